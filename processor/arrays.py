@@ -1,0 +1,110 @@
+"""The few array helpers that every layer uses."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+Array = npt.NDArray[Any]
+
+
+def objects(values: Iterable[Any]) -> Array:
+    return np.fromiter(values, dtype=object)
+
+
+def frame(columns: dict[str, Any]) -> pd.DataFrame:
+    """Text stays plain Python objects, so that pandas acts the same in every version, with or without pyarrow."""
+    return pd.DataFrame({name: _column(values) for name, values in columns.items()}, copy=False)
+
+
+def _column(values: Any) -> Any:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "OU":
+        return pd.Series(values, dtype=object, copy=False)
+    return values
+
+
+def col(table: pd.DataFrame, name: str) -> Array:
+    return table[name].to_numpy()
+
+
+def cols(table: pd.DataFrame, names: str) -> list[Array]:
+    return [col(table, name) for name in names.split()]
+
+
+def columns_of(table: pd.DataFrame) -> dict[str, Array]:
+    return {name: col(table, name) for name in table.columns}
+
+
+def with_columns(table: pd.DataFrame, **columns: Any) -> pd.DataFrame:
+    return frame(columns_of(table) | columns)
+
+
+def rows_of(table: pd.DataFrame, chosen: Array) -> pd.DataFrame:
+    rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+    return frame({name: values[rows] for name, values in columns_of(table).items()})
+
+
+def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    if len(tables) == 1:
+        return tables[0]
+    return frame({name: np.concatenate([col(table, name) for table in tables]) for name in tables[0].columns})
+
+
+def distinct(values: Sequence[Any] | Array) -> tuple[Array, list[Any]]:
+    """Each value's number, and the values so numbered. Unlike pandas, it tells apart texts that differ after a NUL."""
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        codes, found = pd.factorize(values, use_na_sentinel=False)
+        return codes, found.tolist()
+    items = values.tolist() if isinstance(values, np.ndarray) else values
+    numbers = {value: number for number, value in enumerate(dict.fromkeys(items))}
+    return np.fromiter(map(numbers.__getitem__, items), np.intp, len(items)), list(numbers)
+
+
+def mapped(values: Sequence[Any] | Array, change: Callable[[Any], Any], dtype: Any = object) -> Array:
+    """`change` of every value, worked out once for each different one."""
+    codes, found = distinct(values)
+    result: Array = np.fromiter(map(change, found), dtype, len(found))[codes]
+    return result
+
+
+def groups(*keys: Array) -> tuple[Array, Array]:
+    """Each row's group, numbered as first met, and each group's first row."""
+    group = np.zeros(len(keys[0]), np.int64)
+    for key in keys:
+        codes, found = distinct(key) if key.dtype == object else pd.factorize(key)
+        group = pd.factorize(group * len(found) + codes)[0]
+    first = np.zeros(group.max(initial=-1) + 1, np.intp)
+    first[group[::-1]] = np.arange(len(group))[::-1]
+    return group, first
+
+
+def total(group: Array, values: Array, size: int) -> Array:
+    """Whole-number sums by group."""
+    sums = np.zeros(size, np.int64)
+    np.add.at(sums, group, values.astype(np.int64))
+    return sums
+
+
+def largest(group: Array, values: Array, size: int, start: int = 0) -> Array:
+    found = np.full(size, start, np.int64)
+    np.maximum.at(found, group, values.astype(np.int64))
+    return found
+
+
+def places(order: Array) -> Array:
+    """Where each item comes in `order`."""
+    place = np.empty(len(order), np.intp)
+    place[order] = np.arange(len(order))
+    return place
+
+
+def positions(known: Array, wanted: Array) -> Array:
+    """The position of each wanted text among the known ones, which are all different; −1 if it is not there."""
+    return pd.Index(known, dtype=object).get_indexer(pd.Index(wanted, dtype=object))
+
+
+def months_of(days: Array) -> Array:
+    return mapped(days, lambda number: (day := date.fromordinal(number)).year * 12 + day.month - 1, np.int32)

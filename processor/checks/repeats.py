@@ -1,0 +1,317 @@
+"""No game is rated twice: knows an event again under another name or format, in this month or an earlier one."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from processor.arrays import Array, col, cols, frame, objects, positions, stacked, with_columns
+from processor.checks.decisions import Decisions
+from processor.checks.games import game_at, players_of
+from processor.checks.identity import Identified
+from processor.language import text
+from processor.months import first_day, month_text
+from processor.names import squeezed
+from processor.problems import Problems
+from processor.rated_games import REMEMBERED, unpack
+from processor.records import Event, Games, RatedGames
+from processor.resources import setting
+from processor.tables import PLAYED, Status
+
+
+@dataclass(frozen=True)
+class _Edition:
+    """One sending of an event: a file of this month, or all that earlier months rated of it."""
+
+    name: str  # "" if it has none of its own
+    type: str
+    start: int
+    end: int
+    references: frozenset[str]
+    shown: str
+    key: str = ""  # of a remembered event
+
+
+class _Game(NamedTuple):
+    row: int
+    low: int  # the two players, in order of number
+    high: int
+    result: tuple[int, int, int]  # status, and their scores
+    white: int  # −1 if unknown
+    round: str
+    date: int
+    period: int  # 0 for this month
+
+
+def _remembered(
+    rated: list[RatedGames], ids: Array, decisions: Decisions, first: int
+) -> tuple[list[_Edition], pd.DataFrame]:
+    by_key = {row.key: row for row in sorted(rated, key=lambda row: row.period)}
+    numbers = {key: number for number, key in enumerate(by_key, first)}
+    editions = [
+        _Edition(
+            squeezed(row.event), row.type, row.start, row.end, frozenset(row.references.split()), row.event or "?", key
+        )
+        for key, row in by_key.items()
+    ]
+    unpacked = [unpack(row.games) for row in rated]
+    white, black, status, white_score, black_score, coloured = (
+        list(zip(*(g for games in unpacked for g in games), strict=True)) or [()] * 6
+    )
+    kept = {old: decisions.kept_id(old) for old in decisions.aliases()}
+    both = (
+        objects(kept.get(player_id, player_id) for player_id in (*white, *black)) if kept else objects((*white, *black))
+    )
+    players = positions(ids, both) if len(both) else np.zeros(0, int)
+    sizes = np.array(list(map(len, unpacked)), int)
+    columns = {
+        "edition": np.repeat(np.array([numbers[row.key] for row in rated], int), sizes),
+        "white": players[: len(white)],
+        "black": players[len(white) :],
+        "status": np.array(status, np.int8),
+        "white_score": np.array(white_score, np.int8),
+        "black_score": np.array(black_score, np.int8),
+        "coloured": np.array(coloured, bool),
+        "round": np.repeat(objects(row.round for row in rated), sizes),
+        "date": np.repeat(np.array([row.date for row in rated], int), sizes),
+        "period": np.repeat(np.array([row.period for row in rated], int), sizes),
+        "row": np.full(len(white), -1),
+    }
+    return editions, frame(columns)
+
+
+def mark_repeats(
+    games: Games, identified: Identified, rated: list[RatedGames], decisions: Decisions, period: int, problems: Problems
+) -> Games:
+    events = games.events
+    white, black = players_of(games, identified.player)
+    live = np.array([not event.left_out and bool(event.type) for event in events], bool)[col(games.games, "event")]
+    rows = np.flatnonzero(live & np.isin(col(games.games, "status"), REMEMBERED) & (black >= 0))
+    same = ("status", "white_score", "black_score", "coloured", "round", "date")
+    own = {"edition": col(games.games, "event")[rows], "white": white[rows], "black": black[rows], "row": rows}
+    own |= {name: col(games.games, name)[rows] for name in same} | {"period": np.zeros(len(rows), int)}
+    editions = [_Edition(squeezed(e.name) * e.named, e.type, e.start, e.end, e.references, e.name) for e in events]
+    earlier, table = _remembered(rated, col(identified.players, "id"), decisions, len(events))
+    repeats = _Repeats(games, identified, editions + earlier, stacked([frame(own), table]), period, problems)
+    return repeats.mark()
+
+
+def _with_keys(games: Games, period: int) -> list[Event]:
+    """Keys such as 2026-01/00007, in order of start; they also decide which of a player's events is the first."""
+    previous_list = first_day(period - 1).toordinal()
+
+    def order(number: int) -> tuple[object, ...]:
+        event = games.events[number]
+        return event.start or previous_list, event.end, event.name, event.type, event.where.file, event.sheet
+
+    place = {number: at for at, number in enumerate(sorted(range(len(games.events)), key=order), 1)}
+    return [replace(event, key=f"{month_text(period)}/{place[n]:05}") for n, event in enumerate(games.events)]
+
+
+class _Repeats:
+    def __init__(
+        self,
+        games: Games,
+        identified: Identified,
+        editions: list[_Edition],
+        table: pd.DataFrame,
+        period: int,
+        problems: Problems,
+    ) -> None:
+        self.games, self.editions, self.table, self.problems = games, editions, table, problems
+        self.names = col(identified.players, "name"), col(identified.players, "id")
+        self.events = _with_keys(games, period)
+        self.status, self.reason, self.seen = (values.copy() for values in cols(games.games, "status reason seen"))
+        edition = col(table, "edition")
+        self.sizes = np.bincount(edition, minlength=len(editions))
+        self.order = np.argsort(edition, kind="stable")
+        self.starts = np.cumsum(self.sizes) - self.sizes
+        self._games: dict[int, list[_Game]] = {}
+
+    def _precedence(self, number: int) -> tuple[object, ...]:
+        """What was rated before comes first; then the copy that says the most."""
+        own = self.editions[number]
+        file = "" if own.key else self.events[number].where.file
+        return not own.key, not own.start, -self.sizes[number], not own.name, own.shown, file, number
+
+    def _candidates(self) -> list[tuple[int, int]]:
+        """Pairs of editions, the later first, with enough pairings in common to be worth a look."""
+        edition, white, black = cols(self.table, "edition white black")
+        pair = np.minimum(white, black).astype(np.int64) * len(self.names[0]) + np.maximum(white, black)
+        met = frame({"pair": pair, "edition": edition})[(white >= 0) & (black >= 0)]
+        met = met[met["pair"].duplicated(keep=False)].drop_duplicates()
+        both = met[met["edition"] < len(self.events)].merge(met, on="pair")
+        shared = both[both["edition_x"] != both["edition_y"]].value_counts(["edition_x", "edition_y"]).reset_index()
+        found = [
+            (new, old)
+            for new, old, count in shared.to_numpy().tolist()
+            if (count >= setting("repeats", "large_pairings") or not _apart(self.editions[new], self.editions[old]))
+            and self._precedence(old) < self._precedence(new)
+        ]
+        return sorted(found, key=lambda pair: (self._precedence(pair[0]), self._precedence(pair[1])))
+
+    def _of(self, number: int) -> list[_Game]:
+        if number not in self._games:
+            rows = self.order[self.starts[number] : self.starts[number] + self.sizes[number]]
+            names = "row white black status white_score black_score coloured round date period"
+            self._games[number] = [
+                _Game(
+                    row,
+                    min(w, b),
+                    max(w, b),
+                    (status, *((ws, bs) if w < b else (bs, ws))),
+                    w if coloured else -1,
+                    *rest,
+                )
+                for row, w, b, status, ws, bs, coloured, *rest in zip(
+                    *(v[rows].tolist() for v in cols(self.table, names)), strict=True
+                )
+            ]
+        return self._games[number]
+
+    def mark(self) -> Games:
+        for new, old in self._candidates():
+            event = self.events[new]
+            other = None if self.editions[old].key else self.events[old]
+            one_table = other and (other.where.file, other.sheet, other.layout) == (
+                event.where.file,
+                event.sheet,
+                "games",
+            )
+            if not (event.separate or one_table or (other and other.separate)):
+                self._compare(new, old)
+        table = with_columns(self.games.games, status=self.status, reason=self.reason, seen=self.seen)
+        return replace(self.games, events=self.events, games=table)
+
+    def _compare(self, new: int, old: int) -> None:
+        ours, theirs = self.editions[new], self.editions[old]
+        matched = _match(self._of(new), self._of(old), by_date=not _apart(ours, theirs))
+        changed = [(game, before) for game, before in matched if _differs(game, before)]
+        verdict = _verdict(ours, theirs, self._of(new), self._of(old), matched, len(changed))
+        where = replace(self.events[new].where, events=(new,))
+        months = sorted({month_text(before.period) for _, before in matched})
+        other = (
+            text("common.rated_on", name=theirs.shown, months=months)
+            if theirs.key
+            else text("common.in_file", name=theirs.shown, file=self.events[old].where.file)
+        )
+        ask = {"event": ours.shown}
+        if verdict == "question":
+            self.problems.error("same-games", where, ask, name=ours.shown, other=other, count=len(matched))
+        elif verdict == "alike":
+            self.problems.warn("alike-events", where, name=ours.shown, other=other, count=len(matched))
+        if verdict != "same":
+            return
+        changed += _replaced(self._of(new), self._of(old), matched)
+        for game, before in changed:
+            names = " - ".join(self.names[0][p] or self.names[1][p] for p in (game.low, game.high))
+            if theirs.key:
+                self.problems.error(
+                    "result-changed",
+                    game_at(self.games, game.row),
+                    name=names,
+                    event=theirs.shown,
+                    month=month_text(before.period),
+                )
+            else:
+                first = game_at(self.games, before.row)
+                at = replace(game_at(self.games, game.row), events=(new, old))
+                self.problems.error("copies-differ", at, name=names, file=first.file, place=first.place)
+        self.seen[[game.row for game, _ in matched]] = True
+        fresh = [(game, before) for game, before in matched if self.status[game.row] < Status.EXCLUDED]
+        for game, before in fresh:
+            self.status[game.row] = Status.EXCLUDED if before.result[0] == Status.EXCLUDED else Status.ALREADY_RATED
+            self.reason[game.row] = month_text(before.period) or self.events[old].where.file
+        if fresh:
+            rest = sum(self.status[game.row] == PLAYED for game in self._of(new))
+            self.problems.warn("already-rated", where, name=ours.shown, other=other, count=len(fresh), rest=rest)
+        event = self.events[new]
+        key = theirs.key or self.events[old].key
+        self.events[new] = replace(event, start=event.start or theirs.start, end=event.end or theirs.end, key=key)
+
+
+def _apart(one: _Edition, other: _Edition) -> bool:
+    """Of different types, or on dates that do not meet."""
+    if one.type != other.type:
+        return True
+    if one.references & other.references or not (one.start and other.start):
+        return False
+    return one.start > other.end or other.start > one.end
+
+
+def _match(new: list[_Game], old: list[_Game], by_date: bool) -> list[tuple[_Game, _Game]]:
+    """Each game with at most one earlier game of the same two players: those with the same result first."""
+    waiting = defaultdict(list)
+    for game in old:
+        waiting[game.low, game.high].append(game)
+
+    def fits(game: _Game, before: _Game) -> bool:
+        if game.round and before.round:
+            return game.round == before.round
+        if by_date and game.date and before.date:
+            return game.date == before.date
+        return game.white == before.white or -1 in (game.white, before.white)
+
+    matched: dict[_Game, _Game] = {}
+    for exact in (True, False):
+        for game in new:
+            options = waiting[game.low, game.high] if game not in matched else []
+            before = next((b for b in options if fits(game, b) and not (exact and _differs(game, b))), None)
+            if before:
+                options.remove(before)
+                matched[game] = before
+    return list(matched.items())
+
+
+def _differs(game: _Game, before: _Game) -> bool:
+    statuses = {game.result[0], before.result[0]}
+    return game.result != before.result and PLAYED in statuses and Status.EXCLUDED not in statuses
+
+
+def _replaced(new: list[_Game], old: list[_Game], matched: list[tuple[_Game, _Game]]) -> list[tuple[_Game, _Game]]:
+    """New games of someone who was rated against another opponent in that round, or the same one in another round."""
+    known = {game for pair in matched for game in pair}
+    gone = [game for game in old if game not in known and game.round and game.result[0] == PLAYED]
+    seats = {(game.round, player): game for game in gone for player in (game.low, game.high)}
+    fresh = [game for game in new if game not in known and game.result[0] == PLAYED]
+    return [(g, before) for g in fresh if (before := seats.get((g.round, g.low)) or seats.get((g.round, g.high)))]
+
+
+def _verdict(
+    ours: _Edition,
+    theirs: _Edition,
+    new: list[_Game],
+    old: list[_Game],
+    matched: list[tuple[_Game, _Game]],
+    changed: int,
+) -> str:
+    """same, question (an error), alike (rated, with a warning), or "" for two events."""
+    shared = len(matched)
+    common = {game.round for game in new} & {game.round for game in old}
+    by_round = all(game.round for game in (*new, *old))
+    base = min(sum(1 for game in games if game.round in common or not by_round) for games in (new, old))
+    one_name = bool(ours.name) and ours.name == theirs.name
+    large = len({(game.low, game.high) for game, _ in matched}) >= setting("repeats", "large_pairings")
+    nearly_all = 100 * shared >= setting("repeats", "renamed_percent") * base
+    few_changed = 100 * changed <= setting("repeats", "changed_percent") * shared
+    if not shared:
+        return ""
+    if _apart(ours, theirs):
+        alike = large and nearly_all and not changed
+        return "" if not alike else "question" if one_name or ours.references & theirs.references else "alike"
+    if ours.references & theirs.references:
+        return "same"
+    if one_name and 100 * shared >= setting("repeats", "shared_percent") * base:
+        return "same"
+    if not nearly_all:
+        return ""
+    if large and few_changed:
+        return "same"
+    whole = shared == min(len(new), len(old))
+    two_numbers = bool(ours.references and theirs.references)
+    telling = shared >= setting("repeats", "telling_games")
+    if whole and not changed and not two_numbers and (telling or not (ours.name and theirs.name)):
+        return "same"
+    return "alike" if whole and (not changed or (telling and changed == 1)) else ""

@@ -1,0 +1,56 @@
+"""Options in, exit status out. Commands import the rest only when they run, so that --help is instant."""
+
+import codecs
+import io
+import sys
+
+import click
+
+from processor import __version__
+from processor.cli import month, player, reports, starters
+
+
+def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
+    """A console that lacks ş shows s."""
+    from anyascii import anyascii
+
+    assert isinstance(error, UnicodeEncodeError)
+    return anyascii(error.object[error.start : error.end]) or "?", error.end
+
+
+class _Program(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        codecs.register_error("nearest-letters", _nearest_letters)
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="nearest-letters")
+        return super().parse_args(ctx, args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="rating-processor")
+def main() -> None:
+    """Rate a month of chess by FIDE's rules: crosstables in, the next rating list out.
+
+    \b
+    Example:
+      rating-processor demo
+      rating-processor rate december --list list.xlsx -o january.xlsx
+    """
+
+
+for command in (
+    month.rate,
+    month.check,
+    month.replay,
+    reports.explain,
+    reports.compare,
+    player.calc,
+    player.first,
+    starters.demo,
+    starters.template,
+):
+    main.add_command(command)

@@ -1,0 +1,136 @@
+"""The options that several commands share, and the one way in which a command fails."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from processor.language import Language
+from processor.months import parse_month
+from processor.problems import Refusal, refusal
+from processor.resources import languages
+from processor.rules import TYPES
+
+PATH = click.Path(path_type=Path, readable=False)
+TYPE = click.Choice(TYPES, case_sensitive=False)
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def month(_context: click.Context, _option: click.Parameter, value: str | None) -> int:
+    if value is None:
+        return 0
+    if not (found := parse_month(value)):
+        raise click.BadParameter(f"{value!r} is not a month. Write it like 2026-01.")
+    return found
+
+
+def _lists(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[tuple[int, Path]]:
+    dated = [None if Path(value).exists() else re.fullmatch(r"(\d{4}-\d+)=(.+)", value) for value in values]
+    return [
+        (month(context, option, d[1]), Path(d[2]).expanduser()) if d else (0, Path(v))
+        for d, v in zip(dated, values, strict=True)
+    ]
+
+
+def _encoding(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
+    try:
+        "".encode(value or "ascii")
+    except (LookupError, UnicodeError):
+        raise click.BadParameter(
+            f"{value!r} is not a code page. Turkish is cp1254, Western cp1252, Cyrillic cp1251."
+        ) from None
+    return codecs.lookup(value).name if value else None
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+lang = click.option(
+    "--lang",
+    type=click.Choice(languages(), case_sensitive=False),
+    default="en",
+    help="The language of reports and messages.",
+)
+rules = click.option("--rules", type=PATH, metavar="FILE", help="A federation's own rules file.")
+reading = together(
+    click.option("--type", type=TYPE, help="The type of events and lists that do not say."),
+    click.option(
+        "--federation",
+        metavar="FED",
+        help="Only this federation's players are on the list, such as TUR; 'all' for everyone.",
+    ),
+    rules,
+    click.option("--vocabulary", type=PATH, metavar="FILE", help="More words for headers and labels."),
+    click.option("--encoding", callback=_encoding, help="The code page of text that is not Unicode, such as cp1254."),
+    lang,
+)
+rating = together(
+    click.option(
+        "--list",
+        "lists",
+        multiple=True,
+        metavar="[YYYY-MM=]FILE",
+        callback=_lists,
+        help="A rating list, or an earlier report or CSV folder. May be repeated.",
+    ),
+    click.option(
+        "--start-list", "start_lists", multiple=True, type=TYPE, help="This federation has no list of that type yet."
+    ),
+    click.option(
+        "--unlisted",
+        type=click.Choice(["guest", "unrated"], case_sensitive=False),
+        help="What rated players who are on no list count as.",
+    ),
+    click.option("--skip-invalid", is_flag=True, help="Rate the sound events, and name those left out."),
+    click.option("--allow-gap", is_flag=True, help="Accept a latest list that is older than last month's."),
+    reading,
+)
+one_month = together(
+    click.argument("events", nargs=-1, required=True, type=PATH, metavar="PATH..."),
+    click.option(
+        "--period",
+        callback=month,
+        metavar="YYYY-MM",
+        help="The list to make. Default: the month after the latest list.",
+    ),
+    click.option(
+        "--decisions", multiple=True, type=PATH, metavar="FILE", help="The officer's recorded answers. May be repeated."
+    ),
+    rating,
+)
+
+
+@contextmanager
+def speaking(code: str, closing: str = "") -> Iterator[Language]:
+    """Tells a refusal's problems, then the closing words, and exits with 1."""
+    from processor.writers.atomic import write_refusal
+    from processor.writers.terminal import show_problems
+
+    say = Language(code)
+    try:
+        try:
+            yield say
+        except MemoryError:
+            raise refusal("out-of-memory") from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise write_refusal(error, Path(error.filename or "")) from None
+    except Refusal as refused:
+        show_problems(refused.problems, say, everything=True)
+        if closing:
+            click.echo(say(closing), err=True)
+            if any(problem.question and problem.severity == "error" for problem in refused.problems):
+                click.echo(say("terminal.ask_check"), err=True)
+        raise click.exceptions.Exit(1) from None

@@ -1,0 +1,1 @@
+"""Any file becomes a grid of cells with true addresses; then one module reads each layout."""

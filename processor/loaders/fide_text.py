@@ -1,0 +1,133 @@
+"""FIDE's fixed-width text list, sliced with numpy a chunk at a time."""
+
+import io
+import re
+from collections.abc import Callable
+from typing import IO, Any
+
+import numpy as np
+
+from processor.arrays import Array, mapped, objects
+from processor.language import text
+from processor.loaders.context import Context
+from processor.loaders.grid import check_limit
+from processor.loaders.sources import MEGABYTE, Source
+from processor.loaders.values import Unreadable, Values
+from processor.problems import at_line, refusal
+from processor.resources import setting
+
+Chunk = dict[str, dict[str, Array]]  # "players", and each type's facts; "" is the type of a single list
+FACTS = ("rating", "games", "k")
+
+_CHUNK = 8 * MEGABYTE
+_BLANK, _ZERO = ord(" "), ord("0")
+_TEXT_COLUMNS = {"standard": "srtng sgm sk", "rapid": "rrtng rgm rk", "blitz": "brtng bgm bk", "": "rating gms k"}
+
+
+def _numbers(block: Array) -> tuple[Array, Array]:
+    """Each row's digits as a number, 0 if blank, and whether it has anything else or a gap between digits."""
+    value, runs = np.zeros(len(block), np.int32), np.zeros(len(block), np.int8)
+    bad, before = np.zeros(len(block), bool), np.zeros(len(block), bool)
+    for column in np.ascontiguousarray(block.T):
+        figure = column - np.uint8(_ZERO)
+        digit = figure <= 9
+        bad |= ~digit & (column > _BLANK)
+        runs += digit & ~before
+        value, before = np.where(digit, value * 10 + figure, value), digit
+    return value, bad | (runs > 1)
+
+
+class TextList:
+    def __init__(self, header: str, source: Source, context: Context) -> None:
+        self.source, self.context, self.values, self.month = source, context, Values(context.vocabulary), 0
+        words = list(re.finditer(r"ID Number|\S+", header, re.IGNORECASE))
+        ends = [word.start() for word in words[1:]] + [len(header) + 4]
+        self.spans: dict[str, slice] = {}
+        for word, end in zip(words, ends, strict=True):
+            name = word[0].lower()
+            if re.fullmatch(r"[a-z]{3}\d\d", name):
+                try:
+                    self.month, name = self.values.month(name), "rating"
+                except Unreadable as error:
+                    raise refusal("missing-column", at_line(source.name, 1), column=text("column.rating")) from error
+            self.spans[name] = slice(word.start(), end)
+        self.width = ends[-1]
+        self.types = {kind: names.split() for kind, names in _TEXT_COLUMNS.items() if names.split()[0] in self.spans}
+        if not self.types or self.width > 400:
+            raise refusal("missing-column", at_line(source.name, 1), column=text("column.rating"))
+        numeric = [name for names in self.types.values() for name in names] + ["b-day"]
+        self.numeric = [name for name in numeric if name in self.spans]
+
+    def read(self, file: IO[bytes], encoding: str) -> list[Chunk]:
+        chunks, number = [], 1
+        with io.TextIOWrapper(file, encoding) as stream:
+            while content := stream.read(_CHUNK):
+                lines = (content + stream.readline(setting("limits", "line_length") + 1)).split("\n")
+                check_limit("line_length", max(map(len, lines)), at_line(self.source.name, number))
+                check_limit("rows", number + len(lines), self.source.where)
+                if not lines[-1].strip("\x1a "):
+                    lines.pop()
+                elif len(lines[-1]) <= self.spans[self.numeric[-1]].start:
+                    raise refusal("damaged-file", at_line(self.source.name, number + len(lines) - 1))
+                chunks.append(self._chunk(lines, number))
+                number += len(lines)
+        return [chunk for chunk in chunks if len(chunk["players"]["id"])]
+
+    def _matrix(self, lines: list[str]) -> Array:
+        """A byte for each character, so that a letter outside ASCII shifts nothing."""
+        encoded = "\n".join(lines).encode("ascii", "replace").split(b"\n")[: len(lines)]
+        return np.array(encoded, f"S{self.width}").view(np.uint8).reshape(len(lines), self.width)
+
+    def _realigned(self, line: str) -> str:
+        """A long OTit pushes the rest of its line along; the true shift leaves every number at its column's start."""
+        edge = self.spans["otit"].stop
+        end = edge + len(line[edge:].partition(" ")[0])
+        for shift in range(end - edge + 1, -1, -1):
+            moved = line[: edge - 1] + " " + line[edge + shift :]
+            cells = [moved[self.spans[name]] for name in self.numeric]
+            if all(re.fullmatch(r"\d* *", cell) for cell in cells) and re.fullmatch(r"(\d{4}|0) *", cells[-1]):
+                return moved
+        return line[:edge] + "?" * self.width
+
+    def _chunk(self, lines: list[str], first: int) -> Chunk:
+        matrix = self._matrix(lines)
+        kept = np.flatnonzero((matrix > _BLANK).any(axis=1) & (matrix[:, 0] | 32 != ord("i")))  # not the header
+        if len(kept) < len(lines):
+            lines, matrix = [lines[row] for row in kept.tolist()], matrix[kept]
+        if "otit" in self.spans:
+            for row in np.flatnonzero(matrix[:, self.spans["otit"].stop - 1] > _BLANK).tolist():
+                matrix[row] = self._matrix([self._realigned(lines[row])])[0]
+
+        def short(name: str, parser: Callable[[str], Any], dtype: Any = object) -> Array:
+            block = np.zeros((len(matrix), 8), np.uint8)
+            cells = matrix[:, self.spans.get(name, slice(0))][:, :8]
+            block[:, : cells.shape[1]] = cells
+            return mapped(
+                block.view("<u8")[:, 0], lambda word: parser(word.to_bytes(8, "little").decode().strip("\0 ")), dtype
+            )
+
+        numbers, bad = {}, _numbers(matrix[:, self.spans["id number"]])[1]
+        for name in self.numeric:
+            numbers[name], faulty = _numbers(matrix[:, self.spans[name]])
+            bad |= faulty
+        chunk: Chunk = {}
+        for kind, names in self.types.items():
+            chunk[kind] = {fact: numbers[name] for fact, name in zip(FACTS, names, strict=True) if name in numbers}
+            bad |= chunk[kind]["rating"] > setting("plausible", "highest_rating")
+            bad |= chunk[kind].get("k", 0) > setting("plausible", "highest_k")
+            if "flag" in self.spans and kind in ("", "standard"):  # a combined list's flag describes standard only
+                chunk[kind]["inactive"] = short("flag", lambda flag: "i" in flag.lower(), np.int32)
+        for row in np.flatnonzero(bad)[:100].tolist():
+            self.context.problems.error("bad-list-line", at_line(self.source.name, first + int(kept[row])))
+        title, born = short("tit", str.upper), numbers.get("b-day", np.zeros(len(lines), np.int32))
+        id_span, name_span = self.spans["id number"], self.spans["name"]
+        chunk["players"] = {
+            "id": objects([line[id_span].strip() for line in lines]),
+            "name": objects([line[name_span].strip() for line in lines]),
+            "federation": short("fed", str.upper),
+            "sex": short("sex", self.values.sex),
+            "title": np.where(title != "", title, short("wtit", str.upper)),
+            "birth_year": born,
+            "place": first + kept,
+        }
+        return chunk

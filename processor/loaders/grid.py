@@ -1,0 +1,64 @@
+"""A sheet or text table as rows of cells, which know their addresses."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from processor.language import text
+from processor.problems import Where, refusal
+from processor.resources import setting
+
+_SPACE = " \t\r\n\xa0\u2007\u202f\u200b\ufeff\u3000"
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip(_SPACE)
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else repr(value)
+    if isinstance(value, datetime):
+        return value.date().isoformat()
+    return value.isoformat() if isinstance(value, date) else "" if value is None else str(value)
+
+
+def column_letters(column: int) -> str:
+    """Columns and rows count from 0 in the code, and as Excel does for the user."""
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def address(sheet: str, row: int, column: int) -> str:
+    cell = f"{column_letters(column)}{row + 1}"
+    return f"{sheet}!{cell}" if sheet else cell
+
+
+def check_limit(name: str, found: float, where: Where, times: int = 1) -> None:
+    limit = setting("limits", name) * times
+    if found > limit:
+        raise refusal("over-limit", where, limit=text(f"limit.{name}", limit=limit))
+
+
+@dataclass
+class Sheet:
+    file: str
+    name: str  # empty for a text file
+    rows: list[list[Any]]
+
+    def at(self, row: int, column: int = 0, events: tuple[int, ...] = (), game: int = -1) -> Where:
+        return Where(self.file, address(self.name, row, column), events, game)
+
+    def cell(self, row: int, column: int | None) -> Any:
+        cells = self.rows[row]
+        return cells[column] if column is not None and column < len(cells) else ""
+
+    def text(self, row: int, column: int | None) -> str:
+        return cell_text(self.cell(row, column))
+
+    def filled(self, row: int) -> list[tuple[int, str]]:
+        return [(at, words) for at, cell in enumerate(self.rows[row]) if cell != "" and (words := cell_text(cell))]
+
+    def column(self, rows: list[int], column: int) -> list[Any]:
+        grid = self.rows
+        try:
+            return [grid[row][column] for row in rows]
+        except IndexError:
+            return [self.cell(row, column) for row in rows]

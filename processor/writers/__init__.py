@@ -1,0 +1,1 @@
+"""Workbooks, CSV files and the terminal. They show figures and never compute them."""

@@ -1,0 +1,143 @@
+"""Output appears whole or not at all: everything is written under a hidden name, and then put in place together."""
+
+import contextlib
+import errno
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import TracebackType
+
+from processor.problems import Refusal, Where, refusal
+
+
+def _beside(target: Path, purpose: str) -> Path:
+    return target.with_name(f".{target.name}.{purpose}")
+
+
+def _remove(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _flush(path: Path) -> None:
+    for file in path.iterdir() if path.is_dir() else [path]:
+        with file.open("rb+") as opened:
+            os.fsync(opened.fileno())
+
+
+def write_refusal(error: OSError, target: Path) -> Refusal:
+    code = "cannot-write"
+    if error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)):
+        code = "disk-full"
+    elif isinstance(error, PermissionError) or error.errno in (errno.EROFS, errno.EBUSY):
+        code = "write-denied"
+    return refusal(code, Where(str(target)), cause=error.strerror or error)
+
+
+def recover(target: Path) -> None:
+    """A run killed between the two renames that swap a folder left the earlier one under its hidden name."""
+    if not target.exists() and _beside(target, "earlier").exists():
+        _beside(target, "earlier").rename(target)
+
+
+class Output:
+    """Used with `with`: leaving it without an exception puts every staged file and folder in place."""
+
+    def __init__(self) -> None:
+        self._staged: list[tuple[Path, Path]] = []
+        self._scratch: list[Path] = []
+        self._withdrawn: list[Path] = []
+        self._target = Path()
+
+    def __enter__(self) -> "Output":
+        return self
+
+    def file(self, target: Path) -> Path:
+        """Where to write what is to become `target`."""
+        self._target = target
+        if target.is_dir():
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if target.exists():
+            target.open("rb+").close()  # fails now, not after the work, if Excel has it open
+        target.parent.mkdir(parents=True, exist_ok=True)
+        self._staged.append((self.scratch(target), target))
+        return self._staged[-1][0]
+
+    def scratch(self, target: Path) -> Path:
+        path = _beside(target, "partial")
+        _remove(path)
+        self._scratch.append(path)
+        return path
+
+    @contextlib.contextmanager
+    def folder(self, target: Path, is_ours: Callable[[Path], bool], last: str) -> Iterator[Path]:
+        """A folder of ours alone is swapped whole. In one that holds other files too, ours are replaced one by one,
+        and the file named `last`, without which they are no report, is absent in between."""
+        self._target = target = target.resolve()
+        recover(target)
+        present = list(target.iterdir()) if target.exists() else []
+        whole = (
+            all(map(is_ours, present))
+            and target != Path.cwd()
+            and not target.is_mount()
+            and os.access(target.parent, os.W_OK)
+            if target.exists()
+            else True
+        )
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        staging = self.scratch(target if whole else target / "tables")
+        staging.mkdir(parents=True)
+        yield staging
+        if whole:
+            self._staged.append((staging, target))
+            return
+        for path in sorted(staging.iterdir(), key=lambda path: path.name == last):
+            if (target / path.name).exists() and not is_ours(target / path.name):
+                raise refusal("would-overwrite", Where(str(target / path.name)))
+            self._staged.append((path, target / path.name))
+        self._withdrawn.append(target / last)
+
+    def _commit(self) -> None:
+        done: list[tuple[Path, Path]] = []
+
+        def move(source: Path, target: Path) -> None:
+            source.replace(target)
+            done.append((source, target))
+
+        for staged, target in self._staged:
+            self._target = target
+            _flush(staged)
+        try:
+            for target in [path for path in self._withdrawn if path.exists()]:
+                move(target, _beside(target, "earlier"))
+            for staged, target in self._staged:
+                self._target, earlier = target, _beside(target, "earlier")
+                if target.exists():
+                    _remove(earlier)
+                    if target.is_dir():
+                        move(target, earlier)
+                    elif len(self._staged) > 1:
+                        shutil.copy2(target, earlier)  # to put back if a later one fails
+                        done.append((target, earlier))
+                move(staged, target)
+        except BaseException:
+            for source, target in reversed(done):
+                with contextlib.suppress(OSError):
+                    target.replace(source)
+            raise
+        finally:
+            self._scratch += [_beside(target, "earlier") for _, target in self._staged if target.exists()]
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        try:
+            if error is None:
+                self._commit()
+        except OSError as failure:
+            error = failure
+        finally:
+            for path in self._scratch:
+                _remove(path)
+        if isinstance(error, OSError):
+            raise write_refusal(error, self._target) from error

@@ -1,0 +1,263 @@
+"""Workbooks: openpyxl makes the layout, styles and charts, and the tables' rows are streamed in as XML.
+
+openpyxl takes some 20 µs a cell, which for a large federation would be most of the run.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+from openpyxl import Workbook
+from openpyxl.cell.cell import Cell
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.properties import PageSetupProperties
+from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.writer.excel import ExcelWriter
+
+from processor.language import Language
+from processor.layouts import Column
+from processor.writers.cells import Render, different, number_text, rendered_rows
+
+SHEET_ROWS = 1_048_575  # under the header
+DARK, PALE = "1F3864", "DDE5F3"
+_EXCEL_EPOCH = date(1899, 12, 30)
+_CELL_TEXT = 32_000
+_WIDEST, _PROSE_WIDTH, _FILTER_BUTTON, _PORTRAIT_WIDTH = 60, 90, 3.5, 115
+_LINE_HEIGHT, _HIGHEST_ROW = 15, 405
+_FORMATS = {
+    "signed": "+0;-0;0",
+    "exact": "+0.00;-0.00;0.00",
+    "decimal": "0.00",
+    "score": "0.0",
+    "id": "@",
+    "month": "@",
+}
+_unwritable = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_needs_care = re.compile("[\x00-\x1f&<>\ud800-\udfff\ufffe\uffff]|_x|^ | $").search
+_NO_WARNING_TRIANGLES = '<ignoredErrors><ignoredError sqref="A1:Z1048576" numberStoredAsText="1"/></ignoredErrors>'
+
+
+def _as_typed(value: str) -> str:
+    """Excel's own escape for characters that XML cannot hold."""
+    return _unwritable.sub(lambda found: f"_x{ord(found[0]):04X}_", value[:_CELL_TEXT])
+
+
+def put(sheet: Worksheet, row: int, column: int, value: Any, **style: Any) -> Cell:
+    """Text stays text, even if it begins with `=`."""
+    cell = sheet.cell(row, column)
+    assert isinstance(cell, Cell)
+    cell.value = _as_typed(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        cell.data_type = "s"
+    for name, setting in style.items():
+        setattr(cell, name, setting)
+    return cell
+
+
+def font(**features: Any) -> Font:
+    return Font(name="Calibri", **{"size": 11, **features})
+
+
+def heading(sheet: Worksheet, row: int, column: int, words: str, align: Any = "left", indent: int = 0) -> None:
+    alignment = Alignment(horizontal=align, vertical="center", wrap_text=True, indent=indent)
+    put(
+        sheet,
+        row,
+        column,
+        words,
+        font=font(bold=True, color="FFFFFF"),
+        fill=PatternFill("solid", fgColor=DARK),
+        alignment=alignment,
+    )
+
+
+def set_up_page(sheet: Worksheet, landscape: bool, title: str) -> None:
+    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+    sheet.page_setup.paperSize, sheet.page_setup.fitToHeight = 9, 0  # A4, as many pages as it takes
+    sheet.page_setup.orientation = "landscape" if landscape else "portrait"
+    sheet.page_margins.left = sheet.page_margins.right = 0.5
+    assert sheet.oddHeader is not None and sheet.oddFooter is not None
+    sheet.oddHeader.left.text, sheet.oddHeader.right.text, sheet.oddFooter.center.text = title, "&A", "&P / &N"
+
+
+@dataclass(frozen=True)
+class _Body:
+    rows: pd.DataFrame
+    columns: Sequence[Column]
+    renders: list[Render]
+    heights: list[int] | None
+
+
+class Book:
+    def __init__(self, say: Language, title: str) -> None:
+        self.say, self.title = say, title
+        self.workbook = Workbook()
+        self.workbook.remove(self.workbook.worksheets[0])
+        self._bodies: dict[str, _Body] = {}
+
+    def sheet(self, name: str, index: int | None = None) -> Worksheet:
+        sheet: Worksheet = self.workbook.create_sheet(name, index)
+        return sheet
+
+    def add_table(
+        self, name: str, rows: pd.DataFrame, columns: Sequence[Column], tab: str | None = None
+    ) -> list[Worksheet]:
+        """A table longer than a sheet goes on in `name (2)`."""
+        starts = range(0, max(len(rows), 1), SHEET_ROWS)
+        names = [name if number == 1 else f"{name} ({number})" for number in range(1, len(starts) + 1)]
+        sheets = [
+            self._table_sheet(own, rows.iloc[at : at + SHEET_ROWS], columns)
+            for own, at in zip(names, starts, strict=True)
+        ]
+        for sheet in sheets:
+            sheet.sheet_properties.tabColor = tab
+        return sheets
+
+    def _table_sheet(self, name: str, rows: pd.DataFrame, columns: Sequence[Column]) -> Worksheet:
+        sheet, widths, header_lines = self.sheet(name), [], 1
+        for number, column in enumerate(columns, 1):
+            label = self.say(f"column.{column.label}")
+            longest = self._longest(rows, column) + (2 if column.numeric else 0)
+            # A header wraps onto two lines rather than widen its column, and leaves room for the filter's button.
+            halves = min(
+                max(len(label[:at]), len(label[at:].strip()))
+                for at in range(len(label) + 1)
+                if label[at : at + 1] in (" ", "")
+            )
+            widths.append(
+                max(
+                    min(longest * 1.08 + 2, _PROSE_WIDTH if column.kind == "prose" else _WIDEST),
+                    halves * 1.1 + _FILTER_BUTTON + 1,
+                )
+            )
+            header_lines = max(header_lines, 1 + (len(label) * 1.1 + _FILTER_BUTTON > widths[-1]))
+            sheet.column_dimensions[get_column_letter(number)].width = round(widths[-1], 1)
+            heading(sheet, 1, number, label, *(("right", 2) if column.numeric else ()))
+        sheet.row_dimensions[1].height = _LINE_HEIGHT * header_lines + 5
+        sheet.freeze_panes, sheet.print_title_rows = "A2", "1:1"
+        sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(rows) + 1}"
+        set_up_page(sheet, sum(widths) > _PORTRAIT_WIDTH, self.title)
+        if len(rows):
+            heights = _heights(rows, columns, widths)
+            self._bodies[name] = _Body(
+                rows,
+                columns,
+                [self._render(sheet, c, w, bool(heights)) for c, w in zip(columns, widths, strict=True)],
+                heights,
+            )
+        else:
+            put(sheet, 2, 1, self.say("common.empty"), font=font(italic=True))
+        return sheet
+
+    def _words(self, column: Column) -> Callable[[Any], str]:
+        if column.kind == "flag":
+            return lambda value: self.say("common.yes") if value else ""
+        if column.kind.startswith("@"):
+            return lambda code: self.say(f"{column.kind[1:]}.{code}") if code else ""
+        return str
+
+    def _longest(self, rows: pd.DataFrame, column: Column) -> int:
+        if column.kind in ("text", "id", "word", "prose"):
+            return max(map(len, rows[column.name].tolist()), default=0)
+        _, found = different(rows[column.name], column)
+        return max(
+            (len(number_text(v, column.kind, True) if column.numeric else self._words(column)(v)) for v in found),
+            default=0,
+        ) + (column.kind == "score")
+
+    def _render(self, sheet: Worksheet, column: Column, width: float, tall_rows: bool) -> Render:
+        sample = Cell(sheet, row=1, column=1)
+        sample.number_format = (
+            self.say("format.excel_date") if column.kind == "date" else _FORMATS.get(column.kind, "General")
+        )
+        sample.alignment = Alignment(
+            horizontal="right" if column.numeric else "left" if column.kind == "date" else None,
+            indent=2 if column.numeric else 0,
+            vertical="top" if tall_rows else None,
+            wrap_text=(tall_rows and width >= _WIDEST) or column.kind == "prose" or None,
+        )
+        start = f'<c s="{sample.style_id}"' if sample.style_id else "<c"
+        if column.numeric:
+            return lambda value: "<c/>" if value is None else f"{start}><v>{number_text(value, column.kind)}</v></c>"
+        if column.kind == "date":
+            return lambda day: f"{start}><v>{(day - _EXCEL_EPOCH).days}</v></c>" if day else "<c/>"
+        words = self._words(column)
+
+        def text(value: Any) -> str:
+            shown = words(value)
+            if _needs_care(shown) or len(shown) > _CELL_TEXT:
+                shown = _as_typed(shown).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+                return f'{start} t="inlineStr"><is><t xml:space="preserve">{shown}</t></is></c>'
+            return f'{start} t="inlineStr"><is><t>{shown}</t></is></c>' if shown else f"{start}/>"
+
+        return text
+
+    def save(self, path: Path) -> None:
+        """Nothing in the file depends on the clock or the system, so the same inputs give the same bytes."""
+        properties = self.workbook.properties
+        properties.created = properties.modified = datetime(2000, 1, 1)
+        properties.creator, properties.title = "rating-processor", self.title
+        layout = io.BytesIO()
+        ExcelWriter(self.workbook, zipfile.ZipFile(layout, "w")).save()
+        bodies = {
+            f"xl/worksheets/sheet{n}.xml": self._bodies.get(name) for n, name in enumerate(self.workbook.sheetnames, 1)
+        }
+        with (
+            zipfile.ZipFile(layout) as parts,
+            zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            for name in parts.namelist():
+                # Opened by name, a part is dated 1980 rather than now.
+                with archive.open(name, "w") as part:
+                    _write_behind(part, _filled(parts.read(name), bodies.get(name)))
+                archive.getinfo(name).create_system = 0
+
+
+def _write_behind(part: IO[bytes], chunks: Iterator[bytes]) -> None:
+    """zlib releases the interpreter, so one chunk is packed while the next is rendered."""
+    with ThreadPoolExecutor(1) as packer:
+        packing = packer.submit(part.write, b"")
+        for chunk in chunks:
+            packing.result()
+            packing = packer.submit(part.write, chunk)
+        packing.result()
+
+
+def _heights(rows: pd.DataFrame, columns: Sequence[Column], widths: list[float]) -> list[int] | None:
+    """Rows with long text wrap, and Excel does not fit the height of a row that it did not write itself."""
+    if all(column.kind != "prose" for column in columns):
+        return None
+    lines = [
+        [sum(int(len(line) * 1.05 / width) + 1 for line in value.split("\n")) for value in rows[column.name]]
+        for column, width in zip(columns, widths, strict=True)
+        if column.kind in ("prose", "text")
+    ]
+    return [min(max(row) * _LINE_HEIGHT + 3, _HIGHEST_ROW) for row in zip(*lines, strict=True)]
+
+
+def _filled(xml: bytes, body: _Body | None) -> Iterator[bytes]:
+    if body is None:
+        yield xml
+        return
+    head, tail = xml.decode().split("</sheetData>")
+    size = f'<dimension ref="A1:{get_column_letter(len(body.columns))}{len(body.rows) + 1}"'
+    yield re.sub(r'<dimension ref="[^"]*"', size, head).encode()
+    done = 0
+    for rows in rendered_rows(body.rows, body.columns, body.renders, ""):
+        if body.heights:
+            tall = zip(range(done + 2, done + 2 + len(rows)), body.heights[done:], rows, strict=False)
+            yield "".join(
+                f'<row r="{n}" ht="{height}" customHeight="1">{row}</row>' for n, height, row in tall
+            ).encode()
+        else:
+            yield ("<row>" + "</row><row>".join(rows) + "</row>").encode()
+        done += len(rows)
+    yield ("</sheetData>" + tail.replace("</worksheet>", _NO_WARNING_TRIANGLES + "</worksheet>")).encode()
