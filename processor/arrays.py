@@ -1,7 +1,9 @@
 """The few array helpers that every layer uses."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -53,14 +55,29 @@ def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return frame({name: np.concatenate([col(table, name) for table in tables]) for name in tables[0].columns})
 
 
+def first_rows(codes: Array) -> Array:
+    first = np.zeros(codes.max(initial=-1) + 1, np.intp)
+    first[codes[::-1]] = np.arange(len(codes))[::-1]
+    return first
+
+
+def same_objects(values: Array) -> tuple[Array, Array]:
+    """Like `distinct`, but by identity. Hashing the array's addresses is many times faster than visiting its texts."""
+    codes = pd.factorize(np.frombuffer(values.tobytes(), np.intp))[0]
+    return codes, values[first_rows(codes)]
+
+
 def distinct(values: Sequence[Any] | Array) -> tuple[Array, list[Any]]:
     """Each value's number, and the values so numbered. Unlike pandas, it tells apart texts that differ after a NUL."""
-    if isinstance(values, np.ndarray) and values.dtype != object:
+    if not isinstance(values, np.ndarray):
+        numbers: dict[Any, int] = defaultdict(count().__next__)
+        return np.fromiter(map(numbers.__getitem__, values), np.intp, len(values)), list(numbers)
+    if values.dtype != object:
         codes, found = pd.factorize(values, use_na_sentinel=False)
         return codes, found.tolist()
-    items = values.tolist() if isinstance(values, np.ndarray) else values
-    numbers = {value: number for number, value in enumerate(dict.fromkeys(items))}
-    return np.fromiter(map(numbers.__getitem__, items), np.intp, len(items)), list(numbers)
+    codes, shared = same_objects(values)
+    equal, different = distinct(shared.tolist())
+    return equal[codes], different
 
 
 def mapped(values: Sequence[Any] | Array, change: Callable[[Any], Any], dtype: Any = object) -> Array:
@@ -76,9 +93,7 @@ def groups(*keys: Array) -> tuple[Array, Array]:
     for key in keys:
         codes, found = distinct(key) if key.dtype == object else pd.factorize(key)
         group = pd.factorize(group * len(found) + codes)[0]
-    first = np.zeros(group.max(initial=-1) + 1, np.intp)
-    first[group[::-1]] = np.arange(len(group))[::-1]
-    return group, first
+    return group, first_rows(group)
 
 
 def total(group: Array, values: Array, size: int) -> Array:

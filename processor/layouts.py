@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from processor.arrays import Array, frame, mapped
+from processor.arrays import Array, frame, same_objects
 
 FORMAT = 1  # of the carry-over tables
 
@@ -147,8 +147,8 @@ def fingerprint(name: str, rows: pd.DataFrame) -> str:
         if column.numeric or column.kind == "flag":
             values = (numbers(rows[column.name]) * 2).astype(np.int64).view(np.uint64)
         else:
-            texts = rows[column.name].tolist()
-            values = mapped(texts, lambda value: zlib.crc32(str(value).encode("utf-8", "replace")), np.uint64)
+            codes, shared = same_objects(rows[column.name].to_numpy(object))
+            values = np.fromiter(map(zlib.crc32, map(str.encode, map(str, shared))), np.uint64, len(shared))[codes]
         mixed = (mixed + values) * np.uint64(0x9E3779B97F4A7C15)
         mixed ^= mixed >> np.uint64(29)
     return f"{len(rows)} rows, x{int(mixed.sum()):016x}"

@@ -85,7 +85,7 @@ def _ratings(view: View, carried: Array) -> pd.DataFrame:
     unrated = col(rows, "rating") == 0
     return table(
         "carry_ratings",
-        **view.who(rows),
+        **view.who(rows, ("id",)),
         **{name: whole(col(rows, name), unrated) for name in ("rating", "k", "games", "total_games")},
         peak=whole(col(rows, "peak")),
         last_game=month_texts(col(rows, "last_game")),
@@ -108,7 +108,7 @@ def _history(view: View, carried: Array, months: dict[str, list[int]]) -> pd.Dat
 
     rows = view.gathered(differences, carried)
     figures = {name: whole(col(rows, name), col(rows, "rating") == 0) for name in ("rating", "k")}
-    return table("carry_history", **view.who(rows), **figures, list=month_texts(col(rows, "list")))
+    return table("carry_history", **view.who(rows, ("id",)), **figures, list=month_texts(col(rows, "list")))
 
 
 def _newly_rated(view: View) -> list[RatedGames]:

@@ -59,13 +59,9 @@ class View:
         found[players < 0] = ""
         return found
 
-    def who(self, table: pd.DataFrame) -> dict[str, Array]:
-        player = col(table, "player")
-        return {
-            "type": type_codes(col(table, "type")),
-            "id": self.text_of(player, "id"),
-            "name": self.text_of(player, "name"),
-        }
+    def who(self, table: pd.DataFrame, columns: tuple[str, ...] = ("id", "name")) -> dict[str, Array]:
+        details = {column: self.text_of(col(table, "player"), column) for column in columns}
+        return {"type": type_codes(col(table, "type")), **details}
 
     def gathered(self, part: Callable[[str, Rated], pd.DataFrame], among: Array | None = None) -> pd.DataFrame:
         """A table of all types, for the published players or those `among`, by type and name."""

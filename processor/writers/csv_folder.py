@@ -1,28 +1,42 @@
 """Tables as UTF-8 CSV, with a byte-order mark so that Excel shows Turkish letters."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
 from processor.csv_text import guarded
 from processor.layouts import TABLES, Column
-from processor.writers.cells import Render, number_text, rendered_rows
+from processor.writers.cells import Render, each, number_text, rendered_rows, wrapped
 
 _TELLING_COLUMNS = 14
-_needs_care = re.compile(r"""^['=+\-@\t ]|[",;\r\n\t]""").search
+_QUOTED = ("name", "opponent_name", "event", "message")  # always, since most have a comma or a space
+_RISKY_START = re.compile(r"\n['=+\-@\t\r]")
 
 
-def _text(value: str) -> str:
-    return '"' + guarded(value).replace('"', '""') + '"' if _needs_care(value) else value
+def _texts(values: list[str], always_quoted: bool) -> list[str]:
+    signs = '"' if always_quoted else '",;\r\t'
+    mark = '"' * always_quoted
+
+    def needs_care(lines: str) -> bool:
+        return any(sign in lines for sign in signs) or bool(_RISKY_START.search(lines))
+
+    def one(value: str) -> str:
+        careful = always_quoted or "\n" in value or needs_care(f"\n{value}")
+        return '"' + guarded(value).replace('"', '""') + '"' if careful else value
+
+    return wrapped(values, mark, mark, needs_care) or list(map(one, values))
 
 
 def _render(column: Column) -> Render:
     if column.numeric:
-        return lambda value: number_text(value, column.kind)
+        return each(cache(lambda value: number_text(value, column.kind)))
     if column.kind == "flag":
-        return lambda value: "true" if value else "false"
-    return (lambda day: day.isoformat() if day else "") if column.kind == "date" else _text
+        return each(lambda value: "true" if value else "false")
+    if column.kind == "date":
+        return each(lambda day: day.isoformat() if day else "")
+    return lambda values: _texts(values, column.name in _QUOTED)
 
 
 def write_table(name: str, rows: pd.DataFrame, path: Path) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,7 +25,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from processor.language import Language
 from processor.layouts import Column
-from processor.writers.cells import Render, different, number_text, rendered_rows
+from processor.writers.cells import Render, different, each, number_text, rendered_rows, wrapped
 
 SHEET_ROWS = 1_048_575  # under the header
 DARK, PALE = "1F3864", "DDE5F3"
@@ -41,7 +42,7 @@ _FORMATS = {
     "month": "@",
 }
 _unwritable = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_needs_care = re.compile("[\x00-\x1f&<>\ud800-\udfff\ufffe\uffff]|_x|^ | $").search
+_needs_care = re.compile("[\x00-\x09\x0b-\x1f&<>_\ud800-\udfff\ufffe\uffff]").search
 _NO_WARNING_TRIANGLES = '<ignoredErrors><ignoredError sqref="A1:Z1048576" numberStoredAsText="1"/></ignoredErrors>'
 
 
@@ -166,7 +167,7 @@ class Book:
 
     def _longest(self, rows: pd.DataFrame, column: Column) -> int:
         if column.kind in ("text", "id", "word", "prose"):
-            return max(map(len, rows[column.name].tolist()), default=0)
+            return max(map(len, rows[column.name].to_numpy()), default=0)
         _, found = different(rows[column.name], column)
         return max(
             (len(number_text(v, column.kind, True) if column.numeric else self._words(column)(v)) for v in found),
@@ -186,19 +187,24 @@ class Book:
         )
         start = f'<c s="{sample.style_id}"' if sample.style_id else "<c"
         if column.numeric:
-            return lambda value: "<c/>" if value is None else f"{start}><v>{number_text(value, column.kind)}</v></c>"
+            return each(cache(lambda v: "<c/>" if v is None else f"{start}><v>{number_text(v, column.kind)}</v></c>"))
         if column.kind == "date":
-            return lambda day: f"{start}><v>{(day - _EXCEL_EPOCH).days}</v></c>" if day else "<c/>"
-        words = self._words(column)
+            return each(lambda day: f"{start}><v>{(day - _EXCEL_EPOCH).days}</v></c>" if day else "<c/>")
+        words, before, after = self._words(column), f'{start} t="inlineStr"><is><t>', "</t></is></c>"
 
-        def text(value: Any) -> str:
-            shown = words(value)
-            if _needs_care(shown) or len(shown) > _CELL_TEXT:
+        def one(shown: str) -> str:
+            if len(shown) > _CELL_TEXT or _needs_care(shown) or "\n" in shown:
                 shown = _as_typed(shown).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-                return f'{start} t="inlineStr"><is><t xml:space="preserve">{shown}</t></is></c>'
-            return f'{start} t="inlineStr"><is><t>{shown}</t></is></c>' if shown else f"{start}/>"
+                return f'{before[:-1]} xml:space="preserve">{shown}{after}'
+            return before + shown + after if shown else f"{start}/>"
 
-        return text
+        def render(values: list[Any]) -> list[str]:
+            shown = values if words is str else list(map(words, values))
+            short = column.kind != "prose"
+            quick = short and wrapped(shown, before, after, lambda lines: "\n\n" in lines or _needs_care(lines))
+            return quick or list(map(one, shown))
+
+        return render
 
     def save(self, path: Path) -> None:
         """Nothing in the file depends on the clock or the system, so the same inputs give the same bytes."""
