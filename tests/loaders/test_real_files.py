@@ -1,0 +1,50 @@
+"""Files that real programs wrote. They may not be copied, so they are read from beside the checkout if they are there."""
+
+import pandas as pd
+import pytest
+
+import processor
+from tests.support.running import ROOT, error_codes, read_csv, warnings
+
+FOLDER = ROOT.parent / "shared" / "real-files"
+pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the real files are not part of the project")
+NOT_PLAYED = ["forfeit", "bye", "unfinished"]
+
+
+def test_each_gives_the_figures_of_a_separate_reader():
+    for expected in [line for line in read_csv(FOLDER / "expected.csv") if line["played"]]:
+        tables = processor.rate(FOLDER / expected["file"]).tables
+        games, counted = tables["games"], tables["games"].query("status == 'counted'")
+        distance = round((counted["score"] - counted["expected"]).abs().sum() * 100)
+        found = (
+            tables["events"]["players"].sum(),
+            (~games["status"].isin(NOT_PLAYED)).sum() / 2,
+            len(counted) / 2,
+            distance,
+        )
+        assert found == tuple(int(expected[name]) for name in ("players", "played", "counted", "distance")), expected[
+            "file"
+        ]
+
+
+def test_a_cut_table_is_one_error():
+    assert error_codes(FOLDER / "chess-results-cut-at-150.xlsx") == ["table-cut"]
+
+
+def test_the_starting_rank_gives_the_ids():
+    report = processor.rate(list(FOLDER.glob("chess-results-rapid-may*")))
+    with_id = report.tables["games"].drop_duplicates("id")["id"].str.isdigit()
+    listed = pd.read_excel(FOLDER / "chess-results-rapid-may-starting-rank.xlsx", header=4)
+    assert (len(with_id), with_id.sum()) == (53, listed["FideID"].notna().sum())
+    assert "starting-rank-lacks" not in warnings(report)
+
+
+def test_rapid_by_its_time_control_and_a_shared_id():
+    report = processor.rate(FOLDER / "trf16-team-rapid.trf")
+    assert report.tables["events"]["type"].tolist() == ["rapid"]
+    assert "id-twice-unplayed" in warnings(report)
+
+
+def test_the_combined_list():
+    listed = processor.rate([], FOLDER / "fide-combined-list.txt", period="2026-01").tables["list"]
+    assert listed["type"].value_counts().to_dict() == {"standard": 145, "rapid": 75, "blitz": 48}
