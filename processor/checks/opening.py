@@ -209,10 +209,11 @@ def make_opening(
 
 
 def make_sides(games: Games, identified: Identified, printed: Array) -> pd.DataFrame:
-    """White's side of every game, then Black's. A skipped event has none."""
+    """White's side of every game, then Black's. An event that is skipped, or of no known type, has none."""
     table, events = games.games, games.events
     white, black = players_of(games, identified.player)
-    shown = (by_event(events, "left_out", object) != "skipped")[col(table, "event")] & (white >= 0)
+    usable = [own.left_out == "excluded" or bool(own.type and not own.left_out) for own in events]
+    shown = np.array(usable, bool)[col(table, "event")] & (white >= 0)
     whites, blacks = np.flatnonzero(shown), np.flatnonzero(shown & (black >= 0))
     game = np.concatenate([whites, blacks])
 

@@ -26,6 +26,7 @@ from processor.problems import Where, refusal
 from processor.records import Decision, Input, Inputs, SuppliedList
 
 _READERS = {"crosstable": read_crosstable, "games": read_game_list, "pairings": read_game_list}
+_ROLES = ("list", "events", "decisions", "rules", "vocabulary", "unused")
 _LIST_LAYOUTS = ("list", "starting_rank", "ranking")
 
 Opened = tuple[Source, Callable[[], Contents], Callable[[str], Input]]
@@ -99,6 +100,7 @@ class _Loader:
                 self.files.append(as_input("decisions"))
         for role, path in (("rules", options.rules), ("vocabulary", options.vocabulary)):
             self.files += [single(path, context).as_input(role)] if path else []
+        self.files.sort(key=lambda file: _ROLES.index(file.role))
         event_files = self.event_files - {file.name for file in self.files if file.role != "events"}
         return Inputs(games, self.lists, self.decisions, self.files, event_files, lists_sound)
 

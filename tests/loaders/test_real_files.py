@@ -34,7 +34,7 @@ def test_a_cut_table_is_one_error():
 def test_the_starting_rank_gives_the_ids():
     report = processor.rate(list(FOLDER.glob("chess-results-rapid-may*")))
     with_id = report.tables["games"].drop_duplicates("id")["id"].str.isdigit()
-    listed = pd.read_excel(FOLDER / "chess-results-rapid-may-starting-rank.xlsx", header=4)
+    listed = pd.read_excel(FOLDER / "chess-results-rapid-may-starting-rank.xlsx", header=4, engine="openpyxl")
     assert (len(with_id), with_id.sum()) == (53, listed["FideID"].notna().sum())
     assert "starting-rank-lacks" not in warnings(report)
 

@@ -1,0 +1,122 @@
+"""Whatever goes wrong, earlier output stays whole."""
+
+import errno
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from processor.writers import csv_folder
+from tests.support import club
+from tests.support.running import ROOT, read_csv, run, write
+
+RATE = ("rate", "games.csv", "--list", "2025-12=list.csv", "--type", "standard")
+BOTH = (*RATE, "-o", "out.xlsx", "--csv", "out")
+
+
+def files(hidden=True):
+    paths = [path for path in Path().rglob("*") if path.is_file()]
+    return {path: path.read_bytes() for path in paths if hidden or not any(part.startswith(".") for part in path.parts)}
+
+
+@pytest.fixture(params=["ours alone", "with other files"])
+def earlier(request):
+    """A month that has been rated, and whose result has been corrected since."""
+    club.rating_list().to_csv("list.csv", index=False)
+    write("games.csv", "white_id,black_id,result\n9901,9902,1-0")
+    if request.param == "with other files":
+        write("out/notes.txt", "mine")
+    assert run(*BOTH).exit_code == 0
+    write("games.csv", "white_id,black_id,result\n9901,9902,0-1")
+    return files()
+
+
+def test_a_rerun_replaces_ours_and_keeps_the_rest(earlier):
+    assert run(*BOTH).exit_code == 0
+    now = files()
+    assert now.keys() == earlier.keys()
+    assert all(now[Path(name)] != earlier[Path(name)] for name in ("out.xlsx", "out/list.csv"))
+
+
+def test_the_disk_fills(earlier, monkeypatch):
+    def write_table(name, rows, path):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(csv_folder, "write_table", write_table)
+    done = run(*BOTH)
+    assert (done.exit_code, "disk is full" in done.stderr, files()) == (1, True, earlier)
+
+
+@pytest.mark.parametrize("failing", [1, 2, 3])
+def test_a_file_is_open_in_excel(earlier, failing, monkeypatch):
+    replace, calls = Path.replace, []
+
+    def locked(source, target):
+        calls.append(target)
+        if len(calls) == failing:
+            raise PermissionError(errno.EACCES, "The file is being used by another process")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    done = run(*BOTH)
+    assert (done.exit_code, "open in Excel" in done.stderr, files()) == (1, True, earlier)
+
+
+def test_killed_while_writing(earlier):
+    script = f"""import os, sys
+sys.path.insert(0, {str(ROOT)!r})
+from processor.cli import main
+from processor.writers import csv_folder
+write = csv_folder.write_table
+csv_folder.write_table = lambda name, *rest: os._exit(9) if name == "games" else write(name, *rest)
+main({list(BOTH)!r})"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 9
+    assert files(hidden=False) == earlier
+    assert run(*BOTH).exit_code == 0
+    assert files().keys() == earlier.keys()
+
+
+def test_errors_leave_earlier_results_and_write_only_the_problems(earlier):
+    write("games.csv", "white_id,black_id,result\n9901,9902,won")
+    assert run(*BOTH).exit_code == run(*RATE, "--csv", "new").exit_code == 1
+    assert files().keys() - earlier.keys() == {Path("out-problems.csv"), Path("new/problems.csv")}
+    assert files()[Path("out/problems.csv")] == earlier[Path("out/problems.csv")]
+    assert [(p["severity"], p["code"], p["place"]) for p in read_csv("out-problems.csv")] == [
+        ("error", "bad-cell", "C2")
+    ]
+    write("games.csv", "white_id,black_id,result\n9901,9902,1-0")
+    assert run(*BOTH).exit_code == 0
+    assert not Path("out-problems.csv").exists()
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        ("-o", "list.csv"),
+        ("-o", "games.csv"),
+        ("--csv", "."),
+        ("-o", "out"),
+        ("--csv", "list.csv"),
+        ("-o", "list.csv/x.xlsx"),
+    ],
+)
+def test_inputs_and_folders_are_never_overwritten(earlier, output):
+    assert (run(*RATE, *output).exit_code, files()) == (1, earlier)
+
+
+def test_last_months_folder_is_an_input(earlier):
+    done = run(
+        "rate",
+        "games.csv",
+        "--list",
+        "out",
+        "--csv",
+        "out",
+        "--type",
+        "standard",
+        "--decisions",
+        write("d.csv", "decision,event\nseparate event,games"),
+    )
+    assert (done.exit_code, "output-is-input" in done.stderr) == (1, True)
