@@ -21,11 +21,15 @@ FRACTIONAL = ("score", "decimal", "exact")  # 0.5; 0.64; +3.60
 @dataclass(frozen=True)
 class Column:
     """`kind` is one of the numeric ones above, flag, date, month, id, word (a fixed code), text (the user's), prose
-    (long text), or `@section` for a code that the workbook shows in that section's words."""
+    (long text), packed (long, but fixed), or `@section` for a code that the workbook shows in that section's words."""
 
     name: str
     kind: str
     label: str  # its key under [column] in the language files
+
+    @property
+    def long(self) -> bool:
+        return self.kind in ("prose", "packed")
 
     @property
     def numeric(self) -> bool:
@@ -82,7 +86,7 @@ TABLES = {
     ),
     "carry_events": _columns(
         "key:word event:text type:word start:date end:date references:word period:month round:text date:date "
-        "games:word:rated_games"
+        "games:packed:rated_games"
     ),
     "carry_decisions": _columns(f"decision:word {_DECISION.format(type='word')} since:month"),
     # Not parts of a report:

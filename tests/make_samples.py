@@ -45,7 +45,7 @@ def crowd(count):
     ]
     for name, sex in rng.sample(names, count):
         born = rng.choice((rng.randint(2007, 2018), rng.randint(1948, 2006), rng.randint(1975, 2006)))
-        rating = min(2560, 1400 + int(abs(rng.gauss(120, 420)) * min(1, (2025 - born) / 20)))
+        rating = min(2560, 1400 + int(abs(rng.gauss(120, 440)) * min(1, (2025 - born) / 20, 45 / (2025 - born))))
         others = [max(1400, rating + rng.randint(-70, 70)) * (rng.random() < 0.6) for _ in range(2)]
         yield enrol(name, born, (0, 0, 0) if rng.random() < 0.1 else (rating, *others), sex)
 

@@ -27,6 +27,7 @@ def next_list(
 
     entering = np.concatenate([who[previous[who] == 0], first])
     facts["guesses"][entering] |= Guess.AGE.value
+    facts["guesses"][birth_year > 0] &= ~Guess.AGE.value
     facts["peak"][who] = np.maximum(facts["peak"][who], old_rating)
     rating[who] = old_rating + col(changes, "change")  # 7.1
     rating[first] = col(firsts, "rating")

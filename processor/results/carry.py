@@ -22,7 +22,7 @@ from processor.results.ratings import pending_columns
 from processor.results.view import View, guess_texts, month_texts
 from processor.rules import TYPES
 
-_CELL_LENGTH = 8000  # of remembered games; a spreadsheet cell holds four times as much
+_CELL_LENGTH = 1800  # of remembered games: as much as the tallest row can show
 
 
 def carry_over(

@@ -1,9 +1,12 @@
 """The workbook's first sheet: the month at a glance."""
 
-from collections import Counter
+import textwrap
 from typing import Any
 
 from openpyxl.chart import BarChart, Reference
+from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.drawing.line import LineProperties
+from openpyxl.drawing.text import CharacterProperties
 from openpyxl.styles import Alignment, Border, PatternFill, Side
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.pagebreak import Break
@@ -23,7 +26,7 @@ _FIGURE_SHEETS = {
     "dropped": "changes",
 }
 _CHART_ROWS, _CHART_CM = 17, (16, 8)
-_LAST_COLUMN, _TEXT_WIDTH, _NAMED = 5, 92, 12
+_LAST_COLUMN, _TEXT_WIDTH, _NAMED, _WARNINGS = 5, 100, 12, 5
 
 
 def write_first_sheet(book: Book, results: Results, contents: dict[str, int]) -> None:
@@ -127,8 +130,9 @@ class _FirstSheet:
                 named = self.say("common.and_more", named=names, count=more) if more > 0 else names
                 self._paragraph(self.say(f"summary.{key}", names=named), link)
         if len(problems):
-            kinds = [f"{code} ({count})" for code, count in sorted(Counter(problems["code"]).items())]
-            self._paragraph(self.say("summary.warnings", count=len(problems), kinds=kinds), "problems")
+            self._paragraph(self.say("summary.warnings", count=len(problems)), "problems")
+            for message in problems.drop_duplicates("code")["message"].head(_WARNINGS):
+                self._paragraph("• " + textwrap.shorten(message, 2 * _TEXT_WIDTH - 10, placeholder=" …"))
         if self.row == top:
             self._paragraph(self.say("summary.nothing"))
         self.row += 1
@@ -153,6 +157,8 @@ class _FirstSheet:
         parts: Any = chart
         parts.title.overlay = parts.y_axis.title.overlay = False
         parts.legend.position = "b"
+        parts.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=PALE))
+        parts.title.tx.rich.p[0].r[0].rPr = CharacterProperties(sz=1200, b=True)
         for series, colour in zip(parts.series, _COLOURS, strict=False):
             series.graphicalProperties.solidFill = colour
         self.sheet.add_chart(chart, anchor)

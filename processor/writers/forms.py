@@ -31,7 +31,7 @@ _DAY = date(2025, 12, 6)
 
 def _add_decisions(book: Book, rows: pd.DataFrame) -> None:
     say = book.say
-    sheet = book.add_table(say("sheet.decisions"), rows, sheet_columns("questions"))[0]
+    sheet = book.add_table(say("sheet.decisions"), rows, sheet_columns("questions"))
     for number, (name, width) in enumerate({"decision": 26, "name": 26, "id": 14, "event": 30}.items(), 1):
         dimension = sheet.column_dimensions[get_column_letter(number)]
         dimension.width = max(dimension.width, width)

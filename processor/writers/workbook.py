@@ -45,7 +45,9 @@ def write_workbook(results: Results, path: Path) -> None:
             contents[f"{name}_{kind}"] = len(rows)
     for name in _WORKING:
         rows, columns = _with_reasons(results) if name == "changes" else (tables[name], sheet_columns(name))
-        book.add_table(say(f"sheet.{name}"), rows, columns)
+        # On paper, the columns that trace a game to its file would make the rest too small to read.
+        printed = columns.index(TABLES[name]["note"]) + 1 if name == "games" else 0
+        book.add_table(say(f"sheet.{name}"), rows, columns, printed=printed)
         contents[name] = len(rows)
     for name in CARRIED:
         book.add_table(say(f"sheet.{name}"), tables[name], sheet_columns(name), _GREY)

@@ -33,14 +33,9 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 _CELL_TEXT = 32_000
 _WIDEST, _PROSE_WIDTH, _FILTER_BUTTON, _PORTRAIT_WIDTH = 60, 90, 3.5, 115
 _LINE_HEIGHT, _HIGHEST_ROW = 15, 405
-_FORMATS = {
-    "signed": "+0;-0;0",
-    "exact": "+0.00;-0.00;0.00",
-    "decimal": "0.00",
-    "score": "0.0",
-    "id": "@",
-    "month": "@",
-}
+# `_W` leaves a letter's width after a number. LibreOffice draws indented numbers unevenly, so no indent is used.
+_FORMATS = {"int": "0_W", "signed": "+0_W;-0_W;0_W", "score": "0.0_W", "decimal": "0.00_W"}
+_FORMATS |= {"exact": "+0.00_W;-0.00_W;0.00_W", "id": "@", "month": "@"}
 _unwritable = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _needs_care = re.compile("[\x00-\x09\x0b-\x1f&<>_\ud800-\udfff\ufffe\uffff]").search
 _NO_WARNING_TRIANGLES = '<ignoredErrors><ignoredError sqref="A1:Z1048576" numberStoredAsText="1"/></ignoredErrors>'
@@ -109,18 +104,16 @@ class Book:
         return sheet
 
     def add_table(
-        self, name: str, rows: pd.DataFrame, columns: Sequence[Column], tab: str | None = None
-    ) -> list[Worksheet]:
-        """A table longer than a sheet goes on in `name (2)`."""
-        starts = range(0, max(len(rows), 1), SHEET_ROWS)
-        names = [name if number == 1 else f"{name} ({number})" for number in range(1, len(starts) + 1)]
-        sheets = [
-            self._table_sheet(own, rows.iloc[at : at + SHEET_ROWS], columns)
-            for own, at in zip(names, starts, strict=True)
-        ]
-        for sheet in sheets:
+        self, name: str, rows: pd.DataFrame, columns: Sequence[Column], tab: str | None = None, printed: int = 0
+    ) -> Worksheet:
+        """A table longer than a sheet goes on in `name (2)`. `printed` limits the columns that are printed."""
+        for number, start in enumerate(range(0, max(len(rows), 1), SHEET_ROWS), 1):
+            part = rows.iloc[start : start + SHEET_ROWS]
+            sheet = self._table_sheet(name if number == 1 else f"{name} ({number})", part, columns)
             sheet.sheet_properties.tabColor = tab
-        return sheets
+            if printed:
+                sheet.print_area = f"A1:{get_column_letter(printed)}{max(len(part), 1) + 1}"
+        return sheet
 
     def _table_sheet(self, name: str, rows: pd.DataFrame, columns: Sequence[Column]) -> Worksheet:
         sheet, widths, header_lines = self.sheet(name), [], 1
@@ -135,7 +128,7 @@ class Book:
             )
             widths.append(
                 max(
-                    min(longest * 1.08 + 2, _PROSE_WIDTH if column.kind == "prose" else _WIDEST),
+                    min(longest * 1.08 + 2, _PROSE_WIDTH if column.long else _WIDEST),
                     halves * 1.1 + _FILTER_BUTTON + 1,
                 )
             )
@@ -166,7 +159,7 @@ class Book:
         return str
 
     def _longest(self, rows: pd.DataFrame, column: Column) -> int:
-        if column.kind in ("text", "id", "word", "prose"):
+        if column.long or column.kind in ("text", "id", "word"):
             return max(map(len, rows[column.name].to_numpy()), default=0)
         _, found = different(rows[column.name], column)
         return max(
@@ -180,10 +173,9 @@ class Book:
             self.say("format.excel_date") if column.kind == "date" else _FORMATS.get(column.kind, "General")
         )
         sample.alignment = Alignment(
-            horizontal="right" if column.numeric else "left" if column.kind == "date" else None,
-            indent=2 if column.numeric else 0,
+            horizontal="left" if column.kind == "date" else None,
             vertical="top" if tall_rows else None,
-            wrap_text=(tall_rows and width >= _WIDEST) or column.kind == "prose" or None,
+            wrap_text=(tall_rows and width >= _WIDEST) or column.long or None,
         )
         start = f'<c s="{sample.style_id}"' if sample.style_id else "<c"
         if column.numeric:
@@ -200,7 +192,7 @@ class Book:
 
         def render(values: list[Any]) -> list[str]:
             shown = values if words is str else list(map(words, values))
-            short = column.kind != "prose"
+            short = not column.long
             quick = short and wrapped(shown, before, after, lambda lines: "\n\n" in lines or _needs_care(lines))
             return quick or list(map(one, shown))
 
@@ -239,12 +231,12 @@ def _write_behind(part: IO[bytes], chunks: Iterator[bytes]) -> None:
 
 def _heights(rows: pd.DataFrame, columns: Sequence[Column], widths: list[float]) -> list[int] | None:
     """Rows with long text wrap, and Excel does not fit the height of a row that it did not write itself."""
-    if all(column.kind != "prose" for column in columns):
+    if not any(column.long for column in columns):
         return None
     lines = [
-        [sum(int(len(line) * 1.05 / width) + 1 for line in value.split("\n")) for value in rows[column.name]]
+        [sum(int(len(line) * 1.2 / width) + 1 for line in value.split("\n")) for value in rows[column.name]]
         for column, width in zip(columns, widths, strict=True)
-        if column.kind in ("prose", "text")
+        if column.long or column.kind == "text"
     ]
     return [min(max(row) * _LINE_HEIGHT + 3, _HIGHEST_ROW) for row in zip(*lines, strict=True)]
 

@@ -37,7 +37,8 @@ def test_a_stray_cell(cell):
 
 def test_a_stray_cell_in_ods():
     far = b'<table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row>'
-    far += b'<table:table-row><table:table-cell office:value-type="float" office:value="1"/></table:table-row></table:table>'
+    far += b'<table:table-row><table:table-cell office:value-type="float" office:value="1"/>'
+    far += b"</table:table-row></table:table>"
     assert error_codes(rewritten(lambda xml: xml.replace(b"</table:table>", far), "content.xml", "event.ods")) == [
         "stray-cell"
     ]

@@ -22,7 +22,8 @@ COMBINED = [
     line(33, "", "                                       2015"),
 ]
 XML = """<?xml version="1.0" encoding="utf-8"?><playerslist>
-<player><fideid>11</fideid><name>Işık, Şule</name><country>TUR</country><sex>F</sex><title></title><w_title>WFM</w_title>
+<player><fideid>11</fideid><name>Işık, Şule</name><country>TUR</country><sex>F</sex>
+<title></title><w_title>WFM</w_title>
 <rating>1900</rating><games>0</games><k>20</k><rapid_rating>1850</rapid_rating><rapid_games>4</rapid_games>
 <rapid_k>40</rapid_k><blitz_rating/><birthday>1990</birthday><flag>wi</flag></player>
 <player><fideid>22</fideid><name>Long, Titles</name><country>TUR</country><rating>1800</rating><k>0</k>

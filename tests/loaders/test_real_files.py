@@ -1,4 +1,4 @@
-"""Files that real programs wrote. They may not be copied, so they are read from beside the checkout if they are there."""
+"""Files that real programs wrote. They may not be copied, so they are read from beside the checkout."""
 
 import pandas as pd
 import pytest

@@ -276,7 +276,8 @@ def trf(event, players, version=16):
             "0000 - -" if not c else f"{c[0]:4} {c[1]} {c[2].replace('½', '=')}" if c[0] else f"0000 - {byes[c[2]]}"
             for c in row
         ]
-        start = f"{at:4} {'w' if p.sex == 'F' else 'm'}{p.title:>3} {p.name:33} {p.rating or '':>4} {p.federation} {p.id:>11}"
+        start = f"{at:4} {'w' if p.sex == 'F' else 'm'}{p.title:>3} {p.name:33} {p.rating or '':>4}"
+        start += f" {p.federation} {p.id:>11}"
         lines.append(
             f"001 {start} {f'{p.born}/00/00' if p.born else '':10} {points(row):4.1f} {at:4}  " + "  ".join(shown)
         )
@@ -334,7 +335,8 @@ def _save_ods(path, named):
     spaces = " ".join(
         f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text", "manifest")
     )
-    body = f"<office:body><office:spreadsheet>{''.join(table(*sheet) for sheet in named)}</office:spreadsheet></office:body>"
+    tables = "".join(table(*sheet) for sheet in named)
+    body = f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", f"<manifest:manifest {spaces}/>")

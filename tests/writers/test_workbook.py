@@ -49,7 +49,7 @@ def test_every_table_is_ready_to_read_and_print(january):
         assert (sheet.freeze_panes, sheet.print_title_rows, bool(sheet.auto_filter.ref)) == ("A2", "$1:$1", True)
     assert book["Decisions"]["A2"].value == "Nothing this month."
     assert isinstance(book["Events"]["C2"].value, datetime)
-    assert book["Changes"]["J2"].number_format == "+0;-0;0"
+    assert book["Changes"]["J2"].number_format.replace("_W", "") == "+0;-0;0"
     links = {cell.hyperlink.location.split("'")[1] for cell in book["Summary"]["A"] if cell.hyperlink}
     assert {"Games", "Warnings", "Rapid list"} <= links <= set(book.sheetnames)
 
