@@ -7,7 +7,7 @@ import pandas as pd
 
 from processor.arrays import Array, col
 from processor.checks import dates, events, lists, opening, regulations
-from processor.checks.decisions import Decisions, names_file
+from processor.checks.decisions import IDENTITY, Decisions, names_file
 from processor.checks.games import check_games, leave_out, who_played
 from processor.checks.identity import Identified, Identifier, seats_shared
 from processor.checks.publication import Publication, settle_publication
@@ -15,6 +15,7 @@ from processor.checks.questions import Questions
 from processor.checks.repeats import mark_repeats
 from processor.engine.period import Rated, rate_period
 from processor.loaders.vocabulary import Vocabulary
+from processor.names import name_key
 from processor.options import Options
 from processor.problems import Problem, Problems
 from processor.records import Games, Inputs, RatedGames
@@ -95,10 +96,11 @@ def _identify(
     identified = Identifier(
         games, known.players, who_played(games), decisions, job.options.unlisted, rated_from, rating_of
     ).identify()
-    games = leave_out(games, identified, decisions)
+    games = leave_out(games, identified, decisions, problems)
     played = who_played(games)
     doubts = identified.doubts + seats_shared(games.entries, identified, played)
-    Questions(games, identified, known.lists, len(known.players), problems).ask(doubts, played, has_lists)
+    answered = {name_key(decision.name) for decision in decisions.having(*IDENTITY)}
+    Questions(games, identified, known.lists, len(known.players), problems).ask(doubts, played, has_lists, answered)
     return games, replace(identified, players=opening.with_details(games, identified, len(known.players), problems))
 
 

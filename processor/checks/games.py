@@ -33,7 +33,7 @@ def players_of(games: Games, player: Array) -> list[Array]:
     return [np.append(player, -1)[entries] for entries in cols(games.games, "white black")]
 
 
-def leave_out(games: Games, identified: Identified, decisions: Decisions) -> Games:
+def leave_out(games: Games, identified: Identified, decisions: Decisions, problems: Problems) -> Games:
     event, white, black, rounds = cols(games.games, "event white black round")
     status, reason = (values.copy() for values in cols(games.games, "status reason"))
     for number, own in enumerate(games.events):
@@ -56,6 +56,9 @@ def leave_out(games: Games, identified: Identified, decisions: Decisions) -> Gam
         rows &= (one[white] & other[black]) | (one[black] & other[white])
         if decision.round:
             rows &= (rounds == decision.round) | ((rounds == "") & bool(decision.opponent))
+        meant = np.unique(identified.player[np.concatenate([side[rows & one[side]] for side in (white, black)])])
+        if (~identified.guest[meant]).sum() > 1:
+            problems.error("decision-namesakes", decision.where, name=decision.name)
         if rows.any():
             status[rows], reason[rows] = Status.EXCLUDED, decision.reason
             decisions.use(decision)

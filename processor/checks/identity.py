@@ -142,12 +142,14 @@ class Identifier:
         about = defaultdict(list)
         for decision in self.decisions.having(*IDENTITY):
             about[name_key(decision.name) or f"#{decision.id}"].append(decision)
+        chosen: dict[Decision, list[int]] = defaultdict(list)
         for entry in self._open(left_out=True) if about else []:
             name, own_id, event, seat = (self.entries[column][entry] for column in ("name", "id", "event", "seat"))
-            sure = listed[entry] >= 0 and same_person(name, self.known["name"][listed[entry]])
+            candidates = (*about.get(name_key(name), ()), *about.get(f"#{own_id}", ()))
+            sure = candidates and listed[entry] >= 0 and same_person(name, self.known["name"][listed[entry]])
             fitting = [
                 decision
-                for decision in (*about.get(name_key(name), ()), *about.get(f"#{own_id}", ()))
+                for decision in candidates
                 if names_event(decision, self.events[event])
                 and decision.number in (0, seat)
                 # A sound ID outranks a decision about a name, unless that is about this very event.
@@ -155,7 +157,27 @@ class Identifier:
                 and not (decision.period and own_id and own_id not in (decision.value, decision.id))
             ]
             if fitting:
-                self._decide(entry, max(fitting, key=lambda d: (not d.period, bool(d.number), bool(d.event))))
+                chosen[max(fitting, key=lambda d: (bool(d.number), bool(d.event), not d.period))].append(entry)
+        namesakes = self.index.exact({name_key(decision.name) for decision in chosen if not decision.event} - {""})
+        for decision, entries in chosen.items():
+            rivals = [] if decision.event else namesakes.get(name_key(decision.name), [])
+            meant = [entry for entry in entries if not self._is_namesake(entry, decision, rivals)]
+            # If it can be about nobody else, a new decision holds whatever the file shows.
+            for entry in meant or ([] if decision.period else entries):
+                self._decide(entry, decision)
+
+    def _is_namesake(self, entry: int, decision: Decision, namesakes: list[int]) -> bool:
+        """A decision about a name is not about a row whose details point to another listed player of that name."""
+
+        def borne_out(player: int) -> bool:
+            rated_alike = self.entries["rating"][entry] > 0 and self.rating_of(entry, player)[0] > 0
+            born = self.entries["birth_year"][entry] and self.known["birth_year"][player]
+            return bool(rated_alike or born) and not (
+                self._conflict(entry, player) or self._rating_conflict(entry, player)
+            )
+
+        fitting = {self.known["id"][player] for player in namesakes if borne_out(player)}
+        return bool(fitting) and self.decisions.kept_id(decision.id) not in fitting
 
     def _decide(self, entry: int, decision: Decision) -> None:
         own_id, key = self.entries["id"][entry], name_key(self.entries["name"][entry])

@@ -1,6 +1,6 @@
 """Puts what identification left open to the officer, with candidates; and tells of newcomers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -51,26 +51,31 @@ class Questions:
         )
         return f"{self.players['id'][player]} {self.players['name'][player]}" + (f" ({facts})" if facts else "")
 
-    def ask(self, doubts: list[Doubt], played: Array, has_lists: bool) -> None:
+    def ask(self, doubts: list[Doubt], played: Array, has_lists: bool, answered: set[str]) -> None:
+        """`answered` are the names, as keys, that some decision is already about."""
         asked: dict[tuple[object, ...], list[Doubt]] = defaultdict(list)
         for doubt in doubts:
             event, seat, own_id = (self.entries[name][doubt.entry] for name in ("event", "seat", "id"))
             scope = (event * (doubt.code in _OF_ONE_EVENT), seat * (doubt.code in _OF_ONE_ROW))
-            if not self.events[event].left_out:
+            if self._who(doubt.entry) and not self.events[event].left_out:  # a nameless row is an error already
                 asked[doubt.code, name_key(self._who(doubt.entry)), own_id, *scope].append(doubt)
         newcomers = self._newcomers()
         names = [self.entries["name"][same[0].entry] for same in asked.values()] + [
             self.players["name"][p] for p in newcomers
         ]
         closest = self.identified.index.closest(map(name_key, names))
-        for same in asked.values():
+        times = Counter(key[1] for key in asked)
+        for (code, key, *_), same in asked.items():
             playing = [doubt for doubt in same if played[doubt.entry]]
             near = [player for _, player in closest.get(name_key(self.entries["name"][same[0].entry]), [])]
             if playing:
-                self._error(playing, near)
+                # An answer that names no event lasts, so the event is filled in only where one name needs several.
+                self._error(playing, near, code in _OF_ONE_ROW or times[key] > 1 or key in answered)
             else:
-                code = "id-twice-unplayed" if same[0].code == "id-twice" else "not-identified"
-                self.problems.warn(code, self._where([same[0].entry]), name=self._who(same[0].entry), **same[0].details)
+                unplayed = "id-twice-unplayed" if code == "id-twice" else "not-identified"
+                self.problems.warn(
+                    unplayed, self._where([same[0].entry]), name=self._who(same[0].entry), **same[0].details
+                )
         for player, entry in newcomers.items():
             scored = closest.get(name_key(self.players["name"][player]), [])
             close = [self._describe(other) for score, other in scored if score >= setting("matching", "close_name")]
@@ -90,7 +95,7 @@ class Questions:
         first = rows[groups(player[rows])[1]]
         return dict(zip(player[first].tolist(), first.tolist(), strict=True))
 
-    def _error(self, same: list[Doubt], near: list[int]) -> None:
+    def _error(self, same: list[Doubt], near: list[int], of_one_event: bool) -> None:
         doubt = same[0]
         entry, event = doubt.entry, self.events[self.entries["event"][doubt.entry]]
         exact = doubt.code in ("namesakes", "name-contradicted", "name-twice")
@@ -98,7 +103,7 @@ class Questions:
         ask = {
             "name": self.entries["name"][entry],
             "id": "" if self.entries["name"][entry] else self.entries["id"][entry],
-            "event": event.name if doubt.code in _OF_ONE_EVENT else "",
+            "event": event.name if of_one_event else "",
             "number": int(self.entries["seat"][entry]) if doubt.code in _OF_ONE_ROW else None,
             "candidates": candidates,
         }

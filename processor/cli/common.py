@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -123,10 +124,13 @@ def speaking(code: str, closing: str = "") -> Iterator[Language]:
             yield say
         except MemoryError:
             raise refusal("out-of-memory") from None
-        except BrokenPipeError:
+        except (BrokenPipeError, Refusal, click.ClickException, click.exceptions.Exit):
             raise
         except OSError as error:
             raise write_refusal(error, Path(error.filename or "")) from None
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            raise refusal("program-fault", cause=f"{error!r}, {Path(place.filename).name}:{place.lineno}") from None
     except Refusal as refused:
         show_problems(refused.problems, say, everything=True)
         if closing:

@@ -83,8 +83,9 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
       rating-processor check december --list list.xlsx -o findings.xlsx
     """
     from processor import pipeline
-    from processor.results.findings import problems_table, questions_table
-    from processor.writers import atomic, forms, outputs, terminal
+    from processor.jobs.findings import save_findings
+    from processor.results.findings import problems_table
+    from processor.writers import outputs, terminal
 
     with common.speaking(given["lang"]) as say, pipeline.collector_paused():
         with terminal.progress(say) as progress:
@@ -96,14 +97,7 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
             say("terminal.checked", events=len(job.inputs.games.events), errors=errors, warnings=len(problems) - errors)
         ]
         if output:
-            named = [*given["events"], *given["decisions"], *(path for _, path in given["lists"])]
-            outputs.protect(
-                [*(path for path in named if path.is_file()), *(file.path for file in job.inputs.files)], output
-            )
-            with atomic.Output() as files:
-                forms.write_findings(
-                    problems, questions_table(month.problems, job.inputs.decisions, say), say, files.file(output)
-                )
+            save_findings(job, month, say, output)
             lines.append(say("terminal.findings", path=output))
         if folder:
             lines.append(say("terminal.csv", path=outputs.write_problems(problems, folder)))

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from processor.layouts import TABLES
 from processor.loaders.context import Context
 from processor.loaders.fide_list import is_fide_list, zipped_lists
 from processor.loaders.grid import Sheet, cell_text
@@ -76,6 +77,8 @@ def of_file(source: Source, context: Context) -> Contents:
         if is_fide_list(file.read(HEAD)):
             return Contents("fide_list", members=[""])
     content = read_text(source, context)
+    if content.startswith(",".join(TABLES["problems"])):
+        return Contents("report")  # all that a run with errors wrote
     if is_trf(content[:HEAD]):
         return Contents("trf", text=content)
     for pattern, seems in _TEXT_KINDS.items():

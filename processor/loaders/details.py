@@ -13,6 +13,7 @@ from processor.loaders.vocabulary import Vocabulary
 from processor.names import plain, squeezed
 from processor.problems import Where
 from processor.records import Event, WrittenDate
+from processor.rules import TYPES
 
 _LONGEST_LINE = 300
 
@@ -101,7 +102,8 @@ def read_details(sheet: Sheet, above: range, below: range, context: Context) -> 
         if not sheet.name and len(filled) > 1 and rest.strip():
             value = ", ".join([value, *(words for _, words in filled[1:])])  # an unquoted comma split the line
         details.references |= {f"tnr{number}" for number in re.findall(r"tnr(\d+)", plain(line))}
-        if value != "" and (name := label_of(label, vocabulary)):
+        name = label_of(label, vocabulary)
+        if name and name not in TYPES and (value != "" or colon):
             _take(details, name, label, value, where, context)
         elif row in below:
             continue
@@ -137,7 +139,7 @@ def _take(details: Details, name: str, label: str, value: Any, where: Where, con
         details.type = vocabulary.type_within(written)
     elif name == "round":
         details.round = written
-    elif name in ("event", "name"):
+    elif name in ("event", "name") and written:
         details.titles.insert(0, written)
     elif name == "event_id" and written.strip("0"):
         details.references.add(f"fide{squeezed(written)}")

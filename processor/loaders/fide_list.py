@@ -15,7 +15,7 @@ from processor.loaders.fide_xml import at_player, read_xml
 from processor.loaders.grid import check_limit
 from processor.loaders.rating_list import type_from_name
 from processor.loaders.sources import HEAD, MEGABYTE, Source
-from processor.loaders.survey import check_ratio, refuse_entities
+from processor.loaders.survey import check_packing, refuse_entities
 from processor.loaders.text import code_page, preview, unicode_encoding
 from processor.problems import Where, at_line, refusal
 from processor.records import Ratings, SuppliedList
@@ -38,7 +38,7 @@ def _opened(source: Source, member: str) -> Iterator[IO[bytes]]:
     with zipfile.ZipFile(source.path) as archive:
         part = archive.getinfo(member)
         check_limit("fide_list_megabytes", part.file_size / MEGABYTE, source.where)
-        check_ratio(part, source.where)
+        check_packing([part], source.where)
         with archive.open(member) as packed:
             yield packed
 

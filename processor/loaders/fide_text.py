@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import IO, Any
 
@@ -40,7 +41,7 @@ def _numbers(block: Array) -> tuple[Array, Array]:
 class TextList:
     def __init__(self, header: str, source: Source, context: Context) -> None:
         self.source, self.context, self.values, self.month = source, context, Values(context.vocabulary), 0
-        words = list(re.finditer(r"ID Number|\S+", header, re.IGNORECASE))
+        words = list(re.finditer(r"ID Number|[!-~]+", header, re.IGNORECASE))
         ends = [word.start() for word in words[1:]] + [len(header) + 4]
         self.spans: dict[str, slice] = {}
         for word, end in zip(words, ends, strict=True):
@@ -62,7 +63,8 @@ class TextList:
         chunks, number = [], 1
         with io.TextIOWrapper(file, encoding) as stream:
             while content := stream.read(_CHUNK):
-                lines = (content + stream.readline(setting("limits", "line_length") + 1)).split("\n")
+                content += stream.readline(setting("limits", "line_length") + 1)
+                lines = unicodedata.normalize("NFC", content.replace("\xa0", " ")).split("\n")
                 check_limit("line_length", max(map(len, lines)), at_line(self.source.name, number))
                 check_limit("rows", number + len(lines), self.source.where)
                 if not lines[-1].strip("\x1a "):

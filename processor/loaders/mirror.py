@@ -13,6 +13,7 @@ from processor.tables import DRAW, LOSS, PLAYED, WIN, Status
 # Points for a loss, a draw and a win that events award, in halves.
 _SCORINGS = ((LOSS, DRAW, WIN), (0, 2, 6), (0, 2, 4), (2, 4, 6))
 _CUT_OFF = 3  # this many different opponents beyond the last row mean that the table was cut
+_OF_SIDE = [(side, f"{side}_score", f"{side}_row", f"{side}_column") for side in ("white", "black")]
 
 
 @dataclass
@@ -99,12 +100,15 @@ def best_numbering(table: Crosstable, numberings: list[list[int]]) -> tuple[list
 
 def collect(table: Crosstable, numberings: list[list[int]], event: int, into: Collector, context: Context) -> None:
     numbers, pairings = best_numbering(table, numberings)
-    first_entry, first_game = into.entries.size, into.games.size
     where = replace(into.events[event].where, events=(event,))
-    into.entries.add_records([p | {"seat": n} for p, n in zip(table.players, numbers, strict=True)], event=event)
-    white = white_letter({cell.colour for cells in table.cells for cell in cells if cell})
+    # Some arbiters even out the field with a player called Bye.
+    real = [row for row, p in enumerate(table.players) if p.get("id") or not context.vocabulary.means(p["name"], "bye")]
+    entry_of = {row: entry for entry, row in enumerate(real, into.entries.size)}
+    pairings = [pairing for pairing in pairings if pairing.player in entry_of or pairing.opponent in entry_of]
+    white, first_game = white_letter({cell.colour for cells in table.cells for cell in cells if cell}), into.games.size
+    into.entries.add_records([table.players[row] | {"seat": numbers[row]} for row in real], event=event)
     into.games.add_records(
-        [_game(table, pairing, first_entry, white) for pairing in pairings], event=event, file=where.file
+        [_game(table, pairing, entry_of, white) for pairing in pairings], event=event, file=where.file
     )
     if any(pairing.fault for pairing in pairings):
         _report(table, numbers, pairings, where, first_game, context)
@@ -112,21 +116,23 @@ def collect(table: Crosstable, numberings: list[list[int]], event: int, into: Co
         _check_totals(table, where, context)
 
 
-def _game(table: Crosstable, pairing: Pairing, first_entry: int, white: str) -> dict[str, Any]:
+def _game(table: Crosstable, pairing: Pairing, entry_of: dict[int, int], white: str) -> dict[str, Any]:
     player, slot, opponent, there, fault = pairing
-    cell = table.cell(player, slot) or ABSENT
-    other = (table.cell(opponent, there) if opponent >= 0 else None) or ABSENT
+    seated = [
+        (row, at, table.cell(row, at) or ABSENT) for row, at in ((player, slot), (opponent, there)) if row in entry_of
+    ]
+    colours = {cell.colour for _, _, cell in seated} - {""}
+    if len(colours) == 2 and seated[0][2].colour != white:
+        seated.reverse()
     game = {
         "round": table.rounds[slot],
-        "status": Status.UNFINISHED if fault else cell.status,
-        "coloured": bool(cell.colour and other.colour and cell.colour != other.colour),
+        "status": Status.UNFINISHED if fault else seated[0][2].status if len(seated) == 2 else Status.BYE,
+        "coloured": len(colours) == 2,
         "written_date": table.dates[slot] if slot < len(table.dates) else -1,
     }
-    sides = ("black", "white") if game["coloured"] and cell.colour != white else ("white", "black")
-    for side, row, at, score in zip(sides, (player, opponent), (slot, there), (cell.score, other.score), strict=True):
-        if row >= 0:
-            game |= {side: first_entry + row, f"{side}_score": score, f"{side}_row": table.players[row]["row"]}
-            game[f"{side}_column"] = table.columns[at if 0 <= at < len(table.columns) else slot]
+    for (entry, score, row_name, column), (row, at, cell) in zip(_OF_SIDE, seated, strict=False):
+        game[entry], game[score], game[row_name] = entry_of[row], cell.score, table.players[row]["row"]
+        game[column] = table.columns[at if 0 <= at < len(table.columns) else slot]
     return game
 
 

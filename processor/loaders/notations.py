@@ -138,6 +138,8 @@ def result(cell: Any, three_for_a_win: bool = False) -> tuple[int, int, Status] 
     written = symbols(cell).replace(" ", "").rstrip(".")
     if written in ("", "*", "-", "?"):
         return LOSS, LOSS, Status.UNFINISHED
+    if written in ("bye", "bay"):
+        return WIN, LOSS, Status.FORFEIT
     if written in ("draw", "remis", "berabere", "beraberlik", "tablas", "empate"):
         written = "½"
     if written in ("1", "½", "=", "0"):

@@ -20,6 +20,8 @@ _NAMES = {"name", "last_name", "first_name"}
 _IDS = {"id", "fide_id"}
 _RATINGS = {"rating", "fide_rating", *TYPES}
 _FACTS = {"k", "total_games", "peak", "birth_year"}
+_HEADS = {*_NAMES, *_IDS, "team", "decision", "result", "board", "white", "black", "white_id", "black_id"}
+_DATA = re.compile(r"(?!19|20)\d{4}|\d{5,}|(1|0|1/2|½) ?- ?(1|0|1/2|½)")
 _MOST_POINTS = 200  # half points; a "Puan" column with larger numbers holds ratings
 
 
@@ -63,13 +65,16 @@ def is_note(sheet: Sheet, row: int, vocabulary: Vocabulary) -> bool:
     label, colon, _ = filled[0][1].partition(":")
     if len(filled) == 1:
         return bool(re.search(r"[^\W\d_]{2}", filled[0][1]))
+    if len(filled) == 2 and re.search(r"[^\W\d_]{3}.* ", filled[0][1]) and vocabulary.round_line(filled[0][1]):
+        return True
     return bool((colon or len(filled) == 2) and len(label) > 1 and label_of(label, vocabulary))
 
 
 def _header_fields(sheet: Sheet, row: int, vocabulary: Vocabulary) -> list[str] | None:
     fields = [vocabulary.column(cell) for cell in sheet.rows[row]]
     known = set(fields) - {""}
-    if not known:
+    # A player may be called "White" or "Player"; no header has a rating or a result beside it.
+    if not known & _HEADS or ("board" not in known and any(_DATA.fullmatch(words) for _, words in sheet.filled(row))):
         return None
     sides = sum(any(name.startswith(side) for name in known) for side in ("white", "black"))
     if sides == 2 or (sides and "result" in known) or ("board" in known and fields.count("rating") == 2):

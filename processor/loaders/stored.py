@@ -25,6 +25,8 @@ from processor.problems import Refusal, Where, refusal
 from processor.resources import languages
 from processor.rules import TYPES
 
+_LARGER = 5  # our own tables have more columns than any input, so their limits are this many times higher
+
 
 def is_report(book: Workbook) -> bool:
     """Also when its carry-over has been deleted, so that it is refused rather than read as a plain list."""
@@ -69,7 +71,9 @@ class Stored:
         """A long table goes on in `Games (2)`."""
         if self.book is None:
             file = replace(self.source, path=self.source.path / f"{name}.csv", name=f"{self.source.name}/{name}.csv")
-            return [split_table(read_text(file, self.context), file, self.context)] if file.path.is_file() else []
+            if not file.path.is_file():
+                return []
+            return [split_table(read_text(file, self.context, _LARGER), file, self.context, _LARGER)]
         titles = everywhere(f"sheet.{name}")
         return [self.book.sheet(sheet) for sheet in self.book.names if re.sub(r" \(\d+\)$", "", sheet) in titles]
 

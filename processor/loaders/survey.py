@@ -24,20 +24,20 @@ _SMALL_PART = 20 * MEGABYTE
 _SMALL_AREA, _SPARSE = 2_000_000, 20  # a larger rectangle with under one cell in 20 filled has a stray cell
 _CELL = re.compile(rb"<(?:\w+:)?(?:c\b([^>]*?)(?:/>|>(.*?)</(?:\w+:)?c>)|row\b([^>]*)>)", re.DOTALL)
 _REFERENCE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]*)(\d+)""")
-_FAR = re.compile(rb"""r=["'](?:[A-Za-z]{2}|[A-Za-z]?\d{6})""")
+# Separate patterns, each with a fixed start, are searched far faster than one with alternatives.
+_UNUSUAL = [
+    re.compile(sign)
+    for sign in (rb"f[> ](?<=<f.)", rb":c[> ]", rb"""=["'](?:e["']|[A-Za-z]{2,3}\d+["']|[A-Za-z]?\d{6})""")
+]
 _FORMULA = re.compile(rb"<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*))")
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|t)\b[^>/]*>([^<]+)")
 
 
-def check_packing(archive: zipfile.ZipFile, where: Where) -> None:
-    for part in archive.infolist():
-        check_limit("unpacked_megabytes", part.file_size / MEGABYTE, where)
-        check_ratio(part, where)
-
-
-def check_ratio(part: zipfile.ZipInfo, where: Where) -> None:
-    if part.file_size > _SMALL_PART:
-        check_limit("packing_ratio", part.file_size / max(part.compress_size, 1), where)
+def check_packing(parts: list[zipfile.ZipInfo], where: Where) -> None:
+    for group in (parts, *([part] for part in parts)):
+        unpacked = sum(part.file_size for part in group)
+        if unpacked > _SMALL_PART:
+            check_limit("packing_ratio", unpacked / max(sum(part.compress_size for part in group), 1), where)
 
 
 def refuse_entities(head: bytes, where: Where) -> None:
@@ -47,6 +47,7 @@ def refuse_entities(head: bytes, where: Where) -> None:
 
 def _chunks(archive: zipfile.ZipFile, part: str, where: Where) -> Iterator[bytes]:
     """Read to its end, a part that is larger than its size record claims fails its checksum."""
+    check_limit("unpacked_megabytes", archive.getinfo(part).file_size / MEGABYTE, where)
     with archive.open(part) as file:
         while chunk := file.read(4 * MEGABYTE):
             refuse_entities(chunk[:HEAD], where)
@@ -114,14 +115,13 @@ def _whole_rows(archive: zipfile.ZipFile, part: str, where: Where) -> Iterator[b
 
 
 def survey_xlsx(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> Marks:
-    where = Where(file, sheet)
-    cells = 0
-    for rows in _whole_rows(archive, part, where):
-        cells += rows.count(b"<c>") + rows.count(b"<c ")
-        unusual = any(sign in rows for sign in (b"<f>", b"<f ", b":c ", b":c>", b'"e"', b"'e'", b"r ="))
-        if unusual or _FAR.search(rows):
+    """Cell by cell only if a quick look finds a formula, an error, or a cell that is far out."""
+    height = width = 0
+    for rows in _whole_rows(archive, part, Where(file, sheet)):
+        cells = [row.count(b"<c") for row in rows.split(b"</row>")]
+        height, width = height + len(cells), max(width, *cells)
+        if height * width > setting("limits", "cells") or any(sign.search(rows) for sign in _UNUSUAL):
             return _survey_cells(archive, part, file, sheet)
-        check_limit("cells", cells, where)
     return {}
 
 

@@ -42,11 +42,12 @@ def code_page(sample: bytes, source: Source, context: Context) -> str:
 
 
 def preview(head: bytes) -> str:
-    return head.decode(unicode_encoding(head), "replace")
+    return head.decode(unicode_encoding(head), "replace").replace("\xa0", " ")
 
 
-def read_text(source: Source, context: Context) -> str:
-    check_limit("table_megabytes", source.path.stat().st_size / MEGABYTE, source.where)
+def read_text(source: Source, context: Context, times: int = 1) -> str:
+    """`times` multiplies the limit on size."""
+    check_limit("table_megabytes", source.path.stat().st_size / MEGABYTE, source.where, times)
     data = source.path.read_bytes()
     encoding = unicode_encoding(data[:HEAD])
     start = preview(data[:HEAD])
@@ -92,9 +93,9 @@ def _separator(content: str, context: Context) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def split_table(content: str, source: Source, context: Context) -> Sheet:
+def split_table(content: str, source: Source, context: Context, times: int = 1) -> Sheet:
     separator = _separator(content, context)
-    check_limit("cells", content.count(separator), source.where, times=2)
+    check_limit("cells", content.count(separator), source.where, 2 * times)
     # Strictly first: only that notices a quotation mark left open at the end of the file.
     for strict in (True, False):
         reader = csv.reader(io.StringIO(content, newline=""), delimiter=separator, strict=strict, skipinitialspace=True)

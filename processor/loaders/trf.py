@@ -1,6 +1,7 @@
 """FIDE's tournament report file: TRF06, TRF16 and TRF26, individual and team."""
 
 import re
+import unicodedata
 
 from processor.language import text
 from processor.loaders import notations
@@ -69,9 +70,9 @@ def _event(records: dict[str, Lines], source: Source, context: Context) -> Event
 
 
 def _aligned(line: str) -> str | None:
-    """The line with its fields in place. Some programs pad a name by its bytes rather than its letters."""
+    """The line with its fields in place. Some programs count a name's bytes, or its accents, as letters."""
     extra = len(line[:47].encode("utf-8", "replace")) - len(line[:47])
-    for candidate in (line, line[: 47 - extra] + " " * extra + line[47 - extra :]):
+    for candidate in (line, unicodedata.normalize("NFC", line), line[: 47 - extra] + " " * extra + line[47 - extra :]):
         padded = candidate.ljust(_FIRST_ROUND)
         sound = re.fullmatch(r"001 +\d+ *", padded[:9]) and re.fullmatch(r" *\d*|\d+ +|.*[^\d ].*", padded[48:52])
         if sound and all(padded[gap] == " " for gap in _GAPS) and _rounds_aligned(padded):

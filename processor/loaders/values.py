@@ -10,6 +10,7 @@ from processor.loaders.dates import readings
 from processor.loaders.grid import cell_text
 from processor.loaders.vocabulary import Vocabulary
 from processor.months import month_of, parse_month
+from processor.names import squeezed
 from processor.resources import setting
 from processor.tables import NOT_GIVEN, Guess
 
@@ -50,9 +51,16 @@ def words(cell: Any) -> str:
     return written
 
 
+def _without_exponent(written: str) -> str:
+    """1.85E+03 is 1850."""
+    found = re.fullmatch(r"([1-9])(?:[.,]([0-9]+?)0*)?[eE]\+?0?([0-9])", written)
+    digits = (found[2] or "").rstrip("0") if found else ""
+    return found[1] + digits.ljust(int(found[3]), "0") if found and len(digits) <= int(found[3]) else written
+
+
 def whole_number(cell: Any, expected: str, most: int = 1_000_000) -> int:
     """NOT_GIVEN for a blank."""
-    written = unicodedata.normalize("NFKC", cell_text(cell)).removeprefix("=")
+    written = _without_exponent(unicodedata.normalize("NFKC", cell_text(cell)).removeprefix("="))
     if not written.translate(_DASHES).strip("-"):
         return NOT_GIVEN
     if not isinstance(cell, float) and re.fullmatch(r"[1-9][., '][0-9]{3}", written):
@@ -68,13 +76,15 @@ def player_id(cell: Any) -> str:
     if not (written.isascii() and written.isdigit()):
         written = re.sub(r"^=?([0-9]+)(?:[.,]0)?$", r"\1", unicodedata.normalize("NFKC", written))
         # Excel shortens a long number to 1.23E+07, and its last digits are gone.
-        if not isinstance(cell, str | int | float) or re.fullmatch(r"[0-9]+[.,][0-9]+([eE]\+?[0-9]+)?", written):
+        number = re.fullmatch(r"[0-9]+[.,]([0-9]+)(?:[eE]\+?([0-9]+))?", written)
+        if not isinstance(cell, str | int | float) or (number and len(number[1]) < int(number[2] or 99)):
             raise Unreadable("id")
+        written = _without_exponent(written) if number else written
     return written if written.strip("0-") else ""
 
 
 def round_name(cell: Any, vocabulary: Vocabulary) -> str:
-    written = words(cell)
+    written = words(cell).removesuffix(".0")
     return written if re.fullmatch(r"\d+[.,-]\d+", written) else str(vocabulary.round_number(written) or written)
 
 
@@ -99,7 +109,7 @@ class Values:
             "id": player_id,
             "national_id": player_id,
             "name": words,
-            "federation": lambda cell: words(cell).upper(),
+            "federation": lambda cell: squeezed(words(cell)).upper(),
             "k": lambda cell: max(whole_number(cell, "k", setting("plausible", "highest_k")), 0),
             "games": lambda cell: whole_number(cell, "count"),
             "total_games": lambda cell: whole_number(cell, "count"),
@@ -124,6 +134,7 @@ class Values:
         written = cell_text(cell)
         if not re.search(r"[1-9A-Za-z]", written):
             return 0
+        written = re.sub(r"^([12])[.,\s']([0-9]{3})$", r"\1\2", _without_exponent(written))
         found = re.findall(r"(?<![0-9])[0-9]{4}(?![0-9])", written)
         years = set(map(int, found)) or {day.year for day in readings(cell, self.vocabulary).values()}
         if isinstance(cell, date) and cell.year == 1905:

@@ -23,14 +23,14 @@ class Workbook:
         self._sheets: dict[str, list[list[Any]]] = {}
         self._marks: dict[str, Marks] = {}
         self._parts: dict[str, str] = {}
-        check_limit("table_megabytes", source.path.stat().st_size / MEGABYTE, source.where)
+        check_limit("workbook_megabytes", source.path.stat().st_size / MEGABYTE, source.where)
         data = source.path.read_bytes()
         with self._damage():
             if container == "xls":
                 self._read_xls(data)
                 return
             self._archive = zipfile.ZipFile(io.BytesIO(data))
-            check_packing(self._archive, source.where)
+            check_packing(self._archive.infolist(), source.where)
             if container == "ods":
                 self._marks = survey_ods(self._archive, source.name)
             else:

@@ -76,17 +76,12 @@ class Output:
         and the file named `last`, without which they are no report, is absent in between."""
         self._target = target = target.resolve()
         recover(target)
-        present = list(target.iterdir()) if target.exists() else []
-        whole = (
-            all(map(is_ours, present))
-            and target != Path.cwd()
-            and not target.is_mount()
-            and os.access(target.parent, os.W_OK)
-            if target.exists()
-            else True
-        )
-        if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        whole = True
+        if target.exists():
+            if not os.access(target, os.W_OK):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+            movable = target != Path.cwd() and not os.path.ismount(target) and os.access(target.parent, os.W_OK)
+            whole = all(map(is_ours, target.iterdir())) and movable
         staging = self.scratch(target if whole else target / "tables")
         staging.mkdir(parents=True)
         yield staging

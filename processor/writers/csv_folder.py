@@ -49,7 +49,10 @@ def write_table(name: str, rows: pd.DataFrame, path: Path) -> None:
 
 def write_tables(tables: dict[str, pd.DataFrame], folder: Path) -> None:
     for name, rows in tables.items():
-        write_table(name, rows, folder / f"{name}.csv")
+        write_table(name, rows, folder / f"{name}.partial")
+    # Only now may they look like tables, even in a hidden folder that a killed run leaves behind.
+    for name in tables:
+        (folder / f"{name}.partial").rename(folder / f"{name}.csv")
 
 
 def is_ours(path: Path, table: str = "") -> bool:

@@ -22,9 +22,10 @@ def test_check_asks_and_the_answer_lasts():
     sheet = book["Decisions"]
     assert (book["Findings"]["B2"].value, sheet["B2"].value) == ("namesakes", "Demir Ali")
     assert "4 Demir, Ali (AZE, 2001, 1900)" in sheet["L2"].value
-    sheet["A2"], sheet["C2"], sheet["D2"] = "is", 4, None
+    sheet["A2"], sheet["C2"] = "is", 4
     book.save("findings.xlsx")
 
+    assert "answers-would-be-lost" in run("check", *month, "-o", "findings.xlsx").stderr
     assert run("check", *month, "--decisions", "findings.xlsx").exit_code == 0
     assert run("rate", *month, "--decisions", "findings.xlsx", "--csv", "january").exit_code == 0
     assert [(d["decision"], d["id"]) for d in read_csv("january/decisions.csv")] == [("is", "4")]
@@ -40,6 +41,14 @@ def test_a_new_player_with_a_listed_name_stays_apart():
     both = [child.assign(event="Next"), game(id="1", name="Karadas Bilge").assign(event="Other")]
     later = rate(both, "january.xlsx", period=None)
     assert (row(later, "pending", winner(report))["games"], row(later, "changes", "1")["games"]) == (2, 1)
+
+
+def test_a_decision_about_a_name_does_not_take_the_namesakes_games():
+    child, adult = game(name="Karadas Bilge", rating=0), game(name="Karadas Bilge", rating=2100).assign(event="Masters")
+    report = rate([child, adult], LIST, decisions=decide({"decision": "new player", "name": "Karadas Bilge"}))
+    assert (row(report, "changes", "1")["games"], report.tables["pending"]["games"].tolist()) == (1, [1])
+    report.write("january.xlsx")
+    assert error_codes(adult.assign(event="Next"), "january.xlsx", period=None) == ["namesakes"]
 
 
 def test_a_guest_at_a_given_rating():

@@ -58,7 +58,7 @@ def test_spellings_of_the_name_that_goes_with_an_id(one, other, same):
         ({"national_id": "555", "name": "Karadas, B"}, "1"),
         ({"name": "BİLGE KARADAŞ", "rating": 1900}, "1"),
         ({"name": "Demir Ali", "birth_year": 2001}, "4"),
-        ({"name": "Demir Ali", "federation": "TUR"}, "3"),
+        ({"name": "Demir Ali", "federation": "tur."}, "3"),
         ({"id": "007", "name": "New, Comer"}, "007"),
     ],
 )

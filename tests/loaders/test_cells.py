@@ -122,13 +122,24 @@ def test_ids_are_text():
         "",
         "",
     ]
+    assert player_id("1.2345678E+07") == "12345678"
     with pytest.raises(Unreadable):
         player_id("1.23E+07")
 
 
+def test_birth_years():
+    birth_year = Values(VOCABULARY).birth_year
+    assert {birth_year(cell) for cell in (2008.0, "2,008", "2008/00/00", "17.03.2008", date(2008, 3, 17), 39524.0)} == {
+        2008
+    }
+    assert {birth_year(cell) for cell in ("", "0000", ".  .", 0.0)} == {0}
+
+
 def test_ratings():
     rating = Values(VOCABULARY).rating
-    assert {rating(cell) for cell in (1850.0, "1850", "1.850", "1 850", "1850,0", "1850 R", "１８５０")} == {1850}
+    assert {
+        rating(cell) for cell in (1850.0, "1850", "1.850", "1 850", "1850,0", "1850 R", "1.85E+03", "１８５０")
+    } == {1850}
     for cell in ("18500", "-1850", 1.85, "about 1850", "#N/A", "1850.5"):
         with pytest.raises(Unreadable):
             rating(cell)

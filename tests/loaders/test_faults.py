@@ -129,6 +129,13 @@ def test_faulty_game_lists(content, code):
     assert code in error_codes(write("games.csv", content), club.rating_list())
 
 
+def test_a_player_called_bye_is_nobody_and_one_called_white_is_somebody():
+    listed = table("id,name,rating\n1,White,1800\n2,Black,1800\n3,Bye,1800")
+    with_bye = rate(table("No,Name,1.Rd\n1,Bye,2w0\n2,Black,1b1"), listed)
+    assert with_bye.tables["games"][["id", "status"]].to_numpy().tolist() == [["2", "bye"]]
+    assert len(rate(table("white,black,result\nWhite,Black,1-0"), listed).tables["changes"]) == 2
+
+
 def test_two_games_in_a_round():
     games = "round,white_id,black_id,result\n1,9901,9902,1-0\n1,9901,9903,1-0"
     assert warnings(rate(table(games), club.rating_list())) == ["two-in-a-round"]

@@ -1,5 +1,6 @@
 """One invented event, written in every layout, gives the reference's ratings."""
 
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -49,6 +50,11 @@ def test_a_forfeit_in_each_layout(layout):
 def test_trf(version, newline):
     text = layouts.trf(club.swiss(), PLAYERS, version).replace("\n", newline)
     assert_read_rightly(save(Path("event.txt"), text), club.swiss())
+
+
+def test_trf_with_accents_as_separate_characters():
+    text = unicodedata.normalize("NFD", layouts.trf(EVENT, PLAYERS))
+    assert_read_rightly(save(Path("event.trf"), text))
 
 
 def test_trf_games_marked_unrated_count_for_nothing():
