@@ -50,6 +50,7 @@ def rows_of(table: pd.DataFrame, chosen: Array) -> pd.DataFrame:
 
 
 def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    tables = [table for table in tables if len(table)] or tables[:1]
     if len(tables) == 1:
         return tables[0]
     return frame({name: np.concatenate([col(table, name) for table in tables]) for name in tables[0].columns})
@@ -92,7 +93,8 @@ def groups(*keys: Array) -> tuple[Array, Array]:
     group = np.zeros(len(keys[0]), np.int64)
     for key in keys:
         codes, found = distinct(key) if key.dtype == object else pd.factorize(key)
-        group = pd.factorize(group * len(found) + codes)[0]
+        if len(found) > 1:
+            group = pd.factorize(group * len(found) + codes)[0] if group.any() else codes
     return group, first_rows(group)
 
 
@@ -109,6 +111,11 @@ def largest(group: Array, values: Array, size: int, start: int = 0) -> Array:
     return found
 
 
+def in_order(keys: list[str], start: Array | None = None) -> Array:
+    """The order that sorts texts. Equal ones stay in the order `start`, or as they stand."""
+    return np.array(sorted(range(len(keys)) if start is None else start.tolist(), key=keys.__getitem__), np.intp)
+
+
 def places(order: Array) -> Array:
     """Where each item comes in `order`."""
     place = np.empty(len(order), np.intp)
@@ -116,9 +123,10 @@ def places(order: Array) -> Array:
     return place
 
 
-def positions(known: Array, wanted: Array) -> Array:
+def positions(known: "Array | pd.Index[Any]", wanted: Array) -> Array:
     """The position of each wanted text among the known ones, which are all different; −1 if it is not there."""
-    return pd.Index(known, dtype=object).get_indexer(pd.Index(wanted, dtype=object))
+    index = known if isinstance(known, pd.Index) else pd.Index(known, dtype=object)
+    return index.get_indexer(pd.Index(wanted, dtype=object))
 
 
 def months_of(days: Array) -> Array:

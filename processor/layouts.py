@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from processor.arrays import Array, frame, same_objects
+from processor.arrays import Array, frame, groups, objects, same_objects
 
 FORMAT = 1  # of the carry-over tables
 
@@ -138,8 +138,14 @@ def numbers(values: "pd.Series[Any]", blank: float = -1) -> Array:
     return values.to_numpy(float, na_value=blank)
 
 
-def row_check(name: str, federation: str, sex: str, title: str, birth_year: int) -> str:
-    return f"c{zlib.crc32(f'{name}|{federation}|{sex}|{title}|{birth_year}'.encode('utf-8', 'replace')):08x}"
+def row_checks(details: dict[str, Array]) -> Array:
+    """A checksum of each player's EDITABLE details."""
+    others = [details[name] for name in EDITABLE if name != "name"]
+    group, first = groups(*others)
+    seeds = np.array([zlib.crc32("|".join(str(values[row]) for values in others).encode()) for row in first], np.uint32)
+    sums = np.fromiter(map(zlib.crc32, map(str.encode, details["name"]), seeds[group].tolist()), ">u4", len(group))
+    # The letter keeps a spreadsheet from taking 12e45678 for a number.
+    return objects(f"c{sums.tobytes().hex(' ', 4)}".replace(" ", " c").split()[: len(sums)])
 
 
 def fingerprint(name: str, rows: pd.DataFrame) -> str:
@@ -152,7 +158,11 @@ def fingerprint(name: str, rows: pd.DataFrame) -> str:
             values = (numbers(rows[column.name]) * 2).astype(np.int64).view(np.uint64)
         else:
             codes, shared = same_objects(rows[column.name].to_numpy(object))
-            values = np.fromiter(map(zlib.crc32, map(str.encode, map(str, shared))), np.uint64, len(shared))[codes]
+            values = np.fromiter(
+                map(zlib.crc32, map(str.encode, map(str, shared) if column.kind == "date" else shared)),
+                np.uint64,
+                len(shared),
+            )[codes]
         mixed = (mixed + values) * np.uint64(0x9E3779B97F4A7C15)
         mixed ^= mixed >> np.uint64(29)
     return f"{len(rows)} rows, x{int(mixed.sum()):016x}"

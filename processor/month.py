@@ -94,7 +94,7 @@ def _identify(
     rated_from = np.where(opening.rated_by_decision(games, decisions) | (not has_lists), _NEVER, floor)
     rating_of = opening.rating_lookup(games, known, decisions, period, job.rules)
     identified = Identifier(
-        games, known.players, who_played(games), decisions, job.options.unlisted, rated_from, rating_of
+        games, known, who_played(games), decisions, job.options.unlisted, rated_from, rating_of
     ).identify()
     games = leave_out(games, identified, decisions, problems)
     played = who_played(games)

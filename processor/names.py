@@ -4,10 +4,9 @@ import re
 import unicodedata
 from functools import cache
 
-import numpy as np
 from anyascii import anyascii
 
-from processor.arrays import Array, places
+from processor.arrays import Array, in_order, places
 from processor.resources import config
 
 _NOT_WORD = re.compile(r"[^a-z0-9]+")
@@ -51,12 +50,10 @@ class _Collation(dict[int, str]):
         return key
 
 
-def alphabetical(names: Array, ids: Array) -> Array:
-    """Each player's place in alphabetical order; namesakes go by ID."""
-    collation = _Collation({0: "\0"})
+def alphabetical(names: Array, namesakes: Array) -> Array:
+    """Each player's place in alphabetical order. Equal names keep the order `namesakes`."""
     joined = "\0".join(names.tolist())
     if joined.count("\0") >= len(names):
         joined = "\0".join(name.replace("\0", " ") for name in names.tolist())
-    keys = unicodedata.normalize("NFC", joined).translate(collation).split("\0")
-    keys = [f"{key} {number}" for key, number in zip(keys, ids.tolist(), strict=False)]
-    return places(np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp))
+    keys = unicodedata.normalize("NFC", joined).translate(_Collation({0: "\0"})).split("\0")[: len(names)]
+    return places(in_order(keys, namesakes))

@@ -96,7 +96,7 @@ def check_games(games: Games, identified: Identified, problems: Problems) -> Non
     listed = np.isin(layouts, ["games", "pairings"])[event]
     rows = np.flatnonzero(live & listed & (status == PLAYED) & (rounds != "") & (white != black))
     in_round, _ = groups(event[rows], rounds[rows])
-    seated, first = groups(np.repeat(in_round, 2), np.column_stack([white[rows], black[rows]]).ravel())
+    seated, first = groups((in_round * len(ids) + np.stack([white[rows], black[rows]])).ravel("F"))
     for at in np.flatnonzero(first[seated] != np.arange(len(seated)))[:300].tolist():
         game, other = rows[at // 2], rows[first[seated[at]] // 2]
         tell = problems.warn if layouts[event[game]] == "games" else problems.error

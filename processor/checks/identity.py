@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from processor.arrays import Array, col, cols, columns_of, groups, positions, stacked
+from processor.arrays import Array, col, cols, columns_of, groups, objects, positions, stacked
 from processor.checks.decisions import IDENTITY, Decisions, names_event
+from processor.checks.lists import Known
 from processor.checks.similarity import NameIndex, same_person
 from processor.language import Text, text
 from processor.names import name_key, squeezed
@@ -53,7 +54,7 @@ class Identifier:
     def __init__(
         self,
         games: Games,
-        known: pd.DataFrame,
+        known: Known,
         played: Array,
         decisions: Decisions,
         unlisted: str | None,
@@ -65,20 +66,19 @@ class Identifier:
         self.unlisted, self.rating_of = unlisted, rating_of
         self.entries = columns_of(games.entries) | {"id": col(games.entries, "id").copy()}
         self.shows_rating = self.entries["rating"] >= rated_from
-        self.known_table, self.known = known, columns_of(known)
-        self.index = NameIndex(self.known["name"].tolist())
+        self.known_table, self.known, self.ids = known.players, columns_of(known.players), known.ids
+        self.index = NameIndex(self.known["name"])
         self.new: list[dict[str, Any]] = []
         self.new_by_id: dict[str, int] = {}
         self.guests: set[int] = set()
         self.doubts: list[Doubt] = []
         self.player = np.full(len(played), -1, np.int32)
         self.decided = np.zeros(len(played), bool)
-        self.ids = pd.Index(self.known["id"], dtype=object)
         self.overruled: dict[int, Decision] = {}  # last months' guests, unless they are on the list by now
 
     def identify(self) -> Identified:
         aliased = self._apply_aliases()
-        listed = self.ids.get_indexer(pd.Index(self.entries["id"], dtype=object))
+        listed = positions(self.ids, self.entries["id"])
         self._by_decision(listed)
         self._one_id_one_seat()
         self._by_id(listed, aliased)
@@ -106,7 +106,7 @@ class Identifier:
 
     def _add(self, entry: int, player_id: str, guest: bool = False) -> None:
         if player_id in self.ids:
-            self.player[entry] = self.ids.get_indexer(pd.Index([player_id], dtype=object))[0]
+            self.player[entry] = positions(self.ids, objects([player_id]))[0]
             return
         if player_id not in self.new_by_id:
             self.new_by_id[player_id] = len(self.ids) + len(self.new)
@@ -231,7 +231,7 @@ class Identifier:
         for player, number in enumerate(self.known["national_id"] if rows else []):
             if number in wanted:
                 holders[number].append(player)
-        for entry, as_main_id in zip(rows, positions(self.known["id"], national[rows]).tolist(), strict=True):
+        for entry, as_main_id in zip(rows, positions(self.ids, national[rows]).tolist(), strict=True):
             if len(holders[national[entry]]) == 1:
                 self.player[entry] = holders[national[entry]][0]
                 self._check_name(entry, "id-other-name")

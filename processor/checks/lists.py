@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,7 @@ _FACTS["peak"] = Guess.PEAK_UNKNOWN | Guess.PEAK_TOP | Guess.PEAK_JUNIOR
 @dataclass(frozen=True)
 class Known:
     players: pd.DataFrame
+    ids: "pd.Index[Any]"  # of the players; building its hash table takes a second for FIDE's list, so it is shared
     lists: Lists  # columns of LISTED
     pending: pd.DataFrame
 
@@ -69,8 +71,11 @@ def merge(
         for row in np.flatnonzero(aliased).tolist():
             decisions.use(aliases[ids[row]])
             ids[row] = decisions.kept_id(ids[row])
-    codes, unique = distinct(ids)
-    merger = _Merger(objects(unique), period, rules, problems)
+    index, codes = pd.Index(ids, dtype=object), np.arange(len(ids))
+    if not index.is_unique:
+        codes, unique = distinct(ids)
+        index = pd.Index(ids := objects(unique), dtype=object)
+    merger = _Merger(ids, period, rules, problems)
     ends = np.cumsum([len(supplied.players["id"]) for supplied in lists], dtype=int)
     parts = list(zip(lists, np.split(codes, ends), np.split(aliased, ends), strict=False))
     # A later month's details win, and within a month the list given later.
@@ -90,7 +95,7 @@ def merge(
             pending.append(
                 with_columns(supplied.carried.pending, player=players[col(supplied.carried.pending, "player")])
             )
-    return Known(merger.players(), merger.lists(), stacked(pending))
+    return Known(merger.players(), index, merger.lists(), stacked(pending))
 
 
 class _Merger:

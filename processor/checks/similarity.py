@@ -83,7 +83,7 @@ def _blocks(key: str) -> Iterator[tuple[str, str]]:
 class NameIndex:
     """The listed names, folded only if anyone has to be looked up by name."""
 
-    def __init__(self, names: list[str]) -> None:
+    def __init__(self, names: Iterable[str]) -> None:
         self._names = names
 
     @cached_property

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from processor.arrays import Array, col, distinct, objects
+from processor.arrays import Array, col, distinct, in_order, objects
 from processor.checks.decisions import Decisions
 from processor.checks.lists import Known, merge
 from processor.layouts import table, whole
@@ -89,7 +89,7 @@ def compare(a: Side, b: Side, federation: str | None = None) -> Comparison:
         players += int(((in_a | in_b) & wanted).sum())
         who = np.flatnonzero(np.logical_or.reduce(list(findings.values())) & wanted)
         difference = (figures["rating_b"] - figures["rating_a"]) * (in_a & in_b)
-        who = who[np.lexsort((alphabetical(names[who], objects(ids[row] for row in who)), -abs(difference[who])))]
+        who = who[np.lexsort((alphabetical(names[who], in_order([ids[row] for row in who])), -abs(difference[who])))]
         parts.append(
             table(
                 "differences",

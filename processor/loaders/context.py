@@ -32,7 +32,7 @@ class Context:
 
     def parse(
         self,
-        cells: Sequence[Any],
+        cells: Sequence[Any] | Array,
         parser: Callable[[Any], Any],
         locate: Callable[[int], Where],
         blank: Any,

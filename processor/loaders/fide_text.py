@@ -20,7 +20,7 @@ from processor.resources import setting
 Chunk = dict[str, dict[str, Array]]  # "players", and each type's facts; "" is the type of a single list
 FACTS = ("rating", "games", "k")
 
-_CHUNK = 8 * MEGABYTE
+_CHUNK = 2 * MEGABYTE  # small enough to stay in the processor's cache
 _BLANK, _ZERO = ord(" "), ord("0")
 _TEXT_COLUMNS = {"standard": "srtng sgm sk", "rapid": "rrtng rgm rk", "blitz": "brtng bgm bk", "": "rating gms k"}
 
@@ -77,8 +77,11 @@ class TextList:
 
     def _matrix(self, lines: list[str]) -> Array:
         """A byte for each character, so that a letter outside ASCII shifts nothing."""
-        encoded = "\n".join(lines).encode("ascii", "replace").split(b"\n")[: len(lines)]
-        return np.array(encoded, f"S{self.width}").view(np.uint8).reshape(len(lines), self.width)
+        try:
+            fixed = np.array(lines, f"S{self.width}")
+        except UnicodeEncodeError:
+            fixed = np.array([line.encode("ascii", "replace") for line in lines], f"S{self.width}")
+        return fixed.view(np.uint8).reshape(len(lines), self.width)
 
     def _realigned(self, line: str) -> str:
         """A long OTit pushes the rest of its line along; the true shift leaves every number at its column's start."""

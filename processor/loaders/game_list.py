@@ -55,8 +55,16 @@ class _GameList:
     def __init__(self, section: Section, rows: list[int], source: Source, into: Collector, context: Context) -> None:
         self.section, self.sheet, self.rows = section, section.sheet, rows
         self.source, self.into, self.context = source, into, context
+        self._cells: dict[int, Array] = {}
         self.first_game = into.games.size
         self.event = np.full(len(rows), -1)
+
+    def cells(self, column: int) -> Array:
+        """Equal cells become one object, which makes every later pass over them quick."""
+        if column not in self._cells:
+            codes, found = distinct(self.sheet.column(self.rows, column))
+            self._cells[column] = objects(found)[codes]
+        return self._cells[column]
 
     def at(self, game: int, column: int) -> Where:
         event = int(self.event[game])
@@ -66,7 +74,7 @@ class _GameList:
         column = self.section.find(field)
         if column is None:
             return np.full(len(self.rows), blank, dtype)
-        cells = self.sheet.column(self.rows, column)
+        cells = self.cells(column)
         return self.context.parse(cells, parser, lambda game: self.at(game, column), blank, dtype)
 
     def read(self, sides: list[dict[str, int]], result: int, notes: list[int]) -> None:
@@ -77,7 +85,7 @@ class _GameList:
 
         alone = (white < 0) | (black < 0)
         unnamed = (white == -1) | (black == -1)
-        two_scores = mapped(self.sheet.column(self.rows, result), lambda cell: len(symbols(cell)) > 1, bool)
+        two_scores = mapped(self.cells(result), lambda cell: len(symbols(cell)) > 1, bool)
         # A result such as 1-0 against a blank is more likely a lost name than a bye.
         lost = (unnamed & two_scores & (status == PLAYED)) | ((white < 0) & (black < 0))
         for game in np.flatnonzero(lost).tolist():
@@ -151,7 +159,7 @@ class _GameList:
         column = self.section.find(field)
         if column is None:
             return np.full(len(self.rows), "", object)
-        cells = mapped(self.sheet.column(self.rows, column), lambda cell: cell if cell_text(cell) else "")
+        cells = mapped(self.cells(column), lambda cell: cell if cell_text(cell) else "")
         blank = cells == ""
         if blank.any() and not blank.all():
             latest = dict(zip(named[~blank][::-1].tolist(), cells[~blank][::-1], strict=True))
@@ -160,10 +168,10 @@ class _GameList:
         return cells
 
     def _read_results(self, column: int) -> tuple[Array, Array, Array]:
-        cells = self.sheet.column(self.rows, column)
-        three = any(re.fullmatch(r"3 ?[-:] ?0|0 ?[-:] ?3", symbols(cell)) for cell in set(cells))
+        cells = self.cells(column)
+        three = any(re.fullmatch(r"3 ?[-:] ?0|0 ?[-:] ?3", symbols(cell)) for cell in distinct(cells)[1])
         three = three and not any(
-            notations.result(cell) == (WIN, LOSS, PLAYED) and len(symbols(cell)) > 1 for cell in set(cells)
+            notations.result(cell) == (WIN, LOSS, PLAYED) and len(symbols(cell)) > 1 for cell in distinct(cells)[1]
         )
 
         def parse(cell: Any) -> tuple[int, int, Status]:
@@ -187,7 +195,7 @@ class _GameList:
     def _read_side(self, side: str, columns: dict[str, int]) -> Array:
         """Each game's entry for one side: −1 for a blank, −2 for a word that means no opponent."""
         vocabulary = self.context.vocabulary
-        cells = {field: objects(self.sheet.column(self.rows, column)) for field, column in columns.items()}
+        cells = {field: self.cells(column) for field, column in columns.items()}
         seats = self.parsed(f"{side}_number", lambda cell: max(whole_number(cell, "count"), 0), 0, np.int32)
         entry, first = groups(self.event, seats, *cells.values())
         own = {field: values[first].tolist() for field, values in cells.items()}
@@ -200,9 +208,9 @@ class _GameList:
         names, ids = players.get("name", blank), players.get("id", blank)
 
         def means_nobody(word: str) -> bool:
-            return not word.isdigit() and (vocabulary.means(word, "bye") or vocabulary.means(word, "not_paired"))
+            return word[:1].isalpha() and (vocabulary.means(word, "bye") or vocabulary.means(word, "not_paired"))
 
-        no_id = (ids == "") | mapped(ids, means_nobody, bool)
+        no_id = np.fromiter((not own or (not own.isdigit() and means_nobody(own)) for own in ids), bool, len(ids))
         word = no_id & ((ids != "") | mapped(names, lambda name: means_nobody(name) or name == "-", bool))
         real = ~word & ~(no_id & (names == ""))
         number = np.where(real, self.into.entries.size + np.cumsum(real) - 1, np.where(word, -2, -1))
@@ -230,7 +238,7 @@ class _GameList:
             own = self.parsed("round", lambda cell: round_name(cell, vocabulary))
             rounds = np.where(own != "", own, rounds)
         if (column := self.section.find("date")) is not None:
-            group, first = groups(self.event, distinct(self.sheet.column(self.rows, column))[0])
+            group, first = groups(self.event, self.cells(column))
             days = [
                 written_date(self.sheet.cell(self.rows[g], column), vocabulary, self.at(g, column))
                 for g in first.tolist()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from operator import itemgetter
 from typing import Any
 
 from processor.language import text
@@ -59,6 +60,6 @@ class Sheet:
     def column(self, rows: list[int], column: int) -> list[Any]:
         grid = self.rows
         try:
-            return [grid[row][column] for row in rows]
+            return list(map(itemgetter(column), map(grid.__getitem__, rows)))
         except IndexError:
             return [self.cell(row, column) for row in rows]

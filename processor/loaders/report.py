@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from processor.arrays import Array, col, cols, mapped, positions, rows_of
-from processor.layouts import CARRIED, EDITABLE, fingerprint, numbers, row_check
+from processor.arrays import Array, col, cols, mapped, objects, positions, rows_of
+from processor.layouts import CARRIED, EDITABLE, fingerprint, numbers, row_checks
 from processor.loaders.stored import Stored
 from processor.loaders.values import IMPOSSIBLE, Values
 from processor.months import parse_month
@@ -30,7 +30,7 @@ def read_report(stored: Stored) -> SuppliedList:
     index = pd.Index(players["id"], dtype=object)
 
     def rows(table: pd.DataFrame) -> Array:
-        return index.get_indexer(pd.Index(col(table, "id"), dtype=object))
+        return positions(index, col(table, "id"))
 
     ratings = []
     for kind in TYPES:
@@ -146,7 +146,10 @@ def _take_corrections(stored: Stored, players: dict[str, Array], checks: Array, 
         differs = np.logical_or.reduce([details[field] != carried[field][rows] for field in EDITABLE])
         for at, row in zip(np.flatnonzero(differs).tolist(), rows[differs].tolist(), strict=True):
             pairs = [(carried[field][row], details[field][at]) for field in EDITABLE]
-            original = next((mix for mix in product(*pairs) if row_check(*mix) == checks[row]), None)
+            # The row as it was written is the mix of the two that has the stored checksum.
+            mixes = list(product(*pairs))
+            sums = row_checks(dict(zip(EDITABLE, map(objects, zip(*mixes, strict=True)), strict=True)))
+            original = next((mix for mix, own in zip(mixes, sums, strict=True) if own == checks[row]), None)
             if original is None:
                 raise refusal("report-conflict", where, name=carried["name"][row])
             for field, was, (_, on_list) in zip(EDITABLE, original, pairs, strict=True):

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from processor import __version__
-from processor.arrays import Array, col, cols, frame, groups, mapped, objects, rows_of, stacked, with_columns
+from processor.arrays import col, cols, frame, groups, mapped, objects, rows_of, stacked, with_columns
 from processor.checks.decisions import Decisions
 from processor.checks.games import players_of
 from processor.engine.period import Rated
 from processor.language import Language
-from processor.layouts import EDITABLE, FORMAT, fingerprint, from_rows, row_check, table, whole
+from processor.layouts import FORMAT, fingerprint, from_rows, row_checks, table, whole
 from processor.months import month_text
 from processor.rated_games import REMEMBERED, escaped, written_result
 from processor.records import RatedGames
@@ -28,7 +28,6 @@ _CELL_LENGTH = 1800  # of remembered games: as much as the tallest row can show
 def carry_over(
     view: View, decisions: Decisions, new_list: pd.DataFrame, rule_numbers: dict[str, dict[str, int]], say: Language
 ) -> dict[str, pd.DataFrame]:
-    carried = view.ratings.publication.carried
     months = {kind: sorted(own.lists)[-setting("carry_over", "lists") - 1 :] for kind, own in view.by_type.items()}
 
     def waiting(kind: str, own: Rated) -> pd.DataFrame:
@@ -36,10 +35,10 @@ def carry_over(
         return rows_of(rows, ~view.first_rated(own)[col(rows, "player")])
 
     tables = {
-        "carry_players": _players(view, carried),
-        "carry_ratings": _ratings(view, carried),
-        "carry_history": _history(view, carried, months),
-        "carry_pending": table("carry_pending", **pending_columns(view, view.gathered(waiting, carried))),
+        "carry_players": _players(view),
+        "carry_ratings": _ratings(view),
+        "carry_history": _history(view, months),
+        "carry_pending": table("carry_pending", **pending_columns(view, view.gathered(waiting, carried=True))),
         "carry_events": _events(view),
         "carry_decisions": decisions_table("carry_decisions", decisions.lasting(), view.period),
     }
@@ -65,23 +64,22 @@ def carry_over(
     return {"carry_about": from_rows("carry_about", rows), **tables}
 
 
-def _players(view: View, carried: Array) -> pd.DataFrame:
-    order = np.argsort(view.place)
-    rows = order[carried[order]]
+def _players(view: View) -> pd.DataFrame:
+    rows = view.by_id[view.ratings.publication.carried[view.by_id]]
     own = {name: values[rows] for name, values in view.players.items()}
-    check = objects(map(row_check, *(own[name].tolist() for name in EDITABLE)))
+    check = row_checks(own)
     return table(
         "carry_players", **(own | {"birth_year": whole(own["birth_year"], own["birth_year"] == 0)}), check=check
     )
 
 
-def _ratings(view: View, carried: Array) -> pd.DataFrame:
+def _ratings(view: View) -> pd.DataFrame:
     def ever_rated(_kind: str, own: Rated) -> pd.DataFrame:
         who = np.flatnonzero(col(own.standing, "peak"))
         rating, k = (values[who] for values in cols(own.lists[view.period], "rating k"))
         return with_columns(rows_of(own.standing, who), player=who, rating=rating, k=k)
 
-    rows = view.gathered(ever_rated, carried)
+    rows = view.gathered(ever_rated, carried=True)
     unrated = col(rows, "rating") == 0
     return table(
         "carry_ratings",
@@ -94,7 +92,7 @@ def _ratings(view: View, carried: Array) -> pd.DataFrame:
     )
 
 
-def _history(view: View, carried: Array, months: dict[str, list[int]]) -> pd.DataFrame:
+def _history(view: View, months: dict[str, list[int]]) -> pd.DataFrame:
     def differences(kind: str, own: Rated) -> pd.DataFrame:
         parts = []
         for month, following in zip(months[kind], months[kind][1:], strict=False):
@@ -106,7 +104,7 @@ def _history(view: View, carried: Array, months: dict[str, list[int]]) -> pd.Dat
             parts.append(frame({"player": who, "list": np.full(len(who), month), "rating": rating[who], "k": k[who]}))
         return stacked(parts)
 
-    rows = view.gathered(differences, carried)
+    rows = view.gathered(differences, carried=True)
     figures = {name: whole(col(rows, name), col(rows, "rating") == 0) for name in ("rating", "k")}
     return table("carry_history", **view.who(rows, ("id",)), **figures, list=month_texts(col(rows, "list")))
 

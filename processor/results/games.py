@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from processor.arrays import Array, col, cols, distinct, groups, mapped, objects
+from processor.arrays import Array, col, cols, distinct, groups, objects
 from processor.checks.games import players_of
 from processor.checks.opening import by_event
 from processor.engine.change import POINT
@@ -28,7 +28,13 @@ def _cells(view: View, game: Array, player: Array, event: Array) -> Array:
     ):
         starts.append("" if is_trf else f"{sheet}!" * bool(sheet) + column_letters(at))
         ends.append(f":{at + 1}" if is_trf else "")
-    cells: Array = objects(starts)[group] + mapped(row + 1, str) + objects(ends)[group]
+    # Both sides of a game list's row share one cell.
+    cell, first = groups(group, row)
+    texts = [
+        f"{starts[own]}{number + 1}{ends[own]}"
+        for own, number in zip(group[first].tolist(), row[first].tolist(), strict=True)
+    ]
+    cells: Array = objects(texts)[cell]
     return cells
 
 

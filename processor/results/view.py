@@ -7,7 +7,19 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from processor.arrays import Array, col, cols, columns_of, mapped, objects, rows_of, stacked, with_columns
+from processor.arrays import (
+    Array,
+    col,
+    cols,
+    columns_of,
+    in_order,
+    mapped,
+    objects,
+    places,
+    rows_of,
+    stacked,
+    with_columns,
+)
 from processor.checks.opening import by_event
 from processor.engine.period import Rated
 from processor.loaders.values import guess_name
@@ -50,9 +62,14 @@ class View:
         self.published = ratings.publication.published
 
     @cached_property
+    def by_id(self) -> Array:
+        """The players in order of ID."""
+        return in_order(self.players["id"].tolist())
+
+    @cached_property
     def place(self) -> Array:
         """Each player's place in alphabetical order."""
-        return alphabetical(self.players["name"], self.players["id"])
+        return alphabetical(self.players["name"], self.by_id)
 
     def text_of(self, players: Array, column: str) -> Array:
         found: Array = self.players[column][players]
@@ -63,13 +80,19 @@ class View:
         details = {column: self.text_of(col(table, "player"), column) for column in columns}
         return {"type": type_codes(col(table, "type")), **details}
 
-    def gathered(self, part: Callable[[str, Rated], pd.DataFrame], among: Array | None = None) -> pd.DataFrame:
-        """A table of all types, for the published players or those `among`, by type and name."""
-        parts = [(kind, part(kind, own)) for kind, own in self.by_type.items()]
-        whole = stacked([with_columns(table, type=np.full(len(table), TYPES.index(kind))) for kind, table in parts])
-        kind, player = cols(whole, "type player")
-        rows = np.flatnonzero((self.published if among is None else among)[player])
-        return rows_of(whole, rows[np.argsort(kind[rows] * len(self.place) + self.place[player[rows]], kind="stable")])
+    def gathered(self, part: Callable[[str, Rated], pd.DataFrame], carried: bool = False) -> pd.DataFrame:
+        """A table of all types: the published players by type and name, or the carried ones by type and ID."""
+        among, place = (
+            (self.ratings.publication.carried, places(self.by_id)) if carried else (self.published, self.place)
+        )
+        tables = []
+        for kind, own in self.by_type.items():
+            table = part(kind, own)
+            player = col(table, "player")
+            rows = np.flatnonzero(among[player])
+            rows = rows[np.argsort(place[player[rows]] * len(player) + rows)]
+            tables.append(with_columns(rows_of(table, rows), type=np.full(len(rows), TYPES.index(kind), np.int8)))
+        return stacked(tables)
 
     @cached_property
     def sides(self) -> pd.DataFrame:

@@ -1,25 +1,36 @@
-"""Turns columns into text quickly: each different value is rendered once, however often it stands."""
+"""Turns tables into bytes quickly, for CSV and for a sheet's XML alike.
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+Each different value of a column is rendered once. numpy then puts the rows together, on a second thread.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 
 from processor.arrays import Array, distinct, same_objects
 from processor.layouts import WHOLE, Column
 
 _BLANK = -(2**31)
-_CHUNK = 16_000  # rows; few enough for their texts to stay in the processor's cache
+_CHUNK, _CHUNK_OF_LONG_TEXT = 20_000, 200  # rows
+_END = b"\xff"  # never part of UTF-8, so it can end a text and pad it
 
-Render = Callable[[list[Any]], list[str]]  # a column's different values, each as it is to be written
+Render = Callable[[list[Any]], bytes]  # a column's different values, as `joined` gives them
+
+
+def joined(texts: Iterable[str]) -> bytes:
+    return b"".join(text.encode("utf-8", "replace") + _END for text in texts)
 
 
 def each(render: Callable[[Any], str]) -> Render:
-    return lambda values: list(map(render, values))
+    known: dict[Any, bytes] = {}
+    return lambda values: b"".join([known.get(v) or known.setdefault(v, joined([render(v)])) for v in values])
 
 
-def wrapped(texts: list[str], before: str, after: str, needs_care: Callable[[str], object]) -> list[str] | None:
+def wrapped(texts: list[str], before: str, after: str, needs_care: Callable[[str], object]) -> bytes | None:
     """All the texts at once, each between `before` and `after`; None if any needs more than that.
 
     `needs_care` sees them as lines, with a line break before the first and after the last.
@@ -27,7 +38,9 @@ def wrapped(texts: list[str], before: str, after: str, needs_care: Callable[[str
     lines = "\n".join(["", *texts, ""])
     if lines.count("\n") != len(texts) + 1 or needs_care(lines):
         return None
-    return lines.replace("\n", f"{after}\n{before}").split("\n")[1:-1]
+    start, end = before.encode(), after.encode() + _END
+    pool = lines.encode("utf-8", "replace").replace(b"\n", end + start)
+    return pool[len(end) : len(pool) - len(start)]
 
 
 def _plain(values: "pd.Series[Any]", column: Column) -> Array:
@@ -47,18 +60,47 @@ def different(values: "pd.Series[Any]", column: Column) -> tuple[Array, list[Any
     return _different(_plain(values, column), column)
 
 
-def rendered_rows(
-    rows: pd.DataFrame, columns: Sequence[Column], renders: Sequence[Render], between: str
-) -> Iterator[list[str]]:
-    """The rows, a chunk at a time."""
+def _padded(pool: bytes) -> Array:
+    """A row of bytes for each text, filled up with _END."""
+    ends = np.flatnonzero(np.frombuffer(pool, np.uint8) == _END[0])
+    lengths = np.diff(ends, prepend=-1) - 1
+    width = max(int(lengths.max()), 1)
+    rows: Array = sliding_window_view(np.frombuffer(pool + _END * width, np.uint8), width)[ends - lengths]
+    rows[np.arange(width) >= lengths[:, None]] = _END[0]
+    return rows
+
+
+def _assembled(cells: list[tuple[Array, bytes]], marks: Sequence[str]) -> bytes:
+    size, blocks = len(cells[0][0]), []
+    for mark, cell in zip(marks, [*cells, None], strict=True):
+        blocks.append(np.broadcast_to(np.frombuffer(mark.encode(), np.uint8), (size, len(mark))))
+        if cell:
+            blocks.append(_padded(cell[1]).take(cell[0], axis=0))
+    rows = np.concatenate(blocks, axis=1).ravel()
+    return bytes(rows[rows != _END[0]].data)
+
+
+def write_rows(
+    file: IO[bytes],
+    rows: pd.DataFrame,
+    columns: Sequence[Column],
+    renders: Sequence[Render],
+    marks: tuple[str, str, str],
+) -> None:
+    """`marks` go before each row, between its cells, and after it."""
     arrays = [_plain(rows[column.name], column) for column in columns]
-    for start in range(0, len(rows), _CHUNK):
-        cells = []
-        for column, values, render in zip(columns, arrays, renders, strict=True):
-            codes, found = _different(values[start : start + _CHUNK], column)
-            texts = render(found)
-            cells.append(texts if len(texts) == len(codes) else np.array(texts, object)[codes].tolist())
-        yield list(map(between.join, zip(*cells, strict=True)))
+    around = [marks[0], *[marks[1]] * (len(columns) - 1), marks[2]]
+    step = _CHUNK_OF_LONG_TEXT if any(column.long for column in columns) else _CHUNK
+    with ThreadPoolExecutor(1) as assembler:
+        writing = assembler.submit(file.write, b"")
+        for start in range(0, len(rows), step):
+            found = (
+                _different(values[start : start + step], column) for values, column in zip(arrays, columns, strict=True)
+            )
+            cells = [(codes, render(values)) for (codes, values), render in zip(found, renders, strict=True)]
+            writing.result()
+            writing = assembler.submit(lambda own: file.write(_assembled(own, around)), cells)
+        writing.result()
 
 
 def number_text(value: float | None, kind: str, signs: bool = False) -> str:

@@ -1,21 +1,20 @@
 """Tables as UTF-8 CSV, with a byte-order mark so that Excel shows Turkish letters."""
 
 import re
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
 from processor.csv_text import guarded
 from processor.layouts import TABLES, Column
-from processor.writers.cells import Render, each, number_text, rendered_rows, wrapped
+from processor.writers.cells import Render, each, joined, number_text, wrapped, write_rows
 
 _TELLING_COLUMNS = 14
 _QUOTED = ("name", "opponent_name", "event", "message")  # always, since most have a comma or a space
 _RISKY_START = re.compile(r"\n['=+\-@\t\r]")
 
 
-def _texts(values: list[str], always_quoted: bool) -> list[str]:
+def _texts(values: list[str], always_quoted: bool) -> bytes:
     signs = '"' if always_quoted else '",;\r\t'
     mark = '"' * always_quoted
 
@@ -26,12 +25,12 @@ def _texts(values: list[str], always_quoted: bool) -> list[str]:
         careful = always_quoted or "\n" in value or needs_care(f"\n{value}")
         return '"' + guarded(value).replace('"', '""') + '"' if careful else value
 
-    return wrapped(values, mark, mark, needs_care) or list(map(one, values))
+    return wrapped(values, mark, mark, needs_care) or joined(map(one, values))
 
 
 def _render(column: Column) -> Render:
     if column.numeric:
-        return each(cache(lambda value: number_text(value, column.kind)))
+        return each(lambda value: number_text(value, column.kind))
     if column.kind == "flag":
         return each(lambda value: "true" if value else "false")
     if column.kind == "date":
@@ -41,10 +40,9 @@ def _render(column: Column) -> Render:
 
 def write_table(name: str, rows: pd.DataFrame, path: Path) -> None:
     columns = list(TABLES[name].values())
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        file.write(",".join(TABLES[name]) + "\r\n")
-        for lines in rendered_rows(rows, columns, list(map(_render, columns)), ","):
-            file.write("\r\n".join(lines) + "\r\n")
+    with path.open("wb") as file:
+        file.write(",".join(TABLES[name]).encode("utf-8-sig") + b"\r\n")
+        write_rows(file, rows, columns, list(map(_render, columns)), ("", ",", "\r\n"))
 
 
 def write_tables(tables: dict[str, pd.DataFrame], folder: Path) -> None:

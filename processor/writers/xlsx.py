@@ -6,11 +6,9 @@ openpyxl takes some 20 µs a cell, which for a large federation would be most of
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,7 +23,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from processor.language import Language
 from processor.layouts import Column
-from processor.writers.cells import Render, different, each, number_text, rendered_rows, wrapped
+from processor.writers.cells import Render, different, each, joined, number_text, wrapped, write_rows
 
 SHEET_ROWS = 1_048_575  # under the header
 DARK, PALE = "1F3864", "DDE5F3"
@@ -179,7 +177,7 @@ class Book:
         )
         start = f'<c s="{sample.style_id}"' if sample.style_id else "<c"
         if column.numeric:
-            return each(cache(lambda v: "<c/>" if v is None else f"{start}><v>{number_text(v, column.kind)}</v></c>"))
+            return each(lambda v: "<c/>" if v is None else f"{start}><v>{number_text(v, column.kind)}</v></c>")
         if column.kind == "date":
             return each(lambda day: f"{start}><v>{(day - _EXCEL_EPOCH).days}</v></c>" if day else "<c/>")
         words, before, after = self._words(column), f'{start} t="inlineStr"><is><t>', "</t></is></c>"
@@ -190,11 +188,11 @@ class Book:
                 return f'{before[:-1]} xml:space="preserve">{shown}{after}'
             return before + shown + after if shown else f"{start}/>"
 
-        def render(values: list[Any]) -> list[str]:
+        def render(values: list[Any]) -> bytes:
             shown = values if words is str else list(map(words, values))
             short = not column.long
             quick = short and wrapped(shown, before, after, lambda lines: "\n\n" in lines or _needs_care(lines))
-            return quick or list(map(one, shown))
+            return quick or joined(map(one, shown))
 
         return render
 
@@ -215,18 +213,8 @@ class Book:
             for name in parts.namelist():
                 # Opened by name, a part is dated 1980 rather than now.
                 with archive.open(name, "w") as part:
-                    _write_behind(part, _filled(parts.read(name), bodies.get(name)))
+                    _write_part(part, parts.read(name), bodies.get(name))
                 archive.getinfo(name).create_system = 0
-
-
-def _write_behind(part: IO[bytes], chunks: Iterator[bytes]) -> None:
-    """zlib releases the interpreter, so one chunk is packed while the next is rendered."""
-    with ThreadPoolExecutor(1) as packer:
-        packing = packer.submit(part.write, b"")
-        for chunk in chunks:
-            packing.result()
-            packing = packer.submit(part.write, chunk)
-        packing.result()
 
 
 def _heights(rows: pd.DataFrame, columns: Sequence[Column], widths: list[float]) -> list[int] | None:
@@ -241,21 +229,17 @@ def _heights(rows: pd.DataFrame, columns: Sequence[Column], widths: list[float])
     return [min(max(row) * _LINE_HEIGHT + 3, _HIGHEST_ROW) for row in zip(*lines, strict=True)]
 
 
-def _filled(xml: bytes, body: _Body | None) -> Iterator[bytes]:
+def _write_part(part: IO[bytes], xml: bytes, body: _Body | None) -> None:
     if body is None:
-        yield xml
+        part.write(xml)
         return
     head, tail = xml.decode().split("</sheetData>")
     size = f'<dimension ref="A1:{get_column_letter(len(body.columns))}{len(body.rows) + 1}"'
-    yield re.sub(r'<dimension ref="[^"]*"', size, head).encode()
-    done = 0
-    for rows in rendered_rows(body.rows, body.columns, body.renders, ""):
-        if body.heights:
-            tall = zip(range(done + 2, done + 2 + len(rows)), body.heights[done:], rows, strict=False)
-            yield "".join(
-                f'<row r="{n}" ht="{height}" customHeight="1">{row}</row>' for n, height, row in tall
-            ).encode()
-        else:
-            yield ("<row>" + "</row><row>".join(rows) + "</row>").encode()
-        done += len(rows)
-    yield ("</sheetData>" + tail.replace("</worksheet>", _NO_WARNING_TRIANGLES + "</worksheet>")).encode()
+    part.write(re.sub(r'<dimension ref="[^"]*"', size, head).encode())
+    if body.heights:
+        # The row's own tag is rendered as one more column.
+        rows, tag = body.rows.assign(height=body.heights), each(lambda height: f'<row ht="{height}" customHeight="1">')
+        write_rows(part, rows, [Column("height", "int", ""), *body.columns], [tag, *body.renders], ("", "", "</row>"))
+    else:
+        write_rows(part, body.rows, body.columns, body.renders, ("<row>", "", "</row>"))
+    part.write(("</sheetData>" + tail.replace("</worksheet>", _NO_WARNING_TRIANGLES + "</worksheet>")).encode())

@@ -1,0 +1,84 @@
+"""What the benchmark times besides whole commands. Each gives seconds."""
+
+import io
+import re
+import time
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from processor.checks.similarity import NameIndex
+from processor.engine.period import Opening, rate_period
+from processor.names import name_key
+from processor.rules import load_rules
+from processor.tables import SIDES, make
+from tests.benchmarks import inputs
+from tests.support.reference import SCORES, TYPES, Facts, Federation, month
+
+
+def _main_tables(folder):
+    return {
+        name: pd.read_csv(folder / "csv" / f"{name}.csv", low_memory=False) for name in ("list", "changes", "games")
+    }
+
+
+def pandas_with_excel(folder):
+    """Stock pandas only reading the inputs and writing our three main tables, with no checks and no rating."""
+    tables, start = _main_tables(folder), time.perf_counter()
+    for path in (folder / "list.xlsx", *folder.glob("events/*")):
+        pd.read_excel(path, header=None, engine="openpyxl")
+    with pd.ExcelWriter(io.BytesIO(), engine="openpyxl") as writer:
+        for name, table in tables.items():
+            table.to_excel(writer, sheet_name=name, index=False)
+    return time.perf_counter() - start
+
+
+def pandas_with_text(folder):
+    tables, start = _main_tables(folder), time.perf_counter()
+    edges = [word.start() for word in re.finditer(r"ID Number|\S+", inputs.HEADER)]
+    pd.read_fwf(folder / "list.txt", colspecs=list(pairwise([*edges, len(inputs.HEADER)])))
+    pd.read_csv(folder / "events" / "games.csv")
+    for table in tables.values():
+        table.to_csv(folder / "pandas.csv", index=False)
+    return time.perf_counter() - start
+
+
+def engine_and_reference():
+    """A million games among 300,000 players, which must also come out the same."""
+    everyone, period = inputs.players(300_000), month(2026, 1)
+    events = sorted((event for event, _ in inputs.events(everyone, 6_500)), key=lambda event: (event.start, event.name))
+    number = {player.id: row for row, player in enumerate(everyone)}
+    rows = [
+        (order, event.start.toordinal(), number[player], number[opponent], int(2 * score))
+        for order, event in enumerate(events)
+        for game in event.games
+        for player, opponent, score in zip(
+            (game.white, game.black), (game.black, game.white), SCORES[game.result], strict=True
+        )
+    ]
+    sides = make(
+        SIDES, len(rows), **dict(zip(("order", "start", "player", "opponent", "score"), np.array(rows).T, strict=True))
+    )
+    listed = pd.DataFrame({"rating": [p.rating for p in everyone], "k": [inputs.k_of(p) for p in everyone]})
+    opening, rules = Opening(np.array([p.born for p in everyone]), {"standard": {period - 1: listed}}), load_rules()
+    slow = Federation({player.id: player.born for player in everyone}, {kind: {period - 1: {}} for kind in TYPES})
+    for player in filter(lambda player: player.rating, everyone):
+        slow.lists["standard"][period - 1][player.id] = (player.rating, inputs.k_of(player))
+        slow.facts["standard"][player.id] = Facts(30, player.rating)
+
+    start = time.perf_counter()
+    ratings = rate_period(opening, sides, period, rules)["standard"].lists[period]["rating"]
+    middle = time.perf_counter()
+    slow.rate(period, events)
+    end = time.perf_counter()
+    assert ratings.tolist() == [slow.lists["standard"][period].get(player.id, (0,))[0] for player in everyone]
+    return middle - start, end - middle
+
+
+def suggestions(listed, wanted):
+    names = [player.name for player in inputs.players(listed)]
+    start = time.perf_counter()
+    found = NameIndex(names).closest(name_key(f"{name}x") for name in names[:wanted])
+    assert all(found.values())
+    return time.perf_counter() - start
