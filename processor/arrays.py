@@ -63,9 +63,9 @@ def first_rows(codes: Array) -> Array:
 
 
 def same_objects(values: Array) -> tuple[Array, Array]:
-    """Like `distinct`, but by identity. Hashing the array's addresses is many times faster than visiting its texts."""
+    """Like `groups`, but by identity. Hashing the array's addresses is many times faster than visiting its texts."""
     codes = pd.factorize(np.frombuffer(values.tobytes(), np.intp))[0]
-    return codes, values[first_rows(codes)]
+    return codes, first_rows(codes)
 
 
 def distinct(values: Sequence[Any] | Array) -> tuple[Array, list[Any]]:
@@ -76,8 +76,8 @@ def distinct(values: Sequence[Any] | Array) -> tuple[Array, list[Any]]:
     if values.dtype != object:
         codes, found = pd.factorize(values, use_na_sentinel=False)
         return codes, found.tolist()
-    codes, shared = same_objects(values)
-    equal, different = distinct(shared.tolist())
+    codes, first = same_objects(values)
+    equal, different = distinct(values[first].tolist())
     return equal[codes], different
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from processor.arrays import Array, frame, groups, objects, same_objects
+from processor.arrays import Array, frame, groups, mapped, objects
 
 FORMAT = 1  # of the carry-over tables
 
@@ -157,12 +157,11 @@ def fingerprint(name: str, rows: pd.DataFrame) -> str:
         if column.numeric or column.kind == "flag":
             values = (numbers(rows[column.name]) * 2).astype(np.int64).view(np.uint64)
         else:
-            codes, shared = same_objects(rows[column.name].to_numpy(object))
-            values = np.fromiter(
-                map(zlib.crc32, map(str.encode, map(str, shared) if column.kind == "date" else shared)),
-                np.uint64,
-                len(shared),
-            )[codes]
+            texts = rows[column.name].to_numpy(object)
+            if column.kind == "id":  # nearly all different, so there is nothing to save
+                values = np.fromiter(map(zlib.crc32, map(str.encode, texts)), np.uint64, len(texts))
+            else:
+                values = mapped(texts, lambda value: zlib.crc32(str(value).encode()), np.uint64)
         mixed = (mixed + values) * np.uint64(0x9E3779B97F4A7C15)
         mixed ^= mixed >> np.uint64(29)
     return f"{len(rows)} rows, x{int(mixed.sum()):016x}"

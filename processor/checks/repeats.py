@@ -191,7 +191,7 @@ class _Repeats:
         changed = [(game, before) for game, before in matched if _differs(game, before)]
         verdict = _verdict(ours, theirs, self._of(new), self._of(old), matched, len(changed))
         where = replace(self.events[new].where, events=(new,))
-        months = sorted({month_text(before.period) for _, before in matched})
+        months = list(map(month_text, sorted({before.period for _, before in matched})))
         other = (
             text("common.rated_on", name=theirs.shown, months=months)
             if theirs.key

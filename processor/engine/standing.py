@@ -64,7 +64,8 @@ class _Facts:
 
     def _mark(self, who: Array, add: Guess | None = None, drop: Guess | None = None) -> None:
         guesses = self.columns["guesses"]
-        guesses[who] = guesses[who] & ~(drop.value if drop else 0) | (add.value if add else 0)
+        if who.any():
+            np.copyto(guesses, guesses & ~(drop.value if drop else 0) | (add.value if add else 0), where=who)
 
     def read(self, table: pd.DataFrame, month: int, birth_year: Array, rules: Edition) -> None:
         rating = col(table, "rating")

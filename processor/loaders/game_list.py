@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from processor.tables import DRAW, LOSS, NOT_GIVEN, PLAYED, WIN, Status
 _SIDES = ("white", "black")
 _ONCE = {"result", "event", "type", "start", "end", "date", "round", "time_control"}
 _ONCE |= {f"{side}{field}" for side in _SIDES for field in ("", "_id", "_rating")}
+_BATCH = 500  # rows, few enough to stay in the processor's cache
 _ONE_NIL_AS_DATE = "2000-01-01"  # what Excel makes of 1-0
 
 
@@ -62,8 +64,11 @@ class _GameList:
     def cells(self, column: int) -> Array:
         """Equal cells become one object, which makes every later pass over them quick."""
         if column not in self._cells:
-            codes, found = distinct(self.sheet.column(self.rows, column))
-            self._cells[column] = objects(found)[codes]
+            shared: dict[Any, Any] = {}
+            batches = (
+                self.sheet.column(self.rows[at : at + _BATCH], column) for at in range(0, len(self.rows), _BATCH)
+            )
+            self._cells[column] = objects(chain.from_iterable(map(shared.setdefault, own, own) for own in batches))
         return self._cells[column]
 
     def at(self, game: int, column: int) -> Where:

@@ -17,9 +17,16 @@ from processor.records import Carried, Decision, RatedGames, Ratings, SuppliedLi
 from processor.rules import TYPES
 from processor.tables import NOT_GIVEN, PENDING, WIN, make
 
+_TABLES = [name for name in CARRIED if name != "carry_about"]
+
 
 def read_report(stored: Stored) -> SuppliedList:
-    tables = {name: stored.table(name) for name in CARRIED if name != "carry_about"}
+    with stored.reading_ahead([*_TABLES, *(f"list_{kind}" for kind in TYPES)]):
+        return _read(stored)
+
+
+def _read(stored: Stored) -> SuppliedList:
+    tables = {name: stored.table(name) for name in _TABLES}
     for name, table in tables.items():
         if fingerprint(name, table) != stored.about.get(name):
             raise stored.damaged(name)

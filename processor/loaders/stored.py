@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -74,8 +75,15 @@ class Stored:
             if not file.path.is_file():
                 return []
             return [split_table(read_text(file, self.context, _LARGER), file, self.context, _LARGER)]
-        titles = everywhere(f"sheet.{name}")
-        return [self.book.sheet(sheet) for sheet in self.book.names if re.sub(r" \(\d+\)$", "", sheet) in titles]
+        return [self.book.sheet(sheet) for sheet in self._titles(name)]
+
+    def _titles(self, name: str) -> list[str]:
+        names = self.book.names if self.book else []
+        return [sheet for sheet in names if re.sub(r" \(\d+\)$", "", sheet) in everywhere(f"sheet.{name}")]
+
+    def reading_ahead(self, names: list[str]) -> AbstractContextManager[None]:
+        titles = [title for name in names for title in self._titles(name)]
+        return self.book.reading_ahead(titles) if self.book else nullcontext()
 
     def table(self, name: str, columns: Sequence[str] = (), sheets: list[Sheet] | None = None) -> pd.DataFrame:
         """Numbers come as floats, with NaN for a blank; translated codes as they are shown."""

@@ -27,7 +27,7 @@ _REFERENCE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]*)(\d+)""")
 # Separate patterns, each with a fixed start, are searched far faster than one with alternatives.
 _UNUSUAL = [
     re.compile(sign)
-    for sign in (rb"f[> ](?<=<f.)", rb":c[> ]", rb"""=["'](?:e["']|[A-Za-z]{2,3}\d+["']|[A-Za-z]?\d{6})""")
+    for sign in (rb"f[> ](?<=<f.)", rb":c[> ]", rb"""t=["']e["']""", rb"""r ?= ?["'](?:[A-Za-z]{2}|[A-Za-z]?\d{6})""")
 ]
 _FORMULA = re.compile(rb"<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*))")
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|t)\b[^>/]*>([^<]+)")

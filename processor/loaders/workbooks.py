@@ -3,10 +3,11 @@
 import io
 import zipfile
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from processor.loaders.grid import Sheet, check_limit
 from processor.loaders.sources import MEGABYTE, Source
@@ -22,6 +23,7 @@ class Workbook:
         self.hidden: set[str] = set()
         self._sheets: dict[str, list[list[Any]]] = {}
         self._marks: dict[str, Marks] = {}
+        self._ahead: dict[str, Future[CalamineSheet]] = {}
         self._parts: dict[str, str] = {}
         check_limit("workbook_megabytes", source.path.stat().st_size / MEGABYTE, source.where)
         data = source.path.read_bytes()
@@ -53,13 +55,31 @@ class Workbook:
         except BaseException as error:
             raise refusal("password" if "encrypted" in str(error) else "damaged-file", self.source.where) from error
 
+    def _load(self, name: str) -> CalamineSheet:
+        if self._parts:
+            self._marks[name] = survey_xlsx(self._archive, self._parts[name], self.source.name, name)
+        return self._book.get_sheet_by_name(name)
+
+    @contextmanager
+    def reading_ahead(self, names: list[str]) -> Iterator[None]:
+        """Calamine releases the interpreter, so it can load the next sheet while we go through this one.
+
+        Only the sheets named may be asked for meanwhile.
+        """
+        loader = ThreadPoolExecutor(1)
+        self._ahead = {name: loader.submit(self._load, name) for name in names if name not in self._sheets}
+        try:
+            yield
+        finally:
+            loader.shutdown(cancel_futures=True)
+            self._ahead = {}
+
     def sheet(self, name: str) -> Sheet:
         if name in self._sheets:
             return Sheet(self.source.name, name, self._sheets[name])
         with self._damage():
-            if self._parts:
-                self._marks[name] = survey_xlsx(self._archive, self._parts[name], self.source.name, name)
-            rows: list[list[Any]] = self._book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            loaded = self._ahead.pop(name).result() if name in self._ahead else self._load(name)
+            rows: list[list[Any]] = loaded.to_python(skip_empty_area=False)
         for (row, column), mark in self._marks.get(name, {}).items():
             rows += [[] for _ in range(row + 1 - len(rows))]
             rows[row] += [""] * (column + 1 - len(rows[row]))

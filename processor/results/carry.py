@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from processor import __version__
-from processor.arrays import col, cols, frame, groups, mapped, objects, rows_of, stacked, with_columns
+from processor.arrays import col, cols, frame, groups, objects, rows_of, stacked, with_columns
 from processor.checks.decisions import Decisions
 from processor.checks.games import players_of
 from processor.engine.period import Rated
@@ -126,10 +126,11 @@ def _newly_rated(view: View) -> list[RatedGames]:
     results = objects(written_result(*(int(values[row]) for values in outcomes)) for row in first)[outcome]
 
     ids = view.players["id"]
-    white_ids, black_ids = (mapped(side, lambda player: escaped(ids[player]) + ":") for side in (white, black))
+    who, seats = np.unique(np.stack([white, black]), return_inverse=True)
+    white_ids, black_ids = objects(map(escaped, ids[who]))[seats.reshape(2, -1)]
     group, first = groups(event[rows], rounds[rows], days[rows])
     order = np.argsort(group, kind="stable")
-    written = (white_ids + black_ids + results)[order].tolist()
+    written = list(map(":".join, zip(white_ids[order], black_ids[order], results[order], strict=True)))
     ends = np.cumsum(np.bincount(group)).tolist()
     found = []
     for game, start, end in zip(rows[first].tolist(), [0, *ends], ends, strict=False):

@@ -20,7 +20,7 @@ def _remove(path: Path) -> None:
         shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     for file in path.iterdir() if path.is_dir() else [path]:
         with file.open("rb+") as opened:
             os.fsync(opened.fileno())
@@ -103,7 +103,7 @@ class Output:
 
         for staged, target in self._staged:
             self._target = target
-            _flush(staged)
+            flush(staged)
         try:
             for target in [path for path in self._withdrawn if path.exists()]:
                 move(target, _beside(target, "earlier"))

@@ -1,10 +1,11 @@
 """Turns tables into bytes quickly, for CSV and for a sheet's XML alike.
 
-Each different value of a column is rendered once. numpy then puts the rows together, on a second thread.
+Each different value of a column is rendered once. numpy then puts the rows together, on another thread.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import IO, Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from processor.layouts import WHOLE, Column
 
 _BLANK = -(2**31)
 _CHUNK, _CHUNK_OF_LONG_TEXT = 20_000, 200  # rows
+_BATCH = 400  # texts; they lie all over memory, and so few stay in the processor's cache while they are rendered
+_AHEAD = 2  # chunks rendered but not yet written
 _END = b"\xff"  # never part of UTF-8, so it can end a text and pad it
 
 Render = Callable[[list[Any]], bytes]  # a column's different values, as `joined` gives them
@@ -48,9 +51,6 @@ def _plain(values: "pd.Series[Any]", column: Column) -> Array:
 
 
 def _different(values: Array, column: Column) -> tuple[Array, list[Any]]:
-    if values.dtype == object:
-        codes, shared = same_objects(values)
-        return codes, shared.tolist()
     codes, found = distinct(values)
     return codes, [None if value != value or value == _BLANK else value for value in found] if column.numeric else found
 
@@ -60,24 +60,36 @@ def different(values: "pd.Series[Any]", column: Column) -> tuple[Array, list[Any
     return _different(_plain(values, column), column)
 
 
+def _rendered(values: Array, column: Column, render: Render) -> tuple[Array, bytes]:
+    if values.dtype != object:
+        codes, found = _different(values, column)
+        return codes, render(found)
+    codes, first = same_objects(values)
+    return codes, b"".join([render(values[first[at : at + _BATCH]].tolist()) for at in range(0, len(first), _BATCH)])
+
+
 def _padded(pool: bytes) -> Array:
-    """A row of bytes for each text, filled up with _END."""
+    """An item of one width for each text, filled up with _END."""
     ends = np.flatnonzero(np.frombuffer(pool, np.uint8) == _END[0])
     lengths = np.diff(ends, prepend=-1) - 1
     width = max(int(lengths.max()), 1)
     rows: Array = sliding_window_view(np.frombuffer(pool + _END * width, np.uint8), width)[ends - lengths]
-    rows[np.arange(width) >= lengths[:, None]] = _END[0]
-    return rows
+    if lengths.min() < width:
+        padding = np.frombuffer(bytes(width) + _END * width, np.uint8)
+        rows |= sliding_window_view(padding, width)[width - lengths]
+    return rows.view(f"V{width}").ravel()
 
 
-def _assembled(cells: list[tuple[Array, bytes]], marks: Sequence[str]) -> bytes:
-    size, blocks = len(cells[0][0]), []
-    for mark, cell in zip(marks, [*cells, None], strict=True):
-        blocks.append(np.broadcast_to(np.frombuffer(mark.encode(), np.uint8), (size, len(mark))))
-        if cell:
-            blocks.append(_padded(cell[1]).take(cell[0], axis=0))
-    rows = np.concatenate(blocks, axis=1).ravel()
-    return bytes(rows[rows != _END[0]].data)
+def _assembled(cells: list[tuple[Array, bytes]], before: str, after: Sequence[str]) -> Array:
+    pools = [pool.replace(_END, mark.encode() + _END) for (_, pool), mark in zip(cells, after, strict=True)]
+    pools[0] = (before.encode() + pools[0].replace(_END, _END + before.encode())).removesuffix(before.encode())
+    items = list(map(_padded, pools))
+    rows = np.empty(len(cells[0][0]), [(f"c{number}", own.dtype) for number, own in enumerate(items)])
+    for number, ((codes, _), own) in enumerate(zip(cells, items, strict=True)):
+        rows[f"c{number}"] = own.take(codes)
+    letters = rows.view(np.uint8)
+    kept: Array = letters[letters != _END[0]]
+    return kept
 
 
 def write_rows(
@@ -89,18 +101,18 @@ def write_rows(
 ) -> None:
     """`marks` go before each row, between its cells, and after it."""
     arrays = [_plain(rows[column.name], column) for column in columns]
-    around = [marks[0], *[marks[1]] * (len(columns) - 1), marks[2]]
+    after = [*[marks[1]] * (len(columns) - 1), marks[2]]
     step = _CHUNK_OF_LONG_TEXT if any(column.long for column in columns) else _CHUNK
-    with ThreadPoolExecutor(1) as assembler:
-        writing = assembler.submit(file.write, b"")
+    with ThreadPoolExecutor(1) as assembler, ThreadPoolExecutor(1) as writer:
+        writing: deque[Future[int]] = deque()
         for start in range(0, len(rows), step):
-            found = (
-                _different(values[start : start + step], column) for values, column in zip(arrays, columns, strict=True)
-            )
-            cells = [(codes, render(values)) for (codes, values), render in zip(found, renders, strict=True)]
-            writing.result()
-            writing = assembler.submit(lambda own: file.write(_assembled(own, around)), cells)
-        writing.result()
+            cells = list(map(_rendered, (values[start : start + step] for values in arrays), columns, renders))
+            chunk = assembler.submit(_assembled, cells, marks[0], after)
+            writing.append(writer.submit(lambda own: file.write(own.result().data), chunk))
+            if len(writing) > _AHEAD:
+                writing.popleft().result()
+        for written in writing:
+            written.result()
 
 
 def number_text(value: float | None, kind: str, signs: bool = False) -> str:

@@ -1,12 +1,14 @@
 """Tables as UTF-8 CSV, with a byte-order mark so that Excel shows Turkish letters."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
 
 from processor.csv_text import guarded
 from processor.layouts import TABLES, Column
+from processor.writers.atomic import flush
 from processor.writers.cells import Render, each, joined, number_text, wrapped, write_rows
 
 _TELLING_COLUMNS = 14
@@ -46,8 +48,13 @@ def write_table(name: str, rows: pd.DataFrame, path: Path) -> None:
 
 
 def write_tables(tables: dict[str, pd.DataFrame], folder: Path) -> None:
-    for name, rows in tables.items():
-        write_table(name, rows, folder / f"{name}.partial")
+    with ThreadPoolExecutor(1) as disk:  # one table goes to the disk while the next is written
+        flushed = []
+        for name, rows in tables.items():
+            write_table(name, rows, folder / f"{name}.partial")
+            flushed.append(disk.submit(flush, folder / f"{name}.partial"))
+        for own in flushed:
+            own.result()
     # Only now may they look like tables, even in a hidden folder that a killed run leaves behind.
     for name in tables:
         (folder / f"{name}.partial").rename(folder / f"{name}.csv")

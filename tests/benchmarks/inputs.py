@@ -8,7 +8,8 @@ from tests.support.layouts import Player, save
 from tests.support.reference import Event, Game
 
 SEATS, ROUNDS = 44, 7
-PARTS = ["ak", "bel", "cen", "dor", "el", "fa", "gun", "han", "il", "jor", "kan", "le", "mut", "nar", "ol", "pe", "rim", "sen", "tok", "ul", "ver", "yar", "zin", "ba", "co"]
+SYLLABLES = "ak bel cen dor el fa gun han il jor kan le mut nar ol pe rim sen tok ul ver yar zin ba co"
+PARTS = SYLLABLES.split()
 HEADER = (
     f"{'ID Number':15}{'Name':61}{'Fed Sex Tit  WTit OTit':33}FOA SRtng SGm SK RRtng RGm Rk BRtng BGm BK B-day Flag"
 )
@@ -72,7 +73,8 @@ def world(folder, size, count):
     """FIDE's text list and one CSV game list."""
     everyone = players(size)
     lines = [
-        f"{p.id:15}{p.name:61}TUR {p.sex:33}{p.rating:<6}0   {k_of(p) * bool(p.rating):<3}{'0     0   0  ' * 2}{p.born:<10}"
+        f"{p.id:15}{p.name:61}TUR {p.sex:33}{p.rating:<6}0   {k_of(p) * bool(p.rating):<3}"
+        f"{'0     0   0  ' * 2}{p.born:<10}"
         for p in everyone
     ]
     save(folder / "list.txt", "\r\n".join([HEADER, *lines, ""]))
