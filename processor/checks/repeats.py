@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -220,12 +221,14 @@ class _Repeats:
                 at = replace(game_at(self.games, game.row), events=(new, old))
                 self.problems.error("copies-differ", at, name=names, file=first.file, place=first.place)
         self.seen[[game.row for game, _ in matched]] = True
-        fresh = [(game, before) for game, before in matched if self.status[game.row] < Status.EXCLUDED]
-        for game, before in fresh:
-            self.status[game.row] = Status.EXCLUDED if before.result[0] == Status.EXCLUDED else Status.ALREADY_RATED
-            self.reason[game.row] = month_text(before.period) or self.events[old].where.file
+        fresh = list(compress(matched, self.status[[game.row for game, _ in matched]] < Status.EXCLUDED))
+        rows = [game.row for game, _ in fresh]
+        self.status[rows] = [
+            Status.EXCLUDED if b.result[0] == Status.EXCLUDED else Status.ALREADY_RATED for _, b in fresh
+        ]
+        self.reason[rows] = [month_text(before.period) or self.events[old].where.file for _, before in fresh]
         if fresh:
-            rest = sum(self.status[game.row] == PLAYED for game in self._of(new))
+            rest = np.count_nonzero(self.status[[game.row for game in self._of(new)]] == PLAYED)
             self.problems.warn("already-rated", where, name=ours.shown, other=other, count=len(fresh), rest=rest)
         event = self.events[new]
         key = theirs.key or self.events[old].key

@@ -26,7 +26,7 @@ class Workbook:
         self._ahead: dict[str, Future[CalamineSheet]] = {}
         self._parts: dict[str, str] = {}
         check_limit("workbook_megabytes", source.path.stat().st_size / MEGABYTE, source.where)
-        data = source.path.read_bytes()
+        self._data = data = source.path.read_bytes()
         with self._damage():
             if container == "xls":
                 self._read_xls(data)
@@ -55,19 +55,18 @@ class Workbook:
         except BaseException as error:
             raise refusal("password" if "encrypted" in str(error) else "damaged-file", self.source.where) from error
 
-    def _load(self, name: str) -> CalamineSheet:
+    def _load(self, name: str, apart: bool = False) -> CalamineSheet:
         if self._parts:
             self._marks[name] = survey_xlsx(self._archive, self._parts[name], self.source.name, name)
-        return self._book.get_sheet_by_name(name)
+        # Threads cannot share one of calamine's workbooks.
+        book = CalamineWorkbook.from_filelike(io.BytesIO(self._data)) if apart else self._book
+        return book.get_sheet_by_name(name)
 
     @contextmanager
     def reading_ahead(self, names: list[str]) -> Iterator[None]:
-        """Calamine releases the interpreter, so it can load the next sheet while we go through this one.
-
-        Only the sheets named may be asked for meanwhile.
-        """
-        loader = ThreadPoolExecutor(1)
-        self._ahead = {name: loader.submit(self._load, name) for name in names if name not in self._sheets}
+        """Calamine releases the interpreter, so it can load the next sheets while we go through this one."""
+        loader = ThreadPoolExecutor(3)
+        self._ahead = {name: loader.submit(self._load, name, apart=True) for name in names if name not in self._sheets}
         try:
             yield
         finally:
