@@ -1,37 +1,18 @@
 """Who is who: by decision, FIDE ID, national ID, then a folded name that fits exactly one player."""
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from processor.arrays import Array, col, cols, columns_of, groups, objects, positions, stacked
-from processor.checks.decisions import IDENTITY, Decisions, names_event
-from processor.checks.lists import Known
+from processor.arrays import Array, cols, groups, positions, stacked
+from processor.checks.decisions import IDENTITY, names_event
+from processor.checks.roster import TELLING, Doubt, Roster, local_id
 from processor.checks.similarity import NameIndex, same_person
-from processor.language import Text, text
 from processor.names import name_key, squeezed
-from processor.records import Decision, Games
-from processor.resources import setting
+from processor.records import Decision
 from processor.tables import PLAYERS, from_records
-
-# By entry and player: the rating on the list in force, and the standard rating; −1 if they are not to judge by.
-RatingOf = Callable[[int, int], tuple[int, int]]
-_TELLING = ("birth_year", "federation", "national_id")
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """An open question. It is an error if the entry has a game that would be rated."""
-
-    entry: int
-    code: str
-    candidates: tuple[int, ...] = ()
-    details: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -44,38 +25,7 @@ class Identified:
     index: NameIndex
 
 
-def local_id(prefix: str, *parts: object) -> str:
-    """The same in every run and month, whatever else is in the files."""
-    digest = hashlib.sha256("|".join(map(str, parts)).encode("utf-8", "replace")).hexdigest()
-    return f"{prefix}{int(digest, 16) % 10**9:09}"
-
-
-class Identifier:
-    def __init__(
-        self,
-        games: Games,
-        known: Known,
-        played: Array,
-        decisions: Decisions,
-        unlisted: str | None,
-        rated_from: Array,
-        rating_of: RatingOf,
-    ) -> None:
-        """`rated_from` is, for each entry, the printed rating from which an unlisted player needs an answer."""
-        self.events, self.decisions, self.played = games.events, decisions, played
-        self.unlisted, self.rating_of = unlisted, rating_of
-        self.entries = columns_of(games.entries) | {"id": col(games.entries, "id").copy()}
-        self.shows_rating = self.entries["rating"] >= rated_from
-        self.known_table, self.known, self.ids = known.players, columns_of(known.players), known.ids
-        self.index = NameIndex(self.known["name"])
-        self.new: list[dict[str, Any]] = []
-        self.new_by_id: dict[str, int] = {}
-        self.guests: set[int] = set()
-        self.doubts: list[Doubt] = []
-        self.player = np.full(len(played), -1, np.int32)
-        self.decided = np.zeros(len(played), bool)
-        self.overruled: dict[int, Decision] = {}  # last months' guests, unless they are on the list by now
-
+class Identifier(Roster):
     def identify(self) -> Identified:
         aliased = self._apply_aliases()
         listed = positions(self.ids, self.entries["id"])
@@ -90,45 +40,6 @@ class Identifier:
         guest = np.zeros(len(players), bool)
         guest[list(self.guests)] = True
         return Identified(players, guest, self.player, self.decided, self.doubts, self.index)
-
-    def _open(self, left_out: bool = False) -> list[int]:
-        """Entries not yet identified, in an order that does not depend on that of files or rows."""
-        rows = [
-            e
-            for e in np.flatnonzero(self.player < 0).tolist()
-            if left_out or not self.events[self.entries["event"][e]].left_out
-        ]
-        name, rating = self.entries["name"], self.entries["rating"]
-        return sorted(rows, key=lambda e: (not self.played[e], "," not in name[e], -len(name[e]), name[e], -rating[e]))
-
-    def _detail(self, player: int, name: str) -> Any:
-        return self.known[name][player] if player < len(self.ids) else self.new[player - len(self.ids)][name]
-
-    def _add(self, entry: int, player_id: str, guest: bool = False) -> None:
-        if player_id in self.ids:
-            self.player[entry] = positions(self.ids, objects([player_id]))[0]
-            return
-        if player_id not in self.new_by_id:
-            self.new_by_id[player_id] = len(self.ids) + len(self.new)
-            self.new.append({name: self.entries[name][entry] for name in PLAYERS} | {"id": player_id})
-            self.guests |= {self.new_by_id[player_id]} if guest else set()
-        self.player[entry] = self.new_by_id[player_id]
-
-    def _as_guest(self, entry: int, *apart: object) -> None:
-        own = self.entries["id"][entry]
-        taken = own in self.ids or (own in self.new_by_id and self.new_by_id[own] not in self.guests)
-        usable = own and not taken and not apart
-        self._add(
-            entry, own if usable else local_id("G", name_key(self.entries["name"][entry]), own, *apart), guest=True
-        )
-
-    def _doubt(self, entry: int, code: str, candidates: tuple[int, ...] = (), **details: Any) -> None:
-        if entry in self.overruled:
-            self.decisions.use(self.overruled[entry])
-            self._as_guest(entry)
-        else:
-            self.doubts.append(Doubt(entry, code, candidates, details))
-            self._as_guest(entry, entry)
 
     def _apply_aliases(self) -> Array:
         aliases, ids = self.decisions.aliases(), self.entries["id"]
@@ -183,7 +94,7 @@ class Identifier:
         own_id, key = self.entries["id"][entry], name_key(self.entries["name"][entry])
         target = self.decisions.kept_id(decision.id)
         if decision.kind == "guest" and decision.period:
-            self.overruled[entry] = decision
+            self.lasting_guests[entry] = decision
             return
         if decision.kind == "guest":
             self._as_guest(entry, *[decision.number] * bool(decision.number))
@@ -215,14 +126,25 @@ class Identifier:
         rows = np.flatnonzero((self.player < 0) & (listed >= 0))
         self.player[rows] = listed[rows]
         names = self.entries["name"][rows]
+        respelt = {}
         for entry in rows[(names != "") & (names != self.known["name"][listed[rows]]) & ~aliased[rows]].tolist():
-            self._check_name(entry, "id-other-name")
+            key, own = name_key(self.entries["name"][entry]), name_key(self.known["name"][listed[entry]]).split()
+            if self._check_name(entry) and own and any(len(word) > 1 and word not in own for word in key.split()):
+                respelt[entry] = key
+        # Ceren for Eren is a slip of the pen, unless Ceren is on the list too.
+        others = self.index.exact(set(respelt.values()))
+        for entry in [entry for entry, key in respelt.items() if key in others]:
+            self._not_their_id(entry)
 
-    def _check_name(self, entry: int, code: str) -> None:
-        player = int(self.player[entry])
-        if not same_person(self.entries["name"][entry], self._detail(player, "name")):
-            shown = self.entries["id"][entry] or self.entries["national_id"][entry]
-            self._doubt(entry, code, (player,), id=shown, other=self._detail(player, "name"))
+    def _check_name(self, entry: int) -> bool:
+        fits = same_person(self.entries["name"][entry], self._detail(self.player[entry], "name"))
+        if not fits:
+            self._not_their_id(entry)
+        return fits
+
+    def _not_their_id(self, entry: int) -> None:
+        player, shown = int(self.player[entry]), self.entries["id"][entry] or self.entries["national_id"][entry]
+        self._doubt(entry, "id-other-name", (player,), id=shown, other=self._detail(player, "name"))
 
     def _by_national_id(self) -> None:
         national = self.entries["national_id"]
@@ -234,14 +156,17 @@ class Identifier:
         for entry, as_main_id in zip(rows, positions(self.ids, national[rows]).tolist(), strict=True):
             if len(holders[national[entry]]) == 1:
                 self.player[entry] = holders[national[entry]][0]
-                self._check_name(entry, "id-other-name")
+                self._check_name(entry)
             elif as_main_id >= 0 and name_key(self.entries["name"][entry]) == name_key(self.known["name"][as_main_id]):
                 self.player[entry] = as_main_id  # the list's own IDs are the national ones
 
-    def _as_unlisted(self, entry: int, player_id: str, rated: bool) -> None:
-        if rated and self.unlisted is None and player_id not in self.new_by_id:
-            self._doubt(entry, "unlisted", rating=self.entries["rating"][entry])
-        elif rated and self.unlisted == "guest" and player_id not in self.new_by_id:
+    def _as_unlisted(self, entry: int, player_id: str, rating: int) -> None:
+        """`rating` is the highest that any of this month's files shows for them, or 0."""
+        if player_id in self.new_by_id:
+            self._add(entry, player_id)
+        elif entry in self.lasting_guests or (rating and self.unlisted is None):
+            self._doubt(entry, "unlisted", rating=rating)
+        elif rating and self.unlisted == "guest":
             self._as_guest(entry)
         else:
             self._add(entry, player_id)
@@ -249,20 +174,12 @@ class Identifier:
     def _by_unlisted_id(self) -> dict[str, list[int]]:
         """Gives this month's newcomers and guests with an ID, by name: another file may have them without it."""
         rows = [entry for entry in self._open() if self.entries["id"][entry]]
-        rated = {self.entries["id"][entry] for entry in rows if self.shows_rating[entry]}
+        highest = {self.entries["id"][e]: self.shown_rating[e] for e in sorted(rows, key=self.shown_rating.__getitem__)}
         for entry in rows:
             own_id = self.entries["id"][entry]
-            if (
-                own_id in rated
-                and not self.shows_rating[entry]
-                and self.unlisted is None
-                and own_id not in self.new_by_id
-            ):
-                self._as_guest(entry, "asked")  # the question is put where the rating is printed
-            else:
-                self._as_unlisted(entry, own_id, own_id in rated)
+            self._as_unlisted(entry, own_id, highest[own_id])
             if self.player[entry] == self.new_by_id.get(own_id):
-                self._check_name(entry, "id-other-name")
+                self._check_name(entry)
         by_name = defaultdict(list)
         for player in {self.new_by_id.get(self.entries["id"][entry], -1) for entry in rows} - {-1}:
             by_name[name_key(self._detail(player, "name"))].append(player)
@@ -280,21 +197,6 @@ class Identifier:
             else:
                 self._newcomers(key, entries)
 
-    def _conflict(self, entry: int, player: int) -> Text | None:
-        for name in _TELLING:
-            shown, listed = self.entries[name][entry], self._detail(player, name)
-            if shown and listed and shown != listed:
-                return text(f"conflict.{name}", shown=shown, listed=listed)
-        return None
-
-    def _rating_conflict(self, entry: int, player: int) -> Text | None:
-        shown = self.entries["rating"][entry]
-        listed, standard = self.rating_of(entry, player) if player < len(self.ids) else (0, 0)
-        far = abs(shown - listed) > setting("matching", "rating_distance")
-        if shown >= 0 and listed > 0 and (shown == 0 or (far and shown != standard)):
-            return text("conflict.rating", shown=shown, listed=listed)
-        return None
-
     def _match(self, entry: int, candidates: tuple[int, ...]) -> None:
         fitting = candidates if len(candidates) == 1 else [p for p in candidates if not self._conflict(entry, p)]
         if len(fitting) != 1:
@@ -306,16 +208,14 @@ class Identifier:
 
     def _newcomers(self, key: str, entries: list[int]) -> None:
         """One name is one newcomer, unless the files show different birth years, federations or national IDs."""
-        apart = [name for name in _TELLING if len({value for value in self.entries[name][entries] if value}) > 1][:1]
-        rated = bool(self.shows_rating[entries].any())
+        apart = [name for name in TELLING if len({value for value in self.entries[name][entries] if value}) > 1][:1]
+        marks = {entry: tuple(self.entries[name][entry] for name in apart) for entry in entries}
+        highest = {marks[e]: self.shown_rating[e] for e in sorted(entries, key=self.shown_rating.__getitem__)}
         for entry in entries:
-            marks = [self.entries[name][entry] for name in apart]
-            if not all(marks):
-                self._doubt(entry, "newcomer-namesakes")
-            elif rated and self.unlisted is None and not self.shows_rating[entry]:
-                self._as_guest(entry, "asked")
+            if all(marks[entry]):
+                self._as_unlisted(entry, local_id("L", key, *marks[entry]), highest[marks[entry]])
             else:
-                self._as_unlisted(entry, local_id("L", key, *marks), rated or entry in self.overruled)
+                self._doubt(entry, "newcomer-namesakes")
 
 
 def seats_shared(entries: pd.DataFrame, identified: Identified, played: Array) -> list[Doubt]:

@@ -8,8 +8,9 @@ import pandas as pd
 from processor.arrays import Array, col, cols, columns_of, frame, groups, months_of
 from processor.checks.decisions import Decisions, names_event
 from processor.checks.games import players_of
-from processor.checks.identity import Identified, RatingOf
+from processor.checks.identity import Identified
 from processor.checks.lists import Known, possible_births, withdraw_peak
+from processor.checks.roster import RatingOf
 from processor.engine.lists import Lists, known_month, start_days
 from processor.engine.period import Opening
 from processor.language import type_text

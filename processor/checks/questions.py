@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from processor.arrays import Array, col, columns_of, groups
-from processor.checks.identity import Doubt, Identified
+from processor.checks.identity import Identified
+from processor.checks.roster import Doubt
 from processor.engine.lists import Lists
 from processor.language import text
 from processor.loaders.grid import address

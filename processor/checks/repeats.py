@@ -1,9 +1,7 @@
 """No game is rated twice: knows an event again under another name or format, in this month or an earlier one."""
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +10,7 @@ from processor.arrays import Array, col, cols, frame, objects, positions, stacke
 from processor.checks.decisions import Decisions
 from processor.checks.games import game_at, players_of
 from processor.checks.identity import Identified
+from processor.checks.sendings import Met, Sending, apart, differs, judge, match_games, replaced_games
 from processor.language import text
 from processor.months import first_day, month_text
 from processor.names import squeezed
@@ -22,37 +21,13 @@ from processor.resources import setting
 from processor.tables import PLAYED, Status
 
 
-@dataclass(frozen=True)
-class _Edition:
-    """One sending of an event: a file of this month, or all that earlier months rated of it."""
-
-    name: str  # "" if it has none of its own
-    type: str
-    start: int
-    end: int
-    references: frozenset[str]
-    shown: str
-    key: str = ""  # of a remembered event
-
-
-class _Game(NamedTuple):
-    row: int
-    low: int  # the two players, in order of number
-    high: int
-    result: tuple[int, int, int]  # status, and their scores
-    white: int  # −1 if unknown
-    round: str
-    date: int
-    period: int  # 0 for this month
-
-
 def _remembered(
     rated: list[RatedGames], ids: Array, decisions: Decisions, first: int
-) -> tuple[list[_Edition], pd.DataFrame]:
+) -> tuple[list[Sending], pd.DataFrame]:
     by_key = {row.key: row for row in sorted(rated, key=lambda row: row.period)}
     numbers = {key: number for number, key in enumerate(by_key, first)}
-    editions = [
-        _Edition(
+    sendings = [
+        Sending(
             squeezed(row.event), row.type, row.start, row.end, frozenset(row.references.split()), row.event or "?", key
         )
         for key, row in by_key.items()
@@ -68,7 +43,7 @@ def _remembered(
     players = positions(ids, both) if len(both) else np.zeros(0, int)
     sizes = np.array(list(map(len, unpacked)), int)
     columns = {
-        "edition": np.repeat(np.array([numbers[row.key] for row in rated], int), sizes),
+        "sending": np.repeat(np.array([numbers[row.key] for row in rated], int), sizes),
         "white": players[: len(white)],
         "black": players[len(white) :],
         "status": np.array(status, np.int8),
@@ -80,7 +55,7 @@ def _remembered(
         "period": np.repeat(np.array([row.period for row in rated], int), sizes),
         "row": np.full(len(white), -1),
     }
-    return editions, frame(columns)
+    return sendings, frame(columns)
 
 
 def mark_repeats(
@@ -91,11 +66,11 @@ def mark_repeats(
     live = np.array([not event.left_out and bool(event.type) for event in events], bool)[col(games.games, "event")]
     rows = np.flatnonzero(live & np.isin(col(games.games, "status"), REMEMBERED) & (black >= 0))
     same = ("status", "white_score", "black_score", "coloured", "round", "date")
-    own = {"edition": col(games.games, "event")[rows], "white": white[rows], "black": black[rows], "row": rows}
+    own = {"sending": col(games.games, "event")[rows], "white": white[rows], "black": black[rows], "row": rows}
     own |= {name: col(games.games, name)[rows] for name in same} | {"period": np.zeros(len(rows), int)}
-    editions = [_Edition(squeezed(e.name) * e.named, e.type, e.start, e.end, e.references, e.name) for e in events]
+    sendings = [Sending(squeezed(e.name) * e.named, e.type, e.start, e.end, e.references, e.name) for e in events]
     earlier, table = _remembered(rated, col(identified.players, "id"), decisions, len(events))
-    repeats = _Repeats(games, identified, editions + earlier, stacked([frame(own), table]), period, problems)
+    repeats = _Repeats(games, identified, sendings + earlier, stacked([frame(own), table]), period, problems)
     return repeats.mark()
 
 
@@ -116,49 +91,49 @@ class _Repeats:
         self,
         games: Games,
         identified: Identified,
-        editions: list[_Edition],
+        sendings: list[Sending],
         table: pd.DataFrame,
         period: int,
         problems: Problems,
     ) -> None:
-        self.games, self.editions, self.table, self.problems = games, editions, table, problems
+        self.games, self.sendings, self.table, self.problems = games, sendings, table, problems
         self.names = col(identified.players, "name"), col(identified.players, "id")
         self.events = _with_keys(games, period)
         self.status, self.reason, self.seen = (values.copy() for values in cols(games.games, "status reason seen"))
-        edition = col(table, "edition")
-        self.sizes = np.bincount(edition, minlength=len(editions))
-        self.order = np.argsort(edition, kind="stable")
+        sending = col(table, "sending")
+        self.sizes = np.bincount(sending, minlength=len(sendings))
+        self.order = np.argsort(sending, kind="stable")
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self._games: dict[int, list[_Game]] = {}
+        self._games: dict[int, list[Met]] = {}
 
     def _precedence(self, number: int) -> tuple[object, ...]:
         """What was rated before comes first; then the copy that says the most."""
-        own = self.editions[number]
+        own = self.sendings[number]
         file = "" if own.key else self.events[number].where.file
         return not own.key, not own.start, -self.sizes[number], not own.name, own.shown, file, number
 
     def _candidates(self) -> list[tuple[int, int]]:
-        """Pairs of editions, the later first, with enough pairings in common to be worth a look."""
-        edition, white, black = cols(self.table, "edition white black")
+        """Pairs of sendings, the later first, with enough pairings in common to be worth a look."""
+        sending, white, black = cols(self.table, "sending white black")
         pair = np.minimum(white, black).astype(np.int64) * len(self.names[0]) + np.maximum(white, black)
-        met = frame({"pair": pair, "edition": edition})[(white >= 0) & (black >= 0)]
+        met = frame({"pair": pair, "sending": sending})[(white >= 0) & (black >= 0)]
         met = met[met["pair"].duplicated(keep=False)].drop_duplicates()
-        both = met[met["edition"] < len(self.events)].merge(met, on="pair")
-        shared = both[both["edition_x"] != both["edition_y"]].value_counts(["edition_x", "edition_y"]).reset_index()
+        both = met[met["sending"] < len(self.events)].merge(met, on="pair")
+        shared = both[both["sending_x"] != both["sending_y"]].value_counts(["sending_x", "sending_y"]).reset_index()
         found = [
             (new, old)
             for new, old, count in shared.to_numpy().tolist()
-            if (count >= setting("repeats", "large_pairings") or not _apart(self.editions[new], self.editions[old]))
+            if (count >= setting("repeats", "large_pairings") or not apart(self.sendings[new], self.sendings[old]))
             and self._precedence(old) < self._precedence(new)
         ]
         return sorted(found, key=lambda pair: (self._precedence(pair[0]), self._precedence(pair[1])))
 
-    def _of(self, number: int) -> list[_Game]:
+    def _of(self, number: int) -> list[Met]:
         if number not in self._games:
             rows = self.order[self.starts[number] : self.starts[number] + self.sizes[number]]
             names = "row white black status white_score black_score coloured round date period"
             self._games[number] = [
-                _Game(
+                Met(
                     row,
                     min(w, b),
                     max(w, b),
@@ -175,7 +150,7 @@ class _Repeats:
     def mark(self) -> Games:
         for new, old in self._candidates():
             event = self.events[new]
-            other = None if self.editions[old].key else self.events[old]
+            other = None if self.sendings[old].key else self.events[old]
             one_table = other and (other.where.file, other.sheet, other.layout) == (
                 event.where.file,
                 event.sheet,
@@ -187,10 +162,10 @@ class _Repeats:
         return replace(self.games, events=self.events, games=table)
 
     def _compare(self, new: int, old: int) -> None:
-        ours, theirs = self.editions[new], self.editions[old]
-        matched = _match(self._of(new), self._of(old), by_date=not _apart(ours, theirs))
-        changed = [(game, before) for game, before in matched if _differs(game, before)]
-        verdict = _verdict(ours, theirs, self._of(new), self._of(old), matched, len(changed))
+        ours, theirs = self.sendings[new], self.sendings[old]
+        matched = match_games(self._of(new), self._of(old), by_date=not apart(ours, theirs))
+        changed = [(game, before) for game, before in matched if differs(game, before)]
+        verdict = judge(ours, theirs, self._of(new), self._of(old), matched, len(changed))
         where = replace(self.events[new].where, events=(new,))
         months = list(map(month_text, sorted({before.period for _, before in matched})))
         other = (
@@ -205,7 +180,7 @@ class _Repeats:
             self.problems.warn("alike-events", where, name=ours.shown, other=other, count=len(matched))
         if verdict != "same":
             return
-        changed += _replaced(self._of(new), self._of(old), matched)
+        changed += replaced_games(self._of(new), self._of(old), matched)
         for game, before in changed:
             names = " - ".join(self.names[0][p] or self.names[1][p] for p in (game.low, game.high))
             if theirs.key:
@@ -233,88 +208,3 @@ class _Repeats:
         event = self.events[new]
         key = theirs.key or self.events[old].key
         self.events[new] = replace(event, start=event.start or theirs.start, end=event.end or theirs.end, key=key)
-
-
-def _apart(one: _Edition, other: _Edition) -> bool:
-    """Of different types, or on dates that do not meet."""
-    if one.type != other.type:
-        return True
-    if one.references & other.references or not (one.start and other.start):
-        return False
-    return one.start > other.end or other.start > one.end
-
-
-def _match(new: list[_Game], old: list[_Game], by_date: bool) -> list[tuple[_Game, _Game]]:
-    """Each game with at most one earlier game of the same two players: those with the same result first."""
-    waiting = defaultdict(list)
-    for game in old:
-        waiting[game.low, game.high].append(game)
-
-    def fits(game: _Game, before: _Game) -> bool:
-        if game.round and before.round:
-            return game.round == before.round
-        if by_date and game.date and before.date:
-            return game.date == before.date
-        return game.white == before.white or -1 in (game.white, before.white)
-
-    matched: dict[_Game, _Game] = {}
-    for exact in (True, False):
-        for game in new:
-            options = waiting[game.low, game.high] if game not in matched else []
-            before = next((b for b in options if fits(game, b) and not (exact and _differs(game, b))), None)
-            if before:
-                options.remove(before)
-                matched[game] = before
-    return list(matched.items())
-
-
-def _differs(game: _Game, before: _Game) -> bool:
-    statuses = {game.result[0], before.result[0]}
-    return game.result != before.result and PLAYED in statuses and Status.EXCLUDED not in statuses
-
-
-def _replaced(new: list[_Game], old: list[_Game], matched: list[tuple[_Game, _Game]]) -> list[tuple[_Game, _Game]]:
-    """New games of someone who was rated against another opponent in that round, or the same one in another round."""
-    known = {game for pair in matched for game in pair}
-    gone = [game for game in old if game not in known and game.round and game.result[0] == PLAYED]
-    seats = {(game.round, player): game for game in gone for player in (game.low, game.high)}
-    fresh = [game for game in new if game not in known and game.result[0] == PLAYED]
-    return [(g, before) for g in fresh if (before := seats.get((g.round, g.low)) or seats.get((g.round, g.high)))]
-
-
-def _verdict(
-    ours: _Edition,
-    theirs: _Edition,
-    new: list[_Game],
-    old: list[_Game],
-    matched: list[tuple[_Game, _Game]],
-    changed: int,
-) -> str:
-    """same, question (an error), alike (rated, with a warning), or "" for two events."""
-    shared = len(matched)
-    common = {game.round for game in new} & {game.round for game in old}
-    by_round = all(game.round for game in (*new, *old))
-    base = min(sum(1 for game in games if game.round in common or not by_round) for games in (new, old))
-    one_name = bool(ours.name) and ours.name == theirs.name
-    large = len({(game.low, game.high) for game, _ in matched}) >= setting("repeats", "large_pairings")
-    nearly_all = 100 * shared >= setting("repeats", "renamed_percent") * base
-    few_changed = 100 * changed <= setting("repeats", "changed_percent") * shared
-    if not shared:
-        return ""
-    if _apart(ours, theirs):
-        alike = large and nearly_all and not changed
-        return "" if not alike else "question" if one_name or ours.references & theirs.references else "alike"
-    if ours.references & theirs.references:
-        return "same"
-    if one_name and 100 * shared >= setting("repeats", "shared_percent") * base:
-        return "same"
-    if not nearly_all:
-        return ""
-    if large and few_changed:
-        return "same"
-    whole = shared == min(len(new), len(old))
-    two_numbers = bool(ours.references and theirs.references)
-    telling = shared >= setting("repeats", "telling_games")
-    if whole and not changed and not two_numbers and (telling or not (ours.name and theirs.name)):
-        return "same"
-    return "alike" if whole and (not changed or (telling and changed == 1)) else ""

@@ -55,7 +55,7 @@ _shared = common.together(
 def _answer(name: str, as_json: bool, rules: Path | None, lang: str, period: int, **given: Any) -> None:
     from processor.jobs import one_player
     from processor.rules import load_rules
-    from processor.writers import statement, terminal
+    from processor.writers import terminal
 
     with common.speaking(lang) as say:
         player, loaded = one_player.Player(period=period or next_month(), **given), load_rules(rules)
@@ -70,7 +70,7 @@ def _answer(name: str, as_json: bool, rules: Path | None, lang: str, period: int
             figures = one_player.change_as_json if player.rating else one_player.first_as_json
             click.echo(json.dumps({"name": name or None} | figures(calculation, player), indent=2))
         else:
-            terminal.show(*statement.one_player_lines(name, player, calculation, say))
+            terminal.show(*one_player.as_lines(name, player, calculation, say))
 
 
 @click.command()

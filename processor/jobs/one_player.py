@@ -10,13 +10,14 @@ from processor.arrays import objects
 from processor.language import Language
 from processor.loaders.vocabulary import Vocabulary
 from processor.month import Job, work_out
+from processor.months import month_text
 from processor.options import Options
 from processor.problems import NOWHERE, Problem
 from processor.records import Decision, Event, Games, Inputs, Ratings, SuppliedList
 from processor.results import tabulate
 from processor.rules import Rules
 from processor.tables import DRAW, ENTRIES, GAMES, NOT_GIVEN, PLAYED, WIN, Status, make
-from processor.writers.statement import STATEMENT_TABLES
+from processor.writers.statement import STATEMENT_TABLES, calculation_lines
 
 _PLAYER, _OTHERS = "player", "others"
 
@@ -147,3 +148,16 @@ def first_as_json(calculation: Calculation, player: Player) -> dict[str, Any]:
     else:
         answer = {"type": player.type, "games": 0, "rating": None, "reason": "no-counted-game"}
     return answer | {"rows": _games(calculation)}
+
+
+def as_lines(name: str, player: Player, calculation: Calculation, say: Language) -> list[str]:
+    title = say("statement.heading", type=say(f"type.{player.type}"), period=month_text(player.period))
+    tables = calculation.tables
+    lines = [f"{name}: {title}" if name else title, *calculation_lines(tables, calculation.numbers, say)]
+    if player.other_games:
+        lines.append(say("statement.other_games", count=player.other_games))
+    if not any(len(tables[own]) for own in ("changes", "first_ratings", "pending")):
+        rating = player.rating or player.standard_rating
+        words = "statement.no_counted_game" if rating else "statement.no_pending_game"
+        lines += ["", say(words, rating=rating, **calculation.numbers)]
+    return lines

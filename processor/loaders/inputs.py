@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from processor.arrays import col
 from processor.language import text
 from processor.loaders.companions import StartingRank, join_rounds, join_starting_ranks
 from processor.loaders.contents import Contents, of_file, of_frame
@@ -23,7 +25,7 @@ from processor.loaders.trf import read_trf
 from processor.months import month_text
 from processor.options import Options, Table
 from processor.problems import Where, refusal
-from processor.records import Decision, Input, Inputs, SuppliedList
+from processor.records import Decision, Games, Input, Inputs, SuppliedList
 
 _READERS = {"crosstable": read_crosstable, "games": read_game_list, "pairings": read_game_list}
 _ROLES = ("list", "events", "decisions", "rules", "vocabulary", "unused")
@@ -59,6 +61,20 @@ def read_lists(source: Source, contents: Contents, month: int, context: Context)
     return lists
 
 
+def _name_events_without_games(games: Games, context: Context) -> None:
+    """A table of players before its first round, for instance."""
+    paired = set(np.unique(col(games.games, "event")[col(games.games, "black") >= 0]).tolist())
+    explained = {games.events[number].where.file for number in paired}
+    faulty = {problem.where.file for problem in context.problems.errors}
+    for number, event in enumerate(games.events):
+        if number not in paired and event.where.file not in faulty and event.layout != "games":
+            where, seems = replace(event.where, events=(number,)), text("seems.no_results")
+            if event.where.file in explained:
+                context.problems.warn("sheet-without-games", where, seems=seems)
+            else:
+                context.problems.error("no-games", where, seems=seems)
+
+
 class _Loader:
     def __init__(self, options: Options, context: Context) -> None:
         self.options, self.context = options, context
@@ -84,6 +100,8 @@ class _Loader:
         games = join_starting_ranks(
             join_rounds(self.collector.finish(), context.problems), self.ranks, context.problems
         )
+
+        _name_events_without_games(games, context)
 
         options.progress("lists")
         errors = len(context.problems.errors)

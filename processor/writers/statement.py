@@ -1,16 +1,12 @@
 """One player's calculation in words and tables, for `explain`, `calc` and `first`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from processor.language import Language
-from processor.months import month_text
 from processor.writers.cells import number_text
 from processor.writers.terminal import table_lines
-
-if TYPE_CHECKING:
-    from processor.jobs.one_player import Calculation, Player
 
 _GAME_COLUMNS = "round opponent_name opponent_rating score difference expected k change status note"
 
@@ -88,17 +84,4 @@ def calculation_lines(tables: dict[str, pd.DataFrame], numbers: Numbers, say: La
     for name, worded in (("changes", change_lines), ("first_ratings", first_rating_lines), ("pending", pending_lines)):
         if len(tables[name]):
             lines += worded(tables[name].iloc[0], numbers, say)
-    return lines
-
-
-def one_player_lines(name: str, player: "Player", calculation: "Calculation", say: Language) -> list[str]:
-    title = say("statement.heading", type=say(f"type.{player.type}"), period=month_text(player.period))
-    tables = calculation.tables
-    lines = [f"{name}: {title}" if name else title, *calculation_lines(tables, calculation.numbers, say)]
-    if player.other_games:
-        lines.append(say("statement.other_games", count=player.other_games))
-    if not any(len(tables[own]) for own in ("changes", "first_ratings", "pending")):
-        rating = player.rating or player.standard_rating
-        words = "statement.no_counted_game" if rating else "statement.no_pending_game"
-        lines += ["", say(words, rating=rating, **calculation.numbers)]
     return lines

@@ -60,6 +60,13 @@ def test_a_guest_at_a_given_rating():
     assert (row(report, "games", "9")["opponent_rating"], rows(report, "changes", "2")) == (2000, [])
 
 
+def test_a_guest_stays_a_guest():
+    visitor = game(id="77", name="Far, Away", rating=2000)
+    rate(visitor, LIST, decisions=decide({"decision": "guest", "name": "Far, Away"})).write("january.xlsx")
+    later = rate(visitor.assign(event="Next", white_rating=2010), "january.xlsx", period=None, unlisted="unrated")
+    assert (row(later, "games", "9")["opponent_rating"], rows(later, "pending", "77")) == (2010, [])
+
+
 def test_one_row_of_a_crosstable():
     decisions = decide({"decision": "new player", "name": "Eren Kaya", "no": 3})
     assert row(rate(crosstable("Eren Kaya,,,2b0"), LIST, decisions=decisions), "changes", "2")["games"] == 1

@@ -94,6 +94,17 @@ def test_a_newcomer_gets_a_stable_id_and_a_warning_if_a_name_is_close():
     assert ("close-name" in warnings(one), "close-name" in warnings(other)) == (True, False)
 
 
+def test_an_id_under_a_similar_name_that_is_another_listed_players():
+    sister = table('id,name,rating\n5,"Kaya, Ceren",1700')
+    assert winner(rate(game(id="2", name="Kaya, Ceren"), LIST)) == "2"
+    assert error_codes(game(id="2", name="Kaya, Ceren"), [LIST, sister]) == ["id-other-name"]
+
+
+def test_a_rating_printed_only_where_the_player_did_not_play_is_still_a_question():
+    absent = game(name="Far, Away", rating=2000).assign(result="-/+", event="Other")
+    assert error_codes([absent, game(name="Far, Away")], LIST) == ["unlisted"]
+
+
 def test_unlisted_in_bulk():
     visitor = game(name="Far, Away", rating=2000)
     as_guest, as_unrated = (rate(visitor, LIST, unlisted=how) for how in ("guest", "unrated"))

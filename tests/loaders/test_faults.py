@@ -8,16 +8,16 @@ import pytest
 from tests.support import club, layouts
 from tests.support.club import PLAYERS
 from tests.support.layouts import save
-from tests.support.running import error_codes, errors, rate, table, warnings, write
+from tests.support.running import error_codes, errors, rate, rows, table, warnings, write
 
 FIRST = 8  # the first player's row in a Chess-Results export, from 0
 
 
 def crosstable(path="event.xlsx", **changes):
-    rows = layouts.chess_results(club.swiss(), PLAYERS)
+    lines = layouts.chess_results(club.swiss(), PLAYERS)
     for cell, value in changes.items():
-        rows[int(cell[1:]) - 1][ord(cell[0]) - ord("A")] = value
-    return save(Path(path), rows)
+        lines[int(cell[1:]) - 1][ord(cell[0]) - ord("A")] = value
+    return save(Path(path), lines)
 
 
 @pytest.mark.parametrize(
@@ -52,8 +52,8 @@ def test_all_files_problems_come_in_one_run():
 
 
 def test_a_table_cut_short():
-    rows = layouts.chess_results(club.swiss(), PLAYERS)
-    assert error_codes(save(Path("event.csv"), rows[: FIRST + 4]), club.rating_list()) == ["table-cut"]
+    lines = layouts.chess_results(club.swiss(), PLAYERS)
+    assert error_codes(save(Path("event.csv"), lines[: FIRST + 4]), club.rating_list()) == ["table-cut"]
 
 
 def test_many_bad_cells_are_one_message():
@@ -91,6 +91,7 @@ def test_results_that_excel_made_dates_of():
         ("Rd.,Bo.,Name,Rtg,Res.\n1,4,A,1800,1", "player's card"),
         ("Bo.,Name,Rtg,1,2,3,Pts.\n1,A,1800,1,1,0,2", "team compositions"),
         ("white,black,result", "no rows"),
+        ("No.,Name,1.Rd,2.Rd\n1,Kaya Eren,,\n2,Kaya Ceren,,", "not been paired"),
         ('[Event "Open"]\n1. e4', "PGN"),
         ("<html><table>", "web page"),
         ("Dear rating officer,", "headers we know"),
@@ -131,8 +132,9 @@ def test_faulty_game_lists(content, code):
 
 def test_a_player_called_bye_is_nobody_and_one_called_white_is_somebody():
     listed = table("id,name,rating\n1,White,1800\n2,Black,1800\n3,Bye,1800")
-    with_bye = rate(table("No,Name,1.Rd\n1,Bye,2w0\n2,Black,1b1"), listed)
-    assert with_bye.tables["games"][["id", "status"]].to_numpy().tolist() == [["2", "bye"]]
+    with_bye = rate(table("No,Name,1.Rd,2.Rd\n1,Bye,2w0,\n2,Black,1b1,3w1\n3,White,,2b0"), listed)
+    assert [game["status"] for game in rows(with_bye, "games", "2")] == ["bye", "counted"]
+    assert rows(with_bye, "games", "3") == []
     assert len(rate(table("white,black,result\nWhite,Black,1-0"), listed).tables["changes"]) == 2
 
 
