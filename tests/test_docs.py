@@ -1,0 +1,58 @@
+"""The manual's commands run as written, and it leaves nothing out."""
+
+import ast
+import re
+import shlex
+
+import click
+
+from processor.cli import main
+from processor.language import texts
+from processor.layouts import TABLES
+from tests.support.running import ROOT, run
+
+PAGES = {
+    path.name: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
+}
+LAYERS = ["loaders", "engine", "checks", "month", "results", "pipeline", "writers", "jobs", "api", "cli"]
+
+
+def blocks(language):
+    return [block for page in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)]
+
+
+def test_the_commands_run():
+    lines = [line for block in blocks("sh") for line in block.splitlines() if line.startswith("rating-processor ")]
+    assert len(lines) > 15
+    for line in ["rating-processor demo", *lines]:
+        done = run(*shlex.split(line)[1:])
+        assert (done.exit_code, "Error" in done.stderr) == (" compare " in line, False), line
+
+
+def test_the_python_example_runs(tmp_path):
+    (example,) = blocks("python")
+    exec(example, {})
+    assert (tmp_path / "report.xlsx").exists()
+
+
+def test_every_command_option_problem_and_column_is_documented():
+    for name, command in main.commands.items():
+        options = [option.opts[-1] for option in command.params if isinstance(option, click.Option)]
+        assert [word for word in (f"`{name}", *options) if word not in PAGES["commands.md"]] == []
+    codes = {key.removeprefix("problem.") for key in texts("en") if key.startswith("problem.")}
+    assert set(re.findall(r"^\| `([\w-]+)`", PAGES["problems.md"], re.MULTILINE)) == codes
+    documented = dict(re.findall(r"`(\w+)\.csv` \| [^|]+ \| ([^|]+) \|$", PAGES["report.md"], re.MULTILINE))
+    assert len(documented) == 10
+    assert documented == {name: ", ".join(TABLES[name]) for name in documented}
+
+
+def test_no_layer_imports_a_later_one():
+    def layer(name):
+        return LAYERS.index(name) if name in LAYERS else -1
+
+    for path in (ROOT / "processor").rglob("*.py"):
+        own = path.relative_to(ROOT / "processor").parts[0].removesuffix(".py")
+        modules = [node.module for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.ImportFrom)]
+        imported = {module.split(".")[1] for module in modules if module.startswith("processor.")}
+        assert own.startswith("__") or all(layer(name) <= layer(own) for name in imported), path
+        assert own != "engine" or "loaders" not in imported, path
