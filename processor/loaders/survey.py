@@ -116,13 +116,16 @@ def _whole_rows(archive: zipfile.ZipFile, part: str, where: Where) -> Iterator[b
 
 def survey_xlsx(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> Marks:
     """Cell by cell only if a quick look finds a formula, an error, or a cell that is far out."""
-    height = width = 0
+    height = width = values = 0
+    unusual, large = False, archive.getinfo(part).file_size > _SMALL_PART
     for rows in _whole_rows(archive, part, Where(file, sheet)):
-        cells = [row.count(b"<c") for row in rows.split(b"</row>")]
-        height, width = height + len(cells), max(width, *cells)
-        if height * width > setting("limits", "cells") or any(sign.search(rows) for sign in _UNUSUAL):
-            return _survey_cells(archive, part, file, sheet)
-    return {}
+        values += rows.count(b"</c>") if large else 0
+        check_limit("cells", values, Where(file, sheet))
+        if not unusual:
+            cells = [row.count(b"<c") for row in rows.split(b"</row>")]
+            height, width = height + len(cells), max(width, *cells)
+            unusual = height * width > setting("limits", "cells") or any(sign.search(rows) for sign in _UNUSUAL)
+    return _survey_cells(archive, part, file, sheet) if unusual else {}
 
 
 def _survey_cells(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> Marks:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from openpyxl.styles import Alignment
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
@@ -70,14 +71,16 @@ def _form(book: Book, name: str, top: int, labels: list[str], as_text: set[int],
     """`as_text` columns are formatted as text all the way down, so that Excel leaves `007` and `1-0` as typed."""
     sheet = book.sheet(book.say(f"sheet.{name}"))
     _headers(sheet, top, labels, [max(12, *(len(str(row[at])) + 6 for row in rows)) for at in range(len(labels))])
-    for column in as_text:
-        sheet.column_dimensions[get_column_letter(column + 1)].number_format = "@"
+    left = Alignment(horizontal="left")
+    for column in range(len(labels)):
+        dimension = sheet.column_dimensions[get_column_letter(column + 1)]
+        dimension.number_format, dimension.alignment = "@" if column in as_text else "General", left
     for row, values in enumerate(rows, top + 1):
         for column, value in enumerate(values):
             shape = (
                 "@" if column in as_text else book.say("format.excel_date") if isinstance(value, date) else "General"
             )
-            put(sheet, row, column + 1, value, number_format=shape)
+            put(sheet, row, column + 1, value, number_format=shape, alignment=left)
     set_up_page(sheet, True, book.title)
     return sheet
 
