@@ -122,7 +122,7 @@ def survey_xlsx(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> M
         values += rows.count(b"</c>") if large else 0
         check_limit("cells", values, Where(file, sheet))
         if not unusual:
-            cells = [row.count(b"<c") for row in rows.split(b"</row>")]
+            cells = [row.count(b"<c") for row in rows.split(b"<row")[1:]] or [0]
             height, width = height + len(cells), max(width, *cells)
             unusual = height * width > setting("limits", "cells") or any(sign.search(rows) for sign in _UNUSUAL)
     return _survey_cells(archive, part, file, sheet) if unusual else {}
