@@ -131,7 +131,7 @@ class _Swiss:
             headless = not sheet.text(section.header, column + 1) and not sheet.text(section.header, column + 2)
             if headless and {"w", "b", "s", "-"} & {cell.lower() for cell in section.sample(column + 1)}:
                 for raw, row in zip(self.raw, rows, strict=True):
-                    raw[slot] = " ".join(sheet.text(row, column + part) for part in range(3))
+                    raw[slot] = " ".join(sheet.text(row, column + part).removesuffix(".0") for part in range(3))
         written = [[_symbols(cell) for cell in raw] for raw in self.raw]
         different = {cell for row in written for cell in row}
         words = {cell: bye(WIN) for cell in different if cell[:1].isalpha() and vocabulary.means(cell, "bye")}

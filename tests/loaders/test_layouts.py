@@ -52,6 +52,11 @@ def test_trf(version, newline):
     assert_read_rightly(save(Path("event.txt"), text), club.swiss())
 
 
+def test_whole_numbers_written_with_a_point():
+    rows = [[float(cell) if isinstance(cell, int) else cell for cell in row] for row in LAYOUTS["swiss-manager"](EVENT)]
+    assert_read_rightly(save(Path("event.csv"), rows))
+
+
 def test_trf_with_accents_as_separate_characters():
     text = unicodedata.normalize("NFD", layouts.trf(EVENT, PLAYERS))
     assert_read_rightly(save(Path("event.trf"), text))
