@@ -45,12 +45,9 @@ class Questions:
 
     def _describe(self, player: int) -> str:
         rating = next((ratings[player] for ratings in self.latest if player < len(ratings) and ratings[player] > 0), 0)
-        facts = ", ".join(
-            str(fact)
-            for fact in (self.players["federation"][player], self.players["birth_year"][player], rating)
-            if fact
-        )
-        return f"{self.players['id'][player]} {self.players['name'][player]}" + (f" ({facts})" if facts else "")
+        name, player_id, *details = (self.players[fact][player] for fact in ("name", "id", "federation", "birth_year"))
+        facts = ", ".join(str(fact) for fact in (f"ID {player_id}", *details, rating) if fact)
+        return f"{name} ({facts})" if name else facts
 
     def ask(self, doubts: list[Doubt], played: Array, has_lists: bool, answered: set[str]) -> None:
         """`answered` are the names, as keys, that some decision is already about."""

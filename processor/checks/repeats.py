@@ -27,9 +27,7 @@ def _remembered(
     by_key = {row.key: row for row in sorted(rated, key=lambda row: row.period)}
     numbers = {key: number for number, key in enumerate(by_key, first)}
     sendings = [
-        Sending(
-            squeezed(row.event), row.type, row.start, row.end, frozenset(row.references.split()), row.event or "?", key
-        )
+        Sending(squeezed(row.event), row.type, row.start, row.end, frozenset(row.references.split()), row.event, key)
         for key, row in by_key.items()
     ]
     unpacked = [unpack(row.games) for row in rated]
@@ -168,8 +166,9 @@ class _Repeats:
         verdict = judge(ours, theirs, self._of(new), self._of(old), matched, len(changed))
         where = replace(self.events[new].where, events=(new,))
         months = list(map(month_text, sorted({before.period for _, before in matched})))
+        their_name = theirs.shown or text("common.unnamed")
         other = (
-            text("common.rated_on", name=theirs.shown, months=months)
+            text("common.rated_on", name=their_name, months=months)
             if theirs.key
             else text("common.in_file", name=theirs.shown, file=self.events[old].where.file)
         )
@@ -188,7 +187,7 @@ class _Repeats:
                     "result-changed",
                     game_at(self.games, game.row),
                     name=names,
-                    event=theirs.shown,
+                    event=their_name,
                     month=month_text(before.period),
                 )
             else:

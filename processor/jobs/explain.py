@@ -62,7 +62,7 @@ def _find(player: str, reports: list[Stored]) -> tuple[str, str]:
     raise refusal(
         "player-ambiguous" if exact else "player-unknown",
         name=player,
-        candidates=[f"{ids[row]} {known[ids[row]]}" for row in near],
+        candidates=[f"{known[ids[row]]} (ID {ids[row]})" for row in near],
     )
 
 

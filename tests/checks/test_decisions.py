@@ -21,7 +21,7 @@ def test_check_asks_and_the_answer_lasts():
     book = openpyxl.load_workbook("findings.xlsx")
     sheet = book["Decisions"]
     assert (book["Findings"]["B2"].value, sheet["B2"].value) == ("namesakes", "Demir Ali")
-    assert "4 Demir, Ali (AZE, 2001, 1900)" in sheet["L2"].value
+    assert "Demir, Ali (ID 4, AZE, 2001, 1900)" in sheet["L2"].value
     sheet["A2"], sheet["C2"] = "is", 4
     book.save("findings.xlsx")
 

@@ -69,13 +69,13 @@ def test_matches(white, player):
 @pytest.mark.parametrize(
     ("white", "code", "candidate"),
     [
-        ({"name": "Demir Ali", "rating": 1700}, "namesakes", "4 Demir, Ali"),
-        ({"name": "Karadas Bilge", "rating": 0}, "name-contradicted", "1 Karadas"),
-        ({"name": "Karadas Bilge", "rating": 1899}, "name-contradicted", "1 Karadas"),
-        ({"name": "Karadas Bilge", "federation": "GER"}, "name-contradicted", "1 Karadas"),
-        ({"name": "Karadas Bilge", "birth_year": 2015}, "name-contradicted", "1 Karadas"),
-        ({"id": "1", "name": "Kaya, Eren"}, "id-other-name", "2 Kaya, Eren"),
-        ({"name": "Kaya, Ceren", "rating": 1800}, "unlisted", "2 Kaya, Eren"),
+        ({"name": "Demir Ali", "rating": 1700}, "namesakes", "Demir, Ali (ID 4,"),
+        ({"name": "Karadas Bilge", "rating": 0}, "name-contradicted", "Karadas, Bilge (ID 1,"),
+        ({"name": "Karadas Bilge", "rating": 1899}, "name-contradicted", "Karadas, Bilge (ID 1,"),
+        ({"name": "Karadas Bilge", "federation": "GER"}, "name-contradicted", "Karadas, Bilge (ID 1,"),
+        ({"name": "Karadas Bilge", "birth_year": 2015}, "name-contradicted", "Karadas, Bilge (ID 1,"),
+        ({"id": "1", "name": "Kaya, Eren"}, "id-other-name", "Kaya, Eren (ID 2,"),
+        ({"name": "Kaya, Ceren", "rating": 1800}, "unlisted", "Kaya, Eren (ID 2,"),
         ({"id": "77", "rating": 1400}, "unlisted", "77"),
     ],
 )

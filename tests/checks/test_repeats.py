@@ -42,6 +42,13 @@ def test_a_copy_in_a_later_month(name, january):
     assert set(report.tables["games"]["status"]) == {"already-rated", "bye"}
 
 
+def test_a_copy_of_a_game_list_that_has_no_name():
+    games = table("white_id,black_id,result\n9901,9902,1-0")
+    rate(games, club.rating_list()).write("january.xlsx")
+    found = rate(games, "january.xlsx", period=None).tables["problems"].set_index("code")
+    assert "the same event as “(no name)”, rated on list 2026-01" in found["message"]["already-rated"]
+
+
 def test_a_league_resent_with_new_rounds():
     lists = {"2025-12": club.rating_list()}
     for month, rounds in enumerate((1, 2, 4)):
