@@ -118,6 +118,7 @@ class SuppliedList:
     ratings: list[Ratings]
     locate: Callable[[int], Where]
     carried: Carried | None = None
+    from_fide: bool = False
 
 
 @dataclass(frozen=True)

@@ -105,6 +105,7 @@ class _Merger:
         self.details: dict[str, Array] = {"id": ids}
         self.merged: dict[tuple[str, int], dict[str, Array]] = {}
         self.first_file: dict[tuple[str, int], str] = {}
+        self.reported: set[tuple[str, int]] = set()
 
     def add_details(self, supplied: SuppliedList, players: Array, old_id: Array) -> None:
         for name, values in supplied.players.items():
@@ -149,6 +150,10 @@ class _Merger:
             players, columns = players[kept], {name: values[kept] for name, values in columns.items()}
         merged = self.merged.setdefault((part.type, part.month), {})
         self.first_file.setdefault((part.type, part.month), supplied.file)
+        if supplied.carried:
+            self.reported.add((part.type, part.month))
+        elif supplied.from_fide and (part.type, part.month) in self.reported:
+            self._warn_of_absent(supplied, part, players, merged["rating"] > 0)
         if "k" in columns and "own_k" not in columns and "own_k" in merged:
             columns["own_k"] = np.zeros(len(players), np.int8)
         if "peak" in merged and "rating" in merged and "rating" in columns:
@@ -162,6 +167,14 @@ class _Merger:
             if name in _FACTS and "guesses" in merged and "guesses" not in columns:
                 settled = players[given][merged["guesses"][players[given]] >= 0]
                 merged["guesses"][settled] &= ~_FACTS[name].value
+
+    def _warn_of_absent(self, supplied: SuppliedList, part: Ratings, players: Array, rated: Array) -> None:
+        """They may be national players or ones that FIDE dropped; only the officer knows."""
+        absent = np.flatnonzero(rated & (np.bincount(players, minlength=self.size) == 0))
+        if len(absent):
+            names = sorted(f"{self.details['name'][p]} (ID {self.details['id'][p]})".strip() for p in absent)
+            details = {"type": type_text(part.type), "month": month_text(part.month), "names": names}
+            self.problems.warn("not-on-fide-list", Where(supplied.file), **details)
 
     def _above_floor(self, supplied: SuppliedList, part: Ratings) -> Array:
         rating, floor = part.columns["rating"], self.rules.of_list(part.type, part.month).floor.rating

@@ -12,7 +12,7 @@ import click
 
 from processor.language import Language
 from processor.months import parse_month
-from processor.problems import Refusal, refusal
+from processor.problems import Problems, Refusal, Where, refusal
 from processor.resources import languages
 from processor.rules import TYPES
 
@@ -110,6 +110,16 @@ one_month = together(
     ),
     rating,
 )
+
+
+def check_workbook_name(path: Path | None, say: Language) -> None:
+    """Told on screen only: a report's bytes do not depend on its name."""
+    from processor.writers.terminal import show_problems
+
+    if path and path.suffix.lower() != ".xlsx":
+        problems = Problems()
+        problems.warn("workbook-name", Where(str(path)))
+        show_problems(problems, say)
 
 
 @contextmanager

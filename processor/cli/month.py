@@ -58,6 +58,7 @@ def rate(output: Path | None, folder: Path | None, fide_list: Path | None, **giv
             progress("writing")
             outputs.write_outputs(results, workbook, folder, fide_list)
         terminal.show_problems(results.month.problems, say)
+        common.check_workbook_name(workbook, say)
         written = {"csv": folder, "fide_list": fide_list, "open": workbook}
         terminal.show(
             *terminal.summary_lines(results),
@@ -98,6 +99,7 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
         ]
         if output:
             save_findings(job, month, say, output)
+            common.check_workbook_name(output, say)
             lines.append(say("terminal.findings", path=output))
         if folder:
             lines.append(say("terminal.csv", path=outputs.write_problems(problems, folder)))

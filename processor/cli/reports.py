@@ -66,6 +66,7 @@ def compare(a: Path, b: Path, output: Path | None, **given: Any) -> None:
             outputs.protect([a, b], output)
             with atomic.Output() as files:
                 workbook.write_differences(found.differences, (a.name, b.name), say, files.file(output))
+            common.check_workbook_name(output, say)
             lines.append(say("terminal.open", path=output))
         elif len(found.differences):
             lines += ["", *terminal.difference_lines(found.differences, say, _DIFFERENCES_ON_SCREEN)]

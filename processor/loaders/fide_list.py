@@ -94,4 +94,4 @@ def read_fide_list(source: Source, context: Context, member: str = "") -> Suppli
         context.bad_cell(locate(row), "", "list_id")
     rows, named = np.arange(len(places)), type_from_name(source, context, member)
     ratings = [Ratings(kind or named, month, rows, whole(kind)) for kind in chunks[0] if kind != "players"]
-    return SuppliedList(source.name, players, ratings, locate)
+    return SuppliedList(source.name, players, ratings, locate, from_fide=True)

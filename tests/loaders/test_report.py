@@ -1,5 +1,6 @@
 """Last month's report, after the officer has had it open."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -110,6 +111,17 @@ def test_fides_list_after_our_report(book):
         rows(report, "list", "9906"),
     ) == (2222, 51, [])
     assert (row(report, "games", "9907")["opponent_rating"], row(report, "pending", "9907")["games"]) == (1811, 2)
+
+
+def test_players_missing_from_fides_list_are_named(book):
+    listed = "".join(f"<player><fideid>{n}</fideid><rating>2000</rating></player>" for n in range(9902, 9907))
+    Path("standard_rating_list.xml").write_text(f"<playerslist>{listed}</playerslist>", encoding="utf-8")
+    lists = ["january.xlsx", "standard_rating_list.xml"]
+    report = rate([], lists, period=None)
+    message = report.tables["problems"].set_index("code")["message"]["not-on-fide-list"]
+    assert re.findall(r"ID (\d+)", message) == ["9901"]
+    assert row(report, "list", "9901")["rating"] == row(rate([], lists[0], period=None), "list", "9901")["rating"]
+    assert rows(rate([], lists, period=None, decisions=table("decision,id,value\nrating,9901,0")), "list", "9901") == []
 
 
 def test_the_disregarded_first_event_is_remembered(book):
