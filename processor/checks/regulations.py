@@ -84,7 +84,8 @@ def check_lists_in_force(games: Games, rated: dict[str, Rated], period: int, pro
                 if of_type == kind or month in own.lists:
                     names = [games.events[number].name for number in np.unique(event[rows & (wanted == month)])]
                     months = {"wanted": month_text(month), "used": month_text(known_month(known, month))}
-                    problems.warn("list-not-supplied", type=type_text(of_type), **months, names=sorted(names))
+                    code = "list-not-supplied" if month < period else "list-not-yet"
+                    problems.warn(code, type=type_text(of_type), **months, names=sorted(names))
         latest = {other: max(month for month in r.lists if month < period) for other, r in rated.items()}
         if latest[kind] < max(latest.values()):
             problems.warn(

@@ -84,6 +84,12 @@ def test_a_list_that_was_not_supplied():
         assert "list-not-supplied" in warnings(report)
 
 
+def test_an_event_in_the_new_lists_own_month():
+    report = rate(GAME.assign(start="2026-01-01"), {"2025-12": table("id,rating\n11,1900\n22,1800")})
+    assert row(report, "games", "11")["rating"] == 1900
+    assert ("list-not-yet" in warnings(report), "list-not-supplied" in warnings(report)) == (True, False)
+
+
 def test_the_period():
     listed = table("id,rating\n11,1900\n22,1800")
     assert rate(GAME, {"2025-06": listed}, period=None).period == "2025-07"
