@@ -1,4 +1,4 @@
-"""Names folded for matching, and keyed for sorting."""
+"""Names folded for matching, keyed for sorting, and labelled for messages."""
 
 import re
 import unicodedata
@@ -24,6 +24,12 @@ def words_of(words: str) -> list[str]:
 
 def squeezed(words: str) -> str:
     return _NOT_WORD.sub("", plain(words))
+
+
+def labelled(name: str, player_id: str, *facts: object) -> str:
+    """`Kaya, Eren (ID 4, TUR, 1850)`, without whatever is unknown."""
+    known = ", ".join(str(fact) for fact in (f"ID {player_id}", *facts) if fact)
+    return f"{name} ({known})" if name else known
 
 
 @cache

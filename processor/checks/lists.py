@@ -13,6 +13,7 @@ from processor.checks.similarity import same_person
 from processor.engine.lists import Lists
 from processor.language import type_text
 from processor.months import month_of, month_text, next_month, year_of
+from processor.names import labelled
 from processor.options import Options
 from processor.problems import Problems, Where
 from processor.records import Carried, Event, Ratings, SuppliedList
@@ -105,7 +106,6 @@ class _Merger:
         self.details: dict[str, Array] = {"id": ids}
         self.merged: dict[tuple[str, int], dict[str, Array]] = {}
         self.first_file: dict[tuple[str, int], str] = {}
-        self.reported: set[tuple[str, int]] = set()
 
     def add_details(self, supplied: SuppliedList, players: Array, old_id: Array) -> None:
         for name, values in supplied.players.items():
@@ -150,11 +150,10 @@ class _Merger:
             players, columns = players[kept], {name: values[kept] for name, values in columns.items()}
         merged = self.merged.setdefault((part.type, part.month), {})
         self.first_file.setdefault((part.type, part.month), supplied.file)
-        if supplied.carried:
-            self.reported.add((part.type, part.month))
-        elif supplied.from_fide and (part.type, part.month) in self.reported:
+        over_our_report = "own_k" in merged
+        if supplied.from_fide and over_our_report:
             self._warn_of_absent(supplied, part, players, merged["rating"] > 0)
-        if "k" in columns and "own_k" not in columns and "own_k" in merged:
+        if "k" in columns and "own_k" not in columns and over_our_report:
             columns["own_k"] = np.zeros(len(players), np.int8)
         if "peak" in merged and "rating" in merged and "rating" in columns:
             withdraw_peak(merged, players[merged["rating"][players] != columns["rating"]])
@@ -172,7 +171,7 @@ class _Merger:
         """They may be national players or ones that FIDE dropped; only the officer knows."""
         absent = np.flatnonzero(rated & (np.bincount(players, minlength=self.size) == 0))
         if len(absent):
-            names = sorted(f"{self.details['name'][p]} (ID {self.details['id'][p]})".strip() for p in absent)
+            names = sorted(labelled(self.details["name"][p], self.details["id"][p]) for p in absent)
             details = {"type": type_text(part.type), "month": month_text(part.month), "names": names}
             self.problems.warn("not-on-fide-list", Where(supplied.file), **details)
 

@@ -11,7 +11,7 @@ from processor.checks.roster import Doubt
 from processor.engine.lists import Lists
 from processor.language import text
 from processor.loaders.grid import address
-from processor.names import name_key
+from processor.names import labelled, name_key
 from processor.problems import Problems, Where
 from processor.records import Event, Games
 from processor.resources import setting
@@ -46,8 +46,7 @@ class Questions:
     def _describe(self, player: int) -> str:
         rating = next((ratings[player] for ratings in self.latest if player < len(ratings) and ratings[player] > 0), 0)
         name, player_id, *details = (self.players[fact][player] for fact in ("name", "id", "federation", "birth_year"))
-        facts = ", ".join(str(fact) for fact in (f"ID {player_id}", *details, rating) if fact)
-        return f"{name} ({facts})" if name else facts
+        return labelled(name, player_id, *details, rating)
 
     def ask(self, doubts: list[Doubt], played: Array, has_lists: bool, answered: set[str]) -> None:
         """`answered` are the names, as keys, that some decision is already about."""

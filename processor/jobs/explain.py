@@ -16,7 +16,7 @@ from processor.loaders.sources import guarded, single
 from processor.loaders.stored import Stored
 from processor.loaders.vocabulary import Vocabulary
 from processor.months import month_text
-from processor.names import name_key
+from processor.names import labelled, name_key
 from processor.problems import refusal
 from processor.rules import TYPES
 from processor.writers.cells import number_text
@@ -62,7 +62,7 @@ def _find(player: str, reports: list[Stored]) -> tuple[str, str]:
     raise refusal(
         "player-ambiguous" if exact else "player-unknown",
         name=player,
-        candidates=[f"{known[ids[row]]} (ID {ids[row]})" for row in near],
+        candidates=[labelled(known[ids[row]], ids[row]) for row in near],
     )
 
 

@@ -174,9 +174,10 @@ class _GameList:
 
     def _read_results(self, column: int) -> tuple[Array, Array, Array]:
         cells = self.cells(column)
-        three = any(re.fullmatch(r"3 ?[-:] ?0|0 ?[-:] ?3", symbols(cell)) for cell in distinct(cells)[1])
+        different = distinct(cells)[1]
+        three = any(re.fullmatch(r"3 ?[-:] ?0|0 ?[-:] ?3", symbols(cell)) for cell in different)
         three = three and not any(
-            notations.result(cell) == (WIN, LOSS, PLAYED) and len(symbols(cell)) > 1 for cell in distinct(cells)[1]
+            notations.result(cell) == (WIN, LOSS, PLAYED) and len(symbols(cell)) > 1 for cell in different
         )
 
         def parse(cell: Any) -> tuple[int, int, Status]:

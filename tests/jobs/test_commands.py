@@ -203,7 +203,7 @@ def test_a_console_without_turkish_letters_and_control_codes_in_a_name():
 @pytest.mark.parametrize(("name", "warned"), [("out.csv", True), ("out", True), ("out.XLSX", False)])
 @pytest.mark.parametrize("line", ["rate games.csv --list list.csv", "check games.csv", "compare list.csv list.csv"])
 def test_a_workbook_under_another_extension_draws_a_warning(line, name, warned):
-    Path("list.csv").write_text("id,name,rating\n1,Kaya,1800\n2,Demir,1900\n", encoding="utf-8")
-    Path("games.csv").write_text("white_id,black_id,result\n1,2,1-0\n", encoding="utf-8")
+    write("list.csv", "id,name,rating\n1,Kaya,1800\n2,Demir,1900")
+    write("games.csv", "white_id,black_id,result\n1,2,1-0")
     done = run(*line.split(), "-o", name)
     assert (done.exit_code, "workbook-name" in done.stderr) == (0, warned)

@@ -10,7 +10,7 @@ import pytest
 
 import processor
 from tests.support import club
-from tests.support.running import ROOT, error_codes, rate, row, rows, run, table, warnings
+from tests.support.running import ROOT, error_codes, rate, row, rows, run, table, warnings, write
 
 GAMES = table("""event,start,white_id,black_id,result
     Open,2025-12-06,9907,9904,1-0
@@ -115,8 +115,7 @@ def test_fides_list_after_our_report(book):
 
 def test_players_missing_from_fides_list_are_named(book):
     listed = "".join(f"<player><fideid>{n}</fideid><rating>2000</rating></player>" for n in range(9902, 9907))
-    Path("standard_rating_list.xml").write_text(f"<playerslist>{listed}</playerslist>", encoding="utf-8")
-    lists = ["january.xlsx", "standard_rating_list.xml"]
+    lists = ["january.xlsx", write("standard_rating_list.xml", f"<playerslist>{listed}</playerslist>")]
     report = rate([], lists, period=None)
     message = report.tables["problems"].set_index("code")["message"]["not-on-fide-list"]
     assert re.findall(r"ID (\d+)", message) == ["9901"]
