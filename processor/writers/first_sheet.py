@@ -27,6 +27,7 @@ _FIGURE_SHEETS = {
 }
 _CHART_ROWS, _CHART_CM = 17, (16, 8)
 _LAST_COLUMN, _TEXT_WIDTH, _NAMED, _WARNINGS = 5, 100, 12, 5
+_LONGEST_LINK = 85  # LibreOffice cuts a link off at the edge rather than wrapping it
 
 
 def write_first_sheet(book: Book, results: Results, contents: dict[str, int]) -> None:
@@ -101,7 +102,7 @@ class _FirstSheet:
         self.row += 1
 
     def _paragraph(self, words: str, link: str | None = None) -> None:
-        self._line(words, link=link)
+        self._line(words, link=link if len(words) <= _LONGEST_LINK else None)
         row = self.row - 1
         self.sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=_LAST_COLUMN)
         self.sheet.cell(row, 1).alignment = Alignment(wrap_text=True, vertical="top")

@@ -51,7 +51,13 @@ def test_every_table_is_ready_to_read_and_print(january):
     assert isinstance(book["Events"]["C2"].value, datetime)
     assert book["Changes"]["J2"].number_format.replace("_W", "") == "+0;-0;0"
     links = {cell.hyperlink.location.split("'")[1] for cell in book["Summary"]["A"] if cell.hyperlink}
-    assert {"Games", "Warnings", "Rapid list"} <= links <= set(book.sheetnames)
+    assert {"Games", "Warnings", "Rapid list", "Carry-over about"} <= links <= set(book.sheetnames)
+
+
+def test_a_line_that_has_to_wrap_is_no_link(january):
+    cells = openpyxl.load_workbook(january)["Summary"]["A"]
+    (dropped,) = [cell for cell in cells if str(cell.value).startswith("Dropped off the list")]
+    assert (dropped.value.count(";"), dropped.alignment.wrap_text, dropped.hyperlink) == (9, True, None)
 
 
 def test_the_first_sheets_games_add_up_to_the_games_read(january):
