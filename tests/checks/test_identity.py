@@ -129,3 +129,16 @@ def test_newcomers_of_one_name_are_told_apart_by_birth_year():
     games = [game(name="Yeni, Can", birth_year=year).assign(event=f"U{year}") for year in (2012, 2016)]
     assert len({own["opponent_id"] for own in rows(rate(games, LIST), "games", "9")}) == 2
     assert error_codes([*games, game(name="Yeni, Can")], LIST) == ["newcomer-namesakes"]
+
+
+def test_a_national_id_that_siblings_share_does_not_pick_the_first():
+    family = table('id,name,rating,national_id\n5,"Tan, Eren",1700,77\n6,"Tan, Ceren",1500,77\n9,Rakip,1800,')
+    assert winner(rate(game(name="Tan, Ceren", national_id="77"), family)) == "6"
+
+
+def test_a_carried_decision_leaves_a_row_with_another_id_alone():
+    answer = table("decision,name,id\nis,Yeni Can,2")
+    rate(game(name="Yeni Can"), LIST, decisions=answer).write("january.xlsx")
+    without_id, with_id = (game(name="Yeni Can", id=own).assign(event="Next", result="0-1") for own in ("", "77"))
+    assert winner(rate(without_id, "january.xlsx", period=None)) == "2"
+    assert winner(rate(with_id, "january.xlsx", period=None)) == "77"

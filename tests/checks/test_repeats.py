@@ -101,3 +101,9 @@ def test_the_same_games_under_another_date_are_a_question(january):
     assert error_codes(save(Path("a.csv"), layouts.game_list(moved, PLAYERS)), january, period=None) == ["same-games"]
     report = rated(moved, january, decisions=table("decision,event\nseparate event,Lale Kupası"))
     assert (row(report, "changes", "9901")["games"], "already-rated" in warnings(report)) == (4, False)
+
+
+@pytest.mark.parametrize(("carried_by", "status"), [("2028-12", "already-rated"), ("2029-01", "rated")])
+def test_an_event_is_remembered_by_thirty_six_lists(carried_by, status, january):
+    rate([], january, period=carried_by, allow_gap=True).write("later.xlsx")
+    assert rated(EVENT, "later.xlsx").tables["events"]["status"].tolist() == [status]

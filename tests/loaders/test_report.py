@@ -74,8 +74,9 @@ def test_corrections_that_disagree(book):
     assert refusal(book) == ["report-conflict"]
 
 
-def test_a_rating_changed_by_hand(book):
-    cell(book["Standard list"], "9904", "Rating").value = 2400
+@pytest.mark.parametrize(("header", "value"), [("Rating", 2400), ("K", 10), ("ID", "1234")])
+def test_a_figure_changed_by_hand(book, header, value):
+    cell(book["Standard list"], "9904", header).value = value
     assert refusal(book) == ["report-edited"]
 
 
