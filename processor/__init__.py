@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
+from processor.version import __version__
+
 if TYPE_CHECKING:
     from processor.api import RatingError, Report, rate
 
-__version__ = "1.0.0"
+
 __all__ = ["RatingError", "Report", "__version__", "rate"]
 
 

@@ -7,22 +7,20 @@ from typing import Literal
 
 import pandas as pd
 
-from processor import pipeline
-from processor.language import Language
-from processor.months import month_text, parse_month
-from processor.options import Options, Table
-from processor.problems import Refusal, condensed
+from processor.jobs.month import rate_month
+from processor.jobs.outputs import problems_frame, public_tables, write_report
+from processor.model.codes import TYPES
+from processor.model.months import Month
+from processor.model.options import Given, GivenList, Options
+from processor.model.problems import Refusal, condensed
+from processor.model.report.month import MonthReport
 from processor.resources import languages
-from processor.results import Results
-from processor.results.findings import problems_table
-from processor.rules import TYPES
-from processor.writers.outputs import write_outputs
+from processor.text.language import Language
+from processor.text.wording import problem_line
 
 PathLike = str | os.PathLike[str]
 Input = PathLike | pd.DataFrame
 RatingType = Literal["standard", "rapid", "blitz"]
-
-_PUBLIC = ("list", "changes", "first_ratings", "pending", "games", "events", "problems")
 
 
 class RatingError(Exception):
@@ -34,45 +32,45 @@ class RatingError(Exception):
 
 
 def _error(refused: Refusal, say: Language) -> RatingError:
-    errors = [problem.line(say) for problem in condensed(refused.problems) if problem.severity == "error"]
-    return RatingError("\n".join(errors), problems_table(refused.problems, say))
+    errors = [problem_line(problem, say) for problem in condensed(refused.problems) if problem.is_error]
+    return RatingError("\n".join(errors), problems_frame(refused.problems, say))
 
 
 class Report:
     """A rated period, as given by `rate`."""
 
-    def __init__(self, results: Results) -> None:
-        self._results = results
+    def __init__(self, report: MonthReport, say: Language) -> None:
+        self._report, self._say = report, say
 
     @property
     def period(self) -> str:
         """The list's month, such as `2026-01`."""
-        return month_text(self._results.period)
+        return str(self._report.period)
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """Copies of list, changes, first_ratings, pending, games, events and problems, with the CSV files' columns."""
-        return {name: self._results.tables[name].copy() for name in _PUBLIC}
+        return public_tables(self._report, self._say)
 
     def write(self, workbook: PathLike | None = None, *, csv: PathLike | None = None) -> None:
         """Writes the report workbook, the CSV folder, or both."""
         try:
-            write_outputs(self._results, _path(workbook), _path(csv))
+            write_report(self._report, self._say, workbook=_path(workbook), folder=_path(csv))
         except Refusal as refused:
-            raise _error(refused, self._results.language) from None
+            raise _error(refused, self._say) from None
 
 
 def _path(path: PathLike | None) -> Path | None:
     return None if path is None else Path(path)
 
 
-def _tables(given: Input | Sequence[Input]) -> list[Table]:
+def _tables(given: Input | Sequence[Input]) -> list[Given]:
     items = [given] if isinstance(given, str | os.PathLike | pd.DataFrame) else given
     return [item if isinstance(item, pd.DataFrame) else Path(item) for item in items]
 
 
-def _month(written: str) -> int:
-    if not (month := parse_month(written)):
+def _month(written: str) -> Month:
+    if not (month := Month.parse(written)):
         raise ValueError(f"{written!r} is not a month such as '2026-01'")
     return month
 
@@ -107,12 +105,15 @@ def rate(
     ):
         if value is not None and value not in allowed:
             raise ValueError(f"{value!r} is not one of {', '.join(allowed)}")
-    dated = {_month(month): given for month, given in lists.items()} if isinstance(lists, Mapping) else {0: lists}
+    if isinstance(lists, Mapping):
+        given_lists = [GivenList(own, _month(month)) for month, given in lists.items() for own in _tables(given)]
+    else:
+        given_lists = [GivenList(own) for own in _tables(lists)]
     options = Options(
         events=_tables(events),
-        lists=[(month, table) for month, given in dated.items() for table in _tables(given)],
+        lists=given_lists,
         decisions=_tables(decisions),
-        period=_month(period) if period else 0,
+        period=_month(period) if period else None,
         type=type,
         start_lists=start_lists,
         unlisted=unlisted,
@@ -125,6 +126,6 @@ def rate(
         lang=lang,
     )
     try:
-        return Report(pipeline.rate(options))
+        return Report(rate_month(options), Language(lang))
     except Refusal as refused:
         raise _error(refused, Language(lang)) from None

@@ -11,10 +11,11 @@ from collections import Counter
 from pathlib import Path
 
 import processor
-from processor.checks.time_controls import seconds_for
-from processor.loaders import notations, values
-from processor.loaders.dates import written_range
-from processor.problems import Where
+from processor.loaders.cells import notations, values
+from processor.loaders.cells.dates import written_range
+from processor.model.inputs import Listed, Players
+from processor.model.places import Where
+from processor.text.time_controls import seconds_for
 from tests.loaders.test_cells import VOCABULARY
 from tests.loaders.test_layouts import LAYOUTS
 from tests.loaders.test_lists import COMBINED, XML
@@ -193,9 +194,14 @@ def fuzz_cell(seed):
     assert result is None or result[0] + result[1] <= 2
     assert (seconds_for(cell, 60, VOCABULARY) or 0) >= 0
     assert all(day.text for day in written_range(cell, VOCABULARY, Where()) if day)
-    for field in ("id", "rating", "k", "birth_year", "period", "inactive", "type"):
+    parsers = values.Values(VOCABULARY)
+    for parse in (
+        *map(parsers.of, (*Players.columns, Listed.rating, Listed.k, Listed.inactive)),
+        parsers.month,
+        parsers.type,
+    ):
         try:
-            values.Values(VOCABULARY).of(field)(cell)
+            parse(cell)
         except values.Unreadable as fault:
             assert fault.expected
 

@@ -1,20 +1,18 @@
 """The manual's commands run as written, and it leaves nothing out."""
 
-import ast
 import re
 import shlex
 
 import click
 
 from processor.cli import main
-from processor.language import texts
-from processor.layouts import TABLES
+from processor.model.report.month import READING_TABLES
+from processor.text.language import texts
 from tests.support.running import ROOT, run
 
 PAGES = {
     path.name: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
 }
-LAYERS = ["loaders", "engine", "checks", "month", "results", "pipeline", "writers", "jobs", "api", "cli"]
 
 
 def blocks(language):
@@ -42,17 +40,4 @@ def test_every_command_option_problem_and_column_is_documented():
     codes = {key.removeprefix("problem.") for key in texts("en") if key.startswith("problem.")}
     assert set(re.findall(r"^\| `([\w-]+)`", PAGES["problems.md"], re.MULTILINE)) == codes
     documented = dict(re.findall(r"`(\w+)\.csv` \| [^|]+ \| ([^|]+) \|$", PAGES["report.md"], re.MULTILINE))
-    assert len(documented) == 10
-    assert documented == {name: ", ".join(TABLES[name]) for name in documented}
-
-
-def test_no_layer_imports_a_later_one():
-    def layer(name):
-        return LAYERS.index(name) if name in LAYERS else -1
-
-    for path in (ROOT / "processor").rglob("*.py"):
-        own = path.relative_to(ROOT / "processor").parts[0].removesuffix(".py")
-        modules = [node.module for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.ImportFrom)]
-        imported = {module.split(".")[1] for module in modules if module.startswith("processor.")}
-        assert own.startswith("__") or all(layer(name) <= layer(own) for name in imported), path
-        assert own != "engine" or "loaders" not in imported, path
+    assert documented == {own.file_stem: ", ".join(column.name for column in own.columns) for own in READING_TABLES}

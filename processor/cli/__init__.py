@@ -6,8 +6,8 @@ import sys
 
 import click
 
-from processor import __version__
 from processor.cli import month, player, reports, starters
+from processor.version import __version__
 
 
 def _nearest_letters(error: UnicodeError) -> tuple[str, int]:

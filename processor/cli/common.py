@@ -1,6 +1,7 @@
 """The options that several commands share, and the one way in which a command fails."""
 
 import codecs
+import gc
 import re
 import traceback
 from collections.abc import Callable, Iterator
@@ -10,11 +11,12 @@ from typing import Any
 
 import click
 
-from processor.language import Language
-from processor.months import parse_month
-from processor.problems import Problems, Refusal, Where, refusal
+from processor.model.codes import TYPES
+from processor.model.months import Month
+from processor.model.options import GivenList
+from processor.model.problems import Refusal, refusal, write_refusal
 from processor.resources import languages
-from processor.rules import TYPES
+from processor.text.language import Language
 
 PATH = click.Path(path_type=Path, readable=False)
 TYPE = click.Choice(TYPES, case_sensitive=False)
@@ -22,20 +24,22 @@ TYPE = click.Choice(TYPES, case_sensitive=False)
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def month(_context: click.Context, _option: click.Parameter, value: str | None) -> int:
+def month(_context: click.Context, _option: click.Parameter, value: str | None) -> Month | None:
     if value is None:
-        return 0
-    if not (found := parse_month(value)):
+        return None
+    if not (found := Month.parse(value)):
         raise click.BadParameter(f"{value!r} is not a month. Write it like 2026-01.")
     return found
 
 
-def _lists(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[tuple[int, Path]]:
-    dated = [None if Path(value).exists() else re.fullmatch(r"(\d{4}-\d+)=(.+)", value) for value in values]
-    return [
-        (month(context, option, d[1]), Path(d[2]).expanduser()) if d else (0, Path(v))
-        for d, v in zip(dated, values, strict=True)
-    ]
+def _lists(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[GivenList]:
+    def given(value: str) -> GivenList:
+        dated = re.fullmatch(r"(\d{4}-\d+)=(.+)", value)
+        if not dated or Path(value).exists():
+            return GivenList(Path(value))
+        return GivenList(Path(dated[2]).expanduser(), month(context, option, dated[1]))
+
+    return list(map(given, values))
 
 
 def _encoding(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
@@ -112,26 +116,31 @@ one_month = together(
 )
 
 
-def check_workbook_name(path: Path | None, say: Language) -> None:
-    """Told on screen only: a report's bytes do not depend on its name."""
-    from processor.writers.terminal import show_problems
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A run makes millions of cells and no cycles; docs/speed.md says what looking for them would cost.
 
-    if path and path.suffix.lower() != ".xlsx":
-        problems = Problems()
-        problems.warn("workbook-name", Where(str(path)))
-        show_problems(problems, say)
+    This holds for the whole process, so it is for a command to choose, and never for a job.
+    """
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @contextmanager
 def speaking(code: str, closing: str = "") -> Iterator[Language]:
     """Tells a refusal's problems, then the closing words, and exits with 1."""
-    from processor.writers.atomic import write_refusal
-    from processor.writers.terminal import show_problems
+    from processor.cli.terminal import show_problems
 
     say = Language(code)
     try:
         try:
-            yield say
+            with _collector_paused():
+                yield say
         except MemoryError:
             raise refusal("out-of-memory") from None
         except (BrokenPipeError, Refusal, click.ClickException, click.exceptions.Exit):
@@ -145,6 +154,6 @@ def speaking(code: str, closing: str = "") -> Iterator[Language]:
         show_problems(refused.problems, say, everything=True)
         if closing:
             click.echo(say(closing), err=True)
-            if any(problem.question and problem.severity == "error" for problem in refused.problems):
+            if any(problem.question and problem.is_error for problem in refused.problems):
                 click.echo(say("terminal.ask_check"), err=True)
         raise click.exceptions.Exit(1) from None

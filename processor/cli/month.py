@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from processor.cli import common
-from processor.months import month_text
-from processor.options import Options
-from processor.problems import Refusal, condensed
+from processor.model.months import Month
+from processor.model.options import Options
+from processor.model.phrase import phrase
+from processor.model.problems import Refusal, condensed
 
 _CHANGES_ON_SCREEN = 500
 
@@ -39,29 +40,29 @@ def rate(output: Path | None, folder: Path | None, fide_list: Path | None, **giv
       rating-processor rate december --list list.xlsx -o january.xlsx
       rating-processor rate january --list january.xlsx --lang tr
     """
-    from processor import pipeline
-    from processor.results.findings import problems_table
-    from processor.writers import outputs, terminal
+    from processor.cli import terminal
+    from processor.jobs import outputs
+    from processor.jobs.month import rate_month
 
-    with common.speaking(given["lang"], "terminal.not_written") as say, pipeline.collector_paused():
+    with common.speaking(given["lang"], "terminal.not_written") as say:
         with terminal.progress(say) as progress:
             try:
-                results = pipeline.rate(Options(**given, progress=progress))
+                report = rate_month(Options(**given, progress=progress))
             except Refusal as refused:
                 try:
                     if folder:
-                        outputs.write_problems(problems_table(refused.problems, say), folder)
+                        outputs.write_problems(refused.problems, folder, say)
                 except Refusal as unwritten:
                     refused.problems += unwritten.problems
                 raise
-            workbook = output or (None if folder else Path(outputs.report_name(results.period)))
-            progress("writing")
-            outputs.write_outputs(results, workbook, folder, fide_list)
-        terminal.show_problems(results.month.problems, say)
-        common.check_workbook_name(workbook, say)
+            workbook = output or (None if folder else outputs.default_workbook(report))
+            progress(phrase("progress.writing"))
+            outputs.write_report(report, say, workbook=workbook, folder=folder, fide_list=fide_list)
+        terminal.show_problems(report.problems, say)
+        terminal.warn_of_workbook_name(workbook, say)
         written = {"csv": folder, "fide_list": fide_list, "open": workbook}
         terminal.show(
-            *terminal.summary_lines(results),
+            *terminal.summary_lines(report.period, report.summary, report.problems, say),
             *(say(f"terminal.{key}", path=path) for key, path in written.items() if path),
         )
 
@@ -83,26 +84,24 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
     Example:
       rating-processor check december --list list.xlsx -o findings.xlsx
     """
-    from processor import pipeline
-    from processor.jobs.findings import save_findings
-    from processor.results.findings import problems_table
-    from processor.writers import outputs, terminal
+    from processor.cli import terminal
+    from processor.jobs.forms import write_findings
+    from processor.jobs.month import check_month
+    from processor.jobs.outputs import write_problems
 
-    with common.speaking(given["lang"]) as say, pipeline.collector_paused():
+    with common.speaking(given["lang"]) as say:
         with terminal.progress(say) as progress:
-            job, month = pipeline.check(Options(**given, progress=progress))
-        terminal.show_problems(month.problems, say, everything=True)
-        problems = problems_table(month.problems, say)
-        errors = len(condensed(month.problems.errors))
-        lines = [
-            say("terminal.checked", events=len(job.inputs.games.events), errors=errors, warnings=len(problems) - errors)
-        ]
+            checked = check_month(Options(**given, progress=progress))
+        terminal.show_problems(checked.problems, say, everything=True)
+        errors, events = len(condensed(checked.problems.errors)), len(checked.job.inputs.games.events)
+        warnings = len(condensed(checked.problems)) - errors
+        lines = [say("terminal.checked", events=events, errors=errors, warnings=warnings)]
         if output:
-            save_findings(job, month, say, output)
-            common.check_workbook_name(output, say)
+            write_findings(checked, say, output)
+            terminal.warn_of_workbook_name(output, say)
             lines.append(say("terminal.findings", path=output))
         if folder:
-            lines.append(say("terminal.csv", path=outputs.write_problems(problems, folder)))
+            lines.append(say("terminal.csv", path=write_problems(checked.problems, folder, say)))
         terminal.show(*lines)
     raise click.exceptions.Exit(1 if errors else 0)
 
@@ -118,7 +117,7 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
 )
 @click.option("--replace", is_flag=True, help="Replace the published reports that differ. The old ones are kept.")
 @common.rating
-def replay(folder: Path, start: int, replace: bool, **given: Any) -> None:
+def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> None:
     """Rate a federation's months in order.
 
     FOLDER holds the opening list, and a folder for each list to make (2026-01, 2026-02, ...) with its events and any
@@ -129,23 +128,21 @@ def replay(folder: Path, start: int, replace: bool, **given: Any) -> None:
       rating-processor replay federation
       rating-processor replay federation --from 2026-02 --replace
     """
-    from processor.jobs.replay import make_all, publish
-    from processor.writers import terminal
+    from processor.cli import terminal
+    from processor.jobs.replay import replay_folder
 
-    with (
-        common.speaking(given["lang"]) as say,
-        make_all(folder, start, Options(**given), terminal.progress(say)) as made,
-    ):
-        for month in made:
+    with common.speaking(given["lang"]) as say:
+        with terminal.progress(say) as progress:
+            replayed = replay_folder(folder, Options(**given, progress=progress), start, may_replace=replace)
+        for month in replayed.months:
             terminal.show_problems(month.problems, say)
-        for month in made:
-            changed = 0 if month.differences is None else len(month.differences)
-            state = "details" if month.state == "differs" and not changed else month.state
-            terminal.show(say(f"replay.{state}", period=month_text(month.period), count=changed))
-            if month.differences is not None and changed:
+        for month in replayed.months:
+            terminal.show(say(f"replay.{month.state}", period=month.period, count=len(month.differences)))
+            if len(month.differences):
                 terminal.show(*terminal.difference_lines(month.differences, say, _CHANGES_ON_SCREEN), "")
-        if not replace and any(month.outdated for month in made):
+        if replayed.kept:
+            terminal.show(say("replay.kept", path=replayed.kept))
+        if replayed.published:
+            terminal.show(say("terminal.open", path=replayed.months[-1].target))
+        else:
             terminal.show(say("replay.not_replaced"))
-            return
-        kept = publish(folder, made)
-        terminal.show(*([say("replay.kept", path=kept)] if kept else []), say("terminal.open", path=made[-1].target))

@@ -1,37 +1,38 @@
 """calc and first: one player, no files."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 import click
 
 from processor.cli import common
-from processor.months import next_month
+from processor.model.codes import DRAW, LOSS, WIN
+from processor.model.months import Month
+from processor.model.options import LoneGame, LonePlayer
 from processor.resources import setting
 
-_HALF = (1, False)
-# Half points, and whether it is a forfeit.
-_RESULTS = {"1": (2, False), "0": (0, False), "+": (2, True), "-": (0, True), "1.0": (2, False), "0.0": (0, False)}
-_RESULTS |= dict.fromkeys(("0.5", "0,5", ".5", "½", "=", "1/2"), _HALF)
+_SCORES = {"1": WIN, "1.0": WIN, "0": LOSS, "0.0": LOSS} | dict.fromkeys(("0.5", "0,5", ".5", "½", "=", "1/2"), DRAW)
+_FORFEITS = {"+": WIN, "-": LOSS}
 _RATING = click.IntRange(0, setting("plausible", "highest_rating"))
 _MOST_GAMES = 100_000
 
 
-def _games(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[tuple[int, int, bool]]:
+def _games(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[LoneGame]:
     games = []
     for value in values:
         rating, _, result = value.partition(":")
-        if not (
-            rating.isdecimal()
-            and len(rating) < 5
-            and int(rating) <= setting("plausible", "highest_rating")
-            and result in _RESULTS
+        score = (_SCORES | _FORFEITS).get(result)
+        if (
+            not re.fullmatch(r"\d{1,4}", rating)
+            or int(rating) > setting("plausible", "highest_rating")
+            or score is None
         ):
             raise click.BadParameter(
                 f"{value!r} is not a game. Write the opponent's rating, a colon, and 1, 0.5, 0, + or -: 1920:1"
             )
-        games.append((int(rating), *_RESULTS[result]))
+        games.append(LoneGame(int(rating), score, forfeit=result in _FORFEITS))
     return games
 
 
@@ -52,25 +53,20 @@ _shared = common.together(
 )
 
 
-def _answer(name: str, as_json: bool, rules: Path | None, lang: str, period: int, **given: Any) -> None:
-    from processor.jobs import one_player
-    from processor.rules import load_rules
-    from processor.writers import terminal
+def _answer(name: str, as_json: bool, rules: Path | None, lang: str, period: Month | None, **given: Any) -> None:
+    from processor.cli import statement, terminal
+    from processor.jobs.one_player import calculate, misuse
 
     with common.speaking(lang) as say:
-        player, loaded = one_player.Player(period=period or next_month(), **given), load_rules(rules)
-        edition = loaded.of_list(player.type, player.period - 1)
-        if "rating" in given and player.rating < edition.floor.rating:
-            raise click.UsageError(say("statement.use_first", rating=player.rating, floor=edition.floor.rating))
-        if player.standard_rating and not edition.standard_start.applies:
-            raise click.UsageError(say("statement.use_calc"))
-        calculation = one_player.calculate(player, loaded, say)
+        player = LonePlayer(period=period or Month.coming(), **given)
+        if advice := misuse(player, rules):
+            raise click.UsageError(say.show(advice))
+        calculation = calculate(player, rules)
         terminal.show_problems(calculation.problems, say)
         if as_json:
-            figures = one_player.change_as_json if player.rating else one_player.first_as_json
-            click.echo(json.dumps({"name": name or None} | figures(calculation, player), indent=2))
+            click.echo(json.dumps({"name": name or None} | statement.calculation_json(player, calculation), indent=2))
         else:
-            terminal.show(*one_player.as_lines(name, player, calculation, say))
+            terminal.show(*statement.calculation_lines(name, player, calculation.statement, say))
 
 
 @click.command()

@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from processor.cli import common
-from processor.options import Options
-from processor.problems import Problems
+from processor.model.options import Options
 
 _DIFFERENCES_ON_SCREEN = 200
 
@@ -25,11 +24,11 @@ def explain(player: str, reports: tuple[Path, ...], lang: str) -> None:
     Example:
       rating-processor explain "Kaya, Eren" ratings-2026-01.xlsx ratings-2026-02.xlsx
     """
-    from processor.jobs import explain as job
-    from processor.writers import terminal
+    from processor.cli import statement, terminal
+    from processor.jobs.explain import explain_player
 
     with common.speaking(lang) as say:
-        terminal.show(*job.explain(player, reports, say))
+        terminal.show(*statement.history_lines(explain_player(player, reports, Options(lang=lang)), say))
 
 
 @click.command()
@@ -44,15 +43,12 @@ def compare(a: Path, b: Path, output: Path | None, **given: Any) -> None:
     Example:
       rating-processor compare ratings-2026-01.xlsx players_list.zip --federation TUR -o differences.xlsx
     """
-    from processor.jobs import compare as job
-    from processor.writers import atomic, outputs, terminal, workbook
+    from processor.cli import terminal
+    from processor.jobs.compare import compare_lists, write_comparison
 
     with common.speaking(given["lang"]) as say:
-        options, problems = Options(**given), Problems()
-        found = job.compare(
-            job.read_side(a, options, problems), job.read_side(b, options, problems), options.federation
-        )
-        terminal.show_problems(problems, say)
+        found = compare_lists(a, b, Options(**given))
+        terminal.show_problems(found.problems, say)
         lines = [f"A: {a}", f"B: {b}"]
         lines += [say("compare.one_sided", type=say(f"type.{kind}")) for kind in found.types_in_one]
         lines.append(
@@ -63,10 +59,8 @@ def compare(a: Path, b: Path, output: Path | None, **given: Any) -> None:
             )
         )
         if output:
-            outputs.protect([a, b], output)
-            with atomic.Output() as files:
-                workbook.write_differences(found.differences, (a.name, b.name), say, files.file(output))
-            common.check_workbook_name(output, say)
+            write_comparison(found, (a, b), say, output)
+            terminal.warn_of_workbook_name(output, say)
             lines.append(say("terminal.open", path=output))
         elif len(found.differences):
             lines += ["", *terminal.difference_lines(found.differences, say, _DIFFERENCES_ON_SCREEN)]

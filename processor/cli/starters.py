@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from processor.cli import common
+from processor.model.options import Options
 
 
 @click.command()
@@ -18,11 +19,17 @@ def demo(folder: Path, lang: str) -> None:
       rating-processor demo
       rating-processor demo deneme --lang tr
     """
+    from processor.cli import terminal
     from processor.jobs.demo import run_demo
-    from processor.writers import terminal
 
     with common.speaking(lang) as say:
-        terminal.show(*run_demo(folder, say))
+        with terminal.progress(say) as progress:
+            months = run_demo(folder, Options(lang=lang, progress=progress)).months
+        terminal.show(say("demo.intro", path=folder))
+        for month in months:
+            terminal.show("", *terminal.summary_lines(month.period, month.summary, month.problems, say))
+        reports = " ".join(f'"{month.target}"' for month in months[:2])
+        terminal.show("", say("terminal.open", path=months[0].target), say("demo.next", reports=reports))
 
 
 @click.command()
@@ -35,16 +42,10 @@ def template(folder: Path, lang: str) -> None:
     Example:
       rating-processor template
     """
-    from processor.writers import atomic, forms, terminal
+    from processor.cli import terminal
+    from processor.jobs.forms import write_templates
 
     with common.speaking(lang) as say:
-        targets = {name: folder / f"{name}.xlsx" for name in forms.TEMPLATES}
-        lines = [
-            say("terminal.left_as_is" if path.exists() else f"form.{name}_written", path=path)
-            for name, path in targets.items()
-        ]
-        with atomic.Output() as output:
-            for name, path in targets.items():
-                if not path.exists():
-                    forms.write_template(name, say, output.file(path))
-        terminal.show(*lines, say("form.overwrite_example"))
+        for own in write_templates(folder, say):
+            terminal.show(say(f"form.{own.name}_written" if own.written else "terminal.left_as_is", path=own.path))
+        terminal.show(say("form.overwrite_example"))

@@ -1,77 +1,80 @@
 """Each side of each game: at which ratings it is played, and whether it counts."""
 
+from dataclasses import replace
+
 import numpy as np
-import pandas as pd
 
-from processor.arrays import Array, cols, mapped, with_columns
 from processor.engine.k import k_from_standard
-from processor.engine.lists import DatedRules, Lists, known_month, look_up, months_in_force, ratings_on
-from processor.rules import Edition
-from processor.tables import PLAYED, Note, Source, Status
+from processor.engine.lists import GameRules, TypeRules, months_in_force
+from processor.model.arrays import NOBODY, Array, mapped
+from processor.model.codes import NOT_GIVEN, PLAYED, Note, RatingSource, Status
+from processor.model.months import known_month
+from processor.model.ratings import AssessedSides, Published, PublishedLists, Sides
 
 
-def assess(
-    sides: pd.DataFrame, lists: Lists, kind: str, period: int, dated: DatedRules, rules: Edition
-) -> pd.DataFrame:
-    """Adds both ratings, the listed K, where they come from, and the status."""
-    player, opponent, status, match, guest = cols(sides, "player opponent status match guest")
-    printed, opponent_printed = cols(sides, "printed opponent_printed")
-    borrow = rules.standard_start.applies
-    months = months_in_force(sides, period, dated)
-    last = np.full(len(sides), period - 1)
+def assess(sides: Sides, lists: PublishedLists, rules: TypeRules, by_game: GameRules) -> AssessedSides:
+    kind, k_rules, borrow = rules.type, rules.current.k, rules.current.standard_start.applies
+    months = months_in_force(sides, rules, by_game)
+    last = np.full(len(sides), int(rules.period.previous))
 
-    in_force, borrowed = ratings_on(lists, kind, months, player, borrow)
-    in_force, borrowed = np.where(printed >= 0, printed, in_force), borrowed & (printed < 0)
-    opposing = np.where(opponent_printed >= 0, opponent_printed, ratings_on(lists, kind, months, opponent, borrow)[0])
-    opposing = np.where(opponent >= 0, opposing, 0)
-    previous, borrowed_before = ratings_on(lists, kind, last, player, borrow)
+    printed = sides.printed != NOT_GIVEN
+    in_force, borrowed = lists.ratings(kind, months, sides.player, borrow)
+    in_force, borrowed = np.where(printed, sides.printed, in_force), borrowed & ~printed
+    opposing, _ = lists.ratings(kind, months, sides.opponent, borrow)
+    opposing = np.where(sides.opponent_printed != NOT_GIVEN, sides.opponent_printed, opposing)
+    opposing = np.where(sides.opponent != NOBODY, opposing, 0)
+    previous, borrowed_before = lists.ratings(kind, last, sides.player, borrow)
 
     # 8.2.4: a player rated since the event began is rated in their own games, and unrated in their opponents'.
     newly_rated = (in_force == 0) & (previous > 0)
     rating = np.where(newly_rated, previous, in_force)
     borrowed = np.where(newly_rated, borrowed_before, borrowed)
-    own_months = np.where(newly_rated, last, months)
-    k = np.where(borrowed, k_from_standard(rating, rules.k), look_up(lists, kind, own_months, player, "k"))
-    k = np.where((k == 0) & (rating > 0), k_from_standard(rating, rules.k), k)
+    k = lists.look_up(kind, np.where(newly_rated, last, months), sides.player, Published.k)
+    k = np.where(borrowed | ((k == 0) & (rating > 0)), k_from_standard(rating, k_rules), k)
 
     rated, opponent_rated = previous > 0, opposing > 0
-    unrated_match = match & ((in_force == 0) | ~opponent_rated)  # 6.1
-    gap, above = dated.each(lambda r: r.gap_exclusion.gap), dated.each(lambda r: r.gap_exclusion.above)
+    unrated_match = sides.match & ((in_force == 0) | ~opponent_rated)  # 6.1
     # RB 7.3.1
+    gap = by_game.each(lambda edition: edition.gap_exclusion.gap)
+    above = by_game.each(lambda edition: edition.gap_exclusion.above)
     too_wide = (gap > 0) & (rating > 0) & (abs(rating - opposing) >= gap) & (np.maximum(rating, opposing) > above)
+
     verdict = _first_fit(
-        Status.PENDING,  # 7.1.4
-        (unrated_match | guest, Status.NOT_RATED),
+        (unrated_match | sides.guest, Status.NOT_RATED),
         (~opponent_rated & rated, Status.UNRATED_OPPONENT),  # 8.3.1
         (~opponent_rated, Status.BOTH_UNRATED),
         (too_wide, Status.RATING_GAP),
         (rated, Status.COUNTED),
+        otherwise=Status.PENDING,  # 7.1.4
     )
     note = _first_fit(
-        Note.NONE, (guest, Note.GUEST), (unrated_match, Note.MATCH), ((in_force > 0) & ~rated, Note.LOST_RATING)
+        (sides.guest, Note.GUEST),
+        (unrated_match, Note.MATCH),
+        ((in_force > 0) & ~rated, Note.LOST_RATING),
+        otherwise=Note.NONE,
     )
     source = _first_fit(
-        Source.LIST,
-        (rating == 0, Source.NONE),
-        (borrowed, Source.STANDARD),
-        (newly_rated, Source.PREVIOUS),
-        (printed >= 0, Source.PRINTED),
+        (rating == 0, RatingSource.NONE),
+        (borrowed, RatingSource.STANDARD),
+        (newly_rated, RatingSource.PREVIOUS),
+        (printed, RatingSource.PRINTED),
+        otherwise=RatingSource.LIST,
     )
-    played = status == PLAYED
-    return with_columns(
-        sides,
+    played = sides.status == PLAYED
+    return replace(
+        AssessedSides.of(sides),
         rating=rating,
         opponent_rating=opposing,
         listed_k=k,
         source=source,
         wanted_list=months,
-        list=mapped(months, lambda month: known_month(lists[kind], month), np.int32),
-        status=np.where(played, verdict, status),
+        used_list=mapped(months, lambda month: known_month(lists.by_type[kind], month), np.int32),
+        status=np.where(played, verdict, sides.status),
         note=np.where(played, note, np.int8(Note.NONE)),
     )
 
 
-def _first_fit(otherwise: int, *lines: tuple[Array, int]) -> Array:
+def _first_fit(*lines: tuple[Array, int], otherwise: int) -> Array:
     found = np.full(len(lines[0][0]), otherwise, np.int8)
     for fits, value in reversed(lines):
         found[fits] = value

@@ -1,12 +1,14 @@
 """Pending games and first ratings (7.1.4, 8.2)."""
 
-import numpy as np
-import pandas as pd
+from dataclasses import replace
 
-from processor.arrays import Array, col, cols, frame, largest, rows_of, total, with_columns
-from processor.engine.change import POINT
-from processor.rules import Edition
-from processor.tables import DRAW, WIN, Status
+import numpy as np
+
+from processor.engine.lists import TypeRules
+from processor.model.arrays import Array, marked, smallest, total
+from processor.model.codes import DRAW, POINT, WIN, Status
+from processor.model.inputs import PendingGames
+from processor.model.ratings import FirstRatings, RatedSides
 
 
 def _half_up(numerator: Array, denominator: Array) -> Array:
@@ -14,32 +16,32 @@ def _half_up(numerator: Array, denominator: Array) -> Array:
     return rounded
 
 
-def unexpired(pending: pd.DataFrame, period: int, rules: Edition) -> pd.DataFrame:
-    return rows_of(pending, period - col(pending, "period") < rules.first_rating.periods)
+def unexpired(pending: PendingGames, rules: TypeRules) -> PendingGames:
+    return pending.rows(int(rules.period) - pending.period < rules.current.first_rating.periods)
 
 
-def disregard_first_zero(sides: pd.DataFrame, earlier: pd.DataFrame, size: int) -> pd.DataFrame:
+def disregard_first_zero(sides: RatedSides, earlier: PendingGames, size: int) -> RatedSides:
     """8.2.1: a zero score in a player's first event is disregarded."""
-    status = col(sides, "status").copy()
-    has_begun = np.zeros(size, bool)
-    has_begun[col(earlier, "player")] = True
-    rows = np.flatnonzero((status == Status.PENDING) & ~has_begun[col(sides, "player")])
-    player, order, score = (values[rows] for values in cols(sides, "player order score"))
-    first = order == -largest(player, -order, size, start=-np.iinfo(np.int32).max)[player]
-    scored = total(player[first], score[first], size) > 0
+    has_begun = marked(earlier.player, size)
+    rows = np.flatnonzero((sides.status == Status.PENDING) & ~has_begun[sides.player])
+    player, order = sides.player[rows], sides.order[rows]
+    first = order == smallest(player, order, size)[player]
+    scored = total(player[first], sides.score[rows[first]], size) > 0
+    status = sides.status.copy()
     status[rows[first & ~scored[player]]] = Status.DISREGARDED
-    return with_columns(sides, status=status)
+    return replace(sides, status=status)
 
 
-def first_ratings(pending: pd.DataFrame, period: int, rules: Edition) -> pd.DataFrame:
-    """One row a player with pending or disregarded games: the working, and whether it is published."""
-    first = rules.first_rating
-    who, group = np.unique(col(pending, "player"), return_inverse=True)
-    counts = ~col(pending, "disregarded")
-    games, score, opponents, added = (
-        total(group, values * counts, len(who))
-        for values in (counts, *cols(pending, "score opponent_rating"), col(pending, "period") == period)
-    )
+def first_ratings(pending: PendingGames, rules: TypeRules) -> FirstRatings:
+    first, floor = rules.current.first_rating, rules.current.floor.rating
+    who, of_game = np.unique(pending.player, return_inverse=True)
+    counting, group = pending.rows(~pending.disregarded), of_game[~pending.disregarded]
+    games = np.bincount(group, minlength=len(who))
+    score = total(group, counting.score, len(who))
+    opponents = total(group, counting.opponent_rating, len(who))
+    added = total(group, counting.period == rules.period, len(who))
+    oldest = smallest(group, counting.period, len(who))
+
     # 8.2.2: hypothetical draws join the games.
     n = np.maximum(games + first.draws, 1)
     ratings = opponents + first.draws * first.draw_rating
@@ -48,19 +50,18 @@ def first_ratings(pending: pd.DataFrame, period: int, rules: Edition) -> pd.Data
     dp = np.sign(p - POINT // 2) * np.array(first.dp)[np.abs(p - POINT // 2)]
     performance = _half_up(ratings + dp * n, n)
     rating = np.minimum(performance, first.maximum)
-    return frame(
-        {
-            "player": who,
-            "games": games,
-            "score": score,
-            "opponents_sum": opponents,
-            "average": _half_up(ratings * POINT, n),  # for showing only
-            "p": p,
-            "dp": dp,
-            "performance": performance,
-            "rating": rating,
-            "games_needed": np.maximum(first.games - games, 0),
-            "disregarded": total(group, ~counts, len(who)),
-            "published": (added > 0) & (games >= first.games) & (rating >= rules.floor.rating),
-        }
+    return FirstRatings(
+        player=who,
+        games=games,
+        score=score,
+        opponents_sum=opponents,
+        average=_half_up(ratings * POINT, n),
+        p=p,
+        dp=dp,
+        performance=performance,
+        rating=rating,
+        games_needed=np.maximum(first.games - games, 0),
+        disregarded=total(of_game, pending.disregarded, len(who)),
+        kept_until=np.where(games > 0, oldest + first.periods - 1, 0),
+        published=(added > 0) & (games >= first.games) & (rating >= floor),
     )

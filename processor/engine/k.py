@@ -1,11 +1,12 @@
 """The development coefficient (8.3.3)."""
 
 import numpy as np
-import pandas as pd
 
-from processor.arrays import Array, cols
-from processor.rules import K
-from processor.tables import Guess, Reason
+from processor.model.arrays import Array
+from processor.model.codes import Guess, KReason
+from processor.model.ratings import Changes, Standing
+from processor.model.table import Column
+from processor.rules.editions import K
 
 
 def has(guesses: Array, guess: Guess) -> Array:
@@ -32,13 +33,12 @@ def ladder(peak: Array, total_games: Array, birth_year: Array, year: int, rules:
         is_junior(birth_year, year, rules) & (peak < rules.junior_rating),
         total_games < rules.novice_games,
     ]
-    reason = np.select(lines, [Reason.TOP, Reason.JUNIOR, Reason.NOVICE], Reason.ORDINARY).astype(np.int8)
+    reason = np.select(lines, [KReason.TOP, KReason.JUNIOR, KReason.NOVICE], KReason.ORDINARY).astype(np.int8)
     return np.array([rules.top, rules.junior, rules.novice, rules.ordinary], np.int16)[reason], reason
 
 
-def k_of(standing: pd.DataFrame, birth_year: Array, year: int, rules: K) -> tuple[Array, Array]:
-    peak, total_games, guesses = cols(standing, "peak total_games guesses")
-    return ladder(peak_taken(peak, guesses, rules), total_games, birth_year, year, rules)
+def k_of(standing: Standing, birth_year: Array, year: int, rules: K) -> tuple[Array, Array]:
+    return ladder(peak_taken(standing.peak, standing.guesses, rules), standing.total_games, birth_year, year, rules)
 
 
 def k_from_standard(rating: Array, rules: K) -> Array:
@@ -46,9 +46,9 @@ def k_from_standard(rating: Array, rules: K) -> Array:
     return np.where(rating >= rules.top_rating, rules.top, rules.novice)
 
 
-def deciding_guesses(standing: pd.DataFrame, birth_year: Array, year: int, rules: K) -> dict[str, Array]:
-    """For each column that would settle a guess: whose K could be another if it were known."""
-    peak, total_games, guesses = cols(standing, "peak total_games guesses")
+def deciding_guesses(standing: Standing, birth_year: Array, year: int, rules: K) -> dict[Column, Array]:
+    """For each guess: whose K could be another if the fact were known."""
+    peak, total_games, guesses = standing.peak, standing.total_games, standing.guesses
     taken = peak_taken(peak, guesses, rules)
     k, _ = ladder(taken, total_games, birth_year, year, rules)
 
@@ -60,7 +60,7 @@ def deciding_guesses(standing: pd.DataFrame, birth_year: Array, year: int, rules
     fewer = np.where(has(guesses, Guess.GAMES_ASSUMED), total_games - rules.novice_games, total_games)
     young = np.where(has(guesses, Guess.AGE) & (birth_year == 0), year, birth_year)
     return {
-        "total_games": differs(games=more) | differs(games=fewer),
-        "peak": differs(peak=peak),
-        "birth_year": differs(born=young),
+        Changes.guessed_total_games: differs(games=more) | differs(games=fewer),
+        Changes.guessed_peak: differs(peak=peak),
+        Changes.guessed_birth_year: differs(born=young),
     }

@@ -1,103 +1,84 @@
-"""One type's period, from the supplied lists and the games to the next list."""
+"""One period, from the supplied lists and the games to the next list of each type."""
 
-from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 
-from processor.arrays import Array, col, cols, rows_of, stacked
 from processor.engine.change import rate_games, sum_changes
 from processor.engine.eligibility import assess
 from processor.engine.first import disregard_first_zero, first_ratings, unexpired
-from processor.engine.lists import DatedRules, Lists, ratings_on, start_days
-from processor.engine.next_list import explain_k, next_list
+from processor.engine.k import peak_taken
+from processor.engine.lists import TypeRules
+from processor.engine.next_list import Before, explain_k, next_list
 from processor.engine.standing import complete
-from processor.rules import TYPES, Rules
-from processor.tables import PENDING, Status, make
+from processor.model.arrays import marked
+from processor.model.codes import TYPES, Status
+from processor.model.inputs import PendingGames
+from processor.model.months import Month
+from processor.model.ratings import Opening, PublishedLists, RatedSides, RatedType, Sides, Standing
+from processor.rules.editions import Rules
+
+_Typed = TypeVar("_Typed", Sides, PendingGames)
 
 
-@dataclass(frozen=True)
-class Opening:
-    """What is known before the period."""
-
-    birth_year: Array
-    lists: Lists  # columns of LISTED
-    pending: pd.DataFrame = field(default_factory=lambda: make(PENDING))
-    decided_k: dict[str, dict[int, int]] = field(default_factory=dict)  # by type and player
-
-
-@dataclass(frozen=True)
-class Rated:
-    """One type after the period."""
-
-    lists: dict[int, pd.DataFrame]  # PUBLISHED, the new one included
-    standing: pd.DataFrame
-    sides: pd.DataFrame
-    changes: pd.DataFrame
-    progress: pd.DataFrame  # first ratings, published or not yet
-    pending: pd.DataFrame  # the games behind `progress`; this period's come last, in the order of `pending_sides`
-    pending_sides: Array  # rows of `sides`
-    superseded: Array  # players whose pending games gave way to a rating from elsewhere
-
-
-def rate_period(opening: Opening, sides: pd.DataFrame, period: int, rules: Rules) -> dict[str, Rated]:
-    completed = {kind: complete(lists, opening.birth_year, kind, rules) for kind, lists in opening.lists.items()}
-    lists = {kind: published for kind, (published, _) in completed.items()}
+def rate_period(opening: Opening, sides: Sides, period: Month, rules: Rules) -> dict[str, RatedType]:
+    of_type = {kind: TypeRules(rules, kind, period) for kind in TYPES if kind in opening.lists}
+    completed = {kind: complete(opening.lists[kind], opening.birth_year, own) for kind, own in of_type.items()}
+    lists = PublishedLists({kind: published for kind, (published, _) in completed.items()})
     return {
-        kind: _rate_type(opening, lists, completed[kind][1], _of_type(sides, kind), kind, period, rules)
-        for kind in TYPES
-        if kind in lists
+        kind: _rate_type(opening, lists, standing, _of_type(sides, kind), of_type[kind])
+        for kind, (_, standing) in completed.items()
     }
 
 
-def _of_type(table: pd.DataFrame, kind: str) -> pd.DataFrame:
-    chosen = col(table, "type") == TYPES.index(kind)
-    return table if chosen.all() else rows_of(table, chosen)
+def _of_type(table: _Typed, kind: str) -> _Typed:
+    chosen = table.type == TYPES.index(kind)
+    return table if chosen.all() else table.rows(chosen)
 
 
 def _rate_type(
-    opening: Opening, lists: Lists, before: pd.DataFrame, sides: pd.DataFrame, kind: str, period: int, rules: Rules
-) -> Rated:
-    size, current = len(opening.birth_year), rules.of_list(kind, period)
-    dated = DatedRules.of(rules, kind, start_days(col(sides, "start"), period))
+    opening: Opening, lists: PublishedLists, standing: Standing, sides: Sides, rules: TypeRules
+) -> RatedType:
+    kind, period, size = rules.type, rules.period, len(standing)
     decided_k = np.zeros(size, np.int32)
     for player, k in opening.decided_k.get(kind, {}).items():
         decided_k[player] = k
-    previous, borrowed = ratings_on(
-        lists, kind, np.full(size, period - 1), np.arange(size), current.standard_start.applies
+    borrow = rules.current.standard_start.applies
+    previous, borrowed = lists.ratings(kind, np.full(size, int(period.previous)), np.arange(size), borrow)
+    before = Before(np.where(borrowed, 0, previous), standing, opening.birth_year, decided_k)
+
+    by_game = rules.of_games(sides)
+    rated_sides = rate_games(assess(sides, lists, rules, by_game), by_game, rules.current.k, decided_k)
+    sums = sum_changes(rated_sides, previous)
+
+    unspent = unexpired(_of_type(opening.pending, kind), rules)
+    has_rating = ((before.rating > 0) | marked(sums.player, size))[unspent.player]
+    earlier = unspent.rows(~has_rating)
+    final_sides = disregard_first_zero(rated_sides, earlier, size)
+    added = np.flatnonzero(np.isin(final_sides.status, [Status.PENDING, Status.DISREGARDED]))
+    pending = PendingGames.stacked([earlier, _as_pending(final_sides.rows(added), period)])
+    firsts = first_ratings(pending, rules)
+
+    after = next_list(before, sums, firsts.rows(firsts.published), rules)
+    return RatedType(
+        lists=lists.by_type[kind] | {period: after.published},
+        standing=after.standing,
+        peak_taken=peak_taken(after.standing.peak, after.standing.guesses, rules.current.k),
+        sides=final_sides,
+        changes=explain_k(sums, before, after, rules),
+        first_ratings=firsts,
+        pending=pending,
+        pending_sides=added,
+        superseded=np.unique(unspent.player[has_rating]),
     )
-    own_previous = np.where(borrowed, 0, previous)
-
-    sides = assess(sides, lists, kind, period, dated, current)
-    sides = rate_games(sides, dated, current.k, decided_k)
-    changes = sum_changes(sides, previous)
-
-    earlier = unexpired(_of_type(opening.pending, kind), period, current)
-    has_rating = own_previous > 0
-    has_rating[col(changes, "player")] = True
-    superseded = np.unique(col(earlier, "player")[has_rating[col(earlier, "player")]])
-    earlier = rows_of(earlier, ~has_rating[col(earlier, "player")])
-    sides = disregard_first_zero(sides, earlier, size)
-    added = np.flatnonzero(np.isin(col(sides, "status"), [Status.PENDING, Status.DISREGARDED]))
-    pending = stacked([earlier, _as_pending(sides, added, period)])
-    progress = first_ratings(pending, period, current)
-
-    firsts = rows_of(progress, col(progress, "published"))
-    published, after = next_list(own_previous, before, changes, firsts, opening.birth_year, period, current)
-    changes = explain_k(changes, before, after, published, opening.birth_year, decided_k, kind, period, rules)
-    return Rated(lists[kind] | {period: published}, after, sides, changes, progress, pending, added, superseded)
 
 
-def _as_pending(sides: pd.DataFrame, rows: Array, period: int) -> pd.DataFrame:
-    kind, player, rating, score, status = (v[rows] for v in cols(sides, "type player opponent_rating score status"))
-    disregarded = status == Status.DISREGARDED
-    return make(
-        PENDING,
-        len(rows),
-        type=kind,
-        player=player,
+def _as_pending(sides: RatedSides, period: Month) -> PendingGames:
+    return PendingGames(
+        player=sides.player,
+        type=sides.type,
         period=period,
-        opponent_rating=rating,
-        score=score,
-        disregarded=disregarded,
+        opponent_rating=sides.opponent_rating,
+        score=sides.score,
+        disregarded=sides.status == Status.DISREGARDED,
     )

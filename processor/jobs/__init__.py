@@ -1,1 +1,1 @@
-"""The work of the commands other than `rate` and `check`, built on the same pipeline and stored tables."""
+"""One function for each use. They return data, print nothing, and share no state between calls."""

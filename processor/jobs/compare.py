@@ -1,105 +1,131 @@
 """`compare`: any two lists side by side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from processor.arrays import Array, col, distinct, in_order, objects
-from processor.checks.decisions import Decisions
-from processor.checks.lists import Known, merge
-from processor.layouts import table, whole
-from processor.loaders.context import Context
-from processor.loaders.inputs import opened, read_lists
-from processor.loaders.sources import guarded
-from processor.loaders.vocabulary import Vocabulary
-from processor.months import next_month
-from processor.names import alphabetical
-from processor.options import Options
-from processor.problems import Problems, refusal
-from processor.rules import TYPES, load_rules
-from processor.tables import NOT_GIVEN
-
-_FIGURES = ("rating", "k", "games")
-
-
-@dataclass(frozen=True)
-class Side:
-    known: Known
-    federation: str  # a report's own
+from processor.jobs.reading import read_list_file, reading_context
+from processor.loaders.containers.discovery import source_of
+from processor.loaders.context import noting_faults
+from processor.model.arrays import Array, distinct, in_order
+from processor.model.codes import NOT_GIVEN, TYPES
+from processor.model.inputs import Listed, Players, SuppliedList
+from processor.model.months import Month
+from processor.model.options import ALL_FEDERATIONS, Options
+from processor.model.problems import Problem, Problems, refusal
+from processor.model.report.fields import whole
+from processor.model.report.tables import DifferencesTable
+from processor.resolve.context import MonthContext
+from processor.resolve.decisions import Decisions
+from processor.resolve.lists import Known, merge_lists
+from processor.resolve.period import stated_period
+from processor.rules.files import load_rules
+from processor.text.language import Language
+from processor.text.names import alphabetical
+from processor.writers.atomic import Output, protect
 
 
 @dataclass(frozen=True)
 class Comparison:
-    differences: pd.DataFrame
-    types: list[str]
+    differences: DifferencesTable
     types_in_one: list[str]
     players: int
+    problems: list[Problem]
 
 
-def read_side(path: Path, options: Options, problems: Problems) -> Side:
-    context = Context(Vocabulary(options.vocabulary), problems, options.encoding, options.lang)
-    source, contents_of, _ = opened(path, "", context)
-    lists = []
-    with guarded(source, context):
-        lists = read_lists(source, contents_of(), 0, context)
+@dataclass(frozen=True)
+class _Compared:
+    known: Known
+    federation: str  # a report's own
+
+
+def _read(path: Path, options: Options, problems: Problems) -> _Compared:
+    context = replace(reading_context(options), problems=problems)
+    source = source_of(path, context)
+    lists: list[SuppliedList] = []
+    with noting_faults(source, context):
+        lists, _ = read_list_file(source, None, context)
     problems.stop_on_errors()
-    period = max(part.month for supplied in lists for part in supplied.ratings) + 1
-    known = merge(
-        lists, period if period > 1 else next_month(), options, Decisions([]), load_rules(options.rules), problems
+    period, report = stated_period(lists, Options()) or Month.coming(), lists[0].carried
+    known = merge_lists(
+        lists, report, MonthContext(period, options, load_rules(options.rules), Decisions([], [], problems), problems)
     )
     problems.stop_on_errors()
-    return Side(known, lists[0].carried.federation if lists[0].carried else "")
+    return _Compared(known, report.federation if report else "")
 
 
-def compare(a: Side, b: Side, federation: str | None = None) -> Comparison:
+def compare_lists(path_a: Path, path_b: Path, options: Options) -> Comparison:
     """Of the types that both have. K and games are compared only where both lists give them."""
+    problems = Problems()
+    a, b = _read(path_a, options, problems), _read(path_b, options, problems)
     types = [kind for kind in TYPES if kind in a.known.lists and kind in b.known.lists]
     if not types:
         raise refusal("nothing-to-compare")
-    codes, ids = distinct(np.concatenate([col(side.known.players, "id") for side in (a, b)]))
-    rows = np.split(codes, [len(a.known.players)])
-    names, wanted = np.full(len(ids), "", object), np.zeros(len(ids), bool)
-    federation = (federation or a.federation or b.federation).upper()
-    for side, own in zip((b, a), rows[::-1], strict=True):
-        given = col(side.known.players, "name")
-        names[own] = np.where(given != "", given, names[own])
-        wanted[own] |= (
-            np.isin(col(side.known.players, "federation"), [federation, ""]) if federation not in ("", "ALL") else True
-        )
+    numbers, ids = distinct(np.concatenate([a.known.players.id, b.known.players.id]))
+    rows_a, rows_b = np.split(numbers, [len(a.known.players)])
+    federation = (options.federation or a.federation or b.federation or ALL_FEDERATIONS).upper()
+    names, wanted = np.full(len(ids), "", object), np.full(len(ids), federation == ALL_FEDERATIONS)
+    for players, rows in ((b.known.players, rows_b), (a.known.players, rows_a)):
+        names[rows] = np.where(players.name != "", players.name, names[rows])
+        wanted[rows] |= np.isin(players.federation, [federation, ""])
+    everyone = Players(id=ids, name=names).rows(wanted)
 
-    def figure(number: int, kind: str, name: str) -> Array:
-        lists = (a, b)[number].known.lists[kind]
-        latest, values = lists[max(lists)], np.full(len(ids), NOT_GIVEN)
-        if name in latest:
-            values[rows[number]] = np.where(col(latest, "rating") > 0, col(latest, name), NOT_GIVEN)
-        return np.where((values == 0) & (name == "k"), NOT_GIVEN, values)
-
-    parts, players = [], 0
+    parts, count = [], 0
     for kind in types:
-        figures = {
-            f"{name}_{letter}": figure(number, kind, name) for name in _FIGURES for number, letter in enumerate("ab")
-        }
-        in_a, in_b = figures["rating_a"] > 0, figures["rating_b"] > 0
-        findings = {"only-a": in_a & ~in_b, "only-b": in_b & ~in_a}
-        for name in _FIGURES:
-            one, other = figures[f"{name}_a"], figures[f"{name}_b"]
-            findings[name] = (one >= 0) & (other >= 0) & (one != other)
-        players += int(((in_a | in_b) & wanted).sum())
-        who = np.flatnonzero(np.logical_or.reduce(list(findings.values())) & wanted)
-        difference = (figures["rating_b"] - figures["rating_a"]) * (in_a & in_b)
-        who = who[np.lexsort((alphabetical(names[who], in_order([ids[row] for row in who])), -abs(difference[who])))]
-        parts.append(
-            table(
-                "differences",
-                type=np.full(len(who), kind, object),
-                id=objects(ids[row] for row in who),
-                name=names[who],
-                finding=np.select([found[who] for found in findings.values()], list(findings), ""),
-                difference=whole(difference[who], ~(in_a & in_b)[who]),
-                **{name: whole(values[who], values[who] < 0) for name, values in figures.items()},
-            )
-        )
+        one, other = (_latest(own, kind, rows, len(ids)).rows(wanted) for own, rows in ((a, rows_a), (b, rows_b)))
+        parts.append(_differences(kind, everyone, one, other))
+        count += int(np.count_nonzero((one.rating > 0) | (other.rating > 0)))
     in_one = [kind for kind in TYPES if (kind in a.known.lists) != (kind in b.known.lists)]
-    return Comparison(pd.concat(parts, ignore_index=True), types, in_one, players)
+    return Comparison(DifferencesTable.stacked(parts), in_one, count, problems.found)
+
+
+def _latest(compared: _Compared, kind: str, rows: Array, size: int) -> Listed:
+    """With a row for the players of both lists, and NOT_GIVEN for those who are not rated on this one."""
+    lists = compared.known.lists[kind]
+    latest = lists[max(lists)]
+
+    def spread(values: Array) -> Array:
+        found = np.full(size, NOT_GIVEN)
+        found[rows] = np.where(latest.rating > 0, values, NOT_GIVEN)
+        return found
+
+    k = np.where(latest.k > 0, latest.k, NOT_GIVEN)
+    return Listed(rating=spread(latest.rating), k=spread(k), games=spread(latest.games))
+
+
+def _differences(kind: str, players: Players, a: Listed, b: Listed) -> DifferencesTable:
+    in_a, in_b = a.rating > 0, b.rating > 0
+    findings = {"only-a": in_a & ~in_b, "only-b": in_b & ~in_a}
+    for column in (Listed.rating, Listed.k, Listed.games):
+        findings[column.name] = (a[column] != NOT_GIVEN) & (b[column] != NOT_GIVEN) & (a[column] != b[column])
+    who = np.flatnonzero(np.logical_or.reduce(list(findings.values())))
+    difference = np.where(in_a & in_b, b.rating - a.rating, 0)
+    by_name = alphabetical(players.name[who], in_order(players.id[who].tolist()))
+    who = who[np.lexsort((by_name, -abs(difference[who])))]
+
+    def shown(values: Array) -> Any:
+        return whole(values[who], blank=values[who] == NOT_GIVEN)
+
+    return DifferencesTable(
+        type=kind,
+        id=players.id[who],
+        name=players.name[who],
+        finding=np.select([found[who] for found in findings.values()], list(findings), ""),
+        rating_a=shown(a.rating),
+        rating_b=shown(b.rating),
+        difference=whole(difference[who], blank=~(in_a & in_b)[who]),
+        k_a=shown(a.k),
+        k_b=shown(b.k),
+        games_a=shown(a.games),
+        games_b=shown(b.games),
+    )
+
+
+def write_comparison(comparison: Comparison, compared: tuple[Path, Path], say: Language, path: Path) -> None:
+    from processor.writers.workbook.differences import write_differences  # openpyxl is slow to import
+
+    protect(compared, path)
+    with Output() as output:
+        write_differences(comparison.differences, (compared[0].name, compared[1].name), say, output.file(path))

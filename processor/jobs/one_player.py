@@ -1,163 +1,111 @@
-"""`calc` and `first`: a month with one player in it, through the same checks and engine as any other."""
+"""`calc` and `first`: a month with one player in it, through the same steps and engine as any other."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from processor.arrays import objects
-from processor.language import Language
-from processor.loaders.vocabulary import Vocabulary
-from processor.month import Job, work_out
-from processor.months import month_text
-from processor.options import Options
-from processor.problems import NOWHERE, Problem
-from processor.records import Decision, Event, Games, Inputs, Ratings, SuppliedList
-from processor.results import tabulate
-from processor.rules import Rules
-from processor.tables import DRAW, ENTRIES, GAMES, NOT_GIVEN, PLAYED, WIN, Status, make
-from processor.writers.statement import STATEMENT_TABLES, calculation_lines
+from processor.jobs.passes import Job, work_out
+from processor.model.codes import DRAW, NOT_GIVEN, PLAYED, STANDARD, WIN, Status
+from processor.model.decisions import Answer, Decision
+from processor.model.inputs import (
+    Entries,
+    Inputs,
+    Listed,
+    ListPart,
+    Origin,
+    Pairings,
+    Players,
+    SuppliedList,
+    WrittenEvent,
+    WrittenGames,
+)
+from processor.model.options import LoneGame, LonePlayer, Options
+from processor.model.phrase import Phrase, phrase
+from processor.model.places import NOWHERE, SheetAddresses
+from processor.model.problems import Problem, Refusal
+from processor.model.report.statement import Statement
+from processor.report.month import make_report
+from processor.resolve.month import Trial
+from processor.rules.files import load_rules
+from processor.text.vocabulary import Vocabulary
 
 _PLAYER, _OTHERS = "player", "others"
 
 
 @dataclass(frozen=True)
-class Player:
-    type: str
-    period: int
-    games: list[tuple[int, int, bool]]  # the opponent's rating, the score, and whether it was a forfeit
-    rating: int = 0
-    standard_rating: int = 0
-    birth_year: int | None = None
-    total_games: int | None = None
-    peak: int | None = None
-    k: int | None = None
-    other_games: int = 0
-
-
-@dataclass(frozen=True)
 class Calculation:
-    tables: dict[str, pd.DataFrame]  # the player's rows
-    numbers: dict[str, int]
+    statement: Statement
     listed_k: int
     problems: list[Problem]
 
 
-def _inputs(player: Player) -> Inputs:
-    # The period's other games are draws against an equal: they count in n and change nothing.
-    games = player.games + [(player.rating, DRAW, False)] * player.other_games
-    ids = objects([_PLAYER, *(f"#{number}" for number in range(1, len(games) + 1))])
-    size, everyone = len(ids), np.arange(len(ids))
+def _lists(player: LonePlayer, games: list[LoneGame], ids: list[str]) -> SuppliedList:
+    def first_row(value: int | None, others: int = NOT_GIVEN) -> list[int]:
+        return [NOT_GIVEN if value is None else value] + [others] * len(games)
 
-    def own(value: int | None, others: Any = NOT_GIVEN) -> Any:
-        column = np.zeros(size, np.int32)
-        column[0], column[1:] = NOT_GIVEN if value is None else value, others
-        return column
-
-    columns = {
-        "rating": own(player.rating, [rating for rating, _, _ in games]),
-        "total_games": own(player.total_games),
-        "peak": own(player.peak),
-    }
-    ratings = [Ratings(player.type, player.period - 1, everyone, columns)]
-    if player.type != "standard":
-        ratings.append(Ratings("standard", player.period - 1, everyone, {"rating": own(player.standard_rating, 0)}))
-    supplied = SuppliedList("", {"id": ids, "birth_year": own(player.birth_year or 0, 0)}, ratings, lambda _: NOWHERE)
-    table = make(
-        GAMES,
-        len(games),
-        event=0,
-        white=0,
-        black=everyone[1:],
-        white_score=[score for _, score, _ in games],
-        black_score=[WIN - score for _, score, _ in games],
-        status=[Status.FORFEIT if forfeit else PLAYED for _, _, forfeit in games],
-        round=[str(number) for number in range(1, len(games) + 1)],
-        reason=[""] * len(player.games) + [_OTHERS] * player.other_games,
-    )
-    event = Event("", False, NOWHERE, "", "games", player.type)
-    decisions = [Decision("k", NOWHERE, id=_PLAYER, type=player.type, value=str(player.k))] if player.k else []
-    return Inputs(
-        Games([event], make(ENTRIES, size, id=ids, event=0), table, []), [supplied], decisions, [], set(), True
-    )
-
-
-def calculate(player: Player, rules: Rules, say: Language) -> Calculation:
-    job = Job(Options(period=player.period), rules, Vocabulary(), _inputs(player), [])
-    month = work_out(job)
-    month.problems.stop_on_errors()
-    results = tabulate(job, month, say)
-    tables = {name: (rows := results.tables[name])[rows["id"] == _PLAYER] for name in STATEMENT_TABLES}
-    tables["games"] = tables["games"][tables["games"]["reason"] != _OTHERS]
-    others = player.other_games * DRAW / WIN
-    changes = tables["changes"]
-    tables["changes"] = changes.assign(
-        score=changes["score"] - others, expected=(changes["expected"] - others).round(2)
-    )
-    # The statement itself tells of a guessed K.
-    problems = [problem for problem in month.problems if not problem.code.startswith("k-guessed")]
-    assert month.ratings is not None
-    listed_k = int(month.ratings.by_type[player.type].lists[player.period - 1]["k"].iloc[0])
-    return Calculation(tables, results.rule_numbers[player.type], player.k or listed_k, problems)
-
-
-def _plain(rows: pd.DataFrame) -> list[dict[str, Any]]:
-    records = rows.drop(columns=["id", "name"]).astype(object).to_dict("records")
-    return [
-        {str(name): None if pd.isna(value) or value == "" else value for name, value in row.items()} for row in records
-    ]
-
-
-def _games(calculation: Calculation) -> list[dict[str, Any]]:
-    wanted = ("opponent_rating", "score", "difference", "expected", "k", "change", "status", "note")
-    return [{name: game[name] for name in wanted} for game in _plain(calculation.tables["games"])]
-
-
-def change_as_json(calculation: Calculation, player: Player) -> dict[str, Any]:
-    unchanged = {
-        "type": player.type,
-        "old_rating": player.rating,
-        "games": 0,
-        "k": calculation.listed_k,
-        "change_exact": 0.0,
-        "change": 0,
-        "new_rating": player.rating,
-    }
-    return next(iter(_plain(calculation.tables["changes"])), unchanged) | {"rows": _games(calculation)}
-
-
-def first_as_json(calculation: Calculation, player: Player) -> dict[str, Any]:
-    changes, firsts, pending = (_plain(calculation.tables[name]) for name in ("changes", "first_ratings", "pending"))
-    if changes:
-        answer = changes[0] | {
-            "rating": changes[0]["new_rating"],
-            "reason": "from-standard" if changes[0]["new_rating"] else "under-floor",
-        }
-    elif firsts:
-        answer = firsts[0] | {"reason": "published"}
-    elif pending:
-        reason = (
-            "zero-score"
-            if pending[0]["disregarded"]
-            else "too-few-games"
-            if pending[0]["games_needed"]
-            else "under-floor"
+    facts = {
+        player.type: Listed(
+            rating=[player.rating or 0, *(game.opponent_rating for game in games)],
+            total_games=first_row(player.total_games),
+            peak=first_row(player.peak),
         )
-        answer = pending[0] | {"rating": None, "reason": reason}
-    else:
-        answer = {"type": player.type, "games": 0, "rating": None, "reason": "no-counted-game"}
-    return answer | {"rows": _games(calculation)}
+    }
+    facts.setdefault(STANDARD, Listed(rating=first_row(player.standard_rating, others=0)))
+    parts = [ListPart(kind, player.period.previous, np.arange(len(ids)), own) for kind, own in facts.items()]
+    players = Players(id=ids, birth_year=first_row(player.birth_year or 0, others=0))
+    return SuppliedList("", players, parts, lambda _: NOWHERE)
 
 
-def as_lines(name: str, player: Player, calculation: Calculation, say: Language) -> list[str]:
-    title = say("statement.heading", type=say(f"type.{player.type}"), period=month_text(player.period))
-    tables = calculation.tables
-    lines = [f"{name}: {title}" if name else title, *calculation_lines(tables, calculation.numbers, say)]
-    if player.other_games:
-        lines.append(say("statement.other_games", count=player.other_games))
-    if not any(len(tables[own]) for own in ("changes", "first_ratings", "pending")):
-        rating = player.rating or player.standard_rating
-        words = "statement.no_counted_game" if rating else "statement.no_pending_game"
-        lines += ["", say(words, rating=rating, **calculation.numbers)]
-    return lines
+def _inputs(player: LonePlayer) -> Inputs:
+    # The period's other games are draws against an equal: they count in n and change nothing.
+    games = player.games + [LoneGame(player.rating or 0, DRAW)] * player.other_games
+    numbers = np.arange(1, len(games) + 1)
+    ids = [_PLAYER, *(f"#{number}" for number in numbers)]
+    pairings = Pairings(
+        black=numbers,
+        white=0,
+        event=0,
+        white_score=[game.score for game in games],
+        black_score=[WIN - game.score for game in games],
+        status=[Status.FORFEIT if game.forfeit else PLAYED for game in games],
+        round=list(map(str, numbers)),
+        file=[""] * len(player.games) + [_OTHERS] * player.other_games,
+    )
+    event = WrittenEvent("", named=False, origin=Origin(NOWHERE, SheetAddresses(), compiled=True), type=player.type)
+    decisions = [Decision(Answer.K, id=_PLAYER, type=player.type, value=str(player.k))] if player.k else []
+    return Inputs(
+        WrittenGames([event], Entries(id=ids, event=0), pairings, []), [_lists(player, games, ids)], decisions
+    )
+
+
+def misuse(player: LonePlayer, rules_file: Path | None) -> Phrase | None:
+    """Why this is a case for the other calculator."""
+    edition = load_rules(rules_file).of_list(player.type, player.period.previous)
+    if player.rating is not None and player.rating < edition.floor.rating:
+        return phrase("statement.use_first", rating=player.rating, floor=edition.floor.rating)
+    return phrase("statement.use_calc") if player.standard_rating and not edition.standard_start.applies else None
+
+
+def calculate(player: LonePlayer, rules_file: Path | None) -> Calculation:
+    rules = load_rules(rules_file)
+    done = work_out(Job(Options(period=player.period), rules, Vocabulary(), _inputs(player)), Trial())
+    if done.month is None or done.problems.errors:
+        raise Refusal(*done.problems)
+    report = make_report(done.month, rules, [], [])
+    own, others = report.tables, player.other_games * DRAW / WIN
+    change = own.changes.rows(own.changes.id == _PLAYER)
+    statement = Statement(
+        type=player.type,
+        period=player.period,
+        rule_numbers=report.rule_numbers[player.type],
+        games=own.games.rows((own.games.id == _PLAYER) & (own.games.file != _OTHERS)),
+        change=replace(change, score=change.score - others, expected=(change.expected - others).round(2)),
+        first_rating=own.first_ratings.rows(own.first_ratings.id == _PLAYER),
+        pending=own.pending.rows(own.pending.id == _PLAYER),
+        games_so_far=own.first_games.rows(own.first_games.id == _PLAYER),
+    )
+    listed_k = int(done.month.by_type[player.type].lists[player.period.previous].k[0])
+    # The statement itself tells of a guessed K.
+    problems = [problem for problem in done.problems if not problem.code.startswith("k-guessed")]
+    return Calculation(statement, player.k or listed_k, problems)

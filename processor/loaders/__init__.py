@@ -1,1 +1,1 @@
-"""Any file becomes a grid of cells with true addresses; then one module reads each layout."""
+"""Bytes in, events and lists out. `registry.py` names every layout; no other package knows them."""

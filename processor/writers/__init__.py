@@ -1,1 +1,1 @@
-"""Workbooks, CSV files and the terminal. They show figures and never compute them."""
+"""Workbooks, CSV files and FIDE's text layout. They show figures and never compute them."""

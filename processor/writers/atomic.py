@@ -4,11 +4,12 @@ import contextlib
 import errno
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import TracebackType
 
-from processor.problems import Refusal, Where, refusal
+from processor.model.places import Where
+from processor.model.problems import refusal, write_refusal
 
 
 def _beside(target: Path, purpose: str) -> Path:
@@ -17,7 +18,10 @@ def _beside(target: Path, purpose: str) -> Path:
 
 def _remove(path: Path) -> None:
     with contextlib.suppress(OSError):
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
 
 
 def flush(path: Path) -> None:
@@ -26,13 +30,13 @@ def flush(path: Path) -> None:
             os.fsync(opened.fileno())
 
 
-def write_refusal(error: OSError, target: Path) -> Refusal:
-    code = "cannot-write"
-    if error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)):
-        code = "disk-full"
-    elif isinstance(error, PermissionError) or error.errno in (errno.EROFS, errno.EBUSY):
-        code = "write-denied"
-    return refusal(code, Where(str(target)), cause=error.strerror or error)
+def protect(inputs: Iterable[Path | None], *targets: Path | None) -> None:
+    """Refuses to write over an input."""
+    existing = [path for path in inputs if path and path.exists()]
+    for target in [target for target in targets if target and target.exists()]:
+        for path in existing:
+            if target.samefile(path) or (path.is_dir() and target.parent.samefile(path) and target.suffix == ".csv"):
+                raise refusal("output-is-input", Where(str(target)))
 
 
 def recover(target: Path) -> None:

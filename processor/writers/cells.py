@@ -3,17 +3,18 @@
 Each different value of a column is rendered once. numpy then puts the rows together, on another thread.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import IO, Any
 
 import numpy as np
-import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from processor.arrays import Array, distinct, same_objects
-from processor.layouts import WHOLE, Column
+from processor.model.arrays import Array, distinct, same_objects
+from processor.model.report.fields import WHOLE_KINDS, Shown, ShownTable
 
 _BLANK = -(2**31)
 _CHUNK, _CHUNK_OF_LONG_TEXT = 20_000, 200  # rows
@@ -30,7 +31,12 @@ def joined(texts: Iterable[str]) -> bytes:
 
 def each(render: Callable[[Any], str]) -> Render:
     known: dict[Any, bytes] = {}
-    return lambda values: b"".join([known.get(v) or known.setdefault(v, joined([render(v)])) for v in values])
+
+    def render_all(values: list[Any]) -> bytes:
+        known.update({value: joined([render(value)]) for value in values if value not in known})
+        return b"".join(map(known.__getitem__, values))
+
+    return render_all
 
 
 def wrapped(texts: list[str], before: str, after: str, needs_care: Callable[[str], object]) -> bytes | None:
@@ -46,21 +52,23 @@ def wrapped(texts: list[str], before: str, after: str, needs_care: Callable[[str
     return pool[len(end) : len(pool) - len(start)]
 
 
-def _plain(values: "pd.Series[Any]", column: Column) -> Array:
-    return values.to_numpy("int32", na_value=_BLANK) if column.kind in WHOLE else values.to_numpy()
+def _plain(table: ShownTable, column: Shown) -> Array:
+    return table.frame[column.name].to_numpy("int32", na_value=_BLANK) if column.kind in WHOLE_KINDS else table[column]
 
 
-def _different(values: Array, column: Column) -> tuple[Array, list[Any]]:
+def _different(values: Array, column: Shown) -> tuple[Array, list[Any]]:
     codes, found = distinct(values)
-    return codes, [None if value != value or value == _BLANK else value for value in found] if column.numeric else found
+    if column.numeric:
+        found = [None if value == _BLANK or math.isnan(value) else value for value in found]
+    return codes, found
 
 
-def different(values: "pd.Series[Any]", column: Column) -> tuple[Array, list[Any]]:
-    """Each row's number among the different values, and those values; a blank is None or ""."""
-    return _different(_plain(values, column), column)
+def different(table: ShownTable, column: Shown) -> list[Any]:
+    """A blank number is None."""
+    return _different(_plain(table, column), column)[1]
 
 
-def _rendered(values: Array, column: Column, render: Render) -> tuple[Array, bytes]:
+def _rendered(values: Array, column: Shown, render: Render) -> tuple[Array, bytes]:
     if values.dtype != object:
         codes, found = _different(values, column)
         return codes, render(found)
@@ -92,31 +100,36 @@ def _assembled(cells: list[tuple[Array, bytes]], before: str, after: Sequence[st
     return kept
 
 
-def write_rows(
-    file: IO[bytes],
-    rows: pd.DataFrame,
-    columns: Sequence[Column],
-    renders: Sequence[Render],
-    marks: tuple[str, str, str],
-) -> None:
-    """`marks` go before each row, between its cells, and after it."""
-    arrays = [_plain(rows[column.name], column) for column in columns]
-    after = [*[marks[1]] * (len(columns) - 1), marks[2]]
-    step = _CHUNK_OF_LONG_TEXT if any(column.long for column in columns) else _CHUNK
+@dataclass(frozen=True)
+class RowMarks:
+    before: str
+    between: str  # the cells
+    after: str
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """A column to write, and how."""
+
+    column: Shown
+    values: Array
+    render: Render
+
+    @classmethod
+    def of(cls, table: ShownTable, column: Shown, render: Render) -> "Rendered":
+        return cls(column, _plain(table, column), render)
+
+
+def write_rows(file: IO[bytes], columns: Sequence[Rendered], marks: RowMarks) -> None:
+    after = [marks.between] * (len(columns) - 1) + [marks.after]
+    step = _CHUNK_OF_LONG_TEXT if any(own.column.long for own in columns) else _CHUNK
     with ThreadPoolExecutor(1) as assembler, ThreadPoolExecutor(1) as writer:
         writing: deque[Future[int]] = deque()
-        for start in range(0, len(rows), step):
-            cells = list(map(_rendered, (values[start : start + step] for values in arrays), columns, renders))
-            chunk = assembler.submit(_assembled, cells, marks[0], after)
+        for start in range(0, len(columns[0].values), step):
+            cells = [_rendered(own.values[start : start + step], own.column, own.render) for own in columns]
+            chunk = assembler.submit(_assembled, cells, marks.before, after)
             writing.append(writer.submit(lambda own: file.write(own.result().data), chunk))
             if len(writing) > _AHEAD:
                 writing.popleft().result()
         for written in writing:
             written.result()
-
-
-def number_text(value: float | None, kind: str, signs: bool = False) -> str:
-    if value is None:
-        return ""
-    sign = "+" if signs and kind in ("signed", "exact") and value > 0 else ""
-    return sign + (f"{value + 0.0:.2f}" if kind in ("decimal", "exact") else f"{value:.10g}")

@@ -1,55 +1,64 @@
 """The new list in FIDE's combined fixed-width layout, which pairing programs import."""
 
+from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from processor.arrays import Array, col, distinct
-from processor.layouts import numbers
-from processor.rules import TYPES
+from processor.model.arrays import Array, groups, marked
+from processor.model.codes import NOT_GIVEN, STANDARD
+from processor.model.report.fields import filled
+from processor.model.report.tables import ListTable
 
-_WIDTHS = {"ID Number": 15, "Name": 61, "Fed": 4, "Sex": 4, "Tit": 5, "WTit": 5, "OTit": 15, "FOA": 4}
-_OF_TYPE = {"standard": ("SRtng", "SGm", "SK"), "rapid": ("RRtng", "RGm", "Rk"), "blitz": ("BRtng", "BGm", "BK")}
+_HEADERS = {"standard": ("SRtng", "SGm", "SK"), "rapid": ("RRtng", "RGm", "Rk"), "blitz": ("BRtng", "BGm", "BK")}
 _CONTROLS = dict.fromkeys(range(32), " ")
 
 
-def write_fide_list(players: pd.DataFrame, path: Path) -> None:
+class _FixedColumn(NamedTuple):
+    header: str
+    width: int
+    cells: list[str]
+
+
+def write_fide_list(listed: ListTable, path: Path) -> None:
     """A column is widened, header and all, rather than cut a value short. UTF-8, counted in letters."""
-    player, ids = distinct(col(players, "id"))
-    first = np.unique(player, return_index=True)[1]
-
-    def detail(name: str) -> list[str]:
-        return [value.translate(_CONTROLS) for value in col(players, name)[first].tolist()]
-
-    def figure(name: str, rows: Array) -> list[str]:
-        values = np.full(len(ids), -1)
-        values[player[rows]] = numbers(players[name])[rows]
-        return ["" if value < 0 else str(value) for value in values.tolist()]
-
-    titles, sexes, blank = detail("title"), detail("sex"), [""] * len(ids)
-    womens = [title if title.startswith("W") else "" for title in titles]
-    columns = dict(
-        zip(
-            _WIDTHS,
-            (detail("id"), detail("name"), detail("federation"), sexes, titles, womens, blank, blank),
-            strict=True,
-        )
-    )
-    widths = dict(_WIDTHS)
-    for kind in TYPES:
-        rows = col(players, "type") == kind
-        for header, name, width in zip(_OF_TYPE[kind], ("rating", "games", "k"), (6, 4, 3), strict=True):
-            columns[header], widths[header] = figure(name, rows), width
-    inactive = figure("inactive", col(players, "type") == "standard")
-    columns["B-day"] = [year or "0000" for year in figure("birth_year", np.ones(len(player), bool))]
-    columns["Flag"] = ["w" * (sex == "F") + "i" * (flag == "1") for sex, flag in zip(sexes, inactive, strict=True)]
-    widths |= {"B-day": 6, "Flag": 4}
-    line = "".join(
-        f"{{:<{max(widths[name], max(map(len, values), default=0) + 1)}}}" for name, values in columns.items()
-    )
+    columns = _columns(listed)
+    widths = [max(own.width, max(map(len, own.cells), default=0) + 1) for own in columns]
+    rows = sorted(zip(*(own.cells for own in columns), strict=True), key=itemgetter(1, 0))  # by name, then ID
     with path.open("w", encoding="utf-8", errors="replace", newline="\r\n") as file:
-        file.write(line.format(*columns) + "\n")
-        file.writelines(
-            line.format(*row) + "\n" for row in sorted(zip(*columns.values(), strict=True), key=lambda row: row[1::-1])
-        )
+        for row in ([own.header for own in columns], *rows):
+            file.write("".join(map(str.ljust, row, widths)) + "\n")
+
+
+def _columns(listed: ListTable) -> list[_FixedColumn]:
+    player, first = groups(listed.id)
+    players, blank = listed.rows(first), [""] * len(first)
+
+    def texts_of(values: Array) -> list[str]:
+        return [value.translate(_CONTROLS) for value in values.tolist()]
+
+    def of_type(values: Array, kind: str) -> list[str]:
+        found, rows = np.full(len(first), NOT_GIVEN), listed.type == kind
+        found[player[rows]] = filled(values)[rows]
+        return ["" if value == NOT_GIVEN else str(value) for value in found.tolist()]
+
+    titles = texts_of(players.title)
+    columns = [
+        _FixedColumn("ID Number", 15, texts_of(players.id)),
+        _FixedColumn("Name", 61, texts_of(players.name)),
+        _FixedColumn("Fed", 4, texts_of(players.federation)),
+        _FixedColumn("Sex", 4, texts_of(players.sex)),
+        _FixedColumn("Tit", 5, titles),
+        _FixedColumn("WTit", 5, [title if title.startswith("W") else "" for title in titles]),
+        _FixedColumn("OTit", 15, blank),
+        _FixedColumn("FOA", 4, blank),
+    ]
+    for kind, (rating, games, k) in _HEADERS.items():
+        columns.append(_FixedColumn(rating, 6, of_type(listed.rating, kind)))
+        columns.append(_FixedColumn(games, 4, of_type(listed.games, kind)))
+        columns.append(_FixedColumn(k, 3, of_type(listed.k, kind)))
+    inactive = marked(player[listed.inactive & (listed.type == STANDARD)], len(first))
+    flags = np.char.add(np.where(players.sex == "F", "w", ""), np.where(inactive, "i", ""))
+    born = [str(year or "0000") for year in filled(players.birth_year, 0).tolist()]
+    return [*columns, _FixedColumn("B-day", 6, born), _FixedColumn("Flag", 4, flags.tolist())]

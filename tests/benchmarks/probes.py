@@ -8,11 +8,13 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from processor.checks.similarity import NameIndex
-from processor.engine.period import Opening, rate_period
-from processor.names import name_key
-from processor.rules import load_rules
-from processor.tables import SIDES, make
+from processor.engine.period import rate_period
+from processor.model.inputs import Listed
+from processor.model.months import Month
+from processor.model.ratings import Opening, Sides
+from processor.rules.files import load_rules
+from processor.text.names import name_key
+from processor.text.similarity import NameIndex
 from tests.benchmarks import inputs
 from tests.support.reference import SCORES, TYPES, Facts, Federation, month
 
@@ -57,18 +59,18 @@ def engine_and_reference():
             (game.white, game.black), (game.black, game.white), SCORES[game.result], strict=True
         )
     ]
-    sides = make(
-        SIDES, len(rows), **dict(zip(("order", "start", "player", "opponent", "score"), np.array(rows).T, strict=True))
-    )
-    listed = pd.DataFrame({"rating": [p.rating for p in everyone], "k": [inputs.k_of(p) for p in everyone]})
-    opening, rules = Opening(np.array([p.born for p in everyone]), {"standard": {period - 1: listed}}), load_rules()
+    order, start, player, opponent, score = np.array(rows).T
+    sides = Sides(order=order, start=start, player=player, opponent=opponent, score=score)
+    listed = Listed(rating=[p.rating for p in everyone], k=[inputs.k_of(p) for p in everyone])
+    opening = Opening(np.array([p.born for p in everyone]), {"standard": {Month(period - 1): listed}})
+    rules = load_rules()
     slow = Federation({player.id: player.born for player in everyone}, {kind: {period - 1: {}} for kind in TYPES})
     for player in filter(lambda player: player.rating, everyone):
         slow.lists["standard"][period - 1][player.id] = (player.rating, inputs.k_of(player))
         slow.facts["standard"][player.id] = Facts(30, player.rating)
 
     start = time.perf_counter()
-    ratings = rate_period(opening, sides, period, rules)["standard"].lists[period]["rating"]
+    ratings = rate_period(opening, sides, Month(period), rules)["standard"].new_list.rating
     middle = time.perf_counter()
     slow.rate(period, events)
     end = time.perf_counter()

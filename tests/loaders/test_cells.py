@@ -2,13 +2,13 @@ from datetime import date, datetime
 
 import pytest
 
-from processor.checks.time_controls import seconds_for
-from processor.loaders import notations
-from processor.loaders.dates import readings, written_range
-from processor.loaders.values import Unreadable, Values, player_id
-from processor.loaders.vocabulary import Vocabulary
-from processor.problems import Where
-from processor.tables import PLAYED, Status
+from processor.loaders.cells import notations
+from processor.loaders.cells.dates import readings, written_range
+from processor.loaders.cells.values import Unreadable, Values, player_id
+from processor.model.codes import PLAYED, Status
+from processor.model.places import Where
+from processor.text.time_controls import seconds_for
+from processor.text.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary()
 

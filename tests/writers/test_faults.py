@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from processor.writers import csv_folder
+from processor.writers import csv_tables
 from tests.support import club
 from tests.support.running import ROOT, read_csv, run, write
 
@@ -40,11 +40,11 @@ def test_a_rerun_replaces_ours_and_keeps_the_rest(earlier):
 
 
 def test_the_disk_fills(earlier, monkeypatch):
-    def write_table(name, rows, path):
+    def write_table(table, path):
         path.write_text("half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(csv_folder, "write_table", write_table)
+    monkeypatch.setattr(csv_tables, "write_table", write_table)
     done = run(*BOTH)
     assert (done.exit_code, "disk is full" in done.stderr, files()) == (1, True, earlier)
 
@@ -68,9 +68,9 @@ def test_killed_while_writing(earlier):
     script = f"""import os, sys
 sys.path.insert(0, {str(ROOT)!r})
 from processor.cli import main
-from processor.writers import csv_folder
-write = csv_folder.write_table
-csv_folder.write_table = lambda name, *rest: os._exit(9) if name == "games" else write(name, *rest)
+from processor.writers import csv_tables
+write = csv_tables.write_table
+csv_tables.write_table = lambda table, path: os._exit(9) if table.file_stem == "games" else write(table, path)
 main({list(BOTH)!r})"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
     assert files(hidden=False) == earlier

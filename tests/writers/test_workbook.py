@@ -10,7 +10,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import processor
-from processor.writers import xlsx
+from processor.writers.workbook import xlsx
 from tests.support import club
 from tests.support.running import rate, read_csv, run, table
 

@@ -1,0 +1,140 @@
+"""Last month's report as this month's list."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from processor.archive.carry_tables import (
+    CARRIED,
+    NO_VALUE,
+    CarriedAbout,
+    CarriedDecisions,
+    CarriedEvents,
+    CarriedHistory,
+    CarriedPending,
+    CarriedPlayers,
+    CarriedRatings,
+    fingerprint,
+)
+from processor.archive.corrections import corrected_players, list_sheet
+from processor.archive.rated_games import unpack_memory
+from processor.archive.stored import Stored
+from processor.loaders.cells.values import Values
+from processor.model.arrays import mapped, positions
+from processor.model.codes import NOT_GIVEN, TYPES, WIN
+from processor.model.decisions import Answer, Decision
+from processor.model.inputs import Carried, Listed, ListPart, PendingGames, SuppliedList
+from processor.model.months import Month, month_number
+from processor.model.report.fields import filled
+
+
+def read_report(stored: Stored) -> SuppliedList:
+    with stored.reading_ahead([*(table.file_stem for table in CARRIED), *map(list_sheet, TYPES)]):
+        return _read(stored)
+
+
+def _read(stored: Stored) -> SuppliedList:
+    people, ratings, history = stored.table(CarriedPlayers), stored.table(CarriedRatings), stored.table(CarriedHistory)
+    pending, events, decided = stored.table(CarriedPending), stored.table(CarriedEvents), stored.table(CarriedDecisions)
+    for table in (people, ratings, history, pending, events, decided):
+        if fingerprint(table) != stored.about.get(table.file_stem):
+            raise stored.damaged(table.file_stem)
+    if any(f"lists.{kind}" not in stored.about for kind in TYPES) or "federation" not in stored.about:
+        raise stored.damaged(CarriedAbout.file_stem)
+
+    ids = pd.Index(people.id, dtype=object)
+    parts = []
+    for kind in [kind for kind in TYPES if stored.months(f"lists.{kind}")]:
+        latest = _latest_list(ratings.rows(ratings.type == kind), ids, stored)
+        lists = _earlier_lists(latest, history.rows(history.type == kind), ids, stored.months(f"lists.{kind}")[:-1])
+        everyone = np.arange(len(ids))
+        parts += [ListPart(kind, month, everyone, own) for month, own in ({stored.period: latest} | lists).items()]
+    if {part.type for part in parts} < set(ratings.type) or not parts:
+        raise stored.damaged(CarriedAbout.file_stem)
+    try:
+        memory = unpack_memory(events)
+    except ValueError as error:
+        raise stored.damaged(CarriedEvents.file_stem) from error
+
+    carried = Carried(
+        period=stored.period,
+        pending=_pending(pending, ids),
+        memory=memory,
+        decisions=_decisions(decided, stored),
+        federation=stored.about["federation"].strip(NO_VALUE),
+        rules_checksum=stored.about.get("rules_checksum", "").strip(NO_VALUE),
+    )
+    players = corrected_players(
+        stored, people, ids, {own.type: own.facts for own in parts if own.month == stored.period}
+    )
+    where = stored.where(CarriedPlayers.file_stem)
+    return SuppliedList(stored.source.name, players, parts, lambda _: where, carried)
+
+
+def _latest_list(table: CarriedRatings, ids: "pd.Index[Any]", stored: Stored) -> Listed:
+    rating = filled(table.rating, 0)
+    guesses = mapped(table.guessed, Values(stored.context.vocabulary).guessed, np.int32)
+    given = {
+        Listed.rating: rating,
+        Listed.k: filled(table.k, 0),
+        Listed.games: filled(table.games),
+        Listed.total_games: filled(table.total_games),
+        Listed.peak: filled(table.peak),
+        Listed.inactive: table.inactive,
+        Listed.last_game: mapped(table.last_game, month_number, np.int32),
+        Listed.guesses: np.where(rating > 0, guesses, NOT_GIVEN),
+    }
+    columns = {column: column.held(0 if column is Listed.k else column.unit.blank, len(ids)) for column in given}
+    rows = positions(ids, table.id)
+    for column, values in given.items():
+        columns[column][rows] = values
+    return Listed.of_columns(columns | {Listed.own_k: 1}, len(ids))
+
+
+def _earlier_lists(
+    latest: Listed, history: CarriedHistory, ids: "pd.Index[Any]", months: list[Month]
+) -> dict[Month, Listed]:
+    """Each from how it differs from the next."""
+    lists, following = {}, latest
+    for month in reversed(months):
+        differing = history.rows(history.list == str(month))
+        rating, k, rows = following.rating.copy(), following.k.copy(), positions(ids, differing.id)
+        rating[rows], k[rows] = filled(differing.rating, 0), filled(differing.k, 0)
+        lists[month] = following = Listed(rating=rating, k=k, own_k=latest.own_k)
+    return lists
+
+
+def _pending(table: CarriedPending, ids: "pd.Index[Any]") -> PendingGames:
+    return PendingGames(
+        player=positions(ids, table.id),
+        type=mapped(table.type, TYPES.index, np.int8),
+        period=mapped(table.period, month_number, np.int32),
+        event=table.event,
+        round=table.round,
+        opponent_id=table.opponent_id,
+        opponent_name=table.opponent_name,
+        opponent_rating=table.opponent_rating,
+        score=table.score * WIN,
+        disregarded=table.disregarded,
+    )
+
+
+def _decisions(table: CarriedDecisions, stored: Stored) -> list[Decision]:
+    return [
+        Decision(
+            kind=Answer(table.decision[row]),
+            where=stored.source.where,
+            name=table.name[row],
+            id=table.id[row],
+            event=table.event[row],
+            number=number,
+            round=table.round[row],
+            opponent=table.opponent[row],
+            type=table.type[row],
+            value=table.value[row],
+            reason=table.reason[row],
+            since=Month.parse(table.since[row]) or stored.period,
+        )
+        for row, number in enumerate(filled(table.number, 0).tolist())
+    ]

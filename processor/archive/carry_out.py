@@ -1,0 +1,121 @@
+"""Makes the carry-over. `carry_in.py` reads it back."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from processor.archive.carry_tables import (
+    NO_VALUE,
+    REPORT_FORMAT,
+    CarriedAbout,
+    CarriedDecisions,
+    CarriedHistory,
+    CarriedPending,
+    CarriedPlayers,
+    CarriedRatings,
+    fingerprint,
+    row_checks,
+)
+from processor.archive.rated_games import pack_memory
+from processor.model.arrays import Array, places
+from processor.model.codes import TYPES
+from processor.model.months import Month
+from processor.model.ratings import RatedType
+from processor.model.report.fields import ShownTable, guess_texts, month_texts, unless_zero, whole
+from processor.model.report.month import MonthReport
+from processor.model.report.tables import FirstGamesTable
+from processor.resources import setting
+from processor.text.language import Language
+from processor.version import __version__
+
+
+def carry_over(report: MonthReport, say: Language) -> list[ShownTable]:
+    month, by_type = report.month.resolved, report.month.by_type
+    carrier = _Carrier(report)
+    tables = [
+        carrier.players_table(),
+        CarriedRatings.stacked([carrier.ratings(kind, rated) for kind, rated in by_type.items()]),
+        CarriedHistory.stacked([carrier.history(kind, rated) for kind, rated in by_type.items()]),
+        CarriedPending.stacked([carrier.pending(kind, rated) for kind, rated in by_type.items()]),
+        pack_memory(month, report.order),
+        CarriedDecisions.of_decisions(month.decisions_lasting, report.period),
+    ]
+    return [_about(report, tables, say), *tables]
+
+
+def _months_kept(rated: RatedType) -> list[Month]:
+    return sorted(rated.lists)[-setting("carry_over", "lists") - 1 :]
+
+
+def _about(report: MonthReport, tables: list[ShownTable], say: Language) -> CarriedAbout:
+    items = [
+        ("format", REPORT_FORMAT, say("about.format")),
+        ("period", f"list {report.period}", say("about.period")),
+        ("program", f"rating-processor {__version__}", say("about.program")),
+        ("federation", report.summary.federation, say("about.federation")),
+        ("rules_checksum", report.rules_checksum, say("about.rules_checksum")),
+    ]
+    for kind in TYPES:
+        months = _months_kept(report.month.by_type[kind]) if kind in report.month.by_type else []
+        numbers = " ".join(f"{name}={value}" for name, value in report.rule_numbers[kind].items())
+        items += [
+            (f"lists.{kind}", " ".join(map(str, months)), say("about.lists")),
+            (f"published.{kind}", np.count_nonzero(report.tables.new_list.type == kind), say("about.published")),
+            (f"rules.{kind}", numbers, say("about.rules")),
+        ]
+    items += [(table.file_stem, fingerprint(table), say("about.carry")) for table in tables]
+    names, values, meanings = zip(*items, strict=True)
+    return CarriedAbout(item=names, value=[str(value) or NO_VALUE for value in values], meaning=meanings)
+
+
+class _Carrier:
+    """Each table has the carried players only, in order of ID."""
+
+    def __init__(self, report: MonthReport) -> None:
+        month, by_id = report.month.resolved, report.order.by_id
+        self.players, self.pending_games = month.field.players, report.pending_games
+        self.is_carried, self.place = month.publication.carried, places(by_id)
+        self.carried = by_id[self.is_carried[by_id]]
+
+    def _in_order(self, player: Array) -> Array:
+        rows = np.flatnonzero(self.is_carried[player])
+        return rows[np.argsort(self.place[player[rows]], kind="stable")]
+
+    def players_table(self) -> CarriedPlayers:
+        own = self.players.rows(self.carried)
+        return replace(CarriedPlayers.of(own), birth_year=unless_zero(own.birth_year), check=row_checks(own))
+
+    def ratings(self, kind: str, rated: RatedType) -> CarriedRatings:
+        """Of everyone who has ever had one."""
+        who = self.carried[rated.standing.peak[self.carried] > 0]
+        published, standing = rated.new_list.rows(who), rated.standing.rows(who)
+        unrated = published.rating == 0
+        return CarriedRatings(
+            type=kind,
+            id=self.players.id[who],
+            rating=whole(published.rating, blank=unrated),
+            k=whole(published.k, blank=unrated),
+            games=whole(standing.games, blank=unrated),
+            total_games=whole(standing.total_games, blank=unrated),
+            peak=standing.peak,
+            last_game=month_texts(standing.last_game),
+            inactive=standing.inactive,
+            guessed=guess_texts(standing.guesses),
+        )
+
+    def history(self, kind: str, rated: RatedType) -> CarriedHistory:
+        parts, players = [], []
+        for month, following in pairwise(_months_kept(rated)):
+            then, later = rated.lists[month], rated.lists[following]
+            who = np.flatnonzero((then.rating != later.rating) | (then.k != later.k))
+            rating, k = unless_zero(then.rating[who]), whole(then.k[who], blank=then.rating[who] == 0)
+            parts.append(CarriedHistory(list=str(month), type=kind, id=self.players.id[who], rating=rating, k=k))
+            players.append(who)
+        return CarriedHistory.stacked(parts).rows(self._in_order(np.concatenate(players)))
+
+    def pending(self, kind: str, rated: RatedType) -> CarriedPending:
+        games = self.pending_games[kind].rows(~rated.first_rated[self.pending_games[kind].player])
+        games = games.rows(self._in_order(games.player))
+        shown = FirstGamesTable.of_games(kind, games, self.players)
+        return replace(CarriedPending.of(shown), disregarded=games.disregarded)

@@ -1,0 +1,81 @@
+"""What the officer has changed by hand in a report. A player's details may be corrected; ratings may not."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from processor.archive.carry_tables import EDITABLE, CarriedPlayers, row_checks
+from processor.archive.stored import Stored
+from processor.loaders.cells.values import IMPOSSIBLE, Values
+from processor.model.arrays import looked_up, mapped, positions
+from processor.model.codes import NOT_GIVEN
+from processor.model.inputs import Listed, Players
+from processor.model.problems import refusal
+from processor.model.report.tables import ListTable
+
+_READ = (
+    ListTable.id,
+    ListTable.rating,
+    ListTable.k,
+    ListTable.name,
+    ListTable.federation,
+    ListTable.sex,
+    ListTable.title,
+    ListTable.birth_year,
+)
+
+
+def list_sheet(kind: str) -> str:
+    return f"{ListTable.file_stem}_{kind}"
+
+
+def corrected_players(
+    stored: Stored, people: CarriedPlayers, ids: "pd.Index[Any]", latest: dict[str, Listed]
+) -> Players:
+    """A detail may have been corrected on a list that is read, or among the carried players."""
+    values, carried = Values(stored.context.vocabulary), Players.of(people)
+    corrected = {column: carried[column].copy() for column in EDITABLE}
+    for kind, name, shown in _lists_shown(stored, list(latest)):
+        rows = positions(ids, shown.id)
+        rating, k = (looked_up(figures, rows, NOT_GIVEN) for figures in (latest[kind].rating, latest[kind].k))
+        if (edited := (shown.rating != rating) | (shown.k != k)).any():
+            raise refusal("report-edited", stored.where(name), names=shown.name[edited].tolist())
+        if str(len(np.unique(rows))) != stored.about.get(f"published.{kind}"):
+            raise stored.damaged(name)
+
+        on_list = replace(Players.of(shown), sex=mapped(shown.sex, values.sex))
+        differs = np.logical_or.reduce([on_list[column] != carried[column][rows] for column in EDITABLE])
+        for at, row in zip(np.flatnonzero(differs).tolist(), rows[differs].tolist(), strict=True):
+            written = _as_written([(carried[own][row], on_list[own][at]) for own in EDITABLE], people.check[row])
+            if written is None:
+                raise refusal("report-conflict", stored.where(name), name=carried.name[row])
+            for column, was in zip(EDITABLE, written, strict=True):
+                if on_list[column][at] != was:
+                    corrected[column][row] = on_list[column][at]
+
+    players = Players.of_columns(carried.given() | corrected, len(carried))
+    if (impossible := players.birth_year == IMPOSSIBLE).any():
+        stored.context.problems.warn("impossible-birth", stored.source.where, names=players.name[impossible].tolist())
+    return replace(players, sex=mapped(players.sex, values.sex), birth_year=np.where(impossible, 0, players.birth_year))
+
+
+def _lists_shown(stored: Stored, kinds: list[str]) -> Iterator[tuple[str, str, ListTable]]:
+    """Each type, the name of its sheet or file, and its rows. The officer may have deleted a list."""
+    if stored.book:
+        for kind in kinds:
+            if sheets := stored.sheets(list_sheet(kind)):
+                yield kind, list_sheet(kind), stored.table(ListTable, _READ, sheets)
+    elif sheets := stored.sheets(ListTable.file_stem):
+        table = stored.table(ListTable, [ListTable.type, *_READ], sheets)
+        yield from ((kind, ListTable.file_stem, table.rows(table.type == kind)) for kind in kinds)
+
+
+def _as_written(versions: list[tuple[Any, Any]], check: str) -> tuple[Any, ...] | None:
+    """Of two versions of each detail, the mix that has the stored checksum."""
+    mixes = list(product(*versions))
+    sums = row_checks(Players.of_columns(dict(zip(EDITABLE, zip(*mixes, strict=True), strict=True)), len(mixes)))
+    return next((mix for mix, own in zip(mixes, sums, strict=True) if own == check), None)

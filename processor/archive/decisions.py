@@ -1,0 +1,142 @@
+"""Reads the officer's recorded answers."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+from processor.loaders.cells.dates import readings
+from processor.loaders.cells.values import Unreadable, Values, count_or_zero, player_id, round_name, words
+from processor.loaders.context import Context
+from processor.loaders.reader import Holds
+from processor.loaders.registry import Contents
+from processor.loaders.tables.section import Section
+from processor.model.decisions import Answer, Decision
+from processor.model.phrase import phrase
+from processor.model.problems import refusal
+from processor.model.report.fields import Shown
+from processor.model.report.tables import DecisionRows
+from processor.text.language import everywhere
+from processor.text.names import squeezed
+
+DECISIONS_FORMAT = 1
+
+_Cells = tuple[Shown, ...]  # any one of these will do
+_PLAYER = (DecisionRows.name, DecisionRows.id)
+_NAME, _ID, _EVENT = (DecisionRows.name,), (DecisionRows.id,), (DecisionRows.event,)
+_VALUE, _REASON = (DecisionRows.value,), (DecisionRows.reason,)
+_NEEDS: dict[Answer, list[_Cells]] = {
+    Answer.IS: [_NAME, _ID],
+    Answer.NEW_PLAYER: [_PLAYER],
+    Answer.GUEST: [_PLAYER],
+    Answer.SAME_PERSON: [_ID, _VALUE],
+    Answer.TYPE: [_EVENT, _VALUE],
+    Answer.START: [_EVENT, _VALUE],
+    Answer.END: [_EVENT, _VALUE],
+    Answer.TIME_CONTROL: [_EVENT, _VALUE],
+    Answer.MATCH: [_EVENT],
+    Answer.APPROVE_TIME_CONTROL: [_EVENT],
+    Answer.SEPARATE_EVENT: [_EVENT],
+    Answer.LEAVE_OUT_EVENT: [_EVENT, _REASON],
+    Answer.LEAVE_OUT_GAME: [_EVENT, _PLAYER, _REASON, (DecisionRows.round, DecisionRows.opponent)],
+    Answer.LEAVE_OUT_PLAYER: [_PLAYER, _REASON],
+    Answer.RATING: [_PLAYER, _VALUE],
+    Answer.K: [_PLAYER, _VALUE],
+}
+
+
+@cache
+def _kinds() -> dict[str, Answer]:
+    return {squeezed(word): kind for kind in Answer for word in (kind, *everywhere(f"decision.{kind}"))}
+
+
+def read_decisions(contents: Contents, context: Context) -> list[Decision]:
+    return [own for section in contents.tables(Holds.DECISIONS) for own in _DecisionsReader(section, context).read()]
+
+
+class _DecisionsReader:
+    def __init__(self, section: Section, context: Context) -> None:
+        self.section, self.sheet, self.context = section, section.sheet, context
+        self.values = Values(context.vocabulary)
+        self.at = {column: section.find(column.name) for column in DecisionRows.shown()}
+        self.at[DecisionRows.id] = section.find("id", "fide_id")
+
+    def read(self) -> Iterator[Decision]:
+        sheet = self.sheet
+        for row in range(self.section.header + 1):
+            version = re.search(r"\(format (\d+)\)", " ".join(line for _, line in sheet.filled(row)))
+            if version and int(version[1]) > DECISIONS_FORMAT:
+                raise refusal("newer-format", sheet.at(row), found=version[1], known=DECISIONS_FORMAT)
+        for row in self.section.rows:
+            if sheet.text(row, 0) not in everywhere("common.empty"):
+                with suppress(Unreadable):  # which has been reported
+                    if (decision := self._decision(row)) and self._is_complete(decision):
+                        yield decision
+
+    def _cell(self, row: int, column: Shown, parser: Callable[[Any], Any] = words) -> Any:
+        cell = self.sheet.cell(row, self.at[column])
+        try:
+            return parser(cell)
+        except Unreadable as fault:
+            self.context.bad_cell(self.sheet.at(row, self.at[column] or 0), cell, fault.expected)
+            raise
+
+    def _decision(self, row: int) -> Decision | None:
+        """None for a question not yet answered. A name and an ID alone say that the one is the other."""
+        cell = partial(self._cell, row)
+        about = Decision(
+            kind=Answer.IS,
+            where=self.sheet.at(row, self.at[DecisionRows.decision] or 0),
+            name=cell(DecisionRows.name),
+            id=cell(DecisionRows.id, player_id),
+            event=cell(DecisionRows.event),
+            number=cell(DecisionRows.number, count_or_zero),
+            round=cell(DecisionRows.round, partial(round_name, vocabulary=self.context.vocabulary)),
+            opponent=cell(DecisionRows.opponent),
+            type=cell(DecisionRows.type, self.values.type),
+            reason=cell(DecisionRows.reason),
+        )
+        if not cell(DecisionRows.decision) and not (about.name and about.id):
+            return None
+        kind = cell(DecisionRows.decision, _kind)
+        return replace(about, kind=kind, value=cell(DecisionRows.value, partial(self._value, kind)))
+
+    def _is_complete(self, decision: Decision) -> bool:
+        given = DecisionRows.row_of(decision)
+        lacking = [cells[0] for cells in _NEEDS[decision.kind] if not any(given[column] for column in cells)]
+        if lacking:
+            kind, columns = phrase(f"decision.{decision.kind}"), [phrase(f"column.{own.heading}") for own in lacking]
+            self.context.problems.error("decision-incomplete", decision.where, decision=kind, columns=columns)
+        return not lacking
+
+    def _value(self, kind: Answer, cell: Any) -> str:
+        """In a plain form: a type's code, an ISO date, a whole number."""
+        if not (written := words(cell)):
+            return ""
+        match kind:
+            case Answer.START | Answer.END:
+                days = readings(cell, self.context.vocabulary)
+                if "dmy" in days and re.fullmatch(r"\d+\.\d+\.\d{4}", written):
+                    days = {"dmy": days["dmy"]}
+                if len(set(days.values())) != 1:
+                    raise Unreadable("plain_date")
+                return days.popitem()[1].isoformat()
+            case Answer.RATING | Answer.GUEST:
+                return str(max(self.values.rating(cell), 0))
+            case Answer.K:
+                if not (k := self.values.k(cell)):
+                    raise Unreadable("k")
+                return str(k)
+            case Answer.TYPE:
+                return self.values.type(cell)
+            case Answer.SAME_PERSON:
+                return player_id(cell)
+        return written
+
+
+def _kind(cell: Any) -> Answer:
+    if kind := _kinds().get(squeezed(words(cell) or Answer.IS)):
+        return kind
+    raise Unreadable("decision")

@@ -1,0 +1,116 @@
+"""How a report remembers rated games: `ID:ID:result`, separated by spaces, White first."""
+
+from itertools import product
+from typing import Any
+from urllib.parse import quote, unquote
+
+import numpy as np
+
+from processor.archive.carry_tables import CarriedEvents
+from processor.model.arrays import NOBODY, Array, distinct, groups, mapped, objects, split_by
+from processor.model.codes import DRAW, LOSS, PLAYED, WIN, Status
+from processor.model.inputs import REMEMBERED, Memory, RememberedEvent, RememberedGames
+from processor.model.months import day_number, day_of, month_number
+from processor.model.report.month import PlayerOrder
+from processor.model.resolved import Games, ResolvedMonth, by_event
+from processor.resources import setting
+
+_CELL_LENGTH = 1800  # as much as the tallest row can show
+_UNCOLOURED = "~"  # after the result, when the file did not say who had White
+_SCORES = {WIN: "1", DRAW: "=", LOSS: "0"}
+_PREFIXES = {PLAYED: "", Status.FORFEIT: "f", Status.NOT_RATED: "n", Status.EXCLUDED: "x"}
+# By status, White's score, Black's, and whether the colours are known.
+_RESULTS: dict[tuple[int, ...], str] = {
+    (status, white, black, coloured): f"{prefix}{_SCORES[white]}{_SCORES[black]}{'' if coloured else _UNCOLOURED}"
+    for (status, prefix), white, black, coloured in product(_PREFIXES.items(), _SCORES, _SCORES, (True, False))
+}
+_MEANINGS = {written: meaning for meaning, written in _RESULTS.items()}
+
+
+def unpack_memory(table: CarriedEvents) -> Memory:
+    """Raises ValueError if a cell is not as we write them."""
+    table = table.rows(np.argsort(table.period, kind="stable"))
+    sending, first = groups(table.key, table.period, table.event, table.type, table.start, table.end, table.references)
+    events = [
+        RememberedEvent(
+            key=table.key[row],
+            name=table.event[row],
+            type=table.type[row],
+            start=table.start[row],
+            end=table.end[row],
+            references=frozenset(table.references[row].split()),
+        )
+        for row in first.tolist()
+    ]
+    row = np.repeat(np.arange(len(table)), [len(cell.split()) for cell in table.games])
+    parts = " ".join(table.games).replace(":", " ").split()
+    if len(parts) != 3 * len(row) or not set(parts[2::3]) <= _MEANINGS.keys():
+        raise ValueError("not remembered games")
+    outcome, results = distinct(parts[2::3])
+    status, white_score, black_score, coloured = np.array([_MEANINGS[own] for own in results], int).reshape(-1, 4).T
+    games = RememberedGames(
+        event=sending[row],
+        period=mapped(table.period, month_number, np.int32)[row],
+        round=table.round[row],
+        date=mapped(table.date, day_number, np.int32)[row],
+        white=mapped(parts[0::3], unquote),
+        black=mapped(parts[1::3], unquote),
+        white_score=white_score[outcome],
+        black_score=black_score[outcome],
+        status=status[outcome],
+        coloured=coloured[outcome],
+    )
+    return Memory(events, games, stored=table)
+
+
+def pack_memory(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
+    """What earlier months remembered, and this month's new games."""
+    earlier = CarriedEvents.of(month.memory.stored) if month.memory.stored else CarriedEvents()
+    table = CarriedEvents.stacked([earlier, _new_rows(month, order)])
+    # A league that is still being sent is remembered whole.
+    age = int(month.period) - mapped(table.period, month_number, np.int32)
+    recent = set(table.key[age < setting("carry_over", "event_periods")])
+
+    def by_round(row: int) -> tuple[Any, ...]:
+        name = table.round[row]
+        return table.key[row], table.period[row], len(name), name, day_number(table.date[row]), table.games[row]
+
+    return table.rows(np.array(sorted((row for row, key in enumerate(table.key) if key in recent), key=by_round), int))
+
+
+def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
+    live = ~by_event(month.events, lambda event: event.left_out, bool)[month.games.event]
+    paired = np.isin(month.games.status, REMEMBERED) & (month.games.black_player != NOBODY)
+    games = month.games.rows(live & paired & ~month.games.seen)
+    written = _written(games, month.field.players.id, order)
+    rows = []
+    for own in split_by(groups(games.event, games.round, games.date)[0], np.arange(len(games))):
+        event, packed = month.events[games.event[own[0]]], sorted(written[own].tolist())
+        step = max(_CELL_LENGTH // max(map(len, packed)), 1)
+        about = {
+            CarriedEvents.key: month.event_keys[event.number],
+            CarriedEvents.event: event.own_name,
+            CarriedEvents.type: event.type,
+            CarriedEvents.start: event.start,
+            CarriedEvents.end: event.end,
+            CarriedEvents.references: " ".join(sorted(event.references)),
+            CarriedEvents.period: str(month.period),
+            CarriedEvents.round: games.round[own[0]],
+            CarriedEvents.date: day_of(games.date[own[0]]),
+        }
+        rows += [about | {CarriedEvents.games: " ".join(packed[at : at + step])} for at in range(0, len(packed), step)]
+    return CarriedEvents.of_rows(rows)
+
+
+def _written(games: Games, ids: Array, order: PlayerOrder) -> Array:
+    players = np.stack([games.white_player, games.black_player])
+    scores = np.stack([games.white_score, games.black_score])
+    # Without colours, the order of a crosstable's rows must not show in the report.
+    swap = ~games.coloured & (order.place[games.white_player] > order.place[games.black_player])
+    players, scores = np.where(swap, players[::-1], players), np.where(swap, scores[::-1], scores)
+    outcomes = (games.status, *scores, games.coloured)
+    outcome, first = groups(*outcomes)
+    results = objects(_RESULTS[tuple(int(values[row]) for values in outcomes)] for row in first)[outcome]
+    who, seats = np.unique(players, return_inverse=True)
+    white, black = objects(own if own.isalnum() else quote(own, safe="") for own in ids[who])[seats.reshape(2, -1)]
+    return objects(map(":".join, zip(white, black, results, strict=True)))

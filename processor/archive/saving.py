@@ -1,0 +1,75 @@
+"""Writes a period's outputs, all or none, and never over an input."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from processor.archive.carry_out import carry_over
+from processor.archive.carry_tables import CARRY_OVER, CarriedAbout
+from processor.model.places import Where
+from processor.model.problems import Problem, refusal
+from processor.model.report.fields import ShownTable
+from processor.model.report.month import READING_TABLES, MonthReport
+from processor.model.report.tables import ProblemsTable
+from processor.text.language import Language
+from processor.writers import csv_tables
+from processor.writers.atomic import Output, protect
+from processor.writers.fide_text import write_fide_list
+from processor.writers.findings import problems_table, reading_tables
+
+_TELLING_COLUMNS = 14
+_OUR_TABLES: dict[str, type[ShownTable]] = {table.file_stem: table for table in (*READING_TABLES, *CARRY_OVER)}
+
+
+@dataclass(frozen=True)
+class Targets:
+    workbook: Path | None = None
+    folder: Path | None = None  # for CSV files
+    fide_list: Path | None = None
+
+
+def _is_ours(path: Path, table: type[ShownTable] | None = None) -> bool:
+    """Whether a file is a table that we wrote, in this release or an earlier one, and so may be replaced."""
+    table = table or _OUR_TABLES.get(path.stem)
+    if path.suffix != ".csv" or not table or not path.is_file():
+        return False
+    columns = [column.name for column in table.shown()]
+    with path.open("rb") as file:
+        header = re.findall(r"\w+", file.readline(1000).decode("utf-8-sig", "replace"))
+    return len(header) >= min(len(columns), _TELLING_COLUMNS) and header == columns[: len(header)]
+
+
+def _problems_beside(folder: Path) -> Path:
+    resolved = folder.resolve()
+    return resolved.with_name(f"{resolved.name}-problems.csv")
+
+
+def save_report(report: MonthReport, targets: Targets, say: Language) -> None:
+    folder, carried = targets.folder, carry_over(report, say)
+    tables = [folder / f"{name}.csv" for name in _OUR_TABLES] if folder else []
+    protect((file.path for file in report.files), targets.workbook, folder, targets.fide_list, *tables)
+    with Output() as output:
+        if targets.workbook:
+            from processor.writers.workbook.report import write_workbook  # openpyxl is slow to import
+
+            write_workbook(report, carried, say, output.file(targets.workbook))
+        if targets.fide_list:
+            write_fide_list(report.tables.new_list, output.file(targets.fide_list))
+        if folder:
+            with output.folder(folder, _is_ours, last=f"{CarriedAbout.file_stem}.csv") as staging:
+                csv_tables.write_tables([*reading_tables(report, say), *carried], staging)
+    if folder and _is_ours(stale := _problems_beside(folder), ProblemsTable):
+        stale.unlink()
+
+
+def save_problems(problems: Iterable[Problem], folder: Path, say: Language) -> Path:
+    """Earlier results in the folder stay as they are; the problems then go beside it."""
+    inside = folder / f"{ProblemsTable.file_stem}.csv"
+    others = folder.is_dir() and any(path != inside or not _is_ours(path) for path in folder.glob("*.csv"))
+    target = _problems_beside(folder) if others else inside
+    if target.exists() and not _is_ours(target, ProblemsTable):
+        raise refusal("would-overwrite", Where(str(target)))
+    with Output() as output:
+        csv_tables.write_table(problems_table(problems, say), output.file(target))
+    return target

@@ -1,0 +1,190 @@
+"""The tables of one of our own reports, from a workbook in any of our languages or from a CSV folder."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from datetime import date
+from itertools import product
+from pathlib import Path
+from typing import Any, TypeVar
+
+from processor.archive.carry_tables import CARRY_OVER, REPORT_FORMAT, CarriedAbout
+from processor.loaders.cells.dates import readings
+from processor.loaders.cells.values import Unreadable, Values
+from processor.loaders.containers.document import Container, Document
+from processor.loaders.containers.grid import Sheet, cell_text
+from processor.loaders.containers.sources import Source, checksum
+from processor.loaders.containers.text import preview, read_text, split_table
+from processor.loaders.context import Context
+from processor.model.arrays import Array, mapped
+from processor.model.codes import TYPES
+from processor.model.inputs import InputFile, Players, Role
+from processor.model.months import Month, month_text
+from processor.model.phrase import Phrase, phrase
+from processor.model.places import Where
+from processor.model.problems import Refusal, refusal
+from processor.model.report.fields import WHOLE_KINDS, Kind, Shown, ShownTable
+from processor.model.report.month import RuleNumbers
+from processor.model.report.tables import ListTable, ProblemsTable
+from processor.resources import languages
+from processor.text.csv_text import unguarded
+from processor.text.language import Language, everywhere, texts
+
+_ShownTable = TypeVar("_ShownTable", bound=ShownTable)
+_LARGER = 5  # our own tables have more columns than any input, so their limits are this many times higher
+_CARRY_OVER = [table.file_stem for table in CARRY_OVER]
+_PROBLEMS_HEADER = ",".join(column.name for column in ProblemsTable.shown())
+
+
+def is_report(document: Document) -> bool:
+    """Also when its carry-over has been deleted, so that it is refused rather than read as a plain list."""
+    if document.book:
+        names = set(document.book.names)
+        reading = all(names & everywhere(f"sheet.{name}") for name in ("summary", "changes", "first_ratings"))
+        return reading or any(names & everywhere(f"sheet.{name}") for name in _CARRY_OVER)
+    if document.container is Container.FOLDER and (folder := document.source.path):
+        return any((folder / f"{name}.csv").exists() for name in (*_CARRY_OVER, ListTable.file_stem))
+    return preview(document.head).startswith(_PROBLEMS_HEADER)  # all that a run with errors wrote
+
+
+def is_report_folder(folder: Path) -> bool:
+    return (folder / f"{CarriedAbout.file_stem}.csv").exists()
+
+
+class Stored:
+    def __init__(self, document: Document, context: Context) -> None:
+        self.source, self.book, self.context = document.source, document.book, context
+        self._values = Values(context.vocabulary)
+        about = self.table(CarriedAbout)
+        self.about: dict[str, str] = dict(zip(about.item, about.value, strict=True))
+        version = self.about.get("format", "")
+        if version.isdecimal() and int(version) > REPORT_FORMAT:
+            raise refusal("newer-format", self.source.where, found=version, known=REPORT_FORMAT)
+        if version != str(REPORT_FORMAT) or not self.months("period"):
+            raise self.damaged(CarriedAbout.file_stem)
+        self.period = self.months("period")[-1]
+
+    def as_input(self) -> InputFile:
+        if self.book or not self.source.path:
+            return self.source.as_input(Role.LIST)
+        files = [Source(path.name, path) for path in sorted(self.source.path.glob("carry_*.csv"))]
+        return InputFile(self.source.path, self.source.name, Role.LIST, checksum(files))
+
+    def months(self, item: str) -> list[Month]:
+        return sorted(filter(None, map(Month.parse, re.findall(r"\d{4}-\d\d", self.about.get(item, "")))))
+
+    def rule_numbers(self, kind: str) -> RuleNumbers:
+        return {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", self.about.get(f"rules.{kind}", ""))}
+
+    def title(self, name: str) -> str | Phrase:
+        if self.book is None:
+            return f"{name}.csv"
+        return min(set(self.book.names) & everywhere(f"sheet.{name}"), default=None) or phrase(f"sheet.{name}")
+
+    def where(self, name: str) -> Where:
+        return Where(self.source.name, self.title(name))
+
+    def damaged(self, name: str) -> Refusal:
+        return refusal("report-damaged", self.where(name), sheet=self.title(name))
+
+    def sheets(self, name: str) -> list[Sheet]:
+        """A long table goes on in `Games (2)`."""
+        if self.book:
+            return [self.book.sheet(sheet) for sheet in self._titles(name)]
+        path = self.source.path and self.source.path / f"{name}.csv"
+        if not path or not path.is_file():
+            return []
+        file = Source(f"{self.source.name}/{name}.csv", path)
+        return [split_table(read_text(file, self.context, _LARGER), file, self.context, _LARGER)]
+
+    def _titles(self, name: str) -> list[str]:
+        names = self.book.names if self.book else []
+        return [sheet for sheet in names if re.sub(r" \(\d+\)$", "", sheet) in everywhere(f"sheet.{name}")]
+
+    def reading_ahead(self, names: list[str]) -> AbstractContextManager[None]:
+        titles = [title for name in names for title in self._titles(name)]
+        return self.book.reading_ahead(titles) if self.book else nullcontext()
+
+    def table(
+        self, kind: type[_ShownTable], columns: Sequence[Shown] = (), sheets: list[Sheet] | None = None
+    ) -> _ShownTable:
+        """Codes come as they are shown; `in_codes` turns them back."""
+        sheets = sheets or self.sheets(kind.file_stem)
+        if not sheets:
+            raise refusal("report-incomplete", self.source.where, sheet=self.title(kind.file_stem))
+        errors = len(self.context.problems.errors)
+        parts = [self._read(sheet, kind, columns or kind.shown()) for sheet in sheets]
+        if len(self.context.problems.errors) > errors:
+            raise self.damaged(kind.file_stem)
+        return kind.stacked(parts)
+
+    def _read(self, sheet: Sheet, kind: type[_ShownTable], wanted: Sequence[Shown]) -> _ShownTable:
+        headers = {
+            header: column
+            for column in wanted
+            for header in (everywhere(f"column.{column.heading}") if self.book else [column.name])
+        }
+        # Sorting may have moved the header, and the officer may have added columns.
+        top = next((n for n, cells in enumerate(sheet.rows) if len(headers.keys() & cells) >= len(wanted)), None)
+        at = {} if top is None else {headers[cell]: n for n, cell in enumerate(sheet.rows[top]) if cell in headers}
+        if len(at) < len(wanted):
+            raise self.damaged(kind.file_stem)
+        rows = [n for n, cells in enumerate(sheet.rows) if n != top and len(cells) - cells.count("") > 1]
+
+        def parsed(column: Shown) -> Array:
+            cells = sheet.column(rows, at[column])
+            return self.context.parse(cells, self._parser(column), lambda n: sheet.at(rows[n], at[column]), column.unit)
+
+        return kind.of_columns({column: parsed(column) for column in wanted}, len(rows))
+
+    def _parser(self, column: Shown) -> Callable[[Any], Any]:
+        if column.name == Players.birth_year.name:
+            return self._values.birth_year
+        if column.numeric:
+            return _whole_number if column.kind in WHOLE_KINDS else _number
+        others: dict[Kind, Callable[[Any], Any]] = {
+            Kind.FLAG: self._values.inactive,
+            Kind.MONTH: lambda cell: month_text(self._values.month(cell)),
+            Kind.DATE: self._date,
+        }
+        return others.get(column.kind) or (cell_text if self.book else lambda cell: unguarded(cell_text(cell)))
+
+    def _date(self, cell: Any) -> date | None:
+        days = list(readings(cell, self.context.vocabulary).values())
+        if cell_text(cell) and not days:
+            raise Unreadable("plain_date")
+        return days[0] if days else None
+
+    def in_codes(self, table: _ShownTable) -> _ShownTable:
+        """From the words that a workbook shows, in any language, back to the codes."""
+        columns = table.given()
+        for column in [column for column in table.shown() if column.words and self.book]:
+            known = self._codes(column.words)
+            if not set(table[column]) <= known.keys():
+                raise self.damaged(table.file_stem)
+            columns[column] = mapped(table[column], known.__getitem__)
+        return table.of_columns(columns, len(table))
+
+    def _codes(self, section: str) -> dict[str, str]:
+        found = {"": ""}
+        for code, numbers in product(languages(), filter(None, map(self.rule_numbers, TYPES))):
+            for key in [key for key in texts(code) if key.startswith(f"{section}.")]:
+                found[Language(code)(key, **numbers)] = key.removeprefix(f"{section}.")
+        return found
+
+
+def _number(cell: Any) -> float:
+    if isinstance(cell, float):
+        return cell
+    written = cell_text(cell).replace(",", ".")
+    if not re.fullmatch(r"([+-]?[0-9]{1,9}(\.[0-9]+)?)?", written):
+        raise Unreadable("count")
+    return float(written or "nan")
+
+
+def _whole_number(cell: Any) -> float:
+    number = _number(cell)
+    if not math.isnan(number) and not (number.is_integer() and abs(number) < 2**31):
+        raise Unreadable("count")
+    return number

@@ -1,0 +1,132 @@
+"""One player's calculation on the terminal, for `explain`, `calc` and `first`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from processor.cli.terminal import grid, table_lines
+from processor.jobs.one_player import Calculation
+from processor.model.options import LonePlayer
+from processor.model.phrase import type_phrase
+from processor.model.report.fields import Kind, Shown, ShownTable
+from processor.model.report.statement import PlayerHistory, Statement
+from processor.model.report.tables import ChangesTable, FirstGamesTable, GamesTable, PlayerTable
+from processor.text.figures import number_text
+from processor.text.language import Language
+from processor.text.statement import conclusions, games_by_event, standstill
+
+_WORKING = (
+    GamesTable.opponent_rating,
+    GamesTable.score,
+    GamesTable.difference,
+    GamesTable.expected,
+    GamesTable.k,
+    GamesTable.change,
+    GamesTable.status,
+    GamesTable.note,
+)
+_GAME = (GamesTable.round, GamesTable.opponent_name, *_WORKING, GamesTable.reason)
+_EARLIER_GAME = (
+    FirstGamesTable.period,
+    FirstGamesTable.event,
+    FirstGamesTable.round,
+    FirstGamesTable.opponent_name,
+    FirstGamesTable.opponent_rating,
+    FirstGamesTable.score,
+)
+
+
+def _paragraphs(statement: Statement, say: Language) -> list[list[str]]:
+    found = [[title, *table_lines(games, _GAME, say)] for title, games in games_by_event(statement, say)]
+    if statement.has_earlier_games:
+        found.append([say("statement.games_so_far"), *table_lines(statement.games_so_far, _EARLIER_GAME, say)])
+    return [*found, *conclusions(statement, say), *filter(None, [standstill(statement, say)])]
+
+
+def _spaced(paragraphs: list[list[str]]) -> list[str]:
+    return [line for paragraph in paragraphs for line in ("", *paragraph)]
+
+
+def _underlined(title: str) -> list[str]:
+    return ["", title, "=" * len(title)]
+
+
+def _title(statement: Statement, say: Language) -> str:
+    return say("statement.heading", type=type_phrase(statement.type), period=statement.period)
+
+
+def history_lines(history: PlayerHistory, say: Language) -> list[str]:
+    lines = [say("statement.player", name=history.player.name, id=history.player.id)]
+    for statements in history.months:
+        month = []
+        for statement in statements:
+            if paragraphs := _paragraphs(statement, say):
+                month += _underlined(_title(statement, say)) + _spaced(paragraphs)[1:]
+        lines += month or ["", say("statement.nothing", period=statements[0].period)]
+    return lines + _overview(history, say) if len(history.months) > 1 else lines
+
+
+def _overview(history: PlayerHistory, say: Language) -> list[str]:
+    rows = []
+    for of_type in zip(*history.months, strict=True):
+        if any(own.listing or len(own.pending) for own in of_type):
+            rows += [[say(f"type.{own.type}"), str(own.period), *_figures(own)] for own in of_type]
+    headers = [say(f"column.{name}") for name in ("type", "list", "rating", "change", "games", "k")]
+    return _underlined(say("statement.history")) + grid(headers, rows, right=[False, False, True, True, True, True])
+
+
+def _figures(statement: Statement) -> list[str]:
+    listing = statement.listing
+    change = number_text(statement.change.change[0], Kind.SIGNED, signs=True) if len(statement.change) else ""
+    if not listing or not listing.rating:
+        return ["-", change, "", ""]
+    return [str(listing.rating), change, str(listing.games), str(listing.k)]
+
+
+def calculation_lines(name: str, player: LonePlayer, statement: Statement, say: Language) -> list[str]:
+    title = _title(statement, say)
+    lines = [f"{name}: {title}" if name else title, *_spaced(_paragraphs(statement, say))]
+    if player.other_games:
+        lines.append(say("statement.other_games", count=player.other_games))
+    if not (len(statement.change) or len(statement.first_rating) or len(statement.pending)):
+        rating = player.rating or player.standard_rating
+        key = "statement.no_counted_game" if rating else "statement.no_pending_game"
+        lines += ["", say(key, rating=rating, **statement.rule_numbers)]
+    return lines
+
+
+def _records(table: ShownTable, columns: Iterable[Shown]) -> list[dict[str, Any]]:
+    records = table.frame[[column.name for column in columns]].astype(object).to_dict("records")
+    return [
+        {str(name): None if pd.isna(value) or value == "" else value for name, value in row.items()} for row in records
+    ]
+
+
+def _record(table: PlayerTable) -> dict[str, Any]:
+    return _records(table, (own for own in table.shown() if own not in (PlayerTable.id, PlayerTable.name)))[0]
+
+
+def calculation_json(player: LonePlayer, calculation: Calculation) -> dict[str, Any]:
+    statement = calculation.statement
+    if player.rating is None:
+        answer = _first_rating_json(statement)
+    elif len(statement.change):
+        answer = _record(statement.change)
+    else:
+        answer = {"type": player.type, "old_rating": player.rating, "games": 0, "k": calculation.listed_k}
+        answer |= {"change_exact": 0.0, "change": 0, "new_rating": player.rating}
+    return answer | {"rows": _records(statement.games, _WORKING)}
+
+
+def _first_rating_json(statement: Statement) -> dict[str, Any]:
+    if len(statement.change):
+        change = _record(statement.change)
+        rating = change[ChangesTable.new_rating.name]
+        return change | {"rating": rating, "reason": "from-standard" if rating else "under-floor"}
+    if len(statement.first_rating):
+        return _record(statement.first_rating) | {"reason": "published"}
+    if not len(pending := statement.pending):
+        return {"type": statement.type, "games": 0, "rating": None, "reason": "no-counted-game"}
+    reason = "too-few-games" if pending.games_needed[0] else "under-floor"
+    return _record(pending) | {"rating": None, "reason": "zero-score" if pending.disregarded[0] else reason}

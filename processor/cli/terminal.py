@@ -1,0 +1,119 @@
+"""Plain text for the terminal and for emails. Users' text is never taken for markup or control codes."""
+
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from rich.cells import cell_len
+
+from processor.model.codes import Status
+from processor.model.months import Month
+from processor.model.options import Progress, no_progress
+from processor.model.places import Where
+from processor.model.problems import Problem, Problems, condensed
+from processor.model.report.fields import Shown, ShownTable
+from processor.model.report.month import Summary
+from processor.model.report.tables import DifferencesTable
+from processor.text.figures import cell_words
+from processor.text.language import Language
+from processor.text.wording import problem_line
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_NAMED_ON_SCREEN = 25
+_WARNINGS_ON_SCREEN = 40
+
+
+def printable(line: str) -> str:
+    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), line)
+
+
+def show(*lines: str) -> None:
+    click.echo("\n".join(map(printable, lines)))
+
+
+def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[bool]) -> list[str]:
+    cells = [[printable(cell) for cell in row] for row in (headers, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+
+    def padded(cell: str, width: int, to_right: bool) -> str:
+        space = " " * (width - cell_len(cell))
+        return space + cell if to_right else cell + space
+
+    return ["  ".join(map(padded, row, widths, right)).rstrip() for row in cells]
+
+
+def table_lines(table: ShownTable, columns: Sequence[Shown], say: Language) -> list[str]:
+    """Columns that are blank throughout are left out."""
+    cells = {column: [cell_words(value, column, say) for value in table[column].tolist()] for column in columns}
+    shown = {column: own for column, own in cells.items() if any(own)}
+    headers = [say(f"column.{column.heading}") for column in shown]
+    return grid(headers, list(zip(*shown.values(), strict=True)), [column.numeric for column in shown])
+
+
+def difference_lines(differences: DifferencesTable, say: Language, most: int) -> list[str]:
+    lines = table_lines(differences.rows(slice(most)), differences.shown(), say)
+    if len(differences) > most:
+        lines.append(say("compare.more", count=len(differences) - most))
+    return lines
+
+
+def show_problems(problems: Iterable[Problem], say: Language, everything: bool = False) -> None:
+    """On standard error, with the errors last, where the eye falls."""
+    told, say = condensed(problems), replace(say, most_named=_NAMED_ON_SCREEN)
+    errors = [problem for problem in told if problem.is_error or problem.skipped]
+    warnings = [problem for problem in told if not (problem.is_error or problem.skipped)]
+    most = len(warnings) if everything else _WARNINGS_ON_SCREEN
+    for problem in warnings[:most]:
+        _show_labelled(problem_line(problem, say), "yellow")
+    if len(warnings) > most:
+        _show_labelled(say("terminal.more_warnings", count=len(warnings) - most), "yellow")
+    for problem in errors:
+        _show_labelled(problem_line(problem, say), "red")
+
+
+def _show_labelled(line: str, colour: str) -> None:
+    line = printable(line)
+    if sys.stderr.isatty():
+        width = shutil.get_terminal_size().columns - 1
+        line = textwrap.fill(line, width, subsequent_indent="    ", break_on_hyphens=False)
+    label, space, rest = line.partition(" ")
+    click.echo(click.style(label, fg=colour, bold=True) + space + rest, err=True)
+
+
+def warn_of_workbook_name(path: Path | None, say: Language) -> None:
+    """Told on screen only: a report's bytes do not depend on its name."""
+    if path and path.suffix.lower() != ".xlsx":
+        problems = Problems()
+        problems.warn("workbook-name", Where(str(path)))
+        show_problems(problems, say)
+
+
+def summary_lines(period: Month, summary: Summary, problems: list[Problem], say: Language) -> list[str]:
+    counts = {say(f"figure.{name}"): own for name, own in summary.figures.items()}
+    counts[say("summary.games_read")] = [sum(column) for column in zip(*summary.games.values(), strict=True)]
+    counts[say("outcome.counted")] = summary.games[Status.COUNTED.code]
+    headers = [say("summary.title", period=period), *(say(f"type.{kind}") for kind in summary.types)]
+    rows = [[label, *map(str, own)] for label, own in counts.items()]
+    lines = grid(headers, rows, right=[False] + [True] * len(summary.types))
+    if summary.left_out:
+        lines += ["", say("summary.left_out", names=summary.left_out)]
+    return [*lines, "", say("terminal.warnings", count=len(condensed(problems)))]
+
+
+@contextmanager
+def progress(say: Language) -> Iterator[Progress]:
+    """A status line on a terminal; nothing when piped."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status("", spinner="line") as status:
+        yield lambda step: status.update(say.show(step))

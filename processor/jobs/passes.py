@@ -1,0 +1,99 @@
+"""One pass over a month's inputs, and the further passes that doubtful dates and --skip-invalid need."""
+
+from dataclasses import dataclass, replace
+
+from processor.engine.period import rate_period
+from processor.model.decisions import Answer, Question
+from processor.model.inputs import Inputs
+from processor.model.options import Options
+from processor.model.problems import Problem, Problems, Severity
+from processor.model.resolved import RatedMonth
+from processor.resolve.dates import DateDoubt, Reading
+from processor.resolve.month import Trial, resolve
+from processor.review.month import review
+from processor.rules.editions import Rules
+from processor.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Job:
+    options: Options
+    rules: Rules
+    vocabulary: Vocabulary
+    inputs: Inputs
+
+
+@dataclass(frozen=True)
+class Pass:
+    month: RatedMonth | None  # None if the lists are too faulty to go on
+    problems: Problems
+    date_doubts: dict[str, DateDoubt]
+
+
+def work_out(job: Job, trial: Trial) -> Pass:
+    resolution = resolve(job.inputs, job.options, job.rules, job.vocabulary, trial)
+    problems, resolved = Problems(resolution.problems), resolution.month
+    if resolved is None:
+        return Pass(None, problems, resolution.date_doubts)
+    month = RatedMonth(resolved, rate_period(resolved.opening, resolved.sides, resolved.period, job.rules))
+    problems.found += review(month, job.rules)
+    return Pass(month, problems, resolution.date_doubts)
+
+
+def _figures(month: RatedMonth | None) -> object:
+    """What two passes must agree on. Pending games count too: they decide a later month's first rating."""
+    if month is None:
+        return None
+    ids, figures = month.resolved.field.players.id, {}
+    for kind, rated in month.by_type.items():
+        changes, firsts = rated.changes, rated.first_ratings
+        figures[kind] = (
+            set(zip(ids[changes.player], changes.new_rating, changes.games, strict=True)),
+            set(zip(ids[firsts.player], firsts.games, firsts.score, firsts.opponents_sum, strict=True)),
+        )
+    return figures
+
+
+def with_dates_checked(job: Job, skipped: frozenset[int] = frozenset()) -> Pass:
+    """A date that reads two ways is an error only if rating it the other way gives something else."""
+    first = work_out(job, Trial(skipped))
+
+    def matters(readings: dict[str, Reading]) -> bool:
+        return _figures(first.month) != _figures(work_out(job, Trial(skipped, readings)).month)
+
+    others = {file: doubt.readings[1:] for file, doubt in first.date_doubts.items() if doubt.readings[1:]}
+    # One pass with every file read the other way usually shows that nothing depends on it.
+    two_ways_each = len(others) > 1 and all(len(readings) == 1 for readings in others.values())
+    if two_ways_each and not matters({file: readings[0] for file, readings in others.items()}):
+        others = {}
+    for file, doubt in first.date_doubts.items():
+        example = doubt.example
+        where, taken = example.where.within(*doubt.events), doubt.readings[0].day(example)
+        if other := next((reading for reading in others.get(file, []) if matters({file: reading})), None):
+            ask = Question((Answer.START,), event=job.inputs.games.events[doubt.events[0]].name)
+            first.problems.error("date-two-ways", where, ask, value=example.text, one=taken, other=other.day(example))
+        else:
+            first.problems.warn("date-doubtful", where, value=example.text, taken=taken)
+    return first
+
+
+def without_invalid(job: Job, latest: Pass) -> Pass:
+    """--skip-invalid: leaves out each event with an error, until none is left or an error is not an event's."""
+    skipped: set[int] = set()
+    causes: list[Problem] = []
+    events = job.inputs.games.events
+    while errors := latest.problems.errors:
+        files = {error.where.file for error in errors if not error.where.events}
+        if not files <= job.inputs.event_files:
+            break
+        skipped.update(number for error in errors for number in error.where.events)
+        skipped.update(number for number, event in enumerate(events) if event.where.file in files)
+        causes += errors
+        remaining = tuple(own for own in job.inputs.problems if own.where.events or own.where.file not in files)
+        job = replace(job, inputs=replace(job.inputs, problems=remaining))
+        latest = with_dates_checked(job, frozenset(skipped))
+    if len(skipped) == len(events):
+        latest.problems.found += causes  # nothing sound is left to rate
+    else:
+        latest.problems.found += [replace(cause, severity=Severity.WARNING, skipped=True) for cause in causes]
+    return latest

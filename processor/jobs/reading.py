@@ -1,0 +1,144 @@
+"""Reads everything that one run is given."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from processor.archive.carry_in import read_report
+from processor.archive.decisions import read_decisions
+from processor.archive.stored import Stored, is_report, is_report_folder
+from processor.loaders.collector import Collector
+from processor.loaders.containers.discovery import discover, source_of
+from processor.loaders.containers.document import Document
+from processor.loaders.containers.sources import Source
+from processor.loaders.context import Context, noting_faults
+from processor.loaders.files import finish_events, read_events, read_lists
+from processor.loaders.reader import Holds
+from processor.loaders.registry import Contents, recognise
+from processor.model.decisions import Decision
+from processor.model.inputs import InputFile, Inputs, Role, SuppliedList, WrittenGames
+from processor.model.months import Month
+from processor.model.options import Options
+from processor.model.phrase import phrase
+from processor.model.problems import refusal
+from processor.text.vocabulary import Vocabulary
+
+
+def reading_context(options: Options) -> Context:
+    return Context(Vocabulary(options.vocabulary), encoding=options.encoding, language=options.lang)
+
+
+def read_list_file(source: Source, month: Month | None, context: Context) -> tuple[list[SuppliedList], InputFile]:
+    """A rating list of any layout, or a report of ours."""
+    document = Document(source, context)
+    if not is_report(document):
+        return read_lists(recognise(document, context), month, context), source.as_input(Role.LIST)
+    stored = Stored(document, context)
+    if month and month != stored.period:
+        raise refusal("report-month", source.where, given=month, own=stored.period)
+    return [read_report(stored)], stored.as_input()
+
+
+def read_decisions_file(source: Source, context: Context) -> list[Decision]:
+    document = Document(source, context)
+    # A report has a sheet of that name too, but it is a record, and no answer.
+    if is_report(document) or not (contents := recognise(document, context)).holding(Holds.DECISIONS):
+        raise refusal("not-decisions", source.where)
+    return read_decisions(contents, context)
+
+
+def read_inputs(options: Options, context: Context) -> Inputs:
+    return _InputsReader(options, context).read()
+
+
+class _InputsReader:
+    def __init__(self, options: Options, context: Context) -> None:
+        self.options, self.context, self.problems = options, context, context.problems
+        self.collector = Collector()
+        self.lists: list[SuppliedList] = []
+        self.decisions: list[Decision] = []
+        self.files: list[InputFile] = []
+        self.event_files: set[str] = set()
+        self.adopted_lists: list[Contents] = []
+        named = (*(own.file for own in options.lists), *options.decisions, options.rules, options.vocabulary)
+        self.given_otherwise = {path.resolve() for path in named if isinstance(path, Path)}
+
+    def read(self) -> Inputs:
+        games = self._read_events()
+        errors = len(self.problems.errors)
+        self._read_lists()
+        lists_sound = errors == len(self.problems.errors)
+        self._read_decisions()
+        for role, path in ((Role.RULES, self.options.rules), (Role.VOCABULARY, self.options.vocabulary)):
+            if path:
+                self.files.append(source_of(path, self.context).as_input(role))
+
+        event_files = self.event_files - {file.name for file in self.files if file.role is not Role.EVENTS}
+        if not event_files and not self.problems.errors:
+            tell = self.problems.warn if self.lists else self.problems.error
+            tell("no-events")
+        files = sorted(self.files, key=lambda file: list(Role).index(file.role))
+        return Inputs(
+            games, self.lists, self.decisions, files, frozenset(event_files), lists_sound, tuple(self.problems)
+        )
+
+    def _is_given_otherwise(self, source: Source) -> bool:
+        return source.path is not None and source.path.resolve() in self.given_otherwise
+
+    def _event_sources(self) -> Iterator[Source]:
+        paths = [given for given in self.options.events if isinstance(given, Path)]
+        for source in discover(paths, is_report_folder, self.context):
+            if source.path in paths or not self._is_given_otherwise(source):
+                yield source
+        for number, given in enumerate(self.options.events, 1):
+            if not isinstance(given, Path):
+                yield source_of(given, self.context, f"events[{number}]")
+
+    def _read_events(self) -> WrittenGames:
+        sources = list(self._event_sources())
+        for done, source in enumerate(sources):
+            self.options.progress(phrase("progress.events", done=done, count=len(sources)))
+            if source.path is None or source.path.exists():
+                self.event_files.add(source.name)
+            with noting_faults(source, self.context):
+                self._read_event_file(source)
+        return finish_events(self.collector, self.problems)
+
+    def _read_event_file(self, source: Source) -> None:
+        document = Document(source, self.context)
+        if is_report(document):
+            self.problems.warn("report-passed-over", source.where)  # it is no input: a re-run may replace it
+            return
+        contents = recognise(document, self.context)
+        if contents.holding(Holds.GAMES, Holds.ENTRANTS) or not contents.holding(Holds.RATINGS, Holds.DECISIONS):
+            self.files.append(source.as_input(Role.EVENTS))
+            read_events(contents, self.collector, self.context, also_given=self._is_given_otherwise(source))
+            return
+        role = Role.DECISIONS if contents.holding(Holds.DECISIONS) else Role.LIST
+        if not self.options.adopt_companions:
+            self.problems.warn("companion-not-used", source.where, option=f"--{role}")
+            self.files.append(source.as_input(Role.UNUSED))
+        elif role is Role.LIST:
+            self.adopted_lists.append(contents)
+        else:
+            self.decisions += read_decisions(contents, self.context)
+            self.files.append(source.as_input(role))
+
+    def _read_lists(self) -> None:
+        self.options.progress(phrase("progress.lists"))
+        for number, given in enumerate(self.options.lists, 1):
+            source = source_of(given.file, self.context, f"lists[{number}]")
+            with noting_faults(source, self.context):
+                lists, file = read_list_file(source, given.month, self.context)
+                self.lists += lists
+                self.files.append(file)
+        for contents in self.adopted_lists:
+            with noting_faults(contents.source, self.context):
+                self.lists += read_lists(contents, None, self.context)
+                self.files.append(contents.source.as_input(Role.LIST))
+
+    def _read_decisions(self) -> None:
+        for number, given in enumerate(self.options.decisions, 1):
+            source = source_of(given, self.context, f"decisions[{number}]")
+            with noting_faults(source, self.context):
+                self.decisions += read_decisions_file(source, self.context)
+                self.files.append(source.as_input(Role.DECISIONS))

@@ -1,0 +1,157 @@
+"""The ways in which programs and people write one player's game in one cell.
+
+The same sign means different things in different notations, so one notation is chosen for a whole table.
+"""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from typing import Any, NamedTuple
+
+from processor.loaders.cells.values import symbols
+from processor.model.codes import DRAW, LOSS, PLAYED, WIN, Status
+
+
+class Cell(NamedTuple):
+    opponent: int  # the number written; 0 for none
+    colour: str  # the letter written; "" for none
+    score: int
+    status: Status | None  # None: not paired
+
+
+ABSENT = Cell(0, "", LOSS, None)
+Notation = Callable[[str], Cell | None]
+
+_SCORES = {"1": WIN, "½": DRAW, "=": DRAW, "x": DRAW, "0": LOSS}
+_SIGNS = {"+": WIN, "=": DRAW, "-": LOSS}
+_LETTERS = {"w": WIN, "d": DRAW, "l": LOSS}
+_BYES = {"h": DRAW, "f": WIN, "u": WIN, "z": LOSS}
+_GAME = re.compile(r"\d+ ?[wbsn] ?[10½=+-]|\d+ ?: ?[wdl]|[+=-] ?\d+ ?[wbsn]|[+=]\d+|[wdl] +\d+")
+
+
+def looks_like_game(written: str) -> bool:
+    return bool(_GAME.fullmatch(symbols(written)))
+
+
+def bye(score: int) -> Cell:
+    return Cell(0, "", score, Status.BYE) if score else ABSENT
+
+
+def _against(opponent: int, colour: str, score: int, status: Status) -> Cell:
+    return Cell(opponent, colour, score, status) if opponent else bye(score)
+
+
+def coloured(written: str) -> Cell | None:
+    """Chess-Results, Swiss-Manager and Swiss-Chess: `12w1`, `7b½`, `12w+`, `46-`, `-1`, `4w`."""
+    if found := re.fullmatch(r"(?:(?:0+|-) ?){0,2}([10½=x+-])?", written):
+        return bye(_SCORES.get(found[1], _SIGNS.get(found[1], LOSS)))
+    found = re.fullmatch(r"(\d{1,5}) ?(?:([wbsn]) ?([10½=x+*-])?|-? ?([+-])|- ?([10½=x]))", written)
+    if not found:
+        return None
+    opponent, colour, result = int(found[1]), found[2] or "", found[3] or found[4] or found[5] or "*"
+    if result in _SCORES:
+        return _against(opponent, colour, _SCORES[result], PLAYED)
+    return _against(opponent, colour, _SIGNS.get(result, LOSS), Status.UNFINISHED if result == "*" else Status.FORFEIT)
+
+
+def signed(written: str) -> Cell | None:
+    """Papi's `+ 21N` and the hand-typed `+12`, `=7`, `-3`. Excel keeps `+12` as the number 12."""
+    if written in ("", "0", "½", *_SIGNS, ">", "<"):
+        return bye({"½": DRAW, ">": WIN}.get(written, _SIGNS.get(written, LOSS)))
+    found = re.fullmatch(r"([+=<>-]?) ?([wbsn]?) ?(\d{1,5}) ?([wbsn]?)", written)
+    if not found or (not found[1] and (found[2] or found[4])):
+        return None
+    sign, colour, opponent = found[1] or "+", found[2] or found[4], int(found[3])
+    if sign in "<>":
+        return _against(opponent, colour, WIN if sign == ">" else LOSS, Status.FORFEIT)
+    return _against(opponent, colour, _SIGNS[sign], PLAYED)
+
+
+def with_colon(written: str) -> Cell | None:
+    """Swiss Perfect: `27:W`, `30:+`, `0:W`, `:`."""
+    found = re.fullmatch(r"(?:(\d{0,5}) ?: ?([wdl+=-]?))?", written)
+    if not found:
+        return None
+    opponent, result = int(found[1] or 0), found[2] or ""
+    if result in _LETTERS:
+        return _against(opponent, "", _LETTERS[result], PLAYED)
+    return _against(opponent, "", _SIGNS.get(result, LOSS), Status.FORFEIT if result else Status.UNFINISHED)
+
+
+def american(written: str) -> Cell | None:
+    """`W 39`, `D 12`, `L 4`; not played: `B`, `H`, `U`, `X`, `F`."""
+    found = re.fullmatch(r"(?:([wdlbhuxf]) *(\d{1,5})?[ -]*(?:\(([wb])\))?)?|-+", written)
+    if not found:
+        return None
+    letter, opponent, colour = found[1] or "u", int(found[2] or 0), found[3] or ""
+    if letter in _LETTERS:
+        return Cell(opponent, colour, _LETTERS[letter], PLAYED) if opponent else None
+    score = {"b": WIN, "x": WIN, "h": DRAW}.get(letter, LOSS)
+    return _against(opponent, colour, score, Status.FORFEIT) if letter in "xf" or not opponent else None
+
+
+SWISS: tuple[Notation, ...] = (coloured, signed, with_colon, american)
+
+
+def trf(written: str) -> Cell | None:
+    """The ten characters of a round in a TRF line."""
+    found = re.fullmatch(
+        r"(?:(\d{1,4})(?: +|$))?(?:([wb]|-(?= ))(?: +|$))?([10=½+wdlhfuz*-])?", written.strip().lower()
+    )
+    if not found:
+        return None
+    opponent, colour, result = int(found[1] or 0), (found[2] or "").strip("-"), found[3] or ""
+    if not opponent:
+        if found[1] is None and colour == "w" and not result:
+            result = "w"
+        score = (_SCORES | _SIGNS | _LETTERS | _BYES).get(result, LOSS)
+        return Cell(0, "", score, Status.BYE) if result == "z" else bye(score)
+    for scores, status in ((_SCORES, PLAYED), (_SIGNS, Status.FORFEIT), (_LETTERS, Status.NOT_RATED)):
+        if result in scores:
+            return Cell(opponent, colour, scores[result], status)
+    return None if result in _BYES else Cell(opponent, colour, LOSS, Status.UNFINISHED)
+
+
+def is_half_as_date(cell: Any) -> bool:
+    """Excel turns 1/2 into the 1st of February or the 2nd of January."""
+    return isinstance(cell, date) and {cell.day, cell.month} == {1, 2}
+
+
+def grid_results(cell: Any, legs: int, three_for_a_win: bool) -> list[tuple[int, Status]] | None:
+    """A round-robin cell: one result for each leg."""
+    written = "½" if is_half_as_date(cell) else re.sub(r"[ /;,]", "", symbols(cell))
+    scores = {"3": WIN, "1": DRAW, "0": LOSS} if three_for_a_win else _SCORES
+    results = {sign: (score, PLAYED) for sign, score in scores.items()}
+    results |= {"+": (WIN, Status.FORFEIT), "-": (LOSS, Status.FORFEIT), ".": (LOSS, Status.UNFINISHED)}
+    if len(written) > legs or not set(written) <= results.keys():
+        return None
+    return [results[sign] for sign in written.ljust(legs, ".")]
+
+
+def white_letter(letters: set[str]) -> str:
+    """`b` is black beside `w`, but white beside `s` (beyaz, siyah) or `n` (blancs, noirs)."""
+    return "b" if "w" not in letters and letters & {"s", "n"} else "w"
+
+
+def result(cell: Any, three_for_a_win: bool = False) -> tuple[int, int, Status] | None:
+    """Both sides of a game, as in a game list: `1-0`, `½ - ½`, `+/-`, `*`, or White's score alone."""
+    written = symbols(cell).replace(" ", "").rstrip(".")
+    if written in ("", "*", "-", "?"):
+        return LOSS, LOSS, Status.UNFINISHED
+    if written in ("bye", "bay"):
+        return WIN, LOSS, Status.FORFEIT
+    if written in ("draw", "remis", "berabere", "beraberlik", "tablas", "empate"):
+        written = "½"
+    if written in ("1", "½", "=", "0"):
+        return _SCORES[written], WIN - _SCORES[written], PLAYED
+    if found := re.fullmatch(r"([+-])[-/:]?([+-])", written):
+        return None if found[1] == found[2] == "+" else (_SIGNS[found[1]], _SIGNS[found[2]], Status.FORFEIT)
+    forfeit = r"\(?(ff?|k|h|wo|w/o|forfeit|h[uü]kmen)?\)?"
+    found = re.fullmatch(rf"([310½=])(?:[.,]0)?{forfeit}(?:[-/:]|(?<=½)(?=½))([310½=])(?:[.,]0)?{forfeit}", written)
+    scores = _SCORES | ({"3": WIN} if three_for_a_win else {})
+    if not found or found[1] not in scores or found[3] not in scores:
+        return None
+    white, black = (
+        (DRAW, DRAW) if three_for_a_win and found[1] == found[3] == "1" else (scores[found[1]], scores[found[3]])
+    )
+    return None if white + black > WIN else (white, black, Status.FORFEIT if found[2] or found[4] else PLAYED)

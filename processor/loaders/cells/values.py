@@ -1,0 +1,204 @@
+"""One cell as an ID, a rating, a year and so on. A cell that is no such thing raises Unreadable."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from processor.loaders.cells.dates import readings
+from processor.loaders.containers.grid import cell_text
+from processor.model.codes import DRAW, NOT_GIVEN, WIN, Guess
+from processor.model.inputs import Entries, Listed, Players
+from processor.model.months import Month
+from processor.model.table import Column
+from processor.resources import setting
+from processor.text.names import squeezed
+from processor.text.vocabulary import Vocabulary
+
+IMPOSSIBLE = -2  # a birth year that cannot be right
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"⁄": "/"})
+_ERROR = re.compile(r"#(N/A|[A-ZÀ-Ž/0]+[!?]|YOK|NV)|Err:\d+")
+_LONGEST_TEXT = 500
+_OLD_TITLES = {
+    "G": "GM",
+    "M": "IM",
+    "I": "IM",
+    "F": "FM",
+    "C": "CM",
+    "WG": "WGM",
+    "WM": "WIM",
+    "WI": "WIM",
+    "WF": "WFM",
+}
+
+
+class Unreadable(Exception):
+    def __init__(self, expected: str) -> None:
+        self.expected = expected  # a key under [expected] in the language files
+
+
+def symbols(cell: Any) -> str:
+    """A cell of figures and signs in its plainest spelling: lower case, ASCII dashes, and ½ for a half."""
+    words = cell_text(cell)
+    if not words.isascii():
+        words = unicodedata.normalize("NFKC", words.replace("½", "\0")).translate(_DASHES).replace("\0", "½")
+    return re.sub(r"1/2|(?<![0-9])0?[.,]50?(?![0-9])", "½", words.lower())
+
+
+def words(cell: Any) -> str:
+    written = cell_text(cell)
+    if len(written) > _LONGEST_TEXT or (written[:1] in "#E" and _ERROR.fullmatch(written)):
+        raise Unreadable("text")
+    return written
+
+
+def _without_exponent(written: str) -> str:
+    """1.85E+03 is 1850."""
+    found = re.fullmatch(r"([1-9])(?:[.,]([0-9]+?)0*)?[eE]\+?0?([0-9])", written)
+    digits = (found[2] or "").rstrip("0") if found else ""
+    return found[1] + digits.ljust(int(found[3]), "0") if found and len(digits) <= int(found[3]) else written
+
+
+def whole_number(cell: Any, expected: str, most: int = 1_000_000) -> int:
+    """NOT_GIVEN for a blank."""
+    written = _without_exponent(unicodedata.normalize("NFKC", cell_text(cell)).removeprefix("="))
+    if not written.translate(_DASHES).strip("-"):
+        return NOT_GIVEN
+    if not isinstance(cell, float) and re.fullmatch(r"[1-9][., '][0-9]{3}", written):
+        written = written[0] + written[2:]
+    found = re.fullmatch(r"([0-9]{1,9})(?:[.,]0{0,2})?", written)
+    if not found or int(found[1]) > most:
+        raise Unreadable(expected)
+    return int(found[1])
+
+
+def player_id(cell: Any) -> str:
+    written = words(cell)
+    if not (written.isascii() and written.isdigit()):
+        written = re.sub(r"^=?([0-9]+)(?:[.,]0)?$", r"\1", unicodedata.normalize("NFKC", written))
+        # Excel shortens a long number to 1.23E+07, and its last digits are gone.
+        number = re.fullmatch(r"[0-9]+[.,]([0-9]+)(?:[eE]\+?([0-9]+))?", written)
+        if not isinstance(cell, str | int | float) or (number and len(number[1]) < int(number[2] or 99)):
+            raise Unreadable("id")
+        written = _without_exponent(written) if number else written
+    return written if written.strip("0-") else ""
+
+
+def round_name(cell: Any, vocabulary: Vocabulary) -> str:
+    written = words(cell).removesuffix(".0")
+    return written if re.fullmatch(r"\d+[.,-]\d+", written) else str(vocabulary.round_number(written) or written)
+
+
+def half_points(cell: Any) -> int | None:
+    """A total such as 4.5, 4,5, 4½ or Swiss-Manager's 4x; None if it is none."""
+    found = re.fullmatch(r"([0-9]{0,3}) ?(?:(½|x|[.,]50?)|[.,]00?)?", symbols(cell))
+    if not found or not found[0]:
+        return None
+    return WIN * int(found[1] or 0) + (DRAW if found[2] else 0)
+
+
+def count_or_zero(cell: Any) -> int:
+    return max(whole_number(cell, "count"), 0)
+
+
+class Values:
+    """The parser of each column. All take a cell."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+
+    def of(self, column: Column) -> Callable[[Any], Any]:
+        parsers: dict[Column, Callable[[Any], Any]] = {
+            Players.id: player_id,
+            Players.national_id: player_id,
+            Players.name: words,
+            Players.federation: self.federation,
+            Players.sex: self.sex,
+            Players.title: self.title,
+            Players.birth_year: self.birth_year,
+            Entries.rating: self.rating,
+            Listed.rating: lambda cell: max(self.rating(cell), 0),  # a blank is a known, unrated player
+            Listed.k: self.k,
+            Listed.games: lambda cell: whole_number(cell, "count"),
+            Listed.total_games: lambda cell: whole_number(cell, "count"),
+            Listed.peak: self.rating,
+            Listed.last_game: self.month,
+            Listed.inactive: self.inactive,
+            Listed.guesses: self.guessed,
+        }
+        return parsers[column]
+
+    def federation(self, cell: Any) -> str:
+        return squeezed(words(cell)).upper()
+
+    def k(self, cell: Any) -> int:
+        return max(whole_number(cell, "k", setting("plausible", "highest_k")), 0)
+
+    def rating(self, cell: Any) -> int:
+        """0 for unrated; NOT_GIVEN for a blank, or for a rating that Papi marks as national or estimated."""
+        written = cell_text(cell)
+        if self.vocabulary.means(written, "unrated"):
+            return 0
+        marked = re.fullmatch(r"([0-9]{3,4}) ?([FRBNE*])", written.upper())
+        if marked and marked[2] in "NE":
+            return NOT_GIVEN
+        return whole_number(marked[1] if marked else cell, "rating", setting("plausible", "highest_rating"))
+
+    def birth_year(self, cell: Any) -> int:
+        """Only the year is ever kept. 0 if unknown."""
+        written = cell_text(cell)
+        if not re.search(r"[1-9A-Za-z]", written):
+            return 0
+        written = re.sub(r"^([12])[.,\s']([0-9]{3})$", r"\1\2", _without_exponent(written))
+        found = re.findall(r"(?<![0-9])[0-9]{4}(?![0-9])", written)
+        years = set(map(int, found)) or {day.year for day in readings(cell, self.vocabulary).values()}
+        if isinstance(cell, date) and cell.year == 1905:
+            # A bare year in a cell formatted as a date shows as a day of 1905.
+            years = {cell.toordinal() - date(1899, 12, 30).toordinal()}
+        year = years.pop() if len(years) == 1 else 0
+        return year if year >= setting("plausible", "earliest_birth_year") else IMPOSSIBLE
+
+    def sex(self, cell: Any) -> str:
+        written = cell_text(cell)
+        if self.vocabulary.means(written, "female"):
+            return "F"
+        return "M" if self.vocabulary.means(written, "male") else ""
+
+    def title(self, cell: Any) -> str:
+        written = words(cell).upper()
+        return _OLD_TITLES.get(written, written)
+
+    def inactive(self, cell: Any) -> int:
+        written = cell_text(cell)
+        if written.strip("-") and not self.vocabulary.means(written, "no"):
+            if self.vocabulary.means(written, "yes"):
+                return 1
+            raise Unreadable("flag")
+        return 0
+
+    def type(self, cell: Any) -> str:
+        written = cell_text(cell)
+        kind = self.vocabulary.type_within(written)
+        if written and not kind:
+            raise Unreadable("type")
+        return kind
+
+    def month(self, cell: Any) -> int:
+        """0 for a blank. A spreadsheet may have turned 2026-01 into a date."""
+        written = cell_text(cell)
+        months = {Month.of(day) for day in readings(cell, self.vocabulary).values() if day.day == 1}
+        named = re.fullmatch(r"([^\W\d]+)[ -]?(?:20)?([0-9]{2})", written)
+        if named and (number := self.vocabulary.month(named[1])):
+            written = f"20{named[2]}-{number:02}"
+        month = int(Month.parse(written) or (months.pop() if len(months) == 1 else 0))
+        if written and not month:
+            raise Unreadable("month")
+        return month
+
+    def guessed(self, cell: Any) -> int:
+        names = {guess.code: guess.value for guess in Guess}
+        try:
+            return sum({names[name] for name in cell_text(cell).split()})
+        except KeyError as error:
+            raise Unreadable("guesses") from error

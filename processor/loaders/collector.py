@@ -1,0 +1,64 @@
+"""Where the readers put what they find."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from processor.model.arrays import NOBODY, Array
+from processor.model.inputs import Entries, Pairings, SuppliedList, WrittenDate, WrittenEvent, WrittenGames
+from processor.model.table import Column, Columns, Table
+
+_Table = TypeVar("_Table", bound=Table)
+
+
+@dataclass(frozen=True)
+class Entrants:
+    """An event's players without their games, such as a starting rank."""
+
+    event: WrittenEvent
+    players: Entries
+
+
+class Chunks(Generic[_Table]):
+    """Rows gathered from many files, to become one table at the end."""
+
+    def __init__(self, table: type[_Table]) -> None:
+        self._table = table
+        self._chunks: list[tuple[int, Columns]] = []
+        self.size = 0
+
+    def add(self, size: int, columns: Columns) -> None:
+        """A column may be one value for all the rows."""
+        self._chunks.append((size, columns))
+        self.size += size
+
+    def whole(self) -> _Table:
+        def joined(column: Column) -> Array:
+            parts = [column.held(columns.get(column, column.unit.blank), size) for size, columns in self._chunks]
+            return parts[0] if len(parts) == 1 else np.concatenate([column.held([], 0), *parts])
+
+        return self._table.of_columns({column: joined(column) for column in self._table.columns}, self.size)
+
+
+class Collector:
+    def __init__(self) -> None:
+        self.events: list[WrittenEvent] = []
+        self.dates: list[WrittenDate] = []
+        self.entries = Chunks(Entries)
+        self.pairings = Chunks(Pairings)
+        self.entrants: list[Entrants] = []
+        self.lists: list[SuppliedList] = []
+
+    def add_event(self, event: WrittenEvent) -> int:
+        self.events.append(event)
+        return len(self.events) - 1
+
+    def add_date(self, written: WrittenDate | None) -> int:
+        if written is None:
+            return NOBODY
+        self.dates.append(written)
+        return len(self.dates) - 1
+
+    def games(self) -> WrittenGames:
+        return WrittenGames(self.events, self.entries.whole(), self.pairings.whole(), self.dates)

@@ -1,0 +1,75 @@
+"""Finds the files to read, and gives each a short name."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from processor.loaders.containers.sources import Source
+from processor.loaders.context import Context, noting_faults
+from processor.model.options import Given, Upload
+
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+_HIDDEN_ON_WINDOWS = 2
+_OPEN_IN_EXCEL = "~$"
+
+
+def _shown(name: str) -> str:
+    """A file name that is not valid in the system's encoding must still be printable."""
+    return name.encode("utf-8", "replace").decode()
+
+
+def source_of(given: Given, context: Context, label: str = "") -> Source:
+    """`label` names a DataFrame."""
+    if isinstance(given, Upload):
+        return Source(_shown(given.name), given.content)
+    if isinstance(given, Path):
+        whole = given.absolute()
+        return Source(_shown(whole.name), given, context.vocabulary.type(whole.parent.name))
+    return Source(label, given)
+
+
+def is_hidden(path: Path) -> bool:
+    if path.name.startswith((".", _OPEN_IN_EXCEL)) or path.name.lower() in _SYSTEM_FILES:
+        return True
+    return bool(getattr(path.lstat(), "st_file_attributes", 0) & _HIDDEN_ON_WINDOWS)
+
+
+def discover(paths: Sequence[Path], is_one: Callable[[Path], bool], context: Context) -> list[Source]:
+    """In order of name, whatever the order given. Names are relative to the folder given, wherever that is.
+
+    `is_one` tells a folder that is to be taken whole.
+    """
+    found: dict[Path, tuple[Path, int, str]] = {}
+    for given in sorted(paths):
+        root = Path(os.path.normpath(given.absolute()))
+        with noting_faults(Source(_shown(str(given)), given), context):
+            root.stat()
+            if root.is_file() and root.name.startswith(_OPEN_IN_EXCEL):
+                continue
+            for path in _walk(root, is_one, set()):
+                depth = max(len(path.relative_to(root).parts), 1)
+                kinds = (context.vocabulary.type(folder.name) for folder in path.parents[:depth])
+                found.setdefault(path.resolve(), (path, depth, next(filter(None, kinds), "")))
+    names = _short_names({path: depth for path, depth, _ in found.values()})
+    return sorted((Source(names[path], path, kind) for path, _, kind in found.values()), key=lambda own: own.name)
+
+
+def _short_names(depths: dict[Path, int]) -> dict[Path, str]:
+    """The last parts of each path: as many as asked for, and more until no two names are the same."""
+    while True:
+        names = {path: Path(*path.parts[-depth:]).as_posix() for path, depth in depths.items()}
+        uses = Counter(names.values())
+        if len(uses) == len(names):
+            return {path: _shown(name) for path, name in names.items()}
+        depths = {path: depth + 1 if uses[names[path]] > 1 else depth for path, depth in depths.items()}
+
+
+def _walk(path: Path, is_one: Callable[[Path], bool], seen: set[Path]) -> Iterator[Path]:
+    if not path.is_dir() or is_one(path):
+        yield path
+    elif path.resolve() not in seen:
+        seen.add(path.resolve())
+        for inner in sorted(path.iterdir()):
+            if not is_hidden(inner):
+                yield from _walk(inner, is_one, seen)

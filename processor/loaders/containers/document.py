@@ -1,0 +1,102 @@
+"""A source, opened according to its content and never its extension."""
+
+import zipfile
+from enum import Enum, auto
+
+import pandas as pd
+
+from processor.loaders.containers.grid import Sheet
+from processor.loaders.containers.sources import HEAD, Source
+from processor.loaders.containers.text import read_text, split_table
+from processor.loaders.containers.workbooks import Spreadsheet, Workbook
+from processor.loaders.context import Context
+from processor.model.places import Where
+from processor.model.problems import refusal
+
+_SIGNATURES = {
+    b"%PDF": "pdf",
+    b"\x89PNG": "picture",
+    b"\xff\xd8\xff": "picture",
+    b"GIF8": "picture",
+    b"Rar!": "archive",
+    b"7z\xbc\xaf": "archive",
+    b"\x1f\x8b": "archive",
+    b"{\\rtf": "document",
+}
+
+
+class Container(Enum):
+    FOLDER = auto()
+    DATA_FRAME = auto()
+    WORKBOOK = auto()
+    ZIP = auto()
+    TEXT = auto()
+
+
+class Document:
+    """Raises Refusal for what no reader could use."""
+
+    def __init__(self, source: Source, context: Context) -> None:
+        self.source, self._context = source, context
+        self.head = b""
+        self.book: Workbook | None = None
+        self._text: str | None = None
+        self.container = self._open()
+
+    def _open(self) -> Container:
+        source = self.source
+        if isinstance(source.content, pd.DataFrame):
+            return Container.DATA_FRAME
+        if source.path and not source.path.is_file():
+            source.path.stat()  # raises, if there is nothing of that name
+            if source.path.is_dir():
+                return Container.FOLDER
+            raise source.not_usable("binary")
+        self.head = source.read(HEAD)
+        for signature, kind in _SIGNATURES.items():
+            if self.head.startswith(signature):
+                raise source.not_usable(kind)
+        zipped = self.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+        if not zipped and not self.head.startswith(b"\xd0\xcf\x11\xe0"):
+            return Container.TEXT
+        spreadsheet = _zipped_spreadsheet(source) if zipped else Spreadsheet.XLS
+        if spreadsheet is None:
+            return Container.ZIP
+        self.book = Workbook(source, spreadsheet)
+        return Container.WORKBOOK
+
+    @property
+    def where(self) -> Where:
+        return self.source.where
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            self._text = read_text(self.source, self._context)
+        return self._text
+
+    def sheets(self) -> list[Sheet]:
+        if self.book:
+            return [self.book.sheet(name) for name in self.book.names]
+        if isinstance(table := self.source.content, pd.DataFrame):
+            rows = [["" if pd.isna(cell) else cell for cell in row] for row in table.astype(object).to_numpy().tolist()]
+            return [Sheet(self.source, "", [list(table.columns), *rows])]
+        return [split_table(self.text, self.source, self._context)]
+
+
+def _zipped_spreadsheet(source: Source) -> Spreadsheet | None:
+    try:
+        with source.open() as file, zipfile.ZipFile(file) as archive:
+            names = set(archive.namelist())
+            locked = any(member.flag_bits & 1 for member in archive.infolist())
+    except ValueError as error:
+        raise zipfile.BadZipFile from error
+    if locked or "encrypted-package" in names:
+        raise refusal("password", source.where)
+    if "word/document.xml" in names:
+        raise source.not_usable("document")
+    if "xl/workbook.bin" in names:
+        raise source.not_usable("other_workbook")
+    if "xl/workbook.xml" in names:
+        return Spreadsheet.XLSX
+    return Spreadsheet.ODS if "content.xml" in names else None

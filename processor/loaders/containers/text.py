@@ -1,0 +1,115 @@
+"""Text files: their encoding, and the table in them."""
+
+import codecs
+import csv
+import io
+import re
+
+from processor.loaders.containers.grid import Sheet, check_limit
+from processor.loaders.containers.sources import HEAD, Source
+from processor.loaders.context import Context
+from processor.model.places import at_line
+from processor.model.problems import refusal
+from processor.resources import setting
+from processor.text.language import Language
+
+_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_SEPARATORS = ",;\t|"
+_SAMPLE_ROWS = 100
+
+
+def unicode_encoding(head: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if head.startswith(mark):
+            return encoding
+    if head.count(0) > len(head) / 4:
+        even, odd = head[::2].count(0), head[1::2].count(0)
+        if max(even, odd) > 10 * min(even, odd):
+            return "utf-16-be" if even > odd else "utf-16-le"
+    return "utf-8-sig"
+
+
+def code_page(sample: bytes, source: Source, context: Context) -> str:
+    """For text that is not Unicode: --encoding, else the language's code page unless the letters rule it out."""
+    if context.encoding:
+        return context.encoding
+    chosen = Language(context.language)("format.code_page")
+    if len(re.findall(rb"[\xc0-\xff]{5}", sample)) > 2:
+        chosen = "cp1251"  # whole words without an ASCII letter
+    elif re.search(rb"[\xd0\xdd\xde\xf0\xfd\xfe]", sample) and not re.search(rb"[\xe1\xed\xf3\xfa]", sample):
+        chosen = "cp1254"  # ğ, ı and ş; as ð, ý and þ they would come with á, í, ó or ú
+    context.problems.warn("code-page", source.where, encoding=chosen)
+    return chosen
+
+
+def preview(head: bytes) -> str:
+    return head.decode(unicode_encoding(head), "replace").replace("\xa0", " ")
+
+
+def read_text(source: Source, context: Context, times: int = 1) -> str:
+    """`times` multiplies the limit on size."""
+    check_limit("table_megabytes", source.megabytes, source.where, times)
+    data = source.read()
+    encoding = unicode_encoding(data[:HEAD])
+    start = preview(data[:HEAD])
+    if len(re.findall(r"[\x00-\x08\x0e-\x19]", start)) > 4 + len(start) / 20:
+        raise source.not_usable("binary")
+    try:
+        content = data.decode(encoding)
+    except UnicodeError as error:
+        if encoding != "utf-8-sig" or data.startswith(codecs.BOM_UTF8):
+            raise refusal("damaged-file", source.where) from error
+        encoding = code_page(data, source, context)
+        try:
+            content = data.decode(encoding)
+        except UnicodeError as second:
+            line = data.count(b"\n", 0, getattr(second, "start", 0)) + 1
+            raise refusal("wrong-encoding", at_line(source.name, line), encoding=encoding) from second
+    _check_lines(content, source)
+    return content.rstrip("\x1a")
+
+
+def _check_lines(content: str, source: Source) -> None:
+    check_limit("rows", max(content.count("\n"), content.count("\r")), source.where)
+    limit, start = setting("limits", "line_length"), 0
+    while len(content) - start > limit:
+        end = max(content.rfind(mark, start, start + limit + 1) for mark in "\r\n")
+        if end < 0:
+            check_limit("line_length", limit + 1, at_line(source.name, content.count("\n", 0, start) + 1))
+        start = end + 1
+
+
+def _separator(content: str, context: Context) -> str:
+    """The one that shows the most headers we know, and failing that the most cells."""
+    declared = re.match(r'"?sep=(.)', content)
+    if declared and declared[1] in _SEPARATORS:
+        return declared[1]
+    lines = re.split(r"\r\n?|\n", content[:HEAD])[:_SAMPLE_ROWS]
+
+    def merit(separator: str) -> tuple[int, int]:
+        rows = [line.split(separator) for line in lines]
+        known = max(sum(1 for cell in row if context.vocabulary.column(cell)) for row in rows)
+        return known, sum(map(len, rows))
+
+    return max(_SEPARATORS, key=merit)
+
+
+def split_table(content: str, source: Source, context: Context, times: int = 1) -> Sheet:
+    separator = _separator(content, context)
+    check_limit("cells", content.count(separator), source.where, 2 * times)
+    # Strictly first: only that notices a quotation mark left open at the end of the file.
+    for strict in (True, False):
+        reader = csv.reader(io.StringIO(content, newline=""), delimiter=separator, strict=strict, skipinitialspace=True)
+        rows: list[list[str]] = []
+        try:
+            rows.extend(reader)
+            break
+        except csv.Error as error:
+            if not strict or "expected after" not in str(error):
+                raise refusal("open-quote", at_line(source.name, len(rows) + 1)) from error
+    check_limit("columns", max(map(len, rows), default=0), source.where)
+    if reader.line_num > len(rows):
+        for number, row in enumerate(rows, 1):
+            if any(re.search("[\r\n]", cell) and cell.count(separator) > 1 for cell in row):
+                raise refusal("open-quote", at_line(source.name, number))
+    return Sheet(source, "", rows)

@@ -1,0 +1,115 @@
+"""Spreadsheet files as sheets of cells."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from enum import Enum, auto
+from typing import Any
+
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from processor.loaders.containers.grid import Sheet, check_limit
+from processor.loaders.containers.sources import Source
+from processor.loaders.containers.survey import Marks, check_packing, survey_ods, survey_xlsx, xlsx_parts
+from processor.model.places import Where
+from processor.model.problems import Refusal, refusal
+
+
+class Spreadsheet(Enum):
+    XLSX = auto()
+    XLS = auto()
+    ODS = auto()
+
+
+class Workbook:
+    """Sheets are read one at a time, so that a report's long reading sheets cost nothing next month."""
+
+    def __init__(self, source: Source, kind: Spreadsheet) -> None:
+        self.source = source
+        self.hidden: set[str] = set()
+        self._sheets: dict[str, list[list[Any]]] = {}
+        self._marks: dict[str, Marks] = {}
+        self._ahead: dict[str, Future[CalamineSheet]] = {}
+        self._parts: dict[str, str] = {}
+        check_limit("workbook_megabytes", source.megabytes, source.where)
+        self._data = data = source.read()
+        with self._damage():
+            if kind is Spreadsheet.XLS:
+                self._read_xls(data)
+                return
+            self._archive = zipfile.ZipFile(io.BytesIO(data))
+            check_packing(self._archive.infolist(), source.where)
+            if kind is Spreadsheet.ODS:
+                self._marks = survey_ods(self._archive, source.name)
+            else:
+                self._parts = xlsx_parts(self._archive, source.where)
+            # Given an open file, calamine goes by the content and not the extension.
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            self.names: list[str] = [sheet.name for sheet in sheets]
+            self.hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
+
+    @contextmanager
+    def _damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (Refusal, MemoryError, KeyboardInterrupt, SystemExit):
+            raise
+        except PasswordError as error:
+            raise refusal("password", self.source.where) from error
+        # The libraries raise all sorts on a broken file, and a panic in calamine is not even an Exception.
+        except BaseException as error:
+            raise refusal("password" if "encrypted" in str(error) else "damaged-file", self.source.where) from error
+
+    def _load(self, name: str, apart: bool = False) -> CalamineSheet:
+        if self._parts:
+            self._marks[name] = survey_xlsx(self._archive, self._parts[name], self.source.name, name)
+        # Threads cannot share one of calamine's workbooks.
+        book = CalamineWorkbook.from_filelike(io.BytesIO(self._data)) if apart else self._book
+        return book.get_sheet_by_name(name)
+
+    @contextmanager
+    def reading_ahead(self, names: list[str]) -> Iterator[None]:
+        """Calamine releases the interpreter, so it can load the next sheets while we go through this one."""
+        loader = ThreadPoolExecutor(3)
+        self._ahead = {name: loader.submit(self._load, name, apart=True) for name in names if name not in self._sheets}
+        try:
+            yield
+        finally:
+            loader.shutdown(cancel_futures=True)
+            self._ahead = {}
+
+    def sheet(self, name: str) -> Sheet:
+        if name in self._sheets:
+            return Sheet(self.source, name, self._sheets[name])
+        with self._damage():
+            loaded = self._ahead.pop(name).result() if name in self._ahead else self._load(name)
+            rows: list[list[Any]] = loaded.to_python(skip_empty_area=False)
+        for (row, column), mark in self._marks.get(name, {}).items():
+            rows += [[] for _ in range(row + 1 - len(rows))]
+            rows[row] += [""] * (column + 1 - len(rows[row]))
+            rows[row][column] = mark
+        return Sheet(self.source, name, rows)
+
+    def _read_xls(self, data: bytes) -> None:
+        """With xlrd, which unlike calamine shows error cells and cannot abort the process on a broken file."""
+        import xlrd
+
+        if "EncryptedPackage".encode("utf-16-le") in data or "EncryptionInfo".encode("utf-16-le") in data:
+            raise refusal("password", self.source.where)
+        if "WordDocument".encode("utf-16-le") in data:
+            raise self.source.not_usable("document")
+        book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), ragged_rows=True)
+
+        def value(cell: Any) -> Any:
+            if cell.ctype == xlrd.XL_CELL_DATE:
+                return xlrd.xldate_as_datetime(cell.value, book.datemode)
+            return xlrd.error_text_from_code.get(cell.value, "#N/A") if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+
+        for sheet in book.sheets():
+            check_limit("cells", sheet.nrows * sheet.ncols, Where(self.source.name, sheet.name))
+            self._sheets[sheet.name] = [[value(cell) for cell in row] for row in sheet.get_rows()]
+        self.names = list(self._sheets)
+        self.hidden = {sheet.name for sheet in book.sheets() if sheet.visibility}

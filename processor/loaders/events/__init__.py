@@ -1,0 +1,1 @@
+"""A reader for each layout in which an event's games come."""

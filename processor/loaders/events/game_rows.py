@@ -1,0 +1,267 @@
+"""What the layouts with one game a row share."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from processor.loaders.cells import notations
+from processor.loaders.cells.dates import written_date
+from processor.loaders.cells.values import Unreadable, Values, count_or_zero, round_name, symbols, words
+from processor.loaders.collector import Collector
+from processor.loaders.containers.grid import cell_text
+from processor.loaders.context import Context
+from processor.loaders.events.two_sides import place_sides, without_match_rows
+from processor.loaders.tables.details import read_round
+from processor.loaders.tables.players import blank_is_unrated, player_columns, read_players
+from processor.loaders.tables.rows import data_rows, pass_over, refuse_doubled
+from processor.loaders.tables.section import SIDES, Section
+from processor.model.arrays import NOBODY, Array, distinct, groups, largest, mapped, objects
+from processor.model.codes import DRAW, LOSS, PLAYED, WIN, Status
+from processor.model.inputs import Entries, Pairings, WrittenDate
+from processor.model.phrase import phrase
+from processor.model.places import NOWHERE, Where
+from processor.model.problems import refusal
+from processor.model.table import COUNT, TEXT, Column, Unit
+from processor.text.names import squeezed
+
+_BLANK, _NO_OPPONENT = -1, -2  # in place of an entry: an empty cell, and a word such as "bye"
+_BOTH_SCORES = Unit("White's and Black's half points, and the Status", np.int8, (LOSS, LOSS, Status.UNFINISHED))
+_ONCE = {"result", "event", "type", "start", "end", "date", "round", "time_control"}
+_ONCE |= {f"{side}{field}" for side in SIDES for field in ("", "_id", "_rating")}
+_BATCH = 500  # rows, few enough to stay in the processor's cache
+_ONE_NIL_AS_DATE = "2000-01-01"  # what Excel makes of 1-0
+
+
+def read_game_rows(section: Section, into: Collector, context: Context, *, compiled: bool) -> bool:
+    """False if it has no games."""
+    place_sides(section)
+    refuse_doubled(section, section.fields, _ONCE)
+    sides = [player_columns([_of_side(name, side) for name in section.fields]) for side in SIDES]
+    result = section.find("result")
+    missing = [side for side, columns in zip(SIDES, sides, strict=True) if _label_at(columns) is None]
+    if result is None or missing:
+        raise refusal("missing-column", section.where, column=phrase(f"column.{missing[0] if missing else 'result'}"))
+    rows, notes = data_rows(section, [result], context)
+    rows = without_match_rows(section, rows, result)
+    if rows:
+        _GameRows(section, rows, into, context, compiled).read(sides, result, notes)
+    return bool(rows)
+
+
+def _of_side(name: str, side: str) -> str:
+    if name == side:
+        return "name"
+    return name.removeprefix(f"{side}_") if name.startswith(f"{side}_") else ""
+
+
+def _label_at(columns: dict[Column, int]) -> int | None:
+    return columns.get(Entries.name, columns.get(Entries.id))
+
+
+class _GameRows:
+    def __init__(self, section: Section, rows: list[int], into: Collector, context: Context, compiled: bool) -> None:
+        self.section, self.sheet, self.rows = section, section.sheet, rows
+        self.into, self.context, self.compiled = into, context, compiled
+        self._cells: dict[int, Array] = {}
+        self.first_game = into.pairings.size
+        self.event = np.full(len(rows), NOBODY)
+
+    def cells(self, column: int) -> Array:
+        """Equal cells become one object, which makes every later pass over them quick."""
+        if column not in self._cells:
+            shared: dict[Any, Any] = {}
+            batches = (
+                self.sheet.column(self.rows[at : at + _BATCH], column) for at in range(0, len(self.rows), _BATCH)
+            )
+            self._cells[column] = objects(chain.from_iterable(map(shared.setdefault, own, own) for own in batches))
+        return self._cells[column]
+
+    def at(self, game: int, column: int) -> Where:
+        events = [] if self.event[game] == NOBODY else [int(self.event[game])]
+        return self.sheet.at(self.rows[game], column).within(*events, game=self.first_game + game)
+
+    def parsed(self, field: str, parser: Callable[[Any], Any], unit: Unit = TEXT) -> Array:
+        column = self.section.find(field)
+        if column is None:
+            return np.full(len(self.rows), unit.blank, unit.dtype)
+        return self.context.parse(self.cells(column), parser, lambda game: self.at(game, column), unit)
+
+    def read(self, sides: list[dict[Column, int]], result: int, notes: list[int]) -> None:
+        self._read_events()
+        white_score, black_score, status = self._read_results(result)
+        white, black = (self._read_side(side, columns) for side, columns in zip(SIDES, sides, strict=True))
+        rounds, dates = self._read_rounds(notes)
+
+        alone = (white < 0) | (black < 0)
+        unnamed = (white == _BLANK) | (black == _BLANK)
+        two_scores = mapped(self.cells(result), lambda cell: len(symbols(cell)) > 1, bool)
+        # A result such as 1-0 against a blank is more likely a lost name than a bye.
+        lost = (unnamed & two_scores & (status == PLAYED)) | ((white < 0) & (black < 0))
+        for game in np.flatnonzero(lost).tolist():
+            columns = sides[0] if white[game] < 0 else sides[1]
+            self.context.bad_cell(self.at(game, _label_at(columns) or 0), "", "player")
+        swap = white < 0  # the player of a bye is always White
+        rows = np.array(self.rows)
+        self.into.pairings.add(
+            len(rows),
+            {
+                Pairings.event: self.event,
+                Pairings.file: self.sheet.source.name,
+                Pairings.round: rounds,
+                Pairings.written_date: dates,
+                Pairings.white: np.maximum(np.where(swap, black, white), NOBODY),
+                Pairings.black: np.where(alone, NOBODY, black),
+                Pairings.white_score: np.where(swap & two_scores, black_score, white_score),
+                Pairings.black_score: np.where(alone, LOSS, black_score),
+                Pairings.status: np.where(alone, Status.BYE, status),
+                Pairings.coloured: self.compiled or ("white" in self.section.fields and not self._teams()),
+                Pairings.white_row: rows,
+                Pairings.black_row: rows,
+                Pairings.white_column: result,
+                Pairings.black_column: result,
+            },
+        )
+
+    def _teams(self) -> bool:
+        """On a team's boards the left-hand player is the home team's, whatever the colour."""
+        return any(re.fullmatch(r"\d+[./-]\d+", cell) for cell in self.section.sample(self.section.find("board") or 0))
+
+    def _read_events(self) -> None:
+        """Rows are one event while they agree in name, type, start and time control; a blank agrees with anything."""
+        vocabulary = self.context.vocabulary
+        names = self.parsed("event", words)
+        named, _ = groups(mapped(names, lambda name: squeezed(name) or name))
+        said = {field: self._filled(field, named) for field in ("type", "start", "time_control", "end")}
+
+        def as_days(cell: Any) -> str:
+            written = written_date(cell, vocabulary, NOWHERE)
+            return str(written.readings if written and written.readings else cell)
+
+        starts = mapped(said["start"], as_days)
+        kinds = mapped(said["type"], lambda cell: vocabulary.type_within(cell_text(cell)) or cell)
+        controls = np.where(kinds == "", said["time_control"], "")
+        group, first = groups(named, kinds, starts, controls)
+        self.event = group + len(self.into.events)
+        self.parsed("type", Values(vocabulary).type)  # reports the cells that name no type
+        last_with_end = largest(group, np.where(said["end"] != "", np.arange(len(group)), 0), len(first))
+        base = self.section.event(vocabulary, compiled=self.compiled)
+
+        def day(field: str, game: int) -> WrittenDate | None:
+            return written_date(said[field][game], vocabulary, self.at(game, self.section.find(field) or 0))
+
+        for number, game in enumerate(first.tolist()):
+            control = cell_text(said["time_control"][game])[:300]
+            kind = vocabulary.type_within(cell_text(said["type"][game])) or vocabulary.type_within(control)
+            event = replace(
+                base,
+                name=names[game] or base.name,
+                named=bool(names[game]) or base.named,
+                origin=replace(base.origin, where=self.sheet.at(self.rows[game])),
+                type=kind or base.type,
+                time_control=control or base.time_control,
+                start=day("start", game) or base.start,
+                end=day("end", max(int(last_with_end[number]), game)) or base.end,
+                references=frozenset() if names[game] else base.references,
+            )
+            self.into.add_event(event)
+        if len(blank := np.flatnonzero(names == "")) not in (0, len(names)):
+            where = self.at(int(blank[0]), self.section.find("event") or 0)
+            self.context.problems.warn("event-unnamed", replace(where, game=None), count=len(blank), name=base.name)
+
+    def _filled(self, field: str, named: Array) -> Array:
+        """A column's cells, where a blank takes the value from the nearest row above of the same event."""
+        column = self.section.find(field)
+        if column is None:
+            return np.full(len(self.rows), "", object)
+        cells = mapped(self.cells(column), lambda cell: cell if cell_text(cell) else "")
+        blank = cells == ""
+        if blank.any() and not blank.all():
+            latest = dict(zip(named[~blank][::-1].tolist(), cells[~blank][::-1], strict=True))
+            for game, event in enumerate(named.tolist()):
+                if blank[game]:
+                    cells[game] = latest.get(event, "")
+                latest[event] = cells[game]
+        return cells
+
+    def _read_results(self, column: int) -> tuple[Array, Array, Array]:
+        cells = self.cells(column)
+        different = distinct(cells)[1]
+        three = any(re.fullmatch(r"3 ?[-:] ?0|0 ?[-:] ?3", symbols(cell)) for cell in different)
+        three = three and not any(
+            notations.result(cell) == (WIN, LOSS, PLAYED) and len(symbols(cell)) > 1 for cell in different
+        )
+
+        def parse(cell: Any) -> tuple[int, int, Status]:
+            if notations.is_half_as_date(cell):
+                return DRAW, DRAW, PLAYED
+            found = notations.result(
+                "1-0" if isinstance(cell, date) and cell_text(cell) == _ONE_NIL_AS_DATE else cell, three
+            )
+            if found is None:
+                raise Unreadable("result")
+            return found
+
+        results = self.context.parse(cells, parse, lambda game: self.at(game, column), _BOTH_SCORES)
+        dated = np.flatnonzero(mapped(cells, lambda cell: isinstance(cell, date), bool) & (results[:, 2] == PLAYED))
+        if len(dated):
+            self.context.problems.warn("result-as-date", self.at(int(dated[0]), column), count=len(dated))
+        return results[:, 0], results[:, 1], results[:, 2]
+
+    def _read_side(self, side: str, columns: dict[Column, int]) -> Array:
+        """Each game's entry for one side."""
+        vocabulary = self.context.vocabulary
+        cells = {column: self.cells(at) for column, at in columns.items()}
+        seats = self.parsed(f"{side}_number", count_or_zero, COUNT)
+        entry, first = groups(self.event, seats, *cells.values())
+        own = {column: values[first].tolist() for column, values in cells.items()}
+        players = read_players(
+            own, lambda at, column: replace(self.at(int(first[at]), columns[column]), game=None), self.context
+        )
+        if not self.compiled:
+            blank_is_unrated(players, own)
+        blank = np.full(len(first), "", object)
+        names, ids = players.get(Entries.name, blank), players.get(Entries.id, blank)
+
+        def means_nobody(word: str) -> bool:
+            return word[:1].isalpha() and (vocabulary.means(word, "bye") or vocabulary.means(word, "not_paired"))
+
+        no_id = np.fromiter((not own or (not own.isdigit() and means_nobody(own)) for own in ids), bool, len(ids))
+        word = no_id & ((ids != "") | mapped(names, lambda name: means_nobody(name) or name == "-", bool))
+        real = ~word & ~(no_id & (names == ""))
+        number = np.where(real, self.into.entries.size + np.cumsum(real) - 1, np.where(word, _NO_OPPONENT, _BLANK))
+        place = {
+            Entries.event: self.event[first[real]],
+            Entries.seat: 0 if self._teams() else seats[first[real]],
+            Entries.row: np.array(self.rows)[first[real]],
+            Entries.column: _label_at(columns),
+        }
+        self.into.entries.add(int(real.sum()), {column: values[real] for column, values in players.items()} | place)
+        entries: Array = number[entry]
+        return entries
+
+    def _read_rounds(self, notes: list[int]) -> tuple[Array, Array]:
+        """From the columns, else from the `Round 1 on 2026/08/08` line above each game."""
+        details, vocabulary = self.section.details, self.context.vocabulary
+        lines = {row: read_round(self.sheet.filled(row)[0][1], self.sheet.at(row), vocabulary) for row in notes}
+        pass_over(self.section, [row for row, found in lines.items() if not found], self.context)
+        marks = {self.section.header: (details.round, details.round_date)} | {r: f for r, f in lines.items() if f}
+        under = np.searchsorted(list(marks), self.rows) - 1
+        rounds = objects(name for name, _ in marks.values())[under]
+        dates = np.array([self.into.add_date(day) for _, day in marks.values()])[under]
+        if self.section.find("round") is not None:
+            own = self.parsed("round", lambda cell: round_name(cell, vocabulary))
+            rounds = np.where(own != "", own, rounds)
+        if (column := self.section.find("date")) is not None:
+            group, first = groups(self.event, self.cells(column))
+            days = [
+                written_date(self.sheet.cell(self.rows[g], column), vocabulary, self.at(g, column))
+                for g in first.tolist()
+            ]
+            own = np.array([self.into.add_date(day) for day in days])[group]
+            dates = np.where(own >= 0, own, dates)
+        return rounds, dates

@@ -1,0 +1,157 @@
+"""FIDE's tournament report file: TRF06, TRF16 and TRF26, individual and team."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from processor.loaders.cells import notations
+from processor.loaders.cells.dates import written_date
+from processor.loaders.cells.values import half_points
+from processor.loaders.collector import Collector
+from processor.loaders.containers.document import Container, Document
+from processor.loaders.containers.grid import check_limit
+from processor.loaders.containers.sources import HEAD, Source
+from processor.loaders.context import Context
+from processor.loaders.events.mirror import Crosstable, collect
+from processor.loaders.reader import Holds, Layout
+from processor.loaders.tables.details import default_name
+from processor.loaders.tables.players import blank_is_unrated, read_players
+from processor.model.inputs import Entries, Origin, WrittenDate, WrittenEvent
+from processor.model.places import LineAddresses, Where, at_line
+from processor.model.problems import refusal
+
+LAYOUT = Layout(Holds.GAMES)
+
+# Characters of a 001 line, counted from 0.
+_FIELDS = {
+    Entries.sex: slice(9, 10),
+    Entries.title: slice(10, 13),
+    Entries.name: slice(14, 47),
+    Entries.rating: slice(48, 52),
+    Entries.federation: slice(53, 56),
+    Entries.id: slice(57, 68),
+    Entries.birth_year: slice(69, 79),
+}
+_NUMBER, _POINTS, _FIRST_ROUND, _ROUND = slice(4, 8), slice(80, 84), 90, 10
+_GAPS = (8, 47, 52, 56, 68, 79)
+_PLAYER = re.compile(r"(?:^|[\r\n])001 [ \d]{3}\d[ \r\n]")
+
+Lines = list[tuple[int, str]]
+
+
+def claims(document: Document, context: Context) -> bool:
+    start = document.text[:HEAD] if document.container is Container.TEXT else ""
+    return bool(_PLAYER.search(start) or re.match(r"012 .*[\r\n]+0\d2\b", start))
+
+
+def read(document: Document, into: Collector, context: Context) -> bool:
+    content, source = document.text, document.source
+    reports: list[dict[str, Lines]] = [{}]
+    for number, line in enumerate(re.split(r"\r\n?|\n", content.replace("\xa0", " ")), 1):
+        code = line[:3]
+        if code == "012" and {"012", "001"} <= reports[-1].keys():
+            reports.append({})  # several reports pasted into one file
+        reports[-1].setdefault("001" if line.lstrip().startswith("001 ") else code, []).append((number, line))
+    for records in reports:
+        if "001" not in records:
+            raise source.not_usable("no_players")
+        _read_report(records, source, into, context)
+    return True
+
+
+def _event(records: dict[str, Lines], source: Source, context: Context) -> WrittenEvent:
+    def said(code: str) -> str:
+        return records[code][0][1][3:].strip()[:300] if code in records else ""
+
+    def day(code: str) -> WrittenDate | None:
+        return (
+            written_date(said(code), context.vocabulary, at_line(source.name, records[code][0][0]))
+            if said(code)
+            else None
+        )
+
+    where = at_line(source.name, records.get("012", records["001"])[0][0])
+    return WrittenEvent(
+        name=said("012") or default_name(source),
+        named=bool(said("012")),
+        origin=Origin(where, LineAddresses(), mirrored=True),
+        type=context.vocabulary.type_within(said("122")) or context.vocabulary.type_within(said("092")),
+        folder_type=source.folder_type,
+        time_control=said("222") or said("122"),
+        in_seconds=bool(said("222")),
+        start=day("042"),
+        end=day("052"),
+    )
+
+
+def _aligned(line: str) -> str | None:
+    """The line with its fields in place. Some programs count a name's bytes, or its accents, as letters."""
+    extra = len(line[:47].encode("utf-8", "replace")) - len(line[:47])
+    for candidate in (line, unicodedata.normalize("NFC", line), line[: 47 - extra] + " " * extra + line[47 - extra :]):
+        padded = candidate.ljust(_FIRST_ROUND)
+        sound = re.fullmatch(r"001 +\d+ *", padded[:9]) and re.fullmatch(r" *\d*|\d+ +|.*[^\d ].*", padded[48:52])
+        if sound and all(padded[gap] == " " for gap in _GAPS) and _rounds_aligned(padded):
+            return padded
+    return None
+
+
+def _rounds_aligned(line: str) -> bool:
+    return not line[_FIRST_ROUND - 1 :: _ROUND].strip() and not line[_FIRST_ROUND + 5 :: _ROUND].strip()
+
+
+def _read_report(records: dict[str, Lines], source: Source, into: Collector, context: Context) -> None:
+    event = into.add_event(_event(records, source, context))
+
+    def at(number: int, column: int) -> Where:
+        return into.events[event].origin.cell(number - 1, column).within(event)
+
+    aligned = [(number, _aligned(line.rstrip())) for number, line in records["001"]]
+    lines = [(number, line) for number, line in aligned if line]
+    if len(lines) < len(aligned):
+        for number in [number for number, line in aligned if not line]:
+            context.problems.error("trf-columns", at(number, 0))
+        return
+    numbers = [int(line[_NUMBER]) for _, line in lines]
+    if len(set(numbers) - {0}) < len(numbers):
+        row = next(row for row, number in enumerate(numbers) if not number or number in numbers[:row])
+        raise refusal("number-twice", at(lines[row][0], _NUMBER.start), number=numbers[row])
+
+    cells = {column: [line[span] for _, line in lines] for column, span in _FIELDS.items()}
+    players = read_players(cells, lambda row, column: at(lines[row][0], _FIELDS[column].start), context)
+    blank_is_unrated(players, cells)
+    name_at = _FIELDS[Entries.name].start
+    players[Entries.row] = np.array([number - 1 for number, _ in lines])
+    players[Entries.column] = np.full(len(lines), name_at)
+    for row in np.flatnonzero((players[Entries.name] == "") & (players[Entries.id] == "")).tolist():
+        context.bad_cell(at(lines[row][0], name_at), "", "player")
+
+    starts = range(_FIRST_ROUND, max(len(line) for _, line in lines), _ROUND)
+    check_limit("rounds", len(starts), at(lines[0][0], 0))
+
+    def locate(player: int, slot: int) -> Where:
+        return at(lines[player][0], _FIRST_ROUND + slot * _ROUND + 1)
+
+    def written(player: int, slot: int) -> str:
+        return lines[player][1][starts[slot] : starts[slot] + _ROUND].strip()
+
+    results = [[notations.trf(written(player, slot)) for slot in range(len(starts))] for player in range(len(lines))]
+    for player, row_of_results in enumerate(results):
+        for slot in [slot for slot, cell in enumerate(row_of_results) if cell is None]:
+            context.bad_cell(locate(player, slot), written(player, slot), "trf_cell")
+    dates = [
+        into.add_date(written_date(line[start : start + _ROUND], context.vocabulary, at(number, start + 1), True))
+        for number, line in records.get("132", [])[:1]
+        for start in starts
+    ]
+    table = Crosstable(
+        players=players,
+        cells=results,
+        points=[half_points(line[_POINTS]) for _, line in lines],
+        columns=[start + 1 for start in starts],
+        rounds=[str(number + 1) for number in range(len(starts))],
+        locate=locate,
+        written=written,
+        dates=dates,
+    )
+    collect(table, [numbers], event, into, context)

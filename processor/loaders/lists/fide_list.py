@@ -1,0 +1,121 @@
+"""FIDE's rating lists: text or XML, single or combined, zipped or not."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+import numpy as np
+
+from processor.loaders.collector import Collector
+from processor.loaders.containers.document import Container, Document
+from processor.loaders.containers.grid import check_limit
+from processor.loaders.containers.sources import HEAD, MEGABYTE, Source
+from processor.loaders.containers.survey import check_packing, refuse_entities
+from processor.loaders.containers.text import code_page, preview, unicode_encoding
+from processor.loaders.context import Context
+from processor.loaders.lists.fide_text import Chunk, TextList
+from processor.loaders.lists.fide_xml import at_player, read_xml
+from processor.loaders.lists.rating_list import type_from_name
+from processor.loaders.reader import Holds, Layout
+from processor.model.inputs import Listed, ListPart, Players, SuppliedList
+from processor.model.places import Where, at_line
+from processor.model.problems import refusal
+from processor.model.table import Columns
+
+LAYOUT = Layout(Holds.RATINGS, "list")
+
+_WHOLE_FILE = ""  # in place of a zip's member
+_MEMBERS_TRIED, _MOST_TOLD = 20, 100
+_HEADER = re.compile(r"\s*(ID Number +Name +Fed +Sex[^\r\n]*)", re.IGNORECASE)
+
+
+def claims(document: Document, context: Context) -> bool:
+    return bool(_members(document))
+
+
+def read(document: Document, into: Collector, context: Context) -> bool:
+    into.lists += [_read_list(document.source, member, context) for member in _members(document)]
+    return True
+
+
+def _members(document: Document) -> list[str]:
+    if document.container is not Container.ZIP:
+        return [_WHOLE_FILE] if document.container is Container.TEXT and _is_list(document.head) else []
+    with document.source.open() as file, zipfile.ZipFile(file) as archive:
+        members = [name for name in archive.namelist()[:_MEMBERS_TRIED] if not name.endswith("/")]
+    return [member for member in members if _is_list(_head(document.source, member))]
+
+
+def _is_list(head: bytes) -> bool:
+    start = preview(head)
+    return bool(_HEADER.match(start) or re.search(r"<playerslist\b", start))
+
+
+@contextmanager
+def _opened(source: Source, member: str) -> Iterator[IO[bytes]]:
+    if member == _WHOLE_FILE:
+        check_limit("fide_list_megabytes", source.megabytes, source.where)
+        with source.open() as file:
+            yield file
+        return
+    with source.open() as file, zipfile.ZipFile(file) as archive:
+        part = archive.getinfo(member)
+        check_limit("fide_list_megabytes", part.file_size / MEGABYTE, source.where)
+        check_packing([part], source.where)
+        with archive.open(member) as packed:
+            yield packed
+
+
+def _head(source: Source, member: str) -> bytes:
+    with _opened(source, member) as file:
+        return file.read(HEAD)
+
+
+def _read_text(reader: TextList, member: str, head: bytes) -> list[Chunk]:
+    source = reader.source
+    try:
+        with _opened(source, member) as file:
+            return reader.read(file, unicode_encoding(head))
+    except UnicodeError as error:
+        encoding = code_page(head + getattr(error, "object", b""), source, reader.context)
+    try:
+        with _opened(source, member) as file:
+            return reader.read(file, encoding)
+    except UnicodeError as error:
+        raise refusal("wrong-encoding", source.where, encoding=encoding) from error
+
+
+def _read_list(source: Source, member: str, context: Context) -> SuppliedList:
+    head = _head(source, member)
+    header = _HEADER.match(preview(head))
+    if header:
+        reader = TextList(header[1], source, context)
+        month, chunks = reader.month, _read_text(reader, member, head)
+    else:
+        refuse_entities(head, source.where)
+        with _opened(source, member) as file:
+            month, chunks = None, read_xml(file, source, context)
+    if not chunks:
+        raise source.not_usable("no_players")
+
+    places = np.concatenate([chunk.places for chunk in chunks])
+    players = Players.of_columns(_moved_together([chunk.players for chunk in chunks]), len(places))
+
+    def locate(row: int) -> Where:
+        return (at_line if header else at_player)(source.name, int(places[row]))
+
+    for row in np.flatnonzero(players.id == "")[:_MOST_TOLD].tolist():
+        context.bad_cell(locate(row), "", "list_id")
+    rows, named = np.arange(len(places)), type_from_name(source, context, member)
+    parts = []
+    for kind in chunks[0].facts:
+        facts = Listed.of_columns(_moved_together([chunk.facts[kind] for chunk in chunks]), len(rows))
+        parts.append(ListPart(kind or named, month, rows, facts))
+    return SuppliedList(source.name, players, parts, locate, from_fide=True)
+
+
+def _moved_together(parts: list[Columns]) -> Columns:
+    """Empties the parts as it goes, so that FIDE's whole list is never held twice."""
+    return {column: np.concatenate([part.pop(column) for part in parts]) for column in list(parts[0])}

@@ -1,0 +1,55 @@
+"""What is recognised and not read here, so that a message can say what to send instead."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from processor.loaders.collector import Collector
+from processor.loaders.containers.document import Container, Document
+from processor.loaders.context import Context
+from processor.loaders.reader import Holds, Layout
+from processor.loaders.tables.section import ID_FIELDS, NAME_FIELDS, Section
+
+
+@dataclass(frozen=True)
+class Lookalike:
+    LAYOUT: Layout
+    test: Callable[[Any, Context], bool]
+
+    def claims(self, piece: Any, context: Context) -> bool:
+        return self.test(piece, context)
+
+    def read(self, piece: Any, into: Collector, context: Context) -> bool:
+        return False
+
+
+def _text(seems: str, start: str) -> Lookalike:
+    def begins_so(document: Document, _context: Context) -> bool:
+        return document.container is Container.TEXT and bool(re.match(start, document.text))
+
+    return Lookalike(Layout(Holds.NOTHING, seems), begins_so)
+
+
+def _is_teams(section: Section, context: Context) -> bool:
+    known = set(section.fields)
+    if not known & NAME_FIELDS:
+        return "team" in known or not known & ID_FIELDS
+    return "board" in known and "result" not in known and bool(section.round_columns(context.vocabulary))
+
+
+EMPTY = _text("empty", r"\s*$")
+PGN = _text("pgn", r"\s*\[(Event|Site|White) ")
+WEB_PAGE = _text("web_page", r"(?i)\s*<(\?xml|!doctype|html|table|head|meta)")
+OTHER_ZIP = Lookalike(Layout(Holds.NOTHING, "archive"), lambda document, _: document.container is Container.ZIP)
+
+# A stored format, which `archive` reads.
+DECISIONS_SHEET = Lookalike(
+    Layout(Holds.DECISIONS, "decisions", takes_last_lines=True), lambda section, _: "decision" in section.fields
+)
+TEAMS = Lookalike(Layout(Holds.NOTHING, "teams"), _is_teams)
+PLAYER_CARD = Lookalike(Layout(Holds.NOTHING, "player_card"), lambda section, _: "result" in section.fields)
+RANKING = Lookalike(
+    Layout(Holds.NOTHING, "ranking", serves_as_list=True), lambda section, _: "points" in section.fields
+)
+OTHER_TABLE = Lookalike(Layout(Holds.NOTHING, "unknown"), lambda _section, _: True)

@@ -1,0 +1,1 @@
+"""The tables on a sheet, and what all their layouts share."""

@@ -1,0 +1,132 @@
+"""What the lines around a table say: the event's name, dates, time control and type."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from processor.loaders.cells.dates import written_date, written_range
+from processor.loaders.containers.grid import Sheet, cell_text
+from processor.loaders.containers.sources import Source
+from processor.loaders.context import Context
+from processor.model.codes import TYPES
+from processor.model.inputs import WrittenDate
+from processor.model.places import Where
+from processor.text.names import plain, squeezed
+from processor.text.vocabulary import Vocabulary
+
+_LONGEST_LINE = 300
+
+
+@dataclass
+class Details:
+    titles: list[str] = field(default_factory=list)
+    banner: bool = False
+    type: str = ""
+    time_control: str = ""
+    start: WrittenDate | None = None
+    end: WrittenDate | None = None
+    period: Any = ""
+    references: set[str] = field(default_factory=set)
+    round: str = ""
+    round_date: WrittenDate | None = None
+
+    @property
+    def says_nothing(self) -> bool:
+        return not (self.banner or self.type or self.time_control or self.start)
+
+    def under(self, top: "Details") -> "Details":
+        """A later section of a sheet, which has at most a title of its own."""
+        titles = top.titles
+        if self.titles and self.titles[0] not in top.titles:
+            titles = [f"{top.titles[0]} - {self.titles[0]}"] if len(top.titles) > 1 else self.titles
+        round_name, day = (self.round, self.round_date) if self.round else (top.round, top.round_date)
+        references = self.references if self.titles else top.references | self.references
+        return replace(top, titles=titles, references=references, round=round_name, round_date=day)
+
+
+def default_name(source: Source, sheet: str = "") -> str:
+    name = str(PurePosixPath(source.name).with_suffix(""))
+    nameless = re.fullmatch(r"(sheet|sayfa|tabelle|hoja|planilha|list)\d*|", squeezed(sheet))
+    return name if nameless or sheet == name else f"{name} - {sheet}"
+
+
+def label_of(line: str, vocabulary: Vocabulary) -> str:
+    """The field that `Time control (Rapid)` names."""
+    bare = re.sub(r"\(.*\)", "", line)
+    return vocabulary.column(bare) or ("other" if vocabulary.means(bare, "other_labels") else "")
+
+
+def is_footer(line: str) -> bool:
+    return bool(re.search(r"tnr\d|chess-tournament-results-server", line.lower()))
+
+
+def is_routine(line: str, vocabulary: Vocabulary) -> bool:
+    """A line that programs write around every table."""
+    return is_footer(line) or "chess-results" in line.lower() or vocabulary.starts_as(line, "table_titles")
+
+
+def read_round(line: str, where: Where, vocabulary: Vocabulary) -> tuple[str, WrittenDate | None] | None:
+    found = vocabulary.round_line(line)
+    if not found:
+        return None
+    day = re.search(r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}|(?:\d{1,2}\.? [a-z]+|[a-z]+ \d{1,2},?) \d{4}", found[1])
+    return found[0], written_date(day[0], vocabulary, where) if day else None
+
+
+def read_details(sheet: Sheet, above: range, below: range, context: Context) -> Details:
+    details, vocabulary = Details(), context.vocabulary
+    for row in (*above, *below):
+        filled = sheet.filled(row)
+        if not filled:
+            continue
+        column, line = filled[0][0], filled[0][1][:_LONGEST_LINE]
+        where = sheet.at(row, column)
+        label, colon, rest = line.partition(":")
+        value = rest.strip() or (sheet.cell(row, filled[1][0]) if len(filled) > 1 else "")
+        if not sheet.name and len(filled) > 1 and rest.strip():
+            value = ", ".join([value, *(words for _, words in filled[1:])])  # an unquoted comma split the line
+        details.references |= {f"tnr{number}" for number in re.findall(r"tnr(\d+)", plain(line))}
+        name = label_of(label, vocabulary)
+        if name and name not in TYPES and (value != "" or colon):
+            _take(details, name, label, value, where, context)
+        elif row in below:
+            continue
+        elif is_routine(line, vocabulary):
+            details.banner |= "chess-results" in line.lower() and not is_footer(line)
+        elif found := read_round(line, where, vocabulary):
+            details.round, details.round_date = found
+        elif vocabulary.type(line):
+            details.type = vocabulary.type(line)
+        elif (days := written_range(sheet.cell(row, column), vocabulary, where))[1] and _only_date(line, vocabulary):
+            details.start, details.end = days
+        elif not (colon and label.endswith(" ") and details.titles):
+            details.titles.append(line)
+    return details
+
+
+def _only_date(line: str, vocabulary: Vocabulary) -> bool:
+    return all(vocabulary.month(word) or word == "to" for word in re.findall(r"[a-z]+", plain(line)))
+
+
+def _take(details: Details, name: str, label: str, value: Any, where: Where, context: Context) -> None:
+    vocabulary, written = context.vocabulary, cell_text(value)[:_LONGEST_LINE]
+    if name == "time_control":
+        details.time_control = written
+        details.type = vocabulary.type_within(label) or vocabulary.type_within(written) or details.type
+    elif name == "date":
+        details.start, details.end = written_range(value, vocabulary, where)
+    elif name == "start":
+        details.start = written_date(value, vocabulary, where)
+    elif name == "end":
+        details.end = written_date(value, vocabulary, where)
+    elif name in ("type", "round") and vocabulary.type_within(written):
+        details.type = vocabulary.type_within(written)
+    elif name == "round":
+        details.round = written
+    elif name in ("event", "name") and written:
+        details.titles.insert(0, written)
+    elif name == "event_id" and written.strip("0"):
+        details.references.add(f"fide{squeezed(written)}")
+    elif name == "period":
+        details.period = value

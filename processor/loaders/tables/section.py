@@ -1,0 +1,81 @@
+"""One table on a sheet. A field is what a header names: a key under [columns] in `config/vocabulary.toml`."""
+
+import re
+from dataclasses import dataclass
+
+from processor.loaders.cells.notations import looks_like_game
+from processor.loaders.containers.grid import Sheet
+from processor.loaders.tables.details import Details, default_name, label_of
+from processor.model.codes import TYPES
+from processor.model.inputs import Origin, WrittenEvent
+from processor.model.places import SheetAddresses, Where
+from processor.text.vocabulary import Vocabulary
+
+NAME_FIELDS = {"name", "last_name", "first_name"}
+ID_FIELDS = {"id", "fide_id"}
+RATING_FIELDS = {"rating", "fide_rating", *TYPES}
+SIDES = ("white", "black")
+_SAMPLED_ROWS = 30
+
+
+@dataclass
+class Section:
+    sheet: Sheet
+    header: int
+    fields: list[str]  # by column; "" if its header is nothing we know
+    rows: range
+    details: Details
+
+    @property
+    def where(self) -> Where:
+        return self.sheet.at(self.header)
+
+    @property
+    def has_sides(self) -> bool:
+        return any(name.startswith(SIDES) for name in self.fields)
+
+    def find(self, *names: str) -> int | None:
+        """The first column of the first of these fields that the table has."""
+        return next((self.fields.index(name) for name in names if name in self.fields), None)
+
+    def sample(self, column: int) -> list[str]:
+        return [words for row in self.rows[:_SAMPLED_ROWS] if (words := self.sheet.text(row, column))]
+
+    def round_columns(self, vocabulary: Vocabulary) -> dict[int, int]:
+        """Each round column's number; a column known only by its cells has 0."""
+        found = {}
+        for column in range(max(len(self.sheet.rows[row]) for row in (self.header, *self.rows[:_SAMPLED_ROWS]))):
+            if column < len(self.fields) and self.fields[column] not in ("", "round"):
+                continue
+            number = vocabulary.round_number(self.sheet.text(self.header, column))
+            cells = [] if number else self.sample(column)
+            if number or 2 * sum(map(looks_like_game, cells)) > len(cells):
+                found[column] = number
+        return found
+
+    def event(self, vocabulary: Vocabulary, *, compiled: bool = False, mirrored: bool = False) -> WrittenEvent:
+        details, sheet = self.details, self.sheet
+        return WrittenEvent(
+            name=details.titles[0] if details.titles else default_name(sheet.source, sheet.name),
+            named=bool(details.titles),
+            origin=Origin(self.where, SheetAddresses(sheet.name), compiled, mirrored),
+            type=details.type,
+            folder_type=vocabulary.type(sheet.name) or sheet.source.folder_type,
+            time_control=details.time_control,
+            start=details.start,
+            end=details.end,
+            references=frozenset(details.references),
+        )
+
+
+def is_note(sheet: Sheet, row: int, vocabulary: Vocabulary) -> bool:
+    """A blank row, a line of text, or a label with its value: not a row of a table."""
+    filled = sheet.filled(row)
+    if not filled:
+        return True
+    label, colon, _ = filled[0][1].partition(":")
+    if len(filled) == 1:
+        return bool(re.search(r"[^\W\d_]{2}", filled[0][1]))
+    if len(filled) == 2 and re.search(r"[^\W\d_]{3}.* ", filled[0][1]) and vocabulary.round_line(filled[0][1]):
+        return True
+    return bool((colon or len(filled) == 2) and len(label) > 1 and label_of(label, vocabulary))

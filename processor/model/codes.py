@@ -1,0 +1,91 @@
+"""The fixed values that the tables hold."""
+
+from enum import IntEnum, IntFlag
+
+STANDARD = "standard"
+TYPES = (STANDARD, "rapid", "blitz")
+NOT_GIVEN = -1
+WIN, DRAW, LOSS = 2, 1, 0  # half points
+POINT = 100  # hundredths
+
+
+class Coded(IntEnum):
+    """Stored as a number, shown as its name."""
+
+    @property
+    def code(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+class Status(Coded):
+    """In the order in which a game with two different sides is counted in the summary."""
+
+    COUNTED = 0
+    PENDING = 1
+    DISREGARDED = 2
+    UNRATED_OPPONENT = 3
+    BOTH_UNRATED = 4
+    RATING_GAP = 5
+    NOT_RATED = 6
+    FORFEIT = 7
+    BYE = 8
+    UNFINISHED = 9
+    EXCLUDED = 10
+    ALREADY_RATED = 11
+
+
+# Until the engine has seen it, a game played over the board has this status.
+PLAYED = Status.COUNTED
+
+
+class Note(Coded):
+    NONE = 0
+    CAPPED = 1
+    EXEMPT = 2
+    MATCH = 3
+    GUEST = 4
+    LOST_RATING = 5
+
+
+class RatingSource(Coded):
+    """Where a player's own rating in a game comes from."""
+
+    NONE = 0
+    LIST = 1
+    STANDARD = 2
+    PREVIOUS = 3
+    PRINTED = 4
+
+
+class KReason(Coded):
+    """Why a K is what it is."""
+
+    TOP = 0
+    JUNIOR = 1
+    NOVICE = 2
+    ORDINARY = 3
+    LISTED = 4
+    STANDARD = 5
+    DECISION = 6
+    SEVERAL = 7
+
+
+class Guess(IntFlag):
+    """What nobody told us about a player, and what was taken instead."""
+
+    GAMES_AT_LEAST = 1  # the total is a true minimum
+    GAMES_ASSUMED = 2  # the total starts from the end of the novice's games, on no evidence
+    PEAK_UNKNOWN = 4  # the peak is only the highest rating seen
+    PEAK_TOP = 8  # a K implied the top rating
+    PEAK_JUNIOR = 16  # a K implied the rating that ends a junior's K
+    AGE = 32  # no list has confirmed that a player without a birth year is no junior
+    LAST_GAME = 64  # `last_game` is the list from which idle periods are counted
+
+    @property
+    def code(self) -> str:
+        return str(self.name).lower().replace("_", "-")
+
+
+GAMES_GUESSED = Guess.GAMES_AT_LEAST | Guess.GAMES_ASSUMED
+PEAK_IMPLIED = Guess.PEAK_TOP | Guess.PEAK_JUNIOR
+PEAK_GUESSED = Guess.PEAK_UNKNOWN | PEAK_IMPLIED

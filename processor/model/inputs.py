@@ -1,0 +1,243 @@
+"""What the files say, before anything is settled: the loaders' result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+from pathlib import Path
+
+from processor.model.arrays import Array
+from processor.model.codes import PLAYED, Status
+from processor.model.decisions import Decision
+from processor.model.months import Month
+from processor.model.places import Addresses, Where
+from processor.model.problems import Problem
+from processor.model.table import CODE, COUNT, DAY, FLAG, MONTH, POINTS, RESULT, ROW, TEXT, Column, Table, if_given
+
+
+class Players(Table):
+    id: Column = Column(TEXT, "FIDE's, the federation's, or one that we made up")
+    name: Column = Column(TEXT)
+    federation: Column = Column(TEXT, "in capitals")
+    sex: Column = Column(TEXT, "M or F")
+    title: Column = Column(TEXT)
+    national_id: Column = Column(TEXT, "private: it may be an identity number")
+    birth_year: Column = Column(COUNT, "0 if unknown")
+
+
+class Entries(Players):
+    """A player as one event's file shows them."""
+
+    event: Column = Column(ROW, "among the events")
+    rating: Column = Column(if_given(POINTS), "as printed")
+    seat: Column = Column(COUNT, "the number that tells a crosstable's rows apart; 0 in a game list")
+    row: Column = Column(COUNT, "of the name's cell")
+    column: Column = Column(COUNT, "of the name's cell")
+
+
+class Pairings(Table):
+    """A game, a forfeit or a bye, as a file shows it."""
+
+    event: Column = Column(ROW, "among the events")
+    white: Column = Column(ROW, "of Entries")
+    black: Column = Column(ROW, "of Entries; NOBODY in a bye")
+    white_score: Column = Column(RESULT)
+    black_score: Column = Column(RESULT)
+    status: Column = Column(CODE, "Status")
+    coloured: Column = Column(FLAG, "the file says who had White")
+    round: Column = Column(TEXT, "blank if the file does not say")
+    written_date: Column = Column(ROW, "among the written dates")
+    file: Column = Column(TEXT)
+    white_row: Column = Column(COUNT, "of the cell with White's result")
+    white_column: Column = Column(COUNT)
+    black_row: Column = Column(COUNT, "of the cell with Black's result")
+    black_column: Column = Column(COUNT)
+
+
+@dataclass(frozen=True)
+class WrittenDate:
+    """A date as the file has it, with every way to read it: by order of parts (`dmy`), or `""` if there is no doubt."""
+
+    text: str
+    readings: dict[str, date]
+    where: Where
+    of_round: bool = False  # round dates in fixed columns follow a convention of their own
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where an event stands, and what kind of record it is."""
+
+    where: Where
+    addresses: Addresses
+    compiled: bool = False  # in a table of games that a person keeps, and not a pairing program's output
+    mirrored: bool = False  # each game stands in both players' rows, so nobody can have two in a round
+
+    def cell(self, row: int, column: int) -> Where:
+        return Where(self.where.file, self.addresses.place(row, column))
+
+
+@dataclass(frozen=True)
+class WrittenEvent:
+    name: str
+    named: bool  # False if the name is only the file's
+    origin: Origin
+    type: str = ""  # the file's own word
+    folder_type: str = ""
+    time_control: str = ""
+    in_seconds: bool = False  # the time control is coded, as in `5400+30`
+    start: WrittenDate | None = None
+    end: WrittenDate | None = None
+    references: frozenset[str] = frozenset()  # Chess-Results' and FIDE's numbers for it
+
+    @property
+    def where(self) -> Where:
+        return self.origin.where
+
+
+@dataclass(frozen=True)
+class WrittenGames:
+    events: list[WrittenEvent]
+    entries: Entries
+    pairings: Pairings
+    dates: list[WrittenDate]
+
+
+class Listed(Table):
+    """What a supplied list says of each player."""
+
+    rating: Column = Column(POINTS)
+    k: Column = Column(if_given(COUNT))
+    games: Column = Column(if_given(COUNT), "of the list's own month")
+    total_games: Column = Column(if_given(COUNT))
+    peak: Column = Column(if_given(POINTS))
+    last_game: Column = Column(if_given(MONTH))
+    inactive: Column = Column(if_given(COUNT), "1 or 0")
+    guesses: Column = Column(if_given(COUNT), "Guess; only our own reports say")
+    own_k: Column = Column(if_given(CODE), "1 for a K of our own making, from which nothing may be inferred")
+
+
+@dataclass(frozen=True)
+class ListPart:
+    """One type and month of a supplied list."""
+
+    type: str  # "" if the file does not say
+    month: Month | None
+    rows: Array  # of the list's players
+    facts: Listed
+
+
+@dataclass(frozen=True)
+class RememberedEvent:
+    key: str  # every sending of one event has the same
+    name: str  # "" if it had none of its own
+    type: str
+    start: date | None
+    end: date | None
+    references: frozenset[str]
+
+
+class RememberedGames(Table):
+    """The games of earlier periods, by which an event is known when it is sent again."""
+
+    event: Column = Column(ROW, "among the remembered events")
+    period: Column = Column(MONTH, "the list that took it in")
+    round: Column = Column(TEXT)
+    date: Column = Column(DAY)
+    white: Column = Column(TEXT, "ID")
+    black: Column = Column(TEXT, "ID")
+    white_score: Column = Column(RESULT)
+    black_score: Column = Column(RESULT)
+    status: Column = Column(CODE, "Status: one of REMEMBERED")
+    coloured: Column = Column(FLAG)
+
+
+REMEMBERED = (PLAYED, Status.FORFEIT, Status.NOT_RATED, Status.EXCLUDED)
+
+
+@dataclass(frozen=True)
+class Memory:
+    events: list[RememberedEvent] = field(default_factory=list)  # one for each sending, the latest last
+    games: RememberedGames = field(default_factory=RememberedGames)
+    stored: Table | None = None  # the rows as the report had them, to be handed on without packing them again
+
+
+class OfPlayers(Table):
+    player: Column = Column(ROW, "of Players")
+
+
+class PendingGames(OfPlayers):
+    """An unrated player's games against rated opponents, disregarded ones included."""
+
+    type: Column = Column(CODE, "position in TYPES")
+    period: Column = Column(MONTH, "the list that took it in")
+    event: Column = Column(TEXT, "its name")
+    round: Column = Column(TEXT)
+    opponent_id: Column = Column(TEXT)
+    opponent_name: Column = Column(TEXT)
+    opponent_rating: Column = Column(POINTS, "at the time")
+    score: Column = Column(RESULT)
+    disregarded: Column = Column(FLAG, "8.2.1")
+
+
+@dataclass(frozen=True)
+class Carried:
+    """What a report of ours holds beyond its lists."""
+
+    period: Month
+    pending: PendingGames  # `player` is a row of the report's own players
+    memory: Memory
+    decisions: list[Decision]
+    federation: str
+    rules_checksum: str
+
+
+@dataclass(frozen=True)
+class SuppliedList:
+    file: str
+    players: Players  # an ID recurs in a list that has a row for each type
+    parts: list[ListPart]
+    locate: Callable[[int], Where]  # by row of `players`
+    carried: Carried | None = None
+    from_fide: bool = False
+
+    @property
+    def labels(self) -> Array:
+        """What to call each player in a message."""
+        return self.players.name if self.players.has(Players.name) else self.players.id
+
+
+class Role(StrEnum):
+    """What a file was used as, in the order in which a report names them."""
+
+    LIST = "list"
+    EVENTS = "events"
+    DECISIONS = "decisions"
+    RULES = "rules"
+    VOCABULARY = "vocabulary"
+    UNUSED = "unused"
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path | None  # None if it is not on the disk
+    name: str
+    role: Role
+    checksum: str
+
+
+@dataclass(frozen=True)
+class Inputs:
+    games: WrittenGames
+    lists: list[SuppliedList]
+    decisions: list[Decision]
+    files: list[InputFile] = field(default_factory=list)
+    event_files: frozenset[str] = frozenset()  # by name, readable or not
+    lists_sound: bool = True
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def report(self) -> Carried | None:
+        """The latest of our own reports among the lists."""
+        reports = [supplied.carried for supplied in reversed(self.lists) if supplied.carried]
+        return max(reports, key=lambda carried: carried.period, default=None)

@@ -1,0 +1,79 @@
+"""What one run is asked to do."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Union
+
+from processor.model.months import Month
+from processor.model.phrase import Phrase
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ALL_FEDERATIONS = "ALL"
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that is not on the disk."""
+
+    name: str
+    content: bytes
+
+
+Given = Union[Path, Upload, "pd.DataFrame"]
+Progress = Callable[[Phrase], None]
+
+
+@dataclass(frozen=True)
+class GivenList:
+    file: Given
+    month: Month | None = None  # as the officer says, whatever the file does
+
+
+def no_progress(_step: Phrase) -> None:
+    return None
+
+
+@dataclass(frozen=True)
+class Options:
+    events: Sequence[Given] = ()
+    lists: Sequence[GivenList] = ()
+    decisions: Sequence[Given] = ()
+    period: Month | None = None
+    type: str | None = None
+    start_lists: Sequence[str] = ()
+    unlisted: str | None = None
+    federation: str | None = None
+    skip_invalid: bool = False
+    allow_gap: bool = False
+    rules: Path | None = None
+    vocabulary: Path | None = None
+    encoding: str | None = None
+    lang: str = "en"
+    adopt_companions: bool = False  # use the lists and decisions found among the events, as replay does
+    progress: Progress = no_progress
+
+
+@dataclass(frozen=True)
+class LoneGame:
+    opponent_rating: int
+    score: int  # half points
+    forfeit: bool = False
+
+
+@dataclass(frozen=True)
+class LonePlayer:
+    """What the calculators are asked: one player's games, with no files."""
+
+    type: str
+    period: Month
+    games: list[LoneGame]
+    rating: int | None = None  # None for a player who is after a first rating
+    standard_rating: int = 0
+    birth_year: int | None = None
+    total_games: int | None = None
+    peak: int | None = None
+    k: int | None = None
+    other_games: int = 0

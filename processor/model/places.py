@@ -1,0 +1,68 @@
+"""Where something stands in a file. Rows and columns count from 0 in the code, and as Excel does for the user."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from processor.model.phrase import Phrase, phrase
+
+
+@dataclass(frozen=True)
+class Where:
+    file: str = ""
+    place: str | Phrase = ""
+    events: tuple[int, ...] = ()  # leaving these events out removes the problem
+    game: int | None = None  # and so does leaving this game out
+
+    def within(self, *events: int, game: int | None = None) -> "Where":
+        return replace(self, events=events, game=game)
+
+
+NOWHERE = Where()
+
+
+def at_line(file: str, number: int) -> Where:
+    return Where(file, phrase("common.line", number=number))
+
+
+def column_letters(column: int) -> str:
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+class Addresses(Protocol):
+    """How the cells of one table are named."""
+
+    @property
+    def sheet(self) -> str: ...
+
+    def place(self, row: int, column: int) -> str | Phrase:
+        """For a message."""
+
+    def around_row(self, column: int) -> tuple[str, str]:
+        """For a report's column Cell: what stands before the row's number, and after it."""
+
+
+@dataclass(frozen=True)
+class SheetAddresses:
+    """`Sheet1!F12`, or `F12` in a CSV file."""
+
+    sheet: str = ""
+
+    def place(self, row: int, column: int) -> str:
+        return f"{self.around_row(column)[0]}{row + 1}"
+
+    def around_row(self, column: int) -> tuple[str, str]:
+        letters = column_letters(column)
+        return f"{self.sheet}!{letters}" if self.sheet else letters, ""
+
+
+@dataclass(frozen=True)
+class LineAddresses:
+    """A line and a character of fixed-width text: `14:92`."""
+
+    sheet: str = ""
+
+    def place(self, row: int, column: int) -> Phrase:
+        return phrase("common.line_column", number=row + 1, column=column + 1)
+
+    def around_row(self, column: int) -> tuple[str, str]:
+        return "", f":{column + 1}"

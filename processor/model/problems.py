@@ -1,0 +1,89 @@
+"""What is wrong with the input, and where. The wording is in the language files, under `[problem]`."""
+
+import errno
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from processor.model.decisions import Question
+from processor.model.places import NOWHERE, Where
+
+# More than this many of one kind in one file have one cause, and are told as one.
+_TOLD_SINGLY = 8
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+@dataclass(frozen=True)
+class Problem:
+    severity: Severity
+    code: str
+    where: Where
+    details: dict[str, Any]
+    question: Question | None = None
+    others: tuple["Problem", ...] = ()  # of the same kind, told with this one
+    skipped: bool = False  # an error that --skip-invalid turned into a warning
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity is Severity.ERROR
+
+
+class Refusal(Exception):
+    """Work on a file, or on the whole run, cannot go on."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(", ".join(problem.code for problem in problems))
+        self.problems = list(problems)
+
+
+def refusal(code: str, where: Where = NOWHERE, /, **details: Any) -> Refusal:
+    return Refusal(Problem(Severity.ERROR, code, where, details))
+
+
+def write_refusal(error: OSError, target: Path) -> Refusal:
+    code = "cannot-write"
+    if error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)):
+        code = "disk-full"
+    elif isinstance(error, PermissionError) or error.errno in (errno.EROFS, errno.EBUSY):
+        code = "write-denied"
+    return refusal(code, Where(str(target)), cause=error.strerror or error)
+
+
+@dataclass
+class Problems:
+    found: list[Problem] = field(default_factory=list)
+
+    def error(self, code: str, where: Where = NOWHERE, ask: Question | None = None, /, **details: Any) -> None:
+        self.found.append(Problem(Severity.ERROR, code, where, details, ask))
+
+    def warn(self, code: str, where: Where = NOWHERE, ask: Question | None = None, /, **details: Any) -> None:
+        self.found.append(Problem(Severity.WARNING, code, where, details, ask))
+
+    def __iter__(self) -> Iterator[Problem]:
+        return iter(self.found)
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.found if problem.is_error]
+
+    def stop_on_errors(self) -> None:
+        if self.errors:
+            raise Refusal(*self.found)
+
+
+def condensed(problems: Iterable[Problem]) -> list[Problem]:
+    """Errors first, then by file, with the many of one kind told as one."""
+    kinds: dict[tuple[str, str, str], list[Problem]] = defaultdict(list)
+    for problem in problems:
+        kinds[problem.severity, problem.where.file, problem.code].append(problem)
+    told: list[Problem] = []
+    for _, (first, *others) in sorted(kinds.items(), key=lambda item: item[0]):
+        told += [replace(first, others=tuple(others))] if len(others) >= _TOLD_SINGLY else [first, *others]
+    return told

@@ -1,0 +1,115 @@
+"""How the columns that users see are declared."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from processor.model.arrays import Array, mapped
+from processor.model.codes import NOT_GIVEN, Guess
+from processor.model.months import month_text
+from processor.model.table import FLAG, TEXT, Column, Table, Unit
+
+
+class Kind(Enum):
+    WHOLE = auto()
+    SIGNED = auto()  # +12
+    SCORE = auto()  # 0.5
+    DECIMAL = auto()  # 0.64
+    EXACT = auto()  # +3.60
+    FLAG = auto()
+    DATE = auto()
+    MONTH = auto()  # as text: 2026-01
+    ID = auto()
+    WORD = auto()  # a fixed code
+    TEXT = auto()  # the user's
+    PROSE = auto()  # long text
+    PACKED = auto()  # long, but fixed
+
+
+WHOLE_KINDS = (Kind.WHOLE, Kind.SIGNED)
+_NUMERIC_KINDS = (*WHOLE_KINDS, Kind.SCORE, Kind.DECIMAL, Kind.EXACT)
+
+
+class Shown(Column):
+    """`heading` is its key under [column] in the language files, if that is not its name. With `words`, it holds codes
+    that a workbook shows in the words of that section. Read by attribute, a blank number is NaN."""
+
+    def __init__(self, kind: Kind = Kind.WORD, *, heading: str = "", words: str = "") -> None:
+        self.kind, self.words, self._heading = kind, words, heading
+        self.numeric = kind in _NUMERIC_KINDS
+        self.long = kind in (Kind.PROSE, Kind.PACKED)
+        if self.numeric:
+            super().__init__(Unit(kind.name, float, np.nan))
+        else:
+            super().__init__({Kind.FLAG: FLAG, Kind.DATE: replace(TEXT, blank=None)}.get(kind, TEXT))
+
+    @property
+    def heading(self) -> str:
+        return self._heading or self.name
+
+    def in_words(self) -> "Shown":
+        """The same column, once its codes have been replaced by words."""
+        column = Shown(Kind.TEXT, heading=self._heading)
+        column.name = self.name
+        return column
+
+    def held(self, values: Any, size: int) -> Any:
+        if self.kind not in WHOLE_KINDS:
+            return super().held(values, size)
+        if isinstance(values, pd.arrays.IntegerArray):
+            return values
+        numbers = values if isinstance(values, np.ndarray) else super().held(values, size)
+        if numbers.dtype.kind == "f":
+            return whole(np.nan_to_num(numbers), blank=np.isnan(numbers))
+        return whole(numbers, blank=np.zeros(len(numbers), bool))
+
+
+class ShownTable(Table):
+    """Its names and meanings are released: add to them, but never rename or remove."""
+
+    file_stem: ClassVar[str]  # the name of its CSV file, and its key under [sheet] in the language files
+
+    @classmethod
+    def shown(cls) -> list[Shown]:
+        return [column for column in cls.columns if isinstance(column, Shown)]
+
+    @classmethod
+    def on_sheet(cls) -> Sequence[Shown]:
+        """A sheet may show other columns, or another order, than the CSV file."""
+        return cls.shown()
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Mapping[Shown, Any]]) -> Self:
+        return cls.of_columns({own: [row.get(own, own.unit.blank) for row in rows] for own in cls.shown()}, len(rows))
+
+
+def whole(values: Array, blank: Array) -> Any:
+    """A column of whole numbers, some of them blank."""
+    return pd.arrays.IntegerArray(values.astype(np.int32), blank)
+
+
+def unless_zero(values: Array) -> Any:
+    return whole(values, blank=values == 0)
+
+
+def fraction(values: Array, of: int, blank: Array | None = None) -> Array:
+    shown: Array = values / of
+    return shown if blank is None else np.where(blank, np.nan, shown)
+
+
+def filled(numbers: Array, blank: int = NOT_GIVEN) -> Array:
+    """A column of numbers that was read by attribute, as whole numbers."""
+    found: Array = np.where(np.isnan(numbers), blank, numbers).astype(np.int32)
+    return found
+
+
+def month_texts(months: Array) -> Array:
+    return mapped(months, month_text)
+
+
+def guess_texts(guesses: Array) -> Array:
+    return mapped(guesses, lambda own: " ".join(guess.code for guess in Guess if own & guess.value))

@@ -1,0 +1,78 @@
+"""A month's report, before it is put into a language or a file."""
+
+from dataclasses import dataclass
+from typing import get_type_hints
+
+from processor.model.arrays import Array
+from processor.model.inputs import InputFile, PendingGames
+from processor.model.months import Month
+from processor.model.problems import Problem
+from processor.model.report.fields import ShownTable
+from processor.model.report.tables import (
+    ChangesTable,
+    DecisionsTable,
+    EventsTable,
+    FirstGamesTable,
+    FirstRatingsTable,
+    GamesTable,
+    ListTable,
+    PendingTable,
+    ProblemsTable,
+    TopTable,
+)
+from processor.model.resolved import RatedMonth
+
+Counts = dict[str, list[int]]  # a count for each of the report's types
+RuleNumbers = dict[str, int]  # what the wording of a reason may quote
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The figures of the first sheet and of the terminal's summary."""
+
+    types: list[str]
+    federation: str
+    figures: Counts
+    games: Counts  # by status; each game once, so that they add up to the games read
+    rating_bands: Counts
+    change_bands: Counts
+    left_out: list[str]  # events
+    dropped: list[str]  # players
+
+
+@dataclass(frozen=True)
+class PlayerOrder:
+    by_id: Array  # the players, in order of ID
+    place: Array  # by player: where they come in alphabetical order
+
+
+@dataclass(frozen=True)
+class ReportTables:
+    new_list: ListTable
+    top: TopTable
+    changes: ChangesTable
+    first_ratings: FirstRatingsTable
+    first_games: FirstGamesTable
+    pending: PendingTable
+    games: GamesTable
+    events: EventsTable
+    decisions: DecisionsTable
+
+
+READING_TABLES: tuple[type[ShownTable], ...] = (*get_type_hints(ReportTables).values(), ProblemsTable)
+
+
+@dataclass(frozen=True)
+class MonthReport:
+    period: Month
+    tables: ReportTables
+    summary: Summary
+    problems: list[Problem]
+    files: list[InputFile]
+    rules_name: str
+    rules_checksum: str
+    rule_numbers: dict[str, RuleNumbers]  # by type
+    # What the carry-over is made from:
+    month: RatedMonth
+    order: PlayerOrder
+    pending_games: dict[str, PendingGames]  # by type, with their events and opponents named

@@ -1,0 +1,44 @@
+"""Why one player's rating is what it is."""
+
+from dataclasses import dataclass
+
+from processor.model.codes import Status
+from processor.model.decisions import Person
+from processor.model.months import Month
+from processor.model.report.month import RuleNumbers
+from processor.model.report.tables import ChangesTable, FirstGamesTable, FirstRatingsTable, GamesTable, PendingTable
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A player's line on one list."""
+
+    rating: int  # 0 for one who has lost it
+    k: int
+    games: int
+    inactive: bool
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One player, type and month: their rows of the report's tables."""
+
+    type: str
+    period: Month
+    rule_numbers: RuleNumbers
+    games: GamesTable
+    change: ChangesTable  # this and the next two have one row or none
+    first_rating: FirstRatingsTable
+    pending: PendingTable
+    games_so_far: FirstGamesTable  # all those towards a first rating, of any month
+    listing: Listing | None = None  # None for a player who was never rated
+
+    @property
+    def has_earlier_games(self) -> bool:
+        return len(self.games_so_far) > len(self.games.rows(self.games.status == Status.PENDING.code))
+
+
+@dataclass(frozen=True)
+class PlayerHistory:
+    player: Person
+    months: list[list[Statement]]  # for each report, oldest first, one of each type

@@ -1,0 +1,133 @@
+"""A month with its dates, types, players and repeats settled."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from processor.model.arrays import Array
+from processor.model.codes import STANDARD
+from processor.model.decisions import Decision
+from processor.model.inputs import Entries, Memory, Origin, Pairings, Players
+from processor.model.months import Month
+from processor.model.places import Where
+from processor.model.ratings import Opening, RatedType, Sides
+from processor.model.table import DAY, FLAG, ROW, TEXT, Column
+
+
+class EventStatus(StrEnum):
+    RATED = "rated"
+    CONTINUED = "continued"
+    ALREADY_RATED = "already-rated"
+
+
+class LeftOut(StrEnum):
+    BY_DECISION = "excluded"
+    FOR_ERRORS = "skipped"
+
+
+@dataclass(frozen=True)
+class Rulings:
+    """What the officer has said of an event, beyond correcting its details."""
+
+    match: bool = False
+    approved: bool = False  # its time control
+    separate: bool = False
+    left_out: LeftOut | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Event:
+    number: int  # its place among the month's events
+    name: str
+    named: bool  # False if the name is only the file's
+    origin: Origin
+    type: str  # "" if it is not known, which is an error unless the event is left out
+    start: date | None
+    end: date | None
+    time_control: str
+    seconds: int  # for the number of moves in the rules; 0 if unknown
+    references: frozenset[str]
+    rulings: Rulings
+
+    @property
+    def where(self) -> Where:
+        return self.origin.where.within(self.number)
+
+    @property
+    def left_out(self) -> bool:
+        return self.rulings.left_out is not None
+
+    @property
+    def own_name(self) -> str:
+        return self.name if self.named else ""
+
+    @property
+    def list_type(self) -> str:
+        """The list under which it is shown."""
+        return self.type or STANDARD
+
+    def start_in(self, period: Month) -> date:
+        """An undated event is taken to start on the date of the previous list."""
+        return self.start or period.previous.first_day
+
+
+def by_event(events: Sequence[Event], fact: Callable[[Event], Any], dtype: Any) -> Array:
+    return np.fromiter(map(fact, events), dtype, len(events))
+
+
+class DatedGames(Pairings):
+    date: Column = Column(DAY)
+
+
+class Games(DatedGames):
+    white_player: Column = Column(ROW, "of Players")
+    black_player: Column = Column(ROW, "of Players; NOBODY in a bye")
+    reason: Column = Column(TEXT, "why it is left out, or where it was rated before")
+    seen: Column = Column(FLAG, "in another sending of the event")
+
+
+@dataclass(frozen=True)
+class Field:
+    """Everyone who is known or has played, and which of them each entry is."""
+
+    players: Players  # the listed ones, then newcomers and guests
+    guest: Array  # by player
+    entries: Entries
+    of_entry: Array  # the player, by entry
+
+    def label(self, player: int) -> str:
+        return str(self.players.name[player] or self.players.id[player])
+
+
+@dataclass(frozen=True)
+class Publication:
+    federation: str  # "" for all
+    published: Array  # by player
+    carried: Array  # by player
+
+
+@dataclass(frozen=True)
+class ResolvedMonth:
+    period: Month
+    events: list[Event]
+    event_keys: list[str]  # by which reports remember them; every sending of one event has the same
+    games: Games
+    field: Field
+    has_lists: bool  # else the printed ratings stand in
+    opening: Opening
+    sides: Sides
+    publication: Publication
+    memory: Memory  # of earlier months
+    decisions_used: list[Decision]
+    decisions_lasting: list[Decision]
+
+
+@dataclass(frozen=True)
+class RatedMonth:
+    resolved: ResolvedMonth
+    by_type: dict[str, RatedType]

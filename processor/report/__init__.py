@@ -1,0 +1,1 @@
+"""The engine's figures as the tables that users see, in no language."""

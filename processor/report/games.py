@@ -1,0 +1,69 @@
+"""Every game from each player's side, in order of player, so that one player's rows add up to their change."""
+
+import numpy as np
+
+from processor.model.arrays import Array, distinct, groups, looked_up, objects
+from processor.model.codes import POINT, TYPES, WIN, Note, RatingSource, Status
+from processor.model.report.fields import fraction, month_texts, unless_zero, whole
+from processor.model.report.tables import GamesTable
+from processor.report.view import View, codes
+
+
+def games_table(view: View) -> GamesTable:
+    sides, players, games = view.sides, view.players, view.games
+    rows = _in_order(view)
+    player, opponent, game, status = sides.player[rows], sides.opponent[rows], sides.game[rows], sides.status[rows]
+    uncounted, source = status != Status.COUNTED, sides.source[rows]
+    return GamesTable(
+        type=objects(TYPES)[sides.type[rows]],
+        event=view.event_names[sides.event[rows]],
+        round=games.round[game],
+        id=players.id[player],
+        name=players.name[player],
+        opponent_id=looked_up(players.id, opponent, ""),
+        opponent_name=looked_up(players.name, opponent, ""),
+        rating=unless_zero(sides.rating[rows]),
+        opponent_rating=unless_zero(sides.opponent_rating[rows]),
+        score=fraction(sides.score[rows], WIN, blank=status == Status.UNFINISHED),
+        difference=whole(sides.difference[rows], blank=uncounted),
+        expected=fraction(sides.expected[rows], POINT, blank=uncounted),
+        k=whole(sides.k[rows], blank=uncounted),
+        change=fraction(sides.change[rows], POINT, blank=uncounted),
+        status=codes(status, Status),
+        note=codes(sides.note[rows], Note),
+        source=codes(source, RatingSource),
+        list=month_texts(np.where(source == RatingSource.PRINTED, 0, sides.used_list[rows])),
+        reason=games.reason[game],
+        file=games.file[game],
+        cell=_cells(view, game, player),
+    )
+
+
+def _in_order(view: View) -> Array:
+    """By player, type, event, date, round, opponent and score. Three keys sort much faster than seven."""
+    sides, place = view.sides, view.order.place
+    event = (place[sides.player] * len(TYPES) + sides.type) * (len(view.events) + 1) + sides.order
+    game = (view.round_order[sides.game].astype(np.int64) * len(place) + place[sides.opponent]) * (
+        WIN + 1
+    ) + sides.score
+    return np.lexsort((game, sides.date, event))
+
+
+def _cells(view: View, game: Array, player: Array) -> Array:
+    """Where each side's result stands in its file."""
+    games = view.games
+    is_white = games.white_player[game] == player
+    row = np.where(is_white, games.white_row[game], games.black_row[game])
+    column = np.where(is_white, games.white_column[game], games.black_column[game])
+    of_event, addresses = distinct([event.origin.addresses for event in view.events])
+    table = of_event[games.event[game]]
+    group, first = groups(table, column)
+    around = [addresses[own].around_row(at) for own, at in zip(table[first], column[first].tolist(), strict=True)]
+    # Both sides of a game may share one cell.
+    cell, first = groups(group, row)
+    texts = [
+        f"{around[own][0]}{number + 1}{around[own][1]}"
+        for own, number in zip(group[first].tolist(), row[first].tolist(), strict=True)
+    ]
+    cells: Array = objects(texts)[cell]
+    return cells

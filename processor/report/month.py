@@ -1,0 +1,57 @@
+"""A rated month as a report."""
+
+from dataclasses import asdict
+
+from processor.model.codes import TYPES
+from processor.model.inputs import InputFile
+from processor.model.problems import Problem
+from processor.model.report.month import MonthReport, ReportTables, RuleNumbers
+from processor.model.report.tables import DecisionsTable
+from processor.model.resolved import RatedMonth
+from processor.report.events import events_table
+from processor.report.games import games_table
+from processor.report.ratings import changes_table, first_games_table, first_ratings_table, list_table, pending_table
+from processor.report.ready_lists import top_table
+from processor.report.summary import summarise
+from processor.report.view import View
+from processor.rules.editions import Edition, Rules
+
+
+def make_report(month: RatedMonth, rules: Rules, problems: list[Problem], files: list[InputFile]) -> MonthReport:
+    view, period = View(month), month.resolved.period
+    new_list = list_table(view)
+    tables = ReportTables(
+        new_list=new_list,
+        top=top_table(new_list, period),
+        changes=changes_table(view),
+        first_ratings=first_ratings_table(view),
+        first_games=first_games_table(view),
+        pending=pending_table(view),
+        games=games_table(view),
+        events=events_table(view, problems),
+        decisions=DecisionsTable.of_decisions(month.resolved.decisions_used, period),
+    )
+    return MonthReport(
+        period=period,
+        tables=tables,
+        summary=summarise(view, tables),
+        problems=problems,
+        files=files,
+        rules_name=rules.name,
+        rules_checksum=rules.checksum,
+        rule_numbers={kind: _rule_numbers(rules.of_list(kind, period)) for kind in TYPES},
+        month=month,
+        order=view.order,
+        pending_games=view.pending_games,
+    )
+
+
+def _rule_numbers(rules: Edition) -> RuleNumbers:
+    first = rules.first_rating
+    return asdict(rules.k) | {
+        "first_games": first.games,
+        "draws": first.draws,
+        "draw_rating": first.draw_rating,
+        "maximum": first.maximum,
+        "floor": rules.floor.rating,
+    }

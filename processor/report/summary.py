@@ -1,0 +1,58 @@
+"""The month at a glance."""
+
+import numpy as np
+
+from processor.model.arrays import Array
+from processor.model.codes import TYPES, Status
+from processor.model.report.fields import filled
+from processor.model.report.month import ReportTables, Summary
+from processor.model.resolved import EventStatus, LeftOut, by_event
+from processor.report.view import View
+from processor.resources import setting
+
+
+def summarise(view: View, tables: ReportTables) -> Summary:
+    types, events, changes = list(view.by_type), tables.events, tables.changes
+    listed, changed = ([table.type == kind for kind in types] for table in (tables.new_list, changes))
+
+    def count(of_type: list[Array], chosen: Array | bool = True) -> list[int]:
+        return [int(np.count_nonzero(rows & chosen)) for rows in of_type]
+
+    dropped, rated = np.isnan(changes.new_rating), np.isin(events.status, [EventStatus.RATED, EventStatus.CONTINUED])
+    figures = {
+        "events": count([events.type == kind for kind in types], rated),
+        "rated_players": count(listed),
+        "changed": count(changed),
+        "first_ratings": count([tables.first_ratings.type == kind for kind in types]),
+        "pending": count([tables.pending.type == kind for kind in types]),
+        "dropped": count(changed, dropped),
+    }
+
+    game_type = by_event(view.events, lambda event: TYPES.index(event.list_type), np.int8)[view.games.event]
+    by_type = [np.bincount(view.game_status[game_type == TYPES.index(kind)], minlength=len(Status)) for kind in types]
+
+    width = setting("charts", "rating_band")
+    band = filled(tables.new_list.rating) // width
+    bands = range(band.min(), band.max() + 1) if len(band) else range(0)
+    rating_bands = {f"{number * width}": count(listed, band == number) for number in bands}
+
+    width, each_side = setting("charts", "change_band"), setting("charts", "change_bands")
+    band = np.sign(changes.change) * np.minimum(np.ceil(abs(changes.change) / width), each_side)
+    numbers = range(-each_side, each_side + 1)
+    return Summary(
+        types=types,
+        federation=view.resolved.publication.federation,
+        figures=figures,
+        games={own.code: [int(counts[own]) for counts in by_type] for own in Status},
+        rating_bands=rating_bands,
+        change_bands={_change_label(n, width, each_side): count(changed, band == n) for n in numbers},
+        left_out=events.event[np.isin(events.status, list(LeftOut))].tolist(),
+        dropped=changes.name[dropped].tolist(),
+    )
+
+
+def _change_label(band: int, width: int, last: int) -> str:
+    near, far = int(np.sign(band)) * ((abs(band) - 1) * width + 1), band * width
+    if abs(band) == last:
+        return f"{'≥' if band > 0 else '≤'} {near:+}"
+    return f"{min(near, far):+}…{max(near, far):+}" if band else "0"

@@ -1,0 +1,62 @@
+"""What all the tables of a report are cut from."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from processor.model.arrays import Array, in_order, mapped, objects, smallest
+from processor.model.codes import Coded, Status
+from processor.model.inputs import OfPlayers, PendingGames
+from processor.model.ratings import RatedSides, RatedType
+from processor.model.report.month import PlayerOrder
+from processor.model.resolved import RatedMonth, by_event
+from processor.text.names import alphabetical
+
+_OfPlayers = TypeVar("_OfPlayers", bound=OfPlayers)
+_LONGEST_ROUND = 3  # digits
+
+
+def codes(values: Array, kind: type[Coded]) -> Array:
+    found: Array = objects("" if member.name == "NONE" else member.code for member in kind)[values]
+    return found
+
+
+class View:
+    def __init__(self, month: RatedMonth) -> None:
+        resolved = month.resolved
+        self.resolved, self.by_type, self.period = resolved, month.by_type, resolved.period
+        self.events, self.games, self.players = resolved.events, resolved.games, resolved.field.players
+        self.event_names = by_event(self.events, lambda event: event.name, object)
+        by_id = in_order(self.players.id.tolist())
+        self.order = PlayerOrder(by_id, alphabetical(self.players.name, by_id))
+        self.sides = RatedSides.stacked([rated.sides for rated in self.by_type.values()])
+        # By game: round 10 comes after round 9.
+        self.round_order = mapped(
+            self.games.round,
+            lambda name: int(name) if name.isdecimal() and len(name) <= _LONGEST_ROUND else 0,
+            np.int32,
+        )
+        # Each game once, under the first status of its two sides; one more than any status if it is not shown.
+        self.game_status = smallest(self.sides.game, self.sides.status, len(self.games), if_none=len(Status))
+        self.pending_games = {kind: self._pending_games(rated) for kind, rated in self.by_type.items()}
+
+    def published(self, table: _OfPlayers) -> _OfPlayers:
+        """The rows of the players who are published, in order of name."""
+        rows = np.flatnonzero(self.resolved.publication.published[table.player])
+        return table.rows(rows[np.argsort(self.order.place[table.player[rows]], kind="stable")])
+
+    def _pending_games(self, rated: RatedType) -> PendingGames:
+        """The engine's pending games, with this period's events and opponents named and in order."""
+        sides = rated.sides.rows(rated.pending_sides)
+        count = len(rated.pending) - len(sides)
+        earlier = rated.pending.rows(np.argsort(rated.pending.period[:count], kind="stable"))
+        fresh = replace(
+            rated.pending.rows(np.arange(count, len(rated.pending))),
+            event=self.event_names[sides.event],
+            round=self.games.round[sides.game],
+            opponent_id=self.players.id[sides.opponent],
+            opponent_name=self.players.name[sides.opponent],
+        )
+        order = np.lexsort((sides.score, self.order.place[sides.opponent], self.round_order[sides.game], sides.order))
+        return PendingGames.stacked([earlier, fresh.rows(order)])

@@ -1,0 +1,123 @@
+"""Settles how each file's dates are to be read."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from itertools import product
+from typing import NamedTuple
+
+from processor.model.arrays import NOBODY, groups
+from processor.model.codes import STANDARD
+from processor.model.inputs import WrittenDate, WrittenGames
+from processor.model.months import Month
+from processor.resolve.rulings import RuledEvent
+from processor.rules.editions import Rules
+
+_ORDERS, _ROUND_ORDERS = ("dmy", "ymd", "mdy"), ("ymd", "ydm", "dmy", "mdy")
+_Dated = list[list[WrittenDate | None]]  # for each event: its start, its end, and its games' dates
+
+
+class Reading(NamedTuple):
+    """The order of the parts in a file's dates."""
+
+    order: str = ""
+    of_rounds: str = ""
+
+    def order_of(self, written: WrittenDate) -> str:
+        return self.of_rounds if written.of_round else self.order
+
+    def day(self, written: WrittenDate | None) -> date | None:
+        if written is None or not written.readings:
+            return None
+        return written.readings.get(self.order_of(written)) or next(iter(written.readings.values()))
+
+
+@dataclass(frozen=True)
+class DateDoubt:
+    """A file whose own dates do not settle how to read them."""
+
+    readings: list[Reading]  # the likeliest first; more than one if the period does not settle it either
+    example: WrittenDate
+    events: tuple[int, ...]
+
+
+def dates_of_games(games: WrittenGames) -> dict[int, list[WrittenDate]]:
+    """By event."""
+    event, written = games.pairings.event, games.pairings.written_date
+    found = defaultdict(list)
+    for row in groups(event, written)[1].tolist():
+        if written[row] != NOBODY:
+            found[int(event[row])].append(games.dates[written[row]])
+    return found
+
+
+def choose_readings(
+    events: list[RuledEvent], games: WrittenGames, period: Month | None, rules: Rules
+) -> tuple[dict[str, Reading], dict[str, DateDoubt]]:
+    """Each file's reading, and the files in doubt. `period` is None if it depends on the dates."""
+    of_games = dates_of_games(games)
+    by_file = defaultdict(list)
+    for event in events:
+        if not event.rulings.left_out:
+            by_file[event.where.file].append(event)
+    chosen, doubts = {}, {}
+    for file, own in by_file.items():
+        dated = [[event.written.start, event.written.end, *of_games[event.number]] for event in own]
+        unsure = [day for days in dated for day in days if day and len(set(day.readings.values())) > 1]
+        if not unsure:
+            continue
+        possible = _by_own_dates(dated, unsure)
+        likely = _by_period(possible, dated, period, rules)
+        chosen[file] = likely[0]
+        if len(possible) > 1:
+            other = next(reading for reading in (*likely, *possible) if reading != likely[0])
+            example = next(day for day in unsure if likely[0].day(day) != other.day(day))
+            doubts[file] = DateDoubt(likely, example, tuple(event.number for event in own))
+    return chosen, doubts
+
+
+def _with_fewest(readings: list[Reading], faults: Callable[[Reading], list[bool]]) -> list[Reading]:
+    counted = [faults(reading).count(True) for reading in readings]
+    return [reading for reading, count in zip(readings, counted, strict=True) if count == min(counted)]
+
+
+def _by_own_dates(dated: _Dated, unsure: list[WrittenDate]) -> list[Reading]:
+    everything = [day for days in dated for day in days if day and day.readings and "" not in day.readings]
+
+    def unreadable(reading: Reading) -> list[bool]:
+        return [any(reading.order_of(day) not in day.readings for day in everything)]
+
+    def out_of_order(reading: Reading) -> list[bool]:
+        faults = []
+        for start, end, *others in (map(reading.day, days) for days in dated):
+            first, last = start or date.min, end or date.max
+            faults += [first > last, any(day and not first <= day <= last for day in others)]
+        return faults
+
+    def unusual(reading: Reading) -> list[bool]:
+        # Nobody writes the month first with full stops, and round dates should be year, month, day.
+        dotted = all(re.match(r"\d+\. ?\d+\.", day.text) for day in unsure if not day.of_round)
+        return [dotted and reading.order == "mdy", reading.of_rounds != "ymd"]
+
+    readings = [Reading(*orders) for orders in product(_ORDERS, _ROUND_ORDERS)]
+    for faults in (unreadable, out_of_order, unusual):
+        readings = _with_fewest(readings, faults)
+    different: dict[tuple[date | None, ...], Reading] = {}
+    for reading in readings:
+        different.setdefault(tuple(map(reading.day, unsure)), reading)
+    return list(different.values())
+
+
+def _by_period(readings: list[Reading], dated: _Dated, period: Month | None, rules: Rules) -> list[Reading]:
+    def last_days(reading: Reading) -> list[date]:
+        known = (list(filter(None, map(reading.day, written))) for written in dated)
+        return [max(days) for days in known if days]
+
+    if period is None:
+        return _with_fewest(readings, lambda own: [day < rules.dates[0] for day in last_days(own)])
+    oldest = period.plus(-rules.of_list(STANDARD, period).calendar.last_list).first_day
+    readings = _with_fewest(readings, lambda own: [Month.of(day) > period for day in last_days(own)])
+    readings = _with_fewest(readings, lambda own: [not oldest <= day < period.first_day for day in last_days(own)])
+    return sorted(readings, key=lambda own: sum(abs(period.previous - Month.of(day)) for day in last_days(own)))

@@ -1,0 +1,146 @@
+"""Each event's dates and type."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from processor.model.arrays import looked_up
+from processor.model.codes import STANDARD
+from processor.model.decisions import Answer, Question
+from processor.model.inputs import Entries, WrittenDate, WrittenGames
+from processor.model.months import Month, day_number
+from processor.model.places import Where
+from processor.model.problems import Problems
+from processor.model.resolved import DatedGames, Event
+from processor.resolve.dates import Reading, dates_of_games
+from processor.resolve.rulings import RuledEvent
+from processor.resources import setting
+from processor.rules.editions import Rules
+from processor.text.time_controls import seconds_for
+from processor.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The events with their dates and types settled, and their players not yet."""
+
+    events: list[Event]
+    entries: Entries
+    games: DatedGames
+
+
+@dataclass(frozen=True)
+class Span:
+    start: date | None
+    end: date | None
+
+
+def date_games(
+    events: list[RuledEvent], games: WrittenGames, readings: dict[str, Reading], rules: Rules, problems: Problems
+) -> tuple[DatedGames, list[Span]]:
+    """Gives games their days, and events their start and end; failing its own, an event has those of its games."""
+
+    def day(written: WrittenDate | None) -> date | None:
+        found = readings.get(written.where.file, Reading()).day(written) if written else None
+        return found if found and found.year >= setting("plausible", "earliest_event_year") else None
+
+    days = np.array([day_number(day(written)) for written in games.dates], np.int32)
+    dated = replace(DatedGames.of(games.pairings), date=looked_up(days, games.pairings.written_date, 0))
+    of_games, spans = dates_of_games(games), []
+    for event in events:
+        own = event.written
+        played = sorted(filter(None, map(day, of_games[event.number])))
+        start = day(own.start) or min(played, default=None)
+        span = Span(start, day(own.end) or max(filter(None, (*played, start)), default=None))
+        spans.append(span)
+        if event.rulings.left_out:
+            continue
+        needed = not own.start or _is_long(span, own.type or STANDARD, rules)
+        unread = [(written, True) for written in (own.start, own.end) if written and not day(written)]
+        unread += [(written, needed) for written in of_games[event.number] if not day(written)]
+        if unread:
+            _report_unread(event, unread, problems)
+        else:
+            _check_span(event, span, played, problems)
+    return dated, spans
+
+
+def _is_long(span: Span, kind: str, rules: Rules) -> bool:
+    """So that its games' own dates matter."""
+    if not (span.start and span.end):
+        return span.end is not None
+    return (span.end - span.start).days + 1 > rules.of_list(kind, Month.of(span.start)).calendar.long_event_days
+
+
+def _report_unread(event: RuledEvent, unread: list[tuple[WrittenDate, bool]], problems: Problems) -> None:
+    first_of_each = {written.text: (written, needed) for written, needed in reversed(unread)}
+    for written, needed in first_of_each.values():
+        where = written.where.within(event.number)
+        if needed:
+            is_end = written is event.written.end and written is not event.written.start
+            ask = Question((Answer.END if is_end else Answer.START,), event=event.written.name)
+            problems.error("bad-date", where, ask, value=written.text)
+        else:
+            problems.warn("date-passed-over", replace(where, game=written.where.game), value=written.text)
+
+
+def _check_span(event: RuledEvent, span: Span, played: list[date], problems: Problems) -> None:
+    name, start, end = event.written.name, span.start, span.end
+    if not (start and end):
+        return
+    if start > end:
+        ask = Question((Answer.END,), event=name)
+        problems.error("ends-before-start", event.where, ask, name=name, start=start, end=end)
+    elif played and (played[0] < start or played[-1] > end):
+        problems.warn("game-outside-event", event.where, name=name, start=start, end=end)
+
+
+@dataclass(frozen=True)
+class Typing:
+    """Settles types: by the file's word, its time control, its folder, and --type."""
+
+    default: str | None
+    has_lists: bool
+    rules: Rules
+    vocabulary: Vocabulary
+
+    def settle(self, events: list[RuledEvent], spans: list[Span], problems: Problems) -> list[Event]:
+        settled = []
+        assumed: dict[str, Where] = {}
+        for event, span in zip(events, spans, strict=True):
+            own = event.written
+            kind, seconds = self._said(event, span, problems)
+            if not kind and not event.rulings.left_out:
+                if self.has_lists and not own.origin.compiled:
+                    problems.error("type-unknown", event.where, Question((Answer.TYPE,), event=own.name), name=own.name)
+                else:
+                    kind = STANDARD
+                    assumed.setdefault(own.where.file, event.where)
+            settled.append(
+                Event(
+                    number=event.number,
+                    name=own.name,
+                    named=own.named,
+                    origin=own.origin,
+                    type=kind,
+                    start=span.start,
+                    end=span.end,
+                    time_control=own.time_control,
+                    seconds=seconds,
+                    references=own.references,
+                    rulings=event.rulings,
+                )
+            )
+        for where in assumed.values():
+            problems.warn("type-assumed", where)
+        return settled
+
+    def _said(self, event: RuledEvent, span: Span, problems: Problems) -> tuple[str, int]:
+        own = event.written
+        limits = self.rules.on(own.type or STANDARD, span.start or date.max).time_control
+        seconds = seconds_for(own.time_control, limits.moves, self.vocabulary, own.in_seconds) or 0
+        if own.time_control and not seconds and not (event.rulings.approved or self.vocabulary.type(own.time_control)):
+            problems.warn("time-control-unread", event.where, name=own.name, value=own.time_control)
+        by_time = limits.type_for(seconds) if seconds else ""
+        return own.type or by_time or own.folder_type or self.default or "", seconds

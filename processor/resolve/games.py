@@ -1,0 +1,117 @@
+"""Games left out by decision, and games that look wrong once the players are known."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from processor.model.arrays import NOBODY, Array, groups, looked_up, mapped, marked, split_by
+from processor.model.codes import PLAYED, WIN, Status
+from processor.model.decisions import Answer
+from processor.model.inputs import Pairings
+from processor.model.places import Where
+from processor.model.problems import Problems
+from processor.model.resolved import Event, Field, Games, by_event
+from processor.resolve.context import MonthContext
+from processor.resolve.decisions import names_event
+from processor.resolve.events import Schedule
+from processor.text.names import name_key
+
+_MOST_TOLD = 300
+
+
+def who_played(games: Pairings, entries: int) -> Array:
+    """By entry: whether they have a game that could be rated."""
+    played = games.status == PLAYED
+    return marked(np.concatenate([games.white[played], games.black[played]]), entries)
+
+
+def game_at(events: list[Event], games: Pairings, game: int) -> Where:
+    event = events[int(games.event[game])]
+    return event.origin.cell(int(games.white_row[game]), int(games.white_column[game])).within(event.number, game=game)
+
+
+def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> Games:
+    """The games between known players, without those that the officer has left out."""
+    games, decisions = schedule.games, context.decisions
+    status, reason = games.status.copy(), np.full(len(games), "", object)
+    for event in [event for event in schedule.events if event.left_out]:
+        rows = games.event == event.number
+        status[rows], reason[rows] = Status.EXCLUDED, event.rulings.reason
+
+    def entries_of(name: str, player_id: str) -> Array:
+        """As the file names them, or else as the list does."""
+        fits = np.zeros(len(field.entries), bool)
+        for players in (field.entries, field.players.rows(field.of_entry)):
+            if player_id:
+                fits |= players.id == decisions.kept_id(player_id)
+            if name and not fits.any():
+                fits |= mapped(players.name, name_key) == name_key(name)
+        return np.isin(field.of_entry, field.of_entry[fits])
+
+    def sides_of(entries: Array) -> tuple[Array, Array]:
+        return looked_up(entries, games.white, False), looked_up(entries, games.black, False)
+
+    for decision in decisions.having(Answer.LEAVE_OUT_GAME, Answer.LEAVE_OUT_PLAYER):
+        rows = by_event(schedule.events, partial(names_event, decision), bool)[games.event]
+        is_white, is_black = sides_of(entries_of("" if decision.id else decision.name, decision.id))
+        if decision.opponent:
+            meets_white, meets_black = sides_of(entries_of(decision.opponent, decision.opponent))
+            rows &= (is_white & meets_black) | (is_black & meets_white)
+        else:
+            rows &= is_white | is_black
+        if decision.round:
+            # Where the file has no rounds, the opponent is enough.
+            rows &= np.isin(games.round, [decision.round, ""] if decision.opponent else [decision.round])
+        meant = np.unique(field.of_entry[np.concatenate([games.white[rows & is_white], games.black[rows & is_black]])])
+        if np.count_nonzero(~field.guest[meant]) > 1:
+            context.problems.error("decision-namesakes", decision.where, name=decision.name)
+        if rows.any():
+            status[rows], reason[rows] = Status.EXCLUDED, decision.reason
+            decisions.use(decision)
+    return replace(
+        Games.of(games),
+        status=status,
+        reason=reason,
+        white_player=looked_up(field.of_entry, games.white, NOBODY),
+        black_player=looked_up(field.of_entry, games.black, NOBODY),
+    )
+
+
+def check_games(events: list[Event], games: Games, field: Field, problems: Problems) -> None:
+    white, black = games.white_player, games.black_player
+    live = (games.status < Status.EXCLUDED) & (black != NOBODY)
+    errors = problems.errors
+    told = np.isin(np.arange(len(games)), [error.where.game for error in errors if error.where.game is not None])
+    told |= np.isin(games.event, [n for error in errors if error.code == "table-cut" for n in error.where.events])
+
+    for game in np.flatnonzero(live & (white == black)).tolist():
+        problems.error("plays-self", game_at(events, games, game), name=field.label(white[game]))
+
+    def warn_by_event(code: str, chosen: Array) -> None:
+        for own in split_by(games.event[chosen], np.flatnonzero(chosen)):
+            pairs = [f"{field.label(white[game])} - {field.label(black[game])}" for game in own.tolist()]
+            problems.warn(code, replace(game_at(events, games, own[0]), game=None), count=len(own), names=pairs)
+
+    warn_by_event("unfinished", live & (games.status == Status.UNFINISHED) & ~told)
+    warn_by_event("odd-result", live & (games.status == PLAYED) & (games.white_score + games.black_score != WIN))
+    _check_rounds(events, games, field, problems)
+
+
+def _check_rounds(events: list[Event], games: Games, field: Field, problems: Problems) -> None:
+    """Nobody has two games in one round."""
+    mirrored = by_event(events, lambda event: event.origin.mirrored, bool)[games.event]
+    paired = (games.status == PLAYED) & (games.white_player != games.black_player)
+    rows = np.flatnonzero(paired & ~mirrored & (games.round != ""))
+    in_round, _ = groups(games.event[rows], games.round[rows])
+    # A seat for White and then one for Black, game by game.
+    game, player = np.repeat(rows, 2), np.column_stack([games.white_player[rows], games.black_player[rows]]).ravel()
+    seat, first = groups(np.repeat(in_round, 2) * len(field.players) + player)
+    told = set()
+    for at in np.flatnonzero(first[seat] != np.arange(len(seat)))[:_MOST_TOLD].tolist():
+        here, other = int(game[at]), int(game[first[seat[at]]])
+        if (here, other) not in told:  # a repeated row is told once, and not for each of its players
+            told.add((here, other))
+            tell = problems.warn if events[games.event[here]].origin.compiled else problems.error
+            where, other_place = game_at(events, games, here), game_at(events, games, other).place
+            tell("two-in-a-round", where, name=field.label(player[at]), round=games.round[here], other=other_place)

@@ -1,0 +1,1 @@
+"""Which player each row of an event is."""

@@ -1,0 +1,45 @@
+"""What the events' files add to the players' details."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from processor.model.arrays import groups, split_by
+from processor.model.inputs import Entries, Players
+from processor.model.problems import Problems
+from processor.model.resolved import Event, Field, by_event
+from processor.resolve.context import MonthContext
+from processor.resolve.events import Schedule
+from processor.resolve.lists import Known, possible_births
+
+_FROM_EVENTS = (Players.name, Players.federation, Players.sex, Players.title, Players.birth_year)
+
+
+def with_possible_births(schedule: Schedule, context: MonthContext) -> Entries:
+    entries = schedule.entries
+    born = entries.birth_year.copy()
+    for rows in split_by(entries.event[born > 0], np.flatnonzero(born > 0)):
+        where = schedule.events[entries.event[rows[0]]].where
+        born[rows[~possible_births(born[rows], entries.name[rows], where, context)]] = 0
+    return replace(entries, birth_year=born)
+
+
+def with_details(field: Field, events: list[Event], known: Known, problems: Problems) -> Field:
+    """Fills the players' blank details from the events' files, where those agree."""
+    players, listed = field.players.given(), len(known.players)
+    live = ~by_event(events, lambda event: event.left_out, bool)[field.entries.event]
+    for column in _FROM_EVENTS:
+        blank, values = column.unit.blank, field.entries[column]
+        rows = np.flatnonzero(live & (values != blank))
+        rows = rows[field.players[column][field.of_entry[rows]] == blank]
+        rows = rows[groups(field.of_entry[rows], values[rows])[1]]
+        who = field.of_entry[rows]
+        agreed = np.bincount(who)[who] == 1
+        if agreed.any():
+            players[column] = field.players[column].copy()
+            players[column][who[agreed]] = values[rows[agreed]]
+            if column is Players.birth_year and len(taken := who[agreed & (who < listed)]):
+                problems.warn("birth-from-event", names=sorted(players.get(Players.name, field.players.name)[taken]))
+    # A national ID in an event's file may be an identity number; only the officer's own list may put one on record.
+    players[Players.national_id] = np.where(np.arange(len(field.players)) < listed, field.players.national_id, "")
+    return replace(field, players=Players.of_columns(players, len(field.players)))

@@ -1,0 +1,117 @@
+"""The steps of resolving a month, in their order."""
+
+from dataclasses import dataclass, field
+
+from processor.model.codes import Status
+from processor.model.decisions import Answer
+from processor.model.inputs import Carried, Inputs, Memory, Pairings
+from processor.model.options import Options
+from processor.model.places import Where
+from processor.model.problems import Problem, Problems
+from processor.model.resolved import Event, ResolvedMonth
+from processor.resolve.context import MonthContext
+from processor.resolve.dates import DateDoubt, Reading, choose_readings
+from processor.resolve.decisions import Decisions, names_file
+from processor.resolve.events import Schedule, Typing, date_games
+from processor.resolve.games import check_games, seat_players
+from processor.resolve.identity.details import with_details
+from processor.resolve.identity.identifier import identify
+from processor.resolve.identity.questions import ask_who_is_who
+from processor.resolve.lists import Known, merge_lists
+from processor.resolve.opening import make_sides, open_lists
+from processor.resolve.period import check_lists_exist, settle_period, stated_period
+from processor.resolve.publication import settle_publication
+from processor.resolve.repeats import settle_repeats
+from processor.resolve.rulings import apply_rulings
+from processor.rules.editions import Rules
+from processor.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What to take differently in one more pass over the same inputs."""
+
+    skipped: frozenset[int] = frozenset()  # events
+    readings: dict[str, Reading] = field(default_factory=dict)  # of some files' dates
+
+
+@dataclass(frozen=True)
+class Resolution:
+    month: ResolvedMonth | None  # None if the lists are too faulty to go on
+    date_doubts: dict[str, DateDoubt]
+    problems: list[Problem]
+
+
+def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabulary, trial: Trial) -> Resolution:
+    problems, report = Problems(list(inputs.problems)), inputs.report
+    decisions = Decisions(report.decisions if report else [], inputs.decisions, problems)
+
+    ruled = apply_rulings(inputs.games.events, decisions, trial.skipped)
+    readings, doubts = choose_readings(ruled, inputs.games, stated_period(inputs.lists, options), rules)
+    games, spans = date_games(ruled, inputs.games, readings | trial.readings, rules, problems)
+    typing = Typing(options.type, bool(inputs.lists) or not inputs.lists_sound, rules, vocabulary)
+    schedule = Schedule(typing.settle(ruled, spans, problems), inputs.games.entries, games)
+
+    errors = len(problems.errors)
+    period = settle_period(inputs, schedule.events, options, problems)
+    context = MonthContext(period, options, rules, decisions, problems)
+    known = merge_lists(inputs.lists, report, context)
+    files_left_out = _files_left_out(inputs, decisions)
+
+    # Against a faulty list, every player would raise a question.
+    sound = inputs.lists_sound and errors == len(problems.errors)
+    month = _resolve_games(schedule, known, report, context) if sound else None
+    final_games = month.games if month else games
+    kept = [problem for problem in problems if _matters(problem.where, schedule.events, final_games, files_left_out)]
+    return Resolution(month, doubts, kept)
+
+
+def _resolve_games(schedule: Schedule, known: Known, report: Carried | None, context: MonthContext) -> ResolvedMonth:
+    memory = report.memory if report else Memory()
+    if known.lists:
+        check_lists_exist(schedule.events, known.lists, context)
+    if report and report.rules_checksum != context.rules.checksum:
+        context.problems.warn("other-rules")
+
+    identified = identify(schedule, known, context)
+    games = seat_players(schedule, identified.field, context)
+    ask_who_is_who(identified, schedule.events, games, known, context)
+    field = with_details(identified.field, schedule.events, known, context.problems)
+    check_games(schedule.events, games, field, context.problems)
+    settled = settle_repeats(schedule.events, games, field, memory, context)
+    opened = open_lists(settled, field, known, context)
+    sides = make_sides(settled, field, opened.printed)
+
+    context.decisions.warn_of_stale(context.problems)
+    return ResolvedMonth(
+        period=context.period,
+        events=settled.events,
+        event_keys=settled.keys,
+        games=settled.games,
+        field=field,
+        has_lists=bool(known.lists),
+        opening=opened.opening,
+        sides=sides,
+        publication=settle_publication(field, sides, report, context),
+        memory=memory,
+        decisions_used=list(context.decisions.used),
+        decisions_lasting=context.decisions.lasting(),
+    )
+
+
+def _files_left_out(inputs: Inputs, decisions: Decisions) -> set[str]:
+    files = set()
+    for decision in decisions.having(Answer.LEAVE_OUT_EVENT):
+        for file in [file for file in inputs.event_files if names_file(decision, file)]:
+            files.add(file)
+            decisions.use(decision)
+    return files
+
+
+def _matters(where: Where, events: list[Event], games: Pairings, files_left_out: set[str]) -> bool:
+    """What is wrong with a file, event or game that is left out no longer does."""
+    if not where.events:
+        return where.file not in files_left_out
+    if where.game is not None and games.status[where.game] == Status.EXCLUDED:
+        return False
+    return not all(events[number].left_out for number in where.events)

@@ -1,0 +1,1 @@
+"""The warnings that need the engine's figures. What draws one is rated all the same."""

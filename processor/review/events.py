@@ -1,0 +1,57 @@
+"""An event's dates and time control, against the regulations."""
+
+from datetime import timedelta
+from itertools import compress
+
+import numpy as np
+
+from processor.model.arrays import largest
+from processor.model.codes import STANDARD, Status
+from processor.model.decisions import Answer, Question
+from processor.model.months import Month
+from processor.model.phrase import type_phrase
+from processor.model.problems import Problems
+from processor.model.resolved import Event, RatedMonth
+from processor.rules.editions import MINUTE, Rules, TimeControl
+
+
+def check_events(month: RatedMonth, rules: Rules, problems: Problems) -> None:
+    events, period = month.resolved.events, month.resolved.period
+    highest, active = np.zeros(len(events), int), np.zeros(len(events), bool)
+    for rated in month.by_type.values():
+        played = rated.sides.status <= Status.RATING_GAP
+        event = rated.sides.event[played]
+        highest = np.maximum(highest, largest(event, rated.sides.rating[played], len(events)))
+        active[event] = True
+    for own in compress(events, active):
+        _check_calendar(own, period, rules, problems)
+        if own.seconds and not own.rulings.approved:
+            _check_time(own, int(highest[own.number]), rules.on(own.type, own.start_in(period)).time_control, problems)
+        if not own.start and len(month.by_type[own.type].lists) > 2:
+            problems.warn("no-date", own.where, name=own.name, month=period.previous)
+
+
+def _check_calendar(event: Event, period: Month, rules: Rules, problems: Problems) -> None:
+    if event.start and event.start < rules.dates[0]:
+        problems.warn("before-rules", event.where, name=event.name, since=rules.dates[0])
+    if not event.end:
+        return
+    calendar = rules.of_list(event.type, period).calendar
+    closing, last = calendar.closing_days, Month.of(event.end).plus(calendar.last_list)
+    if event.end > period.first_day - timedelta(closing):  # 7.1.3
+        problems.warn("ends-late", event.where, name=event.name, end=event.end, days=closing, period=period)
+    elif period > last:  # 9.1
+        problems.warn("reported-late", event.where, name=event.name, end=event.end, last=last)
+
+
+def _check_time(event: Event, highest: int, limits: TimeControl, problems: Problems) -> None:
+    """1.1, RB 1.1"""
+    details = {"name": event.name, "minutes": f"{event.seconds / MINUTE:g}", "moves": limits.moves}
+    ask = Question((Answer.APPROVE_TIME_CONTROL, Answer.TYPE, Answer.LEAVE_OUT_EVENT), event=event.name)
+    needs = [(rating, least) for rating, least in zip(limits.ratings, limits.minutes, strict=True) if highest >= rating]
+    if limits.type_for(event.seconds) != event.type or event.seconds <= limits.blitz_over * MINUTE:
+        problems.warn("time-control", event.where, ask, **details, type=type_phrase(event.type))
+    elif event.type == STANDARD and needs:
+        rating, least = needs[-1]
+        if event.seconds < least * MINUTE:
+            problems.warn("time-too-short", event.where, ask, **details, rating=rating, needed=least)

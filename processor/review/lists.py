@@ -1,0 +1,57 @@
+"""Lists that were needed and not supplied, and files that print other ratings than the list."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from processor.model.codes import NOT_GIVEN, STANDARD, RatingSource, Status
+from processor.model.months import Month, known_month
+from processor.model.phrase import type_phrase
+from processor.model.problems import Problems
+from processor.model.ratings import PublishedLists
+from processor.model.resolved import RatedMonth, by_event
+from processor.rules.editions import Rules
+
+
+def check_lists_in_force(month: RatedMonth, problems: Problems) -> None:
+    events, period = month.resolved.events, month.resolved.period
+    supplied = {kind: [own for own in rated.lists if own < period] for kind, rated in month.by_type.items()}
+    for kind, rated in month.by_type.items():
+        sides = rated.sides
+        used = (sides.status <= Status.RATING_GAP) & (sides.source != RatingSource.PRINTED)
+        needs = {kind: used}
+        needs.setdefault(STANDARD, used & (sides.source == RatingSource.STANDARD))
+        for of_type, rows in needs.items():
+            for wanted in map(Month, np.unique(sides.wanted_list[rows])):
+                # A month that this type lacks too has been told of already.
+                if wanted not in supplied[of_type] and (of_type == kind or wanted in rated.lists):
+                    numbers = np.unique(sides.event[rows & (sides.wanted_list == wanted)])
+                    problems.warn(
+                        "list-not-supplied" if wanted < period else "list-not-yet",
+                        type=type_phrase(of_type),
+                        wanted=wanted,
+                        used=known_month(supplied[of_type], wanted),
+                        names=sorted(events[number].name for number in numbers),
+                    )
+        if max(supplied[kind]) < max(map(max, supplied.values())):
+            problems.warn("list-behind", type=type_phrase(kind), month=max(supplied[kind]), previous=period.previous)
+
+
+def check_printed(month: RatedMonth, rules: Rules, problems: Problems) -> None:
+    events, period, field = month.resolved.events, month.resolved.period, month.resolved.field
+    event, printed = field.entries.event, field.entries.rating
+    lists = PublishedLists(
+        {kind: {m: own for m, own in rated.lists.items() if m < period} for kind, rated in month.by_type.items()}
+    )
+    kinds = by_event(events, lambda own: "" if own.left_out else own.type, object)[event]
+    months = by_event(events, lambda own: Month.of(own.start_in(period)), np.int32)[event]
+    found: dict[int, set[str]] = defaultdict(set)
+    for kind in month.by_type:
+        edition = rules.of_list(kind, period)
+        rows = np.flatnonzero((kinds == kind) & (printed != NOT_GIVEN) & ~field.guest[field.of_entry])
+        listed, borrowed = lists.ratings(kind, months[rows], field.of_entry[rows], edition.standard_start.applies)
+        differs = np.where(printed[rows] >= edition.floor.rating, printed[rows] != listed, (listed > 0) & ~borrowed)
+        for entry, rating in zip(rows[differs].tolist(), listed[differs].tolist(), strict=True):
+            found[int(event[entry])].add(f"{field.players.name[field.of_entry[entry]]} ({printed[entry]} / {rating})")
+    for number, differing in sorted(found.items()):
+        problems.warn("printed-rating", events[number].where, name=events[number].name, names=sorted(differing))

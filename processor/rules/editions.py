@@ -1,0 +1,118 @@
+"""The rules as frozen dataclasses: one for each section of `config/rules.toml`, which explains the numbers."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from datetime import date
+
+from processor.model.codes import STANDARD
+from processor.model.months import Month
+
+MINUTE = 60
+
+
+@dataclass(frozen=True)
+class Floor:
+    rating: int
+
+
+@dataclass(frozen=True)
+class ExpectedScore:
+    largest_gaps: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class GapCap:
+    gap: int
+    exempt_from: int
+
+
+@dataclass(frozen=True)
+class GapExclusion:
+    gap: int
+    above: int
+
+
+@dataclass(frozen=True)
+class K:
+    top: int
+    top_rating: int
+    junior: int
+    junior_age: int
+    junior_rating: int
+    novice: int
+    novice_games: int
+    ordinary: int
+    period_limit: int
+
+
+@dataclass(frozen=True)
+class FirstRating:
+    games: int
+    periods: int
+    draws: int
+    draw_rating: int
+    maximum: int
+    dp: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class StandardStart:
+    applies: bool
+
+
+@dataclass(frozen=True)
+class Activity:
+    periods: int
+
+
+@dataclass(frozen=True)
+class Calendar:
+    long_event_days: int
+    closing_days: int
+    last_list: int
+
+
+@dataclass(frozen=True)
+class TimeControl:
+    moves: int
+    blitz_over: int
+    rapid_over: int
+    standard_from: int
+    ratings: tuple[int, ...]
+    minutes: tuple[int, ...]
+
+    def type_for(self, seconds: int) -> str:
+        """1.1, RB 1.1"""
+        if seconds >= self.standard_from * MINUTE:
+            return STANDARD
+        return "rapid" if seconds > self.rapid_over * MINUTE else "blitz"
+
+
+@dataclass(frozen=True)
+class Edition:
+    """The rules of one type between two changes."""
+
+    floor: Floor
+    expected_score: ExpectedScore
+    gap_cap: GapCap
+    gap_exclusion: GapExclusion
+    k: K
+    first_rating: FirstRating
+    standard_start: StandardStart
+    activity: Activity
+    calendar: Calendar
+    time_control: TimeControl
+
+
+@dataclass(frozen=True)
+class Rules:
+    name: str
+    checksum: str  # of a federation's own file; empty for the built-in rules
+    dates: tuple[date, ...]
+    editions: dict[str, tuple[Edition, ...]]  # by type, one for each of `dates`
+
+    def on(self, kind: str, day: date) -> Edition:
+        return self.editions[kind][max(bisect_right(self.dates, day) - 1, 0)]
+
+    def of_list(self, kind: str, month: Month) -> Edition:
+        return self.on(kind, month.first_day)

@@ -1,0 +1,52 @@
+"""Everything a user reads comes from `config/languages/`, by key."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from typing import Any
+
+from processor.model.decisions import Person
+from processor.model.phrase import Phrase
+from processor.resources import config, languages
+
+
+@cache
+def texts(code: str) -> dict[str, str]:
+    sections = config("languages", f"{code}.toml")
+    return {f"{section}.{key}": words for section, entries in sections.items() for key, words in entries.items()}
+
+
+@cache
+def everywhere(key: str) -> frozenset[str]:
+    """The words for a key in all languages."""
+    return frozenset(texts(code)[key] for code in languages())
+
+
+def labelled(person: Person) -> str:
+    """`Kaya, Eren (ID 4, TUR, 1850)`, without whatever is unknown."""
+    facts = (f"ID {person.id}", person.federation, person.birth_year, person.rating)
+    known = ", ".join(str(fact) for fact in facts if fact)
+    return f"{person.name} ({known})" if person.name else known
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str = "en"
+    most_named: int = 400  # a longer list of names ends in "and N more"; an Excel cell holds 32,767 characters
+
+    def __call__(self, key: str, /, **details: Any) -> str:
+        return texts(self.code)[key].format(**{name: self.show(value) for name, value in details.items()})
+
+    def show(self, value: object) -> str:
+        if isinstance(value, Phrase):
+            return self(value.key, **value.details)
+        if isinstance(value, Person):
+            return labelled(value)
+        if isinstance(value, date):
+            return value.strftime(texts(self.code)["format.date"])
+        if isinstance(value, Sequence) and not isinstance(value, str):
+            named = "; ".join(self.show(item) for item in value[: self.most_named])
+            rest = len(value) - self.most_named
+            return self("common.and_more", named=named, count=rest) if rest > 0 else named or self("common.none")
+        return str(value)

@@ -1,0 +1,58 @@
+"""Tables as UTF-8 CSV, with a byte-order mark so that Excel shows Turkish letters."""
+
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from processor.model.report.fields import Kind, Shown, ShownTable
+from processor.text.csv_text import guarded
+from processor.text.figures import number_text
+from processor.writers.atomic import flush
+from processor.writers.cells import Render, Rendered, RowMarks, each, joined, wrapped, write_rows
+
+_QUOTED = ("name", "opponent_name", "event", "message")  # always, since most have a comma or a space
+_RISKY_START = re.compile(r"\n['=+\-@\t\r]")
+
+
+def _texts(values: list[str], always_quoted: bool) -> bytes:
+    signs, mark = ('"', '"') if always_quoted else ('",;\r\t', "")
+
+    def needs_care(lines: str) -> bool:
+        return any(sign in lines for sign in signs) or bool(_RISKY_START.search(lines))
+
+    def one(value: str) -> str:
+        careful = always_quoted or "\n" in value or needs_care(f"\n{value}")
+        return '"' + guarded(value).replace('"', '""') + '"' if careful else value
+
+    return wrapped(values, mark, mark, needs_care) or joined(map(one, values))
+
+
+def _render(column: Shown) -> Render:
+    if column.numeric:
+        return each(lambda value: number_text(value, column.kind))
+    if column.kind is Kind.FLAG:
+        return each(lambda value: "true" if value else "false")
+    if column.kind is Kind.DATE:
+        return each(lambda day: day.isoformat() if day else "")
+    return lambda values: _texts(values, column.name in _QUOTED)
+
+
+def write_table(table: ShownTable, path: Path) -> None:
+    with path.open("wb") as file:
+        file.write(",".join(column.name for column in table.shown()).encode("utf-8-sig") + b"\r\n")
+        columns = [Rendered.of(table, column, _render(column)) for column in table.shown()]
+        write_rows(file, columns, RowMarks("", ",", "\r\n"))
+
+
+def write_tables(tables: Sequence[ShownTable], folder: Path) -> None:
+    with ThreadPoolExecutor(1) as disk:  # one table goes to the disk while the next is written
+        flushed = []
+        for table in tables:
+            write_table(table, folder / f"{table.file_stem}.partial")
+            flushed.append(disk.submit(flush, folder / f"{table.file_stem}.partial"))
+        for own in flushed:
+            own.result()
+    # Only now may they look like tables, even in a hidden folder that a killed run leaves behind.
+    for table in tables:
+        (folder / f"{table.file_stem}.partial").rename(folder / f"{table.file_stem}.csv")

@@ -1,0 +1,51 @@
+"""What a report says in sentences, put into a language."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from processor.model.arrays import mapped
+from processor.model.problems import Problem, condensed
+from processor.model.report.fields import ShownTable
+from processor.model.report.month import MonthReport
+from processor.model.report.tables import ProblemsTable, TopTable
+from processor.text.language import Language
+from processor.text.wording import problem_message
+
+
+def problems_table(problems: Iterable[Problem], say: Language) -> ProblemsTable:
+    return ProblemsTable.of_rows(
+        [
+            {
+                ProblemsTable.severity: problem.severity.value,
+                ProblemsTable.code: problem.code,
+                ProblemsTable.file: problem.where.file,
+                ProblemsTable.place: say.show(problem.where.place),
+                ProblemsTable.message: problem_message(problem, say),
+            }
+            for problem in condensed(problems)
+        ]
+    )
+
+
+def worded_top(top: TopTable, say: Language) -> TopTable:
+    return replace(top, category=mapped(top.category, say.show))
+
+
+def working_tables(report: MonthReport, say: Language) -> list[ShownTable]:
+    """Those that follow the lists, in their order."""
+    own = report.tables
+    problems = problems_table(report.problems, say)
+    return [
+        own.changes,
+        own.first_ratings,
+        own.first_games,
+        own.pending,
+        own.games,
+        own.events,
+        problems,
+        own.decisions,
+    ]
+
+
+def reading_tables(report: MonthReport, say: Language) -> list[ShownTable]:
+    return [report.tables.new_list, worded_top(report.tables.top, say), *working_tables(report, say)]

@@ -1,0 +1,1 @@
+"""Excel workbooks. Importing any of this loads openpyxl, which is slow."""

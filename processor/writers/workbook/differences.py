@@ -1,0 +1,21 @@
+"""What `compare` found, as a workbook."""
+
+from pathlib import Path
+
+from processor.model.report.fields import Kind, Shown, ShownTable
+from processor.model.report.tables import DifferencesTable
+from processor.text.language import Language
+from processor.writers.workbook.xlsx import Book
+
+
+class _ComparedTable(ShownTable):
+    file_stem = "compared"
+    list: Shown = Shown(Kind.WORD)
+    file: Shown = Shown(Kind.TEXT)
+
+
+def write_differences(differences: DifferencesTable, names: tuple[str, str], say: Language, path: Path) -> None:
+    book = Book(say, say("sheet.differences"))
+    for table in (differences, _ComparedTable(list=["A", "B"], file=names)):
+        book.add_table(say(f"sheet.{table.file_stem}"), table)
+    book.save(path)

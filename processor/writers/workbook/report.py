@@ -1,0 +1,54 @@
+"""The report workbook: reading sheets first, carry-over last."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from processor.model.arrays import Array, groups, objects
+from processor.model.report.fields import ShownTable
+from processor.model.report.month import MonthReport
+from processor.model.report.tables import ChangesTable, GamesTable, ListTable, TopTable
+from processor.text.language import Language
+from processor.writers.findings import worded_top, working_tables
+from processor.writers.workbook.first_sheet import write_first_sheet
+from processor.writers.workbook.xlsx import DARK, Book
+
+_GREY = "A6A6A6"
+_REASONS = (ChangesTable.k_reason, ChangesTable.new_k_reason)
+
+
+def _with_reasons(changes: ChangesTable, report: MonthReport, say: Language) -> ChangesTable:
+    """The reasons for K quote the rules' numbers, which may differ by type."""
+
+    def worded(reasons: Array) -> Array:
+        group, first = groups(changes.type, reasons)
+        different = zip(changes.type[first], reasons[first], strict=True)
+        found: Array = objects(
+            say(f"k_reason.{reason}", **report.rule_numbers[kind]) if reason else "" for kind, reason in different
+        )[group]
+        return found
+
+    return replace(changes, k_reason=worded(changes.k_reason), new_k_reason=worded(changes.new_k_reason))
+
+
+def write_workbook(report: MonthReport, carried: Sequence[ShownTable], say: Language, path: Path) -> None:
+    book, contents = Book(say, say("summary.title", period=report.period)), {}
+    lists: tuple[ListTable | TopTable, ...] = (report.tables.new_list, worded_top(report.tables.top, say))
+    for whole_list in lists:
+        for kind in report.summary.types:
+            key, rows = f"{whole_list.file_stem}_{kind}", whole_list.rows(whole_list.type == kind)
+            book.add_table(say(f"sheet.{key}"), rows, tab=DARK)
+            contents[key] = len(rows)
+    for table in working_tables(report, say):
+        name, contents[table.file_stem] = say(f"sheet.{table.file_stem}"), len(table)
+        if isinstance(table, ChangesTable):
+            book.add_table(name, _with_reasons(table, report, say), worded=_REASONS)
+        elif isinstance(table, GamesTable):
+            # On paper, the columns that trace a game to its file would make the rest too small to read.
+            book.add_table(name, table, last_printed=GamesTable.note)
+        else:
+            book.add_table(name, table)
+    for table in carried:
+        book.add_table(say(f"sheet.{table.file_stem}"), table, tab=_GREY)
+    write_first_sheet(book, report, contents)
+    book.save(path)

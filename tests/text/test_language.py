@@ -1,0 +1,84 @@
+import ast
+import re
+import string
+
+import pytest
+
+from processor.archive.carry_tables import CARRY_OVER
+from processor.archive.decisions_sheet import QuestionsTable
+from processor.model.codes import KReason, Note, RatingSource, Status
+from processor.model.decisions import Answer
+from processor.model.report.month import READING_TABLES
+from processor.model.report.tables import DifferencesTable
+from processor.resources import languages
+from processor.text.language import texts
+from tests.support.running import ROOT
+
+ENGLISH = texts("en")
+SOURCES = [path.read_text(encoding="utf-8") for path in (ROOT / "processor").rglob("*.py")]
+CALLS = [node for source in SOURCES for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call) and node.args]
+# The section that each function's first argument is a key of.
+SECTIONS = {
+    "error": "problem.",
+    "warn": "problem.",
+    "refusal": "problem.",
+    "say": "",
+    "phrase": "",
+    "Unreadable": "expected.",
+}
+SECTIONS |= {"not_usable": "seems.", "check_limit": "limit."}
+
+
+def blanks(words):
+    return {name for _, name, _, _ in string.Formatter().parse(words) if name}
+
+
+@pytest.mark.parametrize("code", languages())
+def test_every_language_has_every_key_with_the_same_blanks(code):
+    assert {key: blanks(words) for key, words in texts(code).items()} == {
+        key: blanks(words) for key, words in ENGLISH.items()
+    }
+
+
+def test_every_key_in_the_source_exists_and_is_given_its_details():
+    checked = 0
+    for call in CALLS:
+        function = getattr(call.func, "attr", getattr(call.func, "id", ""))
+        if function in SECTIONS and isinstance(call.args[0], ast.Constant) and isinstance(call.args[0].value, str):
+            needed, given = (
+                blanks(ENGLISH[SECTIONS[function] + call.args[0].value]),
+                {keyword.arg for keyword in call.keywords},
+            )
+            # A statement's sentences are all given the player's figures; tests of the commands run each.
+            given_elsewhere = None in given or function == "check_limit" or call.args[0].value.startswith("statement.")
+            assert given_elsewhere or needed <= given, call.args[0].value
+            checked += 1
+    assert checked > 200
+
+
+def test_every_column_and_code_has_its_words():
+    tables = (*READING_TABLES, *CARRY_OVER, DifferencesTable, QuestionsTable)
+    keys = {f"column.{column.heading}" for table in tables for column in table.columns}
+    for section, kind in {
+        "status": Status,
+        "outcome": Status,
+        "note": Note,
+        "source": RatingSource,
+        "k_reason": KReason,
+    }.items():
+        keys |= {f"{section}.{member.code}" for member in kind if member.name != "NONE"}
+    keys |= {f"{section}.{kind}" for kind in Answer for section in ("decision", "decision_help")}
+    assert keys <= ENGLISH.keys()
+
+
+def test_no_problem_text_is_left_unused():
+    code = "\n".join(SOURCES)
+    unused = [key for key in ENGLISH if key.startswith("problem.") and f'"{key[8:]}"' not in code]
+    assert [key for key in unused if "k-guessed" not in key] == []
+
+
+@pytest.mark.parametrize("code", languages())
+def test_sheet_names_suit_excel(code):
+    names = [words for key, words in texts(code).items() if key.startswith("sheet.")]
+    assert len(set(names)) == len(names)
+    assert all(len(name) <= 27 and not re.search(r"[\[\]:*?/\\']", name) for name in names)
