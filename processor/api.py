@@ -11,7 +11,7 @@ from processor.jobs.month import rate_month
 from processor.jobs.outputs import problems_frame, public_tables, write_report
 from processor.model.codes import TYPES
 from processor.model.months import Month
-from processor.model.options import Given, GivenList, Options
+from processor.model.options import Given, GivenList, Options, Unlisted
 from processor.model.problems import Refusal, condensed
 from processor.model.report.month import MonthReport
 from processor.resources import languages
@@ -82,7 +82,7 @@ def rate(
     period: str | None = None,
     type: RatingType | None = None,
     start_lists: Sequence[RatingType] = (),
-    unlisted: Literal["guest", "unrated"] | None = None,
+    unlisted: Literal["rated", "guest", "unrated"] | None = None,
     federation: str | None = None,
     decisions: Input | Sequence[Input] = (),
     skip_invalid: bool = False,
@@ -100,7 +100,7 @@ def rate(
     for value, allowed in (
         (type, TYPES),
         *((kind, TYPES) for kind in start_lists),
-        (unlisted, ("guest", "unrated")),
+        (unlisted, tuple(Unlisted)),
         (lang, languages()),
     ):
         if value is not None and value not in allowed:

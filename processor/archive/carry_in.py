@@ -1,5 +1,6 @@
 """Last month's report as this month's list."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from processor.archive.carry_tables import (
     CarriedPending,
     CarriedPlayers,
     CarriedRatings,
+    CarriedRules,
     fingerprint,
 )
 from processor.archive.corrections import corrected_players, list_sheet
@@ -23,10 +25,12 @@ from processor.archive.stored import Stored
 from processor.loaders.cells.values import Values
 from processor.model.arrays import mapped, positions
 from processor.model.codes import NOT_GIVEN, TYPES, WIN
-from processor.model.decisions import Answer, Decision
+from processor.model.decisions import LASTING, WHO_IS_IT, Answer, Decision, Person
 from processor.model.inputs import Carried, Listed, ListPart, PendingGames, SuppliedList
 from processor.model.months import Month, month_number
+from processor.model.problems import Refusal
 from processor.model.report.fields import filled
+from processor.model.report.tables import DecisionsTable
 
 
 def read_report(stored: Stored) -> SuppliedList:
@@ -61,15 +65,25 @@ def _read(stored: Stored) -> SuppliedList:
         period=stored.period,
         pending=_pending(pending, ids),
         memory=memory,
-        decisions=_decisions(decided, stored),
+        decisions=_decisions(decided, stored) if stored.format > 1 else _decisions_of_format_1(decided, stored),
+        rules_text=rules_text(stored),
         federation=stored.about["federation"].strip(NO_VALUE),
-        rules_checksum=stored.about.get("rules_checksum", "").strip(NO_VALUE),
+        rules_checksum=stored.rules_checksum,
     )
     players = corrected_players(
         stored, people, ids, {own.type: own.facts for own in parts if own.month == stored.period}
     )
     where = stored.where(CarriedPlayers.file_stem)
     return SuppliedList(stored.source.name, players, parts, lambda _: where, carried)
+
+
+def rules_text(stored: Stored) -> str:
+    if stored.format == 1:
+        return ""
+    rules = stored.table(CarriedRules)
+    if fingerprint(rules) != stored.about.get(rules.file_stem):
+        raise stored.damaged(rules.file_stem)
+    return "\n".join(rules.text[np.argsort(rules.line)])
 
 
 def _latest_list(table: CarriedRatings, ids: "pd.Index[Any]", stored: Stored) -> Listed:
@@ -120,7 +134,30 @@ def _pending(table: CarriedPending, ids: "pd.Index[Any]") -> PendingGames:
     )
 
 
+def _decisions_of_format_1(table: CarriedDecisions, stored: Stored) -> list[Decision]:
+    """It kept the row's ID under Value, and so lost a guest's rating. The month's own decisions are on its record."""
+    try:
+        record = _decisions(CarriedDecisions.of(stored.in_codes(stored.table(DecisionsTable))), stored)
+    except Refusal:  # the officer may have deleted that sheet
+        record = []
+    record = [own for own in record if own.since == stored.period]
+    ratings = {(own.name, own.id, own.event): own.value for own in record if own.kind is Answer.GUEST}
+    lasting = [
+        replace(own, value=ratings.get((own.name, own.id, own.event), ""), shown=Person("", own.value))
+        if own.kind in WHO_IS_IT
+        else own
+        for own in _decisions(table, stored)
+    ]
+    return lasting + [own for own in record if own.kind not in LASTING]
+
+
 def _decisions(table: CarriedDecisions, stored: Stored) -> list[Decision]:
+    def shown(row: int) -> Person:
+        born, rating = (
+            int(own[row]) if own[row].isdecimal() else 0 for own in (table.shown_birth_year, table.shown_rating)
+        )
+        return Person("", table.shown_id[row], table.shown_federation[row], born, rating)
+
     return [
         Decision(
             kind=Answer(table.decision[row]),
@@ -135,6 +172,7 @@ def _decisions(table: CarriedDecisions, stored: Stored) -> list[Decision]:
             value=table.value[row],
             reason=table.reason[row],
             since=Month.parse(table.since[row]) or stored.period,
+            shown=shown(row),
         )
         for row, number in enumerate(filled(table.number, 0).tolist())
     ]

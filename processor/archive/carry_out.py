@@ -1,5 +1,6 @@
 """Makes the carry-over. `carry_in.py` reads it back."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from processor.archive.carry_tables import (
     CarriedPending,
     CarriedPlayers,
     CarriedRatings,
+    CarriedRules,
     fingerprint,
     row_checks,
 )
@@ -39,9 +41,16 @@ def carry_over(report: MonthReport, say: Language) -> list[ShownTable]:
         CarriedHistory.stacked([carrier.history(kind, rated) for kind, rated in by_type.items()]),
         CarriedPending.stacked([carrier.pending(kind, rated) for kind, rated in by_type.items()]),
         pack_memory(month, report.order),
-        CarriedDecisions.of_decisions(month.decisions_lasting, report.period),
+        CarriedDecisions.of_decisions(month.decisions_carried, report.period),
+        _rules(report.rules_text),
     ]
     return [_about(report, tables, say), *tables]
+
+
+def _rules(text: str) -> CarriedRules:
+    # A table of numbers takes one line, and not one for each.
+    lines = [line for line in re.sub(r"(?<=[\[,])\n", " ", text).split("\n") if line]
+    return CarriedRules(line=list(range(1, len(lines) + 1)), text=lines)
 
 
 def _months_kept(rated: RatedType) -> list[Month]:

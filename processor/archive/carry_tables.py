@@ -1,16 +1,18 @@
 """The carry-over: the tables of a report that next month reads. docs/report.md describes them."""
 
 import zlib
+from typing import Any
 
 import numpy as np
 
 from processor.model.arrays import Array, groups, mapped, objects
 from processor.model.codes import NOT_GIVEN
+from processor.model.decisions import Decision
 from processor.model.inputs import Players
 from processor.model.report.fields import Kind, Shown, ShownTable
 from processor.model.report.tables import DecisionsTable
 
-REPORT_FORMAT = 1
+REPORT_FORMAT = 2
 NO_VALUE = "-"  # in CarriedAbout, where a blank would look like a lost cell
 
 
@@ -86,12 +88,36 @@ class CarriedEvents(ShownTable):
     round: Shown = Shown(Kind.TEXT)
     date: Shown = Shown(Kind.DATE)
     games: Shown = Shown(Kind.PACKED, heading="rated_games")
+    file: Shown = Shown(Kind.TEXT)
 
 
 class CarriedDecisions(DecisionsTable):
     file_stem = "carry_decisions"
     decision: Shown = Shown(Kind.WORD)
     type: Shown = Shown(Kind.WORD)
+    # What the row showed that the decision was made about:
+    shown_id: Shown = Shown(Kind.TEXT)
+    shown_federation: Shown = Shown(Kind.TEXT)
+    shown_birth_year: Shown = Shown(Kind.TEXT)
+    shown_rating: Shown = Shown(Kind.TEXT)
+
+    @classmethod
+    def row_of(cls, decision: Decision) -> dict[Shown, Any]:
+        shown = decision.shown
+        return super().row_of(decision) | {
+            cls.shown_id: shown.id,
+            cls.shown_federation: shown.federation,
+            cls.shown_birth_year: str(shown.birth_year or ""),
+            cls.shown_rating: str(shown.rating or ""),
+        }
+
+
+class CarriedRules(ShownTable):
+    """A federation's own rules file, line by line."""
+
+    file_stem = "carry_rules"
+    line: Shown = Shown(Kind.WHOLE)
+    text: Shown = Shown(Kind.PACKED)
 
 
 # Those that CarriedAbout has a fingerprint of.
@@ -102,6 +128,15 @@ CARRIED: tuple[type[ShownTable], ...] = (
     CarriedPending,
     CarriedEvents,
     CarriedDecisions,
+    CarriedRules,
+)
+# They are all text, so that the fingerprints of format 1 hold without them.
+SINCE_FORMAT_2 = (
+    CarriedEvents.file,
+    CarriedDecisions.shown_id,
+    CarriedDecisions.shown_federation,
+    CarriedDecisions.shown_birth_year,
+    CarriedDecisions.shown_rating,
 )
 CARRY_OVER: tuple[type[ShownTable], ...] = (CarriedAbout, *CARRIED)
 # The details that an officer may correct in a report. `check` tells a corrected row from an untouched one.

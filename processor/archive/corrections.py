@@ -1,5 +1,6 @@
 """What the officer has changed by hand in a report. A player's details may be corrected; ratings may not."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -11,12 +12,15 @@ import pandas as pd
 from processor.archive.carry_tables import EDITABLE, CarriedPlayers, row_checks
 from processor.archive.stored import Stored
 from processor.loaders.cells.values import IMPOSSIBLE, Values
-from processor.model.arrays import looked_up, mapped, positions
+from processor.model.arrays import Array, looked_up, mapped, positions
 from processor.model.codes import NOT_GIVEN
 from processor.model.inputs import Listed, Players
+from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.model.report.tables import ListTable
 
+_SHUFFLED_FROM = 4  # players; fewer may truly have had each other's year of birth or title
+_TRIED = 20
 _READ = (
     ListTable.id,
     ListTable.rating,
@@ -39,6 +43,7 @@ def corrected_players(
     """A detail may have been corrected on a list that is read, or among the carried players."""
     values, carried = Values(stored.context.vocabulary), Players.of(people)
     corrected = {column: carried[column].copy() for column in EDITABLE}
+    _refuse_names_sorted_alone(stored, carried, people.check)
     for kind, name, shown in _lists_shown(stored, list(latest)):
         rows = positions(ids, shown.id)
         rating, k = (looked_up(figures, rows, NOT_GIVEN) for figures in (latest[kind].rating, latest[kind].k))
@@ -48,6 +53,9 @@ def corrected_players(
             raise stored.damaged(name)
 
         on_list = replace(Players.of(shown), sex=mapped(shown.sex, values.sex))
+        for column in EDITABLE:
+            if _is_shuffled(on_list[column], carried[column][rows], 2 if column is Players.name else _SHUFFLED_FROM):
+                raise refusal("report-sorted", stored.where(name), column=phrase(f"column.{column.name}"))
         differs = np.logical_or.reduce([on_list[column] != carried[column][rows] for column in EDITABLE])
         for at, row in zip(np.flatnonzero(differs).tolist(), rows[differs].tolist(), strict=True):
             written = _as_written([(carried[own][row], on_list[own][at]) for own in EDITABLE], people.check[row])
@@ -61,6 +69,22 @@ def corrected_players(
     if (impossible := players.birth_year == IMPOSSIBLE).any():
         stored.context.problems.warn("impossible-birth", stored.source.where, names=players.name[impossible].tolist())
     return replace(players, sex=mapped(players.sex, values.sex), birth_year=np.where(impossible, 0, players.birth_year))
+
+
+def _is_shuffled(one: Array, other: Array, fewest: int) -> bool:
+    """Whether the values that differ are mostly other players' values. Corrections bring new ones."""
+    differs = one != other
+    moved = (Counter(one[differs].tolist()) & Counter(other[differs].tolist())).total()
+    return moved >= fewest and 2 * moved > int(differs.sum())
+
+
+def _refuse_names_sorted_alone(stored: Stored, players: Players, checks: Array) -> None:
+    """Carried players may be on no list. A changed row's checksum then fits another changed row's name."""
+    changed = np.flatnonzero(row_checks(players) != checks)
+    names = players.name[changed]
+    for row in changed[:_TRIED].tolist():
+        if (row_checks(replace(players.rows(np.full(len(names), row)), name=names)) == checks[row]).any():
+            raise refusal("report-sorted", stored.where(CarriedPlayers.file_stem), column=phrase("column.name"))
 
 
 def _lists_shown(stored: Stored, kinds: list[str]) -> Iterator[tuple[str, str, ListTable]]:

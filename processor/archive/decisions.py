@@ -1,27 +1,49 @@
 """Reads the officer's recorded answers."""
 
+import csv
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from processor.loaders.cells.dates import readings
-from processor.loaders.cells.values import Unreadable, Values, count_or_zero, player_id, round_name, words
+from processor.loaders.cells.values import Unreadable, Values, count_or_zero, half_points, player_id, round_name, words
 from processor.loaders.context import Context
 from processor.loaders.reader import Holds
 from processor.loaders.registry import Contents
 from processor.loaders.tables.section import Section
-from processor.model.decisions import Answer, Decision
+from processor.model.codes import WIN
+from processor.model.decisions import WHO_IS_IT, Answer, Decision
+from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
-from processor.model.report.fields import Shown
+from processor.model.report.fields import Kind, Shown
 from processor.model.report.tables import DecisionRows
+from processor.text.csv_text import guarded, unguarded
 from processor.text.language import everywhere
 from processor.text.names import squeezed
 
-DECISIONS_FORMAT = 1
+DECISIONS_FORMAT = 2
+
+
+class QuestionsTable(DecisionRows):
+    """The officer's sheet. "yes" under Decision accepts the suggestion."""
+
+    file_stem = "decisions"
+    question: Shown = Shown(Kind.PROSE)
+    candidates: Shown = Shown(Kind.PROSE)
+    suggestion: Shown = Shown(words="decision")
+    suggested_id: Shown = Shown(Kind.ID)
+    suggested_value: Shown = Shown(Kind.TEXT)
+    period: Shown = Shown(Kind.MONTH)
+
+    @classmethod
+    def row_of(cls, decision: Decision) -> dict[Shown, Any]:
+        return super().row_of(decision) | {cls.period: str(decision.period or "")}
+
 
 _Cells = tuple[Shown, ...]  # any one of these will do
 _PLAYER = (DecisionRows.name, DecisionRows.id)
@@ -30,6 +52,7 @@ _VALUE, _REASON = (DecisionRows.value,), (DecisionRows.reason,)
 _NEEDS: dict[Answer, list[_Cells]] = {
     Answer.IS: [_NAME, _ID],
     Answer.NEW_PLAYER: [_PLAYER],
+    Answer.RATED_PLAYER: [_PLAYER],
     Answer.GUEST: [_PLAYER],
     Answer.SAME_PERSON: [_ID, _VALUE],
     Answer.TYPE: [_EVENT, _VALUE],
@@ -38,13 +61,19 @@ _NEEDS: dict[Answer, list[_Cells]] = {
     Answer.TIME_CONTROL: [_EVENT, _VALUE],
     Answer.MATCH: [_EVENT],
     Answer.APPROVE_TIME_CONTROL: [_EVENT],
+    Answer.NOT_A_MATCH: [_EVENT],
+    Answer.SAME_EVENT: [_EVENT],
+    Answer.CORRECTS_EVENT: [_EVENT],
     Answer.SEPARATE_EVENT: [_EVENT],
+    Answer.USE_LIST: [_EVENT],
+    Answer.RESULT: [_EVENT, _PLAYER, _VALUE, (DecisionRows.round, DecisionRows.opponent)],
     Answer.LEAVE_OUT_EVENT: [_EVENT, _REASON],
     Answer.LEAVE_OUT_GAME: [_EVENT, _PLAYER, _REASON, (DecisionRows.round, DecisionRows.opponent)],
     Answer.LEAVE_OUT_PLAYER: [_PLAYER, _REASON],
     Answer.RATING: [_PLAYER, _VALUE],
     Answer.K: [_PLAYER, _VALUE],
 }
+_TAKE_A_VALUE = {Answer.RATED_PLAYER, Answer.GUEST, *(kind for kind, needs in _NEEDS.items() if _VALUE in needs)}
 
 
 @cache
@@ -60,7 +89,7 @@ class _DecisionsReader:
     def __init__(self, section: Section, context: Context) -> None:
         self.section, self.sheet, self.context = section, section.sheet, context
         self.values = Values(context.vocabulary)
-        self.at = {column: section.find(column.name) for column in DecisionRows.shown()}
+        self.at = {column: section.find(column.name) for column in QuestionsTable.shown()}
         self.at[DecisionRows.id] = section.find("id", "fide_id")
 
     def read(self) -> Iterator[Decision]:
@@ -77,6 +106,8 @@ class _DecisionsReader:
 
     def _cell(self, row: int, column: Shown, parser: Callable[[Any], Any] = words) -> Any:
         cell = self.sheet.cell(row, self.at[column])
+        if isinstance(cell, str) and not self.sheet.name:
+            cell = unguarded(cell)
         try:
             return parser(cell)
         except Unreadable as fault:
@@ -97,13 +128,28 @@ class _DecisionsReader:
             opponent=cell(DecisionRows.opponent),
             type=cell(DecisionRows.type, self.values.type),
             reason=cell(DecisionRows.reason),
+            period=Month(cell(QuestionsTable.period, self.values.month)) or None,
         )
-        if not cell(DecisionRows.decision) and not (about.name and about.id):
+        said = cell(DecisionRows.decision)
+        if not said and not (about.name and about.id):
             return None
-        kind = cell(DecisionRows.decision, _kind)
-        return replace(about, kind=kind, value=cell(DecisionRows.value, partial(self._value, kind)))
+        if not self.context.vocabulary.means(said, "yes"):
+            kind = cell(DecisionRows.decision, _kind)
+            return replace(about, kind=kind, value=cell(DecisionRows.value, partial(self._value, kind)))
+        if not cell(QuestionsTable.suggestion):
+            self.context.problems.error("no-suggestion", about.where)
+            return None
+        kind = cell(QuestionsTable.suggestion, _kind)
+        values = (cell(own, partial(self._value, kind)) for own in (DecisionRows.value, QuestionsTable.suggested_value))
+        own_id = about.id or cell(QuestionsTable.suggested_id, player_id)
+        return replace(about, kind=kind, id=own_id, value=next(filter(None, values), ""))
 
     def _is_complete(self, decision: Decision) -> bool:
+        if decision.value and decision.kind not in _TAKE_A_VALUE:
+            code = "decision-rated-player" if decision.kind in WHO_IS_IT else "decision-value-unused"
+            kind_said = phrase(f"decision.{decision.kind}")
+            self.context.problems.error(code, decision.where, decision=kind_said, value=decision.value)
+            return False
         given = DecisionRows.row_of(decision)
         lacking = [cells[0] for cells in _NEEDS[decision.kind] if not any(given[column] for column in cells)]
         if lacking:
@@ -123,7 +169,11 @@ class _DecisionsReader:
                 if len(set(days.values())) != 1:
                     raise Unreadable("plain_date")
                 return days.popitem()[1].isoformat()
-            case Answer.RATING | Answer.GUEST:
+            case Answer.RESULT:
+                if (score := half_points(cell)) is None or score > WIN:
+                    raise Unreadable("score")
+                return f"{score / WIN:g}"
+            case Answer.RATING | Answer.GUEST | Answer.RATED_PLAYER:
                 return str(max(self.values.rating(cell), 0))
             case Answer.K:
                 if not (k := self.values.k(cell)):
@@ -140,3 +190,13 @@ def _kind(cell: Any) -> Answer:
     if kind := _kinds().get(squeezed(words(cell) or Answer.IS)):
         return kind
     raise Unreadable("decision")
+
+
+def write_decisions(decisions: Iterable[Decision], path: Path) -> None:
+    """As CSV, in the words of no one language."""
+    columns = [*DecisionRows.shown(), QuestionsTable.period]
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow([*(column.name for column in columns), f"(format {DECISIONS_FORMAT})"])
+        for row in map(QuestionsTable.row_of, decisions):
+            writer.writerow([*(guarded(str(row[column] or "")) for column in columns), ""])

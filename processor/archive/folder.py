@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from processor.archive.decisions import write_decisions
 from processor.loaders.containers.discovery import is_hidden
+from processor.model.decisions import Decision
 from processor.model.months import Month
 from processor.model.places import Where
 from processor.model.problems import refusal
@@ -42,6 +44,16 @@ class FederationFolder:
         paths = [place / report_name(period) for place in (self.path / _REPORTS, self.path, self.events(period))]
         return next((path for path in paths if path.exists()), paths[0])
 
+    def reports(self) -> dict[Month, Path]:
+        """The published ones, oldest first."""
+        found = (path for place in ("", "*/") for path in self.path.glob(f"{place}ratings-*.xlsx"))
+        months = sorted({month for path in found if (month := Month.parse(path.stem.removeprefix("ratings-")))})
+        return {month: self.report(month) for month in months if self.report(month).exists()}
+
+    @property
+    def rules(self) -> Path | None:
+        return path if (path := self.path / "rules.toml").is_file() else None
+
     def loose_files(self) -> list[Path]:
         """What lies beside the month folders, and may be a list."""
         ours = {_REPORTS, *map(report_name, self.months())}
@@ -54,8 +66,8 @@ class FederationFolder:
             and path.suffix.lower() not in (".md", ".toml")
         ]
 
-    def publish(self, fresh: dict[Month, Path]) -> Path | None:
-        """Puts all these reports in place or none. Gives the folder that keeps the ones replaced."""
+    def publish(self, fresh: dict[Month, Path], amended: dict[Month, list[Decision]]) -> Path | None:
+        """Puts all these reports and decisions in place, or none. Gives the folder that keeps the reports replaced."""
         targets = {self.report(period): path for period, path in fresh.items()}
         replaced = [target for target in targets if target.exists()]
         kept = next(path for n in count(1) if not (path := self.path / _REPORTS / _REPLACED / str(n)).exists())
@@ -64,4 +76,7 @@ class FederationFolder:
                 shutil.copyfile(target, output.file(kept / target.name))
             for target, path in targets.items():
                 shutil.copyfile(path, output.file(target))
+            for period, decisions in amended.items():
+                names = (self.events(period) / f"corrections-{number}.csv" for number in count(1))
+                write_decisions(decisions, output.file(next(path for path in names if not path.exists())))
         return kept if replaced else None

@@ -12,7 +12,7 @@ from processor.model.codes import DRAW, LOSS, PLAYED, WIN, Status
 from processor.model.inputs import REMEMBERED, Memory, RememberedEvent, RememberedGames
 from processor.model.months import day_number, day_of, month_number
 from processor.model.report.month import PlayerOrder
-from processor.model.resolved import Games, ResolvedMonth, by_event
+from processor.model.resolved import Games, LeftOut, ResolvedMonth, by_event
 from processor.resources import setting
 
 _CELL_LENGTH = 1800  # as much as the tallest row can show
@@ -30,7 +30,8 @@ _MEANINGS = {written: meaning for meaning, written in _RESULTS.items()}
 def unpack_memory(table: CarriedEvents) -> Memory:
     """Raises ValueError if a cell is not as we write them."""
     table = table.rows(np.argsort(table.period, kind="stable"))
-    sending, first = groups(table.key, table.period, table.event, table.type, table.start, table.end, table.references)
+    about = table.key, table.period, table.event, table.type, table.start, table.end, table.references, table.file
+    sending, first = groups(*about)
     events = [
         RememberedEvent(
             key=table.key[row],
@@ -39,6 +40,7 @@ def unpack_memory(table: CarriedEvents) -> Memory:
             start=table.start[row],
             end=table.end[row],
             references=frozenset(table.references[row].split()),
+            address=table.file[row],
         )
         for row in first.tolist()
     ]
@@ -79,7 +81,10 @@ def pack_memory(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
 
 
 def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
-    live = ~by_event(month.events, lambda event: event.left_out, bool)[month.games.event]
+    # One that was skipped for its errors is expected again; one that a decision left out is to stay out.
+    live = by_event(month.events, lambda event: event.rulings.left_out is not LeftOut.FOR_ERRORS, bool)[
+        month.games.event
+    ]
     paired = np.isin(month.games.status, REMEMBERED) & (month.games.black_player != NOBODY)
     games = month.games.rows(live & paired & ~month.games.seen)
     written = _written(games, month.field.players.id, order)
@@ -95,6 +100,7 @@ def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
             CarriedEvents.end: event.end,
             CarriedEvents.references: " ".join(sorted(event.references)),
             CarriedEvents.period: str(month.period),
+            CarriedEvents.file: event.address,
             CarriedEvents.round: games.round[own[0]],
             CarriedEvents.date: day_of(games.date[own[0]]),
         }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from processor.archive.carry_out import carry_over
-from processor.archive.carry_tables import CARRY_OVER, CarriedAbout
+from processor.archive.carry_tables import CARRY_OVER, CarriedAbout, CarriedDecisions, CarriedEvents
 from processor.model.places import Where
 from processor.model.problems import Problem, refusal
 from processor.model.report.fields import ShownTable
@@ -14,11 +14,12 @@ from processor.model.report.month import READING_TABLES, MonthReport
 from processor.model.report.tables import ProblemsTable
 from processor.text.language import Language
 from processor.writers import csv_tables
-from processor.writers.atomic import Output, protect
+from processor.writers.atomic import Output, protect, refuse_twice
 from processor.writers.fide_text import write_fide_list
 from processor.writers.findings import problems_table, reading_tables
 
 _TELLING_COLUMNS = 14
+_FIRST_RELEASED: dict[type[ShownTable], int] = {ProblemsTable: 5, CarriedEvents: 10, CarriedDecisions: 11}  # columns
 _OUR_TABLES: dict[str, type[ShownTable]] = {table.file_stem: table for table in (*READING_TABLES, *CARRY_OVER)}
 
 
@@ -37,7 +38,8 @@ def _is_ours(path: Path, table: type[ShownTable] | None = None) -> bool:
     columns = [column.name for column in table.shown()]
     with path.open("rb") as file:
         header = re.findall(r"\w+", file.readline(1000).decode("utf-8-sig", "replace"))
-    return len(header) >= min(len(columns), _TELLING_COLUMNS) and header == columns[: len(header)]
+    fewest = _FIRST_RELEASED.get(table, min(len(columns), _TELLING_COLUMNS))
+    return len(header) >= fewest and header == columns[: len(header)]
 
 
 def _problems_beside(folder: Path) -> Path:
@@ -49,6 +51,7 @@ def save_report(report: MonthReport, targets: Targets, say: Language) -> None:
     folder, carried = targets.folder, carry_over(report, say)
     tables = [folder / f"{name}.csv" for name in _OUR_TABLES] if folder else []
     protect((file.path for file in report.files), targets.workbook, folder, targets.fide_list, *tables)
+    refuse_twice(targets.workbook, folder, targets.fide_list, *tables)
     with Output() as output:
         if targets.workbook:
             from processor.writers.workbook.report import write_workbook  # openpyxl is slow to import

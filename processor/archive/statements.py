@@ -2,9 +2,10 @@
 
 from typing import TypeVar
 
-from processor.archive.carry_tables import CarriedPending, CarriedPlayers, CarriedRatings
+from processor.archive.carry_tables import CarriedDecisions, CarriedPending, CarriedPlayers, CarriedRatings
 from processor.archive.stored import Stored
 from processor.model.codes import TYPES
+from processor.model.decisions import Answer
 from processor.model.report.fields import Shown, ShownTable, filled
 from processor.model.report.statement import Listing, Statement
 from processor.model.report.tables import (
@@ -22,6 +23,20 @@ _Table = TypeVar("_Table", bound=ShownTable)
 def names_by_id(stored: Stored) -> dict[str, str]:
     players = stored.table(CarriedPlayers, [CarriedPlayers.id, CarriedPlayers.name])
     return dict(zip(players.id, players.name, strict=True))
+
+
+def merged_ids(stored: Stored) -> dict[str, str]:
+    """Each ID that has given way to another, and the one that stays."""
+    table = stored.table(CarriedDecisions, [CarriedDecisions.decision, CarriedDecisions.id, CarriedDecisions.value])
+    merged = table.rows(table.decision == Answer.SAME_PERSON)
+    found = dict(zip(merged.id, merged.value, strict=True))
+    for _ in range(len(found)):
+        found = {old: found.get(new, new) for old, new in found.items()}
+    return found
+
+
+def former_ids(stored: Stored, player_id: str) -> list[str]:
+    return [old for old, new in merged_ids(stored).items() if new == player_id]
 
 
 def stored_statements(stored: Stored, player_id: str) -> list[Statement]:

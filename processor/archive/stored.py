@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
-from processor.archive.carry_tables import CARRY_OVER, REPORT_FORMAT, CarriedAbout
+from processor.archive.carry_tables import CARRY_OVER, NO_VALUE, REPORT_FORMAT, SINCE_FORMAT_2, CarriedAbout
 from processor.loaders.cells.dates import readings
 from processor.loaders.cells.values import Unreadable, Values
 from processor.loaders.containers.document import Container, Document
@@ -34,7 +34,7 @@ from processor.text.language import Language, everywhere, texts
 _ShownTable = TypeVar("_ShownTable", bound=ShownTable)
 _LARGER = 5  # our own tables have more columns than any input, so their limits are this many times higher
 _CARRY_OVER = [table.file_stem for table in CARRY_OVER]
-_PROBLEMS_HEADER = ",".join(column.name for column in ProblemsTable.shown())
+_PROBLEMS_HEADER = ",".join(column.name for column in ProblemsTable.on_sheet())
 
 
 def is_report(document: Document) -> bool:
@@ -56,14 +56,19 @@ class Stored:
     def __init__(self, document: Document, context: Context) -> None:
         self.source, self.book, self.context = document.source, document.book, context
         self._values = Values(context.vocabulary)
+        self.format = REPORT_FORMAT
         about = self.table(CarriedAbout)
         self.about: dict[str, str] = dict(zip(about.item, about.value, strict=True))
         version = self.about.get("format", "")
         if version.isdecimal() and int(version) > REPORT_FORMAT:
             raise refusal("newer-format", self.source.where, found=version, known=REPORT_FORMAT)
-        if version != str(REPORT_FORMAT) or not self.months("period"):
+        if not version.isdecimal() or not int(version) or not self.months("period"):
             raise self.damaged(CarriedAbout.file_stem)
-        self.period = self.months("period")[-1]
+        self.format, self.period = int(version), self.months("period")[-1]
+
+    @property
+    def rules_checksum(self) -> str:
+        return self.about.get("rules_checksum", "").strip(NO_VALUE)
 
     def as_input(self) -> InputFile:
         if self.book or not self.source.path:
@@ -114,7 +119,8 @@ class Stored:
         if not sheets:
             raise refusal("report-incomplete", self.source.where, sheet=self.title(kind.file_stem))
         errors = len(self.context.problems.errors)
-        parts = [self._read(sheet, kind, columns or kind.shown()) for sheet in sheets]
+        wanted = [own for own in columns or kind.shown() if self.format > 1 or own not in SINCE_FORMAT_2]
+        parts = [self._read(sheet, kind, wanted) for sheet in sheets]
         if len(self.context.problems.errors) > errors:
             raise self.damaged(kind.file_stem)
         return kind.stacked(parts)

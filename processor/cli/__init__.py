@@ -1,8 +1,12 @@
 """Options in, exit status out. Commands import the rest only when they run, so that --help is instant."""
 
 import codecs
+import glob
 import io
+import os
 import sys
+from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -18,7 +22,21 @@ def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
     return anyascii(error.object[error.start : error.end]) or "?", error.end
 
 
+def expanded(argument: str) -> list[str]:
+    """What a shell would make of it, since Windows has none that does. Brackets are part of a name there."""
+    argument = os.path.expandvars(os.path.expanduser(argument))  # noqa: PTH111
+    if "*" not in argument and "?" not in argument:
+        return [argument]
+    return sorted(glob.glob(argument.replace("[", "[[]"), recursive=True)) or [argument]  # noqa: PTH207
+
+
 class _Program(click.Group):
+    def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
+        if args is None and sys.platform == "win32":
+            args = [own for argument in sys.argv[1:] for own in expanded(argument)]
+        options["windows_expand_args"] = False
+        return super().main(args, *others, **options)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         codecs.register_error("nearest-letters", _nearest_letters)
         for stream in (sys.stdout, sys.stderr):

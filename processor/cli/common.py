@@ -13,7 +13,7 @@ import click
 
 from processor.model.codes import TYPES
 from processor.model.months import Month
-from processor.model.options import GivenList
+from processor.model.options import GivenList, Unlisted
 from processor.model.problems import Refusal, refusal, write_refusal
 from processor.resources import languages
 from processor.text.language import Language
@@ -67,7 +67,9 @@ lang = click.option(
     default="en",
     help="The language of reports and messages.",
 )
-rules = click.option("--rules", type=PATH, metavar="FILE", help="A federation's own rules file.")
+rules = click.option(
+    "--rules", type=PATH, metavar="FILE", help="A federation's own rules file, or 'fide'. Default: the last report's."
+)
 reading = together(
     click.option("--type", type=TYPE, help="The type of events and lists that do not say."),
     click.option(
@@ -94,7 +96,7 @@ rating = together(
     ),
     click.option(
         "--unlisted",
-        type=click.Choice(["guest", "unrated"], case_sensitive=False),
+        type=click.Choice([own.value for own in Unlisted], case_sensitive=False),
         help="What rated players who are on no list count as.",
     ),
     click.option("--skip-invalid", is_flag=True, help="Rate the sound events, and name those left out."),

@@ -9,7 +9,7 @@ from processor.cli import common
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
-from processor.model.problems import Refusal, condensed
+from processor.model.problems import Refusal, Severity, condensed, of_severity, refusal
 
 _CHANGES_ON_SCREEN = 500
 
@@ -94,7 +94,7 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
             checked = check_month(Options(**given, progress=progress))
         terminal.show_problems(checked.problems, say, everything=True)
         errors, events = len(condensed(checked.problems.errors)), len(checked.job.inputs.games.events)
-        warnings = len(condensed(checked.problems)) - errors
+        warnings = len(of_severity(checked.problems, Severity.WARNING))
         lines = [say("terminal.checked", events=events, errors=errors, warnings=warnings)]
         if output:
             write_findings(checked, say, output)
@@ -129,15 +129,18 @@ def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> No
       rating-processor replay federation --from 2026-02 --replace
     """
     from processor.cli import terminal
-    from processor.jobs.replay import replay_folder
+    from processor.jobs.replay import ReportState, replay_folder
 
     with common.speaking(given["lang"]) as say:
         with terminal.progress(say) as progress:
             replayed = replay_folder(folder, Options(**given, progress=progress), start, may_replace=replace)
-        for month in replayed.months:
-            terminal.show_problems(month.problems, say)
+        terminal.show_problems(replayed.problems, say)
+        if replayed.rules:
+            terminal.show(say("replay.rules", path=replayed.rules))
         for month in replayed.months:
             terminal.show(say(f"replay.{month.state}", period=month.period, count=len(month.differences)))
+            if month.summary.nothing_counted and month.state is not ReportState.SAME:
+                terminal.show(say("summary.nothing_counted", count=month.summary.games_read))
             if len(month.differences):
                 terminal.show(*terminal.difference_lines(month.differences, say, _CHANGES_ON_SCREEN), "")
         if replayed.kept:
@@ -146,3 +149,5 @@ def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> No
             terminal.show(say("terminal.open", path=replayed.months[-1].target))
         else:
             terminal.show(say("replay.not_replaced"))
+        if replayed.held_back:
+            raise refusal("replay-held-back", months=replayed.held_back)

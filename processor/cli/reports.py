@@ -18,7 +18,7 @@ _DIFFERENCES_ON_SCREEN = 200
 def explain(player: str, reports: tuple[Path, ...], lang: str) -> None:
     """Answer "why is my rating this?" from stored reports.
 
-    PLAYER is an ID or a name. Several reports add the history.
+    PLAYER is an ID or a name. Several reports, or a folder of them, add the history.
 
     \b
     Example:

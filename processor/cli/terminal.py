@@ -16,7 +16,7 @@ from processor.model.codes import Status
 from processor.model.months import Month
 from processor.model.options import Progress, no_progress
 from processor.model.places import Where
-from processor.model.problems import Problem, Problems, condensed
+from processor.model.problems import Problem, Problems, Severity, condensed, of_severity
 from processor.model.report.fields import Shown, ShownTable
 from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
@@ -68,7 +68,7 @@ def show_problems(problems: Iterable[Problem], say: Language, everything: bool =
     """On standard error, with the errors last, where the eye falls."""
     told, say = condensed(problems), replace(say, most_named=_NAMED_ON_SCREEN)
     errors = [problem for problem in told if problem.is_error or problem.skipped]
-    warnings = [problem for problem in told if not (problem.is_error or problem.skipped)]
+    warnings = [problem for problem in told if problem.severity is Severity.WARNING and not problem.skipped]
     most = len(warnings) if everything else _WARNINGS_ON_SCREEN
     for problem in warnings[:most]:
         _show_labelled(problem_line(problem, say), "yellow")
@@ -97,14 +97,16 @@ def warn_of_workbook_name(path: Path | None, say: Language) -> None:
 
 def summary_lines(period: Month, summary: Summary, problems: list[Problem], say: Language) -> list[str]:
     counts = {say(f"figure.{name}"): own for name, own in summary.figures.items()}
-    counts[say("summary.games_read")] = [sum(column) for column in zip(*summary.games.values(), strict=True)]
+    counts[say("summary.games_read")] = list(map(sum, zip(*summary.games.values(), strict=True)))
     counts[say("outcome.counted")] = summary.games[Status.COUNTED.code]
     headers = [say("summary.title", period=period), *(say(f"type.{kind}") for kind in summary.types)]
     rows = [[label, *map(str, own)] for label, own in counts.items()]
     lines = grid(headers, rows, right=[False] + [True] * len(summary.types))
+    if summary.nothing_counted:
+        lines = [say("summary.nothing_counted", count=summary.games_read), "", *lines]
     if summary.left_out:
         lines += ["", say("summary.left_out", names=summary.left_out)]
-    return [*lines, "", say("terminal.warnings", count=len(condensed(problems)))]
+    return [*lines, "", say("terminal.warnings", count=len(of_severity(problems, Severity.WARNING)))]
 
 
 @contextmanager

@@ -7,9 +7,9 @@ import numpy as np
 from processor.engine.k import k_from_standard
 from processor.engine.lists import GameRules, TypeRules, months_in_force
 from processor.model.arrays import NOBODY, Array, mapped
-from processor.model.codes import NOT_GIVEN, PLAYED, Note, RatingSource, Status
+from processor.model.codes import NOT_GIVEN, PLAYED, TYPES, Note, RatingSource, Status
 from processor.model.months import known_month
-from processor.model.ratings import AssessedSides, Published, PublishedLists, Sides
+from processor.model.ratings import AssessedSides, Placed, Published, PublishedLists, Sides
 
 
 def assess(sides: Sides, lists: PublishedLists, rules: TypeRules, by_game: GameRules) -> AssessedSides:
@@ -72,6 +72,18 @@ def assess(sides: Sides, lists: PublishedLists, rules: TypeRules, by_game: GameR
         status=np.where(played, verdict, sides.status),
         note=np.where(played, note, np.int8(Note.NONE)),
     )
+
+
+def name_sources(sides: AssessedSides, placed: Placed, size: int) -> AssessedSides:
+    """A rating that was put on a list in this period is not said to be that list's."""
+    if not len(placed):
+        return sides
+    since, source = np.zeros((len(TYPES), size), np.int32), np.zeros((len(TYPES), size), np.int8)
+    since[placed.type, placed.player], source[placed.type, placed.player] = placed.since, placed.source
+    own = source[sides.type, sides.player]
+    on_that_list = (sides.source == RatingSource.LIST) & (sides.used_list >= since[sides.type, sides.player])
+    is_placed = (own != RatingSource.NONE) & (on_that_list | (sides.source == RatingSource.PREVIOUS))
+    return replace(sides, source=np.where(is_placed, own, sides.source))
 
 
 def _first_fit(*lines: tuple[Array, int], otherwise: int) -> Array:

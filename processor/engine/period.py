@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 
 from processor.engine.change import rate_games, sum_changes
-from processor.engine.eligibility import assess
+from processor.engine.eligibility import assess, name_sources
 from processor.engine.first import disregard_first_zero, first_ratings, unexpired
 from processor.engine.k import peak_taken
 from processor.engine.lists import TypeRules
@@ -48,7 +48,8 @@ def _rate_type(
     before = Before(np.where(borrowed, 0, previous), standing, opening.birth_year, decided_k)
 
     by_game = rules.of_games(sides)
-    rated_sides = rate_games(assess(sides, lists, rules, by_game), by_game, rules.current.k, decided_k)
+    assessed = name_sources(assess(sides, lists, rules, by_game), opening.placed, size)
+    rated_sides = rate_games(assessed, by_game, rules.current.k, decided_k)
     sums = sum_changes(rated_sides, previous)
 
     unspent = unexpired(_of_type(opening.pending, kind), rules)

@@ -49,9 +49,9 @@ def _read(path: Path, options: Options, problems: Problems) -> _Compared:
         lists, _ = read_list_file(source, None, context)
     problems.stop_on_errors()
     period, report = stated_period(lists, Options()) or Month.coming(), lists[0].carried
-    known = merge_lists(
-        lists, report, MonthContext(period, options, load_rules(options.rules), Decisions([], [], problems), problems)
-    )
+    month = MonthContext(period, options, load_rules(options.rules_file), Decisions([], [], None, problems), problems)
+    # Whatever the rules, a rating that one list has and the other has not is a difference.
+    known = merge_lists(lists, report, month, floor=False)
     problems.stop_on_errors()
     return _Compared(known, report.federation if report else "")
 

@@ -3,54 +3,55 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from processor.archive.statements import names_by_id, stored_statements
-from processor.archive.stored import Stored, is_report
-from processor.jobs.reading import reading_context
-from processor.loaders.containers.discovery import source_of
-from processor.loaders.containers.document import Document
-from processor.loaders.context import Context, noting_faults
+from processor.archive.folder import FederationFolder
+from processor.archive.statements import former_ids, merged_ids, names_by_id, stored_statements
+from processor.archive.stored import Stored, is_report_folder
+from processor.jobs.reading import open_report
 from processor.model.decisions import Person
 from processor.model.options import Options
 from processor.model.problems import refusal
 from processor.model.report.statement import PlayerHistory
-from processor.text.names import name_key
-from processor.text.similarity import NameIndex
+from processor.text.name_index import NameIndex
 
 _MOST_OFFERED = 10
 
 
 def explain_player(player: str, paths: Sequence[Path], options: Options) -> PlayerHistory:
     """`player` is an ID, or a name that fits exactly one."""
-    reports = _open(paths, reading_context(options))
+    opened = (open_report(path, options) for given in paths for path in _reports_in(given))
+    reports = sorted(opened, key=lambda stored: stored.period)
     found = _find(player, reports)
-    return PlayerHistory(found, [stored_statements(stored, found.id) for stored in reports])
+    earlier_ids = former_ids(reports[-1], found.id)
+    months = []
+    for stored in reports:
+        known = names_by_id(stored)
+        months.append(
+            stored_statements(stored, next((own for own in (found.id, *earlier_ids) if own in known), found.id))
+        )
+    return PlayerHistory(found, months)
 
 
-def _open(paths: Sequence[Path], context: Context) -> list[Stored]:
-    reports = []
-    for path in paths:
-        source = source_of(path, context)
-        with noting_faults(source, context):
-            document = Document(source, context)
-            if not is_report(document):
-                raise refusal("not-a-report", source.where)
-            reports.append(Stored(document, context))
-    context.problems.stop_on_errors()
-    return sorted(reports, key=lambda stored: stored.period)
+def _reports_in(path: Path) -> list[Path]:
+    """A folder stands for the reports in it, as replay or rate names them."""
+    if not path.is_dir() or is_report_folder(path):
+        return [path]
+    inner = sorted(own for own in path.iterdir() if own.is_dir() and is_report_folder(own))
+    return list(FederationFolder(path).reports().values()) or inner or sorted(path.glob("[!~]*.xlsx")) or [path]
 
 
 def _find(player: str, reports: list[Stored]) -> Person:
     known: dict[str, str] = {}
     for stored in reports:
         known |= names_by_id(stored)
+    for old, new in merged_ids(reports[-1]).items():
+        if new in known:
+            known.pop(old, None)
+            player = new if player.strip() == old else player
     if player.strip() in known:
         return Person(known[player.strip()], player.strip())
-    key, ids, index = name_key(player), list(known), NameIndex(list(known.values()))
-    exact = index.exact({key})[key]
-    near = exact or [row for _, row in index.closest([key]).get(key, [])]
-    near = (
-        near or [row for row, other in enumerate(index.keys) if set(key.split()) <= set(other.split())][:_MOST_OFFERED]
-    )
+    ids, index = list(known), NameIndex(list(known.values()))
+    exact = index.namesakes([player])[player]
+    near = exact or [row for group in index.alike([player])[player] for row in group][:_MOST_OFFERED]
     candidates = [Person(known[ids[row]], ids[row]) for row in near]
     if len(exact) == 1:
         return candidates[0]

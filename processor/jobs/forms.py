@@ -11,6 +11,7 @@ from processor.loaders.context import Context, noting_faults
 from processor.model.decisions import Answer, Decision
 from processor.model.places import NOWHERE, Where
 from processor.model.problems import refusal
+from processor.resolve.period import stated_period
 from processor.text.language import Language
 from processor.text.vocabulary import Vocabulary
 from processor.writers.atomic import Output, protect
@@ -29,7 +30,7 @@ def write_findings(checked: Checked, say: Language, path: Path) -> None:
         raise refusal("answers-would-be-lost", Where(str(path)))
     book = Book(say, say("sheet.findings"))
     book.add_table(say("sheet.findings"), problems_table(checked.problems, say))
-    add_decisions_sheet(book, inputs.decisions, checked.problems)
+    add_decisions_sheet(book, inputs.decisions, checked.problems, stated_period(inputs.lists, options))
     with Output() as output:
         book.save(output.file(path))
 

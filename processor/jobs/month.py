@@ -2,15 +2,20 @@
 
 from dataclasses import dataclass
 
+from processor.archive.carry_in import rules_text
+from processor.archive.stored import Stored
 from processor.jobs.passes import Job, with_dates_checked, without_invalid
 from processor.jobs.reading import read_inputs, reading_context
+from processor.model.inputs import Inputs
 from processor.model.options import Options
 from processor.model.phrase import phrase
-from processor.model.problems import Problems, Refusal
+from processor.model.places import Where
+from processor.model.problems import Problems, Refusal, refusal
 from processor.model.report.month import MonthReport
 from processor.model.resolved import RatedMonth
 from processor.report.month import make_report
-from processor.rules.files import load_rules
+from processor.rules.editions import Rules
+from processor.rules.files import carried_rules, load_rules
 
 
 @dataclass(frozen=True)
@@ -20,10 +25,12 @@ class Checked:
     problems: Problems
 
 
-def check_month(options: Options) -> Checked:
+def check_month(options: Options, rules: Rules | None = None) -> Checked:
+    """The rules are those given here, or in the options, or else those of last month's report."""
     context = reading_context(options)
-    rules = load_rules(options.rules)
-    job = Job(options, rules, context.vocabulary, read_inputs(options, context))
+    rules = rules or (load_rules(options.rules_file) if options.rules else None)
+    inputs = read_inputs(options, context)
+    job = Job(options, rules or _rules_carried(inputs), context.vocabulary, inputs)
     options.progress(phrase("progress.rating"))
     done = with_dates_checked(job)
     if options.skip_invalid:
@@ -31,9 +38,28 @@ def check_month(options: Options) -> Checked:
     return Checked(job, done.month, done.problems)
 
 
-def rate_month(options: Options) -> MonthReport:
+def _rules_carried(inputs: Inputs) -> Rules:
+    report = inputs.report
+    if not report:
+        return load_rules()
+    file = next(own.file for own in inputs.lists if own.carried is report)
+    return _rules_of(report.rules_text, report.rules_checksum, file)
+
+
+def stored_rules(stored: Stored) -> Rules:
+    """Those that a report was made with."""
+    return _rules_of(rules_text(stored), stored.rules_checksum, stored.source.name)
+
+
+def _rules_of(text: str, checksum: str, file: str) -> Rules:
+    if checksum and not text:
+        raise refusal("rules-needed", Where(file))
+    return carried_rules(text) if text else load_rules()
+
+
+def rate_month(options: Options, rules: Rules | None = None) -> MonthReport:
     """Raises Refusal, with every problem found, if any is an error."""
-    checked = check_month(options)
+    checked = check_month(options, rules)
     if checked.month is None or checked.problems.errors:
         raise Refusal(*checked.problems)
     options.progress(phrase("progress.tables"))

@@ -81,14 +81,14 @@ def _inputs(player: LonePlayer) -> Inputs:
 
 def misuse(player: LonePlayer, rules_file: Path | None) -> Phrase | None:
     """Why this is a case for the other calculator."""
-    edition = load_rules(rules_file).of_list(player.type, player.period.previous)
+    edition = load_rules(Options(rules=rules_file).rules_file).of_list(player.type, player.period.previous)
     if player.rating is not None and player.rating < edition.floor.rating:
         return phrase("statement.use_first", rating=player.rating, floor=edition.floor.rating)
     return phrase("statement.use_calc") if player.standard_rating and not edition.standard_start.applies else None
 
 
 def calculate(player: LonePlayer, rules_file: Path | None) -> Calculation:
-    rules = load_rules(rules_file)
+    rules = load_rules(Options(rules=rules_file).rules_file)
     done = work_out(Job(Options(period=player.period), rules, Vocabulary(), _inputs(player)), Trial())
     if done.month is None or done.problems.errors:
         raise Refusal(*done.problems)

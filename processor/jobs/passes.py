@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from processor.engine.period import rate_period
-from processor.model.decisions import Answer, Question
+from processor.model.decisions import Answer, Question, Suggestion
 from processor.model.inputs import Inputs
 from processor.model.options import Options
 from processor.model.problems import Problem, Problems, Severity
@@ -70,10 +70,11 @@ def with_dates_checked(job: Job, skipped: frozenset[int] = frozenset()) -> Pass:
         example = doubt.example
         where, taken = example.where.within(*doubt.events), doubt.readings[0].day(example)
         if other := next((reading for reading in others.get(file, []) if matters({file: reading})), None):
-            ask = Question((Answer.START,), event=job.inputs.games.events[doubt.events[0]].name)
+            likeliest = Suggestion(Answer.START, value=str(doubt.start))
+            ask = Question((Answer.START,), event=doubt.handle, suggestion=likeliest)
             first.problems.error("date-two-ways", where, ask, value=example.text, one=taken, other=other.day(example))
         else:
-            first.problems.warn("date-doubtful", where, value=example.text, taken=taken)
+            first.problems.note("date-doubtful", where, value=example.text, taken=taken)
     return first
 
 

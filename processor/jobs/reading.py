@@ -1,7 +1,8 @@
 """Reads everything that one run is given."""
 
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
 from processor.archive.carry_in import read_report
 from processor.archive.decisions import read_decisions
@@ -19,7 +20,7 @@ from processor.model.inputs import InputFile, Inputs, Role, SuppliedList, Writte
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
-from processor.model.problems import refusal
+from processor.model.problems import Refusal, refusal
 from processor.text.vocabulary import Vocabulary
 
 
@@ -36,6 +37,17 @@ def read_list_file(source: Source, month: Month | None, context: Context) -> tup
     if month and month != stored.period:
         raise refusal("report-month", source.where, given=month, own=stored.period)
     return [read_report(stored)], stored.as_input()
+
+
+def open_report(path: Path, options: Options) -> Stored:
+    context = reading_context(options)
+    source = source_of(path, context)
+    with noting_faults(source, context):
+        document = Document(source, context)
+        if not is_report(document):
+            raise refusal("not-a-report", source.where)
+        return Stored(document, context)
+    raise Refusal(*context.problems)
 
 
 def read_decisions_file(source: Source, context: Context) -> list[Decision]:
@@ -59,7 +71,7 @@ class _InputsReader:
         self.files: list[InputFile] = []
         self.event_files: set[str] = set()
         self.adopted_lists: list[Contents] = []
-        named = (*(own.file for own in options.lists), *options.decisions, options.rules, options.vocabulary)
+        named = (*(own.file for own in options.lists), *options.decisions, options.rules_file, options.vocabulary)
         self.given_otherwise = {path.resolve() for path in named if isinstance(path, Path)}
 
     def read(self) -> Inputs:
@@ -68,7 +80,7 @@ class _InputsReader:
         self._read_lists()
         lists_sound = errors == len(self.problems.errors)
         self._read_decisions()
-        for role, path in ((Role.RULES, self.options.rules), (Role.VOCABULARY, self.options.vocabulary)):
+        for role, path in ((Role.RULES, self.options.rules_file), (Role.VOCABULARY, self.options.vocabulary)):
             if path:
                 self.files.append(source_of(path, self.context).as_input(role))
 
@@ -77,8 +89,17 @@ class _InputsReader:
             tell = self.problems.warn if self.lists else self.problems.error
             tell("no-events")
         files = sorted(self.files, key=lambda file: list(Role).index(file.role))
+        paths = [given.absolute() for given in self.options.events if isinstance(given, Path)]
+        folders = {path.name if path.is_dir() else path.parent.name for path in paths}
         return Inputs(
-            games, self.lists, self.decisions, files, frozenset(event_files), lists_sound, tuple(self.problems)
+            games=games,
+            lists=self.lists,
+            decisions=self.decisions,
+            files=files,
+            event_files=frozenset(event_files),
+            lists_sound=lists_sound,
+            problems=tuple(self.problems),
+            folders=frozenset(folders.union(*(PurePosixPath(name).parent.parts for name in event_files))),
         )
 
     def _is_given_otherwise(self, source: Source) -> bool:
@@ -106,7 +127,7 @@ class _InputsReader:
     def _read_event_file(self, source: Source) -> None:
         document = Document(source, self.context)
         if is_report(document):
-            self.problems.warn("report-passed-over", source.where)  # it is no input: a re-run may replace it
+            self.problems.note("report-passed-over", source.where)  # it is no input: a re-run may replace it
             return
         contents = recognise(document, self.context)
         if contents.holding(Holds.GAMES, Holds.ENTRANTS) or not contents.holding(Holds.RATINGS, Holds.DECISIONS):
@@ -133,7 +154,7 @@ class _InputsReader:
                 self.files.append(file)
         for contents in self.adopted_lists:
             with noting_faults(contents.source, self.context):
-                self.lists += read_lists(contents, None, self.context)
+                self.lists += [replace(own, adopted=True) for own in read_lists(contents, None, self.context)]
                 self.files.append(contents.source.as_input(Role.LIST))
 
     def _read_decisions(self) -> None:

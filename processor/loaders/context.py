@@ -17,6 +17,7 @@ from processor.model.phrase import phrase
 from processor.model.places import Where
 from processor.model.problems import Problems, Refusal
 from processor.model.table import Unit
+from processor.resources import setting
 from processor.text.vocabulary import Vocabulary
 
 _LOCATED = 300  # unreadable cells of one column that are named one by one
@@ -32,7 +33,8 @@ class Context:
     def bad_cell(self, where: Where, cell: Any, expected: str) -> None:
         shown = cell_text(cell)[:80]
         code = "bad-cell" if shown else "empty-cell"
-        self.problems.error(code, where, value=shown, expected=phrase(f"expected.{expected}"))
+        wanted = phrase(f"expected.{expected}", limit=setting("limits", "text_length"))
+        self.problems.error(code, where, value=shown, expected=wanted)
 
     def parse(
         self, cells: Sequence[Any] | Array, parser: Callable[[Any], Any], locate: Callable[[int], Where], unit: Unit

@@ -9,7 +9,7 @@ from processor.loaders.collector import Collector
 from processor.loaders.containers.document import Container, Document
 from processor.loaders.context import Context
 from processor.loaders.reader import Holds, Layout
-from processor.loaders.tables.section import ID_FIELDS, NAME_FIELDS, Section
+from processor.loaders.tables.section import ID_FIELDS, NAME_FIELDS, RATING_FIELDS, Section
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ def _text(seems: str, start: str) -> Lookalike:
 
 def _is_teams(section: Section, context: Context) -> bool:
     known = set(section.fields)
+    if "team_figure" in known and not known & {*ID_FIELDS, *RATING_FIELDS}:
+        return True
     if not known & NAME_FIELDS:
         return "team" in known or not known & ID_FIELDS
     return "board" in known and "result" not in known and bool(section.round_columns(context.vocabulary))

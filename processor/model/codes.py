@@ -55,6 +55,8 @@ class RatingSource(Coded):
     STANDARD = 2
     PREVIOUS = 3
     PRINTED = 4
+    DECISION = 5
+    JOINED = 6  # printed, and the player joined the list at it
 
 
 class KReason(Coded):

@@ -12,6 +12,7 @@ class Answer(StrEnum):
 
     IS = "is"
     NEW_PLAYER = "new-player"
+    RATED_PLAYER = "rated-player"
     GUEST = "guest"
     SAME_PERSON = "same-person"
     TYPE = "type"
@@ -19,16 +20,39 @@ class Answer(StrEnum):
     END = "end"
     TIME_CONTROL = "time-control"
     MATCH = "match"
+    NOT_A_MATCH = "not-a-match"
     APPROVE_TIME_CONTROL = "approve-time-control"
+    SAME_EVENT = "same-event"
+    CORRECTS_EVENT = "corrects-event"
     SEPARATE_EVENT = "separate-event"
     LEAVE_OUT_EVENT = "leave-out-event"
     LEAVE_OUT_GAME = "leave-out-game"
     LEAVE_OUT_PLAYER = "leave-out-player"
+    RESULT = "result"
     RATING = "rating"
     K = "k"
+    USE_LIST = "use-list"
 
 
-WHO_IS_IT = (Answer.IS, Answer.NEW_PLAYER, Answer.GUEST)
+WHO_IS_IT = (Answer.IS, Answer.NEW_PLAYER, Answer.RATED_PLAYER, Answer.GUEST)
+IS_IT_A_REPEAT = (Answer.SAME_EVENT, Answer.CORRECTS_EVENT, Answer.SEPARATE_EVENT)
+# These hold until they are replaced. Any other belongs to one month.
+LASTING = (*WHO_IS_IT, Answer.SAME_PERSON)
+
+
+@dataclass(frozen=True)
+class Person:
+    """A player as a message shows them. Blank or 0 is unknown."""
+
+    name: str
+    id: str
+    federation: str = ""
+    birth_year: int = 0
+    rating: int = 0
+    sex: str = ""
+
+
+NOBODY_SHOWN = Person("", "")
 
 
 @dataclass(frozen=True)
@@ -44,7 +68,9 @@ class Decision:
     type: str = ""
     value: str = ""
     reason: str = ""
-    since: Month | None = None  # the list on which a lasting decision was first used
+    period: Month | None = None  # the list that the officer made it for
+    since: Month | None = None  # of a carried one: the list on which it was first used
+    shown: Person = NOBODY_SHOWN  # of a carried one: the row that it was made about
 
     @property
     def carried_over(self) -> bool:
@@ -52,14 +78,12 @@ class Decision:
 
 
 @dataclass(frozen=True)
-class Person:
-    """A player as a message shows them. Blank or 0 is unknown."""
+class Suggestion:
+    """The likeliest answer to a question."""
 
-    name: str
-    id: str
-    federation: str = ""
-    birth_year: int = 0
-    rating: int = 0
+    kind: Answer
+    id: str = ""
+    value: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,4 +95,20 @@ class Question:
     id: str = ""
     event: str = ""
     number: int = 0
+    suggestion: Suggestion | None = None
+    # Of a question about a player:
+    row: Person | None = None  # as the file shows them
+    seen_in: str = ""  # the event's name
     candidates: tuple[Person, ...] = ()  # the best first
+
+    def answered(self, answer: Suggestion) -> Decision:
+        about = answer.id or self.id
+        return Decision(answer.kind, name=self.name, id=about, event=self.event, number=self.number, value=answer.value)
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """A decision that an earlier month must be made again with."""
+
+    period: Month
+    decision: Decision

@@ -135,6 +135,7 @@ class RememberedEvent:
     start: date | None
     end: date | None
     references: frozenset[str]
+    address: str = ""  # by which a decision of its month can name it
 
 
 class RememberedGames(Table):
@@ -187,9 +188,10 @@ class Carried:
     period: Month
     pending: PendingGames  # `player` is a row of the report's own players
     memory: Memory
-    decisions: list[Decision]
+    decisions: list[Decision]  # the lasting ones, and those that were used up in their month
     federation: str
-    rules_checksum: str
+    rules_checksum: str  # "" for FIDE's
+    rules_text: str  # "" for FIDE's, and in format 1
 
 
 @dataclass(frozen=True)
@@ -200,6 +202,7 @@ class SuppliedList:
     locate: Callable[[int], Where]  # by row of `players`
     carried: Carried | None = None
     from_fide: bool = False
+    adopted: bool = False  # found among the events, and not named as a list
 
     @property
     def labels(self) -> Array:
@@ -235,6 +238,7 @@ class Inputs:
     event_files: frozenset[str] = frozenset()  # by name, readable or not
     lists_sound: bool = True
     problems: tuple[Problem, ...] = ()
+    folders: frozenset[str] = frozenset()  # the names of those that the events came from
 
     @property
     def report(self) -> Carried | None:

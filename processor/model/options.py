@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
+from processor.model.decisions import Decision
 from processor.model.months import Month
 from processor.model.phrase import Phrase
 
@@ -12,6 +14,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ALL_FEDERATIONS = "ALL"
+FIDE_RULES = "fide"  # in place of a rules file
+
+
+class Unlisted(StrEnum):
+    """What a player counts as who has a rating in a file, and none on our lists."""
+
+    RATED = "rated"
+    GUEST = "guest"
+    UNRATED = "unrated"
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,7 @@ class Options:
     events: Sequence[Given] = ()
     lists: Sequence[GivenList] = ()
     decisions: Sequence[Given] = ()
+    amendments: Sequence[Decision] = ()  # decisions that are in no file yet
     period: Month | None = None
     type: str | None = None
     start_lists: Sequence[str] = ()
@@ -54,6 +66,11 @@ class Options:
     lang: str = "en"
     adopt_companions: bool = False  # use the lists and decisions found among the events, as replay does
     progress: Progress = no_progress
+
+    @property
+    def rules_file(self) -> Path | None:
+        """None also for --rules fide."""
+        return None if str(self.rules).lower() == FIDE_RULES else self.rules
 
 
 @dataclass(frozen=True)

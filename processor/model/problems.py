@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from processor.model.decisions import Question
+from processor.model.decisions import Amendment, Question
 from processor.model.places import NOWHERE, Where
 
 # More than this many of one kind in one file have one cause, and are told as one.
@@ -16,8 +16,9 @@ _TOLD_SINGLY = 8
 
 
 class Severity(StrEnum):
-    ERROR = "error"
-    WARNING = "warning"
+    ERROR = "error"  # it could put a wrong rating on the list
+    WARNING = "warning"  # the officer would want to act on it
+    NOTE = "note"  # for the record only
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Problem:
     question: Question | None = None
     others: tuple["Problem", ...] = ()  # of the same kind, told with this one
     skipped: bool = False  # an error that --skip-invalid turned into a warning
+    amendments: tuple[Amendment, ...] = ()  # which would settle it
 
     @property
     def is_error(self) -> bool:
@@ -66,6 +68,9 @@ class Problems:
     def warn(self, code: str, where: Where = NOWHERE, ask: Question | None = None, /, **details: Any) -> None:
         self.found.append(Problem(Severity.WARNING, code, where, details, ask))
 
+    def note(self, code: str, where: Where = NOWHERE, /, **details: Any) -> None:
+        self.found.append(Problem(Severity.NOTE, code, where, details))
+
     def __iter__(self) -> Iterator[Problem]:
         return iter(self.found)
 
@@ -78,12 +83,19 @@ class Problems:
             raise Refusal(*self.found)
 
 
-def condensed(problems: Iterable[Problem]) -> list[Problem]:
-    """Errors first, then by file, with the many of one kind told as one."""
-    kinds: dict[tuple[str, str, str], list[Problem]] = defaultdict(list)
+def condensed(problems: Iterable[Problem], each_question: bool = False) -> list[Problem]:
+    """The gravest first, then by file, with the many of one kind told as one."""
+    kinds: dict[tuple[int, str, str], list[Problem]] = defaultdict(list)
     for problem in problems:
-        kinds[problem.severity, problem.where.file, problem.code].append(problem)
+        kinds[list(Severity).index(problem.severity), problem.where.file, problem.code].append(problem)
     told: list[Problem] = []
     for _, (first, *others) in sorted(kinds.items(), key=lambda item: item[0]):
-        told += [replace(first, others=tuple(others))] if len(others) >= _TOLD_SINGLY else [first, *others]
+        if len(others) < _TOLD_SINGLY or (each_question and first.question):
+            told += [first, *others]
+        else:
+            told.append(replace(first, others=tuple(others)))
     return told
+
+
+def of_severity(problems: Iterable[Problem], severity: Severity) -> list[Problem]:
+    return condensed(problem for problem in problems if problem.severity is severity)

@@ -136,6 +136,14 @@ class FirstRatings(OfPlayers):
 SuppliedLists = dict[str, dict[Month, Listed]]
 
 
+class Placed(OfPlayers):
+    """Ratings that were put on the supplied lists in this period."""
+
+    type: Column = Column(CODE, "position in TYPES")
+    since: Column = Column(MONTH, "the first list that has it")
+    source: Column = Column(CODE, "RatingSource")
+
+
 @dataclass(frozen=True)
 class Opening:
     """What is known before the period."""
@@ -144,6 +152,7 @@ class Opening:
     lists: SuppliedLists
     pending: PendingGames = field(default_factory=PendingGames)
     decided_k: dict[str, dict[int, int]] = field(default_factory=dict)  # by type and player
+    placed: Placed = field(default_factory=Placed)
 
 
 @dataclass(frozen=True)

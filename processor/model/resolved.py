@@ -10,7 +10,7 @@ import numpy as np
 
 from processor.model.arrays import Array
 from processor.model.codes import STANDARD
-from processor.model.decisions import Decision
+from processor.model.decisions import Answer, Decision
 from processor.model.inputs import Entries, Memory, Origin, Pairings, Players
 from processor.model.months import Month
 from processor.model.places import Where
@@ -33,9 +33,9 @@ class LeftOut(StrEnum):
 class Rulings:
     """What the officer has said of an event, beyond correcting its details."""
 
-    match: bool = False
+    match: bool | None = None  # None: its games decide
     approved: bool = False  # its time control
-    separate: bool = False
+    repeat: Answer | None = None  # one of IS_IT_A_REPEAT
     left_out: LeftOut | None = None
     reason: str = ""
 
@@ -53,6 +53,8 @@ class Event:
     seconds: int  # for the number of moves in the rules; 0 if unknown
     references: frozenset[str]
     rulings: Rulings
+    address: str  # its file, and which of the file's events it is
+    handle: str  # the plainest name by which a decision can mean it alone
 
     @property
     def where(self) -> Where:
@@ -89,6 +91,7 @@ class Games(DatedGames):
     black_player: Column = Column(ROW, "of Players; NOBODY in a bye")
     reason: Column = Column(TEXT, "why it is left out, or where it was rated before")
     seen: Column = Column(FLAG, "in another sending of the event")
+    match: Column = Column(FLAG, "part of a match (6.1)")
 
 
 @dataclass(frozen=True)
@@ -124,7 +127,7 @@ class ResolvedMonth:
     publication: Publication
     memory: Memory  # of earlier months
     decisions_used: list[Decision]
-    decisions_lasting: list[Decision]
+    decisions_carried: list[Decision]
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,7 @@ def make_report(month: RatedMonth, rules: Rules, problems: list[Problem], files:
         files=files,
         rules_name=rules.name,
         rules_checksum=rules.checksum,
+        rules_text=rules.text,
         rule_numbers={kind: _rule_numbers(rules.of_list(kind, period)) for kind in TYPES},
         month=month,
         order=view.order,

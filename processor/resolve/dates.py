@@ -41,6 +41,8 @@ class DateDoubt:
     readings: list[Reading]  # the likeliest first; more than one if the period does not settle it either
     example: WrittenDate
     events: tuple[int, ...]
+    handle: str  # of the first of them that is in doubt
+    start: date | None  # its likeliest
 
 
 def dates_of_games(games: WrittenGames) -> dict[int, list[WrittenDate]]:
@@ -74,7 +76,9 @@ def choose_readings(
         if len(possible) > 1:
             other = next(reading for reading in (*likely, *possible) if reading != likely[0])
             example = next(day for day in unsure if likely[0].day(day) != other.day(day))
-            doubts[file] = DateDoubt(likely, example, tuple(event.number for event in own))
+            first, days = next(pair for pair in zip(own, dated, strict=True) if example in pair[1])
+            start = likely[0].day(days[0]) or min(filter(None, map(likely[0].day, days)))
+            doubts[file] = DateDoubt(likely, example, tuple(event.number for event in own), first.handle, start)
     return chosen, doubts
 
 

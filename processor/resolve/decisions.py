@@ -1,16 +1,18 @@
 """Which of the officer's decisions apply to what, and which were used."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import numpy as np
 
 from processor.model.arrays import Array
-from processor.model.decisions import WHO_IS_IT, Answer, Decision
-from processor.model.inputs import WrittenEvent
+from processor.model.decisions import IS_IT_A_REPEAT, LASTING, WHO_IS_IT, Answer, Decision
+from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Problems
 from processor.model.resolved import Event
+from processor.resources import setting
 from processor.text.names import name_key, squeezed
 
 
@@ -19,11 +21,15 @@ def names_file(decision: Decision, file: str) -> bool:
     return decision.event.replace("\\", "/").casefold() in (name.casefold() for name in (file, path.name, path.stem))
 
 
-def names_event(decision: Decision, event: Event | WrittenEvent) -> bool:
-    """By its name or its file's. A decision that names no event is about them all."""
-    if not decision.event or squeezed(decision.event) == squeezed(event.name):
+def means_event(decision: Decision, name: str, file: str, address: str) -> bool:
+    """By its name, its file's, or its address. A decision that names no event is about them all."""
+    if not decision.event or decision.event == address or squeezed(decision.event) == squeezed(name):
         return True
-    return names_file(decision, event.origin.where.file)
+    return names_file(decision, file)
+
+
+def names_event(decision: Decision, event: Event) -> bool:
+    return means_event(decision, event.name, event.origin.where.file, event.address)
 
 
 def about_whom(decision: Decision) -> str:
@@ -33,26 +39,63 @@ def about_whom(decision: Decision) -> str:
 
 def _subject(decision: Decision) -> tuple[object, ...]:
     """Two decisions with one subject cannot both hold."""
+    event = squeezed(decision.event)
     if decision.kind in WHO_IS_IT:
-        return "who", name_key(decision.name) or decision.id, squeezed(decision.event), decision.number
-    game = squeezed(decision.event), decision.round, decision.opponent
-    return decision.kind, about_whom(decision), *game, decision.type
+        return "who", name_key(decision.name) or decision.id, event, decision.number
+    if decision.kind in IS_IT_A_REPEAT:
+        return "repeat", event
+    if decision.kind in (Answer.MATCH, Answer.NOT_A_MATCH):
+        return "match", event
+    return decision.kind, about_whom(decision), event, decision.round, decision.opponent, decision.type
+
+
+def _wording(decision: Decision) -> tuple[object, ...]:
+    return _subject(decision), decision.kind, decision.value
+
+
+def described(decision: Decision) -> dict[str, object]:
+    about = [part for part in (decision.name, decision.id, decision.event) if part]
+    return {"decision": phrase(f"decision.{decision.kind}"), "about": about}
 
 
 class Decisions:
-    """The decisions in force: the carried ones, but for those that a new one replaces."""
+    """The decisions in force: the carried ones, but for those that a new one replaces.
 
-    def __init__(self, carried: Iterable[Decision], new: Iterable[Decision], problems: Problems) -> None:
-        by_subject = {_subject(decision): decision for decision in carried}
-        for decision in new:
+    One that belongs to a month is known again by its wording, unless it says which list it is for.
+    """
+
+    def __init__(
+        self, carried: Iterable[Decision], new: Iterable[Decision], period: Month | None, problems: Problems
+    ) -> None:
+        carried = list(carried)
+        self.used_up = [decision for decision in carried if decision.kind not in LASTING]
+        self.given_again: dict[Decision, Month] = {}  # about an event, with the list that used it before
+        self.used: dict[Decision, Decision] = {}  # as given, and as it is to be carried over
+        by_subject = {_subject(decision): decision for decision in carried if decision.kind in LASTING}
+        for decision in self._of_this_month(new, period, problems):
             other = by_subject.get(_subject(decision), decision)
             agree = (other.kind, other.id, other.value) == (decision.kind, decision.id, decision.value)
             if not (agree or other.carried_over):
                 problems.error("decisions-conflict", decision.where, other=other.where.place)
             by_subject[_subject(decision)] = decision
         self.current = list(by_subject.values())
-        self.used: dict[Decision, Decision] = {}  # as given, and as it is to be carried over
         self.aliases = {decision.id: decision for decision in self.having(Answer.SAME_PERSON)}
+
+    def _of_this_month(self, new: Iterable[Decision], period: Month | None, problems: Problems) -> Iterator[Decision]:
+        used_on = {_wording(decision): decision.since for decision in self.used_up}
+        for decision in new:
+            earlier = used_on.get(_wording(decision))
+            if decision.kind in LASTING or period is None or decision.period == period:
+                yield decision
+            elif decision.period:
+                tell = problems.note if earlier or decision.period > period else problems.warn
+                tell("decision-of-other-month", decision.where, **described(decision), month=decision.period)
+            elif earlier and not decision.event:
+                problems.warn("decision-used-up", decision.where, **described(decision), month=earlier, period=period)
+            else:
+                if earlier:
+                    self.given_again[decision] = earlier
+                yield decision
 
     def having(self, *kinds: Answer) -> Iterator[Decision]:
         return (decision for decision in self.current if decision.kind in kinds)
@@ -60,17 +103,31 @@ class Decisions:
     def use(self, decision: Decision, lasting: Decision | None = None) -> None:
         self.used[decision] = lasting or self.used.get(decision, decision)
 
-    def lasting(self) -> list[Decision]:
-        kept = (own for own in self.having(*WHO_IS_IT, Answer.SAME_PERSON) if own.carried_over or own in self.used)
-        return [decision if decision.carried_over else self.used[decision] for decision in kept]
+    def link(self, old_id: str, new_id: str) -> None:
+        """One of our own IDs gives way to the player's real one."""
+        decision = Decision(Answer.SAME_PERSON, id=old_id, value=new_id)
+        self.aliases[old_id] = decision
+        self.current.append(decision)
+        self.use(decision)
 
-    def warn_of_stale(self, problems: Problems) -> None:
+    def to_carry(self, period: Month) -> list[Decision]:
+        lasting = (own for own in self.having(*LASTING) if own.carried_over or own in self.used)
+        recent = (own for own in self.used_up if period - (own.since or 0) < setting("carry_over", "event_periods"))
+        return [
+            *(decision if decision.carried_over else self.used[decision] for decision in lasting),
+            *recent,
+            *(replace(own, reason="") for own in self.used if own.kind not in LASTING and own not in self.given_again),
+        ]
+
+    def check_use(self, new_events: list[Event], period: Month, problems: Problems) -> None:
+        """`new_events` are those that no earlier list has seen."""
         for decision in self.current:
-            if not decision.carried_over and decision not in self.used:
-                about = [part for part in (decision.name, decision.id, decision.event) if part]
-                problems.warn(
-                    "stale-decision", decision.where, decision=phrase(f"decision.{decision.kind}"), about=about
-                )
+            if earlier := self.given_again.get(decision):
+                if fitted := [event.name for event in new_events if names_event(decision, event)]:
+                    details = described(decision) | {"month": earlier, "period": period, "names": fitted}
+                    problems.error("decision-given-again", decision.where, **details)
+            elif not decision.carried_over and decision not in self.used:
+                problems.warn("stale-decision", decision.where, **described(decision))
 
     def kept_id(self, player_id: str) -> str:
         """The ID that stays, of several that are one person's."""

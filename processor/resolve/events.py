@@ -7,7 +7,7 @@ import numpy as np
 
 from processor.model.arrays import looked_up
 from processor.model.codes import STANDARD
-from processor.model.decisions import Answer, Question
+from processor.model.decisions import Answer, Question, Suggestion
 from processor.model.inputs import Entries, WrittenDate, WrittenGames
 from processor.model.months import Month, day_number
 from processor.model.places import Where
@@ -79,10 +79,10 @@ def _report_unread(event: RuledEvent, unread: list[tuple[WrittenDate, bool]], pr
         where = written.where.within(event.number)
         if needed:
             is_end = written is event.written.end and written is not event.written.start
-            ask = Question((Answer.END if is_end else Answer.START,), event=event.written.name)
+            ask = Question((Answer.END if is_end else Answer.START,), event=event.handle)
             problems.error("bad-date", where, ask, value=written.text)
         else:
-            problems.warn("date-passed-over", replace(where, game=written.where.game), value=written.text)
+            problems.note("date-passed-over", replace(where, game=written.where.game), value=written.text)
 
 
 def _check_span(event: RuledEvent, span: Span, played: list[date], problems: Problems) -> None:
@@ -90,7 +90,7 @@ def _check_span(event: RuledEvent, span: Span, played: list[date], problems: Pro
     if not (start and end):
         return
     if start > end:
-        ask = Question((Answer.END,), event=name)
+        ask = Question((Answer.END,), event=event.handle)
         problems.error("ends-before-start", event.where, ask, name=name, start=start, end=end)
     elif played and (played[0] < start or played[-1] > end):
         problems.warn("game-outside-event", event.where, name=name, start=start, end=end)
@@ -113,7 +113,9 @@ class Typing:
             kind, seconds = self._said(event, span, problems)
             if not kind and not event.rulings.left_out:
                 if self.has_lists and not own.origin.compiled:
-                    problems.error("type-unknown", event.where, Question((Answer.TYPE,), event=own.name), name=own.name)
+                    likeliest = Suggestion(Answer.TYPE, value=self.vocabulary.type_within(own.name) or STANDARD)
+                    ask = Question((Answer.TYPE,), event=event.handle, suggestion=likeliest)
+                    problems.error("type-unknown", event.where, ask, name=own.name)
                 else:
                     kind = STANDARD
                     assumed.setdefault(own.where.file, event.where)
@@ -130,6 +132,8 @@ class Typing:
                     seconds=seconds,
                     references=own.references,
                     rulings=event.rulings,
+                    address=event.address,
+                    handle=event.handle,
                 )
             )
         for where in assumed.values():

@@ -1,4 +1,4 @@
-"""Games left out by decision, and games that look wrong once the players are known."""
+"""Games as the officer's decisions leave them, matches, and games that look wrong once the players are known."""
 
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,7 @@ from processor.model.resolved import Event, Field, Games, by_event
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import names_event
 from processor.resolve.events import Schedule
+from processor.resources import setting
 from processor.text.names import name_key
 
 _MOST_TOLD = 300
@@ -35,6 +36,7 @@ def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> Gam
     """The games between known players, without those that the officer has left out."""
     games, decisions = schedule.games, context.decisions
     status, reason = games.status.copy(), np.full(len(games), "", object)
+    white_score, black_score = games.white_score.copy(), games.black_score.copy()
     for event in [event for event in schedule.events if event.left_out]:
         rows = games.event == event.number
         status[rows], reason[rows] = Status.EXCLUDED, event.rulings.reason
@@ -52,7 +54,10 @@ def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> Gam
     def sides_of(entries: Array) -> tuple[Array, Array]:
         return looked_up(entries, games.white, False), looked_up(entries, games.black, False)
 
-    for decision in decisions.having(Answer.LEAVE_OUT_GAME, Answer.LEAVE_OUT_PLAYER):
+    for decision in (
+        *decisions.having(Answer.RESULT),
+        *decisions.having(Answer.LEAVE_OUT_GAME, Answer.LEAVE_OUT_PLAYER),
+    ):
         rows = by_event(schedule.events, partial(names_event, decision), bool)[games.event]
         is_white, is_black = sides_of(entries_of("" if decision.id else decision.name, decision.id))
         if decision.opponent:
@@ -66,21 +71,49 @@ def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> Gam
         meant = np.unique(field.of_entry[np.concatenate([games.white[rows & is_white], games.black[rows & is_black]])])
         if np.count_nonzero(~field.guest[meant]) > 1:
             context.problems.error("decision-namesakes", decision.where, name=decision.name)
-        if rows.any():
-            status[rows], reason[rows] = Status.EXCLUDED, decision.reason
-            decisions.use(decision)
-    return replace(
+        if not rows.any():
+            continue
+        decisions.use(decision)
+        reason[rows] = decision.reason
+        if decision.kind is not Answer.RESULT:
+            status[rows] = Status.EXCLUDED
+        elif np.count_nonzero(rows) > 1 or (games.black[rows] == NOBODY).any():
+            context.problems.error("decision-which-game", decision.where, count=np.count_nonzero(rows))
+        else:
+            score = round(float(decision.value) * WIN)
+            white_score[rows] = np.where(is_white[rows], score, WIN - score)
+            black_score[rows] = WIN - white_score[rows]
+            status[rows & (status != Status.EXCLUDED)] = PLAYED
+    seated = replace(
         Games.of(games),
         status=status,
         reason=reason,
+        white_score=white_score,
+        black_score=black_score,
         white_player=looked_up(field.of_entry, games.white, NOBODY),
         black_player=looked_up(field.of_entry, games.black, NOBODY),
     )
+    return replace(seated, match=_in_matches(schedule.events, seated, len(field.players)))
+
+
+def _in_matches(events: list[Event], games: Games, players: int) -> Array:
+    """By game. Two people who meet only each other, several times, play a match."""
+    rows = np.flatnonzero((games.black_player != NOBODY) & (games.status != Status.BYE))
+    event = games.event[rows].astype(np.int64)
+    seat, _ = groups(np.tile(event * players, 2) + np.concatenate([games.white_player[rows], games.black_player[rows]]))
+    white, black = np.split(seat, 2)
+    pair, _ = groups(np.minimum(white, black) * len(seat) + np.maximum(white, black))
+    meetings, of_seat = np.bincount(pair)[pair], np.bincount(seat)
+    alone = meetings == np.bincount(event)[event]
+    fewest = np.where(alone, setting("matching", "match_games"), setting("matching", "match_games_within"))
+    found = marked(rows[(meetings == of_seat[white]) & (meetings == of_seat[black]) & (meetings >= fewest)], len(games))
+    decided = by_event(events, lambda own: own.rulings.match is not None, bool)[games.event]
+    return np.where(decided, by_event(events, lambda own: bool(own.rulings.match), bool)[games.event], found)
 
 
 def check_games(events: list[Event], games: Games, field: Field, problems: Problems) -> None:
     white, black = games.white_player, games.black_player
-    live = (games.status < Status.EXCLUDED) & (black != NOBODY)
+    live = (games.status < Status.EXCLUDED) & (black != NOBODY)  # nor already rated
     errors = problems.errors
     told = np.isin(np.arange(len(games)), [error.where.game for error in errors if error.where.game is not None])
     told |= np.isin(games.event, [n for error in errors if error.code == "table-cut" for n in error.where.events])

@@ -33,6 +33,7 @@ class Known:
     ids: "pd.Index[Any]"  # of the players; building its hash table takes a second for FIDE's list, so it is shared
     lists: SuppliedLists
     pending: PendingGames
+    untyped: list[str]  # the files that were taken as standard lists for want of a type
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ class _Numbered:
     old_id: Array  # the row has an ID that a decision has replaced
 
 
-def merge_lists(lists: list[SuppliedList], report: Carried | None, context: MonthContext) -> Known:
+def merge_lists(lists: list[SuppliedList], report: Carried | None, context: MonthContext, floor: bool = True) -> Known:
+    """Without `floor`, even the lowest ratings are kept."""
     ids, old_id = context.decisions.kept_ids(np.concatenate([objects([]), *(own.players.id for own in lists)]))
     index, player = pd.Index(ids, dtype=object), np.arange(len(ids))
     if not index.is_unique:
@@ -54,7 +56,7 @@ def merge_lists(lists: list[SuppliedList], report: Carried | None, context: Mont
     edges = pairwise([0, *accumulate(len(own.players) for own in lists)])
     numbered = [_Numbered(own, player[a:b], old_id[a:b]) for own, (a, b) in zip(lists, edges, strict=True)]
 
-    merger = _Merger(ids, context)
+    merger = _Merger(ids, context, floor)
     # A later month's details win, and within a month the list given later.
     for own in sorted(numbered, key=lambda own: month_of_list(own.supplied, context.period)):
         merger.add_details(own)
@@ -63,7 +65,7 @@ def merge_lists(lists: list[SuppliedList], report: Carried | None, context: Mont
         merger.add_ratings(own)
         if report and own.supplied.carried is report:
             pending = replace(report.pending, player=own.player[report.pending.player])
-    return Known(Players.of_columns(merger.details, len(ids)), index, merger.lists(), pending)
+    return Known(Players.of_columns(merger.details, len(ids)), index, merger.lists(), pending, merger.untyped)
 
 
 def _any_twice(players: Array) -> bool:
@@ -71,7 +73,9 @@ def _any_twice(players: Array) -> bool:
 
 
 class _Merger:
-    def __init__(self, ids: Array, context: MonthContext) -> None:
+    def __init__(self, ids: Array, context: MonthContext, floor: bool) -> None:
+        self.has_floor = floor
+        self.untyped: list[str] = []
         self.context, self.problems, self.size = context, context.problems, len(ids)
         self.details: Columns = {Players.id: ids}
         self.merged: dict[tuple[str, Month], Columns] = {}
@@ -107,19 +111,20 @@ class _Merger:
         parts = [part for part in own.supplied.parts if part.facts.given()]
         if not default and any(not part.type for part in parts):
             self.problems.warn("list-type-assumed", Where(own.supplied.file))
+            self.untyped.append(own.supplied.file)
         for part in parts:
             self._add_part(own, part, (part.type or default or STANDARD, part.month or self.context.period.previous))
 
     def _add_part(self, own: _Numbered, part: ListPart, key: tuple[str, Month]) -> None:
         players, columns = own.player[part.rows], part.facts.given()
-        if Listed.rating in columns:
+        if Listed.rating in columns and self.has_floor:
             columns[Listed.rating] = self._above_floor(own.supplied, part, key)
         if _any_twice(players):
             kept = self._one_row_each(own, part, is_latest=key[1] == self.context.period.previous)
             players, columns = players[kept], {column: values[kept] for column, values in columns.items()}
         merged = self.merged.setdefault(key, {})
         self.first_file.setdefault(key, own.supplied.file)
-        if Listed.own_k in merged:
+        if Listed.own_k in merged and not own.supplied.carried:
             self._override_report(own.supplied, key, players, columns)
         if Listed.rating in merged and Listed.rating in columns:
             withdraw_peak(merged, players[merged[Listed.rating][players] != columns[Listed.rating]])
@@ -135,6 +140,13 @@ class _Merger:
     def _override_report(self, supplied: SuppliedList, key: tuple[str, Month], players: Array, new: Columns) -> None:
         if Listed.k in new:
             new.setdefault(Listed.own_k, np.zeros(len(players), np.int8))
+        ours = self.merged[key][Listed.rating][players]
+        theirs = new.get(Listed.rating, ours)
+        if len(changed := np.flatnonzero((ours > 0) & (ours != theirs))):
+            names = self.details[Players.name][players[changed]]
+            shown = sorted(map("{} ({} → {})".format, names, ours[changed], theirs[changed]))
+            details = {"file": supplied.file, "type": type_phrase(key[0]), "month": key[1]}
+            self.problems.warn("list-overrides", Where(supplied.file), **details, count=len(changed), names=shown)
         absent = np.flatnonzero((self.merged[key][Listed.rating] > 0) & ~marked(players, self.size))
         if supplied.from_fide and len(absent):
             # They may be national players or ones that FIDE dropped; only the officer knows.
@@ -167,7 +179,7 @@ class _Merger:
                 if rating[row] > 0 and is_latest:
                     self.problems.warn("rating-given-up", where, id=player_id, rating=rating[row], kept=rating[first])
             elif same_facts and same_person(supplied.labels[here], supplied.labels[there]):
-                self.problems.warn("list-row-repeated", where, id=player_id, other=other)
+                self.problems.note("list-row-repeated", where, id=player_id, other=other)
             else:
                 self.problems.error("list-id-twice", where, id=player_id, other=other)
         return np.delete(order, again)

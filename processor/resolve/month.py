@@ -15,14 +15,17 @@ from processor.resolve.decisions import Decisions, names_file
 from processor.resolve.events import Schedule, Typing, date_games
 from processor.resolve.games import check_games, seat_players
 from processor.resolve.identity.details import with_details
-from processor.resolve.identity.identifier import identify
+from processor.resolve.identity.identify import identify
 from processor.resolve.identity.questions import ask_who_is_who
 from processor.resolve.lists import Known, merge_lists
-from processor.resolve.opening import make_sides, open_lists
+from processor.resolve.opening import open_lists
+from processor.resolve.overrides import lists_to_use
 from processor.resolve.period import check_lists_exist, settle_period, stated_period
 from processor.resolve.publication import settle_publication
-from processor.resolve.repeats import settle_repeats
+from processor.resolve.repeats.sendings import gather
+from processor.resolve.repeats.settling import settle_repeats
 from processor.resolve.rulings import apply_rulings
+from processor.resolve.sides import make_sides
 from processor.rules.editions import Rules
 from processor.text.vocabulary import Vocabulary
 
@@ -44,10 +47,13 @@ class Resolution:
 
 def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabulary, trial: Trial) -> Resolution:
     problems, report = Problems(list(inputs.problems)), inputs.report
-    decisions = Decisions(report.decisions if report else [], inputs.decisions, problems)
+    stated = stated_period(inputs.lists, options)
+    decisions = Decisions(
+        report.decisions if report else [], [*inputs.decisions, *options.amendments], stated, problems
+    )
 
     ruled = apply_rulings(inputs.games.events, decisions, trial.skipped)
-    readings, doubts = choose_readings(ruled, inputs.games, stated_period(inputs.lists, options), rules)
+    readings, doubts = choose_readings(ruled, inputs.games, stated, rules)
     games, spans = date_games(ruled, inputs.games, readings | trial.readings, rules, problems)
     typing = Typing(options.type, bool(inputs.lists) or not inputs.lists_sound, rules, vocabulary)
     schedule = Schedule(typing.settle(ruled, spans, problems), inputs.games.entries, games)
@@ -55,7 +61,7 @@ def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabula
     errors = len(problems.errors)
     period = settle_period(inputs, schedule.events, options, problems)
     context = MonthContext(period, options, rules, decisions, problems)
-    known = merge_lists(inputs.lists, report, context)
+    known = merge_lists(lists_to_use(inputs.lists, context), report, context)
     files_left_out = _files_left_out(inputs, decisions)
 
     # Against a faulty list, every player would raise a question.
@@ -69,20 +75,23 @@ def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabula
 def _resolve_games(schedule: Schedule, known: Known, report: Carried | None, context: MonthContext) -> ResolvedMonth:
     memory = report.memory if report else Memory()
     if known.lists:
-        check_lists_exist(schedule.events, known.lists, context)
+        check_lists_exist(schedule.events, known.lists, known.untyped, report, context)
     if report and report.rules_checksum != context.rules.checksum:
-        context.problems.warn("other-rules")
+        context.problems.warn("other-rules", name=context.rules.name)
 
     identified = identify(schedule, known, context)
     games = seat_players(schedule, identified.field, context)
-    ask_who_is_who(identified, schedule.events, games, known, context)
+    ask_who_is_who(identified, games)
     field = with_details(identified.field, schedule.events, known, context.problems)
-    check_games(schedule.events, games, field, context.problems)
-    settled = settle_repeats(schedule.events, games, field, memory, context)
-    opened = open_lists(settled, field, known, context)
+    sendings = gather(schedule.events, games, field, known, memory, context)
+    settled = settle_repeats(schedule.events, games, field, sendings, memory, context)
+    check_games(settled.events, settled.games, field, context.problems)
+    opened = open_lists(settled, field, known, identified.roster.joins, context)
     sides = make_sides(settled, field, opened.printed)
 
-    context.decisions.warn_of_stale(context.problems)
+    remembered = {event.key for event in memory.events}
+    new_events = [event for event in settled.events if settled.keys[event.number] not in remembered]
+    context.decisions.check_use(new_events, context.period, context.problems)
     return ResolvedMonth(
         period=context.period,
         events=settled.events,
@@ -95,7 +104,7 @@ def _resolve_games(schedule: Schedule, known: Known, report: Carried | None, con
         publication=settle_publication(field, sides, report, context),
         memory=memory,
         decisions_used=list(context.decisions.used),
-        decisions_lasting=context.decisions.lasting(),
+        decisions_carried=context.decisions.to_carry(context.period),
     )
 
 

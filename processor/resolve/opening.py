@@ -1,20 +1,21 @@
-"""Puts the resolved month into the engine's terms: the opening lists, and a row for each side of each game."""
+"""The lists as the period finds them: with newcomers, players who join at a rating, and the officer's corrections."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, Array, groups, largest, looked_up
-from processor.model.codes import NOT_GIVEN, STANDARD, TYPES
+from processor.model.arrays import Array, groups, largest
+from processor.model.codes import NOT_GIVEN, STANDARD, TYPES, RatingSource
 from processor.model.decisions import Answer, Decision
 from processor.model.inputs import Listed, Players
-from processor.model.months import day_number
+from processor.model.months import Month, known_month
+from processor.model.options import Unlisted
 from processor.model.phrase import type_phrase
-from processor.model.ratings import Opening, Sides, SuppliedLists
-from processor.model.resolved import Event, Field, LeftOut, by_event
+from processor.model.ratings import Opening, Placed, SuppliedLists
+from processor.model.resolved import Event, Field, by_event
 from processor.resolve.context import MonthContext
 from processor.resolve.lists import Known, withdraw_peak
-from processor.resolve.repeats import Settled
+from processor.resolve.repeats.settling import Settled
 from processor.text.names import name_key
 
 
@@ -24,16 +25,22 @@ class Opened:
     printed: Array  # by entry: the printed rating where it stands in for a list, else NOT_GIVEN
 
 
-def open_lists(settled: Settled, field: Field, known: Known, context: MonthContext) -> Opened:
-    size, previous = len(field.players), context.period.previous
-    printed = _printed_ratings(settled.events, field, bool(known.lists), context)
+def open_lists(settled: Settled, field: Field, known: Known, joins: Array, context: MonthContext) -> Opened:
+    """`joins` is by entry: a decision has them join at their printed rating."""
+    size, options = len(field.players), context.options
+    all_join = options.unlisted == Unlisted.RATED
+    has_lists = bool(known.lists or (all_join and options.start_lists))
+    printed = _printed_ratings(settled.events, field, has_lists, context)
     lists = {kind: {month: own.padded(size) for month, own in months.items()} for kind, months in known.lists.items()}
-    lists = lists or _lists_from_events(settled, field, printed, context)
-    for kind in context.options.start_lists or ([] if lists else [STANDARD]):
-        lists.setdefault(kind, {previous: Listed.blank(size)})
+    if not has_lists:
+        lists = _lists_from_events(settled, field, printed, context)
+    for kind in options.start_lists or ([] if lists else [STANDARD]):
+        lists.setdefault(kind, {context.period.previous: Listed.blank(size)})
 
+    placer = _Placer(settled, field, lists, context)
+    if has_lists:
+        placer.admit(joins | all_join, joins, started=[kind for kind in lists if kind not in known.lists])
     decided_k: dict[str, dict[int, int]] = {}
-    types = by_event(settled.events, lambda event: event.list_type, object)[field.entries.event]
     for decision in context.decisions.having(Answer.RATING, Answer.K):
         kind = decision.type or (next(iter(lists)) if len(lists) == 1 else STANDARD)
         player = _corrected_player(decision, field.players, context)
@@ -42,22 +49,80 @@ def open_lists(settled: Settled, field: Field, known: Known, context: MonthConte
         context.decisions.use(decision)
         if decision.kind is Answer.K:
             decided_k.setdefault(kind, {})[player] = int(decision.value)
-            continue
-        month = max(lists[kind])
-        floor, rating = context.rules.of_list(kind, month).floor.rating, int(decision.value)
-        if 0 < rating < floor:
+        else:
+            placer.correct(kind, player, decision)
+            printed = np.where((placer.types == kind) & (field.of_entry == player), NOT_GIVEN, printed)
+    placed = Placed.stacked(placer.placed)
+    return Opened(Opening(field.players.birth_year, lists, known.pending, decided_k, placed), printed)
+
+
+class _Placer:
+    """Puts ratings on the lists."""
+
+    def __init__(self, settled: Settled, field: Field, lists: SuppliedLists, context: MonthContext) -> None:
+        self.field, self.lists, self.context = field, lists, context
+        event = field.entries.event
+        # By entry:
+        self.types = by_event(settled.events, lambda own: "" if own.left_out else own.type, object)[event]
+        self.months = by_event(settled.events, lambda own: Month.of(own.start_in(context.period)), int)[event]
+        self.order = settled.order[event]
+        self.placed: list[Placed] = []
+
+    def admit(self, may_join: Array, decided: Array, started: list[str]) -> None:
+        """At the rating printed in the earliest event that prints one. The first two are by entry."""
+        if not may_join.any():
+            return
+        player, rating = self.field.of_entry, self.field.entries.rating
+        rated_ever = {kind: self._rated_ever(kind) for kind in self.lists}
+        standard = self.lists[STANDARD][max(self.lists[STANDARD])].rating if STANDARD in self.lists else None
+        for kind, lists in self.lists.items():
+            unrated = lists[max(lists)].rating[player] == 0
+            wish = may_join & unrated & (self.types == kind) & (rating >= self.context.floor(kind))
+            wish &= ~self.field.guest[player]
+            borrows = self.context.rules.of_list(kind, self.context.period).standard_start.applies
+            if borrows and standard is not None and kind not in started:
+                wish &= decided | (standard[player] == 0)  # RB 7.2.1 gives them one
+            if len(dropped := np.unique(player[wish & rated_ever[kind][player]])):
+                names = sorted(map(self.field.label, dropped))
+                self.context.problems.warn("dropped-stays-off", type=type_phrase(kind), names=names)
+            rows = np.flatnonzero(wish & ~rated_ever[kind][player])
+            rows = rows[np.lexsort((-rating[rows], self.order[rows], self.months[rows]))]
+            rows = rows[groups(player[rows])[1]]
+            if len(rows):
+                self._place(kind, player[rows], rating[rows], self.months[rows], RatingSource.JOINED)
+                names = sorted(f"{self.field.label(player[row])} ({rating[row]})" for row in rows)
+                self.context.problems.note("joined", type=type_phrase(kind), count=len(rows), names=names)
+
+    def _rated_ever(self, kind: str) -> Array:
+        found: Array = np.logical_or.reduce([(own.rating > 0) | (own.peak > 0) for own in self.lists[kind].values()])
+        return found
+
+    def correct(self, kind: str, player: int, decision: Decision) -> None:
+        """A rating for a player who had none holds from their earliest event on."""
+        lists = self.lists[kind]
+        month, rating = max(lists), int(decision.value)
+        if 0 < rating < (floor := self.context.rules.of_list(kind, month).floor.rating):
             names, rating = [decision.name or decision.id], 0
-            context.problems.warn("under-floor", decision.where, floor=floor, type=type_phrase(kind), names=names)
-        lists[kind][month] = _with_rating(lists[kind][month], player, rating)
-        printed = np.where((types == kind) & (field.of_entry == player), NOT_GIVEN, printed)
-    return Opened(Opening(field.players.birth_year, lists, known.pending, decided_k), printed)
+            self.context.problems.warn("under-floor", decision.where, floor=floor, type=type_phrase(kind), names=names)
+        joined = any(player in own.player[own.type == TYPES.index(kind)] for own in self.placed)
+        since = month
+        if joined or not lists[month].rating[player]:
+            in_play = (self.field.of_entry == player) & ((self.types == kind) | (kind == STANDARD))
+            since = Month(self.months[in_play].min(initial=month))
+            # An earlier list on which they were rated stands.
+            since = max([since, *(own.next for own in lists if lists[own].rating[player] and not joined)])
+        self._place(kind, np.array([player]), np.array([rating]), np.array([since]), RatingSource.DECISION)
 
-
-def _with_rating(listed: Listed, player: int, rating: int) -> Listed:
-    columns = {column: values.copy() for column, values in (listed.given() | {Listed.rating: listed.rating}).items()}
-    withdraw_peak(columns, np.array([player]))
-    columns[Listed.rating][player] = rating
-    return Listed.of_columns(columns, len(listed))
+    def _place(self, kind: str, players: Array, ratings: Array, since: Array, source: RatingSource) -> None:
+        lists = self.lists[kind]
+        first = np.array([known_month(lists, month) for month in since.tolist()], int)
+        for month in [month for month in lists if month >= first.min()]:
+            listed, chosen = lists[month], first <= month
+            columns = {own: values.copy() for own, values in (listed.given() | {Listed.rating: listed.rating}).items()}
+            withdraw_peak(columns, players[chosen])
+            columns[Listed.rating][players[chosen]] = ratings[chosen]
+            lists[month] = Listed.of_columns(columns, len(listed))
+        self.placed.append(Placed(player=players, type=TYPES.index(kind), since=first, source=source))
 
 
 def _printed_ratings(events: list[Event], field: Field, has_lists: bool, context: MonthContext) -> Array:
@@ -101,38 +166,3 @@ def _corrected_player(decision: Decision, players: Players, context: MonthContex
     if len(found) > 1:
         context.problems.error("decision-namesakes", decision.where, name=decision.name)
     return found[0] if found else None
-
-
-def make_sides(settled: Settled, field: Field, printed: Array) -> Sides:
-    """White's side of every game, then Black's. An event that is skipped, or of no known type, has none."""
-    games, events = settled.games, settled.events
-
-    def is_shown(event: Event) -> bool:
-        return event.rulings.left_out is LeftOut.BY_DECISION or bool(event.type and not event.left_out)
-
-    shown = by_event(events, is_shown, bool)[games.event] & (games.white_player != NOBODY)
-    whites, blacks = np.flatnonzero(shown), np.flatnonzero(shown & (games.black_player != NOBODY))
-    game = np.concatenate([whites, blacks])
-
-    def both(of_white: Array, of_black: Array) -> Array:
-        return np.concatenate([of_white[whites], of_black[blacks]])
-
-    event, player = games.event[game], both(games.white_player, games.black_player)
-    white_printed, black_printed = (looked_up(printed, entry, NOT_GIVEN) for entry in (games.white, games.black))
-    return Sides(
-        game=game,
-        event=event,
-        player=player,
-        opponent=both(games.black_player, games.white_player),
-        type=by_event(events, lambda own: TYPES.index(own.list_type), np.int8)[event],
-        score=both(games.white_score, games.black_score),
-        status=games.status[game],
-        order=settled.order[event],
-        start=by_event(events, lambda own: day_number(own.start), np.int32)[event],
-        end=by_event(events, lambda own: day_number(own.end), np.int32)[event],
-        date=games.date[game],
-        printed=both(white_printed, black_printed),
-        opponent_printed=both(black_printed, white_printed),
-        match=by_event(events, lambda own: own.rulings.match, bool)[event],
-        guest=field.guest[player],
-    )

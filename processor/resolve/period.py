@@ -1,9 +1,10 @@
 """Which list is being made, and whether the lists supplied lead up to it."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from processor.model.codes import STANDARD, TYPES
-from processor.model.inputs import Inputs, SuppliedList
+from processor.model.inputs import Carried, Inputs, SuppliedList
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import type_phrase
@@ -36,15 +37,38 @@ def settle_period(inputs: Inputs, events: list[Event], options: Options, problem
         problems.error("list-gap", Where(file), month=latest, period=period, previous=period.previous)
     elif inputs.report and inputs.report.period < period.previous:
         problems.warn("report-older", month=inputs.report.period, period=period, previous=period.previous)
+    if not options.period:
+        _check_not_later(inputs, events, period, problems)
     return period
 
 
-def check_lists_exist(events: list[Event], listed: Collection[str], context: MonthContext) -> None:
+def _check_not_later(inputs: Inputs, events: list[Event], period: Month, problems: Problems) -> None:
+    """Given an old report, a later month's games would make a list that has been published already."""
+    if folder := max((month for month in map(Month.parse, inputs.folders) if month and month > period), default=None):
+        problems.error("folder-after-list", Where(str(folder)), month=folder, period=period, previous=folder.previous)
+        return
+    for event in events:
+        if event.start and event.start >= period.first_day and not event.left_out:
+            details = {"start": event.start, "period": period, "wanted": Month.of(event.start)}
+            problems.error("event-after-list", replace(event.where, events=()), name=event.name, **details)
+
+
+def check_lists_exist(
+    events: list[Event], listed: Collection[str], untyped: list[str], report: Carried | None, context: MonthContext
+) -> None:
+    """`untyped` are the lists that were only taken to be standard."""
     played = {kind: [event for event in events if event.type == kind and not event.left_out] for kind in TYPES}
     for kind, own in played.items():
         if own and kind not in listed and kind not in context.options.start_lists:
             where = own[0].where.within(*(event.number for event in own))
             names = [event.name for event in own]
-            context.problems.error("no-list-of-type", where, type=type_phrase(kind), code=kind, names=names)
+            details = {"type": type_phrase(kind), "code": kind, "names": names}
+            if untyped:
+                context.problems.error("list-type-unknown", where, file=untyped[0], **details)
+            else:
+                context.problems.error("no-list-of-type", where, **details)
     if STANDARD not in listed and any(own for kind, own in played.items() if kind != STANDARD):
-        context.problems.warn("no-standard-list")
+        if report:
+            context.problems.note("no-standard-list")
+        else:
+            context.problems.warn("no-standard-list")

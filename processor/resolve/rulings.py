@@ -1,14 +1,17 @@
 """Applies the officer's decisions about whole events."""
 
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from pathlib import PurePosixPath
 
-from processor.model.decisions import Answer, Decision
+from processor.model.decisions import IS_IT_A_REPEAT, Answer, Decision
 from processor.model.inputs import WrittenDate, WrittenEvent
 from processor.model.places import Where
 from processor.model.resolved import LeftOut, Rulings
-from processor.resolve.decisions import Decisions, names_event
+from processor.resolve.decisions import Decisions, means_event
+from processor.text.names import squeezed
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,8 @@ class RuledEvent:
     number: int
     written: WrittenEvent  # with the officer's corrections
     rulings: Rulings
+    address: str
+    handle: str
 
     @property
     def where(self) -> Where:
@@ -25,10 +30,10 @@ class RuledEvent:
 def apply_rulings(events: list[WrittenEvent], decisions: Decisions, skipped: Collection[int]) -> list[RuledEvent]:
     of_events = list(decisions.having(*_CORRECTIONS, *_RULINGS))
     ruled = []
-    for number, event in enumerate(events):
+    for number, (event, (address, handle)) in enumerate(zip(events, _addresses(events), strict=True)):
         rulings = Rulings()
         for decision in of_events:
-            if names_event(decision, event):
+            if means_event(decision, event.name, event.where.file, address):
                 decisions.use(decision)
                 if decision.kind in _CORRECTIONS:
                     event = _corrected(event, decision)
@@ -36,15 +41,30 @@ def apply_rulings(events: list[WrittenEvent], decisions: Decisions, skipped: Col
                     rulings = _RULINGS[decision.kind](rulings, decision)
         if number in skipped:
             rulings = replace(rulings, left_out=LeftOut.FOR_ERRORS)
-        ruled.append(RuledEvent(number, event, rulings))
+        ruled.append(RuledEvent(number, event, rulings, address, handle))
     return ruled
+
+
+def _addresses(events: list[WrittenEvent]) -> Iterator[tuple[str, str]]:
+    """`league.xlsx`, or `league.xlsx #2` in a file of several; and the event's name instead, if nothing else has it."""
+    in_file = Counter(event.where.file for event in events)
+    names = Counter(squeezed(event.name) for event in events)
+    stems = {squeezed(PurePosixPath(file).stem): file for file in in_file}
+    so_far: Counter[str] = Counter()
+    for event in events:
+        file, name = event.where.file, squeezed(event.name)
+        so_far[file] += 1
+        address = file if in_file[file] == 1 else f"{file} #{so_far[file]}"
+        is_alone = name and names[name] == 1 and stems.get(name, address) == address
+        yield address, event.name if is_alone else address
 
 
 _CORRECTIONS = (Answer.TYPE, Answer.START, Answer.END, Answer.TIME_CONTROL)
 _RULINGS: dict[Answer, Callable[[Rulings, Decision], Rulings]] = {
     Answer.MATCH: lambda own, _: replace(own, match=True),
+    Answer.NOT_A_MATCH: lambda own, _: replace(own, match=False),
     Answer.APPROVE_TIME_CONTROL: lambda own, _: replace(own, approved=True),
-    Answer.SEPARATE_EVENT: lambda own, _: replace(own, separate=True),
+    **dict.fromkeys(IS_IT_A_REPEAT, lambda own, decision: replace(own, repeat=decision.kind)),
     Answer.LEAVE_OUT_EVENT: lambda own, decision: replace(own, left_out=LeftOut.BY_DECISION, reason=decision.reason),
 }
 

@@ -1,13 +1,14 @@
 """An event's dates and time control, against the regulations."""
 
+from dataclasses import replace
 from datetime import timedelta
 from itertools import compress
 
 import numpy as np
 
-from processor.model.arrays import largest
-from processor.model.codes import STANDARD, Status
-from processor.model.decisions import Answer, Question
+from processor.model.arrays import largest, split_by
+from processor.model.codes import STANDARD, Note, Status
+from processor.model.decisions import Answer, Question, Suggestion
 from processor.model.months import Month
 from processor.model.phrase import type_phrase
 from processor.model.problems import Problems
@@ -31,6 +32,20 @@ def check_events(month: RatedMonth, rules: Rules, problems: Problems) -> None:
             problems.warn("no-date", own.where, name=own.name, month=period.previous)
 
 
+def check_matches(month: RatedMonth, problems: Problems) -> None:
+    """6.1, where only the games said that it is a match."""
+    for rated in month.by_type.values():
+        sides = rated.sides.rows(rated.sides.note == Note.MATCH)
+        for rows in split_by(sides.event, np.arange(len(sides))):
+            event = month.resolved.events[sides.event[rows[0]]]
+            if event.rulings.match is None:
+                names = sorted(set(map(month.resolved.field.label, sides.player[rows])))
+                ask = Question(
+                    (Answer.MATCH, Answer.NOT_A_MATCH), event=event.handle, suggestion=Suggestion(Answer.MATCH)
+                )
+                problems.warn("match-not-rated", event.where, ask, name=event.name, names=names)
+
+
 def _check_calendar(event: Event, period: Month, rules: Rules, problems: Problems) -> None:
     if event.start and event.start < rules.dates[0]:
         problems.warn("before-rules", event.where, name=event.name, since=rules.dates[0])
@@ -47,7 +62,8 @@ def _check_calendar(event: Event, period: Month, rules: Rules, problems: Problem
 def _check_time(event: Event, highest: int, limits: TimeControl, problems: Problems) -> None:
     """1.1, RB 1.1"""
     details = {"name": event.name, "minutes": f"{event.seconds / MINUTE:g}", "moves": limits.moves}
-    ask = Question((Answer.APPROVE_TIME_CONTROL, Answer.TYPE, Answer.LEAVE_OUT_EVENT), event=event.name)
+    ask = Question((Answer.APPROVE_TIME_CONTROL, Answer.TYPE, Answer.LEAVE_OUT_EVENT), event=event.handle)
+    ask = replace(ask, suggestion=Suggestion(Answer.APPROVE_TIME_CONTROL))
     needs = [(rating, least) for rating, least in zip(limits.ratings, limits.minutes, strict=True) if highest >= rating]
     if limits.type_for(event.seconds) != event.type or event.seconds <= limits.blitz_over * MINUTE:
         problems.warn("time-control", event.where, ask, **details, type=type_phrase(event.type))

@@ -54,4 +54,4 @@ def check_printed(month: RatedMonth, rules: Rules, problems: Problems) -> None:
         for entry, rating in zip(rows[differs].tolist(), listed[differs].tolist(), strict=True):
             found[int(event[entry])].add(f"{field.players.name[field.of_entry[entry]]} ({printed[entry]} / {rating})")
     for number, differing in sorted(found.items()):
-        problems.warn("printed-rating", events[number].where, name=events[number].name, names=sorted(differing))
+        problems.note("printed-rating", events[number].where, name=events[number].name, names=sorted(differing))

@@ -2,7 +2,7 @@
 
 from processor.model.problems import Problem, Problems
 from processor.model.resolved import RatedMonth
-from processor.review.events import check_events
+from processor.review.events import check_events, check_matches
 from processor.review.lists import check_lists_in_force, check_printed
 from processor.review.players import check_players
 from processor.rules.editions import Rules
@@ -11,6 +11,7 @@ from processor.rules.editions import Rules
 def review(month: RatedMonth, rules: Rules) -> list[Problem]:
     problems = Problems()
     check_events(month, rules, problems)
+    check_matches(month, problems)
     check_players(month, problems)
     if month.resolved.has_lists:
         check_lists_in_force(month, problems)

@@ -6,11 +6,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from processor.model.arrays import Array, groups, smallest, total
+from processor.model.codes import Note
+from processor.model.decisions import Answer
 from processor.model.months import day_number
 from processor.model.phrase import type_phrase
 from processor.model.problems import Problems
 from processor.model.ratings import RatedType
 from processor.model.resolved import RatedMonth, by_event
+from processor.text.names import name_key
 
 
 def check_players(month: RatedMonth, problems: Problems) -> None:
@@ -25,12 +28,23 @@ def check_players(month: RatedMonth, problems: Problems) -> None:
         for fact, rests_on_it in rated.changes.guessed().items():
             guessed[fact].update(rated.changes.player[rests_on_it & published[rated.changes.player]].tolist())
         if len(rated.superseded):
-            problems.warn("pending-dropped", type=type_phrase(kind), names=named(rated.superseded))
+            problems.note("pending-dropped", type=type_phrase(kind), names=named(rated.superseded))
         if len(tied := _first_event_ties(rated, starts)):
             problems.warn("first-event-tie", names=named(tied))
+        sides = rated.sides
+        if len(unrated := np.unique(sides.player[sides.guest & (sides.rating == 0) & (sides.note == Note.GUEST)])):
+            _tell_of_unrated_guests(month, unrated, problems)
     for fact, players in guessed.items():
         if players:
             problems.warn(f"k-guessed-{fact.replace('_', '-')}", names=named(players))
+
+
+def _tell_of_unrated_guests(month: RatedMonth, guests: Array, problems: Problems) -> None:
+    """Only those whom the officer called guests: a row in doubt stands as one too."""
+    named = {name_key(own.name) or own.id for own in month.resolved.decisions_used if own.kind is Answer.GUEST}
+    players = month.resolved.field.players
+    if names := sorted(players.name[own] for own in guests if named & {name_key(players.name[own]), players.id[own]}):
+        problems.warn("guest-unrated", names=names)
 
 
 def _first_event_ties(rated: RatedType, starts: Array) -> Array:

@@ -108,6 +108,7 @@ class Edition:
 class Rules:
     name: str
     checksum: str  # of a federation's own file; empty for the built-in rules
+    text: str  # likewise: that file without its comments, for a report to carry
     dates: tuple[date, ...]
     editions: dict[str, tuple[Edition, ...]]  # by type, one for each of `dates`
 

@@ -1,17 +1,20 @@
 """`config/rules.toml`, or a federation's own file, read and checked."""
 
 import hashlib
-from dataclasses import fields
+import tomllib
+from dataclasses import fields, replace
 from datetime import date
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from processor.model.codes import TYPES
 from processor.model.phrase import phrase
 from processor.model.places import Where
 from processor.model.problems import Problems
-from processor.resources import config, data_path
+from processor.resources import config
 from processor.rules.editions import Edition, Rules
 from processor.text.toml_files import read_toml
 
@@ -26,9 +29,19 @@ _TABLE_LENGTHS = {"expected_score.largest_gaps": 50, "first_rating.dp": 51}  # h
 
 
 def load_rules(path: Path | None = None) -> Rules:
+    """A federation's own file, or else FIDE's rules."""
+    if path:
+        return _checked(read_toml(path), path.name)
+    return replace(_checked(config("rules.toml"), "rules.toml"), checksum="", text="")
+
+
+def carried_rules(text: str) -> Rules:
+    return _checked(tomllib.loads(text), "rules.toml")
+
+
+def _checked(own: dict[str, Any], file: str) -> Rules:
     """A section in the federation's file replaces the built-in one; the sections it leaves out stay FIDE's."""
-    own = read_toml(path) if path else config("rules.toml")
-    checker = _Checker((path or data_path("config", "rules.toml")).name)
+    checker = _Checker(file)
     if own.get("format") != RULES_FORMAT:
         checker.refuse("format", "format", version=RULES_FORMAT)
     for key in sorted(own.keys() - {"format", "name", *_SECTIONS}):
@@ -37,8 +50,9 @@ def load_rules(path: Path | None = None) -> Rules:
     checker.problems.stop_on_errors()
     dates = tuple(sorted({block["from"] for section in blocks.values() for block in section}))
     editions = {kind: tuple(_edition(blocks, kind, day) for day in dates) for kind in TYPES}
-    checksum = hashlib.sha256(repr(editions).encode() + repr(dates).encode()).hexdigest() if path else ""
-    return Rules(str(own.get("name", checker.file)), checksum, dates, editions)
+    checksum = hashlib.sha256(repr(editions).encode() + repr(dates).encode()).hexdigest()
+    name = str(own.get("name", file))
+    return Rules(name, checksum, tomli_w.dumps(own | {"name": name}, indent=0), dates, editions)
 
 
 def _edition(blocks: dict[str, list[dict[str, Any]]], kind: str, day: date) -> Edition:

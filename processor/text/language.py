@@ -6,7 +6,7 @@ from datetime import date
 from functools import cache
 from typing import Any
 
-from processor.model.decisions import Person
+from processor.model.decisions import Answer, Decision, Person
 from processor.model.phrase import Phrase
 from processor.resources import config, languages
 
@@ -43,6 +43,8 @@ class Language:
             return self(value.key, **value.details)
         if isinstance(value, Person):
             return labelled(value)
+        if isinstance(value, Decision):
+            return self._decision(value)
         if isinstance(value, date):
             return value.strftime(texts(self.code)["format.date"])
         if isinstance(value, Sequence) and not isinstance(value, str):
@@ -50,3 +52,11 @@ class Language:
             rest = len(value) - self.most_named
             return self("common.and_more", named=named, count=rest) if rest > 0 else named or self("common.none")
         return str(value)
+
+    def _decision(self, decision: Decision) -> str:
+        """As it would be typed: the decision, and then each cell under its header."""
+        value = self(f"type.{decision.value}") if decision.kind is Answer.TYPE else decision.value
+        cells = {"event": decision.event, "name": decision.name, "id": decision.id, "round": decision.round}
+        cells |= {"opponent": decision.opponent, "value": value}
+        filled = [f"{self(f'column.{header}')} {cell}" for header, cell in cells.items() if cell]
+        return ", ".join([f"“{self(f'decision.{decision.kind}')}”", *filled])

@@ -11,6 +11,8 @@ from processor.resources import config
 
 _NOT_WORD = re.compile(r"[^a-z0-9]+")
 _ALPHABET = "0123456789abcçdefgğhıijklmnoöpqrsştuüvwxyz"
+_SPELT_OUT = str.maketrans({"ü": "ue", "ö": "oe", "ä": "ae", "å": "aa", "ø": "oe"})
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
 def plain(words: str) -> str:
@@ -27,16 +29,44 @@ def squeezed(words: str) -> str:
 
 
 @cache
-def _honorifics() -> frozenset[str]:
-    return frozenset(map(plain, config("vocabulary.toml")["words"]["honorifics"]))
+def known_words(meaning: str) -> frozenset[str]:
+    return frozenset(map(plain, config("vocabulary.toml")["words"][meaning]))
 
 
 def name_key(name: str) -> str:
-    """The same for `KARADAŞ, BİLGE` and `Bilge Karadas`."""
+    """The same for `KARADAŞ, BİLGE` and `Bilge Karadas`. Stored decisions and our own IDs rest on it."""
     words = words_of(name)
     if len(words) > 2:
-        words = [word for word in words if word not in _honorifics()]
+        words = [word for word in words if word not in known_words("honorifics")]
     return " ".join(sorted(words)) or name.strip()
+
+
+def spelt_out(name: str) -> str:
+    """`Müller` as FIDE writes it: `mueller`."""
+    return unicodedata.normalize("NFC", name).lower().translate(_SPELT_OUT)
+
+
+@cache
+def _title() -> re.Pattern[str]:
+    titles = "|".join(config("vocabulary.toml")["words"]["titles"])
+    return re.compile(rf"\((?:{titles}|[Ww])\)|^(?:{titles})\.? +|[, ]+(?:{titles})(?=$|,| *\()")
+
+
+def without_title(name: str) -> str:
+    """`CM Dorran,Fintan`, `Ekwall,Signe,WFM` and `Ekwall, Signe (W)` as plain names. `IM, SUNG JAE` is one already."""
+    bare, found = _title().subn("", name)
+    return bare.strip(" ,") if found and len(words_of(bare)) > 1 else name
+
+
+def bare_name(name: str) -> str:
+    """Also without a club or the like in brackets. `(Jr)`, `(2010)` and `(B)` tell namesakes apart, and stay."""
+
+    def kept(found: re.Match[str]) -> str:
+        inside = squeezed(found[1])
+        return found[0] if len(inside) == 1 or inside.isdigit() or inside in known_words("generations") else " "
+
+    name = without_title(name)
+    return (_BRACKETS.sub(kept, name).strip() or name) if "(" in name or "[" in name else name
 
 
 class _Collation(dict[int, str]):

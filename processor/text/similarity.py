@@ -1,117 +1,132 @@
-"""How alike two names are. It only ever raises questions and makes suggestions; it never makes a match."""
+"""How alike two names are, given the ways in which people and programs write them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import permutations
+from enum import Enum
+from functools import lru_cache
 
-from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from processor.resources import setting
-from processor.text.names import name_key
+from processor.text.names import bare_name, known_words, name_key, spelt_out, squeezed, words_of
 
-_BLOCK = 200  # names kept for one block, so that the work does not grow with the list
-_MOST_WORDS = 6
-# Spellings that differ between transliterations: Jussupow and Yusupov, Mueller and Muller.
+# Spellings that differ between transliterations: Jussupow and Yusupov.
 _SOUNDS = [
     (re.compile(pattern), sound)
-    for pattern, sound in {
-        "t?sch|t?ch|sh": "s",
-        "kh|g": "h",
-        "x": "ks",
-        "ph|ff|w": "v",
-        "[jy]": "i",
-        "([aou])e": r"\1",
-        "ou": "u",
-        "[cq]": "k",
-        r"(.)\1": r"\1",
-    }.items()
+    for pattern, sound in (
+        ("t?sch|t?ch|sh", "s"),
+        ("kh|g", "h"),
+        ("x", "ks"),
+        ("ph|ff|w", "v"),
+        ("[jy]", "i"),
+        ("([aou])e", r"\1"),
+        ("ou", "u"),
+        ("[cq]", "k"),
+        (r"([a-z])\1", r"\1"),
+    )
 ]
+_SHORTEST_MISSPELT = 3  # letters; in a shorter word, another letter makes another word
+_LONG_WORD = 9  # letters; it may have two slips
+_REMEMBERED = 1 << 14
 
 
-def _sound(word: str) -> str:
+class Likeness(Enum):
+    """The values are keys under [evidence] in the settings."""
+
+    SAME = "same_name"  # but for accents, capitals, word order and titles
+    PRINTED = "printed_name"  # as a program might print it: cut short, or with ue for u
+    SHORTENED = "shortened_name"  # an initial for a name, or a middle name left out
+    MISSPELT = "misspelt_name"
+    OTHER = "other_name"
+
+
+def sounds(words: str) -> str:
     for pattern, sound in _SOUNDS:
-        word = pattern.sub(sound, word)
-    return word
+        words = pattern.sub(sound, words)
+    return words
 
 
-def _same_word(one: str, other: str) -> bool:
-    if one.startswith(other) or other.startswith(one):
-        return True
-    if len(one) == len(other) > 2 and (sorted(one) == sorted(other) or sum(map(str.__ne__, one, other)) == 1):
-        return True
-    return max(fuzz.ratio(one, other), fuzz.ratio(_sound(one), _sound(other))) >= setting("matching", "same_word")
+_sound = lru_cache(_REMEMBERED)(sounds)
+
+
+def loose_key(name: str) -> str:
+    """The same for names that are SAME, and for `Mueller` and `Muller`."""
+    key = name_key(bare_name(name))
+    if "e" in key or "aa" in key:
+        shorter = key.replace("ue", "u").replace("oe", "o").replace("ae", "a").replace("aa", "a")
+        return key if shorter == key else " ".join(sorted(shorter.split()))
+    return key
+
+
+@lru_cache(_REMEMBERED)
+def _spellings(name: str) -> tuple[str, ...]:
+    """As keys: first with u for ü, and then with ue."""
+    bare = bare_name(name)
+    return (name_key(bare),) if bare.isascii() else (name_key(bare), name_key(spelt_out(bare)))
+
+
+def likeness(shown: str, listed: str) -> Likeness:
+    """`shown` is a file's, which may be cut short."""
+    ours, theirs = _spellings(shown), _spellings(listed)
+    if not set(ours).isdisjoint(theirs) or name_key(shown) == name_key(listed):
+        return Likeness.SAME
+    if loose_key(shown) == loose_key(listed) or _is_cut(shown, listed) or _is_cut(listed, shown):
+        return Likeness.PRINTED
+    found = {_by_words(one.split(), other.split()) for one in ours for other in theirs}
+    if squeezed(bare_name(shown)) == squeezed(bare_name(listed)):
+        found.add(Likeness.MISSPELT)  # Ali Can and Alican
+    return min(found, key=list(Likeness).index)
 
 
 def same_person(one: str, other: str) -> bool:
-    """Whether two names that go with one ID can be spellings of each other: each word of the shorter has its like."""
-    short, long = sorted((name_key(one).split(), name_key(other).split()), key=len)
-    if sorted("".join(short)) == sorted("".join(long)):
-        return True
-    for word in sorted(short, key=lambda word: (word not in long, -len(word))):
-        like = word if word in long else next((candidate for candidate in long if _same_word(word, candidate)), None)
-        if like is None:
-            return False
-        long.remove(like)
-    return True
+    """Whether two names that go with one ID can be spellings of each other."""
+    return not (one and other) or likeness(one, other) is not Likeness.OTHER
 
 
-def closeness(one: str, other: str) -> float:
-    """Of two name keys, from 0 to 100. A missing middle name, or an initial for a name, is close."""
-    short, long = sorted((one.split(), other.split()), key=len)
-    rest = [word for word in long if word not in short]
-    initials = [word for word in short if word not in long]
-    contained = len(initials) < len(short) > 1 and all(
-        any(min(len(w), len(r)) == 1 and w[0] == r[0] for r in rest) for w in initials
+def _is_cut(short: str, whole: str) -> bool:
+    if len(short) < setting("matching", "cut_length"):
+        return False
+    start = squeezed(bare_name(short))
+    return (
+        any(squeezed(spelling).startswith(start) for spelling in (whole, spelt_out(whole))) and len(words_of(short)) > 1
     )
-    orders = permutations(short) if len(short) <= 3 else [tuple(short)]
-    best = max(fuzz.ratio(" ".join(order), " ".join(long)) for order in orders)
-    return max(best, setting("matching", "close_name")) if contained else best
 
 
-def _blocks(key: str) -> Iterator[tuple[str, str]]:
-    """A word together with the first or last letter of another: one misspelt word leaves a block in common."""
-    words = key.split()[:_MOST_WORDS]
-    if len(words) == 1:
-        yield key, ""
-    for word, other in permutations(words, 2):
-        yield word, other[0]
-        yield word, other[-1].upper()
+def _by_words(one: list[str], other: list[str]) -> Likeness:
+    """Each word of the shorter name must have its like in the other, and at most one may be a slip of the pen."""
+    short, long = sorted((one, other), key=len)
+    unmatched = [word for word in long if word not in short]
+    slips, respelt = 0, False
+    for word in sorted((word for word in short if word not in long), key=len, reverse=True):
+        if like := next((own for own in unmatched if _sound(own) == _sound(word)), None):
+            respelt = True
+        elif like := next((own for own in unmatched if _shortens(word, own)), None):
+            pass
+        elif like := next((own for own in unmatched if _is_slip(word, own)), None):
+            slips += 1
+        else:
+            return Likeness.MISSPELT if _run_together(short, long) else Likeness.OTHER
+        unmatched.remove(like)
+    if slips > 1:
+        return Likeness.OTHER
+    return Likeness.MISSPELT if slips or respelt else Likeness.SHORTENED
 
 
-class NameIndex:
-    """The listed names, folded only if anyone has to be looked up by name."""
+def _shortens(one: str, other: str) -> bool:
+    if not (one.isalpha() and other.isalpha()) or one in known_words("generations"):
+        return False
+    return one.startswith(other) or other.startswith(one)
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self._names = names
 
-    @cached_property
-    def keys(self) -> list[str]:
-        return list(map(name_key, self._names))
+def _is_slip(one: str, other: str) -> bool:
+    """A letter wrong, lost or added, or two swapped."""
+    shortest = min(len(one), len(other))
+    if shortest < _SHORTEST_MISSPELT or not (one.isalpha() and other.isalpha()):
+        return False
+    most = 2 if shortest >= _LONG_WORD else 1
+    return min(OSA.distance(one, other), OSA.distance(_sound(one), _sound(other))) <= most
 
-    def exact(self, wanted: set[str]) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for player, key in enumerate(self.keys if wanted else []):
-            if key in wanted:
-                found[key].append(player)
-        return found
 
-    def closest(self, wanted: Iterable[str]) -> dict[str, list[tuple[float, int]]]:
-        """For each key, the nearest listed players, nearest first. It takes one pass over the list."""
-        keys = set(filter(None, wanted))
-        blocks: dict[tuple[str, str], list[int]] = {block: [] for key in keys for block in _blocks(key)}
-        words = {word for word, _ in blocks}
-        for player, key in enumerate(self.keys if keys else []):
-            if not words.isdisjoint(key.split()):
-                for block in _blocks(key):
-                    if block in blocks and len(blocks[block]) < _BLOCK:
-                        blocks[block].append(player)
-        found = {}
-        for key in keys:
-            scored = [(closeness(key, self.keys[p]), p) for p in {p for block in _blocks(key) for p in blocks[block]}]
-            scored = [pair for pair in scored if pair[0] >= setting("matching", "candidate_name")]
-            found[key] = sorted(scored, key=lambda pair: (-pair[0], self.keys[pair[1]]))[
-                : setting("matching", "candidates")
-            ]
-        return found
+def _run_together(short: list[str], long: list[str]) -> bool:
+    rest = [word for word in long if word not in short]
+    joined = [word for word in short if word not in long]
+    return len(rest) == 2 and joined in (["".join(rest)], ["".join(reversed(rest))])

@@ -1,11 +1,17 @@
 """Problems and figures in words, the same for every face."""
 
+from dataclasses import replace
+
 from processor.model.problems import Problem
 from processor.text.language import Language
 
 
 def problem_message(problem: Problem, say: Language) -> str:
     message = say(f"problem.{problem.code}", **problem.details)
+    if problem.is_error and problem.question and (likeliest := problem.question.suggestion):
+        message += " " + say(
+            "common.likeliest", answer=replace(problem.question.answered(likeliest), name="", event="")
+        )
     if problem.others:
         others = [other.details.get("name") or other.where.place for other in problem.others]
         message += " " + say("common.likewise", count=len(others), places=others)

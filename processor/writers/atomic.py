@@ -2,14 +2,20 @@
 
 import contextlib
 import errno
+import hashlib
 import os
 import shutil
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import TracebackType
 
+import filelock
+
 from processor.model.places import Where
 from processor.model.problems import refusal, write_refusal
+
+_LONGEST_WAIT = 600  # seconds
 
 
 def _beside(target: Path, purpose: str) -> Path:
@@ -39,6 +45,35 @@ def protect(inputs: Iterable[Path | None], *targets: Path | None) -> None:
                 raise refusal("output-is-input", Where(str(target)))
 
 
+def _identity(path: Path) -> str:
+    """The same for every spelling of one path, also where capitals make no difference."""
+    return str(path.resolve()).casefold()
+
+
+def refuse_twice(*targets: Path | None) -> None:
+    """Refuses to write two outputs to one place."""
+    seen = set()
+    for target in filter(None, targets):
+        if _identity(target) in seen:
+            raise refusal("output-twice", Where(str(target)))
+        seen.add(_identity(target))
+
+
+@contextlib.contextmanager
+def turn_at(target: Path) -> Iterator[None]:
+    """Waits until no other run on this computer is working there. The lock is kept out of the user's folders."""
+    digest = hashlib.sha256(f"{Path.home()}|{_identity(target)}".encode("utf-8", "replace")).hexdigest()
+    lock = filelock.FileLock(Path(tempfile.gettempdir(), f"rating-processor-{digest[:24]}.lock"), is_singleton=True)
+    try:
+        lock.acquire(timeout=_LONGEST_WAIT)
+    except filelock.Timeout:
+        raise refusal("output-busy", Where(str(target))) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def recover(target: Path) -> None:
     """A run killed between the two renames that swap a folder left the earlier one under its hidden name."""
     if not target.exists() and _beside(target, "earlier").exists():
@@ -53,6 +88,7 @@ class Output:
         self._scratch: list[Path] = []
         self._withdrawn: list[Path] = []
         self._target = Path()
+        self._turns = contextlib.ExitStack()
 
     def __enter__(self) -> "Output":
         return self
@@ -60,6 +96,7 @@ class Output:
     def file(self, target: Path) -> Path:
         """Where to write what is to become `target`."""
         self._target = target
+        self._turns.enter_context(turn_at(target))
         if target.is_dir():
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
         if target.exists():
@@ -79,6 +116,7 @@ class Output:
         """A folder of ours alone is swapped whole. In one that holds other files too, ours are replaced one by one,
         and the file named `last`, without which they are no report, is absent in between."""
         self._target = target = target.resolve()
+        self._turns.enter_context(turn_at(target))
         recover(target)
         whole = True
         if target.exists():
@@ -138,5 +176,6 @@ class Output:
         finally:
             for path in self._scratch:
                 _remove(path)
+            self._turns.close()
         if isinstance(error, OSError):
             raise write_refusal(error, self._target) from error

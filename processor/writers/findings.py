@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from processor.model.arrays import mapped
 from processor.model.problems import Problem, condensed
-from processor.model.report.fields import ShownTable
+from processor.model.report.fields import Shown, ShownTable
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ProblemsTable, TopTable
 from processor.text.language import Language
@@ -13,18 +13,23 @@ from processor.text.wording import problem_message
 
 
 def problems_table(problems: Iterable[Problem], say: Language) -> ProblemsTable:
-    return ProblemsTable.of_rows(
-        [
-            {
-                ProblemsTable.severity: problem.severity.value,
-                ProblemsTable.code: problem.code,
-                ProblemsTable.file: problem.where.file,
-                ProblemsTable.place: say.show(problem.where.place),
-                ProblemsTable.message: problem_message(problem, say),
-            }
-            for problem in condensed(problems)
-        ]
-    )
+    return ProblemsTable.of_rows([_row(problem, say) for problem in condensed(problems, each_question=True)])
+
+
+def _row(problem: Problem, say: Language) -> dict[Shown, str]:
+    row = {
+        ProblemsTable.severity: problem.severity.value,
+        ProblemsTable.code: problem.code,
+        ProblemsTable.file: problem.where.file,
+        ProblemsTable.place: say.show(problem.where.place),
+        ProblemsTable.message: problem_message(problem, say),
+    }
+    if question := problem.question:
+        row[ProblemsTable.event] = question.seen_in or question.event
+        row[ProblemsTable.candidates] = " ".join(candidate.id for candidate in question.candidates)
+        if question.row:
+            row[ProblemsTable.name], row[ProblemsTable.id] = question.row.name, question.row.id
+    return row
 
 
 def worded_top(top: TopTable, say: Language) -> TopTable:

@@ -1,7 +1,6 @@
 """Last month's report, after the officer has had it open."""
 
 import re
-import shutil
 from pathlib import Path
 
 import openpyxl
@@ -10,7 +9,7 @@ import pytest
 
 import processor
 from tests.support import club
-from tests.support.running import ROOT, error_codes, rate, row, rows, run, table, warnings, write
+from tests.support.running import error_codes, rate, row, rows, table, warnings, write
 
 GAMES = table("""event,start,white_id,black_id,result
     Open,2025-12-06,9907,9904,1-0
@@ -66,6 +65,27 @@ def test_a_corrected_name_and_birth_year(book, sheets):
     assert (found["name"], found["birth_year"], found["k"]) == ("Kaya, Eren Can", 2009, 40)
 
 
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [
+        ("Standard list", "Name"),
+        ("Carry-over players", "Name"),
+        ("Standard list", "Birth year"),
+        ("Carry-over players", "ID"),
+    ],
+)
+def test_a_column_sorted_alone(book, name, header):
+    cells = next(column[1:] for column in book[name].columns if column[0].value == header)
+    for own, value in zip(cells, sorted((own.value for own in cells), key=str, reverse=True), strict=True):
+        own.value = value
+    assert refusal(book) == ["report-sorted"]
+
+
+def test_names_sorted_alone_in_a_report_without_its_list(book):
+    del book["Standard list"]
+    test_a_column_sorted_alone(book, "Carry-over players", "Name")
+
+
 def test_corrections_that_disagree(book):
     cell(book["Standard list"], "9904", "Name").value, cell(book["Carry-over players"], "9904", "Name").value = (
         "One",
@@ -99,7 +119,7 @@ def test_a_changed_figure_or_no_carry_over_at_all(book):
 
 
 def test_a_newer_format(book):
-    book["Carry-over about"]["B2"] = 2
+    book["Carry-over about"]["B2"] = 3
     assert refusal(book) == ["newer-format"]
 
 
@@ -142,24 +162,3 @@ def test_a_guess_is_still_a_guess_months_later():
         report = rate(table(f"start,white_id,black_id,result\n{month}-10,1,2,1-0"), lists, period=None)
         assert ("k-guessed-total-games" in warnings(report)) == guessed
         report.write(lists := f"{month}.xlsx")
-
-
-@pytest.mark.parametrize("name", ["report-1-en.xlsx", "report-1-tr.xlsx", "report-1-csv"])
-def test_reports_of_format_1_open_whole(name):
-    """See tests/stored/README.md for what they hold."""
-    stored = ROOT / "tests" / "stored"
-    shutil.copy(stored / "december.csv", "resent.csv")
-    games = table("""event,start,white,black,result
-        Late,2025-12-20,Eren K,Karadaş Bilge,1/2-1/2
-        New,2026-01-10,Şen Umut,Kaya Ceren,1-0
-        New,2026-01-10,Sıfır Ada,Kaya Ceren,0-1""")
-    options = {"decisions": stored / "decisions-1.xlsx", "rules": stored / "rules-1.toml", "type": "standard"}
-    report = processor.rate(["resent.csv", games], stored / name, **options)
-    late = row(report, "changes", "9904")
-    assert [late[column] for column in ("old_rating", "k", "change_exact", "new_rating")] == [1809, 15, 6.3, 1815]
-    assert [(own["name"], own["games"], own["disregarded"]) for own in report.tables["pending"].to_dict("records")] == [
-        ("Sıfır, Ada", 1, 1),
-        ("Şen, Umut", 2, 0),
-    ]
-    assert report.tables["events"].set_index("event").loc["Open", "status"] == "already-rated"
-    assert "New rating: 1809 (1800 +9)" in run("explain", "9904", stored / name).stdout

@@ -13,8 +13,7 @@ from processor.model.inputs import Listed
 from processor.model.months import Month
 from processor.model.ratings import Opening, Sides
 from processor.rules.files import load_rules
-from processor.text.names import name_key
-from processor.text.similarity import NameIndex
+from processor.text.name_index import NameIndex
 from tests.benchmarks import inputs
 from tests.support.reference import SCORES, TYPES, Facts, Federation, month
 
@@ -81,6 +80,6 @@ def engine_and_reference():
 def suggestions(listed, wanted):
     names = [player.name for player in inputs.players(listed)]
     start = time.perf_counter()
-    found = NameIndex(names).closest(name_key(f"{name}x") for name in names[:wanted])
-    assert all(found.values())
+    found = NameIndex(names).alike(f"{name}x" for name in names[:wanted])
+    assert len(found) == len(set(names[:wanted]))
     return time.perf_counter() - start

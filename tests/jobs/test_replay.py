@@ -1,9 +1,10 @@
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 
-from tests.support.running import run
+from tests.support.running import run, write
 from tests.writers.test_faults import files
 
 
@@ -50,3 +51,52 @@ def test_a_failure_in_any_month_leaves_them_all(corrected):
 def test_a_missing_month(corrected):
     shutil.rmtree("federation/2026-02")
     assert "month-missing" in run("replay", "federation").stderr
+
+
+def test_it_judges_by_content_and_not_by_bytes(demo):
+    shutil.copytree(demo, "federation")
+    Path("federation/reports/ratings-2026-03.xlsx").unlink()
+    for path in Path("federation/reports").iterdir():
+        openpyxl.load_workbook(path).save(path)
+    before = files()
+    done = run("replay", "federation")
+    assert (done.stdout.count("the same as the published report."), "2026-03: new list" in done.stdout) == (2, True)
+    assert (before.items() < files().items(), "2026-01/" in done.stderr) == (True, False)
+
+
+@pytest.fixture
+def club_folder():
+    write(
+        "club/list.csv",
+        "id,name,rating,type\n" + "\n".join(f"{n},Name {n},{1100 + 100 * n},standard" for n in range(1, 9)),
+    )
+    write("club/2026-01/games.csv", "white_id,black_id,result,type\n1,2,1-0,standard")
+    write("club/2026-02/games.csv", "white_id,black_id,result,type\n7,8,1-0,standard")
+
+
+def test_the_folders_rules_are_used_and_then_each_reports_own(club_folder):
+    rules = write("club/rules.toml", "format = 1\n[[floor]]\nfrom = 2020-01-01\nrating = 1000")
+    assert "The folder's own rules were used" in run("replay", "club").stdout
+    rules.unlink()
+    assert run("replay", "club").stdout.count("the same as") == 2
+    write("club/2026-01/games.csv", "white_id,black_id,result,type\n1,2,0-1,standard")
+    assert "2026-01: ratings that would change: 2" in run("replay", "club").stdout
+
+
+def test_compare_sees_ratings_under_fides_floor():
+    done = run("compare", write("a.csv", "id,rating\n1,1200"), write("b.csv", "id,rating\n1,1210"))
+    assert (done.exit_code, "1 of 1 ratings differ" in done.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(("answer", "rating"), [("leave out event", "1500"), ("use list", "1555")])
+def test_a_partial_table_is_a_question(club_folder, answer, rating):
+    write("club/2026-02/entries.csv", "id,name,rating,type\n4,Name 4,1555,standard")
+    assert "[partial-list] 2026-02/entries.csv" in run("replay", "club").stderr
+    write("club/2026-02/answers.csv", f"decision,event,reason\n{answer},entries.csv,Because")
+    assert run("replay", "club").exit_code == 0
+    assert f"stays {rating}" in run("explain", "4", "club/reports/ratings-2026-02.xlsx").stdout
+
+
+def test_a_standing_warning_is_told_once(club_folder):
+    assert run("replay", "club").stderr.count("[k-guessed-total-games]") == 1
+    assert run("replay", "club").stderr == ""

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import processor
+from processor.text.names import name_key
 from tests.support.running import ROOT, error_codes, read_csv, warnings
 
 FOLDER = ROOT.parent / "shared" / "real-files"
@@ -48,3 +49,13 @@ def test_rapid_by_its_time_control_and_a_shared_id():
 def test_the_combined_list():
     listed = processor.rate([], FOLDER / "fide-combined-list.txt", period="2026-01").tables["list"]
     assert listed["type"].value_counts().to_dict() == {"standard": 145, "rapid": 75, "blitz": 48}
+
+
+def test_three_months_of_one_club_chain_without_a_question():
+    lists = []
+    for month in ("march", "april", "may"):
+        report = processor.rate(sorted(FOLDER.glob(f"chess-results-rapid-{month}*")), lists, unlisted="rated")
+        report.write(csv=month)
+        lists = [month]
+    names = [name_key(own["name"]) for own in read_csv("may/carry_players.csv")]
+    assert (report.period, len(set(names))) == ("2025-06", len(names))

@@ -33,6 +33,28 @@ def test_check_asks_and_the_answer_lasts():
     assert (winner(report), "stale-decision" in warnings(report)) == ("4", False)
 
 
+@pytest.mark.parametrize(("lang", "sheet", "yes"), [("en", "Decisions", "yes"), ("tr", "Kararlar", "evet")])
+def test_the_likeliest_answers_are_accepted_with_one_word(lang, sheet, yes):
+    rows_asked = [game(name="Kaya, Erem"), game(name="Far, Away", rating=1800), game(id="4", name="Karadas Bilge")]
+    pd.concat(rows_asked).to_csv(write("in/games.csv", ""), index=False)
+    write("in/Rapid.csv", "No,Name,1.Rd\n1,Kaya Eren,2w1\n2,Rakip Bir,1b0")
+    LIST.assign(rapid=1500).rename(columns={"rating": "standard"}).to_csv("list.csv", index=False)
+    month = ["in", "--list", "2025-12=list.csv", "--lang", lang]
+    assert run("check", *month, "-o", "findings.xlsx").exit_code == 1
+    assert run("check", *month, "--decisions", "findings.xlsx").stderr.count("[close-name]") == 1
+    book = openpyxl.load_workbook("findings.xlsx")
+    for (cell,) in book[sheet]["A2:A5"]:
+        cell.value = yes
+    book.save("findings.xlsx")
+    assert run("rate", *month, "--decisions", "findings.xlsx", "--csv", "out").exit_code == 0
+    assert sorted((own["decision"], own["id"], own["value"]) for own in read_csv("out/decisions.csv")) == [
+        ("is", "1", ""),
+        ("is", "2", ""),
+        ("rated-player", "", ""),
+        ("type", "", "rapid"),
+    ]
+
+
 def test_a_new_player_with_a_listed_name_stays_apart():
     child = game(name="Karadas Bilge", rating=0)
     report = rate(child, LIST, decisions=decide({"decision": "new player", "name": "Karadas Bilge"}))
@@ -168,7 +190,11 @@ def test_a_stale_decision_is_a_warning():
         ("decision,name,id\nis,Kaya Eren,2\nis,Eren Kaya,3", "decisions-conflict"),
         ("decision,name,value\nrating,Demir Ali,1500", "decision-namesakes"),
         ("decision,event,value\nstart,Open,01/02/2025", "bad-cell"),
-        ("decision,name,(format 2)\nguest,Kaya Eren,", "newer-format"),
+        ("decision,name,(format 3)\nguest,Kaya Eren,", "newer-format"),
+        ("decision,name,value\nnew player,Kaya Eren,1800", "decision-rated-player"),
+        ("decision,event,value\nmatch,Open,yes", "decision-value-unused"),
+        ("decision,name\nyes,Kaya Eren", "no-suggestion"),
+        ("decision,event,name,opponent,value\nresult,Open,Kaya Eren,9,2", "bad-cell"),
     ],
 )
 def test_faulty_decisions(decisions, code):

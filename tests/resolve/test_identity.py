@@ -1,8 +1,9 @@
+import pandas as pd
 import pytest
 
 from processor.text.names import name_key
 from processor.text.similarity import same_person
-from tests.support.running import error_codes, errors, rate, row, rows, table, warnings
+from tests.support.running import error_codes, errors, rate, row, rows, run, table, warnings
 
 LIST = table("""id,name,rating,k,birth_year,federation,national_id
     1,"Karadas, Bilge",2100,20,1990,TUR,555
@@ -45,6 +46,9 @@ def test_folded_names(one, other):
         ("Иванов, Сергей", "Ivanov, Sergey", True),
         ("Kaya, Eren", "Kaya, Mehmet", False),
         ("Kaya, Eren", "Demir, Eren", False),
+        ("Özkan, Mehmet", "Özcan, Ahmet", False),
+        ("Kaya, Eren", "Kara, Ceren", False),
+        ("Player 12", "Player 13", False),
     ],
 )
 def test_spellings_of_the_name_that_goes_with_an_id(one, other, same):
@@ -60,6 +64,16 @@ def test_spellings_of_the_name_that_goes_with_an_id(one, other, same):
         ({"name": "Demir Ali", "birth_year": 2001}, "4"),
         ({"name": "Demir Ali", "federation": "tur."}, "3"),
         ({"id": "007", "name": "New, Comer"}, "007"),
+        ({"name": "Demir Ali", "rating": 1700}, "3"),
+        ({"name": "Karadas Bilge", "federation": "GER", "rating": 2100}, "1"),
+        ({"name": "WFM Karadas,Bilge"}, "1"),
+        ({"name": "Karadas,Bilge,Dr.,WFM"}, "1"),
+        ({"name": "Karadas, Bilge (W)"}, "1"),
+        ({"name": "Karadas, Bilge (Martı SK)"}, "1"),
+        ({"id": "'002'", "name": "Kaya, E."}, "2"),
+        ({"id": "0002"}, "2"),
+        ({"id": "'77'", "name": "New, Comer"}, "77"),
+        ({"id": "2", "name": "Kaya, Eren", "birth_year": 2000, "federation": "GER"}, "2"),
     ],
 )
 def test_matches(white, player):
@@ -69,13 +83,21 @@ def test_matches(white, player):
 @pytest.mark.parametrize(
     ("white", "code", "candidate"),
     [
-        ({"name": "Demir Ali", "rating": 1700}, "namesakes", "Demir, Ali (ID 4,"),
+        ({"name": "Demir Ali", "rating": 1800}, "namesakes", "Demir, Ali (ID 4,"),
+        ({"id": "3", "name": "Demir Ali", "birth_year": 2001}, "id-of-namesake", "Demir, Ali (ID 4,"),
+        ({"id": "3", "name": "Demir, Ali", "rating": 1900}, "id-of-namesake", "Demir, Ali (ID 4,"),
+        ({"id": "2", "name": "Kaya, Eren", "birth_year": 2015}, "id-contradicted", "Kaya, Eren (ID 2,"),
+        ({"id": "77", "name": "Kaya, Eren"}, "name-contradicted", "Kaya, Eren (ID 2,"),
+        ({"id": "002", "name": "New, Comer"}, "id-other-name", "Kaya, Eren (ID 2,"),
+        ({"name": "Karadsa, Bilge", "rating": 0}, "close-name", "Karadas, Bilge (ID 1,"),
+        ({"name": "Kaya, Eren Can"}, "close-name", "Kaya, Eren (ID 2,"),
+        ({"name": "Kaya, Eren (Jr)"}, "close-name", "Kaya, Eren (ID 2,"),
         ({"name": "Karadas Bilge", "rating": 0}, "name-contradicted", "Karadas, Bilge (ID 1,"),
         ({"name": "Karadas Bilge", "rating": 1899}, "name-contradicted", "Karadas, Bilge (ID 1,"),
         ({"name": "Karadas Bilge", "federation": "GER"}, "name-contradicted", "Karadas, Bilge (ID 1,"),
         ({"name": "Karadas Bilge", "birth_year": 2015}, "name-contradicted", "Karadas, Bilge (ID 1,"),
         ({"id": "1", "name": "Kaya, Eren"}, "id-other-name", "Kaya, Eren (ID 2,"),
-        ({"name": "Kaya, Ceren", "rating": 1800}, "unlisted", "Kaya, Eren (ID 2,"),
+        ({"name": "Kaya, Ceren", "rating": 1800}, "close-name", "Kaya, Eren (ID 2,"),
         ({"id": "77", "rating": 1400}, "unlisted", "77"),
     ],
 )
@@ -85,13 +107,96 @@ def test_questions_offer_candidates(white, code, candidate):
     assert candidate in found["message"].iloc[0]
 
 
-def test_a_newcomer_gets_a_stable_id_and_a_warning_if_a_name_is_close():
+def test_a_newcomer_gets_a_stable_id():
     one, other = (
-        rate(game(name="Kaya, Ceren", rating=0), LIST),
+        rate(game(name="Kaya, Ceren", birth_year=2015), LIST),
         rate(game(name="CEREN KAYA", rating=1399), LIST.tail(1)),
     )
     assert winner(one) == winner(other) != "2"
-    assert ("close-name" in warnings(one), "close-name" in warnings(other)) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["Kaya, Mehmet", "Demir, Bilge", "Karaca, Bilal"])
+def test_strangers_are_not_offered(name):
+    assert errors(game(name=name, rating=1800), LIST)[["code", "candidates"]].to_numpy().tolist() == [["unlisted", ""]]
+
+
+def test_a_question_has_its_own_columns():
+    found = errors(game(id="1", name="Demir Ali", birth_year=2001), LIST)
+    assert found[["event", "name", "id", "candidates"]].to_numpy().tolist() == [["Open", "Demir Ali", "1", "4"]]
+
+
+def test_each_of_many_questions_has_its_row():
+    names = [f"Visitor{letter * 3}, Some{letter * 4}" for letter in "bcdfghjklmnp"]
+    assert sorted(errors([pd.concat(game(name=name, rating=1900) for name in names)], LIST)["name"]) == names
+
+
+@pytest.mark.parametrize(
+    ("listed", "white"),
+    [
+        ("Mueller, Joerg", {"name": "Müller, Jörg"}),
+        ("Müller, Jörg", {"name": "Mueller,Joerg"}),
+        ("Muller, Jorg", {"name": "MÜLLER JÖRG"}),
+        ("Mueller, Joerg", {"name": "Muller, Jorg", "rating": 1710}),
+        ("Aakesson, Soeren", {"name": "Åkesson, Søren"}),
+        ("Brandenburger, Wilhelm", {"name": "Brandenburger,Wi", "rating": 1700}),
+        ("Im, Sung Jae", {"name": "IM, SUNG JAE"}),
+    ],
+)
+def test_how_programs_print_names(listed, white):
+    assert winner(rate(game(**white), [LIST, table(f'id,name,rating\n5,"{listed}",1700')])) == "5"
+
+
+def test_padded_ids_stay_two_players_if_the_list_has_both():
+    both = [LIST, table('id,name,rating\n7,"Yedi, Can",1700\n007,"Bond, Cem",1900')]
+    assert [winner(rate(game(id=own), both)) for own in ("7", "007", "'007'")] == ["7", "007", "007"]
+    assert winner(rate(game(id="07", name="Bond, Cem"), both)) == "007"
+    assert error_codes(game(id="07"), both) == ["namesakes"]
+
+
+def test_an_id_whose_owner_has_a_longer_name():
+    longer = table('id,name,rating\n5,"Kaya, Eren Can",1700')
+    assert errors(game(id="5", name="Kaya, Eren"), [LIST, longer])["candidates"].tolist() == ["2 5"]
+
+
+def test_a_sibling_in_the_same_crosstable_is_a_newcomer():
+    assert row(rate(crosstable("Kaya Ceren,,,2b0"), LIST), "changes", "2")["games"] == 1
+
+
+def test_one_of_our_ids_gives_way_to_the_real_one():
+    rate(game(name="Yeni, Can"), LIST).write(csv="january")
+    report = rate(game(name="Can Yeni", id="500").assign(event="Next"), "january", period=None)
+    assert report.tables["pending"][["id", "games"]].to_numpy().tolist() == [["500", 2]]
+    report.write(csv="february")
+    assert set(
+        rate(game(name="Yeni, Can").assign(event="Next"), "february", period=None).tables["games"]["status"]
+    ) == {"already-rated"}
+    assert run("explain", "500", "january", "february").stdout.count("Still needed") == 2
+
+
+def test_two_newcomers_who_may_be_one():
+    games = [game(name="Yenigün, Can"), game(name="Yenigün, Cann").assign(event="Next")]
+    (other,) = rate(games, LIST).tables["problems"].query("code == 'newcomers-alike'").itertuples()
+    report = rate(games, LIST, decisions=pd.DataFrame([{"decision": "is", "name": other.name, "id": other.candidates}]))
+    assert report.tables["pending"]["games"].tolist() == [2]
+
+
+@pytest.mark.parametrize(("month", "asks"), [("2026-01", False), ("2027-02", True)])
+def test_a_file_that_prints_0_for_a_new_rating_is_out_of_date(month, asks):
+    lists = {"2025-12": LIST.replace("1800", "0").head(2), "2026-01": LIST, month: LIST}
+    if asks:
+        assert error_codes(game(name="Kaya Eren", rating=0), lists, period=None) == ["name-contradicted"]
+    else:
+        assert winner(rate(game(name="Kaya Eren", rating=0), lists, period=None)) == "2"
+
+
+@pytest.mark.parametrize(
+    ("names", "code"),
+    [(("Martı SK", "Kale Spor Kulübü", "Moda 2"), "teams-not-players"), (("Ankara", "Bursa", "Van"), "no-games")],
+)
+def test_teams_are_not_players(names, code):
+    header = "Rtg" if code == "teams-not-players" else "Rtg-Ø"
+    grid = table("No,Name,{},1,2,3\n1,{},,*,1,½\n2,{},,0,*,1\n3,{},,½,0,*".format(header, *names))
+    assert error_codes(grid, LIST) == [code]
 
 
 def test_an_id_under_a_similar_name_that_is_another_listed_players():
@@ -136,9 +241,18 @@ def test_a_national_id_that_siblings_share_does_not_pick_the_first():
     assert winner(rate(game(name="Tan, Ceren", national_id="77"), family)) == "6"
 
 
-def test_a_carried_decision_leaves_a_row_with_another_id_alone():
+def test_a_row_that_contradicts_a_carried_decision_is_a_question():
     answer = table("decision,name,id\nis,Yeni Can,2")
     rate(game(name="Yeni Can"), LIST, decisions=answer).write("january.xlsx")
     without_id, with_id = (game(name="Yeni Can", id=own).assign(event="Next", result="0-1") for own in ("", "77"))
     assert winner(rate(without_id, "january.xlsx", period=None)) == "2"
-    assert winner(rate(with_id, "january.xlsx", period=None)) == "77"
+    assert error_codes(with_id, "january.xlsx", period=None) == ["decision-contradicted"]
+    assert error_codes(without_id.assign(white_birth_year=2015), "january.xlsx", period=None) == [
+        "decision-contradicted"
+    ]
+
+
+def test_what_a_decision_overruled_is_not_asked_again():
+    shown = game(name="Kaya Eren", birth_year=1909, rating=0)
+    rate(shown, LIST, decisions=table("decision,name,id\nis,Kaya Eren,2")).write("january.xlsx")
+    assert winner(rate(shown.assign(event="Next"), "january.xlsx", period=None)) == "2"

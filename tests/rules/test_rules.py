@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.running import ROOT, errors, rate, row, table, warnings
+from tests.support.running import ROOT, errors, rate, row, table
 
 FIDE = (ROOT / "config" / "rules.toml").read_text(encoding="utf-8")
 GAME, LIST = table("white_id,black_id,result\n1,2,1-0"), table("id,rating,total_games\n1,1200,50\n2,1200,50")
@@ -20,8 +20,6 @@ def test_a_federations_own_floor_and_k():
         rules=rules(FIDE.replace("rating = 1400", "rating = 1000").replace("ordinary = 20", "ordinary = 30")),
     )
     assert row(report, "changes", "1")["new_rating"] == 1215
-    report.write("january.xlsx")
-    assert "other-rules" in warnings(rate([], "january.xlsx", period=None))
 
 
 def test_sections_left_out_stay_fides():

@@ -5,7 +5,7 @@ import string
 import pytest
 
 from processor.archive.carry_tables import CARRY_OVER
-from processor.archive.decisions_sheet import QuestionsTable
+from processor.archive.decisions import QuestionsTable
 from processor.model.codes import KReason, Note, RatingSource, Status
 from processor.model.decisions import Answer
 from processor.model.report.month import READING_TABLES
@@ -21,6 +21,7 @@ CALLS = [node for source in SOURCES for node in ast.walk(ast.parse(source)) if i
 SECTIONS = {
     "error": "problem.",
     "warn": "problem.",
+    "note": "problem.",
     "refusal": "problem.",
     "say": "",
     "phrase": "",
@@ -50,7 +51,11 @@ def test_every_key_in_the_source_exists_and_is_given_its_details():
                 {keyword.arg for keyword in call.keywords},
             )
             # A statement's sentences are all given the player's figures; tests of the commands run each.
-            given_elsewhere = None in given or function == "check_limit" or call.args[0].value.startswith("statement.")
+            given_elsewhere = (
+                None in given
+                or function in ("check_limit", "Unreadable")
+                or call.args[0].value.startswith("statement.")
+            )
             assert given_elsewhere or needed <= given, call.args[0].value
             checked += 1
     assert checked > 200

@@ -1,13 +1,16 @@
 """Whatever goes wrong, earlier output stays whole."""
 
 import errno
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from processor.writers import csv_tables
+from processor.cli import expanded
+from processor.writers import atomic, csv_tables
 from tests.support import club
 from tests.support.running import ROOT, read_csv, run, write
 
@@ -120,3 +123,34 @@ def test_last_months_folder_is_an_input(earlier):
         write("d.csv", "decision,event\nseparate event,games"),
     )
     assert (done.exit_code, "output-is-input" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "other", [("--fide-list", "out.xlsx"), ("--fide-list", "out/../OUT.xlsx"), ("--csv", "out.xlsx")]
+)
+def test_two_outputs_with_one_name(earlier, other):
+    done = run(*RATE, "-o", "out.xlsx", *other)
+    assert (done.exit_code, "output-twice" in done.stderr, files()) == (1, True, earlier)
+
+
+def test_runs_at_once_take_turns(earlier):
+    command = [sys.executable, "-m", "processor", *BOTH]
+    running = [subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}) for _ in range(3)]
+    assert [process.wait() for process in running] == [0] * 3
+    together = files()
+    assert (run(*BOTH).exit_code, files()) == (0, together)
+
+
+def test_a_second_writer_waits_for_the_first(monkeypatch):
+    monkeypatch.setattr(atomic, "_LONGEST_WAIT", 0.01)
+    with atomic.Output() as first, ThreadPoolExecutor(1) as other:
+        first.file(Path("a.txt")).write_text("first")
+        refused = other.submit(atomic.Output().file, Path("a.txt")).exception()
+    assert (str(refused), Path("a.txt").read_text()) == ("output-busy", "first")
+
+
+def test_on_windows_only_stars_and_question_marks_are_patterns(monkeypatch):
+    for name in ("rapor 1.xlsx", "Şubat [A]/Grup A.trf", "Şubat [A]/Grup [A].trf"):
+        write(name, "")
+    assert expanded("rapor [1].xlsx") == ["rapor [1].xlsx"]
+    assert [Path(own).name for own in expanded("Şubat [A]/*.trf")] == ["Grup A.trf", "Grup [A].trf"]

@@ -19,7 +19,7 @@ from processor.text.vocabulary import Vocabulary
 IMPOSSIBLE = -2  # a birth year that cannot be right
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"⁄": "/"})
 _ERROR = re.compile(r"#(N/A|[A-ZÀ-Ž/0]+[!?]|YOK|NV)|Err:\d+")
-_LONGEST_TEXT = 500
+_LONGEST_TEXT = setting("limits", "text_length")
 _OLD_TITLES = {
     "G": "GM",
     "M": "IM",
@@ -48,7 +48,9 @@ def symbols(cell: Any) -> str:
 
 def words(cell: Any) -> str:
     written = cell_text(cell)
-    if len(written) > _LONGEST_TEXT or (written[:1] in "#E" and _ERROR.fullmatch(written)):
+    if len(written) > _LONGEST_TEXT:
+        raise Unreadable("short_text")
+    if written[:1] in "#E" and _ERROR.fullmatch(written):
         raise Unreadable("text")
     return written
 

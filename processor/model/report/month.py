@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import get_type_hints
 
 from processor.model.arrays import Array
+from processor.model.codes import Status
 from processor.model.inputs import InputFile, PendingGames
 from processor.model.months import Month
 from processor.model.problems import Problem
@@ -39,6 +40,14 @@ class Summary:
     left_out: list[str]  # events
     dropped: list[str]  # players
 
+    @property
+    def games_read(self) -> int:
+        return sum(map(sum, self.games.values()))
+
+    @property
+    def nothing_counted(self) -> bool:
+        return self.games_read > 0 and not any(self.games[Status.COUNTED.code])
+
 
 @dataclass(frozen=True)
 class PlayerOrder:
@@ -71,6 +80,7 @@ class MonthReport:
     files: list[InputFile]
     rules_name: str
     rules_checksum: str
+    rules_text: str
     rule_numbers: dict[str, RuleNumbers]  # by type
     # What the carry-over is made from:
     month: RatedMonth

@@ -184,6 +184,14 @@ class ProblemsTable(ShownTable):
     file: Shown = Shown(Kind.TEXT)
     place: Shown = Shown(Kind.TEXT)
     message: Shown = Shown(Kind.PROSE)
+    event: Shown = Shown(Kind.TEXT)
+    name: Shown = Shown(Kind.TEXT)
+    id: Shown = Shown(Kind.ID)
+    candidates: Shown = Shown(Kind.TEXT)
+
+    @classmethod
+    def on_sheet(cls) -> Sequence[Shown]:
+        return [cls.severity, cls.code, cls.file, cls.place, cls.message]
 
 
 class DecisionRows(ShownTable):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from processor.model.arrays import groups, split_by
+from processor.model.arrays import groups, mapped, split_by
 from processor.model.inputs import Entries, Players
 from processor.model.problems import Problems
 from processor.model.resolved import Event, Field, by_event
@@ -13,15 +13,24 @@ from processor.resolve.events import Schedule
 from processor.resolve.lists import Known, possible_births
 
 _FROM_EVENTS = (Players.name, Players.federation, Players.sex, Players.title, Players.birth_year)
+_QUOTES = "'\"‘’´`= "
 
 
-def with_possible_births(schedule: Schedule, context: MonthContext) -> Entries:
+def as_understood(schedule: Schedule, known: Known, context: MonthContext) -> Entries:
+    """Without years of birth that cannot be right, and without the apostrophes that some programs put round IDs."""
     entries = schedule.entries
     born = entries.birth_year.copy()
     for rows in split_by(entries.event[born > 0], np.flatnonzero(born > 0)):
         where = schedule.events[entries.event[rows[0]]].where
         born[rows[~possible_births(born[rows], entries.name[rows], where, context)]] = 0
-    return replace(entries, birth_year=born)
+
+    def unquoted(written: str) -> str:
+        bare = written.strip(_QUOTES)
+        if bare == written or written in known.ids:
+            return written
+        return bare if bare.strip("0-") else ""
+
+    return replace(entries, birth_year=born, id=mapped(entries.id, unquoted))
 
 
 def with_details(field: Field, events: list[Event], known: Known, problems: Problems) -> Field:
@@ -39,7 +48,7 @@ def with_details(field: Field, events: list[Event], known: Known, problems: Prob
             players[column] = field.players[column].copy()
             players[column][who[agreed]] = values[rows[agreed]]
             if column is Players.birth_year and len(taken := who[agreed & (who < listed)]):
-                problems.warn("birth-from-event", names=sorted(players.get(Players.name, field.players.name)[taken]))
+                problems.note("birth-from-event", names=sorted(players.get(Players.name, field.players.name)[taken]))
     # A national ID in an event's file may be an identity number; only the officer's own list may put one on record.
     players[Players.national_id] = np.where(np.arange(len(field.players)) < listed, field.players.national_id, "")
     return replace(field, players=Players.of_columns(players, len(field.players)))

@@ -1,118 +1,173 @@
-"""Puts what identification left open to the officer, with candidates; and tells of newcomers."""
+"""Puts what identification left open to the officer, with candidates and the likeliest answer."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from processor.model.arrays import Array, groups
 from processor.model.codes import TYPES
-from processor.model.decisions import WHO_IS_IT, Person, Question
+from processor.model.decisions import WHO_IS_IT, Answer, Person, Question, Suggestion
+from processor.model.options import Unlisted
 from processor.model.places import Where
-from processor.model.problems import Problems
-from processor.model.resolved import Event, Games
-from processor.resolve.context import MonthContext
+from processor.model.resolved import Games
 from processor.resolve.games import who_played
-from processor.resolve.identity.identifier import Identified, seats_shared
+from processor.resolve.identity.evidence import Fit, weight
+from processor.resolve.identity.identify import Identified
 from processor.resolve.identity.roster import Doubt
-from processor.resolve.lists import Known
+from processor.resolve.identity.teams import refuse_teams
 from processor.resources import setting
 from processor.text.language import labelled
+from processor.text.name_index import NameIndex
 from processor.text.names import name_key
+from processor.text.similarity import Likeness
 
 _OF_ONE_ROW = ("id-twice", "name-twice")
-_OF_ONE_EVENT = (*_OF_ONE_ROW, "namesakes", "newcomer-namesakes", "id-other-name")
+_ABOUT_AN_ID = ("id-other-name", "id-of-namesake", "id-contradicted")
+_OF_ONE_EVENT = (*_OF_ONE_ROW, *_ABOUT_AN_ID, "namesakes", "newcomer-namesakes")
+# These come without candidates of their own.
+_TO_LOOK_UP = ("id-twice", "decision-unknown-id", "decision-contradicted", "newcomer-namesakes")
 
 
-def ask_who_is_who(
-    identified: Identified, events: list[Event], games: Games, known: Known, context: MonthContext
-) -> None:
-    played = who_played(games, len(identified.field.entries))
-    answered = {name_key(decision.name) for decision in context.decisions.having(*WHO_IS_IT)}
-    doubts = identified.doubts + seats_shared(identified, played)
-    _Questions(identified, events, known, context.problems).ask(doubts, played, bool(known.lists), answered)
+def ask_who_is_who(identified: Identified, games: Games) -> None:
+    asker, played = _Asker(identified), who_played(games, len(identified.field.entries))
+    teams = refuse_teams(identified.roster)
+    doubts = identified.roster.doubts + _seats_shared(identified, played)
+    asker.ask([doubt for doubt in doubts if identified.field.entries.event[doubt.entry] not in teams], played)
+    asker.tell_of_newcomers()
 
 
-class _Questions:
-    def __init__(self, identified: Identified, events: list[Event], known: Known, problems: Problems) -> None:
-        self.events, self.entries = events, identified.field.entries
-        self.identified, self.players = identified, identified.field.players
-        self.listed, self.problems = len(known.players), problems
-        self.latest = [known.lists[kind][max(known.lists[kind])].rating for kind in TYPES if kind in known.lists]
+def _seats_shared(identified: Identified, played: Array) -> list[Doubt]:
+    """Two rows of one crosstable that came out as one player."""
+    entries, player = identified.field.entries, identified.field.of_entry
+    rows = np.flatnonzero(played & (entries.seat > 0))
+    group, first = groups(entries.event[rows], player[rows])
+    other_seat = entries.seat[rows] != entries.seat[rows[first]][group]
+    shared = rows[np.isin(group, group[other_seat]) & ~identified.roster.decided[rows]]
+    return [Doubt(entry, "name-twice", (int(player[entry]),)) for entry in shared.tolist()]
+
+
+class _Asker:
+    def __init__(self, identified: Identified) -> None:
+        self.field, self.roster, self.evidence = identified.field, identified.roster, identified.evidence
+        self.entries, self.problems = self.roster.entries, self.roster.context.problems
+        lists = self.roster.known.lists
+        self.latest = {kind: lists[kind][max(lists[kind])].rating for kind in TYPES if kind in lists}
 
     def _where(self, entries: list[int]) -> Where:
         first = entries[0]
-        origin = self.events[int(self.entries.event[first])].origin
-        cell = origin.cell(int(self.entries.row[first]), int(self.entries.column[first]))
+        cell = self.roster.event_of(first).origin.cell(int(self.entries.row[first]), int(self.entries.column[first]))
         return cell.within(*set(self.entries.event[entries].tolist()))
 
     def _who(self, entry: int) -> str:
         return str(self.entries.name[entry] or self.entries.id[entry])
 
-    def _describe(self, player: int) -> Person:
-        rating = next((ratings[player] for ratings in self.latest if player < len(ratings) and ratings[player] > 0), 0)
-        own = self.players
-        return Person(
-            own.name[player], own.id[player], own.federation[player], int(own.birth_year[player]), int(rating)
-        )
+    def _describe(self, player: int, kind: str = "") -> Person:
+        own = self.field.players
+        lists = [self.latest[key] for key in (kind, *TYPES) if key in self.latest and player < self.roster.listed]
+        rating = next((int(ratings[player]) for ratings in lists if ratings[player] > 0), 0)
+        born = int(own.birth_year[player])
+        return Person(own.name[player], own.id[player], own.federation[player], born, rating, own.sex[player])
 
-    def ask(self, doubts: list[Doubt], played: Array, has_lists: bool, answered: set[str]) -> None:
-        """`answered` are the names, as keys, that some decision is already about."""
+    def ask(self, doubts: list[Doubt], played: Array) -> None:
         asked: dict[tuple[object, ...], list[Doubt]] = defaultdict(list)
         for doubt in doubts:
             event, seat, own_id = (own[doubt.entry] for own in (self.entries.event, self.entries.seat, self.entries.id))
             scope = (event if doubt.code in _OF_ONE_EVENT else 0, seat if doubt.code in _OF_ONE_ROW else 0)
-            if self._who(doubt.entry) and not self.events[event].left_out:  # a nameless row is an error already
+            if self._who(doubt.entry) and not self.roster.left_out[doubt.entry]:  # a nameless row is an error already
                 asked[doubt.code, name_key(self._who(doubt.entry)), own_id, *scope].append(doubt)
-        newcomers = self._newcomers()
-        names = [self.entries.name[same[0].entry] for same in asked.values()] + [
-            self.players.name[p] for p in newcomers
-        ]
-        closest = self.identified.index.closest(map(name_key, names))
+        names = self.entries.name
+        alike = self.roster.index.alike(names[own[0].entry] for own in asked.values() if own[0].code in _TO_LOOK_UP)
         times = Counter(key[1] for key in asked)
+        answered = {name_key(decision.name) for decision in self.roster.decisions.having(*WHO_IS_IT)}
         for (code, key, *_), same in asked.items():
-            playing = [doubt for doubt in same if played[doubt.entry]]
-            near = [player for _, player in closest.get(name_key(self.entries.name[same[0].entry]), [])]
-            if playing:
+            entry = same[0].entry
+            if playing := [doubt for doubt in same if played[doubt.entry]]:
+                near = [player for group in alike[names[entry]] for player in self.evidence.nearest(entry, group)]
                 # An answer that names no event lasts, so the event is filled in only where one name needs several.
-                self._error(playing, near, code in _OF_ONE_ROW or times[key] > 1 or key in answered)
+                narrow = code in (*_OF_ONE_ROW, *_ABOUT_AN_ID) or times[key] > 1 or key in answered
+                self._error(playing, near, narrow)
             else:
                 unplayed = "id-twice-unplayed" if code == "id-twice" else "not-identified"
-                self.problems.warn(
-                    unplayed, self._where([same[0].entry]), name=self._who(same[0].entry), **same[0].details
-                )
-        for player, entry in newcomers.items():
-            scored = closest.get(name_key(self.players.name[player]), [])
-            close = [self._describe(other) for score, other in scored if score >= setting("matching", "close_name")]
-            if close and not self.identified.decided[entry]:
-                name = self.players.name[player]
-                ask = Question(WHO_IS_IT, name=name, candidates=tuple(close))
-                self.problems.warn(
-                    "close-name", self._where([entry]), ask, name=name, id=self.players.id[player], candidates=close
-                )
-        if newcomers and has_lists:
-            self.problems.warn(
-                "newcomers", count=len(newcomers), names=sorted(map(self._describe, newcomers), key=labelled)
-            )
-
-    def _newcomers(self) -> dict[int, int]:
-        """Each new player, and their first entry."""
-        player = self.identified.field.of_entry
-        rows = np.flatnonzero((player >= self.listed) & ~self.identified.field.guest[player])
-        first = rows[groups(player[rows])[1]]
-        return dict(zip(player[first].tolist(), first.tolist(), strict=True))
+                self.problems.note(unplayed, self._where([entry]), name=self._who(entry), **same[0].details)
 
     def _error(self, same: list[Doubt], near: list[int], of_one_event: bool) -> None:
         doubt = same[0]
-        entry, event = doubt.entry, self.events[self.entries.event[doubt.entry]]
-        exact = doubt.code in ("namesakes", "name-contradicted", "name-twice")
-        candidates = [self._describe(p) for p in dict.fromkeys([*doubt.candidates, *([] if exact else near)])]
-        ask = Question(
-            WHO_IS_IT,
-            name=self.entries.name[entry],
-            id="" if self.entries.name[entry] else self.entries.id[entry],
-            event=event.name if of_one_event else "",
-            number=int(self.entries.seat[entry]) if doubt.code in _OF_ONE_ROW else 0,
-            candidates=tuple(candidates),
+        fits = [self.evidence.fit(doubt.entry, player) for player in {*doubt.candidates, *near}]
+        considered = [fit for fit in fits if fit.player in doubt.candidates or fit.score >= weight("ask")]
+        ask = self._question(doubt.entry, self.evidence.ranked(considered), doubt.code)
+        ask = replace(
+            ask,
+            event=self.roster.event_of(doubt.entry).handle if of_one_event else "",
+            number=int(self.entries.seat[doubt.entry]) if doubt.code in _OF_ONE_ROW else 0,
         )
-        where = self._where([doubt.entry for doubt in same])
-        self.problems.error(doubt.code, where, ask, name=self._who(entry), candidates=candidates, **doubt.details)
+        where, candidates = self._where([own.entry for own in same]), list(ask.candidates)
+        self.problems.error(doubt.code, where, ask, name=self._who(doubt.entry), candidates=candidates, **doubt.details)
+
+    def _question(self, entry: int, fits: list[Fit], code: str) -> Question:
+        """Whoever has quite another name is offered only if nobody else is."""
+        event, row = self.roster.event_of(entry), self.roster.row(entry)
+        offered = ([fit for fit in fits if fit.name is not Likeness.OTHER] or fits)[: setting("matching", "candidates")]
+        return Question(
+            answers=tuple(kind for kind in WHO_IS_IT if row.rating or kind in (Answer.IS, Answer.NEW_PLAYER)),
+            name=row.name,
+            id="" if row.name else row.id,
+            suggestion=None if code == "name-twice" else self._likeliest(entry, offered),
+            row=row,
+            seen_in=event.name,
+            candidates=tuple(self._describe(fit.player, event.type) for fit in offered),
+        )
+
+    def _likeliest(self, entry: int, fits: list[Fit]) -> Suggestion | None:
+        """None if it would be the toss of a coin."""
+        if fits and fits[0].score >= weight("ask"):
+            tied = len(fits) > 1 and fits[1].score == fits[0].score
+            return None if tied else Suggestion(Answer.IS, self.field.players.id[fits[0].player])
+        context, row = self.roster.context, self.roster.row(entry)
+        if row.rating < context.floor(self.roster.event_of(entry).list_type):
+            return Suggestion(Answer.NEW_PLAYER)
+        by_option = {Unlisted.RATED: Answer.RATED_PLAYER, Unlisted.GUEST: Answer.GUEST}
+        if context.options.unlisted:
+            return Suggestion(by_option.get(Unlisted(context.options.unlisted), Answer.NEW_PLAYER))
+        is_foreign = row.federation and self._home and row.federation != self._home
+        return Suggestion(Answer.GUEST if is_foreign else Answer.RATED_PLAYER)
+
+    @cached_property
+    def _home(self) -> str:
+        """The federation that most listed players have."""
+        counts = Counter(self.roster.known.players.federation.tolist())
+        return str(max(counts, key=counts.__getitem__, default=""))
+
+    def tell_of_newcomers(self) -> None:
+        player, roster = self.field.of_entry, self.roster
+        rows = np.flatnonzero((player >= roster.listed) & ~self.field.guest[player])
+        first = rows[groups(player[rows])[1]]
+        if len(first) and roster.known.lists:
+            names = sorted(map(self._describe, player[first].tolist()), key=labelled)
+            self.problems.note("newcomers", count=len(first), names=names)
+        if linked := sorted(roster.real_ids):
+            self.problems.note("real-ids", names=list(map(self._describe, linked)))
+        self._newcomers_alike(rows, first)
+
+    def _newcomers_alike(self, rows: Array, first: Array) -> None:
+        """Two newcomers who may be one. `rows` are the newcomers' entries, and `first` has one for each."""
+        player, names, roster = self.field.of_entry, self.entries.name[first], self.roster
+        seats = defaultdict(set)
+        for entry in rows[self.entries.seat[rows] > 0].tolist():
+            seats[player[entry]].add(self.entries.event[entry])
+        without_id = [
+            at for at, entry in enumerate(first.tolist()) if not (roster.own_ids[entry] or roster.decided[entry])
+        ]
+        alike = NameIndex(names).alike(names[without_id])
+        told: set[int] = set()
+        for at in without_id:
+            entry, own = int(first[at]), int(player[first[at]])
+            others = {int(player[first[other]]) for group in alike[names[at]] for other in group[:3]} - {own} - told
+            fits = [self.evidence.fit(entry, other) for other in others if not seats[own] & seats[other]]
+            if likely := self.evidence.ranked(fit for fit in fits if fit.score > 0 and not fit.against):
+                told.add(own)
+                ask = self._question(entry, likely, "newcomers-alike")
+                self.problems.warn(
+                    "newcomers-alike", self._where([entry]), ask, name=names[at], candidates=list(ask.candidates)
+                )

@@ -1,31 +1,24 @@
 """The players known so far this month, which entry is which of them, and what is in doubt."""
 
 import hashlib
+import re
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from processor.model.arrays import Array, mapped, objects, positions
-from processor.model.codes import NOT_GIVEN, STANDARD
-from processor.model.decisions import Answer, Decision
+from processor.model.arrays import NOBODY, Array, marked
+from processor.model.decisions import Decision, Person
 from processor.model.inputs import Entries, Players
-from processor.model.months import Month, known_month
-from processor.model.phrase import Phrase, phrase
-from processor.model.resolved import by_event
+from processor.model.resolved import Event, Field, by_event
 from processor.model.table import Column, Columns
 from processor.resolve.context import MonthContext
-from processor.resolve.decisions import about_whom, names_event
 from processor.resolve.events import Schedule
 from processor.resolve.games import who_played
-from processor.resolve.identity.details import with_possible_births
+from processor.resolve.identity.details import as_understood
 from processor.resolve.lists import Known
-from processor.resources import setting
-from processor.text.names import name_key
-from processor.text.similarity import NameIndex
-
-TELLING = (Players.birth_year, Players.federation, Players.national_id)
+from processor.text.name_index import NameIndex
+from processor.text.names import name_key, without_title
 
 
 @dataclass(frozen=True)
@@ -44,103 +37,92 @@ def local_id(prefix: str, *parts: object) -> str:
     return f"{prefix}{int(digest, 16) % 10**9:09}"
 
 
+def is_local(player_id: str) -> bool:
+    return bool(re.fullmatch(r"L\d{9}", player_id))
+
+
 class Roster:
     def __init__(self, schedule: Schedule, known: Known, context: MonthContext) -> None:
-        self.events, self.decisions, self.context = schedule.events, context.decisions, context
-        self.entries = self._with_guests_ratings(with_possible_births(schedule, context))
+        self.events, self.known, self.context, self.decisions = schedule.events, known, context, context.decisions
+        self.entries: Entries = as_understood(schedule, known, context)
         self.own_ids, self.aliased = self.decisions.kept_ids(self.entries.id)
-        self.played = played = who_played(schedule.games, len(self.entries))
-        self.known, self.ids, self.lists = known.players, known.ids, known.lists
-        self.corrected = set(map(about_whom, self.decisions.having(Answer.RATING)))
-        self.shown_rating = self._ratings_in_question()
-        self.index = NameIndex(self.known.name)
+        self.played = who_played(schedule.games, len(self.entries))
+        self.left_out = by_event(self.events, lambda event: event.left_out, bool)[self.entries.event]
+        self.index = NameIndex(known.players.name)
+        self.listed = len(known.players)
+
+        self.player = np.full(len(self.entries), NOBODY, np.int32)
+        self.rating = self.entries.rating.copy()  # as printed, or as a decision gives it
+        self.decided = np.zeros(len(self.entries), bool)
+        self.joins = np.zeros(len(self.entries), bool)  # at that rating, by a decision
+        self.lasting_guests: dict[int, Decision] = {}  # last months' guests, unless they are on the list by now
+        self.doubts: list[Doubt] = []
         self.new: list[Columns] = []
         self.new_by_id: dict[str, int] = {}
         self.guests: set[int] = set()
-        self.doubts: list[Doubt] = []
-        self.player = np.full(len(played), -1, np.int32)
-        self.decided = np.zeros(len(played), bool)
-        self.lasting_guests: dict[int, Decision] = {}  # last months' guests, unless they are on the list by now
+        self.real_ids: dict[int, str] = {}  # of listed players who had one of our own making
 
-    def _with_guests_ratings(self, entries: Entries) -> Entries:
-        rating = entries.rating.copy()
-        for decision in self.decisions.having(Answer.GUEST):
-            if decision.value and not decision.carried_over:
-                named = mapped(entries.name, name_key) == name_key(decision.name)
-                in_event = by_event(self.events, partial(names_event, decision), bool)[entries.event]
-                rating[in_event & (named if decision.name else entries.id == decision.id)] = int(decision.value)
-        return replace(entries, rating=rating)
-
-    def _ratings_in_question(self) -> Array:
-        """By entry: the printed rating, if it would make a player who is on no list a question; else 0."""
-        entries = self.entries
-        floor = by_event(self.events, lambda event: self.context.floor(event.list_type), int)[entries.event]
-        rating = np.where(entries.rating >= floor, entries.rating, 0) if self.lists else np.zeros(len(entries), int)
-        for entry in range(len(entries)) if self.corrected else ():
-            if self.corrected & {entries.id[entry], name_key(entries.name[entry])}:
-                rating[entry] = 0
-        return rating
-
-    def rating_of(self, entry: int, player: int) -> tuple[int, int]:
-        """The rating on the list in force, and the standard rating; NOT_GIVEN if they are not to judge by."""
-        event = self.events[self.entries.event[entry]]
-        if not event.type or self.corrected & {self.known.id[player], name_key(self.known.name[player])}:
-            return NOT_GIVEN, NOT_GIVEN
-
-        def on_list(kind: str) -> int:
-            lists, month = self.lists.get(kind), Month.of(event.start_in(self.context.period))
-            return int(lists[known_month(lists, month)].rating[player]) if lists else 0
-
-        own, standard = on_list(event.type), on_list(STANDARD)
-        borrows = self.context.rules.of_list(event.type, self.context.period).standard_start.applies
-        return own or (standard if borrows else 0), standard
-
-    def _open(self, left_out: bool = False) -> list[int]:
-        """Entries not yet identified, in an order that does not depend on that of files or rows."""
-        rows = np.flatnonzero(self.player < 0).tolist()
-        rows = [e for e in rows if left_out or not self.events[self.entries.event[e]].left_out]
+    def open_entries(self) -> list[int]:
+        """Those not yet identified, in an order that does not depend on that of files or rows."""
         name, rating = self.entries.name, self.entries.rating
-        return sorted(rows, key=lambda e: (not self.played[e], "," not in name[e], -len(name[e]), name[e], -rating[e]))
 
-    def _detail(self, player: int, column: Column) -> Any:
-        return self.known[column][player] if player < len(self.ids) else self.new[player - len(self.ids)][column]
+        def order(entry: int) -> tuple[object, ...]:
+            own = name[entry]
+            return self.left_out[entry], not self.played[entry], "," not in own, -len(own), own, -rating[entry]
 
-    def _add(self, entry: int, player_id: str, guest: bool = False) -> None:
-        if player_id in self.ids:
-            self.player[entry] = positions(self.ids, objects([player_id]))[0]
-            return
-        if player_id not in self.new_by_id:
-            self.new_by_id[player_id] = len(self.ids) + len(self.new)
-            self.new.append({own: self.entries[own][entry] for own in Players.columns} | {Players.id: player_id})
-            if guest:
-                self.guests.add(self.new_by_id[player_id])
-        self.player[entry] = self.new_by_id[player_id]
+        return sorted(np.flatnonzero(self.player == NOBODY).tolist(), key=order)
 
-    def _as_guest(self, entry: int, *apart: object) -> None:
-        own = self.own_ids[entry]
-        taken = own in self.ids or (own in self.new_by_id and self.new_by_id[own] not in self.guests)
-        usable = own and not taken and not apart
-        self._add(entry, own if usable else local_id("G", name_key(self.entries.name[entry]), own, *apart), guest=True)
+    def event_of(self, entry: int) -> Event:
+        return self.events[int(self.entries.event[entry])]
 
-    def _doubt(self, entry: int, code: str, candidates: tuple[int, ...] = (), **details: Any) -> None:
-        if entry in self.lasting_guests:
-            self.decisions.use(self.lasting_guests[entry])
-            self._as_guest(entry)
+    def row(self, entry: int) -> Person:
+        own = self.entries
+        born, rating = int(own.birth_year[entry]), max(int(own.rating[entry]), 0)
+        return Person(own.name[entry], own.id[entry], own.federation[entry], born, rating, own.sex[entry])
+
+    def detail(self, player: int, column: Column) -> Any:
+        return self.known.players[column][player] if player < self.listed else self.new[player - self.listed][column]
+
+    def holder(self, player_id: str) -> int | None:
+        ids = self.known.ids
+        return int(ids.get_loc(player_id)) if player_id in ids else self.new_by_id.get(player_id)  # type: ignore[arg-type]
+
+    def add(self, entry: int, player_id: str, guest: bool = False) -> None:
+        """Nobody becomes known by an event that is left out."""
+        if (player := self.holder(player_id)) is None:
+            player = self.new_by_id[player_id] = self.listed + len(self.new)
+            own = {column: self.entries[column][entry] for column in Players.columns}
+            self.new.append(own | {Players.id: player_id, Players.name: without_title(own[Players.name])})
+            if guest or self.left_out[entry]:
+                self.guests.add(player)
+        self.player[entry] = player
+
+    def add_guest(self, entry: int, *apart: object) -> None:
+        """Under their own ID, if nobody else has it."""
+        own, holder = self.own_ids[entry], self.holder(self.own_ids[entry])
+        usable = own and not apart and (holder is None or holder in self.guests)
+        self.add(entry, own if usable else local_id("G", name_key(self.entries.name[entry]), own, *apart), guest=True)
+
+    def give_real_id(self, player: int, entry: int) -> None:
+        self.real_ids[player] = self.own_ids[entry]
+        self.new_by_id[self.own_ids[entry]] = player
+        self.decisions.link(self.known.players.id[player], self.own_ids[entry])
+
+    def doubt(self, entry: int, code: str, candidates: tuple[int, ...] = (), **details: Any) -> None:
+        if decision := self.lasting_guests.get(entry):
+            self.decisions.use(decision)
+            self.rating[entry] = int(decision.value or self.rating[entry])
+            self.add_guest(entry)
         else:
             self.doubts.append(Doubt(entry, code, candidates, details))
-            self._as_guest(entry, entry)
+            self.add_guest(entry, entry)
 
-    def _conflict(self, entry: int, player: int) -> Phrase | None:
-        for name in TELLING:
-            shown, listed = self.entries[name][entry], self._detail(player, name)
-            if shown and listed and shown != listed:
-                return phrase(f"conflict.{name.name}", shown=shown, listed=listed)
-        return None
-
-    def _rating_conflict(self, entry: int, player: int) -> Phrase | None:
-        shown = self.entries.rating[entry]
-        listed, standard = self.rating_of(entry, player) if player < len(self.ids) else (0, 0)
-        far = abs(shown - listed) > setting("matching", "rating_distance")
-        if shown >= 0 and listed > 0 and (shown == 0 or (far and shown != standard)):
-            return phrase("conflict.rating", shown=shown, listed=listed)
-        return None
+    def field(self) -> Field:
+        new = Players.of_columns({own: [row[own] for row in self.new] for own in Players.columns}, len(self.new))
+        players = Players.stacked([self.known.players, new])
+        if self.real_ids:
+            ids: Array = players.id.copy()
+            ids[list(self.real_ids)] = list(self.real_ids.values())
+            players = Players.of_columns(players.given() | {Players.id: ids}, len(players))
+        guest = marked(np.array(list(self.guests), int), len(players))
+        return Field(players, guest, replace(self.entries, rating=self.rating), self.player)

@@ -13,7 +13,7 @@ from openpyxl.styles import Alignment, Border, PatternFill, Side
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.pagebreak import Break
 
-from processor.model.problems import Problem, condensed
+from processor.model.problems import Problem, Severity, of_severity
 from processor.model.report.month import Counts, MonthReport
 from processor.text.wording import problem_message
 from processor.version import __version__
@@ -53,6 +53,10 @@ class _FirstSheet:
         put(self.sheet, 1, 1, f"{summary.federation} {title}".strip(), font=font(size=20, bold=True, color=DARK))
         self.sheet.row_dimensions[1].height = 30
         put(self.sheet, 2, 1, say("summary.in_force", day=period.first_day), font=font(color="595959"))
+        if summary.nothing_counted:
+            self.row = 3
+            self._paragraph(say("summary.nothing_counted", count=summary.games_read))
+            self.sheet.cell(3, 1).font = font(bold=True, color="B42318")
         self.row = 4
         self._counts(
             "summary.figures",
@@ -125,7 +129,7 @@ class _FirstSheet:
     def _attention(self) -> None:
         self._heading(self.say("summary.attention"))
         say, summary = self.say, self.summary
-        top, problems = self.row, condensed(self.report.problems)
+        top, problems = self.row, of_severity(self.report.problems, Severity.WARNING)
         if summary.left_out:
             self._paragraph(say("summary.left_out", names=summary.left_out), "events")
         if summary.dropped:

@@ -1,0 +1,159 @@
+"""Rows that no decision or listed ID settles: listed players by their names, newcomers, and visitors."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from processor.model.arrays import NOBODY
+from processor.model.inputs import Players
+from processor.model.options import Unlisted
+from processor.model.resolved import by_event
+from processor.resolve.identity.evidence import Evidence, Fit, weight
+from processor.resolve.identity.roster import Roster, is_local, local_id
+from processor.text.names import name_key, spelt_out, without_title
+from processor.text.similarity import Likeness, loose_key
+
+# Newcomers of one name are two people if they differ in one of these.
+_TELLING = (Players.birth_year, Players.federation, Players.national_id)
+_MATCHING = (Likeness.SAME, Likeness.PRINTED)
+
+
+class ByName:
+    def __init__(self, roster: Roster, evidence: Evidence) -> None:
+        self.roster, self.evidence, self.entries = roster, evidence, roster.entries
+        self.newcomers: dict[str, list[int]] = defaultdict(list)  # those with an ID, by loose key
+
+    def apply(self) -> None:
+        roster, names = self.roster, self.entries.name
+        rows = [entry for entry in roster.open_entries() if not roster.decided[entry]]
+        namesakes = roster.index.namesakes(names[entry] for entry in rows)
+        rows = [entry for entry in rows if not self._among_namesakes(entry, namesakes[names[entry]])]
+        alike = roster.index.alike(names[entry] for entry in rows)
+        seated = set(zip(self.entries.event.tolist(), roster.player.tolist(), strict=True)) if rows else set()
+        rows = [entry for entry in rows if not self._among_the_like(entry, alike[names[entry]], seated)]
+
+        # Rows with an ID come first: another file may have the same newcomer without it.
+        self._with_ids([entry for entry in rows if roster.own_ids[entry]])
+        rows = [entry for entry in rows if not roster.own_ids[entry]]
+        rows = [entry for entry in rows if not self._among_namesakes(entry, self.newcomers[loose_key(names[entry])])]
+        for key, entries in self._by_key(rows).items():
+            self._without_ids(key, entries)
+
+    def _among_namesakes(self, entry: int, namesakes: list[int]) -> bool:
+        """Whether the row is settled, or has become a question."""
+        if not namesakes:
+            return False
+        roster, name = self.roster, self.entries.name[entry]
+        if "(" in name:  # what is in brackets may be just what tells them apart
+            namesakes = [own for own in namesakes if roster.detail(own, Players.name) == name] or namesakes
+        listed = [player for player in namesakes if player < roster.listed]
+        weighed = [*self.evidence.nearest(entry, listed), *(own for own in namesakes if own >= roster.listed)]
+        best, *others = fits = self.evidence.ranked(self.evidence.by_name(entry, player) for player in weighed)
+        if self._take(entry, best, others):
+            return True
+        has_id = bool(roster.own_ids[entry])
+        if best.score < weight("ask") and (has_id or best.name is not Likeness.SAME):
+            return False
+        candidates = tuple(fit.player for fit in fits)
+        if others and not best.against:
+            roster.doubt(entry, "namesakes", candidates)
+        elif best.against:
+            roster.doubt(entry, "name-contradicted", candidates, conflict=list(best.against))
+        else:
+            roster.doubt(entry, "close-name", candidates)
+        return True
+
+    def _take(self, entry: int, best: Fit, others: list[Fit]) -> bool:
+        roster, own_id = self.roster, self.roster.own_ids[entry]
+        if own_id and roster.real_ids.get(best.player) == own_id:
+            roster.player[entry] = best.player
+            return True
+        clear = not others or best.score - others[0].score >= weight("lead")
+        if best.name not in _MATCHING or best.score < weight("trust_name") or not clear:
+            return False
+        if own_id:
+            ours = is_local(roster.detail(best.player, Players.id)) and best.player not in roster.real_ids
+            if not ours or roster.holder(own_id) is not None:
+                return False
+            if not roster.left_out[entry]:
+                roster.give_real_id(best.player, entry)
+        roster.player[entry] = best.player
+        return True
+
+    def _among_the_like(self, entry: int, alike: list[list[int]], seated: set[tuple[int, int]]) -> bool:
+        """Whoever has another row of the same crosstable is somebody else."""
+        event, has_seat = self.entries.event[entry], self.entries.seat[entry] > 0
+        players = [player for group in alike for player in self.evidence.nearest(entry, group)]
+        fits = [self.evidence.by_name(entry, own) for own in players if not (has_seat and (event, own) in seated)]
+        likely = self.evidence.ranked(fit for fit in fits if fit.score >= weight("ask"))
+        if likely and not self._take(entry, likely[0], likely[1:]):
+            self.roster.doubt(entry, "close-name", tuple(fit.player for fit in likely))
+        return bool(likely)
+
+    def _with_ids(self, rows: list[int]) -> None:
+        roster, by_id = self.roster, defaultdict(list)
+        for entry in rows:
+            by_id[roster.own_ids[entry].lstrip("0")].append(entry)
+        for entries in by_id.values():
+            rating = self._rating_in_question(entries)
+            for entry in entries:
+                first = roster.player[entries[0]]
+                is_same = first != NOBODY and self.evidence.fit(entry, first).name is not Likeness.OTHER
+                self._as_unlisted(entry, roster.own_ids[entries[0] if is_same else entry], rating)
+                self._check_newcomer(entry)
+
+    def _check_newcomer(self, entry: int) -> None:
+        roster, player = self.roster, int(self.roster.player[entry])
+        if player in roster.guests:
+            return
+        name = roster.detail(player, Players.name)
+        if self.evidence.fit(entry, player).name is Likeness.OTHER:
+            roster.doubt(entry, "id-other-name", (player,), id=roster.own_ids[entry], other=name)
+        elif player not in self.newcomers[loose_key(name)]:
+            self.newcomers[loose_key(name)].append(player)
+
+    def _by_key(self, rows: list[int]) -> dict[str, list[int]]:
+        """`Mueller` goes with `Müller`, if a file has both."""
+        names = {entry: without_title(self.entries.name[entry]) for entry in rows}
+        respelt = {name_key(spelt_out(name)): name_key(name) for name in names.values() if not name.isascii()}
+        found = defaultdict(list)
+        for entry, name in names.items():
+            found[respelt.get(name_key(name), name_key(name))].append(entry)
+        return found
+
+    def _without_ids(self, key: str, entries: list[int]) -> None:
+        live = [entry for entry in entries if not self.roster.left_out[entry]]
+        telling = next((own for own in _TELLING if len(set(filter(None, self.entries[own][live]))) > 1), None)
+        people = defaultdict(list)
+        for entry in entries:
+            people[(self.entries[telling][entry],) if telling else ()].append(entry)
+        for marks, own in people.items():
+            rating = self._rating_in_question(own)
+            for entry in own:
+                if all(marks):
+                    self._as_unlisted(entry, local_id("L", key, *marks), rating)
+                else:
+                    self.roster.doubt(entry, "newcomer-namesakes")
+
+    def _rating_in_question(self, entries: list[int]) -> int:
+        """The highest that these rows print, if it would count as a rating and no decision gives one; else 0."""
+        roster, own = self.roster, self.entries
+        about = {*own.id[entries], *map(name_key, own.name[entries])} if self.evidence.corrected else set()
+        if not roster.known.lists or about & self.evidence.corrected:
+            return 0
+        events = [roster.event_of(entry) for entry in entries]
+        floor = by_event(events, lambda event: roster.context.floor(event.list_type), int)
+        counts = (own.rating[entries] >= floor) & (~roster.left_out[entries] | roster.left_out[entries].all())
+        return int(np.max(own.rating[entries], where=counts, initial=0))
+
+    def _as_unlisted(self, entry: int, player_id: str, rating: int) -> None:
+        roster, unlisted = self.roster, self.roster.context.options.unlisted
+        holder = roster.holder(player_id)
+        if holder is not None and holder not in roster.guests:
+            roster.add(entry, player_id)
+        elif entry in roster.lasting_guests or (rating and unlisted is None and not roster.left_out[entry]):
+            roster.doubt(entry, "unlisted", rating=rating)
+        elif rating and unlisted == Unlisted.GUEST:
+            roster.add_guest(entry)
+        else:
+            roster.add(entry, player_id)

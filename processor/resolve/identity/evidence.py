@@ -1,0 +1,132 @@
+"""How well a row of a file fits a player, by all that both show. `[evidence]` in the settings has the weights."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from processor.model.arrays import Array
+from processor.model.codes import STANDARD
+from processor.model.decisions import Answer
+from processor.model.inputs import Players
+from processor.model.months import Month, known_month
+from processor.model.phrase import Phrase, phrase
+from processor.model.resolved import by_event
+from processor.resolve.decisions import about_whom
+from processor.resolve.identity.roster import Roster, is_local
+from processor.resources import setting
+from processor.text.names import name_key
+from processor.text.similarity import Likeness, likeness
+
+_WEIGHED = 6  # of many namesakes, the nearest in age and rating
+_Clue = tuple[str, Phrase | None]  # its key in the settings, and what to say if it speaks against
+
+
+@cache
+def weight(clue: str) -> int:
+    return setting("evidence", clue)
+
+
+@dataclass(frozen=True)
+class Fit:
+    player: int
+    name: Likeness
+    score: int  # the ID's own weight is not in it
+    against: tuple[Phrase, ...]
+
+
+class Evidence:
+    def __init__(self, roster: Roster) -> None:
+        self.roster, self.entries, self.lists = roster, roster.entries, roster.known.lists
+        self.corrected = set(map(about_whom, roster.decisions.having(Answer.RATING)))
+        period, rules = roster.context.period, roster.context.rules
+        self.recent = period.plus(-setting("matching", "stale_periods"))
+        self.every_list = [(month, own.rating) for lists in self.lists.values() for month, own in lists.items()]
+        # By event: the lists that its players' ratings should be from, each with the earlier ones of its type.
+        self.types = [
+            [own.type, STANDARD] if own.type and rules.of_list(own.type, period).standard_start.applies else [own.type]
+            for own in roster.events
+        ]
+        self.months = by_event(roster.events, lambda own: Month.of(own.start_in(period)), int)
+
+    def fit(self, entry: int, player: int) -> Fit:
+        shown, listed = self.entries.name[entry], self.roster.detail(player, Players.name)
+        name = likeness(shown, listed) if shown and listed and shown != listed else Likeness.SAME
+        clues = [*self._details(entry, player), *self._rating(entry, player)]
+        score = weight(name.value) + sum(weight(clue) for clue, _ in clues)
+        return Fit(player, name, score, tuple(conflict for _, conflict in clues if conflict))
+
+    def by_name(self, entry: int, player: int) -> Fit:
+        """For a row that does not have this player's ID."""
+        fit, listed_id = self.fit(entry, player), self.roster.detail(player, Players.id)
+        if not self.roster.own_ids[entry] or (is_local(listed_id) and player not in self.roster.real_ids):
+            return fit
+        conflict = phrase("conflict.id", shown=self.entries.id[entry])
+        return Fit(player, fit.name, fit.score + weight("other_id"), (*fit.against, conflict))
+
+    def ranked(self, fits: Iterable[Fit]) -> list[Fit]:
+        return sorted(fits, key=lambda fit: (-fit.score, self.roster.detail(fit.player, Players.id)))
+
+    def nearest(self, entry: int, namesakes: Sequence[int]) -> Sequence[int]:
+        """Those of many listed namesakes who are worth weighing."""
+        if len(namesakes) <= _WEIGHED:
+            return namesakes
+        players, born = np.array(namesakes), self.entries.birth_year[entry]
+        their_year = self.roster.known.players.birth_year[players]
+        other_age = (born > 0) & (their_year > 0) & (their_year != born)
+        rating = self.in_force(self.entries.event[entry], players)
+        gap = abs(rating - max(self.entries.rating[entry], 0))
+        return list(players[np.lexsort((gap, their_year != born, other_age))[:_WEIGHED]].tolist())
+
+    def in_force(self, event: int, players: Array) -> Array:
+        found = np.zeros(len(players), int)
+        for kind in [kind for kind in self.types[event] if kind in self.lists]:
+            rating = self.lists[kind][known_month(self.lists[kind], self.months[event])].rating[players]
+            found = np.where(found > 0, found, rating)
+        return found
+
+    def _details(self, entry: int, player: int) -> Iterator[_Clue]:
+        for column in (Players.birth_year, Players.national_id, Players.federation, Players.sex):
+            shown, listed = self.entries[column][entry], self.roster.detail(player, column)
+            if not (shown and listed):
+                continue
+            if shown != listed:
+                near = column is Players.birth_year and abs(shown - listed) == 1
+                conflict = phrase(f"conflict.{column.name}", shown=shown, listed=listed)
+                yield "near_birth_year" if near else f"other_{column.name}", conflict
+            elif column in (Players.birth_year, Players.national_id):
+                yield f"same_{column.name}", None
+
+    def _rating(self, entry: int, player: int) -> Iterator[_Clue]:
+        shown, event = int(self.entries.rating[entry]), self.entries.event[entry]
+        if shown < 0 or player >= self.roster.listed or self._is_corrected(player):
+            return
+        kind, listed = self._own_rating(event, player)
+        conflict = phrase("conflict.rating", shown=shown, listed=listed)
+        if not shown:
+            if listed and not self._newly_rated(kind, player):
+                yield "no_rating", conflict
+            return
+        # The file may print an earlier list's rating, or another type's.
+        ever = {listed} if shown == listed else {int(rating[player]) for _, rating in self.every_list} - {0}
+        gap = min((abs(shown - rating) for rating in ever), default=None)
+        if gap == 0:
+            yield "same_rating", None
+        elif gap and gap <= setting("matching", "near_rating"):
+            yield "near_rating", None
+        elif gap and listed and gap > setting("matching", "far_rating"):
+            yield "far_rating", conflict
+
+    def _own_rating(self, event: int, player: int) -> tuple[str, int]:
+        for kind in [kind for kind in self.types[event] if kind in self.lists]:
+            if rating := self.lists[kind][known_month(self.lists[kind], self.months[event])].rating[player]:
+                return kind, int(rating)
+        return "", 0
+
+    def _newly_rated(self, kind: str, player: int) -> bool:
+        return any(month >= self.recent and not own.rating[player] for month, own in self.lists[kind].items())
+
+    def _is_corrected(self, player: int) -> bool:
+        players = self.roster.known.players
+        return bool(self.corrected) and bool(self.corrected & {players.id[player], name_key(players.name[player])})

@@ -1,0 +1,38 @@
+"""What an earlier month must be told, when a later sending corrects it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from processor.model.codes import PLAYED, WIN
+from processor.model.decisions import Amendment, Answer, Decision
+from processor.model.inputs import Memory
+from processor.model.months import Month
+from processor.resolve.repeats.overlap import Overlap
+from processor.resolve.repeats.sendings import Met
+
+
+def amendments(
+    overlap: Overlap, memory: Memory, number_of: Callable[[str], int], source: str, new_type: str
+) -> Iterator[Amendment]:
+    """`number_of` finds a player by their ID of the time. `source` is given as the reason. `new_type` may be ""."""
+    games = memory.games
+
+    def about(old: Met, kind: Answer, value: str = "") -> Amendment:
+        event = memory.events[games.event[old.row]]
+        low, high = games.white[old.row], games.black[old.row]
+        if number_of(low) != old.low:
+            low, high = high, low
+        decision = Decision(kind, event=event.address or event.name, value=value, reason=source)
+        if kind is not Answer.TYPE:
+            decision = replace(decision, id=low, opponent=high, round=old.round)
+        return Amendment(Month(old.period), decision)
+
+    for new, old in overlap.changed:
+        if new.status != PLAYED:
+            yield about(old, Answer.LEAVE_OUT_GAME)
+        else:
+            yield about(old, Answer.RESULT, f"{new.low_score / WIN:g}")
+    for _, old in overlap.replaced:
+        yield about(old, Answer.LEAVE_OUT_GAME)
+    if new_type:
+        yield from dict.fromkeys(about(old, Answer.TYPE, new_type) for _, old in overlap.twins)

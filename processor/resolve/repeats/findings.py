@@ -1,0 +1,131 @@
+"""What the officer is asked, or told, about repeats."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from processor.model.arrays import NOBODY, Array
+from processor.model.codes import PLAYED, Status
+from processor.model.decisions import IS_IT_A_REPEAT, Amendment, Answer, Question, Suggestion
+from processor.model.months import Month
+from processor.model.phrase import Phrase, phrase, type_phrase
+from processor.model.problems import Problem, Problems, Severity
+from processor.model.resolved import Event, Field, Games
+from processor.resolve.games import game_at
+from processor.resolve.repeats.sendings import Met, Sending
+from processor.resolve.repeats.verdicts import Likelihood, Verdict
+from processor.text.names import known_words, words_of
+
+_SCORES = ("0", "½", "1")
+
+
+class RepeatWording:
+    def __init__(
+        self, events: list[Event], games: Games, field: Field, sendings: list[Sending], problems: Problems
+    ) -> None:
+        self.events, self.games, self.field, self.sendings, self.problems = events, games, field, sendings, problems
+
+    def tell_of_pasted(self, event: Event, rows: Array, verdict: Verdict) -> None:
+        where = replace(game_at(self.events, self.games, rows[0]), game=None)
+        ask = Question((Answer.SAME_EVENT, Answer.SEPARATE_EVENT), event=event.handle)
+        if verdict is Verdict.SAME:
+            self.problems.note("rows-rated-once", where, name=event.name, count=len(rows))
+        elif verdict is Verdict.ASK:
+            ask = replace(ask, suggestion=Suggestion(Answer.SAME_EVENT))
+            self.problems.error("rows-twice", where, ask, name=event.name, count=len(rows))
+        else:
+            self.problems.warn("rows-alike", where, ask, name=event.name, count=len(rows))
+
+    def ask(self, event: Event, asked: list[Likelihood]) -> None:
+        changed = [pair for own in asked for pair in own.overlap.changed + own.overlap.replaced]
+        shared = sum(len(own.overlap.twins) for own in asked)
+        details = {
+            "name": event.name,
+            "other": list(dict.fromkeys(map(self._other, asked))),
+            "count": shared,
+            "same": shared - sum(len(own.overlap.changed) for own in asked),
+            "differences": [difference for own in asked for difference in self._differences(own)],
+        }
+        this_month = [own.old for own in asked if not self.sendings[own.old].key]
+        if 2 * len(changed) > shared:
+            likeliest: Suggestion | None = Suggestion(Answer.SEPARATE_EVENT)
+        elif this_month and details["differences"]:
+            likeliest = self._by_their_names(event, self.events[this_month[0]])
+        else:
+            likeliest = Suggestion(Answer.CORRECTS_EVENT if changed else Answer.SAME_EVENT)
+        ask = Question(IS_IT_A_REPEAT, event=event.handle, suggestion=likeliest)
+        if not changed:
+            self.problems.error("same-games", event.where, ask, **details)
+            return
+        where = game_at(self.events, self.games, changed[0][0].row).within(event.number, *this_month)
+        if this_month:
+            self.problems.error("copies-differ", where, ask, **details)
+        else:
+            self.problems.error("result-changed", where, ask, **details)
+
+    def _by_their_names(self, event: Event, first: Event) -> Suggestion:
+        """Of two copies in one month, the right one is the one that says so; or else the later by date or name."""
+        says_so = not known_words("corrected").isdisjoint(words_of(f"{first.name} {first.where.file}"))
+        is_fuller = np.count_nonzero(self.games.event == first.number) > np.count_nonzero(
+            self.games.event == event.number
+        )
+        return Suggestion(Answer.SAME_EVENT if says_so or is_fuller else Answer.CORRECTS_EVENT)
+
+    def tell_of_same(self, event: Event, merged: list[Likelihood], status: Array) -> None:
+        """`status` is by game."""
+        own, others = (
+            status[[game.row for game in merged[0].overlap.new]],
+            list(dict.fromkeys(map(self._other, merged))),
+        )
+        if event.left_out:
+            ask = Question((Answer.CORRECTS_EVENT,), event=event.handle)
+            self.problems.warn("stays-out", replace(event.where, events=()), ask, name=event.name, other=others)
+        elif count := np.count_nonzero(own == Status.ALREADY_RATED):
+            rest = np.count_nonzero(own == PLAYED)
+            # A club's two evenings can come out the same, once in a long while.
+            undecided = not event.rulings.repeat
+            on_other_dates = all(self.sendings[own.new].meets(self.sendings[own.old]) is False for own in merged)
+            tell = self.problems.warn if undecided and on_other_dates else self.problems.note
+            tell("already-rated", event.where, name=event.name, other=others, count=count, rest=rest)
+
+    def tell_of_both_rated(self, event: Event, own: Likelihood, decided: bool) -> None:
+        if not decided:
+            self.problems.warn("alike-events", event.where, name=event.name, other=self._other(own))
+        elif own.verdict is Verdict.SAME:
+            self.problems.warn("rated-again", event.where, name=event.name, other=self._other(own))
+
+    def tell_of_copy_left_out(self, event: Event, copy: Event) -> None:
+        self.problems.warn("copy-left-out", event.where, name=event.name, other=_in_file(copy))
+
+    def tell_of_amendments(self, event: Event, needed: tuple[Amendment, ...]) -> None:
+        months = sorted({own.period for own in needed})
+        details = {"name": event.name, "months": months, "decisions": [own.decision for own in needed]}
+        self.problems.found.append(Problem(Severity.ERROR, "corrects-earlier", event.where, details, amendments=needed))
+
+    def _other(self, own: Likelihood) -> Phrase:
+        theirs = self.sendings[own.old]
+        if not theirs.key:
+            return _in_file(self.events[own.old])
+        months = sorted({Month(old.period) for _, old in own.overlap.twins})
+        key = "common.left_out_on" if theirs.left_out else "common.rated_on"
+        return phrase(key, name=theirs.name or phrase("common.unnamed"), months=months)
+
+    def _game(self, game: Met) -> str | Phrase:
+        low, high = (self.field.label(player) if player != NOBODY else "?" for player in game.pair)
+        played = f"{low} {_SCORES[game.low_score]}-{_SCORES[game.high_score]} {high}"
+        return played if game.status == PLAYED else phrase("common.not_played", game=played)
+
+    def _differences(self, own: Likelihood) -> list[Phrase]:
+        ours, theirs = self.sendings[own.new], self.sendings[own.old]
+        pairs: list[tuple[object, object]] = [
+            (self._game(new), self._game(old)) for new, old in own.overlap.changed + own.overlap.replaced
+        ]
+        if ours.type != theirs.type:
+            pairs.append((type_phrase(ours.type), type_phrase(theirs.type)))
+        if ours.start and theirs.start and ours.start != theirs.start:
+            pairs.append((ours.start, theirs.start))
+        return [phrase("common.here_there", here=here, there=there) for here, there in pairs]
+
+
+def _in_file(event: Event) -> Phrase:
+    return phrase("common.in_file", name=event.name, file=event.address)

@@ -1,0 +1,158 @@
+"""Which games of one sending are which of another's, and how much their results say."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+from processor.model.arrays import NOBODY
+from processor.model.codes import PLAYED
+from processor.resolve.repeats.sendings import Met, disagreement
+from processor.resources import setting
+
+Twins = tuple[Met, Met]  # the later sending's game, and the earlier one's
+_NEARLY_ALL = 80  # percent
+
+
+@dataclass(frozen=True)
+class Overlap:
+    new: list[Met]
+    old: list[Met]
+    twins: list[Twins]
+    evidence: float
+
+    @cached_property
+    def _unmatched(self) -> tuple[list[Met], list[Met]]:
+        """On each side, the games without a twin in the rounds that have one."""
+
+        def rest(games: list[Met], matched: set[Met]) -> list[Met]:
+            rounds = {game.round for game in matched}
+            return [game for game in games if game.round in rounds and game not in matched]
+
+        return rest(self.new, {new for new, _ in self.twins}), rest(self.old, {old for _, old in self.twins})
+
+    def _is_most_of(self, rest: list[Met], percent: int) -> bool:
+        return 100 * len(self.twins) >= percent * (len(self.twins) + len(rest))
+
+    @property
+    def covers(self) -> bool:
+        """Two sendings of one event share whole rounds; two events share stray games."""
+        return any(self._is_most_of(rest, setting("repeats", "shared_percent")) for rest in self._unmatched)
+
+    @property
+    def is_whole(self) -> bool:
+        """One is all within the other."""
+        return len(self.twins) == min(len(self.new), len(self.old))
+
+    @cached_property
+    def changed(self) -> list[Twins]:
+        return [(new, old) for new, old in self.twins if new.differs(old)]
+
+    @cached_property
+    def replaced(self) -> list[Twins]:
+        """A game that has gone, and another of one of its players that has come in its place."""
+        come, gone = ([game for game in rest if game.status == PLAYED] for rest in self._unmatched)
+        if not all(game.round for game in gone) and not self._is_most_of(gone, _NEARLY_ALL):
+            return []
+        found = []
+        for old in gone:
+            in_its_place = [new for new in come if {new.low, new.high} & {old.low, old.high}]
+            if in_its_place:
+                new = min(in_its_place, key=lambda own: (own.pair != old.pair, own.round != old.round))
+                come.remove(new)
+                found.append((new, old))
+        return found
+
+    def _mostly(self, clash: Callable[[Met, Met], bool]) -> bool:
+        return 2 * sum(clash(new, old) for new, old in self.twins) > len(self.twins)
+
+    @property
+    def colours_reversed(self) -> bool:
+        return self._mostly(lambda new, old: NOBODY not in (new.white, old.white) and new.white != old.white)
+
+    @property
+    def colours_agree(self) -> bool:
+        return self._mostly(lambda new, old: NOBODY != new.white == old.white)
+
+    @property
+    def renumbered(self) -> bool:
+        """The twins are of other rounds; or, where there are none, of other days."""
+
+        def clash(new: Met, old: Met) -> bool:
+            if new.round and old.round:
+                return new.round != old.round
+            return bool(new.date and old.date) and new.date != old.date
+
+        return self._mostly(clash)
+
+
+# What may tell apart the games of two players who meet more than once. None of them has to agree.
+_MARKS: tuple[Callable[[Met], Hashable], ...] = (
+    lambda game: game.round or None,
+    lambda game: game.date or None,
+    lambda game: None if game.white == NOBODY else game.white,
+)
+
+
+def overlap_of(new: list[Met], old: list[Met]) -> Overlap:
+    """Of the ways to line the games up, the one with the most evidence."""
+    free = _lined_up(new, old, lambda _: True)
+    if all(len({game.pair for game in games}) == len(games) for games in (new, old)):
+        return free
+    marks = [mark for mark in _MARKS if all(mark(game) is not None for game in (*new, *old))]
+    ways = [way for mark in marks if (way := _lined_up(new, old, mark)).twins]
+    # Lining up by result alone would hide a correction behind the same players' other game.
+    complete = [way for way in ways if len(way.twins) == len(free.twins) and way.evidence > 0]
+    return max(complete or [*ways, free], key=lambda way: way.evidence)
+
+
+def _lined_up(new: list[Met], old: list[Met], mark: Callable[[Met], Hashable]) -> Overlap:
+    slots: dict[Hashable, tuple[list[Met], list[Met]]] = defaultdict(lambda: ([], []))
+    for side, games in enumerate((new, old)):
+        for game in games:
+            slots[game.pair, mark(game)][side].append(game)
+    twins, evidence = [], 0.0
+    for ours, theirs in slots.values():
+        if ours and theirs:
+            own = _twins(ours, theirs)
+            agreeing = sum(game.surprise for game, before in own if _agree(game, before))
+            evidence += max(agreeing - _choices(ours, theirs), 0)
+            evidence += disagreement() * sum(not _agree(game, before) for game, before in own)
+            twins += own
+    return Overlap(new, old, twins, evidence)
+
+
+def _agree(game: Met, before: Met) -> bool:
+    return game.low_score == before.low_score and not game.differs(before)
+
+
+def _twins(ours: list[Met], theirs: list[Met]) -> list[Twins]:
+    """Of the same two players: games with the same result first, and among those, of the same round and colour."""
+    if len(ours) == len(theirs) == 1:
+        return [(ours[0], theirs[0])]
+    found, ours, theirs = [], list(ours), list(theirs)
+    keys: list[Callable[[Met], Hashable]] = [
+        lambda game: (game.low_score, game.status, game.round, game.white),
+        lambda game: (game.low_score, game.status),
+        lambda game: game.low_score,
+        lambda _: True,
+    ]
+    for key in keys:
+        waiting = defaultdict(list)
+        for before in reversed(theirs):
+            waiting[key(before)].append(before)
+        found += [(game, waiting[key(game)].pop()) for game in ours if waiting[key(game)]]
+        taken = {game for pair in found for game in pair}
+        ours, theirs = ([game for game in games if game not in taken] for games in (ours, theirs))
+    return found
+
+
+def _choices(ours: list[Met], theirs: list[Met]) -> float:
+    """With several games to choose from, agreement is so much the less surprising."""
+    short, long = sorted((ours, theirs), key=len)
+    if len(long) == 1:
+        return 0
+    every_order = math.lgamma(len(long) + 1)
+    alike = sum(math.lgamma(count + 1) for count in Counter(game.low_score for game in long).values())
+    return every_order - max(alike, math.lgamma(len(long) - len(short) + 1))

@@ -1,0 +1,104 @@
+"""Which earlier sendings are worth comparing with one, found in one pass over the games that they share."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from processor.model.arrays import NOBODY, Array, distinct, groups, objects, places
+from processor.model.codes import WIN
+from processor.model.months import day_number
+from processor.resolve.repeats.sendings import Sendings, disagreement, evidence_of
+from processor.resources import setting
+from processor.text.names import squeezed
+
+_MOST = 60  # comparisons for one sending
+_ALWAYS = 2  # of those with the most results in common, since one part of them may be the same event
+
+
+class _Postings:
+    """The sendings that have each key. A key that recurs in a sending is another key each time."""
+
+    def __init__(self, key: Array, sending: Array) -> None:
+        within, _ = groups(key, sending)
+        order = np.argsort(within, kind="stable")
+        occurrence = places(order) - np.searchsorted(within[order], within)
+        self.key, _ = groups(key, occurrence)
+        self.sendings = sending[np.argsort(self.key, kind="stable")]
+        self.counts = np.bincount(self.key)
+        self.starts = np.cumsum(self.counts) - self.counts
+
+    def sharing(self, rows: Array) -> tuple[Array, Array]:
+        """The sendings that have these rows' keys, and how many have each."""
+        counts, starts = self.counts[self.key[rows]], self.starts[self.key[rows]]
+        steps = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+        return self.sendings[np.repeat(starts, counts) + steps], counts
+
+
+@dataclass(frozen=True)
+class Contender:
+    sending: int
+    rivals: int  # the sendings that could have agreed as well by chance, this one included
+    fresh_rivals: int  # of this month
+    unmarked_rivals: int  # with neither another name nor other dates
+
+    @property
+    def by_chance(self) -> float:
+        """The evidence that comparing so many uses up."""
+        return math.log(self.rivals * max(self.fresh_rivals, 1))
+
+
+class Screen:
+    def __init__(self, sendings: Sendings, rank: Array) -> None:
+        """`rank` is by sending: one is compared only with those before it."""
+        table, self.sendings, self.rank = sendings.table, sendings, rank
+        pair = table.low.astype(np.int64) * (table.high.max(initial=0) + 1) + table.high
+        recurs = pd.Series(pair).duplicated(keep=False).to_numpy() & (table.low != NOBODY)
+        self.place = np.where(recurs, np.cumsum(recurs) - 1, NOBODY)
+        outcome = (pair * (WIN + 1) + table.low_score)[recurs]
+        self.pairs, self.results = (_Postings(key, table.sending[recurs]) for key in (pair[recurs], outcome))
+        self.surprise = table.surprise[recurs]
+        self.suspects = np.unique(table.sending[recurs])
+        self.names, names = distinct([squeezed(own.name) for own in sendings.all])
+        self.unnamed = objects(names)[self.names] == ""
+        self.starts = np.array([day_number(own.start) for own in sendings.all], int)
+        self.ends = np.array([day_number(own.end or own.start) for own in sendings.all], int)
+
+    def in_order(self) -> list[int]:
+        """This month's sendings that have a pair of players in common with any other."""
+        own = self.suspects[self.suspects < self.sendings.this_month]
+        return list(own[np.argsort(self.rank[own])].tolist())
+
+    def contenders(self, new: int) -> Iterator[Contender]:
+        """The likeliest first."""
+        rows, sizes = self.place[self.sendings.rows(new)], self.sendings.sizes
+        rows = rows[rows != NOBODY]
+        shared = np.bincount(self.pairs.sharing(rows)[0], minlength=len(sizes))
+        others = np.flatnonzero((shared > 0) & (self.rank < self.rank[new]))
+        if not len(others):
+            return
+        agreeing, counts = self.results.sharing(rows)
+        agreed = np.bincount(agreeing, minlength=len(sizes))[others]
+        surprise = np.bincount(agreeing, np.repeat(self.surprise[rows], counts), len(sizes))[others]
+        net = surprise + disagreement() * (shared[others] - agreed)
+
+        smaller = np.minimum(sizes[others], sizes[new])
+        covers = 100 * shared[others] >= setting("repeats", "shared_percent") * smaller
+        dated = (self.starts[others] > 0) & (self.starts[new] > 0)
+        meets = ~dated | ((self.starts[others] <= self.ends[new]) & (self.starts[new] <= self.ends[others]))
+        fresh = others < self.sendings.this_month
+        rivals = {
+            is_near: (max(int(chosen.sum()), 1), int((chosen & fresh).sum()))
+            for is_near, chosen in ((True, covers & meets), (False, covers))
+        }
+        one_name = (self.names[others] == self.names[new]) | self.unnamed[others] | self.unnamed[new]
+        unmarked = int((covers & meets & one_name).sum())
+        is_part = 2 * smaller <= np.maximum(sizes[others], sizes[new])
+        telling = net >= evidence_of("ask_odds") + np.log(rivals[False][0]) + disagreement()
+        # Those of the same days may be one event by their names or numbers, whatever their results.
+        worth = telling | (is_part & (net > 0)) | (meets & (dated | (net > 0)))
+        worth[np.argsort(-surprise, kind="stable")[:_ALWAYS]] = True
+        for at in np.flatnonzero(worth)[np.lexsort((self.rank[others][worth], -net[worth]))][:_MOST].tolist():
+            yield Contender(int(others[at]), *rivals[bool(meets[at])], unmarked)

@@ -1,0 +1,80 @@
+"""Finds the players whose names are like a given one, without comparing every name with every other."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import permutations
+
+from rapidfuzz import fuzz, process
+
+from processor.model.arrays import Array
+from processor.text.similarity import Likeness, likeness, loose_key, sounds
+
+_MOST_WORDS = 6
+_LOOKED_AT = 12  # names, for each one wanted
+_Block = tuple[str, str]
+
+
+def _blocks(words: list[str]) -> Iterator[_Block]:
+    """A word together with the first or last letter of another: one misspelt word leaves a block in common."""
+    if len(words) == 1:
+        yield words[0], ""
+    for word, other in permutations(words[:_MOST_WORDS], 2):
+        yield word, other[0]
+        yield word, other[-1].upper()
+
+
+class NameIndex:
+    """The names are folded only if anyone has to be looked up."""
+
+    def __init__(self, names: Sequence[str] | Array) -> None:
+        self._names = names
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return list(map(loose_key, self._names))
+
+    def namesakes(self, wanted: Iterable[str]) -> dict[str, list[int]]:
+        """For each name, those who have it too, however ü and the like are spelt."""
+        keys = {name: loose_key(name) for name in wanted if name}
+        found: dict[str, list[int]] = {key: [] for key in keys.values()}
+        for player, key in enumerate(self.keys if keys else []):
+            if key in found:
+                found[key].append(player)
+        return defaultdict(list, {name: found[key] for name, key in keys.items()})
+
+    def alike(self, wanted: Iterable[str]) -> dict[str, list[list[int]]]:
+        """For each name, those whose names could be other spellings of it, in groups of namesakes."""
+        keys = {name: loose_key(name) for name in wanted if name}
+        if not keys:
+            return defaultdict(list)
+        words = list({word for key in (*self.keys, *keys.values()) for word in key.split()})
+        sound = dict(zip(words, sounds("\n".join(words)).split("\n"), strict=False))
+
+        def blocks_of(key: str) -> Iterator[_Block]:
+            return _blocks([sound[word] for word in key.split()])
+
+        blocks: dict[_Block, list[str]] = {block: [] for key in keys.values() for block in blocks_of(key)}
+        wanted_sounds = {word for word, _ in blocks}
+        telling = {word for word in words if sound[word] in wanted_sounds}
+        holders: dict[str, list[int]] = defaultdict(list)
+        for player, key in enumerate(self.keys):
+            if not telling.isdisjoint(key.split()):
+                holders[key].append(player)
+        for key in holders:
+            for block in blocks.keys() & blocks_of(key):
+                blocks[block].append(key)
+
+        found = defaultdict(list)
+        for name, key in keys.items():
+            near = {own for block in set(blocks_of(key)) for own in _nearest(key, blocks[block])}
+            for other in _nearest(key, sorted(near), _LOOKED_AT * 2):
+                if likeness(name, self._names[holders[other][0]]) is not Likeness.OTHER:
+                    found[name].append(holders[other])
+        return found
+
+
+def _nearest(key: str, keys: list[str], most: int = _LOOKED_AT) -> list[str]:
+    if len(keys) <= most:
+        return keys
+    return [own for own, _, _ in process.extract(key, keys, scorer=fuzz.ratio, limit=most)]

@@ -1,0 +1,104 @@
+"""The slips that an officer can make between one month and the next."""
+
+import openpyxl
+import pytest
+
+from tests.resolve.test_identity import LIST, game
+from tests.support.running import ROOT, error_codes, errors, rate, row, run, table, warnings, write
+
+NEXT = game(id="2").assign(event="Next", start="2026-01-10", result="1/2-1/2")
+OWN_RULES = "format = 1\nname = 'Our rules'\n[[floor]]\nfrom = 2020-01-01\nrating = 1000"
+
+
+@pytest.fixture(params=["january.xlsx", "january"])
+def january(request):
+    def made(events=(), lists=LIST, **options):
+        rate(events, lists, **options).write("january.xlsx", csv="january")
+        return request.param
+
+    return made
+
+
+def test_the_rules_apply_until_others_are_given(january):
+    report = january(lists=table("id,rating\n1,1200\n2,1500"), rules=write("rules.toml", OWN_RULES))
+    rate([], report, period=None).write("february.xlsx", csv="february")
+    assert row(rate([], "february.xlsx", period=None), "list", "1")["rating"] == 1200
+    back = rate([], "february", period=None, rules="fide")
+    assert (back.tables["list"]["id"].tolist(), "other-rules" in warnings(back)) == (["2"], True)
+
+
+def test_a_whole_rules_file_is_carried(january):
+    report = january(rules=ROOT / "tests" / "stored" / "rules-1.toml")
+    assert warnings(rate(NEXT, report, period=None)).count("other-rules") == 0
+
+
+@pytest.mark.parametrize("decision", ["rating,2,2000", "K,2,10"])
+def test_a_months_decision_is_not_applied_again(january, decision):
+    decisions = table(f"decision,id,value\n{decision}")
+    report = january(game(id="2"), decisions=decisions)
+    plain = rate(NEXT, report, period=None)
+    again = rate(NEXT, report, period=None, decisions=decisions)
+    assert (row(again, "changes", "2"), "decision-used-up" in warnings(again)) == (row(plain, "changes", "2"), True)
+    meant = rate(NEXT, report, period=None, decisions=decisions.assign(period="2026-02"))
+    assert row(meant, "changes", "2") != row(plain, "changes", "2")
+    plain.write(csv="february")
+    assert "decision-used-up" in warnings(rate([], "february", period=None, decisions=decisions))
+
+
+def test_a_decision_about_an_event_does_not_take_next_months_of_that_name(january):
+    decisions = table("decision,event,reason\nleave out event,Open,Fee unpaid")
+    report, namesake = january(game(id="1"), decisions=decisions), NEXT.assign(event="Open")
+    assert error_codes(namesake, report, period=None, decisions=decisions) == ["decision-given-again"]
+    assert len(rate(namesake, report, period=None, decisions=decisions.assign(period="2026-01")).tables["changes"]) == 2
+    assert len(rate(namesake, report, period=None, decisions=decisions.assign(period="2026-02")).tables["changes"]) == 0
+
+
+def test_a_guest_keeps_the_value(january):
+    visitor = game(name="Far, Away")
+    report = january(visitor, decisions=table('decision,name,value\nguest,"Far, Away",2200'))
+    assert row(rate(visitor.assign(event="Next"), report, period=None), "games", "9")["opponent_rating"] == 2200
+
+
+def test_a_list_that_overrides_the_report_says_so(january):
+    report = january(game(id="2"))
+    LIST.to_csv("list.csv", index=False)
+    found = rate([], [report, "list.csv"], period=None).tables["problems"].set_index("code").loc["list-overrides"]
+    assert (found["severity"], found["message"][:34]) == ("warning", "list.csv replaces 2 of the ratings")
+
+
+@pytest.mark.parametrize(("start", "refused"), [("2026-01-31", False), ("2026-02-01", True)])
+def test_an_event_from_after_the_lists_date(january, start, refused):
+    report, late = january(), NEXT.assign(start=start)
+    if refused:
+        assert error_codes(late, report, period=None, skip_invalid=True) == ["event-after-list"]
+    assert rate(late, report, period="2026-02" if refused else None).period == "2026-02"
+
+
+def test_a_folder_named_for_a_later_list(january):
+    report = january()
+    for name in ("2026-01", "2026-02", "2026-03"):
+        game(id="2").to_csv(write(f"{name}/games.csv", ""), index=False)
+    assert {rate(name, report, period=None).period for name in ("2026-01", "2026-02")} == {"2026-02"}
+    for given in ("2026-03", "2026-03/games.csv"):
+        assert error_codes(given, report, period=None) == ["folder-after-list"]
+
+
+def test_the_advice_for_a_list_of_no_type_is_safe():
+    rapid = game(id="2").assign(type="rapid")
+    (message,) = errors(rapid, LIST, type=None)["message"]
+    assert ("--type rapid" in message, "--start-list" in message) == (True, False)
+    report = rate(rapid, LIST, type="rapid")
+    assert (set(report.tables["list"]["type"]), row(report, "changes", "2")["k"]) == ({"rapid"}, 20)
+
+
+def test_a_month_in_which_nothing_counted_says_so_first():
+    write("games.csv", "white,black,result\nYeni Can,Taze Ada,1-0")
+    LIST.to_csv("list.csv", index=False)
+    done = run("rate", "games.csv", "--list", "list.csv", "-o", "out.xlsx")
+    assert done.stdout.startswith("None of the games read (1) changed a rating")
+    assert openpyxl.load_workbook("out.xlsx")["Summary"]["A3"].value == done.stdout.splitlines()[0]
+    assert "newcomers" not in done.stderr  # a note
+
+
+def test_the_limit_on_a_text_is_named():
+    assert "at most 500 characters" in errors(game(name="x" * 501), LIST)["message"].iloc[0]

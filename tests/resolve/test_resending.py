@@ -1,0 +1,162 @@
+"""Each way in which games come twice, and each answer to the question."""
+
+import random
+from dataclasses import replace
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+from tests.support import layouts
+from tests.support.club import ratings
+from tests.support.layouts import save
+from tests.support.running import error_codes, errors, rate, read_csv, run, table, warnings, write
+from tests.support.tournaments import LIST, MEMBERS, corrected, cup, file, other_colours, tournament, with_rounds
+
+CUP = cup()
+FIXED = replace(corrected(CUP, 5), name="Winter Prize", start=date(2025, 12, 13))
+
+
+def once(event):
+    return ratings(rate(file(event, folder="once"), LIST))
+
+
+def answer(decision, event="Winter Prize"):
+    return table(f"decision,event\n{decision},{event}")
+
+
+def counted(report):
+    return report.tables["events"]["counted"].sum()
+
+
+@pytest.fixture
+def january():
+    rate(file(CUP, "report.trf"), LIST).write(csv="january")
+    return "january"
+
+
+def test_an_exact_copy_under_another_name_is_only_noted(january):
+    report = rate(file(replace(CUP, name="Other")), january, period=None)
+    found = report.tables["problems"].set_index("code")["severity"]
+    assert (ratings(report), found["already-rated"]) == (once(CUP), "note")
+
+
+def test_the_question_gives_the_evidence(january):
+    (message,) = errors(file(FIXED), january, period=None)["message"]
+    for part in (
+        "28 games in common, and 27",
+        "2025-12-13 here, 2025-12-06 there",
+        "Likeliest answer: “corrects event”",
+    ):
+        assert part in message
+
+
+@pytest.mark.parametrize(("decision", "right"), [("same event", CUP), ("corrects event", FIXED)])
+def test_two_copies_in_one_month(decision, right):
+    assert ratings(rate([file(CUP, "report.trf"), file(FIXED)], LIST, decisions=answer(decision))) == once(right)
+
+
+def test_the_first_may_be_the_correction():
+    decisions = answer("corrects event", "report.trf")
+    assert ratings(rate([file(CUP, "report.trf"), file(FIXED)], LIST, decisions=decisions)) == once(CUP)
+
+
+@pytest.mark.parametrize(("decision", "games"), [("same event", 0), ("separate event", 28)])
+def test_answers_in_a_later_month(decision, games, january):
+    assert counted(rate(file(FIXED), january, period=None, decisions=answer(decision))) == games
+
+
+def test_a_correction_of_an_earlier_month_says_what_to_decide_there(january):
+    (message,) = errors(file(FIXED), january, period=None, decisions=answer("corrects event"))["message"]
+    game = FIXED.games[5]
+    low, high = sorted((game.white, game.black))
+    score = {"1-0": 1, "0-1": 0}.get((game if low == game.white else other_colours(game)).result, 0.5)
+    assert f"“result”, Event report.trf, ID {low}, Round 2, Opponent {high}, Value {score}" in message
+    advised = table(f"decision,event,id,round,opponent,value\nresult,report.trf,{low},2,{high},{score}")
+    rate("report.trf", LIST, decisions=advised).write(csv="january")
+    assert ratings(rate(file(FIXED), january, period=None, decisions=answer("corrects event"))) == once(FIXED)
+
+
+def test_replay_takes_a_correction_back_to_its_month():
+    """The league's later rounds stay in the month in which they came."""
+    LIST["2025-12"].to_csv(write("club/list.csv", ""), index=False)
+    early = with_rounds(CUP, range(1, 6))
+    file(early, folder="club/2026-01")
+    assert run("replay", "club").exit_code == 0
+    file(corrected(CUP, 5), folder="club/2026-02")
+    write("club/2026-02/answers.csv", "decision,event\ncorrects event,Club Cup")
+    held = run("replay", "club")
+    assert (held.exit_code, "replay-held-back" in held.stderr, len(list(Path("club/2026-01").iterdir()))) == (
+        1,
+        True,
+        1,
+    )
+    assert run("replay", "club", "--replace").exit_code == 0
+    assert [own["decision"] for own in read_csv("club/2026-01/corrections-1.csv")] == ["result"]
+    assert ratings(rate([], "club/reports/ratings-2026-01.xlsx", period=None)) == once(corrected(early, 5))
+    assert run("replay", "club").stdout.count("the same as the published") == 2
+
+
+@pytest.mark.parametrize("parts_first", [True, False])
+def test_a_file_for_each_round_and_the_final_table(parts_first):
+    weeks = [
+        file(replace(with_rounds(CUP, [n]), name=f"Week {n}", start=date(2025, 12, 6 + n)), f"{n}-report.trf", "weeks")
+        for n in range(1, 8)
+    ]
+    first, second = (weeks, file(CUP)) if parts_first else (file(CUP), weeks)
+    rate(first, LIST).write(csv="january")
+    assert ratings(rate(second, "january", period=None)) == once(CUP)
+
+
+def test_a_table_of_both_legs_after_the_first(january):
+    back = [replace(other_colours(game), round=game.round + 7) for game in tournament(random.Random(2)).games]
+    for name in ("games.csv", "no-rounds.csv"):
+        assert counted(rate(file(replace(CUP, games=CUP.games + back), name), january, period=None)) == 28
+
+
+def test_another_type_is_a_question(january):
+    assert error_codes(file(replace(CUP, type="rapid")), january, period=None, start_lists=["rapid"]) == ["same-games"]
+
+
+def test_a_hundred_evenings_raise_nothing():
+    rng = random.Random(3)
+    days = [date(2025, 12, 1) - timedelta(day) for day in range(100)]
+    rows = [row for day in days for row in layouts.game_list(tournament(rng, rounds=2, start=day), MEMBERS)[1:]]
+    report = rate(save(Path("evenings.csv"), [layouts.game_list(CUP, MEMBERS)[0], *rows]), LIST)
+    assert counted(report) == 800
+
+
+@pytest.mark.parametrize("name", ["games.csv", "no-rounds.csv"])
+@pytest.mark.parametrize(("rows", "asks"), [(28, False), (6, True), (1, True)])
+def test_rows_pasted_twice(name, rows, asks):
+    pasted = file(replace(CUP, games=CUP.games + CUP.games[:rows]), name)
+    if asks:
+        assert error_codes(pasted, LIST) == ["rows-twice"]
+    assert ratings(rate(pasted, LIST, decisions=answer("same event", "Club Cup") if asks else ())) == once(CUP)
+    assert counted(rate(pasted, LIST, decisions=answer("separate event", "Club Cup"))) == 28 + rows
+
+
+def test_a_block_pasted_among_evenings_that_share_a_sheet():
+    rng = random.Random(4)
+    games = [game for _ in range(3) for game in tournament(rng).games]
+    assert counted(rate(file(replace(CUP, games=games), "no-rounds.csv"), LIST)) == 84
+    assert error_codes(file(replace(CUP, games=games + games[30:50]), "no-rounds.csv"), LIST) == ["rows-twice"]
+
+
+def test_an_event_that_was_left_out_stays_out_until_the_officer_says():
+    leave_out = table("decision,event,reason\nleave out event,Club Cup,Fee unpaid")
+    rate(file(with_rounds(CUP, range(1, 6)), "no-colours.csv"), LIST, decisions=leave_out).write(csv="january")
+    again = file(replace(CUP, name="Winter Prize"))
+    report = rate(again, "january", period=None)
+    assert (counted(report), "stays-out" in warnings(report)) == (0, True)
+    assert error_codes(file(FIXED, "report.trf"), "january", period=None) == ["same-games"]
+    report = rate(again, "january", period=None, decisions=answer("corrects event"))
+    assert ratings(report) == once(CUP)
+    report.write(csv="february")
+    assert set(rate(again, "february", period=None).tables["games"]["status"]) == {"already-rated"}
+
+
+def test_one_copy_may_be_left_out_and_the_other_rated():
+    leave_out = table("decision,event,reason\nleave out event,report.trf,A copy")
+    report = rate([file(CUP, "report.trf"), file(CUP)], LIST, decisions=leave_out)
+    assert (counted(report), "copy-left-out" in warnings(report)) == (28, True)
