@@ -33,6 +33,8 @@ class CarriedPlayers(ShownTable):
     birth_year: Shown = Shown(Kind.WHOLE)
     national_id: Shown = Shown(Kind.TEXT)
     check: Shown = Shown(Kind.TEXT)
+    club: Shown = Shown(Kind.TEXT)
+    region: Shown = Shown(Kind.TEXT)
 
 
 class CarriedRatings(ShownTable):
@@ -132,6 +134,8 @@ CARRIED: tuple[type[ShownTable], ...] = (
 )
 # They are all text, so that the fingerprints of format 1 hold without them.
 SINCE_FORMAT_2 = (
+    CarriedPlayers.club,
+    CarriedPlayers.region,
     CarriedEvents.file,
     CarriedDecisions.shown_id,
     CarriedDecisions.shown_federation,

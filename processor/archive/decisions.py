@@ -1,12 +1,10 @@
 """Reads the officer's recorded answers."""
 
-import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 from processor.loaders.cells.dates import readings
@@ -22,7 +20,7 @@ from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.model.report.fields import Kind, Shown
 from processor.model.report.tables import DecisionRows
-from processor.text.csv_text import guarded, unguarded
+from processor.text.csv_text import csv_bytes, unguarded
 from processor.text.language import everywhere
 from processor.text.names import squeezed
 
@@ -66,6 +64,8 @@ _NEEDS: dict[Answer, list[_Cells]] = {
     Answer.CORRECTS_EVENT: [_EVENT],
     Answer.SEPARATE_EVENT: [_EVENT],
     Answer.USE_LIST: [_EVENT],
+    Answer.START_LIST: [(DecisionRows.type,)],
+    Answer.START_FROM_FILES: [(DecisionRows.type,)],
     Answer.RESULT: [_EVENT, _PLAYER, _VALUE, (DecisionRows.round, DecisionRows.opponent)],
     Answer.LEAVE_OUT_EVENT: [_EVENT, _REASON],
     Answer.LEAVE_OUT_GAME: [_EVENT, _PLAYER, _REASON, (DecisionRows.round, DecisionRows.opponent)],
@@ -192,11 +192,9 @@ def _kind(cell: Any) -> Answer:
     raise Unreadable("decision")
 
 
-def write_decisions(decisions: Iterable[Decision], path: Path) -> None:
-    """As CSV, in the words of no one language."""
+def decisions_csv(decisions: Iterable[Decision]) -> bytes:
+    """In the words of no one language."""
     columns = [*DecisionRows.shown(), QuestionsTable.period]
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow([*(column.name for column in columns), f"(format {DECISIONS_FORMAT})"])
-        for row in map(QuestionsTable.row_of, decisions):
-            writer.writerow([*(guarded(str(row[column] or "")) for column in columns), ""])
+    rows = [[*(column.name for column in columns), f"(format {DECISIONS_FORMAT})"]]
+    rows += [[*(str(row[column] or "") for column in columns), ""] for row in map(QuestionsTable.row_of, decisions)]
+    return csv_bytes(rows)

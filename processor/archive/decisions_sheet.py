@@ -7,7 +7,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from processor.archive.decisions import DECISIONS_FORMAT, QuestionsTable
-from processor.model.decisions import LASTING, Answer, Decision, Question
+from processor.model.decisions import Answer, Decision, Question
 from processor.model.months import Month
 from processor.model.problems import Problem, Severity
 from processor.model.report.fields import Shown
@@ -32,9 +32,10 @@ def _question_row(problem: Problem, question: Question, period: Month | None, sa
         QuestionsTable.id: question.id,
         QuestionsTable.event: question.event,
         QuestionsTable.number: question.number or None,
+        QuestionsTable.type: question.type,
         QuestionsTable.question: problem_message(problem, say),
         QuestionsTable.candidates: "\n".join(map(labelled, question.candidates)),
-        QuestionsTable.period: "" if question.answers[0] in LASTING else str(period or ""),
+        QuestionsTable.period: str(period or ""),
     }
     if likeliest := question.suggestion:
         row[QuestionsTable.suggestion] = likeliest.kind.value

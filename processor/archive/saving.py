@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from processor.archive.carry_out import carry_over
-from processor.archive.carry_tables import CARRY_OVER, CarriedAbout, CarriedDecisions, CarriedEvents
+from processor.archive.carry_tables import CARRY_OVER, CarriedAbout, CarriedDecisions, CarriedEvents, CarriedPlayers
 from processor.model.places import Where
 from processor.model.problems import Problem, refusal
 from processor.model.report.fields import ShownTable
@@ -19,7 +19,13 @@ from processor.writers.fide_text import write_fide_list
 from processor.writers.findings import problems_table, reading_tables
 
 _TELLING_COLUMNS = 14
-_FIRST_RELEASED: dict[type[ShownTable], int] = {ProblemsTable: 5, CarriedEvents: 10, CarriedDecisions: 11}  # columns
+# How many columns these had at first.
+_FIRST_RELEASED: dict[type[ShownTable], int] = {
+    ProblemsTable: 5,
+    CarriedPlayers: 8,
+    CarriedEvents: 10,
+    CarriedDecisions: 11,
+}
 _OUR_TABLES: dict[str, type[ShownTable]] = {table.file_stem: table for table in (*READING_TABLES, *CARRY_OVER)}
 
 

@@ -1,12 +1,14 @@
 """One player's calculation, as a stored report has it."""
 
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from processor.archive.carry_tables import CarriedDecisions, CarriedPending, CarriedPlayers, CarriedRatings
 from processor.archive.stored import Stored
 from processor.model.codes import TYPES
 from processor.model.decisions import Answer
-from processor.model.report.fields import Shown, ShownTable, filled
+from processor.model.months import Month
+from processor.model.report.fields import ShownTable, filled
+from processor.model.report.month import RuleNumbers
 from processor.model.report.statement import Listing, Statement
 from processor.model.report.tables import (
     ChangesTable,
@@ -18,6 +20,16 @@ from processor.model.report.tables import (
 )
 
 _Table = TypeVar("_Table", bound=ShownTable)
+# Each has the columns `id` and `type`.
+STATEMENT_TABLES: tuple[type[ShownTable], ...] = (
+    GamesTable,
+    ChangesTable,
+    FirstRatingsTable,
+    FirstGamesTable,
+    PendingTable,
+    CarriedPending,
+    CarriedRatings,
+)
 
 
 def names_by_id(stored: Stored) -> dict[str, str]:
@@ -39,26 +51,35 @@ def former_ids(stored: Stored, player_id: str) -> list[str]:
     return [old for old, new in merged_ids(stored).items() if new == player_id]
 
 
+class RowsOf(Protocol):
+    """One player's rows of a table, with codes in place of words."""
+
+    def __call__(self, kind: type[_Table], /) -> _Table: ...
+
+
 def stored_statements(stored: Stored, player_id: str) -> list[Statement]:
+    def rows_of(kind: type[_Table]) -> _Table:
+        everyone = stored.table(kind)
+        return stored.in_codes(everyone.rows(everyone[PlayerTable.id] == player_id))
+
+    return statements_from(rows_of, stored.period, {kind: stored.rule_numbers(kind) for kind in TYPES})
+
+
+def statements_from(rows_of: RowsOf, period: Month, rule_numbers: dict[str, RuleNumbers]) -> list[Statement]:
     """One for each type."""
 
-    def rows(table: type[_Table], id_column: Shown, type_column: Shown) -> dict[str, _Table]:
-        everyone = stored.table(table)
-        own = stored.in_codes(everyone.rows(everyone[id_column] == player_id))
-        return {kind: own.rows(own[type_column] == kind) for kind in TYPES}
+    def by_type(table: type[_Table]) -> dict[str, _Table]:
+        own = rows_of(table)
+        return {kind: own.rows(own[PlayerTable.type] == kind) for kind in TYPES}
 
-    games = rows(GamesTable, GamesTable.id, GamesTable.type)
-    changes = rows(ChangesTable, PlayerTable.id, PlayerTable.type)
-    firsts = rows(FirstRatingsTable, PlayerTable.id, PlayerTable.type)
-    first_games = rows(FirstGamesTable, PlayerTable.id, PlayerTable.type)
-    pending = rows(PendingTable, PlayerTable.id, PlayerTable.type)
-    waiting = rows(CarriedPending, CarriedPending.id, CarriedPending.type)
-    ratings = rows(CarriedRatings, CarriedRatings.id, CarriedRatings.type)
+    games, changes, firsts = by_type(GamesTable), by_type(ChangesTable), by_type(FirstRatingsTable)
+    first_games, pending = by_type(FirstGamesTable), by_type(PendingTable)
+    waiting, ratings = by_type(CarriedPending), by_type(CarriedRatings)
     return [
         Statement(
             type=kind,
-            period=stored.period,
-            rule_numbers=stored.rule_numbers(kind),
+            period=period,
+            rule_numbers=rule_numbers[kind],
             games=games[kind],
             change=changes[kind],
             first_rating=firsts[kind],

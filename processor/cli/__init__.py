@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from processor.cli import month, player, reports, starters
+from processor.cli import folder, month, player, reports, starters
 from processor.version import __version__
 
 
@@ -55,14 +55,18 @@ def main() -> None:
 
     \b
     Example:
+      rating-processor app
       rating-processor demo
       rating-processor rate december --list list.xlsx -o january.xlsx
     """
 
 
 for command in (
+    folder.app,
     month.rate,
     month.check,
+    folder.init,
+    folder.status,
     month.replay,
     reports.explain,
     reports.compare,

@@ -3,7 +3,6 @@
 import codecs
 import gc
 import re
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +13,7 @@ import click
 from processor.model.codes import TYPES
 from processor.model.months import Month
 from processor.model.options import GivenList, Unlisted
-from processor.model.problems import Refusal, refusal, write_refusal
+from processor.model.problems import Refusal, as_refusal
 from processor.resources import languages
 from processor.text.language import Language
 
@@ -61,17 +60,30 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-lang = click.option(
-    "--lang",
-    type=click.Choice(languages(), case_sensitive=False),
-    default="en",
-    help="The language of reports and messages.",
+_LANGUAGE = click.Choice(languages(), case_sensitive=False)
+lang = click.option("--lang", type=_LANGUAGE, default="en", help="The language of reports and messages.")
+folder_lang = click.option(
+    "--lang", type=_LANGUAGE, help="The language of reports and messages. Default: the folder's."
 )
 rules = click.option(
     "--rules", type=PATH, metavar="FILE", help="A federation's own rules file, or 'fide'. Default: the last report's."
 )
+default_type = click.option("--type", type=TYPE, help="The type of events and lists that do not say.")
+lists = click.option(
+    "--list",
+    "lists",
+    multiple=True,
+    metavar="[YYYY-MM=]FILE",
+    callback=_lists,
+    help="A rating list, or an earlier report or CSV folder. May be repeated.",
+)
+unlisted = click.option(
+    "--unlisted",
+    type=click.Choice([own.value for own in Unlisted], case_sensitive=False),
+    help="What rated players who are on no list count as.",
+)
 reading = together(
-    click.option("--type", type=TYPE, help="The type of events and lists that do not say."),
+    default_type,
     click.option(
         "--federation",
         metavar="FED",
@@ -80,25 +92,13 @@ reading = together(
     rules,
     click.option("--vocabulary", type=PATH, metavar="FILE", help="More words for headers and labels."),
     click.option("--encoding", callback=_encoding, help="The code page of text that is not Unicode, such as cp1254."),
-    lang,
 )
 rating = together(
-    click.option(
-        "--list",
-        "lists",
-        multiple=True,
-        metavar="[YYYY-MM=]FILE",
-        callback=_lists,
-        help="A rating list, or an earlier report or CSV folder. May be repeated.",
-    ),
+    lists,
     click.option(
         "--start-list", "start_lists", multiple=True, type=TYPE, help="This federation has no list of that type yet."
     ),
-    click.option(
-        "--unlisted",
-        type=click.Choice([own.value for own in Unlisted], case_sensitive=False),
-        help="What rated players who are on no list count as.",
-    ),
+    unlisted,
     click.option("--skip-invalid", is_flag=True, help="Rate the sound events, and name those left out."),
     click.option("--allow-gap", is_flag=True, help="Accept a latest list that is older than last month's."),
     reading,
@@ -115,7 +115,16 @@ one_month = together(
         "--decisions", multiple=True, type=PATH, metavar="FILE", help="The officer's recorded answers. May be repeated."
     ),
     rating,
+    lang,
 )
+
+
+def language_of(folder: Path | None, given: str | None) -> str:
+    from processor.jobs.federation.opened import settings_of
+
+    with speaking(given or "en"):
+        own = settings_of(folder).language if folder else "en"
+    return given or own
 
 
 @contextmanager
@@ -143,15 +152,10 @@ def speaking(code: str, closing: str = "") -> Iterator[Language]:
         try:
             with _collector_paused():
                 yield say
-        except MemoryError:
-            raise refusal("out-of-memory") from None
-        except (BrokenPipeError, Refusal, click.ClickException, click.exceptions.Exit):
+        except (BrokenPipeError, click.ClickException, click.exceptions.Exit):
             raise
-        except OSError as error:
-            raise write_refusal(error, Path(error.filename or "")) from None
         except Exception as error:
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            raise refusal("program-fault", cause=f"{error!r}, {Path(place.filename).name}:{place.lineno}") from None
+            raise as_refusal(error) from None
     except Refusal as refused:
         show_problems(refused.problems, say, everything=True)
         if closing:

@@ -55,10 +55,10 @@ def rate(output: Path | None, folder: Path | None, fide_list: Path | None, **giv
                 except Refusal as unwritten:
                     refused.problems += unwritten.problems
                 raise
-            workbook = output or (None if folder else outputs.default_workbook(report))
+            workbook, replaced = (output, []) if output or folder else outputs.default_workbook(report)
             progress(phrase("progress.writing"))
             outputs.write_report(report, say, workbook=workbook, folder=folder, fide_list=fide_list)
-        terminal.show_problems(report.problems, say)
+        terminal.show_problems([*report.problems, *replaced], say)
         terminal.warn_of_workbook_name(workbook, say)
         written = {"csv": folder, "fide_list": fide_list, "open": workbook}
         terminal.show(
@@ -117,6 +117,7 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
 )
 @click.option("--replace", is_flag=True, help="Replace the published reports that differ. The old ones are kept.")
 @common.rating
+@common.folder_lang
 def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> None:
     """Rate a federation's months in order.
 
@@ -129,8 +130,9 @@ def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> No
       rating-processor replay federation --from 2026-02 --replace
     """
     from processor.cli import terminal
-    from processor.jobs.replay import ReportState, replay_folder
+    from processor.jobs.federation.replay import ReportState, replay_folder
 
+    given["lang"] = common.language_of(folder, given["lang"])
     with common.speaking(given["lang"]) as say:
         with terminal.progress(say) as progress:
             replayed = replay_folder(folder, Options(**given, progress=progress), start, may_replace=replace)

@@ -36,6 +36,7 @@ def explain(player: str, reports: tuple[Path, ...], lang: str) -> None:
 @click.argument("b", type=common.PATH)
 @click.option("-o", "--output", type=common.PATH, metavar="FILE.xlsx", help="Write the differences to a workbook.")
 @common.reading
+@common.lang
 def compare(a: Path, b: Path, output: Path | None, **given: Any) -> None:
     """Set two lists or reports side by side. Exits with 1 if they differ.
 

@@ -10,37 +10,23 @@ from processor.jobs.one_player import Calculation
 from processor.model.options import LonePlayer
 from processor.model.phrase import type_phrase
 from processor.model.report.fields import Kind, Shown, ShownTable
-from processor.model.report.statement import PlayerHistory, Statement
-from processor.model.report.tables import ChangesTable, FirstGamesTable, GamesTable, PlayerTable
+from processor.model.report.statement import (
+    EARLIER_GAME_COLUMNS,
+    GAME_COLUMNS,
+    WORKING_COLUMNS,
+    PlayerHistory,
+    Statement,
+)
+from processor.model.report.tables import ChangesTable, PlayerTable
 from processor.text.figures import number_text
 from processor.text.language import Language
-from processor.text.statement import conclusions, games_by_event, standstill
-
-_WORKING = (
-    GamesTable.opponent_rating,
-    GamesTable.score,
-    GamesTable.difference,
-    GamesTable.expected,
-    GamesTable.k,
-    GamesTable.change,
-    GamesTable.status,
-    GamesTable.note,
-)
-_GAME = (GamesTable.round, GamesTable.opponent_name, *_WORKING, GamesTable.reason)
-_EARLIER_GAME = (
-    FirstGamesTable.period,
-    FirstGamesTable.event,
-    FirstGamesTable.round,
-    FirstGamesTable.opponent_name,
-    FirstGamesTable.opponent_rating,
-    FirstGamesTable.score,
-)
+from processor.text.statement import conclusions, games_by_event, remarks, standstill
 
 
 def _paragraphs(statement: Statement, say: Language) -> list[list[str]]:
-    found = [[title, *table_lines(games, _GAME, say)] for title, games in games_by_event(statement, say)]
+    found = [[title, *table_lines(games, GAME_COLUMNS, say)] for title, games in games_by_event(statement, say)]
     if statement.has_earlier_games:
-        found.append([say("statement.games_so_far"), *table_lines(statement.games_so_far, _EARLIER_GAME, say)])
+        found.append([say("statement.games_so_far"), *table_lines(statement.games_so_far, EARLIER_GAME_COLUMNS, say)])
     return [*found, *conclusions(statement, say), *filter(None, [standstill(statement, say)])]
 
 
@@ -87,13 +73,7 @@ def _figures(statement: Statement) -> list[str]:
 def calculation_lines(name: str, player: LonePlayer, statement: Statement, say: Language) -> list[str]:
     title = _title(statement, say)
     lines = [f"{name}: {title}" if name else title, *_spaced(_paragraphs(statement, say))]
-    if player.other_games:
-        lines.append(say("statement.other_games", count=player.other_games))
-    if not (len(statement.change) or len(statement.first_rating) or len(statement.pending)):
-        rating = player.rating or player.standard_rating
-        key = "statement.no_counted_game" if rating else "statement.no_pending_game"
-        lines += ["", say(key, rating=rating, **statement.rule_numbers)]
-    return lines
+    return lines + _spaced([[own] for own in remarks(player, statement, say)])
 
 
 def _records(table: ShownTable, columns: Iterable[Shown]) -> list[dict[str, Any]]:
@@ -116,7 +96,7 @@ def calculation_json(player: LonePlayer, calculation: Calculation) -> dict[str, 
     else:
         answer = {"type": player.type, "old_rating": player.rating, "games": 0, "k": calculation.listed_k}
         answer |= {"change_exact": 0.0, "change": 0, "new_rating": player.rating}
-    return answer | {"rows": _records(statement.games, _WORKING)}
+    return answer | {"rows": _records(statement.games, WORKING_COLUMNS)}
 
 
 def _first_rating_json(statement: Statement) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from processor.jobs.outputs import protect_report
 from processor.jobs.reading import read_list_file, reading_context
 from processor.loaders.containers.discovery import source_of
 from processor.loaders.context import noting_faults
@@ -127,5 +128,6 @@ def write_comparison(comparison: Comparison, compared: tuple[Path, Path], say: L
     from processor.writers.workbook.differences import write_differences  # openpyxl is slow to import
 
     protect(compared, path)
+    protect_report(path)
     with Output() as output:
         write_differences(comparison.differences, (compared[0].name, compared[1].name), say, output.file(path))

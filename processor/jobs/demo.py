@@ -3,14 +3,34 @@
 import shutil
 from pathlib import Path
 
-from processor.jobs.replay import Replayed, replay_folder
-from processor.model.options import Options
+from processor.archive.federation.folder import FederationFolder
+from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.replay import Leave, Replayed, replay, replay_folder
+from processor.jobs.federation.setting_up import init_folder
+from processor.model.federation import Settings
+from processor.model.options import Options, Progress
 from processor.model.places import Where
 from processor.model.problems import refusal
 from processor.resources import data_path
 
 
 def run_demo(folder: Path, options: Options) -> Replayed:
+    _copy_samples(folder)
+    return replay_folder(folder, options, may_replace=True)
+
+
+def demo_federation(folder: Path, settings: Settings, progress: Progress) -> None:
+    """For the app: the last month is left for the user to publish."""
+    if FederationFolder(folder).settings.exists():
+        return
+    _copy_samples(folder)
+    federation = Federation.at(folder, Options(lang=settings.language, progress=progress))
+    first, *_, last = federation.folder.months()
+    replay(federation, first, last.previous, Leave.REPLACE)
+    init_folder(folder, settings)
+
+
+def _copy_samples(folder: Path) -> None:
     """Samples that are already in the folder are not copied over: the user may have been trying changes."""
     samples = data_path("sample_data")
     in_use = folder.exists() and any(folder.iterdir())
@@ -21,4 +41,3 @@ def run_demo(folder: Path, options: Options) -> Replayed:
         if path.is_file() and not target.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)
-    return replay_folder(folder, options, may_replace=True)

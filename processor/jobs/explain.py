@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from processor.archive.folder import FederationFolder
+from processor.archive.federation.folder import FederationFolder
 from processor.archive.statements import former_ids, merged_ids, names_by_id, stored_statements
 from processor.archive.stored import Stored, is_report_folder
+from processor.jobs.federation.opened import Federation
 from processor.jobs.reading import open_report
 from processor.model.decisions import Person
 from processor.model.options import Options
 from processor.model.problems import refusal
 from processor.model.report.statement import PlayerHistory
 from processor.text.name_index import NameIndex
+from processor.text.similarity import loose_key
 
 _MOST_OFFERED = 10
 
@@ -20,7 +22,7 @@ def explain_player(player: str, paths: Sequence[Path], options: Options) -> Play
     """`player` is an ID, or a name that fits exactly one."""
     opened = (open_report(path, options) for given in paths for path in _reports_in(given))
     reports = sorted(opened, key=lambda stored: stored.period)
-    found = _find(player, reports)
+    found = _find(_by_register(player, paths), reports)
     earlier_ids = former_ids(reports[-1], found.id)
     months = []
     for stored in reports:
@@ -29,6 +31,13 @@ def explain_player(player: str, paths: Sequence[Path], options: Options) -> Play
             stored_statements(stored, next((own for own in (found.id, *earlier_ids) if own in known), found.id))
         )
     return PlayerHistory(found, months)
+
+
+def _by_register(player: str, paths: Sequence[Path]) -> str:
+    """A federation's folder also knows its players' earlier names and IDs."""
+    rows = (own for path in paths if path.is_dir() for own in Federation.at(path).register.values())
+    meant = {own.id for own in rows if loose_key(player) in map(loose_key, (*own.aliases, *own.other_ids))}
+    return meant.pop() if len(meant) == 1 else player
 
 
 def _reports_in(path: Path) -> list[Path]:
@@ -52,6 +61,8 @@ def _find(player: str, reports: list[Stored]) -> Person:
     ids, index = list(known), NameIndex(list(known.values()))
     exact = index.namesakes([player])[player]
     near = exact or [row for group in index.alike([player])[player] for row in group][:_MOST_OFFERED]
+    words = set(loose_key(player).split())
+    near = near or [row for row, key in enumerate(index.keys) if words <= set(key.split())][:_MOST_OFFERED]
     candidates = [Person(known[ids[row]], ids[row]) for row in near]
     if len(exact) == 1:
         return candidates[0]

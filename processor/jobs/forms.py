@@ -5,6 +5,7 @@ from pathlib import Path
 
 from processor.archive.decisions_sheet import add_decisions_sheet
 from processor.jobs.month import Checked
+from processor.jobs.outputs import protect_report
 from processor.jobs.reading import read_decisions_file
 from processor.loaders.containers.discovery import source_of
 from processor.loaders.context import Context, noting_faults
@@ -25,6 +26,7 @@ def write_findings(checked: Checked, say: Language, path: Path) -> None:
     options, inputs = checked.job.options, checked.job.inputs
     named = [*options.events, *options.decisions, *(own.file for own in options.lists)]
     protect([*(own for own in named if isinstance(own, Path) and own.is_file()), *(f.path for f in inputs.files)], path)
+    protect_report(path)
     kept = {replace(decision, where=NOWHERE) for decision in inputs.decisions}
     if any(replace(decision, where=NOWHERE) not in kept for decision in _answers_in(path, checked.job.vocabulary)):
         raise refusal("answers-would-be-lost", Where(str(path)))

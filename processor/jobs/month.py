@@ -16,6 +16,7 @@ from processor.model.resolved import RatedMonth
 from processor.report.month import make_report
 from processor.rules.editions import Rules
 from processor.rules.files import carried_rules, load_rules
+from processor.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,13 @@ class Checked:
 
 def check_month(options: Options, rules: Rules | None = None) -> Checked:
     """The rules are those given here, or in the options, or else those of last month's report."""
-    context = reading_context(options)
-    rules = rules or (load_rules(options.rules_file) if options.rules else None)
-    inputs = read_inputs(options, context)
-    job = Job(options, rules or _rules_carried(inputs), context.vocabulary, inputs)
+    load_rules(options.rules_file)  # a fault in them is told before the files are read
+    return check_inputs(options, read_inputs(options, reading_context(options)), rules)
+
+
+def check_inputs(options: Options, inputs: Inputs, rules: Rules | None = None) -> Checked:
+    rules = rules or (load_rules(options.rules_file) if options.rules else _rules_carried(inputs))
+    job = Job(options, rules, Vocabulary(options.vocabulary), inputs)
     options.progress(phrase("progress.rating"))
     done = with_dates_checked(job)
     if options.skip_invalid:

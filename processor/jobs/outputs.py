@@ -1,13 +1,21 @@
 """A month's results as files, and as the tables of the public API."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
-from processor.archive.folder import report_name
+from processor.archive.federation.content import recorded_inputs
+from processor.archive.federation.folder import report_name
+from processor.archive.federation.kept import free_path
 from processor.archive.saving import Targets, save_problems, save_report
-from processor.model.problems import Problem
+from processor.archive.stored import Stored
+from processor.jobs.reading import open_report
+from processor.model.inputs import Role
+from processor.model.options import Options
+from processor.model.places import Where
+from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import (
     ChangesTable,
@@ -19,13 +27,34 @@ from processor.model.report.tables import (
     ProblemsTable,
 )
 from processor.text.language import Language
+from processor.writers.atomic import write_whole
 from processor.writers.findings import problems_table, reading_tables
 
 _PUBLIC = (ListTable, ChangesTable, FirstRatingsTable, PendingTable, GamesTable, EventsTable, ProblemsTable)
 
 
-def default_workbook(report: MonthReport) -> Path:
-    return Path(report_name(report.period))
+def default_workbook(report: MonthReport) -> tuple[Path, list[Problem]]:
+    """A report of that name that was made from quite other events may be the published one, and is kept."""
+    path, problems = Path(report_name(report.period)), Problems()
+    earlier = _report_at(path)
+    record = recorded_inputs(earlier).items() if earlier else []
+    theirs = {mark for name, (role, checksum) in record if role is Role.EVENTS for mark in (name, checksum)}
+    if theirs and theirs.isdisjoint(mark for file in report.files for mark in (file.name, file.checksum)):
+        write_whole(kept := free_path(Path(), path.name), path.read_bytes())
+        problems.warn("report-replaced", Where(path.name), kept=kept.name)
+    return path, problems.found
+
+
+def _report_at(path: Path | None) -> Stored | None:
+    with suppress(Refusal):
+        return open_report(path, Options()) if path and path.is_file() else None
+    return None
+
+
+def protect_report(path: Path | None) -> None:
+    """Refuses to put any other kind of file in a report's place."""
+    if _report_at(path):
+        raise refusal("output-is-report", Where(str(path)))
 
 
 def write_report(
@@ -36,6 +65,8 @@ def write_report(
     folder: Path | None = None,
     fide_list: Path | None = None,
 ) -> None:
+    if fide_list not in (workbook, None):
+        protect_report(fide_list)
     save_report(report, Targets(workbook, folder, fide_list), say)
 
 

@@ -1,7 +1,9 @@
 """Reads everything that one run is given."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from processor.archive.carry_in import read_report
@@ -21,6 +23,7 @@ from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
 from processor.model.problems import Refusal, refusal
+from processor.text.names import words_of
 from processor.text.vocabulary import Vocabulary
 
 
@@ -58,8 +61,19 @@ def read_decisions_file(source: Source, context: Context) -> list[Decision]:
     return read_decisions(contents, context)
 
 
-def read_inputs(options: Options, context: Context) -> Inputs:
-    return _InputsReader(options, context).read()
+def read_inputs(options: Options, context: Context, passed_over: Sequence[Path] = ()) -> Inputs:
+    reader = _InputsReader(options, context)
+    reader.given_otherwise.update(path.resolve() for path in passed_over)
+    return reader.read()
+
+
+def with_decisions(inputs: Inputs, path: Path, options: Options) -> Inputs:
+    """Adds one more decisions file to what has been read."""
+    context, found = reading_context(options), []
+    source = source_of(path, context)
+    with noting_faults(source, context):
+        found = read_decisions_file(source, context)
+    return replace(inputs, decisions=[*inputs.decisions, *found], problems=(*inputs.problems, *context.problems))
 
 
 class _InputsReader:
@@ -86,11 +100,16 @@ class _InputsReader:
 
         event_files = self.event_files - {file.name for file in self.files if file.role is not Role.EVENTS}
         if not event_files and not self.problems.errors:
-            tell = self.problems.warn if self.lists else self.problems.error
-            tell("no-events")
+            if not self.lists:
+                self.problems.error("no-events")
+            elif self.options.adopt_companions:
+                self.problems.note("quiet-month")
+            else:
+                self.problems.warn("no-events")
         files = sorted(self.files, key=lambda file: list(Role).index(file.role))
         paths = [given.absolute() for given in self.options.events if isinstance(given, Path)]
         folders = {path.name if path.is_dir() else path.parent.name for path in paths}
+        folders.update(*(PurePosixPath(name).parent.parts for name in event_files))
         return Inputs(
             games=games,
             lists=self.lists,
@@ -99,8 +118,17 @@ class _InputsReader:
             event_files=frozenset(event_files),
             lists_sound=lists_sound,
             problems=tuple(self.problems),
-            folders=frozenset(folders.union(*(PurePosixPath(name).parent.parts for name in event_files))),
+            folders={name: month for name in sorted(folders) if (month := self._month_named(name))},
         )
+
+    def _month_named(self, folder: str) -> Month | None:
+        """`2026-03`, `03.2026 list` or `Mart 2026`."""
+        for one, other in pairwise(words_of(folder)):
+            for year, month in ((one, other), (other, one)):
+                number = int(month) if re.fullmatch(r"\d\d", month) else self.context.vocabulary.month(month)
+                if found := Month.parse(f"{year}-{number:02}"):
+                    return found
+        return None
 
     def _is_given_otherwise(self, source: Source) -> bool:
         return source.path is not None and source.path.resolve() in self.given_otherwise
@@ -150,7 +178,7 @@ class _InputsReader:
             source = source_of(given.file, self.context, f"lists[{number}]")
             with noting_faults(source, self.context):
                 lists, file = read_list_file(source, given.month, self.context)
-                self.lists += lists
+                self.lists += [replace(own, adopted=True) for own in lists] if given.found else lists
                 self.files.append(file)
         for contents in self.adopted_lists:
             with noting_faults(contents.source, self.context):

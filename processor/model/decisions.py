@@ -1,6 +1,6 @@
 """The officer's answers, and the questions that ask for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from processor.model.months import Month
@@ -32,6 +32,8 @@ class Answer(StrEnum):
     RATING = "rating"
     K = "k"
     USE_LIST = "use-list"
+    START_LIST = "start-list"
+    START_FROM_FILES = "start-from-files"
 
 
 WHO_IS_IT = (Answer.IS, Answer.NEW_PLAYER, Answer.RATED_PLAYER, Answer.GUEST)
@@ -95,6 +97,7 @@ class Question:
     id: str = ""
     event: str = ""
     number: int = 0
+    type: str = ""
     suggestion: Suggestion | None = None
     # Of a question about a player:
     row: Person | None = None  # as the file shows them
@@ -102,8 +105,8 @@ class Question:
     candidates: tuple[Person, ...] = ()  # the best first
 
     def answered(self, answer: Suggestion) -> Decision:
-        about = answer.id or self.id
-        return Decision(answer.kind, name=self.name, id=about, event=self.event, number=self.number, value=answer.value)
+        about = Decision(answer.kind, name=self.name, event=self.event, number=self.number, type=self.type)
+        return replace(about, id=answer.id or self.id, value=answer.value)
 
 
 @dataclass(frozen=True)

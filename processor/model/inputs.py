@@ -23,6 +23,8 @@ class Players(Table):
     title: Column = Column(TEXT)
     national_id: Column = Column(TEXT, "private: it may be an identity number")
     birth_year: Column = Column(COUNT, "0 if unknown")
+    club: Column = Column(TEXT, "from a list or the register; an event's may be only a team")
+    region: Column = Column(TEXT, "likewise")
 
 
 class Entries(Players):
@@ -238,7 +240,7 @@ class Inputs:
     event_files: frozenset[str] = frozenset()  # by name, readable or not
     lists_sound: bool = True
     problems: tuple[Problem, ...] = ()
-    folders: frozenset[str] = frozenset()  # the names of those that the events came from
+    folders: dict[str, Month] = field(default_factory=dict)  # that the events came from, if named for a month
 
     @property
     def report(self) -> Carried | None:

@@ -1,12 +1,12 @@
 """What one run is asked to do."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
-from processor.model.decisions import Decision
+from processor.model.federation import Register
 from processor.model.months import Month
 from processor.model.phrase import Phrase
 
@@ -41,6 +41,7 @@ Progress = Callable[[Phrase], None]
 class GivenList:
     file: Given
     month: Month | None = None  # as the officer says, whatever the file does
+    found: bool = False  # lying in a federation's folder, and not named as a list
 
 
 def no_progress(_step: Phrase) -> None:
@@ -52,7 +53,6 @@ class Options:
     events: Sequence[Given] = ()
     lists: Sequence[GivenList] = ()
     decisions: Sequence[Given] = ()
-    amendments: Sequence[Decision] = ()  # decisions that are in no file yet
     period: Month | None = None
     type: str | None = None
     start_lists: Sequence[str] = ()
@@ -65,6 +65,7 @@ class Options:
     encoding: str | None = None
     lang: str = "en"
     adopt_companions: bool = False  # use the lists and decisions found among the events, as replay does
+    register: Register = field(default_factory=dict)
     progress: Progress = no_progress
 
     @property

@@ -1,6 +1,7 @@
 """What is wrong with the input, and where. The wording is in the language files, under `[problem]`."""
 
 import errno
+import traceback
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -56,6 +57,18 @@ def write_refusal(error: OSError, target: Path) -> Refusal:
     elif isinstance(error, PermissionError) or error.errno in (errno.EROFS, errno.EBUSY):
         code = "write-denied"
     return refusal(code, Where(str(target)), cause=error.strerror or error)
+
+
+def as_refusal(error: Exception) -> Refusal:
+    """Whatever went wrong, as something that a face can put into words."""
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, MemoryError):
+        return refusal("out-of-memory")
+    if isinstance(error, OSError):
+        return write_refusal(error, Path(error.filename or ""))
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return refusal("program-fault", cause=f"{error!r}, {Path(place.filename).name}:{place.lineno}")
 
 
 @dataclass

@@ -44,6 +44,8 @@ def list_table(view: View) -> ListTable:
             change=whole(change[who], blank=~marked(rated.changes.player, len(published))[who]),
             period=str(view.period),
             guessed=guess_texts(standing.guesses),
+            club=players.club[who],
+            region=players.region[who],
         )
 
     return ListTable.stacked([of_type(kind, rated) for kind, rated in view.by_type.items()])

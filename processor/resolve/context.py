@@ -1,7 +1,9 @@
 """What every step is given once the period is known."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from processor.model.decisions import Answer
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Problems
@@ -16,6 +18,16 @@ class MonthContext:
     rules: Rules
     decisions: Decisions
     problems: Problems
+
+    @cached_property
+    def started(self) -> list[str]:
+        """The types of which the federation may have no list yet."""
+        decided = (own.type for own in self.decisions.having(Answer.START_LIST, Answer.START_FROM_FILES))
+        return [*self.options.start_lists, *decided]
+
+    @cached_property
+    def started_from_files(self) -> list[str]:
+        return [own.type for own in self.decisions.having(Answer.START_FROM_FILES)]
 
     def floor(self, kind: str) -> int:
         return self.rules.of_list(kind, self.period).floor.rating

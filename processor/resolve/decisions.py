@@ -1,5 +1,6 @@
 """Which of the officer's decisions apply to what, and which were used."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -8,8 +9,9 @@ import numpy as np
 
 from processor.model.arrays import Array
 from processor.model.decisions import IS_IT_A_REPEAT, LASTING, WHO_IS_IT, Answer, Decision
+from processor.model.federation import Register
 from processor.model.months import Month
-from processor.model.phrase import phrase
+from processor.model.phrase import phrase, type_phrase
 from processor.model.problems import Problems
 from processor.model.resolved import Event
 from processor.resources import setting
@@ -37,25 +39,42 @@ def about_whom(decision: Decision) -> str:
     return decision.id or name_key(decision.name)
 
 
-def _subject(decision: Decision) -> tuple[object, ...]:
+def subject_of(decision: Decision) -> tuple[object, ...]:
     """Two decisions with one subject cannot both hold."""
     event = squeezed(decision.event)
     if decision.kind in WHO_IS_IT:
         return "who", name_key(decision.name) or decision.id, event, decision.number
     if decision.kind in IS_IT_A_REPEAT:
         return "repeat", event
+    if decision.kind in (Answer.START_LIST, Answer.START_FROM_FILES):
+        return "list", decision.type
     if decision.kind in (Answer.MATCH, Answer.NOT_A_MATCH):
         return "match", event
     return decision.kind, about_whom(decision), event, decision.round, decision.opponent, decision.type
 
 
-def _wording(decision: Decision) -> tuple[object, ...]:
-    return _subject(decision), decision.kind, decision.value
+def _wordings(decision: Decision) -> list[tuple[object, ...]]:
+    """Any one of these tells the same decision again. A correction is the same by its name alone, or its ID."""
+    if decision.kind in (Answer.RATING, Answer.K):
+        return [(decision.kind, own, decision.value) for own in (decision.id, name_key(decision.name)) if own]
+    return [(subject_of(decision), decision.kind, decision.value)]
+
+
+def _gave_rise_to(decision: Decision, carried: Decision) -> bool:
+    """A newcomer is carried as who they became."""
+    if decision.kind in (Answer.NEW_PLAYER, Answer.RATED_PLAYER) and carried.kind is Answer.IS:
+        return carried.id in (decision.id, carried.shown.id) or is_local(carried.id)
+    return (decision.kind, decision.id, decision.value) == (carried.kind, carried.id, carried.value)
 
 
 def described(decision: Decision) -> dict[str, object]:
     about = [part for part in (decision.name, decision.id, decision.event) if part]
-    return {"decision": phrase(f"decision.{decision.kind}"), "about": about}
+    return {"decision": phrase(f"decision.{decision.kind}"), "about": about or type_phrase(decision.type)}
+
+
+def is_local(player_id: str) -> bool:
+    """Of our own making."""
+    return bool(re.fullmatch(r"L\d{9}", player_id))
 
 
 class Decisions:
@@ -71,20 +90,22 @@ class Decisions:
         self.used_up = [decision for decision in carried if decision.kind not in LASTING]
         self.given_again: dict[Decision, Month] = {}  # about an event, with the list that used it before
         self.used: dict[Decision, Decision] = {}  # as given, and as it is to be carried over
-        by_subject = {_subject(decision): decision for decision in carried if decision.kind in LASTING}
+        by_subject = {subject_of(decision): decision for decision in carried if decision.kind in LASTING}
         for decision in self._of_this_month(new, period, problems):
-            other = by_subject.get(_subject(decision), decision)
+            other = by_subject.get(subject_of(decision), decision)
+            if other.carried_over and decision.period != period and _gave_rise_to(decision, other):
+                continue  # last month's file, passed again: it says nothing about this month's rows
             agree = (other.kind, other.id, other.value) == (decision.kind, decision.id, decision.value)
             if not (agree or other.carried_over):
                 problems.error("decisions-conflict", decision.where, other=other.where.place)
-            by_subject[_subject(decision)] = decision
+            by_subject[subject_of(decision)] = decision
         self.current = list(by_subject.values())
         self.aliases = {decision.id: decision for decision in self.having(Answer.SAME_PERSON)}
 
     def _of_this_month(self, new: Iterable[Decision], period: Month | None, problems: Problems) -> Iterator[Decision]:
-        used_on = {_wording(decision): decision.since for decision in self.used_up}
+        used_on = {wording: decision.since for decision in self.used_up for wording in _wordings(decision)}
         for decision in new:
-            earlier = used_on.get(_wording(decision))
+            earlier = next(filter(None, map(used_on.get, _wordings(decision))), None)
             if decision.kind in LASTING or period is None or decision.period == period:
                 yield decision
             elif decision.period:
@@ -102,6 +123,14 @@ class Decisions:
 
     def use(self, decision: Decision, lasting: Decision | None = None) -> None:
         self.used[decision] = lasting or self.used.get(decision, decision)
+
+    def take_in(self, register: Register) -> None:
+        """The IDs that it gives to one player. They are used and carried like decisions, and never stale."""
+        for own in register.values():
+            for other in own.other_ids:
+                self.aliases.setdefault(other, Decision(Answer.SAME_PERSON, id=other, value=own.id))
+            if own.id in self.aliases and self.aliases[own.id].value in own.other_ids:
+                del self.aliases[own.id]  # the register says which stays
 
     def link(self, old_id: str, new_id: str) -> None:
         """One of our own IDs gives way to the player's real one."""
@@ -143,6 +172,8 @@ class Decisions:
             return ids, np.zeros(len(ids), bool)
         kept, replaced = ids.copy(), np.fromiter(map(self.aliases.__contains__, ids), bool, len(ids))
         for row in np.flatnonzero(replaced).tolist():
-            self.use(self.aliases[ids[row]])
+            if (decision := self.aliases[ids[row]]) not in self.used and decision not in self.current:
+                self.current.append(decision)
+            self.use(decision)
             kept[row] = self.kept_id(ids[row])
         return kept, replaced

@@ -48,9 +48,9 @@ class Resolution:
 def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabulary, trial: Trial) -> Resolution:
     problems, report = Problems(list(inputs.problems)), inputs.report
     stated = stated_period(inputs.lists, options)
-    decisions = Decisions(
-        report.decisions if report else [], [*inputs.decisions, *options.amendments], stated, problems
-    )
+    decisions = Decisions(report.decisions if report else [], inputs.decisions, stated, problems)
+
+    decisions.take_in(options.register)
 
     ruled = apply_rulings(inputs.games.events, decisions, trial.skipped)
     readings, doubts = choose_readings(ruled, inputs.games, stated, rules)
@@ -82,7 +82,7 @@ def _resolve_games(schedule: Schedule, known: Known, report: Carried | None, con
     identified = identify(schedule, known, context)
     games = seat_players(schedule, identified.field, context)
     ask_who_is_who(identified, games)
-    field = with_details(identified.field, schedule.events, known, context.problems)
+    field = with_details(identified.field, schedule.events, known, context)
     sendings = gather(schedule.events, games, field, known, memory, context)
     settled = settle_repeats(schedule.events, games, field, sendings, memory, context)
     check_games(settled.events, settled.games, field, context.problems)

@@ -34,12 +34,17 @@ def open_lists(settled: Settled, field: Field, known: Known, joins: Array, conte
     lists = {kind: {month: own.padded(size) for month, own in months.items()} for kind, months in known.lists.items()}
     if not has_lists:
         lists = _lists_from_events(settled, field, printed, context)
-    for kind in options.start_lists or ([] if lists else [STANDARD]):
+    for decision in context.decisions.having(Answer.START_LIST, Answer.START_FROM_FILES):
+        if decision.type not in known.lists:
+            context.decisions.use(decision)
+    for kind in context.started or ([] if lists else [STANDARD]):
         lists.setdefault(kind, {context.period.previous: Listed.blank(size)})
 
     placer = _Placer(settled, field, lists, context)
     if has_lists:
-        placer.admit(joins | all_join, joins, started=[kind for kind in lists if kind not in known.lists])
+        started = [kind for kind in lists if kind not in known.lists]
+        from_files = np.isin(placer.types, [kind for kind in started if kind in context.started_from_files])
+        placer.admit(joins | from_files | all_join, joins, started)
     decided_k: dict[str, dict[int, int]] = {}
     for decision in context.decisions.having(Answer.RATING, Answer.K):
         kind = decision.type or (next(iter(lists)) if len(lists) == 1 else STANDARD)

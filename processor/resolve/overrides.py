@@ -23,13 +23,27 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
             decisions.use(decision)
         if any(decision.kind is Answer.LEAVE_OUT_EVENT for decision in said):
             continue
-        if supplied.adopted and not (said or supplied.from_fide) and (partial := _as_part_of(kept, supplied, context)):
+        if (
+            supplied.adopted
+            and not (said or supplied.from_fide or supplied.carried)
+            and (partial := _as_part_of(kept, supplied, context))
+        ):
             answers = (Answer.LEAVE_OUT_EVENT, Answer.USE_LIST)
             ask = Question(answers, event=supplied.file, suggestion=Suggestion(Answer.LEAVE_OUT_EVENT))
             context.problems.error("partial-list", Where(supplied.file), ask, count=partial[0], listed=partial[1])
         else:
             kept.append(supplied)
     return kept
+
+
+def _overrules(earlier: list[tuple[SuppliedList, ListPart]], supplied: SuppliedList, part: ListPart) -> bool:
+    theirs = dict(zip(supplied.players.id[part.rows], part.facts.rating, strict=True))
+    return any(
+        theirs.get(player, rating) != rating
+        for own, other in earlier
+        if part.month in (None, other.month) or other.month is None
+        for player, rating in zip(own.players.id[other.rows], other.facts.rating, strict=True)
+    )
 
 
 def _as_part_of(earlier: list[SuppliedList], supplied: SuppliedList, context: MonthContext) -> tuple[int, int] | None:
@@ -46,6 +60,8 @@ def _as_part_of(earlier: list[SuppliedList], supplied: SuppliedList, context: Mo
     for part in [part for part in supplied.parts if part.facts.has(Listed.rating) and before]:
         of_type = [pair for pair in before if type_of(pair[1]) == type_of(part)] or before
         known = rated(*max(of_type, key=lambda pair: (pair[1].month or context.period.previous, len(pair[1].rows))))
+        if not any(own.carried for own in earlier) and not _overrules(of_type, supplied, part):
+            continue  # a federation may well open with several lists
         own_ids = np.unique(supplied.players.id[part.rows])
         count = int(np.count_nonzero(positions(own_ids, known) >= 0))
         if 100 * count < setting("carry_over", "complete_percent") * len(known):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from processor.model.codes import STANDARD, TYPES
+from processor.model.decisions import Answer, Question
 from processor.model.inputs import Carried, Inputs, SuppliedList
 from processor.model.months import Month
 from processor.model.options import Options
@@ -44,9 +45,10 @@ def settle_period(inputs: Inputs, events: list[Event], options: Options, problem
 
 def _check_not_later(inputs: Inputs, events: list[Event], period: Month, problems: Problems) -> None:
     """Given an old report, a later month's games would make a list that has been published already."""
-    if folder := max((month for month in map(Month.parse, inputs.folders) if month and month > period), default=None):
-        problems.error("folder-after-list", Where(str(folder)), month=folder, period=period, previous=folder.previous)
-        return
+    for folder, month in inputs.folders.items():
+        if month > period:
+            problems.error("folder-after-list", Where(folder), month=month, period=period, previous=month.previous)
+            return
     for event in events:
         if event.start and event.start >= period.first_day and not event.left_out:
             details = {"start": event.start, "period": period, "wanted": Month.of(event.start)}
@@ -59,14 +61,15 @@ def check_lists_exist(
     """`untyped` are the lists that were only taken to be standard."""
     played = {kind: [event for event in events if event.type == kind and not event.left_out] for kind in TYPES}
     for kind, own in played.items():
-        if own and kind not in listed and kind not in context.options.start_lists:
+        if own and kind not in listed and kind not in context.started:
             where = own[0].where.within(*(event.number for event in own))
             names = [event.name for event in own]
             details = {"type": type_phrase(kind), "code": kind, "names": names}
             if untyped:
                 context.problems.error("list-type-unknown", where, file=untyped[0], **details)
             else:
-                context.problems.error("no-list-of-type", where, **details)
+                ask = Question((Answer.START_FROM_FILES, Answer.START_LIST), type=kind)
+                context.problems.error("no-list-of-type", where, ask, **details)
     if STANDARD not in listed and any(own for kind, own in played.items() if kind != STANDARD):
         if report:
             context.problems.note("no-standard-list")

@@ -17,10 +17,13 @@ def settle_publication(field: Field, sides: Sides, report: Carried | None, conte
     known, own, problems = ~field.guest, field.players.federation, context.problems
     if federation in ("", ALL_FEDERATIONS):
         return Publication("", known, known)
-    published = known & ((own == federation) | (own == ""))
+    published, unknown = known & ((own == federation) | (own == "")), known & (own == "")
+    # A folder's code, or last month's, may go with a list that has no such column.
+    is_standing = context.options.adopt_companions or not context.options.federation
     if not (own == federation).any():
-        problems.error("federation-unknown", federation=federation)
-    elif (unknown := known & (own == "")).any():
+        if not is_standing or 2 * unknown.sum() < known.sum():
+            problems.error("federation-unknown", federation=federation)
+    elif unknown.any():
         problems.warn("federation-blank", federation=federation, names=sorted(field.players.name[unknown]))
     others = np.count_nonzero(known & ~published)
     if others <= setting("carry_over", "other_federations"):

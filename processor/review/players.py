@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from processor.model.arrays import Array, groups, smallest, total
-from processor.model.codes import Note
+from processor.model.codes import NOT_GIVEN, Guess, Note
 from processor.model.decisions import Answer
 from processor.model.months import day_number
 from processor.model.phrase import type_phrase
@@ -36,7 +36,19 @@ def check_players(month: RatedMonth, problems: Problems) -> None:
             _tell_of_unrated_guests(month, unrated, problems)
     for fact, players in guessed.items():
         if players:
-            problems.warn(f"k-guessed-{fact.replace('_', '-')}", names=named(players))
+            tell = problems.note if players <= _played_before(month) else problems.warn
+            tell(f"k-guessed-{fact.replace('_', '-')}", names=named(players))
+
+
+def _played_before(month: RatedMonth) -> set[int]:
+    """Under one of our own reports, which will have told of any guess about them; a junior's may be new."""
+    found: set[int] = set()
+    for kind, rated in month.by_type.items():
+        lists, changes = month.resolved.opening.lists[kind], rated.changes
+        guesses = lists[max(lists)].guesses[changes.player]
+        has_played = (guesses != NOT_GIVEN) & (guesses & Guess.LAST_GAME.value == 0)
+        found.update(changes.player[has_played & (month.resolved.opening.birth_year[changes.player] == 0)].tolist())
+    return found
 
 
 def _tell_of_unrated_guests(month: RatedMonth, guests: Array, problems: Problems) -> None:

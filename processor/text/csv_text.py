@@ -1,6 +1,9 @@
 """Keeps users' text from running as a formula when a CSV file is opened in a spreadsheet, and undoes it exactly."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 
 _RISKY = re.compile(r"'*[=+\-@\t\r]")
 
@@ -11,3 +14,10 @@ def guarded(value: str) -> str:
 
 def unguarded(value: str) -> str:
     return value[1:] if value[:1] == "'" and _RISKY.match(value) else value
+
+
+def csv_bytes(rows: Iterable[Iterable[str]], separator: str = ",") -> bytes:
+    """A small table, as UTF-8 that Excel opens rightly."""
+    text = io.StringIO(newline="")
+    csv.writer(text, delimiter=separator).writerows(map(guarded, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", "replace")

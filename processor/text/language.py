@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from processor.model.decisions import Answer, Decision, Person
+from processor.model.months import Month
 from processor.model.phrase import Phrase
 from processor.resources import config, languages
 
@@ -34,15 +35,21 @@ def labelled(person: Person) -> str:
 class Language:
     code: str = "en"
     most_named: int = 400  # a longer list of names ends in "and N more"; an Excel cell holds 32,767 characters
+    in_app: bool = False  # then a section such as [app_problem] has the last word, and speaks of buttons
 
     def __call__(self, key: str, /, **details: Any) -> str:
-        return texts(self.code)[key].format(**{name: self.show(value) for name, value in details.items()})
+        words = texts(self.code)
+        if self.in_app and f"app_{key}" in words:
+            key = f"app_{key}"
+        return words[key].format(**{name: self.show(value) for name, value in details.items()})
 
     def show(self, value: object) -> str:
         if isinstance(value, Phrase):
             return self(value.key, **value.details)
         if isinstance(value, Person):
             return labelled(value)
+        if isinstance(value, Month) and self.in_app:
+            return self("format.month", name=self(f"month.{value.first_day.month}"), year=value.year)
         if isinstance(value, Decision):
             return self._decision(value)
         if isinstance(value, date):
@@ -57,6 +64,10 @@ class Language:
         """As it would be typed: the decision, and then each cell under its header."""
         value = self(f"type.{decision.value}") if decision.kind is Answer.TYPE else decision.value
         cells = {"event": decision.event, "name": decision.name, "id": decision.id, "round": decision.round}
-        cells |= {"opponent": decision.opponent, "value": value}
+        cells |= {
+            "opponent": decision.opponent,
+            "type": decision.type and self(f"type.{decision.type}"),
+            "value": value,
+        }
         filled = [f"{self(f'column.{header}')} {cell}" for header, cell in cells.items() if cell]
         return ", ".join([f"“{self(f'decision.{decision.kind}')}”", *filled])

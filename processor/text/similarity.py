@@ -86,9 +86,7 @@ def _is_cut(short: str, whole: str) -> bool:
     if len(short) < setting("matching", "cut_length"):
         return False
     start = squeezed(bare_name(short))
-    return (
-        any(squeezed(spelling).startswith(start) for spelling in (whole, spelt_out(whole))) and len(words_of(short)) > 1
-    )
+    return any(squeezed(spelling).startswith(start) for spelling in (whole, spelt_out(whole)))
 
 
 def _by_words(one: list[str], other: list[str]) -> Likeness:
@@ -130,3 +128,9 @@ def _run_together(short: list[str], long: list[str]) -> bool:
     rest = [word for word in long if word not in short]
     joined = [word for word in short if word not in long]
     return len(rest) == 2 and joined in (["".join(rest)], ["".join(reversed(rest))])
+
+
+def differing_words(name: str, other: str) -> list[tuple[str, bool]]:
+    """Each word of a name, and whether the other name lacks it."""
+    theirs = set(words_of(other))
+    return [(word, bool(other) and not theirs.issuperset(words_of(word))) for word in name.split()]

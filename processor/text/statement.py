@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from processor.model.arrays import groups, split_by
+from processor.model.options import LonePlayer
 from processor.model.report.fields import ShownTable, filled
 from processor.model.report.statement import Statement
 from processor.model.report.tables import GamesTable
@@ -85,3 +86,13 @@ def standstill(statement: Statement, say: Language) -> list[str]:
     key = "statement.not_published" if listing.games else "statement.unchanged"
     sentences = [say(key, rating=listing.rating, k=listing.k)]
     return [*sentences, say("statement.inactive")] if listing.inactive else sentences
+
+
+def remarks(player: LonePlayer, statement: Statement, say: Language) -> list[str]:
+    """What a calculator adds to the statement."""
+    found = [say("statement.other_games", count=player.other_games)] if player.other_games else []
+    if not (len(statement.change) or len(statement.first_rating) or len(statement.pending)):
+        rating = player.rating or player.standard_rating
+        key = "statement.no_counted_game" if rating else "statement.no_pending_game"
+        found.append(say(key, rating=rating, **statement.rule_numbers))
+    return found

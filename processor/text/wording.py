@@ -8,7 +8,7 @@ from processor.text.language import Language
 
 def problem_message(problem: Problem, say: Language) -> str:
     message = say(f"problem.{problem.code}", **problem.details)
-    if problem.is_error and problem.question and (likeliest := problem.question.suggestion):
+    if problem.is_error and not say.in_app and problem.question and (likeliest := problem.question.suggestion):
         message += " " + say(
             "common.likeliest", answer=replace(problem.question.answered(likeliest), name="", event="")
         )

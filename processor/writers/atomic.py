@@ -15,7 +15,7 @@ import filelock
 from processor.model.places import Where
 from processor.model.problems import refusal, write_refusal
 
-_LONGEST_WAIT = 600  # seconds
+_LONGEST_WAIT, BRIEF_WAIT = 600, 5  # seconds
 
 
 def _beside(target: Path, purpose: str) -> Path:
@@ -60,12 +60,12 @@ def refuse_twice(*targets: Path | None) -> None:
 
 
 @contextlib.contextmanager
-def turn_at(target: Path) -> Iterator[None]:
+def turn_at(target: Path, seconds: float | None = None) -> Iterator[None]:
     """Waits until no other run on this computer is working there. The lock is kept out of the user's folders."""
     digest = hashlib.sha256(f"{Path.home()}|{_identity(target)}".encode("utf-8", "replace")).hexdigest()
     lock = filelock.FileLock(Path(tempfile.gettempdir(), f"rating-processor-{digest[:24]}.lock"), is_singleton=True)
     try:
-        lock.acquire(timeout=_LONGEST_WAIT)
+        lock.acquire(timeout=seconds or _LONGEST_WAIT)
     except filelock.Timeout:
         raise refusal("output-busy", Where(str(target))) from None
     try:
@@ -92,6 +92,10 @@ class Output:
 
     def __enter__(self) -> "Output":
         return self
+
+    @property
+    def targets(self) -> list[Path]:
+        return [target for _, target in self._staged]
 
     def file(self, target: Path) -> Path:
         """Where to write what is to become `target`."""
@@ -179,3 +183,8 @@ class Output:
             self._turns.close()
         if isinstance(error, OSError):
             raise write_refusal(error, self._target) from error
+
+
+def write_whole(target: Path, content: bytes) -> None:
+    with Output() as output:
+        output.file(target).write_bytes(content)

@@ -48,9 +48,12 @@ def test_a_failure_in_any_month_leaves_them_all(corrected):
     assert (done.exit_code, "2026-03/broken.xlsx" in done.stderr, files()) == (1, True, before)
 
 
-def test_a_missing_month(corrected):
+def test_a_month_without_a_folder_has_no_events(corrected):
     shutil.rmtree("federation/2026-02")
-    assert "month-missing" in run("replay", "federation").stderr
+    assert run("replay", "federation", "--replace", "--unlisted", "guest").exit_code == 0
+    assert (
+        len(openpyxl.load_workbook("federation/reports/ratings-2026-02.xlsx")["Changes"]["B"]) == 2
+    )  # the header, and a blank
 
 
 def test_it_judges_by_content_and_not_by_bytes(demo):
@@ -100,3 +103,8 @@ def test_a_partial_table_is_a_question(club_folder, answer, rating):
 def test_a_standing_warning_is_told_once(club_folder):
     assert run("replay", "club").stderr.count("[k-guessed-total-games]") == 1
     assert run("replay", "club").stderr == ""
+
+
+def test_an_entry_list_beside_the_opening_list_is_a_question(club_folder):
+    write("club/participants.csv", "id,name,rating,type\n4,Name 4,1555,standard")
+    assert "[partial-list] participants.csv" in run("replay", "club").stderr

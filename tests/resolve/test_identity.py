@@ -117,7 +117,7 @@ def test_a_newcomer_gets_a_stable_id():
 
 @pytest.mark.parametrize("name", ["Kaya, Mehmet", "Demir, Bilge", "Karaca, Bilal"])
 def test_strangers_are_not_offered(name):
-    assert errors(game(name=name, rating=1800), LIST)[["code", "candidates"]].to_numpy().tolist() == [["unlisted", ""]]
+    assert errors(game(name=name, rating=1810), LIST)[["code", "candidates"]].to_numpy().tolist() == [["unlisted", ""]]
 
 
 def test_a_question_has_its_own_columns():
@@ -256,3 +256,23 @@ def test_what_a_decision_overruled_is_not_asked_again():
     shown = game(name="Kaya Eren", birth_year=1909, rating=0)
     rate(shown, LIST, decisions=table("decision,name,id\nis,Kaya Eren,2")).write("january.xlsx")
     assert winner(rate(shown.assign(event="Next"), "january.xlsx", period=None)) == "2"
+
+
+@pytest.mark.parametrize(
+    ("listed", "white"),
+    [
+        ("Schwarzenberger, Maximilian", {"name": "Schwarzenberger,"}),
+        ("Papadimitrakopoulos, Nikos", {"name": "Papadimitrakopou", "rating": 1600}),
+        ("Yilmaz, Mehmet", {"name": "Yilmz, Mehmt", "birth_year": 1985}),
+        ("Smith, Robert", {"name": "Smith, Bob", "rating": 1750}),
+    ],
+)
+def test_a_name_that_is_further_off_is_asked_about_if_anything_else_points_to_it(listed, white):
+    lists = [LIST, table(f'id,name,rating,birth_year\n5,"{listed}",1750,1985')]
+    assert errors(game(**white), lists, unlisted="rated")["candidates"].tolist() == ["5"]
+
+
+@pytest.mark.parametrize("names", [("Bursa A", "Bursa B", "Izmir 1"), ("Ankara Gücü", "Konyaspor", "Moda")])
+def test_more_teams(names):
+    grid = table("No,Name,Rtg,1,2,3\n1,{},1900,*,1,½\n2,{},1800,0,*,1\n3,{},1700,½,0,*".format(*names))
+    assert error_codes(grid, LIST, unlisted="rated") == ["teams-not-players"]

@@ -1,5 +1,7 @@
 """The slips that an officer can make between one month and the next."""
 
+from pathlib import Path
+
 import openpyxl
 import pytest
 
@@ -102,3 +104,29 @@ def test_a_month_in_which_nothing_counted_says_so_first():
 
 def test_the_limit_on_a_text_is_named():
     assert "at most 500 characters" in errors(game(name="x" * 501), LIST)["message"].iloc[0]
+
+
+def test_last_months_answers_say_nothing_about_this_months_rows(january):
+    decisions = table("decision,name\nnew player,Karadas Bilge")
+    report = january(game(name="Karadas Bilge", rating=0), decisions=decisions)
+    adult = game(name="Karadas Bilge", rating=2100, birth_year=1990).assign(event="Next")
+    assert error_codes(adult, report, period=None, decisions=decisions) == ["namesakes"]
+
+
+@pytest.mark.parametrize("name", ["2026_03", "03-2026", "2026-03 list", "Mart 2026"])
+def test_other_spellings_of_a_later_month(name):
+    game(id="2").to_csv(write(f"{name}/games.csv", ""), index=False)
+    assert error_codes(name, {"2026-01": LIST}, period=None) == ["folder-after-list"]
+
+
+def test_a_report_is_not_lost_to_another_kind_of_output_or_other_events():
+    LIST.to_csv("list.csv", index=False)
+    for name, player in (("a.csv", "1"), ("b.csv", "2")):
+        game(id=player).to_csv(name, index=False)
+    month = ["--list", "2025-12=list.csv", "--type", "standard"]
+    assert run("rate", "a.csv", *month).exit_code == 0
+    published = Path("ratings-2026-01.xlsx").read_bytes()
+    for command in (["check", "-o"], ["rate", "--csv", "out", "--fide-list"]):
+        assert "output-is-report" in run(*command, "ratings-2026-01.xlsx", "b.csv", *month).stderr
+    assert "report-replaced" in run("rate", "b.csv", *month).stderr
+    assert Path("ratings-2026-01 (2).xlsx").read_bytes() == published

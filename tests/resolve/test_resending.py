@@ -160,3 +160,58 @@ def test_one_copy_may_be_left_out_and_the_other_rated():
     leave_out = table("decision,event,reason\nleave out event,report.trf,A copy")
     report = rate([file(CUP, "report.trf"), file(CUP)], LIST, decisions=leave_out)
     assert (counted(report), "copy-left-out" in warnings(report)) == (28, True)
+
+
+@pytest.mark.parametrize("kept", ["dates", "rounds", "neither"])
+def test_a_seasons_table_after_a_file_for_each_evening(kept):
+    rng = random.Random(5)
+    evenings = [tournament(rng, name="Friday", start=date(2025, 12, 5) + timedelta(7 * week)) for week in range(4)]
+    rate([file(own, f"{at}-report.trf") for at, own in enumerate(evenings[:3])], LIST).write(csv="january")
+    games = [
+        replace(game, round=game.round + 7 * at, day=own.start if kept == "dates" else None)
+        for at, own in enumerate(evenings)
+        for game in own.games
+    ]
+    season = file(replace(CUP, name="Season", games=games), "games.csv" if kept == "rounds" else "no-rounds.csv")
+    assert counted(rate(season, "january", period=None)) == 28
+
+
+@pytest.mark.parametrize("again", [other_colours, lambda game: replace(game, round=game.round + 7)])
+def test_rows_pasted_again_with_other_colours_or_rounds(again):
+    assert error_codes(
+        file(
+            replace(CUP, games=CUP.games + list(map(again, CUP.games))),
+            "no-rounds.csv" if again is other_colours else "games.csv",
+        ),
+        LIST,
+    ) == ["rows-twice"]
+
+
+@pytest.mark.parametrize(("decision", "right"), [("same event", CUP), ("corrects event", corrected(CUP, 0, 9))])
+def test_rows_pasted_again_with_corrections(decision, right):
+    pasted = file(replace(CUP, games=CUP.games + corrected(CUP, 0, 9).games))
+    assert error_codes(pasted, LIST) == ["rows-twice"]
+    assert ratings(rate(pasted, LIST, decisions=answer(decision, "Club Cup"))) == once(right)
+
+
+def test_events_of_several_cycles_are_not_taken_for_pasted():
+    for seed in range(25):
+        rng = random.Random(seed)
+        games = [game for _ in range(4) for game in tournament(rng).games]
+        assert counted(rate(file(replace(CUP, games=games), "no-rounds.csv"), LIST)) == 112
+
+
+def test_results_typed_for_the_wrong_side(january):
+    games = [replace(game, white=game.black, black=game.white) for game in CUP.games]
+    assert error_codes(file(replace(CUP, games=games)), january, period=None) == ["result-changed"]
+
+
+def test_another_player_in_an_earlier_months_games_needs_that_months_file(january):
+    swap = {"707": "708"}
+    games = [
+        replace(own, white=swap.get(own.white, own.white), black=swap.get(own.black, own.black)) for own in CUP.games
+    ]
+    again = file(replace(CUP, games=games))
+    assert error_codes(again, january, period=None, decisions=answer("corrects event", "Club Cup")) == [
+        "corrects-pairings"
+    ]

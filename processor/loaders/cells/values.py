@@ -115,6 +115,8 @@ class Values:
             Players.id: player_id,
             Players.national_id: player_id,
             Players.name: words,
+            Players.club: words,
+            Players.region: words,
             Players.federation: self.federation,
             Players.sex: self.sex,
             Players.title: self.title,

@@ -94,7 +94,9 @@ class _GameRows:
     def read(self, sides: list[dict[Column, int]], result: int, notes: list[int]) -> None:
         self._read_events()
         white_score, black_score, status = self._read_results(result)
+        errors = len(self.context.problems.errors)
         white, black = (self._read_side(side, columns) for side, columns in zip(SIDES, sides, strict=True))
+        was_unreadable = len(self.context.problems.errors) > errors
         rounds, dates = self._read_rounds(notes)
 
         alone = (white < 0) | (black < 0)
@@ -104,7 +106,9 @@ class _GameRows:
         lost = (unnamed & two_scores & (status == PLAYED)) | ((white < 0) & (black < 0))
         for game in np.flatnonzero(lost).tolist():
             columns = sides[0] if white[game] < 0 else sides[1]
-            self.context.bad_cell(self.at(game, _label_at(columns) or 0), "", "player")
+            label = _label_at(columns) or 0
+            if not (was_unreadable and self.sheet.text(self.rows[game], label)):
+                self.context.bad_cell(self.at(game, label), "", "player")
         swap = white < 0  # the player of a bye is always White
         rows = np.array(self.rows)
         self.into.pairings.add(

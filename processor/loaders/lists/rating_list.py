@@ -92,6 +92,7 @@ def _columns(section: Section) -> tuple[_Placed, _Placed, dict[str, _Placed]]:
         return {column: fields.index(prefix + name) for name, column in _FACTS.items() if prefix + name in fields}
 
     details, plain = player_columns(fields), facts("")
+    details |= {own: fields.index(own.name) for own in (Players.club, Players.region) if own.name in fields}
     if Entries.rating in details:
         plain[Listed.rating] = details.pop(Entries.rating)
     if Players.id not in details and Players.national_id in details:

@@ -32,6 +32,8 @@ class ListTable(PlayerTable):
     change: Shown = Shown(Kind.SIGNED)
     period: Shown = Shown(Kind.MONTH)
     guessed: Shown = Shown(Kind.WORD)
+    club: Shown = Shown(Kind.TEXT)
+    region: Shown = Shown(Kind.TEXT)
 
     @classmethod
     def on_sheet(cls) -> Sequence[Shown]:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from processor.model.decisions import WHO_IS_IT, Answer, Decision
 from processor.model.phrase import Phrase, phrase
-from processor.resolve.decisions import names_event
+from processor.resolve.decisions import is_local, names_event
 from processor.resolve.identity.evidence import Evidence, weight
-from processor.resolve.identity.roster import Roster, is_local, local_id
+from processor.resolve.identity.roster import Roster, local_id
 from processor.resources import setting
 from processor.text.names import name_key, squeezed, without_title
 
@@ -81,7 +81,8 @@ class ByDecision:
             # A guest may since have joined the list, and one with another ID is plainly another visitor.
             if decision.kind is not Answer.GUEST:
                 candidates = () if holder is None else (holder,)
-                roster.doubt(entry, "decision-contradicted", candidates, month=decision.since, conflict=conflict)
+                details = {"month": decision.since, "id": target, "conflict": conflict}
+                roster.doubt(entry, "decision-contradicted", candidates, **details)
         elif decision.kind is Answer.GUEST and decision.carried_over:
             roster.lasting_guests[entry] = decision
         elif decision.kind is Answer.GUEST:

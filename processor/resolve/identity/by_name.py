@@ -8,8 +8,10 @@ from processor.model.arrays import NOBODY
 from processor.model.inputs import Players
 from processor.model.options import Unlisted
 from processor.model.resolved import by_event
+from processor.resolve.decisions import is_local
+from processor.resolve.identity.by_details import ByDetails
 from processor.resolve.identity.evidence import Evidence, Fit, weight
-from processor.resolve.identity.roster import Roster, is_local, local_id
+from processor.resolve.identity.roster import Roster, local_id
 from processor.text.names import name_key, spelt_out, without_title
 from processor.text.similarity import Likeness, loose_key
 
@@ -21,6 +23,7 @@ _MATCHING = (Likeness.SAME, Likeness.PRINTED)
 class ByName:
     def __init__(self, roster: Roster, evidence: Evidence) -> None:
         self.roster, self.evidence, self.entries = roster, evidence, roster.entries
+        self.by_details = ByDetails(roster, evidence)
         self.newcomers: dict[str, list[int]] = defaultdict(list)  # those with an ID, by loose key
 
     def apply(self) -> None:
@@ -86,6 +89,9 @@ class ByName:
         players = [player for group in alike for player in self.evidence.nearest(entry, group)]
         fits = [self.evidence.by_name(entry, own) for own in players if not (has_seat and (event, own) in seated)]
         likely = self.evidence.ranked(fit for fit in fits if fit.score >= weight("ask"))
+        if not likely and self.entries.name[entry]:
+            others = [own for own in self.by_details.candidates(entry) if (event, own) not in seated]
+            likely = [self.evidence.fit(entry, player) for player in others]
         if likely and not self._take(entry, likely[0], likely[1:]):
             self.roster.doubt(entry, "close-name", tuple(fit.player for fit in likely))
         return bool(likely)
@@ -139,16 +145,17 @@ class ByName:
         """The highest that these rows print, if it would count as a rating and no decision gives one; else 0."""
         roster, own = self.roster, self.entries
         about = {*own.id[entries], *map(name_key, own.name[entries])} if self.evidence.corrected else set()
-        if not roster.known.lists or about & self.evidence.corrected:
-            return 0
         events = [roster.event_of(entry) for entry in entries]
+        starts_a_list = any(event.type in roster.context.started_from_files for event in events)
+        if not roster.known.lists or starts_a_list or about & self.evidence.corrected:
+            return 0
         floor = by_event(events, lambda event: roster.context.floor(event.list_type), int)
         counts = (own.rating[entries] >= floor) & (~roster.left_out[entries] | roster.left_out[entries].all())
         return int(np.max(own.rating[entries], where=counts, initial=0))
 
     def _as_unlisted(self, entry: int, player_id: str, rating: int) -> None:
         roster, unlisted = self.roster, self.roster.context.options.unlisted
-        holder = roster.holder(player_id)
+        holder = roster.holder(roster.decisions.kept_id(player_id))
         if holder is not None and holder not in roster.guests:
             roster.add(entry, player_id)
         elif entry in roster.lasting_guests or (rating and unlisted is None and not roster.left_out[entry]):

@@ -6,10 +6,10 @@ import numpy as np
 
 from processor.model.arrays import groups, mapped, split_by
 from processor.model.inputs import Entries, Players
-from processor.model.problems import Problems
 from processor.model.resolved import Event, Field, by_event
 from processor.resolve.context import MonthContext
 from processor.resolve.events import Schedule
+from processor.resolve.identity.register import registered
 from processor.resolve.lists import Known, possible_births
 
 _FROM_EVENTS = (Players.name, Players.federation, Players.sex, Players.title, Players.birth_year)
@@ -33,7 +33,7 @@ def as_understood(schedule: Schedule, known: Known, context: MonthContext) -> En
     return replace(entries, birth_year=born, id=mapped(entries.id, unquoted))
 
 
-def with_details(field: Field, events: list[Event], known: Known, problems: Problems) -> Field:
+def with_details(field: Field, events: list[Event], known: Known, context: MonthContext) -> Field:
     """Fills the players' blank details from the events' files, where those agree."""
     players, listed = field.players.given(), len(known.players)
     live = ~by_event(events, lambda event: event.left_out, bool)[field.entries.event]
@@ -48,7 +48,10 @@ def with_details(field: Field, events: list[Event], known: Known, problems: Prob
             players[column] = field.players[column].copy()
             players[column][who[agreed]] = values[rows[agreed]]
             if column is Players.birth_year and len(taken := who[agreed & (who < listed)]):
-                problems.note("birth-from-event", names=sorted(players.get(Players.name, field.players.name)[taken]))
+                context.problems.note(
+                    "birth-from-event", names=sorted(players.get(Players.name, field.players.name)[taken])
+                )
     # A national ID in an event's file may be an identity number; only the officer's own list may put one on record.
     players[Players.national_id] = np.where(np.arange(len(field.players)) < listed, field.players.national_id, "")
-    return replace(field, players=Players.of_columns(players, len(field.players)))
+    corrected = registered(Players.of_columns(players, len(field.players)), context.options.register)
+    return replace(field, players=corrected.players)

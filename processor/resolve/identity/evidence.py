@@ -13,8 +13,8 @@ from processor.model.inputs import Players
 from processor.model.months import Month, known_month
 from processor.model.phrase import Phrase, phrase
 from processor.model.resolved import by_event
-from processor.resolve.decisions import about_whom
-from processor.resolve.identity.roster import Roster, is_local
+from processor.resolve.decisions import about_whom, is_local
+from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names import name_key
 from processor.text.similarity import Likeness, likeness
@@ -53,6 +53,8 @@ class Evidence:
     def fit(self, entry: int, player: int) -> Fit:
         shown, listed = self.entries.name[entry], self.roster.detail(player, Players.name)
         name = likeness(shown, listed) if shown and listed and shown != listed else Likeness.SAME
+        for other in self.roster.registered.other_names.get(player, []) if shown else []:
+            name = min(name, likeness(shown, other), key=list(Likeness).index)
         clues = [*self._details(entry, player), *self._rating(entry, player)]
         score = weight(name.value) + sum(weight(clue) for clue, _ in clues)
         return Fit(player, name, score, tuple(conflict for _, conflict in clues if conflict))
@@ -90,6 +92,8 @@ class Evidence:
         for column in (Players.birth_year, Players.national_id, Players.federation, Players.sex):
             shown, listed = self.entries[column][entry], self.roster.detail(player, column)
             if not (shown and listed):
+                continue
+            if shown != listed and (player, column) in self.roster.registered.vouched:
                 continue
             if shown != listed:
                 near = column is Players.birth_year and abs(shown - listed) == 1

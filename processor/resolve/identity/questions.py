@@ -113,15 +113,15 @@ class _Asker:
             answers=tuple(kind for kind in WHO_IS_IT if row.rating or kind in (Answer.IS, Answer.NEW_PLAYER)),
             name=row.name,
             id="" if row.name else row.id,
-            suggestion=None if code == "name-twice" else self._likeliest(entry, offered),
+            suggestion=None if code == "name-twice" else self._likeliest(entry, offered, code),
             row=row,
             seen_in=event.name,
             candidates=tuple(self._describe(fit.player, event.type) for fit in offered),
         )
 
-    def _likeliest(self, entry: int, fits: list[Fit]) -> Suggestion | None:
+    def _likeliest(self, entry: int, fits: list[Fit], code: str) -> Suggestion | None:
         """None if it would be the toss of a coin."""
-        if fits and fits[0].score >= weight("ask"):
+        if fits and (fits[0].score >= weight("ask") or code == "close-name"):
             tied = len(fits) > 1 and fits[1].score == fits[0].score
             return None if tied else Suggestion(Answer.IS, self.field.players.id[fits[0].player])
         context, row = self.roster.context, self.roster.row(entry)

@@ -1,13 +1,12 @@
 """The players known so far this month, which entry is which of them, and what is in doubt."""
 
 import hashlib
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, Array, marked
+from processor.model.arrays import NOBODY, Array, marked, objects
 from processor.model.decisions import Decision, Person
 from processor.model.inputs import Entries, Players
 from processor.model.resolved import Event, Field, by_event
@@ -16,6 +15,7 @@ from processor.resolve.context import MonthContext
 from processor.resolve.events import Schedule
 from processor.resolve.games import who_played
 from processor.resolve.identity.details import as_understood
+from processor.resolve.identity.register import registered
 from processor.resolve.lists import Known
 from processor.text.name_index import NameIndex
 from processor.text.names import name_key, without_title
@@ -37,18 +37,16 @@ def local_id(prefix: str, *parts: object) -> str:
     return f"{prefix}{int(digest, 16) % 10**9:09}"
 
 
-def is_local(player_id: str) -> bool:
-    return bool(re.fullmatch(r"L\d{9}", player_id))
-
-
 class Roster:
     def __init__(self, schedule: Schedule, known: Known, context: MonthContext) -> None:
-        self.events, self.known, self.context, self.decisions = schedule.events, known, context, context.decisions
+        self.events, self.context, self.decisions = schedule.events, context, context.decisions
+        self.registered = registered(known.players, context.options.register)
+        self.known = known = replace(known, players=self.registered.players)
         self.entries: Entries = as_understood(schedule, known, context)
         self.own_ids, self.aliased = self.decisions.kept_ids(self.entries.id)
         self.played = who_played(schedule.games, len(self.entries))
         self.left_out = by_event(self.events, lambda event: event.left_out, bool)[self.entries.event]
-        self.index = NameIndex(known.players.name)
+        self.index = NameIndex(known.players.name, self.registered.other_names)
         self.listed = len(known.players)
 
         self.player = np.full(len(self.entries), NOBODY, np.int32)
@@ -89,6 +87,7 @@ class Roster:
 
     def add(self, entry: int, player_id: str, guest: bool = False) -> None:
         """Nobody becomes known by an event that is left out."""
+        player_id = str(self.decisions.kept_ids(objects([player_id]))[0][0])
         if (player := self.holder(player_id)) is None:
             player = self.new_by_id[player_id] = self.listed + len(self.new)
             own = {column: self.entries[column][entry] for column in Players.columns}

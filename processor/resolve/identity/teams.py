@@ -11,7 +11,15 @@ from processor.resources import setting
 from processor.text.names import known_words, words_of
 
 _NUMBERED = re.compile(r"\d+|[ivx]+|[a-f]")
-_FEWEST = 2
+_FEWEST, _MOST_OF_A_TOWN = 2, 3
+
+
+def _has_team_word(words: list[str]) -> bool:
+    return any(word in known_words("teams") or word.endswith("spor") for word in words)
+
+
+def _one_word_each(names: dict[str, list[str]]) -> bool:
+    return 2 * sum(len(words) == 1 for words in names.values()) > len(names)
 
 
 def refuse_teams(roster: Roster) -> set[int]:
@@ -22,11 +30,17 @@ def refuse_teams(roster: Roster) -> set[int]:
     for rows in split_by(entries.event[strangers], strangers):
         event = roster.event_of(rows[0])
         names = {name: words_of(name) for name in entries.name[rows].tolist() if "," not in name}
-        clubs = [name for name, words in names.items() if not known_words("teams").isdisjoint(words)]
+        clubs = [name for name, words in names.items() if _has_team_word(words)]
         numbered = [name for name, words in names.items() if len(words) > 1 and _NUMBERED.fullmatch(words[-1])]
         like_teams = np.count_nonzero(np.isin(entries.name[rows], clubs + numbered))
-        if len(clubs) >= _FEWEST and 100 * like_teams >= setting("matching", "team_percent") * sizes[event.number]:
+        # Bursa A, Bursa B and Izmir 1 are teams; Player 1, Player 2 and Player 3 are not.
+        towns = {tuple(names[name][:-1]) for name in numbered}
+        of_towns = event.origin.mirrored and len(towns) >= max(_FEWEST, len(numbered) / _MOST_OF_A_TOWN)
+        titled = event.origin.mirrored and not known_words("team_events").isdisjoint(words_of(event.name))
+        titled = titled and len(names) == sizes[event.number]
+        enough = 100 * like_teams >= setting("matching", "team_percent") * sizes[event.number]
+        if (enough and (len(clubs) >= _FEWEST or of_towns)) or (titled and (clubs or _one_word_each(names))):
             ask = Question((Answer.LEAVE_OUT_EVENT,), event=event.handle, suggestion=Suggestion(Answer.LEAVE_OUT_EVENT))
-            roster.context.problems.error("teams-not-players", event.where, ask, name=event.name, names=clubs[:3])
+            roster.context.problems.error("teams-not-players", event.where, ask, name=event.name, names=list(names)[:3])
             refused.add(event.number)
     return refused

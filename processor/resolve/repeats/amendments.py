@@ -25,14 +25,12 @@ def amendments(
         decision = Decision(kind, event=event.address or event.name, value=value, reason=source)
         if kind is not Answer.TYPE:
             decision = replace(decision, id=low, opponent=high, round=old.round)
-        return Amendment(Month(old.period), decision)
+        return Amendment(Month(old.period), replace(decision, period=Month(old.period)))
 
     for new, old in overlap.changed:
         if new.status != PLAYED:
             yield about(old, Answer.LEAVE_OUT_GAME)
         else:
             yield about(old, Answer.RESULT, f"{new.low_score / WIN:g}")
-    for _, old in overlap.replaced:
-        yield about(old, Answer.LEAVE_OUT_GAME)
     if new_type:
         yield from dict.fromkeys(about(old, Answer.TYPE, new_type) for _, old in overlap.twins)

@@ -1,6 +1,7 @@
 """What the officer is asked, or told, about repeats."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,11 +13,13 @@ from processor.model.phrase import Phrase, phrase, type_phrase
 from processor.model.problems import Problem, Problems, Severity
 from processor.model.resolved import Event, Field, Games
 from processor.resolve.games import game_at
-from processor.resolve.repeats.sendings import Met, Sending
+from processor.resolve.repeats.pasted import Pasted
+from processor.resolve.repeats.sendings import Met, Sending, evidence_of
 from processor.resolve.repeats.verdicts import Likelihood, Verdict
 from processor.text.names import known_words, words_of
 
 _SCORES = ("0", "½", "1")
+_OFTEN = 5  # an arbiter seldom corrects one result in so many
 
 
 class RepeatWording:
@@ -25,18 +28,35 @@ class RepeatWording:
     ) -> None:
         self.events, self.games, self.field, self.sendings, self.problems = events, games, field, sendings, problems
 
-    def tell_of_pasted(self, event: Event, rows: Array, verdict: Verdict) -> None:
-        where = replace(game_at(self.events, self.games, rows[0]), game=None)
-        ask = Question((Answer.SAME_EVENT, Answer.SEPARATE_EVENT), event=event.handle)
+    @cached_property
+    def _with_rows_in_question(self) -> set[int]:
+        about_players = (own for own in self.problems.errors if own.question and own.question.row)
+        return {number for own in about_players for number in own.where.events}
+
+    def tell_of_pasted(self, event: Event, pasted: Pasted, verdict: Verdict) -> None:
+        where = replace(game_at(self.events, self.games, pasted.rows[0]), game=None)
+        first, last = (game_at(self.events, self.games, row).place for row in (pasted.firsts[0], pasted.rows[-1]))
+        details = {"name": event.name, "count": len(pasted.rows), "last": last, "first": first}
+        ask = Question(
+            IS_IT_A_REPEAT if pasted.changed else (Answer.SAME_EVENT, Answer.SEPARATE_EVENT), event=event.handle
+        )
         if verdict is Verdict.SAME:
-            self.problems.note("rows-rated-once", where, name=event.name, count=len(rows))
+            self.problems.note("rows-rated-once", where, **details)
         elif verdict is Verdict.ASK:
-            ask = replace(ask, suggestion=Suggestion(Answer.SAME_EVENT))
-            self.problems.error("rows-twice", where, ask, name=event.name, count=len(rows))
+            ask = replace(ask, suggestion=Suggestion(Answer.CORRECTS_EVENT if pasted.changed else Answer.SAME_EVENT))
+            self.problems.error("rows-twice", where, ask, **details, changed=pasted.changed)
         else:
-            self.problems.warn("rows-alike", where, ask, name=event.name, count=len(rows))
+            self.problems.warn("rows-alike", where, ask, **details)
+
+    def tell_of_other_pairings(self, event: Event, own: Likelihood) -> None:
+        months = sorted({Month(old.period) for _, old in own.overlap.replaced})
+        self.problems.error(
+            "corrects-pairings", event.where, name=event.name, months=months, differences=self._differences(own)
+        )
 
     def ask(self, event: Event, asked: list[Likelihood]) -> None:
+        if any(own.overlap.replaced for own in asked) and event.number in self._with_rows_in_question:
+            return  # those rows may be all the difference
         changed = [pair for own in asked for pair in own.overlap.changed + own.overlap.replaced]
         shared = sum(len(own.overlap.twins) for own in asked)
         details = {
@@ -47,9 +67,11 @@ class RepeatWording:
             "differences": [difference for own in asked for difference in self._differences(own)],
         }
         this_month = [own.old for own in asked if not self.sendings[own.old].key]
-        if 2 * len(changed) > shared:
-            likeliest: Suggestion | None = Suggestion(Answer.SEPARATE_EVENT)
-        elif this_month and details["differences"]:
+        other_results = sum(len(own.overlap.changed) for own in asked)
+        if _OFTEN * other_results > shared and max(own.odds for own in asked) < evidence_of("certain_odds"):
+            is_reversed = any(own.overlap.evidence_if_reversed > evidence_of("certain_odds") for own in asked)
+            likeliest = None if is_reversed else Suggestion(Answer.SEPARATE_EVENT)
+        elif this_month and changed:
             likeliest = self._by_their_names(event, self.events[this_month[0]])
         else:
             likeliest = Suggestion(Answer.CORRECTS_EVENT if changed else Answer.SAME_EVENT)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from processor.model.arrays import NOBODY
 from processor.model.codes import PLAYED
 from processor.resolve.repeats.sendings import Met, disagreement
@@ -64,6 +66,11 @@ class Overlap:
                 found.append((new, old))
         return found
 
+    @property
+    def evidence_if_reversed(self) -> float:
+        """That every result was typed for the wrong side."""
+        return sum(old.surprise if new.low_score == old.high_score else disagreement() for new, old in self.twins)
+
     def _mostly(self, clash: Callable[[Met, Met], bool]) -> bool:
         return 2 * sum(clash(new, old) for new, old in self.twins) > len(self.twins)
 
@@ -102,9 +109,26 @@ def overlap_of(new: list[Met], old: list[Met]) -> Overlap:
         return free
     marks = [mark for mark in _MARKS if all(mark(game) is not None for game in (*new, *old))]
     ways = [way for mark in marks if (way := _lined_up(new, old, mark)).twins]
+    ways += _within_a_season(new, old)
     # Lining up by result alone would hide a correction behind the same players' other game.
     complete = [way for way in ways if len(way.twins) == len(free.twins) and way.evidence > 0]
     return max(complete or [*ways, free], key=lambda way: way.evidence)
+
+
+def _within_a_season(new: list[Met], old: list[Met]) -> list[Overlap]:
+    """A table of many evenings has each as a stretch of its games. The best stretch, if there is room for several."""
+    short, long = sorted((new, old), key=len)
+    if len(long) < 2 * len(short):
+        return []
+    season = sorted(long, key=lambda game: (game.date, len(game.round), game.round))
+    results = {(game.pair, game.low_score) for game in short}
+    agreed = np.cumsum([0, *((game.pair, game.low_score) in results for game in season)])
+    in_stretch = agreed[len(short) :] - agreed[: -len(short)]
+    # Of stretches that agree equally, one that begins where an evening of this size would.
+    start = int(max(np.flatnonzero(in_stretch == in_stretch.max()), key=lambda at: at % len(short) == 0))
+    stretch = season[start : start + len(short)]
+    best = _lined_up(*((stretch, old) if long is new else (new, stretch)), lambda _: True)
+    return [Overlap(new, old, best.twins, best.evidence - math.log(len(in_stretch)))] if best.twins else []
 
 
 def _lined_up(new: list[Met], old: list[Met], mark: Callable[[Met], Hashable]) -> Overlap:

@@ -1,24 +1,29 @@
 """Rows that stand twice in one event."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from processor.model.arrays import Array, groups, split_by
-from processor.model.codes import PLAYED
-from processor.resolve.repeats.sendings import Meetings, Sendings, evidence_of
+from processor.model.codes import PLAYED, WIN
+from processor.resolve.repeats.sendings import Meetings, Sendings, disagreement, evidence_of
 from processor.resolve.repeats.verdicts import Verdict
 
-_SHORTEST_RUN = 4  # rows; one more for every doubling of the times that two players meet, twice over
+_SHIFTS = 8  # distances between a row and its likes that are tried
+_FEWEST_PAIRS = 3  # a long match is no block
+_EDGE = 2  # rows at either end of a block that may have been corrected
 
 
 @dataclass(frozen=True)
 class Pasted:
     event: int
     rows: Array  # of Games: the later of each two
+    firsts: Array  # and the earlier
     verdict: Verdict  # NAMESAKE if they may well be real
+    changed: int = 0  # results
 
 
 def find_pasted(sendings: Sendings, mirrored: Array) -> Iterator[Pasted]:
@@ -29,42 +34,75 @@ def find_pasted(sendings: Sendings, mirrored: Array) -> Iterator[Pasted]:
     pair, _ = groups(table.sending[rows], table.low[rows].astype(np.int64) << 32 | table.high[rows])
     rows = rows[np.isin(table.sending[rows], table.sending[rows[np.bincount(pair)[pair] > 1]])]
     for own in split_by(table.sending[rows], rows):
-        if found := _in_event(table.rows(own)):
+        games = table.rows(own)
+        pair, _ = groups(games.low, games.high)
+        exact, block = _exact_copies(games, pair), _repeated_block(games, pair)
+        is_plain = exact and exact.verdict is not Verdict.NAMESAKE and (not block or len(block.rows) <= len(exact.rows))
+        if found := exact if is_plain else block or exact:
             yield found
 
 
-def _in_event(games: Meetings) -> Pasted | None:
-    pair, _ = groups(games.low, games.high)
+def _exact_copies(games: Meetings, pair: Array) -> Pasted | None:
+    """Wherever they stand, so long as no two rows are the same but for the result: that would show real games."""
     slot, first_of_slot = groups(pair, games.white, games.round, games.date)
     same, first = groups(slot, games.low_score, games.high_score)
     again = first[same] != np.arange(len(games))
-    if not again.any():
+    if not again.any() or len(first) > len(first_of_slot):
         return None
     times = int(np.bincount(slot).max())
-    if has_other_results := len(first) > len(first_of_slot):
-        again = _in_repeated_runs(same, _SHORTEST_RUN + 2 * int(math.log2(times / 2)))
     odds = float(games.surprise[again].sum()) - math.log(math.comb(times, 2))
-    in_one_round = again.any() and not has_other_results and bool((games.round[again] != "").all())
+    in_one_round = bool((games.round[again] != "").all())
     # Two who play each other again and again are not pasted; nor can a few such rows be told from it.
     few_pairs = len(np.unique(pair[again])) < times - 1 or pair.max() == 0
     meet_once = pair.max() + 1 == len(games) - np.count_nonzero(again)
-
-    if odds >= evidence_of("certain_odds") and not (few_pairs or has_other_results):
+    if odds >= evidence_of("certain_odds") and not few_pairs:
         verdict = Verdict.SAME
     elif in_one_round or (not few_pairs and (odds >= evidence_of("ask_odds") or meet_once)):
         verdict = Verdict.ASK
-    elif has_other_results or pair.max() == 0:
+    elif pair.max() == 0:
         return None
     else:
         verdict = Verdict.NAMESAKE
-    return Pasted(int(games.sending[0]), games.row[again], verdict)
+    return Pasted(int(games.sending[0]), games.row[again], games.row[first[same][again]], verdict)
 
 
-def _in_repeated_runs(values: Array, length: int) -> Array:
-    """Where `length` values in a row have stood in that order before."""
-    found = np.zeros(len(values), bool)
-    if len(values) >= 2 * length:
-        run, first = groups(*np.lib.stride_tricks.sliding_window_view(values, length).T)
-        starts = np.flatnonzero(np.arange(len(run)) - first[run] >= length)
-        found[(starts[:, None] + np.arange(length)).ravel()] = True
-    return found
+def _repeated_block(games: Meetings, pair: Array) -> Pasted | None:
+    """Rows with the players, and nearly all the results, of as many rows further up. Rounds and colours may differ."""
+    best, block, shift = 0.0, np.arange(0), 0
+    for distance in _likely_distances(pair, games.low_score):
+        paired = pair[distance:] == pair[:-distance]
+        agree = games.low_score[distance:] == games.low_score[:-distance]
+        evidence = np.where(paired, np.where(agree, games.surprise[distance:], disagreement()), -len(games))
+        sums = np.concatenate([[0], np.cumsum(evidence)])
+        end = int(np.argmax(sums - np.minimum.accumulate(sums)))
+        start = int(np.argmin(sums[: end + 1]))
+        if sums[end] - sums[start] > best:
+            best, block, shift = sums[end] - sums[start], _with_edges(start, end, paired, distance), distance
+    # Any two meetings of one pair might have begun such a block by chance.
+    chances = sum(math.comb(times, 2) for times in np.bincount(pair).tolist())
+    same_days = (games.date[block + shift] == games.date[block]).all()
+    needed = evidence_of("block_odds" if same_days else "certain_odds_on_other_dates") + math.log(max(chances, 1))
+    if best < needed or len(np.unique(pair[block])) < _FEWEST_PAIRS:
+        return None
+    changed = int(np.count_nonzero(games.low_score[block] != games.low_score[block + shift]))
+    return Pasted(int(games.sending[0]), games.row[block + shift], games.row[block], Verdict.ASK, changed)
+
+
+def _likely_distances(pair: Array, score: Array) -> list[int]:
+    """The commonest, from three rows running to where those three stood before with the same results."""
+    result = pair * (WIN + 1) + score
+    run, _ = groups(result[:-2], result[1:-1], result[2:])
+    order = np.argsort(run, kind="stable")
+    steps = [(order[far:] - order[:-far])[run[order[far:]] == run[order[:-far]]] for far in range(1, _SHIFTS)]
+    return [distance for distance, _ in Counter(np.concatenate(steps).tolist()).most_common(_SHIFTS)]
+
+
+def _with_edges(start: int, end: int, paired: Array, distance: int) -> Array:
+    """A correction in its first or last rows would else be left outside the block."""
+    first, last = start, end
+    while first > 0 and paired[first - 1] and start - first <= _EDGE:
+        first -= 1
+    while last < len(paired) and paired[last] and last - end <= _EDGE:
+        last += 1
+    start, end = (first if start - first <= _EDGE else start), (last if last - end <= _EDGE else end)
+    return np.arange(start, min(end, start + distance))

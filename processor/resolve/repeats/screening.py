@@ -89,16 +89,13 @@ class Screen:
         dated = (self.starts[others] > 0) & (self.starts[new] > 0)
         meets = ~dated | ((self.starts[others] <= self.ends[new]) & (self.starts[new] <= self.ends[others]))
         fresh = others < self.sendings.this_month
-        rivals = {
-            is_near: (max(int(chosen.sum()), 1), int((chosen & fresh).sum()))
-            for is_near, chosen in ((True, covers & meets), (False, covers))
-        }
+        rivals, fresh_rivals = max(int(covers.sum()), 1), int((covers & fresh).sum())
         one_name = (self.names[others] == self.names[new]) | self.unnamed[others] | self.unnamed[new]
         unmarked = int((covers & meets & one_name).sum())
         is_part = 2 * smaller <= np.maximum(sizes[others], sizes[new])
-        telling = net >= evidence_of("ask_odds") + np.log(rivals[False][0]) + disagreement()
+        telling = net >= evidence_of("ask_odds") + np.log(rivals) + disagreement()
         # Those of the same days may be one event by their names or numbers, whatever their results.
-        worth = telling | (is_part & (net > 0)) | (meets & (dated | (net > 0)))
+        worth = telling | (is_part & (net > 0)) | (meets & ((dated & (one_name | (rivals <= _ALWAYS))) | (net > 0)))
         worth[np.argsort(-surprise, kind="stable")[:_ALWAYS]] = True
         for at in np.flatnonzero(worth)[np.lexsort((self.rank[others][worth], -net[worth]))][:_MOST].tolist():
-            yield Contender(int(others[at]), *rivals[bool(meets[at])], unmarked)
+            yield Contender(int(others[at]), rivals, fresh_rivals, unmarked)

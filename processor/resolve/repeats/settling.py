@@ -90,11 +90,12 @@ class _Settler:
         return Settled(self.events, self.keys, games)
 
     def settle_pasted(self, pasted: Pasted) -> None:
-        event, rows = self.events[pasted.event], pasted.rows
+        event = self.events[pasted.event]
+        rows = pasted.firsts if event.rulings.repeat is Answer.CORRECTS_EVENT else pasted.rows
         if event.rulings.repeat is Answer.SEPARATE_EVENT:
             return
         verdict = Verdict.SAME if event.rulings.repeat else pasted.verdict
-        self.wording.tell_of_pasted(event, rows, verdict)
+        self.wording.tell_of_pasted(event, pasted, verdict)
         if verdict is not Verdict.NAMESAKE:
             self.status[rows], self.reason[rows], self.seen[rows] = Status.ALREADY_RATED, event.where.file, True
 
@@ -181,7 +182,9 @@ class _Settler:
             self._join(own)
             new_type = event.type if event.type != theirs.type else ""
             source = f"{self.context.period}/{event.address}"
-            if needed := tuple(amendments(overlap, self.memory, self._number_of, source, new_type)):
+            if overlap.replaced:
+                self.wording.tell_of_other_pairings(event, own)
+            elif needed := tuple(amendments(overlap, self.memory, self._number_of, source, new_type)):
                 self.wording.tell_of_amendments(event, needed)
 
     def _number_of(self, player_id: str) -> int:

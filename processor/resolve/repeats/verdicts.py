@@ -81,7 +81,8 @@ def _pooled(weighed: list[Likelihood]) -> list[Likelihood]:
     """A file for each round says little alone. Several that fit side by side into one table say it together."""
     of_whole = defaultdict(list)
     for at, own in enumerate(weighed):
-        if own.overlap.covers and own.overlap.evidence > 0:
+        sizes = sorted(map(len, (own.overlap.new, own.overlap.old)))
+        if own.overlap.covers and own.overlap.evidence > 0 and sizes[0] < sizes[1]:
             of_whole[own.new if len(own.overlap.new) > len(own.overlap.old) else own.old].append(at)
     pooled = list(weighed)
     for whole, parts in of_whole.items():
@@ -94,7 +95,8 @@ def _pooled(weighed: list[Likelihood]) -> list[Likelihood]:
                 taken |= games
         rivals = max(len(parts), *(weighed[at].contender.rivals for at in parts))
         evidence = sum(weighed[at].overlap.evidence for at in chosen) + max(weighed[at].labels for at in chosen)
-        odds = evidence - math.log(math.comb(rivals, len(chosen)))
+        wholes = max(weighed[at].contender.fresh_rivals for at in parts) - len(chosen)
+        odds = evidence - math.log(math.comb(rivals, len(chosen)) * max(wholes, 1))
         if len(chosen) > 1 and odds >= evidence_of("ask_odds"):
             for at in chosen:
                 pooled[at] = replace(weighed[at], odds=max(odds, weighed[at].odds))
@@ -112,7 +114,8 @@ def _verdict(own: Likelihood, ours: Sending, theirs: Sending) -> Verdict:
     unmarked = unmarked and (likely or own.contender.unmarked_rivals <= 1)
 
     if overlap.changed or overlap.replaced:
-        if likely or (unmarked and same_name and overlap.evidence > 0):
+        is_reversed = overlap.evidence_if_reversed - own.contender.by_chance >= evidence_of("certain_odds")
+        if likely or is_reversed or (unmarked and same_name and overlap.evidence > 0):
             return Verdict.ASK
         if not by_labels or (_other_type(ours, theirs) and not one_number):
             return Verdict.SEPARATE

@@ -3,23 +3,22 @@
 import tempfile
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from pathlib import Path
 
-from processor.archive.content import content_of, is_in_language, recorded_inputs
-from processor.archive.folder import FederationFolder, report_name
+from processor.archive.decisions import decisions_csv
+from processor.archive.federation.content import content_of, is_in_language, other_details, recorded_inputs
+from processor.archive.federation.folder import report_name
+from processor.archive.federation.kept import MonthFolder
 from processor.archive.saving import Targets, save_report
-from processor.archive.stored import Stored, is_report
+from processor.archive.stored import Stored
 from processor.jobs.compare import compare_lists
-from processor.jobs.month import rate_month, stored_rules
-from processor.jobs.reading import open_report, reading_context
-from processor.loaders.containers.discovery import source_of
-from processor.loaders.containers.document import Document
-from processor.loaders.reader import Holds
-from processor.loaders.registry import recognise
+from processor.jobs.federation.opened import Federation
+from processor.jobs.month import rate_month
+from processor.jobs.reading import open_report
 from processor.model.decisions import Decision
 from processor.model.months import Month
-from processor.model.options import GivenList, Options, no_progress
+from processor.model.options import GivenList, Options, Upload, no_progress
 from processor.model.phrase import phrase
 from processor.model.places import Where
 from processor.model.problems import Problem, Problems, Refusal, refusal
@@ -34,10 +33,18 @@ class ReportState(StrEnum):
 
     NEW = "new"
     SAME = "same"
-    RESTATED = "restated"  # the same, but from files that have been saved again, or in another language
+    RESTATED = "restated"  # the same, but for its language, the register's details, or files that were saved again
     DIFFERS = "differs"
     DETAILS = "details"  # it differs, but in no rating
     UNREADABLE = "unreadable"  # the published one
+
+
+class Leave(Enum):
+    """What a replay may do to the reports."""
+
+    LOOK = auto()
+    ADD = auto()
+    REPLACE = auto()
 
 
 _UNCHANGED = (ReportState.SAME, ReportState.RESTATED)
@@ -76,36 +83,53 @@ class Replayed:
 
 
 def replay_folder(path: Path, options: Options, start: Month | None = None, may_replace: bool = False) -> Replayed:
-    """Every report is first made in a temporary folder, so that a failure in any month leaves them all."""
-    folder = FederationFolder(path)
-    months = folder.months(start)
-    with turn_at(path), tempfile.TemporaryDirectory() as scratch:
-        replay = _Replay(folder, replace(options, rules=options.rules or folder.rules), Path(scratch))
-        made = replay.run(months, start or months[0])
-        own_rules = None if options.rules else folder.rules
-        if not may_replace and any(month.state not in (*_UNCHANGED, ReportState.NEW) for month in made):
+    federation = Federation.at(path, options)
+    months = federation.folder.months()
+    if not months or (start and start not in months):
+        raise refusal("no-month-folders", Where(str(path)), month=start or "2026-01")
+    return replay(federation, start or months[0], months[-1], Leave.REPLACE if may_replace else Leave.ADD)
+
+
+def replay(
+    federation: Federation, start: Month, end: Month, leave: Leave, also: dict[Path, bytes] | None = None
+) -> Replayed:
+    """Every report is first made in a temporary folder, so that a failure in any month leaves them all.
+
+    `also` are files to be written together with the reports.
+    """
+    with turn_at(federation.folder.path), tempfile.TemporaryDirectory() as scratch:
+        run = _Replay(federation, Path(scratch))
+        made = run.run(start, end)
+        own_rules = None if federation.given.rules or federation.settings.rules else federation.own_rules
+        would_replace = any(month.state not in (*_UNCHANGED, ReportState.NEW) for month in made)
+        if leave is Leave.LOOK or (would_replace and leave is Leave.ADD):
             return Replayed(made, published=False, rules=own_rules)
-        untouched = (ReportState.SAME,) if may_replace else _UNCHANGED
-        fresh = {month.period: replay.fresh(month.period) for month in made if month.state not in untouched}
-        return Replayed(made, published=True, kept=folder.publish(fresh, replay.amended), rules=own_rules)
+        untouched = (ReportState.SAME,) if leave is Leave.REPLACE else _UNCHANGED
+        fresh = {month.period: run.fresh(month.period) for month in made if month.state not in untouched}
+        amended = {federation.folder.corrections(period): decisions_csv(own) for period, own in run.amended.items()}
+        kept = federation.folder.publish(fresh, amended | (also or {}))
+        for period in fresh:
+            MonthFolder(federation.folder, period).forget_as_published()
+        return Replayed(made, published=True, kept=kept, rules=own_rules)
 
 
 class _Replay:
-    def __init__(self, folder: FederationFolder, options: Options, scratch: Path) -> None:
-        self.folder, self.options, self.scratch = folder, options, scratch
+    def __init__(self, federation: Federation, scratch: Path) -> None:
+        self.federation, self.folder, self.options = federation, federation.folder, federation.given
+        self.scratch = scratch
         self.made: dict[Month, Made] = {}
         self.amended: dict[Month, list[Decision]] = defaultdict(list)
 
     def fresh(self, period: Month) -> Path:
         return self.scratch / report_name(period)
 
-    def run(self, months: list[Month], start: Month) -> list[Made]:
+    def run(self, start: Month, end: Month) -> list[Made]:
         """A sending that corrects an earlier month sends it back to that month."""
-        period = start
-        while period <= months[-1]:
+        period, months = start, self.folder.months()
+        while period <= end:
             self.options.progress(phrase("progress.month", period=period))
             try:
-                self.made[period] = self._make(period, is_first=period == months[0])
+                self.made[period] = self._make(period, is_last=period == months[-1])
                 period = period.next
             except Refusal as refused:
                 period = self._amend(refused, period, months)
@@ -130,37 +154,23 @@ class _Replay:
         is_here = problem.where.file and (self.folder.path / file).exists()
         return replace(problem, where=replace(problem.where, file=file)) if is_here else problem
 
-    def _make(self, period: Month, is_first: bool) -> Made:
-        notes, target = Problems(), self.folder.report(period)
-        if is_first:
-            lists = list(self.options.lists) or _opening_lists(self.folder, self.options, notes)
-        else:
-            lists = [
-                GivenList(
-                    self.fresh(period.previous) if period.previous in self.made else self.folder.report(period.previous)
-                )
-            ]
-        published = self._published(target)
-        options = replace(
-            self.options,
-            period=period,
-            lists=lists,
-            events=[self.folder.events(period)],
-            amendments=[replace(own, period=period) for own in self.amended.get(period, ())],
-            adopt_companions=True,
-            progress=no_progress,
-        )
-        report = rate_month(options, None if options.rules or not published else stored_rules(published))
+    def _make(self, period: Month, is_last: bool) -> Made:
+        federation, notes, target = self.federation, Problems(), self.folder.report(period)
+        is_chained = period.previous in self.made
+        lists = [GivenList(self.fresh(period.previous))] if is_chained else federation.lists_before(period, notes)
+        options = replace(federation.month_options(period, lists), progress=no_progress)
+        if amendments := self.amended.get(period):
+            # Under the name that it will be published with, so that the report's record of its files is true.
+            options = replace(
+                options, decisions=[Upload(self.folder.corrections(period).name, decisions_csv(amendments))]
+            )
+        report = rate_month(options, federation.rules_as_published(period))
         save_report(report, Targets(workbook=self.fresh(period)), Language(options.lang))
-        state, differences = self._against(published, target, self.fresh(period))
+        state, differences = self._against(federation.published(period), target, self.fresh(period))
         problems = [*(self._within(problem, period) for problem in report.problems), *notes]
+        if is_last:
+            problems += federation.register_problems(report.month.resolved.field.players.id)
         return Made(period, target, state, differences, problems, report.summary)
-
-    def _published(self, target: Path) -> Stored | None:
-        try:
-            return open_report(target, self.options)
-        except Refusal:
-            return None
 
     def _against(self, published: Stored | None, target: Path, fresh: Path) -> tuple[ReportState, DifferencesTable]:
         if not published:
@@ -168,29 +178,12 @@ class _Replay:
         made = open_report(fresh, self.options)
         try:
             differences = compare_lists(target, fresh, self.options).differences
-            if len(differences) or content_of(published) != content_of(made):
+            corrected = other_details(published, made)
+            if len(differences) or corrected - {*self.federation.register} or content_of(published) != content_of(made):
                 return ReportState.DIFFERS if len(differences) else ReportState.DETAILS, differences
         except Refusal:
             return ReportState.UNREADABLE, DifferencesTable()
         earlier = report_name(made.period.previous)  # whose bytes may differ, and do not matter
-        one, other = (recorded_inputs(own) | {earlier: ""} for own in (published, made))
-        as_it_was = one == other and is_in_language(published, self.options.lang)
+        one, other = (recorded_inputs(own) | {earlier: None} for own in (published, made))
+        as_it_was = one == other and not corrected and is_in_language(published, self.options.lang)
         return ReportState.SAME if as_it_was else ReportState.RESTATED, differences
-
-
-def _opening_lists(folder: FederationFolder, options: Options, problems: Problems) -> list[GivenList]:
-    """The lists that lie beside the month folders. One whose name begins with a month is that month's."""
-    found, context = [], reading_context(options)
-    for path in folder.loose_files():
-        try:
-            document = Document(source_of(path, context), context)
-            is_list = is_report(document) or bool(recognise(document, context).holding(Holds.RATINGS))
-        except Refusal as refused:
-            is_list = refused.problems[0].code != "no-games"  # a damaged list must stop the run
-        if is_list:
-            found.append(GivenList(path, Month.parse(path.name[: len("2026-01")])))
-        else:
-            problems.warn("replay-passed-over", Where(path.name))
-    if not found:
-        raise refusal("no-opening-list", Where(str(folder.path)))
-    return found

@@ -1,0 +1,1 @@
+"""A federation's folder, and what it keeps."""

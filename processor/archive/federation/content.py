@@ -1,0 +1,56 @@
+"""Whether two reports say the same, whatever their bytes, language or format."""
+
+import re
+
+from processor.archive.carry_tables import (
+    SINCE_FORMAT_2,
+    CarriedHistory,
+    CarriedPending,
+    CarriedPlayers,
+    CarriedRatings,
+    fingerprint,
+)
+from processor.archive.stored import Stored
+from processor.model.inputs import Role
+from processor.model.report.fields import ShownTable
+from processor.model.report.tables import EventsTable, GamesTable
+from processor.text.language import everywhere, texts
+
+_OF_GAMES = (GamesTable.id, GamesTable.opponent_id, GamesTable.score, GamesTable.change, GamesTable.rating)
+_OF_EVENTS = (EventsTable.event, EventsTable.start, EventsTable.end, EventsTable.games, EventsTable.counted)
+
+
+def _rows(table: ShownTable) -> list[str]:
+    return sorted(map(repr, zip(*(table[column].tolist() for column in table.given()), strict=True)))
+
+
+def content_of(stored: Stored) -> object:
+    """All that a reader or a later month relies on, but for the players' details."""
+    figures = [fingerprint(stored.table(kind)) for kind in (CarriedRatings, CarriedHistory, CarriedPending)]
+    games = fingerprint(stored.table(GamesTable, _OF_GAMES))
+    about = [stored.about.get(item) for item in ("federation", "rules_checksum")]
+    return figures, games, _rows(stored.table(EventsTable, _OF_EVENTS)), about
+
+
+def other_details(one: Stored, other: Stored) -> set[str]:
+    """The IDs of the players whose details differ. Format 1 knew no clubs."""
+    columns = [own for own in CarriedPlayers.shown() if own is not CarriedPlayers.check]
+    columns = [own for own in columns if min(one.format, other.format) > 1 or own not in SINCE_FORMAT_2]
+    tables = [stored.table(CarriedPlayers, columns) for stored in (one, other)]
+    ours, theirs = (set(zip(*(own[column].astype(str).tolist() for column in columns), strict=True)) for own in tables)
+    return {row[0] for row in ours ^ theirs}
+
+
+def recorded_inputs(stored: Stored) -> dict[str, tuple[Role, str]]:
+    """The files that a workbook's first sheet says it was made from: what each was used as, and its checksum."""
+    found, roles = {}, {word: role for role in Role for word in everywhere(f"role.{role}")}
+    for sheet in stored.sheets("summary"):
+        for row in range(len(sheet.rows)):
+            label = re.fullmatch(r"(.*) \((.*)\)", sheet.text(row, 0), re.DOTALL)
+            if label and label[2] in roles and re.fullmatch(r"[0-9a-f]{64}", sheet.text(row, 1)):
+                found[label[1]] = roles[label[2]], sheet.text(row, 1)
+    return found
+
+
+def is_in_language(stored: Stored, code: str) -> bool:
+    return stored.title("carry_about") == texts(code)["sheet.carry_about"]

@@ -1,0 +1,101 @@
+"""Where things are in a federation's folder. docs/folder.md shows it."""
+
+import shutil
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from processor.loaders.containers.discovery import is_hidden
+from processor.model.months import Month
+from processor.model.places import Where
+from processor.model.problems import refusal
+from processor.writers.atomic import Output
+
+SETTINGS, RULES, ANSWERS = "federation.toml", "rules.toml", "answers.csv"
+REGISTERS = ("players.csv", "players.xlsx")
+_REPORTS, _REPLACED, _KEPT, _PUBLIC = "reports", "replaced", "kept", "public"
+_NEVER_LISTS = (".md", ".toml", ".png", ".jpg", ".jpeg")
+
+
+def report_name(period: Month) -> str:
+    return f"ratings-{period}.xlsx"
+
+
+@dataclass(frozen=True)
+class FederationFolder:
+    path: Path
+
+    def month_folders(self) -> list[Month]:
+        if not self.path.is_dir():
+            raise refusal("not-found", Where(str(self.path)))
+        return sorted(month for path in self.path.iterdir() if path.is_dir() and (month := Month.parse(path.name)))
+
+    def months(self) -> list[Month]:
+        """From the first folder to the last folder or report. One without a folder is a month without events."""
+        if not (folders := self.month_folders()):
+            return []
+        return list(map(Month, range(folders[0], max([*folders, *self._reports_in(_REPORTS)]) + 1)))
+
+    def events(self, period: Month) -> Path:
+        return self.path / str(period)
+
+    def report(self, period: Month) -> Path:
+        """Where the officer keeps a month's report, or else where it is to go."""
+        paths = [place / report_name(period) for place in (self.path / _REPORTS, self.path, self.events(period))]
+        return next((path for path in paths if path.exists()), paths[0])
+
+    def _reports_in(self, pattern: str) -> list[Month]:
+        found = self.path.glob(f"{pattern}/ratings-*.xlsx")
+        return [month for path in found if (month := Month.parse(path.stem.removeprefix("ratings-")))]
+
+    def reports(self) -> dict[Month, Path]:
+        """The published ones, oldest first."""
+        months = sorted({*self._reports_in("."), *self._reports_in("*")})
+        return {month: self.report(month) for month in months if self.report(month).exists()}
+
+    @property
+    def settings(self) -> Path:
+        return self.path / SETTINGS
+
+    @property
+    def kept(self) -> Path:
+        return self.path / _KEPT
+
+    @property
+    def public(self) -> Path:
+        return self.path / _PUBLIC
+
+    @property
+    def cache(self) -> Path:
+        return self.path / ".cache"
+
+    def loose_files(self) -> list[Path]:
+        """What lies beside the month folders, and may be a list."""
+        ours = {_REPORTS, _KEPT, _PUBLIC, *map(report_name, self.months())}
+        return [
+            path
+            for path in sorted(self.path.iterdir())
+            if path.name not in ours
+            and not (path.is_dir() and Month.parse(path.name))
+            and not is_hidden(path)
+            and path.suffix.lower() not in _NEVER_LISTS
+        ]
+
+    def publish(self, fresh: dict[Month, Path], files: dict[Path, bytes]) -> Path | None:
+        """Puts all these reports and files in place, or none. Gives the folder that keeps the reports replaced."""
+        targets = {self.report(period): path for period, path in fresh.items()}
+        replaced = [target for target in targets if target.exists()]
+        kept = next(path for n in count(1) if not (path := self.path / _REPORTS / _REPLACED / str(n)).exists())
+        with Output() as output:
+            for target, content in files.items():
+                output.file(target).write_bytes(content)
+            for target in replaced:
+                shutil.copyfile(target, output.file(kept / target.name))
+            for target, path in targets.items():
+                shutil.copyfile(path, output.file(target))
+        return kept if replaced else None
+
+    def corrections(self, period: Month) -> Path:
+        """A new file for the decisions by which a later sending corrects this month."""
+        paths = (self.events(period) / f"corrections-{number}.csv" for number in count(1))
+        return next(path for path in paths if not path.exists())

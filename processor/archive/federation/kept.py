@@ -1,0 +1,111 @@
+"""A month's files as the app changes them. Nothing is deleted: what is removed or replaced goes to `kept/`."""
+
+import filecmp
+import re
+import shutil
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from processor.archive.federation.folder import ANSWERS, FederationFolder
+from processor.loaders.containers.discovery import is_hidden
+from processor.model.months import Month
+from processor.writers.atomic import Output
+
+_LONGEST_STEM, _LONGEST_SUFFIX = 80, 10
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_OURS = re.compile(rf"ratings-\d{{4}}-\d\d\.xlsx|{re.escape(ANSWERS)}|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE)
+
+
+def safe_name(given: str) -> str:
+    """A plain, visible name that any system allows, and that means nothing to us."""
+    last = re.split(r"[/\\]", unicodedata.normalize("NFC", given))[-1]
+    printable = "".join("_" if own in '<>:"|?*' or not own.isprintable() else own for own in last)
+    path = PurePosixPath(printable.lstrip(".~$ ").rstrip(". ") or "file")
+    name = path.stem[:_LONGEST_STEM] + path.suffix[:_LONGEST_SUFFIX]
+    return f"_{name}" if _DEVICES.match(name) or _OURS.fullmatch(name) else name
+
+
+def free_path(folder: Path, name: str, planned: Iterable[Path] = ()) -> Path:
+    """`a.xlsx`, or else `a (2).xlsx`. Capitals make no difference on Windows."""
+    path = folder / name
+    taken = {own.name.casefold() for own in (*planned, *(path.parent.iterdir() if path.parent.is_dir() else ()))}
+    names = (path.name if number == 1 else f"{path.stem} ({number}){path.suffix}" for number in count(1))
+    return path.with_name(next(own for own in names if own.casefold() not in taken))
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """By the names that messages give them."""
+    found: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()) if folder.is_dir() else []:
+        if is_hidden(path):
+            continue
+        if path.is_dir():
+            found |= {f"{path.name}/{name}": own for name, own in files_in(path).items() if not path.is_symlink()}
+        else:
+            found[path.name] = path
+    return found
+
+
+@dataclass(frozen=True)
+class MonthFolder:
+    folder: FederationFolder
+    period: Month
+
+    @property
+    def path(self) -> Path:
+        return self.folder.events(self.period)
+
+    @property
+    def _removed(self) -> Path:
+        return self.folder.kept / "removed" / str(self.period)
+
+    @property
+    def as_published(self) -> Path:
+        """A copy of the month from before a correction was begun."""
+        return self.folder.kept / "as-published" / str(self.period)
+
+    def files(self) -> dict[str, Path]:
+        report = self.folder.report(self.period)
+        return {name: path for name, path in files_in(self.path).items() if path != report}
+
+    def removed(self) -> dict[str, Path]:
+        """By `N/name`, where N counts the removals."""
+        return files_in(self._removed)
+
+    def remove(self, name: str) -> None:
+        place = next(path for number in count(1) if not (path := self._removed / str(number)).exists())
+        (place / name).parent.mkdir(parents=True)
+        self.files()[name].rename(place / name)
+
+    def restore(self, key: str) -> Path:
+        target = free_path(self.path, key.partition("/")[2])
+        target.parent.mkdir(parents=True, exist_ok=True)
+        return self.removed()[key].rename(target)
+
+    def keep_as_published(self) -> None:
+        self.forget_as_published()
+        partial = self.as_published.with_name(f".{self.period}")
+        shutil.rmtree(partial, ignore_errors=True)
+        partial.mkdir(parents=True)
+        _copy(self.files(), partial)
+        partial.rename(self.as_published)
+
+    def back_to_published(self) -> None:
+        before = files_in(self.as_published)
+        for name, path in self.files().items():
+            if name not in before or not filecmp.cmp(path, before[name], shallow=False):
+                self.remove(name)
+        _copy({name: path for name, path in before.items() if name not in self.files()}, self.path)
+        self.forget_as_published()
+
+    def forget_as_published(self) -> None:
+        shutil.rmtree(self.as_published, ignore_errors=True)
+
+
+def _copy(files: dict[str, Path], folder: Path) -> None:
+    for name, path in files.items():
+        with Output() as output:
+            shutil.copyfile(path, output.file(folder / name))

@@ -1,0 +1,189 @@
+"""Reads and writes `players.csv` or `players.xlsx`. The officer's own columns and rows stay as they are."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from datetime import date
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from processor.archive.federation.folder import REGISTERS, FederationFolder
+from processor.loaders.cells.values import IMPOSSIBLE, Unreadable, Values, player_id, words
+from processor.loaders.containers.discovery import source_of
+from processor.loaders.containers.document import Document
+from processor.loaders.containers.grid import Sheet, cell_text
+from processor.loaders.context import Context, noting_faults
+from processor.model.federation import Particulars, Register
+from processor.model.phrase import phrase
+from processor.model.places import Where
+from processor.model.problems import refusal
+from processor.text.csv_text import csv_bytes, unguarded
+
+REGISTER_FORMAT = 1
+_COLUMNS = [own.name for own in fields(Particulars)]
+_OF_A_LIST = {"rating", "fide_rating", "standard", "rapid", "blitz", "k", "total_games", "peak"}
+
+
+@dataclass(frozen=True)
+class _RegisterSheet:
+    path: Path
+    sheet: Sheet
+    header: int
+    fields: list[str]
+
+
+def _grid(folder: FederationFolder, context: Context) -> _RegisterSheet | None:
+    """None if there is none. In a folder without settings, a rating list may have that name."""
+    grids = []
+    for path in [path for name in REGISTERS if (path := folder.path / name).is_file()]:
+        source = source_of(path, context)
+        with noting_faults(source, context):
+            grids.append(_with_header(path, list(Document(source, context).sheets()), context))
+    context.problems.stop_on_errors()
+    if not folder.settings.exists():
+        grids = [own for own in grids if {"aliases", "hidden"} & {*own.fields} or not _OF_A_LIST & {*own.fields}]
+    if len(grids) > 1:
+        raise refusal("two-registers", Where(str(folder.path)))
+    return grids[0] if grids else None
+
+
+def _with_header(path: Path, sheets: list[Sheet], context: Context) -> _RegisterSheet:
+    for sheet in sheets:
+        for row, cells in enumerate(sheet.rows):
+            named = list(map(context.vocabulary.column, cells))
+            if "id" in named or _OF_A_LIST & {*named}:
+                return _RegisterSheet(path, sheet, row, named)
+    raise refusal("missing-column", Where(path.name), column=phrase("column.id"))
+
+
+def register_file(folder: FederationFolder, context: Context) -> Path | None:
+    grid = _grid(folder, context)
+    return grid.path if grid else None
+
+
+def read_register(folder: FederationFolder, context: Context) -> Register:
+    if not (grid := _grid(folder, context)):
+        return {}
+    sheet, register = grid.sheet, {}
+    rows: dict[str, int] = {}
+    version = re.search(r"\(format (\d+)\)", " ".join(cell for _, cell in sheet.filled(grid.header)))
+    if version and int(version[1]) > REGISTER_FORMAT:
+        raise refusal("newer-format", sheet.at(grid.header), found=version[1], known=REGISTER_FORMAT)
+    if "id" not in grid.fields:
+        raise refusal("missing-column", sheet.at(grid.header), column=phrase("column.id"))
+    if facts := [sheet.text(grid.header, at) for at, name in enumerate(grid.fields) if name in _OF_A_LIST]:
+        context.problems.warn("register-has-ratings", sheet.at(grid.header), headers=facts)
+    for row in [row for row in range(grid.header + 1, len(sheet.rows)) if sheet.filled(row)]:
+        cells = {name: sheet.cell(row, at) for at, name in enumerate(grid.fields) if name in _COLUMNS}
+        with suppress(Unreadable):  # which has been reported
+            own = particulars(cells, {name: sheet.at(row, grid.fields.index(name)) for name in cells}, context)
+            for used in (own.id, *own.other_ids):
+                if rows.setdefault(used, row) != row:
+                    context.problems.error(
+                        "register-id-twice", sheet.at(row), id=used, other=sheet.at(rows[used]).place
+                    )
+            register[own.id] = own
+    context.problems.stop_on_errors()
+    return register
+
+
+def particulars(cells: dict[str, Any], places: dict[str, Where], context: Context) -> Particulars:
+    """From cells by column name. Raises Unreadable, after reporting the cell."""
+    values = Values(context.vocabulary)
+
+    def birth_year(cell: Any) -> int:
+        if (year := values.birth_year(cell)) == IMPOSSIBLE or year > date.today().year:
+            raise Unreadable("birth_year")
+        return year
+
+    def sex(cell: Any) -> str:
+        if cell_text(cell) and not values.sex(cell):
+            raise Unreadable("sex")
+        return values.sex(cell)
+
+    def own_id(cell: Any) -> str:
+        if not player_id(cell):
+            raise Unreadable("list_id")
+        return player_id(cell)
+
+    parsers: dict[str, Callable[[Any], Any]] = {
+        **dict.fromkeys(("name", "club", "region"), words),
+        "id": own_id,
+        "birth_year": birth_year,
+        "sex": sex,
+        "title": values.title,
+        "federation": values.federation,
+        "fide_id": player_id,
+        "national_id": player_id,
+        "aliases": lambda cell: tuple(filter(None, map(str.strip, words(cell).split(";")))),
+        "hidden": lambda cell: bool(values.inactive(cell)),
+    }
+    found = {}
+    for name, cell in cells.items():
+        try:
+            found[name] = parsers[name](unguarded(cell) if isinstance(cell, str) else cell)
+        except Unreadable as fault:
+            context.bad_cell(places[name], cell, fault.expected)
+            raise
+    return Particulars(**found)
+
+
+def _cells(own: Particulars) -> dict[str, str]:
+    written = {name: str(getattr(own, name) or "") for name in _COLUMNS}
+    return written | {"aliases": "; ".join(own.aliases), "hidden": "yes" if own.hidden else ""}
+
+
+def rewritten(folder: FederationFolder, register: Register, context: Context) -> tuple[Path, bytes]:
+    """The register's file, and what it must hold to say this. Rows that say the same are not touched."""
+    before, grid = read_register(folder, context), _grid(folder, context)
+    path = grid.path if grid else folder.path / REGISTERS[0]
+    if not grid and path.exists():
+        raise refusal("would-overwrite", Where(str(path)))
+    rows = [[unguarded(cell_text(cell)) for cell in cells] for cells in grid.sheet.rows] if grid else [[]]
+    header, named = (grid.header, list(grid.fields)) if grid else (0, [])
+    edits: dict[tuple[int, int], str] = {}
+    for name in [name for name in _COLUMNS if name not in named]:
+        named += [""] * (max(map(len, rows)) - len(named))
+        edits[header, len(named)] = name
+        named.append(name)
+    if not grid:
+        edits[header, len(named)] = f"(format {REGISTER_FORMAT})"
+    at = named.index("id")
+    row_of = {player_id(cells[at]): row for row, cells in enumerate(rows) if row > header and cells[at:]}
+    free = count(len(rows))
+    for player in [own for own in before | register if before.get(own) != register.get(own)]:
+        row = row_of[player] if player in row_of else next(free)
+        cells = _cells(register[player]) if player in register else {}
+        columns = map(named.index, _COLUMNS) if cells else range(len(rows[row]))
+        edits |= {(row, column): cells.get(named[column], "") if cells else "" for column in columns}
+    if grid and grid.sheet.name:
+        return path, _edited_workbook(path, grid.sheet.name, edits)
+    return path, _edited_text(path, rows, edits)
+
+
+def _edited_text(path: Path, rows: list[list[str]], edits: dict[tuple[int, int], str]) -> bytes:
+    cells = {(row, column): cell for row, own in enumerate(rows) for column, cell in enumerate(own)} | edits
+    height, width = (max(places) + 1 for places in zip(*cells, strict=True))
+    lines = [[cells.get((row, column), "") for column in range(width)] for row in range(height)]
+    first_line = path.read_bytes().partition(b"\n")[0] if path.exists() else b""
+    return csv_bytes(filter(any, lines), ";" if b";" in first_line else ",")
+
+
+def _edited_workbook(path: Path, sheet: str, edits: dict[tuple[int, int], str]) -> bytes:
+    import openpyxl  # slow to import
+
+    try:
+        book = openpyxl.load_workbook(path)
+    except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
+        raise refusal("cannot-open", Where(path.name), cause=error) from error
+    for (row, column), value in edits.items():
+        cell = book[sheet].cell(row + 1, column + 1)
+        cell.value = value or None
+        cell.data_type = "s" if value else "n"
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()

@@ -1,0 +1,48 @@
+"""Reads and writes `federation.toml`."""
+
+from dataclasses import asdict, fields
+
+import tomli_w
+
+from processor.archive.federation.folder import SETTINGS, FederationFolder
+from processor.model.codes import TYPES
+from processor.model.federation import Settings
+from processor.model.options import Unlisted
+from processor.model.phrase import phrase
+from processor.model.places import Where
+from processor.model.problems import Problems, refusal
+from processor.resources import languages
+from processor.text.toml_files import read_toml
+
+SETTINGS_FORMAT = 1
+
+
+def read_settings(folder: FederationFolder) -> Settings | None:
+    if not folder.settings.is_file():
+        return None
+    given = read_toml(folder.settings)
+    version = given.pop("format", SETTINGS_FORMAT)
+    if version != SETTINGS_FORMAT:
+        raise refusal("newer-format", Where(SETTINGS), found=version, known=SETTINGS_FORMAT)
+    return checked_settings(given)
+
+
+def checked_settings(given: dict[str, object]) -> Settings:
+    choices = {"language": languages(), "unlisted": ["", *Unlisted], "type": ["", *TYPES]}
+    keys, problems = [key.name for key in fields(Settings)], Problems()
+    for key, value in given.items():
+        if key not in keys:
+            fault = phrase("rule_fault.unknown", keys=keys)
+        elif not isinstance(value, str):
+            fault = phrase("rule_fault.text")
+        elif value not in choices.get(key, [value]):
+            fault = phrase("rule_fault.choice", choices=list(filter(None, choices[key])))
+        else:
+            continue
+        problems.error("bad-setting", Where(SETTINGS, key), key=key, fault=fault)
+    problems.stop_on_errors()
+    return Settings(**{key: str(value) for key, value in given.items()})
+
+
+def settings_toml(settings: Settings) -> bytes:
+    return tomli_w.dumps({"format": SETTINGS_FORMAT} | asdict(settings)).encode("utf-8", "replace")

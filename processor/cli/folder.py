@@ -1,0 +1,93 @@
+"""init, status and app."""
+
+import json
+import threading
+from pathlib import Path
+
+import click
+
+from processor.cli import common
+from processor.model.federation import Settings
+from processor.model.options import GivenList
+
+
+@click.command()
+@click.argument("folder", type=common.PATH)
+@click.option("--name", default="", help="The federation's name. Default: the folder's.")
+@click.option("--federation", "code", default="", metavar="FED", help="Only its players are on the list, such as TUR.")
+@common.lang
+@common.lists
+@click.option("--rules", type=common.PATH, metavar="FILE", help="A federation's own rules file.")
+@common.default_type
+@common.unlisted
+def init(folder: Path, lists: list[GivenList], rules: Path | None, lang: str, **given: str | None) -> None:
+    """Make a federation's folder, which remembers its lists, rules and settings.
+
+    The lists and rules are copied in. Without a list, the first month starts from the ratings printed in its files.
+
+    \b
+    Example:
+      rating-processor init federation --name "Moda Chess Club" --list 2025-12=list.xlsx
+    """
+    from processor.cli import terminal
+    from processor.jobs.federation.setting_up import init_folder
+
+    with common.speaking(lang) as say:
+        settings = Settings(language=lang, **{key: value or "" for key, value in given.items()})
+        first, problems = init_folder(folder, settings, lists, rules)
+        terminal.show_problems(problems, say)
+        terminal.show(say("folder.made", path=folder), say("folder.next", path=folder / str(first or "YYYY-MM")))
+
+
+@click.command()
+@click.argument("folder", type=common.PATH)
+@click.option("--json", "as_json", is_flag=True, help="Print the months as JSON.")
+@common.folder_lang
+def status(folder: Path, as_json: bool, lang: str | None) -> None:
+    """Say which months are published, which are open, and which have changed since.
+
+    \b
+    Example:
+      rating-processor status federation
+    """
+    from processor.cli import terminal
+    from processor.jobs.federation.status import folder_status
+
+    with common.speaking(common.language_of(folder, lang)) as say:
+        found = folder_status(folder)
+        months = {"published": found.published, "open": found.open, "changed": list(found.changed)}
+        if as_json:
+            click.echo(json.dumps({key: list(map(str, own)) for key, own in months.items()}))
+            return
+        terminal.show(*(say(f"folder.{key}", months=own) for key, own in months.items()))
+        for month, files in found.changed.items():
+            terminal.show(say("folder.changed_files", month=month, files=files))
+        if found.changed or found.open:
+            terminal.show(say("folder.to_correct" if found.changed else "folder.to_publish", path=folder))
+
+
+@click.command()
+@click.argument("folder", type=common.PATH, required=False)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="0 takes any free port. Default: 8642, if free."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def app(folder: Path | None, port: int | None, no_browser: bool) -> None:
+    """Do the month by clicking, in your browser. It runs on this computer only.
+
+    \b
+    Example:
+      rating-processor app
+      rating-processor app federation
+    """
+    import webbrowser
+
+    from processor.web.server import start_server
+
+    with common.speaking(common.language_of(folder, None)) as say:
+        server = start_server(folder, port)
+    click.echo(server.address)
+    click.echo(say("folder.running"), err=True)
+    if not no_browser:
+        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    server.run()

@@ -1,0 +1,170 @@
+"""Looking players up in the published lists, correcting their details, and merging duplicates."""
+
+import hashlib
+import sqlite3
+from contextlib import suppress
+from dataclasses import fields, replace
+from functools import partial
+
+import numpy as np
+
+from processor.archive.carry_tables import CarriedRatings
+from processor.archive.federation.folder import REGISTERS
+from processor.archive.federation.history import forget_history, open_history
+from processor.archive.federation.register import particulars, rewritten
+from processor.archive.statements import statements_from
+from processor.engine.k import k_of
+from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.replay import Leave, Replayed, replay
+from processor.jobs.federation.status import stamp_of
+from processor.jobs.reading import open_report, reading_context
+from processor.loaders.cells.values import Unreadable, Values
+from processor.model.arrays import mapped
+from processor.model.codes import KReason
+from processor.model.federation import Particulars, Register
+from processor.model.months import Month
+from processor.model.options import Progress
+from processor.model.phrase import phrase
+from processor.model.places import NOWHERE
+from processor.model.problems import Refusal, refusal
+from processor.model.ratings import Standing
+from processor.model.report.fields import filled
+from processor.model.report.statement import PlayerPage, Statement
+from processor.model.report.tables import GamesTable
+from processor.rules.editions import K
+from processor.text.vocabulary import Vocabulary
+from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
+
+_PLAYERS = "players"
+
+
+def history_stamps(federation: Federation) -> dict[str, str]:
+    folder = federation.folder
+    stamps = {str(month): str(stamp_of(path)[1:]) for month, path in folder.reports().items()}
+    registers = [path.read_bytes() for name in REGISTERS if (path := folder.path / name).is_file()]
+    return stamps | {_PLAYERS: hashlib.sha256(repr((stamps, registers)).encode()).hexdigest()} if stamps else {}
+
+
+def history_is_fresh(federation: Federation) -> bool:
+    with suppress(sqlite3.DatabaseError), open_history(federation.folder.cache) as history:
+        return history.stamps() == history_stamps(federation)
+    return False
+
+
+def refresh_history(federation: Federation, progress: Progress) -> None:
+    """Takes in the reports that are new or have been replaced."""
+    with turn_at(federation.folder.cache):
+        try:
+            _refresh(federation, progress)
+        except sqlite3.DatabaseError:
+            forget_history(federation.folder.cache)
+            _refresh(federation, progress)
+
+
+def _refresh(federation: Federation, progress: Progress) -> None:
+    wanted, reports = history_stamps(federation), federation.folder.reports()
+    with open_history(federation.folder.cache) as history:
+        held = history.stamps()
+    if held.keys() - wanted.keys():
+        forget_history(federation.folder.cache)
+        held = {}
+    for month, path in reports.items():
+        if held.get(str(month)) != wanted[str(month)]:
+            progress(phrase("progress.history", period=month))
+            with open_history(federation.folder.cache) as history:
+                history.add_month(open_report(path, federation.given), wanted[str(month)])
+    if held.get(_PLAYERS) != wanted.get(_PLAYERS):
+        with open_history(federation.folder.cache) as history:
+            latest = open_report(reports[max(reports)], federation.given)
+            history.set_players(latest, federation.register, wanted[_PLAYERS])
+
+
+def search_players(federation: Federation, text: str, most: int) -> list[tuple[Particulars, int]]:
+    with open_history(federation.folder.cache) as history:
+        return history.search(text, most)
+
+
+def player_page(federation: Federation, player_id: str, months: slice) -> PlayerPage | None:
+    """`months` picks those to be shown game by game."""
+    with open_history(federation.folder.cache) as history:
+        if not (details := history.player(player_id)):
+            return None
+        ids = history.ids_of(details.id)
+        played = history.months_with(GamesTable, ids)[::-1]
+
+        def statements(period: Month) -> list[Statement]:
+            return statements_from(partial(history.rows, period=period, ids=ids), period, history.rule_numbers(period))
+
+        shown = [own for period in played[months] for own in statements(period) if len(own.games)]
+        period = max(federation.folder.reports())
+        latest, standing = statements(period), history.rows(CarriedRatings, period, ids)
+        reasons = {
+            own.type: _k_reason(standing.rows(standing.type == own.type), own, details.birth_year)
+            for own in latest
+            if own.listing and own.listing.rating
+        }
+        return PlayerPage(details, history.ratings(ids), latest, reasons, played, shown)
+
+
+def _k_reason(carried: CarriedRatings, statement: Statement, birth_year: int) -> str:
+    """A report gives the reason only for those who played."""
+    rules = K(**{key.name: statement.rule_numbers[key.name] for key in fields(K)})
+    guesses = mapped(carried.guessed, Values(Vocabulary()).guessed, int)
+    standing = Standing(total_games=filled(carried.total_games, 0), peak=filled(carried.peak, 0), guesses=guesses)
+    k, reason = k_of(standing, np.full(len(carried), birth_year), statement.period.year, rules)
+    # The year of birth may have been corrected since.
+    return KReason(reason[0]).code if k[0] == carried.k[0] else KReason.LISTED.code
+
+
+def _save(federation: Federation, register: Register) -> None:
+    write_whole(*rewritten(federation.folder, register, reading_context(federation.given)))
+
+
+def edit_player(federation: Federation, shown: Particulars, cells: dict[str, str]) -> None:
+    """Only what differs from the details `shown` goes into the register, beside what it says already."""
+    context = reading_context(federation.given)
+    try:
+        typed = particulars(cells | {"id": shown.id}, dict.fromkeys([*cells, "id"], NOWHERE), context)
+    except Unreadable:
+        raise Refusal(*context.problems) from None
+    with turn_at(federation.folder.path, BRIEF_WAIT):
+        register = dict(federation.register)
+        before = register.get(shown.id, Particulars(shown.id))
+        said = {name: getattr(typed, name) for name in cells}
+        own = replace(
+            before,
+            **{key: value for key, value in said.items() if getattr(before, key) or value != getattr(shown, key)},
+        )
+        if own.name and shown.name and own.name != shown.name:
+            own = replace(own, aliases=tuple(dict.fromkeys([*own.aliases, shown.name])))
+        with open_history(federation.folder.cache) as history:
+            for other in set(own.other_ids) - set(before.other_ids):
+                if (holder := history.player(other)) and holder.id != own.id:
+                    raise refusal("id-taken", id=other, name=holder.name)
+        if own != before:
+            _save(federation, register | {own.id: own})
+
+
+def _merged(federation: Federation, kept: Particulars, duplicate: Particulars) -> tuple[Register, Month]:
+    """The register with the two as one, and the first list that has both, or has the duplicate at all."""
+    register = dict(federation.register)
+    own, gone = register.get(kept.id, Particulars(kept.id)), register.pop(duplicate.id, Particulars(duplicate.id))
+    aliases = [*own.aliases, duplicate.id, duplicate.name.replace(";", ","), *gone.aliases, *gone.other_ids]
+    aliases = [alias for alias in dict.fromkeys(aliases) if alias and alias != kept.name]
+    register[kept.id] = replace(own, name=kept.name, aliases=tuple(aliases), hidden=own.hidden or gone.hidden)
+    months = federation.folder.months()
+    with open_history(federation.folder.cache) as history:
+        ids = history.ids_of(duplicate.id)
+        seen = [*history.months_with(GamesTable, ids), *history.months_with(CarriedRatings, ids)]
+    return register, max(min(seen, default=months[0]), months[0])
+
+
+def merge_players(
+    federation: Federation, kept: Particulars, duplicate: Particulars, leave: Leave, progress: Progress
+) -> Replayed:
+    """Makes the published lists again from where the duplicate began."""
+    with turn_at(federation.folder.path):
+        register, start = _merged(federation, kept, duplicate)
+        trial = replace(federation, given=replace(federation.given, register=register, progress=progress))
+        written = [rewritten(federation.folder, register, reading_context(federation.given))]
+        return replay(trial, start, max(federation.folder.reports()), leave, dict(written))

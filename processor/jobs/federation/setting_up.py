@@ -1,0 +1,161 @@
+"""`init`, and changes to a federation's settings."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from processor.archive.federation.folder import REGISTERS, RULES, FederationFolder
+from processor.archive.federation.kept import free_path, safe_name
+from processor.archive.federation.register import register_file
+from processor.archive.federation.settings import checked_settings, settings_toml
+from processor.jobs.federation.editing import add_answers, own_answers
+from processor.jobs.federation.opened import Federation, settings_of
+from processor.jobs.reading import read_list_file, reading_context
+from processor.loaders.containers.discovery import source_of
+from processor.loaders.context import noting_faults
+from processor.model.federation import Settings
+from processor.model.inputs import SuppliedList
+from processor.model.months import Month
+from processor.model.options import FIDE_RULES, GivenList, Options, Upload
+from processor.model.places import Where
+from processor.model.problems import Problem, Problems, Refusal, refusal
+from processor.resolve.period import stated_period
+from processor.rules.files import load_rules
+from processor.writers.atomic import BRIEF_WAIT, Output, turn_at
+
+_PICTURES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg"}  # by their first bytes
+
+
+def init_folder(
+    path: Path, settings: Settings, lists: Sequence[GivenList] = (), rules: Path | Upload | None = None
+) -> tuple[Month | None, list[Problem]]:
+    """Gives the first list to make, if the lists say, and what is odd about them. A faulty one stops it all.
+
+    A folder of months from before there were settings just gains them.
+    """
+    folder, settings = FederationFolder(path), checked_settings(asdict(settings))
+    if folder.settings.exists():
+        raise refusal("federation-exists", Where(str(path)))
+    if path.is_dir() and not folder.month_folders():
+        given = {own.file.resolve() for own in lists if isinstance(own.file, Path)}
+        if any(own.resolve() not in given for own in folder.loose_files()):
+            raise refusal("folder-in-use", Where(str(path)))
+    first, problems = _first_month(lists, settings)
+    with Output() as output:
+        for number, own in enumerate(lists, 1):
+            _copy_list(own, f"{number} " if len(lists) > 1 else "", folder, output)
+        if rules:
+            settings = _with_rules(folder, settings, rules, output)
+        _keep_list_named_players(folder)
+        output.file(folder.settings).write_bytes(
+            settings_toml(replace(settings, name=settings.name or path.resolve().name))
+        )
+    return first, problems
+
+
+def _first_month(lists: Sequence[GivenList], settings: Settings) -> tuple[Month | None, list[Problem]]:
+    context = reading_context(Options(lang=settings.language))
+    read: list[SuppliedList] = []
+    for own in lists:
+        source = source_of(own.file, context)
+        with noting_faults(source, context):
+            read += read_list_file(source, own.month, context)[0]
+    context.problems.stop_on_errors()
+    return stated_period(read, Options()), context.problems.found
+
+
+def _copy_list(given: GivenList, place: str, folder: FederationFolder, output: Output) -> None:
+    """Under a name that keeps its month, its type, and its `place` among several."""
+    source = source_of(given.file, reading_context(Options()))
+    name = safe_name(source.name)
+    if source.folder_type:
+        name = f"{source.folder_type} {name}"
+    if given.month:
+        name = f"{given.month} {place}{name}"
+    elif place or name.lower() in REGISTERS or Month.parse(name[: len("2026-01")]) or not Path(name).suffix:
+        name = f"list {place}{name}"
+    if source.path and source.path.resolve() == (folder.path / name).resolve():
+        return
+    if source.path and source.path.resolve().parent == folder.path.resolve():
+        source.path.rename(free_path(folder.path, name))
+    elif source.path and source.path.is_dir():
+        shutil.copytree(source.path, free_path(folder.path, name))
+    else:
+        with source.open() as file, output.file(free_path(folder.path, name, output.targets)).open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+
+
+def _with_rules(folder: FederationFolder, settings: Settings, rules: Path | Upload, output: Output) -> Settings:
+    """A rules file that is there already stays, since published months were made with it."""
+    if isinstance(rules, Path) and not Options(rules=rules).rules_file:
+        return replace(settings, rules=FIDE_RULES)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = rules if isinstance(rules, Path) else Path(scratch, safe_name(rules.name))
+        if isinstance(rules, Upload):
+            path.write_bytes(rules.content)
+        load_rules(path)
+        target = free_path(folder.path, RULES)
+        shutil.copyfile(path, output.file(target))
+    return replace(settings, rules=target.name)
+
+
+def change_settings(
+    path: Path, changes: dict[str, str], rules: Path | Upload | None = None, logo: Upload | None = None
+) -> None:
+    folder = FederationFolder(path)
+    with turn_at(path, BRIEF_WAIT), Output() as output:
+        settings = checked_settings(asdict(settings_of(path)) | changes)
+        if rules:
+            settings = _with_rules(folder, settings, rules, output)
+        if logo:
+            suffix = next((own for start, own in _PICTURES.items() if logo.content.startswith(start)), None)
+            if not suffix:
+                raise refusal("not-a-picture", Where(safe_name(logo.name)))
+            output.file(target := free_path(folder.path, f"logo{suffix}")).write_bytes(logo.content)
+            settings = replace(settings, logo=target.name)
+        _keep_list_named_players(folder)
+        output.file(folder.settings).write_bytes(settings_toml(settings))
+
+
+def _keep_list_named_players(folder: FederationFolder) -> None:
+    """Once a folder has settings, a file of that name is its register."""
+    register = register_file(folder, reading_context(Options()))
+    for path in [path for name in REGISTERS if (path := folder.path / name).is_file() and path != register]:
+        path.rename(free_path(folder.path, f"list {path.name}"))
+
+
+def set_first_month(federation: Federation, period: Month) -> None:
+    """Until a list is published, the first month may be moved, with its files and answers."""
+    folder = federation.folder
+    with turn_at(folder.path, BRIEF_WAIT):
+        months = folder.month_folders()
+        if not months:
+            folder.events(period).mkdir()
+        elif len(months) == 1 and months[0] != period and not folder.report(months[0]).exists():
+            answers = own_answers(federation, months[0])
+            folder.events(months[0]).rename(folder.events(period))
+            if answers:
+                add_answers(federation, period, answers)
+
+
+def replace_opening_list(federation: Federation, given: GivenList) -> None:
+    """Until a list is published. The earlier ones go to `kept/`."""
+    folder = federation.folder
+    with turn_at(folder.path, BRIEF_WAIT):
+        if folder.reports().keys() & folder.months():
+            raise refusal("out-of-date")
+        _first_month([given], federation.settings)
+        for path in [own.file for own in opening_lists(federation) if isinstance(own.file, Path)]:
+            folder.kept.mkdir(exist_ok=True)
+            path.rename(free_path(folder.kept, path.name))
+        with Output() as output:
+            _copy_list(given, "", folder, output)
+
+
+def opening_lists(federation: Federation) -> list[GivenList]:
+    with suppress(Refusal):
+        return federation.opening_lists(Problems())
+    return []

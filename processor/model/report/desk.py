@@ -1,0 +1,61 @@
+"""A month in the making, file by file, as the app shows it."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from processor.model.decisions import Person
+from processor.model.inputs import Role
+from processor.model.problems import Problem
+
+
+@dataclass(frozen=True)
+class EventRead:
+    number: int
+    address: str
+    name: str
+    type: str
+    start: date | None
+    end: date | None
+    time_control: str
+    players: int
+    games: int  # played over the board
+    repeated: int  # of them, rated before or in another file
+    left_out: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class FileRead:
+    name: str
+    role: Role | None  # None if it could not be read
+    events: list[EventRead] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    left_out: bool = False
+
+
+@dataclass(frozen=True)
+class GameRead:
+    round: str
+    white: Person
+    black: Person | None  # None in a bye
+    result: str  # as a crosstable would print it
+    status: str  # a code of Status
+    reason: str
+
+
+@dataclass(frozen=True)
+class RowRead:
+    """A row of the crosstable as it was read."""
+
+    number: int
+    shown: Person
+    taken_as: Person | None  # None for a guest, or a row in question
+    cells: list[str]  # such as 12w1
+    score: float
+
+
+@dataclass(frozen=True)
+class CrosstableRead:
+    rounds: list[str]
+    rows: list[RowRead]
+    games: list[GameRead]

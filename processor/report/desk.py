@@ -1,0 +1,91 @@
+"""Each event as it was read, for the officer to hold against the arbiter's file."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from processor.model.arrays import NOBODY, groups, total
+from processor.model.codes import PLAYED, WIN, Status
+from processor.model.decisions import Person
+from processor.model.inputs import Players
+from processor.model.report.desk import CrosstableRead, EventRead, GameRead, RowRead
+from processor.model.resolved import ResolvedMonth
+
+_SCORES = ("0", "½", "1")
+_FORFEITS = ("-", "=", "+")
+
+
+def events_read(month: ResolvedMonth) -> list[EventRead]:
+    games, field, size = month.games, month.field, len(month.events)
+    players = np.bincount(field.entries.event[groups(field.entries.event, field.of_entry)[1]], minlength=size)
+    unplayed = np.isin(games.status, [Status.FORFEIT, Status.BYE, Status.UNFINISHED]) | (games.black == NOBODY)
+    played = total(games.event, ~unplayed, size)
+    repeated = total(games.event, games.status == Status.ALREADY_RATED, size)
+    return [
+        EventRead(
+            number=own.number,
+            address=own.address,
+            name=own.name,
+            type=own.type,
+            start=own.start,
+            end=own.end,
+            time_control=own.time_control,
+            players=int(players[own.number]),
+            games=int(played[own.number]),
+            repeated=int(repeated[own.number]),
+            left_out=own.left_out,
+            reason=own.rulings.reason,
+        )
+        for own in month.events
+    ]
+
+
+def _person(players: Players, row: int, rating: int = 0) -> Person:
+    return Person(players.name[row], players.id[row], players.federation[row], int(players.birth_year[row]), rating)
+
+
+def _sign(score: int, status: int) -> str:
+    if status == Status.UNFINISHED:
+        return "*"
+    return _FORFEITS[score] if status == Status.FORFEIT else _SCORES[score]
+
+
+def crosstable_read(month: ResolvedMonth, event: int) -> CrosstableRead:
+    field, games = month.field, month.games.rows(month.games.event == event)
+    entries = np.flatnonzero(field.entries.event == event)
+    entries = entries[np.argsort(field.entries.seat[entries], kind="stable")]
+    entries = entries[groups(field.of_entry[entries])[1]].tolist()
+    number = {int(field.of_entry[entry]): int(field.entries.seat[entry]) or at for at, entry in enumerate(entries, 1)}
+
+    cells: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    scores: dict[int, int] = defaultdict(int)
+    listed = []
+    for game in np.flatnonzero(games.white != NOBODY).tolist():
+        white, black, status = (int(own[game]) for own in (games.white_player, games.black_player, games.status))
+        sides = [(white, black, "w", games.white_score[game]), (black, white, "b", games.black_score[game])]
+        for player, opponent, colour, score in [side for side in sides if side[0] != NOBODY]:
+            met = "-" if opponent == NOBODY else f"{number[opponent]}{colour if games.coloured[game] else ':'}"
+            # Without rounds, a player's games simply follow one another.
+            column = games.round[game] or str(len(cells[player]) + 1)
+            cells[player][column].append(met + _sign(score, status))
+            scores[player] += int(score)
+        between = "/" if status == Status.FORFEIT else "-"
+        result = between.join(_sign(score, status) for player, _, _, score in sides if player != NOBODY)
+        opponent_shown = None if black == NOBODY else _person(field.players, black)
+        code = "" if status == PLAYED else Status(status).code
+        listed.append(
+            GameRead(games.round[game], _person(field.players, white), opponent_shown, result, code, games.reason[game])
+        )
+
+    rounds = sorted({name for own in cells.values() for name in own}, key=lambda name: (len(name), name))
+    rows = [
+        RowRead(
+            number=number[player],
+            shown=_person(field.entries, entry, max(int(field.entries.rating[entry]), 0)),
+            taken_as=None if field.guest[player] else _person(field.players, player),
+            cells=[" ".join(cells[player].get(name, [])) for name in rounds],
+            score=scores[player] / WIN,
+        )
+        for entry, player in zip(entries, field.of_entry[entries].tolist(), strict=True)
+    ]
+    return CrosstableRead(rounds, rows, sorted(listed, key=lambda game: (len(game.round), game.round)))

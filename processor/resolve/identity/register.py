@@ -1,0 +1,41 @@
+"""The officer's register, which outranks every list and file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from processor.model.arrays import NOBODY, objects, positions
+from processor.model.federation import Particulars, Register
+from processor.model.inputs import Players
+from processor.model.table import Column
+
+_CORRECTED = [column for column in Players.columns if column is not Players.id]
+
+
+@dataclass(frozen=True)
+class Registered:
+    players: Players  # corrected
+    other_names: dict[int, list[str]] = field(default_factory=dict)
+    vouched: set[tuple[int, Column]] = field(default_factory=set)  # a file that says otherwise is simply wrong
+
+
+def _said(own: Particulars) -> Iterator[tuple[Column, object]]:
+    return ((column, value) for column in _CORRECTED if (value := getattr(own, column.name)))
+
+
+def registered(players: Players, register: Register) -> Registered:
+    if not register:
+        return Registered(players)
+    found, columns = Registered(players), players.given()
+    for column in {column for own in register.values() for column, _ in _said(own)}:
+        columns[column] = players[column].copy()
+    for player, own in zip(positions(players.id, objects(register)).tolist(), register.values(), strict=True):
+        if player == NOBODY:
+            continue
+        names = [
+            name for name in (*own.other_names, players.name[player]) if name != (own.name or players.name[player])
+        ]
+        found.other_names[player] = list(filter(None, names))
+        for column, value in _said(own):
+            columns[column][player] = value
+            found.vouched.add((player, column))
+    return replace(found, players=Players.of_columns(columns, len(players)))

@@ -1,0 +1,94 @@
+"""Puts the pages together, and says what is shown when one cannot be."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from flask import Flask, g, render_template, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.routing import BaseConverter, ValidationError
+from werkzeug.wrappers import Response
+
+from processor.model.codes import TYPES
+from processor.model.decisions import Answer
+from processor.model.months import Month
+from processor.model.phrase import phrase
+from processor.model.problems import Problem, as_refusal, condensed, refusal
+from processor.resources import languages, setting
+from processor.text.language import Language, texts
+from processor.text.similarity import differing_words
+from processor.text.wording import problem_message
+from processor.web import paging
+from processor.web.guard import largest_upload
+from processor.web.pages import answers, calculators, corrections, home, month, players, start
+from processor.web.tasks import StillWorking
+from processor.web.visit import AppState, came_from, go, language, state
+
+_MOST_FILES = 5000
+
+
+class _MonthInAddress(BaseConverter):
+    regex = r"\d{4}-\d\d"
+
+    def to_python(self, value: str) -> Month:
+        if not (found := Month.parse(value)):
+            raise ValidationError
+        return found
+
+
+def make_app(folder: Path | None) -> Flask:
+    app = Flask(__package__)
+    app.extensions["state"] = AppState(folder)
+    app.config.update(MAX_CONTENT_LENGTH=largest_upload(), MAX_FORM_PARTS=_MOST_FILES)
+    app.url_map.converters["month"] = _MonthInAddress
+    for part in (start, home, month, answers, corrections, players):
+        app.register_blueprint(part.pages)
+    app.register_blueprint(calculators.pages)
+    app.register_blueprint(calculators.within)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.undefined = jinja2.StrictUndefined
+    app.jinja_env.globals.update(
+        say=_say,
+        show=lambda value: language().show(value),
+        message=_message,
+        for_arbiter=lambda problem: problem_message(problem, language()),
+        name_parts=differing_words,
+        here=paging.here,
+        paged=paging.paged,
+        TYPES=TYPES,
+        Answer=Answer,
+        languages={code: Language(code)("app.language_name") for code in languages()},
+    )
+    app.jinja_env.tests["problem"] = lambda value: isinstance(value, Problem)
+    app.context_processor(_for_every_page)
+    app.register_error_handler(Exception, _failed)
+    return app
+
+
+def _say(key: str, /, **details: Any) -> str:
+    return language()(key, **details)
+
+
+def _message(problem: Problem) -> str:
+    """With what to click, which a message for the arbiter leaves out."""
+    say, hint = language(), f"app_hint.{problem.code}"
+    message = problem_message(problem, say)
+    return f"{message} {say(hint)}" if hint in texts(say.code) else message
+
+
+def _for_every_page() -> dict[str, Any]:
+    notices = state().notices.get(request.args.get("said", ""), [])
+    return {"lang": language().code, "federation": g.get("federation"), "notices": notices}
+
+
+def _failed(error: Exception) -> Response | tuple[str, int]:
+    if isinstance(error, StillWorking):
+        return render_template("working.html", step=error.step), 202
+    if isinstance(error, RequestEntityTooLarge):
+        error = refusal("over-limit", limit=phrase("limit.upload", limit=setting("limits", "workbook_megabytes")))
+    if isinstance(error, HTTPException):
+        return render_template("failed.html", problems=[]), error.code or 400
+    problems = condensed(problem for problem in as_refusal(error).problems if problem.is_error)
+    if request.method == "POST":
+        return go(came_from(), *problems)
+    return render_template("failed.html", problems=problems), 500 if problems[0].code == "program-fault" else 409

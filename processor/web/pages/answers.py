@@ -1,0 +1,111 @@
+"""A month's questions, and the officer's answers."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from flask import abort, request, url_for
+from flask.typing import ResponseReturnValue
+
+from processor.jobs.federation import editing
+from processor.jobs.federation.desk import WorkedMonth, month_stamp
+from processor.model.decisions import Answer, Decision, Suggestion
+from processor.model.months import Month
+from processor.model.phrase import phrase
+from processor.model.problems import Problem
+from processor.web.pages.month import month_page, status_with, worked
+from processor.web.visit import came_from, federation, federation_pages, go, language, typed
+
+pages = federation_pages("answers")
+
+
+def _by_kind(month: WorkedMonth) -> dict[str, list[Problem]]:
+    kinds = defaultdict(list)
+    for problem in month.questions:
+        kinds[problem.code].append(problem)
+    return kinds
+
+
+@pages.get("/<month:period>/questions")
+def questions(period: Month) -> ResponseReturnValue:
+    status_with(period)
+    month = worked(period)
+    optional = [own for own in month.checked.problems if own.question and not own.is_error]
+    answers = [(own, editing.answer_key(own)) for own in reversed(month.answers)]
+    return month_page("questions.html", period, kinds=_by_kind(month), optional=optional, answers=answers)
+
+
+def _kind(word: str) -> Answer:
+    return Answer(word) if word in list(Answer) else abort(400)
+
+
+def _typed_decision() -> Decision:
+    return Decision(
+        kind=_kind(typed("kind")),
+        name=typed("name"),
+        id=typed("id"),
+        event=typed("event"),
+        number=request.form.get("number", 0, type=int),
+        round=typed("round"),
+        opponent=typed("opponent"),
+        type=typed("type"),
+        value=typed("value"),
+        reason=typed("reason"),
+    )
+
+
+@pages.post("/<month:period>/answer")
+def answer(period: Month) -> ResponseReturnValue:
+    status_with(period)
+    editing.add_answers(federation(), period, [_typed_decision()])
+    return go(came_from(), phrase("app.answered"))
+
+
+@pages.post("/<month:period>/answer-all")
+def answer_all(period: Month) -> ResponseReturnValue:
+    """Those of one kind that the officer was looking at, and no others."""
+    status_with(period)
+    if typed("stamp") != month_stamp(federation(), period):
+        return go(came_from(), phrase("app.look_again"))
+    decisions = []
+    for problem in _by_kind(worked(period))[typed("code")]:
+        if (ask := problem.question) and (
+            chosen := Suggestion(_kind(typed("kind"))) if typed("kind") else ask.suggestion
+        ):
+            reason = language()(f"reason.{problem.code}") if chosen.kind is Answer.LEAVE_OUT_EVENT else ""
+            decisions.append(replace(ask.answered(chosen), reason=reason))
+    editing.add_answers(federation(), period, decisions)
+    return go(came_from(), phrase("app.answered_all", count=len(decisions)))
+
+
+@pages.post("/<month:period>/event")
+def correct_event(period: Month) -> ResponseReturnValue:
+    """Only what the officer has changed becomes an answer."""
+    status_with(period)
+    kinds = (Answer.TYPE, Answer.START, Answer.END, Answer.TIME_CONTROL)
+    changed = {kind for kind in kinds if typed(kind) and typed(kind) != typed(f"was-{kind}")}
+    if changed & {Answer.START, Answer.END}:
+        changed |= {kind for kind in (Answer.START, Answer.END) if typed(kind)}
+    decisions = [Decision(kind, event=typed("event"), value=typed(kind)) for kind in kinds if kind in changed]
+    editing.add_answers(federation(), period, decisions)
+    return go(came_from(), phrase("app.saved"))
+
+
+@pages.post("/<month:period>/undo")
+def undo(period: Month) -> ResponseReturnValue:
+    status_with(period)
+    editing.undo_answer(federation(), period, typed("file"), typed("key"))
+    return go(came_from(), phrase("app.undone"))
+
+
+@pages.post("/<month:period>/amend")
+def amend(period: Month) -> ResponseReturnValue:
+    """Takes this month's corrections of earlier ones to those months."""
+    status_with(period)
+    by_month = defaultdict(list)
+    for problem in worked(period).errors:
+        for own in problem.amendments:
+            by_month[own.period].append(own.decision)
+    for earlier, decisions in by_month.items():
+        status_with(earlier)
+        editing.add_answers(federation(), earlier, decisions)
+    return go(url_for("corrections.preview"))

@@ -1,0 +1,68 @@
+"""A federation's first page, with the next step; and its settings."""
+
+from pathlib import Path
+
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from processor.jobs.federation.setting_up import change_settings, opening_lists, replace_opening_list, set_first_month
+from processor.jobs.federation.status import folder_status
+from processor.model.months import Month
+from processor.model.options import FIDE_RULES, GivenList
+from processor.model.phrase import phrase
+from processor.web.visit import after_action, came_from, federation, federation_pages, go, typed, uploads
+
+pages = federation_pages("federation")
+_MONTHS_BACK = 72
+
+
+@pages.get("/")
+def home() -> ResponseReturnValue:
+    status = folder_status(federation().folder.path)
+    coming = Month.coming()
+    return render_template(
+        "home.html",
+        status=status,
+        choices=sorted({*status.open, *map(Month, range(coming - _MONTHS_BACK, coming + 2))}, reverse=True),
+        coming=coming,
+        lists=[]
+        if status.published
+        else [own.file.name for own in opening_lists(federation()) if isinstance(own.file, Path)],
+    )
+
+
+@pages.post("/first-month")
+def first_month() -> ResponseReturnValue:
+    if not (period := Month.parse(typed("period"))):
+        return go(url_for(".home"))
+    set_first_month(federation(), period)
+    return go(url_for("month.files", period=folder_status(federation().folder.path).next))
+
+
+@pages.post("/opening-list")
+def opening_list() -> ResponseReturnValue:
+    for upload in uploads("list")[:1]:
+        replace_opening_list(federation(), GivenList(upload))
+    return go(url_for(".home"), phrase("app.saved"))
+
+
+@pages.get("/settings")
+def settings() -> ResponseReturnValue:
+    return render_template("settings.html", own=federation().settings, rules=federation().own_rules, fide=FIDE_RULES)
+
+
+@pages.post("/settings")
+def save_settings() -> ResponseReturnValue:
+    changes = {key: typed(key) for key in ("name", "code", "language", "unlisted", "type") if key in request.form}
+    if "code" in changes:
+        changes["code"] = changes["code"].upper()
+    rules = Path(FIDE_RULES) if typed("rules") == FIDE_RULES else None
+    change_settings(
+        federation().folder.path, changes, next(iter(uploads("rules_file")), rules), next(iter(uploads("logo")), None)
+    )
+    return go(came_from(), *([phrase("app.saved")] if "name" in changes else []))
+
+
+@pages.get("/working/<token>")
+def action(token: str) -> ResponseReturnValue:
+    return after_action(token)

@@ -1,0 +1,193 @@
+"""A month's files and events, the look before publishing, and the published files."""
+
+import io
+from typing import Any
+
+import numpy as np
+from flask import abort, render_template, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from processor.jobs.federation import editing
+from processor.jobs.federation.desk import WorkedMonth, month_stamp, work_month
+from processor.jobs.federation.publishing import list_file, publish_month
+from processor.jobs.federation.status import folder_status
+from processor.model.federation import FolderStatus
+from processor.model.months import Month
+from processor.model.options import Progress
+from processor.model.phrase import Phrase, phrase
+from processor.model.problems import Severity, condensed, of_severity, refusal
+from processor.model.report.month import MonthReport
+from processor.model.report.tables import ChangesTable, FirstRatingsTable, ListTable, PendingTable
+from processor.web.paging import TableView, long_table
+from processor.web.visit import act, came_from, federation, federation_pages, go, state, typed, uploads
+
+pages = federation_pages("month")
+_PASSING = ("cannot-open", "out-of-memory")
+_CHANGE = (
+    ChangesTable.name,
+    ChangesTable.id,
+    ChangesTable.type,
+    ChangesTable.old_rating,
+    ChangesTable.games,
+    ChangesTable.score,
+    ChangesTable.k,
+    ChangesTable.change,
+    ChangesTable.new_rating,
+)
+_FIRST = (
+    FirstRatingsTable.name,
+    FirstRatingsTable.id,
+    FirstRatingsTable.type,
+    FirstRatingsTable.games,
+    FirstRatingsTable.score,
+    FirstRatingsTable.rating,
+)
+_VIEWS = ("list", "changes", "first_ratings", "dropped", "pending")
+
+
+def status_with(period: Month) -> FolderStatus:
+    """Only a published month, or the next, can be worked on."""
+    status = folder_status(federation().folder.path)
+    if period not in (*status.published, status.next):
+        raise refusal("month-not-next", month=period)
+    return status
+
+
+def worked(period: Month) -> WorkedMonth:
+    own, shelves = federation(), state().shelves
+
+    def work(progress: Progress) -> WorkedMonth:
+        month = work_month(own, period, progress, shelves.get(own.folder.path))
+        shelves[own.folder.path] = month.shelved
+        return month
+
+    slot = own.folder.path, "month"
+    month = state().tasks.result(slot, month_stamp(own, period), work)
+    if any(problem.code in _PASSING for problem in month.errors):
+        shelves.pop(own.folder.path, None)
+        state().tasks.forget(slot)
+    return month
+
+
+def month_page(template: str, period: Month, **details: Any) -> str:
+    status = status_with(period)
+    return render_template(template, period=period, status=status, month=worked(period), **details)
+
+
+@pages.get("/<month:period>/")
+def files(period: Month) -> ResponseReturnValue:
+    return month_page("files.html", period, removed=editing.month_files(federation(), period)[1])
+
+
+@pages.post("/<month:period>/upload")
+def upload(period: Month) -> ResponseReturnValue:
+    status_with(period)
+    added, there = editing.add_files(federation(), period, uploads("files"))
+    said = {"app.added": added, "app.there_already": there}
+    return go(url_for(".files", period=period), *(phrase(key, names=names) for key, names in said.items() if names))
+
+
+@pages.post("/<month:period>/replace")
+def replace_file(period: Month) -> ResponseReturnValue:
+    status_with(period)
+    for own in uploads("file")[:1]:
+        editing.replace_file(federation(), period, typed("name"), own)
+    return go(came_from(), phrase("app.replaced", name=typed("name")))
+
+
+@pages.post("/<month:period>/remove")
+def remove(period: Month) -> ResponseReturnValue:
+    status_with(period)
+    editing.remove_file(federation(), period, typed("name"))
+    return go(came_from(), phrase("app.removed", name=typed("name")))
+
+
+@pages.post("/<month:period>/restore")
+def restore(period: Month) -> ResponseReturnValue:
+    status_with(period)
+    editing.restore_file(federation(), period, typed("key"))
+    return go(came_from(), phrase("app.restored"))
+
+
+@pages.get("/<month:period>/file")
+def original(period: Month) -> ResponseReturnValue:
+    present, removed = editing.month_files(federation(), period)
+    path = present.get(typed("name")) or removed.get(typed("key")) or abort(404)
+    return _attachment(path.read_bytes(), path.name)
+
+
+def _attachment(content: bytes, name: str) -> ResponseReturnValue:
+    return send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
+
+
+@pages.get("/<month:period>/event")
+def event(period: Month) -> ResponseReturnValue:
+    status_with(period)
+    month = worked(period)
+    if not (own := next((own for own in month.events if own.address == typed("address")), None)):
+        return go(url_for(".files", period=period))
+    problems = [problem for problem in month.checked.problems if own.number in problem.where.events]
+    return month_page("event.html", period, event=own, crosstable=month.crosstable(own), problems=condensed(problems))
+
+
+@pages.get("/<month:period>/review")
+def review(period: Month) -> ResponseReturnValue:
+    status_with(period)
+    month = worked(period)
+    report = state().tasks.result((federation().folder.path, "report"), month.stamp, lambda _: month.report)
+    if not report:
+        return month_page("review.html", period, report=None)
+    view = typed("view") if typed("view") in _VIEWS else _VIEWS[0]
+    kind = typed("type") if typed("type") in report.summary.types else report.summary.types[0]
+    return month_page(
+        "review.html",
+        period,
+        report=report,
+        views=_VIEWS,
+        view=view,
+        kind=kind,
+        table=_table(report, view, kind),
+        warnings=of_severity(report.problems, Severity.WARNING),
+        notes=of_severity(report.problems, Severity.NOTE),
+    )
+
+
+def _table(report: MonthReport, view: str, kind: str) -> TableView:
+    tables = report.tables
+    changes = tables.changes
+    if view == "changes":
+        return long_table(changes.rows(np.argsort(-abs(changes.change), kind="stable")), _CHANGE)
+    if view == "dropped":
+        return long_table(changes.rows(np.isnan(changes.new_rating)), _CHANGE)
+    if view == "first_ratings":
+        return long_table(tables.first_ratings, _FIRST)
+    if view == "pending":
+        return long_table(tables.pending, PendingTable.shown())
+    return long_table(tables.new_list.rows(tables.new_list.type == kind), [*ListTable.on_sheet(), ListTable.club])
+
+
+@pages.post("/<month:period>/publish")
+def publish(period: Month) -> ResponseReturnValue:
+    status_with(period)
+    own, stamp = federation(), typed("stamp")
+
+    def work(progress: Progress) -> Phrase:
+        publish_month(own, period, stamp, progress)
+        return phrase("app.published", month=period)
+
+    return act(work, url_for(".published", period=period))
+
+
+@pages.get("/<month:period>/published")
+def published(period: Month) -> ResponseReturnValue:
+    status = status_with(period)
+    if period not in status.published:
+        return go(url_for(".files", period=period))
+    return render_template("published.html", period=period, status=status, report=federation().folder.report(period))
+
+
+@pages.get("/<month:period>/ratings.<any(xlsx, csv, txt):suffix>")
+def download(period: Month, suffix: str) -> ResponseReturnValue:
+    if period not in status_with(period).published:
+        abort(404)
+    return _attachment(list_file(federation(), period, f".{suffix}"), f"ratings-{period}.{suffix}")

@@ -1,0 +1,73 @@
+"""Long tables, a page at a time and in the order asked for."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
+from flask import request
+
+from processor.model.arrays import Array, mapped
+from processor.model.report.fields import Shown, ShownTable
+from processor.text.figures import cell_words
+from processor.text.names import alphabetical
+from processor.web.visit import language
+
+_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Page:
+    items: Sequence[Any] | Array
+    number: int
+    count: int  # of pages
+    total: int  # of items
+    parameter: str
+
+
+def here(**changes: object) -> str:
+    """This page's address, with other parameters."""
+    given = {key: values for key, values in request.args.lists() if key != "said"} | changes
+    return f"{request.script_root}{request.path}?{urlencode(given, doseq=True)}"
+
+
+def page_number(parameter: str = "page") -> int:
+    return max(request.args.get(parameter, 1, type=int), 1)
+
+
+def paged(items: Sequence[Any] | Array, size: int = _ROWS, parameter: str = "page") -> Page:
+    count = max(math.ceil(len(items) / size), 1)
+    number = min(page_number(parameter), count)
+    return Page(items[(number - 1) * size : number * size], number, count, len(items), parameter)
+
+
+@dataclass(frozen=True)
+class TableView:
+    columns: list[Shown]
+    rows: list[list[str]]
+    ids: list[str]  # by row, to link to the player
+    page: Page | None = None  # None for a short one, shown whole and as it is
+    sorted_by: str = ""
+    descending: bool = False
+
+
+def whole_table(table: ShownTable, columns: Sequence[Shown], link: Shown | None = None) -> TableView:
+    """Columns that are blank throughout are left out."""
+    say = language()
+    cells = {column: [cell_words(value, column, say) for value in table[column].tolist()] for column in columns}
+    shown = {column: own for column, own in cells.items() if any(own)}
+    ids = table[link].tolist() if link else [""] * len(table)
+    return TableView(list(shown), list(map(list, zip(*shown.values(), strict=True))), ids)
+
+
+def long_table(table: ShownTable, columns: Sequence[Shown], link: Shown | None = None) -> TableView:
+    by = next((column for column in columns if column.name == request.args.get("sort")), None)
+    descending, order = request.args.get("order") == "down", np.arange(len(table))
+    if by and len(table):
+        figures = table[by].astype(float) if by.numeric else alphabetical(mapped(table[by], str), order)
+        order = np.argsort(-figures if descending else figures, kind="stable")  # blanks come last either way
+    page = paged(order)
+    view = whole_table(table.rows(np.asarray(page.items)), columns, link)
+    return replace(view, page=page, sorted_by=by.name if by else "", descending=descending)

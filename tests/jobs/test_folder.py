@@ -1,0 +1,167 @@
+"""A federation's folder, by its commands."""
+
+import json
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.players import edit_player
+from processor.model.federation import Particulars
+from tests.support.layouts import save
+from tests.support.running import ROOT, rate, read_csv, row, run, write
+
+LIST = """id,name,rating,k,birth_year,Kulüp,İl,total_games,peak
+    1,"Kaya, Eren",1800,20,1990,Martı SK,Ankara,50,1800
+    2,"Demir, Ali",1800,20,1980,,,50,1800"""
+
+
+@pytest.fixture(autouse=True)
+def club():
+    options = ["--type", "standard", "--lang", "tr", "--unlisted", "rated", "--federation", "TUR"]
+    assert run("init", "club", "--list", f"2025-12={write('players.csv', LIST)}", *options).exit_code == 0
+
+
+def month(name, *games):
+    write(
+        f"club/{name}/games.csv",
+        "\n".join(["event,white,white_rating,black,result", *(f"{name},{own}" for own in games)]),
+    )
+
+
+def status(folder="club"):
+    return json.loads(run("status", folder, "--json").stdout)
+
+
+def listed(name):
+    return rate([], f"club/reports/ratings-{name}.xlsx", period=None)
+
+
+def test_it_remembers_and_needs_no_folders_for_quiet_months():
+    month("2026-01", "Kaya Eren,,Demir Ali,1-0")
+    month("2026-03", "Far Away,1790,Demir Ali,1/2-1/2")
+    assert status() == {"published": [], "open": ["2026-01", "2026-02", "2026-03"], "changed": []}
+    done = run("replay", "club")
+    assert (done.exit_code, "yeni liste" in done.stdout) == (0, True)
+    found = listed("2026-03").tables["list"]
+    assert found[["name", "rating", "club", "region"]].to_numpy().tolist() == [
+        ["Kaya, Eren", 1810, "Martı SK", "Ankara"],
+        ["Demir, Ali", 1790, "", ""],
+        ["Far Away", 1790, "", ""],
+    ]
+
+
+def test_it_can_begin_with_no_list():
+    assert run("init", "new").exit_code == 0
+    write("new/2026-01/games.csv", "white,white_rating,black,black_rating,result\nA B,1800,C D,1800,1-0")
+    assert run("replay", "new").exit_code == 0
+    assert "1810 (1800 +10)" in run("explain", "A B", "new").stdout
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: month("2026-02", "Kaya Eren,,Demir Ali,0-1"),
+        lambda: write("club/2026-02/mine.csv", "decision,id,value\nK,1,10"),
+        lambda: shutil.rmtree("club/2026-02"),
+    ],
+)
+def test_it_notices_changes_also_in_a_copy(change):
+    for name in ("2026-01", "2026-02"):
+        month(name, "Kaya Eren,,Demir Ali,1-0")
+    assert run("replay", "club").exit_code == 0
+    assert status(shutil.copytree("club", "elsewhere", copy_function=shutil.copyfile))["changed"] == []
+    change()
+    assert status() == {"published": ["2026-01", "2026-02"], "open": [], "changed": ["2026-02"]}
+    assert (run("replay", "club", "--replace").exit_code, status()["changed"]) == (0, [])
+
+
+def test_a_folder_of_release_1_opens_as_it_is():
+    write("old/players.csv", LIST)
+    write("old/2026-01/games.csv", "white_id,black_id,result\n1,2,1-0")
+    assert run("replay", "old").exit_code == 0
+    assert run("init", "old").exit_code == 0
+    assert "the same as the published" in run("replay", "old").stdout
+
+
+@pytest.mark.parametrize("name", ["players.csv", "players.xlsx"])
+def test_the_register_outranks_and_holds_up_nothing(name):
+    month("2026-01", "Kaya Eren,,Demir Ali,1-0")
+    assert run("replay", "club").exit_code == 0
+    save(
+        Path("club", name),
+        [["id", "name", "club", "aliases", "fide_id"], ["1", "Akkaya, Eren", "Kale SK", "Eren the Rook", "6300001"]],
+    )
+    month("2026-02", "Eren the Rook,,Demir Ali,1-0")
+    write("club/2026-02/more.csv", "white_id,white,black_id,result\n6300001,Kaya Eren,2,0-1")
+    assert run("replay", "club").exit_code == 0
+    found = row(listed("2026-02"), "list", "1")
+    assert (found["name"], found["club"], found["total_games"]) == ("Akkaya, Eren", "Kale SK", 53)
+
+
+def test_a_duplicate_is_merged_from_where_it_began():
+    month("2026-01", "Rook Man,,Demir Ali,1-0")
+    month("2026-02", "Rook Man,,Demir Ali,1/2-1/2")
+    assert run("replay", "club").exit_code == 0
+    (duplicate,) = listed("2026-02").tables["pending"]["id"]
+    write("club/players.csv", f"id,aliases\n1,{duplicate}")
+    assert run("replay", "club", "--replace").exit_code == 0
+    assert [row(listed(own), "list", "1")["rating"] for own in ("2026-01", "2026-02")] == [1810, 1809]
+    assert run("explain", duplicate, "club").stdout.startswith("Kaya, Eren (ID 1)")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("players.csv", "id,birth_year\n1,19x", "[bad-cell] players.csv, B2"),
+        ("players.csv", "id,aliases\n1,77\n2,77", "[register-id-twice] players.csv, A3"),
+        ("players.csv", "id,name\n404,Nobody", "[register-id-unknown]"),
+        ("players.csv", "name\nNobody", "[missing-column] players.csv"),
+        ("players.csv", "id,(format 2)\n1,", "[newer-format]"),
+        ("federation.toml", 'language = "xx"', "[bad-setting] federation.toml, language"),
+        ("federation.toml", 'nmae = "x"', "[bad-setting] federation.toml, nmae"),
+        ("federation.toml", "format = 2", "[newer-format]"),
+    ],
+)
+def test_faults_in_its_own_files(name, content, words):
+    month("2026-01", "Kaya Eren,,Demir Ali,1-0")
+    write(f"club/{name}", content)
+    assert words in run("replay", "club").stderr
+
+
+def test_init_writes_nothing_unless_all_is_sound():
+    assert "federation-exists" in run("init", "club").stderr
+    for option in ("--list", "--rules"):
+        assert (run("init", "other", option, write("bad.csv", "nonsense")).exit_code, list(Path().glob("other/*"))) == (
+            1,
+            [],
+        )
+
+
+@pytest.mark.parametrize("name", ["players.csv", "players.xlsx"])
+def test_an_edit_keeps_the_officers_own_columns(name):
+    save(Path("club", name), [["ID", "Phone", "Kulüp"], ["2", "555", "Kale"], ["1", "556", ""]])
+    edit_player(Federation.at(Path("club")), Particulars("1", "Kaya, Eren"), {"name": "=Kaya, E.", "club": "Moda"})
+    register = Federation.at(Path("club")).register
+    assert register == {
+        "2": Particulars("2", club="Kale"),
+        "1": Particulars("1", "=Kaya, E.", club="Moda", aliases=("Kaya, Eren",)),
+    }
+    phones = (
+        [own["Phone"] for own in read_csv("club/players.csv")]
+        if name == "players.csv"
+        else [own.value for own in openpyxl.load_workbook("club/players.xlsx").active["B"][1:]]
+    )
+    assert phones == ["555", "556"]
+
+
+def test_the_stored_samples_open():
+    for stored, name in (("federation-1.toml", "federation.toml"), ("players-1.csv", "players.csv")):
+        shutil.copy(ROOT / "tests" / "stored" / stored, f"club/{name}")
+    federation = Federation.at(Path("club"))
+    assert (federation.settings.name, federation.settings.unlisted) == ("Moda Satranç", "guest")
+    assert federation.register["1"] == Particulars(
+        "1", "Kaya, Eren", 2009, club="Martı SK", aliases=("L000000001", "Eren K"), hidden=True
+    )

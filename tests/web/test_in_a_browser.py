@@ -1,0 +1,239 @@
+"""A federation's life by clicking alone, in each language."""
+
+import re
+import shutil
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from processor.model.months import Month
+from processor.text.language import Language
+from tests.support import layouts
+from tests.support.club import ratings
+from tests.support.layouts import save
+from tests.support.running import ROOT, rate, read_csv, run, write
+from tests.support.tournaments import LIST, MEMBERS, corrected, cup, file
+from tests.web.conftest import running_app, shot
+
+REAL = ROOT.parent / "shared" / "real-files"
+CUP = cup()
+
+
+class Officer:
+    def __init__(self, page, code):
+        self.page, self.code, self.say = page, code, Language(code, in_app=True)
+
+    def words(self, key, **details):
+        return self.say(key if "." in key else f"app.{key}", **details)
+
+    def click(self, key, **details):
+        words = re.compile(rf"(^|\s){re.escape(self.words(key, **details))}(\s|$)")
+        self.page.locator("a, button, summary").filter(has_text=words).locator("visible=true").first.click()
+
+    def sees(self, key, **details):
+        self.page.get_by_text(self.words(key, **details)).first.wait_for()
+
+    def look(self, name):
+        shot(self.page, f"{self.code}-{name}")
+
+    def add(self, *paths):
+        self.page.set_input_files("input[name=files]", list(map(str, paths)))
+        self.page.wait_for_selector(".notices")
+
+    def publish(self, month):
+        self.click("review")
+        self.click("publish", month=Month.parse(month))
+        self.sees("published", month=Month.parse(month))
+
+    def listed(self):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("link", name=".csv").click()
+        return {own["id"]: int(own["rating"]) for own in read_csv(download.value.path())}
+
+    def create(self, address, first, opening=None):
+        self.page.goto(address)
+        if self.code != "en":
+            self.page.get_by_role("button", name=self.words("language_name")).click()
+        self.sees("welcome")
+        self.look("start")
+        self.click("create")
+        self.page.get_by_label(self.words("federation_name"), exact=True).fill("Moda Satranç <b>")
+        if opening:
+            self.page.set_input_files("input[name=list]", opening)
+        self.look("new")
+        self.page.keyboard.press("Enter")
+        self.page.select_option("select[name=period]", first)
+        self.look("first-month")
+        self.click("begin")
+
+
+def misspelt(players):
+    """One name with a slip of the pen, and one rated visitor."""
+    changes = {0: {"name": "Irmak, İdl"}, 1: {"name": "Nyberg, Kaisa", "rating": 1950}}
+    return [replace(player, **changes.get(at, {})) for at, player in enumerate(players)]
+
+
+@pytest.mark.parametrize("code", ["en", "tr"])
+def test_from_creation_to_a_corrected_month(page, code):
+    officer, folder = Officer(page, code), Path("home/Moda Satranç _b_")
+    LIST["2025-12"].to_csv("list.csv", index=False)
+    open_event = replace(cup(players=MEMBERS[8:]), name="Yılbaşı Open", start=date(2025, 12, 20))
+    names_only = save(Path("open.xlsx"), layouts.crosstable(open_event, misspelt(MEMBERS[8:]), "swiss-chess"))
+    with running_app() as address:
+        officer.create(address, "2026-01", "list.csv")
+        officer.look("files-empty")
+        officer.add(file(CUP, "report.trf"), names_only, write("poster.pdf", "%PDF"))
+        officer.sees("faulty")
+        officer.click("for_arbiter")
+        officer.click("copy")
+        officer.sees("copied")
+        assert "poster.pdf" in page.evaluate("navigator.clipboard.readText()")
+        officer.look("files-error")
+        officer.click("review")
+        officer.look("review-blocked")
+        officer.click("mend_first")
+        page.get_by_role("button", name=officer.words("remove"), exact=True).first.dblclick()
+        officer.sees("to_questions", count=2)
+        page.get_by_role("link", name="Yılbaşı Open").click()
+        officer.look("event")
+        officer.click("questions")
+        officer.look("questions")
+        officer.click("button.guest")
+        officer.click("undo")
+        officer.click("button.rated-player")
+        officer.sees("answered")
+
+    with running_app(folder) as address:  # the first was killed
+        page.goto(address)
+        officer.click("work_on")
+        officer.click("to_questions", count=1)
+        officer.click("button.new-player")
+        officer.sees("no_questions")
+        officer.look("answered")
+        officer.click("to_review")
+        officer.sees("view_list")
+        officer.look("review")
+        officer.publish("2026-01")
+        officer.look("published")
+        january = officer.listed()
+        assert {own.id: january[own.id] for own in MEMBERS[:8]}.items() <= ratings(rate("report.trf", LIST)).items()
+        page.go_back()
+        page.reload()
+
+        officer.click("lists")
+        officer.click("work_on")
+        officer.publish("2026-02")
+        _correct_january(officer, january)
+        _merge_the_duplicate(officer)
+    shutil.copytree(folder, "copy", ignore=shutil.ignore_patterns("reports", ".cache"))
+    assert run("replay", "copy").exit_code == 0
+    for month in ("2026-01", "2026-02"):
+        assert run("compare", *(Path(own, f"reports/ratings-{month}.xlsx") for own in (folder, "copy"))).exit_code == 0
+    assert (
+        run("status", folder, "--json").stdout == '{"published": ["2026-01", "2026-02"], "open": [], "changed": []}\n'
+    )
+
+
+def _correct_january(officer, published):
+    page, fixed = officer.page, file(corrected(CUP, 5), "report.trf", "fixed")
+    for outcome in ("abandon", "confirm"):
+        officer.click("lists")
+        page.get_by_role("link", name=officer.words("correct"), exact=True).last.click()
+        page.locator(".file", has_text="report.trf").locator("input[type=file]").set_input_files(fixed)
+        officer.click("see_who_moves")
+        officer.sees("moves_on", month=Month.parse("2026-02"), count=2)
+        officer.look("correction")
+        officer.click(outcome)
+        officer.sees({"abandon": "abandoned", "confirm": "corrected"}[outcome])
+        officer.look("home")
+        page.get_by_role("link", name=officer.words("get_files")).last.click()
+        right = published if outcome == "abandon" else ratings(rate(fixed, LIST))
+        assert [officer.listed()[own.id] for own in MEMBERS[:8:2]] == [right[own.id] for own in MEMBERS[:8:2]]
+
+
+def _merge_the_duplicate(officer):
+    page = officer.page
+    officer.click("players")
+    page.get_by_label(officer.words("search")).press_sequentially("idil")
+    page.locator("#found", has_not_text="Bozkurt").wait_for()
+    officer.look("players")
+    page.get_by_role("link", name="Irmak, İdil").click()
+    officer.click("edit_player")
+    page.get_by_label(officer.words("column.club")).fill("Martı SK")
+    officer.click("save")
+    officer.sees("saved_player")
+    officer.click("edit_player")
+    page.get_by_role("link", name=officer.words("merge")).click()
+    page.get_by_label(officer.words("search")).fill("idl")
+    page.locator("tr", has_text="Irmak, İdl").get_by_role("link", name=officer.words("this_duplicate")).click()
+    officer.sees("who_moves")
+    officer.look("merge")
+    page.get_by_role("button", name=officer.words("confirm_merge")).click()
+    officer.sees("merged")
+    assert page.locator("tbody tr").count() == 7
+    officer.look("player")
+    officer.click("players")
+    page.get_by_label(officer.words("search")).fill("irmak idl")
+    page.locator("#found", has_not_text="Bozkurt").get_by_text("Martı SK").wait_for()
+
+
+@pytest.mark.parametrize("code", ["en", "tr"])
+def test_the_demo_the_calculators_and_the_settings(page, code):
+    officer = Officer(page, code)
+    with running_app() as address:
+        page.goto(address)
+        if code != "en":
+            page.get_by_role("button", name=officer.words("language_name")).click()
+        officer.click("calculators")
+        page.get_by_label(officer.words("calculator.rating")).fill("1800")
+        page.locator("input[name=opponent]").first.fill("1800")
+        page.locator("select[name=result]").first.select_option("win")
+        officer.click("calculator.add_game")
+        officer.click("calculator.calculate")
+        page.get_by_text("1810 (1800 +10)").wait_for()
+        officer.look("calculator")
+        officer.click("federations")
+        officer.click("find_folder")
+        officer.look("folders")
+        officer.click("federations")
+        officer.click("try_demo")
+        officer.click("work_on")
+        officer.sees("to_review")
+        officer.look("demo-files")
+        page.locator(".event a").first.click()
+        page.get_by_role("link", name=officer.words("games"), exact=True).click()
+        officer.click("change")
+        officer.look("demo-games")
+        officer.click("review")
+        officer.click("view_changes")
+        officer.click("column.name")
+        officer.look("demo-review")
+        officer.click("players")
+        page.get_by_label(officer.words("search")).fill("yalin")
+        page.get_by_role("link", name="Yalın, Defne").click()
+        officer.look("demo-player")
+        officer.click("settings")
+        page.get_by_label(officer.words("federation_name"), exact=True).fill("Renamed")
+        officer.click("save")
+        officer.sees("saved")
+        officer.look("settings")
+        page.goto(page.url.replace("settings", "nowhere"))
+        officer.look("no-page")
+
+
+@pytest.mark.skipif(not REAL.is_dir(), reason="the real files are not part of the project")
+def test_three_real_months(page):
+    officer, lists = Officer(page, "en"), []
+    with running_app() as address:
+        officer.create(address, "2025-04")
+        for name, month in (("march", "2025-04"), ("april", "2025-05"), ("may", "2025-06")):
+            files = sorted(REAL.glob(f"chess-results-rapid-{name}*"))
+            officer.add(*files)
+            officer.publish(month)
+            report = rate(files, lists, period=None, type=None, unlisted="rated")
+            assert officer.listed() == ratings(report)
+            report.write(csv=name)
+            lists = [name]
+            officer.click("on_to", month=Month.parse(month).next)
