@@ -1,14 +1,12 @@
 """One player's calculation, as a stored report has it."""
 
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from processor.archive.carry_tables import CarriedDecisions, CarriedPending, CarriedPlayers, CarriedRatings
 from processor.archive.stored import Stored
 from processor.model.codes import TYPES
 from processor.model.decisions import Answer
-from processor.model.months import Month
 from processor.model.report.fields import ShownTable, filled
-from processor.model.report.month import RuleNumbers
 from processor.model.report.statement import Listing, Statement
 from processor.model.report.tables import (
     ChangesTable,
@@ -51,25 +49,12 @@ def former_ids(stored: Stored, player_id: str) -> list[str]:
     return [old for old, new in merged_ids(stored).items() if new == player_id]
 
 
-class RowsOf(Protocol):
-    """One player's rows of a table, with codes in place of words."""
-
-    def __call__(self, kind: type[_Table], /) -> _Table: ...
-
-
 def stored_statements(stored: Stored, player_id: str) -> list[Statement]:
-    def rows_of(kind: type[_Table]) -> _Table:
-        everyone = stored.table(kind)
-        return stored.in_codes(everyone.rows(everyone[PlayerTable.id] == player_id))
-
-    return statements_from(rows_of, stored.period, {kind: stored.rule_numbers(kind) for kind in TYPES})
-
-
-def statements_from(rows_of: RowsOf, period: Month, rule_numbers: dict[str, RuleNumbers]) -> list[Statement]:
     """One for each type."""
 
     def by_type(table: type[_Table]) -> dict[str, _Table]:
-        own = rows_of(table)
+        everyone = stored.table(table)
+        own = stored.in_codes(everyone.rows(everyone[PlayerTable.id] == player_id))
         return {kind: own.rows(own[PlayerTable.type] == kind) for kind in TYPES}
 
     games, changes, firsts = by_type(GamesTable), by_type(ChangesTable), by_type(FirstRatingsTable)
@@ -78,8 +63,8 @@ def statements_from(rows_of: RowsOf, period: Month, rule_numbers: dict[str, Rule
     return [
         Statement(
             type=kind,
-            period=period,
-            rule_numbers=rule_numbers[kind],
+            period=stored.period,
+            rule_numbers=stored.rule_numbers(kind),
             games=games[kind],
             change=changes[kind],
             first_rating=firsts[kind],

@@ -175,8 +175,8 @@ class Stored:
     def _codes(self, section: str) -> dict[str, str]:
         found = {"": ""}
         for code, numbers in product(languages(), filter(None, map(self.rule_numbers, TYPES))):
-            for key in [key for key in texts(code) if key.startswith(f"{section}.")]:
-                found[Language(code)(key, **numbers)] = key.removeprefix(f"{section}.")
+            for key in [key for key in texts(code) if key.startswith((f"{section}.", f"former_{section}."))]:
+                found[Language(code)(key, **numbers)] = key.partition(".")[2]
         return found
 
 

@@ -10,7 +10,8 @@ from typing import Any
 
 import click
 
-from processor.cli import folder, month, player, reports, starters
+from processor.cli import common, folder, month, player, reports, starters
+from processor.cli.help import help_option, language_asked
 from processor.version import __version__
 
 
@@ -42,6 +43,7 @@ class _Program(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="nearest-letters")
+        ctx.meta["language"] = language_asked(args)
         return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -50,7 +52,10 @@ class _Program(click.Group):
 
 @click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="rating-processor")
-def main() -> None:
+@common.folder_lang
+@help_option
+@click.pass_context
+def main(context: click.Context, lang: str | None) -> None:
     """Rate a month of chess by FIDE's rules: crosstables in, the next rating list out.
 
     \b
@@ -59,6 +64,8 @@ def main() -> None:
       rating-processor demo
       rating-processor rate december --list list.xlsx -o january.xlsx
     """
+    if lang:
+        context.default_map = {name: {"lang": lang} for name in main.commands}
 
 
 for command in (
@@ -67,6 +74,7 @@ for command in (
     month.check,
     folder.init,
     folder.status,
+    month.publish,
     month.replay,
     reports.explain,
     reports.compare,
@@ -75,4 +83,4 @@ for command in (
     starters.demo,
     starters.template,
 ):
-    main.add_command(command)
+    main.add_command(help_option(command))

@@ -1,15 +1,20 @@
 """rate, check and replay."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from processor.cli import common
+from processor.model.federation import Birth
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
 from processor.model.problems import Refusal, Severity, condensed, of_severity, refusal
+from processor.text.language import Language
+
+if TYPE_CHECKING:
+    from processor.jobs.federation.replay import Replayed
 
 _CHANGES_ON_SCREEN = 500
 
@@ -30,7 +35,21 @@ _CHANGES_ON_SCREEN = 500
     metavar="FILE.txt",
     help="Also write the list in FIDE's text layout, for pairing programs.",
 )
-def rate(output: Path | None, folder: Path | None, fide_list: Path | None, **given: Any) -> None:
+@click.option("--public", type=common.PATH, metavar="DIR", help="Also write the workbook and lists that may go out.")
+@click.option(
+    "--public-birth",
+    type=click.Choice([own.value for own in Birth]),
+    default=Birth.AGE_GROUP.value,
+    help="What those say of ages. Default: age-group.",
+)
+def rate(
+    output: Path | None,
+    folder: Path | None,
+    fide_list: Path | None,
+    public: Path | None,
+    public_birth: str,
+    **given: Any,
+) -> None:
     """Rate a month's events and write the next list.
 
     PATH is an event's file, or a folder of them.
@@ -57,10 +76,14 @@ def rate(output: Path | None, folder: Path | None, fide_list: Path | None, **giv
                 raise
             workbook, replaced = (output, []) if output or folder else outputs.default_workbook(report)
             progress(phrase("progress.writing"))
+            if public:
+                from processor.jobs.public.month import publish_report
+
+                publish_report(report, public_birth, public, [workbook, fide_list], say)
             outputs.write_report(report, say, workbook=workbook, folder=folder, fide_list=fide_list)
         terminal.show_problems([*report.problems, *replaced], say)
         terminal.warn_of_workbook_name(workbook, say)
-        written = {"csv": folder, "fide_list": fide_list, "open": workbook}
+        written = {"csv": folder, "fide_list": fide_list, "public": public, "open": workbook}
         terminal.show(
             *terminal.summary_lines(report.period, report.summary, report.problems, say),
             *(say(f"terminal.{key}", path=path) for key, path in written.items() if path),
@@ -130,26 +153,62 @@ def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> No
       rating-processor replay federation --from 2026-02 --replace
     """
     from processor.cli import terminal
-    from processor.jobs.federation.replay import ReportState, replay_folder
+    from processor.jobs.federation.replay import replay_folder
 
     given["lang"] = common.language_of(folder, given["lang"])
     with common.speaking(given["lang"]) as say:
         with terminal.progress(say) as progress:
             replayed = replay_folder(folder, Options(**given, progress=progress), start, may_replace=replace)
-        terminal.show_problems(replayed.problems, say)
-        if replayed.rules:
-            terminal.show(say("replay.rules", path=replayed.rules))
-        for month in replayed.months:
-            terminal.show(say(f"replay.{month.state}", period=month.period, count=len(month.differences)))
-            if month.summary.nothing_counted and month.state is not ReportState.SAME:
-                terminal.show(say("summary.nothing_counted", count=month.summary.games_read))
-            if len(month.differences):
-                terminal.show(*terminal.difference_lines(month.differences, say, _CHANGES_ON_SCREEN), "")
-        if replayed.kept:
-            terminal.show(say("replay.kept", path=replayed.kept))
-        if replayed.published:
-            terminal.show(say("terminal.open", path=replayed.months[-1].target))
-        else:
-            terminal.show(say("replay.not_replaced"))
-        if replayed.held_back:
-            raise refusal("replay-held-back", months=replayed.held_back)
+        _tell_of_replay(replayed, say)
+
+
+def _tell_of_replay(replayed: "Replayed", say: Language) -> None:
+    from processor.cli import terminal
+    from processor.jobs.federation.replay import ReportState
+
+    terminal.show_problems(replayed.problems, say)
+    if replayed.rules:
+        terminal.show(say("replay.rules", path=replayed.rules))
+    for month in replayed.months:
+        terminal.show(say(f"replay.{month.state}", period=month.period, count=len(month.differences)))
+        if month.summary.nothing_counted and month.state is not ReportState.SAME:
+            terminal.show(say("summary.nothing_counted", count=month.summary.games_read))
+        if len(month.differences):
+            terminal.show(*terminal.difference_lines(month.differences, say, _CHANGES_ON_SCREEN), "")
+    if replayed.kept:
+        terminal.show(say("replay.kept", path=replayed.kept))
+    if replayed.published:
+        terminal.show(say("terminal.open", path=replayed.months[-1].target))
+    else:
+        terminal.show(say("replay.not_replaced"))
+    if replayed.held_back:
+        raise refusal("replay-held-back", months=replayed.held_back)
+
+
+@click.command()
+@click.argument("folder", type=common.PATH)
+@click.option("--replace", is_flag=True, help="Replace the published reports that differ. The old ones are kept.")
+@common.folder_lang
+def publish(folder: Path, replace: bool, lang: str | None) -> None:
+    """Rate the open months, and write the lists and the website that may go out.
+
+    They go to FOLDER/public. If a published month would change, nothing is written without --replace.
+
+    \b
+    Example:
+      rating-processor publish federation
+    """
+    from processor.cli import terminal
+    from processor.jobs.federation.opened import Federation
+    from processor.jobs.public.folder import publish_folder
+
+    with common.speaking(common.language_of(folder, lang)) as say:
+        with terminal.progress(say) as progress:
+            replayed, public = publish_folder(Federation.at(folder, Options(lang=say.code, progress=progress)), replace)
+        if replayed:
+            _tell_of_replay(replayed, say)
+        if not public:
+            raise click.exceptions.Exit(1)
+        if replayed and replayed.kept and public.notices and public.notices[-1].stem.endswith(f"-{replayed.kept.name}"):
+            terminal.show(say("terminal.notice", path=public.notices[-1]))
+        terminal.show(say("terminal.public", path=public.lists[0]), say("terminal.site", path=public.site))

@@ -24,12 +24,14 @@ def demo(folder: Path, lang: str) -> None:
 
     with common.speaking(lang) as say:
         with terminal.progress(say) as progress:
-            months = run_demo(folder, Options(lang=lang, progress=progress)).months
+            replayed, public = run_demo(folder, Options(lang=lang, progress=progress))
+        months = replayed.months
         terminal.show(say("demo.intro", path=folder))
         for month in months:
             terminal.show("", *terminal.summary_lines(month.period, month.summary, month.problems, say))
         reports = " ".join(f'"{month.target}"' for month in months[:2])
-        terminal.show("", say("terminal.open", path=months[0].target), say("demo.next", reports=reports))
+        terminal.show("", say("terminal.open", path=months[0].target), say("terminal.site", path=public.site))
+        terminal.show(say("demo.next", reports=reports))
 
 
 @click.command()

@@ -11,9 +11,15 @@ from processor.model.inputs import PendingGames
 from processor.model.ratings import FirstRatings, RatedSides
 
 
-def _half_up(numerator: Array, denominator: Array) -> Array:
+def half_up(numerator: Array, denominator: Array) -> Array:
     rounded: Array = (2 * numerator + denominator) // (2 * denominator)
     return rounded
+
+
+def dp_of(p: Array, table: tuple[int, ...]) -> Array:
+    """Table 8.1.1."""
+    dp: Array = np.sign(p - POINT // 2) * np.array(table)[np.abs(p - POINT // 2)]
+    return dp
 
 
 def unexpired(pending: PendingGames, rules: TypeRules) -> PendingGames:
@@ -45,17 +51,16 @@ def first_ratings(pending: PendingGames, rules: TypeRules) -> FirstRatings:
     # 8.2.2: hypothetical draws join the games.
     n = np.maximum(games + first.draws, 1)
     ratings = opponents + first.draws * first.draw_rating
-    p = _half_up((score + first.draws * DRAW) * POINT, n * WIN)
-    # 8.2.3, with table 8.1.1
-    dp = np.sign(p - POINT // 2) * np.array(first.dp)[np.abs(p - POINT // 2)]
-    performance = _half_up(ratings + dp * n, n)
+    p = half_up((score + first.draws * DRAW) * POINT, n * WIN)
+    dp = dp_of(p, first.dp)  # 8.2.3
+    performance = half_up(ratings + dp * n, n)
     rating = np.minimum(performance, first.maximum)
     return FirstRatings(
         player=who,
         games=games,
         score=score,
         opponents_sum=opponents,
-        average=_half_up(ratings * POINT, n),
+        average=half_up(ratings * POINT, n),
         p=p,
         dp=dp,
         performance=performance,

@@ -7,6 +7,7 @@ from processor.archive.federation.folder import FederationFolder
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.replay import Leave, Replayed, replay, replay_folder
 from processor.jobs.federation.setting_up import init_folder
+from processor.jobs.public.folder import MadePublic, make_public
 from processor.model.federation import Settings
 from processor.model.options import Options, Progress
 from processor.model.places import Where
@@ -14,9 +15,9 @@ from processor.model.problems import refusal
 from processor.resources import data_path
 
 
-def run_demo(folder: Path, options: Options) -> Replayed:
+def run_demo(folder: Path, options: Options) -> tuple[Replayed, MadePublic]:
     _copy_samples(folder)
-    return replay_folder(folder, options, may_replace=True)
+    return replay_folder(folder, options, may_replace=True), make_public(Federation.at(folder, options))
 
 
 def demo_federation(folder: Path, settings: Settings, progress: Progress) -> None:

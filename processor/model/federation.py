@@ -2,8 +2,17 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from processor.model.months import Month
+
+
+class Birth(StrEnum):
+    """What the public files say of a player's age."""
+
+    YEAR = "year"
+    AGE_GROUP = "age-group"
+    NONE = "none"
 
 
 @dataclass(frozen=True)
@@ -17,6 +26,7 @@ class Settings:
     unlisted: str = ""
     type: str = ""  # of events and lists that do not say
     logo: str = ""  # a file in the folder
+    public_birth: str = Birth.AGE_GROUP.value
 
 
 @dataclass(frozen=True)

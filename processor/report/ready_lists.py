@@ -40,7 +40,12 @@ def _categories(players: ListTable, period: Month) -> Iterator[_Category]:
 
 
 def top_table(players: ListTable, period: Month) -> TopTable:
-    """Players who tie for the last place are all in."""
+    rows, names, rank = top_rows(players, period)
+    return replace(TopTable.of(players.rows(rows)), category=names, rank=rank)
+
+
+def top_rows(players: ListTable, period: Month) -> tuple[Array, list[Phrase], Array]:
+    """The rows, their categories and their ranks. Players who tie for the last place are all in."""
     categories = list(_categories(players, period))
     chosen, names, ranked = [], [], []
     for kind in TYPES:
@@ -52,4 +57,4 @@ def top_table(players: ListTable, period: Month) -> TopTable:
             chosen.append(rows[rank <= category.size])
             ranked.append(rank[rank <= category.size])
             names += [category.name] * len(chosen[-1])
-    return replace(TopTable.of(players.rows(np.concatenate(chosen))), category=names, rank=np.concatenate(ranked))
+    return np.concatenate(chosen), names, np.concatenate(ranked)

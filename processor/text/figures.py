@@ -1,9 +1,11 @@
 """The cells of a report's tables as text."""
 
 import math
+from functools import cache
 from typing import Any
 
-from processor.model.report.fields import Kind, Shown
+from processor.model.months import Month
+from processor.model.report.fields import Kind, Shown, ShownTable
 from processor.text.language import Language
 
 
@@ -17,7 +19,16 @@ def number_text(value: float | None, kind: Kind, signs: bool = False) -> str:
 
 def cell_words(value: Any, column: Shown, say: Language) -> str:
     if column.numeric:
-        return number_text(value, column.kind, signs=True)
+        return say.decimal(number_text(value, column.kind, signs=True))
+    if column.kind is Kind.MONTH:
+        return say.show(Month.parse(value) or value)
     if column.kind is Kind.FLAG:
         return say("common.yes") if value else ""
     return say(f"{column.words}.{value}") if column.words and value else str(value)
+
+
+def column_words(table: ShownTable, column: Shown, say: Language) -> list[str]:
+    values = table[column]
+    # NaN is not equal to itself, so a blank is looked up as None.
+    words = cache(lambda value: cell_words(value, column, say))
+    return [words(None if value != value else value) for value in values.tolist()]

@@ -1,5 +1,6 @@
 """Everything a user reads comes from `config/languages/`, by key."""
 
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -20,8 +21,21 @@ def texts(code: str) -> dict[str, str]:
 
 @cache
 def everywhere(key: str) -> frozenset[str]:
-    """The words for a key in all languages."""
-    return frozenset(texts(code)[key] for code in languages())
+    """The words for a key in all languages, and those that an earlier release wrote."""
+    return frozenset(words for code in languages() for own in (key, f"former_{key}") if (words := texts(code).get(own)))
+
+
+@cache
+def _blanks(words: str) -> frozenset[str]:
+    return frozenset(name for _, name, _, _ in string.Formatter().parse(words) if name)
+
+
+class _Filled(str):
+    """What goes in a blank. `{count:# game|# games}` chooses by it, with the number in place of #."""
+
+    def __format__(self, forms: str) -> str:
+        one, _, other = forms.partition("|")
+        return (one if self == "1" else other).replace("#", self) if forms else str(self)
 
 
 def labelled(person: Person) -> str:
@@ -41,7 +55,20 @@ class Language:
         words = texts(self.code)
         if self.in_app and f"app_{key}" in words:
             key = f"app_{key}"
-        return words[key].format(**{name: self.show(value) for name, value in details.items()})
+        return words[key].format(**{name: _Filled(self.show(value)) for name, value in details.items()})
+
+    def quoting(self, figures: dict[str, str], key: str, /, **others: str) -> str:
+        """Quick, for figures that are in words already. The text takes those that it has blanks for."""
+        words = texts(self.code)[key]
+        return words.format(
+            **{name: _Filled(others[name] if name in others else figures[name]) for name in _blanks(words)}
+        )
+
+    def month(self, month: Month) -> str:
+        return self("format.month", name=self(f"month.{month.first_day.month}"), year=month.year)
+
+    def decimal(self, figure: str) -> str:
+        return figure.replace(".", texts(self.code)["format.decimal"])
 
     def show(self, value: object) -> str:
         if isinstance(value, Phrase):
@@ -49,7 +76,7 @@ class Language:
         if isinstance(value, Person):
             return labelled(value)
         if isinstance(value, Month) and self.in_app:
-            return self("format.month", name=self(f"month.{value.first_day.month}"), year=value.year)
+            return self.month(value)
         if isinstance(value, Decision):
             return self._decision(value)
         if isinstance(value, date):

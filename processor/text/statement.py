@@ -8,74 +8,90 @@ import numpy as np
 from processor.model.arrays import groups, split_by
 from processor.model.options import LonePlayer
 from processor.model.report.fields import ShownTable, filled
+from processor.model.report.month import RuleNumbers
 from processor.model.report.statement import Statement
-from processor.model.report.tables import GamesTable
-from processor.text.figures import number_text
+from processor.model.report.tables import ChangesTable, FirstRatingsTable, GamesTable, PendingTable
+from processor.text.figures import column_words
 from processor.text.language import Language
 
+Figures = dict[str, str]  # a row by column name, as the sentences quote it
+_Say = Callable[..., str]
 
-def _figures(table: ShownTable, row: int = 0) -> dict[str, str]:
-    """By column name, as the sentences quote them."""
-    return {
-        column.name: number_text(table[column][row], column.kind, signs=True) if column.numeric else table[column][row]
+
+def figures_of(table: ShownTable, say: Language) -> list[Figures]:
+    """Codes stay codes."""
+    columns = {
+        column.name: table[column].tolist() if column.words else column_words(table, column, say)
         for column in table.shown()
     }
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def event_heading(game: Figures, say: Language) -> str:
+    """With the rating at which the event was played."""
+    basis = say(f"statement.played_{game['source'] or 'unrated'}", rating=game["rating"], list=game["list"])
+    return f"{game['event']}: {basis}" if game["event"] else basis
 
 
 def games_by_event(statement: Statement, say: Language) -> Iterator[tuple[str, GamesTable]]:
-    """Each event's games, under a heading with the rating at which they were played."""
     games = statement.games
-    event, _ = groups(games.event, games.file, games.list, games.source, filled(games.rating))
-    for rows in split_by(event, np.arange(len(games))):
-        name, source = games.event[rows[0]], games.source[rows[0]]
-        basis = say(f"statement.played_{source or 'unrated'}", **_figures(games, rows[0]))
-        yield f"{name}: {basis}" if name else basis, games.rows(rows)
+    event, first = groups(games.event, games.file, games.list, games.source, filled(games.rating))
+    for figures, rows in zip(figures_of(games.rows(first), say), split_by(event, np.arange(len(games))), strict=True):
+        yield event_heading(figures, say), games.rows(rows)
+
+
+def sentences_of(table: ShownTable, numbers: dict[str, RuleNumbers], say: Language) -> list[list[str]]:
+    """For each row of the changes, the first ratings or the pending players. `numbers` is by type."""
+    sentences = _SENTENCES[type(table)]
+    quoted = {kind: {name: str(number) for name, number in own.items()} for kind, own in numbers.items()}
+    return [list(sentences(row, partial(say.quoting, quoted[row["type"]] | row))) for row in figures_of(table, say)]
 
 
 def conclusions(statement: Statement, say: Language) -> list[list[str]]:
     """Paragraphs: from the games to the rating."""
-    parts = ((statement.change, _change), (statement.first_rating, _first_rating), (statement.pending, _pending))
-    return [
-        list(sentences(statement, partial(say, **(statement.rule_numbers | _figures(table)))))
-        for table, sentences in parts
-        if len(table)
-    ]
+    tables = (statement.change, statement.first_rating, statement.pending)
+    return [own for table in tables for own in sentences_of(table, {statement.type: statement.rule_numbers}, say)]
 
 
-def _change(statement: Statement, say: Callable[..., str]) -> Iterator[str]:
-    change = statement.change
-    yield say("statement.k", k=int(change.listed_k[0]), reason=say(f"k_reason.{change.k_reason[0]}"))
-    if change.k[0] != change.listed_k[0]:
+def _change(change: Figures, say: _Say) -> Iterator[str]:
+    yield say("statement.k", k=change["listed_k"], reason=say(f"k_reason.{change['k_reason']}"))
+    if change["k"] != change["listed_k"]:
         yield say("statement.k_limited")
-    if change.guessed[0]:
-        yield say("statement.k_guessed", guess=say(f"guessed.{change.guessed[0]}"))
+    if change["guessed"]:
+        yield say("statement.k_guessed", guess=say(f"guessed.{change['guessed']}"))
     yield say("statement.sum")
-    if np.isnan(change.new_rating[0]):
+    if not change["new_rating"]:
         yield say("statement.dropped")
     else:
         yield say("statement.new_rating")
-        yield say("statement.new_k", k=int(change.new_k[0]), reason=say(f"k_reason.{change.new_k_reason[0]}"))
+        yield say("statement.new_k", k=change["new_k"], reason=say(f"k_reason.{change['new_k_reason']}"))
 
 
-def _first_rating(statement: Statement, say: Callable[..., str]) -> Iterator[str]:
+def _first_rating(first: Figures, say: _Say) -> Iterator[str]:
     yield say("statement.first_average")
     yield say("statement.first_p")
     yield say("statement.first_sum")
-    if statement.first_rating.performance[0] != statement.first_rating.rating[0]:
+    if first["performance"] != first["rating"]:
         yield say("statement.first_limited")
     yield say("statement.first_rating")
 
 
-def _pending(statement: Statement, say: Callable[..., str]) -> Iterator[str]:
-    pending = statement.pending
-    if pending.disregarded[0]:
+def _pending(pending: Figures, say: _Say) -> Iterator[str]:
+    if pending["disregarded"] != "0":
         yield say("statement.disregarded")
-    if not pending.games_needed[0]:
+    if pending["games_needed"] == "0":
         yield say("statement.under_floor")
         return
     yield say("statement.games_needed")
-    if pending.games[0]:
+    if pending["games"] != "0":
         yield say("statement.estimate")
+
+
+_SENTENCES: dict[type[ShownTable], Callable[[Figures, _Say], Iterator[str]]] = {
+    ChangesTable: _change,
+    FirstRatingsTable: _first_rating,
+    PendingTable: _pending,
+}
 
 
 def standstill(statement: Statement, say: Language) -> list[str]:

@@ -1,5 +1,6 @@
 """Puts the pages together, and says what is shown when one cannot be."""
 
+import mimetypes
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from processor.text.similarity import differing_words
 from processor.text.wording import problem_message
 from processor.web import paging
 from processor.web.guard import largest_upload
-from processor.web.pages import answers, calculators, corrections, home, month, players, start
+from processor.web.pages import answers, calculators, corrections, home, month, players, public, start
 from processor.web.tasks import StillWorking
 from processor.web.visit import AppState, came_from, go, language, state
 
@@ -41,11 +42,15 @@ def make_app(folder: Path | None) -> Flask:
     app.extensions["state"] = AppState(folder)
     app.config.update(MAX_CONTENT_LENGTH=largest_upload(), MAX_FORM_PARTS=_MOST_FILES)
     app.url_map.converters["month"] = _MonthInAddress
-    for part in (start, home, month, answers, corrections, players):
+    for part in (start, home, month, answers, corrections, players, public):
         app.register_blueprint(part.pages)
     app.register_blueprint(calculators.pages)
     app.register_blueprint(calculators.within)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False}
+    # Windows takes these from its registry, where other programs may have spoilt them.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app.jinja_env.undefined = jinja2.StrictUndefined
     app.jinja_env.globals.update(
         say=_say,

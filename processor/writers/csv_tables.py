@@ -38,10 +38,11 @@ def _render(column: Shown) -> Render:
     return lambda values: _texts(values, column.name in _QUOTED)
 
 
-def write_table(table: ShownTable, path: Path) -> None:
+def write_table(table: ShownTable, path: Path, only: Sequence[Shown] = ()) -> None:
+    shown = only or table.shown()
     with path.open("wb") as file:
-        file.write(",".join(column.name for column in table.shown()).encode("utf-8-sig") + b"\r\n")
-        columns = [Rendered.of(table, column, _render(column)) for column in table.shown()]
+        file.write(",".join(column.name for column in shown).encode("utf-8-sig") + b"\r\n")
+        columns = [Rendered.of(table, column, _render(column)) for column in shown]
         write_rows(file, columns, RowMarks("", ",", "\r\n"))
 
 

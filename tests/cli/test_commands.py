@@ -57,7 +57,7 @@ def test_calc_and_first_say_why():
         "K is 40: junior, never 2300."
         in run("calc", 1850, "1920:1", "--birth-year", 2015, "--period", "2026-01").stdout
     )
-    assert "Still needed: 3." in run("first", "1800:1", "1800:0").stdout
+    assert "Still needed: 3 games." in run("first", "1800:1", "1800:0").stdout
     assert "already counts as rated" in run("first", "1800:1", "--type", "blitz", "--standard-rating", 1700).stdout
 
 
@@ -96,7 +96,7 @@ def test_explain_reads_any_language_and_csv(demo):
     lists = ["--list", demo / "list-2025-11.csv", "--list", demo / "list-2025-12.xlsx"]
     done = run("rate", demo / "2026-01", *lists, "--lang", "tr", "-o", "tr.xlsx", "--csv", "out")
     assert "İlk Elo alanlar" in done.stdout
-    assert {"İlk Elo", "Puan Değişimi", "Yıldırım liste"} <= set(openpyxl.load_workbook("tr.xlsx").sheetnames)
+    assert {"İlk Elo", "Elo değişimleri", "Yıldırım listesi"} <= set(openpyxl.load_workbook("tr.xlsx").sheetnames)
     statements = {
         run("explain", "Akıncı, Tuna", path).stdout
         for path in ("tr.xlsx", "out", demo / "reports/ratings-2026-01.xlsx")

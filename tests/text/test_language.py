@@ -6,13 +6,15 @@ import pytest
 
 from processor.archive.carry_tables import CARRY_OVER
 from processor.archive.decisions import QuestionsTable
+from processor.cli import main
 from processor.model.codes import KReason, Note, RatingSource, Status
 from processor.model.decisions import Answer
+from processor.model.months import Month
 from processor.model.report.month import READING_TABLES
 from processor.model.report.tables import DifferencesTable
 from processor.resources import languages
-from processor.text.language import texts
-from tests.support.running import ROOT
+from processor.text.language import Language, texts
+from tests.support.running import ROOT, run
 
 ENGLISH = texts("en")
 SOURCES = [path.read_text(encoding="utf-8") for path in (ROOT / "processor").rglob("*.py")]
@@ -36,9 +38,30 @@ def blanks(words):
 
 @pytest.mark.parametrize("code", languages())
 def test_every_language_has_every_key_with_the_same_blanks(code):
-    assert {key: blanks(words) for key, words in texts(code).items()} == {
-        key: blanks(words) for key, words in ENGLISH.items()
-    }
+    own = {key: blanks(words) for key, words in texts(code).items() if not key.startswith(("help.", "former_"))}
+    assert own == {key: blanks(words) for key, words in ENGLISH.items()}
+
+
+@pytest.mark.parametrize("command", ["", *main.commands])
+def test_help_is_translated(command):
+    english, turkish = (run(*command.split(), "--lang", code, "--help").stdout for code in ("en", "tr"))
+    assert re.findall(r"(?m)^  (-\S+)", english) == re.findall(r"(?m)^  (-\S+)", turkish) != []
+    assert (re.findall(r"\b(?:the|Usage|Options)\b", turkish), "Usage:" in english) == ([], True)
+
+
+def test_plurals_months_and_decimals():
+    english, turkish = Language("en"), Language("tr")
+    one, two = (run("first", *["1800:1"] * games).stdout for games in (4, 3))
+    assert ("Still needed: 1 game." in one, "Still needed: 2 games." in two) == (True, True)
+    assert [say.month(Month.parse("2025-06")) for say in (english, turkish)] == ["June 2025", "Haziran 2025"]
+    said = run("calc", "1800", "1900:0.5", "--k", "20", "--lang", "tr").stdout
+    assert ("0,36" in said, "+2,80" in said, re.findall(r"\d\.\d\d\b", said)) == (True, True, [])
+
+
+def test_turkish_keeps_to_its_glossary():
+    words = [own for key, own in texts("tr").items() if not key.startswith("former_")]
+    plain = [re.sub(r"\{[^}]*\}|rating-processor|\S*rating_\S*|“[^”]*”", "", own) for own in words]
+    assert [own for own in plain if re.search(r"(?i)\brating\b|puan değişimi", own)] == []
 
 
 def test_every_key_in_the_source_exists_and_is_given_its_details():

@@ -11,6 +11,8 @@ import pytest
 
 from tests.support.running import ROOT
 
+_HERE = ("http://127.0.0.1:", "file:", "data:")
+
 
 @pytest.fixture(autouse=True)
 def _own_home(tmp_path, monkeypatch):
@@ -46,7 +48,7 @@ def page():
         playwright.expect.set_options(timeout=60_000)
         own.on("pageerror", faults.append)
         own.on("console", lambda said: faults.append(said.text) if "Content Security" in said.text else None)
-        own.on("request", lambda sent: None if sent.url.startswith("http://127.0.0.1:") else faults.append(sent.url))
+        own.on("request", lambda sent: None if sent.url.startswith(_HERE) else faults.append(sent.url))
         yield own
         browser.close()
     assert faults == []

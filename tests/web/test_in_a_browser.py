@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import zipfile
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -172,6 +173,7 @@ def _merge_the_duplicate(officer):
     officer.look("merge")
     page.get_by_role("button", name=officer.words("confirm_merge")).click()
     officer.sees("merged")
+    page.wait_for_selector(".statement")
     assert page.locator("tbody tr").count() == 7
     officer.look("player")
     officer.click("players")
@@ -213,7 +215,16 @@ def test_the_demo_the_calculators_and_the_settings(page, code):
         officer.click("players")
         page.get_by_label(officer.words("search")).fill("yalin")
         page.get_by_role("link", name="Yalın, Defne").click()
+        page.wait_for_selector(".statement")
         officer.look("demo-player")
+        officer.click("website")
+        officer.look("website")
+        with page.expect_download() as download:
+            officer.click("download")
+        assert "index.html" in zipfile.ZipFile(download.value.path()).namelist()
+        with page.expect_popup() as preview:
+            officer.click("preview")
+        preview.value.get_by_text(officer.words("site.gains")).wait_for()
         officer.click("settings")
         page.get_by_label(officer.words("federation_name"), exact=True).fill("Renamed")
         officer.click("save")

@@ -210,8 +210,9 @@ def test_long_work_shows_progress(site, monkeypatch):
 def test_the_cache_may_be_lost_or_damaged(demo):
     site = Site(shutil.copytree(demo, "club"))
     page = site.get("players", q="DEFNE yalin")
-    (cache,) = Path("club/.cache").iterdir()
-    cache.write_bytes(b"not a database")
+    for cache in [path for path in Path("club/.cache").rglob("*") if path.is_file()]:
+        cache.write_bytes(b"not a database")
+    assert run("publish", "club").exit_code == 0
     assert ("Yalın, Defne" in page, site.get("players", q="DEFNE yalin")) == (True, page)
 
 
@@ -250,6 +251,7 @@ def test_the_calculators_need_no_federation(which, query, words):
 
 def test_every_key_in_a_template_exists():
     sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "processor" / "web").rglob("*.html"))
+    sources = re.sub(r"url_for\([\"'][\w.]+", "", sources)
     sections = {key.partition(".")[0] for key in texts("en")} - {"month", "problem", "file", "calculators"}
     keys = {key for key in re.findall(r"[\"'](\w+\.[\w-]*[a-z])[\"']", sources) if key.partition(".")[0] in sections}
     assert (len(keys) > 150, keys - texts("en").keys()) == (True, {"app.css", "app.js"})

@@ -53,6 +53,17 @@ class FederationFolder:
         months = sorted({*self._reports_in("."), *self._reports_in("*")})
         return {month: self.report(month) for month in months if self.report(month).exists()}
 
+    def replacements(self) -> dict[int, dict[Month, tuple[Path, Path]]]:
+        """For each correction, by its number: the reports that it replaced, and what took their places."""
+        folders = (path for path in (self.path / _REPORTS / _REPLACED).glob("*") if path.name.isdecimal())
+        found, following = {}, self.reports()
+        for number in sorted((int(path.name) for path in folders), reverse=True):
+            place = f"{_REPORTS}/{_REPLACED}/{number}"
+            old = {month: self.path / place / report_name(month) for month in self._reports_in(place)}
+            found[number] = {month: (path, following[month]) for month, path in old.items() if month in following}
+            following |= old
+        return found
+
     @property
     def settings(self) -> Path:
         return self.path / SETTINGS

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from processor.archive.carry_tables import CarriedPlayers
+from processor.archive.published import published_list
 from processor.archive.statements import STATEMENT_TABLES, merged_ids, names_by_id
 from processor.archive.stored import Stored
 from processor.model.codes import TYPES
 from processor.model.federation import Particulars, Register
 from processor.model.inputs import Players
 from processor.model.months import Month
-from processor.model.report.fields import ShownTable
+from processor.model.report.fields import ShownTable, filled
 from processor.model.report.month import RuleNumbers
 from processor.text.names import words_of
 
@@ -32,6 +33,7 @@ def _columns(kind: type[ShownTable]) -> str:
 def _schema() -> Iterator[str]:
     yield "create table if not exists sources (name text primary key, stamp text, rule_numbers text)"
     yield f"create table if not exists players ({', '.join(_DETAILS)}, rating, words, primary key (id))"
+    yield "create table if not exists ranks (id text, type text, rank integer, primary key (id, type)) without rowid"
     yield "create table if not exists former_ids (old text primary key, id text)"
     yield "create table if not exists names (id text, name text, primary key (id, name)) without rowid"
     for kind in STATEMENT_TABLES:
@@ -97,6 +99,11 @@ class History:
             rows.append([*details.values(), ratings.get(player, 0), f" {' '.join(words)} "])
         self._run("delete from players")
         self._run("delete from former_ids")
+        self._run("delete from ranks")
+        listed = published_list(latest, people)
+        self._run_many(
+            "insert into ranks values (?, ?, ?)", zip(listed.id, listed.type, filled(listed.rank).tolist(), strict=True)
+        )
         self._run_many(f"insert into players values ({', '.join('?' * (len(_DETAILS) + 2))})", rows)
         self._run_many("insert into former_ids values (?, ?)", former.items())
         self._run("insert or replace into sources values ('players', ?, '')", [stamp])
@@ -116,6 +123,9 @@ class History:
         query = f"select {', '.join(_DETAILS)} from players where id in (?, (select id from former_ids where old = ?))"
         rows = self._run(f"{query} order by id = ? desc", [player_id] * 3).fetchall()
         return _particulars(rows[0]) if rows else None
+
+    def ranks(self, player_id: str) -> dict[str, int]:
+        return dict(self._run("select type, rank from ranks where id = ?", [player_id]))
 
     def ids_of(self, player_id: str) -> list[str]:
         query = "select old from former_ids where id = ? and old not in (select id from players)"

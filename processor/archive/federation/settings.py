@@ -6,7 +6,7 @@ import tomli_w
 
 from processor.archive.federation.folder import SETTINGS, FederationFolder
 from processor.model.codes import TYPES
-from processor.model.federation import Settings
+from processor.model.federation import Birth, Settings
 from processor.model.options import Unlisted
 from processor.model.phrase import phrase
 from processor.model.places import Where
@@ -28,7 +28,7 @@ def read_settings(folder: FederationFolder) -> Settings | None:
 
 
 def checked_settings(given: dict[str, object]) -> Settings:
-    choices = {"language": languages(), "unlisted": ["", *Unlisted], "type": ["", *TYPES]}
+    choices = {"language": languages(), "unlisted": ["", *Unlisted], "type": ["", *TYPES], "public_birth": [*Birth]}
     keys, problems = [key.name for key in fields(Settings)], Problems()
     for key, value in given.items():
         if key not in keys:

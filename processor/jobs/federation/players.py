@@ -3,37 +3,32 @@
 import hashlib
 import sqlite3
 from contextlib import suppress
-from dataclasses import fields, replace
-from functools import partial
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from processor.archive.carry_tables import CarriedRatings
+from processor.archive.carry_tables import CarriedPending, CarriedRatings
 from processor.archive.federation.folder import REGISTERS
 from processor.archive.federation.history import forget_history, open_history
 from processor.archive.federation.register import particulars, rewritten
-from processor.archive.statements import statements_from
-from processor.engine.k import k_of
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.replay import Leave, Replayed, replay
 from processor.jobs.federation.status import stamp_of
+from processor.jobs.public.month import k_reasons
 from processor.jobs.reading import open_report, reading_context
-from processor.loaders.cells.values import Unreadable, Values
-from processor.model.arrays import mapped
-from processor.model.codes import KReason
+from processor.loaders.cells.values import Unreadable
 from processor.model.federation import Particulars, Register
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import phrase
 from processor.model.places import NOWHERE
 from processor.model.problems import Refusal, refusal
-from processor.model.ratings import Standing
-from processor.model.report.fields import filled
-from processor.model.report.statement import PlayerPage, Statement
-from processor.model.report.tables import GamesTable
-from processor.rules.editions import K
-from processor.text.vocabulary import Vocabulary
+from processor.model.report.public import PersonalTables, PublicList
+from processor.model.report.tables import ChangesTable, FirstGamesTable, FirstRatingsTable, GamesTable, PendingTable
+from processor.text.language import Language
 from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
+from processor.writers.site.data import ASSETS
+from processor.writers.site.players import page_words, player_record, standings, statements_by_player
 
 _PLAYERS = "players"
 
@@ -84,36 +79,51 @@ def search_players(federation: Federation, text: str, most: int) -> list[tuple[P
         return history.search(text, most)
 
 
-def player_page(federation: Federation, player_id: str, months: slice) -> PlayerPage | None:
-    """`months` picks those to be shown game by game."""
+def player_details(federation: Federation, player_id: str) -> Particulars | None:
+    """Also by an ID that they once had."""
     with open_history(federation.folder.cache) as history:
-        if not (details := history.player(player_id)):
-            return None
-        ids = history.ids_of(details.id)
-        played = history.months_with(GamesTable, ids)[::-1]
-
-        def statements(period: Month) -> list[Statement]:
-            return statements_from(partial(history.rows, period=period, ids=ids), period, history.rule_numbers(period))
-
-        shown = [own for period in played[months] for own in statements(period) if len(own.games)]
-        period = max(federation.folder.reports())
-        latest, standing = statements(period), history.rows(CarriedRatings, period, ids)
-        reasons = {
-            own.type: _k_reason(standing.rows(standing.type == own.type), own, details.birth_year)
-            for own in latest
-            if own.listing and own.listing.rating
-        }
-        return PlayerPage(details, history.ratings(ids), latest, reasons, played, shown)
+        return history.player(player_id)
 
 
-def _k_reason(carried: CarriedRatings, statement: Statement, birth_year: int) -> str:
-    """A report gives the reason only for those who played."""
-    rules = K(**{key.name: statement.rule_numbers[key.name] for key in fields(K)})
-    guesses = mapped(carried.guessed, Values(Vocabulary()).guessed, int)
-    standing = Standing(total_games=filled(carried.total_games, 0), peak=filled(carried.peak, 0), guesses=guesses)
-    k, reason = k_of(standing, np.full(len(carried), birth_year), statement.period.year, rules)
-    # The year of birth may have been corrected since.
-    return KReason(reason[0]).code if k[0] == carried.k[0] else KReason.LISTED.code
+def player_page(federation: Federation, details: Particulars, say: Language) -> dict[str, Any]:
+    """As the website has it, but with nothing held back."""
+    period = max(federation.folder.reports())
+    with open_history(federation.folder.cache) as history:
+        ids, numbers, ranks = history.ids_of(details.id), history.rule_numbers(period), history.ranks(details.id)
+        ratings, played = history.ratings(ids), history.months_with(GamesTable, ids)
+        carried, pending = (history.rows(CarriedRatings, period, ids), history.rows(PendingTable, period, ids))
+    listed = PublicList.of(carried.rows(carried.rating > 0))
+    listed = replace(
+        listed, birth_year=[details.birth_year] * len(listed), rank=[ranks.get(own, 0) for own in listed.type]
+    )
+    listed = replace(listed, k_reason=k_reasons(listed, period, numbers))
+    facts = (details.title, f"ID {details.id}", details.federation, details.birth_year, details.club, details.region)
+    standing = standings(listed, pending, numbers, say)[details.id]
+    record = player_record(details.name or details.id, facts, standing, ratings, dict.fromkeys(played, details.id))
+    return {"record": record, "words": page_words(say), "latest": int(period)}
+
+
+def player_month(federation: Federation, player_id: str, period: Month, say: Language) -> list[dict[str, Any]]:
+    with open_history(federation.folder.cache) as history:
+        ids = history.ids_of(player_id)
+        if period not in history.months_with(GamesTable, ids):
+            return []
+        waiting = history.rows(CarriedPending, period, ids)
+        so_far = [history.rows(FirstGamesTable, period, ids), FirstGamesTable.of(waiting.rows(~waiting.disregarded))]
+        tables = PersonalTables(
+            games=history.rows(GamesTable, period, ids),
+            changes=history.rows(ChangesTable, period, ids),
+            first_ratings=history.rows(FirstRatingsTable, period, ids),
+            pending=history.rows(PendingTable, period, ids),
+            games_so_far=FirstGamesTable.stacked(so_far),
+            rule_numbers=history.rule_numbers(period),
+        )
+    return [statement for own in statements_by_player(tables, say).values() for statement in own]
+
+
+def page_script(name: str) -> Path:
+    """One of the website's own files."""
+    return ASSETS / name
 
 
 def _save(federation: Federation, register: Register) -> None:

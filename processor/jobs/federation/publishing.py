@@ -15,7 +15,6 @@ from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.problems import refusal
 from processor.writers.atomic import turn_at
-from processor.writers.csv_tables import write_table
 from processor.writers.fide_text import write_fide_list
 
 
@@ -42,6 +41,14 @@ def published_stamp(federation: Federation) -> str:
     return hashlib.sha256(repr(stamps).encode("utf-8", "replace")).hexdigest()[:16]
 
 
+def public_stamp(federation: Federation) -> str:
+    """Changes with anything that `public/` rests on."""
+    reports = list(map(stamp_of, federation.folder.reports().values()))
+    return hashlib.sha256(
+        repr((reports, federation.settings, federation.register)).encode("utf-8", "replace")
+    ).hexdigest()
+
+
 def correct(federation: Federation, start: Month, stamp: str, leave: Leave, progress: Progress) -> Replayed:
     """Makes the published lists again from `start`. `stamp` is of what the officer looked at."""
     with turn_at(federation.folder.path):
@@ -51,15 +58,10 @@ def correct(federation: Federation, start: Month, stamp: str, leave: Leave, prog
 
 
 def list_file(federation: Federation, period: Month, suffix: str) -> bytes:
-    """The report itself, or its list as `.csv` or, for pairing programs, as `.txt`."""
+    """The report itself; or as `.txt` the list for arbiters' pairing programs, with every player and year of birth."""
     report = federation.folder.report(period)
     if suffix == report.suffix:
         return report.read_bytes()
-    listed = published_list(open_report(report, federation.given))
     with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, f"list{suffix}")
-        if suffix == ".csv":
-            write_table(listed, path)
-        else:
-            write_fide_list(listed, path)
+        write_fide_list(published_list(open_report(report, federation.given)), path := Path(scratch, "list.txt"))
         return path.read_bytes()

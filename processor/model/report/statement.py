@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from processor.model.codes import Status
 from processor.model.decisions import Person
-from processor.model.federation import Particulars
 from processor.model.months import Month
 from processor.model.report.month import RuleNumbers
 from processor.model.report.tables import ChangesTable, FirstGamesTable, FirstRatingsTable, GamesTable, PendingTable
@@ -64,15 +63,3 @@ class Statement:
 class PlayerHistory:
     player: Person
     months: list[list[Statement]]  # for each report, oldest first, one of each type
-
-
-@dataclass(frozen=True)
-class PlayerPage:
-    """All that the published lists say of one player."""
-
-    details: Particulars
-    ratings: dict[str, dict[Month, int]]  # by type and list; 0 for unrated
-    latest: list[Statement]  # of the latest list, one of each type
-    k_reasons: dict[str, str]  # for the K on that list, by type; codes of KReason
-    months_played: list[Month]  # the latest first
-    statements: list[Statement]  # those with games, of some of these months

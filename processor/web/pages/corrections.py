@@ -9,6 +9,7 @@ from processor.jobs.federation.editing import abandon_correction, can_abandon
 from processor.jobs.federation.publishing import correct, published_stamp
 from processor.jobs.federation.replay import Leave, Replayed
 from processor.jobs.federation.status import folder_status
+from processor.jobs.public.folder import bring_public_up_to_date
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
@@ -70,6 +71,7 @@ def confirm() -> ResponseReturnValue:
 
     def work(progress: Progress) -> Phrase:
         correct(own, start, stamp, Leave.REPLACE, progress)
+        bring_public_up_to_date(own, progress)
         return phrase("app.corrected")
 
     return act(work, url_for("federation.home"))

@@ -53,7 +53,11 @@ def settings() -> ResponseReturnValue:
 
 @pages.post("/settings")
 def save_settings() -> ResponseReturnValue:
-    changes = {key: typed(key) for key in ("name", "code", "language", "unlisted", "type") if key in request.form}
+    changes = {
+        key: typed(key)
+        for key in ("name", "code", "language", "unlisted", "type", "public_birth")
+        if key in request.form
+    }
     if "code" in changes:
         changes["code"] = changes["code"].upper()
     rules = Path(FIDE_RULES) if typed("rules") == FIDE_RULES else None

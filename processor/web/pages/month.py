@@ -11,6 +11,7 @@ from processor.jobs.federation import editing
 from processor.jobs.federation.desk import WorkedMonth, month_stamp, work_month
 from processor.jobs.federation.publishing import list_file, publish_month
 from processor.jobs.federation.status import folder_status
+from processor.jobs.public.folder import bring_public_up_to_date
 from processor.model.federation import FolderStatus
 from processor.model.months import Month
 from processor.model.options import Progress
@@ -18,6 +19,7 @@ from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Severity, condensed, of_severity, refusal
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ChangesTable, FirstRatingsTable, ListTable, PendingTable
+from processor.web.pages.public import made_public
 from processor.web.paging import TableView, long_table
 from processor.web.visit import act, came_from, federation, federation_pages, go, state, typed, uploads
 
@@ -173,6 +175,7 @@ def publish(period: Month) -> ResponseReturnValue:
 
     def work(progress: Progress) -> Phrase:
         publish_month(own, period, stamp, progress)
+        bring_public_up_to_date(own, progress)
         return phrase("app.published", month=period)
 
     return act(work, url_for(".published", period=period))
@@ -183,11 +186,12 @@ def published(period: Month) -> ResponseReturnValue:
     status = status_with(period)
     if period not in status.published:
         return go(url_for(".files", period=period))
+    made_public()
     return render_template("published.html", period=period, status=status, report=federation().folder.report(period))
 
 
-@pages.get("/<month:period>/ratings.<any(xlsx, csv, txt):suffix>")
+@pages.get("/<month:period>/ratings.<any(xlsx, txt):suffix>")
 def download(period: Month, suffix: str) -> ResponseReturnValue:
     if period not in status_with(period).published:
         abort(404)
-    return _attachment(list_file(federation(), period, f".{suffix}"), f"ratings-{period}.{suffix}")
+    return _attachment(list_file(federation(), period, f".{suffix}"), f"ratings-{period}-private.{suffix}")

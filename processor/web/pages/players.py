@@ -1,26 +1,23 @@
 """Finding a player, their page, their details, and merging a duplicate."""
 
-from flask import abort, render_template, url_for
+from flask import abort, jsonify, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation import players as jobs
 from processor.jobs.federation.publishing import published_stamp
 from processor.jobs.federation.replay import Leave
 from processor.jobs.federation.status import folder_status
+from processor.jobs.public.folder import bring_public_up_to_date
 from processor.model.federation import Particulars
+from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Refusal, refusal
-from processor.model.report.statement import PlayerPage
-from processor.text.statement import conclusions
-from processor.web.graph import rating_graph
 from processor.web.pages.corrections import errors_of, moves
-from processor.web.paging import page_number, paged
-from processor.web.statements import statement_view
 from processor.web.visit import act, federation, federation_pages, go, language, state, typed
 
 pages = federation_pages("players")
-_FOUND, _MONTHS = 50, 6
+_FOUND = 50
 _EDITED = ("name", "birth_year", "sex", "title", "federation", "club", "region", "fide_id", "national_id", "aliases")
 
 
@@ -36,38 +33,43 @@ def _with_history() -> bool:
     return True
 
 
-def _page(player_id: str, months: slice = slice(0)) -> PlayerPage:
-    return (_with_history() and jobs.player_page(federation(), player_id, months)) or abort(404)
+def _details(player_id: str) -> Particulars:
+    return (_with_history() and jobs.player_details(federation(), player_id)) or abort(404)
 
 
 @pages.get("/players")
 def search() -> ResponseReturnValue:
     """With `merge`, it looks for that player's duplicate."""
     has_lists = _with_history()
-    merging = _page(typed("merge")).details if typed("merge") else None
+    merging = _details(typed("merge")) if typed("merge") else None
     found = jobs.search_players(federation(), typed("q"), _FOUND) if has_lists else []
     return render_template("players.html", has_lists=has_lists, found=found, most=_FOUND, merging=merging)
 
 
 @pages.get("/player")
 def player() -> ResponseReturnValue:
-    start = (page_number() - 1) * _MONTHS
-    own = _page(typed("id"), slice(start, start + _MONTHS))
-    waiting = [statement for statement in own.latest if len(statement.pending)]
+    own = _details(typed("id"))
+    registered = federation().register.get(own.id, Particulars(own.id))
     return render_template(
-        "player.html",
-        player=own,
-        registered=federation().register.get(own.details.id, Particulars(own.details.id)),
-        graph=rating_graph(own.ratings),
-        waiting={statement.type: conclusions(statement, language())[-1] for statement in waiting},
-        months=paged(own.months_played, _MONTHS),
-        statements=list(map(statement_view, own.statements)),
+        "player.html", own=own, registered=registered, page=jobs.player_page(federation(), own, language())
     )
+
+
+@pages.get("/player-month")
+def player_month() -> ResponseReturnValue:
+    month = Month(request.args.get("month", 0, type=int))
+    return jsonify(jobs.player_month(federation(), _details(typed("id")).id, month, language()))
+
+
+@pages.get("/player.<any(js, css):suffix>")
+def shared_file(suffix: str) -> ResponseReturnValue:
+    kind = {"js": "text/javascript", "css": "text/css"}[suffix]
+    return send_file(jobs.page_script(f"player.{suffix}"), kind)
 
 
 @pages.post("/player")
 def edit() -> ResponseReturnValue:
-    shown = _page(typed("id")).details
+    shown = _details(typed("id"))
     jobs.edit_player(federation(), shown, {key: typed(key) for key in (*_EDITED, "hidden")})
     moved_year = typed("birth_year") not in ("", str(shown.birth_year))
     return go(url_for(".player", id=shown.id), phrase("app.saved_year" if moved_year else "app.saved_player"))
@@ -77,7 +79,7 @@ def _two_players() -> tuple[Particulars, Particulars] | None:
     """None if they are one already."""
     if folder_status(federation().folder.path).changed:
         raise refusal("correction-first")
-    kept, duplicate = (_page(typed(key)).details for key in ("keep", "drop"))
+    kept, duplicate = (_details(typed(key)) for key in ("keep", "drop"))
     return None if kept.id == duplicate.id else (kept, duplicate)
 
 
@@ -108,6 +110,7 @@ def merge() -> ResponseReturnValue:
 
     def work(progress: Progress) -> Phrase:
         jobs.merge_players(own, *two, Leave.REPLACE, progress)
+        bring_public_up_to_date(own, progress)
         return phrase("app.merged")
 
     return act(work, then)

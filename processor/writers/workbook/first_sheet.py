@@ -52,7 +52,8 @@ class _FirstSheet:
         title = say("summary.title", period=period)
         put(self.sheet, 1, 1, f"{summary.federation} {title}".strip(), font=font(size=20, bold=True, color=DARK))
         self.sheet.row_dimensions[1].height = 30
-        put(self.sheet, 2, 1, say("summary.in_force", day=period.first_day), font=font(color="595959"))
+        subtitle = f"{say('summary.in_force', day=period.first_day)}. {say('summary.private')}"
+        put(self.sheet, 2, 1, subtitle, font=font(color="595959"))
         if summary.nothing_counted:
             self.row = 3
             self._paragraph(say("summary.nothing_counted", count=summary.games_read))

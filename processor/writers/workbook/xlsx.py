@@ -87,7 +87,8 @@ def set_up_page(sheet: Worksheet, landscape: bool, title: str) -> None:
     sheet.page_setup.orientation = "landscape" if landscape else "portrait"
     sheet.page_margins.left = sheet.page_margins.right = 0.5
     assert sheet.oddHeader is not None and sheet.oddFooter is not None
-    sheet.oddHeader.left.text, sheet.oddHeader.right.text, sheet.oddFooter.center.text = title, "&A", "&P / &N"
+    sheet.oddHeader.left.text = _as_typed(title).replace("&", "&&")
+    sheet.oddHeader.right.text, sheet.oddFooter.center.text = "&A", "&P / &N"
 
 
 class Book:
@@ -109,9 +110,10 @@ class Book:
         tab: str | None = None,
         last_printed: Shown | None = None,
         worded: Collection[Shown] = (),
+        only: Sequence[Shown] = (),
     ) -> Worksheet:
         """A table longer than a sheet goes on in `name (2)`. The `worded` columns hold words already, not codes."""
-        columns = [own.in_words() if own in worded else own for own in table.on_sheet()]
+        columns = [own.in_words() if own in worded else own for own in only or table.on_sheet()]
         for number, start in enumerate(range(0, max(len(table), 1), SHEET_ROWS), 1):
             part = table.rows(slice(start, start + SHEET_ROWS))
             sheet = self._table_sheet(name if number == 1 else f"{name} ({number})", part, columns)
@@ -194,7 +196,7 @@ class Book:
         """Nothing in the file depends on the clock or the system, so the same inputs give the same bytes."""
         properties = self.workbook.properties
         properties.created = properties.modified = datetime(2000, 1, 1)
-        properties.creator, properties.title = "rating-processor", self.title
+        properties.creator, properties.title = "rating-processor", _as_typed(self.title)
         layout = io.BytesIO()
         ExcelWriter(self.workbook, zipfile.ZipFile(layout, "w")).save()
         bodies = {

@@ -1,0 +1,50 @@
+"""What each part of `public/` was made from, so that only the parts that would differ are made again."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from processor.archive.federation.folder import FederationFolder
+from processor.version import __version__
+from processor.writers.atomic import write_whole
+
+
+@dataclass
+class Built:
+    """The notes are in the cache. The public files themselves are never read."""
+
+    folder: FederationFolder
+    files: set[Path]  # those that belong in `public/`, so far
+
+    def part(self, name: str, sources: object, make: Callable[[], tuple[Iterable[Path], Any]]) -> Any:
+        """`make` writes files and gives them, with whatever later parts need to know."""
+        stamp = hashlib.sha256(repr((__version__, sources)).encode("utf-8", "replace")).hexdigest()
+        note = self.folder.cache / "public" / f"{name}.json"
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            known = json.loads(note.read_bytes())
+            if known["stamp"] == stamp and known["files"] == self._facts(
+                map(self.folder.public.joinpath, known["files"])
+            ):
+                self.files.update(map(self.folder.public.joinpath, known["files"]))
+                return known["gives"]
+        paths, gives = make()
+        paths = list(paths)
+        self.files.update(paths)
+        write_whole(note, json.dumps({"stamp": stamp, "files": self._facts(paths), "gives": gives}).encode())
+        return gives
+
+    def _facts(self, paths: Iterable[Path]) -> dict[str, list[int]]:
+        return {
+            path.relative_to(self.folder.public).as_posix(): [path.stat().st_size, path.stat().st_mtime_ns]
+            for path in paths
+        }
+
+    def clear_the_rest(self) -> None:
+        """Files of ours that no part has any more. They may name a player who is hidden now."""
+        ours = ("ratings-????-??.*", "corrections-*.xlsx", "site/data/**/*.js", "site/logo.*")
+        for path in {path for pattern in ours for path in self.folder.public.glob(pattern)} - self.files:
+            path.unlink()

@@ -1,0 +1,1 @@
+"""Makes what may go out, from the reports alone."""

@@ -1,0 +1,151 @@
+"""Takes out of a published month all that must not go out. docs/publishing.md lists it."""
+
+import hashlib
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from processor.model.arrays import Array, mapped, objects
+from processor.model.codes import KReason
+from processor.model.federation import Birth, Register
+from processor.model.months import Month
+from processor.model.report.fields import ShownTable, filled, unless_zero
+from processor.model.report.public import PersonalTables, PublishedMonth
+from processor.model.report.tables import GamesTable, PlayerTable
+from processor.model.resolved import EventStatus
+from processor.resources import config
+from processor.text.names import name_key, words_of
+
+_Table = TypeVar("_Table", bound=ShownTable)
+
+
+def age_groups(birth_year: Array, period: Month) -> Array:
+    """The narrowest of the top lists' groups that each player is in."""
+    sizes = config("settings.toml")["ready_lists"]
+
+    def group(born: int) -> str:
+        age = period.year - born
+        juniors = [f"U{limit}" for limit in sorted(sizes["junior_ages"]) if age <= limit]
+        seniors = [f"{limit}+" for limit in sorted(sizes["senior_ages"], reverse=True) if age >= limit]
+        return next(iter(juniors + seniors), "") if born else ""
+
+    return mapped(birth_year, group)
+
+
+@dataclass(frozen=True)
+class Privacy:
+    birth: Birth
+    register: Register
+    hidden_name: str  # what stands for a hidden opponent
+    unnamed_event: str
+
+    @property
+    def hidden(self) -> list[str]:
+        return sorted(known for own in self.register.values() if own.hidden for known in (own.id, *own.other_ids))
+
+
+class Censor:
+    """For one month."""
+
+    def __init__(self, month: PublishedMonth, privacy: Privacy) -> None:
+        self.month, self.privacy, people = month, privacy, month.people
+        hidden = set(privacy.hidden)
+        self.hidden = hidden | {old for old, new in month.former_ids.items() if new in hidden}
+        names = [*people.name[self._is_hidden(people.id)]]
+        names += [name for own in privacy.register.values() if own.hidden for name in (own.name, *own.other_names)]
+        self.hidden_names = [set(words_of(name)) for name in names if words_of(name)]
+        # Where a list's IDs are the national ones, the public has one that is made from the name.
+        self.stand_ins: dict[str, str] = {}
+        namesakes: Counter[str] = Counter()
+        for row in np.flatnonzero(people.id == people.national_id).tolist():
+            namesakes[key := name_key(people.name[row])] += 1
+            digest = hashlib.sha256(f"{key}|{namesakes[key]}".encode("utf-8", "replace")).hexdigest()
+            self.stand_ins[people.id[row]] = f"P{int(digest, 16) % 10**10:010}"
+
+    def _is_hidden(self, ids: Array) -> Array:
+        return np.fromiter(map(self.hidden.__contains__, ids), bool, len(ids))
+
+    def ids(self, ids: Array) -> Array:
+        return objects(self.stand_ins.get(own, own) for own in ids) if self.stand_ins else ids
+
+    def event(self, name: str) -> str:
+        """A match may be named for its players, and a file for anything."""
+        if name in self.month.unnamed:
+            return self.privacy.unnamed_event
+        for words in [words for words in self.hidden_names if words <= set(words_of(name))]:
+            name = "".join("…" if words & set(words_of(part)) else part for part in re.split(r"(\W+)", name))
+        return name
+
+    def players(self, table: _Table) -> _Table:
+        """Any table with a row for each player, without the hidden ones."""
+        table = table.rows(~self._is_hidden(table[PlayerTable.id]))
+        return table.of_columns(
+            {own: self.ids(values) if own.name == "id" else values for own, values in table.given().items()}, len(table)
+        )
+
+    def _games(self, table: _Table) -> _Table:
+        opponent = table[GamesTable.opponent_id]
+        hidden = self._is_hidden(opponent)
+        changed = {
+            GamesTable.opponent_id.name: np.where(hidden, "", self.ids(opponent)),
+            GamesTable.opponent_name.name: np.where(hidden, self.privacy.hidden_name, table[GamesTable.opponent_name]),
+            GamesTable.event.name: mapped(table[GamesTable.event], self.event),
+        }
+        return self.players(replace(table, **changed))
+
+    def _reasons(self, reasons: Array) -> Array:
+        """That someone is a junior tells their age."""
+        is_telling = (reasons == KReason.JUNIOR.code) & (self.privacy.birth is Birth.NONE)
+        return np.where(is_telling, KReason.LISTED.code, reasons)
+
+    def public(self) -> PublishedMonth:
+        month, tables, birth = self.month, self.month.tables, self.privacy.birth
+        events = month.events.rows(np.isin(month.events.status, [EventStatus.RATED, EventStatus.CONTINUED]))
+        # A number stands for each file and name, so that events can still be told apart.
+        places = {own: str(at) for at, own in enumerate(dict.fromkeys(zip(events.file, events.event, strict=True)), 1)}
+        place = objects(places.get(own, "") for own in zip(tables.games.file, tables.games.event, strict=True))
+        games = replace(tables.games, file=place, cell="", reason="").rows(place != "")
+        numbers = objects(places[own] for own in zip(events.file, events.event, strict=True))
+        changes = replace(
+            tables.changes,
+            k_reason=self._reasons(tables.changes.k_reason),
+            new_k_reason=self._reasons(tables.changes.new_k_reason),
+        )
+        born = filled(month.listed.birth_year, 0)
+        listed = replace(
+            month.listed,
+            birth_year=unless_zero(born if birth is Birth.YEAR else np.zeros_like(born)),
+            age_group="" if birth is Birth.NONE else age_groups(born, month.period),
+            k_reason=self._reasons(month.listed.k_reason),
+        )
+        national = set(month.people.national_id)
+        people = month.people.rows(~self._is_hidden(month.people.id))
+        return PublishedMonth(
+            period=month.period,
+            people=replace(
+                people,
+                id=self.ids(people.id),
+                national_id="",
+                birth_year=people.birth_year if birth is Birth.YEAR else 0,
+            ),
+            listed=self.players(listed),
+            tables=PersonalTables(
+                games=self._games(games),
+                changes=self.players(changes),
+                first_ratings=self.players(tables.first_ratings),
+                pending=self.players(tables.pending),
+                games_so_far=self._games(tables.games_so_far),
+                rule_numbers=tables.rule_numbers,
+            ),
+            events=replace(events, event=mapped(events.event, self.event), file=numbers, reason=""),
+            unnamed=frozenset(),
+            former_ids={
+                old: self.stand_ins.get(new, new)
+                for old, new in month.former_ids.items()
+                if new not in self.hidden and old not in national and new not in self.stand_ins
+            },
+            has_own_rules=month.has_own_rules,
+        )
