@@ -86,3 +86,13 @@ def world(folder, size, count):
     save(
         folder / "events" / "games.csv", [["event", "type", "start", "round", "white_id", "black_id", "result"], *games]
     )
+
+
+def months(folder, size, count, numbers):
+    """A folder of crosstables for each of these lists, where 0 is 2026-01."""
+    everyone = players(size)
+    for number in numbers:
+        year, month = divmod(2025 * 12 + 11 + number, 12)
+        period = f"{2026 + number // 12}-{number % 12 + 1:02}"
+        # Turned round, so that no month repeats the games of a year before.
+        crosstables(folder / period, events(everyone[number:] + everyone[:number], count, year, month + 1))

@@ -1,4 +1,4 @@
-"""What the benchmark times besides whole commands. Each gives seconds."""
+"""What the benchmark times besides whole commands."""
 
 import io
 import re
@@ -15,6 +15,7 @@ from processor.model.ratings import Opening, Sides
 from processor.rules.files import load_rules
 from processor.text.name_index import NameIndex
 from tests.benchmarks import inputs
+from tests.benchmarks.timing import Stopwatch
 from tests.support.reference import SCORES, TYPES, Facts, Federation, month
 
 
@@ -26,23 +27,23 @@ def _main_tables(folder):
 
 def pandas_with_excel(folder):
     """Stock pandas only reading the inputs and writing our three main tables, with no checks and no rating."""
-    tables, start = _main_tables(folder), time.perf_counter()
+    tables, watch = _main_tables(folder), Stopwatch()
     for path in (folder / "list.xlsx", *folder.glob("events/*")):
         pd.read_excel(path, header=None, engine="openpyxl")
     with pd.ExcelWriter(io.BytesIO(), engine="openpyxl") as writer:
         for name, table in tables.items():
             table.to_excel(writer, sheet_name=name, index=False)
-    return time.perf_counter() - start
+    return watch.read()
 
 
 def pandas_with_text(folder):
-    tables, start = _main_tables(folder), time.perf_counter()
+    tables, watch = _main_tables(folder), Stopwatch()
     edges = [word.start() for word in re.finditer(r"ID Number|\S+", inputs.HEADER)]
     pd.read_fwf(folder / "list.txt", colspecs=list(pairwise([*edges, len(inputs.HEADER)])))
     pd.read_csv(folder / "events" / "games.csv")
     for table in tables.values():
         table.to_csv(folder / "pandas.csv", index=False)
-    return time.perf_counter() - start
+    return watch.read()
 
 
 def engine_and_reference():

@@ -1,0 +1,59 @@
+"""Timing a command or a piece of code, and printing the medians."""
+
+import multiprocessing
+import os
+import statistics
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+
+class Took(NamedTuple):
+    wall: float
+    cpu: float  # user and system
+    memory: float = 0  # a command's peak, in MB
+
+
+class Stopwatch:
+    """For work in this process, in any thread."""
+
+    def __init__(self):
+        self.wall, self.cpu = time.perf_counter(), time.process_time()
+
+    def read(self):
+        return Took(time.perf_counter() - self.wall, time.process_time() - self.cpu)
+
+
+def apart(function, *arguments):
+    """In a process of its own, so that its memory is not counted as the next command's."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(function, arguments)
+
+
+def run(*arguments):
+    """The whole command, from Python's start."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "processor", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    memory = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Took(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, memory)
+
+
+def rate(*arguments):
+    return run("rate", *arguments, "--type", "standard")
+
+
+def _spread(figures):
+    return f"{statistics.median(figures):.3f} ({min(figures):.3f} to {max(figures):.3f})"
+
+
+def show(rounds, ratios):
+    """Each round gives what each piece of work took. Ratios are of CPU time, within a round."""
+    for name in rounds[0]:
+        wall, cpu, memory = zip(*(found[name] for found in rounds), strict=True)
+        print(f"{name:24} wall {_spread(wall)}, CPU {_spread(cpu)}", f"{max(memory):.0f} MB" * any(memory))
+    for one, other in ratios:
+        print(f"{one} / {other}: {_spread([found[one].cpu / found[other].cpu for found in rounds])}")
