@@ -69,6 +69,7 @@ def _read(stored: Stored) -> SuppliedList:
         rules_text=rules_text(stored),
         federation=stored.about["federation"].strip(NO_VALUE),
         rules_checksum=stored.rules_checksum,
+        figures=stored.figures,
     )
     players = corrected_players(
         stored, people, ids, {own.type: own.facts for own in parts if own.month == stored.period}

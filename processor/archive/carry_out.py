@@ -64,6 +64,7 @@ def _about(report: MonthReport, tables: list[ShownTable], say: Language) -> Carr
         ("program", f"rating-processor {__version__}", say("about.program")),
         ("federation", report.summary.federation, say("about.federation")),
         ("rules_checksum", report.rules_checksum, say("about.rules_checksum")),
+        ("follows", report.month.resolved.follows, say("about.follows")),
     ]
     for kind in TYPES:
         months = _months_kept(report.month.by_type[kind]) if kind in report.month.by_type else []

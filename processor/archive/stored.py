@@ -1,5 +1,6 @@
 """The tables of one of our own reports, from a workbook in any of our languages or from a CSV folder."""
 
+import hashlib
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -9,7 +10,16 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
-from processor.archive.carry_tables import CARRY_OVER, NO_VALUE, REPORT_FORMAT, SINCE_FORMAT_2, CarriedAbout
+from processor.archive.carry_tables import (
+    CARRY_OVER,
+    NO_VALUE,
+    REPORT_FORMAT,
+    SINCE_FORMAT_2,
+    CarriedAbout,
+    CarriedHistory,
+    CarriedPending,
+    CarriedRatings,
+)
 from processor.loaders.cells.dates import readings
 from processor.loaders.cells.values import Unreadable, Values
 from processor.loaders.containers.document import Container, Document
@@ -69,6 +79,17 @@ class Stored:
     @property
     def rules_checksum(self) -> str:
         return self.about.get("rules_checksum", "").strip(NO_VALUE)
+
+    @property
+    def figures(self) -> str:
+        """The same in any language and format, and after Excel has saved the file again."""
+        parts = [self.about.get(table.file_stem) for table in (CarriedRatings, CarriedHistory, CarriedPending)]
+        return f"figures {hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"
+
+    @property
+    def follows(self) -> str:
+        """The `figures` of the report that it was made from. Format 1 does not say."""
+        return self.about.get("follows", "").strip(NO_VALUE)
 
     def as_input(self) -> InputFile:
         if self.book or not self.source.path:

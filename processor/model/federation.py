@@ -1,6 +1,7 @@
 """What a federation's folder remembers."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -29,6 +30,9 @@ class Settings:
     public_birth: str = Birth.AGE_GROUP.value
 
 
+CLEARED, CAN_BE_CLEARED = "-", ("title", "club", "region")  # in the register: the player has none
+
+
 @dataclass(frozen=True)
 class Particulars:
     """A row of the register: what the officer says of one player. A blank says nothing."""
@@ -45,6 +49,11 @@ class Particulars:
     national_id: str = ""
     aliases: tuple[str, ...] = ()  # earlier spellings, and IDs that were this player's
     hidden: bool = False
+
+    def said(self, details: Iterable[str]) -> dict[str, object]:
+        """Those of these details that it corrects."""
+        given = {name: value for name in details if (value := getattr(self, name))}
+        return given | {name: "" for name in CAN_BE_CLEARED if given.get(name) == CLEARED}
 
     @property
     def other_ids(self) -> list[str]:

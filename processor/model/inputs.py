@@ -194,6 +194,7 @@ class Carried:
     federation: str
     rules_checksum: str  # "" for FIDE's
     rules_text: str  # "" for FIDE's, and in format 1
+    figures: str  # a checksum of its ratings and of the games towards first ones
 
 
 @dataclass(frozen=True)

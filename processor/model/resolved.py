@@ -126,6 +126,7 @@ class ResolvedMonth:
     sides: Sides
     publication: Publication
     memory: Memory  # of earlier months
+    follows: str  # the checksum of the figures in the report that it starts from, if any
     decisions_used: list[Decision]
     decisions_carried: list[Decision]
 

@@ -103,6 +103,7 @@ def _resolve_games(schedule: Schedule, known: Known, report: Carried | None, con
         sides=sides,
         publication=settle_publication(field, sides, report, context),
         memory=memory,
+        follows=report.figures if report else "",
         decisions_used=list(context.decisions.used),
         decisions_carried=context.decisions.to_carry(context.period),
     )

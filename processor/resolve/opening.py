@@ -168,6 +168,14 @@ def _corrected_player(decision: Decision, players: Players, context: MonthContex
     else:
         key = name_key(decision.name)
         found = [player for player, name in enumerate(players.name) if name_key(name) == key]
+    if found and decision.id and decision.name:
+        named = [
+            own for own, name in zip(players.id, players.name, strict=True) if name_key(name) == name_key(decision.name)
+        ]
+        if named and players.id[found[0]] not in named:
+            context.problems.error(
+                "decision-id-and-name", decision.where, id=decision.id, name=decision.name, other=players.name[found[0]]
+            )
     if len(found) > 1:
         context.problems.error("decision-namesakes", decision.where, name=decision.name)
     return found[0] if found else None

@@ -1,5 +1,7 @@
 """Lists that overrule the ones before them: what they change, and whether they are lists at all."""
 
+import re
+
 import numpy as np
 
 from processor.model.arrays import Array, positions
@@ -10,6 +12,8 @@ from processor.model.places import Where
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import names_file
 from processor.resources import setting
+
+_PUBLISHED_BY_US = re.compile(r"ratings-\d{4}-\d\d[^/]*\.(txt|csv)$")
 
 
 def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[SuppliedList]:
@@ -23,13 +27,12 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
             decisions.use(decision)
         if any(decision.kind is Answer.LEAVE_OUT_EVENT for decision in said):
             continue
-        if (
-            supplied.adopted
-            and not (said or supplied.from_fide or supplied.carried)
-            and (partial := _as_part_of(kept, supplied, context))
-        ):
-            answers = (Answer.LEAVE_OUT_EVENT, Answer.USE_LIST)
-            ask = Question(answers, event=supplied.file, suggestion=Suggestion(Answer.LEAVE_OUT_EVENT))
+        is_in_doubt = supplied.adopted and not (said or supplied.carried)
+        answers = (Answer.LEAVE_OUT_EVENT, Answer.USE_LIST)
+        ask = Question(answers, event=supplied.file, suggestion=Suggestion(Answer.LEAVE_OUT_EVENT))
+        if is_in_doubt and _PUBLISHED_BY_US.search(supplied.file) and any(own.carried for own in kept):
+            context.problems.error("our-own-list", Where(supplied.file), ask)
+        elif is_in_doubt and not supplied.from_fide and (partial := _as_part_of(kept, supplied, context)):
             context.problems.error("partial-list", Where(supplied.file), ask, count=partial[0], listed=partial[1])
         else:
             kept.append(supplied)

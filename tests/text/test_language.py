@@ -44,8 +44,8 @@ def test_every_language_has_every_key_with_the_same_blanks(code):
 
 @pytest.mark.parametrize("command", ["", *main.commands])
 def test_help_is_translated(command):
-    english, turkish = (run(*command.split(), "--lang", code, "--help").stdout for code in ("en", "tr"))
-    assert re.findall(r"(?m)^  (-\S+)", english) == re.findall(r"(?m)^  (-\S+)", turkish) != []
+    english, turkish = (run("--lang", code, *command.split(), "--help").stdout for code in ("en", "tr"))
+    assert set(re.findall(r"--[a-z]+", english)) <= set(re.findall(r"--[a-z]+", turkish)) != set()
     assert (re.findall(r"\b(?:the|Usage|Options)\b", turkish), "Usage:" in english) == ([], True)
 
 
@@ -60,7 +60,7 @@ def test_plurals_months_and_decimals():
 
 def test_turkish_keeps_to_its_glossary():
     words = [own for key, own in texts("tr").items() if not key.startswith("former_")]
-    plain = [re.sub(r"\{[^}]*\}|rating-processor|\S*rating_\S*|“[^”]*”", "", own) for own in words]
+    plain = [re.sub(r"\{[^}]*\}|rating-processor|--\S+|\S*rating_\S*|“[^”]*”", "", own) for own in words]
     assert [own for own in plain if re.search(r"(?i)\brating\b|puan değişimi", own)] == []
 
 

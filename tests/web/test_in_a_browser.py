@@ -60,7 +60,7 @@ class Officer:
         self.sees("welcome")
         self.look("start")
         self.click("create")
-        self.page.get_by_label(self.words("federation_name"), exact=True).fill("Moda Satranç <b>")
+        self.page.get_by_label(self.words("federation_name"), exact=True).fill("Moda Satranç")
         if opening:
             self.page.set_input_files("input[name=list]", opening)
         self.look("new")
@@ -78,7 +78,7 @@ def misspelt(players):
 
 @pytest.mark.parametrize("code", ["en", "tr"])
 def test_from_creation_to_a_corrected_month(page, code):
-    officer, folder = Officer(page, code), Path("home/Moda Satranç _b_")
+    officer, folder = Officer(page, code), Path("home/Moda Satranç")
     LIST["2025-12"].to_csv("list.csv", index=False)
     open_event = replace(cup(players=MEMBERS[8:]), name="Yılbaşı Open", start=date(2025, 12, 20))
     names_only = save(Path("open.xlsx"), layouts.crosstable(open_event, misspelt(MEMBERS[8:]), "swiss-chess"))

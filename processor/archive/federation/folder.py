@@ -80,6 +80,10 @@ class FederationFolder:
     def cache(self) -> Path:
         return self.path / ".cache"
 
+    def registers(self) -> list[Path]:
+        """In capitals or not, as on Windows."""
+        return sorted(path for path in self.path.glob("*") if path.name.lower() in REGISTERS and path.is_file())
+
     def loose_files(self) -> list[Path]:
         """What lies beside the month folders, and may be a list."""
         ours = {_REPORTS, _KEPT, _PUBLIC, *map(report_name, self.months())}

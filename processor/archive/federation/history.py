@@ -93,7 +93,7 @@ class History:
         for details in (dict(zip(_DETAILS, own, strict=True)) for own in zip(*columns, strict=True)):
             player = details["id"]
             if own := register.get(player):
-                details |= {name: value for name in _DETAILS if (value := getattr(own, name))}
+                details |= own.said(_DETAILS)
                 found_by[player] += [own.name, *own.aliases]
             words = dict.fromkeys(words_of(" ".join([player, *found_by[player]])))
             rows.append([*details.values(), ratings.get(player, 0), f" {' '.join(words)} "])

@@ -15,6 +15,7 @@ from processor.model.months import Month
 from processor.writers.atomic import Output
 
 _LONGEST_STEM, _LONGEST_SUFFIX = 80, 10
+_ITS_ANSWERS = f".{ANSWERS}"
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _OURS = re.compile(rf"ratings-\d{{4}}-\d\d\.xlsx|{re.escape(ANSWERS)}|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE)
 
@@ -75,10 +76,22 @@ class MonthFolder:
         """By `N/name`, where N counts the removals."""
         return files_in(self._removed)
 
-    def remove(self, name: str) -> None:
+    def remove(self, name: str, answers: bytes = b"") -> None:
+        """`answers` are those about it, which come back with it."""
         place = next(path for number in count(1) if not (path := self._removed / str(number)).exists())
         (place / name).parent.mkdir(parents=True)
+        if answers:
+            (place / _ITS_ANSWERS).write_bytes(answers)
         self.files()[name].rename(place / name)
+
+    def answers_of_removed(self, key: str) -> Path:
+        return self._removed / key.partition("/")[0] / _ITS_ANSWERS
+
+    def move_to(self, period: Month) -> None:
+        other = MonthFolder(self.folder, period)
+        self.path.rename(other.path)
+        if self._removed.is_dir() and not other._removed.exists():
+            self._removed.rename(other._removed)
 
     def restore(self, key: str) -> Path:
         target = free_path(self.path, key.partition("/")[2])

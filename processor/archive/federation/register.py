@@ -17,7 +17,7 @@ from processor.loaders.containers.discovery import source_of
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.context import Context, noting_faults
-from processor.model.federation import Particulars, Register
+from processor.model.federation import CLEARED, Particulars, Register
 from processor.model.phrase import phrase
 from processor.model.places import Where
 from processor.model.problems import refusal
@@ -39,7 +39,7 @@ class _RegisterSheet:
 def _grid(folder: FederationFolder, context: Context) -> _RegisterSheet | None:
     """None if there is none. In a folder without settings, a rating list may have that name."""
     grids = []
-    for path in [path for name in REGISTERS if (path := folder.path / name).is_file()]:
+    for path in folder.registers():
         source = source_of(path, context)
         with noting_faults(source, context):
             grids.append(_with_header(path, list(Document(source, context).sheets()), context))
@@ -110,13 +110,23 @@ def particulars(cells: dict[str, Any], places: dict[str, Where], context: Contex
             raise Unreadable("list_id")
         return player_id(cell)
 
+    def title(cell: Any) -> str:
+        if values.title(cell) not in ("", CLEARED) and not context.vocabulary.means(values.title(cell), "titles"):
+            raise Unreadable("title")
+        return values.title(cell)
+
+    def federation(cell: Any) -> str:
+        if not re.fullmatch(r"([A-Z]{3})?", values.federation(cell)):
+            raise Unreadable("federation")
+        return values.federation(cell)
+
     parsers: dict[str, Callable[[Any], Any]] = {
         **dict.fromkeys(("name", "club", "region"), words),
         "id": own_id,
         "birth_year": birth_year,
         "sex": sex,
-        "title": values.title,
-        "federation": values.federation,
+        "title": title,
+        "federation": federation,
         "fide_id": player_id,
         "national_id": player_id,
         "aliases": lambda cell: tuple(filter(None, map(str.strip, words(cell).split(";")))),

@@ -31,7 +31,9 @@ def _files_stamp(federation: Federation, period: Month) -> str:
     """Of all that is slow to read."""
     folder = federation.folder
     paths = [path for name, path in MonthFolder(folder, period).files().items() if name != ANSWERS]
-    loose = [path for path in folder.loose_files() if path.name not in REGISTERS or not folder.settings.exists()]
+    loose = [
+        path for path in folder.loose_files() if path.name.lower() not in REGISTERS or not folder.settings.exists()
+    ]
     paths += [folder.report(period.previous), *loose, *(own for path in loose for own in files_in(path).values())]
     return _digest(period, federation.given.lang, [stamp_of(path) for path in paths if path.exists()])
 
@@ -43,7 +45,7 @@ def month_stamp(federation: Federation, period: Month) -> str:
         folder.events(period) / ANSWERS,
         folder.settings,
         federation.own_rules,
-        *(folder.path / own for own in REGISTERS),
+        *folder.registers(),
     ]
     contents = [hashlib.sha256(path.read_bytes()).digest() for path in small if path and path.is_file()]
     return _digest(_files_stamp(federation, period), contents)

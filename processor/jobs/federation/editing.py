@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from processor.archive.decisions import decisions_csv
 from processor.archive.federation.folder import ANSWERS
 from processor.archive.federation.kept import MonthFolder, files_in, free_path, safe_name
 from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.status import changed_files
+from processor.jobs.federation.status import changed_files, folder_status
 from processor.jobs.reading import read_decisions_file, reading_context
 from processor.loaders.containers.discovery import source_of
 from processor.loaders.containers.grid import check_limit
@@ -60,27 +60,54 @@ def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) 
     return added, there
 
 
-def replace_file(federation: Federation, period: Month, name: str, upload: Upload) -> None:
-    """The new one takes the old one's name, so that the answers about it still hold."""
+def replace_file(federation: Federation, period: Month, name: str, upload: Upload) -> list[Decision]:
+    """The new one takes the old one's name, so that the answers about it still hold. Gives those."""
     check_limit("workbook_megabytes", len(upload.content) / MEGABYTE, Where(safe_name(upload.name)))
     with _changing(federation, period) as month:
         if not (old := month.files().get(name)):
             raise refusal("out-of-date")
+        answers = _answers_about(federation, period, name)
         if old.read_bytes() != upload.content:
-            month.remove(name)
-            write_whole(free_path(old.parent, old.stem + Path(safe_name(upload.name)).suffix), upload.content)
+            remove_file(federation, period, name)
+            write_whole(new := free_path(old.parent, old.stem + Path(safe_name(upload.name)).suffix), upload.content)
+            _answer_again(federation, month, answers, name, new)
+        return answers
+
+
+def _answer_again(federation: Federation, month: MonthFolder, answers: list[Decision], before: str, now: Path) -> None:
+    """About a file that may have another name by now."""
+    if answers:
+        name = now.relative_to(month.path).as_posix()
+        add_answers(
+            federation, month.period, [replace(own, event=name + own.event.removeprefix(before)) for own in answers]
+        )
+
+
+def _answers_about(federation: Federation, period: Month, file: str) -> list[Decision]:
+    with suppress(Refusal):  # a faulty answers.csv is shown as such, and must not stop this
+        return [
+            own for own in own_answers(federation, period) if own.event == file or own.event.startswith(f"{file} #")
+        ]
+    return []
 
 
 def remove_file(federation: Federation, period: Month, name: str) -> None:
+    """Its answers go with it, or they would apply to the next file of that name."""
     with _changing(federation, period) as month:
         if name in month.files():
-            month.remove(name)
+            its_own = _answers_about(federation, period, name)
+            month.remove(name, decisions_csv(its_own) if its_own else b"")
+            if its_own:
+                _save(month, [own for own in own_answers(federation, period) if own not in its_own])
 
 
 def restore_file(federation: Federation, period: Month, key: str) -> None:
     with _changing(federation, period) as month:
-        if key in month.removed():
-            month.restore(key)
+        if key not in month.removed():
+            return
+        path = month.answers_of_removed(key)
+        answers = _decisions_in(Upload(ANSWERS, path.read_bytes()), federation) if path.is_file() else []
+        _answer_again(federation, month, answers, key.partition("/")[2], month.restore(key))
 
 
 def _decisions_in(file: Given, federation: Federation) -> list[Decision]:
@@ -142,10 +169,13 @@ def can_abandon(federation: Federation, period: Month) -> bool:
     return kept.is_dir() and not changed_files(federation.folder, period, files_in(kept))
 
 
-def abandon_correction(federation: Federation, period: Month) -> None:
+def abandon_corrections(federation: Federation) -> list[Month]:
+    """Gives the months whose files were put back."""
     with turn_at(federation.folder.path, BRIEF_WAIT):
-        if can_abandon(federation, period):
-            MonthFolder(federation.folder, period).back_to_published()
+        months = [month for month in folder_status(federation.folder.path).changed if can_abandon(federation, month)]
+        for month in months:
+            MonthFolder(federation.folder, month).back_to_published()
+        return months
 
 
 def month_files(federation: Federation, period: Month) -> tuple[dict[str, Path], dict[str, Path]]:

@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from processor.archive.carry_tables import CarriedPending, CarriedRatings
-from processor.archive.federation.folder import REGISTERS
 from processor.archive.federation.history import forget_history, open_history
 from processor.archive.federation.register import particulars, rewritten
+from processor.jobs.federation.editing import own_answers
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.replay import Leave, Replayed, replay
 from processor.jobs.federation.status import stamp_of
 from processor.jobs.public.month import k_reasons
 from processor.jobs.reading import open_report, reading_context
 from processor.loaders.cells.values import Unreadable
-from processor.model.federation import Particulars, Register
+from processor.model.decisions import Answer
+from processor.model.federation import CAN_BE_CLEARED, CLEARED, Particulars, Register
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import phrase
@@ -25,18 +26,21 @@ from processor.model.places import NOWHERE
 from processor.model.problems import Refusal, refusal
 from processor.model.report.public import PersonalTables, PublicList
 from processor.model.report.tables import ChangesTable, FirstGamesTable, FirstRatingsTable, GamesTable, PendingTable
+from processor.resolve.decisions import about_whom
 from processor.text.language import Language
+from processor.text.names import name_key
 from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
 from processor.writers.site.data import ASSETS
 from processor.writers.site.players import page_words, player_record, standings, statements_by_player
 
 _PLAYERS = "players"
+_FILLED_IN = ("birth_year", "sex", "club", "region")  # from a duplicate, where the player has none
 
 
 def history_stamps(federation: Federation) -> dict[str, str]:
     folder = federation.folder
     stamps = {str(month): str(stamp_of(path)[1:]) for month, path in folder.reports().items()}
-    registers = [path.read_bytes() for name in REGISTERS if (path := folder.path / name).is_file()]
+    registers = [path.read_bytes() for path in folder.registers()]
     return stamps | {_PLAYERS: hashlib.sha256(repr((stamps, registers)).encode()).hexdigest()} if stamps else {}
 
 
@@ -132,14 +136,20 @@ def _save(federation: Federation, register: Register) -> None:
 
 def edit_player(federation: Federation, shown: Particulars, cells: dict[str, str]) -> None:
     """Only what differs from the details `shown` goes into the register, beside what it says already."""
-    context = reading_context(federation.given)
+    context, before = reading_context(federation.given), federation.register.get(shown.id, Particulars(shown.id))
+    cells = cells | {
+        key: CLEARED
+        for key in CAN_BE_CLEARED
+        if not cells.get(key, CLEARED) and (getattr(shown, key) or getattr(before, key))
+    }
+    # A list may have a title or a federation that the register would refuse.
+    cells = {key: cell for key, cell in cells.items() if getattr(before, key) or cell != getattr(shown, key)}
     try:
         typed = particulars(cells | {"id": shown.id}, dict.fromkeys([*cells, "id"], NOWHERE), context)
     except Unreadable:
         raise Refusal(*context.problems) from None
     with turn_at(federation.folder.path, BRIEF_WAIT):
         register = dict(federation.register)
-        before = register.get(shown.id, Particulars(shown.id))
         said = {name: getattr(typed, name) for name in cells}
         own = replace(
             before,
@@ -161,6 +171,8 @@ def _merged(federation: Federation, kept: Particulars, duplicate: Particulars) -
     own, gone = register.get(kept.id, Particulars(kept.id)), register.pop(duplicate.id, Particulars(duplicate.id))
     aliases = [*own.aliases, duplicate.id, duplicate.name.replace(";", ","), *gone.aliases, *gone.other_ids]
     aliases = [alias for alias in dict.fromkeys(aliases) if alias and alias != kept.name]
+    own = replace(own, **{key: getattr(duplicate, key) for key in _FILLED_IN if not getattr(kept, key)})
+    own = replace(own, national_id=own.national_id or gone.national_id)
     register[kept.id] = replace(own, name=kept.name, aliases=tuple(aliases), hidden=own.hidden or gone.hidden)
     months = federation.folder.months()
     with open_history(federation.folder.cache) as history:
@@ -174,6 +186,10 @@ def merge_players(
 ) -> Replayed:
     """Makes the published lists again from where the duplicate began."""
     with turn_at(federation.folder.path):
+        for answer in own_answers(federation, max(federation.folder.reports()).next):
+            is_theirs = about_whom(answer) in (duplicate.id, name_key(duplicate.name))
+            if answer.kind in (Answer.RATING, Answer.K) and is_theirs:
+                raise refusal("answer-about-duplicate", name=duplicate.name)
         register, start = _merged(federation, kept, duplicate)
         trial = replace(federation, given=replace(federation.given, register=register, progress=progress))
         written = [rewritten(federation.folder, register, reading_context(federation.given))]

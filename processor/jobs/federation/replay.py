@@ -186,4 +186,5 @@ class _Replay:
         earlier = report_name(made.period.previous)  # whose bytes may differ, and do not matter
         one, other = (recorded_inputs(own) | {earlier: None} for own in (published, made))
         as_it_was = one == other and not corrected and is_in_language(published, self.options.lang)
-        return ReportState.SAME if as_it_was else ReportState.RESTATED, differences
+        is_in_chain = published.follows in ("", made.follows)
+        return ReportState.SAME if as_it_was and is_in_chain else ReportState.RESTATED, differences

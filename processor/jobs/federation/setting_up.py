@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from processor.archive.federation.folder import REGISTERS, RULES, FederationFolder
-from processor.archive.federation.kept import free_path, safe_name
+from processor.archive.federation.kept import MonthFolder, free_path, safe_name
 from processor.archive.federation.register import register_file
 from processor.archive.federation.settings import checked_settings, settings_toml
 from processor.jobs.federation.editing import add_answers, own_answers
@@ -123,7 +123,7 @@ def change_settings(
 def _keep_list_named_players(folder: FederationFolder) -> None:
     """Once a folder has settings, a file of that name is its register."""
     register = register_file(folder, reading_context(Options()))
-    for path in [path for name in REGISTERS if (path := folder.path / name).is_file() and path != register]:
+    for path in [path for path in folder.registers() if path != register]:
         path.rename(free_path(folder.path, f"list {path.name}"))
 
 
@@ -136,7 +136,7 @@ def set_first_month(federation: Federation, period: Month) -> None:
             folder.events(period).mkdir()
         elif len(months) == 1 and months[0] != period and not folder.report(months[0]).exists():
             answers = own_answers(federation, months[0])
-            folder.events(months[0]).rename(folder.events(period))
+            MonthFolder(folder, months[0]).move_to(period)
             if answers:
                 add_answers(federation, period, answers)
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from processor.archive.federation.built import Built
-from processor.archive.federation.folder import REGISTERS
 from processor.archive.federation.kept import files_in
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.replay import Leave, Replayed, replay
@@ -51,7 +50,7 @@ def publish_folder(federation: Federation, may_replace: bool) -> tuple[Replayed 
 
 def _may_differ(federation: Federation, waiting: list[Month]) -> bool:
     folder = federation.folder
-    sources = [folder.settings, federation.own_rules, *(folder.path / name for name in REGISTERS)]
+    sources = [folder.settings, federation.own_rules, *folder.registers()]
     edited = max((path.stat().st_mtime_ns for path in sources if path and path.is_file()), default=0)
     return not waiting or any(path.stat().st_mtime_ns < edited for path in folder.reports().values())
 

@@ -11,7 +11,7 @@ from processor.model.resolved import by_event
 from processor.resolve.decisions import is_local
 from processor.resolve.identity.by_details import ByDetails
 from processor.resolve.identity.evidence import Evidence, Fit, weight
-from processor.resolve.identity.roster import Roster, local_id
+from processor.resolve.identity.roster import Roster
 from processor.text.names import name_key, spelt_out, without_title
 from processor.text.similarity import Likeness, loose_key
 
@@ -137,7 +137,7 @@ class ByName:
             rating = self._rating_in_question(own)
             for entry in own:
                 if all(marks):
-                    self._as_unlisted(entry, local_id("L", key, *marks), rating)
+                    self._as_unlisted(entry, self.roster.id_for_newcomer(key, marks), rating)
                 else:
                     self.roster.doubt(entry, "newcomer-namesakes")
 

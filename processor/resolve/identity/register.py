@@ -8,7 +8,7 @@ from processor.model.federation import Particulars, Register
 from processor.model.inputs import Players
 from processor.model.table import Column
 
-_CORRECTED = [column for column in Players.columns if column is not Players.id]
+_CORRECTED = {column.name: column for column in Players.columns if column is not Players.id}
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Registered:
 
 
 def _said(own: Particulars) -> Iterator[tuple[Column, object]]:
-    return ((column, value) for column in _CORRECTED if (value := getattr(own, column.name)))
+    return ((_CORRECTED[name], value) for name, value in own.said(_CORRECTED).items())
 
 
 def registered(players: Players, register: Register) -> Registered:

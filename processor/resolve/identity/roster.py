@@ -1,7 +1,9 @@
 """The players known so far this month, which entry is which of them, and what is in doubt."""
 
 import hashlib
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from processor.model.inputs import Entries, Players
 from processor.model.resolved import Event, Field, by_event
 from processor.model.table import Column, Columns
 from processor.resolve.context import MonthContext
+from processor.resolve.decisions import is_local
 from processor.resolve.events import Schedule
 from processor.resolve.games import who_played
 from processor.resolve.identity.details import as_understood
@@ -84,6 +87,21 @@ class Roster:
     def holder(self, player_id: str) -> int | None:
         ids = self.known.ids
         return int(ids.get_loc(player_id)) if player_id in ids else self.new_by_id.get(player_id)  # type: ignore[arg-type]
+
+    @cached_property
+    def _registered_newcomers(self) -> dict[str, set[str]]:
+        """By every spelling, the IDs of our own making that are in the register, and on no list yet."""
+        found = defaultdict(set)
+        for own in self.context.options.register.values():
+            if is_local(own.id) and own.id not in self.known.ids:
+                for name in (own.name, *own.other_names):
+                    found[name_key(name)].add(own.id)
+        return found
+
+    def id_for_newcomer(self, key: str, marks: tuple[object, ...]) -> str:
+        """When a past month is made again with a spelling that the register knows, the ID stays."""
+        ids = self._registered_newcomers.get(key, set())
+        return min(ids) if len(ids) == 1 and not marks else local_id("L", key, *marks)
 
     def add(self, entry: int, player_id: str, guest: bool = False) -> None:
         """Nobody becomes known by an event that is left out."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from flask import abort, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from processor.jobs.federation.editing import abandon_correction, can_abandon
+from processor.jobs.federation.editing import abandon_corrections, can_abandon
 from processor.jobs.federation.publishing import correct, published_stamp
 from processor.jobs.federation.replay import Leave, Replayed
 from processor.jobs.federation.status import folder_status
@@ -79,6 +79,5 @@ def confirm() -> ResponseReturnValue:
 
 @pages.post("/correction/abandon")
 def abandon() -> ResponseReturnValue:
-    for month in folder_status(federation().folder.path).changed:
-        abandon_correction(federation(), month)
-    return go(url_for("federation.home"), phrase("app.abandoned"))
+    months = abandon_corrections(federation())
+    return go(url_for("federation.home"), phrase("app.abandoned" if months else "app.nothing_to_abandon"))

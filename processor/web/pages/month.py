@@ -92,9 +92,11 @@ def upload(period: Month) -> ResponseReturnValue:
 @pages.post("/<month:period>/replace")
 def replace_file(period: Month) -> ResponseReturnValue:
     status_with(period)
+    said = [phrase("app.replaced", name=typed("name"))]
     for own in uploads("file")[:1]:
-        editing.replace_file(federation(), period, typed("name"), own)
-    return go(came_from(), phrase("app.replaced", name=typed("name")))
+        if answers := editing.replace_file(federation(), period, typed("name"), own):
+            said.append(phrase("app.answers_still_apply", answers=answers))
+    return go(came_from(), *said)
 
 
 @pages.post("/<month:period>/remove")

@@ -70,7 +70,10 @@ def shared_file(suffix: str) -> ResponseReturnValue:
 @pages.post("/player")
 def edit() -> ResponseReturnValue:
     shown = _details(typed("id"))
+    merged = federation().register.get(shown.id, shown).other_ids
     jobs.edit_player(federation(), shown, {key: typed(key) for key in (*_EDITED, "hidden")})
+    if any(own not in typed("aliases") + typed("fide_id") for own in merged):
+        return go(url_for("corrections.preview"), phrase("app.unmerged"))
     moved_year = typed("birth_year") not in ("", str(shown.birth_year))
     return go(url_for(".player", id=shown.id), phrase("app.saved_year" if moved_year else "app.saved_player"))
 

@@ -16,7 +16,8 @@ from processor.text.language import Language
 from processor.writers.site.data import heads_of, rows_of, shard_of, write_data
 from processor.writers.site.players import statements_by_player
 
-_MONTHS_AT_FIRST, _FILES_AT_FIRST = 40, 40  # so that a site stays under 2,000 files
+_MONTHS_AT_FIRST, _FILES_AT_FIRST = 40, 44  # so that a site stays under 2,000 files
+_LISTS_AND_NEWS = len(TYPES) + 1
 _GAMES_A_FILE, _MOST_NEWS = 1500, 100
 # In each row, the player's ID follows these cells.
 _RESULT = (
@@ -36,7 +37,8 @@ _SCORES = {1.0: "1", 0.5: "½", 0.0: "0"}
 
 def files_a_month(months: int) -> int:
     """For statements and events. It halves each time that the months double."""
-    return max(_FILES_AT_FIRST >> max(math.ceil(math.log2(months / _MONTHS_AT_FIRST)), 0), 2)
+    doublings = max(math.ceil(math.log2(months / _MONTHS_AT_FIRST)), 0)
+    return max((_FILES_AT_FIRST >> doublings) - _LISTS_AND_NEWS, 2)
 
 
 def month_heads(say: Language) -> dict[str, Any]:

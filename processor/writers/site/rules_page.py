@@ -39,7 +39,9 @@ def rules_page(rules: Rules, period: Month, say: Language) -> list[tuple[str, li
     for kind in TYPES:
         for sentence in _sentences(rules.of_list(kind, period), say):
             types[sentence].append(say(f"type.{kind}"))
-    page: dict[str, list[str]] = {rules.name: [say("rule.own" if rules.checksum else "rule.fide")]}
+    page: dict[str, list[str]] = {
+        say("rule.about_source"): [say("rule.own" if rules.checksum else "rule.fide"), rules.name]
+    }
     for (topic, words), kinds in types.items():
         page.setdefault(say(f"rule.about_{topic}"), []).append(
             words if len(kinds) == len(TYPES) else f"{', '.join(kinds)}: {words}"

@@ -59,7 +59,7 @@ _EVENTS = (
 
 
 def _filled_columns(table: ShownTable, columns: Sequence[Shown]) -> list[Shown]:
-    return [own for own in columns if (~np.isnan(table[own]) if own.numeric else table[own].astype(bool)).any()]
+    return [own for own in columns if (np.nan_to_num(table[own]) if own.numeric else table[own]).astype(bool).any()]
 
 
 def _cover(book: Book, head: Letterhead, lines: Sequence[str], contents: dict[str, int]) -> None:

@@ -24,7 +24,7 @@ function table(heads, rows, linked, link) {
   const shown = [...heads.keys()].filter((at) => rows.some((row) => row[at] !== ""));
   const cell = (row, at) => {
     const key = row[heads.length];
-    return make("td", { class: heads[at][1] && "figure" }, at === linked && key ? make("a", { href: link(key) }, row[at] || key) : row[at]);
+    return make("td", { class: at === linked ? "named" : heads[at][1] && "figure", "data-head": heads[at][0] }, at === linked && key ? make("a", { href: link(key) }, row[at] || key) : row[at]);
   };
   return make("div", { class: "scroll", tabindex: "0" }, make("table", {},
     make("thead", {}, make("tr", {}, shown.map((at) => make("th", { scope: "col", class: heads[at][1] && "figure" }, heads[at][0])))),
