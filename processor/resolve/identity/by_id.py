@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, Array, groups, positions, split_by
+from processor.model.arrays import NOBODY, Array, groups, mapped, positions, split_by
 from processor.model.inputs import Players
 from processor.resolve.identity.evidence import Evidence, Fit, weight
 from processor.resolve.identity.roster import Roster
@@ -72,8 +72,13 @@ def _add_national_ids(roster: Roster, evidence: Evidence, owner: Array) -> None:
 def _differs(roster: Roster, evidence: Evidence, rows: Array) -> Array:
     """Most rows show just what the list does, and need no weighing."""
     entries, players = roster.entries, roster.player[rows]
-    differs = np.zeros(len(rows), bool)
-    for column in (Players.name, Players.birth_year, Players.sex, Players.federation):
+    shown, listed = entries.name[rows], roster.known.players.name[players]
+    differs: Array = (shown != "") & (listed != "") & (listed != shown)
+    # Pairing programs leave out the comma. A year that the list lacks may point to a namesake.
+    has_no_more = (entries.birth_year[rows] == 0) | (roster.known.players.birth_year[players] > 0)
+    respelt = np.flatnonzero(differs & has_no_more)
+    differs[respelt] = mapped(listed[respelt], lambda name: name.replace(",", "")) != shown[respelt]
+    for column in (Players.birth_year, Players.sex, Players.federation, Players.national_id):
         shown = entries[column][rows]
         given = np.flatnonzero(shown != column.unit.blank)
         listed = roster.known.players[column][players[given]]

@@ -9,13 +9,13 @@ from processor.jobs.federation.editing import abandon_corrections, can_abandon
 from processor.jobs.federation.publishing import correct, published_stamp
 from processor.jobs.federation.replay import Leave, Replayed
 from processor.jobs.federation.status import folder_status
-from processor.jobs.public.folder import bring_public_up_to_date
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem, Refusal, condensed
 from processor.model.report.fields import Kind, Shown
 from processor.model.report.tables import DifferencesTable
+from processor.web.pages.public import after_publishing
 from processor.web.paging import TableView, long_table
 from processor.web.visit import act, federation, federation_pages, go, state, typed
 
@@ -71,7 +71,7 @@ def confirm() -> ResponseReturnValue:
 
     def work(progress: Progress) -> Phrase:
         correct(own, start, stamp, Leave.REPLACE, progress)
-        bring_public_up_to_date(own, progress)
+        after_publishing(own, progress)
         return phrase("app.corrected")
 
     return act(work, url_for("federation.home"))

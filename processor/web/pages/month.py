@@ -11,7 +11,6 @@ from processor.jobs.federation import editing
 from processor.jobs.federation.desk import WorkedMonth, month_stamp, work_month
 from processor.jobs.federation.publishing import list_file, publish_month
 from processor.jobs.federation.status import folder_status
-from processor.jobs.public.folder import bring_public_up_to_date
 from processor.model.federation import FolderStatus
 from processor.model.months import Month
 from processor.model.options import Progress
@@ -19,7 +18,7 @@ from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Severity, condensed, of_severity, refusal
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ChangesTable, FirstRatingsTable, ListTable, PendingTable
-from processor.web.pages.public import made_public
+from processor.web.pages.public import after_publishing, made_public
 from processor.web.paging import TableView, long_table
 from processor.web.visit import act, came_from, federation, federation_pages, go, state, typed, uploads
 
@@ -177,7 +176,7 @@ def publish(period: Month) -> ResponseReturnValue:
 
     def work(progress: Progress) -> Phrase:
         publish_month(own, period, stamp, progress)
-        bring_public_up_to_date(own, progress)
+        after_publishing(own, progress)
         return phrase("app.published", month=period)
 
     return act(work, url_for(".published", period=period))

@@ -7,13 +7,13 @@ from processor.jobs.federation import players as jobs
 from processor.jobs.federation.publishing import published_stamp
 from processor.jobs.federation.replay import Leave
 from processor.jobs.federation.status import folder_status
-from processor.jobs.public.folder import bring_public_up_to_date
 from processor.model.federation import Particulars
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Refusal, refusal
 from processor.web.pages.corrections import errors_of, moves
+from processor.web.pages.public import after_publishing
 from processor.web.visit import act, federation, federation_pages, go, language, state, typed
 
 pages = federation_pages("players")
@@ -113,7 +113,7 @@ def merge() -> ResponseReturnValue:
 
     def work(progress: Progress) -> Phrase:
         jobs.merge_players(own, *two, Leave.REPLACE, progress)
-        bring_public_up_to_date(own, progress)
+        after_publishing(own, progress)
         return phrase("app.merged")
 
     return act(work, then)

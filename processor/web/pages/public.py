@@ -5,12 +5,21 @@ import io
 from flask import abort, render_template, send_file, send_from_directory
 from flask.typing import ResponseReturnValue
 
+from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.players import refresh_history
 from processor.jobs.federation.publishing import public_stamp
 from processor.jobs.federation.status import folder_status
 from processor.jobs.public.folder import MadePublic, bring_public_up_to_date, site_zip
+from processor.model.options import Progress
 from processor.web.visit import federation, federation_pages, state
 
 pages = federation_pages("public")
+
+
+def after_publishing(own: Federation, progress: Progress) -> None:
+    """So that neither the files nor the first search has to be waited for."""
+    bring_public_up_to_date(own, progress)
+    refresh_history(own, progress)
 
 
 def made_public() -> MadePublic | None:
