@@ -15,12 +15,14 @@ MONTHS = {
     "tenth": (inputs.world, 190_000, 660),
     "world": (inputs.world, 1_900_000, 6_600),
 }
+EVENINGS = (50, 500)
 RATIOS = [
     ("large", "large, pandas"),
     ("next month", "large"),
     ("world", "world, pandas"),
     ("large", "small"),
     ("world", "tenth"),
+    ("500 evenings", "50 evenings"),
 ]
 
 
@@ -35,6 +37,8 @@ def one_round(folder):
     for month in (tenth, world):
         found[month.name] = rate(month / "events", "--list", month / "list.txt", "--csv", month / "csv")
     found["world, pandas"] = apart(probes.pandas_with_text, world)
+    for month in (folder / f"{count} evenings" for count in EVENINGS):
+        found[month.name] = rate(month / "events", "--list", month / "list.csv", "--csv", month / "csv")
     return found
 
 
@@ -42,6 +46,8 @@ def main(folder, repeats=3):
     for name, (make, size, count) in MONTHS.items():
         if not (folder / name).exists():
             apart(make, folder / name, size, count)
+    for count in [count for count in EVENINGS if not (folder / f"{count} evenings").exists()]:
+        inputs.evenings(folder / f"{count} evenings", count)
     show([one_round(folder) for _ in range(repeats)], RATIOS)
     print("engine {:.2f} s, reference {:.1f} s".format(*apart(probes.engine_and_reference)))
     for listed, wanted in ((50_000, 500), (500_000, 5_000)):

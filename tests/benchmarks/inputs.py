@@ -2,12 +2,14 @@
 
 import random
 from datetime import date
+from itertools import combinations
 
 from tests.support import layouts
 from tests.support.layouts import Player, save
 from tests.support.reference import Event, Game
 
 SEATS, ROUNDS = 44, 7
+RESULTS = ["1-0", "0-1", "1/2-1/2"]
 SYLLABLES = "ak bel cen dor el fa gun han il jor kan le mut nar ol pe rim sen tok ul ver yar zin ba co"
 PARTS = SYLLABLES.split()
 HEADER = (
@@ -96,3 +98,16 @@ def months(folder, size, count, numbers):
         period = f"{2026 + number // 12}-{number % 12 + 1:02}"
         # Turned round, so that no month repeats the games of a year before.
         crosstables(folder / period, events(everyone[number:] + everyone[:number], count, year, month + 1))
+
+
+def evenings(folder, count):
+    """The same ten players in a round robin, over and over: the worst for finding repeats."""
+    rng, members = random.Random(count), [player for player in players(40) if player.rating][:10]
+    (folder / "events").mkdir(parents=True)
+    save(folder / "list.csv", [["id", "name", "rating", "k"], *([own.id, own.name, own.rating, 20] for own in members)])
+    for number in range(count):
+        games = [
+            [f"Evening {number}", f"2025-12-{number % 28 + 1:02}", one.id, other.id, rng.choice(RESULTS)]
+            for one, other in combinations(members, 2)
+        ]
+        save(folder / "events" / f"{number}.csv", [["event", "date", "white_id", "black_id", "result"], *games])
