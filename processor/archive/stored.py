@@ -1,6 +1,5 @@
 """The tables of one of our own reports, from a workbook in any of our languages or from a CSV folder."""
 
-import hashlib
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -39,6 +38,7 @@ from processor.model.report.month import RuleNumbers
 from processor.model.report.tables import ListTable, ProblemsTable
 from processor.resources import languages
 from processor.text.csv_text import unguarded
+from processor.text.digest import digest
 from processor.text.language import Language, everywhere, texts
 
 _ShownTable = TypeVar("_ShownTable", bound=ShownTable)
@@ -84,7 +84,7 @@ class Stored:
     def figures(self) -> str:
         """The same in any language and format, and after Excel has saved the file again."""
         parts = [self.about.get(table.file_stem) for table in (CarriedRatings, CarriedHistory, CarriedPending)]
-        return f"figures {hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"
+        return f"figures {digest(parts)}"
 
     @property
     def follows(self) -> str:

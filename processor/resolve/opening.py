@@ -163,19 +163,12 @@ def _lists_from_events(settled: Settled, field: Field, printed: Array, context: 
 
 
 def _corrected_player(decision: Decision, players: Players, context: MonthContext) -> int | None:
-    if decision.id:
-        found = np.flatnonzero(players.id == context.decisions.kept_id(decision.id)).tolist()
-    else:
-        key = name_key(decision.name)
-        found = [player for player, name in enumerate(players.name) if name_key(name) == key]
-    if found and decision.id and decision.name:
-        named = [
-            own for own, name in zip(players.id, players.name, strict=True) if name_key(name) == name_key(decision.name)
-        ]
-        if named and players.id[found[0]] not in named:
-            context.problems.error(
-                "decision-id-and-name", decision.where, id=decision.id, name=decision.name, other=players.name[found[0]]
-            )
+    key = name_key(decision.name)
+    named = [player for player, name in enumerate(players.name) if name_key(name) == key] if decision.name else []
+    found = np.flatnonzero(players.id == context.decisions.kept_id(decision.id)).tolist() if decision.id else named
+    if found and named and found[0] not in named:
+        other = players.name[found[0]]
+        context.problems.error("decision-id-and-name", decision.where, id=decision.id, name=decision.name, other=other)
     if len(found) > 1:
         context.problems.error("decision-namesakes", decision.where, name=decision.name)
     return found[0] if found else None

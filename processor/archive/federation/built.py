@@ -1,6 +1,5 @@
 """What each part of `public/` was made from, so that only the parts that would differ are made again."""
 
-import hashlib
 import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from processor.archive.federation.folder import FederationFolder
+from processor.text.digest import digest
 from processor.version import __version__
 from processor.writers.atomic import write_whole
 
@@ -22,7 +22,7 @@ class Built:
 
     def part(self, name: str, sources: object, make: Callable[[], tuple[Iterable[Path], Any]]) -> Any:
         """`make` writes files and gives them, with whatever later parts need to know."""
-        stamp = hashlib.sha256(repr((__version__, sources)).encode("utf-8", "replace")).hexdigest()
+        stamp = digest((__version__, sources))
         note = self.folder.cache / "public" / f"{name}.json"
         with suppress(OSError, ValueError, KeyError, TypeError):
             known = json.loads(note.read_bytes())

@@ -21,10 +21,7 @@ from processor.model.report.month import MonthReport
 from processor.report.desk import crosstable_read, events_read
 from processor.report.month import make_report
 from processor.resolve.decisions import names_file
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode("utf-8", "replace")).hexdigest()[:16]
+from processor.text.digest import digest
 
 
 def _files_stamp(federation: Federation, period: Month) -> str:
@@ -35,7 +32,7 @@ def _files_stamp(federation: Federation, period: Month) -> str:
         path for path in folder.loose_files() if path.name.lower() not in REGISTERS or not folder.settings.exists()
     ]
     paths += [folder.report(period.previous), *loose, *(own for path in loose for own in files_in(path).values())]
-    return _digest(period, federation.given.lang, [stamp_of(path) for path in paths if path.exists()])
+    return digest((period, federation.given.lang, [stamp_of(path) for path in paths if path.exists()]))
 
 
 def month_stamp(federation: Federation, period: Month) -> str:
@@ -48,7 +45,7 @@ def month_stamp(federation: Federation, period: Month) -> str:
         *folder.registers(),
     ]
     contents = [hashlib.sha256(path.read_bytes()).digest() for path in small if path and path.is_file()]
-    return _digest(_files_stamp(federation, period), contents)
+    return digest((_files_stamp(federation, period), contents))
 
 
 def _urgency(file: FileRead) -> tuple[bool, bool]:

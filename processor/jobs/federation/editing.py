@@ -1,6 +1,5 @@
 """Changes to a month's files and answers. Each is on the disk when it returns, and can be undone."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -23,6 +22,7 @@ from processor.model.options import Given, Upload
 from processor.model.places import NOWHERE, Where
 from processor.model.problems import Refusal, refusal
 from processor.resolve.decisions import subject_of
+from processor.text.digest import digest
 from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
 
 
@@ -148,7 +148,7 @@ def add_answers(federation: Federation, period: Month, answers: Sequence[Decisio
 
 def answer_key(decision: Decision) -> str:
     """The same for as long as the answer is, wherever in its file it stands."""
-    return hashlib.sha256(repr(replace(decision, where=NOWHERE)).encode("utf-8", "replace")).hexdigest()[:16]
+    return digest(replace(decision, where=NOWHERE))
 
 
 def undo_answer(federation: Federation, period: Month, file: str, key: str) -> None:

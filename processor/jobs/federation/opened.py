@@ -17,7 +17,7 @@ from processor.loaders.reader import Holds
 from processor.loaders.registry import recognise
 from processor.model.federation import Register, Settings
 from processor.model.months import Month
-from processor.model.options import FIDE_RULES, GivenList, Options
+from processor.model.options import FIDE_RULES, GivenList, Options, Progress
 from processor.model.places import Where
 from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.rules.editions import Rules
@@ -36,6 +36,9 @@ class Federation:
     @classmethod
     def at(cls, path: Path, given: Options | None = None) -> "Federation":
         return cls(FederationFolder(path), given or Options(lang=settings_of(path).language))
+
+    def reporting(self, progress: Progress) -> "Federation":
+        return replace(self, given=replace(self.given, progress=progress))
 
     @cached_property
     def settings(self) -> Settings:

@@ -1,6 +1,5 @@
 """Looking players up in the published lists, correcting their details, and merging duplicates."""
 
-import hashlib
 import sqlite3
 from contextlib import suppress
 from dataclasses import replace
@@ -27,6 +26,7 @@ from processor.model.problems import Refusal, refusal
 from processor.model.report.public import PersonalTables, PublicList
 from processor.model.report.tables import ChangesTable, FirstGamesTable, FirstRatingsTable, GamesTable, PendingTable
 from processor.resolve.decisions import about_whom
+from processor.text.digest import digest
 from processor.text.language import Language
 from processor.text.names import name_key
 from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
@@ -41,7 +41,7 @@ def history_stamps(federation: Federation) -> dict[str, str]:
     folder = federation.folder
     stamps = {str(month): str(stamp_of(path)[1:]) for month, path in folder.reports().items()}
     registers = [path.read_bytes() for path in folder.registers()]
-    return stamps | {_PLAYERS: hashlib.sha256(repr((stamps, registers)).encode()).hexdigest()} if stamps else {}
+    return stamps | {_PLAYERS: digest((stamps, registers))} if stamps else {}
 
 
 def history_is_fresh(federation: Federation) -> bool:

@@ -1,8 +1,6 @@
 """Publishing one month or a correction, just as it was shown; and the files of a published list."""
 
-import hashlib
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from processor.archive.published import published_list
@@ -14,12 +12,9 @@ from processor.jobs.reading import open_report
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.problems import refusal
+from processor.text.digest import digest
 from processor.writers.atomic import turn_at
 from processor.writers.fide_text import write_fide_list
-
-
-def _reporting(federation: Federation, progress: Progress) -> Federation:
-    return replace(federation, given=replace(federation.given, progress=progress))
 
 
 def publish_month(federation: Federation, period: Month, stamp: str, progress: Progress) -> None:
@@ -31,22 +26,20 @@ def publish_month(federation: Federation, period: Month, stamp: str, progress: P
         if stamp != month_stamp(federation, period) or folder_status(folder.path).changed:
             raise refusal("out-of-date")
         folder.events(period).mkdir(exist_ok=True)
-        replay(_reporting(federation, progress), period, period, Leave.ADD)
+        replay(federation.reporting(progress), period, period, Leave.ADD)
 
 
 def published_stamp(federation: Federation) -> str:
     """Changes with anything that a published month rests on."""
     published = [month for month in federation.folder.months() if federation.folder.report(month).exists()]
     stamps = [(month_stamp(federation, month), stamp_of(federation.folder.report(month))) for month in published]
-    return hashlib.sha256(repr(stamps).encode("utf-8", "replace")).hexdigest()[:16]
+    return digest(stamps)
 
 
 def public_stamp(federation: Federation) -> str:
     """Changes with anything that `public/` rests on."""
     reports = list(map(stamp_of, federation.folder.reports().values()))
-    return hashlib.sha256(
-        repr((reports, federation.settings, federation.register)).encode("utf-8", "replace")
-    ).hexdigest()
+    return digest((reports, federation.settings, federation.register))
 
 
 def correct(federation: Federation, start: Month, stamp: str, leave: Leave, progress: Progress) -> Replayed:
@@ -54,7 +47,7 @@ def correct(federation: Federation, start: Month, stamp: str, leave: Leave, prog
     with turn_at(federation.folder.path):
         if stamp != published_stamp(federation):
             raise refusal("out-of-date")
-        return replay(_reporting(federation, progress), start, max(federation.folder.reports()), leave)
+        return replay(federation.reporting(progress), start, max(federation.folder.reports()), leave)
 
 
 def list_file(federation: Federation, period: Month, suffix: str) -> bytes:

@@ -16,7 +16,6 @@ from processor.jobs.public.corrections import corrections_table
 from processor.jobs.public.month import list_paths, privacy_of, public_month, rules_of, write_lists
 from processor.jobs.reading import open_report
 from processor.model.months import Month
-from processor.model.options import Progress
 from processor.model.phrase import phrase
 from processor.model.places import Where
 from processor.model.problems import refusal
@@ -135,7 +134,3 @@ def site_zip(federation: Federation) -> bytes:
         for name, path in files_in(site).items():
             archive.write(path, name)
     return packed.getvalue()
-
-
-def bring_public_up_to_date(federation: Federation, progress: Progress) -> MadePublic:
-    return make_public(replace(federation, given=replace(federation.given, progress=progress)))

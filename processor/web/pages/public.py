@@ -9,7 +9,7 @@ from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.players import refresh_history
 from processor.jobs.federation.publishing import public_stamp
 from processor.jobs.federation.status import folder_status
-from processor.jobs.public.folder import MadePublic, bring_public_up_to_date, site_zip
+from processor.jobs.public.folder import MadePublic, make_public, site_zip
 from processor.model.options import Progress
 from processor.web.visit import federation, federation_pages, state
 
@@ -18,7 +18,7 @@ pages = federation_pages("public")
 
 def after_publishing(own: Federation, progress: Progress) -> None:
     """So that neither the files nor the first search has to be waited for."""
-    bring_public_up_to_date(own, progress)
+    make_public(own.reporting(progress))
     refresh_history(own, progress)
 
 
@@ -28,7 +28,7 @@ def made_public() -> MadePublic | None:
     if not folder_status(own.folder.path).published:
         return None
     slot = own.folder.path, "public"
-    made = state().tasks.result(slot, public_stamp(own), lambda progress: bring_public_up_to_date(own, progress))
+    made = state().tasks.result(slot, public_stamp(own), lambda progress: make_public(own.reporting(progress)))
     if not made.site.exists():
         state().tasks.forget(slot)
         return made_public()
