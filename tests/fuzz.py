@@ -8,18 +8,24 @@ import sys
 import tempfile
 import traceback
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import processor
+from processor.jobs.trf import write_trf_files
 from processor.loaders.cells import notations, values
 from processor.loaders.cells.dates import written_range
 from processor.model.inputs import Listed, Players
+from processor.model.options import Options
 from processor.model.places import Where
-from processor.text.time_controls import seconds_for
+from processor.model.problems import Refusal
+from processor.model.report.trf import Supplement
+from processor.text.time_controls import read_clocks
 from tests.loaders.test_cells import VOCABULARY
 from tests.loaders.test_layouts import LAYOUTS
 from tests.loaders.test_lists import COMBINED, XML
-from tests.support import club, layouts
+from tests.loaders.test_pages import TEXTS
+from tests.support import club, layouts, pages
 
 PIECES = [
     *(
@@ -76,6 +82,8 @@ PIECES = [
         "Total",
     ),
 ]
+PIECES += ["<table>", "</table>", "<tr>", "<td colspan=9 rowspan=3>", "</div>", "<!--", '[Round "?"]', "|", "{"]
+NEWER = ["text"] * 4 + ["views", "mail", "zip"]
 # These are about the run as a whole, and so have no file.
 UNLOCATED = {"no-events", "federation-unknown"}
 DECISIONS = [
@@ -96,6 +104,13 @@ def mutated_text(rng, text):
         piece = rng.choice(PIECES) if rng.random() < 0.8 else text[rng.randrange(len(text) + 1) :][:150]
         text = text[:at] + piece + text[at + (len(piece) if rng.random() < 0.4 else length) :]
     return text
+
+
+def mutated_bytes(rng, sound):
+    content = bytearray(sound)
+    for _ in range(rng.randint(1, 5)):
+        content[rng.randrange(len(content))] = rng.randrange(256)
+    return bytes(content)
 
 
 def mutated_rows(rng, rows):
@@ -121,7 +136,7 @@ def fuzz_file(seed, folder):
     rng, event, listed = random.Random(seed), club.swiss(forfeit=False), club.rating_list()
     path, kind = (
         folder / "fuzzed.txt",
-        rng.choice(["table"] * 5 + ["grid", "trf", "trf", "list", "fide", "decisions", "bytes"]),
+        rng.choice(["table"] * 5 + ["grid", "trf", "trf", "list", "fide", "decisions", "bytes", *NEWER]),
     )
     games = layouts.save(folder / "sound.csv", layouts.chess_results(event, club.PLAYERS))
     if kind in ("trf", "fide"):
@@ -131,15 +146,16 @@ def fuzz_file(seed, folder):
             else rng.choice(("\n".join(COMBINED), XML))
         )
         layouts.save(path, mutated_text(rng, text))
+    elif kind == "text":
+        layouts.save(path, mutated_text(rng, rng.choice(list(TEXTS.values()))(club.swiss())))
+    elif kind in ("views", "mail", "zip"):
+        files = {name: own for name, own in pages.vega_site(event, club.PLAYERS).items() if rng.random() < 0.25}
+        files = {name: mutated_text(rng, own) if isinstance(own, str) else own for name, own in files.items()}
+        packed = pages.mail(files).as_bytes() if kind == "mail" else pages.zipped(files)
+        path.write_bytes(packed if kind == "views" else mutated_bytes(rng, packed))
     elif kind == "bytes":
-        content = bytearray(
-            layouts.save(
-                folder / f"sound.{rng.choice(('xlsx', 'xls', 'ods', 'csv'))}", LAYOUTS["turkish"](event)
-            ).read_bytes()
-        )
-        for _ in range(rng.randint(1, 5)):
-            content[rng.randrange(len(content))] = rng.randrange(256)
-        path.write_bytes(content)
+        sound = layouts.save(folder / f"sound.{rng.choice(('xlsx', 'xls', 'ods', 'csv'))}", LAYOUTS["turkish"](event))
+        path.write_bytes(mutated_bytes(rng, sound.read_bytes()))
     else:
         rows = {
             "table": rng.choice(list(LAYOUTS.values()))(event),
@@ -161,6 +177,9 @@ def fuzz_file(seed, folder):
         errors = refused.problems.query("severity == 'error'")
         assert len(errors) and ((errors["file"] != "") | errors["code"].isin(UNLOCATED)).all(), str(refused)
         return "refused"
+    if seed % 5 == 1:
+        with suppress(Refusal):
+            write_trf_files(Options(events=events, type="standard"), Supplement(), folder / "for-fide")
     if seed % 5 == 0:
         # Whatever was accepted must also be readable next month.
         stored = {"workbook": folder / "report.xlsx"} if seed % 10 else {"csv": folder / "report"}
@@ -192,7 +211,8 @@ def fuzz_cell(seed):
         assert read is None or read.score in (0, 1, 2)
     result = notations.result(cell)
     assert result is None or result[0] + result[1] <= 2
-    assert (seconds_for(cell, 60, VOCABULARY) or 0) >= 0
+    clocks = read_clocks(cell, VOCABULARY)
+    assert clocks is None or clocks.seconds_for(60) >= 0
     assert all(day.text for day in written_range(cell, VOCABULARY, Where()) if day)
     parsers = values.Values(VOCABULARY)
     for parse in (

@@ -64,6 +64,7 @@ _NEEDS: dict[Answer, list[_Cells]] = {
     Answer.CORRECTS_EVENT: [_EVENT],
     Answer.SEPARATE_EVENT: [_EVENT],
     Answer.USE_LIST: [_EVENT],
+    Answer.NUMBER_PLAYERS: [_EVENT],
     Answer.START_LIST: [(DecisionRows.type,)],
     Answer.START_FROM_FILES: [(DecisionRows.type,)],
     Answer.RESULT: [_EVENT, _PLAYER, _VALUE, (DecisionRows.round, DecisionRows.opponent)],

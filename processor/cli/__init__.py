@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from processor.cli import common, folder, month, player, reports, starters
+from processor.cli import common, folder, month, player, reports, starters, trf
 from processor.cli.help import help_option, language_asked
 from processor.version import __version__
 
@@ -76,6 +76,7 @@ for command in (
     folder.status,
     month.publish,
     month.replay,
+    trf.trf,
     reports.explain,
     reports.compare,
     player.calc,

@@ -82,6 +82,10 @@ unlisted = click.option(
     type=click.Choice([own.value for own in Unlisted], case_sensitive=False),
     help="What rated players who are on no list count as.",
 )
+spelling = together(
+    click.option("--vocabulary", type=PATH, metavar="FILE", help="More words for headers and labels."),
+    click.option("--encoding", callback=_encoding, help="The code page of text that is not Unicode, such as cp1254."),
+)
 reading = together(
     default_type,
     click.option(
@@ -90,8 +94,7 @@ reading = together(
         help="Only this federation's players are on the list, such as TUR; 'all' for everyone.",
     ),
     rules,
-    click.option("--vocabulary", type=PATH, metavar="FILE", help="More words for headers and labels."),
-    click.option("--encoding", callback=_encoding, help="The code page of text that is not Unicode, such as cp1254."),
+    spelling,
 )
 rating = together(
     lists,
@@ -103,20 +106,14 @@ rating = together(
     click.option("--allow-gap", is_flag=True, help="Accept a latest list that is older than last month's."),
     reading,
 )
-one_month = together(
-    click.argument("events", nargs=-1, required=True, type=PATH, metavar="PATH..."),
-    click.option(
-        "--period",
-        callback=month,
-        metavar="YYYY-MM",
-        help="The list to make. Default: the month after the latest list.",
-    ),
-    click.option(
-        "--decisions", multiple=True, type=PATH, metavar="FILE", help="The officer's recorded answers. May be repeated."
-    ),
-    rating,
-    lang,
+events = click.argument("events", nargs=-1, required=True, type=PATH, metavar="PATH...")
+period = click.option(
+    "--period", callback=month, metavar="YYYY-MM", help="The list to make. Default: the month after the latest list."
 )
+decisions = click.option(
+    "--decisions", multiple=True, type=PATH, metavar="FILE", help="The officer's recorded answers. May be repeated."
+)
+one_month = together(events, period, decisions, rating, lang)
 
 
 def language_of(folder: Path | None, given: str | None) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
@@ -10,19 +11,20 @@ from processor.archive.carry_in import read_report
 from processor.archive.decisions import read_decisions
 from processor.archive.stored import Stored, is_report, is_report_folder
 from processor.loaders.collector import Collector
+from processor.loaders.containers.archives import unpack
 from processor.loaders.containers.discovery import discover, source_of
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import Context, noting_faults
 from processor.loaders.files import finish_events, read_events, read_lists
 from processor.loaders.reader import Holds
-from processor.loaders.registry import Contents, recognise
+from processor.loaders.registry import Contents, is_archive, recognise
 from processor.model.decisions import Decision
 from processor.model.inputs import InputFile, Inputs, Role, SuppliedList, WrittenGames
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
-from processor.model.problems import Refusal, refusal
+from processor.model.problems import Problem, Refusal, Severity, refusal
 from processor.text.names import words_of
 from processor.text.vocabulary import Vocabulary
 
@@ -76,6 +78,11 @@ def with_decisions(inputs: Inputs, path: Path, options: Options) -> Inputs:
     return replace(inputs, decisions=[*inputs.decisions, *found], problems=(*inputs.problems, *context.problems))
 
 
+def _beside_a_list(problem: Problem) -> Problem:
+    """With a list, nobody needs to act on national ratings that an event's file prints."""
+    return replace(problem, severity=Severity.NOTE) if problem.code == "rating-column-national" else problem
+
+
 class _InputsReader:
     def __init__(self, options: Options, context: Context) -> None:
         self.options, self.context, self.problems = options, context, context.problems
@@ -84,6 +91,7 @@ class _InputsReader:
         self.decisions: list[Decision] = []
         self.files: list[InputFile] = []
         self.event_files: set[str] = set()
+        self.sources: list[Source] = []  # of events, with those in archives
         self.adopted_lists: list[Contents] = []
         named = (*(own.file for own in options.lists), *options.decisions, options.rules_file, options.vocabulary)
         self.given_otherwise = {path.resolve() for path in named if isinstance(path, Path)}
@@ -148,29 +156,57 @@ class _InputsReader:
             self.options.progress(phrase("progress.events", done=done, count=len(sources)))
             if source.path is None or source.path.exists():
                 self.event_files.add(source.name)
-            with noting_faults(source, self.context):
-                self._read_event_file(source)
-        return finish_events(self.collector, self.problems)
+            self._read_event_file(source)
+        games = finish_events(self.collector, self.sources, self.problems)
+        if self.options.lists:
+            self.problems.found = list(map(_beside_a_list, self.problems))
+        return games
 
     def _read_event_file(self, source: Source) -> None:
-        document = Document(source, self.context)
+        role: Role | None = Role.EVENTS
+        self.sources.append(source)
+        with noting_faults(source, self.context):
+            role = self._read_document(Document(source, self.context))
+        # Even a refused file is on record, or a month published without it would seem changed.
+        if role and not source.packed_in:
+            with suppress(OSError):
+                self.files.append(source.as_input(role))
+
+    def _read_document(self, document: Document) -> Role | None:
+        """None if it is no input, or not yet read."""
+        source = document.source
         if is_report(document):
-            self.problems.note("report-passed-over", source.where)  # it is no input: a re-run may replace it
-            return
+            self.problems.note("report-passed-over", source.where)  # a re-run may replace it
+            return None
+        if is_archive(document):
+            self._read_archive(document)
+            return Role.EVENTS
         contents = recognise(document, self.context)
         if contents.holding(Holds.GAMES, Holds.ENTRANTS) or not contents.holding(Holds.RATINGS, Holds.DECISIONS):
-            self.files.append(source.as_input(Role.EVENTS))
             read_events(contents, self.collector, self.context, also_given=self._is_given_otherwise(source))
-            return
+            return Role.EVENTS
         role = Role.DECISIONS if contents.holding(Holds.DECISIONS) else Role.LIST
-        if not self.options.adopt_companions:
+        if source.packed_in:
+            # Only the officer gives lists and decisions, and an archive is what somebody else sent.
+            self.problems.warn("packed-not-used", source.where)
+        elif not self.options.adopt_companions:
             self.problems.warn("companion-not-used", source.where, option=f"--{role}")
-            self.files.append(source.as_input(Role.UNUSED))
+            return Role.UNUSED
         elif role is Role.LIST:
             self.adopted_lists.append(contents)
+            return None
         else:
             self.decisions += read_decisions(contents, self.context)
-            self.files.append(source.as_input(role))
+        return role
+
+    def _read_archive(self, document: Document) -> None:
+        members = unpack(document, is_archive, self.context)
+        if not members:
+            raise document.source.not_usable("nothing_packed")
+        self.sources.remove(document.source)
+        for member in members:
+            self.event_files.add(member.name)
+            self._read_event_file(member)
 
     def _read_lists(self) -> None:
         self.options.progress(phrase("progress.lists"))

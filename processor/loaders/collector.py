@@ -18,6 +18,17 @@ class Entrants:
 
     event: WrittenEvent
     players: Entries
+    has_the_rating: bool = False  # its column says that it is the rating that counts, as a plain Rtg does not
+
+
+@dataclass(frozen=True)
+class SavedPage:
+    """What a page says of itself, whether or not it has games."""
+
+    name: str
+    references: frozenset[str]
+    program: str  # "" if we do not know it
+    pictures: frozenset[str]  # the names of their files
 
 
 class Chunks(Generic[_Table]):
@@ -49,6 +60,8 @@ class Collector:
         self.pairings = Chunks(Pairings)
         self.entrants: list[Entrants] = []
         self.lists: list[SuppliedList] = []
+        self.pages: dict[str, SavedPage] = {}  # by file
+        self.idle: dict[str, tuple[str, frozenset[str]]] = {}  # by file without games: what it seems, its references
 
     def add_event(self, event: WrittenEvent) -> int:
         self.events.append(event)

@@ -1,16 +1,20 @@
 """A recognised file, read for its events or for its lists."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from processor.loaders.collector import Collector
+from processor.loaders.containers.sources import Source
 from processor.loaders.context import Context
-from processor.loaders.events.joining import join_rounds, join_starting_ranks
+from processor.loaders.joining.companions import pass_over_companions
+from processor.loaders.joining.coverage import name_events_without_games, name_partial_events
+from processor.loaders.joining.rounds import join_rounds
+from processor.loaders.joining.starting_ranks import join_starting_ranks
+from processor.loaders.joining.views import join_views
 from processor.loaders.lists import rating_list
 from processor.loaders.reader import Holds
 from processor.loaders.registry import Contents
-from processor.model.arrays import NOBODY
+from processor.loaders.tables.section import Section
 from processor.model.inputs import SuppliedList, WrittenGames
 from processor.model.months import Month
 from processor.model.phrase import phrase
@@ -23,6 +27,8 @@ def read_events(contents: Contents, into: Collector, context: Context, also_give
     source = contents.source
     idle = [(Where(source.name, sheet), "unknown") for sheet in contents.other_sheets]
     unread = 0
+    if contents.page:
+        into.pages[source.name] = contents.page
     for part in contents.parts:
         companion = part.layout.holds in (Holds.RATINGS, Holds.DECISIONS)
         if companion and also_given:
@@ -30,29 +36,23 @@ def read_events(contents: Contents, into: Collector, context: Context, also_give
         elif companion or not part.read(into, context):
             idle.append((part.piece.where, part.layout.seems))
     if len(idle) + unread == len(contents.parts) + len(contents.other_sheets):
-        raise source.not_usable(idle[-1][1] if idle else "empty")
-    for where, seems in idle:
+        seems = idle[-1][1] if idle else "empty"
+        seems = "web_page" if contents.page and seems in ("empty", "unknown") else seems
+        tables = [part.piece for part in contents.parts if isinstance(part.piece, Section)]
+        into.idle[source.name] = seems, frozenset(own for table in tables for own in table.details.references)
+        raise source.not_usable(seems)
+    # On a page of team pairings, a team with a bye has a header and no boards.
+    for where, seems in [own for own in idle if not (contents.page and own[1] == "no_players")]:
         context.problems.warn("sheet-without-games", where, seems=phrase(f"seems.{seems}"))
 
 
-def finish_events(collected: Collector, problems: Problems) -> WrittenGames:
-    games = join_starting_ranks(join_rounds(collected.games(), problems), collected.entrants, problems)
-    _name_events_without_games(games, problems)
+def finish_events(collected: Collector, sources: Sequence[Source], problems: Problems) -> WrittenGames:
+    games = join_views(join_rounds(collected.games(), problems), problems)
+    games = join_starting_ranks(games, collected.entrants, problems)
+    name_events_without_games(games, problems)
+    name_partial_events(games, problems)
+    pass_over_companions(sources, games.events, collected, problems)
     return games
-
-
-def _name_events_without_games(games: WrittenGames, problems: Problems) -> None:
-    """A table of players before its first round, for instance."""
-    paired = set(np.unique(games.pairings.event[games.pairings.black != NOBODY]).tolist())
-    explained = {games.events[number].where.file for number in paired}
-    faulty = {problem.where.file for problem in problems.errors}
-    for number, event in enumerate(games.events):
-        if number not in paired and event.where.file not in faulty and not event.origin.compiled:
-            where, seems = event.where.within(number), phrase("seems.no_results")
-            if event.where.file in explained:
-                problems.warn("sheet-without-games", where, seems=seems)
-            else:
-                problems.error("no-games", where, seems=seems)
 
 
 def read_lists(contents: Contents, month: Month | None, context: Context) -> list[SuppliedList]:

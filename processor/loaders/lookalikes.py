@@ -41,9 +41,11 @@ def _is_teams(section: Section, context: Context) -> bool:
 
 
 EMPTY = _text("empty", r"\s*$")
-PGN = _text("pgn", r"\s*\[(Event|Site|White) ")
-WEB_PAGE = _text("web_page", r"(?i)\s*<(\?xml|!doctype|html|table|head|meta)")
-OTHER_ZIP = Lookalike(Layout(Holds.NOTHING, "archive"), lambda document, _: document.container is Container.ZIP)
+XML = _text("xml", r"(?i)\s*<(\?xml|!doctype)")
+# Among the events these are unpacked before any reader sees them; a list or a decisions file cannot be one.
+ARCHIVE = Lookalike(
+    Layout(Holds.NOTHING, "archive"), lambda document, _: document.container in (Container.ZIP, Container.MAIL)
+)
 
 # A stored format, which `archive` reads.
 DECISIONS_SHEET = Lookalike(

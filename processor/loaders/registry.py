@@ -3,24 +3,27 @@
 from dataclasses import dataclass, field
 
 from processor.loaders import lookalikes
+from processor.loaders.collector import SavedPage
 from processor.loaders.containers.document import Container, Document
-from processor.loaders.containers.grid import cell_text
-from processor.loaders.containers.sources import Source
+from processor.loaders.containers.grid import Sheet, cell_text
+from processor.loaders.containers.sources import HEAD, Source
 from processor.loaders.context import Context
-from processor.loaders.events import crosstable, game_list, pairing_sheet, starting_rank, trf
+from processor.loaders.events import crosstable, game_list, pairing_sheet, pgn, starting_rank, trf
 from processor.loaders.lists import fide_list, rating_list
+from processor.loaders.pages import us_chess
 from processor.loaders.reader import Holds, Part, Reader
 from processor.loaders.tables.finder import find_tables
 from processor.loaders.tables.section import Section
+from processor.model.places import RowAddresses
 
 # A file is first offered whole. If nobody claims it, each table on its sheets is offered.
 FILE_READERS: tuple[Reader[Document], ...] = (
     fide_list,
-    lookalikes.OTHER_ZIP,
+    lookalikes.ARCHIVE,
     trf,
+    pgn,
     lookalikes.EMPTY,
-    lookalikes.PGN,
-    lookalikes.WEB_PAGE,
+    lookalikes.XML,
 )
 TABLE_READERS: tuple[Reader[Section], ...] = (
     lookalikes.DECISIONS_SHEET,
@@ -41,12 +44,31 @@ class Contents:
     source: Source
     parts: list[Part]
     other_sheets: list[str] = field(default_factory=list)  # with something on them, but no table that we know
+    page: SavedPage | None = None
 
     def holding(self, *wanted: Holds) -> list[Part]:
         return [part for part in self.parts if part.layout.holds in wanted]
 
     def tables(self, holds: Holds) -> list[Section]:
         return [part.piece for part in self.holding(holds) if isinstance(part.piece, Section)]
+
+
+def is_archive(document: Document) -> bool:
+    """Of events. FIDE's list comes zipped too, and so may a pairing program's own file."""
+    if document.container is Container.ZIP:
+        return not (document.source.own_file_of or fide_list.is_zipped(document))
+    return document.container is Container.MAIL
+
+
+def _sheets(document: Document, context: Context) -> tuple[list[Sheet], SavedPage | None]:
+    if document.container is Container.PAGE:
+        from processor.loaders.pages.page import transcribe  # most months have no page, and need no parser
+
+        transcript = transcribe(document, context)
+        return [transcript.sheet], transcript.page
+    if document.container is Container.TEXT and us_chess.is_one(document.text[:HEAD]):
+        return [Sheet(document.source, "", list(us_chess.rows_of(document.text)), other_addresses=RowAddresses())], None
+    return document.sheets(), None
 
 
 def recognise(document: Document, context: Context) -> Contents:
@@ -59,9 +81,12 @@ def recognise(document: Document, context: Context) -> Contents:
             if reader.LAYOUT.holds is Holds.NOTHING:
                 raise source.not_usable(reader.LAYOUT.seems)
             return Contents(source, [Part(reader, document)])
-    contents = Contents(source, [])
-    for sheet in document.sheets():
-        if parts := find_tables(sheet, TABLE_READERS, context):
+    sheets, page = _sheets(document, context)
+    contents = Contents(source, [], page=page)
+    # What a pairing program shows of an event's players is never the federation's list.
+    readers = [reader for reader in TABLE_READERS if not (page and page.program and reader is rating_list)]
+    for sheet in sheets:
+        if parts := find_tables(sheet, readers, context):
             contents.parts.extend(parts)
             if document.book and sheet.name in document.book.hidden:
                 context.problems.warn("hidden-sheet", source.where, sheet=sheet.name)

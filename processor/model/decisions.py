@@ -32,6 +32,7 @@ class Answer(StrEnum):
     RATING = "rating"
     K = "k"
     USE_LIST = "use-list"
+    NUMBER_PLAYERS = "number-players"
     START_LIST = "start-list"
     START_FROM_FILES = "start-from-files"
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
-from enum import StrEnum
+from enum import Enum, StrEnum
 from pathlib import Path
 
 from processor.model.arrays import Array
@@ -35,6 +35,7 @@ class Entries(Players):
     seat: Column = Column(COUNT, "the number that tells a crosstable's rows apart; 0 in a game list")
     row: Column = Column(COUNT, "of the name's cell")
     column: Column = Column(COUNT, "of the name's cell")
+    file: Column = Column(TEXT, "blank for the event's own")
 
 
 class Pairings(Table):
@@ -66,6 +67,14 @@ class WrittenDate:
     of_round: bool = False  # round dates in fixed columns follow a convention of their own
 
 
+class Medium(Enum):
+    """Of two views of one event, the one that comes first here is trusted more."""
+
+    EXPORT = 0  # a workbook, a text table or a TRF file
+    PAGE = 1
+    PGN = 2
+
+
 @dataclass(frozen=True)
 class Origin:
     """Where an event stands, and what kind of record it is."""
@@ -74,9 +83,29 @@ class Origin:
     addresses: Addresses
     compiled: bool = False  # in a table of games that a person keeps, and not a pairing program's output
     mirrored: bool = False  # each game stands in both players' rows, so nobody can have two in a round
+    medium: Medium = Medium.EXPORT
+    joined: dict[str, Addresses] = field(default_factory=dict, hash=False)  # the other files that it was read from
 
-    def cell(self, row: int, column: int) -> Where:
-        return Where(self.where.file, self.addresses.place(row, column))
+    @property
+    def files(self) -> list[str]:
+        return [self.where.file, *self.joined]
+
+    def cell(self, row: int, column: int, file: str = "") -> Where:
+        return Where(file or self.where.file, self.joined.get(file, self.addresses).place(row, column))
+
+
+@dataclass(frozen=True)
+class Venue:
+    """What only FIDE's report needs to know of an event."""
+
+    city: str = ""
+    federation: str = ""
+    chief_arbiter: str = ""
+
+    def filled_from(self, other: "Venue") -> "Venue":
+        return Venue(
+            self.city or other.city, self.federation or other.federation, self.chief_arbiter or other.chief_arbiter
+        )
 
 
 @dataclass(frozen=True)
@@ -91,6 +120,8 @@ class WrittenEvent:
     start: WrittenDate | None = None
     end: WrittenDate | None = None
     references: frozenset[str] = frozenset()  # Chess-Results' and FIDE's numbers for it
+    rounds: int = 0  # that the file says it has
+    venue: Venue = Venue()
 
     @property
     def where(self) -> Where:

@@ -56,6 +56,32 @@ class SheetAddresses:
 
 
 @dataclass(frozen=True)
+class RowAddresses:
+    """A row and a cell of a table that has no letters for its columns, as on a web page: `14:7`."""
+
+    sheet: str = ""
+
+    def place(self, row: int, column: int) -> Phrase:
+        return phrase("common.row_cell", number=row + 1, column=column + 1)
+
+    def around_row(self, column: int) -> tuple[str, str]:
+        return "", f":{column + 1}"
+
+
+@dataclass(frozen=True)
+class GameAddresses:
+    """The line on which a game begins, in PGN."""
+
+    sheet: str = ""
+
+    def place(self, row: int, column: int) -> Phrase:
+        return phrase("common.line", number=row + 1)
+
+    def around_row(self, column: int) -> tuple[str, str]:
+        return "", ""
+
+
+@dataclass(frozen=True)
 class LineAddresses:
     """A line and a character of fixed-width text: `14:92`."""
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from processor.model.arrays import Array
+from processor.model.clocks import Clocks
 from processor.model.codes import STANDARD
 from processor.model.decisions import Answer, Decision
 from processor.model.inputs import Entries, Memory, Origin, Pairings, Players
@@ -47,10 +48,12 @@ class Event:
     named: bool  # False if the name is only the file's
     origin: Origin
     type: str  # "" if it is not known, which is an error unless the event is left out
+    type_is_assumed: bool
     start: date | None
     end: date | None
+    end_is_given: bool  # else it is the last game's day, or the start
     time_control: str
-    seconds: int  # for the number of moves in the rules; 0 if unknown
+    clocks: Clocks | None  # None if the time control is not known, or not understood
     references: frozenset[str]
     rulings: Rulings
     address: str  # its file, and which of the file's events it is

@@ -1,5 +1,6 @@
 """Which of the officer's decisions apply to what, and which were used."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -19,8 +20,11 @@ from processor.text.names import name_key, squeezed
 
 
 def names_file(decision: Decision, file: str) -> bool:
+    """Or the zip or mail that it came in."""
     path = PurePosixPath(file)
-    return decision.event.replace("\\", "/").casefold() in (name.casefold() for name in (file, path.name, path.stem))
+    archives = [name for own in path.parents if own.suffix for name in (str(own), own.name)]
+    names = (file, path.name, path.stem, *archives)
+    return decision.event.replace("\\", "/").casefold() in (name.casefold() for name in names)
 
 
 def means_event(decision: Decision, name: str, file: str, address: str) -> bool:
@@ -70,6 +74,12 @@ def _gave_rise_to(decision: Decision, carried: Decision) -> bool:
 def described(decision: Decision) -> dict[str, object]:
     about = [part for part in (decision.name, decision.id, decision.event) if part]
     return {"decision": phrase(f"decision.{decision.kind}"), "about": about or type_phrase(decision.type)}
+
+
+def local_id(prefix: str, *parts: object) -> str:
+    """The same in every run and month, whatever else is in the files."""
+    digest = hashlib.sha256("|".join(map(str, parts)).encode("utf-8", "replace")).hexdigest()
+    return f"{prefix}{int(digest, 16) % 10**9:09}"
 
 
 def is_local(player_id: str) -> bool:

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 
 from processor.model.arrays import looked_up
+from processor.model.clocks import Clocks
 from processor.model.codes import STANDARD
 from processor.model.decisions import Answer, Question, Suggestion
 from processor.model.inputs import Entries, WrittenDate, WrittenGames
@@ -17,7 +18,7 @@ from processor.resolve.dates import Reading, dates_of_games
 from processor.resolve.rulings import RuledEvent
 from processor.resources import setting
 from processor.rules.editions import Rules
-from processor.text.time_controls import seconds_for
+from processor.text.time_controls import read_clocks
 from processor.text.vocabulary import Vocabulary
 
 
@@ -110,7 +111,8 @@ class Typing:
         assumed: dict[str, Where] = {}
         for event, span in zip(events, spans, strict=True):
             own = event.written
-            kind, seconds = self._said(event, span, problems)
+            kind, clocks = self._said(event, span, problems)
+            is_said = bool(kind)
             if not kind and not event.rulings.left_out:
                 if self.has_lists and not own.origin.compiled:
                     likeliest = Suggestion(Answer.TYPE, value=self.vocabulary.type_within(own.name) or STANDARD)
@@ -126,10 +128,12 @@ class Typing:
                     named=own.named,
                     origin=own.origin,
                     type=kind,
+                    type_is_assumed=not is_said,
                     start=span.start,
                     end=span.end,
+                    end_is_given=own.end is not None,
                     time_control=own.time_control,
-                    seconds=seconds,
+                    clocks=clocks,
                     references=own.references,
                     rulings=event.rulings,
                     address=event.address,
@@ -140,11 +144,11 @@ class Typing:
             problems.warn("type-assumed", where)
         return settled
 
-    def _said(self, event: RuledEvent, span: Span, problems: Problems) -> tuple[str, int]:
+    def _said(self, event: RuledEvent, span: Span, problems: Problems) -> tuple[str, Clocks | None]:
         own = event.written
         limits = self.rules.on(own.type or STANDARD, span.start or date.max).time_control
-        seconds = seconds_for(own.time_control, limits.moves, self.vocabulary, own.in_seconds) or 0
-        if own.time_control and not seconds and not (event.rulings.approved or self.vocabulary.type(own.time_control)):
+        clocks = read_clocks(own.time_control, self.vocabulary, own.in_seconds)
+        if own.time_control and not clocks and not (event.rulings.approved or self.vocabulary.type(own.time_control)):
             problems.warn("time-control-unread", event.where, name=own.name, value=own.time_control)
-        by_time = limits.type_for(seconds) if seconds else ""
-        return own.type or by_time or own.folder_type or self.default or "", seconds
+        by_time = limits.type_for(clocks.seconds_for(limits.moves)) if clocks else ""
+        return own.type or by_time or own.folder_type or self.default or "", clocks

@@ -13,7 +13,7 @@ from processor.model.places import Where
 from processor.model.problems import Problems
 from processor.model.resolved import Event, Field, Games, by_event
 from processor.resolve.context import MonthContext
-from processor.resolve.decisions import names_event
+from processor.resolve.decisions import names_event, names_file
 from processor.resolve.events import Schedule
 from processor.resources import setting
 from processor.text.names import name_key
@@ -29,7 +29,8 @@ def who_played(games: Pairings, entries: int) -> Array:
 
 def game_at(events: list[Event], games: Pairings, game: int) -> Where:
     event = events[int(games.event[game])]
-    return event.origin.cell(int(games.white_row[game]), int(games.white_column[game])).within(event.number, game=game)
+    cell = event.origin.cell(int(games.white_row[game]), int(games.white_column[game]), games.file[game])
+    return cell.within(event.number, game=game)
 
 
 def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> Games:
@@ -40,6 +41,11 @@ def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> Gam
     for event in [event for event in schedule.events if event.left_out]:
         rows = games.event == event.number
         status[rows], reason[rows] = Status.EXCLUDED, event.rulings.reason
+    joined = {file for event in schedule.events for file in event.origin.joined}
+    for decision in decisions.having(Answer.LEAVE_OUT_EVENT):
+        if files := [file for file in joined if names_file(decision, file)]:  # such as one round's
+            rows = np.isin(games.file, files)
+            status[rows], reason[rows] = Status.EXCLUDED, decision.reason
 
     def entries_of(name: str, player_id: str) -> Array:
         """As the file names them, or else as the list does."""

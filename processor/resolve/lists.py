@@ -17,6 +17,7 @@ from processor.model.places import Where
 from processor.model.ratings import SuppliedLists
 from processor.model.table import Columns
 from processor.resolve.context import MonthContext
+from processor.resolve.overrides import with_ids
 from processor.resolve.period import month_of_list
 from processor.resources import setting
 from processor.text.language import labelled
@@ -47,6 +48,7 @@ class _Numbered:
 
 def merge_lists(lists: list[SuppliedList], report: Carried | None, context: MonthContext, floor: bool = True) -> Known:
     """Without `floor`, even the lowest ratings are kept."""
+    lists = [with_ids(own, context) for own in lists]
     ids, old_id = context.decisions.kept_ids(np.concatenate([objects([]), *(own.players.id for own in lists)]))
     index, player = pd.Index(ids, dtype=object), np.arange(len(ids))
     if not index.is_unique:

@@ -1,17 +1,20 @@
-"""Lists that overrule the ones before them: what they change, and whether they are lists at all."""
+"""Which of the supplied lists are used: whether they are lists at all, and whether their players have IDs."""
 
 import re
+from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
 from processor.model.arrays import Array, positions
 from processor.model.codes import STANDARD
 from processor.model.decisions import Answer, Question, Suggestion
-from processor.model.inputs import Listed, ListPart, SuppliedList
+from processor.model.inputs import Listed, ListPart, Players, SuppliedList
 from processor.model.places import Where
 from processor.resolve.context import MonthContext
-from processor.resolve.decisions import names_file
+from processor.resolve.decisions import local_id, names_file
 from processor.resources import setting
+from processor.text.names import name_key
 
 _PUBLISHED_BY_US = re.compile(r"ratings-\d{4}-\d\d[^/]*\.(txt|csv)$")
 
@@ -37,6 +40,32 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
         else:
             kept.append(supplied)
     return kept
+
+
+def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:
+    """A player without an ID gets the one that they would get as a newcomer, once the officer has agreed."""
+    players = supplied.players
+    blank = np.flatnonzero(players.id == "").tolist()
+    if not blank:
+        return supplied
+    said = [own for own in context.decisions.having(Answer.NUMBER_PLAYERS) if names_file(own, supplied.file)]
+    for decision in said:
+        context.decisions.use(decision)
+    named = [row for row in blank if players.name[row]]  # the reader has told of the others
+    if named and not said:
+        answers = (Answer.NUMBER_PLAYERS, Answer.LEAVE_OUT_EVENT) if supplied.adopted else (Answer.NUMBER_PLAYERS,)
+        ask = Question(answers, event=supplied.file, suggestion=Suggestion(Answer.NUMBER_PLAYERS))
+        names = players.name[named].tolist()
+        context.problems.error("list-without-ids", supplied.locate(named[0]), ask, count=len(named), names=names)
+    births: dict[str, set[int]] = defaultdict(set)
+    for row in named:
+        births[name_key(players.name[row])] |= {int(players.birth_year[row])} - {0}
+    ids = players.id.copy()
+    for row in blank:
+        key = name_key(players.name[row])
+        marks = [int(players.birth_year[row])] if len(births[key]) > 1 else []
+        ids[row] = local_id("L", key, *marks) if said and key else local_id("L", supplied.file, row)
+    return replace(supplied, players=Players.of_columns(players.given() | {Players.id: ids}, len(players)))
 
 
 def _overrules(earlier: list[tuple[SuppliedList, ListPart]], supplied: SuppliedList, part: ListPart) -> bool:

@@ -1,19 +1,19 @@
 """An event's dates and time control, against the regulations."""
 
-from dataclasses import replace
 from datetime import timedelta
 from itertools import compress
 
 import numpy as np
 
 from processor.model.arrays import largest, split_by
+from processor.model.clocks import Clocks
 from processor.model.codes import STANDARD, Note, Status
 from processor.model.decisions import Answer, Question, Suggestion
 from processor.model.months import Month
 from processor.model.phrase import type_phrase
 from processor.model.problems import Problems
 from processor.model.resolved import Event, RatedMonth
-from processor.rules.editions import MINUTE, Rules, TimeControl
+from processor.rules.editions import MINUTE, Rules, TimeControl, Timetable
 
 
 def check_events(month: RatedMonth, rules: Rules, problems: Problems) -> None:
@@ -26,8 +26,10 @@ def check_events(month: RatedMonth, rules: Rules, problems: Problems) -> None:
         active[event] = True
     for own in compress(events, active):
         _check_calendar(own, period, rules, problems)
-        if own.seconds and not own.rulings.approved:
-            _check_time(own, int(highest[own.number]), rules.on(own.type, own.start_in(period)).time_control, problems)
+        if own.clocks and not own.rulings.approved:
+            edition = rules.on(own.type, own.start_in(period))
+            _check_time(own, own.clocks, int(highest[own.number]), edition.time_control, problems)
+            _check_periods(own, own.clocks, edition.timetable, problems)
         if not own.start and len(month.by_type[own.type].lists) > 2:
             problems.warn("no-date", own.where, name=own.name, month=period.previous)
 
@@ -59,15 +61,28 @@ def _check_calendar(event: Event, period: Month, rules: Rules, problems: Problem
         problems.warn("reported-late", event.where, name=event.name, end=event.end, last=last)
 
 
-def _check_time(event: Event, highest: int, limits: TimeControl, problems: Problems) -> None:
+def _about_time(event: Event) -> Question:
+    answers = (Answer.APPROVE_TIME_CONTROL, Answer.TYPE, Answer.LEAVE_OUT_EVENT)
+    return Question(answers, event=event.handle, suggestion=Suggestion(Answer.APPROVE_TIME_CONTROL))
+
+
+def _check_periods(event: Event, clocks: Clocks, limits: Timetable, problems: Problems) -> None:
+    """1.2, RB 1.2"""
+    if 0 < clocks.first_moves < limits.first_control_moves:
+        details = {"moves": clocks.first_moves, "needed": limits.first_control_moves}
+        problems.warn("first-control-short", event.where, _about_time(event), name=event.name, **details)
+    if limits.equal_times and clocks.white != clocks.black:
+        problems.warn("unequal-times", event.where, _about_time(event), name=event.name, value=event.time_control)
+
+
+def _check_time(event: Event, clocks: Clocks, highest: int, limits: TimeControl, problems: Problems) -> None:
     """1.1, RB 1.1"""
-    details = {"name": event.name, "minutes": f"{event.seconds / MINUTE:g}", "moves": limits.moves}
-    ask = Question((Answer.APPROVE_TIME_CONTROL, Answer.TYPE, Answer.LEAVE_OUT_EVENT), event=event.handle)
-    ask = replace(ask, suggestion=Suggestion(Answer.APPROVE_TIME_CONTROL))
+    seconds, ask = clocks.seconds_for(limits.moves), _about_time(event)
+    details = {"name": event.name, "minutes": f"{seconds / MINUTE:g}", "moves": limits.moves}
     needs = [(rating, least) for rating, least in zip(limits.ratings, limits.minutes, strict=True) if highest >= rating]
-    if limits.type_for(event.seconds) != event.type or event.seconds <= limits.blitz_over * MINUTE:
+    if limits.type_for(seconds) != event.type or seconds <= limits.blitz_over * MINUTE:
         problems.warn("time-control", event.where, ask, **details, type=type_phrase(event.type))
     elif event.type == STANDARD and needs:
         rating, least = needs[-1]
-        if event.seconds < least * MINUTE:
+        if seconds < least * MINUTE:
             problems.warn("time-too-short", event.where, ask, **details, rating=rating, needed=least)

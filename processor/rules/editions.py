@@ -89,6 +89,13 @@ class TimeControl:
 
 
 @dataclass(frozen=True)
+class Timetable:
+    first_control_moves: int
+    equal_times: bool
+    rounds_a_day: int
+
+
+@dataclass(frozen=True)
 class Edition:
     """The rules of one type between two changes."""
 
@@ -102,6 +109,7 @@ class Edition:
     activity: Activity
     calendar: Calendar
     time_control: TimeControl
+    timetable: Timetable
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,12 @@ _LARGEST = 10_000
 
 _SECTIONS: dict[str, Any] = {section.name: section.type for section in fields(Edition)}
 _MAY_BE_ZERO = {"gap_cap.exempt_from", "gap_exclusion.gap", "gap_exclusion.above", "first_rating.draws"}
-_MAY_BE_ZERO |= {"calendar.closing_days", "time_control.blitz_over"}
+_MAY_BE_ZERO |= {
+    "calendar.closing_days",
+    "time_control.blitz_over",
+    "timetable.first_control_moves",
+    "timetable.rounds_a_day",
+}
 _TABLE_LENGTHS = {"expected_score.largest_gaps": 50, "first_rating.dp": 51}  # hundredths from .50
 
 

@@ -12,12 +12,18 @@ from processor.resources import config
 _NOT_WORD = re.compile(r"[^a-z0-9]+")
 _ALPHABET = "0123456789abcçdefgğhıijklmnoöpqrsştuüvwxyz"
 _SPELT_OUT = str.maketrans({"ü": "ue", "ö": "oe", "ä": "ae", "å": "aa", "ø": "oe"})
+_CONTROLS = dict.fromkeys([*range(32), 127], " ")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
 def plain(words: str) -> str:
     """Lower-case ASCII. `anyascii` also knows ı, ł, ø, ß, đ and other scripts, which decomposition loses."""
     return (words if words.isascii() else anyascii(words)).lower()
+
+
+def in_ascii(words: str) -> str:
+    """For FIDE's files of fixed columns: `Işık, Çağan` is `Isik, Cagan`."""
+    return (words if words.isascii() else anyascii(words)).translate(_CONTROLS)
 
 
 def words_of(words: str) -> list[str]:

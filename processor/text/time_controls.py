@@ -1,8 +1,8 @@
-"""A time control in free text, as the seconds it gives for a number of moves."""
+"""A time control in free text, as each player's periods."""
 
 import re
-from dataclasses import dataclass
 
+from processor.model.clocks import Clocks, Period
 from processor.text.names import plain
 from processor.text.vocabulary import Vocabulary
 
@@ -15,38 +15,29 @@ _PER_MOVE = re.compile(r"[ ./]*(?:per|a|each|every|for each|pro|por|/)? ?(?:move
 _NUMBER = re.compile(r"(\d+(?:[.,]5)?)[ .]?(''|\"|'|[a-z]+)?")
 
 
-@dataclass
-class _Period:
-    seconds: float
-    moves: int = 0  # 0: the rest of the game
-
-
-def seconds_for(control: str, moves: int, vocabulary: Vocabulary, coded: bool = False) -> int | None:
-    """Base time plus the increments of `moves` moves; None if the text cannot be understood."""
+def read_clocks(control: str, vocabulary: Vocabulary, coded: bool = False) -> Clocks | None:
+    """None if the text cannot be understood."""
     written = plain(control.replace("″", '"').replace("´", "'"))
     if len(written) > _LONGEST:
         return None
-    in_code = coded or re.search(r"\d{3}(\+\d+)?:\d", written)
-    periods, increment = _coded(written) if in_code else _free(written, vocabulary)
-    total, played = 0.0, 0
-    for period in periods:
-        total += period.seconds
-        played += period.moves or moves
-        if played >= moves:
-            break
-    return int(total + moves * increment) if total else None
+    if each := re.fullmatch(r"w ?([\d/+:]+) ?- ?b ?([\d/+:]+)", written.strip()):
+        white, black = _coded(each[1]), _coded(each[2])
+    else:
+        in_code = coded or re.search(r"\d{3}(\+\d+)?:\d", written)
+        white = black = _coded(written) if in_code else _free(written, vocabulary)
+    return Clocks(white, black) if all(any(own.seconds for own in side) for side in (white, black)) else None
 
 
-def _coded(written: str) -> tuple[list[_Period], float]:
-    """TRF26: `40/6000+30:900+30`."""
-    parts = [re.fullmatch(r"(?:(\d+)/)?(\d+)(?:\+(\d+))?", part.strip()) for part in written.split(":")]
-    found = [part for part in parts if part]
-    if len(found) < len(parts):
-        return [], 0
-    return [_Period(int(part[2]), int(part[1] or 0)) for part in found], int(found[0][3] or 0)
+def _coded(written: str) -> list[Period]:
+    """TRF26: `40/6000+30:900+30`. Each period has its own increment."""
+    parts = [re.fullmatch(r"(?:(\d{1,3})/)?(\d{1,6})(?:\+(\d{1,4}))?", part.strip()) for part in written.split(":")]
+    found = [Period(int(part[2]), int(part[1] or 0), int(part[3] or 0)) for part in parts if part]
+    return found if len(found) == len(parts) else []
 
 
-def _free(written: str, vocabulary: Vocabulary) -> tuple[list[_Period], float]:
+def _free(written: str, vocabulary: Vocabulary) -> list[Period]:
+    """An increment is taken to run from the first move, unless it is said to begin with a later period."""
+    late = re.search(r"(?:from|after) move (\d{2})\b", written)
     written = re.sub(
         r"(?:from|after|ab|desde)(?: the| dem| la)? (?:move |zug |jugada )?1(?:st|\.)?(?!\d)", " ", written
     )
@@ -57,7 +48,7 @@ def _free(written: str, vocabulary: Vocabulary) -> tuple[list[_Period], float]:
     written = re.sub(r"(?<=\d)x(?=\d)|(?<=')x", " / ", written)
     written = re.sub(r"\b(?:d|inc)(\d+)", r"+\1sec", written)
     numbers = list(_NUMBER.finditer(written))
-    periods: list[_Period] = []
+    periods: list[Period] = []
     increment, waiting_moves = 0.0, 0
     for at, number in enumerate(numbers):
         value, mark = float(number[1].replace(",", ".")), number[2] or ""
@@ -83,6 +74,11 @@ def _free(written: str, vocabulary: Vocabulary) -> tuple[list[_Period], float]:
         if periods and not periods[-1].moves and not waiting_moves:
             periods[-1].seconds += value * _SECONDS[unit]  # "1 hour 30 minutes", or "90 min + 30 min"
         else:
-            periods.append(_Period(value * _SECONDS[unit], waiting_moves))
+            periods.append(Period(value * _SECONDS[unit], waiting_moves))
         waiting_moves = 0
-    return periods, increment
+    played = 0
+    for period in periods:
+        is_before = late and period.moves and played + period.moves <= int(late[1])
+        period.increment = 0 if is_before else increment
+        played += period.moves
+    return periods

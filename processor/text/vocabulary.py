@@ -43,7 +43,7 @@ class Vocabulary:
         self._exact = {_accented(word): name for name, words in columns.items() for word in words}
         rounds = "|".join(folded["round"])
         self._round = re.compile(rf"(?:{rounds})?(\d{{1,3}})(?:{rounds})?")
-        self._round_line = re.compile(rf"(?:(?:{rounds})\W*(\d{{1,3}})|(\d{{1,3}})\W*(?:{rounds}))(?![a-z0-9])(.*)")
+        self._round_line = re.compile(rf"\b(?:(?:{rounds})\W*(\d{{1,3}})|(\d{{1,3}})\W*(?:{rounds}))(?![a-z0-9])(.*)")
         self._seen: dict[str, str] = {}
 
     def _combine(self, owner: str, words: list[str], fields: dict[str, list[str]], default: str) -> None:
@@ -68,8 +68,9 @@ class Vocabulary:
         return int(found[1]) if found else 0
 
     def round_line(self, line: str) -> tuple[str, str] | None:
-        """The round and the rest of `Round 1 on 2026/08/08`."""
-        found = self._round_line.match(plain(line))
+        """The round and the rest of `Round 1 on 2026/08/08`, or of `Paarungsliste der 3. Runde`."""
+        look = self._round_line.search if self.starts_as(line, "round_titles") else self._round_line.match
+        found = look(plain(line))
         return (str(int(found[1] or found[2])), found[3]) if found else None
 
     def month(self, word: str) -> int:

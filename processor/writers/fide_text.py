@@ -10,9 +10,9 @@ from processor.model.arrays import Array, groups, marked
 from processor.model.codes import NOT_GIVEN, STANDARD
 from processor.model.report.fields import filled
 from processor.model.report.tables import ListTable
+from processor.text.names import in_ascii
 
 _HEADERS = {"standard": ("SRtng", "SGm", "SK"), "rapid": ("RRtng", "RGm", "Rk"), "blitz": ("BRtng", "BGm", "BK")}
-_CONTROLS = dict.fromkeys(range(32), " ")
 
 
 class _FixedColumn(NamedTuple):
@@ -22,11 +22,11 @@ class _FixedColumn(NamedTuple):
 
 
 def write_fide_list(listed: ListTable, path: Path) -> None:
-    """A column is widened, header and all, rather than cut a value short. UTF-8, counted in letters."""
+    """ASCII, like FIDE's, since programs count its bytes. A column is widened rather than cut a value short."""
     columns = _columns(listed)
     widths = [max(own.width, max(map(len, own.cells), default=0) + 1) for own in columns]
     rows = sorted(zip(*(own.cells for own in columns), strict=True), key=itemgetter(1, 0))  # by name, then ID
-    with path.open("w", encoding="utf-8", errors="replace", newline="\r\n") as file:
+    with path.open("w", encoding="ascii", newline="\r\n") as file:
         for row in ([own.header for own in columns], *rows):
             file.write("".join(map(str.ljust, row, widths)) + "\n")
 
@@ -36,7 +36,7 @@ def _columns(listed: ListTable) -> list[_FixedColumn]:
     players, blank = listed.rows(first), [""] * len(first)
 
     def texts_of(values: Array) -> list[str]:
-        return [value.translate(_CONTROLS) for value in values.tolist()]
+        return [in_ascii(value) for value in values.tolist()]
 
     def of_type(values: Array, kind: str) -> list[str]:
         found, rows = np.full(len(first), NOT_GIVEN), listed.type == kind

@@ -7,7 +7,7 @@ from processor.loaders.cells.dates import readings, written_range
 from processor.loaders.cells.values import Unreadable, Values, player_id
 from processor.model.codes import PLAYED, Status
 from processor.model.places import Where
-from processor.text.time_controls import seconds_for
+from processor.text.time_controls import read_clocks
 from processor.text.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary()
@@ -74,6 +74,9 @@ def test_date_ranges(written):
         "180+2": 5,
         "5400+30": 120,
         "40/6000+30:900+30": 145,
+        "40/3000:300+30": 65,
+        "W300-B240": 4,
+        "40 moves in 100 min, then 50 min with 30 sec a move from move 41": 160,
         "100'x40mm + 50'x20mm + 30\" from move 1": 180,
         "90 minutes for 40 moves + 30 minutes for the rest, with 30 seconds per move from move 1": 150,
         "90 min/40 moves + 30 min + 30 sec/move": 150,
@@ -91,7 +94,8 @@ def test_date_ranges(written):
     }.items(),
 )
 def test_time_controls(written, minutes):
-    assert seconds_for(written, 60, VOCABULARY) == (minutes and minutes * 60)
+    clocks = read_clocks(written, VOCABULARY)
+    assert (clocks and clocks.seconds_for(60)) == (minutes and minutes * 60)
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,6 @@ def test_results_that_excel_made_dates_of():
         ("Bo.,Name,Rtg,1,2,3,Pts.\n1,A,1800,1,1,0,2", "team compositions"),
         ("white,black,result", "no rows"),
         ("No.,Name,1.Rd,2.Rd\n1,Kaya Eren,,\n2,Kaya Ceren,,", "not been paired"),
-        ('[Event "Open"]\n1. e4', "PGN"),
         ("<html><table>", "web page"),
         ("Dear rating officer,", "headers we know"),
         ("", "empty"),

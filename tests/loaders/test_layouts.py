@@ -142,3 +142,45 @@ def test_more_words_can_be_added():
     )
     report = rate(save(Path("event.csv"), rows), club.rating_list(), vocabulary="words.toml")
     assert club.ratings(report)["9904"] == 1789
+
+
+@pytest.mark.parametrize("number", [-1, "-1", "-2"])
+def test_a_bye_with_a_number_below_zero(number):
+    rows = [[*row[:-1], number] if "bye" in row else row for row in LAYOUTS["pairings"](EVENT)]
+    assert_read_rightly(save(Path("event.xlsx"), rows))
+
+
+@pytest.mark.parametrize("scores", [("1.0", "0.5", "0.0"), ("1,00", "0,50", "0,00"), ("1.0-0.0", "0.5-0.5", "0.0-1.0")])
+def test_scores_written_as_fractions(scores):
+    written = dict(zip(("1-0", "1/2-1/2", "0-1"), scores, strict=True))
+    rows = [[*row[:-1], written.get(row[-1], row[-1])] for row in LAYOUTS["game list"](EVENT)]
+    assert_read_rightly(save(Path("event.csv"), rows))
+
+
+def test_a_grid_of_fractions():
+    rows = layouts.round_robin(club.round_robin(), PLAYERS[:4])
+    for row in rows[5:9]:
+        row[5:9] = [{1: "1.0", 0: "0.0", "½": "0.5"}.get(cell, cell) for cell in row[5:9]]
+    assert_read_rightly(save(Path("event.csv"), rows), club.round_robin())
+
+
+def with_points(text, of_sign):
+    def scored(line):
+        return f"{line[:80]}{sum(of_sign.get(sign, 0) for sign in line[98::10]):4.1f}{line[84:]}"
+
+    return "\n".join(scored(line) if line.startswith("001") else line for line in text.splitlines())
+
+
+def test_trf_totals_follow_its_own_scoring():
+    text = layouts.trf(EVENT, PLAYERS, 26).replace("162  W 1.0    D 0.5", "162  W 5.0    D 2.0    L 1.0    P 3.0")
+    assert_read_rightly(save(Path("event.trf"), with_points(text, {"1": 5, "=": 2, "0": 1, "U": 3})))
+    assert warnings(rate(save(Path("event.trf"), text), club.rating_list())) == ["totals-disagree"]
+
+
+@pytest.mark.parametrize("sign", ["?", "X", "x"])
+def test_trf_results_that_are_not_known(sign):
+    event = club.swiss(forfeit=False)
+    event.games[0].result = "*"
+    text = layouts.trf(event, PLAYERS, 26).replace("4 w  ", f"4 w {sign}").replace("1 b  ", f"1 b {sign}")
+    text = with_points(text, {"1": 1, "=": 0.5, "U": 1, sign: 0.5})
+    assert warnings(assert_read_rightly(save(Path("event.trf"), text), event, allowed=["unfinished"])) == ["unfinished"]

@@ -104,8 +104,8 @@ def test_the_period():
     [
         ("id,name,rating\n11,One,1900\n11,Two,1800", "list-id-twice"),
         ("id,name,rating\n11,One,19000", "bad-cell"),
-        ("id,name,rating\n,One,1900", "empty-cell"),
-        ("name,rating\nOne,1900", "missing-column"),
+        ("id,name,rating\n,,1900", "empty-cell"),
+        ("name,rating\nOne,1900", "list-without-ids"),
         ("id,name,k\n11,One,20", "list-without-ratings"),
         ("white,black,result\nA,B,1-0", "not-a-list"),
     ],
@@ -126,3 +126,26 @@ def test_one_federation_is_published_and_stays_so():
     report = rate(GAME.assign(start="2026-01-10", result="0-1", event="Again", round=2), "january.xlsx", period=None)
     assert report.tables["list"]["id"].tolist() == report.tables["changes"]["id"].tolist() == ["11"]
     assert row(report, "games", "11")["opponent_rating"] == 1793
+
+
+def test_old_titles_in_fides_text():
+    lines = [COMBINED[0], COMBINED[1].replace("WFM  WFM", "g       "), COMBINED[2].replace("WFM  WFM", "     wg ")]
+    report = rate(GAME, save(Path("list.txt"), "\n".join(lines)))
+    assert report.tables["list"].groupby("id")["title"].first().tolist() == ["GM", "WGM"]
+
+
+@pytest.mark.parametrize("ids", ["id,", ""])
+def test_a_list_without_ids_is_one_question_and_its_numbers_last(ids):
+    blank = "," * len(ids[:1])
+    lines = [f"{ids}name,rating,k,birth_year"]
+    lines += [f"{blank}Ece Tan,1900,20,1990", f"{blank}Ali Su,1900,20,1980", f"{blank}Ali Su,1500,20,1960"]
+    listed, game = (
+        save(Path("list.csv"), "\n".join(lines)),
+        table("white,black,black_rating,result\nEce Tan,Ali Su,1900,1-0"),
+    )
+    assert error_codes(game, listed) == ["list-without-ids"]
+    report = rate(game, listed, decisions=[table("decision,event\nnumber players,list.csv")])
+    first = dict(zip(report.tables["list"]["id"], report.tables["list"]["rating"], strict=True))
+    assert sorted(first.values()) == [1500, 1890, 1910]
+    report.write(csv="january")
+    assert set(rate([], "january", period=None).tables["list"]["id"]) == set(first)

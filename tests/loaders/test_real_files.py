@@ -1,11 +1,14 @@
 """Files that real programs wrote. They may not be copied, so they are read from beside the checkout."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
 import processor
-from processor.text.names import name_key
-from tests.support.running import ROOT, error_codes, read_csv, warnings
+from processor.text.names import in_ascii, name_key
+from tests.support.running import ROOT, error_codes, read_csv, run, warnings
+from tests.writers.test_trf import games_in
 
 FOLDER = ROOT.parent / "shared" / "real-files"
 pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the real files are not part of the project")
@@ -59,3 +62,45 @@ def test_three_months_of_one_club_chain_without_a_question():
         lists = [month]
     names = [name_key(own["name"]) for own in read_csv("may/carry_players.csv")]
     assert (report.period, len(set(names))) == ("2025-06", len(names))
+
+
+def played(report):
+    return report.tables["games"].query("status not in @NOT_PLAYED and status != 'not-rated'")
+
+
+def test_each_page_gives_the_figures_of_a_separate_reader():
+    for expected in [line for line in read_csv(FOLDER / "web" / "expected.csv") if line["played"]]:
+        games = played(processor.rate(FOLDER / "web" / expected["file"]))
+        half_points = 2 * games["score"]
+        weighted = (half_points * games["opponent_id"].map(half_points.groupby(games["id"]).sum())).sum()
+        assert (len(games) / 2, weighted) == (int(expected["played"]), int(expected["weighted"])), expected["file"]
+
+
+@pytest.mark.parametrize(
+    ("patterns", "count"), [(["chess-results-round-robin*"], 35), (["vega-pgn", "vega-swiss.html"], 82)]
+)
+def test_the_views_of_one_event(patterns, count):
+    report = processor.rate([path for pattern in patterns for path in (FOLDER / "web").glob(pattern)])
+    assert (len(report.tables["events"]), len(played(report)) / 2) == (1, count)
+    assert played(report)["id"].str.isdigit().mean() > 0.9
+
+
+def test_each_event_with_rounds_reads_back_from_our_trf():
+    def games_of(report):
+        own = played(report)
+        names = [own[column].map(lambda name: name_key(in_ascii(name)[:33])) for column in ("name", "opponent_name")]
+        return sorted(zip(own["round"], *names, own["score"], strict=True))
+
+    checked = 0
+    for folder in (FOLDER, FOLDER / "web"):
+        for name in [line["file"] for line in read_csv(folder / "expected.csv") if line["played"]]:
+            result = run("trf", folder / name, "-o", name)
+            if "[trf-no-rounds]" in result.output or "[trf-no-colours]" in result.output:
+                continue
+            (path,) = Path(name).iterdir()
+            ours = games_of(processor.rate(path))
+            assert ours == games_of(processor.rate(folder / name)), name
+            theirs = [(str(at), name_key(w), name_key(b), "0=1".index(sign) / 2) for at, w, b, sign in games_in(path)]
+            assert set(theirs) <= set(ours) and 2 * len(theirs) == len(ours), name
+            checked += 1
+    assert checked >= 18

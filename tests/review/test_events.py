@@ -1,6 +1,13 @@
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
 import pytest
 
 from tests.resolve.test_events import GAME, listed
+from tests.support import club, layouts
+from tests.support.reference import Event, Game
 from tests.support.running import rate, warnings
 
 
@@ -24,3 +31,50 @@ def test_time_for_60_moves(kind, minutes, rating, fits):
 )
 def test_the_calendar(end, found):
     assert [code for code in warnings(rate(GAME.assign(start=end), listed())) if "late" in code] == found
+
+
+def warned(event, control="", kind="standard"):
+    rows = layouts.game_list(event, club.PLAYERS)
+    rows = [[*rows[0], "time_control"], *([*row, control] for row in rows[1:])]
+    listed = pd.concat([club.rating_list(), club.rating_list().assign(type=kind)]).drop_duplicates()
+    return warnings(rate(layouts.save(Path("event.csv"), rows), listed))
+
+
+@pytest.mark.parametrize(
+    ("kind", "control", "expected"),
+    [
+        ("standard", "29/5400+30:1800+30", ["first-control-short"]),
+        ("standard", "30/5400+30:1800+30", []),
+        ("standard", "20 moves in 60 min, then 60 min", ["first-control-short"]),
+        ("blitz", "W300-B240", ["unequal-times"]),
+        ("blitz", "W300+2-B300+2", []),
+    ],
+)
+def test_periods_and_equal_times(kind, control, expected):
+    assert warned(replace(club.swiss(), type=kind), control, kind) == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "rounds", "days", "is_warned"),
+    [
+        ("rapid", 15, 1, False),
+        ("rapid", 16, 1, True),
+        ("rapid", 30, 2, False),
+        ("rapid", 31, 2, True),
+        ("blitz", 30, 1, False),
+        ("blitz", 31, 1, True),
+    ],
+)
+def test_rounds_a_day(kind, rounds, days, is_warned):
+    games = [Game(n, "9901", f"990{2 + n % 5}", "1-0") for n in range(1, rounds + 1)]
+    event = Event("Long day", kind, date(2025, 12, 1), games, date(2025, 12, days))
+    assert ("rounds-a-day" in warned(event, kind=kind)) == is_warned
+
+
+@pytest.mark.parametrize(
+    ("results", "is_warned"), [("1110", True), ("11=0", True), ("1101", False), ("1==1", False), ("0001", True)]
+)
+def test_a_match_that_goes_on_after_it_is_won(results, is_warned):
+    written = {"1": "1-0", "=": "1/2-1/2", "0": "0-1"}
+    games = [Game(n, "9901", "9902", written[sign]) for n, sign in enumerate(results, 1)]
+    assert warned(Event("Match", "standard", date(2025, 12, 1), games)) == ["match-decided"] * is_warned

@@ -16,6 +16,7 @@ from processor.text.language import texts
 from processor.web import tasks
 from processor.web.application import make_app
 from processor.writers.atomic import turn_at
+from tests.support.pages import zipped
 from tests.support.running import ROOT, read_csv, run, write
 from tests.support.tournaments import LIST, corrected, cup, file, with_rounds
 from tests.writers.test_faults import files
@@ -275,3 +276,11 @@ def test_messages_speak_of_no_option_or_command(code):
     typed = {key for key, own in said.items() if re.search(r"--|rating-processor|replay|” (decision|kararı)", own)}
     assert typed - {f"problem.{own}" for own in OF_COMMANDS.split()} == set()
     assert {key[4:] for key in words if key.startswith("app_") and not key.startswith("app_hint")} <= words.keys()
+
+
+def test_a_zip_shows_its_events_and_names_its_faulty_member(tmp_path):
+    LIST["2025-12"].to_csv("list.csv", index=False)
+    assert run("init", "club", "--list", "2025-12=list.csv").exit_code == 0
+    site = Site("club")
+    page = site.add("2026-01", zipped({"cup.trf": file(cup(), "report.trf").read_bytes(), "b.pdf": b"%PDF"}), "all.zip")
+    assert ("Club Cup" in page, page.count("all.zip/b.pdf"), "1 file" in page) == (True, 2, True)

@@ -190,7 +190,10 @@ def test_the_list_in_fides_layout_reads_back_equal(demo, january):
     ours, read = (
         rate([], path, period="2026-03").tables["list"][columns] for path in ("ratings-2026-02.xlsx", "list.txt")
     )
-    pd.testing.assert_frame_equal(ours, read)
+    to_ascii = str.maketrans("çğıöşüÇĞİÖŞÜ", "cgiosuCGIOSU")
+    ours["name"] = [name.translate(to_ascii) for name in ours["name"]]
+    pd.testing.assert_frame_equal(ours, read, check_dtype=False)
+    assert len(set(map(len, Path("list.txt").read_bytes().splitlines()))) == 1
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")

@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from processor.archive.federation.folder import ANSWERS, REGISTERS
 from processor.archive.federation.kept import MonthFolder, files_in
@@ -11,6 +12,7 @@ from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.status import stamp_of
 from processor.jobs.month import Checked, check_inputs
 from processor.jobs.reading import read_inputs, reading_context, with_decisions
+from processor.jobs.trf import FideReports
 from processor.model.decisions import Answer, Decision
 from processor.model.inputs import Inputs
 from processor.model.months import Month
@@ -104,13 +106,17 @@ class WorkedMonth:
         assert self.checked.month
         return crosstable_read(self.checked.month.resolved, event.number)
 
+    def file_holding(self, file: str) -> str:
+        """Of the folder's files, the zip or mail that it came in, or else itself."""
+        return next((name for name in map(str, PurePosixPath(file).parents) if name in self.names), file)
+
     @cached_property
     def files(self) -> list[FileRead]:
         inputs, events, problems = self.checked.job.inputs, defaultdict(list), defaultdict(list)
         for event in self.events:
-            events[inputs.games.events[event.number].where.file].append(event)
+            events[self.file_holding(inputs.games.events[event.number].where.file)].append(event)
         for problem in condensed(self.checked.problems, each_question=True):
-            problems[problem.where.file].append(problem)
+            problems[self.file_holding(problem.where.file)].append(problem)
         roles = {own.name: own.role for own in inputs.files}
         left_out = [own for own in inputs.decisions if own.kind is Answer.LEAVE_OUT_EVENT]
         found = [
@@ -121,6 +127,11 @@ class WorkedMonth:
             if name != ANSWERS or any(own.is_error for own in problems[name])
         ]
         return sorted(found, key=_urgency)
+
+    @cached_property
+    def for_fide(self) -> FideReports:
+        job = self.checked.job
+        return FideReports(job.options, job.inputs, rates_as_fide=not job.rules.checksum)
 
     @cached_property
     def report(self) -> MonthReport | None:

@@ -85,9 +85,8 @@ def _answer_again(federation: Federation, month: MonthFolder, answers: list[Deci
 
 def _answers_about(federation: Federation, period: Month, file: str) -> list[Decision]:
     with suppress(Refusal):  # a faulty answers.csv is shown as such, and must not stop this
-        return [
-            own for own in own_answers(federation, period) if own.event == file or own.event.startswith(f"{file} #")
-        ]
+        within = (f"{file} #", f"{file}/")
+        return [own for own in own_answers(federation, period) if own.event == file or own.event.startswith(within)]
     return []
 
 

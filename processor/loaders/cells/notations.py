@@ -96,11 +96,12 @@ SWISS: tuple[Notation, ...] = (coloured, signed, with_colon, american)
 def trf(written: str) -> Cell | None:
     """The ten characters of a round in a TRF line."""
     found = re.fullmatch(
-        r"(?:(\d{1,4})(?: +|$))?(?:([wb]|-(?= ))(?: +|$))?([10=½+wdlhfuz*-])?", written.strip().lower()
+        r"(?:(\d{1,4})(?: +|$))?(?:([wb]|-(?= ))(?: +|$))?([10=½+wdlhfuz*?x-])?", written.strip().lower()
     )
     if not found:
         return None
-    opponent, colour, result = int(found[1] or 0), (found[2] or "").strip("-"), found[3] or ""
+    opponent, colour = int(found[1] or 0), (found[2] or "").strip("-")
+    result = (found[3] or "").replace("x", "?")  # not known; it is no draw here
     if not opponent:
         if found[1] is None and colour == "w" and not result:
             result = "w"
@@ -112,6 +113,11 @@ def trf(written: str) -> Cell | None:
     return None if result in _BYES else Cell(opponent, colour, LOSS, Status.UNFINISHED)
 
 
+def _without_decimals(written: str) -> str:
+    """A score that a program wrote as a fraction: 1.0, or 0,00."""
+    return re.sub(r"(?<=\d)[.,]00?(?![\d.,])", "", written)
+
+
 def is_half_as_date(cell: Any) -> bool:
     """Excel turns 1/2 into the 1st of February or the 2nd of January."""
     return isinstance(cell, date) and {cell.day, cell.month} == {1, 2}
@@ -119,13 +125,18 @@ def is_half_as_date(cell: Any) -> bool:
 
 def grid_results(cell: Any, legs: int, three_for_a_win: bool) -> list[tuple[int, Status]] | None:
     """A round-robin cell: one result for each leg."""
-    written = "½" if is_half_as_date(cell) else re.sub(r"[ /;,]", "", symbols(cell))
+    written = "½" if is_half_as_date(cell) else re.sub(r"[ /;,]", "", _whole_scores(symbols(cell), legs))
     scores = {"3": WIN, "1": DRAW, "0": LOSS} if three_for_a_win else _SCORES
     results = {sign: (score, PLAYED) for sign, score in scores.items()}
     results |= {"+": (WIN, Status.FORFEIT), "-": (LOSS, Status.FORFEIT), ".": (LOSS, Status.UNFINISHED)}
     if len(written) > legs or not set(written) <= results.keys():
         return None
     return [results[sign] for sign in written.ljust(legs, ".")]
+
+
+def _whole_scores(written: str, legs: int) -> str:
+    """With two legs, `1,0` is a win and a loss."""
+    return _without_decimals(written) if legs == 1 or "," not in written else written
 
 
 def white_letter(letters: set[str]) -> str:
@@ -135,7 +146,7 @@ def white_letter(letters: set[str]) -> str:
 
 def result(cell: Any, three_for_a_win: bool = False) -> tuple[int, int, Status] | None:
     """Both sides of a game, as in a game list: `1-0`, `½ - ½`, `+/-`, `*`, or White's score alone."""
-    written = symbols(cell).replace(" ", "").rstrip(".")
+    written = _without_decimals(symbols(cell)).replace(" ", "").rstrip(".")
     if written in ("", "*", "-", "?"):
         return LOSS, LOSS, Status.UNFINISHED
     if written in ("bye", "bay"):
@@ -147,7 +158,7 @@ def result(cell: Any, three_for_a_win: bool = False) -> tuple[int, int, Status] 
     if found := re.fullmatch(r"([+-])[-/:]?([+-])", written):
         return None if found[1] == found[2] == "+" else (_SIGNS[found[1]], _SIGNS[found[2]], Status.FORFEIT)
     forfeit = r"\(?(ff?|k|h|wo|w/o|forfeit|h[uü]kmen)?\)?"
-    found = re.fullmatch(rf"([310½=])(?:[.,]0)?{forfeit}(?:[-/:]|(?<=½)(?=½))([310½=])(?:[.,]0)?{forfeit}", written)
+    found = re.fullmatch(rf"([310½=]){forfeit}(?:[-/:]|(?<=½)(?=½))([310½=]){forfeit}", written)
     scores = _SCORES | ({"3": WIN} if three_for_a_win else {})
     if not found or found[1] not in scores or found[3] not in scores:
         return None

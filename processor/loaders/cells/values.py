@@ -30,6 +30,7 @@ _OLD_TITLES = {
     "WM": "WIM",
     "WI": "WIM",
     "WF": "WFM",
+    "WC": "WCM",
 }
 
 
@@ -98,6 +99,11 @@ def half_points(cell: Any) -> int | None:
     if not found or not found[0]:
         return None
     return WIN * int(found[1] or 0) + (DRAW if found[2] else 0)
+
+
+def seat_number(cell: Any) -> int:
+    """0 for none. Chess-Results numbers a bye -1, and a player who is not paired -2."""
+    return 0 if re.fullmatch(r"-\d(?:[.,]0)?", symbols(cell)) else count_or_zero(cell)
 
 
 def count_or_zero(cell: Any) -> int:

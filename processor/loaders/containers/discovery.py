@@ -14,7 +14,7 @@ _HIDDEN_ON_WINDOWS = 2
 _OPEN_IN_EXCEL = "~$"
 
 
-def _shown(name: str) -> str:
+def shown(name: str) -> str:
     """A file name that is not valid in the system's encoding must still be printable."""
     return name.encode("utf-8", "replace").decode()
 
@@ -22,15 +22,19 @@ def _shown(name: str) -> str:
 def source_of(given: Given, context: Context, label: str = "") -> Source:
     """`label` names a DataFrame."""
     if isinstance(given, Upload):
-        return Source(_shown(given.name), given.content)
+        return Source(shown(given.name), given.content)
     if isinstance(given, Path):
         whole = given.absolute()
-        return Source(_shown(whole.name), given, context.vocabulary.type(whole.parent.name))
+        return Source(shown(whole.name), given, context.vocabulary.type(whole.parent.name))
     return Source(label, given)
 
 
+def has_hidden_name(name: str) -> bool:
+    return name.startswith((".", _OPEN_IN_EXCEL)) or name.lower() in _SYSTEM_FILES
+
+
 def is_hidden(path: Path) -> bool:
-    if path.name.startswith((".", _OPEN_IN_EXCEL)) or path.name.lower() in _SYSTEM_FILES:
+    if has_hidden_name(path.name):
         return True
     return bool(getattr(path.lstat(), "st_file_attributes", 0) & _HIDDEN_ON_WINDOWS)
 
@@ -43,7 +47,7 @@ def discover(paths: Sequence[Path], is_one: Callable[[Path], bool], context: Con
     found: dict[Path, tuple[Path, int, str]] = {}
     for given in sorted(paths):
         root = Path(os.path.normpath(given.absolute()))
-        with noting_faults(Source(_shown(str(given)), given), context):
+        with noting_faults(Source(shown(str(given)), given), context):
             root.stat()
             if root.is_file() and root.name.startswith(_OPEN_IN_EXCEL):
                 continue
@@ -61,7 +65,7 @@ def _short_names(depths: dict[Path, int]) -> dict[Path, str]:
         names = {path: Path(*path.parts[-depth:]).as_posix() for path, depth in depths.items()}
         uses = Counter(names.values())
         if len(uses) == len(names):
-            return {path: _shown(name) for path, name in names.items()}
+            return {path: shown(name) for path, name in names.items()}
         depths = {path: depth + 1 if uses[names[path]] > 1 else depth for path, depth in depths.items()}
 
 

@@ -1,5 +1,6 @@
 """A source, opened according to its content and never its extension."""
 
+import re
 import zipfile
 from enum import Enum, auto
 
@@ -7,7 +8,7 @@ import pandas as pd
 
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.containers.sources import HEAD, Source
-from processor.loaders.containers.text import read_text, split_table
+from processor.loaders.containers.text import preview, read_markup, read_text, split_table
 from processor.loaders.containers.workbooks import Spreadsheet, Workbook
 from processor.loaders.context import Context
 from processor.model.places import Where
@@ -23,6 +24,9 @@ _SIGNATURES = {
     b"\x1f\x8b": "archive",
     b"{\\rtf": "document",
 }
+_MAIL_HEADERS = re.compile(r"(?:From [^\r\n]*[\r\n]+)?(?:(?:[!-9;-~]+:|[ \t])[^\r\n]*(?:\r\n|\r|\n))+")
+_OF_A_MAIL = re.compile(r"(?i)(?:^|[\r\n])(?:mime-version|content-type|message-id|received):")
+_OF_A_PAGE = re.compile(r"(?i)<(?:!doctype html|html|head|body|table|pre|h[1-6]|div|\?php)\b")
 
 
 class Container(Enum):
@@ -30,6 +34,8 @@ class Container(Enum):
     DATA_FRAME = auto()
     WORKBOOK = auto()
     ZIP = auto()
+    MAIL = auto()  # or a page saved as one file, which has the same form
+    PAGE = auto()
     TEXT = auto()
 
 
@@ -58,7 +64,7 @@ class Document:
                 raise source.not_usable(kind)
         zipped = self.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
         if not zipped and not self.head.startswith(b"\xd0\xcf\x11\xe0"):
-            return Container.TEXT
+            return _kind_of_text(preview(self.head))
         spreadsheet = _zipped_spreadsheet(source) if zipped else Spreadsheet.XLS
         if spreadsheet is None:
             return Container.ZIP
@@ -72,7 +78,9 @@ class Document:
     @property
     def text(self) -> str:
         if self._text is None:
-            self._text = read_text(self.source, self._context)
+            source, context = self.source, self._context
+            is_page = self.container is Container.PAGE
+            self._text = read_markup(source, self.head, context) if is_page else read_text(source, context)
         return self._text
 
     def sheets(self) -> list[Sheet]:
@@ -82,6 +90,13 @@ class Document:
             rows = [["" if pd.isna(cell) else cell for cell in row] for row in table.astype(object).to_numpy().tolist()]
             return [Sheet(self.source, "", [list(table.columns), *rows])]
         return [split_table(self.text, self.source, self._context)]
+
+
+def _kind_of_text(start: str) -> Container:
+    if start.lstrip().startswith("<") and _OF_A_PAGE.search(start):
+        return Container.PAGE
+    headers = _MAIL_HEADERS.match(start.lstrip())
+    return Container.MAIL if headers and _OF_A_MAIL.search(headers[0]) else Container.TEXT
 
 
 def _zipped_spreadsheet(source: Source) -> Spreadsheet | None:

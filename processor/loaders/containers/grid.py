@@ -6,8 +6,9 @@ from operator import itemgetter
 from typing import Any
 
 from processor.loaders.containers.sources import Source
+from processor.model.inputs import Medium
 from processor.model.phrase import phrase
-from processor.model.places import SheetAddresses, Where
+from processor.model.places import Addresses, SheetAddresses, Where
 from processor.model.problems import refusal
 from processor.resources import setting
 
@@ -35,9 +36,25 @@ class Sheet:
     source: Source
     name: str  # empty for a text file
     rows: list[list[Any]]
+    medium: Medium = Medium.EXPORT
+    other_addresses: Addresses | None = None  # of a table that was made from something else than rows and columns
+
+    @property
+    def addresses(self) -> Addresses:
+        return self.other_addresses or SheetAddresses(self.name)
+
+    @property
+    def is_delimited(self) -> bool:
+        """Text, in which a stray comma makes two cells of one."""
+        return not (self.name or self.other_addresses)
 
     def at(self, row: int, column: int = 0) -> Where:
-        return Where(self.source.name, SheetAddresses(self.name).place(row, column))
+        place = self.addresses.place(row, column)
+        if self.medium is Medium.PAGE:
+            # Nobody can count a page's rows, so the row's longest words go with its number.
+            names = [words for _, words in self.filled(row) if words[:1].isalpha()]
+            place = phrase("common.of_row", place=place, words=max(names, key=len)[:40]) if names else place
+        return Where(self.source.name, place)
 
     def cell(self, row: int, column: int | None) -> Any:
         cells = self.rows[row]

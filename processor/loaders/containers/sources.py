@@ -4,7 +4,7 @@ import hashlib
 import io
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 import pandas as pd
@@ -16,6 +16,14 @@ from processor.model.problems import Refusal, refusal
 
 MEGABYTE = 1 << 20
 HEAD = 1 << 16  # bytes by which a file's kind is told
+# A pairing program's own files, and the program.
+_OWN_FILES = {
+    **dict.fromkeys((".tun", ".tunx", ".tur", ".turx", ".tum", ".tumx", ".tut", ".tutx"), "Swiss-Manager"),
+    **dict.fromkeys((".veg", ".vegx", ".vegz"), "Vega"),
+    ".swt": "Swiss-Chess",
+    ".papi": "Papi",
+    ".trn": "Swiss Perfect",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +31,8 @@ class Source:
     name: str
     content: Path | bytes | pd.DataFrame
     folder_type: str = ""  # the type that its folder is named for
+    packed_in: str = ""  # the zip or mail on the disk that it came out of
+    incidental: bool = False  # such as the text of a mail: it may hold games, and need not
 
     @property
     def where(self) -> Where:
@@ -51,7 +61,14 @@ class Source:
     def as_input(self, role: Role) -> InputFile:
         return InputFile(self.path, self.name, role, checksum([self]))
 
+    @property
+    def own_file_of(self) -> str:
+        """The pairing program whose own file this is, by its name."""
+        return _OWN_FILES.get(PurePosixPath(self.name).suffix.lower(), "")
+
     def not_usable(self, kind: str) -> Refusal:
+        if self.own_file_of:
+            return refusal("no-games", self.where, seems=phrase("seems.own_file", program=self.own_file_of))
         return refusal("no-games", self.where, seems=phrase(f"seems.{kind}"))
 
 

@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from processor.loaders.containers.grid import check_limit
-from processor.loaders.containers.sources import HEAD, MEGABYTE
+from processor.loaders.containers.sources import HEAD, MEGABYTE, Source
 from processor.model.places import SheetAddresses, Where
 from processor.model.problems import refusal
 from processor.resources import setting
@@ -39,6 +39,12 @@ def check_packing(parts: list[zipfile.ZipInfo], where: Where) -> None:
         unpacked = sum(part.file_size for part in group)
         if unpacked > _SMALL_PART:
             check_limit("packing_ratio", unpacked / max(sum(part.compress_size for part in group), 1), where)
+
+
+def check_method(parts: list[zipfile.ZipInfo], source: Source) -> None:
+    """Only these two are unpacked bit by bit, so that a false size record can do no harm."""
+    if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
+        raise source.not_usable("archive")
 
 
 def refuse_entities(head: bytes, where: Where) -> None:

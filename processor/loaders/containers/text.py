@@ -14,6 +14,7 @@ from processor.resources import setting
 from processor.text.language import Language
 
 _MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_AS_BROWSERS = {"ascii": "cp1252", "iso8859-1": "cp1252", "iso8859-9": "cp1254"}
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 100
 
@@ -49,24 +50,44 @@ def preview(head: bytes) -> str:
 def read_text(source: Source, context: Context, times: int = 1) -> str:
     """`times` multiplies the limit on size."""
     check_limit("table_megabytes", source.megabytes, source.where, times)
+    content = _decoded(source, context)
+    _check_lines(content, source)
+    return content.rstrip("\x1a")
+
+
+def read_markup(source: Source, head: bytes, context: Context) -> str:
+    """A page may name its own code page. One that was saved again may name it wrongly, so Unicode is tried first."""
+    check_limit("page_megabytes", source.megabytes, source.where)
+    named = re.search(rb"(?i)<meta[^<>]{0,200}charset\s*=\s*[\"']?([\w-]+)", head)
+    return _decoded(source, context, declared_code_page(named[1].decode() if named else ""))
+
+
+def declared_code_page(label: str) -> str:
+    """As a browser takes it; "" for Unicode, and for what is no code page."""
+    try:
+        name = codecs.lookup(label).name
+    except (LookupError, ValueError):
+        return ""
+    return _AS_BROWSERS.get(name, name) if re.match(r"cp\d|iso8859|koi8|mac-|ascii", name) else ""
+
+
+def _decoded(source: Source, context: Context, declared: str = "") -> str:
     data = source.read()
     encoding = unicode_encoding(data[:HEAD])
     start = preview(data[:HEAD])
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", start)) > 4 + len(start) / 20:
         raise source.not_usable("binary")
     try:
-        content = data.decode(encoding)
+        return data.decode(encoding)
     except UnicodeError as error:
         if encoding != "utf-8-sig" or data.startswith(codecs.BOM_UTF8):
             raise refusal("damaged-file", source.where) from error
-        encoding = code_page(data, source, context)
+        encoding = context.encoding or declared or code_page(data, source, context)
         try:
-            content = data.decode(encoding)
+            return data.decode(encoding)
         except UnicodeError as second:
             line = data.count(b"\n", 0, getattr(second, "start", 0)) + 1
             raise refusal("wrong-encoding", at_line(source.name, line), encoding=encoding) from second
-    _check_lines(content, source)
-    return content.rstrip("\x1a")
 
 
 def _check_lines(content: str, source: Source) -> None:

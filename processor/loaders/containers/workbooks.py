@@ -101,6 +101,8 @@ class Workbook:
             raise refusal("password", self.source.where)
         if "WordDocument".encode("utf-16-le") in data:
             raise self.source.not_usable("document")
+        if "__substg1.0_".encode("utf-16-le") in data:
+            raise self.source.not_usable("outlook")
         book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), ragged_rows=True)
 
         def value(cell: Any) -> Any:

@@ -12,6 +12,7 @@ from processor.loaders.context import Context
 from processor.loaders.events.mirror import Crosstable, collect
 from processor.loaders.reader import Holds, Layout
 from processor.loaders.tables.players import player_rows, read_player_rows
+from processor.loaders.tables.ratings import take_columns_of_type
 from processor.loaders.tables.section import NAME_FIELDS, Section
 from processor.model.codes import WIN
 from processor.model.places import Where
@@ -52,6 +53,7 @@ def read(section: Section, into: Collector, context: Context) -> bool:
     rows = player_rows(section, vocabulary)
     if not rows:
         return False
+    take_columns_of_type(section)
     numbered = section.round_columns(vocabulary)
     by_header = all(numbered.values())
     columns = sorted(numbered, key=numbered.__getitem__) if by_header else sorted(numbered)
@@ -88,7 +90,7 @@ def _is_grid(section: Section, rows: list[int], columns: list[int], rounds: list
     sheet = section.sheet
     if any(not sheet.text(section.header, column).rstrip(".").isdigit() for column in columns):
         return False
-    cells = [[_symbols(sheet.cell(row, column)) for column in columns] for row in rows]
+    cells = [[_symbols(sheet.cell(row, column)).removesuffix(".0") for column in columns] for row in rows]
     plain = sum(bool(_RESULTS_ONLY.fullmatch(cell)) for row in cells for cell in row)
     diagonal = sum(
         any(cell not in ("1", "0", "½", "+", "=") and not re.search(r"\d", cell) for cell in row) for row in cells

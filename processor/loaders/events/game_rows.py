@@ -11,13 +11,14 @@ import numpy as np
 
 from processor.loaders.cells import notations
 from processor.loaders.cells.dates import written_date
-from processor.loaders.cells.values import Unreadable, Values, count_or_zero, round_name, symbols, words
+from processor.loaders.cells.values import Unreadable, Values, round_name, seat_number, symbols, words
 from processor.loaders.collector import Collector
 from processor.loaders.containers.grid import cell_text
 from processor.loaders.context import Context
 from processor.loaders.events.two_sides import place_sides, without_match_rows
 from processor.loaders.tables.details import read_round
 from processor.loaders.tables.players import blank_is_unrated, player_columns, read_players
+from processor.loaders.tables.ratings import name_unused_ratings, take_columns_of_type
 from processor.loaders.tables.rows import data_rows, pass_over, refuse_doubled
 from processor.loaders.tables.section import SIDES, Section
 from processor.model.arrays import NOBODY, Array, distinct, groups, largest, mapped, objects
@@ -39,9 +40,10 @@ _ONE_NIL_AS_DATE = "2000-01-01"  # what Excel makes of 1-0
 
 def read_game_rows(section: Section, into: Collector, context: Context, *, compiled: bool) -> bool:
     """False if it has no games."""
+    take_columns_of_type(section)
     place_sides(section)
     refuse_doubled(section, section.fields, _ONCE)
-    sides = [player_columns([_of_side(name, side) for name in section.fields]) for side in SIDES]
+    sides = _sides(section)
     result = section.find("result")
     missing = [side for side, columns in zip(SIDES, sides, strict=True) if _label_at(columns) is None]
     if result is None or missing:
@@ -50,7 +52,18 @@ def read_game_rows(section: Section, into: Collector, context: Context, *, compi
     rows = without_match_rows(section, rows, result)
     if rows:
         _GameRows(section, rows, into, context, compiled).read(sides, result, notes)
+        name_unused_ratings(section, context, beside_one=any(Entries.rating in columns for columns in sides))
     return bool(rows)
+
+
+def read_games(section: Section, rows: list[int], into: Collector, context: Context) -> None:
+    """From a table of our own making, whose columns and rows need no finding."""
+    result = section.fields.index("result")
+    _GameRows(section, rows, into, context, compiled=False).read(_sides(section), result, notes=[])
+
+
+def _sides(section: Section) -> list[dict[Column, int]]:
+    return [player_columns([_of_side(name, side) for name in section.fields]) for side in SIDES]
 
 
 def _of_side(name: str, side: str) -> str:
@@ -109,7 +122,9 @@ class _GameRows:
             label = _label_at(columns) or 0
             if not (was_unreadable and self.sheet.text(self.rows[game], label)):
                 self.context.bad_cell(self.at(game, label), "", "player")
-        swap = white < 0  # the player of a bye is always White
+        colour = self._colours_on_the_left()
+        swap = (white < 0) | ((colour == "b") & ~alone)  # the player of a bye is always White
+        by_side = self.compiled or ("white" in self.section.fields and not self._teams())
         rows = np.array(self.rows)
         self.into.pairings.add(
             len(rows),
@@ -119,17 +134,26 @@ class _GameRows:
                 Pairings.round: rounds,
                 Pairings.written_date: dates,
                 Pairings.white: np.maximum(np.where(swap, black, white), NOBODY),
-                Pairings.black: np.where(alone, NOBODY, black),
-                Pairings.white_score: np.where(swap & two_scores, black_score, white_score),
-                Pairings.black_score: np.where(alone, LOSS, black_score),
+                Pairings.black: np.where(alone, NOBODY, np.where(swap, white, black)),
+                Pairings.white_score: np.where(swap & (two_scores | ~alone), black_score, white_score),
+                Pairings.black_score: np.where(alone, LOSS, np.where(swap, white_score, black_score)),
                 Pairings.status: np.where(alone, Status.BYE, status),
-                Pairings.coloured: self.compiled or ("white" in self.section.fields and not self._teams()),
+                Pairings.coloured: by_side | (colour != ""),
                 Pairings.white_row: rows,
                 Pairings.black_row: rows,
                 Pairings.white_column: result,
                 Pairings.black_column: result,
             },
         )
+
+    def _colours_on_the_left(self) -> Array:
+        """`w` or `b`, where a team's boards say."""
+        column = self.section.find("colour")
+        if column is None or self.compiled or not self._teams():
+            return np.full(len(self.rows), "")
+        letters = mapped(self.cells(column), lambda cell: symbols(cell)[:1])
+        white = notations.white_letter(set(letters))
+        return np.where(letters == "", "", np.where(letters == white, "w", "b"))
 
     def _teams(self) -> bool:
         """On a team's boards the left-hand player is the home team's, whatever the colour."""
@@ -220,7 +244,7 @@ class _GameRows:
         """Each game's entry for one side."""
         vocabulary = self.context.vocabulary
         cells = {column: self.cells(at) for column, at in columns.items()}
-        seats = self.parsed(f"{side}_number", count_or_zero, COUNT)
+        seats = self.parsed(f"{side}_number", seat_number, COUNT)
         entry, first = groups(self.event, seats, *cells.values())
         own = {column: values[first].tolist() for column, values in cells.items()}
         players = read_players(
@@ -232,7 +256,7 @@ class _GameRows:
         names, ids = players.get(Entries.name, blank), players.get(Entries.id, blank)
 
         def means_nobody(word: str) -> bool:
-            return word[:1].isalpha() and (vocabulary.means(word, "bye") or vocabulary.means(word, "not_paired"))
+            return not word[:1].isdigit() and (vocabulary.means(word, "bye") or vocabulary.means(word, "not_paired"))
 
         no_id = np.fromiter((not own or (not own.isdigit() and means_nobody(own)) for own in ids), bool, len(ids))
         word = no_id & ((ids != "") | mapped(names, lambda name: means_nobody(name) or name == "-", bool))

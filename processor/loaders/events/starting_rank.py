@@ -19,5 +19,5 @@ def claims(section: Section, context: Context) -> bool:
 def read(section: Section, into: Collector, context: Context) -> bool:
     rows = player_rows(section, context.vocabulary)
     players = Entries.of_columns(read_player_rows(section, rows, (), context), len(rows))
-    into.entrants.append(Entrants(section.event(context.vocabulary), players))
+    into.entrants.append(Entrants(section.event(context.vocabulary), players, "fide_rating" in section.fields))
     return True

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 
 import numpy as np
 
 from processor.loaders.cells import notations
 from processor.loaders.cells.dates import written_date
+from processor.loaders.cells.notations import Cell
 from processor.loaders.cells.values import half_points
 from processor.loaders.collector import Collector
 from processor.loaders.containers.document import Container, Document
@@ -17,7 +19,8 @@ from processor.loaders.events.mirror import Crosstable, collect
 from processor.loaders.reader import Holds, Layout
 from processor.loaders.tables.details import default_name
 from processor.loaders.tables.players import blank_is_unrated, read_players
-from processor.model.inputs import Entries, Origin, WrittenDate, WrittenEvent
+from processor.model.codes import NOT_GIVEN
+from processor.model.inputs import Entries, Origin, Venue, WrittenDate, WrittenEvent
 from processor.model.places import LineAddresses, Where, at_line
 from processor.model.problems import refusal
 
@@ -34,6 +37,14 @@ _FIELDS = {
     Entries.birth_year: slice(69, 79),
 }
 _NUMBER, _POINTS, _FIRST_ROUND, _ROUND = slice(4, 8), slice(80, 84), 90, 10
+_RESULT = 8  # within a round
+# The code of record 162 for each result.
+_CODES = {
+    sign: code
+    for code, signs in {"W": "1+wf", "D": "=½dh", "L": "0l", "A": "-z", "P": "u", "X": "x?"}.items()
+    for sign in signs
+}
+_USUAL_SCORING = {"W": Decimal(1), "D": Decimal("0.5"), "L": Decimal(0), "A": Decimal(0)}
 _GAPS = (8, 47, 52, 56, 68, 79)
 _PLAYER = re.compile(r"(?:^|[\r\n])001 [ \d]{3}\d[ \r\n]")
 
@@ -82,6 +93,7 @@ def _event(records: dict[str, Lines], source: Source, context: Context) -> Writt
         in_seconds=bool(said("222")),
         start=day("042"),
         end=day("052"),
+        venue=Venue(said("022"), said("032").upper(), said("102")),
     )
 
 
@@ -98,6 +110,26 @@ def _aligned(line: str) -> str | None:
 
 def _rounds_aligned(line: str) -> bool:
     return not line[_FIRST_ROUND - 1 :: _ROUND].strip() and not line[_FIRST_ROUND + 5 :: _ROUND].strip()
+
+
+def _scoring(lines: Lines) -> dict[str, Decimal] | None:
+    """Record 162: the event's points by code. They never change a rating (8.3.2), but the totals rest on them."""
+    if not lines:
+        return None
+    given = re.findall(r"([WDLAPX]) *(\d{1,3}(?:\.\d{1,3})?|\.\d)", lines[0][1][3:].upper())
+    scoring = _USUAL_SCORING | {code: Decimal(points) for code, points in given}
+    return {"P": scoring["W"], "X": scoring["D"]} | scoring
+
+
+def _points(line: str, results: list[Cell | None], scoring: dict[str, Decimal] | None) -> int | None:
+    """A total that is right by the event's own scoring is handed on in the usual half points."""
+    signs = line[_FIRST_ROUND + _RESULT :: _ROUND].lower()
+    if not (scoring or "x" in signs or "?" in signs) or not re.fullmatch(r" *\d+(\.\d+)? *", line[_POINTS]):
+        return half_points(line[_POINTS])
+    points = scoring or _USUAL_SCORING | {"P": _USUAL_SCORING["W"], "X": _USUAL_SCORING["D"]}
+    if sum(points[_CODES[sign]] for sign in signs if sign in _CODES) != Decimal(line[_POINTS]):
+        return NOT_GIVEN if scoring else half_points(line[_POINTS])
+    return sum(cell.score for cell in results if cell)
 
 
 def _read_report(records: dict[str, Lines], source: Source, into: Collector, context: Context) -> None:
@@ -144,10 +176,11 @@ def _read_report(records: dict[str, Lines], source: Source, into: Collector, con
         for number, line in records.get("132", [])[:1]
         for start in starts
     ]
+    scoring = _scoring(records.get("162", []))
     table = Crosstable(
         players=players,
         cells=results,
-        points=[half_points(line[_POINTS]) for _, line in lines],
+        points=[_points(line, row, scoring) for (_, line), row in zip(lines, results, strict=True)],
         columns=[start + 1 for start in starts],
         rounds=[str(number + 1) for number in range(len(starts))],
         locate=locate,

@@ -9,6 +9,7 @@ from processor.model.codes import WIN
 _OF_A_PLAYER = {
     "rating",
     "fide_rating",
+    "national_rating",
     "id",
     "fide_id",
     "national_id",
@@ -28,7 +29,8 @@ def place_sides(section: Section) -> None:
             # Team boards: the header is the match itself, with each team's name over its players.
             names = [column - 1 for column, name in enumerate(fields) if name == "rating"]
             if "result" not in fields:
-                fields[section.sheet.filled(section.header)[-1][0]] = "result"
+                filled = [column for column, _ in section.sheet.filled(section.header) if fields[column] != "colour"]
+                fields[filled[-1]] = "result"
         if len(names) == 2:
             fields[names[0]], fields[names[1]] = "white", "black"
     if "white" not in fields or "black" not in fields:

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -9,10 +10,11 @@ from typing import IO
 import numpy as np
 
 from processor.loaders.collector import Collector
+from processor.loaders.containers.discovery import has_hidden_name
 from processor.loaders.containers.document import Container, Document
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import HEAD, MEGABYTE, Source
-from processor.loaders.containers.survey import check_packing, refuse_entities
+from processor.loaders.containers.survey import check_method, check_packing, refuse_entities
 from processor.loaders.containers.text import code_page, preview, unicode_encoding
 from processor.loaders.context import Context
 from processor.loaders.lists.fide_text import Chunk, TextList
@@ -21,7 +23,7 @@ from processor.loaders.lists.rating_list import type_from_name
 from processor.loaders.reader import Holds, Layout
 from processor.model.inputs import Listed, ListPart, Players, SuppliedList
 from processor.model.places import Where, at_line
-from processor.model.problems import refusal
+from processor.model.problems import Refusal, refusal
 from processor.model.table import Columns
 
 LAYOUT = Layout(Holds.RATINGS, "list")
@@ -40,12 +42,25 @@ def read(document: Document, into: Collector, context: Context) -> bool:
     return True
 
 
+def is_zipped(document: Document) -> bool:
+    """The zip holds FIDE's lists and nothing else."""
+    files = _files_in(document)
+    try:
+        return bool(files) and all(_is_list(_head(document.source, member)) for member in files)
+    except (Refusal, zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError):
+        return False  # the fault is told when the zip is unpacked
+
+
+def _files_in(document: Document) -> list[str]:
+    with document.source.open() as file, zipfile.ZipFile(file) as archive:
+        names = [name for name in archive.namelist() if not name.endswith("/")]
+    return [name for name in names if not any(map(has_hidden_name, name.split("/")))]
+
+
 def _members(document: Document) -> list[str]:
     if document.container is not Container.ZIP:
         return [_WHOLE_FILE] if document.container is Container.TEXT and _is_list(document.head) else []
-    with document.source.open() as file, zipfile.ZipFile(file) as archive:
-        members = [name for name in archive.namelist()[:_MEMBERS_TRIED] if not name.endswith("/")]
-    return [member for member in members if _is_list(_head(document.source, member))]
+    return [member for member in _files_in(document)[:_MEMBERS_TRIED] if _is_list(_head(document.source, member))]
 
 
 def _is_list(head: bytes) -> bool:
@@ -64,6 +79,7 @@ def _opened(source: Source, member: str) -> Iterator[IO[bytes]]:
         part = archive.getinfo(member)
         check_limit("fide_list_megabytes", part.file_size / MEGABYTE, source.where)
         check_packing([part], source.where)
+        check_method([part], source)
         with archive.open(member) as packed:
             yield packed
 
@@ -106,7 +122,7 @@ def _read_list(source: Source, member: str, context: Context) -> SuppliedList:
     def locate(row: int) -> Where:
         return (at_line if header else at_player)(source.name, int(places[row]))
 
-    for row in np.flatnonzero(players.id == "")[:_MOST_TOLD].tolist():
+    for row in np.flatnonzero((players.id == "") & (players.name == ""))[:_MOST_TOLD].tolist():
         context.bad_cell(locate(row), "", "list_id")
     rows, named = np.arange(len(places)), type_from_name(source, context, member)
     parts = []

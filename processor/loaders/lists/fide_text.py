@@ -147,14 +147,14 @@ class TextList:
                 facts[kind][Listed.inactive] = short("flag", lambda flag: "i" in flag.lower(), np.int32)
         for row in np.flatnonzero(bad)[:100].tolist():
             self.context.problems.error("bad-list-line", at_line(self.source.name, first + int(kept[row])))
-        title, born = short("tit", str.upper), numbers.get("b-day", np.zeros(len(lines), np.int32))
+        title, born = short("tit", self.values.title), numbers.get("b-day", np.zeros(len(lines), np.int32))
         id_span, name_span = self.spans["id number"], self.spans["name"]
         players = {
             Players.id: objects([line[id_span].strip() for line in lines]),
             Players.name: objects([line[name_span].strip() for line in lines]),
             Players.federation: short("fed", str.upper),
             Players.sex: short("sex", self.values.sex),
-            Players.title: np.where(title != "", title, short("wtit", str.upper)),
+            Players.title: np.where(title != "", title, short("wtit", self.values.title)),
             Players.birth_year: born,
         }
         return Chunk(first + kept, players, facts)

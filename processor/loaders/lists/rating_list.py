@@ -50,7 +50,7 @@ def type_from_name(source: Source, context: Context, *names: str) -> str:
 def read(section: Section, into: Collector, context: Context) -> bool:
     sheet = section.sheet
     details, plain, by_type = _columns(section)
-    id_at = details[Players.id]
+    id_at = details.get(Players.id, details.get(Players.name, 0))
     rows, notes = data_rows(section, [id_at, details.get(Players.name, id_at)], context)
     pass_over(section, notes, context)
 
@@ -61,7 +61,7 @@ def read(section: Section, into: Collector, context: Context) -> bool:
     errors = len(context.problems.errors)
     players = Players.of_columns(read_with(read_players, details), len(rows))
     if errors == len(context.problems.errors):
-        for at in np.flatnonzero(players.id == "")[:_MOST_TOLD].tolist():
+        for at in np.flatnonzero((players.id == "") & (players.name == ""))[:_MOST_TOLD].tolist():
             context.bad_cell(sheet.at(rows[at], id_at), sheet.cell(rows[at], id_at), "list_id")
     months = _months(section, rows, context)
 
@@ -98,7 +98,7 @@ def _columns(section: Section) -> tuple[_Placed, _Placed, dict[str, _Placed]]:
     if Players.id not in details and Players.national_id in details:
         details[Players.id] = details[Players.national_id]
     by_type = {kind: {Listed.rating: fields.index(kind)} | facts(f"{kind}_") for kind in TYPES if kind in fields}
-    if Players.id not in details:
+    if Players.id not in details and Players.name not in details:
         raise refusal("missing-column", section.where, column=phrase("column.id"))
     # Without ratings it can only add facts to another list, which the merge checks.
     if not (by_type or plain or Players.birth_year in details):

@@ -10,7 +10,7 @@ from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import Context
 from processor.model.codes import TYPES
-from processor.model.inputs import WrittenDate
+from processor.model.inputs import Venue, WrittenDate
 from processor.model.places import Where
 from processor.text.names import plain, squeezed
 from processor.text.vocabulary import Vocabulary
@@ -30,6 +30,10 @@ class Details:
     references: set[str] = field(default_factory=set)
     round: str = ""
     round_date: WrittenDate | None = None
+    rounds: int = 0
+    venue: Venue = field(default_factory=Venue)
+    in_seconds: bool = False
+    ratings_type: str = ""  # that the column of ratings is headed with
 
     @property
     def says_nothing(self) -> bool:
@@ -84,7 +88,7 @@ def read_details(sheet: Sheet, above: range, below: range, context: Context) -> 
         where = sheet.at(row, column)
         label, colon, rest = line.partition(":")
         value = rest.strip() or (sheet.cell(row, filled[1][0]) if len(filled) > 1 else "")
-        if not sheet.name and len(filled) > 1 and rest.strip():
+        if sheet.is_delimited and len(filled) > 1 and rest.strip():
             value = ", ".join([value, *(words for _, words in filled[1:])])  # an unquoted comma split the line
         details.references |= {f"tnr{number}" for number in re.findall(r"tnr(\d+)", plain(line))}
         name = label_of(label, vocabulary)
@@ -92,21 +96,22 @@ def read_details(sheet: Sheet, above: range, below: range, context: Context) -> 
             _take(details, name, label, value, where, context)
         elif row in below:
             continue
-        elif is_routine(line, vocabulary):
-            details.banner |= "chess-results" in line.lower() and not is_footer(line)
         elif found := read_round(line, where, vocabulary):
             details.round, details.round_date = found
+        elif is_routine(line, vocabulary):
+            details.banner |= "chess-results" in line.lower() and not is_footer(line)
         elif vocabulary.type(line):
             details.type = vocabulary.type(line)
-        elif (days := written_range(sheet.cell(row, column), vocabulary, where))[1] and _only_date(line, vocabulary):
+        elif (days := written_range(sheet.cell(row, column), vocabulary, where))[1] and only_a_date(line, vocabulary):
             details.start, details.end = days
         elif not (colon and label.endswith(" ") and details.titles):
             details.titles.append(line)
     return details
 
 
-def _only_date(line: str, vocabulary: Vocabulary) -> bool:
-    return all(vocabulary.month(word) or word == "to" for word in re.findall(r"[a-z]+", plain(line)))
+def only_a_date(line: str, vocabulary: Vocabulary) -> bool:
+    words = re.findall(r"[a-z]+", plain(line))
+    return bool(re.search(r"\d", line)) and all(vocabulary.month(word) or word == "to" for word in words)
 
 
 def _take(details: Details, name: str, label: str, value: Any, where: Where, context: Context) -> None:
@@ -130,3 +135,11 @@ def _take(details: Details, name: str, label: str, value: Any, where: Where, con
         details.references.add(f"fide{squeezed(written)}")
     elif name == "period":
         details.period = value
+    elif name == "rounds" and re.fullmatch(r"[0-9]{1,3}", written):
+        details.rounds = int(written)
+    elif name == "city":
+        details.venue = replace(details.venue, city=written)
+    elif name == "chief_arbiter":
+        details.venue = replace(details.venue, chief_arbiter=written)
+    elif name == "federation" and (code := re.search(r"\b[A-Z]{3}\b", written)):
+        details.venue = replace(details.venue, federation=code[0])

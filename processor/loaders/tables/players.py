@@ -8,6 +8,7 @@ import numpy as np
 from processor.loaders.cells.notations import looks_like_game
 from processor.loaders.cells.values import IMPOSSIBLE, Values, words
 from processor.loaders.context import Context
+from processor.loaders.tables.ratings import name_unused_ratings
 from processor.loaders.tables.section import Section, is_note
 from processor.model.arrays import objects
 from processor.model.codes import NOT_GIVEN
@@ -103,6 +104,7 @@ def player_rows(section: Section, vocabulary: Vocabulary) -> list[int]:
 def read_player_rows(section: Section, rows: list[int], events: tuple[int, ...], context: Context) -> Columns:
     """Columns of Entries, always with a name and an ID."""
     sheet, columns = section.sheet, player_columns(section.fields)
+    name_unused_ratings(section, context, beside_one=Entries.rating in columns)
     cells = {column: sheet.column(rows, at) for column, at in columns.items()}
     players = read_players(cells, lambda at, column: sheet.at(rows[at], columns[column]).within(*events), context)
     blank_is_unrated(players, cells)

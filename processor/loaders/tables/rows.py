@@ -29,7 +29,7 @@ def data_rows(section: Section, keys: list[int], context: Context) -> tuple[list
             if filled:
                 notes.append(row)
     records = [row for row in rows if row not in others] if others else rows
-    if not sheet.name:
+    if sheet.is_delimited:
         _check_width(section, records, context)
     return records, notes
 

@@ -8,7 +8,7 @@ from processor.loaders.containers.grid import Sheet
 from processor.loaders.tables.details import Details, default_name, label_of
 from processor.model.codes import TYPES
 from processor.model.inputs import Origin, WrittenEvent
-from processor.model.places import SheetAddresses, Where
+from processor.model.places import Where
 from processor.text.vocabulary import Vocabulary
 
 NAME_FIELDS = {"name", "last_name", "first_name"}
@@ -58,13 +58,16 @@ class Section:
         return WrittenEvent(
             name=details.titles[0] if details.titles else default_name(sheet.source, sheet.name),
             named=bool(details.titles),
-            origin=Origin(self.where, SheetAddresses(sheet.name), compiled, mirrored),
+            origin=Origin(self.where, sheet.addresses, compiled, mirrored, sheet.medium),
             type=details.type,
-            folder_type=vocabulary.type(sheet.name) or sheet.source.folder_type,
+            folder_type=vocabulary.type(sheet.name) or sheet.source.folder_type or details.ratings_type,
             time_control=details.time_control,
+            in_seconds=details.in_seconds,
             start=details.start,
             end=details.end,
             references=frozenset(details.references),
+            rounds=details.rounds,
+            venue=details.venue,
         )
 
 

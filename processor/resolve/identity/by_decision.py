@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from processor.model.decisions import WHO_IS_IT, Answer, Decision
 from processor.model.phrase import Phrase, phrase
-from processor.resolve.decisions import is_local, names_event
+from processor.resolve.decisions import is_local, local_id, names_event
 from processor.resolve.identity.evidence import Evidence, weight
-from processor.resolve.identity.roster import Roster, local_id
+from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names import name_key, squeezed, without_title
 

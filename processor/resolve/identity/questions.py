@@ -57,7 +57,8 @@ class _Asker:
 
     def _where(self, entries: list[int]) -> Where:
         first = entries[0]
-        cell = self.roster.event_of(first).origin.cell(int(self.entries.row[first]), int(self.entries.column[first]))
+        row, column, file = int(self.entries.row[first]), int(self.entries.column[first]), self.entries.file[first]
+        cell = self.roster.event_of(first).origin.cell(row, column, file)
         return cell.within(*set(self.entries.event[entries].tolist()))
 
     def _who(self, entry: int) -> str:

@@ -1,6 +1,5 @@
 """The players known so far this month, which entry is which of them, and what is in doubt."""
 
-import hashlib
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,7 +13,7 @@ from processor.model.inputs import Entries, Players
 from processor.model.resolved import Event, Field, by_event
 from processor.model.table import Column, Columns
 from processor.resolve.context import MonthContext
-from processor.resolve.decisions import is_local
+from processor.resolve.decisions import is_local, local_id
 from processor.resolve.events import Schedule
 from processor.resolve.games import who_played
 from processor.resolve.identity.details import as_understood
@@ -32,12 +31,6 @@ class Doubt:
     code: str
     candidates: tuple[int, ...] = ()
     details: dict[str, Any] = field(default_factory=dict)
-
-
-def local_id(prefix: str, *parts: object) -> str:
-    """The same in every run and month, whatever else is in the files."""
-    digest = hashlib.sha256("|".join(map(str, parts)).encode("utf-8", "replace")).hexdigest()
-    return f"{prefix}{int(digest, 16) % 10**9:09}"
 
 
 class Roster:

@@ -116,10 +116,10 @@ def restore(period: Month) -> ResponseReturnValue:
 def original(period: Month) -> ResponseReturnValue:
     present, removed = editing.month_files(federation(), period)
     path = present.get(typed("name")) or removed.get(typed("key")) or abort(404)
-    return _attachment(path.read_bytes(), path.name)
+    return attachment(path.read_bytes(), path.name)
 
 
-def _attachment(content: bytes, name: str) -> ResponseReturnValue:
+def attachment(content: bytes, name: str) -> ResponseReturnValue:
     return send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
 
 
@@ -195,4 +195,4 @@ def published(period: Month) -> ResponseReturnValue:
 def download(period: Month, suffix: str) -> ResponseReturnValue:
     if period not in status_with(period).published:
         abort(404)
-    return _attachment(list_file(federation(), period, f".{suffix}"), f"ratings-{period}-private.{suffix}")
+    return attachment(list_file(federation(), period, f".{suffix}"), f"ratings-{period}-private.{suffix}")

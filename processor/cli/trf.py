@@ -1,0 +1,61 @@
+"""trf."""
+
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import click
+
+from processor.cli import common
+from processor.model.options import Options
+
+
+def _dates(_context: click.Context, _option: click.Parameter, value: str | None) -> tuple[date, ...]:
+    try:
+        return tuple(date.fromisoformat(own.strip()) for own in value.split(",")) if value else ()
+    except ValueError:
+        raise click.BadParameter("Write a date for each round, like 2025-12-06,2025-12-06,2025-12-07.") from None
+
+
+@click.command()
+@common.events
+@common.lists
+@common.decisions
+@click.option("--city", default="", help="Where it was played.")
+@click.option("--host", default="", metavar="FED", help="The federation in which it was played, such as TUR.")
+@click.option("--arbiter", default="", help="The chief arbiter.")
+@click.option("--name", default="", help="The event's name, if its file has none.")
+@click.option("--round-dates", callback=_dates, metavar="DATE,...", help="Each round's date, if the file has none.")
+@click.option("-o", "--output", required=True, type=common.PATH, metavar="DIR", help="The folder to write to.")
+@common.period
+@common.default_type
+@common.spelling
+@common.lang
+def trf(
+    city: str, host: str, arbiter: str, name: str, round_dates: tuple[date, ...], output: Path, **given: Any
+) -> None:
+    """Write each event as the TRF file that FIDE wants, and say what it still lacks.
+
+    An incomplete event is written as NAME.draft.trf, and the exit status is then 1.
+
+    \b
+    Example:
+      rating-processor trf open.html --list players_list.zip --city Ankara --host TUR --arbiter "Ece Tan" -o fide
+    """
+    from processor.cli import terminal
+    from processor.jobs.trf import write_trf_files
+    from processor.model.inputs import Venue
+    from processor.model.report.trf import Supplement
+
+    added = Supplement(name.strip(), Venue(city.strip(), host.strip().upper(), arbiter.strip()), round_dates)
+    with common.speaking(given["lang"]) as say:
+        with terminal.progress(say) as progress:
+            files, problems = write_trf_files(Options(**given, progress=progress), added, output)
+        terminal.show_problems(problems, say, everything=True)
+        for own in files:
+            report = own.report
+            terminal.show_problems(report.objections, say, everything=True)
+            state = "complete" if report.is_complete else "draft" if report.can_be_written else "unwritten"
+            terminal.show(say(f"trf.{state}", name=report.name or own.event.name, path=output / own.name))
+    is_complete = all(own.report.is_complete for own in files) and not any(own.is_error for own in problems)
+    raise click.exceptions.Exit(0 if is_complete else 1)

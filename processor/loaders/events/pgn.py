@@ -1,0 +1,160 @@
+"""PGN, by its tags alone. Each event's games become the rows of a pairing sheet."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from processor.loaders.cells import notations
+from processor.loaders.cells.dates import written_date
+from processor.loaders.collector import Collector
+from processor.loaders.containers.document import Container, Document
+from processor.loaders.containers.grid import Sheet
+from processor.loaders.containers.sources import HEAD
+from processor.loaders.context import Context
+from processor.loaders.events.game_rows import read_games
+from processor.loaders.reader import Holds, Layout
+from processor.loaders.tables.details import Details
+from processor.loaders.tables.section import Section
+from processor.model.codes import PLAYED
+from processor.model.inputs import Medium, Venue
+from processor.model.places import GameAddresses, at_line
+
+LAYOUT = Layout(Holds.GAMES)
+
+_TAG = re.compile(r'\[\s*(\w+)\s*"(.*?)"\s*\]')
+_BROKEN_TAG = re.compile(r"\[\s*(?:Event|White|Black|Result|Round)\b")
+_ENDING = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2)\s*$")
+_MOVE = re.compile(r"\b1\s?\.\s*[a-hNSCAK]")
+# A loss on time is a "time forfeit", and was played.
+_UNPLAYED = {"forfeit", "unplayed", "default", "walkover", "no show"}
+_AS_FORFEIT = {"1-0": "+/-", "0-1": "-/+"}
+_LEAST_IN_SECONDS = 180  # below this, a time with an increment is in minutes, as in 90+30
+_OF_A_SIDE = {
+    "": "",
+    "fideid": "_id",
+    "elo": "_rating",
+    "title": "_title",
+}
+_COLUMNS = {side + tag: side + name for side in ("white", "black") for tag, name in _OF_A_SIDE.items()}
+_COLUMNS |= {"round": "round", "date": "date", "result": "result"}
+
+
+@dataclass
+class _Game:
+    row: int
+    tags: dict[str, str] = field(default_factory=dict)  # in lower case; a value that says "unknown" is blank
+    has_moves: bool = False
+    ending: str = ""
+
+    def __getitem__(self, tag: str) -> str:
+        return self.tags.get(tag, "")
+
+    @property
+    def players(self) -> str:
+        return f"{self['white']} - {self['black']}"
+
+
+def claims(document: Document, context: Context) -> bool:
+    start = document.text[:HEAD] if document.container is Container.TEXT else ""
+    return bool(re.search(r'(?i)(?:^|[\r\n])\s*\[\s*(?:Event|Site|White)\s+"', start))
+
+
+def read(document: Document, into: Collector, context: Context) -> bool:
+    lines = re.split(r"\r\n?|\n", document.text.replace("\xa0", " "))
+    sheet = Sheet(document.source, "", [[]] * len(lines), Medium.PGN, GameAddresses())
+    events: dict[tuple[str, ...], list[_Game]] = defaultdict(list)
+    for game in _games(lines, document, context):
+        events[_name(game), game["eventdate"], game["timecontrol"]].append(game)
+    for games in events.values():
+        _read_event(games, sheet, into, context)
+    return bool(events)
+
+
+def _games(lines: list[str], document: Document, context: Context) -> Iterator[_Game]:
+    game, is_past_tags = None, False
+    for row, line in enumerate(line.strip(" \t\ufeff") for line in lines):
+        found = list(_TAG.finditer(line)) if line.startswith("[") else []
+        if not found and _BROKEN_TAG.match(line):
+            context.bad_cell(at_line(document.source.name, row + 1), line, "pgn_tag")
+        for tag in found:
+            name, value = tag[1].lower(), re.sub(r"\\(.)", r"\1", tag[2]).strip()
+            if game is None or is_past_tags or name in game.tags:
+                yield from [game] if game else []
+                game, is_past_tags = _Game(row), False
+            is_unknown = not value.strip("?-. ") or ("date" in name and "?" in value)
+            game.tags[name] = "" if is_unknown and name != "result" else value
+        moves = line[found[-1].end() :] if found else line
+        if game and moves and not re.match(r"\[\s*\w|%|;", moves):
+            is_past_tags = True
+            game.has_moves = game.has_moves or bool(_MOVE.search(moves))
+            game.ending = ending[1] if (ending := _ENDING.search(moves[-20:])) else ""
+    yield from [game] if game else []
+
+
+def _name(game: _Game) -> str:
+    """A broadcast may name each game's Event for its players."""
+    return " - ".join(filter(None, (game["broadcastname"] or game["event"], game["section"])))
+
+
+def _read_event(games: list[_Game], sheet: Sheet, into: Collector, context: Context) -> None:
+    _drop_boards(games)
+    for game in games:
+        if game["termination"].lower() in _UNPLAYED:
+            game.tags["result"] = _AS_FORFEIT.get(game["result"], "-/-")
+        cells: list[Any] = [game[tag] for tag in _COLUMNS]
+        sheet.rows[game.row] = cells
+    section = Section(sheet, games[0].row, list(_COLUMNS.values()), range(0), _details(games[0], sheet, context))
+    event, first = len(into.events), into.pairings.size
+    read_games(section, [game.row for game in games], into, context)
+
+    for number, game in enumerate(games, first):
+        where = sheet.at(game.row).within(event, game=number)
+        if "result" not in game.tags:
+            context.bad_cell(where, "", "pgn_result")
+        elif game.ending and _is_played(game) and notations.result(game.ending) != notations.result(game["result"]):
+            context.problems.error("pgn-two-results", where, game=game.players, tag=game["result"], ending=game.ending)
+    won = [
+        game for game in games if game["result"] in _AS_FORFEIT and not context.vocabulary.means(game["black"], "bye")
+    ]
+    bare = [game for game in won if not game.has_moves]
+    if bare and 2 * sum(game.has_moves for game in games) > len(games):
+        where = sheet.at(bare[0].row).within(event)
+        context.problems.warn("pgn-without-moves", where, names=[game.players for game in bare])
+    if other := [game for game in games if game["variant"].lower() not in ("", "standard", "normal", "chess")]:
+        where = sheet.at(other[0].row).within(event)
+        context.problems.warn("pgn-variant", where, variant=other[0]["variant"], count=len(other))
+
+
+def _is_played(game: _Game) -> bool:
+    result = notations.result(game["result"])
+    return result is not None and result[2] == PLAYED
+
+
+def _drop_boards(games: list[_Game]) -> None:
+    """`3.12` is round 3, board 12; but where a player has 3.1 and 3.2, those are two games of a match."""
+    labels = defaultdict(set)
+    for game in games:
+        for side in ("white", "black"):
+            labels[game[side], game[f"{side}fideid"], game["round"].partition(".")[0]].add(game["round"])
+    twice = sum(len(own) > 1 for own in labels.values())
+    if 4 * twice <= len(labels):
+        for game in games:
+            game.tags["round"] = game["round"].partition(".")[0]
+
+
+def _details(game: _Game, sheet: Sheet, context: Context) -> Details:
+    control = game["timecontrol"]
+    time = re.fullmatch(r"(?:\d+/)?(\d{1,6})(?:\+(\d{1,4}))?(?::.*)?", control)
+    place = re.fullmatch(r"(.*?),? ([A-Z]{3})", game["site"])
+    city = place[1] if place else game["site"]
+    return Details(
+        titles=list(filter(None, [_name(game)[:300]])),
+        type=context.vocabulary.type_within(f"{game['eventtype']} {control}"),
+        time_control=control,
+        in_seconds=bool(time and (int(time[1]) >= _LEAST_IN_SECONDS or int(time[2] or 0) <= 1)),
+        start=written_date(game["eventdate"], context.vocabulary, sheet.at(game.row)),
+        rounds=int(game["eventrounds"]) if re.fullmatch(r"[0-9]{1,3}", game["eventrounds"]) else 0,
+        venue=Venue("" if "://" in city else city, place[2] if place else ""),
+    )

@@ -1,0 +1,1 @@
+"""Makes one event of what came in several tables or files."""

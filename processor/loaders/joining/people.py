@@ -1,0 +1,83 @@
+"""Which player of one view of an event is which of another."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+from processor.model.inputs import Entries, Players
+from processor.model.table import Columns
+from processor.resources import setting
+from processor.text.names import bare_name, name_key, squeezed
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """One person in one view. A pairing sheet has an entry for each colour and round."""
+
+    entries: list[int]
+    name: str
+    id: str
+    seat: int
+    rating: int
+
+
+def entrants(table: Columns, entries: Sequence[int]) -> list[Entrant]:
+    names, ids, seats = table[Entries.name], table[Entries.id], table[Entries.seat]
+    ids_of: dict[str, set[str]] = defaultdict(set)
+    for entry in entries:
+        ids_of[name_key(names[entry])] |= {ids[entry]} - {""}
+    people = defaultdict(list)
+    for entry in entries:
+        key = name_key(names[entry])
+        people[key, seats[entry], ids[entry] if len(ids_of[key]) > 1 else ""].append(entry)
+    return [
+        Entrant(own, names[own[0]], max(ids[own]), int(seat), int(table[Entries.rating][own[0]]))
+        for (_, seat, _), own in people.items()
+    ]
+
+
+def counterparts(ours: list[Entrant], theirs: list[Entrant]) -> dict[Entrant, Entrant]:
+    """For each of theirs that is singled out, which of ours it is."""
+    found: dict[Entrant, Entrant] = {}
+
+    def match_by(key: Callable[[Entrant], Hashable]) -> None:
+        taken, alike = set(found.values()), defaultdict[Hashable, tuple[list[Entrant], ...]](lambda: ([], []))
+        for side, people in enumerate((ours, theirs)):
+            for own in [own for own in people if own not in taken and own not in found and key(own)]:
+                alike[key(own)][side].append(own)
+        for mine, others in alike.values():
+            if len(mine) == len(others) == 1 and _can_be_one(mine[0], others[0]):
+                found[others[0]] = mine[0]
+
+    match_by(lambda own: own.id)
+    match_by(lambda own: name_key(own.name))
+    match_by(lambda own: (name_key(own.name), own.rating))
+    match_by(lambda own: (name_key(own.name), own.rating, own.seat))
+    match_by(lambda own: name_key(bare_name(own.name)))
+    taken = set(found.values())
+    left = [own for own in ours if own not in taken]
+    cut = [(mine, other) for other in theirs if other not in found for mine in left if _is_cut(mine, other)]
+    people = [own for pair in cut for own in pair]
+    return found | {other: mine for mine, other in cut if people.count(mine) == people.count(other) == 1}
+
+
+def _can_be_one(one: Entrant, other: Entrant) -> bool:
+    """A mistyped ID must not join two strangers."""
+    words, other_words = (set(name_key(own.name).split()) for own in (one, other))
+    return not (words and other_words and words.isdisjoint(other_words))
+
+
+def _is_cut(one: Entrant, other: Entrant) -> bool:
+    short, long = sorted((one.name, other.name), key=len)
+    return len(short) >= setting("matching", "cut_length") and squeezed(long).startswith(squeezed(short))
+
+
+def fill_in(table: Columns, entrant: Entrant, source: Columns, other: Entrant) -> None:
+    """Gives the first what only the second has. A name may gain its comma, or the end that was cut off."""
+    if (len(squeezed(other.name)), "," in other.name) > (len(squeezed(entrant.name)), "," in entrant.name):
+        table[Entries.name][entrant.entries] = other.name
+    for column in (*Players.columns, Entries.rating):
+        blank = column.unit.blank
+        value = next((source[column][own] for own in other.entries if source[column][own] != blank), blank)
+        for entry in [entry for entry in entrant.entries if table[column][entry] == blank]:
+            table[column][entry] = value

@@ -1,0 +1,1 @@
+"""Web pages and other printed tables, written out as the rows that an export would have."""

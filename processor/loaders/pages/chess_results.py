@@ -1,0 +1,70 @@
+"""A page of Chess-Results, as its Excel export would have it."""
+
+import re
+
+from processor.loaders.pages.markup import Cell, Line, Markup, PageTable, classes_of
+from processor.loaders.tables.details import label_of
+from processor.text.vocabulary import Vocabulary
+
+PROGRAM = "Chess-Results"
+_DATA = "crs1"
+_COLOURS = {"farbewt": "w", "farbest": "b"}
+# The page's own address. Its links also lead to the event's other sections.
+_OWN_NUMBER = re.compile(r"(?i)(?:<form\b[^<>]{0,300}|saved from url=[^<>]{0,100})(tnr\d+)")
+
+
+def wrote(markup: Markup) -> bool:
+    return "chess-results" in markup.title.lower() or any(_DATA in classes_of(own.node) for own in markup.tables)
+
+
+def name_of(markup: Markup) -> str:
+    headings = (block.words for block in markup.blocks if isinstance(block, Line) and block.tag == "h2")
+    return next(headings, "")
+
+
+def references_of(markup: Markup) -> frozenset[str]:
+    return frozenset(own.lower() for own in _OWN_NUMBER.findall(markup.content)[:1])
+
+
+def rows_of(markup: Markup, vocabulary: Vocabulary) -> list[list[str]]:
+    rows = [[PROGRAM], ["Event", name_of(markup)], *([f"Last update, {own}"] for own in references_of(markup))]
+    for block in markup.blocks:
+        if isinstance(block, Line):
+            if block.is_heading and vocabulary.round_line(block.words):
+                rows.append([block.words])
+        elif _DATA in classes_of(block.node):
+            rows += _with_colours(block)
+        else:
+            rows += [row for row in block.rows() if len(row) == 2 and _is_detail(row[0], vocabulary)]
+    return rows
+
+
+def _is_detail(label: str, vocabulary: Vocabulary) -> bool:
+    """The site's menus have two cells too, and so has a player's card."""
+    return label_of(label, vocabulary) in {
+        "time_control",
+        "date",
+        "event_id",
+        "city",
+        "federation",
+        "chief_arbiter",
+        "rounds",
+    }
+
+
+def _colour(cells: list[Cell]) -> str:
+    """Of the left-hand player. An empty box beside each name shows it."""
+    boxes = (box for cell in cells if cell for box in cell.css("div"))
+    shown = [_COLOURS[name] for box in boxes for name in classes_of(box) if name in _COLOURS]
+    return shown[0] if len(set(shown)) == 2 else ""
+
+
+def _with_colours(table: PageTable) -> list[list[str]]:
+    rows, colours = table.rows(), list(map(_colour, table.cells))
+    if not any(colours) or len(rows) != len(colours):
+        return rows
+    width = max(map(len, rows))
+    for row, cells, colour in zip(rows, table.cells, colours, strict=True):
+        is_header = any(cell and cell.tag == "th" for cell in cells) and sum(map(bool, row)) > 1
+        row += [*[""] * (width - len(row)), "Colour" if is_header else colour]
+    return rows

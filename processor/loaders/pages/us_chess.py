@@ -1,0 +1,45 @@
+"""US Chess's text crosstable: cells between bars, and two lines or more for each player."""
+
+import re
+
+_HEADER = re.compile(r"(?i)\s*Pair\s*\|\s*Player Name\s*\|")
+_PLAYER = re.compile(r"\s*\d+\s*\|")
+_RATED = re.compile(r"(\d*)\s*/\s*\w+:\s*(\d*)")
+_FIRST_ROUND = 3
+
+
+def is_one(text: str) -> bool:
+    return bool(_HEADER.search(text))
+
+
+def rows_of(text: str) -> list[list[str]]:
+    """A row for each line, so that rows and lines have the same numbers."""
+    lines = re.split(r"\r\n?|\n", text)
+    rows: list[list[str]] = []
+    for at, line in enumerate(lines):
+        cells = _cells(line)
+        if _HEADER.match(line):
+            rounds = map(str, range(1, len(cells) - _FIRST_ROUND + 1))
+            rows.append(["No.", "Name", "Total", *(f"Round {number}" for number in rounds), "USCF ID", "RtgN"])
+        elif _PLAYER.match(line):
+            below = next((own for own in lines[at + 1 : at + 3] if own.strip()), "")
+            rows.append(_player(cells, [] if _PLAYER.match(below) else _cells(below)))
+        elif "|" in line or not line.strip(" \t-="):
+            rows.append([])
+        else:
+            rows.append([line.strip()])
+    return rows
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.strip().removesuffix("|").split("|")]
+
+
+def _player(above: list[str], below: list[str]) -> list[str]:
+    below = below + [""] * len(above)
+    rounds = [
+        f"{cell} ({colour})" if re.search(r"\d", cell) and colour.upper() in ("W", "B") else cell
+        for cell, colour in zip(above[_FIRST_ROUND:], below[_FIRST_ROUND:], strict=False)
+    ]
+    rated = _RATED.search(below[1])
+    return [*above[:_FIRST_ROUND], *rounds, *(rated.groups() if rated else ("", ""))]

@@ -1,0 +1,51 @@
+"""Which column of an event's table holds its players' ratings."""
+
+import re
+from datetime import date
+
+from processor.loaders.context import Context
+from processor.loaders.tables.section import Section
+from processor.model.codes import STANDARD, TYPES
+from processor.resources import setting
+
+_RATING = re.compile(r"(\d{3,4})(?: ?[A-Z*])?")
+_NO_RATING = re.compile(r"[0-]*")
+
+
+def take_columns_of_type(section: Section) -> None:
+    """Papi heads the ratings of a rapid event `Rapide`."""
+    kinds = [kind for kind in TYPES if kind in section.fields]
+    if len(kinds) > 1 and section.details.type in kinds:
+        kinds = [section.details.type]
+    if len(kinds) != 1 or section.find("rating", "fide_rating") is not None:
+        return
+    if _look_like_ratings(section.sample(section.fields.index(kinds[0])), is_said=True):
+        section.fields = ["rating" if name == kinds[0] else name for name in section.fields]
+        # Any event may be seeded by standard ratings.
+        section.details.ratings_type = "" if kinds[0] == STANDARD else kinds[0]
+
+
+def name_unused_ratings(section: Section, context: Context, *, beside_one: bool) -> None:
+    """`beside_one` says that another column was understood, so that this is only for the record."""
+    tell = context.problems.note if beside_one else context.problems.warn
+    for column, name in enumerate(section.fields):
+        header = section.sheet.text(section.header, column)
+        is_national = name.endswith("national_rating")
+        if (name not in ("", *TYPES) and not is_national) or (is_national and beside_one):
+            continue
+        is_other_figure = context.vocabulary.means(re.sub(r"\d", "", header), "other_figures")
+        if not is_other_figure and _look_like_ratings(section.sample(column), is_national):
+            code = "rating-column-national" if is_national else "rating-column-unknown"
+            where = section.sheet.at(section.header, column)
+            # A pairing sheet has it twice in every round.
+            if not any((own.where.file, own.details) == (where.file, {"header": header}) for own in context.problems):
+                tell(code, where, header=header)
+
+
+def _look_like_ratings(cells: list[str], is_said: bool) -> bool:
+    filled = [cell for cell in cells if not _NO_RATING.fullmatch(cell)]
+    numbers = [int(found[1]) for cell in filled if (found := _RATING.fullmatch(cell))]
+    least, most = (setting("plausible", name) for name in ("usual_rating", "highest_rating"))
+    likely = [number for number in numbers if is_said or least <= number <= most]
+    years = range(setting("plausible", "earliest_birth_year"), date.today().year + 1)
+    return 2 * len(likely) > len(filled) and (is_said or not all(number in years for number in numbers))
