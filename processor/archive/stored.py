@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import date
 from itertools import product
 from pathlib import Path
@@ -35,10 +35,11 @@ from processor.model.places import Where
 from processor.model.problems import Refusal, refusal
 from processor.model.report.fields import WHOLE_KINDS, Kind, Shown, ShownTable
 from processor.model.report.month import RuleNumbers
-from processor.model.report.tables import ListTable, ProblemsTable
+from processor.model.report.tables import ChangesTable, ListTable, ProblemsTable
 from processor.resources import languages
 from processor.text.csv_text import unguarded
 from processor.text.digest import digest
+from processor.text.k_reasons import conditions_code
 from processor.text.language import Language, everywhere, texts
 
 _ShownTable = TypeVar("_ShownTable", bound=ShownTable)
@@ -188,6 +189,8 @@ class Stored:
         columns = table.given()
         for column in [column for column in table.shown() if column.words and self.book]:
             known = self._codes(column.words)
+            if column.words == ChangesTable.k_reason.words:
+                known |= {own: code for own in set(table[column]) - known.keys() if (code := conditions_code(own))}
             if not set(table[column]) <= known.keys():
                 raise self.damaged(table.file_stem)
             columns[column] = mapped(table[column], known.__getitem__)
@@ -197,7 +200,8 @@ class Stored:
         found = {"": ""}
         for code, numbers in product(languages(), filter(None, map(self.rule_numbers, TYPES))):
             for key in [key for key in texts(code) if key.startswith((f"{section}.", f"former_{section}."))]:
-                found[Language(code)(key, **numbers)] = key.partition(".")[2]
+                with suppress(KeyError):  # the reasons of a ladder, under rules that have none
+                    found[Language(code)(key, **numbers)] = key.partition(".")[2]
         return found
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from processor.cli.terminal import grid, table_lines
 from processor.jobs.one_player import Calculation
+from processor.model.codes import KReason
 from processor.model.options import LonePlayer
 from processor.model.phrase import type_phrase
 from processor.model.report.fields import Kind, Shown, ShownTable
@@ -103,7 +104,8 @@ def _first_rating_json(statement: Statement) -> dict[str, Any]:
     if len(statement.change):
         change = _record(statement.change)
         rating = change[ChangesTable.new_rating.name]
-        return change | {"rating": rating, "reason": "from-standard" if rating else "under-floor"}
+        reason = "from-standard" if change[ChangesTable.k_reason.name] == KReason.STANDARD.code else "from-start"
+        return change | {"rating": rating, "reason": reason if rating else "under-floor"}
     if len(statement.first_rating):
         return _record(statement.first_rating) | {"reason": "published"}
     if not len(pending := statement.pending):

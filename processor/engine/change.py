@@ -6,9 +6,9 @@ import numpy as np
 
 from processor.engine.lists import GameRules
 from processor.model.arrays import Array, largest, total
-from processor.model.codes import POINT, WIN, Note, RatingSource, Status
+from processor.model.codes import POINT, WIN, Note, Status
 from processor.model.ratings import AssessedSides, RatedSides, Sums
-from processor.rules.editions import K
+from processor.rules.k_table import K
 
 _EVEN = POINT // 2
 
@@ -46,7 +46,9 @@ def rate_games(sides: AssessedSides, by_game: GameRules, rules: K, decided_k: Ar
     # 8.3.3: K × n is limited over the whole period.
     games = np.bincount(sides.player[counted], minlength=len(decided_k))[sides.player]
     listed_k = np.where(decided_k[sides.player] > 0, decided_k[sides.player], sides.listed_k)
-    k = np.minimum(listed_k, rules.period_limit // np.maximum(games, 1)).astype(np.int32)
+    k = listed_k.astype(np.int32)
+    if rules.period_limit:
+        k = np.minimum(k, rules.period_limit // np.maximum(games, 1)).astype(np.int32)
     change = k * (sides.score.astype(np.int32) * (POINT // WIN) - expected)  # 8.3.2
 
     return replace(
@@ -87,7 +89,7 @@ def sum_changes(sides: RatedSides, previous: Array) -> Sums:
         listed_k=shown_k[who],
         k_list=sides.used_list[shown],
         several_k=total(player, k != shown_k[player], size)[who] > 0,
-        from_standard=sides.source[shown] == RatingSource.STANDARD,
+        source=sides.source[shown],
         change_exact=exact,
         change=round_change(exact),
     )

@@ -4,15 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from processor.engine.k import k_from_standard
+from processor.engine.k import ages, new_career
 from processor.engine.lists import GameRules, TypeRules, months_in_force
 from processor.model.arrays import NOBODY, Array, mapped
 from processor.model.codes import NOT_GIVEN, PLAYED, TYPES, Note, RatingSource, Status
-from processor.model.months import known_month
+from processor.model.months import known_month, year_of
 from processor.model.ratings import AssessedSides, Placed, Published, PublishedLists, Sides
 
 
-def assess(sides: Sides, lists: PublishedLists, rules: TypeRules, by_game: GameRules) -> AssessedSides:
+def or_start(ratings: Array, rules: TypeRules) -> Array:
+    """Where the rules have a starting rating, nobody is unrated."""
+    start = rules.current.first_rating.start
+    return np.where(ratings > 0, ratings, np.int32(start)) if start else ratings
+
+
+def assess(
+    sides: Sides, lists: PublishedLists, birth_year: Array, rules: TypeRules, by_game: GameRules
+) -> AssessedSides:
     kind, k_rules, borrow = rules.type, rules.current.k, rules.current.standard_start.applies
     months = months_in_force(sides, rules, by_game)
     last = np.full(len(sides), int(rules.period.previous))
@@ -22,15 +30,19 @@ def assess(sides: Sides, lists: PublishedLists, rules: TypeRules, by_game: GameR
     in_force, borrowed = np.where(printed, sides.printed, in_force), borrowed & ~printed
     opposing, _ = lists.ratings(kind, months, sides.opponent, borrow)
     opposing = np.where(sides.opponent_printed != NOT_GIVEN, sides.opponent_printed, opposing)
-    opposing = np.where(sides.opponent != NOBODY, opposing, 0)
+    opposing = np.where(sides.opponent != NOBODY, or_start(opposing, rules), 0)
     previous, borrowed_before = lists.ratings(kind, last, sides.player, borrow)
+    starts = (in_force == 0) & (rules.current.first_rating.start > 0)
+    in_force, previous = or_start(in_force, rules), or_start(previous, rules)
 
     # 8.2.4: a player rated since the event began is rated in their own games, and unrated in their opponents'.
     newly_rated = (in_force == 0) & (previous > 0)
     rating = np.where(newly_rated, previous, in_force)
     borrowed = np.where(newly_rated, borrowed_before, borrowed)
     k = lists.look_up(kind, np.where(newly_rated, last, months), sides.player, Published.k)
-    k = np.where(borrowed | ((k == 0) & (rating > 0)), k_from_standard(rating, k_rules), k)
+    new = np.flatnonzero(borrowed | starts | ((k == 0) & (rating > 0)))
+    age = ages(birth_year[sides.player[new]], year_of(months[new]))
+    k[new] = k_rules.of(new_career(rating[new], age, k_rules))
 
     rated, opponent_rated = previous > 0, opposing > 0
     unrated_match = sides.match & ((in_force == 0) | ~opponent_rated)  # 6.1
@@ -55,6 +67,7 @@ def assess(sides: Sides, lists: PublishedLists, rules: TypeRules, by_game: GameR
     )
     source = _first_fit(
         (rating == 0, RatingSource.NONE),
+        (starts, RatingSource.START),
         (borrowed, RatingSource.STANDARD),
         (newly_rated, RatingSource.PREVIOUS),
         (printed, RatingSource.PRINTED),

@@ -9,6 +9,7 @@ from processor.model.arrays import Array, marked, smallest, total
 from processor.model.codes import DRAW, POINT, WIN, Status
 from processor.model.inputs import PendingGames
 from processor.model.ratings import FirstRatings, RatedSides
+from processor.rules.editions import FirstRating, Method
 
 
 def half_up(numerator: Array, denominator: Array) -> Array:
@@ -38,6 +39,16 @@ def disregard_first_zero(sides: RatedSides, earlier: PendingGames, size: int) ->
     return replace(sides, status=status)
 
 
+def _gained(p: Array, surplus: Array, n: Array, first: FirstRating) -> Array:
+    """n times what the score adds to Ra, so that it is whole. `surplus` is in half points over 50%."""
+    by_table: Array = dp_of(p, first.dp) * n  # 8.2.3
+    if first.method is Method.LINEAR:
+        return first.per_game * surplus
+    if first.method is Method.HALF_POINTS:
+        return np.where(surplus > 0, first.per_half_point * surplus * n, by_table)
+    return by_table
+
+
 def first_ratings(pending: PendingGames, rules: TypeRules) -> FirstRatings:
     first, floor = rules.current.first_rating, rules.current.floor.rating
     who, of_game = np.unique(pending.player, return_inverse=True)
@@ -52,8 +63,8 @@ def first_ratings(pending: PendingGames, rules: TypeRules) -> FirstRatings:
     n = np.maximum(games + first.draws, 1)
     ratings = opponents + first.draws * first.draw_rating
     p = half_up((score + first.draws * DRAW) * POINT, n * WIN)
-    dp = dp_of(p, first.dp)  # 8.2.3
-    performance = half_up(ratings + dp * n, n)
+    gained = _gained(p, score - games * DRAW, n, first)
+    performance = half_up(ratings + gained, n)
     rating = np.minimum(performance, first.maximum)
     return FirstRatings(
         player=who,
@@ -62,7 +73,7 @@ def first_ratings(pending: PendingGames, rules: TypeRules) -> FirstRatings:
         opponents_sum=opponents,
         average=half_up(ratings * POINT, n),
         p=p,
-        dp=dp,
+        dp=half_up(gained, n),
         performance=performance,
         rating=rating,
         games_needed=np.maximum(first.games - games, 0),

@@ -1,12 +1,14 @@
 """The development coefficient (8.3.3)."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from processor.model.arrays import Array
-from processor.model.codes import Guess, KReason
+from processor.model.codes import Guess
 from processor.model.ratings import Changes, Standing
 from processor.model.table import Column
-from processor.rules.editions import K
+from processor.rules.k_table import NO_AGE, Career, K
 
 
 def has(guesses: Array, guess: Guess) -> Array:
@@ -14,53 +16,42 @@ def has(guesses: Array, guess: Guess) -> Array:
     return found
 
 
-def is_junior(birth_year: Array, year: int, rules: K) -> Array:
-    return (birth_year > 0) & (year - birth_year <= rules.junior_age)
+def ages(birth_year: Array, year: int | Array) -> Array:
+    return np.where(birth_year > 0, year - birth_year, NO_AGE)
 
 
 def peak_taken(peak: Array, guesses: Array, rules: K) -> Array:
     """The known peak, or the one that a supplied K implied."""
-    implied = np.where(has(guesses, Guess.PEAK_TOP), rules.top_rating, 0)
-    implied = np.maximum(implied, np.where(has(guesses, Guess.PEAK_JUNIOR), rules.junior_rating, 0))
-    taken: Array = np.maximum(peak, implied)
-    return taken
+    if rules.top:
+        peak = np.maximum(peak, np.where(has(guesses, Guess.PEAK_TOP), rules.top.peak_from, 0))
+    if rules.junior:
+        peak = np.maximum(peak, np.where(has(guesses, Guess.PEAK_JUNIOR), rules.junior.peak_under, 0))
+    return peak
 
 
-def ladder(peak: Array, total_games: Array, birth_year: Array, year: int, rules: K) -> tuple[Array, Array]:
-    """K and its reason: the first line that fits."""
-    lines = [
-        peak >= rules.top_rating,
-        is_junior(birth_year, year, rules) & (peak < rules.junior_rating),
-        total_games < rules.novice_games,
-    ]
-    reason = np.select(lines, [KReason.TOP, KReason.JUNIOR, KReason.NOVICE], KReason.ORDINARY).astype(np.int8)
-    return np.array([rules.top, rules.junior, rules.novice, rules.ordinary], np.int16)[reason], reason
+def career_of(rating: Array, standing: Standing, birth_year: Array, year: int, rules: K) -> Career:
+    peak = peak_taken(standing.peak, standing.guesses, rules)
+    return Career(rating, peak, standing.total_games, ages(birth_year, year))
 
 
-def k_of(standing: Standing, birth_year: Array, year: int, rules: K) -> tuple[Array, Array]:
-    return ladder(peak_taken(standing.peak, standing.guesses, rules), standing.total_games, birth_year, year, rules)
+def new_career(rating: Array, age: Array, rules: K) -> Career:
+    """Of a player who comes to the list with a standard rating, or with the starting one."""
+    return Career(rating, rating, np.zeros_like(rating), np.full_like(age, NO_AGE) if rules.starts_as_adult else age)
 
 
-def k_from_standard(rating: Array, rules: K) -> Array:
-    """A player who starts from their standard rating is new to the list."""
-    return np.where(rating >= rules.top_rating, rules.top, rules.novice)
-
-
-def deciding_guesses(standing: Standing, birth_year: Array, year: int, rules: K) -> dict[Column, Array]:
+def deciding_guesses(career: Career, standing: Standing, rules: K) -> dict[Column, Array]:
     """For each guess: whose K could be another if the fact were known."""
-    peak, total_games, guesses = standing.peak, standing.total_games, standing.guesses
-    taken = peak_taken(peak, guesses, rules)
-    k, _ = ladder(taken, total_games, birth_year, year, rules)
+    k, games, guesses = rules.of(career), career.games, standing.guesses
 
-    def differs(peak: Array = taken, games: Array = total_games, born: Array = birth_year) -> Array:
-        other: Array = ladder(peak, games, born, year, rules)[0] != k
-        return other
+    def differs(other: Career) -> Array:
+        found: Array = rules.of(other) != k
+        return found
 
-    more = np.where(has(guesses, Guess.GAMES_AT_LEAST), total_games + rules.novice_games, total_games)
-    fewer = np.where(has(guesses, Guess.GAMES_ASSUMED), total_games - rules.novice_games, total_games)
-    young = np.where(has(guesses, Guess.AGE) & (birth_year == 0), year, birth_year)
+    more = np.where(has(guesses, Guess.GAMES_AT_LEAST), games + rules.assumed_games, games)
+    fewer = np.where(has(guesses, Guess.GAMES_ASSUMED), games - rules.assumed_games, games)
+    young = np.where(has(guesses, Guess.AGE) & (career.age == NO_AGE), 0, career.age)
     return {
-        Changes.guessed_total_games: differs(games=more) | differs(games=fewer),
-        Changes.guessed_peak: differs(peak=peak),
-        Changes.guessed_birth_year: differs(born=young),
+        Changes.guessed_total_games: differs(replace(career, games=more)) | differs(replace(career, games=fewer)),
+        Changes.guessed_peak: differs(replace(career, peak=standing.peak)),
+        Changes.guessed_birth_year: differs(replace(career, age=young)),
     }

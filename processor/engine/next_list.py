@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from processor.engine.k import deciding_guesses, k_of
+from processor.engine.k import ages, career_of, deciding_guesses, new_career
 from processor.engine.lists import TypeRules
-from processor.model.arrays import Array
-from processor.model.codes import PEAK_GUESSED, Guess, KReason
-from processor.model.months import Month
+from processor.model.arrays import Array, objects
+from processor.model.codes import PEAK_GUESSED, Guess, KReason, RatingSource
+from processor.model.months import Month, year_of
 from processor.model.ratings import Changes, FirstRatings, Published, Standing, Sums
+from processor.rules.editions import Below
+from processor.rules.k_table import Career, K
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ def next_list(before: Before, sums: Sums, firsts: FirstRatings, rules: TypeRules
     edition, period, standing = rules.current, rules.period, before.standing
     rating, games = before.rating.astype(np.int32), np.zeros(len(standing), np.int32)
     rating[sums.player], games[sums.player] = sums.old_rating + sums.change, sums.games  # 7.1
+    if edition.floor.below is Below.HOLD:
+        np.maximum(rating, edition.floor.rating, out=rating, where=(before.rating > 0) | (games > 0))
     rating[firsts.player], games[firsts.player] = firsts.rating, firsts.games
     played = games > 0
 
@@ -58,30 +62,48 @@ def next_list(before: Before, sums: Sums, firsts: FirstRatings, rules: TypeRules
         inactive=rated & inactive,
         guesses=guesses,
     )
-    k, _ = k_of(after, before.birth_year, period.year, edition.k)
+    k = edition.k.of(career_of(rating, after, before.birth_year, period.year, edition.k))
     return After(Published(rating=rating, k=np.where(rated, k, 0)), after)
 
 
-def explain_k(sums: Sums, before: Before, after: After, rules: TypeRules) -> Changes:
+def explain_k(sums: Sums, before: Before, after: After, lists: dict[Month, Published], rules: TypeRules) -> Changes:
     """Adds the new rating and K, the reason for each K, and the guesses that decided either."""
-    who, period = sums.player, rules.period
+    who, period, current = sums.player, rules.period, rules.current.k
     born, old, new = before.birth_year[who], before.standing.rows(who), after.standing.rows(who)
-    reason = np.full(len(who), KReason.LISTED, np.int8)
-    for month in map(Month, np.unique(sums.k_list)):
-        k, line = k_of(old, born, month.year, rules.of_list(month).k)
-        np.copyto(reason, line, where=(sums.k_list == month) & (k == sums.listed_k))
-    reason[sums.from_standard] = KReason.STANDARD
-    reason[sums.several_k] = KReason.SEVERAL
-    reason[before.decided_k[who] > 0] = KReason.DECISION
 
-    new_rating, by_ladder = after.published.rating[who], reason < KReason.LISTED
-    then = deciding_guesses(old, born, period.previous.year, rules.of_list(period.previous).k)
-    now = deciding_guesses(new, born, period.year, rules.current.k)
-    guessed = {column: (then[column] & by_ladder) | (now[column] & (new_rating > 0)) for column in now}
+    def reasons(career: Career, table: K) -> Array:
+        # A report has the numbers of its own month's ladder only.
+        found: Array = objects(table.reasons(by_name=table.ladder == current.ladder))[table.step_of(career)]
+        return found
+
+    reason, by_table = objects([KReason.LISTED.code])[np.zeros(len(who), int)], np.zeros(len(who), bool)
+    for month in map(Month, np.unique(sums.k_list)):
+        table, rating = rules.of_list(month).k, lists[month].rating[who]
+        # A player who has been rated since the event began has the previous list's K.
+        career = career_of(np.where(rating > 0, rating, sums.old_rating), old, born, month.year, table)
+        fits = (sums.k_list == month) & (table.of(career) == sums.listed_k)
+        np.copyto(reason, reasons(career, table), where=fits)
+        by_table |= fits
+    starts = np.flatnonzero(sums.source == RatingSource.START)
+    starting = np.full(len(starts), rules.current.first_rating.start)
+    reason[starts] = reasons(new_career(starting, ages(born[starts], year_of(sums.k_list[starts])), current), current)
+    by_table[starts] = False
+    for other, rows in (
+        (KReason.STANDARD, sums.source == RatingSource.STANDARD),
+        (KReason.SEVERAL, sums.several_k),
+        (KReason.DECISION, before.decided_k[who] > 0),
+    ):
+        reason[rows], by_table[rows] = other.code, False
+
+    new_rating, last = after.published.rating[who], rules.of_list(period.previous).k
+    then = deciding_guesses(career_of(sums.old_rating, old, born, period.previous.year, last), old, last)
+    career = career_of(new_rating, new, born, period.year, current)
+    now = deciding_guesses(career, new, current)
+    guessed = {column: (then[column] & by_table) | (now[column] & (new_rating > 0)) for column in now}
     return replace(
         Changes.of_columns(sums.given() | guessed, len(who)),
         new_rating=new_rating,
         new_k=after.published.k[who],
         k_reason=reason,
-        new_k_reason=k_of(new, born, period.year, rules.current.k)[1],
+        new_k_reason=reasons(career, current),
     )

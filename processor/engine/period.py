@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 
 from processor.engine.change import rate_games, sum_changes
-from processor.engine.eligibility import assess, name_sources
+from processor.engine.eligibility import assess, name_sources, or_start
 from processor.engine.first import disregard_first_zero, first_ratings, unexpired
 from processor.engine.k import peak_taken
 from processor.engine.lists import TypeRules
@@ -48,12 +48,12 @@ def _rate_type(
     before = Before(np.where(borrowed, 0, previous), standing, opening.birth_year, decided_k)
 
     by_game = rules.of_games(sides)
-    assessed = name_sources(assess(sides, lists, rules, by_game), opening.placed, size)
+    assessed = name_sources(assess(sides, lists, opening.birth_year, rules, by_game), opening.placed, size)
     rated_sides = rate_games(assessed, by_game, rules.current.k, decided_k)
-    sums = sum_changes(rated_sides, previous)
+    sums = sum_changes(rated_sides, or_start(previous, rules))
 
     unspent = unexpired(_of_type(opening.pending, kind), rules)
-    has_rating = ((before.rating > 0) | marked(sums.player, size))[unspent.player]
+    has_rating = (or_start(before.rating[unspent.player], rules) > 0) | marked(sums.player, size)[unspent.player]
     earlier = unspent.rows(~has_rating)
     final_sides = disregard_first_zero(rated_sides, earlier, size)
     added = np.flatnonzero(np.isin(final_sides.status, [Status.PENDING, Status.DISREGARDED]))
@@ -66,7 +66,7 @@ def _rate_type(
         standing=after.standing,
         peak_taken=peak_taken(after.standing.peak, after.standing.guesses, rules.current.k),
         sides=final_sides,
-        changes=explain_k(sums, before, after, rules),
+        changes=explain_k(sums, before, after, lists.by_type[kind], rules),
         first_ratings=firsts,
         pending=pending,
         pending_sides=added,

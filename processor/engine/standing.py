@@ -1,15 +1,18 @@
 """From what the supplied lists say to everything the rules need to know, with each guess marked as one."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from processor.engine.k import has, is_junior, ladder, peak_taken
+from processor.engine.k import ages, has, peak_taken
 from processor.engine.lists import TypeRules
 from processor.model.arrays import Array
-from processor.model.codes import GAMES_GUESSED, NOT_GIVEN, PEAK_GUESSED, PEAK_IMPLIED, Guess
+from processor.model.codes import GAMES_GUESSED, NOT_GIVEN, PEAK_GUESSED, PEAK_IMPLIED, Condition, Guess
 from processor.model.inputs import Listed
 from processor.model.months import Month
 from processor.model.ratings import Published, Standing
-from processor.rules.editions import Edition, K
+from processor.rules.editions import Edition
+from processor.rules.k_table import NO_AGE, Career, K
 
 _NO_GUESS = Guess(0)
 _NOTHING_KNOWN = Guess.GAMES_ASSUMED | Guess.PEAK_UNKNOWN | Guess.AGE | Guess.LAST_GAME
@@ -33,7 +36,7 @@ def complete(
             peak_now = peak_taken(standing.peak[missing], standing.guesses[missing], k_rules)
             peak = _peak_by(supplied, month, missing, peak_now)
             games = np.where(listed.total_games != NOT_GIVEN, listed.total_games, standing.total_games)[missing]
-            k[missing] = ladder(peak, games, birth_year[missing], month.year, k_rules)[0]
+            k[missing] = k_rules.of(Career(listed.rating[missing], peak, games, ages(birth_year[missing], month.year)))
         published[month] = Published(rating=listed.rating, k=k)
     return published, standing
 
@@ -76,7 +79,7 @@ class _Facts:
         self._mark(self.rated & ~has(self.guesses, GAMES_GUESSED), add=Guess.GAMES_AT_LEAST)
         new = rated & ~self.rated
         self._mark(new, add=_NOTHING_KNOWN, drop=GAMES_GUESSED)
-        self.total_games[new] = rules.k.novice_games
+        self.total_games[new] = rules.k.assumed_games
         self.last_game[rated & has(self.guesses, Guess.LAST_GAME)] = month
 
         total_given = listed.total_games != NOT_GIVEN
@@ -87,31 +90,46 @@ class _Facts:
         np.maximum(self.peak, np.maximum(listed.peak, listed.rating), out=self.peak)
 
         others_k = np.where(rated & (listed.own_k <= 0), listed.k, 0)
-        self._infer(others_k, is_junior(birth_year, month.year, rules.k), rules.k)
+        self._infer(others_k, ages(birth_year, month.year), rules.k)
         self._activity(listed, month, rules.activity.periods)
 
         self.total_games[~rated], self.last_game[~rated], self.inactive[~rated] = 0, 0, False
         self._mark(~rated, drop=GAMES_GUESSED | Guess.AGE | Guess.LAST_GAME)
         self.rated = rated
 
-    def _infer(self, k: Array, junior: Array, rules: K) -> None:
+    def _infer(self, k: Array, age: Array, rules: K) -> None:
         """What a K that someone else published says about the facts that nobody gave."""
+        if not k.any():
+            return
+        # The K of an adult who is neither a novice nor at the top.
+        plain = {step.k for step in rules.steps if not (step.age_to or step.games_under or step.peak_from)}
+        is_plain = np.isin(k, list(plain))
         open_peak = (k > 0) & has(self.guesses, Guess.PEAK_UNKNOWN)
         self._mark(open_peak, drop=PEAK_IMPLIED)
-        if rules.top not in (rules.ordinary, rules.novice, rules.junior):
-            self._mark(open_peak & (k == rules.top), add=Guess.PEAK_TOP)
-        if rules.ordinary != rules.junior:
-            self._mark(open_peak & (k == rules.ordinary) & junior, add=Guess.PEAK_JUNIOR)
-        self._mark(k == rules.ordinary, drop=Guess.AGE)
+        if rules.top:
+            self._mark(open_peak & (k == rules.top.k), add=Guess.PEAK_TOP)
+        if rules.junior and rules.junior.k not in plain:
+            self._mark(open_peak & is_plain & (age <= rules.junior.age_to), add=Guess.PEAK_JUNIOR)
+        self._mark(is_plain, drop=Guess.AGE)
+        if any(step.games_under for step in rules.steps):
+            self._infer_games(k, age, is_plain, rules)
 
-        games = self.total_games
+    def _infer_games(self, k: Array, age: Array, is_plain: Array, rules: K) -> None:
+        games, enough = self.total_games, rules.assumed_games
         open_games = (k > 0) & has(self.guesses, GAMES_GUESSED)
-        beginner = (k == rules.novice) | (junior & (k == rules.junior))
-        games[open_games & beginner & has(self.guesses, Guess.GAMES_ASSUMED)] -= rules.novice_games
-        unproven = open_games & ~beginner & (k != rules.ordinary) & (games < rules.novice_games)
-        np.maximum(games, rules.novice_games, out=games, where=open_games & ~beginner)
+        beginner = np.zeros(len(k), bool)
+        for step in [step for step in rules.steps if step.games_under or step.age_to]:
+            beginner |= (k == step.k) & (age <= (step.age_to or NO_AGE))
+        games[open_games & beginner & has(self.guesses, Guess.GAMES_ASSUMED)] -= enough
+        unproven = open_games & ~beginner & ~is_plain & (games < enough)
+        np.maximum(games, enough, out=games, where=open_games & ~beginner)
         np.maximum(games, 0, out=games)
-        self._mark(open_games & (beginner | (k == rules.ordinary)), add=Guess.GAMES_AT_LEAST, drop=GAMES_GUESSED)
+        # Where K falls in stages, a later stage's K proves the games of the earlier ones.
+        stages = [step for step in rules.steps if list(step.conditions) == [Condition.GAMES_UNDER]]
+        for earlier, later in pairwise(stages):
+            if [step.k for step in rules.steps].count(later.k) == 1:
+                np.maximum(games, earlier.games_under, out=games, where=open_games & (k == later.k))
+        self._mark(open_games & (beginner | is_plain), add=Guess.GAMES_AT_LEAST, drop=GAMES_GUESSED)
         self._mark(unproven, add=Guess.GAMES_ASSUMED, drop=GAMES_GUESSED)
 
     def _activity(self, listed: Listed, month: Month, periods: int) -> None:

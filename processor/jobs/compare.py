@@ -9,6 +9,7 @@ import numpy as np
 from processor.jobs.outputs import protect_report
 from processor.jobs.reading import read_list_file, reading_context
 from processor.loaders.containers.discovery import source_of
+from processor.loaders.containers.document import Document
 from processor.loaders.context import noting_faults
 from processor.model.arrays import Array, distinct, in_order
 from processor.model.codes import NOT_GIVEN, TYPES
@@ -47,7 +48,7 @@ def _read(path: Path, options: Options, problems: Problems) -> _Compared:
     source = source_of(path, context)
     lists: list[SuppliedList] = []
     with noting_faults(source, context):
-        lists, _ = read_list_file(source, None, context)
+        lists, _ = read_list_file(Document(source, context), None, context)
     problems.stop_on_errors()
     period, report = stated_period(lists, Options()) or Month.coming(), lists[0].carried
     month = MonthContext(period, options, load_rules(options.rules_file), Decisions([], [], None, problems), problems)

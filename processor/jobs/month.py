@@ -15,7 +15,7 @@ from processor.model.report.month import MonthReport
 from processor.model.resolved import RatedMonth
 from processor.report.month import make_report
 from processor.rules.editions import Rules
-from processor.rules.files import carried_rules, load_rules
+from processor.rules.files import fide_rules, load_rules, rules_in
 from processor.text.vocabulary import Vocabulary
 
 
@@ -28,8 +28,7 @@ class Checked:
 
 def check_month(options: Options, rules: Rules | None = None) -> Checked:
     """The rules are those given here, or in the options, or else those of last month's report."""
-    load_rules(options.rules_file)  # a fault in them is told before the files are read
-    return check_inputs(options, read_inputs(options, reading_context(options)), rules)
+    return check_inputs(options, read_inputs(options, reading_context(options), rules), rules)
 
 
 def check_inputs(options: Options, inputs: Inputs, rules: Rules | None = None) -> Checked:
@@ -45,7 +44,7 @@ def check_inputs(options: Options, inputs: Inputs, rules: Rules | None = None) -
 def _rules_carried(inputs: Inputs) -> Rules:
     report = inputs.report
     if not report:
-        return load_rules()
+        return fide_rules()
     file = next(own.file for own in inputs.lists if own.carried is report)
     return _rules_of(report.rules_text, report.rules_checksum, file)
 
@@ -58,7 +57,7 @@ def stored_rules(stored: Stored) -> Rules:
 def _rules_of(text: str, checksum: str, file: str) -> Rules:
     if checksum and not text:
         raise refusal("rules-needed", Where(file))
-    return carried_rules(text) if text else load_rules()
+    return rules_in(text) if text else fide_rules()
 
 
 def rate_month(options: Options, rules: Rules | None = None) -> MonthReport:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
-from processor.archive.carry_in import read_report
+from processor.archive.carry_in import read_report, rules_text
 from processor.archive.decisions import read_decisions
 from processor.archive.stored import Stored, is_report, is_report_folder
 from processor.loaders.collector import Collector
@@ -24,7 +24,9 @@ from processor.model.inputs import InputFile, Inputs, Role, SuppliedList, Writte
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
-from processor.model.problems import Problem, Refusal, Severity, refusal
+from processor.model.problems import Problem, Problems, Refusal, Severity, refusal
+from processor.rules.editions import PrintedRating, Rules
+from processor.rules.files import fide_rules, load_rules, rules_in
 from processor.text.names import words_of
 from processor.text.vocabulary import Vocabulary
 
@@ -33,9 +35,9 @@ def reading_context(options: Options) -> Context:
     return Context(Vocabulary(options.vocabulary), encoding=options.encoding, language=options.lang)
 
 
-def read_list_file(source: Source, month: Month | None, context: Context) -> tuple[list[SuppliedList], InputFile]:
+def read_list_file(document: Document, month: Month | None, context: Context) -> tuple[list[SuppliedList], InputFile]:
     """A rating list of any layout, or a report of ours."""
-    document = Document(source, context)
+    source = document.source
     if not is_report(document):
         return read_lists(recognise(document, context), month, context), source.as_input(Role.LIST)
     stored = Stored(document, context)
@@ -63,8 +65,12 @@ def read_decisions_file(source: Source, context: Context) -> list[Decision]:
     return read_decisions(contents, context)
 
 
-def read_inputs(options: Options, context: Context, passed_over: Sequence[Path] = ()) -> Inputs:
-    reader = _InputsReader(options, context)
+def read_inputs(
+    options: Options, context: Context, rules: Rules | None = None, passed_over: Sequence[Path] = ()
+) -> Inputs:
+    """The rules say which ratings are read: those given here, or in the options, or else last month's report's."""
+    rules = rules or (load_rules(options.rules_file) if options.rules else None)
+    reader = _InputsReader(options, context, rules)
     reader.given_otherwise.update(path.resolve() for path in passed_over)
     return reader.read()
 
@@ -79,13 +85,15 @@ def with_decisions(inputs: Inputs, path: Path, options: Options) -> Inputs:
 
 
 def _beside_a_list(problem: Problem) -> Problem:
-    """With a list, nobody needs to act on national ratings that an event's file prints."""
-    return replace(problem, severity=Severity.NOTE) if problem.code == "rating-column-national" else problem
+    """With a list, nobody needs to act on an event's file printing the other kind of rating."""
+    is_of_no_matter = problem.code in ("rating-column-national", "rating-column-fide")
+    return replace(problem, severity=Severity.NOTE) if is_of_no_matter else problem
 
 
 class _InputsReader:
-    def __init__(self, options: Options, context: Context) -> None:
-        self.options, self.context, self.problems = options, context, context.problems
+    def __init__(self, options: Options, context: Context, rules: Rules | None) -> None:
+        self.options, self.context, self.problems, self.rules = options, context, context.problems, rules
+        self.documents: dict[int, Document] = {}  # of the lists, by their place among them
         self.collector = Collector()
         self.lists: list[SuppliedList] = []
         self.decisions: list[Decision] = []
@@ -97,6 +105,8 @@ class _InputsReader:
         self.given_otherwise = {path.resolve() for path in named if isinstance(path, Path)}
 
     def read(self) -> Inputs:
+        rules = self.rules or self._rules_of_latest_report()
+        self.context.national_ratings = rules.printed_rating is PrintedRating.NATIONAL
         games = self._read_events()
         errors = len(self.problems.errors)
         self._read_lists()
@@ -128,6 +138,22 @@ class _InputsReader:
             problems=tuple(self.problems),
             folders={name: month for name in sorted(folders) if (month := self._month_named(name))},
         )
+
+    def _list_source(self, number: int) -> Source:
+        return source_of(self.options.lists[number].file, self.context, f"lists[{number + 1}]")
+
+    def _rules_of_latest_report(self) -> Rules:
+        """Whatever is wrong with a list is told when it is read."""
+        carried: dict[Month, str] = {}
+        for number in range(len(self.options.lists)):
+            with noting_faults(
+                source := self._list_source(number), aside := replace(self.context, problems=Problems())
+            ):
+                document = self.documents[number] = Document(source, self.context)
+                if is_report(document):
+                    stored = Stored(document, aside)
+                    carried[stored.period] = rules_text(stored)
+        return rules_in(text) if carried and (text := carried[max(carried)]) else fide_rules()
 
     def _month_named(self, folder: str) -> Month | None:
         """`2026-03`, `03.2026 list` or `Mart 2026`."""
@@ -210,10 +236,10 @@ class _InputsReader:
 
     def _read_lists(self) -> None:
         self.options.progress(phrase("progress.lists"))
-        for number, given in enumerate(self.options.lists, 1):
-            source = source_of(given.file, self.context, f"lists[{number}]")
-            with noting_faults(source, self.context):
-                lists, file = read_list_file(source, given.month, self.context)
+        for number, given in enumerate(self.options.lists):
+            with noting_faults(source := self._list_source(number), self.context):
+                document = self.documents.pop(number, None) or Document(source, self.context)
+                lists, file = read_list_file(document, given.month, self.context)
                 self.lists += [replace(own, adopted=True) for own in lists] if given.found else lists
                 self.files.append(file)
         for contents in self.adopted_lists:

@@ -17,7 +17,7 @@ from processor.model.resolved import Event
 from processor.report.trf.event import TrfMaker
 from processor.report.trf.players import Records
 from processor.resolve.period import stated_period
-from processor.rules.files import load_rules
+from processor.rules.files import fide_rules
 from processor.text.names import in_ascii
 from processor.writers.atomic import Output, protect
 from processor.writers.trf import DRAFT_MARK, trf_bytes
@@ -63,7 +63,7 @@ class FideReports:
     """FIDE's rules judge the events, whatever the federation's are. Our own list's affairs do not stop them."""
 
     def __init__(self, options: Options, inputs: Inputs, rates_as_fide: bool) -> None:
-        rules = load_rules()
+        rules = fide_rules()
         options = replace(
             options,
             period=stated_period(inputs.lists, options),
@@ -105,7 +105,7 @@ class FideReports:
 
 def write_trf_files(options: Options, added: Supplement, folder: Path) -> tuple[list[TrfFile], list[Problem]]:
     """Gives the events' files, and the problems that are none of theirs."""
-    inputs = read_inputs(options, reading_context(options))
+    inputs = read_inputs(options, reading_context(options), fide_rules())
     reports = FideReports(options, inputs, rates_as_fide=not (inputs.report and inputs.report.rules_checksum))
     events, problems = reports.events, Problems(reports.other_problems)
     if not events and not problems.errors:

@@ -29,6 +29,7 @@ class Context:
     problems: Problems = field(default_factory=Problems)
     encoding: str | None = None
     language: str = "en"
+    national_ratings: bool = False  # those count, and not FIDE's, where a table says which it has
 
     def bad_cell(self, where: Where, cell: Any, expected: str) -> None:
         shown = cell_text(cell)[:80]

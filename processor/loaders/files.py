@@ -37,7 +37,8 @@ def read_events(contents: Contents, into: Collector, context: Context, also_give
             idle.append((part.piece.where, part.layout.seems))
     if len(idle) + unread == len(contents.parts) + len(contents.other_sheets):
         seems = idle[-1][1] if idle else "empty"
-        seems = "web_page" if contents.page and seems in ("empty", "unknown") else seems
+        if contents.page and seems in ("empty", "unknown"):
+            seems = "chess_results_page" if contents.page.references else "web_page"
         tables = [part.piece for part in contents.parts if isinstance(part.piece, Section)]
         into.idle[source.name] = seems, frozenset(own for table in tables for own in table.details.references)
         raise source.not_usable(seems)

@@ -1,6 +1,6 @@
 """The fixed values that the tables hold."""
 
-from enum import IntEnum, IntFlag
+from enum import IntEnum, IntFlag, StrEnum
 
 STANDARD = "standard"
 TYPES = (STANDARD, "rapid", "blitz")
@@ -57,10 +57,11 @@ class RatingSource(Coded):
     PRINTED = 4
     DECISION = 5
     JOINED = 6  # printed, and the player joined the list at it
+    START = 7  # the rules give everyone a starting rating
 
 
 class KReason(Coded):
-    """Why a K is what it is."""
+    """Why a K is what it is. The first four are the steps of a table like FIDE's; any other step has `Condition`s."""
 
     TOP = 0
     JUNIOR = 1
@@ -70,6 +71,24 @@ class KReason(Coded):
     STANDARD = 5
     DECISION = 6
     SEVERAL = 7
+    OTHERWISE = 8
+
+
+class Condition(StrEnum):
+    """What a step of the K table may ask of a player. As a reason it is stored with its number: `rating-under-1600`."""
+
+    RATING_FROM = "rating-from"
+    RATING_UNDER = "rating-under"
+    PEAK_FROM = "peak-from"
+    PEAK_UNDER = "peak-under"
+    GAMES_FROM = "games-from"  # only as the reason for a last step
+    GAMES_UNDER = "games-under"
+    AGE_TO = "age-to"
+
+    @property
+    def key(self) -> str:
+        """In a rules file."""
+        return self.name.lower()
 
 
 class Guess(IntFlag):

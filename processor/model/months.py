@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from processor.model.arrays import Array
 
 
 class Month(int):
@@ -51,6 +55,10 @@ def month_text(number: int) -> str:
 
 def month_number(written: str) -> int:
     return int(Month.parse(written) or 0)
+
+
+def year_of(months: "Array") -> "Array":
+    return months // 12
 
 
 def day_number(day: date | None) -> int:

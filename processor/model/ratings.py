@@ -19,6 +19,7 @@ from processor.model.table import (
     POINTS,
     RESULT,
     ROW,
+    TEXT,
     Column,
     Table,
     if_given,
@@ -92,7 +93,7 @@ class Sums(OfPlayers):
     listed_k: Column = Column(COUNT, "before the limit on K × n")
     k_list: Column = Column(MONTH, "the list that gives that K")
     several_k: Column = Column(FLAG)
-    from_standard: Column = Column(FLAG, "RB 7.2.1")
+    source: Column = Column(CODE, "RatingSource, of the rating that goes with that K")
     change_exact: Column = Column(HUNDREDTHS)
     change: Column = Column(POINTS, "rounded once")
 
@@ -100,8 +101,8 @@ class Sums(OfPlayers):
 class Changes(Sums):
     new_rating: Column = Column(POINTS)
     new_k: Column = Column(COUNT)
-    k_reason: Column = Column(CODE, "KReason")
-    new_k_reason: Column = Column(CODE, "KReason")
+    k_reason: Column = Column(TEXT, "the code of a KReason, or of a step's conditions")
+    new_k_reason: Column = Column(TEXT, "likewise")
     guessed_total_games: Column = Column(FLAG, "either K could be another if this were known")
     guessed_peak: Column = Column(FLAG, "likewise")
     guessed_birth_year: Column = Column(FLAG, "likewise")
@@ -123,7 +124,7 @@ class FirstRatings(OfPlayers):
     opponents_sum: Column = Column(POINTS)
     average: Column = Column(HUNDREDTHS, "Ra, for showing only")
     p: Column = Column(HUNDREDTHS)
-    dp: Column = Column(POINTS)
+    dp: Column = Column(POINTS, "or what another method adds to Ra, rounded for showing")
     performance: Column = Column(POINTS, "Ra + dp")
     rating: Column = Column(POINTS, "after the maximum")
     games_needed: Column = Column(COUNT)

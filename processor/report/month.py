@@ -1,11 +1,9 @@
 """A rated month as a report."""
 
-from dataclasses import asdict
-
 from processor.model.codes import TYPES
 from processor.model.inputs import InputFile
 from processor.model.problems import Problem
-from processor.model.report.month import MonthReport, ReportTables, RuleNumbers
+from processor.model.report.month import MonthReport, ReportTables
 from processor.model.report.tables import DecisionsTable
 from processor.model.resolved import RatedMonth
 from processor.report.events import events_table
@@ -14,7 +12,8 @@ from processor.report.ratings import changes_table, first_games_table, first_rat
 from processor.report.ready_lists import top_table
 from processor.report.summary import summarise
 from processor.report.view import View
-from processor.rules.editions import Edition, Rules
+from processor.rules.editions import Rules
+from processor.rules.numbers import rule_numbers
 
 
 def make_report(month: RatedMonth, rules: Rules, problems: list[Problem], files: list[InputFile]) -> MonthReport:
@@ -40,19 +39,8 @@ def make_report(month: RatedMonth, rules: Rules, problems: list[Problem], files:
         rules_name=rules.name,
         rules_checksum=rules.checksum,
         rules_text=rules.text,
-        rule_numbers={kind: _rule_numbers(rules.of_list(kind, period)) for kind in TYPES},
+        rule_numbers={kind: rule_numbers(rules.of_list(kind, period)) for kind in TYPES},
         month=month,
         order=view.order,
         pending_games=view.pending_games,
     )
-
-
-def _rule_numbers(rules: Edition) -> RuleNumbers:
-    first = rules.first_rating
-    return asdict(rules.k) | {
-        "first_games": first.games,
-        "draws": first.draws,
-        "draw_rating": first.draw_rating,
-        "maximum": first.maximum,
-        "floor": rules.floor.rating,
-    }

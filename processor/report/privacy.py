@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from processor.model.arrays import Array, mapped, objects
-from processor.model.codes import KReason
+from processor.model.codes import Condition, KReason
 from processor.model.federation import Birth, Register
 from processor.model.months import Month
 from processor.model.report.fields import ShownTable, filled, unless_zero
@@ -97,8 +97,10 @@ class Censor:
         return self.players(replace(table, **changed))
 
     def _reasons(self, reasons: Array) -> Array:
-        """That someone is a junior tells their age."""
+        """That someone is a junior tells their age, and a federation's own steps may tell more than an age group."""
         is_telling = (reasons == KReason.JUNIOR.code) & (self.privacy.birth is Birth.NONE)
+        if self.privacy.birth is not Birth.YEAR:
+            is_telling |= mapped(reasons, lambda reason: Condition.AGE_TO in reason, bool)
         return np.where(is_telling, KReason.LISTED.code, reasons)
 
     def public(self) -> PublishedMonth:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from processor.model.arrays import Array, marked, objects
-from processor.model.codes import POINT, WIN, KReason
+from processor.model.codes import POINT, WIN
 from processor.model.ratings import Changes, RatedType
 from processor.model.report.fields import fraction, guess_texts, month_texts, unless_zero, whole
 from processor.model.report.tables import ChangesTable, FirstGamesTable, FirstRatingsTable, ListTable, PendingTable
-from processor.report.view import View, codes
+from processor.report.view import View
 
 
 def ranks(figures: Array) -> Array:
@@ -25,7 +25,7 @@ def list_table(view: View) -> ListTable:
         who = who[np.lexsort((view.order.place[who], -published.rating[who]))]
         players, standing = view.players, rated.standing.rows(who)
         change = np.zeros(len(published), np.int32)
-        change[rated.changes.player] = rated.changes.change
+        change[rated.changes.player] = rated.changes.new_rating - rated.changes.old_rating  # a floor may hold it
         return ListTable(
             type=kind,
             id=players.id[who],
@@ -67,9 +67,9 @@ def changes_table(view: View) -> ChangesTable:
             change=changes.change,
             new_rating=whole(changes.new_rating, blank=dropped),
             listed_k=changes.listed_k,
-            k_reason=codes(changes.k_reason, KReason),
+            k_reason=changes.k_reason,
             new_k=whole(changes.new_k, blank=dropped),
-            new_k_reason=np.where(dropped, "", codes(changes.new_k_reason, KReason)),
+            new_k_reason=np.where(dropped, "", changes.new_k_reason),
             guessed=objects([*guesses, ""])[np.select(list(guesses.values()), range(len(guesses)), len(guesses))],
         )
 

@@ -6,6 +6,7 @@ from processor.model.arrays import Array
 from processor.model.codes import TYPES, Status
 from processor.model.report.fields import filled
 from processor.model.report.month import ReportTables, Summary
+from processor.model.report.tables import ListTable
 from processor.model.resolved import EventStatus, LeftOut, by_event
 from processor.report.view import View
 from processor.resources import setting
@@ -31,11 +32,6 @@ def summarise(view: View, tables: ReportTables) -> Summary:
     game_type = by_event(view.events, lambda event: TYPES.index(event.list_type), np.int8)[view.games.event]
     by_type = [np.bincount(view.game_status[game_type == TYPES.index(kind)], minlength=len(Status)) for kind in types]
 
-    width = setting("charts", "rating_band")
-    band = filled(tables.new_list.rating) // width
-    bands = range(band.min(), band.max() + 1) if len(band) else range(0)
-    rating_bands = {f"{number * width}": count(listed, band == number) for number in bands}
-
     width, each_side = setting("charts", "change_band"), setting("charts", "change_bands")
     band = np.sign(changes.change) * np.minimum(np.ceil(abs(changes.change) / width), each_side)
     numbers = range(-each_side, each_side + 1)
@@ -44,11 +40,20 @@ def summarise(view: View, tables: ReportTables) -> Summary:
         federation=view.resolved.publication.federation,
         figures=figures,
         games={own.code: [int(counts[own]) for counts in by_type] for own in Status},
-        rating_bands=rating_bands,
+        rating_bands=rating_bands(tables.new_list, types),
         change_bands={_change_label(n, width, each_side): count(changed, band == n) for n in numbers},
         left_out=events.event[np.isin(events.status, list(LeftOut))].tolist(),
         dropped=changes.name[dropped].tolist(),
     )
+
+
+def rating_bands(listed: ListTable, types: list[str]) -> dict[str, list[int]]:
+    """By the lowest rating of each band, how many players of each type it has."""
+    width = setting("charts", "rating_band")
+    band = filled(listed.rating) // width
+    bands = range(band.min(), band.max() + 1) if len(band) else range(0)
+    counts = [np.bincount(band[listed.type == kind], minlength=bands.stop) for kind in types]
+    return {f"{number * width}": [int(own[number]) for own in counts] for number in bands}
 
 
 def _change_label(band: int, width: int, last: int) -> str:

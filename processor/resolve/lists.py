@@ -20,6 +20,7 @@ from processor.resolve.context import MonthContext
 from processor.resolve.overrides import with_ids
 from processor.resolve.period import month_of_list
 from processor.resources import setting
+from processor.rules.editions import Below
 from processor.text.language import labelled
 from processor.text.similarity import same_person
 
@@ -159,13 +160,16 @@ class _Merger:
             )
 
     def _above_floor(self, supplied: SuppliedList, part: ListPart, key: tuple[str, Month]) -> Array:
-        rating, floor = part.facts.rating, self.context.rules.of_list(*key).floor.rating
-        low = (rating > 0) & (rating < floor)
+        """An opening list may be older than the federation's own, lower floor."""
+        rating, now = part.facts.rating, self.context.rules.of_list(key[0], self.context.period).floor
+        floor = min(self.context.rules.of_list(*key).floor.rating, now.rating)
+        low, holds = (rating > 0) & (rating < floor), now.below is Below.HOLD
         if low.any():
             rows = part.rows[low]
             where, names = supplied.locate(int(rows[0])), supplied.labels[rows].tolist()
-            self.problems.warn("under-floor", where, floor=floor, type=type_phrase(key[0]), names=names)
-        return np.where(low, 0, rating)
+            code = "held-at-floor" if holds else "under-floor"
+            self.problems.warn(code, where, floor=floor, type=type_phrase(key[0]), names=names)
+        return np.where(low, floor if holds else 0, rating)
 
     def _one_row_each(self, own: _Numbered, part: ListPart, is_latest: bool) -> Array:
         """The rows to keep. Of one person's two IDs, the one that stays gives the rating if it has one."""

@@ -10,10 +10,11 @@ from processor.model.clocks import Clocks
 from processor.model.codes import STANDARD, Note, Status
 from processor.model.decisions import Answer, Question, Suggestion
 from processor.model.months import Month
-from processor.model.phrase import type_phrase
+from processor.model.phrase import Phrase, phrase, type_phrase
 from processor.model.problems import Problems
 from processor.model.resolved import Event, RatedMonth
-from processor.rules.editions import MINUTE, Rules, TimeControl, Timetable
+from processor.rules.editions import MINUTE, Edition, Rules, TimeControl, Timetable
+from processor.rules.files import fide_rules
 
 
 def check_events(month: RatedMonth, rules: Rules, problems: Problems) -> None:
@@ -27,9 +28,9 @@ def check_events(month: RatedMonth, rules: Rules, problems: Problems) -> None:
     for own in compress(events, active):
         _check_calendar(own, period, rules, problems)
         if own.clocks and not own.rulings.approved:
-            edition = rules.on(own.type, own.start_in(period))
-            _check_time(own, own.clocks, int(highest[own.number]), edition.time_control, problems)
-            _check_periods(own, own.clocks, edition.timetable, problems)
+            edition, fides = (whose.on(own.type, own.start_in(period)) for whose in (rules, fide_rules()))
+            _check_time(own, own.clocks, int(highest[own.number]), edition.time_control, fides, problems)
+            _check_periods(own, own.clocks, edition.timetable, fides, problems)
         if not own.start and len(month.by_type[own.type].lists) > 2:
             problems.warn("no-date", own.where, name=own.name, month=period.previous)
 
@@ -48,17 +49,26 @@ def check_matches(month: RatedMonth, problems: Problems) -> None:
                 problems.warn("match-not-rated", event.where, ask, name=event.name, names=names)
 
 
+def cited(number: str, own: object, fides: object) -> Phrase | str:
+    """Cited only while the federation's section of the rules is FIDE's."""
+    return phrase("common.article", number=number) if own == fides else ""
+
+
 def _check_calendar(event: Event, period: Month, rules: Rules, problems: Problems) -> None:
     if event.start and event.start < rules.dates[0]:
         problems.warn("before-rules", event.where, name=event.name, since=rules.dates[0])
     if not event.end:
         return
     calendar = rules.of_list(event.type, period).calendar
+    fides = fide_rules().of_list(event.type, period).calendar
+    details = {"name": event.name, "end": event.end}
     closing, last = calendar.closing_days, Month.of(event.end).plus(calendar.last_list)
     if event.end > period.first_day - timedelta(closing):  # 7.1.3
-        problems.warn("ends-late", event.where, name=event.name, end=event.end, days=closing, period=period)
+        article = cited("7.1.3", closing, fides.closing_days)
+        problems.warn("ends-late", event.where, **details, days=closing, period=period, article=article)
     elif period > last:  # 9.1
-        problems.warn("reported-late", event.where, name=event.name, end=event.end, last=last)
+        article = cited("9.1", calendar.last_list, fides.last_list)
+        problems.warn("reported-late", event.where, **details, last=last, article=article)
 
 
 def _about_time(event: Event) -> Question:
@@ -66,16 +76,24 @@ def _about_time(event: Event) -> Question:
     return Question(answers, event=event.handle, suggestion=Suggestion(Answer.APPROVE_TIME_CONTROL))
 
 
-def _check_periods(event: Event, clocks: Clocks, limits: Timetable, problems: Problems) -> None:
+def _check_periods(event: Event, clocks: Clocks, limits: Timetable, fides: Edition, problems: Problems) -> None:
     """1.2, RB 1.2"""
     if 0 < clocks.first_moves < limits.first_control_moves:
         details = {"moves": clocks.first_moves, "needed": limits.first_control_moves}
-        problems.warn("first-control-short", event.where, _about_time(event), name=event.name, **details)
+        article = cited("1.2", limits.first_control_moves, fides.timetable.first_control_moves)
+        problems.warn(
+            "first-control-short", event.where, _about_time(event), name=event.name, **details, article=article
+        )
     if limits.equal_times and clocks.white != clocks.black:
-        problems.warn("unequal-times", event.where, _about_time(event), name=event.name, value=event.time_control)
+        article = cited("RB 1.2", limits.equal_times, fides.timetable.equal_times)
+        problems.warn(
+            "unequal-times", event.where, _about_time(event), name=event.name, value=event.time_control, article=article
+        )
 
 
-def _check_time(event: Event, clocks: Clocks, highest: int, limits: TimeControl, problems: Problems) -> None:
+def _check_time(
+    event: Event, clocks: Clocks, highest: int, limits: TimeControl, fides: Edition, problems: Problems
+) -> None:
     """1.1, RB 1.1"""
     seconds, ask = clocks.seconds_for(limits.moves), _about_time(event)
     details = {"name": event.name, "minutes": f"{seconds / MINUTE:g}", "moves": limits.moves}
@@ -85,4 +103,5 @@ def _check_time(event: Event, clocks: Clocks, highest: int, limits: TimeControl,
     elif event.type == STANDARD and needs:
         rating, least = needs[-1]
         if seconds < least * MINUTE:
-            problems.warn("time-too-short", event.where, ask, **details, rating=rating, needed=least)
+            article = cited("1.1", limits, fides.time_control)
+            problems.warn("time-too-short", event.where, ask, **details, rating=rating, needed=least, article=article)

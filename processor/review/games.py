@@ -9,7 +9,9 @@ from processor.model.arrays import NOBODY, Array, groups, largest, split_by
 from processor.model.codes import PLAYED, WIN, Status
 from processor.model.problems import Problems
 from processor.model.resolved import Event, Games, ResolvedMonth, by_event
+from processor.review.events import cited
 from processor.rules.editions import Rules
+from processor.rules.files import fide_rules
 
 
 def check_rounds_a_day(month: ResolvedMonth, rules: Rules, problems: Problems) -> None:
@@ -30,7 +32,10 @@ def check_rounds_a_day(month: ResolvedMonth, rules: Rules, problems: Problems) -
     busiest = largest(event[first], -(-np.bincount(group, minlength=len(first)) // spread), len(events))
     for own in [events[number] for number in np.flatnonzero(busiest > allowed).tolist()]:
         details = {"count": int(busiest[own.number]), "most": int(allowed[own.number])}
-        problems.warn("rounds-a-day", own.where, name=own.name, **details)
+        fides = fide_rules().on(own.type, own.start_in(month.period)).timetable.rounds_a_day
+        problems.warn(
+            "rounds-a-day", own.where, name=own.name, **details, article=cited("RB 3.1", details["most"], fides)
+        )
 
 
 def check_decided_matches(month: ResolvedMonth, problems: Problems) -> None:

@@ -3,16 +3,38 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date
+from enum import StrEnum
 
 from processor.model.codes import STANDARD
 from processor.model.months import Month
+from processor.rules.k_table import K
 
 MINUTE = 60
+
+
+class Below(StrEnum):
+    DROP = "drop"
+    HOLD = "hold"
+
+
+class Method(StrEnum):
+    """Of a first rating."""
+
+    DP = "dp"
+    LINEAR = "linear"
+    HALF_POINTS = "half-points"
+    START = "start"
+
+
+class PrintedRating(StrEnum):
+    FIDE = "fide"
+    NATIONAL = "national"
 
 
 @dataclass(frozen=True)
 class Floor:
     rating: int
+    below: Below
 
 
 @dataclass(frozen=True)
@@ -33,26 +55,22 @@ class GapExclusion:
 
 
 @dataclass(frozen=True)
-class K:
-    top: int
-    top_rating: int
-    junior: int
-    junior_age: int
-    junior_rating: int
-    novice: int
-    novice_games: int
-    ordinary: int
-    period_limit: int
-
-
-@dataclass(frozen=True)
 class FirstRating:
+    method: Method
     games: int
     periods: int
     draws: int
     draw_rating: int
     maximum: int
+    per_game: int
+    per_half_point: int
+    rating: int
     dp: tuple[int, ...]
+
+    @property
+    def start(self) -> int:
+        """What an unrated player counts as; 0 if they must earn a rating."""
+        return self.rating if self.method is Method.START else 0
 
 
 @dataclass(frozen=True)
@@ -117,6 +135,7 @@ class Rules:
     name: str
     checksum: str  # of a federation's own file; empty for the built-in rules
     text: str  # likewise: that file without its comments, for a report to carry
+    printed_rating: PrintedRating
     dates: tuple[date, ...]
     editions: dict[str, tuple[Edition, ...]]  # by type, one for each of `dates`
 
@@ -125,3 +144,9 @@ class Rules:
 
     def of_list(self, kind: str, month: Month) -> Edition:
         return self.on(kind, month.first_day)
+
+    def agree_until(self, other: "Rules", month: Month) -> bool:
+        """In all that this list and the earlier ones rest on."""
+        days = [day for day in (date.min, *self.dates, *other.dates) if day <= month.first_day]
+        same = all(self.on(kind, day) == other.on(kind, day) for kind in self.editions for day in days)
+        return same and self.printed_rating is other.printed_rating

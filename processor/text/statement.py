@@ -1,21 +1,24 @@
 """A player's statement in sentences. Each face adds the tables of games in its own way."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from processor.model.arrays import groups, split_by
+from processor.model.codes import WIN
 from processor.model.options import LonePlayer
 from processor.model.report.fields import ShownTable, filled
 from processor.model.report.month import RuleNumbers
 from processor.model.report.statement import Statement
 from processor.model.report.tables import ChangesTable, FirstRatingsTable, GamesTable, PendingTable
 from processor.text.figures import column_words
+from processor.text.k_reasons import reason_words
 from processor.text.language import Language
 
 Figures = dict[str, str]  # a row by column name, as the sentences quote it
 _Say = Callable[..., str]
+_REASONS = {ChangesTable.k_reason.name, ChangesTable.new_k_reason.name}
 
 
 def figures_of(table: ShownTable, say: Language) -> list[Figures]:
@@ -44,7 +47,12 @@ def sentences_of(table: ShownTable, numbers: dict[str, RuleNumbers], say: Langua
     """For each row of the changes, the first ratings or the pending players. `numbers` is by type."""
     sentences = _SENTENCES[type(table)]
     quoted = {kind: {name: str(number) for name, number in own.items()} for kind, own in numbers.items()}
-    return [list(sentences(row, partial(say.quoting, quoted[row["type"]] | row))) for row in figures_of(table, say)]
+    words = cache(lambda kind, reason: reason_words(reason, numbers[kind], say))
+    found = []
+    for row in figures_of(table, say):
+        figures = quoted[row["type"]] | row | {name: words(row["type"], row[name]) for name in _REASONS & row.keys()}
+        found.append(list(sentences(figures, partial(say.quoting, figures))))
+    return found
 
 
 def conclusions(statement: Statement, say: Language) -> list[list[str]]:
@@ -54,7 +62,7 @@ def conclusions(statement: Statement, say: Language) -> list[list[str]]:
 
 
 def _change(change: Figures, say: _Say) -> Iterator[str]:
-    yield say("statement.k", k=change["listed_k"], reason=say(f"k_reason.{change['k_reason']}"))
+    yield say("statement.k", k=change["listed_k"], reason=change["k_reason"])
     if change["k"] != change["listed_k"]:
         yield say("statement.k_limited")
     if change["guessed"]:
@@ -63,14 +71,24 @@ def _change(change: Figures, say: _Say) -> Iterator[str]:
     if not change["new_rating"]:
         yield say("statement.dropped")
     else:
-        yield say("statement.new_rating")
-        yield say("statement.new_k", k=change["new_k"], reason=say(f"k_reason.{change['new_k_reason']}"))
+        is_held = int(change["new_rating"]) != int(change["old_rating"]) + int(change["change"])
+        yield say("statement.held" if is_held else "statement.new_rating")
+        yield say("statement.new_k", k=change["new_k"], reason=change["new_k_reason"])
 
 
 def _first_rating(first: Figures, say: _Say) -> Iterator[str]:
-    yield say("statement.first_average")
-    yield say("statement.first_p")
-    yield say("statement.first_sum")
+    has_draws = first["draws"] != "0"
+    yield say("statement.first_average" if has_draws else "statement.first_plain_average")
+    surplus = round(WIN * float(first["score"].replace(",", "."))) - int(first["games"])  # wins less losses
+    if "per_game" in first:
+        over = str(int(first["games"]) + int(first["draws"]))
+        yield say("statement.first_linear", surplus=str(surplus), over=over)
+    elif "per_half_point" in first and surplus > 0:
+        yield say("statement.first_half_points", surplus=str(surplus))
+        yield say("statement.first_sum")
+    else:
+        yield say("statement.first_p" if has_draws else "statement.first_plain_p")
+        yield say("statement.first_sum")
     if first["performance"] != first["rating"]:
         yield say("statement.first_limited")
     yield say("statement.first_rating")
@@ -108,7 +126,7 @@ def remarks(player: LonePlayer, statement: Statement, say: Language) -> list[str
     """What a calculator adds to the statement."""
     found = [say("statement.other_games", count=player.other_games)] if player.other_games else []
     if not (len(statement.change) or len(statement.first_rating) or len(statement.pending)):
-        rating = player.rating or player.standard_rating
+        rating = player.rating or player.standard_rating or statement.rule_numbers.get("start")
         key = "statement.no_counted_game" if rating else "statement.no_pending_game"
         found.append(say(key, rating=rating, **statement.rule_numbers))
     return found

@@ -8,10 +8,21 @@ from processor.model.places import Where
 from processor.model.problems import refusal
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def toml_text(path: Path) -> str:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise refusal("cannot-open", Where(path.name), cause=error.strerror) from error
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise refusal("bad-toml", Where(path.name), cause=error) from error
+
+
+def parse_toml(text: str, file: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise refusal("bad-toml", Where(file), cause=error) from error
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(toml_text(path), path.name)

@@ -11,7 +11,8 @@ from processor.resources import config
 from processor.text.names import plain, squeezed, words_of
 from processor.text.toml_files import read_toml
 
-_OF_A_SIDE = ("name", "id", "fide_id", "national_id", "rating", "fide_rating", "federation", "title", "birth_year")
+_RATINGS = ("rating", "fide_rating", "national_rating")
+_OF_A_SIDE = ("name", "id", "fide_id", "national_id", *_RATINGS, "federation", "title", "birth_year")
 _OF_A_TYPE = ("rating", "k", "games", "total_games", "peak", "inactive")
 _LONGEST_WORD = 60
 

@@ -21,7 +21,7 @@ from processor.text.similarity import differing_words
 from processor.text.wording import problem_message
 from processor.web import paging
 from processor.web.guard import largest_upload
-from processor.web.pages import answers, calculators, corrections, home, month, players, public, start, trf
+from processor.web.pages import answers, calculators, corrections, home, month, own_rules, players, public, start, trf
 from processor.web.tasks import StillWorking
 from processor.web.visit import AppState, came_from, go, language, state
 
@@ -42,7 +42,7 @@ def make_app(folder: Path | None) -> Flask:
     app.extensions["state"] = AppState(folder)
     app.config.update(MAX_CONTENT_LENGTH=largest_upload(), MAX_FORM_PARTS=_MOST_FILES)
     app.url_map.converters["month"] = _MonthInAddress
-    for part in (start, home, month, answers, corrections, players, public, trf):
+    for part in (start, home, month, answers, corrections, players, public, own_rules, trf):
         app.register_blueprint(part.pages)
     app.register_blueprint(calculators.pages)
     app.register_blueprint(calculators.within)

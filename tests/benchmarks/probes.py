@@ -12,7 +12,7 @@ from processor.engine.period import rate_period
 from processor.model.inputs import Listed
 from processor.model.months import Month
 from processor.model.ratings import Opening, Sides
-from processor.rules.files import load_rules
+from processor.rules.files import fide_rules
 from processor.text.name_index import NameIndex
 from tests.benchmarks import inputs
 from tests.benchmarks.timing import Stopwatch
@@ -63,7 +63,7 @@ def engine_and_reference():
     sides = Sides(order=order, start=start, player=player, opponent=opponent, score=score)
     listed = Listed(rating=[p.rating for p in everyone], k=[inputs.k_of(p) for p in everyone])
     opening = Opening(np.array([p.born for p in everyone]), {"standard": {Month(period - 1): listed}})
-    rules = load_rules()
+    rules = fide_rules()
     slow = Federation({player.id: player.born for player in everyone}, {kind: {period - 1: {}} for kind in TYPES})
     for player in filter(lambda player: player.rating, everyone):
         slow.lists["standard"][period - 1][player.id] = (player.rating, inputs.k_of(player))

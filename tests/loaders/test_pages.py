@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,8 @@ from tests.support import club, layouts, pages
 from tests.support.club import PLAYERS
 from tests.support.layouts import save
 from tests.support.pages import put, table_of
-from tests.support.running import error_codes, errors, rate, warnings
+from tests.support.reference import Event, Game
+from tests.support.running import error_codes, errors, rate, row, warnings
 
 EVENT = club.swiss()
 TEXTS = {
@@ -228,3 +230,51 @@ def test_pgns_time_controls(control, kind):
 
 def test_a_page_of_boxes_without_end_is_refused_at_once():
     assert error_codes(put({"event.html": "<div>" * 100_000})) == ["over-limit"]
+
+
+def test_a_play_off_does_not_give_the_event_its_time_control():
+    play_off = Event(EVENT.name, "blitz", EVENT.start, [Game(5, "9901", "9902", "1-0")])
+    text = re.sub(r"\[TimeControl.*\n", "", TEXTS["pgn"](EVENT)) + pages.pgn(play_off, PLAYERS)
+    events = rate(put({"a.html": TEXTS["vega"](EVENT), "b.pgn": text})).tables["events"]
+    assert sorted(zip(events["type"], events["games"], strict=True)) == [("blitz", 1), ("standard", 11)]
+
+
+@pytest.mark.parametrize("boards", [1, 3])
+def test_a_broadcast_under_another_name_is_asked_about(boards):
+    live = pages.pgn(replace(EVENT, name="Live boards"), PLAYERS, EVENT.games[12 : 12 + boards])
+    assert error_codes(put({"a.html": TEXTS["vega"](EVENT), "b.pgn": live}), club.rating_list()) == ["same-games"]
+
+
+def test_pgn_is_not_suggested_over_a_crosstable():
+    other = pages.pgn(replace(club.swiss(forfeit=False), name="Live boards"), PLAYERS)
+    found = errors(put({"a.html": TEXTS["vega"](EVENT), "b.pgn": other}), club.rating_list())
+    assert found["message"].iloc[0].endswith("Likeliest answer: “same event”.")
+
+
+def test_a_name_that_one_view_abbreviates():
+    read_rightly(
+        put(
+            {
+                "a.html": TEXTS["vega"](EVENT),
+                "b.pgn": TEXTS["pgn"](EVENT).replace("Güneş, Ufuk", "Güneş,U.").replace('"9906"', '"0"'),
+            }
+        )
+    )
+
+
+def test_a_page_with_an_unreadable_result_still_shows_its_forfeits():
+    pairings = TEXTS["pairings"](EVENT).replace("½ - ½", "adj", 1)
+    files = {"a.html": TEXTS["crosstable"](club.swiss(forfeit=False)), "b.html": pairings}
+    read_rightly(put(files), allowed=["view-passed-over", "played-in-one-view"])
+
+
+def test_two_evenings_with_one_game_alike():
+    files = {}
+    for day in (3, 10):
+        evening = Event("Club night", "standard", date(2025, 12, day), [Game(1, "9901", "9902", "1-0")])
+        files[f"{day}.pgn"] = re.sub(r"\[EventDate.*\n", "", pages.pgn(evening, PLAYERS))
+    assert row(rate(put(files), club.rating_list()), "changes", "9901")["games"] == 2
+
+
+def test_not_paired_in_a_language_that_we_do_not_know():
+    read_rightly(put({"a.html": TEXTS["pairings"](EVENT).replace(">bye<", ">niet ingedeeld<")}))

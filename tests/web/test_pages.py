@@ -282,5 +282,6 @@ def test_a_zip_shows_its_events_and_names_its_faulty_member(tmp_path):
     LIST["2025-12"].to_csv("list.csv", index=False)
     assert run("init", "club", "--list", "2025-12=list.csv").exit_code == 0
     site = Site("club")
+    site.post("first-month", period="2026-01")
     page = site.add("2026-01", zipped({"cup.trf": file(cup(), "report.trf").read_bytes(), "b.pdf": b"%PDF"}), "all.zip")
     assert ("Club Cup" in page, page.count("all.zip/b.pdf"), "1 file" in page) == (True, 2, True)

@@ -158,3 +158,11 @@ def test_an_input_is_never_written_over():
     source = save(Path("out/Lale Kupasi.trf"), layouts.trf(EVENT, PLAYERS))
     before = source.read_bytes()
     assert (written(source, *GIVEN, *DATES)[1], source.read_bytes()) == (["output-is-input"], before)
+
+
+def test_missing_rounds_and_too_few_dates_make_a_draft():
+    source = save(Path("e.pgn"), pages.pgn(EVENT, PLAYERS, EVENT.games[:4] + EVENT.games[8:]))
+    assert written(source, *GIVEN, "--round-dates", "2025-12-13,2025-12-15")[1] == [
+        "trf-round-count",
+        "trf-rounds-missing",
+    ]

@@ -25,11 +25,10 @@ def _rows(table: ShownTable) -> list[str]:
 
 
 def content_of(stored: Stored) -> object:
-    """All that a reader or a later month relies on, but for the players' details."""
+    """All that a reader or a later month relies on, but for the players' details and the rules."""
     figures = [fingerprint(stored.table(kind)) for kind in (CarriedRatings, CarriedHistory, CarriedPending)]
     games = fingerprint(stored.table(GamesTable, _OF_GAMES))
-    about = [stored.about.get(item) for item in ("federation", "rules_checksum")]
-    return figures, games, _rows(stored.table(EventsTable, _OF_EVENTS)), about
+    return figures, games, _rows(stored.table(EventsTable, _OF_EVENTS)), stored.about.get("federation")
 
 
 def other_details(one: Stored, other: Stored) -> set[str]:

@@ -23,6 +23,7 @@ from processor.model.report.month import MonthReport
 from processor.report.desk import crosstable_read, events_read
 from processor.report.month import make_report
 from processor.resolve.decisions import names_file
+from processor.rules.files import load_rules
 from processor.text.digest import digest
 
 
@@ -149,12 +150,14 @@ def work_month(
     stamp, files_stamp = month_stamp(federation, period), _files_stamp(federation, period)
     names, answers = list(MonthFolder(federation.folder, period).files()), federation.folder.events(period) / ANSWERS
     options = replace(federation.month_options(period, []), progress=progress)
+    rules = federation.rules_as_published(period) or (load_rules(options.rules_file) if options.rules else None)
+    files_stamp += rules.printed_rating if rules else ""
     if not shelved or shelved.stamp != files_stamp:
         context = reading_context(options)
         lists = federation.lists_before(period, context.problems)
-        shelved = Shelved(files_stamp, read_inputs(replace(options, lists=lists), context, passed_over=[answers]))
+        shelved = Shelved(files_stamp, read_inputs(replace(options, lists=lists), context, rules, [answers]))
     inputs = with_decisions(shelved.inputs, answers, options) if answers.is_file() else shelved.inputs
-    checked = check_inputs(options, inputs, federation.rules_as_published(period))
+    checked = check_inputs(options, inputs, rules)
     if checked.month and period >= max(federation.folder.months(), default=period):
         checked.problems.found += federation.register_problems(checked.month.resolved.field.players.id)
     return WorkedMonth(period, stamp, names, checked, shelved)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 
+from processor.archive.carry_in import rules_text
 from processor.archive.decisions import decisions_csv
 from processor.archive.federation.content import content_of, is_in_language, other_details, recorded_inputs
 from processor.archive.federation.folder import report_name
@@ -14,7 +15,7 @@ from processor.archive.saving import Targets, save_report
 from processor.archive.stored import Stored
 from processor.jobs.compare import compare_lists
 from processor.jobs.federation.opened import Federation
-from processor.jobs.month import rate_month
+from processor.jobs.month import rate_month, stored_rules
 from processor.jobs.reading import open_report
 from processor.model.decisions import Decision
 from processor.model.months import Month
@@ -113,6 +114,14 @@ def replay(
         return Replayed(made, published=True, kept=kept, rules=own_rules)
 
 
+def _under_one_rules(published: Stored, made: Stored) -> bool:
+    """A change from a later month on is none to this one."""
+    if published.rules_checksum == made.rules_checksum:
+        return True
+    is_known = not published.rules_checksum or bool(rules_text(published))
+    return is_known and stored_rules(published).agree_until(stored_rules(made), made.period)
+
+
 class _Replay:
     def __init__(self, federation: Federation, scratch: Path) -> None:
         self.federation, self.folder, self.options = federation, federation.folder, federation.given
@@ -179,7 +188,8 @@ class _Replay:
         try:
             differences = compare_lists(target, fresh, self.options).differences
             corrected = other_details(published, made)
-            if len(differences) or corrected - {*self.federation.register} or content_of(published) != content_of(made):
+            is_same = content_of(published) == content_of(made) and _under_one_rules(published, made)
+            if len(differences) or corrected - {*self.federation.register} or not is_same:
                 return ReportState.DIFFERS if len(differences) else ReportState.DETAILS, differences
         except Refusal:
             return ReportState.UNREADABLE, DifferencesTable()

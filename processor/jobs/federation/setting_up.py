@@ -15,6 +15,7 @@ from processor.jobs.federation.editing import add_answers, own_answers
 from processor.jobs.federation.opened import Federation, settings_of
 from processor.jobs.reading import read_list_file, reading_context
 from processor.loaders.containers.discovery import source_of
+from processor.loaders.containers.document import Document
 from processor.loaders.context import noting_faults
 from processor.model.federation import Settings
 from processor.model.inputs import SuppliedList
@@ -62,7 +63,7 @@ def _first_month(lists: Sequence[GivenList], settings: Settings) -> tuple[Month 
     for own in lists:
         source = source_of(own.file, context)
         with noting_faults(source, context):
-            read += read_list_file(source, own.month, context)[0]
+            read += read_list_file(Document(source, context), own.month, context)[0]
     context.problems.stop_on_errors()
     return stated_period(read, Options()), context.problems.found
 

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from processor.archive.federation.folder import report_name
 from processor.archive.published import published_month
 from processor.archive.saving import Targets, save_report
 from processor.archive.stored import Stored
-from processor.engine.k import k_of
+from processor.engine.k import career_of
 from processor.engine.performance import performance
 from processor.jobs.outputs import protect_report
 from processor.jobs.reading import open_report
@@ -30,8 +30,9 @@ from processor.model.report.tables import GamesTable, ListTable
 from processor.report.news import public_top, titles_reached
 from processor.report.privacy import Censor, Privacy
 from processor.resolve.identity.register import registered
-from processor.rules.editions import K, Rules
-from processor.rules.files import carried_rules, load_rules
+from processor.rules.editions import Rules
+from processor.rules.files import fide_rules, rules_in
+from processor.rules.numbers import k_table_in
 from processor.text.language import Language
 from processor.text.vocabulary import Vocabulary
 from processor.writers.atomic import Output, protect, refuse_twice
@@ -54,7 +55,7 @@ def privacy_of(birth: str, register: Register, say: Language) -> Privacy:
 
 def rules_of(stored: Stored) -> Rules:
     """FIDE's also for a report that is too old to hold its own."""
-    return carried_rules(text) if (text := rules_text(stored)) else load_rules()
+    return rules_in(text) if (text := rules_text(stored)) else fide_rules()
 
 
 def k_reasons(listed: ListTable, period: Month, numbers: dict[str, RuleNumbers]) -> Array:
@@ -63,11 +64,11 @@ def k_reasons(listed: ListTable, period: Month, numbers: dict[str, RuleNumbers])
     guesses = mapped(listed.guessed, Values(Vocabulary()).guessed, int)
     standing = Standing(total_games=filled(listed.total_games, 0), peak=filled(listed.peak, 0), guesses=guesses)
     for kind in TYPES:
-        rules = K(**{key.name: numbers[kind][key.name] for key in fields(K)})
-        k, reason = k_of(standing, filled(listed.birth_year, 0), period.year, rules)
+        rules = k_table_in(numbers[kind])
+        career = career_of(filled(listed.rating, 0), standing, filled(listed.birth_year, 0), period.year, rules)
         # A year of birth may have been corrected since.
-        rows = (listed.type == kind) & (k == listed.k)
-        found[rows] = objects(own.code for own in KReason)[reason[rows]]
+        rows = (listed.type == kind) & (rules.of(career) == listed.k)
+        found[rows] = objects(rules.reasons())[rules.step_of(career)[rows]]
     return found
 
 

@@ -16,7 +16,7 @@ _YEARS = range(1900, 2100)
 _CENTURY_TURN = 70  # a two-digit year from here on is 19xx
 _LONGEST = 80
 _CLOCK = re.compile(r"[t ,]+(?:at |um |saat )?\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:z|[+-]\d\d:?\d\d)?$")
-_JOINERS = re.compile(r" ?- ?| (?:to|until|bis|ile|al?|ate|au|po|/) ")
+_JOINERS = re.compile(r" ?- ?| (?:to|until|thru|bis|ile|al?|ate|au|po|/) ")
 
 
 def _day(year: str, month: int | str, day: str) -> date | None:

@@ -113,8 +113,9 @@ def count_or_zero(cell: Any) -> int:
 class Values:
     """The parser of each column. All take a cell."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, national_ratings: bool = False) -> None:
         self.vocabulary = vocabulary
+        self._unused_marks = "E" if national_ratings else "NE"
 
     def of(self, column: Column) -> Callable[[Any], Any]:
         parsers: dict[Column, Callable[[Any], Any]] = {
@@ -146,12 +147,12 @@ class Values:
         return max(whole_number(cell, "k", setting("plausible", "highest_k")), 0)
 
     def rating(self, cell: Any) -> int:
-        """0 for unrated; NOT_GIVEN for a blank, or for a rating that Papi marks as national or estimated."""
+        """0 for unrated; NOT_GIVEN for a blank, or for a rating that Papi marks as estimated, or as national."""
         written = cell_text(cell)
         if self.vocabulary.means(written, "unrated"):
             return 0
         marked = re.fullmatch(r"([0-9]{3,4}) ?([FRBNE*])", written.upper())
-        if marked and marked[2] in "NE":
+        if marked and marked[2] in self._unused_marks:
             return NOT_GIVEN
         return whole_number(marked[1] if marked else cell, "rating", setting("plausible", "highest_rating"))
 

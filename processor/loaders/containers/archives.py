@@ -26,6 +26,7 @@ _UNICODE_NAME = 0x800
 _BODY = "message"
 # What mail programs attach unasked: signatures, visiting cards and invitations.
 _TRIMMINGS = re.compile(r".*signature|text/(x-)?vcard|text/calendar|application/pgp-keys")
+_TRIMMING_FILES = (".p7s", ".vcf", ".ics", "signature.asc")
 _LONGEST_NAME = 200
 
 
@@ -165,7 +166,7 @@ def _of_message(part: Message) -> Iterator[_Member]:
         yield from _one_body(members) if kind == "multipart/alternative" else members
     elif not name and kind in ("text/plain", "text/html") and part.get_content_disposition() != "attachment":
         yield _Member(_BODY, _content(part), incidental=True)
-    elif not _TRIMMINGS.fullmatch(kind):
+    elif not (_TRIMMINGS.fullmatch(kind) or name.lower().endswith(_TRIMMING_FILES)):
         content = _content(part)
         is_small = len(content) <= setting("companions", "logo_kilobytes") * 1024
         in_text = "Content-ID" in part or part.get_content_disposition() == "inline"

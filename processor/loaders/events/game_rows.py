@@ -23,7 +23,7 @@ from processor.loaders.tables.rows import data_rows, pass_over, refuse_doubled
 from processor.loaders.tables.section import SIDES, Section
 from processor.model.arrays import NOBODY, Array, distinct, groups, largest, mapped, objects
 from processor.model.codes import DRAW, LOSS, PLAYED, WIN, Status
-from processor.model.inputs import Entries, Pairings, WrittenDate
+from processor.model.inputs import Entries, Medium, Pairings, WrittenDate
 from processor.model.phrase import phrase
 from processor.model.places import NOWHERE, Where
 from processor.model.problems import refusal
@@ -178,6 +178,7 @@ class _GameRows:
         self.parsed("type", Values(vocabulary).type)  # reports the cells that name no type
         last_with_end = largest(group, np.where(said["end"] != "", np.arange(len(group)), 0), len(first))
         base = self.section.event(vocabulary, compiled=self.compiled)
+        is_page = self.sheet.medium is Medium.PAGE
 
         def day(field: str, game: int) -> WrittenDate | None:
             return written_date(said[field][game], vocabulary, self.at(game, self.section.find(field) or 0))
@@ -189,7 +190,7 @@ class _GameRows:
                 base,
                 name=names[game] or base.name,
                 named=bool(names[game]) or base.named,
-                origin=replace(base.origin, where=self.sheet.at(self.rows[game])),
+                origin=base.origin if is_page else replace(base.origin, where=self.sheet.at(self.rows[game])),
                 type=kind or base.type,
                 time_control=control or base.time_control,
                 start=day("start", game) or base.start,
@@ -245,6 +246,8 @@ class _GameRows:
         vocabulary = self.context.vocabulary
         cells = {column: self.cells(at) for column, at in columns.items()}
         seats = self.parsed(f"{side}_number", seat_number, COUNT)
+        if Entries.name in cells and not self.compiled:
+            cells[Entries.name] = np.where(self._without_opponent(seats), "bye", cells[Entries.name])
         entry, first = groups(self.event, seats, *cells.values())
         own = {column: values[first].tolist() for column, values in cells.items()}
         players = read_players(
@@ -271,6 +274,15 @@ class _GameRows:
         self.into.entries.add(int(real.sum()), {column: values[real] for column, values in players.items()} | place)
         entries: Array = number[entry]
         return entries
+
+    def _without_opponent(self, seats: Array) -> Array:
+        """A pairing program gives "not paired" no number and only one score, in whatever language."""
+        if self._teams() or 2 * np.count_nonzero(seats) <= len(seats):
+            return np.zeros(len(seats), bool)
+        results = self.cells(self.section.fields.index("result"))
+        signs = mapped(results, lambda cell: len(symbols(cell)), int)
+        found: Array = (seats == 0) & (signs == 1) & (2 * np.count_nonzero(signs > 1) > len(signs))
+        return found
 
     def _read_rounds(self, notes: list[int]) -> tuple[Array, Array]:
         """From the columns, else from the `Round 1 on 2026/08/08` line above each game."""

@@ -26,7 +26,8 @@ LAYOUT = Layout(Holds.GAMES)
 _TAG = re.compile(r'\[\s*(\w+)\s*"(.*?)"\s*\]')
 _BROKEN_TAG = re.compile(r"\[\s*(?:Event|White|Black|Result|Round)\b")
 _ENDING = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2)\s*$")
-_MOVE = re.compile(r"\b1\s?\.\s*[a-hNSCAK]")
+_COMMENT, _MOVE = re.compile(r"\{[^}]*\}?"), re.compile(r"[a-h][1-8]|O-O")
+_OPENING = 400  # characters, in which both players' first moves stand
 # A loss on time is a "time forfeit", and was played.
 _UNPLAYED = {"forfeit", "unplayed", "default", "walkover", "no show"}
 _AS_FORFEIT = {"1-0": "+/-", "0-1": "-/+"}
@@ -45,11 +46,16 @@ _COLUMNS |= {"round": "round", "date": "date", "result": "result"}
 class _Game:
     row: int
     tags: dict[str, str] = field(default_factory=dict)  # in lower case; a value that says "unknown" is blank
-    has_moves: bool = False
+    opening: str = ""
     ending: str = ""
 
     def __getitem__(self, tag: str) -> str:
         return self.tags.get(tag, "")
+
+    @property
+    def has_moves(self) -> bool:
+        """Of both players (5.1)."""
+        return len(_MOVE.findall(_COMMENT.sub(" ", self.opening))) > 1
 
     @property
     def players(self) -> str:
@@ -88,14 +94,16 @@ def _games(lines: list[str], document: Document, context: Context) -> Iterator[_
         moves = line[found[-1].end() :] if found else line
         if game and moves and not re.match(r"\[\s*\w|%|;", moves):
             is_past_tags = True
-            game.has_moves = game.has_moves or bool(_MOVE.search(moves))
+            game.opening = f"{game.opening} {moves[:_OPENING]}"[:_OPENING]
             game.ending = ending[1] if (ending := _ENDING.search(moves[-20:])) else ""
     yield from [game] if game else []
 
 
 def _name(game: _Game) -> str:
     """A broadcast may name each game's Event for its players."""
-    return " - ".join(filter(None, (game["broadcastname"] or game["event"], game["section"])))
+    is_of_the_game = game["event"].endswith(f": {game.players}")
+    event = game["broadcastname"] or ("" if is_of_the_game else game["event"])
+    return " - ".join(filter(None, (event, game["section"])))
 
 
 def _read_event(games: list[_Game], sheet: Sheet, into: Collector, context: Context) -> None:

@@ -4,7 +4,7 @@ from processor.loaders.collector import Collector, Entrants
 from processor.loaders.context import Context
 from processor.loaders.reader import Holds, Layout
 from processor.loaders.tables.players import player_rows, read_player_rows
-from processor.loaders.tables.section import NAME_FIELDS, Section
+from processor.loaders.tables.section import COUNTING_RATING, NAME_FIELDS, Section
 from processor.model.codes import TYPES
 from processor.model.inputs import Entries
 
@@ -19,5 +19,5 @@ def claims(section: Section, context: Context) -> bool:
 def read(section: Section, into: Collector, context: Context) -> bool:
     rows = player_rows(section, context.vocabulary)
     players = Entries.of_columns(read_player_rows(section, rows, (), context), len(rows))
-    into.entrants.append(Entrants(section.event(context.vocabulary), players, "fide_rating" in section.fields))
+    into.entrants.append(Entrants(section.event(context.vocabulary), players, COUNTING_RATING in section.fields))
     return True

@@ -112,6 +112,16 @@ def _rounds_aligned(line: str) -> bool:
     return not line[_FIRST_ROUND - 1 :: _ROUND].strip() and not line[_FIRST_ROUND + 5 :: _ROUND].strip()
 
 
+def _national_ratings(records: dict[str, Lines], players: Lines) -> list[str]:
+    """TRF26 gives them in lines like a player's, under a federation's code. Empty unless there is just one such."""
+    codes = [code for code in records if re.fullmatch(r"[A-Z]{3}", code) and not code.startswith(("XX", "BB"))]
+    if len(codes) != 1:
+        return []
+    rating = {line[_NUMBER].strip(): line[_FIELDS[Entries.rating]] for _, line in records[codes[0]]}
+    found = [rating.get(line[_NUMBER].strip(), "") for _, line in players]
+    return found if any(own.strip().isdigit() for own in found) else []
+
+
 def _scoring(lines: Lines) -> dict[str, Decimal] | None:
     """Record 162: the event's points by code. They never change a rating (8.3.2), but the totals rest on them."""
     if not lines:
@@ -150,6 +160,8 @@ def _read_report(records: dict[str, Lines], source: Source, into: Collector, con
         raise refusal("number-twice", at(lines[row][0], _NUMBER.start), number=numbers[row])
 
     cells = {column: [line[span] for _, line in lines] for column, span in _FIELDS.items()}
+    if context.national_ratings and (national := _national_ratings(records, lines)):
+        cells[Entries.rating] = national
     players = read_players(cells, lambda row, column: at(lines[row][0], _FIELDS[column].start), context)
     blank_is_unrated(players, cells)
     name_at = _FIELDS[Entries.name].start

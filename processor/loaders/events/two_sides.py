@@ -3,13 +3,13 @@
 import re
 
 from processor.loaders.cells.values import half_points, symbols
-from processor.loaders.tables.section import Section
+from processor.loaders.tables.section import COUNTING_RATING, OTHER_RATING, Section
 from processor.model.codes import WIN
 
 _OF_A_PLAYER = {
     "rating",
-    "fide_rating",
-    "national_rating",
+    COUNTING_RATING,
+    OTHER_RATING,
     "id",
     "fide_id",
     "national_id",

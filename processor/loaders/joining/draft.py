@@ -62,7 +62,7 @@ class Draft:
 
     @property
     def live(self) -> list[int]:
-        """The events that have not become part of another, or been dropped."""
+        """The events that have not become part of another."""
         return list(np.flatnonzero(self._part_of == np.arange(len(self.events))).tolist())
 
     def join(self, number: int, into: int) -> None:
@@ -73,16 +73,12 @@ class Draft:
         self.entries[Entries.event][moved] = into
         self.pairings[Pairings.event][self.pairings[Pairings.event] == number] = into
         self._part_of[self._part_of == number] = into
-        if into != NOBODY:
-            self.events[into] = with_details(self.events[into], self.events[number])
-
-    def drop(self, number: int) -> None:
-        self.join(number, NOBODY)
+        self.events[into] = with_details(self.events[into], self.events[number])
 
     def finished(self, problems: Problems) -> WrittenGames:
-        """The problems get the new numbers too. Those of a dropped event go."""
+        """The problems get the new numbers too."""
         live = np.isin(np.arange(len(self.events)), self.live)
-        event = looked_up(_new_numbers(live), self._part_of, NOBODY)
+        event = _new_numbers(live)[self._part_of]
         entries = Entries.of_columns(self.entries, len(self.read.entries))
         pairings = Pairings.of_columns(self.pairings, len(self.read.pairings))
         entry, game = _new_numbers(entries.event != NOBODY), _new_numbers(pairings.event != NOBODY)
@@ -92,7 +88,7 @@ class Draft:
             own = None if where.game is None or game[where.game] == NOBODY else int(game[where.game])
             return replace(problem, where=where.within(*dict.fromkeys(event[list(where.events)].tolist()), game=own))
 
-        problems.found = [own for own in map(renumbered, problems) if NOBODY not in own.where.events]
+        problems.found = list(map(renumbered, problems))
         entries, pairings = entries.rows(entry != NOBODY), pairings.rows(game != NOBODY)
         return replace(
             self.read,

@@ -46,7 +46,7 @@ def counterparts(ours: list[Entrant], theirs: list[Entrant]) -> dict[Entrant, En
             for own in [own for own in people if own not in taken and own not in found and key(own)]:
                 alike[key(own)][side].append(own)
         for mine, others in alike.values():
-            if len(mine) == len(others) == 1 and _can_be_one(mine[0], others[0]):
+            if len(mine) == len(others) == 1 and may_be_one(mine[0], others[0]):
                 found[others[0]] = mine[0]
 
     match_by(lambda own: own.id)
@@ -61,10 +61,12 @@ def counterparts(ours: list[Entrant], theirs: list[Entrant]) -> dict[Entrant, En
     return found | {other: mine for mine, other in cut if people.count(mine) == people.count(other) == 1}
 
 
-def _can_be_one(one: Entrant, other: Entrant) -> bool:
-    """A mistyped ID must not join two strangers."""
-    words, other_words = (set(name_key(own.name).split()) for own in (one, other))
-    return not (words and other_words and words.isdisjoint(other_words))
+def may_be_one(one: Entrant, other: Entrant) -> bool:
+    """One name is the other, or abbreviates it. A mistyped ID or opponent must not join a brother to his sister."""
+    short, long = sorted(
+        (name_key(bare_name(own.name)).split() for own in (one, other)), key=lambda own: len("".join(own))
+    )
+    return all(any(whole.startswith(word) for whole in long) for word in short)
 
 
 def _is_cut(one: Entrant, other: Entrant) -> bool:
@@ -72,9 +74,13 @@ def _is_cut(one: Entrant, other: Entrant) -> bool:
     return len(short) >= setting("matching", "cut_length") and squeezed(long).startswith(squeezed(short))
 
 
+def _fullness(name: str) -> tuple[int, bool]:
+    return len(squeezed(name)), "," in name
+
+
 def fill_in(table: Columns, entrant: Entrant, source: Columns, other: Entrant) -> None:
     """Gives the first what only the second has. A name may gain its comma, or the end that was cut off."""
-    if (len(squeezed(other.name)), "," in other.name) > (len(squeezed(entrant.name)), "," in entrant.name):
+    if _fullness(other.name) > _fullness(table[Entries.name][entrant.entries[0]]):
         table[Entries.name][entrant.entries] = other.name
     for column in (*Players.columns, Entries.rating):
         blank = column.unit.blank

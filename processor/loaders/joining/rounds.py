@@ -60,7 +60,7 @@ def _slots(games: WrittenGames) -> dict[int, set[Hashable]]:
 
 def _one_event(one: WrittenEvent, other: WrittenEvent) -> bool:
     if Medium.PGN in (one.origin.medium, other.origin.medium):
-        same_time = one.time_control == other.time_control or not (one.time_control and other.time_control)
+        same_time = one.time_control == other.time_control  # a play-off may be the only game that gives one
         if one.origin.medium is not other.origin.medium or starts_differ(one, other) or not same_time:
             return False
     same = same_reference(one, other)

@@ -12,7 +12,7 @@ from processor.loaders.context import Context
 from processor.loaders.reader import Holds, Layout
 from processor.loaders.tables.players import Cells, Locate, player_columns, read_columns, read_players
 from processor.loaders.tables.rows import data_rows, pass_over, refuse_doubled
-from processor.loaders.tables.section import ID_FIELDS, RATING_FIELDS, Section
+from processor.loaders.tables.section import COUNTING_RATING, ID_FIELDS, OTHER_RATING, RATING_FIELDS, Section
 from processor.model.arrays import Array, groups, split_by
 from processor.model.codes import STANDARD, TYPES
 from processor.model.inputs import Entries, Listed, ListPart, Players, SuppliedList
@@ -38,7 +38,9 @@ _Placed = dict[Column, int]  # where on the sheet each column is
 
 
 def claims(section: Section, context: Context) -> bool:
-    return bool(set(section.fields) & {*RATING_FIELDS, *ID_FIELDS, "k", "total_games", "peak", "birth_year"})
+    return bool(
+        set(section.fields) & {*RATING_FIELDS, OTHER_RATING, *ID_FIELDS, "k", "total_games", "peak", "birth_year"}
+    )
 
 
 def type_from_name(source: Source, context: Context, *names: str) -> str:
@@ -49,6 +51,7 @@ def type_from_name(source: Source, context: Context, *names: str) -> str:
 
 def read(section: Section, into: Collector, context: Context) -> bool:
     sheet = section.sheet
+    _take_only_rating(section, context)
     details, plain, by_type = _columns(section)
     id_at = details.get(Players.id, details.get(Players.name, 0))
     rows, notes = data_rows(section, [id_at, details.get(Players.name, id_at)], context)
@@ -83,6 +86,18 @@ def read(section: Section, into: Collector, context: Context) -> bool:
     return True
 
 
+def _take_only_rating(section: Section, context: Context) -> None:
+    """Whichever kind of rating a list has alone is the federation's."""
+    if RATING_FIELDS.isdisjoint(section.fields) and section.fields.count(OTHER_RATING) == 1:
+        column = section.fields.index(OTHER_RATING)
+        section.fields[column] = "rating"
+        where, header = section.sheet.at(section.header, column), section.sheet.text(section.header, column)
+        if context.national_ratings:
+            context.problems.warn("list-of-fide-ratings", where, header=header)
+        else:
+            context.problems.note("list-of-national-ratings", where, header=header)
+
+
 def _columns(section: Section) -> tuple[_Placed, _Placed, dict[str, _Placed]]:
     """The players' details, the facts that name no type, and each type's own."""
     fields = section.fields
@@ -114,6 +129,8 @@ def _with_plain_columns(
         return {}
     if Listed.rating in plain and STANDARD not in by_type:
         return {STANDARD: plain} | by_type
+    if context.national_ratings and COUNTING_RATING in section.fields:
+        by_type = by_type | {STANDARD: by_type[STANDARD] | {Listed.rating: plain[Listed.rating]}}
     first = next(iter(by_type))
     headers = [section.sheet.text(section.header, at) for column, at in plain.items() if column is not Listed.rating]
     if len(by_type) > 1 and headers:

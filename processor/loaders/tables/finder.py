@@ -9,7 +9,16 @@ from processor.loaders.containers.grid import Sheet
 from processor.loaders.context import Context
 from processor.loaders.reader import Part, Reader
 from processor.loaders.tables.details import is_footer, read_details
-from processor.loaders.tables.section import ID_FIELDS, NAME_FIELDS, RATING_FIELDS, SIDES, Section, is_note
+from processor.loaders.tables.section import (
+    COUNTING_RATING,
+    ID_FIELDS,
+    NAME_FIELDS,
+    OTHER_RATING,
+    RATING_FIELDS,
+    SIDES,
+    Section,
+    is_note,
+)
 from processor.model.arrays import distinct
 from processor.model.codes import TYPES
 from processor.text.vocabulary import Vocabulary
@@ -64,6 +73,7 @@ def find_tables(sheet: Sheet, readers: Sequence[Reader[Section]], context: Conte
         bottom = following if following == len(sheet.rows) else max(footers, default=end)
         details = read_details(sheet, range(top, header), range(end, bottom), context)
         section = Section(sheet, header, headers[header], range(header + 1, end), details)
+        _choose_ratings(section, context)
         _settle_by_cells(section, vocabulary)
         reader = next(reader for reader in readers if reader.claims(section, context))
         if reader.LAYOUT.takes_last_lines:
@@ -94,6 +104,13 @@ def _inherit(section: Section, earlier: list[Section], context: Context) -> None
     section.details = own.under(source.details)
     if own.titles and (source.details.start or source.details.time_control or source.details.type):
         context.problems.warn("details-inherited", section.sheet.at(section.header), name=section.details.titles[0])
+
+
+def _choose_ratings(section: Section, context: Context) -> None:
+    counting, other = "fide_rating", "national_rating"
+    if context.national_ratings:
+        counting, other = other, counting
+    section.fields = [name.replace(counting, COUNTING_RATING).replace(other, OTHER_RATING) for name in section.fields]
 
 
 def _settle_by_cells(section: Section, vocabulary: Vocabulary) -> None:

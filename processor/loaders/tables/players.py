@@ -9,7 +9,7 @@ from processor.loaders.cells.notations import looks_like_game
 from processor.loaders.cells.values import IMPOSSIBLE, Values, words
 from processor.loaders.context import Context
 from processor.loaders.tables.ratings import name_unused_ratings
-from processor.loaders.tables.section import Section, is_note
+from processor.loaders.tables.section import COUNTING_RATING, Section, is_note
 from processor.model.arrays import objects
 from processor.model.codes import NOT_GIVEN
 from processor.model.inputs import Entries
@@ -42,15 +42,15 @@ def player_columns(fields: list[str]) -> dict[Column, int]:
         if "id" in found:
             found.setdefault("national_id", found["id"])
         found["id"] = found["fide_id"]
-    if "fide_rating" in found:
-        found["rating"] = found["fide_rating"]
+    if COUNTING_RATING in found:
+        found["rating"] = found[COUNTING_RATING]
     if "name" not in found and "first_name" in found:
         found["name"] = found["first_name"]
     return {column: found[name] for name, column in _OF_FIELD.items() if name in found}
 
 
 def read_columns(cells: Cells, locate: Locate, context: Context) -> Columns:
-    values, found = Values(context.vocabulary), {}
+    values, found = Values(context.vocabulary, context.national_ratings), {}
     for column, own in cells.items():
 
         def where(row: int, column: Column = column) -> Where:

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from processor.loaders.context import Context
-from processor.loaders.tables.section import Section
+from processor.loaders.tables.section import COUNTING_RATING, OTHER_RATING, Section
 from processor.model.codes import STANDARD, TYPES
 from processor.resources import setting
 
@@ -17,7 +17,7 @@ def take_columns_of_type(section: Section) -> None:
     kinds = [kind for kind in TYPES if kind in section.fields]
     if len(kinds) > 1 and section.details.type in kinds:
         kinds = [section.details.type]
-    if len(kinds) != 1 or section.find("rating", "fide_rating") is not None:
+    if len(kinds) != 1 or section.find("rating", COUNTING_RATING) is not None:
         return
     if _look_like_ratings(section.sample(section.fields.index(kinds[0])), is_said=True):
         section.fields = ["rating" if name == kinds[0] else name for name in section.fields]
@@ -28,14 +28,18 @@ def take_columns_of_type(section: Section) -> None:
 def name_unused_ratings(section: Section, context: Context, *, beside_one: bool) -> None:
     """`beside_one` says that another column was understood, so that this is only for the record."""
     tell = context.problems.note if beside_one else context.problems.warn
+    marked = [cell for at, name in enumerate(section.fields) if name == "rating" for cell in section.sample(at)]
+    if not context.national_ratings and any(re.fullmatch(r"\d+ ?N", cell) for cell in marked):
+        context.problems.note("ratings-marked-national", section.where)
     for column, name in enumerate(section.fields):
         header = section.sheet.text(section.header, column)
-        is_national = name.endswith("national_rating")
-        if (name not in ("", *TYPES) and not is_national) or (is_national and beside_one):
+        is_other = name.endswith(OTHER_RATING)
+        if (name not in ("", *TYPES) and not is_other) or (is_other and beside_one):
             continue
         is_other_figure = context.vocabulary.means(re.sub(r"\d", "", header), "other_figures")
-        if not is_other_figure and _look_like_ratings(section.sample(column), is_national):
-            code = "rating-column-national" if is_national else "rating-column-unknown"
+        if not is_other_figure and _look_like_ratings(section.sample(column), is_other):
+            whose = "rating-column-fide" if context.national_ratings else "rating-column-national"
+            code = whose if is_other else "rating-column-unknown"
             where = section.sheet.at(section.header, column)
             # A pairing sheet has it twice in every round.
             if not any((own.where.file, own.details) == (where.file, {"header": header}) for own in context.problems):

@@ -7,13 +7,15 @@ from processor.loaders.cells.notations import looks_like_game
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.tables.details import Details, default_name, label_of
 from processor.model.codes import TYPES
-from processor.model.inputs import Origin, WrittenEvent
+from processor.model.inputs import Medium, Origin, WrittenEvent
 from processor.model.places import Where
 from processor.text.vocabulary import Vocabulary
 
 NAME_FIELDS = {"name", "last_name", "first_name"}
 ID_FIELDS = {"id", "fide_id"}
-RATING_FIELDS = {"rating", "fide_rating", *TYPES}
+# Of FIDE's ratings and national ones, the rules say which count. The finder renames their fields to these.
+COUNTING_RATING, OTHER_RATING = "counting_rating", "other_rating"
+RATING_FIELDS = {"rating", COUNTING_RATING, *TYPES}
 SIDES = ("white", "black")
 _SAMPLED_ROWS = 30
 
@@ -28,7 +30,8 @@ class Section:
 
     @property
     def where(self) -> Where:
-        return self.sheet.at(self.header)
+        """Nobody could find a page's header by its row."""
+        return self.sheet.source.where if self.sheet.medium is Medium.PAGE else self.sheet.at(self.header)
 
     @property
     def has_sides(self) -> bool:

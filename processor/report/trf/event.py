@@ -56,6 +56,11 @@ class TrfMaker:
             problems.error("trf-round-dates", event.where, rounds=undated)
         elif start and any(day and day < start for day in dates):
             problems.error("trf-round-early", event.where, start=start)
+        elif (known := list(filter(None, dates))) != sorted(known):
+            problems.warn("trf-round-order", event.where)
+        if 0 < len(added.round_dates) < len(dates) or (dates and any(added.round_dates[len(dates) :])):
+            problems.error("trf-round-count", event.where, given=sum(map(bool, added.round_dates)), count=len(dates))
+        self._check_whole(event, set(rounds.values()), start, end, problems)
         if not event.time_control:
             problems.warn("trf-no-time-control", event.where)
         self._check_deadline(event, end, problems)
@@ -80,6 +85,16 @@ class TrfMaker:
         status = np.where(games.status < Status.EXCLUDED, games.status, written)
         status[(games.status == Status.EXCLUDED) & (written == PLAYED)] = Status.NOT_RATED
         return replace(games, status=status).rows((games.event == event.number) & ~pasted & (games.white != NOBODY))
+
+    def _check_whole(
+        self, event: Event, rounds: set[int], start: date | None, end: date | None, problems: Problems
+    ) -> None:
+        """Only a long event is reported in parts."""
+        last = min(max(*rounds, self.written.events[event.number].rounds, 0), setting("limits", "rounds"))
+        longest = self.rules.on(event.list_type, event.start_in(self.month.period)).calendar.long_event_days
+        is_long = start and end and (end - start).days + 1 > longest
+        if rounds and not is_long and (missing := sorted(set(range(1, last + 1)) - rounds)):
+            problems.error("trf-rounds-missing", event.where, rounds=missing)
 
     def _check_deadline(self, event: Event, end: date | None, problems: Problems) -> None:
         """7.1.3, 9.1"""

@@ -8,6 +8,7 @@ import numpy as np
 from processor.model.arrays import NOBODY, Array
 from processor.model.codes import PLAYED, Status
 from processor.model.decisions import IS_IT_A_REPEAT, Amendment, Answer, Question, Suggestion
+from processor.model.inputs import Medium
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase, type_phrase
 from processor.model.problems import Problem, Problems, Severity
@@ -75,6 +76,8 @@ class RepeatWording:
             likeliest = self._by_their_names(event, self.events[this_month[0]])
         else:
             likeliest = Suggestion(Answer.CORRECTS_EVENT if changed else Answer.SAME_EVENT)
+        if likeliest and likeliest.kind is Answer.CORRECTS_EVENT and event.origin.medium is Medium.PGN:
+            likeliest = Suggestion(Answer.SAME_EVENT)  # it may show a forfeit as a game
         ask = Question(IS_IT_A_REPEAT, event=event.handle, suggestion=likeliest)
         if not changed:
             self.problems.error("same-games", event.where, ask, **details)

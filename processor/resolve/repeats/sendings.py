@@ -9,7 +9,7 @@ import numpy as np
 
 from processor.model.arrays import NOBODY, Array, looked_up, mapped, positions
 from processor.model.codes import DRAW, PLAYED, POINT, STANDARD, WIN, Status
-from processor.model.inputs import REMEMBERED, Memory, RememberedGames
+from processor.model.inputs import REMEMBERED, Medium, Memory, RememberedGames
 from processor.model.resolved import Event, Field, Games, by_event
 from processor.model.table import CODE, DAY, MONTH, RESULT, ROW, TEXT, Column, Table, Unit
 from processor.resolve.context import MonthContext
@@ -31,6 +31,12 @@ class Sending:
     references: frozenset[str]
     key: str = ""  # of a remembered one
     left_out: bool = False
+    may_be_excerpt: bool = False  # PGN often has only the top boards, and under a name of its own
+
+    @classmethod
+    def of(cls, event: Event) -> "Sending":
+        sending = cls(event.own_name, event.type, event.start, event.end, event.references, left_out=event.left_out)
+        return replace(sending, may_be_excerpt=event.origin.medium is Medium.PGN)
 
     def meets(self, other: "Sending") -> bool | None:
         """In their dates. None if either has none."""
@@ -88,9 +94,7 @@ class Sendings:
     """This month's come first, under their events' numbers."""
 
     def __init__(self, events: list[Event], memory: Memory, table: Meetings) -> None:
-        self.all = [
-            Sending(own.own_name, own.type, own.start, own.end, own.references, left_out=own.left_out) for own in events
-        ]
+        self.all = list(map(Sending.of, events))
         self.table, self.this_month = table, len(events)
         latest = {own.key: own for own in memory.events}
         self.sizes = np.bincount(table.sending, minlength=len(events) + len(latest))

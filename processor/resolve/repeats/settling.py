@@ -71,7 +71,8 @@ def _ranks(events: list[Event], sendings: Sendings) -> Array:
         own = sendings.all[number]
         if own.key:
             return 0, number
-        return 1, own.left_out, not own.start, -sendings.sizes[number], not own.name, own.start, events[number].address
+        says_less = own.left_out, own.may_be_excerpt, not own.start, -sendings.sizes[number], not own.name
+        return 1, *says_less, own.start, events[number].address
 
     return places(np.array(sorted(range(len(sendings.all)), key=precedence), int))
 

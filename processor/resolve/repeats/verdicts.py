@@ -128,7 +128,8 @@ def _verdict(own: Likelihood, ours: Sending, theirs: Sending) -> Verdict:
     certain = own.odds >= evidence_of("certain_odds_on_other_dates" if meet is False else "certain_odds")
     if by_labels or certain or (unmarked and (likely or same_name or identical)):
         return Verdict.SAME
-    return Verdict.ASK if likely or unmarked else Verdict.SEPARATE
+    is_excerpt = (ours.may_be_excerpt or theirs.may_be_excerpt) and overlap.is_whole and meet is not False
+    return Verdict.ASK if likely or unmarked or (is_excerpt and not overlap.colours_reversed) else Verdict.SEPARATE
 
 
 def _other_list(ours: Sending, theirs: Sending) -> bool:

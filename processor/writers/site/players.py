@@ -15,6 +15,7 @@ from processor.model.report.month import RuleNumbers
 from processor.model.report.public import PersonalTables, PublicList
 from processor.model.report.statement import EARLIER_GAME_COLUMNS, WORKING_COLUMNS
 from processor.model.report.tables import FirstGamesTable, GamesTable, PendingTable
+from processor.text.k_reasons import reason_words
 from processor.text.language import Language, texts
 from processor.text.statement import event_heading, figures_of, sentences_of
 from processor.writers.site.data import heads_of, rows_of
@@ -75,7 +76,7 @@ def standings(
 
     @cache
     def why(kind: str, k: int, reason: str) -> str:
-        return say("statement.k", k=k, reason=say(f"k_reason.{reason}", **numbers[kind]))
+        return say("statement.k", k=k, reason=reason_words(reason, numbers[kind], say))
 
     figures = (filled(values, 0).tolist() for values in (listed.rating, listed.rank, listed.k))
     for player, kind, reason, inactive, rating, rank, k in zip(

@@ -6,13 +6,37 @@ from dataclasses import asdict
 
 from processor.model.codes import TYPES
 from processor.model.months import Month
-from processor.rules.editions import Edition, Rules
+from processor.rules.editions import Edition, FirstRating, Rules
+from processor.rules.k_table import K
+from processor.text.k_reasons import reason_words
 from processor.text.language import Language
+
+
+def _about_k(k: K, say: Language) -> Iterator[str]:
+    if k.ladder:
+        yield from (say(f"rule.k_{name}", **asdict(k.ladder)) for name in ("top", "junior", "novice", "ordinary"))
+    else:
+        for at, (step, reason) in enumerate(zip(k.steps[:-1], k.reasons(), strict=False)):
+            yield say("rule.k_next_step" if at else "rule.k_first_step", k=step.k, reason=reason_words(reason, {}, say))
+        yield say("rule.k_ordinary" if k.steps[:-1] else "rule.k_only", ordinary=k.steps[-1].k)
+    if k.period_limit:
+        yield say("rule.k_limit", period_limit=k.period_limit)
+
+
+def _about_first_ratings(first: FirstRating, say: Language) -> Iterator[str]:
+    if first.start:
+        yield say("rule.first_start", rating=first.start)
+        return
+    numbers = asdict(first)
+    yield say("rule.first_games", **numbers)
+    if first.draws:
+        yield say("rule.first_draws", **numbers)
+    yield say(f"rule.first_{first.method}", **numbers)
+    yield say("rule.first_zero")
 
 
 def _sentences(rules: Edition, say: Language) -> Iterator[tuple[str, str]]:
     """Each with its topic."""
-    k, first = asdict(rules.k), asdict(rules.first_rating)
     gaps = rules.expected_score.largest_gaps
     yield "change", say("rule.change")
     yield "change", say("rule.expected", even=gaps[0], low=gaps[13] + 1, high=gaps[14], expected=say.decimal("0.64"))
@@ -20,16 +44,14 @@ def _sentences(rules: Edition, say: Language) -> Iterator[tuple[str, str]]:
     if rules.gap_cap.exempt_from:
         yield "change", say("rule.exempt", rating=rules.gap_cap.exempt_from)
     yield "change", say("rule.sum")
-    for name in ("k_top", "k_junior", "k_novice", "k_ordinary", "k_limit"):
-        yield "k", say(f"rule.{name}", **k)
-    yield "games", say("rule.counts")
+    yield from (("k", words) for words in _about_k(rules.k, say))
+    yield "games", say("rule.counts_all" if rules.first_rating.start else "rule.counts")
     if rules.gap_exclusion.gap:
         yield "games", say("rule.too_wide", **asdict(rules.gap_exclusion))
-    for name in ("first_games", "first_sum", "first_zero"):
-        yield "first", say(f"rule.{name}", **first)
+    yield from (("first", words) for words in _about_first_ratings(rules.first_rating, say))
     if rules.standard_start.applies:
         yield "first", say("rule.from_standard")
-    yield "list", say("rule.floor", rating=rules.floor.rating)
+    yield "list", say(f"rule.floor_{rules.floor.below}", rating=rules.floor.rating)
     yield "list", say("rule.inactive", periods=rules.activity.periods)
 
 

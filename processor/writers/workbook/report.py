@@ -8,6 +8,7 @@ from processor.model.arrays import Array, groups, objects
 from processor.model.report.fields import ShownTable
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ChangesTable, GamesTable, ListTable, TopTable
+from processor.text.k_reasons import reason_words
 from processor.text.language import Language
 from processor.writers.findings import worded_top, working_tables
 from processor.writers.workbook.first_sheet import write_first_sheet
@@ -23,9 +24,9 @@ def _with_reasons(changes: ChangesTable, report: MonthReport, say: Language) -> 
     def worded(reasons: Array) -> Array:
         group, first = groups(changes.type, reasons)
         different = zip(changes.type[first], reasons[first], strict=True)
-        found: Array = objects(
-            say(f"k_reason.{reason}", **report.rule_numbers[kind]) if reason else "" for kind, reason in different
-        )[group]
+        found: Array = objects(reason_words(reason, report.rule_numbers[kind], say) for kind, reason in different)[
+            group
+        ]
         return found
 
     return replace(changes, k_reason=worded(changes.k_reason), new_k_reason=worded(changes.new_k_reason))

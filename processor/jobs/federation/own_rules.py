@@ -1,0 +1,83 @@
+"""A change to a federation's rules: what it would have done to the published months, and saving it."""
+
+import tempfile
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from processor.archive.federation.folder import RULES
+from processor.archive.published import published_list
+from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.replay import Leave, Replayed, replay
+from processor.jobs.federation.setting_up import change_settings
+from processor.jobs.federation.status import folder_status
+from processor.jobs.month import stored_rules
+from processor.jobs.reading import open_report
+from processor.model.months import Month
+from processor.model.options import Options, Progress, Unlisted, Upload
+from processor.model.problems import refusal
+from processor.report.summary import rating_bands
+from processor.resources import setting
+from processor.rules.amending import RulesChange, amended
+from processor.rules.editions import Rules
+from processor.rules.files import fide_rules, load_rules, rules_in
+from processor.writers.atomic import BRIEF_WAIT, turn_at
+
+_ALWAYS = date(setting("plausible", "earliest_event_year"), 1, 1)
+
+
+@dataclass(frozen=True)
+class Band:
+    lowest: int
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class RulesTrial:
+    replayed: Replayed
+    bands: dict[str, list[Band]]  # of the latest list, by type
+
+
+def current_rules(federation: Federation) -> Rules:
+    """The folder's, or else those of its latest list."""
+    if federation.own_rules:
+        return load_rules(Options(rules=federation.own_rules).rules_file)
+    latest = federation.published(max(reports)) if (reports := federation.folder.reports()) else None
+    return stored_rules(latest) if latest else fide_rules()
+
+
+def checked_text(federation: Federation, change: RulesChange, since: Month | None = None) -> str:
+    """The rules file after the change, which without `since` has always held. Raises Refusal if it is faulty."""
+    text = amended(current_rules(federation), change, since.first_day if since else _ALWAYS)
+    rules_in(text, RULES)
+    return text
+
+
+def try_rules(federation: Federation, change: RulesChange, progress: Progress) -> RulesTrial:
+    """Makes every published list again under the changed rules, and writes nothing."""
+    published = folder_status(federation.folder.path).published
+    with tempfile.TemporaryDirectory() as scratch:
+        (path := Path(scratch, RULES)).write_text(checked_text(federation, change), encoding="utf-8")
+        # A lower floor brings in printed ratings that nobody was ever asked about.
+        unlisted = federation.settings.unlisted or Unlisted.UNRATED
+        options = replace(federation.given, rules=path, unlisted=unlisted, progress=progress)
+        replayed = replay(replace(federation, given=options), published[0], published[-1], Leave.LOOK)
+    latest = replayed.months[-1]
+    types, after = latest.summary.types, latest.summary.rating_bands
+    before = rating_bands(published_list(open_report(latest.target, federation.given)), types)
+    nobody, lows = [0] * len(types), sorted(before.keys() | after.keys(), key=int, reverse=True)
+    bands = {
+        kind: [Band(int(low), before.get(low, nobody)[at], after.get(low, nobody)[at]) for low in lows]
+        for at, kind in enumerate(types)
+    }
+    return RulesTrial(replayed, bands)
+
+
+def save_rules(federation: Federation, change: RulesChange, since: Month | None, checksum: str) -> None:
+    """`checksum` is that of the rules which the officer was changing."""
+    with turn_at(federation.folder.path, BRIEF_WAIT):
+        if checksum != current_rules(federation).checksum:
+            raise refusal("out-of-date")
+        text = checked_text(federation, change, since)
+        change_settings(federation.folder.path, {}, Upload(RULES, text.encode()))

@@ -1,0 +1,59 @@
+"""Rules with some keys changed from a day on, as the text of a file that says only what differs from FIDE's."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+import tomli_w
+
+from processor.model.codes import TYPES
+from processor.rules.blocks import SECTIONS, Block, fide_keys, keys_in
+from processor.rules.editions import Method, Rules
+from processor.rules.files import RULES_FORMAT
+
+
+@dataclass(frozen=True)
+class RulesChange:
+    name: str
+    printed_rating: str
+    types: tuple[str, ...] = TYPES
+    keys: dict[str, Block] = field(default_factory=dict)  # by section
+
+
+def amended(rules: Rules, change: RulesChange, since: date) -> str:
+    content: Block = {"format": RULES_FORMAT, "name": change.name, "printed_rating": change.printed_rating}
+    for name in SECTIONS:
+        blocks: list[Block] = []
+        in_force: dict[str, Block] = {kind: {} for kind in TYPES}
+        for day in sorted({*rules.dates, since}):
+            wanted = {kind: _own_keys(rules, change, name, kind, day, is_changed=day >= since) for kind in TYPES}
+            changing = [kind for kind in TYPES if wanted[kind] != in_force[kind]]
+            if changing and all(own == wanted[TYPES[0]] for own in wanted.values()):
+                blocks.append({"from": day} | wanted[TYPES[0]])
+            else:
+                blocks += [{"from": day, "types": [kind]} | wanted[kind] for kind in changing]
+            in_force = wanted
+        content |= {name: blocks} if blocks else {}
+    return _as_text(content)
+
+
+def _own_keys(rules: Rules, change: RulesChange, name: str, kind: str, day: date, *, is_changed: bool) -> Block:
+    keys, fides = keys_in(rules.on(kind, day), name), fide_keys(name, kind, day)
+    if is_changed and kind in change.types:
+        keys |= change.keys.get(name, {})
+    if name == "first_rating" and keys["method"] != Method.START:
+        keys["rating"] = fides["rating"]
+    return {key: value for key, value in keys.items() if value != fides[key]}
+
+
+def _as_text(content: Block) -> str:
+    """Laid out as the manual's examples are, since the officer may go on by hand."""
+    parts = [tomli_w.dumps({key: value for key, value in content.items() if key not in SECTIONS})]
+    for name in [name for name in SECTIONS if name in content]:
+        for block in content[name]:
+            text = tomli_w.dumps({key: value for key, value in block.items() if key != "steps"})
+            steps = [", ".join(f"{key} = {number}" for key, number in own.items()) for own in block.get("steps", [])]
+            text += (
+                "steps = [\n" + "".join(f"    {{ {step} }},\n" for step in steps) + "]\n" if "steps" in block else ""
+            )
+            parts.append(f"[[{name}]]\n{text}")
+    return "\n".join(parts)

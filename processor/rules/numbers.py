@@ -1,0 +1,40 @@
+"""The numbers that a report keeps of its rules, for its explanations to quote."""
+
+from dataclasses import asdict, fields
+from itertools import count, takewhile
+
+from processor.model.report.month import RuleNumbers
+from processor.rules.blocks import written_steps
+from processor.rules.editions import Below, Edition, Method
+from processor.rules.k_table import K, Ladder, Step
+
+
+def rule_numbers(rules: Edition) -> RuleNumbers:
+    """A method or a choice that is not FIDE's shows by the presence of its number."""
+    first, k = rules.first_rating, rules.k
+    steps = {f"step{at}_{key}": n for at, step in enumerate(written_steps(k.steps), 1) for key, n in step.items()}
+    numbers = (asdict(k.ladder) if k.ladder else steps) | {
+        "period_limit": k.period_limit,
+        "first_games": first.games,
+        "draws": first.draws,
+        "draw_rating": first.draw_rating,
+        "maximum": first.maximum,
+        "floor": rules.floor.rating,
+    }
+    numbers |= {"held_at": rules.floor.rating} if rules.floor.below is Below.HOLD else {}
+    of_method = {
+        Method.DP: {},
+        Method.LINEAR: {"per_game": first.per_game},
+        Method.HALF_POINTS: {"per_half_point": first.per_half_point},
+        Method.START: {"start": first.rating},
+    }
+    return numbers | of_method[first.method]
+
+
+def k_table_in(numbers: RuleNumbers) -> K:
+    if "top" in numbers:
+        steps = Ladder(**{own.name: numbers[own.name] for own in fields(Ladder)}).steps
+    else:
+        places = takewhile(lambda at: f"step{at}_k" in numbers, count(1))
+        steps = tuple(Step(*(numbers.get(f"step{at}_{own.name}", 0) for own in fields(Step))) for at in places)
+    return K(steps, numbers["period_limit"], max(step.games_under for step in steps))

@@ -1,0 +1,161 @@
+"""The federation's rules as a form, and what a change would have done."""
+
+import re
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+import numpy as np
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from processor.jobs.federation.own_rules import RulesTrial, checked_text, current_rules, save_rules, try_rules
+from processor.jobs.federation.publishing import published_stamp
+from processor.jobs.federation.status import folder_status
+from processor.model.codes import TYPES
+from processor.model.months import Month
+from processor.model.phrase import phrase
+from processor.model.places import NOWHERE
+from processor.model.problems import Problem, Refusal, refusal
+from processor.model.report.fields import Kind, Shown
+from processor.model.report.tables import DifferencesTable
+from processor.rules.amending import RulesChange
+from processor.rules.blocks import Block, keys_in
+from processor.rules.editions import Below, Method, PrintedRating, Rules
+from processor.rules.k_table import STEP_CONDITIONS
+from processor.text.language import texts
+from processor.web.pages.corrections import errors_of
+from processor.web.paging import TableView, long_table
+from processor.web.visit import federation, federation_pages, go, state, typed
+
+pages = federation_pages("rules")
+
+_FIELDS = {
+    "k": ("period_limit",),
+    "gap_cap": ("gap", "exempt_from"),
+    "first_rating": ("method", "rating", "games", "draws", "draw_rating", "maximum"),
+    "floor": ("rating", "below"),
+    "activity": ("periods",),
+}
+_CHOICES = {"method": list(Method), "below": list(Below)}
+_OF_A_STEP = ("k", *(own.key for own in STEP_CONDITIONS))
+_UNTRIED = {"faults": [], "can_save": False, "trial": None, "stopped": []}
+_SPARE_STEPS, _MONTHS_AHEAD = 3, 13
+
+
+class TriedTable(DifferencesTable):
+    rating_a: Shown = Shown(Kind.WHOLE, heading="as_published")
+    rating_b: Shown = Shown(Kind.WHOLE, heading="under_new_rules")
+    k_a: Shown = Shown(Kind.WHOLE, heading="k_as_published")
+    k_b: Shown = Shown(Kind.WHOLE, heading="k_under_new_rules")
+
+
+def _types() -> tuple[str, ...]:
+    return (typed("type"),) if typed("type") in TYPES else TYPES
+
+
+def _in_force(rules: Rules) -> dict[str, Block]:
+    """For all three types, the form shows the first's."""
+    edition = rules.on(_types()[0], date.max)
+    return {name: keys_in(edition, name) for name in _FIELDS}
+
+
+def _value(written: str) -> int | str:
+    """Anything but a number is left for the rules' own checks to refuse."""
+    return int(written) if re.fullmatch(r"[0-9]{1,9}", written := written.strip()) else written[:20]
+
+
+def _typed_steps() -> list[Block]:
+    """In the order of their numbers, and then the one for everyone else."""
+    rows = zip(*(request.values.getlist(f"step.{key}") for key in ("order", *_OF_A_STEP)), strict=False)
+    ordered = sorted(rows, key=lambda row: int(row[0]) if re.fullmatch(r"[0-9]{1,4}", row[0]) else 10_000)
+    steps = [{key: _value(own) for key, own in zip(_OF_A_STEP, row[1:], strict=True) if own.strip()} for row in ordered]
+    return [*filter(None, steps), {"k": _value(typed("last_k"))}]
+
+
+def _typed_keys() -> dict[str, Block]:
+    keys: dict[str, Block] = {
+        name: {key: _value(typed(f"{name}.{key}")) for key in own} for name, own in _FIELDS.items()
+    }
+    keys["k"]["steps"] = _typed_steps()
+    return keys
+
+
+def _change(rules: Rules) -> RulesChange:
+    """Only what the officer has altered, so that the types keep their other differences."""
+    before = _in_force(rules)
+    keys = {
+        name: {key: value for key, value in own.items() if value != before[name][key]}
+        for name, own in _typed_keys().items()
+    }
+    return RulesChange(typed("name") or federation().settings.name, typed("printed_rating"), _types(), keys)
+
+
+def _by_label(refused: Refusal) -> list[Problem]:
+    """A fault is told once, by the form's own words, since the officer sees no file."""
+    found = {}
+    for problem in refused.problems:
+        key = f"rules_form.{str(problem.details.get('key')).replace('.', '-')}"
+        details = problem.details | ({"key": phrase("common.quoted", words=phrase(key))} if key in texts("en") else {})
+        found[repr(details)] = replace(problem, where=NOWHERE, details=details)
+    return list(found.values())
+
+
+def _moves(trial: RulesTrial) -> TableView:
+    table = TriedTable.of(trial.replayed.months[-1].differences)
+    table = table.rows(np.argsort(-np.nan_to_num(abs(table.difference), nan=np.inf), kind="stable"))
+    figures = [TriedTable.rating_a, TriedTable.rating_b, TriedTable.difference, TriedTable.k_a, TriedTable.k_b]
+    return long_table(table, [TriedTable.type, TriedTable.name, TriedTable.id, *figures])
+
+
+def _tried(change: RulesChange) -> dict[str, Any]:
+    own = federation()
+    try:
+        text = checked_text(own, change)
+    except Refusal as refused:
+        return {"faults": _by_label(refused)}
+    if not folder_status(own.folder.path).published:
+        return {"can_save": True}
+    try:
+        slot, stamp = (own.folder.path, "rules"), (published_stamp(own), text)
+        trial = state().tasks.result(slot, stamp, lambda progress: try_rules(own, change, progress))
+    except Refusal as refused:
+        return {"can_save": True, "stopped": errors_of(refused)}
+    return {"can_save": True, "trial": trial, "table": _moves(trial)}
+
+
+@pages.get("/rules")
+def form() -> ResponseReturnValue:
+    """Sent with its fields, it tries them, and changes nothing."""
+    rules, status = current_rules(federation()), folder_status(federation().folder.path)
+    is_sent = "last_k" in request.values
+    keys = _typed_keys() if is_sent else _in_force(rules)
+    *steps, last = keys["k"]["steps"]
+    first = status.published[-1].next if status.published else None
+    return render_template(
+        "rules.html",
+        rules=rules,
+        name=typed("name") or (rules.name if rules.checksum else federation().settings.name),
+        printed_rating=typed("printed_rating") or rules.printed_rating,
+        printed_ratings=list(PrintedRating),
+        keys=keys,
+        fields=_FIELDS,
+        choices=_CHOICES,
+        steps=[*steps, *[{}] * _SPARE_STEPS],
+        of_a_step=_OF_A_STEP,
+        last_k=last["k"],
+        months=[first.plus(ahead) for ahead in range(_MONTHS_AHEAD)] if first else [],
+        **_UNTRIED | (_tried(_change(rules)) if is_sent else {}),
+    )
+
+
+@pages.post("/rules")
+def save() -> ResponseReturnValue:
+    own, since = federation(), Month.parse(typed("since"))
+    published = folder_status(own.folder.path).published
+    if since and published and since <= published[-1]:
+        raise refusal("out-of-date")
+    save_rules(own, _change(current_rules(own)), since, typed("checksum"))
+    if published and not since:
+        return go(url_for("corrections.preview"), phrase("app.saved"))
+    return go(url_for(".form"), phrase("app.rules_saved", month=since) if since else phrase("app.saved"))
