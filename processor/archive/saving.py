@@ -49,8 +49,9 @@ def _is_ours(path: Path, table: type[ShownTable] | None = None) -> bool:
 
 
 def _problems_beside(folder: Path) -> Path:
+    """Inside, if the folder is a drive's root."""
     resolved = folder.resolve()
-    return resolved.with_name(f"{resolved.name}-problems.csv")
+    return resolved.parent / f"{resolved.name or 'new'}-problems.csv"
 
 
 def save_report(report: MonthReport, targets: Targets, say: Language) -> None:

@@ -23,6 +23,13 @@ def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
     return anyascii(error.object[error.start : error.end]) or "?", error.end
 
 
+def make_streams_safe() -> None:
+    codecs.register_error("nearest-letters", _nearest_letters)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="nearest-letters")
+
+
 def expanded(argument: str) -> list[str]:
     """What a shell would make of it, since Windows has none that does. Brackets are part of a name there."""
     argument = os.path.expandvars(os.path.expanduser(argument))  # noqa: PTH111
@@ -39,10 +46,7 @@ class _Program(click.Group):
         return super().main(args, *others, **options)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        codecs.register_error("nearest-letters", _nearest_letters)
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="nearest-letters")
+        make_streams_safe()
         ctx.meta["language"] = language_asked(args)
         return super().parse_args(ctx, args)
 

@@ -80,11 +80,16 @@ def show_problems(problems: Iterable[Problem], say: Language, everything: bool =
 
 def _show_labelled(line: str, colour: str) -> None:
     line = printable(line)
-    if sys.stderr.isatty():
-        width = shutil.get_terminal_size().columns - 1
-        line = textwrap.fill(line, width, subsequent_indent="    ", break_on_hyphens=False)
-    label, space, rest = line.partition(" ")
-    click.echo(click.style(label, fg=colour, bold=True) + space + rest, err=True)
+    if not sys.stderr.isatty():
+        click.echo(line, err=True)
+        return
+    from rich.console import Console
+
+    width = shutil.get_terminal_size().columns - 1
+    label, space, rest = textwrap.fill(line, width, subsequent_indent="    ", break_on_hyphens=False).partition(" ")
+    # Rich also colours the classic Command Prompt, which would print escape codes as they are.
+    Console(stderr=True).out(label, style=f"bold {colour}", end="", highlight=False)
+    click.echo(space + rest, err=True)
 
 
 def warn_of_workbook_name(path: Path | None, say: Language) -> None:

@@ -71,7 +71,7 @@ def _change(change: Figures, say: _Say) -> Iterator[str]:
     if not change["new_rating"]:
         yield say("statement.dropped")
     else:
-        is_held = int(change["new_rating"]) != int(change["old_rating"]) + int(change["change"])
+        is_held = "held_at" in change and int(change["old_rating"]) + int(change["change"]) < int(change["held_at"])
         yield say("statement.held" if is_held else "statement.new_rating")
         yield say("statement.new_k", k=change["new_k"], reason=change["new_k_reason"])
 

@@ -19,7 +19,8 @@ _LONGEST_WAIT, BRIEF_WAIT = 600, 5  # seconds
 
 
 def _beside(target: Path, purpose: str) -> Path:
-    return target.with_name(f".{target.name}.{purpose}")
+    """A drive's root has no name, and nothing beside it, so for that it is inside."""
+    return target.parent / f".{target.name}.{purpose}"
 
 
 def _remove(path: Path) -> None:

@@ -113,7 +113,7 @@ def test_a_player_finds_their_way(page, demo, code, is_on_disk):
         assert sorted(page.locator("tbody a").all_inner_texts()) == sorted(women)
         shot(page, f"{code}-site-list")
         page.get_by_role("link", name=say("site.rules"), exact=True).click()
-        page.get_by_text(say("rule.floor", rating=1400)).wait_for()
+        page.get_by_text(say("rule.floor_drop", rating=1400)).wait_for()
         shot(page, f"{code}-site-rules")
 
 

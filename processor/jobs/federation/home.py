@@ -26,8 +26,12 @@ class Preferences:
     recent: list[str] = field(default_factory=list)  # folders, the latest first
 
 
+def own_folder() -> Path:
+    return Path(os.environ.get(_HOME) or click.get_app_dir("rating-processor"))
+
+
 def _file() -> Path:
-    return Path(os.environ.get(_HOME) or click.get_app_dir("rating-processor"), "preferences.json")
+    return own_folder() / "preferences.json"
 
 
 def read_preferences() -> Preferences:

@@ -15,6 +15,7 @@ from processor.jobs.federation.status import folder_status, stamp_of
 from processor.jobs.public.corrections import corrections_table
 from processor.jobs.public.month import list_paths, privacy_of, public_month, rules_of, write_lists
 from processor.jobs.reading import open_report
+from processor.model.federation import FolderStatus
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.places import Where
@@ -34,7 +35,7 @@ class MadePublic:
 
 
 def publish_folder(federation: Federation, may_replace: bool) -> tuple[Replayed | None, MadePublic | None]:
-    """Rates the open months first, and those that have changed. With leave to replace, all of them."""
+    """Rates the open months first, and those that have changed. With leave to replace, any that may differ."""
     path = federation.folder.path
     with turn_at(path):
         status, months = folder_status(path), federation.folder.months()
@@ -42,16 +43,20 @@ def publish_folder(federation: Federation, may_replace: bool) -> tuple[Replayed 
             raise refusal("no-month-folders", Where(str(path)), month="2026-01")
         waiting = sorted([*status.changed, *status.open])
         # A change in the register or the settings shows in no month's files.
-        start = months[0] if may_replace and _may_differ(federation, waiting) else next(iter(waiting), None)
+        start = months[0] if may_replace and _may_differ(federation, status) else next(iter(waiting), None)
         replayed = replay(federation, start, months[-1], Leave.REPLACE if may_replace else Leave.ADD) if start else None
         return replayed, None if replayed and not replayed.published else make_public(federation)
 
 
-def _may_differ(federation: Federation, waiting: list[Month]) -> bool:
+def _may_differ(federation: Federation, status: FolderStatus) -> bool:
+    """Leave to replace is for the corrected months, if there are any, unless more has changed since the last list."""
     folder = federation.folder
     sources = [folder.settings, federation.own_rules, *folder.registers()]
     edited = max((path.stat().st_mtime_ns for path in sources if path and path.is_file()), default=0)
-    return not waiting or any(path.stat().st_mtime_ns < edited for path in folder.reports().values())
+    made = [path.stat().st_mtime_ns for path in folder.reports().values()]
+    if status.changed:
+        return max(made) < edited
+    return not status.open or min(made, default=edited) < edited
 
 
 def make_public(federation: Federation) -> MadePublic:

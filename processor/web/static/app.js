@@ -73,3 +73,6 @@ search?.addEventListener("input", async () => {
   document.getElementById("found").replaceChildren(...found.childNodes);
   history.replaceState(null, "", query);
 });
+
+// What was tried is no longer what the form shows, so it must be tried again before it is saved.
+document.addEventListener("input", ({ target }) => document.getElementById(target.form?.dataset.outdates)?.remove());

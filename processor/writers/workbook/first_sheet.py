@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from openpyxl.chart import BarChart, Reference
+from openpyxl.chart.data_source import AxDataSource, NumData, NumVal, StrData, StrRef, StrVal
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.text import CharacterProperties
@@ -75,7 +76,7 @@ class _FirstSheet:
         for number, (name, bands) in enumerate((("ratings", summary.rating_bands), ("changes", summary.change_bands))):
             top = self.row
             self._counts(f"summary.chart_{name}", bands, [])
-            self._chart(name, top, len(bands), f"G{4 + number * _CHART_ROWS}")
+            self._chart(name, top, bands, f"G{4 + number * _CHART_ROWS}")
         self._record()
 
     def _heading(self, *labels: str) -> None:
@@ -154,12 +155,14 @@ class _FirstSheet:
         self._paragraph(self.say("summary.carry_over"), "carry_about")
         self.row += 1
 
-    def _chart(self, name: str, top: int, bands: int, anchor: str) -> None:
+    def _chart(self, name: str, top: int, bands: dict[str, list[int]], anchor: str) -> None:
         if not bands:
             return
         chart = BarChart()
-        chart.add_data(Reference(self.sheet, 2, top, 1 + len(self.summary.types), top + bands), titles_from_data=True)
-        chart.set_categories(Reference(self.sheet, 1, top + 1, 1, top + bands))
+        chart.add_data(
+            Reference(self.sheet, 2, top, 1 + len(self.summary.types), top + len(bands)), titles_from_data=True
+        )
+        chart.set_categories(Reference(self.sheet, 1, top + 1, 1, top + len(bands)))
         chart.title, chart.y_axis.title = self.say(f"summary.chart_{name}"), self.say("summary.players")
         chart.width, chart.height = _CHART_CM
         chart.gapWidth, chart.roundedCorners = 60, False
@@ -169,8 +172,9 @@ class _FirstSheet:
         parts.legend.position = "b"
         parts.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=PALE))
         parts.title.tx.rich.p[0].r[0].rPr = CharacterProperties(sz=1200, b=True)
-        for series, colour in zip(parts.series, _COLOURS, strict=False):
-            series.graphicalProperties.solidFill = colour
+        for at, (series, kind) in enumerate(zip(parts.series, self.summary.types, strict=True)):
+            series.graphicalProperties.solidFill = _COLOURS[at]
+            _keep_values(series, self.say(f"type.{kind}"), {band: counts[at] for band, counts in bands.items()})
         self.sheet.add_chart(chart, anchor)
 
     def _record(self) -> None:
@@ -186,3 +190,15 @@ class _FirstSheet:
             self.sheet.cell(self.row - 1, 1).alignment = Alignment(wrap_text=True, vertical="top")
             self.sheet.cell(self.row - 1, 2).font = font(size=8)
             self.sheet.row_dimensions[self.row - 1].height = 15 * (len(label) // 52 + 1)
+
+
+def _keep_values(series: Any, title: str, counts: dict[str, int]) -> None:
+    """In Protected View, Excel works nothing out, and draws a chart from the values that are stored in it."""
+
+    def texts(values: list[str]) -> StrData:
+        return StrData(ptCount=len(values), pt=[StrVal(idx=at, v=value) for at, value in enumerate(values)])
+
+    points = [NumVal(idx=at, v=str(count)) for at, count in enumerate(counts.values())]
+    series.val.numRef.numCache = NumData(formatCode="General", ptCount=len(points), pt=points)
+    series.cat = AxDataSource(strRef=StrRef(f=series.cat.numRef.f, strCache=texts(list(counts))))
+    series.tx.strRef.strCache = texts([title])

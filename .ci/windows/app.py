@@ -1,0 +1,3 @@
+from processor.cli.double_click import main
+
+main()

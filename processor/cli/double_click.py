@@ -1,0 +1,45 @@
+"""The program to double-click: it starts the app, or shows the one that is already running."""
+
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+
+import click
+
+from processor.cli import common, make_streams_safe
+from processor.cli.help import language_asked
+from processor.text.language import Language
+
+
+def main() -> None:
+    from processor.jobs.federation.home import read_preferences
+
+    make_streams_safe()
+    say = Language(read_preferences().language or language_asked([]))
+    click.echo(say("folder.starting"))
+    try:
+        _start_or_show(say)
+    except click.exceptions.Exit as failed:
+        # The window would close before anyone could read why.
+        with suppress(EOFError, KeyboardInterrupt):
+            input(say("folder.press_enter"))
+        sys.exit(failed.exit_code)
+
+
+def _start_or_show(say: Language) -> None:
+    from processor.jobs.federation.running import RunningApp
+
+    with common.speaking(say.code):
+        app = RunningApp()
+        if address := app.of_another():
+            click.echo(f"{address}\n{say('folder.already_running')}")
+            webbrowser.open(address)
+            return
+        from processor.web.server import start_server
+
+        server = start_server(None, None)
+        app.announce(server.address)
+    click.echo(f"{server.address}\n{say('folder.running')}")
+    threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    server.run()
