@@ -22,11 +22,13 @@ from processor.archive.carry_tables import (
 from processor.archive.rated_games import pack_memory
 from processor.model.arrays import Array, places
 from processor.model.codes import TYPES
+from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.ratings import RatedType
 from processor.model.report.fields import ShownTable, guess_texts, month_texts, unless_zero, whole
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import FirstGamesTable
+from processor.model.table import TEXT, Columns, Picked
 from processor.resources import setting
 from processor.text.language import Language
 from processor.version import __version__
@@ -93,8 +95,12 @@ class _Carrier:
         return rows[np.argsort(self.place[player[rows]], kind="stable")]
 
     def players_table(self) -> CarriedPlayers:
-        own = self.players.rows(self.carried)
-        return replace(CarriedPlayers.of(own), birth_year=unless_zero(own.birth_year), check=row_checks(own))
+        own, who = self.players, self.carried
+        texts = [column for column in Players.columns if column.unit is TEXT]
+        columns: Columns = {column: Picked(own[column], who) for column in texts}
+        columns[CarriedPlayers.birth_year] = unless_zero(own.birth_year[who])
+        # In the players' own order, which is that of their names in memory.
+        return CarriedPlayers.of_columns(columns | {CarriedPlayers.check: Picked(row_checks(own), who)}, len(who))
 
     def ratings(self, kind: str, rated: RatedType) -> CarriedRatings:
         """Of everyone who has ever had one."""
@@ -103,7 +109,7 @@ class _Carrier:
         unrated = published.rating == 0
         return CarriedRatings(
             type=kind,
-            id=self.players.id[who],
+            id=Picked(self.players.id, who),
             rating=whole(published.rating, blank=unrated),
             k=whole(published.k, blank=unrated),
             games=whole(standing.games, blank=unrated),
@@ -120,7 +126,9 @@ class _Carrier:
             then, later = rated.lists[month], rated.lists[following]
             who = np.flatnonzero((then.rating != later.rating) | (then.k != later.k))
             rating, k = unless_zero(then.rating[who]), whole(then.k[who], blank=then.rating[who] == 0)
-            parts.append(CarriedHistory(list=str(month), type=kind, id=self.players.id[who], rating=rating, k=k))
+            parts.append(
+                CarriedHistory(list=str(month), type=kind, id=Picked(self.players.id, who), rating=rating, k=k)
+            )
             players.append(who)
         return CarriedHistory.stacked(parts).rows(self._in_order(np.concatenate(players)))
 

@@ -93,8 +93,8 @@ def _lists_shown(stored: Stored, kinds: list[str]) -> Iterator[tuple[str, str, L
         for kind in kinds:
             if sheets := stored.sheets(list_sheet(kind)):
                 yield kind, list_sheet(kind), stored.table(ListTable, _READ, sheets)
-    elif sheets := stored.sheets(ListTable.file_stem):
-        table = stored.table(ListTable, [ListTable.type, *_READ], sheets)
+    elif stored.has(ListTable.file_stem):
+        table = stored.table(ListTable, [ListTable.type, *_READ])
         yield from ((kind, ListTable.file_stem, table.rows(table.type == kind)) for kind in kinds)
 
 

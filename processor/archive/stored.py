@@ -9,6 +9,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 from processor.archive.carry_tables import (
     CARRY_OVER,
     NO_VALUE,
@@ -17,12 +19,14 @@ from processor.archive.carry_tables import (
     CarriedAbout,
     CarriedHistory,
     CarriedPending,
+    CarriedPlayers,
     CarriedRatings,
 )
 from processor.loaders.cells.dates import readings
 from processor.loaders.cells.values import Unreadable, Values
 from processor.loaders.containers.document import Container, Document
 from processor.loaders.containers.grid import Sheet, cell_text
+from processor.loaders.containers.plain_csv import read_plain
 from processor.loaders.containers.sources import Source, checksum
 from processor.loaders.containers.text import preview, read_text, split_table
 from processor.loaders.context import Context
@@ -36,7 +40,8 @@ from processor.model.problems import Refusal, refusal
 from processor.model.report.fields import WHOLE_KINDS, Kind, Shown, ShownTable
 from processor.model.report.month import RuleNumbers
 from processor.model.report.tables import ChangesTable, ListTable, ProblemsTable
-from processor.resources import languages
+from processor.model.table import Columns, Picked
+from processor.resources import languages, setting
 from processor.text.csv_text import unguarded
 from processor.text.digest import digest
 from processor.text.k_reasons import conditions_code
@@ -44,6 +49,9 @@ from processor.text.language import Language, everywhere, texts
 
 _ShownTable = TypeVar("_ShownTable", bound=ShownTable)
 _LARGER = 5  # our own tables have more columns than any input, so their limits are this many times higher
+_QUICK_FROM = 0.1  # megabytes
+_UNIQUE = (CarriedPlayers.id.name, CarriedPlayers.name.name, CarriedPlayers.check.name)
+_UNTIDY = re.compile(r"\n(?:(?=['\u200b\ufeff]|[^\S\n])|(?<=[\u200b\ufeff]\n)|(?<=[^\S\n]\n))")  # at a cell's edge
 _CARRY_OVER = [table.file_stem for table in CARRY_OVER]
 _PROBLEMS_HEADER = ",".join(column.name for column in ProblemsTable.on_sheet())
 
@@ -119,11 +127,15 @@ class Stored:
         """A long table goes on in `Games (2)`."""
         if self.book:
             return [self.book.sheet(sheet) for sheet in self._titles(name)]
+        file = self._file(name)
+        return [split_table(read_text(file, self.context, _LARGER), file, self.context, _LARGER)] if file else []
+
+    def has(self, name: str) -> bool:
+        return bool(self._titles(name) if self.book else self._file(name))
+
+    def _file(self, name: str) -> Source | None:
         path = self.source.path and self.source.path / f"{name}.csv"
-        if not path or not path.is_file():
-            return []
-        file = Source(f"{self.source.name}/{name}.csv", path)
-        return [split_table(read_text(file, self.context, _LARGER), file, self.context, _LARGER)]
+        return Source(f"{self.source.name}/{name}.csv", path) if path and path.is_file() else None
 
     def _titles(self, name: str) -> list[str]:
         names = self.book.names if self.book else []
@@ -137,15 +149,36 @@ class Stored:
         self, kind: type[_ShownTable], columns: Sequence[Shown] = (), sheets: list[Sheet] | None = None
     ) -> _ShownTable:
         """Codes come as they are shown; `in_codes` turns them back."""
+        wanted = [own for own in columns or kind.shown() if self.format > 1 or own not in SINCE_FORMAT_2]
+        if not (sheets or self.book) and (untouched := self._read_untouched(kind, wanted)) is not None:
+            return untouched
         sheets = sheets or self.sheets(kind.file_stem)
         if not sheets:
             raise refusal("report-incomplete", self.source.where, sheet=self.title(kind.file_stem))
         errors = len(self.context.problems.errors)
-        wanted = [own for own in columns or kind.shown() if self.format > 1 or own not in SINCE_FORMAT_2]
         parts = [self._read(sheet, kind, wanted) for sheet in sheets]
         if len(self.context.problems.errors) > errors:
             raise self.damaged(kind.file_stem)
         return kind.stacked(parts)
+
+    def _read_untouched(self, kind: type[_ShownTable], wanted: Sequence[Shown]) -> _ShownTable | None:
+        """Quickly, if the CSV file needs no care and no message; else None."""
+        file, names = self._file(kind.file_stem), [own.name for own in wanted]
+        if not file or not _QUICK_FROM <= file.megabytes <= _LARGER * setting("limits", "table_megabytes"):
+            return None
+        cells = read_plain(file, [own.name for own in kind.shown()], names, _UNIQUE)
+        if not cells or _has_stray_rows(list(cells.values())):
+            return None
+        columns: Columns = {}
+        for column in wanted:
+            own, parse = cells[column.name], self._parser(column)
+            try:
+                is_as_meant = column.name in _UNIQUE and not _UNTIDY.search("\n".join(["", *own.pool, ""]))
+                pool = own.pool if is_as_meant else np.fromiter(map(parse, own.pool), column.unit.dtype, len(own.pool))
+            except Unreadable:
+                return None
+            columns[column] = pool if column.name in _UNIQUE else pool[own.rows]
+        return kind.of_columns(columns, len(cells[names[0]]))
 
     def _read(self, sheet: Sheet, kind: type[_ShownTable], wanted: Sequence[Shown]) -> _ShownTable:
         headers = {
@@ -203,6 +236,14 @@ class Stored:
                 with suppress(KeyError):  # the reasons of a ladder, under rules that have none
                     found[Language(code)(key, **numbers)] = key.partition(".")[2]
         return found
+
+
+def _has_stray_rows(columns: list[Picked]) -> bool:
+    """Such as a note under the table."""
+    rows = np.arange(len(columns[0]))
+    for own in columns[1:]:
+        rows = rows[own.pool[own.rows[rows]] == ""]
+    return bool(len(rows))
 
 
 def _number(cell: Any) -> float:

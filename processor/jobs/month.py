@@ -16,7 +16,7 @@ from processor.model.resolved import RatedMonth
 from processor.report.month import make_report
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules, rules_in
-from processor.text.vocabulary import Vocabulary
+from processor.text.vocabulary import vocabulary_with
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def check_month(options: Options, rules: Rules | None = None) -> Checked:
 
 def check_inputs(options: Options, inputs: Inputs, rules: Rules | None = None) -> Checked:
     rules = rules or (load_rules(options.rules_file) if options.rules else _rules_carried(inputs))
-    job = Job(options, rules, Vocabulary(options.vocabulary), inputs)
+    job = Job(options, rules, vocabulary_with(options.vocabulary), inputs)
     options.progress(phrase("progress.rating"))
     done = with_dates_checked(job)
     if options.skip_invalid:

@@ -28,7 +28,7 @@ from processor.model.report.statement import Statement
 from processor.report.month import make_report
 from processor.resolve.month import Trial
 from processor.rules.files import load_rules
-from processor.text.vocabulary import Vocabulary
+from processor.text.vocabulary import vocabulary_with
 
 _PLAYER, _OTHERS = "player", "others"
 
@@ -89,7 +89,7 @@ def misuse(player: LonePlayer, rules_file: Path | None) -> Phrase | None:
 
 def calculate(player: LonePlayer, rules_file: Path | None) -> Calculation:
     rules = load_rules(Options(rules=rules_file).rules_file)
-    done = work_out(Job(Options(period=player.period), rules, Vocabulary(), _inputs(player)), Trial())
+    done = work_out(Job(Options(period=player.period), rules, vocabulary_with(), _inputs(player)), Trial())
     if done.month is None or done.problems.errors:
         raise Refusal(*done.problems)
     report = make_report(done.month, rules, [], [])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
@@ -28,11 +28,11 @@ from processor.model.problems import Problem, Problems, Refusal, Severity, refus
 from processor.rules.editions import PrintedRating, Rules
 from processor.rules.files import fide_rules, load_rules, rules_in
 from processor.text.names import words_of
-from processor.text.vocabulary import Vocabulary
+from processor.text.vocabulary import vocabulary_with
 
 
 def reading_context(options: Options) -> Context:
-    return Context(Vocabulary(options.vocabulary), encoding=options.encoding, language=options.lang)
+    return Context(vocabulary_with(options.vocabulary), encoding=options.encoding, language=options.lang)
 
 
 def read_list_file(document: Document, month: Month | None, context: Context) -> tuple[list[SuppliedList], InputFile]:
@@ -84,6 +84,12 @@ def with_decisions(inputs: Inputs, path: Path, options: Options) -> Inputs:
     return replace(inputs, decisions=[*inputs.decisions, *found], problems=(*inputs.problems, *context.problems))
 
 
+def _loading_ahead(document: Document) -> AbstractContextManager[None]:
+    """A list's workbook loads on the other core while the events are read. A report loads only what it needs."""
+    book = document.book
+    return book.reading_ahead(book.names) if book and not is_report(document) else nullcontext()
+
+
 def _beside_a_list(problem: Problem) -> Problem:
     """With a list, nobody needs to act on an event's file printing the other kind of rating."""
     is_of_no_matter = problem.code in ("rating-column-national", "rating-column-fide")
@@ -105,11 +111,15 @@ class _InputsReader:
         self.given_otherwise = {path.resolve() for path in named if isinstance(path, Path)}
 
     def read(self) -> Inputs:
+        self._open_lists()
         rules = self.rules or self._rules_of_latest_report()
         self.context.national_ratings = rules.printed_rating is PrintedRating.NATIONAL
-        games = self._read_events()
-        errors = len(self.problems.errors)
-        self._read_lists()
+        with ExitStack() as ahead:
+            for document in self.documents.values():
+                ahead.enter_context(_loading_ahead(document))
+            games = self._read_events()
+            errors = len(self.problems.errors)
+            self._read_lists()
         lists_sound = errors == len(self.problems.errors)
         self._read_decisions()
         for role, path in ((Role.RULES, self.options.rules_file), (Role.VOCABULARY, self.options.vocabulary)):
@@ -142,17 +152,18 @@ class _InputsReader:
     def _list_source(self, number: int) -> Source:
         return source_of(self.options.lists[number].file, self.context, f"lists[{number + 1}]")
 
-    def _rules_of_latest_report(self) -> Rules:
-        """Whatever is wrong with a list is told when it is read."""
-        carried: dict[Month, str] = {}
+    def _open_lists(self) -> None:
+        """Whatever is wrong with one is told later, when it is read."""
         for number in range(len(self.options.lists)):
-            with noting_faults(
-                source := self._list_source(number), aside := replace(self.context, problems=Problems())
-            ):
-                document = self.documents[number] = Document(source, self.context)
-                if is_report(document):
-                    stored = Stored(document, aside)
-                    carried[stored.period] = rules_text(stored)
+            with noting_faults(source := self._list_source(number), replace(self.context, problems=Problems())):
+                self.documents[number] = Document(source, self.context)
+
+    def _rules_of_latest_report(self) -> Rules:
+        carried: dict[Month, str] = {}
+        for document in filter(is_report, self.documents.values()):
+            with noting_faults(document.source, aside := replace(self.context, problems=Problems())):
+                stored = Stored(document, aside)
+                carried[stored.period] = rules_text(stored)
         return rules_in(text) if carried and (text := carried[max(carried)]) else fide_rules()
 
     def _month_named(self, folder: str) -> Month | None:

@@ -109,6 +109,20 @@ def in_order(keys: list[str], start: Array | None = None) -> Array:
     return np.array(sorted(range(len(keys)) if start is None else start.tolist(), key=keys.__getitem__), np.intp)
 
 
+def in_order_of(*keys: Array) -> Array:
+    """The order that sorts by the first of these whole numbers, then the second, and so on. It is stable."""
+    size = len(keys[0])
+    order = np.arange(size)
+    for key in reversed(keys):
+        low, high = (int(key.min()), int(key.max())) if size else (0, 0)
+        if (high - low + 1) * size >= 2**63:
+            order = order[np.argsort(key[order], kind="stable")]
+        elif low < high:
+            # Sorting numbers that hold their own places is many times faster than finding their order.
+            order = order[np.sort((key[order].astype(np.int64) - low) * size + np.arange(size)) % size]
+    return order
+
+
 def places(order: Array) -> Array:
     """Where each item comes in `order`."""
     place = np.empty(len(order), np.intp)

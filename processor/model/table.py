@@ -9,12 +9,13 @@ never changes: `dataclasses.replace(sides, rating=...)` makes another.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self, dataclass_transform, overload
 
 import numpy as np
 import pandas as pd
 
-from processor.model.arrays import NOBODY, Array, objects
+from processor.model.arrays import NOBODY, Array, looked_up, objects
 from processor.model.codes import NOT_GIVEN
 
 
@@ -45,6 +46,27 @@ def if_given(unit: Unit) -> Unit:
     return replace(unit, blank=NOT_GIVEN)
 
 
+@dataclass(frozen=True, eq=False)
+class Picked:
+    """Texts by their rows in a pool, such as the names of a table's players. A row may be NOBODY, for a blank.
+
+    They are fetched only if the column is read. A writer can render the pool once, for all the tables that share it.
+    """
+
+    pool: Array
+    rows: Array
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, chosen: Array | slice) -> "Picked":
+        return Picked(self.pool, self.rows[chosen])
+
+    @cached_property
+    def texts(self) -> Array:
+        return looked_up(self.pool, self.rows, "")
+
+
 class Column:
     def __init__(self, unit: Unit, meaning: str = "") -> None:
         self.unit, self.meaning = unit, meaning
@@ -67,6 +89,8 @@ class Column:
         dtype = self.unit.dtype
         if isinstance(values, np.ndarray):
             return values.astype(dtype, copy=False)
+        if isinstance(values, Picked):
+            return values
         if isinstance(values, pd.arrays.IntegerArray):
             return values.to_numpy(dtype, na_value=self.unit.blank)
         if isinstance(values, list | tuple):
@@ -76,6 +100,7 @@ class Column:
         return filled
 
 
+_MANY = (np.ndarray, list, tuple, Picked, pd.arrays.IntegerArray)  # anything else is one value for all the rows
 # Some columns of a table that is still being put together.
 Columns = dict[Column, Any]
 
@@ -91,20 +116,27 @@ class Table:
         cls.columns = tuple(getattr(cls, own.name) for own in fields(declared))
 
     def __init__(self, **given: Any) -> None:
-        size = next((len(values) for values in given.values() if pd.api.types.is_list_like(values)), 0)
+        size = next((len(values) for values in given.values() if isinstance(values, _MANY)), 0)
         self._fill(given, size)
 
     def _fill(self, given: dict[str, Any], size: int) -> None:
         held = {own.name: own.held(given[own.name], size) for own in self.columns if own.name in given}
         if len(held) < len(given):
             raise TypeError(f"not columns of {type(self).__name__}: {sorted(given.keys() - held.keys())}")
-        # Text stays plain Python objects, so that pandas acts the same in every version, with or without pyarrow.
+        sizes = set(map(len, held.values())) or {size}
+        if len(sizes) > 1:
+            raise ValueError(f"the columns of {type(self).__name__} differ in length")
+        self._held, self._size = held, sizes.pop()
+        self._blank: dict[Column, Array] = {}
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """Text stays plain Python objects, so that pandas acts the same in every version, with or without pyarrow."""
         series = {
-            name: pd.Series(values, dtype=object, copy=False) if values.dtype == object else values
-            for name, values in held.items()
+            column.name: pd.Series(values, dtype=object, copy=False) if values.dtype == object else values
+            for column, values in self.given().items()
         }
-        self._held = held
-        self.frame = pd.DataFrame(series, index=None if held else pd.RangeIndex(size), copy=False)
+        return pd.DataFrame(series, index=None if series else pd.RangeIndex(self._size), copy=False)
 
     @classmethod
     def of_columns(cls, columns: Mapping[Column, Any], size: int) -> Self:
@@ -127,41 +159,53 @@ class Table:
         if len(filled) == 1:
             return filled[0]
         given = [column for column in cls.columns if any(table.has(column) for table in filled)]
-        joined = {column: _end_to_end([table._values(column) for table in filled]) for column in given}
+        joined = {column: _end_to_end([table.as_held(column) for table in filled]) for column in given}
         return cls.of_columns(joined, sum(map(len, filled)))
 
     def __len__(self) -> int:
-        return len(self.frame)
+        return self._size
 
     def has(self, column: Column) -> bool:
         return column.name in self._held
 
-    def _values(self, column: Column) -> Any:
+    def as_held(self, column: Column) -> Any:
+        """An array, Picked texts, or pandas' whole numbers with blanks."""
         if column.name in self._held:
             return self._held[column.name]
-        return np.broadcast_to(column.held(column.unit.blank, 1), len(self))
+        if column not in self._blank:
+            self._blank[column] = np.broadcast_to(column.held(column.unit.blank, 1), len(self))
+        return self._blank[column]
 
     def __getitem__(self, column: Column) -> Array:
-        values = self._values(column)
-        found: Array = values if isinstance(values, np.ndarray) else values.to_numpy(float, na_value=np.nan)
+        values = self.as_held(column)
+        if isinstance(values, np.ndarray):
+            return values
+        found: Array = values.texts if isinstance(values, Picked) else values.to_numpy(float, na_value=np.nan)
         return found
 
     def given(self) -> Columns:
         """The columns that were given. Copy one before changing it."""
-        return {column: self._held[column.name] for column in self.columns if self.has(column)}
+        return {column: _fetched(self._held[column.name]) for column in self.columns if self.has(column)}
 
     def rows(self, chosen: Array | slice) -> Self:
         """By number, or where `chosen` is true."""
         rows = np.flatnonzero(chosen) if isinstance(chosen, np.ndarray) and chosen.dtype == bool else chosen
         size = len(range(len(self))[rows] if isinstance(rows, slice) else rows)
-        return self.of_columns({column: values[rows] for column, values in self.given().items()}, size)
+        return self.of_columns({own: self._held[own.name][rows] for own in self.columns if self.has(own)}, size)
 
     def padded(self, size: int) -> Self:
         """With blank rows added, up to `size`."""
         return self.stacked([self, self.blank(size - len(self))])
 
 
+def _fetched(values: Any) -> Any:
+    return values.texts if isinstance(values, Picked) else values
+
+
 def _end_to_end(parts: list[Any]) -> Any:
+    if all(isinstance(part, Picked) and part.pool is parts[0].pool for part in parts):
+        return Picked(parts[0].pool, np.concatenate([part.rows for part in parts]))
+    parts = list(map(_fetched, parts))
     if isinstance(parts[0], np.ndarray):
         return np.concatenate(parts)
     return pd.concat([pd.Series(part, copy=False) for part in parts]).array

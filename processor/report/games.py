@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from processor.model.arrays import Array, distinct, groups, looked_up, objects
+from processor.model.arrays import Array, distinct, groups, in_order_of, objects
 from processor.model.codes import POINT, TYPES, WIN, Note, RatingSource, Status
 from processor.model.report.fields import fraction, month_texts, unless_zero, whole
 from processor.model.report.tables import GamesTable
+from processor.model.table import Picked
 from processor.report.view import View, codes
 
 
@@ -15,13 +16,13 @@ def games_table(view: View) -> GamesTable:
     player, opponent, game, status = sides.player[rows], sides.opponent[rows], sides.game[rows], sides.status[rows]
     uncounted, source = status != Status.COUNTED, sides.source[rows]
     return GamesTable(
-        type=objects(TYPES)[sides.type[rows]],
-        event=view.event_names[sides.event[rows]],
-        round=games.round[game],
-        id=players.id[player],
-        name=players.name[player],
-        opponent_id=looked_up(players.id, opponent, ""),
-        opponent_name=looked_up(players.name, opponent, ""),
+        type=Picked(objects(TYPES), sides.type[rows]),
+        event=Picked(view.event_names, sides.event[rows]),
+        round=Picked(games.round, game),
+        id=Picked(players.id, player),
+        name=Picked(players.name, player),
+        opponent_id=Picked(players.id, opponent),
+        opponent_name=Picked(players.name, opponent),
         rating=unless_zero(sides.rating[rows]),
         opponent_rating=unless_zero(sides.opponent_rating[rows]),
         score=fraction(sides.score[rows], WIN, blank=status == Status.UNFINISHED),
@@ -33,23 +34,23 @@ def games_table(view: View) -> GamesTable:
         note=codes(sides.note[rows], Note),
         source=codes(source, RatingSource),
         list=month_texts(np.where(source == RatingSource.PRINTED, 0, sides.used_list[rows])),
-        reason=games.reason[game],
-        file=games.file[game],
+        reason=Picked(games.reason, game),
+        file=Picked(games.file, game),
         cell=_cells(view, game, player),
     )
 
 
 def _in_order(view: View) -> Array:
-    """By player, type, event, date, round, opponent and score. Three keys sort much faster than seven."""
+    """By player, type, event, date, round, opponent and score."""
     sides, place = view.sides, view.order.place
     event = (place[sides.player] * len(TYPES) + sides.type) * (len(view.events) + 1) + sides.order
     game = (view.round_order[sides.game].astype(np.int64) * len(place) + place[sides.opponent]) * (
         WIN + 1
     ) + sides.score
-    return np.lexsort((game, sides.date, event))
+    return in_order_of(event, sides.date, game)
 
 
-def _cells(view: View, game: Array, player: Array) -> Array:
+def _cells(view: View, game: Array, player: Array) -> Picked:
     """Where each side's result stands in its file."""
     games = view.games
     is_white = games.white_player[game] == player
@@ -65,5 +66,4 @@ def _cells(view: View, game: Array, player: Array) -> Array:
         f"{around[own][0]}{number + 1}{around[own][1]}"
         for own, number in zip(group[first].tolist(), row[first].tolist(), strict=True)
     ]
-    cells: Array = objects(texts)[cell]
-    return cells
+    return Picked(objects(texts), cell)

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from processor.model.arrays import Array, marked, objects
+from processor.model.arrays import Array, in_order_of, marked, objects
 from processor.model.codes import POINT, WIN
 from processor.model.ratings import Changes, RatedType
 from processor.model.report.fields import fraction, guess_texts, month_texts, unless_zero, whole
 from processor.model.report.tables import ChangesTable, FirstGamesTable, FirstRatingsTable, ListTable, PendingTable
+from processor.model.table import Picked
 from processor.report.view import View
 
 
@@ -22,17 +23,17 @@ def list_table(view: View) -> ListTable:
     def of_type(kind: str, rated: RatedType) -> ListTable:
         published = rated.new_list
         who = np.flatnonzero((published.rating > 0) & view.resolved.publication.published)
-        who = who[np.lexsort((view.order.place[who], -published.rating[who]))]
+        who = who[in_order_of(-published.rating[who], view.order.place[who])]
         players, standing = view.players, rated.standing.rows(who)
         change = np.zeros(len(published), np.int32)
         change[rated.changes.player] = rated.changes.new_rating - rated.changes.old_rating  # a floor may hold it
         return ListTable(
             type=kind,
-            id=players.id[who],
-            name=players.name[who],
-            federation=players.federation[who],
-            sex=players.sex[who],
-            title=players.title[who],
+            id=Picked(players.id, who),
+            name=Picked(players.name, who),
+            federation=Picked(players.federation, who),
+            sex=Picked(players.sex, who),
+            title=Picked(players.title, who),
             birth_year=unless_zero(players.birth_year[who]),
             rating=published.rating[who],
             games=standing.games,
@@ -44,8 +45,8 @@ def list_table(view: View) -> ListTable:
             change=whole(change[who], blank=~marked(rated.changes.player, len(published))[who]),
             period=str(view.period),
             guessed=guess_texts(standing.guesses),
-            club=players.club[who],
-            region=players.region[who],
+            club=Picked(players.club, who),
+            region=Picked(players.region, who),
         )
 
     return ListTable.stacked([of_type(kind, rated) for kind, rated in view.by_type.items()])
@@ -56,8 +57,8 @@ def changes_table(view: View) -> ChangesTable:
         dropped, guesses = changes.new_rating == 0, changes.guessed()
         return ChangesTable(
             type=kind,
-            id=view.players.id[changes.player],
-            name=view.players.name[changes.player],
+            id=Picked(view.players.id, changes.player),
+            name=Picked(view.players.name, changes.player),
             old_rating=changes.old_rating,
             games=changes.games,
             score=fraction(changes.score, WIN),

@@ -11,15 +11,15 @@ from processor.model.inputs import OfPlayers, PendingGames
 from processor.model.ratings import RatedSides, RatedType
 from processor.model.report.month import PlayerOrder
 from processor.model.resolved import RatedMonth, by_event
+from processor.model.table import Picked
 from processor.text.names import alphabetical
 
 _OfPlayers = TypeVar("_OfPlayers", bound=OfPlayers)
 _LONGEST_ROUND = 3  # digits
 
 
-def codes(values: Array, kind: type[Coded]) -> Array:
-    found: Array = objects("" if member.name == "NONE" else member.code for member in kind)[values]
-    return found
+def codes(values: Array, kind: type[Coded]) -> Picked:
+    return Picked(objects("" if member.name == "NONE" else member.code for member in kind), values)
 
 
 class View:

@@ -37,7 +37,7 @@ class NameIndex:
 
     @cached_property
     def keys(self) -> list[str]:
-        return list(map(loose_key, self._names))
+        return list(map(cache(loose_key), self._names))
 
     def namesakes(self, wanted: Iterable[str]) -> dict[str, list[int]]:
         """For each name, those who have it too, however ü and the like are spelt."""

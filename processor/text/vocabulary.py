@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -90,6 +91,16 @@ class Vocabulary:
 
     def starts_as(self, line: str, meaning: str) -> bool:
         return squeezed(line).startswith(self._words[meaning])
+
+
+@cache
+def _built_in() -> Vocabulary:
+    return Vocabulary()
+
+
+def vocabulary_with(additions: Path | None = None) -> Vocabulary:
+    """The built-in one takes a while to put together, and is shared."""
+    return Vocabulary(additions) if additions else _built_in()
 
 
 def _extend(known: dict[str, dict[str, list[str]]], path: Path) -> None:

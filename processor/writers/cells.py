@@ -1,6 +1,7 @@
 """Turns tables into bytes quickly, for CSV and for a sheet's XML alike.
 
-Each different value of a column is rendered once. numpy then puts the rows together, on another thread.
+Each different value of a column is rendered once, into a stock of bytes. numpy then puts the rows together from the
+stocks, on other threads.
 """
 
 import math
@@ -11,15 +12,18 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+import pandas as pd
 
 from processor.model.arrays import Array, distinct, same_objects
-from processor.model.report.fields import WHOLE_KINDS, Shown, ShownTable
+from processor.model.report.fields import Shown, ShownTable
+from processor.model.table import Picked
 
 _BLANK = -(2**31)
-_CHUNK, _CHUNK_OF_LONG_TEXT = 20_000, 200  # rows
+_CHUNK, _CHUNK_OF_LONG_TEXT = 10_000, 200  # rows
 _BATCH = 400  # texts; they lie all over memory, and so few stay in the processor's cache while they are rendered
-_AHEAD = 2  # chunks rendered but not yet written
+_ASSEMBLERS, _AHEAD = 2, 4  # threads, and chunks that are not yet written
+_FEW = 5_000  # texts of a stock; so few are padded to one width beforehand
+_NARROW = 200  # bytes
 _END = b"\xff"  # never part of UTF-8, so it can end a text and pad it
 
 Render = Callable[[list[Any]], bytes]  # a column's different values, as `joined` gives them
@@ -30,13 +34,7 @@ def joined(texts: Iterable[str]) -> bytes:
 
 
 def each(render: Callable[[Any], str]) -> Render:
-    known: dict[Any, bytes] = {}
-
-    def render_all(values: list[Any]) -> bytes:
-        known.update({value: joined([render(value)]) for value in values if value not in known})
-        return b"".join(map(known.__getitem__, values))
-
-    return render_all
+    return lambda values: joined(map(render, values))
 
 
 def wrapped(texts: list[str], before: str, after: str, needs_care: Callable[[str], object]) -> bytes | None:
@@ -52,52 +50,100 @@ def wrapped(texts: list[str], before: str, after: str, needs_care: Callable[[str
     return pool[len(end) : len(pool) - len(start)]
 
 
-def _plain(table: ShownTable, column: Shown) -> Array:
-    return table.frame[column.name].to_numpy("int32", na_value=_BLANK) if column.kind in WHOLE_KINDS else table[column]
-
-
-def _different(values: Array, column: Shown) -> tuple[Array, list[Any]]:
-    codes, found = distinct(values)
-    if column.numeric:
-        found = [None if value == _BLANK or math.isnan(value) else value for value in found]
-    return codes, found
+def _different(table: ShownTable, column: Shown) -> tuple[Array, list[Any]]:
+    """Each row's number among the values. A blank number is None."""
+    values = table.as_held(column)
+    if isinstance(values, pd.arrays.IntegerArray):
+        values = values.to_numpy("int32", na_value=_BLANK)
+    codes, found = distinct(values.texts if isinstance(values, Picked) else values)
+    return codes, [
+        None if value == _BLANK or math.isnan(value) else value for value in found
+    ] if column.numeric else found
 
 
 def different(table: ShownTable, column: Shown) -> list[Any]:
-    """A blank number is None."""
-    return _different(_plain(table, column), column)[1]
+    return _different(table, column)[1]
 
 
-def _rendered(values: Array, column: Shown, render: Render) -> tuple[Array, bytes]:
-    if values.dtype != object:
-        codes, found = _different(values, column)
-        return codes, render(found)
-    codes, first = same_objects(values)
-    return codes, b"".join([render(values[first[at : at + _BATCH]].tolist()) for at in range(0, len(first), _BATCH)])
+def _windows(letters: bytes, width: int) -> Array:
+    """An item of that width at every byte."""
+    return np.ndarray(len(letters) - width + 1, f"V{width}", letters, strides=(1,))
 
 
-def _padded(pool: bytes) -> Array:
-    """An item of one width for each text, filled up with _END."""
-    ends = np.flatnonzero(np.frombuffer(pool, np.uint8) == _END[0])
-    lengths = np.diff(ends, prepend=-1) - 1
-    width = max(int(lengths.max()), 1)
-    rows: Array = sliding_window_view(np.frombuffer(pool + _END * width, np.uint8), width)[ends - lengths]
-    if lengths.min() < width:
-        padding = np.frombuffer(bytes(width) + _END * width, np.uint8)
-        rows |= sliding_window_view(padding, width)[width - lengths]
-    return rows.view(f"V{width}").ravel()
+class _Stock:
+    """Rendered texts, end to end."""
+
+    def __init__(self, rendered: bytes) -> None:
+        ends = np.flatnonzero(np.frombuffer(rendered, np.uint8) == _END[0])
+        self.lengths = (np.diff(ends, prepend=-1) - 1).astype(np.int32)
+        self.starts, widest = ends - self.lengths, int(self.lengths.max())
+        self.letters = rendered + _END * (widest + 1)
+        self._padded = self._cut(np.arange(len(ends))) if len(ends) <= _FEW and widest <= _NARROW else None
+
+    def _cut(self, numbers: Array) -> Array:
+        lengths = self.lengths.take(numbers)
+        width = max(int(lengths.max()), 1)
+        items: Array = _windows(self.letters, width)[self.starts.take(numbers)]
+        if lengths.min() < width:
+            letters = items.view(np.uint8)
+            letters |= _windows(bytes(width) + _END * width, width)[width - lengths].view(np.uint8)
+        return items
+
+    def items(self, numbers: Array) -> Array:
+        """All of one width, filled up with _END."""
+        return self._cut(numbers) if self._padded is None else self._padded.take(numbers)
 
 
-def _assembled(cells: list[tuple[Array, bytes]], before: str, after: Sequence[str]) -> Array:
-    pools = [pool.replace(_END, mark.encode() + _END) for (_, pool), mark in zip(cells, after, strict=True)]
-    pools[0] = (before.encode() + pools[0].replace(_END, _END + before.encode())).removesuffix(before.encode())
-    items = list(map(_padded, pools))
-    rows = np.empty(len(cells[0][0]), [(f"c{number}", own.dtype) for number, own in enumerate(items)])
-    for number, ((codes, _), own) in enumerate(zip(cells, items, strict=True)):
-        rows[f"c{number}"] = own.take(codes)
-    letters = rows.view(np.uint8)
-    kept: Array = letters[letters != _END[0]]
-    return kept
+@dataclass(frozen=True)
+class Rendered:
+    """A column to write: each row's text in a stock."""
+
+    stock: _Stock
+    numbers: Array
+    is_long: bool = False
+
+
+class Renderer:
+    """One way to render values. It keeps the stock of each pool, so that several tables can share it."""
+
+    def __init__(self, render: Render) -> None:
+        self._render = render
+        self._of_pool: dict[int, tuple[Array, _Stock, Array | None]] = {}
+
+    def column(self, table: ShownTable, column: Shown) -> Rendered:
+        values = table.as_held(column)
+        if not isinstance(values, Picked):
+            return Rendered(*self._stock_of(table, column), column.long)
+        if _BATCH * len(values) < len(values.pool) and id(values.pool) not in self._of_pool:
+            return Rendered(*self._stock_of_texts(values.texts), column.long)
+        _, stock, numbers = self._pool(values.pool)
+        return Rendered(stock, values.rows if numbers is None else numbers[values.rows], column.long)
+
+    def _stock_of(self, table: ShownTable, column: Shown) -> tuple[_Stock, Array]:
+        if table.as_held(column).dtype == object:
+            return self._stock_of_texts(table[column])
+        codes, found = _different(table, column)
+        return _Stock(self._render(found)), codes.astype(np.min_scalar_type(len(found)))
+
+    def _stock_of_texts(self, texts: Array) -> tuple[_Stock, Array]:
+        codes, first = same_objects(texts)
+        return self._stock(texts[first]), codes.astype(np.min_scalar_type(len(first)))
+
+    def _stock(self, texts: Array, after: bytes = b"") -> _Stock:
+        batches = (self._render(texts[at : at + _BATCH].tolist()) for at in range(0, len(texts), _BATCH))
+        return _Stock(b"".join([*batches, after]))
+
+    def _pool(self, pool: Array) -> tuple[Array, _Stock, Array | None]:
+        """Its stock ends with a blank, which is where NOBODY points. The numbers are None if they are the rows."""
+        if id(pool) not in self._of_pool:
+            blank, sample = self._render([""]), pool[:_FEW]
+            if 2 * len(same_objects(sample)[1]) > len(sample):
+                self._of_pool[id(pool)] = pool, self._stock(pool, blank), None
+            else:
+                codes, first = same_objects(pool)
+                numbers = np.append(codes, len(first)).astype(np.min_scalar_type(len(first)))
+                self._of_pool[id(pool)] = pool, self._stock(pool[first], blank), numbers
+        return self._of_pool[id(pool)]
 
 
 @dataclass(frozen=True)
@@ -107,29 +153,36 @@ class RowMarks:
     after: str
 
 
-@dataclass(frozen=True)
-class Rendered:
-    """A column to write, and how."""
-
-    column: Shown
-    values: Array
-    render: Render
-
-    @classmethod
-    def of(cls, table: ShownTable, column: Shown, render: Render) -> "Rendered":
-        return cls(column, _plain(table, column), render)
+def _assembled(columns: Sequence[Rendered], rows: slice, marks: RowMarks) -> Array:
+    items = [own.stock.items(own.numbers[rows]) for own in columns]
+    between = [marks.before, *[marks.between] * (len(items) - 1)]
+    blank, places = b"", []
+    for mark, own in zip(between, items, strict=True):
+        places.append(len(blank := blank + mark.encode()))
+        blank += _END * own.itemsize
+    blank += marks.after.encode()
+    letters = np.tile(np.frombuffer(blank, np.uint8), (len(items[0]), 1))
+    for at, own in zip(places, items, strict=True):
+        letters[:, at : at + own.itemsize].view(own.dtype)[:, 0] = own
+    kept: Array = letters[letters != _END[0]]
+    return kept
 
 
 def write_rows(file: IO[bytes], columns: Sequence[Rendered], marks: RowMarks) -> None:
-    after = [marks.between] * (len(columns) - 1) + [marks.after]
-    step = _CHUNK_OF_LONG_TEXT if any(own.column.long for own in columns) else _CHUNK
-    with ThreadPoolExecutor(1) as assembler, ThreadPoolExecutor(1) as writer:
-        writing: deque[Future[int]] = deque()
-        for start in range(0, len(columns[0].values), step):
-            cells = [_rendered(own.values[start : start + step], own.column, own.render) for own in columns]
-            chunk = assembler.submit(_assembled, cells, marks.before, after)
-            writing.append(writer.submit(lambda own: file.write(own.result().data), chunk))
-            if len(writing) > _AHEAD:
-                writing.popleft().result()
-        for written in writing:
-            written.result()
+    step, size = _CHUNK_OF_LONG_TEXT if any(own.is_long for own in columns) else _CHUNK, len(columns[0].numbers)
+    if size <= step:
+        file.write(_assembled(columns, slice(size), marks).data)
+        return
+    with ThreadPoolExecutor(_ASSEMBLERS) as assemblers:
+        waiting: deque[Future[Array]] = deque()
+        for start in range(0, size, step):
+            waiting.append(assemblers.submit(_assembled, columns, slice(start, start + step), marks))
+            if len(waiting) > _AHEAD:
+                file.write(waiting.popleft().result().data)
+        for chunk in waiting:
+            file.write(chunk.result().data)
+
+
+def of_texts(texts: list[str]) -> Rendered:
+    """A column that is in no table, and is written as it is."""
+    return Rendered(_Stock(joined(texts)), np.arange(len(texts)))

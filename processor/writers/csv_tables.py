@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from processor.model.report.fields import Kind, Shown, ShownTable
 from processor.text.csv_text import guarded
 from processor.text.figures import number_text
 from processor.writers.atomic import flush
-from processor.writers.cells import Render, Rendered, RowMarks, each, joined, wrapped, write_rows
+from processor.writers.cells import Render, Renderer, RowMarks, each, joined, wrapped, write_rows
 
 _QUOTED = ("name", "opponent_name", "event", "message")  # always, since most have a comma or a space
 _RISKY_START = re.compile(r"\n['=+\-@\t\r]")
@@ -28,29 +29,43 @@ def _texts(values: list[str], always_quoted: bool) -> bytes:
     return wrapped(values, mark, mark, needs_care) or joined(map(one, values))
 
 
-def _render(column: Shown) -> Render:
+class _Renderers:
+    """Those of text are shared, so that the players' names are rendered once for all the tables."""
+
+    def __init__(self) -> None:
+        self._of_text = {own: Renderer(partial(_texts, always_quoted=own)) for own in (True, False)}
+
+    def of(self, column: Shown) -> Renderer:
+        render = _render(column)
+        return Renderer(render) if render else self._of_text[column.name in _QUOTED]
+
+
+def _render(column: Shown) -> Render | None:
     if column.numeric:
         return each(lambda value: number_text(value, column.kind))
     if column.kind is Kind.FLAG:
         return each(lambda value: "true" if value else "false")
     if column.kind is Kind.DATE:
         return each(lambda day: day.isoformat() if day else "")
-    return lambda values: _texts(values, column.name in _QUOTED)
+    return None
 
 
 def write_table(table: ShownTable, path: Path, only: Sequence[Shown] = ()) -> None:
-    shown = only or table.shown()
+    _write(table, path, only or table.shown(), _Renderers())
+
+
+def _write(table: ShownTable, path: Path, shown: Sequence[Shown], renderers: _Renderers) -> None:
     with path.open("wb") as file:
         file.write(",".join(column.name for column in shown).encode("utf-8-sig") + b"\r\n")
-        columns = [Rendered.of(table, column, _render(column)) for column in shown]
-        write_rows(file, columns, RowMarks("", ",", "\r\n"))
+        if len(table):
+            write_rows(file, [renderers.of(own).column(table, own) for own in shown], RowMarks("", ",", "\r\n"))
 
 
 def write_tables(tables: Sequence[ShownTable], folder: Path) -> None:
     with ThreadPoolExecutor(1) as disk:  # one table goes to the disk while the next is written
-        flushed = []
+        flushed, renderers = [], _Renderers()
         for table in tables:
-            write_table(table, folder / f"{table.file_stem}.partial")
+            _write(table, folder / f"{table.file_stem}.partial", table.shown(), renderers)
             flushed.append(disk.submit(flush, folder / f"{table.file_stem}.partial"))
         for own in flushed:
             own.result()

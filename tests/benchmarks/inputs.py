@@ -111,3 +111,16 @@ def evenings(folder, count):
             for one, other in combinations(members, 2)
         ]
         save(folder / "events" / f"{number}.csv", [["event", "date", "white_id", "black_id", "result"], *games])
+
+
+def namesakes(folder, newcomers):
+    """50,000 listed players who share ten surnames and ten given names, and newcomers who have those names too."""
+    rng, words = random.Random(newcomers), [part.capitalize() + "lu" for part in PARTS]
+
+    def name():
+        return f"{rng.choice(words[:10])}, {rng.choice(words[10:20])}"
+
+    listed = [[own.id, name(), own.born, own.rating or "", k_of(own)] for own in players(50_000)]
+    save(folder / "list.csv", [["id", "name", "birth_year", "rating", "k"], *listed])
+    games = [[90_000_000 + n, name(), 91_000_000 + n, name(), "1-0"] for n in range(newcomers // 2)]
+    save(folder / "events" / "games.csv", [["white_id", "white", "black_id", "black", "result"], *games])

@@ -34,7 +34,7 @@ from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, rules_in
 from processor.rules.numbers import k_table_in
 from processor.text.language import Language
-from processor.text.vocabulary import Vocabulary
+from processor.text.vocabulary import vocabulary_with
 from processor.writers.atomic import Output, protect, refuse_twice
 from processor.writers.csv_tables import write_table
 from processor.writers.fide_text import write_fide_list
@@ -61,7 +61,7 @@ def rules_of(stored: Stored) -> Rules:
 def k_reasons(listed: ListTable, period: Month, numbers: dict[str, RuleNumbers]) -> Array:
     """A report gives the reason only for those who played."""
     found = np.full(len(listed), KReason.LISTED.code, object)
-    guesses = mapped(listed.guessed, Values(Vocabulary()).guessed, int)
+    guesses = mapped(listed.guessed, Values(vocabulary_with()).guessed, int)
     standing = Standing(total_games=filled(listed.total_games, 0), peak=filled(listed.peak, 0), guesses=guesses)
     for kind in TYPES:
         rules = k_table_in(numbers[kind])

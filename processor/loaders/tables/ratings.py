@@ -28,13 +28,14 @@ def take_columns_of_type(section: Section) -> None:
 def name_unused_ratings(section: Section, context: Context, *, beside_one: bool) -> None:
     """`beside_one` says that another column was understood, so that this is only for the record."""
     tell = context.problems.note if beside_one else context.problems.warn
-    marked = [cell for at, name in enumerate(section.fields) if name == "rating" for cell in section.sample(at)]
-    if not context.national_ratings and any(re.fullmatch(r"\d+ ?N", cell) for cell in marked):
+    printed = section.sample(section.fields.index("rating")) if "rating" in section.fields else []
+    if not context.national_ratings and any(cell.endswith("N") and cell[0].isdigit() for cell in printed):
         context.problems.note("ratings-marked-national", section.where)
     for column, name in enumerate(section.fields):
         header = section.sheet.text(section.header, column)
         is_other = name.endswith(OTHER_RATING)
-        if (name not in ("", *TYPES) and not is_other) or (is_other and beside_one):
+        is_round = context.vocabulary.round_number(header)
+        if is_round or (name not in ("", *TYPES) and not is_other) or (is_other and beside_one):
             continue
         is_other_figure = context.vocabulary.means(re.sub(r"\d", "", header), "other_figures")
         if not is_other_figure and _look_like_ratings(section.sample(column), is_other):

@@ -1,6 +1,6 @@
 """How the columns that users see are declared."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from typing import Any, ClassVar, Self
@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from processor.model.arrays import Array, mapped
+from processor.model.arrays import Array, distinct, objects
 from processor.model.codes import NOT_GIVEN, Guess
 from processor.model.months import month_text
-from processor.model.table import FLAG, TEXT, Column, Table, Unit
+from processor.model.table import FLAG, TEXT, Column, Picked, Table, Unit
 
 
 class Kind(Enum):
@@ -107,9 +107,14 @@ def filled(numbers: Array, blank: int = NOT_GIVEN) -> Array:
     return found
 
 
-def month_texts(months: Array) -> Array:
-    return mapped(months, month_text)
+def worded(numbers: Array, words: Callable[[int], str]) -> Picked:
+    codes, found = distinct(numbers)
+    return Picked(objects(map(words, found)), codes.astype(np.int32))
 
 
-def guess_texts(guesses: Array) -> Array:
-    return mapped(guesses, lambda own: " ".join(guess.code for guess in Guess if own & guess.value))
+def month_texts(months: Array) -> Picked:
+    return worded(months, month_text)
+
+
+def guess_texts(guesses: Array) -> Picked:
+    return worded(guesses, lambda own: " ".join(guess.code for guess in Guess if own & guess.value))

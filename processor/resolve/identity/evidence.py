@@ -49,6 +49,7 @@ class Evidence:
             for own in roster.events
         ]
         self.months = by_event(roster.events, lambda own: Month.of(own.start_in(period)), int)
+        self._nearest: dict[tuple[object, ...], Sequence[int]] = {}
 
     def fit(self, entry: int, player: int) -> Fit:
         shown, listed = self.entries.name[entry], self.roster.detail(player, Players.name)
@@ -74,6 +75,13 @@ class Evidence:
         """Those of many listed namesakes who are worth weighing."""
         if len(namesakes) <= _WEIGHED:
             return namesakes
+        event = self.entries.event[entry]
+        shown = (*self.types[event], self.months[event], self.entries.birth_year[entry], self.entries.rating[entry])
+        if (key := (*shown, *namesakes)) not in self._nearest:
+            self._nearest[key] = self._find_nearest(entry, namesakes)
+        return self._nearest[key]
+
+    def _find_nearest(self, entry: int, namesakes: Sequence[int]) -> Sequence[int]:
         players, born = np.array(namesakes), self.entries.birth_year[entry]
         their_year = self.roster.known.players.birth_year[players]
         other_age = (born > 0) & (their_year > 0) & (their_year != born)

@@ -7,12 +7,12 @@ import io
 import re
 import zipfile
 from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
 from openpyxl import Workbook
 from openpyxl.cell.cell import Cell
 from openpyxl.styles import Alignment, Font, PatternFill
@@ -24,7 +24,17 @@ from openpyxl.writer.excel import ExcelWriter
 from processor.model.report.fields import Kind, Shown, ShownTable
 from processor.text.figures import cell_words, number_text
 from processor.text.language import Language
-from processor.writers.cells import Render, Rendered, RowMarks, different, each, joined, wrapped, write_rows
+from processor.writers.cells import (
+    Render,
+    Renderer,
+    RowMarks,
+    different,
+    each,
+    joined,
+    of_texts,
+    wrapped,
+    write_rows,
+)
 
 SHEET_ROWS = 1_048_575  # under the header
 DARK, PALE = "1F3864", "DDE5F3"
@@ -97,6 +107,8 @@ class Book:
         self.workbook = Workbook()
         self.workbook.remove(self.workbook.worksheets[0])
         self._bodies: dict[str, _Body] = {}  # by sheet
+        self._renderers: dict[tuple[object, ...], Renderer] = {}
+        self._heading_styles: dict[bool, Any] = {}
 
     def sheet(self, name: str, index: int | None = None) -> Worksheet:
         sheet: Worksheet = self.workbook.create_sheet(name, index)
@@ -130,21 +142,26 @@ class Book:
             if len(label) * 1.1 + _FILTER_BUTTON > widths[-1]:
                 header_lines = 2
             sheet.column_dimensions[get_column_letter(number)].width = round(widths[-1], 1)
-            if column.numeric:
-                heading(sheet, 1, number, label, align="right", indent=2)
-            else:
-                heading(sheet, 1, number, label)
+            self._heading(sheet, number, label, column.numeric)
         sheet.row_dimensions[1].height = _LINE_HEIGHT * header_lines + 5
         sheet.freeze_panes, sheet.print_title_rows = "A2", "1:1"
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(table) + 1}"
         set_up_page(sheet, sum(widths) > _PORTRAIT_WIDTH, self.title)
         if len(table):
             heights = _heights(table, columns, widths)
-            renders = [self._render(sheet, *own, bool(heights)) for own in zip(columns, widths, strict=True)]
+            renders = [self._renderer(sheet, *own, bool(heights)) for own in zip(columns, widths, strict=True)]
             self._bodies[name] = _Body(table, columns, renders, heights)
         else:
             put(sheet, 2, 1, self.say("common.empty"), font=font(italic=True))
         return sheet
+
+    def _heading(self, sheet: Worksheet, number: int, label: str, is_numeric: bool) -> None:
+        """Styled once and then copied, since openpyxl is slow to look a style up."""
+        if style := self._heading_styles.get(is_numeric):
+            put(sheet, 1, number, label, _style=copy(style))
+        else:
+            heading(sheet, 1, number, label, *(("right", 2) if is_numeric else ()))
+            self._heading_styles[is_numeric] = sheet.cell(1, number)._style  # type: ignore[union-attr]
 
     def _width(self, table: ShownTable, column: Shown, label: str) -> float:
         if column.words or column.numeric or column.kind in (Kind.FLAG, Kind.DATE):
@@ -159,7 +176,13 @@ class Book:
         header = min(max(at, len(label[at:].strip())) for at in breaks)
         return max(min(longest * 1.08 + 2, _PROSE_WIDTH if column.long else _WIDEST), header * 1.1 + _FILTER_BUTTON + 1)
 
-    def _render(self, sheet: Worksheet, column: Shown, width: float, tall_rows: bool) -> Render:
+    def _renderer(self, sheet: Worksheet, column: Shown, width: float, tall_rows: bool) -> Renderer:
+        wraps = (tall_rows and width >= _WIDEST) or column.long
+        if (key := (column.kind, column.words, tall_rows, wraps)) not in self._renderers:
+            self._renderers[key] = Renderer(self._render(sheet, column, tall_rows, wraps))
+        return self._renderers[key]
+
+    def _render(self, sheet: Worksheet, column: Shown, tall_rows: bool, wraps: bool) -> Render:
         sample = Cell(sheet, row=1, column=1)
         sample.number_format = (
             self.say("format.excel_date") if column.kind is Kind.DATE else _FORMATS.get(column.kind, "General")
@@ -167,7 +190,7 @@ class Book:
         sample.alignment = Alignment(
             horizontal="left" if column.kind is Kind.DATE else None,
             vertical="top" if tall_rows else None,
-            wrap_text=(tall_rows and width >= _WIDEST) or column.long or None,
+            wrap_text=wraps or None,
         )
         start = f'<c s="{sample.style_id}"' if sample.style_id else "<c"
         if column.numeric:
@@ -217,7 +240,7 @@ class Book:
 class _Body:
     table: ShownTable
     columns: Sequence[Shown]
-    renders: list[Render]
+    renders: list[Renderer]
     heights: list[int] | None
 
 
@@ -240,13 +263,11 @@ def _write_part(part: IO[bytes], xml: bytes, body: _Body | None) -> None:
     head, tail = xml.decode().split("</sheetData>")
     size = f'<dimension ref="A1:{get_column_letter(len(body.columns))}{len(body.table) + 1}"'
     part.write(re.sub(r'<dimension ref="[^"]*"', size, head).encode())
-    columns = [Rendered.of(body.table, *own) for own in zip(body.columns, body.renders, strict=True)]
+    columns = [own.column(body.table, column) for column, own in zip(body.columns, body.renders, strict=True)]
     if body.heights:
         # The row's own tag is rendered as one more column.
-        tag = each(lambda height: f'<row ht="{height}" customHeight="1">')
-        write_rows(
-            part, [Rendered(Shown(Kind.WHOLE), np.array(body.heights), tag), *columns], RowMarks("", "", "</row>")
-        )
+        tags = of_texts([f'<row ht="{height}" customHeight="1">' for height in body.heights])
+        write_rows(part, [tags, *columns], RowMarks("", "", "</row>"))
     else:
         write_rows(part, columns, RowMarks("<row>", "", "</row>"))
     part.write(("</sheetData>" + tail.replace("</worksheet>", _NO_WARNING_TRIANGLES + "</worksheet>")).encode())
