@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from processor.model.arrays import NOBODY, objects
 from processor.model.inputs import Listed
 from processor.model.months import Month
 from processor.model.ratings import RatedSides, Sides
 from processor.model.report.tables import PendingTable
+from processor.model.table import Picked
 
 
 def test_a_table_is_a_data_frame_with_declared_types():
@@ -37,6 +39,13 @@ def test_stacking_and_extending():
 def test_a_blank_whole_number_is_missing_in_the_frame():
     table = PendingTable.stacked([PendingTable(estimate=[1500]), PendingTable(estimate=[None])])
     assert (str(table.frame["estimate"].dtype), np.isnan(table.estimate).tolist()) == ("Int32", [False, True])
+
+
+def test_picked_texts_act_as_any_others():
+    names = objects(["Ada", "Can"])
+    one, other = (PendingTable(name=Picked(names, np.array(rows))) for rows in ([1, NOBODY], [0]))
+    assert PendingTable.stacked([one, other]).rows(np.array([2, 1, 0])).name.tolist() == ["Ada", "", "Can"]
+    assert PendingTable.stacked([one, PendingTable(name=["Ece"])]).frame["name"].tolist() == ["Can", "", "Ece"]
 
 
 def test_months():

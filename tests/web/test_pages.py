@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from processor.jobs.federation import replay
 from processor.resources import languages
 from processor.text.language import texts
 from processor.web import tasks
@@ -181,6 +182,21 @@ def test_a_later_sending_corrects_a_published_month(site):
     assert "January 2026: 2" in site.post("2026-02/amend")
     site.post("correction/confirm", stamp=site.field("correction", "stamp"), start="2026-01")
     assert "8 / 28" in site.get("2026-02/review")
+
+
+def test_a_correction_rates_only_the_months_from_its_own(site, monkeypatch):
+    for month in ("2026-02", "2026-04"):
+        write(
+            f"club/{month}/games.csv",
+            "white_id,black_id,result,type\n700,701,1-0,standard".replace("701", f"70{month[-1]}"),
+        )
+    assert run("publish", "club").exit_code == 0
+    rated, rate_month = [], replay.rate_month
+    monkeypatch.setattr(replay, "rate_month", lambda *given: rated.append(str(given[0].period)) or rate_month(*given))
+    write("club/2026-03/late.csv", "white_id,black_id,result,type\n705,706,1-0,standard")
+    assert "2026-04" in site.get("correction") and rated == ["2026-03", "2026-04"]
+    rated.clear()
+    assert (run("publish", "club", "--replace").exit_code, rated) == (0, ["2026-03", "2026-04"])
 
 
 def test_a_change_made_outside_is_noticed_and_holds_up_the_next_list(site):

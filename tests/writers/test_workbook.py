@@ -54,6 +54,19 @@ def test_every_table_is_ready_to_read_and_print(january):
     assert {"Games", "Warnings", "Rapid list", "Carry-over about"} <= links <= set(book.sheetnames)
 
 
+def test_a_chart_holds_the_values_of_its_cells(january):
+    sheet = openpyxl.load_workbook(january)["Summary"]
+
+    def cells(reference):
+        return [cell.value for (cell,) in sheet[reference.f.partition("!")[2].replace("$", "")]]
+
+    every = [series for chart in sheet._charts for series in chart.series]
+    assert len(every) == 6
+    for series in every:
+        assert [float(point.v) for point in series.val.numRef.numCache.pt] == cells(series.val.numRef)
+        assert [point.v for point in series.cat.strRef.strCache.pt] == cells(series.cat.strRef)
+
+
 def test_a_line_that_has_to_wrap_is_no_link(january):
     cells = openpyxl.load_workbook(january)["Summary"]["A"]
     (dropped,) = [cell for cell in cells if str(cell.value).startswith("Dropped off the list")]
