@@ -91,7 +91,8 @@ def test_what_is_missing_is_asked_for_and_never_made_up():
 
 
 def test_a_pages_own_details_need_not_be_typed():
-    folder = pages.put({"a.html": TEXTS["crosstable"](EVENT), "b.html": TEXTS["pairings"](EVENT)})
+    event = replace(EVENT, end=EVENT.start)
+    folder = pages.put({"a.html": TEXTS["crosstable"](event), "b.html": TEXTS["pairings"](event)})
     result, _, (path,) = written(folder, "--list", fides_list())
     read = read_independently(path)
     assert (result.exit_code, read.city, read.federation, read.chiefarbiter) == (0, "Eskisehir", "TUR", "Tan, Ece")
@@ -100,7 +101,8 @@ def test_a_pages_own_details_need_not_be_typed():
 def test_our_own_ids_and_national_ones_are_no_fide_ids():
     listed = club.rating_list().replace({"id": {"9907": "L000000001"}}).assign(national_id=["9901"] + [""] * 6)
     listed.to_csv("list.csv", index=False)
-    result, codes, (path,) = written(save(Path("e.csv"), LAYOUTS["pairings"](EVENT)), "--list", "list.csv", *GIVEN)
+    source = save(Path("e.csv"), LAYOUTS["pairings"](EVENT))
+    result, codes, (path,) = written(source, "--list", "list.csv", *GIVEN, *DATES)
     assert codes == ["trf-no-fide-id"]
     assert "2 have none: Karadaş, Bilge; Şen, Umut" in result.output
     assert "9901" not in path.read_text(encoding="ascii")
@@ -166,3 +168,9 @@ def test_missing_rounds_and_too_few_dates_make_a_draft():
         "trf-round-count",
         "trf-rounds-missing",
     ]
+
+
+def test_games_all_stamped_with_the_first_day_do_not_date_the_rounds():
+    files = save(Path("e.pgn"), pages.pgn(EVENT, PLAYERS)), save(Path("e.txt"), LAYOUTS["by final rank"](EVENT))
+    assert written(*files, "--list", fides_list(), *GIVEN)[1] == ["trf-round-dates"]
+    assert written(*files, "--list", fides_list(), *GIVEN, *DATES)[1] == []

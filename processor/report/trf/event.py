@@ -162,6 +162,8 @@ def _round_dates(event: Event, games: Games, rounds: dict[str, int], added: Supp
     for name, number in rounds.items():
         if len(days := games.date[(games.round == name) & (games.date > 0)]):
             dates[number] = day_of(int(days.min()))
+    if len(dates) > 1 and set(dates.values()) == {event.start} and event.end_is_given and not only_day:
+        dates = {}  # some programs stamp every game with the event's first day
     dates |= {number: day for number, day in enumerate(added.round_dates, 1) if day}
     return [dates.get(number) for number in range(1, max(rounds.values(), default=0) + 1)]
 
