@@ -59,3 +59,26 @@ def test_reports_of_format_1_open_whole(name):
     ]
     assert report.tables["events"].set_index("event").loc["Open", "status"] == "already-rated"
     assert "New rating: 1809 (1800 +9)" in run("explain", "9904", STORED / name).stdout
+
+
+def by_name(report):
+    return {own["name"]: own["rating"] for own in report.tables["list"].to_dict("records")}
+
+
+def test_rules_of_format_2_and_the_decision_to_number_players():
+    """24 × 0.76, 28 × 0.76 and 16 × 0.50; the newcomer's 1500 - 32 × 0.50 is held at the floor."""
+    options = {"rules": STORED / "rules-2.toml", "decisions": STORED / "decisions-2-numbering.csv", "type": "standard"}
+    report = processor.rate(STORED / "league-games.csv", {"2025-12": STORED / "league-list.csv"}, **options)
+    assert by_name(report) == {"Kaya, Eren": 1882, "Işık, Çağan": 1721, "Güneş, Ufuk": 1508, "Şen, Umut": 1490}
+
+
+@pytest.mark.parametrize("name", ["report-2-league-en.xlsx", "report-2-league-tr.xlsx", "report-2-league-csv"])
+def test_reports_under_rules_of_format_2_open_whole(name):
+    """24 × 0.21, 28 × 0.21, 16 × 0.53 and 32 × 0.53."""
+    games = table("""event,type,start,white,black,result
+        Return,standard,2026-01-10,Işık Çağan,Kaya Eren,1/2-1/2
+        Return,standard,2026-01-10,Güneş Ufuk,Şen Umut,0-1""")
+    report = processor.rate(games, STORED / name)
+    assert by_name(report) == {"Kaya, Eren": 1877, "Işık, Çağan": 1727, "Güneş, Ufuk": 1500, "Şen, Umut": 1507}
+    assert "under 1800" in run("explain", "Işık, Çağan", STORED / name).stdout
+    assert "every unrated player starts from" in run("explain", "Şen, Umut", STORED / name).stdout
