@@ -43,11 +43,11 @@ def test_a_rerun_replaces_ours_and_keeps_the_rest(earlier):
 
 
 def test_the_disk_fills(earlier, monkeypatch):
-    def write_table(table, path):
-        path.write_text("half")
+    def write_rows(file, *_):
+        file.write(b"half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(csv_tables, "write_table", write_table)
+    monkeypatch.setattr(csv_tables, "write_rows", write_rows)
     done = run(*BOTH)
     assert (done.exit_code, "disk is full" in done.stderr, files()) == (1, True, earlier)
 
@@ -72,8 +72,8 @@ def test_killed_while_writing(earlier):
 sys.path.insert(0, {str(ROOT)!r})
 from processor.cli import main
 from processor.writers import csv_tables
-write = csv_tables.write_table
-csv_tables.write_table = lambda table, path: os._exit(9) if table.file_stem == "games" else write(table, path)
+write = csv_tables.write_rows
+csv_tables.write_rows = lambda to, *rows: os._exit(9) if to.name.endswith("games.partial") else write(to, *rows)
 main({list(BOTH)!r})"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
     assert files(hidden=False) == earlier
