@@ -3,11 +3,9 @@
 import re
 import shlex
 
-import click
-
-from processor.cli import main
 from processor.model.report.month import READING_TABLES
 from processor.text.language import texts
+from tests.make_reference import reference
 from tests.support.running import ROOT, run
 
 PAGES = {
@@ -33,10 +31,23 @@ def test_the_python_example_runs(tmp_path):
     assert (tmp_path / "report.xlsx").exists()
 
 
-def test_every_command_option_problem_and_column_is_documented():
-    for name, command in main.commands.items():
-        options = [option.opts[-1] for option in command.params if isinstance(option, click.Option)]
-        assert [word for word in (f"`{name}", *options) if word not in PAGES["commands.md"]] == []
+def test_the_command_reference_is_current():
+    assert PAGES["commands.md"] == reference(), "Run: python -m tests.make_reference"
+
+
+def test_every_link_and_picture_is_there():
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", PAGES.get(path.name, ""), re.MULTILINE)
+        return {"", *(re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in headings)}
+
+    for name, page in PAGES.items():
+        source = ROOT / name if name == "README.md" else ROOT / "docs" / name
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page):
+            target = source.parent / file if file else source
+            assert (target.exists(), anchor in anchors(target)) == (True, True), (name, file, anchor)
+
+
+def test_every_problem_and_column_is_documented():
     codes = {key.removeprefix("problem.") for key in texts("en") if key.startswith("problem.")}
     assert set(re.findall(r"^\| `([\w-]+)`", PAGES["problems.md"], re.MULTILINE)) == codes
     documented = dict(re.findall(r"`(\w+)\.csv` \| [^|]+ \| ([^|]+) \|$", PAGES["report.md"], re.MULTILINE))

@@ -38,11 +38,13 @@ def copy_licences(target: Path) -> None:
 
 
 def build() -> None:
+    from manual import write_manual  # its libraries are only in the Python that builds
+
     places = ["--distpath", WORK / "dist", "--workpath", WORK / "work"]
     command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level", "WARN", *places]
     subprocess.run([*command, RECIPE / "programs.spec"], check=True, cwd=RECIPE)
     folder = WORK / "dist" / "rating-processor"
-    shutil.copytree(ROOT / "docs", folder / "manual")
+    write_manual(ROOT, folder)
     copy_licences(folder / "licences")
     (folder / "README.txt").write_text((RECIPE / "README.txt").read_text("utf-8"), "utf-8-sig", newline="\r\n")
     name = ROOT / "dist" / f"rating-processor-{metadata.version('rating-processor')}-windows"

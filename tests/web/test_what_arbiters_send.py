@@ -5,7 +5,7 @@ from pathlib import Path
 from tests.support import club, pages
 from tests.support.running import rate, run
 from tests.web.conftest import running_app
-from tests.web.test_in_a_browser import Officer
+from tests.web.officer import Officer
 from tests.writers.test_trf import games_in
 
 EVENT = club.swiss()
