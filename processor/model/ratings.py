@@ -199,6 +199,16 @@ class RatedType:
         return self.lists[max(self.lists)]
 
     @property
+    def previous_list(self) -> Published:
+        return self.lists[sorted(self.lists)[-2]]
+
+    @property
+    def moved_by_floor(self) -> Array:
+        """Players with no counted game, whom a new floor has raised or dropped."""
+        before = self.previous_list.rating
+        return np.setdiff1d(np.flatnonzero((before > 0) & (before != self.new_list.rating)), self.changes.player)
+
+    @property
     def first_rated(self) -> Array:
         """By player."""
         return marked(self.first_ratings.player[self.first_ratings.published], len(self.standing))

@@ -25,8 +25,9 @@ def list_table(view: View) -> ListTable:
         who = np.flatnonzero((published.rating > 0) & view.resolved.publication.published)
         who = who[in_order_of(-published.rating[who], view.order.place[who])]
         players, standing = view.players, rated.standing.rows(who)
-        change = np.zeros(len(published), np.int32)
+        change = published.rating.astype(np.int32) - rated.previous_list.rating
         change[rated.changes.player] = rated.changes.new_rating - rated.changes.old_rating  # a floor may hold it
+        has_moved = marked(np.concatenate([rated.changes.player, rated.moved_by_floor]), len(published))
         return ListTable(
             type=kind,
             id=Picked(players.id, who),
@@ -42,7 +43,7 @@ def list_table(view: View) -> ListTable:
             peak=rated.peak_taken[who],
             inactive=standing.inactive,
             rank=ranks(published.rating[who]),
-            change=whole(change[who], blank=~marked(rated.changes.player, len(published))[who]),
+            change=whole(change[who], blank=~has_moved[who]),
             period=str(view.period),
             guessed=guess_texts(standing.guesses),
             club=Picked(players.club, who),

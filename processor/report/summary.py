@@ -4,6 +4,7 @@ import numpy as np
 
 from processor.model.arrays import Array
 from processor.model.codes import TYPES, Status
+from processor.model.ratings import RatedType
 from processor.model.report.fields import filled
 from processor.model.report.month import ReportTables, Summary
 from processor.model.report.tables import ListTable
@@ -20,13 +21,14 @@ def summarise(view: View, tables: ReportTables) -> Summary:
         return [int(np.count_nonzero(rows & chosen)) for rows in of_type]
 
     dropped, rated = np.isnan(changes.new_rating), np.isin(events.status, [EventStatus.RATED, EventStatus.CONTINUED])
+    idle = [_dropped_idle(view, own) for own in view.by_type.values()]
     figures = {
         "events": count([events.type == kind for kind in types], rated),
         "rated_players": count(listed),
         "changed": count(changed),
         "first_ratings": count([tables.first_ratings.type == kind for kind in types]),
         "pending": count([tables.pending.type == kind for kind in types]),
-        "dropped": count(changed, dropped),
+        "dropped": [played + len(others) for played, others in zip(count(changed, dropped), idle, strict=True)],
     }
 
     game_type = by_event(view.events, lambda event: TYPES.index(event.list_type), np.int8)[view.games.event]
@@ -43,8 +45,14 @@ def summarise(view: View, tables: ReportTables) -> Summary:
         rating_bands=rating_bands(tables.new_list, types),
         change_bands={_change_label(n, width, each_side): count(changed, band == n) for n in numbers},
         left_out=events.event[np.isin(events.status, list(LeftOut))].tolist(),
-        dropped=changes.name[dropped].tolist(),
+        dropped=[*changes.name[dropped], *view.players.name[np.concatenate([np.arange(0), *idle])]],
     )
+
+
+def _dropped_idle(view: View, rated: RatedType) -> Array:
+    moved = rated.moved_by_floor
+    found: Array = moved[(rated.new_list.rating[moved] == 0) & view.resolved.publication.published[moved]]
+    return found
 
 
 def rating_bands(listed: ListTable, types: list[str]) -> dict[str, list[int]]:

@@ -157,7 +157,8 @@ def _lists_from_events(settled: Settled, field: Field, printed: Array, context: 
         rating = np.zeros(len(field.players), np.int32)
         rating[field.of_entry[rows]] = printed[rows]
         lists[kind] = {context.period.previous: Listed(rating=rating)}
-    if lists:
+    all_start = all(context.rules.of_list(kind, context.period).first_rating.start for kind in lists)
+    if lists and not (all_start and (printed <= 0).all()):
         context.problems.warn("no-list")
     return lists
 

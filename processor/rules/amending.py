@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import pairwise
 
 import tomli_w
 
 from processor.model.codes import TYPES
 from processor.rules.blocks import SECTIONS, Block, fide_keys, keys_in
-from processor.rules.editions import Method, Rules
+from processor.rules.editions import ONLY_FOR, Rules
 from processor.rules.files import RULES_FORMAT
 
 
@@ -17,6 +18,7 @@ class RulesChange:
     printed_rating: str
     types: tuple[str, ...] = TYPES
     keys: dict[str, Block] = field(default_factory=dict)  # by section
+    from_fides: bool = False  # the keys are set on FIDE's rules, and not on the federation's latest
 
 
 def amended(rules: Rules, change: RulesChange, since: date) -> str:
@@ -37,12 +39,26 @@ def amended(rules: Rules, change: RulesChange, since: date) -> str:
 
 
 def _own_keys(rules: Rules, change: RulesChange, name: str, kind: str, day: date, *, is_changed: bool) -> Block:
-    keys, fides = keys_in(rules.on(kind, day), name), fide_keys(name, kind, day)
-    if is_changed and kind in change.types:
+    """From the day of the change, the latest rules hold whole, as the officer saw them and tried them."""
+    is_changed = is_changed and kind in change.types
+    as_on = date.max if is_changed else day
+    keys, fides = keys_in(rules.on(kind, as_on), name), fide_keys(name, kind, as_on)
+    if is_changed:
+        keys |= fides if change.from_fides else {}
         keys |= change.keys.get(name, {})
-    if name == "first_rating" and keys["method"] != Method.START:
-        keys["rating"] = fides["rating"]
+    if name == "first_rating":
+        keys |= {key: fides[key] for key, method in ONLY_FOR.items() if keys["method"] != method}
     return {key: value for key, value in keys.items() if value != fides[key]}
+
+
+def days_of_change(rules: Rules) -> list[date]:
+    """On which the federation's own keys change, after its first rules."""
+    unchanged = RulesChange(rules.name, rules.printed_rating)
+    own = [
+        [_own_keys(rules, unchanged, name, kind, day, is_changed=False) for name in SECTIONS for kind in TYPES]
+        for day in rules.dates
+    ]
+    return [day for day, (before, after) in zip(rules.dates[1:], pairwise(own), strict=True) if before != after]
 
 
 def _as_text(content: Block) -> str:
@@ -51,7 +67,7 @@ def _as_text(content: Block) -> str:
     for name in [name for name in SECTIONS if name in content]:
         for block in content[name]:
             text = tomli_w.dumps({key: value for key, value in block.items() if key != "steps"})
-            steps = [", ".join(f"{key} = {number}" for key, number in own.items()) for own in block.get("steps", [])]
+            steps = [", ".join(tomli_w.dumps(own).splitlines()) for own in block.get("steps", [])]
             text += (
                 "steps = [\n" + "".join(f"    {{ {step} }},\n" for step in steps) + "]\n" if "steps" in block else ""
             )

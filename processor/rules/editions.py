@@ -26,6 +26,10 @@ class Method(StrEnum):
     START = "start"
 
 
+# Keys of a first rating that only one method reads.
+ONLY_FOR = {"rating": Method.START, "per_game": Method.LINEAR, "per_half_point": Method.HALF_POINTS}
+
+
 class PrintedRating(StrEnum):
     FIDE = "fide"
     NATIONAL = "national"

@@ -14,7 +14,7 @@ from processor.model.places import Where
 from processor.model.problems import Problems, Refusal
 from processor.resources import config
 from processor.rules import format1
-from processor.rules.blocks import SECTIONS, Block, Blocks, dates_of, edition_on
+from processor.rules.blocks import SECTIONS, Block, Blocks, dates_of, edition_on, keys_in
 from processor.rules.editions import PrintedRating, Rules
 from processor.rules.lines import line_of
 from processor.text.toml_files import parse_toml, toml_text
@@ -38,13 +38,24 @@ def rules_in(text: str, file: str = "rules.toml") -> Rules:
     content = {key: [value] if key in SECTIONS and isinstance(value, dict) else value for key, value in given.items()}
     own = _checked(content, text, file)
     content["name"] = str(content.get("name", file))
-    kept = tomli_w.dumps(given | {"name": content["name"]}, indent=0)
     if content["format"] == 1:
         rules = _rules(format1.as_format_2(own), content, format1.dates_in(own))
-        return replace(rules, text=kept, checksum=format1.checksum(rules.editions, rules.dates))
-    rules = _rules(own, content)
-    meant = tomli_w.dumps({name: own[name] for name in sorted(own)} | {"printed_rating": str(rules.printed_rating)})
-    return replace(rules, text=kept, checksum=hashlib.sha256(meant.encode()).hexdigest())
+        checksum = format1.checksum(rules.editions, rules.dates)
+    else:
+        rules = _rules(own, content)
+        meant = tomli_w.dumps({name: own[name] for name in sorted(own)} | {"printed_rating": str(rules.printed_rating)})
+        checksum = hashlib.sha256(meant.encode()).hexdigest()
+    name = file if _passes_for_fides(rules) else rules.name
+    return replace(rules, name=name, text=tomli_w.dumps(given | {"name": name}, indent=0), checksum=checksum)
+
+
+def _passes_for_fides(rules: Rules) -> bool:
+    """An altered copy of FIDE's file, with its name left in."""
+    ours, fides = (
+        [[keys_in(own.on(kind, day), name) for name in SECTIONS] for kind in TYPES for day in rules.dates]
+        for own in (rules, fide_rules())
+    )
+    return rules.name == fide_rules().name and ours != fides
 
 
 def _rules(own: Blocks, content: Block, dates: tuple[date, ...] = ()) -> Rules:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import product
 
-from processor.model.codes import TYPES
+from processor.model.codes import STANDARD, TYPES
 from processor.model.phrase import phrase
-from processor.rules.blocks import Block, Blocks, block_on, dates_of, edition_on, steps_of
-from processor.rules.editions import Method
+from processor.rules.blocks import Block, Blocks, block_on, dates_of, edition_on, fide_keys, steps_of
+from processor.rules.editions import ONLY_FOR, Method
 from processor.rules.k_table import unreachable
 from processor.rules.schema import KeyPath, RuleFault
 
@@ -29,8 +29,10 @@ def faults_of_sense(own: Blocks) -> Iterator[RuleFault]:
     for number, block in enumerate(own.get("k", [])):
         yield from _faults_of_steps(block, ("k", number, "steps"))
     for number, block in enumerate(own.get("first_rating", [])):
-        if block.get("rating") and block.get("method") != Method.START:
-            yield RuleFault(("first_rating", number, "rating"), phrase("rule_fault.only_start"))
+        fides = fide_keys("first_rating", STANDARD, block["from"])
+        for key, method in ONLY_FOR.items():
+            if block.get(key, fides[key]) != fides[key] and block.get("method") != method:
+                yield RuleFault(("first_rating", number, key), phrase("rule_fault.only_for", method=str(method)))
     yield from {fault.path: fault for fault in _faults_of_editions(own)}.values()
 
 

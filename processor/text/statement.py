@@ -117,7 +117,8 @@ def standstill(statement: Statement, say: Language) -> list[str]:
     listing = statement.listing
     if not listing or not listing.rating or len(statement.change) or len(statement.first_rating):
         return []
-    key = "statement.not_published" if listing.games else "statement.unchanged"
+    idle = "statement.at_floor" if listing.rating == statement.rule_numbers.get("held_at") else "statement.unchanged"
+    key = "statement.not_published" if listing.games else idle
     sentences = [say(key, rating=listing.rating, k=listing.k)]
     return [*sentences, say("statement.inactive")] if listing.inactive else sentences
 

@@ -13,6 +13,8 @@ def toml_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise refusal("cannot-open", Where(path.name), cause=error.strerror) from error
+    except UnicodeError as error:
+        raise refusal("not-utf-8", Where(path.name)) from error
     except ValueError as error:
         raise refusal("bad-toml", Where(path.name), cause=error) from error
 

@@ -1,5 +1,9 @@
+from datetime import date
 from pathlib import Path
 
+from processor.archive.federation.folder import FederationFolder
+from processor.archive.federation.settings import read_settings
+from processor.rules.files import fide_rules, load_rules
 from tests.support.running import read_csv, run, write
 from tests.web.conftest import running_app, shot
 
@@ -42,3 +46,56 @@ def test_the_rules_are_tried_on_the_published_months_and_saved_from_a_later_one(
     assert [(own["rating"], own["k"]) for own in read_csv("club/public/ratings-2026-02.csv")] == [("1498", "30")]
     site = "".join(path.read_text("utf-8") for path in Path("club/public/site").rglob("*.js"))
     assert "Otherwise it is 30 for: rated under 1600." in site and "K is 30: rated under 1600." in site
+
+
+def save(page, since):
+    page.get_by_role("button", name="See what it would do").click()
+    page.get_by_label("They hold").select_option(since)
+    page.get_by_role("button", name="Save these rules").click()
+    page.wait_for_selector(".notices")
+    return load_rules(Path("club", read_settings(FederationFolder(Path("club"))).rules))
+
+
+def ordinary_k(rules):
+    return [rules.on("rapid", date(2026, month, 1)).k.steps[-1].k for month in range(1, 6)]
+
+
+def test_a_change_is_brought_forward_and_taken_back(page):
+    club()
+    with running_app("club") as address:
+        page.goto(address)
+        home = page.url
+        page.goto(home + "rules")
+        page.get_by_label("step 1 of K: K", exact=True).fill("ten")
+        page.get_by_role("button", name="See what it would do").click()
+        page.get_by_text("must be a whole number").wait_for()
+        page.goto(home + "rules")
+        page.get_by_label("for everyone else").fill("18")
+        assert ordinary_k(save(page, "2026-04")) == [20, 20, 20, 18, 18]
+        page.get_by_text("Your rules change on: 2026-04-01").wait_for()
+        shot(page, "rules-dated")
+        assert ordinary_k(save(page, "2026-02")) == [20, 18, 18, 18, 18]
+        page.get_by_role("link", name="Fill in FIDE's rules").click()
+        back = save(page, "2026-05")
+        assert ordinary_k(back) == [20, 18, 18, 18, 20]
+        assert back.on("blitz", date.max) == fide_rules().on("blitz", date.max)
+        page.goto(home)
+        assert "other rules" not in page.inner_text("main")
+
+        page.goto(home + "rules")
+        page.get_by_label("Where a file has both").select_option("national")
+        page.get_by_label("Method").select_option("start")
+        assert not page.get_by_label("Games needed").is_visible()
+        page.get_by_label("Starting rating").fill("1500")
+        page.get_by_role("button", name="See what it would do").click()
+        page.get_by_text("cannot change from one list to the next").wait_for()
+        assert page.locator("select[name=since] option").count() == 1
+        save(page, "")
+        page.goto(home)
+        page.get_by_text("were made with other rules").wait_for()
+        for chosen in ("FIDE's", "Our own: rules (4).toml"):
+            page.goto(home + "settings")
+            page.locator("select[name=rules]").select_option(label=chosen)
+            page.get_by_role("button", name="Save").click()
+            page.wait_for_selector(".notices")
+    assert read_settings(FederationFolder(Path("club"))).rules == "rules (4).toml"

@@ -14,8 +14,8 @@ from processor.jobs.federation.status import folder_status
 from processor.jobs.month import stored_rules
 from processor.jobs.reading import open_report
 from processor.model.months import Month
-from processor.model.options import Options, Progress, Unlisted, Upload
-from processor.model.problems import refusal
+from processor.model.options import FIDE_RULES, Options, Progress, Unlisted, Upload
+from processor.model.problems import Refusal, refusal
 from processor.report.summary import rating_bands
 from processor.resources import setting
 from processor.rules.amending import RulesChange, amended
@@ -45,6 +45,23 @@ def current_rules(federation: Federation) -> Rules:
         return load_rules(Options(rules=federation.own_rules).rules_file)
     latest = federation.published(max(reports)) if (reports := federation.folder.reports()) else None
     return stored_rules(latest) if latest else fide_rules()
+
+
+def were_published_otherwise(federation: Federation) -> bool:
+    """The folder's rules would not have made its latest list, and not merely because they change later."""
+    reports = federation.folder.reports()
+    latest = federation.published(max(reports)) if reports and federation.own_rules else None
+    try:
+        return latest is not None and not stored_rules(latest).agree_until(current_rules(federation), latest.period)
+    except Refusal:
+        return False  # rating the next month will say what is wrong
+
+
+def earlier_rules_file(federation: Federation) -> str:
+    """The last that was saved, if FIDE's rules have been chosen since."""
+    files = federation.folder.path.glob(f"{Path(RULES).stem}*.toml") if federation.settings.rules == FIDE_RULES else []
+    latest = max(files, key=lambda path: (len(path.name), path.name), default=None)
+    return latest.name if latest else ""
 
 
 def checked_text(federation: Federation, change: RulesChange, since: Month | None = None) -> str:
@@ -77,7 +94,9 @@ def try_rules(federation: Federation, change: RulesChange, progress: Progress) -
 def save_rules(federation: Federation, change: RulesChange, since: Month | None, checksum: str) -> None:
     """`checksum` is that of the rules which the officer was changing."""
     with turn_at(federation.folder.path, BRIEF_WAIT):
-        if checksum != current_rules(federation).checksum:
+        rules = current_rules(federation)
+        # The choice of column has no date.
+        if checksum != rules.checksum or (since and change.printed_rating != rules.printed_rating):
             raise refusal("out-of-date")
         text = checked_text(federation, change, since)
         change_settings(federation.folder.path, {}, Upload(RULES, text.encode()))

@@ -11,6 +11,7 @@ from processor.loaders.containers.sources import Source
 from processor.loaders.context import Context
 from processor.loaders.reader import Holds, Layout
 from processor.loaders.tables.players import Cells, Locate, player_columns, read_columns, read_players
+from processor.loaders.tables.ratings import name_possible_national
 from processor.loaders.tables.rows import data_rows, pass_over, refuse_doubled
 from processor.loaders.tables.section import COUNTING_RATING, ID_FIELDS, OTHER_RATING, RATING_FIELDS, Section
 from processor.model.arrays import Array, groups, split_by
@@ -52,6 +53,7 @@ def type_from_name(source: Source, context: Context, *names: str) -> str:
 def read(section: Section, into: Collector, context: Context) -> bool:
     sheet = section.sheet
     _take_only_rating(section, context)
+    name_possible_national(section, context)
     details, plain, by_type = _columns(section)
     id_at = details.get(Players.id, details.get(Players.name, 0))
     rows, notes = data_rows(section, [id_at, details.get(Players.name, id_at)], context)

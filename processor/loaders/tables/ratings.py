@@ -4,11 +4,12 @@ import re
 from datetime import date
 
 from processor.loaders.context import Context
-from processor.loaders.tables.section import COUNTING_RATING, OTHER_RATING, Section
+from processor.loaders.tables.section import COUNTING_RATING, OTHER_RATING, SIDES, Section
 from processor.model.codes import STANDARD, TYPES
 from processor.resources import setting
 
 _RATING = re.compile(r"(\d{3,4})(?: ?[A-Z*])?")
+_PLAIN_RATINGS = {"rating", *TYPES, *(f"{side}_rating" for side in SIDES)}
 _NO_RATING = re.compile(r"[0-]*")
 
 
@@ -31,20 +32,44 @@ def name_unused_ratings(section: Section, context: Context, *, beside_one: bool)
     printed = section.sample(section.fields.index("rating")) if "rating" in section.fields else []
     if not context.national_ratings and any(cell.endswith("N") and cell[0].isdigit() for cell in printed):
         context.problems.note("ratings-marked-national", section.where)
+    if beside_one and name_possible_national(section, context):
+        return
     for column, name in enumerate(section.fields):
         header = section.sheet.text(section.header, column)
         is_other = name.endswith(OTHER_RATING)
-        is_round = context.vocabulary.round_number(header)
-        if is_round or (name not in ("", *TYPES) and not is_other) or (is_other and beside_one):
+        if (name not in ("", *TYPES) and not is_other) or (is_other and beside_one):
             continue
-        is_other_figure = context.vocabulary.means(re.sub(r"\d", "", header), "other_figures")
-        if not is_other_figure and _look_like_ratings(section.sample(column), is_other):
+        if _may_be_ratings(section, column, context, is_said=is_other):
             whose = "rating-column-fide" if context.national_ratings else "rating-column-national"
             code = whose if is_other else "rating-column-unknown"
+            if not _is_told(section, header, context):
+                tell(code, section.sheet.at(section.header, column), header=header)
+
+
+def name_possible_national(section: Section, context: Context) -> bool:
+    """National ratings count, but a plain column was read, and one that we do not know may be the right one."""
+    if not context.national_ratings or any(name.endswith(COUNTING_RATING) for name in section.fields):
+        return False
+    headers = [section.sheet.text(section.header, column) for column in range(len(section.fields))]
+    used = [at for at, name in enumerate(section.fields) if name in _PLAIN_RATINGS]
+    unknown = [at for at, name in enumerate(section.fields) if not name and _may_be_ratings(section, at, context)]
+    for column in unknown if used else ():
+        if not _is_told(section, headers[column], context):
             where = section.sheet.at(section.header, column)
-            # A pairing sheet has it twice in every round.
-            if not any((own.where.file, own.details) == (where.file, {"header": header}) for own in context.problems):
-                tell(code, where, header=header)
+            context.problems.warn("rating-column-maybe-national", where, header=headers[column], used=headers[used[0]])
+    return bool(used and unknown)
+
+
+def _is_told(section: Section, header: str, context: Context) -> bool:
+    """A pairing sheet has a column twice in every round."""
+    told = (own for own in context.problems if own.code.startswith("rating-column"))
+    return any((own.where.file, own.details["header"]) == (section.where.file, header) for own in told)
+
+
+def _may_be_ratings(section: Section, column: int, context: Context, is_said: bool = False) -> bool:
+    header, vocabulary = section.sheet.text(section.header, column), context.vocabulary
+    is_known = vocabulary.round_number(header) or vocabulary.means(re.sub(r"\d", "", header), "other_figures")
+    return not is_known and _look_like_ratings(section.sample(column), is_said)
 
 
 def _look_like_ratings(cells: list[str], is_said: bool) -> bool:

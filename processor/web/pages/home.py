@@ -5,6 +5,7 @@ from pathlib import Path
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from processor.jobs.federation.own_rules import earlier_rules_file, were_published_otherwise
 from processor.jobs.federation.setting_up import change_settings, opening_lists, replace_opening_list, set_first_month
 from processor.jobs.federation.status import folder_status
 from processor.model.months import Month
@@ -25,6 +26,7 @@ def home() -> ResponseReturnValue:
         status=status,
         choices=sorted({*status.open, *map(Month, range(coming - _MONTHS_BACK, coming + 2))}, reverse=True),
         coming=coming,
+        has_other_rules=were_published_otherwise(federation()),
         lists=[]
         if status.published
         else [own.file.name for own in opening_lists(federation()) if isinstance(own.file, Path)],
@@ -48,7 +50,10 @@ def opening_list() -> ResponseReturnValue:
 
 @pages.get("/settings")
 def settings() -> ResponseReturnValue:
-    return render_template("settings.html", own=federation().settings, rules=federation().own_rules, fide=FIDE_RULES)
+    own = federation()
+    return render_template(
+        "settings.html", own=own.settings, rules=own.own_rules, fide=FIDE_RULES, earlier=earlier_rules_file(own)
+    )
 
 
 @pages.post("/settings")
@@ -60,6 +65,8 @@ def save_settings() -> ResponseReturnValue:
     }
     if "code" in changes:
         changes["code"] = changes["code"].upper()
+    if typed("rules") and typed("rules") == earlier_rules_file(federation()):
+        changes["rules"] = typed("rules")
     rules = Path(FIDE_RULES) if typed("rules") == FIDE_RULES else None
     change_settings(
         federation().folder.path, changes, next(iter(uploads("rules_file")), rules), next(iter(uploads("logo")), None)

@@ -19,9 +19,10 @@ from processor.model.places import NOWHERE
 from processor.model.problems import Problem, Refusal, refusal
 from processor.model.report.fields import Kind, Shown
 from processor.model.report.tables import DifferencesTable
-from processor.rules.amending import RulesChange
+from processor.rules.amending import RulesChange, days_of_change
 from processor.rules.blocks import Block, keys_in
 from processor.rules.editions import Below, Method, PrintedRating, Rules
+from processor.rules.files import fide_rules
 from processor.rules.k_table import STEP_CONDITIONS
 from processor.text.language import texts
 from processor.web.pages.corrections import errors_of
@@ -54,10 +55,20 @@ def _types() -> tuple[str, ...]:
     return (typed("type"),) if typed("type") in TYPES else TYPES
 
 
-def _in_force(rules: Rules) -> dict[str, Block]:
+def _in_force(rules: Rules, kind: str = "") -> dict[str, Block]:
     """For all three types, the form shows the first's."""
-    edition = rules.on(_types()[0], date.max)
+    edition = rules.on(kind or _types()[0], date.max)
     return {name: keys_in(edition, name) for name in _FIELDS}
+
+
+def _types_differ(rules: Rules) -> bool:
+    """Beyond what they do under FIDE's rules."""
+    shown, fides = ([_in_force(own, kind) for kind in _types()] for own in (rules, fide_rules()))
+    return any(own[name] != shown[0][name] for own in shown for name in _FIELDS if fides[0][name] == fides[-1][name])
+
+
+def _starting_point(rules: Rules) -> Rules:
+    return fide_rules() if typed("from_fides") else rules
 
 
 def _value(written: str) -> int | str:
@@ -83,12 +94,13 @@ def _typed_keys() -> dict[str, Block]:
 
 def _change(rules: Rules) -> RulesChange:
     """Only what the officer has altered, so that the types keep their other differences."""
-    before = _in_force(rules)
+    before = _in_force(_starting_point(rules))
     keys = {
         name: {key: value for key, value in own.items() if value != before[name][key]}
         for name, own in _typed_keys().items()
     }
-    return RulesChange(typed("name") or federation().settings.name, typed("printed_rating"), _types(), keys)
+    name = typed("name") or federation().settings.name
+    return RulesChange(name, typed("printed_rating"), _types(), keys, from_fides=bool(typed("from_fides")))
 
 
 def _by_label(refused: Refusal) -> list[Problem]:
@@ -129,14 +141,18 @@ def form() -> ResponseReturnValue:
     """Sent with its fields, it tries them, and changes nothing."""
     rules, status = current_rules(federation()), folder_status(federation().folder.path)
     is_sent = "last_k" in request.values
-    keys = _typed_keys() if is_sent else _in_force(rules)
+    keys = _typed_keys() if is_sent else _in_force(_starting_point(rules))
     *steps, last = keys["k"]["steps"]
     first = status.published[-1].next if status.published else None
+    printed_rating = typed("printed_rating") or rules.printed_rating
     return render_template(
         "rules.html",
         rules=rules,
         name=typed("name") or (rules.name if rules.checksum else federation().settings.name),
-        printed_rating=typed("printed_rating") or rules.printed_rating,
+        printed_rating=printed_rating,
+        is_sent=is_sent,
+        days=days_of_change(rules),
+        types_differ=_types_differ(_starting_point(rules)),
         printed_ratings=list(PrintedRating),
         keys=keys,
         fields=_FIELDS,
@@ -145,6 +161,7 @@ def form() -> ResponseReturnValue:
         of_a_step=_OF_A_STEP,
         last_k=last["k"],
         months=[first.plus(ahead) for ahead in range(_MONTHS_AHEAD)] if first else [],
+        may_wait=printed_rating == rules.printed_rating,
         **_UNTRIED | (_tried(_change(rules)) if is_sent else {}),
     )
 

@@ -93,6 +93,12 @@ def _book(head: Letterhead, title: str, say: Language) -> Book:
     return Book(say, f"{head.name} · {title}" if head.name else title)
 
 
+def _as_listed(changes: ChangesTable) -> ChangesTable:
+    """A rating that is held at the floor has fallen by less than its games would have it."""
+    fallen = np.where(np.isnan(changes.new_rating), changes.change, changes.new_rating - changes.old_rating)
+    return replace(changes, change=fallen)
+
+
 def write_public_workbook(public: PublicMonth, head: Letterhead, say: Language, path: Path) -> None:
     month, top = public.month, replace(public.top, category=mapped(public.top.category, say.show))
     title = say("public.title", month=say.month(month.period))
@@ -102,7 +108,7 @@ def write_public_workbook(public: PublicMonth, head: Letterhead, say: Language, 
     sheets: list[tuple[str, ShownTable, Sequence[Shown]]] = [
         *((f"list_{kind}", month.listed.rows(month.listed.type == kind), of_list) for kind in TYPES),
         *((f"top_{kind}", top.rows(top.type == kind), _TOP) for kind in TYPES),
-        ("changes", month.tables.changes, _CHANGES),
+        ("changes", _as_listed(month.tables.changes), _CHANGES),
         ("first_ratings", month.tables.first_ratings, _FIRSTS),
         ("events", month.events, _EVENTS),
     ]
