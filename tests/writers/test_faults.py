@@ -126,10 +126,10 @@ def test_last_months_folder_is_an_input(earlier):
 
 
 @pytest.mark.parametrize(
-    "other", [("--fide-list", "out.xlsx"), ("--fide-list", "out/../OUT.xlsx"), ("--csv", "out.xlsx")]
+    "other", [("--fide-list", "new.xlsx"), ("--fide-list", "out/../NEW.xlsx"), ("--csv", "new.xlsx")]
 )
 def test_two_outputs_with_one_name(earlier, other):
-    done = run(*RATE, "-o", "out.xlsx", *other)
+    done = run(*RATE, "-o", "new.xlsx", *other)
     assert (done.exit_code, "output-twice" in done.stderr, files()) == (1, True, earlier)
 
 
