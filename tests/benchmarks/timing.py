@@ -14,6 +14,9 @@ class Took(NamedTuple):
     cpu: float  # user and system
     memory: float = 0  # a command's peak, in MB
 
+    def after(self, earlier):
+        return Took(earlier.wall + self.wall, earlier.cpu + self.cpu)
+
 
 class Stopwatch:
     """For work in this process, in any thread."""
@@ -31,19 +34,23 @@ def apart(function, *arguments):
         return pool.apply(function, arguments)
 
 
-def run(*arguments):
+def python(*arguments, exits_with=0):
     """The whole command, from Python's start."""
     start = time.perf_counter()
-    command = [sys.executable, "-m", "processor", *map(str, arguments)]
+    command = [sys.executable, *map(str, arguments)]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
+    assert os.waitstatus_to_exitcode(status) == exits_with, command
     memory = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Took(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, memory)
 
 
-def rate(*arguments):
-    return run("rate", *arguments, "--type", "standard")
+def run(*arguments, exits_with=0):
+    return python("-m", "processor", *arguments, exits_with=exits_with)
+
+
+def rate(*arguments, exits_with=0):
+    return run("rate", *arguments, "--type", "standard", exits_with=exits_with)
 
 
 def _spread(figures):
@@ -51,9 +58,10 @@ def _spread(figures):
 
 
 def show(rounds, ratios):
-    """Each round gives what each piece of work took. Ratios are of CPU time, within a round."""
+    """Each round gives what each piece of work took. Ratios are taken within a round."""
     for name in rounds[0]:
         wall, cpu, memory = zip(*(found[name] for found in rounds), strict=True)
         print(f"{name:24} wall {_spread(wall)}, CPU {_spread(cpu)}", f"{max(memory):.0f} MB" * any(memory))
     for one, other in ratios:
-        print(f"{one} / {other}: {_spread([found[one].cpu / found[other].cpu for found in rounds])}")
+        wall = _spread([found[one].wall / found[other].wall for found in rounds])
+        print(f"{one} / {other}: wall {wall}, CPU {_spread([found[one].cpu / found[other].cpu for found in rounds])}")
