@@ -152,9 +152,9 @@ def row_checks(players: Players) -> Array:
     others = [players[column] for column in EDITABLE if column is not Players.name]
     group, first = groups(*others)
     seeds = np.array([zlib.crc32("|".join(str(values[row]) for values in others).encode()) for row in first], np.uint32)
-    sums = map(zlib.crc32, map(str.encode, players.name), seeds[group].tolist())
+    sums = np.fromiter(map(zlib.crc32, map(str.encode, players.name), seeds[group].tolist()), ">u4", len(players))
     # The letter keeps a spreadsheet from taking 12e45678 for a number.
-    return objects(map("c{:08x}".format, sums))
+    return objects(f" {sums.tobytes().hex(' ', sums.itemsize)}".replace(" ", " c").split()[: len(players)])
 
 
 def fingerprint(table: ShownTable) -> str:

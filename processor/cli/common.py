@@ -1,5 +1,6 @@
 """The options that several commands share, and the one way in which a command fails."""
 
+import atexit
 import codecs
 import gc
 import re
@@ -132,6 +133,7 @@ def _collector_paused() -> Iterator[None]:
     """
     was_on = gc.isenabled()
     gc.disable()
+    atexit.register(gc.freeze)  # nor need they be looked for as Python ends
     try:
         yield
     finally:

@@ -206,7 +206,8 @@ class RatedType:
     def moved_by_floor(self) -> Array:
         """Players with no counted game, whom a new floor has raised or dropped."""
         before = self.previous_list.rating
-        return np.setdiff1d(np.flatnonzero((before > 0) & (before != self.new_list.rating)), self.changes.player)
+        is_idle = ~marked(self.changes.player, len(before))
+        return np.flatnonzero(is_idle & (before > 0) & (before != self.new_list.rating))
 
     @property
     def first_rated(self) -> Array:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
+import numpy as np
 from anyascii import anyascii
 
 from processor.model.arrays import Array, in_order, places
@@ -11,6 +12,7 @@ from processor.resources import config
 
 _NOT_WORD = re.compile(r"[^a-z0-9]+")
 _ALPHABET = "0123456789abcçdefgğhıijklmnoöpqrsştuüvwxyz"
+_SHORT_NAME = 64  # letters; FIDE's are at most 60
 _SPELT_OUT = str.maketrans({"ü": "ue", "ö": "oe", "ä": "ae", "å": "aa", "ø": "oe"})
 _CONTROLS = dict.fromkeys([*range(32), 127], " ")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -98,4 +100,7 @@ def alphabetical(names: Array, namesakes: Array) -> Array:
     if joined.count("\0") >= len(names):
         joined = "\0".join(name.replace("\0", " ") for name in names.tolist())
     keys = unicodedata.normalize("NFC", joined).translate(_Collation({0: "\0"})).split("\0")[: len(names)]
-    return places(in_order(keys, namesakes))
+    if max(map(len, keys), default=0) > _SHORT_NAME:
+        return places(in_order(keys, namesakes))
+    # Side by side in one block, they sort twice as fast.
+    return places(namesakes[np.argsort(np.array(keys, bytes)[namesakes], kind="stable")])

@@ -1,17 +1,21 @@
 """A sheet or text table as rows of cells, which know their addresses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
 from processor.loaders.containers.sources import Source
+from processor.model.arrays import Array, objects
 from processor.model.inputs import Medium
 from processor.model.phrase import phrase
 from processor.model.places import Addresses, SheetAddresses, Where
 from processor.model.problems import refusal
 from processor.resources import setting
 
+BATCH = 500  # rows, few enough to stay in the processor's cache
 _SPACE = " \t\r\n\xa0\u2007\u202f\u200b\ufeff\u3000"
 
 
@@ -35,7 +39,7 @@ def check_limit(name: str, found: float, where: Where, times: int = 1) -> None:
 class Sheet:
     source: Source
     name: str  # empty for a text file
-    rows: list[list[Any]]
+    rows: Sequence[list[Any]]
     medium: Medium = Medium.EXPORT
     other_addresses: Addresses | None = None  # of a table that was made from something else than rows and columns
 
@@ -72,3 +76,12 @@ class Sheet:
             return list(map(itemgetter(column), map(grid.__getitem__, rows)))
         except IndexError:
             return [self.cell(row, column) for row in rows]
+
+    def shared_column(self, rows: Array, column: int) -> Array:
+        """Equal cells become one object, which makes every later pass over them quick."""
+        shared: dict[Any, Any] = {}
+        batches = (self.column(rows[at : at + BATCH].tolist(), column) for at in range(0, len(rows), BATCH))
+        return objects(chain.from_iterable(map(shared.setdefault, own, own) for own in batches))
+
+    def wider_than(self, width: int, rows: list[int]) -> list[int]:
+        return [row for row in rows if len(self.rows[row]) > width]

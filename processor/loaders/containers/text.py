@@ -4,8 +4,11 @@ import codecs
 import csv
 import io
 import re
+from collections.abc import Iterator
+from itertools import chain
 
 from processor.loaders.containers.grid import Sheet, check_limit
+from processor.loaders.containers.long_table import ByColumns, LongSheet
 from processor.loaders.containers.sources import HEAD, Source
 from processor.loaders.context import Context
 from processor.model.places import at_line
@@ -17,6 +20,7 @@ _MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.B
 _AS_BROWSERS = {"ascii": "cp1252", "iso8859-1": "cp1252", "iso8859-9": "cp1254"}
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 100
+_LONG = 1_000_000  # letters
 
 
 def unicode_encoding(head: bytes) -> str:
@@ -115,9 +119,31 @@ def _separator(content: str, context: Context) -> str:
     return max(_SEPARATORS, key=merit)
 
 
+def _lines(content: str) -> Iterator[io.StringIO]:
+    """A part at a time, since a stream of the whole would take four bytes a letter."""
+    start = 0
+    while start < len(content):
+        end = content.find("\n", start + _LONG) + 1 or len(content)
+        yield io.StringIO(content[start:end], newline="")
+        start = end
+
+
+def _split_by_columns(content: str, separator: str) -> ByColumns | None:
+    """None if its quotation marks need a closer look."""
+    reader = csv.reader(chain.from_iterable(_lines(content)), delimiter=separator, strict=True, skipinitialspace=True)
+    try:
+        rows = ByColumns(reader)
+    except csv.Error:
+        return None
+    return rows if reader.line_num == len(rows) else None
+
+
 def split_table(content: str, source: Source, context: Context, times: int = 1) -> Sheet:
     separator = _separator(content, context)
     check_limit("cells", content.count(separator), source.where, 2 * times)
+    if len(content) > _LONG and (long := _split_by_columns(content, separator)):
+        check_limit("columns", max([long.width, *map(len, long.odd.values())]), source.where)
+        return LongSheet(source, "", long)
     # Strictly first: only that notices a quotation mark left open at the end of the file.
     for strict in (True, False):
         reader = csv.reader(io.StringIO(content, newline=""), delimiter=separator, strict=strict, skipinitialspace=True)

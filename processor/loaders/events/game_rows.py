@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -34,7 +33,6 @@ _BLANK, _NO_OPPONENT = -1, -2  # in place of an entry: an empty cell, and a word
 _BOTH_SCORES = Unit("White's and Black's half points, and the Status", np.int8, (LOSS, LOSS, Status.UNFINISHED))
 _ONCE = {"result", "event", "type", "start", "end", "date", "round", "time_control"}
 _ONCE |= {f"{side}{field}" for side in SIDES for field in ("", "_id", "_rating")}
-_BATCH = 500  # rows, few enough to stay in the processor's cache
 _ONE_NIL_AS_DATE = "2000-01-01"  # what Excel makes of 1-0
 
 
@@ -78,25 +76,20 @@ def _label_at(columns: dict[Column, int]) -> int | None:
 
 class _GameRows:
     def __init__(self, section: Section, rows: list[int], into: Collector, context: Context, compiled: bool) -> None:
-        self.section, self.sheet, self.rows = section, section.sheet, rows
+        self.section, self.sheet, self.rows = section, section.sheet, np.array(rows, int)
         self.into, self.context, self.compiled = into, context, compiled
         self._cells: dict[int, Array] = {}
         self.first_game = into.pairings.size
         self.event = np.full(len(rows), NOBODY)
 
     def cells(self, column: int) -> Array:
-        """Equal cells become one object, which makes every later pass over them quick."""
         if column not in self._cells:
-            shared: dict[Any, Any] = {}
-            batches = (
-                self.sheet.column(self.rows[at : at + _BATCH], column) for at in range(0, len(self.rows), _BATCH)
-            )
-            self._cells[column] = objects(chain.from_iterable(map(shared.setdefault, own, own) for own in batches))
+            self._cells[column] = self.sheet.shared_column(self.rows, column)
         return self._cells[column]
 
     def at(self, game: int, column: int) -> Where:
         events = [] if self.event[game] == NOBODY else [int(self.event[game])]
-        return self.sheet.at(self.rows[game], column).within(*events, game=self.first_game + game)
+        return self.sheet.at(int(self.rows[game]), column).within(*events, game=self.first_game + game)
 
     def parsed(self, field: str, parser: Callable[[Any], Any], unit: Unit = TEXT) -> Array:
         column = self.section.find(field)
@@ -125,9 +118,8 @@ class _GameRows:
         colour = self._colours_on_the_left()
         swap = (white < 0) | ((colour == "b") & ~alone)  # the player of a bye is always White
         by_side = self.compiled or ("white" in self.section.fields and not self._teams())
-        rows = np.array(self.rows)
         self.into.pairings.add(
-            len(rows),
+            len(self.rows),
             {
                 Pairings.event: self.event,
                 Pairings.file: self.sheet.source.name,
@@ -139,8 +131,8 @@ class _GameRows:
                 Pairings.black_score: np.where(alone, LOSS, np.where(swap, white_score, black_score)),
                 Pairings.status: np.where(alone, Status.BYE, status),
                 Pairings.coloured: by_side | (colour != ""),
-                Pairings.white_row: rows,
-                Pairings.black_row: rows,
+                Pairings.white_row: self.rows,
+                Pairings.black_row: self.rows,
                 Pairings.white_column: result,
                 Pairings.black_column: result,
             },
@@ -190,7 +182,7 @@ class _GameRows:
                 base,
                 name=names[game] or base.name,
                 named=bool(names[game]) or base.named,
-                origin=base.origin if is_page else replace(base.origin, where=self.sheet.at(self.rows[game])),
+                origin=base.origin if is_page else replace(base.origin, where=self.sheet.at(int(self.rows[game]))),
                 type=kind or base.type,
                 time_control=control or base.time_control,
                 start=day("start", game) or base.start,
@@ -268,7 +260,7 @@ class _GameRows:
         place = {
             Entries.event: self.event[first[real]],
             Entries.seat: 0 if self._teams() else seats[first[real]],
-            Entries.row: np.array(self.rows)[first[real]],
+            Entries.row: self.rows[first[real]],
             Entries.column: _label_at(columns),
         }
         self.into.entries.add(int(real.sum()), {column: values[real] for column, values in players.items()} | place)

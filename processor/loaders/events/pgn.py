@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from processor.loaders.cells import notations
 from processor.loaders.cells.dates import written_date
@@ -69,7 +68,7 @@ def claims(document: Document, context: Context) -> bool:
 
 def read(document: Document, into: Collector, context: Context) -> bool:
     lines = re.split(r"\r\n?|\n", document.text.replace("\xa0", " "))
-    sheet = Sheet(document.source, "", [[]] * len(lines), Medium.PGN, GameAddresses())
+    sheet = Sheet(document.source, "", [[] for _ in lines], Medium.PGN, GameAddresses())
     events: dict[tuple[str, ...], list[_Game]] = defaultdict(list)
     for game in _games(lines, document, context):
         events[_name(game), game["eventdate"], game["timecontrol"]].append(game)
@@ -111,8 +110,7 @@ def _read_event(games: list[_Game], sheet: Sheet, into: Collector, context: Cont
     for game in games:
         if game["termination"].lower() in _UNPLAYED:
             game.tags["result"] = _AS_FORFEIT.get(game["result"], "-/-")
-        cells: list[Any] = [game[tag] for tag in _COLUMNS]
-        sheet.rows[game.row] = cells
+        sheet.rows[game.row].extend(game[tag] for tag in _COLUMNS)
     section = Section(sheet, games[0].row, list(_COLUMNS.values()), range(0), _details(games[0], sheet, context))
     event, first = len(into.events), into.pairings.size
     read_games(section, [game.row for game in games], into, context)

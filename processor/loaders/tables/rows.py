@@ -37,7 +37,7 @@ def data_rows(section: Section, keys: list[int], context: Context) -> tuple[list
 def _check_width(section: Section, rows: list[int], context: Context) -> None:
     """In a text file, an unquoted comma in a name pushes the rest of its row along."""
     sheet, width = section.sheet, len(section.fields)
-    for row in [row for row in rows if len(sheet.rows[row]) > width]:
+    for row in sheet.wider_than(width, rows):
         if any(map(cell_text, sheet.rows[row][width:])):
             context.problems.error("extra-cells", sheet.at(row, width))
 

@@ -21,7 +21,9 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
+from processor.model.arrays import NOBODY, marked
 from processor.model.report.fields import Kind, Shown, ShownTable
+from processor.model.table import Picked
 from processor.text.figures import cell_words, number_text
 from processor.text.language import Language
 from processor.writers.cells import (
@@ -166,6 +168,8 @@ class Book:
     def _width(self, table: ShownTable, column: Shown, label: str) -> float:
         if column.words or column.numeric or column.kind in (Kind.FLAG, Kind.DATE):
             shown = [cell_words(value, column, self.say) for value in different(table, column)]
+        elif isinstance(held := table.as_held(column), Picked):
+            shown = held.pool[marked(held.rows[held.rows != NOBODY], len(held.pool))].tolist()
         else:
             shown = table[column].tolist()
         longest = max(map(len, shown), default=0)
