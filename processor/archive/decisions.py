@@ -9,6 +9,7 @@ from typing import Any
 
 from processor.loaders.cells.dates import readings
 from processor.loaders.cells.values import Unreadable, Values, count_or_zero, half_points, player_id, round_name, words
+from processor.loaders.containers.grid import cell_text
 from processor.loaders.context import Context
 from processor.loaders.reader import Holds
 from processor.loaders.registry import Contents
@@ -24,7 +25,11 @@ from processor.text.csv_text import csv_bytes, unguarded
 from processor.text.language import everywhere
 from processor.text.names import squeezed
 
-DECISIONS_FORMAT = 2
+DECISIONS_FORMAT = 3
+# Columns that only the app writes, to pin an answer to one file and one game.
+_FILE = Shown(Kind.TEXT)
+_GAME = Shown(Kind.WHOLE)
+_PINS = {_FILE: "event_file", _GAME: "which_game"}
 
 
 class QuestionsTable(DecisionRows):
@@ -63,6 +68,7 @@ _NEEDS: dict[Answer, list[_Cells]] = {
     Answer.SAME_EVENT: [_EVENT],
     Answer.CORRECTS_EVENT: [_EVENT],
     Answer.SEPARATE_EVENT: [_EVENT],
+    Answer.RATE_HERE: [_EVENT],
     Answer.USE_LIST: [_EVENT],
     Answer.NUMBER_PLAYERS: [_EVENT],
     Answer.START_LIST: [(DecisionRows.type,)],
@@ -92,6 +98,7 @@ class _DecisionsReader:
         self.values = Values(context.vocabulary)
         self.at = {column: section.find(column.name) for column in QuestionsTable.shown()}
         self.at[DecisionRows.id] = section.find("id", "fide_id")
+        self.at |= {column: section.find(header) for column, header in _PINS.items()}
 
     def read(self) -> Iterator[Decision]:
         sheet = self.sheet
@@ -130,6 +137,8 @@ class _DecisionsReader:
             type=cell(DecisionRows.type, self.values.type),
             reason=cell(DecisionRows.reason),
             period=Month(cell(QuestionsTable.period, self.values.month)) or None,
+            file=cell(_FILE, cell_text),
+            game=cell(_GAME, count_or_zero),
         )
         said = cell(DecisionRows.decision)
         if not said and not (about.name and about.id):
@@ -196,6 +205,9 @@ def _kind(cell: Any) -> Answer:
 def decisions_csv(decisions: Iterable[Decision]) -> bytes:
     """In the words of no one language."""
     columns = [*DecisionRows.shown(), QuestionsTable.period]
-    rows = [[*(column.name for column in columns), f"(format {DECISIONS_FORMAT})"]]
-    rows += [[*(str(row[column] or "") for column in columns), ""] for row in map(QuestionsTable.row_of, decisions)]
+    rows = [[*(column.name for column in columns), *_PINS.values(), f"(format {DECISIONS_FORMAT})"]]
+    for decision in decisions:
+        cells = QuestionsTable.row_of(decision)
+        values = [*(cells[column] for column in columns), decision.file, decision.game, ""]
+        rows.append([str(value or "") for value in values])
     return csv_bytes(rows)

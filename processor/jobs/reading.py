@@ -130,7 +130,7 @@ class _InputsReader:
         if not event_files and not self.problems.errors:
             if not self.lists:
                 self.problems.error("no-events")
-            elif self.options.adopt_companions:
+            elif self.options.in_folder:
                 self.problems.note("quiet-month")
             else:
                 self.problems.warn("no-events")
@@ -226,7 +226,7 @@ class _InputsReader:
         if source.packed_in:
             # Only the officer gives lists and decisions, and an archive is what somebody else sent.
             self.problems.warn("packed-not-used", source.where)
-        elif not self.options.adopt_companions:
+        elif not self.options.in_folder:
             self.problems.warn("companion-not-used", source.where, option=f"--{role}")
             return Role.UNUSED
         elif role is Role.LIST:

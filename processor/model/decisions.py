@@ -35,10 +35,13 @@ class Answer(StrEnum):
     NUMBER_PLAYERS = "number-players"
     START_LIST = "start-list"
     START_FROM_FILES = "start-from-files"
+    RATE_HERE = "rate-here"
 
 
 WHO_IS_IT = (Answer.IS, Answer.NEW_PLAYER, Answer.RATED_PLAYER, Answer.GUEST)
 IS_IT_A_REPEAT = (Answer.SAME_EVENT, Answer.CORRECTS_EVENT, Answer.SEPARATE_EVENT)
+ABOUT_A_GAME = (Answer.RESULT, Answer.LEAVE_OUT_GAME)
+NO_TIME_CONTROL = "-"  # as the value of an answer
 # These hold until they are replaced. Any other belongs to one month.
 LASTING = (*WHO_IS_IT, Answer.SAME_PERSON)
 
@@ -72,6 +75,8 @@ class Decision:
     value: str = ""
     reason: str = ""
     period: Month | None = None  # the list that the officer made it for
+    file: str = ""  # if given, the event is looked for in this file alone
+    game: int = 0  # if given, the players are as the file writes them, and this is which of their games
     since: Month | None = None  # of a carried one: the list on which it was first used
     shown: Person = NOBODY_SHOWN  # of a carried one: the row that it was made about
 
@@ -99,6 +104,7 @@ class Question:
     event: str = ""
     number: int = 0
     type: str = ""
+    opponent: str = ""  # of a question about two copies: the other one's address
     suggestion: Suggestion | None = None
     # Of a question about a player:
     row: Person | None = None  # as the file shows them
@@ -107,7 +113,7 @@ class Question:
 
     def answered(self, answer: Suggestion) -> Decision:
         about = Decision(answer.kind, name=self.name, event=self.event, number=self.number, type=self.type)
-        return replace(about, id=answer.id or self.id, value=answer.value)
+        return replace(about, id=answer.id or self.id, opponent=self.opponent, value=answer.value)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
@@ -23,6 +23,15 @@ class Unlisted(StrEnum):
     RATED = "rated"
     GUEST = "guest"
     UNRATED = "unrated"
+
+
+class MonthState(Enum):
+    """Whether a month belongs to a federation's folder, and how it stands there."""
+
+    SEPARATE = auto()  # as for `rate` and `check`
+    OPEN = auto()
+    CORRECTED = auto()  # published, and its files have changed since
+    PUBLISHED = auto()
 
 
 @dataclass(frozen=True)
@@ -64,9 +73,15 @@ class Options:
     vocabulary: Path | None = None
     encoding: str | None = None
     lang: str = "en"
-    adopt_companions: bool = False  # use the lists and decisions found among the events, as replay does
+    state: MonthState = MonthState.SEPARATE
+    arrivals: dict[str, int] = field(default_factory=dict)  # by file: a later upload has a higher number
     register: Register = field(default_factory=dict)
     progress: Progress = no_progress
+
+    @property
+    def in_folder(self) -> bool:
+        """In a folder, the lists and decisions that lie among the events are used."""
+        return self.state is not MonthState.SEPARATE
 
     @property
     def rules_file(self) -> Path | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from processor.model.decisions import Amendment, Question
+from processor.model.months import Month
 from processor.model.places import NOWHERE, Where
 
 # More than this many of one kind in one file have one cause, and are told as one.
@@ -22,6 +23,26 @@ class Severity(StrEnum):
     NOTE = "note"  # for the record only
 
 
+class Step(StrEnum):
+    """What one click can do to a federation's folder."""
+
+    MOVE = "move"  # a file or folder goes to another month
+    SET_ASIDE = "set-aside"
+    EMPTY_MONTH = "empty-month"  # the month is taken to have had no events
+    START_AFTER = "start-after"  # the month's report becomes the opening list
+    UNDO = "undo"  # an answer
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A way out of a problem that no answer settles."""
+
+    step: Step
+    path: str = ""  # within the federation's folder
+    month: Month | None = None
+    key: str = ""  # of an answer
+
+
 @dataclass(frozen=True)
 class Problem:
     severity: Severity
@@ -32,6 +53,8 @@ class Problem:
     others: tuple["Problem", ...] = ()  # of the same kind, told with this one
     skipped: bool = False  # an error that --skip-invalid turned into a warning
     amendments: tuple[Amendment, ...] = ()  # which would settle it
+    remedies: tuple[Remedy, ...] = ()
+    period: Month | None = None  # in a run over several months, the one that it arose in
 
     @property
     def is_error(self) -> bool:
@@ -103,7 +126,7 @@ def condensed(problems: Iterable[Problem], each_question: bool = False) -> list[
         kinds[list(Severity).index(problem.severity), problem.where.file, problem.code].append(problem)
     told: list[Problem] = []
     for _, (first, *others) in sorted(kinds.items(), key=lambda item: item[0]):
-        if len(others) < _TOLD_SINGLY or (each_question and first.question):
+        if len(others) < _TOLD_SINGLY or (each_question and (first.question or first.remedies)):
             told += [first, *others]
         else:
             told.append(replace(first, others=tuple(others)))

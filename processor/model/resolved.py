@@ -16,7 +16,7 @@ from processor.model.inputs import Entries, Memory, Origin, Pairings, Players
 from processor.model.months import Month
 from processor.model.places import Where
 from processor.model.ratings import Opening, RatedType, Sides
-from processor.model.table import DAY, FLAG, ROW, TEXT, Column
+from processor.model.table import CODE, COUNT, DAY, FLAG, RESULT, ROW, TEXT, Column
 
 
 class EventStatus(StrEnum):
@@ -37,6 +37,8 @@ class Rulings:
     match: bool | None = None  # None: its games decide
     approved: bool = False  # its time control
     repeat: Answer | None = None  # one of IS_IT_A_REPEAT
+    repeat_of: tuple[tuple[str, Answer], ...] = ()  # the same, about one other copy, by its address
+    belongs_here: bool = False  # whatever its dates
     left_out: LeftOut | None = None
     reason: str = ""
 
@@ -95,6 +97,11 @@ class Games(DatedGames):
     reason: Column = Column(TEXT, "why it is left out, or where it was rated before")
     seen: Column = Column(FLAG, "in another sending of the event")
     match: Column = Column(FLAG, "part of a match (6.1)")
+    hand_result: Column = Column(COUNT, "0 for the file's result; a later answer has a higher number")
+    hand_left_out: Column = Column(FLAG, "the officer pointed at this game, and left it out")
+    white_score_in_file: Column = Column(RESULT)
+    black_score_in_file: Column = Column(RESULT)
+    status_in_file: Column = Column(CODE, "Status")
 
 
 @dataclass(frozen=True)
@@ -132,6 +139,8 @@ class ResolvedMonth:
     follows: str  # the checksum of the figures in the report that it starts from, if any
     decisions_used: list[Decision]
     decisions_carried: list[Decision]
+    answered_games: dict[str, list[int]]  # by an answer's key: the games that it is about
+    settings_used: frozenset[str]  # `type` and `unlisted`, if another value could change the month
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from processor.model.decisions import Answer
+from processor.model.decisions import Answer, Question
 from processor.model.months import Month
-from processor.model.options import Options
-from processor.model.problems import Problems
+from processor.model.options import MonthState, Options
+from processor.model.places import Where
+from processor.model.problems import Problem, Problems, Remedy, Severity
 from processor.resolve.decisions import Decisions
 from processor.rules.editions import Rules
 
@@ -28,6 +30,11 @@ class MonthContext:
     @cached_property
     def started_from_files(self) -> list[str]:
         return [own.type for own in self.decisions.having(Answer.START_FROM_FILES)]
+
+    def unaccounted(self, code: str, where: Where, ask: Question | None, /, *remedies: Remedy, **details: Any) -> None:
+        """Stops an unpublished month of a folder. Elsewhere it is a warning."""
+        severity = Severity.ERROR if self.options.state is MonthState.OPEN else Severity.WARNING
+        self.problems.found.append(Problem(severity, code, where, details, ask, remedies=remedies))
 
     def floor(self, kind: str) -> int:
         return self.rules.of_list(kind, self.period).floor.rating

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -15,27 +14,9 @@ from processor.model.months import Month
 from processor.model.phrase import phrase, type_phrase
 from processor.model.problems import Problems
 from processor.model.resolved import Event
+from processor.resolve.answers.targets import names_event, narrowing_file
 from processor.resources import setting
 from processor.text.names import name_key, squeezed
-
-
-def names_file(decision: Decision, file: str) -> bool:
-    """Or the zip or mail that it came in."""
-    path = PurePosixPath(file)
-    archives = [name for own in path.parents if own.suffix for name in (str(own), own.name)]
-    names = (file, path.name, path.stem, *archives)
-    return decision.event.replace("\\", "/").casefold() in (name.casefold() for name in names)
-
-
-def means_event(decision: Decision, name: str, file: str, address: str) -> bool:
-    """By its name, its file's, or its address. A decision that names no event is about them all."""
-    if not decision.event or decision.event == address or squeezed(decision.event) == squeezed(name):
-        return True
-    return names_file(decision, file)
-
-
-def names_event(decision: Decision, event: Event) -> bool:
-    return means_event(decision, event.name, event.origin.where.file, event.address)
 
 
 def about_whom(decision: Decision) -> str:
@@ -45,16 +26,17 @@ def about_whom(decision: Decision) -> str:
 
 def subject_of(decision: Decision) -> tuple[object, ...]:
     """Two decisions with one subject cannot both hold."""
-    event = squeezed(decision.event)
+    event = squeezed(decision.event), narrowing_file(decision)
     if decision.kind in WHO_IS_IT:
         return "who", name_key(decision.name) or decision.id, event, decision.number
     if decision.kind in IS_IT_A_REPEAT:
-        return "repeat", event
+        return "repeat", event, decision.opponent if decision.file else ""
     if decision.kind in (Answer.START_LIST, Answer.START_FROM_FILES):
         return "list", decision.type
     if decision.kind in (Answer.MATCH, Answer.NOT_A_MATCH):
         return "match", event
-    return decision.kind, about_whom(decision), event, decision.round, decision.opponent, decision.type
+    game = decision.round, decision.opponent, decision.game
+    return decision.kind, about_whom(decision), event, game, decision.type
 
 
 def _wordings(decision: Decision) -> list[tuple[object, ...]]:
@@ -69,6 +51,11 @@ def _gave_rise_to(decision: Decision, carried: Decision) -> bool:
     if decision.kind in (Answer.NEW_PLAYER, Answer.RATED_PLAYER) and carried.kind is Answer.IS:
         return carried.id in (decision.id, carried.shown.id) or is_local(carried.id)
     return (decision.kind, decision.id, decision.value) == (carried.kind, carried.id, carried.value)
+
+
+def is_from_later_file(decision: Decision) -> bool:
+    """A correction that came in a later month's file has that file's path as its reason."""
+    return bool(re.match(r"\d{4}-\d\d/", decision.reason))
 
 
 def described(decision: Decision) -> dict[str, object]:
@@ -100,6 +87,7 @@ class Decisions:
         self.used_up = [decision for decision in carried if decision.kind not in LASTING]
         self.given_again: dict[Decision, Month] = {}  # about an event, with the list that used it before
         self.used: dict[Decision, Decision] = {}  # as given, and as it is to be carried over
+        self.of_other_months: list[Decision] = []  # which no list has used
         by_subject = {subject_of(decision): decision for decision in carried if decision.kind in LASTING}
         for decision in self._of_this_month(new, period, problems):
             other = by_subject.get(subject_of(decision), decision)
@@ -118,9 +106,10 @@ class Decisions:
             earlier = next(filter(None, map(used_on.get, _wordings(decision))), None)
             if decision.kind in LASTING or period is None or decision.period == period:
                 yield decision
+            elif decision.period and (earlier or decision.period > period):
+                problems.note("decision-of-other-month", decision.where, **described(decision), month=decision.period)
             elif decision.period:
-                tell = problems.note if earlier or decision.period > period else problems.warn
-                tell("decision-of-other-month", decision.where, **described(decision), month=decision.period)
+                self.of_other_months.append(decision)
             elif earlier and not decision.event:
                 problems.warn("decision-used-up", decision.where, **described(decision), month=earlier, period=period)
             else:
@@ -129,7 +118,9 @@ class Decisions:
                 yield decision
 
     def having(self, *kinds: Answer) -> Iterator[Decision]:
-        return (decision for decision in self.current if decision.kind in kinds)
+        """One that is pinned to its event or game comes last, and so has the last word."""
+        chosen = (decision for decision in self.current if decision.kind in kinds)
+        return iter(sorted(chosen, key=lambda decision: bool(narrowing_file(decision) or decision.game)))
 
     def use(self, decision: Decision, lasting: Decision | None = None) -> None:
         self.used[decision] = lasting or self.used.get(decision, decision)
@@ -155,18 +146,24 @@ class Decisions:
         return [
             *(decision if decision.carried_over else self.used[decision] for decision in lasting),
             *recent,
-            *(replace(own, reason="") for own in self.used if own.kind not in LASTING and own not in self.given_again),
+            *(
+                decision if is_from_later_file(decision) else replace(decision, reason="")
+                for decision in self.used
+                if decision.kind not in LASTING and decision not in self.given_again
+            ),
         ]
 
-    def check_use(self, new_events: list[Event], period: Month, problems: Problems) -> None:
+    def check_given_again(self, new_events: list[Event], period: Month, problems: Problems) -> None:
         """`new_events` are those that no earlier list has seen."""
-        for decision in self.current:
-            if earlier := self.given_again.get(decision):
-                if fitted := [event.name for event in new_events if names_event(decision, event)]:
-                    details = described(decision) | {"month": earlier, "period": period, "names": fitted}
-                    problems.error("decision-given-again", decision.where, **details)
-            elif not decision.carried_over and decision not in self.used:
-                problems.warn("stale-decision", decision.where, **described(decision))
+        for decision, earlier in self.given_again.items():
+            if fitted := [event.name for event in new_events if names_event(decision, event)]:
+                details = described(decision) | {"month": earlier, "period": period, "names": fitted}
+                problems.error("decision-given-again", decision.where, **details)
+
+    def unused(self) -> list[Decision]:
+        """Returns this month's decisions that fitted nothing."""
+        new = (decision for decision in self.current if not decision.carried_over)
+        return [decision for decision in new if decision not in self.used and decision not in self.given_again]
 
     def kept_id(self, player_id: str) -> str:
         """The ID that stays, of several that are one person's."""

@@ -1,22 +1,21 @@
 """Games as the officer's decisions leave them, matches, and games that look wrong once the players are known."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, Array, groups, looked_up, mapped, marked, split_by
+from processor.model.arrays import NOBODY, Array, groups, looked_up, marked, split_by
 from processor.model.codes import PLAYED, WIN, Status
 from processor.model.decisions import Answer
 from processor.model.inputs import Pairings
 from processor.model.places import Where
 from processor.model.problems import Problems
 from processor.model.resolved import Event, Field, Games, by_event
+from processor.resolve.answers.game_finder import GameFinder
+from processor.resolve.answers.targets import answer_key, names_file
 from processor.resolve.context import MonthContext
-from processor.resolve.decisions import names_event, names_file
 from processor.resolve.events import Schedule
 from processor.resources import setting
-from processor.text.names import name_key
 
 _MOST_TOLD = 300
 
@@ -33,11 +32,16 @@ def game_at(events: list[Event], games: Pairings, game: int) -> Where:
     return cell.within(event.number, game=game)
 
 
-def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> Games:
-    """The games between known players, without those that the officer has left out."""
-    games, decisions = schedule.games, context.decisions
-    status, reason = games.status.copy(), np.full(len(games), "", object)
-    white_score, black_score = games.white_score.copy(), games.black_score.copy()
+def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> tuple[Games, dict[str, list[int]]]:
+    """Returns the games as the answers leave them, and by each answer's key the games that it is about."""
+    games = schedule.games
+    decisions = context.decisions
+    status = games.status.copy()
+    reason = np.full(len(games), "", object)
+    white_score = games.white_score.copy()
+    black_score = games.black_score.copy()
+    hand_result = np.zeros(len(games), int)
+    hand_left_out = np.zeros(len(games), bool)
     for event in [event for event in schedule.events if event.left_out]:
         rows = games.event == event.number
         status[rows], reason[rows] = Status.EXCLUDED, event.rulings.reason
@@ -47,49 +51,33 @@ def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> Gam
             rows = np.isin(games.file, files)
             status[rows], reason[rows] = Status.EXCLUDED, decision.reason
 
-    def entries_of(name: str, player_id: str) -> Array:
-        """As the file names them, or else as the list does."""
-        fits = np.zeros(len(field.entries), bool)
-        for players in (field.entries, field.players.rows(field.of_entry)):
-            if player_id:
-                fits |= players.id == decisions.kept_id(player_id)
-            if name and not fits.any():
-                fits |= mapped(players.name, name_key) == name_key(name)
-        return np.isin(field.of_entry, field.of_entry[fits])
-
-    def sides_of(entries: Array) -> tuple[Array, Array]:
-        return looked_up(entries, games.white, False), looked_up(entries, games.black, False)
-
-    for decision in (
-        *decisions.having(Answer.RESULT),
-        *decisions.having(Answer.LEAVE_OUT_GAME, Answer.LEAVE_OUT_PLAYER),
-    ):
-        rows = by_event(schedule.events, partial(names_event, decision), bool)[games.event]
-        is_white, is_black = sides_of(entries_of("" if decision.id else decision.name, decision.id))
-        if decision.opponent:
-            meets_white, meets_black = sides_of(entries_of(decision.opponent, decision.opponent))
-            rows &= (is_white & meets_black) | (is_black & meets_white)
-        else:
-            rows &= is_white | is_black
-        if decision.round:
-            # Where the file has no rounds, the opponent is enough.
-            rows &= np.isin(games.round, [decision.round, ""] if decision.opponent else [decision.round])
-        meant = np.unique(field.of_entry[np.concatenate([games.white[rows & is_white], games.black[rows & is_black]])])
+    finder = GameFinder(schedule.events, games, field, decisions.kept_id)
+    answered = {}
+    leaving_out = decisions.having(Answer.LEAVE_OUT_GAME, Answer.LEAVE_OUT_PLAYER)
+    for number, decision in enumerate((*decisions.having(Answer.RESULT), *leaving_out), 1):
+        found = finder.find(decision)
+        rows = found.rows
+        meant = np.unique(field.of_entry[np.where(found.as_white, games.white[rows], games.black[rows])])
         if np.count_nonzero(~field.guest[meant]) > 1:
             context.problems.error("decision-namesakes", decision.where, name=decision.name)
-        if not rows.any():
+        if not len(rows):
             continue
         decisions.use(decision)
-        reason[rows] = decision.reason
+        answered[answer_key(decision)] = rows.tolist()
         if decision.kind is not Answer.RESULT:
             status[rows] = Status.EXCLUDED
-        elif np.count_nonzero(rows) > 1 or (games.black[rows] == NOBODY).any():
-            context.problems.error("decision-which-game", decision.where, count=np.count_nonzero(rows))
+            reason[rows] = decision.reason
+            hand_left_out[rows] |= bool(decision.game)
+        elif len(rows) > 1 or (games.black[rows] == NOBODY).any():
+            context.problems.error("decision-which-game", decision.where, count=len(rows))
         else:
             score = round(float(decision.value) * WIN)
-            white_score[rows] = np.where(is_white[rows], score, WIN - score)
+            white_score[rows] = np.where(found.as_white, score, WIN - score)
             black_score[rows] = WIN - white_score[rows]
-            status[rows & (status != Status.EXCLUDED)] = PLAYED
+            hand_result[rows] = number
+            rows = rows[status[rows] != Status.EXCLUDED]
+            status[rows] = PLAYED
+            reason[rows] = decision.reason
     seated = replace(
         Games.of(games),
         status=status,
@@ -98,8 +86,13 @@ def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> Gam
         black_score=black_score,
         white_player=looked_up(field.of_entry, games.white, NOBODY),
         black_player=looked_up(field.of_entry, games.black, NOBODY),
+        hand_result=hand_result,
+        hand_left_out=hand_left_out,
+        white_score_in_file=games.white_score,
+        black_score_in_file=games.black_score,
+        status_in_file=games.status,
     )
-    return replace(seated, match=_in_matches(schedule.events, seated, len(field.players)))
+    return replace(seated, match=_in_matches(schedule.events, seated, len(field.players))), answered
 
 
 def _in_matches(events: list[Event], games: Games, players: int) -> Array:

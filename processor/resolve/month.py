@@ -1,30 +1,32 @@
 """The steps of resolving a month, in their order."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from processor.model.codes import Status
 from processor.model.decisions import Answer
-from processor.model.inputs import Carried, Inputs, Memory, Pairings
+from processor.model.inputs import Carried, Inputs, Memory, Pairings, SuppliedList
 from processor.model.options import Options
 from processor.model.places import Where
 from processor.model.problems import Problem, Problems
-from processor.model.resolved import Event, ResolvedMonth
+from processor.model.resolved import Event, ResolvedMonth, by_event
+from processor.resolve.answers.targets import names_event, names_file, with_exact_file
+from processor.resolve.answers.unused import check_answers_used
 from processor.resolve.context import MonthContext
 from processor.resolve.dates import DateDoubt, Reading, choose_readings
-from processor.resolve.decisions import Decisions, names_file
+from processor.resolve.decisions import Decisions
 from processor.resolve.events import Schedule, Typing, date_games
 from processor.resolve.games import check_games, seat_players
 from processor.resolve.identity.details import with_details
-from processor.resolve.identity.identify import identify
+from processor.resolve.identity.identify import Identified, identify
 from processor.resolve.identity.questions import ask_who_is_who
 from processor.resolve.lists import Known, merge_lists
 from processor.resolve.opening import open_lists
 from processor.resolve.overrides import lists_to_use
-from processor.resolve.period import check_lists_exist, settle_period, stated_period
+from processor.resolve.period import check_events_belong, check_lists_exist, settle_period, stated_period
 from processor.resolve.publication import settle_publication
 from processor.resolve.repeats.sendings import gather
 from processor.resolve.repeats.settling import settle_repeats
-from processor.resolve.rulings import apply_rulings
+from processor.resolve.rulings import RuledEvent, apply_rulings
 from processor.resolve.sides import make_sides
 from processor.rules.editions import Rules
 from processor.text.vocabulary import Vocabulary
@@ -48,11 +50,12 @@ class Resolution:
 def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabulary, trial: Trial) -> Resolution:
     problems, report = Problems(list(inputs.problems)), inputs.report
     stated = stated_period(inputs.lists, options)
-    decisions = Decisions(report.decisions if report else [], inputs.decisions, stated, problems)
-
+    files = {*inputs.event_files, *(supplied.file for supplied in inputs.lists)}
+    given = [with_exact_file(decision, files) for decision in inputs.decisions]
+    decisions = Decisions(report.decisions if report else [], given, stated, problems)
     decisions.take_in(options.register)
 
-    ruled = apply_rulings(inputs.games.events, decisions, trial.skipped)
+    ruled = apply_rulings(inputs.games.events, decisions, trial.skipped, options.in_folder)
     readings, doubts = choose_readings(ruled, inputs.games, stated, rules)
     games, spans = date_games(ruled, inputs.games, readings | trial.readings, rules, problems)
     typing = Typing(options.type, bool(inputs.lists) or not inputs.lists_sound, rules, vocabulary)
@@ -62,11 +65,17 @@ def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabula
     period = settle_period(inputs, schedule.events, options, problems)
     context = MonthContext(period, options, rules, decisions, problems)
     known = merge_lists(lists_to_use(inputs.lists, context), report, context)
-    files_left_out = _files_left_out(inputs, decisions)
+    files_left_out = _files_left_out(inputs, schedule.events, decisions)
 
     # Against a faulty list, every player would raise a question.
     sound = inputs.lists_sound and errors == len(problems.errors)
+    if options.in_folder:
+        check_events_belong(schedule.events, context)
     month = _resolve_games(schedule, known, report, context) if sound else None
+    if month:
+        check_answers_used(inputs.event_files, context)
+        if _needs_default_type(ruled, schedule.events, inputs.lists):
+            month = replace(month, settings_used=month.settings_used | {"type"})
     final_games = month.games if month else games
     kept = [problem for problem in problems if _matters(problem.where, schedule.events, final_games, files_left_out)]
     return Resolution(month, doubts, kept)
@@ -80,7 +89,7 @@ def _resolve_games(schedule: Schedule, known: Known, report: Carried | None, con
         context.problems.warn("other-rules", name=context.rules.name)
 
     identified = identify(schedule, known, context)
-    games = seat_players(schedule, identified.field, context)
+    games, answered_games = seat_players(schedule, identified.field, context)
     ask_who_is_who(identified, games)
     field = with_details(identified.field, schedule.events, known, context)
     sendings = gather(schedule.events, games, field, known, memory, context)
@@ -91,7 +100,7 @@ def _resolve_games(schedule: Schedule, known: Known, report: Carried | None, con
 
     remembered = {event.key for event in memory.events}
     new_events = [event for event in settled.events if settled.keys[event.number] not in remembered]
-    context.decisions.check_use(new_events, context.period, context.problems)
+    context.decisions.check_given_again(new_events, context.period, context.problems)
     return ResolvedMonth(
         period=context.period,
         events=settled.events,
@@ -106,15 +115,42 @@ def _resolve_games(schedule: Schedule, known: Known, report: Carried | None, con
         follows=report.figures if report else "",
         decisions_used=list(context.decisions.used),
         decisions_carried=context.decisions.to_carry(context.period),
+        answered_games=answered_games,
+        settings_used=frozenset(["unlisted"] if _has_unlisted(identified, known) else []),
     )
 
 
-def _files_left_out(inputs: Inputs, decisions: Decisions) -> set[str]:
+def _needs_default_type(ruled: list[RuledEvent], events: list[Event], lists: list[SuppliedList]) -> bool:
+    """Says whether any event or list is silent about its type."""
+    for written, event in zip((each.written for each in ruled), events, strict=True):
+        if not (written.type or written.folder_type or event.clocks or event.left_out):
+            return True
+    return any(not part.type for supplied in lists for part in supplied.parts)
+
+
+def _has_unlisted(identified: Identified, known: Known) -> bool:
+    """Says whether a file prints a rating that no list has, and that no answer has settled."""
+    roster = identified.roster
+    field = identified.field
+    types = by_event(roster.events, lambda event: event.list_type, object)[field.entries.event]
+    settled = roster.joins | (roster.decided & field.guest[field.of_entry])
+    in_question = (field.entries.rating > 0) & ~settled
+    for kind, lists in known.lists.items():
+        rating = lists[max(lists)].padded(len(field.players)).rating
+        in_question &= (types != kind) | (rating[field.of_entry] == 0)
+    return bool(in_question.any())
+
+
+def _files_left_out(inputs: Inputs, events: list[Event], decisions: Decisions) -> set[str]:
     files = set()
     for decision in decisions.having(Answer.LEAVE_OUT_EVENT):
         for file in [file for file in inputs.event_files if names_file(decision, file)]:
             files.add(file)
             decisions.use(decision)
+        if decision.file:
+            # The address of a file's only event is the file's name.
+            meant = (event for event in events if names_event(decision, event))
+            files.update(event.address for event in meant if event.address == decision.file)
     return files
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import combinations, product
 
 import numpy as np
 
@@ -10,12 +11,15 @@ from processor.model.arrays import Array, positions
 from processor.model.codes import STANDARD
 from processor.model.decisions import Answer, Question, Suggestion
 from processor.model.inputs import Listed, ListPart, Players, SuppliedList
+from processor.model.months import Month
 from processor.model.places import Where
+from processor.resolve.answers.targets import names_file
 from processor.resolve.context import MonthContext
-from processor.resolve.decisions import local_id, names_file
+from processor.resolve.decisions import local_id
 from processor.resources import setting
 from processor.text.names import name_key
 
+_MUST_AGREE = (Listed.rating, Listed.k, Listed.total_games, Listed.peak)
 _PUBLISHED_BY_US = re.compile(r"ratings-\d{4}-\d\d[^/]*\.(txt|csv)$")
 
 
@@ -23,6 +27,7 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
     """A table that lay among the events, and has only some of the players, may be an organiser's entry list."""
     decisions = context.decisions
     kept: list[SuppliedList] = []
+    chosen: list[SuppliedList] = []  # by an answer
     for supplied in lists:
         said = [own for own in decisions.having(Answer.USE_LIST, Answer.LEAVE_OUT_EVENT) if supplied.adopted]
         said = [own for own in said if names_file(own, supplied.file)]
@@ -39,7 +44,37 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
             context.problems.error("partial-list", Where(supplied.file), ask, count=partial[0], listed=partial[1])
         else:
             kept.append(supplied)
-    return kept
+            chosen += [supplied] if said else []
+    if any(supplied.carried for supplied in kept):
+        return kept
+    others = [supplied for supplied in kept if not any(supplied is each for each in chosen)]
+    for earlier, later in combinations([supplied for supplied in others if supplied.adopted], 2):
+        _check_agreement(earlier, later, context)
+    return [*others, *chosen]  # the last has the last word
+
+
+def _check_agreement(earlier: SuppliedList, later: SuppliedList, context: MonthContext) -> None:
+    """Nothing but the order of their names would say which of two opening lists is right."""
+
+    def list_of(part: ListPart) -> tuple[str, Month]:
+        return part.type or context.options.type or STANDARD, part.month or context.period.previous
+
+    names: dict[str, None] = {}
+    for part, other in product(earlier.parts, later.parts):
+        if list_of(part) != list_of(other):
+            continue
+        ids = later.players.id[other.rows]
+        _, ours, theirs = np.intersect1d(earlier.players.id[part.rows], ids, return_indices=True)
+        born = earlier.players.birth_year[part.rows], later.players.birth_year[other.rows]
+        compared = [born, *((part.facts[column], other.facts[column]) for column in _MUST_AGREE)]
+        for first, second in compared:
+            are_given = (first[ours] > 0) & (second[theirs] > 0) & (ids[theirs] != "")
+            differing = theirs[are_given & (first[ours] != second[theirs])]
+            names |= dict.fromkeys(later.labels[other.rows[differing]].tolist())
+    if names:
+        ask = Question((Answer.USE_LIST,), event=later.file, opponent=earlier.file)
+        details = {"file": later.file, "other": earlier.file, "count": len(names), "names": list(names)}
+        context.unaccounted("opening-lists-differ", Where(later.file), ask, **details)
 
 
 def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:

@@ -2,17 +2,20 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import date
+from pathlib import PurePosixPath
 
 from processor.model.codes import STANDARD, TYPES
 from processor.model.decisions import Answer, Question
 from processor.model.inputs import Carried, Inputs, SuppliedList
 from processor.model.months import Month
-from processor.model.options import Options
+from processor.model.options import MonthState, Options
 from processor.model.phrase import type_phrase
 from processor.model.places import Where
-from processor.model.problems import Problems
+from processor.model.problems import Problems, Remedy, Step
 from processor.model.resolved import Event
 from processor.resolve.context import MonthContext
+from processor.resources import setting
 
 
 def stated_period(lists: list[SuppliedList], options: Options) -> Month | None:
@@ -53,6 +56,39 @@ def _check_not_later(inputs: Inputs, events: list[Event], period: Month, problem
         if event.start and event.start >= period.first_day and not event.left_out:
             details = {"start": event.start, "period": period, "wanted": Month.of(event.start)}
             problems.error("event-after-list", replace(event.where, events=()), name=event.name, **details)
+
+
+def is_a_year_old(last_day: date, period: Month) -> bool:
+    return period - Month.of(last_day) >= setting("plausible", "stale_months")
+
+
+def check_events_belong(events: list[Event], context: MonthContext) -> None:
+    """In a folder the month's name says which list is made, so a slip in it shows only in the dates."""
+    period = context.period
+    dated = [event for event in events if event.start and not event.left_out]
+    late = [event for event in dated if event.start_in(period) >= period.first_day]
+    for event in [event for event in late if not event.rulings.belongs_here]:
+        file = event.where.file
+        wanted = Month.of(event.end or event.start_in(period)).next
+        is_packed = any(parent.suffix for parent in PurePosixPath(file).parents)
+        is_all_late = all(other in late for other in events if other.where.file == file)
+        can_move = is_all_late and not is_packed and not event.origin.joined
+        remedies = [Remedy(Step.MOVE, f"{period}/{file}", wanted)] if can_move else []
+        ask = Question((Answer.START, Answer.RATE_HERE, Answer.LEAVE_OUT_EVENT), event=event.handle)
+        details = {"name": event.name, "start": event.start, "period": period, "wanted": wanted}
+        context.unaccounted("played-after-list", event.where, ask, *remedies, **details)
+
+    if not dated or any(event.rulings.belongs_here for event in dated):
+        return
+    latest = max(dated, key=lambda event: event.end or event.start_in(period))
+    last_day = latest.end or latest.start_in(period)
+    if is_a_year_old(last_day, period):
+        wanted = Month.of(last_day).next
+        ask = Question((Answer.RATE_HERE,), event=latest.handle)
+        is_open = context.options.state is MonthState.OPEN
+        remedies = [Remedy(Step.MOVE, str(period), wanted)] if is_open else []
+        details = {"period": period, "end": last_day, "wanted": wanted}
+        context.unaccounted("events-a-year-old", latest.where, ask, *remedies, **details)
 
 
 def check_lists_exist(

@@ -19,7 +19,7 @@ def settle_publication(field: Field, sides: Sides, report: Carried | None, conte
         return Publication("", known, known)
     published, unknown = known & ((own == federation) | (own == "")), known & (own == "")
     # A folder's code, or last month's, may go with a list that has no such column.
-    is_standing = context.options.adopt_companions or not context.options.federation
+    is_standing = context.options.in_folder or not context.options.federation
     if not (own == federation).any():
         if not is_standing or 2 * unknown.sum() < known.sum():
             problems.error("federation-unknown", federation=federation)

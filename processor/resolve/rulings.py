@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import PurePosixPath
 
-from processor.model.decisions import IS_IT_A_REPEAT, Answer, Decision
+from processor.model.decisions import IS_IT_A_REPEAT, NO_TIME_CONTROL, Answer, Decision
 from processor.model.inputs import WrittenDate, WrittenEvent
 from processor.model.places import Where
 from processor.model.resolved import LeftOut, Rulings
-from processor.resolve.decisions import Decisions, means_event
+from processor.resolve.answers.targets import event_addresses, means_event
+from processor.resolve.decisions import Decisions
 from processor.text.names import squeezed
 
 
@@ -27,13 +28,16 @@ class RuledEvent:
         return self.written.where.within(self.number)
 
 
-def apply_rulings(events: list[WrittenEvent], decisions: Decisions, skipped: Collection[int]) -> list[RuledEvent]:
+def apply_rulings(
+    events: list[WrittenEvent], decisions: Decisions, skipped: Collection[int], in_folder: bool
+) -> list[RuledEvent]:
+    """In a folder more files may yet come, so a question names its event by address."""
     of_events = list(decisions.having(*_CORRECTIONS, *_RULINGS))
     ruled = []
     for number, (event, (address, handle)) in enumerate(zip(events, _addresses(events), strict=True)):
         rulings = Rulings()
         for decision in of_events:
-            if means_event(decision, event.name, event.where.file, address):
+            if means_event(decision, event.name, event.origin, address):
                 decisions.use(decision)
                 if decision.kind in _CORRECTIONS:
                     event = _corrected(event, decision)
@@ -41,22 +45,24 @@ def apply_rulings(events: list[WrittenEvent], decisions: Decisions, skipped: Col
                     rulings = _RULINGS[decision.kind](rulings, decision)
         if number in skipped:
             rulings = replace(rulings, left_out=LeftOut.FOR_ERRORS)
-        ruled.append(RuledEvent(number, event, rulings, address, handle))
+        ruled.append(RuledEvent(number, event, rulings, address, address if in_folder else handle))
     return ruled
 
 
 def _addresses(events: list[WrittenEvent]) -> Iterator[tuple[str, str]]:
-    """`league.xlsx`, or `league.xlsx #2` in a file of several; and the event's name instead, if nothing else has it."""
-    in_file = Counter(event.where.file for event in events)
+    """Gives each event's address, and its name if nothing else has that, or else its address again."""
     names = Counter(squeezed(event.name) for event in events)
-    stems = {squeezed(PurePosixPath(file).stem): file for file in in_file}
-    so_far: Counter[str] = Counter()
-    for event in events:
-        file, name = event.where.file, squeezed(event.name)
-        so_far[file] += 1
-        address = file if in_file[file] == 1 else f"{file} #{so_far[file]}"
+    stems = {squeezed(PurePosixPath(event.where.file).stem): event.where.file for event in events}
+    for event, address in zip(events, event_addresses(events), strict=True):
+        name = squeezed(event.name)
         is_alone = name and names[name] == 1 and stems.get(name, address) == address
         yield address, event.name if is_alone else address
+
+
+def _as_repeat(rulings: Rulings, decision: Decision) -> Rulings:
+    if decision.file and decision.opponent:
+        return replace(rulings, repeat_of=(*rulings.repeat_of, (decision.opponent, decision.kind)))
+    return replace(rulings, repeat=decision.kind)
 
 
 _CORRECTIONS = (Answer.TYPE, Answer.START, Answer.END, Answer.TIME_CONTROL)
@@ -64,7 +70,8 @@ _RULINGS: dict[Answer, Callable[[Rulings, Decision], Rulings]] = {
     Answer.MATCH: lambda own, _: replace(own, match=True),
     Answer.NOT_A_MATCH: lambda own, _: replace(own, match=False),
     Answer.APPROVE_TIME_CONTROL: lambda own, _: replace(own, approved=True),
-    **dict.fromkeys(IS_IT_A_REPEAT, lambda own, decision: replace(own, repeat=decision.kind)),
+    **dict.fromkeys(IS_IT_A_REPEAT, _as_repeat),
+    Answer.RATE_HERE: lambda rulings, _: replace(rulings, belongs_here=True),
     Answer.LEAVE_OUT_EVENT: lambda own, decision: replace(own, left_out=LeftOut.BY_DECISION, reason=decision.reason),
 }
 
@@ -73,7 +80,8 @@ def _corrected(event: WrittenEvent, decision: Decision) -> WrittenEvent:
     if decision.kind is Answer.TYPE:
         return replace(event, type=decision.value)
     if decision.kind is Answer.TIME_CONTROL:
-        return replace(event, time_control=decision.value, in_seconds=False)
+        time_control = "" if decision.value == NO_TIME_CONTROL else decision.value
+        return replace(event, time_control=time_control, in_seconds=False)
     day = WrittenDate(decision.value, {"": date.fromisoformat(decision.value)}, decision.where)
     if decision.kind is Answer.END:
         return replace(event, end=day)

@@ -10,7 +10,7 @@ def problem_message(problem: Problem, say: Language) -> str:
     message = say(f"problem.{problem.code}", **problem.details)
     if problem.is_error and not say.in_app and problem.question and (likeliest := problem.question.suggestion):
         message += " " + say(
-            "common.likeliest", answer=replace(problem.question.answered(likeliest), name="", event="")
+            "common.likeliest", answer=replace(problem.question.answered(likeliest), name="", event="", opponent="")
         )
     if problem.others:
         others = [other.details.get("name") or other.where.place for other in problem.others]

@@ -190,7 +190,7 @@ def test_a_stale_decision_is_a_warning():
         ("decision,name,id\nis,Kaya Eren,2\nis,Eren Kaya,3", "decisions-conflict"),
         ("decision,name,value\nrating,Demir Ali,1500", "decision-namesakes"),
         ("decision,event,value\nstart,Open,01/02/2025", "bad-cell"),
-        ("decision,name,(format 3)\nguest,Kaya Eren,", "newer-format"),
+        ("decision,name,(format 4)\nguest,Kaya Eren,", "newer-format"),
         ("decision,name,value\nnew player,Kaya Eren,1800", "decision-rated-player"),
         ("decision,event,value\nmatch,Open,yes", "decision-value-unused"),
         ("decision,name\nyes,Kaya Eren", "no-suggestion"),

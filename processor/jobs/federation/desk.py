@@ -22,7 +22,7 @@ from processor.model.report.desk import CrosstableRead, EventRead, FileRead
 from processor.model.report.month import MonthReport
 from processor.report.desk import crosstable_read, events_read
 from processor.report.month import make_report
-from processor.resolve.decisions import names_file
+from processor.resolve.answers.targets import names_file
 from processor.rules.files import load_rules
 from processor.text.digest import digest
 

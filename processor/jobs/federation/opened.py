@@ -17,7 +17,7 @@ from processor.loaders.reader import Holds
 from processor.loaders.registry import recognise
 from processor.model.federation import Register, Settings
 from processor.model.months import Month
-from processor.model.options import FIDE_RULES, GivenList, Options, Progress
+from processor.model.options import FIDE_RULES, GivenList, MonthState, Options, Progress
 from processor.model.places import Where
 from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.rules.editions import Rules
@@ -71,7 +71,7 @@ class Federation:
             unlisted=given.unlisted or settings.unlisted or None,
             federation=given.federation or settings.code or None,
             register=self.register,
-            adopt_companions=True,
+            state=MonthState.OPEN,
         )
 
     def published(self, period: Month) -> Stored | None:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from processor.model.decisions import WHO_IS_IT, Answer, Decision
 from processor.model.phrase import Phrase, phrase
-from processor.resolve.decisions import is_local, local_id, names_event
+from processor.resolve.answers.targets import names_event
+from processor.resolve.decisions import is_local, local_id
 from processor.resolve.identity.evidence import Evidence, weight
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting

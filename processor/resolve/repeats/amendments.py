@@ -1,20 +1,28 @@
 """What an earlier month must be told, when a later sending corrects it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from processor.model.codes import PLAYED, WIN
 from processor.model.decisions import Amendment, Answer, Decision
 from processor.model.inputs import Memory
 from processor.model.months import Month
-from processor.resolve.repeats.overlap import Overlap
+from processor.resolve.repeats.overlap import Twins
 from processor.resolve.repeats.sendings import Met
 
 
 def amendments(
-    overlap: Overlap, memory: Memory, number_of: Callable[[str], int], source: str, new_type: str
+    changed: Sequence[Twins],
+    retyped: Sequence[Twins],
+    memory: Memory,
+    number_of: Callable[[str], int],
+    source: str,
+    new_type: str,
 ) -> Iterator[Amendment]:
-    """`number_of` finds a player by their ID of the time. `source` is given as the reason. `new_type` may be ""."""
+    """`number_of` finds a player by their ID of the time. `source` is given as the reason.
+
+    The events of the games in `retyped` get `new_type`.
+    """
     games = memory.games
 
     def about(old: Met, kind: Answer, value: str = "") -> Amendment:
@@ -27,10 +35,9 @@ def amendments(
             decision = replace(decision, id=low, opponent=high, round=old.round)
         return Amendment(Month(old.period), replace(decision, period=Month(old.period)))
 
-    for new, old in overlap.changed:
+    for new, old in changed:
         if new.status != PLAYED:
             yield about(old, Answer.LEAVE_OUT_GAME)
         else:
             yield about(old, Answer.RESULT, f"{new.low_score / WIN:g}")
-    if new_type:
-        yield from dict.fromkeys(about(old, Answer.TYPE, new_type) for _, old in overlap.twins)
+    yield from dict.fromkeys(about(old, Answer.TYPE, new_type) for _, old in retyped)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from processor.model.decisions import IS_IT_A_REPEAT, Amendment, Answer, Questio
 from processor.model.inputs import Medium
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase, type_phrase
-from processor.model.problems import Problem, Problems, Severity
+from processor.model.problems import Problem, Severity
 from processor.model.resolved import Event, Field, Games
+from processor.resolve.context import MonthContext
 from processor.resolve.games import game_at
+from processor.resolve.repeats.overlap import Twins
 from processor.resolve.repeats.pasted import Pasted
 from processor.resolve.repeats.sendings import Met, Sending, evidence_of
 from processor.resolve.repeats.verdicts import Likelihood, Verdict
@@ -25,9 +28,11 @@ _OFTEN = 5  # an arbiter seldom corrects one result in so many
 
 class RepeatWording:
     def __init__(
-        self, events: list[Event], games: Games, field: Field, sendings: list[Sending], problems: Problems
+        self, events: list[Event], games: Games, field: Field, sendings: list[Sending], context: MonthContext
     ) -> None:
-        self.events, self.games, self.field, self.sendings, self.problems = events, games, field, sendings, problems
+        self.events, self.games, self.field, self.sendings = events, games, field, sendings
+        self.problems = context.problems
+        self.arrivals = context.options.arrivals
 
     @cached_property
     def _with_rows_in_question(self) -> set[int]:
@@ -69,16 +74,22 @@ class RepeatWording:
         }
         this_month = [own.old for own in asked if not self.sendings[own.old].key]
         other_results = sum(len(own.overlap.changed) for own in asked)
-        if _OFTEN * other_results > shared and max(own.odds for own in asked) < evidence_of("certain_odds"):
+        is_mended = any(own.overlap.mended for own in asked)
+        if (
+            not is_mended
+            and _OFTEN * other_results > shared
+            and max(own.odds for own in asked) < evidence_of("certain_odds")
+        ):
             is_reversed = any(own.overlap.evidence_if_reversed > evidence_of("certain_odds") for own in asked)
             likeliest = None if is_reversed else Suggestion(Answer.SEPARATE_EVENT)
         elif this_month and changed:
-            likeliest = self._by_their_names(event, self.events[this_month[0]])
+            likeliest = self._likelier_copy(event, self.events[this_month[0]])
         else:
             likeliest = Suggestion(Answer.CORRECTS_EVENT if changed else Answer.SAME_EVENT)
         if likeliest and likeliest.kind is Answer.CORRECTS_EVENT and event.origin.medium is Medium.PGN:
             likeliest = Suggestion(Answer.SAME_EVENT)  # it may show a forfeit as a game
-        ask = Question(IS_IT_A_REPEAT, event=event.handle, suggestion=likeliest)
+        other_copy = self.events[this_month[0]].address if len(asked) == len(this_month) == 1 else ""
+        ask = Question(IS_IT_A_REPEAT, event=event.handle, opponent=other_copy, suggestion=likeliest)
         if not changed:
             self.problems.error("same-games", event.where, ask, **details)
             return
@@ -88,8 +99,16 @@ class RepeatWording:
         else:
             self.problems.error("result-changed", where, ask, **details)
 
-    def _by_their_names(self, event: Event, first: Event) -> Suggestion:
-        """Of two copies in one month, the right one is the one that says so; or else the later by date or name."""
+    def _arrival(self, event: Event) -> int:
+        """Returns 0 unless the event's file, or the zip that it came in, was uploaded in the app."""
+        file = PurePosixPath(event.where.file)
+        return max(self.arrivals.get(str(path), 0) for path in (file, *file.parents))
+
+    def _likelier_copy(self, event: Event, first: Event) -> Suggestion:
+        """Prefers the later upload; or else the one that says it is corrected, the fuller, the later by name."""
+        arrivals = [self._arrival(first), self._arrival(event)]
+        if all(arrivals) and arrivals[0] != arrivals[1]:
+            return Suggestion(Answer.CORRECTS_EVENT if arrivals[1] > arrivals[0] else Answer.SAME_EVENT)
         says_so = not known_words("corrected").isdisjoint(words_of(f"{first.name} {first.where.file}"))
         is_fuller = np.count_nonzero(self.games.event == first.number) > np.count_nonzero(
             self.games.event == event.number
@@ -119,6 +138,18 @@ class RepeatWording:
         elif own.verdict is Verdict.SAME:
             self.problems.warn("rated-again", event.where, name=event.name, other=self._other(own))
 
+    def tell_of_mended(self, event: Event, repeat: Likelihood) -> None:
+        ask = Question(IS_IT_A_REPEAT, event=event.handle)
+        details = {"name": event.name, "other": self._other(repeat), "differences": self._differences(repeat)}
+        self.problems.warn("rated-twice-perhaps", event.where, ask, **details)
+
+    def tell_of_overruled(self, event: Event, overruled: list[Twins]) -> None:
+        differences = [
+            phrase("common.here_there", here=self._game(new), there=self._game(old)) for new, old in overruled
+        ]
+        months = sorted({Month(old.period) for _, old in overruled})
+        self.problems.warn("hand-result-kept", event.where, name=event.name, months=months, differences=differences)
+
     def tell_of_copy_left_out(self, event: Event, copy: Event) -> None:
         self.problems.warn("copy-left-out", event.where, name=event.name, other=_in_file(copy))
 
@@ -131,7 +162,7 @@ class RepeatWording:
         theirs = self.sendings[own.old]
         if not theirs.key:
             return _in_file(self.events[own.old])
-        months = sorted({Month(old.period) for _, old in own.overlap.twins})
+        months = sorted({Month(old.period) for _, old in own.overlap.twins + own.overlap.mended})
         key = "common.left_out_on" if theirs.left_out else "common.rated_on"
         return phrase(key, name=theirs.name or phrase("common.unnamed"), months=months)
 

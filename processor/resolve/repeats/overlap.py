@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ class Overlap:
     old: list[Met]
     twins: list[Twins]
     evidence: float
+    mended: list[Twins] = field(default_factory=list)  # one player stands in another's place
 
     @cached_property
     def _unmatched(self) -> tuple[list[Met], list[Met]]:
@@ -49,11 +50,15 @@ class Overlap:
 
     @cached_property
     def changed(self) -> list[Twins]:
-        return [(new, old) for new, old in self.twins if new.differs(old)]
+        """A result that the officer set outranks every file, so it is no matter between the two."""
+        disputed = ((new, old) for new, old in self.twins if not (new.by_hand or old.by_hand))
+        return [(new, old) for new, old in disputed if new.differs(old)]
 
     @cached_property
     def replaced(self) -> list[Twins]:
         """A game that has gone, and another of one of its players that has come in its place."""
+        if self.mended:
+            return self.mended
         come, gone = ([game for game in rest if game.status == PLAYED] for rest in self._unmatched)
         if not all(game.round for game in gone) and not self._is_most_of(gone, _NEARLY_ALL):
             return []
@@ -148,6 +153,8 @@ def _lined_up(new: list[Met], old: list[Met], mark: Callable[[Met], Hashable]) -
 
 
 def _agree(game: Met, before: Met) -> bool:
+    if game.by_hand or before.by_hand:
+        return True
     return game.low_score == before.low_score and not game.differs(before)
 
 
@@ -155,7 +162,9 @@ def _twins(ours: list[Met], theirs: list[Met]) -> list[Twins]:
     """Of the same two players: games with the same result first, and among those, of the same round and colour."""
     if len(ours) == len(theirs) == 1:
         return [(ours[0], theirs[0])]
-    found, ours, theirs = [], list(ours), list(theirs)
+    found: list[Twins] = []
+    # A result that was set by hand says nothing of which game it is, so it takes what is left.
+    ours, theirs = (sorted(games, key=lambda game: game.by_hand) for games in (ours, theirs))
     keys: list[Callable[[Met], Hashable]] = [
         lambda game: (game.low_score, game.status, game.round, game.white),
         lambda game: (game.low_score, game.status),

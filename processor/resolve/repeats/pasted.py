@@ -3,12 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from processor.model.arrays import Array, groups, split_by
 from processor.model.codes import PLAYED, WIN
+from processor.model.resolved import Games
 from processor.resolve.repeats.sendings import Meetings, Sendings, disagreement, evidence_of
 from processor.resolve.repeats.verdicts import Verdict
 
@@ -26,7 +27,7 @@ class Pasted:
     changed: int = 0  # results
 
 
-def find_pasted(sendings: Sendings, mirrored: Array) -> Iterator[Pasted]:
+def find_pasted(sendings: Sendings, month: Games, mirrored: Array) -> Iterator[Pasted]:
     """`mirrored` is by event: a crosstable has a cell for each game, and no rows to paste."""
     table = sendings.table
     rows = np.flatnonzero((table.period == 0) & (table.status == PLAYED))
@@ -34,12 +35,21 @@ def find_pasted(sendings: Sendings, mirrored: Array) -> Iterator[Pasted]:
     pair, _ = groups(table.sending[rows], table.low[rows].astype(np.int64) << 32 | table.high[rows])
     rows = rows[np.isin(table.sending[rows], table.sending[rows[np.bincount(pair)[pair] > 1]])]
     for own in split_by(table.sending[rows], rows):
-        games = table.rows(own)
+        games = _as_in_file(table.rows(own), month)
         pair, _ = groups(games.low, games.high)
         exact, block = _exact_copies(games, pair), _repeated_block(games, pair)
         is_plain = exact and exact.verdict is not Verdict.NAMESAKE and (not block or len(block.rows) <= len(exact.rows))
         if found := exact if is_plain else block or exact:
             yield found
+
+
+def _as_in_file(games: Meetings, month: Games) -> Meetings:
+    """Rows are still copies of each other after the officer has changed one's result."""
+    written = month.rows(games.row)
+    white_is_low = written.white_player == games.low
+    low = np.where(white_is_low, written.white_score_in_file, written.black_score_in_file)
+    high = np.where(white_is_low, written.black_score_in_file, written.white_score_in_file)
+    return replace(games, low_score=low, high_score=high)
 
 
 def _exact_copies(games: Meetings, pair: Array) -> Pasted | None:

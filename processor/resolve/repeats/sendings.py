@@ -9,12 +9,17 @@ import numpy as np
 
 from processor.model.arrays import NOBODY, Array, looked_up, mapped, positions
 from processor.model.codes import DRAW, PLAYED, POINT, STANDARD, WIN, Status
+from processor.model.decisions import Answer, Decision
 from processor.model.inputs import REMEMBERED, Medium, Memory, RememberedGames
 from processor.model.resolved import Event, Field, Games, by_event
-from processor.model.table import CODE, DAY, MONTH, RESULT, ROW, TEXT, Column, Table, Unit
+from processor.model.table import CODE, DAY, FLAG, MONTH, RESULT, ROW, TEXT, Column, Table, Unit
+from processor.resolve.answers.game_finder import GameFinder
+from processor.resolve.answers.targets import names_file
 from processor.resolve.context import MonthContext
+from processor.resolve.decisions import is_from_later_file
 from processor.resolve.lists import Known
 from processor.resources import setting
+from processor.text.names import squeezed
 
 # Evidence is the natural logarithm of odds, so that it adds up. It decides what is asked, and never a rating.
 EVIDENCE = Unit("natural logarithm of odds", np.float32, 0)
@@ -60,6 +65,7 @@ class Meetings(Table):
     date: Column = Column(DAY)
     period: Column = Column(MONTH, "0 for this month")
     surprise: Column = Column(EVIDENCE, "for one event, if two sendings both have this result")
+    by_hand: Column = Column(FLAG, "the officer set this result")
 
 
 class Met(NamedTuple):
@@ -77,6 +83,7 @@ class Met(NamedTuple):
     date: int
     period: int
     surprise: float
+    by_hand: bool
 
     @property
     def pair(self) -> tuple[int, int]:
@@ -121,7 +128,9 @@ def gather(
     paired = (games.white_player != NOBODY) & (games.black_player != NOBODY)
     rows = np.flatnonzero(usable & paired & np.isin(games.status, REMEMBERED))
     own = games.rows(rows)
-    ours = replace(_meetings(own, own.white_player, own.black_player), row=rows, sending=own.event)
+    ours = replace(
+        _meetings(own, own.white_player, own.black_player), row=rows, sending=own.event, by_hand=own.hand_result > 0
+    )
 
     earlier = memory.games
     ids = mapped(np.concatenate([earlier.white, earlier.black]), context.decisions.kept_id)
@@ -130,8 +139,37 @@ def gather(
     sending = np.array([numbers[event.key] for event in memory.events], int)[earlier.event]
     theirs = replace(_meetings(earlier, white, black), row=np.arange(len(earlier)), sending=sending)
 
-    table = Meetings.stacked([ours, replace(theirs, period=earlier.period)])
+    finder = GameFinder(events, games, field, context.decisions.kept_id)
+    by_hand = _set_by_hand(memory, white, black, finder, context.decisions.used_up)
+    table = Meetings.stacked([ours, replace(theirs, period=earlier.period, by_hand=by_hand)])
     return Sendings(events, memory, replace(table, surprise=_surprise(table, _strengths(field, known), context)))
+
+
+def _set_by_hand(
+    memory: Memory, white: Array, black: Array, finder: GameFinder, earlier_answers: list[Decision]
+) -> Array:
+    """Says for each remembered game whether its result is the officer's. `white` and `black` are players."""
+    games = memory.games
+    found = np.zeros(len(games), bool)
+    for decision in earlier_answers:
+        if decision.kind is not Answer.RESULT or is_from_later_file(decision):
+            continue
+        meant = [
+            squeezed(decision.event) == squeezed(event.name)
+            or decision.event == event.address
+            or names_file(decision, event.address.partition(" #")[0])
+            for event in memory.events
+        ]
+        rows = np.flatnonzero(games.period == decision.since)
+        rows = rows[np.array(meant, bool)[games.event[rows]]]
+        if decision.round:
+            rows = rows[np.isin(games.round[rows], [decision.round, ""])]
+        player = finder.players_named(decision.name, decision.id)
+        opponent = finder.players_named(decision.opponent, decision.opponent)
+        for side, other, score in ((white, black, games.white_score), (black, white, games.black_score)):
+            fits = np.isin(side[rows], player) & (score[rows] == round(float(decision.value) * WIN))
+            found[rows] |= fits & (np.isin(other[rows], opponent) | (not decision.opponent))
+    return found
 
 
 def _meetings(games: Games | RememberedGames, white: Array, black: Array) -> Meetings:

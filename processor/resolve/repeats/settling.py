@@ -1,5 +1,6 @@
 """Marks the games that were sent before, and asks where that is only likely."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -7,14 +8,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from processor.model.arrays import NOBODY, Array, objects, places
-from processor.model.codes import Status
+from processor.model.codes import PLAYED, Status
 from processor.model.decisions import Answer
 from processor.model.inputs import Memory
 from processor.model.months import Month, day_number, month_text
+from processor.model.options import MonthState
 from processor.model.resolved import Event, Field, Games, LeftOut, by_event
 from processor.resolve.context import MonthContext
 from processor.resolve.repeats.amendments import amendments
 from processor.resolve.repeats.findings import RepeatWording
+from processor.resolve.repeats.hand_changes import HandChanges
+from processor.resolve.repeats.mended import find_mended
+from processor.resolve.repeats.overlap import Twins
 from processor.resolve.repeats.pasted import Pasted, find_pasted
 from processor.resolve.repeats.screening import Screen
 from processor.resolve.repeats.sendings import Met, Sendings
@@ -39,18 +44,34 @@ def settle_repeats(
     events: list[Event], games: Games, field: Field, sendings: Sendings, memory: Memory, context: MonthContext
 ) -> Settled:
     settler = _Settler(events, games, field, sendings, memory, context)
-    for pasted in find_pasted(sendings, by_event(events, lambda event: event.origin.mirrored, bool)):
+    for pasted in find_pasted(sendings, games, by_event(events, lambda event: event.origin.mirrored, bool)):
         settler.settle_pasted(pasted)
     table = sendings.table
     is_pasted = np.isin(table.row, np.flatnonzero(settler.seen)) & (table.period == 0)
     if is_pasted.any():
         sendings = settler.sendings = Sendings(events, memory, table.rows(~is_pasted))
     of_event = defaultdict(list)
-    for own in find_repeats(sendings, Screen(sendings, _ranks(events, sendings))):
-        of_event[own.new].append(own)
-    for new, found in of_event.items():
-        settler.settle(new, found, of_event.keys())
+    rank = _ranks(events, sendings)
+    repeats = find_repeats(sendings, Screen(sendings, rank))
+    judged = {(repeat.new, repeat.old) for repeat in repeats}
+    for repeat in (*repeats, *find_mended(sendings, rank, judged)):
+        of_event[repeat.new].append(repeat)
+    for new in sorted(of_event, key=rank.__getitem__):
+        settler.settle(new, of_event[new], of_event.keys())
     return settler.settled()
+
+
+_FROM_THE_OTHER_SIDE = {
+    Answer.SAME_EVENT: Answer.CORRECTS_EVENT,
+    Answer.CORRECTS_EVENT: Answer.SAME_EVENT,
+    Answer.SEPARATE_EVENT: Answer.SEPARATE_EVENT,
+}
+
+
+def copy_order(address: str) -> tuple[str, int]:
+    """Puts `a.xlsx` before `a (2).xlsx`, which is how a second file of one name is saved."""
+    numbered = re.fullmatch(r"(.*) \((\d{1,4})\)(\.\w+(?:/.*| #\d+)?)", address)
+    return (numbered[1] + numbered[3], int(numbered[2])) if numbered else (address, 0)
 
 
 def _keys(events: list[Event], period: Month) -> list[str]:
@@ -72,7 +93,7 @@ def _ranks(events: list[Event], sendings: Sendings) -> Array:
         if own.key:
             return 0, number
         says_less = own.left_out, own.may_be_excerpt, not own.start, -sendings.sizes[number], not own.name
-        return 1, *says_less, own.start, events[number].address
+        return 1, *says_less, own.start, copy_order(events[number].address)
 
     return places(np.array(sorted(range(len(sendings.all)), key=precedence), int))
 
@@ -81,14 +102,14 @@ class _Settler:
     def __init__(
         self, events: list[Event], games: Games, field: Field, sendings: Sendings, memory: Memory, context: MonthContext
     ) -> None:
-        self.events, self.games, self.keys = list(events), games, _keys(events, context.period)
+        self.hand_changes = HandChanges(games)
+        self.events, self.games, self.keys = list(events), self.hand_changes.games, _keys(events, context.period)
         self.field, self.sendings, self.memory, self.context = field, sendings, memory, context
-        self.status, self.reason, self.seen = games.status.copy(), games.reason.copy(), games.seen.copy()
-        self.wording = RepeatWording(events, games, field, sendings.all, context.problems)
+        self.status, self.reason, self.seen = self.games.status, self.games.reason, self.games.seen
+        self.wording = RepeatWording(events, games, field, sendings.all, context)
 
     def settled(self) -> Settled:
-        games = replace(self.games, status=self.status, reason=self.reason, seen=self.seen)
-        return Settled(self.events, self.keys, games)
+        return Settled(self.events, self.keys, self.games)
 
     def settle_pasted(self, pasted: Pasted) -> None:
         event = self.events[pasted.event]
@@ -98,6 +119,8 @@ class _Settler:
         verdict = Verdict.SAME if event.rulings.repeat else pasted.verdict
         self.wording.tell_of_pasted(event, pasted, verdict)
         if verdict is not Verdict.NAMESAKE:
+            for row, first in zip(pasted.rows.tolist(), pasted.firsts.tolist(), strict=True):
+                self.hand_changes.share(row, first)
             self.status[rows], self.reason[rows], self.seen[rows] = Status.ALREADY_RATED, event.where.file, True
 
     def settle(self, new: int, found: list[Likelihood], in_question: Collection[int]) -> None:
@@ -106,35 +129,66 @@ class _Settler:
         merged: list[Likelihood] = []
         asked: list[Likelihood] = []
 
-        def precedence(own: Likelihood) -> tuple[bool, ...]:
-            return self.sendings.all[own.old].left_out, not self._is_earlier(own), own.verdict is not Verdict.SAME
+        def precedence(repeat: Likelihood) -> tuple[bool, ...]:
+            left_out = self.sendings.all[repeat.old].left_out
+            is_certain = repeat.verdict is Verdict.SAME
+            return left_out, not self._is_earlier(repeat), self._is_superseded(repeat), not is_certain
 
-        for own in sorted(found, key=precedence):
-            # The officer may have answered about either of two files.
-            answer = event.rulings.repeat
-            if not (answer or self._is_earlier(own) or own.old in in_question):
-                answer = self.events[own.old].rulings.repeat
-            fresh = [game for game, _ in own.overlap.twins if not self.seen[game.row]]
-            if 2 * len(fresh) <= len(own.overlap.twins):
+        for repeat in sorted(found, key=precedence):
+            answer = self._answer(repeat, in_question)
+            are_two = answer is Answer.SEPARATE_EVENT or (repeat.verdict is Verdict.NAMESAKE and not answer)
+            if not (are_two or self._is_earlier(repeat)):
+                for game, other in repeat.overlap.twins:
+                    self.hand_changes.share(game.row, other.row)
+            shared = repeat.overlap.twins + repeat.overlap.mended
+            fresh = [game for game, _ in shared if not self.seen[game.row]]
+            if 2 * len(fresh) <= len(shared) or (merged and self._is_superseded(repeat)):
                 continue  # it is a copy of a copy
-            if answer is Answer.SEPARATE_EVENT or (own.verdict is Verdict.NAMESAKE and not answer):
-                self.wording.tell_of_both_rated(event, own, decided=bool(answer))
+            if are_two:
+                self.wording.tell_of_both_rated(event, repeat, decided=bool(answer))
             elif event.left_out:
-                self._left_out_copy(own)
-            elif event.rulings.repeat is Answer.CORRECTS_EVENT:
-                self._correct(own)
-                merged.append(own)
-            elif answer or own.verdict is Verdict.SAME:
-                self._keep_first(own)
-                self._stay_out(own)
-                merged.append(own)
+                self._left_out_copy(repeat)
+            elif answer is Answer.CORRECTS_EVENT:
+                self._correct(repeat)
+                merged.append(repeat)
+            elif answer or repeat.verdict is Verdict.SAME:
+                self._amend(repeat, [])
+                self._keep_first(repeat)
+                self._stay_out(repeat)
+                merged.append(repeat)
+            elif repeat.overlap.mended and self.context.options.state is MonthState.PUBLISHED:
+                self.wording.tell_of_mended(event, repeat)  # an earlier release did not ask
             else:
-                self._keep_first(own)
-                asked.append(own)
+                self._keep_first(repeat)
+                asked.append(repeat)
         if asked:
             self.wording.ask(event, asked)
         if merged:
             self.wording.tell_of_same(self.events[new], merged, self.status)
+
+    def _answer(self, repeat: Likelihood, in_question: Collection[int]) -> Answer | None:
+        """Returns what the officer said of either copy, as if it had been said of the later one."""
+        event = self.events[repeat.new]
+        if self._is_earlier(repeat):
+            return event.rulings.repeat
+        first = self.events[repeat.old]
+        if answer := dict(event.rulings.repeat_of).get(first.address):
+            return answer
+        if answer := dict(first.rulings.repeat_of).get(event.address):
+            return _FROM_THE_OTHER_SIDE[answer]
+        if event.rulings.repeat or repeat.old in in_question or not first.rulings.repeat:
+            return event.rulings.repeat
+        # Release 2.0 took `a (2).xlsx` for the first, and so its "same event" about `a.xlsx` keeps that.
+        was_the_later = event.address < first.address and copy_order(event.address) > copy_order(first.address)
+        if first.rulings.repeat is Answer.SAME_EVENT and not was_the_later:
+            return Answer.SAME_EVENT
+        return _FROM_THE_OTHER_SIDE[first.rulings.repeat]
+
+    def _is_superseded(self, repeat: Likelihood) -> bool:
+        """Says whether the first of two copies has itself given way to a third."""
+        if self._is_earlier(repeat):
+            return False
+        return all(self.seen[old.row] for _, old in repeat.overlap.twins + repeat.overlap.mended)
 
     def _is_earlier(self, own: Likelihood) -> bool:
         return bool(self.sendings.all[own.old].key)
@@ -160,8 +214,8 @@ class _Settler:
     def _stay_out(self, own: Likelihood) -> None:
         """An event that was left out is left out again, with any rounds that it has gained."""
         if self.sendings.all[own.old].left_out:
-            event, reason = self.events[own.new], month_text(own.overlap.twins[0][1].period)
-            self._mark([(game, own.overlap.twins[0][1]) for game in own.overlap.new if not self.seen[game.row]])
+            event, reason = self.events[own.new], month_text(own.overlap.old[0].period)
+            self._mark([(game, own.overlap.old[0]) for game in own.overlap.new if not self.seen[game.row]])
             rulings = replace(event.rulings, left_out=LeftOut.BY_DECISION, reason=reason)
             self.events[own.new] = replace(event, rulings=rulings)
 
@@ -179,14 +233,34 @@ class _Settler:
             self._mark([(old, new) for new, old in overlap.twins + overlap.replaced])
             self._join(own)
         elif not theirs.left_out:  # else it is rated now, as a new event
-            self._mark(overlap.twins)
-            self._join(own)
-            new_type = event.type if event.type != theirs.type else ""
-            source = f"{self.context.period}/{event.address}"
             if overlap.replaced:
                 self.wording.tell_of_other_pairings(event, own)
-            elif needed := tuple(amendments(overlap, self.memory, self._number_of, source, new_type)):
-                self.wording.tell_of_amendments(event, needed)
+            else:
+                self._amend(own, overlap.changed, event.type if event.type != theirs.type else "")
+            self._mark(overlap.twins + overlap.mended)
+            self._join(own)
+
+    def _amend(self, repeat: Likelihood, changed: list[Twins], new_type: str = "") -> None:
+        """Takes the file's `changed` results, and any that were set by hand, to the month that rated them."""
+        if not self._is_earlier(repeat):
+            return
+        event = self.events[repeat.new]
+        twins = repeat.overlap.twins
+        by_hand = [
+            (new, old)
+            for new, old in twins
+            if (new.by_hand and new.differs(old)) or (self.games.hand_left_out[new.row] and old.status == PLAYED)
+        ]
+        if overruled := [(new, old) for new, old in twins if old.by_hand and not new.by_hand and new.differs(old)]:
+            self.wording.tell_of_overruled(event, overruled)
+        source = f"{self.context.period}/{event.address}"
+        retyped = twins if new_type else []
+        needed = [
+            *amendments(changed, retyped, self.memory, self._number_of, source, new_type),
+            *amendments(by_hand, [], self.memory, self._number_of, f"{event.address}, {self.context.period}", ""),
+        ]
+        if needed:
+            self.wording.tell_of_amendments(event, tuple(needed))
 
     def _number_of(self, player_id: str) -> int:
         found = np.flatnonzero(self.field.players.id == self.context.decisions.kept_id(player_id))

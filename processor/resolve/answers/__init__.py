@@ -1,0 +1,1 @@
+"""What each of the officer's answers points at."""

@@ -1,0 +1,132 @@
+"""Which games an answer is about."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from processor.model.arrays import NOBODY, Array, looked_up, mapped
+from processor.model.decisions import ABOUT_A_GAME, Decision
+from processor.model.inputs import Players
+from processor.model.resolved import DatedGames, Event, Field, by_event
+from processor.resolve.answers.targets import names_event
+from processor.text.names import name_key
+
+
+@dataclass(frozen=True)
+class FoundGames:
+    rows: Array  # of the month's games
+    as_white: Array  # for each of them: the answer's player stands in White's place
+
+
+class GameFinder:
+    """`kept_id` gives the ID that stays, of several that are one person's."""
+
+    def __init__(
+        self,
+        events: Sequence[Event],
+        games: DatedGames,
+        field: Field,
+        kept_id: Callable[[str], str] = str,
+    ) -> None:
+        self.events = events
+        self.games = games
+        self.field = field
+        self.kept_id = kept_id
+
+    @cached_property
+    def _identified(self) -> Players:
+        return self.field.players.rows(self.field.of_entry)
+
+    @cached_property
+    def _written_names(self) -> Array:
+        return mapped(self.field.entries.name, name_key)
+
+    @cached_property
+    def _listed_names(self) -> Array:
+        return mapped(self._identified.name, name_key)
+
+    def players_named(self, name: str, player_id: str) -> Array:
+        """Returns this month's players whom a file names so, or else the list does."""
+        fits = np.zeros(len(self.field.entries), bool)
+        for is_written in (True, False):
+            if player_id:
+                ids = self.field.entries.id if is_written else self._identified.id
+                fits |= ids == self.kept_id(player_id)
+            if name and not fits.any():
+                names = self._written_names if is_written else self._listed_names
+                fits |= names == name_key(name)
+        players: Array = np.unique(self.field.of_entry[fits])
+        return players
+
+    def _entries_of_player(self, name: str, player_id: str) -> Array:
+        return np.isin(self.field.of_entry, self.players_named(name, player_id))
+
+    def _entries_written(self, name: str, player_id: str, in_event: Array) -> Array:
+        """Finds rows by what the file shows, whoever they have been taken to be."""
+        entries = self.field.entries
+        within = in_event[entries.event]
+        by_name = within & (self._written_names == name_key(name)) & bool(name)
+        by_id = within & (entries.id == player_id) & bool(player_id)
+        return next((fits for fits in (by_name & by_id, by_id) if fits.any()), by_name)
+
+    def find(self, decision: Decision) -> FoundGames:
+        """Returns every game that fits, or the one that the answer's `game` picks among them."""
+        found = self._fitting(decision)
+        if not decision.game:
+            return found
+        chosen = slice(decision.game - 1, decision.game)
+        return FoundGames(found.rows[chosen], found.as_white[chosen])
+
+    def _fitting(self, decision: Decision) -> FoundGames:
+        games = self.games
+        in_event = by_event(self.events, partial(names_event, decision), bool)
+        if decision.game:
+            player = self._entries_written(decision.name, decision.id, in_event)
+            opponent = self._entries_written(decision.opponent, decision.opponent, in_event)
+        else:
+            player = self._entries_of_player("" if decision.id else decision.name, decision.id)
+            opponent = self._entries_of_player(decision.opponent, decision.opponent)
+
+        as_white = looked_up(player, games.white, False)
+        as_black = looked_up(player, games.black, False)
+        if decision.opponent:
+            as_white = as_white & looked_up(opponent, games.black, False)
+            as_black = as_black & looked_up(opponent, games.white, False)
+        fits = in_event[games.event] & (as_white | as_black)
+        if decision.round:
+            # Where the file has no rounds, the opponent is enough.
+            rounds = [decision.round, ""] if decision.opponent else [decision.round]
+            fits &= np.isin(games.round, rounds)
+        rows = np.flatnonzero(fits)
+        # Colours and dates give an order that survives sorting the file's rows.
+        had_black = games.coloured[rows] & ~as_white[rows]
+        rows = rows[np.lexsort((games.date[rows], had_black))]
+        return FoundGames(rows, as_white[rows])
+
+    def pinned(self, decision: Decision, row: int | None = None) -> Decision:
+        """Returns an answer about one game with that game's players as the file writes them.
+
+        Who those players are taken to be may change; what the file shows does not.
+        `row` is the game, if the caller knows which.
+        """
+        if decision.kind not in ABOUT_A_GAME or decision.game:
+            return decision
+        found = self.find(decision) if row is None else FoundGames(np.array([row]), np.array([True]))
+        if len(found.rows) != 1 or self.games.black[found.rows[0]] == NOBODY:
+            return decision
+        row = int(found.rows[0])
+        sides = [int(self.games.white[row]), int(self.games.black[row])]
+        player, opponent = sides if found.as_white[0] else sides[::-1]
+        entries = self.field.entries
+        written = replace(
+            decision,
+            name=entries.name[player],
+            id=entries.id[player],
+            opponent=entries.name[opponent] or entries.id[opponent],
+            round=self.games.round[row],
+            game=1,
+        )
+        alike = self._fitting(written).rows.tolist()
+        return replace(written, game=alike.index(row) + 1) if row in alike else decision

@@ -1,0 +1,43 @@
+"""What the officer changes in one copy of a game holds for the other copy too."""
+
+from dataclasses import replace
+
+from processor.model.codes import PLAYED, Status
+from processor.model.resolved import Games
+
+
+class HandChanges:
+    """The month's games while repeats are settled. Its columns may be changed in place."""
+
+    def __init__(self, games: Games) -> None:
+        self.games = replace(
+            games,
+            status=games.status.copy(),
+            reason=games.reason.copy(),
+            seen=games.seen.copy(),
+            white_score=games.white_score.copy(),
+            black_score=games.black_score.copy(),
+            hand_result=games.hand_result.copy(),
+            hand_left_out=games.hand_left_out.copy(),
+        )
+
+    def share(self, one: int, other: int) -> None:
+        """If both rows' results were set by hand, the later answer holds."""
+        for source, target in ((one, other), (other, one)):
+            if self.games.hand_result[source] > self.games.hand_result[target]:
+                self._copy_result(source, target)
+            if self.games.hand_left_out[source] and self.games.status[target] < Status.EXCLUDED:
+                self.games.status[target] = Status.EXCLUDED
+                self.games.reason[target] = self.games.reason[source]
+                self.games.hand_left_out[target] = True
+
+    def _copy_result(self, source: int, target: int) -> None:
+        games = self.games
+        scores = [games.white_score[source], games.black_score[source]]
+        if games.white_player[source] != games.white_player[target]:
+            scores.reverse()
+        games.white_score[target] = scores[0]
+        games.black_score[target] = scores[1]
+        games.hand_result[target] = games.hand_result[source]
+        if games.status[target] < Status.EXCLUDED:
+            games.status[target] = PLAYED

@@ -1,0 +1,56 @@
+"""A small event that comes again with one player mended has too few games in common to be noticed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import permutations
+
+from processor.model.arrays import Array
+from processor.resolve.repeats.overlap import Overlap, overlap_of
+from processor.resolve.repeats.screening import Contender
+from processor.resolve.repeats.sendings import Met, Sendings
+from processor.resolve.repeats.verdicts import Likelihood, Verdict
+from processor.resources import setting
+from processor.text.names import squeezed
+
+
+def find_mended(sendings: Sendings, rank: Array, judged: Collection[tuple[int, int]]) -> Iterator[Likelihood]:
+    """`rank` says which of two sendings is the first. `judged` are the pairs found by their games."""
+    namesakes = defaultdict(list)
+    for number, sending in enumerate(sendings.all):
+        is_small = 0 < sendings.sizes[number] <= setting("repeats", "small_event_games")
+        if sending.name and sending.start and is_small:
+            namesakes[squeezed(sending.name), sending.start, sending.type].append(number)
+    for numbers in namesakes.values():
+        if len(numbers) < 2 or min(numbers) >= sendings.this_month:
+            continue
+        games = {number: sendings.games(number) for number in numbers}
+        for new, old in permutations(numbers, 2):
+            if new >= sendings.this_month or rank[old] > rank[new] or (new, old) in judged:
+                continue
+            if overlap := _with_one_player_changed(games[new], games[old]):
+                yield Likelihood(new, old, overlap, Contender(old, 1, 0, 1), 0, 0, Verdict.ASK)
+
+
+def _with_one_player_changed(new: list[Met], old: list[Met]) -> Overlap | None:
+    """Returns None unless putting one player in another's place makes the pairings the same."""
+    ours, theirs = ({player for game in games for player in game.pair} for games in (new, old))
+    if len(new) != len(old) or len(ours - theirs) != 1 or len(theirs - ours) != 1:
+        return None
+    (come,) = ours - theirs
+    (gone,) = theirs - ours
+    put_back = {_with_player(game, come, gone): game for game in new}
+    lined_up = overlap_of(list(put_back), old)
+    agreeing = len(lined_up.twins) - len(lined_up.changed)
+    if not lined_up.is_whole or lined_up.renumbered or 2 * agreeing <= len(new):
+        return None
+    pairs = [(put_back[game], before) for game, before in lined_up.twins]
+    twins = [(game, before) for game, before in pairs if come not in game.pair]
+    mended = [(game, before) for game, before in pairs if come in game.pair]
+    return Overlap(new, old, twins, lined_up.evidence, mended)
+
+
+def _with_player(game: Met, come: int, gone: int) -> Met:
+    sides = [(game.low, game.low_score), (game.high, game.high_score)]
+    low, high = sorted((gone if player == come else player, score) for player, score in sides)
+    white = gone if game.white == come else game.white
+    return game._replace(low=low[0], low_score=low[1], high=high[0], high_score=high[1], white=white)
