@@ -8,7 +8,6 @@ import pandas as pd
 
 from processor.archive.carry_tables import (
     CARRIED,
-    NO_VALUE,
     CarriedAbout,
     CarriedDecisions,
     CarriedEvents,
@@ -67,7 +66,7 @@ def _read(stored: Stored) -> SuppliedList:
         memory=memory,
         decisions=_decisions(decided, stored) if stored.format > 1 else _decisions_of_format_1(decided, stored),
         rules_text=rules_text(stored),
-        federation=stored.about["federation"].strip(NO_VALUE),
+        federation=stored.federation,
         rules_checksum=stored.rules_checksum,
         figures=stored.figures,
     )

@@ -90,6 +90,11 @@ class Stored:
         return self.about.get("rules_checksum", "").strip(NO_VALUE)
 
     @property
+    def federation(self) -> str:
+        """Returns the code whose players it publishes, or a blank for all."""
+        return self.about.get("federation", "").strip(NO_VALUE)
+
+    @property
     def figures(self) -> str:
         """The same in any language and format, and after Excel has saved the file again."""
         parts = [self.about.get(table.file_stem) for table in (CarriedRatings, CarriedHistory, CarriedPending)]

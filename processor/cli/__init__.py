@@ -79,6 +79,7 @@ for command in (
     folder.init,
     folder.status,
     month.publish,
+    folder.withdraw,
     month.replay,
     trf.trf,
     reports.explain,

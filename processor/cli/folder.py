@@ -1,4 +1,4 @@
-"""init, status and app."""
+"""init, status, withdraw and app."""
 
 import json
 import threading
@@ -44,26 +44,53 @@ def init(folder: Path, lists: list[GivenList], rules: Path | None, lang: str, **
 @click.option("--json", "as_json", is_flag=True, help="Print the months as JSON.")
 @common.folder_lang
 def status(folder: Path, as_json: bool, lang: str | None) -> None:
-    """Say which months are published, which are open, and which have changed since.
+    """Say which months are published, which are open, and which would now come out differently, and why.
 
     \b
     Example:
       rating-processor status federation
     """
     from processor.cli import terminal
+    from processor.jobs.federation.accounting import told_by_a_command
+    from processor.jobs.federation.opened import Federation
     from processor.jobs.federation.status import folder_status
+    from processor.model.options import Options
 
     with common.speaking(common.language_of(folder, lang)) as say:
-        found = folder_status(folder)
+        found = folder_status(Federation.at(folder, Options(lang=say.code)))
+        terminal.show_problems(told_by_a_command(found), say)
         months = {"published": found.published, "open": found.open, "changed": list(found.changed)}
         if as_json:
-            click.echo(json.dumps({key: list(map(str, own)) for key, own in months.items()}))
+            why = {str(month): list(map(str, causes)) for month, causes in found.changed.items()}
+            click.echo(json.dumps({key: list(map(str, own)) for key, own in months.items()} | {"why": why}))
             return
         terminal.show(*(say(f"folder.{key}", months=own) for key, own in months.items()))
-        for month, files in found.changed.items():
-            terminal.show(say("folder.changed_files", month=month, files=files))
+        terminal.show(*terminal.cause_lines(found, say))
         if found.changed or found.open:
             terminal.show(say("folder.to_correct" if found.changed else "folder.to_publish", path=folder))
+
+
+@click.command()
+@click.argument("folder", type=common.PATH)
+@common.folder_lang
+def withdraw(folder: Path, lang: str | None) -> None:
+    """Take back the latest list.
+
+    Its report is kept, its public files go, and the month is open again.
+
+    \b
+    Example:
+      rating-processor withdraw federation
+    """
+    from processor.cli import terminal
+    from processor.jobs.federation.opened import Federation
+    from processor.jobs.public.folder import withdraw_list
+    from processor.model.options import Options
+
+    with common.speaking(common.language_of(folder, lang)) as say:
+        with terminal.progress(say) as progress:
+            month, kept = withdraw_list(Federation.at(folder, Options(lang=say.code, progress=progress)))
+        terminal.show(say("folder.withdrawn", month=month), say("folder.report_kept", path=kept))
 
 
 @click.command()

@@ -204,11 +204,16 @@ def publish(folder: Path, replace: bool, lang: str | None) -> None:
 
     with common.speaking(common.language_of(folder, lang)) as say:
         with terminal.progress(say) as progress:
-            replayed, public = publish_folder(Federation.at(folder, Options(lang=say.code, progress=progress)), replace)
-        if replayed:
-            _tell_of_replay(replayed, say)
-        if not public:
+            done = publish_folder(Federation.at(folder, Options(lang=say.code, progress=progress)), replace)
+        terminal.show_problems(done.warnings, say)
+        causes = terminal.cause_lines(done.before if replace else done.after, say, with_advice=not replace)
+        terminal.show(*causes)
+        if done.replayed:
+            _tell_of_replay(done.replayed, say)
+        if not done.public:
             raise click.exceptions.Exit(1)
-        if replayed and replayed.kept and public.notices and public.notices[-1].stem.endswith(f"-{replayed.kept.name}"):
-            terminal.show(say("terminal.notice", path=public.notices[-1]))
-        terminal.show(say("terminal.public", path=public.lists[0]), say("terminal.site", path=public.site))
+        if done.after.changed:
+            terminal.show(say("folder.still_changed", months=list(done.after.changed)))
+        if notice := done.replayed and done.public.notice_of(done.replayed):
+            terminal.show(say("terminal.notice", path=notice))
+        terminal.show(say("terminal.public", path=done.public.lists[0]), say("terminal.site", path=done.public.site))

@@ -13,6 +13,7 @@ import click
 from rich.cells import cell_len
 
 from processor.model.codes import Status
+from processor.model.federation import CauseKind, FolderStatus
 from processor.model.months import Month
 from processor.model.options import Progress, no_progress
 from processor.model.places import Where
@@ -22,7 +23,7 @@ from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
 from processor.text.figures import cell_words
 from processor.text.language import Language
-from processor.text.wording import problem_line
+from processor.text.wording import cause_phrase, months_touched, problem_line
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NAMED_ON_SCREEN = 25
@@ -124,3 +125,13 @@ def progress(say: Language) -> Iterator[Progress]:
 
     with Console(stderr=True).status("", spinner="line") as status:
         yield lambda step: status.update(say.show(step))
+
+
+def cause_lines(status: FolderStatus, say: Language, with_advice: bool = True) -> list[str]:
+    """Returns a line for each cause, with the published lists that it touches."""
+    lines = [
+        say("folder.cause", months=months_touched(months), cause=cause_phrase(cause))
+        for cause, months in status.months_by_cause.items()
+    ]
+    is_datable = with_advice and status.has_cause(CauseKind.REGISTER, CauseKind.DETAILS, CauseKind.RULES)
+    return [*lines, say("folder.or_from_next", month=status.published[-1].next)] if is_datable else lines

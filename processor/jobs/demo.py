@@ -5,7 +5,7 @@ from pathlib import Path
 
 from processor.archive.federation.folder import FederationFolder
 from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.replay import Leave, Replayed, replay, replay_folder
+from processor.jobs.federation.replay import Replayed, ReplayMode, replay, replay_folder
 from processor.jobs.federation.setting_up import init_folder
 from processor.jobs.public.folder import MadePublic, make_public
 from processor.model.federation import Settings
@@ -27,7 +27,7 @@ def demo_federation(folder: Path, settings: Settings, progress: Progress) -> Non
     _copy_samples(folder)
     federation = Federation.at(folder, Options(lang=settings.language, progress=progress))
     first, *_, last = federation.folder.months()
-    replay(federation, first, last.previous, Leave.REPLACE)
+    replay(federation, first, last.previous, ReplayMode.REPLACE)
     init_folder(folder, settings)
 
 

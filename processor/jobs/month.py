@@ -46,15 +46,16 @@ def _rules_carried(inputs: Inputs) -> Rules:
     if not report:
         return fide_rules()
     file = next(own.file for own in inputs.lists if own.carried is report)
-    return _rules_of(report.rules_text, report.rules_checksum, file)
+    return recorded_rules(report.rules_text, report.rules_checksum, file)
 
 
 def stored_rules(stored: Stored) -> Rules:
     """Those that a report was made with."""
-    return _rules_of(rules_text(stored), stored.rules_checksum, stored.source.name)
+    return recorded_rules(rules_text(stored), stored.rules_checksum, stored.source.name)
 
 
-def _rules_of(text: str, checksum: str, file: str) -> Rules:
+def recorded_rules(text: str, checksum: str, file: str) -> Rules:
+    """Returns the rules that a report or a record holds. `file` is named if it is too old to hold them."""
     if checksum and not text:
         raise refusal("rules-needed", Where(file))
     return rules_in(text) if text else fide_rules()

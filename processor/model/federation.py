@@ -1,11 +1,13 @@
 """What a federation's folder remembers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from processor.model.months import Month
+from processor.model.problems import Problem
 
 
 class Birth(StrEnum):
@@ -30,12 +32,19 @@ class Settings:
     public_birth: str = Birth.AGE_GROUP.value
 
 
-CLEARED, CAN_BE_CLEARED = "-", ("title", "club", "region")  # in the register: the player has none
+# In the register these say that the player has no such detail, whatever the lists and files say.
+CLEARED = "-"
+UNKNOWN_YEAR = -1
+DETAILS = ("name", "birth_year", "sex", "title", "federation", "club", "region", "fide_id", "national_id")
+CAN_BE_CLEARED: dict[str, str | int] = {
+    **dict.fromkeys(("sex", "title", "federation", "club", "region"), CLEARED),
+    "birth_year": UNKNOWN_YEAR,
+}
 
 
 @dataclass(frozen=True)
 class Particulars:
-    """A row of the register: what the officer says of one player. A blank says nothing."""
+    """What the officer says of one player, in one row of the register or in all. A blank says nothing."""
 
     id: str
     name: str = ""
@@ -49,39 +58,138 @@ class Particulars:
     national_id: str = ""
     aliases: tuple[str, ...] = ()  # earlier spellings, and IDs that were this player's
     hidden: bool = False
+    duplicates: tuple[str, ...] = ()  # the IDs that were merged into this one
+    since: Month | None = None  # of a row: the first list for which it holds
 
     def said(self, details: Iterable[str]) -> dict[str, object]:
-        """Those of these details that it corrects."""
+        """Returns those of these details that it corrects, with a blank for one that it clears."""
         given = {name: value for name in details if (value := getattr(self, name))}
-        return given | {name: "" for name in CAN_BE_CLEARED if given.get(name) == CLEARED}
+        cleared = [name for name, value in given.items() if value == CAN_BE_CLEARED.get(name)]
+        return given | {name: getattr(Particulars, name) for name in cleared}
 
     @property
     def other_ids(self) -> list[str]:
-        ids = [own for own in self.aliases if _is_id(own)] + [self.fide_id]
-        return [own for own in ids if own and own != self.id]
+        ids = [*filter(is_id, self.aliases), self.fide_id, *self.duplicates]
+        return [other for other in dict.fromkeys(ids) if other and other != self.id]
 
     @property
     def other_names(self) -> list[str]:
-        return [own for own in self.aliases if not _is_id(own)]
+        return [alias for alias in self.aliases if not is_id(alias)]
+
+    @property
+    def says_nothing(self) -> bool:
+        return self == Particulars(self.id, since=self.since)
+
+    @property
+    def row_key(self) -> tuple[object, ...]:
+        """No two rows of a register have the same."""
+        return self.id, self.since, self.duplicates
+
+    def updated(self, later: "Particulars") -> "Particulars":
+        """Returns these details with the later row's filled cells in their place."""
+        given = {name: value for name in DETAILS if (value := getattr(later, name))}
+        return replace(
+            self,
+            **given,
+            aliases=tuple(dict.fromkeys(self.aliases + later.aliases)),
+            duplicates=tuple(dict.fromkeys(self.duplicates + later.duplicates)),
+        )
 
 
-def _is_id(alias: str) -> bool:
+def is_id(alias: str) -> bool:
     return bool(re.fullmatch(r"[^\s,]*\d[^\s,]*", alias))
 
 
-# By ID.
-Register = dict[str, Particulars]
+Register = dict[str, Particulars]  # by ID
+RegisterRows = tuple[Particulars, ...]
+
+
+def rows_in_force(rows: Iterable[Particulars], period: Month) -> RegisterRows:
+    """Returns the rows that a list is made with. Hiding a player changes no report, and is left out."""
+    shown = (replace(row, hidden=False) if row.hidden else row for row in rows)
+    return tuple(row for row in shown if (row.since or period) <= period and not row.says_nothing)
+
+
+def register_of(rows: Iterable[Particulars]) -> Register:
+    """Puts each player's rows together, and each merged duplicate under the player who stays."""
+    register: Register = {}
+    # A merge only fills gaps, so every other row outranks it.
+    for row in sorted(rows, key=lambda row: (not row.duplicates, row.since or 0)):
+        so_far = register.get(row.id, Particulars(row.id))
+        register[row.id] = replace(so_far.updated(row), hidden=so_far.hidden or row.hidden)
+    for player_id in list(register):
+        while kept := register.get(player_id):
+            waiting = [other for other in kept.duplicates if other in register and other != player_id]
+            if not waiting:
+                break
+            register[player_id] = _absorbed(kept, register.pop(waiting[0]))
+    return register
+
+
+def _absorbed(kept: Particulars, duplicate: Particulars) -> Particulars:
+    spellings = filter(None, (duplicate.name, *duplicate.aliases, duplicate.fide_id))
+    both = kept.updated(Particulars(kept.id, aliases=tuple(spellings), duplicates=duplicate.duplicates))
+    national_id = kept.national_id or duplicate.national_id
+    return replace(both, national_id=national_id, hidden=kept.hidden or duplicate.hidden)
+
+
+class CauseKind(StrEnum):
+    """Why a published list would now come out differently. `status --json` prints the values."""
+
+    FILE = "file"
+    ANSWERS = "answers"
+    OPENING_LIST = "opening-list"
+    REGISTER = "register"
+    DETAILS = "details"  # in the register, but none that a rating rests on
+    RULES = "rules"
+    SETTING = "setting"
+    REPORT = "report"  # it cannot be read, or does not follow from the one before
+    EARLIER_LIST = "earlier-list"
+
+
+@dataclass(frozen=True)
+class Cause:
+    kind: CauseKind
+    name: str  # of the file, the setting or the earlier list
+    players: tuple[str, ...] = ()  # the IDs whose rows differ
+
+    def __str__(self) -> str:
+        players = f" ({', '.join(self.players)})" if self.players else ""
+        return f"{self.kind}: {self.name}{players}"
 
 
 @dataclass(frozen=True)
 class FolderStatus:
     published: list[Month]
     open: list[Month]
-    changed: dict[Month, list[str]] = field(default_factory=dict)  # published months, and their files that differ
+    changed: dict[Month, list[Cause]] = field(default_factory=dict)  # the published lists that are stale
+    problems: list[Problem] = field(default_factory=list)  # what lies in the folder and is not accounted for
 
     @property
     def next(self) -> Month | None:
-        """The list to make now. None until the first month is chosen."""
+        """Returns the list to make now, or None until the first month is chosen."""
         if self.open:
             return self.open[0]
         return self.published[-1].next if self.published else None
+
+    @property
+    def waiting(self) -> list[Month]:
+        """Returns the changed lists that must be settled before the next is made."""
+        harmless = (CauseKind.DETAILS, CauseKind.EARLIER_LIST)
+        causes = self.changed.items()
+        return [month for month, found in causes if any(cause.kind not in harmless for cause in found)]
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.is_error]
+
+    @property
+    def months_by_cause(self) -> dict[Cause, list[Month]]:
+        found = defaultdict(list)
+        for month, causes in self.changed.items():
+            for cause in causes:
+                found[cause].append(month)
+        return dict(found)
+
+    def has_cause(self, *kinds: CauseKind) -> bool:
+        return any(cause.kind in kinds for cause in self.months_by_cause)

@@ -60,6 +60,11 @@ class Problem:
     def is_error(self) -> bool:
         return self.severity is Severity.ERROR
 
+    @property
+    def can_be_answered(self) -> bool:
+        """Says whether a click in the app can settle it."""
+        return bool(self.question or self.amendments or self.remedies)
+
 
 class Refusal(Exception):
     """Work on a file, or on the whole run, cannot go on."""

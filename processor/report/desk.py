@@ -8,8 +8,8 @@ from processor.model.arrays import NOBODY, groups, total
 from processor.model.codes import PLAYED, WIN, Status
 from processor.model.decisions import Person
 from processor.model.inputs import Players
-from processor.model.report.desk import CrosstableRead, EventRead, GameRead, RowRead
-from processor.model.resolved import ResolvedMonth
+from processor.model.report.desk import CellRead, CrosstableRead, EventRead, GameRead, RowRead
+from processor.model.resolved import Games, ResolvedMonth
 
 _SCORES = ("0", "½", "1")
 _FORFEITS = ("-", "=", "+")
@@ -50,31 +50,49 @@ def _sign(score: int, status: int) -> str:
     return _FORFEITS[score] if status == Status.FORFEIT else _SCORES[score]
 
 
+def result_text(white_score: int, black_score: int, status: int) -> str:
+    between = "/" if status == Status.FORFEIT else "-"
+    return between.join(_sign(score, status) for score in (white_score, black_score))
+
+
+def result_in_file(games: Games, row: int) -> str:
+    return result_text(games.white_score_in_file[row], games.black_score_in_file[row], games.status_in_file[row])
+
+
 def crosstable_read(month: ResolvedMonth, event: int) -> CrosstableRead:
-    field, games = month.field, month.games.rows(month.games.event == event)
+    field, games = month.field, month.games
     entries = np.flatnonzero(field.entries.event == event)
     entries = entries[np.argsort(field.entries.seat[entries], kind="stable")]
     entries = entries[groups(field.of_entry[entries])[1]].tolist()
     number = {int(field.of_entry[entry]): int(field.entries.seat[entry]) or at for at, entry in enumerate(entries, 1)}
 
-    cells: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    cells: dict[int, dict[str, list[CellRead]]] = defaultdict(lambda: defaultdict(list))
     scores: dict[int, int] = defaultdict(int)
     listed = []
-    for game in np.flatnonzero(games.white != NOBODY).tolist():
+    for game in np.flatnonzero((games.event == event) & (games.white != NOBODY)).tolist():
         white, black, status = (int(own[game]) for own in (games.white_player, games.black_player, games.status))
         sides = [(white, black, "w", games.white_score[game]), (black, white, "b", games.black_score[game])]
+        is_changed = bool(games.hand_result[game] or games.hand_left_out[game])
         for player, opponent, colour, score in [side for side in sides if side[0] != NOBODY]:
             met = "-" if opponent == NOBODY else f"{number[opponent]}{colour if games.coloured[game] else ':'}"
             # Without rounds, a player's games simply follow one another.
             column = games.round[game] or str(len(cells[player]) + 1)
-            cells[player][column].append(met + _sign(score, status))
+            cells[player][column].append(CellRead(met + _sign(score, status), game, is_changed))
             scores[player] += int(score)
-        between = "/" if status == Status.FORFEIT else "-"
-        result = between.join(_sign(score, status) for player, _, _, score in sides if player != NOBODY)
-        opponent_shown = None if black == NOBODY else _person(field.players, black)
-        code = "" if status == PLAYED else Status(status).code
+        white_score = games.white_score[game]
         listed.append(
-            GameRead(games.round[game], _person(field.players, white), opponent_shown, result, code, games.reason[game])
+            GameRead(
+                row=game,
+                round=games.round[game],
+                white=_person(field.players, white),
+                black=None if black == NOBODY else _person(field.players, black),
+                result=_sign(white_score, status)
+                if black == NOBODY
+                else result_text(white_score, games.black_score[game], status),
+                status="" if status == PLAYED else Status(status).code,
+                reason=games.reason[game],
+                in_file=result_in_file(games, game) if games.hand_result[game] else "",
+            )
         )
 
     rounds = sorted({name for own in cells.values() for name in own}, key=lambda name: (len(name), name))
@@ -83,7 +101,7 @@ def crosstable_read(month: ResolvedMonth, event: int) -> CrosstableRead:
             number=number[player],
             shown=_person(field.entries, entry, max(int(field.entries.rating[entry]), 0)),
             taken_as=None if field.guest[player] else _person(field.players, player),
-            cells=[" ".join(cells[player].get(name, [])) for name in rounds],
+            cells=[cells[player].get(name, []) for name in rounds],
             score=scores[player] / WIN,
         )
         for entry, player in zip(entries, field.of_entry[entries].tolist(), strict=True)

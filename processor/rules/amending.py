@@ -1,5 +1,6 @@
 """Rules with some keys changed from a day on, as the text of a file that says only what differs from FIDE's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import pairwise
@@ -22,12 +23,29 @@ class RulesChange:
 
 
 def amended(rules: Rules, change: RulesChange, since: date) -> str:
+    def keys_on(name: str, kind: str, day: date) -> Block:
+        return _own_keys(rules, change, name, kind, day, is_changed=day >= since)
+
+    return _written(change, sorted({*rules.dates, since}), keys_on)
+
+
+def spliced(earlier: Rules, later: Rules, since: date) -> str:
+    """Returns the text of rules that are the earlier ones up to a day, and the later ones from it on."""
+    unchanged = RulesChange(later.name, later.printed_rating)
+
+    def keys_on(name: str, kind: str, day: date) -> Block:
+        return _own_keys(later if day >= since else earlier, unchanged, name, kind, day, is_changed=False)
+
+    return _written(unchanged, sorted({*earlier.dates, *later.dates, since}), keys_on)
+
+
+def _written(change: RulesChange, days: list[date], keys_on: Callable[[str, str, date], Block]) -> str:
     content: Block = {"format": RULES_FORMAT, "name": change.name, "printed_rating": change.printed_rating}
     for name in SECTIONS:
         blocks: list[Block] = []
         in_force: dict[str, Block] = {kind: {} for kind in TYPES}
-        for day in sorted({*rules.dates, since}):
-            wanted = {kind: _own_keys(rules, change, name, kind, day, is_changed=day >= since) for kind in TYPES}
+        for day in days:
+            wanted = {kind: keys_on(name, kind, day) for kind in TYPES}
             changing = [kind for kind in TYPES if wanted[kind] != in_force[kind]]
             if changing and all(own == wanted[TYPES[0]] for own in wanted.values()):
                 blocks.append({"from": day} | wanted[TYPES[0]])

@@ -1,7 +1,12 @@
 """Problems and figures in words, the same for every face."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from processor.model.decisions import Person
+from processor.model.federation import Cause, CauseKind
+from processor.model.months import Month
+from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem
 from processor.text.language import Language
 
@@ -23,3 +28,20 @@ def problem_line(problem: Problem, say: Language) -> str:
     location = ", ".join(part for part in (problem.where.file, say.show(problem.where.place)) if part)
     label = f"{say(f'severity.{problem.severity}')} [{problem.code}] {location}".rstrip()
     return f"{label}: {problem_message(problem, say)}"
+
+
+def cause_phrase(cause: Cause, names: Mapping[str, str] | None = None) -> Phrase:
+    """`names` are the players', by ID, where the caller knows them."""
+    if cause.kind is CauseKind.SETTING:
+        return phrase(f"cause.setting-{cause.name}")
+    if cause.kind is CauseKind.EARLIER_LIST:
+        return phrase("cause.earlier-list", month=Month.parse(cause.name))
+    players = [Person((names or {}).get(player_id, ""), player_id) for player_id in cause.players]
+    key = f"cause.{cause.kind}" if players or cause.kind is not CauseKind.REGISTER else "cause.register-unread"
+    return phrase(key, name=cause.name, players=players)
+
+
+def months_touched(months: Sequence[Month]) -> object:
+    """A run of months is told by its two ends."""
+    is_a_run = len(months) > 2 and months[-1] - months[0] == len(months) - 1
+    return phrase("common.from_to", first=months[0], last=months[-1]) if is_a_run else list(months)

@@ -10,15 +10,17 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.routing import BaseConverter, ValidationError
 from werkzeug.wrappers import Response
 
+from processor.jobs.federation.players import player_names
 from processor.model.codes import TYPES
 from processor.model.decisions import Answer
+from processor.model.federation import Cause
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, as_refusal, condensed, refusal
 from processor.resources import languages, setting
 from processor.text.language import Language, texts
 from processor.text.similarity import differing_words
-from processor.text.wording import problem_message
+from processor.text.wording import cause_phrase, months_touched, problem_message
 from processor.web import paging
 from processor.web.guard import largest_upload
 from processor.web.pages import answers, calculators, corrections, home, month, own_rules, players, public, start, trf
@@ -58,6 +60,8 @@ def make_app(folder: Path | None) -> Flask:
         message=_message,
         for_arbiter=lambda problem: problem_message(problem, language()),
         name_parts=differing_words,
+        cause_words=_cause_words,
+        months_touched=months_touched,
         here=paging.here,
         paged=paging.paged,
         TYPES=TYPES,
@@ -79,6 +83,11 @@ def _message(problem: Problem) -> str:
     say, hint = language(), f"app_hint.{problem.code}"
     message = problem_message(problem, say)
     return f"{message} {say(hint)}" if hint in texts(say.code) else message
+
+
+def _cause_words(cause: Cause) -> str:
+    names = player_names(g.federation, cause.players[: language().most_named])
+    return language().show(cause_phrase(cause, names))
 
 
 def _for_every_page() -> dict[str, Any]:

@@ -48,3 +48,14 @@ class Built:
         ours = ("ratings-????-??.*", "corrections-*.xlsx", "site/data/**/*.js", "site/logo.*")
         for path in {path for pattern in ours for path in self.folder.public.glob(pattern)} - self.files:
             path.unlink()
+
+    def clear_all(self) -> None:
+        """With no list left, the site goes too."""
+        self.clear_the_rest()
+        note = self.folder.cache / "public" / "site.json"
+        pages = ["site/index.html"]
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            pages += json.loads(note.read_bytes())["files"]
+        for path in map(self.folder.public.joinpath, pages):
+            if path.resolve().is_relative_to(self.folder.public.resolve()):
+                path.unlink(missing_ok=True)

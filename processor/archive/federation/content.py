@@ -4,6 +4,8 @@ import re
 
 from processor.archive.carry_tables import (
     SINCE_FORMAT_2,
+    CarriedDecisions,
+    CarriedEvents,
     CarriedHistory,
     CarriedPending,
     CarriedPlayers,
@@ -29,6 +31,14 @@ def content_of(stored: Stored) -> object:
     figures = [fingerprint(stored.table(kind)) for kind in (CarriedRatings, CarriedHistory, CarriedPending)]
     games = fingerprint(stored.table(GamesTable, _OF_GAMES))
     return figures, games, _rows(stored.table(EventsTable, _OF_EVENTS)), stored.about.get("federation")
+
+
+def hand_on_the_same(one: Stored, other: Stored) -> bool:
+    """Says whether two reports give the next month the same decisions and remembered games."""
+    if one.format != other.format:
+        return True  # format 1 kept less, and that is no difference between the months
+    kinds = (CarriedDecisions, CarriedEvents)
+    return all(_rows(one.table(kind)) == _rows(other.table(kind)) for kind in kinds)
 
 
 def other_details(one: Stored, other: Stored) -> set[str]:

@@ -14,11 +14,27 @@ from processor.writers.atomic import Output
 SETTINGS, RULES, ANSWERS = "federation.toml", "rules.toml", "answers.csv"
 REGISTERS = ("players.csv", "players.xlsx")
 _REPORTS, _REPLACED, _KEPT, _PUBLIC = "reports", "replaced", "kept", "public"
+_RECORDS = "records"
+_WITHDRAWN = "withdrawn"
 _NEVER_LISTS = (".md", ".toml", ".png", ".jpg", ".jpeg")
 
 
 def report_name(period: Month) -> str:
     return f"ratings-{period}.xlsx"
+
+
+def month_in_name(name: str) -> Month | None:
+    """Returns the month that an opening list's name begins with."""
+    return Month.parse(name[: len("2026-01")])
+
+
+def _month_folder(path: Path) -> Month | None:
+    month = Month.parse(path.name)
+    return month if month and str(month) == path.name and path.is_dir() else None
+
+
+def _first_free(parent: Path) -> Path:
+    return next(path for number in count(1) if not (path := parent / str(number)).exists())
 
 
 @dataclass(frozen=True)
@@ -28,13 +44,27 @@ class FederationFolder:
     def month_folders(self) -> list[Month]:
         if not self.path.is_dir():
             raise refusal("not-found", Where(str(self.path)))
-        return sorted(month for path in self.path.iterdir() if path.is_dir() and (month := Month.parse(path.name)))
+        return sorted(filter(None, map(_month_folder, self.path.iterdir())))
 
     def months(self) -> list[Month]:
-        """From the first folder to the last folder or report. One without a folder is a month without events."""
-        if not (folders := self.month_folders()):
-            return []
-        return list(map(Month, range(folders[0], max([*folders, *self._reports_in(_REPORTS)]) + 1)))
+        """Returns every month from the first folder or report to the last.
+
+        A report up to the opening list's month is from before this folder's time.
+        """
+        folders = self.month_folders()
+        reports = self._reports_in(_REPORTS)
+        if earlier := [month for month in reports if not folders or month < folders[0]]:
+            named = (month_in_name(path.name.removeprefix("ratings-")) for path in self.path.glob("*.*"))
+            opening = max((month for month in named if month and month <= max(earlier)), default=0)
+            reports = [month for month in reports if month > opening]
+        known = [*folders, *reports]
+        return list(map(Month, range(min(known), max(known) + 1))) if known else []
+
+    def published(self) -> list[Month]:
+        return [month for month in self.months() if self.report(month).exists()]
+
+    def record(self, period: Month) -> Path:
+        return self.path / _REPORTS / _RECORDS / f"{period}.json"
 
     def events(self, period: Month) -> Path:
         return self.path / str(period)
@@ -91,7 +121,7 @@ class FederationFolder:
             path
             for path in sorted(self.path.iterdir())
             if path.name not in ours
-            and not (path.is_dir() and Month.parse(path.name))
+            and not _month_folder(path)
             and not is_hidden(path)
             and path.suffix.lower() not in _NEVER_LISTS
         ]
@@ -100,7 +130,7 @@ class FederationFolder:
         """Puts all these reports and files in place, or none. Gives the folder that keeps the reports replaced."""
         targets = {self.report(period): path for period, path in fresh.items()}
         replaced = [target for target in targets if target.exists()]
-        kept = next(path for n in count(1) if not (path := self.path / _REPORTS / _REPLACED / str(n)).exists())
+        kept = _first_free(self.path / _REPORTS / _REPLACED)
         with Output() as output:
             for target, content in files.items():
                 output.file(target).write_bytes(content)
@@ -109,6 +139,19 @@ class FederationFolder:
             for target, path in targets.items():
                 shutil.copyfile(path, output.file(target))
         return kept if replaced else None
+
+    def withdraw(self, period: Month) -> Path:
+        """Moves a month's report, its record and its replaced versions aside. Returns the report's new path."""
+        place = _first_free(self.path / _REPORTS / _WITHDRAWN)
+        report = self.report(period)
+        report.open("rb+").close()  # fails before anything has moved, if Excel has it open
+        place.mkdir(parents=True)
+        kept = report.rename(place / report.name)
+        if self.record(period).exists():
+            self.record(period).rename(place / self.record(period).name)
+        for replaced in (self.path / _REPORTS / _REPLACED).glob(f"*/{report.name}"):
+            replaced.rename(place / f"{report.stem} (replaced {replaced.parent.name}){report.suffix}")
+        return kept
 
     def corrections(self, period: Month) -> Path:
         """A new file for the decisions by which a later sending corrects this month."""

@@ -1,10 +1,12 @@
 """A month's files as the app changes them. Nothing is deleted: what is removed or replaced goes to `kept/`."""
 
 import filecmp
+import json
 import re
 import shutil
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -12,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from processor.archive.federation.folder import ANSWERS, FederationFolder
 from processor.loaders.containers.discovery import is_hidden
 from processor.model.months import Month
-from processor.writers.atomic import Output
+from processor.writers.atomic import Output, write_whole
 
 _LONGEST_STEM, _LONGEST_SUFFIX = 80, 10
 _ITS_ANSWERS = f".{ANSWERS}"
@@ -35,6 +37,12 @@ def free_path(folder: Path, name: str, planned: Iterable[Path] = ()) -> Path:
     taken = {own.name.casefold() for own in (*planned, *(path.parent.iterdir() if path.parent.is_dir() else ()))}
     names = (path.name if number == 1 else f"{path.stem} ({number}){path.suffix}" for number in count(1))
     return path.with_name(next(own for own in names if own.casefold() not in taken))
+
+
+def set_aside(folder: FederationFolder, path: Path) -> Path:
+    """Moves a file or folder into `kept/`, and returns where it is now."""
+    folder.kept.mkdir(exist_ok=True)
+    return path.rename(free_path(folder.kept, path.name))
 
 
 def files_in(folder: Path) -> dict[str, Path]:
@@ -71,6 +79,22 @@ class MonthFolder:
     def files(self) -> dict[str, Path]:
         report = self.folder.report(self.period)
         return {name: path for name, path in files_in(self.path).items() if path != report}
+
+    @property
+    def _arrivals(self) -> Path:
+        return self.folder.kept / "uploads" / f"{self.period}.json"
+
+    def arrivals(self) -> dict[str, int]:
+        """Returns each uploaded file's place in the order of uploads. It only guides a suggestion."""
+        with suppress(OSError, ValueError, TypeError, AttributeError):
+            return {name: int(place) for name, place in json.loads(self._arrivals.read_bytes()).items()}
+        return {}
+
+    def note_arrival(self, names: list[str]) -> None:
+        so_far = self.arrivals()
+        latest = dict.fromkeys(names, max(so_far.values(), default=0) + 1)
+        if latest:
+            write_whole(self._arrivals, json.dumps(so_far | latest).encode())
 
     def removed(self) -> dict[str, Path]:
         """By `N/name`, where N counts the removals."""

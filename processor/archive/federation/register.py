@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from datetime import date
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +16,19 @@ from processor.loaders.containers.discovery import source_of
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.context import Context, noting_faults
-from processor.model.federation import CLEARED, Particulars, Register
+from processor.model.federation import CAN_BE_CLEARED, CLEARED, Particulars, RegisterRows
+from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.places import Where
 from processor.model.problems import refusal
 from processor.text.csv_text import csv_bytes, unguarded
 
-REGISTER_FORMAT = 1
-_COLUMNS = [own.name for own in fields(Particulars)]
+REGISTER_FORMAT = 2
+_COLUMNS = [column.name for column in fields(Particulars)]
+_HEADERS = {"since": "from", "duplicates": "duplicate"}  # where they are not the fields' names
+_VERSION = re.compile(r"\(format (\d+)\)")
+_UNKNOWN = "unknown"
+_MAY_BE_UNKNOWN = ("birth_year", "sex", "federation")
 _OF_A_LIST = {"rating", "fide_rating", "standard", "rapid", "blitz", "k", "total_games", "peak"}
 
 
@@ -54,10 +58,17 @@ def _grid(folder: FederationFolder, context: Context) -> _RegisterSheet | None:
 def _with_header(path: Path, sheets: list[Sheet], context: Context) -> _RegisterSheet:
     for sheet in sheets:
         for row, cells in enumerate(sheet.rows):
-            named = list(map(context.vocabulary.column, cells))
+            named = [_field(cell, context) for cell in cells]
             if "id" in named or _OF_A_LIST & {*named}:
                 return _RegisterSheet(path, sheet, row, named)
     raise refusal("missing-column", Where(path.name), column=phrase("column.id"))
+
+
+def _field(cell: Any, context: Context) -> str:
+    for name, header in _HEADERS.items():
+        if context.vocabulary.means(cell_text(cell), f"register_{header}"):
+            return name
+    return context.vocabulary.column(cell)
 
 
 def register_file(folder: FederationFolder, context: Context) -> Path | None:
@@ -65,30 +76,46 @@ def register_file(folder: FederationFolder, context: Context) -> Path | None:
     return grid.path if grid else None
 
 
-def read_register(folder: FederationFolder, context: Context) -> Register:
-    if not (grid := _grid(folder, context)):
-        return {}
-    sheet, register = grid.sheet, {}
-    rows: dict[str, int] = {}
-    version = re.search(r"\(format (\d+)\)", " ".join(cell for _, cell in sheet.filled(grid.header)))
+def read_register(folder: FederationFolder, context: Context) -> RegisterRows:
+    grid = _grid(folder, context)
+    return tuple(_numbered_rows(grid, context).values()) if grid else ()
+
+
+def _numbered_rows(grid: _RegisterSheet, context: Context) -> dict[int, Particulars]:
+    sheet = grid.sheet
+    version = _VERSION.search(" ".join(cell for _, cell in sheet.filled(grid.header)))
     if version and int(version[1]) > REGISTER_FORMAT:
         raise refusal("newer-format", sheet.at(grid.header), found=version[1], known=REGISTER_FORMAT)
     if "id" not in grid.fields:
         raise refusal("missing-column", sheet.at(grid.header), column=phrase("column.id"))
     if facts := [sheet.text(grid.header, at) for at, name in enumerate(grid.fields) if name in _OF_A_LIST]:
         context.problems.warn("register-has-ratings", sheet.at(grid.header), headers=facts)
+    rows = {}
     for row in [row for row in range(grid.header + 1, len(sheet.rows)) if sheet.filled(row)]:
         cells = {name: sheet.cell(row, at) for at, name in enumerate(grid.fields) if name in _COLUMNS}
+        places = {name: sheet.at(row, grid.fields.index(name)) for name in cells}
         with suppress(Unreadable):  # which has been reported
-            own = particulars(cells, {name: sheet.at(row, grid.fields.index(name)) for name in cells}, context)
-            for used in (own.id, *own.other_ids):
-                if rows.setdefault(used, row) != row:
-                    context.problems.error(
-                        "register-id-twice", sheet.at(row), id=used, other=sheet.at(rows[used]).place
-                    )
-            register[own.id] = own
+            rows[row] = particulars(cells, places, context)
+    _check_ids(rows, sheet, context)
     context.problems.stop_on_errors()
-    return register
+    return rows
+
+
+def _check_ids(rows: dict[int, Particulars], sheet: Sheet, context: Context) -> None:
+    """An ID is one player's. A merged duplicate keeps their rows, so that the merge can be undone."""
+    first_rows: dict[object, int] = {}
+    for row, details in rows.items():
+        claims = {("id", other): other for other in (details.id, *details.other_ids) if other not in details.duplicates}
+        claims |= {("duplicate", other): other for other in details.duplicates}
+        clashes = {
+            claimed: first
+            for claim, claimed in claims.items()
+            if rows[first := first_rows.setdefault(claim, row)].id != details.id
+        }
+        if (first := first_rows.setdefault(details.row_key, row)) != row:
+            clashes[details.id] = first
+        for clashing, first in clashes.items():
+            context.problems.error("register-id-twice", sheet.at(row), id=clashing, other=sheet.at(first).place)
 
 
 def particulars(cells: dict[str, Any], places: dict[str, Where], context: Context) -> Particulars:
@@ -131,9 +158,14 @@ def particulars(cells: dict[str, Any], places: dict[str, Where], context: Contex
         "national_id": player_id,
         "aliases": lambda cell: tuple(filter(None, map(str.strip, words(cell).split(";")))),
         "hidden": lambda cell: bool(values.inactive(cell)),
+        "duplicates": lambda cell: tuple(filter(None, map(player_id, words(cell).split(";")))),
+        "since": lambda cell: Month(values.month(cell)) or None,
     }
-    found = {}
+    found: dict[str, Any] = {}
     for name, cell in cells.items():
+        if name in _MAY_BE_UNKNOWN and context.vocabulary.means(cell_text(cell), "unknown"):
+            found[name] = CAN_BE_CLEARED[name]
+            continue
         try:
             found[name] = parsers[name](unguarded(cell) if isinstance(cell, str) else cell)
         except Unreadable as fault:
@@ -142,34 +174,44 @@ def particulars(cells: dict[str, Any], places: dict[str, Where], context: Contex
     return Particulars(**found)
 
 
-def _cells(own: Particulars) -> dict[str, str]:
-    written = {name: str(getattr(own, name) or "") for name in _COLUMNS}
-    return written | {"aliases": "; ".join(own.aliases), "hidden": "yes" if own.hidden else ""}
+def _cells(row: Particulars) -> dict[str, str]:
+    written = {name: str(getattr(row, name) or "") for name in _COLUMNS}
+    unknown = [name for name in _MAY_BE_UNKNOWN if getattr(row, name) == CAN_BE_CLEARED[name]]
+    lists = {"aliases": "; ".join(row.aliases), "duplicates": "; ".join(row.duplicates)}
+    return written | lists | dict.fromkeys(unknown, _UNKNOWN) | {"hidden": "yes" if row.hidden else ""}
 
 
-def rewritten(folder: FederationFolder, register: Register, context: Context) -> tuple[Path, bytes]:
-    """The register's file, and what it must hold to say this. Rows that say the same are not touched."""
-    before, grid = read_register(folder, context), _grid(folder, context)
+def rewritten(folder: FederationFolder, wanted: RegisterRows, context: Context) -> tuple[Path, bytes]:
+    """Returns the register's file, and what it must hold to have these rows. Others' cells are not touched."""
+    grid = _grid(folder, context)
     path = grid.path if grid else folder.path / REGISTERS[0]
     if not grid and path.exists():
         raise refusal("would-overwrite", Where(str(path)))
     rows = [[unguarded(cell_text(cell)) for cell in cells] for cells in grid.sheet.rows] if grid else [[]]
-    header, named = (grid.header, list(grid.fields)) if grid else (0, [])
+    header = grid.header if grid else 0
+    named = list(grid.fields) if grid else []
+    named += [""] * (max(map(len, rows)) - len(named))
     edits: dict[tuple[int, int], str] = {}
     for name in [name for name in _COLUMNS if name not in named]:
-        named += [""] * (max(map(len, rows)) - len(named))
-        edits[header, len(named)] = name
+        edits[header, len(named)] = _HEADERS.get(name, name)
         named.append(name)
-    if not grid:
-        edits[header, len(named)] = f"(format {REGISTER_FORMAT})"
-    at = named.index("id")
-    row_of = {player_id(cells[at]): row for row, cells in enumerate(rows) if row > header and cells[at:]}
-    free = count(len(rows))
-    for player in [own for own in before | register if before.get(own) != register.get(own)]:
-        row = row_of[player] if player in row_of else next(free)
-        cells = _cells(register[player]) if player in register else {}
-        columns = map(named.index, _COLUMNS) if cells else range(len(rows[row]))
-        edits |= {(row, column): cells.get(named[column], "") if cells else "" for column in columns}
+    marked = [at for at, cell in enumerate(rows[header]) if _VERSION.fullmatch(cell)]
+    edits[header, min(marked, default=len(named))] = f"(format {REGISTER_FORMAT})"
+
+    def write(row: int, details: Particulars | None) -> None:
+        cells = _cells(details) if details else dict.fromkeys(_COLUMNS, "")
+        edits.update({(row, named.index(name)): cell for name, cell in cells.items()})
+
+    unwritten = {details.row_key: details for details in wanted}
+    for row, before in (_numbered_rows(grid, context) if grid else {}).items():
+        after = unwritten.pop(before.row_key, None)
+        has_notes = any(cell for at, cell in enumerate(rows[row]) if named[at] not in _COLUMNS)
+        if not after and has_notes and not before.duplicates:
+            after = Particulars(before.id, since=before.since)
+        if after != before:
+            write(row, after)
+    for row, details in enumerate(unwritten.values(), len(rows)):
+        write(row, details)
     if grid and grid.sheet.name:
         return path, _edited_workbook(path, grid.sheet.name, edits)
     return path, _edited_text(path, rows, edits)

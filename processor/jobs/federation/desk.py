@@ -1,60 +1,61 @@
 """One month of a federation, checked as `check` would. Its files are read again only when they change."""
 
-import hashlib
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
-from processor.archive.federation.folder import ANSWERS, REGISTERS
-from processor.archive.federation.kept import MonthFolder, files_in
+from processor.archive.federation.folder import ANSWERS
+from processor.archive.federation.kept import MonthFolder
+from processor.jobs.federation.loose_files import content_digest
 from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.status import stamp_of
+from processor.jobs.federation.status import folder_stamp
 from processor.jobs.month import Checked, check_inputs
 from processor.jobs.reading import read_inputs, reading_context, with_decisions
 from processor.jobs.trf import FideReports
-from processor.model.decisions import Answer, Decision
+from processor.model.arrays import mapped
+from processor.model.decisions import ABOUT_A_GAME, Answer, Decision
 from processor.model.inputs import Inputs
 from processor.model.months import Month
-from processor.model.options import Progress
+from processor.model.options import GivenList
 from processor.model.problems import Problem, condensed
-from processor.model.report.desk import CrosstableRead, EventRead, FileRead
+from processor.model.report.desk import AnswerRead, CrosstableRead, EventRead, FileRead, GameRead
 from processor.model.report.month import MonthReport
+from processor.report.answers import AnswerWording
 from processor.report.desk import crosstable_read, events_read
 from processor.report.month import make_report
-from processor.resolve.answers.targets import names_file
-from processor.rules.files import load_rules
+from processor.resolve.answers.game_finder import GameFinder
+from processor.resolve.answers.targets import answer_key, names_file, pinned_to_event, with_exact_file
+from processor.rules.editions import Rules
 from processor.text.digest import digest
+from processor.text.names import words_of
 
 
-def _files_stamp(federation: Federation, period: Month) -> str:
-    """Of all that is slow to read."""
-    folder = federation.folder
-    paths = [path for name, path in MonthFolder(folder, period).files().items() if name != ANSWERS]
-    loose = [
-        path for path in folder.loose_files() if path.name.lower() not in REGISTERS or not folder.settings.exists()
-    ]
-    paths += [folder.report(period.previous), *loose, *(own for path in loose for own in files_in(path).values())]
-    return digest((period, federation.given.lang, [stamp_of(path) for path in paths if path.exists()]))
+def _files_digest(federation: Federation, period: Month, lists: list[GivenList], rules: Rules) -> str:
+    """Returns a digest of the month's event files and lists, which are slow to read."""
+    files = federation.month_digests(period)
+    files.pop(ANSWERS, None)
+    paths = [given.file for given in lists if isinstance(given.file, Path) and given.file.exists()]
+    listed = [(path.name, content_digest(path)) for path in paths]
+    return digest((period, federation.given.lang, rules.printed_rating, files, listed))
 
 
-def month_stamp(federation: Federation, period: Month) -> str:
-    """Changes with anything that the month rests on."""
-    folder = federation.folder
-    small = [
-        folder.events(period) / ANSWERS,
-        folder.settings,
-        federation.own_rules,
-        *folder.registers(),
-    ]
-    contents = [hashlib.sha256(path.read_bytes()).digest() for path in small if path and path.is_file()]
-    return digest((_files_stamp(federation, period), contents))
+def games_matching(games: list[GameRead], search: str) -> list[GameRead]:
+    """Returns those whose players' names or IDs have all the words, with or without Turkish letters."""
+    words = words_of(search)
+
+    def fits(game: GameRead) -> bool:
+        labels = " ".join(f"{player.name} {player.id}" for player in (game.white, game.black) if player)
+        return all(word in " ".join(words_of(labels)) for word in words)
+
+    return list(filter(fits, games)) if words else games
 
 
 def _urgency(file: FileRead) -> tuple[bool, bool]:
     """Files to be mended come first, and then those with questions."""
     errors = [problem for problem in file.problems if problem.is_error]
-    return all(problem.question for problem in errors), not errors
+    return all(problem.can_be_answered for problem in errors), not errors
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,22 @@ class WorkedMonth:
 
     @cached_property
     def questions(self) -> list[Problem]:
-        return [own for own in condensed(self.errors, each_question=True) if own.question or own.amendments]
+        return [problem for problem in condensed(self.errors, each_question=True) if problem.can_be_answered]
 
     @cached_property
     def faults(self) -> list[Problem]:
         """The errors that no answer settles."""
-        return condensed(own for own in self.errors if not (own.question or own.amendments))
+        return condensed(problem for problem in self.errors if not problem.can_be_answered)
+
+    def worded(self, answers: Iterable[Decision]) -> list[AnswerRead]:
+        month = self.checked.month.resolved if self.checked.month else None
+        wording = AnswerWording(self.checked.job.inputs, month)
+        found = []
+        for answer in answers:
+            key = answer_key(answer)
+            games = month.answered_games.get(key, []) if month else []
+            found.append(AnswerRead(answer, key, wording.sentence(answer, games)))
+        return found
 
     @property
     def answers(self) -> list[Decision]:
@@ -92,12 +103,13 @@ class WorkedMonth:
 
     @property
     def earlier_answers(self) -> list[Decision]:
-        """The carried ones that this month used."""
-        return (
-            [own for own in self.checked.month.resolved.decisions_used if own.carried_over]
-            if self.checked.month
-            else []
-        )
+        """Returns the carried answers that this month used."""
+        used = self.checked.month.resolved.decisions_used if self.checked.month else []
+        return [answer for answer in used if answer.carried_over]
+
+    def answers_about(self, game: GameRead) -> list[Decision]:
+        answered = self.checked.month.resolved.answered_games if self.checked.month else {}
+        return [answer for answer in self.answers if game.row in answered.get(answer_key(answer), [])]
 
     @cached_property
     def events(self) -> list[EventRead]:
@@ -106,6 +118,27 @@ class WorkedMonth:
     def crosstable(self, event: EventRead) -> CrosstableRead:
         assert self.checked.month
         return crosstable_read(self.checked.month.resolved, event.number)
+
+    def games_of(self, search: str) -> list[tuple[EventRead, GameRead]]:
+        """Returns the games, in any event, whose players' names or IDs have all the words searched for."""
+        if not (self.checked.month and (words := words_of(search))):
+            return []
+        field = self.checked.month.resolved.field
+        players = field.players.rows(field.of_entry)
+        fits = mapped(players.name + " " + players.id, lambda label: words[0] in " ".join(words_of(label)), bool)
+        events = (self.events[number] for number in sorted(set(field.entries.event[fits].tolist())))
+        return [(event, game) for event in events for game in games_matching(self.crosstable(event).games, search)]
+
+    @cached_property
+    def _finder(self) -> GameFinder:
+        assert self.checked.month
+        month = self.checked.month.resolved
+        return GameFinder(month.events, month.games, month.field)
+
+    def answer_about(self, event: EventRead, game: GameRead) -> Decision:
+        """Returns the cells by which an answer means this game, with White as its player."""
+        about = pinned_to_event(Decision(Answer.RESULT, event=event.address), self.checked.job.inputs.games.events)
+        return self._finder.pinned(about, game.row)
 
     def file_holding(self, file: str) -> str:
         """Of the folder's files, the zip or mail that it came in, or else itself."""
@@ -120,12 +153,15 @@ class WorkedMonth:
             problems[self.file_holding(problem.where.file)].append(problem)
         roles = {own.name: own.role for own in inputs.files}
         left_out = [own for own in inputs.decisions if own.kind is Answer.LEAVE_OUT_EVENT]
+
+        def is_left_out(name: str) -> bool:
+            are_all_out = bool(events[name]) and all(event.left_out for event in events[name])
+            return are_all_out or any(names_file(with_exact_file(answer, self.names), name) for answer in left_out)
+
         found = [
-            FileRead(
-                name, roles.get(name), events[name], problems[name], any(names_file(own, name) for own in left_out)
-            )
+            FileRead(name, roles.get(name), events[name], problems[name], is_left_out(name))
             for name in self.names
-            if name != ANSWERS or any(own.is_error for own in problems[name])
+            if name != ANSWERS or any(problem.is_error and not problem.can_be_answered for problem in problems[name])
         ]
         return sorted(found, key=_urgency)
 
@@ -143,21 +179,48 @@ class WorkedMonth:
         return make_report(checked.month, checked.job.rules, checked.problems.found, checked.job.inputs.files)
 
 
-def work_month(
-    federation: Federation, period: Month, progress: Progress, shelved: Shelved | None = None
-) -> WorkedMonth:
-    """`shelved` is used in place of the files, if they are still the same."""
-    stamp, files_stamp = month_stamp(federation, period), _files_stamp(federation, period)
-    names, answers = list(MonthFolder(federation.folder, period).files()), federation.folder.events(period) / ANSWERS
-    options = replace(federation.month_options(period, []), progress=progress)
-    rules = federation.rules_as_published(period) or (load_rules(options.rules_file) if options.rules else None)
-    files_stamp += rules.printed_rating if rules else ""
-    if not shelved or shelved.stamp != files_stamp:
-        context = reading_context(options)
-        lists = federation.lists_before(period, context.problems)
-        shelved = Shelved(files_stamp, read_inputs(replace(options, lists=lists), context, rules, [answers]))
+def pinned_answers(
+    federation: Federation, period: Month, answers: Sequence[Decision], shelved: Shelved | None = None
+) -> list[Decision]:
+    """Returns the answers pointing at their files, events and games as the month shows them now."""
+    if not any(answer.event for answer in answers):
+        return list(answers)
+    shelved = read_month(federation, period, shelved)
+    answers = [pinned_to_event(answer, shelved.inputs.games.events) for answer in answers]
+    if any(answer.kind in ABOUT_A_GAME and not answer.game for answer in answers):
+        return pinned_to_games(answers, work_month(federation, period, shelved).checked)
+    return list(answers)
+
+
+def pinned_to_games(answers: Sequence[Decision], checked: Checked) -> list[Decision]:
+    if not checked.month:
+        return list(answers)
+    month = checked.month.resolved
+    finder = GameFinder(month.events, month.games, month.field)
+    return list(map(finder.pinned, answers))
+
+
+def read_month(federation: Federation, period: Month, shelved: Shelved | None = None) -> Shelved:
+    """Reads all but the answers. `shelved` is returned if the files are still the same."""
+    lists = federation.lists_before(period)
+    rules = federation.rules_for(period)
+    stamp = _files_digest(federation, period, lists, rules)
+    if shelved and shelved.stamp == stamp:
+        return shelved
+    options = federation.month_options(period, lists)
+    answers = federation.folder.events(period) / ANSWERS
+    return Shelved(stamp, read_inputs(options, reading_context(options), rules, [answers]))
+
+
+def work_month(federation: Federation, period: Month, shelved: Shelved | None = None) -> WorkedMonth:
+    federation = federation.reopened()
+    stamp = folder_stamp(federation)
+    names = list(MonthFolder(federation.folder, period).files())
+    shelved = read_month(federation, period, shelved)
+    options = federation.month_options(period, [])
+    answers = federation.folder.events(period) / ANSWERS
     inputs = with_decisions(shelved.inputs, answers, options) if answers.is_file() else shelved.inputs
-    checked = check_inputs(options, inputs, rules)
+    checked = check_inputs(options, inputs, federation.rules_for(period))
     if checked.month and period >= max(federation.folder.months(), default=period):
-        checked.problems.found += federation.register_problems(checked.month.resolved.field.players.id)
+        checked.problems.found += federation.register_problems(period, checked.month.resolved.field.players.id)
     return WorkedMonth(period, stamp, names, checked, shelved)

@@ -1,5 +1,6 @@
 """Changes to a month's files and answers. Each is on the disk when it returns, and can be undone."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -8,9 +9,9 @@ from pathlib import Path
 
 from processor.archive.decisions import decisions_csv
 from processor.archive.federation.folder import ANSWERS
-from processor.archive.federation.kept import MonthFolder, files_in, free_path, safe_name
+from processor.archive.federation.kept import MonthFolder, files_in, free_path, safe_name, set_aside
+from processor.jobs.federation.desk import Shelved, pinned_answers
 from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.status import changed_files, folder_status
 from processor.jobs.reading import read_decisions_file, reading_context
 from processor.loaders.containers.discovery import source_of
 from processor.loaders.containers.grid import check_limit
@@ -18,21 +19,21 @@ from processor.loaders.containers.sources import MEGABYTE
 from processor.loaders.context import noting_faults
 from processor.model.decisions import Decision
 from processor.model.months import Month
-from processor.model.options import Given, Upload
+from processor.model.options import Given, MonthState, Upload
 from processor.model.places import NOWHERE, Where
 from processor.model.problems import Refusal, refusal
+from processor.resolve.answers.targets import answer_key
 from processor.resolve.decisions import subject_of
-from processor.text.digest import digest
 from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
 
 
 @contextmanager
-def _changing(federation: Federation, period: Month) -> Iterator[MonthFolder]:
+def changing(federation: Federation, period: Month) -> Iterator[MonthFolder]:
     """A published month is first copied, so that the correction can be abandoned."""
     folder = federation.folder
     month = MonthFolder(folder, period)
     with turn_at(folder.path, BRIEF_WAIT):
-        if folder.report(period).exists() and not changed_files(folder, period, month.files()):
+        if federation.month_state(period) is MonthState.PUBLISHED:
             month.keep_as_published()
         yield month
 
@@ -45,7 +46,7 @@ def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) 
     added, there = [], []
     for upload in uploads:
         check_limit("workbook_megabytes", len(upload.content) / MEGABYTE, Where(safe_name(upload.name)))
-    with _changing(federation, period) as month:
+    with changing(federation, period) as month:
         by_size = defaultdict(list)
         for name, path in month.files().items():
             by_size[path.stat().st_size].append((name, path))
@@ -57,51 +58,101 @@ def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) 
             write_whole(target := free_path(month.path, safe_name(upload.name)), upload.content)
             added.append(target.name)
             same_size.append((target.name, target))
+        month.note_arrival(added)
     return added, there
 
 
 def replace_file(federation: Federation, period: Month, name: str, upload: Upload) -> list[Decision]:
     """The new one takes the old one's name, so that the answers about it still hold. Gives those."""
     check_limit("workbook_megabytes", len(upload.content) / MEGABYTE, Where(safe_name(upload.name)))
-    with _changing(federation, period) as month:
+    with changing(federation, period) as month:
         if not (old := month.files().get(name)):
             raise refusal("out-of-date")
         answers = _answers_about(federation, period, name)
         if old.read_bytes() != upload.content:
             remove_file(federation, period, name)
             write_whole(new := free_path(old.parent, old.stem + Path(safe_name(upload.name)).suffix), upload.content)
+            month.note_arrival([new.relative_to(month.path).as_posix()])
             _answer_again(federation, month, answers, name, new)
         return answers
 
 
+def _is_within(address: str, file: str) -> bool:
+    return address == file or address.startswith((f"{file} #", f"{file}/"))
+
+
+def _is_about(answer: Decision, file: str) -> bool:
+    return _is_within(answer.file or answer.event, file)
+
+
+def _renamed(answer: Decision, before: str, now: str) -> Decision:
+    def moved(address: str) -> str:
+        return now + address.removeprefix(before) if _is_within(address, before) else address
+
+    return replace(answer, event=moved(answer.event), file=moved(answer.file))
+
+
 def _answer_again(federation: Federation, month: MonthFolder, answers: list[Decision], before: str, now: Path) -> None:
-    """About a file that may have another name by now."""
+    """Gives the answers about a file again, under the name that it has now."""
     if answers:
         name = now.relative_to(month.path).as_posix()
-        add_answers(
-            federation, month.period, [replace(own, event=name + own.event.removeprefix(before)) for own in answers]
-        )
+        add_answers(federation, month.period, [_renamed(answer, before, name) for answer in answers])
 
 
 def _answers_about(federation: Federation, period: Month, file: str) -> list[Decision]:
     with suppress(Refusal):  # a faulty answers.csv is shown as such, and must not stop this
-        within = (f"{file} #", f"{file}/")
-        return [own for own in own_answers(federation, period) if own.event == file or own.event.startswith(within)]
+        return [answer for answer in own_answers(federation, period) if _is_about(answer, file)]
     return []
 
 
-def remove_file(federation: Federation, period: Month, name: str) -> None:
-    """Its answers go with it, or they would apply to the next file of that name."""
-    with _changing(federation, period) as month:
-        if name in month.files():
-            its_own = _answers_about(federation, period, name)
-            month.remove(name, decisions_csv(its_own) if its_own else b"")
-            if its_own:
-                _save(month, [own for own in own_answers(federation, period) if own not in its_own])
+def _forget_answers(federation: Federation, month: MonthFolder, answers: list[Decision]) -> None:
+    if answers:
+        _save(month, [answer for answer in own_answers(federation, month.period) if answer not in answers])
+
+
+def remove_file(federation: Federation, period: Month, name: str) -> list[Decision]:
+    """Returns the answers about it. They go with it, or they would apply to the next file of that name."""
+    with changing(federation, period) as month:
+        if name not in month.files():
+            return []
+        answers = _answers_about(federation, period, name)
+        month.remove(name, decisions_csv(answers) if answers else b"")
+        _forget_answers(federation, month, answers)
+        return answers
+
+
+def move_file(federation: Federation, period: Month, name: str, wanted: Month) -> None:
+    """Moves a file to another month, with the answers about it."""
+    with changing(federation, period) as month, changing(federation, wanted) as target:
+        answers = _answers_about(federation, period, name)
+        moved = _take_in(target, month.files()[name], name)
+        _answer_again(federation, target, answers, name, moved)
+        _forget_answers(federation, month, answers)
+
+
+def move_into_month(federation: Federation, path: Path, wanted: Month) -> None:
+    """Moves a file, or all that a folder holds, from beside the month folders into one of them."""
+    files = files_in(path) if path.is_dir() else {path.name: path}
+    answers_file = files.pop(ANSWERS, None)
+    answers = _decisions_in(answers_file, federation) if answers_file else []
+    with changing(federation, wanted) as month:
+        for name, file in files.items():
+            now = _take_in(month, file, name).relative_to(month.path).as_posix()
+            answers = [_renamed(answer, name, now) for answer in answers]
+        if answers:
+            add_answers(federation, wanted, answers)
+        if path.exists():
+            set_aside(federation.folder, path)
+
+
+def _take_in(month: MonthFolder, file: Path, name: str) -> Path:
+    target = free_path(month.path, name)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return file.rename(target)
 
 
 def restore_file(federation: Federation, period: Month, key: str) -> None:
-    with _changing(federation, period) as month:
+    with changing(federation, period) as month:
         if key not in month.removed():
             return
         path = month.answers_of_removed(key)
@@ -123,10 +174,16 @@ def own_answers(federation: Federation, period: Month) -> list[Decision]:
     return _decisions_in(path, federation) if path.is_file() else []
 
 
+def _is_ours(path: Path) -> bool:
+    """The app's own header ends in the format's version, in this release and the one before."""
+    header = path.read_bytes().partition(b"\n")[0]
+    return bool(re.fullmatch(rb"(\xef\xbb\xbf)?decision,[a-z_,]*\(format \d+\)\r?", header))
+
+
 def _save(month: MonthFolder, answers: Sequence[Decision]) -> None:
     """A file of that name with more in it than we write is the officer's own, and is kept."""
-    path, header = month.path / ANSWERS, decisions_csv([])
-    if path.is_file() and not path.read_bytes().startswith(header):
+    path = month.path / ANSWERS
+    if path.is_file() and not _is_ours(path):
         month.remove(ANSWERS)
     if answers:
         write_whole(path, decisions_csv(answers))
@@ -141,40 +198,31 @@ def add_answers(federation: Federation, period: Month, answers: Sequence[Decisio
         checked = _decisions_in(Upload(ANSWERS, decisions_csv(dated)), federation)
     except Refusal as refused:
         raise Refusal(*(replace(problem, where=NOWHERE) for problem in refused.problems)) from None
-    with _changing(federation, period) as month:
-        _save(month, list({subject_of(own): own for own in (*own_answers(federation, period), *checked)}.values()))
+    with changing(federation, period) as month:
+        new = {subject_of(answer): answer for answer in checked}
+        earlier = [answer for answer in own_answers(federation, period) if subject_of(answer) not in new]
+        _save(month, [*earlier, *new.values()])
 
 
-def answer_key(decision: Decision) -> str:
-    """The same for as long as the answer is, wherever in its file it stands."""
-    return digest(replace(decision, where=NOWHERE))
+def give_answers(
+    federation: Federation, period: Month, answers: Sequence[Decision], shelved: Shelved | None = None
+) -> None:
+    """Saves answers from the app, each pinned to what the officer saw. `shelved` may save reading the month."""
+    with turn_at(federation.folder.path, BRIEF_WAIT):
+        add_answers(federation, period, pinned_answers(federation, period, answers, shelved))
 
 
-def undo_answer(federation: Federation, period: Month, file: str, key: str) -> None:
-    """If it is in a decisions file of the officer's, that file's other answers move to ours."""
-    with _changing(federation, period) as month:
+def undo_answer(federation: Federation, period: Month, file: str, key: str) -> bool:
+    """Says whether there was such an answer. If it is in a file of the officer's, the others move to ours."""
+    with changing(federation, period) as month:
         answers = _decisions_in(month.files()[file], federation) if file in month.files() else []
         if key not in map(answer_key, answers):
-            return
+            return False
         others = [own for own in answers if answer_key(own) != key]
         _save(month, others if file == ANSWERS else [*own_answers(federation, period), *others])
         if file != ANSWERS:
             month.remove(file)
-
-
-def can_abandon(federation: Federation, period: Month) -> bool:
-    """Not if the files were first changed outside the app."""
-    kept = MonthFolder(federation.folder, period).as_published
-    return kept.is_dir() and not changed_files(federation.folder, period, files_in(kept))
-
-
-def abandon_corrections(federation: Federation) -> list[Month]:
-    """Gives the months whose files were put back."""
-    with turn_at(federation.folder.path, BRIEF_WAIT):
-        months = [month for month in folder_status(federation.folder.path).changed if can_abandon(federation, month)]
-        for month in months:
-            MonthFolder(federation.folder, month).back_to_published()
-        return months
+        return True
 
 
 def month_files(federation: Federation, period: Month) -> tuple[dict[str, Path], dict[str, Path]]:

@@ -1,26 +1,28 @@
-"""A federation's folder with its settings and register read, and the options of each of its months."""
+"""A federation's folder with its settings, register and records read, and what each month is made with."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 
-from processor.archive.federation.folder import RULES, FederationFolder
+from processor.archive.federation.digests import digests, file_digest
+from processor.archive.federation.folder import RULES, FederationFolder, month_in_name
+from processor.archive.federation.kept import MonthFolder
+from processor.archive.federation.records import MonthRecord, read_record, record_from_report
 from processor.archive.federation.register import read_register, register_file
 from processor.archive.federation.settings import read_settings
-from processor.archive.stored import Stored, is_report
-from processor.jobs.month import stored_rules
+from processor.archive.stored import Stored
+from processor.jobs.federation.loose_files import LooseFile, LooseKind, classified
+from processor.jobs.month import recorded_rules, stored_rules
 from processor.jobs.reading import open_report, reading_context
-from processor.loaders.containers.discovery import source_of
-from processor.loaders.containers.document import Document
-from processor.loaders.reader import Holds
-from processor.loaders.registry import recognise
-from processor.model.federation import Register, Settings
+from processor.model.federation import Register, RegisterRows, Settings, register_of, rows_in_force
 from processor.model.months import Month
-from processor.model.options import FIDE_RULES, GivenList, MonthState, Options, Progress
+from processor.model.options import ALL_FEDERATIONS, FIDE_RULES, GivenList, MonthState, Options, Progress
 from processor.model.places import Where
 from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.rules.editions import Rules
+from processor.rules.files import fide_rules, load_rules
 
 
 def settings_of(path: Path) -> Settings:
@@ -30,8 +32,11 @@ def settings_of(path: Path) -> Settings:
 
 @dataclass(frozen=True)
 class Federation:
+    """It reads its settings and register once. `reopened` gives one that reads them again."""
+
     folder: FederationFolder
     given: Options  # these outrank the settings
+    trial_rows: RegisterRows | None = None  # in place of the register's, to see what they would do
 
     @classmethod
     def at(cls, path: Path, given: Options | None = None) -> "Federation":
@@ -40,78 +45,187 @@ class Federation:
     def reporting(self, progress: Progress) -> "Federation":
         return replace(self, given=replace(self.given, progress=progress))
 
+    def reopened(self) -> "Federation":
+        return replace(self)
+
     @cached_property
     def settings(self) -> Settings:
         return settings_of(self.folder.path)
 
-    @cached_property
-    def _register(self) -> tuple[Register, list[Problem]]:
-        context = reading_context(self.given)
-        return self.given.register or read_register(self.folder, context), context.problems.found
+    @property
+    def rating_settings(self) -> dict[str, str]:
+        """Returns the settings that a month's report can rest on."""
+        settings = self.settings
+        return {"code": settings.code.upper(), "type": settings.type, "unlisted": settings.unlisted}
 
     @property
-    def register(self) -> Register:
-        return self._register[0]
+    def options_given(self) -> str:
+        """Describes the command's options, which the folder does not remember."""
+        given = {option.name: getattr(self.given, option.name) for option in fields(Options)}
+        return repr({name: value for name, value in given.items() if value and name != "progress"})
 
     @cached_property
-    def own_rules(self) -> Path | None:
-        if self.settings.rules:
-            return Path(FIDE_RULES) if self.settings.rules == FIDE_RULES else self.folder.path / self.settings.rules
-        return path if (path := self.folder.path / RULES).is_file() else None
+    def _register(self) -> tuple[RegisterRows, list[Problem]]:
+        context = reading_context(self.given)
+        return read_register(self.folder, context), context.problems.found
 
-    def month_options(self, period: Month, lists: list[GivenList]) -> Options:
-        given, settings, events = self.given, self.settings, self.folder.events(period)
-        return replace(
-            given,
-            period=period,
-            lists=lists,
-            events=[events] if events.is_dir() else [],
-            rules=given.rules or self.own_rules,
-            type=given.type or settings.type or None,
-            unlisted=given.unlisted or settings.unlisted or None,
-            federation=given.federation or settings.code or None,
-            register=self.register,
-            state=MonthState.OPEN,
-        )
+    @property
+    def rows(self) -> RegisterRows:
+        return self._register[0] if self.trial_rows is None else self.trial_rows
+
+    @cached_property
+    def register(self) -> Register:
+        """Returns what all the rows say, whichever lists they hold for."""
+        return register_of(self.rows)
+
+    def register_for(self, period: Month) -> Register:
+        return register_of(rows_in_force(self.rows, period))
+
+    def register_problems(self, period: Month, known_ids: Collection[str]) -> list[Problem]:
+        """`known_ids` are those of the latest month."""
+        problems = Problems(list(self._register[1]))
+        rows = register_of(row for row in self.rows if (row.since or period) <= period)
+        if unknown := sorted(rows.keys() - set(known_ids) if rows else []):
+            problems.warn("register-id-unknown", ids=unknown)
+        return problems.found
 
     def published(self, period: Month) -> Stored | None:
+        """Returns None if the month has no report, or one that cannot be read."""
         try:
             return open_report(self.folder.report(period), self.given)
         except Refusal:
             return None
 
-    def rules_as_published(self, period: Month) -> Rules | None:
-        """A month that is made again keeps its own rules, unless the command or the folder names some."""
-        published = None if self.given.rules or self.own_rules else self.published(period)
-        return stored_rules(published) if published else None
+    def month_digests(self, period: Month) -> dict[str, str]:
+        """Returns the SHA-256 of each of the month's events and answers."""
+        return digests(MonthFolder(self.folder, period).files())
 
-    def lists_before(self, period: Month, problems: Problems) -> list[GivenList]:
+    def record(self, period: Month) -> MonthRecord | None:
+        """Returns what a published month was made from; None if it is open, or nothing readable says."""
+        report = self.folder.report(period)
+        if not report.exists():
+            return None
+        return read_record(self.folder.record(period)) or self._record_from_report(period)
+
+    def _record_from_report(self, period: Month) -> MonthRecord | None:
+        files = MonthFolder(self.folder, period).files()
+        report = self.folder.report(period)
+        rows: RegisterRows = ()
+        with suppress(Refusal):  # a faulty register is told of when a list is made
+            rows = self._register[0]
+        if not (record := _from_report(report, file_digest(report), frozenset(files), rows)):
+            return None
+        # A report among the events is passed over, and so the month's report does not name it.
+        unnamed = {name: path for name, path in files.items() if name not in record.files}
+        reports = {name: path for name, path in unnamed.items() if classified(path, self.given).period}
+        settings = self.rating_settings
+        if settings["code"] not in ("", ALL_FEDERATIONS):
+            settings |= record.settings
+        is_first = period == self.folder.months()[0]
+        files_named = {
+            name: value for name, value in record.files.items() if not (is_first and name in (record.opening or {}))
+        }
+        is_from_elsewhere = not self.folder.settings.exists() and not any(
+            (self.folder.path / name).exists() for name in record.opening or {}
+        )
+        opening = None if is_first and is_from_elsewhere else record.opening if is_first else {}
+        return replace(record, files=files_named | digests(reports), settings=settings, opening=opening)
+
+    def month_state(self, period: Month) -> MonthState:
+        if not self.folder.report(period).exists():
+            return MonthState.OPEN
+        record = self.record(period)
+        is_unchanged = record and record.files == self.month_digests(period)
+        return MonthState.PUBLISHED if is_unchanged else MonthState.CORRECTED
+
+    @cached_property
+    def rules_file(self) -> Path | None:
+        """Returns the file that the folder names, which may be FIDE_RULES; None if it names none."""
+        if self.settings.rules:
+            return Path(FIDE_RULES) if self.settings.rules == FIDE_RULES else self.folder.path / self.settings.rules
+        return path if (path := self.folder.path / RULES).is_file() else None
+
+    def rules_for(self, period: Month) -> Rules:
+        """Returns the rules that a month is made with.
+
+        They are the command's, or else the folder's. If neither names any, a published month keeps its
+        own and hands them on, unless they were in a file that has since been taken out of the folder.
+        """
+        if named := self.given.rules or self.rules_file:
+            return load_rules(Options(rules=named).rules_file)
+        for month in reversed([month for month in self.folder.published() if month <= period]):
+            if record := self.record(month):
+                if record.rules_from_folder and self.folder.settings.exists():
+                    break
+                return recorded_rules(record.rules_text, record.rules_checksum, self.folder.report(month).name)
+        lists = (given.file for given in self.given.lists or self.opening_lists() if isinstance(given.file, Path))
+        reports = {
+            found.period: path for path in lists if path.exists() and (found := classified(path, self.given)).period
+        }
+        return stored_rules(open_report(reports[max(filter(None, reports))], self.given)) if reports else fide_rules()
+
+    def month_options(self, period: Month, lists: list[GivenList]) -> Options:
+        given = self.given
+        events = self.folder.events(period)
+        return replace(
+            given,
+            period=period,
+            lists=lists,
+            events=[events] if events.is_dir() else [],
+            rules=given.rules or self.rules_file,
+            type=given.type or self.settings.type or None,
+            unlisted=given.unlisted or self.settings.unlisted or None,
+            federation=given.federation or self.settings.code or None,
+            register=self.register_for(period),
+            state=self.month_state(period),
+            arrivals=MonthFolder(self.folder, period).arrivals(),
+        )
+
+    def lists_before(self, period: Month) -> list[GivenList]:
         months = self.folder.months()
         if months and period > months[0]:
             return [GivenList(self.folder.report(period.previous))]
-        return list(self.given.lists) or self.opening_lists(problems)
-
-    def opening_lists(self, problems: Problems) -> list[GivenList]:
-        """The lists that lie beside the month folders. One whose name begins with a month is that month's."""
-        found, context = [], reading_context(self.given)
-        register = register_file(self.folder, context)
-        for path in [path for path in self.folder.loose_files() if path != register]:
-            try:
-                document = Document(source_of(path, context), context)
-                is_list = is_report(document) or bool(recognise(document, context).holding(Holds.RATINGS))
-            except Refusal as refused:
-                is_list = refused.problems[0].code != "no-games"  # a damaged list must stop the run
-            if is_list:
-                found.append(GivenList(path, Month.parse(path.name[: len("2026-01")]), found=True))
-            else:
-                problems.warn("replay-passed-over", Where(path.name))
-        if not found and not self.folder.settings.exists():
+        lists = list(self.given.lists) or self.opening_lists()
+        if not lists and not self.folder.settings.exists():
             raise refusal("no-opening-list", Where(str(self.folder.path)))
-        return found
+        return lists
 
-    def register_problems(self, known_ids: Collection[str]) -> list[Problem]:
-        """`known_ids` are those of the latest month."""
-        problems = Problems(list(self._register[1]))
-        if unknown := sorted(self.register.keys() - set(known_ids) if self.register else []):
-            problems.warn("register-id-unknown", ids=unknown)
-        return problems.found
+    def loose_files(self) -> list[LooseFile]:
+        """Returns what lies beside the month folders, but for the register."""
+        registers = self.folder.registers()
+        if not self.folder.settings.exists():
+            registers = list(filter(None, [register_file(self.folder, reading_context(self.given))]))
+        months = self.folder.months()
+        record = read_record(self.folder.record(months[0])) if months else None
+        known = (record.opening or {}) if record and not record.follows else {}
+        return [
+            # A long list is slow to recognise, and the record says that it is one.
+            LooseFile(path, LooseKind.LIST)
+            if known.get(path.name) == file_digest(path)
+            else classified(path, self.given)
+            for path in self.folder.loose_files()
+            if path not in registers
+        ]
+
+    def is_opening_list(self, loose: LooseFile) -> bool:
+        """A copy of one of the folder's own reports is none."""
+        if loose.period:
+            return all(loose.period < month for month in self.folder.months()[:1])
+        return loose.kind is LooseKind.LIST
+
+    def opening_lists(self) -> list[GivenList]:
+        """A damaged file is among them, since it may have been one and must stop the first month."""
+        found = [
+            loose.path for loose in self.loose_files() if self.is_opening_list(loose) or loose.kind is LooseKind.DAMAGED
+        ]
+        return [GivenList(path, month_in_name(path.name), found=True) for path in found]
+
+    def opening_digests(self) -> dict[str, str]:
+        return {loose.path.name: file_digest(loose.path) for loose in self.loose_files() if self.is_opening_list(loose)}
+
+
+@lru_cache(1 << 8)
+def _from_report(path: Path, _digest: str, files: frozenset[str], rows: RegisterRows) -> MonthRecord | None:
+    with suppress(Refusal):
+        return record_from_report(open_report(path, Options()), set(files), rows)
+    return None

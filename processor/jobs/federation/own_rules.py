@@ -8,19 +8,17 @@ from pathlib import Path
 from processor.archive.federation.folder import RULES
 from processor.archive.published import published_list
 from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.replay import Leave, Replayed, replay
+from processor.jobs.federation.replay import Replayed, ReplayMode, replay
 from processor.jobs.federation.setting_up import change_settings
-from processor.jobs.federation.status import folder_status
-from processor.jobs.month import stored_rules
 from processor.jobs.reading import open_report
 from processor.model.months import Month
-from processor.model.options import FIDE_RULES, Options, Progress, Unlisted, Upload
-from processor.model.problems import Refusal, refusal
+from processor.model.options import FIDE_RULES, Unlisted, Upload
+from processor.model.problems import refusal
 from processor.report.summary import rating_bands
 from processor.resources import setting
 from processor.rules.amending import RulesChange, amended
 from processor.rules.editions import Rules
-from processor.rules.files import fide_rules, load_rules, rules_in
+from processor.rules.files import rules_in
 from processor.writers.atomic import BRIEF_WAIT, turn_at
 
 _ALWAYS = date(setting("plausible", "earliest_event_year"), 1, 1)
@@ -40,21 +38,8 @@ class RulesTrial:
 
 
 def current_rules(federation: Federation) -> Rules:
-    """The folder's, or else those of its latest list."""
-    if federation.own_rules:
-        return load_rules(Options(rules=federation.own_rules).rules_file)
-    latest = federation.published(max(reports)) if (reports := federation.folder.reports()) else None
-    return stored_rules(latest) if latest else fide_rules()
-
-
-def were_published_otherwise(federation: Federation) -> bool:
-    """The folder's rules would not have made its latest list, and not merely because they change later."""
-    reports = federation.folder.reports()
-    latest = federation.published(max(reports)) if reports and federation.own_rules else None
-    try:
-        return latest is not None and not stored_rules(latest).agree_until(current_rules(federation), latest.period)
-    except Refusal:
-        return False  # rating the next month will say what is wrong
+    """Returns the rules of the next list."""
+    return federation.rules_for(max(federation.folder.months(), default=Month.coming()).next)
 
 
 def earlier_rules_file(federation: Federation) -> str:
@@ -71,15 +56,15 @@ def checked_text(federation: Federation, change: RulesChange, since: Month | Non
     return text
 
 
-def try_rules(federation: Federation, change: RulesChange, progress: Progress) -> RulesTrial:
+def try_rules(federation: Federation, change: RulesChange) -> RulesTrial:
     """Makes every published list again under the changed rules, and writes nothing."""
-    published = folder_status(federation.folder.path).published
+    published = federation.folder.published()
     with tempfile.TemporaryDirectory() as scratch:
         (path := Path(scratch, RULES)).write_text(checked_text(federation, change), encoding="utf-8")
         # A lower floor brings in printed ratings that nobody was ever asked about.
         unlisted = federation.settings.unlisted or Unlisted.UNRATED
-        options = replace(federation.given, rules=path, unlisted=unlisted, progress=progress)
-        replayed = replay(replace(federation, given=options), published[0], published[-1], Leave.LOOK)
+        options = replace(federation.given, rules=path, unlisted=unlisted)
+        replayed = replay(replace(federation, given=options), published[0], published[-1], ReplayMode.DRY_RUN)
     latest = replayed.months[-1]
     types, after = latest.summary.types, latest.summary.rating_bands
     before = rating_bands(published_list(open_report(latest.target, federation.given)), types)

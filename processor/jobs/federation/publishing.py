@@ -4,50 +4,51 @@ import tempfile
 from pathlib import Path
 
 from processor.archive.published import published_list
-from processor.jobs.federation.desk import month_stamp
 from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.replay import Leave, Replayed, replay
-from processor.jobs.federation.status import folder_status, stamp_of
+from processor.jobs.federation.replay import Replayed, ReplayMode, replay
+from processor.jobs.federation.status import folder_stamp, folder_status
 from processor.jobs.reading import open_report
 from processor.model.months import Month
-from processor.model.options import Progress
-from processor.model.problems import refusal
-from processor.text.digest import digest
+from processor.model.problems import Problems, refusal
 from processor.writers.atomic import turn_at
 from processor.writers.fide_text import write_fide_list
 
 
-def publish_month(federation: Federation, period: Month, stamp: str, progress: Progress) -> None:
-    """`stamp` is that of the month which the officer looked at."""
+def check_stamp(federation: Federation, stamp: str) -> None:
+    """Refuses unless the folder is still as it was when the officer's page was shown."""
+    if stamp != folder_stamp(federation.reopened()):
+        raise refusal("out-of-date")
+
+
+def publish_month(federation: Federation, period: Month, stamp: str) -> None:
     folder = federation.folder
     with turn_at(folder.path):
         if folder.report(period).exists():
             return
-        if stamp != month_stamp(federation, period) or folder_status(folder.path).changed:
-            raise refusal("out-of-date")
+        check_stamp(federation, stamp)
+        status = folder_status(federation)
+        Problems(status.errors).stop_on_errors()
+        if any(month < period for month in status.waiting):
+            raise refusal("correction-first")
         folder.events(period).mkdir(exist_ok=True)
-        replay(federation.reporting(progress), period, period, Leave.ADD)
+        replay(federation, period, period, ReplayMode.ADD)
 
 
-def published_stamp(federation: Federation) -> str:
-    """Changes with anything that a published month rests on."""
-    published = [month for month in federation.folder.months() if federation.folder.report(month).exists()]
-    stamps = [(month_stamp(federation, month), stamp_of(federation.folder.report(month))) for month in published]
-    return digest(stamps)
-
-
-def public_stamp(federation: Federation) -> str:
-    """Changes with anything that `public/` rests on."""
-    reports = list(map(stamp_of, federation.folder.reports().values()))
-    return digest((reports, federation.settings, federation.register))
-
-
-def correct(federation: Federation, start: Month, stamp: str, leave: Leave, progress: Progress) -> Replayed:
-    """Makes the published lists again from `start`. `stamp` is of what the officer looked at."""
+def correct(federation: Federation, stamp: str, mode: ReplayMode) -> Replayed:
+    """Makes the published lists again, from the first that is stale."""
     with turn_at(federation.folder.path):
-        if stamp != published_stamp(federation):
-            raise refusal("out-of-date")
-        return replay(federation.reporting(progress), start, max(federation.folder.reports()), leave)
+        check_stamp(federation, stamp)
+        return remake_stale(federation, mode)
+
+
+def remake_stale(federation: Federation, mode: ReplayMode, also: dict[Path, bytes] | None = None) -> Replayed:
+    """If none is stale, it makes them all again. `also` are files to be written with the reports."""
+    status = folder_status(federation)
+    if not status.published:
+        raise refusal("out-of-date")
+    # A report that has been deleted leaves an open month among the published ones.
+    unsettled = [month for month in (*status.changed, *status.open) if month <= status.published[-1]]
+    return replay(federation, min(unsettled, default=status.published[0]), status.published[-1], mode, also)
 
 
 def list_file(federation: Federation, period: Month, suffix: str) -> bytes:

@@ -2,29 +2,45 @@
 
 import tempfile
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
+from hashlib import sha256
 from pathlib import Path
 
 from processor.archive.carry_in import rules_text
 from processor.archive.decisions import decisions_csv
-from processor.archive.federation.content import content_of, is_in_language, other_details, recorded_inputs
+from processor.archive.federation.content import (
+    content_of,
+    hand_on_the_same,
+    is_in_language,
+    other_details,
+    recorded_inputs,
+)
+from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import report_name
 from processor.archive.federation.kept import MonthFolder
+from processor.archive.federation.records import MonthRecord, read_record, record_json
 from processor.archive.saving import Targets, save_report
 from processor.archive.stored import Stored
 from processor.jobs.compare import compare_lists
+from processor.jobs.federation.accounting import months_gone, told_by_a_command
+from processor.jobs.federation.desk import pinned_to_games
 from processor.jobs.federation.opened import Federation
-from processor.jobs.month import rate_month, stored_rules
+from processor.jobs.federation.status import folder_status, made_by
+from processor.jobs.month import check_month, rate_month, stored_rules
 from processor.jobs.reading import open_report
-from processor.model.decisions import Decision
+from processor.model.decisions import Amendment, Answer, Decision
+from processor.model.federation import rows_in_force
+from processor.model.inputs import Role
 from processor.model.months import Month
 from processor.model.options import GivenList, Options, Upload, no_progress
 from processor.model.phrase import phrase
 from processor.model.places import Where
-from processor.model.problems import Problem, Problems, Refusal, refusal
+from processor.model.problems import Problem, Problems, Refusal, Remedy, Step, refusal
 from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
+from processor.model.resolved import ResolvedMonth
+from processor.resolve.answers.targets import pinned_to_event
 from processor.text.language import Language
 from processor.writers.atomic import turn_at
 
@@ -40,10 +56,10 @@ class ReportState(StrEnum):
     UNREADABLE = "unreadable"  # the published one
 
 
-class Leave(Enum):
+class ReplayMode(Enum):
     """What a replay may do to the reports."""
 
-    LOOK = auto()
+    DRY_RUN = auto()
     ADD = auto()
     REPLACE = auto()
 
@@ -59,6 +75,8 @@ class Made:
     differences: DifferencesTable
     problems: list[Problem]
     summary: Summary
+    record: MonthRecord  # for the report just made
+    is_equivalent: bool  # the published report says all the same, in whatever form
 
 
 @dataclass(frozen=True)
@@ -67,6 +85,8 @@ class Replayed:
     published: bool  # False if that would have replaced a report, without leave to
     kept: Path | None = None  # the folder with the reports that were replaced
     rules: Path | None = None  # the folder's own, if they were used
+    amendments: list[Amendment] = field(default_factory=list)  # by which later files correct earlier months
+    warnings: list[Problem] = field(default_factory=list)  # about the folder itself
 
     @property
     def held_back(self) -> list[Month]:
@@ -80,38 +100,85 @@ class Replayed:
             for problem in month.problems:
                 is_standing = not problem.where.file and "wanted" not in problem.details
                 found[(problem.code, problem.details.get("type")) if is_standing else id(problem)] = problem
-        return list(found.values())
+        return [*self.warnings, *found.values()]
 
 
 def replay_folder(path: Path, options: Options, start: Month | None = None, may_replace: bool = False) -> Replayed:
     federation = Federation.at(path, options)
-    months = federation.folder.months()
-    if not months or (start and start not in months):
-        raise refusal("no-month-folders", Where(str(path)), month=start or "2026-01")
-    return replay(federation, start or months[0], months[-1], Leave.REPLACE if may_replace else Leave.ADD)
+    with turn_at(path):
+        warnings = check_folder(federation)
+        months = federation.folder.months()
+        if start and start not in months:
+            raise refusal("no-month-folders", Where(str(path)), month=start)
+        mode = ReplayMode.REPLACE if may_replace else ReplayMode.ADD
+        return replace(replay(federation, start or months[0], months[-1], mode), warnings=warnings)
+
+
+def check_folder(federation: Federation) -> list[Problem]:
+    """Refuses a folder in which something is not accounted for. Returns the warnings about it."""
+    problems = Problems(told_by_a_command(folder_status(federation)))
+    if not federation.folder.months():
+        problems.error("no-month-folders", Where(str(federation.folder.path)), month="2026-01")
+    problems.stop_on_errors()
+    return problems.found
+
+
+def missing_records(federation: Federation) -> dict[Path, bytes]:
+    """Returns the records that months from an earlier release still lack, as their reports give them."""
+    folder = federation.folder
+    lacking = [month for month in folder.published() if not read_record(folder.record(month))]
+    records = {month: federation.record(month) for month in lacking}
+    return {folder.record(month): record_json(record) for month, record in records.items() if record}
+
+
+def keep_records(federation: Federation) -> None:
+    """Writes the missing records, so that a change which no report could show is noticed too."""
+    federation.folder.publish({}, missing_records(federation))
 
 
 def replay(
-    federation: Federation, start: Month, end: Month, leave: Leave, also: dict[Path, bytes] | None = None
+    federation: Federation, start: Month, end: Month, mode: ReplayMode, also: dict[Path, bytes] | None = None
 ) -> Replayed:
     """Every report is first made in a temporary folder, so that a failure in any month leaves them all.
 
     `also` are files to be written together with the reports.
     """
-    with turn_at(federation.folder.path), tempfile.TemporaryDirectory() as scratch:
+    federation = federation.reopened()
+    folder = federation.folder
+    with turn_at(folder.path), tempfile.TemporaryDirectory() as scratch:
+        Problems(list(months_gone(federation))).stop_on_errors()
         run = _Replay(federation, Path(scratch))
         made = run.run(start, end)
-        own_rules = None if federation.given.rules or federation.settings.rules else federation.own_rules
+        replayed = Replayed(
+            made,
+            published=False,
+            rules=None if federation.given.rules or federation.settings.rules else federation.rules_file,
+            amendments=[Amendment(month, each) for month, found in run.amended.items() for each in found],
+        )
         would_replace = any(month.state not in (*_UNCHANGED, ReportState.NEW) for month in made)
-        if leave is Leave.LOOK or (would_replace and leave is Leave.ADD):
-            return Replayed(made, published=False, rules=own_rules)
-        untouched = (ReportState.SAME,) if leave is Leave.REPLACE else _UNCHANGED
+        if mode is ReplayMode.DRY_RUN or (would_replace and mode is ReplayMode.ADD):
+            return replayed
+        untouched = (ReportState.SAME,) if mode is ReplayMode.REPLACE else _UNCHANGED
         fresh = {month.period: run.fresh(month.period) for month in made if month.state not in untouched}
-        amended = {federation.folder.corrections(period): decisions_csv(own) for period, own in run.amended.items()}
-        kept = federation.folder.publish(fresh, amended | (also or {}))
-        for period in fresh:
-            MonthFolder(federation.folder, period).forget_as_published()
-        return Replayed(made, published=True, kept=kept, rules=own_rules)
+        settled = [month for month in made if month.period in fresh or month.is_equivalent]
+        files = missing_records(federation) | (also or {})
+        for month in settled:
+            record = month.record if month.period in fresh else _for_the_standing_report(month)
+            files[folder.record(month.period)] = record_json(record)
+        files |= {folder.corrections(month): decisions_csv(found) for month, found in run.amended.items()}
+        changed = {
+            path: content for path, content in files.items() if not path.is_file() or path.read_bytes() != content
+        }
+        kept = folder.publish(fresh, changed)
+        for month in settled:
+            MonthFolder(folder, month.period).forget_as_published()
+        return replace(replayed, published=True, kept=kept)
+
+
+def _for_the_standing_report(month: Made) -> MonthRecord:
+    """Whatever has changed makes no difference to the published report, so that is no longer stale."""
+    made_by = month.record.made_by if month.state is ReportState.SAME else ""
+    return replace(month.record, report=file_digest(month.target), made_by=made_by)
 
 
 def _under_one_rules(published: Stored, made: Stored) -> bool:
@@ -128,6 +195,7 @@ class _Replay:
         self.scratch = scratch
         self.made: dict[Month, Made] = {}
         self.amended: dict[Month, list[Decision]] = defaultdict(list)
+        self.tried: set[Amendment] = set()
 
     def fresh(self, period: Month) -> Path:
         return self.scratch / report_name(period)
@@ -146,55 +214,111 @@ class _Replay:
 
     def _amend(self, refused: Refusal, period: Month, months: list[Month]) -> Month:
         errors = [problem for problem in refused.problems if problem.is_error]
-        needed = [own for problem in errors for own in problem.amendments]
-        is_new = any(own.decision not in self.amended.get(own.period, ()) for own in needed)
-        if not (
-            is_new and all(problem.amendments for problem in errors) and {own.period for own in needed} <= {*months}
-        ):
+        needed = [amendment for problem in errors for amendment in problem.amendments]
+        is_new = not self.tried.issuperset(needed)
+        can_amend = all(problem.amendments for problem in errors) and all(each.period in months for each in needed)
+        if not (is_new and can_amend):
             stopped = refusal("replay-stopped", month=period)
             raise Refusal(*(self._within(own, period) for own in refused.problems), *stopped.problems) from refused
-        for own in needed:
-            if own.decision not in self.amended[own.period]:
-                self.amended[own.period].append(own.decision)
-        return min(own.period for own in needed)
+        for month in {amendment.period for amendment in needed}:
+            new = [each.decision for each in dict.fromkeys(needed) if each.period == month and each not in self.tried]
+            checked = check_month(self._options(month), self.federation.rules_for(month))
+            events = checked.job.inputs.games.events
+            self.amended[month] += pinned_to_games([pinned_to_event(decision, events) for decision in new], checked)
+        self.tried.update(needed)
+        return min(amendment.period for amendment in needed)
 
     def _within(self, problem: Problem, period: Month) -> Problem:
-        file = f"{period}/{problem.where.file}".rstrip("/")
-        is_here = problem.where.file and (self.folder.path / file).exists()
-        return replace(problem, where=replace(problem.where, file=file)) if is_here else problem
+        """Names the problem's file by its path in the federation's folder."""
+        name = problem.where.file
+        problem = replace(problem, period=period)
+        if name and (self.folder.events(period) / name).exists():
+            return replace(problem, where=replace(problem.where, file=f"{period}/{name}"))
+        if problem.is_error and not problem.can_be_answered and self.folder.path / name in self.folder.loose_files():
+            return replace(problem, remedies=(Remedy(Step.SET_ASIDE, name),))
+        return problem
+
+    def _options(self, period: Month) -> Options:
+        is_chained = period.previous in self.made
+        lists = [GivenList(self.fresh(period.previous))] if is_chained else self.federation.lists_before(period)
+        options = replace(self.federation.month_options(period, lists), progress=no_progress)
+        if amendments := self.amended.get(period):
+            # Under the name that it will be published with, so that the record of the month's files is true.
+            upload = Upload(self.folder.corrections(period).name, decisions_csv(amendments))
+            return replace(options, decisions=[upload])
+        return options
 
     def _make(self, period: Month, is_last: bool) -> Made:
-        federation, notes, target = self.federation, Problems(), self.folder.report(period)
-        is_chained = period.previous in self.made
-        lists = [GivenList(self.fresh(period.previous))] if is_chained else federation.lists_before(period, notes)
-        options = replace(federation.month_options(period, lists), progress=no_progress)
-        if amendments := self.amended.get(period):
-            # Under the name that it will be published with, so that the report's record of its files is true.
-            options = replace(
-                options, decisions=[Upload(self.folder.corrections(period).name, decisions_csv(amendments))]
-            )
-        report = rate_month(options, federation.rules_as_published(period))
+        federation = self.federation
+        options = self._options(period)
+        # Taken first, so that a file which changes while it is read leaves the month stale.
+        files = federation.month_digests(period)
+        files |= {each.name: sha256(each.content).hexdigest() for each in options.decisions if isinstance(each, Upload)}
+        opening = self._opening(period)
+        report = rate_month(options, federation.rules_for(period))
         save_report(report, Targets(workbook=self.fresh(period)), Language(options.lang))
-        state, differences = self._against(federation.published(period), target, self.fresh(period))
-        problems = [*(self._within(problem, period) for problem in report.problems), *notes]
+        made = open_report(self.fresh(period), self.options)
+        resolved = report.month.resolved
+        record = MonthRecord(
+            files=files,
+            opening=opening,
+            rules_text=report.rules_text,
+            rules_checksum=report.rules_checksum,
+            rules_from_folder=bool(federation.rules_file and not self.options.rules),
+            settings=federation.rating_settings,
+            settings_used=sorted({"code", *resolved.settings_used}),
+            register=rows_in_force(federation.rows, period),
+            players=_ids_known(resolved),
+            report=file_digest(self.fresh(period)),
+            figures=made.figures,
+            follows=made.follows,
+            made_by=made_by(federation),
+        )
+        state, differences, is_equivalent = self._against(made, record)
+        problems = [self._within(problem, period) for problem in report.problems]
         if is_last:
-            problems += federation.register_problems(report.month.resolved.field.players.id)
-        return Made(period, target, state, differences, problems, report.summary)
+            problems += federation.register_problems(period, resolved.field.players.id)
+        target = self.folder.report(period)
+        return Made(period, target, state, differences, problems, report.summary, record, is_equivalent)
 
-    def _against(self, published: Stored | None, target: Path, fresh: Path) -> tuple[ReportState, DifferencesTable]:
-        if not published:
-            return ReportState.UNREADABLE if target.exists() else ReportState.NEW, DifferencesTable()
-        made = open_report(fresh, self.options)
+    def _opening(self, period: Month) -> dict[str, str] | None:
+        if period > self.folder.months()[0]:
+            return {}
+        return None if self.options.lists else self.federation.opening_digests()
+
+    def _against(self, made: Stored, record: MonthRecord) -> tuple[ReportState, DifferencesTable, bool]:
+        """Compares a report just made with the published one. The last value says if they are equivalent."""
+        target = self.folder.report(made.period)
+        if not target.exists():
+            return ReportState.NEW, DifferencesTable(), False
+        if file_digest(target) == record.report:
+            return ReportState.SAME, DifferencesTable(), True
         try:
-            differences = compare_lists(target, fresh, self.options).differences
+            published = open_report(target, self.options)
+            differences = compare_lists(target, self.fresh(made.period), self.options).differences
             corrected = other_details(published, made)
             is_same = content_of(published) == content_of(made) and _under_one_rules(published, made)
-            if len(differences) or corrected - {*self.federation.register} or not is_same:
-                return ReportState.DIFFERS if len(differences) else ReportState.DETAILS, differences
+            is_equivalent = not corrected and hand_on_the_same(published, made)
         except Refusal:
-            return ReportState.UNREADABLE, DifferencesTable()
-        earlier = report_name(made.period.previous)  # whose bytes may differ, and do not matter
-        one, other = (recorded_inputs(own) | {earlier: None} for own in (published, made))
-        as_it_was = one == other and not corrected and is_in_language(published, self.options.lang)
+            return ReportState.UNREADABLE, DifferencesTable(), False
+        if len(differences) or corrected - {*self.federation.register} or not is_same:
+            return ReportState.DIFFERS if len(differences) else ReportState.DETAILS, differences, False
+        # The report before may differ in its bytes, and the rules were compared by what they say.
+        earlier = report_name(made.period.previous)
+        one, other = (
+            {
+                name: each
+                for name, each in recorded_inputs(stored).items()
+                if name != earlier and each[0] is not Role.RULES
+            }
+            for stored in (published, made)
+        )
         is_in_chain = published.follows in ("", made.follows)
-        return ReportState.SAME if as_it_was and is_in_chain else ReportState.RESTATED, differences
+        as_it_was = is_equivalent and one == other and is_in_chain and is_in_language(published, self.options.lang)
+        return ReportState.SAME if as_it_was else ReportState.RESTATED, differences, is_equivalent
+
+
+def _ids_known(month: ResolvedMonth) -> list[str]:
+    """Returns the IDs of the month's players, with those that its files and merges gave them."""
+    merged = (decision.id for decision in month.decisions_carried if decision.kind is Answer.SAME_PERSON)
+    return sorted({*month.field.players.id.tolist(), *month.field.entries.id.tolist(), *merged} - {""})

@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from processor.archive.federation.folder import REGISTERS, RULES, FederationFolder
-from processor.archive.federation.kept import MonthFolder, free_path, safe_name
+from processor.archive.federation.folder import REGISTERS, RULES, FederationFolder, month_in_name
+from processor.archive.federation.kept import MonthFolder, free_path, safe_name, set_aside
 from processor.archive.federation.register import register_file
 from processor.archive.federation.settings import checked_settings, settings_toml
 from processor.jobs.federation.editing import add_answers, own_answers
 from processor.jobs.federation.opened import Federation, settings_of
+from processor.jobs.federation.replay import keep_records
 from processor.jobs.reading import read_list_file, reading_context
 from processor.loaders.containers.discovery import source_of
 from processor.loaders.containers.document import Document
@@ -22,7 +23,7 @@ from processor.model.inputs import SuppliedList
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, GivenList, Options, Upload
 from processor.model.places import Where
-from processor.model.problems import Problem, Problems, Refusal, refusal
+from processor.model.problems import Problem, Refusal, refusal
 from processor.resolve.period import stated_period
 from processor.rules.files import load_rules
 from processor.writers.atomic import BRIEF_WAIT, Output, turn_at
@@ -76,7 +77,7 @@ def _copy_list(given: GivenList, place: str, folder: FederationFolder, output: O
         name = f"{source.folder_type} {name}"
     if given.month:
         name = f"{given.month} {place}{name}"
-    elif place or name.lower() in REGISTERS or Month.parse(name[: len("2026-01")]) or not Path(name).suffix:
+    elif place or name.lower() in REGISTERS or month_in_name(name) or not Path(name).suffix:
         name = f"list {place}{name}"
     if source.path and source.path.resolve() == (folder.path / name).resolve():
         return
@@ -105,10 +106,13 @@ def _with_rules(folder: FederationFolder, settings: Settings, rules: Path | Uplo
 
 def change_settings(
     path: Path, changes: dict[str, str], rules: Path | Upload | None = None, logo: Upload | None = None
-) -> None:
+) -> bool:
+    """Says whether any setting is different now."""
     folder = FederationFolder(path)
     with turn_at(path, BRIEF_WAIT), Output() as output:
-        settings = checked_settings(asdict(settings_of(path)) | changes)
+        before = settings_of(path)
+        settings = checked_settings(asdict(before) | changes)
+        keep_records(Federation.at(path))
         if rules:
             settings = _with_rules(folder, settings, rules, output)
         if logo:
@@ -119,6 +123,7 @@ def change_settings(
             settings = replace(settings, logo=target.name)
         _keep_list_named_players(folder)
         output.file(folder.settings).write_bytes(settings_toml(settings))
+    return settings != before
 
 
 def _keep_list_named_players(folder: FederationFolder) -> None:
@@ -146,17 +151,16 @@ def replace_opening_list(federation: Federation, given: GivenList) -> None:
     """Until a list is published. The earlier ones go to `kept/`."""
     folder = federation.folder
     with turn_at(folder.path, BRIEF_WAIT):
-        if folder.reports().keys() & folder.months():
+        if folder.published():
             raise refusal("out-of-date")
         _first_month([given], federation.settings)
         for path in [own.file for own in opening_lists(federation) if isinstance(own.file, Path)]:
-            folder.kept.mkdir(exist_ok=True)
-            path.rename(free_path(folder.kept, path.name))
+            set_aside(folder, path)
         with Output() as output:
             _copy_list(given, "", folder, output)
 
 
 def opening_lists(federation: Federation) -> list[GivenList]:
     with suppress(Refusal):
-        return federation.opening_lists(Problems())
+        return federation.opening_lists()
     return []

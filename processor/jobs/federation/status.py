@@ -1,94 +1,192 @@
-"""`status`: which months are published, which are open, and which have changed since."""
+"""The one account of a folder: which lists are published, which are open, and which are stale and why."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from processor.archive.federation.content import recorded_inputs
-from processor.archive.federation.folder import FederationFolder, report_name
-from processor.archive.federation.kept import MonthFolder
+from processor.archive.federation.digests import file_digest
+from processor.archive.federation.folder import ANSWERS, REGISTERS, SETTINGS, month_in_name, report_name
+from processor.archive.federation.records import MonthRecord
+from processor.jobs.federation.accounting import unaccounted
+from processor.jobs.federation.loose_files import content_digest
+from processor.jobs.federation.opened import Federation
+from processor.jobs.month import recorded_rules
 from processor.jobs.reading import open_report
-from processor.loaders.containers.sources import Source, checksum
-from processor.model.federation import FolderStatus
-from processor.model.inputs import Role
+from processor.model.codes import STANDARD
+from processor.model.federation import DETAILS, Cause, CauseKind, FolderStatus, Particulars, register_of, rows_in_force
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Refusal
+from processor.resolve.decisions import is_local, local_id
+from processor.text.digest import digest
+from processor.text.names import name_key
+from processor.text.vocabulary import vocabulary_with
+from processor.version import __version__
 
-Stamp = tuple[Path, int, int]
-
-
-def stamp_of(path: Path) -> Stamp:
-    """Changes whenever the file does."""
-    facts = path.stat()
-    return path, facts.st_size, facts.st_mtime_ns
-
-
-@lru_cache(1 << 15)
-def _checksum(stamp: Stamp) -> str:
-    return checksum([Source("", stamp[0])])
+_ONLY_SHOWN = {"name", "sex", "title", "club", "region", "national_id"}  # no rating rests on these
+_REMEMBERED = 8
+_statuses: dict[tuple[Path, str], FolderStatus] = {}
 
 
-@dataclass(frozen=True)
-class _Record:
-    inputs: dict[str, tuple[Role, str]]
-    figures: str
-    follows: str
-
-
-@lru_cache(1 << 9)
-def _record(report: Stamp) -> _Record | None:
-    try:
-        stored = open_report(report[0], Options())
-        return _Record(recorded_inputs(stored), stored.figures, stored.follows)
-    except Refusal:
-        return None
-
-
-def _rests_on_another(folder: FederationFolder, period: Month, record: _Record) -> bool:
-    """The list before it has been made again without it, or a correction was cut off."""
-    previous = folder.report(period.previous)
-    before = _record(stamp_of(previous)) if record.follows and previous.is_file() else None
-    return before is not None and before.figures != record.follows
-
-
-def _is_lost(folder: FederationFolder, name: str, then: str) -> bool:
-    """An opening list. A folder without settings may have been given one from elsewhere."""
-    if not folder.settings.exists() or (folder.path / name).exists():
-        return False
-    return not any(path.is_dir() or _checksum(stamp_of(path)) == then for path in folder.loose_files())
-
-
-def folder_status(path: Path) -> FolderStatus:
-    folder = FederationFolder(path)
+def folder_stamp(federation: Federation) -> str:
+    """Returns a digest of everything that any list rests on. A page that confirms something sends it back."""
+    folder = federation.folder
     months = folder.months()
-    published = [month for month in months if folder.report(month).exists()]
-    changed = {month: changed_files(folder, month, MonthFolder(folder, month).files()) for month in published}
-    return FolderStatus(
-        published=published,
-        open=[month for month in months if month not in published],
-        changed={month: files for month, files in changed.items() if files},
+    paths = [folder.settings, federation.given.rules, federation.rules_file, *folder.loose_files()]
+    paths += [path for month in months for path in (folder.report(month), folder.record(month))]
+    contents = [(path.name, content_digest(path)) for path in paths if path and path.exists()]
+    files = [federation.month_digests(month) for month in months]
+    return digest((federation.options_given, federation.trial_rows, months, folder.month_folders(), contents, files))
+
+
+def folder_status(federation: Federation) -> FolderStatus:
+    """Compares each published month's record with the folder as it is now."""
+    federation = federation.reopened()
+    key = federation.folder.path.absolute(), folder_stamp(federation)
+    if not (status := _statuses.get(key)):
+        if len(_statuses) >= _REMEMBERED:
+            _statuses.clear()
+        status = _statuses[key] = _status(federation)
+    return status
+
+
+def _status(federation: Federation) -> FolderStatus:
+    months = federation.folder.months()
+    published = federation.folder.published()
+    changed: dict[Month, list[Cause]] = {}
+    first_unsettled = None
+    for month in months:
+        causes = list(_causes(federation, month, is_first=month == months[0])) if month in published else []
+        if first_unsettled and month in published:
+            causes.append(Cause(CauseKind.EARLIER_LIST, str(first_unsettled)))
+        if causes:
+            changed[month] = causes
+        if causes or month not in published:
+            first_unsettled = first_unsettled or month
+    open_months = [month for month in months if month not in published]
+    return FolderStatus(published, open_months, changed, unaccounted(federation))
+
+
+def made_by(federation: Federation) -> str:
+    return f"{__version__} {federation.given.lang} {digest(federation.options_given)}"
+
+
+def is_vouched_for(federation: Federation, period: Month) -> bool:
+    """Says whether making an unchanged month again is sure to give its very report.
+
+    A month that is not stale may still differ in form: it may be in another language, or another release's.
+    """
+    record = federation.record(period)
+    if not record or record.made_by != made_by(federation):
+        return False
+    is_first = period == federation.folder.months()[0]
+    return (
+        record.report == file_digest(federation.folder.report(period))
+        and record.settings == federation.rating_settings
+        and record.register == rows_in_force(federation.rows, period)
+        and record.opening == (federation.opening_digests() if is_first else {})
     )
 
 
-def changed_files(folder: FederationFolder, period: Month, files: dict[str, Path]) -> list[str]:
-    """Those that are not as the published report records them: altered, added or gone."""
-    record = _record(stamp_of(folder.report(period)))
-    if record is None:
-        return [report_name(period)]
-    is_first = period == folder.month_folders()[0]
-    expected = {}
-    for name, (role, then) in record.inputs.items():
-        if role in (Role.RULES, Role.VOCABULARY) or name == report_name(period.previous):
-            continue
-        if is_first and role is Role.LIST and name not in files:
-            if (folder.path / name).is_file():
-                files = files | {name: folder.path / name}
-            elif not _is_lost(folder, name, then):
-                continue
-        expected[name] = then
-    now = {name: _checksum(stamp_of(path)) for name, path in files.items()}
-    differing = [name for name in sorted(now.keys() | expected.keys()) if now.get(name) != expected.get(name)]
-    # A report among the events is passed over, and so is on no record.
-    differing = [name for name in differing if name in expected or _record(stamp_of(files[name])) is None]
-    return [report_name(period.previous), *differing] if _rests_on_another(folder, period, record) else differing
+def _causes(federation: Federation, period: Month, *, is_first: bool) -> Iterator[Cause]:
+    record = federation.record(period)
+    if not record or not _is_in_chain(federation, period, record, is_first=is_first):
+        yield Cause(CauseKind.REPORT, report_name(period))
+    if not record:
+        return
+    files = federation.month_digests(period)
+    for name in sorted(files.keys() | record.files.keys()):
+        if files.get(name) != record.files.get(name):
+            yield Cause(CauseKind.ANSWERS if name == ANSWERS else CauseKind.FILE, name)
+    if record.opening is not None:
+        now = federation.opening_digests() if is_first else {}
+        yield from (Cause(CauseKind.OPENING_LIST, name) for name in _other_lists(record.opening, now))
+    if not has_same_rules(federation, period, record):
+        named = federation.given.rules or federation.rules_file
+        yield Cause(CauseKind.RULES, named.name if named and named.suffix else SETTINGS)
+    for key in record.settings_used:
+        blank = STANDARD if key == "type" else ""
+        if (record.settings[key] or blank) != (federation.rating_settings[key] or blank):
+            yield Cause(CauseKind.SETTING, key)
+    yield from _register_causes(federation, period, record)
+
+
+def _is_in_chain(federation: Federation, period: Month, record: MonthRecord, *, is_first: bool) -> bool:
+    """Says whether the report is the recorded one, and was made from the report that stands before it."""
+    if _figures(federation, period) != record.figures:
+        return False
+    before = None if is_first or not record.follows else _figures(federation, period.previous)
+    return before in (None, record.follows)
+
+
+def _figures(federation: Federation, period: Month) -> str | None:
+    """A report that Excel has saved again has other bytes and the same figures."""
+    if not (record := federation.record(period)):
+        return None
+    path = federation.folder.report(period)
+    return record.figures if file_digest(path) == record.report else _stored_figures(path, file_digest(path))
+
+
+@lru_cache(1 << 8)
+def _stored_figures(path: Path, _digest: str) -> str | None:
+    with suppress(Refusal):
+        return open_report(path, Options()).figures
+    return None
+
+
+def _other_lists(before: dict[str, str], now: dict[str, str]) -> list[str]:
+    """A list may be renamed, so long as its name gives the same month and type."""
+
+    def names_by_meaning(lists: dict[str, str]) -> dict[object, str]:
+        vocabulary = vocabulary_with()
+        return {(month_in_name(name), vocabulary.type_within(name), content): name for name, content in lists.items()}
+
+    old = names_by_meaning(before)
+    new = names_by_meaning(now)
+    return sorted({name for meaning, name in (old | new).items() if (meaning in old) != (meaning in new)})
+
+
+def has_same_rules(federation: Federation, period: Month, record: MonthRecord) -> bool:
+    """A change from a later list on is none to this one."""
+    try:
+        rules = federation.rules_for(period)
+        if rules.checksum == record.rules_checksum:
+            return True
+        return recorded_rules(record.rules_text, record.rules_checksum, "").agree_until(rules, period)
+    except Refusal:
+        # A faulty file is a change. A report too old to hold its rules is none.
+        return not (federation.given.rules or federation.rules_file)
+
+
+def _register_causes(federation: Federation, period: Month, record: MonthRecord) -> Iterator[Cause]:
+    name = next((path.name for path in federation.folder.registers()), REGISTERS[0])
+    try:
+        rows = rows_in_force(federation.rows, period)
+    except Refusal:
+        yield Cause(CauseKind.REGISTER, name)
+        return
+    if rows == record.register:
+        return
+    before = register_of(record.register)
+    now = register_of(rows)
+    players: dict[CauseKind, list[str]] = {CauseKind.REGISTER: [], CauseKind.DETAILS: []}
+    for player_id in sorted(before.keys() | now.keys()):
+        old = before.get(player_id) or Particulars(player_id)
+        new = now.get(player_id) or Particulars(player_id)
+        differing = _differing_cells(old, new) if old != new else set()
+        if differing and not record.known_ids.isdisjoint([*ids_of(old), *ids_of(new)]):
+            players[CauseKind.DETAILS if differing <= _ONLY_SHOWN else CauseKind.REGISTER].append(player_id)
+    yield from (Cause(kind, name, tuple(ids)) for kind, ids in players.items() if ids)
+
+
+def _differing_cells(old: Particulars, new: Particulars) -> set[str]:
+    cells = {name for name in DETAILS if getattr(old, name) != getattr(new, name)}
+    same_aliases = {*old.other_ids, *old.other_names} == {*new.other_ids, *new.other_names}
+    return cells if same_aliases else cells | {"aliases"}
+
+
+def ids_of(player: Particulars) -> list[str]:
+    """Returns every ID under which a month may know this player, also as a newcomer of one of their names."""
+    names = filter(None, (player.name, *player.other_names)) if is_local(player.id) else ()
+    return [player.id, *player.other_ids, *(local_id("L", name_key(name)) for name in names)]

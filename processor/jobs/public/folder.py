@@ -8,18 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from processor.archive.federation.built import Built
-from processor.archive.federation.kept import files_in
+from processor.archive.federation.digests import file_digest
+from processor.archive.federation.kept import MonthFolder, files_in
 from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.replay import Leave, Replayed, replay
-from processor.jobs.federation.status import folder_status, stamp_of
+from processor.jobs.federation.replay import Replayed, ReplayMode, check_folder, replay
+from processor.jobs.federation.status import folder_status, is_vouched_for
 from processor.jobs.public.corrections import corrections_table
 from processor.jobs.public.month import list_paths, privacy_of, public_month, rules_of, write_lists
 from processor.jobs.reading import open_report
-from processor.model.federation import FolderStatus
+from processor.model.federation import FolderStatus, Register
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.places import Where
-from processor.model.problems import refusal
+from processor.model.problems import Problem, refusal
 from processor.model.report.public import Letterhead, PublicMonth
 from processor.text.language import Language
 from processor.writers.atomic import Output, turn_at
@@ -33,35 +34,67 @@ class MadePublic:
     lists: list[Path]  # of the latest month
     notices: list[Path]  # of corrections, the latest last
 
-
-def publish_folder(federation: Federation, may_replace: bool) -> tuple[Replayed | None, MadePublic | None]:
-    """Rates the open months first, and those that have changed. With leave to replace, any that may differ."""
-    path = federation.folder.path
-    with turn_at(path):
-        status, months = folder_status(path), federation.folder.months()
-        if not months:
-            raise refusal("no-month-folders", Where(str(path)), month="2026-01")
-        waiting = sorted([*status.changed, *status.open])
-        # A change in the register or the settings shows in no month's files.
-        start = months[0] if may_replace and _may_differ(federation, status) else next(iter(waiting), None)
-        replayed = replay(federation, start, months[-1], Leave.REPLACE if may_replace else Leave.ADD) if start else None
-        return replayed, None if replayed and not replayed.published else make_public(federation)
+    def notice_of(self, replayed: Replayed) -> Path | None:
+        """Returns None if the correction moved no rating that the public sees."""
+        wanted = f"corrections-{replayed.kept.name}" if replayed.kept else ""
+        return next((path for path in self.notices if path.stem == wanted), None)
 
 
-def _may_differ(federation: Federation, status: FolderStatus) -> bool:
-    """Leave to replace is for the corrected months, if there are any, unless more has changed since the last list."""
+@dataclass(frozen=True)
+class Publishing:
+    before: FolderStatus
+    after: FolderStatus
+    warnings: list[Problem]  # about the folder itself
+    replayed: Replayed | None  # None if no month had to be made
+    public: MadePublic | None  # None if a published list would have changed without leave
+
+
+def publish_folder(federation: Federation, may_replace: bool) -> Publishing:
+    """Makes the open and the stale months. With leave to replace, it gives what a start from nothing gives."""
+    with turn_at(federation.folder.path):
+        warnings = check_folder(federation)
+        status = folder_status(federation)
+        to_make = [*status.open, *status.waiting]
+        if may_replace:
+            to_make += [
+                *status.changed,
+                *(month for month in status.published if not is_vouched_for(federation, month)),
+            ]
+        mode = ReplayMode.REPLACE if may_replace else ReplayMode.ADD
+        replayed = replay(federation, min(to_make), federation.folder.months()[-1], mode) if to_make else None
+        public = None if replayed and not replayed.published else make_public(federation)
+        return Publishing(status, folder_status(federation), warnings, replayed, public)
+
+
+def withdraw_list(federation: Federation, period: Month | None = None) -> tuple[Month, Path]:
+    """Takes back the latest list, and returns it and where its report is kept.
+
+    `period` is the list that the officer was looking at, so that a second click takes back no other.
+    """
     folder = federation.folder
-    sources = [folder.settings, federation.own_rules, *folder.registers()]
-    edited = max((path.stat().st_mtime_ns for path in sources if path and path.is_file()), default=0)
-    made = [path.stat().st_mtime_ns for path in folder.reports().values()]
-    if status.changed:
-        return max(made) < edited
-    return not status.open or min(made, default=edited) < edited
+    with turn_at(folder.path):
+        if not (published := folder.published()):
+            raise refusal("nothing-to-withdraw", Where(str(folder.path)))
+        latest = published[-1]
+        if period not in (latest, None):
+            raise refusal("out-of-date")
+        record = federation.record(latest)
+        kept = folder.withdraw(latest)
+        MonthFolder(folder, latest).forget_as_published()
+        if not (record and record.files):
+            folder.events(latest).mkdir(exist_ok=True)  # a month without events is open only if it has a folder
+        for path in list_paths(folder.public, latest):
+            path.unlink(missing_ok=True)
+        if folder.published():
+            make_public(federation)
+        else:
+            Built(folder, set()).clear_all()
+        return latest, kept
 
 
 def make_public(federation: Federation) -> MadePublic:
     with turn_at(federation.folder.path):
-        return _Maker(federation).make()
+        return _Maker(federation.reopened()).make()
 
 
 class _Maker:
@@ -73,36 +106,38 @@ class _Maker:
         if self.head.logo and not self.head.logo.is_file():
             raise refusal("not-found", Where(settings.logo))
         self.site, self.built = self.folder.public / "site", Built(self.folder, set())
-        self.reports = {month: path for month, path in self.folder.reports().items() if month in self.folder.months()}
+        self.reports = {month: self.folder.report(month) for month in self.folder.published()}
         hidden = [own for own in federation.register.values() if own.hidden]
         self.common = (
             self.say.code,
             settings.name,
             settings.public_birth,
             hidden,
-            self.head.logo and stamp_of(self.head.logo)[1:],
+            self.head.logo and file_digest(self.head.logo),
         )
         self.latest = cache(lambda: self._public(max(self.reports)))
 
+    def _details(self, period: Month) -> Register:
+        """The latest list shows the register's details; an earlier one stays as it was published."""
+        return self.federation.register_for(period) if period == max(self.reports) else {}
+
     def _public(self, period: Month) -> PublicMonth:
         stored = open_report(self.reports[period], self.federation.given)
-        return public_month(stored, self.privacy, is_latest=period == max(self.reports))
+        return public_month(stored, self.privacy, self._details(period))
 
     def make(self) -> MadePublic:
         revised: set[str] = set()
         notices = []
         for number, versions in sorted(self.folder.replacements().items()):
             path = self.folder.public / f"corrections-{number}.xlsx"
-            stamps = [stamp_of(own)[1] for pair in versions.values() for own in pair]
+            stamps = [file_digest(own) for pair in versions.values() for own in pair]
             if months := self.built.part(path.stem, (self.common, stamps), partial(self._notice, path, versions)):
                 revised.update(months)
                 notices.append(path)
         summaries, sources = {}, []
         for period, path in self.reports.items():
-            own = stamp_of(path)[1:], str(period) in revised, files_a_month(len(self.reports))
-            # The register's rows that this month could show.
-            details = self.federation.register if period == max(self.reports) else {}
-            sources.append((self.common, own, details))
+            own = file_digest(path), str(period) in revised, files_a_month(len(self.reports))
+            sources.append((self.common, own, self._details(period)))
             summaries[period] = self.built.part(str(period), sources[-1], partial(self._month, period, own[1]))
         self.built.part("site", sources, partial(self._shell, summaries))
         self.built.clear_the_rest()

@@ -83,9 +83,9 @@ def _with_register(month: PublishedMonth, register: Register) -> PublishedMonth:
     )
 
 
-def public_month(stored: Stored, privacy: Privacy, is_latest: bool = True) -> PublicMonth:
-    """The latest list has the register's details; an earlier one stays as it was published."""
-    month = _with_register(published_month(stored), privacy.register if is_latest else {})
+def public_month(stored: Stored, privacy: Privacy, details: Register) -> PublicMonth:
+    """`details` are shown in place of the report's own."""
+    month = _with_register(published_month(stored), details)
     reasons = k_reasons(month.listed, month.period, month.tables.rule_numbers)
     censor = Censor(replace(month, listed=replace(month.listed, k_reason=reasons)), privacy)
     public = censor.public()
@@ -145,5 +145,5 @@ def publish_report(
     protect_report(paths[0])
     with tempfile.TemporaryDirectory() as scratch:
         save_report(report, Targets(workbook=(path := Path(scratch, "report.xlsx"))), say)
-        public = public_month(open_report(path, Options()), privacy_of(birth, {}, say))
+        public = public_month(open_report(path, Options()), privacy_of(birth, {}, say), {})
     return write_lists(public, Letterhead(report.summary.federation), folder, say)

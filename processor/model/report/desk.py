@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from processor.model.decisions import Person
+from processor.model.decisions import Decision, Person
 from processor.model.inputs import Role
+from processor.model.phrase import Phrase
 from processor.model.problems import Problem
 
 
@@ -35,12 +36,28 @@ class FileRead:
 
 @dataclass(frozen=True)
 class GameRead:
+    row: int  # among the month's games
     round: str
     white: Person
     black: Person | None  # None in a bye
     result: str  # as a crosstable would print it
     status: str  # a code of Status
     reason: str
+    in_file: str  # the file's result, if the officer has changed it
+
+
+@dataclass(frozen=True)
+class CellRead:
+    text: str  # such as 12w1
+    game: int  # its row among the month's games
+    is_changed: bool  # by the officer
+
+
+@dataclass(frozen=True)
+class AnswerRead:
+    decision: Decision
+    key: str
+    sentence: Phrase
 
 
 @dataclass(frozen=True)
@@ -50,7 +67,7 @@ class RowRead:
     number: int
     shown: Person
     taken_as: Person | None  # None for a guest, or a row in question
-    cells: list[str]  # such as 12w1
+    cells: list[list[CellRead]]  # by round
     score: float
 
 

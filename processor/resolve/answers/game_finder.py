@@ -61,7 +61,8 @@ class GameFinder:
         return players
 
     def _entries_of_player(self, name: str, player_id: str) -> Array:
-        return np.isin(self.field.of_entry, self.players_named(name, player_id))
+        entries: Array = np.isin(self.field.of_entry, self.players_named(name, player_id))
+        return entries
 
     def _entries_written(self, name: str, player_id: str, in_event: Array) -> Array:
         """Finds rows by what the file shows, whoever they have been taken to be."""
@@ -69,7 +70,8 @@ class GameFinder:
         within = in_event[entries.event]
         by_name = within & (self._written_names == name_key(name)) & bool(name)
         by_id = within & (entries.id == player_id) & bool(player_id)
-        return next((fits for fits in (by_name & by_id, by_id) if fits.any()), by_name)
+        found: Array = next((fits for fits in (by_name & by_id, by_id) if fits.any()), by_name)
+        return found
 
     def find(self, decision: Decision) -> FoundGames:
         """Returns every game that fits, or the one that the answer's `game` picks among them."""

@@ -7,13 +7,14 @@ from flask import abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation import editing
-from processor.jobs.federation.desk import WorkedMonth, month_stamp
-from processor.model.decisions import Answer, Decision, Suggestion
+from processor.jobs.federation.desk import WorkedMonth
+from processor.jobs.federation.status import folder_stamp
+from processor.model.decisions import NO_TIME_CONTROL, Answer, Decision, Suggestion
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.problems import Problem
+from processor.model.problems import Problem, refusal
 from processor.web.pages.month import month_page, status_with, worked
-from processor.web.visit import came_from, federation, federation_pages, go, language, typed
+from processor.web.visit import came_from, federation, federation_pages, go, language, state, typed
 
 pages = federation_pages("answers")
 
@@ -29,8 +30,8 @@ def _by_kind(month: WorkedMonth) -> dict[str, list[Problem]]:
 def questions(period: Month) -> ResponseReturnValue:
     status_with(period)
     month = worked(period)
-    optional = [own for own in month.checked.problems if own.question and not own.is_error]
-    answers = [(own, editing.answer_key(own)) for own in reversed(month.answers)]
+    optional = [own for own in month.checked.problems if own.can_be_answered and not own.is_error]
+    answers = month.answers[::-1]
     return month_page("questions.html", period, kinds=_by_kind(month), optional=optional, answers=answers)
 
 
@@ -50,13 +51,19 @@ def _typed_decision() -> Decision:
         type=typed("type"),
         value=typed("value"),
         reason=typed("reason"),
+        file=request.form.get("file", ""),
+        game=request.form.get("game", 0, type=int),
     )
+
+
+def _give(period: Month, answers: list[Decision]) -> None:
+    editing.give_answers(federation(), period, answers, state().shelves.get(federation().folder.path))
 
 
 @pages.post("/<month:period>/answer")
 def answer(period: Month) -> ResponseReturnValue:
     status_with(period)
-    editing.add_answers(federation(), period, [_typed_decision()])
+    _give(period, [_typed_decision()])
     return go(came_from(), phrase("app.answered"))
 
 
@@ -64,7 +71,7 @@ def answer(period: Month) -> ResponseReturnValue:
 def answer_all(period: Month) -> ResponseReturnValue:
     """Those of one kind that the officer was looking at, and no others."""
     status_with(period)
-    if typed("stamp") != month_stamp(federation(), period):
+    if typed("stamp") != folder_stamp(federation()):
         return go(came_from(), phrase("app.look_again"))
     decisions = []
     for problem in _by_kind(worked(period))[typed("code")]:
@@ -73,7 +80,7 @@ def answer_all(period: Month) -> ResponseReturnValue:
         ):
             reason = language()(f"reason.{problem.code}") if chosen.kind is Answer.LEAVE_OUT_EVENT else ""
             decisions.append(replace(ask.answered(chosen), reason=reason))
-    editing.add_answers(federation(), period, decisions)
+    _give(period, decisions)
     return go(came_from(), phrase("app.answered_all", count=len(decisions)))
 
 
@@ -82,19 +89,24 @@ def correct_event(period: Month) -> ResponseReturnValue:
     """Only what the officer has changed becomes an answer."""
     status_with(period)
     kinds = (Answer.TYPE, Answer.START, Answer.END, Answer.TIME_CONTROL)
-    changed = {kind for kind in kinds if typed(kind) and typed(kind) != typed(f"was-{kind}")}
+    changed = {kind for kind in kinds if typed(kind) != typed(f"was-{kind}") and kind in request.form}
+    if not changed:
+        return go(came_from(), phrase("app.nothing_changed"))
+    for kind in (Answer.TYPE, Answer.START, Answer.END):
+        if kind in changed and not typed(kind):
+            raise refusal("cannot-be-blank", column=phrase(f"column.{kind}"))
     if changed & {Answer.START, Answer.END}:
         changed |= {kind for kind in (Answer.START, Answer.END) if typed(kind)}
-    decisions = [Decision(kind, event=typed("event"), value=typed(kind)) for kind in kinds if kind in changed]
-    editing.add_answers(federation(), period, decisions)
+    values = {kind: typed(kind) or NO_TIME_CONTROL for kind in kinds if kind in changed}
+    _give(period, [Decision(kind, event=typed("event"), value=value) for kind, value in values.items()])
     return go(came_from(), phrase("app.saved"))
 
 
 @pages.post("/<month:period>/undo")
 def undo(period: Month) -> ResponseReturnValue:
     status_with(period)
-    editing.undo_answer(federation(), period, typed("file"), typed("key"))
-    return go(came_from(), phrase("app.undone"))
+    is_undone = editing.undo_answer(federation(), period, typed("file"), typed("key"))
+    return go(came_from(), phrase("app.undone" if is_undone else "app.undone_already"))
 
 
 @pages.post("/<month:period>/amend")
@@ -107,5 +119,5 @@ def amend(period: Month) -> ResponseReturnValue:
             by_month[own.period].append(own.decision)
     for earlier, decisions in by_month.items():
         status_with(earlier)
-        editing.add_answers(federation(), earlier, decisions)
+        _give(earlier, decisions)
     return go(url_for("corrections.preview"))

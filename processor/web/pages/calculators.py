@@ -11,6 +11,7 @@ from pathlib import Path
 from flask import Blueprint, g, render_template, request
 from flask.typing import ResponseReturnValue
 
+from processor.jobs.federation.own_rules import current_rules
 from processor.jobs.one_player import calculate, misuse
 from processor.model.codes import DRAW, LOSS, STANDARD, TYPES, WIN
 from processor.model.months import Month
@@ -80,7 +81,10 @@ def _rules() -> Iterator[Path | None]:
             (path := Path(scratch, "rules.toml")).write_bytes(given[0].content)
             yield path
         else:
-            yield federation().own_rules if "federation" in g and typed("rules") != FIDE_RULES else None
+            is_federations = "federation" in g and typed("rules") != FIDE_RULES
+            if text := current_rules(federation()).text if is_federations else "":
+                (path := Path(scratch, "rules.toml")).write_text(text, encoding="utf-8")
+            yield path if text else None
 
 
 @pages.route("/calculator/<any(change, first):which>", methods=["GET", "POST"])

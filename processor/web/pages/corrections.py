@@ -1,23 +1,26 @@
 """A published month has changed: who would move on which list, and then confirm or abandon."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from typing import Any
 
-from flask import abort, render_template, url_for
+from flask import abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from processor.jobs.federation.editing import abandon_corrections, can_abandon
-from processor.jobs.federation.publishing import correct, published_stamp
-from processor.jobs.federation.replay import Leave, Replayed
-from processor.jobs.federation.status import folder_status
+from processor.jobs.corrections import abandoning
+from processor.jobs.corrections.remedies import apply_remedy
+from processor.jobs.federation.publishing import correct
+from processor.jobs.federation.replay import Replayed, ReplayMode
+from processor.jobs.federation.status import folder_stamp, folder_status
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
-from processor.model.problems import Problem, Refusal, condensed
+from processor.model.problems import Problem, Refusal, Remedy, Step, condensed
 from processor.model.report.fields import Kind, Shown
 from processor.model.report.tables import DifferencesTable
-from processor.web.pages.public import after_publishing
+from processor.web.pages.public import after_correcting
 from processor.web.paging import TableView, long_table
-from processor.web.visit import act, federation, federation_pages, go, state, typed
+from processor.web.visit import act, came_from, federation, federation_pages, go, state, typed
 
 pages = federation_pages("corrections")
 
@@ -40,44 +43,70 @@ def moves(replayed: Replayed) -> TableView:
 
 
 def errors_of(refused: Refusal) -> list[Problem]:
-    return condensed(problem for problem in refused.problems if problem.is_error)
+    return condensed((problem for problem in refused.problems if problem.is_error), each_question=True)
+
+
+def previewed(subject: Hashable, dry_run: Callable[[str, Progress], Replayed]) -> dict[str, Any]:
+    """Returns what a preview's template needs. `dry_run` is given the folder's stamp, which confirming sends back."""
+    stamp = folder_stamp(federation())
+    slot = federation().folder.path, "preview"
+    try:
+        replayed = state().tasks.result(slot, (subject, stamp), lambda progress: dry_run(stamp, progress))
+    except Refusal as refused:
+        return {"stamp": stamp, "problems": errors_of(refused)}
+    return {"stamp": stamp, "problems": [], "replayed": replayed, "table": moves(replayed)}
 
 
 @pages.get("/correction")
 def preview() -> ResponseReturnValue:
-    own, status = federation(), folder_status(federation().folder.path)
+    own = federation()
+    status = folder_status(own)
     if not status.published:
         return go(url_for("federation.home"))
-    # With nothing changed in a month, this shows what the register or the settings would do to the published lists.
-    start, stamp = min(status.changed, default=status.published[0]), published_stamp(own)
-    shown = {"status": status, "stamp": stamp, "start": start}
-    abandonable = [month for month in status.changed if can_abandon(own, month)]
-    try:
-        replayed = state().tasks.result(
-            (own.folder.path, "correction"), stamp, lambda progress: correct(own, start, stamp, Leave.LOOK, progress)
-        )
-    except Refusal as refused:
-        return render_template("correction.html", **shown, abandonable=abandonable, problems=errors_of(refused))
     return render_template(
-        "correction.html", **shown, abandonable=abandonable, problems=[], replayed=replayed, table=moves(replayed)
+        "correction.html",
+        status=status,
+        can_abandon=abandoning.can_abandon(own, status),
+        can_abandon_all=abandoning.can_abandon_all(own, status),
+        can_wait=abandoning.can_hold_from_next(own, status),
+        **previewed("correction", lambda stamp, progress: correct(own.reporting(progress), stamp, ReplayMode.DRY_RUN)),
     )
 
 
 @pages.post("/correction/confirm")
 def confirm() -> ResponseReturnValue:
-    own, stamp, start = federation(), typed("stamp"), Month.parse(typed("start")) or abort(400)
-    if start not in folder_status(own.folder.path).published:
-        abort(400)
+    own = federation()
+    stamp = typed("stamp")
 
     def work(progress: Progress) -> Phrase:
-        correct(own, start, stamp, Leave.REPLACE, progress)
-        after_publishing(own, progress)
-        return phrase("app.corrected")
+        replayed = correct(own.reporting(progress), stamp, ReplayMode.REPLACE)
+        return after_correcting(own, replayed, "app.corrected", progress)
 
     return act(work, url_for("federation.home"))
 
 
 @pages.post("/correction/abandon")
 def abandon() -> ResponseReturnValue:
-    months = abandon_corrections(federation())
-    return go(url_for("federation.home"), phrase("app.abandoned" if months else "app.nothing_to_abandon"))
+    if not abandoning.abandon_corrections(federation()):
+        said = "app.cannot_abandon" if folder_status(federation()).changed else "app.nothing_to_abandon"
+    else:
+        said = "app.abandoned_in_part" if folder_status(federation()).changed else "app.abandoned"
+    return go(url_for("federation.home"), phrase(said))
+
+
+@pages.post("/correction/from-next")
+def hold_from_next() -> ResponseReturnValue:
+    since = abandoning.hold_from_next(federation())
+    said = phrase("app.holds_from", month=since) if since else phrase("app.nothing_changed")
+    return go(url_for("federation.home"), said)
+
+
+@pages.post("/remedy")
+def remedy() -> ResponseReturnValue:
+    step = Step(typed("step")) if typed("step") in list(Step) else abort(400)
+    chosen = Remedy(step, request.form.get("path", ""), Month.parse(typed("month")), typed("key"))
+    apply_remedy(federation(), chosen)
+    # A month that has been moved whole has no page any more.
+    is_month_moved = step is Step.MOVE and Month.parse(chosen.path) is not None
+    said = phrase(f"remedy.done-{step}", name=chosen.path, month=chosen.month)
+    return go(url_for("federation.home") if is_month_moved else came_from(), said)

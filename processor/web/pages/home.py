@@ -5,7 +5,7 @@ from pathlib import Path
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from processor.jobs.federation.own_rules import earlier_rules_file, were_published_otherwise
+from processor.jobs.federation.own_rules import earlier_rules_file
 from processor.jobs.federation.setting_up import change_settings, opening_lists, replace_opening_list, set_first_month
 from processor.jobs.federation.status import folder_status
 from processor.model.months import Month
@@ -19,14 +19,13 @@ _MONTHS_BACK = 72
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
-    status = folder_status(federation().folder.path)
+    status = folder_status(federation())
     coming = Month.coming()
     return render_template(
         "home.html",
         status=status,
         choices=sorted({*status.open, *map(Month, range(coming - _MONTHS_BACK, coming + 2))}, reverse=True),
         coming=coming,
-        has_other_rules=were_published_otherwise(federation()),
         lists=[]
         if status.published
         else [own.file.name for own in opening_lists(federation()) if isinstance(own.file, Path)],
@@ -38,7 +37,7 @@ def first_month() -> ResponseReturnValue:
     if not (period := Month.parse(typed("period"))):
         return go(url_for(".home"))
     set_first_month(federation(), period)
-    return go(url_for("month.files", period=folder_status(federation().folder.path).next))
+    return go(url_for("month.files", period=folder_status(federation()).next))
 
 
 @pages.post("/opening-list")
@@ -52,7 +51,7 @@ def opening_list() -> ResponseReturnValue:
 def settings() -> ResponseReturnValue:
     own = federation()
     return render_template(
-        "settings.html", own=own.settings, rules=own.own_rules, fide=FIDE_RULES, earlier=earlier_rules_file(own)
+        "settings.html", own=own.settings, rules=own.rules_file, fide=FIDE_RULES, earlier=earlier_rules_file(own)
     )
 
 
@@ -68,10 +67,13 @@ def save_settings() -> ResponseReturnValue:
     if typed("rules") and typed("rules") == earlier_rules_file(federation()):
         changes["rules"] = typed("rules")
     rules = Path(FIDE_RULES) if typed("rules") == FIDE_RULES else None
-    change_settings(
-        federation().folder.path, changes, next(iter(uploads("rules_file")), rules), next(iter(uploads("logo")), None)
-    )
-    return go(came_from(), *([phrase("app.saved")] if "name" in changes else []))
+    rules_file = next(iter(uploads("rules_file")), rules)
+    before = folder_status(federation()).changed
+    is_changed = change_settings(federation().folder.path, changes, rules_file, next(iter(uploads("logo")), None))
+    if (changed := folder_status(federation()).changed) and changed != before:
+        return go(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
+    said = phrase("app.saved" if is_changed else "app.nothing_changed")
+    return go(came_from(), *([said] if "name" in changes else []))
 
 
 @pages.get("/working/<token>")

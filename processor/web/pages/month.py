@@ -4,13 +4,14 @@ import io
 from typing import Any
 
 import numpy as np
-from flask import abort, render_template, send_file, url_for
+from flask import abort, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation import editing
-from processor.jobs.federation.desk import WorkedMonth, month_stamp, work_month
+from processor.jobs.federation.desk import WorkedMonth, games_matching, work_month
 from processor.jobs.federation.publishing import list_file, publish_month
-from processor.jobs.federation.status import folder_status
+from processor.jobs.federation.status import folder_stamp, folder_status
+from processor.jobs.public.folder import withdraw_list
 from processor.model.federation import FolderStatus
 from processor.model.months import Month
 from processor.model.options import Progress
@@ -48,7 +49,7 @@ _VIEWS = ("list", "changes", "first_ratings", "dropped", "pending")
 
 def status_with(period: Month) -> FolderStatus:
     """Only a published month, or the next, can be worked on."""
-    status = folder_status(federation().folder.path)
+    status = folder_status(federation())
     if period not in (*status.published, status.next):
         raise refusal("month-not-next", month=period)
     return status
@@ -58,12 +59,12 @@ def worked(period: Month) -> WorkedMonth:
     own, shelves = federation(), state().shelves
 
     def work(progress: Progress) -> WorkedMonth:
-        month = work_month(own, period, progress, shelves.get(own.folder.path))
+        month = work_month(own.reporting(progress), period, shelves.get(own.folder.path))
         shelves[own.folder.path] = month.shelved
         return month
 
     slot = own.folder.path, "month"
-    month = state().tasks.result(slot, month_stamp(own, period), work)
+    month = state().tasks.result(slot, (period, folder_stamp(own)), work)
     if any(problem.code in _PASSING for problem in month.errors):
         shelves.pop(own.folder.path, None)
         state().tasks.forget(slot)
@@ -94,15 +95,17 @@ def replace_file(period: Month) -> ResponseReturnValue:
     said = [phrase("app.replaced", name=typed("name"))]
     for own in uploads("file")[:1]:
         if answers := editing.replace_file(federation(), period, typed("name"), own):
-            said.append(phrase("app.answers_still_apply", answers=answers))
+            said.append(phrase("app.answers_still_apply", count=len(answers)))
     return go(came_from(), *said)
 
 
 @pages.post("/<month:period>/remove")
 def remove(period: Month) -> ResponseReturnValue:
     status_with(period)
-    editing.remove_file(federation(), period, typed("name"))
-    return go(came_from(), phrase("app.removed", name=typed("name")))
+    said = [phrase("app.removed", name=typed("name"))]
+    if answers := editing.remove_file(federation(), period, typed("name")):
+        said.append(phrase("app.answers_went_too", count=len(answers)))
+    return go(came_from(), *said)
 
 
 @pages.post("/<month:period>/restore")
@@ -130,14 +133,32 @@ def event(period: Month) -> ResponseReturnValue:
     if not (own := next((own for own in month.events if own.address == typed("address")), None)):
         return go(url_for(".files", period=period))
     problems = [problem for problem in month.checked.problems if own.number in problem.where.events]
-    return month_page("event.html", period, event=own, crosstable=month.crosstable(own), problems=condensed(problems))
+    crosstable = month.crosstable(own)
+    chosen = request.args.get("game", type=int)
+    games = [game for game in crosstable.games if game.row == chosen] if chosen is not None else crosstable.games
+    return month_page(
+        "event.html",
+        period,
+        event=own,
+        crosstable=crosstable,
+        games=games_matching(games, typed("q")),
+        is_one_game=chosen is not None,
+        problems=condensed(problems, each_question=True),
+    )
+
+
+@pages.get("/<month:period>/games")
+def find_games(period: Month) -> ResponseReturnValue:
+    """Finds a player's games in all the month's events."""
+    status_with(period)
+    return month_page("games.html", period, found=worked(period).games_of(typed("q")))
 
 
 @pages.get("/<month:period>/review")
 def review(period: Month) -> ResponseReturnValue:
     status_with(period)
     month = worked(period)
-    report = state().tasks.result((federation().folder.path, "report"), month.stamp, lambda _: month.report)
+    report = state().tasks.result((federation().folder.path, "report"), (period, month.stamp), lambda _: month.report)
     if not report:
         return month_page("review.html", period, report=None)
     view = typed("view") if typed("view") in _VIEWS else _VIEWS[0]
@@ -175,11 +196,22 @@ def publish(period: Month) -> ResponseReturnValue:
     own, stamp = federation(), typed("stamp")
 
     def work(progress: Progress) -> Phrase:
-        publish_month(own, period, stamp, progress)
+        publish_month(own.reporting(progress), period, stamp)
         after_publishing(own, progress)
         return phrase("app.published", month=period)
 
     return act(work, url_for(".published", period=period))
+
+
+@pages.post("/<month:period>/withdraw")
+def withdraw(period: Month) -> ResponseReturnValue:
+    own = federation()
+
+    def work(progress: Progress) -> Phrase:
+        withdraw_list(own.reporting(progress), period)
+        return phrase("app.withdrawn", month=period)
+
+    return act(work, url_for("federation.home"))
 
 
 @pages.get("/<month:period>/published")

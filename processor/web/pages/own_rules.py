@@ -10,8 +10,7 @@ from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation.own_rules import RulesTrial, checked_text, current_rules, save_rules, try_rules
-from processor.jobs.federation.publishing import published_stamp
-from processor.jobs.federation.status import folder_status
+from processor.jobs.federation.status import folder_stamp, folder_status
 from processor.model.codes import TYPES
 from processor.model.months import Month
 from processor.model.phrase import phrase
@@ -126,11 +125,11 @@ def _tried(change: RulesChange) -> dict[str, Any]:
         text = checked_text(own, change)
     except Refusal as refused:
         return {"faults": _by_label(refused)}
-    if not folder_status(own.folder.path).published:
+    if not own.folder.published():
         return {"can_save": True}
     try:
-        slot, stamp = (own.folder.path, "rules"), (published_stamp(own), text)
-        trial = state().tasks.result(slot, stamp, lambda progress: try_rules(own, change, progress))
+        slot, stamp = (own.folder.path, "rules"), (folder_stamp(own), text)
+        trial = state().tasks.result(slot, stamp, lambda progress: try_rules(own.reporting(progress), change))
     except Refusal as refused:
         return {"can_save": True, "stopped": errors_of(refused)}
     return {"can_save": True, "trial": trial, "table": _moves(trial)}
@@ -139,7 +138,7 @@ def _tried(change: RulesChange) -> dict[str, Any]:
 @pages.get("/rules")
 def form() -> ResponseReturnValue:
     """Sent with its fields, it tries them, and changes nothing."""
-    rules, status = current_rules(federation()), folder_status(federation().folder.path)
+    rules, status = current_rules(federation()), folder_status(federation())
     is_sent = "last_k" in request.values
     keys = _typed_keys() if is_sent else _in_force(_starting_point(rules))
     *steps, last = keys["k"]["steps"]
@@ -169,10 +168,10 @@ def form() -> ResponseReturnValue:
 @pages.post("/rules")
 def save() -> ResponseReturnValue:
     own, since = federation(), Month.parse(typed("since"))
-    published = folder_status(own.folder.path).published
+    published = own.folder.published()
     if since and published and since <= published[-1]:
         raise refusal("out-of-date")
     save_rules(own, _change(current_rules(own)), since, typed("checksum"))
-    if published and not since:
-        return go(url_for("corrections.preview"), phrase("app.saved"))
+    if not since and folder_status(own).changed:
+        return go(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
     return go(url_for(".form"), phrase("app.rules_saved", month=since) if since else phrase("app.saved"))

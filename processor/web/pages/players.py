@@ -1,24 +1,26 @@
 """Finding a player, their page, their details, and merging a duplicate."""
 
+from dataclasses import replace
+
 from flask import abort, jsonify, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
+from processor.jobs.corrections import register
+from processor.jobs.corrections.register import RegisterChange
 from processor.jobs.federation import players as jobs
-from processor.jobs.federation.publishing import published_stamp
-from processor.jobs.federation.replay import Leave
+from processor.jobs.federation.replay import Replayed, ReplayMode
 from processor.jobs.federation.status import folder_status
 from processor.model.federation import Particulars
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Refusal, refusal
-from processor.web.pages.corrections import errors_of, moves
-from processor.web.pages.public import after_publishing
+from processor.web.pages.corrections import errors_of, previewed
+from processor.web.pages.public import after_correcting
 from processor.web.visit import act, federation, federation_pages, go, language, state, typed
 
 pages = federation_pages("players")
 _FOUND = 50
-_EDITED = ("name", "birth_year", "sex", "title", "federation", "club", "region", "fide_id", "national_id", "aliases")
 
 
 def _with_history() -> bool:
@@ -49,9 +51,15 @@ def search() -> ResponseReturnValue:
 @pages.get("/player")
 def player() -> ResponseReturnValue:
     own = _details(typed("id"))
-    registered = federation().register.get(own.id, Particulars(own.id))
+    rows = [row for row in federation().rows if row.id == own.id and not row.duplicates]
     return render_template(
-        "player.html", own=own, registered=registered, page=jobs.player_page(federation(), own, language())
+        "player.html",
+        own=own,
+        cells=register.form_cells(federation(), own),
+        rows=[(row, register.row_key(row)) for row in rows if not replace(row, hidden=False).says_nothing],
+        merges=register.merges_into(federation(), own.id),
+        following=federation().folder.published()[-1].next,
+        page=jobs.player_page(federation(), own, language()),
     )
 
 
@@ -67,53 +75,89 @@ def shared_file(suffix: str) -> ResponseReturnValue:
     return send_file(jobs.page_script(f"player.{suffix}"), kind)
 
 
+def _after_edit(player_id: str, before: object, said: Phrase) -> ResponseReturnValue:
+    """`before` is what was stale before the edit. One that reaches published lists leads to their preview."""
+    if (changed := folder_status(federation()).changed) and changed != before:
+        return go(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
+    return go(url_for(".player", id=player_id), said)
+
+
 @pages.post("/player")
 def edit() -> ResponseReturnValue:
     shown = _details(typed("id"))
-    merged = federation().register.get(shown.id, shown).other_ids
-    jobs.edit_player(federation(), shown, {key: typed(key) for key in (*_EDITED, "hidden")})
-    if any(own not in typed("aliases") + typed("fide_id") for own in merged):
-        return go(url_for("corrections.preview"), phrase("app.unmerged"))
-    moved_year = typed("birth_year") not in ("", str(shown.birth_year))
-    return go(url_for(".player", id=shown.id), phrase("app.saved_year" if moved_year else "app.saved_player"))
+    if shown.id != typed("id"):  # the page is from before a merge
+        raise refusal("out-of-date")
+    names = list(register.form_cells(federation(), shown))
+    cells = {name: typed(name) for name in names if name in request.form or name == "hidden"}
+    opened_with = {name: typed(f"was-{name}") for name in names} if "was-name" in request.form else None
+    since = Month.parse(typed("since"))
+    before = folder_status(federation()).changed
+    if not register.edit_player(federation(), shown, cells, since, opened_with):
+        return go(url_for(".player", id=shown.id), phrase("app.nothing_changed"))
+    is_only_hiding = opened_with and all(cell == opened_with[name] for name, cell in cells.items() if name != "hidden")
+    said = phrase("app.holds_from", month=since) if since and not is_only_hiding else phrase("app.saved")
+    return _after_edit(shown.id, before, said)
 
 
-def _two_players() -> tuple[Particulars, Particulars] | None:
-    """None if they are one already."""
-    if folder_status(federation().folder.path).changed:
-        raise refusal("correction-first")
-    kept, duplicate = (_details(typed(key)) for key in ("keep", "drop"))
-    return None if kept.id == duplicate.id else (kept, duplicate)
+@pages.post("/player-row")
+def change_row() -> ResponseReturnValue:
+    before = folder_status(federation()).changed
+    register.change_row(federation(), typed("key"), from_the_start=bool(typed("from_the_start")))
+    return _after_edit(typed("id"), before, phrase("app.saved"))
+
+
+def _preview(template: str, change: RegisterChange, **shown: object) -> str:
+    def dry_run(stamp: str, progress: Progress) -> Replayed:
+        return change.run(stamp, ReplayMode.DRY_RUN, progress)
+
+    return render_template(template, status=change.status(), **shown, **previewed(change.rows, dry_run))
+
+
+def _confirm(change: RegisterChange, done: str) -> ResponseReturnValue:
+    stamp = typed("stamp")
+
+    def work(progress: Progress) -> Phrase:
+        replayed = change.run(stamp, ReplayMode.REPLACE, progress)
+        return after_correcting(change.federation, replayed, done, progress)
+
+    return act(work, url_for(".player", id=typed("keep")))
 
 
 @pages.get("/merge")
 def merge_preview() -> ResponseReturnValue:
-    if not (two := _two_players()):
-        return go(url_for(".player", id=typed("keep")))
-    own, stamp = federation(), published_stamp(federation())
-    shown = {"kept": two[0], "duplicate": two[1], "stamp": stamp}
+    kept = _details(typed("keep"))
+    duplicate = _details(typed("drop"))
+    if kept.id == duplicate.id:
+        return go(url_for(".player", id=kept.id))
     try:
-        replayed = state().tasks.result(
-            (own.folder.path, "merge"),
-            (stamp, two),
-            lambda progress: jobs.merge_players(own, *two, Leave.LOOK, progress),
-        )
+        change = register.merging(federation(), kept, duplicate)
     except Refusal as refused:
-        return render_template("merge.html", **shown, problems=errors_of(refused))
-    return render_template("merge.html", **shown, problems=[], replayed=replayed, table=moves(replayed))
+        return render_template("merge.html", kept=kept, duplicate=duplicate, status=None, problems=errors_of(refused))
+    return _preview("merge.html", change, kept=kept, duplicate=duplicate)
 
 
 @pages.post("/merge")
 def merge() -> ResponseReturnValue:
-    own, then = federation(), url_for(".player", id=typed("keep"))
-    if not (two := _two_players()):
-        return go(then)
-    if typed("stamp") != published_stamp(own):
-        raise refusal("out-of-date")
+    kept = _details(typed("keep"))
+    duplicate = _details(typed("drop"))
+    if kept.id == duplicate.id:
+        return go(url_for(".player", id=kept.id))
+    return _confirm(register.merging(federation(), kept, duplicate), "app.merged")
 
-    def work(progress: Progress) -> Phrase:
-        jobs.merge_players(own, *two, Leave.REPLACE, progress)
-        after_publishing(own, progress)
-        return phrase("app.merged")
 
-    return act(work, then)
+@pages.get("/unmerge")
+def unmerge_preview() -> ResponseReturnValue:
+    kept = _details(typed("keep"))
+    merges = register.merges_into(federation(), kept.id)
+    if typed("drop") not in merges:
+        return go(url_for(".player", id=kept.id))
+    duplicate = Particulars(typed("drop"), merges[typed("drop")])
+    change = register.unmerging(federation(), kept.id, duplicate.id)
+    return _preview("unmerge.html", change, kept=kept, duplicate=duplicate, shown_again=change.shown_again())
+
+
+@pages.post("/unmerge")
+def unmerge() -> ResponseReturnValue:
+    if typed("drop") not in register.merges_into(federation(), typed("keep")):
+        return go(url_for(".player", id=typed("keep")))
+    return _confirm(register.unmerging(federation(), typed("keep"), typed("drop")), "app.unmerged")

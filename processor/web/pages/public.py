@@ -7,28 +7,36 @@ from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.players import refresh_history
-from processor.jobs.federation.publishing import public_stamp
-from processor.jobs.federation.status import folder_status
+from processor.jobs.federation.replay import Replayed
+from processor.jobs.federation.status import folder_stamp
 from processor.jobs.public.folder import MadePublic, make_public, site_zip
 from processor.model.options import Progress
+from processor.model.phrase import Phrase, phrase
 from processor.web.visit import federation, federation_pages, state
 
 pages = federation_pages("public")
 
 
-def after_publishing(own: Federation, progress: Progress) -> None:
-    """So that neither the files nor the first search has to be waited for."""
-    make_public(own.reporting(progress))
-    refresh_history(own, progress)
+def after_publishing(federation: Federation, progress: Progress) -> MadePublic:
+    """Makes the public files and the index now, so that neither has to be waited for."""
+    public = make_public(federation.reporting(progress))
+    refresh_history(federation, progress)
+    return public
+
+
+def after_correcting(federation: Federation, replayed: Replayed, done: str, progress: Progress) -> Phrase:
+    """Returns the words under the key `done`, and whether there is a notice to send out."""
+    notice = after_publishing(federation, progress).notice_of(replayed)
+    return phrase("app.with_notice" if notice else "app.without_notice", done=phrase(done))
 
 
 def made_public() -> MadePublic | None:
     """Whatever is shown or downloaded obeys the settings and the register as they are now."""
     own = federation()
-    if not folder_status(own.folder.path).published:
+    if not own.folder.published():
         return None
     slot = own.folder.path, "public"
-    made = state().tasks.result(slot, public_stamp(own), lambda progress: make_public(own.reporting(progress)))
+    made = state().tasks.result(slot, folder_stamp(own), lambda progress: make_public(own.reporting(progress)))
     if not made.site.exists():
         state().tasks.forget(slot)
         return made_public()

@@ -1,0 +1,129 @@
+"""Each published month's record of what it was made from. docs/folder.md describes the format."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from processor.archive.carry_in import rules_text
+from processor.archive.carry_tables import CarriedPlayers
+from processor.archive.federation.content import recorded_inputs
+from processor.archive.federation.digests import file_digest
+from processor.archive.federation.folder import report_name
+from processor.archive.statements import merged_ids
+from processor.archive.stored import Stored
+from processor.model.federation import Particulars, RegisterRows, register_of, rows_in_force
+from processor.model.inputs import Players, Role
+from processor.model.months import Month
+from processor.model.places import Where
+from processor.model.problems import refusal
+
+RECORD_FORMAT = 1
+_IN_A_REPORT = ("name", "birth_year", "sex", "title", "federation", "club", "region", "national_id")
+
+
+@dataclass(frozen=True)
+class MonthRecord:
+    files: dict[str, str]  # the month's events and answers, each with its SHA-256
+    opening: dict[str, str] | None  # the lists that it started from; None if a command named them
+    rules_text: str  # blank for FIDE's
+    rules_checksum: str
+    rules_from_folder: bool  # else they came from a command, or from the report before
+    settings: dict[str, str]
+    settings_used: list[str]
+    register: RegisterRows  # those in force
+    players: list[str]  # every ID that the month knew
+    report: str  # the report's SHA-256
+    figures: str  # as in the report
+    follows: str
+    made_by: str  # the program's version, language and options; blank if the report may differ in form
+
+    @cached_property
+    def known_ids(self) -> frozenset[str]:
+        return frozenset(self.players)
+
+
+def record_json(record: MonthRecord) -> bytes:
+    content = {item.name: getattr(record, item.name) for item in fields(record)}
+    content["register"] = [_row_json(row) for row in record.register]
+    return json.dumps({"format": RECORD_FORMAT} | content, indent=1, sort_keys=True).encode()
+
+
+def _row_json(row: Particulars) -> dict[str, Any]:
+    cells = asdict(row) | {"since": str(row.since or "")}
+    return {name: value for name, value in cells.items() if value}
+
+
+def _row(cells: dict[str, Any]) -> Particulars:
+    converted: dict[str, Any] = {name: tuple(cells.get(name, ())) for name in ("aliases", "duplicates")}
+    converted["since"] = Month.parse(cells.get("since", ""))
+    return Particulars(**cells | converted)
+
+
+def read_record(path: Path) -> MonthRecord | None:
+    """Returns None if it is missing or damaged; the report then stands in for it."""
+    return _parsed(path, file_digest(path)) if path.is_file() else None
+
+
+@lru_cache(1 << 8)
+def _parsed(path: Path, _digest: str) -> MonthRecord | None:
+    with suppress(ValueError, TypeError, KeyError, AttributeError):
+        content = json.loads(path.read_bytes())
+        if (version := content.pop("format")) > RECORD_FORMAT:
+            raise refusal("newer-format", Where(path.name), found=version, known=RECORD_FORMAT)
+        return MonthRecord(**content | {"register": tuple(map(_row, content["register"]))})
+    return None
+
+
+def record_from_report(stored: Stored, month_files: set[str], rows: RegisterRows) -> MonthRecord:
+    """Works out a record for a month that was published before there were any.
+
+    A report names its files and holds its rules. Of the register's `rows`, it is taken to have been
+    made with whatever it bears out. It knows no setting but the federation's code.
+    """
+    previous = report_name(stored.period.previous)
+    files = {}
+    opening = {}
+    for name, (role, checksum) in recorded_inputs(stored).items():
+        if role is Role.LIST and name not in month_files:
+            opening[name] = checksum
+        elif role not in (Role.RULES, Role.VOCABULARY):
+            files[name] = checksum
+    if stored.follows or previous in opening:
+        files |= {name: checksum for name, checksum in opening.items() if name != previous}
+    people = Players.of(stored.table(CarriedPlayers))
+    return MonthRecord(
+        files=files,
+        opening=opening,
+        rules_text=rules_text(stored),
+        rules_checksum=stored.rules_checksum,
+        rules_from_folder=False,
+        settings={"code": stored.federation},
+        settings_used=["code", "type", "unlisted"],
+        register=_borne_out(rows_in_force(rows, stored.period), people),
+        players=sorted({*people.id.tolist(), *merged_ids(stored)}),
+        report=file_digest(Path(stored.source.path or "")),
+        figures=stored.figures,
+        follows=stored.follows,
+        made_by="",
+    )
+
+
+def _borne_out(rows: RegisterRows, people: Players) -> RegisterRows:
+    """Returns the rows without the cells that the report's players contradict."""
+    place = {player_id: at for at, player_id in enumerate(people.id.tolist())} if rows else {}
+    register = register_of(rows)
+    found = []
+    for row in rows:
+        said = register[row.id].said(_IN_A_REPORT) if row.id in place and row.id in register else {}
+        other = [name for name, value in said.items() if getattr(people, name)[place[row.id]] != value]
+        apart = {player_id for player_id in row.other_ids if player_id in place}
+        if apart & {*row.duplicates}:
+            continue
+        blanks: dict[str, Any] = {name: getattr(Particulars, name) for name in other}
+        blanks |= {"fide_id": ""} if row.fide_id in apart else {}
+        aliases = tuple(alias for alias in row.aliases if alias not in apart)
+        found.append(replace(row, **blanks, aliases=aliases))
+    return tuple(row for row in found if not row.says_nothing)

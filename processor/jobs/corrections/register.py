@@ -1,0 +1,304 @@
+"""Changes to the register: a player's details, a merge, and undoing either."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from processor.archive.carry_tables import CarriedPlayers
+from processor.archive.federation.register import particulars, rewritten
+from processor.jobs.federation.editing import own_answers
+from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.publishing import check_stamp, remake_stale
+from processor.jobs.federation.replay import Replayed, ReplayMode, keep_records
+from processor.jobs.federation.status import folder_status
+from processor.jobs.reading import reading_context
+from processor.loaders.cells.values import Unreadable
+from processor.model.decisions import Answer
+from processor.model.federation import (
+    CAN_BE_CLEARED,
+    DETAILS,
+    FolderStatus,
+    Particulars,
+    RegisterRows,
+    is_id,
+    register_of,
+)
+from processor.model.inputs import Players
+from processor.model.months import Month
+from processor.model.options import Progress, no_progress
+from processor.model.phrase import phrase
+from processor.model.places import NOWHERE
+from processor.model.problems import Refusal, refusal
+from processor.resolve.decisions import about_whom
+from processor.text.digest import digest
+from processor.text.names import name_key
+from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
+
+_FILLED_IN = ("birth_year", "sex", "club", "region")  # from a duplicate, where the player has none
+_ON_A_LIST = ("name", "birth_year", "sex", "title", "federation", "club", "region")
+
+
+def save_rows(federation: Federation, rows: Iterable[Particulars]) -> bool:
+    """Writes the register, and says whether it is different now."""
+    before = federation.rows
+    wanted = tuple(row for row in rows if not row.says_nothing or row in before)
+    if set(wanted) == set(before):
+        return False
+    keep_records(federation)
+    write_whole(*rewritten(federation.folder, wanted, reading_context(federation.given)))
+    return True
+
+
+def with_row(rows: Iterable[Particulars], added: Particulars) -> list[Particulars]:
+    """Adds a row, or adds what it says to the player's row for the same lists."""
+    rows = list(rows)
+    if all(row.row_key != added.row_key for row in rows):
+        return [*rows, added]
+    return [
+        replace(row.updated(added), hidden=row.hidden or added.hidden) if row.row_key == added.row_key else row
+        for row in rows
+    ]
+
+
+def _listed_players(federation: Federation) -> Players:
+    published = federation.folder.published()
+    latest = federation.published(published[-1]) if published else None
+    return Players.of(latest.table(CarriedPlayers)) if latest else Players()
+
+
+def _typed(player_id: str, cells: Mapping[str, str], federation: Federation) -> Particulars:
+    context = reading_context(federation.given)
+    try:
+        return particulars({**cells, "id": player_id}, dict.fromkeys([*cells, "id"], NOWHERE), context)
+    except Unreadable:
+        raise Refusal(*context.problems) from None
+
+
+def form_cells(federation: Federation, shown: Particulars) -> dict[str, str]:
+    """Returns what the form for a player's details holds when it is opened."""
+    registered = federation.register.get(shown.id, Particulars(shown.id))
+    rows = [row for row in federation.rows if row.id == shown.id and not row.duplicates]
+    aliases = dict.fromkeys(alias for row in rows for alias in row.aliases if alias != shown.name)
+    return {
+        **{name: str(getattr(shown, name) or "") for name in _ON_A_LIST},
+        "fide_id": registered.fide_id,
+        "national_id": next((row.national_id for row in reversed(rows) if row.national_id), ""),
+        "aliases": "; ".join(aliases),
+        "hidden": "yes" if registered.hidden else "",
+    }
+
+
+def edit_player(
+    federation: Federation,
+    shown: Particulars,
+    cells: Mapping[str, str],
+    since: Month | None = None,
+    opened_with: Mapping[str, str] | None = None,
+) -> bool:
+    """Saves the cells that the officer changed, and says whether there were any.
+
+    They hold from the list `since`, or else from the start. `opened_with` is what the form held at first,
+    so that an old page undoes nothing that has been done since.
+    """
+    with turn_at(federation.folder.path, BRIEF_WAIT):
+        federation = federation.reopened()
+        if since and any(month >= since for month in federation.folder.published()):
+            raise refusal("out-of-date")
+        before = form_cells(federation, shown) | dict(opened_with or {})
+        changed = {name: cell for name, cell in cells.items() if cell != before[name]}
+        if changed.get("name") == "":
+            raise refusal("cannot-be-blank", column=phrase("column.name"))
+        typed = _typed(shown.id, changed, federation)
+        editor = _Editor(federation, shown, since)
+        if "aliases" in changed:
+            editor.set_aliases(_typed(shown.id, {"aliases": before["aliases"]}, federation).aliases, typed.aliases)
+        for name in [name for name in DETAILS if name in changed]:
+            editor.set_detail(name, getattr(typed, name))
+        if "hidden" in changed:
+            editor.set_hidden(typed.hidden)
+        editor.check_ids()
+        return save_rows(federation, editor.rows)
+
+
+class _Editor:
+    def __init__(self, federation: Federation, shown: Particulars, since: Month | None) -> None:
+        self.federation = federation
+        self.shown = shown
+        self.since = since
+        self.rows = list(federation.rows)
+        self.registered = federation.register.get(shown.id, Particulars(shown.id))
+        self.everyone = _listed_players(federation)
+        self.listed = self.everyone.rows(self.everyone.id == shown.id)
+
+    def _is_theirs(self, row: Particulars) -> bool:
+        return row.id == self.shown.id and not row.duplicates
+
+    def _is_overridden(self, row: Particulars) -> bool:
+        return self._is_theirs(row) and (row.since or 0) >= (self.since or 0)
+
+    def _add(self, **cells: Any) -> None:
+        self.rows = with_row(self.rows, Particulars(self.shown.id, since=self.since, **cells))
+
+    def _as_published(self, name: str) -> object:
+        return getattr(self.listed, name)[0] if len(self.listed) and name in _ON_A_LIST else None
+
+    def _is_put_back(self, name: str, value: object) -> bool:
+        """Says whether the player has this value anyway, without the cells that have just been taken out."""
+        if said := register_of(self.rows).get(self.shown.id, Particulars(self.shown.id)).said([name]):
+            return bool(said[name] == value)
+        published = self.federation.folder.published()
+        record = self.federation.record(published[-1]) if published else None
+        recorded = register_of(record.register).get(self.shown.id) if record else None
+        return value == self._as_published(name) and not (recorded and getattr(recorded, name))
+
+    def set_detail(self, name: str, value: Any) -> None:
+        blank = {name: getattr(Particulars, name)}
+        if not value and name not in CAN_BE_CLEARED:
+            # An ID is the player's or it is not, on every list alike.
+            self.rows = [replace(row, **blank) if self._is_theirs(row) else row for row in self.rows]
+            return
+        self.rows = [replace(row, **blank) if self._is_overridden(row) else row for row in self.rows]
+        if not self._is_put_back(name, value):
+            self._add(**{name: value or CAN_BE_CLEARED[name]})
+        if name == "name":
+            self._keep_spelling(value)
+
+    def _keep_spelling(self, new_name: str) -> None:
+        """Files go on using a name that has been on a list. One that is put back was a slip."""
+        old_name = self.shown.name
+        if new_name in self.registered.aliases:
+            self.rows = [_without(row, [new_name]) if self._is_overridden(row) else row for row in self.rows]
+        elif old_name and old_name == self._as_published("name"):
+            self._add(aliases=(old_name.replace(";", ","),))
+
+    def set_aliases(self, before: tuple[str, ...], after: tuple[str, ...]) -> None:
+        removed = [alias for alias in before if alias not in after]
+        self.rows = [_without(row, removed) if self._is_theirs(row) else row for row in self.rows]
+        self._add(aliases=tuple(alias for alias in after if alias not in before))
+        if self.registered.hidden:
+            self.rows = _still_hidden(self.rows, filter(is_id, removed))
+
+    def set_hidden(self, is_hidden: bool) -> None:
+        """Hiding has no date: it holds for every public file."""
+        if is_hidden:
+            self.rows = with_row(self.rows, Particulars(self.shown.id, hidden=True))
+        else:
+            ids = {self.shown.id, *self.registered.duplicates}
+            self.rows = [replace(row, hidden=False) if row.id in ids else row for row in self.rows]
+
+    def check_ids(self) -> None:
+        now = register_of(self.rows).get(self.shown.id, self.registered)
+        names = dict(zip(self.everyone.id.tolist(), self.everyone.name.tolist(), strict=True))
+        for other in self.federation.register.values():
+            if other.id != self.shown.id:
+                names |= dict.fromkeys([other.id, *other.other_ids], other.name or names.get(other.id, other.id))
+        for player_id in sorted({*now.other_ids} - {*self.registered.other_ids}):
+            if player_id in names:
+                raise refusal("id-taken", id=player_id, name=names[player_id])
+
+
+def _without(row: Particulars, aliases: Iterable[str]) -> Particulars:
+    return replace(row, aliases=tuple(alias for alias in row.aliases if alias not in aliases))
+
+
+def _still_hidden(rows: list[Particulars], ids: Iterable[str]) -> list[Particulars]:
+    """An ID under `aliases` has no row of its own to say that it was the hidden one, so it stays hidden."""
+    for player_id in ids:
+        rows = with_row(rows, Particulars(player_id, hidden=True))
+    return rows
+
+
+def row_key(row: Particulars) -> str:
+    """Returns a key by which a page can mean this row, for as long as it says the same."""
+    return digest(row)
+
+
+def change_row(federation: Federation, key: str, *, from_the_start: bool) -> None:
+    """Takes a row of details out of the register, or makes it hold from the start. A hidden player stays hidden."""
+    with turn_at(federation.folder.path, BRIEF_WAIT):
+        federation = federation.reopened()
+        row = next((row for row in federation.rows if row_key(row) == key and not row.duplicates), None)
+        if not row:
+            raise refusal("out-of-date")
+        others = [other for other in federation.rows if other != row]
+        kept = replace(row, since=None) if from_the_start else Particulars(row.id, hidden=row.hidden)
+        save_rows(federation, with_row(others, kept))
+
+
+@dataclass(frozen=True)
+class RegisterChange:
+    """A merge, or the undoing of one. It is written only together with the lists that follow from it."""
+
+    federation: Federation
+    rows: RegisterRows
+
+    @property
+    def _trial(self) -> Federation:
+        return replace(self.federation, trial_rows=self.rows)
+
+    def status(self) -> FolderStatus:
+        return folder_status(self._trial)
+
+    def shown_again(self) -> list[str]:
+        """Returns the IDs that are kept out of public files now, and would not be afterwards."""
+
+        def hidden(federation: Federation) -> set[str]:
+            players = (player for player in federation.register.values() if player.hidden)
+            return {player_id for player in players for player_id in (player.id, *player.duplicates)}
+
+        return sorted(hidden(self.federation) - hidden(self._trial))
+
+    def run(self, stamp: str, mode: ReplayMode, progress: Progress = no_progress) -> Replayed:
+        federation = self.federation
+        with turn_at(federation.folder.path):
+            check_stamp(federation, stamp)
+            path, content = rewritten(federation.folder, self.rows, reading_context(federation.given))
+            return remake_stale(self._trial.reporting(progress), mode, {path: content})
+
+
+def merging(federation: Federation, kept: Particulars, duplicate: Particulars) -> RegisterChange:
+    """A merge is one more row. Both players' own rows stay as they are, so that it can be undone exactly."""
+    following = folder_status(federation).next
+    for answer in own_answers(federation, following) if following else []:
+        is_theirs = about_whom(answer) in (duplicate.id, name_key(duplicate.name))
+        if answer.kind in (Answer.RATING, Answer.K) and is_theirs:
+            raise refusal("answer-about-duplicate", name=duplicate.name)
+    is_renamed = any(row.name for row in federation.rows if row.id == kept.id and not row.duplicates)
+    row = Particulars(
+        kept.id,
+        name="" if is_renamed else kept.name,  # for the lists on which the duplicate came first
+        aliases=(duplicate.name.replace(";", ","),) if duplicate.name else (),
+        duplicates=(duplicate.id,),
+        **{name: getattr(duplicate, name) for name in _FILLED_IN if not getattr(kept, name)},
+    )
+    return RegisterChange(federation, tuple(with_row(federation.rows, row)))
+
+
+def merges_into(federation: Federation, player_id: str) -> dict[str, str]:
+    """Returns the ID and the name of each duplicate that has been merged into this player."""
+    found: dict[str, str] = {}
+    for row in [row for row in federation.rows if row.id == player_id]:
+        found |= dict.fromkeys(row.duplicates, next(iter(row.aliases), ""))
+        # Release 2.0 kept a merge under `aliases`, as an ID and then a name.
+        for alias, following in zip(row.aliases, (*row.aliases[1:], ""), strict=False):
+            if is_id(alias) and not row.duplicates:
+                found[alias] = "" if is_id(following) else following
+    return found
+
+
+def unmerging(federation: Federation, player_id: str, duplicate_id: str) -> RegisterChange:
+    merges = merges_into(federation, player_id)
+    if duplicate_id not in merges:
+        raise refusal("out-of-date")
+    rows = []
+    for row in federation.rows:
+        if row.id != player_id:
+            rows.append(row)
+        elif duplicate_id not in row.duplicates:
+            rows.append(_without(row, (duplicate_id, merges[duplicate_id])) if duplicate_id in row.aliases else row)
+        elif others := tuple(other for other in row.duplicates if other != duplicate_id):
+            rows.append(replace(row, duplicates=others))
+    was_an_alias = any(row.id == player_id and duplicate_id in row.aliases for row in federation.rows)
+    if was_an_alias and federation.register[player_id].hidden:
+        rows = _still_hidden(rows, [duplicate_id])
+    return RegisterChange(federation, tuple(rows))

@@ -1,0 +1,52 @@
+"""Carries out the one-click ways out of a folder that is not accounted for."""
+
+import shutil
+
+from processor.archive.federation.kept import MonthFolder, set_aside
+from processor.jobs.federation.editing import move_file, move_into_month, undo_answer
+from processor.jobs.federation.opened import Federation
+from processor.model.months import Month
+from processor.model.problems import Remedy, Step, refusal
+from processor.writers.atomic import BRIEF_WAIT, Output, turn_at
+
+
+def apply_remedy(federation: Federation, remedy: Remedy) -> None:
+    """Refuses one whose file or month is no longer there. Nothing is deleted."""
+    folder = federation.folder
+    with turn_at(folder.path, BRIEF_WAIT):
+        first, _, name = remedy.path.partition("/")
+        period = next((month for month in folder.month_folders() if str(month) == first), None)
+        loose = next((path for path in folder.loose_files() if path.name == remedy.path), None)
+        has_file = period is not None and name in MonthFolder(folder, period).files()
+        match remedy.step, remedy.month:
+            case Step.SET_ASIDE, _ if loose:
+                set_aside(folder, loose)
+            case Step.MOVE, Month() as wanted if loose:
+                move_into_month(federation, loose, wanted)
+            case Step.MOVE, Month() as wanted if period and period != wanted and has_file:
+                move_file(federation, period, name, wanted)
+            case Step.MOVE, Month() as wanted if (
+                period and period != wanted and not name and not folder.report(period).exists()
+            ):
+                move_into_month(federation, folder.events(period), wanted)
+            case Step.UNDO, _ if period and undo_answer(federation, period, name, remedy.key):
+                pass
+            case Step.EMPTY_MONTH, Month() as month if month in folder.months():
+                folder.events(month).mkdir(exist_ok=True)
+            case Step.START_AFTER, Month() as month if month in folder.published() and month < min(
+                folder.month_folders(), default=month
+            ):
+                _start_after(federation, month)
+            case _:
+                raise refusal("out-of-date")
+
+
+def _start_after(federation: Federation, period: Month) -> None:
+    """Makes a month's report the opening list, for a folder that no longer has the events up to it."""
+    folder = federation.folder
+    report = folder.report(period)
+    lists = [loose.path for loose in federation.loose_files() if federation.is_opening_list(loose)]
+    with Output() as output:
+        shutil.copyfile(report, output.file(folder.path / report.name))
+    for path in lists:
+        set_aside(folder, path)

@@ -1,0 +1,106 @@
+"""What lies in a federation's folder and would be passed over, and what is missing from it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+
+from processor.archive.federation.kept import files_in
+from processor.jobs.federation.loose_files import LooseFile, LooseKind, holdings
+from processor.jobs.federation.opened import Federation
+from processor.model.federation import FolderStatus
+from processor.model.months import Month
+from processor.model.places import Where
+from processor.model.problems import Problem, Refusal, Remedy, Severity, Step
+from processor.resolve.period import is_a_year_old
+from processor.resources import setting
+from processor.text.names import words_of
+from processor.text.vocabulary import vocabulary_with
+
+
+def unaccounted(federation: Federation) -> list[Problem]:
+    """Returns what stops the next list as errors, and the rest as warnings.
+
+    A problem's `period` is the list that it probably belongs to.
+    """
+    problems = [*months_gone(federation), *_far_months(federation)]
+    with suppress(Refusal):  # a faulty register, which is told of when a list is made
+        strays = [loose for loose in federation.loose_files() if not federation.is_opening_list(loose)]
+        problems += filter(None, (_stray(federation, loose) for loose in strays))
+    return problems
+
+
+def told_by_a_command(status: FolderStatus) -> list[Problem]:
+    """With no list to make, what belongs to a published list, or to none that can be named, stops nothing."""
+
+    def stops(problem: Problem) -> bool:
+        is_unpublished = problem.period is not None and problem.period not in status.published
+        return bool(status.open) or is_unpublished or problem.code == "month-gone"
+
+    return [problem if stops(problem) else replace(problem, severity=Severity.WARNING) for problem in status.problems]
+
+
+def months_gone(federation: Federation) -> Iterator[Problem]:
+    """A month without a folder had no events, unless its record says that it had."""
+    folder = federation.folder
+    first_folder = min(folder.month_folders(), default=None)
+    for month in folder.published():
+        record = None if folder.events(month).is_dir() else federation.record(month)
+        if record and record.files:
+            remedies = [Remedy(Step.EMPTY_MONTH, month=month)]
+            if first_folder and month < first_folder:
+                remedies.append(Remedy(Step.START_AFTER, month=first_folder.previous))
+            details = {"month": month, "folder": str(month), "files": list(record.files)}
+            yield Problem(
+                Severity.ERROR, "month-gone", Where(str(month)), details, remedies=tuple(remedies), period=month
+            )
+
+
+def _far_months(federation: Federation) -> Iterator[Problem]:
+    """A mistyped year is caught before the many empty lists that would lead up to it are made."""
+    folder = federation.folder
+    published = folder.published()
+    for before, month in pairwise(sorted({*folder.month_folders(), *published})):
+        if month in published or month - before <= setting("plausible", "stale_months"):
+            continue
+        last_day = holdings(folder.events(month), federation.given).last_day
+        if last_day and not is_a_year_old(last_day, month):
+            continue
+        wanted = Month.of(last_day).next if last_day else before.next
+        remedies = Remedy(Step.MOVE, str(month), wanted), Remedy(Step.EMPTY_MONTH, month=month.previous)
+        details = {"month": month, "before": before, "count": month - before - 1, "wanted": wanted}
+        yield Problem(Severity.ERROR, "month-far-ahead", Where(str(month)), details, remedies=remedies, period=month)
+
+
+def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
+    path = loose.path
+    where = Where(path.name)
+    set_aside = Remedy(Step.SET_ASIDE, path.name)
+    published = federation.folder.published()
+    if path.is_dir() and not files_in(path):
+        return None
+    if path.is_dir() and loose.kind is LooseKind.OTHER and (month := _month_meant(path.name)):
+        severity = Severity.WARNING if month in published else Severity.ERROR
+        remedies = Remedy(Step.MOVE, path.name, month), set_aside
+        details = {"month": month, "folder": str(month)}
+        return Problem(severity, "month-misnamed", where, details, remedies=remedies, period=month)
+    held = None if loose.kind is LooseKind.REPORT else holdings(path, federation.given)
+    if not (held and held.has_games_or_answers):
+        return Problem(Severity.WARNING, "replay-passed-over", where, {}, remedies=(set_aside,))
+    dated = Month.of(held.last_day).next if held.last_day else None
+    following = published[-1].next if published else min(federation.folder.months(), default=Month.coming())
+    wanted = max(dated or following, following)
+    remedies = Remedy(Step.MOVE, path.name, wanted), set_aside
+    return Problem(Severity.ERROR, "loose-event", where, {"folder": str(wanted)}, remedies=remedies, period=dated)
+
+
+def _month_meant(name: str) -> Month | None:
+    """Reads names such as `2026-2`, `02.2026`, `202602` and `Şubat 2026`."""
+    words = re.findall(r"\d+|[^\W\d]+", " ".join(words_of(re.sub(r"^(20\d\d)(\d\d)$", r"\1 \2", name))))
+    for one, other in pairwise(words):
+        for year, month in ((one, other), (other, one)):
+            number = int(month) if re.fullmatch(r"[0-9]{1,2}", month) else vocabulary_with().month(month)
+            if found := Month.parse(f"{year}-{number:02}"):
+                return found
+    return None

@@ -1,0 +1,79 @@
+"""What a file or folder is that lies beside the month folders."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import Enum, auto
+from functools import lru_cache
+from pathlib import Path
+
+from processor.archive.federation.digests import digests, file_digest
+from processor.archive.federation.kept import files_in
+from processor.archive.stored import Stored, is_report
+from processor.jobs.reading import read_inputs, reading_context
+from processor.loaders.containers.discovery import source_of
+from processor.loaders.containers.document import Document
+from processor.loaders.reader import Holds
+from processor.loaders.registry import recognise
+from processor.model.months import Month
+from processor.model.options import MonthState, Options
+from processor.model.problems import Refusal
+from processor.rules.files import fide_rules
+from processor.text.digest import digest
+
+
+class LooseKind(Enum):
+    LIST = auto()
+    REPORT = auto()
+    DAMAGED = auto()  # it may have been a list
+    OTHER = auto()
+
+
+@dataclass(frozen=True)
+class LooseFile:
+    path: Path
+    kind: LooseKind
+    period: Month | None = None  # of a report
+
+
+@dataclass(frozen=True)
+class Holdings:
+    """What reading a file or folder as a month's events finds."""
+
+    has_games_or_answers: bool
+    last_day: date | None
+
+
+def content_digest(path: Path) -> str:
+    return digest(digests(files_in(path))) if path.is_dir() else file_digest(path)
+
+
+def classified(path: Path, options: Options) -> LooseFile:
+    return _classified(path, content_digest(path), options.lang, options.encoding, options.vocabulary)
+
+
+@lru_cache(1 << 8)
+def _classified(path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None) -> LooseFile:
+    context = reading_context(Options(lang=lang, encoding=encoding, vocabulary=vocabulary))
+    try:
+        document = Document(source_of(path, context), context)
+        if is_report(document):
+            return LooseFile(path, LooseKind.REPORT, Stored(document, context).period)
+        is_list = recognise(document, context).holding(Holds.RATINGS)
+    except Refusal as refused:
+        is_damaged = refused.problems[0].code != "no-games"
+        return LooseFile(path, LooseKind.DAMAGED if is_damaged else LooseKind.OTHER)
+    return LooseFile(path, LooseKind.LIST if is_list else LooseKind.OTHER)
+
+
+def holdings(path: Path, options: Options) -> Holdings:
+    return _holdings(path, content_digest(path), options.lang, options.encoding, options.vocabulary)
+
+
+@lru_cache(1 << 8)
+def _holdings(path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None) -> Holdings:
+    options = Options(events=[path], lang=lang, encoding=encoding, vocabulary=vocabulary)
+    inputs = read_inputs(replace(options, state=MonthState.OPEN), reading_context(options), fide_rules())
+    events = inputs.games.events
+    written = [*inputs.games.dates, *(day for event in events for day in (event.start, event.end) if day)]
+    days = [max(day.readings.values()) for day in written if day.readings]
+    return Holdings(bool(events or inputs.decisions), max(days, default=None))
