@@ -44,8 +44,8 @@ def january(demo):
 def test_every_table_is_ready_to_read_and_print(january):
     book = openpyxl.load_workbook(january)
     assert (book.sheetnames[0], len(book["Summary"]._charts)) == ("Summary", 2)
-    assert all(name.startswith("Carry-over") for name in book.sheetnames[-7:])
-    for sheet in book.worksheets[1:]:
+    assert all(name.startswith("Carry-over") for name in book.sheetnames[-9:-1])
+    for sheet in book.worksheets[1:-1]:
         assert (sheet.freeze_panes, sheet.print_title_rows, bool(sheet.auto_filter.ref)) == ("A2", "$1:$1", True)
     assert book["Decisions"]["A2"].value == "Nothing this month."
     assert isinstance(book["Events"]["C2"].value, datetime)

@@ -7,6 +7,7 @@ from enum import Enum, auto
 import pandas as pd
 
 from processor.loaders.containers.grid import Sheet
+from processor.loaders.containers.key_sheet import key_entries
 from processor.loaders.containers.sources import HEAD, Source
 from processor.loaders.containers.text import preview, read_markup, read_text, split_table
 from processor.loaders.containers.workbooks import Spreadsheet, Workbook
@@ -85,7 +86,9 @@ class Document:
 
     def sheets(self) -> list[Sheet]:
         if self.book:
-            return [self.book.sheet(name) for name in self.book.names]
+            # A list that was cut out of a report still has the report's hidden key.
+            sheets = map(self.book.sheet, self.book.names)
+            return [sheet for sheet in sheets if key_entries(sheet) is None]
         if isinstance(table := self.source.content, pd.DataFrame):
             rows = [["" if pd.isna(cell) else cell for cell in row] for row in table.astype(object).to_numpy().tolist()]
             return [Sheet(self.source, "", [list(table.columns), *rows])]

@@ -1,4 +1,4 @@
-"""The report workbook: reading sheets first, carry-over last."""
+"""The report workbook: reading sheets first, then the carry-over, and last its key."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,12 +6,14 @@ from pathlib import Path
 
 from processor.model.arrays import Array, groups, objects
 from processor.model.report.fields import ShownTable
+from processor.model.report.key import KeyEntry
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ChangesTable, GamesTable, ListTable, TopTable
 from processor.text.k_reasons import reason_words
 from processor.text.language import Language
 from processor.writers.findings import worded_top, working_tables
 from processor.writers.workbook.first_sheet import write_first_sheet
+from processor.writers.workbook.key_sheet import add_key_sheet
 from processor.writers.workbook.xlsx import DARK, Book
 
 _GREY = "A6A6A6"
@@ -32,24 +34,40 @@ def _with_reasons(changes: ChangesTable, report: MonthReport, say: Language) -> 
     return replace(changes, k_reason=worded(changes.k_reason), new_k_reason=worded(changes.new_k_reason))
 
 
+def _reason_entries(changes: ChangesTable, worded: ChangesTable) -> set[KeyEntry]:
+    """Returns each reason for K that the sheet shows, with its code."""
+    entries = set()
+    for column in _REASONS:
+        _, first = groups(changes.type, changes[column])
+        pairs = zip(changes[column][first], worded[column][first], strict=True)
+        entries |= {(f"{column.words}.{code}", words) for code, words in pairs if code}
+    return entries
+
+
 def write_workbook(report: MonthReport, carried: Sequence[ShownTable], say: Language, path: Path) -> None:
-    book, contents = Book(say, say("summary.title", period=report.period)), {}
+    book = Book(say, say("summary.title", period=report.period))
+    tables: dict[str, ShownTable] = {}  # by the code of their sheet
+    changes = _with_reasons(report.tables.changes, report, say)
     lists: tuple[ListTable | TopTable, ...] = (report.tables.new_list, worded_top(report.tables.top, say))
     for whole_list in lists:
         for kind in report.summary.types:
             key, rows = f"{whole_list.file_stem}_{kind}", whole_list.rows(whole_list.type == kind)
             book.add_table(say(f"sheet.{key}"), rows, tab=DARK)
-            contents[key] = len(rows)
+            tables[key] = rows
     for table in working_tables(report, say):
-        name, contents[table.file_stem] = say(f"sheet.{table.file_stem}"), len(table)
+        name = say(f"sheet.{table.file_stem}")
+        tables[table.file_stem] = table
         if isinstance(table, ChangesTable):
-            book.add_table(name, _with_reasons(table, report, say), worded=_REASONS)
+            book.add_table(name, changes, worded=_REASONS)
         elif isinstance(table, GamesTable):
             # On paper, the columns that trace a game to its file would make the rest too small to read.
             book.add_table(name, table, last_printed=GamesTable.note)
         else:
             book.add_table(name, table)
+    contents = {key: len(table) for key, table in tables.items()}
     for table in carried:
         book.add_table(say(f"sheet.{table.file_stem}"), table, tab=_GREY)
+        tables[table.file_stem] = table
     write_first_sheet(book, report, contents)
+    add_key_sheet(book, tables, _reason_entries(report.tables.changes, changes))
     book.save(path)

@@ -1,0 +1,19 @@
+"""Finds the key that a report workbook carries."""
+
+from processor.loaders.containers.grid import Sheet
+from processor.model.report.key import KEY_HEADERS, KEY_SHEET, KeyEntry
+
+
+def key_entries(sheet: Sheet) -> list[KeyEntry] | None:
+    """Returns the codes and their words, or None if the sheet is not a report's key.
+
+    Sorting may have moved the header, and the officer may have added columns.
+    """
+    if sheet.name != KEY_SHEET:
+        return None
+    for header, cells in enumerate(sheet.rows):
+        if all(name in cells for name in KEY_HEADERS):
+            codes, words = map(cells.index, KEY_HEADERS)
+            rows = [row for row in range(len(sheet.rows)) if row != header]
+            return [(sheet.text(row, codes), sheet.text(row, words)) for row in rows]
+    return None

@@ -1,0 +1,43 @@
+"""Writes a report's key, by which it is read back however the language files change."""
+
+from collections.abc import Iterable, Mapping
+
+from processor.model.report.fields import ShownTable
+from processor.model.report.key import KEY_HEADERS, KEY_SHEET, LANGUAGE_ENTRY, KeyEntry
+from processor.model.report.tables import ChangesTable
+from processor.text.language import texts
+from processor.writers.workbook.xlsx import Book, put
+
+_COLUMN_WIDTH = 45
+
+
+def _codes_shown(tables: Mapping[str, ShownTable], language: str) -> set[str]:
+    """Returns the codes of the sheets, headers and values, but not those of the reasons for K."""
+    columns = [column for table in tables.values() for column in table.on_sheet()]
+    sections = {"role", *(column.words for column in columns)} - {ChangesTable.k_reason.words}
+    codes = {code for code in texts(language) if code.partition(".")[0] in sections}
+    codes.update(f"sheet.{name}" for name in ("summary", *tables))
+    codes.update(f"column.{column.heading}" for column in columns)
+    return codes | {"common.yes"}
+
+
+def add_key_sheet(
+    book: Book,
+    tables: Mapping[str, ShownTable],
+    reasons: Iterable[KeyEntry],
+) -> None:
+    """Adds the hidden key to the `tables`, which are given by the codes of their sheets.
+
+    The `reasons` for K come in words already, because they quote the numbers of the rules.
+    """
+    say = book.say
+    entries = {(code, say(code)) for code in _codes_shown(tables, say.code)}
+    entries.update(reasons)
+    sheet = book.sheet(KEY_SHEET)
+    sheet.sheet_state = "hidden"
+    for letter in "AB":
+        sheet.column_dimensions[letter].width = _COLUMN_WIDTH
+    rows = [KEY_HEADERS, (LANGUAGE_ENTRY, say.code), *sorted(entries)]
+    for row, (code, words) in enumerate(rows, 1):
+        put(sheet, row, 1, code)
+        put(sheet, row, 2, words)
