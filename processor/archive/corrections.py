@@ -52,7 +52,7 @@ def corrected_players(
         if str(len(np.unique(rows))) != stored.about.get(f"published.{kind}"):
             raise stored.damaged(name)
 
-        on_list = replace(Players.of(shown), sex=mapped(shown.sex, values.sex))
+        on_list = replace(Players.of(shown), sex=mapped(shown.sex, stored.sex_code))
         for column in EDITABLE:
             if _is_shuffled(on_list[column], carried[column][rows], 2 if column is Players.name else _SHUFFLED_FROM):
                 raise refusal("report-sorted", stored.where(name), column=phrase(f"column.{column.name}"))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from processor.archive.words import released_words, typed_words
 from processor.loaders.cells.dates import readings
 from processor.loaders.cells.values import Unreadable, Values, count_or_zero, half_points, player_id, round_name, words
 from processor.loaders.containers.grid import cell_text
@@ -22,7 +23,6 @@ from processor.model.problems import refusal
 from processor.model.report.fields import Kind, Shown
 from processor.model.report.tables import DecisionRows
 from processor.text.csv_text import csv_bytes, unguarded
-from processor.text.language import everywhere
 from processor.text.names import squeezed
 
 DECISIONS_FORMAT = 3
@@ -85,7 +85,11 @@ _TAKE_A_VALUE = {Answer.RATED_PLAYER, Answer.GUEST, *(kind for kind, needs in _N
 
 @cache
 def _kinds() -> dict[str, Answer]:
-    return {squeezed(word): kind for kind in Answer for word in (kind, *everywhere(f"decision.{kind}"))}
+    """Returns what each word means. No rewording can take over a code or a released word."""
+    kinds: dict[str, Answer] = {}
+    for words_for in (typed_words, released_words().of):
+        kinds |= {squeezed(word): kind for kind in Answer for word in words_for(f"decision.{kind}")}
+    return kinds | {squeezed(kind): kind for kind in Answer}
 
 
 def read_decisions(contents: Contents, context: Context) -> list[Decision]:
@@ -107,7 +111,7 @@ class _DecisionsReader:
             if version and int(version[1]) > DECISIONS_FORMAT:
                 raise refusal("newer-format", sheet.at(row), found=version[1], known=DECISIONS_FORMAT)
         for row in self.section.rows:
-            if sheet.text(row, 0) not in everywhere("common.empty"):
+            if sheet.text(row, 0) not in typed_words("common.empty"):
                 with suppress(Unreadable):  # which has been reported
                     if (decision := self._decision(row)) and self._is_complete(decision):
                         yield decision

@@ -3,9 +3,8 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from datetime import date
-from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +21,7 @@ from processor.archive.carry_tables import (
     CarriedPlayers,
     CarriedRatings,
 )
+from processor.archive.words import WorkbookWords, workbook_words
 from processor.loaders.cells.dates import readings
 from processor.loaders.cells.values import Unreadable, Values
 from processor.loaders.containers.document import Container, Document
@@ -31,7 +31,6 @@ from processor.loaders.containers.sources import Source, checksum
 from processor.loaders.containers.text import preview, read_text, split_table
 from processor.loaders.context import Context
 from processor.model.arrays import Array, mapped
-from processor.model.codes import TYPES
 from processor.model.inputs import InputFile, Players, Role
 from processor.model.months import Month, month_text
 from processor.model.phrase import Phrase, phrase
@@ -39,13 +38,11 @@ from processor.model.places import Where
 from processor.model.problems import Refusal, refusal
 from processor.model.report.fields import WHOLE_KINDS, Kind, Shown, ShownTable
 from processor.model.report.month import RuleNumbers
-from processor.model.report.tables import ChangesTable, ListTable, ProblemsTable
+from processor.model.report.tables import ListTable, ProblemsTable
 from processor.model.table import Columns, Picked
-from processor.resources import languages, setting
+from processor.resources import setting
 from processor.text.csv_text import unguarded
 from processor.text.digest import digest
-from processor.text.k_reasons import conditions_code
-from processor.text.language import Language, everywhere, texts
 
 _ShownTable = TypeVar("_ShownTable", bound=ShownTable)
 _LARGER = 5  # our own tables have more columns than any input, so their limits are this many times higher
@@ -59,9 +56,8 @@ _PROBLEMS_HEADER = ",".join(column.name for column in ProblemsTable.on_sheet())
 def is_report(document: Document) -> bool:
     """Also when its carry-over has been deleted, so that it is refused rather than read as a plain list."""
     if document.book:
-        names = set(document.book.names)
-        reading = all(names & everywhere(f"sheet.{name}") for name in ("summary", "changes", "first_ratings"))
-        return reading or any(names & everywhere(f"sheet.{name}") for name in _CARRY_OVER)
+        names = set(map(workbook_words(document.book).sheet_code, document.book.names))
+        return names >= {"summary", "changes", "first_ratings"} or not names.isdisjoint(_CARRY_OVER)
     if document.container is Container.FOLDER and (folder := document.source.path):
         return any((folder / f"{name}.csv").exists() for name in (*_CARRY_OVER, ListTable.file_stem))
     return preview(document.head).startswith(_PROBLEMS_HEADER)  # all that a run with errors wrote
@@ -74,6 +70,7 @@ def is_report_folder(folder: Path) -> bool:
 class Stored:
     def __init__(self, document: Document, context: Context) -> None:
         self.source, self.book, self.context = document.source, document.book, context
+        self.words = workbook_words(self.book) if self.book else WorkbookWords([])
         self._values = Values(context.vocabulary)
         self.format = REPORT_FORMAT
         about = self.table(CarriedAbout)
@@ -120,7 +117,7 @@ class Stored:
     def title(self, name: str) -> str | Phrase:
         if self.book is None:
             return f"{name}.csv"
-        return min(set(self.book.names) & everywhere(f"sheet.{name}"), default=None) or phrase(f"sheet.{name}")
+        return min(self._titles(name), default=None) or phrase(f"sheet.{name}")
 
     def where(self, name: str) -> Where:
         return Where(self.source.name, self.title(name))
@@ -144,7 +141,7 @@ class Stored:
 
     def _titles(self, name: str) -> list[str]:
         names = self.book.names if self.book else []
-        return [sheet for sheet in names if re.sub(r" \(\d+\)$", "", sheet) in everywhere(f"sheet.{name}")]
+        return [sheet for sheet in names if self.words.sheet_code(sheet) == name]
 
     def reading_ahead(self, names: list[str]) -> AbstractContextManager[None]:
         titles = [title for name in names for title in self._titles(name)]
@@ -185,12 +182,11 @@ class Stored:
             columns[column] = pool if column.name in _UNIQUE else pool[own.rows]
         return kind.of_columns(columns, len(cells[names[0]]))
 
+    def _headers(self, column: Shown) -> frozenset[str]:
+        return self.words.of(f"column.{column.heading}") if self.book else frozenset([column.name])
+
     def _read(self, sheet: Sheet, kind: type[_ShownTable], wanted: Sequence[Shown]) -> _ShownTable:
-        headers = {
-            header: column
-            for column in wanted
-            for header in (everywhere(f"column.{column.heading}") if self.book else [column.name])
-        }
+        headers = {header: column for column in wanted for header in self._headers(column)}
         # Sorting may have moved the header, and the officer may have added columns.
         top = next((n for n, cells in enumerate(sheet.rows) if len(headers.keys() & cells) >= len(wanted)), None)
         at = {} if top is None else {headers[cell]: n for n, cell in enumerate(sheet.rows[top]) if cell in headers}
@@ -210,11 +206,14 @@ class Stored:
         if column.numeric:
             return _whole_number if column.kind in WHOLE_KINDS else _number
         others: dict[Kind, Callable[[Any], Any]] = {
-            Kind.FLAG: self._values.inactive,
+            Kind.FLAG: self._flag,
             Kind.MONTH: lambda cell: month_text(self._values.month(cell)),
             Kind.DATE: self._date,
         }
         return others.get(column.kind) or (cell_text if self.book else lambda cell: unguarded(cell_text(cell)))
+
+    def _flag(self, cell: Any) -> int:
+        return 1 if cell_text(cell) in self.words.of("common.yes") else self._values.inactive(cell)
 
     def _date(self, cell: Any) -> date | None:
         days = list(readings(cell, self.context.vocabulary).values())
@@ -222,25 +221,24 @@ class Stored:
             raise Unreadable("plain_date")
         return days[0] if days else None
 
+    def sex_code(self, shown: str) -> str:
+        """Returns the code for a list's cell, which the officer may have corrected in any words."""
+        return self.words.code("sex", shown) or self._values.sex(shown)
+
     def in_codes(self, table: _ShownTable) -> _ShownTable:
-        """From the words that a workbook shows, in any language, back to the codes."""
+        """Returns the table with codes in place of the words that a workbook shows."""
         columns = table.given()
         for column in [column for column in table.shown() if column.words and self.book]:
-            known = self._codes(column.words)
-            if column.words == ChangesTable.k_reason.words:
-                known |= {own: code for own in set(table[column]) - known.keys() if (code := conditions_code(own))}
-            if not set(table[column]) <= known.keys():
+            codes = {words: self._code(column, words) for words in set(table[column])}
+            if None in codes.values():
                 raise self.damaged(table.file_stem)
-            columns[column] = mapped(table[column], known.__getitem__)
+            columns[column] = mapped(table[column], codes.__getitem__)
         return table.of_columns(columns, len(table))
 
-    def _codes(self, section: str) -> dict[str, str]:
-        found = {"": ""}
-        for code, numbers in product(languages(), filter(None, map(self.rule_numbers, TYPES))):
-            for key in [key for key in texts(code) if key.startswith((f"{section}.", f"former_{section}."))]:
-                with suppress(KeyError):  # the reasons of a ladder, under rules that have none
-                    found[Language(code)(key, **numbers)] = key.partition(".")[2]
-        return found
+    def _code(self, column: Shown, words: str) -> str | None:
+        if column.words == ListTable.sex.words:
+            return self.sex_code(words)
+        return self.words.code(column.words, words) if words else ""
 
 
 def _has_stray_rows(columns: list[Picked]) -> bool:

@@ -20,9 +20,9 @@ def texts(code: str) -> dict[str, str]:
 
 
 @cache
-def everywhere(key: str) -> frozenset[str]:
-    """The words for a key in all languages, and those that an earlier release wrote."""
-    return frozenset(words for code in languages() for own in (key, f"former_{key}") if (words := texts(code).get(own)))
+def translations(key: str) -> frozenset[str]:
+    """Returns today's words for a key in every language. No stored report is read by them."""
+    return frozenset(texts(code)[key] for code in languages())
 
 
 @cache

@@ -10,6 +10,7 @@ from processor.cli import main
 from processor.model.codes import KReason, Note, RatingSource, Status
 from processor.model.decisions import Answer
 from processor.model.months import Month
+from processor.model.report.key import KEY_SHEET
 from processor.model.report.month import READING_TABLES
 from processor.model.report.tables import DifferencesTable
 from processor.resources import languages
@@ -38,7 +39,7 @@ def blanks(words):
 
 @pytest.mark.parametrize("code", languages())
 def test_every_language_has_every_key_with_the_same_blanks(code):
-    own = {key: blanks(words) for key, words in texts(code).items() if not key.startswith(("help.", "former_"))}
+    own = {key: blanks(words) for key, words in texts(code).items() if not key.startswith("help.")}
     assert own == {key: blanks(words) for key, words in ENGLISH.items()}
 
 
@@ -59,7 +60,7 @@ def test_plurals_months_and_decimals():
 
 
 def test_turkish_keeps_to_its_glossary():
-    words = [own for key, own in texts("tr").items() if not key.startswith("former_")]
+    words = texts("tr").values()
     plain = [re.sub(r"\{[^}]*\}|rating-processor|--\S+|\S*rating_\S*|“[^”]*”", "", own) for own in words]
     assert [own for own in plain if re.search(r"(?i)\brating\b|puan değişimi", own)] == []
 
@@ -108,5 +109,5 @@ def test_no_problem_text_is_left_unused():
 @pytest.mark.parametrize("code", languages())
 def test_sheet_names_suit_excel(code):
     names = [words for key, words in texts(code).items() if key.startswith("sheet.")]
-    assert len(set(names)) == len(names)
+    assert len({name.lower() for name in (*names, KEY_SHEET)}) == len(names) + 1
     assert all(len(name) <= 27 and not re.search(r"[\[\]:*?/\\']", name) for name in names)

@@ -16,7 +16,6 @@ from processor.archive.stored import Stored
 from processor.model.inputs import Role
 from processor.model.report.fields import ShownTable
 from processor.model.report.tables import EventsTable, GamesTable
-from processor.text.language import everywhere, texts
 
 _OF_GAMES = (GamesTable.id, GamesTable.opponent_id, GamesTable.score, GamesTable.change, GamesTable.rating)
 _OF_EVENTS = (EventsTable.event, EventsTable.start, EventsTable.end, EventsTable.games, EventsTable.counted)
@@ -52,14 +51,18 @@ def other_details(one: Stored, other: Stored) -> set[str]:
 
 def recorded_inputs(stored: Stored) -> dict[str, tuple[Role, str]]:
     """The files that a workbook's first sheet says it was made from: what each was used as, and its checksum."""
-    found, roles = {}, {word: role for role in Role for word in everywhere(f"role.{role}")}
+    found = {}
+    endings = {f" ({words})": role for role in Role for words in stored.words.of(f"role.{role}")}
     for sheet in stored.sheets("summary"):
         for row in range(len(sheet.rows)):
-            label = re.fullmatch(r"(.*) \((.*)\)", sheet.text(row, 0), re.DOTALL)
-            if label and label[2] in roles and re.fullmatch(r"[0-9a-f]{64}", sheet.text(row, 1)):
-                found[label[1]] = roles[label[2]], sheet.text(row, 1)
+            label = sheet.text(row, 0)
+            checksum = sheet.text(row, 1)
+            ending = max(filter(label.endswith, endings), key=len, default="")
+            if ending and re.fullmatch(r"[0-9a-f]{64}", checksum):
+                found[label.removesuffix(ending)] = endings[ending], checksum
     return found
 
 
 def is_in_language(stored: Stored, code: str) -> bool:
-    return stored.title("carry_about") == texts(code)["sheet.carry_about"]
+    """Returns whether the report is a workbook that was written in that language."""
+    return stored.book is not None and stored.words.language(stored.book.names) == code
