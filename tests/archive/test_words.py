@@ -1,0 +1,306 @@
+"""No rewording of the language files harms a stored report or a decisions sheet."""
+
+import dataclasses
+import shutil
+import subprocess
+from pathlib import Path
+from unittest.mock import patch
+
+import openpyxl
+import pytest
+
+from processor.archive.carry_in import read_report
+from processor.archive.carry_tables import CARRY_OVER
+from processor.archive.decisions import QuestionsTable
+from processor.archive.federation.content import content_of, is_in_language, recorded_inputs
+from processor.archive.published import published_month
+from processor.archive.statements import names_by_id, stored_statements
+from processor.archive.words import WorkbookWords, released_words, typed_words
+from processor.jobs.reading import open_report, read_decisions_file, reading_context
+from processor.loaders.containers.discovery import source_of
+from processor.model.decisions import Answer
+from processor.model.inputs import Role
+from processor.model.options import Options
+from processor.model.problems import Refusal
+from processor.model.report.key import KEY_SHEET
+from processor.model.report.month import READING_TABLES
+from processor.model.table import Table
+from processor.resources import languages
+from processor.text.language import texts
+from processor.text.names import squeezed
+from processor.text.vocabulary import vocabulary_with
+from tests.support import club
+from tests.support.rewording import CODED_SECTIONS, renamed, reworded, section_of, swapped
+from tests.support.running import ROOT, rate, row, run, table, warnings, write
+
+STORED = ROOT / "tests" / "stored"
+WORKBOOKS = sorted(path.name for path in STORED.glob("report-*.xlsx"))
+GAMES = """event,start,white_id,black_id,result
+    Open,2025-12-06,9907,9904,1-0
+    Open,2025-12-06,9901,9906,1-0
+    Open,2025-12-06,9902,9903,+/-
+    Open,2025-12-06,9908,9906,0-1"""
+
+
+def plain(value):
+    """Returns the value as lists and texts, which can be compared."""
+    if isinstance(value, Table):
+        return {column.name: repr(value[column].tolist()) for column in value.columns}
+    if dataclasses.is_dataclass(value):
+        names = [field.name for field in dataclasses.fields(value) if field.name != "where"]
+        return {name: plain(getattr(value, name)) for name in names}
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def whole(path):
+    """Returns all that the program reads from a report."""
+    stored = open_report(Path(path), Options())
+    supplied = read_report(stored)
+    parts = {
+        "carry-over": [supplied.players, supplied.parts, supplied.carried],
+        "published": published_month(stored),
+        "statements": [stored_statements(stored, player) for player in sorted(names_by_id(stored))],
+        "content": content_of(stored),
+        "inputs": recorded_inputs(stored),
+        "language": [code for code in languages() if is_in_language(stored, code)],
+    }
+    return plain(parts)
+
+
+def write_january(path, language="en"):
+    """Writes a report with women and men, an inactive player, a forfeit and a disregarded game."""
+    players = club.rating_list().assign(sex="M", inactive="")
+    players.loc[players["id"] == "9905", ["sex", "inactive"]] = ["F", "yes"]
+    players.to_csv("list (old).csv", index=False)
+    decisions = write("decisions.csv", "decision,id\nnew-player,9908")
+    games = write("games.csv", GAMES)
+    rate(games, "list (old).csv", decisions=decisions, lang=language).write(path)
+    return path
+
+
+def write_league(path, language="en"):
+    """Writes a report whose reasons for K are a federation's own steps."""
+    options = {"rules": STORED / "rules-2.toml", "decisions": STORED / "decisions-2-numbering.csv"}
+    lists = {"2025-12": STORED / "league-list.csv"}
+    rate(STORED / "league-games.csv", lists, lang=language, **options).write(path)
+    return path
+
+
+def decisions_in(path):
+    context = reading_context(Options())
+    decisions = read_decisions_file(source_of(Path(path), context), context)
+    assert not context.problems.errors
+    return plain(decisions)
+
+
+@pytest.mark.parametrize("name", WORKBOOKS)
+def test_a_stored_sample_opens_whole_under_any_wording(name):
+    expected = whole(STORED / name)
+    assert expected["inputs"]
+    assert expected["language"] == ["tr" if name.endswith("-tr.xlsx") else "en"]
+    for changes_for in (renamed, swapped):
+        with reworded(changes_for):
+            assert whole(STORED / name) == expected
+
+
+@pytest.mark.parametrize("name", ["en", "tr", "swapped"])
+def test_a_sample_with_a_key_says_what_the_same_month_without_one_says(name):
+    found = whole(STORED / f"report-2-key-{name}.xlsx")
+    expected = whole(STORED / "report-2-league-en.xlsx")
+    for part in ("carry-over", "published", "statements", "content"):
+        assert found[part] == expected[part]
+
+
+@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize("write_report", [write_january, write_league])
+def test_a_report_written_under_one_wording_is_read_under_another(write_report, language):
+    expected = whole(write_report("today.xlsx", language))
+    assert expected["language"] == [language]
+    with reworded(renamed):
+        write_report("renamed.xlsx", language)
+    with reworded(swapped):
+        write_report("swapped.xlsx", language)
+        assert whole("today.xlsx") == expected
+        assert whole("renamed.xlsx") == expected
+    assert whole("renamed.xlsx") == expected
+    assert whole("swapped.xlsx") == expected
+
+
+def test_flags_sexes_and_roles_are_read_by_the_key():
+    with reworded(swapped):
+        write_january("january.xlsx")
+    player = row(rate([], "january.xlsx", period=None), "list", "9905")
+    assert player["sex"] == "F"
+    assert player["inactive"]
+    assert whole("january.xlsx")["inputs"]["list (old).csv"][0] is Role.LIST
+
+
+def test_a_report_is_read_without_the_language_files():
+    paths = [write_january("january.xlsx"), STORED / "report-2-league-tr.xlsx"]
+    expected = [whole(path) for path in paths]
+    with patch.dict(texts("en"), clear=True), patch.dict(texts("tr"), clear=True):
+        assert [whole(path) for path in paths] == expected
+
+
+def test_the_key_is_the_last_sheet_and_hidden():
+    book = openpyxl.load_workbook(write_january("january.xlsx", "tr"))
+    hidden = [sheet.title for sheet in book if sheet.sheet_state != "visible"]
+    assert hidden == [book.sheetnames[-1]]
+    entries = dict(book["codes"].values)
+    assert entries["report_code"] == "shown_as"
+    assert entries["language"] == "tr"
+    assert entries["status.counted"] == texts("tr")["status.counted"]
+
+
+@pytest.mark.parametrize("name", ["report-2-key-en.xlsx", "report-2-key-tr.xlsx"])
+def test_a_report_whose_key_was_deleted_is_read_by_the_released_words(name):
+    book = openpyxl.load_workbook(STORED / name)
+    del book[KEY_SHEET]
+    book.save("edited.xlsx")
+    assert whole("edited.xlsx") == whole(STORED / name)
+
+
+def test_an_officers_sheet_of_the_same_name_is_no_key():
+    book = openpyxl.load_workbook(STORED / "report-2-en.xlsx")
+    book.create_sheet(KEY_SHEET).append(["Club", "Code"])
+    book.save("edited.xlsx")
+    assert whole("edited.xlsx") == whole(STORED / "report-2-en.xlsx")
+
+
+def test_a_key_that_was_sorted_and_saved_again_still_serves():
+    original = STORED / "report-2-key-swapped.xlsx"
+    book = openpyxl.load_workbook(original)
+    sheet = book[KEY_SHEET]
+    lines = sorted(sheet.values, reverse=True)
+    sheet.delete_rows(1, len(lines))
+    for line in lines:
+        sheet.append(["my note", *line])
+    book.save("edited.xlsx")
+    assert whole("edited.xlsx") == whole(original)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+def test_a_key_saved_again_by_libreoffice_still_serves(kind, tmp_path):
+    original = STORED / "report-2-key-swapped.xlsx"
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", kind, str(original)]
+    subprocess.run(command, check=True, capture_output=True)
+    assert whole(f"{original.stem}.{kind}") == whole(original)
+
+
+def test_a_word_that_the_key_lacks_is_not_guessed():
+    book = openpyxl.load_workbook(STORED / "report-2-key-en.xlsx")
+    (cell,) = (cell for cell in book[KEY_SHEET]["A"] if cell.value == "status.counted")
+    book[KEY_SHEET].delete_rows(cell.row)
+    book.save("edited.xlsx")
+    with pytest.raises(Refusal):
+        whole("edited.xlsx")
+
+
+def test_a_word_with_two_codes_is_not_guessed():
+    words = WorkbookWords([("status.bye", "no game"), ("status.forfeit", "no game")])
+    assert words.code("status", "no game") is None
+
+
+def test_a_sex_may_be_corrected_in_other_words_than_the_keys():
+    book = openpyxl.load_workbook(write_january("january.xlsx", "tr"))
+    sheet = book[texts("tr")["sheet.list_standard"]]
+    column = [cell.value for cell in sheet[1]].index(texts("tr")["column.sex"])
+    sheet[2][column].value = "F"
+    book.save("edited.xlsx")
+    assert published_month(open_report(Path("edited.xlsx"), Options())).listed.sex[0] == "F"
+    assert row(rate([], "edited.xlsx", period=None), "list", "9901")["sex"] == "F"
+
+
+def test_the_key_beside_a_list_cut_out_of_a_report_is_no_table():
+    book = openpyxl.load_workbook(STORED / "report-2-key-en.xlsx")
+    for name in set(book.sheetnames) - {"Standard list", KEY_SHEET}:
+        del book[name]
+    book.save("with-key.xlsx")
+    del book[KEY_SHEET]
+    book.save("without.xlsx")
+    found = rate([], {"2025-12": "with-key.xlsx"})
+    expected = rate([], {"2025-12": "without.xlsx"})
+    assert warnings(found) == warnings(expected)
+    assert found.tables["list"].equals(expected.tables["list"])
+
+
+def test_a_reworded_report_among_the_events_is_passed_over():
+    events = [table(GAMES).head(1), STORED / "report-2-key-swapped.xlsx"]
+    assert "report-passed-over" in warnings(rate(events, club.rating_list()))
+
+
+@pytest.mark.parametrize("changes_for", [renamed, swapped])
+def test_released_decisions_sheets_and_codes_keep_their_meaning(changes_for):
+    names = ["decisions-1.xlsx", "decisions-2.xlsx", "decisions-2-numbering.csv"]
+    expected = [decisions_in(STORED / name) for name in names]
+    with reworded(changes_for):
+        assert [decisions_in(STORED / name) for name in names] == expected
+
+
+@pytest.mark.parametrize("language", languages())
+def test_a_template_and_empty_findings_are_read_after_a_rewording(language):
+    assert run("template", "forms", "--lang", language).exit_code == 0
+    events = [STORED / "december.csv", "--list", STORED / "report-2-en.xlsx"]
+    run("check", *events, "--lang", language, "-o", "findings.xlsx")
+    paths = ["forms/decisions.xlsx", "findings.xlsx"]
+    expected = [decisions_in(path) for path in paths]
+    assert [len(decisions) for decisions in expected] == [1, 0]
+    with reworded(renamed):
+        assert [decisions_in(path) for path in paths] == expected
+
+
+def test_a_decision_may_be_typed_in_todays_words():
+    write("decisions.csv", "decision,id\nAll quiet.,\nnew player (x),9908")
+    with reworded(renamed):
+        (decision,) = decisions_in("decisions.csv")
+    assert decision["kind"] is Answer.NEW_PLAYER
+
+
+def test_no_word_for_a_decision_has_two_meanings():
+    meanings = {}
+    for kind in Answer:
+        for word in (kind, *typed_words(f"decision.{kind}")):
+            assert meanings.setdefault(squeezed(word), kind) is kind, word
+
+
+@pytest.mark.parametrize("language", languages())
+def test_the_vocabulary_knows_the_other_words_of_a_decisions_sheet(language):
+    vocabulary = vocabulary_with()
+    words = texts(language)
+    only_shown = {QuestionsTable.question, QuestionsTable.candidates}
+    for column in set(QuestionsTable.shown()) - only_shown:
+        assert vocabulary.column(words[f"column.{column.heading}"]) == column.name
+    for key, word in section_of(language, "type").items():
+        assert f"type.{vocabulary.type_within(word)}" == key
+    assert vocabulary.means(words["common.yes"], "yes")
+
+
+@pytest.mark.parametrize("language", languages())
+def test_todays_words_make_a_key_with_one_code_for_each_word(language):
+    groups = [list(section_of(language, name).values()) for name in ("sheet", *CODED_SECTIONS)]
+    for kind in (*READING_TABLES, *CARRY_OVER):
+        groups.append([texts(language)[f"column.{column.heading}"] for column in kind.on_sheet()])
+    for group in groups:
+        assert len(set(group)) == len(group), group
+        assert all(words and words == words.strip() for words in group), group
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [
+        ("has reached 2400", "top"),
+        ("en az 30 oyun, 2400 puana hiç ulaşmamış", "ordinary"),
+        ("en az 30 oyun", "games-from-30"),
+        ("rated under 1800, aged 18 or under", "rating-under-1800 age-to-18"),
+        ("en yüksek Elo 2300 altında", "peak-under-2300"),
+        ("rated under 1800, and tall", None),
+    ],
+)
+def test_the_released_reasons_for_k(words, code):
+    assert released_words().code("k_reason", words) == code
