@@ -23,7 +23,7 @@ class Severity(StrEnum):
     NOTE = "note"  # for the record only
 
 
-class Step(StrEnum):
+class RemedyKind(StrEnum):
     """What one click can do to a federation's folder."""
 
     MOVE = "move"  # a file or folder goes to another month
@@ -37,7 +37,7 @@ class Step(StrEnum):
 class Remedy:
     """A way out of a problem that no answer settles."""
 
-    step: Step
+    kind: RemedyKind
     path: str = ""  # within the federation's folder
     month: Month | None = None
     key: str = ""  # of an answer

@@ -12,7 +12,7 @@ from processor.model.months import Month
 from processor.model.options import MonthState, Options
 from processor.model.phrase import type_phrase
 from processor.model.places import Where
-from processor.model.problems import Problems, Remedy, Step
+from processor.model.problems import Problems, Remedy, RemedyKind
 from processor.model.resolved import Event
 from processor.resolve.context import MonthContext
 from processor.resources import setting
@@ -73,7 +73,7 @@ def check_events_belong(events: list[Event], context: MonthContext) -> None:
         is_packed = any(parent.suffix for parent in PurePosixPath(file).parents)
         is_all_late = all(other in late for other in events if other.where.file == file)
         can_move = is_all_late and not is_packed and not event.origin.joined
-        remedies = [Remedy(Step.MOVE, f"{period}/{file}", wanted)] if can_move else []
+        remedies = [Remedy(RemedyKind.MOVE, f"{period}/{file}", wanted)] if can_move else []
         ask = Question((Answer.START, Answer.RATE_HERE, Answer.LEAVE_OUT_EVENT), event=event.handle)
         details = {"name": event.name, "start": event.start, "period": period, "wanted": wanted}
         context.unaccounted("played-after-list", event.where, ask, *remedies, **details)
@@ -86,7 +86,7 @@ def check_events_belong(events: list[Event], context: MonthContext) -> None:
         wanted = Month.of(last_day).next
         ask = Question((Answer.RATE_HERE,), event=latest.handle)
         is_open = context.options.state is MonthState.OPEN
-        remedies = [Remedy(Step.MOVE, str(period), wanted)] if is_open else []
+        remedies = [Remedy(RemedyKind.MOVE, str(period), wanted)] if is_open else []
         details = {"period": period, "end": last_day, "wanted": wanted}
         context.unaccounted("events-a-year-old", latest.where, ask, *remedies, **details)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from processor.jobs.corrections.register import edit_player
 from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.players import edit_player
 from processor.model.federation import Particulars
 from tests.support.layouts import save
 from tests.support.running import ROOT, rate, read_csv, row, run, write
@@ -42,7 +42,7 @@ def listed(name):
 def test_it_remembers_and_needs_no_folders_for_quiet_months():
     month("2026-01", "Kaya Eren,,Demir Ali,1-0")
     month("2026-03", "Far Away,1790,Demir Ali,1/2-1/2")
-    assert status() == {"published": [], "open": ["2026-01", "2026-02", "2026-03"], "changed": []}
+    assert status() == {"published": [], "open": ["2026-01", "2026-02", "2026-03"], "changed": [], "why": {}}
     done = run("replay", "club")
     assert (done.exit_code, "yeni liste" in done.stdout) == (0, True)
     found = listed("2026-03").tables["list"]
@@ -61,20 +61,29 @@ def test_it_can_begin_with_no_list():
 
 
 @pytest.mark.parametrize(
-    "change",
+    ("change", "cause"),
     [
-        lambda: month("2026-02", "Kaya Eren,,Demir Ali,0-1"),
-        lambda: write("club/2026-02/mine.csv", "decision,id,value\nK,1,10"),
-        lambda: shutil.rmtree("club/2026-02"),
+        (lambda: month("2026-02", "Kaya Eren,,Demir Ali,0-1"), "file: games.csv"),
+        (lambda: write("club/2026-02/mine.csv", "decision,id,value\nK,1,10"), "file: mine.csv"),
+        (lambda: write("club/2026-02/answers.csv", "decision,id,value\nK,1,10"), "answers: answers.csv"),
+        (lambda: Path("club/2026-02/games.csv").unlink(), "file: games.csv"),
+        (lambda: write("club/players.csv", "id,birth_year,from\n1,2012,2026-02"), "register: players.csv (1)"),
+        (lambda: write("club/players.csv", "id,club,from\n2,Moda,2026-02"), "details: players.csv (2)"),
+        (
+            lambda: write("club/rules.toml", "format = 2\n[[floor]]\nfrom = 2026-02-01\nrating = 1000"),
+            "rules: rules.toml",
+        ),
+        (lambda: Path("club/reports/ratings-2026-02.xlsx").write_bytes(b"PK"), "report: ratings-2026-02.xlsx"),
     ],
 )
-def test_it_notices_changes_also_in_a_copy(change):
+def test_it_notices_changes_also_in_a_copy(change, cause):
     for name in ("2026-01", "2026-02"):
         month(name, "Kaya Eren,,Demir Ali,1-0")
     assert run("replay", "club").exit_code == 0
     assert status(shutil.copytree("club", "elsewhere", copy_function=shutil.copyfile))["changed"] == []
     change()
-    assert status() == {"published": ["2026-01", "2026-02"], "open": [], "changed": ["2026-02"]}
+    assert status()["changed"] == ["2026-02"]
+    assert status()["why"] == {"2026-02": [cause]}
     assert (run("replay", "club", "--replace").exit_code, status()["changed"]) == (0, [])
 
 
@@ -117,9 +126,11 @@ def test_a_duplicate_is_merged_from_where_it_began():
     [
         ("players.csv", "id,birth_year\n1,19x", "[bad-cell] players.csv, B2"),
         ("players.csv", "id,aliases\n1,77\n2,77", "[register-id-twice] players.csv, A3"),
+        ("players.csv", "id,club,from\n1,A,2026-01\n1,B,2026-01", "[register-id-twice] players.csv, A3"),
+        ("players.csv", "id,club,from\n1,A,soon", "[bad-cell] players.csv, C2"),
         ("players.csv", "id,name\n404,Nobody", "[register-id-unknown]"),
         ("players.csv", "name\nNobody", "[missing-column] players.csv"),
-        ("players.csv", "id,(format 2)\n1,", "[newer-format]"),
+        ("players.csv", "id,(format 3)\n1,", "[newer-format]"),
         ("federation.toml", 'language = "xx"', "[bad-setting] federation.toml, language"),
         ("federation.toml", 'nmae = "x"', "[bad-setting] federation.toml, nmae"),
         ("federation.toml", "format = 2", "[newer-format]"),
@@ -143,6 +154,8 @@ def test_init_writes_nothing_unless_all_is_sound():
 @pytest.mark.parametrize("name", ["players.csv", "players.xlsx"])
 def test_an_edit_keeps_the_officers_own_columns(name):
     save(Path("club", name), [["ID", "Phone", "Kulüp"], ["2", "555", "Kale"], ["1", "556", ""]])
+    month("2026-01", "Kaya Eren,,Demir Ali,1-0")
+    assert run("replay", "club").exit_code == 0
     edit_player(Federation.at(Path("club")), Particulars("1", "Kaya, Eren"), {"name": "=Kaya, E.", "club": "Moda"})
     register = Federation.at(Path("club")).register
     assert register == {

@@ -48,8 +48,10 @@ def test_a_failure_in_any_month_leaves_them_all(corrected):
     assert (done.exit_code, "2026-03/broken.xlsx" in done.stderr, files()) == (1, True, before)
 
 
-def test_a_month_without_a_folder_has_no_events(corrected):
+def test_a_lost_folder_stops_it_until_an_empty_one_stands_in(corrected):
     shutil.rmtree("federation/2026-02")
+    assert "[month-gone] 2026-02" in run("replay", "federation", "--replace", "--unlisted", "guest").stderr
+    Path("federation/2026-02").mkdir()
     assert run("replay", "federation", "--replace", "--unlisted", "guest").exit_code == 0
     assert (
         len(openpyxl.load_workbook("federation/reports/ratings-2026-02.xlsx")["Changes"]["B"]) == 2
@@ -59,7 +61,7 @@ def test_a_month_without_a_folder_has_no_events(corrected):
 def test_it_judges_by_content_and_not_by_bytes(demo):
     shutil.copytree(demo, "federation")
     Path("federation/reports/ratings-2026-03.xlsx").unlink()
-    for path in Path("federation/reports").iterdir():
+    for path in Path("federation/reports").glob("*.xlsx"):
         openpyxl.load_workbook(path).save(path)
     before = files()
     done = run("replay", "federation")

@@ -1,5 +1,6 @@
 """A federation's life by clicking alone, in each language."""
 
+import json
 import shutil
 import zipfile
 from dataclasses import replace
@@ -83,9 +84,8 @@ def test_from_creation_to_a_corrected_month(page, code):
     assert run("replay", "copy").exit_code == 0
     for month in ("2026-01", "2026-02"):
         assert run("compare", *(Path(own, f"reports/ratings-{month}.xlsx") for own in (folder, "copy"))).exit_code == 0
-    assert (
-        run("status", folder, "--json").stdout == '{"published": ["2026-01", "2026-02"], "open": [], "changed": []}\n'
-    )
+    status = json.loads(run("status", folder, "--json").stdout)
+    assert status == {"published": ["2026-01", "2026-02"], "open": [], "changed": [], "why": {}}
 
 
 def _correct_january(officer, published):
@@ -115,7 +115,7 @@ def _merge_the_duplicate(officer):
     officer.click("edit_player")
     page.get_by_label(officer.words("column.club")).fill("Martı SK")
     officer.click("save")
-    officer.sees("saved_player")
+    officer.sees("holds_from", month=Month.parse("2026-03"))
     officer.click("edit_player")
     page.get_by_role("link", name=officer.words("merge")).click()
     page.get_by_label(officer.words("search")).fill("idl")

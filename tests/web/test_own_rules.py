@@ -80,7 +80,7 @@ def test_a_change_is_brought_forward_and_taken_back(page):
         assert ordinary_k(back) == [20, 18, 18, 18, 20]
         assert back.on("blitz", date.max) == fide_rules().on("blitz", date.max)
         page.goto(home)
-        assert "other rules" not in page.inner_text("main")
+        assert "The rules have changed" not in page.inner_text("main")
 
         page.goto(home + "rules")
         page.get_by_label("Where a file has both").select_option("national")
@@ -92,7 +92,7 @@ def test_a_change_is_brought_forward_and_taken_back(page):
         assert page.locator("select[name=since] option").count() == 1
         save(page, "")
         page.goto(home)
-        page.get_by_text("were made with other rules").wait_for()
+        page.get_by_text("The rules have changed").wait_for()
         for chosen in ("FIDE's", "Our own: rules (4).toml"):
             page.goto(home + "settings")
             page.locator("select[name=rules]").select_option(label=chosen)

@@ -43,7 +43,7 @@ def confirm(site):
 
 def edit(site, player, **details):
     page = site.get("player", id=player)
-    form = {key: html.unescape(value) for key, value in re.findall(r'name="(\w+)"[^>]* value="([^"]*)"', page)}
+    form = {key: html.unescape(value) for key, value in re.findall(r'name="([\w-]+)"[^>]* value="([^"]*)"', page)}
     return site.post("player", **(form | {"hidden": ""} | details))
 
 
@@ -67,7 +67,7 @@ def test_a_lost_opening_list_is_noticed(site):
     Path("club/2025-12 list.csv").rename("club/2025-12 renamed.csv")
     assert status()["changed"] == []
     Path("club/2025-12 renamed.csv").unlink()
-    assert status()["changed"] == ["2026-01"]
+    assert status()["why"] == {"2026-01": ["opening-list: 2025-12 list.csv"], "2026-02": ["earlier-list: 2026-01"]}
 
 
 def test_answers_go_and_come_back_with_their_file(site):
@@ -77,10 +77,10 @@ def test_answers_go_and_come_back_with_their_file(site):
     site.add("2026-03", MARCH.format("Nergis"))
     assert "Not ours" not in site.get("2026-03/")
     site.post("2026-03/restore", key="1/games.csv")
-    assert [own["event"] for own in read_csv("club/2026-03/answers.csv")] == ["games (2).csv"]
+    assert [own["event_file"] for own in read_csv("club/2026-03/answers.csv")] == ["games (2).csv"]
     said = site.post("2026-03/replace", name="games (2).csv", file=(io.BytesIO(MARCH.format("X").encode()), "x.txt"))
     assert "apply to this one too" in said
-    assert [own["event"] for own in read_csv("club/2026-03/answers.csv")] == ["games (2).txt"]
+    assert [own["event_file"] for own in read_csv("club/2026-03/answers.csv")] == ["games (2).txt"]
 
 
 def test_a_newcomer_keeps_their_id_when_their_first_file_is_respelt(site):
@@ -117,8 +117,8 @@ def test_a_merge_keeps_details_passes_on_no_rating_and_can_be_undone(site):
     stamp = re.search(r'name="stamp" value="(\w+)"', site.get("merge", **two))[1]
     site.post("merge", **two, stamp=stamp)
     assert ("Zorlu Bora" in listed("2026-02"), listed("2026-02")["Kaya, Eren"]["region"]) == (False, "Ankara")
-    assert "only once you confirm" in edit(site, "1", aliases="")
-    confirm(site)
+    site.post("unmerge", **two, stamp=re.search(r'name="stamp" value="(\w+)"', site.get("unmerge", **two))[1])
+    assert listed("2026-02")["Kaya, Eren"]["region"] == ""
     assert "Zorlu Bora" in listed("2026-02")
 
 

@@ -48,6 +48,9 @@ class Built:
         ours = ("ratings-????-??.*", "corrections-*.xlsx", "site/data/**/*.js", "site/logo.*")
         for path in {path for pattern in ours for path in self.folder.public.glob(pattern)} - self.files:
             path.unlink()
+        for path in sorted(self.folder.public.glob("site/data/**/*"), reverse=True):
+            if path.is_dir() and not any(path.iterdir()):
+                path.rmdir()
 
     def clear_all(self) -> None:
         """With no list left, the site goes too."""

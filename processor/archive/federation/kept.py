@@ -91,9 +91,10 @@ class MonthFolder:
         return {}
 
     def note_arrival(self, names: list[str]) -> None:
+        """The month's first files need no note, since one without a place counts as the earliest."""
         so_far = self.arrivals()
         latest = dict.fromkeys(names, max(so_far.values(), default=0) + 1)
-        if latest:
+        if latest and (so_far or self.files().keys() - latest.keys()):
             write_whole(self._arrivals, json.dumps(so_far | latest).encode())
 
     def removed(self) -> dict[str, Path]:

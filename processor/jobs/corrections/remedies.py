@@ -6,7 +6,7 @@ from processor.archive.federation.kept import MonthFolder, set_aside
 from processor.jobs.federation.editing import move_file, move_into_month, undo_answer
 from processor.jobs.federation.opened import Federation
 from processor.model.months import Month
-from processor.model.problems import Remedy, Step, refusal
+from processor.model.problems import Remedy, RemedyKind, refusal
 from processor.writers.atomic import BRIEF_WAIT, Output, turn_at
 
 
@@ -18,22 +18,22 @@ def apply_remedy(federation: Federation, remedy: Remedy) -> None:
         period = next((month for month in folder.month_folders() if str(month) == first), None)
         loose = next((path for path in folder.loose_files() if path.name == remedy.path), None)
         has_file = period is not None and name in MonthFolder(folder, period).files()
-        match remedy.step, remedy.month:
-            case Step.SET_ASIDE, _ if loose:
+        match remedy.kind, remedy.month:
+            case RemedyKind.SET_ASIDE, _ if loose:
                 set_aside(folder, loose)
-            case Step.MOVE, Month() as wanted if loose:
+            case RemedyKind.MOVE, Month() as wanted if loose:
                 move_into_month(federation, loose, wanted)
-            case Step.MOVE, Month() as wanted if period and period != wanted and has_file:
+            case RemedyKind.MOVE, Month() as wanted if period and period != wanted and has_file:
                 move_file(federation, period, name, wanted)
-            case Step.MOVE, Month() as wanted if (
+            case RemedyKind.MOVE, Month() as wanted if (
                 period and period != wanted and not name and not folder.report(period).exists()
             ):
                 move_into_month(federation, folder.events(period), wanted)
-            case Step.UNDO, _ if period and undo_answer(federation, period, name, remedy.key):
+            case RemedyKind.UNDO, _ if period and undo_answer(federation, period, name, remedy.key):
                 pass
-            case Step.EMPTY_MONTH, Month() as month if month in folder.months():
+            case RemedyKind.EMPTY_MONTH, Month() as month if month in folder.months():
                 folder.events(month).mkdir(exist_ok=True)
-            case Step.START_AFTER, Month() as month if month in folder.published() and month < min(
+            case RemedyKind.START_AFTER, Month() as month if month in folder.published() and month < min(
                 folder.month_folders(), default=month
             ):
                 _start_after(federation, month)

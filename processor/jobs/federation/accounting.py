@@ -12,7 +12,7 @@ from processor.jobs.federation.opened import Federation
 from processor.model.federation import FolderStatus
 from processor.model.months import Month
 from processor.model.places import Where
-from processor.model.problems import Problem, Refusal, Remedy, Severity, Step
+from processor.model.problems import Problem, Refusal, Remedy, RemedyKind, Severity
 from processor.resolve.period import is_a_year_old
 from processor.resources import setting
 from processor.text.names import words_of
@@ -48,9 +48,9 @@ def months_gone(federation: Federation) -> Iterator[Problem]:
     for month in folder.published():
         record = None if folder.events(month).is_dir() else federation.record(month)
         if record and record.files:
-            remedies = [Remedy(Step.EMPTY_MONTH, month=month)]
+            remedies = [Remedy(RemedyKind.EMPTY_MONTH, month=month)]
             if first_folder and month < first_folder:
-                remedies.append(Remedy(Step.START_AFTER, month=first_folder.previous))
+                remedies.append(Remedy(RemedyKind.START_AFTER, month=first_folder.previous))
             details = {"month": month, "folder": str(month), "files": list(record.files)}
             yield Problem(
                 Severity.ERROR, "month-gone", Where(str(month)), details, remedies=tuple(remedies), period=month
@@ -68,7 +68,7 @@ def _far_months(federation: Federation) -> Iterator[Problem]:
         if last_day and not is_a_year_old(last_day, month):
             continue
         wanted = Month.of(last_day).next if last_day else before.next
-        remedies = Remedy(Step.MOVE, str(month), wanted), Remedy(Step.EMPTY_MONTH, month=month.previous)
+        remedies = Remedy(RemedyKind.MOVE, str(month), wanted), Remedy(RemedyKind.EMPTY_MONTH, month=month.previous)
         details = {"month": month, "before": before, "count": month - before - 1, "wanted": wanted}
         yield Problem(Severity.ERROR, "month-far-ahead", Where(str(month)), details, remedies=remedies, period=month)
 
@@ -76,13 +76,13 @@ def _far_months(federation: Federation) -> Iterator[Problem]:
 def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
     path = loose.path
     where = Where(path.name)
-    set_aside = Remedy(Step.SET_ASIDE, path.name)
+    set_aside = Remedy(RemedyKind.SET_ASIDE, path.name)
     published = federation.folder.published()
     if path.is_dir() and not files_in(path):
         return None
     if path.is_dir() and loose.kind is LooseKind.OTHER and (month := _month_meant(path.name)):
         severity = Severity.WARNING if month in published else Severity.ERROR
-        remedies = Remedy(Step.MOVE, path.name, month), set_aside
+        remedies = Remedy(RemedyKind.MOVE, path.name, month), set_aside
         details = {"month": month, "folder": str(month)}
         return Problem(severity, "month-misnamed", where, details, remedies=remedies, period=month)
     held = None if loose.kind is LooseKind.REPORT else holdings(path, federation.given)
@@ -91,7 +91,7 @@ def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
     dated = Month.of(held.last_day).next if held.last_day else None
     following = published[-1].next if published else min(federation.folder.months(), default=Month.coming())
     wanted = max(dated or following, following)
-    remedies = Remedy(Step.MOVE, path.name, wanted), set_aside
+    remedies = Remedy(RemedyKind.MOVE, path.name, wanted), set_aside
     return Problem(Severity.ERROR, "loose-event", where, {"folder": str(wanted)}, remedies=remedies, period=dated)
 
 

@@ -17,7 +17,7 @@ from processor.loaders.containers.discovery import source_of
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE
 from processor.loaders.context import noting_faults
-from processor.model.decisions import Decision
+from processor.model.decisions import IS_IT_A_REPEAT, Decision
 from processor.model.months import Month
 from processor.model.options import Given, MonthState, Upload
 from processor.model.places import NOWHERE, Where
@@ -70,6 +70,8 @@ def replace_file(federation: Federation, period: Month, name: str, upload: Uploa
             raise refusal("out-of-date")
         answers = _answers_about(federation, period, name)
         if old.read_bytes() != upload.content:
+            # Which of two copies is right was said of the old content.
+            answers = [answer for answer in answers if not _other_copy(answer)]
             remove_file(federation, period, name)
             write_whole(new := free_path(old.parent, old.stem + Path(safe_name(upload.name)).suffix), upload.content)
             month.note_arrival([new.relative_to(month.path).as_posix()])
@@ -82,14 +84,19 @@ def _is_within(address: str, file: str) -> bool:
 
 
 def _is_about(answer: Decision, file: str) -> bool:
-    return _is_within(answer.file or answer.event, file)
+    return _is_within(answer.file or answer.event, file) or _is_within(_other_copy(answer), file)
+
+
+def _other_copy(answer: Decision) -> str:
+    return answer.opponent if answer.kind in IS_IT_A_REPEAT else ""
 
 
 def _renamed(answer: Decision, before: str, now: str) -> Decision:
     def moved(address: str) -> str:
         return now + address.removeprefix(before) if _is_within(address, before) else address
 
-    return replace(answer, event=moved(answer.event), file=moved(answer.file))
+    opponent = moved(_other_copy(answer)) or answer.opponent
+    return replace(answer, event=moved(answer.event), file=moved(answer.file), opponent=opponent)
 
 
 def _answer_again(federation: Federation, month: MonthFolder, answers: list[Decision], before: str, now: Path) -> None:

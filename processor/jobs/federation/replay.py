@@ -36,7 +36,7 @@ from processor.model.months import Month
 from processor.model.options import GivenList, Options, Upload, no_progress
 from processor.model.phrase import phrase
 from processor.model.places import Where
-from processor.model.problems import Problem, Problems, Refusal, Remedy, Step, refusal
+from processor.model.problems import Problem, Problems, Refusal, Remedy, RemedyKind, refusal
 from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
 from processor.model.resolved import ResolvedMonth
@@ -160,7 +160,10 @@ def replay(
             return replayed
         untouched = (ReportState.SAME,) if mode is ReplayMode.REPLACE else _UNCHANGED
         fresh = {month.period: run.fresh(month.period) for month in made if month.state not in untouched}
-        settled = [month for month in made if month.period in fresh or month.is_equivalent]
+        in_doubt = folder.months() if mode is ReplayMode.REPLACE else folder_status(federation).changed
+        settled = [
+            month for month in made if month.period in fresh or (month.is_equivalent and month.period in in_doubt)
+        ]
         files = missing_records(federation) | (also or {})
         for month in settled:
             record = month.record if month.period in fresh else _for_the_standing_report(month)
@@ -235,7 +238,7 @@ class _Replay:
         if name and (self.folder.events(period) / name).exists():
             return replace(problem, where=replace(problem.where, file=f"{period}/{name}"))
         if problem.is_error and not problem.can_be_answered and self.folder.path / name in self.folder.loose_files():
-            return replace(problem, remedies=(Remedy(Step.SET_ASIDE, name),))
+            return replace(problem, remedies=(Remedy(RemedyKind.SET_ASIDE, name),))
         return problem
 
     def _options(self, period: Month) -> Options:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from processor.model.decisions import Decision
-from processor.model.problems import Remedy, Step
+from processor.model.problems import Remedy, RemedyKind
 from processor.resolve.answers.targets import answer_key, namesake_files
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import described
@@ -14,7 +14,7 @@ def check_answers_used(files: Collection[str], context: MonthContext) -> None:
 
     def tell(code: str, decision: Decision, **details: object) -> None:
         path = f"{context.period}/{decision.where.file}"
-        undo = Remedy(Step.UNDO, path, context.period, answer_key(decision))
+        undo = Remedy(RemedyKind.UNDO, path, context.period, answer_key(decision))
         context.unaccounted(code, decision.where, None, undo, **described(decision), **details)
 
     for decision in context.decisions.unused():

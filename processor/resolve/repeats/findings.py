@@ -107,7 +107,7 @@ class RepeatWording:
     def _likelier_copy(self, event: Event, first: Event) -> Suggestion:
         """Prefers the later upload; or else the one that says it is corrected, the fuller, the later by name."""
         arrivals = [self._arrival(first), self._arrival(event)]
-        if all(arrivals) and arrivals[0] != arrivals[1]:
+        if arrivals[0] != arrivals[1]:
             return Suggestion(Answer.CORRECTS_EVENT if arrivals[1] > arrivals[0] else Answer.SAME_EVENT)
         says_so = not known_words("corrected").isdisjoint(words_of(f"{first.name} {first.where.file}"))
         is_fuller = np.count_nonzero(self.games.event == first.number) > np.count_nonzero(

@@ -76,15 +76,13 @@ def _player(which: str, rows: list[tuple[str, str]]) -> LonePlayer:
 @contextmanager
 def _rules() -> Iterator[Path | None]:
     """A file that was given, else the open federation's."""
+    content = next((upload.content for upload in uploads("rules_file")), None)
+    if content is None and "federation" in g and typed("rules") != FIDE_RULES:
+        content = current_rules(federation()).text.encode() or None
     with tempfile.TemporaryDirectory() as scratch:
-        if given := uploads("rules_file"):
-            (path := Path(scratch, "rules.toml")).write_bytes(given[0].content)
-            yield path
-        else:
-            is_federations = "federation" in g and typed("rules") != FIDE_RULES
-            if text := current_rules(federation()).text if is_federations else "":
-                (path := Path(scratch, "rules.toml")).write_text(text, encoding="utf-8")
-            yield path if text else None
+        path = Path(scratch, "rules.toml")
+        path.write_bytes(content or b"")
+        yield None if content is None else path
 
 
 @pages.route("/calculator/<any(change, first):which>", methods=["GET", "POST"])
@@ -110,6 +108,7 @@ def calculator(which: str) -> ResponseReturnValue:
         ranges=_RANGES,
         months=months,
         coming=coming,
+        has_own_rules="federation" in g and bool(current_rules(federation()).text),
         **shown,
     )
 

@@ -15,7 +15,7 @@ from processor.jobs.federation.status import folder_stamp, folder_status
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
-from processor.model.problems import Problem, Refusal, Remedy, Step, condensed
+from processor.model.problems import Problem, Refusal, Remedy, RemedyKind, condensed
 from processor.model.report.fields import Kind, Shown
 from processor.model.report.tables import DifferencesTable
 from processor.web.pages.public import after_correcting
@@ -103,10 +103,10 @@ def hold_from_next() -> ResponseReturnValue:
 
 @pages.post("/remedy")
 def remedy() -> ResponseReturnValue:
-    step = Step(typed("step")) if typed("step") in list(Step) else abort(400)
+    step = RemedyKind(typed("step")) if typed("step") in list(RemedyKind) else abort(400)
     chosen = Remedy(step, request.form.get("path", ""), Month.parse(typed("month")), typed("key"))
     apply_remedy(federation(), chosen)
     # A month that has been moved whole has no page any more.
-    is_month_moved = step is Step.MOVE and Month.parse(chosen.path) is not None
+    is_month_moved = step is RemedyKind.MOVE and Month.parse(chosen.path) is not None
     said = phrase(f"remedy.done-{step}", name=chosen.path, month=chosen.month)
     return go(url_for("federation.home") if is_month_moved else came_from(), said)
