@@ -35,7 +35,8 @@ def printable(line: str) -> str:
 
 
 def show(*lines: str) -> None:
-    click.echo("\n".join(map(printable, lines)))
+    if lines:
+        click.echo("\n".join(map(printable, lines)))
 
 
 def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[bool]) -> list[str]:

@@ -36,7 +36,10 @@ def work_out(job: Job, trial: Trial) -> Pass:
     if resolved is None:
         return Pass(None, problems, resolution.date_doubts)
     month = RatedMonth(resolved, rate_period(resolved.opening, resolved.sides, resolved.period, job.rules))
-    problems.found += review(month, job.rules)
+    # That such an event "is rated", late as it is, would contradict the question about it.
+    misplaced = {problem.where.events for problem in problems.errors if problem.code == "played-after-list"}
+    reviewed = review(month, job.rules)
+    problems.found += [each for each in reviewed if each.code != "ends-late" or each.where.events not in misplaced]
     return Pass(month, problems, resolution.date_doubts)
 
 

@@ -144,6 +144,7 @@ class CauseKind(StrEnum):
     RULES = "rules"
     SETTING = "setting"
     REPORT = "report"  # it cannot be read, or does not follow from the one before
+    REPORT_EDITED = "report-edited"  # a player's details were corrected in the workbook
     EARLIER_LIST = "earlier-list"
 
 
@@ -175,7 +176,7 @@ class FolderStatus:
     @property
     def waiting(self) -> list[Month]:
         """Returns the changed lists that must be settled before the next is made."""
-        harmless = (CauseKind.DETAILS, CauseKind.EARLIER_LIST)
+        harmless = (CauseKind.DETAILS, CauseKind.REPORT_EDITED, CauseKind.EARLIER_LIST)
         causes = self.changed.items()
         return [month for month, found in causes if any(cause.kind not in harmless for cause in found)]
 

@@ -52,7 +52,7 @@ def can_abandon(federation: Federation, status: FolderStatus) -> bool:
 
 def can_abandon_all(federation: Federation, status: FolderStatus) -> bool:
     has_files = all(_has_copy(federation, month) for month in _months_with_files_changed(status))
-    return has_files and not status.has_cause(CauseKind.OPENING_LIST, CauseKind.REPORT)
+    return has_files and not status.has_cause(CauseKind.OPENING_LIST, CauseKind.REPORT, CauseKind.REPORT_EDITED)
 
 
 def abandon_corrections(federation: Federation) -> bool:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from processor.archive.carry_in import read_report
+from processor.archive.carry_tables import CarriedPlayers, row_checks
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import ANSWERS, REGISTERS, SETTINGS, month_in_name, report_name
 from processor.archive.federation.records import MonthRecord
@@ -25,6 +28,7 @@ from processor.text.vocabulary import vocabulary_with
 from processor.version import __version__
 
 _ONLY_SHOWN = {"name", "sex", "title", "club", "region", "national_id"}  # no rating rests on these
+_OF_ALL_MONTHS = (CauseKind.REGISTER, CauseKind.DETAILS, CauseKind.RULES, CauseKind.SETTING)
 _REMEMBERED = 8
 _statuses: dict[tuple[Path, str], FolderStatus] = {}
 
@@ -58,7 +62,9 @@ def _status(federation: Federation) -> FolderStatus:
     first_unsettled = None
     for month in months:
         causes = list(_causes(federation, month, is_first=month == months[0])) if month in published else []
-        if first_unsettled and month in published:
+        # The register, the rules or a setting may explain the earlier list and this one alike.
+        shared = {cause for cause in causes if cause.kind in _OF_ALL_MONTHS}
+        if first_unsettled and month in published and shared.isdisjoint(changed.get(first_unsettled, ())):
             causes.append(Cause(CauseKind.EARLIER_LIST, str(first_unsettled)))
         if causes:
             changed[month] = causes
@@ -95,6 +101,8 @@ def _causes(federation: Federation, period: Month, *, is_first: bool) -> Iterato
         yield Cause(CauseKind.REPORT, report_name(period))
     if not record:
         return
+    if _report_now(federation, period).has_edited_details:
+        yield Cause(CauseKind.REPORT_EDITED, report_name(period))
     files = federation.month_digests(period)
     for name in sorted(files.keys() | record.files.keys()):
         if files.get(name) != record.files.get(name):
@@ -114,25 +122,33 @@ def _causes(federation: Federation, period: Month, *, is_first: bool) -> Iterato
 
 def _is_in_chain(federation: Federation, period: Month, record: MonthRecord, *, is_first: bool) -> bool:
     """Says whether the report is the recorded one, and was made from the report that stands before it."""
-    if _figures(federation, period) != record.figures:
+    if _report_now(federation, period).figures != record.figures:
         return False
-    before = None if is_first or not record.follows else _figures(federation, period.previous)
+    before = None if is_first or not record.follows else _report_now(federation, period.previous).figures
     return before in (None, record.follows)
 
 
-def _figures(federation: Federation, period: Month) -> str | None:
-    """A report that Excel has saved again has other bytes and the same figures."""
+@dataclass(frozen=True)
+class _ReportNow:
+    figures: str | None  # None if it cannot be read, or its ratings were typed over
+    has_edited_details: bool = False
+
+
+def _report_now(federation: Federation, period: Month) -> _ReportNow:
+    """A report that Excel has saved again has other bytes, and so is read to see what it says."""
     if not (record := federation.record(period)):
-        return None
+        return _ReportNow(None)
     path = federation.folder.report(period)
-    return record.figures if file_digest(path) == record.report else _stored_figures(path, file_digest(path))
+    return _ReportNow(record.figures) if file_digest(path) == record.report else _read_again(path, file_digest(path))
 
 
 @lru_cache(1 << 8)
-def _stored_figures(path: Path, _digest: str) -> str | None:
+def _read_again(path: Path, _digest: str) -> _ReportNow:
     with suppress(Refusal):
-        return open_report(path, Options()).figures
-    return None
+        stored = open_report(path, Options())
+        checks = stored.table(CarriedPlayers).check
+        return _ReportNow(stored.figures, bool((row_checks(read_report(stored).players) != checks).any()))
+    return _ReportNow(None)
 
 
 def _other_lists(before: dict[str, str], now: dict[str, str]) -> list[str]:
