@@ -159,6 +159,8 @@ def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> No
     with common.speaking(given["lang"]) as say:
         with terminal.progress(say) as progress:
             replayed = replay_folder(folder, Options(**given, progress=progress), start, may_replace=replace)
+        if replayed.before:
+            terminal.show(*terminal.cause_lines(replayed.before, say, with_advice=not replace))
         _tell_of_replay(replayed, say)
 
 

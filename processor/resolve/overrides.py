@@ -19,7 +19,7 @@ from processor.resolve.decisions import local_id
 from processor.resources import setting
 from processor.text.names import name_key
 
-_MUST_AGREE = (Listed.rating, Listed.k, Listed.total_games, Listed.peak)
+_MUST_AGREE = (Listed.k, Listed.total_games, Listed.peak)
 _PUBLISHED_BY_US = re.compile(r"ratings-\d{4}-\d\d[^/]*\.(txt|csv)$")
 
 
@@ -45,8 +45,8 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
         else:
             kept.append(supplied)
             chosen += [supplied] if said else []
-    if any(supplied.carried for supplied in kept):
-        return kept
+    if any(supplied.carried and not supplied.adopted for supplied in kept):
+        return kept  # the month follows one of ours, and has no opening lists
     others = [supplied for supplied in kept if not any(supplied is each for each in chosen)]
     for earlier, later in combinations([supplied for supplied in others if supplied.adopted], 2):
         _check_agreement(earlier, later, context)
@@ -67,10 +67,13 @@ def _check_agreement(earlier: SuppliedList, later: SuppliedList, context: MonthC
         _, ours, theirs = np.intersect1d(earlier.players.id[part.rows], ids, return_indices=True)
         born = earlier.players.birth_year[part.rows], later.players.birth_year[other.rows]
         compared = [born, *((part.facts[column], other.facts[column]) for column in _MUST_AGREE)]
+        differs = np.zeros(len(ours), bool)
         for first, second in compared:
-            are_given = (first[ours] > 0) & (second[theirs] > 0) & (ids[theirs] != "")
-            differing = theirs[are_given & (first[ours] != second[theirs])]
-            names |= dict.fromkeys(later.labels[other.rows[differing]].tolist())
+            differs |= (first[ours] > 0) & (second[theirs] > 0) & (first[ours] != second[theirs])
+        if part.facts.has(Listed.rating) and other.facts.has(Listed.rating):
+            # Unlike other blanks, a blank rating says that the player has none.
+            differs |= np.maximum(part.facts.rating[ours], 0) != np.maximum(other.facts.rating[theirs], 0)
+        names |= dict.fromkeys(later.labels[other.rows[theirs[differs & (ids[theirs] != "")]]].tolist())
     if names:
         ask = Question((Answer.USE_LIST,), event=later.file, opponent=earlier.file)
         details = {"file": later.file, "other": earlier.file, "count": len(names), "names": list(names)}

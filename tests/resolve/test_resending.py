@@ -215,3 +215,58 @@ def test_another_player_in_an_earlier_months_games_needs_that_months_file(januar
     assert error_codes(again, january, period=None, decisions=answer("corrects event", "Club Cup")) == [
         "corrects-pairings"
     ]
+
+
+@pytest.mark.parametrize("rounds_before", [1, 2, 3])
+def test_two_copies_of_a_league_that_goes_on_add_its_new_rounds_once(rounds_before):
+    rate(file(with_rounds(CUP, range(1, rounds_before + 1)), "report.trf"), LIST).write(csv="january")
+    copies = [file(with_rounds(CUP, range(1, 5)), f"{name}-games.csv") for name in "ab"]
+    assert counted(rate(copies, "january", period=None)) == 4 * (4 - rounds_before)
+
+
+def test_a_third_copy_is_asked_about_once():
+    copies = [file(CUP, "a-games.csv"), file(CUP, "b-games.csv"), file(corrected(CUP, 5), "c-games.csv")]
+    (message,) = errors(copies, LIST)["message"]
+    assert "28 games in common" in message
+    assert "b-games.csv" not in message
+
+
+def test_copies_of_an_event_that_was_rated_are_not_held_against_each_other(january):
+    copies = [file(CUP, f"{name}-games.csv") for name in "ab"]
+    problems = rate(copies, january, period=None).tables["problems"]
+    told = problems[problems["code"] == "already-rated"]["message"].tolist()
+    assert ["games.csv" in message for message in told] == [False, False]
+
+
+def test_a_second_file_of_one_name_is_the_later():
+    copies = [file(CUP, "games.csv"), file(corrected(CUP, 5), "games.csv", "later").rename("games (2).csv")]
+    assert errors(copies, LIST)["file"].tolist() == ["games (2).csv"]
+    assert ratings(rate(copies, LIST, decisions=answer("same event", "games (2).csv"))) == once(CUP)
+    # Release 2.0 asked about `games.csv`, and its "same event" kept the other.
+    assert ratings(rate(copies, LIST, decisions=answer("same event", "games.csv"))) == once(corrected(CUP, 5))
+
+
+def small_event(*players):
+    pairs = [(white, black) for at, white in enumerate(players) for black in players[at + 1 :]]
+    pairs *= 2 if len(players) == 2 else 1
+    games = [replace(CUP.games[0], round=at, white=white, black=black) for at, (white, black) in enumerate(pairs, 1)]
+    return replace(CUP, games=games)
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 5])
+def test_a_small_event_with_one_player_mended_is_a_question(size):
+    others = [member.id for member in MEMBERS[1:size]]
+    wrong = file(small_event("715", *others), "a-games.csv")
+    mended = file(small_event("700", *others), "b-games.csv")
+    rate(wrong, LIST).write(csv="january")
+    assert error_codes(mended, "january", period=None) == ["result-changed"]
+    assert error_codes([wrong, mended], LIST) == ["copies-differ"]
+    corrects = answer("corrects event", "b-games.csv")
+    assert ratings(rate([wrong, mended], LIST, decisions=corrects)) == once(small_event("700", *others))
+
+
+def test_sections_of_one_name_and_date_are_no_question():
+    sections = [
+        file(small_event(*ids), f"{ids[0]}-games.csv") for ids in (["700", "701", "702"], ["703", "704", "702"])
+    ]
+    assert counted(rate(sections, LIST)) == 6

@@ -35,7 +35,7 @@ class Site:
     def get(self, path="", **query):
         return self._text(self.client.get(self.root + path, query_string=query, follow_redirects=True))
 
-    def post(self, path, **form):
+    def post(self, path, /, **form):
         return self._text(self.client.post(self.root + path, data=form, follow_redirects=True))
 
     def _text(self, response):

@@ -52,13 +52,8 @@ class Built:
             if path.is_dir() and not any(path.iterdir()):
                 path.rmdir()
 
-    def clear_all(self) -> None:
-        """With no list left, the site goes too."""
+    def clear_all(self, fixed_files: Iterable[str]) -> None:
+        """With no list left, the site goes too. `fixed_files` are the names of its pages and scripts."""
         self.clear_the_rest()
-        note = self.folder.cache / "public" / "site.json"
-        pages = ["site/index.html"]
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            pages += json.loads(note.read_bytes())["files"]
-        for path in map(self.folder.public.joinpath, pages):
-            if path.resolve().is_relative_to(self.folder.public.resolve()):
-                path.unlink(missing_ok=True)
+        for name in fixed_files:
+            (self.folder.public / "site" / name).unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """Each published month's record of what it was made from. docs/folder.md describes the format."""
 
 import json
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property, lru_cache
@@ -77,7 +78,7 @@ def _parsed(path: Path, _digest: str) -> MonthRecord | None:
     return None
 
 
-def record_from_report(stored: Stored, month_files: set[str], rows: RegisterRows) -> MonthRecord:
+def record_from_report(stored: Stored, month_files: Collection[str], rows: RegisterRows, is_first: bool) -> MonthRecord:
     """Works out a record for a month that was published before there were any.
 
     A report names its files and holds its rules. Of the register's `rows`, it is taken to have been
@@ -87,12 +88,10 @@ def record_from_report(stored: Stored, month_files: set[str], rows: RegisterRows
     files = {}
     opening = {}
     for name, (role, checksum) in recorded_inputs(stored).items():
-        if role is Role.LIST and name not in month_files:
+        if is_first and role is Role.LIST and name not in month_files:
             opening[name] = checksum
-        elif role not in (Role.RULES, Role.VOCABULARY):
+        elif role not in (Role.RULES, Role.VOCABULARY) and (name != previous or name in month_files):
             files[name] = checksum
-    if stored.follows or previous in opening:
-        files |= {name: checksum for name, checksum in opening.items() if name != previous}
     people = Players.of(stored.table(CarriedPlayers))
     return MonthRecord(
         files=files,

@@ -18,24 +18,22 @@ def apply_remedy(federation: Federation, remedy: Remedy) -> None:
         period = next((month for month in folder.month_folders() if str(month) == first), None)
         loose = next((path for path in folder.loose_files() if path.name == remedy.path), None)
         has_file = period is not None and name in MonthFolder(folder, period).files()
-        match remedy.kind, remedy.month:
-            case RemedyKind.SET_ASIDE, _ if loose:
-                set_aside(folder, loose)
-            case RemedyKind.MOVE, Month() as wanted if loose:
-                move_into_month(federation, loose, wanted)
-            case RemedyKind.MOVE, Month() as wanted if period and period != wanted and has_file:
-                move_file(federation, period, name, wanted)
-            case RemedyKind.MOVE, Month() as wanted if (
-                period and period != wanted and not name and not folder.report(period).exists()
-            ):
-                move_into_month(federation, folder.events(period), wanted)
-            case RemedyKind.UNDO, _ if period and undo_answer(federation, period, name, remedy.key):
-                pass
-            case RemedyKind.EMPTY_MONTH, Month() as month if month in folder.months():
+        is_open_month = period is not None and not name and not folder.report(period).exists()
+        whole = folder.events(period) if period and is_open_month else loose
+        month = remedy.month
+        match remedy.kind:
+            case RemedyKind.SET_ASIDE if whole:
+                set_aside(folder, whole)
+            case RemedyKind.MOVE if month and month != period and whole:
+                move_into_month(federation, whole, month)
+            case RemedyKind.MOVE if month and month != period and period and has_file:
+                move_file(federation, period, name, month)
+            case RemedyKind.UNDO if period and has_file:
+                if not undo_answer(federation, period, name, remedy.key):
+                    raise refusal("out-of-date")
+            case RemedyKind.EMPTY_MONTH if month and month in folder.months():
                 folder.events(month).mkdir(exist_ok=True)
-            case RemedyKind.START_AFTER, Month() as month if month in folder.published() and month < min(
-                folder.month_folders(), default=month
-            ):
+            case RemedyKind.START_AFTER if month and month.next in folder.month_folders()[:1]:
                 _start_after(federation, month)
             case _:
                 raise refusal("out-of-date")

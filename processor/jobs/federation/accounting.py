@@ -24,7 +24,7 @@ def unaccounted(federation: Federation) -> list[Problem]:
 
     A problem's `period` is the list that it probably belongs to.
     """
-    problems = [*months_gone(federation), *_far_months(federation)]
+    problems = [*months_gone(federation), *_far_months(federation), *_early_months(federation)]
     with suppress(Refusal):  # a faulty register, which is told of when a list is made
         strays = [loose for loose in federation.loose_files() if not federation.is_opening_list(loose)]
         problems += filter(None, (_stray(federation, loose) for loose in strays))
@@ -64,6 +64,9 @@ def _far_months(federation: Federation) -> Iterator[Problem]:
     for before, month in pairwise(sorted({*folder.month_folders(), *published})):
         if month in published or month - before <= setting("plausible", "stale_months"):
             continue
+        # An empty folder just before another is how the officer says that the gap is real.
+        if not files_in(folder.events(month)) and folder.events(month.next).is_dir():
+            continue
         last_day = holdings(folder.events(month), federation.given).last_day
         if last_day and not is_a_year_old(last_day, month):
             continue
@@ -71,6 +74,22 @@ def _far_months(federation: Federation) -> Iterator[Problem]:
         remedies = Remedy(RemedyKind.MOVE, str(month), wanted), Remedy(RemedyKind.EMPTY_MONTH, month=month.previous)
         details = {"month": month, "before": before, "count": month - before - 1, "wanted": wanted}
         yield Problem(Severity.ERROR, "month-far-ahead", Where(str(month)), details, remedies=remedies, period=month)
+
+
+def _early_months(federation: Federation) -> Iterator[Problem]:
+    """A year mistyped the other way would make a new first month, before the opening list."""
+    folder = federation.folder
+    published = folder.published()
+    for month in [month for month in folder.month_folders() if published and month < published[0]]:
+        last_day = holdings(folder.events(month), federation.given).last_day
+        if last_day and Month.of(last_day) > month:
+            yield _misnamed(str(month), Month.of(last_day).next)
+
+
+def _misnamed(name: str, month: Month) -> Problem:
+    remedies = Remedy(RemedyKind.MOVE, name, month), Remedy(RemedyKind.SET_ASIDE, name)
+    details = {"month": month, "folder": str(month)}
+    return Problem(Severity.ERROR, "month-misnamed", Where(name), details, remedies=remedies, period=month)
 
 
 def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
@@ -81,10 +100,8 @@ def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
     if path.is_dir() and not files_in(path):
         return None
     if path.is_dir() and loose.kind is LooseKind.OTHER and (month := _month_meant(path.name)):
-        severity = Severity.WARNING if month in published else Severity.ERROR
-        remedies = Remedy(RemedyKind.MOVE, path.name, month), set_aside
-        details = {"month": month, "folder": str(month)}
-        return Problem(severity, "month-misnamed", where, details, remedies=remedies, period=month)
+        problem = _misnamed(path.name, month)
+        return replace(problem, severity=Severity.WARNING) if month in published else problem
     held = None if loose.kind is LooseKind.REPORT else holdings(path, federation.given)
     if not (held and held.has_games_or_answers):
         return Problem(Severity.WARNING, "replay-passed-over", where, {}, remedies=(set_aside,))

@@ -24,6 +24,7 @@ from processor.model.places import NOWHERE, Where
 from processor.model.problems import Refusal, refusal
 from processor.resolve.answers.targets import answer_key
 from processor.resolve.decisions import subject_of
+from processor.resources import setting
 from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
 
 
@@ -135,6 +136,10 @@ def move_file(federation: Federation, period: Month, name: str, wanted: Month) -
         moved = _take_in(target, month.files()[name], name)
         _answer_again(federation, target, answers, name, moved)
         _forget_answers(federation, month, answers)
+        # Left behind, a folder with a mistyped year would begin a long run of empty lists.
+        is_mistyped = wanted - period >= setting("plausible", "stale_months")
+        if is_mistyped and not month.files() and not federation.folder.report(period).exists():
+            set_aside(federation.folder, month.path)
 
 
 def move_into_month(federation: Federation, path: Path, wanted: Month) -> None:

@@ -113,7 +113,8 @@ class Federation:
         rows: RegisterRows = ()
         with suppress(Refusal):  # a faulty register is told of when a list is made
             rows = self._register[0]
-        if not (record := _from_report(report, file_digest(report), frozenset(files), rows)):
+        is_first = [period] == self.folder.months()[:1]
+        if not (record := _from_report(report, file_digest(report), frozenset(files), rows, is_first)):
             return None
         # A report among the events is passed over, and so the month's report does not name it.
         unnamed = {name: path for name, path in files.items() if name not in record.files}
@@ -121,15 +122,10 @@ class Federation:
         settings = self.rating_settings
         if settings["code"] not in ("", ALL_FEDERATIONS):
             settings |= record.settings
-        is_first = period == self.folder.months()[0]
-        files_named = {
-            name: value for name, value in record.files.items() if not (is_first and name in (record.opening or {}))
-        }
-        is_from_elsewhere = not self.folder.settings.exists() and not any(
-            (self.folder.path / name).exists() for name in record.opening or {}
-        )
-        opening = None if is_first and is_from_elsewhere else record.opening if is_first else {}
-        return replace(record, files=files_named | digests(reports), settings=settings, opening=opening)
+        # A folder without settings may have been given its opening list by --list.
+        in_folder = [self.folder.settings, *(self.folder.path / name for name in record.opening or {})]
+        opening = record.opening if not is_first or any(path.exists() for path in in_folder) else None
+        return replace(record, files=record.files | digests(reports), settings=settings, opening=opening)
 
     def month_state(self, period: Month) -> MonthState:
         if not self.folder.report(period).exists():
@@ -225,7 +221,9 @@ class Federation:
 
 
 @lru_cache(1 << 8)
-def _from_report(path: Path, _digest: str, files: frozenset[str], rows: RegisterRows) -> MonthRecord | None:
+def _from_report(
+    path: Path, _digest: str, files: frozenset[str], rows: RegisterRows, is_first: bool
+) -> MonthRecord | None:
     with suppress(Refusal):
-        return record_from_report(open_report(path, Options()), set(files), rows)
+        return record_from_report(open_report(path, Options()), files, rows, is_first)
     return None

@@ -30,7 +30,7 @@ from processor.jobs.federation.status import folder_status, made_by
 from processor.jobs.month import check_month, rate_month, stored_rules
 from processor.jobs.reading import open_report
 from processor.model.decisions import Amendment, Answer, Decision
-from processor.model.federation import rows_in_force
+from processor.model.federation import FolderStatus, rows_in_force
 from processor.model.inputs import Role
 from processor.model.months import Month
 from processor.model.options import GivenList, Options, Upload, no_progress
@@ -87,6 +87,7 @@ class Replayed:
     rules: Path | None = None  # the folder's own, if they were used
     amendments: list[Amendment] = field(default_factory=list)  # by which later files correct earlier months
     warnings: list[Problem] = field(default_factory=list)  # about the folder itself
+    before: FolderStatus | None = None
 
     @property
     def held_back(self) -> list[Month]:
@@ -107,11 +108,12 @@ def replay_folder(path: Path, options: Options, start: Month | None = None, may_
     federation = Federation.at(path, options)
     with turn_at(path):
         warnings = check_folder(federation)
+        before = folder_status(federation)
         months = federation.folder.months()
         if start and start not in months:
             raise refusal("no-month-folders", Where(str(path)), month=start)
         mode = ReplayMode.REPLACE if may_replace else ReplayMode.ADD
-        return replace(replay(federation, start or months[0], months[-1], mode), warnings=warnings)
+        return replace(replay(federation, start or months[0], months[-1], mode), warnings=warnings, before=before)
 
 
 def check_folder(federation: Federation) -> list[Problem]:

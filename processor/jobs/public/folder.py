@@ -24,6 +24,7 @@ from processor.model.problems import Problem, refusal
 from processor.model.report.public import Letterhead, PublicMonth
 from processor.text.language import Language
 from processor.writers.atomic import Output, turn_at
+from processor.writers.site.data import ASSETS
 from processor.writers.site.months import files_a_month, write_month
 from processor.writers.site.shell import write_shell
 
@@ -88,7 +89,7 @@ def withdraw_list(federation: Federation, period: Month | None = None) -> tuple[
         if folder.published():
             make_public(federation)
         else:
-            Built(folder, set()).clear_all()
+            Built(folder, set()).clear_all(["index.html", *(path.name for path in ASSETS.iterdir())])
         return latest, kept
 
 

@@ -14,7 +14,7 @@ from processor.text.names import squeezed
 
 
 def find_mended(sendings: Sendings, rank: Array, judged: Collection[tuple[int, int]]) -> Iterator[Likelihood]:
-    """`rank` says which of two sendings is the first. `judged` are the pairs found by their games."""
+    """`rank` says which of two sendings is the first. `judged` are the pairs that are in question already."""
     namesakes = defaultdict(list)
     for number, sending in enumerate(sendings.all):
         is_small = 0 < sendings.sizes[number] <= setting("repeats", "small_event_games")

@@ -53,7 +53,7 @@ def settle_repeats(
     of_event = defaultdict(list)
     rank = _ranks(events, sendings)
     repeats = find_repeats(sendings, Screen(sendings, rank))
-    judged = {(repeat.new, repeat.old) for repeat in repeats}
+    judged = {(repeat.new, repeat.old) for repeat in repeats if repeat.verdict is Verdict.ASK}
     for repeat in (*repeats, *find_mended(sendings, rank, judged)):
         of_event[repeat.new].append(repeat)
     for new in sorted(of_event, key=rank.__getitem__):
@@ -128,11 +128,13 @@ class _Settler:
         event = self.events[new]
         merged: list[Likelihood] = []
         asked: list[Likelihood] = []
+        mended = {repeat.old for repeat in found if repeat.overlap.mended}
 
         def precedence(repeat: Likelihood) -> tuple[bool, ...]:
             left_out = self.sendings.all[repeat.old].left_out
-            is_certain = repeat.verdict is Verdict.SAME
-            return left_out, not self._is_earlier(repeat), self._is_superseded(repeat), not is_certain
+            # A mended player's games would else pass for new rounds of the same event.
+            is_first = bool(repeat.overlap.mended) or (repeat.verdict is Verdict.SAME and repeat.old not in mended)
+            return left_out, not self._is_earlier(repeat), self._is_superseded(repeat), not is_first
 
         for repeat in sorted(found, key=precedence):
             answer = self._answer(repeat, in_question)
@@ -140,10 +142,8 @@ class _Settler:
             if not (are_two or self._is_earlier(repeat)):
                 for game, other in repeat.overlap.twins:
                     self.hand_changes.share(game.row, other.row)
-            shared = repeat.overlap.twins + repeat.overlap.mended
-            fresh = [game for game, _ in shared if not self.seen[game.row]]
-            if 2 * len(fresh) <= len(shared) or (merged and self._is_superseded(repeat)):
-                continue  # it is a copy of a copy
+            if self._is_copy_of_a_copy(repeat) or (merged and self._is_superseded(repeat)):
+                continue
             if are_two:
                 self.wording.tell_of_both_rated(event, repeat, decided=bool(answer))
             elif event.left_out:
@@ -183,6 +183,21 @@ class _Settler:
         if first.rulings.repeat is Answer.SAME_EVENT and not was_the_later:
             return Answer.SAME_EVENT
         return _FROM_THE_OTHER_SIDE[first.rulings.repeat]
+
+    def _is_copy_of_a_copy(self, repeat: Likelihood) -> bool:
+        """Says whether half the games that two sendings share, or more, have been matched with a third's.
+
+        Games that both have in common with a third say nothing: two copies of a league's table share
+        its old rounds with last month, and their new rounds with each other alone.
+        """
+        is_earlier = self._is_earlier(repeat)
+        twins = [
+            game
+            for game, other in repeat.overlap.twins + repeat.overlap.mended
+            if is_earlier or not (self.seen[game.row] and self.seen[other.row])
+        ]
+        fresh = [game for game in twins if not self.seen[game.row]]
+        return 2 * len(fresh) <= len(twins)
 
     def _is_superseded(self, repeat: Likelihood) -> bool:
         """Says whether the first of two copies has itself given way to a third."""

@@ -106,7 +106,8 @@ def remedy() -> ResponseReturnValue:
     step = RemedyKind(typed("step")) if typed("step") in list(RemedyKind) else abort(400)
     chosen = Remedy(step, request.form.get("path", ""), Month.parse(typed("month")), typed("key"))
     apply_remedy(federation(), chosen)
-    # A month that has been moved whole has no page any more.
-    is_month_moved = step is RemedyKind.MOVE and Month.parse(chosen.path) is not None
+    # A month whose folder has gone has no page any more.
+    source = Month.parse(chosen.path.partition("/")[0])
+    is_month_moved = source is not None and source not in federation().folder.month_folders()
     said = phrase(f"remedy.done-{step}", name=chosen.path, month=chosen.month)
     return go(url_for("federation.home") if is_month_moved else came_from(), said)

@@ -58,7 +58,7 @@ def player() -> ResponseReturnValue:
         cells=register.form_cells(federation(), own),
         rows=[(row, register.row_key(row)) for row in rows if not replace(row, hidden=False).says_nothing],
         merges=register.merges_into(federation(), own.id),
-        following=federation().folder.published()[-1].next,
+        following=max(federation().folder.reports()).next,
         page=jobs.player_page(federation(), own, language()),
     )
 

@@ -1,0 +1,116 @@
+"""Folders as each release left them open whole, and go on."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from processor.jobs.corrections import abandoning, register
+from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.replay import ReplayMode
+from processor.jobs.federation.status import folder_stamp
+from processor.model.federation import Particulars
+from tests.support.running import ROOT, read_csv, run, write
+
+HEAD = "event,type,start,round,white_id,black_id,result\n"
+MARCH = HEAD + "Sümbül,standard,2026-02-21,1,2,3,1-0"
+
+
+def opened(name):
+    shutil.copytree(ROOT / "tests" / "stored" / name, "club")
+    return Federation.at(Path("club"))
+
+
+def status():
+    return json.loads(run("status", "club", "--json").stdout)
+
+
+def reports():
+    return {path.name: path.read_bytes() for path in Path("club/reports").glob("*.xlsx")}
+
+
+def listed(month):
+    return {row["id"]: row for row in read_csv(f"club/public/ratings-{month}.csv")}
+
+
+@pytest.mark.parametrize("name", ["folder-1", "folder-2", "folder-3"])
+def test_the_next_list_follows_and_the_old_ones_stand(name):
+    opened(name)
+    before = reports()
+    assert status() == {"published": ["2026-01", "2026-02"], "open": [], "changed": [], "why": {}}
+    write("club/2026-03/games.csv", MARCH)
+    assert run("publish", "club").exit_code == 0
+    assert before.items() < reports().items()
+    assert sorted(path.stem for path in Path("club/reports/records").iterdir()) == ["2026-01", "2026-02", "2026-03"]
+    ratings = [listed(month)["1"]["rating"] for month in ("2026-01", "2026-02")]
+    assert run("publish", "club", "--replace").exit_code == 0
+    assert [listed(month)["1"]["rating"] for month in ("2026-01", "2026-02")] == ratings
+    assert list(Path("club/public").glob("corrections-*")) == []
+
+
+def test_a_new_check_only_warns_of_what_was_published():
+    opened("folder-2")
+    write("club/2026-01/more.csv", HEAD + "More,standard,2025-12-20,1,3,4,1-0")
+    done = run("publish", "club", "--replace")
+    assert done.exit_code == 0
+    for code in ("stale-decision", "played-after-list", "rated-twice-perhaps"):
+        assert f"Uyarı [{code}]" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["folder-1", "folder-2"])
+def test_a_year_of_birth_from_before_the_upgrade_is_noticed_and_can_be_dated(name):
+    federation = opened(name)
+    register_file = Path("club/players.csv")
+    rows = read_csv(register_file) if register_file.exists() else []
+    write(
+        register_file,
+        "\n".join(["id,birth_year,club,aliases,hidden", "2,2012,,,"])
+        + "".join(f'\n{row["id"]},,{row["club"]},"{row["aliases"]}",{row["hidden"]}' for row in rows),
+    )
+    assert status()["why"] == {month: ["register: players.csv (2)"] for month in ("2026-01", "2026-02")}
+    assert str(abandoning.hold_from_next(federation)) == "2026-03"
+    assert status()["changed"] == []
+    write("club/2026-03/games.csv", MARCH)
+    assert run("publish", "club").exit_code == 0
+    assert [listed(month)["2"]["k"] for month in ("2026-02", "2026-03")] == ["20", "40"]
+
+
+def test_a_merge_by_release_2_can_be_undone_and_hides_both():
+    federation = opened("folder-2")
+    register.edit_player(federation, Particulars("1", "Kaya, Eren"), {"hidden": "yes"})
+    federation = federation.reopened()
+    assert register.merges_into(federation, "1") == {"5": "Ak, Eren"}
+    register.unmerging(federation, "1", "5").run(folder_stamp(federation), ReplayMode.REPLACE)
+    assert "Ak, Eren (ID 5)" in run("explain", "5", "club").stdout
+    assert run("publish", "club").exit_code == 0
+    assert sorted(listed("2026-02")) == ["2", "3"]
+
+
+def test_a_result_set_by_hand_under_release_2_outranks_the_next_sending():
+    opened("folder-2")
+    sent_again = Path("club/2026-01/lale.csv").read_text("utf-8") + "Lale,standard,2025-12-06,4,3,4,1-0"
+    write("club/2026-03/lale.csv", sent_again)
+    done = run("publish", "club")
+    assert "[hand-result-kept]" in done.stderr
+    assert "corrects-earlier" not in done.stderr
+
+
+def test_the_newest_formats_say_what_they_did():
+    federation = opened("folder-3")
+    assert run("publish", "club").exit_code == 0
+    # Player 1 lost to an equal by the officer's answer, and drew with another: 20 × -0.5.
+    assert listed("2026-01")["1"]["rating"] == "1790"
+    assert "5" not in listed("2026-01")
+    assert [listed(month)["3"]["club"] for month in ("2026-01", "2026-02")] == ["", "Kale SK"]
+    assert federation.register["3"].said(["birth_year"]) == {"birth_year": 0}
+
+
+@pytest.mark.parametrize(("content", "words"), [("{", ""), ('{"format": 2}', "[newer-format]")])
+def test_a_record_that_cannot_be_read(content, words):
+    opened("folder-3")
+    write("club/reports/records/2026-01.json", content)
+    done = run("status", "club")
+    assert done.exit_code == bool(words)
+    assert words in done.stderr
+    assert "2026-01:" not in done.stdout
