@@ -153,6 +153,7 @@ class Cause:
     kind: CauseKind
     name: str  # of the file, the setting or the earlier list
     players: tuple[str, ...] = ()  # the IDs whose rows differ
+    cells: tuple[str, ...] = ()  # in which they differ
 
     def __str__(self) -> str:
         players = f" ({', '.join(self.players)})" if self.players else ""

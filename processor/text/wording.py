@@ -38,7 +38,9 @@ def cause_phrase(cause: Cause, names: Mapping[str, str] | None = None) -> Phrase
         return phrase("cause.earlier-list", month=Month.parse(cause.name))
     players = [Person((names or {}).get(player_id, ""), player_id) for player_id in cause.players]
     key = f"cause.{cause.kind}" if players or cause.kind is not CauseKind.REGISTER else "cause.register-unread"
-    return phrase(key, name=cause.name, players=players)
+    return phrase(
+        key, name=cause.name, players=players, cells=[phrase(f"register_cell.{cell}") for cell in cause.cells]
+    )
 
 
 def months_touched(months: Sequence[Month]) -> object:

@@ -1,5 +1,6 @@
 """The one account of a folder: which lists are published, which are open, and which are stale and why."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -186,20 +187,22 @@ def _register_causes(federation: Federation, period: Month, record: MonthRecord)
         return
     before = register_of(record.register)
     now = register_of(rows)
-    players: dict[CauseKind, list[str]] = {CauseKind.REGISTER: [], CauseKind.DETAILS: []}
+    found: dict[CauseKind, dict[str, set[str]]] = defaultdict(dict)
     for player_id in sorted(before.keys() | now.keys()):
         old = before.get(player_id) or Particulars(player_id)
         new = now.get(player_id) or Particulars(player_id)
         differing = _differing_cells(old, new) if old != new else set()
         if differing and not record.known_ids.isdisjoint([*ids_of(old), *ids_of(new)]):
-            players[CauseKind.DETAILS if differing <= _ONLY_SHOWN else CauseKind.REGISTER].append(player_id)
-    yield from (Cause(kind, name, tuple(ids)) for kind, ids in players.items() if ids)
+            found[CauseKind.DETAILS if differing <= _ONLY_SHOWN else CauseKind.REGISTER][player_id] = differing
+    for kind, players in found.items():
+        yield Cause(kind, name, tuple(players), tuple(sorted(set().union(*players.values()))))
 
 
 def _differing_cells(old: Particulars, new: Particulars) -> set[str]:
     cells = {name for name in DETAILS if getattr(old, name) != getattr(new, name)}
-    same_aliases = {*old.other_ids, *old.other_names} == {*new.other_ids, *new.other_names}
-    return cells if same_aliases else cells | {"aliases"}
+    if {*old.duplicates} != {*new.duplicates}:
+        return {"duplicates"}  # and with them, whatever the merge filled in
+    return cells if {*old.aliases} == {*new.aliases} else cells | {"aliases"}
 
 
 def ids_of(player: Particulars) -> list[str]:

@@ -97,7 +97,8 @@ def abandon() -> ResponseReturnValue:
 @pages.post("/correction/from-next")
 def hold_from_next() -> ResponseReturnValue:
     since = abandoning.hold_from_next(federation())
-    said = phrase("app.holds_from", month=since) if since else phrase("app.nothing_changed")
+    key = "app.holds_from_in_part" if folder_status(federation()).changed else "app.holds_from"
+    said = phrase(key, month=since) if since else phrase("app.nothing_changed")
     return go(url_for("federation.home"), said)
 
 
