@@ -178,3 +178,9 @@ def test_the_stored_samples_open():
     assert federation.register["1"] == Particulars(
         "1", "Kaya, Eren", 2009, club="Martı SK", aliases=("L000000001", "Eren K"), hidden=True
     )
+
+
+@pytest.mark.parametrize("written", ["2026-02", "Feb-26", "Şub.26", "1.02.2026", "2026-02-01"])
+def test_a_rows_first_list_is_read_as_excel_saves_it(written):
+    write("club/players.csv", f"id;club;From\n1;Moda;{written}")
+    assert [str(row.since) for row in Federation.at(Path("club")).rows] == ["2026-02"]

@@ -199,7 +199,7 @@ class Values:
         """0 for a blank. A spreadsheet may have turned 2026-01 into a date."""
         written = cell_text(cell)
         months = {Month.of(day) for day in readings(cell, self.vocabulary).values() if day.day == 1}
-        named = re.fullmatch(r"([^\W\d]+)[ -]?(?:20)?([0-9]{2})", written)
+        named = re.fullmatch(r"([^\W\d]+)[ .-]?(?:20)?([0-9]{2})", written)
         if named and (number := self.vocabulary.month(named[1])):
             written = f"20{named[2]}-{number:02}"
         month = int(Month.parse(written) or (months.pop() if len(months) == 1 else 0))
