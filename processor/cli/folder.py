@@ -55,6 +55,7 @@ def status(folder: Path, as_json: bool, lang: str | None) -> None:
     from processor.jobs.federation.opened import Federation
     from processor.jobs.federation.status import folder_status
     from processor.model.options import Options
+    from processor.text.wording import months_touched
 
     with common.speaking(common.language_of(folder, lang)) as say:
         found = folder_status(Federation.at(folder, Options(lang=say.code)))
@@ -64,7 +65,7 @@ def status(folder: Path, as_json: bool, lang: str | None) -> None:
             why = {str(month): list(map(str, causes)) for month, causes in found.changed.items()}
             click.echo(json.dumps({key: list(map(str, own)) for key, own in months.items()} | {"why": why}))
             return
-        terminal.show(*(say(f"folder.{key}", months=own) for key, own in months.items()))
+        terminal.show(*(say(f"folder.{key}", months=months_touched(own)) for key, own in months.items()))
         terminal.show(*terminal.cause_lines(found, say))
         if found.changed or found.open:
             terminal.show(say("folder.to_correct" if found.changed else "folder.to_publish", path=folder))

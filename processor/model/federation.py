@@ -154,6 +154,7 @@ class Cause:
     name: str  # of the file, the setting or the earlier list
     players: tuple[str, ...] = ()  # the IDs whose rows differ
     cells: tuple[str, ...] = ()  # in which they differ
+    how: str = ""  # of a file: added, changed or removed
 
     def __str__(self) -> str:
         players = f" ({', '.join(self.players)})" if self.players else ""

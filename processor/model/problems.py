@@ -54,6 +54,7 @@ class Problem:
     skipped: bool = False  # an error that --skip-invalid turned into a warning
     amendments: tuple[Amendment, ...] = ()  # which would settle it
     remedies: tuple[Remedy, ...] = ()
+    lasts: bool = False  # a warning that is told even of a month that stands as published
     period: Month | None = None  # in a run over several months, the one that it arose in
 
     @property

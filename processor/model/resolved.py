@@ -99,6 +99,7 @@ class Games(DatedGames):
     match: Column = Column(FLAG, "part of a match (6.1)")
     hand_result: Column = Column(COUNT, "0 for the file's result; a later answer has a higher number")
     hand_left_out: Column = Column(FLAG, "the officer pointed at this game, and left it out")
+    copy: Column = Column(ROW, "of Games: the same game in another of the month's files; or NOBODY")
     white_score_in_file: Column = Column(RESULT)
     black_score_in_file: Column = Column(RESULT)
     status_in_file: Column = Column(CODE, "Status")

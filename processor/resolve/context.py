@@ -34,7 +34,7 @@ class MonthContext:
     def unaccounted(self, code: str, where: Where, ask: Question | None, /, *remedies: Remedy, **details: Any) -> None:
         """Stops an unpublished month of a folder. Elsewhere it is a warning."""
         severity = Severity.ERROR if self.options.state is MonthState.OPEN else Severity.WARNING
-        self.problems.found.append(Problem(severity, code, where, details, ask, remedies=remedies))
+        self.problems.found.append(Problem(severity, code, where, details, ask, remedies=remedies, lasts=True))
 
     def floor(self, kind: str) -> int:
         return self.rules.of_list(kind, self.period).floor.rating

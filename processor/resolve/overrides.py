@@ -12,6 +12,7 @@ from processor.model.codes import STANDARD
 from processor.model.decisions import Answer, Question, Suggestion
 from processor.model.inputs import Listed, ListPart, Players, SuppliedList
 from processor.model.months import Month
+from processor.model.options import MonthState
 from processor.model.places import Where
 from processor.resolve.answers.targets import names_file
 from processor.resolve.context import MonthContext
@@ -77,7 +78,10 @@ def _check_agreement(earlier: SuppliedList, later: SuppliedList, context: MonthC
     if names:
         ask = Question((Answer.USE_LIST,), event=later.file, opponent=earlier.file)
         details = {"file": later.file, "other": earlier.file, "count": len(names), "names": list(names)}
-        context.unaccounted("opening-lists-differ", Where(later.file), ask, **details)
+        if context.options.state is MonthState.CORRECTED:  # confirming would let the names decide
+            context.problems.error("opening-lists-differ", Where(later.file), ask, **details)
+        else:
+            context.unaccounted("opening-lists-differ", Where(later.file), ask, **details)
 
 
 def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:

@@ -11,6 +11,7 @@ from processor.model.decisions import Answer, Decision, Person
 from processor.model.months import Month
 from processor.model.phrase import Phrase
 from processor.resources import config, languages
+from processor.text.answers import answer_phrase
 
 
 @cache
@@ -78,11 +79,12 @@ class Language:
         if isinstance(value, Month) and self.in_app:
             return self.month(value)
         if isinstance(value, Decision):
-            return self._decision(value)
+            return self.show(answer_phrase(value)) if self.in_app else self._decision(value)
         if isinstance(value, date):
             return value.strftime(texts(self.code)["format.date"])
         if isinstance(value, Sequence) and not isinstance(value, str):
-            named = "; ".join(self.show(item) for item in value[: self.most_named])
+            are_sentences = self.in_app and all(isinstance(item, Decision) for item in value)
+            named = (" " if are_sentences else "; ").join(self.show(item) for item in value[: self.most_named])
             rest = len(value) - self.most_named
             return self("common.and_more", named=named, count=rest) if rest > 0 else named or self("common.none")
         return str(value)

@@ -37,10 +37,11 @@ def cause_phrase(cause: Cause, names: Mapping[str, str] | None = None) -> Phrase
     if cause.kind is CauseKind.EARLIER_LIST:
         return phrase("cause.earlier-list", month=Month.parse(cause.name))
     players = [Person((names or {}).get(player_id, ""), player_id) for player_id in cause.players]
-    key = f"cause.{cause.kind}" if players or cause.kind is not CauseKind.REGISTER else "cause.register-unread"
-    return phrase(
-        key, name=cause.name, players=players, cells=[phrase(f"register_cell.{cell}") for cell in cause.cells]
-    )
+    key = f"cause.{cause.kind}"
+    if cause.kind is CauseKind.REGISTER and cause.cells in ((), ("duplicates",)):
+        key = "cause.merge" if cause.cells else "cause.register-unread"
+    cells = [phrase(f"register_cell.{cell}") for cell in cause.cells]
+    return phrase(key, name=cause.name, players=players, cells=cells, how=cause.how and phrase(f"cause.{cause.how}"))
 
 
 def months_touched(months: Sequence[Month]) -> object:

@@ -177,7 +177,7 @@ class Officer(RuleBasedStateMachine):
             return False
         month, name, _ = found
         editing.remove_file(self.federation, month, name)
-        del self.club.sheets[month][name]
+        self.club.remove(month, name)
         return True
 
     # Answers

@@ -51,7 +51,6 @@ def test_the_next_list_follows_and_the_old_ones_stand(name):
 
 def test_a_new_check_only_warns_of_what_was_published():
     opened("folder-2")
-    write("club/2026-01/more.csv", HEAD + "More,standard,2025-12-20,1,3,4,1-0")
     done = run("publish", "club", "--replace")
     assert done.exit_code == 0
     for code in ("stale-decision", "played-after-list", "rated-twice-perhaps"):

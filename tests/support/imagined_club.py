@@ -80,6 +80,13 @@ class ImaginedClub:
         self.k = {month: k if month >= since else old for month, old in self.k.items()}
         self.k_histories.append(self.k)
 
+    def remove(self, month, name):
+        """What was changed by hand stays with the other copy, if there is one."""
+        gone = self.sheets[month].pop(name)
+        for sheet in [sheet for sheet in self.sheets[month].values() if sheet.event == gone.event]:
+            sheet.left_out |= gone.left_out
+            sheet.by_hand |= {game: max(given, sheet.by_hand.get(game, given)) for game, given in gone.by_hand.items()}
+
     def mark_published(self, months):
         for month in months:
             born = {player: self.born(player, month) for player in NAMES}

@@ -154,7 +154,7 @@ def test_rules_from_the_start_reach_back_past_a_changed_file(club):
     club.post("2026-02/remove", name="games.csv")
     page = club.get("correction")
     assert "The rules have changed" in page
-    assert "games.csv was added, changed or removed" in page
+    assert "games.csv was removed" in page
     press(club, page, "Confirm the correction")
     assert "3" not in listed("2026-01")
 
@@ -190,8 +190,8 @@ def test_the_latest_list_is_withdrawn_once(club):
     club.publish("2026-02")
     report = Path("club/reports/ratings-2026-02.xlsx").read_bytes()
     page = club.get("2026-02/published")
-    assert "is withdrawn" in press(club, page, "Withdraw")
-    press(club, page, "Withdraw")
+    assert "is withdrawn" in press(club, page, "Take back")
+    press(club, page, "Take back")
     assert status() == {"published": ["2026-01"], "open": ["2026-02"], "changed": [], "why": {}}
     assert Path("club/reports/withdrawn/1/ratings-2026-02.xlsx").read_bytes() == report
     assert [path for path in Path("club/public").rglob("*") if "2026-02" in str(path)] == []
@@ -205,3 +205,42 @@ def test_withdrawing_the_only_list_leaves_nothing_public(club):
     assert "[nothing-to-withdraw]" in run("withdraw", "club").stderr
     assert run("publish", "club").exit_code == 0
     assert listed("2026-01") == as_if(league())
+
+
+@pytest.mark.parametrize("name", ["2025-12 list (2).csv", "2025-12 new.csv"])
+def test_a_second_opening_list_after_publishing_is_asked_about(club, name):
+    write(f"club/{name}", opening_list().replace("1760", "1600"))
+    assert "Error [opening-lists-differ]" in run("publish", "club", "--replace").stderr
+    press(club, club.get("correction"), f"{name} is right")
+    press(club, club.get("correction"), "Confirm the correction")
+    assert listed("2026-01")["5"] == 1600
+
+
+def test_a_published_month_that_was_renamed_is_moved_back(club):
+    write("club/2026-01/answers.csv", "Decision,ID,Value\nK,1,10")
+    assert run("publish", "club", "--replace").exit_code == 0
+    Path("club/2026-01").rename("club/2026-1")
+    assert "Error [month-renamed] 2026-1" in run("publish", "club", "--replace").stderr
+    assert "had no events" not in club.get()
+    press(club, club.get(), "Move it to January 2026")
+    assert status()["changed"] == []
+
+
+def test_an_old_settings_page_undoes_nothing(club):
+    old_page = club.get("settings")
+    press(club, club.get("settings"), "Save", public_birth="year")
+    assert read_csv("club/public/ratings-2026-01.csv")[0]["birth_year"] == "1990"
+    press(club, old_page, "Save", name="Renamed", public_birth="age-group")
+    assert 'public_birth = "year"' in Path("club/federation.toml").read_text("utf-8")
+
+
+def test_hiding_reaches_the_public_files_at_once(club):
+    press(club, club.get("player", id="1"), "Save", hidden="yes", since="2026-02")
+    assert "1" not in listed("2026-01")
+    assert status()["changed"] == []
+
+
+def test_a_merge_takes_no_detail_that_is_dated_for_a_later_list(club):
+    press(club, club.get("player", id="5"), "Save", club="Kale SK", since="2026-02")
+    press(club, club.get("merge", keep="6", drop="5"), "Merge them")
+    assert {row["club"] for row in read_csv("club/public/ratings-2026-01.csv")} == {""}

@@ -92,6 +92,21 @@ def test_a_result_outranks_both_copies(site, changed):
     assert scores(site) == as_if(league("01111="))
 
 
+def test_a_result_stays_when_the_copy_that_it_was_given_in_is_removed(site):
+    site.add("2026-01", league())
+    press(site, games_page(site, game=0), "0-1")
+    site.add("2026-01", league("11111="))
+    assert "stay changed in the other copy" in site.post("2026-01/remove", name="games.csv")
+    assert scores(site) == as_if(league("01111="))
+
+
+def test_a_result_follows_a_name_that_the_arbiter_has_respelt(site):
+    site.add("2026-01", league().replace("Bulut Kemal", "Bulut Kemel"))
+    press(site, games_page(site, game=0), "0-1")
+    site.post("2026-01/replace", name="games.csv", file=(io.BytesIO(league().encode()), "new.csv"))
+    assert scores(site) == as_if(league("011111"))
+
+
 def test_the_later_upload_is_the_likelier_and_a_third_is_asked_about_too(site):
     for name, results in (("c.csv", "111111"), ("b.csv", "11111="), ("a.csv", "111110")):
         site.add("2026-01", league(results), name)

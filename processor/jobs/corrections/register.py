@@ -30,6 +30,7 @@ from processor.model.phrase import phrase
 from processor.model.places import NOWHERE
 from processor.model.problems import Refusal, refusal
 from processor.resolve.decisions import about_whom
+from processor.resolve.identity.register import registered
 from processor.text.digest import digest
 from processor.text.names import name_key
 from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
@@ -76,15 +77,15 @@ def _typed(player_id: str, cells: Mapping[str, str], federation: Federation) -> 
 
 def form_cells(federation: Federation, shown: Particulars) -> dict[str, str]:
     """Returns what the form for a player's details holds when it is opened."""
-    registered = federation.register.get(shown.id, Particulars(shown.id))
+    said = federation.register.get(shown.id, Particulars(shown.id))
     rows = [row for row in federation.rows if row.id == shown.id and not row.duplicates]
     aliases = dict.fromkeys(alias for row in rows for alias in row.aliases if alias != shown.name)
     return {
         **{name: str(getattr(shown, name) or "") for name in _ON_A_LIST},
-        "fide_id": registered.fide_id,
+        "fide_id": said.fide_id,
         "national_id": next((row.national_id for row in reversed(rows) if row.national_id), ""),
         "aliases": "; ".join(aliases),
-        "hidden": "yes" if registered.hidden else "",
+        "hidden": "yes" if said.hidden else "",
     }
 
 
@@ -225,6 +226,11 @@ def change_row(federation: Federation, key: str, *, from_the_start: bool) -> Non
         save_rows(federation, with_row(others, kept))
 
 
+def _hidden_ids(federation: Federation) -> set[str]:
+    players = (player for player in federation.register.values() if player.hidden)
+    return {player_id for player in players for player_id in (player.id, *player.duplicates)}
+
+
 @dataclass(frozen=True)
 class RegisterChange:
     """A merge, or the undoing of one. It is written only together with the lists that follow from it."""
@@ -241,12 +247,15 @@ class RegisterChange:
 
     def shown_again(self) -> list[str]:
         """Returns the IDs that are kept out of public files now, and would not be afterwards."""
+        return sorted(_hidden_ids(self.federation) - _hidden_ids(self._trial))
 
-        def hidden(federation: Federation) -> set[str]:
-            players = (player for player in federation.register.values() if player.hidden)
-            return {player_id for player in players for player_id in (player.id, *player.duplicates)}
+    def newly_hidden(self) -> list[str]:
+        return sorted(_hidden_ids(self._trial) - _hidden_ids(self.federation))
 
-        return sorted(hidden(self.federation) - hidden(self._trial))
+    def filled_in(self) -> dict[str, object]:
+        """Returns the details that a merge gives the player who stays."""
+        added = [row for row in self.rows if row not in self.federation.rows]
+        return {name: value for row in added for name, value in row.said(_FILLED_IN).items()}
 
     def run(self, stamp: str, mode: ReplayMode, progress: Progress = no_progress) -> Replayed:
         federation = self.federation
@@ -263,15 +272,21 @@ def merging(federation: Federation, kept: Particulars, duplicate: Particulars) -
         is_theirs = about_whom(answer) in (duplicate.id, name_key(duplicate.name))
         if answer.kind in (Answer.RATING, Answer.K) and is_theirs:
             raise refusal("answer-about-duplicate", name=duplicate.name)
+    # The merge holds for the published lists, so it takes no detail that is dated for a later one.
+    in_force = federation.register_for(max(federation.folder.reports()))
+    everyone = registered(_listed_players(federation), in_force).players
+    stays, goes = (everyone.rows(everyone.id == player.id) for player in (kept, duplicate))
+    if not (len(stays) and len(goes)):
+        raise refusal("out-of-date")
     is_renamed = any(row.name for row in federation.rows if row.id == kept.id and not row.duplicates)
+    filled = {name: getattr(goes, name).tolist()[0] for name in _FILLED_IN if not getattr(stays, name)[0]}
     row = Particulars(
         kept.id,
-        name="" if is_renamed else kept.name,  # for the lists on which the duplicate came first
-        aliases=(duplicate.name.replace(";", ","),) if duplicate.name else (),
+        name="" if is_renamed else stays.name[0],  # for the lists on which the duplicate came first
+        aliases=(goes.name[0].replace(";", ","),) if goes.name[0] else (),
         duplicates=(duplicate.id,),
-        **{name: getattr(duplicate, name) for name in _FILLED_IN if not getattr(kept, name)},
     )
-    return RegisterChange(federation, tuple(with_row(federation.rows, row)))
+    return RegisterChange(federation, tuple(with_row(federation.rows, replace(row, **filled))))
 
 
 def merges_into(federation: Federation, player_id: str) -> dict[str, str]:

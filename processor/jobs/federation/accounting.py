@@ -28,7 +28,21 @@ def unaccounted(federation: Federation) -> list[Problem]:
     with suppress(Refusal):  # a faulty register, which is told of when a list is made
         strays = [loose for loose in federation.loose_files() if not federation.is_opening_list(loose)]
         problems += filter(None, (_stray(federation, loose) for loose in strays))
-    return problems
+    return _with_renamed_months(problems)
+
+
+def _with_renamed_months(problems: list[Problem]) -> list[Problem]:
+    """A month that is gone, and a folder with nearly its name, are one slip with one way out."""
+    gone = {problem.period for problem in problems if problem.code == "month-gone"}
+    renamed = [each for each in problems if each.code == "month-misnamed" and each.period in gone]
+    explained = {problem.period for problem in renamed}
+    return [
+        replace(problem, code="month-renamed", severity=Severity.ERROR, remedies=problem.remedies[:1])
+        if problem in renamed
+        else problem
+        for problem in problems
+        if not (problem.code == "month-gone" and problem.period in explained)
+    ]
 
 
 def told_by_a_command(status: FolderStatus) -> list[Problem]:
@@ -36,7 +50,7 @@ def told_by_a_command(status: FolderStatus) -> list[Problem]:
 
     def stops(problem: Problem) -> bool:
         is_unpublished = problem.period is not None and problem.period not in status.published
-        return bool(status.open) or is_unpublished or problem.code == "month-gone"
+        return bool(status.open) or is_unpublished or problem.code in ("month-gone", "month-renamed")
 
     return [problem if stops(problem) else replace(problem, severity=Severity.WARNING) for problem in status.problems]
 

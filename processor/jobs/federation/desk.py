@@ -14,7 +14,8 @@ from processor.jobs.federation.status import folder_stamp
 from processor.jobs.month import Checked, check_inputs
 from processor.jobs.reading import read_inputs, reading_context, with_decisions
 from processor.jobs.trf import FideReports
-from processor.model.arrays import mapped
+from processor.model.arrays import NOBODY, mapped
+from processor.model.codes import WIN
 from processor.model.decisions import ABOUT_A_GAME, Answer, Decision
 from processor.model.inputs import Inputs
 from processor.model.months import Month
@@ -139,6 +140,23 @@ class WorkedMonth:
         """Returns the cells by which an answer means this game, with White as its player."""
         about = pinned_to_event(Decision(Answer.RESULT, event=event.address), self.checked.job.inputs.games.events)
         return self._finder.pinned(about, game.row)
+
+    def for_other_copies(self, answers: Iterable[Decision], file: str) -> list[Decision]:
+        """Returns those of a file's answers that are about a game which another file has too, pinned to that one."""
+        if not self.checked.month:
+            return []
+        month = self.checked.month.resolved
+        games = month.games
+        found = []
+        for answer in [answer for answer in answers if answer.kind in ABOUT_A_GAME]:
+            for row in games.copy[month.answered_games.get(answer_key(answer), [])].tolist():
+                if row == NOBODY or self.file_holding(month.events[games.event[row]].where.file) == file:
+                    continue
+                value = f"{games.white_score[row] / WIN:g}" if answer.kind is Answer.RESULT else ""
+                address = month.events[games.event[row]].address
+                about = Decision(answer.kind, event=address, value=value, reason=answer.reason)
+                found.append(self._finder.pinned(pinned_to_event(about, self.checked.job.inputs.games.events), row))
+        return found
 
     def file_holding(self, file: str) -> str:
         """Of the folder's files, the zip or mail that it came in, or else itself."""

@@ -10,16 +10,16 @@ from pathlib import Path
 from processor.archive.decisions import decisions_csv
 from processor.archive.federation.folder import ANSWERS
 from processor.archive.federation.kept import MonthFolder, files_in, free_path, safe_name, set_aside
-from processor.jobs.federation.desk import Shelved, pinned_answers
+from processor.jobs.federation.desk import Shelved, pinned_answers, work_month
 from processor.jobs.federation.opened import Federation
 from processor.jobs.reading import read_decisions_file, reading_context
 from processor.loaders.containers.discovery import source_of
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE
 from processor.loaders.context import noting_faults
-from processor.model.decisions import IS_IT_A_REPEAT, Decision
+from processor.model.decisions import ABOUT_A_GAME, IS_IT_A_REPEAT, Decision
 from processor.model.months import Month
-from processor.model.options import Given, MonthState, Upload
+from processor.model.options import Given, Upload
 from processor.model.places import NOWHERE, Where
 from processor.model.problems import Refusal, refusal
 from processor.resolve.answers.targets import answer_key
@@ -34,7 +34,7 @@ def changing(federation: Federation, period: Month) -> Iterator[MonthFolder]:
     folder = federation.folder
     month = MonthFolder(folder, period)
     with turn_at(folder.path, BRIEF_WAIT):
-        if federation.month_state(period) is MonthState.PUBLISHED:
+        if (record := federation.record(period)) and record.files == federation.month_digests(period):
             month.keep_as_published()
         yield month
 
@@ -73,7 +73,7 @@ def replace_file(federation: Federation, period: Month, name: str, upload: Uploa
         if old.read_bytes() != upload.content:
             # Which of two copies is right was said of the old content.
             answers = [answer for answer in answers if not _other_copy(answer)]
-            remove_file(federation, period, name)
+            _take_out(federation, month, name)
             write_whole(new := free_path(old.parent, old.stem + Path(safe_name(upload.name)).suffix), upload.content)
             month.note_arrival([new.relative_to(month.path).as_posix()])
             _answer_again(federation, month, answers, name, new)
@@ -118,15 +118,27 @@ def _forget_answers(federation: Federation, month: MonthFolder, answers: list[De
         _save(month, [answer for answer in own_answers(federation, month.period) if answer not in answers])
 
 
-def remove_file(federation: Federation, period: Month, name: str) -> list[Decision]:
-    """Returns the answers about it. They go with it, or they would apply to the next file of that name."""
+def remove_file(federation: Federation, period: Month, name: str) -> tuple[list[Decision], list[Decision]]:
+    """Returns the answers that went with it, and those that now stand for them in another copy of its event."""
     with changing(federation, period) as month:
         if name not in month.files():
-            return []
+            return [], []
         answers = _answers_about(federation, period, name)
-        month.remove(name, decisions_csv(answers) if answers else b"")
-        _forget_answers(federation, month, answers)
-        return answers
+        handed_on = []
+        if any(answer.kind in ABOUT_A_GAME for answer in answers):
+            with suppress(Refusal):  # a month that cannot be read has no copies
+                handed_on = work_month(federation, period).for_other_copies(answers, name)
+        _take_out(federation, month, name)
+        if handed_on:
+            add_answers(federation, period, handed_on)
+        return answers, handed_on
+
+
+def _take_out(federation: Federation, month: MonthFolder, name: str) -> None:
+    """A file's answers go with it, or they would apply to the next file of that name."""
+    answers = _answers_about(federation, month.period, name)
+    month.remove(name, decisions_csv(answers) if answers else b"")
+    _forget_answers(federation, month, answers)
 
 
 def move_file(federation: Federation, period: Month, name: str, wanted: Month) -> None:
@@ -148,6 +160,9 @@ def move_into_month(federation: Federation, path: Path, wanted: Month) -> None:
     answers_file = files.pop(ANSWERS, None)
     answers = _decisions_in(answers_file, federation) if answers_file else []
     with changing(federation, wanted) as month:
+        if path.is_dir() and not month.path.exists() and all(answer.period in (wanted, None) for answer in answers):
+            path.rename(month.path)  # to the byte, in case the month was published from it
+            return
         for name, file in files.items():
             now = _take_in(month, file, name).relative_to(month.path).as_posix()
             answers = [_renamed(answer, name, now) for answer in answers]

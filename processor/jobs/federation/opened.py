@@ -132,6 +132,8 @@ class Federation:
             return MonthState.OPEN
         record = self.record(period)
         is_unchanged = record and record.files == self.month_digests(period)
+        if record and record.opening is not None and period == self.folder.months()[0]:
+            is_unchanged = is_unchanged and {*self.opening_digests().values()} <= {*record.opening.values()}
         return MonthState.PUBLISHED if is_unchanged else MonthState.CORRECTED
 
     @cached_property

@@ -95,10 +95,10 @@ class Replayed:
 
     @property
     def problems(self) -> list[Problem]:
-        """Nothing of a month that stands as published; and what is about no file of its month, only the last time."""
+        """Of a month that stands as published, it gives only what lasts. What is about no file comes once."""
         found: dict[object, Problem] = {}
-        for month in [month for month in self.months if month.state not in _UNCHANGED]:
-            for problem in month.problems:
+        for month in self.months:
+            for problem in [each for each in month.problems if each.lasts or month.state not in _UNCHANGED]:
                 is_standing = not problem.where.file and "wanted" not in problem.details
                 found[(problem.code, problem.details.get("type")) if is_standing else id(problem)] = problem
         return [*self.warnings, *found.values()]

@@ -1,7 +1,7 @@
 """The one account of a folder: which lists are published, which are open, and which are stale and why."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -107,10 +107,12 @@ def _causes(federation: Federation, period: Month, *, is_first: bool) -> Iterato
     files = federation.month_digests(period)
     for name in sorted(files.keys() | record.files.keys()):
         if files.get(name) != record.files.get(name):
-            yield Cause(CauseKind.ANSWERS if name == ANSWERS else CauseKind.FILE, name)
+            kind = CauseKind.ANSWERS if name == ANSWERS else CauseKind.FILE
+            yield Cause(kind, name, how=_how(name, record.files, files))
     if record.opening is not None:
         now = federation.opening_digests() if is_first else {}
-        yield from (Cause(CauseKind.OPENING_LIST, name) for name in _other_lists(record.opening, now))
+        for name in _other_lists(record.opening, now):
+            yield Cause(CauseKind.OPENING_LIST, name, how=_how(name, record.opening, now))
     if not has_same_rules(federation, period, record):
         named = federation.given.rules or federation.rules_file
         yield Cause(CauseKind.RULES, named.name if named and named.suffix else SETTINGS)
@@ -119,6 +121,12 @@ def _causes(federation: Federation, period: Month, *, is_first: bool) -> Iterato
         if (record.settings[key] or blank) != (federation.rating_settings[key] or blank):
             yield Cause(CauseKind.SETTING, key)
     yield from _register_causes(federation, period, record)
+
+
+def _how(name: str, before: Collection[str], now: Collection[str]) -> str:
+    if name not in before:
+        return "added"
+    return "changed" if name in now else "removed"
 
 
 def _is_in_chain(federation: Federation, period: Month, record: MonthRecord, *, is_first: bool) -> bool:

@@ -6,12 +6,13 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, Array, looked_up, mapped
+from processor.model.arrays import NOBODY, Array, looked_up, mapped, marked
 from processor.model.decisions import ABOUT_A_GAME, Decision
 from processor.model.inputs import Players
 from processor.model.resolved import DatedGames, Event, Field, by_event
 from processor.resolve.answers.targets import names_event
 from processor.text.names import name_key
+from processor.text.similarity import same_person
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,13 @@ class GameFinder:
         by_name = within & (self._written_names == name_key(name)) & bool(name)
         by_id = within & (entries.id == player_id) & bool(player_id)
         found: Array = next((fits for fits in (by_name & by_id, by_id) if fits.any()), by_name)
-        return found
+        if found.any() or not name:
+            return found
+        # The arbiter may have mended a spelling. The round and the other player must still fit.
+        named = np.flatnonzero(within & (entries.name != "")).tolist()
+        respelt = [entry for entry in named if same_person(name, entries.name[entry])]
+        is_one_player = len(set(self._written_names[respelt])) == 1
+        return marked(np.array(respelt if is_one_player else [], int), len(entries))
 
     def find(self, decision: Decision) -> FoundGames:
         """Returns every game that fits, or the one that the answer's `game` picks among them."""

@@ -32,7 +32,7 @@ class RepeatWording:
     ) -> None:
         self.events, self.games, self.field, self.sendings = events, games, field, sendings
         self.problems = context.problems
-        self.arrivals = context.options.arrivals
+        self.context = context
 
     @cached_property
     def _with_rows_in_question(self) -> set[int]:
@@ -102,7 +102,7 @@ class RepeatWording:
     def _arrival(self, event: Event) -> int:
         """Returns 0 unless the event's file, or the zip that it came in, was uploaded in the app."""
         file = PurePosixPath(event.where.file)
-        return max(self.arrivals.get(str(path), 0) for path in (file, *file.parents))
+        return max(self.context.options.arrivals.get(str(path), 0) for path in (file, *file.parents))
 
     def _likelier_copy(self, event: Event, first: Event) -> Suggestion:
         """Prefers the later upload; or else the one that says it is corrected, the fuller, the later by name."""
@@ -141,7 +141,7 @@ class RepeatWording:
     def tell_of_mended(self, event: Event, repeat: Likelihood) -> None:
         ask = Question(IS_IT_A_REPEAT, event=event.handle)
         details = {"name": event.name, "other": self._other(repeat), "differences": self._differences(repeat)}
-        self.problems.warn("rated-twice-perhaps", event.where, ask, **details)
+        self.context.unaccounted("rated-twice-perhaps", event.where, ask, **details)
 
     def tell_of_overruled(self, event: Event, overruled: list[Twins]) -> None:
         differences = [
@@ -180,7 +180,10 @@ class RepeatWording:
             pairs.append((type_phrase(ours.type), type_phrase(theirs.type)))
         if ours.start and theirs.start and ours.start != theirs.start:
             pairs.append((ours.start, theirs.start))
-        return [phrase("common.here_there", here=here, there=there) for here, there in pairs]
+        if theirs.key:
+            return [phrase("common.here_there", here=here, there=there) for here, there in pairs]
+        files = {"file": self.events[own.new].address, "other": self.events[own.old].address}
+        return [phrase("common.in_each", here=here, there=there, **files) for here, there in pairs]
 
 
 def _in_file(event: Event) -> Phrase:

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import numpy as np
+
+from processor.model.arrays import NOBODY
 from processor.model.codes import PLAYED, Status
 from processor.model.resolved import Games
 
@@ -19,11 +22,14 @@ class HandChanges:
             black_score=games.black_score.copy(),
             hand_result=games.hand_result.copy(),
             hand_left_out=games.hand_left_out.copy(),
+            copy=np.full(len(games), NOBODY),
         )
 
     def share(self, one: int, other: int) -> None:
         """If both rows' results were set by hand, the later answer holds."""
         for source, target in ((one, other), (other, one)):
+            if self.games.file[source] != self.games.file[target]:
+                self.games.copy[source] = target
             if self.games.hand_result[source] > self.games.hand_result[target]:
                 self._copy_result(source, target)
             if self.games.hand_left_out[source] and self.games.status[target] < Status.EXCLUDED:

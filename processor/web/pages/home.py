@@ -11,10 +11,12 @@ from processor.jobs.federation.status import folder_status
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, GivenList
 from processor.model.phrase import phrase
+from processor.web.pages.public import with_public_files
 from processor.web.visit import after_action, came_from, federation, federation_pages, go, typed, uploads
 
 pages = federation_pages("federation")
 _MONTHS_BACK = 72
+_EDITED = ("name", "code", "language", "unlisted", "type", "public_birth")
 
 
 @pages.get("/")
@@ -51,29 +53,34 @@ def opening_list() -> ResponseReturnValue:
 def settings() -> ResponseReturnValue:
     own = federation()
     return render_template(
-        "settings.html", own=own.settings, rules=own.rules_file, fide=FIDE_RULES, earlier=earlier_rules_file(own)
+        "settings.html",
+        own=own.settings,
+        rules=own.rules_file,
+        edited=_EDITED,
+        fide=FIDE_RULES,
+        earlier=earlier_rules_file(own),
     )
 
 
 @pages.post("/settings")
 def save_settings() -> ResponseReturnValue:
-    changes = {
-        key: typed(key)
-        for key in ("name", "code", "language", "unlisted", "type", "public_birth")
-        if key in request.form
-    }
+    # Only what was changed on this page is saved, so that an old page undoes nothing.
+    sent = {key: typed(key) for key in (*_EDITED, "rules") if key in request.form}
+    changes = {key: value for key, value in sent.items() if value != request.form.get(f"was-{key}")}
+    chosen_rules = changes.pop("rules", "")
     if "code" in changes:
         changes["code"] = changes["code"].upper()
-    if typed("rules") and typed("rules") == earlier_rules_file(federation()):
-        changes["rules"] = typed("rules")
-    rules = Path(FIDE_RULES) if typed("rules") == FIDE_RULES else None
+    if chosen_rules and chosen_rules == earlier_rules_file(federation()):
+        changes["rules"] = chosen_rules
+    rules = Path(FIDE_RULES) if chosen_rules == FIDE_RULES else None
     rules_file = next(iter(uploads("rules_file")), rules)
     before = folder_status(federation()).changed
     is_changed = change_settings(federation().folder.path, changes, rules_file, next(iter(uploads("logo")), None))
+    if not is_changed:
+        return go(came_from(), *([phrase("app.nothing_changed")] if "name" in sent else []))
     if (changed := folder_status(federation()).changed) and changed != before:
-        return go(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
-    said = phrase("app.saved" if is_changed else "app.nothing_changed")
-    return go(came_from(), *([said] if "name" in changes else []))
+        return with_public_files(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
+    return with_public_files(came_from(), phrase("app.saved") if "name" in sent else None)
 
 
 @pages.get("/working/<token>")

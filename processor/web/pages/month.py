@@ -95,7 +95,7 @@ def replace_file(period: Month) -> ResponseReturnValue:
     said = [phrase("app.replaced", name=typed("name"))]
     for own in uploads("file")[:1]:
         if answers := editing.replace_file(federation(), period, typed("name"), own):
-            said.append(phrase("app.answers_still_apply", count=len(answers)))
+            said.append(phrase("app.answers_still_apply", answers=answers))
     return go(came_from(), *said)
 
 
@@ -103,8 +103,11 @@ def replace_file(period: Month) -> ResponseReturnValue:
 def remove(period: Month) -> ResponseReturnValue:
     status_with(period)
     said = [phrase("app.removed", name=typed("name"))]
-    if answers := editing.remove_file(federation(), period, typed("name")):
-        said.append(phrase("app.answers_went_too", count=len(answers)))
+    answers, handed_on = editing.remove_file(federation(), period, typed("name"))
+    if answers:
+        said.append(phrase("app.answers_went_too", answers=answers))
+    if handed_on:
+        said.append(phrase("app.answers_handed_on", count=len(handed_on)))
     return go(came_from(), *said)
 
 

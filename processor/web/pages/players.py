@@ -16,7 +16,7 @@ from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Refusal, refusal
 from processor.web.pages.corrections import errors_of, previewed
-from processor.web.pages.public import after_correcting
+from processor.web.pages.public import after_correcting, with_public_files
 from processor.web.visit import act, federation, federation_pages, go, language, state, typed
 
 pages = federation_pages("players")
@@ -77,9 +77,12 @@ def shared_file(suffix: str) -> ResponseReturnValue:
 
 def _after_edit(player_id: str, before: object, said: Phrase) -> ResponseReturnValue:
     """`before` is what was stale before the edit. One that reaches published lists leads to their preview."""
+    then = url_for(".player", id=player_id)
     if (changed := folder_status(federation()).changed) and changed != before:
-        return go(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
-    return go(url_for(".player", id=player_id), said)
+        then = url_for("corrections.preview")
+        said = phrase("app.saved_touches_lists")
+    hidden = [{row.id for row in rows if row.hidden} for rows in (federation().rows, federation().reopened().rows)]
+    return go(then, said) if hidden[0] == hidden[1] else with_public_files(then, said)
 
 
 @pages.post("/player")
@@ -110,7 +113,7 @@ def _preview(template: str, change: RegisterChange, **shown: object) -> str:
     def dry_run(stamp: str, progress: Progress) -> Replayed:
         return change.run(stamp, ReplayMode.DRY_RUN, progress)
 
-    return render_template(template, status=change.status(), **shown, **previewed(change.rows, dry_run))
+    return render_template(template, status=change.status(), change=change, **shown, **previewed(change.rows, dry_run))
 
 
 def _confirm(change: RegisterChange, done: str) -> ResponseReturnValue:
@@ -153,7 +156,7 @@ def unmerge_preview() -> ResponseReturnValue:
         return go(url_for(".player", id=kept.id))
     duplicate = Particulars(typed("drop"), merges[typed("drop")])
     change = register.unmerging(federation(), kept.id, duplicate.id)
-    return _preview("unmerge.html", change, kept=kept, duplicate=duplicate, shown_again=change.shown_again())
+    return _preview("unmerge.html", change, kept=kept, duplicate=duplicate)
 
 
 @pages.post("/unmerge")

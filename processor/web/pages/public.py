@@ -12,7 +12,7 @@ from processor.jobs.federation.status import folder_stamp
 from processor.jobs.public.folder import MadePublic, make_public, site_zip
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
-from processor.web.visit import federation, federation_pages, state
+from processor.web.visit import act, federation, federation_pages, go, state
 
 pages = federation_pages("public")
 
@@ -28,6 +28,19 @@ def after_correcting(federation: Federation, replayed: Replayed, done: str, prog
     """Returns the words under the key `done`, and whether there is a notice to send out."""
     notice = after_publishing(federation, progress).notice_of(replayed)
     return phrase("app.with_notice" if notice else "app.without_notice", done=phrase(done))
+
+
+def with_public_files(then: str, said: Phrase | None) -> ResponseReturnValue:
+    """After a change to what may go out, `public/` is made again at once: the officer may copy it by hand."""
+    saved = Federation.at(federation().folder.path)
+    if not (saved.folder.published() and saved.folder.public.is_dir()):
+        return go(then, *filter(None, [said]))
+
+    def work(progress: Progress) -> Phrase | None:
+        make_public(saved.reporting(progress))
+        return said
+
+    return act(work, then)
 
 
 def made_public() -> MadePublic | None:

@@ -1,0 +1,60 @@
+"""An answer as a sentence, from its own cells."""
+
+from collections.abc import Callable
+from datetime import date
+
+from processor.model.codes import STANDARD
+from processor.model.decisions import ABOUT_A_GAME, NO_TIME_CONTROL, WHO_IS_IT, Answer, Decision
+from processor.model.phrase import Phrase, phrase, type_phrase
+
+
+def bare_id(player_id: str) -> Phrase:
+    return phrase("answer.bare_id", id=player_id)
+
+
+def event_phrase(answer: Decision) -> Phrase:
+    if answer.file and not answer.event.startswith(answer.file):
+        return phrase("answer.event_in_file", name=answer.event, file=answer.file)
+    return phrase("common.quoted", words=answer.event)
+
+
+def answer_phrase(answer: Decision, named: Callable[[str], Phrase] = bare_id) -> Phrase:
+    """`named` puts a player's ID into words."""
+    said = phrase(
+        f"answer.{answer.kind}{_variant(answer)}",
+        player=answer.name or named(answer.id),
+        listed=named(answer.id),
+        kept=named(answer.value) if answer.kind is Answer.SAME_PERSON else "",
+        event=event_phrase(answer),
+        game=_game(answer, named),
+        other=answer.opponent,
+        type=type_phrase(answer.type or STANDARD),
+        value=_value(answer),
+    )
+    if answer.event and answer.kind in (*WHO_IS_IT, Answer.LEAVE_OUT_PLAYER):
+        return phrase("answer.only_in", answer=said, event=event_phrase(answer))
+    return said
+
+
+def _variant(answer: Decision) -> str:
+    if answer.kind in (Answer.SAME_EVENT, Answer.CORRECTS_EVENT) and answer.file and answer.opponent:
+        return "-of"
+    if answer.kind in (Answer.GUEST, Answer.RATED_PLAYER) and answer.value:
+        return "-at"
+    return "-none" if answer.kind is Answer.TIME_CONTROL and answer.value == NO_TIME_CONTROL else ""
+
+
+def _value(answer: Decision) -> object:
+    if answer.kind is Answer.TYPE:
+        return type_phrase(answer.value)
+    if answer.kind in (Answer.START, Answer.END):
+        return date.fromisoformat(answer.value)
+    return "½" if answer.kind is Answer.RESULT and answer.value == "0.5" else answer.value
+
+
+def _game(answer: Decision, named: Callable[[str], Phrase]) -> Phrase:
+    parts = [phrase("answer.round", round=answer.round)] if answer.round else []
+    if answer.opponent and answer.kind in ABOUT_A_GAME:
+        is_id = answer.opponent[-1].isdigit()
+        parts.append(phrase("answer.against", opponent=named(answer.opponent) if is_id else answer.opponent))
+    return phrase("answer.which_game", parts=parts)
