@@ -270,12 +270,12 @@ class Officer(RuleBasedStateMachine):
     def _since(self):
         return self.random.choice([None, Month(self.following)])
 
-    def set_birth_year(self):
+    def set_birth_year(self, from_the_start=False):
         if not self.club.published:
             return False
         player = self.random.choice(["2", "3"])
         year = 2012 if self.club.born(player, MONTHS[-1] + 1) == BORN else BORN
-        since = self._since()
+        since = None if from_the_start else self._since()
         assert register.edit_player(self.federation, self._player(player), {"birth_year": str(year)}, since)
         self.club.set_born(player, year, since or 0)
         return True
@@ -349,13 +349,14 @@ class Officer(RuleBasedStateMachine):
         return True
 
     def publish_by_command(self):
-        self.set_birth_year()  # which shows in no month's files
         months = self.federation.folder.months()
         self._previewed(lambda _: replay(self.federation, months[0], months[-1], ReplayMode.DRY_RUN))
         for month in self.status.open[:1]:
             if len(self.status.open) > 1 or self.status.changed:
                 self.confirm()
             self.answer(month)
+        if self.set_birth_year(from_the_start=True):  # which shows in no month's files
+            self.a_list_is_right_or_reported_stale()
         done = publish_folder(self.federation, may_replace=True)
         self.club.mark_published(months)
         assert done.after.changed == {}
