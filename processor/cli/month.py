@@ -166,7 +166,7 @@ def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> No
 
 def _tell_of_replay(replayed: "Replayed", say: Language) -> None:
     from processor.cli import terminal
-    from processor.jobs.federation.replay import ReportState
+    from processor.jobs.same_report import ReportState
 
     terminal.show_problems(replayed.problems, say)
     if replayed.rules:

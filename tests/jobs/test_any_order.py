@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from processor.archive.carry_tables import CarriedPending, CarriedPlayers, CarriedRatings
-from processor.jobs.corrections import abandoning, register
-from processor.jobs.federation import editing, own_rules, players
+from processor.jobs.corrections import abandoning, merges, register
+from processor.jobs.federation import answering, editing, own_rules, players
 from processor.jobs.federation.desk import work_month
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.publishing import correct, publish_month
@@ -194,7 +194,7 @@ class Officer(RuleBasedStateMachine):
         month, name, sheet = found
         game = self.random.randrange(len(sheet.games))
         result = self.random.choice(RESULTS)
-        editing.give_answers(self.federation, month, [self._answer_about(month, name, game, value=SCORES[result])])
+        answering.give_answers(self.federation, month, [self._answer_about(month, name, game, value=SCORES[result])])
         sheet.by_hand[game] = next(self.numbers), result
         return True
 
@@ -204,7 +204,7 @@ class Officer(RuleBasedStateMachine):
         month, name, sheet = found
         game = self.random.randrange(len(sheet.games))
         answer = self._answer_about(month, name, game, kind=Answer.LEAVE_OUT_GAME, reason="Appeal")
-        editing.give_answers(self.federation, month, [answer])
+        answering.give_answers(self.federation, month, [answer])
         sheet.left_out.add(game)
         return True
 
@@ -216,7 +216,7 @@ class Officer(RuleBasedStateMachine):
         worked = work_month(self.federation, month)
         (event,) = [event for event in worked.events if event.address == name]
         for answer in worked.answers_about(sorted(worked.crosstable(event).games, key=lambda game: game.row)[game]):
-            assert editing.undo_answer(self.federation, month, answer.where.file, answer_key(answer))
+            assert answering.undo_answer(self.federation, month, answer.where.file, answer_key(answer))
         sheet.by_hand.pop(game, None)
         sheet.left_out.discard(game)
         return True
@@ -227,7 +227,7 @@ class Officer(RuleBasedStateMachine):
         if problem.remedies:
             # Only the answer about the misspelling can come to fit nothing, when its last file goes.
             assert problem.details["about"][0] == MISSPELT
-            editing.undo_answer(self.federation, month, "answers.csv", problem.remedies[0].key)
+            answering.undo_answer(self.federation, month, "answers.csv", problem.remedies[0].key)
             return
         sheets = self.club.sheets[month]
         if ask.name:
@@ -237,7 +237,7 @@ class Officer(RuleBasedStateMachine):
             chosen = ask.suggestion
         else:
             chosen = Suggestion(Answer.SEPARATE_EVENT)
-        editing.give_answers(self.federation, month, [ask.answered(chosen)])
+        answering.give_answers(self.federation, month, [ask.answered(chosen)])
 
     def answer(self, month=None):
         month = month or self._month()
@@ -311,15 +311,15 @@ class Officer(RuleBasedStateMachine):
             return False
         if not (found := players.search_players(self.federation, NEWCOMER, 1)):
             return False
-        self._confirm(register.merging(self.federation, self._player("1"), found[0][0]).run)
+        self._confirm(merges.merging(self.federation, self._player("1"), found[0][0]).run)
         self.club.is_merged = True
         return True
 
     def unmerge(self):
         if not (self.club.is_merged and self.club.published):
             return False
-        (duplicate,) = register.merges_into(self.federation, "1")
-        self._confirm(register.unmerging(self.federation, "1", duplicate).run)
+        (duplicate,) = merges.merges_into(self.federation, "1")
+        self._confirm(merges.unmerging(self.federation, "1", duplicate).run)
         self.club.is_merged = False
         return True
 
@@ -395,7 +395,7 @@ class Officer(RuleBasedStateMachine):
         month = self._month()
         name = self._upload(month, self._new_sheet(month))
         answer = Decision(Answer.LEAVE_OUT_EVENT, event=name, reason="Appeal")
-        editing.give_answers(self.federation, month, [answer])
+        answering.give_answers(self.federation, month, [answer])
         editing.remove_file(self.federation, month, name)
         del self.club.sheets[month][name]
         if self.club.published:
@@ -443,7 +443,7 @@ class Officer(RuleBasedStateMachine):
                 fresh.folder.events(Month(month)).mkdir(exist_ok=True)
                 # A published month is only warned of an answer that fits nothing, which a new one must be rid of.
                 for problem in work_month(fresh, Month(month)).errors:
-                    editing.undo_answer(fresh, Month(month), "answers.csv", problem.remedies[0].key)
+                    answering.undo_answer(fresh, Month(month), "answers.csv", problem.remedies[0].key)
                 replay(fresh, Month(month), Month(month), ReplayMode.ADD)
             self.from_nothing[key] = [contents(fresh, month) for month in range(FIRST, last + 1)]
         return self.from_nothing[key]

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from processor.jobs.corrections import abandoning, register
+from processor.jobs.corrections import abandoning, merges, register
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.replay import ReplayMode
 from processor.jobs.federation.status import folder_stamp
 from processor.model.federation import Particulars
+from processor.model.months import Month
 from tests.support.running import ROOT, read_csv, run, write
 
 HEAD = "event,type,start,round,white_id,black_id,result\n"
@@ -79,8 +80,8 @@ def test_a_merge_by_release_2_can_be_undone_and_hides_both():
     federation = opened("folder-2")
     register.edit_player(federation, Particulars("1", "Kaya, Eren"), {"hidden": "yes"})
     federation = federation.reopened()
-    assert register.merges_into(federation, "1") == {"5": "Ak, Eren"}
-    register.unmerging(federation, "1", "5").run(folder_stamp(federation), ReplayMode.REPLACE)
+    assert merges.merges_into(federation, "1") == {"5": "Ak, Eren"}
+    merges.unmerging(federation, "1", "5").run(folder_stamp(federation), ReplayMode.REPLACE)
     assert "Ak, Eren (ID 5)" in run("explain", "5", "club").stdout
     assert run("publish", "club").exit_code == 0
     assert sorted(listed("2026-02")) == ["2", "3"]
@@ -97,6 +98,9 @@ def test_a_result_set_by_hand_under_release_2_outranks_the_next_sending():
 
 def test_the_newest_formats_say_what_they_did():
     federation = opened("folder-3")
+    record = federation.record(Month.parse("2026-02"))
+    assert record.made_by.startswith("2.0.0 en")
+    assert [row.club for row in record.register] == ["", "Kale SK"]
     assert run("publish", "club").exit_code == 0
     # Player 1 lost to an equal by the officer's answer, and drew with another: 20 × -0.5.
     assert listed("2026-01")["1"]["rating"] == "1790"

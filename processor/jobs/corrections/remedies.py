@@ -3,7 +3,8 @@
 import shutil
 
 from processor.archive.federation.kept import MonthFolder, set_aside
-from processor.jobs.federation.editing import move_file, move_into_month, undo_answer
+from processor.jobs.federation.answering import undo_answer
+from processor.jobs.federation.editing import move_file, move_into_month
 from processor.jobs.federation.opened import Federation
 from processor.model.months import Month
 from processor.model.problems import Remedy, RemedyKind, refusal

@@ -1,7 +1,7 @@
 """A federation's folder with its settings, register and records read, and what each month is made with."""
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -23,6 +23,7 @@ from processor.model.places import Where
 from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules
+from processor.writers.atomic import BRIEF_WAIT, turn_at
 
 
 def settings_of(path: Path) -> Settings:
@@ -126,6 +127,15 @@ class Federation:
         in_folder = [self.folder.settings, *(self.folder.path / name for name in record.opening or {})]
         opening = record.opening if not is_first or any(path.exists() for path in in_folder) else None
         return replace(record, files=record.files | digests(reports), settings=settings, opening=opening)
+
+    @contextmanager
+    def changing(self, period: Month) -> Iterator[MonthFolder]:
+        """Locks the folder for a change to a month. A published one is first copied, so that it can be put back."""
+        month = MonthFolder(self.folder, period)
+        with turn_at(self.folder.path, BRIEF_WAIT):
+            if (record := self.record(period)) and record.files == self.month_digests(period):
+                month.keep_as_published()
+            yield month
 
     def month_state(self, period: Month) -> MonthState:
         if not self.folder.report(period).exists():

@@ -3,35 +3,25 @@
 import tempfile
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from enum import Enum, StrEnum, auto
+from enum import Enum, auto
 from hashlib import sha256
 from pathlib import Path
 
-from processor.archive.carry_in import rules_text
 from processor.archive.decisions import decisions_csv
-from processor.archive.federation.content import (
-    content_of,
-    hand_on_the_same,
-    is_in_language,
-    other_details,
-    recorded_inputs,
-)
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import report_name
 from processor.archive.federation.kept import MonthFolder
 from processor.archive.federation.records import MonthRecord, read_record, record_json
 from processor.archive.saving import Targets, save_report
-from processor.archive.stored import Stored
-from processor.jobs.compare import compare_lists
 from processor.jobs.federation.accounting import months_gone, told_by_a_command
 from processor.jobs.federation.desk import pinned_to_games
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.status import folder_status, made_by
-from processor.jobs.month import check_month, rate_month, stored_rules
+from processor.jobs.month import check_month, rate_month
 from processor.jobs.reading import open_report
+from processor.jobs.same_report import ReportState, compare_reports
 from processor.model.decisions import Amendment, Answer, Decision
 from processor.model.federation import FolderStatus, rows_in_force
-from processor.model.inputs import Role
 from processor.model.months import Month
 from processor.model.options import GivenList, Options, Upload, no_progress
 from processor.model.phrase import phrase
@@ -43,17 +33,6 @@ from processor.model.resolved import ResolvedMonth
 from processor.resolve.answers.targets import pinned_to_event
 from processor.text.language import Language
 from processor.writers.atomic import turn_at
-
-
-class ReportState(StrEnum):
-    """A report just made, against the published one."""
-
-    NEW = "new"
-    SAME = "same"
-    RESTATED = "restated"  # the same, but for its language, the register's details, or files that were saved again
-    DIFFERS = "differs"
-    DETAILS = "details"  # it differs, but in no rating
-    UNREADABLE = "unreadable"  # the published one
 
 
 class ReplayMode(Enum):
@@ -186,14 +165,6 @@ def _for_the_standing_report(month: Made) -> MonthRecord:
     return replace(month.record, report=file_digest(month.target), made_by=made_by)
 
 
-def _under_one_rules(published: Stored, made: Stored) -> bool:
-    """A change from a later month on is none to this one."""
-    if published.rules_checksum == made.rules_checksum:
-        return True
-    is_known = not published.rules_checksum or bool(rules_text(published))
-    return is_known and stored_rules(published).agree_until(stored_rules(made), made.period)
-
-
 class _Replay:
     def __init__(self, federation: Federation, scratch: Path) -> None:
         self.federation, self.folder, self.options = federation, federation.folder, federation.given
@@ -279,48 +250,19 @@ class _Replay:
             follows=made.follows,
             made_by=made_by(federation),
         )
-        state, differences, is_equivalent = self._against(made, record)
+        target = self.folder.report(period)
+        change = compare_reports(target, self.fresh(period), federation.register, self.options)
         problems = [self._within(problem, period) for problem in report.problems]
         if is_last:
             problems += federation.register_problems(period, resolved.field.players.id)
-        target = self.folder.report(period)
-        return Made(period, target, state, differences, problems, report.summary, record, is_equivalent)
+        return Made(
+            period, target, change.state, change.differences, problems, report.summary, record, change.is_equivalent
+        )
 
     def _opening(self, period: Month) -> dict[str, str] | None:
         if period > self.folder.months()[0]:
             return {}
         return None if self.options.lists else self.federation.opening_digests()
-
-    def _against(self, made: Stored, record: MonthRecord) -> tuple[ReportState, DifferencesTable, bool]:
-        """Compares a report just made with the published one. The last value says if they are equivalent."""
-        target = self.folder.report(made.period)
-        if not target.exists():
-            return ReportState.NEW, DifferencesTable(), False
-        if file_digest(target) == record.report:
-            return ReportState.SAME, DifferencesTable(), True
-        try:
-            published = open_report(target, self.options)
-            differences = compare_lists(target, self.fresh(made.period), self.options).differences
-            corrected = other_details(published, made)
-            is_same = content_of(published) == content_of(made) and _under_one_rules(published, made)
-            is_equivalent = not corrected and hand_on_the_same(published, made)
-        except Refusal:
-            return ReportState.UNREADABLE, DifferencesTable(), False
-        if len(differences) or corrected - {*self.federation.register} or not is_same:
-            return ReportState.DIFFERS if len(differences) else ReportState.DETAILS, differences, False
-        # The report before may differ in its bytes, and the rules were compared by what they say.
-        earlier = report_name(made.period.previous)
-        one, other = (
-            {
-                name: each
-                for name, each in recorded_inputs(stored).items()
-                if name != earlier and each[0] is not Role.RULES
-            }
-            for stored in (published, made)
-        )
-        is_in_chain = published.follows in ("", made.follows)
-        as_it_was = is_equivalent and one == other and is_in_chain and is_in_language(published, self.options.lang)
-        return ReportState.SAME if as_it_was else ReportState.RESTATED, differences, is_equivalent
 
 
 def _ids_known(month: ResolvedMonth) -> list[str]:

@@ -11,7 +11,7 @@ from processor.archive.federation.folder import REGISTERS, RULES, FederationFold
 from processor.archive.federation.kept import MonthFolder, free_path, safe_name, set_aside
 from processor.archive.federation.register import register_file
 from processor.archive.federation.settings import checked_settings, settings_toml
-from processor.jobs.federation.editing import add_answers, own_answers
+from processor.jobs.federation.answering import add_answers, own_answers
 from processor.jobs.federation.opened import Federation, settings_of
 from processor.jobs.federation.replay import keep_records
 from processor.jobs.reading import read_list_file, reading_context

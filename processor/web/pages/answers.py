@@ -6,7 +6,7 @@ from dataclasses import replace
 from flask import abort, request, url_for
 from flask.typing import ResponseReturnValue
 
-from processor.jobs.federation import editing
+from processor.jobs.federation import answering
 from processor.jobs.federation.desk import WorkedMonth
 from processor.jobs.federation.status import folder_stamp
 from processor.model.decisions import NO_TIME_CONTROL, Answer, Decision, Suggestion
@@ -57,7 +57,7 @@ def _typed_decision() -> Decision:
 
 
 def _give(period: Month, answers: list[Decision]) -> None:
-    editing.give_answers(federation(), period, answers, state().shelves.get(federation().folder.path))
+    answering.give_answers(federation(), period, answers, state().shelves.get(federation().folder.path))
 
 
 @pages.post("/<month:period>/answer")
@@ -105,7 +105,7 @@ def correct_event(period: Month) -> ResponseReturnValue:
 @pages.post("/<month:period>/undo")
 def undo(period: Month) -> ResponseReturnValue:
     status_with(period)
-    is_undone = editing.undo_answer(federation(), period, typed("file"), typed("key"))
+    is_undone = answering.undo_answer(federation(), period, typed("file"), typed("key"))
     return go(came_from(), phrase("app.undone" if is_undone else "app.undone_already"))
 
 

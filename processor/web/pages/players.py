@@ -5,8 +5,8 @@ from dataclasses import replace
 from flask import abort, jsonify, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from processor.jobs.corrections import register
-from processor.jobs.corrections.register import RegisterChange
+from processor.jobs.corrections import merges, register
+from processor.jobs.corrections.merges import RegisterChange
 from processor.jobs.federation import players as jobs
 from processor.jobs.federation.replay import Replayed, ReplayMode
 from processor.jobs.federation.status import folder_status
@@ -57,7 +57,7 @@ def player() -> ResponseReturnValue:
         own=own,
         cells=register.form_cells(federation(), own),
         rows=[(row, register.row_key(row)) for row in rows if not replace(row, hidden=False).says_nothing],
-        merges=register.merges_into(federation(), own.id),
+        merges=merges.merges_into(federation(), own.id),
         following=max(federation().folder.reports()).next,
         page=jobs.player_page(federation(), own, language()),
     )
@@ -133,7 +133,7 @@ def merge_preview() -> ResponseReturnValue:
     if kept.id == duplicate.id:
         return go(url_for(".player", id=kept.id))
     try:
-        change = register.merging(federation(), kept, duplicate)
+        change = merges.merging(federation(), kept, duplicate)
     except Refusal as refused:
         return render_template("merge.html", kept=kept, duplicate=duplicate, status=None, problems=errors_of(refused))
     return _preview("merge.html", change, kept=kept, duplicate=duplicate)
@@ -145,22 +145,22 @@ def merge() -> ResponseReturnValue:
     duplicate = _details(typed("drop"))
     if kept.id == duplicate.id:
         return go(url_for(".player", id=kept.id))
-    return _confirm(register.merging(federation(), kept, duplicate), "app.merged")
+    return _confirm(merges.merging(federation(), kept, duplicate), "app.merged")
 
 
 @pages.get("/unmerge")
 def unmerge_preview() -> ResponseReturnValue:
     kept = _details(typed("keep"))
-    merges = register.merges_into(federation(), kept.id)
-    if typed("drop") not in merges:
+    merged = merges.merges_into(federation(), kept.id)
+    if typed("drop") not in merged:
         return go(url_for(".player", id=kept.id))
-    duplicate = Particulars(typed("drop"), merges[typed("drop")])
-    change = register.unmerging(federation(), kept.id, duplicate.id)
+    duplicate = Particulars(typed("drop"), merged[typed("drop")])
+    change = merges.unmerging(federation(), kept.id, duplicate.id)
     return _preview("unmerge.html", change, kept=kept, duplicate=duplicate)
 
 
 @pages.post("/unmerge")
 def unmerge() -> ResponseReturnValue:
-    if typed("drop") not in register.merges_into(federation(), typed("keep")):
+    if typed("drop") not in merges.merges_into(federation(), typed("keep")):
         return go(url_for(".player", id=typed("keep")))
-    return _confirm(register.unmerging(federation(), typed("keep"), typed("drop")), "app.unmerged")
+    return _confirm(merges.unmerging(federation(), typed("keep"), typed("drop")), "app.unmerged")

@@ -1,0 +1,86 @@
+"""How a report that has just been made again compares with the published one."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from processor.archive.carry_in import rules_text
+from processor.archive.federation.content import (
+    content_of,
+    hand_on_the_same,
+    is_in_language,
+    other_details,
+    recorded_inputs,
+)
+from processor.archive.federation.digests import file_digest
+from processor.archive.federation.folder import report_name
+from processor.archive.stored import Stored
+from processor.jobs.compare import compare_lists
+from processor.jobs.month import stored_rules
+from processor.jobs.reading import open_report
+from processor.model.inputs import Role
+from processor.model.options import Options
+from processor.model.problems import Refusal
+from processor.model.report.tables import DifferencesTable
+
+
+class ReportState(StrEnum):
+    """A report just made, against the published one."""
+
+    NEW = "new"
+    SAME = "same"
+    RESTATED = "restated"  # the same, but for its language, the register's details, or files that were saved again
+    DIFFERS = "differs"
+    DETAILS = "details"  # it differs, but in no rating
+    UNREADABLE = "unreadable"  # the published one
+
+
+def _under_one_rules(published: Stored, made: Stored) -> bool:
+    """A change from a later month on is none to this one."""
+    if published.rules_checksum == made.rules_checksum:
+        return True
+    is_known = not published.rules_checksum or bool(rules_text(published))
+    return is_known and stored_rules(published).agree_until(stored_rules(made), made.period)
+
+
+@dataclass(frozen=True)
+class ReportChange:
+    state: ReportState
+    differences: DifferencesTable = field(default_factory=DifferencesTable)
+    is_equivalent: bool = False  # the published report says all the same, in whatever form
+
+
+def compare_reports(target: Path, fresh: Path, registered: Collection[str], options: Options) -> ReportChange:
+    """`target` is where the published report is, if there is one. `registered` are the IDs in the register."""
+    if not target.exists():
+        return ReportChange(ReportState.NEW)
+    if file_digest(target) == file_digest(fresh):
+        return ReportChange(ReportState.SAME, is_equivalent=True)
+    made = open_report(fresh, options)
+    try:
+        published = open_report(target, options)
+        differences = compare_lists(target, fresh, options).differences
+        corrected = other_details(published, made)
+        is_same = content_of(published) == content_of(made) and _under_one_rules(published, made)
+        is_equivalent = not corrected and hand_on_the_same(published, made)
+    except Refusal:
+        return ReportChange(ReportState.UNREADABLE)
+    if len(differences):
+        return ReportChange(ReportState.DIFFERS, differences)
+    if not is_same or not corrected.issubset(registered):
+        return ReportChange(ReportState.DETAILS)
+    has_same_form = (
+        _files_named(published) == _files_named(made)
+        and published.follows in ("", made.follows)
+        and is_in_language(published, options.lang)
+    )
+    state = ReportState.SAME if is_equivalent and has_same_form else ReportState.RESTATED
+    return ReportChange(state, is_equivalent=is_equivalent)
+
+
+def _files_named(stored: Stored) -> dict[str, tuple[Role, str]]:
+    """Leaves out the report before it and the rules, which are compared by what they say."""
+    earlier = report_name(stored.period.previous)
+    inputs = recorded_inputs(stored).items()
+    return {name: (role, checksum) for name, (role, checksum) in inputs if name != earlier and role is not Role.RULES}
