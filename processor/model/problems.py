@@ -31,6 +31,8 @@ class RemedyKind(StrEnum):
     EMPTY_MONTH = "empty-month"  # the month is taken to have had no events
     START_AFTER = "start-after"  # the month's report becomes the opening list
     UNDO = "undo"  # an answer
+    KEEP_HIDDEN = "keep-hidden"  # players whom the register no longer hides
+    SHOW = "show"
 
 
 @dataclass(frozen=True)

@@ -117,3 +117,10 @@ def test_a_record_that_cannot_be_read(content, words):
     assert done.exit_code == bool(words)
     assert words in done.stderr
     assert "2026-01:" not in done.stdout
+
+
+def test_the_note_of_who_was_hidden_opens():
+    federation = opened("folder-3")
+    Path("club/kept").mkdir()
+    shutil.copy(ROOT / "tests" / "stored" / "hidden-1.json", "club/kept/hidden.json")
+    assert federation.no_longer_hidden() == ["4"]

@@ -244,3 +244,46 @@ def test_a_merge_takes_no_detail_that_is_dated_for_a_later_list(club):
     press(club, club.get("player", id="5"), "Save", club="Kale SK", since="2026-02")
     press(club, club.get("merge", keep="6", drop="5"), "Merge them")
     assert {row["club"] for row in read_csv("club/public/ratings-2026-01.csv")} == {""}
+
+
+@pytest.mark.parametrize(("choice", "is_shown"), [("Keep them hidden", False), ("Show them", True), ("", False)])
+def test_a_lost_register_shows_no_hidden_player_unasked(club, choice, is_shown):
+    press(club, club.get("player", id="1"), "Save", hidden="yes")
+    Path("club/players.csv").unlink()
+    assert "[no-longer-hidden]" in run("status", "club").stderr
+    if choice:
+        press(club, club.get(), choice)
+        assert "no-longer-hidden" not in run("status", "club").stderr
+    assert "is published" in club.publish("2026-02")
+    assert ["1" in listed(month) for month in ("2026-01", "2026-02")] == [is_shown, is_shown]
+
+
+def test_abandoning_after_a_lost_register_hides_again(club):
+    write("club/players.csv", "id,birth_year,hidden\n1,,yes\n2,2012,")
+    assert run("publish", "club", "--replace").exit_code == 0
+    Path("club/players.csv").unlink()
+    press(club, club.get("correction"), "Abandon it")
+    assert run("publish", "club").exit_code == 0
+    assert "1" not in listed("2026-01")
+
+
+def test_a_player_who_is_shown_again_on_purpose_raises_no_question(club):
+    for hidden in ("yes", ""):
+        press(club, club.get("player", id="1"), "Save", hidden=hidden)
+    assert "1" in listed("2026-01")
+    assert "card question" not in club.get()
+
+
+@pytest.mark.parametrize("choice", ["Abandon it", "Only from"])
+def test_details_that_are_not_confirmed_leave_the_public_files(club, choice):
+    before = Path("club/public/ratings-2026-01.csv").read_bytes()
+    press(club, press(club, club.get("player", id="1"), "Save", club="Moda", birth_year="2012"), choice)
+    assert Path("club/public/ratings-2026-01.csv").read_bytes() == before
+
+
+def test_a_file_is_held_back_a_month_with_its_changed_result(club):
+    press(club, club.get("2026-01/event", address="games.csv", view="games", game=0), "0-1")
+    press(club, club.get("2026-01/event", address="games.csv"), "Move games.csv to February 2026")
+    assert run("publish", "club", "--replace").exit_code == 0
+    assert games_counted("2026-01") == 0
+    assert listed("2026-02") == as_if(league("011111"))

@@ -9,7 +9,7 @@ from processor.archive.federation.digests import digests
 from processor.archive.federation.folder import RULES
 from processor.archive.federation.kept import MonthFolder, files_in, free_path
 from processor.archive.federation.records import MonthRecord
-from processor.jobs.corrections.register import save_rows, with_row
+from processor.jobs.corrections.register import save_rows, still_hidden, with_row
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.own_rules import current_rules
 from processor.jobs.federation.setting_up import change_settings
@@ -70,7 +70,7 @@ def abandon_corrections(federation: Federation) -> bool:
                 MonthFolder(federation.folder, month).back_to_published()
         if players := _players_changed(status):
             _keep_register(federation)
-            save_rows(federation, _rows_as_published(federation, players))
+            save_rows(federation, still_hidden(_rows_as_published(federation, players), federation.no_longer_hidden()))
         records = _records(federation)
         settings = {
             cause.name: records[months[-1]].settings[cause.name]

@@ -38,6 +38,7 @@ class RegisterChange:
 
     federation: Federation
     rows: RegisterRows
+    is_exact: bool = True  # not for a merge under `aliases`, which kept no rows of the duplicate's
 
     @property
     def _trial(self) -> Federation:
@@ -119,4 +120,4 @@ def unmerging(federation: Federation, player_id: str, duplicate_id: str) -> Regi
     was_an_alias = any(row.id == player_id and duplicate_id in row.aliases for row in federation.rows)
     if was_an_alias and federation.register[player_id].hidden:
         rows = still_hidden(rows, [duplicate_id])
-    return RegisterChange(federation, tuple(rows))
+    return RegisterChange(federation, tuple(rows), is_exact=not was_an_alias)

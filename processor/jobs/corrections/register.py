@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from processor.archive.carry_tables import CarriedPlayers
+from processor.archive.federation.hidden import hidden_before, note_hidden
 from processor.archive.federation.register import particulars, rewritten
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.replay import keep_records
@@ -36,7 +37,14 @@ def save_rows(federation: Federation, rows: Iterable[Particulars]) -> bool:
         return False
     keep_records(federation)
     write_whole(*rewritten(federation.folder, wanted, reading_context(federation.given)))
+    shown = federation.hidden_ids - {row.id for row in wanted if row.hidden}
+    note_hidden(federation.folder, hidden_before(federation.folder) - shown)
     return True
+
+
+def keep_hidden(federation: Federation) -> None:
+    """Gives the register back the rows that hid players in the last public files."""
+    save_rows(federation, still_hidden(list(federation.rows), federation.no_longer_hidden()))
 
 
 def with_row(rows: Iterable[Particulars], added: Particulars) -> list[Particulars]:
@@ -165,7 +173,7 @@ class _Editor:
         removed = [alias for alias in before if alias not in after]
         self.rows = [without_aliases(row, removed) if self._is_theirs(row) else row for row in self.rows]
         self._add(aliases=tuple(alias for alias in after if alias not in before))
-        if self.registered.hidden:
+        if self.registered.hidden:  # nothing says which of the IDs was the hidden one
             self.rows = still_hidden(self.rows, filter(is_id, removed))
 
     def set_hidden(self, is_hidden: bool) -> None:
@@ -192,7 +200,7 @@ def without_aliases(row: Particulars, aliases: Iterable[str]) -> Particulars:
 
 
 def still_hidden(rows: list[Particulars], ids: Iterable[str]) -> list[Particulars]:
-    """An ID under `aliases` has no row of its own to say that it was the hidden one, so it stays hidden."""
+    """Returns the rows with these players hidden."""
     for player_id in ids:
         rows = with_row(rows, Particulars(player_id, hidden=True))
     return rows

@@ -2,7 +2,9 @@
 
 import shutil
 
+from processor.archive.federation.hidden import note_hidden
 from processor.archive.federation.kept import MonthFolder, set_aside
+from processor.jobs.corrections.register import keep_hidden
 from processor.jobs.federation.answering import undo_answer
 from processor.jobs.federation.editing import move_file, move_into_month
 from processor.jobs.federation.opened import Federation
@@ -36,6 +38,10 @@ def apply_remedy(federation: Federation, remedy: Remedy) -> None:
                 folder.events(month).mkdir(exist_ok=True)
             case RemedyKind.START_AFTER if month and month.next in folder.month_folders()[:1]:
                 _start_after(federation, month)
+            case RemedyKind.KEEP_HIDDEN:
+                keep_hidden(federation)
+            case RemedyKind.SHOW:
+                note_hidden(folder, federation.hidden_ids)
             case _:
                 raise refusal("out-of-date")
 

@@ -11,7 +11,7 @@ from processor.jobs.federation.loose_files import LooseFile, LooseKind, holdings
 from processor.jobs.federation.opened import Federation
 from processor.model.federation import FolderStatus
 from processor.model.months import Month
-from processor.model.places import Where
+from processor.model.places import NOWHERE, Where
 from processor.model.problems import Problem, Refusal, Remedy, RemedyKind, Severity
 from processor.resolve.period import is_a_year_old
 from processor.resources import setting
@@ -28,6 +28,9 @@ def unaccounted(federation: Federation) -> list[Problem]:
     with suppress(Refusal):  # a faulty register, which is told of when a list is made
         strays = [loose for loose in federation.loose_files() if not federation.is_opening_list(loose)]
         problems += filter(None, (_stray(federation, loose) for loose in strays))
+        if ids := federation.no_longer_hidden():
+            remedies = Remedy(RemedyKind.KEEP_HIDDEN), Remedy(RemedyKind.SHOW)
+            problems.append(Problem(Severity.WARNING, "no-longer-hidden", NOWHERE, {"ids": ids}, remedies=remedies))
     return _with_renamed_months(problems)
 
 

@@ -51,6 +51,11 @@ def answer_again(federation: Federation, month: MonthFolder, answers: list[Decis
         add_answers(federation, month.period, [with_file_renamed(answer, before, name) for answer in answers])
 
 
+def rename_in_answers(federation: Federation, month: MonthFolder, before: str, now: str) -> None:
+    """The answers keep their order, since the later of two results holds."""
+    _save(month, [with_file_renamed(answer, before, now) for answer in own_answers(federation, month.period)])
+
+
 def answers_about(federation: Federation, period: Month, file: str) -> list[Decision]:
     with suppress(Refusal):  # a faulty answers.csv is shown as such, and must not stop this
         return [answer for answer in own_answers(federation, period) if _is_about(answer, file)]

@@ -15,6 +15,7 @@ from processor.jobs.federation.answering import (
     answers_in,
     forget_answers,
     other_copy,
+    rename_in_answers,
     with_file_renamed,
 )
 from processor.jobs.federation.desk import work_month
@@ -62,12 +63,15 @@ def replace_file(federation: Federation, period: Month, name: str, upload: Uploa
             raise refusal("out-of-date")
         answers = answers_about(federation, period, name)
         if old.read_bytes() != upload.content:
-            # Which of two copies is right was said of the old content.
-            answers = [answer for answer in answers if not other_copy(answer)]
-            _take_out(federation, month, name)
+            month.remove(name, decisions_csv(answers) if answers else b"")
             write_whole(new := free_path(old.parent, old.stem + Path(safe_name(upload.name)).suffix), upload.content)
-            month.note_arrival([new.relative_to(month.path).as_posix()])
-            answer_again(federation, month, answers, name, new)
+            new_name = new.relative_to(month.path).as_posix()
+            month.note_arrival([new_name])
+            # Which of two copies is right was said of the old content.
+            forget_answers(federation, month, list(filter(other_copy, answers)))
+            answers = [answer for answer in answers if not other_copy(answer)]
+            if answers and new_name != name:
+                rename_in_answers(federation, month, name, new_name)
         return answers
 
 
@@ -81,17 +85,12 @@ def remove_file(federation: Federation, period: Month, name: str) -> tuple[list[
         if any(answer.kind in ABOUT_A_GAME for answer in answers):
             with suppress(Refusal):  # a month that cannot be read has no copies
                 handed_on = work_month(federation, period).for_other_copies(answers, name)
-        _take_out(federation, month, name)
+        # A file's answers go with it, or they would apply to the next file of that name.
+        month.remove(name, decisions_csv(answers) if answers else b"")
+        forget_answers(federation, month, answers)
         if handed_on:
             add_answers(federation, period, handed_on)
         return answers, handed_on
-
-
-def _take_out(federation: Federation, month: MonthFolder, name: str) -> None:
-    """A file's answers go with it, or they would apply to the next file of that name."""
-    answers = answers_about(federation, month.period, name)
-    month.remove(name, decisions_csv(answers) if answers else b"")
-    forget_answers(federation, month, answers)
 
 
 def move_file(federation: Federation, period: Month, name: str, wanted: Month) -> None:

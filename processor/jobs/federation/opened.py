@@ -8,6 +8,7 @@ from pathlib import Path
 
 from processor.archive.federation.digests import digests, file_digest
 from processor.archive.federation.folder import RULES, FederationFolder, month_in_name
+from processor.archive.federation.hidden import hidden_before
 from processor.archive.federation.kept import MonthFolder
 from processor.archive.federation.records import MonthRecord, read_record, record_from_report
 from processor.archive.federation.register import read_register, register_file
@@ -16,7 +17,7 @@ from processor.archive.stored import Stored
 from processor.jobs.federation.loose_files import LooseFile, LooseKind, classified
 from processor.jobs.month import recorded_rules, stored_rules
 from processor.jobs.reading import open_report, reading_context
-from processor.model.federation import Register, RegisterRows, Settings, register_of, rows_in_force
+from processor.model.federation import Particulars, Register, RegisterRows, Settings, register_of, rows_in_force
 from processor.model.months import Month
 from processor.model.options import ALL_FEDERATIONS, FIDE_RULES, GivenList, MonthState, Options, Progress
 from processor.model.places import Where
@@ -78,6 +79,19 @@ class Federation:
     def register(self) -> Register:
         """Returns what all the rows say, whichever lists they hold for."""
         return register_of(self.rows)
+
+    @property
+    def hidden_ids(self) -> set[str]:
+        """Returns the IDs that have a row which hides them."""
+        return {row.id for row in self.rows if row.hidden}
+
+    def no_longer_hidden(self) -> list[str]:
+        """Returns those who were hidden in the last public files, and whose rows have lost that since."""
+        return sorted(hidden_before(self.folder) - self.hidden_ids)
+
+    def rows_still_hiding(self) -> RegisterRows:
+        """Returns the register's rows, and one to hide each of those players."""
+        return *self.rows, *(Particulars(player_id, hidden=True) for player_id in self.no_longer_hidden())
 
     def register_for(self, period: Month) -> Register:
         return register_of(rows_in_force(self.rows, period))

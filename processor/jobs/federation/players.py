@@ -83,7 +83,7 @@ def player_details(federation: Federation, player_id: str) -> Particulars | None
 def player_names(federation: Federation, ids: Sequence[str]) -> dict[str, str]:
     """Returns the names that the index has just now, which may be none."""
     with suppress(sqlite3.DatabaseError, OSError), open_history(federation.folder.cache) as history:
-        return {player_id: found.name for player_id in ids if (found := history.player(player_id))}
+        return {found.id: found.name for found in map(history.player, ids) if found}
     return {}
 
 

@@ -11,6 +11,7 @@ from processor.archive.carry_in import read_report
 from processor.archive.carry_tables import CarriedPlayers, row_checks
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import ANSWERS, REGISTERS, SETTINGS, month_in_name, report_name
+from processor.archive.federation.hidden import hidden_note
 from processor.archive.federation.records import MonthRecord
 from processor.jobs.federation.accounting import unaccounted
 from processor.jobs.federation.loose_files import content_digest
@@ -38,7 +39,7 @@ def folder_stamp(federation: Federation) -> str:
     """Returns a digest of everything that any list rests on. A page that confirms something sends it back."""
     folder = federation.folder
     months = folder.months()
-    paths = [folder.settings, federation.given.rules, federation.rules_file, *folder.loose_files()]
+    paths = [folder.settings, hidden_note(folder), federation.given.rules, federation.rules_file, *folder.loose_files()]
     paths += [path for month in months for path in (folder.report(month), folder.record(month))]
     contents = [(path.name, content_digest(path)) for path in paths if path and path.exists()]
     files = [federation.month_digests(month) for month in months]

@@ -9,6 +9,7 @@ from typing import Any
 
 from processor.archive.federation.built import Built
 from processor.archive.federation.digests import file_digest
+from processor.archive.federation.hidden import note_hidden
 from processor.archive.federation.kept import MonthFolder, files_in
 from processor.jobs.federation.opened import Federation
 from processor.jobs.federation.replay import Replayed, ReplayMode, check_folder, replay
@@ -63,7 +64,10 @@ def publish_folder(federation: Federation, may_replace: bool) -> Publishing:
             ]
         mode = ReplayMode.REPLACE if may_replace else ReplayMode.ADD
         replayed = replay(federation, min(to_make), federation.folder.months()[-1], mode) if to_make else None
-        public = None if replayed and not replayed.published else make_public(federation)
+        public = None
+        if not replayed or replayed.published:
+            note_hidden(federation.folder, federation.hidden_ids)  # the command obeys the register, and has warned
+            public = make_public(federation)
         return Publishing(status, folder_status(federation), warnings, replayed, public)
 
 
@@ -94,8 +98,11 @@ def withdraw_list(federation: Federation, period: Month | None = None) -> tuple[
 
 
 def make_public(federation: Federation) -> MadePublic:
+    """Whoever was hidden last time stays so until the officer says otherwise, even if their row is lost."""
     with turn_at(federation.folder.path):
-        return _Maker(federation.reopened()).make()
+        federation = replace(federation, trial_rows=federation.reopened().rows_still_hiding())
+        note_hidden(federation.folder, federation.hidden_ids)
+        return _Maker(federation).make()
 
 
 class _Maker:

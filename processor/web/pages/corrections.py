@@ -18,7 +18,7 @@ from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem, Refusal, Remedy, RemedyKind, condensed
 from processor.model.report.fields import Kind, Shown
 from processor.model.report.tables import DifferencesTable
-from processor.web.pages.public import after_correcting
+from processor.web.pages.public import after_correcting, with_public_files
 from processor.web.paging import TableView, long_table
 from processor.web.visit import act, came_from, federation, federation_pages, go, state, typed
 
@@ -91,7 +91,7 @@ def abandon() -> ResponseReturnValue:
         said = "app.cannot_abandon" if folder_status(federation()).changed else "app.nothing_to_abandon"
     else:
         said = "app.abandoned_in_part" if folder_status(federation()).changed else "app.abandoned"
-    return go(url_for("federation.home"), phrase(said))
+    return with_public_files(url_for("federation.home"), phrase(said))
 
 
 @pages.post("/correction/from-next")
@@ -99,7 +99,7 @@ def hold_from_next() -> ResponseReturnValue:
     since = abandoning.hold_from_next(federation())
     key = "app.holds_from_in_part" if folder_status(federation()).changed else "app.holds_from"
     said = phrase(key, month=since) if since else phrase("app.nothing_changed")
-    return go(url_for("federation.home"), said)
+    return with_public_files(url_for("federation.home"), said)
 
 
 @pages.post("/remedy")
@@ -107,8 +107,12 @@ def remedy() -> ResponseReturnValue:
     step = RemedyKind(typed("step")) if typed("step") in list(RemedyKind) else abort(400)
     chosen = Remedy(step, request.form.get("path", ""), Month.parse(typed("month")), typed("key"))
     apply_remedy(federation(), chosen)
+    if step is RemedyKind.SHOW:
+        return with_public_files(came_from(), phrase("remedy.done-show"))
     # A month whose folder has gone has no page any more.
     source = Month.parse(chosen.path.partition("/")[0])
     is_month_moved = source is not None and source not in federation().folder.month_folders()
     said = phrase(f"remedy.done-{step}", name=chosen.path, month=chosen.month)
-    return go(url_for("federation.home") if is_month_moved else came_from(), said)
+    if is_month_moved:
+        return go(url_for("federation.home"), said)
+    return go(url_for("month.files", period=source) if source and step is RemedyKind.MOVE else came_from(), said)

@@ -81,8 +81,7 @@ def _after_edit(player_id: str, before: object, said: Phrase) -> ResponseReturnV
     if (changed := folder_status(federation()).changed) and changed != before:
         then = url_for("corrections.preview")
         said = phrase("app.saved_touches_lists")
-    hidden = [{row.id for row in rows if row.hidden} for rows in (federation().rows, federation().reopened().rows)]
-    return go(then, said) if hidden[0] == hidden[1] else with_public_files(then, said)
+    return with_public_files(then, said)
 
 
 @pages.post("/player")
