@@ -1,7 +1,7 @@
 """Each published month's record of what it was made from. docs/folder.md describes the format."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property, lru_cache
@@ -35,7 +35,7 @@ class MonthRecord:
     settings: dict[str, str]
     settings_used: list[str]
     register: RegisterRows  # those in force
-    players: list[str]  # every ID that the month knew
+    players: str  # every ID that the month knew; see `id_lines`
     report: str  # the report's SHA-256
     figures: str  # as in the report
     follows: str
@@ -43,7 +43,12 @@ class MonthRecord:
 
     @cached_property
     def known_ids(self) -> frozenset[str]:
-        return frozenset(self.players)
+        return frozenset(self.players.split("\n"))
+
+
+def id_lines(ids: Iterable[str]) -> str:
+    """Returns the IDs as one text. As lists, 36 months of 50,000 IDs would take over 100 MB of memory."""
+    return "\n".join(sorted(set(ids) - {""}))
 
 
 def record_json(record: MonthRecord) -> bytes:
@@ -102,7 +107,7 @@ def record_from_report(stored: Stored, month_files: Collection[str], rows: Regis
         settings={"code": stored.federation},
         settings_used=["code", "type", "unlisted"],
         register=_borne_out(rows_in_force(rows, stored.period), people),
-        players=sorted({*people.id.tolist(), *merged_ids(stored)}),
+        players=id_lines([*people.id.tolist(), *merged_ids(stored)]),
         report=file_digest(Path(stored.source.path or "")),
         figures=stored.figures,
         follows=stored.follows,

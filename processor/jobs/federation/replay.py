@@ -11,7 +11,7 @@ from processor.archive.decisions import decisions_csv
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import report_name
 from processor.archive.federation.kept import MonthFolder
-from processor.archive.federation.records import MonthRecord, read_record, record_json
+from processor.archive.federation.records import MonthRecord, id_lines, read_record, record_json
 from processor.archive.saving import Targets, save_report
 from processor.jobs.federation.accounting import months_gone, told_by_a_command
 from processor.jobs.federation.desk import pinned_to_games
@@ -244,7 +244,7 @@ class _Replay:
             settings=federation.rating_settings,
             settings_used=sorted({"code", *resolved.settings_used}),
             register=rows_in_force(federation.rows, period),
-            players=_ids_known(resolved),
+            players=id_lines(_ids_known(resolved)),
             report=file_digest(self.fresh(period)),
             figures=made.figures,
             follows=made.follows,
@@ -268,4 +268,4 @@ class _Replay:
 def _ids_known(month: ResolvedMonth) -> list[str]:
     """Returns the IDs of the month's players, with those that its files and merges gave them."""
     merged = (decision.id for decision in month.decisions_carried if decision.kind is Answer.SAME_PERSON)
-    return sorted({*month.field.players.id.tolist(), *month.field.entries.id.tolist(), *merged} - {""})
+    return [*month.field.players.id.tolist(), *month.field.entries.id.tolist(), *merged]
