@@ -148,7 +148,7 @@ class Officer(RuleBasedStateMachine):
         return Sheet(f"Cup {number}", start, games, has_rounds=self.random.random() < 0.5)
 
     def _upload(self, month, sheet):
-        (name,), _ = editing.add_files(self.federation, month, [Upload("crosstable.csv", sheet.content())])
+        (name,) = editing.add_files(self.federation, month, [Upload("crosstable.csv", sheet.content())]).added
         self.club.sheets[month][name] = sheet
         return name
 

@@ -83,6 +83,30 @@ def test_answers_go_and_come_back_with_their_file(site):
     assert [own["event_file"] for own in read_csv("club/2026-03/answers.csv")] == ["games (2).txt"]
 
 
+@pytest.mark.parametrize("first_month", ["2026-02", "2026-03"])
+def test_answers_come_back_when_their_removed_file_is_dropped_in_again(site, first_month):
+    content = MARCH.format("Sümbül")
+    site.add(first_month, content)
+    site.post(f"{first_month}/answer", kind="leave-out-event", event="games.csv", reason="Not ours")
+    site.post(f"{first_month}/remove", name="games.csv")
+    said = site.post("2026-03/upload", files=(io.BytesIO(content.encode()), "again.csv"))
+    assert "your answers about it are back" in said
+    (answer,) = read_csv("club/2026-03/answers.csv")
+    assert (answer["event_file"], answer["reason"]) == ("again.csv", "Not ours")
+    assert status()["changed"] == []
+
+
+def test_an_answer_that_was_undone_does_not_come_back_with_its_file(site):
+    site.add("2026-03", MARCH.format("Sümbül"))
+    site.post("2026-03/answer", kind="leave-out-event", event="games.csv", reason="Not ours")
+    site.post("2026-03/remove", name="games.csv")
+    site.add("2026-03", MARCH.format("Sümbül"))
+    Path("club/2026-03/answers.csv").unlink()
+    site.post("2026-03/remove", name="games.csv")
+    site.add("2026-03", MARCH.format("Sümbül"))
+    assert [path.name for path in Path("club/2026-03").iterdir()] == ["games.csv"]
+
+
 def test_a_newcomer_keeps_their_id_when_their_first_file_is_respelt(site):
     player = listed("2026-01")["Zorlu Bora"]["id"]
     edit(site, player, name="Zorlu, Bora Can", club="Moda")

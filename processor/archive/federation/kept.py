@@ -58,6 +58,19 @@ def files_in(folder: Path) -> dict[str, Path]:
     return found
 
 
+def name_of_removed(key: str) -> str:
+    return key.partition("/")[2]
+
+
+def _order_of_removal(key: str) -> tuple[int, str]:
+    number = key.partition("/")[0]
+    return len(number), number
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.stat().st_size == len(content) and path.read_bytes() == content
+
+
 @dataclass(frozen=True)
 class MonthFolder:
     folder: FederationFolder
@@ -118,10 +131,19 @@ class MonthFolder:
         if self._removed.is_dir() and not other._removed.exists():
             self._removed.rename(other._removed)
 
-    def restore(self, key: str) -> Path:
-        target = free_path(self.path, key.partition("/")[2])
+    def find_removed(self, content: bytes) -> "tuple[MonthFolder, str] | None":
+        """Returns the month and key of the last removed file with this content. This month is searched first."""
+        others = [MonthFolder(self.folder, period) for period in self.folder.months() if period != self.period]
+        for month in (self, *reversed(others)):
+            removed = month.removed()
+            keys = [key for key, path in removed.items() if _holds(path, content)]
+            if keys:
+                return month, max(keys, key=_order_of_removal)
+        return None
+
+    def restore(self, key: str, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
-        return self.removed()[key].rename(target)
+        self.removed()[key].rename(target)
 
     def keep_as_published(self) -> None:
         self.forget_as_published()

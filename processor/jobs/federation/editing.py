@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from processor.archive.decisions import decisions_csv
 from processor.archive.federation.folder import ANSWERS
-from processor.archive.federation.kept import MonthFolder, files_in, free_path, safe_name, set_aside
+from processor.archive.federation.kept import MonthFolder, files_in, free_path, name_of_removed, safe_name, set_aside
 from processor.jobs.federation.answering import (
     add_answers,
     answer_again,
@@ -31,12 +32,19 @@ from processor.resources import setting
 from processor.writers.atomic import write_whole
 
 
-def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) -> tuple[list[str], list[str]]:
-    """Gives the names under which they were added, and those of the files that were there already.
+@dataclass
+class Arrival:
+    added: list[str] = field(default_factory=list)
+    there_already: list[str] = field(default_factory=list)
+    answers_back: list[Decision] = field(default_factory=list)
 
-    Another file of the same name is kept beside the first: two arbiters may both send `crosstable.xlsx`.
+
+def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) -> Arrival:
+    """Another file of the same name is kept beside the first: two arbiters may both send `crosstable.xlsx`.
+
+    A file that was removed, from this month or another, comes back with its answers.
     """
-    added, there = [], []
+    arrival = Arrival()
     for upload in uploads:
         check_limit("workbook_megabytes", len(upload.content) / MEGABYTE, Where(safe_name(upload.name)))
     with federation.changing(period) as month:
@@ -46,13 +54,17 @@ def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) 
         for upload in uploads:
             same_size = by_size[len(upload.content)]
             if twin := next((name for name, path in same_size if path.read_bytes() == upload.content), None):
-                there.append(twin)
+                arrival.there_already.append(twin)
                 continue
-            write_whole(target := free_path(month.path, safe_name(upload.name)), upload.content)
-            added.append(target.name)
+            target = free_path(month.path, safe_name(upload.name))
+            if removed := month.find_removed(upload.content):
+                arrival.answers_back += _bring_back(federation, *removed, month, target)
+            else:
+                write_whole(target, upload.content)
+            arrival.added.append(target.name)
             same_size.append((target.name, target))
-        month.note_arrival(added)
-    return added, there
+        month.note_arrival(arrival.added)
+    return arrival
 
 
 def replace_file(federation: Federation, period: Month, name: str, upload: Upload) -> list[Decision]:
@@ -132,11 +144,19 @@ def _take_in(month: MonthFolder, file: Path, name: str) -> Path:
 
 def restore_file(federation: Federation, period: Month, key: str) -> None:
     with federation.changing(period) as month:
-        if key not in month.removed():
-            return
-        path = month.answers_of_removed(key)
-        answers = answers_in(Upload(ANSWERS, path.read_bytes()), federation) if path.is_file() else []
-        answer_again(federation, month, answers, key.partition("/")[2], month.restore(key))
+        if key in month.removed():
+            _bring_back(federation, month, key, month, free_path(month.path, name_of_removed(key)))
+
+
+def _bring_back(
+    federation: Federation, origin: MonthFolder, key: str, month: MonthFolder, target: Path
+) -> list[Decision]:
+    """Moves a removed file to `target`, and returns the answers that came with it."""
+    path = origin.answers_of_removed(key)
+    answers = answers_in(Upload(ANSWERS, path.read_bytes()), federation) if path.is_file() else []
+    origin.restore(key, target)
+    answer_again(federation, month, answers, name_of_removed(key), target)
+    return answers
 
 
 def month_files(federation: Federation, period: Month) -> tuple[dict[str, Path], dict[str, Path]]:

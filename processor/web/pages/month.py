@@ -84,9 +84,12 @@ def files(period: Month) -> ResponseReturnValue:
 @pages.post("/<month:period>/upload")
 def upload(period: Month) -> ResponseReturnValue:
     status_with(period)
-    added, there = editing.add_files(federation(), period, uploads("files"))
-    said = {"app.added": added, "app.there_already": there}
-    return go(url_for(".files", period=period), *(phrase(key, names=names) for key, names in said.items() if names))
+    arrival = editing.add_files(federation(), period, uploads("files"))
+    files = {"app.added": arrival.added, "app.there_already": arrival.there_already}
+    said = [phrase(key, names=names) for key, names in files.items() if names]
+    if arrival.answers_back:
+        said.append(phrase("app.answers_came_back", answers=arrival.answers_back))
+    return go(url_for(".files", period=period), *said)
 
 
 @pages.post("/<month:period>/replace")
