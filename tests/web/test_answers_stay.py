@@ -100,6 +100,16 @@ def test_a_result_stays_when_the_copy_that_it_was_given_in_is_removed(site):
     assert scores(site) == as_if(league("01111="))
 
 
+@pytest.mark.parametrize("removed", ["games.csv", "games (2).csv"])
+def test_a_result_stays_when_a_copy_is_removed_before_its_player_is_known(site, removed):
+    for results in ("111111", "11111="):
+        site.add("2026-01", league(results).replace("Arslan Deniz", "Arslan Denz"))
+    press(site, games_page(site, removed, q="Arslan Bulut"), "0-1")
+    assert "stay changed in the other copy" in site.post("2026-01/remove", name=removed)
+    press(site, site.get("2026-01/questions"), "This player")
+    assert scores(site) == as_if(league("01111=" if removed == "games.csv" else "011111"))
+
+
 def test_a_result_follows_a_name_that_the_arbiter_has_respelt(site):
     site.add("2026-01", league().replace("Bulut Kemal", "Bulut Kemel"))
     press(site, games_page(site, game=0), "0-1")

@@ -1,6 +1,6 @@
 """The players known so far this month, which entry is which of them, and what is in doubt."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -51,6 +51,8 @@ class Roster:
         self.joins = np.zeros(len(self.entries), bool)  # at that rating, by a decision
         self.lasting_guests: dict[int, Decision] = {}  # last months' guests, unless they are on the list by now
         self.doubts: list[Doubt] = []
+        self._namesakes_in_doubt: Counter[tuple[Person, int]] = Counter()  # by event
+        self._first_in_doubt: dict[tuple[Person, int], int] = {}
         self.new: list[Columns] = []
         self.new_by_id: dict[str, int] = {}
         self.guests: set[int] = set()
@@ -125,7 +127,18 @@ class Roster:
             self.add_guest(entry)
         else:
             self.doubts.append(Doubt(entry, code, candidates, details))
-            self.add_guest(entry, entry)
+            self.add_guest(entry, self._first_written_alike(entry))
+
+    def _first_written_alike(self, entry: int) -> int:
+        """Returns the entry whose stand-in this one shares, so that two copies of an event are seen to be so.
+
+        Namesakes within one event stay apart.
+        """
+        person = replace(self.row(entry), rating=0)
+        event = int(self.entries.event[entry])
+        self._namesakes_in_doubt[person, event] += 1
+        place = self._namesakes_in_doubt[person, event]
+        return self._first_in_doubt.setdefault((person, place), entry)
 
     def field(self) -> Field:
         new = Players.of_columns({own: [row[own] for row in self.new] for own in Players.columns}, len(self.new))
