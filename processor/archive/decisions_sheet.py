@@ -32,6 +32,7 @@ def _question_row(problem: Problem, question: Question, period: Month | None, sa
         QuestionsTable.id: question.id,
         QuestionsTable.event: question.event,
         QuestionsTable.number: question.number or None,
+        QuestionsTable.opponent: question.opponent,
         QuestionsTable.type: question.type,
         QuestionsTable.question: problem_message(problem, say),
         QuestionsTable.candidates: "\n".join(map(labelled, question.candidates)),

@@ -42,6 +42,9 @@ WHO_IS_IT = (Answer.IS, Answer.NEW_PLAYER, Answer.RATED_PLAYER, Answer.GUEST)
 IS_IT_A_REPEAT = (Answer.SAME_EVENT, Answer.CORRECTS_EVENT, Answer.SEPARATE_EVENT)
 ABOUT_A_GAME = (Answer.RESULT, Answer.LEAVE_OUT_GAME)
 NO_TIME_CONTROL = "-"  # as the value of an answer
+# Under Opponent, these say what an event may be repeating, where that is not another copy. They are stored.
+EARLIER_LISTS = "(earlier lists)"
+OWN_ROWS = "(own rows)"
 # These hold until they are replaced. Any other belongs to one month.
 LASTING = (*WHO_IS_IT, Answer.SAME_PERSON)
 
@@ -84,6 +87,20 @@ class Decision:
     def carried_over(self) -> bool:
         return self.since is not None
 
+    @property
+    def repeats(self) -> str:
+        """Of an answer about a repeat: the one thing that it is about. "" means whatever the event is like."""
+        is_narrowed = self.file or self.opponent in (EARLIER_LISTS, OWN_ROWS)
+        return self.opponent if self.kind in IS_IT_A_REPEAT and is_narrowed else ""
+
+    @property
+    def other_copy(self) -> str:
+        return _address_in(self.repeats)
+
+
+def _address_in(repeated: str) -> str:
+    return "" if repeated in (EARLIER_LISTS, OWN_ROWS) else repeated
+
 
 @dataclass(frozen=True)
 class Suggestion:
@@ -104,12 +121,16 @@ class Question:
     event: str = ""
     number: int = 0
     type: str = ""
-    opponent: str = ""  # of a question about two copies: the other one's address
+    opponent: str = ""  # of a question about a repeat: another copy's address, EARLIER_LISTS or OWN_ROWS
     suggestion: Suggestion | None = None
     # Of a question about a player:
     row: Person | None = None  # as the file shows them
     seen_in: str = ""  # the event's name
     candidates: tuple[Person, ...] = ()  # the best first
+
+    @property
+    def other_copy(self) -> str:
+        return _address_in(self.opponent)
 
     def answered(self, answer: Suggestion) -> Decision:
         about = Decision(answer.kind, name=self.name, event=self.event, number=self.number, type=self.type)

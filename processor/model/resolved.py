@@ -37,10 +37,13 @@ class Rulings:
     match: bool | None = None  # None: its games decide
     approved: bool = False  # its time control
     repeat: Answer | None = None  # one of IS_IT_A_REPEAT
-    repeat_of: tuple[tuple[str, Answer], ...] = ()  # the same, about one other copy, by its address
+    repeat_of: tuple[tuple[str, Answer], ...] = ()  # the same, about one thing that it may repeat
     belongs_here: bool = False  # whatever its dates
     left_out: LeftOut | None = None
     reason: str = ""
+
+    def said_of(self, repeated: str) -> Answer | None:
+        return dict(self.repeat_of).get(repeated) or self.repeat
 
 
 @dataclass(frozen=True)

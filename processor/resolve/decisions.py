@@ -30,7 +30,7 @@ def subject_of(decision: Decision) -> tuple[object, ...]:
     if decision.kind in WHO_IS_IT:
         return "who", name_key(decision.name) or decision.id, event, decision.number
     if decision.kind in IS_IT_A_REPEAT:
-        return "repeat", event, decision.opponent if decision.file else ""
+        return "repeat", event, decision.repeats
     if decision.kind in (Answer.START_LIST, Answer.START_FROM_FILES):
         return "list", decision.type
     if decision.kind in (Answer.MATCH, Answer.NOT_A_MATCH):

@@ -60,8 +60,8 @@ def _addresses(events: list[WrittenEvent]) -> Iterator[tuple[str, str]]:
 
 
 def _as_repeat(rulings: Rulings, decision: Decision) -> Rulings:
-    if decision.file and decision.opponent:
-        return replace(rulings, repeat_of=(*rulings.repeat_of, (decision.opponent, decision.kind)))
+    if decision.repeats:
+        return replace(rulings, repeat_of=(*rulings.repeat_of, (decision.repeats, decision.kind)))
     return replace(rulings, repeat=decision.kind)
 
 

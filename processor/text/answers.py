@@ -37,7 +37,7 @@ def answer_phrase(answer: Decision, named: Callable[[str], Phrase] = bare_id) ->
 
 
 def _variant(answer: Decision) -> str:
-    if answer.kind in (Answer.SAME_EVENT, Answer.CORRECTS_EVENT) and answer.file and answer.opponent:
+    if answer.kind in (Answer.SAME_EVENT, Answer.CORRECTS_EVENT) and answer.other_copy:
         return "-of"
     if answer.kind in (Answer.GUEST, Answer.RATED_PLAYER) and answer.value:
         return "-at"

@@ -233,7 +233,7 @@ class Officer(RuleBasedStateMachine):
         if ask.name:
             assert ask.name == MISSPELT
             chosen = Suggestion(Answer.IS, "5")
-        elif ask.opponent and sheets[ask.opponent].event == sheets[ask.event].event:
+        elif ask.other_copy and sheets[ask.other_copy].event == sheets[ask.event].event:
             chosen = ask.suggestion
         else:
             chosen = Suggestion(Answer.SEPARATE_EVENT)

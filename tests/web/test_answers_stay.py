@@ -117,6 +117,31 @@ def test_a_result_follows_a_name_that_the_arbiter_has_respelt(site):
     assert scores(site) == as_if(league("011111"))
 
 
+def games_rated(site, month):
+    """Publishes the month, and returns how many games the league's players have."""
+    assert "is published" in site.publish(month)
+    return {int(row["games"]) for row in read_csv(f"club/public/ratings-{month}.csv") if int(row["id"]) <= len(NAMES)}
+
+
+def test_an_answer_about_an_earlier_list_does_not_say_that_two_copies_are_two_events(site):
+    site.add("2026-01", league())
+    scores(site)
+    for results in ("11111=", "111110"):
+        site.add("2026-02", league(results))
+    for _ in range(2):
+        press(site, site.get("2026-02/questions").partition("sent again with changes")[2], "Separate; rate both")
+    press(site, site.get("2026-02/questions"), "games (2).csv is right")
+    assert games_rated(site, "2026-02") == {3}
+
+
+def test_an_answer_about_pasted_rows_does_not_say_that_two_copies_are_two_events(site):
+    for results in ("11111=", "111110"):
+        site.add("2026-01", league(results) + "\n" + league(results).removeprefix(HEAD))
+        press(site, site.get("2026-01/questions").partition("pasted twice?")[2], "Separate; rate both")
+    press(site, site.get("2026-01/questions"), "games (2).csv is right")
+    assert games_rated(site, "2026-01") == {6}
+
+
 def test_the_later_upload_is_the_likelier_and_a_third_is_asked_about_too(site):
     for name, results in (("c.csv", "111111"), ("b.csv", "11111="), ("a.csv", "111110")):
         site.add("2026-01", league(results), name)

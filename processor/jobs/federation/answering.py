@@ -14,7 +14,7 @@ from processor.jobs.federation.opened import Federation
 from processor.jobs.reading import read_decisions_file, reading_context
 from processor.loaders.containers.discovery import source_of
 from processor.loaders.context import noting_faults
-from processor.model.decisions import IS_IT_A_REPEAT, Decision
+from processor.model.decisions import Decision
 from processor.model.months import Month
 from processor.model.options import Given, Upload
 from processor.model.places import NOWHERE
@@ -29,18 +29,14 @@ def _is_within(address: str, file: str) -> bool:
 
 
 def _is_about(answer: Decision, file: str) -> bool:
-    return _is_within(answer.file or answer.event, file) or _is_within(other_copy(answer), file)
-
-
-def other_copy(answer: Decision) -> str:
-    return answer.opponent if answer.kind in IS_IT_A_REPEAT else ""
+    return _is_within(answer.file or answer.event, file) or _is_within(answer.other_copy, file)
 
 
 def with_file_renamed(answer: Decision, before: str, now: str) -> Decision:
     def moved(address: str) -> str:
         return now + address.removeprefix(before) if _is_within(address, before) else address
 
-    opponent = moved(other_copy(answer)) or answer.opponent
+    opponent = moved(answer.other_copy) or answer.opponent
     return replace(answer, event=moved(answer.event), file=moved(answer.file), opponent=opponent)
 
 

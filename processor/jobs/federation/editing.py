@@ -15,7 +15,6 @@ from processor.jobs.federation.answering import (
     answers_about,
     answers_in,
     forget_answers,
-    other_copy,
     rename_in_answers,
     with_file_renamed,
 )
@@ -80,8 +79,8 @@ def replace_file(federation: Federation, period: Month, name: str, upload: Uploa
             new_name = new.relative_to(month.path).as_posix()
             month.note_arrival([new_name])
             # Which of two copies is right was said of the old content.
-            forget_answers(federation, month, list(filter(other_copy, answers)))
-            answers = [answer for answer in answers if not other_copy(answer)]
+            forget_answers(federation, month, [answer for answer in answers if answer.other_copy])
+            answers = [answer for answer in answers if not answer.other_copy]
             if answers and new_name != name:
                 rename_in_answers(federation, month, name, new_name)
         return answers

@@ -8,7 +8,7 @@ import numpy as np
 
 from processor.model.arrays import NOBODY, Array
 from processor.model.codes import PLAYED, Status
-from processor.model.decisions import IS_IT_A_REPEAT, Amendment, Answer, Question, Suggestion
+from processor.model.decisions import EARLIER_LISTS, IS_IT_A_REPEAT, OWN_ROWS, Amendment, Answer, Question, Suggestion
 from processor.model.inputs import Medium
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase, type_phrase
@@ -43,9 +43,8 @@ class RepeatWording:
         where = replace(game_at(self.events, self.games, pasted.rows[0]), game=None)
         first, last = (game_at(self.events, self.games, row).place for row in (pasted.firsts[0], pasted.rows[-1]))
         details = {"name": event.name, "count": len(pasted.rows), "last": last, "first": first}
-        ask = Question(
-            IS_IT_A_REPEAT if pasted.changed else (Answer.SAME_EVENT, Answer.SEPARATE_EVENT), event=event.handle
-        )
+        answers = IS_IT_A_REPEAT if pasted.changed else (Answer.SAME_EVENT, Answer.SEPARATE_EVENT)
+        ask = Question(answers, event=event.handle, opponent=OWN_ROWS)
         if verdict is Verdict.SAME:
             self.problems.note("rows-rated-once", where, **details)
         elif verdict is Verdict.ASK:
@@ -88,8 +87,7 @@ class RepeatWording:
             likeliest = Suggestion(Answer.CORRECTS_EVENT if changed else Answer.SAME_EVENT)
         if likeliest and likeliest.kind is Answer.CORRECTS_EVENT and event.origin.medium is Medium.PGN:
             likeliest = Suggestion(Answer.SAME_EVENT)  # it may show a forfeit as a game
-        other_copy = self.events[this_month[0]].address if len(asked) == len(this_month) == 1 else ""
-        ask = Question(IS_IT_A_REPEAT, event=event.handle, opponent=other_copy, suggestion=likeliest)
+        ask = Question(IS_IT_A_REPEAT, event=event.handle, opponent=self._repeated(asked), suggestion=likeliest)
         if not changed:
             self.problems.error("same-games", event.where, ask, **details)
             return
@@ -98,6 +96,11 @@ class RepeatWording:
             self.problems.error("copies-differ", where, ask, **details)
         else:
             self.problems.error("result-changed", where, ask, **details)
+
+    def _repeated(self, repeats: list[Likelihood]) -> str:
+        """Returns the one thing that these repeat, or "" for several of this month's events."""
+        repeated = {EARLIER_LISTS if self.sendings[own.old].key else self.events[own.old].address for own in repeats}
+        return repeated.pop() if len(repeated) == 1 else ""
 
     def _arrival(self, event: Event) -> int:
         """Returns 0 unless the event's file, or the zip that it came in, was uploaded in the app."""
@@ -122,12 +125,12 @@ class RepeatWording:
             list(dict.fromkeys(map(self._other, merged))),
         )
         if event.left_out:
-            ask = Question((Answer.CORRECTS_EVENT,), event=event.handle)
+            ask = Question((Answer.CORRECTS_EVENT,), event=event.handle, opponent=EARLIER_LISTS)
             self.problems.warn("stays-out", replace(event.where, events=()), ask, name=event.name, other=others)
         elif count := np.count_nonzero(own == Status.ALREADY_RATED):
             rest = np.count_nonzero(own == PLAYED)
             # A club's two evenings can come out the same, once in a long while.
-            undecided = not event.rulings.repeat
+            undecided = not event.rulings.said_of(self._repeated(merged))
             on_other_dates = all(self.sendings[own.new].meets(self.sendings[own.old]) is False for own in merged)
             tell = self.problems.warn if undecided and on_other_dates else self.problems.note
             tell("already-rated", event.where, name=event.name, other=others, count=count, rest=rest)
@@ -139,7 +142,7 @@ class RepeatWording:
             self.problems.warn("rated-again", event.where, name=event.name, other=self._other(own))
 
     def tell_of_mended(self, event: Event, repeat: Likelihood) -> None:
-        ask = Question(IS_IT_A_REPEAT, event=event.handle)
+        ask = Question(IS_IT_A_REPEAT, event=event.handle, opponent=self._repeated([repeat]))
         details = {"name": event.name, "other": self._other(repeat), "differences": self._differences(repeat)}
         self.context.unaccounted("rated-twice-perhaps", event.where, ask, **details)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from processor.model.arrays import NOBODY, Array, objects, places
 from processor.model.codes import PLAYED, Status
-from processor.model.decisions import Answer
+from processor.model.decisions import EARLIER_LISTS, OWN_ROWS, Answer
 from processor.model.inputs import Memory
 from processor.model.months import Month, day_number, month_text
 from processor.model.options import MonthState
@@ -113,10 +113,11 @@ class _Settler:
 
     def settle_pasted(self, pasted: Pasted) -> None:
         event = self.events[pasted.event]
-        rows = pasted.firsts if event.rulings.repeat is Answer.CORRECTS_EVENT else pasted.rows
-        if event.rulings.repeat is Answer.SEPARATE_EVENT:
+        answer = event.rulings.said_of(OWN_ROWS)
+        rows = pasted.firsts if answer is Answer.CORRECTS_EVENT else pasted.rows
+        if answer is Answer.SEPARATE_EVENT:
             return
-        verdict = Verdict.SAME if event.rulings.repeat else pasted.verdict
+        verdict = Verdict.SAME if answer else pasted.verdict
         self.wording.tell_of_pasted(event, pasted, verdict)
         if verdict is not Verdict.NAMESAKE:
             for row, first in zip(pasted.rows.tolist(), pasted.firsts.tolist(), strict=True):
@@ -162,7 +163,8 @@ class _Settler:
                 self._keep_first(repeat)
                 asked.append(repeat)
         if asked:
-            self.wording.ask(event, asked)
+            # One answer cannot serve for both an earlier list and another copy.
+            self.wording.ask(event, list(filter(self._is_earlier, asked)) or asked)
         if merged:
             self.wording.tell_of_same(self.events[new], merged, self.status)
 
@@ -170,7 +172,7 @@ class _Settler:
         """Returns what the officer said of either copy, as if it had been said of the later one."""
         event = self.events[repeat.new]
         if self._is_earlier(repeat):
-            return event.rulings.repeat
+            return event.rulings.said_of(EARLIER_LISTS)
         first = self.events[repeat.old]
         if answer := dict(event.rulings.repeat_of).get(first.address):
             return answer
