@@ -142,6 +142,24 @@ def test_an_answer_about_pasted_rows_does_not_say_that_two_copies_are_two_events
     assert games_rated(site, "2026-01") == {6}
 
 
+def test_a_result_does_not_reach_an_event_that_is_only_alike(site):
+    site.add("2026-01", league("1=====", "Cup"), "cup.csv")
+    site.add("2026-01", league("1=====", "Evening", start="2025-12-13"), "evening.csv")
+    press(site, games_page(site, "evening.csv", q="Arslan Bulut"), "0-1")
+    site.post("2026-01/answer", kind="leave-out-event", event="evening.csv", reason="Friendly")
+    assert scores(site) == as_if(league("1====="))
+
+
+@pytest.mark.parametrize("changed", ["a.csv", "b.csv", "c.csv"])
+def test_a_result_reaches_the_last_of_three_copies(site, changed):
+    for name, results in (("a.csv", "111111"), ("b.csv", "11111="), ("c.csv", "111110")):
+        site.add("2026-01", league(results), name)
+    press(site, games_page(site, changed, q="Arslan Bulut"), "0-1")
+    while "(likeliest)" in (page := site.get("2026-01/questions")):
+        press(site, page, "(likeliest)")
+    assert scores(site) == as_if(league("011110"))
+
+
 def test_the_later_upload_is_the_likelier_and_a_third_is_asked_about_too(site):
     for name, results in (("c.csv", "111111"), ("b.csv", "11111="), ("a.csv", "111110")):
         site.add("2026-01", league(results), name)

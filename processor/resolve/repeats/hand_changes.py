@@ -1,6 +1,7 @@
-"""What the officer changes in one copy of a game holds for the other copy too."""
+"""What the officer changes in one copy of a game holds for its other copies too."""
 
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
@@ -24,10 +25,13 @@ class HandChanges:
             hand_left_out=games.hand_left_out.copy(),
             copy=np.full(len(games), NOBODY),
         )
+        self._copies: dict[int, set[int]] = {}  # by row: all the rows that are that game
 
     def share(self, one: int, other: int) -> None:
-        """If both rows' results were set by hand, the later answer holds."""
-        for source, target in ((one, other), (other, one)):
+        """Takes two rows for one game. If several of its copies' results were set by hand, the last answer holds."""
+        rows = self._copies.get(one, {one}) | self._copies.get(other, {other})
+        self._copies |= dict.fromkeys(rows, rows)
+        for source, target in permutations(sorted(rows), 2):
             if self.games.file[source] != self.games.file[target]:
                 self.games.copy[source] = target
             if self.games.hand_result[source] > self.games.hand_result[target]:

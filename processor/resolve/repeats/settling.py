@@ -23,7 +23,7 @@ from processor.resolve.repeats.overlap import Twins
 from processor.resolve.repeats.pasted import Pasted, find_pasted
 from processor.resolve.repeats.screening import Screen
 from processor.resolve.repeats.sendings import Met, Sendings
-from processor.resolve.repeats.verdicts import Likelihood, Verdict, find_repeats
+from processor.resolve.repeats.verdicts import Likelihood, Verdict, find_repeats, have_one_name
 
 
 @dataclass(frozen=True)
@@ -140,11 +140,10 @@ class _Settler:
         for repeat in sorted(found, key=precedence):
             answer = self._answer(repeat, in_question)
             are_two = answer is Answer.SEPARATE_EVENT or (repeat.verdict is Verdict.NAMESAKE and not answer)
-            if not (are_two or self._is_earlier(repeat)):
-                for game, other in repeat.overlap.twins:
-                    self.hand_changes.share(game.row, other.row)
             if self._is_copy_of_a_copy(repeat) or (merged and self._is_superseded(repeat)):
                 continue
+            if not are_two:
+                self._share_hand_changes(repeat, answer)
             if are_two:
                 self.wording.tell_of_both_rated(event, repeat, decided=bool(answer))
             elif event.left_out:
@@ -167,6 +166,14 @@ class _Settler:
             self.wording.ask(event, list(filter(self._is_earlier, asked)) or asked)
         if merged:
             self.wording.tell_of_same(self.events[new], merged, self.status)
+
+    def _share_hand_changes(self, repeat: Likelihood, answer: Answer | None) -> None:
+        """A likeness that may be chance is no ground for changing another event's result."""
+        sendings = self.sendings.all[repeat.new], self.sendings.all[repeat.old]
+        is_one_event = answer or repeat.verdict is Verdict.SAME or have_one_name(*sendings)
+        if is_one_event and not self._is_earlier(repeat):
+            for game, other in repeat.overlap.twins:
+                self.hand_changes.share(game.row, other.row)
 
     def _answer(self, repeat: Likelihood, in_question: Collection[int]) -> Answer | None:
         """Returns what the officer said of either copy, as if it had been said of the later one."""

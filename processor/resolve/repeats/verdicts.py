@@ -52,7 +52,7 @@ def find_repeats(sendings: Sendings, screen: Screen) -> list[Likelihood]:
     return [own for own in judged if own.verdict is not Verdict.SEPARATE]
 
 
-def _same_name(one: Sending, other: Sending) -> bool | None:
+def have_one_name(one: Sending, other: Sending) -> bool | None:
     return squeezed(one.name) == squeezed(other.name) if one.name and other.name else None
 
 
@@ -70,7 +70,7 @@ def _labels(ours: Sending, theirs: Sending, overlap: Overlap) -> float:
     meet = ours.meets(theirs)
     if overlap.colours_reversed or meet is False:
         return found
-    if _same_name(ours, theirs) and (meet or not overlap.renumbered):
+    if have_one_name(ours, theirs) and (meet or not overlap.renumbered):
         found += evidence_of("same_name")
     if meet and len(overlap.twins) > 1:
         found += evidence_of("same_start" if ours.start == theirs.start else "dates_meet")
@@ -104,7 +104,7 @@ def _pooled(weighed: list[Likelihood]) -> list[Likelihood]:
 
 
 def _verdict(own: Likelihood, ours: Sending, theirs: Sending) -> Verdict:
-    overlap, meet, same_name = own.overlap, ours.meets(theirs), _same_name(ours, theirs)
+    overlap, meet, same_name = own.overlap, ours.meets(theirs), have_one_name(ours, theirs)
     likely = own.odds >= evidence_of("ask_odds")
     same_draw = overlap.covers and not (overlap.colours_reversed or overlap.renumbered)
     one_number = bool(ours.references & theirs.references)
