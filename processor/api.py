@@ -11,7 +11,7 @@ from processor.jobs.month import rate_month
 from processor.jobs.outputs import problems_frame, public_tables, write_report
 from processor.model.codes import TYPES
 from processor.model.months import Month
-from processor.model.options import Given, GivenList, Options, Unlisted
+from processor.model.options import Given, ListArgument, Options, UnlistedPolicy
 from processor.model.problems import Refusal, condensed
 from processor.model.report.month import MonthReport
 from processor.resources import languages
@@ -100,15 +100,15 @@ def rate(
     for value, allowed in (
         (type, TYPES),
         *((kind, TYPES) for kind in start_lists),
-        (unlisted, tuple(Unlisted)),
+        (unlisted, tuple(UnlistedPolicy)),
         (lang, languages()),
     ):
         if value is not None and value not in allowed:
             raise ValueError(f"{value!r} is not one of {', '.join(allowed)}")
     if isinstance(lists, Mapping):
-        given_lists = [GivenList(own, _month(month)) for month, given in lists.items() for own in _tables(given)]
+        given_lists = [ListArgument(own, _month(month)) for month, given in lists.items() for own in _tables(given)]
     else:
-        given_lists = [GivenList(own) for own in _tables(lists)]
+        given_lists = [ListArgument(own) for own in _tables(lists)]
     options = Options(
         events=_tables(events),
         lists=given_lists,

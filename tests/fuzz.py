@@ -15,11 +15,11 @@ import processor
 from processor.jobs.trf import write_trf_files
 from processor.loaders.cells import notations, values
 from processor.loaders.cells.dates import written_range
-from processor.model.inputs import Listed, Players
+from processor.model.inputs import ListFacts, Players
+from processor.model.locations import Location
 from processor.model.options import Options
-from processor.model.places import Where
 from processor.model.problems import Refusal
-from processor.model.report.trf import Supplement
+from processor.model.report.trf import TrfSupplement
 from processor.text.time_controls import read_clocks
 from tests.loaders.test_cells import VOCABULARY
 from tests.loaders.test_layouts import LAYOUTS
@@ -179,7 +179,7 @@ def fuzz_file(seed, folder):
         return "refused"
     if seed % 5 == 1:
         with suppress(Refusal):
-            write_trf_files(Options(events=events, type="standard"), Supplement(), folder / "for-fide")
+            write_trf_files(Options(events=events, type="standard"), TrfSupplement(), folder / "for-fide")
     if seed % 5 == 0:
         # Whatever was accepted must also be readable next month.
         stored = {"workbook": folder / "report.xlsx"} if seed % 10 else {"csv": folder / "report"}
@@ -213,16 +213,16 @@ def fuzz_cell(seed):
     assert result is None or result[0] + result[1] <= 2
     clocks = read_clocks(cell, VOCABULARY)
     assert clocks is None or clocks.seconds_for(60) >= 0
-    assert all(day.text for day in written_range(cell, VOCABULARY, Where()) if day)
-    parsers = values.Values(VOCABULARY)
+    assert all(day.text for day in written_range(cell, VOCABULARY, Location()) if day)
+    parsers = values.CellParsers(VOCABULARY)
     for parse in (
-        *map(parsers.of, (*Players.columns, Listed.rating, Listed.k, Listed.inactive)),
+        *map(parsers.of, (*Players.columns, ListFacts.rating, ListFacts.k, ListFacts.inactive)),
         parsers.month,
         parsers.type,
     ):
         try:
             parse(cell)
-        except values.Unreadable as fault:
+        except values.UnreadableCell as fault:
             assert fault.expected
 
 

@@ -20,24 +20,24 @@ from processor.archive.carry_tables import (
 )
 from processor.archive.corrections import corrected_players, list_sheet
 from processor.archive.rated_games import unpack_memory
-from processor.archive.stored import Stored
-from processor.loaders.cells.values import Values
+from processor.archive.stored_report import StoredReport
+from processor.loaders.cells.values import CellParsers
 from processor.model.arrays import mapped, positions
 from processor.model.codes import NOT_GIVEN, TYPES, WIN
-from processor.model.decisions import LASTING, WHO_IS_IT, Answer, Decision, Person
-from processor.model.inputs import Carried, Listed, ListPart, PendingGames, SuppliedList
+from processor.model.decisions import LASTING, WHO_IS_IT, Decision, DecisionKind, Person
+from processor.model.inputs import CarryOver, ListFacts, ListPart, PendingGames, SuppliedList
 from processor.model.months import Month, month_number
 from processor.model.problems import Refusal
 from processor.model.report.fields import filled
 from processor.model.report.tables import DecisionsTable
 
 
-def read_report(stored: Stored) -> SuppliedList:
+def read_report(stored: StoredReport) -> SuppliedList:
     with stored.reading_ahead([*(table.file_stem for table in CARRIED), *map(list_sheet, TYPES)]):
         return _read(stored)
 
 
-def _read(stored: Stored) -> SuppliedList:
+def _read(stored: StoredReport) -> SuppliedList:
     people, ratings, history = stored.table(CarriedPlayers), stored.table(CarriedRatings), stored.table(CarriedHistory)
     pending, events, decided = stored.table(CarriedPending), stored.table(CarriedEvents), stored.table(CarriedDecisions)
     for table in (people, ratings, history, pending, events, decided):
@@ -60,7 +60,7 @@ def _read(stored: Stored) -> SuppliedList:
     except ValueError as error:
         raise stored.damaged(CarriedEvents.file_stem) from error
 
-    carried = Carried(
+    carried = CarryOver(
         period=stored.period,
         pending=_pending(pending, ids),
         memory=memory,
@@ -77,7 +77,7 @@ def _read(stored: Stored) -> SuppliedList:
     return SuppliedList(stored.source.name, players, parts, lambda _: where, carried)
 
 
-def rules_text(stored: Stored) -> str:
+def rules_text(stored: StoredReport) -> str:
     if stored.format == 1:
         return ""
     rules = stored.table(CarriedRules)
@@ -86,36 +86,36 @@ def rules_text(stored: Stored) -> str:
     return "\n".join(rules.text[np.argsort(rules.line)])
 
 
-def _latest_list(table: CarriedRatings, ids: "pd.Index[Any]", stored: Stored) -> Listed:
+def _latest_list(table: CarriedRatings, ids: "pd.Index[Any]", stored: StoredReport) -> ListFacts:
     rating = filled(table.rating, 0)
-    guesses = mapped(table.guessed, Values(stored.context.vocabulary).guessed, np.int32)
+    guesses = mapped(table.guessed, CellParsers(stored.context.vocabulary).guessed, np.int32)
     given = {
-        Listed.rating: rating,
-        Listed.k: filled(table.k, 0),
-        Listed.games: filled(table.games),
-        Listed.total_games: filled(table.total_games),
-        Listed.peak: filled(table.peak),
-        Listed.inactive: table.inactive,
-        Listed.last_game: mapped(table.last_game, month_number, np.int32),
-        Listed.guesses: np.where(rating > 0, guesses, NOT_GIVEN),
+        ListFacts.rating: rating,
+        ListFacts.k: filled(table.k, 0),
+        ListFacts.games: filled(table.games),
+        ListFacts.total_games: filled(table.total_games),
+        ListFacts.peak: filled(table.peak),
+        ListFacts.inactive: table.inactive,
+        ListFacts.last_game: mapped(table.last_game, month_number, np.int32),
+        ListFacts.guesses: np.where(rating > 0, guesses, NOT_GIVEN),
     }
-    columns = {column: column.held(0 if column is Listed.k else column.unit.blank, len(ids)) for column in given}
+    columns = {column: column.held(0 if column is ListFacts.k else column.unit.blank, len(ids)) for column in given}
     rows = positions(ids, table.id)
     for column, values in given.items():
         columns[column][rows] = values
-    return Listed.of_columns(columns | {Listed.own_k: 1}, len(ids))
+    return ListFacts.of_columns(columns | {ListFacts.own_k: 1}, len(ids))
 
 
 def _earlier_lists(
-    latest: Listed, history: CarriedHistory, ids: "pd.Index[Any]", months: list[Month]
-) -> dict[Month, Listed]:
+    latest: ListFacts, history: CarriedHistory, ids: "pd.Index[Any]", months: list[Month]
+) -> dict[Month, ListFacts]:
     """Each from how it differs from the next."""
     lists, following = {}, latest
     for month in reversed(months):
         differing = history.rows(history.list == str(month))
         rating, k, rows = following.rating.copy(), following.k.copy(), positions(ids, differing.id)
         rating[rows], k[rows] = filled(differing.rating, 0), filled(differing.k, 0)
-        lists[month] = following = Listed(rating=rating, k=k, own_k=latest.own_k)
+        lists[month] = following = ListFacts(rating=rating, k=k, own_k=latest.own_k)
     return lists
 
 
@@ -134,14 +134,14 @@ def _pending(table: CarriedPending, ids: "pd.Index[Any]") -> PendingGames:
     )
 
 
-def _decisions_of_format_1(table: CarriedDecisions, stored: Stored) -> list[Decision]:
+def _decisions_of_format_1(table: CarriedDecisions, stored: StoredReport) -> list[Decision]:
     """It kept the row's ID under Value, and so lost a guest's rating. The month's own decisions are on its record."""
     try:
         record = _decisions(CarriedDecisions.of(stored.in_codes(stored.table(DecisionsTable))), stored)
     except Refusal:  # the officer may have deleted that sheet
         record = []
     record = [own for own in record if own.since == stored.period]
-    ratings = {(own.name, own.id, own.event): own.value for own in record if own.kind is Answer.GUEST}
+    ratings = {(own.name, own.id, own.event): own.value for own in record if own.kind is DecisionKind.GUEST}
     lasting = [
         replace(own, value=ratings.get((own.name, own.id, own.event), ""), shown=Person("", own.value))
         if own.kind in WHO_IS_IT
@@ -151,7 +151,7 @@ def _decisions_of_format_1(table: CarriedDecisions, stored: Stored) -> list[Deci
     return lasting + [own for own in record if own.kind not in LASTING]
 
 
-def _decisions(table: CarriedDecisions, stored: Stored) -> list[Decision]:
+def _decisions(table: CarriedDecisions, stored: StoredReport) -> list[Decision]:
     def shown(row: int) -> Person:
         born, rating = (
             int(own[row]) if own[row].isdecimal() else 0 for own in (table.shown_birth_year, table.shown_rating)
@@ -160,7 +160,7 @@ def _decisions(table: CarriedDecisions, stored: Stored) -> list[Decision]:
 
     return [
         Decision(
-            kind=Answer(table.decision[row]),
+            kind=DecisionKind(table.decision[row]),
             where=stored.source.where,
             name=table.name[row],
             id=table.id[row],

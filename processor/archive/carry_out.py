@@ -25,16 +25,16 @@ from processor.model.codes import TYPES
 from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.ratings import RatedType
-from processor.model.report.fields import ShownTable, guess_texts, month_texts, unless_zero, whole
+from processor.model.report.fields import ReportTable, guess_texts, month_texts, unless_zero, whole
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import FirstGamesTable
-from processor.model.table import TEXT, Columns, Picked
+from processor.model.table import TEXT, Columns, PooledTexts
 from processor.resources import setting
 from processor.text.language import Language
 from processor.version import __version__
 
 
-def carry_over(report: MonthReport, say: Language) -> list[ShownTable]:
+def carry_over(report: MonthReport, say: Language) -> list[ReportTable]:
     month, by_type = report.month.resolved, report.month.by_type
     carrier = _Carrier(report)
     tables = [
@@ -59,7 +59,7 @@ def _months_kept(rated: RatedType) -> list[Month]:
     return sorted(rated.lists)[-setting("carry_over", "lists") - 1 :]
 
 
-def _about(report: MonthReport, tables: list[ShownTable], say: Language) -> CarriedAbout:
+def _about(report: MonthReport, tables: list[ReportTable], say: Language) -> CarriedAbout:
     items = [
         ("format", REPORT_FORMAT, say("about.format")),
         ("period", f"list {report.period}", say("about.period")),
@@ -97,10 +97,10 @@ class _Carrier:
     def players_table(self) -> CarriedPlayers:
         own, who = self.players, self.carried
         texts = [column for column in Players.columns if column.unit is TEXT]
-        columns: Columns = {column: Picked(own[column], who) for column in texts}
+        columns: Columns = {column: PooledTexts(own[column], who) for column in texts}
         columns[CarriedPlayers.birth_year] = unless_zero(own.birth_year[who])
         # In the players' own order, which is that of their names in memory.
-        return CarriedPlayers.of_columns(columns | {CarriedPlayers.check: Picked(row_checks(own), who)}, len(who))
+        return CarriedPlayers.of_columns(columns | {CarriedPlayers.check: PooledTexts(row_checks(own), who)}, len(who))
 
     def ratings(self, kind: str, rated: RatedType) -> CarriedRatings:
         """Of everyone who has ever had one."""
@@ -109,7 +109,7 @@ class _Carrier:
         unrated = published.rating == 0
         return CarriedRatings(
             type=kind,
-            id=Picked(self.players.id, who),
+            id=PooledTexts(self.players.id, who),
             rating=whole(published.rating, blank=unrated),
             k=whole(published.k, blank=unrated),
             games=whole(standing.games, blank=unrated),
@@ -127,7 +127,7 @@ class _Carrier:
             who = np.flatnonzero((then.rating != later.rating) | (then.k != later.k))
             rating, k = unless_zero(then.rating[who]), whole(then.k[who], blank=then.rating[who] == 0)
             parts.append(
-                CarriedHistory(list=str(month), type=kind, id=Picked(self.players.id, who), rating=rating, k=k)
+                CarriedHistory(list=str(month), type=kind, id=PooledTexts(self.players.id, who), rating=rating, k=k)
             )
             players.append(who)
         return CarriedHistory.stacked(parts).rows(self._in_order(np.concatenate(players)))

@@ -9,102 +9,102 @@ from processor.model.arrays import Array, groups, mapped, objects
 from processor.model.codes import NOT_GIVEN
 from processor.model.decisions import Decision
 from processor.model.inputs import Players
-from processor.model.report.fields import Kind, Shown, ShownTable
+from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.model.report.tables import DecisionsTable
 
 REPORT_FORMAT = 2
 NO_VALUE = "-"  # in CarriedAbout, where a blank would look like a lost cell
 
 
-class CarriedAbout(ShownTable):
+class CarriedAbout(ReportTable):
     file_stem = "carry_about"
-    item: Shown = Shown(Kind.WORD)
-    value: Shown = Shown(Kind.TEXT)
-    meaning: Shown = Shown(Kind.PROSE)
+    item: ReportColumn = ReportColumn(ColumnKind.WORD)
+    value: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    meaning: ReportColumn = ReportColumn(ColumnKind.PROSE)
 
 
-class CarriedPlayers(ShownTable):
+class CarriedPlayers(ReportTable):
     file_stem = "carry_players"
-    id: Shown = Shown(Kind.ID)
-    name: Shown = Shown(Kind.TEXT)
-    federation: Shown = Shown(Kind.TEXT)
-    sex: Shown = Shown(Kind.TEXT)
-    title: Shown = Shown(Kind.TEXT)
-    birth_year: Shown = Shown(Kind.WHOLE)
-    national_id: Shown = Shown(Kind.TEXT)
-    check: Shown = Shown(Kind.TEXT)
-    club: Shown = Shown(Kind.TEXT)
-    region: Shown = Shown(Kind.TEXT)
+    id: ReportColumn = ReportColumn(ColumnKind.ID)
+    name: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    federation: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    sex: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    title: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    birth_year: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    national_id: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    check: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    club: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    region: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
 
-class CarriedRatings(ShownTable):
+class CarriedRatings(ReportTable):
     file_stem = "carry_ratings"
-    type: Shown = Shown(Kind.WORD)
-    id: Shown = Shown(Kind.ID)
-    rating: Shown = Shown(Kind.WHOLE)
-    k: Shown = Shown(Kind.WHOLE)
-    games: Shown = Shown(Kind.WHOLE)
-    total_games: Shown = Shown(Kind.WHOLE)
-    peak: Shown = Shown(Kind.WHOLE)
-    last_game: Shown = Shown(Kind.MONTH)
-    inactive: Shown = Shown(Kind.FLAG)
-    guessed: Shown = Shown(Kind.WORD)
+    type: ReportColumn = ReportColumn(ColumnKind.WORD)
+    id: ReportColumn = ReportColumn(ColumnKind.ID)
+    rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    total_games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    peak: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    last_game: ReportColumn = ReportColumn(ColumnKind.MONTH)
+    inactive: ReportColumn = ReportColumn(ColumnKind.FLAG)
+    guessed: ReportColumn = ReportColumn(ColumnKind.WORD)
 
 
-class CarriedHistory(ShownTable):
+class CarriedHistory(ReportTable):
     """Each earlier list, as the rows in which it differs from the next."""
 
     file_stem = "carry_history"
-    list: Shown = Shown(Kind.MONTH)
-    type: Shown = Shown(Kind.WORD)
-    id: Shown = Shown(Kind.ID)
-    rating: Shown = Shown(Kind.WHOLE)
-    k: Shown = Shown(Kind.WHOLE)
+    list: ReportColumn = ReportColumn(ColumnKind.MONTH)
+    type: ReportColumn = ReportColumn(ColumnKind.WORD)
+    id: ReportColumn = ReportColumn(ColumnKind.ID)
+    rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
 
 
-class CarriedPending(ShownTable):
+class CarriedPending(ReportTable):
     file_stem = "carry_pending"
-    type: Shown = Shown(Kind.WORD)
-    id: Shown = Shown(Kind.ID)
-    period: Shown = Shown(Kind.MONTH)
-    event: Shown = Shown(Kind.TEXT)
-    round: Shown = Shown(Kind.TEXT)
-    opponent_id: Shown = Shown(Kind.TEXT)
-    opponent_name: Shown = Shown(Kind.TEXT)
-    opponent_rating: Shown = Shown(Kind.WHOLE)
-    score: Shown = Shown(Kind.SCORE)
-    disregarded: Shown = Shown(Kind.FLAG)
+    type: ReportColumn = ReportColumn(ColumnKind.WORD)
+    id: ReportColumn = ReportColumn(ColumnKind.ID)
+    period: ReportColumn = ReportColumn(ColumnKind.MONTH)
+    event: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    round: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    opponent_id: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    opponent_name: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    opponent_rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    score: ReportColumn = ReportColumn(ColumnKind.SCORE)
+    disregarded: ReportColumn = ReportColumn(ColumnKind.FLAG)
 
 
-class CarriedEvents(ShownTable):
+class CarriedEvents(ReportTable):
     """A row for each round of a sending, or more if its games would not fit a cell."""
 
     file_stem = "carry_events"
-    key: Shown = Shown(Kind.WORD)
-    event: Shown = Shown(Kind.TEXT)
-    type: Shown = Shown(Kind.WORD)
-    start: Shown = Shown(Kind.DATE)
-    end: Shown = Shown(Kind.DATE)
-    references: Shown = Shown(Kind.WORD)
-    period: Shown = Shown(Kind.MONTH)
-    round: Shown = Shown(Kind.TEXT)
-    date: Shown = Shown(Kind.DATE)
-    games: Shown = Shown(Kind.PACKED, heading="rated_games")
-    file: Shown = Shown(Kind.TEXT)
+    key: ReportColumn = ReportColumn(ColumnKind.WORD)
+    event: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    type: ReportColumn = ReportColumn(ColumnKind.WORD)
+    start: ReportColumn = ReportColumn(ColumnKind.DATE)
+    end: ReportColumn = ReportColumn(ColumnKind.DATE)
+    references: ReportColumn = ReportColumn(ColumnKind.WORD)
+    period: ReportColumn = ReportColumn(ColumnKind.MONTH)
+    round: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    date: ReportColumn = ReportColumn(ColumnKind.DATE)
+    games: ReportColumn = ReportColumn(ColumnKind.PACKED, heading="rated_games")
+    file: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
 
 class CarriedDecisions(DecisionsTable):
     file_stem = "carry_decisions"
-    decision: Shown = Shown(Kind.WORD)
-    type: Shown = Shown(Kind.WORD)
+    decision: ReportColumn = ReportColumn(ColumnKind.WORD)
+    type: ReportColumn = ReportColumn(ColumnKind.WORD)
     # What the row showed that the decision was made about:
-    shown_id: Shown = Shown(Kind.TEXT)
-    shown_federation: Shown = Shown(Kind.TEXT)
-    shown_birth_year: Shown = Shown(Kind.TEXT)
-    shown_rating: Shown = Shown(Kind.TEXT)
+    shown_id: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    shown_federation: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    shown_birth_year: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    shown_rating: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
     @classmethod
-    def row_of(cls, decision: Decision) -> dict[Shown, Any]:
+    def row_of(cls, decision: Decision) -> dict[ReportColumn, Any]:
         shown = decision.shown
         return super().row_of(decision) | {
             cls.shown_id: shown.id,
@@ -114,16 +114,16 @@ class CarriedDecisions(DecisionsTable):
         }
 
 
-class CarriedRules(ShownTable):
+class CarriedRules(ReportTable):
     """A federation's own rules file, line by line."""
 
     file_stem = "carry_rules"
-    line: Shown = Shown(Kind.WHOLE)
-    text: Shown = Shown(Kind.PACKED)
+    line: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    text: ReportColumn = ReportColumn(ColumnKind.PACKED)
 
 
 # Those that CarriedAbout has a fingerprint of.
-CARRIED: tuple[type[ShownTable], ...] = (
+CARRIED: tuple[type[ReportTable], ...] = (
     CarriedPlayers,
     CarriedRatings,
     CarriedHistory,
@@ -142,7 +142,7 @@ SINCE_FORMAT_2 = (
     CarriedDecisions.shown_birth_year,
     CarriedDecisions.shown_rating,
 )
-CARRY_OVER: tuple[type[ShownTable], ...] = (CarriedAbout, *CARRIED)
+CARRY_OVER: tuple[type[ReportTable], ...] = (CarriedAbout, *CARRIED)
 # The details that an officer may correct in a report. `check` tells a corrected row from an untouched one.
 EDITABLE = (Players.name, Players.federation, Players.sex, Players.title, Players.birth_year)
 
@@ -157,16 +157,16 @@ def row_checks(players: Players) -> Array:
     return objects(f" {sums.tobytes().hex(' ', sums.itemsize)}".replace(" ", " c").split()[: len(players)])
 
 
-def fingerprint(table: ShownTable) -> str:
+def fingerprint(table: ReportTable) -> str:
     """Changes with any row's figures or IDs, but not with the order of rows or with names."""
     mixed = np.zeros(len(table), np.uint64)
     for column in table.shown():
-        if column.kind in (Kind.TEXT, Kind.PROSE) or column is CarriedPlayers.birth_year:
+        if column.kind in (ColumnKind.TEXT, ColumnKind.PROSE) or column is CarriedPlayers.birth_year:
             continue
-        if column.numeric or column.kind is Kind.FLAG:
+        if column.numeric or column.kind is ColumnKind.FLAG:
             halves = np.nan_to_num(table[column].astype(float), nan=NOT_GIVEN) * 2
             values = halves.astype(np.int64).view(np.uint64)
-        elif column.kind is Kind.ID:  # nearly all different, so `mapped` would save nothing
+        elif column.kind is ColumnKind.ID:  # nearly all different, so `mapped` would save nothing
             values = np.fromiter(map(zlib.crc32, map(str.encode, table[column])), np.uint64, len(table))
         else:
             values = mapped(table[column], lambda value: zlib.crc32(str(value).encode()), np.uint64)

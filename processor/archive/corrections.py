@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from processor.archive.carry_tables import EDITABLE, CarriedPlayers, row_checks
-from processor.archive.stored import Stored
-from processor.loaders.cells.values import IMPOSSIBLE, Values
+from processor.archive.stored_report import StoredReport
+from processor.loaders.cells.values import IMPOSSIBLE, CellParsers
 from processor.model.arrays import Array, looked_up, mapped, positions
 from processor.model.codes import NOT_GIVEN
-from processor.model.inputs import Listed, Players
+from processor.model.inputs import ListFacts, Players
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.model.report.tables import ListTable
@@ -38,10 +38,10 @@ def list_sheet(kind: str) -> str:
 
 
 def corrected_players(
-    stored: Stored, people: CarriedPlayers, ids: "pd.Index[Any]", latest: dict[str, Listed]
+    stored: StoredReport, people: CarriedPlayers, ids: "pd.Index[Any]", latest: dict[str, ListFacts]
 ) -> Players:
     """A detail may have been corrected on a list that is read, or among the carried players."""
-    values, carried = Values(stored.context.vocabulary), Players.of(people)
+    values, carried = CellParsers(stored.context.vocabulary), Players.of(people)
     corrected = {column: carried[column].copy() for column in EDITABLE}
     _refuse_names_sorted_alone(stored, carried, people.check)
     for kind, name, shown in _lists_shown(stored, list(latest)):
@@ -78,7 +78,7 @@ def _is_shuffled(one: Array, other: Array, fewest: int) -> bool:
     return moved >= fewest and 2 * moved > int(differs.sum())
 
 
-def _refuse_names_sorted_alone(stored: Stored, players: Players, checks: Array) -> None:
+def _refuse_names_sorted_alone(stored: StoredReport, players: Players, checks: Array) -> None:
     """Carried players may be on no list. A changed row's checksum then fits another changed row's name."""
     changed = np.flatnonzero(row_checks(players) != checks)
     names = players.name[changed]
@@ -87,7 +87,7 @@ def _refuse_names_sorted_alone(stored: Stored, players: Players, checks: Array) 
             raise refusal("report-sorted", stored.where(CarriedPlayers.file_stem), column=phrase("column.name"))
 
 
-def _lists_shown(stored: Stored, kinds: list[str]) -> Iterator[tuple[str, str, ListTable]]:
+def _lists_shown(stored: StoredReport, kinds: list[str]) -> Iterator[tuple[str, str, ListTable]]:
     """Each type, the name of its sheet or file, and its rows. The officer may have deleted a list."""
     if stored.book:
         for kind in kinds:

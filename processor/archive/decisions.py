@@ -9,26 +9,34 @@ from typing import Any
 
 from processor.archive.words import released_words, typed_words
 from processor.loaders.cells.dates import readings
-from processor.loaders.cells.values import Unreadable, Values, count_or_zero, half_points, player_id, round_name, words
+from processor.loaders.cells.values import (
+    CellParsers,
+    UnreadableCell,
+    count_or_zero,
+    half_points,
+    player_id,
+    round_name,
+    words,
+)
 from processor.loaders.containers.grid import cell_text
-from processor.loaders.context import Context
-from processor.loaders.reader import Holds
-from processor.loaders.registry import Contents
+from processor.loaders.context import ReaderContext
+from processor.loaders.reader import ContentKind
+from processor.loaders.registry import FileContents
 from processor.loaders.tables.section import Section
 from processor.model.codes import WIN
-from processor.model.decisions import WHO_IS_IT, Answer, Decision
+from processor.model.decisions import WHO_IS_IT, Decision, DecisionKind
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
-from processor.model.report.fields import Kind, Shown
+from processor.model.report.fields import ColumnKind, ReportColumn
 from processor.model.report.tables import DecisionRows
 from processor.text.csv_text import csv_bytes, unguarded
 from processor.text.names import squeezed
 
 DECISIONS_FORMAT = 3
 # Columns that only the app writes, to pin an answer to one file and one game.
-_FILE = Shown(Kind.TEXT)
-_GAME = Shown(Kind.WHOLE)
+_FILE = ReportColumn(ColumnKind.TEXT)
+_GAME = ReportColumn(ColumnKind.WHOLE)
 _PINS = {_FILE: "event_file", _GAME: "which_game"}
 
 
@@ -36,70 +44,76 @@ class QuestionsTable(DecisionRows):
     """The officer's sheet. "yes" under Decision accepts the suggestion."""
 
     file_stem = "decisions"
-    question: Shown = Shown(Kind.PROSE)
-    candidates: Shown = Shown(Kind.PROSE)
-    suggestion: Shown = Shown(words="decision")
-    suggested_id: Shown = Shown(Kind.ID)
-    suggested_value: Shown = Shown(Kind.TEXT)
-    period: Shown = Shown(Kind.MONTH)
+    question: ReportColumn = ReportColumn(ColumnKind.PROSE)
+    candidates: ReportColumn = ReportColumn(ColumnKind.PROSE)
+    suggestion: ReportColumn = ReportColumn(words="decision")
+    suggested_id: ReportColumn = ReportColumn(ColumnKind.ID)
+    suggested_value: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    period: ReportColumn = ReportColumn(ColumnKind.MONTH)
 
     @classmethod
-    def row_of(cls, decision: Decision) -> dict[Shown, Any]:
+    def row_of(cls, decision: Decision) -> dict[ReportColumn, Any]:
         return super().row_of(decision) | {cls.period: str(decision.period or "")}
 
 
-_Cells = tuple[Shown, ...]  # any one of these will do
+_Cells = tuple[ReportColumn, ...]  # any one of these will do
 _PLAYER = (DecisionRows.name, DecisionRows.id)
 _NAME, _ID, _EVENT = (DecisionRows.name,), (DecisionRows.id,), (DecisionRows.event,)
 _VALUE, _REASON = (DecisionRows.value,), (DecisionRows.reason,)
-_NEEDS: dict[Answer, list[_Cells]] = {
-    Answer.IS: [_NAME, _ID],
-    Answer.NEW_PLAYER: [_PLAYER],
-    Answer.RATED_PLAYER: [_PLAYER],
-    Answer.GUEST: [_PLAYER],
-    Answer.SAME_PERSON: [_ID, _VALUE],
-    Answer.TYPE: [_EVENT, _VALUE],
-    Answer.START: [_EVENT, _VALUE],
-    Answer.END: [_EVENT, _VALUE],
-    Answer.TIME_CONTROL: [_EVENT, _VALUE],
-    Answer.MATCH: [_EVENT],
-    Answer.APPROVE_TIME_CONTROL: [_EVENT],
-    Answer.NOT_A_MATCH: [_EVENT],
-    Answer.SAME_EVENT: [_EVENT],
-    Answer.CORRECTS_EVENT: [_EVENT],
-    Answer.SEPARATE_EVENT: [_EVENT],
-    Answer.RATE_HERE: [_EVENT],
-    Answer.USE_LIST: [_EVENT],
-    Answer.NUMBER_PLAYERS: [_EVENT],
-    Answer.START_LIST: [(DecisionRows.type,)],
-    Answer.START_FROM_FILES: [(DecisionRows.type,)],
-    Answer.RESULT: [_EVENT, _PLAYER, _VALUE, (DecisionRows.round, DecisionRows.opponent)],
-    Answer.LEAVE_OUT_EVENT: [_EVENT, _REASON],
-    Answer.LEAVE_OUT_GAME: [_EVENT, _PLAYER, _REASON, (DecisionRows.round, DecisionRows.opponent)],
-    Answer.LEAVE_OUT_PLAYER: [_PLAYER, _REASON],
-    Answer.RATING: [_PLAYER, _VALUE],
-    Answer.K: [_PLAYER, _VALUE],
+_NEEDS: dict[DecisionKind, list[_Cells]] = {
+    DecisionKind.IS: [_NAME, _ID],
+    DecisionKind.NEW_PLAYER: [_PLAYER],
+    DecisionKind.RATED_PLAYER: [_PLAYER],
+    DecisionKind.GUEST: [_PLAYER],
+    DecisionKind.SAME_PERSON: [_ID, _VALUE],
+    DecisionKind.TYPE: [_EVENT, _VALUE],
+    DecisionKind.START: [_EVENT, _VALUE],
+    DecisionKind.END: [_EVENT, _VALUE],
+    DecisionKind.TIME_CONTROL: [_EVENT, _VALUE],
+    DecisionKind.MATCH: [_EVENT],
+    DecisionKind.APPROVE_TIME_CONTROL: [_EVENT],
+    DecisionKind.NOT_A_MATCH: [_EVENT],
+    DecisionKind.SAME_EVENT: [_EVENT],
+    DecisionKind.CORRECTS_EVENT: [_EVENT],
+    DecisionKind.SEPARATE_EVENT: [_EVENT],
+    DecisionKind.RATE_HERE: [_EVENT],
+    DecisionKind.USE_LIST: [_EVENT],
+    DecisionKind.NUMBER_PLAYERS: [_EVENT],
+    DecisionKind.START_LIST: [(DecisionRows.type,)],
+    DecisionKind.START_FROM_FILES: [(DecisionRows.type,)],
+    DecisionKind.RESULT: [_EVENT, _PLAYER, _VALUE, (DecisionRows.round, DecisionRows.opponent)],
+    DecisionKind.LEAVE_OUT_EVENT: [_EVENT, _REASON],
+    DecisionKind.LEAVE_OUT_GAME: [_EVENT, _PLAYER, _REASON, (DecisionRows.round, DecisionRows.opponent)],
+    DecisionKind.LEAVE_OUT_PLAYER: [_PLAYER, _REASON],
+    DecisionKind.RATING: [_PLAYER, _VALUE],
+    DecisionKind.K: [_PLAYER, _VALUE],
 }
-_TAKE_A_VALUE = {Answer.RATED_PLAYER, Answer.GUEST, *(kind for kind, needs in _NEEDS.items() if _VALUE in needs)}
+_TAKE_A_VALUE = {
+    DecisionKind.RATED_PLAYER,
+    DecisionKind.GUEST,
+    *(kind for kind, needs in _NEEDS.items() if _VALUE in needs),
+}
 
 
 @cache
-def _kinds() -> dict[str, Answer]:
+def _kinds() -> dict[str, DecisionKind]:
     """Returns what each word means. No rewording can take over a code or a released word."""
-    kinds: dict[str, Answer] = {}
+    kinds: dict[str, DecisionKind] = {}
     for words_for in (typed_words, released_words().of):
-        kinds |= {squeezed(word): kind for kind in Answer for word in words_for(f"decision.{kind}")}
-    return kinds | {squeezed(kind): kind for kind in Answer}
+        kinds |= {squeezed(word): kind for kind in DecisionKind for word in words_for(f"decision.{kind}")}
+    return kinds | {squeezed(kind): kind for kind in DecisionKind}
 
 
-def read_decisions(contents: Contents, context: Context) -> list[Decision]:
-    return [own for section in contents.tables(Holds.DECISIONS) for own in _DecisionsReader(section, context).read()]
+def read_decisions(contents: FileContents, context: ReaderContext) -> list[Decision]:
+    return [
+        own for section in contents.tables(ContentKind.DECISIONS) for own in _DecisionsReader(section, context).read()
+    ]
 
 
 class _DecisionsReader:
-    def __init__(self, section: Section, context: Context) -> None:
+    def __init__(self, section: Section, context: ReaderContext) -> None:
         self.section, self.sheet, self.context = section, section.sheet, context
-        self.values = Values(context.vocabulary)
+        self.values = CellParsers(context.vocabulary)
         self.at = {column: section.find(column.name) for column in QuestionsTable.shown()}
         self.at[DecisionRows.id] = section.find("id", "fide_id")
         self.at |= {column: section.find(header) for column, header in _PINS.items()}
@@ -112,17 +126,17 @@ class _DecisionsReader:
                 raise refusal("newer-format", sheet.at(row), found=version[1], known=DECISIONS_FORMAT)
         for row in self.section.rows:
             if sheet.text(row, 0) not in typed_words("common.empty"):
-                with suppress(Unreadable):  # which has been reported
+                with suppress(UnreadableCell):  # which has been reported
                     if (decision := self._decision(row)) and self._is_complete(decision):
                         yield decision
 
-    def _cell(self, row: int, column: Shown, parser: Callable[[Any], Any] = words) -> Any:
+    def _cell(self, row: int, column: ReportColumn, parser: Callable[[Any], Any] = words) -> Any:
         cell = self.sheet.cell(row, self.at[column])
         if isinstance(cell, str) and not self.sheet.name:
             cell = unguarded(cell)
         try:
             return parser(cell)
-        except Unreadable as fault:
+        except UnreadableCell as fault:
             self.context.bad_cell(self.sheet.at(row, self.at[column] or 0), cell, fault.expected)
             raise
 
@@ -130,7 +144,7 @@ class _DecisionsReader:
         """None for a question not yet answered. A name and an ID alone say that the one is the other."""
         cell = partial(self._cell, row)
         about = Decision(
-            kind=Answer.IS,
+            kind=DecisionKind.IS,
             where=self.sheet.at(row, self.at[DecisionRows.decision] or 0),
             name=cell(DecisionRows.name),
             id=cell(DecisionRows.id, player_id),
@@ -171,39 +185,39 @@ class _DecisionsReader:
             self.context.problems.error("decision-incomplete", decision.where, decision=kind, columns=columns)
         return not lacking
 
-    def _value(self, kind: Answer, cell: Any) -> str:
+    def _value(self, kind: DecisionKind, cell: Any) -> str:
         """In a plain form: a type's code, an ISO date, a whole number."""
         if not (written := words(cell)):
             return ""
         match kind:
-            case Answer.START | Answer.END:
+            case DecisionKind.START | DecisionKind.END:
                 days = readings(cell, self.context.vocabulary)
                 if "dmy" in days and re.fullmatch(r"\d+\.\d+\.\d{4}", written):
                     days = {"dmy": days["dmy"]}
                 if len(set(days.values())) != 1:
-                    raise Unreadable("plain_date")
+                    raise UnreadableCell("plain_date")
                 return days.popitem()[1].isoformat()
-            case Answer.RESULT:
+            case DecisionKind.RESULT:
                 if (score := half_points(cell)) is None or score > WIN:
-                    raise Unreadable("score")
+                    raise UnreadableCell("score")
                 return f"{score / WIN:g}"
-            case Answer.RATING | Answer.GUEST | Answer.RATED_PLAYER:
+            case DecisionKind.RATING | DecisionKind.GUEST | DecisionKind.RATED_PLAYER:
                 return str(max(self.values.rating(cell), 0))
-            case Answer.K:
+            case DecisionKind.K:
                 if not (k := self.values.k(cell)):
-                    raise Unreadable("k")
+                    raise UnreadableCell("k")
                 return str(k)
-            case Answer.TYPE:
+            case DecisionKind.TYPE:
                 return self.values.type(cell)
-            case Answer.SAME_PERSON:
+            case DecisionKind.SAME_PERSON:
                 return player_id(cell)
         return written
 
 
-def _kind(cell: Any) -> Answer:
-    if kind := _kinds().get(squeezed(words(cell) or Answer.IS)):
+def _kind(cell: Any) -> DecisionKind:
+    if kind := _kinds().get(squeezed(words(cell) or DecisionKind.IS)):
         return kind
-    raise Unreadable("decision")
+    raise UnreadableCell("decision")
 
 
 def decisions_csv(decisions: Iterable[Decision]) -> bytes:

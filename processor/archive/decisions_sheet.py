@@ -7,14 +7,14 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from processor.archive.decisions import DECISIONS_FORMAT, QuestionsTable
-from processor.model.decisions import Answer, Decision, Question
+from processor.model.decisions import Decision, DecisionKind, Question
 from processor.model.months import Month
 from processor.model.problems import Problem, Severity
-from processor.model.report.fields import Shown
+from processor.model.report.fields import ReportColumn
 from processor.text.language import Language, labelled
 from processor.text.wording import problem_message
 from processor.writers.workbook.forms import write_headers
-from processor.writers.workbook.xlsx import Book, font, heading, put, set_up_page
+from processor.writers.workbook.xlsx import WorkbookWriter, font, heading, put, set_up_page
 
 _ROWS_TO_FILL = 2000
 _LEAST_WIDTHS = {
@@ -26,7 +26,7 @@ _LEAST_WIDTHS = {
 }
 
 
-def _question_row(problem: Problem, question: Question, period: Month | None, say: Language) -> dict[Shown, Any]:
+def _question_row(problem: Problem, question: Question, period: Month | None, say: Language) -> dict[ReportColumn, Any]:
     row = {
         QuestionsTable.name: question.name,
         QuestionsTable.id: question.id,
@@ -42,7 +42,7 @@ def _question_row(problem: Problem, question: Question, period: Month | None, sa
         row[QuestionsTable.suggestion] = likeliest.kind.value
         row[QuestionsTable.suggested_id] = likeliest.id
         row[QuestionsTable.suggested_value] = likeliest.value
-        if likeliest.kind is Answer.LEAVE_OUT_EVENT:
+        if likeliest.kind is DecisionKind.LEAVE_OUT_EVENT:
             row[QuestionsTable.reason] = say(f"reason.{problem.code}")
     elif problem.is_error and len(question.answers) == 1:
         row[QuestionsTable.decision] = question.answers[0].value
@@ -50,7 +50,7 @@ def _question_row(problem: Problem, question: Question, period: Month | None, sa
 
 
 def add_decisions_sheet(
-    book: Book, answered: Iterable[Decision], problems: Iterable[Problem] = (), period: Month | None = None
+    book: WorkbookWriter, answered: Iterable[Decision], problems: Iterable[Problem] = (), period: Month | None = None
 ) -> None:
     """The decisions made so far, then a row to complete for each open question."""
     say = book.say
@@ -71,7 +71,7 @@ def add_decisions_sheet(
     sheet.column_dimensions[get_column_letter(len(letters) + 1)].width = 12
 
     meanings = {say("common.yes"): say("form.yes_means")}
-    meanings |= {say(f"decision.{kind}"): say(f"decision_help.{kind}") for kind in Answer}
+    meanings |= {say(f"decision.{kind}"): say(f"decision_help.{kind}") for kind in DecisionKind}
     choices = DataValidation(
         type="list", formula1=f"'{say('sheet.help')}'!$A$2:$A${len(meanings) + 1}", allow_blank=True
     )

@@ -5,15 +5,20 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from processor.archive.carry_tables import CarriedEvents, CarriedPending, CarriedPlayers, CarriedRatings
+from processor.archive.carry_tables import (
+    CarriedEvents,
+    CarriedPending,
+    CarriedPlayers,
+    CarriedRatings,
+)
 from processor.archive.corrections import list_sheet
 from processor.archive.statements import merged_ids
-from processor.archive.stored import Stored
+from processor.archive.stored_report import StoredReport
 from processor.model.arrays import NOBODY, looked_up, positions
 from processor.model.codes import TYPES
 from processor.model.inputs import Players
 from processor.model.problems import refusal
-from processor.model.report.public import PersonalTables, PublicList, PublishedMonth
+from processor.model.report.public import PersonalTables, PublicList, UncensoredMonth
 from processor.model.report.tables import (
     ChangesTable,
     EventsTable,
@@ -25,7 +30,7 @@ from processor.model.report.tables import (
 )
 
 
-def published_list(stored: Stored, people: CarriedPlayers | None = None) -> ListTable:
+def published_list(stored: StoredReport, people: CarriedPlayers | None = None) -> ListTable:
     """`peak` is the highest rating known; `guessed` says if a higher one is implied."""
     people, standing, parts = people or stored.table(CarriedPlayers), stored.table(CarriedRatings), []
     for kind in [kind for kind in TYPES if stored.months(f"lists.{kind}")]:
@@ -43,7 +48,7 @@ def published_list(stored: Stored, people: CarriedPlayers | None = None) -> List
     return ListTable.stacked(parts)
 
 
-def published_month(stored: Stored) -> PublishedMonth:
+def published_month(stored: StoredReport) -> UncensoredMonth:
     people, waiting = stored.table(CarriedPlayers), stored.table(CarriedPending)
     behind_firsts = stored.in_codes(stored.table(FirstGamesTable))
     tables = PersonalTables(
@@ -62,7 +67,7 @@ def published_month(stored: Stored) -> PublishedMonth:
         if name not in named and name.startswith(file.removesuffix(PurePosixPath(file).suffix))
     }
     unnamed |= set(tables.games_so_far.event) - named - set(events.event)  # of earlier months
-    return PublishedMonth(
+    return UncensoredMonth(
         period=stored.period,
         people=Players.of(people),
         listed=PublicList.of(published_list(stored, people)),

@@ -8,17 +8,17 @@ import numpy as np
 
 from processor.archive.carry_tables import CarriedEvents
 from processor.model.arrays import NOBODY, Array, distinct, groups, mapped, objects, split_by
-from processor.model.codes import DRAW, LOSS, PLAYED, WIN, Status
-from processor.model.inputs import REMEMBERED, Memory, RememberedEvent, RememberedGames
+from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
+from processor.model.inputs import REMEMBERED, EventMemory, RememberedEvent, RememberedGames
 from processor.model.months import day_number, day_of, month_number
 from processor.model.report.month import PlayerOrder
-from processor.model.resolved import Games, LeftOut, ResolvedMonth, by_event
+from processor.model.resolved import Games, LeftOutReason, ResolvedMonth, by_event
 from processor.resources import setting
 
 _CELL_LENGTH = 1800  # as much as the tallest row can show
 _UNCOLOURED = "~"  # after the result, when the file did not say who had White
 _SCORES = {WIN: "1", DRAW: "=", LOSS: "0"}
-_PREFIXES = {PLAYED: "", Status.FORFEIT: "f", Status.NOT_RATED: "n", Status.EXCLUDED: "x"}
+_PREFIXES = {PLAYED: "", GameStatus.FORFEIT: "f", GameStatus.NOT_RATED: "n", GameStatus.EXCLUDED: "x"}
 # By status, White's score, Black's, and whether the colours are known.
 _RESULTS: dict[tuple[int, ...], str] = {
     (status, white, black, coloured): f"{prefix}{_SCORES[white]}{_SCORES[black]}{'' if coloured else _UNCOLOURED}"
@@ -27,7 +27,7 @@ _RESULTS: dict[tuple[int, ...], str] = {
 _MEANINGS = {written: meaning for meaning, written in _RESULTS.items()}
 
 
-def unpack_memory(table: CarriedEvents) -> Memory:
+def unpack_memory(table: CarriedEvents) -> EventMemory:
     """Raises ValueError if a cell is not as we write them."""
     table = table.rows(np.argsort(table.period, kind="stable"))
     about = table.key, table.period, table.event, table.type, table.start, table.end, table.references, table.file
@@ -62,7 +62,7 @@ def unpack_memory(table: CarriedEvents) -> Memory:
         status=status[outcome],
         coloured=coloured[outcome],
     )
-    return Memory(events, games, stored=table)
+    return EventMemory(events, games, stored=table)
 
 
 def pack_memory(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
@@ -82,7 +82,7 @@ def pack_memory(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
 
 def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
     # One that was skipped for its errors is expected again; one that a decision left out is to stay out.
-    live = by_event(month.events, lambda event: event.rulings.left_out is not LeftOut.FOR_ERRORS, bool)[
+    live = by_event(month.events, lambda event: event.rulings.left_out is not LeftOutReason.FOR_ERRORS, bool)[
         month.games.event
     ]
     paired = np.isin(month.games.status, REMEMBERED) & (month.games.black_player != NOBODY)

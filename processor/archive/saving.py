@@ -6,37 +6,43 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from processor.archive.carry_out import carry_over
-from processor.archive.carry_tables import CARRY_OVER, CarriedAbout, CarriedDecisions, CarriedEvents, CarriedPlayers
-from processor.model.places import Where
+from processor.archive.carry_tables import (
+    CARRY_OVER,
+    CarriedAbout,
+    CarriedDecisions,
+    CarriedEvents,
+    CarriedPlayers,
+)
+from processor.model.locations import Location
 from processor.model.problems import Problem, refusal
-from processor.model.report.fields import ShownTable
+from processor.model.report.fields import ReportTable
 from processor.model.report.month import READING_TABLES, MonthReport
 from processor.model.report.tables import ProblemsTable
 from processor.text.language import Language
 from processor.writers import csv_tables
-from processor.writers.atomic import Output, protect, refuse_twice
+from processor.writers.atomic import StagedOutput, protect, refuse_twice
 from processor.writers.fide_text import write_fide_list
 from processor.writers.findings import problems_table, reading_tables
 
 _TELLING_COLUMNS = 14
 # How many columns these had at first.
-_FIRST_RELEASED: dict[type[ShownTable], int] = {
+_FIRST_RELEASED: dict[type[ReportTable], int] = {
     ProblemsTable: 5,
     CarriedPlayers: 8,
     CarriedEvents: 10,
     CarriedDecisions: 11,
 }
-_OUR_TABLES: dict[str, type[ShownTable]] = {table.file_stem: table for table in (*READING_TABLES, *CARRY_OVER)}
+_OUR_TABLES: dict[str, type[ReportTable]] = {table.file_stem: table for table in (*READING_TABLES, *CARRY_OVER)}
 
 
 @dataclass(frozen=True)
-class Targets:
+class OutputPaths:
     workbook: Path | None = None
     folder: Path | None = None  # for CSV files
     fide_list: Path | None = None
 
 
-def _is_ours(path: Path, table: type[ShownTable] | None = None) -> bool:
+def _is_ours(path: Path, table: type[ReportTable] | None = None) -> bool:
     """Whether a file is a table that we wrote, in this release or an earlier one, and so may be replaced."""
     table = table or _OUR_TABLES.get(path.stem)
     if path.suffix != ".csv" or not table or not path.is_file():
@@ -54,14 +60,16 @@ def _problems_beside(folder: Path) -> Path:
     return resolved.parent / f"{resolved.name or 'new'}-problems.csv"
 
 
-def save_report(report: MonthReport, targets: Targets, say: Language) -> None:
+def save_report(report: MonthReport, targets: OutputPaths, say: Language) -> None:
     folder, carried = targets.folder, carry_over(report, say)
     tables = [folder / f"{name}.csv" for name in _OUR_TABLES] if folder else []
     protect((file.path for file in report.files), targets.workbook, folder, targets.fide_list, *tables)
     refuse_twice(targets.workbook, folder, targets.fide_list, *tables)
-    with Output() as output:
+    with StagedOutput() as output:
         if targets.workbook:
-            from processor.writers.workbook.report import write_workbook  # openpyxl is slow to import
+            from processor.writers.workbook.report import (
+                write_workbook,  # openpyxl is slow to import
+            )
 
             write_workbook(report, carried, say, output.file(targets.workbook))
         if targets.fide_list:
@@ -79,7 +87,7 @@ def save_problems(problems: Iterable[Problem], folder: Path, say: Language) -> P
     others = folder.is_dir() and any(path != inside or not _is_ours(path) for path in folder.glob("*.csv"))
     target = _problems_beside(folder) if others else inside
     if target.exists() and not _is_ours(target, ProblemsTable):
-        raise refusal("would-overwrite", Where(str(target)))
-    with Output() as output:
+        raise refusal("would-overwrite", Location(str(target)))
+    with StagedOutput() as output:
         csv_tables.write_table(problems_table(problems, say), output.file(target))
     return target

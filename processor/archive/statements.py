@@ -2,12 +2,17 @@
 
 from typing import TypeVar
 
-from processor.archive.carry_tables import CarriedDecisions, CarriedPending, CarriedPlayers, CarriedRatings
-from processor.archive.stored import Stored
+from processor.archive.carry_tables import (
+    CarriedDecisions,
+    CarriedPending,
+    CarriedPlayers,
+    CarriedRatings,
+)
+from processor.archive.stored_report import StoredReport
 from processor.model.codes import TYPES
-from processor.model.decisions import Answer
-from processor.model.report.fields import ShownTable, filled
-from processor.model.report.statement import Listing, Statement
+from processor.model.decisions import DecisionKind
+from processor.model.report.fields import ReportTable, filled
+from processor.model.report.statement import ListEntry, Statement
 from processor.model.report.tables import (
     ChangesTable,
     FirstGamesTable,
@@ -17,9 +22,9 @@ from processor.model.report.tables import (
     PlayerTable,
 )
 
-_Table = TypeVar("_Table", bound=ShownTable)
+_Table = TypeVar("_Table", bound=ReportTable)
 # Each has the columns `id` and `type`.
-STATEMENT_TABLES: tuple[type[ShownTable], ...] = (
+STATEMENT_TABLES: tuple[type[ReportTable], ...] = (
     GamesTable,
     ChangesTable,
     FirstRatingsTable,
@@ -30,26 +35,26 @@ STATEMENT_TABLES: tuple[type[ShownTable], ...] = (
 )
 
 
-def names_by_id(stored: Stored) -> dict[str, str]:
+def names_by_id(stored: StoredReport) -> dict[str, str]:
     players = stored.table(CarriedPlayers, [CarriedPlayers.id, CarriedPlayers.name])
     return dict(zip(players.id, players.name, strict=True))
 
 
-def merged_ids(stored: Stored) -> dict[str, str]:
+def merged_ids(stored: StoredReport) -> dict[str, str]:
     """Each ID that has given way to another, and the one that stays."""
     table = stored.table(CarriedDecisions, [CarriedDecisions.decision, CarriedDecisions.id, CarriedDecisions.value])
-    merged = table.rows(table.decision == Answer.SAME_PERSON)
+    merged = table.rows(table.decision == DecisionKind.SAME_PERSON)
     found = dict(zip(merged.id, merged.value, strict=True))
     for _ in range(len(found)):
         found = {old: found.get(new, new) for old, new in found.items()}
     return found
 
 
-def former_ids(stored: Stored, player_id: str) -> list[str]:
+def former_ids(stored: StoredReport, player_id: str) -> list[str]:
     return [old for old, new in merged_ids(stored).items() if new == player_id]
 
 
-def stored_statements(stored: Stored, player_id: str) -> list[Statement]:
+def stored_statements(stored: StoredReport, player_id: str) -> list[Statement]:
     """One for each type."""
 
     def by_type(table: type[_Table]) -> dict[str, _Table]:
@@ -76,8 +81,8 @@ def stored_statements(stored: Stored, player_id: str) -> list[Statement]:
     ]
 
 
-def _listing(own: CarriedRatings) -> Listing | None:
+def _listing(own: CarriedRatings) -> ListEntry | None:
     if not len(own):
         return None
     rating, k, games = (int(filled(values, 0)[0]) for values in (own.rating, own.k, own.games))
-    return Listing(rating, k, games, bool(own.inactive[0]))
+    return ListEntry(rating, k, games, bool(own.inactive[0]))

@@ -13,7 +13,7 @@ import click
 
 from processor.model.codes import TYPES
 from processor.model.months import Month
-from processor.model.options import GivenList, Unlisted
+from processor.model.options import ListArgument, UnlistedPolicy
 from processor.model.problems import Refusal, as_refusal
 from processor.resources import languages
 from processor.text.language import Language
@@ -32,12 +32,12 @@ def month(_context: click.Context, _option: click.Parameter, value: str | None) 
     return found
 
 
-def _lists(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[GivenList]:
-    def given(value: str) -> GivenList:
+def _lists(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[ListArgument]:
+    def given(value: str) -> ListArgument:
         dated = re.fullmatch(r"(\d{4}-\d+)=(.+)", value)
         if not dated or Path(value).exists():
-            return GivenList(Path(value))
-        return GivenList(Path(dated[2]).expanduser(), month(context, option, dated[1]))
+            return ListArgument(Path(value))
+        return ListArgument(Path(dated[2]).expanduser(), month(context, option, dated[1]))
 
     return list(map(given, values))
 
@@ -80,7 +80,7 @@ lists = click.option(
 )
 unlisted = click.option(
     "--unlisted",
-    type=click.Choice([own.value for own in Unlisted], case_sensitive=False),
+    type=click.Choice([own.value for own in UnlistedPolicy], case_sensitive=False),
     help="What rated players who are on no list count as.",
 )
 spelling = together(
@@ -118,7 +118,7 @@ one_month = together(events, period, decisions, rating, lang)
 
 
 def language_of(folder: Path | None, given: str | None) -> str:
-    from processor.jobs.federation.opened import settings_of
+    from processor.jobs.federation.federation import settings_of
 
     with speaking(given or "en"):
         own = settings_of(folder).language if folder else "en"

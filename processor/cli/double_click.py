@@ -13,7 +13,7 @@ from processor.text.language import Language
 
 
 def main() -> None:
-    from processor.jobs.federation.home import read_preferences
+    from processor.jobs.federation.preferences import read_preferences
 
     make_streams_safe()
     say = Language(read_preferences().language or language_asked([]))

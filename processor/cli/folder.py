@@ -8,7 +8,7 @@ import click
 
 from processor.cli import common
 from processor.model.federation import Settings
-from processor.model.options import GivenList
+from processor.model.options import ListArgument
 
 
 @click.command()
@@ -20,7 +20,7 @@ from processor.model.options import GivenList
 @click.option("--rules", type=common.PATH, metavar="FILE", help="A federation's own rules file.")
 @common.default_type
 @common.unlisted
-def init(folder: Path, lists: list[GivenList], rules: Path | None, lang: str, **given: str | None) -> None:
+def init(folder: Path, lists: list[ListArgument], rules: Path | None, lang: str, **given: str | None) -> None:
     """Make a federation's folder, which remembers its lists, rules and settings.
 
     The lists and rules are copied in. Without a list, the first month starts from the ratings printed in its files.
@@ -52,7 +52,7 @@ def status(folder: Path, as_json: bool, lang: str | None) -> None:
     """
     from processor.cli import terminal
     from processor.jobs.federation.accounting import told_by_a_command
-    from processor.jobs.federation.opened import Federation
+    from processor.jobs.federation.federation import Federation
     from processor.jobs.federation.status import folder_status
     from processor.model.options import Options
     from processor.text.wording import months_touched
@@ -84,7 +84,7 @@ def withdraw(folder: Path, lang: str | None) -> None:
       rating-processor withdraw federation
     """
     from processor.cli import terminal
-    from processor.jobs.federation.opened import Federation
+    from processor.jobs.federation.federation import Federation
     from processor.jobs.public.folder import withdraw_list
     from processor.model.options import Options
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from processor.cli import common
-from processor.model.federation import Birth
+from processor.model.federation import BirthDisplay
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
@@ -14,7 +14,7 @@ from processor.model.problems import Refusal, Severity, condensed, of_severity, 
 from processor.text.language import Language
 
 if TYPE_CHECKING:
-    from processor.jobs.federation.replay import Replayed
+    from processor.jobs.federation.replay import ReplayResult
 
 _CHANGES_ON_SCREEN = 500
 
@@ -38,8 +38,8 @@ _CHANGES_ON_SCREEN = 500
 @click.option("--public", type=common.PATH, metavar="DIR", help="Also write the workbook and lists that may go out.")
 @click.option(
     "--public-birth",
-    type=click.Choice([own.value for own in Birth]),
-    default=Birth.AGE_GROUP.value,
+    type=click.Choice([own.value for own in BirthDisplay]),
+    default=BirthDisplay.AGE_GROUP.value,
     help="What those say of ages. Default: age-group.",
 )
 def rate(
@@ -164,7 +164,7 @@ def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> No
         _tell_of_replay(replayed, say)
 
 
-def _tell_of_replay(replayed: "Replayed", say: Language) -> None:
+def _tell_of_replay(replayed: "ReplayResult", say: Language) -> None:
     from processor.cli import terminal
     from processor.jobs.same_report import ReportState
 
@@ -201,7 +201,7 @@ def publish(folder: Path, replace: bool, lang: str | None) -> None:
       rating-processor publish federation
     """
     from processor.cli import terminal
-    from processor.jobs.federation.opened import Federation
+    from processor.jobs.federation.federation import Federation
     from processor.jobs.public.folder import publish_folder
 
     with common.speaking(common.language_of(folder, lang)) as say:

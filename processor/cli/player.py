@@ -10,7 +10,7 @@ import click
 from processor.cli import common
 from processor.model.codes import DRAW, LOSS, WIN
 from processor.model.months import Month
-from processor.model.options import LoneGame, LonePlayer
+from processor.model.options import CalculatorGame, CalculatorPlayer
 from processor.resources import setting
 
 _SCORES = {"1": WIN, "1.0": WIN, "0": LOSS, "0.0": LOSS} | dict.fromkeys(("0.5", "0,5", ".5", "½", "=", "1/2"), DRAW)
@@ -19,7 +19,7 @@ _RATING = click.IntRange(0, setting("plausible", "highest_rating"))
 _MOST_GAMES = 100_000
 
 
-def _games(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[LoneGame]:
+def _games(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[CalculatorGame]:
     games = []
     for value in values:
         rating, _, result = value.partition(":")
@@ -32,7 +32,7 @@ def _games(_context: click.Context, _option: click.Parameter, values: tuple[str,
             raise click.BadParameter(
                 f"{value!r} is not a game. Write the opponent's rating, a colon, and 1, 0.5, 0, + or -: 1920:1"
             )
-        games.append(LoneGame(int(rating), score, forfeit=result in _FORFEITS))
+        games.append(CalculatorGame(int(rating), score, forfeit=result in _FORFEITS))
     return games
 
 
@@ -58,7 +58,7 @@ def _answer(name: str, as_json: bool, rules: Path | None, lang: str, period: Mon
     from processor.jobs.one_player import calculate, misuse
 
     with common.speaking(lang) as say:
-        player = LonePlayer(period=period or Month.coming(), **given)
+        player = CalculatorPlayer(period=period or Month.coming(), **given)
         if advice := misuse(player, rules):
             raise click.UsageError(say.show(advice))
         calculation = calculate(player, rules)

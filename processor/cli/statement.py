@@ -8,9 +8,9 @@ import pandas as pd
 from processor.cli.terminal import grid, table_lines
 from processor.jobs.one_player import Calculation
 from processor.model.codes import KReason
-from processor.model.options import LonePlayer
+from processor.model.options import CalculatorPlayer
 from processor.model.phrase import type_phrase
-from processor.model.report.fields import Kind, Shown, ShownTable
+from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.model.report.statement import (
     EARLIER_GAME_COLUMNS,
     GAME_COLUMNS,
@@ -65,19 +65,19 @@ def _overview(history: PlayerHistory, say: Language) -> list[str]:
 
 def _figures(statement: Statement) -> list[str]:
     listing = statement.listing
-    change = number_text(statement.change.change[0], Kind.SIGNED, signs=True) if len(statement.change) else ""
+    change = number_text(statement.change.change[0], ColumnKind.SIGNED, signs=True) if len(statement.change) else ""
     if not listing or not listing.rating:
         return ["-", change, "", ""]
     return [str(listing.rating), change, str(listing.games), str(listing.k)]
 
 
-def calculation_lines(name: str, player: LonePlayer, statement: Statement, say: Language) -> list[str]:
+def calculation_lines(name: str, player: CalculatorPlayer, statement: Statement, say: Language) -> list[str]:
     title = _title(statement, say)
     lines = [f"{name}: {title}" if name else title, *_spaced(_paragraphs(statement, say))]
     return lines + _spaced([[own] for own in remarks(player, statement, say)])
 
 
-def _records(table: ShownTable, columns: Iterable[Shown]) -> list[dict[str, Any]]:
+def _records(table: ReportTable, columns: Iterable[ReportColumn]) -> list[dict[str, Any]]:
     records = table.frame[[column.name for column in columns]].astype(object).to_dict("records")
     return [
         {str(name): None if pd.isna(value) or value == "" else value for name, value in row.items()} for row in records
@@ -88,7 +88,7 @@ def _record(table: PlayerTable) -> dict[str, Any]:
     return _records(table, (own for own in table.shown() if own not in (PlayerTable.id, PlayerTable.name)))[0]
 
 
-def calculation_json(player: LonePlayer, calculation: Calculation) -> dict[str, Any]:
+def calculation_json(player: CalculatorPlayer, calculation: Calculation) -> dict[str, Any]:
     statement = calculation.statement
     if player.rating is None:
         answer = _first_rating_json(statement)

@@ -12,13 +12,13 @@ from pathlib import Path
 import click
 from rich.cells import cell_len
 
-from processor.model.codes import Status
-from processor.model.federation import CauseKind, FolderStatus
+from processor.model.codes import GameStatus
+from processor.model.federation import FolderStatus, StaleCauseKind
+from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import Progress, no_progress
-from processor.model.places import Where
 from processor.model.problems import Problem, Problems, Severity, condensed, of_severity
-from processor.model.report.fields import Shown, ShownTable
+from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
 from processor.text.figures import cell_words
@@ -51,7 +51,7 @@ def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[
     return ["  ".join(map(padded, row, widths, right)).rstrip() for row in cells]
 
 
-def table_lines(table: ShownTable, columns: Sequence[Shown], say: Language) -> list[str]:
+def table_lines(table: ReportTable, columns: Sequence[ReportColumn], say: Language) -> list[str]:
     """Columns that are blank throughout are left out."""
     cells = {column: [cell_words(value, column, say) for value in table[column].tolist()] for column in columns}
     shown = {column: own for column, own in cells.items() if any(own)}
@@ -98,14 +98,14 @@ def warn_of_workbook_name(path: Path | None, say: Language) -> None:
     """Told on screen only: a report's bytes do not depend on its name."""
     if path and path.suffix.lower() != ".xlsx":
         problems = Problems()
-        problems.warn("workbook-name", Where(str(path)))
+        problems.warn("workbook-name", Location(str(path)))
         show_problems(problems, say)
 
 
 def summary_lines(period: Month, summary: Summary, problems: list[Problem], say: Language) -> list[str]:
     counts = {say(f"figure.{name}"): own for name, own in summary.figures.items()}
     counts[say("summary.games_read")] = list(map(sum, zip(*summary.games.values(), strict=True)))
-    counts[say("outcome.counted")] = summary.games[Status.COUNTED.code]
+    counts[say("outcome.counted")] = summary.games[GameStatus.COUNTED.code]
     headers = [say("summary.title", period=period), *(say(f"type.{kind}") for kind in summary.types)]
     rows = [[label, *map(str, own)] for label, own in counts.items()]
     lines = grid(headers, rows, right=[False] + [True] * len(summary.types))
@@ -134,5 +134,5 @@ def cause_lines(status: FolderStatus, say: Language, with_advice: bool = True) -
         say("folder.cause", months=months_touched(months), cause=cause_phrase(cause))
         for cause, months in status.months_by_cause.items()
     ]
-    is_datable = with_advice and status.has_cause(CauseKind.REGISTER, CauseKind.DETAILS, CauseKind.RULES)
+    is_datable = with_advice and status.has_cause(StaleCauseKind.REGISTER, StaleCauseKind.DETAILS, StaleCauseKind.RULES)
     return [*lines, say("folder.or_from_next", month=status.published[-1].next)] if is_datable else lines

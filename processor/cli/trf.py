@@ -45,9 +45,9 @@ def trf(
     from processor.cli import terminal
     from processor.jobs.trf import write_trf_files
     from processor.model.inputs import Venue
-    from processor.model.report.trf import Supplement
+    from processor.model.report.trf import TrfSupplement
 
-    added = Supplement(name.strip(), Venue(city.strip(), host.strip().upper(), arbiter.strip()), round_dates)
+    added = TrfSupplement(name.strip(), Venue(city.strip(), host.strip().upper(), arbiter.strip()), round_dates)
     with common.speaking(given["lang"]) as say:
         with terminal.progress(say) as progress:
             files, problems = write_trf_files(Options(**given, progress=progress), added, output)

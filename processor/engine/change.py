@@ -6,9 +6,9 @@ import numpy as np
 
 from processor.engine.lists import GameRules
 from processor.model.arrays import Array, largest, total
-from processor.model.codes import POINT, WIN, Note, Status
-from processor.model.ratings import AssessedSides, RatedSides, Sums
-from processor.rules.k_table import K
+from processor.model.codes import POINT, WIN, GameNote, GameStatus
+from processor.model.ratings import AssessedSides, ChangeTotals, RatedSides
+from processor.rules.k_table import KTable
 
 _EVEN = POINT // 2
 
@@ -26,8 +26,8 @@ def round_change(hundredths: Array) -> Array:
     return rounded
 
 
-def rate_games(sides: AssessedSides, by_game: GameRules, rules: K, decided_k: Array) -> RatedSides:
-    counted = sides.status == Status.COUNTED
+def rate_games(sides: AssessedSides, by_game: GameRules, rules: KTable, decided_k: Array) -> RatedSides:
+    counted = sides.status == GameStatus.COUNTED
 
     # 8.3.1
     cap = by_game.each(lambda edition: edition.gap_cap.gap)
@@ -58,12 +58,12 @@ def rate_games(sides: AssessedSides, by_game: GameRules, rules: K, decided_k: Ar
         listed_k=listed_k,
         k=np.where(counted, k, 0),
         change=np.where(counted, change, 0),
-        note=np.where(wide, np.where(exempt, Note.EXEMPT, Note.CAPPED), sides.note),
+        note=np.where(wide, np.where(exempt, GameNote.EXEMPT, GameNote.CAPPED), sides.note),
     )
 
 
-def sum_changes(sides: RatedSides, previous: Array) -> Sums:
-    rows = np.flatnonzero(sides.status == Status.COUNTED)
+def sum_changes(sides: RatedSides, previous: Array) -> ChangeTotals:
+    rows = np.flatnonzero(sides.status == GameStatus.COUNTED)
     player, size = sides.player[rows], len(previous)
     games = np.bincount(player, minlength=size)
     who = np.flatnonzero(games)
@@ -79,7 +79,7 @@ def sum_changes(sides: RatedSides, previous: Array) -> Sums:
     is_shown = latest & (k == shown_k[player])
     shown = largest(player[is_shown], rows[is_shown], size)[who]
     exact = summed(sides.change)
-    return Sums(
+    return ChangeTotals(
         player=who,
         old_rating=previous[who],
         games=games[who],

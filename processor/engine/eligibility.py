@@ -7,9 +7,9 @@ import numpy as np
 from processor.engine.k import ages, new_career
 from processor.engine.lists import GameRules, TypeRules, months_in_force
 from processor.model.arrays import NOBODY, Array, mapped
-from processor.model.codes import NOT_GIVEN, PLAYED, TYPES, Note, RatingSource, Status
+from processor.model.codes import NOT_GIVEN, PLAYED, TYPES, GameNote, GameStatus, RatingSource
 from processor.model.months import known_month, year_of
-from processor.model.ratings import AssessedSides, Placed, Published, PublishedLists, Sides
+from processor.model.ratings import AssessedSides, PlacedRatings, RatingList, RatingLists, Sides
 
 
 def or_start(ratings: Array, rules: TypeRules) -> Array:
@@ -18,9 +18,7 @@ def or_start(ratings: Array, rules: TypeRules) -> Array:
     return np.where(ratings > 0, ratings, np.int32(start)) if start else ratings
 
 
-def assess(
-    sides: Sides, lists: PublishedLists, birth_year: Array, rules: TypeRules, by_game: GameRules
-) -> AssessedSides:
+def assess(sides: Sides, lists: RatingLists, birth_year: Array, rules: TypeRules, by_game: GameRules) -> AssessedSides:
     kind, k_rules, borrow = rules.type, rules.current.k, rules.current.standard_start.applies
     months = months_in_force(sides, rules, by_game)
     last = np.full(len(sides), int(rules.period.previous))
@@ -39,7 +37,7 @@ def assess(
     newly_rated = (in_force == 0) & (previous > 0)
     rating = np.where(newly_rated, previous, in_force)
     borrowed = np.where(newly_rated, borrowed_before, borrowed)
-    k = lists.look_up(kind, np.where(newly_rated, last, months), sides.player, Published.k)
+    k = lists.look_up(kind, np.where(newly_rated, last, months), sides.player, RatingList.k)
     new = np.flatnonzero(borrowed | starts | ((k == 0) & (rating > 0)))
     age = ages(birth_year[sides.player[new]], year_of(months[new]))
     k[new] = k_rules.of(new_career(rating[new], age, k_rules))
@@ -52,18 +50,18 @@ def assess(
     too_wide = (gap > 0) & (rating > 0) & (abs(rating - opposing) >= gap) & (np.maximum(rating, opposing) > above)
 
     verdict = _first_fit(
-        (unrated_match | sides.guest, Status.NOT_RATED),
-        (~opponent_rated & rated, Status.UNRATED_OPPONENT),  # 8.3.1
-        (~opponent_rated, Status.BOTH_UNRATED),
-        (too_wide, Status.RATING_GAP),
-        (rated, Status.COUNTED),
-        otherwise=Status.PENDING,  # 7.1.4
+        (unrated_match | sides.guest, GameStatus.NOT_RATED),
+        (~opponent_rated & rated, GameStatus.UNRATED_OPPONENT),  # 8.3.1
+        (~opponent_rated, GameStatus.BOTH_UNRATED),
+        (too_wide, GameStatus.RATING_GAP),
+        (rated, GameStatus.COUNTED),
+        otherwise=GameStatus.PENDING,  # 7.1.4
     )
     note = _first_fit(
-        (sides.guest, Note.GUEST),
-        (unrated_match, Note.MATCH),
-        ((in_force > 0) & ~rated, Note.LOST_RATING),
-        otherwise=Note.NONE,
+        (sides.guest, GameNote.GUEST),
+        (unrated_match, GameNote.MATCH),
+        ((in_force > 0) & ~rated, GameNote.LOST_RATING),
+        otherwise=GameNote.NONE,
     )
     source = _first_fit(
         (rating == 0, RatingSource.NONE),
@@ -83,11 +81,11 @@ def assess(
         wanted_list=months,
         used_list=mapped(months, lambda month: known_month(lists.by_type[kind], month), np.int32),
         status=np.where(played, verdict, sides.status),
-        note=np.where(played, note, np.int8(Note.NONE)),
+        note=np.where(played, note, np.int8(GameNote.NONE)),
     )
 
 
-def name_sources(sides: AssessedSides, placed: Placed, size: int) -> AssessedSides:
+def name_sources(sides: AssessedSides, placed: PlacedRatings, size: int) -> AssessedSides:
     """A rating that was put on a list in this period is not said to be that list's."""
     if not len(placed):
         return sides

@@ -6,10 +6,10 @@ import numpy as np
 
 from processor.engine.lists import TypeRules
 from processor.model.arrays import Array, marked, smallest, total
-from processor.model.codes import DRAW, POINT, WIN, Status
+from processor.model.codes import DRAW, POINT, WIN, GameStatus
 from processor.model.inputs import PendingGames
 from processor.model.ratings import FirstRatings, RatedSides
-from processor.rules.editions import FirstRating, Method
+from processor.rules.editions import FirstRating, FirstRatingMethod
 
 
 def half_up(numerator: Array, denominator: Array) -> Array:
@@ -30,21 +30,21 @@ def unexpired(pending: PendingGames, rules: TypeRules) -> PendingGames:
 def disregard_first_zero(sides: RatedSides, earlier: PendingGames, size: int) -> RatedSides:
     """8.2.1: a zero score in a player's first event is disregarded."""
     has_begun = marked(earlier.player, size)
-    rows = np.flatnonzero((sides.status == Status.PENDING) & ~has_begun[sides.player])
+    rows = np.flatnonzero((sides.status == GameStatus.PENDING) & ~has_begun[sides.player])
     player, order = sides.player[rows], sides.order[rows]
     first = order == smallest(player, order, size)[player]
     scored = total(player[first], sides.score[rows[first]], size) > 0
     status = sides.status.copy()
-    status[rows[first & ~scored[player]]] = Status.DISREGARDED
+    status[rows[first & ~scored[player]]] = GameStatus.DISREGARDED
     return replace(sides, status=status)
 
 
 def _gained(p: Array, surplus: Array, n: Array, first: FirstRating) -> Array:
     """n times what the score adds to Ra, so that it is whole. `surplus` is in half points over 50%."""
     by_table: Array = dp_of(p, first.dp) * n  # 8.2.3
-    if first.method is Method.LINEAR:
+    if first.method is FirstRatingMethod.LINEAR:
         return first.per_game * surplus
-    if first.method is Method.HALF_POINTS:
+    if first.method is FirstRatingMethod.HALF_POINTS:
         return np.where(surplus > 0, first.per_half_point * surplus * n, by_table)
     return by_table
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from processor.model.arrays import Array
 from processor.model.codes import Guess
-from processor.model.ratings import Changes, Standing
+from processor.model.ratings import RatingChanges, TrackRecord
 from processor.model.table import Column
-from processor.rules.k_table import NO_AGE, Career, K
+from processor.rules.k_table import NO_AGE, Career, KTable
 
 
 def has(guesses: Array, guess: Guess) -> Array:
@@ -20,7 +20,7 @@ def ages(birth_year: Array, year: int | Array) -> Array:
     return np.where(birth_year > 0, year - birth_year, NO_AGE)
 
 
-def peak_taken(peak: Array, guesses: Array, rules: K) -> Array:
+def peak_taken(peak: Array, guesses: Array, rules: KTable) -> Array:
     """The known peak, or the one that a supplied K implied."""
     if rules.top:
         peak = np.maximum(peak, np.where(has(guesses, Guess.PEAK_TOP), rules.top.peak_from, 0))
@@ -29,17 +29,17 @@ def peak_taken(peak: Array, guesses: Array, rules: K) -> Array:
     return peak
 
 
-def career_of(rating: Array, standing: Standing, birth_year: Array, year: int, rules: K) -> Career:
+def career_of(rating: Array, standing: TrackRecord, birth_year: Array, year: int, rules: KTable) -> Career:
     peak = peak_taken(standing.peak, standing.guesses, rules)
     return Career(rating, peak, standing.total_games, ages(birth_year, year))
 
 
-def new_career(rating: Array, age: Array, rules: K) -> Career:
+def new_career(rating: Array, age: Array, rules: KTable) -> Career:
     """Of a player who comes to the list with a standard rating, or with the starting one."""
     return Career(rating, rating, np.zeros_like(rating), np.full_like(age, NO_AGE) if rules.starts_as_adult else age)
 
 
-def deciding_guesses(career: Career, standing: Standing, rules: K) -> dict[Column, Array]:
+def deciding_guesses(career: Career, standing: TrackRecord, rules: KTable) -> dict[Column, Array]:
     """For each guess: whose K could be another if the fact were known."""
     k, games, guesses = rules.of(career), career.games, standing.guesses
 
@@ -51,7 +51,7 @@ def deciding_guesses(career: Career, standing: Standing, rules: K) -> dict[Colum
     fewer = np.where(has(guesses, Guess.GAMES_ASSUMED), games - rules.assumed_games, games)
     young = np.where(has(guesses, Guess.AGE) & (career.age == NO_AGE), 0, career.age)
     return {
-        Changes.guessed_total_games: differs(replace(career, games=more)) | differs(replace(career, games=fewer)),
-        Changes.guessed_peak: differs(replace(career, peak=standing.peak)),
-        Changes.guessed_birth_year: differs(replace(career, age=young)),
+        RatingChanges.guessed_total_games: differs(replace(career, games=more)) | differs(replace(career, games=fewer)),
+        RatingChanges.guessed_peak: differs(replace(career, peak=standing.peak)),
+        RatingChanges.guessed_birth_year: differs(replace(career, age=young)),
     }

@@ -9,32 +9,38 @@ from processor.engine.lists import TypeRules
 from processor.model.arrays import Array, objects
 from processor.model.codes import PEAK_GUESSED, Guess, KReason, RatingSource
 from processor.model.months import Month, year_of
-from processor.model.ratings import Changes, FirstRatings, Published, Standing, Sums
-from processor.rules.editions import Below
-from processor.rules.k_table import Career, K
+from processor.model.ratings import (
+    ChangeTotals,
+    FirstRatings,
+    RatingChanges,
+    RatingList,
+    TrackRecord,
+)
+from processor.rules.editions import BelowFloor
+from processor.rules.k_table import Career, KTable
 
 
 @dataclass(frozen=True)
-class Before:
+class PreviousList:
     """One type's players on the previous list."""
 
     rating: Array  # of this type only
-    standing: Standing
+    standing: TrackRecord
     birth_year: Array
     decided_k: Array  # 0 unless the officer has set it
 
 
 @dataclass(frozen=True)
-class After:
-    published: Published
-    standing: Standing
+class NextList:
+    published: RatingList
+    standing: TrackRecord
 
 
-def next_list(before: Before, sums: Sums, firsts: FirstRatings, rules: TypeRules) -> After:
+def next_list(before: PreviousList, sums: ChangeTotals, firsts: FirstRatings, rules: TypeRules) -> NextList:
     edition, period, standing = rules.current, rules.period, before.standing
     rating, games = before.rating.astype(np.int32), np.zeros(len(standing), np.int32)
     rating[sums.player], games[sums.player] = sums.old_rating + sums.change, sums.games  # 7.1
-    if edition.floor.below is Below.HOLD:
+    if edition.floor.below is BelowFloor.HOLD:
         np.maximum(rating, edition.floor.rating, out=rating, where=(before.rating > 0) | (games > 0))
     rating[firsts.player], games[firsts.player] = firsts.rating, firsts.games
     played = games > 0
@@ -54,7 +60,7 @@ def next_list(before: Before, sums: Sums, firsts: FirstRatings, rules: TypeRules
     guesses[~rated] &= PEAK_GUESSED.value
     peak = np.maximum(standing.peak, rating)
     peak[sums.player] = np.maximum(peak[sums.player], sums.old_rating)  # which may be a standard rating
-    after = Standing(
+    after = TrackRecord(
         games=np.where(rated, games, 0),
         total_games=np.where(rated, standing.total_games + games, 0),
         peak=peak,
@@ -63,15 +69,17 @@ def next_list(before: Before, sums: Sums, firsts: FirstRatings, rules: TypeRules
         guesses=guesses,
     )
     k = edition.k.of(career_of(rating, after, before.birth_year, period.year, edition.k))
-    return After(Published(rating=rating, k=np.where(rated, k, 0)), after)
+    return NextList(RatingList(rating=rating, k=np.where(rated, k, 0)), after)
 
 
-def explain_k(sums: Sums, before: Before, after: After, lists: dict[Month, Published], rules: TypeRules) -> Changes:
+def explain_k(
+    sums: ChangeTotals, before: PreviousList, after: NextList, lists: dict[Month, RatingList], rules: TypeRules
+) -> RatingChanges:
     """Adds the new rating and K, the reason for each K, and the guesses that decided either."""
     who, period, current = sums.player, rules.period, rules.current.k
     born, old, new = before.birth_year[who], before.standing.rows(who), after.standing.rows(who)
 
-    def reasons(career: Career, table: K) -> Array:
+    def reasons(career: Career, table: KTable) -> Array:
         # A report has the numbers of its own month's ladder only.
         found: Array = objects(table.reasons(by_name=table.ladder == current.ladder))[table.step_of(career)]
         return found
@@ -101,7 +109,7 @@ def explain_k(sums: Sums, before: Before, after: After, lists: dict[Month, Publi
     now = deciding_guesses(career, new, current)
     guessed = {column: (then[column] & by_table) | (now[column] & (new_rating > 0)) for column in now}
     return replace(
-        Changes.of_columns(sums.given() | guessed, len(who)),
+        RatingChanges.of_columns(sums.given() | guessed, len(who)),
         new_rating=new_rating,
         new_k=after.published.k[who],
         k_reason=reason,

@@ -9,22 +9,29 @@ from processor.engine.eligibility import assess, name_sources, or_start
 from processor.engine.first import disregard_first_zero, first_ratings, unexpired
 from processor.engine.k import peak_taken
 from processor.engine.lists import TypeRules
-from processor.engine.next_list import Before, explain_k, next_list
-from processor.engine.standing import complete
+from processor.engine.next_list import PreviousList, explain_k, next_list
+from processor.engine.track_record import complete
 from processor.model.arrays import marked
-from processor.model.codes import TYPES, Status
+from processor.model.codes import TYPES, GameStatus
 from processor.model.inputs import PendingGames
 from processor.model.months import Month
-from processor.model.ratings import Opening, PublishedLists, RatedSides, RatedType, Sides, Standing
+from processor.model.ratings import (
+    OpeningState,
+    RatedSides,
+    RatedType,
+    RatingLists,
+    Sides,
+    TrackRecord,
+)
 from processor.rules.editions import Rules
 
 _Typed = TypeVar("_Typed", Sides, PendingGames)
 
 
-def rate_period(opening: Opening, sides: Sides, period: Month, rules: Rules) -> dict[str, RatedType]:
+def rate_period(opening: OpeningState, sides: Sides, period: Month, rules: Rules) -> dict[str, RatedType]:
     of_type = {kind: TypeRules(rules, kind, period) for kind in TYPES if kind in opening.lists}
     completed = {kind: complete(opening.lists[kind], opening.birth_year, own) for kind, own in of_type.items()}
-    lists = PublishedLists({kind: published for kind, (published, _) in completed.items()})
+    lists = RatingLists({kind: published for kind, (published, _) in completed.items()})
     return {
         kind: _rate_type(opening, lists, standing, _of_type(sides, kind), of_type[kind])
         for kind, (_, standing) in completed.items()
@@ -37,7 +44,7 @@ def _of_type(table: _Typed, kind: str) -> _Typed:
 
 
 def _rate_type(
-    opening: Opening, lists: PublishedLists, standing: Standing, sides: Sides, rules: TypeRules
+    opening: OpeningState, lists: RatingLists, standing: TrackRecord, sides: Sides, rules: TypeRules
 ) -> RatedType:
     kind, period, size = rules.type, rules.period, len(standing)
     decided_k = np.zeros(size, np.int32)
@@ -45,7 +52,7 @@ def _rate_type(
         decided_k[player] = k
     borrow = rules.current.standard_start.applies
     previous, borrowed = lists.ratings(kind, np.full(size, int(period.previous)), np.arange(size), borrow)
-    before = Before(np.where(borrowed, 0, previous), standing, opening.birth_year, decided_k)
+    before = PreviousList(np.where(borrowed, 0, previous), standing, opening.birth_year, decided_k)
 
     by_game = rules.of_games(sides)
     assessed = name_sources(assess(sides, lists, opening.birth_year, rules, by_game), opening.placed, size)
@@ -56,7 +63,7 @@ def _rate_type(
     has_rating = (or_start(before.rating[unspent.player], rules) > 0) | marked(sums.player, size)[unspent.player]
     earlier = unspent.rows(~has_rating)
     final_sides = disregard_first_zero(rated_sides, earlier, size)
-    added = np.flatnonzero(np.isin(final_sides.status, [Status.PENDING, Status.DISREGARDED]))
+    added = np.flatnonzero(np.isin(final_sides.status, [GameStatus.PENDING, GameStatus.DISREGARDED]))
     pending = PendingGames.stacked([earlier, _as_pending(final_sides.rows(added), period)])
     firsts = first_ratings(pending, rules)
 
@@ -81,5 +88,5 @@ def _as_pending(sides: RatedSides, period: Month) -> PendingGames:
         period=period,
         opponent_rating=sides.opponent_rating,
         score=sides.score,
-        disregarded=sides.status == Status.DISREGARDED,
+        disregarded=sides.status == GameStatus.DISREGARDED,
     )

@@ -13,7 +13,7 @@ from processor.loaders.containers.document import Document
 from processor.loaders.context import noting_faults
 from processor.model.arrays import Array, distinct, in_order
 from processor.model.codes import NOT_GIVEN, TYPES
-from processor.model.inputs import Listed, Players, SuppliedList
+from processor.model.inputs import ListFacts, Players, SuppliedList
 from processor.model.months import Month
 from processor.model.options import ALL_FEDERATIONS, Options
 from processor.model.problems import Problem, Problems, refusal
@@ -21,12 +21,12 @@ from processor.model.report.fields import whole
 from processor.model.report.tables import DifferencesTable
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import Decisions
-from processor.resolve.lists import Known, merge_lists
+from processor.resolve.lists import MergedLists, merge_lists
 from processor.resolve.period import stated_period
 from processor.rules.files import load_rules
 from processor.text.language import Language
 from processor.text.names import alphabetical
-from processor.writers.atomic import Output, protect
+from processor.writers.atomic import StagedOutput, protect
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class _Compared:
-    known: Known
+    known: MergedLists
     federation: str  # a report's own
 
 
@@ -83,7 +83,7 @@ def compare_lists(path_a: Path, path_b: Path, options: Options) -> Comparison:
     return Comparison(DifferencesTable.stacked(parts), in_one, count, problems.found)
 
 
-def _latest(compared: _Compared, kind: str, rows: Array, size: int) -> Listed:
+def _latest(compared: _Compared, kind: str, rows: Array, size: int) -> ListFacts:
     """With a row for the players of both lists, and NOT_GIVEN for those who are not rated on this one."""
     lists = compared.known.lists[kind]
     latest = lists[max(lists)]
@@ -94,13 +94,13 @@ def _latest(compared: _Compared, kind: str, rows: Array, size: int) -> Listed:
         return found
 
     k = np.where(latest.k > 0, latest.k, NOT_GIVEN)
-    return Listed(rating=spread(latest.rating), k=spread(k), games=spread(latest.games))
+    return ListFacts(rating=spread(latest.rating), k=spread(k), games=spread(latest.games))
 
 
-def _differences(kind: str, players: Players, a: Listed, b: Listed) -> DifferencesTable:
+def _differences(kind: str, players: Players, a: ListFacts, b: ListFacts) -> DifferencesTable:
     in_a, in_b = a.rating > 0, b.rating > 0
     findings = {"only-a": in_a & ~in_b, "only-b": in_b & ~in_a}
-    for column in (Listed.rating, Listed.k, Listed.games):
+    for column in (ListFacts.rating, ListFacts.k, ListFacts.games):
         findings[column.name] = (a[column] != NOT_GIVEN) & (b[column] != NOT_GIVEN) & (a[column] != b[column])
     who = np.flatnonzero(np.logical_or.reduce(list(findings.values())))
     difference = np.where(in_a & in_b, b.rating - a.rating, 0)
@@ -126,9 +126,11 @@ def _differences(kind: str, players: Players, a: Listed, b: Listed) -> Differenc
 
 
 def write_comparison(comparison: Comparison, compared: tuple[Path, Path], say: Language, path: Path) -> None:
-    from processor.writers.workbook.differences import write_differences  # openpyxl is slow to import
+    from processor.writers.workbook.differences import (
+        write_differences,  # openpyxl is slow to import
+    )
 
     protect(compared, path)
     protect_report(path)
-    with Output() as output:
+    with StagedOutput() as output:
         write_differences(comparison.differences, (compared[0].name, compared[1].name), say, output.file(path))

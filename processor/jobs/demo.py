@@ -4,18 +4,18 @@ import shutil
 from pathlib import Path
 
 from processor.archive.federation.folder import FederationFolder
-from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.replay import Replayed, ReplayMode, replay, replay_folder
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.replay import ReplayMode, ReplayResult, replay, replay_folder
 from processor.jobs.federation.setting_up import init_folder
-from processor.jobs.public.folder import MadePublic, make_public
+from processor.jobs.public.folder import PublicFiles, make_public
 from processor.model.federation import Settings
+from processor.model.locations import Location
 from processor.model.options import Options, Progress
-from processor.model.places import Where
 from processor.model.problems import refusal
 from processor.resources import data_path
 
 
-def run_demo(folder: Path, options: Options) -> tuple[Replayed, MadePublic]:
+def run_demo(folder: Path, options: Options) -> tuple[ReplayResult, PublicFiles]:
     _copy_samples(folder)
     return replay_folder(folder, options, may_replace=True), make_public(Federation.at(folder, options))
 
@@ -36,7 +36,7 @@ def _copy_samples(folder: Path) -> None:
     samples = data_path("sample_data")
     in_use = folder.exists() and any(folder.iterdir())
     if in_use and not all((folder / path.name).exists() for path in samples.iterdir()):
-        raise refusal("folder-not-empty", Where(str(folder)))
+        raise refusal("folder-not-empty", Location(str(folder)))
     for path in samples.rglob("*"):
         target = folder / path.relative_to(samples)
         if path.is_file() and not target.exists():

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from processor.archive.federation.folder import FederationFolder
 from processor.archive.statements import former_ids, merged_ids, names_by_id, stored_statements
-from processor.archive.stored import Stored, is_report_folder
-from processor.jobs.federation.opened import Federation
+from processor.archive.stored_report import StoredReport, is_report_folder
+from processor.jobs.federation.federation import Federation
 from processor.jobs.reading import open_report
 from processor.model.decisions import Person
 from processor.model.options import Options
@@ -48,7 +48,7 @@ def _reports_in(path: Path) -> list[Path]:
     return list(FederationFolder(path).reports().values()) or inner or sorted(path.glob("[!~]*.xlsx")) or [path]
 
 
-def _find(player: str, reports: list[Stored]) -> Person:
+def _find(player: str, reports: list[StoredReport]) -> Person:
     known: dict[str, str] = {}
     for stored in reports:
         known |= names_by_id(stored)

@@ -4,24 +4,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from processor.archive.decisions_sheet import add_decisions_sheet
-from processor.jobs.month import Checked
+from processor.jobs.month import CheckResult
 from processor.jobs.outputs import protect_report
 from processor.jobs.reading import read_decisions_file
 from processor.loaders.containers.discovery import source_of
-from processor.loaders.context import Context, noting_faults
-from processor.model.decisions import Answer, Decision
-from processor.model.places import NOWHERE, Where
+from processor.loaders.context import ReaderContext, noting_faults
+from processor.model.decisions import Decision, DecisionKind
+from processor.model.locations import NOWHERE, Location
 from processor.model.problems import refusal
 from processor.resolve.period import stated_period
 from processor.text.language import Language
 from processor.text.vocabulary import Vocabulary
-from processor.writers.atomic import Output, protect
+from processor.writers.atomic import StagedOutput, protect
 from processor.writers.findings import problems_table
 from processor.writers.workbook.forms import add_crosstable_form, add_games_form, add_list_form
-from processor.writers.workbook.xlsx import Book
+from processor.writers.workbook.xlsx import WorkbookWriter
 
 
-def write_findings(checked: Checked, say: Language, path: Path) -> None:
+def write_findings(checked: CheckResult, say: Language, path: Path) -> None:
     """With a decisions sheet that has the answers so far, and the open questions."""
     options, inputs = checked.job.options, checked.job.inputs
     named = [*options.events, *options.decisions, *(own.file for own in options.lists)]
@@ -29,24 +29,26 @@ def write_findings(checked: Checked, say: Language, path: Path) -> None:
     protect_report(path)
     kept = {replace(decision, where=NOWHERE) for decision in inputs.decisions}
     if any(replace(decision, where=NOWHERE) not in kept for decision in _answers_in(path, checked.job.vocabulary)):
-        raise refusal("answers-would-be-lost", Where(str(path)))
-    book = Book(say, say("sheet.findings"))
+        raise refusal("answers-would-be-lost", Location(str(path)))
+    book = WorkbookWriter(say, say("sheet.findings"))
     book.add_table(say("sheet.findings"), problems_table(checked.problems, say))
     add_decisions_sheet(book, inputs.decisions, checked.problems, stated_period(inputs.lists, options))
-    with Output() as output:
+    with StagedOutput() as output:
         book.save(output.file(path))
 
 
 def _answers_in(path: Path, vocabulary: Vocabulary) -> list[Decision]:
-    context = Context(vocabulary)
+    context = ReaderContext(vocabulary)
     source = source_of(path, context)
     with noting_faults(source, context):
         return read_decisions_file(source, context)
     return []
 
 
-def _add_decisions_form(book: Book) -> None:
-    example = Decision(Answer.APPROVE_TIME_CONTROL, event=book.say("form.event_one"), reason=book.say("form.example"))
+def _add_decisions_form(book: WorkbookWriter) -> None:
+    example = Decision(
+        DecisionKind.APPROVE_TIME_CONTROL, event=book.say("form.event_one"), reason=book.say("form.example")
+    )
     add_decisions_sheet(book, [example])
 
 
@@ -68,9 +70,9 @@ class Template:
 def write_templates(folder: Path, say: Language) -> list[Template]:
     paths = {name: folder / f"{name}.xlsx" for name in _TEMPLATES}
     templates = [Template(name, path, written=not path.exists()) for name, path in paths.items()]
-    with Output() as output:
+    with StagedOutput() as output:
         for template in [template for template in templates if template.written]:
-            book = Book(say, say(f"form.{template.name}"))
+            book = WorkbookWriter(say, say(f"form.{template.name}"))
             _TEMPLATES[template.name](book)
             book.save(output.file(template.path))
     return templates

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from processor.archive.carry_in import rules_text
-from processor.archive.stored import Stored
-from processor.jobs.passes import Job, with_dates_checked, without_invalid
+from processor.archive.stored_report import StoredReport
+from processor.jobs.passes import MonthJob, with_dates_checked, without_invalid
 from processor.jobs.reading import read_inputs, reading_context
 from processor.model.inputs import Inputs
+from processor.model.locations import Location
 from processor.model.options import Options
 from processor.model.phrase import phrase
-from processor.model.places import Where
 from processor.model.problems import Problems, Refusal, refusal
 from processor.model.report.month import MonthReport
 from processor.model.resolved import RatedMonth
@@ -20,25 +20,25 @@ from processor.text.vocabulary import vocabulary_with
 
 
 @dataclass(frozen=True)
-class Checked:
-    job: Job
+class CheckResult:
+    job: MonthJob
     month: RatedMonth | None  # None if the lists are too faulty to go on
     problems: Problems
 
 
-def check_month(options: Options, rules: Rules | None = None) -> Checked:
+def check_month(options: Options, rules: Rules | None = None) -> CheckResult:
     """The rules are those given here, or in the options, or else those of last month's report."""
     return check_inputs(options, read_inputs(options, reading_context(options), rules), rules)
 
 
-def check_inputs(options: Options, inputs: Inputs, rules: Rules | None = None) -> Checked:
+def check_inputs(options: Options, inputs: Inputs, rules: Rules | None = None) -> CheckResult:
     rules = rules or (load_rules(options.rules_file) if options.rules else _rules_carried(inputs))
-    job = Job(options, rules, vocabulary_with(options.vocabulary), inputs)
+    job = MonthJob(options, rules, vocabulary_with(options.vocabulary), inputs)
     options.progress(phrase("progress.rating"))
     done = with_dates_checked(job)
     if options.skip_invalid:
         done = without_invalid(job, done)
-    return Checked(job, done.month, done.problems)
+    return CheckResult(job, done.month, done.problems)
 
 
 def _rules_carried(inputs: Inputs) -> Rules:
@@ -49,7 +49,7 @@ def _rules_carried(inputs: Inputs) -> Rules:
     return recorded_rules(report.rules_text, report.rules_checksum, file)
 
 
-def stored_rules(stored: Stored) -> Rules:
+def stored_rules(stored: StoredReport) -> Rules:
     """Those that a report was made with."""
     return recorded_rules(rules_text(stored), stored.rules_checksum, stored.source.name)
 
@@ -57,7 +57,7 @@ def stored_rules(stored: Stored) -> Rules:
 def recorded_rules(text: str, checksum: str, file: str) -> Rules:
     """Returns the rules that a report or a record holds. `file` is named if it is too old to hold them."""
     if checksum and not text:
-        raise refusal("rules-needed", Where(file))
+        raise refusal("rules-needed", Location(file))
     return rules_in(text) if text else fide_rules()
 
 

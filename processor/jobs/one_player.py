@@ -5,28 +5,28 @@ from pathlib import Path
 
 import numpy as np
 
-from processor.jobs.passes import Job, work_out
-from processor.model.codes import DRAW, NOT_GIVEN, PLAYED, STANDARD, WIN, Status
-from processor.model.decisions import Answer, Decision
+from processor.jobs.passes import MonthJob, work_out
+from processor.model.codes import DRAW, NOT_GIVEN, PLAYED, STANDARD, WIN, GameStatus
+from processor.model.decisions import Decision, DecisionKind
 from processor.model.inputs import (
     Entries,
+    EventOrigin,
     Inputs,
-    Listed,
+    ListFacts,
     ListPart,
-    Origin,
     Pairings,
     Players,
     SuppliedList,
     WrittenEvent,
     WrittenGames,
 )
-from processor.model.options import LoneGame, LonePlayer, Options
+from processor.model.locations import NOWHERE, SheetAddresses
+from processor.model.options import CalculatorGame, CalculatorPlayer, Options
 from processor.model.phrase import Phrase, phrase
-from processor.model.places import NOWHERE, SheetAddresses
 from processor.model.problems import Problem, Refusal
 from processor.model.report.statement import Statement
 from processor.report.month import make_report
-from processor.resolve.month import Trial
+from processor.resolve.month import PassOverrides
 from processor.rules.files import load_rules
 from processor.text.vocabulary import vocabulary_with
 
@@ -40,26 +40,26 @@ class Calculation:
     problems: list[Problem]
 
 
-def _lists(player: LonePlayer, games: list[LoneGame], ids: list[str]) -> SuppliedList:
+def _lists(player: CalculatorPlayer, games: list[CalculatorGame], ids: list[str]) -> SuppliedList:
     def first_row(value: int | None, others: int = NOT_GIVEN) -> list[int]:
         return [NOT_GIVEN if value is None else value] + [others] * len(games)
 
     facts = {
-        player.type: Listed(
+        player.type: ListFacts(
             rating=[player.rating or 0, *(game.opponent_rating for game in games)],
             total_games=first_row(player.total_games),
             peak=first_row(player.peak),
         )
     }
-    facts.setdefault(STANDARD, Listed(rating=first_row(player.standard_rating, others=0)))
+    facts.setdefault(STANDARD, ListFacts(rating=first_row(player.standard_rating, others=0)))
     parts = [ListPart(kind, player.period.previous, np.arange(len(ids)), own) for kind, own in facts.items()]
     players = Players(id=ids, birth_year=first_row(player.birth_year or 0, others=0))
     return SuppliedList("", players, parts, lambda _: NOWHERE)
 
 
-def _inputs(player: LonePlayer) -> Inputs:
+def _inputs(player: CalculatorPlayer) -> Inputs:
     # The period's other games are draws against an equal: they count in n and change nothing.
-    games = player.games + [LoneGame(player.rating or 0, DRAW)] * player.other_games
+    games = player.games + [CalculatorGame(player.rating or 0, DRAW)] * player.other_games
     numbers = np.arange(1, len(games) + 1)
     ids = [_PLAYER, *(f"#{number}" for number in numbers)]
     pairings = Pairings(
@@ -68,18 +68,20 @@ def _inputs(player: LonePlayer) -> Inputs:
         event=0,
         white_score=[game.score for game in games],
         black_score=[WIN - game.score for game in games],
-        status=[Status.FORFEIT if game.forfeit else PLAYED for game in games],
+        status=[GameStatus.FORFEIT if game.forfeit else PLAYED for game in games],
         round=list(map(str, numbers)),
         file=[""] * len(player.games) + [_OTHERS] * player.other_games,
     )
-    event = WrittenEvent("", named=False, origin=Origin(NOWHERE, SheetAddresses(), compiled=True), type=player.type)
-    decisions = [Decision(Answer.K, id=_PLAYER, type=player.type, value=str(player.k))] if player.k else []
+    event = WrittenEvent(
+        "", named=False, origin=EventOrigin(NOWHERE, SheetAddresses(), compiled=True), type=player.type
+    )
+    decisions = [Decision(DecisionKind.K, id=_PLAYER, type=player.type, value=str(player.k))] if player.k else []
     return Inputs(
         WrittenGames([event], Entries(id=ids, event=0), pairings, []), [_lists(player, games, ids)], decisions
     )
 
 
-def misuse(player: LonePlayer, rules_file: Path | None) -> Phrase | None:
+def misuse(player: CalculatorPlayer, rules_file: Path | None) -> Phrase | None:
     """Why this is a case for the other calculator."""
     edition = load_rules(Options(rules=rules_file).rules_file).of_list(player.type, player.period.previous)
     if player.rating is not None and player.rating < edition.floor.rating:
@@ -87,9 +89,9 @@ def misuse(player: LonePlayer, rules_file: Path | None) -> Phrase | None:
     return phrase("statement.use_calc") if player.standard_rating and not edition.standard_start.applies else None
 
 
-def calculate(player: LonePlayer, rules_file: Path | None) -> Calculation:
+def calculate(player: CalculatorPlayer, rules_file: Path | None) -> Calculation:
     rules = load_rules(Options(rules=rules_file).rules_file)
-    done = work_out(Job(Options(period=player.period), rules, vocabulary_with(), _inputs(player)), Trial())
+    done = work_out(MonthJob(Options(period=player.period), rules, vocabulary_with(), _inputs(player)), PassOverrides())
     if done.month is None or done.problems.errors:
         raise Refusal(*done.problems)
     report = make_report(done.month, rules, [], [])

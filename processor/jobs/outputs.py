@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from processor.archive.federation.content import recorded_inputs
 from processor.archive.federation.folder import report_name
-from processor.archive.federation.kept import free_path
-from processor.archive.saving import Targets, save_problems, save_report
-from processor.archive.stored import Stored
+from processor.archive.federation.month_folder import free_path
+from processor.archive.federation.report_content import recorded_inputs
+from processor.archive.saving import OutputPaths, save_problems, save_report
+from processor.archive.stored_report import StoredReport
 from processor.jobs.reading import open_report
-from processor.model.inputs import Role
+from processor.model.inputs import FileRole
+from processor.model.locations import Location
 from processor.model.options import Options
-from processor.model.places import Where
 from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import (
@@ -38,14 +38,14 @@ def default_workbook(report: MonthReport) -> tuple[Path, list[Problem]]:
     path, problems = Path(report_name(report.period)), Problems()
     earlier = _report_at(path)
     record = recorded_inputs(earlier).items() if earlier else []
-    theirs = {mark for name, (role, checksum) in record if role is Role.EVENTS for mark in (name, checksum)}
+    theirs = {mark for name, (role, checksum) in record if role is FileRole.EVENTS for mark in (name, checksum)}
     if theirs and theirs.isdisjoint(mark for file in report.files for mark in (file.name, file.checksum)):
         write_whole(kept := free_path(Path(), path.name), path.read_bytes())
-        problems.warn("report-replaced", Where(path.name), kept=kept.name)
+        problems.warn("report-replaced", Location(path.name), kept=kept.name)
     return path, problems.found
 
 
-def _report_at(path: Path | None) -> Stored | None:
+def _report_at(path: Path | None) -> StoredReport | None:
     with suppress(Refusal):
         return open_report(path, Options()) if path and path.is_file() else None
     return None
@@ -54,7 +54,7 @@ def _report_at(path: Path | None) -> Stored | None:
 def protect_report(path: Path | None) -> None:
     """Refuses to put any other kind of file in a report's place."""
     if _report_at(path):
-        raise refusal("output-is-report", Where(str(path)))
+        raise refusal("output-is-report", Location(str(path)))
 
 
 def write_report(
@@ -67,7 +67,7 @@ def write_report(
 ) -> None:
     if fide_list not in (workbook, None):
         protect_report(fide_list)
-    save_report(report, Targets(workbook, folder, fide_list), say)
+    save_report(report, OutputPaths(workbook, folder, fide_list), say)
 
 
 def write_problems(problems: Iterable[Problem], folder: Path, say: Language) -> Path:

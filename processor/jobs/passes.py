@@ -3,20 +3,20 @@
 from dataclasses import dataclass, replace
 
 from processor.engine.period import rate_period
-from processor.model.decisions import Answer, Question, Suggestion
+from processor.model.decisions import DecisionKind, Question, Suggestion
 from processor.model.inputs import Inputs
 from processor.model.options import Options
 from processor.model.problems import Problem, Problems, Severity
 from processor.model.resolved import RatedMonth
-from processor.resolve.dates import DateDoubt, Reading
-from processor.resolve.month import Trial, resolve
+from processor.resolve.dates import DateDoubt, DateOrder
+from processor.resolve.month import PassOverrides, resolve
 from processor.review.month import review
 from processor.rules.editions import Rules
 from processor.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
-class Job:
+class MonthJob:
     options: Options
     rules: Rules
     vocabulary: Vocabulary
@@ -24,23 +24,23 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Pass:
+class PassResult:
     month: RatedMonth | None  # None if the lists are too faulty to go on
     problems: Problems
     date_doubts: dict[str, DateDoubt]
 
 
-def work_out(job: Job, trial: Trial) -> Pass:
+def work_out(job: MonthJob, trial: PassOverrides) -> PassResult:
     resolution = resolve(job.inputs, job.options, job.rules, job.vocabulary, trial)
     problems, resolved = Problems(resolution.problems), resolution.month
     if resolved is None:
-        return Pass(None, problems, resolution.date_doubts)
+        return PassResult(None, problems, resolution.date_doubts)
     month = RatedMonth(resolved, rate_period(resolved.opening, resolved.sides, resolved.period, job.rules))
     # That such an event "is rated", late as it is, would contradict the question about it.
     misplaced = {problem.where.events for problem in problems.errors if problem.code == "played-after-list"}
     reviewed = review(month, job.rules)
     problems.found += [each for each in reviewed if each.code != "ends-late" or each.where.events not in misplaced]
-    return Pass(month, problems, resolution.date_doubts)
+    return PassResult(month, problems, resolution.date_doubts)
 
 
 def _figures(month: RatedMonth | None) -> object:
@@ -57,12 +57,12 @@ def _figures(month: RatedMonth | None) -> object:
     return figures
 
 
-def with_dates_checked(job: Job, skipped: frozenset[int] = frozenset()) -> Pass:
+def with_dates_checked(job: MonthJob, skipped: frozenset[int] = frozenset()) -> PassResult:
     """A date that reads two ways is an error only if rating it the other way gives something else."""
-    first = work_out(job, Trial(skipped))
+    first = work_out(job, PassOverrides(skipped))
 
-    def matters(readings: dict[str, Reading]) -> bool:
-        return _figures(first.month) != _figures(work_out(job, Trial(skipped, readings)).month)
+    def matters(readings: dict[str, DateOrder]) -> bool:
+        return _figures(first.month) != _figures(work_out(job, PassOverrides(skipped, readings)).month)
 
     others = {file: doubt.readings[1:] for file, doubt in first.date_doubts.items() if doubt.readings[1:]}
     # One pass with every file read the other way usually shows that nothing depends on it.
@@ -73,15 +73,15 @@ def with_dates_checked(job: Job, skipped: frozenset[int] = frozenset()) -> Pass:
         example = doubt.example
         where, taken = example.where.within(*doubt.events), doubt.readings[0].day(example)
         if other := next((reading for reading in others.get(file, []) if matters({file: reading})), None):
-            likeliest = Suggestion(Answer.START, value=str(doubt.start))
-            ask = Question((Answer.START,), event=doubt.handle, suggestion=likeliest)
+            likeliest = Suggestion(DecisionKind.START, value=str(doubt.start))
+            ask = Question((DecisionKind.START,), event=doubt.handle, suggestion=likeliest)
             first.problems.error("date-two-ways", where, ask, value=example.text, one=taken, other=other.day(example))
         else:
             first.problems.note("date-doubtful", where, value=example.text, taken=taken)
     return first
 
 
-def without_invalid(job: Job, latest: Pass) -> Pass:
+def without_invalid(job: MonthJob, latest: PassResult) -> PassResult:
     """--skip-invalid: leaves out each event with an error, until none is left or an error is not an event's."""
     skipped: set[int] = set()
     causes: list[Problem] = []

@@ -9,18 +9,18 @@ from pathlib import Path, PurePosixPath
 
 from processor.archive.carry_in import read_report, rules_text
 from processor.archive.decisions import read_decisions
-from processor.archive.stored import Stored, is_report, is_report_folder
+from processor.archive.stored_report import StoredReport, is_report, is_report_folder
 from processor.loaders.collector import Collector
 from processor.loaders.containers.archives import unpack
 from processor.loaders.containers.discovery import discover, source_of
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.sources import Source
-from processor.loaders.context import Context, noting_faults
+from processor.loaders.context import ReaderContext, noting_faults
 from processor.loaders.files import finish_events, read_events, read_lists
-from processor.loaders.reader import Holds
-from processor.loaders.registry import Contents, is_archive, recognise
+from processor.loaders.reader import ContentKind
+from processor.loaders.registry import FileContents, is_archive, recognise
 from processor.model.decisions import Decision
-from processor.model.inputs import InputFile, Inputs, Role, SuppliedList, WrittenGames
+from processor.model.inputs import FileRole, InputFile, Inputs, SuppliedList, WrittenGames
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
@@ -31,42 +31,44 @@ from processor.text.names import words_of
 from processor.text.vocabulary import vocabulary_with
 
 
-def reading_context(options: Options) -> Context:
-    return Context(vocabulary_with(options.vocabulary), encoding=options.encoding, language=options.lang)
+def reading_context(options: Options) -> ReaderContext:
+    return ReaderContext(vocabulary_with(options.vocabulary), encoding=options.encoding, language=options.lang)
 
 
-def read_list_file(document: Document, month: Month | None, context: Context) -> tuple[list[SuppliedList], InputFile]:
+def read_list_file(
+    document: Document, month: Month | None, context: ReaderContext
+) -> tuple[list[SuppliedList], InputFile]:
     """A rating list of any layout, or a report of ours."""
     source = document.source
     if not is_report(document):
-        return read_lists(recognise(document, context), month, context), source.as_input(Role.LIST)
-    stored = Stored(document, context)
+        return read_lists(recognise(document, context), month, context), source.as_input(FileRole.LIST)
+    stored = StoredReport(document, context)
     if month and month != stored.period:
         raise refusal("report-month", source.where, given=month, own=stored.period)
     return [read_report(stored)], stored.as_input()
 
 
-def open_report(path: Path, options: Options) -> Stored:
+def open_report(path: Path, options: Options) -> StoredReport:
     context = reading_context(options)
     source = source_of(path, context)
     with noting_faults(source, context):
         document = Document(source, context)
         if not is_report(document):
             raise refusal("not-a-report", source.where)
-        return Stored(document, context)
+        return StoredReport(document, context)
     raise Refusal(*context.problems)
 
 
-def read_decisions_file(source: Source, context: Context) -> list[Decision]:
+def read_decisions_file(source: Source, context: ReaderContext) -> list[Decision]:
     document = Document(source, context)
     # A report has a sheet of that name too, but it is a record, and no answer.
-    if is_report(document) or not (contents := recognise(document, context)).holding(Holds.DECISIONS):
+    if is_report(document) or not (contents := recognise(document, context)).holding(ContentKind.DECISIONS):
         raise refusal("not-decisions", source.where)
     return read_decisions(contents, context)
 
 
 def read_inputs(
-    options: Options, context: Context, rules: Rules | None = None, passed_over: Sequence[Path] = ()
+    options: Options, context: ReaderContext, rules: Rules | None = None, passed_over: Sequence[Path] = ()
 ) -> Inputs:
     """The rules say which ratings are read: those given here, or in the options, or else last month's report's."""
     rules = rules or (load_rules(options.rules_file) if options.rules else None)
@@ -97,7 +99,7 @@ def _beside_a_list(problem: Problem) -> Problem:
 
 
 class _InputsReader:
-    def __init__(self, options: Options, context: Context, rules: Rules | None) -> None:
+    def __init__(self, options: Options, context: ReaderContext, rules: Rules | None) -> None:
         self.options, self.context, self.problems, self.rules = options, context, context.problems, rules
         self.documents: dict[int, Document] = {}  # of the lists, by their place among them
         self.collector = Collector()
@@ -106,7 +108,7 @@ class _InputsReader:
         self.files: list[InputFile] = []
         self.event_files: set[str] = set()
         self.sources: list[Source] = []  # of events, with those in archives
-        self.adopted_lists: list[Contents] = []
+        self.adopted_lists: list[FileContents] = []
         named = (*(own.file for own in options.lists), *options.decisions, options.rules_file, options.vocabulary)
         self.given_otherwise = {path.resolve() for path in named if isinstance(path, Path)}
 
@@ -122,11 +124,11 @@ class _InputsReader:
             self._read_lists()
         lists_sound = errors == len(self.problems.errors)
         self._read_decisions()
-        for role, path in ((Role.RULES, self.options.rules_file), (Role.VOCABULARY, self.options.vocabulary)):
+        for role, path in ((FileRole.RULES, self.options.rules_file), (FileRole.VOCABULARY, self.options.vocabulary)):
             if path:
                 self.files.append(source_of(path, self.context).as_input(role))
 
-        event_files = self.event_files - {file.name for file in self.files if file.role is not Role.EVENTS}
+        event_files = self.event_files - {file.name for file in self.files if file.role is not FileRole.EVENTS}
         if not event_files and not self.problems.errors:
             if not self.lists:
                 self.problems.error("no-events")
@@ -134,7 +136,7 @@ class _InputsReader:
                 self.problems.note("quiet-month")
             else:
                 self.problems.warn("no-events")
-        files = sorted(self.files, key=lambda file: list(Role).index(file.role))
+        files = sorted(self.files, key=lambda file: list(FileRole).index(file.role))
         paths = [given.absolute() for given in self.options.events if isinstance(given, Path)]
         folders = {path.name if path.is_dir() else path.parent.name for path in paths}
         folders.update(*(PurePosixPath(name).parent.parts for name in event_files))
@@ -162,7 +164,7 @@ class _InputsReader:
         carried: dict[Month, str] = {}
         for document in filter(is_report, self.documents.values()):
             with noting_faults(document.source, aside := replace(self.context, problems=Problems())):
-                stored = Stored(document, aside)
+                stored = StoredReport(document, aside)
                 carried[stored.period] = rules_text(stored)
         return rules_in(text) if carried and (text := carried[max(carried)]) else fide_rules()
 
@@ -200,7 +202,7 @@ class _InputsReader:
         return games
 
     def _read_event_file(self, source: Source) -> None:
-        role: Role | None = Role.EVENTS
+        role: FileRole | None = FileRole.EVENTS
         self.sources.append(source)
         with noting_faults(source, self.context):
             role = self._read_document(Document(source, self.context))
@@ -209,7 +211,7 @@ class _InputsReader:
             with suppress(OSError):
                 self.files.append(source.as_input(role))
 
-    def _read_document(self, document: Document) -> Role | None:
+    def _read_document(self, document: Document) -> FileRole | None:
         """None if it is no input, or not yet read."""
         source = document.source
         if is_report(document):
@@ -217,19 +219,21 @@ class _InputsReader:
             return None
         if is_archive(document):
             self._read_archive(document)
-            return Role.EVENTS
+            return FileRole.EVENTS
         contents = recognise(document, self.context)
-        if contents.holding(Holds.GAMES, Holds.ENTRANTS) or not contents.holding(Holds.RATINGS, Holds.DECISIONS):
+        if contents.holding(ContentKind.GAMES, ContentKind.ENTRANTS) or not contents.holding(
+            ContentKind.RATINGS, ContentKind.DECISIONS
+        ):
             read_events(contents, self.collector, self.context, also_given=self._is_given_otherwise(source))
-            return Role.EVENTS
-        role = Role.DECISIONS if contents.holding(Holds.DECISIONS) else Role.LIST
+            return FileRole.EVENTS
+        role = FileRole.DECISIONS if contents.holding(ContentKind.DECISIONS) else FileRole.LIST
         if source.packed_in:
             # Only the officer gives lists and decisions, and an archive is what somebody else sent.
             self.problems.warn("packed-not-used", source.where)
         elif not self.options.in_folder:
             self.problems.warn("companion-not-used", source.where, option=f"--{role}")
-            return Role.UNUSED
-        elif role is Role.LIST:
+            return FileRole.UNUSED
+        elif role is FileRole.LIST:
             self.adopted_lists.append(contents)
             return None
         else:
@@ -256,11 +260,11 @@ class _InputsReader:
         for contents in self.adopted_lists:
             with noting_faults(contents.source, self.context):
                 self.lists += [replace(own, adopted=True) for own in read_lists(contents, None, self.context)]
-                self.files.append(contents.source.as_input(Role.LIST))
+                self.files.append(contents.source.as_input(FileRole.LIST))
 
     def _read_decisions(self) -> None:
         for number, given in enumerate(self.options.decisions, 1):
             source = source_of(given, self.context, f"decisions[{number}]")
             with noting_faults(source, self.context):
                 self.decisions += read_decisions_file(source, self.context)
-                self.files.append(source.as_input(Role.DECISIONS))
+                self.files.append(source.as_input(FileRole.DECISIONS))

@@ -6,20 +6,20 @@ from enum import StrEnum
 from pathlib import Path
 
 from processor.archive.carry_in import rules_text
-from processor.archive.federation.content import (
+from processor.archive.federation.digests import file_digest
+from processor.archive.federation.folder import report_name
+from processor.archive.federation.report_content import (
     content_of,
     hand_on_the_same,
     is_in_language,
     other_details,
     recorded_inputs,
 )
-from processor.archive.federation.digests import file_digest
-from processor.archive.federation.folder import report_name
-from processor.archive.stored import Stored
+from processor.archive.stored_report import StoredReport
 from processor.jobs.compare import compare_lists
 from processor.jobs.month import stored_rules
 from processor.jobs.reading import open_report
-from processor.model.inputs import Role
+from processor.model.inputs import FileRole
 from processor.model.options import Options
 from processor.model.problems import Refusal
 from processor.model.report.tables import DifferencesTable
@@ -36,7 +36,7 @@ class ReportState(StrEnum):
     UNREADABLE = "unreadable"  # the published one
 
 
-def _under_one_rules(published: Stored, made: Stored) -> bool:
+def _under_one_rules(published: StoredReport, made: StoredReport) -> bool:
     """A change from a later month on is none to this one."""
     if published.rules_checksum == made.rules_checksum:
         return True
@@ -79,8 +79,10 @@ def compare_reports(target: Path, fresh: Path, registered: Collection[str], opti
     return ReportChange(state, is_equivalent=is_equivalent)
 
 
-def _files_named(stored: Stored) -> dict[str, tuple[Role, str]]:
+def _files_named(stored: StoredReport) -> dict[str, tuple[FileRole, str]]:
     """Leaves out the report before it and the rules, which are compared by what they say."""
     earlier = report_name(stored.period.previous)
     inputs = recorded_inputs(stored).items()
-    return {name: (role, checksum) for name, (role, checksum) in inputs if name != earlier and role is not Role.RULES}
+    return {
+        name: (role, checksum) for name, (role, checksum) in inputs if name != earlier and role is not FileRole.RULES
+    }

@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from processor.archive.federation.kept import safe_name
-from processor.jobs.month import Checked, check_inputs
+from processor.archive.federation.month_folder import safe_name
+from processor.jobs.month import CheckResult, check_inputs
 from processor.jobs.reading import read_inputs, reading_context
 from processor.model.codes import STANDARD, TYPES
 from processor.model.inputs import Inputs, Venue
-from processor.model.options import ALL_FEDERATIONS, Options, Unlisted
+from processor.model.options import ALL_FEDERATIONS, Options, UnlistedPolicy
 from processor.model.problems import Problem, Problems, Refusal, refusal
-from processor.model.report.trf import Supplement, TrfReport
+from processor.model.report.trf import TrfReport, TrfSupplement
 from processor.model.resolved import Event
-from processor.report.trf.event import TrfMaker
-from processor.report.trf.players import Records
+from processor.report.trf.event import TrfBuilder
+from processor.report.trf.players import PlayerRecords
 from processor.resolve.period import stated_period
 from processor.rules.files import fide_rules
 from processor.text.names import in_ascii
-from processor.writers.atomic import Output, protect
+from processor.writers.atomic import StagedOutput, protect
 from processor.writers.trf import DRAFT_MARK, trf_bytes
 
 # Of a month's warnings, those that FIDE would have too.
@@ -67,32 +67,32 @@ class FideReports:
         options = replace(
             options,
             period=stated_period(inputs.lists, options),
-            unlisted=Unlisted.GUEST,
+            unlisted=UnlistedPolicy.GUEST,
             start_lists=TYPES,
             allow_gap=True,
             federation=ALL_FEDERATIONS,
         )
-        self.checked: Checked = check_inputs(options, inputs, rules)
+        self.checked: CheckResult = check_inputs(options, inputs, rules)
         if not self.checked.month:
             raise Refusal(*self.checked.problems.errors)
         month = self.checked.month.resolved
-        records = Records(
+        records = PlayerRecords(
             inputs.lists, options.register, rates_as_fide, rules.of_list(STANDARD, month.period).floor.rating
         )
-        self._maker = TrfMaker(month, inputs.games, records, rules, date.today())
+        self._maker = TrfBuilder(month, inputs.games, records, rules, date.today())
         self.events = self._maker.events()
 
     def _is_about(self, problem: Problem, event: Event) -> bool:
         where = problem.where
         return event.number in where.events if where.events else where.file in event.origin.files
 
-    def file(self, event: Event, added: Supplement) -> TrfFile:
+    def file(self, event: Event, added: TrfSupplement) -> TrfFile:
         known = [own for own in self.checked.problems if own.is_error or own.code in _FOR_FIDE]
         report = self._maker.report(event, added, Problems([own for own in known if self._is_about(own, event)]))
         name = in_ascii(report.name or event.name).replace("/", "-").replace("\\", "-")
         return TrfFile(event, report, safe_name(f"{name}.trf").removesuffix(".trf"))
 
-    def file_of(self, address: str, added: Supplement) -> TrfFile | None:
+    def file_of(self, address: str, added: TrfSupplement) -> TrfFile | None:
         """None for an event that is left out, or is a copy of another."""
         return next((self.file(own, added) for own in self.events if own.address == address), None)
 
@@ -103,7 +103,7 @@ class FideReports:
         return [own for own in known if not any(self._is_about(own, event) for event in self.events)]
 
 
-def write_trf_files(options: Options, added: Supplement, folder: Path) -> tuple[list[TrfFile], list[Problem]]:
+def write_trf_files(options: Options, added: TrfSupplement, folder: Path) -> tuple[list[TrfFile], list[Problem]]:
     """Gives the events' files, and the problems that are none of theirs."""
     inputs = read_inputs(options, reading_context(options), fide_rules())
     reports = FideReports(options, inputs, rates_as_fide=not (inputs.report and inputs.report.rules_checksum))
@@ -113,7 +113,7 @@ def write_trf_files(options: Options, added: Supplement, folder: Path) -> tuple[
     if len(events) > 1 and (added.name or added.round_dates):
         raise refusal("trf-one-event", count=len(events))
 
-    def for_event(event: Event) -> Supplement:
+    def for_event(event: Event) -> TrfSupplement:
         """Among several events, each keeps what its own file says."""
         own: Venue = inputs.games.events[event.number].venue
         return replace(added, venue=own.filled_from(added.venue)) if len(events) > 1 else added
@@ -121,7 +121,7 @@ def write_trf_files(options: Options, added: Supplement, folder: Path) -> tuple[
     files = _named_apart([reports.file(event, for_event(event)) for event in events])
     written = [own for own in files if own.report.can_be_written]
     protect((own.path for own in inputs.files), *(folder / own.name for own in written))
-    with Output() as output:
+    with StagedOutput() as output:
         for own in written:
             output.file(folder / own.name).write_bytes(own.content)
     for draft in [folder / f"{own.stem}.draft.trf" for own in written if own.report.is_complete]:

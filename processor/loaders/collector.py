@@ -6,14 +6,21 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from processor.model.arrays import NOBODY, Array
-from processor.model.inputs import Entries, Pairings, SuppliedList, WrittenDate, WrittenEvent, WrittenGames
+from processor.model.inputs import (
+    Entries,
+    Pairings,
+    SuppliedList,
+    WrittenDate,
+    WrittenEvent,
+    WrittenGames,
+)
 from processor.model.table import Column, Columns, Table
 
 _Table = TypeVar("_Table", bound=Table)
 
 
 @dataclass(frozen=True)
-class Entrants:
+class EntrantList:
     """An event's players without their games, such as a starting rank."""
 
     event: WrittenEvent
@@ -31,7 +38,7 @@ class SavedPage:
     pictures: frozenset[str]  # the names of their files
 
 
-class Chunks(Generic[_Table]):
+class TableChunks(Generic[_Table]):
     """Rows gathered from many files, to become one table at the end."""
 
     def __init__(self, table: type[_Table]) -> None:
@@ -56,9 +63,9 @@ class Collector:
     def __init__(self) -> None:
         self.events: list[WrittenEvent] = []
         self.dates: list[WrittenDate] = []
-        self.entries = Chunks(Entries)
-        self.pairings = Chunks(Pairings)
-        self.entrants: list[Entrants] = []
+        self.entries = TableChunks(Entries)
+        self.pairings = TableChunks(Pairings)
+        self.entrants: list[EntrantList] = []
         self.lists: list[SuppliedList] = []
         self.pages: dict[str, SavedPage] = {}  # by file
         self.idle: dict[str, tuple[str, frozenset[str]]] = {}  # by file without games: what it seems, its references

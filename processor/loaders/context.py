@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from processor.loaders.cells.values import Unreadable
+from processor.loaders.cells.values import UnreadableCell
 from processor.loaders.containers.grid import cell_text
 from processor.loaders.containers.sources import Source
 from processor.model.arrays import Array, distinct, objects
+from processor.model.locations import Location
 from processor.model.phrase import phrase
-from processor.model.places import Where
 from processor.model.problems import Problems, Refusal
 from processor.model.table import Unit
 from processor.resources import setting
@@ -24,21 +24,21 @@ _LOCATED = 300  # unreadable cells of one column that are named one by one
 
 
 @dataclass
-class Context:
+class ReaderContext:
     vocabulary: Vocabulary
     problems: Problems = field(default_factory=Problems)
     encoding: str | None = None
     language: str = "en"
     national_ratings: bool = False  # those count, and not FIDE's, where a table says which it has
 
-    def bad_cell(self, where: Where, cell: Any, expected: str) -> None:
+    def bad_cell(self, where: Location, cell: Any, expected: str) -> None:
         shown = cell_text(cell)[:80]
         code = "bad-cell" if shown else "empty-cell"
         wanted = phrase(f"expected.{expected}", limit=setting("limits", "text_length"))
         self.problems.error(code, where, value=shown, expected=wanted)
 
     def parse(
-        self, cells: Sequence[Any] | Array, parser: Callable[[Any], Any], locate: Callable[[int], Where], unit: Unit
+        self, cells: Sequence[Any] | Array, parser: Callable[[Any], Any], locate: Callable[[int], Location], unit: Unit
     ) -> Array:
         """A column's values, each different cell parsed once. An unreadable one is reported, and left blank."""
         codes, found = distinct(cells)
@@ -46,7 +46,7 @@ class Context:
         for number, cell in enumerate(found):
             try:
                 values.append(parser(cell))
-            except Unreadable as fault:
+            except UnreadableCell as fault:
                 values.append(unit.blank)
                 unreadable[number] = fault.expected
         if unreadable:
@@ -56,13 +56,13 @@ class Context:
             if rest := bad[_LOCATED:]:
                 first = locate(rest[0])
                 events = tuple({event for at in rest for event in locate(at).events})
-                self.problems.error("more-bad-cells", Where(first.file, first.place, events), count=len(rest))
+                self.problems.error("more-bad-cells", Location(first.file, first.place, events), count=len(rest))
         parsed: Array = (objects(values) if unit.dtype is object else np.array(values, unit.dtype))[codes]
         return parsed
 
 
 @contextmanager
-def noting_faults(source: Source, context: Context) -> Iterator[None]:
+def noting_faults(source: Source, context: ReaderContext) -> Iterator[None]:
     """Whatever stops one file is noted, and the run goes on to the next."""
     try:
         yield

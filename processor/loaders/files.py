@@ -5,32 +5,32 @@ from dataclasses import replace
 
 from processor.loaders.collector import Collector
 from processor.loaders.containers.sources import Source
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.joining.companions import pass_over_companions
 from processor.loaders.joining.coverage import name_events_without_games, name_partial_events
 from processor.loaders.joining.rounds import join_rounds
 from processor.loaders.joining.starting_ranks import join_starting_ranks
 from processor.loaders.joining.views import join_views
 from processor.loaders.lists import rating_list
-from processor.loaders.reader import Holds
-from processor.loaders.registry import Contents
+from processor.loaders.reader import ContentKind
+from processor.loaders.registry import FileContents
 from processor.loaders.tables.section import Section
 from processor.model.inputs import SuppliedList, WrittenGames
+from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.places import Where
 from processor.model.problems import Problems, refusal
 
 
-def read_events(contents: Contents, into: Collector, context: Context, also_given: bool = False) -> None:
+def read_events(contents: FileContents, into: Collector, context: ReaderContext, also_given: bool = False) -> None:
     """`also_given` says that the file's lists and decisions are being used too."""
     source = contents.source
-    idle = [(Where(source.name, sheet), "unknown") for sheet in contents.other_sheets]
+    idle = [(Location(source.name, sheet), "unknown") for sheet in contents.other_sheets]
     unread = 0
     if contents.page:
         into.pages[source.name] = contents.page
     for part in contents.parts:
-        companion = part.layout.holds in (Holds.RATINGS, Holds.DECISIONS)
+        companion = part.layout.holds in (ContentKind.RATINGS, ContentKind.DECISIONS)
         if companion and also_given:
             unread += 1
         elif companion or not part.read(into, context):
@@ -56,16 +56,16 @@ def finish_events(collected: Collector, sources: Sequence[Source], problems: Pro
     return games
 
 
-def read_lists(contents: Contents, month: Month | None, context: Context) -> list[SuppliedList]:
+def read_lists(contents: FileContents, month: Month | None, context: ReaderContext) -> list[SuppliedList]:
     """`month` overrules the file's own."""
     source, into = contents.source, Collector()
     makeshift = [replace(part, reader=rating_list) for part in contents.parts if part.layout.serves_as_list]
-    for part in contents.holding(Holds.RATINGS) or makeshift:
+    for part in contents.holding(ContentKind.RATINGS) or makeshift:
         part.read(into, context)
     if not into.lists:
         raise refusal("not-a-list", source.where)
     for sheet in contents.other_sheets:
-        context.problems.warn("sheet-without-list", Where(source.name, sheet), sheet=sheet)
+        context.problems.warn("sheet-without-list", Location(source.name, sheet), sheet=sheet)
     return [
         replace(supplied, parts=[replace(part, month=month or part.month) for part in supplied.parts])
         for supplied in into.lists

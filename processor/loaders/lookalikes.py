@@ -7,31 +7,31 @@ from typing import Any
 
 from processor.loaders.collector import Collector
 from processor.loaders.containers.document import Container, Document
-from processor.loaders.context import Context
-from processor.loaders.reader import Holds, Layout
+from processor.loaders.context import ReaderContext
+from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.section import ID_FIELDS, NAME_FIELDS, RATING_FIELDS, Section
 
 
 @dataclass(frozen=True)
 class Lookalike:
     LAYOUT: Layout
-    test: Callable[[Any, Context], bool]
+    test: Callable[[Any, ReaderContext], bool]
 
-    def claims(self, piece: Any, context: Context) -> bool:
+    def claims(self, piece: Any, context: ReaderContext) -> bool:
         return self.test(piece, context)
 
-    def read(self, piece: Any, into: Collector, context: Context) -> bool:
+    def read(self, piece: Any, into: Collector, context: ReaderContext) -> bool:
         return False
 
 
 def _text(seems: str, start: str) -> Lookalike:
-    def begins_so(document: Document, _context: Context) -> bool:
+    def begins_so(document: Document, _context: ReaderContext) -> bool:
         return document.container is Container.TEXT and bool(re.match(start, document.text))
 
-    return Lookalike(Layout(Holds.NOTHING, seems), begins_so)
+    return Lookalike(Layout(ContentKind.NOTHING, seems), begins_so)
 
 
-def _is_teams(section: Section, context: Context) -> bool:
+def _is_teams(section: Section, context: ReaderContext) -> bool:
     known = set(section.fields)
     if "team_figure" in known and not known & {*ID_FIELDS, *RATING_FIELDS}:
         return True
@@ -44,16 +44,16 @@ EMPTY = _text("empty", r"\s*$")
 XML = _text("xml", r"(?i)\s*<(\?xml|!doctype)")
 # Among the events these are unpacked before any reader sees them; a list or a decisions file cannot be one.
 ARCHIVE = Lookalike(
-    Layout(Holds.NOTHING, "archive"), lambda document, _: document.container in (Container.ZIP, Container.MAIL)
+    Layout(ContentKind.NOTHING, "archive"), lambda document, _: document.container in (Container.ZIP, Container.MAIL)
 )
 
 # A stored format, which `archive` reads.
 DECISIONS_SHEET = Lookalike(
-    Layout(Holds.DECISIONS, "decisions", takes_last_lines=True), lambda section, _: "decision" in section.fields
+    Layout(ContentKind.DECISIONS, "decisions", takes_last_lines=True), lambda section, _: "decision" in section.fields
 )
-TEAMS = Lookalike(Layout(Holds.NOTHING, "teams"), _is_teams)
-PLAYER_CARD = Lookalike(Layout(Holds.NOTHING, "player_card"), lambda section, _: "result" in section.fields)
+TEAMS = Lookalike(Layout(ContentKind.NOTHING, "teams"), _is_teams)
+PLAYER_CARD = Lookalike(Layout(ContentKind.NOTHING, "player_card"), lambda section, _: "result" in section.fields)
 RANKING = Lookalike(
-    Layout(Holds.NOTHING, "ranking", serves_as_list=True), lambda section, _: "points" in section.fields
+    Layout(ContentKind.NOTHING, "ranking", serves_as_list=True), lambda section, _: "points" in section.fields
 )
-OTHER_TABLE = Lookalike(Layout(Holds.NOTHING, "unknown"), lambda _section, _: True)
+OTHER_TABLE = Lookalike(Layout(ContentKind.NOTHING, "unknown"), lambda _section, _: True)

@@ -6,13 +6,13 @@ from typing import Any, Protocol, TypeVar
 
 from processor.loaders.collector import Collector
 from processor.loaders.containers.document import Document
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.tables.section import Section
 
 Piece = TypeVar("Piece", contravariant=True)  # a whole Document, or one Section of a sheet
 
 
-class Holds(Enum):
+class ContentKind(Enum):
     GAMES = auto()
     ENTRANTS = auto()  # an event's players, to be joined to its games
     RATINGS = auto()
@@ -22,7 +22,7 @@ class Holds(Enum):
 
 @dataclass(frozen=True)
 class Layout:
-    holds: Holds
+    holds: ContentKind
     seems: str = "no_players"  # what to call it if it gives no games: a key under [seems] in the language files
     takes_last_lines: bool = False  # its reader judges the lines of text under the table
     repeats_header: bool = False  # at a page break, without beginning another table
@@ -33,15 +33,15 @@ class Reader(Protocol[Piece]):
     @property
     def LAYOUT(self) -> Layout: ...
 
-    def claims(self, piece: Piece, context: Context, /) -> bool:
+    def claims(self, piece: Piece, context: ReaderContext, /) -> bool:
         """Whether this is its own. Readers are asked in the registry's order, and the first to say so has it."""
 
-    def read(self, piece: Piece, into: Collector, context: Context, /) -> bool:
+    def read(self, piece: Piece, into: Collector, context: ReaderContext, /) -> bool:
         """False if there was nothing in it. Faults go to `context.problems`; one that ends the file is raised."""
 
 
 @dataclass(frozen=True)
-class Part:
+class ClaimedPart:
     """A file or table, and the reader that has claimed it."""
 
     reader: Reader[Any]
@@ -51,5 +51,5 @@ class Part:
     def layout(self) -> Layout:
         return self.reader.LAYOUT
 
-    def read(self, into: Collector, context: Context) -> bool:
+    def read(self, into: Collector, context: ReaderContext) -> bool:
         return self.reader.read(self.piece, into, context)

@@ -7,14 +7,14 @@ from processor.loaders.collector import SavedPage
 from processor.loaders.containers.document import Container, Document
 from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.containers.sources import HEAD, Source
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.events import crosstable, game_list, pairing_sheet, pgn, starting_rank, trf
 from processor.loaders.lists import fide_list, rating_list
 from processor.loaders.pages import us_chess
-from processor.loaders.reader import Holds, Part, Reader
+from processor.loaders.reader import ClaimedPart, ContentKind, Reader
 from processor.loaders.tables.finder import find_tables
 from processor.loaders.tables.section import Section
-from processor.model.places import RowAddresses
+from processor.model.locations import RowAddresses
 
 # A file is first offered whole. If nobody claims it, each table on its sheets is offered.
 FILE_READERS: tuple[Reader[Document], ...] = (
@@ -40,16 +40,16 @@ TABLE_READERS: tuple[Reader[Section], ...] = (
 
 
 @dataclass(frozen=True)
-class Contents:
+class FileContents:
     source: Source
-    parts: list[Part]
+    parts: list[ClaimedPart]
     other_sheets: list[str] = field(default_factory=list)  # with something on them, but no table that we know
     page: SavedPage | None = None
 
-    def holding(self, *wanted: Holds) -> list[Part]:
+    def holding(self, *wanted: ContentKind) -> list[ClaimedPart]:
         return [part for part in self.parts if part.layout.holds in wanted]
 
-    def tables(self, holds: Holds) -> list[Section]:
+    def tables(self, holds: ContentKind) -> list[Section]:
         return [part.piece for part in self.holding(holds) if isinstance(part.piece, Section)]
 
 
@@ -60,9 +60,11 @@ def is_archive(document: Document) -> bool:
     return document.container is Container.MAIL
 
 
-def _sheets(document: Document, context: Context) -> tuple[list[Sheet], SavedPage | None]:
+def _sheets(document: Document, context: ReaderContext) -> tuple[list[Sheet], SavedPage | None]:
     if document.container is Container.PAGE:
-        from processor.loaders.pages.page import transcribe  # most months have no page, and need no parser
+        from processor.loaders.pages.page import (
+            transcribe,  # most months have no page, and need no parser
+        )
 
         transcript = transcribe(document, context)
         return [transcript.sheet], transcript.page
@@ -71,18 +73,18 @@ def _sheets(document: Document, context: Context) -> tuple[list[Sheet], SavedPag
     return document.sheets(), None
 
 
-def recognise(document: Document, context: Context) -> Contents:
+def recognise(document: Document, context: ReaderContext) -> FileContents:
     """Raises Refusal for a file that can be of no use."""
     source = document.source
     if document.container is Container.FOLDER:
         raise source.not_usable("folder")
     for reader in FILE_READERS:
         if reader.claims(document, context):
-            if reader.LAYOUT.holds is Holds.NOTHING:
+            if reader.LAYOUT.holds is ContentKind.NOTHING:
                 raise source.not_usable(reader.LAYOUT.seems)
-            return Contents(source, [Part(reader, document)])
+            return FileContents(source, [ClaimedPart(reader, document)])
     sheets, page = _sheets(document, context)
-    contents = Contents(source, [], page=page)
+    contents = FileContents(source, [], page=page)
     # What a pairing program shows of an event's players is never the federation's list.
     readers = [reader for reader in TABLE_READERS if not (page and page.program and reader is rating_list)]
     for sheet in sheets:

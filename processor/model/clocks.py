@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass
-class Period:
+class ClockPeriod:
     seconds: float
     moves: int = 0  # 0: the rest of the game
     increment: float = 0
@@ -12,8 +12,8 @@ class Period:
 
 @dataclass(frozen=True)
 class Clocks:
-    white: list[Period]
-    black: list[Period]
+    white: list[ClockPeriod]
+    black: list[ClockPeriod]
 
     def seconds_for(self, moves: int) -> int:
         """Base time plus the increments of that many moves, for the player who has less."""
@@ -31,12 +31,12 @@ class Clocks:
         return white if white == black else f"W{white}-B{black}"
 
 
-def _in_code(period: Period) -> str:
+def _in_code(period: ClockPeriod) -> str:
     moves = f"{period.moves}/" if period.moves else ""
     return f"{moves}{period.seconds:.0f}" + (f"+{period.increment:.0f}" if period.increment else "")
 
 
-def _seconds_for(periods: list[Period], moves: int) -> int:
+def _seconds_for(periods: list[ClockPeriod], moves: int) -> int:
     total, left = 0.0, moves
     for period in periods:
         played = min(period.moves, left) if period.moves and period is not periods[-1] else left

@@ -9,7 +9,7 @@ WIN, DRAW, LOSS = 2, 1, 0  # half points
 POINT = 100  # hundredths
 
 
-class Coded(IntEnum):
+class CodedEnum(IntEnum):
     """Stored as a number, shown as its name."""
 
     @property
@@ -17,7 +17,7 @@ class Coded(IntEnum):
         return self.name.lower().replace("_", "-")
 
 
-class Status(Coded):
+class GameStatus(CodedEnum):
     """In the order in which a game with two different sides is counted in the summary."""
 
     COUNTED = 0
@@ -35,10 +35,10 @@ class Status(Coded):
 
 
 # Until the engine has seen it, a game played over the board has this status.
-PLAYED = Status.COUNTED
+PLAYED = GameStatus.COUNTED
 
 
-class Note(Coded):
+class GameNote(CodedEnum):
     NONE = 0
     CAPPED = 1
     EXEMPT = 2
@@ -47,7 +47,7 @@ class Note(Coded):
     LOST_RATING = 5
 
 
-class RatingSource(Coded):
+class RatingSource(CodedEnum):
     """Where a player's own rating in a game comes from."""
 
     NONE = 0
@@ -60,8 +60,8 @@ class RatingSource(Coded):
     START = 7  # the rules give everyone a starting rating
 
 
-class KReason(Coded):
-    """Why a K is what it is. The first four are the steps of a table like FIDE's; any other step has `Condition`s."""
+class KReason(CodedEnum):
+    """Why a K is what it is. The first four are the steps of a table like FIDE's; any other step has `KCondition`s."""
 
     TOP = 0
     JUNIOR = 1
@@ -74,7 +74,7 @@ class KReason(Coded):
     OTHERWISE = 8
 
 
-class Condition(StrEnum):
+class KCondition(StrEnum):
     """What a step of the K table may ask of a player. As a reason it is stored with its number: `rating-under-1600`."""
 
     RATING_FROM = "rating-from"

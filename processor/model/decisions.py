@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from processor.model.locations import NOWHERE, Location
 from processor.model.months import Month
-from processor.model.places import NOWHERE, Where
 
 
-class Answer(StrEnum):
+class DecisionKind(StrEnum):
     """The kinds of decision. The values are stored in decisions files and reports."""
 
     IS = "is"
@@ -38,15 +38,15 @@ class Answer(StrEnum):
     RATE_HERE = "rate-here"
 
 
-WHO_IS_IT = (Answer.IS, Answer.NEW_PLAYER, Answer.RATED_PLAYER, Answer.GUEST)
-IS_IT_A_REPEAT = (Answer.SAME_EVENT, Answer.CORRECTS_EVENT, Answer.SEPARATE_EVENT)
-ABOUT_A_GAME = (Answer.RESULT, Answer.LEAVE_OUT_GAME)
+WHO_IS_IT = (DecisionKind.IS, DecisionKind.NEW_PLAYER, DecisionKind.RATED_PLAYER, DecisionKind.GUEST)
+IS_IT_A_REPEAT = (DecisionKind.SAME_EVENT, DecisionKind.CORRECTS_EVENT, DecisionKind.SEPARATE_EVENT)
+ABOUT_A_GAME = (DecisionKind.RESULT, DecisionKind.LEAVE_OUT_GAME)
 NO_TIME_CONTROL = "-"  # as the value of an answer
 # Under Opponent, these say what an event may be repeating, where that is not another copy. They are stored.
 EARLIER_LISTS = "(earlier lists)"
 OWN_ROWS = "(own rows)"
 # These hold until they are replaced. Any other belongs to one month.
-LASTING = (*WHO_IS_IT, Answer.SAME_PERSON)
+LASTING = (*WHO_IS_IT, DecisionKind.SAME_PERSON)
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,8 @@ NOBODY_SHOWN = Person("", "")
 
 @dataclass(frozen=True)
 class Decision:
-    kind: Answer
-    where: Where = NOWHERE
+    kind: DecisionKind
+    where: Location = NOWHERE
     name: str = ""
     id: str = ""
     event: str = ""
@@ -106,7 +106,7 @@ def _address_in(repeated: str) -> str:
 class Suggestion:
     """The likeliest answer to a question."""
 
-    kind: Answer
+    kind: DecisionKind
     id: str = ""
     value: str = ""
 
@@ -115,7 +115,7 @@ class Suggestion:
 class Question:
     """What a decision about a problem would be about, and what it could say."""
 
-    answers: tuple[Answer, ...]
+    answers: tuple[DecisionKind, ...]
     name: str = ""
     id: str = ""
     event: str = ""

@@ -10,7 +10,7 @@ from processor.model.months import Month
 from processor.model.problems import Problem
 
 
-class Birth(StrEnum):
+class BirthDisplay(StrEnum):
     """What the public files say of a player's age."""
 
     YEAR = "year"
@@ -29,7 +29,7 @@ class Settings:
     unlisted: str = ""
     type: str = ""  # of events and lists that do not say
     logo: str = ""  # a file in the folder
-    public_birth: str = Birth.AGE_GROUP.value
+    public_birth: str = BirthDisplay.AGE_GROUP.value
 
 
 # In the register these say that the player has no such detail, whatever the lists and files say.
@@ -43,7 +43,7 @@ CAN_BE_CLEARED: dict[str, str | int] = {
 
 
 @dataclass(frozen=True)
-class Particulars:
+class RegisterEntry:
     """What the officer says of one player, in one row of the register or in all. A blank says nothing."""
 
     id: str
@@ -65,7 +65,7 @@ class Particulars:
         """Returns those of these details that it corrects, with a blank for one that it clears."""
         given = {name: value for name in details if (value := getattr(self, name))}
         cleared = [name for name, value in given.items() if value == CAN_BE_CLEARED.get(name)]
-        return given | {name: getattr(Particulars, name) for name in cleared}
+        return given | {name: getattr(RegisterEntry, name) for name in cleared}
 
     @property
     def other_ids(self) -> list[str]:
@@ -78,14 +78,14 @@ class Particulars:
 
     @property
     def says_nothing(self) -> bool:
-        return self == Particulars(self.id, since=self.since)
+        return self == RegisterEntry(self.id, since=self.since)
 
     @property
     def row_key(self) -> tuple[object, ...]:
         """No two rows of a register have the same."""
         return self.id, self.since, self.duplicates
 
-    def updated(self, later: "Particulars") -> "Particulars":
+    def updated(self, later: "RegisterEntry") -> "RegisterEntry":
         """Returns these details with the later row's filled cells in their place."""
         given = {name: value for name in DETAILS if (value := getattr(later, name))}
         return replace(
@@ -100,22 +100,22 @@ def is_id(alias: str) -> bool:
     return bool(re.fullmatch(r"[^\s,]*\d[^\s,]*", alias))
 
 
-Register = dict[str, Particulars]  # by ID
-RegisterRows = tuple[Particulars, ...]
+Register = dict[str, RegisterEntry]  # by ID
+RegisterRows = tuple[RegisterEntry, ...]
 
 
-def rows_in_force(rows: Iterable[Particulars], period: Month) -> RegisterRows:
+def rows_in_force(rows: Iterable[RegisterEntry], period: Month) -> RegisterRows:
     """Returns the rows that a list is made with. Hiding a player changes no report, and is left out."""
     shown = (replace(row, hidden=False) if row.hidden else row for row in rows)
     return tuple(row for row in shown if (row.since or period) <= period and not row.says_nothing)
 
 
-def register_of(rows: Iterable[Particulars]) -> Register:
+def register_of(rows: Iterable[RegisterEntry]) -> Register:
     """Puts each player's rows together, and each merged duplicate under the player who stays."""
     register: Register = {}
     # A merge only fills gaps, so every other row outranks it.
     for row in sorted(rows, key=lambda row: (not row.duplicates, row.since or 0)):
-        so_far = register.get(row.id, Particulars(row.id))
+        so_far = register.get(row.id, RegisterEntry(row.id))
         register[row.id] = replace(so_far.updated(row), hidden=so_far.hidden or row.hidden)
     for player_id in list(register):
         while kept := register.get(player_id):
@@ -126,14 +126,14 @@ def register_of(rows: Iterable[Particulars]) -> Register:
     return register
 
 
-def _absorbed(kept: Particulars, duplicate: Particulars) -> Particulars:
+def _absorbed(kept: RegisterEntry, duplicate: RegisterEntry) -> RegisterEntry:
     spellings = filter(None, (duplicate.name, *duplicate.aliases, duplicate.fide_id))
-    both = kept.updated(Particulars(kept.id, aliases=tuple(spellings), duplicates=duplicate.duplicates))
+    both = kept.updated(RegisterEntry(kept.id, aliases=tuple(spellings), duplicates=duplicate.duplicates))
     national_id = kept.national_id or duplicate.national_id
     return replace(both, national_id=national_id, hidden=kept.hidden or duplicate.hidden)
 
 
-class CauseKind(StrEnum):
+class StaleCauseKind(StrEnum):
     """Why a published list would now come out differently. `status --json` prints the values."""
 
     FILE = "file"
@@ -149,8 +149,8 @@ class CauseKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Cause:
-    kind: CauseKind
+class StaleCause:
+    kind: StaleCauseKind
     name: str  # of the file, the setting or the earlier list
     players: tuple[str, ...] = ()  # the IDs whose rows differ
     cells: tuple[str, ...] = ()  # in which they differ
@@ -165,7 +165,7 @@ class Cause:
 class FolderStatus:
     published: list[Month]
     open: list[Month]
-    changed: dict[Month, list[Cause]] = field(default_factory=dict)  # the published lists that are stale
+    changed: dict[Month, list[StaleCause]] = field(default_factory=dict)  # the published lists that are stale
     problems: list[Problem] = field(default_factory=list)  # what lies in the folder and is not accounted for
 
     @property
@@ -178,7 +178,7 @@ class FolderStatus:
     @property
     def waiting(self) -> list[Month]:
         """Returns the changed lists that must be settled before the next is made."""
-        harmless = (CauseKind.DETAILS, CauseKind.REPORT_EDITED, CauseKind.EARLIER_LIST)
+        harmless = (StaleCauseKind.DETAILS, StaleCauseKind.REPORT_EDITED, StaleCauseKind.EARLIER_LIST)
         causes = self.changed.items()
         return [month for month, found in causes if any(cause.kind not in harmless for cause in found)]
 
@@ -187,12 +187,12 @@ class FolderStatus:
         return [problem for problem in self.problems if problem.is_error]
 
     @property
-    def months_by_cause(self) -> dict[Cause, list[Month]]:
+    def months_by_cause(self) -> dict[StaleCause, list[Month]]:
         found = defaultdict(list)
         for month, causes in self.changed.items():
             for cause in causes:
                 found[cause].append(month)
         return dict(found)
 
-    def has_cause(self, *kinds: CauseKind) -> bool:
+    def has_cause(self, *kinds: StaleCauseKind) -> bool:
         return any(cause.kind in kinds for cause in self.months_by_cause)

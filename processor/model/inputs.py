@@ -7,12 +7,25 @@ from enum import Enum, StrEnum
 from pathlib import Path
 
 from processor.model.arrays import Array
-from processor.model.codes import PLAYED, Status
+from processor.model.codes import PLAYED, GameStatus
 from processor.model.decisions import Decision
+from processor.model.locations import Addresses, Location
 from processor.model.months import Month
-from processor.model.places import Addresses, Where
 from processor.model.problems import Problem
-from processor.model.table import CODE, COUNT, DAY, FLAG, MONTH, POINTS, RESULT, ROW, TEXT, Column, Table, if_given
+from processor.model.table import (
+    CODE,
+    COUNT,
+    DAY,
+    FLAG,
+    MONTH,
+    POINTS,
+    RESULT,
+    ROW,
+    TEXT,
+    Column,
+    Table,
+    if_given,
+)
 
 
 class Players(Table):
@@ -46,7 +59,7 @@ class Pairings(Table):
     black: Column = Column(ROW, "of Entries; NOBODY in a bye")
     white_score: Column = Column(RESULT)
     black_score: Column = Column(RESULT)
-    status: Column = Column(CODE, "Status")
+    status: Column = Column(CODE, "GameStatus")
     coloured: Column = Column(FLAG, "the file says who had White")
     round: Column = Column(TEXT, "blank if the file does not say")
     written_date: Column = Column(ROW, "among the written dates")
@@ -63,7 +76,7 @@ class WrittenDate:
 
     text: str
     readings: dict[str, date]
-    where: Where
+    where: Location
     of_round: bool = False  # round dates in fixed columns follow a convention of their own
 
 
@@ -76,10 +89,10 @@ class Medium(Enum):
 
 
 @dataclass(frozen=True)
-class Origin:
+class EventOrigin:
     """Where an event stands, and what kind of record it is."""
 
-    where: Where
+    where: Location
     addresses: Addresses
     compiled: bool = False  # in a table of games that a person keeps, and not a pairing program's output
     mirrored: bool = False  # each game stands in both players' rows, so nobody can have two in a round
@@ -90,8 +103,8 @@ class Origin:
     def files(self) -> list[str]:
         return [self.where.file, *self.joined]
 
-    def cell(self, row: int, column: int, file: str = "") -> Where:
-        return Where(file or self.where.file, self.joined.get(file, self.addresses).place(row, column))
+    def cell(self, row: int, column: int, file: str = "") -> Location:
+        return Location(file or self.where.file, self.joined.get(file, self.addresses).place(row, column))
 
 
 @dataclass(frozen=True)
@@ -112,7 +125,7 @@ class Venue:
 class WrittenEvent:
     name: str
     named: bool  # False if the name is only the file's
-    origin: Origin
+    origin: EventOrigin
     type: str = ""  # the file's own word
     folder_type: str = ""
     time_control: str = ""
@@ -124,7 +137,7 @@ class WrittenEvent:
     venue: Venue = Venue()
 
     @property
-    def where(self) -> Where:
+    def where(self) -> Location:
         return self.origin.where
 
 
@@ -136,7 +149,7 @@ class WrittenGames:
     dates: list[WrittenDate]
 
 
-class Listed(Table):
+class ListFacts(Table):
     """What a supplied list says of each player."""
 
     rating: Column = Column(POINTS)
@@ -157,7 +170,7 @@ class ListPart:
     type: str  # "" if the file does not say
     month: Month | None
     rows: Array  # of the list's players
-    facts: Listed
+    facts: ListFacts
 
 
 @dataclass(frozen=True)
@@ -186,21 +199,21 @@ class RememberedGames(Table):
     coloured: Column = Column(FLAG)
 
 
-REMEMBERED = (PLAYED, Status.FORFEIT, Status.NOT_RATED, Status.EXCLUDED)
+REMEMBERED = (PLAYED, GameStatus.FORFEIT, GameStatus.NOT_RATED, GameStatus.EXCLUDED)
 
 
 @dataclass(frozen=True)
-class Memory:
+class EventMemory:
     events: list[RememberedEvent] = field(default_factory=list)  # one for each sending, the latest last
     games: RememberedGames = field(default_factory=RememberedGames)
     stored: Table | None = None  # the rows as the report had them, to be handed on without packing them again
 
 
-class OfPlayers(Table):
+class PlayerRows(Table):
     player: Column = Column(ROW, "of Players")
 
 
-class PendingGames(OfPlayers):
+class PendingGames(PlayerRows):
     """An unrated player's games against rated opponents, disregarded ones included."""
 
     type: Column = Column(CODE, "position in TYPES")
@@ -215,12 +228,12 @@ class PendingGames(OfPlayers):
 
 
 @dataclass(frozen=True)
-class Carried:
+class CarryOver:
     """What a report of ours holds beyond its lists."""
 
     period: Month
     pending: PendingGames  # `player` is a row of the report's own players
-    memory: Memory
+    memory: EventMemory
     decisions: list[Decision]  # the lasting ones, and those that were used up in their month
     federation: str
     rules_checksum: str  # "" for FIDE's
@@ -233,8 +246,8 @@ class SuppliedList:
     file: str
     players: Players  # an ID recurs in a list that has a row for each type
     parts: list[ListPart]
-    locate: Callable[[int], Where]  # by row of `players`
-    carried: Carried | None = None
+    locate: Callable[[int], Location]  # by row of `players`
+    carried: CarryOver | None = None
     from_fide: bool = False
     adopted: bool = False  # found among the events, and not named as a list
 
@@ -244,7 +257,7 @@ class SuppliedList:
         return self.players.name if self.players.has(Players.name) else self.players.id
 
 
-class Role(StrEnum):
+class FileRole(StrEnum):
     """What a file was used as, in the order in which a report names them."""
 
     LIST = "list"
@@ -259,7 +272,7 @@ class Role(StrEnum):
 class InputFile:
     path: Path | None  # None if it is not on the disk
     name: str
-    role: Role
+    role: FileRole
     checksum: str
 
 
@@ -275,7 +288,7 @@ class Inputs:
     folders: dict[str, Month] = field(default_factory=dict)  # that the events came from, if named for a month
 
     @property
-    def report(self) -> Carried | None:
+    def report(self) -> CarryOver | None:
         """The latest of our own reports among the lists."""
         reports = [supplied.carried for supplied in reversed(self.lists) if supplied.carried]
         return max(reports, key=lambda carried: carried.period, default=None)

@@ -17,7 +17,7 @@ ALL_FEDERATIONS = "ALL"
 FIDE_RULES = "fide"  # in place of a rules file
 
 
-class Unlisted(StrEnum):
+class UnlistedPolicy(StrEnum):
     """What a player counts as who has a rating in a file, and none on our lists."""
 
     RATED = "rated"
@@ -47,7 +47,7 @@ Progress = Callable[[Phrase], None]
 
 
 @dataclass(frozen=True)
-class GivenList:
+class ListArgument:
     file: Given
     month: Month | None = None  # as the officer says, whatever the file does
     found: bool = False  # lying in a federation's folder, and not named as a list
@@ -60,7 +60,7 @@ def no_progress(_step: Phrase) -> None:
 @dataclass(frozen=True)
 class Options:
     events: Sequence[Given] = ()
-    lists: Sequence[GivenList] = ()
+    lists: Sequence[ListArgument] = ()
     decisions: Sequence[Given] = ()
     period: Month | None = None
     type: str | None = None
@@ -90,19 +90,19 @@ class Options:
 
 
 @dataclass(frozen=True)
-class LoneGame:
+class CalculatorGame:
     opponent_rating: int
     score: int  # half points
     forfeit: bool = False
 
 
 @dataclass(frozen=True)
-class LonePlayer:
+class CalculatorPlayer:
     """What the calculators are asked: one player's games, with no files."""
 
     type: str
     period: Month
-    games: list[LoneGame]
+    games: list[CalculatorGame]
     rating: int | None = None  # None for a player who is after a first rating
     standard_rating: int = 0
     birth_year: int | None = None

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from processor.model.decisions import Amendment, Question
+from processor.model.locations import NOWHERE, Location
 from processor.model.months import Month
-from processor.model.places import NOWHERE, Where
 
 # More than this many of one kind in one file have one cause, and are told as one.
 _TOLD_SINGLY = 8
@@ -49,7 +49,7 @@ class Remedy:
 class Problem:
     severity: Severity
     code: str
-    where: Where
+    where: Location
     details: dict[str, Any]
     question: Question | None = None
     others: tuple["Problem", ...] = ()  # of the same kind, told with this one
@@ -77,7 +77,7 @@ class Refusal(Exception):
         self.problems = list(problems)
 
 
-def refusal(code: str, where: Where = NOWHERE, /, **details: Any) -> Refusal:
+def refusal(code: str, where: Location = NOWHERE, /, **details: Any) -> Refusal:
     return Refusal(Problem(Severity.ERROR, code, where, details))
 
 
@@ -87,7 +87,7 @@ def write_refusal(error: OSError, target: Path) -> Refusal:
         code = "disk-full"
     elif isinstance(error, PermissionError) or error.errno in (errno.EROFS, errno.EBUSY):
         code = "write-denied"
-    return refusal(code, Where(str(target)), cause=error.strerror or error)
+    return refusal(code, Location(str(target)), cause=error.strerror or error)
 
 
 def as_refusal(error: Exception) -> Refusal:
@@ -106,13 +106,13 @@ def as_refusal(error: Exception) -> Refusal:
 class Problems:
     found: list[Problem] = field(default_factory=list)
 
-    def error(self, code: str, where: Where = NOWHERE, ask: Question | None = None, /, **details: Any) -> None:
+    def error(self, code: str, where: Location = NOWHERE, ask: Question | None = None, /, **details: Any) -> None:
         self.found.append(Problem(Severity.ERROR, code, where, details, ask))
 
-    def warn(self, code: str, where: Where = NOWHERE, ask: Question | None = None, /, **details: Any) -> None:
+    def warn(self, code: str, where: Location = NOWHERE, ask: Question | None = None, /, **details: Any) -> None:
         self.found.append(Problem(Severity.WARNING, code, where, details, ask))
 
-    def note(self, code: str, where: Where = NOWHERE, /, **details: Any) -> None:
+    def note(self, code: str, where: Location = NOWHERE, /, **details: Any) -> None:
         self.found.append(Problem(Severity.NOTE, code, where, details))
 
     def __iter__(self) -> Iterator[Problem]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from processor.model.arrays import Array, distinct, marked
 from processor.model.codes import STANDARD
-from processor.model.inputs import Listed, OfPlayers, PendingGames, Players
+from processor.model.inputs import ListFacts, PendingGames, PlayerRows, Players
 from processor.model.months import Month, known_month
 from processor.model.table import (
     CODE,
@@ -26,7 +26,7 @@ from processor.model.table import (
 )
 
 
-class Sides(OfPlayers):
+class Sides(PlayerRows):
     """One row a player and pairing."""
 
     game: Column = Column(ROW, "of Games")
@@ -64,14 +64,14 @@ class RatedSides(AssessedSides):
     change: Column = Column(HUNDREDTHS)
 
 
-class Published(Table):
+class RatingList(Table):
     """A list of one type and month, with a row for every player."""
 
     rating: Column = Column(replace(POINTS, dtype=np.int16))  # small, since two years of lists are held
     k: Column = Column(replace(COUNT, dtype=np.int16))
 
 
-class Standing(Table):
+class TrackRecord(Table):
     """What else is known of every player on the latest list of a type."""
 
     games: Column = Column(COUNT, "of that month")
@@ -82,7 +82,7 @@ class Standing(Table):
     guesses: Column = Column(COUNT, "Guess")
 
 
-class Sums(OfPlayers):
+class ChangeTotals(PlayerRows):
     """One row a player with a counted game. Where a player's games differ in K, the latest list's is shown."""
 
     old_rating: Column = Column(POINTS)
@@ -98,7 +98,7 @@ class Sums(OfPlayers):
     change: Column = Column(POINTS, "rounded once")
 
 
-class Changes(Sums):
+class RatingChanges(ChangeTotals):
     new_rating: Column = Column(POINTS)
     new_k: Column = Column(COUNT)
     k_reason: Column = Column(TEXT, "the code of a KReason, or of a step's conditions")
@@ -110,13 +110,13 @@ class Changes(Sums):
     def guessed(self) -> dict[str, Array]:
         """By the column of a list that would settle the guess, the one to ask for first."""
         return {
-            Listed.total_games.name: self.guessed_total_games,
-            Listed.peak.name: self.guessed_peak,
+            ListFacts.total_games.name: self.guessed_total_games,
+            ListFacts.peak.name: self.guessed_peak,
             Players.birth_year.name: self.guessed_birth_year,
         }
 
 
-class FirstRatings(OfPlayers):
+class FirstRatings(PlayerRows):
     """One row a player with pending or disregarded games: the working, and whether it is published (8.2)."""
 
     games: Column = Column(COUNT)
@@ -134,10 +134,10 @@ class FirstRatings(OfPlayers):
 
 
 # By type, then by month.
-SuppliedLists = dict[str, dict[Month, Listed]]
+SuppliedLists = dict[str, dict[Month, ListFacts]]
 
 
-class Placed(OfPlayers):
+class PlacedRatings(PlayerRows):
     """Ratings that were put on the supplied lists in this period."""
 
     type: Column = Column(CODE, "position in TYPES")
@@ -146,19 +146,19 @@ class Placed(OfPlayers):
 
 
 @dataclass(frozen=True)
-class Opening:
+class OpeningState:
     """What is known before the period."""
 
     birth_year: Array  # by player
     lists: SuppliedLists
     pending: PendingGames = field(default_factory=PendingGames)
     decided_k: dict[str, dict[int, int]] = field(default_factory=dict)  # by type and player
-    placed: Placed = field(default_factory=Placed)
+    placed: PlacedRatings = field(default_factory=PlacedRatings)
 
 
 @dataclass(frozen=True)
-class PublishedLists:
-    by_type: dict[str, dict[Month, Published]]
+class RatingLists:
+    by_type: dict[str, dict[Month, RatingList]]
 
     def look_up(self, kind: str, months: Array, players: Array, column: Column) -> Array:
         """For each player, the figure on the list of their month."""
@@ -172,10 +172,10 @@ class PublishedLists:
 
     def ratings(self, kind: str, months: Array, players: Array, borrow: bool) -> tuple[Array, Array]:
         """Ratings, and which of them are standard ratings standing in for rapid or blitz (RB 7.2.1)."""
-        rating = self.look_up(kind, months, players, Published.rating)
+        rating = self.look_up(kind, months, players, RatingList.rating)
         if not borrow:
             return rating, np.zeros(len(players), bool)
-        standard = self.look_up(STANDARD, months, players, Published.rating)
+        standard = self.look_up(STANDARD, months, players, RatingList.rating)
         borrowed = (rating <= 0) & (standard > 0)
         return np.where(borrowed, standard, rating), borrowed
 
@@ -184,22 +184,22 @@ class PublishedLists:
 class RatedType:
     """One type after the period."""
 
-    lists: dict[Month, Published]  # the new one included
-    standing: Standing
+    lists: dict[Month, RatingList]  # the new one included
+    standing: TrackRecord
     peak_taken: Array  # by player: the known peak, or the one that a supplied K implied
     sides: RatedSides
-    changes: Changes
+    changes: RatingChanges
     first_ratings: FirstRatings
     pending: PendingGames  # behind `first_ratings`; this period's come last, in the order of `pending_sides`
     pending_sides: Array  # rows of `sides`
     superseded: Array  # players whose pending games gave way to a rating from elsewhere
 
     @property
-    def new_list(self) -> Published:
+    def new_list(self) -> RatingList:
         return self.lists[max(self.lists)]
 
     @property
-    def previous_list(self) -> Published:
+    def previous_list(self) -> RatingList:
         return self.lists[sorted(self.lists)[-2]]
 
     @property

@@ -11,11 +11,11 @@ import numpy as np
 from processor.model.arrays import Array
 from processor.model.clocks import Clocks
 from processor.model.codes import STANDARD
-from processor.model.decisions import Answer, Decision
-from processor.model.inputs import Entries, Memory, Origin, Pairings, Players
+from processor.model.decisions import Decision, DecisionKind
+from processor.model.inputs import Entries, EventMemory, EventOrigin, Pairings, Players
+from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.places import Where
-from processor.model.ratings import Opening, RatedType, Sides
+from processor.model.ratings import OpeningState, RatedType, Sides
 from processor.model.table import CODE, COUNT, DAY, FLAG, RESULT, ROW, TEXT, Column
 
 
@@ -25,24 +25,24 @@ class EventStatus(StrEnum):
     ALREADY_RATED = "already-rated"
 
 
-class LeftOut(StrEnum):
+class LeftOutReason(StrEnum):
     BY_DECISION = "excluded"
     FOR_ERRORS = "skipped"
 
 
 @dataclass(frozen=True)
-class Rulings:
+class EventDecisions:
     """What the officer has said of an event, beyond correcting its details."""
 
     match: bool | None = None  # None: its games decide
     approved: bool = False  # its time control
-    repeat: Answer | None = None  # one of IS_IT_A_REPEAT
-    repeat_of: tuple[tuple[str, Answer], ...] = ()  # the same, about one thing that it may repeat
+    repeat: DecisionKind | None = None  # one of IS_IT_A_REPEAT
+    repeat_of: tuple[tuple[str, DecisionKind], ...] = ()  # the same, about one thing that it may repeat
     belongs_here: bool = False  # whatever its dates
-    left_out: LeftOut | None = None
+    left_out: LeftOutReason | None = None
     reason: str = ""
 
-    def said_of(self, repeated: str) -> Answer | None:
+    def said_of(self, repeated: str) -> DecisionKind | None:
         return dict(self.repeat_of).get(repeated) or self.repeat
 
 
@@ -51,7 +51,7 @@ class Event:
     number: int  # its place among the month's events
     name: str
     named: bool  # False if the name is only the file's
-    origin: Origin
+    origin: EventOrigin
     type: str  # "" if it is not known, which is an error unless the event is left out
     type_is_assumed: bool
     start: date | None
@@ -60,12 +60,12 @@ class Event:
     time_control: str
     clocks: Clocks | None  # None if the time control is not known, or not understood
     references: frozenset[str]
-    rulings: Rulings
+    rulings: EventDecisions
     address: str  # its file, and which of the file's events it is
     handle: str  # the plainest name by which a decision can mean it alone
 
     @property
-    def where(self) -> Where:
+    def where(self) -> Location:
         return self.origin.where.within(self.number)
 
     @property
@@ -109,7 +109,7 @@ class Games(DatedGames):
 
 
 @dataclass(frozen=True)
-class Field:
+class IdentifiedPlayers:
     """Everyone who is known or has played, and which of them each entry is."""
 
     players: Players  # the listed ones, then newcomers and guests
@@ -122,7 +122,7 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Publication:
+class ListMembership:
     federation: str  # "" for all
     published: Array  # by player
     carried: Array  # by player
@@ -134,12 +134,12 @@ class ResolvedMonth:
     events: list[Event]
     event_keys: list[str]  # by which reports remember them; every sending of one event has the same
     games: Games
-    field: Field
+    field: IdentifiedPlayers
     has_lists: bool  # else the printed ratings stand in
-    opening: Opening
+    opening: OpeningState
     sides: Sides
-    publication: Publication
-    memory: Memory  # of earlier months
+    publication: ListMembership
+    memory: EventMemory  # of earlier months
     follows: str  # the checksum of the figures in the report that it starts from, if any
     decisions_used: list[Decision]
     decisions_carried: list[Decision]

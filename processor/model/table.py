@@ -47,7 +47,7 @@ def if_given(unit: Unit) -> Unit:
 
 
 @dataclass(frozen=True, eq=False)
-class Picked:
+class PooledTexts:
     """Texts by their rows in a pool, such as the names of a table's players. A row may be NOBODY, for a blank.
 
     They are fetched only if the column is read. A writer can render the pool once, for all the tables that share it.
@@ -59,8 +59,8 @@ class Picked:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, chosen: Array | slice) -> "Picked":
-        return Picked(self.pool, self.rows[chosen])
+    def __getitem__(self, chosen: Array | slice) -> "PooledTexts":
+        return PooledTexts(self.pool, self.rows[chosen])
 
     @cached_property
     def texts(self) -> Array:
@@ -89,7 +89,7 @@ class Column:
         dtype = self.unit.dtype
         if isinstance(values, np.ndarray):
             return values.astype(dtype, copy=False)
-        if isinstance(values, Picked):
+        if isinstance(values, PooledTexts):
             return values
         if isinstance(values, pd.arrays.IntegerArray):
             return values.to_numpy(dtype, na_value=self.unit.blank)
@@ -100,7 +100,7 @@ class Column:
         return filled
 
 
-_MANY = (np.ndarray, list, tuple, Picked, pd.arrays.IntegerArray)  # anything else is one value for all the rows
+_MANY = (np.ndarray, list, tuple, PooledTexts, pd.arrays.IntegerArray)  # anything else is one value for all the rows
 # Some columns of a table that is still being put together.
 Columns = dict[Column, Any]
 
@@ -180,7 +180,7 @@ class Table:
         values = self.as_held(column)
         if isinstance(values, np.ndarray):
             return values
-        found: Array = values.texts if isinstance(values, Picked) else values.to_numpy(float, na_value=np.nan)
+        found: Array = values.texts if isinstance(values, PooledTexts) else values.to_numpy(float, na_value=np.nan)
         return found
 
     def given(self) -> Columns:
@@ -199,12 +199,12 @@ class Table:
 
 
 def _fetched(values: Any) -> Any:
-    return values.texts if isinstance(values, Picked) else values
+    return values.texts if isinstance(values, PooledTexts) else values
 
 
 def _end_to_end(parts: list[Any]) -> Any:
-    if all(isinstance(part, Picked) and part.pool is parts[0].pool for part in parts):
-        return Picked(parts[0].pool, np.concatenate([part.rows for part in parts]))
+    if all(isinstance(part, PooledTexts) and part.pool is parts[0].pool for part in parts):
+        return PooledTexts(parts[0].pool, np.concatenate([part.rows for part in parts]))
     parts = list(map(_fetched, parts))
     if isinstance(parts[0], np.ndarray):
         return np.concatenate(parts)

@@ -4,11 +4,11 @@ import numpy as np
 
 from processor.model.arrays import NOBODY
 from processor.model.codes import PLAYED, STANDARD
-from processor.model.decisions import ABOUT_A_GAME, Answer, Decision
+from processor.model.decisions import ABOUT_A_GAME, Decision, DecisionKind
 from processor.model.inputs import Inputs, Players, WrittenEvent
 from processor.model.phrase import Phrase, phrase, type_phrase
 from processor.model.resolved import ResolvedMonth
-from processor.report.desk import result_in_file, result_text
+from processor.report.preview import result_in_file, result_text
 from processor.text.answers import answer_phrase, bare_id, event_phrase
 
 
@@ -24,7 +24,7 @@ class AnswerWording:
         said = self._about_a_game(answer, games[0]) if answer.kind in ABOUT_A_GAME and len(games) == 1 else None
         said = said or answer_phrase(answer, self._player)
         if before := self._before(answer, games):
-            key = "list" if answer.kind is Answer.RATING else "file"
+            key = "list" if answer.kind is DecisionKind.RATING else "file"
             return phrase(f"answer.instead_of_{key}", answer=said, before=before)
         return said
 
@@ -53,17 +53,17 @@ class AnswerWording:
 
     def _before(self, answer: Decision, games: list[int]) -> object:
         """Returns what the file or the list says in the answer's place, if it says anything."""
-        if answer.kind is Answer.RESULT:
+        if answer.kind is DecisionKind.RESULT:
             return result_in_file(self.month.games, games[0]) if self.month and len(games) == 1 else None
-        if answer.kind is Answer.RATING:
+        if answer.kind is DecisionKind.RATING:
             return self._listed_rating(answer)
         if not (event := self._written_event(answer)):
             return None
         written = {
-            Answer.TYPE: event.type and type_phrase(event.type),
-            Answer.START: event.start and event.start.text,
-            Answer.END: event.end and event.end.text,
-            Answer.TIME_CONTROL: event.time_control,
+            DecisionKind.TYPE: event.type and type_phrase(event.type),
+            DecisionKind.START: event.start and event.start.text,
+            DecisionKind.END: event.end and event.end.text,
+            DecisionKind.TIME_CONTROL: event.time_control,
         }
         return written.get(answer.kind)
 

@@ -3,22 +3,22 @@
 import numpy as np
 
 from processor.model.arrays import NOBODY, groups, total
-from processor.model.codes import Status
+from processor.model.codes import GameStatus
 from processor.model.months import day_number
 from processor.model.problems import Problem
 from processor.model.report.tables import EventsTable
-from processor.model.resolved import Event, EventStatus, LeftOut
-from processor.report.view import View
+from processor.model.resolved import Event, EventStatus, LeftOutReason
+from processor.report.source import ReportSource
 
 
-def events_table(view: View, problems: list[Problem]) -> EventsTable:
+def events_table(view: ReportSource, problems: list[Problem]) -> EventsTable:
     games, field, status, size = view.games, view.resolved.field, view.game_status, len(view.events)
     entered = field.entries.event[groups(field.entries.event, field.of_entry)[1]]
     players = np.bincount(entered, minlength=size)
-    new = total(games.event, status <= Status.NOT_RATED, size)
-    again = total(games.event, status == Status.ALREADY_RATED, size)
-    counted = total(games.event, status == Status.COUNTED, size)
-    excluded = total(games.event, (status == Status.EXCLUDED) & (games.black != NOBODY), size)
+    new = total(games.event, status <= GameStatus.NOT_RATED, size)
+    again = total(games.event, status == GameStatus.ALREADY_RATED, size)
+    counted = total(games.event, status == GameStatus.COUNTED, size)
+    excluded = total(games.event, (status == GameStatus.EXCLUDED) & (games.black != NOBODY), size)
     skipped = [problem for problem in problems if problem.skipped]
     of_event = {number: problem.code for problem in skipped for number in problem.where.events}
     of_file = {problem.where.file: problem.code for problem in skipped if not problem.where.events}
@@ -51,7 +51,7 @@ def events_table(view: View, problems: list[Problem]) -> EventsTable:
         {
             EventsTable.event: file,
             EventsTable.file: file,
-            EventsTable.status: LeftOut.FOR_ERRORS.value,
+            EventsTable.status: LeftOutReason.FOR_ERRORS.value,
             EventsTable.reason: of_file[file],
         }
         for file in sorted(of_file.keys() - {own.where.file for own in view.events})

@@ -3,44 +3,44 @@
 import numpy as np
 
 from processor.model.arrays import Array, distinct, groups, in_order_of, objects
-from processor.model.codes import POINT, TYPES, WIN, Note, RatingSource, Status
+from processor.model.codes import POINT, TYPES, WIN, GameNote, GameStatus, RatingSource
 from processor.model.report.fields import fraction, month_texts, unless_zero, whole
 from processor.model.report.tables import GamesTable
-from processor.model.table import Picked
-from processor.report.view import View, codes
+from processor.model.table import PooledTexts
+from processor.report.source import ReportSource, codes
 
 
-def games_table(view: View) -> GamesTable:
+def games_table(view: ReportSource) -> GamesTable:
     sides, players, games = view.sides, view.players, view.games
     rows = _in_order(view)
     player, opponent, game, status = sides.player[rows], sides.opponent[rows], sides.game[rows], sides.status[rows]
-    uncounted, source = status != Status.COUNTED, sides.source[rows]
+    uncounted, source = status != GameStatus.COUNTED, sides.source[rows]
     return GamesTable(
-        type=Picked(objects(TYPES), sides.type[rows]),
-        event=Picked(view.event_names, sides.event[rows]),
-        round=Picked(games.round, game),
-        id=Picked(players.id, player),
-        name=Picked(players.name, player),
-        opponent_id=Picked(players.id, opponent),
-        opponent_name=Picked(players.name, opponent),
+        type=PooledTexts(objects(TYPES), sides.type[rows]),
+        event=PooledTexts(view.event_names, sides.event[rows]),
+        round=PooledTexts(games.round, game),
+        id=PooledTexts(players.id, player),
+        name=PooledTexts(players.name, player),
+        opponent_id=PooledTexts(players.id, opponent),
+        opponent_name=PooledTexts(players.name, opponent),
         rating=unless_zero(sides.rating[rows]),
         opponent_rating=unless_zero(sides.opponent_rating[rows]),
-        score=fraction(sides.score[rows], WIN, blank=status == Status.UNFINISHED),
+        score=fraction(sides.score[rows], WIN, blank=status == GameStatus.UNFINISHED),
         difference=whole(sides.difference[rows], blank=uncounted),
         expected=fraction(sides.expected[rows], POINT, blank=uncounted),
         k=whole(sides.k[rows], blank=uncounted),
         change=fraction(sides.change[rows], POINT, blank=uncounted),
-        status=codes(status, Status),
-        note=codes(sides.note[rows], Note),
+        status=codes(status, GameStatus),
+        note=codes(sides.note[rows], GameNote),
         source=codes(source, RatingSource),
         list=month_texts(np.where(source == RatingSource.PRINTED, 0, sides.used_list[rows])),
-        reason=Picked(games.reason, game),
-        file=Picked(games.file, game),
+        reason=PooledTexts(games.reason, game),
+        file=PooledTexts(games.file, game),
         cell=_cells(view, game, player),
     )
 
 
-def _in_order(view: View) -> Array:
+def _in_order(view: ReportSource) -> Array:
     """By player, type, event, date, round, opponent and score."""
     sides, place = view.sides, view.order.place
     event = (place[sides.player] * len(TYPES) + sides.type) * (len(view.events) + 1) + sides.order
@@ -50,7 +50,7 @@ def _in_order(view: View) -> Array:
     return in_order_of(event, sides.date, game)
 
 
-def _cells(view: View, game: Array, player: Array) -> Picked:
+def _cells(view: ReportSource, game: Array, player: Array) -> PooledTexts:
     """Where each side's result stands in its file."""
     games = view.games
     is_white = games.white_player[game] == player
@@ -66,4 +66,4 @@ def _cells(view: View, game: Array, player: Array) -> Picked:
         f"{around[own][0]}{number + 1}{around[own][1]}"
         for own, number in zip(group[first].tolist(), row[first].tolist(), strict=True)
     ]
-    return Picked(objects(texts), cell)
+    return PooledTexts(objects(texts), cell)

@@ -3,23 +3,29 @@
 from processor.model.codes import TYPES
 from processor.model.inputs import InputFile
 from processor.model.problems import Problem
-from processor.model.report.month import MonthReport, ReportTables
+from processor.model.report.month import MonthReport, MonthTables
 from processor.model.report.tables import DecisionsTable
 from processor.model.resolved import RatedMonth
 from processor.report.events import events_table
 from processor.report.games import games_table
-from processor.report.ratings import changes_table, first_games_table, first_ratings_table, list_table, pending_table
+from processor.report.ratings import (
+    changes_table,
+    first_games_table,
+    first_ratings_table,
+    list_table,
+    pending_table,
+)
 from processor.report.ready_lists import top_table
+from processor.report.source import ReportSource
 from processor.report.summary import summarise
-from processor.report.view import View
 from processor.rules.editions import Rules
 from processor.rules.numbers import rule_numbers
 
 
 def make_report(month: RatedMonth, rules: Rules, problems: list[Problem], files: list[InputFile]) -> MonthReport:
-    view, period = View(month), month.resolved.period
+    view, period = ReportSource(month), month.resolved.period
     new_list = list_table(view)
-    tables = ReportTables(
+    tables = MonthTables(
         new_list=new_list,
         top=top_table(new_list, period),
         changes=changes_table(view),

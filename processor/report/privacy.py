@@ -9,17 +9,17 @@ from typing import TypeVar
 import numpy as np
 
 from processor.model.arrays import Array, mapped, objects
-from processor.model.codes import Condition, KReason
-from processor.model.federation import Birth, Register
+from processor.model.codes import KCondition, KReason
+from processor.model.federation import BirthDisplay, Register
 from processor.model.months import Month
-from processor.model.report.fields import ShownTable, filled, unless_zero
-from processor.model.report.public import PersonalTables, PublishedMonth
+from processor.model.report.fields import ReportTable, filled, unless_zero
+from processor.model.report.public import PersonalTables, UncensoredMonth
 from processor.model.report.tables import GamesTable, PlayerTable
 from processor.model.resolved import EventStatus
 from processor.resources import config
 from processor.text.names import name_key, words_of
 
-_Table = TypeVar("_Table", bound=ShownTable)
+_Table = TypeVar("_Table", bound=ReportTable)
 
 
 def age_groups(birth_year: Array, period: Month) -> Array:
@@ -36,8 +36,8 @@ def age_groups(birth_year: Array, period: Month) -> Array:
 
 
 @dataclass(frozen=True)
-class Privacy:
-    birth: Birth
+class PrivacySettings:
+    birth: BirthDisplay
     register: Register
     hidden_name: str  # what stands for a hidden opponent
     unnamed_event: str
@@ -50,7 +50,7 @@ class Privacy:
 class Censor:
     """For one month."""
 
-    def __init__(self, month: PublishedMonth, privacy: Privacy) -> None:
+    def __init__(self, month: UncensoredMonth, privacy: PrivacySettings) -> None:
         self.month, self.privacy, people = month, privacy, month.people
         hidden = set(privacy.hidden)
         self.hidden = hidden | {old for old, new in month.former_ids.items() if new in hidden}
@@ -98,12 +98,12 @@ class Censor:
 
     def _reasons(self, reasons: Array) -> Array:
         """That someone is a junior tells their age, and a federation's own steps may tell more than an age group."""
-        is_telling = (reasons == KReason.JUNIOR.code) & (self.privacy.birth is Birth.NONE)
-        if self.privacy.birth is not Birth.YEAR:
-            is_telling |= mapped(reasons, lambda reason: Condition.AGE_TO in reason, bool)
+        is_telling = (reasons == KReason.JUNIOR.code) & (self.privacy.birth is BirthDisplay.NONE)
+        if self.privacy.birth is not BirthDisplay.YEAR:
+            is_telling |= mapped(reasons, lambda reason: KCondition.AGE_TO in reason, bool)
         return np.where(is_telling, KReason.LISTED.code, reasons)
 
-    def public(self) -> PublishedMonth:
+    def public(self) -> UncensoredMonth:
         month, tables, birth = self.month, self.month.tables, self.privacy.birth
         events = month.events.rows(np.isin(month.events.status, [EventStatus.RATED, EventStatus.CONTINUED]))
         # A number stands for each file and name, so that events can still be told apart.
@@ -119,19 +119,19 @@ class Censor:
         born = filled(month.listed.birth_year, 0)
         listed = replace(
             month.listed,
-            birth_year=unless_zero(born if birth is Birth.YEAR else np.zeros_like(born)),
-            age_group="" if birth is Birth.NONE else age_groups(born, month.period),
+            birth_year=unless_zero(born if birth is BirthDisplay.YEAR else np.zeros_like(born)),
+            age_group="" if birth is BirthDisplay.NONE else age_groups(born, month.period),
             k_reason=self._reasons(month.listed.k_reason),
         )
         national = set(month.people.national_id)
         people = month.people.rows(~self._is_hidden(month.people.id))
-        return PublishedMonth(
+        return UncensoredMonth(
             period=month.period,
             people=replace(
                 people,
                 id=self.ids(people.id),
                 national_id="",
-                birth_year=people.birth_year if birth is Birth.YEAR else 0,
+                birth_year=people.birth_year if birth is BirthDisplay.YEAR else 0,
             ),
             listed=self.players(listed),
             tables=PersonalTables(

@@ -4,11 +4,17 @@ import numpy as np
 
 from processor.model.arrays import Array, in_order_of, marked, objects
 from processor.model.codes import POINT, WIN
-from processor.model.ratings import Changes, RatedType
+from processor.model.ratings import RatedType, RatingChanges
 from processor.model.report.fields import fraction, guess_texts, month_texts, unless_zero, whole
-from processor.model.report.tables import ChangesTable, FirstGamesTable, FirstRatingsTable, ListTable, PendingTable
-from processor.model.table import Picked
-from processor.report.view import View
+from processor.model.report.tables import (
+    ChangesTable,
+    FirstGamesTable,
+    FirstRatingsTable,
+    ListTable,
+    PendingTable,
+)
+from processor.model.table import PooledTexts
+from processor.report.source import ReportSource
 
 
 def ranks(figures: Array) -> Array:
@@ -19,7 +25,7 @@ def ranks(figures: Array) -> Array:
     return found
 
 
-def list_table(view: View) -> ListTable:
+def list_table(view: ReportSource) -> ListTable:
     def of_type(kind: str, rated: RatedType) -> ListTable:
         published = rated.new_list
         who = np.flatnonzero((published.rating > 0) & view.resolved.publication.published)
@@ -30,11 +36,11 @@ def list_table(view: View) -> ListTable:
         has_moved = marked(np.concatenate([rated.changes.player, rated.moved_by_floor]), len(published))
         return ListTable(
             type=kind,
-            id=Picked(players.id, who),
-            name=Picked(players.name, who),
-            federation=Picked(players.federation, who),
-            sex=Picked(players.sex, who),
-            title=Picked(players.title, who),
+            id=PooledTexts(players.id, who),
+            name=PooledTexts(players.name, who),
+            federation=PooledTexts(players.federation, who),
+            sex=PooledTexts(players.sex, who),
+            title=PooledTexts(players.title, who),
             birth_year=unless_zero(players.birth_year[who]),
             rating=published.rating[who],
             games=standing.games,
@@ -46,20 +52,20 @@ def list_table(view: View) -> ListTable:
             change=whole(change[who], blank=~has_moved[who]),
             period=str(view.period),
             guessed=guess_texts(standing.guesses),
-            club=Picked(players.club, who),
-            region=Picked(players.region, who),
+            club=PooledTexts(players.club, who),
+            region=PooledTexts(players.region, who),
         )
 
     return ListTable.stacked([of_type(kind, rated) for kind, rated in view.by_type.items()])
 
 
-def changes_table(view: View) -> ChangesTable:
-    def of_type(kind: str, changes: Changes) -> ChangesTable:
+def changes_table(view: ReportSource) -> ChangesTable:
+    def of_type(kind: str, changes: RatingChanges) -> ChangesTable:
         dropped, guesses = changes.new_rating == 0, changes.guessed()
         return ChangesTable(
             type=kind,
-            id=Picked(view.players.id, changes.player),
-            name=Picked(view.players.name, changes.player),
+            id=PooledTexts(view.players.id, changes.player),
+            name=PooledTexts(view.players.name, changes.player),
             old_rating=changes.old_rating,
             games=changes.games,
             score=fraction(changes.score, WIN),
@@ -78,7 +84,7 @@ def changes_table(view: View) -> ChangesTable:
     return ChangesTable.stacked([of_type(kind, view.published(own.changes)) for kind, own in view.by_type.items()])
 
 
-def first_ratings_table(view: View) -> FirstRatingsTable:
+def first_ratings_table(view: ReportSource) -> FirstRatingsTable:
     def of_type(kind: str, rated: RatedType) -> FirstRatingsTable:
         firsts = view.published(rated.first_ratings.rows(rated.first_ratings.published))
         return FirstRatingsTable(
@@ -99,7 +105,7 @@ def first_ratings_table(view: View) -> FirstRatingsTable:
     return FirstRatingsTable.stacked([of_type(kind, rated) for kind, rated in view.by_type.items()])
 
 
-def first_games_table(view: View) -> FirstGamesTable:
+def first_games_table(view: ReportSource) -> FirstGamesTable:
     def of_type(kind: str, rated: RatedType) -> FirstGamesTable:
         games = view.pending_games[kind]
         behind = view.published(games.rows(rated.first_rated[games.player] & ~games.disregarded))
@@ -108,7 +114,7 @@ def first_games_table(view: View) -> FirstGamesTable:
     return FirstGamesTable.stacked([of_type(kind, rated) for kind, rated in view.by_type.items()])
 
 
-def pending_table(view: View) -> PendingTable:
+def pending_table(view: ReportSource) -> PendingTable:
     def of_type(kind: str, rated: RatedType) -> PendingTable:
         waiting = view.published(rated.first_ratings.rows(~rated.first_ratings.published))
         return PendingTable(

@@ -3,17 +3,17 @@
 import numpy as np
 
 from processor.model.arrays import Array
-from processor.model.codes import TYPES, Status
+from processor.model.codes import TYPES, GameStatus
 from processor.model.ratings import RatedType
 from processor.model.report.fields import filled
-from processor.model.report.month import ReportTables, Summary
+from processor.model.report.month import MonthTables, Summary
 from processor.model.report.tables import ListTable
-from processor.model.resolved import EventStatus, LeftOut, by_event
-from processor.report.view import View
+from processor.model.resolved import EventStatus, LeftOutReason, by_event
+from processor.report.source import ReportSource
 from processor.resources import setting
 
 
-def summarise(view: View, tables: ReportTables) -> Summary:
+def summarise(view: ReportSource, tables: MonthTables) -> Summary:
     types, events, changes = list(view.by_type), tables.events, tables.changes
     listed, changed = ([table.type == kind for kind in types] for table in (tables.new_list, changes))
 
@@ -32,7 +32,9 @@ def summarise(view: View, tables: ReportTables) -> Summary:
     }
 
     game_type = by_event(view.events, lambda event: TYPES.index(event.list_type), np.int8)[view.games.event]
-    by_type = [np.bincount(view.game_status[game_type == TYPES.index(kind)], minlength=len(Status)) for kind in types]
+    by_type = [
+        np.bincount(view.game_status[game_type == TYPES.index(kind)], minlength=len(GameStatus)) for kind in types
+    ]
 
     width, each_side = setting("charts", "change_band"), setting("charts", "change_bands")
     band = np.sign(changes.change) * np.minimum(np.ceil(abs(changes.change) / width), each_side)
@@ -41,15 +43,15 @@ def summarise(view: View, tables: ReportTables) -> Summary:
         types=types,
         federation=view.resolved.publication.federation,
         figures=figures,
-        games={own.code: [int(counts[own]) for counts in by_type] for own in Status},
+        games={own.code: [int(counts[own]) for counts in by_type] for own in GameStatus},
         rating_bands=rating_bands(tables.new_list, types),
         change_bands={_change_label(n, width, each_side): count(changed, band == n) for n in numbers},
-        left_out=events.event[np.isin(events.status, list(LeftOut))].tolist(),
+        left_out=events.event[np.isin(events.status, list(LeftOutReason))].tolist(),
         dropped=[*changes.name[dropped], *view.players.name[np.concatenate([np.arange(0), *idle])]],
     )
 
 
-def _dropped_idle(view: View, rated: RatedType) -> Array:
+def _dropped_idle(view: ReportSource, rated: RatedType) -> Array:
     moved = rated.moved_by_floor
     found: Array = moved[(rated.new_list.rating[moved] == 0) & view.resolved.publication.published[moved]]
     return found

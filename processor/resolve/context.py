@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from processor.model.decisions import Answer, Question
+from processor.model.decisions import DecisionKind, Question
+from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import MonthState, Options
-from processor.model.places import Where
 from processor.model.problems import Problem, Problems, Remedy, Severity
 from processor.resolve.decisions import Decisions
 from processor.rules.editions import Rules
@@ -24,14 +24,16 @@ class MonthContext:
     @cached_property
     def started(self) -> list[str]:
         """The types of which the federation may have no list yet."""
-        decided = (own.type for own in self.decisions.having(Answer.START_LIST, Answer.START_FROM_FILES))
+        decided = (own.type for own in self.decisions.having(DecisionKind.START_LIST, DecisionKind.START_FROM_FILES))
         return [*self.options.start_lists, *decided]
 
     @cached_property
     def started_from_files(self) -> list[str]:
-        return [own.type for own in self.decisions.having(Answer.START_FROM_FILES)]
+        return [own.type for own in self.decisions.having(DecisionKind.START_FROM_FILES)]
 
-    def unaccounted(self, code: str, where: Where, ask: Question | None, /, *remedies: Remedy, **details: Any) -> None:
+    def unaccounted(
+        self, code: str, where: Location, ask: Question | None, /, *remedies: Remedy, **details: Any
+    ) -> None:
         """Stops an unpublished month of a folder. Elsewhere it is a warning."""
         severity = Severity.ERROR if self.options.state is MonthState.OPEN else Severity.WARNING
         self.problems.found.append(Problem(severity, code, where, details, ask, remedies=remedies, lasts=True))

@@ -12,14 +12,14 @@ from processor.model.arrays import NOBODY, groups
 from processor.model.codes import STANDARD
 from processor.model.inputs import WrittenDate, WrittenGames
 from processor.model.months import Month
-from processor.resolve.rulings import RuledEvent
+from processor.resolve.event_decisions import DecidedEvent
 from processor.rules.editions import Rules
 
 _ORDERS, _ROUND_ORDERS = ("dmy", "ymd", "mdy"), ("ymd", "ydm", "dmy", "mdy")
 _Dated = list[list[WrittenDate | None]]  # for each event: its start, its end, and its games' dates
 
 
-class Reading(NamedTuple):
+class DateOrder(NamedTuple):
     """The order of the parts in a file's dates."""
 
     order: str = ""
@@ -38,7 +38,7 @@ class Reading(NamedTuple):
 class DateDoubt:
     """A file whose own dates do not settle how to read them."""
 
-    readings: list[Reading]  # the likeliest first; more than one if the period does not settle it either
+    readings: list[DateOrder]  # the likeliest first; more than one if the period does not settle it either
     example: WrittenDate
     events: tuple[int, ...]
     handle: str  # of the first of them that is in doubt
@@ -56,8 +56,8 @@ def dates_of_games(games: WrittenGames) -> dict[int, list[WrittenDate]]:
 
 
 def choose_readings(
-    events: list[RuledEvent], games: WrittenGames, period: Month | None, rules: Rules
-) -> tuple[dict[str, Reading], dict[str, DateDoubt]]:
+    events: list[DecidedEvent], games: WrittenGames, period: Month | None, rules: Rules
+) -> tuple[dict[str, DateOrder], dict[str, DateDoubt]]:
     """Each file's reading, and the files in doubt. `period` is None if it depends on the dates."""
     of_games = dates_of_games(games)
     by_file = defaultdict(list)
@@ -82,40 +82,40 @@ def choose_readings(
     return chosen, doubts
 
 
-def _with_fewest(readings: list[Reading], faults: Callable[[Reading], list[bool]]) -> list[Reading]:
+def _with_fewest(readings: list[DateOrder], faults: Callable[[DateOrder], list[bool]]) -> list[DateOrder]:
     counted = [faults(reading).count(True) for reading in readings]
     return [reading for reading, count in zip(readings, counted, strict=True) if count == min(counted)]
 
 
-def _by_own_dates(dated: _Dated, unsure: list[WrittenDate]) -> list[Reading]:
+def _by_own_dates(dated: _Dated, unsure: list[WrittenDate]) -> list[DateOrder]:
     everything = [day for days in dated for day in days if day and day.readings and "" not in day.readings]
 
-    def unreadable(reading: Reading) -> list[bool]:
+    def unreadable(reading: DateOrder) -> list[bool]:
         return [any(reading.order_of(day) not in day.readings for day in everything)]
 
-    def out_of_order(reading: Reading) -> list[bool]:
+    def out_of_order(reading: DateOrder) -> list[bool]:
         faults = []
         for start, end, *others in (map(reading.day, days) for days in dated):
             first, last = start or date.min, end or date.max
             faults += [first > last, any(day and not first <= day <= last for day in others)]
         return faults
 
-    def unusual(reading: Reading) -> list[bool]:
+    def unusual(reading: DateOrder) -> list[bool]:
         # Nobody writes the month first with full stops, and round dates should be year, month, day.
         dotted = all(re.match(r"\d+\. ?\d+\.", day.text) for day in unsure if not day.of_round)
         return [dotted and reading.order == "mdy", reading.of_rounds != "ymd"]
 
-    readings = [Reading(*orders) for orders in product(_ORDERS, _ROUND_ORDERS)]
+    readings = [DateOrder(*orders) for orders in product(_ORDERS, _ROUND_ORDERS)]
     for faults in (unreadable, out_of_order, unusual):
         readings = _with_fewest(readings, faults)
-    different: dict[tuple[date | None, ...], Reading] = {}
+    different: dict[tuple[date | None, ...], DateOrder] = {}
     for reading in readings:
         different.setdefault(tuple(map(reading.day, unsure)), reading)
     return list(different.values())
 
 
-def _by_period(readings: list[Reading], dated: _Dated, period: Month | None, rules: Rules) -> list[Reading]:
-    def last_days(reading: Reading) -> list[date]:
+def _by_period(readings: list[DateOrder], dated: _Dated, period: Month | None, rules: Rules) -> list[DateOrder]:
+    def last_days(reading: DateOrder) -> list[date]:
         known = (list(filter(None, map(reading.day, written))) for written in dated)
         return [max(days) for days in known if days]
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from processor.model.arrays import Array
-from processor.model.decisions import IS_IT_A_REPEAT, LASTING, WHO_IS_IT, Answer, Decision
+from processor.model.decisions import IS_IT_A_REPEAT, LASTING, WHO_IS_IT, Decision, DecisionKind
 from processor.model.federation import Register
 from processor.model.months import Month
 from processor.model.phrase import phrase, type_phrase
@@ -31,9 +31,9 @@ def subject_of(decision: Decision) -> tuple[object, ...]:
         return "who", name_key(decision.name) or decision.id, event, decision.number
     if decision.kind in IS_IT_A_REPEAT:
         return "repeat", event, decision.repeats
-    if decision.kind in (Answer.START_LIST, Answer.START_FROM_FILES):
+    if decision.kind in (DecisionKind.START_LIST, DecisionKind.START_FROM_FILES):
         return "list", decision.type
-    if decision.kind in (Answer.MATCH, Answer.NOT_A_MATCH):
+    if decision.kind in (DecisionKind.MATCH, DecisionKind.NOT_A_MATCH):
         return "match", event
     game = decision.round, decision.opponent, decision.game
     return decision.kind, about_whom(decision), event, game, decision.type
@@ -41,14 +41,14 @@ def subject_of(decision: Decision) -> tuple[object, ...]:
 
 def _wordings(decision: Decision) -> list[tuple[object, ...]]:
     """Any one of these tells the same decision again. A correction is the same by its name alone, or its ID."""
-    if decision.kind in (Answer.RATING, Answer.K):
+    if decision.kind in (DecisionKind.RATING, DecisionKind.K):
         return [(decision.kind, own, decision.value) for own in (decision.id, name_key(decision.name)) if own]
     return [(subject_of(decision), decision.kind, decision.value)]
 
 
 def _gave_rise_to(decision: Decision, carried: Decision) -> bool:
     """A newcomer is carried as who they became."""
-    if decision.kind in (Answer.NEW_PLAYER, Answer.RATED_PLAYER) and carried.kind is Answer.IS:
+    if decision.kind in (DecisionKind.NEW_PLAYER, DecisionKind.RATED_PLAYER) and carried.kind is DecisionKind.IS:
         return carried.id in (decision.id, carried.shown.id) or is_local(carried.id)
     return (decision.kind, decision.id, decision.value) == (carried.kind, carried.id, carried.value)
 
@@ -98,7 +98,7 @@ class Decisions:
                 problems.error("decisions-conflict", decision.where, other=other.where.place)
             by_subject[subject_of(decision)] = decision
         self.current = list(by_subject.values())
-        self.aliases = {decision.id: decision for decision in self.having(Answer.SAME_PERSON)}
+        self.aliases = {decision.id: decision for decision in self.having(DecisionKind.SAME_PERSON)}
 
     def _of_this_month(self, new: Iterable[Decision], period: Month | None, problems: Problems) -> Iterator[Decision]:
         used_on = {wording: decision.since for decision in self.used_up for wording in _wordings(decision)}
@@ -117,7 +117,7 @@ class Decisions:
                     self.given_again[decision] = earlier
                 yield decision
 
-    def having(self, *kinds: Answer) -> Iterator[Decision]:
+    def having(self, *kinds: DecisionKind) -> Iterator[Decision]:
         """One that is pinned to its event or game comes last, and so has the last word."""
         chosen = (decision for decision in self.current if decision.kind in kinds)
         return iter(sorted(chosen, key=lambda decision: bool(narrowing_file(decision) or decision.game)))
@@ -129,13 +129,13 @@ class Decisions:
         """The IDs that it gives to one player. They are used and carried like decisions, and never stale."""
         for own in register.values():
             for other in own.other_ids:
-                self.aliases.setdefault(other, Decision(Answer.SAME_PERSON, id=other, value=own.id))
+                self.aliases.setdefault(other, Decision(DecisionKind.SAME_PERSON, id=other, value=own.id))
             if own.id in self.aliases and self.aliases[own.id].value in own.other_ids:
                 del self.aliases[own.id]  # the register says which stays
 
     def link(self, old_id: str, new_id: str) -> None:
         """One of our own IDs gives way to the player's real one."""
-        decision = Decision(Answer.SAME_PERSON, id=old_id, value=new_id)
+        decision = Decision(DecisionKind.SAME_PERSON, id=old_id, value=new_id)
         self.aliases[old_id] = decision
         self.current.append(decision)
         self.use(decision)

@@ -8,14 +8,14 @@ import numpy as np
 from processor.model.arrays import looked_up
 from processor.model.clocks import Clocks
 from processor.model.codes import STANDARD
-from processor.model.decisions import Answer, Question, Suggestion
+from processor.model.decisions import DecisionKind, Question, Suggestion
 from processor.model.inputs import Entries, WrittenDate, WrittenGames
+from processor.model.locations import Location
 from processor.model.months import Month, day_number
-from processor.model.places import Where
 from processor.model.problems import Problems
 from processor.model.resolved import DatedGames, Event
-from processor.resolve.dates import Reading, dates_of_games
-from processor.resolve.rulings import RuledEvent
+from processor.resolve.dates import DateOrder, dates_of_games
+from processor.resolve.event_decisions import DecidedEvent
 from processor.resources import setting
 from processor.rules.editions import Rules
 from processor.text.time_controls import read_clocks
@@ -32,18 +32,18 @@ class Schedule:
 
 
 @dataclass(frozen=True)
-class Span:
+class DateSpan:
     start: date | None
     end: date | None
 
 
 def date_games(
-    events: list[RuledEvent], games: WrittenGames, readings: dict[str, Reading], rules: Rules, problems: Problems
-) -> tuple[DatedGames, list[Span]]:
+    events: list[DecidedEvent], games: WrittenGames, readings: dict[str, DateOrder], rules: Rules, problems: Problems
+) -> tuple[DatedGames, list[DateSpan]]:
     """Gives games their days, and events their start and end; failing its own, an event has those of its games."""
 
     def day(written: WrittenDate | None) -> date | None:
-        found = readings.get(written.where.file, Reading()).day(written) if written else None
+        found = readings.get(written.where.file, DateOrder()).day(written) if written else None
         return found if found and found.year >= setting("plausible", "earliest_event_year") else None
 
     days = np.array([day_number(day(written)) for written in games.dates], np.int32)
@@ -53,7 +53,7 @@ def date_games(
         own = event.written
         played = sorted(filter(None, map(day, of_games[event.number])))
         start = day(own.start) or min(played, default=None)
-        span = Span(start, day(own.end) or max(filter(None, (*played, start)), default=None))
+        span = DateSpan(start, day(own.end) or max(filter(None, (*played, start)), default=None))
         spans.append(span)
         if event.rulings.left_out:
             continue
@@ -67,38 +67,38 @@ def date_games(
     return dated, spans
 
 
-def _is_long(span: Span, kind: str, rules: Rules) -> bool:
+def _is_long(span: DateSpan, kind: str, rules: Rules) -> bool:
     """So that its games' own dates matter."""
     if not (span.start and span.end):
         return span.end is not None
     return (span.end - span.start).days + 1 > rules.of_list(kind, Month.of(span.start)).calendar.long_event_days
 
 
-def _report_unread(event: RuledEvent, unread: list[tuple[WrittenDate, bool]], problems: Problems) -> None:
+def _report_unread(event: DecidedEvent, unread: list[tuple[WrittenDate, bool]], problems: Problems) -> None:
     first_of_each = {written.text: (written, needed) for written, needed in reversed(unread)}
     for written, needed in first_of_each.values():
         where = written.where.within(event.number)
         if needed:
             is_end = written is event.written.end and written is not event.written.start
-            ask = Question((Answer.END if is_end else Answer.START,), event=event.handle)
+            ask = Question((DecisionKind.END if is_end else DecisionKind.START,), event=event.handle)
             problems.error("bad-date", where, ask, value=written.text)
         else:
             problems.note("date-passed-over", replace(where, game=written.where.game), value=written.text)
 
 
-def _check_span(event: RuledEvent, span: Span, played: list[date], problems: Problems) -> None:
+def _check_span(event: DecidedEvent, span: DateSpan, played: list[date], problems: Problems) -> None:
     name, start, end = event.written.name, span.start, span.end
     if not (start and end):
         return
     if start > end:
-        ask = Question((Answer.END,), event=event.handle)
+        ask = Question((DecisionKind.END,), event=event.handle)
         problems.error("ends-before-start", event.where, ask, name=name, start=start, end=end)
     elif played and (played[0] < start or played[-1] > end):
         problems.warn("game-outside-event", event.where, name=name, start=start, end=end)
 
 
 @dataclass(frozen=True)
-class Typing:
+class TypeResolver:
     """Settles types: by the file's word, its time control, its folder, and --type."""
 
     default: str | None
@@ -106,17 +106,17 @@ class Typing:
     rules: Rules
     vocabulary: Vocabulary
 
-    def settle(self, events: list[RuledEvent], spans: list[Span], problems: Problems) -> list[Event]:
+    def settle(self, events: list[DecidedEvent], spans: list[DateSpan], problems: Problems) -> list[Event]:
         settled = []
-        assumed: dict[str, Where] = {}
+        assumed: dict[str, Location] = {}
         for event, span in zip(events, spans, strict=True):
             own = event.written
             kind, clocks = self._said(event, span, problems)
             is_said = bool(kind)
             if not kind and not event.rulings.left_out:
                 if self.has_lists and not own.origin.compiled:
-                    likeliest = Suggestion(Answer.TYPE, value=self.vocabulary.type_within(own.name) or STANDARD)
-                    ask = Question((Answer.TYPE,), event=event.handle, suggestion=likeliest)
+                    likeliest = Suggestion(DecisionKind.TYPE, value=self.vocabulary.type_within(own.name) or STANDARD)
+                    ask = Question((DecisionKind.TYPE,), event=event.handle, suggestion=likeliest)
                     problems.error("type-unknown", event.where, ask, name=own.name)
                 else:
                     kind = STANDARD
@@ -144,7 +144,7 @@ class Typing:
             problems.warn("type-assumed", where)
         return settled
 
-    def _said(self, event: RuledEvent, span: Span, problems: Problems) -> tuple[str, Clocks | None]:
+    def _said(self, event: DecidedEvent, span: DateSpan, problems: Problems) -> tuple[str, Clocks | None]:
         own = event.written
         limits = self.rules.on(own.type or STANDARD, span.start or date.max).time_control
         clocks = read_clocks(own.time_control, self.vocabulary, own.in_seconds)

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from processor.model.arrays import NOBODY, Array, groups, looked_up, marked, split_by
-from processor.model.codes import PLAYED, WIN, Status
-from processor.model.decisions import Answer
+from processor.model.codes import PLAYED, WIN, GameStatus
+from processor.model.decisions import DecisionKind
 from processor.model.inputs import Pairings
-from processor.model.places import Where
+from processor.model.locations import Location
 from processor.model.problems import Problems
-from processor.model.resolved import Event, Field, Games, by_event
+from processor.model.resolved import Event, Games, IdentifiedPlayers, by_event
 from processor.resolve.answers.game_finder import GameFinder
 from processor.resolve.answers.targets import answer_key, names_file
 from processor.resolve.context import MonthContext
@@ -26,13 +26,15 @@ def who_played(games: Pairings, entries: int) -> Array:
     return marked(np.concatenate([games.white[played], games.black[played]]), entries)
 
 
-def game_at(events: list[Event], games: Pairings, game: int) -> Where:
+def game_at(events: list[Event], games: Pairings, game: int) -> Location:
     event = events[int(games.event[game])]
     cell = event.origin.cell(int(games.white_row[game]), int(games.white_column[game]), games.file[game])
     return cell.within(event.number, game=game)
 
 
-def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> tuple[Games, dict[str, list[int]]]:
+def seat_players(
+    schedule: Schedule, field: IdentifiedPlayers, context: MonthContext
+) -> tuple[Games, dict[str, list[int]]]:
     """Returns the games as the answers leave them, and by each answer's key the games that it is about."""
     games = schedule.games
     decisions = context.decisions
@@ -44,17 +46,17 @@ def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> tup
     hand_left_out = np.zeros(len(games), bool)
     for event in [event for event in schedule.events if event.left_out]:
         rows = games.event == event.number
-        status[rows], reason[rows] = Status.EXCLUDED, event.rulings.reason
+        status[rows], reason[rows] = GameStatus.EXCLUDED, event.rulings.reason
     joined = {file for event in schedule.events for file in event.origin.joined}
-    for decision in decisions.having(Answer.LEAVE_OUT_EVENT):
+    for decision in decisions.having(DecisionKind.LEAVE_OUT_EVENT):
         if files := [file for file in joined if names_file(decision, file)]:  # such as one round's
             rows = np.isin(games.file, files)
-            status[rows], reason[rows] = Status.EXCLUDED, decision.reason
+            status[rows], reason[rows] = GameStatus.EXCLUDED, decision.reason
 
     finder = GameFinder(schedule.events, games, field, decisions.kept_id)
     answered = {}
-    leaving_out = decisions.having(Answer.LEAVE_OUT_GAME, Answer.LEAVE_OUT_PLAYER)
-    for number, decision in enumerate((*decisions.having(Answer.RESULT), *leaving_out), 1):
+    leaving_out = decisions.having(DecisionKind.LEAVE_OUT_GAME, DecisionKind.LEAVE_OUT_PLAYER)
+    for number, decision in enumerate((*decisions.having(DecisionKind.RESULT), *leaving_out), 1):
         found = finder.find(decision)
         rows = found.rows
         meant = np.unique(field.of_entry[np.where(found.as_white, games.white[rows], games.black[rows])])
@@ -64,8 +66,8 @@ def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> tup
             continue
         decisions.use(decision)
         answered[answer_key(decision)] = rows.tolist()
-        if decision.kind is not Answer.RESULT:
-            status[rows] = Status.EXCLUDED
+        if decision.kind is not DecisionKind.RESULT:
+            status[rows] = GameStatus.EXCLUDED
             reason[rows] = decision.reason
             hand_left_out[rows] |= bool(decision.game)
         elif len(rows) > 1 or (games.black[rows] == NOBODY).any():
@@ -75,7 +77,7 @@ def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> tup
             white_score[rows] = np.where(found.as_white, score, WIN - score)
             black_score[rows] = WIN - white_score[rows]
             hand_result[rows] = number
-            rows = rows[status[rows] != Status.EXCLUDED]
+            rows = rows[status[rows] != GameStatus.EXCLUDED]
             status[rows] = PLAYED
             reason[rows] = decision.reason
     seated = replace(
@@ -97,7 +99,7 @@ def seat_players(schedule: Schedule, field: Field, context: MonthContext) -> tup
 
 def _in_matches(events: list[Event], games: Games, players: int) -> Array:
     """By game. Two people who meet only each other, several times, play a match."""
-    rows = np.flatnonzero((games.black_player != NOBODY) & (games.status != Status.BYE))
+    rows = np.flatnonzero((games.black_player != NOBODY) & (games.status != GameStatus.BYE))
     event = games.event[rows].astype(np.int64)
     seat, _ = groups(np.tile(event * players, 2) + np.concatenate([games.white_player[rows], games.black_player[rows]]))
     white, black = np.split(seat, 2)
@@ -110,9 +112,9 @@ def _in_matches(events: list[Event], games: Games, players: int) -> Array:
     return np.where(decided, by_event(events, lambda own: bool(own.rulings.match), bool)[games.event], found)
 
 
-def check_games(events: list[Event], games: Games, field: Field, problems: Problems) -> None:
+def check_games(events: list[Event], games: Games, field: IdentifiedPlayers, problems: Problems) -> None:
     white, black = games.white_player, games.black_player
-    live = (games.status < Status.EXCLUDED) & (black != NOBODY)  # nor already rated
+    live = (games.status < GameStatus.EXCLUDED) & (black != NOBODY)  # nor already rated
     errors = problems.errors
     told = np.isin(np.arange(len(games)), [error.where.game for error in errors if error.where.game is not None])
     told |= np.isin(games.event, [n for error in errors if error.code == "table-cut" for n in error.where.events])
@@ -125,12 +127,12 @@ def check_games(events: list[Event], games: Games, field: Field, problems: Probl
             pairs = [f"{field.label(white[game])} - {field.label(black[game])}" for game in own.tolist()]
             problems.warn(code, replace(game_at(events, games, own[0]), game=None), count=len(own), names=pairs)
 
-    warn_by_event("unfinished", live & (games.status == Status.UNFINISHED) & ~told)
+    warn_by_event("unfinished", live & (games.status == GameStatus.UNFINISHED) & ~told)
     warn_by_event("odd-result", live & (games.status == PLAYED) & (games.white_score + games.black_score != WIN))
     _check_rounds(events, games, field, problems)
 
 
-def _check_rounds(events: list[Event], games: Games, field: Field, problems: Problems) -> None:
+def _check_rounds(events: list[Event], games: Games, field: IdentifiedPlayers, problems: Problems) -> None:
     """Nobody has two games in one round."""
     mirrored = by_event(events, lambda event: event.origin.mirrored, bool)[games.event]
     paired = (games.status == PLAYED) & (games.white_player != games.black_player)

@@ -10,27 +10,38 @@ import pandas as pd
 from processor.model.arrays import Array, distinct, marked, objects
 from processor.model.codes import GAMES_GUESSED, NOT_GIVEN, PEAK_GUESSED, STANDARD, Guess
 from processor.model.decisions import Person
-from processor.model.inputs import Carried, Listed, ListPart, PendingGames, Players, SuppliedList
+from processor.model.inputs import (
+    CarryOver,
+    ListFacts,
+    ListPart,
+    PendingGames,
+    Players,
+    SuppliedList,
+)
+from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import type_phrase
-from processor.model.places import Where
 from processor.model.ratings import SuppliedLists
 from processor.model.table import Columns
 from processor.resolve.context import MonthContext
 from processor.resolve.overrides import with_ids
 from processor.resolve.period import month_of_list
 from processor.resources import setting
-from processor.rules.editions import Below
+from processor.rules.editions import BelowFloor
 from processor.text.language import labelled
 from processor.text.similarity import same_person
 
 _MOST_TOLD = 100
 # A blank in these says nothing, so an earlier list's value stays. A value settles these guesses.
-_LASTING_FACTS = {Listed.total_games: GAMES_GUESSED, Listed.last_game: Guess.LAST_GAME, Listed.peak: PEAK_GUESSED}
+_LASTING_FACTS = {
+    ListFacts.total_games: GAMES_GUESSED,
+    ListFacts.last_game: Guess.LAST_GAME,
+    ListFacts.peak: PEAK_GUESSED,
+}
 
 
 @dataclass(frozen=True)
-class Known:
+class MergedLists:
     players: Players
     ids: "pd.Index[Any]"  # of the players; building its hash table takes a second for FIDE's list, so it is shared
     lists: SuppliedLists
@@ -47,7 +58,9 @@ class _Numbered:
     old_id: Array  # the row has an ID that a decision has replaced
 
 
-def merge_lists(lists: list[SuppliedList], report: Carried | None, context: MonthContext, floor: bool = True) -> Known:
+def merge_lists(
+    lists: list[SuppliedList], report: CarryOver | None, context: MonthContext, floor: bool = True
+) -> MergedLists:
     """Without `floor`, even the lowest ratings are kept."""
     lists = [with_ids(own, context) for own in lists]
     ids, old_id = context.decisions.kept_ids(np.concatenate([objects([]), *(own.players.id for own in lists)]))
@@ -68,7 +81,7 @@ def merge_lists(lists: list[SuppliedList], report: Carried | None, context: Mont
         merger.add_ratings(own)
         if report and own.supplied.carried is report:
             pending = replace(report.pending, player=own.player[report.pending.player])
-    return Known(Players.of_columns(merger.details, len(ids)), index, merger.lists(), pending, merger.untyped)
+    return MergedLists(Players.of_columns(merger.details, len(ids)), index, merger.lists(), pending, merger.untyped)
 
 
 def _any_twice(players: Array) -> bool:
@@ -91,7 +104,7 @@ class _Merger:
                 continue
             given = values != column.unit.blank
             if column is Players.birth_year:
-                given &= possible_births(values, supplied.labels, Where(supplied.file), self.context)
+                given &= possible_births(values, supplied.labels, Location(supplied.file), self.context)
             if column is Players.name and column in self.details:
                 self._warn_of_other_names(own, given & ~own.old_id)
             if column not in self.details:
@@ -113,57 +126,57 @@ class _Merger:
         default = self.context.options.type
         parts = [part for part in own.supplied.parts if part.facts.given()]
         if not default and any(not part.type for part in parts):
-            self.problems.warn("list-type-assumed", Where(own.supplied.file))
+            self.problems.warn("list-type-assumed", Location(own.supplied.file))
             self.untyped.append(own.supplied.file)
         for part in parts:
             self._add_part(own, part, (part.type or default or STANDARD, part.month or self.context.period.previous))
 
     def _add_part(self, own: _Numbered, part: ListPart, key: tuple[str, Month]) -> None:
         players, columns = own.player[part.rows], part.facts.given()
-        if Listed.rating in columns and self.has_floor:
-            columns[Listed.rating] = self._above_floor(own.supplied, part, key)
+        if ListFacts.rating in columns and self.has_floor:
+            columns[ListFacts.rating] = self._above_floor(own.supplied, part, key)
         if _any_twice(players):
             kept = self._one_row_each(own, part, is_latest=key[1] == self.context.period.previous)
             players, columns = players[kept], {column: values[kept] for column, values in columns.items()}
         merged = self.merged.setdefault(key, {})
         self.first_file.setdefault(key, own.supplied.file)
-        if Listed.own_k in merged and not own.supplied.carried:
+        if ListFacts.own_k in merged and not own.supplied.carried:
             self._override_report(own.supplied, key, players, columns)
-        if Listed.rating in merged and Listed.rating in columns:
-            withdraw_peak(merged, players[merged[Listed.rating][players] != columns[Listed.rating]])
+        if ListFacts.rating in merged and ListFacts.rating in columns:
+            withdraw_peak(merged, players[merged[ListFacts.rating][players] != columns[ListFacts.rating]])
         for column, values in columns.items():
             if column not in merged:
                 merged[column] = column.held(column.unit.blank, self.size)
             given = values != NOT_GIVEN if column in _LASTING_FACTS else slice(None)
             merged[column][players[given]] = values[given]
-            if column in _LASTING_FACTS and Listed.guesses in merged and Listed.guesses not in columns:
-                guesses = merged[Listed.guesses]
+            if column in _LASTING_FACTS and ListFacts.guesses in merged and ListFacts.guesses not in columns:
+                guesses = merged[ListFacts.guesses]
                 guesses[players[given][guesses[players[given]] != NOT_GIVEN]] &= ~_LASTING_FACTS[column].value
 
     def _override_report(self, supplied: SuppliedList, key: tuple[str, Month], players: Array, new: Columns) -> None:
-        if Listed.k in new:
-            new.setdefault(Listed.own_k, np.zeros(len(players), np.int8))
-        ours = self.merged[key][Listed.rating][players]
-        theirs = new.get(Listed.rating, ours)
+        if ListFacts.k in new:
+            new.setdefault(ListFacts.own_k, np.zeros(len(players), np.int8))
+        ours = self.merged[key][ListFacts.rating][players]
+        theirs = new.get(ListFacts.rating, ours)
         if len(changed := np.flatnonzero((ours > 0) & (ours != theirs))):
             names = self.details[Players.name][players[changed]]
             shown = sorted(map("{} ({} → {})".format, names, ours[changed], theirs[changed]))
             details = {"file": supplied.file, "type": type_phrase(key[0]), "month": key[1]}
-            self.problems.warn("list-overrides", Where(supplied.file), **details, count=len(changed), names=shown)
-        absent = np.flatnonzero((self.merged[key][Listed.rating] > 0) & ~marked(players, self.size))
+            self.problems.warn("list-overrides", Location(supplied.file), **details, count=len(changed), names=shown)
+        absent = np.flatnonzero((self.merged[key][ListFacts.rating] > 0) & ~marked(players, self.size))
         if supplied.from_fide and len(absent):
             # They may be national players or ones that FIDE dropped; only the officer knows.
             people = (Person(self.details[Players.name][p], self.details[Players.id][p]) for p in absent)
             names = sorted(people, key=labelled)
             self.problems.warn(
-                "not-on-fide-list", Where(supplied.file), type=type_phrase(key[0]), month=key[1], names=names
+                "not-on-fide-list", Location(supplied.file), type=type_phrase(key[0]), month=key[1], names=names
             )
 
     def _above_floor(self, supplied: SuppliedList, part: ListPart, key: tuple[str, Month]) -> Array:
         """An opening list may be older than the federation's own, lower floor."""
         rating, now = part.facts.rating, self.context.rules.of_list(key[0], self.context.period).floor
         floor = min(self.context.rules.of_list(*key).floor.rating, now.rating)
-        low, holds = (rating > 0) & (rating < floor), now.below is Below.HOLD
+        low, holds = (rating > 0) & (rating < floor), now.below is BelowFloor.HOLD
         if low.any():
             rows = part.rows[low]
             where, names = supplied.locate(int(rows[0])), supplied.labels[rows].tolist()
@@ -193,21 +206,23 @@ class _Merger:
     def lists(self) -> SuppliedLists:
         lists: SuppliedLists = {}
         for (kind, month), columns in sorted(self.merged.items()):
-            if Listed.rating in columns:
-                lists.setdefault(kind, {})[month] = Listed.of_columns(columns, self.size)
+            if ListFacts.rating in columns:
+                lists.setdefault(kind, {})[month] = ListFacts.of_columns(columns, self.size)
             else:
-                self.problems.error("list-without-ratings", Where(self.first_file[kind, month]), type=type_phrase(kind))
+                self.problems.error(
+                    "list-without-ratings", Location(self.first_file[kind, month]), type=type_phrase(kind)
+                )
         return lists
 
 
 def withdraw_peak(listed: Columns, players: Array) -> None:
     """A rating that turns out to be wrong was no peak either."""
-    if Listed.peak in listed:
-        peak = listed[Listed.peak]
-        peak[players[peak[players] == listed[Listed.rating][players]]] = NOT_GIVEN
+    if ListFacts.peak in listed:
+        peak = listed[ListFacts.peak]
+        peak[players[peak[players] == listed[ListFacts.rating][players]]] = NOT_GIVEN
 
 
-def possible_births(years: Array, names: Array, where: Where, context: MonthContext) -> Array:
+def possible_births(years: Array, names: Array, where: Location, context: MonthContext) -> Array:
     latest = context.period.year - setting("plausible", "youngest_age")
     possible: Array = (years == 0) | ((years >= setting("plausible", "earliest_birth_year")) & (years <= latest))
     if not possible.all():

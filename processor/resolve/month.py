@@ -2,42 +2,47 @@
 
 from dataclasses import dataclass, field, replace
 
-from processor.model.codes import Status
-from processor.model.decisions import Answer
-from processor.model.inputs import Carried, Inputs, Memory, Pairings, SuppliedList
+from processor.model.codes import GameStatus
+from processor.model.decisions import DecisionKind
+from processor.model.inputs import CarryOver, EventMemory, Inputs, Pairings, SuppliedList
+from processor.model.locations import Location
 from processor.model.options import Options
-from processor.model.places import Where
 from processor.model.problems import Problem, Problems
 from processor.model.resolved import Event, ResolvedMonth, by_event
 from processor.resolve.answers.targets import names_event, names_file, with_exact_file
 from processor.resolve.answers.unused import check_answers_used
 from processor.resolve.context import MonthContext
-from processor.resolve.dates import DateDoubt, Reading, choose_readings
+from processor.resolve.dates import DateDoubt, DateOrder, choose_readings
 from processor.resolve.decisions import Decisions
-from processor.resolve.events import Schedule, Typing, date_games
+from processor.resolve.event_decisions import DecidedEvent, apply_rulings
+from processor.resolve.events import Schedule, TypeResolver, date_games
 from processor.resolve.games import check_games, seat_players
 from processor.resolve.identity.details import with_details
-from processor.resolve.identity.identify import Identified, identify
+from processor.resolve.identity.identify import Identification, identify
 from processor.resolve.identity.questions import ask_who_is_who
-from processor.resolve.lists import Known, merge_lists
+from processor.resolve.lists import MergedLists, merge_lists
 from processor.resolve.opening import open_lists
 from processor.resolve.overrides import lists_to_use
-from processor.resolve.period import check_events_belong, check_lists_exist, settle_period, stated_period
+from processor.resolve.period import (
+    check_events_belong,
+    check_lists_exist,
+    settle_period,
+    stated_period,
+)
 from processor.resolve.publication import settle_publication
-from processor.resolve.repeats.sendings import gather
 from processor.resolve.repeats.settling import settle_repeats
-from processor.resolve.rulings import RuledEvent, apply_rulings
+from processor.resolve.repeats.submissions import gather
 from processor.resolve.sides import make_sides
 from processor.rules.editions import Rules
 from processor.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
-class Trial:
+class PassOverrides:
     """What to take differently in one more pass over the same inputs."""
 
     skipped: frozenset[int] = frozenset()  # events
-    readings: dict[str, Reading] = field(default_factory=dict)  # of some files' dates
+    readings: dict[str, DateOrder] = field(default_factory=dict)  # of some files' dates
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class Resolution:
     problems: list[Problem]
 
 
-def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabulary, trial: Trial) -> Resolution:
+def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabulary, trial: PassOverrides) -> Resolution:
     problems, report = Problems(list(inputs.problems)), inputs.report
     stated = stated_period(inputs.lists, options)
     files = {*inputs.event_files, *(supplied.file for supplied in inputs.lists)}
@@ -58,7 +63,7 @@ def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabula
     ruled = apply_rulings(inputs.games.events, decisions, trial.skipped, options.in_folder)
     readings, doubts = choose_readings(ruled, inputs.games, stated, rules)
     games, spans = date_games(ruled, inputs.games, readings | trial.readings, rules, problems)
-    typing = Typing(options.type, bool(inputs.lists) or not inputs.lists_sound, rules, vocabulary)
+    typing = TypeResolver(options.type, bool(inputs.lists) or not inputs.lists_sound, rules, vocabulary)
     schedule = Schedule(typing.settle(ruled, spans, problems), inputs.games.entries, games)
 
     errors = len(problems.errors)
@@ -81,8 +86,10 @@ def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabula
     return Resolution(month, doubts, kept)
 
 
-def _resolve_games(schedule: Schedule, known: Known, report: Carried | None, context: MonthContext) -> ResolvedMonth:
-    memory = report.memory if report else Memory()
+def _resolve_games(
+    schedule: Schedule, known: MergedLists, report: CarryOver | None, context: MonthContext
+) -> ResolvedMonth:
+    memory = report.memory if report else EventMemory()
     if known.lists:
         check_lists_exist(schedule.events, known.lists, known.untyped, report, context)
     if report and report.rules_checksum != context.rules.checksum:
@@ -120,7 +127,7 @@ def _resolve_games(schedule: Schedule, known: Known, report: Carried | None, con
     )
 
 
-def _needs_default_type(ruled: list[RuledEvent], events: list[Event], lists: list[SuppliedList]) -> bool:
+def _needs_default_type(ruled: list[DecidedEvent], events: list[Event], lists: list[SuppliedList]) -> bool:
     """Says whether any event or list is silent about its type."""
     for written, event in zip((each.written for each in ruled), events, strict=True):
         if not (written.type or written.folder_type or event.clocks or event.left_out):
@@ -128,7 +135,7 @@ def _needs_default_type(ruled: list[RuledEvent], events: list[Event], lists: lis
     return any(not part.type for supplied in lists for part in supplied.parts)
 
 
-def _has_unlisted(identified: Identified, known: Known) -> bool:
+def _has_unlisted(identified: Identification, known: MergedLists) -> bool:
     """Says whether a file prints a rating that no list has, and that no answer has settled."""
     roster = identified.roster
     field = identified.field
@@ -143,7 +150,7 @@ def _has_unlisted(identified: Identified, known: Known) -> bool:
 
 def _files_left_out(inputs: Inputs, events: list[Event], decisions: Decisions) -> set[str]:
     files = set()
-    for decision in decisions.having(Answer.LEAVE_OUT_EVENT):
+    for decision in decisions.having(DecisionKind.LEAVE_OUT_EVENT):
         for file in [file for file in inputs.event_files if names_file(decision, file)]:
             files.add(file)
             decisions.use(decision)
@@ -154,10 +161,10 @@ def _files_left_out(inputs: Inputs, events: list[Event], decisions: Decisions) -
     return files
 
 
-def _matters(where: Where, events: list[Event], games: Pairings, files_left_out: set[str]) -> bool:
+def _matters(where: Location, events: list[Event], games: Pairings, files_left_out: set[str]) -> bool:
     """What is wrong with a file, event or game that is left out no longer does."""
     if not where.events:
         return where.file not in files_left_out
-    if where.game is not None and games.status[where.game] == Status.EXCLUDED:
+    if where.game is not None and games.status[where.game] == GameStatus.EXCLUDED:
         return False
     return not all(events[number].left_out for number in where.events)

@@ -6,39 +6,41 @@ import numpy as np
 
 from processor.model.arrays import Array, groups, largest
 from processor.model.codes import NOT_GIVEN, STANDARD, TYPES, RatingSource
-from processor.model.decisions import Answer, Decision
-from processor.model.inputs import Listed, Players
+from processor.model.decisions import Decision, DecisionKind
+from processor.model.inputs import ListFacts, Players
 from processor.model.months import Month, known_month
-from processor.model.options import Unlisted
+from processor.model.options import UnlistedPolicy
 from processor.model.phrase import type_phrase
-from processor.model.ratings import Opening, Placed, SuppliedLists
-from processor.model.resolved import Event, Field, by_event
+from processor.model.ratings import OpeningState, PlacedRatings, SuppliedLists
+from processor.model.resolved import Event, IdentifiedPlayers, by_event
 from processor.resolve.context import MonthContext
-from processor.resolve.lists import Known, withdraw_peak
-from processor.resolve.repeats.settling import Settled
+from processor.resolve.lists import MergedLists, withdraw_peak
+from processor.resolve.repeats.settling import SettledEvents
 from processor.text.names import name_key
 
 
 @dataclass(frozen=True)
-class Opened:
-    opening: Opening
+class OpeningLists:
+    opening: OpeningState
     printed: Array  # by entry: the printed rating where it stands in for a list, else NOT_GIVEN
 
 
-def open_lists(settled: Settled, field: Field, known: Known, joins: Array, context: MonthContext) -> Opened:
+def open_lists(
+    settled: SettledEvents, field: IdentifiedPlayers, known: MergedLists, joins: Array, context: MonthContext
+) -> OpeningLists:
     """`joins` is by entry: a decision has them join at their printed rating."""
     size, options = len(field.players), context.options
-    all_join = options.unlisted == Unlisted.RATED
+    all_join = options.unlisted == UnlistedPolicy.RATED
     has_lists = bool(known.lists or (all_join and options.start_lists))
     printed = _printed_ratings(settled.events, field, has_lists, context)
     lists = {kind: {month: own.padded(size) for month, own in months.items()} for kind, months in known.lists.items()}
     if not has_lists:
         lists = _lists_from_events(settled, field, printed, context)
-    for decision in context.decisions.having(Answer.START_LIST, Answer.START_FROM_FILES):
+    for decision in context.decisions.having(DecisionKind.START_LIST, DecisionKind.START_FROM_FILES):
         if decision.type not in known.lists:
             context.decisions.use(decision)
     for kind in context.started or ([] if lists else [STANDARD]):
-        lists.setdefault(kind, {context.period.previous: Listed.blank(size)})
+        lists.setdefault(kind, {context.period.previous: ListFacts.blank(size)})
 
     placer = _Placer(settled, field, lists, context)
     if has_lists:
@@ -46,32 +48,34 @@ def open_lists(settled: Settled, field: Field, known: Known, joins: Array, conte
         from_files = np.isin(placer.types, [kind for kind in started if kind in context.started_from_files])
         placer.admit(joins | from_files | all_join, joins, started)
     decided_k: dict[str, dict[int, int]] = {}
-    for decision in context.decisions.having(Answer.RATING, Answer.K):
+    for decision in context.decisions.having(DecisionKind.RATING, DecisionKind.K):
         kind = decision.type or (next(iter(lists)) if len(lists) == 1 else STANDARD)
         player = _corrected_player(decision, field.players, context)
         if player is None or kind not in lists or field.guest[player]:
             continue
         context.decisions.use(decision)
-        if decision.kind is Answer.K:
+        if decision.kind is DecisionKind.K:
             decided_k.setdefault(kind, {})[player] = int(decision.value)
         else:
             placer.correct(kind, player, decision)
             printed = np.where((placer.types == kind) & (field.of_entry == player), NOT_GIVEN, printed)
-    placed = Placed.stacked(placer.placed)
-    return Opened(Opening(field.players.birth_year, lists, known.pending, decided_k, placed), printed)
+    placed = PlacedRatings.stacked(placer.placed)
+    return OpeningLists(OpeningState(field.players.birth_year, lists, known.pending, decided_k, placed), printed)
 
 
 class _Placer:
     """Puts ratings on the lists."""
 
-    def __init__(self, settled: Settled, field: Field, lists: SuppliedLists, context: MonthContext) -> None:
+    def __init__(
+        self, settled: SettledEvents, field: IdentifiedPlayers, lists: SuppliedLists, context: MonthContext
+    ) -> None:
         self.field, self.lists, self.context = field, lists, context
         event = field.entries.event
         # By entry:
         self.types = by_event(settled.events, lambda own: "" if own.left_out else own.type, object)[event]
         self.months = by_event(settled.events, lambda own: Month.of(own.start_in(context.period)), int)[event]
         self.order = settled.order[event]
-        self.placed: list[Placed] = []
+        self.placed: list[PlacedRatings] = []
 
     def admit(self, may_join: Array, decided: Array, started: list[str]) -> None:
         """At the rating printed in the earliest event that prints one. The first two are by entry."""
@@ -123,14 +127,16 @@ class _Placer:
         first = np.array([known_month(lists, month) for month in since.tolist()], int)
         for month in [month for month in lists if month >= first.min()]:
             listed, chosen = lists[month], first <= month
-            columns = {own: values.copy() for own, values in (listed.given() | {Listed.rating: listed.rating}).items()}
+            columns = {
+                own: values.copy() for own, values in (listed.given() | {ListFacts.rating: listed.rating}).items()
+            }
             withdraw_peak(columns, players[chosen])
-            columns[Listed.rating][players[chosen]] = ratings[chosen]
-            lists[month] = Listed.of_columns(columns, len(listed))
-        self.placed.append(Placed(player=players, type=TYPES.index(kind), since=first, source=source))
+            columns[ListFacts.rating][players[chosen]] = ratings[chosen]
+            lists[month] = ListFacts.of_columns(columns, len(listed))
+        self.placed.append(PlacedRatings(player=players, type=TYPES.index(kind), since=first, source=source))
 
 
-def _printed_ratings(events: list[Event], field: Field, has_lists: bool, context: MonthContext) -> Array:
+def _printed_ratings(events: list[Event], field: IdentifiedPlayers, has_lists: bool, context: MonthContext) -> Array:
     entries, guest = field.entries, field.guest[field.of_entry]
     floor = by_event(events, lambda event: context.floor(event.list_type), int)
     used = guest if has_lists else np.ones(len(entries), bool)
@@ -145,7 +151,9 @@ def _printed_ratings(events: list[Event], field: Field, has_lists: bool, context
     return np.where(printed == NOT_GIVEN, largest(group, printed, len(first), NOT_GIVEN)[group], printed)
 
 
-def _lists_from_events(settled: Settled, field: Field, printed: Array, context: MonthContext) -> SuppliedLists:
+def _lists_from_events(
+    settled: SettledEvents, field: IdentifiedPlayers, printed: Array, context: MonthContext
+) -> SuppliedLists:
     """With no list, each player's latest printed rating is their previous one."""
     event = field.entries.event
     order = settled.order[event]
@@ -156,7 +164,7 @@ def _lists_from_events(settled: Settled, field: Field, printed: Array, context: 
         rows = rows[np.lexsort((printed[rows], order[rows]))]
         rating = np.zeros(len(field.players), np.int32)
         rating[field.of_entry[rows]] = printed[rows]
-        lists[kind] = {context.period.previous: Listed(rating=rating)}
+        lists[kind] = {context.period.previous: ListFacts(rating=rating)}
     all_start = all(context.rules.of_list(kind, context.period).first_rating.start for kind in lists)
     if lists and not (all_start and (printed <= 0).all()):
         context.problems.warn("no-list")

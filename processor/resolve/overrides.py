@@ -9,18 +9,18 @@ import numpy as np
 
 from processor.model.arrays import Array, positions
 from processor.model.codes import STANDARD
-from processor.model.decisions import Answer, Question, Suggestion
-from processor.model.inputs import Listed, ListPart, Players, SuppliedList
+from processor.model.decisions import DecisionKind, Question, Suggestion
+from processor.model.inputs import ListFacts, ListPart, Players, SuppliedList
+from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import MonthState
-from processor.model.places import Where
 from processor.resolve.answers.targets import names_file
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import local_id
 from processor.resources import setting
 from processor.text.names import name_key
 
-_MUST_AGREE = (Listed.k, Listed.total_games, Listed.peak)
+_MUST_AGREE = (ListFacts.k, ListFacts.total_games, ListFacts.peak)
 _PUBLISHED_BY_US = re.compile(r"ratings-\d{4}-\d\d[^/]*\.(txt|csv)$")
 
 
@@ -30,19 +30,21 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
     kept: list[SuppliedList] = []
     chosen: list[SuppliedList] = []  # by an answer
     for supplied in lists:
-        said = [own for own in decisions.having(Answer.USE_LIST, Answer.LEAVE_OUT_EVENT) if supplied.adopted]
+        said = [
+            own for own in decisions.having(DecisionKind.USE_LIST, DecisionKind.LEAVE_OUT_EVENT) if supplied.adopted
+        ]
         said = [own for own in said if names_file(own, supplied.file)]
         for decision in said:
             decisions.use(decision)
-        if any(decision.kind is Answer.LEAVE_OUT_EVENT for decision in said):
+        if any(decision.kind is DecisionKind.LEAVE_OUT_EVENT for decision in said):
             continue
         is_in_doubt = supplied.adopted and not (said or supplied.carried)
-        answers = (Answer.LEAVE_OUT_EVENT, Answer.USE_LIST)
-        ask = Question(answers, event=supplied.file, suggestion=Suggestion(Answer.LEAVE_OUT_EVENT))
+        answers = (DecisionKind.LEAVE_OUT_EVENT, DecisionKind.USE_LIST)
+        ask = Question(answers, event=supplied.file, suggestion=Suggestion(DecisionKind.LEAVE_OUT_EVENT))
         if is_in_doubt and _PUBLISHED_BY_US.search(supplied.file) and any(own.carried for own in kept):
-            context.problems.error("our-own-list", Where(supplied.file), ask)
+            context.problems.error("our-own-list", Location(supplied.file), ask)
         elif is_in_doubt and not supplied.from_fide and (partial := _as_part_of(kept, supplied, context)):
-            context.problems.error("partial-list", Where(supplied.file), ask, count=partial[0], listed=partial[1])
+            context.problems.error("partial-list", Location(supplied.file), ask, count=partial[0], listed=partial[1])
         else:
             kept.append(supplied)
             chosen += [supplied] if said else []
@@ -71,17 +73,17 @@ def _check_agreement(earlier: SuppliedList, later: SuppliedList, context: MonthC
         differs = np.zeros(len(ours), bool)
         for first, second in compared:
             differs |= (first[ours] > 0) & (second[theirs] > 0) & (first[ours] != second[theirs])
-        if part.facts.has(Listed.rating) and other.facts.has(Listed.rating):
+        if part.facts.has(ListFacts.rating) and other.facts.has(ListFacts.rating):
             # Unlike other blanks, a blank rating says that the player has none.
             differs |= np.maximum(part.facts.rating[ours], 0) != np.maximum(other.facts.rating[theirs], 0)
         names |= dict.fromkeys(later.labels[other.rows[theirs[differs & (ids[theirs] != "")]]].tolist())
     if names:
-        ask = Question((Answer.USE_LIST,), event=later.file, opponent=earlier.file)
+        ask = Question((DecisionKind.USE_LIST,), event=later.file, opponent=earlier.file)
         details = {"file": later.file, "other": earlier.file, "count": len(names), "names": list(names)}
         if context.options.state is MonthState.CORRECTED:  # confirming would let the names decide
-            context.problems.error("opening-lists-differ", Where(later.file), ask, **details)
+            context.problems.error("opening-lists-differ", Location(later.file), ask, **details)
         else:
-            context.unaccounted("opening-lists-differ", Where(later.file), ask, **details)
+            context.unaccounted("opening-lists-differ", Location(later.file), ask, **details)
 
 
 def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:
@@ -90,13 +92,17 @@ def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:
     blank = np.flatnonzero(players.id == "").tolist()
     if not blank:
         return supplied
-    said = [own for own in context.decisions.having(Answer.NUMBER_PLAYERS) if names_file(own, supplied.file)]
+    said = [own for own in context.decisions.having(DecisionKind.NUMBER_PLAYERS) if names_file(own, supplied.file)]
     for decision in said:
         context.decisions.use(decision)
     named = [row for row in blank if players.name[row]]  # the reader has told of the others
     if named and not said:
-        answers = (Answer.NUMBER_PLAYERS, Answer.LEAVE_OUT_EVENT) if supplied.adopted else (Answer.NUMBER_PLAYERS,)
-        ask = Question(answers, event=supplied.file, suggestion=Suggestion(Answer.NUMBER_PLAYERS))
+        answers = (
+            (DecisionKind.NUMBER_PLAYERS, DecisionKind.LEAVE_OUT_EVENT)
+            if supplied.adopted
+            else (DecisionKind.NUMBER_PLAYERS,)
+        )
+        ask = Question(answers, event=supplied.file, suggestion=Suggestion(DecisionKind.NUMBER_PLAYERS))
         names = players.name[named].tolist()
         context.problems.error("list-without-ids", supplied.locate(named[0]), ask, count=len(named), names=names)
     births: dict[str, set[int]] = defaultdict(set)
@@ -130,8 +136,8 @@ def _as_part_of(earlier: list[SuppliedList], supplied: SuppliedList, context: Mo
         ids: Array = own.players.id[part.rows[part.facts.rating > 0]]
         return ids
 
-    before = [(own, part) for own in earlier for part in own.parts if part.facts.has(Listed.rating)]
-    for part in [part for part in supplied.parts if part.facts.has(Listed.rating) and before]:
+    before = [(own, part) for own in earlier for part in own.parts if part.facts.has(ListFacts.rating)]
+    for part in [part for part in supplied.parts if part.facts.has(ListFacts.rating) and before]:
         of_type = [pair for pair in before if type_of(pair[1]) == type_of(part)] or before
         known = rated(*max(of_type, key=lambda pair: (pair[1].month or context.period.previous, len(pair[1].rows))))
         if not any(own.carried for own in earlier) and not _overrules(of_type, supplied, part):

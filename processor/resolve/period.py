@@ -6,12 +6,12 @@ from datetime import date
 from pathlib import PurePosixPath
 
 from processor.model.codes import STANDARD, TYPES
-from processor.model.decisions import Answer, Question
-from processor.model.inputs import Carried, Inputs, SuppliedList
+from processor.model.decisions import DecisionKind, Question
+from processor.model.inputs import CarryOver, Inputs, SuppliedList
+from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import MonthState, Options
 from processor.model.phrase import type_phrase
-from processor.model.places import Where
 from processor.model.problems import Problems, Remedy, RemedyKind
 from processor.model.resolved import Event
 from processor.resolve.context import MonthContext
@@ -35,10 +35,10 @@ def settle_period(inputs: Inputs, events: list[Event], options: Options, problem
     months = [(month_of_list(supplied, period), supplied.file) for supplied in inputs.lists]
     for month, file in months:
         if month >= period:
-            problems.error("list-too-new", Where(file), month=month, period=period, previous=period.previous)
+            problems.error("list-too-new", Location(file), month=month, period=period, previous=period.previous)
     latest, file = max(months, default=(period, ""))
     if latest < period.previous and not options.allow_gap:
-        problems.error("list-gap", Where(file), month=latest, period=period, previous=period.previous)
+        problems.error("list-gap", Location(file), month=latest, period=period, previous=period.previous)
     elif inputs.report and inputs.report.period < period.previous:
         problems.warn("report-older", month=inputs.report.period, period=period, previous=period.previous)
     if not options.period:
@@ -50,7 +50,7 @@ def _check_not_later(inputs: Inputs, events: list[Event], period: Month, problem
     """Given an old report, a later month's games would make a list that has been published already."""
     for folder, month in inputs.folders.items():
         if month > period:
-            problems.error("folder-after-list", Where(folder), month=month, period=period, previous=month.previous)
+            problems.error("folder-after-list", Location(folder), month=month, period=period, previous=month.previous)
             return
     for event in events:
         if event.start and event.start >= period.first_day and not event.left_out:
@@ -74,7 +74,7 @@ def check_events_belong(events: list[Event], context: MonthContext) -> None:
         is_all_late = all(other in late for other in events if other.where.file == file)
         can_move = is_all_late and not is_packed and not event.origin.joined
         remedies = [Remedy(RemedyKind.MOVE, f"{period}/{file}", wanted)] if can_move else []
-        ask = Question((Answer.START, Answer.RATE_HERE, Answer.LEAVE_OUT_EVENT), event=event.handle)
+        ask = Question((DecisionKind.START, DecisionKind.RATE_HERE, DecisionKind.LEAVE_OUT_EVENT), event=event.handle)
         details = {"name": event.name, "start": event.start, "period": period, "wanted": wanted}
         context.unaccounted("played-after-list", event.where, ask, *remedies, **details)
 
@@ -84,7 +84,7 @@ def check_events_belong(events: list[Event], context: MonthContext) -> None:
     last_day = latest.end or latest.start_in(period)
     if is_a_year_old(last_day, period):
         wanted = Month.of(last_day).next
-        ask = Question((Answer.RATE_HERE,), event=latest.handle)
+        ask = Question((DecisionKind.RATE_HERE,), event=latest.handle)
         is_open = context.options.state is MonthState.OPEN
         remedies = [Remedy(RemedyKind.MOVE, str(period), wanted)] if is_open else []
         details = {"period": period, "end": last_day, "wanted": wanted}
@@ -92,7 +92,7 @@ def check_events_belong(events: list[Event], context: MonthContext) -> None:
 
 
 def check_lists_exist(
-    events: list[Event], listed: Collection[str], untyped: list[str], report: Carried | None, context: MonthContext
+    events: list[Event], listed: Collection[str], untyped: list[str], report: CarryOver | None, context: MonthContext
 ) -> None:
     """`untyped` are the lists that were only taken to be standard."""
     played = {kind: [event for event in events if event.type == kind and not event.left_out] for kind in TYPES}
@@ -104,7 +104,7 @@ def check_lists_exist(
             if untyped:
                 context.problems.error("list-type-unknown", where, file=untyped[0], **details)
             else:
-                ask = Question((Answer.START_FROM_FILES, Answer.START_LIST), type=kind)
+                ask = Question((DecisionKind.START_FROM_FILES, DecisionKind.START_LIST), type=kind)
                 context.problems.error("no-list-of-type", where, ask, **details)
     if STANDARD not in listed and any(own for kind, own in played.items() if kind != STANDARD):
         if report:

@@ -3,20 +3,22 @@
 import numpy as np
 
 from processor.model.arrays import marked
-from processor.model.inputs import Carried
+from processor.model.inputs import CarryOver
 from processor.model.options import ALL_FEDERATIONS
 from processor.model.ratings import Sides
-from processor.model.resolved import Field, Publication
+from processor.model.resolved import IdentifiedPlayers, ListMembership
 from processor.resolve.context import MonthContext
 from processor.resources import setting
 
 
-def settle_publication(field: Field, sides: Sides, report: Carried | None, context: MonthContext) -> Publication:
+def settle_publication(
+    field: IdentifiedPlayers, sides: Sides, report: CarryOver | None, context: MonthContext
+) -> ListMembership:
     """The federation of last month's report stays, unless another is asked for."""
     federation = (context.options.federation or (report.federation if report else "")).upper()
     known, own, problems = ~field.guest, field.players.federation, context.problems
     if federation in ("", ALL_FEDERATIONS):
-        return Publication("", known, known)
+        return ListMembership("", known, known)
     published, unknown = known & ((own == federation) | (own == "")), known & (own == "")
     # A folder's code, or last month's, may go with a list that has no such column.
     is_standing = context.options.in_folder or not context.options.federation
@@ -27,6 +29,6 @@ def settle_publication(field: Field, sides: Sides, report: Carried | None, conte
         problems.warn("federation-blank", federation=federation, names=sorted(field.players.name[unknown]))
     others = np.count_nonzero(known & ~published)
     if others <= setting("carry_over", "other_federations"):
-        return Publication(federation, published, known)
+        return ListMembership(federation, published, known)
     problems.warn("others-not-carried", count=others)
-    return Publication(federation, published, published | (known & marked(sides.player, len(known))))
+    return ListMembership(federation, published, published | (known & marked(sides.player, len(known))))

@@ -6,16 +6,16 @@ from processor.model.arrays import NOBODY, Array, looked_up
 from processor.model.codes import NOT_GIVEN, TYPES
 from processor.model.months import day_number
 from processor.model.ratings import Sides
-from processor.model.resolved import Event, Field, LeftOut, by_event
-from processor.resolve.repeats.settling import Settled
+from processor.model.resolved import Event, IdentifiedPlayers, LeftOutReason, by_event
+from processor.resolve.repeats.settling import SettledEvents
 
 
-def make_sides(settled: Settled, field: Field, printed: Array) -> Sides:
+def make_sides(settled: SettledEvents, field: IdentifiedPlayers, printed: Array) -> Sides:
     """White's side of every game, then Black's. An event that is skipped, or of no known type, has none."""
     games, events = settled.games, settled.events
 
     def is_shown(event: Event) -> bool:
-        return event.rulings.left_out is LeftOut.BY_DECISION or bool(event.type and not event.left_out)
+        return event.rulings.left_out is LeftOutReason.BY_DECISION or bool(event.type and not event.left_out)
 
     shown = by_event(events, is_shown, bool)[games.event] & (games.white_player != NOBODY)
     whites, blacks = np.flatnonzero(shown), np.flatnonzero(shown & (games.black_player != NOBODY))

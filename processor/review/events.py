@@ -7,8 +7,8 @@ import numpy as np
 
 from processor.model.arrays import largest, split_by
 from processor.model.clocks import Clocks
-from processor.model.codes import STANDARD, Note, Status
-from processor.model.decisions import Answer, Question, Suggestion
+from processor.model.codes import STANDARD, GameNote, GameStatus
+from processor.model.decisions import DecisionKind, Question, Suggestion
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase, type_phrase
 from processor.model.problems import Problems
@@ -21,7 +21,7 @@ def check_events(month: RatedMonth, rules: Rules, problems: Problems) -> None:
     events, period = month.resolved.events, month.resolved.period
     highest, active = np.zeros(len(events), int), np.zeros(len(events), bool)
     for rated in month.by_type.values():
-        played = rated.sides.status <= Status.RATING_GAP
+        played = rated.sides.status <= GameStatus.RATING_GAP
         event = rated.sides.event[played]
         highest = np.maximum(highest, largest(event, rated.sides.rating[played], len(events)))
         active[event] = True
@@ -38,13 +38,15 @@ def check_events(month: RatedMonth, rules: Rules, problems: Problems) -> None:
 def check_matches(month: RatedMonth, problems: Problems) -> None:
     """6.1, where only the games said that it is a match."""
     for rated in month.by_type.values():
-        sides = rated.sides.rows(rated.sides.note == Note.MATCH)
+        sides = rated.sides.rows(rated.sides.note == GameNote.MATCH)
         for rows in split_by(sides.event, np.arange(len(sides))):
             event = month.resolved.events[sides.event[rows[0]]]
             if event.rulings.match is None:
                 names = sorted(set(map(month.resolved.field.label, sides.player[rows])))
                 ask = Question(
-                    (Answer.MATCH, Answer.NOT_A_MATCH), event=event.handle, suggestion=Suggestion(Answer.MATCH)
+                    (DecisionKind.MATCH, DecisionKind.NOT_A_MATCH),
+                    event=event.handle,
+                    suggestion=Suggestion(DecisionKind.MATCH),
                 )
                 problems.warn("match-not-rated", event.where, ask, name=event.name, names=names)
 
@@ -72,8 +74,8 @@ def _check_calendar(event: Event, period: Month, rules: Rules, problems: Problem
 
 
 def _about_time(event: Event) -> Question:
-    answers = (Answer.APPROVE_TIME_CONTROL, Answer.TYPE, Answer.LEAVE_OUT_EVENT)
-    return Question(answers, event=event.handle, suggestion=Suggestion(Answer.APPROVE_TIME_CONTROL))
+    answers = (DecisionKind.APPROVE_TIME_CONTROL, DecisionKind.TYPE, DecisionKind.LEAVE_OUT_EVENT)
+    return Question(answers, event=event.handle, suggestion=Suggestion(DecisionKind.APPROVE_TIME_CONTROL))
 
 
 def _check_periods(event: Event, clocks: Clocks, limits: Timetable, fides: Edition, problems: Problems) -> None:

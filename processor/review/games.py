@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from processor.model.arrays import NOBODY, Array, groups, largest, split_by
-from processor.model.codes import PLAYED, WIN, Status
+from processor.model.codes import PLAYED, WIN, GameStatus
 from processor.model.problems import Problems
 from processor.model.resolved import Event, Games, ResolvedMonth, by_event
 from processor.review.events import cited
@@ -64,7 +64,7 @@ def _after_the_win(games: Games, rows: Array) -> list[tuple[int, int]]:
     for at, game in enumerate(sorted(rows.tolist(), key=order), 1):
         if 2 * max(scores.values(), default=0) > WIN * len(rows) and games.status[game] == PLAYED:
             late.append((at, game))
-        if games.status[game] != Status.UNFINISHED:
+        if games.status[game] != GameStatus.UNFINISHED:
             scores[games.white_player[game]] += int(games.white_score[game])
             scores[games.black_player[game]] += int(games.black_score[game])
     return late

@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from processor.model.codes import NOT_GIVEN, STANDARD, RatingSource, Status
+from processor.model.codes import NOT_GIVEN, STANDARD, GameStatus, RatingSource
 from processor.model.months import Month, known_month
 from processor.model.phrase import type_phrase
 from processor.model.problems import Problems
-from processor.model.ratings import PublishedLists
+from processor.model.ratings import RatingLists
 from processor.model.resolved import RatedMonth, by_event
 from processor.rules.editions import Rules
 
@@ -18,7 +18,7 @@ def check_lists_in_force(month: RatedMonth, problems: Problems) -> None:
     supplied = {kind: [own for own in rated.lists if own < period] for kind, rated in month.by_type.items()}
     for kind, rated in month.by_type.items():
         sides = rated.sides
-        used = (sides.status <= Status.RATING_GAP) & (sides.source != RatingSource.PRINTED)
+        used = (sides.status <= GameStatus.RATING_GAP) & (sides.source != RatingSource.PRINTED)
         needs = {kind: used}
         needs.setdefault(STANDARD, used & (sides.source == RatingSource.STANDARD))
         for of_type, rows in needs.items():
@@ -40,7 +40,7 @@ def check_lists_in_force(month: RatedMonth, problems: Problems) -> None:
 def check_printed(month: RatedMonth, rules: Rules, problems: Problems) -> None:
     events, period, field = month.resolved.events, month.resolved.period, month.resolved.field
     event, printed = field.entries.event, field.entries.rating
-    lists = PublishedLists(
+    lists = RatingLists(
         {kind: {m: own for m, own in rated.lists.items() if m < period} for kind, rated in month.by_type.items()}
     )
     kinds = by_event(events, lambda own: "" if own.left_out else own.type, object)[event]

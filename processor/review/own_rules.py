@@ -3,7 +3,7 @@
 from processor.model.phrase import phrase, type_phrase
 from processor.model.problems import Problems
 from processor.model.resolved import RatedMonth
-from processor.rules.editions import Below, Rules
+from processor.rules.editions import BelowFloor, Rules
 from processor.rules.files import fide_rules
 
 
@@ -12,7 +12,7 @@ def check_new_floor(month: RatedMonth, rules: Rules, problems: Problems) -> None
     for kind, rated in month.by_type.items():
         moved, floor = rated.moved_by_floor, rules.of_list(kind, month.resolved.period).floor
         if names := sorted(map(field.label, moved[published[moved]])):
-            code = "held-at-floor" if floor.below is Below.HOLD else "dropped-by-floor"
+            code = "held-at-floor" if floor.below is BelowFloor.HOLD else "dropped-by-floor"
             problems.warn(code, floor=floor.rating, type=type_phrase(kind), names=names)
 
 

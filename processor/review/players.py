@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from processor.model.arrays import Array, groups, smallest, total
-from processor.model.codes import NOT_GIVEN, Guess, Note
-from processor.model.decisions import Answer
+from processor.model.codes import NOT_GIVEN, GameNote, Guess
+from processor.model.decisions import DecisionKind
 from processor.model.months import day_number
 from processor.model.phrase import type_phrase
 from processor.model.problems import Problems
@@ -32,7 +32,7 @@ def check_players(month: RatedMonth, problems: Problems) -> None:
         if len(tied := _first_event_ties(rated, starts)):
             problems.warn("first-event-tie", names=named(tied))
         sides = rated.sides
-        if len(unrated := np.unique(sides.player[sides.guest & (sides.rating == 0) & (sides.note == Note.GUEST)])):
+        if len(unrated := np.unique(sides.player[sides.guest & (sides.rating == 0) & (sides.note == GameNote.GUEST)])):
             _tell_of_unrated_guests(month, unrated, problems)
     for fact, players in guessed.items():
         if players:
@@ -53,7 +53,7 @@ def _played_before(month: RatedMonth) -> set[int]:
 
 def _tell_of_unrated_guests(month: RatedMonth, guests: Array, problems: Problems) -> None:
     """Only those whom the officer called guests: a row in doubt stands as one too."""
-    named = {name_key(own.name) or own.id for own in month.resolved.decisions_used if own.kind is Answer.GUEST}
+    named = {name_key(own.name) or own.id for own in month.resolved.decisions_used if own.kind is DecisionKind.GUEST}
     players = month.resolved.field.players
     if names := sorted(players.name[own] for own in guests if named & {name_key(players.name[own]), players.id[own]}):
         problems.warn("guest-unrated", names=names)

@@ -7,14 +7,14 @@ from typing import Any
 
 from processor.model.codes import TYPES
 from processor.resources import config
-from processor.rules.editions import Below, Edition, Method
-from processor.rules.k_table import K, Step
+from processor.rules.editions import BelowFloor, Edition, FirstRatingMethod
+from processor.rules.k_table import KStep, KTable
 
 Block = dict[str, Any]  # as TOML gives it
 Blocks = dict[str, list[Block]]  # by section
 
 SECTIONS: dict[str, Any] = {section.name: section.type for section in fields(Edition)}
-_CHOICES = {"below": Below, "method": Method}
+_CHOICES = {"below": BelowFloor, "method": FirstRatingMethod}
 _ABOUT_A_BLOCK = ("from", "types", "article")
 
 
@@ -52,7 +52,9 @@ def edition_on(own: Blocks, kind: str, day: date) -> Edition:
     for name, section in SECTIONS.items():
         fides = fide_keys(name, kind, day)
         keys = fides | _keys_of(block_on(own.get(name, []), kind, day, reaches_back=False))
-        sections[name] = _k(keys, fides) if section is K else section(**{key: _held(key, keys[key]) for key in keys})
+        sections[name] = (
+            _k(keys, fides) if section is KTable else section(**{key: _held(key, keys[key]) for key in keys})
+        )
     return Edition(**sections)
 
 
@@ -62,24 +64,24 @@ def _held(key: str, value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else value
 
 
-def steps_of(written: list[Block]) -> tuple[Step, ...]:
-    return tuple(Step(**step) for step in written)
+def steps_of(written: list[Block]) -> tuple[KStep, ...]:
+    return tuple(KStep(**step) for step in written)
 
 
-def _k(keys: Block, fides: Block) -> K:
+def _k(keys: Block, fides: Block) -> KTable:
     """A table that never asks for the games still counts them as FIDE's would, in case a later one does."""
     own, theirs = (max(step.get("games_under", 0) for step in block["steps"]) for block in (keys, fides))
-    return K(steps_of(keys["steps"]), keys["period_limit"], own or theirs, keys.get("starts_as_adult", False))
+    return KTable(steps_of(keys["steps"]), keys["period_limit"], own or theirs, keys.get("starts_as_adult", False))
 
 
-def written_steps(steps: tuple[Step, ...]) -> list[Block]:
+def written_steps(steps: tuple[KStep, ...]) -> list[Block]:
     return [{"k": step.k} | {name.key: number for name, number in step.conditions.items()} for step in steps]
 
 
 def keys_in(edition: Edition, name: str) -> Block:
     """One section as a file would have it, with every key."""
     section = getattr(edition, name)
-    if isinstance(section, K):
+    if isinstance(section, KTable):
         return {"period_limit": section.period_limit, "steps": written_steps(section.steps)}
     return {key: _written(value) for key, value in asdict(section).items()}
 

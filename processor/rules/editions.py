@@ -7,17 +7,17 @@ from enum import StrEnum
 
 from processor.model.codes import STANDARD
 from processor.model.months import Month
-from processor.rules.k_table import K
+from processor.rules.k_table import KTable
 
 MINUTE = 60
 
 
-class Below(StrEnum):
+class BelowFloor(StrEnum):
     DROP = "drop"
     HOLD = "hold"
 
 
-class Method(StrEnum):
+class FirstRatingMethod(StrEnum):
     """Of a first rating."""
 
     DP = "dp"
@@ -27,7 +27,11 @@ class Method(StrEnum):
 
 
 # Keys of a first rating that only one method reads.
-ONLY_FOR = {"rating": Method.START, "per_game": Method.LINEAR, "per_half_point": Method.HALF_POINTS}
+ONLY_FOR = {
+    "rating": FirstRatingMethod.START,
+    "per_game": FirstRatingMethod.LINEAR,
+    "per_half_point": FirstRatingMethod.HALF_POINTS,
+}
 
 
 class PrintedRating(StrEnum):
@@ -38,7 +42,7 @@ class PrintedRating(StrEnum):
 @dataclass(frozen=True)
 class Floor:
     rating: int
-    below: Below
+    below: BelowFloor
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class GapExclusion:
 
 @dataclass(frozen=True)
 class FirstRating:
-    method: Method
+    method: FirstRatingMethod
     games: int
     periods: int
     draws: int
@@ -74,7 +78,7 @@ class FirstRating:
     @property
     def start(self) -> int:
         """What an unrated player counts as; 0 if they must earn a rating."""
-        return self.rating if self.method is Method.START else 0
+        return self.rating if self.method is FirstRatingMethod.START else 0
 
 
 @dataclass(frozen=True)
@@ -125,7 +129,7 @@ class Edition:
     expected_score: ExpectedScore
     gap_cap: GapCap
     gap_exclusion: GapExclusion
-    k: K
+    k: KTable
     first_rating: FirstRating
     standard_start: StandardStart
     activity: Activity

@@ -9,8 +9,8 @@ from pathlib import Path
 import tomli_w
 
 from processor.model.codes import TYPES
+from processor.model.locations import Location
 from processor.model.phrase import Phrase, phrase
-from processor.model.places import Where
 from processor.model.problems import Problems, Refusal
 from processor.resources import config
 from processor.rules import format1
@@ -79,7 +79,7 @@ def _checked(content: Block, text: str, file: str) -> Blocks:
     for path, fault in faults:
         key = ".".join(part for part in path if isinstance(part, str))
         place = phrase("common.key_line", key=key, number=line_of(path, text))
-        problems.error("bad-rule", Where(file, place), key=_named(path, key), fault=fault)
+        problems.error("bad-rule", Location(file, place), key=_named(path, key), fault=fault)
     if faults:
         raise Refusal(*problems)
     return own

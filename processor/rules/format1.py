@@ -7,7 +7,7 @@ from datetime import date
 from processor.model.codes import TYPES
 from processor.rules.blocks import Block, Blocks, fide_blocks, written_steps
 from processor.rules.editions import Edition
-from processor.rules.k_table import K, Ladder
+from processor.rules.k_table import KLadder, KTable
 
 # Its sections and keys, in its order.
 KEYS = {
@@ -15,7 +15,7 @@ KEYS = {
     "expected_score": ("largest_gaps",),
     "gap_cap": ("gap", "exempt_from"),
     "gap_exclusion": ("gap", "above"),
-    "k": (*(own.name for own in fields(Ladder)), "period_limit"),
+    "k": (*(own.name for own in fields(KLadder)), "period_limit"),
     "first_rating": ("games", "periods", "draws", "draw_rating", "maximum", "dp"),
     "standard_start": ("applies",),
     "activity": ("periods",),
@@ -43,7 +43,7 @@ def as_format_2(own: Blocks) -> Blocks:
 def _keys(name: str, block: Block) -> Block:
     if name != "k":
         return block
-    steps = Ladder(**{own.name: block[own.name] for own in fields(Ladder)}).steps
+    steps = KLadder(**{own.name: block[own.name] for own in fields(KLadder)}).steps
     is_telling = block["junior"] != block["novice"]
     return {"steps": written_steps(steps), "period_limit": block["period_limit"], "starts_as_adult": is_telling}
 
@@ -53,8 +53,9 @@ def checksum(editions: dict[str, tuple[Edition, ...]], dates: tuple[date, ...]) 
 
     def section(edition: Edition, name: str) -> str:
         own = getattr(edition, name)
-        values = asdict(own) | (asdict(own.ladder) if isinstance(own, K) and own.ladder else {})
-        return f"{name}={type(own).__name__}({', '.join(f'{key}={values.get(key)!r}' for key in KEYS[name])})"
+        values = asdict(own) | (asdict(own.ladder) if isinstance(own, KTable) and own.ladder else {})
+        title = name.title().replace("_", "")
+        return f"{name}={title}({', '.join(f'{key}={values.get(key)!r}' for key in KEYS[name])})"
 
     def of_type(own: tuple[Edition, ...]) -> str:
         listed = [f"Edition({', '.join(section(edition, name) for name in KEYS)})" for edition in own]

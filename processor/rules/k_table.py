@@ -7,17 +7,17 @@ from itertools import product
 import numpy as np
 
 from processor.model.arrays import Array
-from processor.model.codes import Condition, KReason
+from processor.model.codes import KCondition, KReason
 
 NO_AGE = 1000  # stands for an unknown age, which is never a junior's
 _OPPOSITES = {
-    Condition.RATING_UNDER: (Condition.RATING_FROM, max),
-    Condition.RATING_FROM: (Condition.RATING_UNDER, min),
-    Condition.PEAK_UNDER: (Condition.PEAK_FROM, max),
-    Condition.PEAK_FROM: (Condition.PEAK_UNDER, min),
-    Condition.GAMES_UNDER: (Condition.GAMES_FROM, max),
+    KCondition.RATING_UNDER: (KCondition.RATING_FROM, max),
+    KCondition.RATING_FROM: (KCondition.RATING_UNDER, min),
+    KCondition.PEAK_UNDER: (KCondition.PEAK_FROM, max),
+    KCondition.PEAK_FROM: (KCondition.PEAK_UNDER, min),
+    KCondition.GAMES_UNDER: (KCondition.GAMES_FROM, max),
 }
-STEP_CONDITIONS = tuple(own for own in Condition if own is not Condition.GAMES_FROM)
+STEP_CONDITIONS = tuple(own for own in KCondition if own is not KCondition.GAMES_FROM)
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Career:
 
 
 @dataclass(frozen=True)
-class Step:
+class KStep:
     """A condition of 0 is none."""
 
     k: int
@@ -43,7 +43,7 @@ class Step:
     age_to: int = 0
 
     @property
-    def conditions(self) -> dict[Condition, int]:
+    def conditions(self) -> dict[KCondition, int]:
         return {own: number for own, number in zip(STEP_CONDITIONS, astuple(self)[1:], strict=True) if number}
 
     def fits(self, career: Career) -> Array:
@@ -64,7 +64,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Ladder:
+class KLadder:
     """A table of the shape of FIDE's, by the names that rules format 1 and the reports give its numbers."""
 
     top: int
@@ -77,18 +77,18 @@ class Ladder:
     ordinary: int
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[KStep, ...]:
         return (
-            Step(self.top, peak_from=self.top_rating),
-            Step(self.junior, age_to=self.junior_age, peak_under=self.junior_rating),
-            Step(self.novice, games_under=self.novice_games),
-            Step(self.ordinary),
+            KStep(self.top, peak_from=self.top_rating),
+            KStep(self.junior, age_to=self.junior_age, peak_under=self.junior_rating),
+            KStep(self.novice, games_under=self.novice_games),
+            KStep(self.ordinary),
         )
 
 
 @dataclass(frozen=True)
-class K:
-    steps: tuple[Step, ...]
+class KTable:
+    steps: tuple[KStep, ...]
     period_limit: int  # 0 for none
     assumed_games: int  # of a rated player whose total nobody gave, and who is no novice
     starts_as_adult: bool = False  # from a standard rating; rules format 1 had it so
@@ -104,24 +104,24 @@ class K:
         return k
 
     @cached_property
-    def ladder(self) -> Ladder | None:
+    def ladder(self) -> KLadder | None:
         if len(self.steps) != 4:
             return None
         top, junior, novice, ordinary = self.steps
         numbers = (top.k, top.peak_from, junior.k, junior.age_to, junior.peak_under, novice.k, novice.games_under)
-        ladder = Ladder(*numbers, ordinary.k)
+        ladder = KLadder(*numbers, ordinary.k)
         return ladder if all(numbers) and ladder.steps == self.steps else None
 
     @cached_property
-    def top(self) -> Step | None:
+    def top(self) -> KStep | None:
         """The step that asks only for a peak, if its K is no other step's."""
-        tops = [step for step in self.steps if list(step.conditions) == [Condition.PEAK_FROM]]
+        tops = [step for step in self.steps if list(step.conditions) == [KCondition.PEAK_FROM]]
         return next((step for step in tops if [own.k for own in self.steps].count(step.k) == 1), None)
 
     @cached_property
-    def junior(self) -> Step | None:
+    def junior(self) -> KStep | None:
         """The step that a junior leaves only by reaching a peak."""
-        wanted = [Condition.PEAK_UNDER, Condition.AGE_TO]
+        wanted = [KCondition.PEAK_UNDER, KCondition.AGE_TO]
         return next((step for step in self.steps if list(step.conditions) == wanted), None)
 
     def reasons(self, by_name: bool = True) -> list[str]:
@@ -131,7 +131,7 @@ class K:
         conditions = [*(step.conditions for step in self.steps[:-1]), self._left_over()]
         return [" ".join(f"{name}-{n}" for name, n in own.items()) or KReason.OTHERWISE.code for own in conditions]
 
-    def _left_over(self) -> dict[Condition, int]:
+    def _left_over(self) -> dict[KCondition, int]:
         """What is true of everyone who reaches the last step."""
         found = {}
         for condition, (opposite, tightest) in _OPPOSITES.items():
@@ -140,7 +140,7 @@ class K:
         return found
 
 
-def unreachable(steps: tuple[Step, ...]) -> list[int]:
+def unreachable(steps: tuple[KStep, ...]) -> list[int]:
     """The steps that no player can get to. Trying one player on each side of every threshold tries them all."""
 
     def around(*numbers: int, least: int) -> list[int]:
@@ -148,7 +148,7 @@ def unreachable(steps: tuple[Step, ...]) -> list[int]:
 
     ratings = around(*(n for s in steps for n in (s.rating_from, s.rating_under, s.peak_from, s.peak_under)), least=1)
     rating, peak = np.array([pair for pair in product(ratings, ratings) if pair[0] <= pair[1]]).T
-    table, reached = K(steps, 0, 0), set()
+    table, reached = KTable(steps, 0, 0), set()
     ages = around(*(step.age_to for step in steps), least=0)
     for games, age in product(around(*(step.games_under for step in steps), least=0), ages):
         career = Career(rating, peak, np.full(len(rating), games), np.full(len(rating), age))

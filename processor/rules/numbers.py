@@ -5,8 +5,8 @@ from itertools import count, takewhile
 
 from processor.model.report.month import RuleNumbers
 from processor.rules.blocks import written_steps
-from processor.rules.editions import Below, Edition, Method
-from processor.rules.k_table import K, Ladder, Step
+from processor.rules.editions import BelowFloor, Edition, FirstRatingMethod
+from processor.rules.k_table import KLadder, KStep, KTable
 
 
 def rule_numbers(rules: Edition) -> RuleNumbers:
@@ -21,20 +21,20 @@ def rule_numbers(rules: Edition) -> RuleNumbers:
         "maximum": first.maximum,
         "floor": rules.floor.rating,
     }
-    numbers |= {"held_at": rules.floor.rating} if rules.floor.below is Below.HOLD else {}
+    numbers |= {"held_at": rules.floor.rating} if rules.floor.below is BelowFloor.HOLD else {}
     of_method = {
-        Method.DP: {},
-        Method.LINEAR: {"per_game": first.per_game},
-        Method.HALF_POINTS: {"per_half_point": first.per_half_point},
-        Method.START: {"start": first.rating},
+        FirstRatingMethod.DP: {},
+        FirstRatingMethod.LINEAR: {"per_game": first.per_game},
+        FirstRatingMethod.HALF_POINTS: {"per_half_point": first.per_half_point},
+        FirstRatingMethod.START: {"start": first.rating},
     }
     return numbers | of_method[first.method]
 
 
-def k_table_in(numbers: RuleNumbers) -> K:
+def k_table_in(numbers: RuleNumbers) -> KTable:
     if "top" in numbers:
-        steps = Ladder(**{own.name: numbers[own.name] for own in fields(Ladder)}).steps
+        steps = KLadder(**{own.name: numbers[own.name] for own in fields(KLadder)}).steps
     else:
         places = takewhile(lambda at: f"step{at}_k" in numbers, count(1))
-        steps = tuple(Step(*(numbers.get(f"step{at}_{own.name}", 0) for own in fields(Step))) for at in places)
-    return K(steps, numbers["period_limit"], max(step.games_under for step in steps))
+        steps = tuple(KStep(*(numbers.get(f"step{at}_{own.name}", 0) for own in fields(KStep))) for at in places)
+    return KTable(steps, numbers["period_limit"], max(step.games_under for step in steps))

@@ -13,7 +13,7 @@ from processor.model.codes import TYPES
 from processor.model.phrase import Phrase, phrase
 from processor.rules import format1
 from processor.rules.blocks import SECTIONS, Block
-from processor.rules.editions import Below, Method, PrintedRating
+from processor.rules.editions import BelowFloor, FirstRatingMethod, PrintedRating
 from processor.rules.k_table import STEP_CONDITIONS
 
 _LARGEST, _MOST_STEPS, _HIGHEST_K, _OLDEST = 10_000, 20, 200, 120
@@ -77,7 +77,7 @@ _OF_ANY_BLOCK = {
 }
 # Any other key is a whole number from 1.
 _SHAPES = {
-    "floor": {"below": _choice(*Below)},
+    "floor": {"below": _choice(*BelowFloor)},
     "expected_score": {"largest_gaps": _table(50)},  # hundredths from .50
     "gap_cap": {"exempt_from": _number(0)},
     "gap_exclusion": {"gap": _number(0), "above": _number(0)},
@@ -88,7 +88,12 @@ _SHAPES = {
             phrase("rule_fault.steps", most=_MOST_STEPS),
         ),
     },
-    "first_rating": {"method": _choice(*Method), "draws": _number(0), "rating": _number(0), "dp": _table(51)},
+    "first_rating": {
+        "method": _choice(*FirstRatingMethod),
+        "draws": _number(0),
+        "rating": _number(0),
+        "dp": _table(51),
+    },
     "standard_start": {"applies": _FLAG},
     "calendar": {"closing_days": _number(0)},
     "time_control": {"blitz_over": _number(0), "ratings": _table(), "minutes": _table()},

@@ -6,8 +6,16 @@ from itertools import product
 
 from processor.model.codes import STANDARD, TYPES
 from processor.model.phrase import phrase
-from processor.rules.blocks import Block, Blocks, block_on, dates_of, edition_on, fide_keys, steps_of
-from processor.rules.editions import ONLY_FOR, Method
+from processor.rules.blocks import (
+    Block,
+    Blocks,
+    block_on,
+    dates_of,
+    edition_on,
+    fide_keys,
+    steps_of,
+)
+from processor.rules.editions import ONLY_FOR, FirstRatingMethod
 from processor.rules.k_table import unreachable
 from processor.rules.schema import KeyPath, RuleFault
 
@@ -62,7 +70,7 @@ def _faults_of_editions(own: Blocks) -> Iterator[RuleFault]:
 
         edition = edition_on(own, kind, day)
         first, floor, times = edition.first_rating, edition.floor.rating, edition.time_control
-        key = "rating" if first.method is Method.START else "maximum"
+        key = "rating" if first.method is FirstRatingMethod.START else "maximum"
         if getattr(first, key) < floor and (path := at("first_rating", key)):
             yield RuleFault(path, phrase("rule_fault.under_floor", floor=floor))
         elif getattr(first, key) < floor and (path := at("floor", "rating")):

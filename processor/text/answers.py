@@ -4,7 +4,13 @@ from collections.abc import Callable
 from datetime import date
 
 from processor.model.codes import STANDARD
-from processor.model.decisions import ABOUT_A_GAME, NO_TIME_CONTROL, WHO_IS_IT, Answer, Decision
+from processor.model.decisions import (
+    ABOUT_A_GAME,
+    NO_TIME_CONTROL,
+    WHO_IS_IT,
+    Decision,
+    DecisionKind,
+)
 from processor.model.phrase import Phrase, phrase, type_phrase
 
 
@@ -24,32 +30,32 @@ def answer_phrase(answer: Decision, named: Callable[[str], Phrase] = bare_id) ->
         f"answer.{answer.kind}{_variant(answer)}",
         player=answer.name or named(answer.id),
         listed=named(answer.id),
-        kept=named(answer.value) if answer.kind is Answer.SAME_PERSON else "",
+        kept=named(answer.value) if answer.kind is DecisionKind.SAME_PERSON else "",
         event=event_phrase(answer),
         game=_game(answer, named),
         other=answer.opponent,
         type=type_phrase(answer.type or STANDARD),
         value=_value(answer),
     )
-    if answer.event and answer.kind in (*WHO_IS_IT, Answer.LEAVE_OUT_PLAYER):
+    if answer.event and answer.kind in (*WHO_IS_IT, DecisionKind.LEAVE_OUT_PLAYER):
         return phrase("answer.only_in", answer=said, event=event_phrase(answer))
     return said
 
 
 def _variant(answer: Decision) -> str:
-    if answer.kind in (Answer.SAME_EVENT, Answer.CORRECTS_EVENT) and answer.other_copy:
+    if answer.kind in (DecisionKind.SAME_EVENT, DecisionKind.CORRECTS_EVENT) and answer.other_copy:
         return "-of"
-    if answer.kind in (Answer.GUEST, Answer.RATED_PLAYER) and answer.value:
+    if answer.kind in (DecisionKind.GUEST, DecisionKind.RATED_PLAYER) and answer.value:
         return "-at"
-    return "-none" if answer.kind is Answer.TIME_CONTROL and answer.value == NO_TIME_CONTROL else ""
+    return "-none" if answer.kind is DecisionKind.TIME_CONTROL and answer.value == NO_TIME_CONTROL else ""
 
 
 def _value(answer: Decision) -> object:
-    if answer.kind is Answer.TYPE:
+    if answer.kind is DecisionKind.TYPE:
         return type_phrase(answer.value)
-    if answer.kind in (Answer.START, Answer.END):
+    if answer.kind in (DecisionKind.START, DecisionKind.END):
         return date.fromisoformat(answer.value)
-    return "½" if answer.kind is Answer.RESULT and answer.value == "0.5" else answer.value
+    return "½" if answer.kind is DecisionKind.RESULT and answer.value == "0.5" else answer.value
 
 
 def _game(answer: Decision, named: Callable[[str], Phrase]) -> Phrase:

@@ -5,29 +5,29 @@ from functools import cache
 from typing import Any
 
 from processor.model.months import Month
-from processor.model.report.fields import Kind, Shown, ShownTable
+from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.text.language import Language
 
 
-def number_text(value: float | None, kind: Kind, signs: bool = False) -> str:
+def number_text(value: float | None, kind: ColumnKind, signs: bool = False) -> str:
     if value is None or math.isnan(value):
         return ""
-    sign = "+" if signs and kind in (Kind.SIGNED, Kind.EXACT) and value > 0 else ""
+    sign = "+" if signs and kind in (ColumnKind.SIGNED, ColumnKind.EXACT) and value > 0 else ""
     value += 0.0  # which turns -0.0 into 0.0
-    return sign + (f"{value:.2f}" if kind in (Kind.DECIMAL, Kind.EXACT) else f"{value:.10g}")
+    return sign + (f"{value:.2f}" if kind in (ColumnKind.DECIMAL, ColumnKind.EXACT) else f"{value:.10g}")
 
 
-def cell_words(value: Any, column: Shown, say: Language) -> str:
+def cell_words(value: Any, column: ReportColumn, say: Language) -> str:
     if column.numeric:
         return say.decimal(number_text(value, column.kind, signs=True))
-    if column.kind is Kind.MONTH:
+    if column.kind is ColumnKind.MONTH:
         return say.show(Month.parse(value) or value)
-    if column.kind is Kind.FLAG:
+    if column.kind is ColumnKind.FLAG:
         return say("common.yes") if value else ""
     return say(f"{column.words}.{value}") if column.words and value else str(value)
 
 
-def column_words(table: ShownTable, column: Shown, say: Language) -> list[str]:
+def column_words(table: ReportTable, column: ReportColumn, say: Language) -> list[str]:
     values = table[column]
     # NaN is not equal to itself, so a blank is looked up as None.
     words = cache(lambda value: cell_words(value, column, say))

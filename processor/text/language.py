@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache
 from typing import Any
 
-from processor.model.decisions import Answer, Decision, Person
+from processor.model.decisions import Decision, DecisionKind, Person
 from processor.model.months import Month
 from processor.model.phrase import Phrase
 from processor.resources import config, languages
@@ -91,7 +91,7 @@ class Language:
 
     def _decision(self, decision: Decision) -> str:
         """As it would be typed: the decision, and then each cell under its header."""
-        value = self(f"type.{decision.value}") if decision.kind is Answer.TYPE else decision.value
+        value = self(f"type.{decision.value}") if decision.kind is DecisionKind.TYPE else decision.value
         cells = {"event": decision.event, "name": decision.name, "id": decision.id, "round": decision.round}
         cells |= {
             "opponent": decision.opponent,

@@ -8,7 +8,7 @@ from itertools import permutations
 from rapidfuzz import fuzz, process
 
 from processor.model.arrays import Array
-from processor.text.similarity import Likeness, likeness, loose_key, sounds
+from processor.text.similarity import NameLikeness, likeness, loose_key, sounds
 
 _MOST_WORDS, _LONG_SURNAME = 6, 9
 _LOOKED_AT = 12  # names, for each one wanted
@@ -78,7 +78,7 @@ class NameIndex:
         for name, key in keys.items():
             near = {own for block in set(blocks_of(key)) for own in _nearest(key, blocks[block])}
             for other in _nearest(key, sorted(near), _LOOKED_AT * 2):
-                if likeness(name, self._names[holders[other][0]]) is not Likeness.OTHER:
+                if likeness(name, self._names[holders[other][0]]) is not NameLikeness.OTHER:
                     found[name].append(players(other))
         return found
 

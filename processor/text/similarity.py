@@ -29,7 +29,7 @@ _LONG_WORD = 9  # letters; it may have two slips
 _REMEMBERED = 1 << 14
 
 
-class Likeness(Enum):
+class NameLikeness(Enum):
     """The values are keys under [evidence] in the settings."""
 
     SAME = "same_name"  # but for accents, capitals, word order and titles
@@ -64,22 +64,22 @@ def _spellings(name: str) -> tuple[str, ...]:
     return (name_key(bare),) if bare.isascii() else (name_key(bare), name_key(spelt_out(bare)))
 
 
-def likeness(shown: str, listed: str) -> Likeness:
+def likeness(shown: str, listed: str) -> NameLikeness:
     """`shown` is a file's, which may be cut short."""
     ours, theirs = _spellings(shown), _spellings(listed)
     if not set(ours).isdisjoint(theirs) or name_key(shown) == name_key(listed):
-        return Likeness.SAME
+        return NameLikeness.SAME
     if loose_key(shown) == loose_key(listed) or _is_cut(shown, listed) or _is_cut(listed, shown):
-        return Likeness.PRINTED
+        return NameLikeness.PRINTED
     found = {_by_words(one.split(), other.split()) for one in ours for other in theirs}
     if squeezed(bare_name(shown)) == squeezed(bare_name(listed)):
-        found.add(Likeness.MISSPELT)  # Ali Can and Alican
-    return min(found, key=list(Likeness).index)
+        found.add(NameLikeness.MISSPELT)  # Ali Can and Alican
+    return min(found, key=list(NameLikeness).index)
 
 
 def same_person(one: str, other: str) -> bool:
     """Whether two names that go with one ID can be spellings of each other."""
-    return not (one and other) or likeness(one, other) is not Likeness.OTHER
+    return not (one and other) or likeness(one, other) is not NameLikeness.OTHER
 
 
 def _is_cut(short: str, whole: str) -> bool:
@@ -89,7 +89,7 @@ def _is_cut(short: str, whole: str) -> bool:
     return any(squeezed(spelling).startswith(start) for spelling in (whole, spelt_out(whole)))
 
 
-def _by_words(one: list[str], other: list[str]) -> Likeness:
+def _by_words(one: list[str], other: list[str]) -> NameLikeness:
     """Each word of the shorter name must have its like in the other, and at most one may be a slip of the pen."""
     short, long = sorted((one, other), key=len)
     unmatched = [word for word in long if word not in short]
@@ -102,11 +102,11 @@ def _by_words(one: list[str], other: list[str]) -> Likeness:
         elif like := next((own for own in unmatched if _is_slip(word, own)), None):
             slips += 1
         else:
-            return Likeness.MISSPELT if _run_together(short, long) else Likeness.OTHER
+            return NameLikeness.MISSPELT if _run_together(short, long) else NameLikeness.OTHER
         unmatched.remove(like)
     if slips > 1:
-        return Likeness.OTHER
-    return Likeness.MISSPELT if slips or respelt else Likeness.SHORTENED
+        return NameLikeness.OTHER
+    return NameLikeness.MISSPELT if slips or respelt else NameLikeness.SHORTENED
 
 
 def _shortens(one: str, other: str) -> bool:

@@ -7,8 +7,8 @@ import numpy as np
 
 from processor.model.arrays import groups, split_by
 from processor.model.codes import WIN
-from processor.model.options import LonePlayer
-from processor.model.report.fields import ShownTable, filled
+from processor.model.options import CalculatorPlayer
+from processor.model.report.fields import ReportTable, filled
 from processor.model.report.month import RuleNumbers
 from processor.model.report.statement import Statement
 from processor.model.report.tables import ChangesTable, FirstRatingsTable, GamesTable, PendingTable
@@ -21,7 +21,7 @@ _Say = Callable[..., str]
 _REASONS = {ChangesTable.k_reason.name, ChangesTable.new_k_reason.name}
 
 
-def figures_of(table: ShownTable, say: Language) -> list[Figures]:
+def figures_of(table: ReportTable, say: Language) -> list[Figures]:
     """Codes stay codes."""
     columns = {
         column.name: table[column].tolist() if column.words else column_words(table, column, say)
@@ -43,7 +43,7 @@ def games_by_event(statement: Statement, say: Language) -> Iterator[tuple[str, G
         yield event_heading(figures, say), games.rows(rows)
 
 
-def sentences_of(table: ShownTable, numbers: dict[str, RuleNumbers], say: Language) -> list[list[str]]:
+def sentences_of(table: ReportTable, numbers: dict[str, RuleNumbers], say: Language) -> list[list[str]]:
     """For each row of the changes, the first ratings or the pending players. `numbers` is by type."""
     sentences = _SENTENCES[type(table)]
     quoted = {kind: {name: str(number) for name, number in own.items()} for kind, own in numbers.items()}
@@ -105,7 +105,7 @@ def _pending(pending: Figures, say: _Say) -> Iterator[str]:
         yield say("statement.estimate")
 
 
-_SENTENCES: dict[type[ShownTable], Callable[[Figures, _Say], Iterator[str]]] = {
+_SENTENCES: dict[type[ReportTable], Callable[[Figures, _Say], Iterator[str]]] = {
     ChangesTable: _change,
     FirstRatingsTable: _first_rating,
     PendingTable: _pending,
@@ -123,7 +123,7 @@ def standstill(statement: Statement, say: Language) -> list[str]:
     return [*sentences, say("statement.inactive")] if listing.inactive else sentences
 
 
-def remarks(player: LonePlayer, statement: Statement, say: Language) -> list[str]:
+def remarks(player: CalculatorPlayer, statement: Statement, say: Language) -> list[str]:
     """What a calculator adds to the statement."""
     found = [say("statement.other_games", count=player.other_games)] if player.other_games else []
     if not (len(statement.change) or len(statement.first_rating) or len(statement.pending)):

@@ -2,7 +2,7 @@
 
 import re
 
-from processor.model.clocks import Clocks, Period
+from processor.model.clocks import ClockPeriod, Clocks
 from processor.text.names import plain
 from processor.text.vocabulary import Vocabulary
 
@@ -28,14 +28,14 @@ def read_clocks(control: str, vocabulary: Vocabulary, coded: bool = False) -> Cl
     return Clocks(white, black) if all(any(own.seconds for own in side) for side in (white, black)) else None
 
 
-def _coded(written: str) -> list[Period]:
+def _coded(written: str) -> list[ClockPeriod]:
     """TRF26: `40/6000+30:900+30`. Each period has its own increment."""
     parts = [re.fullmatch(r"(?:(\d{1,3})/)?(\d{1,6})(?:\+(\d{1,4}))?", part.strip()) for part in written.split(":")]
-    found = [Period(int(part[2]), int(part[1] or 0), int(part[3] or 0)) for part in parts if part]
+    found = [ClockPeriod(int(part[2]), int(part[1] or 0), int(part[3] or 0)) for part in parts if part]
     return found if len(found) == len(parts) else []
 
 
-def _free(written: str, vocabulary: Vocabulary) -> list[Period]:
+def _free(written: str, vocabulary: Vocabulary) -> list[ClockPeriod]:
     """An increment is taken to run from the first move, unless it is said to begin with a later period."""
     late = re.search(r"(?:from|after) move (\d{2})\b", written)
     written = re.sub(
@@ -48,7 +48,7 @@ def _free(written: str, vocabulary: Vocabulary) -> list[Period]:
     written = re.sub(r"(?<=\d)x(?=\d)|(?<=')x", " / ", written)
     written = re.sub(r"\b(?:d|inc)(\d+)", r"+\1sec", written)
     numbers = list(_NUMBER.finditer(written))
-    periods: list[Period] = []
+    periods: list[ClockPeriod] = []
     increment, waiting_moves = 0.0, 0
     for at, number in enumerate(numbers):
         value, mark = float(number[1].replace(",", ".")), number[2] or ""
@@ -74,7 +74,7 @@ def _free(written: str, vocabulary: Vocabulary) -> list[Period]:
         if periods and not periods[-1].moves and not waiting_moves:
             periods[-1].seconds += value * _SECONDS[unit]  # "1 hour 30 minutes", or "90 min + 30 min"
         else:
-            periods.append(Period(value * _SECONDS[unit], waiting_moves))
+            periods.append(ClockPeriod(value * _SECONDS[unit], waiting_moves))
         waiting_moves = 0
     played = 0
     for period in periods:

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from processor.model.places import Where
+from processor.model.locations import Location
 from processor.model.problems import refusal
 
 
@@ -12,18 +12,18 @@ def toml_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise refusal("cannot-open", Where(path.name), cause=error.strerror) from error
+        raise refusal("cannot-open", Location(path.name), cause=error.strerror) from error
     except UnicodeError as error:
-        raise refusal("not-utf-8", Where(path.name)) from error
+        raise refusal("not-utf-8", Location(path.name)) from error
     except ValueError as error:
-        raise refusal("bad-toml", Where(path.name), cause=error) from error
+        raise refusal("bad-toml", Location(path.name), cause=error) from error
 
 
 def parse_toml(text: str, file: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise refusal("bad-toml", Where(file), cause=error) from error
+        raise refusal("bad-toml", Location(file), cause=error) from error
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from processor.model.places import Where
+from processor.model.locations import Location
 from processor.model.problems import refusal
 from processor.resources import config
 from processor.text.names import plain, squeezed, words_of
@@ -108,5 +108,5 @@ def _extend(known: dict[str, dict[str, list[str]]], path: Path) -> None:
         for key, words in section.items() if isinstance(section, dict) else [("", None)]:
             sound = isinstance(words, list) and all(isinstance(word, str) and squeezed(word) for word in words)
             if not sound or words is None or key not in known.get(name, {}):
-                raise refusal("bad-vocabulary", Where(path.name, f"{name}.{key}"), key=f"{name}.{key}")
+                raise refusal("bad-vocabulary", Location(path.name, f"{name}.{key}"), key=f"{name}.{key}")
             known[name][key] = [*known[name][key], *words]

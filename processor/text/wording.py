@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from processor.model.decisions import Person
-from processor.model.federation import Cause, CauseKind
+from processor.model.federation import StaleCause, StaleCauseKind
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem
@@ -30,15 +30,15 @@ def problem_line(problem: Problem, say: Language) -> str:
     return f"{label}: {problem_message(problem, say)}"
 
 
-def cause_phrase(cause: Cause, names: Mapping[str, str] | None = None) -> Phrase:
+def cause_phrase(cause: StaleCause, names: Mapping[str, str] | None = None) -> Phrase:
     """`names` are the players', by ID, where the caller knows them."""
-    if cause.kind is CauseKind.SETTING:
+    if cause.kind is StaleCauseKind.SETTING:
         return phrase(f"cause.setting-{cause.name}")
-    if cause.kind is CauseKind.EARLIER_LIST:
+    if cause.kind is StaleCauseKind.EARLIER_LIST:
         return phrase("cause.earlier-list", month=Month.parse(cause.name))
     players = [Person((names or {}).get(player_id, ""), player_id) for player_id in cause.players]
     key = f"cause.{cause.kind}"
-    if cause.kind is CauseKind.REGISTER and cause.cells in ((), ("duplicates",)):
+    if cause.kind is StaleCauseKind.REGISTER and cause.cells in ((), ("duplicates",)):
         key = "cause.merge" if cause.cells else "cause.register-unread"
     cells = [phrase(f"register_cell.{cell}") for cell in cause.cells]
     return phrase(key, name=cause.name, players=players, cells=cells, how=cause.how and phrase(f"cause.{cause.how}"))

@@ -12,8 +12,8 @@ from werkzeug.wrappers import Response
 
 from processor.jobs.federation.players import player_names
 from processor.model.codes import TYPES
-from processor.model.decisions import Answer
-from processor.model.federation import Cause
+from processor.model.decisions import DecisionKind
+from processor.model.federation import StaleCause
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, as_refusal, condensed, refusal
@@ -23,9 +23,20 @@ from processor.text.similarity import differing_words
 from processor.text.wording import cause_phrase, months_touched, problem_message
 from processor.web import paging
 from processor.web.guard import largest_upload
-from processor.web.pages import answers, calculators, corrections, home, month, own_rules, players, public, start, trf
+from processor.web.pages import (
+    answers,
+    calculators,
+    corrections,
+    home,
+    month,
+    own_rules,
+    players,
+    public,
+    start,
+    trf,
+)
+from processor.web.request_context import AppState, came_from, go, language, state
 from processor.web.tasks import StillWorking
-from processor.web.visit import AppState, came_from, go, language, state
 
 _MOST_FILES = 5000
 
@@ -65,7 +76,7 @@ def make_app(folder: Path | None) -> Flask:
         here=paging.here,
         paged=paging.paged,
         TYPES=TYPES,
-        Answer=Answer,
+        DecisionKind=DecisionKind,
         languages={code: Language(code)("app.language_name") for code in languages()},
     )
     app.jinja_env.tests["problem"] = lambda value: isinstance(value, Problem)
@@ -85,7 +96,7 @@ def _message(problem: Problem) -> str:
     return f"{message} {say(hint)}" if hint in texts(say.code) else message
 
 
-def _cause_words(cause: Cause) -> str:
+def _cause_words(cause: StaleCause) -> str:
     names = player_names(g.federation, cause.players[: language().most_named])
     return language().show(cause_phrase(cause, names))
 

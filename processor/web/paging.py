@@ -10,10 +10,10 @@ import numpy as np
 from flask import request
 
 from processor.model.arrays import Array, mapped
-from processor.model.report.fields import Shown, ShownTable
+from processor.model.report.fields import ReportColumn, ReportTable
 from processor.text.figures import cell_words
 from processor.text.names import alphabetical
-from processor.web.visit import language
+from processor.web.request_context import language
 
 _ROWS = 50
 
@@ -45,7 +45,7 @@ def paged(items: Sequence[Any] | Array, size: int = _ROWS, parameter: str = "pag
 
 @dataclass(frozen=True)
 class TableView:
-    columns: list[Shown]
+    columns: list[ReportColumn]
     rows: list[list[str]]
     ids: list[str]  # by row, to link to the player
     page: Page | None = None  # None for a short one, shown whole and as it is
@@ -53,7 +53,7 @@ class TableView:
     descending: bool = False
 
 
-def whole_table(table: ShownTable, columns: Sequence[Shown], link: Shown | None = None) -> TableView:
+def whole_table(table: ReportTable, columns: Sequence[ReportColumn], link: ReportColumn | None = None) -> TableView:
     """Columns that are blank throughout are left out."""
     say = language()
     cells = {column: [cell_words(value, column, say) for value in table[column].tolist()] for column in columns}
@@ -62,7 +62,7 @@ def whole_table(table: ShownTable, columns: Sequence[Shown], link: Shown | None 
     return TableView(list(shown), list(map(list, zip(*shown.values(), strict=True))), ids)
 
 
-def long_table(table: ShownTable, columns: Sequence[Shown], link: Shown | None = None) -> TableView:
+def long_table(table: ReportTable, columns: Sequence[ReportColumn], link: ReportColumn | None = None) -> TableView:
     by = next((column for column in columns if column.name == request.args.get("sort")), None)
     descending, order = request.args.get("order") == "down", np.arange(len(table))
     if by and len(table):

@@ -8,8 +8,8 @@ from typing import Any
 
 from waitress.server import create_server
 
-from processor.jobs.federation.home import is_federation
-from processor.model.places import Where
+from processor.jobs.federation.preferences import is_federation
+from processor.model.locations import Location
 from processor.model.problems import refusal
 from processor.web.application import make_app
 from processor.web.guard import Guard, largest_upload
@@ -37,7 +37,7 @@ def _bound(port: int | None) -> socket.socket:
 
 def start_server(folder: Path | None, port: int | None) -> Server:
     if folder and not is_federation(folder):
-        raise refusal("not-a-federation" if folder.is_dir() else "not-found", Where(str(folder)))
+        raise refusal("not-a-federation" if folder.is_dir() else "not-found", Location(str(folder)))
     listening = _bound(port)
     guard = Guard(make_app(folder), listening.getsockname()[1])
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -6,7 +6,7 @@ from processor.model.report.statement import EARLIER_GAME_COLUMNS, GAME_COLUMNS,
 from processor.model.report.tables import FirstGamesTable, GamesTable
 from processor.text.statement import conclusions, games_by_event
 from processor.web.paging import TableView, whole_table
-from processor.web.visit import language
+from processor.web.request_context import language
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from types import TracebackType
 
 import filelock
 
-from processor.model.places import Where
+from processor.model.locations import Location
 from processor.model.problems import refusal, write_refusal
 
 _LONGEST_WAIT, BRIEF_WAIT = 600, 5  # seconds
@@ -43,7 +43,7 @@ def protect(inputs: Iterable[Path | None], *targets: Path | None) -> None:
     for target in [target for target in targets if target and target.exists()]:
         for path in existing:
             if target.samefile(path) or (path.is_dir() and target.parent.samefile(path) and target.suffix == ".csv"):
-                raise refusal("output-is-input", Where(str(target)))
+                raise refusal("output-is-input", Location(str(target)))
 
 
 def _identity(path: Path) -> str:
@@ -56,7 +56,7 @@ def refuse_twice(*targets: Path | None) -> None:
     seen = set()
     for target in filter(None, targets):
         if _identity(target) in seen:
-            raise refusal("output-twice", Where(str(target)))
+            raise refusal("output-twice", Location(str(target)))
         seen.add(_identity(target))
 
 
@@ -68,7 +68,7 @@ def turn_at(target: Path, seconds: float | None = None) -> Iterator[None]:
     try:
         lock.acquire(timeout=seconds or _LONGEST_WAIT)
     except filelock.Timeout:
-        raise refusal("output-busy", Where(str(target))) from None
+        raise refusal("output-busy", Location(str(target))) from None
     try:
         yield
     finally:
@@ -81,7 +81,7 @@ def recover(target: Path) -> None:
         _beside(target, "earlier").rename(target)
 
 
-class Output:
+class StagedOutput:
     """Used with `with`: leaving it without an exception puts every staged file and folder in place."""
 
     def __init__(self) -> None:
@@ -91,7 +91,7 @@ class Output:
         self._target = Path()
         self._turns = contextlib.ExitStack()
 
-    def __enter__(self) -> "Output":
+    def __enter__(self) -> "StagedOutput":
         return self
 
     @property
@@ -137,7 +137,7 @@ class Output:
             return
         for path in sorted(staging.iterdir(), key=lambda path: path.name == last):
             if (target / path.name).exists() and not is_ours(target / path.name):
-                raise refusal("would-overwrite", Where(str(target / path.name)))
+                raise refusal("would-overwrite", Location(str(target / path.name)))
             self._staged.append((path, target / path.name))
         self._withdrawn.append(target / last)
 
@@ -187,5 +187,5 @@ class Output:
 
 
 def write_whole(target: Path, content: bytes) -> None:
-    with Output() as output:
+    with StagedOutput() as output:
         output.file(target).write_bytes(content)

@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 from processor.model.arrays import Array, distinct, same_objects
-from processor.model.report.fields import Shown, ShownTable
-from processor.model.table import Picked
+from processor.model.report.fields import ReportColumn, ReportTable
+from processor.model.table import PooledTexts
 
 _BLANK = -(2**31)
 _CHUNK, _CHUNK_OF_LONG_TEXT = 10_000, 200  # rows
@@ -50,18 +50,18 @@ def wrapped(texts: list[str], before: str, after: str, needs_care: Callable[[str
     return pool[len(end) : len(pool) - len(start)]
 
 
-def _different(table: ShownTable, column: Shown) -> tuple[Array, list[Any]]:
+def _different(table: ReportTable, column: ReportColumn) -> tuple[Array, list[Any]]:
     """Each row's number among the values. A blank number is None."""
     values = table.as_held(column)
     if isinstance(values, pd.arrays.IntegerArray):
         values = values.to_numpy("int32", na_value=_BLANK)
-    codes, found = distinct(values.texts if isinstance(values, Picked) else values)
+    codes, found = distinct(values.texts if isinstance(values, PooledTexts) else values)
     return codes, [
         None if value == _BLANK or math.isnan(value) else value for value in found
     ] if column.numeric else found
 
 
-def different(table: ShownTable, column: Shown) -> list[Any]:
+def different(table: ReportTable, column: ReportColumn) -> list[Any]:
     return _different(table, column)[1]
 
 
@@ -95,7 +95,7 @@ class _Stock:
 
 
 @dataclass(frozen=True)
-class Rendered:
+class RenderedColumn:
     """A column to write: each row's text in a stock."""
 
     stock: _Stock
@@ -110,16 +110,16 @@ class Renderer:
         self._render = render
         self._of_pool: dict[int, tuple[Array, _Stock, Array | None]] = {}
 
-    def column(self, table: ShownTable, column: Shown) -> Rendered:
+    def column(self, table: ReportTable, column: ReportColumn) -> RenderedColumn:
         values = table.as_held(column)
-        if not isinstance(values, Picked):
-            return Rendered(*self._stock_of(table, column), column.long)
+        if not isinstance(values, PooledTexts):
+            return RenderedColumn(*self._stock_of(table, column), column.long)
         if _BATCH * len(values) < len(values.pool) and id(values.pool) not in self._of_pool:
-            return Rendered(*self._stock_of_texts(values.texts), column.long)
+            return RenderedColumn(*self._stock_of_texts(values.texts), column.long)
         _, stock, numbers = self._pool(values.pool)
-        return Rendered(stock, values.rows if numbers is None else numbers[values.rows], column.long)
+        return RenderedColumn(stock, values.rows if numbers is None else numbers[values.rows], column.long)
 
-    def _stock_of(self, table: ShownTable, column: Shown) -> tuple[_Stock, Array]:
+    def _stock_of(self, table: ReportTable, column: ReportColumn) -> tuple[_Stock, Array]:
         if table.as_held(column).dtype == object:
             return self._stock_of_texts(table[column])
         codes, found = _different(table, column)
@@ -147,13 +147,13 @@ class Renderer:
 
 
 @dataclass(frozen=True)
-class RowMarks:
+class RowDelimiters:
     before: str
     between: str  # the cells
     after: str
 
 
-def _assembled(columns: Sequence[Rendered], rows: slice, marks: RowMarks) -> Array:
+def _assembled(columns: Sequence[RenderedColumn], rows: slice, marks: RowDelimiters) -> Array:
     items = [own.stock.items(own.numbers[rows]) for own in columns]
     between = [marks.before, *[marks.between] * (len(items) - 1)]
     blank, places = b"", []
@@ -168,7 +168,7 @@ def _assembled(columns: Sequence[Rendered], rows: slice, marks: RowMarks) -> Arr
     return kept
 
 
-def write_rows(file: IO[bytes], columns: Sequence[Rendered], marks: RowMarks) -> None:
+def write_rows(file: IO[bytes], columns: Sequence[RenderedColumn], marks: RowDelimiters) -> None:
     step, size = _CHUNK_OF_LONG_TEXT if any(own.is_long for own in columns) else _CHUNK, len(columns[0].numbers)
     if size <= step:
         file.write(_assembled(columns, slice(size), marks).data)
@@ -183,6 +183,6 @@ def write_rows(file: IO[bytes], columns: Sequence[Rendered], marks: RowMarks) ->
             file.write(chunk.result().data)
 
 
-def of_texts(texts: list[str]) -> Rendered:
+def of_texts(texts: list[str]) -> RenderedColumn:
     """A column that is in no table, and is written as it is."""
-    return Rendered(_Stock(joined(texts)), np.arange(len(texts)))
+    return RenderedColumn(_Stock(joined(texts)), np.arange(len(texts)))

@@ -6,11 +6,19 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from processor.model.report.fields import Kind, Shown, ShownTable
+from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.text.csv_text import guarded
 from processor.text.figures import number_text
 from processor.writers.atomic import flush
-from processor.writers.cells import Render, Renderer, RowMarks, each, joined, wrapped, write_rows
+from processor.writers.cells import (
+    Render,
+    Renderer,
+    RowDelimiters,
+    each,
+    joined,
+    wrapped,
+    write_rows,
+)
 
 _QUOTED = ("name", "opponent_name", "event", "message")  # always, since most have a comma or a space
 _RISKY_START = re.compile(r"\n['=+\-@\t\r]")
@@ -35,33 +43,33 @@ class _Renderers:
     def __init__(self) -> None:
         self._of_text = {own: Renderer(partial(_texts, always_quoted=own)) for own in (True, False)}
 
-    def of(self, column: Shown) -> Renderer:
+    def of(self, column: ReportColumn) -> Renderer:
         render = _render(column)
         return Renderer(render) if render else self._of_text[column.name in _QUOTED]
 
 
-def _render(column: Shown) -> Render | None:
+def _render(column: ReportColumn) -> Render | None:
     if column.numeric:
         return each(lambda value: number_text(value, column.kind))
-    if column.kind is Kind.FLAG:
+    if column.kind is ColumnKind.FLAG:
         return each(lambda value: "true" if value else "false")
-    if column.kind is Kind.DATE:
+    if column.kind is ColumnKind.DATE:
         return each(lambda day: day.isoformat() if day else "")
     return None
 
 
-def write_table(table: ShownTable, path: Path, only: Sequence[Shown] = ()) -> None:
+def write_table(table: ReportTable, path: Path, only: Sequence[ReportColumn] = ()) -> None:
     _write(table, path, only or table.shown(), _Renderers())
 
 
-def _write(table: ShownTable, path: Path, shown: Sequence[Shown], renderers: _Renderers) -> None:
+def _write(table: ReportTable, path: Path, shown: Sequence[ReportColumn], renderers: _Renderers) -> None:
     with path.open("wb") as file:
         file.write(",".join(column.name for column in shown).encode("utf-8-sig") + b"\r\n")
         if len(table):
-            write_rows(file, [renderers.of(own).column(table, own) for own in shown], RowMarks("", ",", "\r\n"))
+            write_rows(file, [renderers.of(own).column(table, own) for own in shown], RowDelimiters("", ",", "\r\n"))
 
 
-def write_tables(tables: Sequence[ShownTable], folder: Path) -> None:
+def write_tables(tables: Sequence[ReportTable], folder: Path) -> None:
     with ThreadPoolExecutor(1) as disk:  # one table goes to the disk while the next is written
         flushed, renderers = [], _Renderers()
         for table in tables:

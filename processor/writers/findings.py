@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from processor.model.arrays import mapped
 from processor.model.problems import Problem, condensed
-from processor.model.report.fields import Shown, ShownTable
+from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ProblemsTable, TopTable
 from processor.text.language import Language
@@ -16,7 +16,7 @@ def problems_table(problems: Iterable[Problem], say: Language) -> ProblemsTable:
     return ProblemsTable.of_rows([_row(problem, say) for problem in condensed(problems, each_question=True)])
 
 
-def _row(problem: Problem, say: Language) -> dict[Shown, str]:
+def _row(problem: Problem, say: Language) -> dict[ReportColumn, str]:
     row = {
         ProblemsTable.severity: problem.severity.value,
         ProblemsTable.code: problem.code,
@@ -36,7 +36,7 @@ def worded_top(top: TopTable, say: Language) -> TopTable:
     return replace(top, category=mapped(top.category, say.show))
 
 
-def working_tables(report: MonthReport, say: Language) -> list[ShownTable]:
+def working_tables(report: MonthReport, say: Language) -> list[ReportTable]:
     """Those that follow the lists, in their order."""
     own = report.tables
     problems = problems_table(report.problems, say)
@@ -52,5 +52,5 @@ def working_tables(report: MonthReport, say: Language) -> list[ShownTable]:
     ]
 
 
-def reading_tables(report: MonthReport, say: Language) -> list[ShownTable]:
+def reading_tables(report: MonthReport, say: Language) -> list[ReportTable]:
     return [report.tables.new_list, worded_top(report.tables.top, say), *working_tables(report, say)]

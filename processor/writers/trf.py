@@ -2,14 +2,20 @@
 
 from datetime import date
 
-from processor.model.codes import PLAYED, WIN, Status
+from processor.model.codes import PLAYED, WIN, GameStatus
 from processor.model.report.trf import TrfGame, TrfPlayer, TrfReport
 from processor.text.names import in_ascii
 
 DRAFT_MARK = "### DRAFT: something that FIDE needs is missing. Do not send this file."
 _FIRST_ROUND = 89  # characters before the gap that begins round 1
 # By the player's half points.
-_RESULTS = {PLAYED: "0=1", Status.FORFEIT: "--+", Status.NOT_RATED: "LDW", Status.BYE: "ZHU", Status.UNFINISHED: "   "}
+_RESULTS = {
+    PLAYED: "0=1",
+    GameStatus.FORFEIT: "--+",
+    GameStatus.NOT_RATED: "LDW",
+    GameStatus.BYE: "ZHU",
+    GameStatus.UNFINISHED: "   ",
+}
 _COLOURS = {True: "w", False: "b", None: "-"}
 _SEXES = {"M": "m", "F": "w"}
 
@@ -55,5 +61,5 @@ def _player(player: TrfPlayer, rank: int, rounds: int) -> str:
 
 def _round(game: TrfGame | None) -> str:
     if game is None or not game.opponent:
-        return f"  0000 - {_RESULTS[Status.BYE][game.score if game else 0]}"
-    return f"  {game.opponent:4} {_COLOURS[game.is_white]} {_RESULTS[Status(game.status)][game.score]}"
+        return f"  0000 - {_RESULTS[GameStatus.BYE][game.score if game else 0]}"
+    return f"  {game.opponent:4} {_COLOURS[game.is_white]} {_RESULTS[GameStatus(game.status)][game.score]}"

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import processor
-from processor.archive import stored
+from processor.archive import stored_report
 from tests.support.running import rate, table
 from tests.writers.test_workbook import ODD
 
@@ -45,8 +45,8 @@ def outcome():
 def test_both_readers_agree(january, edit, monkeypatch):
     for path in shutil.copytree(january, Path("report")).glob("carry_[pr]*.csv"):
         path.write_bytes(path.read_bytes().replace(*EDITS[edit]))
-    careful, quickly, read_plain = outcome(), [], stored.read_plain
-    monkeypatch.setattr(stored, "_QUICK_FROM", 0)
-    monkeypatch.setattr(stored, "read_plain", lambda *given: quickly.append(read_plain(*given)) or quickly[-1])
+    careful, quickly, read_plain = outcome(), [], stored_report.read_plain
+    monkeypatch.setattr(stored_report, "_QUICK_FROM", 0)
+    monkeypatch.setattr(stored_report, "read_plain", lambda *given: quickly.append(read_plain(*given)) or quickly[-1])
     assert (outcome(), any(quickly)) == (careful, True)
     assert ("list" in careful) == (edit not in ("a changed figure", "no number", "an open quote", "a code page"))

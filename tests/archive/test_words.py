@@ -12,14 +12,14 @@ import pytest
 from processor.archive.carry_in import read_report
 from processor.archive.carry_tables import CARRY_OVER
 from processor.archive.decisions import QuestionsTable
-from processor.archive.federation.content import content_of, is_in_language, recorded_inputs
+from processor.archive.federation.report_content import content_of, is_in_language, recorded_inputs
 from processor.archive.published import published_month
 from processor.archive.statements import names_by_id, stored_statements
 from processor.archive.words import WorkbookWords, released_words, typed_words
 from processor.jobs.reading import open_report, read_decisions_file, reading_context
 from processor.loaders.containers.discovery import source_of
-from processor.model.decisions import Answer
-from processor.model.inputs import Role
+from processor.model.decisions import DecisionKind
+from processor.model.inputs import FileRole
 from processor.model.options import Options
 from processor.model.problems import Refusal
 from processor.model.report.key import KEY_SHEET
@@ -136,7 +136,7 @@ def test_flags_sexes_and_roles_are_read_by_the_key():
     player = row(rate([], "january.xlsx", period=None), "list", "9905")
     assert player["sex"] == "F"
     assert player["inactive"]
-    assert whole("january.xlsx")["inputs"]["list (old).csv"][0] is Role.LIST
+    assert whole("january.xlsx")["inputs"]["list (old).csv"][0] is FileRole.LIST
 
 
 def test_a_report_is_read_without_the_language_files():
@@ -259,12 +259,12 @@ def test_a_decision_may_be_typed_in_todays_words():
     write("decisions.csv", "decision,id\nAll quiet.,\nnew player (x),9908")
     with reworded(renamed):
         (decision,) = decisions_in("decisions.csv")
-    assert decision["kind"] is Answer.NEW_PLAYER
+    assert decision["kind"] is DecisionKind.NEW_PLAYER
 
 
 def test_no_word_for_a_decision_has_two_meanings():
     meanings = {}
-    for kind in Answer:
+    for kind in DecisionKind:
         for word in (kind, *typed_words(f"decision.{kind}")):
             assert meanings.setdefault(squeezed(word), kind) is kind, word
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from processor.engine.period import rate_period
-from processor.model.inputs import Listed
+from processor.model.inputs import ListFacts
 from processor.model.months import Month
-from processor.model.ratings import Opening, Sides
+from processor.model.ratings import OpeningState, Sides
 from processor.rules.files import fide_rules
 from processor.text.name_index import NameIndex
 from tests.benchmarks import inputs
@@ -61,8 +61,8 @@ def engine_and_reference():
     ]
     order, start, player, opponent, score = np.array(rows).T
     sides = Sides(order=order, start=start, player=player, opponent=opponent, score=score)
-    listed = Listed(rating=[p.rating for p in everyone], k=[inputs.k_of(p) for p in everyone])
-    opening = Opening(np.array([p.born for p in everyone]), {"standard": {Month(period - 1): listed}})
+    listed = ListFacts(rating=[p.rating for p in everyone], k=[inputs.k_of(p) for p in everyone])
+    opening = OpeningState(np.array([p.born for p in everyone]), {"standard": {Month(period - 1): listed}})
     rules = fide_rules()
     slow = Federation({player.id: player.born for player in everyone}, {kind: {period - 1: {}} for kind in TYPES})
     for player in filter(lambda player: player.rating, everyone):

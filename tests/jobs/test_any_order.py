@@ -16,18 +16,24 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from processor.archive.carry_tables import CarriedPending, CarriedPlayers, CarriedRatings
 from processor.jobs.corrections import abandoning, merges, register
 from processor.jobs.federation import answering, editing, own_rules, players
-from processor.jobs.federation.desk import work_month
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.month_check import work_month
 from processor.jobs.federation.publishing import correct, publish_month
 from processor.jobs.federation.replay import ReplayMode, replay
 from processor.jobs.federation.status import folder_stamp, folder_status
 from processor.jobs.public.folder import make_public, publish_folder, withdraw_list
-from processor.model.decisions import Answer, Decision, Suggestion
+from processor.model.decisions import Decision, DecisionKind, Suggestion
 from processor.model.months import Month
 from processor.model.options import Upload, no_progress
 from processor.model.problems import Refusal
@@ -203,7 +209,7 @@ class Officer(RuleBasedStateMachine):
             return False
         month, name, sheet = found
         game = self.random.randrange(len(sheet.games))
-        answer = self._answer_about(month, name, game, kind=Answer.LEAVE_OUT_GAME, reason="Appeal")
+        answer = self._answer_about(month, name, game, kind=DecisionKind.LEAVE_OUT_GAME, reason="Appeal")
         answering.give_answers(self.federation, month, [answer])
         sheet.left_out.add(game)
         return True
@@ -232,11 +238,11 @@ class Officer(RuleBasedStateMachine):
         sheets = self.club.sheets[month]
         if ask.name:
             assert ask.name == MISSPELT
-            chosen = Suggestion(Answer.IS, "5")
+            chosen = Suggestion(DecisionKind.IS, "5")
         elif ask.other_copy and sheets[ask.other_copy].event == sheets[ask.event].event:
             chosen = ask.suggestion
         else:
-            chosen = Suggestion(Answer.SEPARATE_EVENT)
+            chosen = Suggestion(DecisionKind.SEPARATE_EVENT)
         answering.give_answers(self.federation, month, [ask.answered(chosen)])
 
     def answer(self, month=None):
@@ -394,7 +400,7 @@ class Officer(RuleBasedStateMachine):
         before = self._everything()
         month = self._month()
         name = self._upload(month, self._new_sheet(month))
-        answer = Decision(Answer.LEAVE_OUT_EVENT, event=name, reason="Appeal")
+        answer = Decision(DecisionKind.LEAVE_OUT_EVENT, event=name, reason="Appeal")
         answering.give_answers(self.federation, month, [answer])
         editing.remove_file(self.federation, month, name)
         del self.club.sheets[month][name]

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from processor.jobs.corrections import abandoning, merges, register
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import ReplayMode
 from processor.jobs.federation.status import folder_stamp
-from processor.model.federation import Particulars
+from processor.model.federation import RegisterEntry
 from processor.model.months import Month
 from tests.support.running import ROOT, read_csv, run, write
 
@@ -78,7 +78,7 @@ def test_a_year_of_birth_from_before_the_upgrade_is_noticed_and_can_be_dated(nam
 
 def test_a_merge_by_release_2_can_be_undone_and_hides_both():
     federation = opened("folder-2")
-    register.edit_player(federation, Particulars("1", "Kaya, Eren"), {"hidden": "yes"})
+    register.edit_player(federation, RegisterEntry("1", "Kaya, Eren"), {"hidden": "yes"})
     federation = federation.reopened()
     assert merges.merges_into(federation, "1") == {"5": "Ak, Eren"}
     merges.unmerging(federation, "1", "5").run(folder_stamp(federation), ReplayMode.REPLACE)

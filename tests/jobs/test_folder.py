@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 
 from processor.jobs.corrections.register import edit_player
-from processor.jobs.federation.opened import Federation
-from processor.model.federation import Particulars
+from processor.jobs.federation.federation import Federation
+from processor.model.federation import RegisterEntry
 from tests.support.layouts import save
 from tests.support.running import ROOT, rate, read_csv, row, run, write
 
@@ -156,11 +156,11 @@ def test_an_edit_keeps_the_officers_own_columns(name):
     save(Path("club", name), [["ID", "Phone", "Kulüp"], ["2", "555", "Kale"], ["1", "556", ""]])
     month("2026-01", "Kaya Eren,,Demir Ali,1-0")
     assert run("replay", "club").exit_code == 0
-    edit_player(Federation.at(Path("club")), Particulars("1", "Kaya, Eren"), {"name": "=Kaya, E.", "club": "Moda"})
+    edit_player(Federation.at(Path("club")), RegisterEntry("1", "Kaya, Eren"), {"name": "=Kaya, E.", "club": "Moda"})
     register = Federation.at(Path("club")).register
     assert register == {
-        "2": Particulars("2", club="Kale"),
-        "1": Particulars("1", "=Kaya, E.", club="Moda", aliases=("Kaya, Eren",)),
+        "2": RegisterEntry("2", club="Kale"),
+        "1": RegisterEntry("1", "=Kaya, E.", club="Moda", aliases=("Kaya, Eren",)),
     }
     phones = (
         [own["Phone"] for own in read_csv("club/players.csv")]
@@ -175,7 +175,7 @@ def test_the_stored_samples_open():
         shutil.copy(ROOT / "tests" / "stored" / stored, f"club/{name}")
     federation = Federation.at(Path("club"))
     assert (federation.settings.name, federation.settings.unlisted) == ("Moda Satranç", "guest")
-    assert federation.register["1"] == Particulars(
+    assert federation.register["1"] == RegisterEntry(
         "1", "Kaya, Eren", 2009, club="Martı SK", aliases=("L000000001", "Eren K"), hidden=True
     )
 

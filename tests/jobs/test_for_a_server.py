@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from processor.jobs.month import rate_month
-from processor.model.options import GivenList, Options, Upload
+from processor.model.options import ListArgument, Options, Upload
 from tests.support import club, layouts
 
 FILES = {
@@ -21,7 +21,7 @@ FILES = {
 
 def ratings_from(name, content, progress=lambda step: None):
     listed = Upload("list.csv", club.rating_list().to_csv(index=False).encode())
-    report = rate_month(Options(events=[Upload(name, content)], lists=[GivenList(listed)], progress=progress))
+    report = rate_month(Options(events=[Upload(name, content)], lists=[ListArgument(listed)], progress=progress))
     return dict(zip(report.tables.new_list.id, report.tables.new_list.rating, strict=True))
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from processor.loaders.cells import notations
 from processor.loaders.cells.dates import readings, written_range
-from processor.loaders.cells.values import Unreadable, Values, player_id
-from processor.model.codes import PLAYED, Status
-from processor.model.places import Where
+from processor.loaders.cells.values import CellParsers, UnreadableCell, player_id
+from processor.model.codes import PLAYED, GameStatus
+from processor.model.locations import Location
 from processor.text.time_controls import read_clocks
 from processor.text.vocabulary import Vocabulary
 
@@ -54,7 +54,7 @@ def test_not_dates(written):
     ],
 )
 def test_date_ranges(written):
-    assert [set(day.readings.values()) for day in written_range(written, VOCABULARY, Where())] == [
+    assert [set(day.readings.values()) for day in written_range(written, VOCABULARY, Location())] == [
         {date(2025, 12, 13)},
         {date(2025, 12, 15)},
     ]
@@ -104,10 +104,10 @@ def test_time_controls(written, minutes):
         (["1-0", "1 - 0", "1:0", "1–0", 1.0], (2, 0, PLAYED)),
         (["1/2-1/2", "½-½", "½ - ½", "0.5-0.5", "0,5:0,5", "=", "1/2", 0.5, "draw", "=-="], (1, 1, PLAYED)),
         (["0-1", "0 : 1"], (0, 2, PLAYED)),
-        (["+/-", "+ - -", "+:-", "+-", "1-0 FF", "1F-0F"], (2, 0, Status.FORFEIT)),
-        (["-/+", "- - +", "-+"], (0, 2, Status.FORFEIT)),
-        (["-/-", "- - -", "--", "0F-0F"], (0, 0, Status.FORFEIT)),
-        (["*", ""], (0, 0, Status.UNFINISHED)),
+        (["+/-", "+ - -", "+:-", "+-", "1-0 FF", "1F-0F"], (2, 0, GameStatus.FORFEIT)),
+        (["-/+", "- - +", "-+"], (0, 2, GameStatus.FORFEIT)),
+        (["-/-", "- - -", "--", "0F-0F"], (0, 0, GameStatus.FORFEIT)),
+        (["*", ""], (0, 0, GameStatus.UNFINISHED)),
         (["½-0"], (1, 0, PLAYED)),
         (["1-1", "2-0", "+/+", "1-½", -1.0, "won", "#N/A"], None),
     ],
@@ -127,12 +127,12 @@ def test_ids_are_text():
         "",
     ]
     assert player_id("1.2345678E+07") == "12345678"
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableCell):
         player_id("1.23E+07")
 
 
 def test_birth_years():
-    birth_year = Values(VOCABULARY).birth_year
+    birth_year = CellParsers(VOCABULARY).birth_year
     assert {birth_year(cell) for cell in (2008.0, "2,008", "2008/00/00", "17.03.2008", date(2008, 3, 17), 39524.0)} == {
         2008
     }
@@ -140,10 +140,10 @@ def test_birth_years():
 
 
 def test_ratings():
-    rating = Values(VOCABULARY).rating
+    rating = CellParsers(VOCABULARY).rating
     assert {
         rating(cell) for cell in (1850.0, "1850", "1.850", "1 850", "1850,0", "1850 R", "1.85E+03", "１８５０")
     } == {1850}
     for cell in ("18500", "-1850", 1.85, "about 1850", "#N/A", "1850.5"):
-        with pytest.raises(Unreadable):
+        with pytest.raises(UnreadableCell):
             rating(cell)

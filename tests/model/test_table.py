@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from processor.model.arrays import NOBODY, objects
-from processor.model.inputs import Listed
+from processor.model.inputs import ListFacts
 from processor.model.months import Month
 from processor.model.ratings import RatedSides, Sides
 from processor.model.report.tables import PendingTable
-from processor.model.table import Picked
+from processor.model.table import PooledTexts
 
 
 def test_a_table_is_a_data_frame_with_declared_types():
@@ -26,8 +26,8 @@ def test_a_misspelt_column_and_a_change_in_place_fail():
 
 
 def test_a_column_that_was_not_given_stays_so():
-    listed = Listed(rating=[1800, 0, 1900]).rows(np.array([True, False, True])).padded(3)
-    assert (listed.rating.tolist(), listed.has(Listed.k), listed.k.tolist()) == ([1800, 1900, 0], False, [-1] * 3)
+    listed = ListFacts(rating=[1800, 0, 1900]).rows(np.array([True, False, True])).padded(3)
+    assert (listed.rating.tolist(), listed.has(ListFacts.k), listed.k.tolist()) == ([1800, 1900, 0], False, [-1] * 3)
 
 
 def test_stacking_and_extending():
@@ -43,7 +43,7 @@ def test_a_blank_whole_number_is_missing_in_the_frame():
 
 def test_picked_texts_act_as_any_others():
     names = objects(["Ada", "Can"])
-    one, other = (PendingTable(name=Picked(names, np.array(rows))) for rows in ([1, NOBODY], [0]))
+    one, other = (PendingTable(name=PooledTexts(names, np.array(rows))) for rows in ([1, NOBODY], [0]))
     assert PendingTable.stacked([one, other]).rows(np.array([2, 1, 0])).name.tolist() == ["Ada", "", "Can"]
     assert PendingTable.stacked([one, PendingTable(name=["Ece"])]).frame["name"].tolist() == ["Can", "", "Ece"]
 

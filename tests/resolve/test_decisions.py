@@ -6,7 +6,17 @@ import pytest
 
 from tests.resolve.test_identity import LIST, crosstable, game, winner
 from tests.support import club
-from tests.support.running import error_codes, rate, read_csv, row, rows, run, table, warnings, write
+from tests.support.running import (
+    error_codes,
+    rate,
+    read_csv,
+    row,
+    rows,
+    run,
+    table,
+    warnings,
+    write,
+)
 
 
 def decide(*decisions):

@@ -8,7 +8,15 @@ import pytest
 
 import processor
 from tests.support.running import rate
-from tests.support.tournaments import LIST, MEMBERS, WRITERS, file, other_colours, sent_again, tournament
+from tests.support.tournaments import (
+    LIST,
+    MEMBERS,
+    WRITERS,
+    file,
+    other_colours,
+    sent_again,
+    tournament,
+)
 
 ABOUT_REPEATS = {"same-games", "result-changed", "copies-differ"}
 

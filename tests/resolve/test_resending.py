@@ -11,7 +11,16 @@ from tests.support import layouts
 from tests.support.club import ratings
 from tests.support.layouts import save
 from tests.support.running import error_codes, errors, rate, read_csv, run, table, warnings, write
-from tests.support.tournaments import LIST, MEMBERS, corrected, cup, file, other_colours, tournament, with_rounds
+from tests.support.tournaments import (
+    LIST,
+    MEMBERS,
+    corrected,
+    cup,
+    file,
+    other_colours,
+    tournament,
+    with_rounds,
+)
 
 CUP = cup()
 FIXED = replace(corrected(CUP, 5), name="Winter Prize", start=date(2025, 12, 13))

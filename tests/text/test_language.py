@@ -7,8 +7,8 @@ import pytest
 from processor.archive.carry_tables import CARRY_OVER
 from processor.archive.decisions import QuestionsTable
 from processor.cli import main
-from processor.model.codes import KReason, Note, RatingSource, Status
-from processor.model.decisions import Answer
+from processor.model.codes import GameNote, GameStatus, KReason, RatingSource
+from processor.model.decisions import DecisionKind
 from processor.model.months import Month
 from processor.model.report.key import KEY_SHEET
 from processor.model.report.month import READING_TABLES
@@ -89,14 +89,14 @@ def test_every_column_and_code_has_its_words():
     tables = (*READING_TABLES, *CARRY_OVER, DifferencesTable, QuestionsTable)
     keys = {f"column.{column.heading}" for table in tables for column in table.columns}
     for section, kind in {
-        "status": Status,
-        "outcome": Status,
-        "note": Note,
+        "status": GameStatus,
+        "outcome": GameStatus,
+        "note": GameNote,
         "source": RatingSource,
         "k_reason": KReason,
     }.items():
         keys |= {f"{section}.{member.code}" for member in kind if member.name != "NONE"}
-    keys |= {f"{section}.{kind}" for kind in Answer for section in ("decision", "decision_help")}
+    keys |= {f"{section}.{kind}" for kind in DecisionKind for section in ("decision", "decision_help")}
     assert keys <= ENGLISH.keys()
 
 

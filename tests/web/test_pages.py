@@ -207,7 +207,7 @@ def test_a_change_made_outside_is_noticed_and_holds_up_the_next_list(site):
 
 
 def test_the_app_waits_for_a_command(site, monkeypatch):
-    monkeypatch.setattr("processor.jobs.federation.opened.BRIEF_WAIT", 0.01)
+    monkeypatch.setattr("processor.jobs.federation.federation.BRIEF_WAIT", 0.01)
     with turn_at(Path("club")), ThreadPoolExecutor(1) as other:
         assert "being worked on just now" in other.submit(site.add, "2026-01", "text").result()
     assert list(Path("club/2026-01").iterdir()) == []

@@ -143,9 +143,9 @@ def test_runs_at_once_take_turns(earlier):
 
 def test_a_second_writer_waits_for_the_first(monkeypatch):
     monkeypatch.setattr(atomic, "_LONGEST_WAIT", 0.01)
-    with atomic.Output() as first, ThreadPoolExecutor(1) as other:
+    with atomic.StagedOutput() as first, ThreadPoolExecutor(1) as other:
         first.file(Path("a.txt")).write_text("first")
-        refused = other.submit(atomic.Output().file, Path("a.txt")).exception()
+        refused = other.submit(atomic.StagedOutput().file, Path("a.txt")).exception()
     assert (str(refused), Path("a.txt").read_text()) == ("output-busy", "first")
 
 

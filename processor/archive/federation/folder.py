@@ -6,10 +6,10 @@ from itertools import count
 from pathlib import Path
 
 from processor.loaders.containers.discovery import is_hidden
+from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.places import Where
 from processor.model.problems import refusal
-from processor.writers.atomic import Output
+from processor.writers.atomic import StagedOutput
 
 SETTINGS, RULES, ANSWERS = "federation.toml", "rules.toml", "answers.csv"
 REGISTERS = ("players.csv", "players.xlsx")
@@ -43,7 +43,7 @@ class FederationFolder:
 
     def month_folders(self) -> list[Month]:
         if not self.path.is_dir():
-            raise refusal("not-found", Where(str(self.path)))
+            raise refusal("not-found", Location(str(self.path)))
         return sorted(filter(None, map(_month_folder, self.path.iterdir())))
 
     def months(self) -> list[Month]:
@@ -131,7 +131,7 @@ class FederationFolder:
         targets = {self.report(period): path for period, path in fresh.items()}
         replaced = [target for target in targets if target.exists()]
         kept = _first_free(self.path / _REPORTS / _REPLACED)
-        with Output() as output:
+        with StagedOutput() as output:
             for target, content in files.items():
                 output.file(target).write_bytes(content)
             for target in replaced:

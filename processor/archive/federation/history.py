@@ -11,22 +11,22 @@ from typing import Any, TypeVar
 from processor.archive.carry_tables import CarriedPlayers
 from processor.archive.published import published_list
 from processor.archive.statements import STATEMENT_TABLES, merged_ids, names_by_id
-from processor.archive.stored import Stored
+from processor.archive.stored_report import StoredReport
 from processor.model.codes import TYPES
-from processor.model.federation import Particulars, Register
+from processor.model.federation import Register, RegisterEntry
 from processor.model.inputs import Players
 from processor.model.months import Month
-from processor.model.report.fields import ShownTable, filled
+from processor.model.report.fields import ReportTable, filled
 from processor.model.report.month import RuleNumbers
 from processor.text.names import words_of
 
-_Table = TypeVar("_Table", bound=ShownTable)
+_Table = TypeVar("_Table", bound=ReportTable)
 _FILE = "history-1.sqlite"  # another layout takes another name
 _MOST_WORDS = 8
 _DETAILS = ("id", "name", "birth_year", "sex", "title", "federation", "club", "region")
 
 
-def _columns(kind: type[ShownTable]) -> str:
+def _columns(kind: type[ReportTable]) -> str:
     return ", ".join(f'"{column.name}"' for column in kind.shown())
 
 
@@ -42,20 +42,20 @@ def _schema() -> Iterator[str]:
 
 
 @contextmanager
-def open_history(cache: Path) -> Iterator["History"]:
+def open_history(cache: Path) -> Iterator["HistoryIndex"]:
     """What is done with it takes effect together, or not at all."""
     cache.mkdir(exist_ok=True)
     with closing(sqlite3.connect(cache / _FILE, timeout=60)) as database, database:
         for statement in _schema():
             database.execute(statement)
-        yield History(database)
+        yield HistoryIndex(database)
 
 
 def forget_history(cache: Path) -> None:
     (cache / _FILE).unlink(missing_ok=True)
 
 
-class History:
+class HistoryIndex:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._run, self._run_many = database.execute, database.executemany
 
@@ -68,7 +68,7 @@ class History:
             for kind in STATEMENT_TABLES:
                 self._run(f"delete from {kind.file_stem} where month = ?", [int(period)])
 
-    def add_month(self, stored: Stored, stamp: str) -> None:
+    def add_month(self, stored: StoredReport, stamp: str) -> None:
         self.drop_month(stored.period)
         for kind in STATEMENT_TABLES:
             table = stored.in_codes(stored.table(kind))
@@ -79,7 +79,7 @@ class History:
         numbers = json.dumps({kind: stored.rule_numbers(kind) for kind in TYPES})
         self._run("insert into sources values (?, ?, ?)", [str(stored.period), stamp, numbers])
 
-    def set_players(self, latest: Stored, register: Register, stamp: str) -> None:
+    def set_players(self, latest: StoredReport, register: Register, stamp: str) -> None:
         """Each can be found by any name or ID that they have had."""
         former = merged_ids(latest) | {old: own.id for own in register.values() for old in own.other_ids}
         found_by = defaultdict(list)
@@ -108,7 +108,7 @@ class History:
         self._run_many("insert into former_ids values (?, ?)", former.items())
         self._run("insert or replace into sources values ('players', ?, '')", [stamp])
 
-    def search(self, text: str, most: int) -> list[tuple[Particulars, int]]:
+    def search(self, text: str, most: int) -> list[tuple[RegisterEntry, int]]:
         """Those with every word in their names or IDs, and their ratings. Words that begin so come first."""
         words = words_of(text)[:_MOST_WORDS]
         has_all = " and ".join(["instr(words, ?)"] * len(words)) or "rating > 0"
@@ -118,7 +118,7 @@ class History:
         rows = self._run(query, [*words, text.strip(), *(f" {word}" for word in words), most])
         return [(_particulars(row), int(row[-1])) for row in rows]
 
-    def player(self, player_id: str) -> Particulars | None:
+    def player(self, player_id: str) -> RegisterEntry | None:
         """Also by an ID that they once had."""
         query = f"select {', '.join(_DETAILS)} from players where id in (?, (select id from former_ids where old = ?))"
         rows = self._run(f"{query} order by id = ? desc", [player_id] * 3).fetchall()
@@ -131,7 +131,7 @@ class History:
         query = "select old from former_ids where id = ? and old not in (select id from players)"
         return [player_id, *(old for (old,) in self._run(query, [player_id]))]
 
-    def months_with(self, kind: type[ShownTable], ids: Sequence[str]) -> list[Month]:
+    def months_with(self, kind: type[ReportTable], ids: Sequence[str]) -> list[Month]:
         query = f"select distinct month from {kind.file_stem} where id in ({', '.join('?' * len(ids))}) order by month"
         return [Month(month) for (month,) in self._run(query, ids)]
 
@@ -160,5 +160,5 @@ class History:
         return dict(json.loads(numbers))
 
 
-def _particulars(row: Sequence[Any]) -> Particulars:
-    return Particulars(**dict(zip(_DETAILS, row, strict=False)))
+def _particulars(row: Sequence[Any]) -> RegisterEntry:
+    return RegisterEntry(**dict(zip(_DETAILS, row, strict=False)))

@@ -10,15 +10,15 @@ from typing import Any
 
 from processor.archive.carry_in import rules_text
 from processor.archive.carry_tables import CarriedPlayers
-from processor.archive.federation.content import recorded_inputs
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import report_name
+from processor.archive.federation.report_content import recorded_inputs
 from processor.archive.statements import merged_ids
-from processor.archive.stored import Stored
-from processor.model.federation import Particulars, RegisterRows, register_of, rows_in_force
-from processor.model.inputs import Players, Role
+from processor.archive.stored_report import StoredReport
+from processor.model.federation import RegisterEntry, RegisterRows, register_of, rows_in_force
+from processor.model.inputs import FileRole, Players
+from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.places import Where
 from processor.model.problems import refusal
 
 RECORD_FORMAT = 1
@@ -57,15 +57,15 @@ def record_json(record: MonthRecord) -> bytes:
     return json.dumps({"format": RECORD_FORMAT} | content, indent=1, sort_keys=True).encode()
 
 
-def _row_json(row: Particulars) -> dict[str, Any]:
+def _row_json(row: RegisterEntry) -> dict[str, Any]:
     cells = asdict(row) | {"since": str(row.since or "")}
     return {name: value for name, value in cells.items() if value}
 
 
-def _row(cells: dict[str, Any]) -> Particulars:
+def _row(cells: dict[str, Any]) -> RegisterEntry:
     converted: dict[str, Any] = {name: tuple(cells.get(name, ())) for name in ("aliases", "duplicates")}
     converted["since"] = Month.parse(cells.get("since", ""))
-    return Particulars(**cells | converted)
+    return RegisterEntry(**cells | converted)
 
 
 def read_record(path: Path) -> MonthRecord | None:
@@ -78,12 +78,14 @@ def _parsed(path: Path, _digest: str) -> MonthRecord | None:
     with suppress(ValueError, TypeError, KeyError, AttributeError):
         content = json.loads(path.read_bytes())
         if (version := content.pop("format")) > RECORD_FORMAT:
-            raise refusal("newer-format", Where(path.name), found=version, known=RECORD_FORMAT)
+            raise refusal("newer-format", Location(path.name), found=version, known=RECORD_FORMAT)
         return MonthRecord(**content | {"register": tuple(map(_row, content["register"]))})
     return None
 
 
-def record_from_report(stored: Stored, month_files: Collection[str], rows: RegisterRows, is_first: bool) -> MonthRecord:
+def record_from_report(
+    stored: StoredReport, month_files: Collection[str], rows: RegisterRows, is_first: bool
+) -> MonthRecord:
     """Works out a record for a month that was published before there were any.
 
     A report names its files and holds its rules. Of the register's `rows`, it is taken to have been
@@ -93,9 +95,9 @@ def record_from_report(stored: Stored, month_files: Collection[str], rows: Regis
     files = {}
     opening = {}
     for name, (role, checksum) in recorded_inputs(stored).items():
-        if is_first and role is Role.LIST and name not in month_files:
+        if is_first and role is FileRole.LIST and name not in month_files:
             opening[name] = checksum
-        elif role not in (Role.RULES, Role.VOCABULARY) and (name != previous or name in month_files):
+        elif role not in (FileRole.RULES, FileRole.VOCABULARY) and (name != previous or name in month_files):
             files[name] = checksum
     people = Players.of(stored.table(CarriedPlayers))
     return MonthRecord(
@@ -126,7 +128,7 @@ def _borne_out(rows: RegisterRows, people: Players) -> RegisterRows:
         apart = {player_id for player_id in row.other_ids if player_id in place}
         if apart & {*row.duplicates}:
             continue
-        blanks: dict[str, Any] = {name: getattr(Particulars, name) for name in other}
+        blanks: dict[str, Any] = {name: getattr(RegisterEntry, name) for name in other}
         blanks |= {"fide_id": ""} if row.fide_id in apart else {}
         aliases = tuple(alias for alias in row.aliases if alias not in apart)
         found.append(replace(row, **blanks, aliases=aliases))

@@ -11,20 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from processor.archive.federation.folder import REGISTERS, FederationFolder
-from processor.loaders.cells.values import IMPOSSIBLE, Unreadable, Values, player_id, words
+from processor.loaders.cells.values import IMPOSSIBLE, CellParsers, UnreadableCell, player_id, words
 from processor.loaders.containers.discovery import source_of
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.grid import Sheet, cell_text
-from processor.loaders.context import Context, noting_faults
-from processor.model.federation import CAN_BE_CLEARED, CLEARED, Particulars, RegisterRows
+from processor.loaders.context import ReaderContext, noting_faults
+from processor.model.federation import CAN_BE_CLEARED, CLEARED, RegisterEntry, RegisterRows
+from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.places import Where
 from processor.model.problems import refusal
 from processor.text.csv_text import csv_bytes, unguarded
 
 REGISTER_FORMAT = 2
-_COLUMNS = [column.name for column in fields(Particulars)]
+_COLUMNS = [column.name for column in fields(RegisterEntry)]
 _HEADERS = {"since": "from", "duplicates": "duplicate"}  # where they are not the fields' names
 _VERSION = re.compile(r"\(format (\d+)\)")
 _UNKNOWN = "unknown"
@@ -40,7 +40,7 @@ class _RegisterSheet:
     fields: list[str]
 
 
-def _grid(folder: FederationFolder, context: Context) -> _RegisterSheet | None:
+def _grid(folder: FederationFolder, context: ReaderContext) -> _RegisterSheet | None:
     """None if there is none. In a folder without settings, a rating list may have that name."""
     grids = []
     for path in folder.registers():
@@ -51,37 +51,37 @@ def _grid(folder: FederationFolder, context: Context) -> _RegisterSheet | None:
     if not folder.settings.exists():
         grids = [own for own in grids if {"aliases", "hidden"} & {*own.fields} or not _OF_A_LIST & {*own.fields}]
     if len(grids) > 1:
-        raise refusal("two-registers", Where(str(folder.path)))
+        raise refusal("two-registers", Location(str(folder.path)))
     return grids[0] if grids else None
 
 
-def _with_header(path: Path, sheets: list[Sheet], context: Context) -> _RegisterSheet:
+def _with_header(path: Path, sheets: list[Sheet], context: ReaderContext) -> _RegisterSheet:
     for sheet in sheets:
         for row, cells in enumerate(sheet.rows):
             named = [_field(cell, context) for cell in cells]
             if "id" in named or _OF_A_LIST & {*named}:
                 return _RegisterSheet(path, sheet, row, named)
-    raise refusal("missing-column", Where(path.name), column=phrase("column.id"))
+    raise refusal("missing-column", Location(path.name), column=phrase("column.id"))
 
 
-def _field(cell: Any, context: Context) -> str:
+def _field(cell: Any, context: ReaderContext) -> str:
     for name, header in _HEADERS.items():
         if context.vocabulary.means(cell_text(cell), f"register_{header}"):
             return name
     return context.vocabulary.column(cell)
 
 
-def register_file(folder: FederationFolder, context: Context) -> Path | None:
+def register_file(folder: FederationFolder, context: ReaderContext) -> Path | None:
     grid = _grid(folder, context)
     return grid.path if grid else None
 
 
-def read_register(folder: FederationFolder, context: Context) -> RegisterRows:
+def read_register(folder: FederationFolder, context: ReaderContext) -> RegisterRows:
     grid = _grid(folder, context)
     return tuple(_numbered_rows(grid, context).values()) if grid else ()
 
 
-def _numbered_rows(grid: _RegisterSheet, context: Context) -> dict[int, Particulars]:
+def _numbered_rows(grid: _RegisterSheet, context: ReaderContext) -> dict[int, RegisterEntry]:
     sheet = grid.sheet
     version = _VERSION.search(" ".join(cell for _, cell in sheet.filled(grid.header)))
     if version and int(version[1]) > REGISTER_FORMAT:
@@ -94,14 +94,14 @@ def _numbered_rows(grid: _RegisterSheet, context: Context) -> dict[int, Particul
     for row in [row for row in range(grid.header + 1, len(sheet.rows)) if sheet.filled(row)]:
         cells = {name: sheet.cell(row, at) for at, name in enumerate(grid.fields) if name in _COLUMNS}
         places = {name: sheet.at(row, grid.fields.index(name)) for name in cells}
-        with suppress(Unreadable):  # which has been reported
+        with suppress(UnreadableCell):  # which has been reported
             rows[row] = particulars(cells, places, context)
     _check_ids(rows, sheet, context)
     context.problems.stop_on_errors()
     return rows
 
 
-def _check_ids(rows: dict[int, Particulars], sheet: Sheet, context: Context) -> None:
+def _check_ids(rows: dict[int, RegisterEntry], sheet: Sheet, context: ReaderContext) -> None:
     """An ID is one player's. A merged duplicate keeps their rows, so that the merge can be undone."""
     first_rows: dict[object, int] = {}
     for row, details in rows.items():
@@ -118,33 +118,33 @@ def _check_ids(rows: dict[int, Particulars], sheet: Sheet, context: Context) -> 
             context.problems.error("register-id-twice", sheet.at(row), id=clashing, other=sheet.at(first).place)
 
 
-def particulars(cells: dict[str, Any], places: dict[str, Where], context: Context) -> Particulars:
+def particulars(cells: dict[str, Any], places: dict[str, Location], context: ReaderContext) -> RegisterEntry:
     """From cells by column name. Raises Unreadable, after reporting the cell."""
-    values = Values(context.vocabulary)
+    values = CellParsers(context.vocabulary)
 
     def birth_year(cell: Any) -> int:
         if (year := values.birth_year(cell)) == IMPOSSIBLE or year > date.today().year:
-            raise Unreadable("birth_year")
+            raise UnreadableCell("birth_year")
         return year
 
     def sex(cell: Any) -> str:
         if cell_text(cell) and not values.sex(cell):
-            raise Unreadable("sex")
+            raise UnreadableCell("sex")
         return values.sex(cell)
 
     def own_id(cell: Any) -> str:
         if not player_id(cell):
-            raise Unreadable("list_id")
+            raise UnreadableCell("list_id")
         return player_id(cell)
 
     def title(cell: Any) -> str:
         if values.title(cell) not in ("", CLEARED) and not context.vocabulary.means(values.title(cell), "titles"):
-            raise Unreadable("title")
+            raise UnreadableCell("title")
         return values.title(cell)
 
     def federation(cell: Any) -> str:
         if not re.fullmatch(r"([A-Z]{3})?", values.federation(cell)):
-            raise Unreadable("federation")
+            raise UnreadableCell("federation")
         return values.federation(cell)
 
     parsers: dict[str, Callable[[Any], Any]] = {
@@ -168,25 +168,25 @@ def particulars(cells: dict[str, Any], places: dict[str, Where], context: Contex
             continue
         try:
             found[name] = parsers[name](unguarded(cell) if isinstance(cell, str) else cell)
-        except Unreadable as fault:
+        except UnreadableCell as fault:
             context.bad_cell(places[name], cell, fault.expected)
             raise
-    return Particulars(**found)
+    return RegisterEntry(**found)
 
 
-def _cells(row: Particulars) -> dict[str, str]:
+def _cells(row: RegisterEntry) -> dict[str, str]:
     written = {name: str(getattr(row, name) or "") for name in _COLUMNS}
     unknown = [name for name in _MAY_BE_UNKNOWN if getattr(row, name) == CAN_BE_CLEARED[name]]
     lists = {"aliases": "; ".join(row.aliases), "duplicates": "; ".join(row.duplicates)}
     return written | lists | dict.fromkeys(unknown, _UNKNOWN) | {"hidden": "yes" if row.hidden else ""}
 
 
-def rewritten(folder: FederationFolder, wanted: RegisterRows, context: Context) -> tuple[Path, bytes]:
+def rewritten(folder: FederationFolder, wanted: RegisterRows, context: ReaderContext) -> tuple[Path, bytes]:
     """Returns the register's file, and what it must hold to have these rows. Others' cells are not touched."""
     grid = _grid(folder, context)
     path = grid.path if grid else folder.path / REGISTERS[0]
     if not grid and path.exists():
-        raise refusal("would-overwrite", Where(str(path)))
+        raise refusal("would-overwrite", Location(str(path)))
     rows = [[unguarded(cell_text(cell)) for cell in cells] for cells in grid.sheet.rows] if grid else [[]]
     header = grid.header if grid else 0
     named = list(grid.fields) if grid else []
@@ -198,7 +198,7 @@ def rewritten(folder: FederationFolder, wanted: RegisterRows, context: Context) 
     marked = [at for at, cell in enumerate(rows[header]) if _VERSION.fullmatch(cell)]
     edits[header, min(marked, default=len(named))] = f"(format {REGISTER_FORMAT})"
 
-    def write(row: int, details: Particulars | None) -> None:
+    def write(row: int, details: RegisterEntry | None) -> None:
         cells = _cells(details) if details else dict.fromkeys(_COLUMNS, "")
         edits.update({(row, named.index(name)): cell for name, cell in cells.items()})
 
@@ -207,7 +207,7 @@ def rewritten(folder: FederationFolder, wanted: RegisterRows, context: Context) 
         after = unwritten.pop(before.row_key, None)
         has_notes = any(cell for at, cell in enumerate(rows[row]) if named[at] not in _COLUMNS)
         if not after and has_notes and not before.duplicates:
-            after = Particulars(before.id, since=before.since)
+            after = RegisterEntry(before.id, since=before.since)
         if after != before:
             write(row, after)
     for row, details in enumerate(unwritten.values(), len(rows)):
@@ -231,7 +231,7 @@ def _edited_workbook(path: Path, sheet: str, edits: dict[tuple[int, int], str]) 
     try:
         book = openpyxl.load_workbook(path)
     except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
-        raise refusal("cannot-open", Where(path.name), cause=error) from error
+        raise refusal("cannot-open", Location(path.name), cause=error) from error
     for (row, column), value in edits.items():
         cell = book[sheet].cell(row + 1, column + 1)
         cell.value = value or None

@@ -6,10 +6,10 @@ import tomli_w
 
 from processor.archive.federation.folder import SETTINGS, FederationFolder
 from processor.model.codes import TYPES
-from processor.model.federation import Birth, Settings
-from processor.model.options import Unlisted
+from processor.model.federation import BirthDisplay, Settings
+from processor.model.locations import Location
+from processor.model.options import UnlistedPolicy
 from processor.model.phrase import phrase
-from processor.model.places import Where
 from processor.model.problems import Problems, refusal
 from processor.resources import languages
 from processor.text.toml_files import read_toml
@@ -23,12 +23,17 @@ def read_settings(folder: FederationFolder) -> Settings | None:
     given = read_toml(folder.settings)
     version = given.pop("format", SETTINGS_FORMAT)
     if version != SETTINGS_FORMAT:
-        raise refusal("newer-format", Where(SETTINGS), found=version, known=SETTINGS_FORMAT)
+        raise refusal("newer-format", Location(SETTINGS), found=version, known=SETTINGS_FORMAT)
     return checked_settings(given)
 
 
 def checked_settings(given: dict[str, object]) -> Settings:
-    choices = {"language": languages(), "unlisted": ["", *Unlisted], "type": ["", *TYPES], "public_birth": [*Birth]}
+    choices = {
+        "language": languages(),
+        "unlisted": ["", *UnlistedPolicy],
+        "type": ["", *TYPES],
+        "public_birth": [*BirthDisplay],
+    }
     keys, problems = [key.name for key in fields(Settings)], Problems()
     for key, value in given.items():
         if key not in keys:
@@ -39,7 +44,7 @@ def checked_settings(given: dict[str, object]) -> Settings:
             fault = phrase("rule_fault.choice", choices=list(filter(None, choices[key])))
         else:
             continue
-        problems.error("bad-setting", Where(SETTINGS, key), key=key, fault=fault)
+        problems.error("bad-setting", Location(SETTINGS, key), key=key, fault=fault)
     problems.stop_on_errors()
     return Settings(**{key: str(value) for key, value in given.items()})
 

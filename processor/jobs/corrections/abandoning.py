@@ -7,15 +7,22 @@ from pathlib import Path
 
 from processor.archive.federation.digests import digests
 from processor.archive.federation.folder import RULES
-from processor.archive.federation.kept import MonthFolder, files_in, free_path
+from processor.archive.federation.month_folder import MonthFolder, files_in, free_path
 from processor.archive.federation.records import MonthRecord
 from processor.jobs.corrections.register import save_rows, still_hidden, with_row
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.own_rules import current_rules
 from processor.jobs.federation.setting_up import change_settings
 from processor.jobs.federation.status import folder_status, ids_of
 from processor.jobs.month import recorded_rules
-from processor.model.federation import DETAILS, CauseKind, FolderStatus, Particulars, register_of, rows_in_force
+from processor.model.federation import (
+    DETAILS,
+    FolderStatus,
+    RegisterEntry,
+    StaleCauseKind,
+    register_of,
+    rows_in_force,
+)
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, Upload
 from processor.model.problems import Refusal
@@ -24,8 +31,8 @@ from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules, rules_in
 from processor.writers.atomic import BRIEF_WAIT, turn_at
 
-_OF_THE_REGISTER = (CauseKind.REGISTER, CauseKind.DETAILS)
-_OF_FILES = (CauseKind.FILE, CauseKind.ANSWERS)
+_OF_THE_REGISTER = (StaleCauseKind.REGISTER, StaleCauseKind.DETAILS)
+_OF_FILES = (StaleCauseKind.FILE, StaleCauseKind.ANSWERS)
 
 
 def _records(federation: Federation) -> dict[Month, MonthRecord]:
@@ -47,12 +54,14 @@ def _has_copy(federation: Federation, period: Month) -> bool:
 def can_abandon(federation: Federation, status: FolderStatus) -> bool:
     """Says whether abandoning would undo anything."""
     has_files = any(_has_copy(federation, month) for month in _months_with_files_changed(status))
-    return has_files or status.has_cause(CauseKind.RULES, CauseKind.SETTING) or bool(_players_changed(status))
+    return has_files or status.has_cause(StaleCauseKind.RULES, StaleCauseKind.SETTING) or bool(_players_changed(status))
 
 
 def can_abandon_all(federation: Federation, status: FolderStatus) -> bool:
     has_files = all(_has_copy(federation, month) for month in _months_with_files_changed(status))
-    return has_files and not status.has_cause(CauseKind.OPENING_LIST, CauseKind.REPORT, CauseKind.REPORT_EDITED)
+    return has_files and not status.has_cause(
+        StaleCauseKind.OPENING_LIST, StaleCauseKind.REPORT, StaleCauseKind.REPORT_EDITED
+    )
 
 
 def abandon_corrections(federation: Federation) -> bool:
@@ -75,10 +84,10 @@ def abandon_corrections(federation: Federation) -> bool:
         settings = {
             cause.name: records[months[-1]].settings[cause.name]
             for cause, months in status.months_by_cause.items()
-            if cause.kind is CauseKind.SETTING
+            if cause.kind is StaleCauseKind.SETTING
         }
         rules = None
-        if status.has_cause(CauseKind.RULES):
+        if status.has_cause(StaleCauseKind.RULES):
             name, published = _rules_as_published(federation)
             settings |= {"rules": name} if name else {}
             rules = None if name else Upload(RULES, published.text.encode())
@@ -90,13 +99,13 @@ def abandon_corrections(federation: Federation) -> bool:
 def can_hold_from_next(federation: Federation, status: FolderStatus) -> bool:
     """A detail that was deleted cannot be given a date, nor can the choice of a file's rating column."""
     with suppress(Refusal):
-        if status.has_cause(CauseKind.RULES):
+        if status.has_cause(StaleCauseKind.RULES):
             _, published = _rules_as_published(federation)
             if published.printed_rating is not current_rules(federation).printed_rating:
                 return False
         if players := _players_changed(status):
             return _says_the_same(federation, _rows_from_next(federation, status, players))
-        return status.has_cause(CauseKind.RULES)
+        return status.has_cause(StaleCauseKind.RULES)
     return False
 
 
@@ -111,7 +120,7 @@ def hold_from_next(federation: Federation) -> Month | None:
         if players := _players_changed(status):
             _keep_register(federation)
             save_rows(federation, _rows_from_next(federation, status, players))
-        if status.has_cause(CauseKind.RULES):
+        if status.has_cause(StaleCauseKind.RULES):
             text = spliced(_rules_as_published(federation)[1], current_rules(federation), since.first_day)
             change_settings(federation.folder.path, {}, Upload(RULES, text.encode()))
         return since
@@ -128,20 +137,20 @@ def _players_changed(status: FolderStatus) -> set[str]:
     return {player for cause in status.months_by_cause if cause.kind in _OF_THE_REGISTER for player in cause.players}
 
 
-def _new_cells(before: Particulars, after: Particulars, since: Month | None) -> Particulars:
+def _new_cells(before: RegisterEntry, after: RegisterEntry, since: Month | None) -> RegisterEntry:
     """Returns the row that, added to what was said before, says what is said after."""
-    same = {name: getattr(Particulars, name) for name in DETAILS if getattr(before, name) == getattr(after, name)}
+    same = {name: getattr(RegisterEntry, name) for name in DETAILS if getattr(before, name) == getattr(after, name)}
     aliases = tuple(alias for alias in after.aliases if alias not in before.aliases)
     return replace(after, **same, aliases=aliases, hidden=False, since=since)
 
 
-def _details(rows: list[Particulars] | tuple[Particulars, ...], player_id: str) -> Particulars:
+def _details(rows: list[RegisterEntry] | tuple[RegisterEntry, ...], player_id: str) -> RegisterEntry:
     """Returns what a player's own rows say together, without any merge."""
     theirs = (row for row in rows if row.id == player_id and not row.duplicates)
-    return register_of(theirs).get(player_id, Particulars(player_id))
+    return register_of(theirs).get(player_id, RegisterEntry(player_id))
 
 
-def _rows_as_published(federation: Federation, players: set[str]) -> list[Particulars]:
+def _rows_as_published(federation: Federation, players: set[str]) -> list[RegisterEntry]:
     """Returns the register with these players' rows as each published list had them."""
     records = _records(federation)
     latest = max(records)
@@ -152,9 +161,9 @@ def _rows_as_published(federation: Federation, players: set[str]) -> list[Partic
         }
     restored = [row for row in federation.rows if row.id not in players or (row.since or latest) > latest]
     for row in [row for row in federation.rows if row.id in players and row.hidden]:
-        restored = with_row(restored, Particulars(row.id, hidden=True))
+        restored = with_row(restored, RegisterEntry(row.id, hidden=True))
     for player_id in sorted(players):
-        so_far: Particulars | None = None
+        so_far: RegisterEntry | None = None
         merges: set[tuple[str, ...]] = set()
         for month, record in records.items():
             details = _details(record.register, player_id)
@@ -162,7 +171,7 @@ def _rows_as_published(federation: Federation, players: set[str]) -> list[Partic
             if record.known_ids.isdisjoint(ids_of(merged)) and month < latest:
                 continue
             since = month if so_far else None
-            restored = with_row(restored, _new_cells(so_far or Particulars(player_id), details, since))
+            restored = with_row(restored, _new_cells(so_far or RegisterEntry(player_id), details, since))
             for row in [row for row in record.register if row.id == player_id and row.duplicates]:
                 if row.duplicates not in merges:
                     merges.add(row.duplicates)
@@ -171,7 +180,7 @@ def _rows_as_published(federation: Federation, players: set[str]) -> list[Partic
     return restored
 
 
-def _rows_from_next(federation: Federation, status: FolderStatus, players: set[str]) -> list[Particulars]:
+def _rows_from_next(federation: Federation, status: FolderStatus, players: set[str]) -> list[RegisterEntry]:
     since = status.published[-1].next
     rows = _rows_as_published(federation, players)
     wanted = rows_in_force(federation.rows, since)
@@ -184,8 +193,8 @@ def _rows_from_next(federation: Federation, status: FolderStatus, players: set[s
     ]
 
 
-def _says_the_same(federation: Federation, rows: list[Particulars]) -> bool:
-    def meaning(register_rows: list[Particulars] | tuple[Particulars, ...]) -> set[Particulars]:
+def _says_the_same(federation: Federation, rows: list[RegisterEntry]) -> bool:
+    def meaning(register_rows: list[RegisterEntry] | tuple[RegisterEntry, ...]) -> set[RegisterEntry]:
         players = register_of(row for row in register_rows if not row.says_nothing).values()
         return {replace(each, aliases=tuple(sorted(each.aliases))) for each in players}
 

@@ -3,17 +3,22 @@
 from dataclasses import dataclass, replace
 
 from processor.archive.federation.register import rewritten
-from processor.jobs.corrections.register import listed_players, still_hidden, with_row, without_aliases
+from processor.jobs.corrections.register import (
+    listed_players,
+    still_hidden,
+    with_row,
+    without_aliases,
+)
 from processor.jobs.federation.answering import own_answers
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.publishing import check_stamp, remake_stale
-from processor.jobs.federation.replay import Replayed, ReplayMode
+from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_status
 from processor.jobs.reading import reading_context
-from processor.model.decisions import Answer
+from processor.model.decisions import DecisionKind
 from processor.model.federation import (
     FolderStatus,
-    Particulars,
+    RegisterEntry,
     RegisterRows,
     is_id,
 )
@@ -59,7 +64,7 @@ class RegisterChange:
         added = [row for row in self.rows if row not in self.federation.rows]
         return {name: value for row in added for name, value in row.said(_FILLED_IN).items()}
 
-    def run(self, stamp: str, mode: ReplayMode, progress: Progress = no_progress) -> Replayed:
+    def run(self, stamp: str, mode: ReplayMode, progress: Progress = no_progress) -> ReplayResult:
         federation = self.federation
         with turn_at(federation.folder.path):
             check_stamp(federation, stamp)
@@ -67,12 +72,12 @@ class RegisterChange:
             return remake_stale(self._trial.reporting(progress), mode, {path: content})
 
 
-def merging(federation: Federation, kept: Particulars, duplicate: Particulars) -> RegisterChange:
+def merging(federation: Federation, kept: RegisterEntry, duplicate: RegisterEntry) -> RegisterChange:
     """A merge is one more row. Both players' own rows stay as they are, so that it can be undone exactly."""
     following = folder_status(federation).next
     for answer in own_answers(federation, following) if following else []:
         is_theirs = about_whom(answer) in (duplicate.id, name_key(duplicate.name))
-        if answer.kind in (Answer.RATING, Answer.K) and is_theirs:
+        if answer.kind in (DecisionKind.RATING, DecisionKind.K) and is_theirs:
             raise refusal("answer-about-duplicate", name=duplicate.name)
     # The merge holds for the published lists, so it takes no detail that is dated for a later one.
     in_force = federation.register_for(max(federation.folder.reports()))
@@ -82,7 +87,7 @@ def merging(federation: Federation, kept: Particulars, duplicate: Particulars) -
         raise refusal("out-of-date")
     is_renamed = any(row.name for row in federation.rows if row.id == kept.id and not row.duplicates)
     filled = {name: getattr(goes, name).tolist()[0] for name in _FILLED_IN if not getattr(stays, name)[0]}
-    row = Particulars(
+    row = RegisterEntry(
         kept.id,
         name="" if is_renamed else stays.name[0],  # for the lists on which the duplicate came first
         aliases=(goes.name[0].replace(";", ","),) if goes.name[0] else (),

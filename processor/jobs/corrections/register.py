@@ -7,21 +7,21 @@ from typing import Any
 from processor.archive.carry_tables import CarriedPlayers
 from processor.archive.federation.hidden import hidden_before, note_hidden
 from processor.archive.federation.register import particulars, rewritten
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import keep_records
 from processor.jobs.reading import reading_context
-from processor.loaders.cells.values import Unreadable
+from processor.loaders.cells.values import UnreadableCell
 from processor.model.federation import (
     CAN_BE_CLEARED,
     DETAILS,
-    Particulars,
+    RegisterEntry,
     is_id,
     register_of,
 )
 from processor.model.inputs import Players
+from processor.model.locations import NOWHERE
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.places import NOWHERE
 from processor.model.problems import Refusal, refusal
 from processor.text.digest import digest
 from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
@@ -29,7 +29,7 @@ from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
 _ON_A_LIST = ("name", "birth_year", "sex", "title", "federation", "club", "region")
 
 
-def save_rows(federation: Federation, rows: Iterable[Particulars]) -> bool:
+def save_rows(federation: Federation, rows: Iterable[RegisterEntry]) -> bool:
     """Writes the register, and says whether it is different now."""
     before = federation.rows
     wanted = tuple(row for row in rows if not row.says_nothing or row in before)
@@ -47,7 +47,7 @@ def keep_hidden(federation: Federation) -> None:
     save_rows(federation, still_hidden(list(federation.rows), federation.no_longer_hidden()))
 
 
-def with_row(rows: Iterable[Particulars], added: Particulars) -> list[Particulars]:
+def with_row(rows: Iterable[RegisterEntry], added: RegisterEntry) -> list[RegisterEntry]:
     """Adds a row, or adds what it says to the player's row for the same lists."""
     rows = list(rows)
     if all(row.row_key != added.row_key for row in rows):
@@ -64,17 +64,17 @@ def listed_players(federation: Federation) -> Players:
     return Players.of(latest.table(CarriedPlayers)) if latest else Players()
 
 
-def _typed(player_id: str, cells: Mapping[str, str], federation: Federation) -> Particulars:
+def _typed(player_id: str, cells: Mapping[str, str], federation: Federation) -> RegisterEntry:
     context = reading_context(federation.given)
     try:
         return particulars({**cells, "id": player_id}, dict.fromkeys([*cells, "id"], NOWHERE), context)
-    except Unreadable:
+    except UnreadableCell:
         raise Refusal(*context.problems) from None
 
 
-def form_cells(federation: Federation, shown: Particulars) -> dict[str, str]:
+def form_cells(federation: Federation, shown: RegisterEntry) -> dict[str, str]:
     """Returns what the form for a player's details holds when it is opened."""
-    said = federation.register.get(shown.id, Particulars(shown.id))
+    said = federation.register.get(shown.id, RegisterEntry(shown.id))
     rows = [row for row in federation.rows if row.id == shown.id and not row.duplicates]
     aliases = dict.fromkeys(alias for row in rows for alias in row.aliases if alias != shown.name)
     return {
@@ -88,7 +88,7 @@ def form_cells(federation: Federation, shown: Particulars) -> dict[str, str]:
 
 def edit_player(
     federation: Federation,
-    shown: Particulars,
+    shown: RegisterEntry,
     cells: Mapping[str, str],
     since: Month | None = None,
     opened_with: Mapping[str, str] | None = None,
@@ -119,30 +119,30 @@ def edit_player(
 
 
 class _Editor:
-    def __init__(self, federation: Federation, shown: Particulars, since: Month | None) -> None:
+    def __init__(self, federation: Federation, shown: RegisterEntry, since: Month | None) -> None:
         self.federation = federation
         self.shown = shown
         self.since = since
         self.rows = list(federation.rows)
-        self.registered = federation.register.get(shown.id, Particulars(shown.id))
+        self.registered = federation.register.get(shown.id, RegisterEntry(shown.id))
         self.everyone = listed_players(federation)
         self.listed = self.everyone.rows(self.everyone.id == shown.id)
 
-    def _is_theirs(self, row: Particulars) -> bool:
+    def _is_theirs(self, row: RegisterEntry) -> bool:
         return row.id == self.shown.id and not row.duplicates
 
-    def _is_overridden(self, row: Particulars) -> bool:
+    def _is_overridden(self, row: RegisterEntry) -> bool:
         return self._is_theirs(row) and (row.since or 0) >= (self.since or 0)
 
     def _add(self, **cells: Any) -> None:
-        self.rows = with_row(self.rows, Particulars(self.shown.id, since=self.since, **cells))
+        self.rows = with_row(self.rows, RegisterEntry(self.shown.id, since=self.since, **cells))
 
     def _as_published(self, name: str) -> object:
         return getattr(self.listed, name)[0] if len(self.listed) and name in _ON_A_LIST else None
 
     def _is_put_back(self, name: str, value: object) -> bool:
         """Says whether the player has this value anyway, without the cells that have just been taken out."""
-        if said := register_of(self.rows).get(self.shown.id, Particulars(self.shown.id)).said([name]):
+        if said := register_of(self.rows).get(self.shown.id, RegisterEntry(self.shown.id)).said([name]):
             return bool(said[name] == value)
         published = self.federation.folder.published()
         record = self.federation.record(published[-1]) if published else None
@@ -150,7 +150,7 @@ class _Editor:
         return value == self._as_published(name) and not (recorded and getattr(recorded, name))
 
     def set_detail(self, name: str, value: Any) -> None:
-        blank = {name: getattr(Particulars, name)}
+        blank = {name: getattr(RegisterEntry, name)}
         if not value and name not in CAN_BE_CLEARED:
             # An ID is the player's or it is not, on every list alike.
             self.rows = [replace(row, **blank) if self._is_theirs(row) else row for row in self.rows]
@@ -179,7 +179,7 @@ class _Editor:
     def set_hidden(self, is_hidden: bool) -> None:
         """Hiding has no date: it holds for every public file."""
         if is_hidden:
-            self.rows = with_row(self.rows, Particulars(self.shown.id, hidden=True))
+            self.rows = with_row(self.rows, RegisterEntry(self.shown.id, hidden=True))
         else:
             ids = {self.shown.id, *self.registered.duplicates}
             self.rows = [replace(row, hidden=False) if row.id in ids else row for row in self.rows]
@@ -195,18 +195,18 @@ class _Editor:
                 raise refusal("id-taken", id=player_id, name=names[player_id])
 
 
-def without_aliases(row: Particulars, aliases: Iterable[str]) -> Particulars:
+def without_aliases(row: RegisterEntry, aliases: Iterable[str]) -> RegisterEntry:
     return replace(row, aliases=tuple(alias for alias in row.aliases if alias not in aliases))
 
 
-def still_hidden(rows: list[Particulars], ids: Iterable[str]) -> list[Particulars]:
+def still_hidden(rows: list[RegisterEntry], ids: Iterable[str]) -> list[RegisterEntry]:
     """Returns the rows with these players hidden."""
     for player_id in ids:
-        rows = with_row(rows, Particulars(player_id, hidden=True))
+        rows = with_row(rows, RegisterEntry(player_id, hidden=True))
     return rows
 
 
-def row_key(row: Particulars) -> str:
+def row_key(row: RegisterEntry) -> str:
     """Returns a key by which a page can mean this row, for as long as it says the same."""
     return digest(row)
 
@@ -219,5 +219,5 @@ def change_row(federation: Federation, key: str, *, from_the_start: bool) -> Non
         if not row:
             raise refusal("out-of-date")
         others = [other for other in federation.rows if other != row]
-        kept = replace(row, since=None) if from_the_start else Particulars(row.id, hidden=row.hidden)
+        kept = replace(row, since=None) if from_the_start else RegisterEntry(row.id, hidden=row.hidden)
         save_rows(federation, with_row(others, kept))

@@ -3,14 +3,14 @@
 import shutil
 
 from processor.archive.federation.hidden import note_hidden
-from processor.archive.federation.kept import MonthFolder, set_aside
+from processor.archive.federation.month_folder import MonthFolder, set_aside
 from processor.jobs.corrections.register import keep_hidden
 from processor.jobs.federation.answering import undo_answer
 from processor.jobs.federation.editing import move_file, move_into_month
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
 from processor.model.months import Month
 from processor.model.problems import Remedy, RemedyKind, refusal
-from processor.writers.atomic import BRIEF_WAIT, Output, turn_at
+from processor.writers.atomic import BRIEF_WAIT, StagedOutput, turn_at
 
 
 def apply_remedy(federation: Federation, remedy: Remedy) -> None:
@@ -51,7 +51,7 @@ def _start_after(federation: Federation, period: Month) -> None:
     folder = federation.folder
     report = folder.report(period)
     lists = [loose.path for loose in federation.loose_files() if federation.is_opening_list(loose)]
-    with Output() as output:
+    with StagedOutput() as output:
         shutil.copyfile(report, output.file(folder.path / report.name))
     for path in lists:
         set_aside(folder, path)

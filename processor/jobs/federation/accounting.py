@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from processor.archive.federation.kept import files_in
+from processor.archive.federation.month_folder import files_in
+from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.loose_files import LooseFile, LooseKind, holdings
-from processor.jobs.federation.opened import Federation
 from processor.model.federation import FolderStatus
+from processor.model.locations import NOWHERE, Location
 from processor.model.months import Month
-from processor.model.places import NOWHERE, Where
 from processor.model.problems import Problem, Refusal, Remedy, RemedyKind, Severity
 from processor.resolve.period import is_a_year_old
 from processor.resources import setting
@@ -70,7 +70,7 @@ def months_gone(federation: Federation) -> Iterator[Problem]:
                 remedies.append(Remedy(RemedyKind.START_AFTER, month=first_folder.previous))
             details = {"month": month, "folder": str(month), "files": list(record.files)}
             yield Problem(
-                Severity.ERROR, "month-gone", Where(str(month)), details, remedies=tuple(remedies), period=month
+                Severity.ERROR, "month-gone", Location(str(month)), details, remedies=tuple(remedies), period=month
             )
 
 
@@ -90,7 +90,7 @@ def _far_months(federation: Federation) -> Iterator[Problem]:
         wanted = Month.of(last_day).next if last_day else before.next
         remedies = Remedy(RemedyKind.MOVE, str(month), wanted), Remedy(RemedyKind.EMPTY_MONTH, month=month.previous)
         details = {"month": month, "before": before, "count": month - before - 1, "wanted": wanted}
-        yield Problem(Severity.ERROR, "month-far-ahead", Where(str(month)), details, remedies=remedies, period=month)
+        yield Problem(Severity.ERROR, "month-far-ahead", Location(str(month)), details, remedies=remedies, period=month)
 
 
 def _early_months(federation: Federation) -> Iterator[Problem]:
@@ -106,12 +106,12 @@ def _early_months(federation: Federation) -> Iterator[Problem]:
 def _misnamed(name: str, month: Month) -> Problem:
     remedies = Remedy(RemedyKind.MOVE, name, month), Remedy(RemedyKind.SET_ASIDE, name)
     details = {"month": month, "folder": str(month)}
-    return Problem(Severity.ERROR, "month-misnamed", Where(name), details, remedies=remedies, period=month)
+    return Problem(Severity.ERROR, "month-misnamed", Location(name), details, remedies=remedies, period=month)
 
 
 def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
     path = loose.path
-    where = Where(path.name)
+    where = Location(path.name)
     set_aside = Remedy(RemedyKind.SET_ASIDE, path.name)
     published = federation.folder.published()
     if path.is_dir() and not files_in(path):

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from processor.archive.decisions import decisions_csv
 from processor.archive.federation.folder import ANSWERS
-from processor.archive.federation.kept import MonthFolder
-from processor.jobs.federation.desk import Shelved, pinned_answers
-from processor.jobs.federation.opened import Federation
+from processor.archive.federation.month_folder import MonthFolder
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.month_check import CachedInputs, pinned_answers
 from processor.jobs.reading import read_decisions_file, reading_context
 from processor.loaders.containers.discovery import source_of
 from processor.loaders.context import noting_faults
 from processor.model.decisions import Decision
+from processor.model.locations import NOWHERE
 from processor.model.months import Month
 from processor.model.options import Given, Upload
-from processor.model.places import NOWHERE
 from processor.model.problems import Refusal
 from processor.resolve.answers.targets import answer_key
 from processor.resolve.decisions import subject_of
@@ -108,7 +108,7 @@ def add_answers(federation: Federation, period: Month, answers: Sequence[Decisio
 
 
 def give_answers(
-    federation: Federation, period: Month, answers: Sequence[Decision], shelved: Shelved | None = None
+    federation: Federation, period: Month, answers: Sequence[Decision], shelved: CachedInputs | None = None
 ) -> None:
     """Saves answers from the app, each pinned to what the officer saw. `shelved` may save reading the month."""
     with turn_at(federation.folder.path, BRIEF_WAIT):

@@ -8,7 +8,14 @@ from pathlib import Path
 
 from processor.archive.decisions import decisions_csv
 from processor.archive.federation.folder import ANSWERS
-from processor.archive.federation.kept import MonthFolder, files_in, free_path, name_of_removed, safe_name, set_aside
+from processor.archive.federation.month_folder import (
+    MonthFolder,
+    files_in,
+    free_path,
+    name_of_removed,
+    safe_name,
+    set_aside,
+)
 from processor.jobs.federation.answering import (
     add_answers,
     answer_again,
@@ -18,34 +25,34 @@ from processor.jobs.federation.answering import (
     rename_in_answers,
     with_file_renamed,
 )
-from processor.jobs.federation.desk import work_month
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.month_check import work_month
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE
 from processor.model.decisions import ABOUT_A_GAME, Decision
+from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import Upload
-from processor.model.places import Where
 from processor.model.problems import Refusal, refusal
 from processor.resources import setting
 from processor.writers.atomic import write_whole
 
 
 @dataclass
-class Arrival:
+class UploadResult:
     added: list[str] = field(default_factory=list)
     there_already: list[str] = field(default_factory=list)
     answers_back: list[Decision] = field(default_factory=list)
 
 
-def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) -> Arrival:
+def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) -> UploadResult:
     """Another file of the same name is kept beside the first: two arbiters may both send `crosstable.xlsx`.
 
     A file that was removed, from this month or another, comes back with its answers.
     """
-    arrival = Arrival()
+    arrival = UploadResult()
     for upload in uploads:
-        check_limit("workbook_megabytes", len(upload.content) / MEGABYTE, Where(safe_name(upload.name)))
+        check_limit("workbook_megabytes", len(upload.content) / MEGABYTE, Location(safe_name(upload.name)))
     with federation.changing(period) as month:
         by_size = defaultdict(list)
         for name, path in month.files().items():
@@ -68,7 +75,7 @@ def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) 
 
 def replace_file(federation: Federation, period: Month, name: str, upload: Upload) -> list[Decision]:
     """The new one takes the old one's name, so that the answers about it still hold. Gives those."""
-    check_limit("workbook_megabytes", len(upload.content) / MEGABYTE, Where(safe_name(upload.name)))
+    check_limit("workbook_megabytes", len(upload.content) / MEGABYTE, Location(safe_name(upload.name)))
     with federation.changing(period) as month:
         if not (old := month.files().get(name)):
             raise refusal("out-of-date")

@@ -7,12 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from processor.archive.federation.digests import digests, file_digest
-from processor.archive.federation.kept import files_in
-from processor.archive.stored import Stored, is_report
+from processor.archive.federation.month_folder import files_in
+from processor.archive.stored_report import StoredReport, is_report
 from processor.jobs.reading import read_inputs, reading_context
 from processor.loaders.containers.discovery import source_of
 from processor.loaders.containers.document import Document
-from processor.loaders.reader import Holds
+from processor.loaders.reader import ContentKind
 from processor.loaders.registry import recognise
 from processor.model.months import Month
 from processor.model.options import MonthState, Options
@@ -36,7 +36,7 @@ class LooseFile:
 
 
 @dataclass(frozen=True)
-class Holdings:
+class FolderContents:
     """What reading a file or folder as a month's events finds."""
 
     has_games_or_answers: bool
@@ -57,23 +57,23 @@ def _classified(path: Path, _digest: str, lang: str, encoding: str | None, vocab
     try:
         document = Document(source_of(path, context), context)
         if is_report(document):
-            return LooseFile(path, LooseKind.REPORT, Stored(document, context).period)
-        is_list = recognise(document, context).holding(Holds.RATINGS)
+            return LooseFile(path, LooseKind.REPORT, StoredReport(document, context).period)
+        is_list = recognise(document, context).holding(ContentKind.RATINGS)
     except Refusal as refused:
         is_damaged = refused.problems[0].code != "no-games"
         return LooseFile(path, LooseKind.DAMAGED if is_damaged else LooseKind.OTHER)
     return LooseFile(path, LooseKind.LIST if is_list else LooseKind.OTHER)
 
 
-def holdings(path: Path, options: Options) -> Holdings:
+def holdings(path: Path, options: Options) -> FolderContents:
     return _holdings(path, content_digest(path), options.lang, options.encoding, options.vocabulary)
 
 
 @lru_cache(1 << 8)
-def _holdings(path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None) -> Holdings:
+def _holdings(path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None) -> FolderContents:
     options = Options(events=[path], lang=lang, encoding=encoding, vocabulary=vocabulary)
     inputs = read_inputs(replace(options, state=MonthState.OPEN), reading_context(options), fide_rules())
     events = inputs.games.events
     written = [*inputs.games.dates, *(day for event in events for day in (event.start, event.end) if day)]
     days = [max(day.readings.values()) for day in written if day.readings]
-    return Holdings(bool(events or inputs.decisions), max(days, default=None))
+    return FolderContents(bool(events or inputs.decisions), max(days, default=None))

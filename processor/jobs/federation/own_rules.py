@@ -7,12 +7,12 @@ from pathlib import Path
 
 from processor.archive.federation.folder import RULES
 from processor.archive.published import published_list
-from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.replay import Replayed, ReplayMode, replay
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.replay import ReplayMode, ReplayResult, replay
 from processor.jobs.federation.setting_up import change_settings
 from processor.jobs.reading import open_report
 from processor.model.months import Month
-from processor.model.options import FIDE_RULES, Unlisted, Upload
+from processor.model.options import FIDE_RULES, UnlistedPolicy, Upload
 from processor.model.problems import refusal
 from processor.report.summary import rating_bands
 from processor.resources import setting
@@ -25,16 +25,16 @@ _ALWAYS = date(setting("plausible", "earliest_event_year"), 1, 1)
 
 
 @dataclass(frozen=True)
-class Band:
+class RatingBand:
     lowest: int
     before: int
     after: int
 
 
 @dataclass(frozen=True)
-class RulesTrial:
-    replayed: Replayed
-    bands: dict[str, list[Band]]  # of the latest list, by type
+class RulesPreview:
+    replayed: ReplayResult
+    bands: dict[str, list[RatingBand]]  # of the latest list, by type
 
 
 def current_rules(federation: Federation) -> Rules:
@@ -56,13 +56,13 @@ def checked_text(federation: Federation, change: RulesChange, since: Month | Non
     return text
 
 
-def try_rules(federation: Federation, change: RulesChange) -> RulesTrial:
+def try_rules(federation: Federation, change: RulesChange) -> RulesPreview:
     """Makes every published list again under the changed rules, and writes nothing."""
     published = federation.folder.published()
     with tempfile.TemporaryDirectory() as scratch:
         (path := Path(scratch, RULES)).write_text(checked_text(federation, change), encoding="utf-8")
         # A lower floor brings in printed ratings that nobody was ever asked about.
-        unlisted = federation.settings.unlisted or Unlisted.UNRATED
+        unlisted = federation.settings.unlisted or UnlistedPolicy.UNRATED
         options = replace(federation.given, rules=path, unlisted=unlisted)
         replayed = replay(replace(federation, given=options), published[0], published[-1], ReplayMode.DRY_RUN)
     latest = replayed.months[-1]
@@ -70,10 +70,10 @@ def try_rules(federation: Federation, change: RulesChange) -> RulesTrial:
     before = rating_bands(published_list(open_report(latest.target, federation.given)), types)
     nobody, lows = [0] * len(types), sorted(before.keys() | after.keys(), key=int, reverse=True)
     bands = {
-        kind: [Band(int(low), before.get(low, nobody)[at], after.get(low, nobody)[at]) for low in lows]
+        kind: [RatingBand(int(low), before.get(low, nobody)[at], after.get(low, nobody)[at]) for low in lows]
         for at, kind in enumerate(types)
     }
-    return RulesTrial(replayed, bands)
+    return RulesPreview(replayed, bands)
 
 
 def save_rules(federation: Federation, change: RulesChange, since: Month | None, checksum: str) -> None:

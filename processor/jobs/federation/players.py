@@ -10,20 +10,31 @@ from typing import Any
 from processor.archive.carry_tables import CarriedPending, CarriedRatings
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.history import forget_history, open_history
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
 from processor.jobs.public.month import k_reasons
 from processor.jobs.reading import open_report
-from processor.model.federation import Particulars
+from processor.model.federation import RegisterEntry
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import phrase
 from processor.model.report.public import PersonalTables, PublicList
-from processor.model.report.tables import ChangesTable, FirstGamesTable, FirstRatingsTable, GamesTable, PendingTable
+from processor.model.report.tables import (
+    ChangesTable,
+    FirstGamesTable,
+    FirstRatingsTable,
+    GamesTable,
+    PendingTable,
+)
 from processor.text.digest import digest
 from processor.text.language import Language
 from processor.writers.atomic import turn_at
 from processor.writers.site.data import ASSETS
-from processor.writers.site.players import page_words, player_record, standings, statements_by_player
+from processor.writers.site.players import (
+    page_words,
+    player_record,
+    standings,
+    statements_by_player,
+)
 
 _PLAYERS = "players"
 
@@ -69,12 +80,12 @@ def _refresh(federation: Federation, progress: Progress) -> None:
             history.set_players(latest, federation.reopened().register, wanted[_PLAYERS])
 
 
-def search_players(federation: Federation, text: str, most: int) -> list[tuple[Particulars, int]]:
+def search_players(federation: Federation, text: str, most: int) -> list[tuple[RegisterEntry, int]]:
     with open_history(federation.folder.cache) as history:
         return history.search(text, most)
 
 
-def player_details(federation: Federation, player_id: str) -> Particulars | None:
+def player_details(federation: Federation, player_id: str) -> RegisterEntry | None:
     """Also by an ID that they once had."""
     with open_history(federation.folder.cache) as history:
         return history.player(player_id)
@@ -87,7 +98,7 @@ def player_names(federation: Federation, ids: Sequence[str]) -> dict[str, str]:
     return {}
 
 
-def player_page(federation: Federation, details: Particulars, say: Language) -> dict[str, Any]:
+def player_page(federation: Federation, details: RegisterEntry, say: Language) -> dict[str, Any]:
     """As the website has it, but with nothing held back."""
     period = max(federation.folder.reports())
     with open_history(federation.folder.cache) as history:

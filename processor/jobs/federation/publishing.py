@@ -4,8 +4,8 @@ import tempfile
 from pathlib import Path
 
 from processor.archive.published import published_list
-from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.replay import Replayed, ReplayMode, replay
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.replay import ReplayMode, ReplayResult, replay
 from processor.jobs.federation.status import folder_stamp, folder_status
 from processor.jobs.reading import open_report
 from processor.model.months import Month
@@ -34,14 +34,14 @@ def publish_month(federation: Federation, period: Month, stamp: str) -> None:
         replay(federation, period, period, ReplayMode.ADD)
 
 
-def correct(federation: Federation, stamp: str, mode: ReplayMode) -> Replayed:
+def correct(federation: Federation, stamp: str, mode: ReplayMode) -> ReplayResult:
     """Makes the published lists again, from the first that is stale."""
     with turn_at(federation.folder.path):
         check_stamp(federation, stamp)
         return remake_stale(federation, mode)
 
 
-def remake_stale(federation: Federation, mode: ReplayMode, also: dict[Path, bytes] | None = None) -> Replayed:
+def remake_stale(federation: Federation, mode: ReplayMode, also: dict[Path, bytes] | None = None) -> ReplayResult:
     """If none is stale, it makes them all again. `also` are files to be written with the reports."""
     status = folder_status(federation)
     if not status.published:

@@ -10,22 +10,22 @@ from pathlib import Path
 from processor.archive.decisions import decisions_csv
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import report_name
-from processor.archive.federation.kept import MonthFolder
+from processor.archive.federation.month_folder import MonthFolder
 from processor.archive.federation.records import MonthRecord, id_lines, read_record, record_json
-from processor.archive.saving import Targets, save_report
+from processor.archive.saving import OutputPaths, save_report
 from processor.jobs.federation.accounting import months_gone, told_by_a_command
-from processor.jobs.federation.desk import pinned_to_games
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.month_check import pinned_to_games
 from processor.jobs.federation.status import folder_status, made_by
 from processor.jobs.month import check_month, rate_month
 from processor.jobs.reading import open_report
 from processor.jobs.same_report import ReportState, compare_reports
-from processor.model.decisions import Amendment, Answer, Decision
+from processor.model.decisions import Amendment, Decision, DecisionKind
 from processor.model.federation import FolderStatus, rows_in_force
+from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.options import GivenList, Options, Upload, no_progress
+from processor.model.options import ListArgument, Options, Upload, no_progress
 from processor.model.phrase import phrase
-from processor.model.places import Where
 from processor.model.problems import Problem, Problems, Refusal, Remedy, RemedyKind, refusal
 from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
@@ -47,7 +47,7 @@ _UNCHANGED = (ReportState.SAME, ReportState.RESTATED)
 
 
 @dataclass(frozen=True)
-class Made:
+class ReplayedMonth:
     period: Month
     target: Path
     state: ReportState
@@ -59,8 +59,8 @@ class Made:
 
 
 @dataclass(frozen=True)
-class Replayed:
-    months: list[Made]
+class ReplayResult:
+    months: list[ReplayedMonth]
     published: bool  # False if that would have replaced a report, without leave to
     kept: Path | None = None  # the folder with the reports that were replaced
     rules: Path | None = None  # the folder's own, if they were used
@@ -83,14 +83,14 @@ class Replayed:
         return [*self.warnings, *found.values()]
 
 
-def replay_folder(path: Path, options: Options, start: Month | None = None, may_replace: bool = False) -> Replayed:
+def replay_folder(path: Path, options: Options, start: Month | None = None, may_replace: bool = False) -> ReplayResult:
     federation = Federation.at(path, options)
     with turn_at(path):
         warnings = check_folder(federation)
         before = folder_status(federation)
         months = federation.folder.months()
         if start and start not in months:
-            raise refusal("no-month-folders", Where(str(path)), month=start)
+            raise refusal("no-month-folders", Location(str(path)), month=start)
         mode = ReplayMode.REPLACE if may_replace else ReplayMode.ADD
         return replace(replay(federation, start or months[0], months[-1], mode), warnings=warnings, before=before)
 
@@ -99,7 +99,7 @@ def check_folder(federation: Federation) -> list[Problem]:
     """Refuses a folder in which something is not accounted for. Returns the warnings about it."""
     problems = Problems(told_by_a_command(folder_status(federation)))
     if not federation.folder.months():
-        problems.error("no-month-folders", Where(str(federation.folder.path)), month="2026-01")
+        problems.error("no-month-folders", Location(str(federation.folder.path)), month="2026-01")
     problems.stop_on_errors()
     return problems.found
 
@@ -119,7 +119,7 @@ def keep_records(federation: Federation) -> None:
 
 def replay(
     federation: Federation, start: Month, end: Month, mode: ReplayMode, also: dict[Path, bytes] | None = None
-) -> Replayed:
+) -> ReplayResult:
     """Every report is first made in a temporary folder, so that a failure in any month leaves them all.
 
     `also` are files to be written together with the reports.
@@ -130,7 +130,7 @@ def replay(
         Problems(list(months_gone(federation))).stop_on_errors()
         run = _Replay(federation, Path(scratch))
         made = run.run(start, end)
-        replayed = Replayed(
+        replayed = ReplayResult(
             made,
             published=False,
             rules=None if federation.given.rules or federation.settings.rules else federation.rules_file,
@@ -159,7 +159,7 @@ def replay(
         return replace(replayed, published=True, kept=kept)
 
 
-def _for_the_standing_report(month: Made) -> MonthRecord:
+def _for_the_standing_report(month: ReplayedMonth) -> MonthRecord:
     """Whatever has changed makes no difference to the published report, so that is no longer stale."""
     made_by = month.record.made_by if month.state is ReportState.SAME else ""
     return replace(month.record, report=file_digest(month.target), made_by=made_by)
@@ -169,14 +169,14 @@ class _Replay:
     def __init__(self, federation: Federation, scratch: Path) -> None:
         self.federation, self.folder, self.options = federation, federation.folder, federation.given
         self.scratch = scratch
-        self.made: dict[Month, Made] = {}
+        self.made: dict[Month, ReplayedMonth] = {}
         self.amended: dict[Month, list[Decision]] = defaultdict(list)
         self.tried: set[Amendment] = set()
 
     def fresh(self, period: Month) -> Path:
         return self.scratch / report_name(period)
 
-    def run(self, start: Month, end: Month) -> list[Made]:
+    def run(self, start: Month, end: Month) -> list[ReplayedMonth]:
         """A sending that corrects an earlier month sends it back to that month."""
         period, months = start, self.folder.months()
         while period <= end:
@@ -216,7 +216,7 @@ class _Replay:
 
     def _options(self, period: Month) -> Options:
         is_chained = period.previous in self.made
-        lists = [GivenList(self.fresh(period.previous))] if is_chained else self.federation.lists_before(period)
+        lists = [ListArgument(self.fresh(period.previous))] if is_chained else self.federation.lists_before(period)
         options = replace(self.federation.month_options(period, lists), progress=no_progress)
         if amendments := self.amended.get(period):
             # Under the name that it will be published with, so that the record of the month's files is true.
@@ -224,7 +224,7 @@ class _Replay:
             return replace(options, decisions=[upload])
         return options
 
-    def _make(self, period: Month, is_last: bool) -> Made:
+    def _make(self, period: Month, is_last: bool) -> ReplayedMonth:
         federation = self.federation
         options = self._options(period)
         # Taken first, so that a file which changes while it is read leaves the month stale.
@@ -232,7 +232,7 @@ class _Replay:
         files |= {each.name: sha256(each.content).hexdigest() for each in options.decisions if isinstance(each, Upload)}
         opening = self._opening(period)
         report = rate_month(options, federation.rules_for(period))
-        save_report(report, Targets(workbook=self.fresh(period)), Language(options.lang))
+        save_report(report, OutputPaths(workbook=self.fresh(period)), Language(options.lang))
         made = open_report(self.fresh(period), self.options)
         resolved = report.month.resolved
         record = MonthRecord(
@@ -255,7 +255,7 @@ class _Replay:
         problems = [self._within(problem, period) for problem in report.problems]
         if is_last:
             problems += federation.register_problems(period, resolved.field.players.id)
-        return Made(
+        return ReplayedMonth(
             period, target, change.state, change.differences, problems, report.summary, record, change.is_equivalent
         )
 
@@ -267,5 +267,5 @@ class _Replay:
 
 def _ids_known(month: ResolvedMonth) -> list[str]:
     """Returns the IDs of the month's players, with those that its files and merges gave them."""
-    merged = (decision.id for decision in month.decisions_carried if decision.kind is Answer.SAME_PERSON)
+    merged = (decision.id for decision in month.decisions_carried if decision.kind is DecisionKind.SAME_PERSON)
     return [*month.field.players.id.tolist(), *month.field.entries.id.tolist(), *merged]

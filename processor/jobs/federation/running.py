@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import filelock
 
-from processor.jobs.federation.home import own_folder
+from processor.jobs.federation.preferences import own_folder
 from processor.model.problems import refusal
 
 _PATIENCE, _PAUSE = 60, 0.2  # seconds; the first start after a download is slow

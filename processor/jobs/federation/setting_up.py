@@ -8,11 +8,11 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from processor.archive.federation.folder import REGISTERS, RULES, FederationFolder, month_in_name
-from processor.archive.federation.kept import MonthFolder, free_path, safe_name, set_aside
+from processor.archive.federation.month_folder import MonthFolder, free_path, safe_name, set_aside
 from processor.archive.federation.register import register_file
 from processor.archive.federation.settings import checked_settings, settings_toml
 from processor.jobs.federation.answering import add_answers, own_answers
-from processor.jobs.federation.opened import Federation, settings_of
+from processor.jobs.federation.federation import Federation, settings_of
 from processor.jobs.federation.replay import keep_records
 from processor.jobs.reading import read_list_file, reading_context
 from processor.loaders.containers.discovery import source_of
@@ -20,19 +20,19 @@ from processor.loaders.containers.document import Document
 from processor.loaders.context import noting_faults
 from processor.model.federation import Settings
 from processor.model.inputs import SuppliedList
+from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.options import FIDE_RULES, GivenList, Options, Upload
-from processor.model.places import Where
+from processor.model.options import FIDE_RULES, ListArgument, Options, Upload
 from processor.model.problems import Problem, Refusal, refusal
 from processor.resolve.period import stated_period
 from processor.rules.files import load_rules
-from processor.writers.atomic import BRIEF_WAIT, Output, turn_at
+from processor.writers.atomic import BRIEF_WAIT, StagedOutput, turn_at
 
 _PICTURES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg"}  # by their first bytes
 
 
 def init_folder(
-    path: Path, settings: Settings, lists: Sequence[GivenList] = (), rules: Path | Upload | None = None
+    path: Path, settings: Settings, lists: Sequence[ListArgument] = (), rules: Path | Upload | None = None
 ) -> tuple[Month | None, list[Problem]]:
     """Gives the first list to make, if the lists say, and what is odd about them. A faulty one stops it all.
 
@@ -40,13 +40,13 @@ def init_folder(
     """
     folder, settings = FederationFolder(path), checked_settings(asdict(settings))
     if folder.settings.exists():
-        raise refusal("federation-exists", Where(str(path)))
+        raise refusal("federation-exists", Location(str(path)))
     if path.is_dir() and not folder.month_folders():
         given = {own.file.resolve() for own in lists if isinstance(own.file, Path)}
         if any(own.resolve() not in given for own in folder.loose_files()):
-            raise refusal("folder-in-use", Where(str(path)))
+            raise refusal("folder-in-use", Location(str(path)))
     first, problems = _first_month(lists, settings)
-    with Output() as output:
+    with StagedOutput() as output:
         for number, own in enumerate(lists, 1):
             _copy_list(own, f"{number} " if len(lists) > 1 else "", folder, output)
         if rules:
@@ -58,7 +58,7 @@ def init_folder(
     return first, problems
 
 
-def _first_month(lists: Sequence[GivenList], settings: Settings) -> tuple[Month | None, list[Problem]]:
+def _first_month(lists: Sequence[ListArgument], settings: Settings) -> tuple[Month | None, list[Problem]]:
     context = reading_context(Options(lang=settings.language))
     read: list[SuppliedList] = []
     for own in lists:
@@ -69,7 +69,7 @@ def _first_month(lists: Sequence[GivenList], settings: Settings) -> tuple[Month 
     return stated_period(read, Options()), context.problems.found
 
 
-def _copy_list(given: GivenList, place: str, folder: FederationFolder, output: Output) -> None:
+def _copy_list(given: ListArgument, place: str, folder: FederationFolder, output: StagedOutput) -> None:
     """Under a name that keeps its month, its type, and its `place` among several."""
     source = source_of(given.file, reading_context(Options()))
     name = safe_name(source.name)
@@ -90,7 +90,7 @@ def _copy_list(given: GivenList, place: str, folder: FederationFolder, output: O
             shutil.copyfileobj(file, copy)
 
 
-def _with_rules(folder: FederationFolder, settings: Settings, rules: Path | Upload, output: Output) -> Settings:
+def _with_rules(folder: FederationFolder, settings: Settings, rules: Path | Upload, output: StagedOutput) -> Settings:
     """A rules file that is there already stays, since published months were made with it."""
     if isinstance(rules, Path) and not Options(rules=rules).rules_file:
         return replace(settings, rules=FIDE_RULES)
@@ -109,7 +109,7 @@ def change_settings(
 ) -> bool:
     """Says whether any setting is different now."""
     folder = FederationFolder(path)
-    with turn_at(path, BRIEF_WAIT), Output() as output:
+    with turn_at(path, BRIEF_WAIT), StagedOutput() as output:
         before = settings_of(path)
         settings = checked_settings(asdict(before) | changes)
         keep_records(Federation.at(path))
@@ -118,7 +118,7 @@ def change_settings(
         if logo:
             suffix = next((own for start, own in _PICTURES.items() if logo.content.startswith(start)), None)
             if not suffix:
-                raise refusal("not-a-picture", Where(safe_name(logo.name)))
+                raise refusal("not-a-picture", Location(safe_name(logo.name)))
             output.file(target := free_path(folder.path, f"logo{suffix}")).write_bytes(logo.content)
             settings = replace(settings, logo=target.name)
         _keep_list_named_players(folder)
@@ -147,7 +147,7 @@ def set_first_month(federation: Federation, period: Month) -> None:
                 add_answers(federation, period, answers)
 
 
-def replace_opening_list(federation: Federation, given: GivenList) -> None:
+def replace_opening_list(federation: Federation, given: ListArgument) -> None:
     """Until a list is published. The earlier ones go to `kept/`."""
     folder = federation.folder
     with turn_at(folder.path, BRIEF_WAIT):
@@ -156,11 +156,11 @@ def replace_opening_list(federation: Federation, given: GivenList) -> None:
         _first_month([given], federation.settings)
         for path in [own.file for own in opening_lists(federation) if isinstance(own.file, Path)]:
             set_aside(folder, path)
-        with Output() as output:
+        with StagedOutput() as output:
             _copy_list(given, "", folder, output)
 
 
-def opening_lists(federation: Federation) -> list[GivenList]:
+def opening_lists(federation: Federation) -> list[ListArgument]:
     with suppress(Refusal):
         return federation.opening_lists()
     return []

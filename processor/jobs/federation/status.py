@@ -10,16 +10,30 @@ from pathlib import Path
 from processor.archive.carry_in import read_report
 from processor.archive.carry_tables import CarriedPlayers, row_checks
 from processor.archive.federation.digests import file_digest
-from processor.archive.federation.folder import ANSWERS, REGISTERS, SETTINGS, month_in_name, report_name
+from processor.archive.federation.folder import (
+    ANSWERS,
+    REGISTERS,
+    SETTINGS,
+    month_in_name,
+    report_name,
+)
 from processor.archive.federation.hidden import hidden_note
 from processor.archive.federation.records import MonthRecord
 from processor.jobs.federation.accounting import unaccounted
+from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.loose_files import content_digest
-from processor.jobs.federation.opened import Federation
 from processor.jobs.month import recorded_rules
 from processor.jobs.reading import open_report
 from processor.model.codes import STANDARD
-from processor.model.federation import DETAILS, Cause, CauseKind, FolderStatus, Particulars, register_of, rows_in_force
+from processor.model.federation import (
+    DETAILS,
+    FolderStatus,
+    RegisterEntry,
+    StaleCause,
+    StaleCauseKind,
+    register_of,
+    rows_in_force,
+)
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Refusal
@@ -30,7 +44,7 @@ from processor.text.vocabulary import vocabulary_with
 from processor.version import __version__
 
 _ONLY_SHOWN = {"name", "sex", "title", "club", "region", "national_id"}  # no rating rests on these
-_OF_ALL_MONTHS = (CauseKind.REGISTER, CauseKind.DETAILS, CauseKind.RULES, CauseKind.SETTING)
+_OF_ALL_MONTHS = (StaleCauseKind.REGISTER, StaleCauseKind.DETAILS, StaleCauseKind.RULES, StaleCauseKind.SETTING)
 _REMEMBERED = 8
 _statuses: dict[tuple[Path, str], FolderStatus] = {}
 
@@ -60,14 +74,14 @@ def folder_status(federation: Federation) -> FolderStatus:
 def _status(federation: Federation) -> FolderStatus:
     months = federation.folder.months()
     published = federation.folder.published()
-    changed: dict[Month, list[Cause]] = {}
+    changed: dict[Month, list[StaleCause]] = {}
     first_unsettled = None
     for month in months:
         causes = list(_causes(federation, month, is_first=month == months[0])) if month in published else []
         # The register, the rules or a setting may explain the earlier list and this one alike.
         shared = {cause for cause in causes if cause.kind in _OF_ALL_MONTHS}
         if first_unsettled and month in published and shared.isdisjoint(changed.get(first_unsettled, ())):
-            causes.append(Cause(CauseKind.EARLIER_LIST, str(first_unsettled)))
+            causes.append(StaleCause(StaleCauseKind.EARLIER_LIST, str(first_unsettled)))
         if causes:
             changed[month] = causes
         if causes or month not in published:
@@ -97,30 +111,30 @@ def is_vouched_for(federation: Federation, period: Month) -> bool:
     )
 
 
-def _causes(federation: Federation, period: Month, *, is_first: bool) -> Iterator[Cause]:
+def _causes(federation: Federation, period: Month, *, is_first: bool) -> Iterator[StaleCause]:
     record = federation.record(period)
     if not record or not _is_in_chain(federation, period, record, is_first=is_first):
-        yield Cause(CauseKind.REPORT, report_name(period))
+        yield StaleCause(StaleCauseKind.REPORT, report_name(period))
     if not record:
         return
     if _report_now(federation, period).has_edited_details:
-        yield Cause(CauseKind.REPORT_EDITED, report_name(period))
+        yield StaleCause(StaleCauseKind.REPORT_EDITED, report_name(period))
     files = federation.month_digests(period)
     for name in sorted(files.keys() | record.files.keys()):
         if files.get(name) != record.files.get(name):
-            kind = CauseKind.ANSWERS if name == ANSWERS else CauseKind.FILE
-            yield Cause(kind, name, how=_how(name, record.files, files))
+            kind = StaleCauseKind.ANSWERS if name == ANSWERS else StaleCauseKind.FILE
+            yield StaleCause(kind, name, how=_how(name, record.files, files))
     if record.opening is not None:
         now = federation.opening_digests() if is_first else {}
         for name in _other_lists(record.opening, now):
-            yield Cause(CauseKind.OPENING_LIST, name, how=_how(name, record.opening, now))
+            yield StaleCause(StaleCauseKind.OPENING_LIST, name, how=_how(name, record.opening, now))
     if not has_same_rules(federation, period, record):
         named = federation.given.rules or federation.rules_file
-        yield Cause(CauseKind.RULES, named.name if named and named.suffix else SETTINGS)
+        yield StaleCause(StaleCauseKind.RULES, named.name if named and named.suffix else SETTINGS)
     for key in record.settings_used:
         blank = STANDARD if key == "type" else ""
         if (record.settings[key] or blank) != (federation.rating_settings[key] or blank):
-            yield Cause(CauseKind.SETTING, key)
+            yield StaleCause(StaleCauseKind.SETTING, key)
     yield from _register_causes(federation, period, record)
 
 
@@ -185,36 +199,38 @@ def has_same_rules(federation: Federation, period: Month, record: MonthRecord) -
         return not (federation.given.rules or federation.rules_file)
 
 
-def _register_causes(federation: Federation, period: Month, record: MonthRecord) -> Iterator[Cause]:
+def _register_causes(federation: Federation, period: Month, record: MonthRecord) -> Iterator[StaleCause]:
     name = next((path.name for path in federation.folder.registers()), REGISTERS[0])
     try:
         rows = rows_in_force(federation.rows, period)
     except Refusal:
-        yield Cause(CauseKind.REGISTER, name)
+        yield StaleCause(StaleCauseKind.REGISTER, name)
         return
     if rows == record.register:
         return
     before = register_of(record.register)
     now = register_of(rows)
-    found: dict[CauseKind, dict[str, set[str]]] = defaultdict(dict)
+    found: dict[StaleCauseKind, dict[str, set[str]]] = defaultdict(dict)
     for player_id in sorted(before.keys() | now.keys()):
-        old = before.get(player_id) or Particulars(player_id)
-        new = now.get(player_id) or Particulars(player_id)
+        old = before.get(player_id) or RegisterEntry(player_id)
+        new = now.get(player_id) or RegisterEntry(player_id)
         differing = _differing_cells(old, new) if old != new else set()
         if differing and not record.known_ids.isdisjoint([*ids_of(old), *ids_of(new)]):
-            found[CauseKind.DETAILS if differing <= _ONLY_SHOWN else CauseKind.REGISTER][player_id] = differing
+            found[StaleCauseKind.DETAILS if differing <= _ONLY_SHOWN else StaleCauseKind.REGISTER][player_id] = (
+                differing
+            )
     for kind, players in found.items():
-        yield Cause(kind, name, tuple(players), tuple(sorted(set().union(*players.values()))))
+        yield StaleCause(kind, name, tuple(players), tuple(sorted(set().union(*players.values()))))
 
 
-def _differing_cells(old: Particulars, new: Particulars) -> set[str]:
+def _differing_cells(old: RegisterEntry, new: RegisterEntry) -> set[str]:
     cells = {name for name in DETAILS if getattr(old, name) != getattr(new, name)}
     if {*old.duplicates} != {*new.duplicates}:
         return {"duplicates"}  # and with them, whatever the merge filled in
     return cells if {*old.aliases} == {*new.aliases} else cells | {"aliases"}
 
 
-def ids_of(player: Particulars) -> list[str]:
+def ids_of(player: RegisterEntry) -> list[str]:
     """Returns every ID under which a month may know this player, also as a newcomer of one of their names."""
     names = filter(None, (player.name, *player.other_names)) if is_local(player.id) else ()
     return [player.id, *player.other_ids, *(local_id("L", name_key(name)) for name in names)]

@@ -10,26 +10,28 @@ from processor.jobs.reading import open_report
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.report.fields import filled
-from processor.model.report.public import CorrectionsTable, PublishedMonth
-from processor.report.privacy import Censor, Privacy
+from processor.model.report.public import CorrectionsTable, UncensoredMonth
+from processor.report.privacy import Censor, PrivacySettings
 
 _Player = tuple[str, str]  # type and ID
 
 
-def _games(month: PublishedMonth) -> Counter[tuple[object, ...]]:
+def _games(month: UncensoredMonth) -> Counter[tuple[object, ...]]:
     own = month.tables.games
     figures = (np.nan_to_num(values).tolist() for values in (own.score, own.change, own.opponent_rating))
     return Counter(zip(own.type, own.id, own.event, own.opponent_id, *figures, own.status, strict=True))
 
 
-def _ratings(month: PublishedMonth) -> dict[_Player, tuple[str, int]]:
+def _ratings(month: UncensoredMonth) -> dict[_Player, tuple[str, int]]:
     own = month.listed
     return dict(
         zip(zip(own.type, own.id, strict=True), zip(own.name, filled(own.rating).tolist(), strict=True), strict=True)
     )
 
 
-def corrections_table(versions: dict[Month, tuple[Path, Path]], privacy: Privacy, otherwise: str) -> CorrectionsTable:
+def corrections_table(
+    versions: dict[Month, tuple[Path, Path]], privacy: PrivacySettings, otherwise: str
+) -> CorrectionsTable:
     """`versions` are each list's report before and after. A change lasts, and so does its event."""
     rows = []
     through: dict[_Player, dict[str, None]] = defaultdict(dict)

@@ -7,51 +7,51 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from processor.archive.federation.built import Built
+from processor.archive.federation.build_notes import BuildNotes
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.hidden import note_hidden
-from processor.archive.federation.kept import MonthFolder, files_in
-from processor.jobs.federation.opened import Federation
-from processor.jobs.federation.replay import Replayed, ReplayMode, check_folder, replay
+from processor.archive.federation.month_folder import MonthFolder, files_in
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.replay import ReplayMode, ReplayResult, check_folder, replay
 from processor.jobs.federation.status import folder_status, is_vouched_for
 from processor.jobs.public.corrections import corrections_table
 from processor.jobs.public.month import list_paths, privacy_of, public_month, rules_of, write_lists
 from processor.jobs.reading import open_report
 from processor.model.federation import FolderStatus, Register
+from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.places import Where
 from processor.model.problems import Problem, refusal
-from processor.model.report.public import Letterhead, PublicMonth
+from processor.model.report.public import CensoredMonth, Letterhead
 from processor.text.language import Language
-from processor.writers.atomic import Output, turn_at
+from processor.writers.atomic import StagedOutput, turn_at
 from processor.writers.site.data import ASSETS
 from processor.writers.site.months import files_a_month, write_month
 from processor.writers.site.shell import write_shell
 
 
 @dataclass(frozen=True)
-class MadePublic:
+class PublicFiles:
     site: Path
     lists: list[Path]  # of the latest month
     notices: list[Path]  # of corrections, the latest last
 
-    def notice_of(self, replayed: Replayed) -> Path | None:
+    def notice_of(self, replayed: ReplayResult) -> Path | None:
         """Returns None if the correction moved no rating that the public sees."""
         wanted = f"corrections-{replayed.kept.name}" if replayed.kept else ""
         return next((path for path in self.notices if path.stem == wanted), None)
 
 
 @dataclass(frozen=True)
-class Publishing:
+class PublishResult:
     before: FolderStatus
     after: FolderStatus
     warnings: list[Problem]  # about the folder itself
-    replayed: Replayed | None  # None if no month had to be made
-    public: MadePublic | None  # None if a published list would have changed without leave
+    replayed: ReplayResult | None  # None if no month had to be made
+    public: PublicFiles | None  # None if a published list would have changed without leave
 
 
-def publish_folder(federation: Federation, may_replace: bool) -> Publishing:
+def publish_folder(federation: Federation, may_replace: bool) -> PublishResult:
     """Makes the open and the stale months. With leave to replace, it gives what a start from nothing gives."""
     with turn_at(federation.folder.path):
         warnings = check_folder(federation)
@@ -68,7 +68,7 @@ def publish_folder(federation: Federation, may_replace: bool) -> Publishing:
         if not replayed or replayed.published:
             note_hidden(federation.folder, federation.hidden_ids)  # the command obeys the register, and has warned
             public = make_public(federation)
-        return Publishing(status, folder_status(federation), warnings, replayed, public)
+        return PublishResult(status, folder_status(federation), warnings, replayed, public)
 
 
 def withdraw_list(federation: Federation, period: Month | None = None) -> tuple[Month, Path]:
@@ -79,7 +79,7 @@ def withdraw_list(federation: Federation, period: Month | None = None) -> tuple[
     folder = federation.folder
     with turn_at(folder.path):
         if not (published := folder.published()):
-            raise refusal("nothing-to-withdraw", Where(str(folder.path)))
+            raise refusal("nothing-to-withdraw", Location(str(folder.path)))
         latest = published[-1]
         if period not in (latest, None):
             raise refusal("out-of-date")
@@ -93,11 +93,11 @@ def withdraw_list(federation: Federation, period: Month | None = None) -> tuple[
         if folder.published():
             make_public(federation)
         else:
-            Built(folder, set()).clear_all(["index.html", *(path.name for path in ASSETS.iterdir())])
+            BuildNotes(folder, set()).clear_all(["index.html", *(path.name for path in ASSETS.iterdir())])
         return latest, kept
 
 
-def make_public(federation: Federation) -> MadePublic:
+def make_public(federation: Federation) -> PublicFiles:
     """Whoever was hidden last time stays so until the officer says otherwise, even if their row is lost."""
     with turn_at(federation.folder.path):
         federation = replace(federation, trial_rows=federation.reopened().rows_still_hiding())
@@ -112,8 +112,8 @@ class _Maker:
         self.privacy = privacy_of(settings.public_birth, federation.register, self.say)
         self.head = Letterhead(settings.name, self.folder.path / settings.logo if settings.logo else None)
         if self.head.logo and not self.head.logo.is_file():
-            raise refusal("not-found", Where(settings.logo))
-        self.site, self.built = self.folder.public / "site", Built(self.folder, set())
+            raise refusal("not-found", Location(settings.logo))
+        self.site, self.built = self.folder.public / "site", BuildNotes(self.folder, set())
         self.reports = {month: self.folder.report(month) for month in self.folder.published()}
         hidden = [own for own in federation.register.values() if own.hidden]
         self.common = (
@@ -129,11 +129,11 @@ class _Maker:
         """The latest list shows the register's details; an earlier one stays as it was published."""
         return self.federation.register_for(period) if period == max(self.reports) else {}
 
-    def _public(self, period: Month) -> PublicMonth:
+    def _public(self, period: Month) -> CensoredMonth:
         stored = open_report(self.reports[period], self.federation.given)
         return public_month(stored, self.privacy, self._details(period))
 
-    def make(self) -> MadePublic:
+    def make(self) -> PublicFiles:
         revised: set[str] = set()
         notices = []
         for number, versions in sorted(self.folder.replacements().items()):
@@ -149,7 +149,7 @@ class _Maker:
             summaries[period] = self.built.part(str(period), sources[-1], partial(self._month, period, own[1]))
         self.built.part("site", sources, partial(self._shell, summaries))
         self.built.clear_the_rest()
-        return MadePublic(self.site / "index.html", list_paths(self.folder.public, max(self.reports)), notices)
+        return PublicFiles(self.site / "index.html", list_paths(self.folder.public, max(self.reports)), notices)
 
     def _notice(self, path: Path, versions: dict[Month, tuple[Path, Path]]) -> tuple[list[Path], list[str]]:
         from processor.writers.workbook.public import write_notice  # openpyxl is slow to import
@@ -157,7 +157,7 @@ class _Maker:
         table = corrections_table(versions, self.privacy, self.say("public.through_other"))
         if not len(table):
             return [], []
-        with Output() as output:
+        with StagedOutput() as output:
             write_notice(table, self.head, self.say, output.file(path))
         return [path], sorted(set(table.period))
 

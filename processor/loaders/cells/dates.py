@@ -6,7 +6,7 @@ from typing import Any
 
 from processor.loaders.containers.grid import cell_text
 from processor.model.inputs import WrittenDate
-from processor.model.places import Where
+from processor.model.locations import Location
 from processor.text.names import plain
 from processor.text.vocabulary import Vocabulary
 
@@ -58,14 +58,14 @@ def readings(cell: Any, vocabulary: Vocabulary, of_round: bool = False) -> dict[
     return {order: day for order, day in found.items() if day}
 
 
-def written_date(cell: Any, vocabulary: Vocabulary, where: Where, of_round: bool = False) -> WrittenDate | None:
+def written_date(cell: Any, vocabulary: Vocabulary, where: Location, of_round: bool = False) -> WrittenDate | None:
     written = cell_text(cell)
     if not re.search(r"[^\s0./?-]", written):
         return None
     return WrittenDate(written[:_LONGEST], readings(cell, vocabulary, of_round), where, of_round)
 
 
-def written_range(cell: Any, vocabulary: Vocabulary, where: Where) -> tuple[WrittenDate | None, WrittenDate | None]:
+def written_range(cell: Any, vocabulary: Vocabulary, where: Location) -> tuple[WrittenDate | None, WrittenDate | None]:
     """`2025/04/30`, `2025/04/30 to 2025/05/02`, `5-7 Aralık 2025` or `30.04 - 02.05.2025`."""
     whole = written_date(cell, vocabulary, where)
     if whole is None or whole.readings:

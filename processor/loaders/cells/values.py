@@ -9,7 +9,7 @@ from typing import Any
 from processor.loaders.cells.dates import readings
 from processor.loaders.containers.grid import cell_text
 from processor.model.codes import DRAW, NOT_GIVEN, WIN, Guess
-from processor.model.inputs import Entries, Listed, Players
+from processor.model.inputs import Entries, ListFacts, Players
 from processor.model.months import Month
 from processor.model.table import Column
 from processor.resources import setting
@@ -34,7 +34,7 @@ _OLD_TITLES = {
 }
 
 
-class Unreadable(Exception):
+class UnreadableCell(Exception):
     def __init__(self, expected: str) -> None:
         self.expected = expected  # a key under [expected] in the language files
 
@@ -50,9 +50,9 @@ def symbols(cell: Any) -> str:
 def words(cell: Any) -> str:
     written = cell_text(cell)
     if len(written) > _LONGEST_TEXT:
-        raise Unreadable("short_text")
+        raise UnreadableCell("short_text")
     if written[:1] in "#E" and _ERROR.fullmatch(written):
-        raise Unreadable("text")
+        raise UnreadableCell("text")
     return written
 
 
@@ -72,7 +72,7 @@ def whole_number(cell: Any, expected: str, most: int = 1_000_000) -> int:
         written = written[0] + written[2:]
     found = re.fullmatch(r"([0-9]{1,9})(?:[.,]0{0,2})?", written)
     if not found or int(found[1]) > most:
-        raise Unreadable(expected)
+        raise UnreadableCell(expected)
     return int(found[1])
 
 
@@ -83,7 +83,7 @@ def player_id(cell: Any) -> str:
         # Excel shortens a long number to 1.23E+07, and its last digits are gone.
         number = re.fullmatch(r"[0-9]+[.,]([0-9]+)(?:[eE]\+?([0-9]+))?", written)
         if not isinstance(cell, str | int | float) or (number and len(number[1]) < int(number[2] or 99)):
-            raise Unreadable("id")
+            raise UnreadableCell("id")
         written = _without_exponent(written) if number else written
     return written if written.strip("0-") else ""
 
@@ -110,7 +110,7 @@ def count_or_zero(cell: Any) -> int:
     return max(whole_number(cell, "count"), 0)
 
 
-class Values:
+class CellParsers:
     """The parser of each column. All take a cell."""
 
     def __init__(self, vocabulary: Vocabulary, national_ratings: bool = False) -> None:
@@ -129,14 +129,14 @@ class Values:
             Players.title: self.title,
             Players.birth_year: self.birth_year,
             Entries.rating: self.rating,
-            Listed.rating: lambda cell: max(self.rating(cell), 0),  # a blank is a known, unrated player
-            Listed.k: self.k,
-            Listed.games: lambda cell: whole_number(cell, "count"),
-            Listed.total_games: lambda cell: whole_number(cell, "count"),
-            Listed.peak: self.rating,
-            Listed.last_game: self.month,
-            Listed.inactive: self.inactive,
-            Listed.guesses: self.guessed,
+            ListFacts.rating: lambda cell: max(self.rating(cell), 0),  # a blank is a known, unrated player
+            ListFacts.k: self.k,
+            ListFacts.games: lambda cell: whole_number(cell, "count"),
+            ListFacts.total_games: lambda cell: whole_number(cell, "count"),
+            ListFacts.peak: self.rating,
+            ListFacts.last_game: self.month,
+            ListFacts.inactive: self.inactive,
+            ListFacts.guesses: self.guessed,
         }
         return parsers[column]
 
@@ -185,14 +185,14 @@ class Values:
         if written.strip("-") and not self.vocabulary.means(written, "no"):
             if self.vocabulary.means(written, "yes"):
                 return 1
-            raise Unreadable("flag")
+            raise UnreadableCell("flag")
         return 0
 
     def type(self, cell: Any) -> str:
         written = cell_text(cell)
         kind = self.vocabulary.type_within(written)
         if written and not kind:
-            raise Unreadable("type")
+            raise UnreadableCell("type")
         return kind
 
     def month(self, cell: Any) -> int:
@@ -204,7 +204,7 @@ class Values:
             written = f"20{named[2]}-{number:02}"
         month = int(Month.parse(written) or (months.pop() if len(months) == 1 else 0))
         if written and not month:
-            raise Unreadable("month")
+            raise UnreadableCell("month")
         return month
 
     def guessed(self, cell: Any) -> int:
@@ -212,4 +212,4 @@ class Values:
         try:
             return sum({names[name] for name in cell_text(cell).split()})
         except KeyError as error:
-            raise Unreadable("guesses") from error
+            raise UnreadableCell("guesses") from error

@@ -17,8 +17,8 @@ from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import HEAD, MEGABYTE, Source
 from processor.loaders.containers.survey import check_method, check_packing
 from processor.loaders.containers.text import declared_code_page, unicode_encoding
-from processor.loaders.context import Context
-from processor.model.places import Where
+from processor.loaders.context import ReaderContext
+from processor.model.locations import Location
 from processor.model.problems import Refusal, refusal
 from processor.resources import setting
 
@@ -36,13 +36,13 @@ class _Member(NamedTuple):
     incidental: bool = False
 
 
-def unpack(archive: Document, is_archive: Callable[[Document], bool], context: Context) -> list[Source]:
+def unpack(archive: Document, is_archive: Callable[[Document], bool], context: ReaderContext) -> list[Source]:
     """Every file in it, however deep, as `events.zip/round 1.pgn`. Past a limit, the whole is refused."""
     return list(_Unpacker(archive.source, is_archive, context).files(archive, depth=1))
 
 
 class _Unpacker:
-    def __init__(self, outermost: Source, is_archive: Callable[[Document], bool], context: Context) -> None:
+    def __init__(self, outermost: Source, is_archive: Callable[[Document], bool], context: ReaderContext) -> None:
         self.outermost, self.is_archive, self.context = outermost, is_archive, context
         self.count = self.size = 0
         self.names: set[str] = set()
@@ -120,7 +120,7 @@ def _unzipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: Source,
         with archive.open(member) as file:
             return file.read(member.file_size + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError) as error:
-        raise refusal("damaged-file", Where(source.name, "/".join(_parts(name)))) from error
+        raise refusal("damaged-file", Location(source.name, "/".join(_parts(name)))) from error
 
 
 def _parts(name: str) -> list[str]:

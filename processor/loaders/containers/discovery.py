@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from processor.loaders.containers.sources import Source
-from processor.loaders.context import Context, noting_faults
+from processor.loaders.context import ReaderContext, noting_faults
 from processor.model.options import Given, Upload
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
@@ -19,7 +19,7 @@ def shown(name: str) -> str:
     return name.encode("utf-8", "replace").decode()
 
 
-def source_of(given: Given, context: Context, label: str = "") -> Source:
+def source_of(given: Given, context: ReaderContext, label: str = "") -> Source:
     """`label` names a DataFrame."""
     if isinstance(given, Upload):
         return Source(shown(given.name), given.content)
@@ -39,7 +39,7 @@ def is_hidden(path: Path) -> bool:
     return bool(getattr(path.lstat(), "st_file_attributes", 0) & _HIDDEN_ON_WINDOWS)
 
 
-def discover(paths: Sequence[Path], is_one: Callable[[Path], bool], context: Context) -> list[Source]:
+def discover(paths: Sequence[Path], is_one: Callable[[Path], bool], context: ReaderContext) -> list[Source]:
     """In order of name, whatever the order given. Names are relative to the folder given, wherever that is.
 
     `is_one` tells a folder that is to be taken whole.

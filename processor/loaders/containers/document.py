@@ -11,8 +11,8 @@ from processor.loaders.containers.key_sheet import key_entries
 from processor.loaders.containers.sources import HEAD, Source
 from processor.loaders.containers.text import preview, read_markup, read_text, split_table
 from processor.loaders.containers.workbooks import Spreadsheet, Workbook
-from processor.loaders.context import Context
-from processor.model.places import Where
+from processor.loaders.context import ReaderContext
+from processor.model.locations import Location
 from processor.model.problems import refusal
 
 _SIGNATURES = {
@@ -43,7 +43,7 @@ class Container(Enum):
 class Document:
     """Raises Refusal for what no reader could use."""
 
-    def __init__(self, source: Source, context: Context) -> None:
+    def __init__(self, source: Source, context: ReaderContext) -> None:
         self.source, self._context = source, context
         self.head = b""
         self.book: Workbook | None = None
@@ -73,7 +73,7 @@ class Document:
         return Container.WORKBOOK
 
     @property
-    def where(self) -> Where:
+    def where(self) -> Location:
         return self.source.where
 
     @property

@@ -10,8 +10,8 @@ from typing import Any
 from processor.loaders.containers.sources import Source
 from processor.model.arrays import Array, objects
 from processor.model.inputs import Medium
+from processor.model.locations import Addresses, Location, SheetAddresses
 from processor.model.phrase import phrase
-from processor.model.places import Addresses, SheetAddresses, Where
 from processor.model.problems import refusal
 from processor.resources import setting
 
@@ -29,7 +29,7 @@ def cell_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def check_limit(name: str, found: float, where: Where, times: int = 1) -> None:
+def check_limit(name: str, found: float, where: Location, times: int = 1) -> None:
     limit = setting("limits", name) * times
     if found > limit:
         raise refusal("over-limit", where, limit=phrase(f"limit.{name}", limit=limit))
@@ -52,13 +52,13 @@ class Sheet:
         """Text, in which a stray comma makes two cells of one."""
         return not (self.name or self.other_addresses)
 
-    def at(self, row: int, column: int = 0) -> Where:
+    def at(self, row: int, column: int = 0) -> Location:
         place = self.addresses.place(row, column)
         if self.medium is Medium.PAGE:
             # Nobody can count a page's rows, so the row's longest words go with its number.
             names = [words for _, words in self.filled(row) if words[:1].isalpha()]
             place = phrase("common.of_row", place=place, words=max(names, key=len)[:40]) if names else place
-        return Where(self.source.name, place)
+        return Location(self.source.name, place)
 
     def cell(self, row: int, column: int | None) -> Any:
         cells = self.rows[row]

@@ -15,7 +15,7 @@ from processor.loaders.containers.grid import BATCH, Sheet
 from processor.model.arrays import NOBODY, Array, looked_up, marked, objects
 
 
-class ByColumns(Sequence[list[str]]):
+class ColumnStore(Sequence[list[str]]):
     def __init__(self, rows: Iterator[list[str]]) -> None:
         batch, size = list(islice(rows, BATCH)), 0
         self.width = mode([len(row) for row in batch if row] or [1])
@@ -47,7 +47,7 @@ class ByColumns(Sequence[list[str]]):
 
 @dataclass
 class LongSheet(Sheet):
-    rows: ByColumns
+    rows: ColumnStore
 
     def cell(self, row: int, column: int | None) -> Any:
         at = self.rows.place[row]

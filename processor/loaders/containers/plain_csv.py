@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from processor.loaders.containers.sources import MEGABYTE, Source
-from processor.model.table import Picked
+from processor.model.table import PooledTexts
 
 
 def read_plain(
     source: Source, header: Sequence[str], wanted: Collection[str], unique: Collection[str]
-) -> dict[str, Picked] | None:
+) -> dict[str, PooledTexts] | None:
     """The wanted columns; None if it is not plain. The texts of `unique` ones seldom repeat."""
     with source.open() as file:
         if file.readline(MEGABYTE) != ",".join(header).encode("utf-8-sig") + b"\r\n":
@@ -37,7 +37,7 @@ def read_plain(
     return {name: _picked(table[name]) for name in wanted}
 
 
-def _picked(column: "pd.Series[str]") -> Picked:
+def _picked(column: "pd.Series[str]") -> PooledTexts:
     if column.dtype == object:
-        return Picked(column.to_numpy(), np.arange(len(column)))
-    return Picked(column.cat.categories.to_numpy(object), column.cat.codes.to_numpy())
+        return PooledTexts(column.to_numpy(), np.arange(len(column)))
+    return PooledTexts(column.cat.categories.to_numpy(object), column.cat.codes.to_numpy())

@@ -9,9 +9,9 @@ from typing import IO
 
 import pandas as pd
 
-from processor.model.inputs import InputFile, Role
+from processor.model.inputs import FileRole, InputFile
+from processor.model.locations import Location
 from processor.model.phrase import phrase
-from processor.model.places import Where
 from processor.model.problems import Refusal, refusal
 
 MEGABYTE = 1 << 20
@@ -35,8 +35,8 @@ class Source:
     incidental: bool = False  # such as the text of a mail: it may hold games, and need not
 
     @property
-    def where(self) -> Where:
-        return Where(self.name)
+    def where(self) -> Location:
+        return Location(self.name)
 
     @property
     def path(self) -> Path | None:
@@ -58,7 +58,7 @@ class Source:
         with self.open() as file:
             return file.seek(0, io.SEEK_END) / MEGABYTE
 
-    def as_input(self, role: Role) -> InputFile:
+    def as_input(self, role: FileRole) -> InputFile:
         return InputFile(self.path, self.name, role, checksum([self]))
 
     @property

@@ -14,7 +14,7 @@ from xml.parsers import expat
 
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import HEAD, MEGABYTE, Source
-from processor.model.places import SheetAddresses, Where
+from processor.model.locations import Location, SheetAddresses
 from processor.model.problems import refusal
 from processor.resources import setting
 
@@ -34,7 +34,7 @@ _FORMULA = re.compile(rb"<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*))")
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|t)\b[^>/]*>([^<]+)")
 
 
-def check_packing(parts: list[zipfile.ZipInfo], where: Where) -> None:
+def check_packing(parts: list[zipfile.ZipInfo], where: Location) -> None:
     for group in (parts, *([part] for part in parts)):
         unpacked = sum(part.file_size for part in group)
         if unpacked > _SMALL_PART:
@@ -47,12 +47,12 @@ def check_method(parts: list[zipfile.ZipInfo], source: Source) -> None:
         raise source.not_usable("archive")
 
 
-def refuse_entities(head: bytes, where: Where) -> None:
+def refuse_entities(head: bytes, where: Location) -> None:
     if re.search(rb"<!(DOCTYPE|ENTITY)", head.replace(b"\0", b"")):
         raise refusal("xml-entities", where)
 
 
-def _chunks(archive: zipfile.ZipFile, part: str, where: Where) -> Iterator[bytes]:
+def _chunks(archive: zipfile.ZipFile, part: str, where: Location) -> Iterator[bytes]:
     """Read to its end, a part that is larger than its size record claims fails its checksum."""
     check_limit("unpacked_megabytes", archive.getinfo(part).file_size / MEGABYTE, where)
     with archive.open(part) as file:
@@ -61,7 +61,7 @@ def _chunks(archive: zipfile.ZipFile, part: str, where: Where) -> Iterator[bytes
             yield chunk
 
 
-def xlsx_parts(archive: zipfile.ZipFile, where: Where) -> dict[str, str]:
+def xlsx_parts(archive: zipfile.ZipFile, where: Location) -> dict[str, str]:
     """Each sheet's part, by sheet name."""
     book, links = (
         ElementTree.fromstring(b"".join(_chunks(archive, part, where)))
@@ -95,7 +95,7 @@ class _Extent:
     def check(self) -> None:
         rows, columns = self.lowest[0] + 1, self.widest[1] + 1
         too_wide = columns > setting("limits", "columns")
-        far = Where(self.file, SheetAddresses(self.sheet).place(*(self.widest if too_wide else self.lowest)))
+        far = Location(self.file, SheetAddresses(self.sheet).place(*(self.widest if too_wide else self.lowest)))
         large = rows * columns > _SMALL_AREA or too_wide or rows > _SMALL_AREA / 4
         if large and rows * columns > _SPARSE * self.filled:
             raise refusal("stray-cell", far)
@@ -110,7 +110,7 @@ def _typed(formula: str) -> str:
     return formula if formula in ("1-0", "0-1") else ""
 
 
-def _whole_rows(archive: zipfile.ZipFile, part: str, where: Where) -> Iterator[bytes]:
+def _whole_rows(archive: zipfile.ZipFile, part: str, where: Location) -> Iterator[bytes]:
     rest = b""
     for chunk in _chunks(archive, part, where):
         rest += chunk
@@ -126,9 +126,9 @@ def survey_xlsx(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> M
     """Cell by cell only if a quick look finds a formula, an error, or a cell that is far out."""
     height = width = values = 0
     unusual, large = False, archive.getinfo(part).file_size > _SMALL_PART
-    for rows in _whole_rows(archive, part, Where(file, sheet)):
+    for rows in _whole_rows(archive, part, Location(file, sheet)):
         values += rows.count(b"</c>") if large else 0
-        check_limit("cells", values, Where(file, sheet))
+        check_limit("cells", values, Location(file, sheet))
         if not unusual:
             cells = [row.count(b"<c") for row in rows.split(b"<row")[1:]] or [0]
             height, width = height + len(cells), max(width, *cells)
@@ -139,7 +139,7 @@ def survey_xlsx(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> M
 def _survey_cells(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> Marks:
     extent, row, column = _Extent(file, sheet), -1, -1
     marks: Marks = {}
-    for rows in _whole_rows(archive, part, Where(file, sheet)):
+    for rows in _whole_rows(archive, part, Location(file, sheet)):
         for found in _CELL.finditer(rows):
             attributes, content, of_row = found.groups()
             reference = _REFERENCE.search(of_row if attributes is None else attributes)
@@ -155,7 +155,7 @@ def _survey_cells(archive: zipfile.ZipFile, part: str, file: str, sheet: str) ->
                 extent.add(row, column)
                 if mark := _mark(attributes, content):
                     marks[row, column] = mark
-        check_limit("cells", extent.filled, Where(file, sheet))
+        check_limit("cells", extent.filled, Location(file, sheet))
     extent.check()
     return marks
 
@@ -173,7 +173,7 @@ def _mark(attributes: bytes, content: bytes) -> str:
 
 
 def survey_ods(archive: zipfile.ZipFile, file: str) -> dict[str, Marks]:
-    where = Where(file)
+    where = Location(file)
     if b"encryption-data" in b"".join(_chunks(archive, "META-INF/manifest.xml", where)):
         raise refusal("password", where)
     extents: list[_Extent] = []

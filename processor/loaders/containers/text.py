@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from processor.loaders.containers.grid import Sheet, check_limit
-from processor.loaders.containers.long_table import ByColumns, LongSheet
+from processor.loaders.containers.long_table import ColumnStore, LongSheet
 from processor.loaders.containers.sources import HEAD, Source
-from processor.loaders.context import Context
-from processor.model.places import at_line
+from processor.loaders.context import ReaderContext
+from processor.model.locations import at_line
 from processor.model.problems import refusal
 from processor.resources import setting
 from processor.text.language import Language
@@ -34,7 +34,7 @@ def unicode_encoding(head: bytes) -> str:
     return "utf-8-sig"
 
 
-def code_page(sample: bytes, source: Source, context: Context) -> str:
+def code_page(sample: bytes, source: Source, context: ReaderContext) -> str:
     """For text that is not Unicode: --encoding, else the language's code page unless the letters rule it out."""
     if context.encoding:
         return context.encoding
@@ -51,7 +51,7 @@ def preview(head: bytes) -> str:
     return head.decode(unicode_encoding(head), "replace").replace("\xa0", " ")
 
 
-def read_text(source: Source, context: Context, times: int = 1) -> str:
+def read_text(source: Source, context: ReaderContext, times: int = 1) -> str:
     """`times` multiplies the limit on size."""
     check_limit("table_megabytes", source.megabytes, source.where, times)
     content = _decoded(source, context)
@@ -59,7 +59,7 @@ def read_text(source: Source, context: Context, times: int = 1) -> str:
     return content.rstrip("\x1a")
 
 
-def read_markup(source: Source, head: bytes, context: Context) -> str:
+def read_markup(source: Source, head: bytes, context: ReaderContext) -> str:
     """A page may name its own code page. One that was saved again may name it wrongly, so Unicode is tried first."""
     check_limit("page_megabytes", source.megabytes, source.where)
     named = re.search(rb"(?i)<meta[^<>]{0,200}charset\s*=\s*[\"']?([\w-]+)", head)
@@ -75,7 +75,7 @@ def declared_code_page(label: str) -> str:
     return _AS_BROWSERS.get(name, name) if re.match(r"cp\d|iso8859|koi8|mac-|ascii", name) else ""
 
 
-def _decoded(source: Source, context: Context, declared: str = "") -> str:
+def _decoded(source: Source, context: ReaderContext, declared: str = "") -> str:
     data = source.read()
     encoding = unicode_encoding(data[:HEAD])
     start = preview(data[:HEAD])
@@ -104,7 +104,7 @@ def _check_lines(content: str, source: Source) -> None:
         start = end + 1
 
 
-def _separator(content: str, context: Context) -> str:
+def _separator(content: str, context: ReaderContext) -> str:
     """The one that shows the most headers we know, and failing that the most cells."""
     declared = re.match(r'"?sep=(.)', content)
     if declared and declared[1] in _SEPARATORS:
@@ -128,17 +128,17 @@ def _lines(content: str) -> Iterator[io.StringIO]:
         start = end
 
 
-def _split_by_columns(content: str, separator: str) -> ByColumns | None:
+def _split_by_columns(content: str, separator: str) -> ColumnStore | None:
     """None if its quotation marks need a closer look."""
     reader = csv.reader(chain.from_iterable(_lines(content)), delimiter=separator, strict=True, skipinitialspace=True)
     try:
-        rows = ByColumns(reader)
+        rows = ColumnStore(reader)
     except csv.Error:
         return None
     return rows if reader.line_num == len(rows) else None
 
 
-def split_table(content: str, source: Source, context: Context, times: int = 1) -> Sheet:
+def split_table(content: str, source: Source, context: ReaderContext, times: int = 1) -> Sheet:
     separator = _separator(content, context)
     check_limit("cells", content.count(separator), source.where, 2 * times)
     if len(content) > _LONG and (long := _split_by_columns(content, separator)):

@@ -8,12 +8,24 @@ from contextlib import contextmanager
 from enum import Enum, auto
 from typing import Any
 
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from processor.loaders.containers.grid import Sheet, check_limit
 from processor.loaders.containers.sources import Source
-from processor.loaders.containers.survey import Marks, check_packing, survey_ods, survey_xlsx, xlsx_parts
-from processor.model.places import Where
+from processor.loaders.containers.survey import (
+    Marks,
+    check_packing,
+    survey_ods,
+    survey_xlsx,
+    xlsx_parts,
+)
+from processor.model.locations import Location
 from processor.model.problems import Refusal, refusal
 
 
@@ -111,7 +123,7 @@ class Workbook:
             return xlrd.error_text_from_code.get(cell.value, "#N/A") if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
 
         for sheet in book.sheets():
-            check_limit("cells", sheet.nrows * sheet.ncols, Where(self.source.name, sheet.name))
+            check_limit("cells", sheet.nrows * sheet.ncols, Location(self.source.name, sheet.name))
             self._sheets[sheet.name] = [[value(cell) for cell in row] for row in sheet.get_rows()]
         self.names = list(self._sheets)
         self.hidden = {sheet.name for sheet in book.sheets() if sheet.visibility}

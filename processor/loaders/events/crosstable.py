@@ -4,28 +4,28 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from processor.loaders.cells.notations import ABSENT, SWISS, Cell, bye, grid_results
+from processor.loaders.cells.notations import ABSENT, SWISS, GameCell, bye, grid_results
 from processor.loaders.cells.values import half_points, symbols
 from processor.loaders.collector import Collector
 from processor.loaders.containers.grid import cell_text, check_limit
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.events.mirror import Crosstable, collect
-from processor.loaders.reader import Holds, Layout
+from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.players import player_rows, read_player_rows
 from processor.loaders.tables.ratings import take_columns_of_type
 from processor.loaders.tables.section import NAME_FIELDS, Section
 from processor.model.codes import WIN
-from processor.model.places import Where
+from processor.model.locations import Location
 from processor.text.vocabulary import Vocabulary
 
-LAYOUT = Layout(Holds.GAMES, repeats_header=True)
+LAYOUT = Layout(ContentKind.GAMES, repeats_header=True)
 
 _symbols = lru_cache(maxsize=1 << 16)(symbols)
 _NOTATIONS = [lru_cache(maxsize=1 << 16)(notation) for notation in SWISS]
 _RESULTS_ONLY = re.compile(r"(?:[0-3½=x*+.\\-][ /;,]*){0,4}|\d{4}-\d\d-\d\d|.")
 
 
-def claims(section: Section, context: Context) -> bool:
+def claims(section: Section, context: ReaderContext) -> bool:
     return bool(NAME_FIELDS & set(section.fields) and section.round_columns(context.vocabulary))
 
 
@@ -48,7 +48,7 @@ def _numberings(section: Section, rows: list[int]) -> list[list[int]]:
     return [numbers for numbers in (*leading, *others) if numbers]
 
 
-def read(section: Section, into: Collector, context: Context) -> bool:
+def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     sheet, vocabulary = section.sheet, context.vocabulary
     rows = player_rows(section, vocabulary)
     if not rows:
@@ -65,7 +65,7 @@ def read(section: Section, into: Collector, context: Context) -> bool:
     players = read_player_rows(section, rows, (event,), context)
     slots = _Grid(section, rows, columns, rounds) if is_grid else _Swiss(section, rows, columns, rounds, vocabulary)
 
-    def locate(player: int, slot: int) -> Where:
+    def locate(player: int, slot: int) -> Location:
         return sheet.at(rows[player], slots.columns[slot]).within(event)
 
     for player, cells in enumerate(slots.cells):
@@ -120,7 +120,7 @@ class _Swiss:
         words = {cell: bye(WIN) for cell in different if cell[:1].isalpha() and vocabulary.means(cell, "bye")}
         words |= {cell: ABSENT for cell in different if cell[:1].isalpha() and vocabulary.means(cell, "not_paired")}
 
-        def merit(read: dict[str, Cell | None]) -> tuple[int, int]:
+        def merit(read: dict[str, GameCell | None]) -> tuple[int, int]:
             cells = [read[cell] for row in written for cell in row]
             return -cells.count(None), sum(1 for cell in cells if cell and cell.opponent)
 
@@ -131,7 +131,7 @@ class _Swiss:
                 readings = readings[-1:]
                 break
         best = max(readings, key=merit) if len(readings) > 1 else readings[0]
-        self.cells: list[list[Cell | None]] = [[best[cell] for cell in row] for row in written]
+        self.cells: list[list[GameCell | None]] = [[best[cell] for cell in row] for row in written]
 
 
 class _Grid:
@@ -161,14 +161,14 @@ class _Grid:
             self._row(row, diagonal, three) for row, diagonal in zip(raw, _diagonals(section, rows, raw), strict=True)
         ]
 
-    def _row(self, raw: list[Any], diagonal: int, three: bool) -> list[Cell | None]:
-        cells: list[Cell | None] = []
+    def _row(self, raw: list[Any], diagonal: int, three: bool) -> list[GameCell | None]:
+        cells: list[GameCell | None] = []
         for opponent, cell in enumerate(raw, 1):
             results = grid_results(cell, self.legs, three)
             if opponent == diagonal:
                 cells += [ABSENT] * self.legs
             else:
-                cells += [Cell(opponent, "", *result) for result in results] if results else [None] * self.legs
+                cells += [GameCell(opponent, "", *result) for result in results] if results else [None] * self.legs
         return cells
 
 

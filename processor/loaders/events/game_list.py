@@ -1,17 +1,17 @@
 """Our own layout: a row for each game, of any number of events."""
 
 from processor.loaders.collector import Collector
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.events.game_rows import read_game_rows
-from processor.loaders.reader import Holds, Layout
+from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.section import Section
 
-LAYOUT = Layout(Holds.GAMES, takes_last_lines=True)
+LAYOUT = Layout(ContentKind.GAMES, takes_last_lines=True)
 
 
-def claims(section: Section, context: Context) -> bool:
+def claims(section: Section, context: ReaderContext) -> bool:
     return section.has_sides
 
 
-def read(section: Section, into: Collector, context: Context) -> bool:
+def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     return read_game_rows(section, into, context, compiled=True)

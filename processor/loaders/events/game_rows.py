@@ -10,10 +10,17 @@ import numpy as np
 
 from processor.loaders.cells import notations
 from processor.loaders.cells.dates import written_date
-from processor.loaders.cells.values import Unreadable, Values, round_name, seat_number, symbols, words
+from processor.loaders.cells.values import (
+    CellParsers,
+    UnreadableCell,
+    round_name,
+    seat_number,
+    symbols,
+    words,
+)
 from processor.loaders.collector import Collector
 from processor.loaders.containers.grid import cell_text
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.events.two_sides import place_sides, without_match_rows
 from processor.loaders.tables.details import read_round
 from processor.loaders.tables.players import blank_is_unrated, player_columns, read_players
@@ -21,22 +28,22 @@ from processor.loaders.tables.ratings import name_unused_ratings, take_columns_o
 from processor.loaders.tables.rows import data_rows, pass_over, refuse_doubled
 from processor.loaders.tables.section import SIDES, Section
 from processor.model.arrays import NOBODY, Array, distinct, groups, largest, mapped, objects
-from processor.model.codes import DRAW, LOSS, PLAYED, WIN, Status
+from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
 from processor.model.inputs import Entries, Medium, Pairings, WrittenDate
+from processor.model.locations import NOWHERE, Location
 from processor.model.phrase import phrase
-from processor.model.places import NOWHERE, Where
 from processor.model.problems import refusal
 from processor.model.table import COUNT, TEXT, Column, Unit
 from processor.text.names import squeezed
 
 _BLANK, _NO_OPPONENT = -1, -2  # in place of an entry: an empty cell, and a word such as "bye"
-_BOTH_SCORES = Unit("White's and Black's half points, and the Status", np.int8, (LOSS, LOSS, Status.UNFINISHED))
+_BOTH_SCORES = Unit("White's and Black's half points, and the Status", np.int8, (LOSS, LOSS, GameStatus.UNFINISHED))
 _ONCE = {"result", "event", "type", "start", "end", "date", "round", "time_control"}
 _ONCE |= {f"{side}{field}" for side in SIDES for field in ("", "_id", "_rating")}
 _ONE_NIL_AS_DATE = "2000-01-01"  # what Excel makes of 1-0
 
 
-def read_game_rows(section: Section, into: Collector, context: Context, *, compiled: bool) -> bool:
+def read_game_rows(section: Section, into: Collector, context: ReaderContext, *, compiled: bool) -> bool:
     """False if it has no games."""
     take_columns_of_type(section)
     place_sides(section)
@@ -54,7 +61,7 @@ def read_game_rows(section: Section, into: Collector, context: Context, *, compi
     return bool(rows)
 
 
-def read_games(section: Section, rows: list[int], into: Collector, context: Context) -> None:
+def read_games(section: Section, rows: list[int], into: Collector, context: ReaderContext) -> None:
     """From a table of our own making, whose columns and rows need no finding."""
     result = section.fields.index("result")
     _GameRows(section, rows, into, context, compiled=False).read(_sides(section), result, notes=[])
@@ -75,7 +82,9 @@ def _label_at(columns: dict[Column, int]) -> int | None:
 
 
 class _GameRows:
-    def __init__(self, section: Section, rows: list[int], into: Collector, context: Context, compiled: bool) -> None:
+    def __init__(
+        self, section: Section, rows: list[int], into: Collector, context: ReaderContext, compiled: bool
+    ) -> None:
         self.section, self.sheet, self.rows = section, section.sheet, np.array(rows, int)
         self.into, self.context, self.compiled = into, context, compiled
         self._cells: dict[int, Array] = {}
@@ -87,7 +96,7 @@ class _GameRows:
             self._cells[column] = self.sheet.shared_column(self.rows, column)
         return self._cells[column]
 
-    def at(self, game: int, column: int) -> Where:
+    def at(self, game: int, column: int) -> Location:
         events = [] if self.event[game] == NOBODY else [int(self.event[game])]
         return self.sheet.at(int(self.rows[game]), column).within(*events, game=self.first_game + game)
 
@@ -129,7 +138,7 @@ class _GameRows:
                 Pairings.black: np.where(alone, NOBODY, np.where(swap, white, black)),
                 Pairings.white_score: np.where(swap & (two_scores | ~alone), black_score, white_score),
                 Pairings.black_score: np.where(alone, LOSS, np.where(swap, white_score, black_score)),
-                Pairings.status: np.where(alone, Status.BYE, status),
+                Pairings.status: np.where(alone, GameStatus.BYE, status),
                 Pairings.coloured: by_side | (colour != ""),
                 Pairings.white_row: self.rows,
                 Pairings.black_row: self.rows,
@@ -167,7 +176,7 @@ class _GameRows:
         controls = np.where(kinds == "", said["time_control"], "")
         group, first = groups(named, kinds, starts, controls)
         self.event = group + len(self.into.events)
-        self.parsed("type", Values(vocabulary).type)  # reports the cells that name no type
+        self.parsed("type", CellParsers(vocabulary).type)  # reports the cells that name no type
         last_with_end = largest(group, np.where(said["end"] != "", np.arange(len(group)), 0), len(first))
         base = self.section.event(vocabulary, compiled=self.compiled)
         is_page = self.sheet.medium is Medium.PAGE
@@ -217,14 +226,14 @@ class _GameRows:
             notations.result(cell) == (WIN, LOSS, PLAYED) and len(symbols(cell)) > 1 for cell in different
         )
 
-        def parse(cell: Any) -> tuple[int, int, Status]:
+        def parse(cell: Any) -> tuple[int, int, GameStatus]:
             if notations.is_half_as_date(cell):
                 return DRAW, DRAW, PLAYED
             found = notations.result(
                 "1-0" if isinstance(cell, date) and cell_text(cell) == _ONE_NIL_AS_DATE else cell, three
             )
             if found is None:
-                raise Unreadable("result")
+                raise UnreadableCell("result")
             return found
 
         results = self.context.parse(cells, parse, lambda game: self.at(game, column), _BOTH_SCORES)

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from processor.loaders.cells.notations import ABSENT, Cell, white_letter
+from processor.loaders.cells.notations import ABSENT, GameCell, white_letter
 from processor.loaders.collector import Collector
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.model.arrays import NOBODY
-from processor.model.codes import DRAW, LOSS, PLAYED, WIN, Status
+from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
 from processor.model.inputs import Entries, Pairings
+from processor.model.locations import Location
 from processor.model.phrase import phrase
-from processor.model.places import Where
 from processor.model.table import Columns
 
 # Points for a loss, a draw and a win that events award, in halves.
@@ -35,11 +35,11 @@ class Crosstable:
     """A row of cells for each player. A slot is a round, or in a round robin one leg against one opponent."""
 
     players: Columns  # of Entries
-    cells: list[list[Cell | None]]  # None: unreadable, and already reported
+    cells: list[list[GameCell | None]]  # None: unreadable, and already reported
     points: list[int | None]
     columns: list[int]
     rounds: list[str]
-    locate: Callable[[int, int], Where]  # by player and slot
+    locate: Callable[[int, int], Location]  # by player and slot
     written: Callable[[int, int], str]
     legs: int = 0  # of a round robin
     dates: list[int] = field(default_factory=list)
@@ -47,11 +47,11 @@ class Crosstable:
     def name(self, player: int) -> str:
         return str(self.players[Entries.name][player])
 
-    def cell(self, player: int, slot: int) -> Cell | None:
+    def cell(self, player: int, slot: int) -> GameCell | None:
         return self.cells[player][slot] if 0 <= slot < len(self.cells[player]) else ABSENT
 
 
-class Pairing(NamedTuple):
+class MirroredCells(NamedTuple):
     player: int
     slot: int
     opponent: int = -1
@@ -59,7 +59,7 @@ class Pairing(NamedTuple):
     fault: str = ""
 
 
-def pair_up(table: Crosstable, numbers: list[int]) -> list[Pairing]:
+def pair_up(table: Crosstable, numbers: list[int]) -> list[MirroredCells]:
     """Every game once, when the players bear these numbers."""
     row_of = {number: row for row, number in enumerate(numbers)}
     found = []
@@ -69,28 +69,28 @@ def pair_up(table: Crosstable, numbers: list[int]) -> list[Pairing]:
                 continue
             opponent = row_of.get(cell.opponent, -1)
             if not cell.opponent:
-                found.append(Pairing(player, slot))
+                found.append(MirroredCells(player, slot))
             elif opponent in (-1, player):
-                found.append(Pairing(player, slot, fault="missing-opponent" if opponent < 0 else "plays-self"))
+                found.append(MirroredCells(player, slot, fault="missing-opponent" if opponent < 0 else "plays-self"))
             else:
                 there = (numbers[player] - 1) * table.legs + slot % table.legs if table.legs else slot
                 other = table.cell(opponent, there)
                 if other is None or other.opponent != numbers[player]:
-                    found.append(Pairing(player, slot, opponent, there, "unanswered" if other else "unreadable"))
+                    found.append(MirroredCells(player, slot, opponent, there, "unanswered" if other else "unreadable"))
                 elif player < opponent:
                     agree = _agree(cell, other) or _decided_by_arbiter(table, player, opponent, cell, other)
-                    found.append(Pairing(player, slot, opponent, there, "" if agree else "no-mirror"))
+                    found.append(MirroredCells(player, slot, opponent, there, "" if agree else "no-mirror"))
     return found
 
 
-def _agree(cell: Cell, other: Cell) -> bool:
+def _agree(cell: GameCell, other: GameCell) -> bool:
     if cell.status != other.status or (cell.colour and cell.colour == other.colour and cell.status == PLAYED):
         return False
     both = cell.score + other.score
     return both == WIN or (both < WIN and cell.status != PLAYED)
 
 
-def _decided_by_arbiter(table: Crosstable, player: int, opponent: int, cell: Cell, other: Cell) -> bool:
+def _decided_by_arbiter(table: Crosstable, player: int, opponent: int, cell: GameCell, other: GameCell) -> bool:
     """0-0 or ½-0 is meant, and no slip, when a pairing program wrote it and both totals bear it out."""
     return (
         cell.status == other.status == PLAYED
@@ -100,11 +100,11 @@ def _decided_by_arbiter(table: Crosstable, player: int, opponent: int, cell: Cel
     )
 
 
-def _total(cells: list[Cell | None], scoring: tuple[int, int, int]) -> int:
+def _total(cells: list[GameCell | None], scoring: tuple[int, int, int]) -> int:
     return sum(scoring[cell.score] for cell in cells if cell and cell.status is not None)
 
 
-def best_numbering(table: Crosstable, numberings: list[list[int]]) -> tuple[list[int], list[Pairing]]:
+def best_numbering(table: Crosstable, numberings: list[list[int]]) -> tuple[list[int], list[MirroredCells]]:
     """The first under which every game mirrors, else the one that comes closest."""
     tried = []
     for numbers in numberings:
@@ -115,7 +115,9 @@ def best_numbering(table: Crosstable, numberings: list[list[int]]) -> tuple[list
     return min(tried, key=lambda attempt: attempt[0])[1:]
 
 
-def collect(table: Crosstable, numberings: list[list[int]], event: int, into: Collector, context: Context) -> None:
+def collect(
+    table: Crosstable, numberings: list[list[int]], event: int, into: Collector, context: ReaderContext
+) -> None:
     numbers, pairings = best_numbering(table, numberings)
     where = into.events[event].where.within(event)
     # Some arbiters even out the field with a player called Bye.
@@ -135,7 +137,7 @@ def collect(table: Crosstable, numberings: list[list[int]], event: int, into: Co
         _check_totals(table, context)
 
 
-def _games(table: Crosstable, pairings: list[Pairing], entry_of: dict[int, int]) -> Columns:
+def _games(table: Crosstable, pairings: list[MirroredCells], entry_of: dict[int, int]) -> Columns:
     white_is = white_letter({cell.colour for cells in table.cells for cell in cells if cell})
     rows = table.players[Entries.row].tolist()
     whites, blacks, statuses, coloured = [], [], [], []
@@ -149,8 +151,8 @@ def _games(table: Crosstable, pairings: list[Pairing], entry_of: dict[int, int])
         coloured.append(len({cell.colour for cell in cells} - {""}) == 2)
         if coloured[-1] and cells[0].colour != white_is:
             seats.reverse()
-        status = cells[0].status if len(seats) == 2 else Status.BYE
-        statuses.append(Status.UNFINISHED if fault else status)
+        status = cells[0].status if len(seats) == 2 else GameStatus.BYE
+        statuses.append(GameStatus.UNFINISHED if fault else status)
         whites.append(seats[0])
         blacks.append(seats[1] if len(seats) == 2 else _Seat())
     slots = [pairing.slot for pairing in pairings]
@@ -170,8 +172,10 @@ def _games(table: Crosstable, pairings: list[Pairing], entry_of: dict[int, int])
     }
 
 
-def _report(table: Crosstable, numbers: list[int], pairings: list[Pairing], first_game: int, context: Context) -> None:
-    absent: dict[int, list[Pairing]] = {}
+def _report(
+    table: Crosstable, numbers: list[int], pairings: list[MirroredCells], first_game: int, context: ReaderContext
+) -> None:
+    absent: dict[int, list[MirroredCells]] = {}
     for pairing in pairings:
         if pairing.fault == "missing-opponent":
             absent.setdefault((table.cell(*pairing[:2]) or ABSENT).opponent, []).append(pairing)
@@ -207,7 +211,7 @@ def _report(table: Crosstable, numbers: list[int], pairings: list[Pairing], firs
             )
 
 
-def _check_totals(table: Crosstable, context: Context) -> None:
+def _check_totals(table: Crosstable, context: ReaderContext) -> None:
     def disagreeing(scoring: tuple[int, int, int]) -> list[int]:
         return [row for row, said in enumerate(table.points) if said not in (None, _total(table.cells[row], scoring))]
 

@@ -1,20 +1,20 @@
 """A pairing program's results by round, individual or on a team's boards."""
 
 from processor.loaders.collector import Collector
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.events.game_rows import read_game_rows
-from processor.loaders.reader import Holds, Layout
+from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.section import Section
 
-LAYOUT = Layout(Holds.GAMES)
+LAYOUT = Layout(ContentKind.GAMES)
 
 
-def claims(section: Section, context: Context) -> bool:
+def claims(section: Section, context: ReaderContext) -> bool:
     fields = section.fields
     if section.has_sides:
         return "board" in fields or bool(section.details.round)
     return fields.count("name") == 2 or ("board" in fields and fields.count("rating") == 2)
 
 
-def read(section: Section, into: Collector, context: Context) -> bool:
+def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     return read_game_rows(section, into, context, compiled=False)

@@ -11,16 +11,16 @@ from processor.loaders.collector import Collector
 from processor.loaders.containers.document import Container, Document
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.containers.sources import HEAD
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.events.game_rows import read_games
-from processor.loaders.reader import Holds, Layout
-from processor.loaders.tables.details import Details
+from processor.loaders.reader import ContentKind, Layout
+from processor.loaders.tables.details import EventDetails
 from processor.loaders.tables.section import Section
 from processor.model.codes import PLAYED
 from processor.model.inputs import Medium, Venue
-from processor.model.places import GameAddresses, at_line
+from processor.model.locations import GameAddresses, at_line
 
-LAYOUT = Layout(Holds.GAMES)
+LAYOUT = Layout(ContentKind.GAMES)
 
 _TAG = re.compile(r'\[\s*(\w+)\s*"(.*?)"\s*\]')
 _BROKEN_TAG = re.compile(r"\[\s*(?:Event|White|Black|Result|Round)\b")
@@ -61,12 +61,12 @@ class _Game:
         return f"{self['white']} - {self['black']}"
 
 
-def claims(document: Document, context: Context) -> bool:
+def claims(document: Document, context: ReaderContext) -> bool:
     start = document.text[:HEAD] if document.container is Container.TEXT else ""
     return bool(re.search(r'(?i)(?:^|[\r\n])\s*\[\s*(?:Event|Site|White)\s+"', start))
 
 
-def read(document: Document, into: Collector, context: Context) -> bool:
+def read(document: Document, into: Collector, context: ReaderContext) -> bool:
     lines = re.split(r"\r\n?|\n", document.text.replace("\xa0", " "))
     sheet = Sheet(document.source, "", [[] for _ in lines], Medium.PGN, GameAddresses())
     events: dict[tuple[str, ...], list[_Game]] = defaultdict(list)
@@ -77,7 +77,7 @@ def read(document: Document, into: Collector, context: Context) -> bool:
     return bool(events)
 
 
-def _games(lines: list[str], document: Document, context: Context) -> Iterator[_Game]:
+def _games(lines: list[str], document: Document, context: ReaderContext) -> Iterator[_Game]:
     game, is_past_tags = None, False
     for row, line in enumerate(line.strip(" \t\ufeff") for line in lines):
         found = list(_TAG.finditer(line)) if line.startswith("[") else []
@@ -105,7 +105,7 @@ def _name(game: _Game) -> str:
     return " - ".join(filter(None, (event, game["section"])))
 
 
-def _read_event(games: list[_Game], sheet: Sheet, into: Collector, context: Context) -> None:
+def _read_event(games: list[_Game], sheet: Sheet, into: Collector, context: ReaderContext) -> None:
     _drop_boards(games)
     for game in games:
         if game["termination"].lower() in _UNPLAYED:
@@ -150,12 +150,12 @@ def _drop_boards(games: list[_Game]) -> None:
             game.tags["round"] = game["round"].partition(".")[0]
 
 
-def _details(game: _Game, sheet: Sheet, context: Context) -> Details:
+def _details(game: _Game, sheet: Sheet, context: ReaderContext) -> EventDetails:
     control = game["timecontrol"]
     time = re.fullmatch(r"(?:\d+/)?(\d{1,6})(?:\+(\d{1,4}))?(?::.*)?", control)
     place = re.fullmatch(r"(.*?),? ([A-Z]{3})", game["site"])
     city = place[1] if place else game["site"]
-    return Details(
+    return EventDetails(
         titles=list(filter(None, [_name(game)[:300]])),
         type=context.vocabulary.type_within(f"{game['eventtype']} {control}"),
         time_control=control,

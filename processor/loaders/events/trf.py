@@ -8,23 +8,23 @@ import numpy as np
 
 from processor.loaders.cells import notations
 from processor.loaders.cells.dates import written_date
-from processor.loaders.cells.notations import Cell
+from processor.loaders.cells.notations import GameCell
 from processor.loaders.cells.values import half_points
 from processor.loaders.collector import Collector
 from processor.loaders.containers.document import Container, Document
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import HEAD, Source
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.events.mirror import Crosstable, collect
-from processor.loaders.reader import Holds, Layout
+from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.details import default_name
 from processor.loaders.tables.players import blank_is_unrated, read_players
 from processor.model.codes import NOT_GIVEN
-from processor.model.inputs import Entries, Origin, Venue, WrittenDate, WrittenEvent
-from processor.model.places import LineAddresses, Where, at_line
+from processor.model.inputs import Entries, EventOrigin, Venue, WrittenDate, WrittenEvent
+from processor.model.locations import LineAddresses, Location, at_line
 from processor.model.problems import refusal
 
-LAYOUT = Layout(Holds.GAMES)
+LAYOUT = Layout(ContentKind.GAMES)
 
 # Characters of a 001 line, counted from 0.
 _FIELDS = {
@@ -51,12 +51,12 @@ _PLAYER = re.compile(r"(?:^|[\r\n])001 [ \d]{3}\d[ \r\n]")
 Lines = list[tuple[int, str]]
 
 
-def claims(document: Document, context: Context) -> bool:
+def claims(document: Document, context: ReaderContext) -> bool:
     start = document.text[:HEAD] if document.container is Container.TEXT else ""
     return bool(_PLAYER.search(start) or re.match(r"012 .*[\r\n]+0\d2\b", start))
 
 
-def read(document: Document, into: Collector, context: Context) -> bool:
+def read(document: Document, into: Collector, context: ReaderContext) -> bool:
     content, source = document.text, document.source
     reports: list[dict[str, Lines]] = [{}]
     for number, line in enumerate(re.split(r"\r\n?|\n", content.replace("\xa0", " ")), 1):
@@ -71,7 +71,7 @@ def read(document: Document, into: Collector, context: Context) -> bool:
     return True
 
 
-def _event(records: dict[str, Lines], source: Source, context: Context) -> WrittenEvent:
+def _event(records: dict[str, Lines], source: Source, context: ReaderContext) -> WrittenEvent:
     def said(code: str) -> str:
         return records[code][0][1][3:].strip()[:300] if code in records else ""
 
@@ -86,7 +86,7 @@ def _event(records: dict[str, Lines], source: Source, context: Context) -> Writt
     return WrittenEvent(
         name=said("012") or default_name(source),
         named=bool(said("012")),
-        origin=Origin(where, LineAddresses(), mirrored=True),
+        origin=EventOrigin(where, LineAddresses(), mirrored=True),
         type=context.vocabulary.type_within(said("122")) or context.vocabulary.type_within(said("092")),
         folder_type=source.folder_type,
         time_control=said("222") or said("122"),
@@ -131,7 +131,7 @@ def _scoring(lines: Lines) -> dict[str, Decimal] | None:
     return {"P": scoring["W"], "X": scoring["D"]} | scoring
 
 
-def _points(line: str, results: list[Cell | None], scoring: dict[str, Decimal] | None) -> int | None:
+def _points(line: str, results: list[GameCell | None], scoring: dict[str, Decimal] | None) -> int | None:
     """A total that is right by the event's own scoring is handed on in the usual half points."""
     signs = line[_FIRST_ROUND + _RESULT :: _ROUND].lower()
     if not (scoring or "x" in signs or "?" in signs) or not re.fullmatch(r" *\d+(\.\d+)? *", line[_POINTS]):
@@ -142,10 +142,10 @@ def _points(line: str, results: list[Cell | None], scoring: dict[str, Decimal] |
     return sum(cell.score for cell in results if cell)
 
 
-def _read_report(records: dict[str, Lines], source: Source, into: Collector, context: Context) -> None:
+def _read_report(records: dict[str, Lines], source: Source, into: Collector, context: ReaderContext) -> None:
     event = into.add_event(_event(records, source, context))
 
-    def at(number: int, column: int) -> Where:
+    def at(number: int, column: int) -> Location:
         return into.events[event].origin.cell(number - 1, column).within(event)
 
     aligned = [(number, _aligned(line.rstrip())) for number, line in records["001"]]
@@ -173,7 +173,7 @@ def _read_report(records: dict[str, Lines], source: Source, into: Collector, con
     starts = range(_FIRST_ROUND, max(len(line) for _, line in lines), _ROUND)
     check_limit("rounds", len(starts), at(lines[0][0], 0))
 
-    def locate(player: int, slot: int) -> Where:
+    def locate(player: int, slot: int) -> Location:
         return at(lines[player][0], _FIRST_ROUND + slot * _ROUND + 1)
 
     def written(player: int, slot: int) -> str:

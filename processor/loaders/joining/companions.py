@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from processor.loaders.collector import Collector
 from processor.loaders.containers.sources import Source
 from processor.model.inputs import WrittenEvent
+from processor.model.locations import Location
 from processor.model.phrase import phrase
-from processor.model.places import Where
 from processor.model.problems import Problem, Problems, Severity
 from processor.resources import setting
 from processor.text.names import squeezed
@@ -47,7 +47,7 @@ def pass_over_companions(
     for archive in sorted(
         {own.packed_in for own in sources} - {""} - {own.packed_in for own in sources if own.name in told}
     ):
-        problems.error("no-games", Where(archive), seems=phrase("seems.nothing_packed"))
+        problems.error("no-games", Location(archive), seems=phrase("seems.nothing_packed"))
 
 
 class _Judge:

@@ -45,7 +45,7 @@ def with_details(event: WrittenEvent, other: WrittenEvent) -> WrittenEvent:
     )
 
 
-class Draft:
+class EventsDraft:
     """Events, entries and games keep their numbers until `finished` is called."""
 
     def __init__(self, games: WrittenGames) -> None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
-from processor.loaders.joining.draft import Draft, same_reference, starts_differ
+from processor.loaders.joining.draft import EventsDraft, same_reference, starts_differ
 from processor.model.arrays import NOBODY, groups
 from processor.model.inputs import Medium, WrittenEvent, WrittenGames
 from processor.model.problems import Problems
@@ -37,7 +37,7 @@ def join_rounds(games: WrittenGames, problems: Problems) -> WrittenGames:
             slots[first] |= slots[number]
     if not joins:
         return games
-    draft = Draft(games)
+    draft = EventsDraft(games)
     for number, earlier in joins:
         draft.join(number, earlier)
     return draft.finished(problems)

@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 
-from processor.loaders.collector import Entrants
-from processor.loaders.joining.draft import Draft, same_reference, starts_differ, with_details
+from processor.loaders.collector import EntrantList
+from processor.loaders.joining.draft import EventsDraft, same_reference, starts_differ, with_details
 from processor.loaders.joining.people import counterparts, entrants, fill_in
 from processor.model.inputs import Entries, WrittenEvent, WrittenGames
-from processor.model.places import Where
+from processor.model.locations import Location
 from processor.model.problems import Problems
 from processor.text.names import squeezed
 
 
-def join_starting_ranks(games: WrittenGames, ranks: list[Entrants], problems: Problems) -> WrittenGames:
+def join_starting_ranks(games: WrittenGames, ranks: list[EntrantList], problems: Problems) -> WrittenGames:
     if not ranks:
         return games
-    draft = Draft(games)
-    unmatched: dict[int, list[tuple[Where, set[int]]]] = defaultdict(list)
+    draft = EventsDraft(games)
+    unmatched: dict[int, list[tuple[Location, set[int]]]] = defaultdict(list)
     for rank in ranks:
         companions = _companions(rank.event, games.events)
         if not companions:
@@ -43,7 +43,7 @@ def _companions(rank: WrittenEvent, events: list[WrittenEvent]) -> list[int]:
     return []
 
 
-def _fill_in(draft: Draft, event: int, rank: Entrants) -> set[int]:
+def _fill_in(draft: EventsDraft, event: int, rank: EntrantList) -> set[int]:
     """Gives the entries that the starting rank does not single out."""
     ranked = {column: rank.players[column] for column in Entries.columns}
     # Each row is a person, though two be written alike.

@@ -5,9 +5,9 @@ Two views that contradict each other stay apart, and `resolve/repeats` asks whic
 
 import numpy as np
 
-from processor.loaders.joining.draft import Draft, same_reference, starts_differ
+from processor.loaders.joining.draft import EventsDraft, same_reference, starts_differ
 from processor.loaders.joining.rounds import is_by_round
-from processor.loaders.joining.two_views import TwoViews
+from processor.loaders.joining.view_comparison import ViewComparison
 from processor.model.codes import PLAYED
 from processor.model.inputs import Medium, WrittenEvent, WrittenGames
 from processor.model.problems import Problems
@@ -17,7 +17,7 @@ from processor.text.names import squeezed
 def join_views(games: WrittenGames, problems: Problems) -> WrittenGames:
     if all(event.origin.medium is Medium.EXPORT for event in games.events):
         return games
-    draft = Draft(games)
+    draft = EventsDraft(games)
     faulty = {number for error in problems.errors for number in error.where.events}
     sizes = np.bincount(games.pairings.event[games.pairings.status == PLAYED], minlength=len(games.events))
 
@@ -28,7 +28,7 @@ def join_views(games: WrittenGames, problems: Problems) -> WrittenGames:
     kept: list[int] = []
     for number in sorted(draft.live, key=trust):
         for first in [own for own in kept if _may_be_one(draft.events[own], draft.events[number])]:
-            views = TwoViews(draft, first, number)
+            views = ViewComparison(draft, first, number)
             if not views.are_one_event:
                 continue
             views.share_details()
@@ -40,7 +40,7 @@ def join_views(games: WrittenGames, problems: Problems) -> WrittenGames:
     return draft.finished(problems)
 
 
-def _can_spare_faults(views: TwoViews, problems: Problems) -> bool:
+def _can_spare_faults(views: ViewComparison, problems: Problems) -> bool:
     """What we cannot read on a page of pairings is not needed where a crosstable has it. Those errors become a note."""
     first, view = views.draft.events[views.first], views.draft.events[views.second]
     if not (first.origin.mirrored and is_by_round(view) and view.origin.medium is Medium.PAGE and views.adds_no_game):

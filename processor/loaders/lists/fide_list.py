@@ -16,28 +16,28 @@ from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import HEAD, MEGABYTE, Source
 from processor.loaders.containers.survey import check_method, check_packing, refuse_entities
 from processor.loaders.containers.text import code_page, preview, unicode_encoding
-from processor.loaders.context import Context
-from processor.loaders.lists.fide_text import Chunk, TextList
+from processor.loaders.context import ReaderContext
+from processor.loaders.lists.fide_text import FideTextList, ListChunk
 from processor.loaders.lists.fide_xml import at_player, read_xml
 from processor.loaders.lists.rating_list import type_from_name
-from processor.loaders.reader import Holds, Layout
-from processor.model.inputs import Listed, ListPart, Players, SuppliedList
-from processor.model.places import Where, at_line
+from processor.loaders.reader import ContentKind, Layout
+from processor.model.inputs import ListFacts, ListPart, Players, SuppliedList
+from processor.model.locations import Location, at_line
 from processor.model.problems import Refusal, refusal
 from processor.model.table import Columns
 
-LAYOUT = Layout(Holds.RATINGS, "list")
+LAYOUT = Layout(ContentKind.RATINGS, "list")
 
 _WHOLE_FILE = ""  # in place of a zip's member
 _MEMBERS_TRIED, _MOST_TOLD = 20, 100
 _HEADER = re.compile(r"\s*(ID Number +Name +Fed +Sex[^\r\n]*)", re.IGNORECASE)
 
 
-def claims(document: Document, context: Context) -> bool:
+def claims(document: Document, context: ReaderContext) -> bool:
     return bool(_members(document))
 
 
-def read(document: Document, into: Collector, context: Context) -> bool:
+def read(document: Document, into: Collector, context: ReaderContext) -> bool:
     into.lists += [_read_list(document.source, member, context) for member in _members(document)]
     return True
 
@@ -89,7 +89,7 @@ def _head(source: Source, member: str) -> bytes:
         return file.read(HEAD)
 
 
-def _read_text(reader: TextList, member: str, head: bytes) -> list[Chunk]:
+def _read_text(reader: FideTextList, member: str, head: bytes) -> list[ListChunk]:
     source = reader.source
     try:
         with _opened(source, member) as file:
@@ -103,11 +103,11 @@ def _read_text(reader: TextList, member: str, head: bytes) -> list[Chunk]:
         raise refusal("wrong-encoding", source.where, encoding=encoding) from error
 
 
-def _read_list(source: Source, member: str, context: Context) -> SuppliedList:
+def _read_list(source: Source, member: str, context: ReaderContext) -> SuppliedList:
     head = _head(source, member)
     header = _HEADER.match(preview(head))
     if header:
-        reader = TextList(header[1], source, context)
+        reader = FideTextList(header[1], source, context)
         month, chunks = reader.month, _read_text(reader, member, head)
     else:
         refuse_entities(head, source.where)
@@ -119,7 +119,7 @@ def _read_list(source: Source, member: str, context: Context) -> SuppliedList:
     places = np.concatenate([chunk.places for chunk in chunks])
     players = Players.of_columns(_moved_together([chunk.players for chunk in chunks]), len(places))
 
-    def locate(row: int) -> Where:
+    def locate(row: int) -> Location:
         return (at_line if header else at_player)(source.name, int(places[row]))
 
     for row in np.flatnonzero((players.id == "") & (players.name == ""))[:_MOST_TOLD].tolist():
@@ -127,7 +127,7 @@ def _read_list(source: Source, member: str, context: Context) -> SuppliedList:
     rows, named = np.arange(len(places)), type_from_name(source, context, member)
     parts = []
     for kind in chunks[0].facts:
-        facts = Listed.of_columns(_moved_together([chunk.facts[kind] for chunk in chunks]), len(rows))
+        facts = ListFacts.of_columns(_moved_together([chunk.facts[kind] for chunk in chunks]), len(rows))
         parts.append(ListPart(kind or named, month, rows, facts))
     return SuppliedList(source.name, players, parts, locate, from_fide=True)
 

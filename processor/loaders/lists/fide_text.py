@@ -9,21 +9,21 @@ from typing import IO, Any
 
 import numpy as np
 
-from processor.loaders.cells.values import Unreadable, Values
+from processor.loaders.cells.values import CellParsers, UnreadableCell
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE, Source
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.model.arrays import Array, mapped, objects
 from processor.model.codes import STANDARD
-from processor.model.inputs import Listed, Players
+from processor.model.inputs import ListFacts, Players
+from processor.model.locations import at_line
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.places import at_line
 from processor.model.problems import refusal
 from processor.model.table import Columns
 from processor.resources import setting
 
-_FACTS = (Listed.rating, Listed.games, Listed.k)
+_FACTS = (ListFacts.rating, ListFacts.games, ListFacts.k)
 
 _CHUNK = 2 * MEGABYTE  # small enough to stay in the processor's cache
 _BLANK, _ZERO = ord(" "), ord("0")
@@ -37,7 +37,7 @@ _HEADERS = {
 
 
 @dataclass(frozen=True)
-class Chunk:
+class ListChunk:
     """Some of a list's players."""
 
     places: Array  # their lines, or their numbers
@@ -58,9 +58,9 @@ def _numbers(block: Array) -> tuple[Array, Array]:
     return value, bad | (runs > 1)
 
 
-class TextList:
-    def __init__(self, header: str, source: Source, context: Context) -> None:
-        self.source, self.context, self.values = source, context, Values(context.vocabulary)
+class FideTextList:
+    def __init__(self, header: str, source: Source, context: ReaderContext) -> None:
+        self.source, self.context, self.values = source, context, CellParsers(context.vocabulary)
         self.month: Month | None = None
         words = list(re.finditer(r"ID Number|[!-~]+", header, re.IGNORECASE))
         ends = [word.start() for word in words[1:]] + [len(header) + 4]
@@ -70,7 +70,7 @@ class TextList:
             if re.fullmatch(r"[a-z]{3}\d\d", name):
                 try:
                     self.month, name = Month(self.values.month(name)), "rating"
-                except Unreadable as error:
+                except UnreadableCell as error:
                     raise refusal("missing-column", at_line(source.name, 1), column=phrase("column.rating")) from error
             self.spans[name] = slice(word.start(), end)
         self.width = ends[-1]
@@ -80,7 +80,7 @@ class TextList:
         numeric = [name for names in self.types.values() for name in names] + ["b-day"]
         self.numeric = [name for name in numeric if name in self.spans]
 
-    def read(self, file: IO[bytes], encoding: str) -> list[Chunk]:
+    def read(self, file: IO[bytes], encoding: str) -> list[ListChunk]:
         chunks, number = [], 1
         with io.TextIOWrapper(file, encoding) as stream:
             while content := stream.read(_CHUNK):
@@ -115,7 +115,7 @@ class TextList:
                 return moved
         return line[:edge] + "?" * self.width
 
-    def _chunk(self, lines: list[str], first: int) -> Chunk:
+    def _chunk(self, lines: list[str], first: int) -> ListChunk:
         matrix = self._matrix(lines)
         is_header = np.isin(matrix[:, 0], list(b"Ii"))
         kept = np.flatnonzero((matrix > _BLANK).any(axis=1) & ~is_header)
@@ -141,10 +141,10 @@ class TextList:
         facts: dict[str, Columns] = {}
         for kind, names in self.types.items():
             facts[kind] = {fact: numbers[name] for fact, name in zip(_FACTS, names, strict=True) if name in numbers}
-            bad |= facts[kind][Listed.rating] > setting("plausible", "highest_rating")
-            bad |= facts[kind].get(Listed.k, 0) > setting("plausible", "highest_k")
+            bad |= facts[kind][ListFacts.rating] > setting("plausible", "highest_rating")
+            bad |= facts[kind].get(ListFacts.k, 0) > setting("plausible", "highest_k")
             if "flag" in self.spans and kind in ("", STANDARD):  # a combined list's flag describes standard only
-                facts[kind][Listed.inactive] = short("flag", lambda flag: "i" in flag.lower(), np.int32)
+                facts[kind][ListFacts.inactive] = short("flag", lambda flag: "i" in flag.lower(), np.int32)
         for row in np.flatnonzero(bad)[:100].tolist():
             self.context.problems.error("bad-list-line", at_line(self.source.name, first + int(kept[row])))
         title, born = short("tit", self.values.title), numbers.get("b-day", np.zeros(len(lines), np.int32))
@@ -157,4 +157,4 @@ class TextList:
             Players.title: np.where(title != "", title, short("wtit", self.values.title)),
             Players.birth_year: born,
         }
-        return Chunk(first + kept, players, facts)
+        return ListChunk(first + kept, players, facts)

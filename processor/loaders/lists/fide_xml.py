@@ -9,12 +9,12 @@ import numpy as np
 
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import HEAD, Source
-from processor.loaders.context import Context
-from processor.loaders.lists.fide_text import Chunk
+from processor.loaders.context import ReaderContext
+from processor.loaders.lists.fide_text import ListChunk
 from processor.loaders.tables.players import read_columns, read_players
-from processor.model.inputs import Listed, Players
+from processor.model.inputs import ListFacts, Players
+from processor.model.locations import Location, at_line
 from processor.model.phrase import phrase
-from processor.model.places import Where, at_line
 from processor.model.problems import refusal
 from processor.model.table import Column
 
@@ -26,13 +26,13 @@ _DETAILS = {
     Players.sex: "sex",
     Players.birth_year: "birthday",
 }
-_FACTS = {Listed.rating: "rating", Listed.games: "games", Listed.k: "k"}
+_FACTS = {ListFacts.rating: "rating", ListFacts.games: "games", ListFacts.k: "k"}
 
 Record = dict[str, str | None]
 
 
-def at_player(file: str, number: int) -> Where:
-    return Where(file, phrase("common.player_number", number=number))
+def at_player(file: str, number: int) -> Location:
+    return Location(file, phrase("common.player_number", number=number))
 
 
 def _records(file: IO[bytes], source: Source) -> Iterator[Record]:
@@ -55,9 +55,9 @@ def _records(file: IO[bytes], source: Source) -> Iterator[Record]:
     yield from ({field.tag: field.text for field in player} for player in top[0])
 
 
-def read_xml(file: IO[bytes], source: Source, context: Context) -> list[Chunk]:
+def read_xml(file: IO[bytes], source: Source, context: ReaderContext) -> list[ListChunk]:
     records = _records(file, source)
-    chunks: list[Chunk] = []
+    chunks: list[ListChunk] = []
     prefixes = {"": ""}
     while batch := list(islice(records, _BATCH)):
         if not chunks and any("rapid_rating" in record or "blitz_rating" in record for record in batch):
@@ -67,19 +67,21 @@ def read_xml(file: IO[bytes], source: Source, context: Context) -> list[Chunk]:
     return chunks
 
 
-def _chunk(batch: list[Record], first: int, prefixes: dict[str, str], source: Source, context: Context) -> Chunk:
+def _chunk(
+    batch: list[Record], first: int, prefixes: dict[str, str], source: Source, context: ReaderContext
+) -> ListChunk:
     def cells(tag: str) -> list[Any]:
         return [record.get(tag) or "" for record in batch]
 
-    def locate(row: int, _column: Column) -> Where:
+    def locate(row: int, _column: Column) -> Location:
         return at_player(source.name, first + row)
 
     details = {column: cells(tag) for column, tag in _DETAILS.items()}
     details[Players.title] = [record.get("title") or record.get("w_title") or "" for record in batch]
-    chunk = Chunk(first + np.arange(len(batch)), read_players(details, locate, context), {})
+    chunk = ListChunk(first + np.arange(len(batch)), read_players(details, locate, context), {})
     for kind, prefix in prefixes.items():
         facts = {column: cells(prefix + tag) for column, tag in _FACTS.items()}
         if not prefix:
-            facts[Listed.inactive] = cells("flag")
+            facts[ListFacts.inactive] = cells("flag")
         chunk.facts[kind] = read_columns(facts, locate, context)
     return chunk

@@ -2,7 +2,7 @@
 
 import re
 
-from processor.loaders.pages.markup import Cell, Line, Markup, PageTable, classes_of
+from processor.loaders.pages.markup import PageCell, PageLine, PageMarkup, PageTable, classes_of
 from processor.loaders.tables.details import label_of
 from processor.text.vocabulary import Vocabulary
 
@@ -13,23 +13,23 @@ _COLOURS = {"farbewt": "w", "farbest": "b"}
 _OWN_NUMBER = re.compile(r"(?i)(?:<form\b[^<>]{0,300}|saved from url=[^<>]{0,100})(tnr\d+)")
 
 
-def wrote(markup: Markup) -> bool:
+def wrote(markup: PageMarkup) -> bool:
     return "chess-results" in markup.title.lower() or any(_DATA in classes_of(own.node) for own in markup.tables)
 
 
-def name_of(markup: Markup) -> str:
-    headings = (block.words for block in markup.blocks if isinstance(block, Line) and block.tag == "h2")
+def name_of(markup: PageMarkup) -> str:
+    headings = (block.words for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h2")
     return next(headings, "")
 
 
-def references_of(markup: Markup) -> frozenset[str]:
+def references_of(markup: PageMarkup) -> frozenset[str]:
     return frozenset(own.lower() for own in _OWN_NUMBER.findall(markup.content)[:1])
 
 
-def rows_of(markup: Markup, vocabulary: Vocabulary) -> list[list[str]]:
+def rows_of(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
     rows = [[PROGRAM], ["Event", name_of(markup)], *([f"Last update, {own}"] for own in references_of(markup))]
     for block in markup.blocks:
-        if isinstance(block, Line):
+        if isinstance(block, PageLine):
             if block.is_heading and vocabulary.round_line(block.words):
                 rows.append([block.words])
         elif _DATA in classes_of(block.node):
@@ -52,7 +52,7 @@ def _is_detail(label: str, vocabulary: Vocabulary) -> bool:
     }
 
 
-def _colour(cells: list[Cell]) -> str:
+def _colour(cells: list[PageCell]) -> str:
     """Of the left-hand player. An empty box beside each name shows it."""
     boxes = (box for cell in cells if cell for box in cell.css("div"))
     shown = [_COLOURS[name] for box in boxes for name in classes_of(box) if name in _COLOURS]

@@ -8,7 +8,7 @@ from itertools import accumulate
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from processor.loaders.containers.grid import check_limit
-from processor.model.places import Where
+from processor.model.locations import Location
 from processor.text.vocabulary import Vocabulary
 
 _UNSEEN = ["script", "style", "noscript", "template", "select", "svg"]
@@ -18,11 +18,11 @@ _NESTING = re.compile(r"(?i)<(/?)(?:div|table|section|ul|ol|dl|center|blockquote
 _BREAK = "\u2028"
 _WIDEST_CELL = 50  # columns; a title may claim to span any number
 
-Cell = LexborNode | None  # None under a cell that spans several
+PageCell = LexborNode | None  # None under a cell that spans several
 
 
 @dataclass(frozen=True)
-class Line:
+class PageLine:
     words: str
     tag: str = ""  # of a heading, or of text that keeps its spacing
 
@@ -34,7 +34,7 @@ class Line:
 @dataclass(frozen=True)
 class PageTable:
     node: LexborNode
-    cells: list[list[Cell]]
+    cells: list[list[PageCell]]
 
     def rows(self) -> list[list[str]]:
         """A title that fills a row may have several lines, and each becomes a row."""
@@ -52,7 +52,7 @@ def _tidy(words: str) -> str:
     return " ".join(words.split())
 
 
-def words_in(node: Cell) -> str:
+def words_in(node: PageCell) -> str:
     return _tidy(node.text()) if node else ""
 
 
@@ -60,8 +60,8 @@ def classes_of(node: LexborNode) -> set[str]:
     return set((node.attributes.get("class") or "").lower().split())
 
 
-class Markup:
-    def __init__(self, content: str, where: Where, vocabulary: Vocabulary) -> None:
+class PageMarkup:
+    def __init__(self, content: str, where: Location, vocabulary: Vocabulary) -> None:
         depths = accumulate((-1 if closes else 1 for closes in _NESTING.findall(content)), lambda a, b: max(a + b, 0))
         check_limit("page_depth", max(depths, default=0), where)
         self.content, self._where, self._vocabulary = content, where, vocabulary
@@ -74,21 +74,21 @@ class Markup:
     def tables(self) -> list[PageTable]:
         return [block for block in self.blocks if isinstance(block, PageTable)]
 
-    def _blocks(self, body: LexborNode) -> Iterator[Line | PageTable]:
+    def _blocks(self, body: LexborNode) -> Iterator[PageLine | PageTable]:
         waiting: list[LexborNode | None] = [body]  # None ends a line
         words: list[str] = []
         while waiting:
             node = waiting.pop()
             if node is None or node.tag in _BLOCKS:
                 if line := _tidy("".join(words)):
-                    yield Line(line)
+                    yield PageLine(line)
                 words = []
             if node is None:
                 continue
             if node.tag == "-text":
                 words.append(node.text_content or "")
             elif node.tag == "pre":
-                yield Line(node.text(), "pre")
+                yield PageLine(node.text(), "pre")
             elif node.tag in _HEADINGS and not node.css_first("table"):
                 yield from _heading(node)
             elif node.tag == "table" and self._holds_data(node):
@@ -125,10 +125,10 @@ def _without_php(content: str) -> str:
     return first + "".join(part.partition("?>")[2] for part in others)
 
 
-def _heading(node: LexborNode) -> list[Line]:
+def _heading(node: LexborNode) -> list[PageLine]:
     for gap in node.css("br"):
         gap.insert_after(_BREAK)
-    return [Line(words, node.tag or "") for line in node.text().split(_BREAK) if (words := _tidy(line))]
+    return [PageLine(words, node.tag or "") for line in node.text().split(_BREAK) if (words := _tidy(line))]
 
 
 def _rows_of(table: LexborNode) -> list[list[LexborNode]]:
@@ -141,12 +141,12 @@ def _span(cell: LexborNode, name: str) -> int:
     return max(int(written), 1) if re.fullmatch(r"[0-9]{1,4}", written) else 1
 
 
-def _spread(rows: list[list[LexborNode]], where: Where) -> list[list[Cell]]:
+def _spread(rows: list[list[LexborNode]], where: Location) -> list[list[PageCell]]:
     """Every cell in its own column, whatever spans the rows and columns before it."""
     covered_until: dict[int, int] = {}  # by column, the row
     grid = []
     for number, row in enumerate(rows):
-        cells: list[Cell] = []
+        cells: list[PageCell] = []
         for cell in row:
             while covered_until.get(len(cells), 0) > number:
                 cells.append(None)

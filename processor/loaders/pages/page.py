@@ -8,35 +8,35 @@ from urllib.parse import unquote
 from processor.loaders.collector import SavedPage
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.grid import Sheet
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.pages import chess_results, us_chess, vega
-from processor.loaders.pages.markup import Line, Markup, PageTable
+from processor.loaders.pages.markup import PageLine, PageMarkup, PageTable
 from processor.loaders.tables.details import is_routine, label_of, only_a_date
 from processor.model.inputs import Medium
-from processor.model.places import RowAddresses
+from processor.model.locations import RowAddresses
 from processor.text.vocabulary import Vocabulary
 
 
 class _Site(Protocol):
     PROGRAM: str
 
-    def wrote(self, markup: Markup) -> bool: ...
-    def name_of(self, markup: Markup) -> str: ...
-    def references_of(self, markup: Markup) -> frozenset[str]: ...
-    def rows_of(self, markup: Markup, vocabulary: Vocabulary) -> list[list[str]]: ...
+    def wrote(self, markup: PageMarkup) -> bool: ...
+    def name_of(self, markup: PageMarkup) -> str: ...
+    def references_of(self, markup: PageMarkup) -> frozenset[str]: ...
+    def rows_of(self, markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]: ...
 
 
 _SITES: tuple[_Site, ...] = (chess_results, vega)
 
 
 @dataclass(frozen=True)
-class Transcript:
+class PageSheet:
     sheet: Sheet
     page: SavedPage
 
 
-def transcribe(document: Document, context: Context) -> Transcript:
-    markup = Markup(document.text, document.where, context.vocabulary)
+def transcribe(document: Document, context: ReaderContext) -> PageSheet:
+    markup = PageMarkup(document.text, document.where, context.vocabulary)
     sources = (unquote(picture.attributes.get("src") or "") for picture in markup.tree.css("img"))
     pictures = frozenset(PurePosixPath(source).name for source in sources)
     site = next((own for own in _SITES if own.wrote(markup)), None)
@@ -46,10 +46,10 @@ def transcribe(document: Document, context: Context) -> Transcript:
     else:
         rows = _any_page(markup, context.vocabulary)
         page = SavedPage(next((row[0] for row in rows if len(row) == 1), ""), frozenset(), "", pictures)
-    return Transcript(Sheet(document.source, "", list(rows), Medium.PAGE, RowAddresses()), page)
+    return PageSheet(Sheet(document.source, "", list(rows), Medium.PAGE, RowAddresses()), page)
 
 
-def _any_page(markup: Markup, vocabulary: Vocabulary) -> list[list[str]]:
+def _any_page(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
     """The tables with headers that we know, and the headings and details around them. Menus and the like are left."""
     rows: list[list[str]] = []
     width = 0
@@ -73,7 +73,7 @@ def _is_header(row: list[str], vocabulary: Vocabulary) -> bool:
     return len(row) > 2 and any(map(vocabulary.column, row))
 
 
-def _is_telling(line: Line, vocabulary: Vocabulary) -> bool:
+def _is_telling(line: PageLine, vocabulary: Vocabulary) -> bool:
     label, colon, _ = line.words.partition(":")
     if line.is_heading or (colon and label_of(label, vocabulary)):
         return True

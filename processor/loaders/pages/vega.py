@@ -3,7 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from processor.loaders.pages.markup import Cell, Line, Markup, PageTable, classes_of, words_in
+from processor.loaders.pages.markup import (
+    PageCell,
+    PageLine,
+    PageMarkup,
+    PageTable,
+    classes_of,
+    words_in,
+)
 from processor.text.vocabulary import Vocabulary
 
 PROGRAM = "Vega"
@@ -17,30 +24,30 @@ _TRIMMINGS = ".player-data-box, .fed, .title-box"
 _NAMES = ("name", "white", "black")
 
 
-def wrote(markup: Markup) -> bool:
+def wrote(markup: PageMarkup) -> bool:
     return "vegachess" in markup.content.lower() or bool(markup.tree.css_first("td div.res"))
 
 
-def name_of(markup: Markup) -> str:
-    headings = (block.words for block in markup.blocks if isinstance(block, Line) and block.tag == "h1")
+def name_of(markup: PageMarkup) -> str:
+    headings = (block.words for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h1")
     return markup.title or next(headings, "")
 
 
-def references_of(markup: Markup) -> frozenset[str]:
+def references_of(markup: PageMarkup) -> frozenset[str]:
     return frozenset()
 
 
-def rows_of(markup: Markup, vocabulary: Vocabulary) -> list[list[str]]:
+def rows_of(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
     rows = [["Event", name_of(markup)]]
     for block in markup.blocks:
-        if isinstance(block, Line):
+        if isinstance(block, PageLine):
             rows += _details(block, vocabulary)
         elif _is_wanted(block, len(markup.tables), vocabulary):
             rows += _table_rows(block, vocabulary)
     return rows
 
 
-def _details(line: Line, vocabulary: Vocabulary) -> list[list[str]]:
+def _details(line: PageLine, vocabulary: Vocabulary) -> list[list[str]]:
     if not line.is_heading:
         return []
     if vocabulary.round_line(line.words):
@@ -69,7 +76,7 @@ class _Named:
     rating: str
 
 
-def _taken_apart(cell: Cell) -> _Named:
+def _taken_apart(cell: PageCell) -> _Named:
     if cell is None:
         return _Named("", "", "", "")
     number, title, rating = (words_in(cell.css_first(part)) for part in (_NUMBER, _TITLE, _RATING))
@@ -112,7 +119,7 @@ def _header(words: str, cells: list[str], has_own_numbers: bool) -> str:
     return "Rk." if words == "#" and has_own_numbers else words
 
 
-def _result(cell: Cell) -> str:
+def _result(cell: PageCell) -> str:
     """A round's cell in Chess-Results' notation. Only a class tells a forfeit from a game."""
     if cell is None:
         return ""
@@ -129,7 +136,7 @@ def _result(cell: Cell) -> str:
     return f"{opponent}{colour}{points}"
 
 
-def _in_grid(cell: Cell) -> str:
+def _in_grid(cell: PageCell) -> str:
     if cell is None:
         return ""
     for forfeit in [own for own in cell.css(f".{_FORFEIT}") if own.mem_id != cell.mem_id]:

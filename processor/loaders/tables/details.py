@@ -8,10 +8,10 @@ from typing import Any
 from processor.loaders.cells.dates import written_date, written_range
 from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.containers.sources import Source
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.model.codes import TYPES
 from processor.model.inputs import Venue, WrittenDate
-from processor.model.places import Where
+from processor.model.locations import Location
 from processor.text.names import plain, squeezed
 from processor.text.vocabulary import Vocabulary
 
@@ -19,7 +19,7 @@ _LONGEST_LINE = 300
 
 
 @dataclass
-class Details:
+class EventDetails:
     titles: list[str] = field(default_factory=list)
     banner: bool = False
     type: str = ""
@@ -39,7 +39,7 @@ class Details:
     def says_nothing(self) -> bool:
         return not (self.banner or self.type or self.time_control or self.start)
 
-    def under(self, top: "Details") -> "Details":
+    def under(self, top: "EventDetails") -> "EventDetails":
         """A later section of a sheet, which has at most a title of its own."""
         titles = top.titles
         if self.titles and self.titles[0] not in top.titles:
@@ -70,7 +70,7 @@ def is_routine(line: str, vocabulary: Vocabulary) -> bool:
     return is_footer(line) or "chess-results" in line.lower() or vocabulary.starts_as(line, "table_titles")
 
 
-def read_round(line: str, where: Where, vocabulary: Vocabulary) -> tuple[str, WrittenDate | None] | None:
+def read_round(line: str, where: Location, vocabulary: Vocabulary) -> tuple[str, WrittenDate | None] | None:
     found = vocabulary.round_line(line)
     if not found:
         return None
@@ -78,8 +78,8 @@ def read_round(line: str, where: Where, vocabulary: Vocabulary) -> tuple[str, Wr
     return found[0], written_date(day[0], vocabulary, where) if day else None
 
 
-def read_details(sheet: Sheet, above: range, below: range, context: Context) -> Details:
-    details, vocabulary = Details(), context.vocabulary
+def read_details(sheet: Sheet, above: range, below: range, context: ReaderContext) -> EventDetails:
+    details, vocabulary = EventDetails(), context.vocabulary
     for row in (*above, *below):
         filled = sheet.filled(row)
         if not filled:
@@ -114,7 +114,7 @@ def only_a_date(line: str, vocabulary: Vocabulary) -> bool:
     return bool(re.search(r"\d", line)) and all(vocabulary.month(word) or word == "to" for word in words)
 
 
-def _take(details: Details, name: str, label: str, value: Any, where: Where, context: Context) -> None:
+def _take(details: EventDetails, name: str, label: str, value: Any, where: Location, context: ReaderContext) -> None:
     vocabulary, written = context.vocabulary, cell_text(value)[:_LONGEST_LINE]
     if name == "time_control":
         details.time_control = written

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from processor.loaders.cells.values import Unreadable, Values, half_points
+from processor.loaders.cells.values import CellParsers, UnreadableCell, half_points
 from processor.loaders.containers.grid import Sheet
-from processor.loaders.context import Context
-from processor.loaders.reader import Part, Reader
+from processor.loaders.context import ReaderContext
+from processor.loaders.reader import ClaimedPart, Reader
 from processor.loaders.tables.details import is_footer, read_details
 from processor.loaders.tables.section import (
     COUNTING_RATING,
@@ -59,10 +59,10 @@ def _headers(sheet: Sheet, vocabulary: Vocabulary) -> dict[int, list[str]]:
     return dict(sorted(found.items()))
 
 
-def find_tables(sheet: Sheet, readers: Sequence[Reader[Section]], context: Context) -> list[Part]:
+def find_tables(sheet: Sheet, readers: Sequence[Reader[Section]], context: ReaderContext) -> list[ClaimedPart]:
     vocabulary, headers = context.vocabulary, _headers(sheet, context.vocabulary)
     sections: list[Section] = []
-    parts: list[Part] = []
+    parts: list[ClaimedPart] = []
     top = 0
     for header, following in pairwise([*headers, len(sheet.rows)]):
         end = following
@@ -87,7 +87,7 @@ def find_tables(sheet: Sheet, readers: Sequence[Reader[Section]], context: Conte
         if sections and details.says_nothing:
             _inherit(section, sections, context)
         sections.append(section)
-        parts.append(Part(reader, section))
+        parts.append(ClaimedPart(reader, section))
     return parts
 
 
@@ -98,7 +98,7 @@ def _continues(above: Section, section: Section) -> bool:
     return same and number is not None and section.sample(number)[:1] != ["1"]
 
 
-def _inherit(section: Section, earlier: list[Section], context: Context) -> None:
+def _inherit(section: Section, earlier: list[Section], context: ReaderContext) -> None:
     own = section.details
     source = earlier[-1] if not own.titles else next((s for s in earlier[::-1] if s.details.banner), earlier[0])
     section.details = own.under(source.details)
@@ -106,7 +106,7 @@ def _inherit(section: Section, earlier: list[Section], context: Context) -> None
         context.problems.warn("details-inherited", section.sheet.at(section.header), name=section.details.titles[0])
 
 
-def _choose_ratings(section: Section, context: Context) -> None:
+def _choose_ratings(section: Section, context: ReaderContext) -> None:
     counting, other = "fide_rating", "national_rating"
     if context.national_ratings:
         counting, other = other, counting
@@ -115,7 +115,7 @@ def _choose_ratings(section: Section, context: Context) -> None:
 
 def _settle_by_cells(section: Section, vocabulary: Vocabulary) -> None:
     """Headers that mean two things are told by what stands under them."""
-    fields, values = section.fields, Values(vocabulary)
+    fields, values = section.fields, CellParsers(vocabulary)
     for column, name in enumerate(fields):
         cells = section.sample(column) if name in ("", "points", "round") else []
         header = section.sheet.text(section.header, column)
@@ -130,7 +130,7 @@ def _settle_by_cells(section: Section, vocabulary: Vocabulary) -> None:
         elif not name and re.fullmatch(r"[A-Za-z]{3}\d\d", header) and not RATING_FIELDS & set(fields):
             try:
                 values.month(header)
-            except Unreadable:
+            except UnreadableCell:
                 continue
             fields[column], section.details.period = "rating", header  # FIDE's "MAR26"
 

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from processor.loaders.cells.notations import looks_like_game
-from processor.loaders.cells.values import IMPOSSIBLE, Values, words
-from processor.loaders.context import Context
+from processor.loaders.cells.values import IMPOSSIBLE, CellParsers, words
+from processor.loaders.context import ReaderContext
 from processor.loaders.tables.ratings import name_unused_ratings
 from processor.loaders.tables.section import COUNTING_RATING, Section, is_note
 from processor.model.arrays import objects
 from processor.model.codes import NOT_GIVEN
 from processor.model.inputs import Entries
-from processor.model.places import Where
+from processor.model.locations import Location
 from processor.model.table import TEXT, Column, Columns
 from processor.text.vocabulary import Vocabulary
 
 Cells = dict[Column, list[Any]]
-Locate = Callable[[int, Column], Where]  # by row among those given
+Locate = Callable[[int, Column], Location]  # by row among those given
 
 # Apart from the given name until both are read.
 SURNAME = Column(TEXT)
@@ -49,18 +49,18 @@ def player_columns(fields: list[str]) -> dict[Column, int]:
     return {column: found[name] for name, column in _OF_FIELD.items() if name in found}
 
 
-def read_columns(cells: Cells, locate: Locate, context: Context) -> Columns:
-    values, found = Values(context.vocabulary, context.national_ratings), {}
+def read_columns(cells: Cells, locate: Locate, context: ReaderContext) -> Columns:
+    values, found = CellParsers(context.vocabulary, context.national_ratings), {}
     for column, own in cells.items():
 
-        def where(row: int, column: Column = column) -> Where:
+        def where(row: int, column: Column = column) -> Location:
             return locate(row, column)
 
         found[column] = context.parse(own, words if column is SURNAME else values.of(column), where, column.unit)
     return found
 
 
-def read_players(cells: Cells, locate: Locate, context: Context) -> Columns:
+def read_players(cells: Cells, locate: Locate, context: ReaderContext) -> Columns:
     """Columns of Entries."""
     found = read_columns(cells, locate, context)
     if SURNAME in found:
@@ -101,7 +101,7 @@ def player_rows(section: Section, vocabulary: Vocabulary) -> list[int]:
     return found
 
 
-def read_player_rows(section: Section, rows: list[int], events: tuple[int, ...], context: Context) -> Columns:
+def read_player_rows(section: Section, rows: list[int], events: tuple[int, ...], context: ReaderContext) -> Columns:
     """Columns of Entries, always with a name and an ID."""
     sheet, columns = section.sheet, player_columns(section.fields)
     name_unused_ratings(section, context, beside_one=Entries.rating in columns)

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.tables.section import COUNTING_RATING, OTHER_RATING, SIDES, Section
 from processor.model.codes import STANDARD, TYPES
 from processor.resources import setting
@@ -26,7 +26,7 @@ def take_columns_of_type(section: Section) -> None:
         section.details.ratings_type = "" if kinds[0] == STANDARD else kinds[0]
 
 
-def name_unused_ratings(section: Section, context: Context, *, beside_one: bool) -> None:
+def name_unused_ratings(section: Section, context: ReaderContext, *, beside_one: bool) -> None:
     """`beside_one` says that another column was understood, so that this is only for the record."""
     tell = context.problems.note if beside_one else context.problems.warn
     printed = section.sample(section.fields.index("rating")) if "rating" in section.fields else []
@@ -46,7 +46,7 @@ def name_unused_ratings(section: Section, context: Context, *, beside_one: bool)
                 tell(code, section.sheet.at(section.header, column), header=header)
 
 
-def name_possible_national(section: Section, context: Context) -> bool:
+def name_possible_national(section: Section, context: ReaderContext) -> bool:
     """National ratings count, but a plain column was read, and one that we do not know may be the right one."""
     if not context.national_ratings or any(name.endswith(COUNTING_RATING) for name in section.fields):
         return False
@@ -60,13 +60,13 @@ def name_possible_national(section: Section, context: Context) -> bool:
     return bool(used and unknown)
 
 
-def _is_told(section: Section, header: str, context: Context) -> bool:
+def _is_told(section: Section, header: str, context: ReaderContext) -> bool:
     """A pairing sheet has a column twice in every round."""
     told = (own for own in context.problems if own.code.startswith("rating-column"))
     return any((own.where.file, own.details["header"]) == (section.where.file, header) for own in told)
 
 
-def _may_be_ratings(section: Section, column: int, context: Context, is_said: bool = False) -> bool:
+def _may_be_ratings(section: Section, column: int, context: ReaderContext, is_said: bool = False) -> bool:
     header, vocabulary = section.sheet.text(section.header, column), context.vocabulary
     is_known = vocabulary.round_number(header) or vocabulary.means(re.sub(r"\d", "", header), "other_figures")
     return not is_known and _look_like_ratings(section.sample(column), is_said)

@@ -3,14 +3,14 @@
 import numpy as np
 
 from processor.loaders.containers.grid import cell_text
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.loaders.tables.details import is_routine
 from processor.loaders.tables.section import Section, is_note
 from processor.model.arrays import mapped
 from processor.model.problems import refusal
 
 
-def data_rows(section: Section, keys: list[int], context: Context) -> tuple[list[int], list[int]]:
+def data_rows(section: Section, keys: list[int], context: ReaderContext) -> tuple[list[int], list[int]]:
     """Records, and lines of text. Only a row with a blank in one of the `keys` columns needs a closer look."""
     sheet, vocabulary = section.sheet, context.vocabulary
     rows = list(section.rows)
@@ -34,7 +34,7 @@ def data_rows(section: Section, keys: list[int], context: Context) -> tuple[list
     return records, notes
 
 
-def _check_width(section: Section, rows: list[int], context: Context) -> None:
+def _check_width(section: Section, rows: list[int], context: ReaderContext) -> None:
     """In a text file, an unquoted comma in a name pushes the rest of its row along."""
     sheet, width = section.sheet, len(section.fields)
     for row in sheet.wider_than(width, rows):
@@ -42,7 +42,7 @@ def _check_width(section: Section, rows: list[int], context: Context) -> None:
             context.problems.error("extra-cells", sheet.at(row, width))
 
 
-def pass_over(section: Section, notes: list[int], context: Context) -> None:
+def pass_over(section: Section, notes: list[int], context: ReaderContext) -> None:
     lines = [(row, section.sheet.filled(row)[0]) for row in notes]
     for row, (column, line) in lines:
         if not is_routine(line, context.vocabulary):

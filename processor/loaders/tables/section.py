@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from processor.loaders.cells.notations import looks_like_game
 from processor.loaders.containers.grid import Sheet
-from processor.loaders.tables.details import Details, default_name, label_of
+from processor.loaders.tables.details import EventDetails, default_name, label_of
 from processor.model.codes import TYPES
-from processor.model.inputs import Medium, Origin, WrittenEvent
-from processor.model.places import Where
+from processor.model.inputs import EventOrigin, Medium, WrittenEvent
+from processor.model.locations import Location
 from processor.text.vocabulary import Vocabulary
 
 NAME_FIELDS = {"name", "last_name", "first_name"}
@@ -26,10 +26,10 @@ class Section:
     header: int
     fields: list[str]  # by column; "" if its header is nothing we know
     rows: range
-    details: Details
+    details: EventDetails
 
     @property
-    def where(self) -> Where:
+    def where(self) -> Location:
         """Nobody could find a page's header by its row."""
         return self.sheet.source.where if self.sheet.medium is Medium.PAGE else self.sheet.at(self.header)
 
@@ -61,7 +61,7 @@ class Section:
         return WrittenEvent(
             name=details.titles[0] if details.titles else default_name(sheet.source, sheet.name),
             named=bool(details.titles),
-            origin=Origin(self.where, sheet.addresses, compiled, mirrored, sheet.medium),
+            origin=EventOrigin(self.where, sheet.addresses, compiled, mirrored, sheet.medium),
             type=details.type,
             folder_type=vocabulary.type(sheet.name) or sheet.source.folder_type or details.ratings_type,
             time_control=details.time_control,

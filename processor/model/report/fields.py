@@ -11,10 +11,10 @@ import pandas as pd
 from processor.model.arrays import Array, distinct, objects
 from processor.model.codes import NOT_GIVEN, Guess
 from processor.model.months import month_text
-from processor.model.table import FLAG, TEXT, Column, Picked, Table, Unit
+from processor.model.table import FLAG, TEXT, Column, PooledTexts, Table, Unit
 
 
-class Kind(Enum):
+class ColumnKind(Enum):
     WHOLE = auto()
     SIGNED = auto()  # +12
     SCORE = auto()  # 0.5
@@ -30,30 +30,30 @@ class Kind(Enum):
     PACKED = auto()  # long, but fixed
 
 
-WHOLE_KINDS = (Kind.WHOLE, Kind.SIGNED)
-_NUMERIC_KINDS = (*WHOLE_KINDS, Kind.SCORE, Kind.DECIMAL, Kind.EXACT)
+WHOLE_KINDS = (ColumnKind.WHOLE, ColumnKind.SIGNED)
+_NUMERIC_KINDS = (*WHOLE_KINDS, ColumnKind.SCORE, ColumnKind.DECIMAL, ColumnKind.EXACT)
 
 
-class Shown(Column):
+class ReportColumn(Column):
     """`heading` is its key under [column] in the language files, if that is not its name. With `words`, it holds codes
     that a workbook shows in the words of that section. Read by attribute, a blank number is NaN."""
 
-    def __init__(self, kind: Kind = Kind.WORD, *, heading: str = "", words: str = "") -> None:
+    def __init__(self, kind: ColumnKind = ColumnKind.WORD, *, heading: str = "", words: str = "") -> None:
         self.kind, self.words, self._heading = kind, words, heading
         self.numeric = kind in _NUMERIC_KINDS
-        self.long = kind in (Kind.PROSE, Kind.PACKED)
+        self.long = kind in (ColumnKind.PROSE, ColumnKind.PACKED)
         if self.numeric:
             super().__init__(Unit(kind.name, float, np.nan))
         else:
-            super().__init__({Kind.FLAG: FLAG, Kind.DATE: replace(TEXT, blank=None)}.get(kind, TEXT))
+            super().__init__({ColumnKind.FLAG: FLAG, ColumnKind.DATE: replace(TEXT, blank=None)}.get(kind, TEXT))
 
     @property
     def heading(self) -> str:
         return self._heading or self.name
 
-    def in_words(self) -> "Shown":
+    def in_words(self) -> "ReportColumn":
         """The same column, once its codes have been replaced by words."""
-        column = Shown(Kind.TEXT, heading=self._heading)
+        column = ReportColumn(ColumnKind.TEXT, heading=self._heading)
         column.name = self.name
         return column
 
@@ -68,22 +68,22 @@ class Shown(Column):
         return whole(numbers, blank=np.zeros(len(numbers), bool))
 
 
-class ShownTable(Table):
+class ReportTable(Table):
     """Its names and meanings are released: add to them, but never rename or remove."""
 
     file_stem: ClassVar[str]  # the name of its CSV file, and its key under [sheet] in the language files
 
     @classmethod
-    def shown(cls) -> list[Shown]:
-        return [column for column in cls.columns if isinstance(column, Shown)]
+    def shown(cls) -> list[ReportColumn]:
+        return [column for column in cls.columns if isinstance(column, ReportColumn)]
 
     @classmethod
-    def on_sheet(cls) -> Sequence[Shown]:
+    def on_sheet(cls) -> Sequence[ReportColumn]:
         """A sheet may show other columns, or another order, than the CSV file."""
         return cls.shown()
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Mapping[Shown, Any]]) -> Self:
+    def of_rows(cls, rows: Sequence[Mapping[ReportColumn, Any]]) -> Self:
         return cls.of_columns({own: [row.get(own, own.unit.blank) for row in rows] for own in cls.shown()}, len(rows))
 
 
@@ -107,14 +107,14 @@ def filled(numbers: Array, blank: int = NOT_GIVEN) -> Array:
     return found
 
 
-def worded(numbers: Array, words: Callable[[int], str]) -> Picked:
+def worded(numbers: Array, words: Callable[[int], str]) -> PooledTexts:
     codes, found = distinct(numbers)
-    return Picked(objects(map(words, found)), codes.astype(np.int32))
+    return PooledTexts(objects(map(words, found)), codes.astype(np.int32))
 
 
-def month_texts(months: Array) -> Picked:
+def month_texts(months: Array) -> PooledTexts:
     return worded(months, month_text)
 
 
-def guess_texts(guesses: Array) -> Picked:
+def guess_texts(guesses: Array) -> PooledTexts:
     return worded(guesses, lambda own: " ".join(guess.code for guess in Guess if own & guess.value))

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import get_type_hints
 
 from processor.model.arrays import Array
-from processor.model.codes import Status
+from processor.model.codes import GameStatus
 from processor.model.inputs import InputFile, PendingGames
 from processor.model.months import Month
 from processor.model.problems import Problem
-from processor.model.report.fields import ShownTable
+from processor.model.report.fields import ReportTable
 from processor.model.report.tables import (
     ChangesTable,
     DecisionsTable,
@@ -46,7 +46,7 @@ class Summary:
 
     @property
     def nothing_counted(self) -> bool:
-        return self.games_read > 0 and not any(self.games[Status.COUNTED.code])
+        return self.games_read > 0 and not any(self.games[GameStatus.COUNTED.code])
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class PlayerOrder:
 
 
 @dataclass(frozen=True)
-class ReportTables:
+class MonthTables:
     new_list: ListTable
     top: TopTable
     changes: ChangesTable
@@ -68,13 +68,13 @@ class ReportTables:
     decisions: DecisionsTable
 
 
-READING_TABLES: tuple[type[ShownTable], ...] = (*get_type_hints(ReportTables).values(), ProblemsTable)
+READING_TABLES: tuple[type[ReportTable], ...] = (*get_type_hints(MonthTables).values(), ProblemsTable)
 
 
 @dataclass(frozen=True)
 class MonthReport:
     period: Month
-    tables: ReportTables
+    tables: MonthTables
     summary: Summary
     problems: list[Problem]
     files: list[InputFile]

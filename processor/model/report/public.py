@@ -5,7 +5,7 @@ from pathlib import Path
 
 from processor.model.inputs import Players
 from processor.model.months import Month
-from processor.model.report.fields import Kind, Shown
+from processor.model.report.fields import ColumnKind, ReportColumn
 from processor.model.report.month import RuleNumbers
 from processor.model.report.tables import (
     ChangesTable,
@@ -21,38 +21,38 @@ from processor.model.report.tables import (
 
 
 class PublicList(ListTable):
-    age_group: Shown = Shown(Kind.WORD)  # such as U12 or 50+
-    k_reason: Shown = Shown(words="k_reason")
+    age_group: ReportColumn = ReportColumn(ColumnKind.WORD)  # such as U12 or 50+
+    k_reason: ReportColumn = ReportColumn(words="k_reason")
 
 
 class PublicTop(TopTable):
-    age_group: Shown = Shown(Kind.WORD)
-    club: Shown = Shown(Kind.TEXT)
+    age_group: ReportColumn = ReportColumn(ColumnKind.WORD)
+    club: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
 
 class ResultsTable(PlayerTable):
     """One row a player and event."""
 
-    event: Shown = Shown(Kind.TEXT)
-    file: Shown = Shown(Kind.TEXT)  # with the type and name, it tells the events apart
-    rating: Shown = Shown(Kind.WHOLE)
-    games: Shown = Shown(Kind.WHOLE)
-    score: Shown = Shown(Kind.SCORE)
-    performance: Shown = Shown(Kind.WHOLE, heading="event_performance")
-    change: Shown = Shown(Kind.EXACT)
+    event: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    file: ReportColumn = ReportColumn(ColumnKind.TEXT)  # with the type and name, it tells the events apart
+    rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    score: ReportColumn = ReportColumn(ColumnKind.SCORE)
+    performance: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="event_performance")
+    change: ReportColumn = ReportColumn(ColumnKind.EXACT)
 
 
 class TitlesTable(PlayerTable):
-    title: Shown = Shown(Kind.TEXT)
-    rating: Shown = Shown(Kind.WHOLE)
+    title: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
 
 
 class CorrectionsTable(PlayerTable):
-    period: Shown = Shown(Kind.MONTH, heading="list")
-    before: Shown = Shown(Kind.WHOLE, heading="as_published")
-    after: Shown = Shown(Kind.WHOLE, heading="corrected")
-    difference: Shown = Shown(Kind.SIGNED)
-    through: Shown = Shown(Kind.PROSE)
+    period: ReportColumn = ReportColumn(ColumnKind.MONTH, heading="list")
+    before: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="as_published")
+    after: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="corrected")
+    difference: ReportColumn = ReportColumn(ColumnKind.SIGNED)
+    through: ReportColumn = ReportColumn(ColumnKind.PROSE)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class PersonalTables:
 
 
 @dataclass(frozen=True)
-class PublishedMonth:
+class UncensoredMonth:
     period: Month
     people: Players  # everyone known
     listed: PublicList
@@ -80,10 +80,10 @@ class PublishedMonth:
 
 
 @dataclass(frozen=True)
-class PublicMonth:
+class CensoredMonth:
     """With nothing private left in it."""
 
-    month: PublishedMonth
+    month: UncensoredMonth
     top: PublicTop
     results: ResultsTable
     titles: TitlesTable

@@ -2,11 +2,17 @@
 
 from dataclasses import dataclass
 
-from processor.model.codes import Status
+from processor.model.codes import GameStatus
 from processor.model.decisions import Person
 from processor.model.months import Month
 from processor.model.report.month import RuleNumbers
-from processor.model.report.tables import ChangesTable, FirstGamesTable, FirstRatingsTable, GamesTable, PendingTable
+from processor.model.report.tables import (
+    ChangesTable,
+    FirstGamesTable,
+    FirstRatingsTable,
+    GamesTable,
+    PendingTable,
+)
 
 # What every face shows of a game.
 WORKING_COLUMNS = (
@@ -31,7 +37,7 @@ EARLIER_GAME_COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Listing:
+class ListEntry:
     """A player's line on one list."""
 
     rating: int  # 0 for one who has lost it
@@ -52,11 +58,11 @@ class Statement:
     first_rating: FirstRatingsTable
     pending: PendingTable
     games_so_far: FirstGamesTable  # all those towards a first rating, of any month
-    listing: Listing | None = None  # None for a player who was never rated
+    listing: ListEntry | None = None  # None for a player who was never rated
 
     @property
     def has_earlier_games(self) -> bool:
-        return len(self.games_so_far) > len(self.games.rows(self.games.status == Status.PENDING.code))
+        return len(self.games_so_far) > len(self.games.rows(self.games.status == GameStatus.PENDING.code))
 
 
 @dataclass(frozen=True)

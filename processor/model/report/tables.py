@@ -7,105 +7,111 @@ from processor.model.codes import WIN
 from processor.model.decisions import Decision
 from processor.model.inputs import PendingGames, Players
 from processor.model.months import Month
-from processor.model.report.fields import Kind, Shown, ShownTable, fraction, month_texts
+from processor.model.report.fields import (
+    ColumnKind,
+    ReportColumn,
+    ReportTable,
+    fraction,
+    month_texts,
+)
 
 
-class PlayerTable(ShownTable):
-    type: Shown = Shown(words="type")
-    id: Shown = Shown(Kind.ID)
-    name: Shown = Shown(Kind.TEXT)
+class PlayerTable(ReportTable):
+    type: ReportColumn = ReportColumn(words="type")
+    id: ReportColumn = ReportColumn(ColumnKind.ID)
+    name: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
 
 class ListTable(PlayerTable):
     file_stem = "list"
-    federation: Shown = Shown(Kind.TEXT)
-    sex: Shown = Shown(words="sex")
-    title: Shown = Shown(Kind.TEXT)
-    birth_year: Shown = Shown(Kind.WHOLE)
-    rating: Shown = Shown(Kind.WHOLE)
-    games: Shown = Shown(Kind.WHOLE)
-    k: Shown = Shown(Kind.WHOLE)
-    total_games: Shown = Shown(Kind.WHOLE)
-    peak: Shown = Shown(Kind.WHOLE)
-    inactive: Shown = Shown(Kind.FLAG)
-    rank: Shown = Shown(Kind.WHOLE)
-    change: Shown = Shown(Kind.SIGNED)
-    period: Shown = Shown(Kind.MONTH)
-    guessed: Shown = Shown(Kind.WORD)
-    club: Shown = Shown(Kind.TEXT)
-    region: Shown = Shown(Kind.TEXT)
+    federation: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    sex: ReportColumn = ReportColumn(words="sex")
+    title: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    birth_year: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    total_games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    peak: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    inactive: ReportColumn = ReportColumn(ColumnKind.FLAG)
+    rank: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    change: ReportColumn = ReportColumn(ColumnKind.SIGNED)
+    period: ReportColumn = ReportColumn(ColumnKind.MONTH)
+    guessed: ReportColumn = ReportColumn(ColumnKind.WORD)
+    club: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    region: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
     @classmethod
-    def on_sheet(cls) -> Sequence[Shown]:
+    def on_sheet(cls) -> Sequence[ReportColumn]:
         player = [cls.id, cls.name, cls.title, cls.federation, cls.sex, cls.birth_year]
         return [cls.rank, *player, cls.rating, cls.change, cls.games, cls.k, cls.inactive]
 
 
-class TopTable(ShownTable):
+class TopTable(ReportTable):
     file_stem = "top"
-    type: Shown = Shown(words="type")
-    category: Shown = Shown(Kind.TEXT)  # a Phrase, until it is written
-    rank: Shown = Shown(Kind.WHOLE)
-    id: Shown = Shown(Kind.ID)
-    name: Shown = Shown(Kind.TEXT)
-    federation: Shown = Shown(Kind.TEXT)
-    sex: Shown = Shown(words="sex")
-    title: Shown = Shown(Kind.TEXT)
-    birth_year: Shown = Shown(Kind.WHOLE)
-    rating: Shown = Shown(Kind.WHOLE)
-    change: Shown = Shown(Kind.SIGNED)
-    games: Shown = Shown(Kind.WHOLE)
+    type: ReportColumn = ReportColumn(words="type")
+    category: ReportColumn = ReportColumn(ColumnKind.TEXT)  # a Phrase, until it is written
+    rank: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    id: ReportColumn = ReportColumn(ColumnKind.ID)
+    name: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    federation: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    sex: ReportColumn = ReportColumn(words="sex")
+    title: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    birth_year: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    change: ReportColumn = ReportColumn(ColumnKind.SIGNED)
+    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
 
     @classmethod
-    def on_sheet(cls) -> Sequence[Shown]:
+    def on_sheet(cls) -> Sequence[ReportColumn]:
         player = [cls.id, cls.name, cls.title, cls.federation, cls.birth_year]
         return [cls.category, cls.rank, *player, cls.rating, cls.change, cls.games]
 
 
 class ChangesTable(PlayerTable):
     file_stem = "changes"
-    old_rating: Shown = Shown(Kind.WHOLE)
-    games: Shown = Shown(Kind.WHOLE)
-    score: Shown = Shown(Kind.SCORE)
-    expected: Shown = Shown(Kind.DECIMAL)
-    k: Shown = Shown(Kind.WHOLE)
-    change_exact: Shown = Shown(Kind.EXACT)
-    change: Shown = Shown(Kind.SIGNED)
-    new_rating: Shown = Shown(Kind.WHOLE)
-    listed_k: Shown = Shown(Kind.WHOLE)
-    k_reason: Shown = Shown(words="k_reason")
-    new_k: Shown = Shown(Kind.WHOLE)
-    new_k_reason: Shown = Shown(words="k_reason")
-    guessed: Shown = Shown(heading="rests_on", words="guessed")
+    old_rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    score: ReportColumn = ReportColumn(ColumnKind.SCORE)
+    expected: ReportColumn = ReportColumn(ColumnKind.DECIMAL)
+    k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    change_exact: ReportColumn = ReportColumn(ColumnKind.EXACT)
+    change: ReportColumn = ReportColumn(ColumnKind.SIGNED)
+    new_rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    listed_k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    k_reason: ReportColumn = ReportColumn(words="k_reason")
+    new_k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    new_k_reason: ReportColumn = ReportColumn(words="k_reason")
+    guessed: ReportColumn = ReportColumn(heading="rests_on", words="guessed")
 
 
 class FirstRatingsTable(PlayerTable):
     file_stem = "first_ratings"
-    games: Shown = Shown(Kind.WHOLE)
-    score: Shown = Shown(Kind.SCORE)
-    average: Shown = Shown(Kind.DECIMAL)
-    dp: Shown = Shown(Kind.SIGNED)
-    rating: Shown = Shown(Kind.WHOLE, heading="first_rating")
-    opponents_sum: Shown = Shown(Kind.WHOLE)
-    p: Shown = Shown(Kind.DECIMAL)
-    performance: Shown = Shown(Kind.WHOLE)
-    k: Shown = Shown(Kind.WHOLE)
+    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    score: ReportColumn = ReportColumn(ColumnKind.SCORE)
+    average: ReportColumn = ReportColumn(ColumnKind.DECIMAL)
+    dp: ReportColumn = ReportColumn(ColumnKind.SIGNED)
+    rating: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="first_rating")
+    opponents_sum: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    p: ReportColumn = ReportColumn(ColumnKind.DECIMAL)
+    performance: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
 
     @classmethod
-    def on_sheet(cls) -> Sequence[Shown]:
+    def on_sheet(cls) -> Sequence[ReportColumn]:
         working = [cls.games, cls.score, cls.opponents_sum, cls.average, cls.p, cls.dp, cls.performance]
         return [cls.type, cls.id, cls.name, *working, cls.rating, cls.k]
 
 
 class FirstGamesTable(PlayerTable):
     file_stem = "first_games"
-    period: Shown = Shown(Kind.MONTH)
-    event: Shown = Shown(Kind.TEXT)
-    round: Shown = Shown(Kind.TEXT)
-    opponent_id: Shown = Shown(Kind.ID)
-    opponent_name: Shown = Shown(Kind.TEXT)
-    opponent_rating: Shown = Shown(Kind.WHOLE)
-    score: Shown = Shown(Kind.SCORE)
+    period: ReportColumn = ReportColumn(ColumnKind.MONTH)
+    event: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    round: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    opponent_id: ReportColumn = ReportColumn(ColumnKind.ID)
+    opponent_name: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    opponent_rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    score: ReportColumn = ReportColumn(ColumnKind.SCORE)
 
     @classmethod
     def of_games(cls, kind: str, games: PendingGames, players: Players) -> "FirstGamesTable":
@@ -125,91 +131,91 @@ class FirstGamesTable(PlayerTable):
 
 class PendingTable(PlayerTable):
     file_stem = "pending"
-    games: Shown = Shown(Kind.WHOLE)
-    score: Shown = Shown(Kind.SCORE)
-    games_needed: Shown = Shown(Kind.WHOLE)
-    estimate: Shown = Shown(Kind.WHOLE)
-    disregarded: Shown = Shown(Kind.WHOLE)
-    kept_until: Shown = Shown(Kind.MONTH)
+    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    score: ReportColumn = ReportColumn(ColumnKind.SCORE)
+    games_needed: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    estimate: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    disregarded: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    kept_until: ReportColumn = ReportColumn(ColumnKind.MONTH)
 
 
-class GamesTable(ShownTable):
+class GamesTable(ReportTable):
     file_stem = "games"
-    type: Shown = Shown(words="type")
-    event: Shown = Shown(Kind.TEXT)
-    round: Shown = Shown(Kind.TEXT)
-    id: Shown = Shown(Kind.ID)
-    name: Shown = Shown(Kind.TEXT)
-    opponent_id: Shown = Shown(Kind.ID)
-    opponent_name: Shown = Shown(Kind.TEXT)
-    rating: Shown = Shown(Kind.WHOLE)
-    opponent_rating: Shown = Shown(Kind.WHOLE)
-    score: Shown = Shown(Kind.SCORE)
-    difference: Shown = Shown(Kind.SIGNED)
-    expected: Shown = Shown(Kind.DECIMAL)
-    k: Shown = Shown(Kind.WHOLE)
-    change: Shown = Shown(Kind.EXACT)
-    status: Shown = Shown(words="status")
-    note: Shown = Shown(words="note")
-    source: Shown = Shown(words="source")
-    list: Shown = Shown(Kind.MONTH)
-    reason: Shown = Shown(Kind.TEXT)
-    file: Shown = Shown(Kind.TEXT)
-    cell: Shown = Shown(Kind.WORD)
+    type: ReportColumn = ReportColumn(words="type")
+    event: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    round: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    id: ReportColumn = ReportColumn(ColumnKind.ID)
+    name: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    opponent_id: ReportColumn = ReportColumn(ColumnKind.ID)
+    opponent_name: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    opponent_rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    score: ReportColumn = ReportColumn(ColumnKind.SCORE)
+    difference: ReportColumn = ReportColumn(ColumnKind.SIGNED)
+    expected: ReportColumn = ReportColumn(ColumnKind.DECIMAL)
+    k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    change: ReportColumn = ReportColumn(ColumnKind.EXACT)
+    status: ReportColumn = ReportColumn(words="status")
+    note: ReportColumn = ReportColumn(words="note")
+    source: ReportColumn = ReportColumn(words="source")
+    list: ReportColumn = ReportColumn(ColumnKind.MONTH)
+    reason: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    file: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    cell: ReportColumn = ReportColumn(ColumnKind.WORD)
 
     @classmethod
-    def on_sheet(cls) -> Sequence[Shown]:
+    def on_sheet(cls) -> Sequence[ReportColumn]:
         game = [cls.name, cls.id, cls.type, cls.event, cls.round, cls.opponent_name, cls.opponent_id]
         working = [cls.rating, cls.opponent_rating, cls.difference, cls.score, cls.expected, cls.k, cls.change]
         return [*game, *working, cls.status, cls.note, cls.source, cls.list, cls.reason, cls.file, cls.cell]
 
 
-class EventsTable(ShownTable):
+class EventsTable(ReportTable):
     file_stem = "events"
-    event: Shown = Shown(Kind.TEXT)
-    type: Shown = Shown(words="type")
-    start: Shown = Shown(Kind.DATE)
-    end: Shown = Shown(Kind.DATE)
-    file: Shown = Shown(Kind.TEXT)
-    players: Shown = Shown(Kind.WHOLE)
-    games: Shown = Shown(Kind.WHOLE)
-    counted: Shown = Shown(Kind.WHOLE)
-    status: Shown = Shown(words="event_status")
-    time_control: Shown = Shown(Kind.TEXT)
-    reason: Shown = Shown(Kind.TEXT)
+    event: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    type: ReportColumn = ReportColumn(words="type")
+    start: ReportColumn = ReportColumn(ColumnKind.DATE)
+    end: ReportColumn = ReportColumn(ColumnKind.DATE)
+    file: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    players: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    counted: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    status: ReportColumn = ReportColumn(words="event_status")
+    time_control: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    reason: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
 
-class ProblemsTable(ShownTable):
+class ProblemsTable(ReportTable):
     file_stem = "problems"
-    severity: Shown = Shown(words="severity")
-    code: Shown = Shown(Kind.WORD)
-    file: Shown = Shown(Kind.TEXT)
-    place: Shown = Shown(Kind.TEXT)
-    message: Shown = Shown(Kind.PROSE)
-    event: Shown = Shown(Kind.TEXT)
-    name: Shown = Shown(Kind.TEXT)
-    id: Shown = Shown(Kind.ID)
-    candidates: Shown = Shown(Kind.TEXT)
+    severity: ReportColumn = ReportColumn(words="severity")
+    code: ReportColumn = ReportColumn(ColumnKind.WORD)
+    file: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    place: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    message: ReportColumn = ReportColumn(ColumnKind.PROSE)
+    event: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    name: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    id: ReportColumn = ReportColumn(ColumnKind.ID)
+    candidates: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
     @classmethod
-    def on_sheet(cls) -> Sequence[Shown]:
+    def on_sheet(cls) -> Sequence[ReportColumn]:
         return [cls.severity, cls.code, cls.file, cls.place, cls.message]
 
 
-class DecisionRows(ShownTable):
-    decision: Shown = Shown(words="decision")
-    name: Shown = Shown(Kind.TEXT)
-    id: Shown = Shown(Kind.ID)
-    event: Shown = Shown(Kind.TEXT)
-    number: Shown = Shown(Kind.WHOLE)
-    round: Shown = Shown(Kind.TEXT)
-    opponent: Shown = Shown(Kind.TEXT)
-    type: Shown = Shown(words="type")
-    value: Shown = Shown(Kind.TEXT)
-    reason: Shown = Shown(Kind.TEXT)
+class DecisionRows(ReportTable):
+    decision: ReportColumn = ReportColumn(words="decision")
+    name: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    id: ReportColumn = ReportColumn(ColumnKind.ID)
+    event: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    number: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    round: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    opponent: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    type: ReportColumn = ReportColumn(words="type")
+    value: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    reason: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
     @classmethod
-    def row_of(cls, decision: Decision) -> dict[Shown, Any]:
+    def row_of(cls, decision: Decision) -> dict[ReportColumn, Any]:
         return {
             cls.decision: decision.kind.value,
             cls.name: decision.name,
@@ -226,7 +232,7 @@ class DecisionRows(ShownTable):
 
 class DecisionsTable(DecisionRows):
     file_stem = "decisions"
-    since: Shown = Shown(Kind.MONTH)
+    since: ReportColumn = ReportColumn(ColumnKind.MONTH)
 
     @classmethod
     def of_decisions(cls, decisions: Iterable[Decision], period: Month) -> Self:
@@ -241,11 +247,11 @@ class DecisionsTable(DecisionRows):
 
 class DifferencesTable(PlayerTable):
     file_stem = "differences"
-    finding: Shown = Shown(words="finding")
-    rating_a: Shown = Shown(Kind.WHOLE)
-    rating_b: Shown = Shown(Kind.WHOLE)
-    difference: Shown = Shown(Kind.SIGNED)
-    k_a: Shown = Shown(Kind.WHOLE)
-    k_b: Shown = Shown(Kind.WHOLE)
-    games_a: Shown = Shown(Kind.WHOLE)
-    games_b: Shown = Shown(Kind.WHOLE)
+    finding: ReportColumn = ReportColumn(words="finding")
+    rating_a: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    rating_b: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    difference: ReportColumn = ReportColumn(ColumnKind.SIGNED)
+    k_a: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    k_b: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    games_a: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    games_b: ReportColumn = ReportColumn(ColumnKind.WHOLE)

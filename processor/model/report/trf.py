@@ -10,7 +10,7 @@ from processor.model.problems import Problem
 
 
 @dataclass(frozen=True)
-class Supplement:
+class TrfSupplement:
     """What the officer adds to the event's files."""
 
     name: str = ""

@@ -8,23 +8,23 @@ from datetime import date, timedelta
 import numpy as np
 
 from processor.model.arrays import NOBODY, groups
-from processor.model.codes import PLAYED, Status
+from processor.model.codes import PLAYED, GameStatus
 from processor.model.inputs import WrittenGames
 from processor.model.months import Month, day_of
 from processor.model.phrase import phrase
 from processor.model.problems import Problems
-from processor.model.report.trf import Supplement, TrfGame, TrfPlayer, TrfReport
+from processor.model.report.trf import TrfGame, TrfPlayer, TrfReport, TrfSupplement
 from processor.model.resolved import Event, Games, ResolvedMonth
-from processor.report.trf.players import Records, reported_players
+from processor.report.trf.players import PlayerRecords, reported_players
 from processor.resources import setting
 from processor.rules.editions import Rules
 
 
 @dataclass(frozen=True)
-class TrfMaker:
+class TrfBuilder:
     month: ResolvedMonth
     written: WrittenGames
-    records: Records
+    records: PlayerRecords
     rules: Rules  # FIDE's
     today: date
 
@@ -41,7 +41,7 @@ class TrfMaker:
             copies[self.month.event_keys[event.number]].append(event)
         return sorted((max(own, key=merit) for own in copies.values()), key=lambda event: event.number)
 
-    def report(self, event: Event, added: Supplement, problems: Problems) -> TrfReport:
+    def report(self, event: Event, added: TrfSupplement, problems: Problems) -> TrfReport:
         """`problems` has what is already known to be wrong with it."""
         games = self._games(event)
         venue = added.venue.filled_from(self.written.events[event.number].venue)
@@ -81,9 +81,9 @@ class TrfMaker:
     def _games(self, event: Event) -> Games:
         """A game that our own lists have rated is still FIDE's to rate; one that the officer left out is not."""
         games, written = self.month.games, self.written.pairings.status
-        pasted = (games.status == Status.ALREADY_RATED) & (games.reason == event.where.file)
-        status = np.where(games.status < Status.EXCLUDED, games.status, written)
-        status[(games.status == Status.EXCLUDED) & (written == PLAYED)] = Status.NOT_RATED
+        pasted = (games.status == GameStatus.ALREADY_RATED) & (games.reason == event.where.file)
+        status = np.where(games.status < GameStatus.EXCLUDED, games.status, written)
+        status[(games.status == GameStatus.EXCLUDED) & (written == PLAYED)] = GameStatus.NOT_RATED
         return replace(games, status=status).rows((games.event == event.number) & ~pasted & (games.white != NOBODY))
 
     def _check_whole(
@@ -149,13 +149,13 @@ def _check_games(event: Event, games: Games, rounds: dict[str, int], month: Reso
         return
     if count := np.count_nonzero((games.status == PLAYED) & ~games.coloured):
         problems.error("trf-no-colours", event.where, count=count)
-    unfinished = np.flatnonzero((games.status == Status.UNFINISHED) & (games.black != NOBODY)).tolist()
+    unfinished = np.flatnonzero((games.status == GameStatus.UNFINISHED) & (games.black != NOBODY)).tolist()
     label = month.field.label
     if names := [f"{label(games.white_player[own])} - {label(games.black_player[own])}" for own in unfinished]:
         problems.error("trf-unfinished", event.where, names=names)
 
 
-def _round_dates(event: Event, games: Games, rounds: dict[str, int], added: Supplement) -> list[date | None]:
+def _round_dates(event: Event, games: Games, rounds: dict[str, int], added: TrfSupplement) -> list[date | None]:
     """The officer's, else the first day on which a game of the round was played, else the event's only day."""
     only_day = event.start if event.end_is_given and event.start == event.end else None
     dates: dict[int, date | None] = dict.fromkeys(rounds.values(), only_day)

@@ -9,7 +9,7 @@ from processor.model.arrays import NOBODY, objects, positions
 from processor.model.codes import STANDARD
 from processor.model.decisions import Person
 from processor.model.federation import Register
-from processor.model.inputs import Listed, Players, SuppliedList
+from processor.model.inputs import ListFacts, Players, SuppliedList
 from processor.model.months import Month, known_month
 from processor.model.problems import Problems
 from processor.model.resolved import Event, ResolvedMonth
@@ -20,7 +20,7 @@ _FIDE_ID = re.compile(r"[1-9][0-9]{0,10}")
 
 
 @dataclass(frozen=True)
-class Records:
+class PlayerRecords:
     """What is known of players beyond the event's own files."""
 
     lists: list[SuppliedList]
@@ -30,14 +30,14 @@ class Records:
 
 
 @dataclass(frozen=True)
-class Reported:
+class ReportedPlayer:
     person: Person
     title: str
 
 
 def reported_players(
-    month: ResolvedMonth, event: Event, entries: list[int], records: Records, problems: Problems
-) -> list[Reported]:
+    month: ResolvedMonth, event: Event, entries: list[int], records: PlayerRecords, problems: Problems
+) -> list[ReportedPlayer]:
     """One for each entry. FIDE's own download has the last word, then our lists, then the file."""
     ours = [_as_we_know(month, event, entry, records) for entry in entries]
     downloads = [own for own in records.lists if own.from_fide]
@@ -72,11 +72,11 @@ def reported_players(
     return found
 
 
-def _with(reported: Reported, rating: int) -> Reported:
+def _with(reported: ReportedPlayer, rating: int) -> ReportedPlayer:
     return replace(reported, person=replace(reported.person, rating=rating))
 
 
-def _reported(players: Players, row: int, fide_id: str, rating: int) -> Reported:
+def _reported(players: Players, row: int, fide_id: str, rating: int) -> ReportedPlayer:
     federation, title = players.federation[row], players.title[row]
     person = Person(
         name=without_title(players.name[row]),
@@ -86,10 +86,10 @@ def _reported(players: Players, row: int, fide_id: str, rating: int) -> Reported
         rating=max(rating, 0),
         sex=players.sex[row],
     )
-    return Reported(person, title if title.lower() in known_words("fide_titles") else "")
+    return ReportedPlayer(person, title if title.lower() in known_words("fide_titles") else "")
 
 
-def _as_we_know(month: ResolvedMonth, event: Event, entry: int, records: Records) -> Reported:
+def _as_we_know(month: ResolvedMonth, event: Event, entry: int, records: PlayerRecords) -> ReportedPlayer:
     field = month.field
     player = int(field.of_entry[entry])
     rating = int(field.entries.rating[entry])
@@ -105,7 +105,7 @@ def _types_of(lists: list[SuppliedList], month: ResolvedMonth) -> set[str]:
     return set(month.opening.lists) & (named | {STANDARD} if "" in named else named)
 
 
-def _fide_id(month: ResolvedMonth, entry: int, records: Records) -> str:
+def _fide_id(month: ResolvedMonth, entry: int, records: PlayerRecords) -> str:
     """Never one of our own making, and never a national one, which may be an identity number."""
     players, entries, player = month.field.players, month.field.entries, month.field.of_entry[entry]
     registered = records.register.get(players.id[player])
@@ -124,16 +124,16 @@ def _in_force_last(downloads: list[SuppliedList], wanted: Month, period: Month) 
     return sorted(downloads, key=nearness)
 
 
-def _as_fide_knows(known: list[Reported], download: SuppliedList, event: Event) -> list[Reported]:
+def _as_fide_knows(known: list[ReportedPlayer], download: SuppliedList, event: Event) -> list[ReportedPlayer]:
     rows = positions(download.players.id, objects(own.person.id for own in known)).tolist()
     parts = [
-        own for own in download.parts if (own.type or STANDARD) == event.list_type and own.facts.has(Listed.rating)
+        own for own in download.parts if (own.type or STANDARD) == event.list_type and own.facts.has(ListFacts.rating)
     ]
 
-    def as_listed(own: Reported, row: int) -> Reported:
+    def as_listed(own: ReportedPlayer, row: int) -> ReportedPlayer:
         rating = int(parts[0].facts.rating[row]) if parts else own.person.rating
         listed = _reported(download.players, row, own.person.id, rating)
         blanks = {name: value for name, value in asdict(own.person).items() if not getattr(listed.person, name)}
-        return _with(Reported(replace(listed.person, **blanks), listed.title), rating)
+        return _with(ReportedPlayer(replace(listed.person, **blanks), listed.title), rating)
 
     return [own if row == NOBODY else as_listed(own, row) for own, row in zip(known, rows, strict=True)]

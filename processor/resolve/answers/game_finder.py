@@ -9,7 +9,7 @@ import numpy as np
 from processor.model.arrays import NOBODY, Array, looked_up, mapped, marked
 from processor.model.decisions import ABOUT_A_GAME, Decision
 from processor.model.inputs import Players
-from processor.model.resolved import DatedGames, Event, Field, by_event
+from processor.model.resolved import DatedGames, Event, IdentifiedPlayers, by_event
 from processor.resolve.answers.targets import names_event
 from processor.text.names import name_key
 from processor.text.similarity import same_person
@@ -28,7 +28,7 @@ class GameFinder:
         self,
         events: Sequence[Event],
         games: DatedGames,
-        field: Field,
+        field: IdentifiedPlayers,
         kept_id: Callable[[str], str] = str,
     ) -> None:
         self.events = events

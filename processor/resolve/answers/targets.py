@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from processor.model.decisions import Decision
-from processor.model.inputs import Origin, WrittenEvent
-from processor.model.places import NOWHERE
+from processor.model.inputs import EventOrigin, WrittenEvent
+from processor.model.locations import NOWHERE
 from processor.model.resolved import Event
 from processor.text.digest import digest
 from processor.text.names import squeezed
@@ -70,7 +70,7 @@ def names_file(decision: Decision, file: str) -> bool:
     return _spelling(decision.event) in map(_spelling, names)
 
 
-def means_event(decision: Decision, name: str, origin: Origin, address: str) -> bool:
+def means_event(decision: Decision, name: str, origin: EventOrigin, address: str) -> bool:
     """An event is named by its name, its file or its address. No name at all means every event."""
     if not decision.event or names_file(decision, origin.where.file):
         return True

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from processor.model.decisions import WHO_IS_IT, Answer, Decision
+from processor.model.decisions import WHO_IS_IT, Decision, DecisionKind
 from processor.model.phrase import Phrase, phrase
 from processor.resolve.answers.targets import names_event
 from processor.resolve.decisions import is_local, local_id
@@ -13,7 +13,7 @@ from processor.resources import setting
 from processor.text.names import name_key, squeezed, without_title
 
 
-class ByDecision:
+class DecisionMatcher:
     def __init__(self, roster: Roster, evidence: Evidence) -> None:
         self.roster, self.evidence, self.decisions = roster, evidence, roster.decisions
         self.waiting: list[tuple[int, Decision]] = []  # for a player who may yet turn up as a newcomer
@@ -27,7 +27,7 @@ class ByDecision:
             # If it can be about nobody else, a new decision holds whatever the file shows.
             for entry in meant or ([] if decision.carried_over else entries):
                 self._apply(entry, decision)
-            if decision.carried_over and decision.kind is Answer.IS:
+            if decision.carried_over and decision.kind is DecisionKind.IS:
                 for entry in [entry for entry in entries if entry not in meant and not self.roster.own_ids[entry]]:
                     self.roster.doubt(entry, "namesakes", tuple(rivals))
 
@@ -80,16 +80,16 @@ class ByDecision:
         holder = roster.holder(target)
         if decision.carried_over and (conflict := self._contradiction(entry, decision, holder)):
             # A guest may since have joined the list, and one with another ID is plainly another visitor.
-            if decision.kind is not Answer.GUEST:
+            if decision.kind is not DecisionKind.GUEST:
                 candidates = () if holder is None else (holder,)
                 details = {"month": decision.since, "id": target, "conflict": conflict}
                 roster.doubt(entry, "decision-contradicted", candidates, **details)
-        elif decision.kind is Answer.GUEST and decision.carried_over:
+        elif decision.kind is DecisionKind.GUEST and decision.carried_over:
             roster.lasting_guests[entry] = decision
-        elif decision.kind is Answer.GUEST:
+        elif decision.kind is DecisionKind.GUEST:
             roster.add_guest(entry, *([decision.number] if decision.number else []))
             self._settle(entry, decision, replace(decision, shown=roster.row(entry)))
-        elif decision.kind is Answer.IS and holder is None and not decision.carried_over:
+        elif decision.kind is DecisionKind.IS and holder is None and not decision.carried_over:
             roster.decided[entry] = True
             self.waiting.append((entry, decision))
         else:
@@ -131,8 +131,8 @@ class ByDecision:
         has_ours = is_local(player_id) and player < roster.listed and player not in roster.real_ids
         if has_ours and own_id and roster.holder(own_id) is None:
             roster.give_real_id(player, entry)
-        roster.joins[entry] = decision.kind is Answer.RATED_PLAYER and not decision.carried_over
-        lasting = replace(decision, kind=Answer.IS, id=player_id, value="", shown=roster.row(entry))
+        roster.joins[entry] = decision.kind is DecisionKind.RATED_PLAYER and not decision.carried_over
+        lasting = replace(decision, kind=DecisionKind.IS, id=player_id, value="", shown=roster.row(entry))
         self._settle(entry, decision, lasting if decision.name and not decision.carried_over else decision)
 
     def _settle(self, entry: int, decision: Decision, lasting: Decision) -> None:

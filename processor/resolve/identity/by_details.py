@@ -15,7 +15,7 @@ from processor.text.similarity import loose_key
 _SHORTEST_WORD = 4  # letters, for a word in common to say anything
 
 
-class ByDetails:
+class DetailsMatcher:
     def __init__(self, roster: Roster, evidence: Evidence) -> None:
         self.roster, self.evidence = roster, evidence
         self.rated = cache(self._rated)

@@ -6,10 +6,10 @@ import numpy as np
 
 from processor.model.arrays import NOBODY, Array, groups, mapped, positions, split_by
 from processor.model.inputs import Players
-from processor.resolve.identity.evidence import Evidence, Fit, weight
+from processor.resolve.identity.evidence import CandidateFit, Evidence, weight
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
-from processor.text.similarity import Likeness
+from processor.text.similarity import NameLikeness
 
 _LONGEST_ID = 15  # digits, with its padding
 
@@ -65,7 +65,7 @@ def _add_national_ids(roster: Roster, evidence: Evidence, owner: Array) -> None:
     for entry, as_main_id in zip(rows.tolist(), positions(roster.known.ids, national[rows]).tolist(), strict=True):
         if len(holders[national[entry]]) == 1:
             owner[entry] = holders[national[entry]][0]
-        elif as_main_id != NOBODY and evidence.fit(entry, as_main_id).name is Likeness.SAME:
+        elif as_main_id != NOBODY and evidence.fit(entry, as_main_id).name is NameLikeness.SAME:
             owner[entry] = as_main_id  # the list's own IDs are the national ones
 
 
@@ -94,9 +94,11 @@ def _check_owners(roster: Roster, evidence: Evidence, rows: list[int]) -> None:
     """An ID is trusted unless the rest of the row speaks against it, or fits another listed player better."""
     names = roster.entries.name
     fits = {entry: evidence.fit(entry, int(roster.player[entry])) for entry in rows}
-    unsure = {entry: fit for entry, fit in fits.items() if fit.against or fit.name is not Likeness.SAME or _bare(fit)}
+    unsure = {
+        entry: fit for entry, fit in fits.items() if fit.against or fit.name is not NameLikeness.SAME or _bare(fit)
+    }
     namesakes = roster.index.namesakes(names[entry] for entry in unsure)
-    alike = roster.index.alike(names[entry] for entry, fit in unsure.items() if fit.name is not Likeness.SAME)
+    alike = roster.index.alike(names[entry] for entry, fit in unsure.items() if fit.name is not NameLikeness.SAME)
     seated = set(zip(roster.entries.event.tolist(), roster.player.tolist(), strict=True)) if unsure else set()
     for entry, fit in unsure.items():
         near = [namesakes[names[entry]], *alike[names[entry]]]
@@ -108,15 +110,15 @@ def _check_owners(roster: Roster, evidence: Evidence, rows: list[int]) -> None:
         _judge(roster, entry, fit, [rival.player for rival in rivals if rival.score > max(fit.score, 0)])
 
 
-def _bare(fit: Fit) -> bool:
+def _bare(fit: CandidateFit) -> bool:
     """Nothing but the name speaks for it."""
     return fit.score <= weight(fit.name.value)
 
 
-def _judge(roster: Roster, entry: int, fit: Fit, better: list[int]) -> None:
+def _judge(roster: Roster, entry: int, fit: CandidateFit, better: list[int]) -> None:
     details = {"id": roster.own_ids[entry] or roster.entries.national_id[entry]}
     details["other"] = roster.detail(fit.player, Players.name)
-    if fit.name is Likeness.OTHER or (better and fit.name is not Likeness.SAME):
+    if fit.name is NameLikeness.OTHER or (better and fit.name is not NameLikeness.SAME):
         roster.doubt(entry, "id-other-name", (*better, fit.player), **details)
     elif better:
         roster.doubt(entry, "id-of-namesake", (*better, fit.player), **details)

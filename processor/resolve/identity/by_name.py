@@ -6,24 +6,24 @@ import numpy as np
 
 from processor.model.arrays import NOBODY
 from processor.model.inputs import Players
-from processor.model.options import Unlisted
+from processor.model.options import UnlistedPolicy
 from processor.model.resolved import by_event
 from processor.resolve.decisions import is_local
-from processor.resolve.identity.by_details import ByDetails
-from processor.resolve.identity.evidence import Evidence, Fit, weight
+from processor.resolve.identity.by_details import DetailsMatcher
+from processor.resolve.identity.evidence import CandidateFit, Evidence, weight
 from processor.resolve.identity.roster import Roster
 from processor.text.names import name_key, spelt_out, without_title
-from processor.text.similarity import Likeness, loose_key
+from processor.text.similarity import NameLikeness, loose_key
 
 # Newcomers of one name are two people if they differ in one of these.
 _TELLING = (Players.birth_year, Players.federation, Players.national_id)
-_MATCHING = (Likeness.SAME, Likeness.PRINTED)
+_MATCHING = (NameLikeness.SAME, NameLikeness.PRINTED)
 
 
-class ByName:
+class NameMatcher:
     def __init__(self, roster: Roster, evidence: Evidence) -> None:
         self.roster, self.evidence, self.entries = roster, evidence, roster.entries
-        self.by_details = ByDetails(roster, evidence)
+        self.by_details = DetailsMatcher(roster, evidence)
         self.newcomers: dict[str, list[int]] = defaultdict(list)  # those with an ID, by loose key
 
     def apply(self) -> None:
@@ -55,7 +55,7 @@ class ByName:
         if self._take(entry, best, others):
             return True
         has_id = bool(roster.own_ids[entry])
-        if best.score < weight("ask") and (has_id or best.name is not Likeness.SAME):
+        if best.score < weight("ask") and (has_id or best.name is not NameLikeness.SAME):
             return False
         candidates = tuple(fit.player for fit in fits)
         if others and not best.against:
@@ -66,7 +66,7 @@ class ByName:
             roster.doubt(entry, "close-name", candidates)
         return True
 
-    def _take(self, entry: int, best: Fit, others: list[Fit]) -> bool:
+    def _take(self, entry: int, best: CandidateFit, others: list[CandidateFit]) -> bool:
         roster, own_id = self.roster, self.roster.own_ids[entry]
         if own_id and roster.real_ids.get(best.player) == own_id:
             roster.player[entry] = best.player
@@ -104,7 +104,7 @@ class ByName:
             rating = self._rating_in_question(entries)
             for entry in entries:
                 first = roster.player[entries[0]]
-                is_same = first != NOBODY and self.evidence.fit(entry, first).name is not Likeness.OTHER
+                is_same = first != NOBODY and self.evidence.fit(entry, first).name is not NameLikeness.OTHER
                 self._as_unlisted(entry, roster.own_ids[entries[0] if is_same else entry], rating)
                 self._check_newcomer(entry)
 
@@ -113,7 +113,7 @@ class ByName:
         if player in roster.guests:
             return
         name = roster.detail(player, Players.name)
-        if self.evidence.fit(entry, player).name is Likeness.OTHER:
+        if self.evidence.fit(entry, player).name is NameLikeness.OTHER:
             roster.doubt(entry, "id-other-name", (player,), id=roster.own_ids[entry], other=name)
         elif player not in self.newcomers[loose_key(name)]:
             self.newcomers[loose_key(name)].append(player)
@@ -160,7 +160,7 @@ class ByName:
             roster.add(entry, player_id)
         elif entry in roster.lasting_guests or (rating and unlisted is None and not roster.left_out[entry]):
             roster.doubt(entry, "unlisted", rating=rating)
-        elif rating and unlisted == Unlisted.GUEST:
+        elif rating and unlisted == UnlistedPolicy.GUEST:
             roster.add_guest(entry)
         else:
             roster.add(entry, player_id)

@@ -6,17 +6,17 @@ import numpy as np
 
 from processor.model.arrays import groups, mapped, split_by
 from processor.model.inputs import Entries, Players
-from processor.model.resolved import Event, Field, by_event
+from processor.model.resolved import Event, IdentifiedPlayers, by_event
 from processor.resolve.context import MonthContext
 from processor.resolve.events import Schedule
 from processor.resolve.identity.register import registered
-from processor.resolve.lists import Known, possible_births
+from processor.resolve.lists import MergedLists, possible_births
 
 _FROM_EVENTS = (Players.name, Players.federation, Players.sex, Players.title, Players.birth_year)
 _QUOTES = "'\"‘’´`= "
 
 
-def as_understood(schedule: Schedule, known: Known, context: MonthContext) -> Entries:
+def as_understood(schedule: Schedule, known: MergedLists, context: MonthContext) -> Entries:
     """Without years of birth that cannot be right, and without the apostrophes that some programs put round IDs."""
     entries = schedule.entries
     born = entries.birth_year.copy()
@@ -33,7 +33,9 @@ def as_understood(schedule: Schedule, known: Known, context: MonthContext) -> En
     return replace(entries, birth_year=born, id=mapped(entries.id, unquoted))
 
 
-def with_details(field: Field, events: list[Event], known: Known, context: MonthContext) -> Field:
+def with_details(
+    field: IdentifiedPlayers, events: list[Event], known: MergedLists, context: MonthContext
+) -> IdentifiedPlayers:
     """Fills the players' blank details from the events' files, where those agree."""
     players, listed = field.players.given(), len(known.players)
     live = ~by_event(events, lambda event: event.left_out, bool)[field.entries.event]

@@ -8,7 +8,7 @@ import numpy as np
 
 from processor.model.arrays import Array
 from processor.model.codes import STANDARD
-from processor.model.decisions import Answer
+from processor.model.decisions import DecisionKind
 from processor.model.inputs import Players
 from processor.model.months import Month, known_month
 from processor.model.phrase import Phrase, phrase
@@ -17,7 +17,7 @@ from processor.resolve.decisions import about_whom, is_local
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names import name_key
-from processor.text.similarity import Likeness, likeness
+from processor.text.similarity import NameLikeness, likeness
 
 _WEIGHED = 6  # of many namesakes, the nearest in age and rating
 _Clue = tuple[str, Phrase | None]  # its key in the settings, and what to say if it speaks against
@@ -29,9 +29,9 @@ def weight(clue: str) -> int:
 
 
 @dataclass(frozen=True)
-class Fit:
+class CandidateFit:
     player: int
-    name: Likeness
+    name: NameLikeness
     score: int  # the ID's own weight is not in it
     against: tuple[Phrase, ...]
 
@@ -39,7 +39,7 @@ class Fit:
 class Evidence:
     def __init__(self, roster: Roster) -> None:
         self.roster, self.entries, self.lists = roster, roster.entries, roster.known.lists
-        self.corrected = set(map(about_whom, roster.decisions.having(Answer.RATING)))
+        self.corrected = set(map(about_whom, roster.decisions.having(DecisionKind.RATING)))
         period, rules = roster.context.period, roster.context.rules
         self.recent = period.plus(-setting("matching", "stale_periods"))
         self.every_list = [(month, own.rating) for lists in self.lists.values() for month, own in lists.items()]
@@ -51,24 +51,24 @@ class Evidence:
         self.months = by_event(roster.events, lambda own: Month.of(own.start_in(period)), int)
         self._nearest: dict[tuple[object, ...], Sequence[int]] = {}
 
-    def fit(self, entry: int, player: int) -> Fit:
+    def fit(self, entry: int, player: int) -> CandidateFit:
         shown, listed = self.entries.name[entry], self.roster.detail(player, Players.name)
-        name = likeness(shown, listed) if shown and listed and shown != listed else Likeness.SAME
+        name = likeness(shown, listed) if shown and listed and shown != listed else NameLikeness.SAME
         for other in self.roster.registered.other_names.get(player, []) if shown else []:
-            name = min(name, likeness(shown, other), key=list(Likeness).index)
+            name = min(name, likeness(shown, other), key=list(NameLikeness).index)
         clues = [*self._details(entry, player), *self._rating(entry, player)]
         score = weight(name.value) + sum(weight(clue) for clue, _ in clues)
-        return Fit(player, name, score, tuple(conflict for _, conflict in clues if conflict))
+        return CandidateFit(player, name, score, tuple(conflict for _, conflict in clues if conflict))
 
-    def by_name(self, entry: int, player: int) -> Fit:
+    def by_name(self, entry: int, player: int) -> CandidateFit:
         """For a row that does not have this player's ID."""
         fit, listed_id = self.fit(entry, player), self.roster.detail(player, Players.id)
         if not self.roster.own_ids[entry] or (is_local(listed_id) and player not in self.roster.real_ids):
             return fit
         conflict = phrase("conflict.id", shown=self.entries.id[entry])
-        return Fit(player, fit.name, fit.score + weight("other_id"), (*fit.against, conflict))
+        return CandidateFit(player, fit.name, fit.score + weight("other_id"), (*fit.against, conflict))
 
-    def ranked(self, fits: Iterable[Fit]) -> list[Fit]:
+    def ranked(self, fits: Iterable[CandidateFit]) -> list[CandidateFit]:
         return sorted(fits, key=lambda fit: (-fit.score, self.roster.detail(fit.player, Players.id)))
 
     def nearest(self, entry: int, namesakes: Sequence[int]) -> Sequence[int]:

@@ -8,20 +8,20 @@ import numpy as np
 
 from processor.model.arrays import Array, groups
 from processor.model.codes import TYPES
-from processor.model.decisions import WHO_IS_IT, Answer, Person, Question, Suggestion
-from processor.model.options import Unlisted
-from processor.model.places import Where
+from processor.model.decisions import WHO_IS_IT, DecisionKind, Person, Question, Suggestion
+from processor.model.locations import Location
+from processor.model.options import UnlistedPolicy
 from processor.model.resolved import Games
 from processor.resolve.games import who_played
-from processor.resolve.identity.evidence import Fit, weight
-from processor.resolve.identity.identify import Identified
-from processor.resolve.identity.roster import Doubt
+from processor.resolve.identity.evidence import CandidateFit, weight
+from processor.resolve.identity.identify import Identification
+from processor.resolve.identity.roster import IdentityDoubt
 from processor.resolve.identity.teams import refuse_teams
 from processor.resources import setting
 from processor.text.language import labelled
 from processor.text.name_index import NameIndex
 from processor.text.names import name_key
-from processor.text.similarity import Likeness
+from processor.text.similarity import NameLikeness
 
 _OF_ONE_ROW = ("id-twice", "name-twice")
 _ABOUT_AN_ID = ("id-other-name", "id-of-namesake", "id-contradicted")
@@ -30,7 +30,7 @@ _OF_ONE_EVENT = (*_OF_ONE_ROW, *_ABOUT_AN_ID, "namesakes", "newcomer-namesakes")
 _TO_LOOK_UP = ("id-twice", "decision-unknown-id", "decision-contradicted", "newcomer-namesakes")
 
 
-def ask_who_is_who(identified: Identified, games: Games) -> None:
+def ask_who_is_who(identified: Identification, games: Games) -> None:
     asker, played = _Asker(identified), who_played(games, len(identified.field.entries))
     teams = refuse_teams(identified.roster)
     doubts = identified.roster.doubts + _seats_shared(identified, played)
@@ -38,24 +38,24 @@ def ask_who_is_who(identified: Identified, games: Games) -> None:
     asker.tell_of_newcomers()
 
 
-def _seats_shared(identified: Identified, played: Array) -> list[Doubt]:
+def _seats_shared(identified: Identification, played: Array) -> list[IdentityDoubt]:
     """Two rows of one crosstable that came out as one player."""
     entries, player = identified.field.entries, identified.field.of_entry
     rows = np.flatnonzero(played & (entries.seat > 0))
     group, first = groups(entries.event[rows], player[rows])
     other_seat = entries.seat[rows] != entries.seat[rows[first]][group]
     shared = rows[np.isin(group, group[other_seat]) & ~identified.roster.decided[rows]]
-    return [Doubt(entry, "name-twice", (int(player[entry]),)) for entry in shared.tolist()]
+    return [IdentityDoubt(entry, "name-twice", (int(player[entry]),)) for entry in shared.tolist()]
 
 
 class _Asker:
-    def __init__(self, identified: Identified) -> None:
+    def __init__(self, identified: Identification) -> None:
         self.field, self.roster, self.evidence = identified.field, identified.roster, identified.evidence
         self.entries, self.problems = self.roster.entries, self.roster.context.problems
         lists = self.roster.known.lists
         self.latest = {kind: lists[kind][max(lists[kind])].rating for kind in TYPES if kind in lists}
 
-    def _where(self, entries: list[int]) -> Where:
+    def _where(self, entries: list[int]) -> Location:
         first = entries[0]
         row, column, file = int(self.entries.row[first]), int(self.entries.column[first]), self.entries.file[first]
         cell = self.roster.event_of(first).origin.cell(row, column, file)
@@ -71,8 +71,8 @@ class _Asker:
         born = int(own.birth_year[player])
         return Person(own.name[player], own.id[player], own.federation[player], born, rating, own.sex[player])
 
-    def ask(self, doubts: list[Doubt], played: Array) -> None:
-        asked: dict[tuple[object, ...], list[Doubt]] = defaultdict(list)
+    def ask(self, doubts: list[IdentityDoubt], played: Array) -> None:
+        asked: dict[tuple[object, ...], list[IdentityDoubt]] = defaultdict(list)
         for doubt in doubts:
             event, seat, own_id = (own[doubt.entry] for own in (self.entries.event, self.entries.seat, self.entries.id))
             scope = (event if doubt.code in _OF_ONE_EVENT else 0, seat if doubt.code in _OF_ONE_ROW else 0)
@@ -93,7 +93,7 @@ class _Asker:
                 unplayed = "id-twice-unplayed" if code == "id-twice" else "not-identified"
                 self.problems.note(unplayed, self._where([entry]), name=self._who(entry), **same[0].details)
 
-    def _error(self, same: list[Doubt], near: list[int], of_one_event: bool) -> None:
+    def _error(self, same: list[IdentityDoubt], near: list[int], of_one_event: bool) -> None:
         doubt = same[0]
         fits = [self.evidence.fit(doubt.entry, player) for player in {*doubt.candidates, *near}]
         considered = [fit for fit in fits if fit.player in doubt.candidates or fit.score >= weight("ask")]
@@ -106,12 +106,16 @@ class _Asker:
         where, candidates = self._where([own.entry for own in same]), list(ask.candidates)
         self.problems.error(doubt.code, where, ask, name=self._who(doubt.entry), candidates=candidates, **doubt.details)
 
-    def _question(self, entry: int, fits: list[Fit], code: str) -> Question:
+    def _question(self, entry: int, fits: list[CandidateFit], code: str) -> Question:
         """Whoever has quite another name is offered only if nobody else is."""
         event, row = self.roster.event_of(entry), self.roster.row(entry)
-        offered = ([fit for fit in fits if fit.name is not Likeness.OTHER] or fits)[: setting("matching", "candidates")]
+        offered = ([fit for fit in fits if fit.name is not NameLikeness.OTHER] or fits)[
+            : setting("matching", "candidates")
+        ]
         return Question(
-            answers=tuple(kind for kind in WHO_IS_IT if row.rating or kind in (Answer.IS, Answer.NEW_PLAYER)),
+            answers=tuple(
+                kind for kind in WHO_IS_IT if row.rating or kind in (DecisionKind.IS, DecisionKind.NEW_PLAYER)
+            ),
             name=row.name,
             id="" if row.name else row.id,
             suggestion=None if code == "name-twice" else self._likeliest(entry, offered, code),
@@ -120,19 +124,19 @@ class _Asker:
             candidates=tuple(self._describe(fit.player, event.type) for fit in offered),
         )
 
-    def _likeliest(self, entry: int, fits: list[Fit], code: str) -> Suggestion | None:
+    def _likeliest(self, entry: int, fits: list[CandidateFit], code: str) -> Suggestion | None:
         """None if it would be the toss of a coin."""
         if fits and (fits[0].score >= weight("ask") or code == "close-name"):
             tied = len(fits) > 1 and fits[1].score == fits[0].score
-            return None if tied else Suggestion(Answer.IS, self.field.players.id[fits[0].player])
+            return None if tied else Suggestion(DecisionKind.IS, self.field.players.id[fits[0].player])
         context, row = self.roster.context, self.roster.row(entry)
         if row.rating < context.floor(self.roster.event_of(entry).list_type):
-            return Suggestion(Answer.NEW_PLAYER)
-        by_option = {Unlisted.RATED: Answer.RATED_PLAYER, Unlisted.GUEST: Answer.GUEST}
+            return Suggestion(DecisionKind.NEW_PLAYER)
+        by_option = {UnlistedPolicy.RATED: DecisionKind.RATED_PLAYER, UnlistedPolicy.GUEST: DecisionKind.GUEST}
         if context.options.unlisted:
-            return Suggestion(by_option.get(Unlisted(context.options.unlisted), Answer.NEW_PLAYER))
+            return Suggestion(by_option.get(UnlistedPolicy(context.options.unlisted), DecisionKind.NEW_PLAYER))
         is_foreign = row.federation and self._home and row.federation != self._home
-        return Suggestion(Answer.GUEST if is_foreign else Answer.RATED_PLAYER)
+        return Suggestion(DecisionKind.GUEST if is_foreign else DecisionKind.RATED_PLAYER)
 
     @cached_property
     def _home(self) -> str:

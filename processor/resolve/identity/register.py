@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from processor.model.arrays import NOBODY, objects, positions
-from processor.model.federation import Particulars, Register
+from processor.model.federation import Register, RegisterEntry
 from processor.model.inputs import Players
 from processor.model.table import Column
 
@@ -12,20 +12,20 @@ _CORRECTED = {column.name: column for column in Players.columns if column is not
 
 
 @dataclass(frozen=True)
-class Registered:
+class RegisteredPlayers:
     players: Players  # corrected
     other_names: dict[int, list[str]] = field(default_factory=dict)
     vouched: set[tuple[int, Column]] = field(default_factory=set)  # a file that says otherwise is simply wrong
 
 
-def _said(own: Particulars) -> Iterator[tuple[Column, object]]:
+def _said(own: RegisterEntry) -> Iterator[tuple[Column, object]]:
     return ((_CORRECTED[name], value) for name, value in own.said(_CORRECTED).items())
 
 
-def registered(players: Players, register: Register) -> Registered:
+def registered(players: Players, register: Register) -> RegisteredPlayers:
     if not register:
-        return Registered(players)
-    found, columns = Registered(players), players.given()
+        return RegisteredPlayers(players)
+    found, columns = RegisteredPlayers(players), players.given()
     for column in {column for own in register.values() for column, _ in _said(own)}:
         columns[column] = players[column].copy()
     for player, own in zip(positions(players.id, objects(register)).tolist(), register.values(), strict=True):

@@ -10,7 +10,7 @@ import numpy as np
 from processor.model.arrays import NOBODY, Array, marked, objects
 from processor.model.decisions import Decision, Person
 from processor.model.inputs import Entries, Players
-from processor.model.resolved import Event, Field, by_event
+from processor.model.resolved import Event, IdentifiedPlayers, by_event
 from processor.model.table import Column, Columns
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import is_local, local_id
@@ -18,13 +18,13 @@ from processor.resolve.events import Schedule
 from processor.resolve.games import who_played
 from processor.resolve.identity.details import as_understood
 from processor.resolve.identity.register import registered
-from processor.resolve.lists import Known
+from processor.resolve.lists import MergedLists
 from processor.text.name_index import NameIndex
 from processor.text.names import name_key, without_title
 
 
 @dataclass(frozen=True)
-class Doubt:
+class IdentityDoubt:
     """An open question. It is an error if the entry has a game that would be rated."""
 
     entry: int
@@ -34,7 +34,7 @@ class Doubt:
 
 
 class Roster:
-    def __init__(self, schedule: Schedule, known: Known, context: MonthContext) -> None:
+    def __init__(self, schedule: Schedule, known: MergedLists, context: MonthContext) -> None:
         self.events, self.context, self.decisions = schedule.events, context, context.decisions
         self.registered = registered(known.players, context.options.register)
         self.known = known = replace(known, players=self.registered.players)
@@ -50,7 +50,7 @@ class Roster:
         self.decided = np.zeros(len(self.entries), bool)
         self.joins = np.zeros(len(self.entries), bool)  # at that rating, by a decision
         self.lasting_guests: dict[int, Decision] = {}  # last months' guests, unless they are on the list by now
-        self.doubts: list[Doubt] = []
+        self.doubts: list[IdentityDoubt] = []
         self._namesakes_in_doubt: Counter[tuple[Person, int]] = Counter()  # by event
         self._first_in_doubt: dict[tuple[Person, int], int] = {}
         self.new: list[Columns] = []
@@ -126,7 +126,7 @@ class Roster:
             self.rating[entry] = int(decision.value or self.rating[entry])
             self.add_guest(entry)
         else:
-            self.doubts.append(Doubt(entry, code, candidates, details))
+            self.doubts.append(IdentityDoubt(entry, code, candidates, details))
             self.add_guest(entry, self._first_written_alike(entry))
 
     def _first_written_alike(self, entry: int) -> int:
@@ -140,7 +140,7 @@ class Roster:
         place = self._namesakes_in_doubt[person, event]
         return self._first_in_doubt.setdefault((person, place), entry)
 
-    def field(self) -> Field:
+    def field(self) -> IdentifiedPlayers:
         new = Players.of_columns({own: [row[own] for row in self.new] for own in Players.columns}, len(self.new))
         players = Players.stacked([self.known.players, new])
         if self.real_ids:
@@ -148,4 +148,4 @@ class Roster:
             ids[list(self.real_ids)] = list(self.real_ids.values())
             players = Players.of_columns(players.given() | {Players.id: ids}, len(players))
         guest = marked(np.array(list(self.guests), int), len(players))
-        return Field(players, guest, replace(self.entries, rating=self.rating), self.player)
+        return IdentifiedPlayers(players, guest, replace(self.entries, rating=self.rating), self.player)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from processor.model.arrays import split_by
-from processor.model.decisions import Answer, Question, Suggestion
+from processor.model.decisions import DecisionKind, Question, Suggestion
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names import known_words, words_of
@@ -40,7 +40,9 @@ def refuse_teams(roster: Roster) -> set[int]:
         titled = titled and len(names) == sizes[event.number]
         enough = 100 * like_teams >= setting("matching", "team_percent") * sizes[event.number]
         if (enough and (len(clubs) >= _FEWEST or of_towns)) or (titled and (clubs or _one_word_each(names))):
-            ask = Question((Answer.LEAVE_OUT_EVENT,), event=event.handle, suggestion=Suggestion(Answer.LEAVE_OUT_EVENT))
+            ask = Question(
+                (DecisionKind.LEAVE_OUT_EVENT,), event=event.handle, suggestion=Suggestion(DecisionKind.LEAVE_OUT_EVENT)
+            )
             roster.context.problems.error("teams-not-players", event.where, ask, name=event.name, names=list(names)[:3])
             refused.add(event.number)
     return refused

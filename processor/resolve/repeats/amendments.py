@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from processor.model.codes import PLAYED, WIN
-from processor.model.decisions import Amendment, Answer, Decision
-from processor.model.inputs import Memory
+from processor.model.decisions import Amendment, Decision, DecisionKind
+from processor.model.inputs import EventMemory
 from processor.model.months import Month
 from processor.resolve.repeats.overlap import Twins
-from processor.resolve.repeats.sendings import Met
+from processor.resolve.repeats.submissions import SubmittedGame
 
 
 def amendments(
     changed: Sequence[Twins],
     retyped: Sequence[Twins],
-    memory: Memory,
+    memory: EventMemory,
     number_of: Callable[[str], int],
     source: str,
     new_type: str,
@@ -25,19 +25,19 @@ def amendments(
     """
     games = memory.games
 
-    def about(old: Met, kind: Answer, value: str = "") -> Amendment:
+    def about(old: SubmittedGame, kind: DecisionKind, value: str = "") -> Amendment:
         event = memory.events[games.event[old.row]]
         low, high = games.white[old.row], games.black[old.row]
         if number_of(low) != old.low:
             low, high = high, low
         decision = Decision(kind, event=event.address or event.name, value=value, reason=source)
-        if kind is not Answer.TYPE:
+        if kind is not DecisionKind.TYPE:
             decision = replace(decision, id=low, opponent=high, round=old.round)
         return Amendment(Month(old.period), replace(decision, period=Month(old.period)))
 
     for new, old in changed:
         if new.status != PLAYED:
-            yield about(old, Answer.LEAVE_OUT_GAME)
+            yield about(old, DecisionKind.LEAVE_OUT_GAME)
         else:
-            yield about(old, Answer.RESULT, f"{new.low_score / WIN:g}")
-    yield from dict.fromkeys(about(old, Answer.TYPE, new_type) for _, old in retyped)
+            yield about(old, DecisionKind.RESULT, f"{new.low_score / WIN:g}")
+    yield from dict.fromkeys(about(old, DecisionKind.TYPE, new_type) for _, old in retyped)

@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 
 from processor.model.arrays import NOBODY
-from processor.model.codes import PLAYED, Status
+from processor.model.codes import PLAYED, GameStatus
 from processor.model.resolved import Games
 
 
@@ -36,8 +36,8 @@ class HandChanges:
                 self.games.copy[source] = target
             if self.games.hand_result[source] > self.games.hand_result[target]:
                 self._copy_result(source, target)
-            if self.games.hand_left_out[source] and self.games.status[target] < Status.EXCLUDED:
-                self.games.status[target] = Status.EXCLUDED
+            if self.games.hand_left_out[source] and self.games.status[target] < GameStatus.EXCLUDED:
+                self.games.status[target] = GameStatus.EXCLUDED
                 self.games.reason[target] = self.games.reason[source]
                 self.games.hand_left_out[target] = True
 
@@ -49,5 +49,5 @@ class HandChanges:
         games.white_score[target] = scores[0]
         games.black_score[target] = scores[1]
         games.hand_result[target] = games.hand_result[source]
-        if games.status[target] < Status.EXCLUDED:
+        if games.status[target] < GameStatus.EXCLUDED:
             games.status[target] = PLAYED

@@ -10,32 +10,32 @@ import numpy as np
 
 from processor.model.arrays import NOBODY
 from processor.model.codes import PLAYED
-from processor.resolve.repeats.sendings import Met, disagreement
+from processor.resolve.repeats.submissions import SubmittedGame, disagreement
 from processor.resources import setting
 
-Twins = tuple[Met, Met]  # the later sending's game, and the earlier one's
+Twins = tuple[SubmittedGame, SubmittedGame]  # the later sending's game, and the earlier one's
 _NEARLY_ALL = 80  # percent
 
 
 @dataclass(frozen=True)
 class Overlap:
-    new: list[Met]
-    old: list[Met]
+    new: list[SubmittedGame]
+    old: list[SubmittedGame]
     twins: list[Twins]
     evidence: float
     mended: list[Twins] = field(default_factory=list)  # one player stands in another's place
 
     @cached_property
-    def _unmatched(self) -> tuple[list[Met], list[Met]]:
+    def _unmatched(self) -> tuple[list[SubmittedGame], list[SubmittedGame]]:
         """On each side, the games without a twin in the rounds that have one."""
 
-        def rest(games: list[Met], matched: set[Met]) -> list[Met]:
+        def rest(games: list[SubmittedGame], matched: set[SubmittedGame]) -> list[SubmittedGame]:
             rounds = {game.round for game in matched}
             return [game for game in games if game.round in rounds and game not in matched]
 
         return rest(self.new, {new for new, _ in self.twins}), rest(self.old, {old for _, old in self.twins})
 
-    def _is_most_of(self, rest: list[Met], percent: int) -> bool:
+    def _is_most_of(self, rest: list[SubmittedGame], percent: int) -> bool:
         return 100 * len(self.twins) >= percent * (len(self.twins) + len(rest))
 
     @property
@@ -76,7 +76,7 @@ class Overlap:
         """That every result was typed for the wrong side."""
         return sum(old.surprise if new.low_score == old.high_score else disagreement() for new, old in self.twins)
 
-    def _mostly(self, clash: Callable[[Met, Met], bool]) -> bool:
+    def _mostly(self, clash: Callable[[SubmittedGame, SubmittedGame], bool]) -> bool:
         return 2 * sum(clash(new, old) for new, old in self.twins) > len(self.twins)
 
     @property
@@ -91,7 +91,7 @@ class Overlap:
     def renumbered(self) -> bool:
         """The twins are of other rounds; or, where there are none, of other days."""
 
-        def clash(new: Met, old: Met) -> bool:
+        def clash(new: SubmittedGame, old: SubmittedGame) -> bool:
             if new.round and old.round:
                 return new.round != old.round
             return bool(new.date and old.date) and new.date != old.date
@@ -100,14 +100,14 @@ class Overlap:
 
 
 # What may tell apart the games of two players who meet more than once. None of them has to agree.
-_MARKS: tuple[Callable[[Met], Hashable], ...] = (
+_MARKS: tuple[Callable[[SubmittedGame], Hashable], ...] = (
     lambda game: game.round or None,
     lambda game: game.date or None,
     lambda game: None if game.white == NOBODY else game.white,
 )
 
 
-def overlap_of(new: list[Met], old: list[Met]) -> Overlap:
+def overlap_of(new: list[SubmittedGame], old: list[SubmittedGame]) -> Overlap:
     """Of the ways to line the games up, the one with the most evidence."""
     free = _lined_up(new, old, lambda _: True)
     if all(len({game.pair for game in games}) == len(games) for games in (new, old)):
@@ -120,7 +120,7 @@ def overlap_of(new: list[Met], old: list[Met]) -> Overlap:
     return max(complete or [*ways, free], key=lambda way: way.evidence)
 
 
-def _within_a_season(new: list[Met], old: list[Met]) -> list[Overlap]:
+def _within_a_season(new: list[SubmittedGame], old: list[SubmittedGame]) -> list[Overlap]:
     """A table of many evenings has each as a stretch of its games. The best stretch, if there is room for several."""
     short, long = sorted((new, old), key=len)
     if len(long) < 2 * len(short):
@@ -136,8 +136,8 @@ def _within_a_season(new: list[Met], old: list[Met]) -> list[Overlap]:
     return [Overlap(new, old, best.twins, best.evidence - math.log(len(in_stretch)))] if best.twins else []
 
 
-def _lined_up(new: list[Met], old: list[Met], mark: Callable[[Met], Hashable]) -> Overlap:
-    slots: dict[Hashable, tuple[list[Met], list[Met]]] = defaultdict(lambda: ([], []))
+def _lined_up(new: list[SubmittedGame], old: list[SubmittedGame], mark: Callable[[SubmittedGame], Hashable]) -> Overlap:
+    slots: dict[Hashable, tuple[list[SubmittedGame], list[SubmittedGame]]] = defaultdict(lambda: ([], []))
     for side, games in enumerate((new, old)):
         for game in games:
             slots[game.pair, mark(game)][side].append(game)
@@ -152,20 +152,20 @@ def _lined_up(new: list[Met], old: list[Met], mark: Callable[[Met], Hashable]) -
     return Overlap(new, old, twins, evidence)
 
 
-def _agree(game: Met, before: Met) -> bool:
+def _agree(game: SubmittedGame, before: SubmittedGame) -> bool:
     if game.by_hand or before.by_hand:
         return True
     return game.low_score == before.low_score and not game.differs(before)
 
 
-def _twins(ours: list[Met], theirs: list[Met]) -> list[Twins]:
+def _twins(ours: list[SubmittedGame], theirs: list[SubmittedGame]) -> list[Twins]:
     """Of the same two players: games with the same result first, and among those, of the same round and colour."""
     if len(ours) == len(theirs) == 1:
         return [(ours[0], theirs[0])]
     found: list[Twins] = []
     # A result that was set by hand says nothing of which game it is, so it takes what is left.
     ours, theirs = (sorted(games, key=lambda game: game.by_hand) for games in (ours, theirs))
-    keys: list[Callable[[Met], Hashable]] = [
+    keys: list[Callable[[SubmittedGame], Hashable]] = [
         lambda game: (game.low_score, game.status, game.round, game.white),
         lambda game: (game.low_score, game.status),
         lambda game: game.low_score,
@@ -181,7 +181,7 @@ def _twins(ours: list[Met], theirs: list[Met]) -> list[Twins]:
     return found
 
 
-def _choices(ours: list[Met], theirs: list[Met]) -> float:
+def _choices(ours: list[SubmittedGame], theirs: list[SubmittedGame]) -> float:
     """With several games to choose from, agreement is so much the less surprising."""
     short, long = sorted((ours, theirs), key=len)
     if len(long) == 1:

@@ -10,8 +10,13 @@ import numpy as np
 from processor.model.arrays import Array, groups, split_by
 from processor.model.codes import PLAYED, WIN
 from processor.model.resolved import Games
-from processor.resolve.repeats.sendings import Meetings, Sendings, disagreement, evidence_of
-from processor.resolve.repeats.verdicts import Verdict
+from processor.resolve.repeats.submissions import (
+    Submissions,
+    SubmittedGames,
+    disagreement,
+    evidence_of,
+)
+from processor.resolve.repeats.verdicts import RepeatVerdict
 
 _SHIFTS = 8  # distances between a row and its likes that are tried
 _FEWEST_PAIRS = 3  # a long match is no block
@@ -19,15 +24,15 @@ _EDGE = 2  # rows at either end of a block that may have been corrected
 
 
 @dataclass(frozen=True)
-class Pasted:
+class PastedRows:
     event: int
     rows: Array  # of Games: the later of each two
     firsts: Array  # and the earlier
-    verdict: Verdict  # NAMESAKE if they may well be real
+    verdict: RepeatVerdict  # NAMESAKE if they may well be real
     changed: int = 0  # results
 
 
-def find_pasted(sendings: Sendings, month: Games, mirrored: Array) -> Iterator[Pasted]:
+def find_pasted(sendings: Submissions, month: Games, mirrored: Array) -> Iterator[PastedRows]:
     """`mirrored` is by event: a crosstable has a cell for each game, and no rows to paste."""
     table = sendings.table
     rows = np.flatnonzero((table.period == 0) & (table.status == PLAYED))
@@ -38,12 +43,14 @@ def find_pasted(sendings: Sendings, month: Games, mirrored: Array) -> Iterator[P
         games = _as_in_file(table.rows(own), month)
         pair, _ = groups(games.low, games.high)
         exact, block = _exact_copies(games, pair), _repeated_block(games, pair)
-        is_plain = exact and exact.verdict is not Verdict.NAMESAKE and (not block or len(block.rows) <= len(exact.rows))
+        is_plain = (
+            exact and exact.verdict is not RepeatVerdict.NAMESAKE and (not block or len(block.rows) <= len(exact.rows))
+        )
         if found := exact if is_plain else block or exact:
             yield found
 
 
-def _as_in_file(games: Meetings, month: Games) -> Meetings:
+def _as_in_file(games: SubmittedGames, month: Games) -> SubmittedGames:
     """Rows are still copies of each other after the officer has changed one's result."""
     written = month.rows(games.row)
     white_is_low = written.white_player == games.low
@@ -52,7 +59,7 @@ def _as_in_file(games: Meetings, month: Games) -> Meetings:
     return replace(games, low_score=low, high_score=high)
 
 
-def _exact_copies(games: Meetings, pair: Array) -> Pasted | None:
+def _exact_copies(games: SubmittedGames, pair: Array) -> PastedRows | None:
     """Wherever they stand, so long as no two rows are the same but for the result: that would show real games."""
     slot, first_of_slot = groups(pair, games.white, games.round, games.date)
     same, first = groups(slot, games.low_score, games.high_score)
@@ -66,17 +73,17 @@ def _exact_copies(games: Meetings, pair: Array) -> Pasted | None:
     few_pairs = len(np.unique(pair[again])) < times - 1 or pair.max() == 0
     meet_once = pair.max() + 1 == len(games) - np.count_nonzero(again)
     if odds >= evidence_of("certain_odds") and not few_pairs:
-        verdict = Verdict.SAME
+        verdict = RepeatVerdict.SAME
     elif in_one_round or (not few_pairs and (odds >= evidence_of("ask_odds") or meet_once)):
-        verdict = Verdict.ASK
+        verdict = RepeatVerdict.ASK
     elif pair.max() == 0:
         return None
     else:
-        verdict = Verdict.NAMESAKE
-    return Pasted(int(games.sending[0]), games.row[again], games.row[first[same][again]], verdict)
+        verdict = RepeatVerdict.NAMESAKE
+    return PastedRows(int(games.sending[0]), games.row[again], games.row[first[same][again]], verdict)
 
 
-def _repeated_block(games: Meetings, pair: Array) -> Pasted | None:
+def _repeated_block(games: SubmittedGames, pair: Array) -> PastedRows | None:
     """Rows with the players, and nearly all the results, of as many rows further up. Rounds and colours may differ."""
     best, block, shift = 0.0, np.arange(0), 0
     for distance in _likely_distances(pair, games.low_score):
@@ -95,7 +102,7 @@ def _repeated_block(games: Meetings, pair: Array) -> Pasted | None:
     if best < needed or len(np.unique(pair[block])) < _FEWEST_PAIRS:
         return None
     changed = int(np.count_nonzero(games.low_score[block] != games.low_score[block + shift]))
-    return Pasted(int(games.sending[0]), games.row[block + shift], games.row[block], Verdict.ASK, changed)
+    return PastedRows(int(games.sending[0]), games.row[block + shift], games.row[block], RepeatVerdict.ASK, changed)
 
 
 def _likely_distances(pair: Array, score: Array) -> list[int]:

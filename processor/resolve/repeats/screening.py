@@ -10,7 +10,7 @@ import pandas as pd
 from processor.model.arrays import NOBODY, Array, distinct, groups, objects, places
 from processor.model.codes import WIN
 from processor.model.months import day_number
-from processor.resolve.repeats.sendings import Sendings, disagreement, evidence_of
+from processor.resolve.repeats.submissions import Submissions, disagreement, evidence_of
 from processor.resources import setting
 from processor.text.names import squeezed
 
@@ -38,7 +38,7 @@ class _Postings:
 
 
 @dataclass(frozen=True)
-class Contender:
+class RepeatCandidate:
     sending: int
     rivals: int  # the sendings that could have agreed as well by chance, this one included
     fresh_rivals: int  # of this month
@@ -50,8 +50,8 @@ class Contender:
         return math.log(self.rivals * max(self.fresh_rivals, 1))
 
 
-class Screen:
-    def __init__(self, sendings: Sendings, rank: Array) -> None:
+class RepeatScreen:
+    def __init__(self, sendings: Submissions, rank: Array) -> None:
         """`rank` is by sending: one is compared only with those before it."""
         table, self.sendings, self.rank = sendings.table, sendings, rank
         pair = table.low.astype(np.int64) * (table.high.max(initial=0) + 1) + table.high
@@ -71,7 +71,7 @@ class Screen:
         own = self.suspects[self.suspects < self.sendings.this_month]
         return list(own[np.argsort(self.rank[own])].tolist())
 
-    def contenders(self, new: int) -> Iterator[Contender]:
+    def contenders(self, new: int) -> Iterator[RepeatCandidate]:
         """The likeliest first."""
         rows, sizes = self.place[self.sendings.rows(new)], self.sendings.sizes
         rows = rows[rows != NOBODY]
@@ -98,4 +98,4 @@ class Screen:
         worth = telling | (is_part & (net > 0)) | (meets & ((dated & (one_name | (rivals <= _ALWAYS))) | (net > 0)))
         worth[np.argsort(-surprise, kind="stable")[:_ALWAYS]] = True
         for at in np.flatnonzero(worth)[np.lexsort((self.rank[others][worth], -net[worth]))][:_MOST].tolist():
-            yield Contender(int(others[at]), rivals, fresh_rivals, unmarked)
+            yield RepeatCandidate(int(others[at]), rivals, fresh_rivals, unmarked)

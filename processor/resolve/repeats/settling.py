@@ -8,26 +8,31 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from processor.model.arrays import NOBODY, Array, objects, places
-from processor.model.codes import PLAYED, Status
-from processor.model.decisions import EARLIER_LISTS, OWN_ROWS, Answer
-from processor.model.inputs import Memory
+from processor.model.codes import PLAYED, GameStatus
+from processor.model.decisions import EARLIER_LISTS, OWN_ROWS, DecisionKind
+from processor.model.inputs import EventMemory
 from processor.model.months import Month, day_number, month_text
 from processor.model.options import MonthState
-from processor.model.resolved import Event, Field, Games, LeftOut, by_event
+from processor.model.resolved import Event, Games, IdentifiedPlayers, LeftOutReason, by_event
 from processor.resolve.context import MonthContext
 from processor.resolve.repeats.amendments import amendments
+from processor.resolve.repeats.corrected_copies import find_mended
 from processor.resolve.repeats.findings import RepeatWording
 from processor.resolve.repeats.hand_changes import HandChanges
-from processor.resolve.repeats.mended import find_mended
 from processor.resolve.repeats.overlap import Twins
-from processor.resolve.repeats.pasted import Pasted, find_pasted
-from processor.resolve.repeats.screening import Screen
-from processor.resolve.repeats.sendings import Met, Sendings
-from processor.resolve.repeats.verdicts import Likelihood, Verdict, find_repeats, have_one_name
+from processor.resolve.repeats.pasted import PastedRows, find_pasted
+from processor.resolve.repeats.screening import RepeatScreen
+from processor.resolve.repeats.submissions import Submissions, SubmittedGame
+from processor.resolve.repeats.verdicts import (
+    RepeatOdds,
+    RepeatVerdict,
+    find_repeats,
+    have_one_name,
+)
 
 
 @dataclass(frozen=True)
-class Settled:
+class SettledEvents:
     """The month's events and games, with those that were sent before marked as such."""
 
     events: list[Event]
@@ -41,19 +46,24 @@ class Settled:
 
 
 def settle_repeats(
-    events: list[Event], games: Games, field: Field, sendings: Sendings, memory: Memory, context: MonthContext
-) -> Settled:
+    events: list[Event],
+    games: Games,
+    field: IdentifiedPlayers,
+    sendings: Submissions,
+    memory: EventMemory,
+    context: MonthContext,
+) -> SettledEvents:
     settler = _Settler(events, games, field, sendings, memory, context)
     for pasted in find_pasted(sendings, games, by_event(events, lambda event: event.origin.mirrored, bool)):
         settler.settle_pasted(pasted)
     table = sendings.table
     is_pasted = np.isin(table.row, np.flatnonzero(settler.seen)) & (table.period == 0)
     if is_pasted.any():
-        sendings = settler.sendings = Sendings(events, memory, table.rows(~is_pasted))
+        sendings = settler.sendings = Submissions(events, memory, table.rows(~is_pasted))
     of_event = defaultdict(list)
     rank = _ranks(events, sendings)
-    repeats = find_repeats(sendings, Screen(sendings, rank))
-    judged = {(repeat.new, repeat.old) for repeat in repeats if repeat.verdict is Verdict.ASK}
+    repeats = find_repeats(sendings, RepeatScreen(sendings, rank))
+    judged = {(repeat.new, repeat.old) for repeat in repeats if repeat.verdict is RepeatVerdict.ASK}
     for repeat in (*repeats, *find_mended(sendings, rank, judged)):
         of_event[repeat.new].append(repeat)
     for new in sorted(of_event, key=rank.__getitem__):
@@ -62,9 +72,9 @@ def settle_repeats(
 
 
 _FROM_THE_OTHER_SIDE = {
-    Answer.SAME_EVENT: Answer.CORRECTS_EVENT,
-    Answer.CORRECTS_EVENT: Answer.SAME_EVENT,
-    Answer.SEPARATE_EVENT: Answer.SEPARATE_EVENT,
+    DecisionKind.SAME_EVENT: DecisionKind.CORRECTS_EVENT,
+    DecisionKind.CORRECTS_EVENT: DecisionKind.SAME_EVENT,
+    DecisionKind.SEPARATE_EVENT: DecisionKind.SEPARATE_EVENT,
 }
 
 
@@ -85,7 +95,7 @@ def _keys(events: list[Event], period: Month) -> list[str]:
     return [f"{period}/{place[event.number]:05}" for event in events]
 
 
-def _ranks(events: list[Event], sendings: Sendings) -> Array:
+def _ranks(events: list[Event], sendings: Submissions) -> Array:
     """Which of two sendings is the first: what was rated before, and then the copy that says the most."""
 
     def precedence(number: int) -> tuple[object, ...]:
@@ -100,7 +110,13 @@ def _ranks(events: list[Event], sendings: Sendings) -> Array:
 
 class _Settler:
     def __init__(
-        self, events: list[Event], games: Games, field: Field, sendings: Sendings, memory: Memory, context: MonthContext
+        self,
+        events: list[Event],
+        games: Games,
+        field: IdentifiedPlayers,
+        sendings: Submissions,
+        memory: EventMemory,
+        context: MonthContext,
     ) -> None:
         self.hand_changes = HandChanges(games)
         self.events, self.games, self.keys = list(events), self.hand_changes.games, _keys(events, context.period)
@@ -108,38 +124,40 @@ class _Settler:
         self.status, self.reason, self.seen = self.games.status, self.games.reason, self.games.seen
         self.wording = RepeatWording(events, games, field, sendings.all, context)
 
-    def settled(self) -> Settled:
-        return Settled(self.events, self.keys, self.games)
+    def settled(self) -> SettledEvents:
+        return SettledEvents(self.events, self.keys, self.games)
 
-    def settle_pasted(self, pasted: Pasted) -> None:
+    def settle_pasted(self, pasted: PastedRows) -> None:
         event = self.events[pasted.event]
         answer = event.rulings.said_of(OWN_ROWS)
-        rows = pasted.firsts if answer is Answer.CORRECTS_EVENT else pasted.rows
-        if answer is Answer.SEPARATE_EVENT:
+        rows = pasted.firsts if answer is DecisionKind.CORRECTS_EVENT else pasted.rows
+        if answer is DecisionKind.SEPARATE_EVENT:
             return
-        verdict = Verdict.SAME if answer else pasted.verdict
+        verdict = RepeatVerdict.SAME if answer else pasted.verdict
         self.wording.tell_of_pasted(event, pasted, verdict)
-        if verdict is not Verdict.NAMESAKE:
+        if verdict is not RepeatVerdict.NAMESAKE:
             for row, first in zip(pasted.rows.tolist(), pasted.firsts.tolist(), strict=True):
                 self.hand_changes.share(row, first)
-            self.status[rows], self.reason[rows], self.seen[rows] = Status.ALREADY_RATED, event.where.file, True
+            self.status[rows], self.reason[rows], self.seen[rows] = GameStatus.ALREADY_RATED, event.where.file, True
 
-    def settle(self, new: int, found: list[Likelihood], in_question: Collection[int]) -> None:
+    def settle(self, new: int, found: list[RepeatOdds], in_question: Collection[int]) -> None:
         """`in_question` are the events that repeat another."""
         event = self.events[new]
-        merged: list[Likelihood] = []
-        asked: list[Likelihood] = []
+        merged: list[RepeatOdds] = []
+        asked: list[RepeatOdds] = []
         mended = {repeat.old for repeat in found if repeat.overlap.mended}
 
-        def precedence(repeat: Likelihood) -> tuple[bool, ...]:
+        def precedence(repeat: RepeatOdds) -> tuple[bool, ...]:
             left_out = self.sendings.all[repeat.old].left_out
             # A mended player's games would else pass for new rounds of the same event.
-            is_first = bool(repeat.overlap.mended) or (repeat.verdict is Verdict.SAME and repeat.old not in mended)
+            is_first = bool(repeat.overlap.mended) or (
+                repeat.verdict is RepeatVerdict.SAME and repeat.old not in mended
+            )
             return left_out, not self._is_earlier(repeat), self._is_superseded(repeat), not is_first
 
         for repeat in sorted(found, key=precedence):
             answer = self._answer(repeat, in_question)
-            are_two = answer is Answer.SEPARATE_EVENT or (repeat.verdict is Verdict.NAMESAKE and not answer)
+            are_two = answer is DecisionKind.SEPARATE_EVENT or (repeat.verdict is RepeatVerdict.NAMESAKE and not answer)
             if self._is_copy_of_a_copy(repeat) or (merged and self._is_superseded(repeat)):
                 continue
             if not are_two:
@@ -148,10 +166,10 @@ class _Settler:
                 self.wording.tell_of_both_rated(event, repeat, decided=bool(answer))
             elif event.left_out:
                 self._left_out_copy(repeat)
-            elif answer is Answer.CORRECTS_EVENT:
+            elif answer is DecisionKind.CORRECTS_EVENT:
                 self._correct(repeat)
                 merged.append(repeat)
-            elif answer or repeat.verdict is Verdict.SAME:
+            elif answer or repeat.verdict is RepeatVerdict.SAME:
                 self._amend(repeat, [])
                 self._keep_first(repeat)
                 self._stay_out(repeat)
@@ -167,15 +185,15 @@ class _Settler:
         if merged:
             self.wording.tell_of_same(self.events[new], merged, self.status)
 
-    def _share_hand_changes(self, repeat: Likelihood, answer: Answer | None) -> None:
+    def _share_hand_changes(self, repeat: RepeatOdds, answer: DecisionKind | None) -> None:
         """A likeness that may be chance is no ground for changing another event's result."""
         sendings = self.sendings.all[repeat.new], self.sendings.all[repeat.old]
-        is_one_event = answer or repeat.verdict is Verdict.SAME or have_one_name(*sendings)
+        is_one_event = answer or repeat.verdict is RepeatVerdict.SAME or have_one_name(*sendings)
         if is_one_event and not self._is_earlier(repeat):
             for game, other in repeat.overlap.twins:
                 self.hand_changes.share(game.row, other.row)
 
-    def _answer(self, repeat: Likelihood, in_question: Collection[int]) -> Answer | None:
+    def _answer(self, repeat: RepeatOdds, in_question: Collection[int]) -> DecisionKind | None:
         """Returns what the officer said of either copy, as if it had been said of the later one."""
         event = self.events[repeat.new]
         if self._is_earlier(repeat):
@@ -189,11 +207,11 @@ class _Settler:
             return event.rulings.repeat
         # Release 2.0 took `a (2).xlsx` for the first, and so its "same event" about `a.xlsx` keeps that.
         was_the_later = event.address < first.address and copy_order(event.address) > copy_order(first.address)
-        if first.rulings.repeat is Answer.SAME_EVENT and not was_the_later:
-            return Answer.SAME_EVENT
+        if first.rulings.repeat is DecisionKind.SAME_EVENT and not was_the_later:
+            return DecisionKind.SAME_EVENT
         return _FROM_THE_OTHER_SIDE[first.rulings.repeat]
 
-    def _is_copy_of_a_copy(self, repeat: Likelihood) -> bool:
+    def _is_copy_of_a_copy(self, repeat: RepeatOdds) -> bool:
         """Says whether half the games that two sendings share, or more, have been matched with a third's.
 
         Games that both have in common with a third say nothing: two copies of a league's table share
@@ -208,50 +226,52 @@ class _Settler:
         fresh = [game for game in twins if not self.seen[game.row]]
         return 2 * len(fresh) <= len(twins)
 
-    def _is_superseded(self, repeat: Likelihood) -> bool:
+    def _is_superseded(self, repeat: RepeatOdds) -> bool:
         """Says whether the first of two copies has itself given way to a third."""
         if self._is_earlier(repeat):
             return False
         return all(self.seen[old.row] for _, old in repeat.overlap.twins + repeat.overlap.mended)
 
-    def _is_earlier(self, own: Likelihood) -> bool:
+    def _is_earlier(self, own: RepeatOdds) -> bool:
         return bool(self.sendings.all[own.old].key)
 
-    def _mark(self, twins: list[tuple[Met, Met]]) -> None:
+    def _mark(self, twins: list[tuple[SubmittedGame, SubmittedGame]]) -> None:
         """The first of each two is not rated, since the second is."""
         for game, kept in twins:
-            if self.status[game.row] < Status.EXCLUDED:
-                self.status[game.row] = Status.EXCLUDED if kept.status == Status.EXCLUDED else Status.ALREADY_RATED
+            if self.status[game.row] < GameStatus.EXCLUDED:
+                self.status[game.row] = (
+                    GameStatus.EXCLUDED if kept.status == GameStatus.EXCLUDED else GameStatus.ALREADY_RATED
+                )
                 self.reason[game.row] = month_text(kept.period) or self.events[kept.sending].where.file
             self.seen[game.row] = True
 
-    def _join(self, own: Likelihood) -> None:
+    def _join(self, own: RepeatOdds) -> None:
         event, theirs = self.events[own.new], self.sendings.all[own.old]
         self.keys[own.new] = theirs.key or self.keys[own.old]
         if not event.start:
             self.events[own.new] = replace(event, start=theirs.start, end=theirs.end)
 
-    def _keep_first(self, own: Likelihood) -> None:
+    def _keep_first(self, own: RepeatOdds) -> None:
         self._mark(own.overlap.twins + own.overlap.replaced)
         self._join(own)
 
-    def _stay_out(self, own: Likelihood) -> None:
+    def _stay_out(self, own: RepeatOdds) -> None:
         """An event that was left out is left out again, with any rounds that it has gained."""
         if self.sendings.all[own.old].left_out:
             event, reason = self.events[own.new], month_text(own.overlap.old[0].period)
             self._mark([(game, own.overlap.old[0]) for game in own.overlap.new if not self.seen[game.row]])
-            rulings = replace(event.rulings, left_out=LeftOut.BY_DECISION, reason=reason)
+            rulings = replace(event.rulings, left_out=LeftOutReason.BY_DECISION, reason=reason)
             self.events[own.new] = replace(event, rulings=rulings)
 
-    def _left_out_copy(self, own: Likelihood) -> None:
+    def _left_out_copy(self, own: RepeatOdds) -> None:
         """The officer may have left out one copy so as to keep the other."""
         self.seen[[game.row for game, _ in own.overlap.twins + own.overlap.replaced]] = True
         self._join(own)
-        is_plain_copy = own.verdict is Verdict.SAME and not self._is_earlier(own)
+        is_plain_copy = own.verdict is RepeatVerdict.SAME and not self._is_earlier(own)
         if is_plain_copy and not self.events[own.old].left_out:
             self.wording.tell_of_copy_left_out(self.events[own.old], self.events[own.new])
 
-    def _correct(self, own: Likelihood) -> None:
+    def _correct(self, own: RepeatOdds) -> None:
         overlap, event, theirs = own.overlap, self.events[own.new], self.sendings.all[own.old]
         if not theirs.key:
             self._mark([(old, new) for new, old in overlap.twins + overlap.replaced])
@@ -264,7 +284,7 @@ class _Settler:
             self._mark(overlap.twins + overlap.mended)
             self._join(own)
 
-    def _amend(self, repeat: Likelihood, changed: list[Twins], new_type: str = "") -> None:
+    def _amend(self, repeat: RepeatOdds, changed: list[Twins], new_type: str = "") -> None:
         """Takes the file's `changed` results, and any that were set by hand, to the month that rated them."""
         if not self._is_earlier(repeat):
             return

@@ -7,14 +7,19 @@ from enum import Enum, auto
 
 from processor.model.months import Month
 from processor.resolve.repeats.overlap import Overlap, overlap_of
-from processor.resolve.repeats.screening import Contender, Screen
-from processor.resolve.repeats.sendings import Met, Sending, Sendings, evidence_of
+from processor.resolve.repeats.screening import RepeatCandidate, RepeatScreen
+from processor.resolve.repeats.submissions import (
+    Submission,
+    Submissions,
+    SubmittedGame,
+    evidence_of,
+)
 from processor.text.names import squeezed
 
 _TELLING_DRAW = 10  # games
 
 
-class Verdict(Enum):
+class RepeatVerdict(Enum):
     SAME = auto()
     ASK = auto()
     NAMESAKE = auto()  # only its name and dates are the same
@@ -22,17 +27,17 @@ class Verdict(Enum):
 
 
 @dataclass(frozen=True)
-class Likelihood:
+class RepeatOdds:
     new: int
     old: int
     overlap: Overlap
-    contender: Contender
+    contender: RepeatCandidate
     labels: float  # the evidence of names, dates and types
     odds: float  # all the evidence
-    verdict: Verdict = Verdict.SEPARATE
+    verdict: RepeatVerdict = RepeatVerdict.SEPARATE
 
 
-def find_repeats(sendings: Sendings, screen: Screen) -> list[Likelihood]:
+def find_repeats(sendings: Submissions, screen: RepeatScreen) -> list[RepeatOdds]:
     """In the order in which they are to be settled."""
     weighed = []
     for new in screen.in_order():
@@ -43,24 +48,24 @@ def find_repeats(sendings: Sendings, screen: Screen) -> list[Likelihood]:
             ours, theirs = sendings.all[new], sendings.all[contender.sending]
             labels = _labels(ours, theirs, overlap)
             odds = overlap.evidence + labels - contender.by_chance
-            own = Likelihood(new, contender.sending, overlap, contender, labels, odds)
-            if overlap.evidence > 0 or _verdict(own, ours, theirs) is not Verdict.SEPARATE:
+            own = RepeatOdds(new, contender.sending, overlap, contender, labels, odds)
+            if overlap.evidence > 0 or _verdict(own, ours, theirs) is not RepeatVerdict.SEPARATE:
                 weighed.append(own)
     judged = [
         replace(own, verdict=_verdict(own, sendings.all[own.new], sendings.all[own.old])) for own in _pooled(weighed)
     ]
-    return [own for own in judged if own.verdict is not Verdict.SEPARATE]
+    return [own for own in judged if own.verdict is not RepeatVerdict.SEPARATE]
 
 
-def have_one_name(one: Sending, other: Sending) -> bool | None:
+def have_one_name(one: Submission, other: Submission) -> bool | None:
     return squeezed(one.name) == squeezed(other.name) if one.name and other.name else None
 
 
-def _other_type(one: Sending, other: Sending) -> bool:
+def _other_type(one: Submission, other: Submission) -> bool:
     return bool(one.type and other.type) and one.type != other.type
 
 
-def _labels(ours: Sending, theirs: Sending, overlap: Overlap) -> float:
+def _labels(ours: Submission, theirs: Submission, overlap: Overlap) -> float:
     found = -evidence_of("other_type") if _other_type(ours, theirs) else 0.0
     if not overlap.covers:
         return found - evidence_of("part_only")
@@ -77,7 +82,7 @@ def _labels(ours: Sending, theirs: Sending, overlap: Overlap) -> float:
     return found
 
 
-def _pooled(weighed: list[Likelihood]) -> list[Likelihood]:
+def _pooled(weighed: list[RepeatOdds]) -> list[RepeatOdds]:
     """A file for each round says little alone. Several that fit side by side into one table say it together."""
     of_whole = defaultdict(list)
     for at, own in enumerate(weighed):
@@ -87,7 +92,7 @@ def _pooled(weighed: list[Likelihood]) -> list[Likelihood]:
     pooled = list(weighed)
     for whole, parts in of_whole.items():
         chosen: list[int] = []
-        taken: set[Met] = set()
+        taken: set[SubmittedGame] = set()
         for at in sorted(parts, key=lambda at: -weighed[at].odds):
             games = {game for pair in weighed[at].overlap.twins for game in pair if game.sending == whole}
             if taken.isdisjoint(games):
@@ -103,7 +108,7 @@ def _pooled(weighed: list[Likelihood]) -> list[Likelihood]:
     return pooled
 
 
-def _verdict(own: Likelihood, ours: Sending, theirs: Sending) -> Verdict:
+def _verdict(own: RepeatOdds, ours: Submission, theirs: Submission) -> RepeatVerdict:
     overlap, meet, same_name = own.overlap, ours.meets(theirs), have_one_name(ours, theirs)
     likely = own.odds >= evidence_of("ask_odds")
     same_draw = overlap.covers and not (overlap.colours_reversed or overlap.renumbered)
@@ -116,23 +121,27 @@ def _verdict(own: Likelihood, ours: Sending, theirs: Sending) -> Verdict:
     if overlap.changed or overlap.replaced:
         is_reversed = overlap.evidence_if_reversed - own.contender.by_chance >= evidence_of("certain_odds")
         if likely or is_reversed or (unmarked and same_name and overlap.evidence > 0):
-            return Verdict.ASK
+            return RepeatVerdict.ASK
         if not by_labels or (_other_type(ours, theirs) and not one_number):
-            return Verdict.SEPARATE
+            return RepeatVerdict.SEPARATE
         could_be = one_number or overlap.colours_agree or overlap.evidence > -evidence_of("certain_odds")
-        return Verdict.ASK if could_be else Verdict.NAMESAKE
+        return RepeatVerdict.ASK if could_be else RepeatVerdict.NAMESAKE
 
     if _other_type(ours, theirs) or _other_list(ours, theirs):
-        return Verdict.ASK if likely or (by_labels and one_number) else Verdict.SEPARATE
+        return RepeatVerdict.ASK if likely or (by_labels and one_number) else RepeatVerdict.SEPARATE
     identical = len(overlap.new) == len(overlap.old)
     certain = own.odds >= evidence_of("certain_odds_on_other_dates" if meet is False else "certain_odds")
     if by_labels or certain or (unmarked and (likely or same_name or identical)):
-        return Verdict.SAME
+        return RepeatVerdict.SAME
     is_excerpt = (ours.may_be_excerpt or theirs.may_be_excerpt) and overlap.is_whole and meet is not False
-    return Verdict.ASK if likely or unmarked or (is_excerpt and not overlap.colours_reversed) else Verdict.SEPARATE
+    return (
+        RepeatVerdict.ASK
+        if likely or unmarked or (is_excerpt and not overlap.colours_reversed)
+        else RepeatVerdict.SEPARATE
+    )
 
 
-def _other_list(ours: Sending, theirs: Sending) -> bool:
+def _other_list(ours: Submission, theirs: Submission) -> bool:
     """Two copies in one month whose dates would have them rated with different lists."""
     if theirs.key or not (ours.start and theirs.start) or ours.meets(theirs):
         return False

@@ -7,19 +7,27 @@ from flask import abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation import answering
-from processor.jobs.federation.desk import WorkedMonth
+from processor.jobs.federation.month_check import CheckedMonth
 from processor.jobs.federation.status import folder_stamp
-from processor.model.decisions import NO_TIME_CONTROL, Answer, Decision, Suggestion
+from processor.model.decisions import NO_TIME_CONTROL, Decision, DecisionKind, Suggestion
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, refusal
 from processor.web.pages.month import month_page, status_with, worked
-from processor.web.visit import came_from, federation, federation_pages, go, language, state, typed
+from processor.web.request_context import (
+    came_from,
+    federation,
+    federation_pages,
+    go,
+    language,
+    state,
+    typed,
+)
 
 pages = federation_pages("answers")
 
 
-def _by_kind(month: WorkedMonth) -> dict[str, list[Problem]]:
+def _by_kind(month: CheckedMonth) -> dict[str, list[Problem]]:
     kinds = defaultdict(list)
     for problem in month.questions:
         kinds[problem.code].append(problem)
@@ -35,8 +43,8 @@ def questions(period: Month) -> ResponseReturnValue:
     return month_page("questions.html", period, kinds=_by_kind(month), optional=optional, answers=answers)
 
 
-def _kind(word: str) -> Answer:
-    return Answer(word) if word in list(Answer) else abort(400)
+def _kind(word: str) -> DecisionKind:
+    return DecisionKind(word) if word in list(DecisionKind) else abort(400)
 
 
 def _typed_decision() -> Decision:
@@ -78,7 +86,7 @@ def answer_all(period: Month) -> ResponseReturnValue:
         if (ask := problem.question) and (
             chosen := Suggestion(_kind(typed("kind"))) if typed("kind") else ask.suggestion
         ):
-            reason = language()(f"reason.{problem.code}") if chosen.kind is Answer.LEAVE_OUT_EVENT else ""
+            reason = language()(f"reason.{problem.code}") if chosen.kind is DecisionKind.LEAVE_OUT_EVENT else ""
             decisions.append(replace(ask.answered(chosen), reason=reason))
     _give(period, decisions)
     return go(came_from(), phrase("app.answered_all", count=len(decisions)))
@@ -88,15 +96,15 @@ def answer_all(period: Month) -> ResponseReturnValue:
 def correct_event(period: Month) -> ResponseReturnValue:
     """Only what the officer has changed becomes an answer."""
     status_with(period)
-    kinds = (Answer.TYPE, Answer.START, Answer.END, Answer.TIME_CONTROL)
+    kinds = (DecisionKind.TYPE, DecisionKind.START, DecisionKind.END, DecisionKind.TIME_CONTROL)
     changed = {kind for kind in kinds if typed(kind) != typed(f"was-{kind}") and kind in request.form}
     if not changed:
         return go(came_from(), phrase("app.nothing_changed"))
-    for kind in (Answer.TYPE, Answer.START, Answer.END):
+    for kind in (DecisionKind.TYPE, DecisionKind.START, DecisionKind.END):
         if kind in changed and not typed(kind):
             raise refusal("cannot-be-blank", column=phrase(f"column.{kind}"))
-    if changed & {Answer.START, Answer.END}:
-        changed |= {kind for kind in (Answer.START, Answer.END) if typed(kind)}
+    if changed & {DecisionKind.START, DecisionKind.END}:
+        changed |= {kind for kind in (DecisionKind.START, DecisionKind.END) if typed(kind)}
     values = {kind: typed(kind) or NO_TIME_CONTROL for kind in kinds if kind in changed}
     _give(period, [Decision(kind, event=typed("event"), value=value) for kind, value in values.items()])
     return go(came_from(), phrase("app.saved"))

@@ -15,13 +15,13 @@ from processor.jobs.federation.own_rules import current_rules
 from processor.jobs.one_player import calculate, misuse
 from processor.model.codes import DRAW, LOSS, STANDARD, TYPES, WIN
 from processor.model.months import Month
-from processor.model.options import FIDE_RULES, LoneGame, LonePlayer
+from processor.model.options import FIDE_RULES, CalculatorGame, CalculatorPlayer
 from processor.model.phrase import phrase
 from processor.model.problems import Refusal, Severity, refusal
 from processor.resources import setting
 from processor.text.statement import remarks
+from processor.web.request_context import federation, federation_pages, language, typed, uploads
 from processor.web.statements import statement_view
-from processor.web.visit import federation, federation_pages, language, typed, uploads
 
 pages, within = Blueprint("calculators", __name__), federation_pages("calculators_within")
 _RESULTS = {"win": (WIN, False), "draw": (DRAW, False), "loss": (LOSS, False)}
@@ -47,15 +47,15 @@ def _number(name: str, written: str | None = None) -> int | None:
     return int(written) if written else None
 
 
-def _player(which: str, rows: list[tuple[str, str]]) -> LonePlayer:
+def _player(which: str, rows: list[tuple[str, str]]) -> CalculatorPlayer:
     games = [
-        LoneGame(_number("opponent_rating", rating) or 0, *_RESULTS[result])
+        CalculatorGame(_number("opponent_rating", rating) or 0, *_RESULTS[result])
         for rating, result in rows
         if rating and result
     ]
     if not games or len(games) < len(rows) or (which == "change" and not typed("rating")):
         raise refusal("calculator-incomplete")
-    player = LonePlayer(
+    player = CalculatorPlayer(
         type=typed("type") if typed("type") in TYPES else STANDARD,
         period=Month.parse(typed("period")) or Month.coming(),
         games=games,
@@ -113,7 +113,7 @@ def calculator(which: str) -> ResponseReturnValue:
     )
 
 
-def _answer(player: LonePlayer) -> dict[str, object]:
+def _answer(player: CalculatorPlayer) -> dict[str, object]:
     with _rules() as rules:
         if advice := misuse(player, rules):
             return {"problems": [advice]}

@@ -10,30 +10,38 @@ from flask.typing import ResponseReturnValue
 from processor.jobs.corrections import abandoning
 from processor.jobs.corrections.remedies import apply_remedy
 from processor.jobs.federation.publishing import correct
-from processor.jobs.federation.replay import Replayed, ReplayMode
+from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_stamp, folder_status
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem, Refusal, Remedy, RemedyKind, condensed
-from processor.model.report.fields import Kind, Shown
+from processor.model.report.fields import ColumnKind, ReportColumn
 from processor.model.report.tables import DifferencesTable
 from processor.web.pages.public import after_correcting, with_public_files
 from processor.web.paging import TableView, long_table
-from processor.web.visit import act, came_from, federation, federation_pages, go, state, typed
+from processor.web.request_context import (
+    act,
+    came_from,
+    federation,
+    federation_pages,
+    go,
+    state,
+    typed,
+)
 
 pages = federation_pages("corrections")
 
 
 class MovesTable(DifferencesTable):
-    period: Shown = Shown(Kind.MONTH, heading="list")
-    rating_a: Shown = Shown(Kind.WHOLE, heading="as_published")
-    rating_b: Shown = Shown(Kind.WHOLE, heading="corrected")
-    k_a: Shown = Shown(Kind.WHOLE, heading="k_as_published")
-    k_b: Shown = Shown(Kind.WHOLE, heading="k_corrected")
+    period: ReportColumn = ReportColumn(ColumnKind.MONTH, heading="list")
+    rating_a: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="as_published")
+    rating_b: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="corrected")
+    k_a: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="k_as_published")
+    k_b: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="k_corrected")
 
 
-def moves(replayed: Replayed) -> TableView:
+def moves(replayed: ReplayResult) -> TableView:
     table = MovesTable.stacked(
         [replace(MovesTable.of(own.differences), period=str(own.period)) for own in replayed.months]
     )
@@ -46,7 +54,7 @@ def errors_of(refused: Refusal) -> list[Problem]:
     return condensed((problem for problem in refused.problems if problem.is_error), each_question=True)
 
 
-def previewed(subject: Hashable, dry_run: Callable[[str, Progress], Replayed]) -> dict[str, Any]:
+def previewed(subject: Hashable, dry_run: Callable[[str, Progress], ReplayResult]) -> dict[str, Any]:
     """Returns what a preview's template needs. `dry_run` is given the folder's stamp, which confirming sends back."""
     stamp = folder_stamp(federation())
     slot = federation().folder.path, "preview"

@@ -6,13 +6,26 @@ from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation.own_rules import earlier_rules_file
-from processor.jobs.federation.setting_up import change_settings, opening_lists, replace_opening_list, set_first_month
+from processor.jobs.federation.setting_up import (
+    change_settings,
+    opening_lists,
+    replace_opening_list,
+    set_first_month,
+)
 from processor.jobs.federation.status import folder_status
 from processor.model.months import Month
-from processor.model.options import FIDE_RULES, GivenList
+from processor.model.options import FIDE_RULES, ListArgument
 from processor.model.phrase import phrase
 from processor.web.pages.public import with_public_files
-from processor.web.visit import after_action, came_from, federation, federation_pages, go, typed, uploads
+from processor.web.request_context import (
+    after_action,
+    came_from,
+    federation,
+    federation_pages,
+    go,
+    typed,
+    uploads,
+)
 
 pages = federation_pages("federation")
 _MONTHS_BACK = 72
@@ -45,7 +58,7 @@ def first_month() -> ResponseReturnValue:
 @pages.post("/opening-list")
 def opening_list() -> ResponseReturnValue:
     for upload in uploads("list")[:1]:
-        replace_opening_list(federation(), GivenList(upload))
+        replace_opening_list(federation(), ListArgument(upload))
     return go(url_for(".home"), phrase("app.saved"))
 
 

@@ -8,7 +8,7 @@ from flask import abort, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation import editing
-from processor.jobs.federation.desk import WorkedMonth, games_matching, work_month
+from processor.jobs.federation.month_check import CheckedMonth, games_matching, work_month
 from processor.jobs.federation.publishing import list_file, publish_month
 from processor.jobs.federation.status import folder_stamp, folder_status
 from processor.jobs.public.folder import withdraw_list
@@ -21,7 +21,16 @@ from processor.model.report.month import MonthReport
 from processor.model.report.tables import ChangesTable, FirstRatingsTable, ListTable, PendingTable
 from processor.web.pages.public import after_publishing, made_public
 from processor.web.paging import TableView, long_table
-from processor.web.visit import act, came_from, federation, federation_pages, go, state, typed, uploads
+from processor.web.request_context import (
+    act,
+    came_from,
+    federation,
+    federation_pages,
+    go,
+    state,
+    typed,
+    uploads,
+)
 
 pages = federation_pages("month")
 _PASSING = ("cannot-open", "out-of-memory")
@@ -55,10 +64,10 @@ def status_with(period: Month) -> FolderStatus:
     return status
 
 
-def worked(period: Month) -> WorkedMonth:
+def worked(period: Month) -> CheckedMonth:
     own, shelves = federation(), state().shelves
 
-    def work(progress: Progress) -> WorkedMonth:
+    def work(progress: Progress) -> CheckedMonth:
         month = work_month(own.reporting(progress), period, shelves.get(own.folder.path))
         shelves[own.folder.path] = month.shelved
         return month

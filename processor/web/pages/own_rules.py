@@ -9,24 +9,30 @@ import numpy as np
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from processor.jobs.federation.own_rules import RulesTrial, checked_text, current_rules, save_rules, try_rules
+from processor.jobs.federation.own_rules import (
+    RulesPreview,
+    checked_text,
+    current_rules,
+    save_rules,
+    try_rules,
+)
 from processor.jobs.federation.status import folder_stamp, folder_status
 from processor.model.codes import TYPES
+from processor.model.locations import NOWHERE
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.places import NOWHERE
 from processor.model.problems import Problem, Refusal, refusal
-from processor.model.report.fields import Kind, Shown
+from processor.model.report.fields import ColumnKind, ReportColumn
 from processor.model.report.tables import DifferencesTable
 from processor.rules.amending import RulesChange, days_of_change
 from processor.rules.blocks import Block, keys_in
-from processor.rules.editions import Below, Method, PrintedRating, Rules
+from processor.rules.editions import BelowFloor, FirstRatingMethod, PrintedRating, Rules
 from processor.rules.files import fide_rules
 from processor.rules.k_table import STEP_CONDITIONS
 from processor.text.language import texts
 from processor.web.pages.corrections import errors_of
 from processor.web.paging import TableView, long_table
-from processor.web.visit import federation, federation_pages, go, state, typed
+from processor.web.request_context import federation, federation_pages, go, state, typed
 
 pages = federation_pages("rules")
 
@@ -37,17 +43,17 @@ _FIELDS = {
     "floor": ("rating", "below"),
     "activity": ("periods",),
 }
-_CHOICES = {"method": list(Method), "below": list(Below)}
+_CHOICES = {"method": list(FirstRatingMethod), "below": list(BelowFloor)}
 _OF_A_STEP = ("k", *(own.key for own in STEP_CONDITIONS))
 _UNTRIED = {"faults": [], "can_save": False, "trial": None, "stopped": []}
 _SPARE_STEPS, _MONTHS_AHEAD = 3, 13
 
 
-class TriedTable(DifferencesTable):
-    rating_a: Shown = Shown(Kind.WHOLE, heading="as_published")
-    rating_b: Shown = Shown(Kind.WHOLE, heading="under_new_rules")
-    k_a: Shown = Shown(Kind.WHOLE, heading="k_as_published")
-    k_b: Shown = Shown(Kind.WHOLE, heading="k_under_new_rules")
+class RulesPreviewTable(DifferencesTable):
+    rating_a: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="as_published")
+    rating_b: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="under_new_rules")
+    k_a: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="k_as_published")
+    k_b: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="k_under_new_rules")
 
 
 def _types() -> tuple[str, ...]:
@@ -112,11 +118,17 @@ def _by_label(refused: Refusal) -> list[Problem]:
     return list(found.values())
 
 
-def _moves(trial: RulesTrial) -> TableView:
-    table = TriedTable.of(trial.replayed.months[-1].differences)
+def _moves(trial: RulesPreview) -> TableView:
+    table = RulesPreviewTable.of(trial.replayed.months[-1].differences)
     table = table.rows(np.argsort(-np.nan_to_num(abs(table.difference), nan=np.inf), kind="stable"))
-    figures = [TriedTable.rating_a, TriedTable.rating_b, TriedTable.difference, TriedTable.k_a, TriedTable.k_b]
-    return long_table(table, [TriedTable.type, TriedTable.name, TriedTable.id, *figures])
+    figures = [
+        RulesPreviewTable.rating_a,
+        RulesPreviewTable.rating_b,
+        RulesPreviewTable.difference,
+        RulesPreviewTable.k_a,
+        RulesPreviewTable.k_b,
+    ]
+    return long_table(table, [RulesPreviewTable.type, RulesPreviewTable.name, RulesPreviewTable.id, *figures])
 
 
 def _tried(change: RulesChange) -> dict[str, Any]:

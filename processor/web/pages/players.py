@@ -8,16 +8,24 @@ from flask.typing import ResponseReturnValue
 from processor.jobs.corrections import merges, register
 from processor.jobs.corrections.merges import RegisterChange
 from processor.jobs.federation import players as jobs
-from processor.jobs.federation.replay import Replayed, ReplayMode
+from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_status
-from processor.model.federation import Particulars
+from processor.model.federation import RegisterEntry
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Refusal, refusal
 from processor.web.pages.corrections import errors_of, previewed
 from processor.web.pages.public import after_correcting, with_public_files
-from processor.web.visit import act, federation, federation_pages, go, language, state, typed
+from processor.web.request_context import (
+    act,
+    federation,
+    federation_pages,
+    go,
+    language,
+    state,
+    typed,
+)
 
 pages = federation_pages("players")
 _FOUND = 50
@@ -35,7 +43,7 @@ def _with_history() -> bool:
     return True
 
 
-def _details(player_id: str) -> Particulars:
+def _details(player_id: str) -> RegisterEntry:
     return (_with_history() and jobs.player_details(federation(), player_id)) or abort(404)
 
 
@@ -109,7 +117,7 @@ def change_row() -> ResponseReturnValue:
 
 
 def _preview(template: str, change: RegisterChange, **shown: object) -> str:
-    def dry_run(stamp: str, progress: Progress) -> Replayed:
+    def dry_run(stamp: str, progress: Progress) -> ReplayResult:
         return change.run(stamp, ReplayMode.DRY_RUN, progress)
 
     return render_template(template, status=change.status(), change=change, **shown, **previewed(change.rows, dry_run))
@@ -153,7 +161,7 @@ def unmerge_preview() -> ResponseReturnValue:
     merged = merges.merges_into(federation(), kept.id)
     if typed("drop") not in merged:
         return go(url_for(".player", id=kept.id))
-    duplicate = Particulars(typed("drop"), merged[typed("drop")])
+    duplicate = RegisterEntry(typed("drop"), merged[typed("drop")])
     change = merges.unmerging(federation(), kept.id, duplicate.id)
     return _preview("unmerge.html", change, kept=kept, duplicate=duplicate)
 

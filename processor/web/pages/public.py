@@ -5,26 +5,26 @@ import io
 from flask import abort, render_template, send_file, send_from_directory
 from flask.typing import ResponseReturnValue
 
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.players import refresh_history
-from processor.jobs.federation.replay import Replayed
+from processor.jobs.federation.replay import ReplayResult
 from processor.jobs.federation.status import folder_stamp
-from processor.jobs.public.folder import MadePublic, make_public, site_zip
+from processor.jobs.public.folder import PublicFiles, make_public, site_zip
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
-from processor.web.visit import act, federation, federation_pages, go, state
+from processor.web.request_context import act, federation, federation_pages, go, state
 
 pages = federation_pages("public")
 
 
-def after_publishing(federation: Federation, progress: Progress) -> MadePublic:
+def after_publishing(federation: Federation, progress: Progress) -> PublicFiles:
     """Makes the public files and the index now, so that neither has to be waited for."""
     public = make_public(federation.reporting(progress))
     refresh_history(federation, progress)
     return public
 
 
-def after_correcting(federation: Federation, replayed: Replayed, done: str, progress: Progress) -> Phrase:
+def after_correcting(federation: Federation, replayed: ReplayResult, done: str, progress: Progress) -> Phrase:
     """Returns the words under the key `done`, and whether there is a notice to send out."""
     notice = after_publishing(federation, progress).notice_of(replayed)
     return phrase("app.with_notice" if notice else "app.without_notice", done=phrase(done))
@@ -43,7 +43,7 @@ def with_public_files(then: str, said: Phrase | None) -> ResponseReturnValue:
     return act(work, then)
 
 
-def made_public() -> MadePublic | None:
+def made_public() -> PublicFiles | None:
     """Whatever is shown or downloaded obeys the settings and the register as they are now."""
     own = federation()
     if not own.folder.published():

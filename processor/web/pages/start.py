@@ -6,15 +6,24 @@ from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.demo import demo_federation
-from processor.jobs.federation import home as user
-from processor.jobs.federation.opened import Federation, settings_of
+from processor.jobs.federation import preferences
+from processor.jobs.federation.federation import Federation, settings_of
 from processor.jobs.federation.setting_up import init_folder, set_first_month
 from processor.model.federation import Settings
-from processor.model.options import GivenList, Progress, Unlisted
-from processor.model.places import Where
+from processor.model.locations import Location
+from processor.model.options import ListArgument, Progress, UnlistedPolicy
 from processor.model.problems import Refusal, condensed, refusal
 from processor.resources import languages
-from processor.web.visit import act, after_action, came_from, go, language, state, typed, uploads
+from processor.web.request_context import (
+    act,
+    after_action,
+    came_from,
+    go,
+    language,
+    state,
+    typed,
+    uploads,
+)
 
 pages = Blueprint("start", __name__)
 
@@ -24,7 +33,7 @@ def _address(folder: Path) -> str:
 
 
 def _opened(folder: Path) -> str:
-    user.remember(folder=folder.resolve())
+    preferences.remember(folder=folder.resolve())
     return _address(folder)
 
 
@@ -43,47 +52,53 @@ def _name_of(folder: Path) -> str:
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
-    folders = dict.fromkeys([*map(Path, user.read_preferences().recent), *user.folders_in(user.default_place())])
-    return render_template("start.html", recent={own: _name_of(own) for own in folders if user.is_federation(own)})
+    folders = dict.fromkeys(
+        [*map(Path, preferences.read_preferences().recent), *preferences.folders_in(preferences.default_place())]
+    )
+    return render_template(
+        "start.html", recent={own: _name_of(own) for own in folders if preferences.is_federation(own)}
+    )
 
 
 @pages.post("/language")
 def choose_language() -> ResponseReturnValue:
     if typed("language") in languages():
         state().language = typed("language")
-        user.remember(language=typed("language"))
+        preferences.remember(language=typed("language"))
     return go(came_from())
 
 
 @pages.get("/folders")
 def folders() -> ResponseReturnValue:
     """To open a federation, or with `for=new` to choose where one is to be kept."""
-    places = user.starting_places()
+    places = preferences.starting_places()
     path = Path(typed("path")) if typed("path") else places[0]
-    inner = {own: user.is_federation(own) for own in user.folders_in(path)}
-    return render_template("folders.html", path=path, inner=inner, places=places, is_one=user.is_federation(path))
+    inner = {own: preferences.is_federation(own) for own in preferences.folders_in(path)}
+    return render_template(
+        "folders.html", path=path, inner=inner, places=places, is_one=preferences.is_federation(path)
+    )
 
 
 @pages.post("/open")
 def open_folder() -> ResponseReturnValue:
-    if not user.is_federation(folder := Path(typed("path"))):
-        raise refusal("not-a-federation", Where(str(folder)))
+    if not preferences.is_federation(folder := Path(typed("path"))):
+        raise refusal("not-a-federation", Location(str(folder)))
     return go(_opened(folder))
 
 
 @pages.get("/new")
 def new() -> ResponseReturnValue:
-    return render_template("new.html", place=typed("place") or user.default_place(), problems=[])
+    return render_template("new.html", place=typed("place") or preferences.default_place(), problems=[])
 
 
 @pages.post("/new")
 def create() -> ResponseReturnValue:
-    name, place = typed("name"), Path(typed("place") or user.default_place())
-    folder, lists = user.folder_for(name, place), [GivenList(own) for own in uploads("list")]
-    unlisted = typed("unlisted") or ("" if lists else Unlisted.RATED.value)
+    name, place = typed("name"), Path(typed("place") or preferences.default_place())
+    folder, lists = preferences.folder_for(name, place), [ListArgument(own) for own in uploads("list")]
+    unlisted = typed("unlisted") or ("" if lists else UnlistedPolicy.RATED.value)
     settings = Settings(name, typed("code").upper(), language().code, unlisted=unlisted, type=typed("type"))
     # The same form, sent twice.
-    if user.is_federation(folder) and settings_of(folder) == settings and state().created == folder:
+    if preferences.is_federation(folder) and settings_of(folder) == settings and state().created == folder:
         return go(_address(folder))
     try:
         if not name:
@@ -101,7 +116,7 @@ def create() -> ResponseReturnValue:
 @pages.post("/demo")
 def demo() -> ResponseReturnValue:
     say = language()
-    folder, settings = user.folder_for(say("app.demo_name")), Settings(say("app.demo_name"), language=say.code)
+    folder, settings = preferences.folder_for(say("app.demo_name")), Settings(say("app.demo_name"), language=say.code)
 
     def work(progress: Progress) -> None:
         demo_federation(folder, settings, progress)

@@ -11,10 +11,10 @@ from processor.model.inputs import Venue
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import condensed
-from processor.model.report.trf import Supplement
+from processor.model.report.trf import TrfSupplement
 from processor.resources import setting
 from processor.web.pages.month import attachment, month_page, status_with, worked
-from processor.web.visit import federation_pages, go, typed
+from processor.web.request_context import federation_pages, go, typed
 
 pages = federation_pages("trf")
 
@@ -30,7 +30,9 @@ def _file(period: Month) -> TrfFile | None:
     venue = Venue(typed("city"), typed("host").upper(), typed("arbiter"))
     dates = tuple(_day(f"round-{number}") for number in range(1, setting("limits", "rounds") + 1))
     month = worked(period)
-    return month.for_fide.file_of(typed("address"), Supplement(typed("name"), venue, dates)) if month.events else None
+    return (
+        month.for_fide.file_of(typed("address"), TrfSupplement(typed("name"), venue, dates)) if month.events else None
+    )
 
 
 @pages.get("/<month:period>/trf")

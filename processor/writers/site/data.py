@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from processor.model.report.fields import Shown, ShownTable
+from processor.model.report.fields import ReportColumn, ReportTable
 from processor.text.figures import column_words
 from processor.text.language import Language
 
@@ -26,10 +26,10 @@ def write_data(site: Path, name: str, data: Any) -> Path:
     return path
 
 
-def rows_of(table: ShownTable, columns: Sequence[Shown], say: Language) -> list[tuple[str, ...]]:
+def rows_of(table: ReportTable, columns: Sequence[ReportColumn], say: Language) -> list[tuple[str, ...]]:
     return list(zip(*(column_words(table, column, say) for column in columns), strict=True))
 
 
-def heads_of(columns: Sequence[Shown], say: Language) -> list[tuple[str, bool]]:
+def heads_of(columns: Sequence[ReportColumn], say: Language) -> list[tuple[str, bool]]:
     """Each column's header, and whether it holds figures."""
     return [(say(f"column.{column.heading}"), column.numeric) for column in columns]

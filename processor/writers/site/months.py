@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from processor.model.codes import TYPES, KReason, Status
+from processor.model.codes import TYPES, GameStatus, KReason
 from processor.model.report.fields import filled
-from processor.model.report.public import PublicList, PublicMonth, ResultsTable, TitlesTable
+from processor.model.report.public import CensoredMonth, PublicList, ResultsTable, TitlesTable
 from processor.model.report.tables import ChangesTable, EventsTable, FirstRatingsTable
 from processor.resources import setting
 from processor.text.language import Language
@@ -46,7 +46,7 @@ def month_heads(say: Language) -> dict[str, Any]:
     return {name: heads_of(own, say) for name, own in columns.items()}
 
 
-def write_month(public: PublicMonth, site: Path, files: int, say: Language) -> tuple[list[Path], dict[str, Any]]:
+def write_month(public: CensoredMonth, site: Path, files: int, say: Language) -> tuple[list[Path], dict[str, Any]]:
     """Gives the files, and what the rest of the site needs to know of the month."""
     month, games = public.month, public.month.tables.games
     shards = max(min(math.ceil(len(games) / _GAMES_A_FILE), files * 4 // 5), 1)
@@ -79,7 +79,7 @@ def _list(listed: PublicList) -> list[tuple[Any, ...]]:
     return list(zip(listed.id, *figures, listed.inactive.astype(int).tolist(), listed.age_group, strict=True))
 
 
-def _news(public: PublicMonth, say: Language) -> dict[str, Any]:
+def _news(public: CensoredMonth, say: Language) -> dict[str, Any]:
     month = public.month
     changes, firsts = month.tables.changes, month.tables.first_ratings
     gains = changes.rows(np.argsort(-changes.change, kind="stable")[: setting("ready_lists", "gains")])
@@ -97,7 +97,7 @@ def _news(public: PublicMonth, say: Language) -> dict[str, Any]:
     }
 
 
-def _events(public: PublicMonth, ours: set[str], say: Language) -> dict[str, dict[str, Any]]:
+def _events(public: CensoredMonth, ours: set[str], say: Language) -> dict[str, dict[str, Any]]:
     """Each player's figures, and their results round by round."""
     games, results, events = public.month.tables.games, public.results, public.month.events
     results = results.rows(np.lexsort((-np.nan_to_num(results.rating), -results.score)))
@@ -118,6 +118,6 @@ def _events(public: PublicMonth, ours: set[str], say: Language) -> dict[str, dic
     columns = (games.file, games.type, games.id, games.opponent_id, games.round, games.score.tolist(), games.status)
     for file, kind, player, opponent, round_name, score, status in zip(*columns, strict=True):
         key = f"{file}-{kind}"
-        sign = ("+" if score else "-") if status == Status.FORFEIT.code else _SCORES.get(score, "*")
+        sign = ("+" if score else "-") if status == GameStatus.FORFEIT.code else _SCORES.get(score, "*")
         found[key]["met"][place[key, player] - 1].append([round_name, place.get((key, opponent), 0), sign])
     return found

@@ -7,12 +7,12 @@ from dataclasses import asdict
 from processor.model.codes import TYPES
 from processor.model.months import Month
 from processor.rules.editions import Edition, FirstRating, Rules
-from processor.rules.k_table import K
+from processor.rules.k_table import KTable
 from processor.text.k_reasons import reason_words
 from processor.text.language import Language
 
 
-def _about_k(k: K, say: Language) -> Iterator[str]:
+def _about_k(k: KTable, say: Language) -> Iterator[str]:
     if k.ladder:
         yield from (say(f"rule.k_{name}", **asdict(k.ladder)) for name in ("top", "junior", "novice", "ordinary"))
     else:

@@ -12,7 +12,7 @@ import jinja2
 import numpy as np
 
 from processor.model.months import Month
-from processor.model.report.public import Letterhead, PublicMonth
+from processor.model.report.public import CensoredMonth, Letterhead
 from processor.rules.editions import Rules
 from processor.text.language import Language
 from processor.text.names import alphabetical, plain
@@ -44,7 +44,7 @@ def _series(summaries: dict[Month, Any], now: Callable[[str], str]) -> _Series:
 
 
 def write_shell(
-    latest: PublicMonth, summaries: dict[Month, Any], rules: Rules, head: Letterhead, site: Path, say: Language
+    latest: CensoredMonth, summaries: dict[Month, Any], rules: Rules, head: Letterhead, site: Path, say: Language
 ) -> list[Path]:
     month, former = latest.month, latest.month.former_ids
 

@@ -2,20 +2,20 @@
 
 from pathlib import Path
 
-from processor.model.report.fields import Kind, Shown, ShownTable
+from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.model.report.tables import DifferencesTable
 from processor.text.language import Language
-from processor.writers.workbook.xlsx import Book
+from processor.writers.workbook.xlsx import WorkbookWriter
 
 
-class _ComparedTable(ShownTable):
+class _ComparedTable(ReportTable):
     file_stem = "compared"
-    list: Shown = Shown(Kind.WORD)
-    file: Shown = Shown(Kind.TEXT)
+    list: ReportColumn = ReportColumn(ColumnKind.WORD)
+    file: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
 
 def write_differences(differences: DifferencesTable, names: tuple[str, str], say: Language, path: Path) -> None:
-    book = Book(say, say("sheet.differences"))
+    book = WorkbookWriter(say, say("sheet.differences"))
     for table in (differences, _ComparedTable(list=["A", "B"], file=names)):
         book.add_table(say(f"sheet.{table.file_stem}"), table)
     book.save(path)

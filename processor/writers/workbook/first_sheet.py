@@ -18,7 +18,15 @@ from processor.model.problems import Problem, Severity, of_severity
 from processor.model.report.month import Counts, MonthReport
 from processor.text.wording import problem_message
 from processor.version import __version__
-from processor.writers.workbook.xlsx import DARK, PALE, Book, font, heading, put, set_up_page
+from processor.writers.workbook.xlsx import (
+    DARK,
+    PALE,
+    WorkbookWriter,
+    font,
+    heading,
+    put,
+    set_up_page,
+)
 
 _COLOURS = (DARK, "E08E0B", "8FB8DE")  # dark, middle and light, to tell apart in grey too
 _FIGURE_SHEETS = {
@@ -33,13 +41,13 @@ _LAST_COLUMN, _TEXT_WIDTH, _NAMED, _WARNINGS = 5, 100, 12, 5
 _LONGEST_LINK = 85  # LibreOffice cuts a link off at the edge rather than wrapping it
 
 
-def write_first_sheet(book: Book, report: MonthReport, contents: dict[str, int]) -> None:
+def write_first_sheet(book: WorkbookWriter, report: MonthReport, contents: dict[str, int]) -> None:
     """`contents` are the reading sheets, and the rows on each."""
     _FirstSheet(book, report).write(contents)
 
 
 class _FirstSheet:
-    def __init__(self, book: Book, report: MonthReport) -> None:
+    def __init__(self, book: WorkbookWriter, report: MonthReport) -> None:
         self.report, self.summary, self.say = report, report.summary, book.say
         self.sheet = book.sheet(self.say("sheet.summary"), 0)
         self.row = 1

@@ -9,7 +9,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
 from processor.text.language import Language
-from processor.writers.workbook.xlsx import Book, font, heading, put, set_up_page
+from processor.writers.workbook.xlsx import WorkbookWriter, font, heading, put, set_up_page
 
 
 class _Example(NamedTuple):
@@ -36,7 +36,9 @@ def write_headers(sheet: Worksheet, row: int, widths: dict[str, int]) -> None:
     sheet.freeze_panes = f"A{row + 1}"
 
 
-def _form(book: Book, name: str, rows: list[dict[str, Any]], as_text: Collection[str], top: int = 1) -> Worksheet:
+def _form(
+    book: WorkbookWriter, name: str, rows: list[dict[str, Any]], as_text: Collection[str], top: int = 1
+) -> Worksheet:
     """`as_text` columns are formatted as text all the way down, so that Excel leaves `007` and `1-0` as typed."""
     sheet, left = book.sheet(book.say(f"sheet.{name}")), Alignment(horizontal="left")
     write_headers(sheet, top, {label: max(12, *(len(str(row[label])) + 6 for row in rows)) for label in rows[0]})
@@ -51,7 +53,7 @@ def _form(book: Book, name: str, rows: list[dict[str, Any]], as_text: Collection
     return sheet
 
 
-def add_list_form(book: Book) -> None:
+def add_list_form(book: WorkbookWriter) -> None:
     say = book.say
     rows = [
         {
@@ -81,7 +83,7 @@ def _details(name: str, start: object, end: object, say: Language) -> dict[str, 
     }
 
 
-def add_games_form(book: Book) -> None:
+def add_games_form(book: WorkbookWriter) -> None:
     say = book.say
     rows = [
         _details(say("form.event_one"), _DAY, _DAY, say)
@@ -99,7 +101,7 @@ def add_games_form(book: Book) -> None:
     _form(book, "games", rows, as_text)
 
 
-def add_crosstable_form(book: Book) -> None:
+def add_crosstable_form(book: WorkbookWriter) -> None:
     say = book.say
     rounds = [f"{say('column.round')} {number}" for number in range(1, 3 + _BLANK_ROUNDS)]
     rows = [

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 
-from processor.model.report.fields import ShownTable
+from processor.model.report.fields import ReportTable
 from processor.model.report.key import KEY_HEADERS, KEY_SHEET, LANGUAGE_ENTRY, KeyEntry
 from processor.model.report.tables import ChangesTable
 from processor.text.language import texts
-from processor.writers.workbook.xlsx import Book, put
+from processor.writers.workbook.xlsx import WorkbookWriter, put
 
 _COLUMN_WIDTH = 45
 
 
-def _codes_shown(tables: Mapping[str, ShownTable], language: str) -> set[str]:
+def _codes_shown(tables: Mapping[str, ReportTable], language: str) -> set[str]:
     """Returns the codes of the sheets, headers and values, but not those of the reasons for K."""
     columns = [column for table in tables.values() for column in table.on_sheet()]
     sections = {"role", *(column.words for column in columns)} - {ChangesTable.k_reason.words}
@@ -22,8 +22,8 @@ def _codes_shown(tables: Mapping[str, ShownTable], language: str) -> set[str]:
 
 
 def add_key_sheet(
-    book: Book,
-    tables: Mapping[str, ShownTable],
+    book: WorkbookWriter,
+    tables: Mapping[str, ReportTable],
     reasons: Iterable[KeyEntry],
 ) -> None:
     """Adds the hidden key to the `tables`, which are given by the codes of their sheets.

@@ -10,14 +10,20 @@ from openpyxl.worksheet.hyperlink import Hyperlink
 
 from processor.model.arrays import mapped
 from processor.model.codes import TYPES
+from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.places import Where
 from processor.model.problems import refusal
-from processor.model.report.fields import Shown, ShownTable
-from processor.model.report.public import CorrectionsTable, Letterhead, PublicList, PublicMonth, PublicTop
+from processor.model.report.fields import ReportColumn, ReportTable
+from processor.model.report.public import (
+    CensoredMonth,
+    CorrectionsTable,
+    Letterhead,
+    PublicList,
+    PublicTop,
+)
 from processor.model.report.tables import ChangesTable, EventsTable, FirstRatingsTable
 from processor.text.language import Language
-from processor.writers.workbook.xlsx import DARK, Book, font, heading, put, set_up_page
+from processor.writers.workbook.xlsx import DARK, WorkbookWriter, font, heading, put, set_up_page
 
 _LOGO_HEIGHT = 90  # pixels
 _LIST = (
@@ -58,11 +64,11 @@ _EVENTS = (
 )
 
 
-def _filled_columns(table: ShownTable, columns: Sequence[Shown]) -> list[Shown]:
+def _filled_columns(table: ReportTable, columns: Sequence[ReportColumn]) -> list[ReportColumn]:
     return [own for own in columns if (np.nan_to_num(table[own]) if own.numeric else table[own]).astype(bool).any()]
 
 
-def _cover(book: Book, head: Letterhead, lines: Sequence[str], contents: dict[str, int]) -> None:
+def _cover(book: WorkbookWriter, head: Letterhead, lines: Sequence[str], contents: dict[str, int]) -> None:
     say, sheet = book.say, book.sheet(book.say("public.cover"), 0)
     sheet.sheet_view.showGridLines = False
     sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 70, 12
@@ -71,7 +77,7 @@ def _cover(book: Book, head: Letterhead, lines: Sequence[str], contents: dict[st
         try:
             logo = Image(head.logo)
         except (OSError, ValueError):
-            raise refusal("not-a-picture", Where(head.logo.name)) from None
+            raise refusal("not-a-picture", Location(head.logo.name)) from None
         logo.width, logo.height = round(logo.width * _LOGO_HEIGHT / logo.height), _LOGO_HEIGHT
         sheet.add_image(logo, "A1")
         sheet.row_dimensions[1].height = _LOGO_HEIGHT * 0.8
@@ -89,8 +95,8 @@ def _cover(book: Book, head: Letterhead, lines: Sequence[str], contents: dict[st
         put(sheet, row, 2, count, number_format="#,##0")
 
 
-def _book(head: Letterhead, title: str, say: Language) -> Book:
-    return Book(say, f"{head.name} · {title}" if head.name else title)
+def _book(head: Letterhead, title: str, say: Language) -> WorkbookWriter:
+    return WorkbookWriter(say, f"{head.name} · {title}" if head.name else title)
 
 
 def _as_listed(changes: ChangesTable) -> ChangesTable:
@@ -99,13 +105,13 @@ def _as_listed(changes: ChangesTable) -> ChangesTable:
     return replace(changes, change=fallen)
 
 
-def write_public_workbook(public: PublicMonth, head: Letterhead, say: Language, path: Path) -> None:
+def write_public_workbook(public: CensoredMonth, head: Letterhead, say: Language, path: Path) -> None:
     month, top = public.month, replace(public.top, category=mapped(public.top.category, say.show))
     title = say("public.title", month=say.month(month.period))
     book, contents = _book(head, title, say), {}
     # A year of birth says all that an age group would.
     of_list = [own for own in _LIST if own is not PublicList.age_group or np.isnan(month.listed.birth_year).all()]
-    sheets: list[tuple[str, ShownTable, Sequence[Shown]]] = [
+    sheets: list[tuple[str, ReportTable, Sequence[ReportColumn]]] = [
         *((f"list_{kind}", month.listed.rows(month.listed.type == kind), of_list) for kind in TYPES),
         *((f"top_{kind}", top.rows(top.type == kind), _TOP) for kind in TYPES),
         ("changes", _as_listed(month.tables.changes), _CHANGES),

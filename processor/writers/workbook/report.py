@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from processor.model.arrays import Array, groups, objects
-from processor.model.report.fields import ShownTable
+from processor.model.report.fields import ReportTable
 from processor.model.report.key import KeyEntry
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ChangesTable, GamesTable, ListTable, TopTable
@@ -14,7 +14,7 @@ from processor.text.language import Language
 from processor.writers.findings import worded_top, working_tables
 from processor.writers.workbook.first_sheet import write_first_sheet
 from processor.writers.workbook.key_sheet import add_key_sheet
-from processor.writers.workbook.xlsx import DARK, Book
+from processor.writers.workbook.xlsx import DARK, WorkbookWriter
 
 _GREY = "A6A6A6"
 _REASONS = (ChangesTable.k_reason, ChangesTable.new_k_reason)
@@ -44,9 +44,9 @@ def _reason_entries(changes: ChangesTable, worded: ChangesTable) -> set[KeyEntry
     return entries
 
 
-def write_workbook(report: MonthReport, carried: Sequence[ShownTable], say: Language, path: Path) -> None:
-    book = Book(say, say("summary.title", period=report.period))
-    tables: dict[str, ShownTable] = {}  # by the code of their sheet
+def write_workbook(report: MonthReport, carried: Sequence[ReportTable], say: Language, path: Path) -> None:
+    book = WorkbookWriter(say, say("summary.title", period=report.period))
+    tables: dict[str, ReportTable] = {}  # by the code of their sheet
     changes = _with_reasons(report.tables.changes, report, say)
     lists: tuple[ListTable | TopTable, ...] = (report.tables.new_list, worded_top(report.tables.top, say))
     for whole_list in lists:

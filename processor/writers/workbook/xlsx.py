@@ -22,14 +22,14 @@ from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
 from processor.model.arrays import NOBODY, marked
-from processor.model.report.fields import Kind, Shown, ShownTable
-from processor.model.table import Picked
+from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
+from processor.model.table import PooledTexts
 from processor.text.figures import cell_words, number_text
 from processor.text.language import Language
 from processor.writers.cells import (
     Render,
     Renderer,
-    RowMarks,
+    RowDelimiters,
     different,
     each,
     joined,
@@ -46,13 +46,13 @@ _WIDEST, _PROSE_WIDTH, _FILTER_BUTTON, _PORTRAIT_WIDTH = 60, 90, 3.5, 115
 _LINE_HEIGHT, _HIGHEST_ROW = 15, 405
 # `_W` leaves a letter's width after a number. LibreOffice draws indented numbers unevenly, so no indent is used.
 _FORMATS = {
-    Kind.WHOLE: "0_W",
-    Kind.SIGNED: "+0_W;-0_W;0_W",
-    Kind.SCORE: "0.0_W",
-    Kind.DECIMAL: "0.00_W",
-    Kind.EXACT: "+0.00_W;-0.00_W;0.00_W",
-    Kind.ID: "@",
-    Kind.MONTH: "@",
+    ColumnKind.WHOLE: "0_W",
+    ColumnKind.SIGNED: "+0_W;-0_W;0_W",
+    ColumnKind.SCORE: "0.0_W",
+    ColumnKind.DECIMAL: "0.00_W",
+    ColumnKind.EXACT: "+0.00_W;-0.00_W;0.00_W",
+    ColumnKind.ID: "@",
+    ColumnKind.MONTH: "@",
 }
 _unwritable = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _needs_care = re.compile("[\x00-\x09\x0b-\x1f&<>_\ud800-\udfff\ufffe\uffff]").search
@@ -103,7 +103,7 @@ def set_up_page(sheet: Worksheet, landscape: bool, title: str) -> None:
     sheet.oddHeader.right.text, sheet.oddFooter.center.text = "&A", "&P / &N"
 
 
-class Book:
+class WorkbookWriter:
     def __init__(self, say: Language, title: str) -> None:
         self.say, self.title = say, title
         self.workbook = Workbook()
@@ -119,12 +119,12 @@ class Book:
     def add_table(
         self,
         name: str,
-        table: ShownTable,
+        table: ReportTable,
         *,
         tab: str | None = None,
-        last_printed: Shown | None = None,
-        worded: Collection[Shown] = (),
-        only: Sequence[Shown] = (),
+        last_printed: ReportColumn | None = None,
+        worded: Collection[ReportColumn] = (),
+        only: Sequence[ReportColumn] = (),
     ) -> Worksheet:
         """A table longer than a sheet goes on in `name (2)`. The `worded` columns hold words already, not codes."""
         columns = [own.in_words() if own in worded else own for own in only or table.on_sheet()]
@@ -136,7 +136,7 @@ class Book:
                 sheet.print_area = f"A1:{get_column_letter(columns.index(last_printed) + 1)}{max(len(part), 1) + 1}"
         return sheet
 
-    def _table_sheet(self, name: str, table: ShownTable, columns: Sequence[Shown]) -> Worksheet:
+    def _table_sheet(self, name: str, table: ReportTable, columns: Sequence[ReportColumn]) -> Worksheet:
         sheet, widths, header_lines = self.sheet(name), [], 1
         for number, column in enumerate(columns, 1):
             label = self.say(f"column.{column.heading}")
@@ -165,44 +165,44 @@ class Book:
             heading(sheet, 1, number, label, *(("right", 2) if is_numeric else ()))
             self._heading_styles[is_numeric] = sheet.cell(1, number)._style  # type: ignore[union-attr]
 
-    def _width(self, table: ShownTable, column: Shown, label: str) -> float:
-        if column.words or column.numeric or column.kind in (Kind.FLAG, Kind.DATE):
+    def _width(self, table: ReportTable, column: ReportColumn, label: str) -> float:
+        if column.words or column.numeric or column.kind in (ColumnKind.FLAG, ColumnKind.DATE):
             shown = [cell_words(value, column, self.say) for value in different(table, column)]
-        elif isinstance(held := table.as_held(column), Picked):
+        elif isinstance(held := table.as_held(column), PooledTexts):
             shown = held.pool[marked(held.rows[held.rows != NOBODY], len(held.pool))].tolist()
         else:
             shown = table[column].tolist()
         longest = max(map(len, shown), default=0)
         if column.numeric:
-            longest += 3 if column.kind is Kind.SCORE else 2
+            longest += 3 if column.kind is ColumnKind.SCORE else 2
         # A header wraps onto two lines rather than widen its column, and leaves room for the filter's button.
         breaks = [at for at, letter in enumerate(f"{label} ") if letter == " "]
         header = min(max(at, len(label[at:].strip())) for at in breaks)
         return max(min(longest * 1.08 + 2, _PROSE_WIDTH if column.long else _WIDEST), header * 1.1 + _FILTER_BUTTON + 1)
 
-    def _renderer(self, sheet: Worksheet, column: Shown, width: float, tall_rows: bool) -> Renderer:
+    def _renderer(self, sheet: Worksheet, column: ReportColumn, width: float, tall_rows: bool) -> Renderer:
         wraps = (tall_rows and width >= _WIDEST) or column.long
         if (key := (column.kind, column.words, tall_rows, wraps)) not in self._renderers:
             self._renderers[key] = Renderer(self._render(sheet, column, tall_rows, wraps))
         return self._renderers[key]
 
-    def _render(self, sheet: Worksheet, column: Shown, tall_rows: bool, wraps: bool) -> Render:
+    def _render(self, sheet: Worksheet, column: ReportColumn, tall_rows: bool, wraps: bool) -> Render:
         sample = Cell(sheet, row=1, column=1)
         sample.number_format = (
-            self.say("format.excel_date") if column.kind is Kind.DATE else _FORMATS.get(column.kind, "General")
+            self.say("format.excel_date") if column.kind is ColumnKind.DATE else _FORMATS.get(column.kind, "General")
         )
         sample.alignment = Alignment(
-            horizontal="left" if column.kind is Kind.DATE else None,
+            horizontal="left" if column.kind is ColumnKind.DATE else None,
             vertical="top" if tall_rows else None,
             wrap_text=wraps or None,
         )
         start = f'<c s="{sample.style_id}"' if sample.style_id else "<c"
         if column.numeric:
             return each(lambda v: "<c/>" if v is None else f"{start}><v>{number_text(v, column.kind)}</v></c>")
-        if column.kind is Kind.DATE:
+        if column.kind is ColumnKind.DATE:
             return each(lambda day: f"{start}><v>{(day - _EXCEL_EPOCH).days}</v></c>" if day else "<c/>")
         before, after = f'{start} t="inlineStr"><is><t>', "</t></is></c>"
-        coded = column.words or column.kind is Kind.FLAG
+        coded = column.words or column.kind is ColumnKind.FLAG
 
         def one(shown: str) -> str:
             if len(shown) > _CELL_TEXT or _needs_care(shown) or "\n" in shown:
@@ -242,20 +242,20 @@ class Book:
 
 @dataclass(frozen=True)
 class _Body:
-    table: ShownTable
-    columns: Sequence[Shown]
+    table: ReportTable
+    columns: Sequence[ReportColumn]
     renders: list[Renderer]
     heights: list[int] | None
 
 
-def _heights(table: ShownTable, columns: Sequence[Shown], widths: list[float]) -> list[int] | None:
+def _heights(table: ReportTable, columns: Sequence[ReportColumn], widths: list[float]) -> list[int] | None:
     """Rows with long text wrap, and Excel does not fit the height of a row that it did not write itself."""
     if not any(column.long for column in columns):
         return None
     lines = [
         [sum(int(len(line) * 1.2 / width) + 1 for line in value.split("\n")) for value in table[column]]
         for column, width in zip(columns, widths, strict=True)
-        if column.long or column.kind is Kind.TEXT
+        if column.long or column.kind is ColumnKind.TEXT
     ]
     return [min(max(row) * _LINE_HEIGHT + 3, _HIGHEST_ROW) for row in zip(*lines, strict=True)]
 
@@ -271,7 +271,7 @@ def _write_part(part: IO[bytes], xml: bytes, body: _Body | None) -> None:
     if body.heights:
         # The row's own tag is rendered as one more column.
         tags = of_texts([f'<row ht="{height}" customHeight="1">' for height in body.heights])
-        write_rows(part, [tags, *columns], RowMarks("", "", "</row>"))
+        write_rows(part, [tags, *columns], RowDelimiters("", "", "</row>"))
     else:
-        write_rows(part, columns, RowMarks("<row>", "", "</row>"))
+        write_rows(part, columns, RowDelimiters("<row>", "", "</row>"))
     part.write(("</sheetData>" + tail.replace("</worksheet>", _NO_WARNING_TRIANGLES + "</worksheet>")).encode())

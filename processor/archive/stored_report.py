@@ -23,28 +23,28 @@ from processor.archive.carry_tables import (
 )
 from processor.archive.words import WorkbookWords, workbook_words
 from processor.loaders.cells.dates import readings
-from processor.loaders.cells.values import Unreadable, Values
+from processor.loaders.cells.values import CellParsers, UnreadableCell
 from processor.loaders.containers.document import Container, Document
 from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.containers.plain_csv import read_plain
 from processor.loaders.containers.sources import Source, checksum
 from processor.loaders.containers.text import preview, read_text, split_table
-from processor.loaders.context import Context
+from processor.loaders.context import ReaderContext
 from processor.model.arrays import Array, mapped
-from processor.model.inputs import InputFile, Players, Role
+from processor.model.inputs import FileRole, InputFile, Players
+from processor.model.locations import Location
 from processor.model.months import Month, month_text
 from processor.model.phrase import Phrase, phrase
-from processor.model.places import Where
 from processor.model.problems import Refusal, refusal
-from processor.model.report.fields import WHOLE_KINDS, Kind, Shown, ShownTable
+from processor.model.report.fields import WHOLE_KINDS, ColumnKind, ReportColumn, ReportTable
 from processor.model.report.month import RuleNumbers
 from processor.model.report.tables import ListTable, ProblemsTable
-from processor.model.table import Columns, Picked
+from processor.model.table import Columns, PooledTexts
 from processor.resources import setting
 from processor.text.csv_text import unguarded
 from processor.text.digest import digest
 
-_ShownTable = TypeVar("_ShownTable", bound=ShownTable)
+_ShownTable = TypeVar("_ShownTable", bound=ReportTable)
 _LARGER = 5  # our own tables have more columns than any input, so their limits are this many times higher
 _QUICK_FROM = 0.1  # megabytes
 _UNIQUE = (CarriedPlayers.id.name, CarriedPlayers.name.name, CarriedPlayers.check.name)
@@ -67,11 +67,11 @@ def is_report_folder(folder: Path) -> bool:
     return (folder / f"{CarriedAbout.file_stem}.csv").exists()
 
 
-class Stored:
-    def __init__(self, document: Document, context: Context) -> None:
+class StoredReport:
+    def __init__(self, document: Document, context: ReaderContext) -> None:
         self.source, self.book, self.context = document.source, document.book, context
         self.words = workbook_words(self.book) if self.book else WorkbookWords([])
-        self._values = Values(context.vocabulary)
+        self._values = CellParsers(context.vocabulary)
         self.format = REPORT_FORMAT
         about = self.table(CarriedAbout)
         self.about: dict[str, str] = dict(zip(about.item, about.value, strict=True))
@@ -104,9 +104,9 @@ class Stored:
 
     def as_input(self) -> InputFile:
         if self.book or not self.source.path:
-            return self.source.as_input(Role.LIST)
+            return self.source.as_input(FileRole.LIST)
         files = [Source(path.name, path) for path in sorted(self.source.path.glob("carry_*.csv"))]
-        return InputFile(self.source.path, self.source.name, Role.LIST, checksum(files))
+        return InputFile(self.source.path, self.source.name, FileRole.LIST, checksum(files))
 
     def months(self, item: str) -> list[Month]:
         return sorted(filter(None, map(Month.parse, re.findall(r"\d{4}-\d\d", self.about.get(item, "")))))
@@ -119,8 +119,8 @@ class Stored:
             return f"{name}.csv"
         return min(self._titles(name), default=None) or phrase(f"sheet.{name}")
 
-    def where(self, name: str) -> Where:
-        return Where(self.source.name, self.title(name))
+    def where(self, name: str) -> Location:
+        return Location(self.source.name, self.title(name))
 
     def damaged(self, name: str) -> Refusal:
         return refusal("report-damaged", self.where(name), sheet=self.title(name))
@@ -148,7 +148,7 @@ class Stored:
         return self.book.reading_ahead(titles) if self.book else nullcontext()
 
     def table(
-        self, kind: type[_ShownTable], columns: Sequence[Shown] = (), sheets: list[Sheet] | None = None
+        self, kind: type[_ShownTable], columns: Sequence[ReportColumn] = (), sheets: list[Sheet] | None = None
     ) -> _ShownTable:
         """Codes come as they are shown; `in_codes` turns them back."""
         wanted = [own for own in columns or kind.shown() if self.format > 1 or own not in SINCE_FORMAT_2]
@@ -163,7 +163,7 @@ class Stored:
             raise self.damaged(kind.file_stem)
         return kind.stacked(parts)
 
-    def _read_untouched(self, kind: type[_ShownTable], wanted: Sequence[Shown]) -> _ShownTable | None:
+    def _read_untouched(self, kind: type[_ShownTable], wanted: Sequence[ReportColumn]) -> _ShownTable | None:
         """Quickly, if the CSV file needs no care and no message; else None."""
         file, names = self._file(kind.file_stem), [own.name for own in wanted]
         if not file or not _QUICK_FROM <= file.megabytes <= _LARGER * setting("limits", "table_megabytes"):
@@ -177,15 +177,15 @@ class Stored:
             try:
                 is_as_meant = column.name in _UNIQUE and not _UNTIDY.search("\n".join(["", *own.pool, ""]))
                 pool = own.pool if is_as_meant else np.fromiter(map(parse, own.pool), column.unit.dtype, len(own.pool))
-            except Unreadable:
+            except UnreadableCell:
                 return None
             columns[column] = pool if column.name in _UNIQUE else pool[own.rows]
         return kind.of_columns(columns, len(cells[names[0]]))
 
-    def _headers(self, column: Shown) -> frozenset[str]:
+    def _headers(self, column: ReportColumn) -> frozenset[str]:
         return self.words.of(f"column.{column.heading}") if self.book else frozenset([column.name])
 
-    def _read(self, sheet: Sheet, kind: type[_ShownTable], wanted: Sequence[Shown]) -> _ShownTable:
+    def _read(self, sheet: Sheet, kind: type[_ShownTable], wanted: Sequence[ReportColumn]) -> _ShownTable:
         headers = {header: column for column in wanted for header in self._headers(column)}
         # Sorting may have moved the header, and the officer may have added columns.
         top = next((n for n, cells in enumerate(sheet.rows) if len(headers.keys() & cells) >= len(wanted)), None)
@@ -194,21 +194,21 @@ class Stored:
             raise self.damaged(kind.file_stem)
         rows = [n for n, cells in enumerate(sheet.rows) if n != top and len(cells) - cells.count("") > 1]
 
-        def parsed(column: Shown) -> Array:
+        def parsed(column: ReportColumn) -> Array:
             cells = sheet.column(rows, at[column])
             return self.context.parse(cells, self._parser(column), lambda n: sheet.at(rows[n], at[column]), column.unit)
 
         return kind.of_columns({column: parsed(column) for column in wanted}, len(rows))
 
-    def _parser(self, column: Shown) -> Callable[[Any], Any]:
+    def _parser(self, column: ReportColumn) -> Callable[[Any], Any]:
         if column.name == Players.birth_year.name:
             return self._values.birth_year
         if column.numeric:
             return _whole_number if column.kind in WHOLE_KINDS else _number
-        others: dict[Kind, Callable[[Any], Any]] = {
-            Kind.FLAG: self._flag,
-            Kind.MONTH: lambda cell: month_text(self._values.month(cell)),
-            Kind.DATE: self._date,
+        others: dict[ColumnKind, Callable[[Any], Any]] = {
+            ColumnKind.FLAG: self._flag,
+            ColumnKind.MONTH: lambda cell: month_text(self._values.month(cell)),
+            ColumnKind.DATE: self._date,
         }
         return others.get(column.kind) or (cell_text if self.book else lambda cell: unguarded(cell_text(cell)))
 
@@ -218,7 +218,7 @@ class Stored:
     def _date(self, cell: Any) -> date | None:
         days = list(readings(cell, self.context.vocabulary).values())
         if cell_text(cell) and not days:
-            raise Unreadable("plain_date")
+            raise UnreadableCell("plain_date")
         return days[0] if days else None
 
     def sex_code(self, shown: str) -> str:
@@ -235,13 +235,13 @@ class Stored:
             columns[column] = mapped(table[column], codes.__getitem__)
         return table.of_columns(columns, len(table))
 
-    def _code(self, column: Shown, words: str) -> str | None:
+    def _code(self, column: ReportColumn, words: str) -> str | None:
         if column.words == ListTable.sex.words:
             return self.sex_code(words)
         return self.words.code(column.words, words) if words else ""
 
 
-def _has_stray_rows(columns: list[Picked]) -> bool:
+def _has_stray_rows(columns: list[PooledTexts]) -> bool:
     """Such as a note under the table."""
     rows = np.arange(len(columns[0]))
     for own in columns[1:]:
@@ -254,12 +254,12 @@ def _number(cell: Any) -> float:
         return cell
     written = cell_text(cell).replace(",", ".")
     if not re.fullmatch(r"([+-]?[0-9]{1,9}(\.[0-9]+)?)?", written):
-        raise Unreadable("count")
+        raise UnreadableCell("count")
     return float(written or "nan")
 
 
 def _whole_number(cell: Any) -> float:
     number = _number(cell)
     if not math.isnan(number) and not (number.is_integer() and abs(number) < 2**31):
-        raise Unreadable("count")
+        raise UnreadableCell("count")
     return number

@@ -6,23 +6,23 @@ from typing import TypeVar
 import numpy as np
 
 from processor.model.arrays import Array, in_order, mapped, objects, smallest
-from processor.model.codes import Coded, Status
-from processor.model.inputs import OfPlayers, PendingGames
+from processor.model.codes import CodedEnum, GameStatus
+from processor.model.inputs import PendingGames, PlayerRows
 from processor.model.ratings import RatedSides, RatedType
 from processor.model.report.month import PlayerOrder
 from processor.model.resolved import RatedMonth, by_event
-from processor.model.table import Picked
+from processor.model.table import PooledTexts
 from processor.text.names import alphabetical
 
-_OfPlayers = TypeVar("_OfPlayers", bound=OfPlayers)
+_OfPlayers = TypeVar("_OfPlayers", bound=PlayerRows)
 _LONGEST_ROUND = 3  # digits
 
 
-def codes(values: Array, kind: type[Coded]) -> Picked:
-    return Picked(objects("" if member.name == "NONE" else member.code for member in kind), values)
+def codes(values: Array, kind: type[CodedEnum]) -> PooledTexts:
+    return PooledTexts(objects("" if member.name == "NONE" else member.code for member in kind), values)
 
 
-class View:
+class ReportSource:
     def __init__(self, month: RatedMonth) -> None:
         resolved = month.resolved
         self.resolved, self.by_type, self.period = resolved, month.by_type, resolved.period
@@ -38,7 +38,7 @@ class View:
             np.int32,
         )
         # Each game once, under the first status of its two sides; one more than any status if it is not shown.
-        self.game_status = smallest(self.sides.game, self.sides.status, len(self.games), if_none=len(Status))
+        self.game_status = smallest(self.sides.game, self.sides.status, len(self.games), if_none=len(GameStatus))
         self.pending_games = {kind: self._pending_games(rated) for kind, rated in self.by_type.items()}
 
     def published(self, table: _OfPlayers) -> _OfPlayers:

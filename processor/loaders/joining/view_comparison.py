@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import date
 
-from processor.loaders.joining.draft import Draft, same_reference
+from processor.loaders.joining.draft import EventsDraft, same_reference
 from processor.loaders.joining.people import Entrant, counterparts, entrants, fill_in, may_be_one
 from processor.model.arrays import NOBODY
-from processor.model.codes import PLAYED, Status
+from processor.model.codes import PLAYED, GameStatus
 from processor.model.inputs import Entries, Medium, Pairings
 from processor.model.problems import Problems
 
@@ -37,13 +37,13 @@ class _Seen:
 
     def agrees(self, other: "_Seen") -> bool:
         statuses = {self.status, other.status}
-        if Status.UNFINISHED in statuses:
+        if GameStatus.UNFINISHED in statuses:
             return True
         return self.scores == other.scores and (len(statuses) == 1 or PLAYED in statuses)
 
 
-class TwoViews:
-    def __init__(self, draft: Draft, first: int, second: int) -> None:
+class ViewComparison:
+    def __init__(self, draft: EventsDraft, first: int, second: int) -> None:
         self.draft, self.first, self.second, self.table = draft, first, second, draft.pairings
         ours, self.theirs = (entrants(draft.entries, draft.entries_of(own)) for own in (first, second))
         self.ours, self.same = ours, counterparts(ours, self.theirs)
@@ -112,7 +112,7 @@ class TwoViews:
 
     def has_result_of(self, their_row: int) -> bool:
         """Or it is no game."""
-        return their_row not in self.twins or self.twins[their_row][0].status != Status.UNFINISHED
+        return their_row not in self.twins or self.twins[their_row][0].status != GameStatus.UNFINISHED
 
     def share_details(self) -> None:
         """Even two views that disagree then show the same people, so that the question is only about the games."""
@@ -142,11 +142,11 @@ class TwoViews:
         for column in (Pairings.round, Pairings.written_date):
             if table[column][row] == column.unit.blank:
                 table[column][row] = table[column][other.row]
-        if other.status != Status.UNFINISHED and game.status in (Status.UNFINISHED, PLAYED):
+        if other.status != GameStatus.UNFINISHED and game.status in (GameStatus.UNFINISHED, PLAYED):
             table[Pairings.status][row] = other.status
             for player, score in zip(_SIDES[0], _SIDES[1], strict=True):
                 table[score][row] = other.scores[self.person[table[player][row]]]
-        return game.status != other.status and Status.UNFINISHED not in (game.status, other.status)
+        return game.status != other.status and GameStatus.UNFINISHED not in (game.status, other.status)
 
     def _take_over(self, theirs: list[_Seen], new: list[_Seen]) -> None:
         draft, entries, table = self.draft, self.draft.entries, self.table

@@ -9,18 +9,32 @@ from pathlib import Path
 from processor.archive.federation.digests import digests, file_digest
 from processor.archive.federation.folder import RULES, FederationFolder, month_in_name
 from processor.archive.federation.hidden import hidden_before
-from processor.archive.federation.kept import MonthFolder
+from processor.archive.federation.month_folder import MonthFolder
 from processor.archive.federation.records import MonthRecord, read_record, record_from_report
 from processor.archive.federation.register import read_register, register_file
 from processor.archive.federation.settings import read_settings
-from processor.archive.stored import Stored
+from processor.archive.stored_report import StoredReport
 from processor.jobs.federation.loose_files import LooseFile, LooseKind, classified
 from processor.jobs.month import recorded_rules, stored_rules
 from processor.jobs.reading import open_report, reading_context
-from processor.model.federation import Particulars, Register, RegisterRows, Settings, register_of, rows_in_force
+from processor.model.federation import (
+    Register,
+    RegisterEntry,
+    RegisterRows,
+    Settings,
+    register_of,
+    rows_in_force,
+)
+from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.options import ALL_FEDERATIONS, FIDE_RULES, GivenList, MonthState, Options, Progress
-from processor.model.places import Where
+from processor.model.options import (
+    ALL_FEDERATIONS,
+    FIDE_RULES,
+    ListArgument,
+    MonthState,
+    Options,
+    Progress,
+)
 from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules
@@ -91,7 +105,7 @@ class Federation:
 
     def rows_still_hiding(self) -> RegisterRows:
         """Returns the register's rows, and one to hide each of those players."""
-        return *self.rows, *(Particulars(player_id, hidden=True) for player_id in self.no_longer_hidden())
+        return *self.rows, *(RegisterEntry(player_id, hidden=True) for player_id in self.no_longer_hidden())
 
     def register_for(self, period: Month) -> Register:
         return register_of(rows_in_force(self.rows, period))
@@ -104,7 +118,7 @@ class Federation:
             problems.warn("register-id-unknown", ids=unknown)
         return problems.found
 
-    def published(self, period: Month) -> Stored | None:
+    def published(self, period: Month) -> StoredReport | None:
         """Returns None if the month has no report, or one that cannot be read."""
         try:
             return open_report(self.folder.report(period), self.given)
@@ -186,7 +200,7 @@ class Federation:
         }
         return stored_rules(open_report(reports[max(filter(None, reports))], self.given)) if reports else fide_rules()
 
-    def month_options(self, period: Month, lists: list[GivenList]) -> Options:
+    def month_options(self, period: Month, lists: list[ListArgument]) -> Options:
         given = self.given
         events = self.folder.events(period)
         return replace(
@@ -203,13 +217,13 @@ class Federation:
             arrivals=MonthFolder(self.folder, period).arrivals(),
         )
 
-    def lists_before(self, period: Month) -> list[GivenList]:
+    def lists_before(self, period: Month) -> list[ListArgument]:
         months = self.folder.months()
         if months and period > months[0]:
-            return [GivenList(self.folder.report(period.previous))]
+            return [ListArgument(self.folder.report(period.previous))]
         lists = list(self.given.lists) or self.opening_lists()
         if not lists and not self.folder.settings.exists():
-            raise refusal("no-opening-list", Where(str(self.folder.path)))
+            raise refusal("no-opening-list", Location(str(self.folder.path)))
         return lists
 
     def loose_files(self) -> list[LooseFile]:
@@ -235,12 +249,12 @@ class Federation:
             return all(loose.period < month for month in self.folder.months()[:1])
         return loose.kind is LooseKind.LIST
 
-    def opening_lists(self) -> list[GivenList]:
+    def opening_lists(self) -> list[ListArgument]:
         """A damaged file is among them, since it may have been one and must stop the first month."""
         found = [
             loose.path for loose in self.loose_files() if self.is_opening_list(loose) or loose.kind is LooseKind.DAMAGED
         ]
-        return [GivenList(path, month_in_name(path.name), found=True) for path in found]
+        return [ListArgument(path, month_in_name(path.name), found=True) for path in found]
 
     def opening_digests(self) -> dict[str, str]:
         return {loose.path.name: file_digest(loose.path) for loose in self.loose_files() if self.is_opening_list(loose)}

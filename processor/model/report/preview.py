@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from processor.model.decisions import Decision, Person
-from processor.model.inputs import Role
+from processor.model.inputs import FileRole
 from processor.model.phrase import Phrase
 from processor.model.problems import Problem
 
 
 @dataclass(frozen=True)
-class EventRead:
+class EventPreview:
     number: int
     address: str
     name: str
@@ -26,16 +26,16 @@ class EventRead:
 
 
 @dataclass(frozen=True)
-class FileRead:
+class FilePreview:
     name: str
-    role: Role | None  # None if it could not be read
-    events: list[EventRead] = field(default_factory=list)
+    role: FileRole | None  # None if it could not be read
+    events: list[EventPreview] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     left_out: bool = False
 
 
 @dataclass(frozen=True)
-class GameRead:
+class GamePreview:
     row: int  # among the month's games
     round: str
     white: Person
@@ -47,32 +47,32 @@ class GameRead:
 
 
 @dataclass(frozen=True)
-class CellRead:
+class CellPreview:
     text: str  # such as 12w1
     game: int  # its row among the month's games
     is_changed: bool  # by the officer
 
 
 @dataclass(frozen=True)
-class AnswerRead:
+class AnswerPreview:
     decision: Decision
     key: str
     sentence: Phrase
 
 
 @dataclass(frozen=True)
-class RowRead:
+class RowPreview:
     """A row of the crosstable as it was read."""
 
     number: int
     shown: Person
     taken_as: Person | None  # None for a guest, or a row in question
-    cells: list[list[CellRead]]  # by round
+    cells: list[list[CellPreview]]  # by round
     score: float
 
 
 @dataclass(frozen=True)
-class CrosstableRead:
+class CrosstablePreview:
     rounds: list[str]
-    rows: list[RowRead]
-    games: list[GameRead]
+    rows: list[RowPreview]
+    games: list[GamePreview]

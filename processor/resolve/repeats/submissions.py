@@ -8,16 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from processor.model.arrays import NOBODY, Array, looked_up, mapped, positions
-from processor.model.codes import DRAW, PLAYED, POINT, STANDARD, WIN, Status
-from processor.model.decisions import Answer, Decision
-from processor.model.inputs import REMEMBERED, Medium, Memory, RememberedGames
-from processor.model.resolved import Event, Field, Games, by_event
+from processor.model.codes import DRAW, PLAYED, POINT, STANDARD, WIN, GameStatus
+from processor.model.decisions import Decision, DecisionKind
+from processor.model.inputs import REMEMBERED, EventMemory, Medium, RememberedGames
+from processor.model.resolved import Event, Games, IdentifiedPlayers, by_event
 from processor.model.table import CODE, DAY, FLAG, MONTH, RESULT, ROW, TEXT, Column, Table, Unit
 from processor.resolve.answers.game_finder import GameFinder
 from processor.resolve.answers.targets import names_file
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import is_from_later_file
-from processor.resolve.lists import Known
+from processor.resolve.lists import MergedLists
 from processor.resources import setting
 from processor.text.names import squeezed
 
@@ -26,7 +26,7 @@ EVIDENCE = Unit("natural logarithm of odds", np.float32, 0)
 
 
 @dataclass(frozen=True)
-class Sending:
+class Submission:
     """A file's event, or all that earlier months took in of one."""
 
     name: str  # "" if it has none of its own
@@ -39,18 +39,18 @@ class Sending:
     may_be_excerpt: bool = False  # PGN often has only the top boards, and under a name of its own
 
     @classmethod
-    def of(cls, event: Event) -> "Sending":
+    def of(cls, event: Event) -> "Submission":
         sending = cls(event.own_name, event.type, event.start, event.end, event.references, left_out=event.left_out)
         return replace(sending, may_be_excerpt=event.origin.medium is Medium.PGN)
 
-    def meets(self, other: "Sending") -> bool | None:
+    def meets(self, other: "Submission") -> bool | None:
         """In their dates. None if either has none."""
         if not (self.start and other.start):
             return None
         return self.start <= (other.end or other.start) and other.start <= (self.end or self.start)
 
 
-class Meetings(Table):
+class SubmittedGames(Table):
     """The two players stand in order of number, whoever had White."""
 
     row: Column = Column(ROW, "of Games, or of RememberedGames")
@@ -59,7 +59,7 @@ class Meetings(Table):
     high: Column = Column(ROW, "of Players")
     low_score: Column = Column(RESULT)
     high_score: Column = Column(RESULT)
-    status: Column = Column(CODE, "Status")
+    status: Column = Column(CODE, "GameStatus")
     white: Column = Column(ROW, "of Players; NOBODY if the file does not say")
     round: Column = Column(TEXT)
     date: Column = Column(DAY)
@@ -68,7 +68,7 @@ class Meetings(Table):
     by_hand: Column = Column(FLAG, "the officer set this result")
 
 
-class Met(NamedTuple):
+class SubmittedGame(NamedTuple):
     """A row of Meetings."""
 
     row: int
@@ -89,25 +89,25 @@ class Met(NamedTuple):
     def pair(self) -> tuple[int, int]:
         return self.low, self.high
 
-    def differs(self, other: "Met") -> bool:
+    def differs(self, other: "SubmittedGame") -> bool:
         """In a way that would change a rating."""
         statuses = {self.status, other.status}
-        if Status.EXCLUDED in statuses or PLAYED not in statuses:
+        if GameStatus.EXCLUDED in statuses or PLAYED not in statuses:
             return False
         return (self.status, self.low_score, self.high_score) != (other.status, other.low_score, other.high_score)
 
 
-class Sendings:
+class Submissions:
     """This month's come first, under their events' numbers."""
 
-    def __init__(self, events: list[Event], memory: Memory, table: Meetings) -> None:
-        self.all = list(map(Sending.of, events))
+    def __init__(self, events: list[Event], memory: EventMemory, table: SubmittedGames) -> None:
+        self.all = list(map(Submission.of, events))
         self.table, self.this_month = table, len(events)
         latest = {own.key: own for own in memory.events}
         self.sizes = np.bincount(table.sending, minlength=len(events) + len(latest))
-        excluded = np.bincount(table.sending[table.status == Status.EXCLUDED], minlength=len(self.sizes))
+        excluded = np.bincount(table.sending[table.status == GameStatus.EXCLUDED], minlength=len(self.sizes))
         self.all += [
-            Sending(own.name, own.type, own.start, own.end, own.references, key, excluded[at] == self.sizes[at])
+            Submission(own.name, own.type, own.start, own.end, own.references, key, excluded[at] == self.sizes[at])
             for at, (key, own) in enumerate(latest.items(), len(events))
         ]
         self._order = np.argsort(table.sending, kind="stable")
@@ -116,14 +116,24 @@ class Sendings:
     def rows(self, number: int) -> Array:
         return self._order[self._ends[number] - self.sizes[number] : self._ends[number]]
 
-    def games(self, number: int) -> list[Met]:
+    def games(self, number: int) -> list[SubmittedGame]:
         rows = self.rows(number)
-        return list(map(Met._make, zip(*(self.table[own][rows].tolist() for own in Meetings.columns), strict=True)))
+        return list(
+            map(
+                SubmittedGame._make,
+                zip(*(self.table[own][rows].tolist() for own in SubmittedGames.columns), strict=True),
+            )
+        )
 
 
 def gather(
-    events: list[Event], games: Games, field: Field, known: Known, memory: Memory, context: MonthContext
-) -> Sendings:
+    events: list[Event],
+    games: Games,
+    field: IdentifiedPlayers,
+    known: MergedLists,
+    memory: EventMemory,
+    context: MonthContext,
+) -> Submissions:
     usable = by_event(events, lambda event: bool(event.type) or event.left_out, bool)[games.event]
     paired = (games.white_player != NOBODY) & (games.black_player != NOBODY)
     rows = np.flatnonzero(usable & paired & np.isin(games.status, REMEMBERED))
@@ -141,18 +151,18 @@ def gather(
 
     finder = GameFinder(events, games, field, context.decisions.kept_id)
     by_hand = _set_by_hand(memory, white, black, finder, context.decisions.used_up)
-    table = Meetings.stacked([ours, replace(theirs, period=earlier.period, by_hand=by_hand)])
-    return Sendings(events, memory, replace(table, surprise=_surprise(table, _strengths(field, known), context)))
+    table = SubmittedGames.stacked([ours, replace(theirs, period=earlier.period, by_hand=by_hand)])
+    return Submissions(events, memory, replace(table, surprise=_surprise(table, _strengths(field, known), context)))
 
 
 def _set_by_hand(
-    memory: Memory, white: Array, black: Array, finder: GameFinder, earlier_answers: list[Decision]
+    memory: EventMemory, white: Array, black: Array, finder: GameFinder, earlier_answers: list[Decision]
 ) -> Array:
     """Says for each remembered game whether its result is the officer's. `white` and `black` are players."""
     games = memory.games
     found = np.zeros(len(games), bool)
     for decision in earlier_answers:
-        if decision.kind is not Answer.RESULT or is_from_later_file(decision):
+        if decision.kind is not DecisionKind.RESULT or is_from_later_file(decision):
             continue
         meant = [
             squeezed(decision.event) == squeezed(event.name)
@@ -172,9 +182,9 @@ def _set_by_hand(
     return found
 
 
-def _meetings(games: Games | RememberedGames, white: Array, black: Array) -> Meetings:
+def _meetings(games: Games | RememberedGames, white: Array, black: Array) -> SubmittedGames:
     in_order = white < black
-    return Meetings(
+    return SubmittedGames(
         low=np.minimum(white, black),
         high=np.maximum(white, black),
         low_score=np.where(in_order, games.white_score, games.black_score),
@@ -186,7 +196,7 @@ def _meetings(games: Games | RememberedGames, white: Array, black: Array) -> Mee
     )
 
 
-def _strengths(field: Field, known: Known) -> Array:
+def _strengths(field: IdentifiedPlayers, known: MergedLists) -> Array:
     """Any rating that a player has, of any type."""
     rating = np.zeros(len(field.players), np.int32)
     np.maximum.at(rating, field.of_entry, field.entries.rating)
@@ -196,7 +206,7 @@ def _strengths(field: Field, known: Known) -> Array:
     return rating
 
 
-def _surprise(table: Meetings, strength: Array, context: MonthContext) -> Array:
+def _surprise(table: SubmittedGames, strength: Array, context: MonthContext) -> Array:
     """A favourite's win is likely to recur in another event, and so says little."""
     low, high = looked_up(strength, table.low, 0), looked_up(strength, table.high, 0)
     lead = np.where((low > 0) & (high > 0), low - high, 0) * np.where(table.low_score == WIN, 1, -1)

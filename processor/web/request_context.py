@@ -12,9 +12,9 @@ from flask import Blueprint, abort, current_app, g, redirect, request, url_for
 from werkzeug.datastructures import FileStorage
 from werkzeug.wrappers import Response
 
-from processor.jobs.federation.desk import Shelved
-from processor.jobs.federation.home import read_preferences
-from processor.jobs.federation.opened import Federation
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.month_check import CachedInputs
+from processor.jobs.federation.preferences import read_preferences
 from processor.model.options import Progress, Upload
 from processor.model.phrase import Phrase
 from processor.model.problems import Problem, Refusal
@@ -33,7 +33,7 @@ class AppState:
     first: Path | None  # the federation that the command named
     folders: dict[str, Path] = field(default_factory=dict)  # by slug
     tasks: Tasks = field(default_factory=Tasks)
-    shelves: dict[Path, Shelved] = field(default_factory=dict)
+    shelves: dict[Path, CachedInputs] = field(default_factory=dict)
     notices: dict[str, list[Notice]] = field(default_factory=dict)
     actions: dict[str, tuple[str, str]] = field(default_factory=dict)  # where each leads, if it works and if not
     language: str = ""

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from processor.archive.federation.folder import FederationFolder
-from processor.archive.federation.kept import safe_name
+from processor.archive.federation.month_folder import safe_name
 from processor.loaders.containers.discovery import is_hidden
 from processor.model.problems import Refusal
 from processor.resources import languages

@@ -14,7 +14,7 @@ from processor.writers.atomic import write_whole
 
 
 @dataclass
-class Built:
+class BuildNotes:
     """The notes are in the cache. The public files themselves are never read."""
 
     folder: FederationFolder

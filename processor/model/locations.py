@@ -7,21 +7,21 @@ from processor.model.phrase import Phrase, phrase
 
 
 @dataclass(frozen=True)
-class Where:
+class Location:
     file: str = ""
     place: str | Phrase = ""
     events: tuple[int, ...] = ()  # leaving these events out removes the problem
     game: int | None = None  # and so does leaving this game out
 
-    def within(self, *events: int, game: int | None = None) -> "Where":
+    def within(self, *events: int, game: int | None = None) -> "Location":
         return replace(self, events=events, game=game)
 
 
-NOWHERE = Where()
+NOWHERE = Location()
 
 
-def at_line(file: str, number: int) -> Where:
-    return Where(file, phrase("common.line", number=number))
+def at_line(file: str, number: int) -> Location:
+    return Location(file, phrase("common.line", number=number))
 
 
 def column_letters(column: int) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from processor.archive.federation.folder import ANSWERS, FederationFolder
 from processor.loaders.containers.discovery import is_hidden
 from processor.model.months import Month
-from processor.writers.atomic import Output, write_whole
+from processor.writers.atomic import StagedOutput, write_whole
 
 _LONGEST_STEM, _LONGEST_SUFFIX = 80, 10
 _ITS_ANSWERS = f".{ANSWERS}"
@@ -167,5 +167,5 @@ class MonthFolder:
 
 def _copy(files: dict[str, Path], folder: Path) -> None:
     for name, path in files.items():
-        with Output() as output:
+        with StagedOutput() as output:
             shutil.copyfile(path, output.file(folder / name))

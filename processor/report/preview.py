@@ -5,24 +5,32 @@ from collections import defaultdict
 import numpy as np
 
 from processor.model.arrays import NOBODY, groups, total
-from processor.model.codes import PLAYED, WIN, Status
+from processor.model.codes import PLAYED, WIN, GameStatus
 from processor.model.decisions import Person
 from processor.model.inputs import Players
-from processor.model.report.desk import CellRead, CrosstableRead, EventRead, GameRead, RowRead
+from processor.model.report.preview import (
+    CellPreview,
+    CrosstablePreview,
+    EventPreview,
+    GamePreview,
+    RowPreview,
+)
 from processor.model.resolved import Games, ResolvedMonth
 
 _SCORES = ("0", "½", "1")
 _FORFEITS = ("-", "=", "+")
 
 
-def events_read(month: ResolvedMonth) -> list[EventRead]:
+def events_read(month: ResolvedMonth) -> list[EventPreview]:
     games, field, size = month.games, month.field, len(month.events)
     players = np.bincount(field.entries.event[groups(field.entries.event, field.of_entry)[1]], minlength=size)
-    unplayed = np.isin(games.status, [Status.FORFEIT, Status.BYE, Status.UNFINISHED]) | (games.black == NOBODY)
+    unplayed = np.isin(games.status, [GameStatus.FORFEIT, GameStatus.BYE, GameStatus.UNFINISHED]) | (
+        games.black == NOBODY
+    )
     played = total(games.event, ~unplayed, size)
-    repeated = total(games.event, games.status == Status.ALREADY_RATED, size)
+    repeated = total(games.event, games.status == GameStatus.ALREADY_RATED, size)
     return [
-        EventRead(
+        EventPreview(
             number=own.number,
             address=own.address,
             name=own.name,
@@ -45,13 +53,13 @@ def _person(players: Players, row: int, rating: int = 0) -> Person:
 
 
 def _sign(score: int, status: int) -> str:
-    if status == Status.UNFINISHED:
+    if status == GameStatus.UNFINISHED:
         return "*"
-    return _FORFEITS[score] if status == Status.FORFEIT else _SCORES[score]
+    return _FORFEITS[score] if status == GameStatus.FORFEIT else _SCORES[score]
 
 
 def result_text(white_score: int, black_score: int, status: int) -> str:
-    between = "/" if status == Status.FORFEIT else "-"
+    between = "/" if status == GameStatus.FORFEIT else "-"
     return between.join(_sign(score, status) for score in (white_score, black_score))
 
 
@@ -59,14 +67,14 @@ def result_in_file(games: Games, row: int) -> str:
     return result_text(games.white_score_in_file[row], games.black_score_in_file[row], games.status_in_file[row])
 
 
-def crosstable_read(month: ResolvedMonth, event: int) -> CrosstableRead:
+def crosstable_read(month: ResolvedMonth, event: int) -> CrosstablePreview:
     field, games = month.field, month.games
     entries = np.flatnonzero(field.entries.event == event)
     entries = entries[np.argsort(field.entries.seat[entries], kind="stable")]
     entries = entries[groups(field.of_entry[entries])[1]].tolist()
     number = {int(field.of_entry[entry]): int(field.entries.seat[entry]) or at for at, entry in enumerate(entries, 1)}
 
-    cells: dict[int, dict[str, list[CellRead]]] = defaultdict(lambda: defaultdict(list))
+    cells: dict[int, dict[str, list[CellPreview]]] = defaultdict(lambda: defaultdict(list))
     scores: dict[int, int] = defaultdict(int)
     listed = []
     for game in np.flatnonzero((games.event == event) & (games.white != NOBODY)).tolist():
@@ -77,11 +85,11 @@ def crosstable_read(month: ResolvedMonth, event: int) -> CrosstableRead:
             met = "-" if opponent == NOBODY else f"{number[opponent]}{colour if games.coloured[game] else ':'}"
             # Without rounds, a player's games simply follow one another.
             column = games.round[game] or str(len(cells[player]) + 1)
-            cells[player][column].append(CellRead(met + _sign(score, status), game, is_changed))
+            cells[player][column].append(CellPreview(met + _sign(score, status), game, is_changed))
             scores[player] += int(score)
         white_score = games.white_score[game]
         listed.append(
-            GameRead(
+            GamePreview(
                 row=game,
                 round=games.round[game],
                 white=_person(field.players, white),
@@ -89,7 +97,7 @@ def crosstable_read(month: ResolvedMonth, event: int) -> CrosstableRead:
                 result=_sign(white_score, status)
                 if black == NOBODY
                 else result_text(white_score, games.black_score[game], status),
-                status="" if status == PLAYED else Status(status).code,
+                status="" if status == PLAYED else GameStatus(status).code,
                 reason=games.reason[game],
                 in_file=result_in_file(games, game) if games.hand_result[game] else "",
             )
@@ -97,7 +105,7 @@ def crosstable_read(month: ResolvedMonth, event: int) -> CrosstableRead:
 
     rounds = sorted({name for own in cells.values() for name in own}, key=lambda name: (len(name), name))
     rows = [
-        RowRead(
+        RowPreview(
             number=number[player],
             shown=_person(field.entries, entry, max(int(field.entries.rating[entry]), 0)),
             taken_as=None if field.guest[player] else _person(field.players, player),
@@ -106,4 +114,4 @@ def crosstable_read(month: ResolvedMonth, event: int) -> CrosstableRead:
         )
         for entry, player in zip(entries, field.of_entry[entries].tolist(), strict=True)
     ]
-    return CrosstableRead(rounds, rows, sorted(listed, key=lambda game: (len(game.round), game.round)))
+    return CrosstablePreview(rounds, rows, sorted(listed, key=lambda game: (len(game.round), game.round)))

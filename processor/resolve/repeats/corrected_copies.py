@@ -6,14 +6,14 @@ from itertools import permutations
 
 from processor.model.arrays import Array
 from processor.resolve.repeats.overlap import Overlap, overlap_of
-from processor.resolve.repeats.screening import Contender
-from processor.resolve.repeats.sendings import Met, Sendings
-from processor.resolve.repeats.verdicts import Likelihood, Verdict
+from processor.resolve.repeats.screening import RepeatCandidate
+from processor.resolve.repeats.submissions import Submissions, SubmittedGame
+from processor.resolve.repeats.verdicts import RepeatOdds, RepeatVerdict
 from processor.resources import setting
 from processor.text.names import squeezed
 
 
-def find_mended(sendings: Sendings, rank: Array, judged: Collection[tuple[int, int]]) -> Iterator[Likelihood]:
+def find_mended(sendings: Submissions, rank: Array, judged: Collection[tuple[int, int]]) -> Iterator[RepeatOdds]:
     """`rank` says which of two sendings is the first. `judged` are the pairs that are in question already."""
     namesakes = defaultdict(list)
     for number, sending in enumerate(sendings.all):
@@ -28,10 +28,10 @@ def find_mended(sendings: Sendings, rank: Array, judged: Collection[tuple[int, i
             if new >= sendings.this_month or rank[old] > rank[new] or (new, old) in judged:
                 continue
             if overlap := _with_one_player_changed(games[new], games[old]):
-                yield Likelihood(new, old, overlap, Contender(old, 1, 0, 1), 0, 0, Verdict.ASK)
+                yield RepeatOdds(new, old, overlap, RepeatCandidate(old, 1, 0, 1), 0, 0, RepeatVerdict.ASK)
 
 
-def _with_one_player_changed(new: list[Met], old: list[Met]) -> Overlap | None:
+def _with_one_player_changed(new: list[SubmittedGame], old: list[SubmittedGame]) -> Overlap | None:
     """Returns None unless putting one player in another's place makes the pairings the same."""
     ours, theirs = ({player for game in games for player in game.pair} for games in (new, old))
     if len(new) != len(old) or len(ours - theirs) != 1 or len(theirs - ours) != 1:
@@ -49,7 +49,7 @@ def _with_one_player_changed(new: list[Met], old: list[Met]) -> Overlap | None:
     return Overlap(new, old, twins, lined_up.evidence, mended)
 
 
-def _with_player(game: Met, come: int, gone: int) -> Met:
+def _with_player(game: SubmittedGame, come: int, gone: int) -> SubmittedGame:
     sides = [(game.low, game.low_score), (game.high, game.high_score)]
     low, high = sorted((gone if player == come else player, score) for player, score in sides)
     white = gone if game.white == come else game.white

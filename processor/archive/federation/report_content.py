@@ -12,27 +12,27 @@ from processor.archive.carry_tables import (
     CarriedRatings,
     fingerprint,
 )
-from processor.archive.stored import Stored
-from processor.model.inputs import Role
-from processor.model.report.fields import ShownTable
+from processor.archive.stored_report import StoredReport
+from processor.model.inputs import FileRole
+from processor.model.report.fields import ReportTable
 from processor.model.report.tables import EventsTable, GamesTable
 
 _OF_GAMES = (GamesTable.id, GamesTable.opponent_id, GamesTable.score, GamesTable.change, GamesTable.rating)
 _OF_EVENTS = (EventsTable.event, EventsTable.start, EventsTable.end, EventsTable.games, EventsTable.counted)
 
 
-def _rows(table: ShownTable) -> list[str]:
+def _rows(table: ReportTable) -> list[str]:
     return sorted(map(repr, zip(*(table[column].tolist() for column in table.given()), strict=True)))
 
 
-def content_of(stored: Stored) -> object:
+def content_of(stored: StoredReport) -> object:
     """All that a reader or a later month relies on, but for the players' details and the rules."""
     figures = [fingerprint(stored.table(kind)) for kind in (CarriedRatings, CarriedHistory, CarriedPending)]
     games = fingerprint(stored.table(GamesTable, _OF_GAMES))
     return figures, games, _rows(stored.table(EventsTable, _OF_EVENTS)), stored.about.get("federation")
 
 
-def hand_on_the_same(one: Stored, other: Stored) -> bool:
+def hand_on_the_same(one: StoredReport, other: StoredReport) -> bool:
     """Says whether two reports give the next month the same decisions and remembered games."""
     if one.format != other.format:
         return True  # format 1 kept less, and that is no difference between the months
@@ -40,7 +40,7 @@ def hand_on_the_same(one: Stored, other: Stored) -> bool:
     return all(_rows(one.table(kind)) == _rows(other.table(kind)) for kind in kinds)
 
 
-def other_details(one: Stored, other: Stored) -> set[str]:
+def other_details(one: StoredReport, other: StoredReport) -> set[str]:
     """The IDs of the players whose details differ. Format 1 knew no clubs."""
     columns = [own for own in CarriedPlayers.shown() if own is not CarriedPlayers.check]
     columns = [own for own in columns if min(one.format, other.format) > 1 or own not in SINCE_FORMAT_2]
@@ -49,10 +49,10 @@ def other_details(one: Stored, other: Stored) -> set[str]:
     return {row[0] for row in ours ^ theirs}
 
 
-def recorded_inputs(stored: Stored) -> dict[str, tuple[Role, str]]:
+def recorded_inputs(stored: StoredReport) -> dict[str, tuple[FileRole, str]]:
     """The files that a workbook's first sheet says it was made from: what each was used as, and its checksum."""
     found = {}
-    endings = {f" ({words})": role for role in Role for words in stored.words.of(f"role.{role}")}
+    endings = {f" ({words})": role for role in FileRole for words in stored.words.of(f"role.{role}")}
     for sheet in stored.sheets("summary"):
         for row in range(len(sheet.rows)):
             label = sheet.text(row, 0)
@@ -63,6 +63,6 @@ def recorded_inputs(stored: Stored) -> dict[str, tuple[Role, str]]:
     return found
 
 
-def is_in_language(stored: Stored, code: str) -> bool:
+def is_in_language(stored: StoredReport, code: str) -> bool:
     """Returns whether the report is a workbook that was written in that language."""
     return stored.book is not None and stored.words.language(stored.book.names) == code

@@ -6,36 +6,36 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import PurePosixPath
 
-from processor.model.decisions import IS_IT_A_REPEAT, NO_TIME_CONTROL, Answer, Decision
+from processor.model.decisions import IS_IT_A_REPEAT, NO_TIME_CONTROL, Decision, DecisionKind
 from processor.model.inputs import WrittenDate, WrittenEvent
-from processor.model.places import Where
-from processor.model.resolved import LeftOut, Rulings
+from processor.model.locations import Location
+from processor.model.resolved import EventDecisions, LeftOutReason
 from processor.resolve.answers.targets import event_addresses, means_event
 from processor.resolve.decisions import Decisions
 from processor.text.names import squeezed
 
 
 @dataclass(frozen=True)
-class RuledEvent:
+class DecidedEvent:
     number: int
     written: WrittenEvent  # with the officer's corrections
-    rulings: Rulings
+    rulings: EventDecisions
     address: str
     handle: str
 
     @property
-    def where(self) -> Where:
+    def where(self) -> Location:
         return self.written.where.within(self.number)
 
 
 def apply_rulings(
     events: list[WrittenEvent], decisions: Decisions, skipped: Collection[int], in_folder: bool
-) -> list[RuledEvent]:
+) -> list[DecidedEvent]:
     """In a folder more files may yet come, so a question names its event by address."""
     of_events = list(decisions.having(*_CORRECTIONS, *_RULINGS))
     ruled = []
     for number, (event, (address, handle)) in enumerate(zip(events, _addresses(events), strict=True)):
-        rulings = Rulings()
+        rulings = EventDecisions()
         for decision in of_events:
             if means_event(decision, event.name, event.origin, address):
                 decisions.use(decision)
@@ -44,8 +44,8 @@ def apply_rulings(
                 else:
                     rulings = _RULINGS[decision.kind](rulings, decision)
         if number in skipped:
-            rulings = replace(rulings, left_out=LeftOut.FOR_ERRORS)
-        ruled.append(RuledEvent(number, event, rulings, address, address if in_folder else handle))
+            rulings = replace(rulings, left_out=LeftOutReason.FOR_ERRORS)
+        ruled.append(DecidedEvent(number, event, rulings, address, address if in_folder else handle))
     return ruled
 
 
@@ -59,31 +59,33 @@ def _addresses(events: list[WrittenEvent]) -> Iterator[tuple[str, str]]:
         yield address, event.name if is_alone else address
 
 
-def _as_repeat(rulings: Rulings, decision: Decision) -> Rulings:
+def _as_repeat(rulings: EventDecisions, decision: Decision) -> EventDecisions:
     if decision.repeats:
         return replace(rulings, repeat_of=(*rulings.repeat_of, (decision.repeats, decision.kind)))
     return replace(rulings, repeat=decision.kind)
 
 
-_CORRECTIONS = (Answer.TYPE, Answer.START, Answer.END, Answer.TIME_CONTROL)
-_RULINGS: dict[Answer, Callable[[Rulings, Decision], Rulings]] = {
-    Answer.MATCH: lambda own, _: replace(own, match=True),
-    Answer.NOT_A_MATCH: lambda own, _: replace(own, match=False),
-    Answer.APPROVE_TIME_CONTROL: lambda own, _: replace(own, approved=True),
+_CORRECTIONS = (DecisionKind.TYPE, DecisionKind.START, DecisionKind.END, DecisionKind.TIME_CONTROL)
+_RULINGS: dict[DecisionKind, Callable[[EventDecisions, Decision], EventDecisions]] = {
+    DecisionKind.MATCH: lambda own, _: replace(own, match=True),
+    DecisionKind.NOT_A_MATCH: lambda own, _: replace(own, match=False),
+    DecisionKind.APPROVE_TIME_CONTROL: lambda own, _: replace(own, approved=True),
     **dict.fromkeys(IS_IT_A_REPEAT, _as_repeat),
-    Answer.RATE_HERE: lambda rulings, _: replace(rulings, belongs_here=True),
-    Answer.LEAVE_OUT_EVENT: lambda own, decision: replace(own, left_out=LeftOut.BY_DECISION, reason=decision.reason),
+    DecisionKind.RATE_HERE: lambda rulings, _: replace(rulings, belongs_here=True),
+    DecisionKind.LEAVE_OUT_EVENT: lambda own, decision: replace(
+        own, left_out=LeftOutReason.BY_DECISION, reason=decision.reason
+    ),
 }
 
 
 def _corrected(event: WrittenEvent, decision: Decision) -> WrittenEvent:
-    if decision.kind is Answer.TYPE:
+    if decision.kind is DecisionKind.TYPE:
         return replace(event, type=decision.value)
-    if decision.kind is Answer.TIME_CONTROL:
+    if decision.kind is DecisionKind.TIME_CONTROL:
         time_control = "" if decision.value == NO_TIME_CONTROL else decision.value
         return replace(event, time_control=time_control, in_seconds=False)
     day = WrittenDate(decision.value, {"": date.fromisoformat(decision.value)}, decision.where)
-    if decision.kind is Answer.END:
+    if decision.kind is DecisionKind.END:
         return replace(event, end=day)
     # A single date in the file stood for both the start and the end.
     return replace(event, start=day, end=None if event.end is event.start else event.end)

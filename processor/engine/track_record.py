@@ -7,20 +7,27 @@ import numpy as np
 from processor.engine.k import ages, has, peak_taken
 from processor.engine.lists import TypeRules
 from processor.model.arrays import Array
-from processor.model.codes import GAMES_GUESSED, NOT_GIVEN, PEAK_GUESSED, PEAK_IMPLIED, Condition, Guess
-from processor.model.inputs import Listed
+from processor.model.codes import (
+    GAMES_GUESSED,
+    NOT_GIVEN,
+    PEAK_GUESSED,
+    PEAK_IMPLIED,
+    Guess,
+    KCondition,
+)
+from processor.model.inputs import ListFacts
 from processor.model.months import Month
-from processor.model.ratings import Published, Standing
+from processor.model.ratings import RatingList, TrackRecord
 from processor.rules.editions import Edition
-from processor.rules.k_table import NO_AGE, Career, K
+from processor.rules.k_table import NO_AGE, Career, KTable
 
 _NO_GUESS = Guess(0)
 _NOTHING_KNOWN = Guess.GAMES_ASSUMED | Guess.PEAK_UNKNOWN | Guess.AGE | Guess.LAST_GAME
 
 
 def complete(
-    supplied: dict[Month, Listed], birth_year: Array, rules: TypeRules
-) -> tuple[dict[Month, Published], Standing]:
+    supplied: dict[Month, ListFacts], birth_year: Array, rules: TypeRules
+) -> tuple[dict[Month, RatingList], TrackRecord]:
     """One type's lists with a K for every rated player, and the standing on the latest of them."""
     facts = _Facts(len(birth_year))
     for month in sorted(supplied):
@@ -37,11 +44,11 @@ def complete(
             peak = _peak_by(supplied, month, missing, peak_now)
             games = np.where(listed.total_games != NOT_GIVEN, listed.total_games, standing.total_games)[missing]
             k[missing] = k_rules.of(Career(listed.rating[missing], peak, games, ages(birth_year[missing], month.year)))
-        published[month] = Published(rating=listed.rating, k=k)
+        published[month] = RatingList(rating=listed.rating, k=k)
     return published, standing
 
 
-def _peak_by(supplied: dict[Month, Listed], month: Month, players: Array, peak: Array) -> Array:
+def _peak_by(supplied: dict[Month, ListFacts], month: Month, players: Array, peak: Array) -> Array:
     """The peak as it stood on an earlier list: one that was reached on a later list does not count yet."""
     earlier, later = np.zeros_like(peak), np.zeros_like(peak)
     for other, listed in supplied.items():
@@ -59,8 +66,8 @@ class _Facts:
         self.games, self.total_games, self.peak, self.last_game, self.guesses = np.zeros((5, size), np.int32)
         self.inactive, self.rated = np.zeros((2, size), bool)
 
-    def standing(self) -> Standing:
-        return Standing(
+    def standing(self) -> TrackRecord:
+        return TrackRecord(
             games=self.games,
             total_games=self.total_games,
             peak=self.peak,
@@ -73,7 +80,7 @@ class _Facts:
         if who.any():
             np.copyto(self.guesses, self.guesses & ~drop.value | add.value, where=who)
 
-    def read(self, listed: Listed, month: Month, birth_year: Array, rules: Edition) -> None:
+    def read(self, listed: ListFacts, month: Month, birth_year: Array, rules: Edition) -> None:
         rated = listed.rating > 0
         # Games may have been played since the list before.
         self._mark(self.rated & ~has(self.guesses, GAMES_GUESSED), add=Guess.GAMES_AT_LEAST)
@@ -97,7 +104,7 @@ class _Facts:
         self._mark(~rated, drop=GAMES_GUESSED | Guess.AGE | Guess.LAST_GAME)
         self.rated = rated
 
-    def _infer(self, k: Array, age: Array, rules: K) -> None:
+    def _infer(self, k: Array, age: Array, rules: KTable) -> None:
         """What a K that someone else published says about the facts that nobody gave."""
         if not k.any():
             return
@@ -114,7 +121,7 @@ class _Facts:
         if any(step.games_under for step in rules.steps):
             self._infer_games(k, age, is_plain, rules)
 
-    def _infer_games(self, k: Array, age: Array, is_plain: Array, rules: K) -> None:
+    def _infer_games(self, k: Array, age: Array, is_plain: Array, rules: KTable) -> None:
         games, enough = self.total_games, rules.assumed_games
         open_games = (k > 0) & has(self.guesses, GAMES_GUESSED)
         beginner = np.zeros(len(k), bool)
@@ -125,14 +132,14 @@ class _Facts:
         np.maximum(games, enough, out=games, where=open_games & ~beginner)
         np.maximum(games, 0, out=games)
         # Where K falls in stages, a later stage's K proves the games of the earlier ones.
-        stages = [step for step in rules.steps if list(step.conditions) == [Condition.GAMES_UNDER]]
+        stages = [step for step in rules.steps if list(step.conditions) == [KCondition.GAMES_UNDER]]
         for earlier, later in pairwise(stages):
             if [step.k for step in rules.steps].count(later.k) == 1:
                 np.maximum(games, earlier.games_under, out=games, where=open_games & (k == later.k))
         self._mark(open_games & (beginner | is_plain), add=Guess.GAMES_AT_LEAST, drop=GAMES_GUESSED)
         self._mark(unproven, add=Guess.GAMES_ASSUMED, drop=GAMES_GUESSED)
 
-    def _activity(self, listed: Listed, month: Month, periods: int) -> None:
+    def _activity(self, listed: ListFacts, month: Month, periods: int) -> None:
         np.copyto(self.last_game, listed.last_game, where=listed.last_game > 0)
         self._mark((listed.last_game > 0) & (listed.guesses == NOT_GIVEN), drop=Guess.LAST_GAME)
         np.maximum(listed.games, 0, out=self.games)
