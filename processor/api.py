@@ -32,7 +32,9 @@ class RatingError(Exception):
 
 
 def _error(refused: Refusal, say: Language) -> RatingError:
-    errors = [problem_line(problem, say) for problem in condensed(refused.problems) if problem.is_error]
+    errors = [
+        problem_line(problem, say) for problem in condensed(refused.problems) if problem.is_error
+    ]
     return RatingError("\n".join(errors), problems_frame(refused.problems, say))
 
 
@@ -106,7 +108,11 @@ def rate(
         if value is not None and value not in allowed:
             raise ValueError(f"{value!r} is not one of {', '.join(allowed)}")
     if isinstance(lists, Mapping):
-        given_lists = [ListArgument(own, _month(month)) for month, given in lists.items() for own in _tables(given)]
+        given_lists = [
+            ListArgument(own, _month(month))
+            for month, given in lists.items()
+            for own in _tables(given)
+        ]
     else:
         given_lists = [ListArgument(own) for own in _tables(lists)]
     options = Options(

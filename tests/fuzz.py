@@ -82,7 +82,17 @@ PIECES = [
         "Total",
     ),
 ]
-PIECES += ["<table>", "</table>", "<tr>", "<td colspan=9 rowspan=3>", "</div>", "<!--", '[Round "?"]', "|", "{"]
+PIECES += [
+    "<table>",
+    "</table>",
+    "<tr>",
+    "<td colspan=9 rowspan=3>",
+    "</div>",
+    "<!--",
+    '[Round "?"]',
+    "|",
+    "{",
+]
 NEWER = ["text"] * 4 + ["views", "mail", "zip"]
 # These are about the run as a whole, and so have no file.
 UNLOCATED = {"no-events", "federation-unknown"}
@@ -101,7 +111,9 @@ DECISIONS = [
 def mutated_text(rng, text):
     for _ in range(rng.randint(1, 4)):
         at, length = rng.randrange(len(text) + 1), rng.choice((0, 0, 1, 1, 2, 10, 200))
-        piece = rng.choice(PIECES) if rng.random() < 0.8 else text[rng.randrange(len(text) + 1) :][:150]
+        piece = (
+            rng.choice(PIECES) if rng.random() < 0.8 else text[rng.randrange(len(text) + 1) :][:150]
+        )
         text = text[:at] + piece + text[at + (len(piece) if rng.random() < 0.4 else length) :]
     return text
 
@@ -136,7 +148,9 @@ def fuzz_file(seed, folder):
     rng, event, listed = random.Random(seed), club.swiss(forfeit=False), club.rating_list()
     path, kind = (
         folder / "fuzzed.txt",
-        rng.choice(["table"] * 5 + ["grid", "trf", "trf", "list", "fide", "decisions", "bytes", *NEWER]),
+        rng.choice(
+            ["table"] * 5 + ["grid", "trf", "trf", "list", "fide", "decisions", "bytes", *NEWER]
+        ),
     )
     games = layouts.save(folder / "sound.csv", layouts.chess_results(event, club.PLAYERS))
     if kind in ("trf", "fide"):
@@ -149,12 +163,21 @@ def fuzz_file(seed, folder):
     elif kind == "text":
         layouts.save(path, mutated_text(rng, rng.choice(list(TEXTS.values()))(club.swiss())))
     elif kind in ("views", "mail", "zip"):
-        files = {name: own for name, own in pages.vega_site(event, club.PLAYERS).items() if rng.random() < 0.25}
-        files = {name: mutated_text(rng, own) if isinstance(own, str) else own for name, own in files.items()}
+        files = {
+            name: own
+            for name, own in pages.vega_site(event, club.PLAYERS).items()
+            if rng.random() < 0.25
+        }
+        files = {
+            name: mutated_text(rng, own) if isinstance(own, str) else own
+            for name, own in files.items()
+        }
         packed = pages.mail(files).as_bytes() if kind == "mail" else pages.zipped(files)
         path.write_bytes(packed if kind == "views" else mutated_bytes(rng, packed))
     elif kind == "bytes":
-        sound = layouts.save(folder / f"sound.{rng.choice(('xlsx', 'xls', 'ods', 'csv'))}", LAYOUTS["turkish"](event))
+        sound = layouts.save(
+            folder / f"sound.{rng.choice(('xlsx', 'xls', 'ods', 'csv'))}", LAYOUTS["turkish"](event)
+        )
         path.write_bytes(mutated_bytes(rng, sound.read_bytes()))
     else:
         rows = {
@@ -170,16 +193,26 @@ def fuzz_file(seed, folder):
         "period": rng.choice((None, "2026-01")),
         "skip_invalid": rng.random() < 0.2,
     }
-    events = [games] if kind in ("list", "fide", "decisions") else rng.choice(([path], [path], [path, games]))
+    events = (
+        [games]
+        if kind in ("list", "fide", "decisions")
+        else rng.choice(([path], [path], [path, games]))
+    )
     try:
-        report = processor.rate(events, lists, type="standard", decisions=[path] * (kind == "decisions"), **options)
+        report = processor.rate(
+            events, lists, type="standard", decisions=[path] * (kind == "decisions"), **options
+        )
     except processor.RatingError as refused:
         errors = refused.problems.query("severity == 'error'")
-        assert len(errors) and ((errors["file"] != "") | errors["code"].isin(UNLOCATED)).all(), str(refused)
+        assert len(errors) and ((errors["file"] != "") | errors["code"].isin(UNLOCATED)).all(), str(
+            refused
+        )
         return "refused"
     if seed % 5 == 1:
         with suppress(Refusal):
-            write_trf_files(Options(events=events, type="standard"), TrfSupplement(), folder / "for-fide")
+            write_trf_files(
+                Options(events=events, type="standard"), TrfSupplement(), folder / "for-fide"
+            )
     if seed % 5 == 0:
         # Whatever was accepted must also be readable next month.
         stored = {"workbook": folder / "report.xlsx"} if seed % 10 else {"csv": folder / "report"}

@@ -27,7 +27,9 @@ def take(page, name, height):
     page.wait_for_load_state()
     page.mouse.move(0, 0)
     shot = page.screenshot(full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": height})
-    Image.open(io.BytesIO(shot)).convert("RGB").quantize(128).save(PICTURES / f"{name}.png", optimize=True)
+    Image.open(io.BytesIO(shot)).convert("RGB").quantize(128).save(
+        PICTURES / f"{name}.png", optimize=True
+    )
 
 
 def january(folder):
@@ -70,7 +72,9 @@ def a_correction(officer):
     page = officer.page
     officer.click("lists")
     page.get_by_role("link", name=officer.words("correct"), exact=True).first.click()
-    page.locator(".file", has_text="trakya.trf").get_by_role("button", name=officer.words("remove")).click()
+    page.locator(".file", has_text="trakya.trf").get_by_role(
+        "button", name=officer.words("remove")
+    ).click()
     officer.click("see_who_moves")
     officer.sees("confirm")
     take(page, "correction", 640)
@@ -78,9 +82,15 @@ def a_correction(officer):
 
 def main():
     PICTURES.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch), sync_playwright() as playwright:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        contextlib.chdir(scratch),
+        sync_playwright() as playwright,
+    ):
         os.environ["RATING_PROCESSOR_HOME"] = str(Path(scratch, "home"))
-        page = playwright.chromium.launch(executable_path=chromium()).new_page(viewport={"width": WIDTH, "height": 400})
+        page = playwright.chromium.launch(executable_path=chromium()).new_page(
+            viewport={"width": WIDTH, "height": 400}
+        )
         with running_app() as address:
             page.goto(address)
             take(page, "start", 410)

@@ -20,7 +20,11 @@ def _cell(text):
 
 def _options(command, context):
     rows = [own.get_help_record(context) for own in command.params if isinstance(own, click.Option)]
-    return [f"| `{_cell(names)}` | {_cell(meaning)} |" for names, meaning in rows if "--help" not in names]
+    return [
+        f"| `{_cell(names)}` | {_cell(meaning)} |"
+        for names, meaning in rows
+        if "--help" not in names
+    ]
 
 
 def _section(name, command):
@@ -30,7 +34,13 @@ def _section(name, command):
     examples = inspect.cleandoc(examples.partition("Example:")[2])
     options = ["| Option | Meaning |", "|---|---|", *_options(command, context)]
     return "\n\n".join(
-        [f"## {name}", f"`{usage}`", description.strip(), "\n".join(options), f"```text\n{examples}\n```"]
+        [
+            f"## {name}",
+            f"`{usage}`",
+            description.strip(),
+            "\n".join(options),
+            f"```text\n{examples}\n```",
+        ]
     )
 
 

@@ -26,26 +26,46 @@ players, strength, made = {}, {}, Federation({})
 def enrol(name, born, ratings, sex="M", plays_like=None, games=None, peak=0):
     """`ratings` are standard, rapid and blitz; 0 is unrated."""
     own = str(99_100_001 + 37 * len(players))
-    title = next((t for t, least in (("GM", 2500), ("IM", 2400), ("FM", 2300)) if ratings[0] >= least), "")
+    title = next(
+        (t for t, least in (("GM", 2500), ("IM", 2400), ("FM", 2300)) if ratings[0] >= least), ""
+    )
     players[own] = Player(own, name, 0, born, sex, title)
     strength[own], made.born[own] = plays_like or ratings[0] or rng.randint(1300, 1700), born
     for kind, rating in zip(TYPES, ratings, strict=True):
-        lists = made.lists[kind].setdefault(OPENING, {}), made.lists[kind].setdefault(OPENING - 1, {})
+        lists = (
+            made.lists[kind].setdefault(OPENING, {}),
+            made.lists[kind].setdefault(OPENING - 1, {}),
+        )
         if rating:
-            total = games or rng.choice((rng.randint(9, 29), rng.randint(30, 400), rng.randint(30, 400)))
-            facts = made.facts[kind][own] = Facts(total, max(peak, rating + rng.randint(12, 45)), OPENING)
+            total = games or rng.choice(
+                (rng.randint(9, 29), rng.randint(30, 400), rng.randint(30, 400))
+            )
+            facts = made.facts[kind][own] = Facts(
+                total, max(peak, rating + rng.randint(12, 45)), OPENING
+            )
             lists[0][own] = (rating, k_for(facts, born, 2025))
-            lists[1][own] = (max(1400, rating + rng.choice((0, 0, rng.randint(-12, 12)))), lists[0][own][1])
+            lists[1][own] = (
+                max(1400, rating + rng.choice((0, 0, rng.randint(-12, 12)))),
+                lists[0][own][1],
+            )
     return own
 
 
 def crowd(count):
     names = [
-        (f"{f}, {g}", sex) for f in FAMILIES.split() for sex, own in (("M", MEN), ("F", WOMEN)) for g in own.split()
+        (f"{f}, {g}", sex)
+        for f in FAMILIES.split()
+        for sex, own in (("M", MEN), ("F", WOMEN))
+        for g in own.split()
     ]
     for name, sex in rng.sample(names, count):
-        born = rng.choice((rng.randint(2007, 2018), rng.randint(1948, 2006), rng.randint(1975, 2006)))
-        rating = min(2560, 1400 + int(abs(rng.gauss(120, 440)) * min(1, (2025 - born) / 20, 45 / (2025 - born))))
+        born = rng.choice(
+            (rng.randint(2007, 2018), rng.randint(1948, 2006), rng.randint(1975, 2006))
+        )
+        rating = min(
+            2560,
+            1400 + int(abs(rng.gauss(120, 440)) * min(1, (2025 - born) / 20, 45 / (2025 - born))),
+        )
         others = [max(1400, rating + rng.randint(-70, 70)) * (rng.random() < 0.6) for _ in range(2)]
         yield enrol(name, born, (0, 0, 0) if rng.random() < 0.1 else (rating, *others), sex)
 
@@ -59,7 +79,9 @@ def result(white, black):
 def seeded(field, kind, start):
     """With the ratings that a pairing program would print, strongest first."""
     on_list = {own: made.on_list(kind, month(start.year, start.month), own) for own in field}
-    shown = [replace(players[own], rating=listed[0] if listed else 0) for own, listed in on_list.items()]
+    shown = [
+        replace(players[own], rating=listed[0] if listed else 0) for own, listed in on_list.items()
+    ]
     return sorted(shown, key=lambda player: (-player.rating, player.name))
 
 
@@ -82,7 +104,11 @@ def swiss(name, kind, start, days, field, rounds, forfeits=0.02):
             waiting.remove(other)
             met.add(frozenset((one, other)))
             white, black = (one, other) if (number + len(waiting) // 2) % 2 else (other, one)
-            games.append(Game(number, white, black, "+/-" if rng.random() < forfeits else result(white, black)))
+            games.append(
+                Game(
+                    number, white, black, "+/-" if rng.random() < forfeits else result(white, black)
+                )
+            )
             for own, sign in zip((white, black), layouts.SIGNS[games[-1].result], strict=True):
                 score[own] += layouts.POINTS.get(sign, 0)
     return Event(name, kind, start, games, start + timedelta(days) if days else None), seeds
@@ -95,7 +121,9 @@ def all_play_all(name, kind, start, days, field, legs=1):
             white, black = (ring[board], ring[-1 - board])[:: 1 if number % 2 else -1]
             games.append(Game(number, white, black, result(white, black)))
         ring.insert(1, ring.pop())
-    return Event(name, kind, start, games, start + timedelta(days) if days else None), seeded(field, kind, start)
+    return Event(name, kind, start, games, start + timedelta(days) if days else None), seeded(
+        field, kind, start
+    )
 
 
 def opening_lists(idle):
@@ -120,12 +148,30 @@ def opening_lists(idle):
             known = [facts.total_games, facts.peak, "evet" * (own in idle)] if rating else []
             if rating or kind == "standard":
                 rows.append(
-                    [own, p.name, layouts.TURKISH[kind], rating, k, p.born, "EK"[p.sex == "F"], p.title, "TUR", *known]
+                    [
+                        own,
+                        p.name,
+                        layouts.TURKISH[kind],
+                        rating,
+                        k,
+                        p.born,
+                        "EK"[p.sex == "F"],
+                        p.title,
+                        "TUR",
+                        *known,
+                    ]
                 )
             if own in made.lists[kind][OPENING - 1]:
                 earlier.append([own, p.name, kind, *made.lists[kind][OPENING - 1][own], "2025-11"])
-    save(FOLDER / "list-2025-12.xlsx", [["Elo listesi (uydurma örnek)"], ["Dönem", "2025-12"], [], header, *rows])
-    save(FOLDER / "list-2025-11.csv", [["id", "name", "type", "rating", "k", "period"], *earlier], encoding="utf-8-sig")
+    save(
+        FOLDER / "list-2025-12.xlsx",
+        [["Elo listesi (uydurma örnek)"], ["Dönem", "2025-12"], [], header, *rows],
+    )
+    save(
+        FOLDER / "list-2025-11.csv",
+        [["id", "name", "type", "rating", "k", "period"], *earlier],
+        encoding="utf-8-sig",
+    )
 
 
 def main():
@@ -148,7 +194,12 @@ def main():
 
     def rated(low, high, count):
         return rng.sample(
-            [own for own in active if low <= made.lists["standard"][OPENING].get(own, (0,))[0] <= high], count
+            [
+                own
+                for own in active
+                if low <= made.lists["standard"][OPENING].get(own, (0,))[0] <= high
+            ],
+            count,
         )
 
     def anyone(count):
@@ -163,10 +214,16 @@ def main():
         return Event(name, "standard", start, games), list(players.values())
 
     weak, middling = rated(1400, 1500, 5), rated(1600, 1800, 7)
-    league, teams = all_play_all("Marmara Kulüpler Ligi", "standard", date(2025, 12, 6), 56, rated(1750, 2150, 10))
+    league, teams = all_play_all(
+        "Marmara Kulüpler Ligi", "standard", date(2025, 12, 6), 56, rated(1750, 2150, 10)
+    )
     for game in league.games:
         game.day = league.start + timedelta(7 * (game.round - 1))
-    december = replace(league, games=[game for game in league.games if game.day.month == 12], end=date(2025, 12, 27))
+    december = replace(
+        league,
+        games=[game for game in league.games if game.day.month == 12],
+        end=date(2025, 12, 27),
+    )
     league.end = date(2026, 1, 24)
     league.games = [game for game in league.games if game.day <= league.end]
 
@@ -179,42 +236,92 @@ def main():
         [*anyone(62), star, veteran, slipping, by_hand, beginner],
         7,
     )
-    masters = all_play_all("Boğaziçi Ustalar", "standard", date(2025, 12, 2), 6, [*rated(2150, 2600, 7), prodigy])
+    masters = all_play_all(
+        "Boğaziçi Ustalar", "standard", date(2025, 12, 2), 6, [*rated(2150, 2600, 7), prodigy]
+    )
     late = swiss("Ege Sonbahar Kupası", "standard", date(2025, 11, 28), 3, anyone(30), 5)
-    rapid = swiss("Ankara Hızlı Şampiyonası", "rapid", date(2025, 12, 21), 0, [*anyone(46), star], 7)
-    quad = all_play_all("Çanakkale Hızlı Dörtlü", "rapid", date(2025, 12, 7), 0, rated(1500, 1900, 4))
-    blitz = all_play_all("Moda Yıldırım Gecesi", "blitz", date(2025, 12, 26), 0, [*rated(1600, 2100, 9), busy], legs=2)
+    rapid = swiss(
+        "Ankara Hızlı Şampiyonası", "rapid", date(2025, 12, 21), 0, [*anyone(46), star], 7
+    )
+    quad = all_play_all(
+        "Çanakkale Hızlı Dörtlü", "rapid", date(2025, 12, 7), 0, rated(1500, 1900, 4)
+    )
+    blitz = all_play_all(
+        "Moda Yıldırım Gecesi",
+        "blitz",
+        date(2025, 12, 26),
+        0,
+        [*rated(1600, 2100, 9), busy],
+        legs=2,
+    )
     blitz_open = swiss("Yılbaşı Yıldırım Açık", "blitz", date(2025, 12, 28), 0, anyone(36), 9)
     lines = {defne: ["1-0", "0-1", "1/2-1/2"], trying: ["1/2-1/2", *["0-1"] * 4]}
-    club = club_night("Kadıköy Kulüp Akşamları", date(2025, 12, 9), {defne: middling[:3], trying: weak}, lines)
-    save(folder / "kapadokya.xlsx", layouts.chess_results(*open_, final=True, turkish=True, reference=9000001))
+    club = club_night(
+        "Kadıköy Kulüp Akşamları", date(2025, 12, 9), {defne: middling[:3], trying: weak}, lines
+    )
+    save(
+        folder / "kapadokya.xlsx",
+        layouts.chess_results(*open_, final=True, turkish=True, reference=9000001),
+    )
     save(folder / "kapadokya-baslangic.xlsx", layouts.starting_rank(*open_, 9000001))
     save(folder / "bogazici.xlsx", layouts.round_robin(*masters))
     save(folder / "ege.trf", layouts.trf(*late))
-    save(folder / "ankara-hizli.csv", layouts.chess_results(*rapid, turkish=True), separator=";", encoding="utf-8-sig")
+    save(
+        folder / "ankara-hizli.csv",
+        layouts.chess_results(*rapid, turkish=True),
+        separator=";",
+        encoding="utf-8-sig",
+    )
     save(folder / "canakkale.csv", layouts.round_robin(*quad))
     save(folder / "moda-yildirim.xlsx", layouts.round_robin(*blitz))
     save(folder / "yilbasi-yildirim.xlsx", layouts.chess_results(*blitz_open, final=True))
-    save(folder / "kadikoy.csv", layouts.game_list(*club, turkish=True), separator=";", encoding="utf-8-sig")
+    save(
+        folder / "kadikoy.csv",
+        layouts.game_list(*club, turkish=True),
+        separator=";",
+        encoding="utf-8-sig",
+    )
     save(folder / "marmara-ligi.xlsx", layouts.game_list(december, teams))
     made.rate(
-        OPENING + 1, [december, *(event for event, _ in (open_, masters, late, rapid, quad, blitz, blitz_open, club))]
+        OPENING + 1,
+        [
+            december,
+            *(event for event, _ in (open_, masters, late, rapid, quad, blitz, blitz_open, club)),
+        ],
     )
 
     folder = FOLDER / "2026-02"
-    open_ = swiss("Uludağ Açık", "standard", date(2026, 1, 10), 6, [*anyone(58), prodigy, beginner], 7)
-    late = swiss("Trakya Yıl Sonu Kupası", "standard", date(2025, 12, 30), 3, [*anyone(22), prodigy, slipping], 5)
+    open_ = swiss(
+        "Uludağ Açık", "standard", date(2026, 1, 10), 6, [*anyone(58), prodigy, beginner], 7
+    )
+    late = swiss(
+        "Trakya Yıl Sonu Kupası",
+        "standard",
+        date(2025, 12, 30),
+        3,
+        [*anyone(22), prodigy, slipping],
+        5,
+    )
     rapid = swiss("İzmir Hızlı Açık", "rapid", date(2026, 1, 18), 0, [*anyone(40), prodigy], 7)
     blitz = swiss("Eskişehir Yıldırım", "blitz", date(2026, 1, 24), 0, anyone(28), 9)
     club = club_night(
-        "Kadıköy Kulüp Akşamları", date(2026, 1, 6), {defne: middling[3:]}, {defne: ["1-0", "1/2-1/2", "0-1", "1-0"]}
+        "Kadıköy Kulüp Akşamları",
+        date(2026, 1, 6),
+        {defne: middling[3:]},
+        {defne: ["1-0", "1/2-1/2", "0-1", "1-0"]},
     )
-    match = club_night("Gençlik Maçı", date(2026, 1, 20), {trying: [busy] * 2}, {trying: ["0-1", "1/2-1/2"]})
+    match = club_night(
+        "Gençlik Maçı", date(2026, 1, 20), {trying: [busy] * 2}, {trying: ["0-1", "1/2-1/2"]}
+    )
     match[0].match = True
     save(folder / "uludag.xlsx", layouts.chess_results(*open_, final=True, reference=9000002))
     save(folder / "trakya.trf", layouts.trf(*late))
     save(folder / "izmir-hizli.xlsx", layouts.pairings(*rapid))
-    save(folder / "eskisehir-yildirim.csv", layouts.crosstable(*blitz, "swiss-manager"), separator=";")
+    save(
+        folder / "eskisehir-yildirim.csv",
+        layouts.crosstable(*blitz, "swiss-manager"),
+        separator=";",
+    )
     save(
         folder / "kadikoy.csv",
         layouts.game_list(*club, turkish=True) + layouts.game_list(*match)[1:],
@@ -229,11 +336,22 @@ def main():
         encoding="utf-8-sig",
     )
     january = replace(league, games=league.games[len(december.games) :])
-    made.rate(OPENING + 2, [january, *(event for event, _ in (open_, late, rapid, blitz, club, match))])
+    made.rate(
+        OPENING + 2, [january, *(event for event, _ in (open_, late, rapid, blitz, club, match))]
+    )
 
     folder = FOLDER / "2026-03"
-    open_ = swiss("Antalya Şubat Açık", "standard", date(2026, 2, 7), 8, [*anyone(70), defne, slipping, star], 9)
-    rapid = all_play_all("Karadeniz Hızlı Kupası", "rapid", date(2026, 2, 15), 0, rated(1500, 2200, 8))
+    open_ = swiss(
+        "Antalya Şubat Açık",
+        "standard",
+        date(2026, 2, 7),
+        8,
+        [*anyone(70), defne, slipping, star],
+        9,
+    )
+    rapid = all_play_all(
+        "Karadeniz Hızlı Kupası", "rapid", date(2026, 2, 15), 0, rated(1500, 2200, 8)
+    )
     blitz = swiss("Bursa Yıldırım Açık", "blitz", date(2026, 2, 21), 0, anyone(32), 9)
     save(folder / "antalya.trf", layouts.trf(*open_))
     save(folder / "karadeniz-hizli.xlsx", layouts.round_robin(*rapid))

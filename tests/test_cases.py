@@ -33,5 +33,6 @@ def test_case(name):
         found = {row["id"]: row["rating"] for row in read_csv(Path("out/list.csv"))}
         assert expected
         assert {
-            own: found[own] if expected[own] != "listed" else "listed" for own in found.keys() & expected
+            own: found[own] if expected[own] != "listed" else "listed"
+            for own in found.keys() & expected
         } == expected

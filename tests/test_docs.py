@@ -9,16 +9,26 @@ from tests.make_reference import reference
 from tests.support.running import ROOT, run
 
 PAGES = {
-    path.name: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
+    path.name: path.read_text(encoding="utf-8")
+    for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
 }
 
 
 def blocks(language):
-    return [block for page in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)]
+    return [
+        block
+        for page in PAGES.values()
+        for block in re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+    ]
 
 
 def test_the_commands_run():
-    lines = [line for block in blocks("sh") for line in block.splitlines() if line.startswith("rating-processor ")]
+    lines = [
+        line
+        for block in blocks("sh")
+        for line in block.splitlines()
+        if line.startswith("rating-processor ")
+    ]
     assert len(lines) > 15
     for line in ["rating-processor demo", *lines]:
         done = run(*shlex.split(line)[1:])
@@ -44,11 +54,19 @@ def test_every_link_and_picture_is_there():
         source = ROOT / name if name == "README.md" else ROOT / "docs" / name
         for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page):
             target = source.parent / file if file else source
-            assert (target.exists(), anchor in anchors(target)) == (True, True), (name, file, anchor)
+            assert (target.exists(), anchor in anchors(target)) == (True, True), (
+                name,
+                file,
+                anchor,
+            )
 
 
 def test_every_problem_and_column_is_documented():
     codes = {key.removeprefix("problem.") for key in texts("en") if key.startswith("problem.")}
     assert set(re.findall(r"^\| `([\w-]+)`", PAGES["problems.md"], re.MULTILINE)) == codes
-    documented = dict(re.findall(r"`(\w+)\.csv` \| [^|]+ \| ([^|]+) \|$", PAGES["report.md"], re.MULTILINE))
-    assert documented == {own.file_stem: ", ".join(column.name for column in own.columns) for own in READING_TABLES}
+    documented = dict(
+        re.findall(r"`(\w+)\.csv` \| [^|]+ \| ([^|]+) \|$", PAGES["report.md"], re.MULTILINE)
+    )
+    assert documented == {
+        own.file_stem: ", ".join(column.name for column in own.columns) for own in READING_TABLES
+    }

@@ -31,7 +31,11 @@ def copy_licences(target: Path) -> None:
     target.mkdir()
     shutil.copyfile(next(Path(sys.base_prefix).glob("LICENSE*")), target / "Python.txt")
     for package in metadata.distributions():
-        notices = [own for own in package.files or [] if "dist-info" in own.parts[0] and "licen" in str(own).lower()]
+        notices = [
+            own
+            for own in package.files or []
+            if "dist-info" in own.parts[0] and "licen" in str(own).lower()
+        ]
         if notices:
             text = b"\n\n".join(Path(own.locate()).read_bytes() for own in notices)
             (target / f"{package.name}.txt").write_bytes(text)
@@ -41,12 +45,23 @@ def build() -> None:
     from manual import write_manual  # its libraries are only in the Python that builds
 
     places = ["--distpath", WORK / "dist", "--workpath", WORK / "work"]
-    command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level", "WARN", *places]
+    command = [
+        sys.executable,
+        "-m",
+        "PyInstaller",
+        "--noconfirm",
+        "--clean",
+        "--log-level",
+        "WARN",
+        *places,
+    ]
     subprocess.run([*command, RECIPE / "programs.spec"], check=True, cwd=RECIPE)
     folder = WORK / "dist" / "rating-processor"
     write_manual(ROOT, folder)
     copy_licences(folder / "licences")
-    (folder / "README.txt").write_text((RECIPE / "README.txt").read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    (folder / "README.txt").write_text(
+        (RECIPE / "README.txt").read_text("utf-8"), "utf-8-sig", newline="\r\n"
+    )
     name = ROOT / "dist" / f"rating-processor-{metadata.version('rating-processor')}-windows"
     print(shutil.make_archive(str(name), "zip", folder.parent, folder.name))
 

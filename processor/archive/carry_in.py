@@ -38,21 +38,37 @@ def read_report(stored: StoredReport) -> SuppliedList:
 
 
 def _read(stored: StoredReport) -> SuppliedList:
-    people, ratings, history = stored.table(CarriedPlayers), stored.table(CarriedRatings), stored.table(CarriedHistory)
-    pending, events, decided = stored.table(CarriedPending), stored.table(CarriedEvents), stored.table(CarriedDecisions)
+    people, ratings, history = (
+        stored.table(CarriedPlayers),
+        stored.table(CarriedRatings),
+        stored.table(CarriedHistory),
+    )
+    pending, events, decided = (
+        stored.table(CarriedPending),
+        stored.table(CarriedEvents),
+        stored.table(CarriedDecisions),
+    )
     for table in (people, ratings, history, pending, events, decided):
         if fingerprint(table) != stored.about.get(table.file_stem):
             raise stored.damaged(table.file_stem)
-    if any(f"lists.{kind}" not in stored.about for kind in TYPES) or "federation" not in stored.about:
+    if (
+        any(f"lists.{kind}" not in stored.about for kind in TYPES)
+        or "federation" not in stored.about
+    ):
         raise stored.damaged(CarriedAbout.file_stem)
 
     ids = pd.Index(people.id, dtype=object)
     parts = []
     for kind in [kind for kind in TYPES if stored.months(f"lists.{kind}")]:
         latest = _latest_list(ratings.rows(ratings.type == kind), ids, stored)
-        lists = _earlier_lists(latest, history.rows(history.type == kind), ids, stored.months(f"lists.{kind}")[:-1])
+        lists = _earlier_lists(
+            latest, history.rows(history.type == kind), ids, stored.months(f"lists.{kind}")[:-1]
+        )
         everyone = np.arange(len(ids))
-        parts += [ListPart(kind, month, everyone, own) for month, own in ({stored.period: latest} | lists).items()]
+        parts += [
+            ListPart(kind, month, everyone, own)
+            for month, own in ({stored.period: latest} | lists).items()
+        ]
     if {part.type for part in parts} < set(ratings.type) or not parts:
         raise stored.damaged(CarriedAbout.file_stem)
     try:
@@ -64,7 +80,9 @@ def _read(stored: StoredReport) -> SuppliedList:
         period=stored.period,
         pending=_pending(pending, ids),
         memory=memory,
-        decisions=_decisions(decided, stored) if stored.format > 1 else _decisions_of_format_1(decided, stored),
+        decisions=_decisions(decided, stored)
+        if stored.format > 1
+        else _decisions_of_format_1(decided, stored),
         rules_text=rules_text(stored),
         federation=stored.federation,
         rules_checksum=stored.rules_checksum,
@@ -99,7 +117,10 @@ def _latest_list(table: CarriedRatings, ids: "pd.Index[Any]", stored: StoredRepo
         ListFacts.last_game: mapped(table.last_game, month_number, np.int32),
         ListFacts.guesses: np.where(rating > 0, guesses, NOT_GIVEN),
     }
-    columns = {column: column.held(0 if column is ListFacts.k else column.unit.blank, len(ids)) for column in given}
+    columns = {
+        column: column.held(0 if column is ListFacts.k else column.unit.blank, len(ids))
+        for column in given
+    }
     rows = positions(ids, table.id)
     for column, values in given.items():
         columns[column][rows] = values
@@ -137,13 +158,19 @@ def _pending(table: CarriedPending, ids: "pd.Index[Any]") -> PendingGames:
 def _decisions_of_format_1(table: CarriedDecisions, stored: StoredReport) -> list[Decision]:
     """It kept the row's ID under Value, and so lost a guest's rating. The month's own decisions are on its record."""
     try:
-        record = _decisions(CarriedDecisions.of(stored.in_codes(stored.table(DecisionsTable))), stored)
+        record = _decisions(
+            CarriedDecisions.of(stored.in_codes(stored.table(DecisionsTable))), stored
+        )
     except Refusal:  # the officer may have deleted that sheet
         record = []
     record = [own for own in record if own.since == stored.period]
-    ratings = {(own.name, own.id, own.event): own.value for own in record if own.kind is DecisionKind.GUEST}
+    ratings = {
+        (own.name, own.id, own.event): own.value for own in record if own.kind is DecisionKind.GUEST
+    }
     lasting = [
-        replace(own, value=ratings.get((own.name, own.id, own.event), ""), shown=Person("", own.value))
+        replace(
+            own, value=ratings.get((own.name, own.id, own.event), ""), shown=Person("", own.value)
+        )
         if own.kind in WHO_IS_IT
         else own
         for own in _decisions(table, stored)
@@ -154,7 +181,8 @@ def _decisions_of_format_1(table: CarriedDecisions, stored: StoredReport) -> lis
 def _decisions(table: CarriedDecisions, stored: StoredReport) -> list[Decision]:
     def shown(row: int) -> Person:
         born, rating = (
-            int(own[row]) if own[row].isdecimal() else 0 for own in (table.shown_birth_year, table.shown_rating)
+            int(own[row]) if own[row].isdecimal() else 0
+            for own in (table.shown_birth_year, table.shown_rating)
         )
         return Person("", table.shown_id[row], table.shown_federation[row], born, rating)
 

@@ -73,12 +73,18 @@ def _about(report: MonthReport, tables: list[ReportTable], say: Language) -> Car
         numbers = " ".join(f"{name}={value}" for name, value in report.rule_numbers[kind].items())
         items += [
             (f"lists.{kind}", " ".join(map(str, months)), say("about.lists")),
-            (f"published.{kind}", np.count_nonzero(report.tables.new_list.type == kind), say("about.published")),
+            (
+                f"published.{kind}",
+                np.count_nonzero(report.tables.new_list.type == kind),
+                say("about.published"),
+            ),
             (f"rules.{kind}", numbers, say("about.rules")),
         ]
     items += [(table.file_stem, fingerprint(table), say("about.carry")) for table in tables]
     names, values, meanings = zip(*items, strict=True)
-    return CarriedAbout(item=names, value=[str(value) or NO_VALUE for value in values], meaning=meanings)
+    return CarriedAbout(
+        item=names, value=[str(value) or NO_VALUE for value in values], meaning=meanings
+    )
 
 
 class _Carrier:
@@ -100,7 +106,9 @@ class _Carrier:
         columns: Columns = {column: PooledTexts(own[column], who) for column in texts}
         columns[CarriedPlayers.birth_year] = unless_zero(own.birth_year[who])
         # In the players' own order, which is that of their names in memory.
-        return CarriedPlayers.of_columns(columns | {CarriedPlayers.check: PooledTexts(row_checks(own), who)}, len(who))
+        return CarriedPlayers.of_columns(
+            columns | {CarriedPlayers.check: PooledTexts(row_checks(own), who)}, len(who)
+        )
 
     def ratings(self, kind: str, rated: RatedType) -> CarriedRatings:
         """Of everyone who has ever had one."""
@@ -125,9 +133,18 @@ class _Carrier:
         for month, following in pairwise(_months_kept(rated)):
             then, later = rated.lists[month], rated.lists[following]
             who = np.flatnonzero((then.rating != later.rating) | (then.k != later.k))
-            rating, k = unless_zero(then.rating[who]), whole(then.k[who], blank=then.rating[who] == 0)
+            rating, k = (
+                unless_zero(then.rating[who]),
+                whole(then.k[who], blank=then.rating[who] == 0),
+            )
             parts.append(
-                CarriedHistory(list=str(month), type=kind, id=PooledTexts(self.players.id, who), rating=rating, k=k)
+                CarriedHistory(
+                    list=str(month),
+                    type=kind,
+                    id=PooledTexts(self.players.id, who),
+                    rating=rating,
+                    k=k,
+                )
             )
             players.append(who)
         return CarriedHistory.stacked(parts).rows(self._in_order(np.concatenate(players)))

@@ -151,23 +151,35 @@ def row_checks(players: Players) -> Array:
     """A checksum of each player's EDITABLE details."""
     others = [players[column] for column in EDITABLE if column is not Players.name]
     group, first = groups(*others)
-    seeds = np.array([zlib.crc32("|".join(str(values[row]) for values in others).encode()) for row in first], np.uint32)
-    sums = np.fromiter(map(zlib.crc32, map(str.encode, players.name), seeds[group].tolist()), ">u4", len(players))
+    seeds = np.array(
+        [zlib.crc32("|".join(str(values[row]) for values in others).encode()) for row in first],
+        np.uint32,
+    )
+    sums = np.fromiter(
+        map(zlib.crc32, map(str.encode, players.name), seeds[group].tolist()), ">u4", len(players)
+    )
     # The letter keeps a spreadsheet from taking 12e45678 for a number.
-    return objects(f" {sums.tobytes().hex(' ', sums.itemsize)}".replace(" ", " c").split()[: len(players)])
+    return objects(
+        f" {sums.tobytes().hex(' ', sums.itemsize)}".replace(" ", " c").split()[: len(players)]
+    )
 
 
 def fingerprint(table: ReportTable) -> str:
     """Changes with any row's figures or IDs, but not with the order of rows or with names."""
     mixed = np.zeros(len(table), np.uint64)
     for column in table.shown():
-        if column.kind in (ColumnKind.TEXT, ColumnKind.PROSE) or column is CarriedPlayers.birth_year:
+        if (
+            column.kind in (ColumnKind.TEXT, ColumnKind.PROSE)
+            or column is CarriedPlayers.birth_year
+        ):
             continue
         if column.numeric or column.kind is ColumnKind.FLAG:
             halves = np.nan_to_num(table[column].astype(float), nan=NOT_GIVEN) * 2
             values = halves.astype(np.int64).view(np.uint64)
         elif column.kind is ColumnKind.ID:  # nearly all different, so `mapped` would save nothing
-            values = np.fromiter(map(zlib.crc32, map(str.encode, table[column])), np.uint64, len(table))
+            values = np.fromiter(
+                map(zlib.crc32, map(str.encode, table[column])), np.uint64, len(table)
+            )
         else:
             values = mapped(table[column], lambda value: zlib.crc32(str(value).encode()), np.uint64)
         mixed = (mixed + values) * np.uint64(0x9E3779B97F4A7C15)

@@ -46,7 +46,9 @@ def corrected_players(
     _refuse_names_sorted_alone(stored, carried, people.check)
     for kind, name, shown in _lists_shown(stored, list(latest)):
         rows = positions(ids, shown.id)
-        rating, k = (looked_up(figures, rows, NOT_GIVEN) for figures in (latest[kind].rating, latest[kind].k))
+        rating, k = (
+            looked_up(figures, rows, NOT_GIVEN) for figures in (latest[kind].rating, latest[kind].k)
+        )
         if (edited := (shown.rating != rating) | (shown.k != k)).any():
             raise refusal("report-edited", stored.where(name), names=shown.name[edited].tolist())
         if str(len(np.unique(rows))) != stored.about.get(f"published.{kind}"):
@@ -54,11 +56,21 @@ def corrected_players(
 
         on_list = replace(Players.of(shown), sex=mapped(shown.sex, stored.sex_code))
         for column in EDITABLE:
-            if _is_shuffled(on_list[column], carried[column][rows], 2 if column is Players.name else _SHUFFLED_FROM):
-                raise refusal("report-sorted", stored.where(name), column=phrase(f"column.{column.name}"))
-        differs = np.logical_or.reduce([on_list[column] != carried[column][rows] for column in EDITABLE])
+            if _is_shuffled(
+                on_list[column],
+                carried[column][rows],
+                2 if column is Players.name else _SHUFFLED_FROM,
+            ):
+                raise refusal(
+                    "report-sorted", stored.where(name), column=phrase(f"column.{column.name}")
+                )
+        differs = np.logical_or.reduce(
+            [on_list[column] != carried[column][rows] for column in EDITABLE]
+        )
         for at, row in zip(np.flatnonzero(differs).tolist(), rows[differs].tolist(), strict=True):
-            written = _as_written([(carried[own][row], on_list[own][at]) for own in EDITABLE], people.check[row])
+            written = _as_written(
+                [(carried[own][row], on_list[own][at]) for own in EDITABLE], people.check[row]
+            )
             if written is None:
                 raise refusal("report-conflict", stored.where(name), name=carried.name[row])
             for column, was in zip(EDITABLE, written, strict=True):
@@ -67,8 +79,14 @@ def corrected_players(
 
     players = Players.of_columns(carried.given() | corrected, len(carried))
     if (impossible := players.birth_year == IMPOSSIBLE).any():
-        stored.context.problems.warn("impossible-birth", stored.source.where, names=players.name[impossible].tolist())
-    return replace(players, sex=mapped(players.sex, values.sex), birth_year=np.where(impossible, 0, players.birth_year))
+        stored.context.problems.warn(
+            "impossible-birth", stored.source.where, names=players.name[impossible].tolist()
+        )
+    return replace(
+        players,
+        sex=mapped(players.sex, values.sex),
+        birth_year=np.where(impossible, 0, players.birth_year),
+    )
 
 
 def _is_shuffled(one: Array, other: Array, fewest: int) -> bool:
@@ -83,8 +101,14 @@ def _refuse_names_sorted_alone(stored: StoredReport, players: Players, checks: A
     changed = np.flatnonzero(row_checks(players) != checks)
     names = players.name[changed]
     for row in changed[:_TRIED].tolist():
-        if (row_checks(replace(players.rows(np.full(len(names), row)), name=names)) == checks[row]).any():
-            raise refusal("report-sorted", stored.where(CarriedPlayers.file_stem), column=phrase("column.name"))
+        if (
+            row_checks(replace(players.rows(np.full(len(names), row)), name=names)) == checks[row]
+        ).any():
+            raise refusal(
+                "report-sorted",
+                stored.where(CarriedPlayers.file_stem),
+                column=phrase("column.name"),
+            )
 
 
 def _lists_shown(stored: StoredReport, kinds: list[str]) -> Iterator[tuple[str, str, ListTable]]:
@@ -101,5 +125,7 @@ def _lists_shown(stored: StoredReport, kinds: list[str]) -> Iterator[tuple[str, 
 def _as_written(versions: list[tuple[Any, Any]], check: str) -> tuple[Any, ...] | None:
     """Of two versions of each detail, the mix that has the stored checksum."""
     mixes = list(product(*versions))
-    sums = row_checks(Players.of_columns(dict(zip(EDITABLE, zip(*mixes, strict=True), strict=True)), len(mixes)))
+    sums = row_checks(
+        Players.of_columns(dict(zip(EDITABLE, zip(*mixes, strict=True), strict=True)), len(mixes))
+    )
     return next((mix for mix, own in zip(mixes, sums, strict=True) if own == check), None)

@@ -83,7 +83,12 @@ _NEEDS: dict[DecisionKind, list[_Cells]] = {
     DecisionKind.START_FROM_FILES: [(DecisionRows.type,)],
     DecisionKind.RESULT: [_EVENT, _PLAYER, _VALUE, (DecisionRows.round, DecisionRows.opponent)],
     DecisionKind.LEAVE_OUT_EVENT: [_EVENT, _REASON],
-    DecisionKind.LEAVE_OUT_GAME: [_EVENT, _PLAYER, _REASON, (DecisionRows.round, DecisionRows.opponent)],
+    DecisionKind.LEAVE_OUT_GAME: [
+        _EVENT,
+        _PLAYER,
+        _REASON,
+        (DecisionRows.round, DecisionRows.opponent),
+    ],
     DecisionKind.LEAVE_OUT_PLAYER: [_PLAYER, _REASON],
     DecisionKind.RATING: [_PLAYER, _VALUE],
     DecisionKind.K: [_PLAYER, _VALUE],
@@ -100,13 +105,17 @@ def _kinds() -> dict[str, DecisionKind]:
     """Returns what each word means. No rewording can take over a code or a released word."""
     kinds: dict[str, DecisionKind] = {}
     for words_for in (typed_words, released_words().of):
-        kinds |= {squeezed(word): kind for kind in DecisionKind for word in words_for(f"decision.{kind}")}
+        kinds |= {
+            squeezed(word): kind for kind in DecisionKind for word in words_for(f"decision.{kind}")
+        }
     return kinds | {squeezed(kind): kind for kind in DecisionKind}
 
 
 def read_decisions(contents: FileContents, context: ReaderContext) -> list[Decision]:
     return [
-        own for section in contents.tables(ContentKind.DECISIONS) for own in _DecisionsReader(section, context).read()
+        own
+        for section in contents.tables(ContentKind.DECISIONS)
+        for own in _DecisionsReader(section, context).read()
     ]
 
 
@@ -121,9 +130,13 @@ class _DecisionsReader:
     def read(self) -> Iterator[Decision]:
         sheet = self.sheet
         for row in range(self.section.header + 1):
-            version = re.search(r"\(format (\d+)\)", " ".join(line for _, line in sheet.filled(row)))
+            version = re.search(
+                r"\(format (\d+)\)", " ".join(line for _, line in sheet.filled(row))
+            )
             if version and int(version[1]) > DECISIONS_FORMAT:
-                raise refusal("newer-format", sheet.at(row), found=version[1], known=DECISIONS_FORMAT)
+                raise refusal(
+                    "newer-format", sheet.at(row), found=version[1], known=DECISIONS_FORMAT
+                )
         for row in self.section.rows:
             if sheet.text(row, 0) not in typed_words("common.empty"):
                 with suppress(UnreadableCell):  # which has been reported
@@ -163,26 +176,44 @@ class _DecisionsReader:
             return None
         if not self.context.vocabulary.means(said, "yes"):
             kind = cell(DecisionRows.decision, _kind)
-            return replace(about, kind=kind, value=cell(DecisionRows.value, partial(self._value, kind)))
+            return replace(
+                about, kind=kind, value=cell(DecisionRows.value, partial(self._value, kind))
+            )
         if not cell(QuestionsTable.suggestion):
             self.context.problems.error("no-suggestion", about.where)
             return None
         kind = cell(QuestionsTable.suggestion, _kind)
-        values = (cell(own, partial(self._value, kind)) for own in (DecisionRows.value, QuestionsTable.suggested_value))
+        values = (
+            cell(own, partial(self._value, kind))
+            for own in (DecisionRows.value, QuestionsTable.suggested_value)
+        )
         own_id = about.id or cell(QuestionsTable.suggested_id, player_id)
         return replace(about, kind=kind, id=own_id, value=next(filter(None, values), ""))
 
     def _is_complete(self, decision: Decision) -> bool:
         if decision.value and decision.kind not in _TAKE_A_VALUE:
-            code = "decision-rated-player" if decision.kind in WHO_IS_IT else "decision-value-unused"
+            code = (
+                "decision-rated-player" if decision.kind in WHO_IS_IT else "decision-value-unused"
+            )
             kind_said = phrase(f"decision.{decision.kind}")
-            self.context.problems.error(code, decision.where, decision=kind_said, value=decision.value)
+            self.context.problems.error(
+                code, decision.where, decision=kind_said, value=decision.value
+            )
             return False
         given = DecisionRows.row_of(decision)
-        lacking = [cells[0] for cells in _NEEDS[decision.kind] if not any(given[column] for column in cells)]
+        lacking = [
+            cells[0]
+            for cells in _NEEDS[decision.kind]
+            if not any(given[column] for column in cells)
+        ]
         if lacking:
-            kind, columns = phrase(f"decision.{decision.kind}"), [phrase(f"column.{own.heading}") for own in lacking]
-            self.context.problems.error("decision-incomplete", decision.where, decision=kind, columns=columns)
+            kind, columns = (
+                phrase(f"decision.{decision.kind}"),
+                [phrase(f"column.{own.heading}") for own in lacking],
+            )
+            self.context.problems.error(
+                "decision-incomplete", decision.where, decision=kind, columns=columns
+            )
         return not lacking
 
     def _value(self, kind: DecisionKind, cell: Any) -> str:

@@ -26,7 +26,9 @@ _LEAST_WIDTHS = {
 }
 
 
-def _question_row(problem: Problem, question: Question, period: Month | None, say: Language) -> dict[ReportColumn, Any]:
+def _question_row(
+    problem: Problem, question: Question, period: Month | None, say: Language
+) -> dict[ReportColumn, Any]:
     row = {
         QuestionsTable.name: question.name,
         QuestionsTable.id: question.id,
@@ -50,7 +52,10 @@ def _question_row(problem: Problem, question: Question, period: Month | None, sa
 
 
 def add_decisions_sheet(
-    book: WorkbookWriter, answered: Iterable[Decision], problems: Iterable[Problem] = (), period: Month | None = None
+    book: WorkbookWriter,
+    answered: Iterable[Decision],
+    problems: Iterable[Problem] = (),
+    period: Month | None = None,
 ) -> None:
     """The decisions made so far, then a row to complete for each open question."""
     say = book.say

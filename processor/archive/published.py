@@ -32,19 +32,35 @@ from processor.model.report.tables import (
 
 def published_list(stored: StoredReport, people: CarriedPlayers | None = None) -> ListTable:
     """`peak` is the highest rating known; `guessed` says if a higher one is implied."""
-    people, standing, parts = people or stored.table(CarriedPlayers), stored.table(CarriedRatings), []
+    people, standing, parts = (
+        people or stored.table(CarriedPlayers),
+        stored.table(CarriedRatings),
+        [],
+    )
     for kind in [kind for kind in TYPES if stored.months(f"lists.{kind}")]:
         if not (sheets := stored.sheets(list_sheet(kind))):
-            raise refusal("report-incomplete", stored.source.where, sheet=stored.title(list_sheet(kind)))
+            raise refusal(
+                "report-incomplete", stored.source.where, sheet=stored.title(list_sheet(kind))
+            )
         shown = stored.in_codes(stored.table(ListTable, ListTable.on_sheet(), sheets))
         of_type = standing.rows(standing.type == kind)
         rows, at = positions(people.id, shown.id), positions(of_type.id, shown.id)
         if (edited := (at == NOBODY) | (looked_up(of_type.rating, at, 0) != shown.rating)).any():
-            raise refusal("report-edited", stored.where(list_sheet(kind)), names=shown.name[edited].tolist())
+            raise refusal(
+                "report-edited", stored.where(list_sheet(kind)), names=shown.name[edited].tolist()
+            )
         own = of_type.rows(at)
         shown = replace(shown, total_games=own.total_games, peak=own.peak, guessed=own.guessed)
-        shown = replace(shown, type=kind, period=str(stored.period), club=people.club[rows], region=people.region[rows])
-        parts.append(shown.rows(np.argsort(shown.rank, kind="stable")))  # the officer may have sorted the sheet
+        shown = replace(
+            shown,
+            type=kind,
+            period=str(stored.period),
+            club=people.club[rows],
+            region=people.region[rows],
+        )
+        parts.append(
+            shown.rows(np.argsort(shown.rank, kind="stable"))
+        )  # the officer may have sorted the sheet
     return ListTable.stacked(parts)
 
 
@@ -56,7 +72,9 @@ def published_month(stored: StoredReport) -> UncensoredMonth:
         changes=stored.in_codes(stored.table(ChangesTable)),
         first_ratings=stored.in_codes(stored.table(FirstRatingsTable)),
         pending=stored.in_codes(stored.table(PendingTable)),
-        games_so_far=FirstGamesTable.stacked([behind_firsts, FirstGamesTable.of(waiting.rows(~waiting.disregarded))]),
+        games_so_far=FirstGamesTable.stacked(
+            [behind_firsts, FirstGamesTable.of(waiting.rows(~waiting.disregarded))]
+        ),
         rule_numbers={kind: stored.rule_numbers(kind) for kind in TYPES},
     )
     events = stored.in_codes(stored.table(EventsTable))

@@ -18,11 +18,23 @@ from processor.resources import setting
 _CELL_LENGTH = 1800  # as much as the tallest row can show
 _UNCOLOURED = "~"  # after the result, when the file did not say who had White
 _SCORES = {WIN: "1", DRAW: "=", LOSS: "0"}
-_PREFIXES = {PLAYED: "", GameStatus.FORFEIT: "f", GameStatus.NOT_RATED: "n", GameStatus.EXCLUDED: "x"}
+_PREFIXES = {
+    PLAYED: "",
+    GameStatus.FORFEIT: "f",
+    GameStatus.NOT_RATED: "n",
+    GameStatus.EXCLUDED: "x",
+}
 # By status, White's score, Black's, and whether the colours are known.
 _RESULTS: dict[tuple[int, ...], str] = {
-    (status, white, black, coloured): f"{prefix}{_SCORES[white]}{_SCORES[black]}{'' if coloured else _UNCOLOURED}"
-    for (status, prefix), white, black, coloured in product(_PREFIXES.items(), _SCORES, _SCORES, (True, False))
+    (
+        status,
+        white,
+        black,
+        coloured,
+    ): f"{prefix}{_SCORES[white]}{_SCORES[black]}{'' if coloured else _UNCOLOURED}"
+    for (status, prefix), white, black, coloured in product(
+        _PREFIXES.items(), _SCORES, _SCORES, (True, False)
+    )
 }
 _MEANINGS = {written: meaning for meaning, written in _RESULTS.items()}
 
@@ -30,7 +42,16 @@ _MEANINGS = {written: meaning for meaning, written in _RESULTS.items()}
 def unpack_memory(table: CarriedEvents) -> EventMemory:
     """Raises ValueError if a cell is not as we write them."""
     table = table.rows(np.argsort(table.period, kind="stable"))
-    about = table.key, table.period, table.event, table.type, table.start, table.end, table.references, table.file
+    about = (
+        table.key,
+        table.period,
+        table.event,
+        table.type,
+        table.start,
+        table.end,
+        table.references,
+        table.file,
+    )
     sending, first = groups(*about)
     events = [
         RememberedEvent(
@@ -49,7 +70,9 @@ def unpack_memory(table: CarriedEvents) -> EventMemory:
     if len(parts) != 3 * len(row) or not set(parts[2::3]) <= _MEANINGS.keys():
         raise ValueError("not remembered games")
     outcome, results = distinct(parts[2::3])
-    status, white_score, black_score, coloured = np.array([_MEANINGS[own] for own in results], int).reshape(-1, 4).T
+    status, white_score, black_score, coloured = (
+        np.array([_MEANINGS[own] for own in results], int).reshape(-1, 4).T
+    )
     games = RememberedGames(
         event=sending[row],
         period=mapped(table.period, month_number, np.int32)[row],
@@ -75,16 +98,27 @@ def pack_memory(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
 
     def by_round(row: int) -> tuple[Any, ...]:
         name = table.round[row]
-        return table.key[row], table.period[row], len(name), name, day_number(table.date[row]), table.games[row]
+        return (
+            table.key[row],
+            table.period[row],
+            len(name),
+            name,
+            day_number(table.date[row]),
+            table.games[row],
+        )
 
-    return table.rows(np.array(sorted((row for row, key in enumerate(table.key) if key in recent), key=by_round), int))
+    return table.rows(
+        np.array(
+            sorted((row for row, key in enumerate(table.key) if key in recent), key=by_round), int
+        )
+    )
 
 
 def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
     # One that was skipped for its errors is expected again; one that a decision left out is to stay out.
-    live = by_event(month.events, lambda event: event.rulings.left_out is not LeftOutReason.FOR_ERRORS, bool)[
-        month.games.event
-    ]
+    live = by_event(
+        month.events, lambda event: event.rulings.left_out is not LeftOutReason.FOR_ERRORS, bool
+    )[month.games.event]
     paired = np.isin(month.games.status, REMEMBERED) & (month.games.black_player != NOBODY)
     games = month.games.rows(live & paired & ~month.games.seen)
     written = _written(games, month.field.players.id, order)
@@ -104,7 +138,10 @@ def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
             CarriedEvents.round: games.round[own[0]],
             CarriedEvents.date: day_of(games.date[own[0]]),
         }
-        rows += [about | {CarriedEvents.games: " ".join(packed[at : at + step])} for at in range(0, len(packed), step)]
+        rows += [
+            about | {CarriedEvents.games: " ".join(packed[at : at + step])}
+            for at in range(0, len(packed), step)
+        ]
     return CarriedEvents.of_rows(rows)
 
 
@@ -116,7 +153,11 @@ def _written(games: Games, ids: Array, order: PlayerOrder) -> Array:
     players, scores = np.where(swap, players[::-1], players), np.where(swap, scores[::-1], scores)
     outcomes = (games.status, *scores, games.coloured)
     outcome, first = groups(*outcomes)
-    results = objects(_RESULTS[tuple(int(values[row]) for values in outcomes)] for row in first)[outcome]
+    results = objects(_RESULTS[tuple(int(values[row]) for values in outcomes)] for row in first)[
+        outcome
+    ]
     who, seats = np.unique(players, return_inverse=True)
-    white, black = objects(own if own.isalnum() else quote(own, safe="") for own in ids[who])[seats.reshape(2, -1)]
+    white, black = objects(own if own.isalnum() else quote(own, safe="") for own in ids[who])[
+        seats.reshape(2, -1)
+    ]
     return objects(map(":".join, zip(white, black, results, strict=True)))

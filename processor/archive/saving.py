@@ -32,7 +32,9 @@ _FIRST_RELEASED: dict[type[ReportTable], int] = {
     CarriedEvents: 10,
     CarriedDecisions: 11,
 }
-_OUR_TABLES: dict[str, type[ReportTable]] = {table.file_stem: table for table in (*READING_TABLES, *CARRY_OVER)}
+_OUR_TABLES: dict[str, type[ReportTable]] = {
+    table.file_stem: table for table in (*READING_TABLES, *CARRY_OVER)
+}
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,9 @@ def _problems_beside(folder: Path) -> Path:
 def save_report(report: MonthReport, targets: OutputPaths, say: Language) -> None:
     folder, carried = targets.folder, carry_over(report, say)
     tables = [folder / f"{name}.csv" for name in _OUR_TABLES] if folder else []
-    protect((file.path for file in report.files), targets.workbook, folder, targets.fide_list, *tables)
+    protect(
+        (file.path for file in report.files), targets.workbook, folder, targets.fide_list, *tables
+    )
     refuse_twice(targets.workbook, folder, targets.fide_list, *tables)
     with StagedOutput() as output:
         if targets.workbook:
@@ -84,7 +88,9 @@ def save_report(report: MonthReport, targets: OutputPaths, say: Language) -> Non
 def save_problems(problems: Iterable[Problem], folder: Path, say: Language) -> Path:
     """Earlier results in the folder stay as they are; the problems then go beside it."""
     inside = folder / f"{ProblemsTable.file_stem}.csv"
-    others = folder.is_dir() and any(path != inside or not _is_ours(path) for path in folder.glob("*.csv"))
+    others = folder.is_dir() and any(
+        path != inside or not _is_ours(path) for path in folder.glob("*.csv")
+    )
     target = _problems_beside(folder) if others else inside
     if target.exists() and not _is_ours(target, ProblemsTable):
         raise refusal("would-overwrite", Location(str(target)))

@@ -42,7 +42,9 @@ def names_by_id(stored: StoredReport) -> dict[str, str]:
 
 def merged_ids(stored: StoredReport) -> dict[str, str]:
     """Each ID that has given way to another, and the one that stays."""
-    table = stored.table(CarriedDecisions, [CarriedDecisions.decision, CarriedDecisions.id, CarriedDecisions.value])
+    table = stored.table(
+        CarriedDecisions, [CarriedDecisions.decision, CarriedDecisions.id, CarriedDecisions.value]
+    )
     merged = table.rows(table.decision == DecisionKind.SAME_PERSON)
     found = dict(zip(merged.id, merged.value, strict=True))
     for _ in range(len(found)):
@@ -74,7 +76,8 @@ def stored_statements(stored: StoredReport, player_id: str) -> list[Statement]:
             change=changes[kind],
             first_rating=firsts[kind],
             pending=pending[kind],
-            games_so_far=first_games[kind] or FirstGamesTable.of(waiting[kind].rows(~waiting[kind].disregarded)),
+            games_so_far=first_games[kind]
+            or FirstGamesTable.of(waiting[kind].rows(~waiting[kind].disregarded)),
             listing=_listing(ratings[kind]),
         )
         for kind in TYPES

@@ -45,10 +45,14 @@ from processor.text.csv_text import unguarded
 from processor.text.digest import digest
 
 _ShownTable = TypeVar("_ShownTable", bound=ReportTable)
-_LARGER = 5  # our own tables have more columns than any input, so their limits are this many times higher
+_LARGER = (
+    5  # our own tables have more columns than any input, so their limits are this many times higher
+)
 _QUICK_FROM = 0.1  # megabytes
 _UNIQUE = (CarriedPlayers.id.name, CarriedPlayers.name.name, CarriedPlayers.check.name)
-_UNTIDY = re.compile(r"\n(?:(?=['\u200b\ufeff]|[^\S\n])|(?<=[\u200b\ufeff]\n)|(?<=[^\S\n]\n))")  # at a cell's edge
+_UNTIDY = re.compile(
+    r"\n(?:(?=['\u200b\ufeff]|[^\S\n])|(?<=[\u200b\ufeff]\n)|(?<=[^\S\n]\n))"
+)  # at a cell's edge
 _CARRY_OVER = [table.file_stem for table in CARRY_OVER]
 _PROBLEMS_HEADER = ",".join(column.name for column in ProblemsTable.on_sheet())
 
@@ -59,7 +63,9 @@ def is_report(document: Document) -> bool:
         names = set(map(workbook_words(document.book).sheet_code, document.book.names))
         return names >= {"summary", "changes", "first_ratings"} or not names.isdisjoint(_CARRY_OVER)
     if document.container is Container.FOLDER and (folder := document.source.path):
-        return any((folder / f"{name}.csv").exists() for name in (*_CARRY_OVER, ListTable.file_stem))
+        return any(
+            (folder / f"{name}.csv").exists() for name in (*_CARRY_OVER, ListTable.file_stem)
+        )
     return preview(document.head).startswith(_PROBLEMS_HEADER)  # all that a run with errors wrote
 
 
@@ -94,7 +100,10 @@ class StoredReport:
     @property
     def figures(self) -> str:
         """The same in any language and format, and after Excel has saved the file again."""
-        parts = [self.about.get(table.file_stem) for table in (CarriedRatings, CarriedHistory, CarriedPending)]
+        parts = [
+            self.about.get(table.file_stem)
+            for table in (CarriedRatings, CarriedHistory, CarriedPending)
+        ]
         return f"figures {digest(parts)}"
 
     @property
@@ -109,10 +118,15 @@ class StoredReport:
         return InputFile(self.source.path, self.source.name, FileRole.LIST, checksum(files))
 
     def months(self, item: str) -> list[Month]:
-        return sorted(filter(None, map(Month.parse, re.findall(r"\d{4}-\d\d", self.about.get(item, "")))))
+        return sorted(
+            filter(None, map(Month.parse, re.findall(r"\d{4}-\d\d", self.about.get(item, ""))))
+        )
 
     def rule_numbers(self, kind: str) -> RuleNumbers:
-        return {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", self.about.get(f"rules.{kind}", ""))}
+        return {
+            name: int(value)
+            for name, value in re.findall(r"(\w+)=(\d+)", self.about.get(f"rules.{kind}", ""))
+        }
 
     def title(self, name: str) -> str | Phrase:
         if self.book is None:
@@ -130,7 +144,11 @@ class StoredReport:
         if self.book:
             return [self.book.sheet(sheet) for sheet in self._titles(name)]
         file = self._file(name)
-        return [split_table(read_text(file, self.context, _LARGER), file, self.context, _LARGER)] if file else []
+        return (
+            [split_table(read_text(file, self.context, _LARGER), file, self.context, _LARGER)]
+            if file
+            else []
+        )
 
     def has(self, name: str) -> bool:
         return bool(self._titles(name) if self.book else self._file(name))
@@ -148,11 +166,19 @@ class StoredReport:
         return self.book.reading_ahead(titles) if self.book else nullcontext()
 
     def table(
-        self, kind: type[_ShownTable], columns: Sequence[ReportColumn] = (), sheets: list[Sheet] | None = None
+        self,
+        kind: type[_ShownTable],
+        columns: Sequence[ReportColumn] = (),
+        sheets: list[Sheet] | None = None,
     ) -> _ShownTable:
         """Codes come as they are shown; `in_codes` turns them back."""
-        wanted = [own for own in columns or kind.shown() if self.format > 1 or own not in SINCE_FORMAT_2]
-        if not (sheets or self.book) and (untouched := self._read_untouched(kind, wanted)) is not None:
+        wanted = [
+            own for own in columns or kind.shown() if self.format > 1 or own not in SINCE_FORMAT_2
+        ]
+        if (
+            not (sheets or self.book)
+            and (untouched := self._read_untouched(kind, wanted)) is not None
+        ):
             return untouched
         sheets = sheets or self.sheets(kind.file_stem)
         if not sheets:
@@ -163,10 +189,14 @@ class StoredReport:
             raise self.damaged(kind.file_stem)
         return kind.stacked(parts)
 
-    def _read_untouched(self, kind: type[_ShownTable], wanted: Sequence[ReportColumn]) -> _ShownTable | None:
+    def _read_untouched(
+        self, kind: type[_ShownTable], wanted: Sequence[ReportColumn]
+    ) -> _ShownTable | None:
         """Quickly, if the CSV file needs no care and no message; else None."""
         file, names = self._file(kind.file_stem), [own.name for own in wanted]
-        if not file or not _QUICK_FROM <= file.megabytes <= _LARGER * setting("limits", "table_megabytes"):
+        if not file or not _QUICK_FROM <= file.megabytes <= _LARGER * setting(
+            "limits", "table_megabytes"
+        ):
             return None
         cells = read_plain(file, [own.name for own in kind.shown()], names, _UNIQUE)
         if not cells or _has_stray_rows(list(cells.values())):
@@ -175,8 +205,14 @@ class StoredReport:
         for column in wanted:
             own, parse = cells[column.name], self._parser(column)
             try:
-                is_as_meant = column.name in _UNIQUE and not _UNTIDY.search("\n".join(["", *own.pool, ""]))
-                pool = own.pool if is_as_meant else np.fromiter(map(parse, own.pool), column.unit.dtype, len(own.pool))
+                is_as_meant = column.name in _UNIQUE and not _UNTIDY.search(
+                    "\n".join(["", *own.pool, ""])
+                )
+                pool = (
+                    own.pool
+                    if is_as_meant
+                    else np.fromiter(map(parse, own.pool), column.unit.dtype, len(own.pool))
+                )
             except UnreadableCell:
                 return None
             columns[column] = pool if column.name in _UNIQUE else pool[own.rows]
@@ -185,18 +221,31 @@ class StoredReport:
     def _headers(self, column: ReportColumn) -> frozenset[str]:
         return self.words.of(f"column.{column.heading}") if self.book else frozenset([column.name])
 
-    def _read(self, sheet: Sheet, kind: type[_ShownTable], wanted: Sequence[ReportColumn]) -> _ShownTable:
+    def _read(
+        self, sheet: Sheet, kind: type[_ShownTable], wanted: Sequence[ReportColumn]
+    ) -> _ShownTable:
         headers = {header: column for column in wanted for header in self._headers(column)}
         # Sorting may have moved the header, and the officer may have added columns.
-        top = next((n for n, cells in enumerate(sheet.rows) if len(headers.keys() & cells) >= len(wanted)), None)
-        at = {} if top is None else {headers[cell]: n for n, cell in enumerate(sheet.rows[top]) if cell in headers}
+        top = next(
+            (n for n, cells in enumerate(sheet.rows) if len(headers.keys() & cells) >= len(wanted)),
+            None,
+        )
+        at = (
+            {}
+            if top is None
+            else {headers[cell]: n for n, cell in enumerate(sheet.rows[top]) if cell in headers}
+        )
         if len(at) < len(wanted):
             raise self.damaged(kind.file_stem)
-        rows = [n for n, cells in enumerate(sheet.rows) if n != top and len(cells) - cells.count("") > 1]
+        rows = [
+            n for n, cells in enumerate(sheet.rows) if n != top and len(cells) - cells.count("") > 1
+        ]
 
         def parsed(column: ReportColumn) -> Array:
             cells = sheet.column(rows, at[column])
-            return self.context.parse(cells, self._parser(column), lambda n: sheet.at(rows[n], at[column]), column.unit)
+            return self.context.parse(
+                cells, self._parser(column), lambda n: sheet.at(rows[n], at[column]), column.unit
+            )
 
         return kind.of_columns({column: parsed(column) for column in wanted}, len(rows))
 
@@ -210,7 +259,9 @@ class StoredReport:
             ColumnKind.MONTH: lambda cell: month_text(self._values.month(cell)),
             ColumnKind.DATE: self._date,
         }
-        return others.get(column.kind) or (cell_text if self.book else lambda cell: unguarded(cell_text(cell)))
+        return others.get(column.kind) or (
+            cell_text if self.book else lambda cell: unguarded(cell_text(cell))
+        )
 
     def _flag(self, cell: Any) -> int:
         return 1 if cell_text(cell) in self.words.of("common.yes") else self._values.inactive(cell)

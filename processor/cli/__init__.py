@@ -54,7 +54,9 @@ class _Program(click.Group):
         return list(self.commands)
 
 
-@click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(__version__, prog_name="rating-processor")
 @common.folder_lang
 @help_option

@@ -32,7 +32,9 @@ def month(_context: click.Context, _option: click.Parameter, value: str | None) 
     return found
 
 
-def _lists(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[ListArgument]:
+def _lists(
+    context: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> list[ListArgument]:
     def given(value: str) -> ListArgument:
         dated = re.fullmatch(r"(\d{4}-\d+)=(.+)", value)
         if not dated or Path(value).exists():
@@ -62,14 +64,21 @@ def together(*decorators: Decorator) -> Decorator:
 
 
 _LANGUAGE = click.Choice(languages(), case_sensitive=False)
-lang = click.option("--lang", type=_LANGUAGE, default="en", help="The language of reports and messages.")
+lang = click.option(
+    "--lang", type=_LANGUAGE, default="en", help="The language of reports and messages."
+)
 folder_lang = click.option(
     "--lang", type=_LANGUAGE, help="The language of reports and messages. Default: the folder's."
 )
 rules = click.option(
-    "--rules", type=PATH, metavar="FILE", help="A federation's own rules file, or 'fide'. Default: the last report's."
+    "--rules",
+    type=PATH,
+    metavar="FILE",
+    help="A federation's own rules file, or 'fide'. Default: the last report's.",
 )
-default_type = click.option("--type", type=TYPE, help="The type of events and lists that do not say.")
+default_type = click.option(
+    "--type", type=TYPE, help="The type of events and lists that do not say."
+)
 lists = click.option(
     "--list",
     "lists",
@@ -84,8 +93,14 @@ unlisted = click.option(
     help="What rated players who are on no list count as.",
 )
 spelling = together(
-    click.option("--vocabulary", type=PATH, metavar="FILE", help="More words for headers and labels."),
-    click.option("--encoding", callback=_encoding, help="The code page of text that is not Unicode, such as cp1254."),
+    click.option(
+        "--vocabulary", type=PATH, metavar="FILE", help="More words for headers and labels."
+    ),
+    click.option(
+        "--encoding",
+        callback=_encoding,
+        help="The code page of text that is not Unicode, such as cp1254.",
+    ),
 )
 reading = together(
     default_type,
@@ -100,19 +115,34 @@ reading = together(
 rating = together(
     lists,
     click.option(
-        "--start-list", "start_lists", multiple=True, type=TYPE, help="This federation has no list of that type yet."
+        "--start-list",
+        "start_lists",
+        multiple=True,
+        type=TYPE,
+        help="This federation has no list of that type yet.",
     ),
     unlisted,
-    click.option("--skip-invalid", is_flag=True, help="Rate the sound events, and name those left out."),
-    click.option("--allow-gap", is_flag=True, help="Accept a latest list that is older than last month's."),
+    click.option(
+        "--skip-invalid", is_flag=True, help="Rate the sound events, and name those left out."
+    ),
+    click.option(
+        "--allow-gap", is_flag=True, help="Accept a latest list that is older than last month's."
+    ),
     reading,
 )
 events = click.argument("events", nargs=-1, required=True, type=PATH, metavar="PATH...")
 period = click.option(
-    "--period", callback=month, metavar="YYYY-MM", help="The list to make. Default: the month after the latest list."
+    "--period",
+    callback=month,
+    metavar="YYYY-MM",
+    help="The list to make. Default: the month after the latest list.",
 )
 decisions = click.option(
-    "--decisions", multiple=True, type=PATH, metavar="FILE", help="The officer's recorded answers. May be repeated."
+    "--decisions",
+    multiple=True,
+    type=PATH,
+    metavar="FILE",
+    help="The officer's recorded answers. May be repeated.",
 )
 one_month = together(events, period, decisions, rating, lang)
 

@@ -14,13 +14,21 @@ from processor.model.options import ListArgument
 @click.command()
 @click.argument("folder", type=common.PATH)
 @click.option("--name", default="", help="The federation's name. Default: the folder's.")
-@click.option("--federation", "code", default="", metavar="FED", help="Only its players are on the list, such as TUR.")
+@click.option(
+    "--federation",
+    "code",
+    default="",
+    metavar="FED",
+    help="Only its players are on the list, such as TUR.",
+)
 @common.lang
 @common.lists
 @click.option("--rules", type=common.PATH, metavar="FILE", help="A federation's own rules file.")
 @common.default_type
 @common.unlisted
-def init(folder: Path, lists: list[ListArgument], rules: Path | None, lang: str, **given: str | None) -> None:
+def init(
+    folder: Path, lists: list[ListArgument], rules: Path | None, lang: str, **given: str | None
+) -> None:
     """Make a federation's folder, which remembers its lists, rules and settings.
 
     The lists and rules are copied in. Without a list, the first month starts from the ratings printed in its files.
@@ -36,7 +44,10 @@ def init(folder: Path, lists: list[ListArgument], rules: Path | None, lang: str,
         settings = Settings(language=lang, **{key: value or "" for key, value in given.items()})
         first, problems = init_folder(folder, settings, lists, rules)
         terminal.show_problems(problems, say)
-        terminal.show(say("folder.made", path=folder), say("folder.next", path=folder / str(first or "YYYY-MM")))
+        terminal.show(
+            say("folder.made", path=folder),
+            say("folder.next", path=folder / str(first or "YYYY-MM")),
+        )
 
 
 @click.command()
@@ -63,12 +74,18 @@ def status(folder: Path, as_json: bool, lang: str | None) -> None:
         months = {"published": found.published, "open": found.open, "changed": list(found.changed)}
         if as_json:
             why = {str(month): list(map(str, causes)) for month, causes in found.changed.items()}
-            click.echo(json.dumps({key: list(map(str, own)) for key, own in months.items()} | {"why": why}))
+            click.echo(
+                json.dumps({key: list(map(str, own)) for key, own in months.items()} | {"why": why})
+            )
             return
-        terminal.show(*(say(f"folder.{key}", months=months_touched(own)) for key, own in months.items()))
+        terminal.show(
+            *(say(f"folder.{key}", months=months_touched(own)) for key, own in months.items())
+        )
         terminal.show(*terminal.cause_lines(found, say))
         if found.changed or found.open:
-            terminal.show(say("folder.to_correct" if found.changed else "folder.to_publish", path=folder))
+            terminal.show(
+                say("folder.to_correct" if found.changed else "folder.to_publish", path=folder)
+            )
 
 
 @click.command()
@@ -90,14 +107,19 @@ def withdraw(folder: Path, lang: str | None) -> None:
 
     with common.speaking(common.language_of(folder, lang)) as say:
         with terminal.progress(say) as progress:
-            month, kept = withdraw_list(Federation.at(folder, Options(lang=say.code, progress=progress)))
+            month, kept = withdraw_list(
+                Federation.at(folder, Options(lang=say.code, progress=progress))
+            )
         terminal.show(say("folder.withdrawn", month=month), say("folder.report_kept", path=kept))
 
 
 @click.command()
 @click.argument("folder", type=common.PATH, required=False)
 @click.option(
-    "--port", type=click.IntRange(0, 65535), metavar="N", help="0 takes any free port. Default: 8642, if free."
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="0 takes any free port. Default: 8642, if free.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def app(folder: Path | None, port: int | None, no_browser: bool) -> None:

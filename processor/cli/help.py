@@ -32,7 +32,9 @@ def help_key(command: click.Command, option: click.Option, words: dict[str, str]
 def _translated(command: click.Command, words: dict[str, str]) -> click.Command:
     own = copy.copy(command)
     example = (command.help or "").partition("\b")[2]
-    own.help = words[f"help.{command.name}"] + (f"\n\n\b{textwrap.dedent(example)}" if example else "")
+    own.help = words[f"help.{command.name}"] + (
+        f"\n\n\b{textwrap.dedent(example)}" if example else ""
+    )
     own.params = [copy.copy(param) for param in command.params]
     for option in [param for param in own.params if isinstance(param, click.Option)]:
         option.help = words[help_key(command, option, words)]

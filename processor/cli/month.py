@@ -28,14 +28,21 @@ _CHANGES_ON_SCREEN = 500
     metavar="REPORT.xlsx",
     help="The workbook. Default: ratings-YYYY-MM.xlsx, or none with --csv.",
 )
-@click.option("--csv", "folder", type=common.PATH, metavar="DIR", help="Write the same tables as CSV files.")
+@click.option(
+    "--csv", "folder", type=common.PATH, metavar="DIR", help="Write the same tables as CSV files."
+)
 @click.option(
     "--fide-list",
     type=common.PATH,
     metavar="FILE.txt",
     help="Also write the list in FIDE's text layout, for pairing programs.",
 )
-@click.option("--public", type=common.PATH, metavar="DIR", help="Also write the workbook and lists that may go out.")
+@click.option(
+    "--public",
+    type=common.PATH,
+    metavar="DIR",
+    help="Also write the workbook and lists that may go out.",
+)
 @click.option(
     "--public-birth",
     type=click.Choice([own.value for own in BirthDisplay]),
@@ -74,7 +81,9 @@ def rate(
                 except Refusal as unwritten:
                     refused.problems += unwritten.problems
                 raise
-            workbook, replaced = (output, []) if output or folder else outputs.default_workbook(report)
+            workbook, replaced = (
+                (output, []) if output or folder else outputs.default_workbook(report)
+            )
             progress(phrase("progress.writing"))
             if public:
                 from processor.jobs.public.month import publish_report
@@ -116,7 +125,10 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
         with terminal.progress(say) as progress:
             checked = check_month(Options(**given, progress=progress))
         terminal.show_problems(checked.problems, say, everything=True)
-        errors, events = len(condensed(checked.problems.errors)), len(checked.job.inputs.games.events)
+        errors, events = (
+            len(condensed(checked.problems.errors)),
+            len(checked.job.inputs.games.events),
+        )
         warnings = len(of_severity(checked.problems, Severity.WARNING))
         lines = [say("terminal.checked", events=events, errors=errors, warnings=warnings)]
         if output:
@@ -138,7 +150,11 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
     metavar="YYYY-MM",
     help="Start here, from the published report of the month before.",
 )
-@click.option("--replace", is_flag=True, help="Replace the published reports that differ. The old ones are kept.")
+@click.option(
+    "--replace",
+    is_flag=True,
+    help="Replace the published reports that differ. The old ones are kept.",
+)
 @common.rating
 @common.folder_lang
 def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> None:
@@ -158,7 +174,9 @@ def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> No
     given["lang"] = common.language_of(folder, given["lang"])
     with common.speaking(given["lang"]) as say:
         with terminal.progress(say) as progress:
-            replayed = replay_folder(folder, Options(**given, progress=progress), start, may_replace=replace)
+            replayed = replay_folder(
+                folder, Options(**given, progress=progress), start, may_replace=replace
+            )
         if replayed.before:
             terminal.show(*terminal.cause_lines(replayed.before, say, with_advice=not replace))
         _tell_of_replay(replayed, say)
@@ -172,11 +190,15 @@ def _tell_of_replay(replayed: "ReplayResult", say: Language) -> None:
     if replayed.rules:
         terminal.show(say("replay.rules", path=replayed.rules))
     for month in replayed.months:
-        terminal.show(say(f"replay.{month.state}", period=month.period, count=len(month.differences)))
+        terminal.show(
+            say(f"replay.{month.state}", period=month.period, count=len(month.differences))
+        )
         if month.summary.nothing_counted and month.state is not ReportState.SAME:
             terminal.show(say("summary.nothing_counted", count=month.summary.games_read))
         if len(month.differences):
-            terminal.show(*terminal.difference_lines(month.differences, say, _CHANGES_ON_SCREEN), "")
+            terminal.show(
+                *terminal.difference_lines(month.differences, say, _CHANGES_ON_SCREEN), ""
+            )
     if replayed.kept:
         terminal.show(say("replay.kept", path=replayed.kept))
     if replayed.published:
@@ -189,7 +211,11 @@ def _tell_of_replay(replayed: "ReplayResult", say: Language) -> None:
 
 @click.command()
 @click.argument("folder", type=common.PATH)
-@click.option("--replace", is_flag=True, help="Replace the published reports that differ. The old ones are kept.")
+@click.option(
+    "--replace",
+    is_flag=True,
+    help="Replace the published reports that differ. The old ones are kept.",
+)
 @common.folder_lang
 def publish(folder: Path, replace: bool, lang: str | None) -> None:
     """Rate the open months, and write the lists and the website that may go out.
@@ -206,9 +232,13 @@ def publish(folder: Path, replace: bool, lang: str | None) -> None:
 
     with common.speaking(common.language_of(folder, lang)) as say:
         with terminal.progress(say) as progress:
-            done = publish_folder(Federation.at(folder, Options(lang=say.code, progress=progress)), replace)
+            done = publish_folder(
+                Federation.at(folder, Options(lang=say.code, progress=progress)), replace
+            )
         terminal.show_problems(done.warnings, say)
-        causes = terminal.cause_lines(done.before if replace else done.after, say, with_advice=not replace)
+        causes = terminal.cause_lines(
+            done.before if replace else done.after, say, with_advice=not replace
+        )
         terminal.show(*causes)
         if done.replayed:
             _tell_of_replay(done.replayed, say)
@@ -218,4 +248,7 @@ def publish(folder: Path, replace: bool, lang: str | None) -> None:
             terminal.show(say("folder.still_changed", months=list(done.after.changed)))
         if notice := done.replayed and done.public.notice_of(done.replayed):
             terminal.show(say("terminal.notice", path=notice))
-        terminal.show(say("terminal.public", path=done.public.lists[0]), say("terminal.site", path=done.public.site))
+        terminal.show(
+            say("terminal.public", path=done.public.lists[0]),
+            say("terminal.site", path=done.public.site),
+        )

@@ -13,13 +13,17 @@ from processor.model.months import Month
 from processor.model.options import CalculatorGame, CalculatorPlayer
 from processor.resources import setting
 
-_SCORES = {"1": WIN, "1.0": WIN, "0": LOSS, "0.0": LOSS} | dict.fromkeys(("0.5", "0,5", ".5", "½", "=", "1/2"), DRAW)
+_SCORES = {"1": WIN, "1.0": WIN, "0": LOSS, "0.0": LOSS} | dict.fromkeys(
+    ("0.5", "0,5", ".5", "½", "=", "1/2"), DRAW
+)
 _FORFEITS = {"+": WIN, "-": LOSS}
 _RATING = click.IntRange(0, setting("plausible", "highest_rating"))
 _MOST_GAMES = 100_000
 
 
-def _games(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[CalculatorGame]:
+def _games(
+    _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
+) -> list[CalculatorGame]:
     games = []
     for value in values:
         rating, _, result = value.partition(":")
@@ -38,9 +42,16 @@ def _games(_context: click.Context, _option: click.Parameter, values: tuple[str,
 
 _shared = common.together(
     click.argument("games", nargs=-1, required=True, callback=_games, metavar="GAME..."),
-    click.option("--type", type=common.TYPE, default="standard", help="Which list. Default: standard."),
+    click.option(
+        "--type", type=common.TYPE, default="standard", help="Which list. Default: standard."
+    ),
     click.option("--name", default="", help="The player's name, for the heading."),
-    click.option("--birth-year", type=click.IntRange(1, 9999), metavar="YEAR", help="A junior has a higher K."),
+    click.option(
+        "--birth-year",
+        type=click.IntRange(1, 9999),
+        metavar="YEAR",
+        help="A junior has a higher K.",
+    ),
     click.option(
         "--period",
         callback=common.month,
@@ -53,7 +64,9 @@ _shared = common.together(
 )
 
 
-def _answer(name: str, as_json: bool, rules: Path | None, lang: str, period: Month | None, **given: Any) -> None:
+def _answer(
+    name: str, as_json: bool, rules: Path | None, lang: str, period: Month | None, **given: Any
+) -> None:
     from processor.cli import statement, terminal
     from processor.jobs.one_player import calculate, misuse
 
@@ -64,7 +77,12 @@ def _answer(name: str, as_json: bool, rules: Path | None, lang: str, period: Mon
         calculation = calculate(player, rules)
         terminal.show_problems(calculation.problems, say)
         if as_json:
-            click.echo(json.dumps({"name": name or None} | statement.calculation_json(player, calculation), indent=2))
+            click.echo(
+                json.dumps(
+                    {"name": name or None} | statement.calculation_json(player, calculation),
+                    indent=2,
+                )
+            )
         else:
             terminal.show(*statement.calculation_lines(name, player, calculation.statement, say))
 
@@ -73,7 +91,10 @@ def _answer(name: str, as_json: bool, rules: Path | None, lang: str, period: Mon
 @click.argument("rating", type=_RATING)
 @_shared
 @click.option(
-    "--total-games", type=click.IntRange(0, _MOST_GAMES), metavar="N", help="Counted games before this period."
+    "--total-games",
+    type=click.IntRange(0, _MOST_GAMES),
+    metavar="N",
+    help="Counted games before this period.",
 )
 @click.option("--peak", type=_RATING, metavar="RATING", help="The highest rating ever published.")
 @click.option(

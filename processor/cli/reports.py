@@ -28,13 +28,21 @@ def explain(player: str, reports: tuple[Path, ...], lang: str) -> None:
     from processor.jobs.explain import explain_player
 
     with common.speaking(lang) as say:
-        terminal.show(*statement.history_lines(explain_player(player, reports, Options(lang=lang)), say))
+        terminal.show(
+            *statement.history_lines(explain_player(player, reports, Options(lang=lang)), say)
+        )
 
 
 @click.command()
 @click.argument("a", type=common.PATH)
 @click.argument("b", type=common.PATH)
-@click.option("-o", "--output", type=common.PATH, metavar="FILE.xlsx", help="Write the differences to a workbook.")
+@click.option(
+    "-o",
+    "--output",
+    type=common.PATH,
+    metavar="FILE.xlsx",
+    help="Write the differences to a workbook.",
+)
 @common.reading
 @common.lang
 def compare(a: Path, b: Path, output: Path | None, **given: Any) -> None:
@@ -64,6 +72,9 @@ def compare(a: Path, b: Path, output: Path | None, **given: Any) -> None:
             terminal.warn_of_workbook_name(output, say)
             lines.append(say("terminal.open", path=output))
         elif len(found.differences):
-            lines += ["", *terminal.difference_lines(found.differences, say, _DIFFERENCES_ON_SCREEN)]
+            lines += [
+                "",
+                *terminal.difference_lines(found.differences, say, _DIFFERENCES_ON_SCREEN),
+            ]
         terminal.show(*lines)
     raise click.exceptions.Exit(1 if len(found.differences) else 0)

@@ -28,9 +28,13 @@ def demo(folder: Path, lang: str) -> None:
         months = replayed.months
         terminal.show(say("demo.intro", path=folder))
         for month in months:
-            terminal.show("", *terminal.summary_lines(month.period, month.summary, month.problems, say))
+            terminal.show(
+                "", *terminal.summary_lines(month.period, month.summary, month.problems, say)
+            )
         reports = " ".join(f'"{month.target}"' for month in months[:2])
-        terminal.show("", say("terminal.open", path=months[0].target), say("terminal.site", path=public.site))
+        terminal.show(
+            "", say("terminal.open", path=months[0].target), say("terminal.site", path=public.site)
+        )
         terminal.show(say("demo.next", reports=reports))
 
 
@@ -49,5 +53,10 @@ def template(folder: Path, lang: str) -> None:
 
     with common.speaking(lang) as say:
         for own in write_templates(folder, say):
-            terminal.show(say(f"form.{own.name}_written" if own.written else "terminal.left_as_is", path=own.path))
+            terminal.show(
+                say(
+                    f"form.{own.name}_written" if own.written else "terminal.left_as_is",
+                    path=own.path,
+                )
+            )
         terminal.show(say("form.overwrite_example"))

@@ -25,9 +25,17 @@ from processor.text.statement import conclusions, games_by_event, remarks, stand
 
 
 def _paragraphs(statement: Statement, say: Language) -> list[list[str]]:
-    found = [[title, *table_lines(games, GAME_COLUMNS, say)] for title, games in games_by_event(statement, say)]
+    found = [
+        [title, *table_lines(games, GAME_COLUMNS, say)]
+        for title, games in games_by_event(statement, say)
+    ]
     if statement.has_earlier_games:
-        found.append([say("statement.games_so_far"), *table_lines(statement.games_so_far, EARLIER_GAME_COLUMNS, say)])
+        found.append(
+            [
+                say("statement.games_so_far"),
+                *table_lines(statement.games_so_far, EARLIER_GAME_COLUMNS, say),
+            ]
+        )
     return [*found, *conclusions(statement, say), *filter(None, [standstill(statement, say)])]
 
 
@@ -60,18 +68,26 @@ def _overview(history: PlayerHistory, say: Language) -> list[str]:
         if any(own.listing or len(own.pending) for own in of_type):
             rows += [[say(f"type.{own.type}"), str(own.period), *_figures(own)] for own in of_type]
     headers = [say(f"column.{name}") for name in ("type", "list", "rating", "change", "games", "k")]
-    return _underlined(say("statement.history")) + grid(headers, rows, right=[False, False, True, True, True, True])
+    return _underlined(say("statement.history")) + grid(
+        headers, rows, right=[False, False, True, True, True, True]
+    )
 
 
 def _figures(statement: Statement) -> list[str]:
     listing = statement.listing
-    change = number_text(statement.change.change[0], ColumnKind.SIGNED, signs=True) if len(statement.change) else ""
+    change = (
+        number_text(statement.change.change[0], ColumnKind.SIGNED, signs=True)
+        if len(statement.change)
+        else ""
+    )
     if not listing or not listing.rating:
         return ["-", change, "", ""]
     return [str(listing.rating), change, str(listing.games), str(listing.k)]
 
 
-def calculation_lines(name: str, player: CalculatorPlayer, statement: Statement, say: Language) -> list[str]:
+def calculation_lines(
+    name: str, player: CalculatorPlayer, statement: Statement, say: Language
+) -> list[str]:
     title = _title(statement, say)
     lines = [f"{name}: {title}" if name else title, *_spaced(_paragraphs(statement, say))]
     return lines + _spaced([[own] for own in remarks(player, statement, say)])
@@ -80,12 +96,15 @@ def calculation_lines(name: str, player: CalculatorPlayer, statement: Statement,
 def _records(table: ReportTable, columns: Iterable[ReportColumn]) -> list[dict[str, Any]]:
     records = table.frame[[column.name for column in columns]].astype(object).to_dict("records")
     return [
-        {str(name): None if pd.isna(value) or value == "" else value for name, value in row.items()} for row in records
+        {str(name): None if pd.isna(value) or value == "" else value for name, value in row.items()}
+        for row in records
     ]
 
 
 def _record(table: PlayerTable) -> dict[str, Any]:
-    return _records(table, (own for own in table.shown() if own not in (PlayerTable.id, PlayerTable.name)))[0]
+    return _records(
+        table, (own for own in table.shown() if own not in (PlayerTable.id, PlayerTable.name))
+    )[0]
 
 
 def calculation_json(player: CalculatorPlayer, calculation: Calculation) -> dict[str, Any]:
@@ -95,7 +114,12 @@ def calculation_json(player: CalculatorPlayer, calculation: Calculation) -> dict
     elif len(statement.change):
         answer = _record(statement.change)
     else:
-        answer = {"type": player.type, "old_rating": player.rating, "games": 0, "k": calculation.listed_k}
+        answer = {
+            "type": player.type,
+            "old_rating": player.rating,
+            "games": 0,
+            "k": calculation.listed_k,
+        }
         answer |= {"change_exact": 0.0, "change": 0, "new_rating": player.rating}
     return answer | {"rows": _records(statement.games, WORKING_COLUMNS)}
 
@@ -104,11 +128,18 @@ def _first_rating_json(statement: Statement) -> dict[str, Any]:
     if len(statement.change):
         change = _record(statement.change)
         rating = change[ChangesTable.new_rating.name]
-        reason = "from-standard" if change[ChangesTable.k_reason.name] == KReason.STANDARD.code else "from-start"
+        reason = (
+            "from-standard"
+            if change[ChangesTable.k_reason.name] == KReason.STANDARD.code
+            else "from-start"
+        )
         return change | {"rating": rating, "reason": reason if rating else "under-floor"}
     if len(statement.first_rating):
         return _record(statement.first_rating) | {"reason": "published"}
     if not len(pending := statement.pending):
         return {"type": statement.type, "games": 0, "rating": None, "reason": "no-counted-game"}
     reason = "too-few-games" if pending.games_needed[0] else "under-floor"
-    return _record(pending) | {"rating": None, "reason": "zero-score" if pending.disregarded[0] else reason}
+    return _record(pending) | {
+        "rating": None,
+        "reason": "zero-score" if pending.disregarded[0] else reason,
+    }

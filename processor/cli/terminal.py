@@ -53,10 +53,15 @@ def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[
 
 def table_lines(table: ReportTable, columns: Sequence[ReportColumn], say: Language) -> list[str]:
     """Columns that are blank throughout are left out."""
-    cells = {column: [cell_words(value, column, say) for value in table[column].tolist()] for column in columns}
+    cells = {
+        column: [cell_words(value, column, say) for value in table[column].tolist()]
+        for column in columns
+    }
     shown = {column: own for column, own in cells.items() if any(own)}
     headers = [say(f"column.{column.heading}") for column in shown]
-    return grid(headers, list(zip(*shown.values(), strict=True)), [column.numeric for column in shown])
+    return grid(
+        headers, list(zip(*shown.values(), strict=True)), [column.numeric for column in shown]
+    )
 
 
 def difference_lines(differences: DifferencesTable, say: Language, most: int) -> list[str]:
@@ -70,7 +75,9 @@ def show_problems(problems: Iterable[Problem], say: Language, everything: bool =
     """On standard error, with the errors last, where the eye falls."""
     told, say = condensed(problems), replace(say, most_named=_NAMED_ON_SCREEN)
     errors = [problem for problem in told if problem.is_error or problem.skipped]
-    warnings = [problem for problem in told if problem.severity is Severity.WARNING and not problem.skipped]
+    warnings = [
+        problem for problem in told if problem.severity is Severity.WARNING and not problem.skipped
+    ]
     most = len(warnings) if everything else _WARNINGS_ON_SCREEN
     for problem in warnings[:most]:
         _show_labelled(problem_line(problem, say), "yellow")
@@ -88,7 +95,9 @@ def _show_labelled(line: str, colour: str) -> None:
     from rich.console import Console
 
     width = shutil.get_terminal_size().columns - 1
-    label, space, rest = textwrap.fill(line, width, subsequent_indent="    ", break_on_hyphens=False).partition(" ")
+    label, space, rest = textwrap.fill(
+        line, width, subsequent_indent="    ", break_on_hyphens=False
+    ).partition(" ")
     # Rich also colours the classic Command Prompt, which would print escape codes as they are.
     Console(stderr=True).out(label, style=f"bold {colour}", end="", highlight=False)
     click.echo(space + rest, err=True)
@@ -102,18 +111,27 @@ def warn_of_workbook_name(path: Path | None, say: Language) -> None:
         show_problems(problems, say)
 
 
-def summary_lines(period: Month, summary: Summary, problems: list[Problem], say: Language) -> list[str]:
+def summary_lines(
+    period: Month, summary: Summary, problems: list[Problem], say: Language
+) -> list[str]:
     counts = {say(f"figure.{name}"): own for name, own in summary.figures.items()}
     counts[say("summary.games_read")] = list(map(sum, zip(*summary.games.values(), strict=True)))
     counts[say("outcome.counted")] = summary.games[GameStatus.COUNTED.code]
-    headers = [say("summary.title", period=period), *(say(f"type.{kind}") for kind in summary.types)]
+    headers = [
+        say("summary.title", period=period),
+        *(say(f"type.{kind}") for kind in summary.types),
+    ]
     rows = [[label, *map(str, own)] for label, own in counts.items()]
     lines = grid(headers, rows, right=[False] + [True] * len(summary.types))
     if summary.nothing_counted:
         lines = [say("summary.nothing_counted", count=summary.games_read), "", *lines]
     if summary.left_out:
         lines += ["", say("summary.left_out", names=summary.left_out)]
-    return [*lines, "", say("terminal.warnings", count=len(of_severity(problems, Severity.WARNING)))]
+    return [
+        *lines,
+        "",
+        say("terminal.warnings", count=len(of_severity(problems, Severity.WARNING))),
+    ]
 
 
 @contextmanager
@@ -134,5 +152,11 @@ def cause_lines(status: FolderStatus, say: Language, with_advice: bool = True) -
         say("folder.cause", months=months_touched(months), cause=cause_phrase(cause))
         for cause, months in status.months_by_cause.items()
     ]
-    is_datable = with_advice and status.has_cause(StaleCauseKind.REGISTER, StaleCauseKind.DETAILS, StaleCauseKind.RULES)
-    return [*lines, say("folder.or_from_next", month=status.published[-1].next)] if is_datable else lines
+    is_datable = with_advice and status.has_cause(
+        StaleCauseKind.REGISTER, StaleCauseKind.DETAILS, StaleCauseKind.RULES
+    )
+    return (
+        [*lines, say("folder.or_from_next", month=status.published[-1].next)]
+        if is_datable
+        else lines
+    )

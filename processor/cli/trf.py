@@ -10,11 +10,15 @@ from processor.cli import common
 from processor.model.options import Options
 
 
-def _dates(_context: click.Context, _option: click.Parameter, value: str | None) -> tuple[date, ...]:
+def _dates(
+    _context: click.Context, _option: click.Parameter, value: str | None
+) -> tuple[date, ...]:
     try:
         return tuple(date.fromisoformat(own.strip()) for own in value.split(",")) if value else ()
     except ValueError:
-        raise click.BadParameter("Write a date for each round, like 2025-12-06,2025-12-06,2025-12-07.") from None
+        raise click.BadParameter(
+            "Write a date for each round, like 2025-12-06,2025-12-06,2025-12-07."
+        ) from None
 
 
 @click.command()
@@ -22,17 +26,32 @@ def _dates(_context: click.Context, _option: click.Parameter, value: str | None)
 @common.lists
 @common.decisions
 @click.option("--city", default="", help="Where it was played.")
-@click.option("--host", default="", metavar="FED", help="The federation in which it was played, such as TUR.")
+@click.option(
+    "--host", default="", metavar="FED", help="The federation in which it was played, such as TUR."
+)
 @click.option("--arbiter", default="", help="The chief arbiter.")
 @click.option("--name", default="", help="The event's name, if its file has none.")
-@click.option("--round-dates", callback=_dates, metavar="DATE,...", help="Each round's date, if the file has none.")
-@click.option("-o", "--output", required=True, type=common.PATH, metavar="DIR", help="The folder to write to.")
+@click.option(
+    "--round-dates",
+    callback=_dates,
+    metavar="DATE,...",
+    help="Each round's date, if the file has none.",
+)
+@click.option(
+    "-o", "--output", required=True, type=common.PATH, metavar="DIR", help="The folder to write to."
+)
 @common.period
 @common.default_type
 @common.spelling
 @common.lang
 def trf(
-    city: str, host: str, arbiter: str, name: str, round_dates: tuple[date, ...], output: Path, **given: Any
+    city: str,
+    host: str,
+    arbiter: str,
+    name: str,
+    round_dates: tuple[date, ...],
+    output: Path,
+    **given: Any,
 ) -> None:
     """Write each event as the TRF file that FIDE wants, and say what it still lacks.
 
@@ -47,7 +66,9 @@ def trf(
     from processor.model.inputs import Venue
     from processor.model.report.trf import TrfSupplement
 
-    added = TrfSupplement(name.strip(), Venue(city.strip(), host.strip().upper(), arbiter.strip()), round_dates)
+    added = TrfSupplement(
+        name.strip(), Venue(city.strip(), host.strip().upper(), arbiter.strip()), round_dates
+    )
     with common.speaking(given["lang"]) as say:
         with terminal.progress(say) as progress:
             files, problems = write_trf_files(Options(**given, progress=progress), added, output)
@@ -55,7 +76,17 @@ def trf(
         for own in files:
             report = own.report
             terminal.show_problems(report.objections, say, everything=True)
-            state = "complete" if report.is_complete else "draft" if report.can_be_written else "unwritten"
-            terminal.show(say(f"trf.{state}", name=report.name or own.event.name, path=output / own.name))
-    is_complete = all(own.report.is_complete for own in files) and not any(own.is_error for own in problems)
+            state = (
+                "complete"
+                if report.is_complete
+                else "draft"
+                if report.can_be_written
+                else "unwritten"
+            )
+            terminal.show(
+                say(f"trf.{state}", name=report.name or own.event.name, path=output / own.name)
+            )
+    is_complete = all(own.report.is_complete for own in files) and not any(
+        own.is_error for own in problems
+    )
     raise click.exceptions.Exit(0 if is_complete else 1)

@@ -16,7 +16,9 @@ _EVEN = POINT // 2
 def expected_score(difference: Array, largest_gaps: tuple[int, ...]) -> Array:
     """PD from table 8.1.2, in hundredths."""
     steps = np.searchsorted(largest_gaps, np.arange(largest_gaps[-1] + 2)).astype(np.int32)
-    expected: Array = _EVEN + np.sign(difference) * steps[np.minimum(abs(difference), len(steps) - 1)]
+    expected: Array = (
+        _EVEN + np.sign(difference) * steps[np.minimum(abs(difference), len(steps) - 1)]
+    )
     return expected
 
 
@@ -26,7 +28,9 @@ def round_change(hundredths: Array) -> Array:
     return rounded
 
 
-def rate_games(sides: AssessedSides, by_game: GameRules, rules: KTable, decided_k: Array) -> RatedSides:
+def rate_games(
+    sides: AssessedSides, by_game: GameRules, rules: KTable, decided_k: Array
+) -> RatedSides:
     counted = sides.status == GameStatus.COUNTED
 
     # 8.3.1

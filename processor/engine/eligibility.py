@@ -18,7 +18,9 @@ def or_start(ratings: Array, rules: TypeRules) -> Array:
     return np.where(ratings > 0, ratings, np.int32(start)) if start else ratings
 
 
-def assess(sides: Sides, lists: RatingLists, birth_year: Array, rules: TypeRules, by_game: GameRules) -> AssessedSides:
+def assess(
+    sides: Sides, lists: RatingLists, birth_year: Array, rules: TypeRules, by_game: GameRules
+) -> AssessedSides:
     kind, k_rules, borrow = rules.type, rules.current.k, rules.current.standard_start.applies
     months = months_in_force(sides, rules, by_game)
     last = np.full(len(sides), int(rules.period.previous))
@@ -47,7 +49,12 @@ def assess(sides: Sides, lists: RatingLists, birth_year: Array, rules: TypeRules
     # RB 7.3.1
     gap = by_game.each(lambda edition: edition.gap_exclusion.gap)
     above = by_game.each(lambda edition: edition.gap_exclusion.above)
-    too_wide = (gap > 0) & (rating > 0) & (abs(rating - opposing) >= gap) & (np.maximum(rating, opposing) > above)
+    too_wide = (
+        (gap > 0)
+        & (rating > 0)
+        & (abs(rating - opposing) >= gap)
+        & (np.maximum(rating, opposing) > above)
+    )
 
     verdict = _first_fit(
         (unrated_match | sides.guest, GameStatus.NOT_RATED),
@@ -90,10 +97,17 @@ def name_sources(sides: AssessedSides, placed: PlacedRatings, size: int) -> Asse
     if not len(placed):
         return sides
     since, source = np.zeros((len(TYPES), size), np.int32), np.zeros((len(TYPES), size), np.int8)
-    since[placed.type, placed.player], source[placed.type, placed.player] = placed.since, placed.source
+    since[placed.type, placed.player], source[placed.type, placed.player] = (
+        placed.since,
+        placed.source,
+    )
     own = source[sides.type, sides.player]
-    on_that_list = (sides.source == RatingSource.LIST) & (sides.used_list >= since[sides.type, sides.player])
-    is_placed = (own != RatingSource.NONE) & (on_that_list | (sides.source == RatingSource.PREVIOUS))
+    on_that_list = (sides.source == RatingSource.LIST) & (
+        sides.used_list >= since[sides.type, sides.player]
+    )
+    is_placed = (own != RatingSource.NONE) & (
+        on_that_list | (sides.source == RatingSource.PREVIOUS)
+    )
     return replace(sides, source=np.where(is_placed, own, sides.source))
 
 

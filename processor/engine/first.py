@@ -73,7 +73,8 @@ def first_ratings(pending: PendingGames, rules: TypeRules) -> FirstRatings:
         opponents_sum=opponents,
         average=half_up(ratings * POINT, n),
         p=p,
-        dp=performance - half_up(ratings, n),  # under any method, what the score adds to the rounded Ra
+        dp=performance
+        - half_up(ratings, n),  # under any method, what the score adds to the rounded Ra
         performance=performance,
         rating=rating,
         games_needed=np.maximum(first.games - games, 0),

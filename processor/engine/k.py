@@ -25,18 +25,27 @@ def peak_taken(peak: Array, guesses: Array, rules: KTable) -> Array:
     if rules.top:
         peak = np.maximum(peak, np.where(has(guesses, Guess.PEAK_TOP), rules.top.peak_from, 0))
     if rules.junior:
-        peak = np.maximum(peak, np.where(has(guesses, Guess.PEAK_JUNIOR), rules.junior.peak_under, 0))
+        peak = np.maximum(
+            peak, np.where(has(guesses, Guess.PEAK_JUNIOR), rules.junior.peak_under, 0)
+        )
     return peak
 
 
-def career_of(rating: Array, standing: TrackRecord, birth_year: Array, year: int, rules: KTable) -> Career:
+def career_of(
+    rating: Array, standing: TrackRecord, birth_year: Array, year: int, rules: KTable
+) -> Career:
     peak = peak_taken(standing.peak, standing.guesses, rules)
     return Career(rating, peak, standing.total_games, ages(birth_year, year))
 
 
 def new_career(rating: Array, age: Array, rules: KTable) -> Career:
     """Of a player who comes to the list with a standard rating, or with the starting one."""
-    return Career(rating, rating, np.zeros_like(rating), np.full_like(age, NO_AGE) if rules.starts_as_adult else age)
+    return Career(
+        rating,
+        rating,
+        np.zeros_like(rating),
+        np.full_like(age, NO_AGE) if rules.starts_as_adult else age,
+    )
 
 
 def deciding_guesses(career: Career, standing: TrackRecord, rules: KTable) -> dict[Column, Array]:
@@ -51,7 +60,8 @@ def deciding_guesses(career: Career, standing: TrackRecord, rules: KTable) -> di
     fewer = np.where(has(guesses, Guess.GAMES_ASSUMED), games - rules.assumed_games, games)
     young = np.where(has(guesses, Guess.AGE) & (career.age == NO_AGE), 0, career.age)
     return {
-        RatingChanges.guessed_total_games: differs(replace(career, games=more)) | differs(replace(career, games=fewer)),
+        RatingChanges.guessed_total_games: differs(replace(career, games=more))
+        | differs(replace(career, games=fewer)),
         RatingChanges.guessed_peak: differs(replace(career, peak=standing.peak)),
         RatingChanges.guessed_birth_year: differs(replace(career, age=young)),
     }

@@ -36,12 +36,16 @@ class NextList:
     standing: TrackRecord
 
 
-def next_list(before: PreviousList, sums: ChangeTotals, firsts: FirstRatings, rules: TypeRules) -> NextList:
+def next_list(
+    before: PreviousList, sums: ChangeTotals, firsts: FirstRatings, rules: TypeRules
+) -> NextList:
     edition, period, standing = rules.current, rules.period, before.standing
     rating, games = before.rating.astype(np.int32), np.zeros(len(standing), np.int32)
     rating[sums.player], games[sums.player] = sums.old_rating + sums.change, sums.games  # 7.1
     if edition.floor.below is BelowFloor.HOLD:
-        np.maximum(rating, edition.floor.rating, out=rating, where=(before.rating > 0) | (games > 0))
+        np.maximum(
+            rating, edition.floor.rating, out=rating, where=(before.rating > 0) | (games > 0)
+        )
     rating[firsts.player], games[firsts.player] = firsts.rating, firsts.games
     played = games > 0
 
@@ -59,7 +63,9 @@ def next_list(before: PreviousList, sums: ChangeTotals, firsts: FirstRatings, ru
     rating[~rated] = 0
     guesses[~rated] &= PEAK_GUESSED.value
     peak = np.maximum(standing.peak, rating)
-    peak[sums.player] = np.maximum(peak[sums.player], sums.old_rating)  # which may be a standard rating
+    peak[sums.player] = np.maximum(
+        peak[sums.player], sums.old_rating
+    )  # which may be a standard rating
     after = TrackRecord(
         games=np.where(rated, games, 0),
         total_games=np.where(rated, standing.total_games + games, 0),
@@ -73,7 +79,11 @@ def next_list(before: PreviousList, sums: ChangeTotals, firsts: FirstRatings, ru
 
 
 def explain_k(
-    sums: ChangeTotals, before: PreviousList, after: NextList, lists: dict[Month, RatingList], rules: TypeRules
+    sums: ChangeTotals,
+    before: PreviousList,
+    after: NextList,
+    lists: dict[Month, RatingList],
+    rules: TypeRules,
 ) -> RatingChanges:
     """Adds the new rating and K, the reason for each K, and the guesses that decided either."""
     who, period, current = sums.player, rules.period, rules.current.k
@@ -81,20 +91,29 @@ def explain_k(
 
     def reasons(career: Career, table: KTable) -> Array:
         # A report has the numbers of its own month's ladder only.
-        found: Array = objects(table.reasons(by_name=table.ladder == current.ladder))[table.step_of(career)]
+        found: Array = objects(table.reasons(by_name=table.ladder == current.ladder))[
+            table.step_of(career)
+        ]
         return found
 
-    reason, by_table = objects([KReason.LISTED.code])[np.zeros(len(who), int)], np.zeros(len(who), bool)
+    reason, by_table = (
+        objects([KReason.LISTED.code])[np.zeros(len(who), int)],
+        np.zeros(len(who), bool),
+    )
     for month in map(Month, np.unique(sums.k_list)):
         table, rating = rules.of_list(month).k, lists[month].rating[who]
         # A player who has been rated since the event began has the previous list's K.
-        career = career_of(np.where(rating > 0, rating, sums.old_rating), old, born, month.year, table)
+        career = career_of(
+            np.where(rating > 0, rating, sums.old_rating), old, born, month.year, table
+        )
         fits = (sums.k_list == month) & (table.of(career) == sums.listed_k)
         np.copyto(reason, reasons(career, table), where=fits)
         by_table |= fits
     starts = np.flatnonzero(sums.source == RatingSource.START)
     starting = np.full(len(starts), rules.current.first_rating.start)
-    reason[starts] = reasons(new_career(starting, ages(born[starts], year_of(sums.k_list[starts])), current), current)
+    reason[starts] = reasons(
+        new_career(starting, ages(born[starts], year_of(sums.k_list[starts])), current), current
+    )
     by_table[starts] = False
     for other, rows in (
         (KReason.STANDARD, sums.source == RatingSource.STANDARD),
@@ -104,10 +123,14 @@ def explain_k(
         reason[rows], by_table[rows] = other.code, False
 
     new_rating, last = after.published.rating[who], rules.of_list(period.previous).k
-    then = deciding_guesses(career_of(sums.old_rating, old, born, period.previous.year, last), old, last)
+    then = deciding_guesses(
+        career_of(sums.old_rating, old, born, period.previous.year, last), old, last
+    )
     career = career_of(new_rating, new, born, period.year, current)
     now = deciding_guesses(career, new, current)
-    guessed = {column: (then[column] & by_table) | (now[column] & (new_rating > 0)) for column in now}
+    guessed = {
+        column: (then[column] & by_table) | (now[column] & (new_rating > 0)) for column in now
+    }
     return replace(
         RatingChanges.of_columns(sums.given() | guessed, len(who)),
         new_rating=new_rating,

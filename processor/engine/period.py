@@ -28,9 +28,14 @@ from processor.rules.editions import Rules
 _Typed = TypeVar("_Typed", Sides, PendingGames)
 
 
-def rate_period(opening: OpeningState, sides: Sides, period: Month, rules: Rules) -> dict[str, RatedType]:
+def rate_period(
+    opening: OpeningState, sides: Sides, period: Month, rules: Rules
+) -> dict[str, RatedType]:
     of_type = {kind: TypeRules(rules, kind, period) for kind in TYPES if kind in opening.lists}
-    completed = {kind: complete(opening.lists[kind], opening.birth_year, own) for kind, own in of_type.items()}
+    completed = {
+        kind: complete(opening.lists[kind], opening.birth_year, own)
+        for kind, own in of_type.items()
+    }
     lists = RatingLists({kind: published for kind, (published, _) in completed.items()})
     return {
         kind: _rate_type(opening, lists, standing, _of_type(sides, kind), of_type[kind])
@@ -51,19 +56,27 @@ def _rate_type(
     for player, k in opening.decided_k.get(kind, {}).items():
         decided_k[player] = k
     borrow = rules.current.standard_start.applies
-    previous, borrowed = lists.ratings(kind, np.full(size, int(period.previous)), np.arange(size), borrow)
+    previous, borrowed = lists.ratings(
+        kind, np.full(size, int(period.previous)), np.arange(size), borrow
+    )
     before = PreviousList(np.where(borrowed, 0, previous), standing, opening.birth_year, decided_k)
 
     by_game = rules.of_games(sides)
-    assessed = name_sources(assess(sides, lists, opening.birth_year, rules, by_game), opening.placed, size)
+    assessed = name_sources(
+        assess(sides, lists, opening.birth_year, rules, by_game), opening.placed, size
+    )
     rated_sides = rate_games(assessed, by_game, rules.current.k, decided_k)
     sums = sum_changes(rated_sides, or_start(previous, rules))
 
     unspent = unexpired(_of_type(opening.pending, kind), rules)
-    has_rating = (or_start(before.rating[unspent.player], rules) > 0) | marked(sums.player, size)[unspent.player]
+    has_rating = (or_start(before.rating[unspent.player], rules) > 0) | marked(sums.player, size)[
+        unspent.player
+    ]
     earlier = unspent.rows(~has_rating)
     final_sides = disregard_first_zero(rated_sides, earlier, size)
-    added = np.flatnonzero(np.isin(final_sides.status, [GameStatus.PENDING, GameStatus.DISREGARDED]))
+    added = np.flatnonzero(
+        np.isin(final_sides.status, [GameStatus.PENDING, GameStatus.DISREGARDED])
+    )
     pending = PendingGames.stacked([earlier, _as_pending(final_sides.rows(added), period)])
     firsts = first_ratings(pending, rules)
 

@@ -42,8 +42,12 @@ def complete(
         if len(missing):
             peak_now = peak_taken(standing.peak[missing], standing.guesses[missing], k_rules)
             peak = _peak_by(supplied, month, missing, peak_now)
-            games = np.where(listed.total_games != NOT_GIVEN, listed.total_games, standing.total_games)[missing]
-            k[missing] = k_rules.of(Career(listed.rating[missing], peak, games, ages(birth_year[missing], month.year)))
+            games = np.where(
+                listed.total_games != NOT_GIVEN, listed.total_games, standing.total_games
+            )[missing]
+            k[missing] = k_rules.of(
+                Career(listed.rating[missing], peak, games, ages(birth_year[missing], month.year))
+            )
         published[month] = RatingList(rating=listed.rating, k=k)
     return published, standing
 
@@ -63,7 +67,9 @@ class _Facts:
     """A standing that takes in one list after another, oldest first."""
 
     def __init__(self, size: int) -> None:
-        self.games, self.total_games, self.peak, self.last_game, self.guesses = np.zeros((5, size), np.int32)
+        self.games, self.total_games, self.peak, self.last_game, self.guesses = np.zeros(
+            (5, size), np.int32
+        )
         self.inactive, self.rated = np.zeros((2, size), bool)
 
     def standing(self) -> TrackRecord:
@@ -109,7 +115,11 @@ class _Facts:
         if not k.any():
             return
         # The K of an adult who is neither a novice nor at the top.
-        plain = {step.k for step in rules.steps if not (step.age_to or step.games_under or step.peak_from)}
+        plain = {
+            step.k
+            for step in rules.steps
+            if not (step.age_to or step.games_under or step.peak_from)
+        }
         is_plain = np.isin(k, list(plain))
         open_peak = (k > 0) & has(self.guesses, Guess.PEAK_UNKNOWN)
         self._mark(open_peak, drop=PEAK_IMPLIED)

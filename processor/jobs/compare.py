@@ -51,7 +51,9 @@ def _read(path: Path, options: Options, problems: Problems) -> _Compared:
         lists, _ = read_list_file(Document(source, context), None, context)
     problems.stop_on_errors()
     period, report = stated_period(lists, Options()) or Month.coming(), lists[0].carried
-    month = MonthContext(period, options, load_rules(options.rules_file), Decisions([], [], None, problems), problems)
+    month = MonthContext(
+        period, options, load_rules(options.rules_file), Decisions([], [], None, problems), problems
+    )
     # Whatever the rules, a rating that one list has and the other has not is a difference.
     known = merge_lists(lists, report, month, floor=False)
     problems.stop_on_errors()
@@ -76,7 +78,10 @@ def compare_lists(path_a: Path, path_b: Path, options: Options) -> Comparison:
 
     parts, count = [], 0
     for kind in types:
-        one, other = (_latest(own, kind, rows, len(ids)).rows(wanted) for own, rows in ((a, rows_a), (b, rows_b)))
+        one, other = (
+            _latest(own, kind, rows, len(ids)).rows(wanted)
+            for own, rows in ((a, rows_a), (b, rows_b))
+        )
         parts.append(_differences(kind, everyone, one, other))
         count += int(np.count_nonzero((one.rating > 0) | (other.rating > 0)))
     in_one = [kind for kind in TYPES if (kind in a.known.lists) != (kind in b.known.lists)]
@@ -101,7 +106,9 @@ def _differences(kind: str, players: Players, a: ListFacts, b: ListFacts) -> Dif
     in_a, in_b = a.rating > 0, b.rating > 0
     findings = {"only-a": in_a & ~in_b, "only-b": in_b & ~in_a}
     for column in (ListFacts.rating, ListFacts.k, ListFacts.games):
-        findings[column.name] = (a[column] != NOT_GIVEN) & (b[column] != NOT_GIVEN) & (a[column] != b[column])
+        findings[column.name] = (
+            (a[column] != NOT_GIVEN) & (b[column] != NOT_GIVEN) & (a[column] != b[column])
+        )
     who = np.flatnonzero(np.logical_or.reduce(list(findings.values())))
     difference = np.where(in_a & in_b, b.rating - a.rating, 0)
     by_name = alphabetical(players.name[who], in_order(players.id[who].tolist()))
@@ -125,7 +132,9 @@ def _differences(kind: str, players: Players, a: ListFacts, b: ListFacts) -> Dif
     )
 
 
-def write_comparison(comparison: Comparison, compared: tuple[Path, Path], say: Language, path: Path) -> None:
+def write_comparison(
+    comparison: Comparison, compared: tuple[Path, Path], say: Language, path: Path
+) -> None:
     from processor.writers.workbook.differences import (
         write_differences,  # openpyxl is slow to import
     )
@@ -133,4 +142,6 @@ def write_comparison(comparison: Comparison, compared: tuple[Path, Path], say: L
     protect(compared, path)
     protect_report(path)
     with StagedOutput() as output:
-        write_differences(comparison.differences, (compared[0].name, compared[1].name), say, output.file(path))
+        write_differences(
+            comparison.differences, (compared[0].name, compared[1].name), say, output.file(path)
+        )

@@ -17,7 +17,9 @@ from processor.resources import data_path
 
 def run_demo(folder: Path, options: Options) -> tuple[ReplayResult, PublicFiles]:
     _copy_samples(folder)
-    return replay_folder(folder, options, may_replace=True), make_public(Federation.at(folder, options))
+    return replay_folder(folder, options, may_replace=True), make_public(
+        Federation.at(folder, options)
+    )
 
 
 def demo_federation(folder: Path, settings: Settings, progress: Progress) -> None:

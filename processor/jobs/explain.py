@@ -28,7 +28,9 @@ def explain_player(player: str, paths: Sequence[Path], options: Options) -> Play
     for stored in reports:
         known = names_by_id(stored)
         months.append(
-            stored_statements(stored, next((own for own in (found.id, *earlier_ids) if own in known), found.id))
+            stored_statements(
+                stored, next((own for own in (found.id, *earlier_ids) if own in known), found.id)
+            )
         )
     return PlayerHistory(found, months)
 
@@ -36,7 +38,11 @@ def explain_player(player: str, paths: Sequence[Path], options: Options) -> Play
 def _by_register(player: str, paths: Sequence[Path]) -> str:
     """A federation's folder also knows its players' earlier names and IDs."""
     rows = (own for path in paths if path.is_dir() for own in Federation.at(path).register.values())
-    meant = {own.id for own in rows if loose_key(player) in map(loose_key, (*own.aliases, *own.other_ids))}
+    meant = {
+        own.id
+        for own in rows
+        if loose_key(player) in map(loose_key, (*own.aliases, *own.other_ids))
+    }
     return meant.pop() if len(meant) == 1 else player
 
 
@@ -45,7 +51,12 @@ def _reports_in(path: Path) -> list[Path]:
     if not path.is_dir() or is_report_folder(path):
         return [path]
     inner = sorted(own for own in path.iterdir() if own.is_dir() and is_report_folder(own))
-    return list(FederationFolder(path).reports().values()) or inner or sorted(path.glob("[!~]*.xlsx")) or [path]
+    return (
+        list(FederationFolder(path).reports().values())
+        or inner
+        or sorted(path.glob("[!~]*.xlsx"))
+        or [path]
+    )
 
 
 def _find(player: str, reports: list[StoredReport]) -> Person:
@@ -60,10 +71,17 @@ def _find(player: str, reports: list[StoredReport]) -> Person:
         return Person(known[player.strip()], player.strip())
     ids, index = list(known), NameIndex(list(known.values()))
     exact = index.namesakes([player])[player]
-    near = exact or [row for group in index.alike([player])[player] for row in group][:_MOST_OFFERED]
+    near = (
+        exact or [row for group in index.alike([player])[player] for row in group][:_MOST_OFFERED]
+    )
     words = set(loose_key(player).split())
-    near = near or [row for row, key in enumerate(index.keys) if words <= set(key.split())][:_MOST_OFFERED]
+    near = (
+        near
+        or [row for row, key in enumerate(index.keys) if words <= set(key.split())][:_MOST_OFFERED]
+    )
     candidates = [Person(known[ids[row]], ids[row]) for row in near]
     if len(exact) == 1:
         return candidates[0]
-    raise refusal("player-ambiguous" if exact else "player-unknown", name=player, candidates=candidates)
+    raise refusal(
+        "player-ambiguous" if exact else "player-unknown", name=player, candidates=candidates
+    )

@@ -25,14 +25,25 @@ def write_findings(checked: CheckResult, say: Language, path: Path) -> None:
     """With a decisions sheet that has the answers so far, and the open questions."""
     options, inputs = checked.job.options, checked.job.inputs
     named = [*options.events, *options.decisions, *(own.file for own in options.lists)]
-    protect([*(own for own in named if isinstance(own, Path) and own.is_file()), *(f.path for f in inputs.files)], path)
+    protect(
+        [
+            *(own for own in named if isinstance(own, Path) and own.is_file()),
+            *(f.path for f in inputs.files),
+        ],
+        path,
+    )
     protect_report(path)
     kept = {replace(decision, where=NOWHERE) for decision in inputs.decisions}
-    if any(replace(decision, where=NOWHERE) not in kept for decision in _answers_in(path, checked.job.vocabulary)):
+    if any(
+        replace(decision, where=NOWHERE) not in kept
+        for decision in _answers_in(path, checked.job.vocabulary)
+    ):
         raise refusal("answers-would-be-lost", Location(str(path)))
     book = WorkbookWriter(say, say("sheet.findings"))
     book.add_table(say("sheet.findings"), problems_table(checked.problems, say))
-    add_decisions_sheet(book, inputs.decisions, checked.problems, stated_period(inputs.lists, options))
+    add_decisions_sheet(
+        book, inputs.decisions, checked.problems, stated_period(inputs.lists, options)
+    )
     with StagedOutput() as output:
         book.save(output.file(path))
 
@@ -47,7 +58,9 @@ def _answers_in(path: Path, vocabulary: Vocabulary) -> list[Decision]:
 
 def _add_decisions_form(book: WorkbookWriter) -> None:
     example = Decision(
-        DecisionKind.APPROVE_TIME_CONTROL, event=book.say("form.event_one"), reason=book.say("form.example")
+        DecisionKind.APPROVE_TIME_CONTROL,
+        event=book.say("form.event_one"),
+        reason=book.say("form.example"),
     )
     add_decisions_sheet(book, [example])
 

@@ -67,4 +67,6 @@ def rate_month(options: Options, rules: Rules | None = None) -> MonthReport:
     if checked.month is None or checked.problems.errors:
         raise Refusal(*checked.problems)
     options.progress(phrase("progress.tables"))
-    return make_report(checked.month, checked.job.rules, checked.problems.found, checked.job.inputs.files)
+    return make_report(
+        checked.month, checked.job.rules, checked.problems.found, checked.job.inputs.files
+    )

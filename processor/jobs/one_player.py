@@ -52,7 +52,10 @@ def _lists(player: CalculatorPlayer, games: list[CalculatorGame], ids: list[str]
         )
     }
     facts.setdefault(STANDARD, ListFacts(rating=first_row(player.standard_rating, others=0)))
-    parts = [ListPart(kind, player.period.previous, np.arange(len(ids)), own) for kind, own in facts.items()]
+    parts = [
+        ListPart(kind, player.period.previous, np.arange(len(ids)), own)
+        for kind, own in facts.items()
+    ]
     players = Players(id=ids, birth_year=first_row(player.birth_year or 0, others=0))
     return SuppliedList("", players, parts, lambda _: NOWHERE)
 
@@ -73,25 +76,43 @@ def _inputs(player: CalculatorPlayer) -> Inputs:
         file=[""] * len(player.games) + [_OTHERS] * player.other_games,
     )
     event = WrittenEvent(
-        "", named=False, origin=EventOrigin(NOWHERE, SheetAddresses(), compiled=True), type=player.type
+        "",
+        named=False,
+        origin=EventOrigin(NOWHERE, SheetAddresses(), compiled=True),
+        type=player.type,
     )
-    decisions = [Decision(DecisionKind.K, id=_PLAYER, type=player.type, value=str(player.k))] if player.k else []
+    decisions = (
+        [Decision(DecisionKind.K, id=_PLAYER, type=player.type, value=str(player.k))]
+        if player.k
+        else []
+    )
     return Inputs(
-        WrittenGames([event], Entries(id=ids, event=0), pairings, []), [_lists(player, games, ids)], decisions
+        WrittenGames([event], Entries(id=ids, event=0), pairings, []),
+        [_lists(player, games, ids)],
+        decisions,
     )
 
 
 def misuse(player: CalculatorPlayer, rules_file: Path | None) -> Phrase | None:
     """Why this is a case for the other calculator."""
-    edition = load_rules(Options(rules=rules_file).rules_file).of_list(player.type, player.period.previous)
+    edition = load_rules(Options(rules=rules_file).rules_file).of_list(
+        player.type, player.period.previous
+    )
     if player.rating is not None and player.rating < edition.floor.rating:
         return phrase("statement.use_first", rating=player.rating, floor=edition.floor.rating)
-    return phrase("statement.use_calc") if player.standard_rating and not edition.standard_start.applies else None
+    return (
+        phrase("statement.use_calc")
+        if player.standard_rating and not edition.standard_start.applies
+        else None
+    )
 
 
 def calculate(player: CalculatorPlayer, rules_file: Path | None) -> Calculation:
     rules = load_rules(Options(rules=rules_file).rules_file)
-    done = work_out(MonthJob(Options(period=player.period), rules, vocabulary_with(), _inputs(player)), PassOverrides())
+    done = work_out(
+        MonthJob(Options(period=player.period), rules, vocabulary_with(), _inputs(player)),
+        PassOverrides(),
+    )
     if done.month is None or done.problems.errors:
         raise Refusal(*done.problems)
     report = make_report(done.month, rules, [], [])
@@ -102,7 +123,9 @@ def calculate(player: CalculatorPlayer, rules_file: Path | None) -> Calculation:
         period=player.period,
         rule_numbers=report.rule_numbers[player.type],
         games=own.games.rows((own.games.id == _PLAYER) & (own.games.file != _OTHERS)),
-        change=replace(change, score=change.score - others, expected=(change.expected - others).round(2)),
+        change=replace(
+            change, score=change.score - others, expected=(change.expected - others).round(2)
+        ),
         first_rating=own.first_ratings.rows(own.first_ratings.id == _PLAYER),
         pending=own.pending.rows(own.pending.id == _PLAYER),
         games_so_far=own.first_games.rows(own.first_games.id == _PLAYER),

@@ -30,7 +30,15 @@ from processor.text.language import Language
 from processor.writers.atomic import write_whole
 from processor.writers.findings import problems_table, reading_tables
 
-_PUBLIC = (ListTable, ChangesTable, FirstRatingsTable, PendingTable, GamesTable, EventsTable, ProblemsTable)
+_PUBLIC = (
+    ListTable,
+    ChangesTable,
+    FirstRatingsTable,
+    PendingTable,
+    GamesTable,
+    EventsTable,
+    ProblemsTable,
+)
 
 
 def default_workbook(report: MonthReport) -> tuple[Path, list[Problem]]:
@@ -38,8 +46,15 @@ def default_workbook(report: MonthReport) -> tuple[Path, list[Problem]]:
     path, problems = Path(report_name(report.period)), Problems()
     earlier = _report_at(path)
     record = recorded_inputs(earlier).items() if earlier else []
-    theirs = {mark for name, (role, checksum) in record if role is FileRole.EVENTS for mark in (name, checksum)}
-    if theirs and theirs.isdisjoint(mark for file in report.files for mark in (file.name, file.checksum)):
+    theirs = {
+        mark
+        for name, (role, checksum) in record
+        if role is FileRole.EVENTS
+        for mark in (name, checksum)
+    }
+    if theirs and theirs.isdisjoint(
+        mark for file in report.files for mark in (file.name, file.checksum)
+    ):
         write_whole(kept := free_path(Path(), path.name), path.read_bytes())
         problems.warn("report-replaced", Location(path.name), kept=kept.name)
     return path, problems.found
@@ -75,7 +90,11 @@ def write_problems(problems: Iterable[Problem], folder: Path, say: Language) -> 
 
 
 def public_tables(report: MonthReport, say: Language) -> dict[str, pd.DataFrame]:
-    return {table.file_stem: table.frame.copy() for table in reading_tables(report, say) if isinstance(table, _PUBLIC)}
+    return {
+        table.file_stem: table.frame.copy()
+        for table in reading_tables(report, say)
+        if isinstance(table, _PUBLIC)
+    }
 
 
 def problems_frame(problems: Iterable[Problem], say: Language) -> pd.DataFrame:

@@ -35,11 +35,17 @@ def work_out(job: MonthJob, trial: PassOverrides) -> PassResult:
     problems, resolved = Problems(resolution.problems), resolution.month
     if resolved is None:
         return PassResult(None, problems, resolution.date_doubts)
-    month = RatedMonth(resolved, rate_period(resolved.opening, resolved.sides, resolved.period, job.rules))
+    month = RatedMonth(
+        resolved, rate_period(resolved.opening, resolved.sides, resolved.period, job.rules)
+    )
     # That such an event "is rated", late as it is, would contradict the question about it.
-    misplaced = {problem.where.events for problem in problems.errors if problem.code == "played-after-list"}
+    misplaced = {
+        problem.where.events for problem in problems.errors if problem.code == "played-after-list"
+    }
     reviewed = review(month, job.rules)
-    problems.found += [each for each in reviewed if each.code != "ends-late" or each.where.events not in misplaced]
+    problems.found += [
+        each for each in reviewed if each.code != "ends-late" or each.where.events not in misplaced
+    ]
     return PassResult(month, problems, resolution.date_doubts)
 
 
@@ -52,7 +58,15 @@ def _figures(month: RatedMonth | None) -> object:
         changes, firsts = rated.changes, rated.first_ratings
         figures[kind] = (
             set(zip(ids[changes.player], changes.new_rating, changes.games, strict=True)),
-            set(zip(ids[firsts.player], firsts.games, firsts.score, firsts.opponents_sum, strict=True)),
+            set(
+                zip(
+                    ids[firsts.player],
+                    firsts.games,
+                    firsts.score,
+                    firsts.opponents_sum,
+                    strict=True,
+                )
+            ),
         )
     return figures
 
@@ -62,9 +76,13 @@ def with_dates_checked(job: MonthJob, skipped: frozenset[int] = frozenset()) -> 
     first = work_out(job, PassOverrides(skipped))
 
     def matters(readings: dict[str, DateOrder]) -> bool:
-        return _figures(first.month) != _figures(work_out(job, PassOverrides(skipped, readings)).month)
+        return _figures(first.month) != _figures(
+            work_out(job, PassOverrides(skipped, readings)).month
+        )
 
-    others = {file: doubt.readings[1:] for file, doubt in first.date_doubts.items() if doubt.readings[1:]}
+    others = {
+        file: doubt.readings[1:] for file, doubt in first.date_doubts.items() if doubt.readings[1:]
+    }
     # One pass with every file read the other way usually shows that nothing depends on it.
     two_ways_each = len(others) > 1 and all(len(readings) == 1 for readings in others.values())
     if two_ways_each and not matters({file: readings[0] for file, readings in others.items()}):
@@ -72,10 +90,14 @@ def with_dates_checked(job: MonthJob, skipped: frozenset[int] = frozenset()) -> 
     for file, doubt in first.date_doubts.items():
         example = doubt.example
         where, taken = example.where.within(*doubt.events), doubt.readings[0].day(example)
-        if other := next((reading for reading in others.get(file, []) if matters({file: reading})), None):
+        if other := next(
+            (reading for reading in others.get(file, []) if matters({file: reading})), None
+        ):
             likeliest = Suggestion(DecisionKind.START, value=str(doubt.start))
             ask = Question((DecisionKind.START,), event=doubt.handle, suggestion=likeliest)
-            first.problems.error("date-two-ways", where, ask, value=example.text, one=taken, other=other.day(example))
+            first.problems.error(
+                "date-two-ways", where, ask, value=example.text, one=taken, other=other.day(example)
+            )
         else:
             first.problems.note("date-doubtful", where, value=example.text, taken=taken)
     return first
@@ -93,11 +115,15 @@ def without_invalid(job: MonthJob, latest: PassResult) -> PassResult:
         skipped.update(number for error in errors for number in error.where.events)
         skipped.update(number for number, event in enumerate(events) if event.where.file in files)
         causes += errors
-        remaining = tuple(own for own in job.inputs.problems if own.where.events or own.where.file not in files)
+        remaining = tuple(
+            own for own in job.inputs.problems if own.where.events or own.where.file not in files
+        )
         job = replace(job, inputs=replace(job.inputs, problems=remaining))
         latest = with_dates_checked(job, frozenset(skipped))
     if len(skipped) == len(events):
         latest.problems.found += causes  # nothing sound is left to rate
     else:
-        latest.problems.found += [replace(cause, severity=Severity.WARNING, skipped=True) for cause in causes]
+        latest.problems.found += [
+            replace(cause, severity=Severity.WARNING, skipped=True) for cause in causes
+        ]
     return latest

@@ -32,7 +32,9 @@ from processor.text.vocabulary import vocabulary_with
 
 
 def reading_context(options: Options) -> ReaderContext:
-    return ReaderContext(vocabulary_with(options.vocabulary), encoding=options.encoding, language=options.lang)
+    return ReaderContext(
+        vocabulary_with(options.vocabulary), encoding=options.encoding, language=options.lang
+    )
 
 
 def read_list_file(
@@ -41,7 +43,9 @@ def read_list_file(
     """A rating list of any layout, or a report of ours."""
     source = document.source
     if not is_report(document):
-        return read_lists(recognise(document, context), month, context), source.as_input(FileRole.LIST)
+        return read_lists(recognise(document, context), month, context), source.as_input(
+            FileRole.LIST
+        )
     stored = StoredReport(document, context)
     if month and month != stored.period:
         raise refusal("report-month", source.where, given=month, own=stored.period)
@@ -62,13 +66,18 @@ def open_report(path: Path, options: Options) -> StoredReport:
 def read_decisions_file(source: Source, context: ReaderContext) -> list[Decision]:
     document = Document(source, context)
     # A report has a sheet of that name too, but it is a record, and no answer.
-    if is_report(document) or not (contents := recognise(document, context)).holding(ContentKind.DECISIONS):
+    if is_report(document) or not (contents := recognise(document, context)).holding(
+        ContentKind.DECISIONS
+    ):
         raise refusal("not-decisions", source.where)
     return read_decisions(contents, context)
 
 
 def read_inputs(
-    options: Options, context: ReaderContext, rules: Rules | None = None, passed_over: Sequence[Path] = ()
+    options: Options,
+    context: ReaderContext,
+    rules: Rules | None = None,
+    passed_over: Sequence[Path] = (),
 ) -> Inputs:
     """The rules say which ratings are read: those given here, or in the options, or else last month's report's."""
     rules = rules or (load_rules(options.rules_file) if options.rules else None)
@@ -83,7 +92,11 @@ def with_decisions(inputs: Inputs, path: Path, options: Options) -> Inputs:
     source = source_of(path, context)
     with noting_faults(source, context):
         found = read_decisions_file(source, context)
-    return replace(inputs, decisions=[*inputs.decisions, *found], problems=(*inputs.problems, *context.problems))
+    return replace(
+        inputs,
+        decisions=[*inputs.decisions, *found],
+        problems=(*inputs.problems, *context.problems),
+    )
 
 
 def _loading_ahead(document: Document) -> AbstractContextManager[None]:
@@ -100,7 +113,12 @@ def _beside_a_list(problem: Problem) -> Problem:
 
 class _InputsReader:
     def __init__(self, options: Options, context: ReaderContext, rules: Rules | None) -> None:
-        self.options, self.context, self.problems, self.rules = options, context, context.problems, rules
+        self.options, self.context, self.problems, self.rules = (
+            options,
+            context,
+            context.problems,
+            rules,
+        )
         self.documents: dict[int, Document] = {}  # of the lists, by their place among them
         self.collector = Collector()
         self.lists: list[SuppliedList] = []
@@ -109,7 +127,12 @@ class _InputsReader:
         self.event_files: set[str] = set()
         self.sources: list[Source] = []  # of events, with those in archives
         self.adopted_lists: list[FileContents] = []
-        named = (*(own.file for own in options.lists), *options.decisions, options.rules_file, options.vocabulary)
+        named = (
+            *(own.file for own in options.lists),
+            *options.decisions,
+            options.rules_file,
+            options.vocabulary,
+        )
         self.given_otherwise = {path.resolve() for path in named if isinstance(path, Path)}
 
     def read(self) -> Inputs:
@@ -124,11 +147,16 @@ class _InputsReader:
             self._read_lists()
         lists_sound = errors == len(self.problems.errors)
         self._read_decisions()
-        for role, path in ((FileRole.RULES, self.options.rules_file), (FileRole.VOCABULARY, self.options.vocabulary)):
+        for role, path in (
+            (FileRole.RULES, self.options.rules_file),
+            (FileRole.VOCABULARY, self.options.vocabulary),
+        ):
             if path:
                 self.files.append(source_of(path, self.context).as_input(role))
 
-        event_files = self.event_files - {file.name for file in self.files if file.role is not FileRole.EVENTS}
+        event_files = self.event_files - {
+            file.name for file in self.files if file.role is not FileRole.EVENTS
+        }
         if not event_files and not self.problems.errors:
             if not self.lists:
                 self.problems.error("no-events")
@@ -157,13 +185,17 @@ class _InputsReader:
     def _open_lists(self) -> None:
         """Whatever is wrong with one is told later, when it is read."""
         for number in range(len(self.options.lists)):
-            with noting_faults(source := self._list_source(number), replace(self.context, problems=Problems())):
+            with noting_faults(
+                source := self._list_source(number), replace(self.context, problems=Problems())
+            ):
                 self.documents[number] = Document(source, self.context)
 
     def _rules_of_latest_report(self) -> Rules:
         carried: dict[Month, str] = {}
         for document in filter(is_report, self.documents.values()):
-            with noting_faults(document.source, aside := replace(self.context, problems=Problems())):
+            with noting_faults(
+                document.source, aside := replace(self.context, problems=Problems())
+            ):
                 stored = StoredReport(document, aside)
                 carried[stored.period] = rules_text(stored)
         return rules_in(text) if carried and (text := carried[max(carried)]) else fide_rules()
@@ -172,7 +204,11 @@ class _InputsReader:
         """`2026-03`, `03.2026 list` or `Mart 2026`."""
         for one, other in pairwise(words_of(folder)):
             for year, month in ((one, other), (other, one)):
-                number = int(month) if re.fullmatch(r"\d\d", month) else self.context.vocabulary.month(month)
+                number = (
+                    int(month)
+                    if re.fullmatch(r"\d\d", month)
+                    else self.context.vocabulary.month(month)
+                )
                 if found := Month.parse(f"{year}-{number:02}"):
                     return found
         return None
@@ -224,7 +260,9 @@ class _InputsReader:
         if contents.holding(ContentKind.GAMES, ContentKind.ENTRANTS) or not contents.holding(
             ContentKind.RATINGS, ContentKind.DECISIONS
         ):
-            read_events(contents, self.collector, self.context, also_given=self._is_given_otherwise(source))
+            read_events(
+                contents, self.collector, self.context, also_given=self._is_given_otherwise(source)
+            )
             return FileRole.EVENTS
         role = FileRole.DECISIONS if contents.holding(ContentKind.DECISIONS) else FileRole.LIST
         if source.packed_in:
@@ -255,11 +293,15 @@ class _InputsReader:
             with noting_faults(source := self._list_source(number), self.context):
                 document = self.documents.pop(number, None) or Document(source, self.context)
                 lists, file = read_list_file(document, given.month, self.context)
-                self.lists += [replace(own, adopted=True) for own in lists] if given.found else lists
+                self.lists += (
+                    [replace(own, adopted=True) for own in lists] if given.found else lists
+                )
                 self.files.append(file)
         for contents in self.adopted_lists:
             with noting_faults(contents.source, self.context):
-                self.lists += [replace(own, adopted=True) for own in read_lists(contents, None, self.context)]
+                self.lists += [
+                    replace(own, adopted=True) for own in read_lists(contents, None, self.context)
+                ]
                 self.files.append(contents.source.as_input(FileRole.LIST))
 
     def _read_decisions(self) -> None:

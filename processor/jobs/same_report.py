@@ -51,7 +51,9 @@ class ReportChange:
     is_equivalent: bool = False  # the published report says all the same, in whatever form
 
 
-def compare_reports(target: Path, fresh: Path, registered: Collection[str], options: Options) -> ReportChange:
+def compare_reports(
+    target: Path, fresh: Path, registered: Collection[str], options: Options
+) -> ReportChange:
     """`target` is where the published report is, if there is one. `registered` are the IDs in the register."""
     if not target.exists():
         return ReportChange(ReportState.NEW)
@@ -84,5 +86,7 @@ def _files_named(stored: StoredReport) -> dict[str, tuple[FileRole, str]]:
     earlier = report_name(stored.period.previous)
     inputs = recorded_inputs(stored).items()
     return {
-        name: (role, checksum) for name, (role, checksum) in inputs if name != earlier and role is not FileRole.RULES
+        name: (role, checksum)
+        for name, (role, checksum) in inputs
+        if name != earlier and role is not FileRole.RULES
     }

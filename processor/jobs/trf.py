@@ -77,7 +77,10 @@ class FideReports:
             raise Refusal(*self.checked.problems.errors)
         month = self.checked.month.resolved
         records = PlayerRecords(
-            inputs.lists, options.register, rates_as_fide, rules.of_list(STANDARD, month.period).floor.rating
+            inputs.lists,
+            options.register,
+            rates_as_fide,
+            rules.of_list(STANDARD, month.period).floor.rating,
         )
         self._maker = TrfBuilder(month, inputs.games, records, rules, date.today())
         self.events = self._maker.events()
@@ -88,7 +91,9 @@ class FideReports:
 
     def file(self, event: Event, added: TrfSupplement) -> TrfFile:
         known = [own for own in self.checked.problems if own.is_error or own.code in _FOR_FIDE]
-        report = self._maker.report(event, added, Problems([own for own in known if self._is_about(own, event)]))
+        report = self._maker.report(
+            event, added, Problems([own for own in known if self._is_about(own, event)])
+        )
         name = in_ascii(report.name or event.name).replace("/", "-").replace("\\", "-")
         return TrfFile(event, report, safe_name(f"{name}.trf").removesuffix(".trf"))
 
@@ -100,13 +105,19 @@ class FideReports:
     def other_problems(self) -> list[Problem]:
         """Such as a file that could not be read."""
         known = [own for own in self.checked.problems if own.is_error or own.code in _FOR_FIDE]
-        return [own for own in known if not any(self._is_about(own, event) for event in self.events)]
+        return [
+            own for own in known if not any(self._is_about(own, event) for event in self.events)
+        ]
 
 
-def write_trf_files(options: Options, added: TrfSupplement, folder: Path) -> tuple[list[TrfFile], list[Problem]]:
+def write_trf_files(
+    options: Options, added: TrfSupplement, folder: Path
+) -> tuple[list[TrfFile], list[Problem]]:
     """Gives the events' files, and the problems that are none of theirs."""
     inputs = read_inputs(options, reading_context(options), fide_rules())
-    reports = FideReports(options, inputs, rates_as_fide=not (inputs.report and inputs.report.rules_checksum))
+    reports = FideReports(
+        options, inputs, rates_as_fide=not (inputs.report and inputs.report.rules_checksum)
+    )
     events, problems = reports.events, Problems(reports.other_problems)
     if not events and not problems.errors:
         problems.error("no-events")

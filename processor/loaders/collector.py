@@ -25,7 +25,9 @@ class EntrantList:
 
     event: WrittenEvent
     players: Entries
-    has_the_rating: bool = False  # its column says that it is the rating that counts, as a plain Rtg does not
+    has_the_rating: bool = (
+        False  # its column says that it is the rating that counts, as a plain Rtg does not
+    )
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,15 @@ class TableChunks(Generic[_Table]):
 
     def whole(self) -> _Table:
         def joined(column: Column) -> Array:
-            parts = [column.held(columns.get(column, column.unit.blank), size) for size, columns in self._chunks]
+            parts = [
+                column.held(columns.get(column, column.unit.blank), size)
+                for size, columns in self._chunks
+            ]
             return parts[0] if len(parts) == 1 else np.concatenate([column.held([], 0), *parts])
 
-        return self._table.of_columns({column: joined(column) for column in self._table.columns}, self.size)
+        return self._table.of_columns(
+            {column: joined(column) for column in self._table.columns}, self.size
+        )
 
 
 class Collector:
@@ -68,7 +75,9 @@ class Collector:
         self.entrants: list[EntrantList] = []
         self.lists: list[SuppliedList] = []
         self.pages: dict[str, SavedPage] = {}  # by file
-        self.idle: dict[str, tuple[str, frozenset[str]]] = {}  # by file without games: what it seems, its references
+        self.idle: dict[
+            str, tuple[str, frozenset[str]]
+        ] = {}  # by file without games: what it seems, its references
 
     def add_event(self, event: WrittenEvent) -> int:
         self.events.append(event)

@@ -38,7 +38,11 @@ class ReaderContext:
         self.problems.error(code, where, value=shown, expected=wanted)
 
     def parse(
-        self, cells: Sequence[Any] | Array, parser: Callable[[Any], Any], locate: Callable[[int], Location], unit: Unit
+        self,
+        cells: Sequence[Any] | Array,
+        parser: Callable[[Any], Any],
+        locate: Callable[[int], Location],
+        unit: Unit,
     ) -> Array:
         """A column's values, each different cell parsed once. An unreadable one is reported, and left blank."""
         codes, found = distinct(cells)
@@ -56,8 +60,12 @@ class ReaderContext:
             if rest := bad[_LOCATED:]:
                 first = locate(rest[0])
                 events = tuple({event for at in rest for event in locate(at).events})
-                self.problems.error("more-bad-cells", Location(first.file, first.place, events), count=len(rest))
-        parsed: Array = (objects(values) if unit.dtype is object else np.array(values, unit.dtype))[codes]
+                self.problems.error(
+                    "more-bad-cells", Location(first.file, first.place, events), count=len(rest)
+                )
+        parsed: Array = (objects(values) if unit.dtype is object else np.array(values, unit.dtype))[
+            codes
+        ]
         return parsed
 
 

@@ -22,7 +22,9 @@ from processor.model.phrase import phrase
 from processor.model.problems import Problems, refusal
 
 
-def read_events(contents: FileContents, into: Collector, context: ReaderContext, also_given: bool = False) -> None:
+def read_events(
+    contents: FileContents, into: Collector, context: ReaderContext, also_given: bool = False
+) -> None:
     """`also_given` says that the file's lists and decisions are being used too."""
     source = contents.source
     idle = [(Location(source.name, sheet), "unknown") for sheet in contents.other_sheets]
@@ -40,14 +42,19 @@ def read_events(contents: FileContents, into: Collector, context: ReaderContext,
         if contents.page and seems in ("empty", "unknown"):
             seems = "chess_results_page" if contents.page.references else "web_page"
         tables = [part.piece for part in contents.parts if isinstance(part.piece, Section)]
-        into.idle[source.name] = seems, frozenset(own for table in tables for own in table.details.references)
+        into.idle[source.name] = (
+            seems,
+            frozenset(own for table in tables for own in table.details.references),
+        )
         raise source.not_usable(seems)
     # On a page of team pairings, a team with a bye has a header and no boards.
     for where, seems in [own for own in idle if not (contents.page and own[1] == "no_players")]:
         context.problems.warn("sheet-without-games", where, seems=phrase(f"seems.{seems}"))
 
 
-def finish_events(collected: Collector, sources: Sequence[Source], problems: Problems) -> WrittenGames:
+def finish_events(
+    collected: Collector, sources: Sequence[Source], problems: Problems
+) -> WrittenGames:
     games = join_views(join_rounds(collected.games(), problems), problems)
     games = join_starting_ranks(games, collected.entrants, problems)
     name_events_without_games(games, problems)
@@ -56,10 +63,14 @@ def finish_events(collected: Collector, sources: Sequence[Source], problems: Pro
     return games
 
 
-def read_lists(contents: FileContents, month: Month | None, context: ReaderContext) -> list[SuppliedList]:
+def read_lists(
+    contents: FileContents, month: Month | None, context: ReaderContext
+) -> list[SuppliedList]:
     """`month` overrules the file's own."""
     source, into = contents.source, Collector()
-    makeshift = [replace(part, reader=rating_list) for part in contents.parts if part.layout.serves_as_list]
+    makeshift = [
+        replace(part, reader=rating_list) for part in contents.parts if part.layout.serves_as_list
+    ]
     for part in contents.holding(ContentKind.RATINGS) or makeshift:
         part.read(into, context)
     if not into.lists:
@@ -67,6 +78,8 @@ def read_lists(contents: FileContents, month: Month | None, context: ReaderConte
     for sheet in contents.other_sheets:
         context.problems.warn("sheet-without-list", Location(source.name, sheet), sheet=sheet)
     return [
-        replace(supplied, parts=[replace(part, month=month or part.month) for part in supplied.parts])
+        replace(
+            supplied, parts=[replace(part, month=month or part.month) for part in supplied.parts]
+        )
         for supplied in into.lists
     ]

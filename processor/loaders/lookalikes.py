@@ -37,23 +37,32 @@ def _is_teams(section: Section, context: ReaderContext) -> bool:
         return True
     if not known & NAME_FIELDS:
         return "team" in known or not known & ID_FIELDS
-    return "board" in known and "result" not in known and bool(section.round_columns(context.vocabulary))
+    return (
+        "board" in known
+        and "result" not in known
+        and bool(section.round_columns(context.vocabulary))
+    )
 
 
 EMPTY = _text("empty", r"\s*$")
 XML = _text("xml", r"(?i)\s*<(\?xml|!doctype)")
 # Among the events these are unpacked before any reader sees them; a list or a decisions file cannot be one.
 ARCHIVE = Lookalike(
-    Layout(ContentKind.NOTHING, "archive"), lambda document, _: document.container in (Container.ZIP, Container.MAIL)
+    Layout(ContentKind.NOTHING, "archive"),
+    lambda document, _: document.container in (Container.ZIP, Container.MAIL),
 )
 
 # A stored format, which `archive` reads.
 DECISIONS_SHEET = Lookalike(
-    Layout(ContentKind.DECISIONS, "decisions", takes_last_lines=True), lambda section, _: "decision" in section.fields
+    Layout(ContentKind.DECISIONS, "decisions", takes_last_lines=True),
+    lambda section, _: "decision" in section.fields,
 )
 TEAMS = Lookalike(Layout(ContentKind.NOTHING, "teams"), _is_teams)
-PLAYER_CARD = Lookalike(Layout(ContentKind.NOTHING, "player_card"), lambda section, _: "result" in section.fields)
+PLAYER_CARD = Lookalike(
+    Layout(ContentKind.NOTHING, "player_card"), lambda section, _: "result" in section.fields
+)
 RANKING = Lookalike(
-    Layout(ContentKind.NOTHING, "ranking", serves_as_list=True), lambda section, _: "points" in section.fields
+    Layout(ContentKind.NOTHING, "ranking", serves_as_list=True),
+    lambda section, _: "points" in section.fields,
 )
 OTHER_TABLE = Lookalike(Layout(ContentKind.NOTHING, "unknown"), lambda _section, _: True)

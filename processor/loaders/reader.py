@@ -26,7 +26,9 @@ class Layout:
     seems: str = "no_players"  # what to call it if it gives no games: a key under [seems] in the language files
     takes_last_lines: bool = False  # its reader judges the lines of text under the table
     repeats_header: bool = False  # at a page break, without beginning another table
-    serves_as_list: bool = False  # it can be read as a rating list, if the officer says that it is one
+    serves_as_list: bool = (
+        False  # it can be read as a rating list, if the officer says that it is one
+    )
 
 
 class Reader(Protocol[Piece]):

@@ -43,7 +43,9 @@ TABLE_READERS: tuple[Reader[Section], ...] = (
 class FileContents:
     source: Source
     parts: list[ClaimedPart]
-    other_sheets: list[str] = field(default_factory=list)  # with something on them, but no table that we know
+    other_sheets: list[str] = field(
+        default_factory=list
+    )  # with something on them, but no table that we know
     page: SavedPage | None = None
 
     def holding(self, *wanted: ContentKind) -> list[ClaimedPart]:
@@ -69,7 +71,14 @@ def _sheets(document: Document, context: ReaderContext) -> tuple[list[Sheet], Sa
         transcript = transcribe(document, context)
         return [transcript.sheet], transcript.page
     if document.container is Container.TEXT and us_chess.is_one(document.text[:HEAD]):
-        return [Sheet(document.source, "", list(us_chess.rows_of(document.text)), other_addresses=RowAddresses())], None
+        return [
+            Sheet(
+                document.source,
+                "",
+                list(us_chess.rows_of(document.text)),
+                other_addresses=RowAddresses(),
+            )
+        ], None
     return document.sheets(), None
 
 
@@ -86,7 +95,9 @@ def recognise(document: Document, context: ReaderContext) -> FileContents:
     sheets, page = _sheets(document, context)
     contents = FileContents(source, [], page=page)
     # What a pairing program shows of an event's players is never the federation's list.
-    readers = [reader for reader in TABLE_READERS if not (page and page.program and reader is rating_list)]
+    readers = [
+        reader for reader in TABLE_READERS if not (page and page.program and reader is rating_list)
+    ]
     for sheet in sheets:
         if parts := find_tables(sheet, readers, context):
             contents.parts.extend(parts)

@@ -35,7 +35,9 @@ def same_objects(values: Array) -> tuple[Array, Array]:
 def distinct(values: Sequence[Any] | Array) -> tuple[Array, list[Any]]:
     """Each value's number, and the values so numbered. Unlike pandas, it tells apart texts that differ after a NUL."""
     if not isinstance(values, np.ndarray):
-        numbers: dict[Any, int] = defaultdict(count().__next__)  # a value not yet seen gets the next number
+        numbers: dict[Any, int] = defaultdict(
+            count().__next__
+        )  # a value not yet seen gets the next number
         return np.fromiter(map(numbers.__getitem__, values), np.intp, len(values)), list(numbers)
     if values.dtype != object:
         codes, found = pd.factorize(values, use_na_sentinel=False)
@@ -45,7 +47,9 @@ def distinct(values: Sequence[Any] | Array) -> tuple[Array, list[Any]]:
     return equal[codes], different
 
 
-def mapped(values: Sequence[Any] | Array, change: Callable[[Any], Any], dtype: Any = object) -> Array:
+def mapped(
+    values: Sequence[Any] | Array, change: Callable[[Any], Any], dtype: Any = object
+) -> Array:
     """`change` of every value, worked out once for each different one."""
     codes, found = distinct(values)
     result: Array = np.fromiter(map(change, found), dtype, len(found))[codes]
@@ -106,7 +110,9 @@ def looked_up(values: Array, rows: Array, if_nobody: Any) -> Array:
 
 def in_order(keys: list[str], start: Array | None = None) -> Array:
     """The order that sorts texts. Equal ones stay in the order `start`, or as they stand."""
-    return np.array(sorted(range(len(keys)) if start is None else start.tolist(), key=keys.__getitem__), np.intp)
+    return np.array(
+        sorted(range(len(keys)) if start is None else start.tolist(), key=keys.__getitem__), np.intp
+    )
 
 
 def in_order_of(*keys: Array) -> Array:
@@ -119,7 +125,9 @@ def in_order_of(*keys: Array) -> Array:
             order = order[np.argsort(key[order], kind="stable")]
         elif low < high:
             # Sorting numbers that hold their own places is many times faster than finding their order.
-            order = order[np.sort((key[order].astype(np.int64) - low) * size + np.arange(size)) % size]
+            order = order[
+                np.sort((key[order].astype(np.int64) - low) * size + np.arange(size)) % size
+            ]
     return order
 
 

@@ -38,7 +38,12 @@ class DecisionKind(StrEnum):
     RATE_HERE = "rate-here"
 
 
-WHO_IS_IT = (DecisionKind.IS, DecisionKind.NEW_PLAYER, DecisionKind.RATED_PLAYER, DecisionKind.GUEST)
+WHO_IS_IT = (
+    DecisionKind.IS,
+    DecisionKind.NEW_PLAYER,
+    DecisionKind.RATED_PLAYER,
+    DecisionKind.GUEST,
+)
 IS_IT_A_REPEAT = (DecisionKind.SAME_EVENT, DecisionKind.CORRECTS_EVENT, DecisionKind.SEPARATE_EVENT)
 ABOUT_A_GAME = (DecisionKind.RESULT, DecisionKind.LEAVE_OUT_GAME)
 NO_TIME_CONTROL = "-"  # as the value of an answer
@@ -79,7 +84,9 @@ class Decision:
     reason: str = ""
     period: Month | None = None  # the list that the officer made it for
     file: str = ""  # if given, the event is looked for in this file alone
-    game: int = 0  # if given, the players are as the file writes them, and this is which of their games
+    game: int = (
+        0  # if given, the players are as the file writes them, and this is which of their games
+    )
     since: Month | None = None  # of a carried one: the list on which it was first used
     shown: Person = NOBODY_SHOWN  # of a carried one: the row that it was made about
 
@@ -121,7 +128,9 @@ class Question:
     event: str = ""
     number: int = 0
     type: str = ""
-    opponent: str = ""  # of a question about a repeat: another copy's address, EARLIER_LISTS or OWN_ROWS
+    opponent: str = (
+        ""  # of a question about a repeat: another copy's address, EARLIER_LISTS or OWN_ROWS
+    )
     suggestion: Suggestion | None = None
     # Of a question about a player:
     row: Person | None = None  # as the file shows them
@@ -133,7 +142,9 @@ class Question:
         return _address_in(self.opponent)
 
     def answered(self, answer: Suggestion) -> Decision:
-        about = Decision(answer.kind, name=self.name, event=self.event, number=self.number, type=self.type)
+        about = Decision(
+            answer.kind, name=self.name, event=self.event, number=self.number, type=self.type
+        )
         return replace(about, id=answer.id or self.id, opponent=self.opponent, value=answer.value)
 
 

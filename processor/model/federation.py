@@ -35,7 +35,17 @@ class Settings:
 # In the register these say that the player has no such detail, whatever the lists and files say.
 CLEARED = "-"
 UNKNOWN_YEAR = -1
-DETAILS = ("name", "birth_year", "sex", "title", "federation", "club", "region", "fide_id", "national_id")
+DETAILS = (
+    "name",
+    "birth_year",
+    "sex",
+    "title",
+    "federation",
+    "club",
+    "region",
+    "fide_id",
+    "national_id",
+)
 CAN_BE_CLEARED: dict[str, str | int] = {
     **dict.fromkeys(("sex", "title", "federation", "club", "region"), CLEARED),
     "birth_year": UNKNOWN_YEAR,
@@ -119,7 +129,9 @@ def register_of(rows: Iterable[RegisterEntry]) -> Register:
         register[row.id] = replace(so_far.updated(row), hidden=so_far.hidden or row.hidden)
     for player_id in list(register):
         while kept := register.get(player_id):
-            waiting = [other for other in kept.duplicates if other in register and other != player_id]
+            waiting = [
+                other for other in kept.duplicates if other in register and other != player_id
+            ]
             if not waiting:
                 break
             register[player_id] = _absorbed(kept, register.pop(waiting[0]))
@@ -128,7 +140,9 @@ def register_of(rows: Iterable[RegisterEntry]) -> Register:
 
 def _absorbed(kept: RegisterEntry, duplicate: RegisterEntry) -> RegisterEntry:
     spellings = filter(None, (duplicate.name, *duplicate.aliases, duplicate.fide_id))
-    both = kept.updated(RegisterEntry(kept.id, aliases=tuple(spellings), duplicates=duplicate.duplicates))
+    both = kept.updated(
+        RegisterEntry(kept.id, aliases=tuple(spellings), duplicates=duplicate.duplicates)
+    )
     national_id = kept.national_id or duplicate.national_id
     return replace(both, national_id=national_id, hidden=kept.hidden or duplicate.hidden)
 
@@ -165,8 +179,12 @@ class StaleCause:
 class FolderStatus:
     published: list[Month]
     open: list[Month]
-    changed: dict[Month, list[StaleCause]] = field(default_factory=dict)  # the published lists that are stale
-    problems: list[Problem] = field(default_factory=list)  # what lies in the folder and is not accounted for
+    changed: dict[Month, list[StaleCause]] = field(
+        default_factory=dict
+    )  # the published lists that are stale
+    problems: list[Problem] = field(
+        default_factory=list
+    )  # what lies in the folder and is not accounted for
 
     @property
     def next(self) -> Month | None:
@@ -178,9 +196,15 @@ class FolderStatus:
     @property
     def waiting(self) -> list[Month]:
         """Returns the changed lists that must be settled before the next is made."""
-        harmless = (StaleCauseKind.DETAILS, StaleCauseKind.REPORT_EDITED, StaleCauseKind.EARLIER_LIST)
+        harmless = (
+            StaleCauseKind.DETAILS,
+            StaleCauseKind.REPORT_EDITED,
+            StaleCauseKind.EARLIER_LIST,
+        )
         causes = self.changed.items()
-        return [month for month, found in causes if any(cause.kind not in harmless for cause in found)]
+        return [
+            month for month, found in causes if any(cause.kind not in harmless for cause in found)
+        ]
 
     @property
     def errors(self) -> list[Problem]:

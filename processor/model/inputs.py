@@ -45,7 +45,9 @@ class Entries(Players):
 
     event: Column = Column(ROW, "among the events")
     rating: Column = Column(if_given(POINTS), "as printed")
-    seat: Column = Column(COUNT, "the number that tells a crosstable's rows apart; 0 in a game list")
+    seat: Column = Column(
+        COUNT, "the number that tells a crosstable's rows apart; 0 in a game list"
+    )
     row: Column = Column(COUNT, "of the name's cell")
     column: Column = Column(COUNT, "of the name's cell")
     file: Column = Column(TEXT, "blank for the event's own")
@@ -94,17 +96,25 @@ class EventOrigin:
 
     where: Location
     addresses: Addresses
-    compiled: bool = False  # in a table of games that a person keeps, and not a pairing program's output
-    mirrored: bool = False  # each game stands in both players' rows, so nobody can have two in a round
+    compiled: bool = (
+        False  # in a table of games that a person keeps, and not a pairing program's output
+    )
+    mirrored: bool = (
+        False  # each game stands in both players' rows, so nobody can have two in a round
+    )
     medium: Medium = Medium.EXPORT
-    joined: dict[str, Addresses] = field(default_factory=dict, hash=False)  # the other files that it was read from
+    joined: dict[str, Addresses] = field(
+        default_factory=dict, hash=False
+    )  # the other files that it was read from
 
     @property
     def files(self) -> list[str]:
         return [self.where.file, *self.joined]
 
     def cell(self, row: int, column: int, file: str = "") -> Location:
-        return Location(file or self.where.file, self.joined.get(file, self.addresses).place(row, column))
+        return Location(
+            file or self.where.file, self.joined.get(file, self.addresses).place(row, column)
+        )
 
 
 @dataclass(frozen=True)
@@ -117,7 +127,9 @@ class Venue:
 
     def filled_from(self, other: "Venue") -> "Venue":
         return Venue(
-            self.city or other.city, self.federation or other.federation, self.chief_arbiter or other.chief_arbiter
+            self.city or other.city,
+            self.federation or other.federation,
+            self.chief_arbiter or other.chief_arbiter,
         )
 
 
@@ -160,7 +172,9 @@ class ListFacts(Table):
     last_game: Column = Column(if_given(MONTH))
     inactive: Column = Column(if_given(COUNT), "1 or 0")
     guesses: Column = Column(if_given(COUNT), "Guess; only our own reports say")
-    own_k: Column = Column(if_given(CODE), "1 for a K of our own making, from which nothing may be inferred")
+    own_k: Column = Column(
+        if_given(CODE), "1 for a K of our own making, from which nothing may be inferred"
+    )
 
 
 @dataclass(frozen=True)
@@ -204,9 +218,13 @@ REMEMBERED = (PLAYED, GameStatus.FORFEIT, GameStatus.NOT_RATED, GameStatus.EXCLU
 
 @dataclass(frozen=True)
 class EventMemory:
-    events: list[RememberedEvent] = field(default_factory=list)  # one for each sending, the latest last
+    events: list[RememberedEvent] = field(
+        default_factory=list
+    )  # one for each sending, the latest last
     games: RememberedGames = field(default_factory=RememberedGames)
-    stored: Table | None = None  # the rows as the report had them, to be handed on without packing them again
+    stored: Table | None = (
+        None  # the rows as the report had them, to be handed on without packing them again
+    )
 
 
 class PlayerRows(Table):
@@ -285,7 +303,9 @@ class Inputs:
     event_files: frozenset[str] = frozenset()  # by name, readable or not
     lists_sound: bool = True
     problems: tuple[Problem, ...] = ()
-    folders: dict[str, Month] = field(default_factory=dict)  # that the events came from, if named for a month
+    folders: dict[str, Month] = field(
+        default_factory=dict
+    )  # that the events came from, if named for a month
 
     @property
     def report(self) -> CarryOver | None:

@@ -74,7 +74,9 @@ class Options:
     encoding: str | None = None
     lang: str = "en"
     state: MonthState = MonthState.SEPARATE
-    arrivals: dict[str, int] = field(default_factory=dict)  # by file: a later upload has a higher number
+    arrivals: dict[str, int] = field(
+        default_factory=dict
+    )  # by file: a later upload has a higher number
     register: Register = field(default_factory=dict)
     progress: Progress = no_progress
 

@@ -106,10 +106,14 @@ def as_refusal(error: Exception) -> Refusal:
 class Problems:
     found: list[Problem] = field(default_factory=list)
 
-    def error(self, code: str, where: Location = NOWHERE, ask: Question | None = None, /, **details: Any) -> None:
+    def error(
+        self, code: str, where: Location = NOWHERE, ask: Question | None = None, /, **details: Any
+    ) -> None:
         self.found.append(Problem(Severity.ERROR, code, where, details, ask))
 
-    def warn(self, code: str, where: Location = NOWHERE, ask: Question | None = None, /, **details: Any) -> None:
+    def warn(
+        self, code: str, where: Location = NOWHERE, ask: Question | None = None, /, **details: Any
+    ) -> None:
         self.found.append(Problem(Severity.WARNING, code, where, details, ask))
 
     def note(self, code: str, where: Location = NOWHERE, /, **details: Any) -> None:
@@ -131,7 +135,9 @@ def condensed(problems: Iterable[Problem], each_question: bool = False) -> list[
     """The gravest first, then by file, with the many of one kind told as one."""
     kinds: dict[tuple[int, str, str], list[Problem]] = defaultdict(list)
     for problem in problems:
-        kinds[list(Severity).index(problem.severity), problem.where.file, problem.code].append(problem)
+        kinds[list(Severity).index(problem.severity), problem.where.file, problem.code].append(
+            problem
+        )
     told: list[Problem] = []
     for _, (first, *others) in sorted(kinds.items(), key=lambda item: item[0]):
         if len(others) < _TOLD_SINGLY or (each_question and (first.question or first.remedies)):

@@ -67,7 +67,9 @@ class RatedSides(AssessedSides):
 class RatingList(Table):
     """A list of one type and month, with a row for every player."""
 
-    rating: Column = Column(replace(POINTS, dtype=np.int16))  # small, since two years of lists are held
+    rating: Column = Column(
+        replace(POINTS, dtype=np.int16)
+    )  # small, since two years of lists are held
     k: Column = Column(replace(COUNT, dtype=np.int16))
 
 
@@ -170,7 +172,9 @@ class RatingLists:
                 found[rows] = lists[known_month(lists, month)][column][players[rows]]
         return found
 
-    def ratings(self, kind: str, months: Array, players: Array, borrow: bool) -> tuple[Array, Array]:
+    def ratings(
+        self, kind: str, months: Array, players: Array, borrow: bool
+    ) -> tuple[Array, Array]:
         """Ratings, and which of them are standard ratings standing in for rapid or blitz (RB 7.2.1)."""
         rating = self.look_up(kind, months, players, RatingList.rating)
         if not borrow:

@@ -37,7 +37,9 @@ class EventDecisions:
     match: bool | None = None  # None: its games decide
     approved: bool = False  # its time control
     repeat: DecisionKind | None = None  # one of IS_IT_A_REPEAT
-    repeat_of: tuple[tuple[str, DecisionKind], ...] = ()  # the same, about one thing that it may repeat
+    repeat_of: tuple[
+        tuple[str, DecisionKind], ...
+    ] = ()  # the same, about one thing that it may repeat
     belongs_here: bool = False  # whatever its dates
     left_out: LeftOutReason | None = None
     reason: str = ""
@@ -100,7 +102,9 @@ class Games(DatedGames):
     reason: Column = Column(TEXT, "why it is left out, or where it was rated before")
     seen: Column = Column(FLAG, "in another sending of the event")
     match: Column = Column(FLAG, "part of a match (6.1)")
-    hand_result: Column = Column(COUNT, "0 for the file's result; a later answer has a higher number")
+    hand_result: Column = Column(
+        COUNT, "0 for the file's result; a later answer has a higher number"
+    )
     hand_left_out: Column = Column(FLAG, "the officer pointed at this game, and left it out")
     copy: Column = Column(ROW, "of Games: the same game in another of the month's files; or NOBODY")
     white_score_in_file: Column = Column(RESULT)

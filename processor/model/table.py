@@ -100,7 +100,13 @@ class Column:
         return filled
 
 
-_MANY = (np.ndarray, list, tuple, PooledTexts, pd.arrays.IntegerArray)  # anything else is one value for all the rows
+_MANY = (
+    np.ndarray,
+    list,
+    tuple,
+    PooledTexts,
+    pd.arrays.IntegerArray,
+)  # anything else is one value for all the rows
 # Some columns of a table that is still being put together.
 Columns = dict[Column, Any]
 
@@ -120,9 +126,13 @@ class Table:
         self._fill(given, size)
 
     def _fill(self, given: dict[str, Any], size: int) -> None:
-        held = {own.name: own.held(given[own.name], size) for own in self.columns if own.name in given}
+        held = {
+            own.name: own.held(given[own.name], size) for own in self.columns if own.name in given
+        }
         if len(held) < len(given):
-            raise TypeError(f"not columns of {type(self).__name__}: {sorted(given.keys() - held.keys())}")
+            raise TypeError(
+                f"not columns of {type(self).__name__}: {sorted(given.keys() - held.keys())}"
+            )
         sizes = set(map(len, held.values())) or {size}
         if len(sizes) > 1:
             raise ValueError(f"the columns of {type(self).__name__} differ in length")
@@ -133,7 +143,9 @@ class Table:
     def frame(self) -> pd.DataFrame:
         """Text stays plain Python objects, so that pandas acts the same in every version, with or without pyarrow."""
         series = {
-            column.name: pd.Series(values, dtype=object, copy=False) if values.dtype == object else values
+            column.name: pd.Series(values, dtype=object, copy=False)
+            if values.dtype == object
+            else values
             for column, values in self.given().items()
         }
         return pd.DataFrame(series, index=None if series else pd.RangeIndex(self._size), copy=False)
@@ -151,7 +163,9 @@ class Table:
     @classmethod
     def of(cls, other: "Table") -> Self:
         """With the columns that both have."""
-        return cls.of_columns({own: other._held[own.name] for own in cls.columns if other.has(own)}, len(other))
+        return cls.of_columns(
+            {own: other._held[own.name] for own in cls.columns if other.has(own)}, len(other)
+        )
 
     @classmethod
     def stacked(cls, tables: Sequence[Self]) -> Self:
@@ -159,7 +173,9 @@ class Table:
         if len(filled) == 1:
             return filled[0]
         given = [column for column in cls.columns if any(table.has(column) for table in filled)]
-        joined = {column: _end_to_end([table.as_held(column) for table in filled]) for column in given}
+        joined = {
+            column: _end_to_end([table.as_held(column) for table in filled]) for column in given
+        }
         return cls.of_columns(joined, sum(map(len, filled)))
 
     def __len__(self) -> int:
@@ -180,18 +196,30 @@ class Table:
         values = self.as_held(column)
         if isinstance(values, np.ndarray):
             return values
-        found: Array = values.texts if isinstance(values, PooledTexts) else values.to_numpy(float, na_value=np.nan)
+        found: Array = (
+            values.texts
+            if isinstance(values, PooledTexts)
+            else values.to_numpy(float, na_value=np.nan)
+        )
         return found
 
     def given(self) -> Columns:
         """The columns that were given. Copy one before changing it."""
-        return {column: _fetched(self._held[column.name]) for column in self.columns if self.has(column)}
+        return {
+            column: _fetched(self._held[column.name]) for column in self.columns if self.has(column)
+        }
 
     def rows(self, chosen: Array | slice) -> Self:
         """By number, or where `chosen` is true."""
-        rows = np.flatnonzero(chosen) if isinstance(chosen, np.ndarray) and chosen.dtype == bool else chosen
+        rows = (
+            np.flatnonzero(chosen)
+            if isinstance(chosen, np.ndarray) and chosen.dtype == bool
+            else chosen
+        )
         size = len(range(len(self))[rows] if isinstance(rows, slice) else rows)
-        return self.of_columns({own: self._held[own.name][rows] for own in self.columns if self.has(own)}, size)
+        return self.of_columns(
+            {own: self._held[own.name][rows] for own in self.columns if self.has(own)}, size
+        )
 
     def padded(self, size: int) -> Self:
         """With blank rows added, up to `size`."""

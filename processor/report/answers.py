@@ -21,7 +21,11 @@ class AnswerWording:
 
     def sentence(self, answer: Decision, games: list[int]) -> Phrase:
         """`games` are the rows of the month's games that the answer is about."""
-        said = self._about_a_game(answer, games[0]) if answer.kind in ABOUT_A_GAME and len(games) == 1 else None
+        said = (
+            self._about_a_game(answer, games[0])
+            if answer.kind in ABOUT_A_GAME and len(games) == 1
+            else None
+        )
         said = said or answer_phrase(answer, self._player)
         if before := self._before(answer, games):
             key = "list" if answer.kind is DecisionKind.RATING else "file"
@@ -54,7 +58,11 @@ class AnswerWording:
     def _before(self, answer: Decision, games: list[int]) -> object:
         """Returns what the file or the list says in the answer's place, if it says anything."""
         if answer.kind is DecisionKind.RESULT:
-            return result_in_file(self.month.games, games[0]) if self.month and len(games) == 1 else None
+            return (
+                result_in_file(self.month.games, games[0])
+                if self.month and len(games) == 1
+                else None
+            )
         if answer.kind is DecisionKind.RATING:
             return self._listed_rating(answer)
         if not (event := self._written_event(answer)):
@@ -71,7 +79,8 @@ class AnswerWording:
         events = [
             event
             for event in self.inputs.games.events
-            if answer.event in (event.name, event.where.file) and answer.file in ("", *event.origin.files)
+            if answer.event in (event.name, event.where.file)
+            and answer.file in ("", *event.origin.files)
         ]
         return events[0] if len(events) == 1 else None
 

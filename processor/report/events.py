@@ -43,9 +43,13 @@ def events_table(view: ReportSource, problems: list[Problem]) -> EventsTable:
             EventsTable.counted: counted[own.number],
             EventsTable.status: status_of(own),
             EventsTable.time_control: own.time_control,
-            EventsTable.reason: own.rulings.reason or of_event.get(own.number) or of_file.get(own.where.file, ""),
+            EventsTable.reason: own.rulings.reason
+            or of_event.get(own.number)
+            or of_file.get(own.where.file, ""),
         }
-        for own in sorted(view.events, key=lambda own: (day_number(own.start), own.name, keys[own.number]))
+        for own in sorted(
+            view.events, key=lambda own: (day_number(own.start), own.name, keys[own.number])
+        )
     ]
     rows += [
         {

@@ -13,7 +13,12 @@ from processor.report.source import ReportSource, codes
 def games_table(view: ReportSource) -> GamesTable:
     sides, players, games = view.sides, view.players, view.games
     rows = _in_order(view)
-    player, opponent, game, status = sides.player[rows], sides.opponent[rows], sides.game[rows], sides.status[rows]
+    player, opponent, game, status = (
+        sides.player[rows],
+        sides.opponent[rows],
+        sides.game[rows],
+        sides.status[rows],
+    )
     uncounted, source = status != GameStatus.COUNTED, sides.source[rows]
     return GamesTable(
         type=PooledTexts(objects(TYPES), sides.type[rows]),
@@ -59,7 +64,10 @@ def _cells(view: ReportSource, game: Array, player: Array) -> PooledTexts:
     of_event, addresses = distinct([event.origin.addresses for event in view.events])
     table = of_event[games.event[game]]
     group, first = groups(table, column)
-    around = [addresses[own].around_row(at) for own, at in zip(table[first], column[first].tolist(), strict=True)]
+    around = [
+        addresses[own].around_row(at)
+        for own, at in zip(table[first], column[first].tolist(), strict=True)
+    ]
     # Both sides of a game may share one cell.
     cell, first = groups(group, row)
     texts = [

@@ -22,7 +22,9 @@ from processor.rules.editions import Rules
 from processor.rules.numbers import rule_numbers
 
 
-def make_report(month: RatedMonth, rules: Rules, problems: list[Problem], files: list[InputFile]) -> MonthReport:
+def make_report(
+    month: RatedMonth, rules: Rules, problems: list[Problem], files: list[InputFile]
+) -> MonthReport:
     view, period = ReportSource(month), month.resolved.period
     new_list = list_table(view)
     tables = MonthTables(

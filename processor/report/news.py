@@ -37,7 +37,9 @@ def public_top(listed: PublicList, born: Array, period: Month) -> PublicTop:
 def titles_reached(listed: PublicList) -> TitlesTable:
     """On this list, under FIDE's rules: the highest title of each kind that a player has not got yet."""
     rules = config("titles.toml")
-    players = listed.rows((listed.type == STANDARD) & (listed.games > 0) & (listed.total_games >= rules["games"]))
+    players = listed.rows(
+        (listed.type == STANDARD) & (listed.games > 0) & (listed.total_games >= rules["games"])
+    )
     before = np.where(np.isnan(players.change), 0, players.rating - players.change)
     before[players.total_games - players.games < rules["games"]] = 0
     parts = []
@@ -49,6 +51,8 @@ def titles_reached(listed: PublicList) -> TitlesTable:
         for title, rating in rules[kind].items():
             settled |= players.title == title
             reached = may & ~settled & (players.rating >= rating)
-            parts.append(replace(TitlesTable.of(players.rows(reached & (before < rating))), title=title))
+            parts.append(
+                replace(TitlesTable.of(players.rows(reached & (before < rating))), title=title)
+            )
             settled |= reached
     return TitlesTable.stacked(parts)

@@ -23,10 +23,12 @@ _FORFEITS = ("-", "=", "+")
 
 def events_read(month: ResolvedMonth) -> list[EventPreview]:
     games, field, size = month.games, month.field, len(month.events)
-    players = np.bincount(field.entries.event[groups(field.entries.event, field.of_entry)[1]], minlength=size)
-    unplayed = np.isin(games.status, [GameStatus.FORFEIT, GameStatus.BYE, GameStatus.UNFINISHED]) | (
-        games.black == NOBODY
+    players = np.bincount(
+        field.entries.event[groups(field.entries.event, field.of_entry)[1]], minlength=size
     )
+    unplayed = np.isin(
+        games.status, [GameStatus.FORFEIT, GameStatus.BYE, GameStatus.UNFINISHED]
+    ) | (games.black == NOBODY)
     played = total(games.event, ~unplayed, size)
     repeated = total(games.event, games.status == GameStatus.ALREADY_RATED, size)
     return [
@@ -49,7 +51,13 @@ def events_read(month: ResolvedMonth) -> list[EventPreview]:
 
 
 def _person(players: Players, row: int, rating: int = 0) -> Person:
-    return Person(players.name[row], players.id[row], players.federation[row], int(players.birth_year[row]), rating)
+    return Person(
+        players.name[row],
+        players.id[row],
+        players.federation[row],
+        int(players.birth_year[row]),
+        rating,
+    )
 
 
 def _sign(score: int, status: int) -> str:
@@ -64,7 +72,9 @@ def result_text(white_score: int, black_score: int, status: int) -> str:
 
 
 def result_in_file(games: Games, row: int) -> str:
-    return result_text(games.white_score_in_file[row], games.black_score_in_file[row], games.status_in_file[row])
+    return result_text(
+        games.white_score_in_file[row], games.black_score_in_file[row], games.status_in_file[row]
+    )
 
 
 def crosstable_read(month: ResolvedMonth, event: int) -> CrosstablePreview:
@@ -72,17 +82,29 @@ def crosstable_read(month: ResolvedMonth, event: int) -> CrosstablePreview:
     entries = np.flatnonzero(field.entries.event == event)
     entries = entries[np.argsort(field.entries.seat[entries], kind="stable")]
     entries = entries[groups(field.of_entry[entries])[1]].tolist()
-    number = {int(field.of_entry[entry]): int(field.entries.seat[entry]) or at for at, entry in enumerate(entries, 1)}
+    number = {
+        int(field.of_entry[entry]): int(field.entries.seat[entry]) or at
+        for at, entry in enumerate(entries, 1)
+    }
 
     cells: dict[int, dict[str, list[CellPreview]]] = defaultdict(lambda: defaultdict(list))
     scores: dict[int, int] = defaultdict(int)
     listed = []
     for game in np.flatnonzero((games.event == event) & (games.white != NOBODY)).tolist():
-        white, black, status = (int(own[game]) for own in (games.white_player, games.black_player, games.status))
-        sides = [(white, black, "w", games.white_score[game]), (black, white, "b", games.black_score[game])]
+        white, black, status = (
+            int(own[game]) for own in (games.white_player, games.black_player, games.status)
+        )
+        sides = [
+            (white, black, "w", games.white_score[game]),
+            (black, white, "b", games.black_score[game]),
+        ]
         is_changed = bool(games.hand_result[game] or games.hand_left_out[game])
         for player, opponent, colour, score in [side for side in sides if side[0] != NOBODY]:
-            met = "-" if opponent == NOBODY else f"{number[opponent]}{colour if games.coloured[game] else ':'}"
+            met = (
+                "-"
+                if opponent == NOBODY
+                else f"{number[opponent]}{colour if games.coloured[game] else ':'}"
+            )
             # Without rounds, a player's games simply follow one another.
             column = games.round[game] or str(len(cells[player]) + 1)
             cells[player][column].append(CellPreview(met + _sign(score, status), game, is_changed))
@@ -103,7 +125,9 @@ def crosstable_read(month: ResolvedMonth, event: int) -> CrosstablePreview:
             )
         )
 
-    rounds = sorted({name for own in cells.values() for name in own}, key=lambda name: (len(name), name))
+    rounds = sorted(
+        {name for own in cells.values() for name in own}, key=lambda name: (len(name), name)
+    )
     rows = [
         RowPreview(
             number=number[player],
@@ -114,4 +138,6 @@ def crosstable_read(month: ResolvedMonth, event: int) -> CrosstablePreview:
         )
         for entry, player in zip(entries, field.of_entry[entries].tolist(), strict=True)
     ]
-    return CrosstablePreview(rounds, rows, sorted(listed, key=lambda game: (len(game.round), game.round)))
+    return CrosstablePreview(
+        rounds, rows, sorted(listed, key=lambda game: (len(game.round), game.round))
+    )

@@ -29,7 +29,9 @@ def age_groups(birth_year: Array, period: Month) -> Array:
     def group(born: int) -> str:
         age = period.year - born
         juniors = [f"U{limit}" for limit in sorted(sizes["junior_ages"]) if age <= limit]
-        seniors = [f"{limit}+" for limit in sorted(sizes["senior_ages"], reverse=True) if age >= limit]
+        seniors = [
+            f"{limit}+" for limit in sorted(sizes["senior_ages"], reverse=True) if age >= limit
+        ]
         return next(iter(juniors + seniors), "") if born else ""
 
     return mapped(birth_year, group)
@@ -44,7 +46,12 @@ class PrivacySettings:
 
     @property
     def hidden(self) -> list[str]:
-        return sorted(known for own in self.register.values() if own.hidden for known in (own.id, *own.other_ids))
+        return sorted(
+            known
+            for own in self.register.values()
+            if own.hidden
+            for known in (own.id, *own.other_ids)
+        )
 
 
 class Censor:
@@ -55,14 +62,21 @@ class Censor:
         hidden = set(privacy.hidden)
         self.hidden = hidden | {old for old, new in month.former_ids.items() if new in hidden}
         names = [*people.name[self._is_hidden(people.id)]]
-        names += [name for own in privacy.register.values() if own.hidden for name in (own.name, *own.other_names)]
+        names += [
+            name
+            for own in privacy.register.values()
+            if own.hidden
+            for name in (own.name, *own.other_names)
+        ]
         self.hidden_names = [set(words_of(name)) for name in names if words_of(name)]
         # Where a list's IDs are the national ones, the public has one that is made from the name.
         self.stand_ins: dict[str, str] = {}
         namesakes: Counter[str] = Counter()
         for row in np.flatnonzero(people.id == people.national_id).tolist():
             namesakes[key := name_key(people.name[row])] += 1
-            digest = hashlib.sha256(f"{key}|{namesakes[key]}".encode("utf-8", "replace")).hexdigest()
+            digest = hashlib.sha256(
+                f"{key}|{namesakes[key]}".encode("utf-8", "replace")
+            ).hexdigest()
             self.stand_ins[people.id[row]] = f"P{int(digest, 16) % 10**10:010}"
 
     def _is_hidden(self, ids: Array) -> Array:
@@ -76,14 +90,20 @@ class Censor:
         if name in self.month.unnamed:
             return self.privacy.unnamed_event
         for words in [words for words in self.hidden_names if words <= set(words_of(name))]:
-            name = "".join("…" if words & set(words_of(part)) else part for part in re.split(r"(\W+)", name))
+            name = "".join(
+                "…" if words & set(words_of(part)) else part for part in re.split(r"(\W+)", name)
+            )
         return name
 
     def players(self, table: _Table) -> _Table:
         """Any table with a row for each player, without the hidden ones."""
         table = table.rows(~self._is_hidden(table[PlayerTable.id]))
         return table.of_columns(
-            {own: self.ids(values) if own.name == "id" else values for own, values in table.given().items()}, len(table)
+            {
+                own: self.ids(values) if own.name == "id" else values
+                for own, values in table.given().items()
+            },
+            len(table),
         )
 
     def _games(self, table: _Table) -> _Table:
@@ -91,7 +111,9 @@ class Censor:
         hidden = self._is_hidden(opponent)
         changed = {
             GamesTable.opponent_id.name: np.where(hidden, "", self.ids(opponent)),
-            GamesTable.opponent_name.name: np.where(hidden, self.privacy.hidden_name, table[GamesTable.opponent_name]),
+            GamesTable.opponent_name.name: np.where(
+                hidden, self.privacy.hidden_name, table[GamesTable.opponent_name]
+            ),
             GamesTable.event.name: mapped(table[GamesTable.event], self.event),
         }
         return self.players(replace(table, **changed))
@@ -105,10 +127,17 @@ class Censor:
 
     def public(self) -> UncensoredMonth:
         month, tables, birth = self.month, self.month.tables, self.privacy.birth
-        events = month.events.rows(np.isin(month.events.status, [EventStatus.RATED, EventStatus.CONTINUED]))
+        events = month.events.rows(
+            np.isin(month.events.status, [EventStatus.RATED, EventStatus.CONTINUED])
+        )
         # A number stands for each file and name, so that events can still be told apart.
-        places = {own: str(at) for at, own in enumerate(dict.fromkeys(zip(events.file, events.event, strict=True)), 1)}
-        place = objects(places.get(own, "") for own in zip(tables.games.file, tables.games.event, strict=True))
+        places = {
+            own: str(at)
+            for at, own in enumerate(dict.fromkeys(zip(events.file, events.event, strict=True)), 1)
+        }
+        place = objects(
+            places.get(own, "") for own in zip(tables.games.file, tables.games.event, strict=True)
+        )
         games = replace(tables.games, file=place, cell="", reason="").rows(place != "")
         numbers = objects(places[own] for own in zip(events.file, events.event, strict=True))
         changes = replace(

@@ -32,8 +32,12 @@ def list_table(view: ReportSource) -> ListTable:
         who = who[in_order_of(-published.rating[who], view.order.place[who])]
         players, standing = view.players, rated.standing.rows(who)
         change = published.rating.astype(np.int32) - rated.previous_list.rating
-        change[rated.changes.player] = rated.changes.new_rating - rated.changes.old_rating  # a floor may hold it
-        has_moved = marked(np.concatenate([rated.changes.player, rated.moved_by_floor]), len(published))
+        change[rated.changes.player] = (
+            rated.changes.new_rating - rated.changes.old_rating
+        )  # a floor may hold it
+        has_moved = marked(
+            np.concatenate([rated.changes.player, rated.moved_by_floor]), len(published)
+        )
         return ListTable(
             type=kind,
             id=PooledTexts(players.id, who),
@@ -78,10 +82,14 @@ def changes_table(view: ReportSource) -> ChangesTable:
             k_reason=changes.k_reason,
             new_k=whole(changes.new_k, blank=dropped),
             new_k_reason=np.where(dropped, "", changes.new_k_reason),
-            guessed=objects([*guesses, ""])[np.select(list(guesses.values()), range(len(guesses)), len(guesses))],
+            guessed=objects([*guesses, ""])[
+                np.select(list(guesses.values()), range(len(guesses)), len(guesses))
+            ],
         )
 
-    return ChangesTable.stacked([of_type(kind, view.published(own.changes)) for kind, own in view.by_type.items()])
+    return ChangesTable.stacked(
+        [of_type(kind, view.published(own.changes)) for kind, own in view.by_type.items()]
+    )
 
 
 def first_ratings_table(view: ReportSource) -> FirstRatingsTable:

@@ -26,15 +26,26 @@ class _Category(NamedTuple):
 def _categories(players: ListTable, period: Month) -> Iterator[_Category]:
     sizes = config("settings.toml")["ready_lists"]
     rating, change, games, born = (
-        filled(values, 0) for values in (players.rating, players.change, players.games, players.birth_year)
+        filled(values, 0)
+        for values in (players.rating, players.change, players.games, players.birth_year)
     )
     age = period.year - born
     yield _Category(phrase("category.overall"), sizes["overall"], rating > 0, rating)
     yield _Category(phrase("category.women"), sizes["women"], players.sex == "F", rating)
     for limit in sizes["junior_ages"]:
-        yield _Category(phrase("category.juniors", age=limit), sizes["juniors"], (born > 0) & (age <= limit), rating)
+        yield _Category(
+            phrase("category.juniors", age=limit),
+            sizes["juniors"],
+            (born > 0) & (age <= limit),
+            rating,
+        )
     for limit in sizes["senior_ages"]:
-        yield _Category(phrase("category.seniors", age=limit), sizes["seniors"], (born > 0) & (age >= limit), rating)
+        yield _Category(
+            phrase("category.seniors", age=limit),
+            sizes["seniors"],
+            (born > 0) & (age >= limit),
+            rating,
+        )
     yield _Category(phrase("category.gains"), sizes["gains"], change > 0, change)
     yield _Category(phrase("category.most_games"), sizes["most_games"], games > 0, games)
 

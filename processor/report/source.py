@@ -19,14 +19,20 @@ _LONGEST_ROUND = 3  # digits
 
 
 def codes(values: Array, kind: type[CodedEnum]) -> PooledTexts:
-    return PooledTexts(objects("" if member.name == "NONE" else member.code for member in kind), values)
+    return PooledTexts(
+        objects("" if member.name == "NONE" else member.code for member in kind), values
+    )
 
 
 class ReportSource:
     def __init__(self, month: RatedMonth) -> None:
         resolved = month.resolved
         self.resolved, self.by_type, self.period = resolved, month.by_type, resolved.period
-        self.events, self.games, self.players = resolved.events, resolved.games, resolved.field.players
+        self.events, self.games, self.players = (
+            resolved.events,
+            resolved.games,
+            resolved.field.players,
+        )
         self.event_names = by_event(self.events, lambda event: event.name, object)
         by_id = in_order(self.players.id.tolist())
         self.order = PlayerOrder(by_id, alphabetical(self.players.name, by_id))
@@ -38,8 +44,12 @@ class ReportSource:
             np.int32,
         )
         # Each game once, under the first status of its two sides; one more than any status if it is not shown.
-        self.game_status = smallest(self.sides.game, self.sides.status, len(self.games), if_none=len(GameStatus))
-        self.pending_games = {kind: self._pending_games(rated) for kind, rated in self.by_type.items()}
+        self.game_status = smallest(
+            self.sides.game, self.sides.status, len(self.games), if_none=len(GameStatus)
+        )
+        self.pending_games = {
+            kind: self._pending_games(rated) for kind, rated in self.by_type.items()
+        }
 
     def published(self, table: _OfPlayers) -> _OfPlayers:
         """The rows of the players who are published, in order of name."""
@@ -58,5 +68,12 @@ class ReportSource:
             opponent_id=self.players.id[sides.opponent],
             opponent_name=self.players.name[sides.opponent],
         )
-        order = np.lexsort((sides.score, self.order.place[sides.opponent], self.round_order[sides.game], sides.order))
+        order = np.lexsort(
+            (
+                sides.score,
+                self.order.place[sides.opponent],
+                self.round_order[sides.game],
+                sides.order,
+            )
+        )
         return PendingGames.stacked([earlier, fresh.rows(order)])

@@ -15,12 +15,17 @@ from processor.resources import setting
 
 def summarise(view: ReportSource, tables: MonthTables) -> Summary:
     types, events, changes = list(view.by_type), tables.events, tables.changes
-    listed, changed = ([table.type == kind for kind in types] for table in (tables.new_list, changes))
+    listed, changed = (
+        [table.type == kind for kind in types] for table in (tables.new_list, changes)
+    )
 
     def count(of_type: list[Array], chosen: Array | bool = True) -> list[int]:
         return [int(np.count_nonzero(rows & chosen)) for rows in of_type]
 
-    dropped, rated = np.isnan(changes.new_rating), np.isin(events.status, [EventStatus.RATED, EventStatus.CONTINUED])
+    dropped, rated = (
+        np.isnan(changes.new_rating),
+        np.isin(events.status, [EventStatus.RATED, EventStatus.CONTINUED]),
+    )
     idle = [_dropped_idle(view, own) for own in view.by_type.values()]
     figures = {
         "events": count([events.type == kind for kind in types], rated),
@@ -28,12 +33,18 @@ def summarise(view: ReportSource, tables: MonthTables) -> Summary:
         "changed": count(changed),
         "first_ratings": count([tables.first_ratings.type == kind for kind in types]),
         "pending": count([tables.pending.type == kind for kind in types]),
-        "dropped": [played + len(others) for played, others in zip(count(changed, dropped), idle, strict=True)],
+        "dropped": [
+            played + len(others)
+            for played, others in zip(count(changed, dropped), idle, strict=True)
+        ],
     }
 
-    game_type = by_event(view.events, lambda event: TYPES.index(event.list_type), np.int8)[view.games.event]
+    game_type = by_event(view.events, lambda event: TYPES.index(event.list_type), np.int8)[
+        view.games.event
+    ]
     by_type = [
-        np.bincount(view.game_status[game_type == TYPES.index(kind)], minlength=len(GameStatus)) for kind in types
+        np.bincount(view.game_status[game_type == TYPES.index(kind)], minlength=len(GameStatus))
+        for kind in types
     ]
 
     width, each_side = setting("charts", "change_band"), setting("charts", "change_bands")
@@ -45,7 +56,9 @@ def summarise(view: ReportSource, tables: MonthTables) -> Summary:
         figures=figures,
         games={own.code: [int(counts[own]) for counts in by_type] for own in GameStatus},
         rating_bands=rating_bands(tables.new_list, types),
-        change_bands={_change_label(n, width, each_side): count(changed, band == n) for n in numbers},
+        change_bands={
+            _change_label(n, width, each_side): count(changed, band == n) for n in numbers
+        },
         left_out=events.event[np.isin(events.status, list(LeftOutReason))].tolist(),
         dropped=[*changes.name[dropped], *view.players.name[np.concatenate([np.arange(0), *idle])]],
     )
@@ -53,7 +66,9 @@ def summarise(view: ReportSource, tables: MonthTables) -> Summary:
 
 def _dropped_idle(view: ReportSource, rated: RatedType) -> Array:
     moved = rated.moved_by_floor
-    found: Array = moved[(rated.new_list.rating[moved] == 0) & view.resolved.publication.published[moved]]
+    found: Array = moved[
+        (rated.new_list.rating[moved] == 0) & view.resolved.publication.published[moved]
+    ]
     return found
 
 

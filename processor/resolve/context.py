@@ -24,7 +24,10 @@ class MonthContext:
     @cached_property
     def started(self) -> list[str]:
         """The types of which the federation may have no list yet."""
-        decided = (own.type for own in self.decisions.having(DecisionKind.START_LIST, DecisionKind.START_FROM_FILES))
+        decided = (
+            own.type
+            for own in self.decisions.having(DecisionKind.START_LIST, DecisionKind.START_FROM_FILES)
+        )
         return [*self.options.start_lists, *decided]
 
     @cached_property
@@ -36,7 +39,9 @@ class MonthContext:
     ) -> None:
         """Stops an unpublished month of a folder. Elsewhere it is a warning."""
         severity = Severity.ERROR if self.options.state is MonthState.OPEN else Severity.WARNING
-        self.problems.found.append(Problem(severity, code, where, details, ask, remedies=remedies, lasts=True))
+        self.problems.found.append(
+            Problem(severity, code, where, details, ask, remedies=remedies, lasts=True)
+        )
 
     def floor(self, kind: str) -> int:
         return self.rules.of_list(kind, self.period).floor.rating

@@ -38,7 +38,9 @@ class DateOrder(NamedTuple):
 class DateDoubt:
     """A file whose own dates do not settle how to read them."""
 
-    readings: list[DateOrder]  # the likeliest first; more than one if the period does not settle it either
+    readings: list[
+        DateOrder
+    ]  # the likeliest first; more than one if the period does not settle it either
     example: WrittenDate
     events: tuple[int, ...]
     handle: str  # of the first of them that is in doubt
@@ -67,7 +69,9 @@ def choose_readings(
     chosen, doubts = {}, {}
     for file, own in by_file.items():
         dated = [[event.written.start, event.written.end, *of_games[event.number]] for event in own]
-        unsure = [day for days in dated for day in days if day and len(set(day.readings.values())) > 1]
+        unsure = [
+            day for days in dated for day in days if day and len(set(day.readings.values())) > 1
+        ]
         if not unsure:
             continue
         possible = _by_own_dates(dated, unsure)
@@ -78,17 +82,25 @@ def choose_readings(
             example = next(day for day in unsure if likely[0].day(day) != other.day(day))
             first, days = next(pair for pair in zip(own, dated, strict=True) if example in pair[1])
             start = likely[0].day(days[0]) or min(filter(None, map(likely[0].day, days)))
-            doubts[file] = DateDoubt(likely, example, tuple(event.number for event in own), first.handle, start)
+            doubts[file] = DateDoubt(
+                likely, example, tuple(event.number for event in own), first.handle, start
+            )
     return chosen, doubts
 
 
-def _with_fewest(readings: list[DateOrder], faults: Callable[[DateOrder], list[bool]]) -> list[DateOrder]:
+def _with_fewest(
+    readings: list[DateOrder], faults: Callable[[DateOrder], list[bool]]
+) -> list[DateOrder]:
     counted = [faults(reading).count(True) for reading in readings]
-    return [reading for reading, count in zip(readings, counted, strict=True) if count == min(counted)]
+    return [
+        reading for reading, count in zip(readings, counted, strict=True) if count == min(counted)
+    ]
 
 
 def _by_own_dates(dated: _Dated, unsure: list[WrittenDate]) -> list[DateOrder]:
-    everything = [day for days in dated for day in days if day and day.readings and "" not in day.readings]
+    everything = [
+        day for days in dated for day in days if day and day.readings and "" not in day.readings
+    ]
 
     def unreadable(reading: DateOrder) -> list[bool]:
         return [any(reading.order_of(day) not in day.readings for day in everything)]
@@ -114,7 +126,9 @@ def _by_own_dates(dated: _Dated, unsure: list[WrittenDate]) -> list[DateOrder]:
     return list(different.values())
 
 
-def _by_period(readings: list[DateOrder], dated: _Dated, period: Month | None, rules: Rules) -> list[DateOrder]:
+def _by_period(
+    readings: list[DateOrder], dated: _Dated, period: Month | None, rules: Rules
+) -> list[DateOrder]:
     def last_days(reading: DateOrder) -> list[date]:
         known = (list(filter(None, map(reading.day, written))) for written in dated)
         return [max(days) for days in known if days]
@@ -122,6 +136,13 @@ def _by_period(readings: list[DateOrder], dated: _Dated, period: Month | None, r
     if period is None:
         return _with_fewest(readings, lambda own: [day < rules.dates[0] for day in last_days(own)])
     oldest = period.plus(-rules.of_list(STANDARD, period).calendar.last_list).first_day
-    readings = _with_fewest(readings, lambda own: [Month.of(day) > period for day in last_days(own)])
-    readings = _with_fewest(readings, lambda own: [not oldest <= day < period.first_day for day in last_days(own)])
-    return sorted(readings, key=lambda own: sum(abs(period.previous - Month.of(day)) for day in last_days(own)))
+    readings = _with_fewest(
+        readings, lambda own: [Month.of(day) > period for day in last_days(own)]
+    )
+    readings = _with_fewest(
+        readings, lambda own: [not oldest <= day < period.first_day for day in last_days(own)]
+    )
+    return sorted(
+        readings,
+        key=lambda own: sum(abs(period.previous - Month.of(day)) for day in last_days(own)),
+    )

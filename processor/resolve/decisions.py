@@ -42,13 +42,20 @@ def subject_of(decision: Decision) -> tuple[object, ...]:
 def _wordings(decision: Decision) -> list[tuple[object, ...]]:
     """Any one of these tells the same decision again. A correction is the same by its name alone, or its ID."""
     if decision.kind in (DecisionKind.RATING, DecisionKind.K):
-        return [(decision.kind, own, decision.value) for own in (decision.id, name_key(decision.name)) if own]
+        return [
+            (decision.kind, own, decision.value)
+            for own in (decision.id, name_key(decision.name))
+            if own
+        ]
     return [(subject_of(decision), decision.kind, decision.value)]
 
 
 def _gave_rise_to(decision: Decision, carried: Decision) -> bool:
     """A newcomer is carried as who they became."""
-    if decision.kind in (DecisionKind.NEW_PLAYER, DecisionKind.RATED_PLAYER) and carried.kind is DecisionKind.IS:
+    if (
+        decision.kind in (DecisionKind.NEW_PLAYER, DecisionKind.RATED_PLAYER)
+        and carried.kind is DecisionKind.IS
+    ):
         return carried.id in (decision.id, carried.shown.id) or is_local(carried.id)
     return (decision.kind, decision.id, decision.value) == (carried.kind, carried.id, carried.value)
 
@@ -60,7 +67,10 @@ def is_from_later_file(decision: Decision) -> bool:
 
 def described(decision: Decision) -> dict[str, object]:
     about = [part for part in (decision.name, decision.id, decision.event) if part]
-    return {"decision": phrase(f"decision.{decision.kind}"), "about": about or type_phrase(decision.type)}
+    return {
+        "decision": phrase(f"decision.{decision.kind}"),
+        "about": about or type_phrase(decision.type),
+    }
 
 
 def local_id(prefix: str, *parts: object) -> str:
@@ -81,37 +91,64 @@ class Decisions:
     """
 
     def __init__(
-        self, carried: Iterable[Decision], new: Iterable[Decision], period: Month | None, problems: Problems
+        self,
+        carried: Iterable[Decision],
+        new: Iterable[Decision],
+        period: Month | None,
+        problems: Problems,
     ) -> None:
         carried = list(carried)
         self.used_up = [decision for decision in carried if decision.kind not in LASTING]
-        self.given_again: dict[Decision, Month] = {}  # about an event, with the list that used it before
+        self.given_again: dict[
+            Decision, Month
+        ] = {}  # about an event, with the list that used it before
         self.used: dict[Decision, Decision] = {}  # as given, and as it is to be carried over
         self.of_other_months: list[Decision] = []  # which no list has used
-        by_subject = {subject_of(decision): decision for decision in carried if decision.kind in LASTING}
+        by_subject = {
+            subject_of(decision): decision for decision in carried if decision.kind in LASTING
+        }
         for decision in self._of_this_month(new, period, problems):
             other = by_subject.get(subject_of(decision), decision)
             if other.carried_over and decision.period != period and _gave_rise_to(decision, other):
                 continue  # last month's file, passed again: it says nothing about this month's rows
-            agree = (other.kind, other.id, other.value) == (decision.kind, decision.id, decision.value)
+            agree = (other.kind, other.id, other.value) == (
+                decision.kind,
+                decision.id,
+                decision.value,
+            )
             if not (agree or other.carried_over):
                 problems.error("decisions-conflict", decision.where, other=other.where.place)
             by_subject[subject_of(decision)] = decision
         self.current = list(by_subject.values())
         self.aliases = {decision.id: decision for decision in self.having(DecisionKind.SAME_PERSON)}
 
-    def _of_this_month(self, new: Iterable[Decision], period: Month | None, problems: Problems) -> Iterator[Decision]:
-        used_on = {wording: decision.since for decision in self.used_up for wording in _wordings(decision)}
+    def _of_this_month(
+        self, new: Iterable[Decision], period: Month | None, problems: Problems
+    ) -> Iterator[Decision]:
+        used_on = {
+            wording: decision.since for decision in self.used_up for wording in _wordings(decision)
+        }
         for decision in new:
             earlier = next(filter(None, map(used_on.get, _wordings(decision))), None)
             if decision.kind in LASTING or period is None or decision.period == period:
                 yield decision
             elif decision.period and (earlier or decision.period > period):
-                problems.note("decision-of-other-month", decision.where, **described(decision), month=decision.period)
+                problems.note(
+                    "decision-of-other-month",
+                    decision.where,
+                    **described(decision),
+                    month=decision.period,
+                )
             elif decision.period:
                 self.of_other_months.append(decision)
             elif earlier and not decision.event:
-                problems.warn("decision-used-up", decision.where, **described(decision), month=earlier, period=period)
+                problems.warn(
+                    "decision-used-up",
+                    decision.where,
+                    **described(decision),
+                    month=earlier,
+                    period=period,
+                )
             else:
                 if earlier:
                     self.given_again[decision] = earlier
@@ -120,7 +157,9 @@ class Decisions:
     def having(self, *kinds: DecisionKind) -> Iterator[Decision]:
         """One that is pinned to its event or game comes last, and so has the last word."""
         chosen = (decision for decision in self.current if decision.kind in kinds)
-        return iter(sorted(chosen, key=lambda decision: bool(narrowing_file(decision) or decision.game)))
+        return iter(
+            sorted(chosen, key=lambda decision: bool(narrowing_file(decision) or decision.game))
+        )
 
     def use(self, decision: Decision, lasting: Decision | None = None) -> None:
         self.used[decision] = lasting or self.used.get(decision, decision)
@@ -129,7 +168,9 @@ class Decisions:
         """The IDs that it gives to one player. They are used and carried like decisions, and never stale."""
         for own in register.values():
             for other in own.other_ids:
-                self.aliases.setdefault(other, Decision(DecisionKind.SAME_PERSON, id=other, value=own.id))
+                self.aliases.setdefault(
+                    other, Decision(DecisionKind.SAME_PERSON, id=other, value=own.id)
+                )
             if own.id in self.aliases and self.aliases[own.id].value in own.other_ids:
                 del self.aliases[own.id]  # the register says which stays
 
@@ -142,7 +183,11 @@ class Decisions:
 
     def to_carry(self, period: Month) -> list[Decision]:
         lasting = (own for own in self.having(*LASTING) if own.carried_over or own in self.used)
-        recent = (own for own in self.used_up if period - (own.since or 0) < setting("carry_over", "event_periods"))
+        recent = (
+            own
+            for own in self.used_up
+            if period - (own.since or 0) < setting("carry_over", "event_periods")
+        )
         return [
             *(decision if decision.carried_over else self.used[decision] for decision in lasting),
             *recent,
@@ -157,13 +202,21 @@ class Decisions:
         """`new_events` are those that no earlier list has seen."""
         for decision, earlier in self.given_again.items():
             if fitted := [event.name for event in new_events if names_event(decision, event)]:
-                details = described(decision) | {"month": earlier, "period": period, "names": fitted}
+                details = described(decision) | {
+                    "month": earlier,
+                    "period": period,
+                    "names": fitted,
+                }
                 problems.error("decision-given-again", decision.where, **details)
 
     def unused(self) -> list[Decision]:
         """Returns this month's decisions that fitted nothing."""
         new = (decision for decision in self.current if not decision.carried_over)
-        return [decision for decision in new if decision not in self.used and decision not in self.given_again]
+        return [
+            decision
+            for decision in new
+            if decision not in self.used and decision not in self.given_again
+        ]
 
     def kept_id(self, player_id: str) -> str:
         """The ID that stays, of several that are one person's."""
@@ -177,9 +230,14 @@ class Decisions:
         """The IDs that stay, and which were replaced."""
         if not self.aliases:
             return ids, np.zeros(len(ids), bool)
-        kept, replaced = ids.copy(), np.fromiter(map(self.aliases.__contains__, ids), bool, len(ids))
+        kept, replaced = (
+            ids.copy(),
+            np.fromiter(map(self.aliases.__contains__, ids), bool, len(ids)),
+        )
         for row in np.flatnonzero(replaced).tolist():
-            if (decision := self.aliases[ids[row]]) not in self.used and decision not in self.current:
+            if (
+                decision := self.aliases[ids[row]]
+            ) not in self.used and decision not in self.current:
                 self.current.append(decision)
             self.use(decision)
             kept[row] = self.kept_id(ids[row])

@@ -34,7 +34,9 @@ def apply_rulings(
     """In a folder more files may yet come, so a question names its event by address."""
     of_events = list(decisions.having(*_CORRECTIONS, *_RULINGS))
     ruled = []
-    for number, (event, (address, handle)) in enumerate(zip(events, _addresses(events), strict=True)):
+    for number, (event, (address, handle)) in enumerate(
+        zip(events, _addresses(events), strict=True)
+    ):
         rulings = EventDecisions()
         for decision in of_events:
             if means_event(decision, event.name, event.origin, address):
@@ -45,7 +47,9 @@ def apply_rulings(
                     rulings = _RULINGS[decision.kind](rulings, decision)
         if number in skipped:
             rulings = replace(rulings, left_out=LeftOutReason.FOR_ERRORS)
-        ruled.append(DecidedEvent(number, event, rulings, address, address if in_folder else handle))
+        ruled.append(
+            DecidedEvent(number, event, rulings, address, address if in_folder else handle)
+        )
     return ruled
 
 

@@ -38,16 +38,24 @@ class DateSpan:
 
 
 def date_games(
-    events: list[DecidedEvent], games: WrittenGames, readings: dict[str, DateOrder], rules: Rules, problems: Problems
+    events: list[DecidedEvent],
+    games: WrittenGames,
+    readings: dict[str, DateOrder],
+    rules: Rules,
+    problems: Problems,
 ) -> tuple[DatedGames, list[DateSpan]]:
     """Gives games their days, and events their start and end; failing its own, an event has those of its games."""
 
     def day(written: WrittenDate | None) -> date | None:
         found = readings.get(written.where.file, DateOrder()).day(written) if written else None
-        return found if found and found.year >= setting("plausible", "earliest_event_year") else None
+        return (
+            found if found and found.year >= setting("plausible", "earliest_event_year") else None
+        )
 
     days = np.array([day_number(day(written)) for written in games.dates], np.int32)
-    dated = replace(DatedGames.of(games.pairings), date=looked_up(days, games.pairings.written_date, 0))
+    dated = replace(
+        DatedGames.of(games.pairings), date=looked_up(days, games.pairings.written_date, 0)
+    )
     of_games, spans = dates_of_games(games), []
     for event in events:
         own = event.written
@@ -58,7 +66,9 @@ def date_games(
         if event.rulings.left_out:
             continue
         needed = not own.start or _is_long(span, own.type or STANDARD, rules)
-        unread = [(written, True) for written in (own.start, own.end) if written and not day(written)]
+        unread = [
+            (written, True) for written in (own.start, own.end) if written and not day(written)
+        ]
         unread += [(written, needed) for written in of_games[event.number] if not day(written)]
         if unread:
             _report_unread(event, unread, problems)
@@ -71,22 +81,32 @@ def _is_long(span: DateSpan, kind: str, rules: Rules) -> bool:
     """So that its games' own dates matter."""
     if not (span.start and span.end):
         return span.end is not None
-    return (span.end - span.start).days + 1 > rules.of_list(kind, Month.of(span.start)).calendar.long_event_days
+    return (span.end - span.start).days + 1 > rules.of_list(
+        kind, Month.of(span.start)
+    ).calendar.long_event_days
 
 
-def _report_unread(event: DecidedEvent, unread: list[tuple[WrittenDate, bool]], problems: Problems) -> None:
+def _report_unread(
+    event: DecidedEvent, unread: list[tuple[WrittenDate, bool]], problems: Problems
+) -> None:
     first_of_each = {written.text: (written, needed) for written, needed in reversed(unread)}
     for written, needed in first_of_each.values():
         where = written.where.within(event.number)
         if needed:
             is_end = written is event.written.end and written is not event.written.start
-            ask = Question((DecisionKind.END if is_end else DecisionKind.START,), event=event.handle)
+            ask = Question(
+                (DecisionKind.END if is_end else DecisionKind.START,), event=event.handle
+            )
             problems.error("bad-date", where, ask, value=written.text)
         else:
-            problems.note("date-passed-over", replace(where, game=written.where.game), value=written.text)
+            problems.note(
+                "date-passed-over", replace(where, game=written.where.game), value=written.text
+            )
 
 
-def _check_span(event: DecidedEvent, span: DateSpan, played: list[date], problems: Problems) -> None:
+def _check_span(
+    event: DecidedEvent, span: DateSpan, played: list[date], problems: Problems
+) -> None:
     name, start, end = event.written.name, span.start, span.end
     if not (start and end):
         return
@@ -106,7 +126,9 @@ class TypeResolver:
     rules: Rules
     vocabulary: Vocabulary
 
-    def settle(self, events: list[DecidedEvent], spans: list[DateSpan], problems: Problems) -> list[Event]:
+    def settle(
+        self, events: list[DecidedEvent], spans: list[DateSpan], problems: Problems
+    ) -> list[Event]:
         settled = []
         assumed: dict[str, Location] = {}
         for event, span in zip(events, spans, strict=True):
@@ -115,7 +137,9 @@ class TypeResolver:
             is_said = bool(kind)
             if not kind and not event.rulings.left_out:
                 if self.has_lists and not own.origin.compiled:
-                    likeliest = Suggestion(DecisionKind.TYPE, value=self.vocabulary.type_within(own.name) or STANDARD)
+                    likeliest = Suggestion(
+                        DecisionKind.TYPE, value=self.vocabulary.type_within(own.name) or STANDARD
+                    )
                     ask = Question((DecisionKind.TYPE,), event=event.handle, suggestion=likeliest)
                     problems.error("type-unknown", event.where, ask, name=own.name)
                 else:
@@ -144,11 +168,17 @@ class TypeResolver:
             problems.warn("type-assumed", where)
         return settled
 
-    def _said(self, event: DecidedEvent, span: DateSpan, problems: Problems) -> tuple[str, Clocks | None]:
+    def _said(
+        self, event: DecidedEvent, span: DateSpan, problems: Problems
+    ) -> tuple[str, Clocks | None]:
         own = event.written
         limits = self.rules.on(own.type or STANDARD, span.start or date.max).time_control
         clocks = read_clocks(own.time_control, self.vocabulary, own.in_seconds)
-        if own.time_control and not clocks and not (event.rulings.approved or self.vocabulary.type(own.time_control)):
+        if (
+            own.time_control
+            and not clocks
+            and not (event.rulings.approved or self.vocabulary.type(own.time_control))
+        ):
             problems.warn("time-control-unread", event.where, name=own.name, value=own.time_control)
         by_time = limits.type_for(clocks.seconds_for(limits.moves)) if clocks else ""
         return own.type or by_time or own.folder_type or self.default or "", clocks

@@ -28,7 +28,9 @@ def who_played(games: Pairings, entries: int) -> Array:
 
 def game_at(events: list[Event], games: Pairings, game: int) -> Location:
     event = events[int(games.event[game])]
-    cell = event.origin.cell(int(games.white_row[game]), int(games.white_column[game]), games.file[game])
+    cell = event.origin.cell(
+        int(games.white_row[game]), int(games.white_column[game]), games.file[game]
+    )
     return cell.within(event.number, game=game)
 
 
@@ -59,7 +61,9 @@ def seat_players(
     for number, decision in enumerate((*decisions.having(DecisionKind.RESULT), *leaving_out), 1):
         found = finder.find(decision)
         rows = found.rows
-        meant = np.unique(field.of_entry[np.where(found.as_white, games.white[rows], games.black[rows])])
+        meant = np.unique(
+            field.of_entry[np.where(found.as_white, games.white[rows], games.black[rows])]
+        )
         if np.count_nonzero(~field.guest[meant]) > 1:
             context.problems.error("decision-namesakes", decision.where, name=decision.name)
         if not len(rows):
@@ -101,51 +105,93 @@ def _in_matches(events: list[Event], games: Games, players: int) -> Array:
     """By game. Two people who meet only each other, several times, play a match."""
     rows = np.flatnonzero((games.black_player != NOBODY) & (games.status != GameStatus.BYE))
     event = games.event[rows].astype(np.int64)
-    seat, _ = groups(np.tile(event * players, 2) + np.concatenate([games.white_player[rows], games.black_player[rows]]))
+    seat, _ = groups(
+        np.tile(event * players, 2)
+        + np.concatenate([games.white_player[rows], games.black_player[rows]])
+    )
     white, black = np.split(seat, 2)
     pair, _ = groups(np.minimum(white, black) * len(seat) + np.maximum(white, black))
     meetings, of_seat = np.bincount(pair)[pair], np.bincount(seat)
     alone = meetings == np.bincount(event)[event]
-    fewest = np.where(alone, setting("matching", "match_games"), setting("matching", "match_games_within"))
-    found = marked(rows[(meetings == of_seat[white]) & (meetings == of_seat[black]) & (meetings >= fewest)], len(games))
+    fewest = np.where(
+        alone, setting("matching", "match_games"), setting("matching", "match_games_within")
+    )
+    found = marked(
+        rows[(meetings == of_seat[white]) & (meetings == of_seat[black]) & (meetings >= fewest)],
+        len(games),
+    )
     decided = by_event(events, lambda own: own.rulings.match is not None, bool)[games.event]
-    return np.where(decided, by_event(events, lambda own: bool(own.rulings.match), bool)[games.event], found)
+    return np.where(
+        decided, by_event(events, lambda own: bool(own.rulings.match), bool)[games.event], found
+    )
 
 
-def check_games(events: list[Event], games: Games, field: IdentifiedPlayers, problems: Problems) -> None:
+def check_games(
+    events: list[Event], games: Games, field: IdentifiedPlayers, problems: Problems
+) -> None:
     white, black = games.white_player, games.black_player
     live = (games.status < GameStatus.EXCLUDED) & (black != NOBODY)  # nor already rated
     errors = problems.errors
-    told = np.isin(np.arange(len(games)), [error.where.game for error in errors if error.where.game is not None])
-    told |= np.isin(games.event, [n for error in errors if error.code == "table-cut" for n in error.where.events])
+    told = np.isin(
+        np.arange(len(games)),
+        [error.where.game for error in errors if error.where.game is not None],
+    )
+    told |= np.isin(
+        games.event,
+        [n for error in errors if error.code == "table-cut" for n in error.where.events],
+    )
 
     for game in np.flatnonzero(live & (white == black)).tolist():
         problems.error("plays-self", game_at(events, games, game), name=field.label(white[game]))
 
     def warn_by_event(code: str, chosen: Array) -> None:
         for own in split_by(games.event[chosen], np.flatnonzero(chosen)):
-            pairs = [f"{field.label(white[game])} - {field.label(black[game])}" for game in own.tolist()]
-            problems.warn(code, replace(game_at(events, games, own[0]), game=None), count=len(own), names=pairs)
+            pairs = [
+                f"{field.label(white[game])} - {field.label(black[game])}" for game in own.tolist()
+            ]
+            problems.warn(
+                code,
+                replace(game_at(events, games, own[0]), game=None),
+                count=len(own),
+                names=pairs,
+            )
 
     warn_by_event("unfinished", live & (games.status == GameStatus.UNFINISHED) & ~told)
-    warn_by_event("odd-result", live & (games.status == PLAYED) & (games.white_score + games.black_score != WIN))
+    warn_by_event(
+        "odd-result",
+        live & (games.status == PLAYED) & (games.white_score + games.black_score != WIN),
+    )
     _check_rounds(events, games, field, problems)
 
 
-def _check_rounds(events: list[Event], games: Games, field: IdentifiedPlayers, problems: Problems) -> None:
+def _check_rounds(
+    events: list[Event], games: Games, field: IdentifiedPlayers, problems: Problems
+) -> None:
     """Nobody has two games in one round."""
     mirrored = by_event(events, lambda event: event.origin.mirrored, bool)[games.event]
     paired = (games.status == PLAYED) & (games.white_player != games.black_player)
     rows = np.flatnonzero(paired & ~mirrored & (games.round != ""))
     in_round, _ = groups(games.event[rows], games.round[rows])
     # A seat for White and then one for Black, game by game.
-    game, player = np.repeat(rows, 2), np.column_stack([games.white_player[rows], games.black_player[rows]]).ravel()
+    game, player = (
+        np.repeat(rows, 2),
+        np.column_stack([games.white_player[rows], games.black_player[rows]]).ravel(),
+    )
     seat, first = groups(np.repeat(in_round, 2) * len(field.players) + player)
     told = set()
     for at in np.flatnonzero(first[seat] != np.arange(len(seat)))[:_MOST_TOLD].tolist():
         here, other = int(game[at]), int(game[first[seat[at]]])
-        if (here, other) not in told:  # a repeated row is told once, and not for each of its players
+        if (
+            here,
+            other,
+        ) not in told:  # a repeated row is told once, and not for each of its players
             told.add((here, other))
             tell = problems.warn if events[games.event[here]].origin.compiled else problems.error
             where, other_place = game_at(events, games, here), game_at(events, games, other).place
-            tell("two-in-a-round", where, name=field.label(player[at]), round=games.round[here], other=other_place)
+            tell(
+                "two-in-a-round",
+                where,
+                name=field.label(player[at]),
+                round=games.round[here],
+                other=other_place,
+            )

@@ -63,14 +63,18 @@ def merge_lists(
 ) -> MergedLists:
     """Without `floor`, even the lowest ratings are kept."""
     lists = [with_ids(own, context) for own in lists]
-    ids, old_id = context.decisions.kept_ids(np.concatenate([objects([]), *(own.players.id for own in lists)]))
+    ids, old_id = context.decisions.kept_ids(
+        np.concatenate([objects([]), *(own.players.id for own in lists)])
+    )
     index, player = pd.Index(ids, dtype=object), np.arange(len(ids))
     if not index.is_unique:
         player, different = distinct(ids)
         ids = objects(different)
         index = pd.Index(ids, dtype=object)
     edges = pairwise([0, *accumulate(len(own.players) for own in lists)])
-    numbered = [_Numbered(own, player[a:b], old_id[a:b]) for own, (a, b) in zip(lists, edges, strict=True)]
+    numbered = [
+        _Numbered(own, player[a:b], old_id[a:b]) for own, (a, b) in zip(lists, edges, strict=True)
+    ]
 
     merger = _Merger(ids, context, floor)
     # A later month's details win, and within a month the list given later.
@@ -81,7 +85,9 @@ def merge_lists(
         merger.add_ratings(own)
         if report and own.supplied.carried is report:
             pending = replace(report.pending, player=own.player[report.pending.player])
-    return MergedLists(Players.of_columns(merger.details, len(ids)), index, merger.lists(), pending, merger.untyped)
+    return MergedLists(
+        Players.of_columns(merger.details, len(ids)), index, merger.lists(), pending, merger.untyped
+    )
 
 
 def _any_twice(players: Array) -> bool:
@@ -104,7 +110,9 @@ class _Merger:
                 continue
             given = values != column.unit.blank
             if column is Players.birth_year:
-                given &= possible_births(values, supplied.labels, Location(supplied.file), self.context)
+                given &= possible_births(
+                    values, supplied.labels, Location(supplied.file), self.context
+                )
             if column is Players.name and column in self.details:
                 self._warn_of_other_names(own, given & ~own.old_id)
             if column not in self.details:
@@ -129,7 +137,11 @@ class _Merger:
             self.problems.warn("list-type-assumed", Location(own.supplied.file))
             self.untyped.append(own.supplied.file)
         for part in parts:
-            self._add_part(own, part, (part.type or default or STANDARD, part.month or self.context.period.previous))
+            self._add_part(
+                own,
+                part,
+                (part.type or default or STANDARD, part.month or self.context.period.previous),
+            )
 
     def _add_part(self, own: _Numbered, part: ListPart, key: tuple[str, Month]) -> None:
         players, columns = own.player[part.rows], part.facts.given()
@@ -137,23 +149,36 @@ class _Merger:
             columns[ListFacts.rating] = self._above_floor(own.supplied, part, key)
         if _any_twice(players):
             kept = self._one_row_each(own, part, is_latest=key[1] == self.context.period.previous)
-            players, columns = players[kept], {column: values[kept] for column, values in columns.items()}
+            players, columns = (
+                players[kept],
+                {column: values[kept] for column, values in columns.items()},
+            )
         merged = self.merged.setdefault(key, {})
         self.first_file.setdefault(key, own.supplied.file)
         if ListFacts.own_k in merged and not own.supplied.carried:
             self._override_report(own.supplied, key, players, columns)
         if ListFacts.rating in merged and ListFacts.rating in columns:
-            withdraw_peak(merged, players[merged[ListFacts.rating][players] != columns[ListFacts.rating]])
+            withdraw_peak(
+                merged, players[merged[ListFacts.rating][players] != columns[ListFacts.rating]]
+            )
         for column, values in columns.items():
             if column not in merged:
                 merged[column] = column.held(column.unit.blank, self.size)
             given = values != NOT_GIVEN if column in _LASTING_FACTS else slice(None)
             merged[column][players[given]] = values[given]
-            if column in _LASTING_FACTS and ListFacts.guesses in merged and ListFacts.guesses not in columns:
+            if (
+                column in _LASTING_FACTS
+                and ListFacts.guesses in merged
+                and ListFacts.guesses not in columns
+            ):
                 guesses = merged[ListFacts.guesses]
-                guesses[players[given][guesses[players[given]] != NOT_GIVEN]] &= ~_LASTING_FACTS[column].value
+                guesses[players[given][guesses[players[given]] != NOT_GIVEN]] &= ~_LASTING_FACTS[
+                    column
+                ].value
 
-    def _override_report(self, supplied: SuppliedList, key: tuple[str, Month], players: Array, new: Columns) -> None:
+    def _override_report(
+        self, supplied: SuppliedList, key: tuple[str, Month], players: Array, new: Columns
+    ) -> None:
         if ListFacts.k in new:
             new.setdefault(ListFacts.own_k, np.zeros(len(players), np.int8))
         ours = self.merged[key][ListFacts.rating][players]
@@ -162,19 +187,36 @@ class _Merger:
             names = self.details[Players.name][players[changed]]
             shown = sorted(map("{} ({} → {})".format, names, ours[changed], theirs[changed]))
             details = {"file": supplied.file, "type": type_phrase(key[0]), "month": key[1]}
-            self.problems.warn("list-overrides", Location(supplied.file), **details, count=len(changed), names=shown)
-        absent = np.flatnonzero((self.merged[key][ListFacts.rating] > 0) & ~marked(players, self.size))
+            self.problems.warn(
+                "list-overrides",
+                Location(supplied.file),
+                **details,
+                count=len(changed),
+                names=shown,
+            )
+        absent = np.flatnonzero(
+            (self.merged[key][ListFacts.rating] > 0) & ~marked(players, self.size)
+        )
         if supplied.from_fide and len(absent):
             # They may be national players or ones that FIDE dropped; only the officer knows.
-            people = (Person(self.details[Players.name][p], self.details[Players.id][p]) for p in absent)
+            people = (
+                Person(self.details[Players.name][p], self.details[Players.id][p]) for p in absent
+            )
             names = sorted(people, key=labelled)
             self.problems.warn(
-                "not-on-fide-list", Location(supplied.file), type=type_phrase(key[0]), month=key[1], names=names
+                "not-on-fide-list",
+                Location(supplied.file),
+                type=type_phrase(key[0]),
+                month=key[1],
+                names=names,
             )
 
     def _above_floor(self, supplied: SuppliedList, part: ListPart, key: tuple[str, Month]) -> Array:
         """An opening list may be older than the federation's own, lower floor."""
-        rating, now = part.facts.rating, self.context.rules.of_list(key[0], self.context.period).floor
+        rating, now = (
+            part.facts.rating,
+            self.context.rules.of_list(key[0], self.context.period).floor,
+        )
         floor = min(self.context.rules.of_list(*key).floor.rating, now.rating)
         low, holds = (rating > 0) & (rating < floor), now.below is BelowFloor.HOLD
         if low.any():
@@ -190,13 +232,25 @@ class _Merger:
         players, old_id = own.player[part.rows], own.old_id[part.rows]
         order = np.lexsort((old_id, rating <= 0, players))
         again = np.flatnonzero(players[order][1:] == players[order][:-1]) + 1
-        for row, first in zip(order[again[:_MOST_TOLD]].tolist(), order[again[:_MOST_TOLD] - 1].tolist(), strict=True):
+        for row, first in zip(
+            order[again[:_MOST_TOLD]].tolist(), order[again[:_MOST_TOLD] - 1].tolist(), strict=True
+        ):
             here, there = int(part.rows[row]), int(part.rows[first])
-            where, player_id, other = supplied.locate(here), supplied.players.id[here], supplied.locate(there).place
+            where, player_id, other = (
+                supplied.locate(here),
+                supplied.players.id[here],
+                supplied.locate(there).place,
+            )
             same_facts = all(values[row] == values[first] for values in part.facts.given().values())
             if old_id[row] or old_id[first]:
                 if rating[row] > 0 and is_latest:
-                    self.problems.warn("rating-given-up", where, id=player_id, rating=rating[row], kept=rating[first])
+                    self.problems.warn(
+                        "rating-given-up",
+                        where,
+                        id=player_id,
+                        rating=rating[row],
+                        kept=rating[first],
+                    )
             elif same_facts and same_person(supplied.labels[here], supplied.labels[there]):
                 self.problems.note("list-row-repeated", where, id=player_id, other=other)
             else:
@@ -210,7 +264,9 @@ class _Merger:
                 lists.setdefault(kind, {})[month] = ListFacts.of_columns(columns, self.size)
             else:
                 self.problems.error(
-                    "list-without-ratings", Location(self.first_file[kind, month]), type=type_phrase(kind)
+                    "list-without-ratings",
+                    Location(self.first_file[kind, month]),
+                    type=type_phrase(kind),
                 )
         return lists
 
@@ -224,7 +280,9 @@ def withdraw_peak(listed: Columns, players: Array) -> None:
 
 def possible_births(years: Array, names: Array, where: Location, context: MonthContext) -> Array:
     latest = context.period.year - setting("plausible", "youngest_age")
-    possible: Array = (years == 0) | ((years >= setting("plausible", "earliest_birth_year")) & (years <= latest))
+    possible: Array = (years == 0) | (
+        (years >= setting("plausible", "earliest_birth_year")) & (years <= latest)
+    )
     if not possible.all():
         context.problems.warn("impossible-birth", where, names=names[~possible].tolist())
     return possible

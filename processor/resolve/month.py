@@ -52,7 +52,9 @@ class Resolution:
     problems: list[Problem]
 
 
-def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabulary, trial: PassOverrides) -> Resolution:
+def resolve(
+    inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabulary, trial: PassOverrides
+) -> Resolution:
     problems, report = Problems(list(inputs.problems)), inputs.report
     stated = stated_period(inputs.lists, options)
     files = {*inputs.event_files, *(supplied.file for supplied in inputs.lists)}
@@ -63,7 +65,9 @@ def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabula
     ruled = apply_rulings(inputs.games.events, decisions, trial.skipped, options.in_folder)
     readings, doubts = choose_readings(ruled, inputs.games, stated, rules)
     games, spans = date_games(ruled, inputs.games, readings | trial.readings, rules, problems)
-    typing = TypeResolver(options.type, bool(inputs.lists) or not inputs.lists_sound, rules, vocabulary)
+    typing = TypeResolver(
+        options.type, bool(inputs.lists) or not inputs.lists_sound, rules, vocabulary
+    )
     schedule = Schedule(typing.settle(ruled, spans, problems), inputs.games.entries, games)
 
     errors = len(problems.errors)
@@ -82,7 +86,11 @@ def resolve(inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabula
         if _needs_default_type(ruled, schedule.events, inputs.lists):
             month = replace(month, settings_used=month.settings_used | {"type"})
     final_games = month.games if month else games
-    kept = [problem for problem in problems if _matters(problem.where, schedule.events, final_games, files_left_out)]
+    kept = [
+        problem
+        for problem in problems
+        if _matters(problem.where, schedule.events, final_games, files_left_out)
+    ]
     return Resolution(month, doubts, kept)
 
 
@@ -127,7 +135,9 @@ def _resolve_games(
     )
 
 
-def _needs_default_type(ruled: list[DecidedEvent], events: list[Event], lists: list[SuppliedList]) -> bool:
+def _needs_default_type(
+    ruled: list[DecidedEvent], events: list[Event], lists: list[SuppliedList]
+) -> bool:
     """Says whether any event or list is silent about its type."""
     for written, event in zip((each.written for each in ruled), events, strict=True):
         if not (written.type or written.folder_type or event.clocks or event.left_out):
@@ -161,7 +171,9 @@ def _files_left_out(inputs: Inputs, events: list[Event], decisions: Decisions) -
     return files
 
 
-def _matters(where: Location, events: list[Event], games: Pairings, files_left_out: set[str]) -> bool:
+def _matters(
+    where: Location, events: list[Event], games: Pairings, files_left_out: set[str]
+) -> bool:
     """What is wrong with a file, event or game that is left out no longer does."""
     if not where.events:
         return where.file not in files_left_out

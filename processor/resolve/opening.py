@@ -26,17 +26,26 @@ class OpeningLists:
 
 
 def open_lists(
-    settled: SettledEvents, field: IdentifiedPlayers, known: MergedLists, joins: Array, context: MonthContext
+    settled: SettledEvents,
+    field: IdentifiedPlayers,
+    known: MergedLists,
+    joins: Array,
+    context: MonthContext,
 ) -> OpeningLists:
     """`joins` is by entry: a decision has them join at their printed rating."""
     size, options = len(field.players), context.options
     all_join = options.unlisted == UnlistedPolicy.RATED
     has_lists = bool(known.lists or (all_join and options.start_lists))
     printed = _printed_ratings(settled.events, field, has_lists, context)
-    lists = {kind: {month: own.padded(size) for month, own in months.items()} for kind, months in known.lists.items()}
+    lists = {
+        kind: {month: own.padded(size) for month, own in months.items()}
+        for kind, months in known.lists.items()
+    }
     if not has_lists:
         lists = _lists_from_events(settled, field, printed, context)
-    for decision in context.decisions.having(DecisionKind.START_LIST, DecisionKind.START_FROM_FILES):
+    for decision in context.decisions.having(
+        DecisionKind.START_LIST, DecisionKind.START_FROM_FILES
+    ):
         if decision.type not in known.lists:
             context.decisions.use(decision)
     for kind in context.started or ([] if lists else [STANDARD]):
@@ -45,7 +54,9 @@ def open_lists(
     placer = _Placer(settled, field, lists, context)
     if has_lists:
         started = [kind for kind in lists if kind not in known.lists]
-        from_files = np.isin(placer.types, [kind for kind in started if kind in context.started_from_files])
+        from_files = np.isin(
+            placer.types, [kind for kind in started if kind in context.started_from_files]
+        )
         placer.admit(joins | from_files | all_join, joins, started)
     decided_k: dict[str, dict[int, int]] = {}
     for decision in context.decisions.having(DecisionKind.RATING, DecisionKind.K):
@@ -58,22 +69,34 @@ def open_lists(
             decided_k.setdefault(kind, {})[player] = int(decision.value)
         else:
             placer.correct(kind, player, decision)
-            printed = np.where((placer.types == kind) & (field.of_entry == player), NOT_GIVEN, printed)
+            printed = np.where(
+                (placer.types == kind) & (field.of_entry == player), NOT_GIVEN, printed
+            )
     placed = PlacedRatings.stacked(placer.placed)
-    return OpeningLists(OpeningState(field.players.birth_year, lists, known.pending, decided_k, placed), printed)
+    return OpeningLists(
+        OpeningState(field.players.birth_year, lists, known.pending, decided_k, placed), printed
+    )
 
 
 class _Placer:
     """Puts ratings on the lists."""
 
     def __init__(
-        self, settled: SettledEvents, field: IdentifiedPlayers, lists: SuppliedLists, context: MonthContext
+        self,
+        settled: SettledEvents,
+        field: IdentifiedPlayers,
+        lists: SuppliedLists,
+        context: MonthContext,
     ) -> None:
         self.field, self.lists, self.context = field, lists, context
         event = field.entries.event
         # By entry:
-        self.types = by_event(settled.events, lambda own: "" if own.left_out else own.type, object)[event]
-        self.months = by_event(settled.events, lambda own: Month.of(own.start_in(context.period)), int)[event]
+        self.types = by_event(settled.events, lambda own: "" if own.left_out else own.type, object)[
+            event
+        ]
+        self.months = by_event(
+            settled.events, lambda own: Month.of(own.start_in(context.period)), int
+        )[event]
         self.order = settled.order[event]
         self.placed: list[PlacedRatings] = []
 
@@ -83,7 +106,11 @@ class _Placer:
             return
         player, rating = self.field.of_entry, self.field.entries.rating
         rated_ever = {kind: self._rated_ever(kind) for kind in self.lists}
-        standard = self.lists[STANDARD][max(self.lists[STANDARD])].rating if STANDARD in self.lists else None
+        standard = (
+            self.lists[STANDARD][max(self.lists[STANDARD])].rating
+            if STANDARD in self.lists
+            else None
+        )
         for kind, lists in self.lists.items():
             unrated = lists[max(lists)].rating[player] == 0
             wish = may_join & unrated & (self.types == kind) & (rating >= self.context.floor(kind))
@@ -98,12 +125,18 @@ class _Placer:
             rows = rows[np.lexsort((-rating[rows], self.order[rows], self.months[rows]))]
             rows = rows[groups(player[rows])[1]]
             if len(rows):
-                self._place(kind, player[rows], rating[rows], self.months[rows], RatingSource.JOINED)
+                self._place(
+                    kind, player[rows], rating[rows], self.months[rows], RatingSource.JOINED
+                )
                 names = sorted(f"{self.field.label(player[row])} ({rating[row]})" for row in rows)
-                self.context.problems.note("joined", type=type_phrase(kind), count=len(rows), names=names)
+                self.context.problems.note(
+                    "joined", type=type_phrase(kind), count=len(rows), names=names
+                )
 
     def _rated_ever(self, kind: str) -> Array:
-        found: Array = np.logical_or.reduce([(own.rating > 0) | (own.peak > 0) for own in self.lists[kind].values()])
+        found: Array = np.logical_or.reduce(
+            [(own.rating > 0) | (own.peak > 0) for own in self.lists[kind].values()]
+        )
         return found
 
     def correct(self, kind: str, player: int, decision: Decision) -> None:
@@ -112,31 +145,44 @@ class _Placer:
         month, rating = max(lists), int(decision.value)
         if 0 < rating < (floor := self.context.rules.of_list(kind, month).floor.rating):
             names, rating = [decision.name or decision.id], 0
-            self.context.problems.warn("under-floor", decision.where, floor=floor, type=type_phrase(kind), names=names)
+            self.context.problems.warn(
+                "under-floor", decision.where, floor=floor, type=type_phrase(kind), names=names
+            )
         joined = any(player in own.player[own.type == TYPES.index(kind)] for own in self.placed)
         since = month
         if joined or not lists[month].rating[player]:
             in_play = (self.field.of_entry == player) & ((self.types == kind) | (kind == STANDARD))
             since = Month(self.months[in_play].min(initial=month))
             # An earlier list on which they were rated stands.
-            since = max([since, *(own.next for own in lists if lists[own].rating[player] and not joined)])
-        self._place(kind, np.array([player]), np.array([rating]), np.array([since]), RatingSource.DECISION)
+            since = max(
+                [since, *(own.next for own in lists if lists[own].rating[player] and not joined)]
+            )
+        self._place(
+            kind, np.array([player]), np.array([rating]), np.array([since]), RatingSource.DECISION
+        )
 
-    def _place(self, kind: str, players: Array, ratings: Array, since: Array, source: RatingSource) -> None:
+    def _place(
+        self, kind: str, players: Array, ratings: Array, since: Array, source: RatingSource
+    ) -> None:
         lists = self.lists[kind]
         first = np.array([known_month(lists, month) for month in since.tolist()], int)
         for month in [month for month in lists if month >= first.min()]:
             listed, chosen = lists[month], first <= month
             columns = {
-                own: values.copy() for own, values in (listed.given() | {ListFacts.rating: listed.rating}).items()
+                own: values.copy()
+                for own, values in (listed.given() | {ListFacts.rating: listed.rating}).items()
             }
             withdraw_peak(columns, players[chosen])
             columns[ListFacts.rating][players[chosen]] = ratings[chosen]
             lists[month] = ListFacts.of_columns(columns, len(listed))
-        self.placed.append(PlacedRatings(player=players, type=TYPES.index(kind), since=first, source=source))
+        self.placed.append(
+            PlacedRatings(player=players, type=TYPES.index(kind), since=first, source=source)
+        )
 
 
-def _printed_ratings(events: list[Event], field: IdentifiedPlayers, has_lists: bool, context: MonthContext) -> Array:
+def _printed_ratings(
+    events: list[Event], field: IdentifiedPlayers, has_lists: bool, context: MonthContext
+) -> Array:
     entries, guest = field.entries, field.guest[field.of_entry]
     floor = by_event(events, lambda event: context.floor(event.list_type), int)
     used = guest if has_lists else np.ones(len(entries), bool)
@@ -144,11 +190,15 @@ def _printed_ratings(events: list[Event], field: IdentifiedPlayers, has_lists: b
     for number in np.unique(entries.event[low & ~guest]).tolist():
         event, names = events[number], entries.name[low & (entries.event == number)].tolist()
         kind = type_phrase(event.list_type)
-        context.problems.warn("under-floor", event.where, floor=floor[number], type=kind, names=names)
+        context.problems.warn(
+            "under-floor", event.where, floor=floor[number], type=kind, names=names
+        )
     printed = np.where(used, np.where(low, 0, entries.rating), NOT_GIVEN)
     # A table of games may print a player's rating on some of their rows only.
     group, first = groups(entries.event, field.of_entry)
-    return np.where(printed == NOT_GIVEN, largest(group, printed, len(first), NOT_GIVEN)[group], printed)
+    return np.where(
+        printed == NOT_GIVEN, largest(group, printed, len(first), NOT_GIVEN)[group], printed
+    )
 
 
 def _lists_from_events(
@@ -160,12 +210,16 @@ def _lists_from_events(
     types = by_event(settled.events, lambda own: "" if own.left_out else own.type, object)
     lists: SuppliedLists = {}
     for kind in [kind for kind in TYPES if kind in types]:
-        rows = np.flatnonzero((types == kind)[event] & (printed != NOT_GIVEN) & ~field.guest[field.of_entry])
+        rows = np.flatnonzero(
+            (types == kind)[event] & (printed != NOT_GIVEN) & ~field.guest[field.of_entry]
+        )
         rows = rows[np.lexsort((printed[rows], order[rows]))]
         rating = np.zeros(len(field.players), np.int32)
         rating[field.of_entry[rows]] = printed[rows]
         lists[kind] = {context.period.previous: ListFacts(rating=rating)}
-    all_start = all(context.rules.of_list(kind, context.period).first_rating.start for kind in lists)
+    all_start = all(
+        context.rules.of_list(kind, context.period).first_rating.start for kind in lists
+    )
     if lists and not (all_start and (printed <= 0).all()):
         context.problems.warn("no-list")
     return lists
@@ -173,11 +227,21 @@ def _lists_from_events(
 
 def _corrected_player(decision: Decision, players: Players, context: MonthContext) -> int | None:
     key = name_key(decision.name)
-    named = [player for player, name in enumerate(players.name) if name_key(name) == key] if decision.name else []
-    found = np.flatnonzero(players.id == context.decisions.kept_id(decision.id)).tolist() if decision.id else named
+    named = (
+        [player for player, name in enumerate(players.name) if name_key(name) == key]
+        if decision.name
+        else []
+    )
+    found = (
+        np.flatnonzero(players.id == context.decisions.kept_id(decision.id)).tolist()
+        if decision.id
+        else named
+    )
     if found and named and found[0] not in named:
         other = players.name[found[0]]
-        context.problems.error("decision-id-and-name", decision.where, id=decision.id, name=decision.name, other=other)
+        context.problems.error(
+            "decision-id-and-name", decision.where, id=decision.id, name=decision.name, other=other
+        )
     if len(found) > 1:
         context.problems.error("decision-namesakes", decision.where, name=decision.name)
     return found[0] if found else None

@@ -31,7 +31,9 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
     chosen: list[SuppliedList] = []  # by an answer
     for supplied in lists:
         said = [
-            own for own in decisions.having(DecisionKind.USE_LIST, DecisionKind.LEAVE_OUT_EVENT) if supplied.adopted
+            own
+            for own in decisions.having(DecisionKind.USE_LIST, DecisionKind.LEAVE_OUT_EVENT)
+            if supplied.adopted
         ]
         said = [own for own in said if names_file(own, supplied.file)]
         for decision in said:
@@ -40,11 +42,23 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
             continue
         is_in_doubt = supplied.adopted and not (said or supplied.carried)
         answers = (DecisionKind.LEAVE_OUT_EVENT, DecisionKind.USE_LIST)
-        ask = Question(answers, event=supplied.file, suggestion=Suggestion(DecisionKind.LEAVE_OUT_EVENT))
-        if is_in_doubt and _PUBLISHED_BY_US.search(supplied.file) and any(own.carried for own in kept):
+        ask = Question(
+            answers, event=supplied.file, suggestion=Suggestion(DecisionKind.LEAVE_OUT_EVENT)
+        )
+        if (
+            is_in_doubt
+            and _PUBLISHED_BY_US.search(supplied.file)
+            and any(own.carried for own in kept)
+        ):
             context.problems.error("our-own-list", Location(supplied.file), ask)
-        elif is_in_doubt and not supplied.from_fide and (partial := _as_part_of(kept, supplied, context)):
-            context.problems.error("partial-list", Location(supplied.file), ask, count=partial[0], listed=partial[1])
+        elif (
+            is_in_doubt
+            and not supplied.from_fide
+            and (partial := _as_part_of(kept, supplied, context))
+        ):
+            context.problems.error(
+                "partial-list", Location(supplied.file), ask, count=partial[0], listed=partial[1]
+            )
         else:
             kept.append(supplied)
             chosen += [supplied] if said else []
@@ -75,11 +89,20 @@ def _check_agreement(earlier: SuppliedList, later: SuppliedList, context: MonthC
             differs |= (first[ours] > 0) & (second[theirs] > 0) & (first[ours] != second[theirs])
         if part.facts.has(ListFacts.rating) and other.facts.has(ListFacts.rating):
             # Unlike other blanks, a blank rating says that the player has none.
-            differs |= np.maximum(part.facts.rating[ours], 0) != np.maximum(other.facts.rating[theirs], 0)
-        names |= dict.fromkeys(later.labels[other.rows[theirs[differs & (ids[theirs] != "")]]].tolist())
+            differs |= np.maximum(part.facts.rating[ours], 0) != np.maximum(
+                other.facts.rating[theirs], 0
+            )
+        names |= dict.fromkeys(
+            later.labels[other.rows[theirs[differs & (ids[theirs] != "")]]].tolist()
+        )
     if names:
         ask = Question((DecisionKind.USE_LIST,), event=later.file, opponent=earlier.file)
-        details = {"file": later.file, "other": earlier.file, "count": len(names), "names": list(names)}
+        details = {
+            "file": later.file,
+            "other": earlier.file,
+            "count": len(names),
+            "names": list(names),
+        }
         if context.options.state is MonthState.CORRECTED:  # confirming would let the names decide
             context.problems.error("opening-lists-differ", Location(later.file), ask, **details)
         else:
@@ -92,7 +115,11 @@ def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:
     blank = np.flatnonzero(players.id == "").tolist()
     if not blank:
         return supplied
-    said = [own for own in context.decisions.having(DecisionKind.NUMBER_PLAYERS) if names_file(own, supplied.file)]
+    said = [
+        own
+        for own in context.decisions.having(DecisionKind.NUMBER_PLAYERS)
+        if names_file(own, supplied.file)
+    ]
     for decision in said:
         context.decisions.use(decision)
     named = [row for row in blank if players.name[row]]  # the reader has told of the others
@@ -102,9 +129,13 @@ def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:
             if supplied.adopted
             else (DecisionKind.NUMBER_PLAYERS,)
         )
-        ask = Question(answers, event=supplied.file, suggestion=Suggestion(DecisionKind.NUMBER_PLAYERS))
+        ask = Question(
+            answers, event=supplied.file, suggestion=Suggestion(DecisionKind.NUMBER_PLAYERS)
+        )
         names = players.name[named].tolist()
-        context.problems.error("list-without-ids", supplied.locate(named[0]), ask, count=len(named), names=names)
+        context.problems.error(
+            "list-without-ids", supplied.locate(named[0]), ask, count=len(named), names=names
+        )
     births: dict[str, set[int]] = defaultdict(set)
     for row in named:
         births[name_key(players.name[row])] |= {int(players.birth_year[row])} - {0}
@@ -113,10 +144,14 @@ def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:
         key = name_key(players.name[row])
         marks = [int(players.birth_year[row])] if len(births[key]) > 1 else []
         ids[row] = local_id("L", key, *marks) if said and key else local_id("L", supplied.file, row)
-    return replace(supplied, players=Players.of_columns(players.given() | {Players.id: ids}, len(players)))
+    return replace(
+        supplied, players=Players.of_columns(players.given() | {Players.id: ids}, len(players))
+    )
 
 
-def _overrules(earlier: list[tuple[SuppliedList, ListPart]], supplied: SuppliedList, part: ListPart) -> bool:
+def _overrules(
+    earlier: list[tuple[SuppliedList, ListPart]], supplied: SuppliedList, part: ListPart
+) -> bool:
     theirs = dict(zip(supplied.players.id[part.rows], part.facts.rating, strict=True))
     return any(
         theirs.get(player, rating) != rating
@@ -126,7 +161,9 @@ def _overrules(earlier: list[tuple[SuppliedList, ListPart]], supplied: SuppliedL
     )
 
 
-def _as_part_of(earlier: list[SuppliedList], supplied: SuppliedList, context: MonthContext) -> tuple[int, int] | None:
+def _as_part_of(
+    earlier: list[SuppliedList], supplied: SuppliedList, context: MonthContext
+) -> tuple[int, int] | None:
     """How many of the rated players it has, and how many there are; None if it has enough."""
 
     def type_of(part: ListPart) -> str:
@@ -136,10 +173,17 @@ def _as_part_of(earlier: list[SuppliedList], supplied: SuppliedList, context: Mo
         ids: Array = own.players.id[part.rows[part.facts.rating > 0]]
         return ids
 
-    before = [(own, part) for own in earlier for part in own.parts if part.facts.has(ListFacts.rating)]
+    before = [
+        (own, part) for own in earlier for part in own.parts if part.facts.has(ListFacts.rating)
+    ]
     for part in [part for part in supplied.parts if part.facts.has(ListFacts.rating) and before]:
         of_type = [pair for pair in before if type_of(pair[1]) == type_of(part)] or before
-        known = rated(*max(of_type, key=lambda pair: (pair[1].month or context.period.previous, len(pair[1].rows))))
+        known = rated(
+            *max(
+                of_type,
+                key=lambda pair: (pair[1].month or context.period.previous, len(pair[1].rows)),
+            )
+        )
         if not any(own.carried for own in earlier) and not _overrules(of_type, supplied, part):
             continue  # a federation may well open with several lists
         own_ids = np.unique(supplied.players.id[part.rows])

@@ -20,7 +20,9 @@ from processor.resources import setting
 
 def stated_period(lists: list[SuppliedList], options: Options) -> Month | None:
     """None if only the events can tell."""
-    latest = max((part.month for supplied in lists for part in supplied.parts if part.month), default=None)
+    latest = max(
+        (part.month for supplied in lists for part in supplied.parts if part.month), default=None
+    )
     return options.period or (latest.next if latest else None)
 
 
@@ -29,33 +31,55 @@ def month_of_list(supplied: SuppliedList, period: Month) -> Month:
     return max(part.month or period.previous for part in supplied.parts)
 
 
-def settle_period(inputs: Inputs, events: list[Event], options: Options, problems: Problems) -> Month:
-    last_end = max((event.end for event in events if event.end and not event.left_out), default=None)
-    period = stated_period(inputs.lists, options) or (Month.of(last_end).next if last_end else Month.coming())
+def settle_period(
+    inputs: Inputs, events: list[Event], options: Options, problems: Problems
+) -> Month:
+    last_end = max(
+        (event.end for event in events if event.end and not event.left_out), default=None
+    )
+    period = stated_period(inputs.lists, options) or (
+        Month.of(last_end).next if last_end else Month.coming()
+    )
     months = [(month_of_list(supplied, period), supplied.file) for supplied in inputs.lists]
     for month, file in months:
         if month >= period:
-            problems.error("list-too-new", Location(file), month=month, period=period, previous=period.previous)
+            problems.error(
+                "list-too-new", Location(file), month=month, period=period, previous=period.previous
+            )
     latest, file = max(months, default=(period, ""))
     if latest < period.previous and not options.allow_gap:
-        problems.error("list-gap", Location(file), month=latest, period=period, previous=period.previous)
+        problems.error(
+            "list-gap", Location(file), month=latest, period=period, previous=period.previous
+        )
     elif inputs.report and inputs.report.period < period.previous:
-        problems.warn("report-older", month=inputs.report.period, period=period, previous=period.previous)
+        problems.warn(
+            "report-older", month=inputs.report.period, period=period, previous=period.previous
+        )
     if not options.period:
         _check_not_later(inputs, events, period, problems)
     return period
 
 
-def _check_not_later(inputs: Inputs, events: list[Event], period: Month, problems: Problems) -> None:
+def _check_not_later(
+    inputs: Inputs, events: list[Event], period: Month, problems: Problems
+) -> None:
     """Given an old report, a later month's games would make a list that has been published already."""
     for folder, month in inputs.folders.items():
         if month > period:
-            problems.error("folder-after-list", Location(folder), month=month, period=period, previous=month.previous)
+            problems.error(
+                "folder-after-list",
+                Location(folder),
+                month=month,
+                period=period,
+                previous=month.previous,
+            )
             return
     for event in events:
         if event.start and event.start >= period.first_day and not event.left_out:
             details = {"start": event.start, "period": period, "wanted": Month.of(event.start)}
-            problems.error("event-after-list", replace(event.where, events=()), name=event.name, **details)
+            problems.error(
+                "event-after-list", replace(event.where, events=()), name=event.name, **details
+            )
 
 
 def is_a_year_old(last_day: date, period: Month) -> bool:
@@ -74,7 +98,10 @@ def check_events_belong(events: list[Event], context: MonthContext) -> None:
         is_all_late = all(other in late for other in events if other.where.file == file)
         can_move = is_all_late and not is_packed and not event.origin.joined
         remedies = [Remedy(RemedyKind.MOVE, f"{period}/{file}", wanted)] if can_move else []
-        ask = Question((DecisionKind.START, DecisionKind.RATE_HERE, DecisionKind.LEAVE_OUT_EVENT), event=event.handle)
+        ask = Question(
+            (DecisionKind.START, DecisionKind.RATE_HERE, DecisionKind.LEAVE_OUT_EVENT),
+            event=event.handle,
+        )
         details = {"name": event.name, "start": event.start, "period": period, "wanted": wanted}
         context.unaccounted("played-after-list", event.where, ask, *remedies, **details)
 
@@ -92,10 +119,17 @@ def check_events_belong(events: list[Event], context: MonthContext) -> None:
 
 
 def check_lists_exist(
-    events: list[Event], listed: Collection[str], untyped: list[str], report: CarryOver | None, context: MonthContext
+    events: list[Event],
+    listed: Collection[str],
+    untyped: list[str],
+    report: CarryOver | None,
+    context: MonthContext,
 ) -> None:
     """`untyped` are the lists that were only taken to be standard."""
-    played = {kind: [event for event in events if event.type == kind and not event.left_out] for kind in TYPES}
+    played = {
+        kind: [event for event in events if event.type == kind and not event.left_out]
+        for kind in TYPES
+    }
     for kind, own in played.items():
         if own and kind not in listed and kind not in context.started:
             where = own[0].where.within(*(event.number for event in own))

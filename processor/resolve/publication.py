@@ -26,9 +26,13 @@ def settle_publication(
         if not is_standing or 2 * unknown.sum() < known.sum():
             problems.error("federation-unknown", federation=federation)
     elif unknown.any():
-        problems.warn("federation-blank", federation=federation, names=sorted(field.players.name[unknown]))
+        problems.warn(
+            "federation-blank", federation=federation, names=sorted(field.players.name[unknown])
+        )
     others = np.count_nonzero(known & ~published)
     if others <= setting("carry_over", "other_federations"):
         return ListMembership(federation, published, known)
     problems.warn("others-not-carried", count=others)
-    return ListMembership(federation, published, published | (known & marked(sides.player, len(known))))
+    return ListMembership(
+        federation, published, published | (known & marked(sides.player, len(known)))
+    )

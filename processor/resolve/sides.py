@@ -15,7 +15,9 @@ def make_sides(settled: SettledEvents, field: IdentifiedPlayers, printed: Array)
     games, events = settled.games, settled.events
 
     def is_shown(event: Event) -> bool:
-        return event.rulings.left_out is LeftOutReason.BY_DECISION or bool(event.type and not event.left_out)
+        return event.rulings.left_out is LeftOutReason.BY_DECISION or bool(
+            event.type and not event.left_out
+        )
 
     shown = by_event(events, is_shown, bool)[games.event] & (games.white_player != NOBODY)
     whites, blacks = np.flatnonzero(shown), np.flatnonzero(shown & (games.black_player != NOBODY))
@@ -25,7 +27,9 @@ def make_sides(settled: SettledEvents, field: IdentifiedPlayers, printed: Array)
         return np.concatenate([of_white[whites], of_black[blacks]])
 
     event, player = games.event[game], both(games.white_player, games.black_player)
-    white_printed, black_printed = (looked_up(printed, entry, NOT_GIVEN) for entry in (games.white, games.black))
+    white_printed, black_printed = (
+        looked_up(printed, entry, NOT_GIVEN) for entry in (games.white, games.black)
+    )
     return Sides(
         game=game,
         event=event,

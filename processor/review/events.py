@@ -28,8 +28,12 @@ def check_events(month: RatedMonth, rules: Rules, problems: Problems) -> None:
     for own in compress(events, active):
         _check_calendar(own, period, rules, problems)
         if own.clocks and not own.rulings.approved:
-            edition, fides = (whose.on(own.type, own.start_in(period)) for whose in (rules, fide_rules()))
-            _check_time(own, own.clocks, int(highest[own.number]), edition.time_control, fides, problems)
+            edition, fides = (
+                whose.on(own.type, own.start_in(period)) for whose in (rules, fide_rules())
+            )
+            _check_time(
+                own, own.clocks, int(highest[own.number]), edition.time_control, fides, problems
+            )
             _check_periods(own, own.clocks, edition.timetable, fides, problems)
         if not own.start and len(month.by_type[own.type].lists) > 2:
             problems.warn("no-date", own.where, name=own.name, month=period.previous)
@@ -67,7 +71,9 @@ def _check_calendar(event: Event, period: Month, rules: Rules, problems: Problem
     closing, last = calendar.closing_days, Month.of(event.end).plus(calendar.last_list)
     if event.end > period.first_day - timedelta(closing):  # 7.1.3
         article = cited("7.1.3", closing, fides.closing_days)
-        problems.warn("ends-late", event.where, **details, days=closing, period=period, article=article)
+        problems.warn(
+            "ends-late", event.where, **details, days=closing, period=period, article=article
+        )
     elif period > last:  # 9.1
         article = cited("9.1", calendar.last_list, fides.last_list)
         problems.warn("reported-late", event.where, **details, last=last, article=article)
@@ -75,35 +81,66 @@ def _check_calendar(event: Event, period: Month, rules: Rules, problems: Problem
 
 def _about_time(event: Event) -> Question:
     answers = (DecisionKind.APPROVE_TIME_CONTROL, DecisionKind.TYPE, DecisionKind.LEAVE_OUT_EVENT)
-    return Question(answers, event=event.handle, suggestion=Suggestion(DecisionKind.APPROVE_TIME_CONTROL))
+    return Question(
+        answers, event=event.handle, suggestion=Suggestion(DecisionKind.APPROVE_TIME_CONTROL)
+    )
 
 
-def _check_periods(event: Event, clocks: Clocks, limits: Timetable, fides: Edition, problems: Problems) -> None:
+def _check_periods(
+    event: Event, clocks: Clocks, limits: Timetable, fides: Edition, problems: Problems
+) -> None:
     """1.2, RB 1.2"""
     if 0 < clocks.first_moves < limits.first_control_moves:
         details = {"moves": clocks.first_moves, "needed": limits.first_control_moves}
         article = cited("1.2", limits.first_control_moves, fides.timetable.first_control_moves)
         problems.warn(
-            "first-control-short", event.where, _about_time(event), name=event.name, **details, article=article
+            "first-control-short",
+            event.where,
+            _about_time(event),
+            name=event.name,
+            **details,
+            article=article,
         )
     if limits.equal_times and clocks.white != clocks.black:
         article = cited("RB 1.2", limits.equal_times, fides.timetable.equal_times)
         problems.warn(
-            "unequal-times", event.where, _about_time(event), name=event.name, value=event.time_control, article=article
+            "unequal-times",
+            event.where,
+            _about_time(event),
+            name=event.name,
+            value=event.time_control,
+            article=article,
         )
 
 
 def _check_time(
-    event: Event, clocks: Clocks, highest: int, limits: TimeControl, fides: Edition, problems: Problems
+    event: Event,
+    clocks: Clocks,
+    highest: int,
+    limits: TimeControl,
+    fides: Edition,
+    problems: Problems,
 ) -> None:
     """1.1, RB 1.1"""
     seconds, ask = clocks.seconds_for(limits.moves), _about_time(event)
     details = {"name": event.name, "minutes": f"{seconds / MINUTE:g}", "moves": limits.moves}
-    needs = [(rating, least) for rating, least in zip(limits.ratings, limits.minutes, strict=True) if highest >= rating]
+    needs = [
+        (rating, least)
+        for rating, least in zip(limits.ratings, limits.minutes, strict=True)
+        if highest >= rating
+    ]
     if limits.type_for(seconds) != event.type or seconds <= limits.blitz_over * MINUTE:
         problems.warn("time-control", event.where, ask, **details, type=type_phrase(event.type))
     elif event.type == STANDARD and needs:
         rating, least = needs[-1]
         if seconds < least * MINUTE:
             article = cited("1.1", limits, fides.time_control)
-            problems.warn("time-too-short", event.where, ask, **details, rating=rating, needed=least, article=article)
+            problems.warn(
+                "time-too-short",
+                event.where,
+                ask,
+                **details,
+                rating=rating,
+                needed=least,
+                article=article,
+            )

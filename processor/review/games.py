@@ -19,7 +19,11 @@ def check_rounds_a_day(month: ResolvedMonth, rules: Rules, problems: Problems) -
 
     def most(event: Event) -> int:
         is_checked = event.type and event.start and not (event.left_out or event.rulings.approved)
-        return rules.on(event.type, event.start_in(month.period)).timetable.rounds_a_day if is_checked else 0
+        return (
+            rules.on(event.type, event.start_in(month.period)).timetable.rounds_a_day
+            if is_checked
+            else 0
+        )
 
     events, games = month.events, month.games
     allowed = by_event(events, most, int)
@@ -27,14 +31,22 @@ def check_rounds_a_day(month: ResolvedMonth, rules: Rules, problems: Problems) -
     event, day = np.tile(games.event[rows], 2), np.tile(games.date[rows], 2)
     player = np.concatenate([games.white_player[rows], games.black_player[rows]])
     group, first = groups(event.astype(np.int64) * len(month.field.players) + player, day)
-    days = by_event(events, lambda own: (own.end - own.start).days + 1 if own.start and own.end else 1, int)
+    days = by_event(
+        events, lambda own: (own.end - own.start).days + 1 if own.start and own.end else 1, int
+    )
     spread = np.where(day[first] > 0, 1, np.maximum(days[event[first]], 1))
-    busiest = largest(event[first], -(-np.bincount(group, minlength=len(first)) // spread), len(events))
+    busiest = largest(
+        event[first], -(-np.bincount(group, minlength=len(first)) // spread), len(events)
+    )
     for own in [events[number] for number in np.flatnonzero(busiest > allowed).tolist()]:
         details = {"count": int(busiest[own.number]), "most": int(allowed[own.number])}
         fides = fide_rules().on(own.type, own.start_in(month.period)).timetable.rounds_a_day
         problems.warn(
-            "rounds-a-day", own.where, name=own.name, **details, article=cited("RB 3.1", details["most"], fides)
+            "rounds-a-day",
+            own.where,
+            name=own.name,
+            **details,
+            article=cited("RB 3.1", details["most"], fides),
         )
 
 
@@ -48,16 +60,29 @@ def check_decided_matches(month: ResolvedMonth, problems: Problems) -> None:
         event = month.events[games.event[own[0]]]
         is_grid = event.origin.mirrored and not all(games.round[own])
         if not is_grid and (late := _after_the_win(games, own)):
-            players = [month.field.label(side[own[0]]) for side in (games.white_player, games.black_player)]
+            players = [
+                month.field.label(side[own[0]]) for side in (games.white_player, games.black_player)
+            ]
             rounds = [games.round[game] or str(at) for at, game in late]
-            problems.warn("match-decided", event.where, name=event.name, names=players, games=len(own), rounds=rounds)
+            problems.warn(
+                "match-decided",
+                event.where,
+                name=event.name,
+                names=players,
+                games=len(own),
+                rounds=rounds,
+            )
 
 
 def _after_the_win(games: Games, rows: Array) -> list[tuple[int, int]]:
     """The place in the match, and the row, of each game that is rated though one player had won."""
 
     def order(game: int) -> tuple[object, ...]:
-        return games.date[game], [int(part) for part in re.findall(r"[0-9]{1,6}", games.round[game])], game
+        return (
+            games.date[game],
+            [int(part) for part in re.findall(r"[0-9]{1,6}", games.round[game])],
+            game,
+        )
 
     scores: Counter[int] = Counter()
     late = []

@@ -15,7 +15,9 @@ from processor.rules.editions import Rules
 
 def check_lists_in_force(month: RatedMonth, problems: Problems) -> None:
     events, period = month.resolved.events, month.resolved.period
-    supplied = {kind: [own for own in rated.lists if own < period] for kind, rated in month.by_type.items()}
+    supplied = {
+        kind: [own for own in rated.lists if own < period] for kind, rated in month.by_type.items()
+    }
     for kind, rated in month.by_type.items():
         sides = rated.sides
         used = (sides.status <= GameStatus.RATING_GAP) & (sides.source != RatingSource.PRINTED)
@@ -34,24 +36,45 @@ def check_lists_in_force(month: RatedMonth, problems: Problems) -> None:
                         names=sorted(events[number].name for number in numbers),
                     )
         if max(supplied[kind]) < max(map(max, supplied.values())):
-            problems.warn("list-behind", type=type_phrase(kind), month=max(supplied[kind]), previous=period.previous)
+            problems.warn(
+                "list-behind",
+                type=type_phrase(kind),
+                month=max(supplied[kind]),
+                previous=period.previous,
+            )
 
 
 def check_printed(month: RatedMonth, rules: Rules, problems: Problems) -> None:
     events, period, field = month.resolved.events, month.resolved.period, month.resolved.field
     event, printed = field.entries.event, field.entries.rating
     lists = RatingLists(
-        {kind: {m: own for m, own in rated.lists.items() if m < period} for kind, rated in month.by_type.items()}
+        {
+            kind: {m: own for m, own in rated.lists.items() if m < period}
+            for kind, rated in month.by_type.items()
+        }
     )
     kinds = by_event(events, lambda own: "" if own.left_out else own.type, object)[event]
     months = by_event(events, lambda own: Month.of(own.start_in(period)), np.int32)[event]
     found: dict[int, set[str]] = defaultdict(set)
     for kind in month.by_type:
         edition = rules.of_list(kind, period)
-        rows = np.flatnonzero((kinds == kind) & (printed != NOT_GIVEN) & ~field.guest[field.of_entry])
-        listed, borrowed = lists.ratings(kind, months[rows], field.of_entry[rows], edition.standard_start.applies)
-        differs = np.where(printed[rows] >= edition.floor.rating, printed[rows] != listed, (listed > 0) & ~borrowed)
+        rows = np.flatnonzero(
+            (kinds == kind) & (printed != NOT_GIVEN) & ~field.guest[field.of_entry]
+        )
+        listed, borrowed = lists.ratings(
+            kind, months[rows], field.of_entry[rows], edition.standard_start.applies
+        )
+        differs = np.where(
+            printed[rows] >= edition.floor.rating, printed[rows] != listed, (listed > 0) & ~borrowed
+        )
         for entry, rating in zip(rows[differs].tolist(), listed[differs].tolist(), strict=True):
-            found[int(event[entry])].add(f"{field.players.name[field.of_entry[entry]]} ({printed[entry]} / {rating})")
+            found[int(event[entry])].add(
+                f"{field.players.name[field.of_entry[entry]]} ({printed[entry]} / {rating})"
+            )
     for number, differing in sorted(found.items()):
-        problems.note("printed-rating", events[number].where, name=events[number].name, names=sorted(differing))
+        problems.note(
+            "printed-rating",
+            events[number].where,
+            name=events[number].name,
+            names=sorted(differing),
+        )

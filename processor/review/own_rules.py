@@ -21,9 +21,19 @@ def check_rules_have_begun(month: RatedMonth, rules: Rules, problems: Problems) 
     if month.resolved.follows or not rules.checksum:
         return
     period, fides, late = month.resolved.period, fide_rules(), set()
-    for event in [event for event in month.resolved.events if not event.left_out and event.type in month.by_type]:
-        used_on = {"gap_cap": event.start_in(period), "first_rating": period.first_day, "floor": period.first_day}
-        used_on["k"] = (period.previous if month.by_type[event.type].previous_list.rating.any() else period).first_day
+    for event in [
+        event
+        for event in month.resolved.events
+        if not event.left_out and event.type in month.by_type
+    ]:
+        used_on = {
+            "gap_cap": event.start_in(period),
+            "first_rating": period.first_day,
+            "floor": period.first_day,
+        }
+        used_on["k"] = (
+            period.previous if month.by_type[event.type].previous_list.rating.any() else period
+        ).first_day
         for part, day in used_on.items():
             is_fides, stays_fides = (
                 getattr(rules.on(event.type, own), part) == getattr(fides.on(event.type, own), part)
@@ -32,4 +42,6 @@ def check_rules_have_begun(month: RatedMonth, rules: Rules, problems: Problems) 
             if is_fides and not stays_fides:
                 late.add(part)
     if late:
-        problems.warn("rules-begin-later", parts=[phrase(f"rules_part.{part}") for part in sorted(late)])
+        problems.warn(
+            "rules-begin-later", parts=[phrase(f"rules_part.{part}") for part in sorted(late)]
+        )

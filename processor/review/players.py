@@ -26,13 +26,19 @@ def check_players(month: RatedMonth, problems: Problems) -> None:
     starts = by_event(month.resolved.events, lambda event: day_number(event.start), np.int32)
     for kind, rated in month.by_type.items():
         for fact, rests_on_it in rated.changes.guessed().items():
-            guessed[fact].update(rated.changes.player[rests_on_it & published[rated.changes.player]].tolist())
+            guessed[fact].update(
+                rated.changes.player[rests_on_it & published[rated.changes.player]].tolist()
+            )
         if len(rated.superseded):
             problems.note("pending-dropped", type=type_phrase(kind), names=named(rated.superseded))
         if len(tied := _first_event_ties(rated, starts)):
             problems.warn("first-event-tie", names=named(tied))
         sides = rated.sides
-        if len(unrated := np.unique(sides.player[sides.guest & (sides.rating == 0) & (sides.note == GameNote.GUEST)])):
+        if len(
+            unrated := np.unique(
+                sides.player[sides.guest & (sides.rating == 0) & (sides.note == GameNote.GUEST)]
+            )
+        ):
             _tell_of_unrated_guests(month, unrated, problems)
     for fact, players in guessed.items():
         if players:
@@ -47,15 +53,27 @@ def _played_before(month: RatedMonth) -> set[int]:
         lists, changes = month.resolved.opening.lists[kind], rated.changes
         guesses = lists[max(lists)].guesses[changes.player]
         has_played = (guesses != NOT_GIVEN) & (guesses & Guess.LAST_GAME.value == 0)
-        found.update(changes.player[has_played & (month.resolved.opening.birth_year[changes.player] == 0)].tolist())
+        found.update(
+            changes.player[
+                has_played & (month.resolved.opening.birth_year[changes.player] == 0)
+            ].tolist()
+        )
     return found
 
 
 def _tell_of_unrated_guests(month: RatedMonth, guests: Array, problems: Problems) -> None:
     """Only those whom the officer called guests: a row in doubt stands as one too."""
-    named = {name_key(own.name) or own.id for own in month.resolved.decisions_used if own.kind is DecisionKind.GUEST}
+    named = {
+        name_key(own.name) or own.id
+        for own in month.resolved.decisions_used
+        if own.kind is DecisionKind.GUEST
+    }
     players = month.resolved.field.players
-    if names := sorted(players.name[own] for own in guests if named & {name_key(players.name[own]), players.id[own]}):
+    if names := sorted(
+        players.name[own]
+        for own in guests
+        if named & {name_key(players.name[own]), players.id[own]}
+    ):
         problems.warn("guest-unrated", names=names)
 
 
@@ -67,5 +85,7 @@ def _first_event_ties(rated: RatedType, starts: Array) -> Array:
     who, start = sides.player[first], starts[sides.event[first]]
     opening = start == smallest(who, start, size)[who]
     tied = (total(who, opening, size) > 1) & (total(who, opening & zero, size) > 0)
-    tied[rated.pending.player[: len(rated.pending) - len(sides)]] = False  # they began in an earlier period
+    tied[rated.pending.player[: len(rated.pending) - len(sides)]] = (
+        False  # they began in an earlier period
+    )
     return np.flatnonzero(tied)

@@ -34,13 +34,21 @@ def spliced(earlier: Rules, later: Rules, since: date) -> str:
     unchanged = RulesChange(later.name, later.printed_rating)
 
     def keys_on(name: str, kind: str, day: date) -> Block:
-        return _own_keys(later if day >= since else earlier, unchanged, name, kind, day, is_changed=False)
+        return _own_keys(
+            later if day >= since else earlier, unchanged, name, kind, day, is_changed=False
+        )
 
     return _written(unchanged, sorted({*earlier.dates, *later.dates, since}), keys_on)
 
 
-def _written(change: RulesChange, days: list[date], keys_on: Callable[[str, str, date], Block]) -> str:
-    content: Block = {"format": RULES_FORMAT, "name": change.name, "printed_rating": change.printed_rating}
+def _written(
+    change: RulesChange, days: list[date], keys_on: Callable[[str, str, date], Block]
+) -> str:
+    content: Block = {
+        "format": RULES_FORMAT,
+        "name": change.name,
+        "printed_rating": change.printed_rating,
+    }
     for name in SECTIONS:
         blocks: list[Block] = []
         in_force: dict[str, Block] = {kind: {} for kind in TYPES}
@@ -56,7 +64,9 @@ def _written(change: RulesChange, days: list[date], keys_on: Callable[[str, str,
     return _as_text(content)
 
 
-def _own_keys(rules: Rules, change: RulesChange, name: str, kind: str, day: date, *, is_changed: bool) -> Block:
+def _own_keys(
+    rules: Rules, change: RulesChange, name: str, kind: str, day: date, *, is_changed: bool
+) -> Block:
     """From the day of the change, the latest rules hold whole, as the officer saw them and tried them."""
     is_changed = is_changed and kind in change.types
     as_on = date.max if is_changed else day
@@ -73,10 +83,18 @@ def days_of_change(rules: Rules) -> list[date]:
     """On which the federation's own keys change, after its first rules."""
     unchanged = RulesChange(rules.name, rules.printed_rating)
     own = [
-        [_own_keys(rules, unchanged, name, kind, day, is_changed=False) for name in SECTIONS for kind in TYPES]
+        [
+            _own_keys(rules, unchanged, name, kind, day, is_changed=False)
+            for name in SECTIONS
+            for kind in TYPES
+        ]
         for day in rules.dates
     ]
-    return [day for day, (before, after) in zip(rules.dates[1:], pairwise(own), strict=True) if before != after]
+    return [
+        day
+        for day, (before, after) in zip(rules.dates[1:], pairwise(own), strict=True)
+        if before != after
+    ]
 
 
 def _as_text(content: Block) -> str:
@@ -87,7 +105,9 @@ def _as_text(content: Block) -> str:
             text = tomli_w.dumps({key: value for key, value in block.items() if key != "steps"})
             steps = [", ".join(tomli_w.dumps(own).splitlines()) for own in block.get("steps", [])]
             text += (
-                "steps = [\n" + "".join(f"    {{ {step} }},\n" for step in steps) + "]\n" if "steps" in block else ""
+                "steps = [\n" + "".join(f"    {{ {step} }},\n" for step in steps) + "]\n"
+                if "steps" in block
+                else ""
             )
             parts.append(f"[[{name}]]\n{text}")
     return "\n".join(parts)

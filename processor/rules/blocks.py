@@ -43,7 +43,15 @@ def fide_keys(name: str, kind: str, day: date) -> Block:
 
 
 def dates_of(own: Blocks) -> tuple[date, ...]:
-    return tuple(sorted({block["from"] for blocks in (*fide_blocks().values(), *own.values()) for block in blocks}))
+    return tuple(
+        sorted(
+            {
+                block["from"]
+                for blocks in (*fide_blocks().values(), *own.values())
+                for block in blocks
+            }
+        )
+    )
 
 
 def edition_on(own: Blocks, kind: str, day: date) -> Edition:
@@ -53,7 +61,9 @@ def edition_on(own: Blocks, kind: str, day: date) -> Edition:
         fides = fide_keys(name, kind, day)
         keys = fides | _keys_of(block_on(own.get(name, []), kind, day, reaches_back=False))
         sections[name] = (
-            _k(keys, fides) if section is KTable else section(**{key: _held(key, keys[key]) for key in keys})
+            _k(keys, fides)
+            if section is KTable
+            else section(**{key: _held(key, keys[key]) for key in keys})
         )
     return Edition(**sections)
 
@@ -70,12 +80,22 @@ def steps_of(written: list[Block]) -> tuple[KStep, ...]:
 
 def _k(keys: Block, fides: Block) -> KTable:
     """A table that never asks for the games still counts them as FIDE's would, in case a later one does."""
-    own, theirs = (max(step.get("games_under", 0) for step in block["steps"]) for block in (keys, fides))
-    return KTable(steps_of(keys["steps"]), keys["period_limit"], own or theirs, keys.get("starts_as_adult", False))
+    own, theirs = (
+        max(step.get("games_under", 0) for step in block["steps"]) for block in (keys, fides)
+    )
+    return KTable(
+        steps_of(keys["steps"]),
+        keys["period_limit"],
+        own or theirs,
+        keys.get("starts_as_adult", False),
+    )
 
 
 def written_steps(steps: tuple[KStep, ...]) -> list[Block]:
-    return [{"k": step.k} | {name.key: number for name, number in step.conditions.items()} for step in steps]
+    return [
+        {"k": step.k} | {name.key: number for name, number in step.conditions.items()}
+        for step in steps
+    ]
 
 
 def keys_in(edition: Edition, name: str) -> Block:

@@ -156,5 +156,7 @@ class Rules:
     def agree_until(self, other: "Rules", month: Month) -> bool:
         """In all that this list and the earlier ones rest on."""
         days = [day for day in (date.min, *self.dates, *other.dates) if day <= month.first_day]
-        same = all(self.on(kind, day) == other.on(kind, day) for kind in self.editions for day in days)
+        same = all(
+            self.on(kind, day) == other.on(kind, day) for kind in self.editions for day in days
+        )
         return same and self.printed_rating is other.printed_rating

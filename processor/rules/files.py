@@ -35,7 +35,10 @@ def fide_rules() -> Rules:
 @lru_cache(16)
 def rules_in(text: str, file: str = "rules.toml") -> Rules:
     given = parse_toml(text, file)
-    content = {key: [value] if key in SECTIONS and isinstance(value, dict) else value for key, value in given.items()}
+    content = {
+        key: [value] if key in SECTIONS and isinstance(value, dict) else value
+        for key, value in given.items()
+    }
     own = _checked(content, text, file)
     content["name"] = str(content.get("name", file))
     if content["format"] == 1:
@@ -43,16 +46,25 @@ def rules_in(text: str, file: str = "rules.toml") -> Rules:
         checksum = format1.checksum(rules.editions, rules.dates)
     else:
         rules = _rules(own, content)
-        meant = tomli_w.dumps({name: own[name] for name in sorted(own)} | {"printed_rating": str(rules.printed_rating)})
+        meant = tomli_w.dumps(
+            {name: own[name] for name in sorted(own)}
+            | {"printed_rating": str(rules.printed_rating)}
+        )
         checksum = hashlib.sha256(meant.encode()).hexdigest()
     name = file if _passes_for_fides(rules) else rules.name
-    return replace(rules, name=name, text=tomli_w.dumps(given | {"name": name}, indent=0), checksum=checksum)
+    return replace(
+        rules, name=name, text=tomli_w.dumps(given | {"name": name}, indent=0), checksum=checksum
+    )
 
 
 def _passes_for_fides(rules: Rules) -> bool:
     """An altered copy of FIDE's file, with its name left in."""
     ours, fides = (
-        [[keys_in(own.on(kind, day), name) for name in SECTIONS] for kind in TYPES for day in rules.dates]
+        [
+            [keys_in(own.on(kind, day), name) for name in SECTIONS]
+            for kind in TYPES
+            for day in rules.dates
+        ]
         for own in (rules, fide_rules())
     )
     return rules.name == fide_rules().name and ours != fides
@@ -74,7 +86,9 @@ def _checked(content: Block, text: str, file: str) -> Blocks:
     else:
         faults = list(schema.faults_of_shape(content, version))
     own = {name: content[name] for name in SECTIONS if name in content}
-    faults = faults or list(sense.faults_of_format_1(own) if version == 1 else sense.faults_of_sense(own))
+    faults = faults or list(
+        sense.faults_of_format_1(own) if version == 1 else sense.faults_of_sense(own)
+    )
     problems = Problems()
     for path, fault in faults:
         key = ".".join(part for part in path if isinstance(part, str))

@@ -25,7 +25,9 @@ KEYS = {
 
 
 def dates_in(own: Blocks) -> tuple[date, ...]:
-    return tuple(sorted({block["from"] for name in KEYS for block in own.get(name, fide_blocks()[name])}))
+    return tuple(
+        sorted({block["from"] for name in KEYS for block in own.get(name, fide_blocks()[name])})
+    )
 
 
 def as_format_2(own: Blocks) -> Blocks:
@@ -36,7 +38,9 @@ def as_format_2(own: Blocks) -> Blocks:
         for kind in TYPES:
             dated = {block["from"]: block for block in blocks if kind in block.get("types", TYPES)}
             dated.setdefault(first, dated[min(dated)])
-            found[name] += [_keys(name, block) | {"from": day, "types": [kind]} for day, block in dated.items()]
+            found[name] += [
+                _keys(name, block) | {"from": day, "types": [kind]} for day, block in dated.items()
+            ]
     return found
 
 
@@ -45,7 +49,11 @@ def _keys(name: str, block: Block) -> Block:
         return block
     steps = KLadder(**{own.name: block[own.name] for own in fields(KLadder)}).steps
     is_telling = block["junior"] != block["novice"]
-    return {"steps": written_steps(steps), "period_limit": block["period_limit"], "starts_as_adult": is_telling}
+    return {
+        "steps": written_steps(steps),
+        "period_limit": block["period_limit"],
+        "starts_as_adult": is_telling,
+    }
 
 
 def checksum(editions: dict[str, tuple[Edition, ...]], dates: tuple[date, ...]) -> str:
@@ -53,12 +61,16 @@ def checksum(editions: dict[str, tuple[Edition, ...]], dates: tuple[date, ...]) 
 
     def section(edition: Edition, name: str) -> str:
         own = getattr(edition, name)
-        values = asdict(own) | (asdict(own.ladder) if isinstance(own, KTable) and own.ladder else {})
+        values = asdict(own) | (
+            asdict(own.ladder) if isinstance(own, KTable) and own.ladder else {}
+        )
         title = name.title().replace("_", "")
         return f"{name}={title}({', '.join(f'{key}={values.get(key)!r}' for key in KEYS[name])})"
 
     def of_type(own: tuple[Edition, ...]) -> str:
-        listed = [f"Edition({', '.join(section(edition, name) for name in KEYS)})" for edition in own]
+        listed = [
+            f"Edition({', '.join(section(edition, name) for name in KEYS)})" for edition in own
+        ]
         return f"({', '.join(listed)}{',' if len(listed) == 1 else ''})"
 
     listed = "{" + ", ".join(f"{kind!r}: {of_type(own)}" for kind, own in editions.items()) + "}"

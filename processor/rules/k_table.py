@@ -44,7 +44,11 @@ class KStep:
 
     @property
     def conditions(self) -> dict[KCondition, int]:
-        return {own: number for own, number in zip(STEP_CONDITIONS, astuple(self)[1:], strict=True) if number}
+        return {
+            own: number
+            for own, number in zip(STEP_CONDITIONS, astuple(self)[1:], strict=True)
+            if number
+        }
 
     def fits(self, career: Career) -> Array:
         fits = np.ones(len(career.rating), bool)
@@ -108,7 +112,15 @@ class KTable:
         if len(self.steps) != 4:
             return None
         top, junior, novice, ordinary = self.steps
-        numbers = (top.k, top.peak_from, junior.k, junior.age_to, junior.peak_under, novice.k, novice.games_under)
+        numbers = (
+            top.k,
+            top.peak_from,
+            junior.k,
+            junior.age_to,
+            junior.peak_under,
+            novice.k,
+            novice.games_under,
+        )
         ladder = KLadder(*numbers, ordinary.k)
         return ladder if all(numbers) and ladder.steps == self.steps else None
 
@@ -116,7 +128,9 @@ class KTable:
     def top(self) -> KStep | None:
         """The step that asks only for a peak, if its K is no other step's."""
         tops = [step for step in self.steps if list(step.conditions) == [KCondition.PEAK_FROM]]
-        return next((step for step in tops if [own.k for own in self.steps].count(step.k) == 1), None)
+        return next(
+            (step for step in tops if [own.k for own in self.steps].count(step.k) == 1), None
+        )
 
     @cached_property
     def junior(self) -> KStep | None:
@@ -127,15 +141,24 @@ class KTable:
     def reasons(self, by_name: bool = True) -> list[str]:
         """A code for each step. Those of a ladder have names, which a report explains by the ladder's numbers."""
         if by_name and self.ladder:
-            return [own.code for own in (KReason.TOP, KReason.JUNIOR, KReason.NOVICE, KReason.ORDINARY)]
+            return [
+                own.code for own in (KReason.TOP, KReason.JUNIOR, KReason.NOVICE, KReason.ORDINARY)
+            ]
         conditions = [*(step.conditions for step in self.steps[:-1]), self._left_over()]
-        return [" ".join(f"{name}-{n}" for name, n in own.items()) or KReason.OTHERWISE.code for own in conditions]
+        return [
+            " ".join(f"{name}-{n}" for name, n in own.items()) or KReason.OTHERWISE.code
+            for own in conditions
+        ]
 
     def _left_over(self) -> dict[KCondition, int]:
         """What is true of everyone who reaches the last step."""
         found = {}
         for condition, (opposite, tightest) in _OPPOSITES.items():
-            if alone := [step.conditions[condition] for step in self.steps if list(step.conditions) == [condition]]:
+            if alone := [
+                step.conditions[condition]
+                for step in self.steps
+                if list(step.conditions) == [condition]
+            ]:
                 found[opposite] = tightest(alone)
         return found
 
@@ -146,7 +169,10 @@ def unreachable(steps: tuple[KStep, ...]) -> list[int]:
     def around(*numbers: int, least: int) -> list[int]:
         return sorted({least, *(max(own + side, least) for own in numbers for side in (-1, 0, 1))})
 
-    ratings = around(*(n for s in steps for n in (s.rating_from, s.rating_under, s.peak_from, s.peak_under)), least=1)
+    ratings = around(
+        *(n for s in steps for n in (s.rating_from, s.rating_under, s.peak_from, s.peak_under)),
+        least=1,
+    )
     rating, peak = np.array([pair for pair in product(ratings, ratings) if pair[0] <= pair[1]]).T
     table, reached = KTable(steps, 0, 0), set()
     ages = around(*(step.age_to for step in steps), least=0)

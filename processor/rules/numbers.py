@@ -12,7 +12,11 @@ from processor.rules.k_table import KLadder, KStep, KTable
 def rule_numbers(rules: Edition) -> RuleNumbers:
     """A method or a choice that is not FIDE's shows by the presence of its number."""
     first, k = rules.first_rating, rules.k
-    steps = {f"step{at}_{key}": n for at, step in enumerate(written_steps(k.steps), 1) for key, n in step.items()}
+    steps = {
+        f"step{at}_{key}": n
+        for at, step in enumerate(written_steps(k.steps), 1)
+        for key, n in step.items()
+    }
     numbers = (asdict(k.ladder) if k.ladder else steps) | {
         "period_limit": k.period_limit,
         "first_games": first.games,
@@ -36,5 +40,8 @@ def k_table_in(numbers: RuleNumbers) -> KTable:
         steps = KLadder(**{own.name: numbers[own.name] for own in fields(KLadder)}).steps
     else:
         places = takewhile(lambda at: f"step{at}_k" in numbers, count(1))
-        steps = tuple(KStep(*(numbers.get(f"step{at}_{own.name}", 0) for own in fields(KStep))) for at in places)
+        steps = tuple(
+            KStep(*(numbers.get(f"step{at}_{own.name}", 0) for own in fields(KStep)))
+            for at in places
+        )
     return KTable(steps, numbers["period_limit"], max(step.games_under for step in steps))

@@ -33,12 +33,17 @@ class _Shape(NamedTuple):
 
 
 def _number(least: int = 1, most: int = _LARGEST) -> _Shape:
-    return _Shape(Annotated[int, Field(ge=least, le=most)], phrase("rule_fault.number", least=least, most=most))
+    return _Shape(
+        Annotated[int, Field(ge=least, le=most)],
+        phrase("rule_fault.number", least=least, most=most),
+    )
 
 
 def _choice(*choices: str) -> _Shape:
     words = tuple(map(str, choices))
-    return _Shape(Literal[words], phrase("rule_fault.choice", choices=[f'"{word}"' for word in words]))
+    return _Shape(
+        Literal[words], phrase("rule_fault.choice", choices=[f'"{word}"' for word in words])
+    )
 
 
 def _must_rise(numbers: list[int]) -> list[int]:
@@ -61,7 +66,9 @@ def _must_be_types(kinds: list[str]) -> list[str]:
 
 
 def _model(shapes: dict[str, _Shape], needed: tuple[str, ...]) -> type[BaseModel]:
-    declared: dict[str, Any] = {key: (own.annotation, ... if key in needed else None) for key, own in shapes.items()}
+    declared: dict[str, Any] = {
+        key: (own.annotation, ... if key in needed else None) for key, own in shapes.items()
+    }
     return create_model("Keys", __config__=_STRICT, **declared)
 
 
@@ -71,7 +78,8 @@ _STEP["age_to"] = _number(1, _OLDEST)
 _OF_ANY_BLOCK = {
     "from": _Shape(date, phrase("rule_fault.date")),
     "types": _Shape(
-        Annotated[list[str], Field(min_length=1), AfterValidator(_must_be_types)], phrase("rule_fault.types")
+        Annotated[list[str], Field(min_length=1), AfterValidator(_must_be_types)],
+        phrase("rule_fault.types"),
     ),
     "article": _Shape(Any, _TEXT.fault),
 }
@@ -97,7 +105,11 @@ _SHAPES = {
     "standard_start": {"applies": _FLAG},
     "calendar": {"closing_days": _number(0)},
     "time_control": {"blitz_over": _number(0), "ratings": _table(), "minutes": _table()},
-    "timetable": {"first_control_moves": _number(0), "equal_times": _FLAG, "rounds_a_day": _number(0)},
+    "timetable": {
+        "first_control_moves": _number(0),
+        "equal_times": _FLAG,
+        "rounds_a_day": _number(0),
+    },
 }
 
 
@@ -114,7 +126,9 @@ class _Checker:
 
     def _fault(self, key: str, kind: str) -> Phrase:
         if key not in self.shapes:
-            return phrase("rule_fault.unknown", keys=[own for own in self.shapes if own != "article"])
+            return phrase(
+                "rule_fault.unknown", keys=[own for own in self.shapes if own != "article"]
+            )
         return phrase("rule_fault.missing") if kind == "missing" else self.shapes[key].fault
 
 
@@ -131,10 +145,15 @@ def faults_of_shape(content: Block, version: int) -> Iterator[RuleFault]:
     sections = format1.KEYS if version == 1 else SECTIONS
     top = {"format": _number(), "name": _Shape(Any, _TEXT.fault) if version == 1 else _TEXT}
     top |= {} if version == 1 else {"printed_rating": _choice(*PrintedRating)}
-    top |= {name: _Shape(list[dict[str, Any]], phrase("rule_fault.block", name=name)) for name in sections}
+    top |= {
+        name: _Shape(list[dict[str, Any]], phrase("rule_fault.block", name=name))
+        for name in sections
+    }
     faults = list(_Checker(top).faults(content, ()))
     yield from faults
-    for name in [name for name in sections if name in content and (name,) not in {own.path for own in faults}]:
+    for name in [
+        name for name in sections if name in content and (name,) not in {own.path for own in faults}
+    ]:
         for number, block in enumerate(content[name]):
             faults = list(_block_checker(version, name).faults(block, (name, number)))
             yield from faults

@@ -27,7 +27,8 @@ def faults_of_format_1(own: Blocks) -> Iterator[RuleFault]:
     for number, block in enumerate(own.get("time_control", [])):
         if len(block["minutes"]) != len(block["ratings"]):
             yield RuleFault(
-                ("time_control", number, "minutes"), phrase("rule_fault.table", length=len(block["ratings"]))
+                ("time_control", number, "minutes"),
+                phrase("rule_fault.table", length=len(block["ratings"])),
             )
 
 
@@ -40,7 +41,9 @@ def faults_of_sense(own: Blocks) -> Iterator[RuleFault]:
         fides = fide_keys("first_rating", STANDARD, block["from"])
         for key, method in ONLY_FOR.items():
             if block.get(key, fides[key]) != fides[key] and block.get("method") != method:
-                yield RuleFault(("first_rating", number, key), phrase("rule_fault.only_for", method=str(method)))
+                yield RuleFault(
+                    ("first_rating", number, key), phrase("rule_fault.only_for", method=str(method))
+                )
     yield from {fault.path: fault for fault in _faults_of_editions(own)}.values()
 
 
@@ -58,7 +61,10 @@ def _faults_of_steps(block: Block, path: KeyPath) -> Iterator[RuleFault]:
     if steps and steps[-1].conditions:
         yield RuleFault((*path, len(steps) - 1), phrase("rule_fault.last_step"))
     elif steps:
-        yield from (RuleFault((*path, number), phrase("rule_fault.unreachable")) for number in unreachable(steps))
+        yield from (
+            RuleFault((*path, number), phrase("rule_fault.unreachable"))
+            for number in unreachable(steps)
+        )
 
 
 def _faults_of_editions(own: Blocks) -> Iterator[RuleFault]:

@@ -47,7 +47,11 @@ def _variant(answer: Decision) -> str:
         return "-of"
     if answer.kind in (DecisionKind.GUEST, DecisionKind.RATED_PLAYER) and answer.value:
         return "-at"
-    return "-none" if answer.kind is DecisionKind.TIME_CONTROL and answer.value == NO_TIME_CONTROL else ""
+    return (
+        "-none"
+        if answer.kind is DecisionKind.TIME_CONTROL and answer.value == NO_TIME_CONTROL
+        else ""
+    )
 
 
 def _value(answer: Decision) -> object:
@@ -62,5 +66,7 @@ def _game(answer: Decision, named: Callable[[str], Phrase]) -> Phrase:
     parts = [phrase("answer.round", round=answer.round)] if answer.round else []
     if answer.opponent and answer.kind in ABOUT_A_GAME:
         is_id = answer.opponent[-1].isdigit()
-        parts.append(phrase("answer.against", opponent=named(answer.opponent) if is_id else answer.opponent))
+        parts.append(
+            phrase("answer.against", opponent=named(answer.opponent) if is_id else answer.opponent)
+        )
     return phrase("answer.which_game", parts=parts)

@@ -14,7 +14,9 @@ def number_text(value: float | None, kind: ColumnKind, signs: bool = False) -> s
         return ""
     sign = "+" if signs and kind in (ColumnKind.SIGNED, ColumnKind.EXACT) and value > 0 else ""
     value += 0.0  # which turns -0.0 into 0.0
-    return sign + (f"{value:.2f}" if kind in (ColumnKind.DECIMAL, ColumnKind.EXACT) else f"{value:.10g}")
+    return sign + (
+        f"{value:.2f}" if kind in (ColumnKind.DECIMAL, ColumnKind.EXACT) else f"{value:.10g}"
+    )
 
 
 def cell_words(value: Any, column: ReportColumn, say: Language) -> str:

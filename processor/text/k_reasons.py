@@ -14,4 +14,6 @@ def reason_words(code: str, numbers: Mapping[str, object], say: Language) -> str
     if code in _NAMED:
         return say(f"k_reason.{code}", **numbers)
     conditions = (part.rpartition("-") for part in code.split())
-    return _BETWEEN.join(say(f"k_condition.{name}", number=number) for name, _, number in conditions)
+    return _BETWEEN.join(
+        say(f"k_condition.{name}", number=number) for name, _, number in conditions
+    )

@@ -17,7 +17,11 @@ from processor.text.answers import answer_phrase
 @cache
 def texts(code: str) -> dict[str, str]:
     sections = config("languages", f"{code}.toml")
-    return {f"{section}.{key}": words for section, entries in sections.items() for key, words in entries.items()}
+    return {
+        f"{section}.{key}": words
+        for section, entries in sections.items()
+        for key, words in entries.items()
+    }
 
 
 @cache
@@ -49,20 +53,29 @@ def labelled(person: Person) -> str:
 @dataclass(frozen=True)
 class Language:
     code: str = "en"
-    most_named: int = 400  # a longer list of names ends in "and N more"; an Excel cell holds 32,767 characters
-    in_app: bool = False  # then a section such as [app_problem] has the last word, and speaks of buttons
+    most_named: int = (
+        400  # a longer list of names ends in "and N more"; an Excel cell holds 32,767 characters
+    )
+    in_app: bool = (
+        False  # then a section such as [app_problem] has the last word, and speaks of buttons
+    )
 
     def __call__(self, key: str, /, **details: Any) -> str:
         words = texts(self.code)
         if self.in_app and f"app_{key}" in words:
             key = f"app_{key}"
-        return words[key].format(**{name: _Filled(self.show(value)) for name, value in details.items()})
+        return words[key].format(
+            **{name: _Filled(self.show(value)) for name, value in details.items()}
+        )
 
     def quoting(self, figures: dict[str, str], key: str, /, **others: str) -> str:
         """Quick, for figures that are in words already. The text takes those that it has blanks for."""
         words = texts(self.code)[key]
         return words.format(
-            **{name: _Filled(others[name] if name in others else figures[name]) for name in _blanks(words)}
+            **{
+                name: _Filled(others[name] if name in others else figures[name])
+                for name in _blanks(words)
+            }
         )
 
     def month(self, month: Month) -> str:
@@ -84,15 +97,28 @@ class Language:
             return value.strftime(texts(self.code)["format.date"])
         if isinstance(value, Sequence) and not isinstance(value, str):
             are_sentences = self.in_app and all(isinstance(item, Decision) for item in value)
-            named = (" " if are_sentences else "; ").join(self.show(item) for item in value[: self.most_named])
+            named = (" " if are_sentences else "; ").join(
+                self.show(item) for item in value[: self.most_named]
+            )
             rest = len(value) - self.most_named
-            return self("common.and_more", named=named, count=rest) if rest > 0 else named or self("common.none")
+            return (
+                self("common.and_more", named=named, count=rest)
+                if rest > 0
+                else named or self("common.none")
+            )
         return str(value)
 
     def _decision(self, decision: Decision) -> str:
         """As it would be typed: the decision, and then each cell under its header."""
-        value = self(f"type.{decision.value}") if decision.kind is DecisionKind.TYPE else decision.value
-        cells = {"event": decision.event, "name": decision.name, "id": decision.id, "round": decision.round}
+        value = (
+            self(f"type.{decision.value}") if decision.kind is DecisionKind.TYPE else decision.value
+        )
+        cells = {
+            "event": decision.event,
+            "name": decision.name,
+            "id": decision.id,
+            "round": decision.round,
+        }
         cells |= {
             "opponent": decision.opponent,
             "type": decision.type and self(f"type.{decision.type}"),

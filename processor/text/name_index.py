@@ -29,11 +29,15 @@ def _blocks(words: list[str]) -> Iterator[_Block]:
 class NameIndex:
     """The names are folded only if anyone has to be looked up."""
 
-    def __init__(self, names: Sequence[str] | Array, aliases: Mapping[int, Sequence[str]] | None = None) -> None:
+    def __init__(
+        self, names: Sequence[str] | Array, aliases: Mapping[int, Sequence[str]] | None = None
+    ) -> None:
         """`aliases` are other names of some of the players."""
         others = [(player, name) for player, own in (aliases or {}).items() for name in own]
         self._names = [*names, *(name for _, name in others)] if others else names
-        self._players = [*range(len(names)), *(player for player, _ in others)] if others else range(len(names))
+        self._players = (
+            [*range(len(names)), *(player for player, _ in others)] if others else range(len(names))
+        )
 
     @cached_property
     def keys(self) -> list[str]:
@@ -63,9 +67,13 @@ class NameIndex:
         def blocks_of(key: str) -> Iterator[_Block]:
             return _blocks([sound[word] for word in key.split()])
 
-        blocks: dict[_Block, list[str]] = {block: [] for key in keys.values() for block in blocks_of(key)}
+        blocks: dict[_Block, list[str]] = {
+            block: [] for key in keys.values() for block in blocks_of(key)
+        }
         wanted_sounds = {word for word, _ in blocks}
-        telling = {word for word in words if {sound[word], sound[word][:_LONG_SURNAME]} & wanted_sounds}
+        telling = {
+            word for word in words if {sound[word], sound[word][:_LONG_SURNAME]} & wanted_sounds
+        }
         holders: dict[str, list[int]] = defaultdict(list)
         for row, key in enumerate(self.keys):
             if not telling.isdisjoint(key.split()):

@@ -71,7 +71,11 @@ def bare_name(name: str) -> str:
 
     def kept(found: re.Match[str]) -> str:
         inside = squeezed(found[1])
-        return found[0] if len(inside) == 1 or inside.isdigit() or inside in known_words("generations") else " "
+        return (
+            found[0]
+            if len(inside) == 1 or inside.isdigit() or inside in known_words("generations")
+            else " "
+        )
 
     name = without_title(name)
     return (_BRACKETS.sub(kept, name).strip() or name) if "(" in name or "[" in name else name
@@ -99,7 +103,11 @@ def alphabetical(names: Array, namesakes: Array) -> Array:
     joined = "\0".join(names.tolist())
     if joined.count("\0") >= len(names):
         joined = "\0".join(name.replace("\0", " ") for name in names.tolist())
-    keys = unicodedata.normalize("NFC", joined).translate(_Collation({0: "\0"})).split("\0")[: len(names)]
+    keys = (
+        unicodedata.normalize("NFC", joined)
+        .translate(_Collation({0: "\0"}))
+        .split("\0")[: len(names)]
+    )
     if max(map(len, keys), default=0) > _SHORT_NAME:
         return places(in_order(keys, namesakes))
     # Side by side in one block, they sort twice as fast.

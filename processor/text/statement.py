@@ -32,25 +32,37 @@ def figures_of(table: ReportTable, say: Language) -> list[Figures]:
 
 def event_heading(game: Figures, say: Language) -> str:
     """With the rating at which the event was played."""
-    basis = say(f"statement.played_{game['source'] or 'unrated'}", rating=game["rating"], list=game["list"])
+    basis = say(
+        f"statement.played_{game['source'] or 'unrated'}", rating=game["rating"], list=game["list"]
+    )
     return f"{game['event']}: {basis}" if game["event"] else basis
 
 
 def games_by_event(statement: Statement, say: Language) -> Iterator[tuple[str, GamesTable]]:
     games = statement.games
     event, first = groups(games.event, games.file, games.list, games.source, filled(games.rating))
-    for figures, rows in zip(figures_of(games.rows(first), say), split_by(event, np.arange(len(games))), strict=True):
+    for figures, rows in zip(
+        figures_of(games.rows(first), say), split_by(event, np.arange(len(games))), strict=True
+    ):
         yield event_heading(figures, say), games.rows(rows)
 
 
-def sentences_of(table: ReportTable, numbers: dict[str, RuleNumbers], say: Language) -> list[list[str]]:
+def sentences_of(
+    table: ReportTable, numbers: dict[str, RuleNumbers], say: Language
+) -> list[list[str]]:
     """For each row of the changes, the first ratings or the pending players. `numbers` is by type."""
     sentences = _SENTENCES[type(table)]
-    quoted = {kind: {name: str(number) for name, number in own.items()} for kind, own in numbers.items()}
+    quoted = {
+        kind: {name: str(number) for name, number in own.items()} for kind, own in numbers.items()
+    }
     words = cache(lambda kind, reason: reason_words(reason, numbers[kind], say))
     found = []
     for row in figures_of(table, say):
-        figures = quoted[row["type"]] | row | {name: words(row["type"], row[name]) for name in _REASONS & row.keys()}
+        figures = (
+            quoted[row["type"]]
+            | row
+            | {name: words(row["type"], row[name]) for name in _REASONS & row.keys()}
+        )
         found.append(list(sentences(figures, partial(say.quoting, figures))))
     return found
 
@@ -58,7 +70,11 @@ def sentences_of(table: ReportTable, numbers: dict[str, RuleNumbers], say: Langu
 def conclusions(statement: Statement, say: Language) -> list[list[str]]:
     """Paragraphs: from the games to the rating."""
     tables = (statement.change, statement.first_rating, statement.pending)
-    return [own for table in tables for own in sentences_of(table, {statement.type: statement.rule_numbers}, say)]
+    return [
+        own
+        for table in tables
+        for own in sentences_of(table, {statement.type: statement.rule_numbers}, say)
+    ]
 
 
 def _change(change: Figures, say: _Say) -> Iterator[str]:
@@ -71,7 +87,9 @@ def _change(change: Figures, say: _Say) -> Iterator[str]:
     if not change["new_rating"]:
         yield say("statement.dropped")
     else:
-        is_held = "held_at" in change and int(change["old_rating"]) + int(change["change"]) < int(change["held_at"])
+        is_held = "held_at" in change and int(change["old_rating"]) + int(change["change"]) < int(
+            change["held_at"]
+        )
         yield say("statement.held" if is_held else "statement.new_rating")
         yield say("statement.new_k", k=change["new_k"], reason=change["new_k_reason"])
 
@@ -79,7 +97,9 @@ def _change(change: Figures, say: _Say) -> Iterator[str]:
 def _first_rating(first: Figures, say: _Say) -> Iterator[str]:
     has_draws = first["draws"] != "0"
     yield say("statement.first_average" if has_draws else "statement.first_plain_average")
-    surplus = round(WIN * float(first["score"].replace(",", "."))) - int(first["games"])  # wins less losses
+    surplus = round(WIN * float(first["score"].replace(",", "."))) - int(
+        first["games"]
+    )  # wins less losses
     if "per_game" in first:
         over = str(int(first["games"]) + int(first["draws"]))
         yield say("statement.first_linear", surplus=str(surplus), over=over)
@@ -117,7 +137,11 @@ def standstill(statement: Statement, say: Language) -> list[str]:
     listing = statement.listing
     if not listing or not listing.rating or len(statement.change) or len(statement.first_rating):
         return []
-    idle = "statement.at_floor" if listing.rating == statement.rule_numbers.get("held_at") else "statement.unchanged"
+    idle = (
+        "statement.at_floor"
+        if listing.rating == statement.rule_numbers.get("held_at")
+        else "statement.unchanged"
+    )
     key = "statement.not_published" if listing.games else idle
     sentences = [say(key, rating=listing.rating, k=listing.k)]
     return [*sentences, say("statement.inactive")] if listing.inactive else sentences

@@ -13,7 +13,16 @@ from processor.text.names import plain, squeezed, words_of
 from processor.text.toml_files import read_toml
 
 _RATINGS = ("rating", "fide_rating", "national_rating")
-_OF_A_SIDE = ("name", "id", "fide_id", "national_id", *_RATINGS, "federation", "title", "birth_year")
+_OF_A_SIDE = (
+    "name",
+    "id",
+    "fide_id",
+    "national_id",
+    *_RATINGS,
+    "federation",
+    "title",
+    "birth_year",
+)
 _OF_A_TYPE = ("rating", "k", "games", "total_games", "peak", "inactive")
 _LONGEST_WORD = 60
 
@@ -28,27 +37,44 @@ class Vocabulary:
         known = {name: dict(section) for name, section in config("vocabulary.toml").items()}
         if additions:
             _extend(known, additions)
-        self._types: dict[str, str] = {squeezed(word): kind for kind, words in known["types"].items() for word in words}
+        self._types: dict[str, str] = {
+            squeezed(word): kind for kind, words in known["types"].items() for word in words
+        }
         self._words = {name: tuple(map(squeezed, words)) for name, words in known["words"].items()}
-        self.units = {plain(word): unit for unit, words in known["time_units"].items() for word in words}
-        months = {plain(word): int(month) for month, words in known["months"].items() for word in words}
+        self.units = {
+            plain(word): unit for unit, words in known["time_units"].items() for word in words
+        }
+        months = {
+            plain(word): int(month) for month, words in known["months"].items() for word in words
+        }
         self._months = {word[:3]: month for word, month in months.items()} | months
 
         columns = known["columns"]
         folded = {name: [squeezed(word) for word in words] for name, words in columns.items()}
         self._plain: dict[str, str] = {}
         for side in ("white", "black"):
-            self._combine(side, folded[side], {field: folded[field] for field in _OF_A_SIDE}, "name")
+            self._combine(
+                side, folded[side], {field: folded[field] for field in _OF_A_SIDE}, "name"
+            )
         for kind, words in known["types"].items():
-            self._combine(kind, list(map(squeezed, words)), {field: folded[field] for field in _OF_A_TYPE}, "rating")
+            self._combine(
+                kind,
+                list(map(squeezed, words)),
+                {field: folded[field] for field in _OF_A_TYPE},
+                "rating",
+            )
         self._plain |= {word: name for name, words in folded.items() for word in words if word}
         self._exact = {_accented(word): name for name, words in columns.items() for word in words}
         rounds = "|".join(folded["round"])
         self._round = re.compile(rf"(?:{rounds})?(\d{{1,3}})(?:{rounds})?")
-        self._round_line = re.compile(rf"\b(?:(?:{rounds})\W*(\d{{1,3}})|(\d{{1,3}})\W*(?:{rounds}))(?![a-z0-9])(.*)")
+        self._round_line = re.compile(
+            rf"\b(?:(?:{rounds})\W*(\d{{1,3}})|(\d{{1,3}})\W*(?:{rounds}))(?![a-z0-9])(.*)"
+        )
         self._seen: dict[str, str] = {}
 
-    def _combine(self, owner: str, words: list[str], fields: dict[str, list[str]], default: str) -> None:
+    def _combine(
+        self, owner: str, words: list[str], fields: dict[str, list[str]], default: str
+    ) -> None:
         for word in words:
             self._plain[word] = owner
             for field, field_words in fields.items():
@@ -62,7 +88,9 @@ class Vocabulary:
         if not isinstance(cell, str) or not 0 < len(cell) <= _LONGEST_WORD:
             return ""
         if cell not in self._seen:
-            self._seen[cell] = self._exact.get(_accented(cell)) or self._plain.get(squeezed(cell), "")
+            self._seen[cell] = self._exact.get(_accented(cell)) or self._plain.get(
+                squeezed(cell), ""
+            )
         return self._seen[cell]
 
     def round_number(self, header: str) -> int:
@@ -71,7 +99,11 @@ class Vocabulary:
 
     def round_line(self, line: str) -> tuple[str, str] | None:
         """The round and the rest of `Round 1 on 2026/08/08`, or of `Paarungsliste der 3. Runde`."""
-        look = self._round_line.search if self.starts_as(line, "round_titles") else self._round_line.match
+        look = (
+            self._round_line.search
+            if self.starts_as(line, "round_titles")
+            else self._round_line.match
+        )
         found = look(plain(line))
         return (str(int(found[1] or found[2])), found[3]) if found else None
 
@@ -106,7 +138,11 @@ def vocabulary_with(additions: Path | None = None) -> Vocabulary:
 def _extend(known: dict[str, dict[str, list[str]]], path: Path) -> None:
     for name, section in read_toml(path).items():
         for key, words in section.items() if isinstance(section, dict) else [("", None)]:
-            sound = isinstance(words, list) and all(isinstance(word, str) and squeezed(word) for word in words)
+            sound = isinstance(words, list) and all(
+                isinstance(word, str) and squeezed(word) for word in words
+            )
             if not sound or words is None or key not in known.get(name, {}):
-                raise refusal("bad-vocabulary", Location(path.name, f"{name}.{key}"), key=f"{name}.{key}")
+                raise refusal(
+                    "bad-vocabulary", Location(path.name, f"{name}.{key}"), key=f"{name}.{key}"
+                )
             known[name][key] = [*known[name][key], *words]

@@ -13,9 +13,15 @@ from processor.text.language import Language
 
 def problem_message(problem: Problem, say: Language) -> str:
     message = say(f"problem.{problem.code}", **problem.details)
-    if problem.is_error and not say.in_app and problem.question and (likeliest := problem.question.suggestion):
+    if (
+        problem.is_error
+        and not say.in_app
+        and problem.question
+        and (likeliest := problem.question.suggestion)
+    ):
         message += " " + say(
-            "common.likeliest", answer=replace(problem.question.answered(likeliest), name="", event="", opponent="")
+            "common.likeliest",
+            answer=replace(problem.question.answered(likeliest), name="", event="", opponent=""),
         )
     if problem.others:
         others = [other.details.get("name") or other.where.place for other in problem.others]
@@ -25,7 +31,9 @@ def problem_message(problem: Problem, say: Language) -> str:
 
 def problem_line(problem: Problem, say: Language) -> str:
     """With its severity, code and place."""
-    location = ", ".join(part for part in (problem.where.file, say.show(problem.where.place)) if part)
+    location = ", ".join(
+        part for part in (problem.where.file, say.show(problem.where.place)) if part
+    )
     label = f"{say(f'severity.{problem.severity}')} [{problem.code}] {location}".rstrip()
     return f"{label}: {problem_message(problem, say)}"
 
@@ -41,7 +49,13 @@ def cause_phrase(cause: StaleCause, names: Mapping[str, str] | None = None) -> P
     if cause.kind is StaleCauseKind.REGISTER and cause.cells in ((), ("duplicates",)):
         key = "cause.merge" if cause.cells else "cause.register-unread"
     cells = [phrase(f"register_cell.{cell}") for cell in cause.cells]
-    return phrase(key, name=cause.name, players=players, cells=cells, how=cause.how and phrase(f"cause.{cause.how}"))
+    return phrase(
+        key,
+        name=cause.name,
+        players=players,
+        cells=cells,
+        how=cause.how and phrase(f"cause.{cause.how}"),
+    )
 
 
 def months_touched(months: Sequence[Month]) -> object:

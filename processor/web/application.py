@@ -110,10 +110,15 @@ def _failed(error: Exception) -> Response | tuple[str, int]:
     if isinstance(error, StillWorking):
         return render_template("working.html", step=error.step), 202
     if isinstance(error, RequestEntityTooLarge):
-        error = refusal("over-limit", limit=phrase("limit.upload", limit=setting("limits", "workbook_megabytes")))
+        error = refusal(
+            "over-limit",
+            limit=phrase("limit.upload", limit=setting("limits", "workbook_megabytes")),
+        )
     if isinstance(error, HTTPException):
         return render_template("failed.html", problems=[]), error.code or 400
     problems = condensed(problem for problem in as_refusal(error).problems if problem.is_error)
     if request.method == "POST":
         return go(came_from(), *problems)
-    return render_template("failed.html", problems=problems), 500 if problems[0].code == "program-fault" else 409
+    return render_template("failed.html", problems=problems), 500 if problems[
+        0
+    ].code == "program-fault" else 409

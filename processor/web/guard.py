@@ -36,7 +36,9 @@ class Guard:
         self.hosts = (f"127.0.0.1:{port}", f"localhost:{port}")
         self.address = f"http://{self.hosts[0]}/?key={self.key}"
 
-    def __call__(self, environ: "WSGIEnvironment", start_response: "StartResponse") -> Iterable[bytes]:
+    def __call__(
+        self, environ: "WSGIEnvironment", start_response: "StartResponse"
+    ) -> Iterable[bytes]:
         answer = self._route(environ)
         response = Response.from_app(answer, environ)
         response.headers.update(_HEADERS)
@@ -56,6 +58,15 @@ class Guard:
         if is_ours and self._is_key(first):
             environ["SCRIPT_NAME"], environ["PATH_INFO"] = f"/{self.key}", f"/{rest}"
             return self.app
-        if is_ours and not first and request.method == "GET" and self._is_key(request.args.get("key", "")):
+        if (
+            is_ours
+            and not first
+            and request.method == "GET"
+            and self._is_key(request.args.get("key", ""))
+        ):
             return redirect(f"/{self.key}/begin", 303)
-        return Response("\n\n".join(Language(code)("app.no_key") for code in languages()), 403, mimetype="text/plain")
+        return Response(
+            "\n\n".join(Language(code)("app.no_key") for code in languages()),
+            403,
+            mimetype="text/plain",
+        )

@@ -53,21 +53,32 @@ class TableView:
     descending: bool = False
 
 
-def whole_table(table: ReportTable, columns: Sequence[ReportColumn], link: ReportColumn | None = None) -> TableView:
+def whole_table(
+    table: ReportTable, columns: Sequence[ReportColumn], link: ReportColumn | None = None
+) -> TableView:
     """Columns that are blank throughout are left out."""
     say = language()
-    cells = {column: [cell_words(value, column, say) for value in table[column].tolist()] for column in columns}
+    cells = {
+        column: [cell_words(value, column, say) for value in table[column].tolist()]
+        for column in columns
+    }
     shown = {column: own for column, own in cells.items() if any(own)}
     ids = table[link].tolist() if link else [""] * len(table)
     return TableView(list(shown), list(map(list, zip(*shown.values(), strict=True))), ids)
 
 
-def long_table(table: ReportTable, columns: Sequence[ReportColumn], link: ReportColumn | None = None) -> TableView:
+def long_table(
+    table: ReportTable, columns: Sequence[ReportColumn], link: ReportColumn | None = None
+) -> TableView:
     by = next((column for column in columns if column.name == request.args.get("sort")), None)
     descending, order = request.args.get("order") == "down", np.arange(len(table))
     if by and len(table):
-        figures = table[by].astype(float) if by.numeric else alphabetical(mapped(table[by], str), order)
-        order = np.argsort(-figures if descending else figures, kind="stable")  # blanks come last either way
+        figures = (
+            table[by].astype(float) if by.numeric else alphabetical(mapped(table[by], str), order)
+        )
+        order = np.argsort(
+            -figures if descending else figures, kind="stable"
+        )  # blanks come last either way
     page = paged(order)
     view = whole_table(table.rows(np.asarray(page.items)), columns, link)
     return replace(view, page=page, sorted_by=by.name if by else "", descending=descending)

@@ -35,7 +35,9 @@ class AppState:
     tasks: Tasks = field(default_factory=Tasks)
     shelves: dict[Path, CachedInputs] = field(default_factory=dict)
     notices: dict[str, list[Notice]] = field(default_factory=dict)
-    actions: dict[str, tuple[str, str]] = field(default_factory=dict)  # where each leads, if it works and if not
+    actions: dict[str, tuple[str, str]] = field(
+        default_factory=dict
+    )  # where each leads, if it works and if not
     language: str = ""
     created: Path | None = None  # the latest new federation
 
@@ -79,7 +81,11 @@ def language() -> Language:
     if "federation" in g:
         code = federation().given.lang
     else:
-        code = state().language or read_preferences().language or request.accept_languages.best_match(languages(), "en")
+        code = (
+            state().language
+            or read_preferences().language
+            or request.accept_languages.best_match(languages(), "en")
+        )
     return Language(code, _NAMED_ON_A_PAGE, in_app=True)
 
 
@@ -94,7 +100,11 @@ def go(address: str, *notices: Notice) -> Response:
 
 def came_from() -> str:
     root, address = request.url_root, re.sub(r"[?&]said=\w+", "", request.referrer or "")
-    return address if address.startswith(root) else url_for("federation.home" if "slug" in g else "start.home")
+    return (
+        address
+        if address.startswith(root)
+        else url_for("federation.home" if "slug" in g else "start.home")
+    )
 
 
 def act(work: Callable[[Progress], Notice | None], then: str) -> Response:

@@ -42,5 +42,7 @@ def start_server(folder: Path | None, port: int | None) -> Server:
     guard = Guard(make_app(folder), listening.getsockname()[1])
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # Twice our own limit, so that the app, and not the server, says what is wrong.
-    listener = create_server(guard, sockets=[listening], threads=_THREADS, max_request_body_size=2 * largest_upload())
+    listener = create_server(
+        guard, sockets=[listening], threads=_THREADS, max_request_body_size=2 * largest_upload()
+    )
     return Server(guard.address, listener)

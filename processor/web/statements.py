@@ -19,8 +19,13 @@ class StatementView:
 def statement_view(statement: Statement, linked: bool = True) -> StatementView:
     say = language()
     link = GamesTable.opponent_id if linked else None
-    tables = [(title, whole_table(games, GAME_COLUMNS, link)) for title, games in games_by_event(statement, say)]
+    tables = [
+        (title, whole_table(games, GAME_COLUMNS, link))
+        for title, games in games_by_event(statement, say)
+    ]
     if statement.has_earlier_games:
-        earlier = whole_table(statement.games_so_far, EARLIER_GAME_COLUMNS, FirstGamesTable.opponent_id)
+        earlier = whole_table(
+            statement.games_so_far, EARLIER_GAME_COLUMNS, FirstGamesTable.opponent_id
+        )
         tables.append((say("statement.games_so_far"), earlier))
     return StatementView(statement, tables, conclusions(statement, say))

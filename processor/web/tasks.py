@@ -56,7 +56,9 @@ class Tasks:
                 self._slots[slot] = Task(stamp, work)
             return self._slots[slot]
 
-    def result(self, slot: Hashable, stamp: Hashable, work: Callable[[Progress], _Result]) -> _Result:
+    def result(
+        self, slot: Hashable, stamp: Hashable, work: Callable[[Progress], _Result]
+    ) -> _Result:
         """Raises StillWorking, or the work's Refusal."""
         self.start(slot, stamp, work)
         outcome: _Result = self.wait(slot)

@@ -42,7 +42,9 @@ def protect(inputs: Iterable[Path | None], *targets: Path | None) -> None:
     existing = [path for path in inputs if path and path.exists()]
     for target in [target for target in targets if target and target.exists()]:
         for path in existing:
-            if target.samefile(path) or (path.is_dir() and target.parent.samefile(path) and target.suffix == ".csv"):
+            if target.samefile(path) or (
+                path.is_dir() and target.parent.samefile(path) and target.suffix == ".csv"
+            ):
                 raise refusal("output-is-input", Location(str(target)))
 
 
@@ -63,8 +65,12 @@ def refuse_twice(*targets: Path | None) -> None:
 @contextlib.contextmanager
 def turn_at(target: Path, seconds: float | None = None) -> Iterator[None]:
     """Waits until no other run on this computer is working there. The lock is kept out of the user's folders."""
-    digest = hashlib.sha256(f"{Path.home()}|{_identity(target)}".encode("utf-8", "replace")).hexdigest()
-    lock = filelock.FileLock(Path(tempfile.gettempdir(), f"rating-processor-{digest[:24]}.lock"), is_singleton=True)
+    digest = hashlib.sha256(
+        f"{Path.home()}|{_identity(target)}".encode("utf-8", "replace")
+    ).hexdigest()
+    lock = filelock.FileLock(
+        Path(tempfile.gettempdir(), f"rating-processor-{digest[:24]}.lock"), is_singleton=True
+    )
     try:
         lock.acquire(timeout=seconds or _LONGEST_WAIT)
     except filelock.Timeout:
@@ -127,7 +133,11 @@ class StagedOutput:
         if target.exists():
             if not os.access(target, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-            movable = target != Path.cwd() and not os.path.ismount(target) and os.access(target.parent, os.W_OK)
+            movable = (
+                target != Path.cwd()
+                and not os.path.ismount(target)
+                and os.access(target.parent, os.W_OK)
+            )
             whole = all(map(is_ours, target.iterdir())) and movable
         staging = self.scratch(target if whole else target / "tables")
         staging.mkdir(parents=True)
@@ -170,9 +180,13 @@ class StagedOutput:
                     target.replace(source)
             raise
         finally:
-            self._scratch += [_beside(target, "earlier") for _, target in self._staged if target.exists()]
+            self._scratch += [
+                _beside(target, "earlier") for _, target in self._staged if target.exists()
+            ]
 
-    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
         try:
             if error is None:
                 self._commit()

@@ -37,7 +37,9 @@ def each(render: Callable[[Any], str]) -> Render:
     return lambda values: joined(map(render, values))
 
 
-def wrapped(texts: list[str], before: str, after: str, needs_care: Callable[[str], object]) -> bytes | None:
+def wrapped(
+    texts: list[str], before: str, after: str, needs_care: Callable[[str], object]
+) -> bytes | None:
     """All the texts at once, each between `before` and `after`; None if any needs more than that.
 
     `needs_care` sees them as lines, with a line break before the first and after the last.
@@ -78,7 +80,9 @@ class _Stock:
         self.lengths = (np.diff(ends, prepend=-1) - 1).astype(np.int32)
         self.starts, widest = ends - self.lengths, int(self.lengths.max())
         self.letters = rendered + _END * (widest + 1)
-        self._padded = self._cut(np.arange(len(ends))) if len(ends) <= _FEW and widest <= _NARROW else None
+        self._padded = (
+            self._cut(np.arange(len(ends))) if len(ends) <= _FEW and widest <= _NARROW else None
+        )
 
     def _cut(self, numbers: Array) -> Array:
         lengths = self.lengths.take(numbers)
@@ -117,7 +121,9 @@ class Renderer:
         if _BATCH * len(values) < len(values.pool) and id(values.pool) not in self._of_pool:
             return RenderedColumn(*self._stock_of_texts(values.texts), column.long)
         _, stock, numbers = self._pool(values.pool)
-        return RenderedColumn(stock, values.rows if numbers is None else numbers[values.rows], column.long)
+        return RenderedColumn(
+            stock, values.rows if numbers is None else numbers[values.rows], column.long
+        )
 
     def _stock_of(self, table: ReportTable, column: ReportColumn) -> tuple[_Stock, Array]:
         if table.as_held(column).dtype == object:
@@ -130,7 +136,9 @@ class Renderer:
         return self._stock(texts[first]), codes.astype(np.min_scalar_type(len(first)))
 
     def _stock(self, texts: Array, after: bytes = b"") -> _Stock:
-        batches = (self._render(texts[at : at + _BATCH].tolist()) for at in range(0, len(texts), _BATCH))
+        batches = (
+            self._render(texts[at : at + _BATCH].tolist()) for at in range(0, len(texts), _BATCH)
+        )
         return _Stock(b"".join([*batches, after]))
 
     def _pool(self, pool: Array) -> tuple[Array, _Stock, Array | None]:
@@ -169,14 +177,19 @@ def _assembled(columns: Sequence[RenderedColumn], rows: slice, marks: RowDelimit
 
 
 def write_rows(file: IO[bytes], columns: Sequence[RenderedColumn], marks: RowDelimiters) -> None:
-    step, size = _CHUNK_OF_LONG_TEXT if any(own.is_long for own in columns) else _CHUNK, len(columns[0].numbers)
+    step, size = (
+        _CHUNK_OF_LONG_TEXT if any(own.is_long for own in columns) else _CHUNK,
+        len(columns[0].numbers),
+    )
     if size <= step:
         file.write(_assembled(columns, slice(size), marks).data)
         return
     with ThreadPoolExecutor(_ASSEMBLERS) as assemblers:
         waiting: deque[Future[Array]] = deque()
         for start in range(0, size, step):
-            waiting.append(assemblers.submit(_assembled, columns, slice(start, start + step), marks))
+            waiting.append(
+                assemblers.submit(_assembled, columns, slice(start, start + step), marks)
+            )
             if len(waiting) > _AHEAD:
                 file.write(waiting.popleft().result().data)
         for chunk in waiting:

@@ -20,7 +20,12 @@ from processor.writers.cells import (
     write_rows,
 )
 
-_QUOTED = ("name", "opponent_name", "event", "message")  # always, since most have a comma or a space
+_QUOTED = (
+    "name",
+    "opponent_name",
+    "event",
+    "message",
+)  # always, since most have a comma or a space
 _RISKY_START = re.compile(r"\n['=+\-@\t\r]")
 
 
@@ -62,11 +67,17 @@ def write_table(table: ReportTable, path: Path, only: Sequence[ReportColumn] = (
     _write(table, path, only or table.shown(), _Renderers())
 
 
-def _write(table: ReportTable, path: Path, shown: Sequence[ReportColumn], renderers: _Renderers) -> None:
+def _write(
+    table: ReportTable, path: Path, shown: Sequence[ReportColumn], renderers: _Renderers
+) -> None:
     with path.open("wb") as file:
         file.write(",".join(column.name for column in shown).encode("utf-8-sig") + b"\r\n")
         if len(table):
-            write_rows(file, [renderers.of(own).column(table, own) for own in shown], RowDelimiters("", ",", "\r\n"))
+            write_rows(
+                file,
+                [renderers.of(own).column(table, own) for own in shown],
+                RowDelimiters("", ",", "\r\n"),
+            )
 
 
 def write_tables(tables: Sequence[ReportTable], folder: Path) -> None:

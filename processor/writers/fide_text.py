@@ -12,7 +12,11 @@ from processor.model.report.fields import filled
 from processor.model.report.tables import ListTable
 from processor.text.names import in_ascii
 
-_HEADERS = {"standard": ("SRtng", "SGm", "SK"), "rapid": ("RRtng", "RGm", "Rk"), "blitz": ("BRtng", "BGm", "BK")}
+_HEADERS = {
+    "standard": ("SRtng", "SGm", "SK"),
+    "rapid": ("RRtng", "RGm", "Rk"),
+    "blitz": ("BRtng", "BGm", "BK"),
+}
 
 
 class _FixedColumn(NamedTuple):
@@ -25,7 +29,9 @@ def write_fide_list(listed: ListTable, path: Path) -> None:
     """ASCII, like FIDE's, since programs count its bytes. A column is widened rather than cut a value short."""
     columns = _columns(listed)
     widths = [max(own.width, max(map(len, own.cells), default=0) + 1) for own in columns]
-    rows = sorted(zip(*(own.cells for own in columns), strict=True), key=itemgetter(1, 0))  # by name, then ID
+    rows = sorted(
+        zip(*(own.cells for own in columns), strict=True), key=itemgetter(1, 0)
+    )  # by name, then ID
     with path.open("w", encoding="ascii", newline="\r\n") as file:
         for row in ([own.header for own in columns], *rows):
             file.write("".join(map(str.ljust, row, widths)) + "\n")

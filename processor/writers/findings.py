@@ -13,7 +13,9 @@ from processor.text.wording import problem_message
 
 
 def problems_table(problems: Iterable[Problem], say: Language) -> ProblemsTable:
-    return ProblemsTable.of_rows([_row(problem, say) for problem in condensed(problems, each_question=True)])
+    return ProblemsTable.of_rows(
+        [_row(problem, say) for problem in condensed(problems, each_question=True)]
+    )
 
 
 def _row(problem: Problem, say: Language) -> dict[ReportColumn, str]:
@@ -53,4 +55,8 @@ def working_tables(report: MonthReport, say: Language) -> list[ReportTable]:
 
 
 def reading_tables(report: MonthReport, say: Language) -> list[ReportTable]:
-    return [report.tables.new_list, worded_top(report.tables.top, say), *working_tables(report, say)]
+    return [
+        report.tables.new_list,
+        worded_top(report.tables.top, say),
+        *working_tables(report, say),
+    ]

@@ -33,7 +33,9 @@ def trf_bytes(report: TrfReport) -> bytes:
         "072": sum(own.person.rating > 0 for own in players),
         "092": report.type.title(),
         "102": venue.chief_arbiter,
-        "122": report.time_control if report.clocks is None or report.time_control != report.clocks.coded else "",
+        "122": report.time_control
+        if report.clocks is None or report.time_control != report.clocks.coded
+        else "",
         "142": len(report.round_dates),
         "222": report.clocks.coded if report.clocks else "",
     }
@@ -41,7 +43,10 @@ def trf_bytes(report: TrfReport) -> bytes:
     dates = (f"  {day:%y/%m/%d}" if day else " " * 10 for day in report.round_dates)
     lines.append(("132".ljust(_FIRST_ROUND) + "".join(dates)).rstrip())
     scores = [own.score for own in players]
-    lines += [_player(own, 1 + sum(score > own.score for score in scores), len(report.round_dates)) for own in players]
+    lines += [
+        _player(own, 1 + sum(score > own.score for score in scores), len(report.round_dates))
+        for own in players
+    ]
     lines += [] if report.is_complete else [DRAFT_MARK]
     return "".join(f"{line}\r\n" for line in lines).encode("ascii")
 

@@ -16,7 +16,10 @@ DECISIONS = [STORED / "decisions-2.xlsx", table("decision,id,value\nK,9901,10")]
 
 def check_february(report):
     assert [row(report, "games", "9901")[name] for name in ("opponent_rating", "k")] == [2200, 20]
-    assert (row(report, "pending", "9907")["games"], "other-rules" in warnings(report)) == (2, False)
+    assert (row(report, "pending", "9907")["games"], "other-rules" in warnings(report)) == (
+        2,
+        False,
+    )
 
 
 @pytest.mark.parametrize("name", ["report-2-en.xlsx", "report-2-tr.xlsx", "report-2-csv"])
@@ -49,11 +52,23 @@ def test_reports_of_format_1_open_whole(name):
         Late,2025-12-20,Eren K,Karadaş Bilge,1/2-1/2
         New,2026-01-10,Şen Umut,Kaya Ceren,1-0
         New,2026-01-10,Sıfır Ada,Kaya Ceren,0-1""")
-    options = {"decisions": STORED / "decisions-1.xlsx", "rules": STORED / "rules-1.toml", "type": "standard"}
+    options = {
+        "decisions": STORED / "decisions-1.xlsx",
+        "rules": STORED / "rules-1.toml",
+        "type": "standard",
+    }
     report = processor.rate(["resent.csv", games], STORED / name, **options)
     late = row(report, "changes", "9904")
-    assert [late[column] for column in ("old_rating", "k", "change_exact", "new_rating")] == [1809, 15, 6.3, 1815]
-    assert [(own["name"], own["games"], own["disregarded"]) for own in report.tables["pending"].to_dict("records")] == [
+    assert [late[column] for column in ("old_rating", "k", "change_exact", "new_rating")] == [
+        1809,
+        15,
+        6.3,
+        1815,
+    ]
+    assert [
+        (own["name"], own["games"], own["disregarded"])
+        for own in report.tables["pending"].to_dict("records")
+    ] == [
         ("Sıfır, Ada", 1, 1),
         ("Şen, Umut", 2, 0),
     ]
@@ -67,18 +82,36 @@ def by_name(report):
 
 def test_rules_of_format_2_and_the_decision_to_number_players():
     """24 × 0.76, 28 × 0.76 and 16 × 0.50; the newcomer's 1500 - 32 × 0.50 is held at the floor."""
-    options = {"rules": STORED / "rules-2.toml", "decisions": STORED / "decisions-2-numbering.csv", "type": "standard"}
-    report = processor.rate(STORED / "league-games.csv", {"2025-12": STORED / "league-list.csv"}, **options)
-    assert by_name(report) == {"Kaya, Eren": 1882, "Işık, Çağan": 1721, "Güneş, Ufuk": 1508, "Şen, Umut": 1490}
+    options = {
+        "rules": STORED / "rules-2.toml",
+        "decisions": STORED / "decisions-2-numbering.csv",
+        "type": "standard",
+    }
+    report = processor.rate(
+        STORED / "league-games.csv", {"2025-12": STORED / "league-list.csv"}, **options
+    )
+    assert by_name(report) == {
+        "Kaya, Eren": 1882,
+        "Işık, Çağan": 1721,
+        "Güneş, Ufuk": 1508,
+        "Şen, Umut": 1490,
+    }
 
 
-@pytest.mark.parametrize("name", ["report-2-league-en.xlsx", "report-2-league-tr.xlsx", "report-2-league-csv"])
+@pytest.mark.parametrize(
+    "name", ["report-2-league-en.xlsx", "report-2-league-tr.xlsx", "report-2-league-csv"]
+)
 def test_reports_under_rules_of_format_2_open_whole(name):
     """24 × 0.21, 28 × 0.21, 16 × 0.53 and 32 × 0.53."""
     games = table("""event,type,start,white,black,result
         Return,standard,2026-01-10,Işık Çağan,Kaya Eren,1/2-1/2
         Return,standard,2026-01-10,Güneş Ufuk,Şen Umut,0-1""")
     report = processor.rate(games, STORED / name)
-    assert by_name(report) == {"Kaya, Eren": 1877, "Işık, Çağan": 1727, "Güneş, Ufuk": 1500, "Şen, Umut": 1507}
+    assert by_name(report) == {
+        "Kaya, Eren": 1877,
+        "Işık, Çağan": 1727,
+        "Güneş, Ufuk": 1500,
+        "Şen, Umut": 1507,
+    }
     assert "under 1800" in run("explain", "Işık, Çağan", STORED / name).stdout
     assert "every unrated player starts from" in run("explain", "Şen, Umut", STORED / name).stdout

@@ -27,7 +27,9 @@ EDITS = {
 
 @pytest.fixture(scope="module")
 def january(tmp_path_factory):
-    players = pd.DataFrame({"id": [str(at + 1) for at in range(len(NAMES))], "name": NAMES, "rating": 1800, "k": 20})
+    players = pd.DataFrame(
+        {"id": [str(at + 1) for at in range(len(NAMES))], "name": NAMES, "rating": 1800, "k": 20}
+    )
     folder = tmp_path_factory.mktemp("january")
     rate(table("white_id,black_id,result\n1,2,1-0"), {"2025-12": players}).write(csv=folder)
     return folder
@@ -47,6 +49,12 @@ def test_both_readers_agree(january, edit, monkeypatch):
         path.write_bytes(path.read_bytes().replace(*EDITS[edit]))
     careful, quickly, read_plain = outcome(), [], stored_report.read_plain
     monkeypatch.setattr(stored_report, "_QUICK_FROM", 0)
-    monkeypatch.setattr(stored_report, "read_plain", lambda *given: quickly.append(read_plain(*given)) or quickly[-1])
+    monkeypatch.setattr(
+        stored_report,
+        "read_plain",
+        lambda *given: quickly.append(read_plain(*given)) or quickly[-1],
+    )
     assert (outcome(), any(quickly)) == (careful, True)
-    assert ("list" in careful) == (edit not in ("a changed figure", "no number", "an open quote", "a code page"))
+    assert ("list" in careful) == (
+        edit not in ("a changed figure", "no number", "an open quote", "a code page")
+    )

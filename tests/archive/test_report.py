@@ -15,13 +15,23 @@ GAMES = table("""event,start,white_id,black_id,result
     Open,2025-12-06,9907,9904,1-0
     Open,2025-12-06,9901,9906,1-0
     Open,2025-12-06,9908,9906,0-1""")
-CARRIED = ["about", "players", "ratings", "earlier lists", "pending games", "rated games", "decisions"]
+CARRIED = [
+    "about",
+    "players",
+    "ratings",
+    "earlier lists",
+    "pending games",
+    "rated games",
+    "decisions",
+]
 
 
 @pytest.fixture
 def book():
     rate(
-        GAMES, club.rating_list(), decisions=table("decision,id,value\nsame person,9900,9901\nnew player,9908,")
+        GAMES,
+        club.rating_list(),
+        decisions=table("decision,id,value\nsame person,9900,9901\nnew player,9908,"),
     ).write("january.xlsx", csv="january")
     return openpyxl.load_workbook("january.xlsx")
 
@@ -39,7 +49,9 @@ def refusal(book):
 def cell(sheet, player_id, header):
     headers = [own.value for own in sheet[1]]
     return next(
-        line[headers.index(header)] for line in sheet.iter_rows() if line[headers.index("ID")].value == player_id
+        line[headers.index(header)]
+        for line in sheet.iter_rows()
+        if line[headers.index("ID")].value == player_id
     )
 
 
@@ -57,10 +69,15 @@ def test_sorted_filtered_and_annotated(book):
         pd.testing.assert_frame_equal(found, expected[name])
 
 
-@pytest.mark.parametrize("sheets", [["Standard list"], ["Carry-over players"], ["Standard list", "Carry-over players"]])
+@pytest.mark.parametrize(
+    "sheets", [["Standard list"], ["Carry-over players"], ["Standard list", "Carry-over players"]]
+)
 def test_a_corrected_name_and_birth_year(book, sheets):
     for name in sheets:
-        cell(book[name], "9904", "Name").value, cell(book[name], "9904", "Birth year").value = "Kaya, Eren Can", 2009
+        cell(book[name], "9904", "Name").value, cell(book[name], "9904", "Birth year").value = (
+            "Kaya, Eren Can",
+            2009,
+        )
     found = row(after(book), "list", "9904")
     assert (found["name"], found["birth_year"], found["k"]) == ("Kaya, Eren Can", 2009, 40)
 
@@ -76,7 +93,9 @@ def test_a_corrected_name_and_birth_year(book, sheets):
 )
 def test_a_column_sorted_alone(book, name, header):
     cells = next(column[1:] for column in book[name].columns if column[0].value == header)
-    for own, value in zip(cells, sorted((own.value for own in cells), key=str, reverse=True), strict=True):
+    for own, value in zip(
+        cells, sorted((own.value for own in cells), key=str, reverse=True), strict=True
+    ):
         own.value = value
     assert refusal(book) == ["report-sorted"]
 
@@ -87,7 +106,10 @@ def test_names_sorted_alone_in_a_report_without_its_list(book):
 
 
 def test_corrections_that_disagree(book):
-    cell(book["Standard list"], "9904", "Name").value, cell(book["Carry-over players"], "9904", "Name").value = (
+    (
+        cell(book["Standard list"], "9904", "Name").value,
+        cell(book["Carry-over players"], "9904", "Name").value,
+    ) = (
         "One",
         "Other",
     )
@@ -125,23 +147,43 @@ def test_a_newer_format(book):
 
 def test_fides_list_after_our_report(book):
     fide = table("id,rating,k\n9901,2222,20\n9904,1811,20\n9906,0,0")
-    report = rate(table("white_id,black_id,result\n9907,9904,1/2-1/2"), ["january.xlsx", fide], period=None)
+    report = rate(
+        table("white_id,black_id,result\n9907,9904,1/2-1/2"), ["january.xlsx", fide], period=None
+    )
     assert (
         row(report, "list", "9901")["rating"],
         row(report, "list", "9901")["total_games"],
         rows(report, "list", "9906"),
     ) == (2222, 51, [])
-    assert (row(report, "games", "9907")["opponent_rating"], row(report, "pending", "9907")["games"]) == (1811, 2)
+    assert (
+        row(report, "games", "9907")["opponent_rating"],
+        row(report, "pending", "9907")["games"],
+    ) == (1811, 2)
 
 
 def test_players_missing_from_fides_list_are_named(book):
-    listed = "".join(f"<player><fideid>{n}</fideid><rating>2000</rating></player>" for n in range(9902, 9907))
-    lists = ["january.xlsx", write("standard_rating_list.xml", f"<playerslist>{listed}</playerslist>")]
+    listed = "".join(
+        f"<player><fideid>{n}</fideid><rating>2000</rating></player>" for n in range(9902, 9907)
+    )
+    lists = [
+        "january.xlsx",
+        write("standard_rating_list.xml", f"<playerslist>{listed}</playerslist>"),
+    ]
     report = rate([], lists, period=None)
     message = report.tables["problems"].set_index("code")["message"]["not-on-fide-list"]
     assert re.findall(r"ID (\d+)", message) == ["9901"]
-    assert row(report, "list", "9901")["rating"] == row(rate([], lists[0], period=None), "list", "9901")["rating"]
-    assert rows(rate([], lists, period=None, decisions=table("decision,id,value\nrating,9901,0")), "list", "9901") == []
+    assert (
+        row(report, "list", "9901")["rating"]
+        == row(rate([], lists[0], period=None), "list", "9901")["rating"]
+    )
+    assert (
+        rows(
+            rate([], lists, period=None, decisions=table("decision,id,value\nrating,9901,0")),
+            "list",
+            "9901",
+        )
+        == []
+    )
 
 
 def test_the_disregarded_first_event_is_remembered(book):
@@ -152,13 +194,21 @@ def test_the_disregarded_first_event_is_remembered(book):
 @pytest.mark.parametrize(("period", "games"), [("2028-02", [1]), ("2028-03", [])])
 def test_pending_games_are_kept_for_26_periods(book, period, games):
     assert [
-        own["games"] for own in rows(rate([], "january.xlsx", period=period, allow_gap=True), "pending", "9907")
+        own["games"]
+        for own in rows(rate([], "january.xlsx", period=period, allow_gap=True), "pending", "9907")
     ] == games
 
 
 def test_a_guess_is_still_a_guess_months_later():
     lists = {"2025-10": table("id,rating,k,birth_year\n1,1800,40,2007\n2,1800,20,1980")}
-    for month, guessed in (("2025-10", False), ("2025-11", False), ("2025-12", True), ("2026-01", True)):
-        report = rate(table(f"start,white_id,black_id,result\n{month}-10,1,2,1-0"), lists, period=None)
+    for month, guessed in (
+        ("2025-10", False),
+        ("2025-11", False),
+        ("2025-12", True),
+        ("2026-01", True),
+    ):
+        report = rate(
+            table(f"start,white_id,black_id,result\n{month}-10,1,2,1-0"), lists, period=None
+        )
         assert ("k-guessed-total-games" in warnings(report)) == guessed
         report.write(lists := f"{month}.xlsx")

@@ -40,21 +40,34 @@ def one_round(folder):
     small, large, tenth, world = (folder / name for name in MONTHS)
     found = {}
     for month in (small, large):
-        found[month.name] = rate(month / "events", "--list", month / "list.xlsx", "-o", month / "report.xlsx")
-    found["next month"] = rate(large / "next", "--list", large / "report.xlsx", "-o", large / "next.xlsx")
+        found[month.name] = rate(
+            month / "events", "--list", month / "list.xlsx", "-o", month / "report.xlsx"
+        )
+    found["next month"] = rate(
+        large / "next", "--list", large / "report.xlsx", "-o", large / "next.xlsx"
+    )
     rate(large / "events", "--list", large / "list.xlsx", "--csv", large / "csv")
     found["large, pandas"] = apart(probes.pandas_with_excel, large)
     found["large, floor"] = apart(floors.with_excel, large)
     for month in (tenth, world):
-        found[month.name] = rate(month / "events", "--list", month / "list.txt", "--csv", month / "csv")
+        found[month.name] = rate(
+            month / "events", "--list", month / "list.txt", "--csv", month / "csv"
+        )
     found["world, pandas"] = apart(probes.pandas_with_text, world)
     found["world, floor"] = apart(floors.with_text, world)
     (world / "no events").mkdir(exist_ok=True)
-    found["world, next month"] = rate(world / "no events", "--list", world / "csv", "--csv", world / "next")
+    found["world, next month"] = rate(
+        world / "no events", "--list", world / "csv", "--csv", world / "next"
+    )
     for month in (folder / name for name in AWKWARD):
         status = 1 if "newcomers" in month.name else 0  # each of them is a question
         found[month.name] = rate(
-            month / "events", "--list", month / "list.csv", "--csv", month / "csv", exits_with=status
+            month / "events",
+            "--list",
+            month / "list.csv",
+            "--csv",
+            month / "csv",
+            exits_with=status,
         )
     return found
 
@@ -66,7 +79,9 @@ def main(folder, repeats=3):
     show([one_round(folder) for _ in range(repeats)], RATIOS)
     print("engine {:.2f} s, reference {:.1f} s".format(*apart(probes.engine_and_reference)))
     for listed, wanted in ((50_000, 500), (500_000, 5_000)):
-        print(f"{wanted} misspelt names among {listed}: {apart(probes.suggestions, listed, wanted):.1f} s")
+        print(
+            f"{wanted} misspelt names among {listed}: {apart(probes.suggestions, listed, wanted):.1f} s"
+        )
 
 
 if __name__ == "__main__":

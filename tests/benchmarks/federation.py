@@ -22,8 +22,14 @@ def show_site(federation, latest):
     site = federation / "public" / "site"
     files = [path for path in site.rglob("*") if path.is_file()]
     first_view = [*site.glob("*.*"), site / "data" / "about.js", site / "data" / latest / "news.js"]
-    for name, paths in {"site": files, "first view": first_view, "first search": [site / "data" / "names.js"]}.items():
-        print(f"{name} at {latest}: {len(paths)} files, {sum(path.stat().st_size for path in paths):,} bytes")
+    for name, paths in {
+        "site": files,
+        "first view": first_view,
+        "first search": [site / "data" / "names.js"],
+    }.items():
+        print(
+            f"{name} at {latest}: {len(paths)} files, {sum(path.stat().st_size for path in paths):,} bytes"
+        )
 
 
 def first_month(large, scratch):
@@ -31,7 +37,9 @@ def first_month(large, scratch):
     shutil.rmtree(federation, ignore_errors=True)
     init(federation, large)
     shutil.copytree(large / "events", federation / "2026-01")
-    found = {"rate": rate(large / "events", "--list", large / "list.xlsx", "-o", scratch / "report.xlsx")}
+    found = {
+        "rate": rate(large / "events", "--list", large / "list.xlsx", "-o", scratch / "report.xlsx")
+    }
     found |= apart(pages.answering, shutil.copytree(federation, scratch / "app"))
     shutil.rmtree(scratch / "app")
     found["publish"] = run("publish", federation)
@@ -59,7 +67,9 @@ def month_36(years, scratch):
     shutil.copytree(years, federation)
     apart(inputs.months, federation, PLAYERS, FILES, [35])
     last_report = federation / "reports" / "ratings-2028-11.xlsx"
-    found = {"rate": rate(federation / "2028-12", "--list", last_report, "-o", scratch / "report.xlsx")}
+    found = {
+        "rate": rate(federation / "2028-12", "--list", last_report, "-o", scratch / "report.xlsx")
+    }
     found["publish"] = run("publish", federation)
     return found | apart(pages.looking_up, federation)
 

@@ -10,11 +10,11 @@ from tests.support.reference import Event, Game
 
 SEATS, ROUNDS = 44, 7
 RESULTS = ["1-0", "0-1", "1/2-1/2"]
-SYLLABLES = "ak bel cen dor el fa gun han il jor kan le mut nar ol pe rim sen tok ul ver yar zin ba co"
-PARTS = SYLLABLES.split()
-HEADER = (
-    f"{'ID Number':15}{'Name':61}{'Fed Sex Tit  WTit OTit':33}FOA SRtng SGm SK RRtng RGm Rk BRtng BGm BK B-day Flag"
+SYLLABLES = (
+    "ak bel cen dor el fa gun han il jor kan le mut nar ol pe rim sen tok ul ver yar zin ba co"
 )
+PARTS = SYLLABLES.split()
+HEADER = f"{'ID Number':15}{'Name':61}{'Fed Sex Tit  WTit OTit':33}FOA SRtng SGm SK RRtng RGm Rk BRtng BGm BK B-day Flag"
 
 
 def players(count):
@@ -37,7 +37,9 @@ def players(count):
 
 
 def k_of(player):
-    return 10 if player.rating >= 2400 else 40 if player.born > 2006 and player.rating < 2300 else 20
+    return (
+        10 if player.rating >= 2400 else 40 if player.born > 2006 and player.rating < 2300 else 20
+    )
 
 
 def events(everyone, count, year=2025, month=12):
@@ -48,16 +50,23 @@ def events(everyone, count, year=2025, month=12):
         for round_number in range(1, ROUNDS + 1):
             for white, black in zip(ring[: SEATS // 2], reversed(ring), strict=False):
                 chance = 1 / (1 + 10 ** (((black.rating or 1500) - (white.rating or 1500)) / 400))
-                result = "1/2-1/2" if rng.random() < 0.2 else "1-0" if rng.random() < chance else "0-1"
+                result = (
+                    "1/2-1/2" if rng.random() < 0.2 else "1-0" if rng.random() < chance else "0-1"
+                )
                 games.append(Game(round_number, white.id, black.id, result))
             ring.insert(1, ring.pop())
-        yield Event(f"Open {month}-{number}", "standard", date(year, month, number % 25 + 1), games), field
+        yield (
+            Event(f"Open {month}-{number}", "standard", date(year, month, number % 25 + 1), games),
+            field,
+        )
 
 
 def crosstables(folder, made):
     for event, field in made:
         rows = layouts.chess_results(event, field)
-        for row, cell in zip(rows[-SEATS - 1 :], ["FideID", *(int(player.id) for player in field)], strict=True):
+        for row, cell in zip(
+            rows[-SEATS - 1 :], ["FideID", *(int(player.id) for player in field)], strict=True
+        ):
             row[1] = cell
         save(folder / f"{event.name}.xlsx", rows)
 
@@ -65,8 +74,14 @@ def crosstables(folder, made):
 def federation(folder, size, count):
     """An Excel list, and two months of Excel crosstables."""
     everyone = players(size)
-    rows = [[int(p.id), p.name, "TUR", p.sex, p.born, p.rating or "", k_of(p) if p.rating else ""] for p in everyone]
-    save(folder / "list.xlsx", [["id", "name", "federation", "sex", "birth_year", "rating", "k"], *rows])
+    rows = [
+        [int(p.id), p.name, "TUR", p.sex, p.born, p.rating or "", k_of(p) if p.rating else ""]
+        for p in everyone
+    ]
+    save(
+        folder / "list.xlsx",
+        [["id", "name", "federation", "sex", "birth_year", "rating", "k"], *rows],
+    )
     crosstables(folder / "events", events(everyone, count))
     crosstables(folder / "next", events(everyone, count, 2026, 1))
 
@@ -86,7 +101,8 @@ def world(folder, size, count):
         for g in e.games
     )
     save(
-        folder / "events" / "games.csv", [["event", "type", "start", "round", "white_id", "black_id", "result"], *games]
+        folder / "events" / "games.csv",
+        [["event", "type", "start", "round", "white_id", "black_id", "result"], *games],
     )
 
 
@@ -97,20 +113,34 @@ def months(folder, size, count, numbers):
         year, month = divmod(2025 * 12 + 11 + number, 12)
         period = f"{2026 + number // 12}-{number % 12 + 1:02}"
         # Turned round, so that no month repeats the games of a year before.
-        crosstables(folder / period, events(everyone[number:] + everyone[:number], count, year, month + 1))
+        crosstables(
+            folder / period, events(everyone[number:] + everyone[:number], count, year, month + 1)
+        )
 
 
 def evenings(folder, count):
     """The same ten players in a round robin, over and over: the worst for finding repeats."""
     rng, members = random.Random(count), [player for player in players(40) if player.rating][:10]
     (folder / "events").mkdir(parents=True)
-    save(folder / "list.csv", [["id", "name", "rating", "k"], *([own.id, own.name, own.rating, 20] for own in members)])
+    save(
+        folder / "list.csv",
+        [["id", "name", "rating", "k"], *([own.id, own.name, own.rating, 20] for own in members)],
+    )
     for number in range(count):
         games = [
-            [f"Evening {number}", f"2025-12-{number % 28 + 1:02}", one.id, other.id, rng.choice(RESULTS)]
+            [
+                f"Evening {number}",
+                f"2025-12-{number % 28 + 1:02}",
+                one.id,
+                other.id,
+                rng.choice(RESULTS),
+            ]
             for one, other in combinations(members, 2)
         ]
-        save(folder / "events" / f"{number}.csv", [["event", "date", "white_id", "black_id", "result"], *games])
+        save(
+            folder / "events" / f"{number}.csv",
+            [["event", "date", "white_id", "black_id", "result"], *games],
+        )
 
 
 def namesakes(folder, newcomers):
@@ -123,4 +153,7 @@ def namesakes(folder, newcomers):
     listed = [[own.id, name(), own.born, own.rating or "", k_of(own)] for own in players(50_000)]
     save(folder / "list.csv", [["id", "name", "birth_year", "rating", "k"], *listed])
     games = [[90_000_000 + n, name(), 91_000_000 + n, name(), "1-0"] for n in range(newcomers // 2)]
-    save(folder / "events" / "games.csv", [["white_id", "white", "black_id", "black", "result"], *games])
+    save(
+        folder / "events" / "games.csv",
+        [["white_id", "white", "black_id", "black", "result"], *games],
+    )

@@ -33,7 +33,8 @@ def answering(federation):
     one, other = "Far, Away", "Long, Gone"
     header = ["event", "type", "start", "round", "white", "white_rating", "black_id", "result"]
     games = [
-        ["Cup", "standard", "2025-12-06", 1, name, 1900, 20_000_000 + n, "1-0"] for n, name in enumerate([one, other])
+        ["Cup", "standard", "2025-12-06", 1, name, 1900, 20_000_000 + n, "1-0"]
+        for n, name in enumerate([one, other])
     ]
     save(federation / "2026-01" / "cup.csv", [header, *games])
     visitor = Visitor(federation)

@@ -21,7 +21,8 @@ from tests.support.reference import SCORES, TYPES, Facts, Federation, month
 
 def _main_tables(folder):
     return {
-        name: pd.read_csv(folder / "csv" / f"{name}.csv", low_memory=False) for name in ("list", "changes", "games")
+        name: pd.read_csv(folder / "csv" / f"{name}.csv", low_memory=False)
+        for name in ("list", "changes", "games")
     }
 
 
@@ -49,7 +50,10 @@ def pandas_with_text(folder):
 def engine_and_reference():
     """A million games among 300,000 players, which must also come out the same."""
     everyone, period = inputs.players(300_000), month(2026, 1)
-    events = sorted((event for event, _ in inputs.events(everyone, 6_500)), key=lambda event: (event.start, event.name))
+    events = sorted(
+        (event for event, _ in inputs.events(everyone, 6_500)),
+        key=lambda event: (event.start, event.name),
+    )
     number = {player.id: row for row, player in enumerate(everyone)}
     rows = [
         (order, event.start.toordinal(), number[player], number[opponent], int(2 * score))
@@ -62,9 +66,13 @@ def engine_and_reference():
     order, start, player, opponent, score = np.array(rows).T
     sides = Sides(order=order, start=start, player=player, opponent=opponent, score=score)
     listed = ListFacts(rating=[p.rating for p in everyone], k=[inputs.k_of(p) for p in everyone])
-    opening = OpeningState(np.array([p.born for p in everyone]), {"standard": {Month(period - 1): listed}})
+    opening = OpeningState(
+        np.array([p.born for p in everyone]), {"standard": {Month(period - 1): listed}}
+    )
     rules = fide_rules()
-    slow = Federation({player.id: player.born for player in everyone}, {kind: {period - 1: {}} for kind in TYPES})
+    slow = Federation(
+        {player.id: player.born for player in everyone}, {kind: {period - 1: {}} for kind in TYPES}
+    )
     for player in filter(lambda player: player.rating, everyone):
         slow.lists["standard"][period - 1][player.id] = (player.rating, inputs.k_of(player))
         slow.facts["standard"][player.id] = Facts(30, player.rating)
@@ -74,7 +82,9 @@ def engine_and_reference():
     middle = time.perf_counter()
     slow.rate(period, events)
     end = time.perf_counter()
-    assert ratings.tolist() == [slow.lists["standard"][period].get(player.id, (0,))[0] for player in everyone]
+    assert ratings.tolist() == [
+        slow.lists["standard"][period].get(player.id, (0,))[0] for player in everyone
+    ]
     return middle - start, end - middle
 
 

@@ -61,7 +61,12 @@ def show(rounds, ratios):
     """Each round gives what each piece of work took. Ratios are taken within a round."""
     for name in rounds[0]:
         wall, cpu, memory = zip(*(found[name] for found in rounds), strict=True)
-        print(f"{name:24} wall {_spread(wall)}, CPU {_spread(cpu)}", f"{max(memory):.0f} MB" * any(memory))
+        print(
+            f"{name:24} wall {_spread(wall)}, CPU {_spread(cpu)}",
+            f"{max(memory):.0f} MB" * any(memory),
+        )
     for one, other in ratios:
         wall = _spread([found[one].wall / found[other].wall for found in rounds])
-        print(f"{one} / {other}: wall {wall}, CPU {_spread([found[one].cpu / found[other].cpu for found in rounds])}")
+        print(
+            f"{one} / {other}: wall {wall}, CPU {_spread([found[one].cpu / found[other].cpu for found in rounds])}"
+        )

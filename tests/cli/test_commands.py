@@ -58,7 +58,10 @@ def test_calc_and_first_say_why():
         in run("calc", 1850, "1920:1", "--birth-year", 2015, "--period", "2026-01").stdout
     )
     assert "Still needed: 3 games." in run("first", "1800:1", "1800:0").stdout
-    assert "already counts as rated" in run("first", "1800:1", "--type", "blitz", "--standard-rating", 1700).stdout
+    assert (
+        "already counts as rated"
+        in run("first", "1800:1", "--type", "blitz", "--standard-rating", 1700).stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -96,7 +99,9 @@ def test_explain_reads_any_language_and_csv(demo):
     lists = ["--list", demo / "list-2025-11.csv", "--list", demo / "list-2025-12.xlsx"]
     done = run("rate", demo / "2026-01", *lists, "--lang", "tr", "-o", "tr.xlsx", "--csv", "out")
     assert "İlk Elo alanlar" in done.stdout
-    assert {"İlk Elo", "Elo değişimleri", "Yıldırım listesi"} <= set(openpyxl.load_workbook("tr.xlsx").sheetnames)
+    assert {"İlk Elo", "Elo değişimleri", "Yıldırım listesi"} <= set(
+        openpyxl.load_workbook("tr.xlsx").sheetnames
+    )
     statements = {
         run("explain", "Akıncı, Tuna", path).stdout
         for path in ("tr.xlsx", "out", demo / "reports/ratings-2026-01.xlsx")
@@ -118,7 +123,10 @@ def test_compare():
     )
     assert run("compare", "a.csv", "a.csv").exit_code == 0
     assert run("compare", "a.csv", "b.csv", "-o", "out.xlsx").exit_code == 1
-    found = {line[2]: (line[3], line[6]) for line in list(openpyxl.load_workbook("out.xlsx").active.values)[1:]}
+    found = {
+        line[2]: (line[3], line[6])
+        for line in list(openpyxl.load_workbook("out.xlsx").active.values)[1:]
+    }
     assert found == {
         "Rating": ("rating differs", -10),
         "Kay": ("K differs", 0),
@@ -131,16 +139,31 @@ def test_compare():
 @pytest.mark.parametrize("lang", ["en", "tr"])
 def test_the_templates_work_as_they_are(lang):
     assert run("template", "forms", "--lang", lang).exit_code == 0
-    done = run("rate", "forms", "--list", "forms/list.xlsx", "--decisions", "forms/decisions.xlsx", "--csv", "out")
+    done = run(
+        "rate",
+        "forms",
+        "--list",
+        "forms/list.xlsx",
+        "--decisions",
+        "forms/decisions.xlsx",
+        "--csv",
+        "out",
+    )
     assert (done.exit_code, done.stderr) == (0, "")
     assert [(change["id"], change["games"]) for change in read_csv("out/changes.csv")] == [
         ("001", "3"),
         ("002", "2"),
         ("003", "1"),
     ]
-    assert openpyxl.load_workbook("forms/games.xlsx").active.column_dimensions["I"].number_format == "@"
+    assert (
+        openpyxl.load_workbook("forms/games.xlsx").active.column_dimensions["I"].number_format
+        == "@"
+    )
     write("forms/list.xlsx", "mine")
-    assert (run("template", "forms").exit_code, Path("forms/list.xlsx").read_text()) == (0, "mine\n")
+    assert (run("template", "forms").exit_code, Path("forms/list.xlsx").read_text()) == (
+        0,
+        "mine\n",
+    )
 
 
 def test_every_rule_comes_up_in_the_samples(demo):
@@ -166,18 +189,24 @@ def test_every_rule_comes_up_in_the_samples(demo):
 
 def test_demo_leaves_other_files_alone():
     write("demo/mine.txt", "mine")
-    assert (run("demo").exit_code, [path.name for path in Path("demo").iterdir()]) == (1, ["mine.txt"])
+    assert (run("demo").exit_code, [path.name for path in Path("demo").iterdir()]) == (
+        1,
+        ["mine.txt"],
+    )
 
 
 def python(*arguments, **environment):
     return subprocess.run(
-        [sys.executable, *arguments], capture_output=True, env=os.environ | {"PYTHONPATH": str(ROOT)} | environment
+        [sys.executable, *arguments],
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": str(ROOT)} | environment,
     )
 
 
 def test_help_has_examples_and_does_not_import_pandas():
     assert all(
-        f"rating-processor {name}" in run(name, "--help").stdout.partition("Example")[2] for name in main.commands
+        f"rating-processor {name}" in run(name, "--help").stdout.partition("Example")[2]
+        for name in main.commands
     )
     imported = python("-X", "importtime", "-m", "processor", "rate", "--help").stderr.decode()
     assert "click" in imported and "pandas" not in imported and "numpy" not in imported
@@ -200,8 +229,12 @@ def test_a_console_without_turkish_letters_and_control_codes_in_a_name():
     assert done.stdout.startswith(rb"Isik\x1b[2J [red]: Standart")
 
 
-@pytest.mark.parametrize(("name", "warned"), [("out.csv", True), ("out", True), ("out.XLSX", False)])
-@pytest.mark.parametrize("line", ["rate games.csv --list list.csv", "check games.csv", "compare list.csv list.csv"])
+@pytest.mark.parametrize(
+    ("name", "warned"), [("out.csv", True), ("out", True), ("out.XLSX", False)]
+)
+@pytest.mark.parametrize(
+    "line", ["rate games.csv --list list.csv", "check games.csv", "compare list.csv list.csv"]
+)
 def test_a_workbook_under_another_extension_draws_a_warning(line, name, warned):
     write("list.csv", "id,name,rating\n1,Kaya,1800\n2,Demir,1900")
     write("games.csv", "white_id,black_id,result\n1,2,1-0")

@@ -33,7 +33,11 @@ def _own_home(tmp_path, monkeypatch):
 @contextmanager
 def double_click():
     """Gives the process, its address and what it says of that. The process is killed, as by closing its window."""
-    options = {"stdout": subprocess.PIPE, "text": True, "env": os.environ | {"PYTHONPATH": str(ROOT), "LANG": "C"}}
+    options = {
+        "stdout": subprocess.PIPE,
+        "text": True,
+        "env": os.environ | {"PYTHONPATH": str(ROOT), "LANG": "C"},
+    }
     with subprocess.Popen([sys.executable, "-c", WITHOUT_A_BROWSER], **options) as program:
         try:
             _starting, address, said = (program.stdout.readline().strip() for _ in range(3))
@@ -46,9 +50,16 @@ def test_a_second_double_click_shows_the_running_app_and_a_closed_one_is_not_tru
     with double_click() as (first, address, said):
         assert address.startswith("http://127.0.0.1:") and "close this window" in said
         with double_click() as (second, same, said):
-            assert (same, "running already" in said, second.wait(), first.poll()) == (address, True, 0, None)
+            assert (same, "running already" in said, second.wait(), first.poll()) == (
+                address,
+                True,
+                0,
+                None,
+            )
         assert address in Path("opened.txt").read_text(encoding="utf-8")
-        browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+        browser = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+        )
         assert b"Try the demo" in browser.open(address).read()
     with double_click() as (_, fresh, said):
         assert (fresh != address, "close this window" in said) == (True, True)

@@ -25,12 +25,17 @@ def generated(seed, period, count):
 @given(st.integers(0, 10**6), PERIODS, st.integers(1, 8))
 def test_a_period_equals_the_reference(seed, period, count):
     made, lists, events = generated(seed, period, count)
-    tables = processor.rate(invent.games_table(events), lists, decisions=invent.decisions_table(events)).tables
+    tables = processor.rate(
+        invent.games_table(events), lists, decisions=invent.decisions_table(events)
+    ).tables
     made.rate(period, events)
 
     assert invent.published(tables["list"]) == made.published(period)
     assert invent.waiting(tables["pending"]) == made.waiting()
-    changes = {(c["type"], c["id"]): (c["games"], c["change_exact"]) for c in tables["changes"].to_dict("records")}
+    changes = {
+        (c["type"], c["id"]): (c["games"], c["change_exact"])
+        for c in tables["changes"].to_dict("records")
+    }
     assert changes == {key: (games, float(exact)) for key, (games, exact) in made.changes.items()}
     statuses = tables["games"]["status"].replace("disregarded", "pending")
     assert Counter(statuses[~statuses.isin(["forfeit", "unfinished"])]) == Counter(made.statuses)
@@ -42,12 +47,18 @@ def test_the_order_of_files_and_rows_changes_nothing(seed, period):
     _, lists, events = generated(seed, period, 6)
     decisions = invent.decisions_table(events)
     one = processor.rate(invent.games_table(events), lists, decisions=decisions).tables
-    files = [invent.games_table([event]).sample(frac=1, random_state=seed) for event in reversed(events)]
-    shuffled = {name: table.sample(frac=1, random_state=seed) for name, table in reversed(lists.items())}
+    files = [
+        invent.games_table([event]).sample(frac=1, random_state=seed) for event in reversed(events)
+    ]
+    shuffled = {
+        name: table.sample(frac=1, random_state=seed) for name, table in reversed(lists.items())
+    }
     other = processor.rate(files, shuffled, decisions=decisions).tables
 
     for name in ("list", "changes", "first_ratings", "pending", "games"):
-        same = [tables[name].drop(columns=["file", "cell"], errors="ignore") for tables in (one, other)]
+        same = [
+            tables[name].drop(columns=["file", "cell"], errors="ignore") for tables in (one, other)
+        ]
         pd.testing.assert_frame_equal(*same)
 
 
@@ -59,7 +70,9 @@ def test_thirty_months_through_our_own_reports(stored, tmp_path):
     players, seen, dropped = list(made.born), Counter(), set()
     for period in range(opening + 1, opening + 31):
         # Twenty players give up early, so that they go inactive and their pending games expire.
-        events = invent.events(rng, players if period < opening + 4 else players[20:], period, 7, lateness=5)
+        events = invent.events(
+            rng, players if period < opening + 4 else players[20:], period, 7, lateness=5
+        )
         before, waiting = made.published(period - 1), made.waiting()
         games, decisions = invent.games_table(events), invent.decisions_table(events)
         report = processor.rate(games, lists, decisions=decisions, lang=("en", "tr")[period % 2])
@@ -74,7 +87,11 @@ def test_thirty_months_through_our_own_reports(stored, tmp_path):
         dropped |= before.keys() - after.keys()
         seen["returned"] += len(dropped & after.keys() - before.keys())
         seen["expired"] += len(waiting.keys() - made.waiting().keys() - after.keys())
-        seen["aged"] += sum(before[key][1] > own[1] and not own[2] for key, own in after.items() if key in before)
+        seen["aged"] += sum(
+            before[key][1] > own[1] and not own[2] for key, own in after.items() if key in before
+        )
         seen["inactive"] += sum(own[5] for own in after.values())
-        seen["late"] += sum(month(event.start.year, event.start.month) < period - 1 for event in events)
+        seen["late"] += sum(
+            month(event.start.year, event.start.month) < period - 1 for event in events
+        )
     assert min(seen.values()) > 0, seen

@@ -14,7 +14,10 @@ def month_of(own, games, kind="standard", start="2025-12-10", period="2026-01", 
         *({"id": f"o{n}", "rating": r, "k": 20} for n, (r, _) in enumerate(games)),
     ]
     played = pd.DataFrame(
-        [{"white_id": "me", "black_id": f"o{n}", "result": s, "start": start} for n, (_, s) in enumerate(games)]
+        [
+            {"white_id": "me", "black_id": f"o{n}", "result": s, "start": start}
+            for n, (_, s) in enumerate(games)
+        ]
     )
     return rate(played, pd.DataFrame(players), type=kind, period=period)
 
@@ -33,7 +36,11 @@ def test_table_a_at_both_ends_of_every_row():
 def test_the_cap(gap, used, expected):
     report = month_of(1500 + gap, [(1500, 1)])
     mine, theirs = row(report, "games", "me"), row(report, "games", "o0")
-    assert (mine["difference"], mine["expected"], mine["note"]) == (used, expected, "capped" * (gap > 400))
+    assert (mine["difference"], mine["expected"], mine["note"]) == (
+        used,
+        expected,
+        "capped" * (gap > 400),
+    )
     assert (theirs["difference"], theirs["expected"]) == (-used, round(1 - expected, 2))
 
 
@@ -48,7 +55,10 @@ def test_the_cap(gap, used, expected):
 )
 def test_the_exemption_is_one_sided_dated_and_for_standard(own, kind, start, expected):
     report = month_of(own, [(2200, 1)], kind, start, "2025-11")
-    assert (row(report, "games", "me")["expected"], row(report, "games", "o0")["expected"]) == (expected, 0.08)
+    assert (row(report, "games", "me")["expected"], row(report, "games", "o0")["expected"]) == (
+        expected,
+        0.08,
+    )
 
 
 def test_2700_beats_2200():
@@ -68,12 +78,17 @@ def test_2700_beats_2200():
     ],
 )
 def test_the_gap_exclusion(own, other, kind, start, status):
-    assert month_of(own, [(other, 1)], kind, start, "2025-01").tables["games"]["status"].tolist() == [status] * 2
+    assert (
+        month_of(own, [(other, 1)], kind, start, "2025-01").tables["games"]["status"].tolist()
+        == [status] * 2
+    )
 
 
 @pytest.mark.parametrize(("start", "warned"), [("2024-02-29", True), ("2024-03-01", False)])
 def test_an_event_before_the_earliest_rules(start, warned):
-    assert ("before-rules" in warnings(month_of(1800, [(1800, 1)], start=start, period="2024-04"))) == warned
+    assert (
+        "before-rules" in warnings(month_of(1800, [(1800, 1)], start=start, period="2024-04"))
+    ) == warned
 
 
 @pytest.mark.parametrize(
@@ -113,7 +128,10 @@ def test_k_times_n(listed, games, k):
         k=listed,
         birth_year=2012 if listed == 40 else 1980,
     )
-    assert (row(report, "changes", "me")["change_exact"], row(report, "list", "me")["k"]) == (k / 2, listed)
+    assert (row(report, "changes", "me")["change_exact"], row(report, "list", "me")["k"]) == (
+        k / 2,
+        listed,
+    )
 
 
 @pytest.mark.parametrize(
@@ -135,7 +153,10 @@ def test_the_floor(own, new):
 @pytest.mark.parametrize(("listed", "status"), [(1399, "unrated-opponent"), (1400, "counted")])
 def test_a_supplied_rating_under_the_floor(listed, status):
     report = month_of(1500, [(listed, 1)])
-    assert (row(report, "games", "me")["status"], "under-floor" in warnings(report)) == (status, listed == 1399)
+    assert (row(report, "games", "me")["status"], "under-floor" in warnings(report)) == (
+        status,
+        listed == 1399,
+    )
 
 
 @pytest.mark.parametrize(
@@ -159,8 +180,12 @@ def test_a_supplied_rating_under_the_floor(listed, status):
 def test_first_ratings(opponents, score, rating):
     scores = [min(1, max(0, score - n)) for n in range(len(opponents))]
     report = month_of(0, list(zip(opponents, scores, strict=True)))
-    assert [first["rating"] for first in rows(report, "first_ratings", "me")] == [rating] * bool(rating)
-    assert [waiting["games"] for waiting in rows(report, "pending", "me")] == [len(opponents)] * (not rating)
+    assert [first["rating"] for first in rows(report, "first_ratings", "me")] == [rating] * bool(
+        rating
+    )
+    assert [waiting["games"] for waiting in rows(report, "pending", "me")] == [len(opponents)] * (
+        not rating
+    )
     assert set(report.tables["changes"]["id"]) == set()
 
 
@@ -177,17 +202,25 @@ def test_rapid_starts_from_the_standard_rating(standard, k, new):
     listed = table(f"id,standard,rapid,standard_k\nme,{standard},,20\nother,,{standard},")
     report = rate(table("white_id,black_id,result\nme,other,1-0"), listed, type="rapid")
     assert row(report, "changes", "me")["k"] == k
-    assert [(r["type"], r["rating"]) for r in rows(report, "list", "me")] == [("standard", standard), ("rapid", new)]
+    assert [(r["type"], r["rating"]) for r in rows(report, "list", "me")] == [
+        ("standard", standard),
+        ("rapid", new),
+    ]
     assert rows(report, "list", "me")[1]["total_games"] == 1
     assert row(report, "games", "other")["opponent_rating"] == standard
 
 
-@pytest.mark.parametrize(("end", "ratings"), [("2025-12-14", [1700, 1700]), ("2025-12-15", [1700, 1750])])
+@pytest.mark.parametrize(
+    ("end", "ratings"), [("2025-12-14", [1700, 1700]), ("2025-12-15", [1700, 1750])]
+)
 def test_an_event_of_over_30_days_uses_each_games_own_list(end, ratings):
     games = table("date,white_id,black_id,result\n2025-11-15,me,a,1-0\n2025-12-10,me,b,1-0").assign(
         start="2025-11-15", end=end
     )
-    lists = {m: table(f"id,rating\nme,{r}\na,1800\nb,1800") for m, r in (("2025-11", 1700), ("2025-12", 1750))}
+    lists = {
+        m: table(f"id,rating\nme,{r}\na,1800\nb,1800")
+        for m, r in (("2025-11", 1700), ("2025-12", 1750))
+    }
     assert [game["rating"] for game in rows(rate(games, lists), "games", "me")] == ratings
 
 
@@ -216,4 +249,6 @@ def test_one_counted_game_makes_a_player_active():
     ],
 )
 def test_a_guess_is_reported_when_it_decides_k(facts, guesses):
-    assert [code for code in warnings(month_of(2000, [(2000, 0.5)], **facts)) if code.startswith("k-")] == guesses
+    assert [
+        code for code in warnings(month_of(2000, [(2000, 0.5)], **facts)) if code.startswith("k-")
+    ] == guesses

@@ -145,7 +145,9 @@ class Officer(RuleBasedStateMachine):
 
     def _new_sheet(self, month):
         number = next(self.numbers)
-        first, *others = self.random.sample(["2", "3", "4", self.random.choice(["5", MISSPELT]), "6"], 4)
+        first, *others = self.random.sample(
+            ["2", "3", "4", self.random.choice(["5", MISSPELT]), "6"], 4
+        )
         pairs = [("1", first), *((first, other) for other in others), (others[0], others[1])]
         pairs += [pair[::-1] for pair in pairs[1:3]]  # a return leg
         pairs += [(NEWCOMER, others[2])] * self.random.randint(0, 1)
@@ -154,7 +156,9 @@ class Officer(RuleBasedStateMachine):
         return Sheet(f"Cup {number}", start, games, has_rounds=self.random.random() < 0.5)
 
     def _upload(self, month, sheet):
-        (name,) = editing.add_files(self.federation, month, [Upload("crosstable.csv", sheet.content())]).added
+        (name,) = editing.add_files(
+            self.federation, month, [Upload("crosstable.csv", sheet.content())]
+        ).added
         self.club.sheets[month][name] = sheet
         return name
 
@@ -163,7 +167,11 @@ class Officer(RuleBasedStateMachine):
         self._upload(month, self._new_sheet(month))
 
     def add_copy(self):
-        if not (found := self._sheet(lambda month, sheet: self._is_alone(month, sheet) and not sheet.is_left_out)):
+        if not (
+            found := self._sheet(
+                lambda month, sheet: self._is_alone(month, sheet) and not sheet.is_left_out
+            )
+        ):
             return False
         month, _, sheet = found
         copy = sheet.with_other_result(self.random.randrange(len(sheet.games)))
@@ -174,7 +182,9 @@ class Officer(RuleBasedStateMachine):
         if not (found := self._sheet(self._is_alone)):
             return False
         month, name, sheet = found
-        sheet = self.club.sheets[month][name] = sheet.with_other_result(self.random.randrange(len(sheet.games)))
+        sheet = self.club.sheets[month][name] = sheet.with_other_result(
+            self.random.randrange(len(sheet.games))
+        )
         editing.replace_file(self.federation, month, name, Upload("new.csv", sheet.content()))
         return True
 
@@ -200,7 +210,9 @@ class Officer(RuleBasedStateMachine):
         month, name, sheet = found
         game = self.random.randrange(len(sheet.games))
         result = self.random.choice(RESULTS)
-        answering.give_answers(self.federation, month, [self._answer_about(month, name, game, value=SCORES[result])])
+        answering.give_answers(
+            self.federation, month, [self._answer_about(month, name, game, value=SCORES[result])]
+        )
         sheet.by_hand[game] = next(self.numbers), result
         return True
 
@@ -209,7 +221,9 @@ class Officer(RuleBasedStateMachine):
             return False
         month, name, sheet = found
         game = self.random.randrange(len(sheet.games))
-        answer = self._answer_about(month, name, game, kind=DecisionKind.LEAVE_OUT_GAME, reason="Appeal")
+        answer = self._answer_about(
+            month, name, game, kind=DecisionKind.LEAVE_OUT_GAME, reason="Appeal"
+        )
         answering.give_answers(self.federation, month, [answer])
         sheet.left_out.add(game)
         return True
@@ -221,8 +235,12 @@ class Officer(RuleBasedStateMachine):
         game = self.random.choice(sorted({*sheet.by_hand, *sheet.left_out}))
         worked = work_month(self.federation, month)
         (event,) = [event for event in worked.events if event.address == name]
-        for answer in worked.answers_about(sorted(worked.crosstable(event).games, key=lambda game: game.row)[game]):
-            assert answering.undo_answer(self.federation, month, answer.where.file, answer_key(answer))
+        for answer in worked.answers_about(
+            sorted(worked.crosstable(event).games, key=lambda game: game.row)[game]
+        ):
+            assert answering.undo_answer(
+                self.federation, month, answer.where.file, answer_key(answer)
+            )
         sheet.by_hand.pop(game, None)
         sheet.left_out.discard(game)
         return True
@@ -282,7 +300,9 @@ class Officer(RuleBasedStateMachine):
         player = self.random.choice(["2", "3"])
         year = 2012 if self.club.born(player, MONTHS[-1] + 1) == BORN else BORN
         since = None if from_the_start else self._since()
-        assert register.edit_player(self.federation, self._player(player), {"birth_year": str(year)}, since)
+        assert register.edit_player(
+            self.federation, self._player(player), {"birth_year": str(year)}, since
+        )
         self.club.set_born(player, year, since or 0)
         return True
 
@@ -299,7 +319,9 @@ class Officer(RuleBasedStateMachine):
         rules = own_rules.current_rules(self.federation)
         *steps, last = keys_in(rules.on("standard", date.max), "k")["steps"]
         k = self.random.choice([k for k in (20, 25, 30) if k != last["k"]])
-        change = RulesChange("Ours", rules.printed_rating, keys={"k": {"steps": [*steps, {"k": k}]}})
+        change = RulesChange(
+            "Ours", rules.printed_rating, keys={"k": {"steps": [*steps, {"k": k}]}}
+        )
         since = self._since()
         own_rules.save_rules(self.federation, change, since, rules.checksum)
         self.club.set_k(k, since or 0)
@@ -307,7 +329,9 @@ class Officer(RuleBasedStateMachine):
     def _confirm(self, change):
         preview, stamp = self._previewed(lambda stamp: change(stamp, ReplayMode.DRY_RUN))
         done = change(stamp, ReplayMode.REPLACE)
-        shown, made = ([month.differences.frame.to_csv() for month in each.months] for each in (preview, done))
+        shown, made = (
+            [month.differences.frame.to_csv() for month in each.months] for each in (preview, done)
+        )
         assert shown == made
         self.club.mark_published(list(self.club.published))
         assert self.status.changed == {}
@@ -356,7 +380,9 @@ class Officer(RuleBasedStateMachine):
 
     def publish_by_command(self):
         months = self.federation.folder.months()
-        self._previewed(lambda _: replay(self.federation, months[0], months[-1], ReplayMode.DRY_RUN))
+        self._previewed(
+            lambda _: replay(self.federation, months[0], months[-1], ReplayMode.DRY_RUN)
+        )
         for month in self.status.open[:1]:
             if len(self.status.open) > 1 or self.status.changed:
                 self.confirm()
@@ -407,13 +433,18 @@ class Officer(RuleBasedStateMachine):
         if self.club.published:
             since = self._since()
             for name in ("Fidan, Rauf Can", NAMES["6"]):
-                assert register.edit_player(self.federation, self._player("6"), {"name": name}, since)
+                assert register.edit_player(
+                    self.federation, self._player("6"), {"name": name}, since
+                )
         assert self._everything() == before
 
     def merge_and_unmerge(self):
         if self.status.changed:
             return False
-        before = set(self.federation.rows), [contents(self.federation, month) for month in self.club.published]
+        before = (
+            set(self.federation.rows),
+            [contents(self.federation, month) for month in self.club.published],
+        )
         if not self.merge():
             return False
         self.unmerge()
@@ -429,7 +460,9 @@ class Officer(RuleBasedStateMachine):
         match self.random.randrange(3):
             case 0:
                 self.path = shutil.copytree(
-                    self.path, self.scratch / f"copy {next(self.numbers)}", copy_function=shutil.copyfile
+                    self.path,
+                    self.scratch / f"copy {next(self.numbers)}",
+                    copy_function=shutil.copyfile,
                 )
             case 1:
                 for path in sorted(self.path.rglob("*")):
@@ -444,12 +477,18 @@ class Officer(RuleBasedStateMachine):
         key = repr((self._everything()[1][: last - FIRST + 1], self.federation.rows, self.club.k))
         if key not in self.from_nothing:
             ours = shutil.ignore_patterns("reports", "public", "kept", ".cache")
-            fresh = Federation.at(shutil.copytree(self.path, self.scratch / f"fresh {next(self.numbers)}", ignore=ours))
+            fresh = Federation.at(
+                shutil.copytree(
+                    self.path, self.scratch / f"fresh {next(self.numbers)}", ignore=ours
+                )
+            )
             for month in range(FIRST, last + 1):
                 fresh.folder.events(Month(month)).mkdir(exist_ok=True)
                 # A published month is only warned of an answer that fits nothing, which a new one must be rid of.
                 for problem in work_month(fresh, Month(month)).errors:
-                    answering.undo_answer(fresh, Month(month), "answers.csv", problem.remedies[0].key)
+                    answering.undo_answer(
+                        fresh, Month(month), "answers.csv", problem.remedies[0].key
+                    )
                 replay(fresh, Month(month), Month(month), ReplayMode.ADD)
             self.from_nothing[key] = [contents(fresh, month) for month in range(FIRST, last + 1)]
         return self.from_nothing[key]
@@ -461,8 +500,13 @@ class Officer(RuleBasedStateMachine):
         if sound := [month for month in status.published if month not in status.changed]:
             expected = self.club.lists(sound[-1])
             for month in sound:
-                assert ratings_and_k(self.federation.published(month).table(CarriedRatings)) == expected[month]
-            assert [contents(self.federation, month) for month in sound] == self._start_from_nothing(sound[-1])
+                assert (
+                    ratings_and_k(self.federation.published(month).table(CarriedRatings))
+                    == expected[month]
+                )
+            assert [
+                contents(self.federation, month) for month in sound
+            ] == self._start_from_nothing(sound[-1])
 
     @invariant()
     def every_correction_holds(self):
@@ -496,9 +540,16 @@ class Officer(RuleBasedStateMachine):
 # How often each is tried.
 ACTIONS = {
     **dict.fromkeys(("add", "change_result", "confirm", "publish"), 3),
-    **dict.fromkeys(("add_copy", "set_birth_year", "answer", "undo", "merge", "publish_by_command"), 2),
-    **dict.fromkeys(("replace_file", "remove", "leave_out_game", "hide", "change_rules", "unmerge", "abandon"), 1),
-    **dict.fromkeys(("withdraw", "click_on_an_old_page", "do_and_undo", "merge_and_unmerge", "disturb"), 1),
+    **dict.fromkeys(
+        ("add_copy", "set_birth_year", "answer", "undo", "merge", "publish_by_command"), 2
+    ),
+    **dict.fromkeys(
+        ("replace_file", "remove", "leave_out_game", "hide", "change_rules", "unmerge", "abandon"),
+        1,
+    ),
+    **dict.fromkeys(
+        ("withdraw", "click_on_an_old_page", "do_and_undo", "merge_and_unmerge", "disturb"), 1
+    ),
 }
 
 

@@ -43,7 +43,11 @@ def test_the_next_list_follows_and_the_old_ones_stand(name):
     write("club/2026-03/games.csv", MARCH)
     assert run("publish", "club").exit_code == 0
     assert before.items() < reports().items()
-    assert sorted(path.stem for path in Path("club/reports/records").iterdir()) == ["2026-01", "2026-02", "2026-03"]
+    assert sorted(path.stem for path in Path("club/reports/records").iterdir()) == [
+        "2026-01",
+        "2026-02",
+        "2026-03",
+    ]
     ratings = [listed(month)["1"]["rating"] for month in ("2026-01", "2026-02")]
     assert run("publish", "club", "--replace").exit_code == 0
     assert [listed(month)["1"]["rating"] for month in ("2026-01", "2026-02")] == ratings
@@ -66,9 +70,13 @@ def test_a_year_of_birth_from_before_the_upgrade_is_noticed_and_can_be_dated(nam
     write(
         register_file,
         "\n".join(["id,birth_year,club,aliases,hidden", "2,2012,,,"])
-        + "".join(f'\n{row["id"]},,{row["club"]},"{row["aliases"]}",{row["hidden"]}' for row in rows),
+        + "".join(
+            f'\n{row["id"]},,{row["club"]},"{row["aliases"]}",{row["hidden"]}' for row in rows
+        ),
     )
-    assert status()["why"] == {month: ["register: players.csv (2)"] for month in ("2026-01", "2026-02")}
+    assert status()["why"] == {
+        month: ["register: players.csv (2)"] for month in ("2026-01", "2026-02")
+    }
     assert str(abandoning.hold_from_next(federation)) == "2026-03"
     assert status()["changed"] == []
     write("club/2026-03/games.csv", MARCH)
@@ -89,7 +97,9 @@ def test_a_merge_by_release_2_can_be_undone_and_hides_both():
 
 def test_a_result_set_by_hand_under_release_2_outranks_the_next_sending():
     opened("folder-2")
-    sent_again = Path("club/2026-01/lale.csv").read_text("utf-8") + "Lale,standard,2025-12-06,4,3,4,1-0"
+    sent_again = (
+        Path("club/2026-01/lale.csv").read_text("utf-8") + "Lale,standard,2025-12-06,4,3,4,1-0"
+    )
     write("club/2026-03/lale.csv", sent_again)
     done = run("publish", "club")
     assert "[hand-result-kept]" in done.stderr

@@ -21,7 +21,10 @@ LIST = """id,name,rating,k,birth_year,Kulüp,İl,total_games,peak
 @pytest.fixture(autouse=True)
 def club():
     options = ["--type", "standard", "--lang", "tr", "--unlisted", "rated", "--federation", "TUR"]
-    assert run("init", "club", "--list", f"2025-12={write('players.csv', LIST)}", *options).exit_code == 0
+    assert (
+        run("init", "club", "--list", f"2025-12={write('players.csv', LIST)}", *options).exit_code
+        == 0
+    )
 
 
 def month(name, *games):
@@ -42,7 +45,12 @@ def listed(name):
 def test_it_remembers_and_needs_no_folders_for_quiet_months():
     month("2026-01", "Kaya Eren,,Demir Ali,1-0")
     month("2026-03", "Far Away,1790,Demir Ali,1/2-1/2")
-    assert status() == {"published": [], "open": ["2026-01", "2026-02", "2026-03"], "changed": [], "why": {}}
+    assert status() == {
+        "published": [],
+        "open": ["2026-01", "2026-02", "2026-03"],
+        "changed": [],
+        "why": {},
+    }
     done = run("replay", "club")
     assert (done.exit_code, "yeni liste" in done.stdout) == (0, True)
     found = listed("2026-03").tables["list"]
@@ -55,7 +63,10 @@ def test_it_remembers_and_needs_no_folders_for_quiet_months():
 
 def test_it_can_begin_with_no_list():
     assert run("init", "new").exit_code == 0
-    write("new/2026-01/games.csv", "white,white_rating,black,black_rating,result\nA B,1800,C D,1800,1-0")
+    write(
+        "new/2026-01/games.csv",
+        "white,white_rating,black,black_rating,result\nA B,1800,C D,1800,1-0",
+    )
     assert run("replay", "new").exit_code == 0
     assert "1810 (1800 +10)" in run("explain", "A B", "new").stdout
 
@@ -65,22 +76,38 @@ def test_it_can_begin_with_no_list():
     [
         (lambda: month("2026-02", "Kaya Eren,,Demir Ali,0-1"), "file: games.csv"),
         (lambda: write("club/2026-02/mine.csv", "decision,id,value\nK,1,10"), "file: mine.csv"),
-        (lambda: write("club/2026-02/answers.csv", "decision,id,value\nK,1,10"), "answers: answers.csv"),
-        (lambda: Path("club/2026-02/games.csv").unlink(), "file: games.csv"),
-        (lambda: write("club/players.csv", "id,birth_year,from\n1,2012,2026-02"), "register: players.csv (1)"),
-        (lambda: write("club/players.csv", "id,club,from\n2,Moda,2026-02"), "details: players.csv (2)"),
         (
-            lambda: write("club/rules.toml", "format = 2\n[[floor]]\nfrom = 2026-02-01\nrating = 1000"),
+            lambda: write("club/2026-02/answers.csv", "decision,id,value\nK,1,10"),
+            "answers: answers.csv",
+        ),
+        (lambda: Path("club/2026-02/games.csv").unlink(), "file: games.csv"),
+        (
+            lambda: write("club/players.csv", "id,birth_year,from\n1,2012,2026-02"),
+            "register: players.csv (1)",
+        ),
+        (
+            lambda: write("club/players.csv", "id,club,from\n2,Moda,2026-02"),
+            "details: players.csv (2)",
+        ),
+        (
+            lambda: write(
+                "club/rules.toml", "format = 2\n[[floor]]\nfrom = 2026-02-01\nrating = 1000"
+            ),
             "rules: rules.toml",
         ),
-        (lambda: Path("club/reports/ratings-2026-02.xlsx").write_bytes(b"PK"), "report: ratings-2026-02.xlsx"),
+        (
+            lambda: Path("club/reports/ratings-2026-02.xlsx").write_bytes(b"PK"),
+            "report: ratings-2026-02.xlsx",
+        ),
     ],
 )
 def test_it_notices_changes_also_in_a_copy(change, cause):
     for name in ("2026-01", "2026-02"):
         month(name, "Kaya Eren,,Demir Ali,1-0")
     assert run("replay", "club").exit_code == 0
-    assert status(shutil.copytree("club", "elsewhere", copy_function=shutil.copyfile))["changed"] == []
+    assert (
+        status(shutil.copytree("club", "elsewhere", copy_function=shutil.copyfile))["changed"] == []
+    )
     change()
     assert status()["changed"] == ["2026-02"]
     assert status()["why"] == {"2026-02": [cause]}
@@ -101,7 +128,10 @@ def test_the_register_outranks_and_holds_up_nothing(name):
     assert run("replay", "club").exit_code == 0
     save(
         Path("club", name),
-        [["id", "name", "club", "aliases", "fide_id"], ["1", "Akkaya, Eren", "Kale SK", "Eren the Rook", "6300001"]],
+        [
+            ["id", "name", "club", "aliases", "fide_id"],
+            ["1", "Akkaya, Eren", "Kale SK", "Eren the Rook", "6300001"],
+        ],
     )
     month("2026-02", "Eren the Rook,,Demir Ali,1-0")
     write("club/2026-02/more.csv", "white_id,white,black_id,result\n6300001,Kaya Eren,2,0-1")
@@ -117,7 +147,10 @@ def test_a_duplicate_is_merged_from_where_it_began():
     (duplicate,) = listed("2026-02").tables["pending"]["id"]
     write("club/players.csv", f"id,aliases\n1,{duplicate}")
     assert run("replay", "club", "--replace").exit_code == 0
-    assert [row(listed(own), "list", "1")["rating"] for own in ("2026-01", "2026-02")] == [1810, 1809]
+    assert [row(listed(own), "list", "1")["rating"] for own in ("2026-01", "2026-02")] == [
+        1810,
+        1809,
+    ]
     assert run("explain", duplicate, "club").stdout.startswith("Kaya, Eren (ID 1)")
 
 
@@ -126,7 +159,11 @@ def test_a_duplicate_is_merged_from_where_it_began():
     [
         ("players.csv", "id,birth_year\n1,19x", "[bad-cell] players.csv, B2"),
         ("players.csv", "id,aliases\n1,77\n2,77", "[register-id-twice] players.csv, A3"),
-        ("players.csv", "id,club,from\n1,A,2026-01\n1,B,2026-01", "[register-id-twice] players.csv, A3"),
+        (
+            "players.csv",
+            "id,club,from\n1,A,2026-01\n1,B,2026-01",
+            "[register-id-twice] players.csv, A3",
+        ),
         ("players.csv", "id,club,from\n1,A,soon", "[bad-cell] players.csv, C2"),
         ("players.csv", "id,name\n404,Nobody", "[register-id-unknown]"),
         ("players.csv", "name\nNobody", "[missing-column] players.csv"),
@@ -145,7 +182,10 @@ def test_faults_in_its_own_files(name, content, words):
 def test_init_writes_nothing_unless_all_is_sound():
     assert "federation-exists" in run("init", "club").stderr
     for option in ("--list", "--rules"):
-        assert (run("init", "other", option, write("bad.csv", "nonsense")).exit_code, list(Path().glob("other/*"))) == (
+        assert (
+            run("init", "other", option, write("bad.csv", "nonsense")).exit_code,
+            list(Path().glob("other/*")),
+        ) == (
             1,
             [],
         )
@@ -156,7 +196,11 @@ def test_an_edit_keeps_the_officers_own_columns(name):
     save(Path("club", name), [["ID", "Phone", "Kulüp"], ["2", "555", "Kale"], ["1", "556", ""]])
     month("2026-01", "Kaya Eren,,Demir Ali,1-0")
     assert run("replay", "club").exit_code == 0
-    edit_player(Federation.at(Path("club")), RegisterEntry("1", "Kaya, Eren"), {"name": "=Kaya, E.", "club": "Moda"})
+    edit_player(
+        Federation.at(Path("club")),
+        RegisterEntry("1", "Kaya, Eren"),
+        {"name": "=Kaya, E.", "club": "Moda"},
+    )
     register = Federation.at(Path("club")).register
     assert register == {
         "2": RegisterEntry("2", club="Kale"),
@@ -171,7 +215,10 @@ def test_an_edit_keeps_the_officers_own_columns(name):
 
 
 def test_the_stored_samples_open():
-    for stored, name in (("federation-1.toml", "federation.toml"), ("players-1.csv", "players.csv")):
+    for stored, name in (
+        ("federation-1.toml", "federation.toml"),
+        ("players-1.csv", "players.csv"),
+    ):
         shutil.copy(ROOT / "tests" / "stored" / stored, f"club/{name}")
     federation = Federation.at(Path("club"))
     assert (federation.settings.name, federation.settings.unlisted) == ("Moda Satranç", "guest")

@@ -21,7 +21,9 @@ FILES = {
 
 def ratings_from(name, content, progress=lambda step: None):
     listed = Upload("list.csv", club.rating_list().to_csv(index=False).encode())
-    report = rate_month(Options(events=[Upload(name, content)], lists=[ListArgument(listed)], progress=progress))
+    report = rate_month(
+        Options(events=[Upload(name, content)], lists=[ListArgument(listed)], progress=progress)
+    )
     return dict(zip(report.tables.new_list.id, report.tables.new_list.rating, strict=True))
 
 
@@ -34,9 +36,15 @@ def test_a_member_of_an_archive_is_read_without_the_disk(name):
 
 
 def test_threads_share_nothing_and_nothing_is_printed(capfd):
-    uploads = [(name, layouts.save(Path(name), content).read_bytes()) for name, content in FILES.items()] * 3
+    uploads = [
+        (name, layouts.save(Path(name), content).read_bytes()) for name, content in FILES.items()
+    ] * 3
     collecting = []
     with ThreadPoolExecutor(len(uploads)) as pool:
-        found = list(pool.map(lambda own: ratings_from(*own, lambda _: collecting.append(gc.isenabled())), uploads))
+        found = list(
+            pool.map(
+                lambda own: ratings_from(*own, lambda _: collecting.append(gc.isenabled())), uploads
+            )
+        )
     assert found == [club.by_reference(club.swiss())] * len(uploads)
     assert (set(collecting), tuple(capfd.readouterr())) == ({True}, ("", ""))

@@ -19,18 +19,39 @@ GAMES = """event,date,round,white_id,black_id,result
     Lale Kupası,2025-12-06,1,1,2,1-0
     Lale Kupası,2025-12-06,1,7654321,4,1-0
     Lale Kupası,2025-12-06,2,4,2,0-1"""
-PRIVATE = ["10000000146", "10000000214", "10000000382", "5550001122", "Telefon", "telefonla", "hakemden", "uyeler"]
+PRIVATE = [
+    "10000000146",
+    "10000000214",
+    "10000000382",
+    "5550001122",
+    "Telefon",
+    "telefonla",
+    "hakemden",
+    "uyeler",
+]
 HIDDEN = ["Gizlioğlu", "Gizlioglu", "Saklıhan", "Saklihan", "7654321"]
 BORN = ["1987", "1963", "2013", "2011"]
 
 
 @pytest.fixture(autouse=True)
 def club():
-    options = ["--type", "standard", "--name", "Moda Satranç", "--list", f"2025-12={write('uyeler.csv', LIST)}"]
+    options = [
+        "--type",
+        "standard",
+        "--name",
+        "Moda Satranç",
+        "--list",
+        f"2025-12={write('uyeler.csv', LIST)}",
+    ]
     assert run("init", "club", *options).exit_code == 0
     write("club/2026-01/hakemden-1.csv", GAMES)
-    write("club/2026-01/decisions.csv", "decision,id,round,event,reason\nleave out game,4,2,Lale Kupası,telefonla hile")
-    write("club/2026-02/hakemden-2.csv", "date,white_id,black_id,result\n2026-01-10,4,7654321,1/2-1/2")
+    write(
+        "club/2026-01/decisions.csv",
+        "decision,id,round,event,reason\nleave out game,4,2,Lale Kupası,telefonla hile",
+    )
+    write(
+        "club/2026-02/hakemden-2.csv", "date,white_id,black_id,result\n2026-01-10,4,7654321,1/2-1/2"
+    )
     write(
         "club/2026-02/hakemden-3.csv",
         "event,date,white_id,black_id,result\nSaklıhan Gizlioğlu Günü,2026-01-20,1,7654321,1-0",
@@ -50,14 +71,19 @@ def leaks(secrets, folder="club/public"):
         if path.suffix == ".xlsx":
             with zipfile.ZipFile(path) as book:
                 # Namespaces and the theme have years and long numbers of their own.
-                contents |= {f"{path}/{name}": book.read(name) for name in book.namelist() if "theme" not in name}
+                contents |= {
+                    f"{path}/{name}": book.read(name)
+                    for name in book.namelist()
+                    if "theme" not in name
+                }
     assert len(contents) > 10
     return sorted(
         {
             secret
             for name, data in contents.items()
             for secret in secrets
-            if secret.lower() in name.lower() or secret.lower() in data.decode("utf-8", "replace").lower()
+            if secret.lower() in name.lower()
+            or secret.lower() in data.decode("utf-8", "replace").lower()
         }
     )
 
@@ -70,7 +96,10 @@ def setting(line):
 
 def cells(path, sheet=None):
     book = openpyxl.load_workbook(path)
-    return [[cell for cell in row if cell is not None] for row in (book[sheet] if sheet else book.worksheets[0]).values]
+    return [
+        [cell for cell in row if cell is not None]
+        for row in (book[sheet] if sheet else book.worksheets[0]).values
+    ]
 
 
 def test_nothing_private_goes_out():
@@ -86,7 +115,9 @@ def test_what_is_shown_of_a_birth(shown, found):
     setting(f'public_birth = "{shown}"')
     publish()
     assert leaks(["1987", "2013", "U14"]) == found
-    assert ("2013" in Path("club/public/ratings-2026-02.txt").read_text(encoding="utf-8")) == (shown == "year")
+    assert ("2013" in Path("club/public/ratings-2026-02.txt").read_text(encoding="utf-8")) == (
+        shown == "year"
+    )
 
 
 def test_a_hidden_player_goes_from_every_month_and_their_games_still_count():
@@ -105,7 +136,10 @@ def test_a_hidden_player_goes_from_every_month_and_their_games_still_count():
 
 def test_ids_that_are_national_ids_do_not_go_out():
     shutil.rmtree("club")
-    listed = write("tc.csv", "National ID,name,rating,k\n10000000146,Kaya Eren,1800,20\n10000000214,Demir Ali,1800,20")
+    listed = write(
+        "tc.csv",
+        "National ID,name,rating,k\n10000000146,Kaya Eren,1800,20\n10000000214,Demir Ali,1800,20",
+    )
     assert run("init", "club", "--type", "standard", "--list", f"2025-12={listed}").exit_code == 0
     write("club/2026-01/games.csv", "event,white,black,result\nKupa,Kaya Eren,Demir Ali,1-0")
     publish()
@@ -121,9 +155,13 @@ def test_the_workbook_has_a_cover_and_no_empty_columns():
     assert cells(path)[1:3] == [["Moda Satranç"], ["Rating list, January 2026"]]
     assert any(name.endswith(".png") for name in zipfile.ZipFile(path).namelist())
     for sheet in book.worksheets[1:]:
-        assert all(any(cell.value is not None for cell in column[1:]) for column in sheet.columns), sheet.title
+        assert all(
+            any(cell.value is not None for cell in column[1:]) for column in sheet.columns
+        ), sheet.title
         assert {cell.data_type for row in sheet for cell in row} <= {"s", "n", "d"}
-    assert {"Martı SK", "İzmir"} <= {str(row[0]).split(": ")[-1] for row in cells(path, "Top standard")}
+    assert {"Martı SK", "İzmir"} <= {
+        str(row[0]).split(": ")[-1] for row in cells(path, "Top standard")
+    }
     assert "not for publication" in str(cells("club/reports/ratings-2026-01.xlsx")).lower()
 
 
@@ -134,7 +172,9 @@ def test_a_correction_is_marked_and_has_a_notice():
     assert run("publish", "club").exit_code == 1
     assert Path("club/public/ratings-2026-01.csv").read_bytes() == before
     publish("--replace")
-    assert [row[:1] + row[2:] for row in cells("club/public/corrections-1.xlsx", "Corrections")[1:]] == [
+    assert [
+        row[:1] + row[2:] for row in cells("club/public/corrections-1.xlsx", "Corrections")[1:]
+    ] == [
         ["2026-01", "1", "Kaya, Eren", 2305, 2285, -20, "Lale Kupası"],
         ["2026-01", "2", "Demir, Ali", 2285, 2305, 20, "Lale Kupası"],
         ["2026-02", "1", "Kaya, Eren", 2307, 2287, -20, "Lale Kupası"],
@@ -148,10 +188,18 @@ def test_a_correction_is_marked_and_has_a_notice():
 def test_titles_are_pointed_out_under_fide_s_rules_only(has_own_rules):
     if has_own_rules:
         rules = (ROOT / "config" / "rules.toml").read_text(encoding="utf-8")
-        Path("club/rules.toml").write_text(rules.replace("ordinary = 20", "ordinary = 21"), encoding="utf-8")
+        Path("club/rules.toml").write_text(
+            rules.replace("ordinary = 20", "ordinary = 21"), encoding="utf-8"
+        )
     publish()
-    news = [Path(f"club/public/site/data/2026-0{month}/news.js").read_text(encoding="utf-8") for month in (1, 2)]
-    assert ['"titles":[["Kaya, Eren","FM","2305","1"]]' in own for own in news] == [not has_own_rules, False]
+    news = [
+        Path(f"club/public/site/data/2026-0{month}/news.js").read_text(encoding="utf-8")
+        for month in (1, 2)
+    ]
+    assert ['"titles":[["Kaya, Eren","FM","2305","1"]]' in own for own in news] == [
+        not has_own_rules,
+        False,
+    ]
 
 
 def test_rate_writes_the_public_files_too():

@@ -50,7 +50,10 @@ def test_a_failure_in_any_month_leaves_them_all(corrected):
 
 def test_a_lost_folder_stops_it_until_an_empty_one_stands_in(corrected):
     shutil.rmtree("federation/2026-02")
-    assert "[month-gone] 2026-02" in run("replay", "federation", "--replace", "--unlisted", "guest").stderr
+    assert (
+        "[month-gone] 2026-02"
+        in run("replay", "federation", "--replace", "--unlisted", "guest").stderr
+    )
     Path("federation/2026-02").mkdir()
     assert run("replay", "federation", "--replace", "--unlisted", "guest").exit_code == 0
     assert (
@@ -65,7 +68,10 @@ def test_it_judges_by_content_and_not_by_bytes(demo):
         openpyxl.load_workbook(path).save(path)
     before = files()
     done = run("replay", "federation")
-    assert (done.stdout.count("the same as the published report."), "2026-03: new list" in done.stdout) == (2, True)
+    assert (
+        done.stdout.count("the same as the published report."),
+        "2026-03: new list" in done.stdout,
+    ) == (2, True)
     assert (before.items() < files().items(), "2026-01/" in done.stderr) == (True, False)
 
 
@@ -73,7 +79,8 @@ def test_it_judges_by_content_and_not_by_bytes(demo):
 def club_folder():
     write(
         "club/list.csv",
-        "id,name,rating,type\n" + "\n".join(f"{n},Name {n},{1100 + 100 * n},standard" for n in range(1, 9)),
+        "id,name,rating,type\n"
+        + "\n".join(f"{n},Name {n},{1100 + 100 * n},standard" for n in range(1, 9)),
     )
     write("club/2026-01/games.csv", "white_id,black_id,result,type\n1,2,1-0,standard")
     write("club/2026-02/games.csv", "white_id,black_id,result,type\n7,8,1-0,standard")

@@ -15,7 +15,9 @@ TRF = layouts.trf(EVENT, PLAYERS)
 
 
 def test_a_zip_in_a_forwarded_mail_in_a_zip():
-    workbook = save(Path("other.xlsx"), layouts.round_robin(club.round_robin(), PLAYERS[:4])).read_bytes()
+    workbook = save(
+        Path("other.xlsx"), layouts.round_robin(club.round_robin(), PLAYERS[:4])
+    ).read_bytes()
     site = {f"www/{name}": content for name, content in pages.vega_site(EVENT, PLAYERS).items()}
     inner = mail({"site.zip": zipped(site | {"__MACOSX/._index.html": b"\0\5"})})
     outer = zipped({"mail.eml": mail({"first.eml": inner, "Dörtlü.xlsx": workbook}).as_bytes()})
@@ -28,21 +30,29 @@ def test_a_zip_in_a_forwarded_mail_in_a_zip():
 
 @pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
 def test_a_table_pasted_into_a_mail(newline):
-    read_rightly(put({"a.eml": mail({}, TEXTS["swiss-chess"](EVENT)).as_bytes().replace(b"\n", newline)}))
+    read_rightly(
+        put({"a.eml": mail({}, TEXTS["swiss-chess"](EVENT)).as_bytes().replace(b"\n", newline)})
+    )
 
 
 def test_problems_name_the_member_and_a_decision_may_name_the_whole():
     folder = put({"a.eml": mail({"b.zip": zipped({"c/d.pdf": b"%PDF", "e.trf": TRF})}).as_bytes()})
     assert errors(folder)["file"].tolist() == ["a.eml/b.zip/c/d.pdf"]
     for name, count in (("d.pdf", 22), ("a.eml", 0)):
-        decisions = save(Path("d.csv"), [["decision", "event", "reason"], ["leave out event", name, "no"]])
+        decisions = save(
+            Path("d.csv"), [["decision", "event", "reason"], ["leave out event", name, "no"]]
+        )
         games = rate(folder, club.rating_list(), decisions=[decisions]).tables["games"]
         assert (~games["status"].isin(["excluded", "bye", "forfeit"])).sum() == count
 
 
-@pytest.mark.parametrize("content", [mail({}).as_bytes(), zipped({}), zipped({"a/.hidden": "b"})], ids=range(3))
+@pytest.mark.parametrize(
+    "content", [mail({}).as_bytes(), zipped({}), zipped({"a/.hidden": "b"})], ids=range(3)
+)
 def test_nothing_packed_is_one_error(content):
-    assert errors(put({"sent": content}))[["code", "file"]].to_numpy().tolist() == [["no-games", "sent"]]
+    assert errors(put({"sent": content}))[["code", "file"]].to_numpy().tolist() == [
+        ["no-games", "sent"]
+    ]
 
 
 def test_a_mail_that_was_cut_off():
@@ -63,7 +73,9 @@ def test_two_attachments_of_one_name_are_both_read():
 
 
 def test_a_folder_in_a_zip_made_on_turkish_windows_gives_the_type():
-    content = zipped({"H#zl#/e.html": TEXTS["vega"](EVENT)}).replace(b"H#zl#", "Hızlı".encode("cp857"))
+    content = zipped({"H#zl#/e.html": TEXTS["vega"](EVENT)}).replace(
+        b"H#zl#", "Hızlı".encode("cp857")
+    )
     assert rate(put({"a.zip": content}), type=None).tables["events"]["type"].tolist() == ["rapid"]
 
 
@@ -83,7 +95,12 @@ def deep():
     ("make", "words"),
     [
         (deep, "4 zips or mails"),
-        (lambda: zipped({f"{n}.zip": zipped(dict.fromkeys(map(str, range(700)), "")) for n in range(3)}), "2000 files"),
+        (
+            lambda: zipped(
+                {f"{n}.zip": zipped(dict.fromkeys(map(str, range(700)), "")) for n in range(3)}
+            ),
+            "2000 files",
+        ),
         (lambda: zipped({"a.txt": bytes(30 << 20)}), "200 times its size"),
     ],
 )

@@ -26,8 +26,20 @@ VOCABULARY = Vocabulary()
             "20251224",
             "24-Dec-25",
         ),
-        *("Dec 24, 2025", "24 December 2025", "Wednesday, December 24th, 2025", "24 ARALIK 2025", "24. Dezember 2025"),
-        *("24 de diciembre de 2025", "24 декабря 2025 г.", "2025-12-24T10:00:00Z", "24.12.2025 18:30", 46015.0),
+        *(
+            "Dec 24, 2025",
+            "24 December 2025",
+            "Wednesday, December 24th, 2025",
+            "24 ARALIK 2025",
+            "24. Dezember 2025",
+        ),
+        *(
+            "24 de diciembre de 2025",
+            "24 декабря 2025 г.",
+            "2025-12-24T10:00:00Z",
+            "24.12.2025 18:30",
+            46015.0,
+        ),
         datetime(2025, 12, 24, 9),
     ],
 )
@@ -50,11 +62,18 @@ def test_not_dates(written):
             "13.12 - 15.12.2025",
             "13.-15.12.2025",
         ),
-        *("2025-12-13 - 2025-12-15", "December 13-15, 2025", "13.12.2025 bis 15.12.2025", "13 Dec – 15 Dec 2025"),
+        *(
+            "2025-12-13 - 2025-12-15",
+            "December 13-15, 2025",
+            "13.12.2025 bis 15.12.2025",
+            "13 Dec – 15 Dec 2025",
+        ),
     ],
 )
 def test_date_ranges(written):
-    assert [set(day.readings.values()) for day in written_range(written, VOCABULARY, Location())] == [
+    assert [
+        set(day.readings.values()) for day in written_range(written, VOCABULARY, Location())
+    ] == [
         {date(2025, 12, 13)},
         {date(2025, 12, 15)},
     ]
@@ -102,7 +121,10 @@ def test_time_controls(written, minutes):
     ("spellings", "meaning"),
     [
         (["1-0", "1 - 0", "1:0", "1–0", 1.0], (2, 0, PLAYED)),
-        (["1/2-1/2", "½-½", "½ - ½", "0.5-0.5", "0,5:0,5", "=", "1/2", 0.5, "draw", "=-="], (1, 1, PLAYED)),
+        (
+            ["1/2-1/2", "½-½", "½ - ½", "0.5-0.5", "0,5:0,5", "=", "1/2", 0.5, "draw", "=-="],
+            (1, 1, PLAYED),
+        ),
         (["0-1", "0 : 1"], (0, 2, PLAYED)),
         (["+/-", "+ - -", "+:-", "+-", "1-0 FF", "1F-0F"], (2, 0, GameStatus.FORFEIT)),
         (["-/+", "- - +", "-+"], (0, 2, GameStatus.FORFEIT)),
@@ -133,16 +155,18 @@ def test_ids_are_text():
 
 def test_birth_years():
     birth_year = CellParsers(VOCABULARY).birth_year
-    assert {birth_year(cell) for cell in (2008.0, "2,008", "2008/00/00", "17.03.2008", date(2008, 3, 17), 39524.0)} == {
-        2008
-    }
+    assert {
+        birth_year(cell)
+        for cell in (2008.0, "2,008", "2008/00/00", "17.03.2008", date(2008, 3, 17), 39524.0)
+    } == {2008}
     assert {birth_year(cell) for cell in ("", "0000", ".  .", 0.0)} == {0}
 
 
 def test_ratings():
     rating = CellParsers(VOCABULARY).rating
     assert {
-        rating(cell) for cell in (1850.0, "1850", "1.850", "1 850", "1850,0", "1850 R", "1.85E+03", "１８５０")
+        rating(cell)
+        for cell in (1850.0, "1850", "1.850", "1 850", "1850,0", "1850 R", "1.85E+03", "１８５０")
     } == {1850}
     for cell in ("18500", "-1850", 1.85, "about 1850", "#N/A", "1850.5"):
         with pytest.raises(UnreadableCell):

@@ -53,11 +53,16 @@ def test_all_files_problems_come_in_one_run():
 
 def test_a_table_cut_short():
     lines = layouts.chess_results(club.swiss(), PLAYERS)
-    assert error_codes(save(Path("event.csv"), lines[: FIRST + 4]), club.rating_list()) == ["table-cut"]
+    assert error_codes(save(Path("event.csv"), lines[: FIRST + 4]), club.rating_list()) == [
+        "table-cut"
+    ]
 
 
 def test_many_bad_cells_are_one_message():
-    found = errors(write("games.csv", "white_id,black_id,result\n" + "9901,9902,won\n" * 200), club.rating_list())
+    found = errors(
+        write("games.csv", "white_id,black_id,result\n" + "9901,9902,won\n" * 200),
+        club.rating_list(),
+    )
     assert len(found) == 1
     assert "199 more" in found["message"].iloc[0]
 
@@ -104,7 +109,11 @@ def test_a_file_without_games_is_named_for_what_it_seems(content, seems):
 
 
 def test_what_is_passed_over():
-    save(Path("in/event.xlsx"), layouts.chess_results(club.swiss(), PLAYERS), [["Thanks to our sponsors"]])
+    save(
+        Path("in/event.xlsx"),
+        layouts.chess_results(club.swiss(), PLAYERS),
+        [["Thanks to our sponsors"]],
+    )
     for name in ("~$event.xlsx", ".DS_Store", "Thumbs.db", ".git/config"):
         write(f"in/{name}", "anything")
     club.rating_list().to_csv("in/list.csv", index=False)
@@ -145,4 +154,6 @@ def test_two_games_in_a_round():
 
 def test_a_shifted_trf_line():
     text = layouts.trf(club.swiss(), PLAYERS).replace("Kaya, Eren ", "Kaya, Eren Can ")
-    assert errors(save(Path("event.trf"), text), club.rating_list())["code"].tolist() == ["trf-columns"]
+    assert errors(save(Path("event.trf"), text), club.rating_list())["code"].tolist() == [
+        "trf-columns"
+    ]

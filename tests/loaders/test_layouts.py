@@ -17,10 +17,15 @@ LAYOUTS = {
     "turkish": lambda event: layouts.chess_results(event, PLAYERS, final=True, turkish=True),
     "pairings": lambda event: layouts.pairings(event, PLAYERS),
     "team pairings": lambda event: layouts.pairings(event, PLAYERS, teams="rows"),
-    "team pairings with a header each": lambda event: layouts.pairings(event, PLAYERS, teams="headers"),
+    "team pairings with a header each": lambda event: layouts.pairings(
+        event, PLAYERS, teams="headers"
+    ),
     "game list": lambda event: layouts.game_list(event, PLAYERS),
     "turkish game list": lambda event: layouts.game_list(event, PLAYERS, turkish=True),
-    **{name: lambda event, name=name: layouts.crosstable(event, PLAYERS, name) for name in layouts.NOTATIONS},
+    **{
+        name: lambda event, name=name: layouts.crosstable(event, PLAYERS, name)
+        for name in layouts.NOTATIONS
+    },
 }
 
 
@@ -36,12 +41,18 @@ def assert_read_rightly(path, *events, allowed=(), **options):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_layout_in_each_container(layout, container):
     report = assert_read_rightly(save(Path(f"event.{container}"), LAYOUTS[layout](EVENT)))
-    assert report.tables["events"].loc[0, ["event", "start", "players"]].tolist() == [EVENT.name, EVENT.start, 7]
+    assert report.tables["events"].loc[0, ["event", "start", "players"]].tolist() == [
+        EVENT.name,
+        EVENT.start,
+        7,
+    ]
 
 
 @pytest.mark.parametrize("layout", [name for name in LAYOUTS if not name.startswith("typed")])
 def test_a_forfeit_in_each_layout(layout):
-    report = assert_read_rightly(save(Path("event.xlsx"), LAYOUTS[layout](club.swiss())), club.swiss())
+    report = assert_read_rightly(
+        save(Path("event.xlsx"), LAYOUTS[layout](club.swiss())), club.swiss()
+    )
     assert report.tables["games"]["status"].value_counts()[["forfeit", "bye"]].tolist() == [2, 4]
 
 
@@ -53,7 +64,10 @@ def test_trf(version, newline):
 
 
 def test_whole_numbers_written_with_a_point():
-    rows = [[float(cell) if isinstance(cell, int) else cell for cell in row] for row in LAYOUTS["swiss-manager"](EVENT)]
+    rows = [
+        [float(cell) if isinstance(cell, int) else cell for cell in row]
+        for row in LAYOUTS["swiss-manager"](EVENT)
+    ]
     assert_read_rightly(save(Path("event.csv"), rows))
 
 
@@ -73,7 +87,9 @@ def test_trf_games_marked_unrated_count_for_nothing():
 def test_round_robins(legs, between):
     event = club.round_robin(legs)
     event.games[1].result = "1-0"  # with a slash, two results must not spell 1/2
-    assert_read_rightly(save(Path("event.xlsx"), layouts.round_robin(event, PLAYERS[:4], between)), event)
+    assert_read_rightly(
+        save(Path("event.xlsx"), layouts.round_robin(event, PLAYERS[:4], between)), event
+    )
 
 
 def test_a_grid_with_three_points_for_a_win():
@@ -94,14 +110,20 @@ def test_a_table_sorted_by_its_user(write):
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1254"])
 def test_separators_and_encodings(separator, encoding):
-    path = save(Path("event.txt"), LAYOUTS["turkish"](EVENT), separator=separator, encoding=encoding)
+    path = save(
+        Path("event.txt"), LAYOUTS["turkish"](EVENT), separator=separator, encoding=encoding
+    )
     report = assert_read_rightly(path, allowed=["code-page"])
     assert ("code-page" in warnings(report)) == (encoding == "cp1254")
 
 
-@pytest.mark.parametrize(("written", "named"), [("xlsx", "csv"), ("csv", "xls"), ("ods", "xlsx"), ("xls", "trf")])
+@pytest.mark.parametrize(
+    ("written", "named"), [("xlsx", "csv"), ("csv", "xls"), ("ods", "xlsx"), ("xls", "trf")]
+)
 def test_a_wrong_extension(written, named):
-    assert_read_rightly(save(Path(f"event.{written}"), LAYOUTS["turkish"](EVENT)).rename(f"event.{named}"))
+    assert_read_rightly(
+        save(Path(f"event.{written}"), LAYOUTS["turkish"](EVENT)).rename(f"event.{named}")
+    )
 
 
 @pytest.mark.parametrize("layout", ["by final rank", "pairings", "game list", "swiss-manager"])
@@ -116,7 +138,10 @@ def test_as_people_save_it(layout):
 
 @pytest.mark.parametrize("stacked", [False, True])
 def test_two_sections(stacked):
-    parts = [layouts.chess_results(EVENT, PLAYERS, reference=1), layouts.round_robin(club.round_robin(), PLAYERS[:4])]
+    parts = [
+        layouts.chess_results(EVENT, PLAYERS, reference=1),
+        layouts.round_robin(club.round_robin(), PLAYERS[:4]),
+    ]
     path = save(Path("event.xlsx"), *([parts[0] + [[]] + parts[1]] if stacked else parts))
     report = assert_read_rightly(path, EVENT, club.round_robin())
     assert report.tables["events"]["event"].tolist() == ["Lale Kupası", "Dörtlü"]
@@ -125,12 +150,18 @@ def test_two_sections(stacked):
 def test_a_sheet_for_each_round_is_one_event():
     rows = layouts.pairings(EVENT, PLAYERS)
     starts = [n for n, row in enumerate(rows) if row and str(row[0]).startswith("Round")]
-    sheets = [rows[: starts[0]] + rows[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    sheets = [
+        rows[: starts[0]] + rows[start:end]
+        for start, end in zip(starts, [*starts[1:], None], strict=True)
+    ]
     assert_read_rightly(save(Path("event.xlsx"), *sheets))
 
 
 def test_a_starting_rank_gives_its_crosstable_the_ids():
-    save(Path("in/a/chessResultsList.xlsx"), layouts.chess_results(EVENT, PLAYERS, final=True, reference=77))
+    save(
+        Path("in/a/chessResultsList.xlsx"),
+        layouts.chess_results(EVENT, PLAYERS, final=True, reference=77),
+    )
     save(Path("in/b/chessResultsList.xlsx"), layouts.starting_rank(EVENT, PLAYERS, 77))
     assert club.ratings(rate("in", club.rating_list().assign(name=""))) == club.by_reference(EVENT)
 
@@ -150,7 +181,9 @@ def test_a_bye_with_a_number_below_zero(number):
     assert_read_rightly(save(Path("event.xlsx"), rows))
 
 
-@pytest.mark.parametrize("scores", [("1.0", "0.5", "0.0"), ("1,00", "0,50", "0,00"), ("1.0-0.0", "0.5-0.5", "0.0-1.0")])
+@pytest.mark.parametrize(
+    "scores", [("1.0", "0.5", "0.0"), ("1,00", "0,50", "0,00"), ("1.0-0.0", "0.5-0.5", "0.0-1.0")]
+)
 def test_scores_written_as_fractions(scores):
     written = dict(zip(("1-0", "1/2-1/2", "0-1"), scores, strict=True))
     rows = [[*row[:-1], written.get(row[-1], row[-1])] for row in LAYOUTS["game list"](EVENT)]
@@ -172,8 +205,12 @@ def with_points(text, of_sign):
 
 
 def test_trf_totals_follow_its_own_scoring():
-    text = layouts.trf(EVENT, PLAYERS, 26).replace("162  W 1.0    D 0.5", "162  W 5.0    D 2.0    L 1.0    P 3.0")
-    assert_read_rightly(save(Path("event.trf"), with_points(text, {"1": 5, "=": 2, "0": 1, "U": 3})))
+    text = layouts.trf(EVENT, PLAYERS, 26).replace(
+        "162  W 1.0    D 0.5", "162  W 5.0    D 2.0    L 1.0    P 3.0"
+    )
+    assert_read_rightly(
+        save(Path("event.trf"), with_points(text, {"1": 5, "=": 2, "0": 1, "U": 3}))
+    )
     assert warnings(rate(save(Path("event.trf"), text), club.rating_list())) == ["totals-disagree"]
 
 
@@ -181,6 +218,12 @@ def test_trf_totals_follow_its_own_scoring():
 def test_trf_results_that_are_not_known(sign):
     event = club.swiss(forfeit=False)
     event.games[0].result = "*"
-    text = layouts.trf(event, PLAYERS, 26).replace("4 w  ", f"4 w {sign}").replace("1 b  ", f"1 b {sign}")
+    text = (
+        layouts.trf(event, PLAYERS, 26)
+        .replace("4 w  ", f"4 w {sign}")
+        .replace("1 b  ", f"1 b {sign}")
+    )
     text = with_points(text, {"1": 1, "=": 0.5, "U": 1, sign: 0.5})
-    assert warnings(assert_read_rightly(save(Path("event.trf"), text), event, allowed=["unfinished"])) == ["unfinished"]
+    assert warnings(
+        assert_read_rightly(save(Path("event.trf"), text), event, allowed=["unfinished"])
+    ) == ["unfinished"]

@@ -32,16 +32,18 @@ def test_a_stray_cell(cell):
     book = openpyxl.load_workbook(sound())
     book.active[cell] = "x"
     book.save("event.xlsx")
-    assert errors("event.xlsx")[["code", "place"]].to_numpy().tolist() == [["stray-cell", f"Sheet1!{cell}"]]
+    assert errors("event.xlsx")[["code", "place"]].to_numpy().tolist() == [
+        ["stray-cell", f"Sheet1!{cell}"]
+    ]
 
 
 def test_a_stray_cell_in_ods():
     far = b'<table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row>'
     far += b'<table:table-row><table:table-cell office:value-type="float" office:value="1"/>'
     far += b"</table:table-row></table:table>"
-    assert error_codes(rewritten(lambda xml: xml.replace(b"</table:table>", far), "content.xml", "event.ods")) == [
-        "stray-cell"
-    ]
+    assert error_codes(
+        rewritten(lambda xml: xml.replace(b"</table:table>", far), "content.xml", "event.ods")
+    ) == ["stray-cell"]
 
 
 @pytest.mark.parametrize(
@@ -49,11 +51,15 @@ def test_a_stray_cell_in_ods():
     [
         lambda xml: xml.replace(b'ref="A1:J15"', b'ref="A1:B2"'),
         lambda xml: xml.replace(b'ref="A1:J15"', b'ref="A1:XFD1048576"'),
-        lambda xml: xml.replace(b"</sheetData>", b'<row r="1048576"><c r="CQ1048576" s="0"/></row></sheetData>'),
+        lambda xml: xml.replace(
+            b"</sheetData>", b'<row r="1048576"><c r="CQ1048576" s="0"/></row></sheetData>'
+        ),
     ],
 )
 def test_a_false_size_record_or_a_far_empty_cell_does_no_harm(change):
-    assert club.ratings(rate(rewritten(change), club.rating_list())) == club.by_reference(club.swiss())
+    assert club.ratings(rate(rewritten(change), club.rating_list())) == club.by_reference(
+        club.swiss()
+    )
 
 
 def test_a_small_file_that_unpacks_to_a_huge_one():
@@ -68,7 +74,9 @@ def test_a_small_file_that_unpacks_to_a_huge_one():
 def test_xml_entities():
     declaration = '<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>'
     assert error_codes(rewritten(lambda xml: declaration.encode() + xml)) == ["xml-entities"]
-    assert error_codes([], write("list.xml", f"{declaration}<playerslist>&b;</playerslist>")) == ["xml-entities"]
+    assert error_codes([], write("list.xml", f"{declaration}<playerslist>&b;</playerslist>")) == [
+        "xml-entities"
+    ]
 
 
 @pytest.mark.parametrize("container", ["xlsx", "xls", "ods"])
@@ -83,10 +91,18 @@ def test_truncated_workbooks(container):
     [
         (b"", "no-games"),
         (bytes(range(256)) * 20, "no-games"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600) + "EncryptedPackage".encode("utf-16-le"), "password"),
+        (
+            b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+            + bytes(600)
+            + "EncryptedPackage".encode("utf-16-le"),
+            "password",
+        ),
         (b"white,black,result\n" + b"x" * 200_000, "over-limit"),
         (b"white,black,result" + b",x" * 2000, "over-limit"),
-        (b"Name," + b",".join(b"%d.Rd" % n for n in range(1, 300)) + b"\nA" + b",-1" * 299, "over-limit"),
+        (
+            b"Name," + b",".join(b"%d.Rd" % n for n in range(1, 300)) + b"\nA" + b",-1" * 299,
+            "over-limit",
+        ),
     ],
     ids=["empty", "binary", "password", "line", "columns", "rounds"],
 )

@@ -18,7 +18,9 @@ def line(player_id, name, rest, other_titles="", foa="    "):
 COMBINED = [
     START + "FOA SRtng SGm SK RRtng RGm Rk BRtng BGm BK B-day Flag",
     line(11, "Işık, Şule", "1900  0   20 1850  4   40              1990  wi"),
-    line(22, "Long, Titles", "1800  0   0  0     0   0  1500  0   20 0000  w", "IA,FST,IO,NI,SI,FT "),
+    line(
+        22, "Long, Titles", "1800  0   0  0     0   0  1500  0   20 0000  w", "IA,FST,IO,NI,SI,FT "
+    ),
     line(33, "", "                                       2015"),
 ]
 XML = """<?xml version="1.0" encoding="utf-8"?><playerslist>
@@ -46,7 +48,12 @@ def test_fides_combined_list(content, pack):
         ["rapid", "11", 1850, False],
         ["blitz", "22", 1500, False],
     ]
-    assert listed.loc[0, ["name", "sex", "title", "birth_year"]].tolist() == ["Işık, Şule", "F", "WFM", 1990]
+    assert listed.loc[0, ["name", "sex", "title", "birth_year"]].tolist() == [
+        "Işık, Şule",
+        "F",
+        "WFM",
+        1990,
+    ]
 
 
 @pytest.mark.parametrize("foa", ["FOA ", ""])
@@ -57,14 +64,20 @@ def test_a_single_list_has_its_month_in_the_header_and_its_type_in_the_name(foa)
 
 
 def test_a_damaged_line_of_fides_list():
-    assert error_codes([], save(Path("list.txt"), "\n".join(COMBINED).replace("1900", "19O0"))) == ["bad-list-line"]
+    assert error_codes([], save(Path("list.txt"), "\n".join(COMBINED).replace("1900", "19O0"))) == [
+        "bad-list-line"
+    ]
     assert error_codes([], save(Path("list.txt"), "\n".join(COMBINED)[:-50])) == ["damaged-file"]
 
 
 def test_lists_of_one_month_merge_by_field():
-    first = table("id,name,rating,k,birth_year\n11,One,1900,20,1990\n22,Two,1800,20,1980\n33,Three,1700,20,1970")
+    first = table(
+        "id,name,rating,k,birth_year\n11,One,1900,20,1990\n22,Two,1800,20,1980\n33,Three,1700,20,1970"
+    )
     report = rate(GAME, [first, table("id,rating\n11,2000\n33,"), table("id,k\n22,10")])
-    assert [(c["name"], c["old_rating"], c["k"]) for c in report.tables["changes"].to_dict("records")] == [
+    assert [
+        (c["name"], c["old_rating"], c["k"]) for c in report.tables["changes"].to_dict("records")
+    ] == [
         ("One", 2000, 20),
         ("Two", 1800, 10),
     ]
@@ -72,28 +85,45 @@ def test_lists_of_one_month_merge_by_field():
 
 
 def test_a_player_absent_from_the_latest_list_is_unrated():
-    report = rate(GAME, {"2025-11": table("id,rating\n11,1900\n22,1800"), "2025-12": table("id,rating\n11,1900")})
+    report = rate(
+        GAME,
+        {"2025-11": table("id,rating\n11,1900\n22,1800"), "2025-12": table("id,rating\n11,1900")},
+    )
     assert row(report, "games", "11")["status"] == "unrated-opponent"
 
 
 def test_a_list_that_was_not_supplied():
-    lists = {"2025-09": table("id,rating\n11,1700\n22,1800"), "2025-12": table("id,rating\n11,1900\n22,1800")}
+    lists = {
+        "2025-09": table("id,rating\n11,1700\n22,1800"),
+        "2025-12": table("id,rating\n11,1900\n22,1800"),
+    }
     for start in ("2025-10-05", "2025-08-05"):
         report = rate(GAME.assign(start=start), lists)
-        assert (row(report, "games", "11")["rating"], row(report, "changes", "11")["new_rating"]) == (1700, 1913)
+        assert (
+            row(report, "games", "11")["rating"],
+            row(report, "changes", "11")["new_rating"],
+        ) == (1700, 1913)
         assert "list-not-supplied" in warnings(report)
 
 
 def test_an_event_in_the_new_lists_own_month():
-    report = rate(GAME.assign(start="2026-01-01"), {"2025-12": table("id,rating\n11,1900\n22,1800")})
+    report = rate(
+        GAME.assign(start="2026-01-01"), {"2025-12": table("id,rating\n11,1900\n22,1800")}
+    )
     assert row(report, "games", "11")["rating"] == 1900
-    assert ("list-not-yet" in warnings(report), "list-not-supplied" in warnings(report)) == (True, False)
+    assert ("list-not-yet" in warnings(report), "list-not-supplied" in warnings(report)) == (
+        True,
+        False,
+    )
 
 
 def test_the_period():
     listed = table("id,rating\n11,1900\n22,1800")
     assert rate(GAME, {"2025-06": listed}, period=None).period == "2025-07"
-    assert rate(GAME.assign(start="2025-02-27", end="2025-03-02"), listed, period=None).period == "2025-04"
+    assert (
+        rate(GAME.assign(start="2025-02-27", end="2025-03-02"), listed, period=None).period
+        == "2025-04"
+    )
     assert error_codes(GAME, {"2026-01": listed}) == ["list-too-new"]
     assert error_codes(GAME, {"2025-11": listed}) == ["list-gap"]
     assert rate(GAME, {"2025-11": listed}, allow_gap=True).period == "2026-01"
@@ -123,13 +153,21 @@ def test_an_impossible_birth_year_is_unknown():
 def test_one_federation_is_published_and_stays_so():
     listed = table("id,rating,k,federation\n11,1900,20,TUR\n22,1800,20,GER")
     rate(GAME, listed, federation="tur").write("january.xlsx")
-    report = rate(GAME.assign(start="2026-01-10", result="0-1", event="Again", round=2), "january.xlsx", period=None)
+    report = rate(
+        GAME.assign(start="2026-01-10", result="0-1", event="Again", round=2),
+        "january.xlsx",
+        period=None,
+    )
     assert report.tables["list"]["id"].tolist() == report.tables["changes"]["id"].tolist() == ["11"]
     assert row(report, "games", "11")["opponent_rating"] == 1793
 
 
 def test_old_titles_in_fides_text():
-    lines = [COMBINED[0], COMBINED[1].replace("WFM  WFM", "g       "), COMBINED[2].replace("WFM  WFM", "     wg ")]
+    lines = [
+        COMBINED[0],
+        COMBINED[1].replace("WFM  WFM", "g       "),
+        COMBINED[2].replace("WFM  WFM", "     wg "),
+    ]
     report = rate(GAME, save(Path("list.txt"), "\n".join(lines)))
     assert report.tables["list"].groupby("id")["title"].first().tolist() == ["GM", "WGM"]
 
@@ -138,7 +176,11 @@ def test_old_titles_in_fides_text():
 def test_a_list_without_ids_is_one_question_and_its_numbers_last(ids):
     blank = "," * len(ids[:1])
     lines = [f"{ids}name,rating,k,birth_year"]
-    lines += [f"{blank}Ece Tan,1900,20,1990", f"{blank}Ali Su,1900,20,1980", f"{blank}Ali Su,1500,20,1960"]
+    lines += [
+        f"{blank}Ece Tan,1900,20,1990",
+        f"{blank}Ali Su,1900,20,1980",
+        f"{blank}Ali Su,1500,20,1960",
+    ]
     listed, game = (
         save(Path("list.csv"), "\n".join(lines)),
         table("white,black,black_rating,result\nEce Tan,Ali Su,1900,1-0"),

@@ -24,10 +24,16 @@ def _everything_is_long(monkeypatch):
 @pytest.mark.parametrize("seed", range(20))
 def test_ragged_rows_come_back_as_the_csv_module_gives_them(seed):
     rng = random.Random(seed)
-    lines = [",".join(rng.choices(["a", "", "Ş", '"b, c"'], k=rng.choice([0, 1, 3, 3, 3, 5]))) for _ in range(30)]
+    lines = [
+        ",".join(rng.choices(["a", "", "Ş", '"b, c"'], k=rng.choice([0, 1, 3, 3, 3, 5])))
+        for _ in range(30)
+    ]
     content = rng.choice(["\n", "\r\n", "\r", "\r\r\n"]).join(lines)
     right = list(csv.reader(io.StringIO(content, newline="")))
-    sheet, numbers = long_table.LongSheet(None, "", text._split_by_columns(content, ",")), list(range(len(right)))
+    sheet, numbers = (
+        long_table.LongSheet(None, "", text._split_by_columns(content, ",")),
+        list(range(len(right))),
+    )
     assert list(sheet.rows) == [sheet.rows[row] for row in numbers] == right
     for at in range(6):
         assert (
@@ -53,7 +59,12 @@ def test_the_same_ratings(layout):
     ],
 )
 def test_a_fault_keeps_its_place(line, code, place):
-    lines = ["white,black,result", *(f"Player {one},Other {one},1-0" for one in "ABCDEF"), line, "Su,Er,0-1"]
+    lines = [
+        "white,black,result",
+        *(f"Player {one},Other {one},1-0" for one in "ABCDEF"),
+        line,
+        "Su,Er,0-1",
+    ]
     with pytest.raises(processor.RatingError) as refused:
         rate(write("e.csv", "\n".join(lines)))
     assert refused.value.problems.set_index("code").loc[[code], "place"].iloc[0].endswith(place)

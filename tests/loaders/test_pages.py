@@ -17,17 +17,25 @@ from tests.support.running import error_codes, errors, rate, row, warnings
 
 EVENT = club.swiss()
 TEXTS = {
-    "crosstable": lambda event: pages.chess_results_page(event, table_of(layouts.chess_results(event, PLAYERS, True))),
-    "pairings": lambda event: pages.chess_results_page(event, table_of(layouts.pairings(event, PLAYERS))),
+    "crosstable": lambda event: pages.chess_results_page(
+        event, table_of(layouts.chess_results(event, PLAYERS, True))
+    ),
+    "pairings": lambda event: pages.chess_results_page(
+        event, table_of(layouts.pairings(event, PLAYERS))
+    ),
     "team boards": lambda event: pages.team_boards(event, PLAYERS),
     "vega": lambda event: pages.vega_swiss(event, PLAYERS),
     "vega by rank": lambda event: pages.vega_by_rank(event, PLAYERS),
     "swiss-chess": lambda event: pages.any_page(layouts.crosstable(event, PLAYERS, "swiss-chess")),
     "swiss-chess rounds": lambda event: pages.any_page(pages.swiss_chess_rounds(event, PLAYERS)),
     "pgn": lambda event: pages.pgn(event, PLAYERS),
-    "pgn with moves": lambda event: pages.pgn(event, PLAYERS, moves='1. e4 {\n[%clk 1:30:00] "so" } e5'),
+    "pgn with moves": lambda event: pages.pgn(
+        event, PLAYERS, moves='1. e4 {\n[%clk 1:30:00] "so" } e5'
+    ),
     "us chess": lambda event: pages.us_chess(event, PLAYERS),
-    "us chess page": lambda event: f"<html><body><pre>{pages.us_chess(event, PLAYERS)}</pre></body></html>",
+    "us chess page": lambda event: (
+        f"<html><body><pre>{pages.us_chess(event, PLAYERS)}</pre></body></html>"
+    ),
 }
 
 
@@ -51,8 +59,13 @@ def test_each_layout_in_any_encoding_with_any_line_ends(layout):
         [("utf-8", "\n"), ("utf-16", "\r\n"), ("utf-8-sig", "\r"), ("cp1254", "\r\n")]
     ):
         text = TEXTS[layout](EVENT).replace("\n", newline)
-        report = read_rightly(save(Path(f"event{at}.txt"), text, encoding=encoding), allowed=["code-page"])
-        assert report.tables["events"].loc[0, ["event", "start"]].tolist() == [EVENT.name, EVENT.start]
+        report = read_rightly(
+            save(Path(f"event{at}.txt"), text, encoding=encoding), allowed=["code-page"]
+        )
+        assert report.tables["events"].loc[0, ["event", "start"]].tolist() == [
+            EVENT.name,
+            EVENT.start,
+        ]
         assert (report.tables["games"]["status"] == "forfeit").sum() == 2
         assert whites(report) == (22, {"1", "2", "3", "4"})
 
@@ -88,7 +101,9 @@ def test_papis_rapid_ratings():
     assert (report.tables["games"]["status"] == "counted").sum() == 2 * 8
 
 
-@pytest.mark.parametrize(("header", "code"), [("Wertung", "rating-column-unknown"), ("UKD", "rating-column-national")])
+@pytest.mark.parametrize(
+    ("header", "code"), [("Wertung", "rating-column-unknown"), ("UKD", "rating-column-national")]
+)
 @pytest.mark.parametrize("layout", [layouts.chess_results, layouts.pairings])
 def test_ratings_that_are_not_used_are_named(layout, header, code):
     rows = [[header if cell == "Rtg" else cell for cell in row] for row in layout(EVENT, PLAYERS)]
@@ -98,20 +113,29 @@ def test_ratings_that_are_not_used_are_named(layout, header, code):
 
 
 def test_swiss_chess_rounds_on_one_sheet_are_one_event():
-    assert_read_rightly(save(Path("event.csv"), pages.swiss_chess_rounds(EVENT, PLAYERS), separator=";"), EVENT)
+    assert_read_rightly(
+        save(Path("event.csv"), pages.swiss_chess_rounds(EVENT, PLAYERS), separator=";"), EVENT
+    )
 
 
 def test_a_page_for_each_round_is_one_event_and_a_missing_one_is_told():
     rounds = {f"{at}.html": page for at, page in enumerate(pages.round_pages(EVENT, PLAYERS), 1)}
     read_rightly(put(rounds))
     for lost in ("2.html", "4.html"):
-        found = rate(put({name: own for name, own in rounds.items() if name != lost}, lost[0]), club.rating_list())
+        found = rate(
+            put({name: own for name, own in rounds.items() if name != lost}, lost[0]),
+            club.rating_list(),
+        )
         assert f"these rounds are missing: {lost[0]}" in found.tables["problems"]["message"].iloc[0]
 
 
 def test_leaving_out_one_rounds_file_leaves_out_its_games():
-    folder = put({f"{at}.html": page for at, page in enumerate(pages.round_pages(EVENT, PLAYERS), 1)})
-    decisions = save(Path("d.csv"), [["decision", "event", "reason"], ["leave out event", "4.html", "replayed"]])
+    folder = put(
+        {f"{at}.html": page for at, page in enumerate(pages.round_pages(EVENT, PLAYERS), 1)}
+    )
+    decisions = save(
+        Path("d.csv"), [["decision", "event", "reason"], ["leave out event", "4.html", "replayed"]]
+    )
     report = rate(folder, club.rating_list(), decisions=[decisions])
     assert club.ratings(report) == club.by_reference(replace(EVENT, games=EVENT.games[:12]))
 
@@ -119,9 +143,13 @@ def test_leaving_out_one_rounds_file_leaves_out_its_games():
 def test_views_give_each_other_ids_dates_rounds_and_colours():
     event, players = club.round_robin(), PLAYERS[:4]
     tables = [layouts.round_robin(event, players), layouts.pairings(event, players)]
-    tables += [layouts.starting_rank(event, players, 77), [["Rk.", "Name", "Pts."], [1, players[0].name, 2.5]]]
+    tables += [
+        layouts.starting_rank(event, players, 77),
+        [["Rk.", "Name", "Pts."], [1, players[0].name, 2.5]],
+    ]
     files = {
-        f"{at}.html": pages.chess_results_page(event, table_of(own), details=False) for at, own in enumerate(tables)
+        f"{at}.html": pages.chess_results_page(event, table_of(own), details=False)
+        for at, own in enumerate(tables)
     }
     report = rate(put(files), club.rating_list().assign(name=""))
     assert club.ratings(report) == club.by_reference(event)
@@ -131,9 +159,16 @@ def test_views_give_each_other_ids_dates_rounds_and_colours():
 
 
 def test_a_later_rounds_page_adds_to_a_crosstable():
-    three = table_of(layouts.chess_results(replace(EVENT, games=EVENT.games[:12]), PLAYERS, final=True))
+    three = table_of(
+        layouts.chess_results(replace(EVENT, games=EVENT.games[:12]), PLAYERS, final=True)
+    )
     read_rightly(
-        put({"a.html": pages.chess_results_page(EVENT, three), "b.html": pages.round_pages(EVENT, PLAYERS)[3]})
+        put(
+            {
+                "a.html": pages.chess_results_page(EVENT, three),
+                "b.html": pages.round_pages(EVENT, PLAYERS)[3],
+            }
+        )
     )
 
 
@@ -147,12 +182,16 @@ def test_views_that_disagree_are_asked_about(other):
 
 def test_a_forfeit_that_another_view_shows_as_played_is_not_rated():
     files = {"a.html": TEXTS["vega"](EVENT), "b.pgn": TEXTS["pgn"](club.swiss(forfeit=False))}
-    assert "played-in-one-view" in warnings(read_rightly(put(files), allowed=["played-in-one-view"]))
+    assert "played-in-one-view" in warnings(
+        read_rightly(put(files), allowed=["played-in-one-view"])
+    )
 
 
 def test_two_evenings_of_one_name_stay_two():
     later = replace(club.round_robin(), name=EVENT.name)
-    read_rightly(put({"a.html": TEXTS["vega"](EVENT), "b.pgn": pages.pgn(later, PLAYERS)}), EVENT, later)
+    read_rightly(
+        put({"a.html": TEXTS["vega"](EVENT), "b.pgn": pages.pgn(later, PLAYERS)}), EVENT, later
+    )
 
 
 def test_a_name_cut_short_in_one_view():
@@ -166,20 +205,33 @@ def test_vegas_whole_folder_is_one_event_with_fides_ids_and_ratings():
     folder = put(pages.vega_site(EVENT, PLAYERS))
     read_rightly(folder)
     games = rate(folder).tables["games"].query("status == 'counted'")
-    assert set(zip(games["id"], games["rating"], strict=True)) == {(own.id, own.rating) for own in PLAYERS[:6]}
+    assert set(zip(games["id"], games["rating"], strict=True)) == {
+        (own.id, own.rating) for own in PLAYERS[:6]
+    }
 
 
 def test_vegas_pairings_in_a_form_that_we_cannot_read_are_not_needed():
     files = pages.vega_site(EVENT, PLAYERS)
     files["pairs2.html"] = files["pairs2.html"].replace("1F-0F", "by default")
-    read_rightly(put(files | {"event.vegz": pages.zipped({"a": "b"})}), allowed=["view-passed-over", "beside-site"])
+    read_rightly(
+        put(files | {"event.vegz": pages.zipped({"a": "b"})}),
+        allowed=["view-passed-over", "beside-site"],
+    )
 
 
 def test_a_browsers_folder_is_passed_over_and_other_files_are_not():
     files = {"lale.html": TEXTS["crosstable"](EVENT), "lale_dosyalar/logo.png": pages.PICTURE}
-    files |= {"lale_dosyalar/ad.html": "<html>Buy</html>", "lale_dosyalar/a.js.indir": 'var a = "' + "x" * 200_000}
+    files |= {
+        "lale_dosyalar/ad.html": "<html>Buy</html>",
+        "lale_dosyalar/a.js.indir": 'var a = "' + "x" * 200_000,
+    }
     read_rightly(put(files))
-    others = {"photo.png": pages.PICTURE, "b.pdf": b"%PDF", "c.TUNX": bytes(range(256)), "d.html": "<html>Hi</html>"}
+    others = {
+        "photo.png": pages.PICTURE,
+        "b.pdf": b"%PDF",
+        "c.TUNX": bytes(range(256)),
+        "d.html": "<html>Hi</html>",
+    }
     found = errors(put(others), club.rating_list()).set_index("file")["message"]
     assert list(found.index) == sorted(others)
     assert "Swiss-Manager's own file" in found["c.TUNX"] and "TRF" in found["b.pdf"]
@@ -187,18 +239,26 @@ def test_a_browsers_folder_is_passed_over_and_other_files_are_not():
 
 def test_pgn_with_many_events_a_file_and_many_files_an_event():
     other = club.round_robin()
-    files = {f"{at:02}.pgn": pages.pgn(EVENT, PLAYERS, [game]) for at, game in enumerate(EVENT.games)}
+    files = {
+        f"{at:02}.pgn": pages.pgn(EVENT, PLAYERS, [game]) for at, game in enumerate(EVENT.games)
+    }
     files["03.pgn"] += pages.pgn(other, PLAYERS)
     read_rightly(put(files), EVENT, other)
 
 
 def test_pgn_without_rounds_or_dates():
-    text = re.sub(r'Date "[\d.]+"', 'Date "????.??.??"', re.sub(r'Round "[\d.]+"', 'Round "?"', TEXTS["pgn"](EVENT)))
+    text = re.sub(
+        r'Date "[\d.]+"',
+        'Date "????.??.??"',
+        re.sub(r'Round "[\d.]+"', 'Round "?"', TEXTS["pgn"](EVENT)),
+    )
     read_rightly(put({"event.pgn": text}))
 
 
 def test_a_broadcast_of_the_top_board_is_part_of_an_event():
-    report = rate(put({"event.pgn": pages.pgn(EVENT, PLAYERS, EVENT.games[::4])}), club.rating_list())
+    report = rate(
+        put({"event.pgn": pages.pgn(EVENT, PLAYERS, EVENT.games[::4])}), club.rating_list()
+    )
     assert warnings(report) == ["part-of-event"]
 
 
@@ -212,7 +272,9 @@ def test_a_broadcast_of_the_top_board_is_part_of_an_event():
     ],
 )
 def test_faults_in_pgn_name_their_line(old, new, code):
-    found = errors(put({"event.pgn": TEXTS["pgn with moves"](EVENT).replace(old, new, 1)}), club.rating_list())
+    found = errors(
+        put({"event.pgn": TEXTS["pgn with moves"](EVENT).replace(old, new, 1)}), club.rating_list()
+    )
     assert found["code"].tolist() == [code]
     assert found["place"].iloc[0].startswith("line ")
 
@@ -222,7 +284,9 @@ def test_a_win_without_moves_among_games_with_moves():
     assert warnings(rate(put({"event.pgn": text}), club.rating_list())) == ["pgn-without-moves"]
 
 
-@pytest.mark.parametrize(("control", "kind"), [("180", "blitz"), ("900+10", "rapid"), ("90+30", "standard")])
+@pytest.mark.parametrize(
+    ("control", "kind"), [("180", "blitz"), ("900+10", "rapid"), ("90+30", "standard")]
+)
 def test_pgns_time_controls(control, kind):
     text = TEXTS["pgn"](EVENT).replace("40/5400+30:1800+30", control)
     assert rate(put({"event.pgn": text}), type=None).tables["events"]["type"].tolist() == [kind]
@@ -236,13 +300,18 @@ def test_a_play_off_does_not_give_the_event_its_time_control():
     play_off = Event(EVENT.name, "blitz", EVENT.start, [Game(5, "9901", "9902", "1-0")])
     text = re.sub(r"\[TimeControl.*\n", "", TEXTS["pgn"](EVENT)) + pages.pgn(play_off, PLAYERS)
     events = rate(put({"a.html": TEXTS["vega"](EVENT), "b.pgn": text})).tables["events"]
-    assert sorted(zip(events["type"], events["games"], strict=True)) == [("blitz", 1), ("standard", 11)]
+    assert sorted(zip(events["type"], events["games"], strict=True)) == [
+        ("blitz", 1),
+        ("standard", 11),
+    ]
 
 
 @pytest.mark.parametrize("boards", [1, 3])
 def test_a_broadcast_under_another_name_is_asked_about(boards):
     live = pages.pgn(replace(EVENT, name="Live boards"), PLAYERS, EVENT.games[12 : 12 + boards])
-    assert error_codes(put({"a.html": TEXTS["vega"](EVENT), "b.pgn": live}), club.rating_list()) == ["same-games"]
+    assert error_codes(
+        put({"a.html": TEXTS["vega"](EVENT), "b.pgn": live}), club.rating_list()
+    ) == ["same-games"]
 
 
 def test_pgn_is_not_suggested_over_a_crosstable():
@@ -256,7 +325,9 @@ def test_a_name_that_one_view_abbreviates():
         put(
             {
                 "a.html": TEXTS["vega"](EVENT),
-                "b.pgn": TEXTS["pgn"](EVENT).replace("Güneş, Ufuk", "Güneş,U.").replace('"9906"', '"0"'),
+                "b.pgn": TEXTS["pgn"](EVENT)
+                .replace("Güneş, Ufuk", "Güneş,U.")
+                .replace('"9906"', '"0"'),
             }
         )
     )
@@ -271,7 +342,9 @@ def test_a_page_with_an_unreadable_result_still_shows_its_forfeits():
 def test_two_evenings_with_one_game_alike():
     files = {}
     for day in (3, 10):
-        evening = Event("Club night", "standard", date(2025, 12, day), [Game(1, "9901", "9902", "1-0")])
+        evening = Event(
+            "Club night", "standard", date(2025, 12, day), [Game(1, "9901", "9902", "1-0")]
+        )
         files[f"{day}.pgn"] = re.sub(r"\[EventDate.*\n", "", pages.pgn(evening, PLAYERS))
     assert row(rate(put(files), club.rating_list()), "changes", "9901")["games"] == 2
 

@@ -43,9 +43,15 @@ def test_check_asks_and_the_answer_lasts():
     assert (winner(report), "stale-decision" in warnings(report)) == ("4", False)
 
 
-@pytest.mark.parametrize(("lang", "sheet", "yes"), [("en", "Decisions", "yes"), ("tr", "Kararlar", "evet")])
+@pytest.mark.parametrize(
+    ("lang", "sheet", "yes"), [("en", "Decisions", "yes"), ("tr", "Kararlar", "evet")]
+)
 def test_the_likeliest_answers_are_accepted_with_one_word(lang, sheet, yes):
-    rows_asked = [game(name="Kaya, Erem"), game(name="Far, Away", rating=1800), game(id="4", name="Karadas Bilge")]
+    rows_asked = [
+        game(name="Kaya, Erem"),
+        game(name="Far, Away", rating=1800),
+        game(id="4", name="Karadas Bilge"),
+    ]
     pd.concat(rows_asked).to_csv(write("in/games.csv", ""), index=False)
     write("in/Rapid.csv", "No,Name,1.Rd\n1,Kaya Eren,2w1\n2,Rakip Bir,1b0")
     LIST.assign(rapid=1500).rename(columns={"rating": "standard"}).to_csv("list.csv", index=False)
@@ -57,7 +63,9 @@ def test_the_likeliest_answers_are_accepted_with_one_word(lang, sheet, yes):
         cell.value = yes
     book.save("findings.xlsx")
     assert run("rate", *month, "--decisions", "findings.xlsx", "--csv", "out").exit_code == 0
-    assert sorted((own["decision"], own["id"], own["value"]) for own in read_csv("out/decisions.csv")) == [
+    assert sorted(
+        (own["decision"], own["id"], own["value"]) for own in read_csv("out/decisions.csv")
+    ) == [
         ("is", "1", ""),
         ("is", "2", ""),
         ("rated-player", "", ""),
@@ -67,18 +75,34 @@ def test_the_likeliest_answers_are_accepted_with_one_word(lang, sheet, yes):
 
 def test_a_new_player_with_a_listed_name_stays_apart():
     child = game(name="Karadas Bilge", rating=0)
-    report = rate(child, LIST, decisions=decide({"decision": "new player", "name": "Karadas Bilge"}))
-    assert (rows(report, "changes", "1"), row(report, "pending", winner(report))["games"]) == ([], 1)
+    report = rate(
+        child, LIST, decisions=decide({"decision": "new player", "name": "Karadas Bilge"})
+    )
+    assert (rows(report, "changes", "1"), row(report, "pending", winner(report))["games"]) == (
+        [],
+        1,
+    )
     report.write("january.xlsx")
     both = [child.assign(event="Next"), game(id="1", name="Karadas Bilge").assign(event="Other")]
     later = rate(both, "january.xlsx", period=None)
-    assert (row(later, "pending", winner(report))["games"], row(later, "changes", "1")["games"]) == (2, 1)
+    assert (
+        row(later, "pending", winner(report))["games"],
+        row(later, "changes", "1")["games"],
+    ) == (2, 1)
 
 
 def test_a_decision_about_a_name_does_not_take_the_namesakes_games():
-    child, adult = game(name="Karadas Bilge", rating=0), game(name="Karadas Bilge", rating=2100).assign(event="Masters")
-    report = rate([child, adult], LIST, decisions=decide({"decision": "new player", "name": "Karadas Bilge"}))
-    assert (row(report, "changes", "1")["games"], report.tables["pending"]["games"].tolist()) == (1, [1])
+    child, adult = (
+        game(name="Karadas Bilge", rating=0),
+        game(name="Karadas Bilge", rating=2100).assign(event="Masters"),
+    )
+    report = rate(
+        [child, adult], LIST, decisions=decide({"decision": "new player", "name": "Karadas Bilge"})
+    )
+    assert (row(report, "changes", "1")["games"], report.tables["pending"]["games"].tolist()) == (
+        1,
+        [1],
+    )
     report.write("january.xlsx")
     assert error_codes(adult.assign(event="Next"), "january.xlsx", period=None) == ["namesakes"]
 
@@ -89,26 +113,44 @@ def test_a_guest_at_a_given_rating():
         LIST,
         decisions=decide({"decision": "misafir", "name": "Kaya Eren", "value": 2000}),
     )
-    assert (row(report, "games", "9")["opponent_rating"], rows(report, "changes", "2")) == (2000, [])
+    assert (row(report, "games", "9")["opponent_rating"], rows(report, "changes", "2")) == (
+        2000,
+        [],
+    )
 
 
 def test_a_guest_stays_a_guest():
     visitor = game(id="77", name="Far, Away", rating=2000)
-    rate(visitor, LIST, decisions=decide({"decision": "guest", "name": "Far, Away"})).write("january.xlsx")
-    later = rate(visitor.assign(event="Next", white_rating=2010), "january.xlsx", period=None, unlisted="unrated")
+    rate(visitor, LIST, decisions=decide({"decision": "guest", "name": "Far, Away"})).write(
+        "january.xlsx"
+    )
+    later = rate(
+        visitor.assign(event="Next", white_rating=2010),
+        "january.xlsx",
+        period=None,
+        unlisted="unrated",
+    )
     assert (row(later, "games", "9")["opponent_rating"], rows(later, "pending", "77")) == (2010, [])
 
 
 def test_one_row_of_a_crosstable():
     decisions = decide({"decision": "new player", "name": "Eren Kaya", "no": 3})
-    assert row(rate(crosstable("Eren Kaya,,,2b0"), LIST, decisions=decisions), "changes", "2")["games"] == 1
+    assert (
+        row(rate(crosstable("Eren Kaya,,,2b0"), LIST, decisions=decisions), "changes", "2")["games"]
+        == 1
+    )
 
 
 def test_two_ids_are_one_person():
     first = rate(game(name="Yeni, Can"), LIST)
     first.write("january.xlsx")
     merged = decide({"decision": "same person", "id": winner(first), "value": "500"})
-    second = rate(game(id="500", name="Yeni, Can").assign(event="Next"), "january.xlsx", period=None, decisions=merged)
+    second = rate(
+        game(id="500", name="Yeni, Can").assign(event="Next"),
+        "january.xlsx",
+        period=None,
+        decisions=merged,
+    )
     assert second.tables["pending"][["id", "games"]].to_numpy().tolist() == [["500", 2]]
     second.write("february.xlsx")
     third = rate(game(id=winner(first)).assign(event="Third"), "february.xlsx", period=None)
@@ -117,7 +159,8 @@ def test_two_ids_are_one_person():
 
 def test_a_rating_and_a_k_are_corrected():
     decisions = decide(
-        {"decision": "rating", "id": "2", "value": 2000}, {"decision": "K", "name": "Eren Kaya", "value": 10}
+        {"decision": "rating", "id": "2", "value": 2000},
+        {"decision": "K", "name": "Eren Kaya", "value": 10},
     )
     report = rate(game(id="2"), LIST, decisions=decisions)
     change = row(report, "changes", "2")
@@ -131,7 +174,11 @@ def test_a_rating_and_a_k_are_corrected():
 
 
 def test_an_unlisted_player_is_given_a_rating():
-    report = rate(game(id="77", rating=1750), LIST, decisions=decide({"decision": "rating", "id": "77", "value": 1800}))
+    report = rate(
+        game(id="77", rating=1750),
+        LIST,
+        decisions=decide({"decision": "rating", "id": "77", "value": 1800}),
+    )
     assert row(report, "changes", "77")["new_rating"] == 1810
 
 
@@ -153,9 +200,11 @@ def test_an_events_type_dates_and_time_control():
 
 @pytest.mark.parametrize(("white", "status"), [("2", "counted"), ("77", "not-rated")])
 def test_a_match(white, status):
-    assert set(rate(game(id=white), LIST, decisions=table("decision,event\nmatch,Open")).tables["games"]["status"]) == {
-        status
-    }
+    assert set(
+        rate(game(id=white), LIST, decisions=table("decision,event\nmatch,Open")).tables["games"][
+            "status"
+        ]
+    ) == {status}
 
 
 @pytest.mark.parametrize(
@@ -167,7 +216,10 @@ def test_a_match(white, status):
     ],
 )
 def test_leaving_out_also_settles_what_was_wrong_with_it(decision):
-    path = write("event.csv", "No,Name,1.Rd,2.Rd\n1,Kaya Eren,2w1,\n2,Rakip Bir,1b1,3w1\n3,Karadas Bilge,,2b0")
+    path = write(
+        "event.csv",
+        "No,Name,1.Rd,2.Rd\n1,Kaya Eren,2w1,\n2,Rakip Bir,1b1,3w1\n3,Karadas Bilge,,2b0",
+    )
     report = rate(path, LIST, decisions=decide(decision | {"reason": "Under appeal"}))
     assert [(own["status"], own["reason"]) for own in rows(report, "games", "9")] == [
         ("excluded", "Under appeal"),
@@ -181,14 +233,20 @@ def test_leaving_out_an_event_or_an_unreadable_file():
     report = rate(
         "in",
         LIST,
-        decisions=table("decision,event,reason\nleave out event,Open,Fee unpaid\nleave out event,poster.pdf,A poster"),
+        decisions=table(
+            "decision,event,reason\nleave out event,Open,Fee unpaid\nleave out event,poster.pdf,A poster"
+        ),
     )
-    assert report.tables["events"][["status", "reason"]].to_numpy().tolist() == [["excluded", "Fee unpaid"]]
+    assert report.tables["events"][["status", "reason"]].to_numpy().tolist() == [
+        ["excluded", "Fee unpaid"]
+    ]
     assert (len(report.tables["changes"]), warnings(report)) == (0, [])
 
 
 def test_a_stale_decision_is_a_warning():
-    assert "stale-decision" in warnings(rate(game(id="2"), LIST, decisions=table("decision,name,id\nis,Nobody Here,2")))
+    assert "stale-decision" in warnings(
+        rate(game(id="2"), LIST, decisions=table("decision,name,id\nis,Nobody Here,2"))
+    )
 
 
 @pytest.mark.parametrize(
@@ -218,7 +276,17 @@ def test_skip_invalid_rates_the_sound_events_and_names_the_rest():
     )
     Path("in/scan.pdf").write_bytes(b"%PDF")
     club.rating_list().to_csv("list.csv", index=False)
-    done = run("rate", "in", "--list", "2025-12=list.csv", "--skip-invalid", "--csv", "out", "-o", "out.xlsx")
+    done = run(
+        "rate",
+        "in",
+        "--list",
+        "2025-12=list.csv",
+        "--skip-invalid",
+        "--csv",
+        "out",
+        "-o",
+        "out.xlsx",
+    )
     assert done.exit_code == 0
     assert "Events left out: Faulty; scan.pdf" in done.stdout
     assert {change["id"] for change in read_csv("out/changes.csv")} == {"9904", "9905"}

@@ -37,9 +37,14 @@ def test_no_type_at_all():
 
 
 def test_a_forgotten_rapid_list():
-    standard, rapid_game = table("id,rating,type\n1,1700,standard\n2,1700,standard"), GAME.assign(type="rapid")
+    standard, rapid_game = (
+        table("id,rating,type\n1,1700,standard\n2,1700,standard"),
+        GAME.assign(type="rapid"),
+    )
     assert error_codes(rapid_game, standard) == ["no-list-of-type"]
-    assert row(rate(rapid_game, standard, start_lists=["rapid"]), "changes", "1")["new_rating"] == 1720
+    assert (
+        row(rate(rapid_game, standard, start_lists=["rapid"]), "changes", "1")["new_rating"] == 1720
+    )
     assert "no-standard-list" in warnings(rate(rapid_game, standard.assign(type="rapid")))
 
 
@@ -60,7 +65,10 @@ def test_a_date_that_reads_two_ways_is_an_error_only_if_it_matters():
     differing = {"2025-11": listed(1900), "2025-12": listed()}
     assert error_codes(games, differing) == ["date-two-ways"]
     assert (
-        start_of(rate(games, differing, decisions=table("decision,event,value\nstart,Open,2025-11-12"))) == "2025-11-12"
+        start_of(
+            rate(games, differing, decisions=table("decision,event,value\nstart,Open,2025-11-12"))
+        )
+        == "2025-11-12"
     )
 
 
@@ -74,5 +82,10 @@ def test_with_no_list_each_event_uses_its_own_printed_ratings():
 
 def test_printed_ratings_are_ignored_beside_a_list():
     players = [layouts.Player(p.id, p.name, p.rating and p.rating + 90) for p in club.PLAYERS]
-    report = rate(layouts.save(Path("a.trf"), layouts.trf(club.swiss(), players)), club.rating_list())
-    assert (club.ratings(report), warnings(report)) == (club.by_reference(club.swiss()), ["printed-rating"])
+    report = rate(
+        layouts.save(Path("a.trf"), layouts.trf(club.swiss(), players)), club.rating_list()
+    )
+    assert (club.ratings(report), warnings(report)) == (
+        club.by_reference(club.swiss()),
+        ["printed-rating"],
+    )

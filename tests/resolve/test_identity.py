@@ -14,7 +14,9 @@ LIST = table("""id,name,rating,k,birth_year,federation,national_id
 
 
 def game(**white):
-    cells = {("white" if name == "name" else f"white_{name}"): value for name, value in white.items()}
+    cells = {
+        ("white" if name == "name" else f"white_{name}"): value for name, value in white.items()
+    }
     return table("black_id,result,event\n9,1-0,Open").assign(**cells)
 
 
@@ -84,9 +86,17 @@ def test_matches(white, player):
     ("white", "code", "candidate"),
     [
         ({"name": "Demir Ali", "rating": 1800}, "namesakes", "Demir, Ali (ID 4,"),
-        ({"id": "3", "name": "Demir Ali", "birth_year": 2001}, "id-of-namesake", "Demir, Ali (ID 4,"),
+        (
+            {"id": "3", "name": "Demir Ali", "birth_year": 2001},
+            "id-of-namesake",
+            "Demir, Ali (ID 4,",
+        ),
         ({"id": "3", "name": "Demir, Ali", "rating": 1900}, "id-of-namesake", "Demir, Ali (ID 4,"),
-        ({"id": "2", "name": "Kaya, Eren", "birth_year": 2015}, "id-contradicted", "Kaya, Eren (ID 2,"),
+        (
+            {"id": "2", "name": "Kaya, Eren", "birth_year": 2015},
+            "id-contradicted",
+            "Kaya, Eren (ID 2,",
+        ),
         ({"id": "77", "name": "Kaya, Eren"}, "name-contradicted", "Kaya, Eren (ID 2,"),
         ({"id": "002", "name": "New, Comer"}, "id-other-name", "Kaya, Eren (ID 2,"),
         ({"name": "Karadsa, Bilge", "rating": 0}, "close-name", "Karadas, Bilge (ID 1,"),
@@ -94,8 +104,16 @@ def test_matches(white, player):
         ({"name": "Kaya, Eren (Jr)"}, "close-name", "Kaya, Eren (ID 2,"),
         ({"name": "Karadas Bilge", "rating": 0}, "name-contradicted", "Karadas, Bilge (ID 1,"),
         ({"name": "Karadas Bilge", "rating": 1899}, "name-contradicted", "Karadas, Bilge (ID 1,"),
-        ({"name": "Karadas Bilge", "federation": "GER"}, "name-contradicted", "Karadas, Bilge (ID 1,"),
-        ({"name": "Karadas Bilge", "birth_year": 2015}, "name-contradicted", "Karadas, Bilge (ID 1,"),
+        (
+            {"name": "Karadas Bilge", "federation": "GER"},
+            "name-contradicted",
+            "Karadas, Bilge (ID 1,",
+        ),
+        (
+            {"name": "Karadas Bilge", "birth_year": 2015},
+            "name-contradicted",
+            "Karadas, Bilge (ID 1,",
+        ),
         ({"id": "1", "name": "Kaya, Eren"}, "id-other-name", "Kaya, Eren (ID 2,"),
         ({"name": "Kaya, Ceren", "rating": 1800}, "close-name", "Kaya, Eren (ID 2,"),
         ({"id": "77", "rating": 1400}, "unlisted", "77"),
@@ -117,17 +135,24 @@ def test_a_newcomer_gets_a_stable_id():
 
 @pytest.mark.parametrize("name", ["Kaya, Mehmet", "Demir, Bilge", "Karaca, Bilal"])
 def test_strangers_are_not_offered(name):
-    assert errors(game(name=name, rating=1810), LIST)[["code", "candidates"]].to_numpy().tolist() == [["unlisted", ""]]
+    assert errors(game(name=name, rating=1810), LIST)[
+        ["code", "candidates"]
+    ].to_numpy().tolist() == [["unlisted", ""]]
 
 
 def test_a_question_has_its_own_columns():
     found = errors(game(id="1", name="Demir Ali", birth_year=2001), LIST)
-    assert found[["event", "name", "id", "candidates"]].to_numpy().tolist() == [["Open", "Demir Ali", "1", "4"]]
+    assert found[["event", "name", "id", "candidates"]].to_numpy().tolist() == [
+        ["Open", "Demir Ali", "1", "4"]
+    ]
 
 
 def test_each_of_many_questions_has_its_row():
     names = [f"Visitor{letter * 3}, Some{letter * 4}" for letter in "bcdfghjklmnp"]
-    assert sorted(errors([pd.concat(game(name=name, rating=1900) for name in names)], LIST)["name"]) == names
+    assert (
+        sorted(errors([pd.concat(game(name=name, rating=1900) for name in names)], LIST)["name"])
+        == names
+    )
 
 
 @pytest.mark.parametrize(
@@ -148,7 +173,11 @@ def test_how_programs_print_names(listed, white):
 
 def test_padded_ids_stay_two_players_if_the_list_has_both():
     both = [LIST, table('id,name,rating\n7,"Yedi, Can",1700\n007,"Bond, Cem",1900')]
-    assert [winner(rate(game(id=own), both)) for own in ("7", "007", "'007'")] == ["7", "007", "007"]
+    assert [winner(rate(game(id=own), both)) for own in ("7", "007", "'007'")] == [
+        "7",
+        "007",
+        "007",
+    ]
     assert winner(rate(game(id="07", name="Bond, Cem"), both)) == "007"
     assert error_codes(game(id="07"), both) == ["namesakes"]
 
@@ -168,7 +197,9 @@ def test_one_of_our_ids_gives_way_to_the_real_one():
     assert report.tables["pending"][["id", "games"]].to_numpy().tolist() == [["500", 2]]
     report.write(csv="february")
     assert set(
-        rate(game(name="Yeni, Can").assign(event="Next"), "february", period=None).tables["games"]["status"]
+        rate(game(name="Yeni, Can").assign(event="Next"), "february", period=None).tables["games"][
+            "status"
+        ]
     ) == {"already-rated"}
     assert run("explain", "500", "january", "february").stdout.count("Still needed") == 2
 
@@ -176,7 +207,11 @@ def test_one_of_our_ids_gives_way_to_the_real_one():
 def test_two_newcomers_who_may_be_one():
     games = [game(name="Yenigün, Can"), game(name="Yenigün, Cann").assign(event="Next")]
     (other,) = rate(games, LIST).tables["problems"].query("code == 'newcomers-alike'").itertuples()
-    report = rate(games, LIST, decisions=pd.DataFrame([{"decision": "is", "name": other.name, "id": other.candidates}]))
+    report = rate(
+        games,
+        LIST,
+        decisions=pd.DataFrame([{"decision": "is", "name": other.name, "id": other.candidates}]),
+    )
     assert report.tables["pending"]["games"].tolist() == [2]
 
 
@@ -184,14 +219,19 @@ def test_two_newcomers_who_may_be_one():
 def test_a_file_that_prints_0_for_a_new_rating_is_out_of_date(month, asks):
     lists = {"2025-12": LIST.replace("1800", "0").head(2), "2026-01": LIST, month: LIST}
     if asks:
-        assert error_codes(game(name="Kaya Eren", rating=0), lists, period=None) == ["name-contradicted"]
+        assert error_codes(game(name="Kaya Eren", rating=0), lists, period=None) == [
+            "name-contradicted"
+        ]
     else:
         assert winner(rate(game(name="Kaya Eren", rating=0), lists, period=None)) == "2"
 
 
 @pytest.mark.parametrize(
     ("names", "code"),
-    [(("Martı SK", "Kale Spor Kulübü", "Moda 2"), "teams-not-players"), (("Ankara", "Bursa", "Van"), "no-games")],
+    [
+        (("Martı SK", "Kale Spor Kulübü", "Moda 2"), "teams-not-players"),
+        (("Ankara", "Bursa", "Van"), "no-games"),
+    ],
 )
 def test_teams_are_not_players(names, code):
     header = "Rtg" if code == "teams-not-players" else "Rtg-Ø"
@@ -214,14 +254,19 @@ def test_unlisted_in_bulk():
     visitor = game(name="Far, Away", rating=2000)
     as_guest, as_unrated = (rate(visitor, LIST, unlisted=how) for how in ("guest", "unrated"))
     assert row(as_guest, "changes", "9")["change_exact"] == -4.8
-    assert "Far, Away" not in [*as_guest.tables["list"]["name"], *as_guest.tables["pending"]["name"]]
+    assert "Far, Away" not in [
+        *as_guest.tables["list"]["name"],
+        *as_guest.tables["pending"]["name"],
+    ]
     assert row(as_unrated, "games", "9")["status"] == "unrated-opponent"
     as_guest.write("january.xlsx")
     assert error_codes(visitor.assign(event="Next"), "january.xlsx", period=None) == ["unlisted"]
 
 
 def crosstable(third):
-    return table(f"No,Name,ID,1.Rd,2.Rd\n1,Kaya Eren,2,2w1,\n2,Rakip Bir,9,1b0,{'3w1' * ('b' in third)}\n3,{third}")
+    return table(
+        f"No,Name,ID,1.Rd,2.Rd\n1,Kaya Eren,2,2w1,\n2,Rakip Bir,9,1b0,{'3w1' * ('b' in third)}\n3,{third}"
+    )
 
 
 def test_one_id_on_two_players():
@@ -231,20 +276,26 @@ def test_one_id_on_two_players():
 
 
 def test_newcomers_of_one_name_are_told_apart_by_birth_year():
-    games = [game(name="Yeni, Can", birth_year=year).assign(event=f"U{year}") for year in (2012, 2016)]
+    games = [
+        game(name="Yeni, Can", birth_year=year).assign(event=f"U{year}") for year in (2012, 2016)
+    ]
     assert len({own["opponent_id"] for own in rows(rate(games, LIST), "games", "9")}) == 2
     assert error_codes([*games, game(name="Yeni, Can")], LIST) == ["newcomer-namesakes"]
 
 
 def test_a_national_id_that_siblings_share_does_not_pick_the_first():
-    family = table('id,name,rating,national_id\n5,"Tan, Eren",1700,77\n6,"Tan, Ceren",1500,77\n9,Rakip,1800,')
+    family = table(
+        'id,name,rating,national_id\n5,"Tan, Eren",1700,77\n6,"Tan, Ceren",1500,77\n9,Rakip,1800,'
+    )
     assert winner(rate(game(name="Tan, Ceren", national_id="77"), family)) == "6"
 
 
 def test_a_row_that_contradicts_a_carried_decision_is_a_question():
     answer = table("decision,name,id\nis,Yeni Can,2")
     rate(game(name="Yeni Can"), LIST, decisions=answer).write("january.xlsx")
-    without_id, with_id = (game(name="Yeni Can", id=own).assign(event="Next", result="0-1") for own in ("", "77"))
+    without_id, with_id = (
+        game(name="Yeni Can", id=own).assign(event="Next", result="0-1") for own in ("", "77")
+    )
     assert winner(rate(without_id, "january.xlsx", period=None)) == "2"
     assert error_codes(with_id, "january.xlsx", period=None) == ["decision-contradicted"]
     assert error_codes(without_id.assign(white_birth_year=2015), "january.xlsx", period=None) == [
@@ -272,7 +323,11 @@ def test_a_name_that_is_further_off_is_asked_about_if_anything_else_points_to_it
     assert errors(game(**white), lists, unlisted="rated")["candidates"].tolist() == ["5"]
 
 
-@pytest.mark.parametrize("names", [("Bursa A", "Bursa B", "Izmir 1"), ("Ankara Gücü", "Konyaspor", "Moda")])
+@pytest.mark.parametrize(
+    "names", [("Bursa A", "Bursa B", "Izmir 1"), ("Ankara Gücü", "Konyaspor", "Moda")]
+)
 def test_more_teams(names):
-    grid = table("No,Name,Rtg,1,2,3\n1,{},1900,*,1,½\n2,{},1800,0,*,1\n3,{},1700,½,0,*".format(*names))
+    grid = table(
+        "No,Name,Rtg,1,2,3\n1,{},1900,*,1,½\n2,{},1800,0,*,1\n3,{},1700,½,0,*".format(*names)
+    )
     assert error_codes(grid, LIST, unlisted="rated") == ["teams-not-players"]

@@ -25,7 +25,9 @@ def test_the_rating_holds_from_the_events_first_day(start, how, source):
 
 
 def test_the_earliest_event_gives_the_rating():
-    later = VISITOR.assign(event="A later one", start="2025-12-20", white_rating=1900, result="1/2-1/2")
+    later = VISITOR.assign(
+        event="A later one", start="2025-12-20", white_rating=1900, result="1/2-1/2"
+    )
     report = rate([later, VISITOR.assign(start="2025-12-06")], LIST, unlisted="rated")
     assert row(report, "changes", "77")["old_rating"] == 1800
 
@@ -49,17 +51,34 @@ def test_one_whom_we_dropped_does_not_come_back():
 
 
 def test_one_who_resembles_a_listed_player_is_still_a_question():
-    assert error_codes(game(name="Kaya, Erem", rating=1800), LIST, unlisted="rated") == ["close-name"]
+    assert error_codes(game(name="Kaya, Erem", rating=1800), LIST, unlisted="rated") == [
+        "close-name"
+    ]
 
 
 def test_explain_names_the_decision_and_takes_a_folder():
-    rate(VISITOR, LIST, decisions=table("decision,id,value\nrating,77,1800")).write("club/reports/ratings-2026-01.xlsx")
-    assert "played at 1800, the rating set by the rating officer's decision" in run("explain", "77", "club").stdout
+    rate(VISITOR, LIST, decisions=table("decision,id,value\nrating,77,1800")).write(
+        "club/reports/ratings-2026-01.xlsx"
+    )
+    assert (
+        "played at 1800, the rating set by the rating officer's decision"
+        in run("explain", "77", "club").stdout
+    )
 
 
 def test_two_who_meet_only_each_other_play_a_match():
-    games = table("event,round,white_id,black_id,result\n" + "\n".join(f"Training,{n},77,9,1-0" for n in range(1, 7)))
+    games = table(
+        "event,round,white_id,black_id,result\n"
+        + "\n".join(f"Training,{n},77,9,1-0" for n in range(1, 7))
+    )
     report = rate(games, LIST)
     assert (len(report.tables["first_ratings"]), "match-not-rated" in warnings(report)) == (0, True)
-    assert len(rate(games, LIST, decisions=table("decision,event\nnot a match,Training")).tables["first_ratings"]) == 1
+    assert (
+        len(
+            rate(games, LIST, decisions=table("decision,event\nnot a match,Training")).tables[
+                "first_ratings"
+            ]
+        )
+        == 1
+    )
     assert "match-not-rated" not in warnings(rate(games.assign(white_id="2"), LIST))

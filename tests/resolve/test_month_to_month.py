@@ -40,7 +40,10 @@ def test_a_months_decision_is_not_applied_again(january, decision):
     report = january(game(id="2"), decisions=decisions)
     plain = rate(NEXT, report, period=None)
     again = rate(NEXT, report, period=None, decisions=decisions)
-    assert (row(again, "changes", "2"), "decision-used-up" in warnings(again)) == (row(plain, "changes", "2"), True)
+    assert (row(again, "changes", "2"), "decision-used-up" in warnings(again)) == (
+        row(plain, "changes", "2"),
+        True,
+    )
     meant = rate(NEXT, report, period=None, decisions=decisions.assign(period="2026-02"))
     assert row(meant, "changes", "2") != row(plain, "changes", "2")
     plain.write(csv="february")
@@ -50,22 +53,51 @@ def test_a_months_decision_is_not_applied_again(january, decision):
 def test_a_decision_about_an_event_does_not_take_next_months_of_that_name(january):
     decisions = table("decision,event,reason\nleave out event,Open,Fee unpaid")
     report, namesake = january(game(id="1"), decisions=decisions), NEXT.assign(event="Open")
-    assert error_codes(namesake, report, period=None, decisions=decisions) == ["decision-given-again"]
-    assert len(rate(namesake, report, period=None, decisions=decisions.assign(period="2026-01")).tables["changes"]) == 2
-    assert len(rate(namesake, report, period=None, decisions=decisions.assign(period="2026-02")).tables["changes"]) == 0
+    assert error_codes(namesake, report, period=None, decisions=decisions) == [
+        "decision-given-again"
+    ]
+    assert (
+        len(
+            rate(
+                namesake, report, period=None, decisions=decisions.assign(period="2026-01")
+            ).tables["changes"]
+        )
+        == 2
+    )
+    assert (
+        len(
+            rate(
+                namesake, report, period=None, decisions=decisions.assign(period="2026-02")
+            ).tables["changes"]
+        )
+        == 0
+    )
 
 
 def test_a_guest_keeps_the_value(january):
     visitor = game(name="Far, Away")
     report = january(visitor, decisions=table('decision,name,value\nguest,"Far, Away",2200'))
-    assert row(rate(visitor.assign(event="Next"), report, period=None), "games", "9")["opponent_rating"] == 2200
+    assert (
+        row(rate(visitor.assign(event="Next"), report, period=None), "games", "9")[
+            "opponent_rating"
+        ]
+        == 2200
+    )
 
 
 def test_a_list_that_overrides_the_report_says_so(january):
     report = january(game(id="2"))
     LIST.to_csv("list.csv", index=False)
-    found = rate([], [report, "list.csv"], period=None).tables["problems"].set_index("code").loc["list-overrides"]
-    assert (found["severity"], found["message"][:34]) == ("warning", "list.csv replaces 2 of the ratings")
+    found = (
+        rate([], [report, "list.csv"], period=None)
+        .tables["problems"]
+        .set_index("code")
+        .loc["list-overrides"]
+    )
+    assert (found["severity"], found["message"][:34]) == (
+        "warning",
+        "list.csv replaces 2 of the ratings",
+    )
 
 
 @pytest.mark.parametrize(("start", "refused"), [("2026-01-31", False), ("2026-02-01", True)])
@@ -80,7 +112,9 @@ def test_a_folder_named_for_a_later_list(january):
     report = january()
     for name in ("2026-01", "2026-02", "2026-03"):
         game(id="2").to_csv(write(f"{name}/games.csv", ""), index=False)
-    assert {rate(name, report, period=None).period for name in ("2026-01", "2026-02")} == {"2026-02"}
+    assert {rate(name, report, period=None).period for name in ("2026-01", "2026-02")} == {
+        "2026-02"
+    }
     for given in ("2026-03", "2026-03/games.csv"):
         assert error_codes(given, report, period=None) == ["folder-after-list"]
 

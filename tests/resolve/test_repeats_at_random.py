@@ -35,7 +35,8 @@ def test_an_event_sent_again(seed):
     rng = random.Random(seed)
     event = generated(rng)
     first, again = (
-        file(own, rng.choice(list(WRITERS)), at) for own, at in ((event, "a"), (sent_again(rng, event), "b"))
+        file(own, rng.choice(list(WRITERS)), at)
+        for own, at in ((event, "a"), (sent_again(rng, event), "b"))
     )
     try:
         if seed % 2:
@@ -53,7 +54,10 @@ def test_unrelated_events_of_one_club(seed):
     """Weekly evenings with one name and draw, a return leg under the league's name and date, and other events."""
     rng = random.Random(seed)
     regulars, rounds, league = rng.sample(MEMBERS, 8), rng.randint(1, 7), rng.sample(MEMBERS, 8)
-    events = [tournament(rng, regulars, rounds, "Friday", date(2025, 12, 5) + timedelta(7 * week)) for week in range(4)]
+    events = [
+        tournament(rng, regulars, rounds, "Friday", date(2025, 12, 5) + timedelta(7 * week))
+        for week in range(4)
+    ]
     out, back = (tournament(rng, league, name="League") for _ in range(2))
     events += [out, replace(back, games=list(map(other_colours, back.games)))]
     events += [generated(rng, name=f"Open {letter}") for letter in "AB"]

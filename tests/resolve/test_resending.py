@@ -62,12 +62,16 @@ def test_the_question_gives_the_evidence(january):
 
 @pytest.mark.parametrize(("decision", "right"), [("same event", CUP), ("corrects event", FIXED)])
 def test_two_copies_in_one_month(decision, right):
-    assert ratings(rate([file(CUP, "report.trf"), file(FIXED)], LIST, decisions=answer(decision))) == once(right)
+    assert ratings(
+        rate([file(CUP, "report.trf"), file(FIXED)], LIST, decisions=answer(decision))
+    ) == once(right)
 
 
 def test_the_first_may_be_the_correction():
     decisions = answer("corrects event", "report.trf")
-    assert ratings(rate([file(CUP, "report.trf"), file(FIXED)], LIST, decisions=decisions)) == once(CUP)
+    assert ratings(rate([file(CUP, "report.trf"), file(FIXED)], LIST, decisions=decisions)) == once(
+        CUP
+    )
 
 
 @pytest.mark.parametrize(("decision", "games"), [("same event", 0), ("separate event", 28)])
@@ -76,14 +80,24 @@ def test_answers_in_a_later_month(decision, games, january):
 
 
 def test_a_correction_of_an_earlier_month_says_what_to_decide_there(january):
-    (message,) = errors(file(FIXED), january, period=None, decisions=answer("corrects event"))["message"]
+    (message,) = errors(file(FIXED), january, period=None, decisions=answer("corrects event"))[
+        "message"
+    ]
     game = FIXED.games[5]
     low, high = sorted((game.white, game.black))
-    score = {"1-0": 1, "0-1": 0}.get((game if low == game.white else other_colours(game)).result, 0.5)
-    assert f"“result”, Event report.trf, ID {low}, Round 2, Opponent {high}, Value {score}" in message
-    advised = table(f"decision,event,id,round,opponent,value\nresult,report.trf,{low},2,{high},{score}")
+    score = {"1-0": 1, "0-1": 0}.get(
+        (game if low == game.white else other_colours(game)).result, 0.5
+    )
+    assert (
+        f"“result”, Event report.trf, ID {low}, Round 2, Opponent {high}, Value {score}" in message
+    )
+    advised = table(
+        f"decision,event,id,round,opponent,value\nresult,report.trf,{low},2,{high},{score}"
+    )
     rate("report.trf", LIST, decisions=advised).write(csv="january")
-    assert ratings(rate(file(FIXED), january, period=None, decisions=answer("corrects event"))) == once(FIXED)
+    assert ratings(
+        rate(file(FIXED), january, period=None, decisions=answer("corrects event"))
+    ) == once(FIXED)
 
 
 def test_replay_takes_a_correction_back_to_its_month():
@@ -95,21 +109,31 @@ def test_replay_takes_a_correction_back_to_its_month():
     file(corrected(CUP, 5), folder="club/2026-02")
     write("club/2026-02/answers.csv", "decision,event\ncorrects event,Club Cup")
     held = run("replay", "club")
-    assert (held.exit_code, "replay-held-back" in held.stderr, len(list(Path("club/2026-01").iterdir()))) == (
+    assert (
+        held.exit_code,
+        "replay-held-back" in held.stderr,
+        len(list(Path("club/2026-01").iterdir())),
+    ) == (
         1,
         True,
         1,
     )
     assert run("replay", "club", "--replace").exit_code == 0
     assert [own["decision"] for own in read_csv("club/2026-01/corrections-1.csv")] == ["result"]
-    assert ratings(rate([], "club/reports/ratings-2026-01.xlsx", period=None)) == once(corrected(early, 5))
+    assert ratings(rate([], "club/reports/ratings-2026-01.xlsx", period=None)) == once(
+        corrected(early, 5)
+    )
     assert run("replay", "club").stdout.count("the same as the published") == 2
 
 
 @pytest.mark.parametrize("parts_first", [True, False])
 def test_a_file_for_each_round_and_the_final_table(parts_first):
     weeks = [
-        file(replace(with_rounds(CUP, [n]), name=f"Week {n}", start=date(2025, 12, 6 + n)), f"{n}-report.trf", "weeks")
+        file(
+            replace(with_rounds(CUP, [n]), name=f"Week {n}", start=date(2025, 12, 6 + n)),
+            f"{n}-report.trf",
+            "weeks",
+        )
         for n in range(1, 8)
     ]
     first, second = (weeks, file(CUP)) if parts_first else (file(CUP), weeks)
@@ -118,19 +142,31 @@ def test_a_file_for_each_round_and_the_final_table(parts_first):
 
 
 def test_a_table_of_both_legs_after_the_first(january):
-    back = [replace(other_colours(game), round=game.round + 7) for game in tournament(random.Random(2)).games]
+    back = [
+        replace(other_colours(game), round=game.round + 7)
+        for game in tournament(random.Random(2)).games
+    ]
     for name in ("games.csv", "no-rounds.csv"):
-        assert counted(rate(file(replace(CUP, games=CUP.games + back), name), january, period=None)) == 28
+        assert (
+            counted(rate(file(replace(CUP, games=CUP.games + back), name), january, period=None))
+            == 28
+        )
 
 
 def test_another_type_is_a_question(january):
-    assert error_codes(file(replace(CUP, type="rapid")), january, period=None, start_lists=["rapid"]) == ["same-games"]
+    assert error_codes(
+        file(replace(CUP, type="rapid")), january, period=None, start_lists=["rapid"]
+    ) == ["same-games"]
 
 
 def test_a_hundred_evenings_raise_nothing():
     rng = random.Random(3)
     days = [date(2025, 12, 1) - timedelta(day) for day in range(100)]
-    rows = [row for day in days for row in layouts.game_list(tournament(rng, rounds=2, start=day), MEMBERS)[1:]]
+    rows = [
+        row
+        for day in days
+        for row in layouts.game_list(tournament(rng, rounds=2, start=day), MEMBERS)[1:]
+    ]
     report = rate(save(Path("evenings.csv"), [layouts.game_list(CUP, MEMBERS)[0], *rows]), LIST)
     assert counted(report) == 800
 
@@ -141,7 +177,9 @@ def test_rows_pasted_twice(name, rows, asks):
     pasted = file(replace(CUP, games=CUP.games + CUP.games[:rows]), name)
     if asks:
         assert error_codes(pasted, LIST) == ["rows-twice"]
-    assert ratings(rate(pasted, LIST, decisions=answer("same event", "Club Cup") if asks else ())) == once(CUP)
+    assert ratings(
+        rate(pasted, LIST, decisions=answer("same event", "Club Cup") if asks else ())
+    ) == once(CUP)
     assert counted(rate(pasted, LIST, decisions=answer("separate event", "Club Cup"))) == 28 + rows
 
 
@@ -149,12 +187,16 @@ def test_a_block_pasted_among_evenings_that_share_a_sheet():
     rng = random.Random(4)
     games = [game for _ in range(3) for game in tournament(rng).games]
     assert counted(rate(file(replace(CUP, games=games), "no-rounds.csv"), LIST)) == 84
-    assert error_codes(file(replace(CUP, games=games + games[30:50]), "no-rounds.csv"), LIST) == ["rows-twice"]
+    assert error_codes(file(replace(CUP, games=games + games[30:50]), "no-rounds.csv"), LIST) == [
+        "rows-twice"
+    ]
 
 
 def test_an_event_that_was_left_out_stays_out_until_the_officer_says():
     leave_out = table("decision,event,reason\nleave out event,Club Cup,Fee unpaid")
-    rate(file(with_rounds(CUP, range(1, 6)), "no-colours.csv"), LIST, decisions=leave_out).write(csv="january")
+    rate(file(with_rounds(CUP, range(1, 6)), "no-colours.csv"), LIST, decisions=leave_out).write(
+        csv="january"
+    )
     again = file(replace(CUP, name="Winter Prize"))
     report = rate(again, "january", period=None)
     assert (counted(report), "stays-out" in warnings(report)) == (0, True)
@@ -174,14 +216,22 @@ def test_one_copy_may_be_left_out_and_the_other_rated():
 @pytest.mark.parametrize("kept", ["dates", "rounds", "neither"])
 def test_a_seasons_table_after_a_file_for_each_evening(kept):
     rng = random.Random(5)
-    evenings = [tournament(rng, name="Friday", start=date(2025, 12, 5) + timedelta(7 * week)) for week in range(4)]
-    rate([file(own, f"{at}-report.trf") for at, own in enumerate(evenings[:3])], LIST).write(csv="january")
+    evenings = [
+        tournament(rng, name="Friday", start=date(2025, 12, 5) + timedelta(7 * week))
+        for week in range(4)
+    ]
+    rate([file(own, f"{at}-report.trf") for at, own in enumerate(evenings[:3])], LIST).write(
+        csv="january"
+    )
     games = [
         replace(game, round=game.round + 7 * at, day=own.start if kept == "dates" else None)
         for at, own in enumerate(evenings)
         for game in own.games
     ]
-    season = file(replace(CUP, name="Season", games=games), "games.csv" if kept == "rounds" else "no-rounds.csv")
+    season = file(
+        replace(CUP, name="Season", games=games),
+        "games.csv" if kept == "rounds" else "no-rounds.csv",
+    )
     assert counted(rate(season, "january", period=None)) == 28
 
 
@@ -196,7 +246,9 @@ def test_rows_pasted_again_with_other_colours_or_rounds(again):
     ) == ["rows-twice"]
 
 
-@pytest.mark.parametrize(("decision", "right"), [("same event", CUP), ("corrects event", corrected(CUP, 0, 9))])
+@pytest.mark.parametrize(
+    ("decision", "right"), [("same event", CUP), ("corrects event", corrected(CUP, 0, 9))]
+)
 def test_rows_pasted_again_with_corrections(decision, right):
     pasted = file(replace(CUP, games=CUP.games + corrected(CUP, 0, 9).games))
     assert error_codes(pasted, LIST) == ["rows-twice"]
@@ -218,23 +270,30 @@ def test_results_typed_for_the_wrong_side(january):
 def test_another_player_in_an_earlier_months_games_needs_that_months_file(january):
     swap = {"707": "708"}
     games = [
-        replace(own, white=swap.get(own.white, own.white), black=swap.get(own.black, own.black)) for own in CUP.games
+        replace(own, white=swap.get(own.white, own.white), black=swap.get(own.black, own.black))
+        for own in CUP.games
     ]
     again = file(replace(CUP, games=games))
-    assert error_codes(again, january, period=None, decisions=answer("corrects event", "Club Cup")) == [
-        "corrects-pairings"
-    ]
+    assert error_codes(
+        again, january, period=None, decisions=answer("corrects event", "Club Cup")
+    ) == ["corrects-pairings"]
 
 
 @pytest.mark.parametrize("rounds_before", [1, 2, 3])
 def test_two_copies_of_a_league_that_goes_on_add_its_new_rounds_once(rounds_before):
-    rate(file(with_rounds(CUP, range(1, rounds_before + 1)), "report.trf"), LIST).write(csv="january")
+    rate(file(with_rounds(CUP, range(1, rounds_before + 1)), "report.trf"), LIST).write(
+        csv="january"
+    )
     copies = [file(with_rounds(CUP, range(1, 5)), f"{name}-games.csv") for name in "ab"]
     assert counted(rate(copies, "january", period=None)) == 4 * (4 - rounds_before)
 
 
 def test_a_third_copy_is_asked_about_once():
-    copies = [file(CUP, "a-games.csv"), file(CUP, "b-games.csv"), file(corrected(CUP, 5), "c-games.csv")]
+    copies = [
+        file(CUP, "a-games.csv"),
+        file(CUP, "b-games.csv"),
+        file(corrected(CUP, 5), "c-games.csv"),
+    ]
     (message,) = errors(copies, LIST)["message"]
     assert "28 games in common" in message
     assert "b-games.csv" not in message
@@ -248,17 +307,25 @@ def test_copies_of_an_event_that_was_rated_are_not_held_against_each_other(janua
 
 
 def test_a_second_file_of_one_name_is_the_later():
-    copies = [file(CUP, "games.csv"), file(corrected(CUP, 5), "games.csv", "later").rename("games (2).csv")]
+    copies = [
+        file(CUP, "games.csv"),
+        file(corrected(CUP, 5), "games.csv", "later").rename("games (2).csv"),
+    ]
     assert errors(copies, LIST)["file"].tolist() == ["games (2).csv"]
     assert ratings(rate(copies, LIST, decisions=answer("same event", "games (2).csv"))) == once(CUP)
     # Release 2.0 asked about `games.csv`, and its "same event" kept the other.
-    assert ratings(rate(copies, LIST, decisions=answer("same event", "games.csv"))) == once(corrected(CUP, 5))
+    assert ratings(rate(copies, LIST, decisions=answer("same event", "games.csv"))) == once(
+        corrected(CUP, 5)
+    )
 
 
 def small_event(*players):
     pairs = [(white, black) for at, white in enumerate(players) for black in players[at + 1 :]]
     pairs *= 2 if len(players) == 2 else 1
-    games = [replace(CUP.games[0], round=at, white=white, black=black) for at, (white, black) in enumerate(pairs, 1)]
+    games = [
+        replace(CUP.games[0], round=at, white=white, black=black)
+        for at, (white, black) in enumerate(pairs, 1)
+    ]
     return replace(CUP, games=games)
 
 
@@ -271,11 +338,14 @@ def test_a_small_event_with_one_player_mended_is_a_question(size):
     assert error_codes(mended, "january", period=None) == ["result-changed"]
     assert error_codes([wrong, mended], LIST) == ["copies-differ"]
     corrects = answer("corrects event", "b-games.csv")
-    assert ratings(rate([wrong, mended], LIST, decisions=corrects)) == once(small_event("700", *others))
+    assert ratings(rate([wrong, mended], LIST, decisions=corrects)) == once(
+        small_event("700", *others)
+    )
 
 
 def test_sections_of_one_name_and_date_are_no_question():
     sections = [
-        file(small_event(*ids), f"{ids[0]}-games.csv") for ids in (["700", "701", "702"], ["703", "704", "702"])
+        file(small_event(*ids), f"{ids[0]}-games.csv")
+        for ids in (["700", "701", "702"], ["703", "704", "702"])
     ]
     assert counted(rate(sections, LIST)) == 6

@@ -14,23 +14,51 @@ from tests.support.running import rate, warnings
 @pytest.mark.parametrize(
     ("kind", "minutes", "rating", "fits"),
     [
-        *(("blitz", 3, 1700, False), ("blitz", 4, 1700, True), ("blitz", 10, 1700, True), ("blitz", 11, 1700, False)),
-        *(("rapid", 10, 1700, False), ("rapid", 11, 1700, True), ("rapid", 59, 1700, True), ("rapid", 60, 1700, False)),
-        *(("standard", 59, 1799, False), ("standard", 60, 1799, True), ("standard", 89, 1800, False)),
-        *(("standard", 90, 2399, True), ("standard", 119, 2400, False), ("standard", 120, 2400, True)),
+        *(
+            ("blitz", 3, 1700, False),
+            ("blitz", 4, 1700, True),
+            ("blitz", 10, 1700, True),
+            ("blitz", 11, 1700, False),
+        ),
+        *(
+            ("rapid", 10, 1700, False),
+            ("rapid", 11, 1700, True),
+            ("rapid", 59, 1700, True),
+            ("rapid", 60, 1700, False),
+        ),
+        *(
+            ("standard", 59, 1799, False),
+            ("standard", 60, 1799, True),
+            ("standard", 89, 1800, False),
+        ),
+        *(
+            ("standard", 90, 2399, True),
+            ("standard", 119, 2400, False),
+            ("standard", 120, 2400, True),
+        ),
     ],
 )
 def test_time_for_60_moves(kind, minutes, rating, fits):
     report = rate(GAME.assign(type=kind, time_control=f"{minutes} min"), listed(rating))
-    assert (not any(code.startswith("time") for code in warnings(report)), len(report.tables["changes"])) == (fits, 2)
+    assert (
+        not any(code.startswith("time") for code in warnings(report)),
+        len(report.tables["changes"]),
+    ) == (fits, 2)
 
 
 @pytest.mark.parametrize(
     ("end", "found"),
-    [("2025-12-29", []), ("2025-12-30", ["ends-late"]), ("2025-10-01", []), ("2025-09-30", ["reported-late"])],
+    [
+        ("2025-12-29", []),
+        ("2025-12-30", ["ends-late"]),
+        ("2025-10-01", []),
+        ("2025-09-30", ["reported-late"]),
+    ],
 )
 def test_the_calendar(end, found):
-    assert [code for code in warnings(rate(GAME.assign(start=end), listed())) if "late" in code] == found
+    assert [
+        code for code in warnings(rate(GAME.assign(start=end), listed())) if "late" in code
+    ] == found
 
 
 def warned(event, control="", kind="standard"):
@@ -72,9 +100,13 @@ def test_rounds_a_day(kind, rounds, days, is_warned):
 
 
 @pytest.mark.parametrize(
-    ("results", "is_warned"), [("1110", True), ("11=0", True), ("1101", False), ("1==1", False), ("0001", True)]
+    ("results", "is_warned"),
+    [("1110", True), ("11=0", True), ("1101", False), ("1==1", False), ("0001", True)],
 )
 def test_a_match_that_goes_on_after_it_is_won(results, is_warned):
     written = {"1": "1-0", "=": "1/2-1/2", "0": "0-1"}
     games = [Game(n, "9901", "9902", written[sign]) for n, sign in enumerate(results, 1)]
-    assert warned(Event("Match", "standard", date(2025, 12, 1), games)) == ["match-decided"] * is_warned
+    assert (
+        warned(Event("Match", "standard", date(2025, 12, 1), games))
+        == ["match-decided"] * is_warned
+    )

@@ -15,8 +15,13 @@ from tests.support.running import ROOT, errors, rate, row, run, table, warnings
 
 FIDE = (ROOT / "config" / "rules.toml").read_text(encoding="utf-8")
 FORMAT_1 = (ROOT / "tests" / "stored" / "rules-1-whole.toml").read_text(encoding="utf-8")
-SCHOOL, NATIONAL = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "own-rules.md").read_text("utf-8"), re.DOTALL)
-GAME, LIST = table("white_id,black_id,result\n1,2,1-0"), table("id,rating,total_games\n1,1200,50\n2,1200,50")
+SCHOOL, NATIONAL = re.findall(
+    r"```toml\n(.*?)```", (ROOT / "docs" / "own-rules.md").read_text("utf-8"), re.DOTALL
+)
+GAME, LIST = (
+    table("white_id,black_id,result\n1,2,1-0"),
+    table("id,rating,total_games\n1,1200,50\n2,1200,50"),
+)
 
 
 def rules(content):
@@ -29,9 +34,13 @@ def own(section, *lines, since="2020-01-01"):
 
 
 def test_format_1_keeps_its_meaning():
-    text = FORMAT_1.replace("rating = 1400", "rating = 1000").replace("ordinary = 20", "ordinary = 30")
+    text = FORMAT_1.replace("rating = 1400", "rating = 1000").replace(
+        "ordinary = 20", "ordinary = 30"
+    )
     assert row(rate(GAME, LIST, rules=rules(text)), "changes", "1")["new_rating"] == 1215
-    later = "format = 1\n[[floor]]\nfrom = 2030-01-01\nrating = 1000"  # which holds before its date too
+    later = (
+        "format = 1\n[[floor]]\nfrom = 2030-01-01\nrating = 1000"  # which holds before its date too
+    )
     assert row(rate(GAME, LIST, rules=rules(later)), "changes", "1")["new_rating"] == 1210
 
 
@@ -52,12 +61,18 @@ def test_the_school_league_of_the_manual():
     assert "played at 1500, the rating that every unrated player starts from" in explained
     assert "K is 40: under 10 games." in explained and "FIDE" not in explained
     games = table("event,start,white,black,result\nWeek 5,2026-01-05,Ece Tan,Ada Su,1-0")
-    assert rate(games, "january.xlsx", period=None).tables["list"]["rating"].tolist() == [1521, 1499, 1480]
+    assert rate(games, "january.xlsx", period=None).tables["list"]["rating"].tolist() == [
+        1521,
+        1499,
+        1480,
+    ]
 
 
 @pytest.mark.parametrize("lang", ["en", "tr"])
 def test_the_national_list_of_the_manual(lang):
-    listed = table("id,name,RtgI,UKD\n1,Ada Su,0,1250\n2,Can Er,1900,1700\n3,Ece Tan,0,1004\n4,Efe Ok,2300,2450")
+    listed = table(
+        "id,name,RtgI,UKD\n1,Ada Su,0,1250\n2,Can Er,1900,1700\n3,Ece Tan,0,1004\n4,Efe Ok,2300,2450"
+    )
     games = table("white_id,black_id,result\n1,2,1-0\n3,4,0-1\n3,1,0-1")
     report = rate(games.iloc[:1], listed, rules=rules(NATIONAL))
     assert [row(report, "changes", own)["new_rating"] for own in "12"] == [1277, 1682]
@@ -66,7 +81,10 @@ def test_the_national_list_of_the_manual(lang):
     assert [row(report, "changes", "3")[name] for name in ("change", "new_rating")] == [-9, 1000]
     assert row(report, "list", "3")["change"] == -4
     report.write("report.xlsx")
-    assert "1004 -9 is under the floor, so the rating is held at 1000" in run("explain", "3", "report.xlsx").stdout
+    assert (
+        "1004 -9 is under the floor, so the rating is held at 1000"
+        in run("explain", "3", "report.xlsx").stdout
+    )
     assert "K is 10: rated 2400 or more." in run("explain", "4", "report.xlsx").stdout
 
 
@@ -92,18 +110,28 @@ def test_the_calculator_under_a_starting_rating():
 def test_a_block_holds_from_its_date_and_fides_rules_before_it():
     listed = table("id,rating,total_games\n1,1500,50\n2,1500,50")
     report = rate(GAME, listed, rules=rules(own("k", "steps = [{ k = 32 }]", since="2026-01-01")))
-    assert [row(report, "changes", "1")[name] for name in ("k", "new_k", "new_k_reason")] == [20, 32, "otherwise"]
+    assert [row(report, "changes", "1")[name] for name in ("k", "new_k", "new_k_reason")] == [
+        20,
+        32,
+        "otherwise",
+    ]
     report.write("report.xlsx")
-    assert "K is 20: at least 30 games" in run("explain", "1", "report.xlsx").stdout.replace("peak under 2400, ", "")
+    assert "K is 20: at least 30 games" in run("explain", "1", "report.xlsx").stdout.replace(
+        "peak under 2400, ", ""
+    )
 
 
 def test_national_ratings_in_a_crosstable_are_read_by_the_rules_that_a_report_carries():
-    rate([], club.rating_list().iloc[:5], rules=rules(NATIONAL), period="2025-12").write(csv="december")
+    rate([], club.rating_list().iloc[:5], rules=rules(NATIONAL), period="2025-12").write(
+        csv="december"
+    )
     rows = layouts.chess_results(club.swiss(), club.PLAYERS)
     rows = [[*own, "UKD" if "Rtg" in own else own[3] + 7] if len(own) > 3 else own for own in rows]
     rows = [["RtgI" if cell == "Rtg" else cell for cell in own] for own in rows]
     report = rate(layouts.save(Path("event.csv"), rows), "december", unlisted="guest")
-    assert set(report.tables["games"].query("id == '9903' and round == '1'")["opponent_rating"]) == {1597}
+    assert set(
+        report.tables["games"].query("id == '9903' and round == '1'")["opponent_rating"]
+    ) == {1597}
 
 
 def test_a_trf_files_national_ratings():
@@ -114,12 +142,20 @@ def test_a_trf_files_national_ratings():
 
 def test_a_list_with_only_national_ratings_is_read_as_it_is():
     report = rate(GAME, table("id,name,UKD,k\n1,Ada Su,1500,20\n2,Can Er,1500,20"))
-    assert (row(report, "changes", "1")["new_rating"], warnings(report)) == (1510, ["list-of-national-ratings"])
+    assert (row(report, "changes", "1")["new_rating"], warnings(report)) == (
+        1510,
+        ["list-of-national-ratings"],
+    )
 
 
 def test_a_listed_k_of_a_later_stage_proves_the_earlier_games():
-    path = rules(own("k", "steps = [{ k = 60, games_under = 10 }, { k = 40, games_under = 30 }, { k = 20 }]"))
-    assert row(rate(GAME, table("id,rating,k\n1,1500,40\n2,1500,60"), rules=path), "list", "1")["k"] == 40
+    path = rules(
+        own("k", "steps = [{ k = 60, games_under = 10 }, { k = 40, games_under = 30 }, { k = 20 }]")
+    )
+    assert (
+        row(rate(GAME, table("id,rating,k\n1,1500,40\n2,1500,60"), rules=path), "list", "1")["k"]
+        == 40
+    )
 
 
 def test_fides_article_is_cited_only_for_fides_number():
@@ -166,19 +202,34 @@ def test_a_bad_file_is_refused_by_key_and_line(text, old, new, key):
 
 
 def test_a_last_step_that_the_others_leave_nobody_for():
-    text = own("k", "[[k.steps]]", "k = 9", "rating_under = 2000", "[[k.steps]]", "k = 8", "peak_from = 2000")
+    text = own(
+        "k",
+        "[[k.steps]]",
+        "k = 9",
+        "rating_under = 2000",
+        "[[k.steps]]",
+        "k = 8",
+        "peak_from = 2000",
+    )
     found = errors(GAME, LIST, rules=rules(text + "\n[[k.steps]]\nk = 7"))
-    assert (found["place"].tolist(), "step 3" in found["message"].iloc[0]) == (["k.steps, line 10"], True)
+    assert (found["place"].tolist(), "step 3" in found["message"].iloc[0]) == (
+        ["k.steps, line 10"],
+        True,
+    )
 
 
 def test_a_file_that_is_not_toml():
     assert "line 2" in errors(GAME, LIST, rules=rules("format = 1\nfloor 1000"))["message"].iloc[0]
 
 
-@pytest.mark.parametrize("text", [FIDE, SCHOOL, NATIONAL, FORMAT_1.replace("gap = 400", "gap = 300")], ids=range(4))
+@pytest.mark.parametrize(
+    "text", [FIDE, SCHOOL, NATIONAL, FORMAT_1.replace("gap = 400", "gap = 300")], ids=range(4)
+)
 def test_a_change_leaves_everything_else_as_it_was(text):
     before, since = rules_in(text), date(2026, 3, 1)
-    change = RulesChange("New", str(before.printed_rating), ("rapid",), {"activity": {"periods": 6}})
+    change = RulesChange(
+        "New", str(before.printed_rating), ("rapid",), {"activity": {"periods": 6}}
+    )
     after = rules_in(amended(before, change, since))
     for kind, day in product(TYPES, (date(2019, 1, 1), date(2025, 1, 1), date(2026, 2, 28), since)):
         periods = 6 if (kind, day) == ("rapid", since) else 12

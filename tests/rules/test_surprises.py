@@ -10,12 +10,16 @@ from tests.rules.test_rules import FIDE, FORMAT_1, GAME, NATIONAL, SCHOOL, own, 
 from tests.support.running import error_codes, errors, rate, row, run, table, warnings, write
 
 LIST = table("id,name,rating,total_games\n1,Ada Su,1500,50\n2,Can Er,1500,50\n3,Gaye Gül,1015,50")
-RAISED = own("floor", "rating = 1000", "[[floor]]", "from = 2026-01-01", "rating = 1100", 'below = "{}"')
+RAISED = own(
+    "floor", "rating = 1000", "[[floor]]", "from = 2026-01-01", "rating = 1100", 'below = "{}"'
+)
 
 
 def told(report, code):
     problems = report.tables["problems"]
-    return " ".join(problems[(problems["code"] == code) & (problems["severity"] == "warning")]["message"])
+    return " ".join(
+        problems[(problems["code"] == code) & (problems["severity"] == "warning")]["message"]
+    )
 
 
 def test_a_higher_floor_raises_an_idle_player_and_says_so():
@@ -29,22 +33,37 @@ def test_a_higher_floor_raises_an_idle_player_and_says_so():
 def test_a_higher_floor_drops_an_idle_player_and_counts_her():
     GAME.to_csv("games.csv", index=False)
     LIST.to_csv("list.csv", index=False)
-    options = ("--list", "2025-12=list.csv", "--type", "standard", "--rules", rules(RAISED.format("drop")))
+    options = (
+        "--list",
+        "2025-12=list.csv",
+        "--type",
+        "standard",
+        "--rules",
+        rules(RAISED.format("drop")),
+    )
     done = run("rate", "games.csv", *options, "--csv", "out")
     assert "dropped off the list 1" in " ".join(done.stdout.split())
     assert "[dropped-by-floor]" in done.stderr and "Gaye Gül" in done.stderr
 
 
-@pytest.mark.parametrize(("since", "late"), [("2020-01-01", ""), ("2026-01-01", "the widest gap; K")])
+@pytest.mark.parametrize(
+    ("since", "late"), [("2020-01-01", ""), ("2026-01-01", "the widest gap; K")]
+)
 def test_rules_that_begin_with_the_first_list_are_too_late_for_its_games(since, late):
-    message = told(rate(GAME, LIST, rules=rules(NATIONAL.replace("2020-01-01", since))), "rules-begin-later")
+    message = told(
+        rate(GAME, LIST, rules=rules(NATIONAL.replace("2020-01-01", since))), "rules-begin-later"
+    )
     assert message.partition("used for: ")[2].partition(".")[0] == late
 
 
-@pytest.mark.parametrize(("header", "rating"), [("UKD Puanı", 1250), ("Ulusal Elo", 1250), ("Kuvvet", 1500)])
+@pytest.mark.parametrize(
+    ("header", "rating"), [("UKD Puanı", 1250), ("Ulusal Elo", 1250), ("Kuvvet", 1500)]
+)
 def test_a_national_column_beside_a_plain_one_is_read_or_named(header, rating):
     listed = table(f"id,Elo,{header},total_games\n1,1500,1250,50\n2,1500,1250,50")
-    games = table(f"white,white Elo,white {header},black,black Elo,result\nAda Su,1500,1250,Can Er,1500,1-0")
+    games = table(
+        f"white,white Elo,white {header},black,black Elo,result\nAda Su,1500,1250,Can Er,1500,1-0"
+    )
     report = rate(GAME, listed, rules=rules(NATIONAL))
     assert row(report, "changes", "1")["old_rating"] == rating
     for made in (report, rate(games, rules=rules(NATIONAL))):
@@ -54,11 +73,17 @@ def test_a_national_column_beside_a_plain_one_is_read_or_named(header, rating):
 def test_an_altered_copy_of_fides_file_does_not_go_by_its_name():
     for text in (FIDE, FORMAT_1):
         assert rules_in(text, "copy.toml").name == fide_rules().name
-        assert rules_in(text.replace("rating = 1400", "rating = 1000"), "copy.toml").name == "copy.toml"
+        assert (
+            rules_in(text.replace("rating = 1400", "rating = 1000"), "copy.toml").name
+            == "copy.toml"
+        )
 
 
 def test_a_number_of_another_method_is_refused():
-    assert '"linear"' in errors(GAME, LIST, rules=rules(own("first_rating", "per_game = 300")))["message"].iloc[0]
+    assert (
+        '"linear"'
+        in errors(GAME, LIST, rules=rules(own("first_rating", "per_game = 300")))["message"].iloc[0]
+    )
 
 
 def test_a_rules_file_in_a_code_page():
@@ -67,12 +92,25 @@ def test_a_rules_file_in_a_code_page():
 
 
 def test_a_league_with_a_starting_rating_misses_no_list():
-    assert "no-list" not in warnings(rate(table("white,black,result\nAda Su,Can Er,1-0"), rules=rules(SCHOOL)))
+    assert "no-list" not in warnings(
+        rate(table("white,black,result\nAda Su,Can Er,1-0"), rules=rules(SCHOOL))
+    )
 
 
 def test_the_public_change_of_a_held_rating_is_the_true_one():
     write("list.csv", "id,name,rating,total_games\n1,Ada Su,1010,50\n2,Can Er,1010,50")
     GAME.to_csv("games.csv", index=False)
-    run("rate", "games.csv", "--list=2025-12=list.csv", "--type=standard", "--rules", rules(NATIONAL), "--public=out")
+    run(
+        "rate",
+        "games.csv",
+        "--list=2025-12=list.csv",
+        "--type=standard",
+        "--rules",
+        rules(NATIONAL),
+        "--public=out",
+    )
     changes = openpyxl.load_workbook("out/ratings-2026-01.xlsx")["Changes"]
-    assert [own[-2:] for own in changes.iter_rows(min_row=2, values_only=True)] == [(15, 1025), (-10, 1000)]
+    assert [own[-2:] for own in changes.iter_rows(min_row=2, values_only=True)] == [
+        (15, 1025),
+        (-10, 1000),
+    ]

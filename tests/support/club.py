@@ -46,8 +46,21 @@ def k_of(player):
 
 
 def rating_list(players=PLAYERS):
-    columns = ["id", "name", "rating", "k", "birth_year", "total_games", "peak", "federation", "type"]
-    rows = [(p.id, p.name, p.rating, k_of(p), p.born, 50, p.rating, p.federation, "standard") for p in players]
+    columns = [
+        "id",
+        "name",
+        "rating",
+        "k",
+        "birth_year",
+        "total_games",
+        "peak",
+        "federation",
+        "type",
+    ]
+    rows = [
+        (p.id, p.name, p.rating, k_of(p), p.born, 50, p.rating, p.federation, "standard")
+        for p in players
+    ]
     return pd.DataFrame(rows, columns=columns)
 
 

@@ -26,7 +26,10 @@ LEFT_OUT = "left out"
 
 
 def opening_list():
-    rows = [f'{id_},"{NAMES[id_]}",standard,{rating},{ORDINARY_K},{BORN},100,2050' for id_, rating in RATINGS.items()]
+    rows = [
+        f'{id_},"{NAMES[id_]}",standard,{rating},{ORDINARY_K},{BORN},100,2050'
+        for id_, rating in RATINGS.items()
+    ]
     return "\n".join(["id,name,type,rating,k,birth_year,total_games,peak", *rows])
 
 
@@ -46,7 +49,9 @@ class Sheet:
         lines = ["event,type,start,round,white,black,result"]
         for number, (white, black, result) in enumerate(self.games, 1):
             players = ",".join(f'"{NAMES.get(player, player)}"' for player in (white, black))
-            lines.append(f"{self.event},standard,{self.start},{number if self.has_rounds else ''},{players},{result}")
+            lines.append(
+                f"{self.event},standard,{self.start},{number if self.has_rounds else ''},{players},{result}"
+            )
         return "\n".join(lines).encode()
 
     def with_other_result(self, game):
@@ -61,19 +66,29 @@ class ImaginedClub:
     sheets: dict = field(
         default_factory=lambda: {month: {} for month in MONTHS}
     )  # by month and file, in order of upload
-    births: dict = field(default_factory=dict)  # by player and first month, which is 0 for the start
-    k_histories: list = field(default_factory=lambda: [dict.fromkeys(MONTHS, ORDINARY_K)])  # each rules file saved
+    births: dict = field(
+        default_factory=dict
+    )  # by player and first month, which is 0 for the start
+    k_histories: list = field(
+        default_factory=lambda: [dict.fromkeys(MONTHS, ORDINARY_K)]
+    )  # each rules file saved
     k: dict = field(default_factory=lambda: dict.fromkeys(MONTHS, ORDINARY_K))
     is_merged: bool = False
     hidden: set = field(default_factory=set)
     published: dict = field(default_factory=dict)  # by month: what its list was made from
 
     def born(self, player, month):
-        dated = {since: year for (who, since), year in self.births.items() if who == player and since <= month}
+        dated = {
+            since: year
+            for (who, since), year in self.births.items()
+            if who == player and since <= month
+        }
         return dated[max(dated)] if dated else BORN
 
     def set_born(self, player, year, since):
-        self.births = {key: old for key, old in self.births.items() if key[0] != player or key[1] < since}
+        self.births = {
+            key: old for key, old in self.births.items() if key[0] != player or key[1] < since
+        }
         self.births[player, since] = year
 
     def set_k(self, k, since):
@@ -85,7 +100,10 @@ class ImaginedClub:
         gone = self.sheets[month].pop(name)
         for sheet in [sheet for sheet in self.sheets[month].values() if sheet.event == gone.event]:
             sheet.left_out |= gone.left_out
-            sheet.by_hand |= {game: max(given, sheet.by_hand.get(game, given)) for game, given in gone.by_hand.items()}
+            sheet.by_hand |= {
+                game: max(given, sheet.by_hand.get(game, given))
+                for game, given in gone.by_hand.items()
+            }
 
     def mark_published(self, months):
         for month in months:
@@ -98,11 +116,24 @@ class ImaginedClub:
         for month, (sheets, _, _) in self.published.items():
             self.sheets[month] = deepcopy(sheets)
         for player in NAMES:
-            if any(born[player] != self.born(player, month) for month, (_, born, _) in self.published.items()):
-                self.births = {key: year for key, year in self.births.items() if key[0] != player or key[1] > latest}
-                self.births |= {(player, month): born[player] for month, (_, born, _) in self.published.items()}
+            if any(
+                born[player] != self.born(player, month)
+                for month, (_, born, _) in self.published.items()
+            ):
+                self.births = {
+                    key: year
+                    for key, year in self.births.items()
+                    if key[0] != player or key[1] > latest
+                }
+                self.births |= {
+                    (player, month): born[player] for month, (_, born, _) in self.published.items()
+                }
         if any(k != self.k[month] for month, (_, _, k) in self.published.items()):
-            agreeing = [k for k in self.k_histories if all(k[month] == was[2] for month, was in self.published.items())]
+            agreeing = [
+                k
+                for k in self.k_histories
+                if all(k[month] == was[2] for month, was in self.published.items())
+            ]
             self.k = agreeing[-1]
 
     def results(self, month, event):
@@ -110,7 +141,10 @@ class ImaginedClub:
         copies = [sheet for sheet in self.sheets[month].values() if sheet.event == event]
         games = []
         for number, (white, black, result) in enumerate(copies[-1].games):
-            _, result = max((sheet.by_hand[number] for sheet in copies if number in sheet.by_hand), default=(0, result))
+            _, result = max(
+                (sheet.by_hand[number] for sheet in copies if number in sheet.by_hand),
+                default=(0, result),
+            )
             is_out = any(sheet.is_left_out or number in sheet.left_out for sheet in copies)
             games.append((white, black, LEFT_OUT if is_out else result))
         return games
@@ -127,7 +161,9 @@ class ImaginedClub:
         for month in range(FIRST, last + 1):
             federation.born = {player: self.born(player, month) for player in NAMES}
             events = []
-            for event, start in {sheet.event: sheet.start for sheet in self.sheets[month].values()}.items():
+            for event, start in {
+                sheet.event: sheet.start for sheet in self.sheets[month].values()
+            }.items():
                 games = [
                     reference.Game(number, who.get(white, white), who.get(black, black), result)
                     for number, (white, black, result) in enumerate(self.results(month, event), 1)
@@ -135,7 +171,11 @@ class ImaginedClub:
                 events.append(reference.Event(event, "standard", start, games))
             federation.rate(month, events)
             made = federation.lists["standard"][month]
-            made |= {player: (rating, self.k[month]) for player, (rating, k) in made.items() if k == ORDINARY_K}
+            made |= {
+                player: (rating, self.k[month])
+                for player, (rating, k) in made.items()
+                if k == ORDINARY_K
+            }
         return {
             month: {player: listed[player] for player in NAMES}
             for month, listed in federation.lists["standard"].items()

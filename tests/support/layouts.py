@@ -11,7 +11,16 @@ import xlwt
 
 CONTROLS = {"standard": "90 min + 30 sec", "rapid": "15 min + 10 sec", "blitz": "3 min + 2 sec"}
 TURKISH = {"standard": "Standart", "rapid": "Hızlı", "blitz": "Yıldırım"}
-SIGNS = {"1-0": "10", "0-1": "01", "1/2-1/2": "½½", "+/-": "+-", "-/+": "-+", "-/-": "--", "*": "  ", "0-0": "00"}
+SIGNS = {
+    "1-0": "10",
+    "0-1": "01",
+    "1/2-1/2": "½½",
+    "+/-": "+-",
+    "-/+": "-+",
+    "-/-": "--",
+    "*": "  ",
+    "0-0": "00",
+}
 SIGNS |= {"W-L": "WL"}
 POINTS = {"1": 1, "+": 1, "½": 0.5, "W": 1}
 
@@ -46,18 +55,25 @@ def points(row):
 
 
 def by_rank(event, players):
-    scored = dict(zip((player.id for player in players), map(points, cells(event, players)), strict=True))
+    scored = dict(
+        zip((player.id for player in players), map(points, cells(event, players)), strict=True)
+    )
     return sorted(players, key=lambda player: -scored[player.id])
 
 
 def _dates(event, pattern, joiner):
-    return event.start.strftime(pattern) + (joiner + event.end.strftime(pattern) if event.end else "")
+    return event.start.strftime(pattern) + (
+        joiner + event.end.strftime(pattern) if event.end else ""
+    )
 
 
 def details(event, turkish=False):
     if turkish:
         control = CONTROLS[event.type].replace("min", "dk").replace("sec", "sn")
-        lines = [f"Zaman kontrolü ({TURKISH[event.type]}) : {control}", f"Tarih : {_dates(event, '%d.%m.%Y', ' - ')}"]
+        lines = [
+            f"Zaman kontrolü ({TURKISH[event.type]}) : {control}",
+            f"Tarih : {_dates(event, '%d.%m.%Y', ' - ')}",
+        ]
     else:
         lines = [f"Time control ({event.type.title()}) : {CONTROLS[event.type]}"]
         lines.append(f"Date : {_dates(event, '%Y/%m/%d', ' to ')}")
@@ -67,8 +83,17 @@ def details(event, turkish=False):
 def exported(event, title, table, turkish=False, reference=0):
     """With the lines that Chess-Results puts around a table."""
     update = "Son güncelleme 02.03.2026 18:00:00" if turkish else "Last update 02.03.2026 18:00:00"
-    footer = [[], [f"You find all details to this tournament under tnr{reference}.aspx"]] if reference else []
-    top = [["From the Tournament-Database of Chess-Results"], *details(event, turkish), [update], [title]]
+    footer = (
+        [[], [f"You find all details to this tournament under tnr{reference}.aspx"]]
+        if reference
+        else []
+    )
+    top = [
+        ["From the Tournament-Database of Chess-Results"],
+        *details(event, turkish),
+        [update],
+        [title],
+    ]
     return [*top, *table, *footer]
 
 
@@ -81,12 +106,35 @@ def chess_results(event, players, final=False, turkish=False, reference=0):
     colours = {"w": "b", "b": "s"} if turkish else {"w": "w", "b": "b"}
     rows, before = [], None
     for at, (player, row) in enumerate(zip(players, cells(event, players), strict=True), 1):
-        shown = [0 if not c else f"{c[0]:3}{colours[c[1]]}{c[2]}" if c[0] else -1 if c[2] == "1" else "-½" for c in row]
+        shown = [
+            0
+            if not c
+            else f"{c[0]:3}{colours[c[1]]}{c[2]}"
+            if c[0]
+            else -1
+            if c[2] == "1"
+            else "-½"
+            for c in row
+        ]
         name = (upper(player.name) if turkish else player.name).replace(",", "") + " "
         tied, before = final and points(row) == before, points(row)
-        rows.append(["" if tied else at, player.title, name, player.rating, player.federation, *shown, points(row)])
+        rows.append(
+            [
+                "" if tied else at,
+                player.title,
+                name,
+                player.rating,
+                player.federation,
+                *shown,
+                points(row),
+            ]
+        )
     rounds = [f"{n}.Tur" if turkish else f"{n}.Rd" for n in range(1, len(rows[0]) - 5)]
-    words = ("Sıra" if final else "No.", "İsim", "Puan") if turkish else ("Rk." if final else "No.", "Name", "Pts. ")
+    words = (
+        ("Sıra" if final else "No.", "İsim", "Puan")
+        if turkish
+        else ("Rk." if final else "No.", "Name", "Pts. ")
+    )
     title = (
         "Final sıralaması çapraz tablo"
         if turkish
@@ -95,21 +143,38 @@ def chess_results(event, players, final=False, turkish=False, reference=0):
         else "Starting rank crosstable"
     )
     return exported(
-        event, title, [[words[0], "", words[1], "Rtg", "FED", *rounds, words[2]], *rows], turkish, reference
+        event,
+        title,
+        [[words[0], "", words[1], "Rtg", "FED", *rounds, words[2]], *rows],
+        turkish,
+        reference,
     )
 
 
 def starting_rank(event, players, reference):
     rows = [[at, p.title, p.name, p.id, p.federation, p.rating] for at, p in enumerate(players, 1)]
-    return exported(event, "Starting rank", [["No.", "", "Name", "FideID", "FED", "Rtg"], *rows], reference=reference)
+    return exported(
+        event,
+        "Starting rank",
+        [["No.", "", "Name", "FideID", "FED", "Rtg"], *rows],
+        reference=reference,
+    )
 
 
 def round_robin(event, players, between=" "):
     rows = []
     for at, (player, row) in enumerate(zip(players, cells(event, players), strict=True), 1):
-        met = [between.join(c[2] for c in row if c and c[0] == other) for other in range(1, len(players) + 1)]
-        met = ["*" if other == at else int(m) if m in ("0", "1") else m for other, m in enumerate(met, 1)]
-        rows.append([at, player.title, player.name, player.rating, player.federation, *met, points(row)])
+        met = [
+            between.join(c[2] for c in row if c and c[0] == other)
+            for other in range(1, len(players) + 1)
+        ]
+        met = [
+            "*" if other == at else int(m) if m in ("0", "1") else m
+            for other, m in enumerate(met, 1)
+        ]
+        rows.append(
+            [at, player.title, player.name, player.rating, player.federation, *met, points(row)]
+        )
     header = ["No.", "", "Name", "Rtg", "FED", *range(1, len(players) + 1), "Pts. "]
     return [*details(event), header, *rows, ["Starting rank crosstable"]]
 
@@ -144,7 +209,13 @@ def _signed(c, colours):
 
 
 def _american(c):
-    return "U" if not c else "B" if not c[0] else {"1": "W", "½": "D", "0": "L", "+": "X", "-": "F"}[c[2]] + f" {c[0]}"
+    return (
+        "U"
+        if not c
+        else "B"
+        if not c[0]
+        else {"1": "W", "½": "D", "0": "L", "+": "X", "-": "F"}[c[2]] + f" {c[0]}"
+    )
 
 
 def _as_excel_keeps_it(typed):
@@ -154,18 +225,38 @@ def _as_excel_keeps_it(typed):
 # Header of the number, name, rating and points; a round's headers; a round's cells.
 NOTATIONS = {
     "swiss-manager": (("SNo.", "Name", "Rtg", "Pts"), lambda n: [f"{n}.Rd.", "", ""], _three_cells),
-    "swiss-chess": (("Nr.", "Teilnehmer", "ELO", "Punkte"), lambda n: [n], lambda c: [_swiss_chess(c)]),
+    "swiss-chess": (
+        ("Nr.", "Teilnehmer", "ELO", "Punkte"),
+        lambda n: [n],
+        lambda c: [_swiss_chess(c)],
+    ),
     "swiss-perfect": (("No", "Name", "Rtg", "Total"), lambda n: [n], lambda c: [_swiss_perfect(c)]),
     "papi": (("Pl", "Nom", "Elo", "Pts"), lambda n: [f"R {n}"], lambda c: [_signed(c, True)]),
-    "american": (("Pair", "Player Name", "Rating", "Total"), lambda n: [f"Round {n}"], lambda c: [_american(c)]),
-    "typed": (("No", "Ad Soyad", "Puan", "Toplam"), lambda n: [f"{n}. tur"], lambda c: [_signed(c, False)]),
+    "american": (
+        ("Pair", "Player Name", "Rating", "Total"),
+        lambda n: [f"Round {n}"],
+        lambda c: [_american(c)],
+    ),
+    "typed": (
+        ("No", "Ad Soyad", "Puan", "Toplam"),
+        lambda n: [f"{n}. tur"],
+        lambda c: [_signed(c, False)],
+    ),
     "typed-in-excel": (
         ("No", "Nombre", "Elo", "Pts."),
         lambda n: [n],
         lambda c: [_as_excel_keeps_it(_signed(c, False))],
     ),
-    "russian": (("Ном.", "Имя", "Рейт.", "Очки"), lambda n: [f"{n}.Тур"], lambda c: [_swiss_chess(c)]),
-    "headless-rounds": (("Nº.", "Nome", "EloI", "Pts."), lambda n: [""], lambda c: [_swiss_chess(c)]),
+    "russian": (
+        ("Ном.", "Имя", "Рейт.", "Очки"),
+        lambda n: [f"{n}.Тур"],
+        lambda c: [_swiss_chess(c)],
+    ),
+    "headless-rounds": (
+        ("Nº.", "Nome", "EloI", "Pts."),
+        lambda n: [""],
+        lambda c: [_swiss_chess(c)],
+    ),
 }
 
 
@@ -196,13 +287,30 @@ def pairings(event, players, teams=""):
         if teams == "headers":
             rows.append(["Bo.", 1, "Martı SK", "Rtg", "-", 2, "Kale SK", "Rtg", "2½:1½"])
         else:
-            rows.append(["Bo.", "No.", "White", "Rtg", "Pts.", "Result", "Pts.", "Black", "Rtg", "No."])
+            rows.append(
+                ["Bo.", "No.", "White", "Rtg", "Pts.", "Result", "Pts.", "Black", "Rtg", "No."]
+            )
             rows += [[1, 1, "Martı SK", "", "", "2½ - 1½", "", "Kale SK", "", 2]] if teams else []
         for board, game in enumerate(games, 1):
-            (w, white), (b, black) = who[game.white], who.get(game.black, ("", Player("", "bye", "")))
+            (w, white), (b, black) = (
+                who[game.white],
+                who.get(game.black, ("", Player("", "bye", ""))),
+            )
             result = " - ".join(SIGNS[game.result]) if game.black else game.result
             if teams == "headers":
-                rows.append([f"1.{board}", "", white.name, white.rating, "-", "", black.name, black.rating, result])
+                rows.append(
+                    [
+                        f"1.{board}",
+                        "",
+                        white.name,
+                        white.rating,
+                        "-",
+                        "",
+                        black.name,
+                        black.rating,
+                        result,
+                    ]
+                )
             else:
                 rows.append(
                     [
@@ -238,7 +346,19 @@ def game_list(event, players, turkish=False):
             "Sonuç",
         ]
     else:
-        header = ["event", "type", "start", "end", "date", "round", "white_id", "white", "black_id", "black", "result"]
+        header = [
+            "event",
+            "type",
+            "start",
+            "end",
+            "date",
+            "round",
+            "white_id",
+            "white",
+            "black_id",
+            "black",
+            "result",
+        ]
     kind = TURKISH[event.type] if turkish else event.type
     rows = [
         [
@@ -260,26 +380,43 @@ def game_list(event, players, turkish=False):
 
 
 def trf(event, players, version=16):
-    lines = [f"012 {event.name}", f"042 {event.start:%Y/%m/%d}", f"052 {event.end or event.start:%Y/%m/%d}"]
+    lines = [
+        f"012 {event.name}",
+        f"042 {event.start:%Y/%m/%d}",
+        f"052 {event.end or event.start:%Y/%m/%d}",
+    ]
     if version == 6:
-        lines = [f"012 {event.name}", f"042 {event.start:%d. %m. %Y}", f"052 {event.end or event.start:%b %d, %Y}"]
+        lines = [
+            f"012 {event.name}",
+            f"042 {event.start:%d. %m. %Y}",
+            f"052 {event.end or event.start:%b %d, %Y}",
+        ]
     coded = {"standard": "40/5400+30:1800+30", "rapid": "900+10", "blitz": "180+2"}[event.type]
     lines += (
-        ["### a comment", f"222 {coded}", "162  W 1.0    D 0.5"] if version == 26 else [f"122 {CONTROLS[event.type]}"]
+        ["### a comment", f"222 {coded}", "162  W 1.0    D 0.5"]
+        if version == 26
+        else [f"122 {CONTROLS[event.type]}"]
     )
     days = {game.round: game.day for game in event.games}
     if all(days.values()):
-        lines.append("132".ljust(91) + "  ".join(f"{days[number]:%y/%m/%d}" for number in sorted(days)))
+        lines.append(
+            "132".ljust(91) + "  ".join(f"{days[number]:%y/%m/%d}" for number in sorted(days))
+        )
     for at, (p, row) in enumerate(zip(players, cells(event, players), strict=True), 1):
         byes = {"1": "+" if version == 6 else "U", "½": "H"}
         shown = [
-            "0000 - -" if not c else f"{c[0]:4} {c[1]} {c[2].replace('½', '=')}" if c[0] else f"0000 - {byes[c[2]]}"
+            "0000 - -"
+            if not c
+            else f"{c[0]:4} {c[1]} {c[2].replace('½', '=')}"
+            if c[0]
+            else f"0000 - {byes[c[2]]}"
             for c in row
         ]
         start = f"{at:4} {'w' if p.sex == 'F' else 'm'}{p.title:>3} {p.name:33} {p.rating or '':>4}"
         start += f" {p.federation} {p.id:>11}"
         lines.append(
-            f"001 {start} {f'{p.born}/00/00' if p.born else '':10} {points(row):4.1f} {at:4}  " + "  ".join(shown)
+            f"001 {start} {f'{p.born}/00/00' if p.born else '':10} {points(row):4.1f} {at:4}  "
+            + "  ".join(shown)
         )
         lines += [f"TUR {start}"] if version == 26 else []
     if version == 26:
@@ -290,7 +427,9 @@ def trf(event, players, version=16):
 def save(path, *sheets, separator=",", encoding="utf-8", names=()):
     """By the path's extension; anything but a workbook is text."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    named = list(zip(names or [f"Sheet{n}" for n in range(1, len(sheets) + 1)], sheets, strict=True))
+    named = list(
+        zip(names or [f"Sheet{n}" for n in range(1, len(sheets) + 1)], sheets, strict=True)
+    )
     if path.suffix == ".xlsx":
         book = openpyxl.Workbook()
         book.remove(book.active)
@@ -306,7 +445,12 @@ def save(path, *sheets, separator=",", encoding="utf-8", names=()):
             for r, row in enumerate(rows):
                 for c, cell in enumerate(row):
                     sheet.write(
-                        r, c, cell, xlwt.easyxf(num_format_str="yyyy-mm-dd" if isinstance(cell, date) else "General")
+                        r,
+                        c,
+                        cell,
+                        xlwt.easyxf(
+                            num_format_str="yyyy-mm-dd" if isinstance(cell, date) else "General"
+                        ),
                     )
         book.save(str(path))
     elif path.suffix == ".ods":
@@ -329,15 +473,20 @@ def _save_ods(path, named):
         return f"<table:table-cell{words if value else '/>'}"
 
     def table(name, rows):
-        body = "".join(f"<table:table-row>{''.join(map(cell, row or ['']))}</table:table-row>" for row in rows)
+        body = "".join(
+            f"<table:table-row>{''.join(map(cell, row or ['']))}</table:table-row>" for row in rows
+        )
         return f'<table:table table:name="{name}">{body}</table:table>'
 
     spaces = " ".join(
-        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text", "manifest")
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
+        for n in ("office", "table", "text", "manifest")
     )
     tables = "".join(table(*sheet) for sheet in named)
     body = f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", f"<manifest:manifest {spaces}/>")
-        archive.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
+        archive.writestr(
+            "content.xml", f"<office:document-content {spaces}>{body}</office:document-content>"
+        )

@@ -20,7 +20,14 @@ FIDE = {
             {"k": 20},
         ],
     },
-    "first_rating": {"method": "dp", "games": 5, "draws": 2, "draw_rating": 1800, "maximum": 2200, "periods": 26},
+    "first_rating": {
+        "method": "dp",
+        "games": 5,
+        "draws": 2,
+        "draw_rating": 1800,
+        "maximum": 2200,
+        "periods": 26,
+    },
     "standard_start": {},
 }
 
@@ -38,7 +45,11 @@ def k_by(steps, rating, peak, games, age):
         "games_under": lambda n: games < n,
         "age_to": lambda n: age <= n,
     }
-    return next(step["k"] for step in steps if all(tests[name](n) for name, n in step.items() if name != "k"))
+    return next(
+        step["k"]
+        for step in steps
+        if all(tests[name](n) for name, n in step.items() if name != "k")
+    )
 
 
 def first_rating(games, rule):
@@ -64,7 +75,11 @@ class OwnFederation(Federation):
             fides["exempt_from"] = 2650
         if section == "standard_start":
             fides["applies"] = kind != "standard"
-        own = [b for b in self.blocks.get(section, []) if b["from"] <= day and kind in b.get("types", TYPES)]
+        own = [
+            b
+            for b in self.blocks.get(section, [])
+            if b["from"] <= day and kind in b.get("types", TYPES)
+        ]
         return fides | max(own, key=lambda block: block["from"], default={})
 
     def counts_as(self, kind, wanted, player, period):
@@ -72,7 +87,9 @@ class OwnFederation(Federation):
 
         def listed(of_type):
             earlier = [known for known in self.lists[of_type] if known <= wanted]
-            return self.lists[of_type][max(earlier) if earlier else min(self.lists[of_type])].get(player)
+            return self.lists[of_type][max(earlier) if earlier else min(self.lists[of_type])].get(
+                player
+            )
 
         if listed(kind):
             return listed(kind)
@@ -86,7 +103,10 @@ class OwnFederation(Federation):
 
     def _side(self, kind, period, event, game, player, opponent):
         day = game.day if (event.end - event.start).days + 1 > 30 else event.start
-        in_force, other = (self.counts_as(kind, month(day.year, day.month), own, period) for own in (player, opponent))
+        in_force, other = (
+            self.counts_as(kind, month(day.year, day.month), own, period)
+            for own in (player, opponent)
+        )
         previous = self.counts_as(kind, period - 1, player, period)
         own = in_force or previous
         if event.match and not (in_force and other):
@@ -103,11 +123,18 @@ class OwnFederation(Federation):
         return "counted", gap if is_exempt else max(-cap["gap"], min(cap["gap"], gap)), own[1]
 
     def _rate_type(self, kind, period, events):
-        floor, k_rule, first = (self.rule(name, kind, first_day(period)) for name in ("floor", "k", "first_rating"))
+        floor, k_rule, first = (
+            self.rule(name, kind, first_day(period)) for name in ("floor", "k", "first_rating")
+        )
         counted, fresh = defaultdict(list), defaultdict(list)
         for event in sorted(events, key=lambda own: (own.start, own.end, own.name)):
             for game in [game for game in event.games if game.result in SCORES]:
-                sides = zip((game.white, game.black), (game.black, game.white), SCORES[game.result], strict=True)
+                sides = zip(
+                    (game.white, game.black),
+                    (game.black, game.white),
+                    SCORES[game.result],
+                    strict=True,
+                )
                 for player, opponent, score in sides:
                     status, figure, k = self._side(kind, period, event, game, player, opponent)
                     self.statuses.append(status)
@@ -133,13 +160,23 @@ class OwnFederation(Federation):
         if first["method"] == "start":
             pending.clear()
         for player in list(pending):
-            pending[player] = [game for game in pending[player] if period - game[0] < first["periods"]]
+            pending[player] = [
+                game for game in pending[player] if period - game[0] < first["periods"]
+            ]
         for player, games in fresh.items():
             opening = games[0][0]
-            zero = not pending[player] and not any(score for name, _, score in games if name == opening)
-            added = [(period, rating, score, zero and name == opening) for name, rating, score in games]
+            zero = not pending[player] and not any(
+                score for name, _, score in games if name == opening
+            )
+            added = [
+                (period, rating, score, zero and name == opening) for name, rating, score in games
+            ]
             pending[player] += added
-            counting = [(rating, score) for _, rating, score, disregarded in pending[player] if not disregarded]
+            counting = [
+                (rating, score)
+                for _, rating, score, disregarded in pending[player]
+                if not disregarded
+            ]
             is_due = not all(game[3] for game in added) and len(counting) >= first["games"]
             if is_due and first_rating(counting, first) >= floor["rating"]:
                 ratings[player], facts[player].games = first_rating(counting, first), len(counting)
@@ -155,5 +192,8 @@ class OwnFederation(Federation):
                 continue
             own.total_games, own.peak = own.total_games + own.games, max(own.peak, rating)
             own.last_game = period if own.games else own.last_game
-            new[player] = (rating, k_by(steps, rating, own.peak, own.total_games, period // 12 - self.born[player]))
+            new[player] = (
+                rating,
+                k_by(steps, rating, own.peak, own.total_games, period // 12 - self.born[player]),
+            )
         return new

@@ -27,10 +27,15 @@ def _document(title, body, head=""):
 def any_page(rows):
     """Rows as `layouts` gives them: lines become headings, inside a table that only lays the page out."""
     first = next(at for at, row in enumerate(rows) if len(row) > 1)
-    lines = [f"<h1>{escape(rows[0][0])}</h1>", *(f"<p>{escape(row[0])}</p>" for row in rows[1:first] if row)]
+    lines = [
+        f"<h1>{escape(rows[0][0])}</h1>",
+        *(f"<p>{escape(row[0])}</p>" for row in rows[1:first] if row),
+    ]
     table = "\n".join(_row(row) for row in rows[first:] if row)
     menu = "<td><a href='/'>Home</a><br>Contact us</td>"
-    return _document("Our club", f"<table><tr>{menu}<td>{''.join(lines)}<table>{table}</table></td></tr></table>")
+    return _document(
+        "Our club", f"<table><tr>{menu}<td>{''.join(lines)}<table>{table}</table></td></tr></table>"
+    )
 
 
 def chess_results_page(event, table, heading="", details=True, reference=77):
@@ -45,7 +50,9 @@ def chess_results_page(event, table, heading="", details=True, reference=77):
     ]
     menu = [["Lists", "Starting rank, Pairings"], ["Tournament selection", "Open, Women"]]
     if not isinstance(table, str):
-        table = "\n".join(_row(row + [""] * (at > 0 and len(row) > 1)) for at, row in enumerate(table))
+        table = "\n".join(
+            _row(row + [""] * (at > 0 and len(row) > 1)) for at, row in enumerate(table)
+        )
     body = f"""<form action="./tnr{reference}.aspx?lan=1"><table><tr><td><h3>Note: links are shown on a click</h3>
         <h2>{escape(event.name)}</h2><a href="tnr5.aspx">Women</a>
         <table><tr><td><table>{"".join(map(_row, facts * details + menu))}</table></td></tr></table>
@@ -55,7 +62,9 @@ def chess_results_page(event, table, heading="", details=True, reference=77):
 
 def table_of(rows):
     """Of an export, without the lines around it."""
-    first = next(at for at, row in enumerate(rows) if len(row) > 1 or str(row[:1]).startswith("['Round"))
+    first = next(
+        at for at, row in enumerate(rows) if len(row) > 1 or str(row[:1]).startswith("['Round")
+    )
     return [row for row in rows[first:] if len(row) > 1 or str(row[:1]).startswith("['Round")]
 
 
@@ -79,19 +88,30 @@ def team_boards(event, players):
     for number in sorted({game.round for game in event.games}):
         rows.append(_row([f"Round {number} on {event.start:%Y/%m/%d} at 15:00"]))
         rows.append(_row(["Bo.", 1, "Martı SK", "Rtg", "-", 2, "Kale SK", "Rtg", "2 : 1"], "th"))
-        for board, game in enumerate([own for own in event.games if own.round == number and own.black], 1):
-            sides, signs = [named(who[game.white], "w"), named(who[game.black], "s")], SIGNS[game.result]
+        for board, game in enumerate(
+            [own for own in event.games if own.round == number and own.black], 1
+        ):
+            sides, signs = (
+                [named(who[game.white], "w"), named(who[game.black], "s")],
+                SIGNS[game.result],
+            )
             step = 1 if board % 2 else -1
-            rows.append(f"<tr><td>1.{board}</td>{'<td>-</td>'.join(sides[::step])}<td>{' - '.join(signs[::step])}</td>")
+            rows.append(
+                f"<tr><td>1.{board}</td>{'<td>-</td>'.join(sides[::step])}<td>{' - '.join(signs[::step])}</td>"
+            )
     return chess_results_page(event, "\n".join(rows))
 
 
 def vega_page(event, heading, header, rows):
     top = f"<h1>{event.name}</h1><h5>Eskişehir (TUR)</h5>"
-    top += f"<h5>{event.start:%d/%m/%Y} - {event.end or event.start:%d/%m/%Y}</h5><h3>{heading}</h3>"
+    top += (
+        f"<h5>{event.start:%d/%m/%Y} - {event.end or event.start:%d/%m/%Y}</h5><h3>{heading}</h3>"
+    )
     body = "\n".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
     table = f"<table><thead>{_row(header, 'th')}</thead><tbody>{body}</tbody></table>"
-    return _document(event.name, f"<nav><ul><li>Players</ul></nav>{top}{table}", '<meta content="vegachess">')
+    return _document(
+        event.name, f"<nav><ul><li>Players</ul></nav>{top}{table}", '<meta content="vegachess">'
+    )
 
 
 def _vega_name(player):
@@ -120,7 +140,9 @@ def vega_swiss(event, players):
         for at, (p, row) in enumerate(zip(players, cells(event, players), strict=True), 1)
     ]
     rounds = range(1, len(rows[0]) - 3)
-    return vega_page(event, f"Cross Table at round {rounds[-1]}", ["Player", "Rtg", "Fed", "Pts", *rounds], rows)
+    return vega_page(
+        event, f"Cross Table at round {rounds[-1]}", ["Player", "Rtg", "Fed", "Pts", *rounds], rows
+    )
 
 
 def vega_by_rank(event, players):
@@ -137,7 +159,9 @@ def vega_by_rank(event, players):
         ]
         for at, (p, row) in enumerate(zip(ranked, cells(event, ranked), strict=True), 1)
     ]
-    return vega_page(event, "Cross Table", ["#", "Player", "Pts", *range(1, len(rows[0]) - 3), "BH"], rows)
+    return vega_page(
+        event, "Cross Table", ["#", "Player", "Pts", *range(1, len(rows[0]) - 3), "BH"], rows
+    )
 
 
 def vega_round_robin(event, players):
@@ -152,11 +176,16 @@ def vega_round_robin(event, players):
             _vega_name(p),
             p.rating,
             points(row),
-            *("".join(result(c[2]) for c in row if c and c[0] == other) for other in range(1, len(players) + 1)),
+            *(
+                "".join(result(c[2]) for c in row if c and c[0] == other)
+                for other in range(1, len(players) + 1)
+            ),
         ]
         for at, (p, row) in enumerate(zip(ranked, cells(event, ranked), strict=True), 1)
     ]
-    return vega_page(event, "Cross Table", ["Pos", "N", "NAME", "Rtg", "Pts", *range(1, len(players) + 1)], rows)
+    return vega_page(
+        event, "Cross Table", ["Pos", "N", "NAME", "Rtg", "Pts", *range(1, len(players) + 1)], rows
+    )
 
 
 def vega_site(event, players):
@@ -168,22 +197,37 @@ def vega_site(event, players):
         "index": vega_page(event, "Players", ["N", "NAME", "FIDE ID", "RtgF", "Rtg"], listed),
         "crosstable": vega_swiss(event, national),
         "crosstablescore": vega_by_rank(event, national),
-        "standings": vega_page(event, "Standings", ["Pos", "NAME", "Pts"], [[1, name[players[0].id], 3]]),
-        "tourstat": vega_page(event, "Statistics", ["White wins", "Draws", "Black wins"], [[5, 3, 4]]),
-        "felovar": vega_page(
-            event, "FIDE", ["ID", "NAME", "Rtg", "K"], [[p.id, name[p.id], 1500, 20] for p in players]
+        "standings": vega_page(
+            event, "Standings", ["Pos", "NAME", "Pts"], [[1, name[players[0].id], 3]]
         ),
-        "fideplayercard": vega_page(event, "Card", ["Round", "Name", "Rtg", "Result"], [[1, "Old, Player", 1500, 1]]),
+        "tourstat": vega_page(
+            event, "Statistics", ["White wins", "Draws", "Black wins"], [[5, 3, 4]]
+        ),
+        "felovar": vega_page(
+            event,
+            "FIDE",
+            ["ID", "NAME", "Rtg", "K"],
+            [[p.id, name[p.id], 1500, 20] for p in players],
+        ),
+        "fideplayercard": vega_page(
+            event, "Card", ["Round", "Name", "Rtg", "Result"], [[1, "Old, Player", 1500, 1]]
+        ),
     }
     files = {"style.css": "td { color: red }", "flag/06.png": PICTURE, "flag/34.png": PICTURE}
     for number in sorted({game.round for game in event.games}):
         games = [game for game in event.games if game.round == number]
-        rows = [[at, name[g.white], g.result.replace("+/-", "1F-0F"), name[g.black]] for at, g in enumerate(games, 1)]
+        rows = [
+            [at, name[g.white], g.result.replace("+/-", "1F-0F"), name[g.black]]
+            for at, g in enumerate(games, 1)
+        ]
         header = ["Bo.", "White Player", "Result", "Black Player"]
         pages[f"pairs{number}"] = vega_page(event, f"Pairing of round {number}", header, rows)
         files[f"round{number}.pgn"] = pgn(event, players, games, forfeits="*")
     files |= {f"{stem}.html": page for stem, page in pages.items()}
-    return files | {f"{stem}.php": f"<?php if ($a > 1) include 'top.php'; ?>{page}" for stem, page in pages.items()}
+    return files | {
+        f"{stem}.php": f"<?php if ($a > 1) include 'top.php'; ?>{page}"
+        for stem, page in pages.items()
+    }
 
 
 def pgn(event, players, games=None, forfeits="tag", moves=""):
@@ -195,11 +239,21 @@ def pgn(event, players, games=None, forfeits="tag", moves=""):
         is_forfeit = game.result in ("+/-", "-/+")
         result = game.result.replace("+/-", "1-0").replace("-/+", "0-1")
         result = "*" if not game.black or (is_forfeit and forfeits == "*") else result
-        tags = {"Event": event.name, "Site": "Eskişehir TUR", "Date": f"{game.day or event.start:%Y.%m.%d}"}
-        tags |= {"Round": f"{game.round}.{board}", "Result": result, "EventDate": f"{event.start:%Y.%m.%d}"}
+        tags = {
+            "Event": event.name,
+            "Site": "Eskişehir TUR",
+            "Date": f"{game.day or event.start:%Y.%m.%d}",
+        }
+        tags |= {
+            "Round": f"{game.round}.{board}",
+            "Result": result,
+            "EventDate": f"{event.start:%Y.%m.%d}",
+        }
         for side, player in (("White", who[game.white]), ("Black", who[game.black])):
             tags |= {side: player.name, f"{side}FideId": player.id, f"{side}Elo": player.rating}
-        tags |= {"TimeControl": control} | ({"Termination": "unplayed"} if is_forfeit and forfeits == "tag" else {})
+        tags |= {"TimeControl": control} | (
+            {"Termination": "unplayed"} if is_forfeit and forfeits == "tag" else {}
+        )
         ending = f"{moves} {result}" if moves and not is_forfeit else "*"
         text += "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{ending}\n\n"
     return text
@@ -210,23 +264,32 @@ def us_chess(event, players):
     lines = [row[0] for row in layouts.details(event) if row]
     lines += [rule, " Pair | Player Name         |Total|" + "Round|" * len(table[0])]
     lines += [
-        " Num  | USCF ID / Rtg (Pre->Post) | Pts |" + "".join(f"  {n}  |" for n in range(1, len(table[0]) + 1)),
+        " Num  | USCF ID / Rtg (Pre->Post) | Pts |"
+        + "".join(f"  {n}  |" for n in range(1, len(table[0]) + 1)),
         rule,
     ]
     for at, (player, row) in enumerate(zip(players, table, strict=True), 1):
         shown = "".join(f"{layouts.NOTATIONS['american'][2](cell)[0]:5}|" for cell in row)
-        colours = "".join(f"{cell[1].upper() if cell and cell[2] not in '+-' else '':5}|" for cell in row)
-        lines.append(f"{at:5} | {' '.join(player.name.split(', ')[::-1]):20}|{points(row):<5.1f}|{shown}")
+        colours = "".join(
+            f"{cell[1].upper() if cell and cell[2] not in '+-' else '':5}|" for cell in row
+        )
+        lines.append(
+            f"{at:5} | {' '.join(player.name.split(', ')[::-1]):20}|{points(row):<5.1f}|{shown}"
+        )
         lines += [f"   ON | 1200000{at} / R: 1{at}00P12->1555 |N:2  |{colours}", rule]
     return "\n".join(lines) + "\n"
 
 
 def swiss_chess_rounds(event, players):
-    who = {player.id: (at, player.name) for at, player in enumerate(players, 1)} | {None: ("", "spielfrei")}
+    who = {player.id: (at, player.name) for at, player in enumerate(players, 1)} | {
+        None: ("", "spielfrei")
+    }
     rows = layouts.details(event)
     for number in sorted({game.round for game in event.games}):
         rows += [[f"Paarungsliste der {number}. Runde"]]
-        rows += [["Tisch", "TNr", "Teilnehmer", "Punkte", "-", "TNr", "Teilnehmer", "Punkte", "Ergebnis"]]
+        rows += [
+            ["Tisch", "TNr", "Teilnehmer", "Punkte", "-", "TNr", "Teilnehmer", "Punkte", "Ergebnis"]
+        ]
         for board, game in enumerate([own for own in event.games if own.round == number], 1):
             result = " - ".join(SIGNS[game.result]) if game.black else "+ - -"
             rows.append([board, *who[game.white], "(0)", "-", *who[game.black], "(0)", result])
@@ -237,9 +300,13 @@ def papi_page(event, players):
     """A rapid event. Each name's cell also holds the player's card."""
     header, *rows = [row for row in layouts.crosstable(event, players, "papi") if len(row) > 1]
     card = "<table><tr><td>Name</td><td>Rtg</td></tr><tr><td>Someone</td><td>1999</td></tr></table>"
-    body = "".join(_row(row).replace(f"{row[1]}</td>", f"<b>{row[1]}</b>{card}</td>") for row in rows)
+    body = "".join(
+        _row(row).replace(f"{row[1]}</td>", f"<b>{row[1]}</b>{card}</td>") for row in rows
+    )
     title = f'<tr><td colspan="12">{event.name}<br>Grille américaine après la ronde 4</td></tr>'
-    return _document("FFE", f"<table>{title}{_row([*header[:2], 'Rapide', *header[3:]])}{body}</table>")
+    return _document(
+        "FFE", f"<table>{title}{_row([*header[:2], 'Rapide', *header[3:]])}{body}</table>"
+    )
 
 
 def as_bytes(content):
@@ -255,7 +322,11 @@ def zipped(files):
 
 def mail(files, page=""):
     message = EmailMessage()
-    message["From"], message["To"], message["Subject"] = "arbiter@example.org", "officer@example.org", "Sonuçlar"
+    message["From"], message["To"], message["Subject"] = (
+        "arbiter@example.org",
+        "officer@example.org",
+        "Sonuçlar",
+    )
     message.set_content('Merhaba, "the results are attached.')
     message.add_alternative(page or "<p>Merhaba <img src='cid:logo'></p>", subtype="html")
     message.get_payload()[1].add_related(PICTURE, "image", "png", cid="<logo>")
@@ -270,7 +341,9 @@ def mail(files, page=""):
 def mhtml(page):
     message = EmailMessage()
     message["From"] = "<Saved by a browser>"
-    message.add_related(page, subtype="html", cte="quoted-printable", headers=["Content-Location: page.html"])
+    message.add_related(
+        page, subtype="html", cte="quoted-printable", headers=["Content-Location: page.html"]
+    )
     message.add_related("<html><body>An advertisement</body></html>", subtype="html")
     message.add_related(PICTURE * 1000, "image", "png")
     return message.as_bytes()

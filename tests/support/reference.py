@@ -74,10 +74,14 @@ def k_for(facts, born, year):
 @dataclass
 class Federation:
     born: dict[str, int]
-    lists: dict = field(default_factory=lambda: {kind: {} for kind in TYPES})  # type, month, ID: (rating, K)
+    lists: dict = field(
+        default_factory=lambda: {kind: {} for kind in TYPES}
+    )  # type, month, ID: (rating, K)
     facts: dict = field(default_factory=lambda: {kind: defaultdict(Facts) for kind in TYPES})
     pending: dict = field(default_factory=lambda: {kind: defaultdict(list) for kind in TYPES})
-    changes: dict = field(default_factory=dict)  # of the last period, by type and ID: (games, exact change)
+    changes: dict = field(
+        default_factory=dict
+    )  # of the last period, by type and ID: (games, exact change)
     statuses: list = field(default_factory=list)
 
     def on_list(self, kind, wanted, player):
@@ -91,7 +95,10 @@ class Federation:
 
     def rate(self, period, events):
         self.changes, self.statuses = {}, []
-        new = {kind: self._rate_type(kind, period, [e for e in events if e.type == kind]) for kind in TYPES}
+        new = {
+            kind: self._rate_type(kind, period, [e for e in events if e.type == kind])
+            for kind in TYPES
+        }
         for kind in TYPES:
             self.lists[kind][period] = new[kind]
 
@@ -121,12 +128,17 @@ class Federation:
     def _rate_type(self, kind, period, events):
         counted, fresh = defaultdict(list), defaultdict(list)
         previous_list = date((period - 1) // 12, (period - 1) % 12 + 1, 1)
-        for event in sorted(events, key=lambda e: (e.start or previous_list, e.end or e.start or date.min, e.name)):
+        for event in sorted(
+            events, key=lambda e: (e.start or previous_list, e.end or e.start or date.min, e.name)
+        ):
             for game in event.games:
                 if game.black is None or game.result not in SCORES:
                     continue
                 white, black = SCORES[game.result]
-                for player, opponent, score in ((game.white, game.black, white), (game.black, game.white, black)):
+                for player, opponent, score in (
+                    (game.white, game.black, white),
+                    (game.black, game.white, black),
+                ):
                     status, figure, k = self._side(kind, period, event, game, player, opponent)
                     self.statuses.append(status)
                     if status == "counted":
@@ -135,7 +147,10 @@ class Federation:
                         fresh[player].append((event.name, figure, score))
 
         facts, pending = self.facts[kind], self.pending[kind]
-        ratings = {player: rating for player, (rating, _) in self.lists[kind][max(self.lists[kind])].items()}
+        ratings = {
+            player: rating
+            for player, (rating, _) in self.lists[kind][max(self.lists[kind])].items()
+        }
         for own in facts.values():
             own.games = 0
         for player, games in counted.items():
@@ -151,9 +166,17 @@ class Federation:
             pending[player] = [game for game in pending[player] if period - game[0] < 26]
         for player, games in fresh.items():
             first = games[0][0]
-            zero = not pending[player] and not any(score for name, _, score in games if name == first)
-            pending[player] += [(period, rating, score, zero and name == first) for name, rating, score in games]
-            counting = [(rating, score) for _, rating, score, disregarded in pending[player] if not disregarded]
+            zero = not pending[player] and not any(
+                score for name, _, score in games if name == first
+            )
+            pending[player] += [
+                (period, rating, score, zero and name == first) for name, rating, score in games
+            ]
+            counting = [
+                (rating, score)
+                for _, rating, score, disregarded in pending[player]
+                if not disregarded
+            ]
             added = any(not (zero and name == first) for name, _, _ in games)
             if added and len(counting) >= 5 and first_rating(counting) >= 1400:
                 ratings[player] = min(first_rating(counting), 2200)

@@ -15,7 +15,9 @@ ROOT = Path(__file__).parent.parent.parent
 
 
 def run(*arguments):
-    return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+    return CliRunner().invoke(
+        main, [str(argument) for argument in arguments], catch_exceptions=False
+    )
 
 
 def table(text):
@@ -27,7 +29,9 @@ def table(text):
 def write(name, text):
     path = Path(name)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("\n".join(line.strip() for line in text.strip().splitlines()) + "\n", encoding="utf-8")
+    path.write_text(
+        "\n".join(line.strip() for line in text.strip().splitlines()) + "\n", encoding="utf-8"
+    )
     return path
 
 

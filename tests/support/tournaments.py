@@ -10,7 +10,9 @@ from tests.support.layouts import Player, save
 from tests.support.reference import Event, Game
 
 SURNAMES = "Akbulut Bozkurt Candan Dereli Erguvan Fidan Gökmen Hisar Irmak Jale Kumru Limoncu Meşe Narin Obuz Poyraz"
-GIVEN = "Aylin Berk Cemre Doruk Ebru Fatih Gamze Hakan İdil Kerem Leyla Murat Nazlı Orhan Pelin Rıza"
+GIVEN = (
+    "Aylin Berk Cemre Doruk Ebru Fatih Gamze Hakan İdil Kerem Leyla Murat Nazlı Orhan Pelin Rıza"
+)
 MEMBERS = [
     Player(str(700 + at), f"{surname}, {given}", 1600 + 31 * at, 1970 + at)
     for at, (surname, given) in enumerate(zip(SURNAMES.split(), GIVEN.split(), strict=True))
@@ -23,7 +25,9 @@ WRITERS = {
     "games.csv": layouts.game_list,
     "pairings.csv": layouts.pairings,
     "no-colours.csv": lambda event, players: layouts.crosstable(event, players, "swiss-perfect"),
-    "no-rounds.csv": lambda event, players: [row[:5] + row[6:] for row in layouts.game_list(event, players)],
+    "no-rounds.csv": lambda event, players: [
+        row[:5] + row[6:] for row in layouts.game_list(event, players)
+    ],
 }
 
 
@@ -49,12 +53,19 @@ def cup(**details):
 
 def with_rounds(event, numbers):
     """Only these rounds, numbered from 1 in the order given."""
-    games = [replace(game, round=at) for at, own in enumerate(numbers, 1) for game in event.games if game.round == own]
+    games = [
+        replace(game, round=at)
+        for at, own in enumerate(numbers, 1)
+        for game in event.games
+        if game.round == own
+    ]
     return replace(event, games=games)
 
 
 def other_colours(game):
-    return replace(game, white=game.black, black=game.white, result=RESULTS[2 - RESULTS.index(game.result)])
+    return replace(
+        game, white=game.black, black=game.white, result=RESULTS[2 - RESULTS.index(game.result)]
+    )
 
 
 def corrected(event, *rows):
@@ -71,8 +82,12 @@ def sent_again(rng, event):
         lambda own: replace(own, name="Winter Prize"),
         lambda own: replace(own, start=own.start + timedelta(rng.randint(1, 20))),
         lambda own: with_rounds(own, rng.sample(rounds, len(rounds))),
-        lambda own: replace(own, games=[other_colours(g) if rng.random() < 0.7 else g for g in own.games]),
-        lambda own: corrected(own, *rng.sample(range(len(own.games)), rng.randint(1, len(own.games) // 10))),
+        lambda own: replace(
+            own, games=[other_colours(g) if rng.random() < 0.7 else g for g in own.games]
+        ),
+        lambda own: corrected(
+            own, *rng.sample(range(len(own.games)), rng.randint(1, len(own.games) // 10))
+        ),
     ]
     for change in changes:
         event = change(event) if rng.random() < 0.5 else event
@@ -82,4 +97,6 @@ def sent_again(rng, event):
 def file(event, name="games.csv", folder="."):
     playing = {player for game in event.games for player in (game.white, game.black)}
     layout = next(write for ending, write in WRITERS.items() if name.endswith(ending))
-    return save(Path(folder, name), layout(event, [player for player in MEMBERS if player.id in playing]))
+    return save(
+        Path(folder, name), layout(event, [player for player in MEMBERS if player.id in playing])
+    )

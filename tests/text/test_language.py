@@ -19,7 +19,12 @@ from tests.support.running import ROOT, run
 
 ENGLISH = texts("en")
 SOURCES = [path.read_text(encoding="utf-8") for path in (ROOT / "processor").rglob("*.py")]
-CALLS = [node for source in SOURCES for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call) and node.args]
+CALLS = [
+    node
+    for source in SOURCES
+    for node in ast.walk(ast.parse(source))
+    if isinstance(node, ast.Call) and node.args
+]
 # The section that each function's first argument is a key of.
 SECTIONS = {
     "error": "problem.",
@@ -45,7 +50,9 @@ def test_every_language_has_every_key_with_the_same_blanks(code):
 
 @pytest.mark.parametrize("command", ["", *main.commands])
 def test_help_is_translated(command):
-    english, turkish = (run("--lang", code, *command.split(), "--help").stdout for code in ("en", "tr"))
+    english, turkish = (
+        run("--lang", code, *command.split(), "--help").stdout for code in ("en", "tr")
+    )
     assert set(re.findall(r"--[a-z]+", english)) <= set(re.findall(r"--[a-z]+", turkish)) != set()
     assert (re.findall(r"\b(?:the|Usage|Options)\b", turkish), "Usage:" in english) == ([], True)
 
@@ -54,14 +61,19 @@ def test_plurals_months_and_decimals():
     english, turkish = Language("en"), Language("tr")
     one, two = (run("first", *["1800:1"] * games).stdout for games in (4, 3))
     assert ("Still needed: 1 game." in one, "Still needed: 2 games." in two) == (True, True)
-    assert [say.month(Month.parse("2025-06")) for say in (english, turkish)] == ["June 2025", "Haziran 2025"]
+    assert [say.month(Month.parse("2025-06")) for say in (english, turkish)] == [
+        "June 2025",
+        "Haziran 2025",
+    ]
     said = run("calc", "1800", "1900:0.5", "--k", "20", "--lang", "tr").stdout
     assert ("0,36" in said, "+2,80" in said, re.findall(r"\d\.\d\d\b", said)) == (True, True, [])
 
 
 def test_turkish_keeps_to_its_glossary():
     words = texts("tr").values()
-    plain = [re.sub(r"\{[^}]*\}|rating-processor|--\S+|\S*rating_\S*|“[^”]*”", "", own) for own in words]
+    plain = [
+        re.sub(r"\{[^}]*\}|rating-processor|--\S+|\S*rating_\S*|“[^”]*”", "", own) for own in words
+    ]
     assert [own for own in plain if re.search(r"(?i)\brating\b|puan değişimi", own)] == []
 
 
@@ -69,7 +81,11 @@ def test_every_key_in_the_source_exists_and_is_given_its_details():
     checked = 0
     for call in CALLS:
         function = getattr(call.func, "attr", getattr(call.func, "id", ""))
-        if function in SECTIONS and isinstance(call.args[0], ast.Constant) and isinstance(call.args[0].value, str):
+        if (
+            function in SECTIONS
+            and isinstance(call.args[0], ast.Constant)
+            and isinstance(call.args[0].value, str)
+        ):
             needed, given = (
                 blanks(ENGLISH[SECTIONS[function] + call.args[0].value]),
                 {keyword.arg for keyword in call.keywords},
@@ -96,7 +112,9 @@ def test_every_column_and_code_has_its_words():
         "k_reason": KReason,
     }.items():
         keys |= {f"{section}.{member.code}" for member in kind if member.name != "NONE"}
-    keys |= {f"{section}.{kind}" for kind in DecisionKind for section in ("decision", "decision_help")}
+    keys |= {
+        f"{section}.{kind}" for kind in DecisionKind for section in ("decision", "decision_help")
+    }
     assert keys <= ENGLISH.keys()
 
 

@@ -22,7 +22,16 @@ def _own_home(tmp_path, monkeypatch):
 @contextmanager
 def running_app(*arguments):
     """Gives its address. It is killed, and not asked to stop."""
-    command = [sys.executable, "-m", "processor", "app", *map(str, arguments), "--port", "0", "--no-browser"]
+    command = [
+        sys.executable,
+        "-m",
+        "processor",
+        "app",
+        *map(str, arguments),
+        "--port",
+        "0",
+        "--no-browser",
+    ]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)}
     ) as app:
@@ -33,7 +42,9 @@ def running_app(*arguments):
 
 
 def chromium():
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    return next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
 
 
 @pytest.fixture
@@ -44,14 +55,20 @@ def page():
     with playwright.sync_playwright() as started:
         browser = started.chromium.launch(executable_path=program)
         context = browser.new_context(
-            viewport={"width": 1150, "height": 760}, permissions=["clipboard-read", "clipboard-write"]
+            viewport={"width": 1150, "height": 760},
+            permissions=["clipboard-read", "clipboard-write"],
         )
         own, faults = context.new_page(), []
         own.set_default_timeout(60_000)
         playwright.expect.set_options(timeout=60_000)
         own.on("pageerror", faults.append)
-        own.on("console", lambda said: faults.append(said.text) if "Content Security" in said.text else None)
-        own.on("request", lambda sent: None if sent.url.startswith(_HERE) else faults.append(sent.url))
+        own.on(
+            "console",
+            lambda said: faults.append(said.text) if "Content Security" in said.text else None,
+        )
+        own.on(
+            "request", lambda sent: None if sent.url.startswith(_HERE) else faults.append(sent.url)
+        )
         yield own
         browser.close()
     assert faults == []

@@ -17,7 +17,9 @@ class Officer:
 
     def click(self, key, **details):
         words = re.compile(rf"(^|\s){re.escape(self.words(key, **details))}(\s|$)")
-        self.page.locator("a, button, summary").filter(has_text=words).locator("visible=true").first.click()
+        self.page.locator("a, button, summary").filter(has_text=words).locator(
+            "visible=true"
+        ).first.click()
 
     def sees(self, key, **details):
         self.page.get_by_text(self.words(key, **details)).first.wait_for()

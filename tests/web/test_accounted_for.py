@@ -33,7 +33,10 @@ def games_counted(month):
 @pytest.mark.parametrize(
     ("path", "code"),
     [
-        *((f"{name}/games.csv", "month-misnamed") for name in ("2026-2", "02.2026", "202602", "Şubat 2026", "2026_02")),
+        *(
+            (f"{name}/games.csv", "month-misnamed")
+            for name in ("2026-2", "02.2026", "202602", "Şubat 2026", "2026_02")
+        ),
         ("2026-02 (2)/games.csv", "month-misnamed"),
         ("open.csv", "loose-event"),
         ("from the arbiter/open.csv", "loose-event"),
@@ -69,7 +72,9 @@ def test_a_real_gap_of_a_year_can_be_vouched_for(club):
 
 def test_a_report_that_was_typed_over_is_noticed(club):
     book = openpyxl.load_workbook(path := "club/reports/ratings-2026-01.xlsx")
-    next(cell for row in book["Carry-over players"] for cell in row if cell.value == "Fidan, Rauf").value = "Fidan, R."
+    next(
+        cell for row in book["Carry-over players"] for cell in row if cell.value == "Fidan, Rauf"
+    ).value = "Fidan, R."
     book.save(path)
     assert status()["why"] == {"2026-01": ["report-edited: ratings-2026-01.xlsx"]}
 
@@ -86,13 +91,22 @@ def test_what_belongs_to_a_published_month_is_a_warning(club):
 
 def test_an_event_after_its_list_moves_with_its_answers(site):  # noqa: F811
     site.add("2026-01", JANUARY)
-    site.post("2026-01/answer", kind="leave-out-game", event="games.csv", id="1", round="1", reason="Appeal")
+    site.post(
+        "2026-01/answer",
+        kind="leave-out-game",
+        event="games.csv",
+        id="1",
+        round="1",
+        reason="Appeal",
+    )
     press(site, site.get("2026-01/questions"), "Move it to February 2026")
     assert run("publish", "club").exit_code == 0
     assert [games_counted(month) for month in ("2026-01", "2026-02")] == [0, 5]
 
 
-@pytest.mark.parametrize(("start", "code"), [("2026-01-01", "played-after-list"), ("2025-01-31", "events-a-year-old")])
+@pytest.mark.parametrize(
+    ("start", "code"), [("2026-01-01", "played-after-list"), ("2025-01-31", "events-a-year-old")]
+)
 def test_doubtful_dates_can_be_vouched_for(site, start, code):  # noqa: F811
     site.add("2026-01", league(start=start))
     assert f"Error [{code}]" in run("publish", "club").stderr
@@ -106,7 +120,9 @@ def test_dates_just_inside_the_limits_pass(site, start):  # noqa: F811
     assert run("publish", "club").exit_code == 0
 
 
-@pytest.mark.parametrize(("right", "rating"), [("2025-12 list.csv", 1760), ("2025-12 list corrected.csv", 1600)])
+@pytest.mark.parametrize(
+    ("right", "rating"), [("2025-12 list.csv", 1760), ("2025-12 list corrected.csv", 1600)]
+)
 def test_of_two_opening_lists_the_officer_names_the_right_one(site, right, rating):  # noqa: F811
     write("club/2025-12 list corrected.csv", opening_list().replace("1760", "1600"))
     assert "[opening-lists-differ]" in run("publish", "club").stderr
@@ -115,14 +131,18 @@ def test_of_two_opening_lists_the_officer_names_the_right_one(site, right, ratin
     assert listed("2026-01")["5"] == rating
 
 
-@pytest.mark.parametrize(("way_out", "games"), [("had no events", 0), ("Start from the list of January", 6)])
+@pytest.mark.parametrize(
+    ("way_out", "games"), [("had no events", 0), ("Start from the list of January", 6)]
+)
 def test_a_lost_month_stops_everything_until_the_officer_says_what_it_means(club, way_out, games):
     assert "is published" in club.publish("2026-02")
     shutil.rmtree("club/2026-01")
     assert "Error [month-gone] 2026-01" in run("publish", "club", "--replace").stderr
     press(club, club.get(), way_out)
     assert run("publish", "club", "--replace").exit_code == 0
-    assert listed("2026-02") == as_if(league("1" * games) if games else league().replace("1-0", "+/-"))
+    assert listed("2026-02") == as_if(
+        league("1" * games) if games else league().replace("1-0", "+/-")
+    )
 
 
 CHANGES = {
@@ -172,7 +192,9 @@ def test_what_bears_on_no_list_changes_none(club):
     write("club/players.csv", "id,birth_year,hidden,from\n1,,yes,\n2,2012,,2026-02\n77,2012,,")
     club.post("settings", name="Renamed", unlisted="guest", type="rapid", public_birth="none")
     assert status()["changed"] == []
-    assert "The federation&#39;s code has changed" in club.post("settings", name="Renamed", code="TUR")
+    assert "The federation&#39;s code has changed" in club.post(
+        "settings", name="Renamed", code="TUR"
+    )
     press(club, club.get("correction"), "Abandon it")
     assert status()["changed"] == []
 
@@ -195,7 +217,9 @@ def test_the_latest_list_is_withdrawn_once(club):
     assert status() == {"published": ["2026-01"], "open": ["2026-02"], "changed": [], "why": {}}
     assert Path("club/reports/withdrawn/1/ratings-2026-02.xlsx").read_bytes() == report
     assert [path for path in Path("club/public").rglob("*") if "2026-02" in str(path)] == []
-    assert [path for path in Path("club/public").rglob("*.js") if b"New Year" in path.read_bytes()] == []
+    assert [
+        path for path in Path("club/public").rglob("*.js") if b"New Year" in path.read_bytes()
+    ] == []
 
 
 def test_withdrawing_the_only_list_leaves_nothing_public(club):
@@ -246,7 +270,9 @@ def test_a_merge_takes_no_detail_that_is_dated_for_a_later_list(club):
     assert {row["club"] for row in read_csv("club/public/ratings-2026-01.csv")} == {""}
 
 
-@pytest.mark.parametrize(("choice", "is_shown"), [("Keep them hidden", False), ("Show them", True), ("", False)])
+@pytest.mark.parametrize(
+    ("choice", "is_shown"), [("Keep them hidden", False), ("Show them", True), ("", False)]
+)
 def test_a_lost_register_shows_no_hidden_player_unasked(club, choice, is_shown):
     press(club, club.get("player", id="1"), "Save", hidden="yes")
     Path("club/players.csv").unlink()
@@ -277,7 +303,11 @@ def test_a_player_who_is_shown_again_on_purpose_raises_no_question(club):
 @pytest.mark.parametrize("choice", ["Abandon it", "Only from"])
 def test_details_that_are_not_confirmed_leave_the_public_files(club, choice):
     before = Path("club/public/ratings-2026-01.csv").read_bytes()
-    press(club, press(club, club.get("player", id="1"), "Save", club="Moda", birth_year="2012"), choice)
+    press(
+        club,
+        press(club, club.get("player", id="1"), "Save", club="Moda", birth_year="2012"),
+        choice,
+    )
     assert Path("club/public/ratings-2026-01.csv").read_bytes() == before
 
 

@@ -22,7 +22,9 @@ PAIRS = [(0, 1), (2, 3), (0, 2), (1, 3), (0, 3), (1, 2)]
 @pytest.fixture
 def site(monkeypatch):
     monkeypatch.setattr(tasks, "_PATIENCE", 120)
-    assert run("init", "club", "--list", f"2025-12={write('list.csv', opening_list())}").exit_code == 0
+    assert (
+        run("init", "club", "--list", f"2025-12={write('list.csv', opening_list())}").exit_code == 0
+    )
     Path("club/2026-01").mkdir()
     return Site("club")
 
@@ -38,11 +40,22 @@ def league(results="111111", name="League", kind="standard", start="2025-12-06")
 def press(site, page, words, nth=0, **typed):
     """Sends the form of the button that has these words."""
     found = []
-    page = re.sub(r'<input type="checkbox"[^>]*"yes">', "", page)  # one that is not ticked is not sent
-    for action, body in re.findall(r'<form [^>]*method="post" action="([^"]*)"[^>]*>(.*?)</form>', page, re.DOTALL):
+    page = re.sub(
+        r'<input type="checkbox"[^>]*"yes">', "", page
+    )  # one that is not ticked is not sent
+    for action, body in re.findall(
+        r'<form [^>]*method="post" action="([^"]*)"[^>]*>(.*?)</form>', page, re.DOTALL
+    ):
         for marks, label in re.findall(r"<button([^>]*)>(.*?)</button>", body, re.DOTALL):
             if words in html.unescape(label):
-                found.append((action, re.findall(r'name="([\w-]+)" value="([^"]*)"', body.split("<button")[0] + marks)))
+                found.append(
+                    (
+                        action,
+                        re.findall(
+                            r'name="([\w-]+)" value="([^"]*)"', body.split("<button")[0] + marks
+                        ),
+                    )
+                )
     action, fields = found[nth]
     form = {name: html.unescape(value) for name, value in fields} | typed
     return site.post(action.removeprefix(site.root), **form)
@@ -62,7 +75,14 @@ def as_if(content):
     """Returns January's ratings from a file that needs no answers."""
     assert (
         run(
-            "rate", write("plain.csv", content), "--list", "list.csv", "--period", "2026-01", "--csv", "plain"
+            "rate",
+            write("plain.csv", content),
+            "--list",
+            "list.csv",
+            "--period",
+            "2026-01",
+            "--csv",
+            "plain",
         ).exit_code
         == 0
     )
@@ -73,10 +93,15 @@ def test_a_result_outlives_the_question_about_its_player(site):
     site.add("2026-01", league().replace("Arslan Deniz", "Arslan Denz"))
     press(site, games_page(site, game=0), "0-1")
     press(site, site.get("2026-01/questions"), "This player")
-    sentence = "Round 1 of “League” (games.csv): Arslan, Deniz - Bulut, Kemal ended 0-1. The file has 1-0."
+    sentence = (
+        "Round 1 of “League” (games.csv): Arslan, Deniz - Bulut, Kemal ended 0-1. The file has 1-0."
+    )
     assert sentence in site.get("2026-01/questions")
     assert "changed by you; the file has 1-0" in games_page(site)
-    assert re.findall(r"(\w\d)\*</mark>", site.get("2026-01/event", address="games.csv")) == ["w0", "b1"]
+    assert re.findall(r"(\w\d)\*</mark>", site.get("2026-01/event", address="games.csv")) == [
+        "w0",
+        "b1",
+    ]
     assert scores(site) == as_if(league("011111"))
 
 
@@ -120,7 +145,11 @@ def test_a_result_follows_a_name_that_the_arbiter_has_respelt(site):
 def games_rated(site, month):
     """Publishes the month, and returns how many games the league's players have."""
     assert "is published" in site.publish(month)
-    return {int(row["games"]) for row in read_csv(f"club/public/ratings-{month}.csv") if int(row["id"]) <= len(NAMES)}
+    return {
+        int(row["games"])
+        for row in read_csv(f"club/public/ratings-{month}.csv")
+        if int(row["id"]) <= len(NAMES)
+    }
 
 
 def test_an_answer_about_an_earlier_list_does_not_say_that_two_copies_are_two_events(site):
@@ -129,7 +158,11 @@ def test_an_answer_about_an_earlier_list_does_not_say_that_two_copies_are_two_ev
     for results in ("11111=", "111110"):
         site.add("2026-02", league(results))
     for _ in range(2):
-        press(site, site.get("2026-02/questions").partition("sent again with changes")[2], "Separate; rate both")
+        press(
+            site,
+            site.get("2026-02/questions").partition("sent again with changes")[2],
+            "Separate; rate both",
+        )
     press(site, site.get("2026-02/questions"), "games (2).csv is right")
     assert games_rated(site, "2026-02") == {3}
 
@@ -137,7 +170,9 @@ def test_an_answer_about_an_earlier_list_does_not_say_that_two_copies_are_two_ev
 def test_an_answer_about_pasted_rows_does_not_say_that_two_copies_are_two_events(site):
     for results in ("11111=", "111110"):
         site.add("2026-01", league(results) + "\n" + league(results).removeprefix(HEAD))
-        press(site, site.get("2026-01/questions").partition("pasted twice?")[2], "Separate; rate both")
+        press(
+            site, site.get("2026-01/questions").partition("pasted twice?")[2], "Separate; rate both"
+        )
     press(site, site.get("2026-01/questions"), "games (2).csv is right")
     assert games_rated(site, "2026-01") == {6}
 
@@ -184,10 +219,14 @@ def test_a_result_changed_in_the_later_sending_corrects_the_earlier_list(site):
     site.publish("2026-01")
     site.add("2026-02", league())
     press(site, games_page(site, month="2026-02", game=0), "0-1")
-    press(site, press(site, site.get("2026-02/questions"), "Correct the earlier list"), "Confirm the correction")
-    assert {row["id"]: int(row["rating"]) for row in read_csv("club/public/ratings-2026-01.csv")} == as_if(
-        league("0111")
+    press(
+        site,
+        press(site, site.get("2026-02/questions"), "Correct the earlier list"),
+        "Confirm the correction",
     )
+    assert {
+        row["id"]: int(row["rating"]) for row in read_csv("club/public/ratings-2026-01.csv")
+    } == as_if(league("0111"))
     assert "There are no open questions" in site.get("2026-02/questions")
 
 
@@ -196,7 +235,9 @@ def test_each_game_of_a_double_round_robin_is_its_own(site, second):
     def content(*results):
         pairs = ["Arslan Deniz,Bulut Kemal", second, "Arslan Deniz,Cengiz Melis"]
         return HEAD + "\n".join(
-            f"Duel,standard,2025-12-06,,{pair},{result}" for pair, result in zip(pairs, results, strict=True) if result
+            f"Duel,standard,2025-12-06,,{pair},{result}"
+            for pair, result in zip(pairs, results, strict=True)
+            if result
         )
 
     site.add("2026-01", content("1-0", "0-1", "1-0"))
@@ -209,7 +250,9 @@ def test_an_answer_keeps_to_its_file_and_its_event(site):
     site.add("2026-01", league(name="Winter Cup", kind=""), "crosstable.csv")
     site.post("2026-01/answer", kind="type", event="Winter Cup", value="rapid")
     site.post("2026-01/answer", kind="leave-out-event", event="crosstable.csv", reason="Appeal")
-    other = league("0=0=0=", name="Winter Cup", start="2025-12-20").replace("Duman Orhan", "Fidan Rauf")
+    other = league("0=0=0=", name="Winter Cup", start="2025-12-20").replace(
+        "Duman Orhan", "Fidan Rauf"
+    )
     site.add("2026-01", zipped({"crosstable.csv": other.encode()}), "mail.zip")
     assert scores(site) == as_if(other)
 
@@ -231,10 +274,20 @@ def test_a_game_is_found_by_its_players(site):
 
 
 def test_saved_is_said_only_when_something_was(site):
-    site.add("2026-01", league().replace("event,", "time control,event,", 1).replace("League,", "90+30,League,"))
-    form = {"event": "games.csv", "was-start": "2025-12-06", "start": "2025-12-06", "was-time-control": "90+30"}
+    site.add(
+        "2026-01",
+        league().replace("event,", "time control,event,", 1).replace("League,", "90+30,League,"),
+    )
+    form = {
+        "event": "games.csv",
+        "was-start": "2025-12-06",
+        "start": "2025-12-06",
+        "was-time-control": "90+30",
+    }
     assert "Nothing was changed" in site.post("2026-01/event", **form, **{"time-control": "90+30"})
-    assert "cannot be left blank" in site.post("2026-01/event", **form | {"start": "", "time-control": "90+30"})
+    assert "cannot be left blank" in site.post(
+        "2026-01/event", **form | {"start": "", "time-control": "90+30"}
+    )
     assert "Saved." in site.post("2026-01/event", **form, **{"time-control": ""})
     assert "is not known. The file has 90+30." in site.get("2026-01/questions")
     site.publish("2026-01")
@@ -250,7 +303,9 @@ def test_a_merge_survives_an_old_form_and_is_undone_exactly(site):
     press(site, games_page(site, game=6), "0-1")
     before = scores(site)
     child = re.search(r"id=(L\d+)", site.get("players", q="zorlu"))[1]
-    press(site, site.get("player", id=child), "Save", hidden="yes", club="Martı SK", since="2026-02")
+    press(
+        site, site.get("player", id=child), "Save", hidden="yes", club="Martı SK", since="2026-02"
+    )
     register = Path("club/players.csv").read_bytes()
     old_form = site.get("player", id="1")
     press(site, site.get("merge", keep="1", drop=child), "Merge them")
@@ -260,8 +315,12 @@ def test_a_merge_survives_an_old_form_and_is_undone_exactly(site):
     assert "hidden only through this merge" in page
     press(site, page, "Make them two again")
     assert Path("club/players.csv").read_bytes() == register
-    assert {row["id"]: int(row["rating"]) for row in read_csv("club/public/ratings-2026-01.csv")} == before
-    assert [path for path in Path("club/public").rglob("*.js") if b"Zorlu" in path.read_bytes()] == []
+    assert {
+        row["id"]: int(row["rating"]) for row in read_csv("club/public/ratings-2026-01.csv")
+    } == before
+    assert [
+        path for path in Path("club/public").rglob("*.js") if b"Zorlu" in path.read_bytes()
+    ] == []
 
 
 @pytest.mark.parametrize("is_confirmed", [False, True])
@@ -279,7 +338,9 @@ def test_a_question_in_the_rules_preview_can_be_answered(site, demo):
     site = Site(shutil.copytree(demo, "demo"))
     fields = re.findall(r'<input [^>]*name="([\w.]+)" value="([^"]*)"', site.get("rules"))
     chosen = [("first_rating.method", "dp"), ("floor.below", "drop"), ("printed_rating", "fide")]
-    query = [(name, "1000" if name == "floor.rating" else html.unescape(value)) for name, value in fields] + chosen
+    query = [
+        (name, "1000" if name == "floor.rating" else html.unescape(value)) for name, value in fields
+    ] + chosen
     page = site.client.get(site.root + "rules", query_string=query).text
     assert "card question" in page
     press(site, page, "(likeliest)")

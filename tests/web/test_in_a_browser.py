@@ -33,7 +33,9 @@ def test_from_creation_to_a_corrected_month(page, code):
     officer, folder = Officer(page, code), Path("home/Moda Satranç")
     LIST["2025-12"].to_csv("list.csv", index=False)
     open_event = replace(cup(players=MEMBERS[8:]), name="Yılbaşı Open", start=date(2025, 12, 20))
-    names_only = save(Path("open.xlsx"), layouts.crosstable(open_event, misspelt(MEMBERS[8:]), "swiss-chess"))
+    names_only = save(
+        Path("open.xlsx"), layouts.crosstable(open_event, misspelt(MEMBERS[8:]), "swiss-chess")
+    )
     with running_app() as address:
         officer.create(address, "2026-01", "list.csv")
         officer.look("files-empty")
@@ -71,7 +73,9 @@ def test_from_creation_to_a_corrected_month(page, code):
         officer.publish("2026-01")
         officer.look("published")
         january = officer.listed()
-        assert {own.id: january[own.id] for own in MEMBERS[:8]}.items() <= ratings(rate("report.trf", LIST)).items()
+        assert {own.id: january[own.id] for own in MEMBERS[:8]}.items() <= ratings(
+            rate("report.trf", LIST)
+        ).items()
         page.go_back()
         page.reload()
 
@@ -83,7 +87,12 @@ def test_from_creation_to_a_corrected_month(page, code):
     shutil.copytree(folder, "copy", ignore=shutil.ignore_patterns("reports", ".cache"))
     assert run("replay", "copy").exit_code == 0
     for month in ("2026-01", "2026-02"):
-        assert run("compare", *(Path(own, f"reports/ratings-{month}.xlsx") for own in (folder, "copy"))).exit_code == 0
+        assert (
+            run(
+                "compare", *(Path(own, f"reports/ratings-{month}.xlsx") for own in (folder, "copy"))
+            ).exit_code
+            == 0
+        )
     status = json.loads(run("status", folder, "--json").stdout)
     assert status == {"published": ["2026-01", "2026-02"], "open": [], "changed": [], "why": {}}
 
@@ -93,7 +102,9 @@ def _correct_january(officer, published):
     for outcome in ("abandon", "confirm"):
         officer.click("lists")
         page.get_by_role("link", name=officer.words("correct"), exact=True).last.click()
-        page.locator(".file", has_text="report.trf").locator("input[type=file]").set_input_files(fixed)
+        page.locator(".file", has_text="report.trf").locator("input[type=file]").set_input_files(
+            fixed
+        )
         officer.click("see_who_moves")
         officer.sees("moves_on", month=Month.parse("2026-02"), count=2)
         officer.look("correction")
@@ -102,7 +113,9 @@ def _correct_january(officer, published):
         officer.look("home")
         page.get_by_role("link", name=officer.words("get_files")).last.click()
         right = published if outcome == "abandon" else ratings(rate(fixed, LIST))
-        assert [officer.listed()[own.id] for own in MEMBERS[:8:2]] == [right[own.id] for own in MEMBERS[:8:2]]
+        assert [officer.listed()[own.id] for own in MEMBERS[:8:2]] == [
+            right[own.id] for own in MEMBERS[:8:2]
+        ]
 
 
 def _merge_the_duplicate(officer):
@@ -119,7 +132,9 @@ def _merge_the_duplicate(officer):
     officer.click("edit_player")
     page.get_by_role("link", name=officer.words("merge")).click()
     page.get_by_label(officer.words("search")).fill("idl")
-    page.locator("tr", has_text="Irmak, İdl").get_by_role("link", name=officer.words("this_duplicate")).click()
+    page.locator("tr", has_text="Irmak, İdl").get_by_role(
+        "link", name=officer.words("this_duplicate")
+    ).click()
     officer.sees("who_moves")
     officer.look("merge")
     page.get_by_role("button", name=officer.words("confirm_merge")).click()

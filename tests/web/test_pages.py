@@ -33,7 +33,9 @@ class Site:
         self.root = self.client.get("/begin").location
 
     def get(self, path="", **query):
-        return self._text(self.client.get(self.root + path, query_string=query, follow_redirects=True))
+        return self._text(
+            self.client.get(self.root + path, query_string=query, follow_redirects=True)
+        )
 
     def post(self, path, /, **form):
         return self._text(self.client.post(self.root + path, data=form, follow_redirects=True))
@@ -44,7 +46,8 @@ class Site:
 
     def add(self, month, content, name="games.csv"):
         return self.post(
-            f"{month}/upload", files=(io.BytesIO(content if isinstance(content, bytes) else content.encode()), name)
+            f"{month}/upload",
+            files=(io.BytesIO(content if isinstance(content, bytes) else content.encode()), name),
         )
 
     def field(self, path, name):
@@ -77,7 +80,10 @@ def test_the_apps_report_is_the_commands(site):
     assert "is published" in site.publish("2026-01")
     shutil.copytree("club", "copy", ignore=shutil.ignore_patterns("reports"))
     assert run("replay", "copy").exit_code == 0
-    assert len({Path(own, "reports/ratings-2026-01.xlsx").read_bytes() for own in ("club", "copy")}) == 1
+    assert (
+        len({Path(own, "reports/ratings-2026-01.xlsx").read_bytes() for own in ("club", "copy")})
+        == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -100,7 +106,11 @@ def test_an_uploads_name_stays_in_the_month(site, name):
     before = files()
     site.add("2026-01", "some text", name)
     (added,) = files().keys() - before.keys()
-    assert (added.parent, added.name[0] != ".", status()["published"]) == (Path("club/2026-01"), True, [])
+    assert (added.parent, added.name[0] != ".", status()["published"]) == (
+        Path("club/2026-01"),
+        True,
+        [],
+    )
 
 
 def test_an_upload_over_the_limit(site):
@@ -116,10 +126,15 @@ def test_users_text_stays_text(site):
     site.post("2026-01/answer", kind="rated-player", name=evil)
     site.publish("2026-01")
     found = site.get("players", q="script")
-    pages += [found, site.get("player", id=re.search(r"id=(L\d+)", found)[1]), site.get("2026-01/review")]
-    assert [("<script>alert" in page, "&lt;script&gt;alert(1)&lt;/script&gt;{{7*7}}" in page) for page in pages] == [
-        (False, True)
-    ] * 5
+    pages += [
+        found,
+        site.get("player", id=re.search(r"id=(L\d+)", found)[1]),
+        site.get("2026-01/review"),
+    ]
+    assert [
+        ("<script>alert" in page, "&lt;script&gt;alert(1)&lt;/script&gt;{{7*7}}" in page)
+        for page in pages
+    ] == [(False, True)] * 5
 
 
 def test_no_file_is_lost(site):
@@ -128,10 +143,16 @@ def test_no_file_is_lost(site):
     site.post("2026-01/replace", name="games.csv", file=(io.BytesIO(b"third"), "new.csv"))
     for _ in range(2):
         site.post("2026-01/remove", name="games (2).csv")
-    assert {path.name: path.read_text() for path in Path("club/2026-01").iterdir()} == {"games.csv": "third"}
+    assert {path.name: path.read_text() for path in Path("club/2026-01").iterdir()} == {
+        "games.csv": "third"
+    }
     for key in ("1/games.csv", "2/games (2).csv", "../../federation.toml"):
         site.post("2026-01/restore", key=key)
-    assert sorted(path.read_text() for path in Path("club/2026-01").iterdir()) == ["first", "second", "third"]
+    assert sorted(path.read_text() for path in Path("club/2026-01").iterdir()) == [
+        "first",
+        "second",
+        "third",
+    ]
 
 
 def test_only_the_list_that_was_shown_is_published(site):
@@ -146,7 +167,10 @@ def test_like_questions_are_answered_together_and_undone_singly(site):
     site.add(
         "2026-01",
         GAMES
-        + "\n".join(f"Open,standard,,1,{name},1900,70{at},1-0" for at, name in enumerate(["Aa Bb", "Cc Dd", "Ee Ff"])),
+        + "\n".join(
+            f"Open,standard,,1,{name},1900,70{at},1-0"
+            for at, name in enumerate(["Aa Bb", "Cc Dd", "Ee Ff"])
+        ),
     )
     form = {"code": "unlisted", "stamp": site.field("2026-01/questions", "stamp")}
     site.post("2026-01/answer-all", **form, kind="guest")
@@ -169,9 +193,20 @@ def test_an_events_details_and_games_are_corrected(site):
     site.post("2026-01/event", event="games.csv", type="rapid", start="2025-12-07")
     assert "How should it start?" in site.get("2026-01/questions")
     site.post("2026-01/answer", kind="start-list", type="rapid")
-    site.post("2026-01/answer", kind="leave-out-game", event="games.csv", id="700", opponent="707", reason="Appeal")
+    site.post(
+        "2026-01/answer",
+        kind="leave-out-game",
+        event="games.csv",
+        id="700",
+        opponent="707",
+        reason="Appeal",
+    )
     page = site.get("2026-01/event", address="games.csv", view="games")
-    assert ("Appeal" in page, "2025-12-07" in page, "27 / 28" in site.get("2026-01/review")) == (True, True, True)
+    assert ("Appeal" in page, "2025-12-07" in page, "27 / 28" in site.get("2026-01/review")) == (
+        True,
+        True,
+        True,
+    )
 
 
 def test_a_later_sending_corrects_a_published_month(site):
@@ -192,7 +227,11 @@ def test_a_correction_rates_only_the_months_from_its_own(site, monkeypatch):
         )
     assert run("publish", "club").exit_code == 0
     rated, rate_month = [], replay.rate_month
-    monkeypatch.setattr(replay, "rate_month", lambda *given: rated.append(str(given[0].period)) or rate_month(*given))
+    monkeypatch.setattr(
+        replay,
+        "rate_month",
+        lambda *given: rated.append(str(given[0].period)) or rate_month(*given),
+    )
     write("club/2026-03/late.csv", "white_id,black_id,result,type\n705,706,1-0,standard")
     assert "2026-04" in site.get("correction") and rated == ["2026-03", "2026-04"]
     rated.clear()
@@ -219,7 +258,9 @@ def test_long_work_shows_progress(site, monkeypatch):
     while not stamp:
         stamp = re.search('name="stamp" value="(.*?)"', site.get("2026-01/review"))
     with turn_at(Path("club")):
-        assert "<progress>" in site.post("2026-01/publish", stamp=stamp[1]).partition('id="busy"')[0]
+        assert (
+            "<progress>" in site.post("2026-01/publish", stamp=stamp[1]).partition('id="busy"')[0]
+        )
     while not status()["published"]:
         site.get()
 
@@ -239,7 +280,11 @@ def test_every_link_in_the_demo_leads_to_a_page(demo):
     while waiting:
         response = site.client.get(address := waiting.pop(), follow_redirects=True)
         assert response.status_code == 200, address
-        for link in re.findall(r'<a [^>]*href="(/f/[^"#]*)', response.text) if response.mimetype == "text/html" else []:
+        for link in (
+            re.findall(r'<a [^>]*href="(/f/[^"#]*)', response.text)
+            if response.mimetype == "text/html"
+            else []
+        ):
             kind = re.sub(r"\d{4}-\d\d|(?<!view)=[^&]*", "", link := html.unescape(link))
             seen[kind] += 1
             if seen[kind] == 1:
@@ -263,21 +308,32 @@ def test_every_link_in_the_demo_leads_to_a_page(demo):
     ],
 )
 def test_the_calculators_need_no_federation(which, query, words):
-    assert words in make_app(None).test_client().get(f"/calculator/{which}?type=standard&{query}").text
+    assert (
+        words in make_app(None).test_client().get(f"/calculator/{which}?type=standard&{query}").text
+    )
 
 
 def test_every_key_in_a_template_exists():
-    sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "processor" / "web").rglob("*.html"))
+    sources = "".join(
+        path.read_text(encoding="utf-8") for path in (ROOT / "processor" / "web").rglob("*.html")
+    )
     sources = re.sub(r"url_for\([\"'][\w.]+", "", sources)
-    sections = {key.partition(".")[0] for key in texts("en")} - {"month", "problem", "file", "calculators"}
-    keys = {key for key in re.findall(r"[\"'](\w+\.[\w-]*[a-z])[\"']", sources) if key.partition(".")[0] in sections}
+    sections = {key.partition(".")[0] for key in texts("en")} - {
+        "month",
+        "problem",
+        "file",
+        "calculators",
+    }
+    keys = {
+        key
+        for key in re.findall(r"[\"'](\w+\.[\w-]*[a-z])[\"']", sources)
+        if key.partition(".")[0] in sections
+    }
     assert (len(keys) > 150, keys - texts("en").keys()) == (True, {"app.css", "app.js"})
 
 
 # No page can meet these.
-OF_COMMANDS = (
-    "companion-not-used event-after-list folder-after-list answers-would-be-lost nothing-to-compare report-replaced"
-)
+OF_COMMANDS = "companion-not-used event-after-list folder-after-list answers-would-be-lost nothing-to-compare report-replaced"
 OF_COMMANDS += " replay-held-back port-in-use"
 
 
@@ -289,9 +345,15 @@ def test_messages_speak_of_no_option_or_command(code):
         for key in words
         if key.startswith(("problem.", "seems.", "statement."))
     }
-    typed = {key for key, own in said.items() if re.search(r"--|rating-processor|replay|” (decision|kararı)", own)}
+    typed = {
+        key
+        for key, own in said.items()
+        if re.search(r"--|rating-processor|replay|” (decision|kararı)", own)
+    }
     assert typed - {f"problem.{own}" for own in OF_COMMANDS.split()} == set()
-    assert {key[4:] for key in words if key.startswith("app_") and not key.startswith("app_hint")} <= words.keys()
+    assert {
+        key[4:] for key in words if key.startswith("app_") and not key.startswith("app_hint")
+    } <= words.keys()
 
 
 def test_a_zip_shows_its_events_and_names_its_faulty_member(tmp_path):
@@ -299,5 +361,9 @@ def test_a_zip_shows_its_events_and_names_its_faulty_member(tmp_path):
     assert run("init", "club", "--list", "2025-12=list.csv").exit_code == 0
     site = Site("club")
     site.post("first-month", period="2026-01")
-    page = site.add("2026-01", zipped({"cup.trf": file(cup(), "report.trf").read_bytes(), "b.pdf": b"%PDF"}), "all.zip")
+    page = site.add(
+        "2026-01",
+        zipped({"cup.trf": file(cup(), "report.trf").read_bytes(), "b.pdf": b"%PDF"}),
+        "all.zip",
+    )
     assert ("Club Cup" in page, page.count("all.zip/b.pdf"), "1 file" in page) == (True, 2, True)

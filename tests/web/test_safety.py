@@ -20,7 +20,9 @@ def server(tmp_path_factory):
 
 def ask(address, path, method="GET", **headers):
     connection = http.client.HTTPConnection(address.hostname, address.port)
-    connection.request(method, path, headers={name.replace("_", "-"): value for name, value in headers.items()})
+    connection.request(
+        method, path, headers={name.replace("_", "-"): value for name, value in headers.items()}
+    )
     return connection.getresponse()
 
 
@@ -32,13 +34,21 @@ def test_the_printed_address_leads_in(server):
         f"/{key}/begin",
     )
     page = ask(address, f"/{key}/")
-    assert (page.status, "default-src 'self'" in page.getheader("Content-Security-Policy")) == (200, True)
+    assert (page.status, "default-src 'self'" in page.getheader("Content-Security-Policy")) == (
+        200,
+        True,
+    )
 
 
-@pytest.mark.parametrize("path", ["/", "/?key=", "/?key=0", "/new", "/static/app.css", "/0/", "/demo", "/%C5%9F/"])
+@pytest.mark.parametrize(
+    "path", ["/", "/?key=", "/?key=0", "/new", "/static/app.css", "/0/", "/demo", "/%C5%9F/"]
+)
 def test_nothing_without_the_key(server, path):
     address, home = server
-    assert ([ask(address, path, method).status for method in ("GET", "POST")], list(home.iterdir())) == ([403, 403], [])
+    assert (
+        [ask(address, path, method).status for method in ("GET", "POST")],
+        list(home.iterdir()),
+    ) == ([403, 403], [])
 
 
 @pytest.mark.parametrize(
@@ -55,7 +65,10 @@ def test_nothing_without_the_key(server, path):
 def test_nothing_for_other_hosts_and_sites(server, headers):
     address, home = server
     key = address.query.removeprefix("key=")
-    found = [ask(address, f"/{key}/", **headers).status, ask(address, f"/{key}/demo", "POST", **headers).status]
+    found = [
+        ask(address, f"/{key}/", **headers).status,
+        ask(address, f"/{key}/demo", "POST", **headers).status,
+    ]
     assert (found, list(home.iterdir())) == ([403, 403], [])
 
 

@@ -43,7 +43,9 @@ READ_PAGES = """async (ids) => {
 
 @contextmanager
 def served(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
+    ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
@@ -56,11 +58,16 @@ def sheet(book, name):
 
 def test_every_demo_player_s_figures_equal_the_reports(page, demo):
     names = {"01": "January 2026", "02": "February 2026", "03": "March 2026"}
-    books = {name: openpyxl.load_workbook(demo / f"reports/ratings-2026-{own}.xlsx") for own, name in names.items()}
+    books = {
+        name: openpyxl.load_workbook(demo / f"reports/ratings-2026-{own}.xlsx")
+        for own, name in names.items()
+    }
     latest = {kind: sheet(books["March 2026"], f"{kind} list") for kind in TYPES}
     page.goto((demo / "public/site/index.html").as_uri())
     page.wait_for_selector("h1")
-    pages = page.evaluate(READ_PAGES, sorted({str(row["ID"]) for rows in latest.values() for row in rows}))
+    pages = page.evaluate(
+        READ_PAGES, sorted({str(row["ID"]) for rows in latest.values() for row in rows})
+    )
     assert len(pages) > 200
     for kind, rows in latest.items():
         for row in rows:
@@ -73,9 +80,14 @@ def test_every_demo_player_s_figures_equal_the_reports(page, demo):
         for (player, kind), changes in games.items():
             shown = pages[player]["months"][f"Rating list, {month} {kind}"]["changes"]
             assert sorted(float(own or 0) for own in shown) == sorted(changes)
-        for row in [row for row in sheet(book, "Changes") if str(row["ID"]) in pages and row["New rating"]]:
+        for row in [
+            row for row in sheet(book, "Changes") if str(row["ID"]) in pages and row["New rating"]
+        ]:
             own = pages[str(row["ID"])]
-            assert str(row["New rating"]) in own["months"][f"Rating list, {month} {row['Type']}"]["says"]
+            assert (
+                str(row["New rating"])
+                in own["months"][f"Rating list, {month} {row['Type']}"]["says"]
+            )
             assert f"{month}: {row['New rating']}" in own["graph"]
 
 
@@ -107,9 +119,15 @@ def test_a_player_finds_their_way(page, demo, code, is_on_disk):
         page.select_option("select[name=sex]", "F")
         page.wait_for_selector("option[value=F][selected]", state="attached")
         page.select_option("select[name=age]", "U18")
-        listed = sheet(openpyxl.load_workbook(demo / "reports/ratings-2026-03.xlsx"), "Standard list")
-        women = [row["Name"] for row in listed if row["Sex"] == "F" and (row["Birth year"] or 0) >= 2008]
-        page.wait_for_function("(count) => document.querySelectorAll('tbody tr').length === count", arg=len(women))
+        listed = sheet(
+            openpyxl.load_workbook(demo / "reports/ratings-2026-03.xlsx"), "Standard list"
+        )
+        women = [
+            row["Name"] for row in listed if row["Sex"] == "F" and (row["Birth year"] or 0) >= 2008
+        ]
+        page.wait_for_function(
+            "(count) => document.querySelectorAll('tbody tr').length === count", arg=len(women)
+        )
         assert sorted(page.locator("tbody a").all_inner_texts()) == sorted(women)
         shot(page, f"{code}-site-list")
         page.get_by_role("link", name=say("site.rules"), exact=True).click()
@@ -119,16 +137,25 @@ def test_a_player_finds_their_way(page, demo, code, is_on_disk):
 
 def test_text_stays_text_and_an_event_and_the_floor_are_explained(page):
     name = "<img src=x onerror=alert(1)> </script>"
-    listed = write("list.csv", f"id,name,rating,k,club\n1,{name},1450,20,<i>Kule\n2,Demir Ali,1410,20,\n3,Can Ece,0,,")
+    listed = write(
+        "list.csv",
+        f"id,name,rating,k,club\n1,{name},1450,20,<i>Kule\n2,Demir Ali,1410,20,\n3,Can Ece,0,,",
+    )
     assert run("init", "club", "--type", "standard", "--list", f"2025-12={listed}").exit_code == 0
     games = ["1,2,1-0", "3,1,0-1", "3,2,0-1", "1,3,1-0", "2,3,1-0", "3,2,1/2-1/2"]
-    write("club/2026-01/a.csv", "\n".join(["event,white_id,black_id,result", *(f"<b>Kupa,{own}" for own in games)]))
+    write(
+        "club/2026-01/a.csv",
+        "\n".join(["event,white_id,black_id,result", *(f"<b>Kupa,{own}" for own in games)]),
+    )
     assert run("publish", "club").exit_code == 0
     address = Path("club/public/site/index.html").absolute().as_uri()
     page.goto(f"{address}#/player?id=3")
     page.wait_for_selector(".statement")
     # Five games against 7130 and two draws against 3600 average 1533, and 1.5 of 7 is -230.
-    assert ("1303" in page.inner_text(".standing"), "1400" in page.inner_text(".standing")) == (True, True)
+    assert ("1303" in page.inner_text(".standing"), "1400" in page.inner_text(".standing")) == (
+        True,
+        True,
+    )
     page.locator("h4 a").click()
     page.get_by_role("heading", name="<b>Kupa").wait_for()
     # The performance is that of one win against 1410; the change is 20 × (1 - 0.56).

@@ -17,7 +17,10 @@ LIST = """id,name,rating,k,birth_year,total_games,peak,club,federation
     1,"Kaya, Eren",1800,20,1990,50,1800,Martı SK,TUR
     2,"Şen, Umut",1800,20,1980,50,1800,,TUR"""
 HEAD = "event,start,round,white,white_rating,black,result\n"
-JANUARY = HEAD + "Lale,2025-12-06,1,Kaya Eren,,Şen Umut,1-0\nLale,2025-12-06,2,Zorlu Bora,1800,Şen Umut,1/2-1/2"
+JANUARY = (
+    HEAD
+    + "Lale,2025-12-06,1,Kaya Eren,,Şen Umut,1-0\nLale,2025-12-06,2,Zorlu Bora,1800,Şen Umut,1/2-1/2"
+)
 FEBRUARY = HEAD + "Gül,2026-01-10,1,Kaya Eren,,Şen Umut,0-1"
 MARCH = HEAD + "{},2026-02-14,1,Kaya Eren,,Şen Umut,1/2-1/2"
 
@@ -25,7 +28,14 @@ MARCH = HEAD + "{},2026-02-14,1,Kaya Eren,,Şen Umut,1/2-1/2"
 @pytest.fixture
 def site(monkeypatch):
     monkeypatch.setattr(tasks, "_PATIENCE", 120)
-    options = ["--type", "standard", "--unlisted", "rated", "--list", f"2025-12={write('list.csv', LIST)}"]
+    options = [
+        "--type",
+        "standard",
+        "--unlisted",
+        "rated",
+        "--list",
+        f"2025-12={write('list.csv', LIST)}",
+    ]
     assert run("init", "club", *options).exit_code == 0
     write("club/2026-01/lale.csv", JANUARY)
     write("club/2026-02/gul.csv", FEBRUARY)
@@ -38,12 +48,17 @@ def listed(month):
 
 
 def confirm(site):
-    return site.post("correction/confirm", **{key: site.field("correction", key) for key in ("stamp", "start")})
+    return site.post(
+        "correction/confirm", **{key: site.field("correction", key) for key in ("stamp", "start")}
+    )
 
 
 def edit(site, player, **details):
     page = site.get("player", id=player)
-    form = {key: html.unescape(value) for key, value in re.findall(r'name="([\w-]+)"[^>]* value="([^"]*)"', page)}
+    form = {
+        key: html.unescape(value)
+        for key, value in re.findall(r'name="([\w-]+)"[^>]* value="([^"]*)"', page)
+    }
     return site.post("player", **(form | {"hidden": ""} | details))
 
 
@@ -67,7 +82,10 @@ def test_a_lost_opening_list_is_noticed(site):
     Path("club/2025-12 list.csv").rename("club/2025-12 renamed.csv")
     assert status()["changed"] == []
     Path("club/2025-12 renamed.csv").unlink()
-    assert status()["why"] == {"2026-01": ["opening-list: 2025-12 list.csv"], "2026-02": ["earlier-list: 2026-01"]}
+    assert status()["why"] == {
+        "2026-01": ["opening-list: 2025-12 list.csv"],
+        "2026-02": ["earlier-list: 2026-01"],
+    }
 
 
 def test_answers_go_and_come_back_with_their_file(site):
@@ -78,7 +96,11 @@ def test_answers_go_and_come_back_with_their_file(site):
     assert "Not ours" not in site.get("2026-03/")
     site.post("2026-03/restore", key="1/games.csv")
     assert [own["event_file"] for own in read_csv("club/2026-03/answers.csv")] == ["games (2).csv"]
-    said = site.post("2026-03/replace", name="games (2).csv", file=(io.BytesIO(MARCH.format("X").encode()), "x.txt"))
+    said = site.post(
+        "2026-03/replace",
+        name="games (2).csv",
+        file=(io.BytesIO(MARCH.format("X").encode()), "x.txt"),
+    )
     assert "apply to this one too" in said
     assert [own["event_file"] for own in read_csv("club/2026-03/answers.csv")] == ["games (2).txt"]
 
@@ -128,7 +150,11 @@ def test_details_are_checked_and_a_club_can_be_cleared(site):
     edit(site, "1", club="")
     edit(site, "1", title="fm")
     site.publish("2026-03")
-    assert [listed("2026-03")["Kaya, Eren"][key] for key in ("federation", "title", "club")] == ["TUR", "FM", ""]
+    assert [listed("2026-03")["Kaya, Eren"][key] for key in ("federation", "title", "club")] == [
+        "TUR",
+        "FM",
+        "",
+    ]
 
 
 def test_a_merge_keeps_details_passes_on_no_rating_and_can_be_undone(site):
@@ -140,8 +166,15 @@ def test_a_merge_keeps_details_passes_on_no_rating_and_can_be_undone(site):
     Path("club/2026-03/answers.csv").unlink()
     stamp = re.search(r'name="stamp" value="(\w+)"', site.get("merge", **two))[1]
     site.post("merge", **two, stamp=stamp)
-    assert ("Zorlu Bora" in listed("2026-02"), listed("2026-02")["Kaya, Eren"]["region"]) == (False, "Ankara")
-    site.post("unmerge", **two, stamp=re.search(r'name="stamp" value="(\w+)"', site.get("unmerge", **two))[1])
+    assert ("Zorlu Bora" in listed("2026-02"), listed("2026-02")["Kaya, Eren"]["region"]) == (
+        False,
+        "Ankara",
+    )
+    site.post(
+        "unmerge",
+        **two,
+        stamp=re.search(r'name="stamp" value="(\w+)"', site.get("unmerge", **two))[1],
+    )
     assert listed("2026-02")["Kaya, Eren"]["region"] == ""
     assert "Zorlu Bora" in listed("2026-02")
 

@@ -17,7 +17,9 @@ def test_from_a_mail_to_the_report_for_fide(page):
     assert run("init", "club", "--list", "2025-12=list.csv", "--type", "standard").exit_code == 0
     Path("club/2026-01").mkdir()
     sent = Path("sent.eml")
-    sent.write_bytes(pages.mail({"site.zip": pages.zipped(pages.vega_site(EVENT, club.PLAYERS))}).as_bytes())
+    sent.write_bytes(
+        pages.mail({"site.zip": pages.zipped(pages.vega_site(EVENT, club.PLAYERS))}).as_bytes()
+    )
     with running_app("club") as address:
         page.goto(address)
         officer.click("work_on")
@@ -27,7 +29,11 @@ def test_from_a_mail_to_the_report_for_fide(page):
         officer.click("trf_title")
         officer.sees("trf_incomplete")
         officer.look("trf-draft")
-        for label, value in (("trf_city", "Eskişehir"), ("trf_host", "tur"), ("trf_arbiter", "Tan, Ece")):
+        for label, value in (
+            ("trf_city", "Eskişehir"),
+            ("trf_host", "tur"),
+            ("trf_arbiter", "Tan, Ece"),
+        ):
             page.get_by_label(officer.words(label), exact=True).fill(value)
         for number, day in enumerate((13, 13, 14, 15), 1):
             page.get_by_label(officer.words("trf_round", number=number)).fill(f"2025-12-{day}")
@@ -63,4 +69,7 @@ def test_a_list_without_ids_is_numbered_with_one_click(page):
         officer.sees("no_questions")
         officer.publish("2026-01")
         listed = officer.listed()
-    assert ({own[0] for own in listed}, sorted(listed.values())) == ({"L"}, sorted(club.by_reference(EVENT).values()))
+    assert ({own[0] for own in listed}, sorted(listed.values())) == (
+        {"L"},
+        sorted(club.by_reference(EVENT).values()),
+    )

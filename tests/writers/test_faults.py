@@ -20,7 +20,11 @@ BOTH = (*RATE, "-o", "out.xlsx", "--csv", "out")
 
 def files(hidden=True):
     paths = [path for path in Path().rglob("*") if path.is_file()]
-    return {path: path.read_bytes() for path in paths if hidden or not any(part.startswith(".") for part in path.parts)}
+    return {
+        path: path.read_bytes()
+        for path in paths
+        if hidden or not any(part.startswith(".") for part in path.parts)
+    }
 
 
 @pytest.fixture(params=["ours alone", "with other files"])
@@ -126,7 +130,8 @@ def test_last_months_folder_is_an_input(earlier):
 
 
 @pytest.mark.parametrize(
-    "other", [("--fide-list", "new.xlsx"), ("--fide-list", "out/../NEW.xlsx"), ("--csv", "new.xlsx")]
+    "other",
+    [("--fide-list", "new.xlsx"), ("--fide-list", "out/../NEW.xlsx"), ("--csv", "new.xlsx")],
 )
 def test_two_outputs_with_one_name(earlier, other):
     done = run(*RATE, "-o", "new.xlsx", *other)
@@ -135,7 +140,9 @@ def test_two_outputs_with_one_name(earlier, other):
 
 def test_runs_at_once_take_turns(earlier):
     command = [sys.executable, "-m", "processor", *BOTH]
-    running = [subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}) for _ in range(3)]
+    running = [
+        subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}) for _ in range(3)
+    ]
     assert [process.wait() for process in running] == [0] * 3
     together = files()
     assert (run(*BOTH).exit_code, files()) == (0, together)

@@ -46,11 +46,17 @@ def test_every_table_is_ready_to_read_and_print(january):
     assert (book.sheetnames[0], len(book["Summary"]._charts)) == ("Summary", 2)
     assert all(name.startswith("Carry-over") for name in book.sheetnames[-9:-1])
     for sheet in book.worksheets[1:-1]:
-        assert (sheet.freeze_panes, sheet.print_title_rows, bool(sheet.auto_filter.ref)) == ("A2", "$1:$1", True)
+        assert (sheet.freeze_panes, sheet.print_title_rows, bool(sheet.auto_filter.ref)) == (
+            "A2",
+            "$1:$1",
+            True,
+        )
     assert book["Decisions"]["A2"].value == "Nothing this month."
     assert isinstance(book["Events"]["C2"].value, datetime)
     assert book["Changes"]["J2"].number_format.replace("_W", "") == "+0;-0;0"
-    links = {cell.hyperlink.location.split("'")[1] for cell in book["Summary"]["A"] if cell.hyperlink}
+    links = {
+        cell.hyperlink.location.split("'")[1] for cell in book["Summary"]["A"] if cell.hyperlink
+    }
     assert {"Games", "Warnings", "Rapid list", "Carry-over about"} <= links <= set(book.sheetnames)
 
 
@@ -63,23 +69,37 @@ def test_a_chart_holds_the_values_of_its_cells(january):
     every = [series for chart in sheet._charts for series in chart.series]
     assert len(every) == 6
     for series in every:
-        assert [float(point.v) for point in series.val.numRef.numCache.pt] == cells(series.val.numRef)
+        assert [float(point.v) for point in series.val.numRef.numCache.pt] == cells(
+            series.val.numRef
+        )
         assert [point.v for point in series.cat.strRef.strCache.pt] == cells(series.cat.strRef)
 
 
 def test_a_line_that_has_to_wrap_is_no_link(january):
     cells = openpyxl.load_workbook(january)["Summary"]["A"]
     (dropped,) = [cell for cell in cells if str(cell.value).startswith("Dropped off the list")]
-    assert (dropped.value.count(";"), dropped.alignment.wrap_text, dropped.hyperlink) == (9, True, None)
+    assert (dropped.value.count(";"), dropped.alignment.wrap_text, dropped.hyperlink) == (
+        9,
+        True,
+        None,
+    )
 
 
 def test_the_first_sheets_games_add_up_to_the_games_read(january):
-    lines = {row[0]: row[4] for row in reversed(list(openpyxl.load_workbook(january)["Summary"].values))}
+    lines = {
+        row[0]: row[4] for row in reversed(list(openpyxl.load_workbook(january)["Summary"].values))
+    }
     parts = [
-        count for label, count in lines.items() if label and label.startswith(("Games counted", "Towards", "Left out"))
+        count
+        for label, count in lines.items()
+        if label and label.startswith(("Games counted", "Towards", "Left out"))
     ]
     games = sheet_rows(january, "Games")
-    assert sum(parts) == lines["Games read"] == sum(0.5 if game["Opponent's ID"] else 1 for game in games)
+    assert (
+        sum(parts)
+        == lines["Games read"]
+        == sum(0.5 if game["Opponent's ID"] else 1 for game in games)
+    )
 
 
 def test_a_players_games_stand_together_and_add_up_to_the_change(january):
@@ -88,7 +108,10 @@ def test_a_players_games_stand_together_and_add_up_to_the_change(january):
         sums[game["Type"], game["ID"]] += game["Change"] or 0
         order += [game["ID"]] * (order[-1:] != [game["ID"]])
     assert len(order) == len(set(order))
-    assert all(round(sums[c["Type"], c["ID"]], 2) == c["Exact change"] for c in sheet_rows(january, "Changes"))
+    assert all(
+        round(sums[c["Type"], c["ID"]], 2) == c["Exact change"]
+        for c in sheet_rows(january, "Changes")
+    )
 
 
 def test_ties_share_a_rank_and_names_sort_in_turkish():
@@ -111,10 +134,17 @@ def test_ties_share_a_rank_and_names_sort_in_turkish():
         "Zor",
     ]
     listed = pd.DataFrame(
-        {"id": range(1, 19), "name": ["Top", *reversed(names), "Last"], "rating": [2000, *[1800] * 16, 1500]}
+        {
+            "id": range(1, 19),
+            "name": ["Top", *reversed(names), "Last"],
+            "rating": [2000, *[1800] * 16, 1500],
+        }
     )
     found = rate([], listed).tables["list"]
-    assert (found["name"].tolist(), found["rank"].tolist()) == (["Top", *names, "Last"], [1, *[2] * 16, 18])
+    assert (found["name"].tolist(), found["rank"].tolist()) == (
+        ["Top", *names, "Last"],
+        [1, *[2] * 16, 18],
+    )
 
 
 def test_ready_lists():
@@ -124,7 +154,9 @@ def test_ready_lists():
         old,1900,20,M,1961,
         child,1500,40,M,2018,
         teen,1600,40,M,2007,""")
-    rate(table("white_id,black_id,result\nchild,old,1-0\nchild,teen,1/2-1/2"), listed).write(csv="out")
+    rate(table("white_id,black_id,result\nchild,old,1-0\nchild,teen,1/2-1/2"), listed).write(
+        csv="out"
+    )
     found = defaultdict(list)
     for line in read_csv("out/top.csv"):
         found[line["category"]].append(line["id"])
@@ -143,7 +175,12 @@ def test_ready_lists():
 def test_text_stays_text(stored):
     listed = pd.DataFrame({"id": [f"{name}1" for name in ODD], "name": ODD, "rating": 1800})
     games = pd.DataFrame(
-        {"event": "=SUM(A1)", "white_id": listed["id"][1:], "black_id": listed["id"][0], "result": "1-0"}
+        {
+            "event": "=SUM(A1)",
+            "white_id": listed["id"][1:],
+            "black_id": listed["id"][0],
+            "result": "1-0",
+        }
     )
     rate(games, listed).write(**stored)
     if "csv" in stored:
@@ -159,10 +196,15 @@ def test_text_stays_text(stored):
     else:
         assert {line["Name"] for line in sheet_rows("out.xlsx", "Standard list")} == set(ODD)
         assert all(
-            cell.data_type != "f" for sheet in openpyxl.load_workbook("out.xlsx") for line in sheet for cell in line
+            cell.data_type != "f"
+            for sheet in openpyxl.load_workbook("out.xlsx")
+            for line in sheet
+            for cell in line
         )
     again = rate(games, *stored.values(), period=None)
-    assert dict(again.tables["list"][["id", "name"]].to_numpy()) == dict(listed[["id", "name"]].to_numpy())
+    assert dict(again.tables["list"][["id", "name"]].to_numpy()) == dict(
+        listed[["id", "name"]].to_numpy()
+    )
     assert set(again.tables["games"]["status"]) == {"already-rated"}
 
 
@@ -178,7 +220,9 @@ def test_unknown_columns_and_birth_dates_reach_no_output():
     everything = str([book.get_sheet_by_name(name).to_python() for name in book.sheet_names])
     everything += "".join(path.read_text(encoding="utf-8") for path in Path("out").iterdir())
     assert "2011" in everything
-    assert not any(secret in everything for secret in ("12345678901", "5321234567", "17.03", "03-17"))
+    assert not any(
+        secret in everything for secret in ("12345678901", "5321234567", "17.03", "03-17")
+    )
 
 
 def test_the_same_inputs_give_the_same_bytes(demo, january):
@@ -192,16 +236,21 @@ def test_a_long_table_goes_on_in_another_sheet(monkeypatch):
     monkeypatch.setattr(xlsx, "SHEET_ROWS", 4)
     first = rate([], club.rating_list())
     first.write("out.xlsx")
-    assert [len(sheet_rows("out.xlsx", name)) for name in ("Standard list", "Standard list (2)")] == [4, 2]
+    assert [
+        len(sheet_rows("out.xlsx", name)) for name in ("Standard list", "Standard list (2)")
+    ] == [4, 2]
     assert club.ratings(rate([], "out.xlsx", period=None)) == club.ratings(first)
 
 
 def test_the_list_in_fides_layout_reads_back_equal(demo, january):
-    assert run("rate", demo / "2026-02", "--list", january, "--fide-list", "list.txt").exit_code == 0
+    assert (
+        run("rate", demo / "2026-02", "--list", january, "--fide-list", "list.txt").exit_code == 0
+    )
     assert run("compare", "ratings-2026-02.xlsx", "list.txt").exit_code == 0
     columns = ["type", "id", "name", "federation", "sex", "title", "birth_year", "rating"]
     ours, read = (
-        rate([], path, period="2026-03").tables["list"][columns] for path in ("ratings-2026-02.xlsx", "list.txt")
+        rate([], path, period="2026-03").tables["list"][columns]
+        for path in ("ratings-2026-02.xlsx", "list.txt")
     )
     to_ascii = str.maketrans("çğıöşüÇĞİÖŞÜ", "cgiosuCGIOSU")
     ours["name"] = [name.translate(to_ascii) for name in ours["name"]]
@@ -214,8 +263,13 @@ def test_the_list_in_fides_layout_reads_back_equal(demo, january):
 def test_a_report_saved_again_by_libreoffice(kind, demo, january, tmp_path):
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", kind, str(january)], check=True, capture_output=True
+        ["soffice", profile, "--headless", "--convert-to", kind, str(january)],
+        check=True,
+        capture_output=True,
     )
-    ours, saved = (processor.rate(demo / "2026-02", path).tables for path in (january, f"{january.stem}.{kind}"))
+    ours, saved = (
+        processor.rate(demo / "2026-02", path).tables
+        for path in (january, f"{january.stem}.{kind}")
+    )
     for name in ours:
         pd.testing.assert_frame_equal(ours[name], saved[name])

@@ -20,7 +20,9 @@ class BuildNotes:
     folder: FederationFolder
     files: set[Path]  # those that belong in `public/`, so far
 
-    def part(self, name: str, sources: object, make: Callable[[], tuple[Iterable[Path], Any]]) -> Any:
+    def part(
+        self, name: str, sources: object, make: Callable[[], tuple[Iterable[Path], Any]]
+    ) -> Any:
         """`make` writes files and gives them, with whatever later parts need to know."""
         stamp = digest((__version__, sources))
         note = self.folder.cache / "public" / f"{name}.json"
@@ -34,19 +36,26 @@ class BuildNotes:
         paths, gives = make()
         paths = list(paths)
         self.files.update(paths)
-        write_whole(note, json.dumps({"stamp": stamp, "files": self._facts(paths), "gives": gives}).encode())
+        write_whole(
+            note, json.dumps({"stamp": stamp, "files": self._facts(paths), "gives": gives}).encode()
+        )
         return gives
 
     def _facts(self, paths: Iterable[Path]) -> dict[str, list[int]]:
         return {
-            path.relative_to(self.folder.public).as_posix(): [path.stat().st_size, path.stat().st_mtime_ns]
+            path.relative_to(self.folder.public).as_posix(): [
+                path.stat().st_size,
+                path.stat().st_mtime_ns,
+            ]
             for path in paths
         }
 
     def clear_the_rest(self) -> None:
         """Files of ours that no part has any more. They may name a player who is hidden now."""
         ours = ("ratings-????-??.*", "corrections-*.xlsx", "site/data/**/*.js", "site/logo.*")
-        for path in {path for pattern in ours for path in self.folder.public.glob(pattern)} - self.files:
+        for path in {
+            path for pattern in ours for path in self.folder.public.glob(pattern)
+        } - self.files:
             path.unlink()
         for path in sorted(self.folder.public.glob("site/data/**/*"), reverse=True):
             if path.is_dir() and not any(path.iterdir()):

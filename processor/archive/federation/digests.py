@@ -20,7 +20,9 @@ def file_digest(path: Path) -> str:
     facts = path.stat()
     if time.time_ns() - max(facts.st_mtime_ns, facts.st_ctime_ns) < _SETTLED_NANOSECONDS:
         return checksum([Source(path.name, path)])
-    return _remembered(path.absolute(), (facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
+    return _remembered(
+        path.absolute(), (facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
+    )
 
 
 @lru_cache(1 << 15)

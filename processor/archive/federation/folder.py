@@ -54,7 +54,9 @@ class FederationFolder:
         folders = self.month_folders()
         reports = self._reports_in(_REPORTS)
         if earlier := [month for month in reports if not folders or month < folders[0]]:
-            named = (month_in_name(path.name.removeprefix("ratings-")) for path in self.path.glob("*.*"))
+            named = (
+                month_in_name(path.name.removeprefix("ratings-")) for path in self.path.glob("*.*")
+            )
             opening = max((month for month in named if month and month <= max(earlier)), default=0)
             reports = [month for month in reports if month > opening]
         known = [*folders, *reports]
@@ -71,12 +73,17 @@ class FederationFolder:
 
     def report(self, period: Month) -> Path:
         """Where the officer keeps a month's report, or else where it is to go."""
-        paths = [place / report_name(period) for place in (self.path / _REPORTS, self.path, self.events(period))]
+        paths = [
+            place / report_name(period)
+            for place in (self.path / _REPORTS, self.path, self.events(period))
+        ]
         return next((path for path in paths if path.exists()), paths[0])
 
     def _reports_in(self, pattern: str) -> list[Month]:
         found = self.path.glob(f"{pattern}/ratings-*.xlsx")
-        return [month for path in found if (month := Month.parse(path.stem.removeprefix("ratings-")))]
+        return [
+            month for path in found if (month := Month.parse(path.stem.removeprefix("ratings-")))
+        ]
 
     def reports(self) -> dict[Month, Path]:
         """The published ones, oldest first."""
@@ -85,12 +92,18 @@ class FederationFolder:
 
     def replacements(self) -> dict[int, dict[Month, tuple[Path, Path]]]:
         """For each correction, by its number: the reports that it replaced, and what took their places."""
-        folders = (path for path in (self.path / _REPORTS / _REPLACED).glob("*") if path.name.isdecimal())
+        folders = (
+            path for path in (self.path / _REPORTS / _REPLACED).glob("*") if path.name.isdecimal()
+        )
         found, following = {}, self.reports()
         for number in sorted((int(path.name) for path in folders), reverse=True):
             place = f"{_REPORTS}/{_REPLACED}/{number}"
-            old = {month: self.path / place / report_name(month) for month in self._reports_in(place)}
-            found[number] = {month: (path, following[month]) for month, path in old.items() if month in following}
+            old = {
+                month: self.path / place / report_name(month) for month in self._reports_in(place)
+            }
+            found[number] = {
+                month: (path, following[month]) for month, path in old.items() if month in following
+            }
             following |= old
         return found
 
@@ -112,7 +125,11 @@ class FederationFolder:
 
     def registers(self) -> list[Path]:
         """In capitals or not, as on Windows."""
-        return sorted(path for path in self.path.glob("*") if path.name.lower() in REGISTERS and path.is_file())
+        return sorted(
+            path
+            for path in self.path.glob("*")
+            if path.name.lower() in REGISTERS and path.is_file()
+        )
 
     def loose_files(self) -> list[Path]:
         """What lies beside the month folders, and may be a list."""
@@ -150,7 +167,9 @@ class FederationFolder:
         if self.record(period).exists():
             self.record(period).rename(place / self.record(period).name)
         for replaced in (self.path / _REPORTS / _REPLACED).glob(f"*/{report.name}"):
-            replaced.rename(place / f"{report.stem} (replaced {replaced.parent.name}){report.suffix}")
+            replaced.rename(
+                place / f"{report.stem} (replaced {replaced.parent.name}){report.suffix}"
+            )
         return kept
 
     def corrections(self, period: Month) -> Path:

@@ -23,4 +23,6 @@ def hidden_before(folder: FederationFolder) -> set[str]:
 
 def note_hidden(folder: FederationFolder, ids: Collection[str]) -> None:
     if set(ids) != hidden_before(folder):
-        write_whole(hidden_note(folder), json.dumps({"format": HIDDEN_FORMAT, "ids": sorted(ids)}).encode())
+        write_whole(
+            hidden_note(folder), json.dumps({"format": HIDDEN_FORMAT, "ids": sorted(ids)}).encode()
+        )

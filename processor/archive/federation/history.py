@@ -72,25 +72,37 @@ class HistoryIndex:
         self.drop_month(stored.period)
         for kind in STATEMENT_TABLES:
             table = stored.in_codes(stored.table(kind))
-            columns = [[int(stored.period)] * len(table), *(table[column].tolist() for column in kind.shown())]
+            columns = [
+                [int(stored.period)] * len(table),
+                *(table[column].tolist() for column in kind.shown()),
+            ]
             marks = ", ".join("?" * len(columns))
-            self._run_many(f"insert into {kind.file_stem} values ({marks})", zip(*columns, strict=True))
+            self._run_many(
+                f"insert into {kind.file_stem} values ({marks})", zip(*columns, strict=True)
+            )
         self._run_many("insert or ignore into names values (?, ?)", names_by_id(stored).items())
         numbers = json.dumps({kind: stored.rule_numbers(kind) for kind in TYPES})
         self._run("insert into sources values (?, ?, ?)", [str(stored.period), stamp, numbers])
 
     def set_players(self, latest: StoredReport, register: Register, stamp: str) -> None:
         """Each can be found by any name or ID that they have had."""
-        former = merged_ids(latest) | {old: own.id for own in register.values() for old in own.other_ids}
+        former = merged_ids(latest) | {
+            old: own.id for own in register.values() for old in own.other_ids
+        }
         found_by = defaultdict(list)
-        for player, name in (*self._run("select id, name from names"), *((new, old) for old, new in former.items())):
+        for player, name in (
+            *self._run("select id, name from names"),
+            *((new, old) for old, new in former.items()),
+        ):
             found_by[former.get(player, player)].append(name)
         query = "select id, rating from carry_ratings where month = ? and rating > 0 order by rowid desc"
         ratings = dict(self._run(query, [int(latest.period)]))
         people, rows = latest.table(CarriedPlayers), []
         known = Players.of(people)
         columns = [getattr(known, name).tolist() for name in _DETAILS]
-        for details in (dict(zip(_DETAILS, own, strict=True)) for own in zip(*columns, strict=True)):
+        for details in (
+            dict(zip(_DETAILS, own, strict=True)) for own in zip(*columns, strict=True)
+        ):
             player = details["id"]
             if own := register.get(player):
                 details |= own.said(_DETAILS)
@@ -102,7 +114,8 @@ class HistoryIndex:
         self._run("delete from ranks")
         listed = published_list(latest, people)
         self._run_many(
-            "insert into ranks values (?, ?, ?)", zip(listed.id, listed.type, filled(listed.rank).tolist(), strict=True)
+            "insert into ranks values (?, ?, ?)",
+            zip(listed.id, listed.type, filled(listed.rank).tolist(), strict=True),
         )
         self._run_many(f"insert into players values ({', '.join('?' * (len(_DETAILS) + 2))})", rows)
         self._run_many("insert into former_ids values (?, ?)", former.items())
@@ -142,7 +155,9 @@ class HistoryIndex:
         for kind, month, rating in self._run(f"{query} order by month, id = ?", [*ids, ids[0]]):
             found[kind][Month(month)] = int(rating or 0)
         # The list from which the first published month started.
-        query = f"select type, old_rating, month from changes where id in ({', '.join('?' * len(ids))})"
+        query = (
+            f"select type, old_rating, month from changes where id in ({', '.join('?' * len(ids))})"
+        )
         for kind, rating, month in self._run(f"{query} and k_reason != 'standard'", ids):
             if month == min(found[kind]):
                 found[kind] = {Month(month).previous: int(rating)} | found[kind]
@@ -152,11 +167,16 @@ class HistoryIndex:
         query = f"select {_columns(kind)} from {kind.file_stem} where month = ? and id in ({', '.join('?' * len(ids))})"
         rows = self._run(f"{query} order by rowid", [int(period), *ids]).fetchall()
         return kind.of_rows(
-            [{own: cell for own, cell in zip(kind.shown(), row, strict=True) if cell is not None} for row in rows]
+            [
+                {own: cell for own, cell in zip(kind.shown(), row, strict=True) if cell is not None}
+                for row in rows
+            ]
         )
 
     def rule_numbers(self, period: Month) -> dict[str, RuleNumbers]:
-        (numbers,) = self._run("select rule_numbers from sources where name = ?", [str(period)]).fetchone()
+        (numbers,) = self._run(
+            "select rule_numbers from sources where name = ?", [str(period)]
+        ).fetchone()
         return dict(json.loads(numbers))
 
 

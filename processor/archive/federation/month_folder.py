@@ -19,7 +19,10 @@ from processor.writers.atomic import StagedOutput, write_whole
 _LONGEST_STEM, _LONGEST_SUFFIX = 80, 10
 _ITS_ANSWERS = f".{ANSWERS}"
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-_OURS = re.compile(rf"ratings-\d{{4}}-\d\d\.xlsx|{re.escape(ANSWERS)}|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE)
+_OURS = re.compile(
+    rf"ratings-\d{{4}}-\d\d\.xlsx|{re.escape(ANSWERS)}|thumbs\.db|desktop\.ini|__macosx",
+    re.IGNORECASE,
+)
 
 
 def safe_name(given: str) -> str:
@@ -34,8 +37,13 @@ def safe_name(given: str) -> str:
 def free_path(folder: Path, name: str, planned: Iterable[Path] = ()) -> Path:
     """`a.xlsx`, or else `a (2).xlsx`. Capitals make no difference on Windows."""
     path = folder / name
-    taken = {own.name.casefold() for own in (*planned, *(path.parent.iterdir() if path.parent.is_dir() else ()))}
-    names = (path.name if number == 1 else f"{path.stem} ({number}){path.suffix}" for number in count(1))
+    taken = {
+        own.name.casefold()
+        for own in (*planned, *(path.parent.iterdir() if path.parent.is_dir() else ()))
+    }
+    names = (
+        path.name if number == 1 else f"{path.stem} ({number}){path.suffix}" for number in count(1)
+    )
     return path.with_name(next(own for own in names if own.casefold() not in taken))
 
 
@@ -52,7 +60,11 @@ def files_in(folder: Path) -> dict[str, Path]:
         if is_hidden(path):
             continue
         if path.is_dir():
-            found |= {f"{path.name}/{name}": own for name, own in files_in(path).items() if not path.is_symlink()}
+            found |= {
+                f"{path.name}/{name}": own
+                for name, own in files_in(path).items()
+                if not path.is_symlink()
+            }
         else:
             found[path.name] = path
     return found
@@ -100,7 +112,9 @@ class MonthFolder:
     def arrivals(self) -> dict[str, int]:
         """Returns each uploaded file's place in the order of uploads. It only guides a suggestion."""
         with suppress(OSError, ValueError, TypeError, AttributeError):
-            return {name: int(place) for name, place in json.loads(self._arrivals.read_bytes()).items()}
+            return {
+                name: int(place) for name, place in json.loads(self._arrivals.read_bytes()).items()
+            }
         return {}
 
     def note_arrival(self, names: list[str]) -> None:
@@ -116,7 +130,9 @@ class MonthFolder:
 
     def remove(self, name: str, answers: bytes = b"") -> None:
         """`answers` are those about it, which come back with it."""
-        place = next(path for number in count(1) if not (path := self._removed / str(number)).exists())
+        place = next(
+            path for number in count(1) if not (path := self._removed / str(number)).exists()
+        )
         (place / name).parent.mkdir(parents=True)
         if answers:
             (place / _ITS_ANSWERS).write_bytes(answers)
@@ -133,7 +149,11 @@ class MonthFolder:
 
     def find_removed(self, content: bytes) -> "tuple[MonthFolder, str] | None":
         """Returns the month and key of the last removed file with this content. This month is searched first."""
-        others = [MonthFolder(self.folder, period) for period in self.folder.months() if period != self.period]
+        others = [
+            MonthFolder(self.folder, period)
+            for period in self.folder.months()
+            if period != self.period
+        ]
         for month in (self, *reversed(others)):
             removed = month.removed()
             keys = [key for key, path in removed.items() if _holds(path, content)]

@@ -39,7 +39,9 @@ class MonthRecord:
     report: str  # the report's SHA-256
     figures: str  # as in the report
     follows: str
-    made_by: str  # the program's version, language and options; blank if the report may differ in form
+    made_by: (
+        str  # the program's version, language and options; blank if the report may differ in form
+    )
 
     @cached_property
     def known_ids(self) -> frozenset[str]:
@@ -63,7 +65,9 @@ def _row_json(row: RegisterEntry) -> dict[str, Any]:
 
 
 def _row(cells: dict[str, Any]) -> RegisterEntry:
-    converted: dict[str, Any] = {name: tuple(cells.get(name, ())) for name in ("aliases", "duplicates")}
+    converted: dict[str, Any] = {
+        name: tuple(cells.get(name, ())) for name in ("aliases", "duplicates")
+    }
     converted["since"] = Month.parse(cells.get("since", ""))
     return RegisterEntry(**cells | converted)
 
@@ -97,7 +101,9 @@ def record_from_report(
     for name, (role, checksum) in recorded_inputs(stored).items():
         if is_first and role is FileRole.LIST and name not in month_files:
             opening[name] = checksum
-        elif role not in (FileRole.RULES, FileRole.VOCABULARY) and (name != previous or name in month_files):
+        elif role not in (FileRole.RULES, FileRole.VOCABULARY) and (
+            name != previous or name in month_files
+        ):
             files[name] = checksum
     people = Players.of(stored.table(CarriedPlayers))
     return MonthRecord(
@@ -124,7 +130,9 @@ def _borne_out(rows: RegisterRows, people: Players) -> RegisterRows:
     found = []
     for row in rows:
         said = register[row.id].said(_IN_A_REPORT) if row.id in place and row.id in register else {}
-        other = [name for name, value in said.items() if getattr(people, name)[place[row.id]] != value]
+        other = [
+            name for name, value in said.items() if getattr(people, name)[place[row.id]] != value
+        ]
         apart = {player_id for player_id in row.other_ids if player_id in place}
         if apart & {*row.duplicates}:
             continue

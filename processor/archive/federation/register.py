@@ -49,7 +49,11 @@ def _grid(folder: FederationFolder, context: ReaderContext) -> _RegisterSheet | 
             grids.append(_with_header(path, list(Document(source, context).sheets()), context))
     context.problems.stop_on_errors()
     if not folder.settings.exists():
-        grids = [own for own in grids if {"aliases", "hidden"} & {*own.fields} or not _OF_A_LIST & {*own.fields}]
+        grids = [
+            own
+            for own in grids
+            if {"aliases", "hidden"} & {*own.fields} or not _OF_A_LIST & {*own.fields}
+        ]
     if len(grids) > 1:
         raise refusal("two-registers", Location(str(folder.path)))
     return grids[0] if grids else None
@@ -85,14 +89,20 @@ def _numbered_rows(grid: _RegisterSheet, context: ReaderContext) -> dict[int, Re
     sheet = grid.sheet
     version = _VERSION.search(" ".join(cell for _, cell in sheet.filled(grid.header)))
     if version and int(version[1]) > REGISTER_FORMAT:
-        raise refusal("newer-format", sheet.at(grid.header), found=version[1], known=REGISTER_FORMAT)
+        raise refusal(
+            "newer-format", sheet.at(grid.header), found=version[1], known=REGISTER_FORMAT
+        )
     if "id" not in grid.fields:
         raise refusal("missing-column", sheet.at(grid.header), column=phrase("column.id"))
-    if facts := [sheet.text(grid.header, at) for at, name in enumerate(grid.fields) if name in _OF_A_LIST]:
+    if facts := [
+        sheet.text(grid.header, at) for at, name in enumerate(grid.fields) if name in _OF_A_LIST
+    ]:
         context.problems.warn("register-has-ratings", sheet.at(grid.header), headers=facts)
     rows = {}
     for row in [row for row in range(grid.header + 1, len(sheet.rows)) if sheet.filled(row)]:
-        cells = {name: sheet.cell(row, at) for at, name in enumerate(grid.fields) if name in _COLUMNS}
+        cells = {
+            name: sheet.cell(row, at) for at, name in enumerate(grid.fields) if name in _COLUMNS
+        }
         places = {name: sheet.at(row, grid.fields.index(name)) for name in cells}
         with suppress(UnreadableCell):  # which has been reported
             rows[row] = particulars(cells, places, context)
@@ -105,7 +115,11 @@ def _check_ids(rows: dict[int, RegisterEntry], sheet: Sheet, context: ReaderCont
     """An ID is one player's. A merged duplicate keeps their rows, so that the merge can be undone."""
     first_rows: dict[object, int] = {}
     for row, details in rows.items():
-        claims = {("id", other): other for other in (details.id, *details.other_ids) if other not in details.duplicates}
+        claims = {
+            ("id", other): other
+            for other in (details.id, *details.other_ids)
+            if other not in details.duplicates
+        }
         claims |= {("duplicate", other): other for other in details.duplicates}
         clashes = {
             claimed: first
@@ -115,10 +129,14 @@ def _check_ids(rows: dict[int, RegisterEntry], sheet: Sheet, context: ReaderCont
         if (first := first_rows.setdefault(details.row_key, row)) != row:
             clashes[details.id] = first
         for clashing, first in clashes.items():
-            context.problems.error("register-id-twice", sheet.at(row), id=clashing, other=sheet.at(first).place)
+            context.problems.error(
+                "register-id-twice", sheet.at(row), id=clashing, other=sheet.at(first).place
+            )
 
 
-def particulars(cells: dict[str, Any], places: dict[str, Location], context: ReaderContext) -> RegisterEntry:
+def particulars(
+    cells: dict[str, Any], places: dict[str, Location], context: ReaderContext
+) -> RegisterEntry:
     """From cells by column name. Raises Unreadable, after reporting the cell."""
     values = CellParsers(context.vocabulary)
 
@@ -138,7 +156,9 @@ def particulars(cells: dict[str, Any], places: dict[str, Location], context: Rea
         return player_id(cell)
 
     def title(cell: Any) -> str:
-        if values.title(cell) not in ("", CLEARED) and not context.vocabulary.means(values.title(cell), "titles"):
+        if values.title(cell) not in ("", CLEARED) and not context.vocabulary.means(
+            values.title(cell), "titles"
+        ):
             raise UnreadableCell("title")
         return values.title(cell)
 
@@ -178,16 +198,24 @@ def _cells(row: RegisterEntry) -> dict[str, str]:
     written = {name: str(getattr(row, name) or "") for name in _COLUMNS}
     unknown = [name for name in _MAY_BE_UNKNOWN if getattr(row, name) == CAN_BE_CLEARED[name]]
     lists = {"aliases": "; ".join(row.aliases), "duplicates": "; ".join(row.duplicates)}
-    return written | lists | dict.fromkeys(unknown, _UNKNOWN) | {"hidden": "yes" if row.hidden else ""}
+    return (
+        written | lists | dict.fromkeys(unknown, _UNKNOWN) | {"hidden": "yes" if row.hidden else ""}
+    )
 
 
-def rewritten(folder: FederationFolder, wanted: RegisterRows, context: ReaderContext) -> tuple[Path, bytes]:
+def rewritten(
+    folder: FederationFolder, wanted: RegisterRows, context: ReaderContext
+) -> tuple[Path, bytes]:
     """Returns the register's file, and what it must hold to have these rows. Others' cells are not touched."""
     grid = _grid(folder, context)
     path = grid.path if grid else folder.path / REGISTERS[0]
     if not grid and path.exists():
         raise refusal("would-overwrite", Location(str(path)))
-    rows = [[unguarded(cell_text(cell)) for cell in cells] for cells in grid.sheet.rows] if grid else [[]]
+    rows = (
+        [[unguarded(cell_text(cell)) for cell in cells] for cells in grid.sheet.rows]
+        if grid
+        else [[]]
+    )
     header = grid.header if grid else 0
     named = list(grid.fields) if grid else []
     named += [""] * (max(map(len, rows)) - len(named))
@@ -218,7 +246,9 @@ def rewritten(folder: FederationFolder, wanted: RegisterRows, context: ReaderCon
 
 
 def _edited_text(path: Path, rows: list[list[str]], edits: dict[tuple[int, int], str]) -> bytes:
-    cells = {(row, column): cell for row, own in enumerate(rows) for column, cell in enumerate(own)} | edits
+    cells = {
+        (row, column): cell for row, own in enumerate(rows) for column, cell in enumerate(own)
+    } | edits
     height, width = (max(places) + 1 for places in zip(*cells, strict=True))
     lines = [[cells.get((row, column), "") for column in range(width)] for row in range(height)]
     first_line = path.read_bytes().partition(b"\n")[0] if path.exists() else b""

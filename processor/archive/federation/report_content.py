@@ -17,19 +17,40 @@ from processor.model.inputs import FileRole
 from processor.model.report.fields import ReportTable
 from processor.model.report.tables import EventsTable, GamesTable
 
-_OF_GAMES = (GamesTable.id, GamesTable.opponent_id, GamesTable.score, GamesTable.change, GamesTable.rating)
-_OF_EVENTS = (EventsTable.event, EventsTable.start, EventsTable.end, EventsTable.games, EventsTable.counted)
+_OF_GAMES = (
+    GamesTable.id,
+    GamesTable.opponent_id,
+    GamesTable.score,
+    GamesTable.change,
+    GamesTable.rating,
+)
+_OF_EVENTS = (
+    EventsTable.event,
+    EventsTable.start,
+    EventsTable.end,
+    EventsTable.games,
+    EventsTable.counted,
+)
 
 
 def _rows(table: ReportTable) -> list[str]:
-    return sorted(map(repr, zip(*(table[column].tolist() for column in table.given()), strict=True)))
+    return sorted(
+        map(repr, zip(*(table[column].tolist() for column in table.given()), strict=True))
+    )
 
 
 def content_of(stored: StoredReport) -> object:
     """All that a reader or a later month relies on, but for the players' details and the rules."""
-    figures = [fingerprint(stored.table(kind)) for kind in (CarriedRatings, CarriedHistory, CarriedPending)]
+    figures = [
+        fingerprint(stored.table(kind)) for kind in (CarriedRatings, CarriedHistory, CarriedPending)
+    ]
     games = fingerprint(stored.table(GamesTable, _OF_GAMES))
-    return figures, games, _rows(stored.table(EventsTable, _OF_EVENTS)), stored.about.get("federation")
+    return (
+        figures,
+        games,
+        _rows(stored.table(EventsTable, _OF_EVENTS)),
+        stored.about.get("federation"),
+    )
 
 
 def hand_on_the_same(one: StoredReport, other: StoredReport) -> bool:
@@ -43,16 +64,23 @@ def hand_on_the_same(one: StoredReport, other: StoredReport) -> bool:
 def other_details(one: StoredReport, other: StoredReport) -> set[str]:
     """The IDs of the players whose details differ. Format 1 knew no clubs."""
     columns = [own for own in CarriedPlayers.shown() if own is not CarriedPlayers.check]
-    columns = [own for own in columns if min(one.format, other.format) > 1 or own not in SINCE_FORMAT_2]
+    columns = [
+        own for own in columns if min(one.format, other.format) > 1 or own not in SINCE_FORMAT_2
+    ]
     tables = [stored.table(CarriedPlayers, columns) for stored in (one, other)]
-    ours, theirs = (set(zip(*(own[column].astype(str).tolist() for column in columns), strict=True)) for own in tables)
+    ours, theirs = (
+        set(zip(*(own[column].astype(str).tolist() for column in columns), strict=True))
+        for own in tables
+    )
     return {row[0] for row in ours ^ theirs}
 
 
 def recorded_inputs(stored: StoredReport) -> dict[str, tuple[FileRole, str]]:
     """The files that a workbook's first sheet says it was made from: what each was used as, and its checksum."""
     found = {}
-    endings = {f" ({words})": role for role in FileRole for words in stored.words.of(f"role.{role}")}
+    endings = {
+        f" ({words})": role for role in FileRole for words in stored.words.of(f"role.{role}")
+    }
     for sheet in stored.sheets("summary"):
         for row in range(len(sheet.rows)):
             label = sheet.text(row, 0)

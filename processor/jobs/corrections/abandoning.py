@@ -41,7 +41,11 @@ def _records(federation: Federation) -> dict[Month, MonthRecord]:
 
 
 def _months_with_files_changed(status: FolderStatus) -> list[Month]:
-    return [month for month, causes in status.changed.items() if any(cause.kind in _OF_FILES for cause in causes)]
+    return [
+        month
+        for month, causes in status.changed.items()
+        if any(cause.kind in _OF_FILES for cause in causes)
+    ]
 
 
 def _has_copy(federation: Federation, period: Month) -> bool:
@@ -54,7 +58,11 @@ def _has_copy(federation: Federation, period: Month) -> bool:
 def can_abandon(federation: Federation, status: FolderStatus) -> bool:
     """Says whether abandoning would undo anything."""
     has_files = any(_has_copy(federation, month) for month in _months_with_files_changed(status))
-    return has_files or status.has_cause(StaleCauseKind.RULES, StaleCauseKind.SETTING) or bool(_players_changed(status))
+    return (
+        has_files
+        or status.has_cause(StaleCauseKind.RULES, StaleCauseKind.SETTING)
+        or bool(_players_changed(status))
+    )
 
 
 def can_abandon_all(federation: Federation, status: FolderStatus) -> bool:
@@ -79,7 +87,12 @@ def abandon_corrections(federation: Federation) -> bool:
                 MonthFolder(federation.folder, month).back_to_published()
         if players := _players_changed(status):
             _keep_register(federation)
-            save_rows(federation, still_hidden(_rows_as_published(federation, players), federation.no_longer_hidden()))
+            save_rows(
+                federation,
+                still_hidden(
+                    _rows_as_published(federation, players), federation.no_longer_hidden()
+                ),
+            )
         records = _records(federation)
         settings = {
             cause.name: records[months[-1]].settings[cause.name]
@@ -121,7 +134,9 @@ def hold_from_next(federation: Federation) -> Month | None:
             _keep_register(federation)
             save_rows(federation, _rows_from_next(federation, status, players))
         if status.has_cause(StaleCauseKind.RULES):
-            text = spliced(_rules_as_published(federation)[1], current_rules(federation), since.first_day)
+            text = spliced(
+                _rules_as_published(federation)[1], current_rules(federation), since.first_day
+            )
             change_settings(federation.folder.path, {}, Upload(RULES, text.encode()))
         return since
 
@@ -134,17 +149,28 @@ def _keep_register(federation: Federation) -> None:
 
 
 def _players_changed(status: FolderStatus) -> set[str]:
-    return {player for cause in status.months_by_cause if cause.kind in _OF_THE_REGISTER for player in cause.players}
+    return {
+        player
+        for cause in status.months_by_cause
+        if cause.kind in _OF_THE_REGISTER
+        for player in cause.players
+    }
 
 
 def _new_cells(before: RegisterEntry, after: RegisterEntry, since: Month | None) -> RegisterEntry:
     """Returns the row that, added to what was said before, says what is said after."""
-    same = {name: getattr(RegisterEntry, name) for name in DETAILS if getattr(before, name) == getattr(after, name)}
+    same = {
+        name: getattr(RegisterEntry, name)
+        for name in DETAILS
+        if getattr(before, name) == getattr(after, name)
+    }
     aliases = tuple(alias for alias in after.aliases if alias not in before.aliases)
     return replace(after, **same, aliases=aliases, hidden=False, since=since)
 
 
-def _details(rows: list[RegisterEntry] | tuple[RegisterEntry, ...], player_id: str) -> RegisterEntry:
+def _details(
+    rows: list[RegisterEntry] | tuple[RegisterEntry, ...], player_id: str
+) -> RegisterEntry:
     """Returns what a player's own rows say together, without any merge."""
     theirs = (row for row in rows if row.id == player_id and not row.duplicates)
     return register_of(theirs).get(player_id, RegisterEntry(player_id))
@@ -157,9 +183,14 @@ def _rows_as_published(federation: Federation, players: set[str]) -> list[Regist
     # A merged duplicate's rows are part of what is said of the player who stays.
     for rows in (federation.rows, records[latest].register):
         players = players | {
-            other for each in register_of(rows).values() if each.id in players for other in each.duplicates
+            other
+            for each in register_of(rows).values()
+            if each.id in players
+            for other in each.duplicates
         }
-    restored = [row for row in federation.rows if row.id not in players or (row.since or latest) > latest]
+    restored = [
+        row for row in federation.rows if row.id not in players or (row.since or latest) > latest
+    ]
     for row in [row for row in federation.rows if row.id in players and row.hidden]:
         restored = with_row(restored, RegisterEntry(row.id, hidden=True))
     for player_id in sorted(players):
@@ -171,7 +202,9 @@ def _rows_as_published(federation: Federation, players: set[str]) -> list[Regist
             if record.known_ids.isdisjoint(ids_of(merged)) and month < latest:
                 continue
             since = month if so_far else None
-            restored = with_row(restored, _new_cells(so_far or RegisterEntry(player_id), details, since))
+            restored = with_row(
+                restored, _new_cells(so_far or RegisterEntry(player_id), details, since)
+            )
             for row in [row for row in record.register if row.id == player_id and row.duplicates]:
                 if row.duplicates not in merges:
                     merges.add(row.duplicates)
@@ -180,7 +213,9 @@ def _rows_as_published(federation: Federation, players: set[str]) -> list[Regist
     return restored
 
 
-def _rows_from_next(federation: Federation, status: FolderStatus, players: set[str]) -> list[RegisterEntry]:
+def _rows_from_next(
+    federation: Federation, status: FolderStatus, players: set[str]
+) -> list[RegisterEntry]:
     since = status.published[-1].next
     rows = _rows_as_published(federation, players)
     wanted = rows_in_force(federation.rows, since)
@@ -189,12 +224,16 @@ def _rows_from_next(federation: Federation, status: FolderStatus, players: set[s
         rows = with_row(rows, _new_cells(before, _details(wanted, player_id), since))
     merges = {(row.id, row.duplicates) for row in rows}
     return rows + [
-        replace(row, since=since) for row in wanted if row.duplicates and (row.id, row.duplicates) not in merges
+        replace(row, since=since)
+        for row in wanted
+        if row.duplicates and (row.id, row.duplicates) not in merges
     ]
 
 
 def _says_the_same(federation: Federation, rows: list[RegisterEntry]) -> bool:
-    def meaning(register_rows: list[RegisterEntry] | tuple[RegisterEntry, ...]) -> set[RegisterEntry]:
+    def meaning(
+        register_rows: list[RegisterEntry] | tuple[RegisterEntry, ...],
+    ) -> set[RegisterEntry]:
         players = register_of(row for row in register_rows if not row.says_nothing).values()
         return {replace(each, aliases=tuple(sorted(each.aliases))) for each in players}
 
@@ -207,7 +246,9 @@ def _rules_as_published(federation: Federation) -> tuple[str, Rules]:
     The latest saved file is preferred, since it may also hold changes for lists still to come.
     """
     recorded = {
-        month: recorded_rules(record.rules_text, record.rules_checksum, federation.folder.report(month).name)
+        month: recorded_rules(
+            record.rules_text, record.rules_checksum, federation.folder.report(month).name
+        )
         for month, record in _records(federation).items()
     }
     files = federation.folder.path.glob(f"{Path(RULES).stem}*.toml")

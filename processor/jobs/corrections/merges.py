@@ -68,11 +68,15 @@ class RegisterChange:
         federation = self.federation
         with turn_at(federation.folder.path):
             check_stamp(federation, stamp)
-            path, content = rewritten(federation.folder, self.rows, reading_context(federation.given))
+            path, content = rewritten(
+                federation.folder, self.rows, reading_context(federation.given)
+            )
             return remake_stale(self._trial.reporting(progress), mode, {path: content})
 
 
-def merging(federation: Federation, kept: RegisterEntry, duplicate: RegisterEntry) -> RegisterChange:
+def merging(
+    federation: Federation, kept: RegisterEntry, duplicate: RegisterEntry
+) -> RegisterChange:
     """A merge is one more row. Both players' own rows stay as they are, so that it can be undone exactly."""
     following = folder_status(federation).next
     for answer in own_answers(federation, following) if following else []:
@@ -85,8 +89,12 @@ def merging(federation: Federation, kept: RegisterEntry, duplicate: RegisterEntr
     stays, goes = (everyone.rows(everyone.id == player.id) for player in (kept, duplicate))
     if not (len(stays) and len(goes)):
         raise refusal("out-of-date")
-    is_renamed = any(row.name for row in federation.rows if row.id == kept.id and not row.duplicates)
-    filled = {name: getattr(goes, name).tolist()[0] for name in _FILLED_IN if not getattr(stays, name)[0]}
+    is_renamed = any(
+        row.name for row in federation.rows if row.id == kept.id and not row.duplicates
+    )
+    filled = {
+        name: getattr(goes, name).tolist()[0] for name in _FILLED_IN if not getattr(stays, name)[0]
+    }
     row = RegisterEntry(
         kept.id,
         name="" if is_renamed else stays.name[0],  # for the lists on which the duplicate came first
@@ -118,11 +126,15 @@ def unmerging(federation: Federation, player_id: str, duplicate_id: str) -> Regi
             rows.append(row)
         elif duplicate_id not in row.duplicates:
             rows.append(
-                without_aliases(row, (duplicate_id, merges[duplicate_id])) if duplicate_id in row.aliases else row
+                without_aliases(row, (duplicate_id, merges[duplicate_id]))
+                if duplicate_id in row.aliases
+                else row
             )
         elif others := tuple(other for other in row.duplicates if other != duplicate_id):
             rows.append(replace(row, duplicates=others))
-    was_an_alias = any(row.id == player_id and duplicate_id in row.aliases for row in federation.rows)
+    was_an_alias = any(
+        row.id == player_id and duplicate_id in row.aliases for row in federation.rows
+    )
     if was_an_alias and federation.register[player_id].hidden:
         rows = still_hidden(rows, [duplicate_id])
     return RegisterChange(federation, tuple(rows), is_exact=not was_an_alias)

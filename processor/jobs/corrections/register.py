@@ -53,7 +53,9 @@ def with_row(rows: Iterable[RegisterEntry], added: RegisterEntry) -> list[Regist
     if all(row.row_key != added.row_key for row in rows):
         return [*rows, added]
     return [
-        replace(row.updated(added), hidden=row.hidden or added.hidden) if row.row_key == added.row_key else row
+        replace(row.updated(added), hidden=row.hidden or added.hidden)
+        if row.row_key == added.row_key
+        else row
         for row in rows
     ]
 
@@ -67,7 +69,9 @@ def listed_players(federation: Federation) -> Players:
 def _typed(player_id: str, cells: Mapping[str, str], federation: Federation) -> RegisterEntry:
     context = reading_context(federation.given)
     try:
-        return particulars({**cells, "id": player_id}, dict.fromkeys([*cells, "id"], NOWHERE), context)
+        return particulars(
+            {**cells, "id": player_id}, dict.fromkeys([*cells, "id"], NOWHERE), context
+        )
     except UnreadableCell:
         raise Refusal(*context.problems) from None
 
@@ -109,7 +113,9 @@ def edit_player(
         typed = _typed(shown.id, changed, federation)
         editor = _Editor(federation, shown, since)
         if "aliases" in changed:
-            editor.set_aliases(_typed(shown.id, {"aliases": before["aliases"]}, federation).aliases, typed.aliases)
+            editor.set_aliases(
+                _typed(shown.id, {"aliases": before["aliases"]}, federation).aliases, typed.aliases
+            )
         for name in [name for name in DETAILS if name in changed]:
             editor.set_detail(name, getattr(typed, name))
         if "hidden" in changed:
@@ -142,7 +148,11 @@ class _Editor:
 
     def _is_put_back(self, name: str, value: object) -> bool:
         """Says whether the player has this value anyway, without the cells that have just been taken out."""
-        if said := register_of(self.rows).get(self.shown.id, RegisterEntry(self.shown.id)).said([name]):
+        if (
+            said := register_of(self.rows)
+            .get(self.shown.id, RegisterEntry(self.shown.id))
+            .said([name])
+        ):
             return bool(said[name] == value)
         published = self.federation.folder.published()
         record = self.federation.record(published[-1]) if published else None
@@ -153,9 +163,13 @@ class _Editor:
         blank = {name: getattr(RegisterEntry, name)}
         if not value and name not in CAN_BE_CLEARED:
             # An ID is the player's or it is not, on every list alike.
-            self.rows = [replace(row, **blank) if self._is_theirs(row) else row for row in self.rows]
+            self.rows = [
+                replace(row, **blank) if self._is_theirs(row) else row for row in self.rows
+            ]
             return
-        self.rows = [replace(row, **blank) if self._is_overridden(row) else row for row in self.rows]
+        self.rows = [
+            replace(row, **blank) if self._is_overridden(row) else row for row in self.rows
+        ]
         if not self._is_put_back(name, value):
             self._add(**{name: value or CAN_BE_CLEARED[name]})
         if name == "name":
@@ -165,13 +179,18 @@ class _Editor:
         """Files go on using a name that has been on a list. One that is put back was a slip."""
         old_name = self.shown.name
         if new_name in self.registered.aliases:
-            self.rows = [without_aliases(row, [new_name]) if self._is_overridden(row) else row for row in self.rows]
+            self.rows = [
+                without_aliases(row, [new_name]) if self._is_overridden(row) else row
+                for row in self.rows
+            ]
         elif old_name and old_name == self._as_published("name"):
             self._add(aliases=(old_name.replace(";", ","),))
 
     def set_aliases(self, before: tuple[str, ...], after: tuple[str, ...]) -> None:
         removed = [alias for alias in before if alias not in after]
-        self.rows = [without_aliases(row, removed) if self._is_theirs(row) else row for row in self.rows]
+        self.rows = [
+            without_aliases(row, removed) if self._is_theirs(row) else row for row in self.rows
+        ]
         self._add(aliases=tuple(alias for alias in after if alias not in before))
         if self.registered.hidden:  # nothing says which of the IDs was the hidden one
             self.rows = still_hidden(self.rows, filter(is_id, removed))
@@ -189,7 +208,9 @@ class _Editor:
         names = dict(zip(self.everyone.id.tolist(), self.everyone.name.tolist(), strict=True))
         for other in self.federation.register.values():
             if other.id != self.shown.id:
-                names |= dict.fromkeys([other.id, *other.other_ids], other.name or names.get(other.id, other.id))
+                names |= dict.fromkeys(
+                    [other.id, *other.other_ids], other.name or names.get(other.id, other.id)
+                )
         for player_id in sorted({*now.other_ids} - {*self.registered.other_ids}):
             if player_id in names:
                 raise refusal("id-taken", id=player_id, name=names[player_id])
@@ -215,9 +236,13 @@ def change_row(federation: Federation, key: str, *, from_the_start: bool) -> Non
     """Takes a row of details out of the register, or makes it hold from the start. A hidden player stays hidden."""
     with turn_at(federation.folder.path, BRIEF_WAIT):
         federation = federation.reopened()
-        row = next((row for row in federation.rows if row_key(row) == key and not row.duplicates), None)
+        row = next(
+            (row for row in federation.rows if row_key(row) == key and not row.duplicates), None
+        )
         if not row:
             raise refusal("out-of-date")
         others = [other for other in federation.rows if other != row]
-        kept = replace(row, since=None) if from_the_start else RegisterEntry(row.id, hidden=row.hidden)
+        kept = (
+            replace(row, since=None) if from_the_start else RegisterEntry(row.id, hidden=row.hidden)
+        )
         save_rows(federation, with_row(others, kept))

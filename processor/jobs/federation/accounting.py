@@ -26,11 +26,17 @@ def unaccounted(federation: Federation) -> list[Problem]:
     """
     problems = [*months_gone(federation), *_far_months(federation), *_early_months(federation)]
     with suppress(Refusal):  # a faulty register, which is told of when a list is made
-        strays = [loose for loose in federation.loose_files() if not federation.is_opening_list(loose)]
+        strays = [
+            loose for loose in federation.loose_files() if not federation.is_opening_list(loose)
+        ]
         problems += filter(None, (_stray(federation, loose) for loose in strays))
         if ids := federation.no_longer_hidden():
             remedies = Remedy(RemedyKind.KEEP_HIDDEN), Remedy(RemedyKind.SHOW)
-            problems.append(Problem(Severity.WARNING, "no-longer-hidden", NOWHERE, {"ids": ids}, remedies=remedies))
+            problems.append(
+                Problem(
+                    Severity.WARNING, "no-longer-hidden", NOWHERE, {"ids": ids}, remedies=remedies
+                )
+            )
     return _with_renamed_months(problems)
 
 
@@ -40,7 +46,9 @@ def _with_renamed_months(problems: list[Problem]) -> list[Problem]:
     renamed = [each for each in problems if each.code == "month-misnamed" and each.period in gone]
     explained = {problem.period for problem in renamed}
     return [
-        replace(problem, code="month-renamed", severity=Severity.ERROR, remedies=problem.remedies[:1])
+        replace(
+            problem, code="month-renamed", severity=Severity.ERROR, remedies=problem.remedies[:1]
+        )
         if problem in renamed
         else problem
         for problem in problems
@@ -53,9 +61,14 @@ def told_by_a_command(status: FolderStatus) -> list[Problem]:
 
     def stops(problem: Problem) -> bool:
         is_unpublished = problem.period is not None and problem.period not in status.published
-        return bool(status.open) or is_unpublished or problem.code in ("month-gone", "month-renamed")
+        return (
+            bool(status.open) or is_unpublished or problem.code in ("month-gone", "month-renamed")
+        )
 
-    return [problem if stops(problem) else replace(problem, severity=Severity.WARNING) for problem in status.problems]
+    return [
+        problem if stops(problem) else replace(problem, severity=Severity.WARNING)
+        for problem in status.problems
+    ]
 
 
 def months_gone(federation: Federation) -> Iterator[Problem]:
@@ -70,7 +83,12 @@ def months_gone(federation: Federation) -> Iterator[Problem]:
                 remedies.append(Remedy(RemedyKind.START_AFTER, month=first_folder.previous))
             details = {"month": month, "folder": str(month), "files": list(record.files)}
             yield Problem(
-                Severity.ERROR, "month-gone", Location(str(month)), details, remedies=tuple(remedies), period=month
+                Severity.ERROR,
+                "month-gone",
+                Location(str(month)),
+                details,
+                remedies=tuple(remedies),
+                period=month,
             )
 
 
@@ -88,9 +106,19 @@ def _far_months(federation: Federation) -> Iterator[Problem]:
         if last_day and not is_a_year_old(last_day, month):
             continue
         wanted = Month.of(last_day).next if last_day else before.next
-        remedies = Remedy(RemedyKind.MOVE, str(month), wanted), Remedy(RemedyKind.EMPTY_MONTH, month=month.previous)
+        remedies = (
+            Remedy(RemedyKind.MOVE, str(month), wanted),
+            Remedy(RemedyKind.EMPTY_MONTH, month=month.previous),
+        )
         details = {"month": month, "before": before, "count": month - before - 1, "wanted": wanted}
-        yield Problem(Severity.ERROR, "month-far-ahead", Location(str(month)), details, remedies=remedies, period=month)
+        yield Problem(
+            Severity.ERROR,
+            "month-far-ahead",
+            Location(str(month)),
+            details,
+            remedies=remedies,
+            period=month,
+        )
 
 
 def _early_months(federation: Federation) -> Iterator[Problem]:
@@ -106,7 +134,9 @@ def _early_months(federation: Federation) -> Iterator[Problem]:
 def _misnamed(name: str, month: Month) -> Problem:
     remedies = Remedy(RemedyKind.MOVE, name, month), Remedy(RemedyKind.SET_ASIDE, name)
     details = {"month": month, "folder": str(month)}
-    return Problem(Severity.ERROR, "month-misnamed", Location(name), details, remedies=remedies, period=month)
+    return Problem(
+        Severity.ERROR, "month-misnamed", Location(name), details, remedies=remedies, period=month
+    )
 
 
 def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
@@ -123,18 +153,31 @@ def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
     if not (held and held.has_games_or_answers):
         return Problem(Severity.WARNING, "replay-passed-over", where, {}, remedies=(set_aside,))
     dated = Month.of(held.last_day).next if held.last_day else None
-    following = published[-1].next if published else min(federation.folder.months(), default=Month.coming())
+    following = (
+        published[-1].next if published else min(federation.folder.months(), default=Month.coming())
+    )
     wanted = max(dated or following, following)
     remedies = Remedy(RemedyKind.MOVE, path.name, wanted), set_aside
-    return Problem(Severity.ERROR, "loose-event", where, {"folder": str(wanted)}, remedies=remedies, period=dated)
+    return Problem(
+        Severity.ERROR,
+        "loose-event",
+        where,
+        {"folder": str(wanted)},
+        remedies=remedies,
+        period=dated,
+    )
 
 
 def _month_meant(name: str) -> Month | None:
     """Reads names such as `2026-2`, `02.2026`, `202602` and `Şubat 2026`."""
-    words = re.findall(r"\d+|[^\W\d]+", " ".join(words_of(re.sub(r"^(20\d\d)(\d\d)$", r"\1 \2", name))))
+    words = re.findall(
+        r"\d+|[^\W\d]+", " ".join(words_of(re.sub(r"^(20\d\d)(\d\d)$", r"\1 \2", name)))
+    )
     for one, other in pairwise(words):
         for year, month in ((one, other), (other, one)):
-            number = int(month) if re.fullmatch(r"[0-9]{1,2}", month) else vocabulary_with().month(month)
+            number = (
+                int(month) if re.fullmatch(r"[0-9]{1,2}", month) else vocabulary_with().month(month)
+            )
             if found := Month.parse(f"{year}-{number:02}"):
                 return found
     return None

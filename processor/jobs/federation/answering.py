@@ -40,16 +40,28 @@ def with_file_renamed(answer: Decision, before: str, now: str) -> Decision:
     return replace(answer, event=moved(answer.event), file=moved(answer.file), opponent=opponent)
 
 
-def answer_again(federation: Federation, month: MonthFolder, answers: list[Decision], before: str, now: Path) -> None:
+def answer_again(
+    federation: Federation, month: MonthFolder, answers: list[Decision], before: str, now: Path
+) -> None:
     """Gives the answers about a file again, under the name that it has now."""
     if answers:
         name = now.relative_to(month.path).as_posix()
-        add_answers(federation, month.period, [with_file_renamed(answer, before, name) for answer in answers])
+        add_answers(
+            federation,
+            month.period,
+            [with_file_renamed(answer, before, name) for answer in answers],
+        )
 
 
 def rename_in_answers(federation: Federation, month: MonthFolder, before: str, now: str) -> None:
     """The answers keep their order, since the later of two results holds."""
-    _save(month, [with_file_renamed(answer, before, now) for answer in own_answers(federation, month.period)])
+    _save(
+        month,
+        [
+            with_file_renamed(answer, before, now)
+            for answer in own_answers(federation, month.period)
+        ],
+    )
 
 
 def answers_about(federation: Federation, period: Month, file: str) -> list[Decision]:
@@ -60,7 +72,10 @@ def answers_about(federation: Federation, period: Month, file: str) -> list[Deci
 
 def forget_answers(federation: Federation, month: MonthFolder, answers: list[Decision]) -> None:
     if answers:
-        _save(month, [answer for answer in own_answers(federation, month.period) if answer not in answers])
+        _save(
+            month,
+            [answer for answer in own_answers(federation, month.period) if answer not in answers],
+        )
 
 
 def answers_in(file: Given, federation: Federation) -> list[Decision]:
@@ -103,12 +118,17 @@ def add_answers(federation: Federation, period: Month, answers: Sequence[Decisio
         raise Refusal(*(replace(problem, where=NOWHERE) for problem in refused.problems)) from None
     with federation.changing(period) as month:
         new = {subject_of(answer): answer for answer in checked}
-        earlier = [answer for answer in own_answers(federation, period) if subject_of(answer) not in new]
+        earlier = [
+            answer for answer in own_answers(federation, period) if subject_of(answer) not in new
+        ]
         _save(month, [*earlier, *new.values()])
 
 
 def give_answers(
-    federation: Federation, period: Month, answers: Sequence[Decision], shelved: CachedInputs | None = None
+    federation: Federation,
+    period: Month,
+    answers: Sequence[Decision],
+    shelved: CachedInputs | None = None,
 ) -> None:
     """Saves answers from the app, each pinned to what the officer saw. `shelved` may save reading the month."""
     with turn_at(federation.folder.path, BRIEF_WAIT):

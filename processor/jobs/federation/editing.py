@@ -52,14 +52,18 @@ def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) 
     """
     arrival = UploadResult()
     for upload in uploads:
-        check_limit("workbook_megabytes", len(upload.content) / MEGABYTE, Location(safe_name(upload.name)))
+        check_limit(
+            "workbook_megabytes", len(upload.content) / MEGABYTE, Location(safe_name(upload.name))
+        )
     with federation.changing(period) as month:
         by_size = defaultdict(list)
         for name, path in month.files().items():
             by_size[path.stat().st_size].append((name, path))
         for upload in uploads:
             same_size = by_size[len(upload.content)]
-            if twin := next((name for name, path in same_size if path.read_bytes() == upload.content), None):
+            if twin := next(
+                (name for name, path in same_size if path.read_bytes() == upload.content), None
+            ):
                 arrival.there_already.append(twin)
                 continue
             target = free_path(month.path, safe_name(upload.name))
@@ -73,16 +77,23 @@ def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) 
     return arrival
 
 
-def replace_file(federation: Federation, period: Month, name: str, upload: Upload) -> list[Decision]:
+def replace_file(
+    federation: Federation, period: Month, name: str, upload: Upload
+) -> list[Decision]:
     """The new one takes the old one's name, so that the answers about it still hold. Gives those."""
-    check_limit("workbook_megabytes", len(upload.content) / MEGABYTE, Location(safe_name(upload.name)))
+    check_limit(
+        "workbook_megabytes", len(upload.content) / MEGABYTE, Location(safe_name(upload.name))
+    )
     with federation.changing(period) as month:
         if not (old := month.files().get(name)):
             raise refusal("out-of-date")
         answers = answers_about(federation, period, name)
         if old.read_bytes() != upload.content:
             month.remove(name, decisions_csv(answers) if answers else b"")
-            write_whole(new := free_path(old.parent, old.stem + Path(safe_name(upload.name)).suffix), upload.content)
+            write_whole(
+                new := free_path(old.parent, old.stem + Path(safe_name(upload.name)).suffix),
+                upload.content,
+            )
             new_name = new.relative_to(month.path).as_posix()
             month.note_arrival([new_name])
             # Which of two copies is right was said of the old content.
@@ -93,7 +104,9 @@ def replace_file(federation: Federation, period: Month, name: str, upload: Uploa
         return answers
 
 
-def remove_file(federation: Federation, period: Month, name: str) -> tuple[list[Decision], list[Decision]]:
+def remove_file(
+    federation: Federation, period: Month, name: str
+) -> tuple[list[Decision], list[Decision]]:
     """Returns the answers that went with it, and those that now stand for them in another copy of its event."""
     with federation.changing(period) as month:
         if name not in month.files():
@@ -130,7 +143,11 @@ def move_into_month(federation: Federation, path: Path, wanted: Month) -> None:
     answers_file = files.pop(ANSWERS, None)
     answers = answers_in(answers_file, federation) if answers_file else []
     with federation.changing(wanted) as month:
-        if path.is_dir() and not month.path.exists() and all(answer.period in (wanted, None) for answer in answers):
+        if (
+            path.is_dir()
+            and not month.path.exists()
+            and all(answer.period in (wanted, None) for answer in answers)
+        ):
             path.rename(month.path)  # to the byte, in case the month was published from it
             return
         for name, file in files.items():

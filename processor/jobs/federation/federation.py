@@ -105,7 +105,9 @@ class Federation:
 
     def rows_still_hiding(self) -> RegisterRows:
         """Returns the register's rows, and one to hide each of those players."""
-        return *self.rows, *(RegisterEntry(player_id, hidden=True) for player_id in self.no_longer_hidden())
+        return *self.rows, *(
+            RegisterEntry(player_id, hidden=True) for player_id in self.no_longer_hidden()
+        )
 
     def register_for(self, period: Month) -> Register:
         return register_of(rows_in_force(self.rows, period))
@@ -143,18 +145,29 @@ class Federation:
         with suppress(Refusal):  # a faulty register is told of when a list is made
             rows = self._register[0]
         is_first = [period] == self.folder.months()[:1]
-        if not (record := _from_report(report, file_digest(report), frozenset(files), rows, is_first)):
+        if not (
+            record := _from_report(report, file_digest(report), frozenset(files), rows, is_first)
+        ):
             return None
         # A report among the events is passed over, and so the month's report does not name it.
         unnamed = {name: path for name, path in files.items() if name not in record.files}
-        reports = {name: path for name, path in unnamed.items() if classified(path, self.given).period}
+        reports = {
+            name: path for name, path in unnamed.items() if classified(path, self.given).period
+        }
         settings = self.rating_settings
         if settings["code"] not in ("", ALL_FEDERATIONS):
             settings |= record.settings
         # A folder without settings may have been given its opening list by --list.
-        in_folder = [self.folder.settings, *(self.folder.path / name for name in record.opening or {})]
-        opening = record.opening if not is_first or any(path.exists() for path in in_folder) else None
-        return replace(record, files=record.files | digests(reports), settings=settings, opening=opening)
+        in_folder = [
+            self.folder.settings,
+            *(self.folder.path / name for name in record.opening or {}),
+        ]
+        opening = (
+            record.opening if not is_first or any(path.exists() for path in in_folder) else None
+        )
+        return replace(
+            record, files=record.files | digests(reports), settings=settings, opening=opening
+        )
 
     @contextmanager
     def changing(self, period: Month) -> Iterator[MonthFolder]:
@@ -171,14 +184,20 @@ class Federation:
         record = self.record(period)
         is_unchanged = record and record.files == self.month_digests(period)
         if record and record.opening is not None and period == self.folder.months()[0]:
-            is_unchanged = is_unchanged and {*self.opening_digests().values()} <= {*record.opening.values()}
+            is_unchanged = is_unchanged and {*self.opening_digests().values()} <= {
+                *record.opening.values()
+            }
         return MonthState.PUBLISHED if is_unchanged else MonthState.CORRECTED
 
     @cached_property
     def rules_file(self) -> Path | None:
         """Returns the file that the folder names, which may be FIDE_RULES; None if it names none."""
         if self.settings.rules:
-            return Path(FIDE_RULES) if self.settings.rules == FIDE_RULES else self.folder.path / self.settings.rules
+            return (
+                Path(FIDE_RULES)
+                if self.settings.rules == FIDE_RULES
+                else self.folder.path / self.settings.rules
+            )
         return path if (path := self.folder.path / RULES).is_file() else None
 
     def rules_for(self, period: Month) -> Rules:
@@ -193,12 +212,24 @@ class Federation:
             if record := self.record(month):
                 if record.rules_from_folder and self.folder.settings.exists():
                     break
-                return recorded_rules(record.rules_text, record.rules_checksum, self.folder.report(month).name)
-        lists = (given.file for given in self.given.lists or self.opening_lists() if isinstance(given.file, Path))
+                return recorded_rules(
+                    record.rules_text, record.rules_checksum, self.folder.report(month).name
+                )
+        lists = (
+            given.file
+            for given in self.given.lists or self.opening_lists()
+            if isinstance(given.file, Path)
+        )
         reports = {
-            found.period: path for path in lists if path.exists() and (found := classified(path, self.given)).period
+            found.period: path
+            for path in lists
+            if path.exists() and (found := classified(path, self.given)).period
         }
-        return stored_rules(open_report(reports[max(filter(None, reports))], self.given)) if reports else fide_rules()
+        return (
+            stored_rules(open_report(reports[max(filter(None, reports))], self.given))
+            if reports
+            else fide_rules()
+        )
 
     def month_options(self, period: Month, lists: list[ListArgument]) -> Options:
         given = self.given
@@ -230,7 +261,9 @@ class Federation:
         """Returns what lies beside the month folders, but for the register."""
         registers = self.folder.registers()
         if not self.folder.settings.exists():
-            registers = list(filter(None, [register_file(self.folder, reading_context(self.given))]))
+            registers = list(
+                filter(None, [register_file(self.folder, reading_context(self.given))])
+            )
         months = self.folder.months()
         record = read_record(self.folder.record(months[0])) if months else None
         known = (record.opening or {}) if record and not record.follows else {}
@@ -252,12 +285,18 @@ class Federation:
     def opening_lists(self) -> list[ListArgument]:
         """A damaged file is among them, since it may have been one and must stop the first month."""
         found = [
-            loose.path for loose in self.loose_files() if self.is_opening_list(loose) or loose.kind is LooseKind.DAMAGED
+            loose.path
+            for loose in self.loose_files()
+            if self.is_opening_list(loose) or loose.kind is LooseKind.DAMAGED
         ]
         return [ListArgument(path, month_in_name(path.name), found=True) for path in found]
 
     def opening_digests(self) -> dict[str, str]:
-        return {loose.path.name: file_digest(loose.path) for loose in self.loose_files() if self.is_opening_list(loose)}
+        return {
+            loose.path.name: file_digest(loose.path)
+            for loose in self.loose_files()
+            if self.is_opening_list(loose)
+        }
 
 
 @lru_cache(1 << 8)

@@ -48,11 +48,15 @@ def content_digest(path: Path) -> str:
 
 
 def classified(path: Path, options: Options) -> LooseFile:
-    return _classified(path, content_digest(path), options.lang, options.encoding, options.vocabulary)
+    return _classified(
+        path, content_digest(path), options.lang, options.encoding, options.vocabulary
+    )
 
 
 @lru_cache(1 << 8)
-def _classified(path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None) -> LooseFile:
+def _classified(
+    path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None
+) -> LooseFile:
     context = reading_context(Options(lang=lang, encoding=encoding, vocabulary=vocabulary))
     try:
         document = Document(source_of(path, context), context)
@@ -70,10 +74,17 @@ def holdings(path: Path, options: Options) -> FolderContents:
 
 
 @lru_cache(1 << 8)
-def _holdings(path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None) -> FolderContents:
+def _holdings(
+    path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None
+) -> FolderContents:
     options = Options(events=[path], lang=lang, encoding=encoding, vocabulary=vocabulary)
-    inputs = read_inputs(replace(options, state=MonthState.OPEN), reading_context(options), fide_rules())
+    inputs = read_inputs(
+        replace(options, state=MonthState.OPEN), reading_context(options), fide_rules()
+    )
     events = inputs.games.events
-    written = [*inputs.games.dates, *(day for event in events for day in (event.start, event.end) if day)]
+    written = [
+        *inputs.games.dates,
+        *(day for event in events for day in (event.start, event.end) if day),
+    ]
     days = [max(day.readings.values()) for day in written if day.readings]
     return FolderContents(bool(events or inputs.decisions), max(days, default=None))

@@ -44,7 +44,9 @@ from processor.text.digest import digest
 from processor.text.names import words_of
 
 
-def _files_digest(federation: Federation, period: Month, lists: list[ListArgument], rules: Rules) -> str:
+def _files_digest(
+    federation: Federation, period: Month, lists: list[ListArgument], rules: Rules
+) -> str:
     """Returns a digest of the month's event files and lists, which are slow to read."""
     files = federation.month_digests(period)
     files.pop(ANSWERS, None)
@@ -58,7 +60,9 @@ def games_matching(games: list[GamePreview], search: str) -> list[GamePreview]:
     words = words_of(search)
 
     def fits(game: GamePreview) -> bool:
-        labels = " ".join(f"{player.name} {player.id}" for player in (game.white, game.black) if player)
+        labels = " ".join(
+            f"{player.name} {player.id}" for player in (game.white, game.black) if player
+        )
         return all(word in " ".join(words_of(labels)) for word in words)
 
     return list(filter(fits, games)) if words else games
@@ -92,7 +96,11 @@ class CheckedMonth:
 
     @cached_property
     def questions(self) -> list[Problem]:
-        return [problem for problem in condensed(self.errors, each_question=True) if problem.can_be_answered]
+        return [
+            problem
+            for problem in condensed(self.errors, each_question=True)
+            if problem.can_be_answered
+        ]
 
     @cached_property
     def faults(self) -> list[Problem]:
@@ -121,7 +129,9 @@ class CheckedMonth:
 
     def answers_about(self, game: GamePreview) -> list[Decision]:
         answered = self.checked.month.resolved.answered_games if self.checked.month else {}
-        return [answer for answer in self.answers if game.row in answered.get(answer_key(answer), [])]
+        return [
+            answer for answer in self.answers if game.row in answered.get(answer_key(answer), [])
+        ]
 
     @cached_property
     def events(self) -> list[EventPreview]:
@@ -137,9 +147,17 @@ class CheckedMonth:
             return []
         field = self.checked.month.resolved.field
         players = field.players.rows(field.of_entry)
-        fits = mapped(players.name + " " + players.id, lambda label: words[0] in " ".join(words_of(label)), bool)
+        fits = mapped(
+            players.name + " " + players.id,
+            lambda label: words[0] in " ".join(words_of(label)),
+            bool,
+        )
         events = (self.events[number] for number in sorted(set(field.entries.event[fits].tolist())))
-        return [(event, game) for event in events for game in games_matching(self.crosstable(event).games, search)]
+        return [
+            (event, game)
+            for event in events
+            for game in games_matching(self.crosstable(event).games, search)
+        ]
 
     @cached_property
     def _finder(self) -> GameFinder:
@@ -163,17 +181,30 @@ class CheckedMonth:
         found = []
         for answer in [answer for answer in answers if answer.kind in ABOUT_A_GAME]:
             for row in games.copy[month.answered_games.get(answer_key(answer), [])].tolist():
-                if row == NOBODY or self.file_holding(month.events[games.event[row]].where.file) == file:
+                if (
+                    row == NOBODY
+                    or self.file_holding(month.events[games.event[row]].where.file) == file
+                ):
                     continue
-                value = f"{games.white_score[row] / WIN:g}" if answer.kind is DecisionKind.RESULT else ""
+                value = (
+                    f"{games.white_score[row] / WIN:g}"
+                    if answer.kind is DecisionKind.RESULT
+                    else ""
+                )
                 address = month.events[games.event[row]].address
                 about = Decision(answer.kind, event=address, value=value, reason=answer.reason)
-                found.append(self._finder.pinned(pinned_to_event(about, self.checked.job.inputs.games.events), row))
+                found.append(
+                    self._finder.pinned(
+                        pinned_to_event(about, self.checked.job.inputs.games.events), row
+                    )
+                )
         return found
 
     def file_holding(self, file: str) -> str:
         """Of the folder's files, the zip or mail that it came in, or else itself."""
-        return next((name for name in map(str, PurePosixPath(file).parents) if name in self.names), file)
+        return next(
+            (name for name in map(str, PurePosixPath(file).parents) if name in self.names), file
+        )
 
     @cached_property
     def files(self) -> list[FilePreview]:
@@ -187,12 +218,15 @@ class CheckedMonth:
 
         def is_left_out(name: str) -> bool:
             are_all_out = bool(events[name]) and all(event.left_out for event in events[name])
-            return are_all_out or any(names_file(with_exact_file(answer, self.names), name) for answer in left_out)
+            return are_all_out or any(
+                names_file(with_exact_file(answer, self.names), name) for answer in left_out
+            )
 
         found = [
             FilePreview(name, roles.get(name), events[name], problems[name], is_left_out(name))
             for name in self.names
-            if name != ANSWERS or any(problem.is_error and not problem.can_be_answered for problem in problems[name])
+            if name != ANSWERS
+            or any(problem.is_error and not problem.can_be_answered for problem in problems[name])
         ]
         return sorted(found, key=_urgency)
 
@@ -207,11 +241,16 @@ class CheckedMonth:
         checked = self.checked
         if checked.month is None or self.errors:
             return None
-        return make_report(checked.month, checked.job.rules, checked.problems.found, checked.job.inputs.files)
+        return make_report(
+            checked.month, checked.job.rules, checked.problems.found, checked.job.inputs.files
+        )
 
 
 def pinned_answers(
-    federation: Federation, period: Month, answers: Sequence[Decision], shelved: CachedInputs | None = None
+    federation: Federation,
+    period: Month,
+    answers: Sequence[Decision],
+    shelved: CachedInputs | None = None,
 ) -> list[Decision]:
     """Returns the answers pointing at their files, events and games as the month shows them now."""
     if not any(answer.event for answer in answers):
@@ -231,7 +270,9 @@ def pinned_to_games(answers: Sequence[Decision], checked: CheckResult) -> list[D
     return list(map(finder.pinned, answers))
 
 
-def read_month(federation: Federation, period: Month, shelved: CachedInputs | None = None) -> CachedInputs:
+def read_month(
+    federation: Federation, period: Month, shelved: CachedInputs | None = None
+) -> CachedInputs:
     """Reads all but the answers. `shelved` is returned if the files are still the same."""
     lists = federation.lists_before(period)
     rules = federation.rules_for(period)
@@ -243,15 +284,21 @@ def read_month(federation: Federation, period: Month, shelved: CachedInputs | No
     return CachedInputs(stamp, read_inputs(options, reading_context(options), rules, [answers]))
 
 
-def work_month(federation: Federation, period: Month, shelved: CachedInputs | None = None) -> CheckedMonth:
+def work_month(
+    federation: Federation, period: Month, shelved: CachedInputs | None = None
+) -> CheckedMonth:
     federation = federation.reopened()
     stamp = folder_stamp(federation)
     names = list(MonthFolder(federation.folder, period).files())
     shelved = read_month(federation, period, shelved)
     options = federation.month_options(period, [])
     answers = federation.folder.events(period) / ANSWERS
-    inputs = with_decisions(shelved.inputs, answers, options) if answers.is_file() else shelved.inputs
+    inputs = (
+        with_decisions(shelved.inputs, answers, options) if answers.is_file() else shelved.inputs
+    )
     checked = check_inputs(options, inputs, federation.rules_for(period))
     if checked.month and period >= max(federation.folder.months(), default=period):
-        checked.problems.found += federation.register_problems(period, checked.month.resolved.field.players.id)
+        checked.problems.found += federation.register_problems(
+            period, checked.month.resolved.field.players.id
+        )
     return CheckedMonth(period, stamp, names, checked, shelved)

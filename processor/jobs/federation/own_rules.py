@@ -44,7 +44,11 @@ def current_rules(federation: Federation) -> Rules:
 
 def earlier_rules_file(federation: Federation) -> str:
     """The last that was saved, if FIDE's rules have been chosen since."""
-    files = federation.folder.path.glob(f"{Path(RULES).stem}*.toml") if federation.settings.rules == FIDE_RULES else []
+    files = (
+        federation.folder.path.glob(f"{Path(RULES).stem}*.toml")
+        if federation.settings.rules == FIDE_RULES
+        else []
+    )
     latest = max(files, key=lambda path: (len(path.name), path.name), default=None)
     return latest.name if latest else ""
 
@@ -60,23 +64,32 @@ def try_rules(federation: Federation, change: RulesChange) -> RulesPreview:
     """Makes every published list again under the changed rules, and writes nothing."""
     published = federation.folder.published()
     with tempfile.TemporaryDirectory() as scratch:
-        (path := Path(scratch, RULES)).write_text(checked_text(federation, change), encoding="utf-8")
+        (path := Path(scratch, RULES)).write_text(
+            checked_text(federation, change), encoding="utf-8"
+        )
         # A lower floor brings in printed ratings that nobody was ever asked about.
         unlisted = federation.settings.unlisted or UnlistedPolicy.UNRATED
         options = replace(federation.given, rules=path, unlisted=unlisted)
-        replayed = replay(replace(federation, given=options), published[0], published[-1], ReplayMode.DRY_RUN)
+        replayed = replay(
+            replace(federation, given=options), published[0], published[-1], ReplayMode.DRY_RUN
+        )
     latest = replayed.months[-1]
     types, after = latest.summary.types, latest.summary.rating_bands
     before = rating_bands(published_list(open_report(latest.target, federation.given)), types)
     nobody, lows = [0] * len(types), sorted(before.keys() | after.keys(), key=int, reverse=True)
     bands = {
-        kind: [RatingBand(int(low), before.get(low, nobody)[at], after.get(low, nobody)[at]) for low in lows]
+        kind: [
+            RatingBand(int(low), before.get(low, nobody)[at], after.get(low, nobody)[at])
+            for low in lows
+        ]
         for at, kind in enumerate(types)
     }
     return RulesPreview(replayed, bands)
 
 
-def save_rules(federation: Federation, change: RulesChange, since: Month | None, checksum: str) -> None:
+def save_rules(
+    federation: Federation, change: RulesChange, since: Month | None, checksum: str
+) -> None:
     """`checksum` is that of the rules which the officer was changing."""
     with turn_at(federation.folder.path, BRIEF_WAIT):
         rules = current_rules(federation)

@@ -102,27 +102,50 @@ def player_page(federation: Federation, details: RegisterEntry, say: Language) -
     """As the website has it, but with nothing held back."""
     period = max(federation.folder.reports())
     with open_history(federation.folder.cache) as history:
-        ids, numbers, ranks = history.ids_of(details.id), history.rule_numbers(period), history.ranks(details.id)
+        ids, numbers, ranks = (
+            history.ids_of(details.id),
+            history.rule_numbers(period),
+            history.ranks(details.id),
+        )
         ratings, played = history.ratings(ids), history.months_with(GamesTable, ids)
-        carried, pending = (history.rows(CarriedRatings, period, ids), history.rows(PendingTable, period, ids))
+        carried, pending = (
+            history.rows(CarriedRatings, period, ids),
+            history.rows(PendingTable, period, ids),
+        )
     listed = PublicList.of(carried.rows(carried.rating > 0))
     listed = replace(
-        listed, birth_year=[details.birth_year] * len(listed), rank=[ranks.get(own, 0) for own in listed.type]
+        listed,
+        birth_year=[details.birth_year] * len(listed),
+        rank=[ranks.get(own, 0) for own in listed.type],
     )
     listed = replace(listed, k_reason=k_reasons(listed, period, numbers))
-    facts = (details.title, f"ID {details.id}", details.federation, details.birth_year, details.club, details.region)
+    facts = (
+        details.title,
+        f"ID {details.id}",
+        details.federation,
+        details.birth_year,
+        details.club,
+        details.region,
+    )
     standing = standings(listed, pending, numbers, say)[details.id]
-    record = player_record(details.name or details.id, facts, standing, ratings, dict.fromkeys(played, details.id))
+    record = player_record(
+        details.name or details.id, facts, standing, ratings, dict.fromkeys(played, details.id)
+    )
     return {"record": record, "words": page_words(say), "latest": int(period)}
 
 
-def player_month(federation: Federation, player_id: str, period: Month, say: Language) -> list[dict[str, Any]]:
+def player_month(
+    federation: Federation, player_id: str, period: Month, say: Language
+) -> list[dict[str, Any]]:
     with open_history(federation.folder.cache) as history:
         ids = history.ids_of(player_id)
         if period not in history.months_with(GamesTable, ids):
             return []
         waiting = history.rows(CarriedPending, period, ids)
-        so_far = [history.rows(FirstGamesTable, period, ids), FirstGamesTable.of(waiting.rows(~waiting.disregarded))]
+        so_far = [
+            history.rows(FirstGamesTable, period, ids),
+            FirstGamesTable.of(waiting.rows(~waiting.disregarded)),
+        ]
         tables = PersonalTables(
             games=history.rows(GamesTable, period, ids),
             changes=history.rows(ChangesTable, period, ids),

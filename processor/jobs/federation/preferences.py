@@ -38,7 +38,8 @@ def read_preferences() -> Preferences:
     with suppress(OSError, ValueError, TypeError, KeyError):
         given = json.loads(_file().read_text(encoding="utf-8"))
         return Preferences(
-            given["language"] if given["language"] in languages() else "", list(map(str, given["recent"]))
+            given["language"] if given["language"] in languages() else "",
+            list(map(str, given["recent"])),
         )
     return Preferences()
 
@@ -46,14 +47,21 @@ def read_preferences() -> Preferences:
 def remember(language: str = "", folder: Path | None = None) -> None:
     """The app works just as well if this fails."""
     known = read_preferences()
-    recent = list(dict.fromkeys([str(folder), *known.recent]))[:_MOST_RECENT] if folder else known.recent
+    recent = (
+        list(dict.fromkeys([str(folder), *known.recent]))[:_MOST_RECENT] if folder else known.recent
+    )
     with suppress(Refusal, OSError):
-        write_whole(_file(), json.dumps(asdict(Preferences(language or known.language, recent))).encode())
+        write_whole(
+            _file(), json.dumps(asdict(Preferences(language or known.language, recent))).encode()
+        )
 
 
 def default_place() -> Path:
     documents = Path.home() / "Documents"
-    return Path(os.environ.get(_HOME) or (documents if documents.is_dir() else Path.home()) / "rating-processor")
+    return Path(
+        os.environ.get(_HOME)
+        or (documents if documents.is_dir() else Path.home()) / "rating-processor"
+    )
 
 
 def folder_for(name: str, place: Path | None = None) -> Path:
@@ -62,7 +70,9 @@ def folder_for(name: str, place: Path | None = None) -> Path:
 
 def is_federation(path: Path) -> bool:
     with suppress(OSError, Refusal):
-        return FederationFolder(path).settings.is_file() or bool(FederationFolder(path).month_folders())
+        return FederationFolder(path).settings.is_file() or bool(
+            FederationFolder(path).month_folders()
+        )
     return False
 
 
@@ -81,6 +91,10 @@ def folders_in(path: Path) -> list[Path]:
 
 
 def starting_places() -> list[Path]:
-    drives = [Path(f"{letter}:/") for letter in string.ascii_uppercase] if os.name == "nt" else [Path("/")]
+    drives = (
+        [Path(f"{letter}:/") for letter in string.ascii_uppercase]
+        if os.name == "nt"
+        else [Path("/")]
+    )
     places = (default_place(), Path.home(), Path.home() / "Desktop", Path.cwd(), *drives)
     return [own for own in dict.fromkeys(places) if _is_folder(own)]

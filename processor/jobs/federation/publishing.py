@@ -41,14 +41,20 @@ def correct(federation: Federation, stamp: str, mode: ReplayMode) -> ReplayResul
         return remake_stale(federation, mode)
 
 
-def remake_stale(federation: Federation, mode: ReplayMode, also: dict[Path, bytes] | None = None) -> ReplayResult:
+def remake_stale(
+    federation: Federation, mode: ReplayMode, also: dict[Path, bytes] | None = None
+) -> ReplayResult:
     """If none is stale, it makes them all again. `also` are files to be written with the reports."""
     status = folder_status(federation)
     if not status.published:
         raise refusal("out-of-date")
     # A report that has been deleted leaves an open month among the published ones.
-    unsettled = [month for month in (*status.changed, *status.open) if month <= status.published[-1]]
-    return replay(federation, min(unsettled, default=status.published[0]), status.published[-1], mode, also)
+    unsettled = [
+        month for month in (*status.changed, *status.open) if month <= status.published[-1]
+    ]
+    return replay(
+        federation, min(unsettled, default=status.published[0]), status.published[-1], mode, also
+    )
 
 
 def list_file(federation: Federation, period: Month, suffix: str) -> bytes:
@@ -57,5 +63,7 @@ def list_file(federation: Federation, period: Month, suffix: str) -> bytes:
     if suffix == report.suffix:
         return report.read_bytes()
     with tempfile.TemporaryDirectory() as scratch:
-        write_fide_list(published_list(open_report(report, federation.given)), path := Path(scratch, "list.txt"))
+        write_fide_list(
+            published_list(open_report(report, federation.given)), path := Path(scratch, "list.txt")
+        )
         return path.read_bytes()

@@ -64,26 +64,38 @@ class ReplayResult:
     published: bool  # False if that would have replaced a report, without leave to
     kept: Path | None = None  # the folder with the reports that were replaced
     rules: Path | None = None  # the folder's own, if they were used
-    amendments: list[Amendment] = field(default_factory=list)  # by which later files correct earlier months
+    amendments: list[Amendment] = field(
+        default_factory=list
+    )  # by which later files correct earlier months
     warnings: list[Problem] = field(default_factory=list)  # about the folder itself
     before: FolderStatus | None = None
 
     @property
     def held_back(self) -> list[Month]:
-        return [month.period for month in self.months if month.state is ReportState.NEW and not self.published]
+        return [
+            month.period
+            for month in self.months
+            if month.state is ReportState.NEW and not self.published
+        ]
 
     @property
     def problems(self) -> list[Problem]:
         """Of a month that stands as published, it gives only what lasts. What is about no file comes once."""
         found: dict[object, Problem] = {}
         for month in self.months:
-            for problem in [each for each in month.problems if each.lasts or month.state not in _UNCHANGED]:
+            for problem in [
+                each for each in month.problems if each.lasts or month.state not in _UNCHANGED
+            ]:
                 is_standing = not problem.where.file and "wanted" not in problem.details
-                found[(problem.code, problem.details.get("type")) if is_standing else id(problem)] = problem
+                found[
+                    (problem.code, problem.details.get("type")) if is_standing else id(problem)
+                ] = problem
         return [*self.warnings, *found.values()]
 
 
-def replay_folder(path: Path, options: Options, start: Month | None = None, may_replace: bool = False) -> ReplayResult:
+def replay_folder(
+    path: Path, options: Options, start: Month | None = None, may_replace: bool = False
+) -> ReplayResult:
     federation = Federation.at(path, options)
     with turn_at(path):
         warnings = check_folder(federation)
@@ -92,7 +104,11 @@ def replay_folder(path: Path, options: Options, start: Month | None = None, may_
         if start and start not in months:
             raise refusal("no-month-folders", Location(str(path)), month=start)
         mode = ReplayMode.REPLACE if may_replace else ReplayMode.ADD
-        return replace(replay(federation, start or months[0], months[-1], mode), warnings=warnings, before=before)
+        return replace(
+            replay(federation, start or months[0], months[-1], mode),
+            warnings=warnings,
+            before=before,
+        )
 
 
 def check_folder(federation: Federation) -> list[Problem]:
@@ -109,7 +125,9 @@ def missing_records(federation: Federation) -> dict[Path, bytes]:
     folder = federation.folder
     lacking = [month for month in folder.published() if not read_record(folder.record(month))]
     records = {month: federation.record(month) for month in lacking}
-    return {folder.record(month): record_json(record) for month, record in records.items() if record}
+    return {
+        folder.record(month): record_json(record) for month, record in records.items() if record
+    }
 
 
 def keep_records(federation: Federation) -> None:
@@ -118,7 +136,11 @@ def keep_records(federation: Federation) -> None:
 
 
 def replay(
-    federation: Federation, start: Month, end: Month, mode: ReplayMode, also: dict[Path, bytes] | None = None
+    federation: Federation,
+    start: Month,
+    end: Month,
+    mode: ReplayMode,
+    also: dict[Path, bytes] | None = None,
 ) -> ReplayResult:
     """Every report is first made in a temporary folder, so that a failure in any month leaves them all.
 
@@ -133,25 +155,39 @@ def replay(
         replayed = ReplayResult(
             made,
             published=False,
-            rules=None if federation.given.rules or federation.settings.rules else federation.rules_file,
-            amendments=[Amendment(month, each) for month, found in run.amended.items() for each in found],
+            rules=None
+            if federation.given.rules or federation.settings.rules
+            else federation.rules_file,
+            amendments=[
+                Amendment(month, each) for month, found in run.amended.items() for each in found
+            ],
         )
         would_replace = any(month.state not in (*_UNCHANGED, ReportState.NEW) for month in made)
         if mode is ReplayMode.DRY_RUN or (would_replace and mode is ReplayMode.ADD):
             return replayed
         untouched = (ReportState.SAME,) if mode is ReplayMode.REPLACE else _UNCHANGED
-        fresh = {month.period: run.fresh(month.period) for month in made if month.state not in untouched}
-        in_doubt = folder.months() if mode is ReplayMode.REPLACE else folder_status(federation).changed
+        fresh = {
+            month.period: run.fresh(month.period) for month in made if month.state not in untouched
+        }
+        in_doubt = (
+            folder.months() if mode is ReplayMode.REPLACE else folder_status(federation).changed
+        )
         settled = [
-            month for month in made if month.period in fresh or (month.is_equivalent and month.period in in_doubt)
+            month
+            for month in made
+            if month.period in fresh or (month.is_equivalent and month.period in in_doubt)
         ]
         files = missing_records(federation) | (also or {})
         for month in settled:
             record = month.record if month.period in fresh else _for_the_standing_report(month)
             files[folder.record(month.period)] = record_json(record)
-        files |= {folder.corrections(month): decisions_csv(found) for month, found in run.amended.items()}
+        files |= {
+            folder.corrections(month): decisions_csv(found) for month, found in run.amended.items()
+        }
         changed = {
-            path: content for path, content in files.items() if not path.is_file() or path.read_bytes() != content
+            path: content
+            for path, content in files.items()
+            if not path.is_file() or path.read_bytes() != content
         }
         kept = folder.publish(fresh, changed)
         for month in settled:
@@ -192,15 +228,25 @@ class _Replay:
         errors = [problem for problem in refused.problems if problem.is_error]
         needed = [amendment for problem in errors for amendment in problem.amendments]
         is_new = not self.tried.issuperset(needed)
-        can_amend = all(problem.amendments for problem in errors) and all(each.period in months for each in needed)
+        can_amend = all(problem.amendments for problem in errors) and all(
+            each.period in months for each in needed
+        )
         if not (is_new and can_amend):
             stopped = refusal("replay-stopped", month=period)
-            raise Refusal(*(self._within(own, period) for own in refused.problems), *stopped.problems) from refused
+            raise Refusal(
+                *(self._within(own, period) for own in refused.problems), *stopped.problems
+            ) from refused
         for month in {amendment.period for amendment in needed}:
-            new = [each.decision for each in dict.fromkeys(needed) if each.period == month and each not in self.tried]
+            new = [
+                each.decision
+                for each in dict.fromkeys(needed)
+                if each.period == month and each not in self.tried
+            ]
             checked = check_month(self._options(month), self.federation.rules_for(month))
             events = checked.job.inputs.games.events
-            self.amended[month] += pinned_to_games([pinned_to_event(decision, events) for decision in new], checked)
+            self.amended[month] += pinned_to_games(
+                [pinned_to_event(decision, events) for decision in new], checked
+            )
         self.tried.update(needed)
         return min(amendment.period for amendment in needed)
 
@@ -210,13 +256,21 @@ class _Replay:
         problem = replace(problem, period=period)
         if name and (self.folder.events(period) / name).exists():
             return replace(problem, where=replace(problem.where, file=f"{period}/{name}"))
-        if problem.is_error and not problem.can_be_answered and self.folder.path / name in self.folder.loose_files():
+        if (
+            problem.is_error
+            and not problem.can_be_answered
+            and self.folder.path / name in self.folder.loose_files()
+        ):
             return replace(problem, remedies=(Remedy(RemedyKind.SET_ASIDE, name),))
         return problem
 
     def _options(self, period: Month) -> Options:
         is_chained = period.previous in self.made
-        lists = [ListArgument(self.fresh(period.previous))] if is_chained else self.federation.lists_before(period)
+        lists = (
+            [ListArgument(self.fresh(period.previous))]
+            if is_chained
+            else self.federation.lists_before(period)
+        )
         options = replace(self.federation.month_options(period, lists), progress=no_progress)
         if amendments := self.amended.get(period):
             # Under the name that it will be published with, so that the record of the month's files is true.
@@ -229,7 +283,11 @@ class _Replay:
         options = self._options(period)
         # Taken first, so that a file which changes while it is read leaves the month stale.
         files = federation.month_digests(period)
-        files |= {each.name: sha256(each.content).hexdigest() for each in options.decisions if isinstance(each, Upload)}
+        files |= {
+            each.name: sha256(each.content).hexdigest()
+            for each in options.decisions
+            if isinstance(each, Upload)
+        }
         opening = self._opening(period)
         report = rate_month(options, federation.rules_for(period))
         save_report(report, OutputPaths(workbook=self.fresh(period)), Language(options.lang))
@@ -256,7 +314,14 @@ class _Replay:
         if is_last:
             problems += federation.register_problems(period, resolved.field.players.id)
         return ReplayedMonth(
-            period, target, change.state, change.differences, problems, report.summary, record, change.is_equivalent
+            period,
+            target,
+            change.state,
+            change.differences,
+            problems,
+            report.summary,
+            record,
+            change.is_equivalent,
         )
 
     def _opening(self, period: Month) -> dict[str, str] | None:
@@ -267,5 +332,9 @@ class _Replay:
 
 def _ids_known(month: ResolvedMonth) -> list[str]:
     """Returns the IDs of the month's players, with those that its files and merges gave them."""
-    merged = (decision.id for decision in month.decisions_carried if decision.kind is DecisionKind.SAME_PERSON)
+    merged = (
+        decision.id
+        for decision in month.decisions_carried
+        if decision.kind is DecisionKind.SAME_PERSON
+    )
     return [*month.field.players.id.tolist(), *month.field.entries.id.tolist(), *merged]

@@ -17,7 +17,9 @@ class RunningApp:
     def __init__(self) -> None:
         own_folder().mkdir(parents=True, exist_ok=True)
         self._address = own_folder() / "running.txt"
-        self._running, self._ready = (filelock.FileLock(own_folder() / f"{name}.lock") for name in ("running", "ready"))
+        self._running, self._ready = (
+            filelock.FileLock(own_folder() / f"{name}.lock") for name in ("running", "ready")
+        )
 
     def of_another(self) -> str | None:
         """None if this process is now the running one."""

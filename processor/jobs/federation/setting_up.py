@@ -32,7 +32,10 @@ _PICTURES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg"}  # by their first byte
 
 
 def init_folder(
-    path: Path, settings: Settings, lists: Sequence[ListArgument] = (), rules: Path | Upload | None = None
+    path: Path,
+    settings: Settings,
+    lists: Sequence[ListArgument] = (),
+    rules: Path | Upload | None = None,
 ) -> tuple[Month | None, list[Problem]]:
     """Gives the first list to make, if the lists say, and what is odd about them. A faulty one stops it all.
 
@@ -58,7 +61,9 @@ def init_folder(
     return first, problems
 
 
-def _first_month(lists: Sequence[ListArgument], settings: Settings) -> tuple[Month | None, list[Problem]]:
+def _first_month(
+    lists: Sequence[ListArgument], settings: Settings
+) -> tuple[Month | None, list[Problem]]:
     context = reading_context(Options(lang=settings.language))
     read: list[SuppliedList] = []
     for own in lists:
@@ -69,7 +74,9 @@ def _first_month(lists: Sequence[ListArgument], settings: Settings) -> tuple[Mon
     return stated_period(read, Options()), context.problems.found
 
 
-def _copy_list(given: ListArgument, place: str, folder: FederationFolder, output: StagedOutput) -> None:
+def _copy_list(
+    given: ListArgument, place: str, folder: FederationFolder, output: StagedOutput
+) -> None:
     """Under a name that keeps its month, its type, and its `place` among several."""
     source = source_of(given.file, reading_context(Options()))
     name = safe_name(source.name)
@@ -86,11 +93,16 @@ def _copy_list(given: ListArgument, place: str, folder: FederationFolder, output
     elif source.path and source.path.is_dir():
         shutil.copytree(source.path, free_path(folder.path, name))
     else:
-        with source.open() as file, output.file(free_path(folder.path, name, output.targets)).open("wb") as copy:
+        with (
+            source.open() as file,
+            output.file(free_path(folder.path, name, output.targets)).open("wb") as copy,
+        ):
             shutil.copyfileobj(file, copy)
 
 
-def _with_rules(folder: FederationFolder, settings: Settings, rules: Path | Upload, output: StagedOutput) -> Settings:
+def _with_rules(
+    folder: FederationFolder, settings: Settings, rules: Path | Upload, output: StagedOutput
+) -> Settings:
     """A rules file that is there already stays, since published months were made with it."""
     if isinstance(rules, Path) and not Options(rules=rules).rules_file:
         return replace(settings, rules=FIDE_RULES)
@@ -105,7 +117,10 @@ def _with_rules(folder: FederationFolder, settings: Settings, rules: Path | Uplo
 
 
 def change_settings(
-    path: Path, changes: dict[str, str], rules: Path | Upload | None = None, logo: Upload | None = None
+    path: Path,
+    changes: dict[str, str],
+    rules: Path | Upload | None = None,
+    logo: Upload | None = None,
 ) -> bool:
     """Says whether any setting is different now."""
     folder = FederationFolder(path)
@@ -116,7 +131,9 @@ def change_settings(
         if rules:
             settings = _with_rules(folder, settings, rules, output)
         if logo:
-            suffix = next((own for start, own in _PICTURES.items() if logo.content.startswith(start)), None)
+            suffix = next(
+                (own for start, own in _PICTURES.items() if logo.content.startswith(start)), None
+            )
             if not suffix:
                 raise refusal("not-a-picture", Location(safe_name(logo.name)))
             output.file(target := free_path(folder.path, f"logo{suffix}")).write_bytes(logo.content)

@@ -44,7 +44,12 @@ from processor.text.vocabulary import vocabulary_with
 from processor.version import __version__
 
 _ONLY_SHOWN = {"name", "sex", "title", "club", "region", "national_id"}  # no rating rests on these
-_OF_ALL_MONTHS = (StaleCauseKind.REGISTER, StaleCauseKind.DETAILS, StaleCauseKind.RULES, StaleCauseKind.SETTING)
+_OF_ALL_MONTHS = (
+    StaleCauseKind.REGISTER,
+    StaleCauseKind.DETAILS,
+    StaleCauseKind.RULES,
+    StaleCauseKind.SETTING,
+)
 _REMEMBERED = 8
 _statuses: dict[tuple[Path, str], FolderStatus] = {}
 
@@ -53,11 +58,26 @@ def folder_stamp(federation: Federation) -> str:
     """Returns a digest of everything that any list rests on. A page that confirms something sends it back."""
     folder = federation.folder
     months = folder.months()
-    paths = [folder.settings, hidden_note(folder), federation.given.rules, federation.rules_file, *folder.loose_files()]
+    paths = [
+        folder.settings,
+        hidden_note(folder),
+        federation.given.rules,
+        federation.rules_file,
+        *folder.loose_files(),
+    ]
     paths += [path for month in months for path in (folder.report(month), folder.record(month))]
     contents = [(path.name, content_digest(path)) for path in paths if path and path.exists()]
     files = [federation.month_digests(month) for month in months]
-    return digest((federation.options_given, federation.trial_rows, months, folder.month_folders(), contents, files))
+    return digest(
+        (
+            federation.options_given,
+            federation.trial_rows,
+            months,
+            folder.month_folders(),
+            contents,
+            files,
+        )
+    )
 
 
 def folder_status(federation: Federation) -> FolderStatus:
@@ -77,10 +97,18 @@ def _status(federation: Federation) -> FolderStatus:
     changed: dict[Month, list[StaleCause]] = {}
     first_unsettled = None
     for month in months:
-        causes = list(_causes(federation, month, is_first=month == months[0])) if month in published else []
+        causes = (
+            list(_causes(federation, month, is_first=month == months[0]))
+            if month in published
+            else []
+        )
         # The register, the rules or a setting may explain the earlier list and this one alike.
         shared = {cause for cause in causes if cause.kind in _OF_ALL_MONTHS}
-        if first_unsettled and month in published and shared.isdisjoint(changed.get(first_unsettled, ())):
+        if (
+            first_unsettled
+            and month in published
+            and shared.isdisjoint(changed.get(first_unsettled, ()))
+        ):
             causes.append(StaleCause(StaleCauseKind.EARLIER_LIST, str(first_unsettled)))
         if causes:
             changed[month] = causes
@@ -144,11 +172,15 @@ def _how(name: str, before: Collection[str], now: Collection[str]) -> str:
     return "changed" if name in now else "removed"
 
 
-def _is_in_chain(federation: Federation, period: Month, record: MonthRecord, *, is_first: bool) -> bool:
+def _is_in_chain(
+    federation: Federation, period: Month, record: MonthRecord, *, is_first: bool
+) -> bool:
     """Says whether the report is the recorded one, and was made from the report that stands before it."""
     if _report_now(federation, period).figures != record.figures:
         return False
-    before = None if is_first or not record.follows else _report_now(federation, period.previous).figures
+    before = (
+        None if is_first or not record.follows else _report_now(federation, period.previous).figures
+    )
     return before in (None, record.follows)
 
 
@@ -163,7 +195,11 @@ def _report_now(federation: Federation, period: Month) -> _ReportNow:
     if not (record := federation.record(period)):
         return _ReportNow(None)
     path = federation.folder.report(period)
-    return _ReportNow(record.figures) if file_digest(path) == record.report else _read_again(path, file_digest(path))
+    return (
+        _ReportNow(record.figures)
+        if file_digest(path) == record.report
+        else _read_again(path, file_digest(path))
+    )
 
 
 @lru_cache(1 << 8)
@@ -171,7 +207,9 @@ def _read_again(path: Path, _digest: str) -> _ReportNow:
     with suppress(Refusal):
         stored = open_report(path, Options())
         checks = stored.table(CarriedPlayers).check
-        return _ReportNow(stored.figures, bool((row_checks(read_report(stored).players) != checks).any()))
+        return _ReportNow(
+            stored.figures, bool((row_checks(read_report(stored).players) != checks).any())
+        )
     return _ReportNow(None)
 
 
@@ -180,11 +218,16 @@ def _other_lists(before: dict[str, str], now: dict[str, str]) -> list[str]:
 
     def names_by_meaning(lists: dict[str, str]) -> dict[object, str]:
         vocabulary = vocabulary_with()
-        return {(month_in_name(name), vocabulary.type_within(name), content): name for name, content in lists.items()}
+        return {
+            (month_in_name(name), vocabulary.type_within(name), content): name
+            for name, content in lists.items()
+        }
 
     old = names_by_meaning(before)
     new = names_by_meaning(now)
-    return sorted({name for meaning, name in (old | new).items() if (meaning in old) != (meaning in new)})
+    return sorted(
+        {name for meaning, name in (old | new).items() if (meaning in old) != (meaning in new)}
+    )
 
 
 def has_same_rules(federation: Federation, period: Month, record: MonthRecord) -> bool:
@@ -193,13 +236,17 @@ def has_same_rules(federation: Federation, period: Month, record: MonthRecord) -
         rules = federation.rules_for(period)
         if rules.checksum == record.rules_checksum:
             return True
-        return recorded_rules(record.rules_text, record.rules_checksum, "").agree_until(rules, period)
+        return recorded_rules(record.rules_text, record.rules_checksum, "").agree_until(
+            rules, period
+        )
     except Refusal:
         # A faulty file is a change. A report too old to hold its rules is none.
         return not (federation.given.rules or federation.rules_file)
 
 
-def _register_causes(federation: Federation, period: Month, record: MonthRecord) -> Iterator[StaleCause]:
+def _register_causes(
+    federation: Federation, period: Month, record: MonthRecord
+) -> Iterator[StaleCause]:
     name = next((path.name for path in federation.folder.registers()), REGISTERS[0])
     try:
         rows = rows_in_force(federation.rows, period)
@@ -216,9 +263,9 @@ def _register_causes(federation: Federation, period: Month, record: MonthRecord)
         new = now.get(player_id) or RegisterEntry(player_id)
         differing = _differing_cells(old, new) if old != new else set()
         if differing and not record.known_ids.isdisjoint([*ids_of(old), *ids_of(new)]):
-            found[StaleCauseKind.DETAILS if differing <= _ONLY_SHOWN else StaleCauseKind.REGISTER][player_id] = (
-                differing
-            )
+            found[StaleCauseKind.DETAILS if differing <= _ONLY_SHOWN else StaleCauseKind.REGISTER][
+                player_id
+            ] = differing
     for kind, players in found.items():
         yield StaleCause(kind, name, tuple(players), tuple(sorted(set().union(*players.values()))))
 

@@ -18,14 +18,22 @@ _Player = tuple[str, str]  # type and ID
 
 def _games(month: UncensoredMonth) -> Counter[tuple[object, ...]]:
     own = month.tables.games
-    figures = (np.nan_to_num(values).tolist() for values in (own.score, own.change, own.opponent_rating))
-    return Counter(zip(own.type, own.id, own.event, own.opponent_id, *figures, own.status, strict=True))
+    figures = (
+        np.nan_to_num(values).tolist() for values in (own.score, own.change, own.opponent_rating)
+    )
+    return Counter(
+        zip(own.type, own.id, own.event, own.opponent_id, *figures, own.status, strict=True)
+    )
 
 
 def _ratings(month: UncensoredMonth) -> dict[_Player, tuple[str, int]]:
     own = month.listed
     return dict(
-        zip(zip(own.type, own.id, strict=True), zip(own.name, filled(own.rating).tolist(), strict=True), strict=True)
+        zip(
+            zip(own.type, own.id, strict=True),
+            zip(own.name, filled(own.rating).tolist(), strict=True),
+            strict=True,
+        )
     )
 
 
@@ -36,7 +44,10 @@ def corrections_table(
     rows = []
     through: dict[_Player, dict[str, None]] = defaultdict(dict)
     for period, paths in sorted(versions.items()):
-        before, after = (Censor(published_month(open_report(path, Options())), privacy).public() for path in paths)
+        before, after = (
+            Censor(published_month(open_report(path, Options())), privacy).public()
+            for path in paths
+        )
         old, new = _games(before), _games(after)
         for kind, player, event, *_ in (old - new) + (new - old):
             through[str(kind), str(player)][str(event)] = None

@@ -63,10 +63,16 @@ def publish_folder(federation: Federation, may_replace: bool) -> PublishResult:
                 *(month for month in status.published if not is_vouched_for(federation, month)),
             ]
         mode = ReplayMode.REPLACE if may_replace else ReplayMode.ADD
-        replayed = replay(federation, min(to_make), federation.folder.months()[-1], mode) if to_make else None
+        replayed = (
+            replay(federation, min(to_make), federation.folder.months()[-1], mode)
+            if to_make
+            else None
+        )
         public = None
         if not replayed or replayed.published:
-            note_hidden(federation.folder, federation.hidden_ids)  # the command obeys the register, and has warned
+            note_hidden(
+                federation.folder, federation.hidden_ids
+            )  # the command obeys the register, and has warned
             public = make_public(federation)
         return PublishResult(status, folder_status(federation), warnings, replayed, public)
 
@@ -87,13 +93,17 @@ def withdraw_list(federation: Federation, period: Month | None = None) -> tuple[
         kept = folder.withdraw(latest)
         MonthFolder(folder, latest).forget_as_published()
         if not (record and record.files):
-            folder.events(latest).mkdir(exist_ok=True)  # a month without events is open only if it has a folder
+            folder.events(latest).mkdir(
+                exist_ok=True
+            )  # a month without events is open only if it has a folder
         for path in list_paths(folder.public, latest):
             path.unlink(missing_ok=True)
         if folder.published():
             make_public(federation)
         else:
-            BuildNotes(folder, set()).clear_all(["index.html", *(path.name for path in ASSETS.iterdir())])
+            BuildNotes(folder, set()).clear_all(
+                ["index.html", *(path.name for path in ASSETS.iterdir())]
+            )
         return latest, kept
 
 
@@ -110,7 +120,9 @@ class _Maker:
         self.federation, self.folder, settings = federation, federation.folder, federation.settings
         self.say = Language(federation.given.lang, in_app=True)
         self.privacy = privacy_of(settings.public_birth, federation.register, self.say)
-        self.head = Letterhead(settings.name, self.folder.path / settings.logo if settings.logo else None)
+        self.head = Letterhead(
+            settings.name, self.folder.path / settings.logo if settings.logo else None
+        )
         if self.head.logo and not self.head.logo.is_file():
             raise refusal("not-found", Location(settings.logo))
         self.site, self.built = self.folder.public / "site", BuildNotes(self.folder, set())
@@ -139,19 +151,27 @@ class _Maker:
         for number, versions in sorted(self.folder.replacements().items()):
             path = self.folder.public / f"corrections-{number}.xlsx"
             stamps = [file_digest(own) for pair in versions.values() for own in pair]
-            if months := self.built.part(path.stem, (self.common, stamps), partial(self._notice, path, versions)):
+            if months := self.built.part(
+                path.stem, (self.common, stamps), partial(self._notice, path, versions)
+            ):
                 revised.update(months)
                 notices.append(path)
         summaries, sources = {}, []
         for period, path in self.reports.items():
             own = file_digest(path), str(period) in revised, files_a_month(len(self.reports))
             sources.append((self.common, own, self._details(period)))
-            summaries[period] = self.built.part(str(period), sources[-1], partial(self._month, period, own[1]))
+            summaries[period] = self.built.part(
+                str(period), sources[-1], partial(self._month, period, own[1])
+            )
         self.built.part("site", sources, partial(self._shell, summaries))
         self.built.clear_the_rest()
-        return PublicFiles(self.site / "index.html", list_paths(self.folder.public, max(self.reports)), notices)
+        return PublicFiles(
+            self.site / "index.html", list_paths(self.folder.public, max(self.reports)), notices
+        )
 
-    def _notice(self, path: Path, versions: dict[Month, tuple[Path, Path]]) -> tuple[list[Path], list[str]]:
+    def _notice(
+        self, path: Path, versions: dict[Month, tuple[Path, Path]]
+    ) -> tuple[list[Path], list[str]]:
         from processor.writers.workbook.public import write_notice  # openpyxl is slow to import
 
         table = corrections_table(versions, self.privacy, self.say("public.through_other"))
@@ -163,7 +183,10 @@ class _Maker:
 
     def _month(self, period: Month, is_revised: bool) -> tuple[list[Path], Any]:
         self.federation.given.progress(phrase("progress.public", period=period))
-        public = replace(self.latest() if period == max(self.reports) else self._public(period), is_revised=is_revised)
+        public = replace(
+            self.latest() if period == max(self.reports) else self._public(period),
+            is_revised=is_revised,
+        )
         paths, summary = write_month(public, self.site, files_a_month(len(self.reports)), self.say)
         return paths + write_lists(public, self.head, self.folder.public, self.say), summary
 

@@ -57,14 +57,36 @@ _NOT_PLAYED = [
     )
 ]
 _IN_CSV = (
-    *(PublicList.type, PublicList.id, PublicList.name, PublicList.federation, PublicList.sex, PublicList.title),
-    *(PublicList.birth_year, PublicList.age_group, PublicList.rating, PublicList.games, PublicList.k),
-    *(PublicList.inactive, PublicList.rank, PublicList.change, PublicList.period, PublicList.club, PublicList.region),
+    *(
+        PublicList.type,
+        PublicList.id,
+        PublicList.name,
+        PublicList.federation,
+        PublicList.sex,
+        PublicList.title,
+    ),
+    *(
+        PublicList.birth_year,
+        PublicList.age_group,
+        PublicList.rating,
+        PublicList.games,
+        PublicList.k,
+    ),
+    *(
+        PublicList.inactive,
+        PublicList.rank,
+        PublicList.change,
+        PublicList.period,
+        PublicList.club,
+        PublicList.region,
+    ),
 )
 
 
 def privacy_of(birth: str, register: Register, say: Language) -> PrivacySettings:
-    return PrivacySettings(BirthDisplay(birth), register, say("public.hidden_player"), say("public.unnamed_event"))
+    return PrivacySettings(
+        BirthDisplay(birth), register, say("public.hidden_player"), say("public.unnamed_event")
+    )
 
 
 def rules_of(stored: StoredReport) -> Rules:
@@ -76,10 +98,14 @@ def k_reasons(listed: ListTable, period: Month, numbers: dict[str, RuleNumbers])
     """A report gives the reason only for those who played."""
     found = np.full(len(listed), KReason.LISTED.code, object)
     guesses = mapped(listed.guessed, CellParsers(vocabulary_with()).guessed, int)
-    standing = TrackRecord(total_games=filled(listed.total_games, 0), peak=filled(listed.peak, 0), guesses=guesses)
+    standing = TrackRecord(
+        total_games=filled(listed.total_games, 0), peak=filled(listed.peak, 0), guesses=guesses
+    )
     for kind in TYPES:
         rules = k_table_in(numbers[kind])
-        career = career_of(filled(listed.rating, 0), standing, filled(listed.birth_year, 0), period.year, rules)
+        career = career_of(
+            filled(listed.rating, 0), standing, filled(listed.birth_year, 0), period.year, rules
+        )
         # A year of birth may have been corrected since.
         rows = (listed.type == kind) & (rules.of(career) == listed.k)
         found[rows] = objects(rules.reasons())[rules.step_of(career)[rows]]
@@ -91,13 +117,24 @@ def _with_register(month: UncensoredMonth, register: Register) -> UncensoredMont
         return month
     people, listed = registered(month.people, register).players, month.listed
     own = people.rows(positions(people.id, listed.id))
-    listed = replace(listed, name=own.name, federation=own.federation, sex=own.sex, title=own.title, club=own.club)
+    listed = replace(
+        listed,
+        name=own.name,
+        federation=own.federation,
+        sex=own.sex,
+        title=own.title,
+        club=own.club,
+    )
     return replace(
-        month, people=people, listed=replace(listed, region=own.region, birth_year=unless_zero(own.birth_year))
+        month,
+        people=people,
+        listed=replace(listed, region=own.region, birth_year=unless_zero(own.birth_year)),
     )
 
 
-def public_month(stored: StoredReport, privacy: PrivacySettings, details: Register) -> CensoredMonth:
+def public_month(
+    stored: StoredReport, privacy: PrivacySettings, details: Register
+) -> CensoredMonth:
     """`details` are shown in place of the report's own."""
     month = _with_register(published_month(stored), details)
     reasons = k_reasons(month.listed, month.period, month.tables.rule_numbers)
@@ -107,7 +144,9 @@ def public_month(stored: StoredReport, privacy: PrivacySettings, details: Regist
     return CensoredMonth(
         month=public,
         top=public_top(
-            public.listed, np.zeros_like(born) if privacy.birth is BirthDisplay.NONE else born, month.period
+            public.listed,
+            np.zeros_like(born) if privacy.birth is BirthDisplay.NONE else born,
+            month.period,
         ),
         results=_results(public.tables.games, rules_of(stored), month.period),
         titles=TitlesTable() if month.has_own_rules else titles_reached(public.listed),
@@ -120,23 +159,33 @@ def _results(games: GamesTable, rules: Rules, period: Month) -> ResultsTable:
     size, played = len(first), ~np.isin(games.status, _NOT_PLAYED)
     score, opposing = filled(games.score * WIN, 0), filled(games.opponent_rating, 0)
     rated = played & (opposing > 0)
-    met, won, opponents = (total(group, np.where(rated, values, 0), size) for values in (1, score, opposing))
+    met, won, opponents = (
+        total(group, np.where(rated, values, 0), size) for values in (1, score, opposing)
+    )
     figure = np.zeros(size, int)
     for kind in TYPES:
         rows = (games.type[first] == kind) & (met > 0)
-        figure[rows] = performance(met[rows], won[rows], opponents[rows], rules.of_list(kind, period).first_rating.dp)
+        figure[rows] = performance(
+            met[rows], won[rows], opponents[rows], rules.of_list(kind, period).first_rating.dp
+        )
     counted = total(group, games.status == GameStatus.COUNTED.code, size)
     return replace(
         ResultsTable.of(games.rows(first)),
         games=total(group, played, size),
         score=fraction(total(group, np.where(played, score, 0), size), WIN),
         performance=whole(figure, blank=met == 0),
-        change=fraction(total(group, np.rint(np.nan_to_num(games.change) * POINT), size), POINT, blank=counted == 0),
+        change=fraction(
+            total(group, np.rint(np.nan_to_num(games.change) * POINT), size),
+            POINT,
+            blank=counted == 0,
+        ),
     )
 
 
 def list_paths(folder: Path, period: Month) -> list[Path]:
-    return [(folder / report_name(period)).with_suffix(suffix) for suffix in (".xlsx", ".csv", ".txt")]
+    return [
+        (folder / report_name(period)).with_suffix(suffix) for suffix in (".xlsx", ".csv", ".txt")
+    ]
 
 
 def write_lists(public: CensoredMonth, head: Letterhead, folder: Path, say: Language) -> list[Path]:

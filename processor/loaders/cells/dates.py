@@ -15,12 +15,16 @@ _SERIALS = range(10_000, 73_051)  # 1927 to 2099
 _YEARS = range(1900, 2100)
 _CENTURY_TURN = 70  # a two-digit year from here on is 19xx
 _LONGEST = 80
-_CLOCK = re.compile(r"[t ,]+(?:at |um |saat )?\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:z|[+-]\d\d:?\d\d)?$")
+_CLOCK = re.compile(
+    r"[t ,]+(?:at |um |saat )?\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:z|[+-]\d\d:?\d\d)?$"
+)
 _JOINERS = re.compile(r" ?- ?| (?:to|until|thru|bis|ile|al?|ate|au|po|/) ")
 
 
 def _day(year: str, month: int | str, day: str) -> date | None:
-    full = int(year) if len(year) == 4 else int(year) + (1900 if int(year) >= _CENTURY_TURN else 2000)
+    full = (
+        int(year) if len(year) == 4 else int(year) + (1900 if int(year) >= _CENTURY_TURN else 2000)
+    )
     try:
         sound = len(year) in (2, 4) and len(day) <= 2 and full in _YEARS
         return date(full, int(month), int(day)) if sound else None
@@ -30,7 +34,9 @@ def _day(year: str, month: int | str, day: str) -> date | None:
 
 def readings(cell: Any, vocabulary: Vocabulary, of_round: bool = False) -> dict[str, date]:
     if isinstance(cell, date):
-        return {"": cell.date() if isinstance(cell, datetime) else cell} if cell.year in _YEARS else {}
+        return (
+            {"": cell.date() if isinstance(cell, datetime) else cell} if cell.year in _YEARS else {}
+        )
     written = _CLOCK.sub("", plain(cell_text(cell))[:_LONGEST])
     if re.fullmatch(r"\d{5}([.,]\d+)?", written) and int(written[:5]) in _SERIALS:
         return {"": _EXCEL_EPOCH + timedelta(int(written[:5]))}
@@ -52,20 +58,29 @@ def readings(cell: Any, vocabulary: Vocabulary, of_round: bool = False) -> dict[
         elif len(c) == 4:
             found = {"dmy": _day(c, b, a), "mdy": _day(c, a, b)}
         elif of_round:
-            found = {"ymd": _day(a, b, c), "ydm": _day(a, c, b), "dmy": _day(c, b, a), "mdy": _day(c, a, b)}
+            found = {
+                "ymd": _day(a, b, c),
+                "ydm": _day(a, c, b),
+                "dmy": _day(c, b, a),
+                "mdy": _day(c, a, b),
+            }
         else:
             found = {"dmy": _day(c, b, a), "ymd": _day(a, b, c), "mdy": _day(c, a, b)}
     return {order: day for order, day in found.items() if day}
 
 
-def written_date(cell: Any, vocabulary: Vocabulary, where: Location, of_round: bool = False) -> WrittenDate | None:
+def written_date(
+    cell: Any, vocabulary: Vocabulary, where: Location, of_round: bool = False
+) -> WrittenDate | None:
     written = cell_text(cell)
     if not re.search(r"[^\s0./?-]", written):
         return None
     return WrittenDate(written[:_LONGEST], readings(cell, vocabulary, of_round), where, of_round)
 
 
-def written_range(cell: Any, vocabulary: Vocabulary, where: Location) -> tuple[WrittenDate | None, WrittenDate | None]:
+def written_range(
+    cell: Any, vocabulary: Vocabulary, where: Location
+) -> tuple[WrittenDate | None, WrittenDate | None]:
     """`2025/04/30`, `2025/04/30 to 2025/05/02`, `5-7 Aralık 2025` or `30.04 - 02.05.2025`."""
     whole = written_date(cell, vocabulary, where)
     if whole is None or whole.readings:

@@ -48,11 +48,18 @@ def coloured(written: str) -> GameCell | None:
     found = re.fullmatch(r"(\d{1,5}) ?(?:([wbsn]) ?([10½=x+*-])?|-? ?([+-])|- ?([10½=x]))", written)
     if not found:
         return None
-    opponent, colour, result = int(found[1]), found[2] or "", found[3] or found[4] or found[5] or "*"
+    opponent, colour, result = (
+        int(found[1]),
+        found[2] or "",
+        found[3] or found[4] or found[5] or "*",
+    )
     if result in _SCORES:
         return _against(opponent, colour, _SCORES[result], PLAYED)
     return _against(
-        opponent, colour, _SIGNS.get(result, LOSS), GameStatus.UNFINISHED if result == "*" else GameStatus.FORFEIT
+        opponent,
+        colour,
+        _SIGNS.get(result, LOSS),
+        GameStatus.UNFINISHED if result == "*" else GameStatus.FORFEIT,
     )
 
 
@@ -77,7 +84,12 @@ def with_colon(written: str) -> GameCell | None:
     opponent, result = int(found[1] or 0), found[2] or ""
     if result in _LETTERS:
         return _against(opponent, "", _LETTERS[result], PLAYED)
-    return _against(opponent, "", _SIGNS.get(result, LOSS), GameStatus.FORFEIT if result else GameStatus.UNFINISHED)
+    return _against(
+        opponent,
+        "",
+        _SIGNS.get(result, LOSS),
+        GameStatus.FORFEIT if result else GameStatus.UNFINISHED,
+    )
 
 
 def american(written: str) -> GameCell | None:
@@ -89,7 +101,11 @@ def american(written: str) -> GameCell | None:
     if letter in _LETTERS:
         return GameCell(opponent, colour, _LETTERS[letter], PLAYED) if opponent else None
     score = {"b": WIN, "x": WIN, "h": DRAW}.get(letter, LOSS)
-    return _against(opponent, colour, score, GameStatus.FORFEIT) if letter in "xf" or not opponent else None
+    return (
+        _against(opponent, colour, score, GameStatus.FORFEIT)
+        if letter in "xf" or not opponent
+        else None
+    )
 
 
 SWISS: tuple[Notation, ...] = (coloured, signed, with_colon, american)
@@ -98,7 +114,8 @@ SWISS: tuple[Notation, ...] = (coloured, signed, with_colon, american)
 def trf(written: str) -> GameCell | None:
     """The ten characters of a round in a TRF line."""
     found = re.fullmatch(
-        r"(?:(\d{1,4})(?: +|$))?(?:([wb]|-(?= ))(?: +|$))?([10=½+wdlhfuz*?x-])?", written.strip().lower()
+        r"(?:(\d{1,4})(?: +|$))?(?:([wb]|-(?= ))(?: +|$))?([10=½+wdlhfuz*?x-])?",
+        written.strip().lower(),
     )
     if not found:
         return None
@@ -109,7 +126,11 @@ def trf(written: str) -> GameCell | None:
             result = "w"
         score = (_SCORES | _SIGNS | _LETTERS | _BYES).get(result, LOSS)
         return GameCell(0, "", score, GameStatus.BYE) if result == "z" else bye(score)
-    for scores, status in ((_SCORES, PLAYED), (_SIGNS, GameStatus.FORFEIT), (_LETTERS, GameStatus.NOT_RATED)):
+    for scores, status in (
+        (_SCORES, PLAYED),
+        (_SIGNS, GameStatus.FORFEIT),
+        (_LETTERS, GameStatus.NOT_RATED),
+    ):
         if result in scores:
             return GameCell(opponent, colour, scores[result], status)
     return None if result in _BYES else GameCell(opponent, colour, LOSS, GameStatus.UNFINISHED)
@@ -125,12 +146,20 @@ def is_half_as_date(cell: Any) -> bool:
     return isinstance(cell, date) and {cell.day, cell.month} == {1, 2}
 
 
-def grid_results(cell: Any, legs: int, three_for_a_win: bool) -> list[tuple[int, GameStatus]] | None:
+def grid_results(
+    cell: Any, legs: int, three_for_a_win: bool
+) -> list[tuple[int, GameStatus]] | None:
     """A round-robin cell: one result for each leg."""
-    written = "½" if is_half_as_date(cell) else re.sub(r"[ /;,]", "", _whole_scores(symbols(cell), legs))
+    written = (
+        "½" if is_half_as_date(cell) else re.sub(r"[ /;,]", "", _whole_scores(symbols(cell), legs))
+    )
     scores = {"3": WIN, "1": DRAW, "0": LOSS} if three_for_a_win else _SCORES
     results = {sign: (score, PLAYED) for sign, score in scores.items()}
-    results |= {"+": (WIN, GameStatus.FORFEIT), "-": (LOSS, GameStatus.FORFEIT), ".": (LOSS, GameStatus.UNFINISHED)}
+    results |= {
+        "+": (WIN, GameStatus.FORFEIT),
+        "-": (LOSS, GameStatus.FORFEIT),
+        ".": (LOSS, GameStatus.UNFINISHED),
+    }
     if len(written) > legs or not set(written) <= results.keys():
         return None
     return [results[sign] for sign in written.ljust(legs, ".")]
@@ -158,13 +187,23 @@ def result(cell: Any, three_for_a_win: bool = False) -> tuple[int, int, GameStat
     if written in ("1", "½", "=", "0"):
         return _SCORES[written], WIN - _SCORES[written], PLAYED
     if found := re.fullmatch(r"([+-])[-/:]?([+-])", written):
-        return None if found[1] == found[2] == "+" else (_SIGNS[found[1]], _SIGNS[found[2]], GameStatus.FORFEIT)
+        return (
+            None
+            if found[1] == found[2] == "+"
+            else (_SIGNS[found[1]], _SIGNS[found[2]], GameStatus.FORFEIT)
+        )
     forfeit = r"\(?(ff?|k|h|wo|w/o|forfeit|h[uü]kmen)?\)?"
     found = re.fullmatch(rf"([310½=]){forfeit}(?:[-/:]|(?<=½)(?=½))([310½=]){forfeit}", written)
     scores = _SCORES | ({"3": WIN} if three_for_a_win else {})
     if not found or found[1] not in scores or found[3] not in scores:
         return None
     white, black = (
-        (DRAW, DRAW) if three_for_a_win and found[1] == found[3] == "1" else (scores[found[1]], scores[found[3]])
+        (DRAW, DRAW)
+        if three_for_a_win and found[1] == found[3] == "1"
+        else (scores[found[1]], scores[found[3]])
     )
-    return None if white + black > WIN else (white, black, GameStatus.FORFEIT if found[2] or found[4] else PLAYED)
+    return (
+        None
+        if white + black > WIN
+        else (white, black, GameStatus.FORFEIT if found[2] or found[4] else PLAYED)
+    )

@@ -43,7 +43,11 @@ def symbols(cell: Any) -> str:
     """A cell of figures and signs in its plainest spelling: lower case, ASCII dashes, and ½ for a half."""
     words = cell_text(cell)
     if not words.isascii():
-        words = unicodedata.normalize("NFKC", words.replace("½", "\0")).translate(_DASHES).replace("\0", "½")
+        words = (
+            unicodedata.normalize("NFKC", words.replace("½", "\0"))
+            .translate(_DASHES)
+            .replace("\0", "½")
+        )
     return re.sub(r"1/2|(?<![0-9])0?[.,]50?(?![0-9])", "½", words.lower())
 
 
@@ -60,7 +64,11 @@ def _without_exponent(written: str) -> str:
     """1.85E+03 is 1850."""
     found = re.fullmatch(r"([1-9])(?:[.,]([0-9]+?)0*)?[eE]\+?0?([0-9])", written)
     digits = (found[2] or "").rstrip("0") if found else ""
-    return found[1] + digits.ljust(int(found[3]), "0") if found and len(digits) <= int(found[3]) else written
+    return (
+        found[1] + digits.ljust(int(found[3]), "0")
+        if found and len(digits) <= int(found[3])
+        else written
+    )
 
 
 def whole_number(cell: Any, expected: str, most: int = 1_000_000) -> int:
@@ -82,7 +90,9 @@ def player_id(cell: Any) -> str:
         written = re.sub(r"^=?([0-9]+)(?:[.,]0)?$", r"\1", unicodedata.normalize("NFKC", written))
         # Excel shortens a long number to 1.23E+07, and its last digits are gone.
         number = re.fullmatch(r"[0-9]+[.,]([0-9]+)(?:[eE]\+?([0-9]+))?", written)
-        if not isinstance(cell, str | int | float) or (number and len(number[1]) < int(number[2] or 99)):
+        if not isinstance(cell, str | int | float) or (
+            number and len(number[1]) < int(number[2] or 99)
+        ):
             raise UnreadableCell("id")
         written = _without_exponent(written) if number else written
     return written if written.strip("0-") else ""
@@ -90,7 +100,11 @@ def player_id(cell: Any) -> str:
 
 def round_name(cell: Any, vocabulary: Vocabulary) -> str:
     written = words(cell).removesuffix(".0")
-    return written if re.fullmatch(r"\d+[.,-]\d+", written) else str(vocabulary.round_number(written) or written)
+    return (
+        written
+        if re.fullmatch(r"\d+[.,-]\d+", written)
+        else str(vocabulary.round_number(written) or written)
+    )
 
 
 def half_points(cell: Any) -> int | None:
@@ -129,7 +143,9 @@ class CellParsers:
             Players.title: self.title,
             Players.birth_year: self.birth_year,
             Entries.rating: self.rating,
-            ListFacts.rating: lambda cell: max(self.rating(cell), 0),  # a blank is a known, unrated player
+            ListFacts.rating: lambda cell: max(
+                self.rating(cell), 0
+            ),  # a blank is a known, unrated player
             ListFacts.k: self.k,
             ListFacts.games: lambda cell: whole_number(cell, "count"),
             ListFacts.total_games: lambda cell: whole_number(cell, "count"),
@@ -154,7 +170,9 @@ class CellParsers:
         marked = re.fullmatch(r"([0-9]{3,4}) ?([FRBNE*])", written.upper())
         if marked and marked[2] in self._unused_marks:
             return NOT_GIVEN
-        return whole_number(marked[1] if marked else cell, "rating", setting("plausible", "highest_rating"))
+        return whole_number(
+            marked[1] if marked else cell, "rating", setting("plausible", "highest_rating")
+        )
 
     def birth_year(self, cell: Any) -> int:
         """Only the year is ever kept. 0 if unknown."""
@@ -163,7 +181,9 @@ class CellParsers:
             return 0
         written = re.sub(r"^([12])[.,\s']([0-9]{3})$", r"\1\2", _without_exponent(written))
         found = re.findall(r"(?<![0-9])[0-9]{4}(?![0-9])", written)
-        years = set(map(int, found)) or {day.year for day in readings(cell, self.vocabulary).values()}
+        years = set(map(int, found)) or {
+            day.year for day in readings(cell, self.vocabulary).values()
+        }
         if isinstance(cell, date) and cell.year == 1905:
             # A bare year in a cell formatted as a date shows as a day of 1905.
             years = {cell.toordinal() - date(1899, 12, 30).toordinal()}

@@ -36,13 +36,17 @@ class _Member(NamedTuple):
     incidental: bool = False
 
 
-def unpack(archive: Document, is_archive: Callable[[Document], bool], context: ReaderContext) -> list[Source]:
+def unpack(
+    archive: Document, is_archive: Callable[[Document], bool], context: ReaderContext
+) -> list[Source]:
     """Every file in it, however deep, as `events.zip/round 1.pgn`. Past a limit, the whole is refused."""
     return list(_Unpacker(archive.source, is_archive, context).files(archive, depth=1))
 
 
 class _Unpacker:
-    def __init__(self, outermost: Source, is_archive: Callable[[Document], bool], context: ReaderContext) -> None:
+    def __init__(
+        self, outermost: Source, is_archive: Callable[[Document], bool], context: ReaderContext
+    ) -> None:
         self.outermost, self.is_archive, self.context = outermost, is_archive, context
         self.count = self.size = 0
         self.names: set[str] = set()
@@ -55,7 +59,9 @@ class _Unpacker:
     def files(self, archive: Document, depth: int) -> Iterator[Source]:
         source = archive.source
         check_limit("archive_depth", depth, source.where)
-        members = self._of_zip(source) if archive.container is Container.ZIP else self._of_mail(source)
+        members = (
+            self._of_zip(source) if archive.container is Container.ZIP else self._of_mail(source)
+        )
         for member in members:
             inner = self._source(source, member)
             if document := self._as_archive(inner):
@@ -102,10 +108,14 @@ class _Unpacker:
         if (encoding := unicode_encoding(data[:HEAD])) != "utf-8-sig":
             data = data.decode(encoding, "replace").encode()
         try:
-            mail = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
+            mail = email.message_from_bytes(
+                data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
+            )
             is_page = any("Content-Location" in part for part in mail.walk()) and "To" not in mail
             members = _of_saved_page(mail) if is_page else list(_of_message(mail))
-            is_cut = any("Boundary" in type(fault).__name__ for part in mail.walk() for fault in part.defects)
+            is_cut = any(
+                "Boundary" in type(fault).__name__ for part in mail.walk() for fault in part.defects
+            )
         # The library raises all sorts on broken headers.
         except Exception as error:
             raise refusal("damaged-file", source.where) from error
@@ -115,17 +125,29 @@ class _Unpacker:
         return members
 
 
-def _unzipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: Source, name: str) -> bytes:
+def _unzipped(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: Source, name: str
+) -> bytes:
     try:
         with archive.open(member) as file:
             return file.read(member.file_size + 1)
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        ValueError,
+        OSError,
+        NotImplementedError,
+    ) as error:
         raise refusal("damaged-file", Location(source.name, "/".join(_parts(name)))) from error
 
 
 def _parts(name: str) -> list[str]:
     """Only ever a label. Whatever would lead out of a folder is dropped from it all the same."""
-    parts = (shown(re.sub(r"[\x00-\x1f\x7f]", "", part))[:_LONGEST_NAME] for part in re.split(r"[/\\]", name))
+    parts = (
+        shown(re.sub(r"[\x00-\x1f\x7f]", "", part))[:_LONGEST_NAME]
+        for part in re.split(r"[/\\]", name)
+    )
     return [part for part in parts if part.strip(". ")]
 
 
@@ -153,24 +175,38 @@ def _content(part: Message) -> bytes:
 def _of_saved_page(mail: Message) -> list[_Member]:
     """The page under the file's own name, and its frames."""
     pages = [_content(part) for part in mail.walk() if part.get_content_type() == "text/html"]
-    return [_Member(f"frame {at}" if at else "", page, incidental=True) for at, page in enumerate(pages)]
+    return [
+        _Member(f"frame {at}" if at else "", page, incidental=True) for at, page in enumerate(pages)
+    ]
 
 
 def _of_message(part: Message) -> Iterator[_Member]:
     kind, name = part.get_content_type(), part.get_filename() or ""
-    inner = [own for own in part.get_payload() if isinstance(own, Message)] if part.is_multipart() else []
+    inner = (
+        [own for own in part.get_payload() if isinstance(own, Message)]
+        if part.is_multipart()
+        else []
+    )
     if kind == "message/rfc822" and inner:
         yield _Member(name or "forwarded.eml", b"MIME-Version: 1.0\n" + inner[0].as_bytes())
     elif part.is_multipart():
         members = [member for own in inner for member in _of_message(own)]
         yield from _one_body(members) if kind == "multipart/alternative" else members
-    elif not name and kind in ("text/plain", "text/html") and part.get_content_disposition() != "attachment":
+    elif (
+        not name
+        and kind in ("text/plain", "text/html")
+        and part.get_content_disposition() != "attachment"
+    ):
         yield _Member(_BODY, _content(part), incidental=True)
     elif not (_TRIMMINGS.fullmatch(kind) or name.lower().endswith(_TRIMMING_FILES)):
         content = _content(part)
         is_small = len(content) <= setting("companions", "logo_kilobytes") * 1024
         in_text = "Content-ID" in part or part.get_content_disposition() == "inline"
-        yield _Member(name or "attachment", content, incidental=kind.startswith("image/") and in_text and is_small)
+        yield _Member(
+            name or "attachment",
+            content,
+            incidental=kind.startswith("image/") and in_text and is_small,
+        )
 
 
 def _one_body(members: list[_Member]) -> list[_Member]:

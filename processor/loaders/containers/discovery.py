@@ -39,7 +39,9 @@ def is_hidden(path: Path) -> bool:
     return bool(getattr(path.lstat(), "st_file_attributes", 0) & _HIDDEN_ON_WINDOWS)
 
 
-def discover(paths: Sequence[Path], is_one: Callable[[Path], bool], context: ReaderContext) -> list[Source]:
+def discover(
+    paths: Sequence[Path], is_one: Callable[[Path], bool], context: ReaderContext
+) -> list[Source]:
     """In order of name, whatever the order given. Names are relative to the folder given, wherever that is.
 
     `is_one` tells a folder that is to be taken whole.
@@ -56,7 +58,10 @@ def discover(paths: Sequence[Path], is_one: Callable[[Path], bool], context: Rea
                 kinds = (context.vocabulary.type(folder.name) for folder in path.parents[:depth])
                 found.setdefault(path.resolve(), (path, depth, next(filter(None, kinds), "")))
     names = _short_names({path: depth for path, depth, _ in found.values()})
-    return sorted((Source(names[path], path, kind) for path, _, kind in found.values()), key=lambda own: own.name)
+    return sorted(
+        (Source(names[path], path, kind) for path, _, kind in found.values()),
+        key=lambda own: own.name,
+    )
 
 
 def _short_names(depths: dict[Path, int]) -> dict[Path, str]:
@@ -66,7 +71,9 @@ def _short_names(depths: dict[Path, int]) -> dict[Path, str]:
         uses = Counter(names.values())
         if len(uses) == len(names):
             return {path: shown(name) for path, name in names.items()}
-        depths = {path: depth + 1 if uses[names[path]] > 1 else depth for path, depth in depths.items()}
+        depths = {
+            path: depth + 1 if uses[names[path]] > 1 else depth for path, depth in depths.items()
+        }
 
 
 def _walk(path: Path, is_one: Callable[[Path], bool], seen: set[Path]) -> Iterator[Path]:

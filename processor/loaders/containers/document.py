@@ -25,7 +25,9 @@ _SIGNATURES = {
     b"\x1f\x8b": "archive",
     b"{\\rtf": "document",
 }
-_MAIL_HEADERS = re.compile(r"(?:From [^\r\n]*[\r\n]+)?(?:(?:[!-9;-~]+:|[ \t])[^\r\n]*(?:\r\n|\r|\n))+")
+_MAIL_HEADERS = re.compile(
+    r"(?:From [^\r\n]*[\r\n]+)?(?:(?:[!-9;-~]+:|[ \t])[^\r\n]*(?:\r\n|\r|\n))+"
+)
 _OF_A_MAIL = re.compile(r"(?i)(?:^|[\r\n])(?:mime-version|content-type|message-id|received):")
 _OF_A_PAGE = re.compile(r"(?i)<(?:!doctype html|html|head|body|table|pre|h[1-6]|div|\?php)\b")
 
@@ -81,7 +83,9 @@ class Document:
         if self._text is None:
             source, context = self.source, self._context
             is_page = self.container is Container.PAGE
-            self._text = read_markup(source, self.head, context) if is_page else read_text(source, context)
+            self._text = (
+                read_markup(source, self.head, context) if is_page else read_text(source, context)
+            )
         return self._text
 
     def sheets(self) -> list[Sheet]:
@@ -90,7 +94,10 @@ class Document:
             sheets = map(self.book.sheet, self.book.names)
             return [sheet for sheet in sheets if key_entries(sheet) is None]
         if isinstance(table := self.source.content, pd.DataFrame):
-            rows = [["" if pd.isna(cell) else cell for cell in row] for row in table.astype(object).to_numpy().tolist()]
+            rows = [
+                ["" if pd.isna(cell) else cell for cell in row]
+                for row in table.astype(object).to_numpy().tolist()
+            ]
             return [Sheet(self.source, "", [list(table.columns), *rows])]
         return [split_table(self.text, self.source, self._context)]
 

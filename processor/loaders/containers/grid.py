@@ -41,7 +41,9 @@ class Sheet:
     name: str  # empty for a text file
     rows: Sequence[list[Any]]
     medium: Medium = Medium.EXPORT
-    other_addresses: Addresses | None = None  # of a table that was made from something else than rows and columns
+    other_addresses: Addresses | None = (
+        None  # of a table that was made from something else than rows and columns
+    )
 
     @property
     def addresses(self) -> Addresses:
@@ -57,7 +59,11 @@ class Sheet:
         if self.medium is Medium.PAGE:
             # Nobody can count a page's rows, so the row's longest words go with its number.
             names = [words for _, words in self.filled(row) if words[:1].isalpha()]
-            place = phrase("common.of_row", place=place, words=max(names, key=len)[:40]) if names else place
+            place = (
+                phrase("common.of_row", place=place, words=max(names, key=len)[:40])
+                if names
+                else place
+            )
         return Location(self.source.name, place)
 
     def cell(self, row: int, column: int | None) -> Any:
@@ -68,7 +74,11 @@ class Sheet:
         return cell_text(self.cell(row, column))
 
     def filled(self, row: int) -> list[tuple[int, str]]:
-        return [(at, words) for at, cell in enumerate(self.rows[row]) if cell != "" and (words := cell_text(cell))]
+        return [
+            (at, words)
+            for at, cell in enumerate(self.rows[row])
+            if cell != "" and (words := cell_text(cell))
+        ]
 
     def column(self, rows: list[int], column: int) -> list[Any]:
         grid = self.rows
@@ -80,7 +90,9 @@ class Sheet:
     def shared_column(self, rows: Array, column: int) -> Array:
         """Equal cells become one object, which makes every later pass over them quick."""
         shared: dict[Any, Any] = {}
-        batches = (self.column(rows[at : at + BATCH].tolist(), column) for at in range(0, len(rows), BATCH))
+        batches = (
+            self.column(rows[at : at + BATCH].tolist(), column) for at in range(0, len(rows), BATCH)
+        )
         return objects(chain.from_iterable(map(shared.setdefault, own, own) for own in batches))
 
     def wider_than(self, width: int, rows: list[int]) -> list[int]:

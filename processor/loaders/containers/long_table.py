@@ -25,13 +25,17 @@ class ColumnStore(Sequence[list[str]]):
         while batch:
             even = [row for row in batch if len(row) == self.width]
             if len(even) < len(batch):
-                self.odd |= {number: row for number, row in enumerate(batch, size) if len(row) != self.width}
+                self.odd |= {
+                    number: row for number, row in enumerate(batch, size) if len(row) != self.width
+                }
             for column, known, cells in zip(columns, shared, zip(*even, strict=True), strict=False):
                 column += map(known.setdefault, cells, cells)
             size, batch = size + len(batch), list(islice(rows, BATCH))
         self.columns = list(map(objects, columns))
         is_odd = marked(np.fromiter(self.odd, int), size)
-        self.place = np.where(is_odd, NOBODY, np.cumsum(~is_odd) - 1)  # by row: where it is in the columns
+        self.place = np.where(
+            is_odd, NOBODY, np.cumsum(~is_odd) - 1
+        )  # by row: where it is in the columns
 
     def __len__(self) -> int:
         return len(self.place)
@@ -60,7 +64,9 @@ class LongSheet(Sheet):
 
     def shared_column(self, rows: Array, column: int) -> Array:
         places = self.rows.place[rows]
-        cells = looked_up(self.rows.columns[column] if column < self.rows.width else objects([]), places, "")
+        cells = looked_up(
+            self.rows.columns[column] if column < self.rows.width else objects([]), places, ""
+        )
         for at in np.flatnonzero(places == NOBODY).tolist():
             cells[at] = self.cell(int(rows[at]), column)
         return cells

@@ -18,7 +18,9 @@ MEGABYTE = 1 << 20
 HEAD = 1 << 16  # bytes by which a file's kind is told
 # A pairing program's own files, and the program.
 _OWN_FILES = {
-    **dict.fromkeys((".tun", ".tunx", ".tur", ".turx", ".tum", ".tumx", ".tut", ".tutx"), "Swiss-Manager"),
+    **dict.fromkeys(
+        (".tun", ".tunx", ".tur", ".turx", ".tum", ".tumx", ".tut", ".tutx"), "Swiss-Manager"
+    ),
     **dict.fromkeys((".veg", ".vegx", ".vegz"), "Vega"),
     ".swt": "Swiss-Chess",
     ".papi": "Papi",
@@ -68,7 +70,9 @@ class Source:
 
     def not_usable(self, kind: str) -> Refusal:
         if self.own_file_of:
-            return refusal("no-games", self.where, seems=phrase("seems.own_file", program=self.own_file_of))
+            return refusal(
+                "no-games", self.where, seems=phrase("seems.own_file", program=self.own_file_of)
+            )
         return refusal("no-games", self.where, seems=phrase(f"seems.{kind}"))
 
 

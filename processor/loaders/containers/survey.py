@@ -22,13 +22,21 @@ from processor.resources import setting
 Marks = dict[tuple[int, int], str]
 
 _SMALL_PART = 20 * MEGABYTE
-_SMALL_AREA, _SPARSE = 2_000_000, 20  # a larger rectangle with under one cell in 20 filled has a stray cell
+_SMALL_AREA, _SPARSE = (
+    2_000_000,
+    20,
+)  # a larger rectangle with under one cell in 20 filled has a stray cell
 _CELL = re.compile(rb"<(?:\w+:)?(?:c\b([^>]*?)(?:/>|>(.*?)</(?:\w+:)?c>)|row\b([^>]*)>)", re.DOTALL)
 _REFERENCE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]*)(\d+)""")
 # Separate patterns, each with a fixed start, are searched far faster than one with alternatives.
 _UNUSUAL = [
     re.compile(sign)
-    for sign in (rb"f[> ](?<=<f.)", rb":c[> ]", rb"""t=["']e["']""", rb"""r ?= ?["'](?:[A-Za-z]{2}|[A-Za-z]?\d{6})""")
+    for sign in (
+        rb"f[> ](?<=<f.)",
+        rb":c[> ]",
+        rb"""t=["']e["']""",
+        rb"""r ?= ?["'](?:[A-Za-z]{2}|[A-Za-z]?\d{6})""",
+    )
 ]
 _FORMULA = re.compile(rb"<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*))")
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|t)\b[^>/]*>([^<]+)")
@@ -38,7 +46,9 @@ def check_packing(parts: list[zipfile.ZipInfo], where: Location) -> None:
     for group in (parts, *([part] for part in parts)):
         unpacked = sum(part.file_size for part in group)
         if unpacked > _SMALL_PART:
-            check_limit("packing_ratio", unpacked / max(sum(part.compress_size for part in group), 1), where)
+            check_limit(
+                "packing_ratio", unpacked / max(sum(part.compress_size for part in group), 1), where
+            )
 
 
 def check_method(parts: list[zipfile.ZipInfo], source: Source) -> None:
@@ -69,8 +79,13 @@ def xlsx_parts(archive: zipfile.ZipFile, where: Location) -> dict[str, str]:
     )
     for part in archive.namelist():
         if part.lower() in ("xl/sharedstrings.xml", "xl/styles.xml"):
-            check_limit("cells", sum(chunk.count(b"<si") for chunk in _chunks(archive, part, where)), where)
-    targets = {link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.get("Target", "")))[1:] for link in links}
+            check_limit(
+                "cells", sum(chunk.count(b"<si") for chunk in _chunks(archive, part, where)), where
+            )
+    targets = {
+        link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.get("Target", "")))[1:]
+        for link in links
+    }
     return {
         sheet.get("name", ""): targets[link]
         for sheet in book.iterfind(".//{*}sheet")
@@ -95,7 +110,9 @@ class _Extent:
     def check(self) -> None:
         rows, columns = self.lowest[0] + 1, self.widest[1] + 1
         too_wide = columns > setting("limits", "columns")
-        far = Location(self.file, SheetAddresses(self.sheet).place(*(self.widest if too_wide else self.lowest)))
+        far = Location(
+            self.file, SheetAddresses(self.sheet).place(*(self.widest if too_wide else self.lowest))
+        )
         large = rows * columns > _SMALL_AREA or too_wide or rows > _SMALL_AREA / 4
         if large and rows * columns > _SPARSE * self.filled:
             raise refusal("stray-cell", far)
@@ -132,7 +149,9 @@ def survey_xlsx(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> M
         if not unusual:
             cells = [row.count(b"<c") for row in rows.split(b"<row")[1:]] or [0]
             height, width = height + len(cells), max(width, *cells)
-            unusual = height * width > setting("limits", "cells") or any(sign.search(rows) for sign in _UNUSUAL)
+            unusual = height * width > setting("limits", "cells") or any(
+                sign.search(rows) for sign in _UNUSUAL
+            )
     return _survey_cells(archive, part, file, sheet) if unusual else {}
 
 
@@ -186,7 +205,11 @@ def survey_ods(archive: zipfile.ZipFile, file: str) -> dict[str, Marks]:
             extents.append(_Extent(file, attributes.get("table:name", "")))
             row = height = 0
         elif tag == "table:table-row":
-            row, column, height = row + height, 0, int(attributes.get("table:number-rows-repeated", 1))
+            row, column, height = (
+                row + height,
+                0,
+                int(attributes.get("table:number-rows-repeated", 1)),
+            )
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             width = int(attributes.get("table:number-columns-repeated", 1))
             formula = attributes.get("table:formula", "").partition("=")[2]
@@ -196,7 +219,11 @@ def survey_ods(archive: zipfile.ZipFile, file: str) -> dict[str, Marks]:
             failed = attributes.get("calcext:value-type") == "error"
             if mark := "#N/A" if failed else _typed(formula):
                 extents[-1].check()
-                spread = {(row + down, column + across): mark for down in range(height) for across in range(width)}
+                spread = {
+                    (row + down, column + across): mark
+                    for down in range(height)
+                    for across in range(width)
+                }
                 marks.setdefault(extents[-1].sheet, {}).update(spread)
             column += width
 

@@ -16,7 +16,11 @@ from processor.model.problems import refusal
 from processor.resources import setting
 from processor.text.language import Language
 
-_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _AS_BROWSERS = {"ascii": "cp1252", "iso8859-1": "cp1252", "iso8859-9": "cp1254"}
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 100
@@ -41,7 +45,9 @@ def code_page(sample: bytes, source: Source, context: ReaderContext) -> str:
     chosen = Language(context.language)("format.code_page")
     if len(re.findall(rb"[\xc0-\xff]{5}", sample)) > 2:
         chosen = "cp1251"  # whole words without an ASCII letter
-    elif re.search(rb"[\xd0\xdd\xde\xf0\xfd\xfe]", sample) and not re.search(rb"[\xe1\xed\xf3\xfa]", sample):
+    elif re.search(rb"[\xd0\xdd\xde\xf0\xfd\xfe]", sample) and not re.search(
+        rb"[\xe1\xed\xf3\xfa]", sample
+    ):
         chosen = "cp1254"  # ğ, ı and ş; as ð, ý and þ they would come with á, í, ó or ú
     context.problems.warn("code-page", source.where, encoding=chosen)
     return chosen
@@ -91,7 +97,9 @@ def _decoded(source: Source, context: ReaderContext, declared: str = "") -> str:
             return data.decode(encoding)
         except UnicodeError as second:
             line = data.count(b"\n", 0, getattr(second, "start", 0)) + 1
-            raise refusal("wrong-encoding", at_line(source.name, line), encoding=encoding) from second
+            raise refusal(
+                "wrong-encoding", at_line(source.name, line), encoding=encoding
+            ) from second
 
 
 def _check_lines(content: str, source: Source) -> None:
@@ -100,7 +108,9 @@ def _check_lines(content: str, source: Source) -> None:
     while len(content) - start > limit:
         end = max(content.rfind(mark, start, start + limit + 1) for mark in "\r\n")
         if end < 0:
-            check_limit("line_length", limit + 1, at_line(source.name, content.count("\n", 0, start) + 1))
+            check_limit(
+                "line_length", limit + 1, at_line(source.name, content.count("\n", 0, start) + 1)
+            )
         start = end + 1
 
 
@@ -130,7 +140,12 @@ def _lines(content: str) -> Iterator[io.StringIO]:
 
 def _split_by_columns(content: str, separator: str) -> ColumnStore | None:
     """None if its quotation marks need a closer look."""
-    reader = csv.reader(chain.from_iterable(_lines(content)), delimiter=separator, strict=True, skipinitialspace=True)
+    reader = csv.reader(
+        chain.from_iterable(_lines(content)),
+        delimiter=separator,
+        strict=True,
+        skipinitialspace=True,
+    )
     try:
         rows = ColumnStore(reader)
     except csv.Error:
@@ -146,7 +161,12 @@ def split_table(content: str, source: Source, context: ReaderContext, times: int
         return LongSheet(source, "", long)
     # Strictly first: only that notices a quotation mark left open at the end of the file.
     for strict in (True, False):
-        reader = csv.reader(io.StringIO(content, newline=""), delimiter=separator, strict=strict, skipinitialspace=True)
+        reader = csv.reader(
+            io.StringIO(content, newline=""),
+            delimiter=separator,
+            strict=strict,
+            skipinitialspace=True,
+        )
         rows: list[list[str]] = []
         try:
             rows.extend(reader)

@@ -59,9 +59,15 @@ class Workbook:
                 self._parts = xlsx_parts(self._archive, source.where)
             # Given an open file, calamine goes by the content and not the extension.
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            sheets = [
+                sheet
+                for sheet in self._book.sheets_metadata
+                if sheet.typ == SheetTypeEnum.WorkSheet
+            ]
             self.names: list[str] = [sheet.name for sheet in sheets]
-            self.hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
+            self.hidden = {
+                sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible
+            }
 
     @contextmanager
     def _damage(self) -> Iterator[None]:
@@ -73,11 +79,15 @@ class Workbook:
             raise refusal("password", self.source.where) from error
         # The libraries raise all sorts on a broken file, and a panic in calamine is not even an Exception.
         except BaseException as error:
-            raise refusal("password" if "encrypted" in str(error) else "damaged-file", self.source.where) from error
+            raise refusal(
+                "password" if "encrypted" in str(error) else "damaged-file", self.source.where
+            ) from error
 
     def _load(self, name: str, apart: bool = False) -> CalamineSheet:
         if self._parts:
-            self._marks[name] = survey_xlsx(self._archive, self._parts[name], self.source.name, name)
+            self._marks[name] = survey_xlsx(
+                self._archive, self._parts[name], self.source.name, name
+            )
         # Threads cannot share one of calamine's workbooks.
         book = CalamineWorkbook.from_filelike(io.BytesIO(self._data)) if apart else self._book
         return book.get_sheet_by_name(name)
@@ -86,7 +96,11 @@ class Workbook:
     def reading_ahead(self, names: list[str]) -> Iterator[None]:
         """Calamine releases the interpreter, so it can load the next sheets while we go through this one."""
         loader = ThreadPoolExecutor(3)
-        self._ahead = {name: loader.submit(self._load, name, apart=True) for name in names if name not in self._sheets}
+        self._ahead = {
+            name: loader.submit(self._load, name, apart=True)
+            for name in names
+            if name not in self._sheets
+        }
         try:
             yield
         finally:
@@ -109,7 +123,10 @@ class Workbook:
         """With xlrd, which unlike calamine shows error cells and cannot abort the process on a broken file."""
         import xlrd
 
-        if "EncryptedPackage".encode("utf-16-le") in data or "EncryptionInfo".encode("utf-16-le") in data:
+        if (
+            "EncryptedPackage".encode("utf-16-le") in data
+            or "EncryptionInfo".encode("utf-16-le") in data
+        ):
             raise refusal("password", self.source.where)
         if "WordDocument".encode("utf-16-le") in data:
             raise self.source.not_usable("document")
@@ -120,7 +137,11 @@ class Workbook:
         def value(cell: Any) -> Any:
             if cell.ctype == xlrd.XL_CELL_DATE:
                 return xlrd.xldate_as_datetime(cell.value, book.datemode)
-            return xlrd.error_text_from_code.get(cell.value, "#N/A") if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+            return (
+                xlrd.error_text_from_code.get(cell.value, "#N/A")
+                if cell.ctype == xlrd.XL_CELL_ERROR
+                else cell.value
+            )
 
         for sheet in book.sheets():
             check_limit("cells", sheet.nrows * sheet.ncols, Location(self.source.name, sheet.name))

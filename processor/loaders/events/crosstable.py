@@ -57,20 +57,32 @@ def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     numbered = section.round_columns(vocabulary)
     by_header = all(numbered.values())
     columns = sorted(numbered, key=numbered.__getitem__) if by_header else sorted(numbered)
-    rounds = [numbered[column] for column in columns] if by_header else list(range(1, len(columns) + 1))
+    rounds = (
+        [numbered[column] for column in columns] if by_header else list(range(1, len(columns) + 1))
+    )
     is_grid = by_header and _is_grid(section, rows, columns, rounds)
     if not is_grid:
         check_limit("rounds", len(columns), section.where)
     event = into.add_event(section.event(vocabulary, mirrored=True))
     players = read_player_rows(section, rows, (event,), context)
-    slots = _Grid(section, rows, columns, rounds) if is_grid else _Swiss(section, rows, columns, rounds, vocabulary)
+    slots = (
+        _Grid(section, rows, columns, rounds)
+        if is_grid
+        else _Swiss(section, rows, columns, rounds, vocabulary)
+    )
 
     def locate(player: int, slot: int) -> Location:
         return sheet.at(rows[player], slots.columns[slot]).within(event)
 
     for player, cells in enumerate(slots.cells):
-        for slot in [slot for slot, cell in enumerate(cells) if cell is None][:: max(slots.legs, 1)]:
-            context.bad_cell(locate(player, slot), slots.raw[player][slot], "grid_cell" if is_grid else "round_cell")
+        for slot in [slot for slot, cell in enumerate(cells) if cell is None][
+            :: max(slots.legs, 1)
+        ]:
+            context.bad_cell(
+                locate(player, slot),
+                slots.raw[player][slot],
+                "grid_cell" if is_grid else "round_cell",
+            )
     table = Crosstable(
         players=players,
         cells=slots.cells,
@@ -90,35 +102,64 @@ def _is_grid(section: Section, rows: list[int], columns: list[int], rounds: list
     sheet = section.sheet
     if any(not sheet.text(section.header, column).rstrip(".").isdigit() for column in columns):
         return False
-    cells = [[_symbols(sheet.cell(row, column)).removesuffix(".0") for column in columns] for row in rows]
+    cells = [
+        [_symbols(sheet.cell(row, column)).removesuffix(".0") for column in columns] for row in rows
+    ]
     plain = sum(bool(_RESULTS_ONLY.fullmatch(cell)) for row in cells for cell in row)
     diagonal = sum(
-        any(cell not in ("1", "0", "½", "+", "=") and not re.search(r"\d", cell) for cell in row) for row in cells
+        any(cell not in ("1", "0", "½", "+", "=") and not re.search(r"\d", cell) for cell in row)
+        for row in cells
     )
     signed = sum(bool(re.fullmatch(r"[+=-]\d", cell)) for row in cells for cell in row)
     size = len(rows) * len(columns)
-    return plain > 0.8 * size and 2 * diagonal > len(rows) and 5 * signed < size and max(rounds) >= len(rows) - 1
+    return (
+        plain > 0.8 * size
+        and 2 * diagonal > len(rows)
+        and 5 * signed < size
+        and max(rounds) >= len(rows) - 1
+    )
 
 
 class _Swiss:
     legs = 0
 
     def __init__(
-        self, section: Section, rows: list[int], columns: list[int], rounds: list[int], vocabulary: Vocabulary
+        self,
+        section: Section,
+        rows: list[int],
+        columns: list[int],
+        rounds: list[int],
+        vocabulary: Vocabulary,
     ) -> None:
         sheet = section.sheet
         self.columns, self.rounds = columns, list(map(str, rounds))
-        self.raw: list[list[Any]] = [[sheet.cell(row, column) for column in columns] for row in rows]
+        self.raw: list[list[Any]] = [
+            [sheet.cell(row, column) for column in columns] for row in rows
+        ]
         for slot, column in enumerate(columns):
             # Swiss-Manager gives a round three cells: opponent, colour, result.
-            headless = not sheet.text(section.header, column + 1) and not sheet.text(section.header, column + 2)
-            if headless and {"w", "b", "s", "-"} & {cell.lower() for cell in section.sample(column + 1)}:
+            headless = not sheet.text(section.header, column + 1) and not sheet.text(
+                section.header, column + 2
+            )
+            if headless and {"w", "b", "s", "-"} & {
+                cell.lower() for cell in section.sample(column + 1)
+            }:
                 for raw, row in zip(self.raw, rows, strict=True):
-                    raw[slot] = " ".join(sheet.text(row, column + part).removesuffix(".0") for part in range(3))
+                    raw[slot] = " ".join(
+                        sheet.text(row, column + part).removesuffix(".0") for part in range(3)
+                    )
         written = [[_symbols(cell) for cell in raw] for raw in self.raw]
         different = {cell for row in written for cell in row}
-        words = {cell: bye(WIN) for cell in different if cell[:1].isalpha() and vocabulary.means(cell, "bye")}
-        words |= {cell: ABSENT for cell in different if cell[:1].isalpha() and vocabulary.means(cell, "not_paired")}
+        words = {
+            cell: bye(WIN)
+            for cell in different
+            if cell[:1].isalpha() and vocabulary.means(cell, "bye")
+        }
+        words |= {
+            cell: ABSENT
+            for cell in different
+            if cell[:1].isalpha() and vocabulary.means(cell, "not_paired")
+        }
 
         def merit(read: dict[str, GameCell | None]) -> tuple[int, int]:
             cells = [read[cell] for row in written for cell in row]
@@ -127,7 +168,9 @@ class _Swiss:
         readings = []
         for notation in _NOTATIONS:
             readings.append({cell: words.get(cell) or notation(cell) for cell in different})
-            if None not in readings[-1].values() and any(cell and cell.opponent for cell in readings[-1].values()):
+            if None not in readings[-1].values() and any(
+                cell and cell.opponent for cell in readings[-1].values()
+            ):
                 readings = readings[-1:]
                 break
         best = max(readings, key=merit) if len(readings) > 1 else readings[0]
@@ -135,7 +178,9 @@ class _Swiss:
 
 
 class _Grid:
-    def __init__(self, section: Section, rows: list[int], columns: list[int], rounds: list[int]) -> None:
+    def __init__(
+        self, section: Section, rows: list[int], columns: list[int], rounds: list[int]
+    ) -> None:
         sheet = section.sheet
         # A double round robin has two results in a cell, or two columns for each opponent.
         spans = {
@@ -143,22 +188,37 @@ class _Grid:
             for number in range(1, max(rounds) + 1)
         }
         if len(columns) > 1 and all(
-            c + 1 not in columns and not sheet.text(section.header, c + 1) and section.sample(c + 1) for c in columns
+            c + 1 not in columns and not sheet.text(section.header, c + 1) and section.sample(c + 1)
+            for c in columns
         ):
-            spans = {number: [c + part for c in span for part in (0, 1)] for number, span in spans.items()}
+            spans = {
+                number: [c + part for c in span for part in (0, 1)]
+                for number, span in spans.items()
+            }
 
         def joined(row: int, span: list[int]) -> Any:
-            return sheet.cell(row, span[0]) if len(span) == 1 else " ".join(sheet.text(row, c) or "." for c in span)
+            return (
+                sheet.cell(row, span[0])
+                if len(span) == 1
+                else " ".join(sheet.text(row, c) or "." for c in span)
+            )
 
         raw = [[joined(row, span) for span in spans.values()] for row in rows]
         cells = [cell for row in raw for cell in row if cell_text(cell)]
-        three = any(_symbols(cell) == "3" for cell in cells) and not any(_symbols(cell) == "½" for cell in cells)
-        self.legs = max((1, 2, 4), key=lambda legs: sum(_has_legs(cell, legs, three) for cell in cells))
-        self.columns = [span[0] if span else columns[0] for span in spans.values() for _ in range(self.legs)]
+        three = any(_symbols(cell) == "3" for cell in cells) and not any(
+            _symbols(cell) == "½" for cell in cells
+        )
+        self.legs = max(
+            (1, 2, 4), key=lambda legs: sum(_has_legs(cell, legs, three) for cell in cells)
+        )
+        self.columns = [
+            span[0] if span else columns[0] for span in spans.values() for _ in range(self.legs)
+        ]
         self.rounds = [""] * len(self.columns)
         self.raw = [[cell for cell in row for _ in range(self.legs)] for row in raw]
         self.cells = [
-            self._row(row, diagonal, three) for row, diagonal in zip(raw, _diagonals(section, rows, raw), strict=True)
+            self._row(row, diagonal, three)
+            for row, diagonal in zip(raw, _diagonals(section, rows, raw), strict=True)
         ]
 
     def _row(self, raw: list[Any], diagonal: int, three: bool) -> list[GameCell | None]:
@@ -168,19 +228,29 @@ class _Grid:
             if opponent == diagonal:
                 cells += [ABSENT] * self.legs
             else:
-                cells += [GameCell(opponent, "", *result) for result in results] if results else [None] * self.legs
+                cells += (
+                    [GameCell(opponent, "", *result) for result in results]
+                    if results
+                    else [None] * self.legs
+                )
         return cells
 
 
 def _has_legs(cell: Any, legs: int, three: bool) -> bool:
-    return grid_results(cell, legs, three) is not None and grid_results(cell, legs - 1, three) is None
+    return (
+        grid_results(cell, legs, three) is not None and grid_results(cell, legs - 1, three) is None
+    )
 
 
 def _diagonals(section: Section, rows: list[int], raw: list[list[Any]]) -> list[int]:
     """The column in which each row meets itself: by position, or by number if the rows were sorted."""
 
     def marked(numbers: list[int]) -> int:
-        cells = (_symbols(row[number - 1]) for row, number in zip(raw, numbers, strict=True) if number <= len(row))
+        cells = (
+            _symbols(row[number - 1])
+            for row, number in zip(raw, numbers, strict=True)
+            if number <= len(row)
+        )
         return sum(not re.search(r"[1-9½=+]", cell) for cell in cells)
 
     options = [

@@ -37,27 +37,39 @@ from processor.model.table import COUNT, TEXT, Column, Unit
 from processor.text.names import squeezed
 
 _BLANK, _NO_OPPONENT = -1, -2  # in place of an entry: an empty cell, and a word such as "bye"
-_BOTH_SCORES = Unit("White's and Black's half points, and the Status", np.int8, (LOSS, LOSS, GameStatus.UNFINISHED))
+_BOTH_SCORES = Unit(
+    "White's and Black's half points, and the Status", np.int8, (LOSS, LOSS, GameStatus.UNFINISHED)
+)
 _ONCE = {"result", "event", "type", "start", "end", "date", "round", "time_control"}
 _ONCE |= {f"{side}{field}" for side in SIDES for field in ("", "_id", "_rating")}
 _ONE_NIL_AS_DATE = "2000-01-01"  # what Excel makes of 1-0
 
 
-def read_game_rows(section: Section, into: Collector, context: ReaderContext, *, compiled: bool) -> bool:
+def read_game_rows(
+    section: Section, into: Collector, context: ReaderContext, *, compiled: bool
+) -> bool:
     """False if it has no games."""
     take_columns_of_type(section)
     place_sides(section)
     refuse_doubled(section, section.fields, _ONCE)
     sides = _sides(section)
     result = section.find("result")
-    missing = [side for side, columns in zip(SIDES, sides, strict=True) if _label_at(columns) is None]
+    missing = [
+        side for side, columns in zip(SIDES, sides, strict=True) if _label_at(columns) is None
+    ]
     if result is None or missing:
-        raise refusal("missing-column", section.where, column=phrase(f"column.{missing[0] if missing else 'result'}"))
+        raise refusal(
+            "missing-column",
+            section.where,
+            column=phrase(f"column.{missing[0] if missing else 'result'}"),
+        )
     rows, notes = data_rows(section, [result], context)
     rows = without_match_rows(section, rows, result)
     if rows:
         _GameRows(section, rows, into, context, compiled).read(sides, result, notes)
-        name_unused_ratings(section, context, beside_one=any(Entries.rating in columns for columns in sides))
+        name_unused_ratings(
+            section, context, beside_one=any(Entries.rating in columns for columns in sides)
+        )
     return bool(rows)
 
 
@@ -83,7 +95,12 @@ def _label_at(columns: dict[Column, int]) -> int | None:
 
 class _GameRows:
     def __init__(
-        self, section: Section, rows: list[int], into: Collector, context: ReaderContext, compiled: bool
+        self,
+        section: Section,
+        rows: list[int],
+        into: Collector,
+        context: ReaderContext,
+        compiled: bool,
     ) -> None:
         self.section, self.sheet, self.rows = section, section.sheet, np.array(rows, int)
         self.into, self.context, self.compiled = into, context, compiled
@@ -98,19 +115,25 @@ class _GameRows:
 
     def at(self, game: int, column: int) -> Location:
         events = [] if self.event[game] == NOBODY else [int(self.event[game])]
-        return self.sheet.at(int(self.rows[game]), column).within(*events, game=self.first_game + game)
+        return self.sheet.at(int(self.rows[game]), column).within(
+            *events, game=self.first_game + game
+        )
 
     def parsed(self, field: str, parser: Callable[[Any], Any], unit: Unit = TEXT) -> Array:
         column = self.section.find(field)
         if column is None:
             return np.full(len(self.rows), unit.blank, unit.dtype)
-        return self.context.parse(self.cells(column), parser, lambda game: self.at(game, column), unit)
+        return self.context.parse(
+            self.cells(column), parser, lambda game: self.at(game, column), unit
+        )
 
     def read(self, sides: list[dict[Column, int]], result: int, notes: list[int]) -> None:
         self._read_events()
         white_score, black_score, status = self._read_results(result)
         errors = len(self.context.problems.errors)
-        white, black = (self._read_side(side, columns) for side, columns in zip(SIDES, sides, strict=True))
+        white, black = (
+            self._read_side(side, columns) for side, columns in zip(SIDES, sides, strict=True)
+        )
         was_unreadable = len(self.context.problems.errors) > errors
         rounds, dates = self._read_rounds(notes)
 
@@ -136,8 +159,12 @@ class _GameRows:
                 Pairings.written_date: dates,
                 Pairings.white: np.maximum(np.where(swap, black, white), NOBODY),
                 Pairings.black: np.where(alone, NOBODY, np.where(swap, white, black)),
-                Pairings.white_score: np.where(swap & (two_scores | ~alone), black_score, white_score),
-                Pairings.black_score: np.where(alone, LOSS, np.where(swap, white_score, black_score)),
+                Pairings.white_score: np.where(
+                    swap & (two_scores | ~alone), black_score, white_score
+                ),
+                Pairings.black_score: np.where(
+                    alone, LOSS, np.where(swap, white_score, black_score)
+                ),
                 Pairings.status: np.where(alone, GameStatus.BYE, status),
                 Pairings.coloured: by_side | (colour != ""),
                 Pairings.white_row: self.rows,
@@ -158,14 +185,19 @@ class _GameRows:
 
     def _teams(self) -> bool:
         """On a team's boards the left-hand player is the home team's, whatever the colour."""
-        return any(re.fullmatch(r"\d+[./-]\d+", cell) for cell in self.section.sample(self.section.find("board") or 0))
+        return any(
+            re.fullmatch(r"\d+[./-]\d+", cell)
+            for cell in self.section.sample(self.section.find("board") or 0)
+        )
 
     def _read_events(self) -> None:
         """Rows are one event while they agree in name, type, start and time control; a blank agrees with anything."""
         vocabulary = self.context.vocabulary
         names = self.parsed("event", words)
         named, _ = groups(mapped(names, lambda name: squeezed(name) or name))
-        said = {field: self._filled(field, named) for field in ("type", "start", "time_control", "end")}
+        said = {
+            field: self._filled(field, named) for field in ("type", "start", "time_control", "end")
+        }
 
         def as_days(cell: Any) -> str:
             written = written_date(cell, vocabulary, NOWHERE)
@@ -177,21 +209,29 @@ class _GameRows:
         group, first = groups(named, kinds, starts, controls)
         self.event = group + len(self.into.events)
         self.parsed("type", CellParsers(vocabulary).type)  # reports the cells that name no type
-        last_with_end = largest(group, np.where(said["end"] != "", np.arange(len(group)), 0), len(first))
+        last_with_end = largest(
+            group, np.where(said["end"] != "", np.arange(len(group)), 0), len(first)
+        )
         base = self.section.event(vocabulary, compiled=self.compiled)
         is_page = self.sheet.medium is Medium.PAGE
 
         def day(field: str, game: int) -> WrittenDate | None:
-            return written_date(said[field][game], vocabulary, self.at(game, self.section.find(field) or 0))
+            return written_date(
+                said[field][game], vocabulary, self.at(game, self.section.find(field) or 0)
+            )
 
         for number, game in enumerate(first.tolist()):
             control = cell_text(said["time_control"][game])[:300]
-            kind = vocabulary.type_within(cell_text(said["type"][game])) or vocabulary.type_within(control)
+            kind = vocabulary.type_within(cell_text(said["type"][game])) or vocabulary.type_within(
+                control
+            )
             event = replace(
                 base,
                 name=names[game] or base.name,
                 named=bool(names[game]) or base.named,
-                origin=base.origin if is_page else replace(base.origin, where=self.sheet.at(int(self.rows[game]))),
+                origin=base.origin
+                if is_page
+                else replace(base.origin, where=self.sheet.at(int(self.rows[game]))),
                 type=kind or base.type,
                 time_control=control or base.time_control,
                 start=day("start", game) or base.start,
@@ -201,7 +241,9 @@ class _GameRows:
             self.into.add_event(event)
         if len(blank := np.flatnonzero(names == "")) not in (0, len(names)):
             where = self.at(int(blank[0]), self.section.find("event") or 0)
-            self.context.problems.warn("event-unnamed", replace(where, game=None), count=len(blank), name=base.name)
+            self.context.problems.warn(
+                "event-unnamed", replace(where, game=None), count=len(blank), name=base.name
+            )
 
     def _filled(self, field: str, named: Array) -> Array:
         """A column's cells, where a blank takes the value from the nearest row above of the same event."""
@@ -223,23 +265,29 @@ class _GameRows:
         different = distinct(cells)[1]
         three = any(re.fullmatch(r"3 ?[-:] ?0|0 ?[-:] ?3", symbols(cell)) for cell in different)
         three = three and not any(
-            notations.result(cell) == (WIN, LOSS, PLAYED) and len(symbols(cell)) > 1 for cell in different
+            notations.result(cell) == (WIN, LOSS, PLAYED) and len(symbols(cell)) > 1
+            for cell in different
         )
 
         def parse(cell: Any) -> tuple[int, int, GameStatus]:
             if notations.is_half_as_date(cell):
                 return DRAW, DRAW, PLAYED
             found = notations.result(
-                "1-0" if isinstance(cell, date) and cell_text(cell) == _ONE_NIL_AS_DATE else cell, three
+                "1-0" if isinstance(cell, date) and cell_text(cell) == _ONE_NIL_AS_DATE else cell,
+                three,
             )
             if found is None:
                 raise UnreadableCell("result")
             return found
 
         results = self.context.parse(cells, parse, lambda game: self.at(game, column), _BOTH_SCORES)
-        dated = np.flatnonzero(mapped(cells, lambda cell: isinstance(cell, date), bool) & (results[:, 2] == PLAYED))
+        dated = np.flatnonzero(
+            mapped(cells, lambda cell: isinstance(cell, date), bool) & (results[:, 2] == PLAYED)
+        )
         if len(dated):
-            self.context.problems.warn("result-as-date", self.at(int(dated[0]), column), count=len(dated))
+            self.context.problems.warn(
+                "result-as-date", self.at(int(dated[0]), column), count=len(dated)
+            )
         return results[:, 0], results[:, 1], results[:, 2]
 
     def _read_side(self, side: str, columns: dict[Column, int]) -> Array:
@@ -248,11 +296,15 @@ class _GameRows:
         cells = {column: self.cells(at) for column, at in columns.items()}
         seats = self.parsed(f"{side}_number", seat_number, COUNT)
         if Entries.name in cells and not self.compiled:
-            cells[Entries.name] = np.where(self._without_opponent(seats), "bye", cells[Entries.name])
+            cells[Entries.name] = np.where(
+                self._without_opponent(seats), "bye", cells[Entries.name]
+            )
         entry, first = groups(self.event, seats, *cells.values())
         own = {column: values[first].tolist() for column, values in cells.items()}
         players = read_players(
-            own, lambda at, column: replace(self.at(int(first[at]), columns[column]), game=None), self.context
+            own,
+            lambda at, column: replace(self.at(int(first[at]), columns[column]), game=None),
+            self.context,
         )
         if not self.compiled:
             blank_is_unrated(players, own)
@@ -260,19 +312,29 @@ class _GameRows:
         names, ids = players.get(Entries.name, blank), players.get(Entries.id, blank)
 
         def means_nobody(word: str) -> bool:
-            return not word[:1].isdigit() and (vocabulary.means(word, "bye") or vocabulary.means(word, "not_paired"))
+            return not word[:1].isdigit() and (
+                vocabulary.means(word, "bye") or vocabulary.means(word, "not_paired")
+            )
 
-        no_id = np.fromiter((not own or (not own.isdigit() and means_nobody(own)) for own in ids), bool, len(ids))
-        word = no_id & ((ids != "") | mapped(names, lambda name: means_nobody(name) or name == "-", bool))
+        no_id = np.fromiter(
+            (not own or (not own.isdigit() and means_nobody(own)) for own in ids), bool, len(ids)
+        )
+        word = no_id & (
+            (ids != "") | mapped(names, lambda name: means_nobody(name) or name == "-", bool)
+        )
         real = ~word & ~(no_id & (names == ""))
-        number = np.where(real, self.into.entries.size + np.cumsum(real) - 1, np.where(word, _NO_OPPONENT, _BLANK))
+        number = np.where(
+            real, self.into.entries.size + np.cumsum(real) - 1, np.where(word, _NO_OPPONENT, _BLANK)
+        )
         place = {
             Entries.event: self.event[first[real]],
             Entries.seat: 0 if self._teams() else seats[first[real]],
             Entries.row: self.rows[first[real]],
             Entries.column: _label_at(columns),
         }
-        self.into.entries.add(int(real.sum()), {column: values[real] for column, values in players.items()} | place)
+        self.into.entries.add(
+            int(real.sum()), {column: values[real] for column, values in players.items()} | place
+        )
         entries: Array = number[entry]
         return entries
 
@@ -288,9 +350,14 @@ class _GameRows:
     def _read_rounds(self, notes: list[int]) -> tuple[Array, Array]:
         """From the columns, else from the `Round 1 on 2026/08/08` line above each game."""
         details, vocabulary = self.section.details, self.context.vocabulary
-        lines = {row: read_round(self.sheet.filled(row)[0][1], self.sheet.at(row), vocabulary) for row in notes}
+        lines = {
+            row: read_round(self.sheet.filled(row)[0][1], self.sheet.at(row), vocabulary)
+            for row in notes
+        }
         pass_over(self.section, [row for row, found in lines.items() if not found], self.context)
-        marks = {self.section.header: (details.round, details.round_date)} | {r: f for r, f in lines.items() if f}
+        marks = {self.section.header: (details.round, details.round_date)} | {
+            r: f for r, f in lines.items() if f
+        }
         under = np.searchsorted(list(marks), self.rows) - 1
         rounds = objects(name for name, _ in marks.values())[under]
         dates = np.array([self.into.add_date(day) for _, day in marks.values()])[under]

@@ -71,32 +71,53 @@ def pair_up(table: Crosstable, numbers: list[int]) -> list[MirroredCells]:
             if not cell.opponent:
                 found.append(MirroredCells(player, slot))
             elif opponent in (-1, player):
-                found.append(MirroredCells(player, slot, fault="missing-opponent" if opponent < 0 else "plays-self"))
+                found.append(
+                    MirroredCells(
+                        player, slot, fault="missing-opponent" if opponent < 0 else "plays-self"
+                    )
+                )
             else:
-                there = (numbers[player] - 1) * table.legs + slot % table.legs if table.legs else slot
+                there = (
+                    (numbers[player] - 1) * table.legs + slot % table.legs if table.legs else slot
+                )
                 other = table.cell(opponent, there)
                 if other is None or other.opponent != numbers[player]:
-                    found.append(MirroredCells(player, slot, opponent, there, "unanswered" if other else "unreadable"))
+                    found.append(
+                        MirroredCells(
+                            player, slot, opponent, there, "unanswered" if other else "unreadable"
+                        )
+                    )
                 elif player < opponent:
-                    agree = _agree(cell, other) or _decided_by_arbiter(table, player, opponent, cell, other)
-                    found.append(MirroredCells(player, slot, opponent, there, "" if agree else "no-mirror"))
+                    agree = _agree(cell, other) or _decided_by_arbiter(
+                        table, player, opponent, cell, other
+                    )
+                    found.append(
+                        MirroredCells(player, slot, opponent, there, "" if agree else "no-mirror")
+                    )
     return found
 
 
 def _agree(cell: GameCell, other: GameCell) -> bool:
-    if cell.status != other.status or (cell.colour and cell.colour == other.colour and cell.status == PLAYED):
+    if cell.status != other.status or (
+        cell.colour and cell.colour == other.colour and cell.status == PLAYED
+    ):
         return False
     both = cell.score + other.score
     return both == WIN or (both < WIN and cell.status != PLAYED)
 
 
-def _decided_by_arbiter(table: Crosstable, player: int, opponent: int, cell: GameCell, other: GameCell) -> bool:
+def _decided_by_arbiter(
+    table: Crosstable, player: int, opponent: int, cell: GameCell, other: GameCell
+) -> bool:
     """0-0 or ½-0 is meant, and no slip, when a pairing program wrote it and both totals bear it out."""
     return (
         cell.status == other.status == PLAYED
         and cell.score + other.score < WIN
         and bool(cell.colour and other.colour and cell.colour != other.colour)
-        and all(table.points[row] == _total(table.cells[row], _SCORINGS[0]) for row in (player, opponent))
+        and all(
+            table.points[row] == _total(table.cells[row], _SCORINGS[0])
+            for row in (player, opponent)
+        )
     )
 
 
@@ -104,7 +125,9 @@ def _total(cells: list[GameCell | None], scoring: tuple[int, int, int]) -> int:
     return sum(scoring[cell.score] for cell in cells if cell and cell.status is not None)
 
 
-def best_numbering(table: Crosstable, numberings: list[list[int]]) -> tuple[list[int], list[MirroredCells]]:
+def best_numbering(
+    table: Crosstable, numberings: list[list[int]]
+) -> tuple[list[int], list[MirroredCells]]:
     """The first under which every game mirrors, else the one that comes closest."""
     tried = []
     for numbers in numberings:
@@ -116,20 +139,36 @@ def best_numbering(table: Crosstable, numberings: list[list[int]]) -> tuple[list
 
 
 def collect(
-    table: Crosstable, numberings: list[list[int]], event: int, into: Collector, context: ReaderContext
+    table: Crosstable,
+    numberings: list[list[int]],
+    event: int,
+    into: Collector,
+    context: ReaderContext,
 ) -> None:
     numbers, pairings = best_numbering(table, numberings)
     where = into.events[event].where.within(event)
     # Some arbiters even out the field with a player called Bye.
     ids = table.players[Entries.id]
-    real = [row for row, own in enumerate(ids) if own or not context.vocabulary.means(table.name(row), "bye")]
+    real = [
+        row
+        for row, own in enumerate(ids)
+        if own or not context.vocabulary.means(table.name(row), "bye")
+    ]
     entry_of = {row: entry for entry, row in enumerate(real, into.entries.size)}
-    pairings = [pairing for pairing in pairings if pairing.player in entry_of or pairing.opponent in entry_of]
+    pairings = [
+        pairing
+        for pairing in pairings
+        if pairing.player in entry_of or pairing.opponent in entry_of
+    ]
     first_game = into.pairings.size
     players = table.players | {Entries.seat: np.array(numbers)}
-    into.entries.add(len(real), {column: values[real] for column, values in players.items()} | {Entries.event: event})
+    into.entries.add(
+        len(real),
+        {column: values[real] for column, values in players.items()} | {Entries.event: event},
+    )
     into.pairings.add(
-        len(pairings), _games(table, pairings, entry_of) | {Pairings.event: event, Pairings.file: where.file}
+        len(pairings),
+        _games(table, pairings, entry_of) | {Pairings.event: event, Pairings.file: where.file},
     )
     if any(pairing.fault for pairing in pairings):
         _report(table, numbers, pairings, first_game, context)
@@ -168,12 +207,18 @@ def _games(table: Crosstable, pairings: list[MirroredCells], entry_of: dict[int,
         Pairings.status: statuses,
         Pairings.coloured: coloured,
         Pairings.round: [table.rounds[slot] for slot in slots],
-        Pairings.written_date: [table.dates[slot] if slot < len(table.dates) else NOBODY for slot in slots],
+        Pairings.written_date: [
+            table.dates[slot] if slot < len(table.dates) else NOBODY for slot in slots
+        ],
     }
 
 
 def _report(
-    table: Crosstable, numbers: list[int], pairings: list[MirroredCells], first_game: int, context: ReaderContext
+    table: Crosstable,
+    numbers: list[int],
+    pairings: list[MirroredCells],
+    first_game: int,
+    context: ReaderContext,
 ) -> None:
     absent: dict[int, list[MirroredCells]] = {}
     for pairing in pairings:
@@ -187,16 +232,23 @@ def _report(
     blamed = {(pairing.opponent, pairing.opponent_slot) for pairing in pairings if pairing.fault}
     for game, (player, slot, opponent, there, fault) in enumerate(pairings, first_game):
         # One mistyped opponent also leaves the true opponent's cell unanswered; only the first is told.
-        echo = fault == "unanswered" and (opponent, there) in faulty and (player, slot) not in blamed
+        echo = (
+            fault == "unanswered" and (opponent, there) in faulty and (player, slot) not in blamed
+        )
         if fault in ("", "unreadable") or echo:
             continue
         where = replace(table.locate(player, slot), game=game)
-        details: dict[str, Any] = {"player": table.name(player), "cell": table.written(player, slot)}
+        details: dict[str, Any] = {
+            "player": table.name(player),
+            "cell": table.written(player, slot),
+        }
         if fault == "missing-opponent":
             number = (table.cell(player, slot) or ABSENT).opponent
             if absent[number][0][:2] == (player, slot):
                 where = where if len(absent[number]) == 1 else replace(where, game=None)
-                context.problems.error(fault, where, **details, number=number, count=len(absent[number]))
+                context.problems.error(
+                    fault, where, **details, number=number, count=len(absent[number])
+                )
         elif fault == "plays-self":
             context.problems.error(fault, where, name=details["player"])
         else:
@@ -207,13 +259,20 @@ def _report(
                 **details,
                 opponent=table.name(opponent),
                 other_place=table.locate(opponent, there if inside else slot).place,
-                other_cell=(table.written(opponent, there) if inside else "") or phrase("common.blank"),
+                other_cell=(table.written(opponent, there) if inside else "")
+                or phrase("common.blank"),
             )
 
 
 def _check_totals(table: Crosstable, context: ReaderContext) -> None:
     def disagreeing(scoring: tuple[int, int, int]) -> list[int]:
-        return [row for row, said in enumerate(table.points) if said not in (None, _total(table.cells[row], scoring))]
+        return [
+            row
+            for row, said in enumerate(table.points)
+            if said not in (None, _total(table.cells[row], scoring))
+        ]
 
     if disagreeing(_SCORINGS[0]) and (rows := min(map(disagreeing, _SCORINGS), key=len)):
-        context.problems.warn("totals-disagree", table.locate(rows[0], 0), names=list(map(table.name, rows)))
+        context.problems.warn(
+            "totals-disagree", table.locate(rows[0], 0), names=list(map(table.name, rows))
+        )

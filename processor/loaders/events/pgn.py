@@ -37,14 +37,18 @@ _OF_A_SIDE = {
     "elo": "_rating",
     "title": "_title",
 }
-_COLUMNS = {side + tag: side + name for side in ("white", "black") for tag, name in _OF_A_SIDE.items()}
+_COLUMNS = {
+    side + tag: side + name for side in ("white", "black") for tag, name in _OF_A_SIDE.items()
+}
 _COLUMNS |= {"round": "round", "date": "date", "result": "result"}
 
 
 @dataclass
 class _Game:
     row: int
-    tags: dict[str, str] = field(default_factory=dict)  # in lower case; a value that says "unknown" is blank
+    tags: dict[str, str] = field(
+        default_factory=dict
+    )  # in lower case; a value that says "unknown" is blank
     opening: str = ""
     ending: str = ""
 
@@ -111,7 +115,9 @@ def _read_event(games: list[_Game], sheet: Sheet, into: Collector, context: Read
         if game["termination"].lower() in _UNPLAYED:
             game.tags["result"] = _AS_FORFEIT.get(game["result"], "-/-")
         sheet.rows[game.row].extend(game[tag] for tag in _COLUMNS)
-    section = Section(sheet, games[0].row, list(_COLUMNS.values()), range(0), _details(games[0], sheet, context))
+    section = Section(
+        sheet, games[0].row, list(_COLUMNS.values()), range(0), _details(games[0], sheet, context)
+    )
     event, first = len(into.events), into.pairings.size
     read_games(section, [game.row for game in games], into, context)
 
@@ -119,16 +125,26 @@ def _read_event(games: list[_Game], sheet: Sheet, into: Collector, context: Read
         where = sheet.at(game.row).within(event, game=number)
         if "result" not in game.tags:
             context.bad_cell(where, "", "pgn_result")
-        elif game.ending and _is_played(game) and notations.result(game.ending) != notations.result(game["result"]):
-            context.problems.error("pgn-two-results", where, game=game.players, tag=game["result"], ending=game.ending)
+        elif (
+            game.ending
+            and _is_played(game)
+            and notations.result(game.ending) != notations.result(game["result"])
+        ):
+            context.problems.error(
+                "pgn-two-results", where, game=game.players, tag=game["result"], ending=game.ending
+            )
     won = [
-        game for game in games if game["result"] in _AS_FORFEIT and not context.vocabulary.means(game["black"], "bye")
+        game
+        for game in games
+        if game["result"] in _AS_FORFEIT and not context.vocabulary.means(game["black"], "bye")
     ]
     bare = [game for game in won if not game.has_moves]
     if bare and 2 * sum(game.has_moves for game in games) > len(games):
         where = sheet.at(bare[0].row).within(event)
         context.problems.warn("pgn-without-moves", where, names=[game.players for game in bare])
-    if other := [game for game in games if game["variant"].lower() not in ("", "standard", "normal", "chess")]:
+    if other := [
+        game for game in games if game["variant"].lower() not in ("", "standard", "normal", "chess")
+    ]:
         where = sheet.at(other[0].row).within(event)
         context.problems.warn("pgn-variant", where, variant=other[0]["variant"], count=len(other))
 
@@ -143,7 +159,9 @@ def _drop_boards(games: list[_Game]) -> None:
     labels = defaultdict(set)
     for game in games:
         for side in ("white", "black"):
-            labels[game[side], game[f"{side}fideid"], game["round"].partition(".")[0]].add(game["round"])
+            labels[game[side], game[f"{side}fideid"], game["round"].partition(".")[0]].add(
+                game["round"]
+            )
     twice = sum(len(own) > 1 for own in labels.values())
     if 4 * twice <= len(labels):
         for game in games:

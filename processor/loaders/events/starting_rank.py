@@ -13,11 +13,17 @@ LAYOUT = Layout(ContentKind.ENTRANTS, serves_as_list=True)
 
 def claims(section: Section, context: ReaderContext) -> bool:
     known = set(section.fields)
-    return bool(known & {"number", "start_number"} and known & NAME_FIELDS and not known & {"k", "total_games", *TYPES})
+    return bool(
+        known & {"number", "start_number"}
+        and known & NAME_FIELDS
+        and not known & {"k", "total_games", *TYPES}
+    )
 
 
 def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     rows = player_rows(section, context.vocabulary)
     players = Entries.of_columns(read_player_rows(section, rows, (), context), len(rows))
-    into.entrants.append(EntrantList(section.event(context.vocabulary), players, COUNTING_RATING in section.fields))
+    into.entrants.append(
+        EntrantList(section.event(context.vocabulary), players, COUNTING_RATING in section.fields)
+    )
     return True

@@ -63,7 +63,9 @@ def read(document: Document, into: Collector, context: ReaderContext) -> bool:
         code = line[:3]
         if code == "012" and {"012", "001"} <= reports[-1].keys():
             reports.append({})  # several reports pasted into one file
-        reports[-1].setdefault("001" if line.lstrip().startswith("001 ") else code, []).append((number, line))
+        reports[-1].setdefault("001" if line.lstrip().startswith("001 ") else code, []).append(
+            (number, line)
+        )
     for records in reports:
         if "001" not in records:
             raise source.not_usable("no_players")
@@ -87,7 +89,8 @@ def _event(records: dict[str, Lines], source: Source, context: ReaderContext) ->
         name=said("012") or default_name(source),
         named=bool(said("012")),
         origin=EventOrigin(where, LineAddresses(), mirrored=True),
-        type=context.vocabulary.type_within(said("122")) or context.vocabulary.type_within(said("092")),
+        type=context.vocabulary.type_within(said("122"))
+        or context.vocabulary.type_within(said("092")),
         folder_type=source.folder_type,
         time_control=said("222") or said("122"),
         in_seconds=bool(said("222")),
@@ -100,21 +103,34 @@ def _event(records: dict[str, Lines], source: Source, context: ReaderContext) ->
 def _aligned(line: str) -> str | None:
     """The line with its fields in place. Some programs count a name's bytes, or its accents, as letters."""
     extra = len(line[:47].encode("utf-8", "replace")) - len(line[:47])
-    for candidate in (line, unicodedata.normalize("NFC", line), line[: 47 - extra] + " " * extra + line[47 - extra :]):
+    for candidate in (
+        line,
+        unicodedata.normalize("NFC", line),
+        line[: 47 - extra] + " " * extra + line[47 - extra :],
+    ):
         padded = candidate.ljust(_FIRST_ROUND)
-        sound = re.fullmatch(r"001 +\d+ *", padded[:9]) and re.fullmatch(r" *\d*|\d+ +|.*[^\d ].*", padded[48:52])
+        sound = re.fullmatch(r"001 +\d+ *", padded[:9]) and re.fullmatch(
+            r" *\d*|\d+ +|.*[^\d ].*", padded[48:52]
+        )
         if sound and all(padded[gap] == " " for gap in _GAPS) and _rounds_aligned(padded):
             return padded
     return None
 
 
 def _rounds_aligned(line: str) -> bool:
-    return not line[_FIRST_ROUND - 1 :: _ROUND].strip() and not line[_FIRST_ROUND + 5 :: _ROUND].strip()
+    return (
+        not line[_FIRST_ROUND - 1 :: _ROUND].strip()
+        and not line[_FIRST_ROUND + 5 :: _ROUND].strip()
+    )
 
 
 def _national_ratings(records: dict[str, Lines], players: Lines) -> list[str]:
     """TRF26 gives them in lines like a player's, under a federation's code. Empty unless there is just one such."""
-    codes = [code for code in records if re.fullmatch(r"[A-Z]{3}", code) and not code.startswith(("XX", "BB"))]
+    codes = [
+        code
+        for code in records
+        if re.fullmatch(r"[A-Z]{3}", code) and not code.startswith(("XX", "BB"))
+    ]
     if len(codes) != 1:
         return []
     rating = {line[_NUMBER].strip(): line[_FIELDS[Entries.rating]] for _, line in records[codes[0]]}
@@ -131,10 +147,14 @@ def _scoring(lines: Lines) -> dict[str, Decimal] | None:
     return {"P": scoring["W"], "X": scoring["D"]} | scoring
 
 
-def _points(line: str, results: list[GameCell | None], scoring: dict[str, Decimal] | None) -> int | None:
+def _points(
+    line: str, results: list[GameCell | None], scoring: dict[str, Decimal] | None
+) -> int | None:
     """A total that is right by the event's own scoring is handed on in the usual half points."""
     signs = line[_FIRST_ROUND + _RESULT :: _ROUND].lower()
-    if not (scoring or "x" in signs or "?" in signs) or not re.fullmatch(r" *\d+(\.\d+)? *", line[_POINTS]):
+    if not (scoring or "x" in signs or "?" in signs) or not re.fullmatch(
+        r" *\d+(\.\d+)? *", line[_POINTS]
+    ):
         return half_points(line[_POINTS])
     points = scoring or _USUAL_SCORING | {"P": _USUAL_SCORING["W"], "X": _USUAL_SCORING["D"]}
     if sum(points[_CODES[sign]] for sign in signs if sign in _CODES) != Decimal(line[_POINTS]):
@@ -142,7 +162,9 @@ def _points(line: str, results: list[GameCell | None], scoring: dict[str, Decima
     return sum(cell.score for cell in results if cell)
 
 
-def _read_report(records: dict[str, Lines], source: Source, into: Collector, context: ReaderContext) -> None:
+def _read_report(
+    records: dict[str, Lines], source: Source, into: Collector, context: ReaderContext
+) -> None:
     event = into.add_event(_event(records, source, context))
 
     def at(number: int, column: int) -> Location:
@@ -156,13 +178,17 @@ def _read_report(records: dict[str, Lines], source: Source, into: Collector, con
         return
     numbers = [int(line[_NUMBER]) for _, line in lines]
     if len(set(numbers) - {0}) < len(numbers):
-        row = next(row for row, number in enumerate(numbers) if not number or number in numbers[:row])
+        row = next(
+            row for row, number in enumerate(numbers) if not number or number in numbers[:row]
+        )
         raise refusal("number-twice", at(lines[row][0], _NUMBER.start), number=numbers[row])
 
     cells = {column: [line[span] for _, line in lines] for column, span in _FIELDS.items()}
     if context.national_ratings and (national := _national_ratings(records, lines)):
         cells[Entries.rating] = national
-    players = read_players(cells, lambda row, column: at(lines[row][0], _FIELDS[column].start), context)
+    players = read_players(
+        cells, lambda row, column: at(lines[row][0], _FIELDS[column].start), context
+    )
     blank_is_unrated(players, cells)
     name_at = _FIELDS[Entries.name].start
     players[Entries.row] = np.array([number - 1 for number, _ in lines])
@@ -179,12 +205,19 @@ def _read_report(records: dict[str, Lines], source: Source, into: Collector, con
     def written(player: int, slot: int) -> str:
         return lines[player][1][starts[slot] : starts[slot] + _ROUND].strip()
 
-    results = [[notations.trf(written(player, slot)) for slot in range(len(starts))] for player in range(len(lines))]
+    results = [
+        [notations.trf(written(player, slot)) for slot in range(len(starts))]
+        for player in range(len(lines))
+    ]
     for player, row_of_results in enumerate(results):
         for slot in [slot for slot, cell in enumerate(row_of_results) if cell is None]:
             context.bad_cell(locate(player, slot), written(player, slot), "trf_cell")
     dates = [
-        into.add_date(written_date(line[start : start + _ROUND], context.vocabulary, at(number, start + 1), True))
+        into.add_date(
+            written_date(
+                line[start : start + _ROUND], context.vocabulary, at(number, start + 1), True
+            )
+        )
         for number, line in records.get("132", [])[:1]
         for start in starts
     ]

@@ -29,7 +29,11 @@ def place_sides(section: Section) -> None:
             # Team boards: the header is the match itself, with each team's name over its players.
             names = [column - 1 for column, name in enumerate(fields) if name == "rating"]
             if "result" not in fields:
-                filled = [column for column, _ in section.sheet.filled(section.header) if fields[column] != "colour"]
+                filled = [
+                    column
+                    for column, _ in section.sheet.filled(section.header)
+                    if fields[column] != "colour"
+                ]
                 fields[filled[-1]] = "result"
         if len(names) == 2:
             fields[names[0]], fields[names[1]] = "white", "black"
@@ -43,7 +47,8 @@ def place_sides(section: Section) -> None:
             owners = [left, right]
         elif name == "title":
             owners = [
-                left if column < (result if result and left < result < right else left) else right for column in columns
+                left if column < (result if result and left < result < right else left) else right
+                for column in columns
             ]
         else:
             continue
@@ -67,7 +72,9 @@ def without_match_rows(section: Section, rows: list[int], result: int) -> list[i
 
     if any(map(is_board, rows)):
         return [
-            row for row in rows if is_board(row) or not (is_match(row) or sheet.text(row, board).rstrip(".").isdigit())
+            row
+            for row in rows
+            if is_board(row) or not (is_match(row) or sheet.text(row, board).rstrip(".").isdigit())
         ]
     if rows and is_match(rows[0]) and not all(map(is_match, rows[:2])):
         return [row for row in rows if not is_match(row)]

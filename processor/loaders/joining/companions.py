@@ -19,7 +19,19 @@ from processor.text.names import squeezed
 _BROWSER_FOLDER = re.compile(
     r"(.+)[_.-](files|dosyalar|Dateien|archivos|fichiers|arquivos|ficheiros|file|pliki|bestanden)"
 )
-_OF_A_SITE = {".css", ".js", ".map", ".ico", ".svg", ".woff", ".woff2", ".ttf", ".eot", ".otf", ".webmanifest"}
+_OF_A_SITE = {
+    ".css",
+    ".js",
+    ".map",
+    ".ico",
+    ".svg",
+    ".woff",
+    ".woff2",
+    ".ttf",
+    ".eot",
+    ".otf",
+    ".webmanifest",
+}
 _KNOWN_VIEWS = {"ranking", "player_card", "teams"}
 _SEEN_TO_BE_GAMES = {"missing-column", "column-twice"}
 
@@ -32,31 +44,49 @@ def pass_over_companions(
     of_file = defaultdict(list)
     for problem in problems:
         of_file[problem.where.file].append(problem)
-    idle = [own for own in sources if own.name not in judge.used and any(p.is_error for p in of_file[own.name])]
+    idle = [
+        own
+        for own in sources
+        if own.name not in judge.used and any(p.is_error for p in of_file[own.name])
+    ]
     passed = {own.name for own in idle if judge.came_along(own, of_file[own.name])}
     beside = {own.name for own in idle if own.name not in passed and judge.is_in_site(own.name)}
 
     def softened(problem: Problem) -> Problem:
         is_beside = problem.where.file in beside and problem.code == "no-games"
-        return replace(problem, severity=Severity.WARNING, code="beside-site") if is_beside else problem
+        return (
+            replace(problem, severity=Severity.WARNING, code="beside-site")
+            if is_beside
+            else problem
+        )
 
     problems.found = [softened(own) for own in problems if own.where.file not in passed]
     if passed:
         problems.note("companions-passed-over", count=len(passed), names=sorted(passed))
     told = judge.used | {own.where.file for own in problems}
     for archive in sorted(
-        {own.packed_in for own in sources} - {""} - {own.packed_in for own in sources if own.name in told}
+        {own.packed_in for own in sources}
+        - {""}
+        - {own.packed_in for own in sources if own.name in told}
     ):
         problems.error("no-games", Location(archive), seems=phrase("seems.nothing_packed"))
 
 
 class _Judge:
-    def __init__(self, sources: Sequence[Source], events: list[WrittenEvent], collected: Collector) -> None:
+    def __init__(
+        self, sources: Sequence[Source], events: list[WrittenEvent], collected: Collector
+    ) -> None:
         self.events, self.pages, self.idle = events, collected.pages, collected.idle
-        self.used = {file for own in (*events, *(own.event for own in collected.entrants)) for file in own.origin.files}
+        self.used = {
+            file
+            for own in (*events, *(own.event for own in collected.entrants))
+            for file in own.origin.files
+        }
         self.archives_used = {own.packed_in for own in sources if own.name in self.used}
         self.stems = {PurePosixPath(file).with_suffix("") for file in self.pages}
-        self.pictures = {name for file, page in self.pages.items() if file in self.used for name in page.pictures}
+        self.pictures = {
+            name for file, page in self.pages.items() if file in self.used for name in page.pictures
+        }
         self.sites = self._sites()
 
     def _sites(self) -> dict[PurePosixPath, str]:
@@ -70,7 +100,12 @@ class _Judge:
             folder: name
             for (folder, name), count in pages.items()
             if count >= setting("companions", "site_pages")
-            and {squeezed(own.name) for own in self.events if folder in PurePosixPath(own.where.file).parents} == {name}
+            and {
+                squeezed(own.name)
+                for own in self.events
+                if folder in PurePosixPath(own.where.file).parents
+            }
+            == {name}
         }
 
     def is_in_site(self, file: str) -> bool:
@@ -84,7 +119,9 @@ class _Judge:
             return False
         if source.incidental:
             return source.name != source.packed_in or source.packed_in in self.archives_used
-        if self.pages and (path.suffix.lower() in _OF_A_SITE or any(map(self._is_saved_with_page, path.parents))):
+        if self.pages and (
+            path.suffix.lower() in _OF_A_SITE or any(map(self._is_saved_with_page, path.parents))
+        ):
             return True
         is_picture = phrase("seems.picture") in (own.details.get("seems") for own in problems)
         return is_picture and (path.name in self.pictures or self._is_in_folder_of_site(path))
@@ -112,4 +149,7 @@ class _Judge:
         its_events = list(filter(is_its_event, self.events))
         if page and seems and name == self.sites.get(PurePosixPath(file).parent):
             return True
-        return any(seems in _KNOWN_VIEWS or (page and page.program and event.origin.mirrored) for event in its_events)
+        return any(
+            seems in _KNOWN_VIEWS or (page and page.program and event.origin.mirrored)
+            for event in its_events
+        )

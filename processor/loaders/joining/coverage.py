@@ -31,7 +31,9 @@ def name_partial_events(games: WrittenGames, problems: Problems) -> None:
         if is_by_round(event) and event.origin.medium is not Medium.EXPORT:
             own = games.pairings.rows(games.pairings.event == number)
             if sign := _rounds_lacking(event, own) or _games_lacking(event, own, games):
-                problems.warn("part-of-event", event.where.within(number), name=event.name, sign=sign)
+                problems.warn(
+                    "part-of-event", event.where.within(number), name=event.name, sign=sign
+                )
 
 
 def _rounds_lacking(event: WrittenEvent, pairings: Pairings) -> Phrase | None:
@@ -56,4 +58,9 @@ def _games_lacking(event: WrittenEvent, pairings: Pairings, games: WrittenGames)
         return phrase("sign.one_game")
     if 100 * sum(played.values()) >= setting("companions", "seats_percent") * most * len(played):
         return None
-    return phrase("sign.games", count=sum(own < most for own in played.values()), players=len(played), most=most)
+    return phrase(
+        "sign.games",
+        count=sum(own < most for own in played.values()),
+        players=len(played),
+        most=most,
+    )

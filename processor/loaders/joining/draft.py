@@ -51,7 +51,9 @@ class EventsDraft:
     def __init__(self, games: WrittenGames) -> None:
         self.read, self.events = games, list(games.events)
         self.entries: Columns = {column: games.entries[column].copy() for column in Entries.columns}
-        self.pairings: Columns = {column: games.pairings[column].copy() for column in Pairings.columns}
+        self.pairings: Columns = {
+            column: games.pairings[column].copy() for column in Pairings.columns
+        }
         self._part_of = np.arange(len(self.events))
 
     def entries_of(self, event: int) -> list[int]:
@@ -69,7 +71,9 @@ class EventsDraft:
         """With all the entries and games that it still has."""
         moved = self.entries[Entries.event] == number
         if self.events[number].where.file != self.events[into].where.file:
-            self.entries[Entries.file][moved & (self.entries[Entries.file] == "")] = self.events[number].where.file
+            self.entries[Entries.file][moved & (self.entries[Entries.file] == "")] = self.events[
+                number
+            ].where.file
         self.entries[Entries.event][moved] = into
         self.pairings[Pairings.event][self.pairings[Pairings.event] == number] = into
         self._part_of[self._part_of == number] = into
@@ -85,8 +89,13 @@ class EventsDraft:
 
         def renumbered(problem: Problem) -> Problem:
             where = problem.where
-            own = None if where.game is None or game[where.game] == NOBODY else int(game[where.game])
-            return replace(problem, where=where.within(*dict.fromkeys(event[list(where.events)].tolist()), game=own))
+            own = (
+                None if where.game is None or game[where.game] == NOBODY else int(game[where.game])
+            )
+            return replace(
+                problem,
+                where=where.within(*dict.fromkeys(event[list(where.events)].tolist()), game=own),
+            )
 
         problems.found = list(map(renumbered, problems))
         entries, pairings = entries.rows(entry != NOBODY), pairings.rows(game != NOBODY)

@@ -41,9 +41,14 @@ def counterparts(ours: list[Entrant], theirs: list[Entrant]) -> dict[Entrant, En
     found: dict[Entrant, Entrant] = {}
 
     def match_by(key: Callable[[Entrant], Hashable]) -> None:
-        taken, alike = set(found.values()), defaultdict[Hashable, tuple[list[Entrant], ...]](lambda: ([], []))
+        taken, alike = (
+            set(found.values()),
+            defaultdict[Hashable, tuple[list[Entrant], ...]](lambda: ([], [])),
+        )
         for side, people in enumerate((ours, theirs)):
-            for own in [own for own in people if own not in taken and own not in found and key(own)]:
+            for own in [
+                own for own in people if own not in taken and own not in found and key(own)
+            ]:
                 alike[key(own)][side].append(own)
         for mine, others in alike.values():
             if len(mine) == len(others) == 1 and may_be_one(mine[0], others[0]):
@@ -56,22 +61,33 @@ def counterparts(ours: list[Entrant], theirs: list[Entrant]) -> dict[Entrant, En
     match_by(lambda own: name_key(bare_name(own.name)))
     taken = set(found.values())
     left = [own for own in ours if own not in taken]
-    cut = [(mine, other) for other in theirs if other not in found for mine in left if _is_cut(mine, other)]
+    cut = [
+        (mine, other)
+        for other in theirs
+        if other not in found
+        for mine in left
+        if _is_cut(mine, other)
+    ]
     people = [own for pair in cut for own in pair]
-    return found | {other: mine for mine, other in cut if people.count(mine) == people.count(other) == 1}
+    return found | {
+        other: mine for mine, other in cut if people.count(mine) == people.count(other) == 1
+    }
 
 
 def may_be_one(one: Entrant, other: Entrant) -> bool:
     """One name is the other, or abbreviates it. A mistyped ID or opponent must not join a brother to his sister."""
     short, long = sorted(
-        (name_key(bare_name(own.name)).split() for own in (one, other)), key=lambda own: len("".join(own))
+        (name_key(bare_name(own.name)).split() for own in (one, other)),
+        key=lambda own: len("".join(own)),
     )
     return all(any(whole.startswith(word) for whole in long) for word in short)
 
 
 def _is_cut(one: Entrant, other: Entrant) -> bool:
     short, long = sorted((one.name, other.name), key=len)
-    return len(short) >= setting("matching", "cut_length") and squeezed(long).startswith(squeezed(short))
+    return len(short) >= setting("matching", "cut_length") and squeezed(long).startswith(
+        squeezed(short)
+    )
 
 
 def _fullness(name: str) -> tuple[int, bool]:
@@ -84,6 +100,8 @@ def fill_in(table: Columns, entrant: Entrant, source: Columns, other: Entrant) -
         table[Entries.name][entrant.entries] = other.name
     for column in (*Players.columns, Entries.rating):
         blank = column.unit.blank
-        value = next((source[column][own] for own in other.entries if source[column][own] != blank), blank)
+        value = next(
+            (source[column][own] for own in other.entries if source[column][own] != blank), blank
+        )
         for entry in [entry for entry in entrant.entries if table[column][entry] == blank]:
             table[column][entry] = value

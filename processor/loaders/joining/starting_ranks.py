@@ -11,7 +11,9 @@ from processor.model.problems import Problems
 from processor.text.names import squeezed
 
 
-def join_starting_ranks(games: WrittenGames, ranks: list[EntrantList], problems: Problems) -> WrittenGames:
+def join_starting_ranks(
+    games: WrittenGames, ranks: list[EntrantList], problems: Problems
+) -> WrittenGames:
     if not ranks:
         return games
     draft = EventsDraft(games)
@@ -31,10 +33,18 @@ def join_starting_ranks(games: WrittenGames, ranks: list[EntrantList], problems:
 
 
 def _companions(rank: WrittenEvent, events: list[WrittenEvent]) -> list[int]:
-    possible = [n for n, own in enumerate(events) if not own.origin.compiled and same_reference(rank, own) is not False]
+    possible = [
+        n
+        for n, own in enumerate(events)
+        if not own.origin.compiled and same_reference(rank, own) is not False
+    ]
     for fits in (
         lambda event: same_reference(rank, event),
-        lambda event: rank.named and squeezed(event.name) == squeezed(rank.name) and not starts_differ(rank, event),
+        lambda event: (
+            rank.named
+            and squeezed(event.name) == squeezed(rank.name)
+            and not starts_differ(rank, event)
+        ),
         lambda event: rank.named and squeezed(event.name) == squeezed(rank.name),
         lambda event: event.where.file == rank.where.file and not (rank.named and event.named),
     ):

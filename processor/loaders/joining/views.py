@@ -19,11 +19,19 @@ def join_views(games: WrittenGames, problems: Problems) -> WrittenGames:
         return games
     draft = EventsDraft(games)
     faulty = {number for error in problems.errors for number in error.where.events}
-    sizes = np.bincount(games.pairings.event[games.pairings.status == PLAYED], minlength=len(games.events))
+    sizes = np.bincount(
+        games.pairings.event[games.pairings.status == PLAYED], minlength=len(games.events)
+    )
 
     def trust(number: int) -> tuple[object, ...]:
         origin = games.events[number].origin
-        return number in faulty, not origin.mirrored, origin.medium.value, -sizes[number], origin.where.file
+        return (
+            number in faulty,
+            not origin.mirrored,
+            origin.medium.value,
+            -sizes[number],
+            origin.where.file,
+        )
 
     kept: list[int] = []
     for number in sorted(draft.live, key=trust):
@@ -43,7 +51,12 @@ def join_views(games: WrittenGames, problems: Problems) -> WrittenGames:
 def _can_spare_faults(views: ViewComparison, problems: Problems) -> bool:
     """What we cannot read on a page of pairings is not needed where a crosstable has it. Those errors become a note."""
     first, view = views.draft.events[views.first], views.draft.events[views.second]
-    if not (first.origin.mirrored and is_by_round(view) and view.origin.medium is Medium.PAGE and views.adds_no_game):
+    if not (
+        first.origin.mirrored
+        and is_by_round(view)
+        and view.origin.medium is Medium.PAGE
+        and views.adds_no_game
+    ):
         return False
     errors = [own for own in problems.errors if views.second in own.where.events]
     if not all(own.where.game is None or views.has_result_of(own.where.game) for own in errors):
@@ -55,7 +68,11 @@ def _can_spare_faults(views: ViewComparison, problems: Problems) -> bool:
 
 def _may_be_one(one: WrittenEvent, other: WrittenEvent) -> bool:
     """Two exports are left to `resolve/repeats`, where a decision can name either."""
-    if one.origin.compiled or other.origin.compiled or one.origin.medium is other.origin.medium is Medium.EXPORT:
+    if (
+        one.origin.compiled
+        or other.origin.compiled
+        or one.origin.medium is other.origin.medium is Medium.EXPORT
+    ):
         return False
     if (same := same_reference(one, other)) is not None:
         return same

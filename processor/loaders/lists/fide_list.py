@@ -47,7 +47,15 @@ def is_zipped(document: Document) -> bool:
     files = _files_in(document)
     try:
         return bool(files) and all(_is_list(_head(document.source, member)) for member in files)
-    except (Refusal, zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError):
+    except (
+        Refusal,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        ValueError,
+        OSError,
+        NotImplementedError,
+    ):
         return False  # the fault is told when the zip is unpacked
 
 
@@ -59,8 +67,16 @@ def _files_in(document: Document) -> list[str]:
 
 def _members(document: Document) -> list[str]:
     if document.container is not Container.ZIP:
-        return [_WHOLE_FILE] if document.container is Container.TEXT and _is_list(document.head) else []
-    return [member for member in _files_in(document)[:_MEMBERS_TRIED] if _is_list(_head(document.source, member))]
+        return (
+            [_WHOLE_FILE]
+            if document.container is Container.TEXT and _is_list(document.head)
+            else []
+        )
+    return [
+        member
+        for member in _files_in(document)[:_MEMBERS_TRIED]
+        if _is_list(_head(document.source, member))
+    ]
 
 
 def _is_list(head: bytes) -> bool:
@@ -127,11 +143,15 @@ def _read_list(source: Source, member: str, context: ReaderContext) -> SuppliedL
     rows, named = np.arange(len(places)), type_from_name(source, context, member)
     parts = []
     for kind in chunks[0].facts:
-        facts = ListFacts.of_columns(_moved_together([chunk.facts[kind] for chunk in chunks]), len(rows))
+        facts = ListFacts.of_columns(
+            _moved_together([chunk.facts[kind] for chunk in chunks]), len(rows)
+        )
         parts.append(ListPart(kind or named, month, rows, facts))
     return SuppliedList(source.name, players, parts, locate, from_fide=True)
 
 
 def _moved_together(parts: list[Columns]) -> Columns:
     """Empties the parts as it goes, so that FIDE's whole list is never held twice."""
-    return {column: np.concatenate([part.pop(column) for part in parts]) for column in list(parts[0])}
+    return {
+        column: np.concatenate([part.pop(column) for part in parts]) for column in list(parts[0])
+    }

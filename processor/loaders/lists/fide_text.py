@@ -71,7 +71,9 @@ class FideTextList:
                 try:
                     self.month, name = Month(self.values.month(name)), "rating"
                 except UnreadableCell as error:
-                    raise refusal("missing-column", at_line(source.name, 1), column=phrase("column.rating")) from error
+                    raise refusal(
+                        "missing-column", at_line(source.name, 1), column=phrase("column.rating")
+                    ) from error
             self.spans[name] = slice(word.start(), end)
         self.width = ends[-1]
         self.types = {kind: names for kind, names in _HEADERS.items() if names[0] in self.spans}
@@ -91,7 +93,9 @@ class FideTextList:
                 if not lines[-1].strip("\x1a "):
                     lines.pop()
                 elif len(lines[-1]) <= self.spans[self.numeric[-1]].start:
-                    raise refusal("damaged-file", at_line(self.source.name, number + len(lines) - 1))
+                    raise refusal(
+                        "damaged-file", at_line(self.source.name, number + len(lines) - 1)
+                    )
                 chunks.append(self._chunk(lines, number))
                 number += len(lines)
         return [chunk for chunk in chunks if len(chunk.places)]
@@ -111,7 +115,9 @@ class FideTextList:
         for shift in range(end - edge + 1, -1, -1):
             moved = line[: edge - 1] + " " + line[edge + shift :]
             cells = [moved[self.spans[name]] for name in self.numeric]
-            if all(re.fullmatch(r"\d* *", cell) for cell in cells) and re.fullmatch(r"(\d{4}|0) *", cells[-1]):
+            if all(re.fullmatch(r"\d* *", cell) for cell in cells) and re.fullmatch(
+                r"(\d{4}|0) *", cells[-1]
+            ):
                 return moved
         return line[:edge] + "?" * self.width
 
@@ -131,7 +137,9 @@ class FideTextList:
             cells = matrix[:, self.spans.get(name, slice(0))][:, :8]
             block[:, : cells.shape[1]] = cells
             return mapped(
-                block.view("<u8")[:, 0], lambda word: parser(word.to_bytes(8, "little").decode().strip("\0 ")), dtype
+                block.view("<u8")[:, 0],
+                lambda word: parser(word.to_bytes(8, "little").decode().strip("\0 ")),
+                dtype,
             )
 
         numbers, bad = {}, _numbers(matrix[:, self.spans["id number"]])[1]
@@ -140,14 +148,28 @@ class FideTextList:
             bad |= faulty
         facts: dict[str, Columns] = {}
         for kind, names in self.types.items():
-            facts[kind] = {fact: numbers[name] for fact, name in zip(_FACTS, names, strict=True) if name in numbers}
+            facts[kind] = {
+                fact: numbers[name]
+                for fact, name in zip(_FACTS, names, strict=True)
+                if name in numbers
+            }
             bad |= facts[kind][ListFacts.rating] > setting("plausible", "highest_rating")
             bad |= facts[kind].get(ListFacts.k, 0) > setting("plausible", "highest_k")
-            if "flag" in self.spans and kind in ("", STANDARD):  # a combined list's flag describes standard only
-                facts[kind][ListFacts.inactive] = short("flag", lambda flag: "i" in flag.lower(), np.int32)
+            if "flag" in self.spans and kind in (
+                "",
+                STANDARD,
+            ):  # a combined list's flag describes standard only
+                facts[kind][ListFacts.inactive] = short(
+                    "flag", lambda flag: "i" in flag.lower(), np.int32
+                )
         for row in np.flatnonzero(bad)[:100].tolist():
-            self.context.problems.error("bad-list-line", at_line(self.source.name, first + int(kept[row])))
-        title, born = short("tit", self.values.title), numbers.get("b-day", np.zeros(len(lines), np.int32))
+            self.context.problems.error(
+                "bad-list-line", at_line(self.source.name, first + int(kept[row]))
+            )
+        title, born = (
+            short("tit", self.values.title),
+            numbers.get("b-day", np.zeros(len(lines), np.int32)),
+        )
         id_span, name_span = self.spans["id number"], self.spans["name"]
         players = {
             Players.id: objects([line[id_span].strip() for line in lines]),

@@ -51,7 +51,9 @@ def _records(file: IO[bytes], source: Source) -> Iterator[Record]:
                 del top[0][:-1]
         parser.close()
     except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise refusal("damaged-file", at_line(source.name, getattr(error, "position", (1, 0))[0])) from error
+        raise refusal(
+            "damaged-file", at_line(source.name, getattr(error, "position", (1, 0))[0])
+        ) from error
     yield from ({field.tag: field.text for field in player} for player in top[0])
 
 
@@ -60,7 +62,9 @@ def read_xml(file: IO[bytes], source: Source, context: ReaderContext) -> list[Li
     chunks: list[ListChunk] = []
     prefixes = {"": ""}
     while batch := list(islice(records, _BATCH)):
-        if not chunks and any("rapid_rating" in record or "blitz_rating" in record for record in batch):
+        if not chunks and any(
+            "rapid_rating" in record or "blitz_rating" in record for record in batch
+        ):
             prefixes = {"standard": "", "rapid": "rapid_", "blitz": "blitz_"}
         chunks.append(_chunk(batch, len(chunks) * _BATCH + 1, prefixes, source, context))
         check_limit("rows", len(chunks) * _BATCH, source.where)
@@ -68,7 +72,11 @@ def read_xml(file: IO[bytes], source: Source, context: ReaderContext) -> list[Li
 
 
 def _chunk(
-    batch: list[Record], first: int, prefixes: dict[str, str], source: Source, context: ReaderContext
+    batch: list[Record],
+    first: int,
+    prefixes: dict[str, str],
+    source: Source,
+    context: ReaderContext,
 ) -> ListChunk:
     def cells(tag: str) -> list[Any]:
         return [record.get(tag) or "" for record in batch]
@@ -77,7 +85,9 @@ def _chunk(
         return at_player(source.name, first + row)
 
     details = {column: cells(tag) for column, tag in _DETAILS.items()}
-    details[Players.title] = [record.get("title") or record.get("w_title") or "" for record in batch]
+    details[Players.title] = [
+        record.get("title") or record.get("w_title") or "" for record in batch
+    ]
     chunk = ListChunk(first + np.arange(len(batch)), read_players(details, locate, context), {})
     for kind, prefix in prefixes.items():
         facts = {column: cells(prefix + tag) for column, tag in _FACTS.items()}

@@ -52,13 +52,16 @@ _Placed = dict[Column, int]  # where on the sheet each column is
 
 def claims(section: Section, context: ReaderContext) -> bool:
     return bool(
-        set(section.fields) & {*RATING_FIELDS, OTHER_RATING, *ID_FIELDS, "k", "total_games", "peak", "birth_year"}
+        set(section.fields)
+        & {*RATING_FIELDS, OTHER_RATING, *ID_FIELDS, "k", "total_games", "peak", "birth_year"}
     )
 
 
 def type_from_name(source: Source, context: ReaderContext, *names: str) -> str:
     """A list's type, when only a title or its file's or folder's name gives it."""
-    kinds = (context.vocabulary.type_within(name) for name in (*names, PurePosixPath(source.name).stem))
+    kinds = (
+        context.vocabulary.type_within(name) for name in (*names, PurePosixPath(source.name).stem)
+    )
     return next(filter(None, kinds), source.folder_type)
 
 
@@ -71,7 +74,9 @@ def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     rows, notes = data_rows(section, [id_at, details.get(Players.name, id_at)], context)
     pass_over(section, notes, context)
 
-    def read_with(reader: Callable[[Cells, Locate, ReaderContext], Columns], placed: _Placed) -> Columns:
+    def read_with(
+        reader: Callable[[Cells, Locate, ReaderContext], Columns], placed: _Placed
+    ) -> Columns:
         cells = {column: sheet.column(rows, at) for column, at in placed.items()}
         return reader(cells, lambda at, column: sheet.at(rows[at], placed[column]), context)
 
@@ -96,7 +101,9 @@ def read(section: Section, into: Collector, context: ReaderContext) -> bool:
         context.problems.warn("list-empty", section.where)
     if ListFacts.guesses in plain:
         context.problems.warn("list-without-carry-over", sheet.source.where)
-    into.lists.append(SuppliedList(sheet.source.name, players, parts, lambda at: sheet.at(rows[at], id_at)))
+    into.lists.append(
+        SuppliedList(sheet.source.name, players, parts, lambda at: sheet.at(rows[at], id_at))
+    )
     return True
 
 
@@ -105,7 +112,10 @@ def _take_only_rating(section: Section, context: ReaderContext) -> None:
     if RATING_FIELDS.isdisjoint(section.fields) and section.fields.count(OTHER_RATING) == 1:
         column = section.fields.index(OTHER_RATING)
         section.fields[column] = "rating"
-        where, header = section.sheet.at(section.header, column), section.sheet.text(section.header, column)
+        where, header = (
+            section.sheet.at(section.header, column),
+            section.sheet.text(section.header, column),
+        )
         if context.national_ratings:
             context.problems.warn("list-of-fide-ratings", where, header=header)
         else:
@@ -118,15 +128,25 @@ def _columns(section: Section) -> tuple[_Placed, _Placed, dict[str, _Placed]]:
     refuse_doubled(section, fields, {"id", "fide_id", "type", "birth_year", *_FACTS, *TYPES})
 
     def facts(prefix: str) -> _Placed:
-        return {column: fields.index(prefix + name) for name, column in _FACTS.items() if prefix + name in fields}
+        return {
+            column: fields.index(prefix + name)
+            for name, column in _FACTS.items()
+            if prefix + name in fields
+        }
 
     details, plain = player_columns(fields), facts("")
-    details |= {own: fields.index(own.name) for own in (Players.club, Players.region) if own.name in fields}
+    details |= {
+        own: fields.index(own.name) for own in (Players.club, Players.region) if own.name in fields
+    }
     if Entries.rating in details:
         plain[ListFacts.rating] = details.pop(Entries.rating)
     if Players.id not in details and Players.national_id in details:
         details[Players.id] = details[Players.national_id]
-    by_type = {kind: {ListFacts.rating: fields.index(kind)} | facts(f"{kind}_") for kind in TYPES if kind in fields}
+    by_type = {
+        kind: {ListFacts.rating: fields.index(kind)} | facts(f"{kind}_")
+        for kind in TYPES
+        if kind in fields
+    }
     if Players.id not in details and Players.name not in details:
         raise refusal("missing-column", section.where, column=phrase("column.id"))
     # Without ratings it can only add facts to another list, which the merge checks.
@@ -144,11 +164,19 @@ def _with_plain_columns(
     if ListFacts.rating in plain and STANDARD not in by_type:
         return {STANDARD: plain} | by_type
     if context.national_ratings and COUNTING_RATING in section.fields:
-        by_type = by_type | {STANDARD: by_type[STANDARD] | {ListFacts.rating: plain[ListFacts.rating]}}
+        by_type = by_type | {
+            STANDARD: by_type[STANDARD] | {ListFacts.rating: plain[ListFacts.rating]}
+        }
     first = next(iter(by_type))
-    headers = [section.sheet.text(section.header, at) for column, at in plain.items() if column is not ListFacts.rating]
+    headers = [
+        section.sheet.text(section.header, at)
+        for column, at in plain.items()
+        if column is not ListFacts.rating
+    ]
     if len(by_type) > 1 and headers:
-        context.problems.warn("column-of-one-type", section.where, headers=headers, type=type_phrase(first))
+        context.problems.warn(
+            "column-of-one-type", section.where, headers=headers, type=type_phrase(first)
+        )
     return by_type | {first: plain | by_type[first]}
 
 
@@ -163,7 +191,10 @@ def _types(section: Section, rows: list[int], context: ReaderContext) -> Array:
         return np.full(len(rows), default, object)
     cells = section.sheet.column(rows, column)
     kinds = context.parse(
-        cells, CellParsers(context.vocabulary).type, lambda at: section.sheet.at(rows[at], column), TEXT
+        cells,
+        CellParsers(context.vocabulary).type,
+        lambda at: section.sheet.at(rows[at], column),
+        TEXT,
     )
     return np.where(kinds == "", default, kinds)
 
@@ -178,5 +209,7 @@ def _months(section: Section, rows: list[int], context: ReaderContext) -> Array:
     if column is None:
         return np.full(len(rows), default)
     cells = section.sheet.column(rows, column)
-    months = context.parse(cells, values.month, lambda at: section.sheet.at(rows[at], column), MONTH)
+    months = context.parse(
+        cells, values.month, lambda at: section.sheet.at(rows[at], column), MONTH
+    )
     return np.where(months > 0, months, default or months.max(initial=0))

@@ -14,11 +14,15 @@ _OWN_NUMBER = re.compile(r"(?i)(?:<form\b[^<>]{0,300}|saved from url=[^<>]{0,100
 
 
 def wrote(markup: PageMarkup) -> bool:
-    return "chess-results" in markup.title.lower() or any(_DATA in classes_of(own.node) for own in markup.tables)
+    return "chess-results" in markup.title.lower() or any(
+        _DATA in classes_of(own.node) for own in markup.tables
+    )
 
 
 def name_of(markup: PageMarkup) -> str:
-    headings = (block.words for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h2")
+    headings = (
+        block.words for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h2"
+    )
     return next(headings, "")
 
 
@@ -27,7 +31,11 @@ def references_of(markup: PageMarkup) -> frozenset[str]:
 
 
 def rows_of(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
-    rows = [[PROGRAM], ["Event", name_of(markup)], *([f"Last update, {own}"] for own in references_of(markup))]
+    rows = [
+        [PROGRAM],
+        ["Event", name_of(markup)],
+        *([f"Last update, {own}"] for own in references_of(markup)),
+    ]
     for block in markup.blocks:
         if isinstance(block, PageLine):
             if block.is_heading and vocabulary.round_line(block.words):
@@ -35,7 +43,9 @@ def rows_of(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
         elif _DATA in classes_of(block.node):
             rows += _with_colours(block)
         else:
-            rows += [row for row in block.rows() if len(row) == 2 and _is_detail(row[0], vocabulary)]
+            rows += [
+                row for row in block.rows() if len(row) == 2 and _is_detail(row[0], vocabulary)
+            ]
     return rows
 
 

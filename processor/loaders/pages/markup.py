@@ -13,8 +13,24 @@ from processor.text.vocabulary import Vocabulary
 
 _UNSEEN = ["script", "style", "noscript", "template", "select", "svg"]
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "caption"}
-_BLOCKS = {*_HEADINGS, "br", "div", "p", "li", "tr", "td", "th", "table", "center", "section", "hr", "pre"}
-_NESTING = re.compile(r"(?i)<(/?)(?:div|table|section|ul|ol|dl|center|blockquote|nav|main|article|fieldset)\b")
+_BLOCKS = {
+    *_HEADINGS,
+    "br",
+    "div",
+    "p",
+    "li",
+    "tr",
+    "td",
+    "th",
+    "table",
+    "center",
+    "section",
+    "hr",
+    "pre",
+}
+_NESTING = re.compile(
+    r"(?i)<(/?)(?:div|table|section|ul|ol|dl|center|blockquote|nav|main|article|fieldset)\b"
+)
 _BREAK = "\u2028"
 _WIDEST_CELL = 50  # columns; a title may claim to span any number
 
@@ -42,7 +58,9 @@ class PageTable:
         for cells in self.cells:
             filled = [cell for cell in cells if cell and words_in(cell)]
             if len(filled) == 1 and _BREAK in filled[0].text():
-                found += [[words] for line in filled[0].text().split(_BREAK) if (words := _tidy(line))]
+                found += [
+                    [words] for line in filled[0].text().split(_BREAK) if (words := _tidy(line))
+                ]
             else:
                 found.append(list(map(words_in, cells)))
         return found
@@ -62,7 +80,10 @@ def classes_of(node: LexborNode) -> set[str]:
 
 class PageMarkup:
     def __init__(self, content: str, where: Location, vocabulary: Vocabulary) -> None:
-        depths = accumulate((-1 if closes else 1 for closes in _NESTING.findall(content)), lambda a, b: max(a + b, 0))
+        depths = accumulate(
+            (-1 if closes else 1 for closes in _NESTING.findall(content)),
+            lambda a, b: max(a + b, 0),
+        )
         check_limit("page_depth", max(depths, default=0), where)
         self.content, self._where, self._vocabulary = content, where, vocabulary
         self.tree = LexborHTMLParser(_without_php(content))
@@ -105,7 +126,9 @@ class PageMarkup:
         if not any(cell.css_first("table") for row in rows for cell in row):
             return any(len(row) > 1 for row in rows)
         plain = ([cell for cell in row if not cell.css_first("table")] for row in rows)
-        return any(sum(bool(self._vocabulary.column(words_in(cell))) for cell in row) > 1 for row in plain)
+        return any(
+            sum(bool(self._vocabulary.column(words_in(cell))) for cell in row) > 1 for row in plain
+        )
 
     def _table(self, table: LexborNode) -> PageTable:
         rows = _rows_of(table)
@@ -128,7 +151,11 @@ def _without_php(content: str) -> str:
 def _heading(node: LexborNode) -> list[PageLine]:
     for gap in node.css("br"):
         gap.insert_after(_BREAK)
-    return [PageLine(words, node.tag or "") for line in node.text().split(_BREAK) if (words := _tidy(line))]
+    return [
+        PageLine(words, node.tag or "")
+        for line in node.text().split(_BREAK)
+        if (words := _tidy(line))
+    ]
 
 
 def _rows_of(table: LexborNode) -> list[list[LexborNode]]:
@@ -152,7 +179,9 @@ def _spread(rows: list[list[LexborNode]], where: Location) -> list[list[PageCell
                 cells.append(None)
             width, height = min(_span(cell, "colspan"), _WIDEST_CELL), _span(cell, "rowspan")
             if height > 1:
-                covered_until |= dict.fromkeys(range(len(cells), len(cells) + width), number + height)
+                covered_until |= dict.fromkeys(
+                    range(len(cells), len(cells) + width), number + height
+                )
             cells += [cell, *[None] * (width - 1)]
             check_limit("columns", len(cells), where)
         grid.append(cells)

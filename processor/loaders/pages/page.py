@@ -45,7 +45,9 @@ def transcribe(document: Document, context: ReaderContext) -> PageSheet:
         rows = site.rows_of(markup, context.vocabulary)
     else:
         rows = _any_page(markup, context.vocabulary)
-        page = SavedPage(next((row[0] for row in rows if len(row) == 1), ""), frozenset(), "", pictures)
+        page = SavedPage(
+            next((row[0] for row in rows if len(row) == 1), ""), frozenset(), "", pictures
+        )
     return PageSheet(Sheet(document.source, "", list(rows), Medium.PAGE, RowAddresses()), page)
 
 
@@ -57,7 +59,9 @@ def _any_page(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
         if isinstance(block, PageTable):
             own = block.rows()
             # A header and its rows may stand in two tables.
-            if any(_is_header(row, vocabulary) for row in own) or {len(row) for row in own} == {width}:
+            if any(_is_header(row, vocabulary) for row in own) or {len(row) for row in own} == {
+                width
+            }:
                 rows += own
                 width = len(own[-1]) if len(own[-1]) > 2 else 0
             else:

@@ -20,7 +20,16 @@ def rows_of(text: str) -> list[list[str]]:
         cells = _cells(line)
         if _HEADER.match(line):
             rounds = map(str, range(1, len(cells) - _FIRST_ROUND + 1))
-            rows.append(["No.", "Name", "Total", *(f"Round {number}" for number in rounds), "USCF ID", "RtgN"])
+            rows.append(
+                [
+                    "No.",
+                    "Name",
+                    "Total",
+                    *(f"Round {number}" for number in rounds),
+                    "USCF ID",
+                    "RtgN",
+                ]
+            )
         elif _PLAYER.match(line):
             below = next((own for own in lines[at + 1 : at + 3] if own.strip()), "")
             rows.append(_player(cells, [] if _PLAYER.match(below) else _cells(below)))

@@ -29,7 +29,9 @@ def wrote(markup: PageMarkup) -> bool:
 
 
 def name_of(markup: PageMarkup) -> str:
-    headings = (block.words for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h1")
+    headings = (
+        block.words for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h1"
+    )
     return markup.title or next(headings, "")
 
 
@@ -64,7 +66,9 @@ def _is_wanted(table: PageTable, on_page: int, vocabulary: Vocabulary) -> bool:
     fields = [vocabulary.column(cell) for row in table.rows()[:2] for cell in row]
     if sum(field in _NAMES for field in fields) == 2:
         return "result" in fields
-    is_crosstable = bool(table.node.css_first("div.res, .hole")) or {"1", "2"} <= set(table.rows()[0])
+    is_crosstable = bool(table.node.css_first("div.res, .hole")) or {"1", "2"} <= set(
+        table.rows()[0]
+    )
     return is_crosstable or (on_page == 1 and not {"k", "games", "result"} & set(fields))
 
 
@@ -99,7 +103,9 @@ def _table_rows(table: PageTable, vocabulary: Vocabulary) -> list[list[str]]:
         cells = [row[column] if column < len(row) else None for row in body]
         if vocabulary.column(words) not in _NAMES:
             shown = list(map(_result, cells))
-            columns.append([_header(words, shown, has_own_numbers=bool(table.node.css_first(_NUMBER))), *shown])
+            columns.append(
+                [_header(words, shown, has_own_numbers=bool(table.node.css_first(_NUMBER))), *shown]
+            )
             continue
         named, taken = list(map(_taken_apart, cells)), set(map(vocabulary.column, header))
         columns += [["Title", *(own.title for own in named)]] if "title" not in taken else []
@@ -129,7 +135,11 @@ def _result(cell: PageCell) -> str:
         return _in_grid(cell)
     points, opponent, classes = words_in(score), words_in(opponents[-1]), classes_of(opponents[-1])
     if not opponent.isdigit():
-        return f"-{points.strip('-')}" if _FORFEIT in classes or not opponent.strip("-") else words_in(cell)
+        return (
+            f"-{points.strip('-')}"
+            if _FORFEIT in classes or not opponent.strip("-")
+            else words_in(cell)
+        )
     if _FORFEIT in classes:
         return opponent + ("+" if points.startswith(("1", "+")) else "-")
     colour = next((letter for name, letter in _COLOURS.items() if name in classes), "?")
@@ -145,4 +155,8 @@ def _in_grid(cell: PageCell) -> str:
 
 
 def _as_forfeit(words: str) -> str:
-    return words.replace("1", "+").replace("0", "-").replace("½", "-") if len(words) <= len("1 - 0") else words
+    return (
+        words.replace("1", "+").replace("0", "-").replace("½", "-")
+        if len(words) <= len("1 - 0")
+        else words
+    )

@@ -44,7 +44,9 @@ class EventDetails:
         titles = top.titles
         if self.titles and self.titles[0] not in top.titles:
             titles = [f"{top.titles[0]} - {self.titles[0]}"] if len(top.titles) > 1 else self.titles
-        round_name, day = (self.round, self.round_date) if self.round else (top.round, top.round_date)
+        round_name, day = (
+            (self.round, self.round_date) if self.round else (top.round, top.round_date)
+        )
         references = self.references if self.titles else top.references | self.references
         return replace(top, titles=titles, references=references, round=round_name, round_date=day)
 
@@ -67,14 +69,23 @@ def is_footer(line: str) -> bool:
 
 def is_routine(line: str, vocabulary: Vocabulary) -> bool:
     """A line that programs write around every table."""
-    return is_footer(line) or "chess-results" in line.lower() or vocabulary.starts_as(line, "table_titles")
+    return (
+        is_footer(line)
+        or "chess-results" in line.lower()
+        or vocabulary.starts_as(line, "table_titles")
+    )
 
 
-def read_round(line: str, where: Location, vocabulary: Vocabulary) -> tuple[str, WrittenDate | None] | None:
+def read_round(
+    line: str, where: Location, vocabulary: Vocabulary
+) -> tuple[str, WrittenDate | None] | None:
     found = vocabulary.round_line(line)
     if not found:
         return None
-    day = re.search(r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}|(?:\d{1,2}\.? [a-z]+|[a-z]+ \d{1,2},?) \d{4}", found[1])
+    day = re.search(
+        r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}|(?:\d{1,2}\.? [a-z]+|[a-z]+ \d{1,2},?) \d{4}",
+        found[1],
+    )
     return found[0], written_date(day[0], vocabulary, where) if day else None
 
 
@@ -89,7 +100,9 @@ def read_details(sheet: Sheet, above: range, below: range, context: ReaderContex
         label, colon, rest = line.partition(":")
         value = rest.strip() or (sheet.cell(row, filled[1][0]) if len(filled) > 1 else "")
         if sheet.is_delimited and len(filled) > 1 and rest.strip():
-            value = ", ".join([value, *(words for _, words in filled[1:])])  # an unquoted comma split the line
+            value = ", ".join(
+                [value, *(words for _, words in filled[1:])]
+            )  # an unquoted comma split the line
         details.references |= {f"tnr{number}" for number in re.findall(r"tnr(\d+)", plain(line))}
         name = label_of(label, vocabulary)
         if name and name not in TYPES and (value != "" or colon):
@@ -102,7 +115,9 @@ def read_details(sheet: Sheet, above: range, below: range, context: ReaderContex
             details.banner |= "chess-results" in line.lower() and not is_footer(line)
         elif vocabulary.type(line):
             details.type = vocabulary.type(line)
-        elif (days := written_range(sheet.cell(row, column), vocabulary, where))[1] and only_a_date(line, vocabulary):
+        elif (days := written_range(sheet.cell(row, column), vocabulary, where))[1] and only_a_date(
+            line, vocabulary
+        ):
             details.start, details.end = days
         elif not (colon and label.endswith(" ") and details.titles):
             details.titles.append(line)
@@ -111,14 +126,25 @@ def read_details(sheet: Sheet, above: range, below: range, context: ReaderContex
 
 def only_a_date(line: str, vocabulary: Vocabulary) -> bool:
     words = re.findall(r"[a-z]+", plain(line))
-    return bool(re.search(r"\d", line)) and all(vocabulary.month(word) or word == "to" for word in words)
+    return bool(re.search(r"\d", line)) and all(
+        vocabulary.month(word) or word == "to" for word in words
+    )
 
 
-def _take(details: EventDetails, name: str, label: str, value: Any, where: Location, context: ReaderContext) -> None:
+def _take(
+    details: EventDetails,
+    name: str,
+    label: str,
+    value: Any,
+    where: Location,
+    context: ReaderContext,
+) -> None:
     vocabulary, written = context.vocabulary, cell_text(value)[:_LONGEST_LINE]
     if name == "time_control":
         details.time_control = written
-        details.type = vocabulary.type_within(label) or vocabulary.type_within(written) or details.type
+        details.type = (
+            vocabulary.type_within(label) or vocabulary.type_within(written) or details.type
+        )
     elif name == "date":
         details.start, details.end = written_range(value, vocabulary, where)
     elif name == "start":

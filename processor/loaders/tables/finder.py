@@ -25,7 +25,18 @@ from processor.text.vocabulary import Vocabulary
 
 # Every row this near the top is tried as a header; further down, only those that repeat a word of one.
 _SEARCHED_ROWS = 3000
-_HEADS = {*NAME_FIELDS, *ID_FIELDS, "team", "decision", "result", "board", "white", "black", "white_id", "black_id"}
+_HEADS = {
+    *NAME_FIELDS,
+    *ID_FIELDS,
+    "team",
+    "decision",
+    "result",
+    "board",
+    "white",
+    "black",
+    "white_id",
+    "black_id",
+}
 _DATA = re.compile(r"(?!19|20)\d{4}|\d{5,}|(1|0|1/2|½) ?- ?(1|0|1/2|½)")
 _MOST_POINTS = 200  # half points; a "Puan" column with larger numbers holds ratings
 
@@ -34,11 +45,21 @@ def _header_fields(sheet: Sheet, row: int, vocabulary: Vocabulary) -> list[str] 
     fields = [vocabulary.column(cell) for cell in sheet.rows[row]]
     known = set(fields) - {""}
     # A player may be called "White" or "Player"; no header has a rating or a result beside it.
-    if not known & _HEADS or ("board" not in known and any(_DATA.fullmatch(words) for _, words in sheet.filled(row))):
+    if not known & _HEADS or (
+        "board" not in known and any(_DATA.fullmatch(words) for _, words in sheet.filled(row))
+    ):
         return None
     sides = sum(any(name.startswith(side) for name in known) for side in SIDES)
-    if sides == 2 or (sides and "result" in known) or ("board" in known and fields.count("rating") == 2):
-        return fields if len(known) > 2 or "board" in known or "result" in known or len(sheet.filled(row)) > 2 else None
+    if (
+        sides == 2
+        or (sides and "result" in known)
+        or ("board" in known and fields.count("rating") == 2)
+    ):
+        return (
+            fields
+            if len(known) > 2 or "board" in known or "result" in known or len(sheet.filled(row)) > 2
+            else None
+        )
     if (known & (NAME_FIELDS | ID_FIELDS | {"team"}) and len(known) > 1) or "decision" in known:
         return fields
     rounds = sum(1 for _, words in sheet.filled(row) if vocabulary.round_number(words))
@@ -50,16 +71,24 @@ def _headers(sheet: Sheet, vocabulary: Vocabulary) -> dict[int, list[str]]:
     found = {row: fields for row in tried if (fields := _header_fields(sheet, row, vocabulary))}
     if found and len(sheet.rows) > _SEARCHED_ROWS:
         fields = found[max(found)]
-        key = next(fields.index(name) for name in ("result", "rating", *TYPES, "name", *fields) if name in fields)
+        key = next(
+            fields.index(name)
+            for name in ("result", "rating", *TYPES, "name", *fields)
+            if name in fields
+        )
         rest = list(range(_SEARCHED_ROWS, len(sheet.rows)))
         codes, cells = distinct(sheet.column(rest, key))
         for code in [code for code, cell in enumerate(cells) if vocabulary.column(cell)]:
             rows = (rest[at] for at in (codes == code).nonzero()[0])
-            found |= {row: other for row in rows if (other := _header_fields(sheet, row, vocabulary))}
+            found |= {
+                row: other for row in rows if (other := _header_fields(sheet, row, vocabulary))
+            }
     return dict(sorted(found.items()))
 
 
-def find_tables(sheet: Sheet, readers: Sequence[Reader[Section]], context: ReaderContext) -> list[ClaimedPart]:
+def find_tables(
+    sheet: Sheet, readers: Sequence[Reader[Section]], context: ReaderContext
+) -> list[ClaimedPart]:
     vocabulary, headers = context.vocabulary, _headers(sheet, context.vocabulary)
     sections: list[Section] = []
     parts: list[ClaimedPart] = []
@@ -69,7 +98,11 @@ def find_tables(sheet: Sheet, readers: Sequence[Reader[Section]], context: Reade
         while end > header + 1 and is_note(sheet, end - 1, vocabulary):
             end -= 1
         # The notes between two tables belong to the second, but for the first one's footer.
-        footers = [row + 1 for row in range(end, following) if any(is_footer(w) for _, w in sheet.filled(row))]
+        footers = [
+            row + 1
+            for row in range(end, following)
+            if any(is_footer(w) for _, w in sheet.filled(row))
+        ]
         bottom = following if following == len(sheet.rows) else max(footers, default=end)
         details = read_details(sheet, range(top, header), range(end, bottom), context)
         section = Section(sheet, header, headers[header], range(header + 1, end), details)
@@ -80,7 +113,12 @@ def find_tables(sheet: Sheet, readers: Sequence[Reader[Section]], context: Reade
             section.rows = range(header + 1, bottom)
         bare = not any(sheet.filled(row) for row in range(top, header))
         top = bottom
-        if sections and bare and parts[-1].layout.repeats_header and _continues(sections[-1], section):
+        if (
+            sections
+            and bare
+            and parts[-1].layout.repeats_header
+            and _continues(sections[-1], section)
+        ):
             sections[-1].rows = range(sections[-1].rows.start, end)
             sections[-1].details.references |= details.references
             continue
@@ -100,17 +138,26 @@ def _continues(above: Section, section: Section) -> bool:
 
 def _inherit(section: Section, earlier: list[Section], context: ReaderContext) -> None:
     own = section.details
-    source = earlier[-1] if not own.titles else next((s for s in earlier[::-1] if s.details.banner), earlier[0])
+    source = (
+        earlier[-1]
+        if not own.titles
+        else next((s for s in earlier[::-1] if s.details.banner), earlier[0])
+    )
     section.details = own.under(source.details)
     if own.titles and (source.details.start or source.details.time_control or source.details.type):
-        context.problems.warn("details-inherited", section.sheet.at(section.header), name=section.details.titles[0])
+        context.problems.warn(
+            "details-inherited", section.sheet.at(section.header), name=section.details.titles[0]
+        )
 
 
 def _choose_ratings(section: Section, context: ReaderContext) -> None:
     counting, other = "fide_rating", "national_rating"
     if context.national_ratings:
         counting, other = other, counting
-    section.fields = [name.replace(counting, COUNTING_RATING).replace(other, OTHER_RATING) for name in section.fields]
+    section.fields = [
+        name.replace(counting, COUNTING_RATING).replace(other, OTHER_RATING)
+        for name in section.fields
+    ]
 
 
 def _settle_by_cells(section: Section, vocabulary: Vocabulary) -> None:
@@ -127,7 +174,11 @@ def _settle_by_cells(section: Section, vocabulary: Vocabulary) -> None:
             fields[column] = "rapid_k"  # FIDE's "Rk"
         elif not header and cells and all(vocabulary.means(cell, "titles") for cell in cells):
             fields[column] = "title"
-        elif not name and re.fullmatch(r"[A-Za-z]{3}\d\d", header) and not RATING_FIELDS & set(fields):
+        elif (
+            not name
+            and re.fullmatch(r"[A-Za-z]{3}\d\d", header)
+            and not RATING_FIELDS & set(fields)
+        ):
             try:
                 values.month(header)
             except UnreadableCell:

@@ -56,7 +56,9 @@ def read_columns(cells: Cells, locate: Locate, context: ReaderContext) -> Column
         def where(row: int, column: Column = column) -> Location:
             return locate(row, column)
 
-        found[column] = context.parse(own, words if column is SURNAME else values.of(column), where, column.unit)
+        found[column] = context.parse(
+            own, words if column is SURNAME else values.of(column), where, column.unit
+        )
     return found
 
 
@@ -65,14 +67,18 @@ def read_players(cells: Cells, locate: Locate, context: ReaderContext) -> Column
     found = read_columns(cells, locate, context)
     if SURNAME in found:
         parts = [found.pop(column) for column in (SURNAME, Entries.name) if column in found]
-        found[Entries.name] = objects(", ".join(filter(None, names)) for names in zip(*parts, strict=True))
+        found[Entries.name] = objects(
+            ", ".join(filter(None, names)) for names in zip(*parts, strict=True)
+        )
     born = found.get(Entries.birth_year)
     if born is not None and len(impossible := np.flatnonzero(born == IMPOSSIBLE)):
         # The cell itself is not quoted: it may be a full date of birth.
-        names = next(found[own] for own in (Entries.name, Entries.id, Entries.birth_year) if own in found)[
-            impossible
-        ].tolist()
-        context.problems.warn("impossible-birth", locate(int(impossible[0]), Entries.birth_year), names=names)
+        names = next(
+            found[own] for own in (Entries.name, Entries.id, Entries.birth_year) if own in found
+        )[impossible].tolist()
+        context.problems.warn(
+            "impossible-birth", locate(int(impossible[0]), Entries.birth_year), names=names
+        )
         born[impossible] = 0
     return found
 
@@ -92,7 +98,9 @@ def player_rows(section: Section, vocabulary: Vocabulary) -> list[int]:
     for row in section.rows:
         cells = sheet.rows[row]
         label = sheet.text(row, name)
-        if cells == header or (cells.count("") + 2 >= len(cells) and is_note(sheet, row, vocabulary)):
+        if cells == header or (
+            cells.count("") + 2 >= len(cells) and is_note(sheet, row, vocabulary)
+        ):
             continue
         if label and not vocabulary.means(label, "totals"):
             found.append(row)
@@ -101,12 +109,16 @@ def player_rows(section: Section, vocabulary: Vocabulary) -> list[int]:
     return found
 
 
-def read_player_rows(section: Section, rows: list[int], events: tuple[int, ...], context: ReaderContext) -> Columns:
+def read_player_rows(
+    section: Section, rows: list[int], events: tuple[int, ...], context: ReaderContext
+) -> Columns:
     """Columns of Entries, always with a name and an ID."""
     sheet, columns = section.sheet, player_columns(section.fields)
     name_unused_ratings(section, context, beside_one=Entries.rating in columns)
     cells = {column: sheet.column(rows, at) for column, at in columns.items()}
-    players = read_players(cells, lambda at, column: sheet.at(rows[at], columns[column]).within(*events), context)
+    players = read_players(
+        cells, lambda at, column: sheet.at(rows[at], columns[column]).within(*events), context
+    )
     blank_is_unrated(players, cells)
     name_at = columns.get(Entries.name, columns.get(SURNAME, 0))
     players.setdefault(Entries.id, np.full(len(rows), "", object))

@@ -30,7 +30,9 @@ def name_unused_ratings(section: Section, context: ReaderContext, *, beside_one:
     """`beside_one` says that another column was understood, so that this is only for the record."""
     tell = context.problems.note if beside_one else context.problems.warn
     printed = section.sample(section.fields.index("rating")) if "rating" in section.fields else []
-    if not context.national_ratings and any(cell.endswith("N") and cell[0].isdigit() for cell in printed):
+    if not context.national_ratings and any(
+        cell.endswith("N") and cell[0].isdigit() for cell in printed
+    ):
         context.problems.note("ratings-marked-national", section.where)
     if beside_one and name_possible_national(section, context):
         return
@@ -48,27 +50,41 @@ def name_unused_ratings(section: Section, context: ReaderContext, *, beside_one:
 
 def name_possible_national(section: Section, context: ReaderContext) -> bool:
     """National ratings count, but a plain column was read, and one that we do not know may be the right one."""
-    if not context.national_ratings or any(name.endswith(COUNTING_RATING) for name in section.fields):
+    if not context.national_ratings or any(
+        name.endswith(COUNTING_RATING) for name in section.fields
+    ):
         return False
     headers = [section.sheet.text(section.header, column) for column in range(len(section.fields))]
     used = [at for at, name in enumerate(section.fields) if name in _PLAIN_RATINGS]
-    unknown = [at for at, name in enumerate(section.fields) if not name and _may_be_ratings(section, at, context)]
+    unknown = [
+        at
+        for at, name in enumerate(section.fields)
+        if not name and _may_be_ratings(section, at, context)
+    ]
     for column in unknown if used else ():
         if not _is_told(section, headers[column], context):
             where = section.sheet.at(section.header, column)
-            context.problems.warn("rating-column-maybe-national", where, header=headers[column], used=headers[used[0]])
+            context.problems.warn(
+                "rating-column-maybe-national", where, header=headers[column], used=headers[used[0]]
+            )
     return bool(used and unknown)
 
 
 def _is_told(section: Section, header: str, context: ReaderContext) -> bool:
     """A pairing sheet has a column twice in every round."""
     told = (own for own in context.problems if own.code.startswith("rating-column"))
-    return any((own.where.file, own.details["header"]) == (section.where.file, header) for own in told)
+    return any(
+        (own.where.file, own.details["header"]) == (section.where.file, header) for own in told
+    )
 
 
-def _may_be_ratings(section: Section, column: int, context: ReaderContext, is_said: bool = False) -> bool:
+def _may_be_ratings(
+    section: Section, column: int, context: ReaderContext, is_said: bool = False
+) -> bool:
     header, vocabulary = section.sheet.text(section.header, column), context.vocabulary
-    is_known = vocabulary.round_number(header) or vocabulary.means(re.sub(r"\d", "", header), "other_figures")
+    is_known = vocabulary.round_number(header) or vocabulary.means(
+        re.sub(r"\d", "", header), "other_figures"
+    )
     return not is_known and _look_like_ratings(section.sample(column), is_said)
 
 
@@ -78,4 +94,6 @@ def _look_like_ratings(cells: list[str], is_said: bool) -> bool:
     least, most = (setting("plausible", name) for name in ("usual_rating", "highest_rating"))
     likely = [number for number in numbers if is_said or least <= number <= most]
     years = range(setting("plausible", "earliest_birth_year"), date.today().year + 1)
-    return 2 * len(likely) > len(filled) and (is_said or not all(number in years for number in numbers))
+    return 2 * len(likely) > len(filled) and (
+        is_said or not all(number in years for number in numbers)
+    )

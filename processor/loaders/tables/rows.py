@@ -10,7 +10,9 @@ from processor.model.arrays import mapped
 from processor.model.problems import refusal
 
 
-def data_rows(section: Section, keys: list[int], context: ReaderContext) -> tuple[list[int], list[int]]:
+def data_rows(
+    section: Section, keys: list[int], context: ReaderContext
+) -> tuple[list[int], list[int]]:
     """Records, and lines of text. Only a row with a blank in one of the `keys` columns needs a closer look."""
     sheet, vocabulary = section.sheet, context.vocabulary
     rows = list(section.rows)
@@ -21,10 +23,16 @@ def data_rows(section: Section, keys: list[int], context: ReaderContext) -> tupl
     others, notes = set(), []
     for row in (rows[at] for at in np.flatnonzero(doubtful).tolist()):
         cells = sheet.rows[row]
-        if len(cells) - cells.count("") > 2 and row < rows[-1] - 2 and any(sheet.text(row, key) for key in keys):
+        if (
+            len(cells) - cells.count("") > 2
+            and row < rows[-1] - 2
+            and any(sheet.text(row, key) for key in keys)
+        ):
             continue
         filled = sheet.filled(row)
-        if is_note(sheet, row, vocabulary) or any(vocabulary.means(words, "totals") for _, words in filled[:1]):
+        if is_note(sheet, row, vocabulary) or any(
+            vocabulary.means(words, "totals") for _, words in filled[:1]
+        ):
             others.add(row)
             if filled:
                 notes.append(row)
@@ -55,4 +63,6 @@ def refuse_doubled(section: Section, fields: list[str], used: set[str]) -> None:
         if name in used and name in fields[:column]:
             header = section.sheet.text(section.header, column)
             first = section.sheet.text(section.header, fields.index(name))
-            raise refusal("column-twice", section.sheet.at(section.header, column), header=header, first=first)
+            raise refusal(
+                "column-twice", section.sheet.at(section.header, column), header=header, first=first
+            )

@@ -31,7 +31,11 @@ class Section:
     @property
     def where(self) -> Location:
         """Nobody could find a page's header by its row."""
-        return self.sheet.source.where if self.sheet.medium is Medium.PAGE else self.sheet.at(self.header)
+        return (
+            self.sheet.source.where
+            if self.sheet.medium is Medium.PAGE
+            else self.sheet.at(self.header)
+        )
 
     @property
     def has_sides(self) -> bool:
@@ -42,12 +46,16 @@ class Section:
         return next((self.fields.index(name) for name in names if name in self.fields), None)
 
     def sample(self, column: int) -> list[str]:
-        return [words for row in self.rows[:_SAMPLED_ROWS] if (words := self.sheet.text(row, column))]
+        return [
+            words for row in self.rows[:_SAMPLED_ROWS] if (words := self.sheet.text(row, column))
+        ]
 
     def round_columns(self, vocabulary: Vocabulary) -> dict[int, int]:
         """Each round column's number; a column known only by its cells has 0."""
         found = {}
-        for column in range(max(len(self.sheet.rows[row]) for row in (self.header, *self.rows[:_SAMPLED_ROWS]))):
+        for column in range(
+            max(len(self.sheet.rows[row]) for row in (self.header, *self.rows[:_SAMPLED_ROWS]))
+        ):
             if column < len(self.fields) and self.fields[column] not in ("", "round"):
                 continue
             number = vocabulary.round_number(self.sheet.text(self.header, column))
@@ -56,14 +64,18 @@ class Section:
                 found[column] = number
         return found
 
-    def event(self, vocabulary: Vocabulary, *, compiled: bool = False, mirrored: bool = False) -> WrittenEvent:
+    def event(
+        self, vocabulary: Vocabulary, *, compiled: bool = False, mirrored: bool = False
+    ) -> WrittenEvent:
         details, sheet = self.details, self.sheet
         return WrittenEvent(
             name=details.titles[0] if details.titles else default_name(sheet.source, sheet.name),
             named=bool(details.titles),
             origin=EventOrigin(self.where, sheet.addresses, compiled, mirrored, sheet.medium),
             type=details.type,
-            folder_type=vocabulary.type(sheet.name) or sheet.source.folder_type or details.ratings_type,
+            folder_type=vocabulary.type(sheet.name)
+            or sheet.source.folder_type
+            or details.ratings_type,
             time_control=details.time_control,
             in_seconds=details.in_seconds,
             start=details.start,
@@ -82,6 +94,10 @@ def is_note(sheet: Sheet, row: int, vocabulary: Vocabulary) -> bool:
     label, colon, _ = filled[0][1].partition(":")
     if len(filled) == 1:
         return bool(re.search(r"[^\W\d_]{2}", filled[0][1]))
-    if len(filled) == 2 and re.search(r"[^\W\d_]{3}.* ", filled[0][1]) and vocabulary.round_line(filled[0][1]):
+    if (
+        len(filled) == 2
+        and re.search(r"[^\W\d_]{3}.* ", filled[0][1])
+        and vocabulary.round_line(filled[0][1])
+    ):
         return True
     return bool((colon or len(filled) == 2) and len(label) > 1 and label_of(label, vocabulary))

@@ -38,14 +38,18 @@ class ReportColumn(Column):
     """`heading` is its key under [column] in the language files, if that is not its name. With `words`, it holds codes
     that a workbook shows in the words of that section. Read by attribute, a blank number is NaN."""
 
-    def __init__(self, kind: ColumnKind = ColumnKind.WORD, *, heading: str = "", words: str = "") -> None:
+    def __init__(
+        self, kind: ColumnKind = ColumnKind.WORD, *, heading: str = "", words: str = ""
+    ) -> None:
         self.kind, self.words, self._heading = kind, words, heading
         self.numeric = kind in _NUMERIC_KINDS
         self.long = kind in (ColumnKind.PROSE, ColumnKind.PACKED)
         if self.numeric:
             super().__init__(Unit(kind.name, float, np.nan))
         else:
-            super().__init__({ColumnKind.FLAG: FLAG, ColumnKind.DATE: replace(TEXT, blank=None)}.get(kind, TEXT))
+            super().__init__(
+                {ColumnKind.FLAG: FLAG, ColumnKind.DATE: replace(TEXT, blank=None)}.get(kind, TEXT)
+            )
 
     @property
     def heading(self) -> str:
@@ -71,7 +75,9 @@ class ReportColumn(Column):
 class ReportTable(Table):
     """Its names and meanings are released: add to them, but never rename or remove."""
 
-    file_stem: ClassVar[str]  # the name of its CSV file, and its key under [sheet] in the language files
+    file_stem: ClassVar[
+        str
+    ]  # the name of its CSV file, and its key under [sheet] in the language files
 
     @classmethod
     def shown(cls) -> list[ReportColumn]:
@@ -84,7 +90,9 @@ class ReportTable(Table):
 
     @classmethod
     def of_rows(cls, rows: Sequence[Mapping[ReportColumn, Any]]) -> Self:
-        return cls.of_columns({own: [row.get(own, own.unit.blank) for row in rows] for own in cls.shown()}, len(rows))
+        return cls.of_columns(
+            {own: [row.get(own, own.unit.blank) for row in rows] for own in cls.shown()}, len(rows)
+        )
 
 
 def whole(values: Array, blank: Array) -> Any:

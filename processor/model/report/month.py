@@ -68,7 +68,10 @@ class MonthTables:
     decisions: DecisionsTable
 
 
-READING_TABLES: tuple[type[ReportTable], ...] = (*get_type_hints(MonthTables).values(), ProblemsTable)
+READING_TABLES: tuple[type[ReportTable], ...] = (
+    *get_type_hints(MonthTables).values(),
+    ProblemsTable,
+)
 
 
 @dataclass(frozen=True)

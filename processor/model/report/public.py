@@ -34,7 +34,9 @@ class ResultsTable(PlayerTable):
     """One row a player and event."""
 
     event: ReportColumn = ReportColumn(ColumnKind.TEXT)
-    file: ReportColumn = ReportColumn(ColumnKind.TEXT)  # with the type and name, it tells the events apart
+    file: ReportColumn = ReportColumn(
+        ColumnKind.TEXT
+    )  # with the type and name, it tells the events apart
     rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     score: ReportColumn = ReportColumn(ColumnKind.SCORE)

@@ -62,7 +62,9 @@ class Statement:
 
     @property
     def has_earlier_games(self) -> bool:
-        return len(self.games_so_far) > len(self.games.rows(self.games.status == GameStatus.PENDING.code))
+        return len(self.games_so_far) > len(
+            self.games.rows(self.games.status == GameStatus.PENDING.code)
+        )
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,15 @@ class FirstRatingsTable(PlayerTable):
 
     @classmethod
     def on_sheet(cls) -> Sequence[ReportColumn]:
-        working = [cls.games, cls.score, cls.opponents_sum, cls.average, cls.p, cls.dp, cls.performance]
+        working = [
+            cls.games,
+            cls.score,
+            cls.opponents_sum,
+            cls.average,
+            cls.p,
+            cls.dp,
+            cls.performance,
+        ]
         return [cls.type, cls.id, cls.name, *working, cls.rating, cls.k]
 
 
@@ -165,9 +173,35 @@ class GamesTable(ReportTable):
 
     @classmethod
     def on_sheet(cls) -> Sequence[ReportColumn]:
-        game = [cls.name, cls.id, cls.type, cls.event, cls.round, cls.opponent_name, cls.opponent_id]
-        working = [cls.rating, cls.opponent_rating, cls.difference, cls.score, cls.expected, cls.k, cls.change]
-        return [*game, *working, cls.status, cls.note, cls.source, cls.list, cls.reason, cls.file, cls.cell]
+        game = [
+            cls.name,
+            cls.id,
+            cls.type,
+            cls.event,
+            cls.round,
+            cls.opponent_name,
+            cls.opponent_id,
+        ]
+        working = [
+            cls.rating,
+            cls.opponent_rating,
+            cls.difference,
+            cls.score,
+            cls.expected,
+            cls.k,
+            cls.change,
+        ]
+        return [
+            *game,
+            *working,
+            cls.status,
+            cls.note,
+            cls.source,
+            cls.list,
+            cls.reason,
+            cls.file,
+            cls.cell,
+        ]
 
 
 class EventsTable(ReportTable):
@@ -241,7 +275,10 @@ class DecisionsTable(DecisionRows):
             return own.since or period, own.kind, *about, own.value, own.number
 
         return cls.of_rows(
-            [cls.row_of(own) | {cls.since: str(own.since or period)} for own in sorted(decisions, key=order)]
+            [
+                cls.row_of(own) | {cls.since: str(own.since or period)}
+                for own in sorted(decisions, key=order)
+            ]
         )
 
 

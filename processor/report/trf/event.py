@@ -34,12 +34,20 @@ class TrfBuilder:
 
         def merit(event: Event) -> tuple[int, ...]:
             own = (games.event == event.number) & (games.black != NOBODY)
-            return int((own & games.coloured & (games.round != "")).sum()), int(own.sum()), -event.number
+            return (
+                int((own & games.coloured & (games.round != "")).sum()),
+                int(own.sum()),
+                -event.number,
+            )
 
         copies = defaultdict(list)
-        for event in [event for event in self.month.events if not event.left_out and merit(event)[1]]:
+        for event in [
+            event for event in self.month.events if not event.left_out and merit(event)[1]
+        ]:
             copies[self.month.event_keys[event.number]].append(event)
-        return sorted((max(own, key=merit) for own in copies.values()), key=lambda event: event.number)
+        return sorted(
+            (max(own, key=merit) for own in copies.values()), key=lambda event: event.number
+        )
 
     def report(self, event: Event, added: TrfSupplement, problems: Problems) -> TrfReport:
         """`problems` has what is already known to be wrong with it."""
@@ -58,8 +66,15 @@ class TrfBuilder:
             problems.error("trf-round-early", event.where, start=start)
         elif (known := list(filter(None, dates))) != sorted(known):
             problems.warn("trf-round-order", event.where)
-        if 0 < len(added.round_dates) < len(dates) or (dates and any(added.round_dates[len(dates) :])):
-            problems.error("trf-round-count", event.where, given=sum(map(bool, added.round_dates)), count=len(dates))
+        if 0 < len(added.round_dates) < len(dates) or (
+            dates and any(added.round_dates[len(dates) :])
+        ):
+            problems.error(
+                "trf-round-count",
+                event.where,
+                given=sum(map(bool, added.round_dates)),
+                count=len(dates),
+            )
         self._check_whole(event, set(rounds.values()), start, end, problems)
         if not event.time_control:
             problems.warn("trf-no-time-control", event.where)
@@ -84,14 +99,25 @@ class TrfBuilder:
         pasted = (games.status == GameStatus.ALREADY_RATED) & (games.reason == event.where.file)
         status = np.where(games.status < GameStatus.EXCLUDED, games.status, written)
         status[(games.status == GameStatus.EXCLUDED) & (written == PLAYED)] = GameStatus.NOT_RATED
-        return replace(games, status=status).rows((games.event == event.number) & ~pasted & (games.white != NOBODY))
+        return replace(games, status=status).rows(
+            (games.event == event.number) & ~pasted & (games.white != NOBODY)
+        )
 
     def _check_whole(
-        self, event: Event, rounds: set[int], start: date | None, end: date | None, problems: Problems
+        self,
+        event: Event,
+        rounds: set[int],
+        start: date | None,
+        end: date | None,
+        problems: Problems,
     ) -> None:
         """Only a long event is reported in parts."""
-        last = min(max(*rounds, self.written.events[event.number].rounds, 0), setting("limits", "rounds"))
-        longest = self.rules.on(event.list_type, event.start_in(self.month.period)).calendar.long_event_days
+        last = min(
+            max(*rounds, self.written.events[event.number].rounds, 0), setting("limits", "rounds")
+        )
+        longest = self.rules.on(
+            event.list_type, event.start_in(self.month.period)
+        ).calendar.long_event_days
         is_long = start and end and (end - start).days + 1 > longest
         if rounds and not is_long and (missing := sorted(set(range(1, last + 1)) - rounds)):
             problems.error("trf-rounds-missing", event.where, rounds=missing)
@@ -105,7 +131,9 @@ class TrfBuilder:
             if self.today > closing:
                 problems.warn("trf-late", event.where, end=end, last=last, closing=closing)
 
-    def _players(self, event: Event, games: Games, rounds: dict[str, int], problems: Problems) -> list[TrfPlayer]:
+    def _players(
+        self, event: Event, games: Games, rounds: dict[str, int], problems: Problems
+    ) -> list[TrfPlayer]:
         field = self.month.field
         entries = np.flatnonzero(field.entries.event == event.number)
         entries = entries[groups(field.of_entry[entries])[1]]
@@ -115,54 +143,85 @@ class TrfBuilder:
         has_order = len(set(seats) - {0}) == len(seats)
         order = sorted(
             range(len(entries)),
-            key=lambda at: (seats[at], "") if has_order else (-reported[at].person.rating, reported[at].person.name),
+            key=lambda at: (
+                (seats[at], "")
+                if has_order
+                else (-reported[at].person.rating, reported[at].person.name)
+            ),
         )
-        number = {int(field.of_entry[entries[at]]): place for place, at in enumerate(order, 1)} | {NOBODY: 0}
+        number = {int(field.of_entry[entries[at]]): place for place, at in enumerate(order, 1)} | {
+            NOBODY: 0
+        }
         played: dict[int, dict[int, TrfGame]] = defaultdict(dict)
         for game in range(len(games)) if rounds else ():
-            white, black, status = (int(own[game]) for own in (games.white_player, games.black_player, games.status))
-            sides = ((white, black, games.white_score[game], True), (black, white, games.black_score[game], False))
+            white, black, status = (
+                int(own[game]) for own in (games.white_player, games.black_player, games.status)
+            )
+            sides = (
+                (white, black, games.white_score[game], True),
+                (black, white, games.black_score[game], False),
+            )
             for player, opponent, score, is_white in sides if games.round[game] else ():
                 colour = is_white if games.coloured[game] and black != NOBODY else None
                 own = TrfGame(number[opponent], colour, int(score), status)
                 cells, at = played[number[player]], rounds[games.round[game]]
                 cells[at] = cells[at] if at in cells and not own.opponent else own
-        return [TrfPlayer(n, reported[at].person, reported[at].title, played[n]) for n, at in enumerate(order, 1)]
+        return [
+            TrfPlayer(n, reported[at].person, reported[at].title, played[n])
+            for n, at in enumerate(order, 1)
+        ]
 
 
 def _round_numbers(games: Games) -> dict[str, int]:
     """Empty unless every game has a round, and nobody has two in one. Rounds such as 3.1 are numbered in order."""
     paired = games.rows(games.black != NOBODY)
-    seats = groups(np.tile(paired.round, 2), np.concatenate([paired.white_player, paired.black_player]))[1]
+    seats = groups(
+        np.tile(paired.round, 2), np.concatenate([paired.white_player, paired.black_player])
+    )[1]
     if not all(paired.round) or len(seats) < 2 * len(paired):
         return {}
     names, most = set(games.round) - {""}, setting("limits", "rounds")
     if all(re.fullmatch(r"[1-9][0-9]{0,2}", name) and int(name) <= most for name in names):
         return {name: int(name) for name in names}
-    in_order = sorted(names, key=lambda name: ([int(part) for part in re.findall(r"[0-9]{1,6}", name)], name))
+    in_order = sorted(
+        names, key=lambda name: ([int(part) for part in re.findall(r"[0-9]{1,6}", name)], name)
+    )
     return {name: number for number, name in enumerate(in_order, 1)}
 
 
-def _check_games(event: Event, games: Games, rounds: dict[str, int], month: ResolvedMonth, problems: Problems) -> None:
+def _check_games(
+    event: Event, games: Games, rounds: dict[str, int], month: ResolvedMonth, problems: Problems
+) -> None:
     if not rounds:
         problems.error("trf-no-rounds", event.where, name=event.name)
         return
     if count := np.count_nonzero((games.status == PLAYED) & ~games.coloured):
         problems.error("trf-no-colours", event.where, count=count)
-    unfinished = np.flatnonzero((games.status == GameStatus.UNFINISHED) & (games.black != NOBODY)).tolist()
+    unfinished = np.flatnonzero(
+        (games.status == GameStatus.UNFINISHED) & (games.black != NOBODY)
+    ).tolist()
     label = month.field.label
-    if names := [f"{label(games.white_player[own])} - {label(games.black_player[own])}" for own in unfinished]:
+    if names := [
+        f"{label(games.white_player[own])} - {label(games.black_player[own])}" for own in unfinished
+    ]:
         problems.error("trf-unfinished", event.where, names=names)
 
 
-def _round_dates(event: Event, games: Games, rounds: dict[str, int], added: TrfSupplement) -> list[date | None]:
+def _round_dates(
+    event: Event, games: Games, rounds: dict[str, int], added: TrfSupplement
+) -> list[date | None]:
     """The officer's, else the first day on which a game of the round was played, else the event's only day."""
     only_day = event.start if event.end_is_given and event.start == event.end else None
     dates: dict[int, date | None] = dict.fromkeys(rounds.values(), only_day)
     for name, number in rounds.items():
         if len(days := games.date[(games.round == name) & (games.date > 0)]):
             dates[number] = day_of(int(days.min()))
-    if len(dates) > 1 and set(dates.values()) == {event.start} and event.end_is_given and not only_day:
+    if (
+        len(dates) > 1
+        and set(dates.values()) == {event.start}
+        and event.end_is_given
+        and not only_day
+    ):
         dates = {}  # some programs stamp every game with the event's first day
     dates |= {number: day for number, day in enumerate(added.round_dates, 1) if day}
     return [dates.get(number) for number in range(1, max(rounds.values(), default=0) + 1)]

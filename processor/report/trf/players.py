@@ -36,7 +36,11 @@ class ReportedPlayer:
 
 
 def reported_players(
-    month: ResolvedMonth, event: Event, entries: list[int], records: PlayerRecords, problems: Problems
+    month: ResolvedMonth,
+    event: Event,
+    entries: list[int],
+    records: PlayerRecords,
+    problems: Problems,
 ) -> list[ReportedPlayer]:
     """One for each entry. FIDE's own download has the last word, then our lists, then the file."""
     ours = [_as_we_know(month, event, entry, records) for entry in entries]
@@ -48,26 +52,49 @@ def reported_players(
 
     def tell(code: str, names: list[str], is_needed: bool = False) -> None:
         if names:
-            (problems.error if is_needed else problems.warn)(code, event.where, count=len(names), names=names)
+            (problems.error if is_needed else problems.warn)(
+                code, event.where, count=len(names), names=names
+            )
 
     people = [own.person for own in found]
     shown = month.field.entries.rows(np.array(entries, int))
     tell("trf-no-fide-id", [own.name for own in people if not own.id], is_needed=True)
     ids = [own.id for own in people]
-    tell("trf-id-twice", [f"{own.name} ({own.id})" for own in people if own.id and ids.count(own.id) > 1], True)
+    tell(
+        "trf-id-twice",
+        [f"{own.name} ({own.id})" for own in people if own.id and ids.count(own.id) > 1],
+        True,
+    )
     if downloads:
-        listed = np.any([positions(own.players.id, objects(ids)) != NOBODY for own in downloads], axis=0)
-        unknown = [f"{own.name} ({own.id})" for own, has in zip(people, listed, strict=True) if own.id and not has]
+        listed = np.any(
+            [positions(own.players.id, objects(ids)) != NOBODY for own in downloads], axis=0
+        )
+        unknown = [
+            f"{own.name} ({own.id})"
+            for own, has in zip(people, listed, strict=True)
+            if own.id and not has
+        ]
         tell("trf-id-unknown", unknown, is_needed=True)
     elif any(ids):
         problems.warn("trf-ids-unchecked", event.where)
     pairs = list(zip(shown.name.tolist(), shown.rating.tolist(), people, strict=True))
-    other_names = [f"{name} / {own.name}" for name, _, own in pairs if name and not same_person(name, own.name)]
+    other_names = [
+        f"{name} / {own.name}" for name, _, own in pairs if name and not same_person(name, own.name)
+    ]
     tell("trf-other-name", other_names)
-    differing = [(own, printed) for _, printed, own in pairs if printed >= 0 and printed != own.rating]
-    tell("trf-other-rating", [f"{own.name} ({printed} / {own.rating})" for own, printed in differing])
+    differing = [
+        (own, printed) for _, printed, own in pairs if printed >= 0 and printed != own.rating
+    ]
     tell(
-        "trf-details", [own.name for own in people if not (own.name and own.sex and own.federation and own.birth_year)]
+        "trf-other-rating", [f"{own.name} ({printed} / {own.rating})" for own, printed in differing]
+    )
+    tell(
+        "trf-details",
+        [
+            own.name
+            for own in people
+            if not (own.name and own.sex and own.federation and own.birth_year)
+        ],
     )
     return found
 
@@ -89,14 +116,27 @@ def _reported(players: Players, row: int, fide_id: str, rating: int) -> Reported
     return ReportedPlayer(person, title if title.lower() in known_words("fide_titles") else "")
 
 
-def _as_we_know(month: ResolvedMonth, event: Event, entry: int, records: PlayerRecords) -> ReportedPlayer:
+def _as_we_know(
+    month: ResolvedMonth, event: Event, entry: int, records: PlayerRecords
+) -> ReportedPlayer:
     field = month.field
     player = int(field.of_entry[entry])
     rating = int(field.entries.rating[entry])
-    if month.has_lists and not field.guest[player] and event.list_type in _types_of(records.lists, month):
+    if (
+        month.has_lists
+        and not field.guest[player]
+        and event.list_type in _types_of(records.lists, month)
+    ):
         lists = month.opening.lists[event.list_type]
-        rating = int(lists[known_month(lists, Month.of(event.start_in(month.period)))].rating[player])
-    return _reported(field.players, player, _fide_id(month, entry, records), rating if records.rates_as_fide else 0)
+        rating = int(
+            lists[known_month(lists, Month.of(event.start_in(month.period)))].rating[player]
+        )
+    return _reported(
+        field.players,
+        player,
+        _fide_id(month, entry, records),
+        rating if records.rates_as_fide else 0,
+    )
 
 
 def _types_of(lists: list[SuppliedList], month: ResolvedMonth) -> set[str]:
@@ -114,7 +154,9 @@ def _fide_id(month: ResolvedMonth, entry: int, records: PlayerRecords) -> str:
     return next((own for own in candidates if _FIDE_ID.fullmatch(own) and own not in national), "")
 
 
-def _in_force_last(downloads: list[SuppliedList], wanted: Month, period: Month) -> list[SuppliedList]:
+def _in_force_last(
+    downloads: list[SuppliedList], wanted: Month, period: Month
+) -> list[SuppliedList]:
     """Later lists, the nearest last; and then the others up to the one in force."""
 
     def nearness(download: SuppliedList) -> tuple[bool, int]:
@@ -124,16 +166,26 @@ def _in_force_last(downloads: list[SuppliedList], wanted: Month, period: Month) 
     return sorted(downloads, key=nearness)
 
 
-def _as_fide_knows(known: list[ReportedPlayer], download: SuppliedList, event: Event) -> list[ReportedPlayer]:
+def _as_fide_knows(
+    known: list[ReportedPlayer], download: SuppliedList, event: Event
+) -> list[ReportedPlayer]:
     rows = positions(download.players.id, objects(own.person.id for own in known)).tolist()
     parts = [
-        own for own in download.parts if (own.type or STANDARD) == event.list_type and own.facts.has(ListFacts.rating)
+        own
+        for own in download.parts
+        if (own.type or STANDARD) == event.list_type and own.facts.has(ListFacts.rating)
     ]
 
     def as_listed(own: ReportedPlayer, row: int) -> ReportedPlayer:
         rating = int(parts[0].facts.rating[row]) if parts else own.person.rating
         listed = _reported(download.players, row, own.person.id, rating)
-        blanks = {name: value for name, value in asdict(own.person).items() if not getattr(listed.person, name)}
+        blanks = {
+            name: value
+            for name, value in asdict(own.person).items()
+            if not getattr(listed.person, name)
+        }
         return _with(ReportedPlayer(replace(listed.person, **blanks), listed.title), rating)
 
-    return [own if row == NOBODY else as_listed(own, row) for own, row in zip(known, rows, strict=True)]
+    return [
+        own if row == NOBODY else as_listed(own, row) for own, row in zip(known, rows, strict=True)
+    ]

@@ -122,7 +122,9 @@ class GameFinder:
         """
         if decision.kind not in ABOUT_A_GAME or decision.game:
             return decision
-        found = self.find(decision) if row is None else FoundGames(np.array([row]), np.array([True]))
+        found = (
+            self.find(decision) if row is None else FoundGames(np.array([row]), np.array([True]))
+        )
         if len(found.rows) != 1 or self.games.black[found.rows[0]] == NOBODY:
             return decision
         row = int(found.rows[0])

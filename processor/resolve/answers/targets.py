@@ -92,7 +92,9 @@ def pinned_to_event(decision: Decision, events: Sequence[WrittenEvent]) -> Decis
         return decision
     addressed = list(zip(event_addresses(events), events, strict=True))
     meant = [(address, event) for address, event in addressed if address == decision.event] or [
-        (address, event) for address, event in addressed if squeezed(event.name) == squeezed(decision.event)
+        (address, event)
+        for address, event in addressed
+        if squeezed(event.name) == squeezed(decision.event)
     ]
     if len(meant) != 1:
         return decision

@@ -15,7 +15,9 @@ def check_answers_used(files: Collection[str], context: MonthContext) -> None:
     def tell(code: str, decision: Decision, **details: object) -> None:
         path = f"{context.period}/{decision.where.file}"
         undo = Remedy(RemedyKind.UNDO, path, context.period, answer_key(decision))
-        context.unaccounted(code, decision.where, None, undo, answer=decision, **described(decision), **details)
+        context.unaccounted(
+            code, decision.where, None, undo, answer=decision, **described(decision), **details
+        )
 
     for decision in context.decisions.unused():
         tell("stale-decision", decision)

@@ -16,11 +16,15 @@ from processor.text.names import name_key, squeezed, without_title
 class DecisionMatcher:
     def __init__(self, roster: Roster, evidence: Evidence) -> None:
         self.roster, self.evidence, self.decisions = roster, evidence, roster.decisions
-        self.waiting: list[tuple[int, Decision]] = []  # for a player who may yet turn up as a newcomer
+        self.waiting: list[
+            tuple[int, Decision]
+        ] = []  # for a player who may yet turn up as a newcomer
 
     def apply(self) -> None:
         chosen = self._entries_of_each()
-        namesakes = self.roster.index.namesakes(decision.name for decision in chosen if not decision.event)
+        namesakes = self.roster.index.namesakes(
+            decision.name for decision in chosen if not decision.event
+        )
         for decision, entries in chosen.items():
             rivals = [] if decision.event else namesakes[decision.name]
             meant = [entry for entry in entries if not self._is_namesake(entry, decision, rivals)]
@@ -28,7 +32,11 @@ class DecisionMatcher:
             for entry in meant or ([] if decision.carried_over else entries):
                 self._apply(entry, decision)
             if decision.carried_over and decision.kind is DecisionKind.IS:
-                for entry in [entry for entry in entries if entry not in meant and not self.roster.own_ids[entry]]:
+                for entry in [
+                    entry
+                    for entry in entries
+                    if entry not in meant and not self.roster.own_ids[entry]
+                ]:
                     self.roster.doubt(entry, "namesakes", tuple(rivals))
 
     def finish(self) -> None:
@@ -46,15 +54,25 @@ class DecisionMatcher:
         chosen = defaultdict(list)
         for entry in roster.open_entries() if about else []:
             by_name = about.get(name_key(without_title(roster.entries.name[entry])), [])
-            fitting = [own for own in by_name + about.get(f"#{roster.own_ids[entry]}", []) if self._fits(entry, own)]
+            fitting = [
+                own
+                for own in by_name + about.get(f"#{roster.own_ids[entry]}", [])
+                if self._fits(entry, own)
+            ]
             if fitting:
-                narrowest = max(fitting, key=lambda own: (bool(own.number), bool(own.event), not own.carried_over))
+                narrowest = max(
+                    fitting,
+                    key=lambda own: (bool(own.number), bool(own.event), not own.carried_over),
+                )
                 chosen[narrowest].append(entry)
         return chosen
 
     def _fits(self, entry: int, decision: Decision) -> bool:
         roster = self.roster
-        if not names_event(decision, roster.event_of(entry)) or decision.number not in (0, roster.entries.seat[entry]):
+        if not names_event(decision, roster.event_of(entry)) or decision.number not in (
+            0,
+            roster.entries.seat[entry],
+        ):
             return False
         owner = roster.holder(roster.own_ids[entry])
         if owner is None or (decision.event and not decision.carried_over):
@@ -65,15 +83,26 @@ class DecisionMatcher:
             return True
         target = roster.holder(self.decisions.kept_id(decision.id))
         if not decision.carried_over:
-            return target is not None and target != owner and self.evidence.fit(entry, target).score > own
+            return (
+                target is not None
+                and target != owner
+                and self.evidence.fit(entry, target).score > own
+            )
         same_slip = target not in (None, owner) and decision.shown.id == roster.entries.id[entry]
         return same_slip and target is not None and self.evidence.fit(entry, target).score >= own
 
     def _is_namesake(self, entry: int, decision: Decision, namesakes: list[int]) -> bool:
         """A decision about a name is not about a row whose details point to another listed player of that name."""
-        fits = [self.evidence.fit(entry, player) for player in self.evidence.nearest(entry, namesakes)]
-        borne_out = {fit.player for fit in fits if not fit.against and fit.score > weight(fit.name.value)}
-        return bool(borne_out) and self.roster.holder(self.decisions.kept_id(decision.id)) not in borne_out
+        fits = [
+            self.evidence.fit(entry, player) for player in self.evidence.nearest(entry, namesakes)
+        ]
+        borne_out = {
+            fit.player for fit in fits if not fit.against and fit.score > weight(fit.name.value)
+        }
+        return (
+            bool(borne_out)
+            and self.roster.holder(self.decisions.kept_id(decision.id)) not in borne_out
+        )
 
     def _apply(self, entry: int, decision: Decision) -> None:
         roster, target = self.roster, self.decisions.kept_id(decision.id)
@@ -99,9 +128,15 @@ class DecisionMatcher:
         """What the row shows that fits neither the player nor the row that the decision was made about."""
         row, then = self.roster.row(entry), decision.shown
         own_id, their_id = self.roster.own_ids[entry], self.decisions.kept_id(decision.id)
-        if own_id and own_id not in (then.id, their_id) and (not is_local(their_id) or self.roster.holder(own_id)):
+        if (
+            own_id
+            and own_id not in (then.id, their_id)
+            and (not is_local(their_id) or self.roster.holder(own_id))
+        ):
             return phrase("conflict.id", shown=row.id)
-        moved = abs(row.rating - (int(decision.value or 0) or then.rating)) > setting("matching", "far_rating")
+        moved = abs(row.rating - (int(decision.value or 0) or then.rating)) > setting(
+            "matching", "far_rating"
+        )
         changed = {
             "conflict.birth_year": row.birth_year != then.birth_year,
             "conflict.federation": row.federation != then.federation,
@@ -110,7 +145,9 @@ class DecisionMatcher:
         if target is not None:
             fit = self.evidence.fit(entry, target)
             outweighed = fit.score >= weight(fit.name.value)
-            return next((own for own in fit.against if changed.get(own.key) and not outweighed), None)
+            return next(
+                (own for own in fit.against if changed.get(own.key) and not outweighed), None
+            )
         if row.birth_year and then.birth_year and row.birth_year != then.birth_year:
             return phrase("conflict.birth_year", shown=row.birth_year, listed=then.birth_year)
         if row.rating and then.rating and moved:
@@ -131,9 +168,15 @@ class DecisionMatcher:
         has_ours = is_local(player_id) and player < roster.listed and player not in roster.real_ids
         if has_ours and own_id and roster.holder(own_id) is None:
             roster.give_real_id(player, entry)
-        roster.joins[entry] = decision.kind is DecisionKind.RATED_PLAYER and not decision.carried_over
-        lasting = replace(decision, kind=DecisionKind.IS, id=player_id, value="", shown=roster.row(entry))
-        self._settle(entry, decision, lasting if decision.name and not decision.carried_over else decision)
+        roster.joins[entry] = (
+            decision.kind is DecisionKind.RATED_PLAYER and not decision.carried_over
+        )
+        lasting = replace(
+            decision, kind=DecisionKind.IS, id=player_id, value="", shown=roster.row(entry)
+        )
+        self._settle(
+            entry, decision, lasting if decision.name and not decision.carried_over else decision
+        )
 
     def _settle(self, entry: int, decision: Decision, lasting: Decision) -> None:
         self.roster.decided[entry] = True

@@ -26,15 +26,24 @@ class DetailsMatcher:
 
     def _rated(self, kind: str, rating: int) -> dict[int, str]:
         lists = self.roster.known.lists.get(kind)
-        return self._keys(np.flatnonzero(lists[max(lists)].rating == rating)) if lists and rating > 0 else {}
+        return (
+            self._keys(np.flatnonzero(lists[max(lists)].rating == rating))
+            if lists and rating > 0
+            else {}
+        )
 
     def _born(self, year: int) -> dict[int, str]:
-        return self._keys(np.flatnonzero(self.roster.known.players.birth_year == year)) if year else {}
+        return (
+            self._keys(np.flatnonzero(self.roster.known.players.birth_year == year)) if year else {}
+        )
 
     def candidates(self, entry: int) -> list[int]:
         """`Yilmz, Mehmt` of Yilmaz's year, or `Smith, Bob` with just the rating of `Smith, Robert`."""
         row, key = self.roster.row(entry), loose_key(self.roster.entries.name[entry])
-        rated, born = self.rated(self.roster.event_of(entry).type, row.rating), self.born(row.birth_year)
+        rated, born = (
+            self.rated(self.roster.event_of(entry).type, row.rating),
+            self.born(row.birth_year),
+        )
         least = setting("matching", "similar_name")
         found = {
             player
@@ -43,9 +52,17 @@ class DetailsMatcher:
         }
         words = {word for word in key.split() if len(word) >= _SHORTEST_WORD}
         is_rare = len(rated) <= setting("matching", "rare_rating")
-        found |= {own for own, other in rated.items() if (is_rare or own in born) and words & set(other.split())}
-        same_digits = [own for own in sorted(found) if _digits(key) == _digits(self.roster.index.keys[own])]
-        return [player for player in same_digits if not self.evidence.by_name(entry, player).against]
+        found |= {
+            own
+            for own, other in rated.items()
+            if (is_rare or own in born) and words & set(other.split())
+        }
+        same_digits = [
+            own for own in sorted(found) if _digits(key) == _digits(self.roster.index.keys[own])
+        ]
+        return [
+            player for player in same_digits if not self.evidence.by_name(entry, player).against
+        ]
 
 
 def _digits(key: str) -> list[str]:

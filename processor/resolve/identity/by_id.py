@@ -22,7 +22,10 @@ def one_id_one_seat(roster: Roster) -> None:
         owner = roster.holder(ids[rows[first[number]]])
         name = "" if owner is None else roster.detail(owner, Players.name)
         sharing = rows[group == number].tolist()
-        keeper = min(sharing, key=lambda own: (not roster.played[own], entries.name[own] != name, entries.seat[own]))
+        keeper = min(
+            sharing,
+            key=lambda own: (not roster.played[own], entries.name[own] != name, entries.seat[own]),
+        )
         for entry in [entry for entry in sharing if entries.seat[entry] != entries.seat[keeper]]:
             roster.doubt(entry, "id-twice", id=ids[entry], other=entries.name[keeper])
 
@@ -34,7 +37,9 @@ def _is_open(roster: Roster) -> Array:
 
 def by_id(roster: Roster, evidence: Evidence) -> None:
     owner = positions(roster.known.ids, roster.own_ids)
-    for entry in np.flatnonzero(_is_open(roster) & (owner == NOBODY) & (roster.own_ids != "")).tolist():
+    for entry in np.flatnonzero(
+        _is_open(roster) & (owner == NOBODY) & (roster.own_ids != "")
+    ).tolist():
         if padded := _padded_otherwise(roster, roster.own_ids[entry]):
             best, *others = evidence.ranked(evidence.fit(entry, player) for player in padded)
             if others and others[0].score == best.score:
@@ -44,13 +49,17 @@ def by_id(roster: Roster, evidence: Evidence) -> None:
     _add_national_ids(roster, evidence, owner)
     rows = np.flatnonzero(_is_open(roster) & (owner != NOBODY))
     roster.player[rows] = owner[rows]
-    _check_owners(roster, evidence, rows[_differs(roster, evidence, rows) & ~roster.aliased[rows]].tolist())
+    _check_owners(
+        roster, evidence, rows[_differs(roster, evidence, rows) & ~roster.aliased[rows]].tolist()
+    )
 
 
 def _padded_otherwise(roster: Roster, player_id: str) -> list[int]:
     """The listed players whose IDs are this one with more or fewer zeros before it, or in apostrophes."""
     bare = player_id.lstrip("0")
-    spellings = [bare.zfill(length) for length in range(len(bare), _LONGEST_ID)] if bare.isdecimal() else []
+    spellings = (
+        [bare.zfill(length) for length in range(len(bare), _LONGEST_ID)] if bare.isdecimal() else []
+    )
     found = (roster.holder(own) for own in (*spellings, f"'{player_id}'", f"'{player_id}"))
     return [player for player in found if player is not None and player < roster.listed]
 
@@ -62,7 +71,9 @@ def _add_national_ids(roster: Roster, evidence: Evidence, owner: Array) -> None:
     for player, number in enumerate(roster.known.players.national_id if wanted else []):
         if number in wanted:
             holders[number].append(player)
-    for entry, as_main_id in zip(rows.tolist(), positions(roster.known.ids, national[rows]).tolist(), strict=True):
+    for entry, as_main_id in zip(
+        rows.tolist(), positions(roster.known.ids, national[rows]).tolist(), strict=True
+    ):
         if len(holders[national[entry]]) == 1:
             owner[entry] = holders[national[entry]][0]
         elif as_main_id != NOBODY and evidence.fit(entry, as_main_id).name is NameLikeness.SAME:
@@ -95,19 +106,34 @@ def _check_owners(roster: Roster, evidence: Evidence, rows: list[int]) -> None:
     names = roster.entries.name
     fits = {entry: evidence.fit(entry, int(roster.player[entry])) for entry in rows}
     unsure = {
-        entry: fit for entry, fit in fits.items() if fit.against or fit.name is not NameLikeness.SAME or _bare(fit)
+        entry: fit
+        for entry, fit in fits.items()
+        if fit.against or fit.name is not NameLikeness.SAME or _bare(fit)
     }
     namesakes = roster.index.namesakes(names[entry] for entry in unsure)
-    alike = roster.index.alike(names[entry] for entry, fit in unsure.items() if fit.name is not NameLikeness.SAME)
-    seated = set(zip(roster.entries.event.tolist(), roster.player.tolist(), strict=True)) if unsure else set()
+    alike = roster.index.alike(
+        names[entry] for entry, fit in unsure.items() if fit.name is not NameLikeness.SAME
+    )
+    seated = (
+        set(zip(roster.entries.event.tolist(), roster.player.tolist(), strict=True))
+        if unsure
+        else set()
+    )
     for entry, fit in unsure.items():
         near = [namesakes[names[entry]], *alike[names[entry]]]
-        others = {player for group in near for player in evidence.nearest(entry, group)} - {fit.player}
+        others = {player for group in near for player in evidence.nearest(entry, group)} - {
+            fit.player
+        }
         event, has_seat = roster.entries.event[entry], roster.entries.seat[entry] > 0
         rivals = evidence.ranked(
             evidence.fit(entry, own) for own in others if not (has_seat and (event, own) in seated)
         )
-        _judge(roster, entry, fit, [rival.player for rival in rivals if rival.score > max(fit.score, 0)])
+        _judge(
+            roster,
+            entry,
+            fit,
+            [rival.player for rival in rivals if rival.score > max(fit.score, 0)],
+        )
 
 
 def _bare(fit: CandidateFit) -> bool:

@@ -30,15 +30,27 @@ class NameMatcher:
         roster, names = self.roster, self.entries.name
         rows = [entry for entry in roster.open_entries() if not roster.decided[entry]]
         namesakes = roster.index.namesakes(names[entry] for entry in rows)
-        rows = [entry for entry in rows if not self._among_namesakes(entry, namesakes[names[entry]])]
+        rows = [
+            entry for entry in rows if not self._among_namesakes(entry, namesakes[names[entry]])
+        ]
         alike = roster.index.alike(names[entry] for entry in rows)
-        seated = set(zip(self.entries.event.tolist(), roster.player.tolist(), strict=True)) if rows else set()
-        rows = [entry for entry in rows if not self._among_the_like(entry, alike[names[entry]], seated)]
+        seated = (
+            set(zip(self.entries.event.tolist(), roster.player.tolist(), strict=True))
+            if rows
+            else set()
+        )
+        rows = [
+            entry for entry in rows if not self._among_the_like(entry, alike[names[entry]], seated)
+        ]
 
         # Rows with an ID come first: another file may have the same newcomer without it.
         self._with_ids([entry for entry in rows if roster.own_ids[entry]])
         rows = [entry for entry in rows if not roster.own_ids[entry]]
-        rows = [entry for entry in rows if not self._among_namesakes(entry, self.newcomers[loose_key(names[entry])])]
+        rows = [
+            entry
+            for entry in rows
+            if not self._among_namesakes(entry, self.newcomers[loose_key(names[entry])])
+        ]
         for key, entries in self._by_key(rows).items():
             self._without_ids(key, entries)
 
@@ -48,10 +60,17 @@ class NameMatcher:
             return False
         roster, name = self.roster, self.entries.name[entry]
         if "(" in name:  # what is in brackets may be just what tells them apart
-            namesakes = [own for own in namesakes if roster.detail(own, Players.name) == name] or namesakes
+            namesakes = [
+                own for own in namesakes if roster.detail(own, Players.name) == name
+            ] or namesakes
         listed = [player for player in namesakes if player < roster.listed]
-        weighed = [*self.evidence.nearest(entry, listed), *(own for own in namesakes if own >= roster.listed)]
-        best, *others = fits = self.evidence.ranked(self.evidence.by_name(entry, player) for player in weighed)
+        weighed = [
+            *self.evidence.nearest(entry, listed),
+            *(own for own in namesakes if own >= roster.listed),
+        ]
+        best, *others = fits = self.evidence.ranked(
+            self.evidence.by_name(entry, player) for player in weighed
+        )
         if self._take(entry, best, others):
             return True
         has_id = bool(roster.own_ids[entry])
@@ -75,7 +94,10 @@ class NameMatcher:
         if best.name not in _MATCHING or best.score < weight("trust_name") or not clear:
             return False
         if own_id:
-            ours = is_local(roster.detail(best.player, Players.id)) and best.player not in roster.real_ids
+            ours = (
+                is_local(roster.detail(best.player, Players.id))
+                and best.player not in roster.real_ids
+            )
             if not ours or roster.holder(own_id) is not None:
                 return False
             if not roster.left_out[entry]:
@@ -83,14 +105,22 @@ class NameMatcher:
         roster.player[entry] = best.player
         return True
 
-    def _among_the_like(self, entry: int, alike: list[list[int]], seated: set[tuple[int, int]]) -> bool:
+    def _among_the_like(
+        self, entry: int, alike: list[list[int]], seated: set[tuple[int, int]]
+    ) -> bool:
         """Whoever has another row of the same crosstable is somebody else."""
         event, has_seat = self.entries.event[entry], self.entries.seat[entry] > 0
         players = [player for group in alike for player in self.evidence.nearest(entry, group)]
-        fits = [self.evidence.by_name(entry, own) for own in players if not (has_seat and (event, own) in seated)]
+        fits = [
+            self.evidence.by_name(entry, own)
+            for own in players
+            if not (has_seat and (event, own) in seated)
+        ]
         likely = self.evidence.ranked(fit for fit in fits if fit.score >= weight("ask"))
         if not likely and self.entries.name[entry]:
-            others = [own for own in self.by_details.candidates(entry) if (event, own) not in seated]
+            others = [
+                own for own in self.by_details.candidates(entry) if (event, own) not in seated
+            ]
             likely = [self.evidence.fit(entry, player) for player in others]
         if likely and not self._take(entry, likely[0], likely[1:]):
             self.roster.doubt(entry, "close-name", tuple(fit.player for fit in likely))
@@ -104,7 +134,10 @@ class NameMatcher:
             rating = self._rating_in_question(entries)
             for entry in entries:
                 first = roster.player[entries[0]]
-                is_same = first != NOBODY and self.evidence.fit(entry, first).name is not NameLikeness.OTHER
+                is_same = (
+                    first != NOBODY
+                    and self.evidence.fit(entry, first).name is not NameLikeness.OTHER
+                )
                 self._as_unlisted(entry, roster.own_ids[entries[0] if is_same else entry], rating)
                 self._check_newcomer(entry)
 
@@ -121,7 +154,11 @@ class NameMatcher:
     def _by_key(self, rows: list[int]) -> dict[str, list[int]]:
         """`Mueller` goes with `Müller`, if a file has both."""
         names = {entry: without_title(self.entries.name[entry]) for entry in rows}
-        respelt = {name_key(spelt_out(name)): name_key(name) for name in names.values() if not name.isascii()}
+        respelt = {
+            name_key(spelt_out(name)): name_key(name)
+            for name in names.values()
+            if not name.isascii()
+        }
         found = defaultdict(list)
         for entry, name in names.items():
             found[respelt.get(name_key(name), name_key(name))].append(entry)
@@ -129,7 +166,9 @@ class NameMatcher:
 
     def _without_ids(self, key: str, entries: list[int]) -> None:
         live = [entry for entry in entries if not self.roster.left_out[entry]]
-        telling = next((own for own in _TELLING if len(set(filter(None, self.entries[own][live]))) > 1), None)
+        telling = next(
+            (own for own in _TELLING if len(set(filter(None, self.entries[own][live]))) > 1), None
+        )
         people = defaultdict(list)
         for entry in entries:
             people[(self.entries[telling][entry],) if telling else ()].append(entry)
@@ -144,13 +183,19 @@ class NameMatcher:
     def _rating_in_question(self, entries: list[int]) -> int:
         """The highest that these rows print, if it would count as a rating and no decision gives one; else 0."""
         roster, own = self.roster, self.entries
-        about = {*own.id[entries], *map(name_key, own.name[entries])} if self.evidence.corrected else set()
+        about = (
+            {*own.id[entries], *map(name_key, own.name[entries])}
+            if self.evidence.corrected
+            else set()
+        )
         events = [roster.event_of(entry) for entry in entries]
         starts_a_list = any(event.type in roster.context.started_from_files for event in events)
         if not roster.known.lists or starts_a_list or about & self.evidence.corrected:
             return 0
         floor = by_event(events, lambda event: roster.context.floor(event.list_type), int)
-        counts = (own.rating[entries] >= floor) & (~roster.left_out[entries] | roster.left_out[entries].all())
+        counts = (own.rating[entries] >= floor) & (
+            ~roster.left_out[entries] | roster.left_out[entries].all()
+        )
         return int(np.max(own.rating[entries], where=counts, initial=0))
 
     def _as_unlisted(self, entry: int, player_id: str, rating: int) -> None:
@@ -158,7 +203,9 @@ class NameMatcher:
         holder = roster.holder(roster.decisions.kept_id(player_id))
         if holder is not None and holder not in roster.guests:
             roster.add(entry, player_id)
-        elif entry in roster.lasting_guests or (rating and unlisted is None and not roster.left_out[entry]):
+        elif entry in roster.lasting_guests or (
+            rating and unlisted is None and not roster.left_out[entry]
+        ):
             roster.doubt(entry, "unlisted", rating=rating)
         elif rating and unlisted == UnlistedPolicy.GUEST:
             roster.add_guest(entry)

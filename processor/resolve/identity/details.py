@@ -51,9 +51,14 @@ def with_details(
             players[column][who[agreed]] = values[rows[agreed]]
             if column is Players.birth_year and len(taken := who[agreed & (who < listed)]):
                 context.problems.note(
-                    "birth-from-event", names=sorted(players.get(Players.name, field.players.name)[taken])
+                    "birth-from-event",
+                    names=sorted(players.get(Players.name, field.players.name)[taken]),
                 )
     # A national ID in an event's file may be an identity number; only the officer's own list may put one on record.
-    players[Players.national_id] = np.where(np.arange(len(field.players)) < listed, field.players.national_id, "")
-    corrected = registered(Players.of_columns(players, len(field.players)), context.options.register)
+    players[Players.national_id] = np.where(
+        np.arange(len(field.players)) < listed, field.players.national_id, ""
+    )
+    corrected = registered(
+        Players.of_columns(players, len(field.players)), context.options.register
+    )
     return replace(field, players=corrected.players)

@@ -42,10 +42,14 @@ class Evidence:
         self.corrected = set(map(about_whom, roster.decisions.having(DecisionKind.RATING)))
         period, rules = roster.context.period, roster.context.rules
         self.recent = period.plus(-setting("matching", "stale_periods"))
-        self.every_list = [(month, own.rating) for lists in self.lists.values() for month, own in lists.items()]
+        self.every_list = [
+            (month, own.rating) for lists in self.lists.values() for month, own in lists.items()
+        ]
         # By event: the lists that its players' ratings should be from, each with the earlier ones of its type.
         self.types = [
-            [own.type, STANDARD] if own.type and rules.of_list(own.type, period).standard_start.applies else [own.type]
+            [own.type, STANDARD]
+            if own.type and rules.of_list(own.type, period).standard_start.applies
+            else [own.type]
             for own in roster.events
         ]
         self.months = by_event(roster.events, lambda own: Month.of(own.start_in(period)), int)
@@ -53,30 +57,45 @@ class Evidence:
 
     def fit(self, entry: int, player: int) -> CandidateFit:
         shown, listed = self.entries.name[entry], self.roster.detail(player, Players.name)
-        name = likeness(shown, listed) if shown and listed and shown != listed else NameLikeness.SAME
+        name = (
+            likeness(shown, listed) if shown and listed and shown != listed else NameLikeness.SAME
+        )
         for other in self.roster.registered.other_names.get(player, []) if shown else []:
             name = min(name, likeness(shown, other), key=list(NameLikeness).index)
         clues = [*self._details(entry, player), *self._rating(entry, player)]
         score = weight(name.value) + sum(weight(clue) for clue, _ in clues)
-        return CandidateFit(player, name, score, tuple(conflict for _, conflict in clues if conflict))
+        return CandidateFit(
+            player, name, score, tuple(conflict for _, conflict in clues if conflict)
+        )
 
     def by_name(self, entry: int, player: int) -> CandidateFit:
         """For a row that does not have this player's ID."""
         fit, listed_id = self.fit(entry, player), self.roster.detail(player, Players.id)
-        if not self.roster.own_ids[entry] or (is_local(listed_id) and player not in self.roster.real_ids):
+        if not self.roster.own_ids[entry] or (
+            is_local(listed_id) and player not in self.roster.real_ids
+        ):
             return fit
         conflict = phrase("conflict.id", shown=self.entries.id[entry])
-        return CandidateFit(player, fit.name, fit.score + weight("other_id"), (*fit.against, conflict))
+        return CandidateFit(
+            player, fit.name, fit.score + weight("other_id"), (*fit.against, conflict)
+        )
 
     def ranked(self, fits: Iterable[CandidateFit]) -> list[CandidateFit]:
-        return sorted(fits, key=lambda fit: (-fit.score, self.roster.detail(fit.player, Players.id)))
+        return sorted(
+            fits, key=lambda fit: (-fit.score, self.roster.detail(fit.player, Players.id))
+        )
 
     def nearest(self, entry: int, namesakes: Sequence[int]) -> Sequence[int]:
         """Those of many listed namesakes who are worth weighing."""
         if len(namesakes) <= _WEIGHED:
             return namesakes
         event = self.entries.event[entry]
-        shown = (*self.types[event], self.months[event], self.entries.birth_year[entry], self.entries.rating[entry])
+        shown = (
+            *self.types[event],
+            self.months[event],
+            self.entries.birth_year[entry],
+            self.entries.rating[entry],
+        )
         if (key := (*shown, *namesakes)) not in self._nearest:
             self._nearest[key] = self._find_nearest(entry, namesakes)
         return self._nearest[key]
@@ -92,7 +111,9 @@ class Evidence:
     def in_force(self, event: int, players: Array) -> Array:
         found = np.zeros(len(players), int)
         for kind in [kind for kind in self.types[event] if kind in self.lists]:
-            rating = self.lists[kind][known_month(self.lists[kind], self.months[event])].rating[players]
+            rating = self.lists[kind][known_month(self.lists[kind], self.months[event])].rating[
+                players
+            ]
             found = np.where(found > 0, found, rating)
         return found
 
@@ -121,7 +142,11 @@ class Evidence:
                 yield "no_rating", conflict
             return
         # The file may print an earlier list's rating, or another type's.
-        ever = {listed} if shown == listed else {int(rating[player]) for _, rating in self.every_list} - {0}
+        ever = (
+            {listed}
+            if shown == listed
+            else {int(rating[player]) for _, rating in self.every_list} - {0}
+        )
         gap = min((abs(shown - rating) for rating in ever), default=None)
         if gap == 0:
             yield "same_rating", None
@@ -132,13 +157,20 @@ class Evidence:
 
     def _own_rating(self, event: int, player: int) -> tuple[str, int]:
         for kind in [kind for kind in self.types[event] if kind in self.lists]:
-            if rating := self.lists[kind][known_month(self.lists[kind], self.months[event])].rating[player]:
+            if rating := self.lists[kind][known_month(self.lists[kind], self.months[event])].rating[
+                player
+            ]:
                 return kind, int(rating)
         return "", 0
 
     def _newly_rated(self, kind: str, player: int) -> bool:
-        return any(month >= self.recent and not own.rating[player] for month, own in self.lists[kind].items())
+        return any(
+            month >= self.recent and not own.rating[player]
+            for month, own in self.lists[kind].items()
+        )
 
     def _is_corrected(self, player: int) -> bool:
         players = self.roster.known.players
-        return bool(self.corrected) and bool(self.corrected & {players.id[player], name_key(players.name[player])})
+        return bool(self.corrected) and bool(
+            self.corrected & {players.id[player], name_key(players.name[player])}
+        )

@@ -34,7 +34,10 @@ def ask_who_is_who(identified: Identification, games: Games) -> None:
     asker, played = _Asker(identified), who_played(games, len(identified.field.entries))
     teams = refuse_teams(identified.roster)
     doubts = identified.roster.doubts + _seats_shared(identified, played)
-    asker.ask([doubt for doubt in doubts if identified.field.entries.event[doubt.entry] not in teams], played)
+    asker.ask(
+        [doubt for doubt in doubts if identified.field.entries.event[doubt.entry] not in teams],
+        played,
+    )
     asker.tell_of_newcomers()
 
 
@@ -50,14 +53,24 @@ def _seats_shared(identified: Identification, played: Array) -> list[IdentityDou
 
 class _Asker:
     def __init__(self, identified: Identification) -> None:
-        self.field, self.roster, self.evidence = identified.field, identified.roster, identified.evidence
+        self.field, self.roster, self.evidence = (
+            identified.field,
+            identified.roster,
+            identified.evidence,
+        )
         self.entries, self.problems = self.roster.entries, self.roster.context.problems
         lists = self.roster.known.lists
-        self.latest = {kind: lists[kind][max(lists[kind])].rating for kind in TYPES if kind in lists}
+        self.latest = {
+            kind: lists[kind][max(lists[kind])].rating for kind in TYPES if kind in lists
+        }
 
     def _where(self, entries: list[int]) -> Location:
         first = entries[0]
-        row, column, file = int(self.entries.row[first]), int(self.entries.column[first]), self.entries.file[first]
+        row, column, file = (
+            int(self.entries.row[first]),
+            int(self.entries.column[first]),
+            self.entries.file[first],
+        )
         cell = self.roster.event_of(first).origin.cell(row, column, file)
         return cell.within(*set(self.entries.event[entries].tolist()))
 
@@ -66,37 +79,62 @@ class _Asker:
 
     def _describe(self, player: int, kind: str = "") -> Person:
         own = self.field.players
-        lists = [self.latest[key] for key in (kind, *TYPES) if key in self.latest and player < self.roster.listed]
+        lists = [
+            self.latest[key]
+            for key in (kind, *TYPES)
+            if key in self.latest and player < self.roster.listed
+        ]
         rating = next((int(ratings[player]) for ratings in lists if ratings[player] > 0), 0)
         born = int(own.birth_year[player])
-        return Person(own.name[player], own.id[player], own.federation[player], born, rating, own.sex[player])
+        return Person(
+            own.name[player], own.id[player], own.federation[player], born, rating, own.sex[player]
+        )
 
     def ask(self, doubts: list[IdentityDoubt], played: Array) -> None:
         asked: dict[tuple[object, ...], list[IdentityDoubt]] = defaultdict(list)
         for doubt in doubts:
-            event, seat, own_id = (own[doubt.entry] for own in (self.entries.event, self.entries.seat, self.entries.id))
-            scope = (event if doubt.code in _OF_ONE_EVENT else 0, seat if doubt.code in _OF_ONE_ROW else 0)
-            if self._who(doubt.entry) and not self.roster.left_out[doubt.entry]:  # a nameless row is an error already
+            event, seat, own_id = (
+                own[doubt.entry] for own in (self.entries.event, self.entries.seat, self.entries.id)
+            )
+            scope = (
+                event if doubt.code in _OF_ONE_EVENT else 0,
+                seat if doubt.code in _OF_ONE_ROW else 0,
+            )
+            if (
+                self._who(doubt.entry) and not self.roster.left_out[doubt.entry]
+            ):  # a nameless row is an error already
                 asked[doubt.code, name_key(self._who(doubt.entry)), own_id, *scope].append(doubt)
         names = self.entries.name
-        alike = self.roster.index.alike(names[own[0].entry] for own in asked.values() if own[0].code in _TO_LOOK_UP)
+        alike = self.roster.index.alike(
+            names[own[0].entry] for own in asked.values() if own[0].code in _TO_LOOK_UP
+        )
         times = Counter(key[1] for key in asked)
-        answered = {name_key(decision.name) for decision in self.roster.decisions.having(*WHO_IS_IT)}
+        answered = {
+            name_key(decision.name) for decision in self.roster.decisions.having(*WHO_IS_IT)
+        }
         for (code, key, *_), same in asked.items():
             entry = same[0].entry
             if playing := [doubt for doubt in same if played[doubt.entry]]:
-                near = [player for group in alike[names[entry]] for player in self.evidence.nearest(entry, group)]
+                near = [
+                    player
+                    for group in alike[names[entry]]
+                    for player in self.evidence.nearest(entry, group)
+                ]
                 # An answer that names no event lasts, so the event is filled in only where one name needs several.
                 narrow = code in (*_OF_ONE_ROW, *_ABOUT_AN_ID) or times[key] > 1 or key in answered
                 self._error(playing, near, narrow)
             else:
                 unplayed = "id-twice-unplayed" if code == "id-twice" else "not-identified"
-                self.problems.note(unplayed, self._where([entry]), name=self._who(entry), **same[0].details)
+                self.problems.note(
+                    unplayed, self._where([entry]), name=self._who(entry), **same[0].details
+                )
 
     def _error(self, same: list[IdentityDoubt], near: list[int], of_one_event: bool) -> None:
         doubt = same[0]
         fits = [self.evidence.fit(doubt.entry, player) for player in {*doubt.candidates, *near}]
-        considered = [fit for fit in fits if fit.player in doubt.candidates or fit.score >= weight("ask")]
+        considered = [
+            fit for fit in fits if fit.player in doubt.candidates or fit.score >= weight("ask")
+        ]
         ask = self._question(doubt.entry, self.evidence.ranked(considered), doubt.code)
         ask = replace(
             ask,
@@ -104,7 +142,14 @@ class _Asker:
             number=int(self.entries.seat[doubt.entry]) if doubt.code in _OF_ONE_ROW else 0,
         )
         where, candidates = self._where([own.entry for own in same]), list(ask.candidates)
-        self.problems.error(doubt.code, where, ask, name=self._who(doubt.entry), candidates=candidates, **doubt.details)
+        self.problems.error(
+            doubt.code,
+            where,
+            ask,
+            name=self._who(doubt.entry),
+            candidates=candidates,
+            **doubt.details,
+        )
 
     def _question(self, entry: int, fits: list[CandidateFit], code: str) -> Question:
         """Whoever has quite another name is offered only if nobody else is."""
@@ -114,7 +159,9 @@ class _Asker:
         ]
         return Question(
             answers=tuple(
-                kind for kind in WHO_IS_IT if row.rating or kind in (DecisionKind.IS, DecisionKind.NEW_PLAYER)
+                kind
+                for kind in WHO_IS_IT
+                if row.rating or kind in (DecisionKind.IS, DecisionKind.NEW_PLAYER)
             ),
             name=row.name,
             id="" if row.name else row.id,
@@ -128,13 +175,20 @@ class _Asker:
         """None if it would be the toss of a coin."""
         if fits and (fits[0].score >= weight("ask") or code == "close-name"):
             tied = len(fits) > 1 and fits[1].score == fits[0].score
-            return None if tied else Suggestion(DecisionKind.IS, self.field.players.id[fits[0].player])
+            return (
+                None if tied else Suggestion(DecisionKind.IS, self.field.players.id[fits[0].player])
+            )
         context, row = self.roster.context, self.roster.row(entry)
         if row.rating < context.floor(self.roster.event_of(entry).list_type):
             return Suggestion(DecisionKind.NEW_PLAYER)
-        by_option = {UnlistedPolicy.RATED: DecisionKind.RATED_PLAYER, UnlistedPolicy.GUEST: DecisionKind.GUEST}
+        by_option = {
+            UnlistedPolicy.RATED: DecisionKind.RATED_PLAYER,
+            UnlistedPolicy.GUEST: DecisionKind.GUEST,
+        }
         if context.options.unlisted:
-            return Suggestion(by_option.get(UnlistedPolicy(context.options.unlisted), DecisionKind.NEW_PLAYER))
+            return Suggestion(
+                by_option.get(UnlistedPolicy(context.options.unlisted), DecisionKind.NEW_PLAYER)
+            )
         is_foreign = row.federation and self._home and row.federation != self._home
         return Suggestion(DecisionKind.GUEST if is_foreign else DecisionKind.RATED_PLAYER)
 
@@ -162,17 +216,31 @@ class _Asker:
         for entry in rows[self.entries.seat[rows] > 0].tolist():
             seats[player[entry]].add(self.entries.event[entry])
         without_id = [
-            at for at, entry in enumerate(first.tolist()) if not (roster.own_ids[entry] or roster.decided[entry])
+            at
+            for at, entry in enumerate(first.tolist())
+            if not (roster.own_ids[entry] or roster.decided[entry])
         ]
         alike = NameIndex(names).alike(names[without_id])
         told: set[int] = set()
         for at in without_id:
             entry, own = int(first[at]), int(player[first[at]])
-            others = {int(player[first[other]]) for group in alike[names[at]] for other in group[:3]} - {own} - told
-            fits = [self.evidence.fit(entry, other) for other in others if not seats[own] & seats[other]]
-            if likely := self.evidence.ranked(fit for fit in fits if fit.score > 0 and not fit.against):
+            others = (
+                {int(player[first[other]]) for group in alike[names[at]] for other in group[:3]}
+                - {own}
+                - told
+            )
+            fits = [
+                self.evidence.fit(entry, other) for other in others if not seats[own] & seats[other]
+            ]
+            if likely := self.evidence.ranked(
+                fit for fit in fits if fit.score > 0 and not fit.against
+            ):
                 told.add(own)
                 ask = self._question(entry, likely, "newcomers-alike")
                 self.problems.warn(
-                    "newcomers-alike", self._where([entry]), ask, name=names[at], candidates=list(ask.candidates)
+                    "newcomers-alike",
+                    self._where([entry]),
+                    ask,
+                    name=names[at],
+                    candidates=list(ask.candidates),
                 )

@@ -15,7 +15,9 @@ _CORRECTED = {column.name: column for column in Players.columns if column is not
 class RegisteredPlayers:
     players: Players  # corrected
     other_names: dict[int, list[str]] = field(default_factory=dict)
-    vouched: set[tuple[int, Column]] = field(default_factory=set)  # a file that says otherwise is simply wrong
+    vouched: set[tuple[int, Column]] = field(
+        default_factory=set
+    )  # a file that says otherwise is simply wrong
 
 
 def _said(own: RegisterEntry) -> Iterator[tuple[Column, object]]:
@@ -28,11 +30,15 @@ def registered(players: Players, register: Register) -> RegisteredPlayers:
     found, columns = RegisteredPlayers(players), players.given()
     for column in {column for own in register.values() for column, _ in _said(own)}:
         columns[column] = players[column].copy()
-    for player, own in zip(positions(players.id, objects(register)).tolist(), register.values(), strict=True):
+    for player, own in zip(
+        positions(players.id, objects(register)).tolist(), register.values(), strict=True
+    ):
         if player == NOBODY:
             continue
         names = [
-            name for name in (*own.other_names, players.name[player]) if name != (own.name or players.name[player])
+            name
+            for name in (*own.other_names, players.name[player])
+            if name != (own.name or players.name[player])
         ]
         found.other_names[player] = list(filter(None, names))
         for column, value in _said(own):

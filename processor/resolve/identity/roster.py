@@ -41,7 +41,9 @@ class Roster:
         self.entries: Entries = as_understood(schedule, known, context)
         self.own_ids, self.aliased = self.decisions.kept_ids(self.entries.id)
         self.played = who_played(schedule.games, len(self.entries))
-        self.left_out = by_event(self.events, lambda event: event.left_out, bool)[self.entries.event]
+        self.left_out = by_event(self.events, lambda event: event.left_out, bool)[
+            self.entries.event
+        ]
         self.index = NameIndex(known.players.name, self.registered.other_names)
         self.listed = len(known.players)
 
@@ -49,7 +51,9 @@ class Roster:
         self.rating = self.entries.rating.copy()  # as printed, or as a decision gives it
         self.decided = np.zeros(len(self.entries), bool)
         self.joins = np.zeros(len(self.entries), bool)  # at that rating, by a decision
-        self.lasting_guests: dict[int, Decision] = {}  # last months' guests, unless they are on the list by now
+        self.lasting_guests: dict[
+            int, Decision
+        ] = {}  # last months' guests, unless they are on the list by now
         self.doubts: list[IdentityDoubt] = []
         self._namesakes_in_doubt: Counter[tuple[Person, int]] = Counter()  # by event
         self._first_in_doubt: dict[tuple[Person, int], int] = {}
@@ -64,7 +68,14 @@ class Roster:
 
         def order(entry: int) -> tuple[object, ...]:
             own = name[entry]
-            return self.left_out[entry], not self.played[entry], "," not in own, -len(own), own, -rating[entry]
+            return (
+                self.left_out[entry],
+                not self.played[entry],
+                "," not in own,
+                -len(own),
+                own,
+                -rating[entry],
+            )
 
         return sorted(np.flatnonzero(self.player == NOBODY).tolist(), key=order)
 
@@ -74,10 +85,16 @@ class Roster:
     def row(self, entry: int) -> Person:
         own = self.entries
         born, rating = int(own.birth_year[entry]), max(int(own.rating[entry]), 0)
-        return Person(own.name[entry], own.id[entry], own.federation[entry], born, rating, own.sex[entry])
+        return Person(
+            own.name[entry], own.id[entry], own.federation[entry], born, rating, own.sex[entry]
+        )
 
     def detail(self, player: int, column: Column) -> Any:
-        return self.known.players[column][player] if player < self.listed else self.new[player - self.listed][column]
+        return (
+            self.known.players[column][player]
+            if player < self.listed
+            else self.new[player - self.listed][column]
+        )
 
     def holder(self, player_id: str) -> int | None:
         ids = self.known.ids
@@ -104,7 +121,9 @@ class Roster:
         if (player := self.holder(player_id)) is None:
             player = self.new_by_id[player_id] = self.listed + len(self.new)
             own = {column: self.entries[column][entry] for column in Players.columns}
-            self.new.append(own | {Players.id: player_id, Players.name: without_title(own[Players.name])})
+            self.new.append(
+                own | {Players.id: player_id, Players.name: without_title(own[Players.name])}
+            )
             if guest or self.left_out[entry]:
                 self.guests.add(player)
         self.player[entry] = player
@@ -113,14 +132,20 @@ class Roster:
         """Under their own ID, if nobody else has it."""
         own, holder = self.own_ids[entry], self.holder(self.own_ids[entry])
         usable = own and not apart and (holder is None or holder in self.guests)
-        self.add(entry, own if usable else local_id("G", name_key(self.entries.name[entry]), own, *apart), guest=True)
+        self.add(
+            entry,
+            own if usable else local_id("G", name_key(self.entries.name[entry]), own, *apart),
+            guest=True,
+        )
 
     def give_real_id(self, player: int, entry: int) -> None:
         self.real_ids[player] = self.own_ids[entry]
         self.new_by_id[self.own_ids[entry]] = player
         self.decisions.link(self.known.players.id[player], self.own_ids[entry])
 
-    def doubt(self, entry: int, code: str, candidates: tuple[int, ...] = (), **details: Any) -> None:
+    def doubt(
+        self, entry: int, code: str, candidates: tuple[int, ...] = (), **details: Any
+    ) -> None:
         if decision := self.lasting_guests.get(entry):
             self.decisions.use(decision)
             self.rating[entry] = int(decision.value or self.rating[entry])
@@ -141,11 +166,15 @@ class Roster:
         return self._first_in_doubt.setdefault((person, place), entry)
 
     def field(self) -> IdentifiedPlayers:
-        new = Players.of_columns({own: [row[own] for row in self.new] for own in Players.columns}, len(self.new))
+        new = Players.of_columns(
+            {own: [row[own] for row in self.new] for own in Players.columns}, len(self.new)
+        )
         players = Players.stacked([self.known.players, new])
         if self.real_ids:
             ids: Array = players.id.copy()
             ids[list(self.real_ids)] = list(self.real_ids.values())
             players = Players.of_columns(players.given() | {Players.id: ids}, len(players))
         guest = marked(np.array(list(self.guests), int), len(players))
-        return IdentifiedPlayers(players, guest, replace(self.entries, rating=self.rating), self.player)
+        return IdentifiedPlayers(
+            players, guest, replace(self.entries, rating=self.rating), self.player
+        )

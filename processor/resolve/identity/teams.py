@@ -25,24 +25,40 @@ def _one_word_each(names: dict[str, list[str]]) -> bool:
 def refuse_teams(roster: Roster) -> set[int]:
     """Gives the events refused."""
     entries, refused = roster.entries, set()
-    strangers = np.flatnonzero((roster.player >= roster.listed) & ~roster.decided & (entries.name != ""))
+    strangers = np.flatnonzero(
+        (roster.player >= roster.listed) & ~roster.decided & (entries.name != "")
+    )
     sizes = np.bincount(entries.event, minlength=len(roster.events))
     for rows in split_by(entries.event[strangers], strangers):
         event = roster.event_of(rows[0])
         names = {name: words_of(name) for name in entries.name[rows].tolist() if "," not in name}
         clubs = [name for name, words in names.items() if _has_team_word(words)]
-        numbered = [name for name, words in names.items() if len(words) > 1 and _NUMBERED.fullmatch(words[-1])]
+        numbered = [
+            name
+            for name, words in names.items()
+            if len(words) > 1 and _NUMBERED.fullmatch(words[-1])
+        ]
         like_teams = np.count_nonzero(np.isin(entries.name[rows], clubs + numbered))
         # Bursa A, Bursa B and Izmir 1 are teams; Player 1, Player 2 and Player 3 are not.
         towns = {tuple(names[name][:-1]) for name in numbered}
-        of_towns = event.origin.mirrored and len(towns) >= max(_FEWEST, len(numbered) / _MOST_OF_A_TOWN)
-        titled = event.origin.mirrored and not known_words("team_events").isdisjoint(words_of(event.name))
+        of_towns = event.origin.mirrored and len(towns) >= max(
+            _FEWEST, len(numbered) / _MOST_OF_A_TOWN
+        )
+        titled = event.origin.mirrored and not known_words("team_events").isdisjoint(
+            words_of(event.name)
+        )
         titled = titled and len(names) == sizes[event.number]
         enough = 100 * like_teams >= setting("matching", "team_percent") * sizes[event.number]
-        if (enough and (len(clubs) >= _FEWEST or of_towns)) or (titled and (clubs or _one_word_each(names))):
+        if (enough and (len(clubs) >= _FEWEST or of_towns)) or (
+            titled and (clubs or _one_word_each(names))
+        ):
             ask = Question(
-                (DecisionKind.LEAVE_OUT_EVENT,), event=event.handle, suggestion=Suggestion(DecisionKind.LEAVE_OUT_EVENT)
+                (DecisionKind.LEAVE_OUT_EVENT,),
+                event=event.handle,
+                suggestion=Suggestion(DecisionKind.LEAVE_OUT_EVENT),
             )
-            roster.context.problems.error("teams-not-players", event.where, ask, name=event.name, names=list(names)[:3])
+            roster.context.problems.error(
+                "teams-not-players", event.where, ask, name=event.name, names=list(names)[:3]
+            )
             refused.add(event.number)
     return refused

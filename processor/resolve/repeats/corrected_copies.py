@@ -13,7 +13,9 @@ from processor.resources import setting
 from processor.text.names import squeezed
 
 
-def find_mended(sendings: Submissions, rank: Array, judged: Collection[tuple[int, int]]) -> Iterator[RepeatOdds]:
+def find_mended(
+    sendings: Submissions, rank: Array, judged: Collection[tuple[int, int]]
+) -> Iterator[RepeatOdds]:
     """`rank` says which of two sendings is the first. `judged` are the pairs that are in question already."""
     namesakes = defaultdict(list)
     for number, sending in enumerate(sendings.all):
@@ -28,7 +30,9 @@ def find_mended(sendings: Submissions, rank: Array, judged: Collection[tuple[int
             if new >= sendings.this_month or rank[old] > rank[new] or (new, old) in judged:
                 continue
             if overlap := _with_one_player_changed(games[new], games[old]):
-                yield RepeatOdds(new, old, overlap, RepeatCandidate(old, 1, 0, 1), 0, 0, RepeatVerdict.ASK)
+                yield RepeatOdds(
+                    new, old, overlap, RepeatCandidate(old, 1, 0, 1), 0, 0, RepeatVerdict.ASK
+                )
 
 
 def _with_one_player_changed(new: list[SubmittedGame], old: list[SubmittedGame]) -> Overlap | None:
@@ -53,4 +57,6 @@ def _with_player(game: SubmittedGame, come: int, gone: int) -> SubmittedGame:
     sides = [(game.low, game.low_score), (game.high, game.high_score)]
     low, high = sorted((gone if player == come else player, score) for player, score in sides)
     white = gone if game.white == come else game.white
-    return game._replace(low=low[0], low_score=low[1], high=high[0], high_score=high[1], white=white)
+    return game._replace(
+        low=low[0], low_score=low[1], high=high[0], high_score=high[1], white=white
+    )

@@ -33,7 +33,9 @@ class Overlap:
             rounds = {game.round for game in matched}
             return [game for game in games if game.round in rounds and game not in matched]
 
-        return rest(self.new, {new for new, _ in self.twins}), rest(self.old, {old for _, old in self.twins})
+        return rest(self.new, {new for new, _ in self.twins}), rest(
+            self.old, {old for _, old in self.twins}
+        )
 
     def _is_most_of(self, rest: list[SubmittedGame], percent: int) -> bool:
         return 100 * len(self.twins) >= percent * (len(self.twins) + len(rest))
@@ -41,7 +43,9 @@ class Overlap:
     @property
     def covers(self) -> bool:
         """Two sendings of one event share whole rounds; two events share stray games."""
-        return any(self._is_most_of(rest, setting("repeats", "shared_percent")) for rest in self._unmatched)
+        return any(
+            self._is_most_of(rest, setting("repeats", "shared_percent")) for rest in self._unmatched
+        )
 
     @property
     def is_whole(self) -> bool:
@@ -66,7 +70,9 @@ class Overlap:
         for old in gone:
             in_its_place = [new for new in come if {new.low, new.high} & {old.low, old.high}]
             if in_its_place:
-                new = min(in_its_place, key=lambda own: (own.pair != old.pair, own.round != old.round))
+                new = min(
+                    in_its_place, key=lambda own: (own.pair != old.pair, own.round != old.round)
+                )
                 come.remove(new)
                 found.append((new, old))
         return found
@@ -74,14 +80,19 @@ class Overlap:
     @property
     def evidence_if_reversed(self) -> float:
         """That every result was typed for the wrong side."""
-        return sum(old.surprise if new.low_score == old.high_score else disagreement() for new, old in self.twins)
+        return sum(
+            old.surprise if new.low_score == old.high_score else disagreement()
+            for new, old in self.twins
+        )
 
     def _mostly(self, clash: Callable[[SubmittedGame, SubmittedGame], bool]) -> bool:
         return 2 * sum(clash(new, old) for new, old in self.twins) > len(self.twins)
 
     @property
     def colours_reversed(self) -> bool:
-        return self._mostly(lambda new, old: NOBODY not in (new.white, old.white) and new.white != old.white)
+        return self._mostly(
+            lambda new, old: NOBODY not in (new.white, old.white) and new.white != old.white
+        )
 
     @property
     def colours_agree(self) -> bool:
@@ -130,14 +141,24 @@ def _within_a_season(new: list[SubmittedGame], old: list[SubmittedGame]) -> list
     agreed = np.cumsum([0, *((game.pair, game.low_score) in results for game in season)])
     in_stretch = agreed[len(short) :] - agreed[: -len(short)]
     # Of stretches that agree equally, one that begins where an evening of this size would.
-    start = int(max(np.flatnonzero(in_stretch == in_stretch.max()), key=lambda at: at % len(short) == 0))
+    start = int(
+        max(np.flatnonzero(in_stretch == in_stretch.max()), key=lambda at: at % len(short) == 0)
+    )
     stretch = season[start : start + len(short)]
     best = _lined_up(*((stretch, old) if long is new else (new, stretch)), lambda _: True)
-    return [Overlap(new, old, best.twins, best.evidence - math.log(len(in_stretch)))] if best.twins else []
+    return (
+        [Overlap(new, old, best.twins, best.evidence - math.log(len(in_stretch)))]
+        if best.twins
+        else []
+    )
 
 
-def _lined_up(new: list[SubmittedGame], old: list[SubmittedGame], mark: Callable[[SubmittedGame], Hashable]) -> Overlap:
-    slots: dict[Hashable, tuple[list[SubmittedGame], list[SubmittedGame]]] = defaultdict(lambda: ([], []))
+def _lined_up(
+    new: list[SubmittedGame], old: list[SubmittedGame], mark: Callable[[SubmittedGame], Hashable]
+) -> Overlap:
+    slots: dict[Hashable, tuple[list[SubmittedGame], list[SubmittedGame]]] = defaultdict(
+        lambda: ([], [])
+    )
     for side, games in enumerate((new, old)):
         for game in games:
             slots[game.pair, mark(game)][side].append(game)
@@ -187,5 +208,7 @@ def _choices(ours: list[SubmittedGame], theirs: list[SubmittedGame]) -> float:
     if len(long) == 1:
         return 0
     every_order = math.lgamma(len(long) + 1)
-    alike = sum(math.lgamma(count + 1) for count in Counter(game.low_score for game in long).values())
+    alike = sum(
+        math.lgamma(count + 1) for count in Counter(game.low_score for game in long).values()
+    )
     return every_order - max(alike, math.lgamma(len(long) - len(short) + 1))

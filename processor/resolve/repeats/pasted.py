@@ -44,7 +44,9 @@ def find_pasted(sendings: Submissions, month: Games, mirrored: Array) -> Iterato
         pair, _ = groups(games.low, games.high)
         exact, block = _exact_copies(games, pair), _repeated_block(games, pair)
         is_plain = (
-            exact and exact.verdict is not RepeatVerdict.NAMESAKE and (not block or len(block.rows) <= len(exact.rows))
+            exact
+            and exact.verdict is not RepeatVerdict.NAMESAKE
+            and (not block or len(block.rows) <= len(exact.rows))
         )
         if found := exact if is_plain else block or exact:
             yield found
@@ -80,7 +82,9 @@ def _exact_copies(games: SubmittedGames, pair: Array) -> PastedRows | None:
         return None
     else:
         verdict = RepeatVerdict.NAMESAKE
-    return PastedRows(int(games.sending[0]), games.row[again], games.row[first[same][again]], verdict)
+    return PastedRows(
+        int(games.sending[0]), games.row[again], games.row[first[same][again]], verdict
+    )
 
 
 def _repeated_block(games: SubmittedGames, pair: Array) -> PastedRows | None:
@@ -89,20 +93,34 @@ def _repeated_block(games: SubmittedGames, pair: Array) -> PastedRows | None:
     for distance in _likely_distances(pair, games.low_score):
         paired = pair[distance:] == pair[:-distance]
         agree = games.low_score[distance:] == games.low_score[:-distance]
-        evidence = np.where(paired, np.where(agree, games.surprise[distance:], disagreement()), -len(games))
+        evidence = np.where(
+            paired, np.where(agree, games.surprise[distance:], disagreement()), -len(games)
+        )
         sums = np.concatenate([[0], np.cumsum(evidence)])
         end = int(np.argmax(sums - np.minimum.accumulate(sums)))
         start = int(np.argmin(sums[: end + 1]))
         if sums[end] - sums[start] > best:
-            best, block, shift = sums[end] - sums[start], _with_edges(start, end, paired, distance), distance
+            best, block, shift = (
+                sums[end] - sums[start],
+                _with_edges(start, end, paired, distance),
+                distance,
+            )
     # Any two meetings of one pair might have begun such a block by chance.
     chances = sum(math.comb(times, 2) for times in np.bincount(pair).tolist())
     same_days = (games.date[block + shift] == games.date[block]).all()
-    needed = evidence_of("block_odds" if same_days else "certain_odds_on_other_dates") + math.log(max(chances, 1))
+    needed = evidence_of("block_odds" if same_days else "certain_odds_on_other_dates") + math.log(
+        max(chances, 1)
+    )
     if best < needed or len(np.unique(pair[block])) < _FEWEST_PAIRS:
         return None
     changed = int(np.count_nonzero(games.low_score[block] != games.low_score[block + shift]))
-    return PastedRows(int(games.sending[0]), games.row[block + shift], games.row[block], RepeatVerdict.ASK, changed)
+    return PastedRows(
+        int(games.sending[0]),
+        games.row[block + shift],
+        games.row[block],
+        RepeatVerdict.ASK,
+        changed,
+    )
 
 
 def _likely_distances(pair: Array, score: Array) -> list[int]:
@@ -110,8 +128,13 @@ def _likely_distances(pair: Array, score: Array) -> list[int]:
     result = pair * (WIN + 1) + score
     run, _ = groups(result[:-2], result[1:-1], result[2:])
     order = np.argsort(run, kind="stable")
-    steps = [(order[far:] - order[:-far])[run[order[far:]] == run[order[:-far]]] for far in range(1, _SHIFTS)]
-    return [distance for distance, _ in Counter(np.concatenate(steps).tolist()).most_common(_SHIFTS)]
+    steps = [
+        (order[far:] - order[:-far])[run[order[far:]] == run[order[:-far]]]
+        for far in range(1, _SHIFTS)
+    ]
+    return [
+        distance for distance, _ in Counter(np.concatenate(steps).tolist()).most_common(_SHIFTS)
+    ]
 
 
 def _with_edges(start: int, end: int, paired: Array, distance: int) -> Array:
@@ -121,5 +144,8 @@ def _with_edges(start: int, end: int, paired: Array, distance: int) -> Array:
         first -= 1
     while last < len(paired) and paired[last] and last - end <= _EDGE:
         last += 1
-    start, end = (first if start - first <= _EDGE else start), (last if last - end <= _EDGE else end)
+    start, end = (
+        (first if start - first <= _EDGE else start),
+        (last if last - end <= _EDGE else end),
+    )
     return np.arange(start, min(end, start + distance))

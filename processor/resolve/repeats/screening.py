@@ -15,7 +15,9 @@ from processor.resources import setting
 from processor.text.names import squeezed
 
 _MOST = 60  # comparisons for one sending
-_ALWAYS = 2  # of those with the most results in common, since one part of them may be the same event
+_ALWAYS = (
+    2  # of those with the most results in common, since one part of them may be the same event
+)
 
 
 class _Postings:
@@ -58,7 +60,9 @@ class RepeatScreen:
         recurs = pd.Series(pair).duplicated(keep=False).to_numpy() & (table.low != NOBODY)
         self.place = np.where(recurs, np.cumsum(recurs) - 1, NOBODY)
         outcome = (pair * (WIN + 1) + table.low_score)[recurs]
-        self.pairs, self.results = (_Postings(key, table.sending[recurs]) for key in (pair[recurs], outcome))
+        self.pairs, self.results = (
+            _Postings(key, table.sending[recurs]) for key in (pair[recurs], outcome)
+        )
         self.surprise = table.surprise[recurs]
         self.suspects = np.unique(table.sending[recurs])
         self.names, names = distinct([squeezed(own.name) for own in sendings.all])
@@ -87,15 +91,25 @@ class RepeatScreen:
         smaller = np.minimum(sizes[others], sizes[new])
         covers = 100 * shared[others] >= setting("repeats", "shared_percent") * smaller
         dated = (self.starts[others] > 0) & (self.starts[new] > 0)
-        meets = ~dated | ((self.starts[others] <= self.ends[new]) & (self.starts[new] <= self.ends[others]))
+        meets = ~dated | (
+            (self.starts[others] <= self.ends[new]) & (self.starts[new] <= self.ends[others])
+        )
         fresh = others < self.sendings.this_month
         rivals, fresh_rivals = max(int(covers.sum()), 1), int((covers & fresh).sum())
-        one_name = (self.names[others] == self.names[new]) | self.unnamed[others] | self.unnamed[new]
+        one_name = (
+            (self.names[others] == self.names[new]) | self.unnamed[others] | self.unnamed[new]
+        )
         unmarked = int((covers & meets & one_name).sum())
         is_part = 2 * smaller <= np.maximum(sizes[others], sizes[new])
         telling = net >= evidence_of("ask_odds") + np.log(rivals) + disagreement()
         # Those of the same days may be one event by their names or numbers, whatever their results.
-        worth = telling | (is_part & (net > 0)) | (meets & ((dated & (one_name | (rivals <= _ALWAYS))) | (net > 0)))
+        worth = (
+            telling
+            | (is_part & (net > 0))
+            | (meets & ((dated & (one_name | (rivals <= _ALWAYS))) | (net > 0)))
+        )
         worth[np.argsort(-surprise, kind="stable")[:_ALWAYS]] = True
-        for at in np.flatnonzero(worth)[np.lexsort((self.rank[others][worth], -net[worth]))][:_MOST].tolist():
+        for at in np.flatnonzero(worth)[np.lexsort((self.rank[others][worth], -net[worth]))][
+            :_MOST
+        ].tolist():
             yield RepeatCandidate(int(others[at]), rivals, fresh_rivals, unmarked)

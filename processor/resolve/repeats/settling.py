@@ -54,7 +54,9 @@ def settle_repeats(
     context: MonthContext,
 ) -> SettledEvents:
     settler = _Settler(events, games, field, sendings, memory, context)
-    for pasted in find_pasted(sendings, games, by_event(events, lambda event: event.origin.mirrored, bool)):
+    for pasted in find_pasted(
+        sendings, games, by_event(events, lambda event: event.origin.mirrored, bool)
+    ):
         settler.settle_pasted(pasted)
     table = sendings.table
     is_pasted = np.isin(table.row, np.flatnonzero(settler.seen)) & (table.period == 0)
@@ -102,7 +104,13 @@ def _ranks(events: list[Event], sendings: Submissions) -> Array:
         own = sendings.all[number]
         if own.key:
             return 0, number
-        says_less = own.left_out, own.may_be_excerpt, not own.start, -sendings.sizes[number], not own.name
+        says_less = (
+            own.left_out,
+            own.may_be_excerpt,
+            not own.start,
+            -sendings.sizes[number],
+            not own.name,
+        )
         return 1, *says_less, own.start, copy_order(events[number].address)
 
     return places(np.array(sorted(range(len(sendings.all)), key=precedence), int))
@@ -119,7 +127,11 @@ class _Settler:
         context: MonthContext,
     ) -> None:
         self.hand_changes = HandChanges(games)
-        self.events, self.games, self.keys = list(events), self.hand_changes.games, _keys(events, context.period)
+        self.events, self.games, self.keys = (
+            list(events),
+            self.hand_changes.games,
+            _keys(events, context.period),
+        )
         self.field, self.sendings, self.memory, self.context = field, sendings, memory, context
         self.status, self.reason, self.seen = self.games.status, self.games.reason, self.games.seen
         self.wording = RepeatWording(events, games, field, sendings.all, context)
@@ -138,7 +150,11 @@ class _Settler:
         if verdict is not RepeatVerdict.NAMESAKE:
             for row, first in zip(pasted.rows.tolist(), pasted.firsts.tolist(), strict=True):
                 self.hand_changes.share(row, first)
-            self.status[rows], self.reason[rows], self.seen[rows] = GameStatus.ALREADY_RATED, event.where.file, True
+            self.status[rows], self.reason[rows], self.seen[rows] = (
+                GameStatus.ALREADY_RATED,
+                event.where.file,
+                True,
+            )
 
     def settle(self, new: int, found: list[RepeatOdds], in_question: Collection[int]) -> None:
         """`in_question` are the events that repeat another."""
@@ -157,7 +173,9 @@ class _Settler:
 
         for repeat in sorted(found, key=precedence):
             answer = self._answer(repeat, in_question)
-            are_two = answer is DecisionKind.SEPARATE_EVENT or (repeat.verdict is RepeatVerdict.NAMESAKE and not answer)
+            are_two = answer is DecisionKind.SEPARATE_EVENT or (
+                repeat.verdict is RepeatVerdict.NAMESAKE and not answer
+            )
             if self._is_copy_of_a_copy(repeat) or (merged and self._is_superseded(repeat)):
                 continue
             if not are_two:
@@ -206,7 +224,9 @@ class _Settler:
         if event.rulings.repeat or repeat.old in in_question or not first.rulings.repeat:
             return event.rulings.repeat
         # Release 2.0 took `a (2).xlsx` for the first, and so its "same event" about `a.xlsx` keeps that.
-        was_the_later = event.address < first.address and copy_order(event.address) > copy_order(first.address)
+        was_the_later = event.address < first.address and copy_order(event.address) > copy_order(
+            first.address
+        )
         if first.rulings.repeat is DecisionKind.SAME_EVENT and not was_the_later:
             return DecisionKind.SAME_EVENT
         return _FROM_THE_OTHER_SIDE[first.rulings.repeat]
@@ -240,9 +260,13 @@ class _Settler:
         for game, kept in twins:
             if self.status[game.row] < GameStatus.EXCLUDED:
                 self.status[game.row] = (
-                    GameStatus.EXCLUDED if kept.status == GameStatus.EXCLUDED else GameStatus.ALREADY_RATED
+                    GameStatus.EXCLUDED
+                    if kept.status == GameStatus.EXCLUDED
+                    else GameStatus.ALREADY_RATED
                 )
-                self.reason[game.row] = month_text(kept.period) or self.events[kept.sending].where.file
+                self.reason[game.row] = (
+                    month_text(kept.period) or self.events[kept.sending].where.file
+                )
             self.seen[game.row] = True
 
     def _join(self, own: RepeatOdds) -> None:
@@ -259,7 +283,9 @@ class _Settler:
         """An event that was left out is left out again, with any rounds that it has gained."""
         if self.sendings.all[own.old].left_out:
             event, reason = self.events[own.new], month_text(own.overlap.old[0].period)
-            self._mark([(game, own.overlap.old[0]) for game in own.overlap.new if not self.seen[game.row]])
+            self._mark(
+                [(game, own.overlap.old[0]) for game in own.overlap.new if not self.seen[game.row]]
+            )
             rulings = replace(event.rulings, left_out=LeftOutReason.BY_DECISION, reason=reason)
             self.events[own.new] = replace(event, rulings=rulings)
 
@@ -293,15 +319,25 @@ class _Settler:
         by_hand = [
             (new, old)
             for new, old in twins
-            if (new.by_hand and new.differs(old)) or (self.games.hand_left_out[new.row] and old.status == PLAYED)
+            if (new.by_hand and new.differs(old))
+            or (self.games.hand_left_out[new.row] and old.status == PLAYED)
         ]
-        if overruled := [(new, old) for new, old in twins if old.by_hand and not new.by_hand and new.differs(old)]:
+        if overruled := [
+            (new, old) for new, old in twins if old.by_hand and not new.by_hand and new.differs(old)
+        ]:
             self.wording.tell_of_overruled(event, overruled)
         source = f"{self.context.period}/{event.address}"
         retyped = twins if new_type else []
         needed = [
             *amendments(changed, retyped, self.memory, self._number_of, source, new_type),
-            *amendments(by_hand, [], self.memory, self._number_of, f"{event.address}, {self.context.period}", ""),
+            *amendments(
+                by_hand,
+                [],
+                self.memory,
+                self._number_of,
+                f"{event.address}, {self.context.period}",
+                "",
+            ),
         ]
         if needed:
             self.wording.tell_of_amendments(event, tuple(needed))

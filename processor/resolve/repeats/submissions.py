@@ -40,7 +40,14 @@ class Submission:
 
     @classmethod
     def of(cls, event: Event) -> "Submission":
-        sending = cls(event.own_name, event.type, event.start, event.end, event.references, left_out=event.left_out)
+        sending = cls(
+            event.own_name,
+            event.type,
+            event.start,
+            event.end,
+            event.references,
+            left_out=event.left_out,
+        )
         return replace(sending, may_be_excerpt=event.origin.medium is Medium.PGN)
 
     def meets(self, other: "Submission") -> bool | None:
@@ -94,7 +101,11 @@ class SubmittedGame(NamedTuple):
         statuses = {self.status, other.status}
         if GameStatus.EXCLUDED in statuses or PLAYED not in statuses:
             return False
-        return (self.status, self.low_score, self.high_score) != (other.status, other.low_score, other.high_score)
+        return (self.status, self.low_score, self.high_score) != (
+            other.status,
+            other.low_score,
+            other.high_score,
+        )
 
 
 class Submissions:
@@ -105,9 +116,19 @@ class Submissions:
         self.table, self.this_month = table, len(events)
         latest = {own.key: own for own in memory.events}
         self.sizes = np.bincount(table.sending, minlength=len(events) + len(latest))
-        excluded = np.bincount(table.sending[table.status == GameStatus.EXCLUDED], minlength=len(self.sizes))
+        excluded = np.bincount(
+            table.sending[table.status == GameStatus.EXCLUDED], minlength=len(self.sizes)
+        )
         self.all += [
-            Submission(own.name, own.type, own.start, own.end, own.references, key, excluded[at] == self.sizes[at])
+            Submission(
+                own.name,
+                own.type,
+                own.start,
+                own.end,
+                own.references,
+                key,
+                excluded[at] == self.sizes[at],
+            )
             for at, (key, own) in enumerate(latest.items(), len(events))
         ]
         self._order = np.argsort(table.sending, kind="stable")
@@ -121,7 +142,9 @@ class Submissions:
         return list(
             map(
                 SubmittedGame._make,
-                zip(*(self.table[own][rows].tolist() for own in SubmittedGames.columns), strict=True),
+                zip(
+                    *(self.table[own][rows].tolist() for own in SubmittedGames.columns), strict=True
+                ),
             )
         )
 
@@ -139,24 +162,36 @@ def gather(
     rows = np.flatnonzero(usable & paired & np.isin(games.status, REMEMBERED))
     own = games.rows(rows)
     ours = replace(
-        _meetings(own, own.white_player, own.black_player), row=rows, sending=own.event, by_hand=own.hand_result > 0
+        _meetings(own, own.white_player, own.black_player),
+        row=rows,
+        sending=own.event,
+        by_hand=own.hand_result > 0,
     )
 
     earlier = memory.games
     ids = mapped(np.concatenate([earlier.white, earlier.black]), context.decisions.kept_id)
     white, black = np.split(positions(field.players.id, ids) if len(ids) else np.arange(0), 2)
-    numbers = {key: at for at, key in enumerate(dict.fromkeys(own.key for own in memory.events), len(events))}
+    numbers = {
+        key: at
+        for at, key in enumerate(dict.fromkeys(own.key for own in memory.events), len(events))
+    }
     sending = np.array([numbers[event.key] for event in memory.events], int)[earlier.event]
     theirs = replace(_meetings(earlier, white, black), row=np.arange(len(earlier)), sending=sending)
 
     finder = GameFinder(events, games, field, context.decisions.kept_id)
     by_hand = _set_by_hand(memory, white, black, finder, context.decisions.used_up)
     table = SubmittedGames.stacked([ours, replace(theirs, period=earlier.period, by_hand=by_hand)])
-    return Submissions(events, memory, replace(table, surprise=_surprise(table, _strengths(field, known), context)))
+    return Submissions(
+        events, memory, replace(table, surprise=_surprise(table, _strengths(field, known), context))
+    )
 
 
 def _set_by_hand(
-    memory: EventMemory, white: Array, black: Array, finder: GameFinder, earlier_answers: list[Decision]
+    memory: EventMemory,
+    white: Array,
+    black: Array,
+    finder: GameFinder,
+    earlier_answers: list[Decision],
 ) -> Array:
     """Says for each remembered game whether its result is the officer's. `white` and `black` are players."""
     games = memory.games
@@ -176,7 +211,10 @@ def _set_by_hand(
             rows = rows[np.isin(games.round[rows], [decision.round, ""])]
         player = finder.players_named(decision.name, decision.id)
         opponent = finder.players_named(decision.opponent, decision.opponent)
-        for side, other, score in ((white, black, games.white_score), (black, white, games.black_score)):
+        for side, other, score in (
+            (white, black, games.white_score),
+            (black, white, games.black_score),
+        ):
             fits = np.isin(side[rows], player) & (score[rows] == round(float(decision.value) * WIN))
             found[rows] |= fits & (np.isin(other[rows], opponent) | (not decision.opponent))
     return found
@@ -212,7 +250,10 @@ def _surprise(table: SubmittedGames, strength: Array, context: MonthContext) -> 
     lead = np.where((low > 0) & (high > 0), low - high, 0) * np.where(table.low_score == WIN, 1, -1)
     gaps = context.rules.of_list(STANDARD, context.period).expected_score.largest_gaps
     expected = POINT // 2 + np.sign(lead) * np.searchsorted(gaps, abs(lead))
-    least, decisive = setting("repeats", "least_chance_percent"), 1 - setting("repeats", "draw_percent") / 100
+    least, decisive = (
+        setting("repeats", "least_chance_percent"),
+        1 - setting("repeats", "draw_percent") / 100,
+    )
     chance = np.where(table.low_score == DRAW, least, np.maximum(expected * decisive, least))
     found: Array = np.log((100 - setting("repeats", "corrected_percent")) / chance)
     return found

@@ -52,7 +52,8 @@ def find_repeats(sendings: Submissions, screen: RepeatScreen) -> list[RepeatOdds
             if overlap.evidence > 0 or _verdict(own, ours, theirs) is not RepeatVerdict.SEPARATE:
                 weighed.append(own)
     judged = [
-        replace(own, verdict=_verdict(own, sendings.all[own.new], sendings.all[own.old])) for own in _pooled(weighed)
+        replace(own, verdict=_verdict(own, sendings.all[own.new], sendings.all[own.old]))
+        for own in _pooled(weighed)
     ]
     return [own for own in judged if own.verdict is not RepeatVerdict.SEPARATE]
 
@@ -94,12 +95,16 @@ def _pooled(weighed: list[RepeatOdds]) -> list[RepeatOdds]:
         chosen: list[int] = []
         taken: set[SubmittedGame] = set()
         for at in sorted(parts, key=lambda at: -weighed[at].odds):
-            games = {game for pair in weighed[at].overlap.twins for game in pair if game.sending == whole}
+            games = {
+                game for pair in weighed[at].overlap.twins for game in pair if game.sending == whole
+            }
             if taken.isdisjoint(games):
                 chosen.append(at)
                 taken |= games
         rivals = max(len(parts), *(weighed[at].contender.rivals for at in parts))
-        evidence = sum(weighed[at].overlap.evidence for at in chosen) + max(weighed[at].labels for at in chosen)
+        evidence = sum(weighed[at].overlap.evidence for at in chosen) + max(
+            weighed[at].labels for at in chosen
+        )
         wholes = max(weighed[at].contender.fresh_rivals for at in parts) - len(chosen)
         odds = evidence - math.log(math.comb(rivals, len(chosen)) * max(wholes, 1))
         if len(chosen) > 1 and odds >= evidence_of("ask_odds"):
@@ -119,21 +124,29 @@ def _verdict(own: RepeatOdds, ours: Submission, theirs: Submission) -> RepeatVer
     unmarked = unmarked and (likely or own.contender.unmarked_rivals <= 1)
 
     if overlap.changed or overlap.replaced:
-        is_reversed = overlap.evidence_if_reversed - own.contender.by_chance >= evidence_of("certain_odds")
+        is_reversed = overlap.evidence_if_reversed - own.contender.by_chance >= evidence_of(
+            "certain_odds"
+        )
         if likely or is_reversed or (unmarked and same_name and overlap.evidence > 0):
             return RepeatVerdict.ASK
         if not by_labels or (_other_type(ours, theirs) and not one_number):
             return RepeatVerdict.SEPARATE
-        could_be = one_number or overlap.colours_agree or overlap.evidence > -evidence_of("certain_odds")
+        could_be = (
+            one_number or overlap.colours_agree or overlap.evidence > -evidence_of("certain_odds")
+        )
         return RepeatVerdict.ASK if could_be else RepeatVerdict.NAMESAKE
 
     if _other_type(ours, theirs) or _other_list(ours, theirs):
         return RepeatVerdict.ASK if likely or (by_labels and one_number) else RepeatVerdict.SEPARATE
     identical = len(overlap.new) == len(overlap.old)
-    certain = own.odds >= evidence_of("certain_odds_on_other_dates" if meet is False else "certain_odds")
+    certain = own.odds >= evidence_of(
+        "certain_odds_on_other_dates" if meet is False else "certain_odds"
+    )
     if by_labels or certain or (unmarked and (likely or same_name or identical)):
         return RepeatVerdict.SAME
-    is_excerpt = (ours.may_be_excerpt or theirs.may_be_excerpt) and overlap.is_whole and meet is not False
+    is_excerpt = (
+        (ours.may_be_excerpt or theirs.may_be_excerpt) and overlap.is_whole and meet is not False
+    )
     return (
         RepeatVerdict.ASK
         if likely or unmarked or (is_excerpt and not overlap.colours_reversed)

@@ -40,7 +40,9 @@ def questions(period: Month) -> ResponseReturnValue:
     month = worked(period)
     optional = [own for own in month.checked.problems if own.can_be_answered and not own.is_error]
     answers = month.answers[::-1]
-    return month_page("questions.html", period, kinds=_by_kind(month), optional=optional, answers=answers)
+    return month_page(
+        "questions.html", period, kinds=_by_kind(month), optional=optional, answers=answers
+    )
 
 
 def _kind(word: str) -> DecisionKind:
@@ -65,7 +67,9 @@ def _typed_decision() -> Decision:
 
 
 def _give(period: Month, answers: list[Decision]) -> None:
-    answering.give_answers(federation(), period, answers, state().shelves.get(federation().folder.path))
+    answering.give_answers(
+        federation(), period, answers, state().shelves.get(federation().folder.path)
+    )
 
 
 @pages.post("/<month:period>/answer")
@@ -86,7 +90,11 @@ def answer_all(period: Month) -> ResponseReturnValue:
         if (ask := problem.question) and (
             chosen := Suggestion(_kind(typed("kind"))) if typed("kind") else ask.suggestion
         ):
-            reason = language()(f"reason.{problem.code}") if chosen.kind is DecisionKind.LEAVE_OUT_EVENT else ""
+            reason = (
+                language()(f"reason.{problem.code}")
+                if chosen.kind is DecisionKind.LEAVE_OUT_EVENT
+                else ""
+            )
             decisions.append(replace(ask.answered(chosen), reason=reason))
     _give(period, decisions)
     return go(came_from(), phrase("app.answered_all", count=len(decisions)))
@@ -97,7 +105,9 @@ def correct_event(period: Month) -> ResponseReturnValue:
     """Only what the officer has changed becomes an answer."""
     status_with(period)
     kinds = (DecisionKind.TYPE, DecisionKind.START, DecisionKind.END, DecisionKind.TIME_CONTROL)
-    changed = {kind for kind in kinds if typed(kind) != typed(f"was-{kind}") and kind in request.form}
+    changed = {
+        kind for kind in kinds if typed(kind) != typed(f"was-{kind}") and kind in request.form
+    }
     if not changed:
         return go(came_from(), phrase("app.nothing_changed"))
     for kind in (DecisionKind.TYPE, DecisionKind.START, DecisionKind.END):
@@ -106,7 +116,10 @@ def correct_event(period: Month) -> ResponseReturnValue:
     if changed & {DecisionKind.START, DecisionKind.END}:
         changed |= {kind for kind in (DecisionKind.START, DecisionKind.END) if typed(kind)}
     values = {kind: typed(kind) or NO_TIME_CONTROL for kind in kinds if kind in changed}
-    _give(period, [Decision(kind, event=typed("event"), value=value) for kind, value in values.items()])
+    _give(
+        period,
+        [Decision(kind, event=typed("event"), value=value) for kind, value in values.items()],
+    )
     return go(came_from(), phrase("app.saved"))
 
 

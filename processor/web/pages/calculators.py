@@ -43,7 +43,13 @@ _RANGES = {
 def _number(name: str, written: str | None = None) -> int | None:
     written, (least, most) = typed(name) if written is None else written.strip(), _RANGES[name]
     if written and not (re.fullmatch(r"[0-9]{1,6}", written) and least <= int(written) <= most):
-        raise refusal("bad-number", field=phrase(f"calculator.{name}"), value=written[:20], least=least, most=most)
+        raise refusal(
+            "bad-number",
+            field=phrase(f"calculator.{name}"),
+            value=written[:20],
+            least=least,
+            most=most,
+        )
     return int(written) if written else None
 
 
@@ -89,8 +95,14 @@ def _rules() -> Iterator[Path | None]:
 @within.route("/calculator/<any(change, first):which>", methods=["GET", "POST"])
 def calculator(which: str) -> ResponseReturnValue:
     """It changes nothing. The form is posted only when it has a rules file in it."""
-    given = zip_longest(request.values.getlist("opponent"), request.values.getlist("result"), fillvalue="")
-    rows = [(rating, result if result in _RESULTS else "") for rating, result in given if rating.strip() or result]
+    given = zip_longest(
+        request.values.getlist("opponent"), request.values.getlist("result"), fillvalue=""
+    )
+    rows = [
+        (rating, result if result in _RESULTS else "")
+        for rating, result in given
+        if rating.strip() or result
+    ]
     shown: dict[str, object] = {"problems": [], "answer": None}
     try:
         if "type" in request.values:

@@ -46,20 +46,32 @@ def moves(replayed: ReplayResult) -> TableView:
         [replace(MovesTable.of(own.differences), period=str(own.period)) for own in replayed.months]
     )
     player = [MovesTable.period, MovesTable.type, MovesTable.name, MovesTable.id]
-    figures = [MovesTable.rating_a, MovesTable.rating_b, MovesTable.difference, MovesTable.k_a, MovesTable.k_b]
+    figures = [
+        MovesTable.rating_a,
+        MovesTable.rating_b,
+        MovesTable.difference,
+        MovesTable.k_a,
+        MovesTable.k_b,
+    ]
     return long_table(table, [*player, *figures])
 
 
 def errors_of(refused: Refusal) -> list[Problem]:
-    return condensed((problem for problem in refused.problems if problem.is_error), each_question=True)
+    return condensed(
+        (problem for problem in refused.problems if problem.is_error), each_question=True
+    )
 
 
-def previewed(subject: Hashable, dry_run: Callable[[str, Progress], ReplayResult]) -> dict[str, Any]:
+def previewed(
+    subject: Hashable, dry_run: Callable[[str, Progress], ReplayResult]
+) -> dict[str, Any]:
     """Returns what a preview's template needs. `dry_run` is given the folder's stamp, which confirming sends back."""
     stamp = folder_stamp(federation())
     slot = federation().folder.path, "preview"
     try:
-        replayed = state().tasks.result(slot, (subject, stamp), lambda progress: dry_run(stamp, progress))
+        replayed = state().tasks.result(
+            slot, (subject, stamp), lambda progress: dry_run(stamp, progress)
+        )
     except Refusal as refused:
         return {"stamp": stamp, "problems": errors_of(refused)}
     return {"stamp": stamp, "problems": [], "replayed": replayed, "table": moves(replayed)}
@@ -77,7 +89,10 @@ def preview() -> ResponseReturnValue:
         can_abandon=abandoning.can_abandon(own, status),
         can_abandon_all=abandoning.can_abandon_all(own, status),
         can_wait=abandoning.can_hold_from_next(own, status),
-        **previewed("correction", lambda stamp, progress: correct(own.reporting(progress), stamp, ReplayMode.DRY_RUN)),
+        **previewed(
+            "correction",
+            lambda stamp, progress: correct(own.reporting(progress), stamp, ReplayMode.DRY_RUN),
+        ),
     )
 
 
@@ -96,7 +111,11 @@ def confirm() -> ResponseReturnValue:
 @pages.post("/correction/abandon")
 def abandon() -> ResponseReturnValue:
     if not abandoning.abandon_corrections(federation()):
-        said = "app.cannot_abandon" if folder_status(federation()).changed else "app.nothing_to_abandon"
+        said = (
+            "app.cannot_abandon"
+            if folder_status(federation()).changed
+            else "app.nothing_to_abandon"
+        )
     else:
         said = "app.abandoned_in_part" if folder_status(federation()).changed else "app.abandoned"
     return with_public_files(url_for("federation.home"), phrase(said))
@@ -123,4 +142,9 @@ def remedy() -> ResponseReturnValue:
     said = phrase(f"remedy.done-{step}", name=chosen.path, month=chosen.month)
     if is_month_moved:
         return go(url_for("federation.home"), said)
-    return go(url_for("month.files", period=source) if source and step is RemedyKind.MOVE else came_from(), said)
+    return go(
+        url_for("month.files", period=source)
+        if source and step is RemedyKind.MOVE
+        else came_from(),
+        said,
+    )

@@ -39,7 +39,9 @@ def home() -> ResponseReturnValue:
     return render_template(
         "home.html",
         status=status,
-        choices=sorted({*status.open, *map(Month, range(coming - _MONTHS_BACK, coming + 2))}, reverse=True),
+        choices=sorted(
+            {*status.open, *map(Month, range(coming - _MONTHS_BACK, coming + 2))}, reverse=True
+        ),
         coming=coming,
         lists=[]
         if status.published
@@ -88,7 +90,9 @@ def save_settings() -> ResponseReturnValue:
     rules = Path(FIDE_RULES) if chosen_rules == FIDE_RULES else None
     rules_file = next(iter(uploads("rules_file")), rules)
     before = folder_status(federation()).changed
-    is_changed = change_settings(federation().folder.path, changes, rules_file, next(iter(uploads("logo")), None))
+    is_changed = change_settings(
+        federation().folder.path, changes, rules_file, next(iter(uploads("logo")), None)
+    )
     if not is_changed:
         return go(came_from(), *([phrase("app.nothing_changed")] if "name" in sent else []))
     if (changed := folder_status(federation()).changed) and changed != before:

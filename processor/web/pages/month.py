@@ -138,7 +138,9 @@ def original(period: Month) -> ResponseReturnValue:
 
 
 def attachment(content: bytes, name: str) -> ResponseReturnValue:
-    return send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
+    return send_file(
+        io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name
+    )
 
 
 @pages.get("/<month:period>/event")
@@ -150,7 +152,11 @@ def event(period: Month) -> ResponseReturnValue:
     problems = [problem for problem in month.checked.problems if own.number in problem.where.events]
     crosstable = month.crosstable(own)
     chosen = request.args.get("game", type=int)
-    games = [game for game in crosstable.games if game.row == chosen] if chosen is not None else crosstable.games
+    games = (
+        [game for game in crosstable.games if game.row == chosen]
+        if chosen is not None
+        else crosstable.games
+    )
     return month_page(
         "event.html",
         period,
@@ -173,7 +179,9 @@ def find_games(period: Month) -> ResponseReturnValue:
 def review(period: Month) -> ResponseReturnValue:
     status_with(period)
     month = worked(period)
-    report = state().tasks.result((federation().folder.path, "report"), (period, month.stamp), lambda _: month.report)
+    report = state().tasks.result(
+        (federation().folder.path, "report"), (period, month.stamp), lambda _: month.report
+    )
     if not report:
         return month_page("review.html", period, report=None)
     view = typed("view") if typed("view") in _VIEWS else _VIEWS[0]
@@ -202,7 +210,9 @@ def _table(report: MonthReport, view: str, kind: str) -> TableView:
         return long_table(tables.first_ratings, _FIRST)
     if view == "pending":
         return long_table(tables.pending, PendingTable.shown())
-    return long_table(tables.new_list.rows(tables.new_list.type == kind), [*ListTable.on_sheet(), ListTable.club])
+    return long_table(
+        tables.new_list.rows(tables.new_list.type == kind), [*ListTable.on_sheet(), ListTable.club]
+    )
 
 
 @pages.post("/<month:period>/publish")
@@ -235,11 +245,15 @@ def published(period: Month) -> ResponseReturnValue:
     if period not in status.published:
         return go(url_for(".files", period=period))
     made_public()
-    return render_template("published.html", period=period, status=status, report=federation().folder.report(period))
+    return render_template(
+        "published.html", period=period, status=status, report=federation().folder.report(period)
+    )
 
 
 @pages.get("/<month:period>/ratings.<any(xlsx, txt):suffix>")
 def download(period: Month, suffix: str) -> ResponseReturnValue:
     if period not in status_with(period).published:
         abort(404)
-    return attachment(list_file(federation(), period, f".{suffix}"), f"ratings-{period}-private.{suffix}")
+    return attachment(
+        list_file(federation(), period, f".{suffix}"), f"ratings-{period}-private.{suffix}"
+    )

@@ -69,7 +69,12 @@ def _in_force(rules: Rules, kind: str = "") -> dict[str, Block]:
 def _types_differ(rules: Rules) -> bool:
     """Beyond what they do under FIDE's rules."""
     shown, fides = ([_in_force(own, kind) for kind in _types()] for own in (rules, fide_rules()))
-    return any(own[name] != shown[0][name] for own in shown for name in _FIELDS if fides[0][name] == fides[-1][name])
+    return any(
+        own[name] != shown[0][name]
+        for own in shown
+        for name in _FIELDS
+        if fides[0][name] == fides[-1][name]
+    )
 
 
 def _starting_point(rules: Rules) -> Rules:
@@ -83,9 +88,16 @@ def _value(written: str) -> int | str:
 
 def _typed_steps() -> list[Block]:
     """In the order of their numbers, and then the one for everyone else."""
-    rows = zip(*(request.values.getlist(f"step.{key}") for key in ("order", *_OF_A_STEP)), strict=False)
-    ordered = sorted(rows, key=lambda row: int(row[0]) if re.fullmatch(r"[0-9]{1,4}", row[0]) else 10_000)
-    steps = [{key: _value(own) for key, own in zip(_OF_A_STEP, row[1:], strict=True) if own.strip()} for row in ordered]
+    rows = zip(
+        *(request.values.getlist(f"step.{key}") for key in ("order", *_OF_A_STEP)), strict=False
+    )
+    ordered = sorted(
+        rows, key=lambda row: int(row[0]) if re.fullmatch(r"[0-9]{1,4}", row[0]) else 10_000
+    )
+    steps = [
+        {key: _value(own) for key, own in zip(_OF_A_STEP, row[1:], strict=True) if own.strip()}
+        for row in ordered
+    ]
     return [*filter(None, steps), {"k": _value(typed("last_k"))}]
 
 
@@ -105,7 +117,9 @@ def _change(rules: Rules) -> RulesChange:
         for name, own in _typed_keys().items()
     }
     name = typed("name") or federation().settings.name
-    return RulesChange(name, typed("printed_rating"), _types(), keys, from_fides=bool(typed("from_fides")))
+    return RulesChange(
+        name, typed("printed_rating"), _types(), keys, from_fides=bool(typed("from_fides"))
+    )
 
 
 def _by_label(refused: Refusal) -> list[Problem]:
@@ -113,7 +127,9 @@ def _by_label(refused: Refusal) -> list[Problem]:
     found = {}
     for problem in refused.problems:
         key = f"rules_form.{str(problem.details.get('key')).replace('.', '-')}"
-        details = problem.details | ({"key": phrase("common.quoted", words=phrase(key))} if key in texts("en") else {})
+        details = problem.details | (
+            {"key": phrase("common.quoted", words=phrase(key))} if key in texts("en") else {}
+        )
         found[repr(details)] = replace(problem, where=NOWHERE, details=details)
     return list(found.values())
 
@@ -128,7 +144,9 @@ def _moves(trial: RulesPreview) -> TableView:
         RulesPreviewTable.k_a,
         RulesPreviewTable.k_b,
     ]
-    return long_table(table, [RulesPreviewTable.type, RulesPreviewTable.name, RulesPreviewTable.id, *figures])
+    return long_table(
+        table, [RulesPreviewTable.type, RulesPreviewTable.name, RulesPreviewTable.id, *figures]
+    )
 
 
 def _tried(change: RulesChange) -> dict[str, Any]:
@@ -141,7 +159,9 @@ def _tried(change: RulesChange) -> dict[str, Any]:
         return {"can_save": True}
     try:
         slot, stamp = (own.folder.path, "rules"), (folder_stamp(own), text)
-        trial = state().tasks.result(slot, stamp, lambda progress: try_rules(own.reporting(progress), change))
+        trial = state().tasks.result(
+            slot, stamp, lambda progress: try_rules(own.reporting(progress), change)
+        )
     except Refusal as refused:
         return {"can_save": True, "stopped": errors_of(refused)}
     return {"can_save": True, "trial": trial, "table": _moves(trial)}
@@ -186,4 +206,6 @@ def save() -> ResponseReturnValue:
     save_rules(own, _change(current_rules(own)), since, typed("checksum"))
     if not since and folder_status(own).changed:
         return go(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
-    return go(url_for(".form"), phrase("app.rules_saved", month=since) if since else phrase("app.saved"))
+    return go(
+        url_for(".form"), phrase("app.rules_saved", month=since) if since else phrase("app.saved")
+    )

@@ -38,7 +38,9 @@ def _with_history() -> bool:
         return False
     if not jobs.history_is_fresh(own):
         slot = own.folder.path, "history"
-        state().tasks.result(slot, repr(stamps), lambda progress: jobs.refresh_history(own, progress))
+        state().tasks.result(
+            slot, repr(stamps), lambda progress: jobs.refresh_history(own, progress)
+        )
         state().tasks.forget(slot)
     return True
 
@@ -53,7 +55,9 @@ def search() -> ResponseReturnValue:
     has_lists = _with_history()
     merging = _details(typed("merge")) if typed("merge") else None
     found = jobs.search_players(federation(), typed("q"), _FOUND) if has_lists else []
-    return render_template("players.html", has_lists=has_lists, found=found, most=_FOUND, merging=merging)
+    return render_template(
+        "players.html", has_lists=has_lists, found=found, most=_FOUND, merging=merging
+    )
 
 
 @pages.get("/player")
@@ -64,7 +68,11 @@ def player() -> ResponseReturnValue:
         "player.html",
         own=own,
         cells=register.form_cells(federation(), own),
-        rows=[(row, register.row_key(row)) for row in rows if not replace(row, hidden=False).says_nothing],
+        rows=[
+            (row, register.row_key(row))
+            for row in rows
+            if not replace(row, hidden=False).says_nothing
+        ],
         merges=merges.merges_into(federation(), own.id),
         following=max(federation().folder.reports()).next,
         page=jobs.player_page(federation(), own, language()),
@@ -99,13 +107,21 @@ def edit() -> ResponseReturnValue:
         raise refusal("out-of-date")
     names = list(register.form_cells(federation(), shown))
     cells = {name: typed(name) for name in names if name in request.form or name == "hidden"}
-    opened_with = {name: typed(f"was-{name}") for name in names} if "was-name" in request.form else None
+    opened_with = (
+        {name: typed(f"was-{name}") for name in names} if "was-name" in request.form else None
+    )
     since = Month.parse(typed("since"))
     before = folder_status(federation()).changed
     if not register.edit_player(federation(), shown, cells, since, opened_with):
         return go(url_for(".player", id=shown.id), phrase("app.nothing_changed"))
-    is_only_hiding = opened_with and all(cell == opened_with[name] for name, cell in cells.items() if name != "hidden")
-    said = phrase("app.holds_from", month=since) if since and not is_only_hiding else phrase("app.saved")
+    is_only_hiding = opened_with and all(
+        cell == opened_with[name] for name, cell in cells.items() if name != "hidden"
+    )
+    said = (
+        phrase("app.holds_from", month=since)
+        if since and not is_only_hiding
+        else phrase("app.saved")
+    )
     return _after_edit(shown.id, before, said)
 
 
@@ -120,7 +136,9 @@ def _preview(template: str, change: RegisterChange, **shown: object) -> str:
     def dry_run(stamp: str, progress: Progress) -> ReplayResult:
         return change.run(stamp, ReplayMode.DRY_RUN, progress)
 
-    return render_template(template, status=change.status(), change=change, **shown, **previewed(change.rows, dry_run))
+    return render_template(
+        template, status=change.status(), change=change, **shown, **previewed(change.rows, dry_run)
+    )
 
 
 def _confirm(change: RegisterChange, done: str) -> ResponseReturnValue:
@@ -142,7 +160,9 @@ def merge_preview() -> ResponseReturnValue:
     try:
         change = merges.merging(federation(), kept, duplicate)
     except Refusal as refused:
-        return render_template("merge.html", kept=kept, duplicate=duplicate, status=None, problems=errors_of(refused))
+        return render_template(
+            "merge.html", kept=kept, duplicate=duplicate, status=None, problems=errors_of(refused)
+        )
     return _preview("merge.html", change, kept=kept, duplicate=duplicate)
 
 

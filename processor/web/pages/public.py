@@ -24,7 +24,9 @@ def after_publishing(federation: Federation, progress: Progress) -> PublicFiles:
     return public
 
 
-def after_correcting(federation: Federation, replayed: ReplayResult, done: str, progress: Progress) -> Phrase:
+def after_correcting(
+    federation: Federation, replayed: ReplayResult, done: str, progress: Progress
+) -> Phrase:
     """Returns the words under the key `done`, and whether there is a notice to send out."""
     notice = after_publishing(federation, progress).notice_of(replayed)
     return phrase("app.with_notice" if notice else "app.without_notice", done=phrase(done))
@@ -49,7 +51,9 @@ def made_public() -> PublicFiles | None:
     if not own.folder.published():
         return None
     slot = own.folder.path, "public"
-    made = state().tasks.result(slot, folder_stamp(own), lambda progress: make_public(own.reporting(progress)))
+    made = state().tasks.result(
+        slot, folder_stamp(own), lambda progress: make_public(own.reporting(progress))
+    )
     if not made.site.exists():
         state().tasks.forget(slot)
         return made_public()
@@ -66,7 +70,10 @@ def download_site() -> ResponseReturnValue:
     if not made_public():
         abort(404)
     return send_file(
-        io.BytesIO(site_zip(federation())), "application/zip", as_attachment=True, download_name="website.zip"
+        io.BytesIO(site_zip(federation())),
+        "application/zip",
+        as_attachment=True,
+        download_name="website.zip",
     )
 
 
@@ -74,4 +81,6 @@ def download_site() -> ResponseReturnValue:
 def file(name: str) -> ResponseReturnValue:
     if not name.startswith("site/data/") and not made_public():
         abort(404)
-    return send_from_directory(federation().folder.public, name, as_attachment=not name.startswith("site/"))
+    return send_from_directory(
+        federation().folder.public, name, as_attachment=not name.startswith("site/")
+    )

@@ -53,10 +53,14 @@ def _name_of(folder: Path) -> str:
 @pages.get("/")
 def home() -> ResponseReturnValue:
     folders = dict.fromkeys(
-        [*map(Path, preferences.read_preferences().recent), *preferences.folders_in(preferences.default_place())]
+        [
+            *map(Path, preferences.read_preferences().recent),
+            *preferences.folders_in(preferences.default_place()),
+        ]
     )
     return render_template(
-        "start.html", recent={own: _name_of(own) for own in folders if preferences.is_federation(own)}
+        "start.html",
+        recent={own: _name_of(own) for own in folders if preferences.is_federation(own)},
     )
 
 
@@ -75,7 +79,11 @@ def folders() -> ResponseReturnValue:
     path = Path(typed("path")) if typed("path") else places[0]
     inner = {own: preferences.is_federation(own) for own in preferences.folders_in(path)}
     return render_template(
-        "folders.html", path=path, inner=inner, places=places, is_one=preferences.is_federation(path)
+        "folders.html",
+        path=path,
+        inner=inner,
+        places=places,
+        is_one=preferences.is_federation(path),
     )
 
 
@@ -88,17 +96,28 @@ def open_folder() -> ResponseReturnValue:
 
 @pages.get("/new")
 def new() -> ResponseReturnValue:
-    return render_template("new.html", place=typed("place") or preferences.default_place(), problems=[])
+    return render_template(
+        "new.html", place=typed("place") or preferences.default_place(), problems=[]
+    )
 
 
 @pages.post("/new")
 def create() -> ResponseReturnValue:
     name, place = typed("name"), Path(typed("place") or preferences.default_place())
-    folder, lists = preferences.folder_for(name, place), [ListArgument(own) for own in uploads("list")]
+    folder, lists = (
+        preferences.folder_for(name, place),
+        [ListArgument(own) for own in uploads("list")],
+    )
     unlisted = typed("unlisted") or ("" if lists else UnlistedPolicy.RATED.value)
-    settings = Settings(name, typed("code").upper(), language().code, unlisted=unlisted, type=typed("type"))
+    settings = Settings(
+        name, typed("code").upper(), language().code, unlisted=unlisted, type=typed("type")
+    )
     # The same form, sent twice.
-    if preferences.is_federation(folder) and settings_of(folder) == settings and state().created == folder:
+    if (
+        preferences.is_federation(folder)
+        and settings_of(folder) == settings
+        and state().created == folder
+    ):
         return go(_address(folder))
     try:
         if not name:
@@ -116,7 +135,10 @@ def create() -> ResponseReturnValue:
 @pages.post("/demo")
 def demo() -> ResponseReturnValue:
     say = language()
-    folder, settings = preferences.folder_for(say("app.demo_name")), Settings(say("app.demo_name"), language=say.code)
+    folder, settings = (
+        preferences.folder_for(say("app.demo_name")),
+        Settings(say("app.demo_name"), language=say.code),
+    )
 
     def work(progress: Progress) -> None:
         demo_federation(folder, settings, progress)

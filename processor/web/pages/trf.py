@@ -31,7 +31,9 @@ def _file(period: Month) -> TrfFile | None:
     dates = tuple(_day(f"round-{number}") for number in range(1, setting("limits", "rounds") + 1))
     month = worked(period)
     return (
-        month.for_fide.file_of(typed("address"), TrfSupplement(typed("name"), venue, dates)) if month.events else None
+        month.for_fide.file_of(typed("address"), TrfSupplement(typed("name"), venue, dates))
+        if month.events
+        else None
     )
 
 

@@ -26,7 +26,9 @@ def write_data(site: Path, name: str, data: Any) -> Path:
     return path
 
 
-def rows_of(table: ReportTable, columns: Sequence[ReportColumn], say: Language) -> list[tuple[str, ...]]:
+def rows_of(
+    table: ReportTable, columns: Sequence[ReportColumn], say: Language
+) -> list[tuple[str, ...]]:
     return list(zip(*(column_words(table, column, say) for column in columns), strict=True))
 
 

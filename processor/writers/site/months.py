@@ -28,7 +28,13 @@ _RESULT = (
     ResultsTable.performance,
     ResultsTable.change,
 )
-_EVENT = (EventsTable.event, EventsTable.type, EventsTable.start, EventsTable.players, EventsTable.games)
+_EVENT = (
+    EventsTable.event,
+    EventsTable.type,
+    EventsTable.start,
+    EventsTable.players,
+    EventsTable.games,
+)
 _GAIN = (ChangesTable.name, ChangesTable.type, ChangesTable.change, ChangesTable.new_rating)
 _FIRST = (FirstRatingsTable.name, FirstRatingsTable.type, FirstRatingsTable.rating)
 _TITLE = (TitlesTable.name, TitlesTable.title, TitlesTable.rating)
@@ -42,11 +48,19 @@ def files_a_month(months: int) -> int:
 
 
 def month_heads(say: Language) -> dict[str, Any]:
-    columns = {"results": _RESULT, "events": _EVENT, "gains": _GAIN, "firsts": _FIRST, "titles": _TITLE}
+    columns = {
+        "results": _RESULT,
+        "events": _EVENT,
+        "gains": _GAIN,
+        "firsts": _FIRST,
+        "titles": _TITLE,
+    }
     return {name: heads_of(own, say) for name, own in columns.items()}
 
 
-def write_month(public: CensoredMonth, site: Path, files: int, say: Language) -> tuple[list[Path], dict[str, Any]]:
+def write_month(
+    public: CensoredMonth, site: Path, files: int, say: Language
+) -> tuple[list[Path], dict[str, Any]]:
     """Gives the files, and what the rest of the site needs to know of the month."""
     month, games = public.month, public.month.tables.games
     shards = max(min(math.ceil(len(games) / _GAMES_A_FILE), files * 4 // 5), 1)
@@ -54,37 +68,67 @@ def write_month(public: CensoredMonth, site: Path, files: int, say: Language) ->
     statements = statements_by_player(month.tables, say)
     # Guests and other federations' players are opponents only.
     ours = {*month.listed.id, *month.tables.changes.id, *month.tables.pending.id}
-    ours |= set(month.people.id[np.isin(month.people.federation, ["", *set(month.listed.federation)])])
+    ours |= set(
+        month.people.id[np.isin(month.people.federation, ["", *set(month.listed.federation)])]
+    )
     parts: dict[str, Any] = {f"games-{number}": {} for number in range(shards)}
     for player in [player for player in statements if player in ours]:
         parts[f"games-{shard_of(player, shards)}"][player] = statements[player]
     parts |= {f"events-{number}": {} for number in range(event_shards)}
     for key, event in _events(public, ours, say).items():
         parts[f"events-{shard_of(key, event_shards)}"][key] = event
-    lists = {kind: month.listed.rows(month.listed.type == kind) for kind in TYPES if kind in month.listed.type}
+    lists = {
+        kind: month.listed.rows(month.listed.type == kind)
+        for kind in TYPES
+        if kind in month.listed.type
+    }
     parts |= {kind: _list(own) for kind, own in lists.items()} | {"news": _news(public, say)}
 
     changes = month.tables.changes.rows(month.tables.changes.k_reason != KReason.STANDARD.code)
     summary = {
-        "about": {"shards": shards, "eventShards": event_shards, "types": list(lists), "revised": public.is_revised},
-        "ratings": {kind: [own.id.tolist(), filled(own.rating).tolist()] for kind, own in lists.items()},
-        "before": list(zip(changes.type, changes.id, filled(changes.old_rating).tolist(), strict=True)),
+        "about": {
+            "shards": shards,
+            "eventShards": event_shards,
+            "types": list(lists),
+            "revised": public.is_revised,
+        },
+        "ratings": {
+            kind: [own.id.tolist(), filled(own.rating).tolist()] for kind, own in lists.items()
+        },
+        "before": list(
+            zip(changes.type, changes.id, filled(changes.old_rating).tolist(), strict=True)
+        ),
         "played": [player for player in statements if player in ours],
     }
-    return [write_data(site, f"{month.period}/{name}", data) for name, data in parts.items()], summary
+    return [
+        write_data(site, f"{month.period}/{name}", data) for name, data in parts.items()
+    ], summary
 
 
 def _list(listed: PublicList) -> list[tuple[Any, ...]]:
-    figures = (filled(values, 0).tolist() for values in (listed.rank, listed.rating, listed.change, listed.games))
-    return list(zip(listed.id, *figures, listed.inactive.astype(int).tolist(), listed.age_group, strict=True))
+    figures = (
+        filled(values, 0).tolist()
+        for values in (listed.rank, listed.rating, listed.change, listed.games)
+    )
+    return list(
+        zip(
+            listed.id, *figures, listed.inactive.astype(int).tolist(), listed.age_group, strict=True
+        )
+    )
 
 
 def _news(public: CensoredMonth, say: Language) -> dict[str, Any]:
     month = public.month
     changes, firsts = month.tables.changes, month.tables.first_ratings
-    gains = changes.rows(np.argsort(-changes.change, kind="stable")[: setting("ready_lists", "gains")])
+    gains = changes.rows(
+        np.argsort(-changes.change, kind="stable")[: setting("ready_lists", "gains")]
+    )
     best_firsts = firsts.rows(np.argsort(-firsts.rating, kind="stable")[:_MOST_NEWS])
-    events = rows_of(replace(month.events, start=[day and say.show(day) for day in month.events.start]), _EVENT, say)
+    events = rows_of(
+        replace(month.events, start=[day and say.show(day) for day in month.events.start]),
+        _EVENT,
+        say,
+    )
     return {
         "gains": rows_of(gains.rows(gains.change > 0), (*_GAIN, ChangesTable.id), say),
         "firsts": rows_of(best_firsts, (*_FIRST, FirstRatingsTable.id), say),
@@ -106,7 +150,10 @@ def _events(public: CensoredMonth, ours: set[str], say: Language) -> dict[str, d
         events.event, events.file, events.type, events.start, events.end, strict=True
     ):
         days = " – ".join(say.show(day) for day in dict.fromkeys((start, end)) if day)
-        found.setdefault(f"{file}-{kind}", {"name": name, "facts": [say(f"type.{kind}"), days], "rows": [], "met": []})
+        found.setdefault(
+            f"{file}-{kind}",
+            {"name": name, "facts": [say(f"type.{kind}"), days], "rows": [], "met": []},
+        )
     place: dict[tuple[str, str], int] = {}
     for row, player, file, kind in zip(
         rows_of(results, _RESULT, say), results.id, results.file, results.type, strict=True
@@ -115,9 +162,23 @@ def _events(public: CensoredMonth, ours: set[str], say: Language) -> dict[str, d
         event["rows"].append((*row, player if player in ours else ""))
         event["met"].append([])
         place[f"{file}-{kind}", player] = len(event["rows"])
-    columns = (games.file, games.type, games.id, games.opponent_id, games.round, games.score.tolist(), games.status)
+    columns = (
+        games.file,
+        games.type,
+        games.id,
+        games.opponent_id,
+        games.round,
+        games.score.tolist(),
+        games.status,
+    )
     for file, kind, player, opponent, round_name, score, status in zip(*columns, strict=True):
         key = f"{file}-{kind}"
-        sign = ("+" if score else "-") if status == GameStatus.FORFEIT.code else _SCORES.get(score, "*")
-        found[key]["met"][place[key, player] - 1].append([round_name, place.get((key, opponent), 0), sign])
+        sign = (
+            ("+" if score else "-")
+            if status == GameStatus.FORFEIT.code
+            else _SCORES.get(score, "*")
+        )
+        found[key]["met"][place[key, player] - 1].append(
+            [round_name, place.get((key, opponent), 0), sign]
+        )
     return found

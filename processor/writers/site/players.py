@@ -27,7 +27,11 @@ Statements = dict[str, list[dict[str, Any]]]  # by ID: one for each type in whic
 
 def page_words(say: Language) -> dict[str, Any]:
     """All that the scripts say themselves."""
-    words = {key.removeprefix("site."): own for key, own in texts(say.code).items() if key.startswith("site.")}
+    words = {
+        key.removeprefix("site."): own
+        for key, own in texts(say.code).items()
+        if key.startswith("site.")
+    }
     return words | {
         "types": {kind: say(f"type.{kind}") for kind in TYPES},
         "months": [say(f"month.{number}") for number in range(1, 13)],
@@ -38,17 +42,36 @@ def page_words(say: Language) -> dict[str, Any]:
 def statements_by_player(tables: PersonalTables, say: Language) -> Statements:
     games = tables.games
     found: dict[tuple[str, str], dict[str, Any]] = {}
-    event, first = groups(games.id, games.type, games.event, games.file, games.list, games.source, filled(games.rating))
+    event, first = groups(
+        games.id,
+        games.type,
+        games.event,
+        games.file,
+        games.list,
+        games.source,
+        filled(games.rating),
+    )
     blocks: list[dict[str, Any]] = []
     for figures in figures_of(games.rows(first), say):
         blocks.append({"title": event_heading(figures, say), "event": figures["file"], "rows": []})
-        blank: dict[str, Any] = {"type": figures["type"], "events": [], "earlier": [], "sentences": []}
+        blank: dict[str, Any] = {
+            "type": figures["type"],
+            "events": [],
+            "earlier": [],
+            "sentences": [],
+        }
         found.setdefault((figures["id"], figures["type"]), blank)["events"].append(blocks[-1])
-    for number, row in zip(event.tolist(), rows_of(games, (*_GAME, GamesTable.opponent_id), say), strict=True):
+    for number, row in zip(
+        event.tolist(), rows_of(games, (*_GAME, GamesTable.opponent_id), say), strict=True
+    ):
         blocks[number]["rows"].append(row)
     for table in (tables.changes, tables.first_ratings, tables.pending):
-        own = table.rows(np.array([key in found for key in zip(table.id, table.type, strict=True)], bool))
-        for player, kind, sentences in zip(own.id, own.type, sentences_of(own, tables.rule_numbers, say), strict=True):
+        own = table.rows(
+            np.array([key in found for key in zip(table.id, table.type, strict=True)], bool)
+        )
+        for player, kind, sentences in zip(
+            own.id, own.type, sentences_of(own, tables.rule_numbers, say), strict=True
+        ):
             found[player, kind]["sentences"] += sentences
 
     so_far = tables.games_so_far
@@ -85,7 +108,9 @@ def standings(
         found[player][kind] = {"rating": rating, "rank": rank, "says": [why(kind, k, reason)]}
         if inactive:
             found[player][kind]["says"].append(say("statement.inactive"))
-    for player, kind, sentences in zip(pending.id, pending.type, sentences_of(pending, numbers, say), strict=True):
+    for player, kind, sentences in zip(
+        pending.id, pending.type, sentences_of(pending, numbers, say), strict=True
+    ):
         found[player].setdefault(kind, {"says": sentences})
     return found
 
@@ -102,6 +127,9 @@ def player_record(
         "name": name,
         "facts": [str(fact) for fact in facts if fact],
         "standing": standing,
-        "ratings": {kind: [[int(month), rating] for month, rating in own.items()] for kind, own in ratings.items()},
+        "ratings": {
+            kind: [[int(month), rating] for month, rating in own.items()]
+            for kind, own in ratings.items()
+        },
         "played": [[int(month), player] for month, player in sorted(played.items(), reverse=True)],
     }

@@ -14,10 +14,17 @@ from processor.text.language import Language
 
 def _about_k(k: KTable, say: Language) -> Iterator[str]:
     if k.ladder:
-        yield from (say(f"rule.k_{name}", **asdict(k.ladder)) for name in ("top", "junior", "novice", "ordinary"))
+        yield from (
+            say(f"rule.k_{name}", **asdict(k.ladder))
+            for name in ("top", "junior", "novice", "ordinary")
+        )
     else:
         for at, (step, reason) in enumerate(zip(k.steps[:-1], k.reasons(), strict=False)):
-            yield say("rule.k_next_step" if at else "rule.k_first_step", k=step.k, reason=reason_words(reason, {}, say))
+            yield say(
+                "rule.k_next_step" if at else "rule.k_first_step",
+                k=step.k,
+                reason=reason_words(reason, {}, say),
+            )
         yield say("rule.k_ordinary" if k.steps[:-1] else "rule.k_only", ordinary=k.steps[-1].k)
     if k.period_limit:
         yield say("rule.k_limit", period_limit=k.period_limit)
@@ -39,7 +46,16 @@ def _sentences(rules: Edition, say: Language) -> Iterator[tuple[str, str]]:
     """Each with its topic."""
     gaps = rules.expected_score.largest_gaps
     yield "change", say("rule.change")
-    yield "change", say("rule.expected", even=gaps[0], low=gaps[13] + 1, high=gaps[14], expected=say.decimal("0.64"))
+    yield (
+        "change",
+        say(
+            "rule.expected",
+            even=gaps[0],
+            low=gaps[13] + 1,
+            high=gaps[14],
+            expected=say.decimal("0.64"),
+        ),
+    )
     yield "change", say("rule.cap", gap=rules.gap_cap.gap)
     if rules.gap_cap.exempt_from:
         yield "change", say("rule.exempt", rating=rules.gap_cap.exempt_from)

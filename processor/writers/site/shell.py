@@ -44,7 +44,12 @@ def _series(summaries: dict[Month, Any], now: Callable[[str], str]) -> _Series:
 
 
 def write_shell(
-    latest: CensoredMonth, summaries: dict[Month, Any], rules: Rules, head: Letterhead, site: Path, say: Language
+    latest: CensoredMonth,
+    summaries: dict[Month, Any],
+    rules: Rules,
+    head: Letterhead,
+    site: Path,
+    say: Language,
 ) -> list[Path]:
     month, former = latest.month, latest.month.former_ids
 
@@ -58,7 +63,9 @@ def write_shell(
             played[now(player)][period] = player
     standing = standings(month.listed, month.tables.pending, month.tables.rule_numbers, say)
     people = month.people.rows(
-        np.array([own in series or own in played or own in standing for own in month.people.id], bool)
+        np.array(
+            [own in series or own in played or own in standing for own in month.people.id], bool
+        )
     )
     people = people.rows(np.argsort(alphabetical(people.name, np.arange(len(people)))))
     ages = dict(zip(month.listed.id, month.listed.age_group, strict=True))
@@ -85,7 +92,9 @@ def write_shell(
 
     letters = set("".join([*people.name, *people.id])) | set("çğıöşüâîûÇĞİÖŞÜÂÎÛ")
     index = {
-        "players": list(zip(people.id, people.name, people.sex, people.club, people.region, strict=True)),
+        "players": list(
+            zip(people.id, people.name, people.sex, people.club, people.region, strict=True)
+        ),
         "former": former,
         "plain": {letter: plain(letter) for letter in sorted(letters) if not letter.isascii()},
     }
@@ -93,13 +102,22 @@ def write_shell(
     words = page_words(say)
     words["heads"] |= month_heads(say)
     months = {str(period): summary["about"] for period, summary in summaries.items()}
-    about = {"words": words, "months": months, "shards": shards, "rules": rules_page(rules, month.period, say)}
-    about["edition"] = zlib.crc32(b"".join(path.read_bytes() for path in paths) + repr(months).encode())
+    about = {
+        "words": words,
+        "months": months,
+        "shards": shards,
+        "rules": rules_page(rules, month.period, say),
+    }
+    about["edition"] = zlib.crc32(
+        b"".join(path.read_bytes() for path in paths) + repr(months).encode()
+    )
     return [*paths, write_data(site, "about", about), *_fixed_files(head, site, say)]
 
 
 def _fixed_files(head: Letterhead, site: Path, say: Language) -> list[Path]:
-    copies = {site / name: ASSETS / name for name in ("site.css", "player.css", "site.js", "player.js")}
+    copies = {
+        site / name: ASSETS / name for name in ("site.css", "player.css", "site.js", "player.js")
+    }
     logo = f"logo{head.logo.suffix.lower()}" if head.logo else ""
     for target, source in (copies | ({site / logo: head.logo} if head.logo else {})).items():
         shutil.copyfile(source, target)

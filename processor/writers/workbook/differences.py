@@ -14,7 +14,9 @@ class _ComparedTable(ReportTable):
     file: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
 
-def write_differences(differences: DifferencesTable, names: tuple[str, str], say: Language, path: Path) -> None:
+def write_differences(
+    differences: DifferencesTable, names: tuple[str, str], say: Language, path: Path
+) -> None:
     book = WorkbookWriter(say, say("sheet.differences"))
     for table in (differences, _ComparedTable(list=["A", "B"], file=names)):
         book.add_table(say(f"sheet.{table.file_stem}"), table)

@@ -59,7 +59,13 @@ class _FirstSheet:
     def write(self, contents: dict[str, int]) -> None:
         say, summary, period = self.say, self.summary, self.report.period
         title = say("summary.title", period=period)
-        put(self.sheet, 1, 1, f"{summary.federation} {title}".strip(), font=font(size=20, bold=True, color=DARK))
+        put(
+            self.sheet,
+            1,
+            1,
+            f"{summary.federation} {title}".strip(),
+            font=font(size=20, bold=True, color=DARK),
+        )
         self.sheet.row_dimensions[1].height = 30
         subtitle = f"{say('summary.in_force', day=period.first_day)}. {say('summary.private')}"
         put(self.sheet, 2, 1, subtitle, font=font(color="595959"))
@@ -74,14 +80,18 @@ class _FirstSheet:
             [_FIGURE_SHEETS.get(n) for n in summary.figures],
         )
         games = {
-            say(f"outcome.{code}"): counts for code, counts in summary.games.items() if any(counts) or code == "counted"
+            say(f"outcome.{code}"): counts
+            for code, counts in summary.games.items()
+            if any(counts) or code == "counted"
         }
         self._counts("summary.games", games, ["games"], total=say("summary.games_read"))
         self._attention()
         self.row = max(self.row, 5 + 2 * _CHART_ROWS)
         self.sheet.row_breaks.append(Break(id=self.row - 1))
         self._contents(contents)
-        for number, (name, bands) in enumerate((("ratings", summary.rating_bands), ("changes", summary.change_bands))):
+        for number, (name, bands) in enumerate(
+            (("ratings", summary.rating_bands), ("changes", summary.change_bands))
+        ):
             top = self.row
             self._counts(f"summary.chart_{name}", bands, [])
             self._chart(name, top, bands, f"G{4 + number * _CHART_ROWS}")
@@ -101,7 +111,9 @@ class _FirstSheet:
     def _line(self, label: str, *values: Any, link: str | None = None, bold: bool = False) -> None:
         cell = put(self.sheet, self.row, 1, label, font=font(bold=bold))
         if link:
-            cell.hyperlink = Hyperlink(ref=cell.coordinate, location=f"'{self.say(f'sheet.{link}')}'!A1")
+            cell.hyperlink = Hyperlink(
+                ref=cell.coordinate, location=f"'{self.say(f'sheet.{link}')}'!A1"
+            )
             cell.font = font(color="0563C1", underline="single")
         for column, value in enumerate(values, 2):
             put(
@@ -127,10 +139,14 @@ class _FirstSheet:
 
     def _counts(self, title: str, rows: Counts, links: list[str | None], total: str = "") -> None:
         self._heading(
-            self.say(title), *(self.say(f"type.{kind}") for kind in self.summary.types), self.say("summary.all")
+            self.say(title),
+            *(self.say(f"type.{kind}") for kind in self.summary.types),
+            self.say("summary.all"),
         )
         for number, (label, counts) in enumerate(rows.items()):
-            self._line(label, *counts, sum(counts), link=links[number] if number < len(links) else None)
+            self._line(
+                label, *counts, sum(counts), link=links[number] if number < len(links) else None
+            )
         if total:
             sums = [sum(column) for column in zip(*rows.values(), strict=True)]
             self._line(total, *sums, sum(sums), bold=True)
@@ -143,7 +159,9 @@ class _FirstSheet:
         if summary.left_out:
             self._paragraph(say("summary.left_out", names=summary.left_out), "events")
         if summary.dropped:
-            self._paragraph(replace(say, most_named=_NAMED)("summary.dropped", names=summary.dropped), "changes")
+            self._paragraph(
+                replace(say, most_named=_NAMED)("summary.dropped", names=summary.dropped), "changes"
+            )
         if problems:
             self._paragraph(say("summary.warnings", count=len(problems)), "problems")
             first_of_kind: dict[str, Problem] = {}
@@ -151,7 +169,9 @@ class _FirstSheet:
                 first_of_kind.setdefault(problem.code, problem)
             for problem in islice(first_of_kind.values(), _WARNINGS):
                 message = problem_message(problem, say)
-                self._paragraph("• " + textwrap.shorten(message, 2 * _TEXT_WIDTH - 10, placeholder=" …"))
+                self._paragraph(
+                    "• " + textwrap.shorten(message, 2 * _TEXT_WIDTH - 10, placeholder=" …")
+                )
         if self.row == top:
             self._paragraph(self.say("summary.nothing"))
         self.row += 1
@@ -168,10 +188,14 @@ class _FirstSheet:
             return
         chart = BarChart()
         chart.add_data(
-            Reference(self.sheet, 2, top, 1 + len(self.summary.types), top + len(bands)), titles_from_data=True
+            Reference(self.sheet, 2, top, 1 + len(self.summary.types), top + len(bands)),
+            titles_from_data=True,
         )
         chart.set_categories(Reference(self.sheet, 1, top + 1, 1, top + len(bands)))
-        chart.title, chart.y_axis.title = self.say(f"summary.chart_{name}"), self.say("summary.players")
+        chart.title, chart.y_axis.title = (
+            self.say(f"summary.chart_{name}"),
+            self.say("summary.players"),
+        )
         chart.width, chart.height = _CHART_CM
         chart.gapWidth, chart.roundedCorners = 60, False
         chart.x_axis.delete = chart.y_axis.delete = False
@@ -182,7 +206,11 @@ class _FirstSheet:
         parts.title.tx.rich.p[0].r[0].rPr = CharacterProperties(sz=1200, b=True)
         for at, (series, kind) in enumerate(zip(parts.series, self.summary.types, strict=True)):
             series.graphicalProperties.solidFill = _COLOURS[at]
-            _keep_values(series, self.say(f"type.{kind}"), {band: counts[at] for band, counts in bands.items()})
+            _keep_values(
+                series,
+                self.say(f"type.{kind}"),
+                {band: counts[at] for band, counts in bands.items()},
+            )
         self.sheet.add_chart(chart, anchor)
 
     def _record(self) -> None:
@@ -204,7 +232,9 @@ def _keep_values(series: Any, title: str, counts: dict[str, int]) -> None:
     """In Protected View, Excel works nothing out, and draws a chart from the values that are stored in it."""
 
     def texts(values: list[str]) -> StrData:
-        return StrData(ptCount=len(values), pt=[StrVal(idx=at, v=value) for at, value in enumerate(values)])
+        return StrData(
+            ptCount=len(values), pt=[StrVal(idx=at, v=value) for at, value in enumerate(values)]
+        )
 
     points = [NumVal(idx=at, v=str(count)) for at, count in enumerate(counts.values())]
     series.val.numRef.numCache = NumData(formatCode="General", ptCount=len(points), pt=points)

@@ -25,7 +25,12 @@ _BURAK = _Example("002", "Örnek, Burak", 1720, 2011, "M")
 _CAN = _Example("003", "Örnek, Can", 1655, 1970, "M")
 _DENIZ = _Example("004", "Örnek, Deniz", None, 2015, "F")
 _GAMES = ((1, _AYSE, _BURAK, "1-0"), (1, _CAN, _DENIZ, "1/2-1/2"), (2, _DENIZ, _AYSE, "-/+"))
-_ROUNDS = {_AYSE: ("3w1", "2b½", 1.5), _BURAK: ("4b1", "1w½", 1.5), _CAN: ("1b0", "4w+", 1), _DENIZ: ("2w0", "3b-", 0)}
+_ROUNDS = {
+    _AYSE: ("3w1", "2b½", 1.5),
+    _BURAK: ("4b1", "1w½", 1.5),
+    _CAN: ("1b0", "4w+", 1),
+    _DENIZ: ("2w0", "3b-", 0),
+}
 _DAY, _TIME_CONTROL, _BLANK_ROUNDS = date(2025, 12, 6), "90+30", 7
 
 
@@ -37,18 +42,33 @@ def write_headers(sheet: Worksheet, row: int, widths: dict[str, int]) -> None:
 
 
 def _form(
-    book: WorkbookWriter, name: str, rows: list[dict[str, Any]], as_text: Collection[str], top: int = 1
+    book: WorkbookWriter,
+    name: str,
+    rows: list[dict[str, Any]],
+    as_text: Collection[str],
+    top: int = 1,
 ) -> Worksheet:
     """`as_text` columns are formatted as text all the way down, so that Excel leaves `007` and `1-0` as typed."""
     sheet, left = book.sheet(book.say(f"sheet.{name}")), Alignment(horizontal="left")
-    write_headers(sheet, top, {label: max(12, *(len(str(row[label])) + 6 for row in rows)) for label in rows[0]})
+    write_headers(
+        sheet,
+        top,
+        {label: max(12, *(len(str(row[label])) + 6 for row in rows)) for label in rows[0]},
+    )
     for column, label in enumerate(rows[0], 1):
         dimension = sheet.column_dimensions[get_column_letter(column)]
         dimension.number_format, dimension.alignment = "@" if label in as_text else "General", left
     for number, row in enumerate(rows, top + 1):
         for column, (label, value) in enumerate(row.items(), 1):
             shape = book.say("format.excel_date") if isinstance(value, date) else "General"
-            put(sheet, number, column, value, number_format="@" if label in as_text else shape, alignment=left)
+            put(
+                sheet,
+                number,
+                column,
+                value,
+                number_format="@" if label in as_text else shape,
+                alignment=left,
+            )
     set_up_page(sheet, True, book.title)
     return sheet
 
@@ -97,7 +117,12 @@ def add_games_form(book: WorkbookWriter) -> None:
         }
         for number, white, black, outcome in _GAMES
     ]
-    as_text = [say("column.time_control"), say("column.white_id"), say("column.result"), say("column.black_id")]
+    as_text = [
+        say("column.time_control"),
+        say("column.white_id"),
+        say("column.result"),
+        say("column.black_id"),
+    ]
     _form(book, "games", rows, as_text)
 
 
@@ -115,8 +140,12 @@ def add_crosstable_form(book: WorkbookWriter) -> None:
         }
         for number, (player, (first, second, points)) in enumerate(_ROUNDS.items(), 1)
     ]
-    details = _details(say("form.event_two"), str(_DAY.replace(day=13)), str(_DAY.replace(day=14)), say)
-    sheet = _form(book, "template_crosstable", rows, as_text=[say("column.id"), *rounds], top=len(details) + 2)
+    details = _details(
+        say("form.event_two"), str(_DAY.replace(day=13)), str(_DAY.replace(day=14)), say
+    )
+    sheet = _form(
+        book, "template_crosstable", rows, as_text=[say("column.id"), *rounds], top=len(details) + 2
+    )
     sheet.column_dimensions["A"].width = 16
     for row, (label, value) in enumerate(details.items(), 1):
         put(sheet, row, 1, label, font=font(bold=True))

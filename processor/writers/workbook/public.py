@@ -27,7 +27,14 @@ from processor.writers.workbook.xlsx import DARK, WorkbookWriter, font, heading,
 
 _LOGO_HEIGHT = 90  # pixels
 _LIST = (
-    *(PublicList.rank, PublicList.id, PublicList.name, PublicList.title, PublicList.federation, PublicList.sex),
+    *(
+        PublicList.rank,
+        PublicList.id,
+        PublicList.name,
+        PublicList.title,
+        PublicList.federation,
+        PublicList.sex,
+    ),
     *(PublicList.birth_year, PublicList.age_group, PublicList.club, PublicList.region),
     *(PublicList.rating, PublicList.change, PublicList.games, PublicList.k, PublicList.inactive),
 )
@@ -42,7 +49,13 @@ _TOP = (
     PublicTop.games,
 )
 _CHANGES = (
-    *(ChangesTable.type, ChangesTable.id, ChangesTable.name, ChangesTable.old_rating, ChangesTable.games),
+    *(
+        ChangesTable.type,
+        ChangesTable.id,
+        ChangesTable.name,
+        ChangesTable.old_rating,
+        ChangesTable.games,
+    ),
     *(ChangesTable.score, ChangesTable.k, ChangesTable.change, ChangesTable.new_rating),
 )
 _FIRSTS = (
@@ -65,10 +78,16 @@ _EVENTS = (
 
 
 def _filled_columns(table: ReportTable, columns: Sequence[ReportColumn]) -> list[ReportColumn]:
-    return [own for own in columns if (np.nan_to_num(table[own]) if own.numeric else table[own]).astype(bool).any()]
+    return [
+        own
+        for own in columns
+        if (np.nan_to_num(table[own]) if own.numeric else table[own]).astype(bool).any()
+    ]
 
 
-def _cover(book: WorkbookWriter, head: Letterhead, lines: Sequence[str], contents: dict[str, int]) -> None:
+def _cover(
+    book: WorkbookWriter, head: Letterhead, lines: Sequence[str], contents: dict[str, int]
+) -> None:
     say, sheet = book.say, book.sheet(book.say("public.cover"), 0)
     sheet.sheet_view.showGridLines = False
     sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 70, 12
@@ -101,18 +120,29 @@ def _book(head: Letterhead, title: str, say: Language) -> WorkbookWriter:
 
 def _as_listed(changes: ChangesTable) -> ChangesTable:
     """A rating that is held at the floor has fallen by less than its games would have it."""
-    fallen = np.where(np.isnan(changes.new_rating), changes.change, changes.new_rating - changes.old_rating)
+    fallen = np.where(
+        np.isnan(changes.new_rating), changes.change, changes.new_rating - changes.old_rating
+    )
     return replace(changes, change=fallen)
 
 
-def write_public_workbook(public: CensoredMonth, head: Letterhead, say: Language, path: Path) -> None:
+def write_public_workbook(
+    public: CensoredMonth, head: Letterhead, say: Language, path: Path
+) -> None:
     month, top = public.month, replace(public.top, category=mapped(public.top.category, say.show))
     title = say("public.title", month=say.month(month.period))
     book, contents = _book(head, title, say), {}
     # A year of birth says all that an age group would.
-    of_list = [own for own in _LIST if own is not PublicList.age_group or np.isnan(month.listed.birth_year).all()]
+    of_list = [
+        own
+        for own in _LIST
+        if own is not PublicList.age_group or np.isnan(month.listed.birth_year).all()
+    ]
     sheets: list[tuple[str, ReportTable, Sequence[ReportColumn]]] = [
-        *((f"list_{kind}", month.listed.rows(month.listed.type == kind), of_list) for kind in TYPES),
+        *(
+            (f"list_{kind}", month.listed.rows(month.listed.type == kind), of_list)
+            for kind in TYPES
+        ),
         *((f"top_{kind}", top.rows(top.type == kind), _TOP) for kind in TYPES),
         ("changes", _as_listed(month.tables.changes), _CHANGES),
         ("first_ratings", month.tables.first_ratings, _FIRSTS),
@@ -127,9 +157,21 @@ def write_public_workbook(public: CensoredMonth, head: Letterhead, say: Language
 
 
 def write_notice(table: CorrectionsTable, head: Letterhead, say: Language, path: Path) -> None:
-    book, months = _book(head, say("public.notice"), say), [Month.parse(own) for own in sorted(set(table.period))]
+    book, months = (
+        _book(head, say("public.notice"), say),
+        [Month.parse(own) for own in sorted(set(table.period))],
+    )
     own = CorrectionsTable
-    columns = (own.period, own.type, own.id, own.name, own.before, own.after, own.difference, own.through)
+    columns = (
+        own.period,
+        own.type,
+        own.id,
+        own.name,
+        own.before,
+        own.after,
+        own.difference,
+        own.through,
+    )
     book.add_table(say("public.corrections"), table, only=_filled_columns(table, columns))
     _cover(
         book,

@@ -26,12 +26,14 @@ def _with_reasons(changes: ChangesTable, report: MonthReport, say: Language) -> 
     def worded(reasons: Array) -> Array:
         group, first = groups(changes.type, reasons)
         different = zip(changes.type[first], reasons[first], strict=True)
-        found: Array = objects(reason_words(reason, report.rule_numbers[kind], say) for kind, reason in different)[
-            group
-        ]
+        found: Array = objects(
+            reason_words(reason, report.rule_numbers[kind], say) for kind, reason in different
+        )[group]
         return found
 
-    return replace(changes, k_reason=worded(changes.k_reason), new_k_reason=worded(changes.new_k_reason))
+    return replace(
+        changes, k_reason=worded(changes.k_reason), new_k_reason=worded(changes.new_k_reason)
+    )
 
 
 def _reason_entries(changes: ChangesTable, worded: ChangesTable) -> set[KeyEntry]:
@@ -44,11 +46,16 @@ def _reason_entries(changes: ChangesTable, worded: ChangesTable) -> set[KeyEntry
     return entries
 
 
-def write_workbook(report: MonthReport, carried: Sequence[ReportTable], say: Language, path: Path) -> None:
+def write_workbook(
+    report: MonthReport, carried: Sequence[ReportTable], say: Language, path: Path
+) -> None:
     book = WorkbookWriter(say, say("summary.title", period=report.period))
     tables: dict[str, ReportTable] = {}  # by the code of their sheet
     changes = _with_reasons(report.tables.changes, report, say)
-    lists: tuple[ListTable | TopTable, ...] = (report.tables.new_list, worded_top(report.tables.top, say))
+    lists: tuple[ListTable | TopTable, ...] = (
+        report.tables.new_list,
+        worded_top(report.tables.top, say),
+    )
     for whole_list in lists:
         for kind in report.summary.types:
             key, rows = f"{whole_list.file_stem}_{kind}", whole_list.rows(whole_list.type == kind)

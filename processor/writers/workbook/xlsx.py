@@ -56,7 +56,9 @@ _FORMATS = {
 }
 _unwritable = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _needs_care = re.compile("[\x00-\x09\x0b-\x1f&<>_\ud800-\udfff\ufffe\uffff]").search
-_NO_WARNING_TRIANGLES = '<ignoredErrors><ignoredError sqref="A1:Z1048576" numberStoredAsText="1"/></ignoredErrors>'
+_NO_WARNING_TRIANGLES = (
+    '<ignoredErrors><ignoredError sqref="A1:Z1048576" numberStoredAsText="1"/></ignoredErrors>'
+)
 
 
 def _as_typed(value: str) -> str:
@@ -80,7 +82,9 @@ def font(**features: Any) -> Font:
     return Font(name="Calibri", **{"size": 11, **features})
 
 
-def heading(sheet: Worksheet, row: int, column: int, words: str, align: Any = "left", indent: int = 0) -> None:
+def heading(
+    sheet: Worksheet, row: int, column: int, words: str, align: Any = "left", indent: int = 0
+) -> None:
     alignment = Alignment(horizontal=align, vertical="center", wrap_text=True, indent=indent)
     put(
         sheet,
@@ -136,7 +140,9 @@ class WorkbookWriter:
                 sheet.print_area = f"A1:{get_column_letter(columns.index(last_printed) + 1)}{max(len(part), 1) + 1}"
         return sheet
 
-    def _table_sheet(self, name: str, table: ReportTable, columns: Sequence[ReportColumn]) -> Worksheet:
+    def _table_sheet(
+        self, name: str, table: ReportTable, columns: Sequence[ReportColumn]
+    ) -> Worksheet:
         sheet, widths, header_lines = self.sheet(name), [], 1
         for number, column in enumerate(columns, 1):
             label = self.say(f"column.{column.heading}")
@@ -151,7 +157,10 @@ class WorkbookWriter:
         set_up_page(sheet, sum(widths) > _PORTRAIT_WIDTH, self.title)
         if len(table):
             heights = _heights(table, columns, widths)
-            renders = [self._renderer(sheet, *own, bool(heights)) for own in zip(columns, widths, strict=True)]
+            renders = [
+                self._renderer(sheet, *own, bool(heights))
+                for own in zip(columns, widths, strict=True)
+            ]
             self._bodies[name] = _Body(table, columns, renders, heights)
         else:
             put(sheet, 2, 1, self.say("common.empty"), font=font(italic=True))
@@ -178,18 +187,27 @@ class WorkbookWriter:
         # A header wraps onto two lines rather than widen its column, and leaves room for the filter's button.
         breaks = [at for at, letter in enumerate(f"{label} ") if letter == " "]
         header = min(max(at, len(label[at:].strip())) for at in breaks)
-        return max(min(longest * 1.08 + 2, _PROSE_WIDTH if column.long else _WIDEST), header * 1.1 + _FILTER_BUTTON + 1)
+        return max(
+            min(longest * 1.08 + 2, _PROSE_WIDTH if column.long else _WIDEST),
+            header * 1.1 + _FILTER_BUTTON + 1,
+        )
 
-    def _renderer(self, sheet: Worksheet, column: ReportColumn, width: float, tall_rows: bool) -> Renderer:
+    def _renderer(
+        self, sheet: Worksheet, column: ReportColumn, width: float, tall_rows: bool
+    ) -> Renderer:
         wraps = (tall_rows and width >= _WIDEST) or column.long
         if (key := (column.kind, column.words, tall_rows, wraps)) not in self._renderers:
             self._renderers[key] = Renderer(self._render(sheet, column, tall_rows, wraps))
         return self._renderers[key]
 
-    def _render(self, sheet: Worksheet, column: ReportColumn, tall_rows: bool, wraps: bool) -> Render:
+    def _render(
+        self, sheet: Worksheet, column: ReportColumn, tall_rows: bool, wraps: bool
+    ) -> Render:
         sample = Cell(sheet, row=1, column=1)
         sample.number_format = (
-            self.say("format.excel_date") if column.kind is ColumnKind.DATE else _FORMATS.get(column.kind, "General")
+            self.say("format.excel_date")
+            if column.kind is ColumnKind.DATE
+            else _FORMATS.get(column.kind, "General")
         )
         sample.alignment = Alignment(
             horizontal="left" if column.kind is ColumnKind.DATE else None,
@@ -198,15 +216,23 @@ class WorkbookWriter:
         )
         start = f'<c s="{sample.style_id}"' if sample.style_id else "<c"
         if column.numeric:
-            return each(lambda v: "<c/>" if v is None else f"{start}><v>{number_text(v, column.kind)}</v></c>")
+            return each(
+                lambda v: (
+                    "<c/>" if v is None else f"{start}><v>{number_text(v, column.kind)}</v></c>"
+                )
+            )
         if column.kind is ColumnKind.DATE:
-            return each(lambda day: f"{start}><v>{(day - _EXCEL_EPOCH).days}</v></c>" if day else "<c/>")
+            return each(
+                lambda day: f"{start}><v>{(day - _EXCEL_EPOCH).days}</v></c>" if day else "<c/>"
+            )
         before, after = f'{start} t="inlineStr"><is><t>', "</t></is></c>"
         coded = column.words or column.kind is ColumnKind.FLAG
 
         def one(shown: str) -> str:
             if len(shown) > _CELL_TEXT or _needs_care(shown) or "\n" in shown:
-                shown = _as_typed(shown).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+                shown = (
+                    _as_typed(shown).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+                )
                 return f'{before[:-1]} xml:space="preserve">{shown}{after}'
             return before + shown + after if shown else f"{start}/>"
 
@@ -214,7 +240,9 @@ class WorkbookWriter:
             shown = [cell_words(value, column, self.say) for value in values] if coded else values
             if column.long:
                 return joined(map(one, shown))
-            at_once = wrapped(shown, before, after, lambda lines: "\n\n" in lines or _needs_care(lines))
+            at_once = wrapped(
+                shown, before, after, lambda lines: "\n\n" in lines or _needs_care(lines)
+            )
             return at_once or joined(map(one, shown))
 
         return render
@@ -227,7 +255,8 @@ class WorkbookWriter:
         layout = io.BytesIO()
         ExcelWriter(self.workbook, zipfile.ZipFile(layout, "w")).save()
         bodies = {
-            f"xl/worksheets/sheet{n}.xml": self._bodies.get(name) for n, name in enumerate(self.workbook.sheetnames, 1)
+            f"xl/worksheets/sheet{n}.xml": self._bodies.get(name)
+            for n, name in enumerate(self.workbook.sheetnames, 1)
         }
         with (
             zipfile.ZipFile(layout) as parts,
@@ -248,12 +277,17 @@ class _Body:
     heights: list[int] | None
 
 
-def _heights(table: ReportTable, columns: Sequence[ReportColumn], widths: list[float]) -> list[int] | None:
+def _heights(
+    table: ReportTable, columns: Sequence[ReportColumn], widths: list[float]
+) -> list[int] | None:
     """Rows with long text wrap, and Excel does not fit the height of a row that it did not write itself."""
     if not any(column.long for column in columns):
         return None
     lines = [
-        [sum(int(len(line) * 1.2 / width) + 1 for line in value.split("\n")) for value in table[column]]
+        [
+            sum(int(len(line) * 1.2 / width) + 1 for line in value.split("\n"))
+            for value in table[column]
+        ]
         for column, width in zip(columns, widths, strict=True)
         if column.long or column.kind is ColumnKind.TEXT
     ]
@@ -267,11 +301,18 @@ def _write_part(part: IO[bytes], xml: bytes, body: _Body | None) -> None:
     head, tail = xml.decode().split("</sheetData>")
     size = f'<dimension ref="A1:{get_column_letter(len(body.columns))}{len(body.table) + 1}"'
     part.write(re.sub(r'<dimension ref="[^"]*"', size, head).encode())
-    columns = [own.column(body.table, column) for column, own in zip(body.columns, body.renders, strict=True)]
+    columns = [
+        own.column(body.table, column)
+        for column, own in zip(body.columns, body.renders, strict=True)
+    ]
     if body.heights:
         # The row's own tag is rendered as one more column.
         tags = of_texts([f'<row ht="{height}" customHeight="1">' for height in body.heights])
         write_rows(part, [tags, *columns], RowDelimiters("", "", "</row>"))
     else:
         write_rows(part, columns, RowDelimiters("<row>", "", "</row>"))
-    part.write(("</sheetData>" + tail.replace("</worksheet>", _NO_WARNING_TRIANGLES + "</worksheet>")).encode())
+    part.write(
+        (
+            "</sheetData>" + tail.replace("</worksheet>", _NO_WARNING_TRIANGLES + "</worksheet>")
+        ).encode()
+    )
