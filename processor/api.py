@@ -9,12 +9,12 @@ import pandas as pd
 
 from processor.jobs.month import rate_month
 from processor.jobs.outputs import problems_frame, public_tables, write_report
-from processor.model.codes import TYPES
+from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
-from processor.model.options import Given, ListArgument, Options, UnlistedPolicy
-from processor.model.problems import Refusal, condensed
+from processor.model.options import InputSource, ListArgument, Options, UnlistedPolicy
+from processor.model.problems import Refusal, condense_problems
 from processor.model.report.month import MonthReport
-from processor.resources import languages
+from processor.resources import language_codes
 from processor.text.language import Language
 from processor.text.wording import problem_line
 
@@ -33,7 +33,9 @@ class RatingError(Exception):
 
 def _error(refused: Refusal, say: Language) -> RatingError:
     errors = [
-        problem_line(problem, say) for problem in condensed(refused.problems) if problem.is_error
+        problem_line(problem, say)
+        for problem in condense_problems(refused.problems)
+        if problem.is_error
     ]
     return RatingError("\n".join(errors), problems_frame(refused.problems, say))
 
@@ -66,7 +68,7 @@ def _path(path: PathLike | None) -> Path | None:
     return None if path is None else Path(path)
 
 
-def _tables(given: Input | Sequence[Input]) -> list[Given]:
+def _tables(given: Input | Sequence[Input]) -> list[InputSource]:
     items = [given] if isinstance(given, str | os.PathLike | pd.DataFrame) else given
     return [item if isinstance(item, pd.DataFrame) else Path(item) for item in items]
 
@@ -100,10 +102,10 @@ def rate(
     Raises RatingError if the input has errors, and ValueError for an argument that cannot be right.
     """
     for value, allowed in (
-        (type, TYPES),
-        *((kind, TYPES) for kind in start_lists),
+        (type, RATING_TYPES),
+        *((kind, RATING_TYPES) for kind in start_lists),
         (unlisted, tuple(UnlistedPolicy)),
-        (lang, languages()),
+        (lang, language_codes()),
     ):
         if value is not None and value not in allowed:
             raise ValueError(f"{value!r} is not one of {', '.join(allowed)}")

@@ -13,13 +13,13 @@ def data_path(*parts: str) -> Path:
 
 
 @cache
-def config(*parts: str) -> dict[str, Any]:
+def load_config(*parts: str) -> dict[str, Any]:
     return tomllib.loads(data_path("config", *parts).read_text(encoding="utf-8-sig"))
 
 
 def setting(section: str, key: str) -> int:
-    return int(config("settings.toml")[section][key])
+    return int(load_config("settings.toml")[section][key])
 
 
-def languages() -> list[str]:
+def language_codes() -> list[str]:
     return sorted(path.stem for path in data_path("config", "languages").glob("*.toml"))

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tests.support.running import run
+from tests.support.running import run_cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -18,5 +18,5 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 def demo(tmp_path_factory) -> Path:
     """The samples, rated. Copy it before changing anything."""
     folder = tmp_path_factory.mktemp("demo") / "demo"
-    assert run("demo", folder).exit_code == 0
+    assert run_cli("demo", folder).exit_code == 0
     return folder

@@ -14,13 +14,13 @@ from pathlib import Path
 import processor
 from processor.jobs.trf import write_trf_files
 from processor.loaders.cells import notations, values
-from processor.loaders.cells.dates import written_range
+from processor.loaders.cells.dates import parse_date_range
 from processor.model.inputs import ListFacts, Players
 from processor.model.locations import Location
 from processor.model.options import Options
 from processor.model.problems import Refusal
 from processor.model.report.trf import TrfSupplement
-from processor.text.time_controls import read_clocks
+from processor.text.time_controls import parse_time_control
 from tests.loaders.test_cells import VOCABULARY
 from tests.loaders.test_layouts import LAYOUTS
 from tests.loaders.test_lists import COMBINED, XML
@@ -145,23 +145,25 @@ def mutated_rows(rng, rows):
 
 
 def fuzz_file(seed, folder):
-    rng, event, listed = random.Random(seed), club.swiss(forfeit=False), club.rating_list()
+    rng, event, listed = random.Random(seed), club.swiss_event(forfeit=False), club.rating_list()
     path, kind = (
         folder / "fuzzed.txt",
         rng.choice(
             ["table"] * 5 + ["grid", "trf", "trf", "list", "fide", "decisions", "bytes", *NEWER]
         ),
     )
-    games = layouts.save(folder / "sound.csv", layouts.chess_results(event, club.PLAYERS))
+    games = layouts.save_file(folder / "sound.csv", layouts.chess_results(event, club.PLAYERS))
     if kind in ("trf", "fide"):
         text = (
             layouts.trf(event, club.PLAYERS, rng.choice((6, 16, 26)))
             if kind == "trf"
             else rng.choice(("\n".join(COMBINED), XML))
         )
-        layouts.save(path, mutated_text(rng, text))
+        layouts.save_file(path, mutated_text(rng, text))
     elif kind == "text":
-        layouts.save(path, mutated_text(rng, rng.choice(list(TEXTS.values()))(club.swiss())))
+        layouts.save_file(
+            path, mutated_text(rng, rng.choice(list(TEXTS.values()))(club.swiss_event()))
+        )
     elif kind in ("views", "mail", "zip"):
         files = {
             name: own
@@ -172,21 +174,23 @@ def fuzz_file(seed, folder):
             name: mutated_text(rng, own) if isinstance(own, str) else own
             for name, own in files.items()
         }
-        packed = pages.mail(files).as_bytes() if kind == "mail" else pages.zipped(files)
+        packed = pages.make_email(files).as_bytes() if kind == "mail" else pages.make_zip(files)
         path.write_bytes(packed if kind == "views" else mutated_bytes(rng, packed))
     elif kind == "bytes":
-        sound = layouts.save(
+        sound = layouts.save_file(
             folder / f"sound.{rng.choice(('xlsx', 'xls', 'ods', 'csv'))}", LAYOUTS["turkish"](event)
         )
         path.write_bytes(mutated_bytes(rng, sound.read_bytes()))
     else:
         rows = {
             "table": rng.choice(list(LAYOUTS.values()))(event),
-            "grid": layouts.round_robin(club.round_robin(rng.choice((1, 2))), club.PLAYERS[:4]),
+            "grid": layouts.round_robin(
+                club.round_robin_event(rng.choice((1, 2))), club.PLAYERS[:4]
+            ),
             "list": [list(listed.columns), *listed.to_numpy().tolist()],
             "decisions": DECISIONS,
         }[kind]
-        layouts.save(path, mutated_rows(rng, rows), separator=rng.choice(",;\t"))
+        layouts.save_file(path, mutated_rows(rng, rows), separator=rng.choice(",;\t"))
     lists = path if kind in ("list", "fide") else rng.choice((listed, listed, ()))
     options = {
         "unlisted": rng.choice((None, "guest", "unrated")),
@@ -239,19 +243,22 @@ def fuzz_cell(seed):
             )
         ),
     )
-    for notation in (*notations.SWISS, notations.trf):
-        read = notation(values.symbols(cell))
+    for notation in (*notations.SWISS_NOTATIONS, notations.parse_trf_cell):
+        read = notation(values.normalise_symbols(cell))
         assert read is None or read.score in (0, 1, 2)
-    result = notations.result(cell)
+    result = notations.parse_result(cell)
     assert result is None or result[0] + result[1] <= 2
-    clocks = read_clocks(cell, VOCABULARY)
+    clocks = parse_time_control(cell, VOCABULARY)
     assert clocks is None or clocks.seconds_for(60) >= 0
-    assert all(day.text for day in written_range(cell, VOCABULARY, Location()) if day)
+    assert all(day.text for day in parse_date_range(cell, VOCABULARY, Location()) if day)
     parsers = values.CellParsers(VOCABULARY)
     for parse in (
-        *map(parsers.of, (*Players.columns, ListFacts.rating, ListFacts.k, ListFacts.inactive)),
-        parsers.month,
-        parsers.type,
+        *map(
+            parsers.parser_for,
+            (*Players.columns, ListFacts.rating, ListFacts.k, ListFacts.inactive),
+        ),
+        parsers.parse_month,
+        parsers.parse_rating_type,
     ):
         try:
             parse(cell)

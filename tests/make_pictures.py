@@ -13,11 +13,11 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from tests.support.running import ROOT, run, write
+from tests.support.running import REPO_ROOT, run_cli, write_file
 from tests.web.conftest import chromium, running_app
 from tests.web.officer import Officer
 
-SAMPLES, PICTURES = ROOT / "sample_data", ROOT / "docs" / "pictures"
+SAMPLES, PICTURES = REPO_ROOT / "sample_data", REPO_ROOT / "docs" / "pictures"
 WIDTH = 1150
 MISSPELT = """event,type,start,white,white_rating,black,black_rating,result
 Club evening,standard,2026-01-20,"Korkmz, Selim",1409,"Tekin, İlker",,1-0"""
@@ -34,20 +34,20 @@ def take(page, name, height):
 
 def january(folder):
     lists = [word for path in sorted(SAMPLES.glob("list-*")) for word in ("--list", path)]
-    run("init", folder, "--name", "Moda Chess Club", *lists)
+    run_cli("init", folder, "--name", "Moda Chess Club", *lists)
     shutil.copytree(SAMPLES / "2026-01", folder / "2026-01")
-    assert run("publish", folder).exit_code == 0
+    assert run_cli("publish", folder).exit_code == 0
 
 
 def february(officer):
     page = officer.page
     officer.click("work_on")
-    officer.add(SAMPLES / "2026-02" / "uludag.xlsx", write("poster.pdf", "%PDF"))
+    officer.add(SAMPLES / "2026-02" / "uludag.xlsx", write_file("poster.pdf", "%PDF"))
     take(page, "files", 900)
     page.get_by_role("button", name=officer.words("remove"), exact=True).first.click()
     page.get_by_text("poster.pdf was removed").wait_for()
     page.reload()
-    officer.add(*(SAMPLES / "2026-02").iterdir(), write("evening.csv", MISSPELT))
+    officer.add(*(SAMPLES / "2026-02").iterdir(), write_file("evening.csv", MISSPELT))
     officer.click("questions")
     take(page, "questions", 640)
     officer.click("button.is")

@@ -5,7 +5,7 @@ import inspect
 import click
 
 from processor.cli import main
-from tests.support.running import ROOT
+from tests.support.running import REPO_ROOT
 
 HEAD = """# Command reference
 
@@ -51,4 +51,4 @@ def reference():
 
 
 if __name__ == "__main__":
-    (ROOT / "docs" / "commands.md").write_text(reference(), encoding="utf-8", newline="\n")
+    (REPO_ROOT / "docs" / "commands.md").write_text(reference(), encoding="utf-8", newline="\n")

@@ -7,8 +7,16 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from tests.support import layouts
-from tests.support.layouts import Player, save
-from tests.support.reference import TYPES, Event, Facts, Federation, Game, k_for, month
+from tests.support.layouts import Player, save_file
+from tests.support.reference import (
+    TYPES,
+    Event,
+    Game,
+    ReferenceFederation,
+    ReferenceTrackRecord,
+    k_for,
+    month_index,
+)
 
 FOLDER = Path(__file__).parent.parent / "sample_data"
 MEN = """Ahmet Ali Alp Arda Barış Berk Burak Can Cem Çağan Doruk Efe Emir Emre Eren Gökhan Hakan İlker İsmail Kaan Kerem
@@ -18,9 +26,9 @@ FAMILIES = """Akgül Aksoy Altın Arıkan Aydın Bakır Başaran Bozkurt Candan 
 Duman Ekinci Erdem Ergün Göktaş Güler Güneş Ilgaz Işık İnan İpekçi Kalkan Karadaş Kaya Keskin Kılıç Koç Korkmaz Kurt
 Oral Öncü Özdemir Öztürk Polat Sarı Sezer Soylu Şahin Şen Şimşek Taş Tekin Toprak Tunç Uçar Uysal Ünal Üstün Yavuz
 Yıldız Yücel Zengin"""
-OPENING = month(2025, 12)
+OPENING = month_index(2025, 12)
 rng = random.Random(2026)
-players, strength, made = {}, {}, Federation({})
+players, strength, made = {}, {}, ReferenceFederation({})
 
 
 def enrol(name, born, ratings, sex="M", plays_like=None, games=None, peak=0):
@@ -40,7 +48,7 @@ def enrol(name, born, ratings, sex="M", plays_like=None, games=None, peak=0):
             total = games or rng.choice(
                 (rng.randint(9, 29), rng.randint(30, 400), rng.randint(30, 400))
             )
-            facts = made.facts[kind][own] = Facts(
+            facts = made.facts[kind][own] = ReferenceTrackRecord(
                 total, max(peak, rating + rng.randint(12, 45)), OPENING
             )
             lists[0][own] = (rating, k_for(facts, born, 2025))
@@ -78,7 +86,7 @@ def result(white, black):
 
 def seeded(field, kind, start):
     """With the ratings that a pairing program would print, strongest first."""
-    on_list = {own: made.on_list(kind, month(start.year, start.month), own) for own in field}
+    on_list = {own: made.on_list(kind, month_index(start.year, start.month), own) for own in field}
     shown = [
         replace(players[own], rating=listed[0] if listed else 0) for own, listed in on_list.items()
     ]
@@ -109,8 +117,10 @@ def swiss(name, kind, start, days, field, rounds, forfeits=0.02):
                     number, white, black, "+/-" if rng.random() < forfeits else result(white, black)
                 )
             )
-            for own, sign in zip((white, black), layouts.SIGNS[games[-1].result], strict=True):
-                score[own] += layouts.POINTS.get(sign, 0)
+            for own, sign in zip(
+                (white, black), layouts.SIGNS_BY_RESULT[games[-1].result], strict=True
+            ):
+                score[own] += layouts.POINTS_BY_SIGN.get(sign, 0)
     return Event(name, kind, start, games, start + timedelta(days) if days else None), seeds
 
 
@@ -151,7 +161,7 @@ def opening_lists(idle):
                     [
                         own,
                         p.name,
-                        layouts.TURKISH[kind],
+                        layouts.TURKISH_TYPE_NAMES[kind],
                         rating,
                         k,
                         p.born,
@@ -163,11 +173,11 @@ def opening_lists(idle):
                 )
             if own in made.lists[kind][OPENING - 1]:
                 earlier.append([own, p.name, kind, *made.lists[kind][OPENING - 1][own], "2025-11"])
-    save(
+    save_file(
         FOLDER / "list-2025-12.xlsx",
         [["Elo listesi (uydurma örnek)"], ["Dönem", "2025-12"], [], header, *rows],
     )
-    save(
+    save_file(
         FOLDER / "list-2025-11.csv",
         [["id", "name", "type", "rating", "k", "period"], *earlier],
         encoding="utf-8-sig",
@@ -259,29 +269,29 @@ def main():
     club = club_night(
         "Kadıköy Kulüp Akşamları", date(2025, 12, 9), {defne: middling[:3], trying: weak}, lines
     )
-    save(
+    save_file(
         folder / "kapadokya.xlsx",
         layouts.chess_results(*open_, final=True, turkish=True, reference=9000001),
     )
-    save(folder / "kapadokya-baslangic.xlsx", layouts.starting_rank(*open_, 9000001))
-    save(folder / "bogazici.xlsx", layouts.round_robin(*masters))
-    save(folder / "ege.trf", layouts.trf(*late))
-    save(
+    save_file(folder / "kapadokya-baslangic.xlsx", layouts.starting_rank(*open_, 9000001))
+    save_file(folder / "bogazici.xlsx", layouts.round_robin(*masters))
+    save_file(folder / "ege.trf", layouts.trf(*late))
+    save_file(
         folder / "ankara-hizli.csv",
         layouts.chess_results(*rapid, turkish=True),
         separator=";",
         encoding="utf-8-sig",
     )
-    save(folder / "canakkale.csv", layouts.round_robin(*quad))
-    save(folder / "moda-yildirim.xlsx", layouts.round_robin(*blitz))
-    save(folder / "yilbasi-yildirim.xlsx", layouts.chess_results(*blitz_open, final=True))
-    save(
+    save_file(folder / "canakkale.csv", layouts.round_robin(*quad))
+    save_file(folder / "moda-yildirim.xlsx", layouts.round_robin(*blitz))
+    save_file(folder / "yilbasi-yildirim.xlsx", layouts.chess_results(*blitz_open, final=True))
+    save_file(
         folder / "kadikoy.csv",
         layouts.game_list(*club, turkish=True),
         separator=";",
         encoding="utf-8-sig",
     )
-    save(folder / "marmara-ligi.xlsx", layouts.game_list(december, teams))
+    save_file(folder / "marmara-ligi.xlsx", layouts.game_list(december, teams))
     made.rate(
         OPENING + 1,
         [
@@ -314,22 +324,22 @@ def main():
         "Gençlik Maçı", date(2026, 1, 20), {trying: [busy] * 2}, {trying: ["0-1", "1/2-1/2"]}
     )
     match[0].match = True
-    save(folder / "uludag.xlsx", layouts.chess_results(*open_, final=True, reference=9000002))
-    save(folder / "trakya.trf", layouts.trf(*late))
-    save(folder / "izmir-hizli.xlsx", layouts.pairings(*rapid))
-    save(
+    save_file(folder / "uludag.xlsx", layouts.chess_results(*open_, final=True, reference=9000002))
+    save_file(folder / "trakya.trf", layouts.trf(*late))
+    save_file(folder / "izmir-hizli.xlsx", layouts.pairings(*rapid))
+    save_file(
         folder / "eskisehir-yildirim.csv",
         layouts.crosstable(*blitz, "swiss-manager"),
         separator=";",
     )
-    save(
+    save_file(
         folder / "kadikoy.csv",
         layouts.game_list(*club, turkish=True) + layouts.game_list(*match)[1:],
         separator=";",
         encoding="utf-8-sig",
     )
-    save(folder / "marmara-ligi.xlsx", layouts.game_list(league, teams))
-    save(
+    save_file(folder / "marmara-ligi.xlsx", layouts.game_list(league, teams))
+    save_file(
         folder / "kararlar.csv",
         [["Karar", "Turnuva", "Gerekçe"], ["maç", "Gençlik Maçı", "İki oyunluk maç"]],
         separator=";",
@@ -353,9 +363,9 @@ def main():
         "Karadeniz Hızlı Kupası", "rapid", date(2026, 2, 15), 0, rated(1500, 2200, 8)
     )
     blitz = swiss("Bursa Yıldırım Açık", "blitz", date(2026, 2, 21), 0, anyone(32), 9)
-    save(folder / "antalya.trf", layouts.trf(*open_))
-    save(folder / "karadeniz-hizli.xlsx", layouts.round_robin(*rapid))
-    save(folder / "bursa-yildirim.csv", layouts.chess_results(*blitz, final=True))
+    save_file(folder / "antalya.trf", layouts.trf(*open_))
+    save_file(folder / "karadeniz-hizli.xlsx", layouts.round_robin(*rapid))
+    save_file(folder / "bursa-yildirim.csv", layouts.chess_results(*blitz, final=True))
 
 
 if __name__ == "__main__":

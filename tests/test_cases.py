@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.running import ROOT, read_csv, run
+from tests.support.running import REPO_ROOT, read_csv, run_cli
 
-CASES = ROOT.parent / "shared" / "cases"
+CASES = REPO_ROOT.parent / "shared" / "cases"
 TEXT = (CASES / "README.md").read_text(encoding="utf-8") if CASES.is_dir() else ""
 SECTIONS = {part.split()[0]: part for part in TEXT.split("\n## ")[1:]}
 
@@ -21,7 +21,7 @@ def test_case(name):
     os.chdir(shutil.copytree(CASES / name, "case"))
     right = SECTIONS[name].rpartition("Right: ")[2]
     for command in re.findall(r"^    rating-processor (.*)", SECTIONS[name], re.MULTILINE):
-        done = run(*shlex.split(command))
+        done = run_cli(*shlex.split(command))
         assert "program-fault" not in done.stderr
         if done.exit_code:
             assert "question or error" in right, done.stderr

@@ -3,14 +3,14 @@
 import re
 import shlex
 
-from processor.model.report.month import READING_TABLES
-from processor.text.language import texts
+from processor.model.report.month import VISIBLE_TABLES
+from processor.text.language import language_texts
 from tests.make_reference import reference
-from tests.support.running import ROOT, run
+from tests.support.running import REPO_ROOT, run_cli
 
 PAGES = {
     path.name: path.read_text(encoding="utf-8")
-    for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
+    for path in (REPO_ROOT / "README.md", *sorted((REPO_ROOT / "docs").glob("*.md")))
 }
 
 
@@ -31,7 +31,7 @@ def test_the_commands_run():
     ]
     assert len(lines) > 15
     for line in ["rating-processor demo", *lines]:
-        done = run(*shlex.split(line)[1:])
+        done = run_cli(*shlex.split(line)[1:])
         assert (done.exit_code, "Error" in done.stderr) == (" compare " in line, False), line
 
 
@@ -51,7 +51,7 @@ def test_every_link_and_picture_is_there():
         return {"", *(re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in headings)}
 
     for name, page in PAGES.items():
-        source = ROOT / name if name == "README.md" else ROOT / "docs" / name
+        source = REPO_ROOT / name if name == "README.md" else REPO_ROOT / "docs" / name
         for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page):
             target = source.parent / file if file else source
             assert (target.exists(), anchor in anchors(target)) == (True, True), (
@@ -62,11 +62,13 @@ def test_every_link_and_picture_is_there():
 
 
 def test_every_problem_and_column_is_documented():
-    codes = {key.removeprefix("problem.") for key in texts("en") if key.startswith("problem.")}
+    codes = {
+        key.removeprefix("problem.") for key in language_texts("en") if key.startswith("problem.")
+    }
     assert set(re.findall(r"^\| `([\w-]+)`", PAGES["problems.md"], re.MULTILINE)) == codes
     documented = dict(
         re.findall(r"`(\w+)\.csv` \| [^|]+ \| ([^|]+) \|$", PAGES["report.md"], re.MULTILINE)
     )
     assert documented == {
-        own.file_stem: ", ".join(column.name for column in own.columns) for own in READING_TABLES
+        own.file_stem: ", ".join(column.name for column in own.columns) for own in VISIBLE_TABLES
     }

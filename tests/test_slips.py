@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.running import ROOT, read_csv, run
+from tests.support.running import REPO_ROOT, read_csv, run_cli
 
-SLIPS = ROOT.parent / "shared" / "slips"
+SLIPS = REPO_ROOT.parent / "shared" / "slips"
 TEXT = (SLIPS / "README.md").read_text(encoding="utf-8") if SLIPS.is_dir() else ""
 OF_THE_FOLDER = TEXT.partition("\n## The folder and its answers")[2].partition("\n## ")[0]
 SECTIONS = {part.split()[0]: part for part in OF_THE_FOLDER.split("\n### ")[1:]}
@@ -20,7 +20,7 @@ def carry_out(line):
     """Returns the outcome of one of our commands, or None after one of the shell's."""
     match shlex.split(line.removesuffix(" || true")):
         case ["rating-processor", *arguments]:
-            return run(*arguments)
+            return run_cli(*arguments)
         case ["cp", "-r", source, target]:
             shutil.copytree(source, target, dirs_exist_ok=True)
         case ["cp", source, target]:

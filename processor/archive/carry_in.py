@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from processor.archive.carry_tables import (
-    CARRIED,
+    DIGESTED_TABLES,
     CarriedAbout,
     CarriedDecisions,
     CarriedEvents,
@@ -16,53 +16,64 @@ from processor.archive.carry_tables import (
     CarriedPlayers,
     CarriedRatings,
     CarriedRules,
-    fingerprint,
+    table_digest,
 )
-from processor.archive.corrections import corrected_players, list_sheet
-from processor.archive.rated_games import unpack_memory
+from processor.archive.corrections import list_sheet_code, read_corrected_players
+from processor.archive.rated_games import unpack_event_memory
 from processor.archive.stored_report import StoredReport
 from processor.loaders.cells.values import CellParsers
-from processor.model.arrays import mapped, positions
-from processor.model.codes import NOT_GIVEN, TYPES, WIN
-from processor.model.decisions import LASTING, WHO_IS_IT, Decision, DecisionKind, Person
+from processor.model.arrays import find_positions, map_distinct
+from processor.model.codes import NOT_GIVEN, RATING_TYPES, WIN
+from processor.model.decisions import (
+    IDENTITY_DECISIONS,
+    LASTING_DECISIONS,
+    Decision,
+    DecisionKind,
+    Person,
+)
 from processor.model.inputs import CarryOver, ListFacts, ListPart, PendingGames, SuppliedList
-from processor.model.months import Month, month_number
+from processor.model.months import Month, parse_month_number
 from processor.model.problems import Refusal
-from processor.model.report.fields import filled
+from processor.model.report.fields import fill_blanks
 from processor.model.report.tables import DecisionsTable
 
 
-def read_report(stored: StoredReport) -> SuppliedList:
-    with stored.reading_ahead([*(table.file_stem for table in CARRIED), *map(list_sheet, TYPES)]):
+def read_report_as_list(stored: StoredReport) -> SuppliedList:
+    with stored.prefetch_sheets(
+        [*(table.file_stem for table in DIGESTED_TABLES), *map(list_sheet_code, RATING_TYPES)]
+    ):
         return _read(stored)
 
 
 def _read(stored: StoredReport) -> SuppliedList:
     people, ratings, history = (
-        stored.table(CarriedPlayers),
-        stored.table(CarriedRatings),
-        stored.table(CarriedHistory),
+        stored.read_table(CarriedPlayers),
+        stored.read_table(CarriedRatings),
+        stored.read_table(CarriedHistory),
     )
     pending, events, decided = (
-        stored.table(CarriedPending),
-        stored.table(CarriedEvents),
-        stored.table(CarriedDecisions),
+        stored.read_table(CarriedPending),
+        stored.read_table(CarriedEvents),
+        stored.read_table(CarriedDecisions),
     )
     for table in (people, ratings, history, pending, events, decided):
-        if fingerprint(table) != stored.about.get(table.file_stem):
-            raise stored.damaged(table.file_stem)
+        if table_digest(table) != stored.metadata.get(table.file_stem):
+            raise stored.damage_error(table.file_stem)
     if (
-        any(f"lists.{kind}" not in stored.about for kind in TYPES)
-        or "federation" not in stored.about
+        any(f"lists.{kind}" not in stored.metadata for kind in RATING_TYPES)
+        or "federation" not in stored.metadata
     ):
-        raise stored.damaged(CarriedAbout.file_stem)
+        raise stored.damage_error(CarriedAbout.file_stem)
 
     ids = pd.Index(people.id, dtype=object)
     parts = []
-    for kind in [kind for kind in TYPES if stored.months(f"lists.{kind}")]:
+    for kind in [kind for kind in RATING_TYPES if stored.metadata_months(f"lists.{kind}")]:
         latest = _latest_list(ratings.rows(ratings.type == kind), ids, stored)
         lists = _earlier_lists(
-            latest, history.rows(history.type == kind), ids, stored.months(f"lists.{kind}")[:-1]
+            latest,
+            history.rows(history.type == kind),
+            ids,
+            stored.metadata_months(f"lists.{kind}")[:-1],
         )
         everyone = np.arange(len(ids))
         parts += [
@@ -70,61 +81,63 @@ def _read(stored: StoredReport) -> SuppliedList:
             for month, own in ({stored.period: latest} | lists).items()
         ]
     if {part.type for part in parts} < set(ratings.type) or not parts:
-        raise stored.damaged(CarriedAbout.file_stem)
+        raise stored.damage_error(CarriedAbout.file_stem)
     try:
-        memory = unpack_memory(events)
+        memory = unpack_event_memory(events)
     except ValueError as error:
-        raise stored.damaged(CarriedEvents.file_stem) from error
+        raise stored.damage_error(CarriedEvents.file_stem) from error
 
     carried = CarryOver(
         period=stored.period,
         pending=_pending(pending, ids),
         memory=memory,
         decisions=_decisions(decided, stored)
-        if stored.format > 1
+        if stored.format_version > 1
         else _decisions_of_format_1(decided, stored),
-        rules_text=rules_text(stored),
+        rules_text=read_rules_text(stored),
         federation=stored.federation,
         rules_checksum=stored.rules_checksum,
-        figures=stored.figures,
+        figures_digest=stored.figures_digest,
     )
-    players = corrected_players(
+    players = read_corrected_players(
         stored, people, ids, {own.type: own.facts for own in parts if own.month == stored.period}
     )
-    where = stored.where(CarriedPlayers.file_stem)
+    where = stored.sheet_location(CarriedPlayers.file_stem)
     return SuppliedList(stored.source.name, players, parts, lambda _: where, carried)
 
 
-def rules_text(stored: StoredReport) -> str:
-    if stored.format == 1:
+def read_rules_text(stored: StoredReport) -> str:
+    if stored.format_version == 1:
         return ""
-    rules = stored.table(CarriedRules)
-    if fingerprint(rules) != stored.about.get(rules.file_stem):
-        raise stored.damaged(rules.file_stem)
+    rules = stored.read_table(CarriedRules)
+    if table_digest(rules) != stored.metadata.get(rules.file_stem):
+        raise stored.damage_error(rules.file_stem)
     return "\n".join(rules.text[np.argsort(rules.line)])
 
 
 def _latest_list(table: CarriedRatings, ids: "pd.Index[Any]", stored: StoredReport) -> ListFacts:
-    rating = filled(table.rating, 0)
-    guesses = mapped(table.guessed, CellParsers(stored.context.vocabulary).guessed, np.int32)
+    rating = fill_blanks(table.rating, 0)
+    guesses = map_distinct(
+        table.guessed, CellParsers(stored.context.vocabulary).parse_guesses, np.int32
+    )
     given = {
         ListFacts.rating: rating,
-        ListFacts.k: filled(table.k, 0),
-        ListFacts.games: filled(table.games),
-        ListFacts.total_games: filled(table.total_games),
-        ListFacts.peak: filled(table.peak),
+        ListFacts.k: fill_blanks(table.k, 0),
+        ListFacts.games: fill_blanks(table.games),
+        ListFacts.total_games: fill_blanks(table.total_games),
+        ListFacts.peak: fill_blanks(table.peak),
         ListFacts.inactive: table.inactive,
-        ListFacts.last_game: mapped(table.last_game, month_number, np.int32),
+        ListFacts.last_game: map_distinct(table.last_game, parse_month_number, np.int32),
         ListFacts.guesses: np.where(rating > 0, guesses, NOT_GIVEN),
     }
     columns = {
-        column: column.held(0 if column is ListFacts.k else column.unit.blank, len(ids))
+        column: column.coerce(0 if column is ListFacts.k else column.unit.blank, len(ids))
         for column in given
     }
-    rows = positions(ids, table.id)
+    rows = find_positions(ids, table.id)
     for column, values in given.items():
         columns[column][rows] = values
-    return ListFacts.of_columns(columns | {ListFacts.own_k: 1}, len(ids))
+    return ListFacts.from_columns(columns | {ListFacts.is_k_computed: 1}, len(ids))
 
 
 def _earlier_lists(
@@ -134,17 +147,21 @@ def _earlier_lists(
     lists, following = {}, latest
     for month in reversed(months):
         differing = history.rows(history.list == str(month))
-        rating, k, rows = following.rating.copy(), following.k.copy(), positions(ids, differing.id)
-        rating[rows], k[rows] = filled(differing.rating, 0), filled(differing.k, 0)
-        lists[month] = following = ListFacts(rating=rating, k=k, own_k=latest.own_k)
+        rating, k, rows = (
+            following.rating.copy(),
+            following.k.copy(),
+            find_positions(ids, differing.id),
+        )
+        rating[rows], k[rows] = fill_blanks(differing.rating, 0), fill_blanks(differing.k, 0)
+        lists[month] = following = ListFacts(rating=rating, k=k, is_k_computed=latest.is_k_computed)
     return lists
 
 
 def _pending(table: CarriedPending, ids: "pd.Index[Any]") -> PendingGames:
     return PendingGames(
-        player=positions(ids, table.id),
-        type=mapped(table.type, TYPES.index, np.int8),
-        period=mapped(table.period, month_number, np.int32),
+        player=find_positions(ids, table.id),
+        type=map_distinct(table.type, RATING_TYPES.index, np.int8),
+        period=map_distinct(table.period, parse_month_number, np.int32),
         event=table.event,
         round=table.round,
         opponent_id=table.opponent_id,
@@ -159,7 +176,8 @@ def _decisions_of_format_1(table: CarriedDecisions, stored: StoredReport) -> lis
     """It kept the row's ID under Value, and so lost a guest's rating. The month's own decisions are on its record."""
     try:
         record = _decisions(
-            CarriedDecisions.of(stored.in_codes(stored.table(DecisionsTable))), stored
+            CarriedDecisions.from_table(stored.words_to_codes(stored.read_table(DecisionsTable))),
+            stored,
         )
     except Refusal:  # the officer may have deleted that sheet
         record = []
@@ -169,13 +187,15 @@ def _decisions_of_format_1(table: CarriedDecisions, stored: StoredReport) -> lis
     }
     lasting = [
         replace(
-            own, value=ratings.get((own.name, own.id, own.event), ""), shown=Person("", own.value)
+            own,
+            value=ratings.get((own.name, own.id, own.event), ""),
+            original_person=Person("", own.value),
         )
-        if own.kind in WHO_IS_IT
+        if own.kind in IDENTITY_DECISIONS
         else own
         for own in _decisions(table, stored)
     ]
-    return lasting + [own for own in record if own.kind not in LASTING]
+    return lasting + [own for own in record if own.kind not in LASTING_DECISIONS]
 
 
 def _decisions(table: CarriedDecisions, stored: StoredReport) -> list[Decision]:
@@ -189,7 +209,7 @@ def _decisions(table: CarriedDecisions, stored: StoredReport) -> list[Decision]:
     return [
         Decision(
             kind=DecisionKind(table.decision[row]),
-            where=stored.source.where,
+            location=stored.source.location,
             name=table.name[row],
             id=table.id[row],
             event=table.event[row],
@@ -200,7 +220,7 @@ def _decisions(table: CarriedDecisions, stored: StoredReport) -> list[Decision]:
             value=table.value[row],
             reason=table.reason[row],
             since=Month.parse(table.since[row]) or stored.period,
-            shown=shown(row),
+            original_person=shown(row),
         )
-        for row, number in enumerate(filled(table.number, 0).tolist())
+        for row, number in enumerate(fill_blanks(table.number, 0).tolist())
     ]

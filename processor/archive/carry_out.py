@@ -16,16 +16,22 @@ from processor.archive.carry_tables import (
     CarriedPlayers,
     CarriedRatings,
     CarriedRules,
-    fingerprint,
-    row_checks,
+    row_checksums,
+    table_digest,
 )
-from processor.archive.rated_games import pack_memory
-from processor.model.arrays import Array, places
-from processor.model.codes import TYPES
+from processor.archive.rated_games import pack_event_memory
+from processor.model.arrays import Array, ranks_from_order
+from processor.model.codes import RATING_TYPES
 from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.ratings import RatedType
-from processor.model.report.fields import ReportTable, guess_texts, month_texts, unless_zero, whole
+from processor.model.report.fields import (
+    ReportTable,
+    blank_zeros,
+    guess_texts,
+    month_texts,
+    nullable_ints,
+)
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import FirstGamesTable
 from processor.model.table import TEXT, Columns, PooledTexts
@@ -34,16 +40,16 @@ from processor.text.language import Language
 from processor.version import __version__
 
 
-def carry_over(report: MonthReport, say: Language) -> list[ReportTable]:
-    month, by_type = report.month.resolved, report.month.by_type
+def build_carry_over(report: MonthReport, say: Language) -> list[ReportTable]:
+    month, by_type = report.rated_month.resolved, report.rated_month.by_type
     carrier = _Carrier(report)
     tables = [
         carrier.players_table(),
-        CarriedRatings.stacked([carrier.ratings(kind, rated) for kind, rated in by_type.items()]),
-        CarriedHistory.stacked([carrier.history(kind, rated) for kind, rated in by_type.items()]),
-        CarriedPending.stacked([carrier.pending(kind, rated) for kind, rated in by_type.items()]),
-        pack_memory(month, report.order),
-        CarriedDecisions.of_decisions(month.decisions_carried, report.period),
+        CarriedRatings.concat([carrier.ratings(kind, rated) for kind, rated in by_type.items()]),
+        CarriedHistory.concat([carrier.history(kind, rated) for kind, rated in by_type.items()]),
+        CarriedPending.concat([carrier.pending(kind, rated) for kind, rated in by_type.items()]),
+        pack_event_memory(month, report.player_order),
+        CarriedDecisions.from_decisions(month.decisions_carried, report.period),
         _rules(report.rules_text),
     ]
     return [_about(report, tables, say), *tables]
@@ -66,10 +72,14 @@ def _about(report: MonthReport, tables: list[ReportTable], say: Language) -> Car
         ("program", f"rating-processor {__version__}", say("about.program")),
         ("federation", report.summary.federation, say("about.federation")),
         ("rules_checksum", report.rules_checksum, say("about.rules_checksum")),
-        ("follows", report.month.resolved.follows, say("about.follows")),
+        ("follows", report.rated_month.resolved.previous_figures_digest, say("about.follows")),
     ]
-    for kind in TYPES:
-        months = _months_kept(report.month.by_type[kind]) if kind in report.month.by_type else []
+    for kind in RATING_TYPES:
+        months = (
+            _months_kept(report.rated_month.by_type[kind])
+            if kind in report.rated_month.by_type
+            else []
+        )
         numbers = " ".join(f"{name}={value}" for name, value in report.rule_numbers[kind].items())
         items += [
             (f"lists.{kind}", " ".join(map(str, months)), say("about.lists")),
@@ -80,7 +90,7 @@ def _about(report: MonthReport, tables: list[ReportTable], say: Language) -> Car
             ),
             (f"rules.{kind}", numbers, say("about.rules")),
         ]
-    items += [(table.file_stem, fingerprint(table), say("about.carry")) for table in tables]
+    items += [(table.file_stem, table_digest(table), say("about.carry")) for table in tables]
     names, values, meanings = zip(*items, strict=True)
     return CarriedAbout(
         item=names, value=[str(value) or NO_VALUE for value in values], meaning=meanings
@@ -91,9 +101,9 @@ class _Carrier:
     """Each table has the carried players only, in order of ID."""
 
     def __init__(self, report: MonthReport) -> None:
-        month, by_id = report.month.resolved, report.order.by_id
-        self.players, self.pending_games = month.field.players, report.pending_games
-        self.is_carried, self.place = month.publication.carried, places(by_id)
+        month, by_id = report.rated_month.resolved, report.player_order.by_id
+        self.players, self.pending_games = month.identified.players, report.pending_games
+        self.is_carried, self.place = month.membership.is_carried_over, ranks_from_order(by_id)
         self.carried = by_id[self.is_carried[by_id]]
 
     def _in_order(self, player: Array) -> Array:
@@ -104,24 +114,24 @@ class _Carrier:
         own, who = self.players, self.carried
         texts = [column for column in Players.columns if column.unit is TEXT]
         columns: Columns = {column: PooledTexts(own[column], who) for column in texts}
-        columns[CarriedPlayers.birth_year] = unless_zero(own.birth_year[who])
+        columns[CarriedPlayers.birth_year] = blank_zeros(own.birth_year[who])
         # In the players' own order, which is that of their names in memory.
-        return CarriedPlayers.of_columns(
-            columns | {CarriedPlayers.check: PooledTexts(row_checks(own), who)}, len(who)
+        return CarriedPlayers.from_columns(
+            columns | {CarriedPlayers.check: PooledTexts(row_checksums(own), who)}, len(who)
         )
 
     def ratings(self, kind: str, rated: RatedType) -> CarriedRatings:
         """Of everyone who has ever had one."""
-        who = self.carried[rated.standing.peak[self.carried] > 0]
-        published, standing = rated.new_list.rows(who), rated.standing.rows(who)
+        who = self.carried[rated.track_record.peak[self.carried] > 0]
+        published, standing = rated.new_list.rows(who), rated.track_record.rows(who)
         unrated = published.rating == 0
         return CarriedRatings(
             type=kind,
             id=PooledTexts(self.players.id, who),
-            rating=whole(published.rating, blank=unrated),
-            k=whole(published.k, blank=unrated),
-            games=whole(standing.games, blank=unrated),
-            total_games=whole(standing.total_games, blank=unrated),
+            rating=nullable_ints(published.rating, blank=unrated),
+            k=nullable_ints(published.k, blank=unrated),
+            games=nullable_ints(standing.games, blank=unrated),
+            total_games=nullable_ints(standing.total_games, blank=unrated),
             peak=standing.peak,
             last_game=month_texts(standing.last_game),
             inactive=standing.inactive,
@@ -134,8 +144,8 @@ class _Carrier:
             then, later = rated.lists[month], rated.lists[following]
             who = np.flatnonzero((then.rating != later.rating) | (then.k != later.k))
             rating, k = (
-                unless_zero(then.rating[who]),
-                whole(then.k[who], blank=then.rating[who] == 0),
+                blank_zeros(then.rating[who]),
+                nullable_ints(then.k[who], blank=then.rating[who] == 0),
             )
             parts.append(
                 CarriedHistory(
@@ -147,10 +157,12 @@ class _Carrier:
                 )
             )
             players.append(who)
-        return CarriedHistory.stacked(parts).rows(self._in_order(np.concatenate(players)))
+        return CarriedHistory.concat(parts).rows(self._in_order(np.concatenate(players)))
 
     def pending(self, kind: str, rated: RatedType) -> CarriedPending:
-        games = self.pending_games[kind].rows(~rated.first_rated[self.pending_games[kind].player])
+        games = self.pending_games[kind].rows(
+            ~rated.is_newly_rated[self.pending_games[kind].player]
+        )
         games = games.rows(self._in_order(games.player))
-        shown = FirstGamesTable.of_games(kind, games, self.players)
-        return replace(CarriedPending.of(shown), disregarded=games.disregarded)
+        shown = FirstGamesTable.from_games(kind, games, self.players)
+        return replace(CarriedPending.from_table(shown), disregarded=games.disregarded)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from processor.model.arrays import Array, groups, mapped, objects
+from processor.model.arrays import Array, group_rows, map_distinct, object_array
 from processor.model.codes import NOT_GIVEN
 from processor.model.decisions import Decision
 from processor.model.inputs import Players
@@ -104,9 +104,9 @@ class CarriedDecisions(DecisionsTable):
     shown_rating: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
     @classmethod
-    def row_of(cls, decision: Decision) -> dict[ReportColumn, Any]:
-        shown = decision.shown
-        return super().row_of(decision) | {
+    def row_for(cls, decision: Decision) -> dict[ReportColumn, Any]:
+        shown = decision.original_person
+        return super().row_for(decision) | {
             cls.shown_id: shown.id,
             cls.shown_federation: shown.federation,
             cls.shown_birth_year: str(shown.birth_year or ""),
@@ -123,7 +123,7 @@ class CarriedRules(ReportTable):
 
 
 # Those that CarriedAbout has a fingerprint of.
-CARRIED: tuple[type[ReportTable], ...] = (
+DIGESTED_TABLES: tuple[type[ReportTable], ...] = (
     CarriedPlayers,
     CarriedRatings,
     CarriedHistory,
@@ -133,7 +133,7 @@ CARRIED: tuple[type[ReportTable], ...] = (
     CarriedRules,
 )
 # They are all text, so that the fingerprints of format 1 hold without them.
-SINCE_FORMAT_2 = (
+COLUMNS_SINCE_FORMAT_2 = (
     CarriedPlayers.club,
     CarriedPlayers.region,
     CarriedEvents.file,
@@ -142,15 +142,21 @@ SINCE_FORMAT_2 = (
     CarriedDecisions.shown_birth_year,
     CarriedDecisions.shown_rating,
 )
-CARRY_OVER: tuple[type[ReportTable], ...] = (CarriedAbout, *CARRIED)
+CARRY_OVER_TABLES: tuple[type[ReportTable], ...] = (CarriedAbout, *DIGESTED_TABLES)
 # The details that an officer may correct in a report. `check` tells a corrected row from an untouched one.
-EDITABLE = (Players.name, Players.federation, Players.sex, Players.title, Players.birth_year)
+EDITABLE_COLUMNS = (
+    Players.name,
+    Players.federation,
+    Players.sex,
+    Players.title,
+    Players.birth_year,
+)
 
 
-def row_checks(players: Players) -> Array:
+def row_checksums(players: Players) -> Array:
     """A checksum of each player's EDITABLE details."""
-    others = [players[column] for column in EDITABLE if column is not Players.name]
-    group, first = groups(*others)
+    others = [players[column] for column in EDITABLE_COLUMNS if column is not Players.name]
+    group, first = group_rows(*others)
     seeds = np.array(
         [zlib.crc32("|".join(str(values[row]) for values in others).encode()) for row in first],
         np.uint32,
@@ -159,29 +165,33 @@ def row_checks(players: Players) -> Array:
         map(zlib.crc32, map(str.encode, players.name), seeds[group].tolist()), ">u4", len(players)
     )
     # The letter keeps a spreadsheet from taking 12e45678 for a number.
-    return objects(
+    return object_array(
         f" {sums.tobytes().hex(' ', sums.itemsize)}".replace(" ", " c").split()[: len(players)]
     )
 
 
-def fingerprint(table: ReportTable) -> str:
+def table_digest(table: ReportTable) -> str:
     """Changes with any row's figures or IDs, but not with the order of rows or with names."""
     mixed = np.zeros(len(table), np.uint64)
-    for column in table.shown():
+    for column in table.report_columns():
         if (
             column.kind in (ColumnKind.TEXT, ColumnKind.PROSE)
             or column is CarriedPlayers.birth_year
         ):
             continue
-        if column.numeric or column.kind is ColumnKind.FLAG:
+        if column.is_numeric or column.kind is ColumnKind.FLAG:
             halves = np.nan_to_num(table[column].astype(float), nan=NOT_GIVEN) * 2
             values = halves.astype(np.int64).view(np.uint64)
-        elif column.kind is ColumnKind.ID:  # nearly all different, so `mapped` would save nothing
+        elif (
+            column.kind is ColumnKind.ID
+        ):  # nearly all different, so `map_distinct` would save nothing
             values = np.fromiter(
                 map(zlib.crc32, map(str.encode, table[column])), np.uint64, len(table)
             )
         else:
-            values = mapped(table[column], lambda value: zlib.crc32(str(value).encode()), np.uint64)
+            values = map_distinct(
+                table[column], lambda value: zlib.crc32(str(value).encode()), np.uint64
+            )
         mixed = (mixed + values) * np.uint64(0x9E3779B97F4A7C15)
         mixed ^= mixed >> np.uint64(29)
     return f"{len(table)} rows, x{int(mixed.sum()):016x}"

@@ -7,16 +7,16 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from processor.archive.words import released_words, typed_words
-from processor.loaders.cells.dates import readings
+from processor.archive.words import accepted_words, released_words
+from processor.loaders.cells.dates import possible_dates
 from processor.loaders.cells.values import (
     CellParsers,
     UnreadableCell,
-    count_or_zero,
-    half_points,
-    player_id,
-    round_name,
-    words,
+    parse_count,
+    parse_half_points,
+    parse_player_id,
+    parse_round_name,
+    parse_text,
 )
 from processor.loaders.containers.grid import cell_text
 from processor.loaders.context import ReaderContext
@@ -24,14 +24,14 @@ from processor.loaders.reader import ContentKind
 from processor.loaders.registry import FileContents
 from processor.loaders.tables.section import Section
 from processor.model.codes import WIN
-from processor.model.decisions import WHO_IS_IT, Decision, DecisionKind
+from processor.model.decisions import IDENTITY_DECISIONS, Decision, DecisionKind
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.model.report.fields import ColumnKind, ReportColumn
 from processor.model.report.tables import DecisionRows
-from processor.text.csv_text import csv_bytes, unguarded
-from processor.text.names import squeezed
+from processor.text.csv_text import csv_bytes, unescape_formula
+from processor.text.names import fold_alphanumeric
 
 DECISIONS_FORMAT = 3
 # Columns that only the app writes, to pin an answer to one file and one game.
@@ -46,14 +46,14 @@ class QuestionsTable(DecisionRows):
     file_stem = "decisions"
     question: ReportColumn = ReportColumn(ColumnKind.PROSE)
     candidates: ReportColumn = ReportColumn(ColumnKind.PROSE)
-    suggestion: ReportColumn = ReportColumn(words="decision")
+    suggestion: ReportColumn = ReportColumn(language_section="decision")
     suggested_id: ReportColumn = ReportColumn(ColumnKind.ID)
     suggested_value: ReportColumn = ReportColumn(ColumnKind.TEXT)
     period: ReportColumn = ReportColumn(ColumnKind.MONTH)
 
     @classmethod
-    def row_of(cls, decision: Decision) -> dict[ReportColumn, Any]:
-        return super().row_of(decision) | {cls.period: str(decision.period or "")}
+    def row_for(cls, decision: Decision) -> dict[ReportColumn, Any]:
+        return super().row_for(decision) | {cls.period: str(decision.period or "")}
 
 
 _Cells = tuple[ReportColumn, ...]  # any one of these will do
@@ -104,17 +104,19 @@ _TAKE_A_VALUE = {
 def _kinds() -> dict[str, DecisionKind]:
     """Returns what each word means. No rewording can take over a code or a released word."""
     kinds: dict[str, DecisionKind] = {}
-    for words_for in (typed_words, released_words().of):
+    for words_for in (accepted_words, released_words().words_for):
         kinds |= {
-            squeezed(word): kind for kind in DecisionKind for word in words_for(f"decision.{kind}")
+            fold_alphanumeric(word): kind
+            for kind in DecisionKind
+            for word in words_for(f"decision.{kind}")
         }
-    return kinds | {squeezed(kind): kind for kind in DecisionKind}
+    return kinds | {fold_alphanumeric(kind): kind for kind in DecisionKind}
 
 
 def read_decisions(contents: FileContents, context: ReaderContext) -> list[Decision]:
     return [
         own
-        for section in contents.tables(ContentKind.DECISIONS)
+        for section in contents.sections_of_kind(ContentKind.DECISIONS)
         for own in _DecisionsReader(section, context).read()
     ]
 
@@ -123,34 +125,40 @@ class _DecisionsReader:
     def __init__(self, section: Section, context: ReaderContext) -> None:
         self.section, self.sheet, self.context = section, section.sheet, context
         self.values = CellParsers(context.vocabulary)
-        self.at = {column: section.find(column.name) for column in QuestionsTable.shown()}
-        self.at[DecisionRows.id] = section.find("id", "fide_id")
-        self.at |= {column: section.find(header) for column, header in _PINS.items()}
+        self.at = {
+            column: section.find_column(column.name) for column in QuestionsTable.report_columns()
+        }
+        self.at[DecisionRows.id] = section.find_column("id", "fide_id")
+        self.at |= {column: section.find_column(header) for column, header in _PINS.items()}
 
     def read(self) -> Iterator[Decision]:
         sheet = self.sheet
-        for row in range(self.section.header + 1):
+        for row in range(self.section.header_row + 1):
             version = re.search(
-                r"\(format (\d+)\)", " ".join(line for _, line in sheet.filled(row))
+                r"\(format (\d+)\)", " ".join(line for _, line in sheet.filled_cells(row))
             )
             if version and int(version[1]) > DECISIONS_FORMAT:
                 raise refusal(
-                    "newer-format", sheet.at(row), found=version[1], known=DECISIONS_FORMAT
+                    "newer-format", sheet.location_at(row), found=version[1], known=DECISIONS_FORMAT
                 )
         for row in self.section.rows:
-            if sheet.text(row, 0) not in typed_words("common.empty"):
+            if sheet.text(row, 0) not in accepted_words("common.empty"):
                 with suppress(UnreadableCell):  # which has been reported
                     if (decision := self._decision(row)) and self._is_complete(decision):
                         yield decision
 
-    def _cell(self, row: int, column: ReportColumn, parser: Callable[[Any], Any] = words) -> Any:
+    def _cell(
+        self, row: int, column: ReportColumn, parser: Callable[[Any], Any] = parse_text
+    ) -> Any:
         cell = self.sheet.cell(row, self.at[column])
         if isinstance(cell, str) and not self.sheet.name:
-            cell = unguarded(cell)
+            cell = unescape_formula(cell)
         try:
             return parser(cell)
         except UnreadableCell as fault:
-            self.context.bad_cell(self.sheet.at(row, self.at[column] or 0), cell, fault.expected)
+            self.context.report_bad_cell(
+                self.sheet.location_at(row, self.at[column] or 0), cell, fault.expected
+            )
             raise
 
     def _decision(self, row: int) -> Decision | None:
@@ -158,49 +166,53 @@ class _DecisionsReader:
         cell = partial(self._cell, row)
         about = Decision(
             kind=DecisionKind.IS,
-            where=self.sheet.at(row, self.at[DecisionRows.decision] or 0),
+            location=self.sheet.location_at(row, self.at[DecisionRows.decision] or 0),
             name=cell(DecisionRows.name),
-            id=cell(DecisionRows.id, player_id),
+            id=cell(DecisionRows.id, parse_player_id),
             event=cell(DecisionRows.event),
-            number=cell(DecisionRows.number, count_or_zero),
-            round=cell(DecisionRows.round, partial(round_name, vocabulary=self.context.vocabulary)),
+            number=cell(DecisionRows.number, parse_count),
+            round=cell(
+                DecisionRows.round, partial(parse_round_name, vocabulary=self.context.vocabulary)
+            ),
             opponent=cell(DecisionRows.opponent),
-            type=cell(DecisionRows.type, self.values.type),
+            type=cell(DecisionRows.type, self.values.parse_rating_type),
             reason=cell(DecisionRows.reason),
-            period=Month(cell(QuestionsTable.period, self.values.month)) or None,
+            period=Month(cell(QuestionsTable.period, self.values.parse_month)) or None,
             file=cell(_FILE, cell_text),
-            game=cell(_GAME, count_or_zero),
+            game=cell(_GAME, parse_count),
         )
         said = cell(DecisionRows.decision)
         if not said and not (about.name and about.id):
             return None
-        if not self.context.vocabulary.means(said, "yes"):
+        if not self.context.vocabulary.has_meaning(said, "yes"):
             kind = cell(DecisionRows.decision, _kind)
             return replace(
                 about, kind=kind, value=cell(DecisionRows.value, partial(self._value, kind))
             )
         if not cell(QuestionsTable.suggestion):
-            self.context.problems.error("no-suggestion", about.where)
+            self.context.problems.error("no-suggestion", about.location)
             return None
         kind = cell(QuestionsTable.suggestion, _kind)
         values = (
             cell(own, partial(self._value, kind))
             for own in (DecisionRows.value, QuestionsTable.suggested_value)
         )
-        own_id = about.id or cell(QuestionsTable.suggested_id, player_id)
+        own_id = about.id or cell(QuestionsTable.suggested_id, parse_player_id)
         return replace(about, kind=kind, id=own_id, value=next(filter(None, values), ""))
 
     def _is_complete(self, decision: Decision) -> bool:
         if decision.value and decision.kind not in _TAKE_A_VALUE:
             code = (
-                "decision-rated-player" if decision.kind in WHO_IS_IT else "decision-value-unused"
+                "decision-rated-player"
+                if decision.kind in IDENTITY_DECISIONS
+                else "decision-value-unused"
             )
             kind_said = phrase(f"decision.{decision.kind}")
             self.context.problems.error(
-                code, decision.where, decision=kind_said, value=decision.value
+                code, decision.location, decision=kind_said, value=decision.value
             )
             return False
-        given = DecisionRows.row_of(decision)
+        given = DecisionRows.row_for(decision)
         lacking = [
             cells[0]
             for cells in _NEEDS[decision.kind]
@@ -212,51 +224,51 @@ class _DecisionsReader:
                 [phrase(f"column.{own.heading}") for own in lacking],
             )
             self.context.problems.error(
-                "decision-incomplete", decision.where, decision=kind, columns=columns
+                "decision-incomplete", decision.location, decision=kind, columns=columns
             )
         return not lacking
 
     def _value(self, kind: DecisionKind, cell: Any) -> str:
         """In a plain form: a type's code, an ISO date, a whole number."""
-        if not (written := words(cell)):
+        if not (written := parse_text(cell)):
             return ""
         match kind:
             case DecisionKind.START | DecisionKind.END:
-                days = readings(cell, self.context.vocabulary)
+                days = possible_dates(cell, self.context.vocabulary)
                 if "dmy" in days and re.fullmatch(r"\d+\.\d+\.\d{4}", written):
                     days = {"dmy": days["dmy"]}
                 if len(set(days.values())) != 1:
                     raise UnreadableCell("plain_date")
                 return days.popitem()[1].isoformat()
             case DecisionKind.RESULT:
-                if (score := half_points(cell)) is None or score > WIN:
+                if (score := parse_half_points(cell)) is None or score > WIN:
                     raise UnreadableCell("score")
                 return f"{score / WIN:g}"
             case DecisionKind.RATING | DecisionKind.GUEST | DecisionKind.RATED_PLAYER:
-                return str(max(self.values.rating(cell), 0))
+                return str(max(self.values.parse_rating(cell), 0))
             case DecisionKind.K:
-                if not (k := self.values.k(cell)):
+                if not (k := self.values.parse_k(cell)):
                     raise UnreadableCell("k")
                 return str(k)
             case DecisionKind.TYPE:
-                return self.values.type(cell)
+                return self.values.parse_rating_type(cell)
             case DecisionKind.SAME_PERSON:
-                return player_id(cell)
+                return parse_player_id(cell)
         return written
 
 
 def _kind(cell: Any) -> DecisionKind:
-    if kind := _kinds().get(squeezed(words(cell) or DecisionKind.IS)):
+    if kind := _kinds().get(fold_alphanumeric(parse_text(cell) or DecisionKind.IS)):
         return kind
     raise UnreadableCell("decision")
 
 
-def decisions_csv(decisions: Iterable[Decision]) -> bytes:
+def format_decisions_csv(decisions: Iterable[Decision]) -> bytes:
     """In the words of no one language."""
-    columns = [*DecisionRows.shown(), QuestionsTable.period]
+    columns = [*DecisionRows.report_columns(), QuestionsTable.period]
     rows = [[*(column.name for column in columns), *_PINS.values(), f"(format {DECISIONS_FORMAT})"]]
     for decision in decisions:
-        cells = QuestionsTable.row_of(decision)
+        cells = QuestionsTable.row_for(decision)
         values = [*(cells[column] for column in columns), decision.file, decision.game, ""]
         rows.append([str(value or "") for value in values])
     return csv_bytes(rows)

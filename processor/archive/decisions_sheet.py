@@ -11,10 +11,16 @@ from processor.model.decisions import Decision, DecisionKind, Question
 from processor.model.months import Month
 from processor.model.problems import Problem, Severity
 from processor.model.report.fields import ReportColumn
-from processor.text.language import Language, labelled
+from processor.text.language import Language, format_person
 from processor.text.wording import problem_message
 from processor.writers.workbook.forms import write_headers
-from processor.writers.workbook.xlsx import WorkbookWriter, font, heading, put, set_up_page
+from processor.writers.workbook.xlsx import (
+    WorkbookWriter,
+    make_font,
+    set_up_page,
+    write_cell,
+    write_header_cell,
+)
 
 _ROWS_TO_FILL = 2000
 _LEAST_WIDTHS = {
@@ -37,7 +43,7 @@ def _question_row(
         QuestionsTable.opponent: question.opponent,
         QuestionsTable.type: question.type,
         QuestionsTable.question: problem_message(problem, say),
-        QuestionsTable.candidates: "\n".join(map(labelled, question.candidates)),
+        QuestionsTable.candidates: "\n".join(map(format_person, question.candidates)),
         QuestionsTable.period: str(period or ""),
     }
     if likeliest := question.suggestion:
@@ -46,8 +52,8 @@ def _question_row(
         row[QuestionsTable.suggested_value] = likeliest.value
         if likeliest.kind is DecisionKind.LEAVE_OUT_EVENT:
             row[QuestionsTable.reason] = say(f"reason.{problem.code}")
-    elif problem.is_error and len(question.answers) == 1:
-        row[QuestionsTable.decision] = question.answers[0].value
+    elif problem.is_error and len(question.choices) == 1:
+        row[QuestionsTable.decision] = question.choices[0].value
     return row
 
 
@@ -59,20 +65,22 @@ def add_decisions_sheet(
 ) -> None:
     """The decisions made so far, then a row to complete for each open question."""
     say = book.say
-    rows = [QuestionsTable.row_of(decision) for decision in answered]
+    rows = [QuestionsTable.row_for(decision) for decision in answered]
     for problem in sorted(problems, key=lambda problem: list(Severity).index(problem.severity)):
         if problem.question:
             rows.append(_question_row(problem, problem.question, period, say))
-    table = QuestionsTable.of_rows(rows)
+    table = QuestionsTable.from_rows(rows)
     sheet = book.add_table(say("sheet.decisions"), table)
     sheet.freeze_panes = "C2"
-    letters = {column: get_column_letter(number) for number, column in enumerate(table.shown(), 1)}
+    letters = {
+        column: get_column_letter(number) for number, column in enumerate(table.report_columns(), 1)
+    }
     for column, width in _LEAST_WIDTHS.items():
         dimension = sheet.column_dimensions[letters[column]]
         dimension.width = max(dimension.width, width)
         dimension.number_format = "@" if column is QuestionsTable.id else "General"
     # The header carries the format's version, which the reader checks.
-    heading(sheet, 1, len(letters) + 1, f"(format {DECISIONS_FORMAT})")
+    write_header_cell(sheet, 1, len(letters) + 1, f"(format {DECISIONS_FORMAT})")
     sheet.column_dimensions[get_column_letter(len(letters) + 1)].width = 12
 
     meanings = {say("common.yes"): say("form.yes_means")}
@@ -82,9 +90,9 @@ def add_decisions_sheet(
     )
     choices.add(f"A2:A{len(table) + _ROWS_TO_FILL}")
     sheet.add_data_validation(choices)
-    guide = book.sheet(say("sheet.help"))
+    guide = book.add_sheet(say("sheet.help"))
     write_headers(guide, 1, {say("form.write_this"): 28, say("form.it_means"): 120})
     for row, (word, meaning) in enumerate(meanings.items(), 2):
-        put(guide, row, 1, word, font=font(bold=True))
-        put(guide, row, 2, meaning)
+        write_cell(guide, row, 1, word, font=make_font(bold=True))
+        write_cell(guide, row, 2, meaning)
     set_up_page(guide, True, book.title)

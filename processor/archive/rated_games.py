@@ -7,12 +7,25 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from processor.archive.carry_tables import CarriedEvents
-from processor.model.arrays import NOBODY, Array, distinct, groups, mapped, objects, split_by
+from processor.model.arrays import (
+    NO_ROW,
+    Array,
+    factorize,
+    group_rows,
+    map_distinct,
+    object_array,
+    split_by_key,
+)
 from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
-from processor.model.inputs import REMEMBERED, EventMemory, RememberedEvent, RememberedGames
-from processor.model.months import day_number, day_of, month_number
+from processor.model.inputs import (
+    REMEMBERED_STATUSES,
+    EventMemory,
+    RememberedEvent,
+    RememberedGames,
+)
+from processor.model.months import date_from_number, day_number, parse_month_number
 from processor.model.report.month import PlayerOrder
-from processor.model.resolved import Games, LeftOutReason, ResolvedMonth, by_event
+from processor.model.resolved import Games, LeftOutReason, ResolvedMonth, map_events
 from processor.resources import setting
 
 _CELL_LENGTH = 1800  # as much as the tallest row can show
@@ -39,7 +52,7 @@ _RESULTS: dict[tuple[int, ...], str] = {
 _MEANINGS = {written: meaning for meaning, written in _RESULTS.items()}
 
 
-def unpack_memory(table: CarriedEvents) -> EventMemory:
+def unpack_event_memory(table: CarriedEvents) -> EventMemory:
     """Raises ValueError if a cell is not as we write them."""
     table = table.rows(np.argsort(table.period, kind="stable"))
     about = (
@@ -52,7 +65,7 @@ def unpack_memory(table: CarriedEvents) -> EventMemory:
         table.references,
         table.file,
     )
-    sending, first = groups(*about)
+    sending, first = group_rows(*about)
     events = [
         RememberedEvent(
             key=table.key[row],
@@ -69,31 +82,35 @@ def unpack_memory(table: CarriedEvents) -> EventMemory:
     parts = " ".join(table.games).replace(":", " ").split()
     if len(parts) != 3 * len(row) or not set(parts[2::3]) <= _MEANINGS.keys():
         raise ValueError("not remembered games")
-    outcome, results = distinct(parts[2::3])
+    outcome, results = factorize(parts[2::3])
     status, white_score, black_score, coloured = (
         np.array([_MEANINGS[own] for own in results], int).reshape(-1, 4).T
     )
     games = RememberedGames(
         event=sending[row],
-        period=mapped(table.period, month_number, np.int32)[row],
+        period=map_distinct(table.period, parse_month_number, np.int32)[row],
         round=table.round[row],
-        date=mapped(table.date, day_number, np.int32)[row],
-        white=mapped(parts[0::3], unquote),
-        black=mapped(parts[1::3], unquote),
+        date=map_distinct(table.date, day_number, np.int32)[row],
+        white=map_distinct(parts[0::3], unquote),
+        black=map_distinct(parts[1::3], unquote),
         white_score=white_score[outcome],
         black_score=black_score[outcome],
         status=status[outcome],
-        coloured=coloured[outcome],
+        has_colours=coloured[outcome],
     )
-    return EventMemory(events, games, stored=table)
+    return EventMemory(events, games, stored_rows=table)
 
 
-def pack_memory(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
+def pack_event_memory(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
     """What earlier months remembered, and this month's new games."""
-    earlier = CarriedEvents.of(month.memory.stored) if month.memory.stored else CarriedEvents()
-    table = CarriedEvents.stacked([earlier, _new_rows(month, order)])
+    earlier = (
+        CarriedEvents.from_table(month.event_memory.stored_rows)
+        if month.event_memory.stored_rows
+        else CarriedEvents()
+    )
+    table = CarriedEvents.concat([earlier, _new_rows(month, order)])
     # A league that is still being sent is remembered whole.
-    age = int(month.period) - mapped(table.period, month_number, np.int32)
+    age = int(month.period) - map_distinct(table.period, parse_month_number, np.int32)
     recent = set(table.key[age < setting("carry_over", "event_periods")])
 
     def by_round(row: int) -> tuple[Any, ...]:
@@ -116,19 +133,23 @@ def pack_memory(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
 
 def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
     # One that was skipped for its errors is expected again; one that a decision left out is to stay out.
-    live = by_event(
-        month.events, lambda event: event.rulings.left_out is not LeftOutReason.FOR_ERRORS, bool
+    live = map_events(
+        month.events,
+        lambda event: event.decisions.left_out_reason is not LeftOutReason.FOR_ERRORS,
+        bool,
     )[month.games.event]
-    paired = np.isin(month.games.status, REMEMBERED) & (month.games.black_player != NOBODY)
-    games = month.games.rows(live & paired & ~month.games.seen)
-    written = _written(games, month.field.players.id, order)
+    paired = np.isin(month.games.status, REMEMBERED_STATUSES) & (month.games.black_player != NO_ROW)
+    games = month.games.rows(live & paired & ~month.games.is_in_other_submission)
+    written = _written(games, month.identified.players.id, order)
     rows = []
-    for own in split_by(groups(games.event, games.round, games.date)[0], np.arange(len(games))):
+    for own in split_by_key(
+        group_rows(games.event, games.round, games.date)[0], np.arange(len(games))
+    ):
         event, packed = month.events[games.event[own[0]]], sorted(written[own].tolist())
         step = max(_CELL_LENGTH // max(map(len, packed)), 1)
         about = {
             CarriedEvents.key: month.event_keys[event.number],
-            CarriedEvents.event: event.own_name,
+            CarriedEvents.event: event.stated_name,
             CarriedEvents.type: event.type,
             CarriedEvents.start: event.start,
             CarriedEvents.end: event.end,
@@ -136,28 +157,30 @@ def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
             CarriedEvents.period: str(month.period),
             CarriedEvents.file: event.address,
             CarriedEvents.round: games.round[own[0]],
-            CarriedEvents.date: day_of(games.date[own[0]]),
+            CarriedEvents.date: date_from_number(games.date[own[0]]),
         }
         rows += [
             about | {CarriedEvents.games: " ".join(packed[at : at + step])}
             for at in range(0, len(packed), step)
         ]
-    return CarriedEvents.of_rows(rows)
+    return CarriedEvents.from_rows(rows)
 
 
 def _written(games: Games, ids: Array, order: PlayerOrder) -> Array:
     players = np.stack([games.white_player, games.black_player])
     scores = np.stack([games.white_score, games.black_score])
     # Without colours, the order of a crosstable's rows must not show in the report.
-    swap = ~games.coloured & (order.place[games.white_player] > order.place[games.black_player])
+    swap = ~games.has_colours & (
+        order.name_rank[games.white_player] > order.name_rank[games.black_player]
+    )
     players, scores = np.where(swap, players[::-1], players), np.where(swap, scores[::-1], scores)
-    outcomes = (games.status, *scores, games.coloured)
-    outcome, first = groups(*outcomes)
-    results = objects(_RESULTS[tuple(int(values[row]) for values in outcomes)] for row in first)[
-        outcome
-    ]
+    outcomes = (games.status, *scores, games.has_colours)
+    outcome, first = group_rows(*outcomes)
+    results = object_array(
+        _RESULTS[tuple(int(values[row]) for values in outcomes)] for row in first
+    )[outcome]
     who, seats = np.unique(players, return_inverse=True)
-    white, black = objects(own if own.isalnum() else quote(own, safe="") for own in ids[who])[
+    white, black = object_array(own if own.isalnum() else quote(own, safe="") for own in ids[who])[
         seats.reshape(2, -1)
     ]
-    return objects(map(":".join, zip(white, black, results, strict=True)))
+    return object_array(map(":".join, zip(white, black, results, strict=True)))

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from processor.archive.carry_out import carry_over
+from processor.archive.carry_out import build_carry_over
 from processor.archive.carry_tables import (
-    CARRY_OVER,
+    CARRY_OVER_TABLES,
     CarriedAbout,
     CarriedDecisions,
     CarriedEvents,
@@ -16,13 +16,17 @@ from processor.archive.carry_tables import (
 from processor.model.locations import Location
 from processor.model.problems import Problem, refusal
 from processor.model.report.fields import ReportTable
-from processor.model.report.month import READING_TABLES, MonthReport
+from processor.model.report.month import VISIBLE_TABLES, MonthReport
 from processor.model.report.tables import ProblemsTable
 from processor.text.language import Language
 from processor.writers import csv_tables
-from processor.writers.atomic import StagedOutput, protect, refuse_twice
+from processor.writers.atomic import (
+    StagedOutput,
+    refuse_duplicate_outputs,
+    refuse_overwriting_inputs,
+)
 from processor.writers.fide_text import write_fide_list
-from processor.writers.findings import problems_table, reading_tables
+from processor.writers.report_tables import display_tables, problems_table
 
 _TELLING_COLUMNS = 14
 # How many columns these had at first.
@@ -33,14 +37,14 @@ _FIRST_RELEASED: dict[type[ReportTable], int] = {
     CarriedDecisions: 11,
 }
 _OUR_TABLES: dict[str, type[ReportTable]] = {
-    table.file_stem: table for table in (*READING_TABLES, *CARRY_OVER)
+    table.file_stem: table for table in (*VISIBLE_TABLES, *CARRY_OVER_TABLES)
 }
 
 
 @dataclass(frozen=True)
 class OutputPaths:
     workbook: Path | None = None
-    folder: Path | None = None  # for CSV files
+    csv_folder: Path | None = None  # for CSV files
     fide_list: Path | None = None
 
 
@@ -49,7 +53,7 @@ def _is_ours(path: Path, table: type[ReportTable] | None = None) -> bool:
     table = table or _OUR_TABLES.get(path.stem)
     if path.suffix != ".csv" or not table or not path.is_file():
         return False
-    columns = [column.name for column in table.shown()]
+    columns = [column.name for column in table.report_columns()]
     with path.open("rb") as file:
         header = re.findall(r"\w+", file.readline(1000).decode("utf-8-sig", "replace"))
     fewest = _FIRST_RELEASED.get(table, min(len(columns), _TELLING_COLUMNS))
@@ -63,24 +67,26 @@ def _problems_beside(folder: Path) -> Path:
 
 
 def save_report(report: MonthReport, targets: OutputPaths, say: Language) -> None:
-    folder, carried = targets.folder, carry_over(report, say)
+    folder, carried = targets.csv_folder, build_carry_over(report, say)
     tables = [folder / f"{name}.csv" for name in _OUR_TABLES] if folder else []
-    protect(
+    refuse_overwriting_inputs(
         (file.path for file in report.files), targets.workbook, folder, targets.fide_list, *tables
     )
-    refuse_twice(targets.workbook, folder, targets.fide_list, *tables)
+    refuse_duplicate_outputs(targets.workbook, folder, targets.fide_list, *tables)
     with StagedOutput() as output:
         if targets.workbook:
             from processor.writers.workbook.report import (
                 write_workbook,  # openpyxl is slow to import
             )
 
-            write_workbook(report, carried, say, output.file(targets.workbook))
+            write_workbook(report, carried, say, output.stage_file(targets.workbook))
         if targets.fide_list:
-            write_fide_list(report.tables.new_list, output.file(targets.fide_list))
+            write_fide_list(report.tables.new_list, output.stage_file(targets.fide_list))
         if folder:
-            with output.folder(folder, _is_ours, last=f"{CarriedAbout.file_stem}.csv") as staging:
-                csv_tables.write_tables([*reading_tables(report, say), *carried], staging)
+            with output.stage_folder(
+                folder, _is_ours, marker_file=f"{CarriedAbout.file_stem}.csv"
+            ) as staging:
+                csv_tables.write_tables([*display_tables(report, say), *carried], staging)
     if folder and _is_ours(stale := _problems_beside(folder), ProblemsTable):
         stale.unlink()
 
@@ -95,5 +101,5 @@ def save_problems(problems: Iterable[Problem], folder: Path, say: Language) -> P
     if target.exists() and not _is_ours(target, ProblemsTable):
         raise refusal("would-overwrite", Location(str(target)))
     with StagedOutput() as output:
-        csv_tables.write_table(problems_table(problems, say), output.file(target))
+        csv_tables.write_table(problems_table(problems, say), output.stage_file(target))
     return target

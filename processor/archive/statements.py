@@ -9,9 +9,9 @@ from processor.archive.carry_tables import (
     CarriedRatings,
 )
 from processor.archive.stored_report import StoredReport
-from processor.model.codes import TYPES
+from processor.model.codes import RATING_TYPES
 from processor.model.decisions import DecisionKind
-from processor.model.report.fields import ReportTable, filled
+from processor.model.report.fields import ReportTable, fill_blanks
 from processor.model.report.statement import ListEntry, Statement
 from processor.model.report.tables import (
     ChangesTable,
@@ -35,14 +35,14 @@ STATEMENT_TABLES: tuple[type[ReportTable], ...] = (
 )
 
 
-def names_by_id(stored: StoredReport) -> dict[str, str]:
-    players = stored.table(CarriedPlayers, [CarriedPlayers.id, CarriedPlayers.name])
+def read_names_by_id(stored: StoredReport) -> dict[str, str]:
+    players = stored.read_table(CarriedPlayers, [CarriedPlayers.id, CarriedPlayers.name])
     return dict(zip(players.id, players.name, strict=True))
 
 
-def merged_ids(stored: StoredReport) -> dict[str, str]:
+def read_merged_ids(stored: StoredReport) -> dict[str, str]:
     """Each ID that has given way to another, and the one that stays."""
-    table = stored.table(
+    table = stored.read_table(
         CarriedDecisions, [CarriedDecisions.decision, CarriedDecisions.id, CarriedDecisions.value]
     )
     merged = table.rows(table.decision == DecisionKind.SAME_PERSON)
@@ -52,17 +52,17 @@ def merged_ids(stored: StoredReport) -> dict[str, str]:
     return found
 
 
-def former_ids(stored: StoredReport, player_id: str) -> list[str]:
-    return [old for old, new in merged_ids(stored).items() if new == player_id]
+def read_former_ids(stored: StoredReport, player_id: str) -> list[str]:
+    return [old for old, new in read_merged_ids(stored).items() if new == player_id]
 
 
-def stored_statements(stored: StoredReport, player_id: str) -> list[Statement]:
+def read_statements(stored: StoredReport, player_id: str) -> list[Statement]:
     """One for each type."""
 
     def by_type(table: type[_Table]) -> dict[str, _Table]:
-        everyone = stored.table(table)
-        own = stored.in_codes(everyone.rows(everyone[PlayerTable.id] == player_id))
-        return {kind: own.rows(own[PlayerTable.type] == kind) for kind in TYPES}
+        everyone = stored.read_table(table)
+        own = stored.words_to_codes(everyone.rows(everyone[PlayerTable.id] == player_id))
+        return {kind: own.rows(own[PlayerTable.type] == kind) for kind in RATING_TYPES}
 
     games, changes, firsts = by_type(GamesTable), by_type(ChangesTable), by_type(FirstRatingsTable)
     first_games, pending = by_type(FirstGamesTable), by_type(PendingTable)
@@ -76,16 +76,16 @@ def stored_statements(stored: StoredReport, player_id: str) -> list[Statement]:
             change=changes[kind],
             first_rating=firsts[kind],
             pending=pending[kind],
-            games_so_far=first_games[kind]
-            or FirstGamesTable.of(waiting[kind].rows(~waiting[kind].disregarded)),
-            listing=_listing(ratings[kind]),
+            first_rating_games=first_games[kind]
+            or FirstGamesTable.from_table(waiting[kind].rows(~waiting[kind].disregarded)),
+            list_entry=_listing(ratings[kind]),
         )
-        for kind in TYPES
+        for kind in RATING_TYPES
     ]
 
 
 def _listing(own: CarriedRatings) -> ListEntry | None:
     if not len(own):
         return None
-    rating, k, games = (int(filled(values, 0)[0]) for values in (own.rating, own.k, own.games))
+    rating, k, games = (int(fill_blanks(values, 0)[0]) for values in (own.rating, own.k, own.games))
     return ListEntry(rating, k, games, bool(own.inactive[0]))

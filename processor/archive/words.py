@@ -11,11 +11,11 @@ from contextlib import suppress
 from functools import cache
 
 from processor.loaders.containers.grid import cell_text
-from processor.loaders.containers.key_sheet import key_entries
+from processor.loaders.containers.key_sheet import read_key_entries
 from processor.loaders.containers.workbooks import Workbook
 from processor.model.problems import Refusal
 from processor.model.report.key import KEY_SHEET, LANGUAGE_ENTRY, KeyEntry
-from processor.resources import config
+from processor.resources import load_config
 from processor.text.language import translations
 
 _BETWEEN_CONDITIONS = ", "  # as release 2.0 joined them
@@ -33,11 +33,11 @@ class WorkbookWords:
                 self._words[key].add(words)
                 self._codes[section, words].add(code)
 
-    def of(self, key: str) -> frozenset[str]:
+    def words_for(self, key: str) -> frozenset[str]:
         """Returns all the words that may stand for a key."""
         return frozenset(self._words.get(key, ()))
 
-    def code(self, section: str, words: str) -> str | None:
+    def code_for(self, section: str, words: str) -> str | None:
         """Returns the code that the words stand for, or None if there is not exactly one."""
         codes = self._codes.get((section, words), set())
         return min(codes) if len(codes) == 1 else None
@@ -45,18 +45,18 @@ class WorkbookWords:
     def sheet_code(self, title: str) -> str | None:
         """Returns the code of a sheet. A long table goes on in a sheet such as `Games (2)`."""
         first_title = cell_text(re.sub(r" \(\d+\)$", "", title))
-        return self.code("sheet", cell_text(title)) or self.code("sheet", first_title)
+        return self.code_for("sheet", cell_text(title)) or self.code_for("sheet", first_title)
 
     def language(self, titles: Iterable[str]) -> str:
         """Returns the code of the language of the workbook that has these sheets."""
-        return min(self.of(LANGUAGE_ENTRY), default="")
+        return min(self.words_for(LANGUAGE_ENTRY), default="")
 
 
 class ReleasedWords(WorkbookWords):
     """The words of releases 1.0 and 2.0, in all their languages."""
 
     def __init__(self) -> None:
-        self._languages = config("released_words.toml")
+        self._languages = load_config("released_words.toml")
         super().__init__(
             (f"{section}.{code}", words)
             for sections in self._languages.values()
@@ -65,10 +65,10 @@ class ReleasedWords(WorkbookWords):
             for words in wordings
         )
 
-    def code(self, section: str, words: str) -> str | None:
+    def code_for(self, section: str, words: str) -> str | None:
         """Returns the code that the words stand for. A reason for K may quote any numbers."""
         if section != "k_reason":
-            return super().code(section, words)
+            return super().code_for(section, words)
         if named := self._with_numbers(section, words):
             return named
         parts = words.split(_BETWEEN_CONDITIONS)
@@ -108,14 +108,16 @@ def released_words() -> ReleasedWords:
     return ReleasedWords()
 
 
-def workbook_words(book: Workbook) -> WorkbookWords:
+def read_workbook_words(book: Workbook) -> WorkbookWords:
     """Returns the workbook's own key, or the frozen words if it has none that can be read."""
     with suppress(Refusal):
-        if KEY_SHEET in book.names and (entries := key_entries(book.sheet(KEY_SHEET))):
+        if KEY_SHEET in book.sheet_names and (
+            entries := read_key_entries(book.read_sheet(KEY_SHEET))
+        ):
             return WorkbookWords(entries)
     return released_words()
 
 
-def typed_words(key: str) -> frozenset[str]:
+def accepted_words(key: str) -> frozenset[str]:
     """Returns what a decisions sheet may show for a key: a released word, or one of today's."""
-    return released_words().of(key) | translations(key)
+    return released_words().words_for(key) | translations(key)

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from processor.cli import common, folder, month, player, reports, starters, trf
-from processor.cli.help import help_option, language_asked
+from processor.cli.help import help_option, requested_language
 from processor.version import __version__
 
 
@@ -30,7 +30,7 @@ def make_streams_safe() -> None:
             stream.reconfigure(errors="nearest-letters")
 
 
-def expanded(argument: str) -> list[str]:
+def expand_argument(argument: str) -> list[str]:
     """What a shell would make of it, since Windows has none that does. Brackets are part of a name there."""
     argument = os.path.expandvars(os.path.expanduser(argument))  # noqa: PTH111
     if "*" not in argument and "?" not in argument:
@@ -41,13 +41,13 @@ def expanded(argument: str) -> list[str]:
 class _Program(click.Group):
     def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
         if args is None and sys.platform == "win32":
-            args = [own for argument in sys.argv[1:] for own in expanded(argument)]
+            args = [own for argument in sys.argv[1:] for own in expand_argument(argument)]
         options["windows_expand_args"] = False
         return super().main(args, *others, **options)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         make_streams_safe()
-        ctx.meta["language"] = language_asked(args)
+        ctx.meta["language"] = requested_language(args)
         return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -58,7 +58,7 @@ class _Program(click.Group):
     cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
 )
 @click.version_option(__version__, prog_name="rating-processor")
-@common.folder_lang
+@common.folder_lang_option
 @help_option
 @click.pass_context
 def main(context: click.Context, lang: str | None) -> None:

@@ -11,20 +11,22 @@ from typing import Any
 
 import click
 
-from processor.model.codes import TYPES
+from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
 from processor.model.options import ListArgument, UnlistedPolicy
 from processor.model.problems import Refusal, as_refusal
-from processor.resources import languages
+from processor.resources import language_codes
 from processor.text.language import Language
 
-PATH = click.Path(path_type=Path, readable=False)
-TYPE = click.Choice(TYPES, case_sensitive=False)
+PATH_TYPE = click.Path(path_type=Path, readable=False)
+RATING_TYPE_CHOICE = click.Choice(RATING_TYPES, case_sensitive=False)
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def month(_context: click.Context, _option: click.Parameter, value: str | None) -> Month | None:
+def parse_month_option(
+    _context: click.Context, _option: click.Parameter, value: str | None
+) -> Month | None:
     if value is None:
         return None
     if not (found := Month.parse(value)):
@@ -39,7 +41,9 @@ def _lists(
         dated = re.fullmatch(r"(\d{4}-\d+)=(.+)", value)
         if not dated or Path(value).exists():
             return ListArgument(Path(value))
-        return ListArgument(Path(dated[2]).expanduser(), month(context, option, dated[1]))
+        return ListArgument(
+            Path(dated[2]).expanduser(), parse_month_option(context, option, dated[1])
+        )
 
     return list(map(given, values))
 
@@ -54,7 +58,7 @@ def _encoding(_context: click.Context, _option: click.Parameter, value: str | No
     return codecs.lookup(value).name if value else None
 
 
-def together(*decorators: Decorator) -> Decorator:
+def combine_options(*decorators: Decorator) -> Decorator:
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -63,23 +67,23 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-_LANGUAGE = click.Choice(languages(), case_sensitive=False)
-lang = click.option(
+_LANGUAGE = click.Choice(language_codes(), case_sensitive=False)
+lang_option = click.option(
     "--lang", type=_LANGUAGE, default="en", help="The language of reports and messages."
 )
-folder_lang = click.option(
+folder_lang_option = click.option(
     "--lang", type=_LANGUAGE, help="The language of reports and messages. Default: the folder's."
 )
-rules = click.option(
+rules_option = click.option(
     "--rules",
-    type=PATH,
+    type=PATH_TYPE,
     metavar="FILE",
     help="A federation's own rules file, or 'fide'. Default: the last report's.",
 )
-default_type = click.option(
-    "--type", type=TYPE, help="The type of events and lists that do not say."
+default_type_option = click.option(
+    "--type", type=RATING_TYPE_CHOICE, help="The type of events and lists that do not say."
 )
-lists = click.option(
+lists_option = click.option(
     "--list",
     "lists",
     multiple=True,
@@ -87,14 +91,14 @@ lists = click.option(
     callback=_lists,
     help="A rating list, or an earlier report or CSV folder. May be repeated.",
 )
-unlisted = click.option(
+unlisted_option = click.option(
     "--unlisted",
     type=click.Choice([own.value for own in UnlistedPolicy], case_sensitive=False),
     help="What rated players who are on no list count as.",
 )
-spelling = together(
+text_options = combine_options(
     click.option(
-        "--vocabulary", type=PATH, metavar="FILE", help="More words for headers and labels."
+        "--vocabulary", type=PATH_TYPE, metavar="FILE", help="More words for headers and labels."
     ),
     click.option(
         "--encoding",
@@ -102,56 +106,60 @@ spelling = together(
         help="The code page of text that is not Unicode, such as cp1254.",
     ),
 )
-reading = together(
-    default_type,
+reading_options = combine_options(
+    default_type_option,
     click.option(
         "--federation",
         metavar="FED",
         help="Only this federation's players are on the list, such as TUR; 'all' for everyone.",
     ),
-    rules,
-    spelling,
+    rules_option,
+    text_options,
 )
-rating = together(
-    lists,
+rating_options = combine_options(
+    lists_option,
     click.option(
         "--start-list",
         "start_lists",
         multiple=True,
-        type=TYPE,
+        type=RATING_TYPE_CHOICE,
         help="This federation has no list of that type yet.",
     ),
-    unlisted,
+    unlisted_option,
     click.option(
         "--skip-invalid", is_flag=True, help="Rate the sound events, and name those left out."
     ),
     click.option(
         "--allow-gap", is_flag=True, help="Accept a latest list that is older than last month's."
     ),
-    reading,
+    reading_options,
 )
-events = click.argument("events", nargs=-1, required=True, type=PATH, metavar="PATH...")
-period = click.option(
+events_argument = click.argument(
+    "events", nargs=-1, required=True, type=PATH_TYPE, metavar="PATH..."
+)
+period_option = click.option(
     "--period",
-    callback=month,
+    callback=parse_month_option,
     metavar="YYYY-MM",
     help="The list to make. Default: the month after the latest list.",
 )
-decisions = click.option(
+decisions_option = click.option(
     "--decisions",
     multiple=True,
-    type=PATH,
+    type=PATH_TYPE,
     metavar="FILE",
     help="The officer's recorded answers. May be repeated.",
 )
-one_month = together(events, period, decisions, rating, lang)
+one_month_options = combine_options(
+    events_argument, period_option, decisions_option, rating_options, lang_option
+)
 
 
-def language_of(folder: Path | None, given: str | None) -> str:
-    from processor.jobs.federation.federation import settings_of
+def resolve_language(folder: Path | None, given: str | None) -> str:
+    from processor.jobs.federation.federation import load_settings
 
-    with speaking(given or "en"):
-        own = settings_of(folder).language if folder else "en"
+    with command_context(given or "en"):
+        own = load_settings(folder).language if folder else "en"
     return given or own
 
 
@@ -172,7 +180,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 @contextmanager
-def speaking(code: str, closing: str = "") -> Iterator[Language]:
+def command_context(code: str, closing: str = "") -> Iterator[Language]:
     """Tells a refusal's problems, then the closing words, and exits with 1."""
     from processor.cli.terminal import show_problems
 
@@ -186,7 +194,7 @@ def speaking(code: str, closing: str = "") -> Iterator[Language]:
         except Exception as error:
             raise as_refusal(error) from None
     except Refusal as refused:
-        show_problems(refused.problems, say, everything=True)
+        show_problems(refused.problems, say, all_warnings=True)
         if closing:
             click.echo(say(closing), err=True)
             if any(problem.question and problem.is_error for problem in refused.problems):

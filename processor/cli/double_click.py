@@ -8,7 +8,7 @@ from contextlib import suppress
 import click
 
 from processor.cli import common, make_streams_safe
-from processor.cli.help import language_asked
+from processor.cli.help import requested_language
 from processor.text.language import Language
 
 
@@ -16,7 +16,7 @@ def main() -> None:
     from processor.jobs.federation.preferences import read_preferences
 
     make_streams_safe()
-    say = Language(read_preferences().language or language_asked([]))
+    say = Language(read_preferences().language or requested_language([]))
     click.echo(say("folder.starting"))
     try:
         _start_or_show(say)
@@ -28,18 +28,18 @@ def main() -> None:
 
 
 def _start_or_show(say: Language) -> None:
-    from processor.jobs.federation.running import RunningApp
+    from processor.jobs.federation.running import RunningAppLock
 
-    with common.speaking(say.code):
-        app = RunningApp()
-        if address := app.of_another():
+    with common.command_context(say.code):
+        app = RunningAppLock()
+        if address := app.acquire_or_get_address():
             click.echo(f"{address}\n{say('folder.already_running')}")
             webbrowser.open(address)
             return
         from processor.web.server import start_server
 
         server = start_server(None, None)
-        app.announce(server.address)
+        app.announce_address(server.address)
     click.echo(f"{server.address}\n{say('folder.running')}")
     threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
     server.run()

@@ -12,7 +12,7 @@ from processor.model.options import ListArgument
 
 
 @click.command()
-@click.argument("folder", type=common.PATH)
+@click.argument("folder", type=common.PATH_TYPE)
 @click.option("--name", default="", help="The federation's name. Default: the folder's.")
 @click.option(
     "--federation",
@@ -21,11 +21,13 @@ from processor.model.options import ListArgument
     metavar="FED",
     help="Only its players are on the list, such as TUR.",
 )
-@common.lang
-@common.lists
-@click.option("--rules", type=common.PATH, metavar="FILE", help="A federation's own rules file.")
-@common.default_type
-@common.unlisted
+@common.lang_option
+@common.lists_option
+@click.option(
+    "--rules", type=common.PATH_TYPE, metavar="FILE", help="A federation's own rules file."
+)
+@common.default_type_option
+@common.unlisted_option
 def init(
     folder: Path, lists: list[ListArgument], rules: Path | None, lang: str, **given: str | None
 ) -> None:
@@ -40,20 +42,20 @@ def init(
     from processor.cli import terminal
     from processor.jobs.federation.setting_up import init_folder
 
-    with common.speaking(lang) as say:
+    with common.command_context(lang) as say:
         settings = Settings(language=lang, **{key: value or "" for key, value in given.items()})
         first, problems = init_folder(folder, settings, lists, rules)
         terminal.show_problems(problems, say)
-        terminal.show(
+        terminal.print_lines(
             say("folder.made", path=folder),
             say("folder.next", path=folder / str(first or "YYYY-MM")),
         )
 
 
 @click.command()
-@click.argument("folder", type=common.PATH)
+@click.argument("folder", type=common.PATH_TYPE)
 @click.option("--json", "as_json", is_flag=True, help="Print the months as JSON.")
-@common.folder_lang
+@common.folder_lang_option
 def status(folder: Path, as_json: bool, lang: str | None) -> None:
     """Say which months are published, which are open, and which would now come out differently, and why.
 
@@ -62,35 +64,41 @@ def status(folder: Path, as_json: bool, lang: str | None) -> None:
       rating-processor status federation
     """
     from processor.cli import terminal
-    from processor.jobs.federation.accounting import told_by_a_command
+    from processor.jobs.federation.accounting import problems_for_cli
     from processor.jobs.federation.federation import Federation
     from processor.jobs.federation.status import folder_status
     from processor.model.options import Options
-    from processor.text.wording import months_touched
+    from processor.text.wording import describe_months
 
-    with common.speaking(common.language_of(folder, lang)) as say:
+    with common.command_context(common.resolve_language(folder, lang)) as say:
         found = folder_status(Federation.at(folder, Options(lang=say.code)))
-        terminal.show_problems(told_by_a_command(found), say)
-        months = {"published": found.published, "open": found.open, "changed": list(found.changed)}
+        terminal.show_problems(problems_for_cli(found), say)
+        months = {
+            "published": found.published_months,
+            "open": found.open_months,
+            "changed": list(found.stale_months),
+        }
         if as_json:
-            why = {str(month): list(map(str, causes)) for month, causes in found.changed.items()}
+            why = {
+                str(month): list(map(str, causes)) for month, causes in found.stale_months.items()
+            }
             click.echo(
                 json.dumps({key: list(map(str, own)) for key, own in months.items()} | {"why": why})
             )
             return
-        terminal.show(
-            *(say(f"folder.{key}", months=months_touched(own)) for key, own in months.items())
+        terminal.print_lines(
+            *(say(f"folder.{key}", months=describe_months(own)) for key, own in months.items())
         )
-        terminal.show(*terminal.cause_lines(found, say))
-        if found.changed or found.open:
-            terminal.show(
-                say("folder.to_correct" if found.changed else "folder.to_publish", path=folder)
+        terminal.print_lines(*terminal.stale_cause_lines(found, say))
+        if found.stale_months or found.open_months:
+            terminal.print_lines(
+                say("folder.to_correct" if found.stale_months else "folder.to_publish", path=folder)
             )
 
 
 @click.command()
-@click.argument("folder", type=common.PATH)
-@common.folder_lang
+@click.argument("folder", type=common.PATH_TYPE)
+@common.folder_lang_option
 def withdraw(folder: Path, lang: str | None) -> None:
     """Take back the latest list.
 
@@ -105,16 +113,18 @@ def withdraw(folder: Path, lang: str | None) -> None:
     from processor.jobs.public.folder import withdraw_list
     from processor.model.options import Options
 
-    with common.speaking(common.language_of(folder, lang)) as say:
-        with terminal.progress(say) as progress:
+    with common.command_context(common.resolve_language(folder, lang)) as say:
+        with terminal.progress_display(say) as progress:
             month, kept = withdraw_list(
                 Federation.at(folder, Options(lang=say.code, progress=progress))
             )
-        terminal.show(say("folder.withdrawn", month=month), say("folder.report_kept", path=kept))
+        terminal.print_lines(
+            say("folder.withdrawn", month=month), say("folder.report_kept", path=kept)
+        )
 
 
 @click.command()
-@click.argument("folder", type=common.PATH, required=False)
+@click.argument("folder", type=common.PATH_TYPE, required=False)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -134,7 +144,7 @@ def app(folder: Path | None, port: int | None, no_browser: bool) -> None:
 
     from processor.web.server import start_server
 
-    with common.speaking(common.language_of(folder, None)) as say:
+    with common.command_context(common.resolve_language(folder, None)) as say:
         server = start_server(folder, port)
     click.echo(server.address)
     click.echo(say("folder.running"), err=True)

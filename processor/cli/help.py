@@ -9,18 +9,18 @@ from collections.abc import Sequence
 
 import click
 
-from processor.resources import languages
-from processor.text.language import texts
+from processor.resources import language_codes
+from processor.text.language import language_texts
 
 _LABELS = {"Usage:": "usage", "Options:": "options", "Commands:": "commands", "Example:": "example"}
 
 
-def language_asked(arguments: Sequence[str]) -> str:
+def requested_language(arguments: Sequence[str]) -> str:
     """By --lang, or else the computer's own."""
     named = re.findall(r"--lang[= ](\w+)", " ".join(arguments).lower())
     system = (locale.getlocale()[0] or os.environ.get("LANG", "")).lower()
     own = "tr" if system.startswith("turkish") else system[:2]  # Windows spells it out
-    return next((code for code in (*named, own) if code in languages()), "en")
+    return next((code for code in (*named, own) if code in language_codes()), "en")
 
 
 def help_key(command: click.Command, option: click.Option, words: dict[str, str]) -> str:
@@ -46,7 +46,7 @@ def _translated(command: click.Command, words: dict[str, str]) -> click.Command:
 def show_help(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
     if not wanted or context.resilient_parsing:
         return
-    words = texts(context.meta.get("language", "en"))
+    words = language_texts(context.meta.get("language", "en"))
     if "help.usage" not in words:
         click.echo(context.get_help())
         context.exit()

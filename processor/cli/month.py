@@ -10,7 +10,13 @@ from processor.model.federation import BirthDisplay
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
-from processor.model.problems import Refusal, Severity, condensed, of_severity, refusal
+from processor.model.problems import (
+    Refusal,
+    Severity,
+    condense_by_severity,
+    condense_problems,
+    refusal,
+)
 from processor.text.language import Language
 
 if TYPE_CHECKING:
@@ -20,26 +26,30 @@ _CHANGES_ON_SCREEN = 500
 
 
 @click.command()
-@common.one_month
+@common.one_month_options
 @click.option(
     "-o",
     "--output",
-    type=common.PATH,
+    type=common.PATH_TYPE,
     metavar="REPORT.xlsx",
     help="The workbook. Default: ratings-YYYY-MM.xlsx, or none with --csv.",
 )
 @click.option(
-    "--csv", "folder", type=common.PATH, metavar="DIR", help="Write the same tables as CSV files."
+    "--csv",
+    "folder",
+    type=common.PATH_TYPE,
+    metavar="DIR",
+    help="Write the same tables as CSV files.",
 )
 @click.option(
     "--fide-list",
-    type=common.PATH,
+    type=common.PATH_TYPE,
     metavar="FILE.txt",
     help="Also write the list in FIDE's text layout, for pairing programs.",
 )
 @click.option(
     "--public",
-    type=common.PATH,
+    type=common.PATH_TYPE,
     metavar="DIR",
     help="Also write the workbook and lists that may go out.",
 )
@@ -70,8 +80,8 @@ def rate(
     from processor.jobs import outputs
     from processor.jobs.month import rate_month
 
-    with common.speaking(given["lang"], "terminal.not_written") as say:
-        with terminal.progress(say) as progress:
+    with common.command_context(given["lang"], "terminal.not_written") as say:
+        with terminal.progress_display(say) as progress:
             try:
                 report = rate_month(Options(**given, progress=progress))
             except Refusal as refused:
@@ -82,33 +92,35 @@ def rate(
                     refused.problems += unwritten.problems
                 raise
             workbook, replaced = (
-                (output, []) if output or folder else outputs.default_workbook(report)
+                (output, []) if output or folder else outputs.choose_workbook_path(report)
             )
             progress(phrase("progress.writing"))
             if public:
-                from processor.jobs.public.month import publish_report
+                from processor.jobs.public.month import write_public_lists_from_report
 
-                publish_report(report, public_birth, public, [workbook, fide_list], say)
+                write_public_lists_from_report(
+                    report, public_birth, public, [workbook, fide_list], say
+                )
             outputs.write_report(report, say, workbook=workbook, folder=folder, fide_list=fide_list)
         terminal.show_problems([*report.problems, *replaced], say)
         terminal.warn_of_workbook_name(workbook, say)
         written = {"csv": folder, "fide_list": fide_list, "public": public, "open": workbook}
-        terminal.show(
+        terminal.print_lines(
             *terminal.summary_lines(report.period, report.summary, report.problems, say),
             *(say(f"terminal.{key}", path=path) for key, path in written.items() if path),
         )
 
 
 @click.command()
-@common.one_month
+@common.one_month_options
 @click.option(
     "-o",
     "--output",
-    type=common.PATH,
+    type=common.PATH_TYPE,
     metavar="FINDINGS.xlsx",
     help="Write the findings, and a decisions sheet with the open questions.",
 )
-@click.option("--csv", "folder", type=common.PATH, metavar="DIR", help="Write problems.csv.")
+@click.option("--csv", "folder", type=common.PATH_TYPE, metavar="DIR", help="Write problems.csv.")
 def check(output: Path | None, folder: Path | None, **given: Any) -> None:
     """Run all the checks of rate, and make no list.
 
@@ -121,15 +133,15 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
     from processor.jobs.month import check_month
     from processor.jobs.outputs import write_problems
 
-    with common.speaking(given["lang"]) as say:
-        with terminal.progress(say) as progress:
+    with common.command_context(given["lang"]) as say:
+        with terminal.progress_display(say) as progress:
             checked = check_month(Options(**given, progress=progress))
-        terminal.show_problems(checked.problems, say, everything=True)
+        terminal.show_problems(checked.problems, say, all_warnings=True)
         errors, events = (
-            len(condensed(checked.problems.errors)),
+            len(condense_problems(checked.problems.errors)),
             len(checked.job.inputs.games.events),
         )
-        warnings = len(of_severity(checked.problems, Severity.WARNING))
+        warnings = len(condense_by_severity(checked.problems, Severity.WARNING))
         lines = [say("terminal.checked", events=events, errors=errors, warnings=warnings)]
         if output:
             write_findings(checked, say, output)
@@ -137,16 +149,16 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
             lines.append(say("terminal.findings", path=output))
         if folder:
             lines.append(say("terminal.csv", path=write_problems(checked.problems, folder, say)))
-        terminal.show(*lines)
+        terminal.print_lines(*lines)
     raise click.exceptions.Exit(1 if errors else 0)
 
 
 @click.command()
-@click.argument("folder", type=common.PATH)
+@click.argument("folder", type=common.PATH_TYPE)
 @click.option(
     "--from",
     "start",
-    callback=common.month,
+    callback=common.parse_month_option,
     metavar="YYYY-MM",
     help="Start here, from the published report of the month before.",
 )
@@ -155,8 +167,8 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
     is_flag=True,
     help="Replace the published reports that differ. The old ones are kept.",
 )
-@common.rating
-@common.folder_lang
+@common.rating_options
+@common.folder_lang_option
 def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> None:
     """Rate a federation's months in order.
 
@@ -171,14 +183,16 @@ def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> No
     from processor.cli import terminal
     from processor.jobs.federation.replay import replay_folder
 
-    given["lang"] = common.language_of(folder, given["lang"])
-    with common.speaking(given["lang"]) as say:
-        with terminal.progress(say) as progress:
+    given["lang"] = common.resolve_language(folder, given["lang"])
+    with common.command_context(given["lang"]) as say:
+        with terminal.progress_display(say) as progress:
             replayed = replay_folder(
                 folder, Options(**given, progress=progress), start, may_replace=replace
             )
-        if replayed.before:
-            terminal.show(*terminal.cause_lines(replayed.before, say, with_advice=not replace))
+        if replayed.status_before:
+            terminal.print_lines(
+                *terminal.stale_cause_lines(replayed.status_before, say, with_advice=not replace)
+            )
         _tell_of_replay(replayed, say)
 
 
@@ -187,36 +201,36 @@ def _tell_of_replay(replayed: "ReplayResult", say: Language) -> None:
     from processor.jobs.same_report import ReportState
 
     terminal.show_problems(replayed.problems, say)
-    if replayed.rules:
-        terminal.show(say("replay.rules", path=replayed.rules))
+    if replayed.rules_file:
+        terminal.print_lines(say("replay.rules", path=replayed.rules_file))
     for month in replayed.months:
-        terminal.show(
+        terminal.print_lines(
             say(f"replay.{month.state}", period=month.period, count=len(month.differences))
         )
         if month.summary.nothing_counted and month.state is not ReportState.SAME:
-            terminal.show(say("summary.nothing_counted", count=month.summary.games_read))
+            terminal.print_lines(say("summary.nothing_counted", count=month.summary.games_read))
         if len(month.differences):
-            terminal.show(
+            terminal.print_lines(
                 *terminal.difference_lines(month.differences, say, _CHANGES_ON_SCREEN), ""
             )
-    if replayed.kept:
-        terminal.show(say("replay.kept", path=replayed.kept))
-    if replayed.published:
-        terminal.show(say("terminal.open", path=replayed.months[-1].target))
+    if replayed.backup_folder:
+        terminal.print_lines(say("replay.kept", path=replayed.backup_folder))
+    if replayed.is_published:
+        terminal.print_lines(say("terminal.open", path=replayed.months[-1].report_path))
     else:
-        terminal.show(say("replay.not_replaced"))
-    if replayed.held_back:
-        raise refusal("replay-held-back", months=replayed.held_back)
+        terminal.print_lines(say("replay.not_replaced"))
+    if replayed.held_back_months:
+        raise refusal("replay-held-back", months=replayed.held_back_months)
 
 
 @click.command()
-@click.argument("folder", type=common.PATH)
+@click.argument("folder", type=common.PATH_TYPE)
 @click.option(
     "--replace",
     is_flag=True,
     help="Replace the published reports that differ. The old ones are kept.",
 )
-@common.folder_lang
+@common.folder_lang_option
 def publish(folder: Path, replace: bool, lang: str | None) -> None:
     """Rate the open months, and write the lists and the website that may go out.
 
@@ -230,25 +244,27 @@ def publish(folder: Path, replace: bool, lang: str | None) -> None:
     from processor.jobs.federation.federation import Federation
     from processor.jobs.public.folder import publish_folder
 
-    with common.speaking(common.language_of(folder, lang)) as say:
-        with terminal.progress(say) as progress:
+    with common.command_context(common.resolve_language(folder, lang)) as say:
+        with terminal.progress_display(say) as progress:
             done = publish_folder(
                 Federation.at(folder, Options(lang=say.code, progress=progress)), replace
             )
         terminal.show_problems(done.warnings, say)
-        causes = terminal.cause_lines(
-            done.before if replace else done.after, say, with_advice=not replace
+        causes = terminal.stale_cause_lines(
+            done.status_before if replace else done.status_after, say, with_advice=not replace
         )
-        terminal.show(*causes)
-        if done.replayed:
-            _tell_of_replay(done.replayed, say)
-        if not done.public:
+        terminal.print_lines(*causes)
+        if done.replay_result:
+            _tell_of_replay(done.replay_result, say)
+        if not done.public_files:
             raise click.exceptions.Exit(1)
-        if done.after.changed:
-            terminal.show(say("folder.still_changed", months=list(done.after.changed)))
-        if notice := done.replayed and done.public.notice_of(done.replayed):
-            terminal.show(say("terminal.notice", path=notice))
-        terminal.show(
-            say("terminal.public", path=done.public.lists[0]),
-            say("terminal.site", path=done.public.site),
+        if done.status_after.stale_months:
+            terminal.print_lines(
+                say("folder.still_changed", months=list(done.status_after.stale_months))
+            )
+        if notice := done.replay_result and done.public_files.notice_for(done.replay_result):
+            terminal.print_lines(say("terminal.notice", path=notice))
+        terminal.print_lines(
+            say("terminal.public", path=done.public_files.list_files[0]),
+            say("terminal.site", path=done.public_files.site_index),
         )

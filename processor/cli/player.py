@@ -40,10 +40,13 @@ def _games(
     return games
 
 
-_shared = common.together(
+_shared = common.combine_options(
     click.argument("games", nargs=-1, required=True, callback=_games, metavar="GAME..."),
     click.option(
-        "--type", type=common.TYPE, default="standard", help="Which list. Default: standard."
+        "--type",
+        type=common.RATING_TYPE_CHOICE,
+        default="standard",
+        help="Which list. Default: standard.",
     ),
     click.option("--name", default="", help="The player's name, for the heading."),
     click.option(
@@ -54,13 +57,13 @@ _shared = common.together(
     ),
     click.option(
         "--period",
-        callback=common.month,
+        callback=common.parse_month_option,
         metavar="YYYY-MM",
         help="The list on which the games are rated. Default: next month's.",
     ),
     click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON."),
-    common.rules,
-    common.lang,
+    common.rules_option,
+    common.lang_option,
 )
 
 
@@ -68,13 +71,13 @@ def _answer(
     name: str, as_json: bool, rules: Path | None, lang: str, period: Month | None, **given: Any
 ) -> None:
     from processor.cli import statement, terminal
-    from processor.jobs.one_player import calculate, misuse
+    from processor.jobs.one_player import calculate_player, wrong_calculator_advice
 
-    with common.speaking(lang) as say:
-        player = CalculatorPlayer(period=period or Month.coming(), **given)
-        if advice := misuse(player, rules):
-            raise click.UsageError(say.show(advice))
-        calculation = calculate(player, rules)
+    with common.command_context(lang) as say:
+        player = CalculatorPlayer(period=period or Month.after_today(), **given)
+        if advice := wrong_calculator_advice(player, rules):
+            raise click.UsageError(say.format_value(advice))
+        calculation = calculate_player(player, rules)
         terminal.show_problems(calculation.problems, say)
         if as_json:
             click.echo(
@@ -84,7 +87,9 @@ def _answer(
                 )
             )
         else:
-            terminal.show(*statement.calculation_lines(name, player, calculation.statement, say))
+            terminal.print_lines(
+                *statement.calculation_lines(name, player, calculation.statement, say)
+            )
 
 
 @click.command()

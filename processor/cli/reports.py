@@ -13,8 +13,8 @@ _DIFFERENCES_ON_SCREEN = 200
 
 @click.command()
 @click.argument("player")
-@click.argument("reports", nargs=-1, required=True, type=common.PATH, metavar="REPORT...")
-@common.lang
+@click.argument("reports", nargs=-1, required=True, type=common.PATH_TYPE, metavar="REPORT...")
+@common.lang_option
 def explain(player: str, reports: tuple[Path, ...], lang: str) -> None:
     """Answer "why is my rating this?" from stored reports.
 
@@ -27,24 +27,24 @@ def explain(player: str, reports: tuple[Path, ...], lang: str) -> None:
     from processor.cli import statement, terminal
     from processor.jobs.explain import explain_player
 
-    with common.speaking(lang) as say:
-        terminal.show(
+    with common.command_context(lang) as say:
+        terminal.print_lines(
             *statement.history_lines(explain_player(player, reports, Options(lang=lang)), say)
         )
 
 
 @click.command()
-@click.argument("a", type=common.PATH)
-@click.argument("b", type=common.PATH)
+@click.argument("a", type=common.PATH_TYPE)
+@click.argument("b", type=common.PATH_TYPE)
 @click.option(
     "-o",
     "--output",
-    type=common.PATH,
+    type=common.PATH_TYPE,
     metavar="FILE.xlsx",
     help="Write the differences to a workbook.",
 )
-@common.reading
-@common.lang
+@common.reading_options
+@common.lang_option
 def compare(a: Path, b: Path, output: Path | None, **given: Any) -> None:
     """Set two lists or reports side by side. Exits with 1 if they differ.
 
@@ -55,16 +55,18 @@ def compare(a: Path, b: Path, output: Path | None, **given: Any) -> None:
     from processor.cli import terminal
     from processor.jobs.compare import compare_lists, write_comparison
 
-    with common.speaking(given["lang"]) as say:
+    with common.command_context(given["lang"]) as say:
         found = compare_lists(a, b, Options(**given))
         terminal.show_problems(found.problems, say)
         lines = [f"A: {a}", f"B: {b}"]
-        lines += [say("compare.one_sided", type=say(f"type.{kind}")) for kind in found.types_in_one]
+        lines += [
+            say("compare.one_sided", type=say(f"type.{kind}")) for kind in found.unshared_types
+        ]
         lines.append(
             say(
                 "compare.differ" if len(found.differences) else "compare.agree",
                 count=len(found.differences),
-                players=found.players,
+                players=found.player_count,
             )
         )
         if output:
@@ -76,5 +78,5 @@ def compare(a: Path, b: Path, output: Path | None, **given: Any) -> None:
                 "",
                 *terminal.difference_lines(found.differences, say, _DIFFERENCES_ON_SCREEN),
             ]
-        terminal.show(*lines)
+        terminal.print_lines(*lines)
     raise click.exceptions.Exit(1 if len(found.differences) else 0)

@@ -5,23 +5,28 @@ from typing import Any
 
 import pandas as pd
 
-from processor.cli.terminal import grid, table_lines
+from processor.cli.terminal import grid_lines, table_lines
 from processor.jobs.one_player import Calculation
 from processor.model.codes import KReason
 from processor.model.options import CalculatorPlayer
 from processor.model.phrase import type_phrase
 from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.model.report.statement import (
+    CALCULATION_COLUMNS,
     EARLIER_GAME_COLUMNS,
     GAME_COLUMNS,
-    WORKING_COLUMNS,
     PlayerHistory,
     Statement,
 )
 from processor.model.report.tables import ChangesTable, PlayerTable
-from processor.text.figures import number_text
+from processor.text.figures import format_number
 from processor.text.language import Language
-from processor.text.statement import conclusions, games_by_event, remarks, standstill
+from processor.text.statement import (
+    calculator_remarks,
+    explain_no_change,
+    explain_rating,
+    games_by_event,
+)
 
 
 def _paragraphs(statement: Statement, say: Language) -> list[list[str]]:
@@ -33,10 +38,14 @@ def _paragraphs(statement: Statement, say: Language) -> list[list[str]]:
         found.append(
             [
                 say("statement.games_so_far"),
-                *table_lines(statement.games_so_far, EARLIER_GAME_COLUMNS, say),
+                *table_lines(statement.first_rating_games, EARLIER_GAME_COLUMNS, say),
             ]
         )
-    return [*found, *conclusions(statement, say), *filter(None, [standstill(statement, say)])]
+    return [
+        *found,
+        *explain_rating(statement, say),
+        *filter(None, [explain_no_change(statement, say)]),
+    ]
 
 
 def _spaced(paragraphs: list[list[str]]) -> list[str]:
@@ -65,18 +74,18 @@ def history_lines(history: PlayerHistory, say: Language) -> list[str]:
 def _overview(history: PlayerHistory, say: Language) -> list[str]:
     rows = []
     for of_type in zip(*history.months, strict=True):
-        if any(own.listing or len(own.pending) for own in of_type):
+        if any(own.list_entry or len(own.pending) for own in of_type):
             rows += [[say(f"type.{own.type}"), str(own.period), *_figures(own)] for own in of_type]
     headers = [say(f"column.{name}") for name in ("type", "list", "rating", "change", "games", "k")]
-    return _underlined(say("statement.history")) + grid(
-        headers, rows, right=[False, False, True, True, True, True]
+    return _underlined(say("statement.history")) + grid_lines(
+        headers, rows, right_aligned=[False, False, True, True, True, True]
     )
 
 
 def _figures(statement: Statement) -> list[str]:
-    listing = statement.listing
+    listing = statement.list_entry
     change = (
-        number_text(statement.change.change[0], ColumnKind.SIGNED, signs=True)
+        format_number(statement.change.change[0], ColumnKind.SIGNED, show_plus=True)
         if len(statement.change)
         else ""
     )
@@ -90,7 +99,7 @@ def calculation_lines(
 ) -> list[str]:
     title = _title(statement, say)
     lines = [f"{name}: {title}" if name else title, *_spaced(_paragraphs(statement, say))]
-    return lines + _spaced([[own] for own in remarks(player, statement, say)])
+    return lines + _spaced([[own] for own in calculator_remarks(player, statement, say)])
 
 
 def _records(table: ReportTable, columns: Iterable[ReportColumn]) -> list[dict[str, Any]]:
@@ -103,7 +112,8 @@ def _records(table: ReportTable, columns: Iterable[ReportColumn]) -> list[dict[s
 
 def _record(table: PlayerTable) -> dict[str, Any]:
     return _records(
-        table, (own for own in table.shown() if own not in (PlayerTable.id, PlayerTable.name))
+        table,
+        (own for own in table.report_columns() if own not in (PlayerTable.id, PlayerTable.name)),
     )[0]
 
 
@@ -121,7 +131,7 @@ def calculation_json(player: CalculatorPlayer, calculation: Calculation) -> dict
             "k": calculation.listed_k,
         }
         answer |= {"change_exact": 0.0, "change": 0, "new_rating": player.rating}
-    return answer | {"rows": _records(statement.games, WORKING_COLUMNS)}
+    return answer | {"rows": _records(statement.games, CALCULATION_COLUMNS)}
 
 
 def _first_rating_json(statement: Statement) -> dict[str, Any]:

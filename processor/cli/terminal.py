@@ -17,13 +17,19 @@ from processor.model.federation import FolderStatus, StaleCauseKind
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import Progress, no_progress
-from processor.model.problems import Problem, Problems, Severity, condensed, of_severity
+from processor.model.problems import (
+    Problem,
+    Problems,
+    Severity,
+    condense_by_severity,
+    condense_problems,
+)
 from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
-from processor.text.figures import cell_words
+from processor.text.figures import format_cell
 from processor.text.language import Language
-from processor.text.wording import cause_phrase, months_touched, problem_line
+from processor.text.wording import cause_phrase, describe_months, problem_line
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NAMED_ON_SCREEN = 25
@@ -34,12 +40,14 @@ def printable(line: str) -> str:
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), line)
 
 
-def show(*lines: str) -> None:
+def print_lines(*lines: str) -> None:
     if lines:
         click.echo("\n".join(map(printable, lines)))
 
 
-def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[bool]) -> list[str]:
+def grid_lines(
+    headers: Sequence[str], rows: Sequence[Sequence[str]], right_aligned: Sequence[bool]
+) -> list[str]:
     cells = [[printable(cell) for cell in row] for row in (headers, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
@@ -48,37 +56,39 @@ def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[
         space = " " * (width - cell_len(cell))
         return space + cell if to_right else cell + space
 
-    return ["  ".join(map(padded, row, widths, right)).rstrip() for row in cells]
+    return ["  ".join(map(padded, row, widths, right_aligned)).rstrip() for row in cells]
 
 
 def table_lines(table: ReportTable, columns: Sequence[ReportColumn], say: Language) -> list[str]:
     """Columns that are blank throughout are left out."""
     cells = {
-        column: [cell_words(value, column, say) for value in table[column].tolist()]
+        column: [format_cell(value, column, say) for value in table[column].tolist()]
         for column in columns
     }
     shown = {column: own for column, own in cells.items() if any(own)}
     headers = [say(f"column.{column.heading}") for column in shown]
-    return grid(
-        headers, list(zip(*shown.values(), strict=True)), [column.numeric for column in shown]
+    return grid_lines(
+        headers, list(zip(*shown.values(), strict=True)), [column.is_numeric for column in shown]
     )
 
 
 def difference_lines(differences: DifferencesTable, say: Language, most: int) -> list[str]:
-    lines = table_lines(differences.rows(slice(most)), differences.shown(), say)
+    lines = table_lines(differences.rows(slice(most)), differences.report_columns(), say)
     if len(differences) > most:
         lines.append(say("compare.more", count=len(differences) - most))
     return lines
 
 
-def show_problems(problems: Iterable[Problem], say: Language, everything: bool = False) -> None:
+def show_problems(problems: Iterable[Problem], say: Language, all_warnings: bool = False) -> None:
     """On standard error, with the errors last, where the eye falls."""
-    told, say = condensed(problems), replace(say, most_named=_NAMED_ON_SCREEN)
-    errors = [problem for problem in told if problem.is_error or problem.skipped]
+    told, say = condense_problems(problems), replace(say, max_names=_NAMED_ON_SCREEN)
+    errors = [problem for problem in told if problem.is_error or problem.is_skipped]
     warnings = [
-        problem for problem in told if problem.severity is Severity.WARNING and not problem.skipped
+        problem
+        for problem in told
+        if problem.severity is Severity.WARNING and not problem.is_skipped
     ]
-    most = len(warnings) if everything else _WARNINGS_ON_SCREEN
+    most = len(warnings) if all_warnings else _WARNINGS_ON_SCREEN
     for problem in warnings[:most]:
         _show_labelled(problem_line(problem, say), "yellow")
     if len(warnings) > most:
@@ -122,20 +132,20 @@ def summary_lines(
         *(say(f"type.{kind}") for kind in summary.types),
     ]
     rows = [[label, *map(str, own)] for label, own in counts.items()]
-    lines = grid(headers, rows, right=[False] + [True] * len(summary.types))
+    lines = grid_lines(headers, rows, right_aligned=[False] + [True] * len(summary.types))
     if summary.nothing_counted:
         lines = [say("summary.nothing_counted", count=summary.games_read), "", *lines]
-    if summary.left_out:
-        lines += ["", say("summary.left_out", names=summary.left_out)]
+    if summary.left_out_events:
+        lines += ["", say("summary.left_out", names=summary.left_out_events)]
     return [
         *lines,
         "",
-        say("terminal.warnings", count=len(of_severity(problems, Severity.WARNING))),
+        say("terminal.warnings", count=len(condense_by_severity(problems, Severity.WARNING))),
     ]
 
 
 @contextmanager
-def progress(say: Language) -> Iterator[Progress]:
+def progress_display(say: Language) -> Iterator[Progress]:
     """A status line on a terminal; nothing when piped."""
     if not sys.stderr.isatty():
         yield no_progress
@@ -143,20 +153,20 @@ def progress(say: Language) -> Iterator[Progress]:
     from rich.console import Console
 
     with Console(stderr=True).status("", spinner="line") as status:
-        yield lambda step: status.update(say.show(step))
+        yield lambda step: status.update(say.format_value(step))
 
 
-def cause_lines(status: FolderStatus, say: Language, with_advice: bool = True) -> list[str]:
+def stale_cause_lines(status: FolderStatus, say: Language, with_advice: bool = True) -> list[str]:
     """Returns a line for each cause, with the published lists that it touches."""
     lines = [
-        say("folder.cause", months=months_touched(months), cause=cause_phrase(cause))
+        say("folder.cause", months=describe_months(months), cause=cause_phrase(cause))
         for cause, months in status.months_by_cause.items()
     ]
     is_datable = with_advice and status.has_cause(
         StaleCauseKind.REGISTER, StaleCauseKind.DETAILS, StaleCauseKind.RULES
     )
     return (
-        [*lines, say("folder.or_from_next", month=status.published[-1].next)]
+        [*lines, say("folder.or_from_next", month=status.published_months[-1].next)]
         if is_datable
         else lines
     )

@@ -22,9 +22,9 @@ def _dates(
 
 
 @click.command()
-@common.events
-@common.lists
-@common.decisions
+@common.events_argument
+@common.lists_option
+@common.decisions_option
 @click.option("--city", default="", help="Where it was played.")
 @click.option(
     "--host", default="", metavar="FED", help="The federation in which it was played, such as TUR."
@@ -38,12 +38,17 @@ def _dates(
     help="Each round's date, if the file has none.",
 )
 @click.option(
-    "-o", "--output", required=True, type=common.PATH, metavar="DIR", help="The folder to write to."
+    "-o",
+    "--output",
+    required=True,
+    type=common.PATH_TYPE,
+    metavar="DIR",
+    help="The folder to write to.",
 )
-@common.period
-@common.default_type
-@common.spelling
-@common.lang
+@common.period_option
+@common.default_type_option
+@common.text_options
+@common.lang_option
 def trf(
     city: str,
     host: str,
@@ -69,13 +74,13 @@ def trf(
     added = TrfSupplement(
         name.strip(), Venue(city.strip(), host.strip().upper(), arbiter.strip()), round_dates
     )
-    with common.speaking(given["lang"]) as say:
-        with terminal.progress(say) as progress:
+    with common.command_context(given["lang"]) as say:
+        with terminal.progress_display(say) as progress:
             files, problems = write_trf_files(Options(**given, progress=progress), added, output)
-        terminal.show_problems(problems, say, everything=True)
+        terminal.show_problems(problems, say, all_warnings=True)
         for own in files:
             report = own.report
-            terminal.show_problems(report.objections, say, everything=True)
+            terminal.show_problems(report.objections, say, all_warnings=True)
             state = (
                 "complete"
                 if report.is_complete
@@ -83,7 +88,7 @@ def trf(
                 if report.can_be_written
                 else "unwritten"
             )
-            terminal.show(
+            terminal.print_lines(
                 say(f"trf.{state}", name=report.name or own.event.name, path=output / own.name)
             )
     is_complete = all(own.report.is_complete for own in files) and not any(

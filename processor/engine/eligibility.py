@@ -4,36 +4,48 @@ from dataclasses import replace
 
 import numpy as np
 
-from processor.engine.k import ages, new_career
-from processor.engine.lists import GameRules, TypeRules, months_in_force
-from processor.model.arrays import NOBODY, Array, mapped
-from processor.model.codes import NOT_GIVEN, PLAYED, TYPES, GameNote, GameStatus, RatingSource
-from processor.model.months import known_month, year_of
+from processor.engine.k import ages_in_year, build_newcomer_career
+from processor.engine.lists import GameRules, TypeRules, rating_list_months
+from processor.model.arrays import NO_ROW, Array, map_distinct
+from processor.model.codes import (
+    NOT_GIVEN,
+    PLAYED,
+    RATING_TYPES,
+    GameNote,
+    GameStatus,
+    RatingSource,
+)
+from processor.model.months import nearest_known_month, year_of
 from processor.model.ratings import AssessedSides, PlacedRatings, RatingList, RatingLists, Sides
 
 
-def or_start(ratings: Array, rules: TypeRules) -> Array:
+def fill_starting_rating(ratings: Array, rules: TypeRules) -> Array:
     """Where the rules have a starting rating, nobody is unrated."""
-    start = rules.current.first_rating.start
+    start = rules.current.first_rating.starting_rating
     return np.where(ratings > 0, ratings, np.int32(start)) if start else ratings
 
 
-def assess(
+def assess_sides(
     sides: Sides, lists: RatingLists, birth_year: Array, rules: TypeRules, by_game: GameRules
 ) -> AssessedSides:
     kind, k_rules, borrow = rules.type, rules.current.k, rules.current.standard_start.applies
-    months = months_in_force(sides, rules, by_game)
+    months = rating_list_months(sides, rules, by_game)
     last = np.full(len(sides), int(rules.period.previous))
 
-    printed = sides.printed != NOT_GIVEN
-    in_force, borrowed = lists.ratings(kind, months, sides.player, borrow)
-    in_force, borrowed = np.where(printed, sides.printed, in_force), borrowed & ~printed
-    opposing, _ = lists.ratings(kind, months, sides.opponent, borrow)
-    opposing = np.where(sides.opponent_printed != NOT_GIVEN, sides.opponent_printed, opposing)
-    opposing = np.where(sides.opponent != NOBODY, or_start(opposing, rules), 0)
-    previous, borrowed_before = lists.ratings(kind, last, sides.player, borrow)
-    starts = (in_force == 0) & (rules.current.first_rating.start > 0)
-    in_force, previous = or_start(in_force, rules), or_start(previous, rules)
+    printed = sides.printed_rating != NOT_GIVEN
+    in_force, borrowed = lists.effective_ratings(kind, months, sides.player, borrow)
+    in_force, borrowed = np.where(printed, sides.printed_rating, in_force), borrowed & ~printed
+    opposing, _ = lists.effective_ratings(kind, months, sides.opponent, borrow)
+    opposing = np.where(
+        sides.opponent_printed_rating != NOT_GIVEN, sides.opponent_printed_rating, opposing
+    )
+    opposing = np.where(sides.opponent != NO_ROW, fill_starting_rating(opposing, rules), 0)
+    previous, borrowed_before = lists.effective_ratings(kind, last, sides.player, borrow)
+    starts = (in_force == 0) & (rules.current.first_rating.starting_rating > 0)
+    in_force, previous = (
+        fill_starting_rating(in_force, rules),
+        fill_starting_rating(previous, rules),
+    )
 
     # 8.2.4: a player rated since the event began is rated in their own games, and unrated in their opponents'.
     newly_rated = (in_force == 0) & (previous > 0)
@@ -41,14 +53,14 @@ def assess(
     borrowed = np.where(newly_rated, borrowed_before, borrowed)
     k = lists.look_up(kind, np.where(newly_rated, last, months), sides.player, RatingList.k)
     new = np.flatnonzero(borrowed | starts | ((k == 0) & (rating > 0)))
-    age = ages(birth_year[sides.player[new]], year_of(months[new]))
-    k[new] = k_rules.of(new_career(rating[new], age, k_rules))
+    age = ages_in_year(birth_year[sides.player[new]], year_of(months[new]))
+    k[new] = k_rules.k_for(build_newcomer_career(rating[new], age, k_rules))
 
     rated, opponent_rated = previous > 0, opposing > 0
-    unrated_match = sides.match & ((in_force == 0) | ~opponent_rated)  # 6.1
+    unrated_match = sides.is_match & ((in_force == 0) | ~opponent_rated)  # 6.1
     # RB 7.3.1
-    gap = by_game.each(lambda edition: edition.gap_exclusion.gap)
-    above = by_game.each(lambda edition: edition.gap_exclusion.above)
+    gap = by_game.value_by_side(lambda edition: edition.gap_exclusion.gap)
+    above = by_game.value_by_side(lambda edition: edition.gap_exclusion.above)
     too_wide = (
         (gap > 0)
         & (rating > 0)
@@ -57,7 +69,7 @@ def assess(
     )
 
     verdict = _first_fit(
-        (unrated_match | sides.guest, GameStatus.NOT_RATED),
+        (unrated_match | sides.is_guest, GameStatus.NOT_RATED),
         (~opponent_rated & rated, GameStatus.UNRATED_OPPONENT),  # 8.3.1
         (~opponent_rated, GameStatus.BOTH_UNRATED),
         (too_wide, GameStatus.RATING_GAP),
@@ -65,7 +77,7 @@ def assess(
         otherwise=GameStatus.PENDING,  # 7.1.4
     )
     note = _first_fit(
-        (sides.guest, GameNote.GUEST),
+        (sides.is_guest, GameNote.GUEST),
         (unrated_match, GameNote.MATCH),
         ((in_force > 0) & ~rated, GameNote.LOST_RATING),
         otherwise=GameNote.NONE,
@@ -80,23 +92,28 @@ def assess(
     )
     played = sides.status == PLAYED
     return replace(
-        AssessedSides.of(sides),
+        AssessedSides.from_table(sides),
         rating=rating,
         opponent_rating=opposing,
         listed_k=k,
         source=source,
-        wanted_list=months,
-        used_list=mapped(months, lambda month: known_month(lists.by_type[kind], month), np.int32),
+        list_in_force=months,
+        used_list=map_distinct(
+            months, lambda month: nearest_known_month(lists.by_type[kind], month), np.int32
+        ),
         status=np.where(played, verdict, sides.status),
         note=np.where(played, note, np.int8(GameNote.NONE)),
     )
 
 
-def name_sources(sides: AssessedSides, placed: PlacedRatings, size: int) -> AssessedSides:
+def mark_placed_ratings(sides: AssessedSides, placed: PlacedRatings, size: int) -> AssessedSides:
     """A rating that was put on a list in this period is not said to be that list's."""
     if not len(placed):
         return sides
-    since, source = np.zeros((len(TYPES), size), np.int32), np.zeros((len(TYPES), size), np.int8)
+    since, source = (
+        np.zeros((len(RATING_TYPES), size), np.int32),
+        np.zeros((len(RATING_TYPES), size), np.int8),
+    )
     since[placed.type, placed.player], source[placed.type, placed.player] = (
         placed.since,
         placed.source,

@@ -4,9 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from processor.engine.k import ages, career_of, deciding_guesses, new_career
+from processor.engine.k import (
+    ages_in_year,
+    build_career,
+    build_newcomer_career,
+    guesses_affecting_k,
+)
 from processor.engine.lists import TypeRules
-from processor.model.arrays import Array, objects
+from processor.model.arrays import Array, object_array
 from processor.model.codes import PEAK_GUESSED, Guess, KReason, RatingSource
 from processor.model.months import Month, year_of
 from processor.model.ratings import (
@@ -25,21 +30,21 @@ class PreviousList:
     """One type's players on the previous list."""
 
     rating: Array  # of this type only
-    standing: TrackRecord
+    track_record: TrackRecord
     birth_year: Array
     decided_k: Array  # 0 unless the officer has set it
 
 
 @dataclass(frozen=True)
 class NextList:
-    published: RatingList
-    standing: TrackRecord
+    rating_list: RatingList
+    track_record: TrackRecord
 
 
-def next_list(
+def build_next_list(
     before: PreviousList, sums: ChangeTotals, firsts: FirstRatings, rules: TypeRules
 ) -> NextList:
-    edition, period, standing = rules.current, rules.period, before.standing
+    edition, period, standing = rules.current, rules.period, before.track_record
     rating, games = before.rating.astype(np.int32), np.zeros(len(standing), np.int32)
     rating[sums.player], games[sums.player] = sums.old_rating + sums.change, sums.games  # 7.1
     if edition.floor.below is BelowFloor.HOLD:
@@ -74,7 +79,7 @@ def next_list(
         inactive=rated & inactive,
         guesses=guesses,
     )
-    k = edition.k.of(career_of(rating, after, before.birth_year, period.year, edition.k))
+    k = edition.k.k_for(build_career(rating, after, before.birth_year, period.year, edition.k))
     return NextList(RatingList(rating=rating, k=np.where(rated, k, 0)), after)
 
 
@@ -87,32 +92,39 @@ def explain_k(
 ) -> RatingChanges:
     """Adds the new rating and K, the reason for each K, and the guesses that decided either."""
     who, period, current = sums.player, rules.period, rules.current.k
-    born, old, new = before.birth_year[who], before.standing.rows(who), after.standing.rows(who)
+    born, old, new = (
+        before.birth_year[who],
+        before.track_record.rows(who),
+        after.track_record.rows(who),
+    )
 
     def reasons(career: Career, table: KTable) -> Array:
         # A report has the numbers of its own month's ladder only.
-        found: Array = objects(table.reasons(by_name=table.ladder == current.ladder))[
-            table.step_of(career)
-        ]
+        found: Array = object_array(
+            table.reason_codes(use_ladder_names=table.ladder == current.ladder)
+        )[table.step_index_for(career)]
         return found
 
     reason, by_table = (
-        objects([KReason.LISTED.code])[np.zeros(len(who), int)],
+        object_array([KReason.LISTED.code])[np.zeros(len(who), int)],
         np.zeros(len(who), bool),
     )
     for month in map(Month, np.unique(sums.k_list)):
-        table, rating = rules.of_list(month).k, lists[month].rating[who]
+        table, rating = rules.edition_for_list(month).k, lists[month].rating[who]
         # A player who has been rated since the event began has the previous list's K.
-        career = career_of(
+        career = build_career(
             np.where(rating > 0, rating, sums.old_rating), old, born, month.year, table
         )
-        fits = (sums.k_list == month) & (table.of(career) == sums.listed_k)
+        fits = (sums.k_list == month) & (table.k_for(career) == sums.listed_k)
         np.copyto(reason, reasons(career, table), where=fits)
         by_table |= fits
     starts = np.flatnonzero(sums.source == RatingSource.START)
-    starting = np.full(len(starts), rules.current.first_rating.start)
+    starting = np.full(len(starts), rules.current.first_rating.starting_rating)
     reason[starts] = reasons(
-        new_career(starting, ages(born[starts], year_of(sums.k_list[starts])), current), current
+        build_newcomer_career(
+            starting, ages_in_year(born[starts], year_of(sums.k_list[starts])), current
+        ),
+        current,
     )
     by_table[starts] = False
     for other, rows in (
@@ -122,19 +134,19 @@ def explain_k(
     ):
         reason[rows], by_table[rows] = other.code, False
 
-    new_rating, last = after.published.rating[who], rules.of_list(period.previous).k
-    then = deciding_guesses(
-        career_of(sums.old_rating, old, born, period.previous.year, last), old, last
+    new_rating, last = after.rating_list.rating[who], rules.edition_for_list(period.previous).k
+    then = guesses_affecting_k(
+        build_career(sums.old_rating, old, born, period.previous.year, last), old, last
     )
-    career = career_of(new_rating, new, born, period.year, current)
-    now = deciding_guesses(career, new, current)
+    career = build_career(new_rating, new, born, period.year, current)
+    now = guesses_affecting_k(career, new, current)
     guessed = {
         column: (then[column] & by_table) | (now[column] & (new_rating > 0)) for column in now
     }
     return replace(
-        RatingChanges.of_columns(sums.given() | guessed, len(who)),
+        RatingChanges.from_columns(sums.present_columns() | guessed, len(who)),
         new_rating=new_rating,
-        new_k=after.published.k[who],
+        new_k=after.rating_list.k[who],
         k_reason=reason,
         new_k_reason=reasons(career, current),
     )

@@ -5,14 +5,18 @@ from typing import TypeVar
 import numpy as np
 
 from processor.engine.change import rate_games, sum_changes
-from processor.engine.eligibility import assess, name_sources, or_start
-from processor.engine.first import disregard_first_zero, first_ratings, unexpired
-from processor.engine.k import peak_taken
+from processor.engine.eligibility import assess_sides, fill_starting_rating, mark_placed_ratings
+from processor.engine.first_rating import (
+    compute_first_ratings,
+    disregard_first_zero,
+    drop_expired_games,
+)
+from processor.engine.k import effective_peak
 from processor.engine.lists import TypeRules
-from processor.engine.next_list import PreviousList, explain_k, next_list
-from processor.engine.track_record import complete
-from processor.model.arrays import marked
-from processor.model.codes import TYPES, GameStatus
+from processor.engine.next_list import PreviousList, build_next_list, explain_k
+from processor.engine.track_record import complete_supplied_lists
+from processor.model.arrays import mask_of_rows
+from processor.model.codes import RATING_TYPES, GameStatus
 from processor.model.inputs import PendingGames
 from processor.model.months import Month
 from processor.model.ratings import (
@@ -31,9 +35,11 @@ _Typed = TypeVar("_Typed", Sides, PendingGames)
 def rate_period(
     opening: OpeningState, sides: Sides, period: Month, rules: Rules
 ) -> dict[str, RatedType]:
-    of_type = {kind: TypeRules(rules, kind, period) for kind in TYPES if kind in opening.lists}
+    of_type = {
+        kind: TypeRules(rules, kind, period) for kind in RATING_TYPES if kind in opening.lists
+    }
     completed = {
-        kind: complete(opening.lists[kind], opening.birth_year, own)
+        kind: complete_supplied_lists(opening.lists[kind], opening.birth_year, own)
         for kind, own in of_type.items()
     }
     lists = RatingLists({kind: published for kind, (published, _) in completed.items()})
@@ -44,7 +50,7 @@ def rate_period(
 
 
 def _of_type(table: _Typed, kind: str) -> _Typed:
-    chosen = table.type == TYPES.index(kind)
+    chosen = table.type == RATING_TYPES.index(kind)
     return table if chosen.all() else table.rows(chosen)
 
 
@@ -56,41 +62,43 @@ def _rate_type(
     for player, k in opening.decided_k.get(kind, {}).items():
         decided_k[player] = k
     borrow = rules.current.standard_start.applies
-    previous, borrowed = lists.ratings(
+    previous, borrowed = lists.effective_ratings(
         kind, np.full(size, int(period.previous)), np.arange(size), borrow
     )
     before = PreviousList(np.where(borrowed, 0, previous), standing, opening.birth_year, decided_k)
 
-    by_game = rules.of_games(sides)
-    assessed = name_sources(
-        assess(sides, lists, opening.birth_year, rules, by_game), opening.placed, size
+    by_game = rules.game_rules_for(sides)
+    assessed = mark_placed_ratings(
+        assess_sides(sides, lists, opening.birth_year, rules, by_game), opening.placed_ratings, size
     )
     rated_sides = rate_games(assessed, by_game, rules.current.k, decided_k)
-    sums = sum_changes(rated_sides, or_start(previous, rules))
+    sums = sum_changes(rated_sides, fill_starting_rating(previous, rules))
 
-    unspent = unexpired(_of_type(opening.pending, kind), rules)
-    has_rating = (or_start(before.rating[unspent.player], rules) > 0) | marked(sums.player, size)[
-        unspent.player
-    ]
+    unspent = drop_expired_games(_of_type(opening.pending, kind), rules)
+    has_rating = (fill_starting_rating(before.rating[unspent.player], rules) > 0) | mask_of_rows(
+        sums.player, size
+    )[unspent.player]
     earlier = unspent.rows(~has_rating)
     final_sides = disregard_first_zero(rated_sides, earlier, size)
     added = np.flatnonzero(
         np.isin(final_sides.status, [GameStatus.PENDING, GameStatus.DISREGARDED])
     )
-    pending = PendingGames.stacked([earlier, _as_pending(final_sides.rows(added), period)])
-    firsts = first_ratings(pending, rules)
+    pending = PendingGames.concat([earlier, _as_pending(final_sides.rows(added), period)])
+    firsts = compute_first_ratings(pending, rules)
 
-    after = next_list(before, sums, firsts.rows(firsts.published), rules)
+    after = build_next_list(before, sums, firsts.rows(firsts.is_published), rules)
     return RatedType(
-        lists=lists.by_type[kind] | {period: after.published},
-        standing=after.standing,
-        peak_taken=peak_taken(after.standing.peak, after.standing.guesses, rules.current.k),
+        lists=lists.by_type[kind] | {period: after.rating_list},
+        track_record=after.track_record,
+        effective_peak=effective_peak(
+            after.track_record.peak, after.track_record.guesses, rules.current.k
+        ),
         sides=final_sides,
         changes=explain_k(sums, before, after, lists.by_type[kind], rules),
         first_ratings=firsts,
         pending=pending,
         pending_sides=added,
-        superseded=np.unique(unspent.player[has_rating]),
+        superseded_players=np.unique(unspent.player[has_rating]),
     )
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from processor.engine.k import ages, has, peak_taken
+from processor.engine.k import ages_in_year, effective_peak, has_guess
 from processor.engine.lists import TypeRules
 from processor.model.arrays import Array
 from processor.model.codes import (
@@ -19,34 +19,39 @@ from processor.model.inputs import ListFacts
 from processor.model.months import Month
 from processor.model.ratings import RatingList, TrackRecord
 from processor.rules.editions import Edition
-from processor.rules.k_table import NO_AGE, Career, KTable
+from processor.rules.k_table import UNKNOWN_AGE, Career, KTable
 
 _NO_GUESS = Guess(0)
 _NOTHING_KNOWN = Guess.GAMES_ASSUMED | Guess.PEAK_UNKNOWN | Guess.AGE | Guess.LAST_GAME
 
 
-def complete(
+def complete_supplied_lists(
     supplied: dict[Month, ListFacts], birth_year: Array, rules: TypeRules
 ) -> tuple[dict[Month, RatingList], TrackRecord]:
     """One type's lists with a K for every rated player, and the standing on the latest of them."""
     facts = _Facts(len(birth_year))
     for month in sorted(supplied):
-        facts.read(supplied[month], month, birth_year, rules.of_list(month))
+        facts.read(supplied[month], month, birth_year, rules.edition_for_list(month))
     standing = facts.standing()
 
     published = {}
     for month in sorted(supplied):
-        listed, k_rules = supplied[month], rules.of_list(month).k
+        listed, k_rules = supplied[month], rules.edition_for_list(month).k
         k = np.where(listed.rating > 0, listed.k, 0)
         missing = np.flatnonzero((listed.rating > 0) & (k <= 0))
         if len(missing):
-            peak_now = peak_taken(standing.peak[missing], standing.guesses[missing], k_rules)
+            peak_now = effective_peak(standing.peak[missing], standing.guesses[missing], k_rules)
             peak = _peak_by(supplied, month, missing, peak_now)
             games = np.where(
                 listed.total_games != NOT_GIVEN, listed.total_games, standing.total_games
             )[missing]
-            k[missing] = k_rules.of(
-                Career(listed.rating[missing], peak, games, ages(birth_year[missing], month.year))
+            k[missing] = k_rules.k_for(
+                Career(
+                    listed.rating[missing],
+                    peak,
+                    games,
+                    ages_in_year(birth_year[missing], month.year),
+                )
             )
         published[month] = RatingList(rating=listed.rating, k=k)
     return published, standing
@@ -89,11 +94,11 @@ class _Facts:
     def read(self, listed: ListFacts, month: Month, birth_year: Array, rules: Edition) -> None:
         rated = listed.rating > 0
         # Games may have been played since the list before.
-        self._mark(self.rated & ~has(self.guesses, GAMES_GUESSED), add=Guess.GAMES_AT_LEAST)
+        self._mark(self.rated & ~has_guess(self.guesses, GAMES_GUESSED), add=Guess.GAMES_AT_LEAST)
         new = rated & ~self.rated
         self._mark(new, add=_NOTHING_KNOWN, drop=GAMES_GUESSED)
         self.total_games[new] = rules.k.assumed_games
-        self.last_game[rated & has(self.guesses, Guess.LAST_GAME)] = month
+        self.last_game[rated & has_guess(self.guesses, Guess.LAST_GAME)] = month
 
         total_given = listed.total_games != NOT_GIVEN
         np.copyto(self.total_games, listed.total_games, where=total_given)
@@ -102,8 +107,8 @@ class _Facts:
         np.copyto(self.guesses, listed.guesses, where=listed.guesses != NOT_GIVEN)
         np.maximum(self.peak, np.maximum(listed.peak, listed.rating), out=self.peak)
 
-        others_k = np.where(rated & (listed.own_k <= 0), listed.k, 0)
-        self._infer(others_k, ages(birth_year, month.year), rules.k)
+        others_k = np.where(rated & (listed.is_k_computed <= 0), listed.k, 0)
+        self._infer(others_k, ages_in_year(birth_year, month.year), rules.k)
         self._activity(listed, month, rules.activity.periods)
 
         self.total_games[~rated], self.last_game[~rated], self.inactive[~rated] = 0, 0, False
@@ -121,23 +126,25 @@ class _Facts:
             if not (step.age_to or step.games_under or step.peak_from)
         }
         is_plain = np.isin(k, list(plain))
-        open_peak = (k > 0) & has(self.guesses, Guess.PEAK_UNKNOWN)
+        open_peak = (k > 0) & has_guess(self.guesses, Guess.PEAK_UNKNOWN)
         self._mark(open_peak, drop=PEAK_IMPLIED)
-        if rules.top:
-            self._mark(open_peak & (k == rules.top.k), add=Guess.PEAK_TOP)
-        if rules.junior and rules.junior.k not in plain:
-            self._mark(open_peak & is_plain & (age <= rules.junior.age_to), add=Guess.PEAK_JUNIOR)
+        if rules.top_step:
+            self._mark(open_peak & (k == rules.top_step.k), add=Guess.PEAK_TOP)
+        if rules.junior_step and rules.junior_step.k not in plain:
+            self._mark(
+                open_peak & is_plain & (age <= rules.junior_step.age_to), add=Guess.PEAK_JUNIOR
+            )
         self._mark(is_plain, drop=Guess.AGE)
         if any(step.games_under for step in rules.steps):
             self._infer_games(k, age, is_plain, rules)
 
     def _infer_games(self, k: Array, age: Array, is_plain: Array, rules: KTable) -> None:
         games, enough = self.total_games, rules.assumed_games
-        open_games = (k > 0) & has(self.guesses, GAMES_GUESSED)
+        open_games = (k > 0) & has_guess(self.guesses, GAMES_GUESSED)
         beginner = np.zeros(len(k), bool)
         for step in [step for step in rules.steps if step.games_under or step.age_to]:
-            beginner |= (k == step.k) & (age <= (step.age_to or NO_AGE))
-        games[open_games & beginner & has(self.guesses, Guess.GAMES_ASSUMED)] -= enough
+            beginner |= (k == step.k) & (age <= (step.age_to or UNKNOWN_AGE))
+        games[open_games & beginner & has_guess(self.guesses, Guess.GAMES_ASSUMED)] -= enough
         unproven = open_games & ~beginner & ~is_plain & (games < enough)
         np.maximum(games, enough, out=games, where=open_games & ~beginner)
         np.maximum(games, 0, out=games)
@@ -162,4 +169,4 @@ class _Facts:
         self.last_game[called_active] = month
         self._mark(called_active, add=Guess.LAST_GAME)
         np.copyto(self.inactive, listed.inactive > 0, where=listed.inactive != NOT_GIVEN)
-        np.copyto(self.inactive, idle, where=~has(self.guesses, Guess.LAST_GAME))
+        np.copyto(self.inactive, idle, where=~has_guess(self.guesses, Guess.LAST_GAME))

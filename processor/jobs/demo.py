@@ -7,7 +7,7 @@ from processor.archive.federation.folder import FederationFolder
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import ReplayMode, ReplayResult, replay, replay_folder
 from processor.jobs.federation.setting_up import init_folder
-from processor.jobs.public.folder import PublicFiles, make_public
+from processor.jobs.public.folder import PublicFiles, build_public_files
 from processor.model.federation import Settings
 from processor.model.locations import Location
 from processor.model.options import Options, Progress
@@ -17,14 +17,14 @@ from processor.resources import data_path
 
 def run_demo(folder: Path, options: Options) -> tuple[ReplayResult, PublicFiles]:
     _copy_samples(folder)
-    return replay_folder(folder, options, may_replace=True), make_public(
+    return replay_folder(folder, options, may_replace=True), build_public_files(
         Federation.at(folder, options)
     )
 
 
-def demo_federation(folder: Path, settings: Settings, progress: Progress) -> None:
+def create_demo_federation(folder: Path, settings: Settings, progress: Progress) -> None:
     """For the app: the last month is left for the user to publish."""
-    if FederationFolder(folder).settings.exists():
+    if FederationFolder(folder).settings_path.exists():
         return
     _copy_samples(folder)
     federation = Federation.at(folder, Options(lang=settings.language, progress=progress))

@@ -4,7 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from processor.archive.federation.folder import FederationFolder
-from processor.archive.statements import former_ids, merged_ids, names_by_id, stored_statements
+from processor.archive.statements import (
+    read_former_ids,
+    read_merged_ids,
+    read_names_by_id,
+    read_statements,
+)
 from processor.archive.stored_report import StoredReport, is_report_folder
 from processor.jobs.federation.federation import Federation
 from processor.jobs.reading import open_report
@@ -13,7 +18,7 @@ from processor.model.options import Options
 from processor.model.problems import refusal
 from processor.model.report.statement import PlayerHistory
 from processor.text.name_index import NameIndex
-from processor.text.similarity import loose_key
+from processor.text.similarity import loose_name_key
 
 _MOST_OFFERED = 10
 
@@ -23,12 +28,12 @@ def explain_player(player: str, paths: Sequence[Path], options: Options) -> Play
     opened = (open_report(path, options) for given in paths for path in _reports_in(given))
     reports = sorted(opened, key=lambda stored: stored.period)
     found = _find(_by_register(player, paths), reports)
-    earlier_ids = former_ids(reports[-1], found.id)
+    earlier_ids = read_former_ids(reports[-1], found.id)
     months = []
     for stored in reports:
-        known = names_by_id(stored)
+        known = read_names_by_id(stored)
         months.append(
-            stored_statements(
+            read_statements(
                 stored, next((own for own in (found.id, *earlier_ids) if own in known), found.id)
             )
         )
@@ -41,7 +46,7 @@ def _by_register(player: str, paths: Sequence[Path]) -> str:
     meant = {
         own.id
         for own in rows
-        if loose_key(player) in map(loose_key, (*own.aliases, *own.other_ids))
+        if loose_name_key(player) in map(loose_name_key, (*own.aliases, *own.other_ids))
     }
     return meant.pop() if len(meant) == 1 else player
 
@@ -52,7 +57,7 @@ def _reports_in(path: Path) -> list[Path]:
         return [path]
     inner = sorted(own for own in path.iterdir() if own.is_dir() and is_report_folder(own))
     return (
-        list(FederationFolder(path).reports().values())
+        list(FederationFolder(path).report_paths().values())
         or inner
         or sorted(path.glob("[!~]*.xlsx"))
         or [path]
@@ -62,19 +67,20 @@ def _reports_in(path: Path) -> list[Path]:
 def _find(player: str, reports: list[StoredReport]) -> Person:
     known: dict[str, str] = {}
     for stored in reports:
-        known |= names_by_id(stored)
-    for old, new in merged_ids(reports[-1]).items():
+        known |= read_names_by_id(stored)
+    for old, new in read_merged_ids(reports[-1]).items():
         if new in known:
             known.pop(old, None)
             player = new if player.strip() == old else player
     if player.strip() in known:
         return Person(known[player.strip()], player.strip())
     ids, index = list(known), NameIndex(list(known.values()))
-    exact = index.namesakes([player])[player]
+    exact = index.find_namesakes([player])[player]
     near = (
-        exact or [row for group in index.alike([player])[player] for row in group][:_MOST_OFFERED]
+        exact
+        or [row for group in index.find_similar([player])[player] for row in group][:_MOST_OFFERED]
     )
-    words = set(loose_key(player).split())
+    words = set(loose_name_key(player).split())
     near = (
         near
         or [row for row, key in enumerate(index.keys) if words <= set(key.split())][:_MOST_OFFERED]

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from processor.archive.decisions_sheet import add_decisions_sheet
 from processor.jobs.month import CheckResult
-from processor.jobs.outputs import protect_report
+from processor.jobs.outputs import refuse_overwriting_report
 from processor.jobs.reading import read_decisions_file
-from processor.loaders.containers.discovery import source_of
-from processor.loaders.context import ReaderContext, noting_faults
+from processor.loaders.containers.discovery import make_source
+from processor.loaders.context import ReaderContext, report_file_errors
 from processor.model.decisions import Decision, DecisionKind
 from processor.model.locations import NOWHERE, Location
 from processor.model.problems import refusal
 from processor.resolve.period import stated_period
 from processor.text.language import Language
 from processor.text.vocabulary import Vocabulary
-from processor.writers.atomic import StagedOutput, protect
-from processor.writers.findings import problems_table
+from processor.writers.atomic import StagedOutput, refuse_overwriting_inputs
+from processor.writers.report_tables import problems_table
 from processor.writers.workbook.forms import add_crosstable_form, add_games_form, add_list_form
 from processor.writers.workbook.xlsx import WorkbookWriter
 
@@ -25,17 +25,17 @@ def write_findings(checked: CheckResult, say: Language, path: Path) -> None:
     """With a decisions sheet that has the answers so far, and the open questions."""
     options, inputs = checked.job.options, checked.job.inputs
     named = [*options.events, *options.decisions, *(own.file for own in options.lists)]
-    protect(
+    refuse_overwriting_inputs(
         [
             *(own for own in named if isinstance(own, Path) and own.is_file()),
             *(f.path for f in inputs.files),
         ],
         path,
     )
-    protect_report(path)
-    kept = {replace(decision, where=NOWHERE) for decision in inputs.decisions}
+    refuse_overwriting_report(path)
+    kept = {replace(decision, location=NOWHERE) for decision in inputs.decisions}
     if any(
-        replace(decision, where=NOWHERE) not in kept
+        replace(decision, location=NOWHERE) not in kept
         for decision in _answers_in(path, checked.job.vocabulary)
     ):
         raise refusal("answers-would-be-lost", Location(str(path)))
@@ -45,13 +45,13 @@ def write_findings(checked: CheckResult, say: Language, path: Path) -> None:
         book, inputs.decisions, checked.problems, stated_period(inputs.lists, options)
     )
     with StagedOutput() as output:
-        book.save(output.file(path))
+        book.save(output.stage_file(path))
 
 
 def _answers_in(path: Path, vocabulary: Vocabulary) -> list[Decision]:
     context = ReaderContext(vocabulary)
-    source = source_of(path, context)
-    with noting_faults(source, context):
+    source = make_source(path, context)
+    with report_file_errors(source, context):
         return read_decisions_file(source, context)
     return []
 
@@ -77,15 +77,15 @@ _TEMPLATES = {
 class Template:
     name: str
     path: Path
-    written: bool  # False if it was there already, and is left as it is
+    is_new: bool  # False if it was there already, and is left as it is
 
 
 def write_templates(folder: Path, say: Language) -> list[Template]:
     paths = {name: folder / f"{name}.xlsx" for name in _TEMPLATES}
-    templates = [Template(name, path, written=not path.exists()) for name, path in paths.items()]
+    templates = [Template(name, path, is_new=not path.exists()) for name, path in paths.items()]
     with StagedOutput() as output:
-        for template in [template for template in templates if template.written]:
+        for template in [template for template in templates if template.is_new]:
             book = WorkbookWriter(say, say(f"form.{template.name}"))
             _TEMPLATES[template.name](book)
-            book.save(output.file(template.path))
+            book.save(output.stage_file(template.path))
     return templates

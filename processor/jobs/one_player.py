@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from processor.jobs.passes import MonthJob, work_out
+from processor.jobs.passes import MonthJob, run_pass
 from processor.model.codes import DRAW, NOT_GIVEN, PLAYED, STANDARD, WIN, GameStatus
 from processor.model.decisions import Decision, DecisionKind
 from processor.model.inputs import (
@@ -28,7 +28,7 @@ from processor.model.report.statement import Statement
 from processor.report.month import make_report
 from processor.resolve.month import PassOverrides
 from processor.rules.files import load_rules
-from processor.text.vocabulary import vocabulary_with
+from processor.text.vocabulary import load_vocabulary
 
 _PLAYER, _OTHERS = "player", "others"
 
@@ -77,8 +77,8 @@ def _inputs(player: CalculatorPlayer) -> Inputs:
     )
     event = WrittenEvent(
         "",
-        named=False,
-        origin=EventOrigin(NOWHERE, SheetAddresses(), compiled=True),
+        has_name=False,
+        origin=EventOrigin(NOWHERE, SheetAddresses(), is_hand_compiled=True),
         type=player.type,
     )
     decisions = (
@@ -93,9 +93,9 @@ def _inputs(player: CalculatorPlayer) -> Inputs:
     )
 
 
-def misuse(player: CalculatorPlayer, rules_file: Path | None) -> Phrase | None:
+def wrong_calculator_advice(player: CalculatorPlayer, rules_file: Path | None) -> Phrase | None:
     """Why this is a case for the other calculator."""
-    edition = load_rules(Options(rules=rules_file).rules_file).of_list(
+    edition = load_rules(Options(rules=rules_file).rules_file).edition_for_list(
         player.type, player.period.previous
     )
     if player.rating is not None and player.rating < edition.floor.rating:
@@ -107,10 +107,10 @@ def misuse(player: CalculatorPlayer, rules_file: Path | None) -> Phrase | None:
     )
 
 
-def calculate(player: CalculatorPlayer, rules_file: Path | None) -> Calculation:
+def calculate_player(player: CalculatorPlayer, rules_file: Path | None) -> Calculation:
     rules = load_rules(Options(rules=rules_file).rules_file)
-    done = work_out(
-        MonthJob(Options(period=player.period), rules, vocabulary_with(), _inputs(player)),
+    done = run_pass(
+        MonthJob(Options(period=player.period), rules, load_vocabulary(), _inputs(player)),
         PassOverrides(),
     )
     if done.month is None or done.problems.errors:
@@ -128,7 +128,7 @@ def calculate(player: CalculatorPlayer, rules_file: Path | None) -> Calculation:
         ),
         first_rating=own.first_ratings.rows(own.first_ratings.id == _PLAYER),
         pending=own.pending.rows(own.pending.id == _PLAYER),
-        games_so_far=own.first_games.rows(own.first_games.id == _PLAYER),
+        first_rating_games=own.first_games.rows(own.first_games.id == _PLAYER),
     )
     listed_k = int(done.month.by_type[player.type].lists[player.period.previous].k[0])
     # The statement itself tells of a guessed K.

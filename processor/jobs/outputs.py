@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from processor.archive.federation.folder import report_name
-from processor.archive.federation.month_folder import free_path
-from processor.archive.federation.report_content import recorded_inputs
+from processor.archive.federation.month_folder import unused_path
+from processor.archive.federation.report_content import read_recorded_inputs
 from processor.archive.saving import OutputPaths, save_problems, save_report
 from processor.archive.stored_report import StoredReport
 from processor.jobs.reading import open_report
@@ -27,8 +27,8 @@ from processor.model.report.tables import (
     ProblemsTable,
 )
 from processor.text.language import Language
-from processor.writers.atomic import write_whole
-from processor.writers.findings import problems_table, reading_tables
+from processor.writers.atomic import write_atomically
+from processor.writers.report_tables import display_tables, problems_table
 
 _PUBLIC = (
     ListTable,
@@ -41,11 +41,11 @@ _PUBLIC = (
 )
 
 
-def default_workbook(report: MonthReport) -> tuple[Path, list[Problem]]:
+def choose_workbook_path(report: MonthReport) -> tuple[Path, list[Problem]]:
     """A report of that name that was made from quite other events may be the published one, and is kept."""
     path, problems = Path(report_name(report.period)), Problems()
     earlier = _report_at(path)
-    record = recorded_inputs(earlier).items() if earlier else []
+    record = read_recorded_inputs(earlier).items() if earlier else []
     theirs = {
         mark
         for name, (role, checksum) in record
@@ -55,9 +55,9 @@ def default_workbook(report: MonthReport) -> tuple[Path, list[Problem]]:
     if theirs and theirs.isdisjoint(
         mark for file in report.files for mark in (file.name, file.checksum)
     ):
-        write_whole(kept := free_path(Path(), path.name), path.read_bytes())
+        write_atomically(kept := unused_path(Path(), path.name), path.read_bytes())
         problems.warn("report-replaced", Location(path.name), kept=kept.name)
-    return path, problems.found
+    return path, problems.items
 
 
 def _report_at(path: Path | None) -> StoredReport | None:
@@ -66,7 +66,7 @@ def _report_at(path: Path | None) -> StoredReport | None:
     return None
 
 
-def protect_report(path: Path | None) -> None:
+def refuse_overwriting_report(path: Path | None) -> None:
     """Refuses to put any other kind of file in a report's place."""
     if _report_at(path):
         raise refusal("output-is-report", Location(str(path)))
@@ -81,7 +81,7 @@ def write_report(
     fide_list: Path | None = None,
 ) -> None:
     if fide_list not in (workbook, None):
-        protect_report(fide_list)
+        refuse_overwriting_report(fide_list)
     save_report(report, OutputPaths(workbook, folder, fide_list), say)
 
 
@@ -92,7 +92,7 @@ def write_problems(problems: Iterable[Problem], folder: Path, say: Language) -> 
 def public_tables(report: MonthReport, say: Language) -> dict[str, pd.DataFrame]:
     return {
         table.file_stem: table.frame.copy()
-        for table in reading_tables(report, say)
+        for table in display_tables(report, say)
         if isinstance(table, _PUBLIC)
     }
 

@@ -7,18 +7,18 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
-from processor.archive.carry_in import read_report, rules_text
+from processor.archive.carry_in import read_report_as_list, read_rules_text
 from processor.archive.decisions import read_decisions
 from processor.archive.stored_report import StoredReport, is_report, is_report_folder
 from processor.loaders.collector import Collector
-from processor.loaders.containers.archives import unpack
-from processor.loaders.containers.discovery import discover, source_of
+from processor.loaders.containers.archives import unpack_archive
+from processor.loaders.containers.discovery import find_sources, make_source
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.sources import Source
-from processor.loaders.context import ReaderContext, noting_faults
+from processor.loaders.context import ReaderContext, report_file_errors
 from processor.loaders.files import finish_events, read_events, read_lists
 from processor.loaders.reader import ContentKind
-from processor.loaders.registry import FileContents, is_archive, recognise
+from processor.loaders.registry import FileContents, is_archive, recognise_file
 from processor.model.decisions import Decision
 from processor.model.inputs import FileRole, InputFile, Inputs, SuppliedList, WrittenGames
 from processor.model.months import Month
@@ -26,14 +26,14 @@ from processor.model.options import Options
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, Problems, Refusal, Severity, refusal
 from processor.rules.editions import PrintedRating, Rules
-from processor.rules.files import fide_rules, load_rules, rules_in
-from processor.text.names import words_of
-from processor.text.vocabulary import vocabulary_with
+from processor.rules.files import fide_rules, load_rules, parse_rules
+from processor.text.names import folded_words
+from processor.text.vocabulary import load_vocabulary
 
 
-def reading_context(options: Options) -> ReaderContext:
+def reader_context_for(options: Options) -> ReaderContext:
     return ReaderContext(
-        vocabulary_with(options.vocabulary), encoding=options.encoding, language=options.lang
+        load_vocabulary(options.vocabulary), encoding=options.encoding, language=options.lang
     )
 
 
@@ -43,22 +43,22 @@ def read_list_file(
     """A rating list of any layout, or a report of ours."""
     source = document.source
     if not is_report(document):
-        return read_lists(recognise(document, context), month, context), source.as_input(
+        return read_lists(recognise_file(document, context), month, context), source.as_input_file(
             FileRole.LIST
         )
     stored = StoredReport(document, context)
     if month and month != stored.period:
-        raise refusal("report-month", source.where, given=month, own=stored.period)
-    return [read_report(stored)], stored.as_input()
+        raise refusal("report-month", source.location, given=month, own=stored.period)
+    return [read_report_as_list(stored)], stored.as_input_file()
 
 
 def open_report(path: Path, options: Options) -> StoredReport:
-    context = reading_context(options)
-    source = source_of(path, context)
-    with noting_faults(source, context):
+    context = reader_context_for(options)
+    source = make_source(path, context)
+    with report_file_errors(source, context):
         document = Document(source, context)
         if not is_report(document):
-            raise refusal("not-a-report", source.where)
+            raise refusal("not-a-report", source.location)
         return StoredReport(document, context)
     raise Refusal(*context.problems)
 
@@ -66,10 +66,10 @@ def open_report(path: Path, options: Options) -> StoredReport:
 def read_decisions_file(source: Source, context: ReaderContext) -> list[Decision]:
     document = Document(source, context)
     # A report has a sheet of that name too, but it is a record, and no answer.
-    if is_report(document) or not (contents := recognise(document, context)).holding(
+    if is_report(document) or not (contents := recognise_file(document, context)).parts_of_kind(
         ContentKind.DECISIONS
     ):
-        raise refusal("not-decisions", source.where)
+        raise refusal("not-decisions", source.location)
     return read_decisions(contents, context)
 
 
@@ -86,11 +86,11 @@ def read_inputs(
     return reader.read()
 
 
-def with_decisions(inputs: Inputs, path: Path, options: Options) -> Inputs:
+def add_decisions_file(inputs: Inputs, path: Path, options: Options) -> Inputs:
     """Adds one more decisions file to what has been read."""
-    context, found = reading_context(options), []
-    source = source_of(path, context)
-    with noting_faults(source, context):
+    context, found = reader_context_for(options), []
+    source = make_source(path, context)
+    with report_file_errors(source, context):
         found = read_decisions_file(source, context)
     return replace(
         inputs,
@@ -101,8 +101,12 @@ def with_decisions(inputs: Inputs, path: Path, options: Options) -> Inputs:
 
 def _loading_ahead(document: Document) -> AbstractContextManager[None]:
     """A list's workbook loads on the other core while the events are read. A report loads only what it needs."""
-    book = document.book
-    return book.reading_ahead(book.names) if book and not is_report(document) else nullcontext()
+    book = document.workbook
+    return (
+        book.prefetch_sheets(book.sheet_names)
+        if book and not is_report(document)
+        else nullcontext()
+    )
 
 
 def _beside_a_list(problem: Problem) -> Problem:
@@ -138,7 +142,7 @@ class _InputsReader:
     def read(self) -> Inputs:
         self._open_lists()
         rules = self.rules or self._rules_of_latest_report()
-        self.context.national_ratings = rules.printed_rating is PrintedRating.NATIONAL
+        self.context.uses_national_ratings = rules.printed_rating is PrintedRating.NATIONAL
         with ExitStack() as ahead:
             for document in self.documents.values():
                 ahead.enter_context(_loading_ahead(document))
@@ -152,7 +156,7 @@ class _InputsReader:
             (FileRole.VOCABULARY, self.options.vocabulary),
         ):
             if path:
-                self.files.append(source_of(path, self.context).as_input(role))
+                self.files.append(make_source(path, self.context).as_input_file(role))
 
         event_files = self.event_files - {
             file.name for file in self.files if file.role is not FileRole.EVENTS
@@ -160,7 +164,7 @@ class _InputsReader:
         if not event_files and not self.problems.errors:
             if not self.lists:
                 self.problems.error("no-events")
-            elif self.options.in_folder:
+            elif self.options.is_in_folder:
                 self.problems.note("quiet-month")
             else:
                 self.problems.warn("no-events")
@@ -174,18 +178,20 @@ class _InputsReader:
             decisions=self.decisions,
             files=files,
             event_files=frozenset(event_files),
-            lists_sound=lists_sound,
+            are_lists_valid=lists_sound,
             problems=tuple(self.problems),
-            folders={name: month for name in sorted(folders) if (month := self._month_named(name))},
+            folder_months={
+                name: month for name in sorted(folders) if (month := self._month_named(name))
+            },
         )
 
     def _list_source(self, number: int) -> Source:
-        return source_of(self.options.lists[number].file, self.context, f"lists[{number + 1}]")
+        return make_source(self.options.lists[number].file, self.context, f"lists[{number + 1}]")
 
     def _open_lists(self) -> None:
         """Whatever is wrong with one is told later, when it is read."""
         for number in range(len(self.options.lists)):
-            with noting_faults(
+            with report_file_errors(
                 source := self._list_source(number), replace(self.context, problems=Problems())
             ):
                 self.documents[number] = Document(source, self.context)
@@ -193,21 +199,21 @@ class _InputsReader:
     def _rules_of_latest_report(self) -> Rules:
         carried: dict[Month, str] = {}
         for document in filter(is_report, self.documents.values()):
-            with noting_faults(
+            with report_file_errors(
                 document.source, aside := replace(self.context, problems=Problems())
             ):
                 stored = StoredReport(document, aside)
-                carried[stored.period] = rules_text(stored)
-        return rules_in(text) if carried and (text := carried[max(carried)]) else fide_rules()
+                carried[stored.period] = read_rules_text(stored)
+        return parse_rules(text) if carried and (text := carried[max(carried)]) else fide_rules()
 
     def _month_named(self, folder: str) -> Month | None:
         """`2026-03`, `03.2026 list` or `Mart 2026`."""
-        for one, other in pairwise(words_of(folder)):
+        for one, other in pairwise(folded_words(folder)):
             for year, month in ((one, other), (other, one)):
                 number = (
                     int(month)
                     if re.fullmatch(r"\d\d", month)
-                    else self.context.vocabulary.month(month)
+                    else self.context.vocabulary.month_number(month)
                 )
                 if found := Month.parse(f"{year}-{number:02}"):
                     return found
@@ -218,12 +224,12 @@ class _InputsReader:
 
     def _event_sources(self) -> Iterator[Source]:
         paths = [given for given in self.options.events if isinstance(given, Path)]
-        for source in discover(paths, is_report_folder, self.context):
+        for source in find_sources(paths, is_report_folder, self.context):
             if source.path in paths or not self._is_given_otherwise(source):
                 yield source
         for number, given in enumerate(self.options.events, 1):
             if not isinstance(given, Path):
-                yield source_of(given, self.context, f"events[{number}]")
+                yield make_source(given, self.context, f"events[{number}]")
 
     def _read_events(self) -> WrittenGames:
         sources = list(self._event_sources())
@@ -234,42 +240,47 @@ class _InputsReader:
             self._read_event_file(source)
         games = finish_events(self.collector, self.sources, self.problems)
         if self.options.lists:
-            self.problems.found = list(map(_beside_a_list, self.problems))
+            self.problems.items = list(map(_beside_a_list, self.problems))
         return games
 
     def _read_event_file(self, source: Source) -> None:
         role: FileRole | None = FileRole.EVENTS
         self.sources.append(source)
-        with noting_faults(source, self.context):
+        with report_file_errors(source, self.context):
             role = self._read_document(Document(source, self.context))
         # Even a refused file is on record, or a month published without it would seem changed.
-        if role and not source.packed_in:
+        if role and not source.archive_name:
             with suppress(OSError):
-                self.files.append(source.as_input(role))
+                self.files.append(source.as_input_file(role))
 
     def _read_document(self, document: Document) -> FileRole | None:
         """None if it is no input, or not yet read."""
         source = document.source
         if is_report(document):
-            self.problems.note("report-passed-over", source.where)  # a re-run may replace it
+            self.problems.note("report-passed-over", source.location)  # a re-run may replace it
             return None
         if is_archive(document):
             self._read_archive(document)
             return FileRole.EVENTS
-        contents = recognise(document, self.context)
-        if contents.holding(ContentKind.GAMES, ContentKind.ENTRANTS) or not contents.holding(
-            ContentKind.RATINGS, ContentKind.DECISIONS
-        ):
+        contents = recognise_file(document, self.context)
+        if contents.parts_of_kind(
+            ContentKind.GAMES, ContentKind.ENTRANTS
+        ) or not contents.parts_of_kind(ContentKind.RATINGS, ContentKind.DECISIONS):
             read_events(
-                contents, self.collector, self.context, also_given=self._is_given_otherwise(source)
+                contents,
+                self.collector,
+                self.context,
+                is_also_used_elsewhere=self._is_given_otherwise(source),
             )
             return FileRole.EVENTS
-        role = FileRole.DECISIONS if contents.holding(ContentKind.DECISIONS) else FileRole.LIST
-        if source.packed_in:
+        role = (
+            FileRole.DECISIONS if contents.parts_of_kind(ContentKind.DECISIONS) else FileRole.LIST
+        )
+        if source.archive_name:
             # Only the officer gives lists and decisions, and an archive is what somebody else sent.
-            self.problems.warn("packed-not-used", source.where)
-        elif not self.options.in_folder:
-            self.problems.warn("companion-not-used", source.where, option=f"--{role}")
+            self.problems.warn("packed-not-used", source.location)
+        elif not self.options.is_in_folder:
+            self.problems.warn("companion-not-used", source.location, option=f"--{role}")
             return FileRole.UNUSED
         elif role is FileRole.LIST:
             self.adopted_lists.append(contents)
@@ -279,9 +290,9 @@ class _InputsReader:
         return role
 
     def _read_archive(self, document: Document) -> None:
-        members = unpack(document, is_archive, self.context)
+        members = unpack_archive(document, is_archive, self.context)
         if not members:
-            raise document.source.not_usable("nothing_packed")
+            raise document.source.unusable_error("nothing_packed")
         self.sources.remove(document.source)
         for member in members:
             self.event_files.add(member.name)
@@ -290,23 +301,26 @@ class _InputsReader:
     def _read_lists(self) -> None:
         self.options.progress(phrase("progress.lists"))
         for number, given in enumerate(self.options.lists):
-            with noting_faults(source := self._list_source(number), self.context):
+            with report_file_errors(source := self._list_source(number), self.context):
                 document = self.documents.pop(number, None) or Document(source, self.context)
                 lists, file = read_list_file(document, given.month, self.context)
                 self.lists += (
-                    [replace(own, adopted=True) for own in lists] if given.found else lists
+                    [replace(own, is_auto_detected=True) for own in lists]
+                    if given.is_auto_detected
+                    else lists
                 )
                 self.files.append(file)
         for contents in self.adopted_lists:
-            with noting_faults(contents.source, self.context):
+            with report_file_errors(contents.source, self.context):
                 self.lists += [
-                    replace(own, adopted=True) for own in read_lists(contents, None, self.context)
+                    replace(own, is_auto_detected=True)
+                    for own in read_lists(contents, None, self.context)
                 ]
-                self.files.append(contents.source.as_input(FileRole.LIST))
+                self.files.append(contents.source.as_input_file(FileRole.LIST))
 
     def _read_decisions(self) -> None:
         for number, given in enumerate(self.options.decisions, 1):
-            source = source_of(given, self.context, f"decisions[{number}]")
-            with noting_faults(source, self.context):
+            source = make_source(given, self.context, f"decisions[{number}]")
+            with report_file_errors(source, self.context):
                 self.decisions += read_decisions_file(source, self.context)
-                self.files.append(source.as_input(FileRole.DECISIONS))
+                self.files.append(source.as_input_file(FileRole.DECISIONS))

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from processor.archive.carry_in import rules_text
+from processor.archive.carry_in import read_rules_text
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import report_name
 from processor.archive.federation.report_content import (
-    content_of,
-    hand_on_the_same,
+    carry_same_decisions_and_games,
+    comparable_content,
+    ids_with_changed_details,
     is_in_language,
-    other_details,
-    recorded_inputs,
+    read_recorded_inputs,
 )
 from processor.archive.stored_report import StoredReport
 from processor.jobs.compare import compare_lists
-from processor.jobs.month import stored_rules
+from processor.jobs.month import rules_of_report
 from processor.jobs.reading import open_report
 from processor.model.inputs import FileRole
 from processor.model.options import Options
@@ -40,8 +40,8 @@ def _under_one_rules(published: StoredReport, made: StoredReport) -> bool:
     """A change from a later month on is none to this one."""
     if published.rules_checksum == made.rules_checksum:
         return True
-    is_known = not published.rules_checksum or bool(rules_text(published))
-    return is_known and stored_rules(published).agree_until(stored_rules(made), made.period)
+    is_known = not published.rules_checksum or bool(read_rules_text(published))
+    return is_known and rules_of_report(published).agree_until(rules_of_report(made), made.period)
 
 
 @dataclass(frozen=True)
@@ -63,9 +63,11 @@ def compare_reports(
     try:
         published = open_report(target, options)
         differences = compare_lists(target, fresh, options).differences
-        corrected = other_details(published, made)
-        is_same = content_of(published) == content_of(made) and _under_one_rules(published, made)
-        is_equivalent = not corrected and hand_on_the_same(published, made)
+        corrected = ids_with_changed_details(published, made)
+        is_same = comparable_content(published) == comparable_content(made) and _under_one_rules(
+            published, made
+        )
+        is_equivalent = not corrected and carry_same_decisions_and_games(published, made)
     except Refusal:
         return ReportChange(ReportState.UNREADABLE)
     if len(differences):
@@ -74,7 +76,7 @@ def compare_reports(
         return ReportChange(ReportState.DETAILS)
     has_same_form = (
         _files_named(published) == _files_named(made)
-        and published.follows in ("", made.follows)
+        and published.previous_figures_digest in ("", made.previous_figures_digest)
         and is_in_language(published, options.lang)
     )
     state = ReportState.SAME if is_equivalent and has_same_form else ReportState.RESTATED
@@ -84,7 +86,7 @@ def compare_reports(
 def _files_named(stored: StoredReport) -> dict[str, tuple[FileRole, str]]:
     """Leaves out the report before it and the rules, which are compared by what they say."""
     earlier = report_name(stored.period.previous)
-    inputs = recorded_inputs(stored).items()
+    inputs = read_recorded_inputs(stored).items()
     return {
         name: (role, checksum)
         for name, (role, checksum) in inputs

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from processor.archive.federation.month_folder import safe_name
+from processor.archive.federation.month_folder import safe_file_name
 from processor.jobs.month import CheckResult, check_inputs
-from processor.jobs.reading import read_inputs, reading_context
-from processor.model.codes import STANDARD, TYPES
+from processor.jobs.reading import read_inputs, reader_context_for
+from processor.model.codes import RATING_TYPES, STANDARD
 from processor.model.inputs import Inputs, Venue
 from processor.model.options import ALL_FEDERATIONS, Options, UnlistedPolicy
 from processor.model.problems import Problem, Problems, Refusal, refusal
@@ -18,9 +18,9 @@ from processor.report.trf.event import TrfBuilder
 from processor.report.trf.players import PlayerRecords
 from processor.resolve.period import stated_period
 from processor.rules.files import fide_rules
-from processor.text.names import in_ascii
-from processor.writers.atomic import StagedOutput, protect
-from processor.writers.trf import DRAFT_MARK, trf_bytes
+from processor.text.names import to_ascii
+from processor.writers.atomic import StagedOutput, refuse_overwriting_inputs
+from processor.writers.trf import DRAFT_WARNING, trf_bytes
 
 # Of a month's warnings, those that FIDE would have too.
 _FOR_FIDE = {
@@ -68,7 +68,7 @@ class FideReports:
             options,
             period=stated_period(inputs.lists, options),
             unlisted=UnlistedPolicy.GUEST,
-            start_lists=TYPES,
+            start_lists=RATING_TYPES,
             allow_gap=True,
             federation=ALL_FEDERATIONS,
         )
@@ -80,24 +80,24 @@ class FideReports:
             inputs.lists,
             options.register,
             rates_as_fide,
-            rules.of_list(STANDARD, month.period).floor.rating,
+            rules.edition_for_list(STANDARD, month.period).floor.rating,
         )
         self._maker = TrfBuilder(month, inputs.games, records, rules, date.today())
-        self.events = self._maker.events()
+        self.events = self._maker.reportable_events()
 
     def _is_about(self, problem: Problem, event: Event) -> bool:
-        where = problem.where
+        where = problem.location
         return event.number in where.events if where.events else where.file in event.origin.files
 
     def file(self, event: Event, added: TrfSupplement) -> TrfFile:
         known = [own for own in self.checked.problems if own.is_error or own.code in _FOR_FIDE]
-        report = self._maker.report(
+        report = self._maker.build_report(
             event, added, Problems([own for own in known if self._is_about(own, event)])
         )
-        name = in_ascii(report.name or event.name).replace("/", "-").replace("\\", "-")
-        return TrfFile(event, report, safe_name(f"{name}.trf").removesuffix(".trf"))
+        name = to_ascii(report.name or event.name).replace("/", "-").replace("\\", "-")
+        return TrfFile(event, report, safe_file_name(f"{name}.trf").removesuffix(".trf"))
 
-    def file_of(self, address: str, added: TrfSupplement) -> TrfFile | None:
+    def file_for_address(self, address: str, added: TrfSupplement) -> TrfFile | None:
         """None for an event that is left out, or is a copy of another."""
         return next((self.file(own, added) for own in self.events if own.address == address), None)
 
@@ -114,9 +114,11 @@ def write_trf_files(
     options: Options, added: TrfSupplement, folder: Path
 ) -> tuple[list[TrfFile], list[Problem]]:
     """Gives the events' files, and the problems that are none of theirs."""
-    inputs = read_inputs(options, reading_context(options), fide_rules())
+    inputs = read_inputs(options, reader_context_for(options), fide_rules())
     reports = FideReports(
-        options, inputs, rates_as_fide=not (inputs.report and inputs.report.rules_checksum)
+        options,
+        inputs,
+        rates_as_fide=not (inputs.latest_carry_over and inputs.latest_carry_over.rules_checksum),
     )
     events, problems = reports.events, Problems(reports.other_problems)
     if not events and not problems.errors:
@@ -131,15 +133,17 @@ def write_trf_files(
 
     files = _named_apart([reports.file(event, for_event(event)) for event in events])
     written = [own for own in files if own.report.can_be_written]
-    protect((own.path for own in inputs.files), *(folder / own.name for own in written))
+    refuse_overwriting_inputs(
+        (own.path for own in inputs.files), *(folder / own.name for own in written)
+    )
     with StagedOutput() as output:
         for own in written:
-            output.file(folder / own.name).write_bytes(own.content)
+            output.stage_file(folder / own.name).write_bytes(own.content)
     for draft in [folder / f"{own.stem}.draft.trf" for own in written if own.report.is_complete]:
         is_input = any(own.path and own.path.resolve() == draft.resolve() for own in inputs.files)
-        if draft.is_file() and not is_input and DRAFT_MARK.encode() in draft.read_bytes():
+        if draft.is_file() and not is_input and DRAFT_WARNING.encode() in draft.read_bytes():
             draft.unlink()
-    return files, problems.found
+    return files, problems.items
 
 
 def _named_apart(files: list[TrfFile]) -> list[TrfFile]:

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, Array
+from processor.model.arrays import NO_ROW, Array
 from processor.model.inputs import (
     Entries,
     Pairings,
@@ -25,7 +25,7 @@ class EntrantList:
 
     event: WrittenEvent
     players: Entries
-    has_the_rating: bool = (
+    has_preferred_rating: bool = (
         False  # its column says that it is the rating that counts, as a plain Rtg does not
     )
 
@@ -37,7 +37,7 @@ class SavedPage:
     name: str
     references: frozenset[str]
     program: str  # "" if we do not know it
-    pictures: frozenset[str]  # the names of their files
+    image_names: frozenset[str]  # the names of their files
 
 
 class TableChunks(Generic[_Table]):
@@ -46,23 +46,23 @@ class TableChunks(Generic[_Table]):
     def __init__(self, table: type[_Table]) -> None:
         self._table = table
         self._chunks: list[tuple[int, Columns]] = []
-        self.size = 0
+        self.row_count = 0
 
     def add(self, size: int, columns: Columns) -> None:
         """A column may be one value for all the rows."""
         self._chunks.append((size, columns))
-        self.size += size
+        self.row_count += size
 
     def whole(self) -> _Table:
         def joined(column: Column) -> Array:
             parts = [
-                column.held(columns.get(column, column.unit.blank), size)
+                column.coerce(columns.get(column, column.unit.blank), size)
                 for size, columns in self._chunks
             ]
-            return parts[0] if len(parts) == 1 else np.concatenate([column.held([], 0), *parts])
+            return parts[0] if len(parts) == 1 else np.concatenate([column.coerce([], 0), *parts])
 
-        return self._table.of_columns(
-            {column: joined(column) for column in self._table.columns}, self.size
+        return self._table.from_columns(
+            {column: joined(column) for column in self._table.columns}, self.row_count
         )
 
 
@@ -72,10 +72,10 @@ class Collector:
         self.dates: list[WrittenDate] = []
         self.entries = TableChunks(Entries)
         self.pairings = TableChunks(Pairings)
-        self.entrants: list[EntrantList] = []
+        self.entrant_lists: list[EntrantList] = []
         self.lists: list[SuppliedList] = []
-        self.pages: dict[str, SavedPage] = {}  # by file
-        self.idle: dict[
+        self.pages_by_file: dict[str, SavedPage] = {}  # by file
+        self.files_without_games: dict[
             str, tuple[str, frozenset[str]]
         ] = {}  # by file without games: what it seems, its references
 
@@ -85,9 +85,9 @@ class Collector:
 
     def add_date(self, written: WrittenDate | None) -> int:
         if written is None:
-            return NOBODY
+            return NO_ROW
         self.dates.append(written)
         return len(self.dates) - 1
 
-    def games(self) -> WrittenGames:
+    def build_games(self) -> WrittenGames:
         return WrittenGames(self.events, self.entries.whole(), self.pairings.whole(), self.dates)

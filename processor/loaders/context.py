@@ -12,7 +12,7 @@ import numpy as np
 from processor.loaders.cells.values import UnreadableCell
 from processor.loaders.containers.grid import cell_text
 from processor.loaders.containers.sources import Source
-from processor.model.arrays import Array, distinct, objects
+from processor.model.arrays import Array, factorize, object_array
 from processor.model.locations import Location
 from processor.model.phrase import phrase
 from processor.model.problems import Problems, Refusal
@@ -29,15 +29,17 @@ class ReaderContext:
     problems: Problems = field(default_factory=Problems)
     encoding: str | None = None
     language: str = "en"
-    national_ratings: bool = False  # those count, and not FIDE's, where a table says which it has
+    uses_national_ratings: bool = (
+        False  # those count, and not FIDE's, where a table says which it has
+    )
 
-    def bad_cell(self, where: Location, cell: Any, expected: str) -> None:
+    def report_bad_cell(self, where: Location, cell: Any, expected: str) -> None:
         shown = cell_text(cell)[:80]
         code = "bad-cell" if shown else "empty-cell"
         wanted = phrase(f"expected.{expected}", limit=setting("limits", "text_length"))
         self.problems.error(code, where, value=shown, expected=wanted)
 
-    def parse(
+    def parse_column(
         self,
         cells: Sequence[Any] | Array,
         parser: Callable[[Any], Any],
@@ -45,7 +47,7 @@ class ReaderContext:
         unit: Unit,
     ) -> Array:
         """A column's values, each different cell parsed once. An unreadable one is reported, and left blank."""
-        codes, found = distinct(cells)
+        codes, found = factorize(cells)
         values, unreadable = [], {}
         for number, cell in enumerate(found):
             try:
@@ -56,31 +58,31 @@ class ReaderContext:
         if unreadable:
             bad = np.flatnonzero(np.isin(codes, list(unreadable))).tolist()
             for at in bad[:_LOCATED]:
-                self.bad_cell(locate(at), cells[at], unreadable[codes[at]])
+                self.report_bad_cell(locate(at), cells[at], unreadable[codes[at]])
             if rest := bad[_LOCATED:]:
                 first = locate(rest[0])
                 events = tuple({event for at in rest for event in locate(at).events})
                 self.problems.error(
                     "more-bad-cells", Location(first.file, first.place, events), count=len(rest)
                 )
-        parsed: Array = (objects(values) if unit.dtype is object else np.array(values, unit.dtype))[
-            codes
-        ]
+        parsed: Array = (
+            object_array(values) if unit.dtype is object else np.array(values, unit.dtype)
+        )[codes]
         return parsed
 
 
 @contextmanager
-def noting_faults(source: Source, context: ReaderContext) -> Iterator[None]:
+def report_file_errors(source: Source, context: ReaderContext) -> Iterator[None]:
     """Whatever stops one file is noted, and the run goes on to the next."""
     try:
         yield
     except Refusal as refused:
-        context.problems.found += refused.problems
+        context.problems.items += refused.problems
     except FileNotFoundError:
-        context.problems.error("not-found", source.where)
+        context.problems.error("not-found", source.location)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
-        context.problems.error("damaged-file", source.where)
+        context.problems.error("damaged-file", source.location)
     except OSError as error:
-        context.problems.error("cannot-open", source.where, cause=error.strerror or error)
+        context.problems.error("cannot-open", source.location, cause=error.strerror or error)
     except MemoryError:
-        context.problems.error("out-of-memory", source.where)
+        context.problems.error("out-of-memory", source.location)

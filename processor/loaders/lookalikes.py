@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from processor.loaders.collector import Collector
-from processor.loaders.containers.document import Container, Document
+from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.context import ReaderContext
 from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.section import ID_FIELDS, NAME_FIELDS, RATING_FIELDS, Section
@@ -26,7 +26,7 @@ class Lookalike:
 
 def _text(seems: str, start: str) -> Lookalike:
     def begins_so(document: Document, _context: ReaderContext) -> bool:
-        return document.container is Container.TEXT and bool(re.match(start, document.text))
+        return document.file_format is FileFormat.TEXT and bool(re.match(start, document.text))
 
     return Lookalike(Layout(ContentKind.NOTHING, seems), begins_so)
 
@@ -44,25 +44,25 @@ def _is_teams(section: Section, context: ReaderContext) -> bool:
     )
 
 
-EMPTY = _text("empty", r"\s*$")
-XML = _text("xml", r"(?i)\s*<(\?xml|!doctype)")
+EMPTY_FILE = _text("empty", r"\s*$")
+XML_FILE = _text("xml", r"(?i)\s*<(\?xml|!doctype)")
 # Among the events these are unpacked before any reader sees them; a list or a decisions file cannot be one.
 ARCHIVE = Lookalike(
     Layout(ContentKind.NOTHING, "archive"),
-    lambda document, _: document.container in (Container.ZIP, Container.MAIL),
+    lambda document, _: document.file_format in (FileFormat.ZIP, FileFormat.MAIL),
 )
 
 # A stored format, which `archive` reads.
 DECISIONS_SHEET = Lookalike(
-    Layout(ContentKind.DECISIONS, "decisions", takes_last_lines=True),
+    Layout(ContentKind.DECISIONS, "decisions", reads_trailing_lines=True),
     lambda section, _: "decision" in section.fields,
 )
-TEAMS = Lookalike(Layout(ContentKind.NOTHING, "teams"), _is_teams)
+TEAM_TABLE = Lookalike(Layout(ContentKind.NOTHING, "teams"), _is_teams)
 PLAYER_CARD = Lookalike(
     Layout(ContentKind.NOTHING, "player_card"), lambda section, _: "result" in section.fields
 )
 RANKING = Lookalike(
-    Layout(ContentKind.NOTHING, "ranking", serves_as_list=True),
+    Layout(ContentKind.NOTHING, "ranking", can_be_rating_list=True),
     lambda section, _: "points" in section.fields,
 )
 OTHER_TABLE = Lookalike(Layout(ContentKind.NOTHING, "unknown"), lambda _section, _: True)

@@ -22,11 +22,11 @@ class ContentKind(Enum):
 
 @dataclass(frozen=True)
 class Layout:
-    holds: ContentKind
-    seems: str = "no_players"  # what to call it if it gives no games: a key under [seems] in the language files
-    takes_last_lines: bool = False  # its reader judges the lines of text under the table
+    content_kind: ContentKind
+    description_key: str = "no_players"  # what to call it if it gives no games: a key under [seems] in the language files
+    reads_trailing_lines: bool = False  # its reader judges the lines of text under the table
     repeats_header: bool = False  # at a page break, without beginning another table
-    serves_as_list: bool = (
+    can_be_rating_list: bool = (
         False  # it can be read as a rating list, if the officer says that it is one
     )
 
@@ -47,11 +47,11 @@ class ClaimedPart:
     """A file or table, and the reader that has claimed it."""
 
     reader: Reader[Any]
-    piece: Document | Section
+    content: Document | Section
 
     @property
     def layout(self) -> Layout:
         return self.reader.LAYOUT
 
     def read(self, into: Collector, context: ReaderContext) -> bool:
-        return self.reader.read(self.piece, into, context)
+        return self.reader.read(self.content, into, context)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from processor.loaders import lookalikes
 from processor.loaders.collector import SavedPage
-from processor.loaders.containers.document import Container, Document
+from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import Sheet, cell_text
-from processor.loaders.containers.sources import HEAD, Source
+from processor.loaders.containers.sources import SNIFF_BYTES, Source
 from processor.loaders.context import ReaderContext
 from processor.loaders.events import crosstable, game_list, pairing_sheet, pgn, starting_rank, trf
 from processor.loaders.lists import fide_list, rating_list
@@ -22,14 +22,14 @@ FILE_READERS: tuple[Reader[Document], ...] = (
     lookalikes.ARCHIVE,
     trf,
     pgn,
-    lookalikes.EMPTY,
-    lookalikes.XML,
+    lookalikes.EMPTY_FILE,
+    lookalikes.XML_FILE,
 )
 TABLE_READERS: tuple[Reader[Section], ...] = (
     lookalikes.DECISIONS_SHEET,
     pairing_sheet,
     game_list,
-    lookalikes.TEAMS,
+    lookalikes.TEAM_TABLE,
     lookalikes.PLAYER_CARD,
     crosstable,
     lookalikes.RANKING,
@@ -43,54 +43,58 @@ TABLE_READERS: tuple[Reader[Section], ...] = (
 class FileContents:
     source: Source
     parts: list[ClaimedPart]
-    other_sheets: list[str] = field(
+    unrecognised_sheets: list[str] = field(
         default_factory=list
     )  # with something on them, but no table that we know
     page: SavedPage | None = None
 
-    def holding(self, *wanted: ContentKind) -> list[ClaimedPart]:
-        return [part for part in self.parts if part.layout.holds in wanted]
+    def parts_of_kind(self, *wanted: ContentKind) -> list[ClaimedPart]:
+        return [part for part in self.parts if part.layout.content_kind in wanted]
 
-    def tables(self, holds: ContentKind) -> list[Section]:
-        return [part.piece for part in self.holding(holds) if isinstance(part.piece, Section)]
+    def sections_of_kind(self, holds: ContentKind) -> list[Section]:
+        return [
+            part.content for part in self.parts_of_kind(holds) if isinstance(part.content, Section)
+        ]
 
 
 def is_archive(document: Document) -> bool:
     """Of events. FIDE's list comes zipped too, and so may a pairing program's own file."""
-    if document.container is Container.ZIP:
-        return not (document.source.own_file_of or fide_list.is_zipped(document))
-    return document.container is Container.MAIL
+    if document.file_format is FileFormat.ZIP:
+        return not (document.source.pairing_program or fide_list.is_zip_of_lists(document))
+    return document.file_format is FileFormat.MAIL
 
 
 def _sheets(document: Document, context: ReaderContext) -> tuple[list[Sheet], SavedPage | None]:
-    if document.container is Container.PAGE:
+    if document.file_format is FileFormat.PAGE:
         from processor.loaders.pages.page import (
-            transcribe,  # most months have no page, and need no parser
+            page_to_sheet,  # most months have no page, and need no parser
         )
 
-        transcript = transcribe(document, context)
-        return [transcript.sheet], transcript.page
-    if document.container is Container.TEXT and us_chess.is_one(document.text[:HEAD]):
+        transcript = page_to_sheet(document, context)
+        return [transcript.sheet], transcript.saved_page
+    if document.file_format is FileFormat.TEXT and us_chess.is_crosstable(
+        document.text[:SNIFF_BYTES]
+    ):
         return [
             Sheet(
                 document.source,
                 "",
-                list(us_chess.rows_of(document.text)),
-                other_addresses=RowAddresses(),
+                list(us_chess.extract_rows(document.text)),
+                address_override=RowAddresses(),
             )
         ], None
-    return document.sheets(), None
+    return document.read_sheets(), None
 
 
-def recognise(document: Document, context: ReaderContext) -> FileContents:
+def recognise_file(document: Document, context: ReaderContext) -> FileContents:
     """Raises Refusal for a file that can be of no use."""
     source = document.source
-    if document.container is Container.FOLDER:
-        raise source.not_usable("folder")
+    if document.file_format is FileFormat.FOLDER:
+        raise source.unusable_error("folder")
     for reader in FILE_READERS:
         if reader.claims(document, context):
-            if reader.LAYOUT.holds is ContentKind.NOTHING:
-                raise source.not_usable(reader.LAYOUT.seems)
+            if reader.LAYOUT.content_kind is ContentKind.NOTHING:
+                raise source.unusable_error(reader.LAYOUT.description_key)
             return FileContents(source, [ClaimedPart(reader, document)])
     sheets, page = _sheets(document, context)
     contents = FileContents(source, [], page=page)
@@ -101,8 +105,8 @@ def recognise(document: Document, context: ReaderContext) -> FileContents:
     for sheet in sheets:
         if parts := find_tables(sheet, readers, context):
             contents.parts.extend(parts)
-            if document.book and sheet.name in document.book.hidden:
-                context.problems.warn("hidden-sheet", source.where, sheet=sheet.name)
+            if document.workbook and sheet.name in document.workbook.hidden_sheets:
+                context.problems.warn("hidden-sheet", source.location, sheet=sheet.name)
         elif any(cell_text(cell) for cells in sheet.rows for cell in cells):
-            contents.other_sheets.append(sheet.name)
+            contents.unrecognised_sheets.append(sheet.name)
     return contents

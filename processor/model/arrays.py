@@ -10,10 +10,10 @@ import numpy.typing as npt
 import pandas as pd
 
 Array = npt.NDArray[Any]
-NOBODY = -1  # in a column that points to a row of another table
+NO_ROW = -1  # in a column that points to a row of another table
 
 
-def objects(values: Iterable[Any]) -> Array:
+def object_array(values: Iterable[Any]) -> Array:
     return np.fromiter(values, dtype=object)
 
 
@@ -23,8 +23,8 @@ def first_rows(codes: Array) -> Array:
     return first
 
 
-def same_objects(values: Array) -> tuple[Array, Array]:
-    """Like `groups`, but by identity: it hashes the objects' addresses and never visits them.
+def group_by_identity(values: Array) -> tuple[Array, Array]:
+    """Like `group_rows`, but by identity: it hashes the objects' addresses and never visits them.
 
     Columns of text repeat a few objects many times. docs/speed.md says what this saves.
     """
@@ -32,7 +32,7 @@ def same_objects(values: Array) -> tuple[Array, Array]:
     return codes, first_rows(codes)
 
 
-def distinct(values: Sequence[Any] | Array) -> tuple[Array, list[Any]]:
+def factorize(values: Sequence[Any] | Array) -> tuple[Array, list[Any]]:
     """Each value's number, and the values so numbered. Unlike pandas, it tells apart texts that differ after a NUL."""
     if not isinstance(values, np.ndarray):
         numbers: dict[Any, int] = defaultdict(
@@ -42,80 +42,80 @@ def distinct(values: Sequence[Any] | Array) -> tuple[Array, list[Any]]:
     if values.dtype != object:
         codes, found = pd.factorize(values, use_na_sentinel=False)
         return codes, found.tolist()
-    codes, first = same_objects(values)
-    equal, different = distinct(values[first].tolist())
+    codes, first = group_by_identity(values)
+    equal, different = factorize(values[first].tolist())
     return equal[codes], different
 
 
-def mapped(
+def map_distinct(
     values: Sequence[Any] | Array, change: Callable[[Any], Any], dtype: Any = object
 ) -> Array:
     """`change` of every value, worked out once for each different one."""
-    codes, found = distinct(values)
+    codes, found = factorize(values)
     result: Array = np.fromiter(map(change, found), dtype, len(found))[codes]
     return result
 
 
-def groups(*keys: Array) -> tuple[Array, Array]:
+def group_rows(*keys: Array) -> tuple[Array, Array]:
     """Each row's group, numbered as first met, and each group's first row."""
     group = np.zeros(len(keys[0]), np.int64)
     for key in keys:
-        codes, found = distinct(key) if key.dtype == object else pd.factorize(key)
+        codes, found = factorize(key) if key.dtype == object else pd.factorize(key)
         if len(found) > 1:
             group = pd.factorize(group * len(found) + codes)[0] if group.any() else codes
     return group, first_rows(group)
 
 
-def split_by(keys: Array, rows: Array) -> list[Array]:
+def split_by_key(keys: Array, rows: Array) -> list[Array]:
     """The `rows` that share each key, in order of key. `keys` has one for each of them."""
     order = np.argsort(keys, kind="stable")
     return np.split(rows[order], np.flatnonzero(np.diff(keys[order])) + 1) if len(rows) else []
 
 
-def total(group: Array, values: Array, size: int) -> Array:
+def sum_by_group(group: Array, values: Array, size: int) -> Array:
     """Whole-number sums by group."""
     sums = np.zeros(size, np.int64)
     np.add.at(sums, group, values.astype(np.int64))
     return sums
 
 
-def largest(group: Array, values: Array, size: int, if_none: int = 0) -> Array:
+def max_by_group(group: Array, values: Array, size: int, default: int = 0) -> Array:
     """By group, and never less than `if_none`."""
-    found = np.full(size, if_none, np.int64)
+    found = np.full(size, default, np.int64)
     np.maximum.at(found, group, values.astype(np.int64))
     return found
 
 
-def smallest(group: Array, values: Array, size: int, if_none: int = 0) -> Array:
+def min_by_group(group: Array, values: Array, size: int, default: int = 0) -> Array:
     """By group."""
-    found = np.full(size, if_none, np.int64)
+    found = np.full(size, default, np.int64)
     found[group] = values
     np.minimum.at(found, group, values.astype(np.int64))
     return found
 
 
-def marked(rows: Array, size: int) -> Array:
+def mask_of_rows(rows: Array, size: int) -> Array:
     """True at these rows."""
     found = np.zeros(size, bool)
     found[rows] = True
     return found
 
 
-def looked_up(values: Array, rows: Array, if_nobody: Any) -> Array:
+def take_or_default(values: Array, rows: Array, if_nobody: Any) -> Array:
     """`values[rows]`, where a row may be NOBODY."""
     found: Array = np.full(len(rows), if_nobody, values.dtype) if not len(values) else values[rows]
-    found[rows == NOBODY] = if_nobody
+    found[rows == NO_ROW] = if_nobody
     return found
 
 
-def in_order(keys: list[str], start: Array | None = None) -> Array:
+def argsort_texts(keys: list[str], start: Array | None = None) -> Array:
     """The order that sorts texts. Equal ones stay in the order `start`, or as they stand."""
     return np.array(
         sorted(range(len(keys)) if start is None else start.tolist(), key=keys.__getitem__), np.intp
     )
 
 
-def in_order_of(*keys: Array) -> Array:
+def argsort_by_keys(*keys: Array) -> Array:
     """The order that sorts by the first of these whole numbers, then the second, and so on. It is stable."""
     size = len(keys[0])
     order = np.arange(size)
@@ -131,14 +131,14 @@ def in_order_of(*keys: Array) -> Array:
     return order
 
 
-def places(order: Array) -> Array:
+def ranks_from_order(order: Array) -> Array:
     """Where each item comes in `order`."""
     place = np.empty(len(order), np.intp)
     place[order] = np.arange(len(order))
     return place
 
 
-def positions(known: "Array | pd.Index[Any]", wanted: Array) -> Array:
+def find_positions(known: "Array | pd.Index[Any]", wanted: Array) -> Array:
     """The position of each wanted text among the known ones, which are all different; NOBODY if it is not there."""
     index = known if isinstance(known, pd.Index) else pd.Index(known, dtype=object)
     return index.get_indexer(pd.Index(wanted, dtype=object))

@@ -20,12 +20,12 @@ class Clocks:
         return min(_seconds_for(periods, moves) for periods in (self.white, self.black))
 
     @property
-    def first_moves(self) -> int:
+    def first_control_moves(self) -> int:
         """Of the first time control; 0 if it is for the whole game."""
         return min((own[0].moves for own in (self.white, self.black) if own[0].moves), default=0)
 
     @property
-    def coded(self) -> str:
+    def trf_code(self) -> str:
         """As TRF26's record 222 has it."""
         white, black = (":".join(map(_in_code, periods)) for periods in (self.white, self.black))
         return white if white == black else f"W{white}-B{black}"

@@ -3,10 +3,10 @@
 from enum import IntEnum, IntFlag, StrEnum
 
 STANDARD = "standard"
-TYPES = (STANDARD, "rapid", "blitz")
+RATING_TYPES = (STANDARD, "rapid", "blitz")
 NOT_GIVEN = -1
 WIN, DRAW, LOSS = 2, 1, 0  # half points
-POINT = 100  # hundredths
+HUNDREDTHS_PER_POINT = 100  # hundredths
 
 
 class CodedEnum(IntEnum):

@@ -38,20 +38,24 @@ class DecisionKind(StrEnum):
     RATE_HERE = "rate-here"
 
 
-WHO_IS_IT = (
+IDENTITY_DECISIONS = (
     DecisionKind.IS,
     DecisionKind.NEW_PLAYER,
     DecisionKind.RATED_PLAYER,
     DecisionKind.GUEST,
 )
-IS_IT_A_REPEAT = (DecisionKind.SAME_EVENT, DecisionKind.CORRECTS_EVENT, DecisionKind.SEPARATE_EVENT)
-ABOUT_A_GAME = (DecisionKind.RESULT, DecisionKind.LEAVE_OUT_GAME)
+REPEAT_DECISIONS = (
+    DecisionKind.SAME_EVENT,
+    DecisionKind.CORRECTS_EVENT,
+    DecisionKind.SEPARATE_EVENT,
+)
+GAME_DECISIONS = (DecisionKind.RESULT, DecisionKind.LEAVE_OUT_GAME)
 NO_TIME_CONTROL = "-"  # as the value of an answer
 # Under Opponent, these say what an event may be repeating, where that is not another copy. They are stored.
 EARLIER_LISTS = "(earlier lists)"
 OWN_ROWS = "(own rows)"
 # These hold until they are replaced. Any other belongs to one month.
-LASTING = (*WHO_IS_IT, DecisionKind.SAME_PERSON)
+LASTING_DECISIONS = (*IDENTITY_DECISIONS, DecisionKind.SAME_PERSON)
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,7 @@ NOBODY_SHOWN = Person("", "")
 @dataclass(frozen=True)
 class Decision:
     kind: DecisionKind
-    where: Location = NOWHERE
+    location: Location = NOWHERE
     name: str = ""
     id: str = ""
     event: str = ""
@@ -88,21 +92,21 @@ class Decision:
         0  # if given, the players are as the file writes them, and this is which of their games
     )
     since: Month | None = None  # of a carried one: the list on which it was first used
-    shown: Person = NOBODY_SHOWN  # of a carried one: the row that it was made about
+    original_person: Person = NOBODY_SHOWN  # of a carried one: the row that it was made about
 
     @property
-    def carried_over(self) -> bool:
+    def is_carried_over(self) -> bool:
         return self.since is not None
 
     @property
-    def repeats(self) -> str:
+    def repeat_target(self) -> str:
         """Of an answer about a repeat: the one thing that it is about. "" means whatever the event is like."""
         is_narrowed = self.file or self.opponent in (EARLIER_LISTS, OWN_ROWS)
-        return self.opponent if self.kind in IS_IT_A_REPEAT and is_narrowed else ""
+        return self.opponent if self.kind in REPEAT_DECISIONS and is_narrowed else ""
 
     @property
     def other_copy(self) -> str:
-        return _address_in(self.repeats)
+        return _address_in(self.repeat_target)
 
 
 def _address_in(repeated: str) -> str:
@@ -122,7 +126,7 @@ class Suggestion:
 class Question:
     """What a decision about a problem would be about, and what it could say."""
 
-    answers: tuple[DecisionKind, ...]
+    choices: tuple[DecisionKind, ...]
     name: str = ""
     id: str = ""
     event: str = ""
@@ -133,15 +137,15 @@ class Question:
     )
     suggestion: Suggestion | None = None
     # Of a question about a player:
-    row: Person | None = None  # as the file shows them
-    seen_in: str = ""  # the event's name
+    person: Person | None = None  # as the file shows them
+    event_name: str = ""  # the event's name
     candidates: tuple[Person, ...] = ()  # the best first
 
     @property
     def other_copy(self) -> str:
         return _address_in(self.opponent)
 
-    def answered(self, answer: Suggestion) -> Decision:
+    def to_decision(self, answer: Suggestion) -> Decision:
         about = Decision(
             answer.kind, name=self.name, event=self.event, number=self.number, type=self.type
         )

@@ -35,7 +35,7 @@ class Settings:
 # In the register these say that the player has no such detail, whatever the lists and files say.
 CLEARED = "-"
 UNKNOWN_YEAR = -1
-DETAILS = (
+PLAYER_DETAILS = (
     "name",
     "birth_year",
     "sex",
@@ -46,7 +46,7 @@ DETAILS = (
     "fide_id",
     "national_id",
 )
-CAN_BE_CLEARED: dict[str, str | int] = {
+CLEARED_VALUES: dict[str, str | int] = {
     **dict.fromkeys(("sex", "title", "federation", "club", "region"), CLEARED),
     "birth_year": UNKNOWN_YEAR,
 }
@@ -71,10 +71,10 @@ class RegisterEntry:
     duplicates: tuple[str, ...] = ()  # the IDs that were merged into this one
     since: Month | None = None  # of a row: the first list for which it holds
 
-    def said(self, details: Iterable[str]) -> dict[str, object]:
+    def corrections(self, details: Iterable[str]) -> dict[str, object]:
         """Returns those of these details that it corrects, with a blank for one that it clears."""
         given = {name: value for name in details if (value := getattr(self, name))}
-        cleared = [name for name, value in given.items() if value == CAN_BE_CLEARED.get(name)]
+        cleared = [name for name, value in given.items() if value == CLEARED_VALUES.get(name)]
         return given | {name: getattr(RegisterEntry, name) for name in cleared}
 
     @property
@@ -87,7 +87,7 @@ class RegisterEntry:
         return [alias for alias in self.aliases if not is_id(alias)]
 
     @property
-    def says_nothing(self) -> bool:
+    def is_empty(self) -> bool:
         return self == RegisterEntry(self.id, since=self.since)
 
     @property
@@ -95,9 +95,9 @@ class RegisterEntry:
         """No two rows of a register have the same."""
         return self.id, self.since, self.duplicates
 
-    def updated(self, later: "RegisterEntry") -> "RegisterEntry":
+    def updated_with(self, later: "RegisterEntry") -> "RegisterEntry":
         """Returns these details with the later row's filled cells in their place."""
-        given = {name: value for name in DETAILS if (value := getattr(later, name))}
+        given = {name: value for name in PLAYER_DETAILS if (value := getattr(later, name))}
         return replace(
             self,
             **given,
@@ -117,16 +117,16 @@ RegisterRows = tuple[RegisterEntry, ...]
 def rows_in_force(rows: Iterable[RegisterEntry], period: Month) -> RegisterRows:
     """Returns the rows that a list is made with. Hiding a player changes no report, and is left out."""
     shown = (replace(row, hidden=False) if row.hidden else row for row in rows)
-    return tuple(row for row in shown if (row.since or period) <= period and not row.says_nothing)
+    return tuple(row for row in shown if (row.since or period) <= period and not row.is_empty)
 
 
-def register_of(rows: Iterable[RegisterEntry]) -> Register:
+def build_register(rows: Iterable[RegisterEntry]) -> Register:
     """Puts each player's rows together, and each merged duplicate under the player who stays."""
     register: Register = {}
     # A merge only fills gaps, so every other row outranks it.
     for row in sorted(rows, key=lambda row: (not row.duplicates, row.since or 0)):
         so_far = register.get(row.id, RegisterEntry(row.id))
-        register[row.id] = replace(so_far.updated(row), hidden=so_far.hidden or row.hidden)
+        register[row.id] = replace(so_far.updated_with(row), hidden=so_far.hidden or row.hidden)
     for player_id in list(register):
         while kept := register.get(player_id):
             waiting = [
@@ -140,7 +140,7 @@ def register_of(rows: Iterable[RegisterEntry]) -> Register:
 
 def _absorbed(kept: RegisterEntry, duplicate: RegisterEntry) -> RegisterEntry:
     spellings = filter(None, (duplicate.name, *duplicate.aliases, duplicate.fide_id))
-    both = kept.updated(
+    both = kept.updated_with(
         RegisterEntry(kept.id, aliases=tuple(spellings), duplicates=duplicate.duplicates)
     )
     national_id = kept.national_id or duplicate.national_id
@@ -167,8 +167,8 @@ class StaleCause:
     kind: StaleCauseKind
     name: str  # of the file, the setting or the earlier list
     players: tuple[str, ...] = ()  # the IDs whose rows differ
-    cells: tuple[str, ...] = ()  # in which they differ
-    how: str = ""  # of a file: added, changed or removed
+    columns: tuple[str, ...] = ()  # in which they differ
+    file_change: str = ""  # of a file: added, changed or removed
 
     def __str__(self) -> str:
         players = f" ({', '.join(self.players)})" if self.players else ""
@@ -177,9 +177,9 @@ class StaleCause:
 
 @dataclass(frozen=True)
 class FolderStatus:
-    published: list[Month]
-    open: list[Month]
-    changed: dict[Month, list[StaleCause]] = field(
+    published_months: list[Month]
+    open_months: list[Month]
+    stale_months: dict[Month, list[StaleCause]] = field(
         default_factory=dict
     )  # the published lists that are stale
     problems: list[Problem] = field(
@@ -187,21 +187,21 @@ class FolderStatus:
     )  # what lies in the folder and is not accounted for
 
     @property
-    def next(self) -> Month | None:
+    def next_period(self) -> Month | None:
         """Returns the list to make now, or None until the first month is chosen."""
-        if self.open:
-            return self.open[0]
-        return self.published[-1].next if self.published else None
+        if self.open_months:
+            return self.open_months[0]
+        return self.published_months[-1].next if self.published_months else None
 
     @property
-    def waiting(self) -> list[Month]:
+    def blocking_months(self) -> list[Month]:
         """Returns the changed lists that must be settled before the next is made."""
         harmless = (
             StaleCauseKind.DETAILS,
             StaleCauseKind.REPORT_EDITED,
             StaleCauseKind.EARLIER_LIST,
         )
-        causes = self.changed.items()
+        causes = self.stale_months.items()
         return [
             month for month, found in causes if any(cause.kind not in harmless for cause in found)
         ]
@@ -213,7 +213,7 @@ class FolderStatus:
     @property
     def months_by_cause(self) -> dict[StaleCause, list[Month]]:
         found = defaultdict(list)
-        for month, causes in self.changed.items():
+        for month, causes in self.stale_months.items():
             for cause in causes:
                 found[cause].append(month)
         return dict(found)

@@ -24,7 +24,7 @@ from processor.model.table import (
     TEXT,
     Column,
     Table,
-    if_given,
+    optional_unit,
 )
 
 
@@ -44,8 +44,8 @@ class Entries(Players):
     """A player as one event's file shows them."""
 
     event: Column = Column(ROW, "among the events")
-    rating: Column = Column(if_given(POINTS), "as printed")
-    seat: Column = Column(
+    rating: Column = Column(optional_unit(POINTS), "as printed")
+    start_number: Column = Column(
         COUNT, "the number that tells a crosstable's rows apart; 0 in a game list"
     )
     row: Column = Column(COUNT, "of the name's cell")
@@ -62,7 +62,7 @@ class Pairings(Table):
     white_score: Column = Column(RESULT)
     black_score: Column = Column(RESULT)
     status: Column = Column(CODE, "GameStatus")
-    coloured: Column = Column(FLAG, "the file says who had White")
+    has_colours: Column = Column(FLAG, "the file says who had White")
     round: Column = Column(TEXT, "blank if the file does not say")
     written_date: Column = Column(ROW, "among the written dates")
     file: Column = Column(TEXT)
@@ -77,12 +77,12 @@ class WrittenDate:
     """A date as the file has it, with every way to read it: by order of parts (`dmy`), or `""` if there is no doubt."""
 
     text: str
-    readings: dict[str, date]
-    where: Location
-    of_round: bool = False  # round dates in fixed columns follow a convention of their own
+    dates_by_order: dict[str, date]
+    location: Location
+    is_round_date: bool = False  # round dates in fixed columns follow a convention of their own
 
 
-class Medium(Enum):
+class SourceFormat(Enum):
     """Of two views of one event, the one that comes first here is trusted more."""
 
     EXPORT = 0  # a workbook, a text table or a TRF file
@@ -94,26 +94,27 @@ class Medium(Enum):
 class EventOrigin:
     """Where an event stands, and what kind of record it is."""
 
-    where: Location
+    location: Location
     addresses: Addresses
-    compiled: bool = (
+    is_hand_compiled: bool = (
         False  # in a table of games that a person keeps, and not a pairing program's output
     )
-    mirrored: bool = (
+    is_mirrored: bool = (
         False  # each game stands in both players' rows, so nobody can have two in a round
     )
-    medium: Medium = Medium.EXPORT
-    joined: dict[str, Addresses] = field(
+    source_format: SourceFormat = SourceFormat.EXPORT
+    joined_files: dict[str, Addresses] = field(
         default_factory=dict, hash=False
     )  # the other files that it was read from
 
     @property
     def files(self) -> list[str]:
-        return [self.where.file, *self.joined]
+        return [self.location.file, *self.joined_files]
 
-    def cell(self, row: int, column: int, file: str = "") -> Location:
+    def cell_location(self, row: int, column: int, file: str = "") -> Location:
         return Location(
-            file or self.where.file, self.joined.get(file, self.addresses).place(row, column)
+            file or self.location.file,
+            self.joined_files.get(file, self.addresses).place(row, column),
         )
 
 
@@ -136,21 +137,21 @@ class Venue:
 @dataclass(frozen=True)
 class WrittenEvent:
     name: str
-    named: bool  # False if the name is only the file's
+    has_name: bool  # False if the name is only the file's
     origin: EventOrigin
     type: str = ""  # the file's own word
-    folder_type: str = ""
+    folder_rating_type: str = ""
     time_control: str = ""
-    in_seconds: bool = False  # the time control is coded, as in `5400+30`
+    is_time_in_seconds: bool = False  # the time control is coded, as in `5400+30`
     start: WrittenDate | None = None
     end: WrittenDate | None = None
     references: frozenset[str] = frozenset()  # Chess-Results' and FIDE's numbers for it
-    rounds: int = 0  # that the file says it has
+    round_count: int = 0  # that the file says it has
     venue: Venue = Venue()
 
     @property
-    def where(self) -> Location:
-        return self.origin.where
+    def location(self) -> Location:
+        return self.origin.location
 
 
 @dataclass(frozen=True)
@@ -165,15 +166,15 @@ class ListFacts(Table):
     """What a supplied list says of each player."""
 
     rating: Column = Column(POINTS)
-    k: Column = Column(if_given(COUNT))
-    games: Column = Column(if_given(COUNT), "of the list's own month")
-    total_games: Column = Column(if_given(COUNT))
-    peak: Column = Column(if_given(POINTS))
-    last_game: Column = Column(if_given(MONTH))
-    inactive: Column = Column(if_given(COUNT), "1 or 0")
-    guesses: Column = Column(if_given(COUNT), "Guess; only our own reports say")
-    own_k: Column = Column(
-        if_given(CODE), "1 for a K of our own making, from which nothing may be inferred"
+    k: Column = Column(optional_unit(COUNT))
+    games: Column = Column(optional_unit(COUNT), "of the list's own month")
+    total_games: Column = Column(optional_unit(COUNT))
+    peak: Column = Column(optional_unit(POINTS))
+    last_game: Column = Column(optional_unit(MONTH))
+    inactive: Column = Column(optional_unit(COUNT), "1 or 0")
+    guesses: Column = Column(optional_unit(COUNT), "Guess; only our own reports say")
+    is_k_computed: Column = Column(
+        optional_unit(CODE), "1 for a K of our own making, from which nothing may be inferred"
     )
 
 
@@ -210,10 +211,10 @@ class RememberedGames(Table):
     white_score: Column = Column(RESULT)
     black_score: Column = Column(RESULT)
     status: Column = Column(CODE, "Status: one of REMEMBERED")
-    coloured: Column = Column(FLAG)
+    has_colours: Column = Column(FLAG)
 
 
-REMEMBERED = (PLAYED, GameStatus.FORFEIT, GameStatus.NOT_RATED, GameStatus.EXCLUDED)
+REMEMBERED_STATUSES = (PLAYED, GameStatus.FORFEIT, GameStatus.NOT_RATED, GameStatus.EXCLUDED)
 
 
 @dataclass(frozen=True)
@@ -222,7 +223,7 @@ class EventMemory:
         default_factory=list
     )  # one for each sending, the latest last
     games: RememberedGames = field(default_factory=RememberedGames)
-    stored: Table | None = (
+    stored_rows: Table | None = (
         None  # the rows as the report had them, to be handed on without packing them again
     )
 
@@ -256,7 +257,7 @@ class CarryOver:
     federation: str
     rules_checksum: str  # "" for FIDE's
     rules_text: str  # "" for FIDE's, and in format 1
-    figures: str  # a checksum of its ratings and of the games towards first ones
+    figures_digest: str  # a checksum of its ratings and of the games towards first ones
 
 
 @dataclass(frozen=True)
@@ -265,9 +266,9 @@ class SuppliedList:
     players: Players  # an ID recurs in a list that has a row for each type
     parts: list[ListPart]
     locate: Callable[[int], Location]  # by row of `players`
-    carried: CarryOver | None = None
-    from_fide: bool = False
-    adopted: bool = False  # found among the events, and not named as a list
+    carry_over: CarryOver | None = None
+    is_from_fide: bool = False
+    is_auto_detected: bool = False  # found among the events, and not named as a list
 
     @property
     def labels(self) -> Array:
@@ -301,14 +302,14 @@ class Inputs:
     decisions: list[Decision]
     files: list[InputFile] = field(default_factory=list)
     event_files: frozenset[str] = frozenset()  # by name, readable or not
-    lists_sound: bool = True
+    are_lists_valid: bool = True
     problems: tuple[Problem, ...] = ()
-    folders: dict[str, Month] = field(
+    folder_months: dict[str, Month] = field(
         default_factory=dict
     )  # that the events came from, if named for a month
 
     @property
-    def report(self) -> CarryOver | None:
+    def latest_carry_over(self) -> CarryOver | None:
         """The latest of our own reports among the lists."""
-        reports = [supplied.carried for supplied in reversed(self.lists) if supplied.carried]
+        reports = [supplied.carry_over for supplied in reversed(self.lists) if supplied.carry_over]
         return max(reports, key=lambda carried: carried.period, default=None)

@@ -13,14 +13,14 @@ class Location:
     events: tuple[int, ...] = ()  # leaving these events out removes the problem
     game: int | None = None  # and so does leaving this game out
 
-    def within(self, *events: int, game: int | None = None) -> "Location":
+    def with_events(self, *events: int, game: int | None = None) -> "Location":
         return replace(self, events=events, game=game)
 
 
 NOWHERE = Location()
 
 
-def at_line(file: str, number: int) -> Location:
+def line_location(file: str, number: int) -> Location:
     return Location(file, phrase("common.line", number=number))
 
 
@@ -37,7 +37,7 @@ class Addresses(Protocol):
     def place(self, row: int, column: int) -> str | Phrase:
         """For a message."""
 
-    def around_row(self, column: int) -> tuple[str, str]:
+    def row_affixes(self, column: int) -> tuple[str, str]:
         """For a report's column Cell: what stands before the row's number, and after it."""
 
 
@@ -48,9 +48,9 @@ class SheetAddresses:
     sheet: str = ""
 
     def place(self, row: int, column: int) -> str:
-        return f"{self.around_row(column)[0]}{row + 1}"
+        return f"{self.row_affixes(column)[0]}{row + 1}"
 
-    def around_row(self, column: int) -> tuple[str, str]:
+    def row_affixes(self, column: int) -> tuple[str, str]:
         letters = column_letters(column)
         return f"{self.sheet}!{letters}" if self.sheet else letters, ""
 
@@ -64,7 +64,7 @@ class RowAddresses:
     def place(self, row: int, column: int) -> Phrase:
         return phrase("common.row_cell", number=row + 1, column=column + 1)
 
-    def around_row(self, column: int) -> tuple[str, str]:
+    def row_affixes(self, column: int) -> tuple[str, str]:
         return "", f":{column + 1}"
 
 
@@ -77,7 +77,7 @@ class GameAddresses:
     def place(self, row: int, column: int) -> Phrase:
         return phrase("common.line", number=row + 1)
 
-    def around_row(self, column: int) -> tuple[str, str]:
+    def row_affixes(self, column: int) -> tuple[str, str]:
         return "", ""
 
 
@@ -90,5 +90,5 @@ class LineAddresses:
     def place(self, row: int, column: int) -> Phrase:
         return phrase("common.line_column", number=row + 1, column=column + 1)
 
-    def around_row(self, column: int) -> tuple[str, str]:
+    def row_affixes(self, column: int) -> tuple[str, str]:
         return "", f":{column + 1}"

@@ -13,18 +13,18 @@ class Month(int):
     """A calendar month, and the rating list dated its 1st: year × 12 + month − 1."""
 
     @classmethod
-    def of(cls, day: date) -> "Month":
+    def from_date(cls, day: date) -> "Month":
         return cls(day.year * 12 + day.month - 1)
 
     @classmethod
     def parse(cls, written: str) -> "Month | None":
         found = re.fullmatch(r"((?:19|20|21)\d\d)-(0[1-9]|1[0-2])", written.strip())
-        return cls.of(date(int(found[1]), int(found[2]), 1)) if found else None
+        return cls.from_date(date(int(found[1]), int(found[2]), 1)) if found else None
 
     @classmethod
-    def coming(cls) -> "Month":
+    def after_today(cls) -> "Month":
         """The month after today's."""
-        return cls.of(date.today()).next
+        return cls.from_date(date.today()).next
 
     def plus(self, months: int) -> "Month":
         return Month(self + months)
@@ -49,11 +49,11 @@ class Month(int):
         return f"{self.year}-{self % 12 + 1:02}"
 
 
-def month_text(number: int) -> str:
+def format_month_number(number: int) -> str:
     return str(Month(number)) if number else ""
 
 
-def month_number(written: str) -> int:
+def parse_month_number(written: str) -> int:
     return int(Month.parse(written) or 0)
 
 
@@ -65,11 +65,11 @@ def day_number(day: date | None) -> int:
     return day.toordinal() if day else 0
 
 
-def day_of(number: int) -> date | None:
+def date_from_number(number: int) -> date | None:
     return date.fromordinal(number) if number else None
 
 
-def known_month(known: Iterable[Month], wanted: int) -> Month:
+def nearest_known_month(known: Iterable[Month], wanted: int) -> Month:
     """The list that stands in for the wanted one: itself, else the latest before it, else the earliest."""
     months = sorted(known)
     return max((month for month in months if month <= wanted), default=months[0])

@@ -42,15 +42,15 @@ class Upload:
     content: bytes
 
 
-Given = Union[Path, Upload, "pd.DataFrame"]
+InputSource = Union[Path, Upload, "pd.DataFrame"]
 Progress = Callable[[Phrase], None]
 
 
 @dataclass(frozen=True)
 class ListArgument:
-    file: Given
+    file: InputSource
     month: Month | None = None  # as the officer says, whatever the file does
-    found: bool = False  # lying in a federation's folder, and not named as a list
+    is_auto_detected: bool = False  # lying in a federation's folder, and not named as a list
 
 
 def no_progress(_step: Phrase) -> None:
@@ -59,9 +59,9 @@ def no_progress(_step: Phrase) -> None:
 
 @dataclass(frozen=True)
 class Options:
-    events: Sequence[Given] = ()
+    events: Sequence[InputSource] = ()
     lists: Sequence[ListArgument] = ()
-    decisions: Sequence[Given] = ()
+    decisions: Sequence[InputSource] = ()
     period: Month | None = None
     type: str | None = None
     start_lists: Sequence[str] = ()
@@ -74,14 +74,14 @@ class Options:
     encoding: str | None = None
     lang: str = "en"
     state: MonthState = MonthState.SEPARATE
-    arrivals: dict[str, int] = field(
+    upload_order: dict[str, int] = field(
         default_factory=dict
     )  # by file: a later upload has a higher number
     register: Register = field(default_factory=dict)
     progress: Progress = no_progress
 
     @property
-    def in_folder(self) -> bool:
+    def is_in_folder(self) -> bool:
         """In a folder, the lists and decisions that lie among the events are used."""
         return self.state is not MonthState.SEPARATE
 

@@ -49,14 +49,14 @@ class Remedy:
 class Problem:
     severity: Severity
     code: str
-    where: Location
+    location: Location
     details: dict[str, Any]
     question: Question | None = None
-    others: tuple["Problem", ...] = ()  # of the same kind, told with this one
-    skipped: bool = False  # an error that --skip-invalid turned into a warning
+    similar_problems: tuple["Problem", ...] = ()  # of the same kind, told with this one
+    is_skipped: bool = False  # an error that --skip-invalid turned into a warning
     amendments: tuple[Amendment, ...] = ()  # which would settle it
     remedies: tuple[Remedy, ...] = ()
-    lasts: bool = False  # a warning that is told even of a month that stands as published
+    is_persistent: bool = False  # a warning that is told even of a month that stands as published
     period: Month | None = None  # in a run over several months, the one that it arose in
 
     @property
@@ -104,48 +104,48 @@ def as_refusal(error: Exception) -> Refusal:
 
 @dataclass
 class Problems:
-    found: list[Problem] = field(default_factory=list)
+    items: list[Problem] = field(default_factory=list)
 
     def error(
         self, code: str, where: Location = NOWHERE, ask: Question | None = None, /, **details: Any
     ) -> None:
-        self.found.append(Problem(Severity.ERROR, code, where, details, ask))
+        self.items.append(Problem(Severity.ERROR, code, where, details, ask))
 
     def warn(
         self, code: str, where: Location = NOWHERE, ask: Question | None = None, /, **details: Any
     ) -> None:
-        self.found.append(Problem(Severity.WARNING, code, where, details, ask))
+        self.items.append(Problem(Severity.WARNING, code, where, details, ask))
 
     def note(self, code: str, where: Location = NOWHERE, /, **details: Any) -> None:
-        self.found.append(Problem(Severity.NOTE, code, where, details))
+        self.items.append(Problem(Severity.NOTE, code, where, details))
 
     def __iter__(self) -> Iterator[Problem]:
-        return iter(self.found)
+        return iter(self.items)
 
     @property
     def errors(self) -> list[Problem]:
-        return [problem for problem in self.found if problem.is_error]
+        return [problem for problem in self.items if problem.is_error]
 
     def stop_on_errors(self) -> None:
         if self.errors:
-            raise Refusal(*self.found)
+            raise Refusal(*self.items)
 
 
-def condensed(problems: Iterable[Problem], each_question: bool = False) -> list[Problem]:
+def condense_problems(problems: Iterable[Problem], keep_questions: bool = False) -> list[Problem]:
     """The gravest first, then by file, with the many of one kind told as one."""
     kinds: dict[tuple[int, str, str], list[Problem]] = defaultdict(list)
     for problem in problems:
-        kinds[list(Severity).index(problem.severity), problem.where.file, problem.code].append(
+        kinds[list(Severity).index(problem.severity), problem.location.file, problem.code].append(
             problem
         )
     told: list[Problem] = []
     for _, (first, *others) in sorted(kinds.items(), key=lambda item: item[0]):
-        if len(others) < _TOLD_SINGLY or (each_question and (first.question or first.remedies)):
+        if len(others) < _TOLD_SINGLY or (keep_questions and (first.question or first.remedies)):
             told += [first, *others]
         else:
-            told.append(replace(first, others=tuple(others)))
+            told.append(replace(first, similar_problems=tuple(others)))
     return told
 
 
-def of_severity(problems: Iterable[Problem], severity: Severity) -> list[Problem]:
-    return condensed(problem for problem in problems if problem.severity is severity)
+def condense_by_severity(problems: Iterable[Problem], severity: Severity) -> list[Problem]:
+    return condense_problems(problem for problem in problems if problem.severity is severity)

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from processor.model.arrays import Array, distinct, marked
+from processor.model.arrays import Array, factorize, mask_of_rows
 from processor.model.codes import STANDARD
 from processor.model.inputs import ListFacts, PendingGames, PlayerRows, Players
-from processor.model.months import Month, known_month
+from processor.model.months import Month, nearest_known_month
 from processor.model.table import (
     CODE,
     COUNT,
@@ -22,7 +22,7 @@ from processor.model.table import (
     TEXT,
     Column,
     Table,
-    if_given,
+    optional_unit,
 )
 
 
@@ -35,14 +35,14 @@ class Sides(PlayerRows):
     type: Column = Column(CODE, "position in TYPES")
     score: Column = Column(RESULT)
     status: Column = Column(CODE, "Status")
-    order: Column = Column(COUNT, "ranks the events by start")
+    event_order: Column = Column(COUNT, "ranks the events by start")
     start: Column = Column(DAY, "of the event")
     end: Column = Column(DAY, "of the event")
     date: Column = Column(DAY, "of the game")
-    printed: Column = Column(if_given(POINTS), "only where it stands in for a list")
-    opponent_printed: Column = Column(if_given(POINTS), "likewise")
-    match: Column = Column(FLAG, "6.1")
-    guest: Column = Column(FLAG, "counts for the opponent, and is not rated")
+    printed_rating: Column = Column(optional_unit(POINTS), "only where it stands in for a list")
+    opponent_printed_rating: Column = Column(optional_unit(POINTS), "likewise")
+    is_match: Column = Column(FLAG, "6.1")
+    is_guest: Column = Column(FLAG, "counts for the opponent, and is not rated")
 
 
 class AssessedSides(Sides):
@@ -50,7 +50,7 @@ class AssessedSides(Sides):
     opponent_rating: Column = Column(POINTS)
     source: Column = Column(CODE, "RatingSource, of the player's own rating")
     listed_k: Column = Column(COUNT, "before the limit on K × n")
-    wanted_list: Column = Column(MONTH, "the list in force")
+    list_in_force: Column = Column(MONTH, "the list in force")
     used_list: Column = Column(MONTH, "that one, or the known one that stands in for it")
     note: Column = Column(CODE, "Note")
 
@@ -109,7 +109,7 @@ class RatingChanges(ChangeTotals):
     guessed_peak: Column = Column(FLAG, "likewise")
     guessed_birth_year: Column = Column(FLAG, "likewise")
 
-    def guessed(self) -> dict[str, Array]:
+    def guess_masks(self) -> dict[str, Array]:
         """By the column of a list that would settle the guess, the one to ask for first."""
         return {
             ListFacts.total_games.name: self.guessed_total_games,
@@ -132,11 +132,11 @@ class FirstRatings(PlayerRows):
     games_needed: Column = Column(COUNT)
     disregarded: Column = Column(COUNT, "games")
     kept_until: Column = Column(MONTH, "the last list that counts the oldest game")
-    published: Column = Column(FLAG)
+    is_published: Column = Column(FLAG)
 
 
 # By type, then by month.
-SuppliedLists = dict[str, dict[Month, ListFacts]]
+ListFactsByType = dict[str, dict[Month, ListFacts]]
 
 
 class PlacedRatings(PlayerRows):
@@ -152,10 +152,10 @@ class OpeningState:
     """What is known before the period."""
 
     birth_year: Array  # by player
-    lists: SuppliedLists
+    lists: ListFactsByType
     pending: PendingGames = field(default_factory=PendingGames)
     decided_k: dict[str, dict[int, int]] = field(default_factory=dict)  # by type and player
-    placed: PlacedRatings = field(default_factory=PlacedRatings)
+    placed_ratings: PlacedRatings = field(default_factory=PlacedRatings)
 
 
 @dataclass(frozen=True)
@@ -166,13 +166,13 @@ class RatingLists:
         """For each player, the figure on the list of their month."""
         found = np.zeros(len(players), np.int32)
         if lists := self.by_type.get(kind):
-            codes, wanted = distinct(months)
+            codes, wanted = factorize(months)
             for number, month in enumerate(wanted):
                 rows = slice(None) if len(wanted) == 1 else codes == number
-                found[rows] = lists[known_month(lists, month)][column][players[rows]]
+                found[rows] = lists[nearest_known_month(lists, month)][column][players[rows]]
         return found
 
-    def ratings(
+    def effective_ratings(
         self, kind: str, months: Array, players: Array, borrow: bool
     ) -> tuple[Array, Array]:
         """Ratings, and which of them are standard ratings standing in for rapid or blitz (RB 7.2.1)."""
@@ -189,14 +189,14 @@ class RatedType:
     """One type after the period."""
 
     lists: dict[Month, RatingList]  # the new one included
-    standing: TrackRecord
-    peak_taken: Array  # by player: the known peak, or the one that a supplied K implied
+    track_record: TrackRecord
+    effective_peak: Array  # by player: the known peak, or the one that a supplied K implied
     sides: RatedSides
     changes: RatingChanges
     first_ratings: FirstRatings
     pending: PendingGames  # behind `first_ratings`; this period's come last, in the order of `pending_sides`
     pending_sides: Array  # rows of `sides`
-    superseded: Array  # players whose pending games gave way to a rating from elsewhere
+    superseded_players: Array  # players whose pending games gave way to a rating from elsewhere
 
     @property
     def new_list(self) -> RatingList:
@@ -207,13 +207,15 @@ class RatedType:
         return self.lists[sorted(self.lists)[-2]]
 
     @property
-    def moved_by_floor(self) -> Array:
+    def players_moved_by_floor(self) -> Array:
         """Players with no counted game, whom a new floor has raised or dropped."""
         before = self.previous_list.rating
-        is_idle = ~marked(self.changes.player, len(before))
+        is_idle = ~mask_of_rows(self.changes.player, len(before))
         return np.flatnonzero(is_idle & (before > 0) & (before != self.new_list.rating))
 
     @property
-    def first_rated(self) -> Array:
+    def is_newly_rated(self) -> Array:
         """By player."""
-        return marked(self.first_ratings.player[self.first_ratings.published], len(self.standing))
+        return mask_of_rows(
+            self.first_ratings.player[self.first_ratings.is_published], len(self.track_record)
+        )

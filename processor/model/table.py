@@ -15,7 +15,7 @@ from typing import Any, ClassVar, Self, dataclass_transform, overload
 import numpy as np
 import pandas as pd
 
-from processor.model.arrays import NOBODY, Array, looked_up, objects
+from processor.model.arrays import NO_ROW, Array, object_array, take_or_default
 from processor.model.codes import NOT_GIVEN
 
 
@@ -31,7 +31,7 @@ class Unit:
 TEXT = Unit("text", object, "")
 FLAG = Unit("yes or no", np.bool_, False)
 COUNT = Unit("whole number", np.int32, 0)
-ROW = Unit("row of another table", np.int32, NOBODY)
+ROW = Unit("row of another table", np.int32, NO_ROW)
 CODE = Unit("member of an enumeration", np.int8, 0)
 POINTS = Unit("rating points; 0 for unrated", np.int32, 0)
 HALF_POINTS = Unit("half points: 2 for a win", np.int32, 0)
@@ -41,7 +41,7 @@ MONTH = Unit("Month; 0 if unknown", np.int32, 0)
 DAY = Unit("a date's ordinal; 0 if unknown", np.int32, 0)
 
 
-def if_given(unit: Unit) -> Unit:
+def optional_unit(unit: Unit) -> Unit:
     """For what a file may leave unsaid, where 0 would say something."""
     return replace(unit, blank=NOT_GIVEN)
 
@@ -64,7 +64,7 @@ class PooledTexts:
 
     @cached_property
     def texts(self) -> Array:
-        return looked_up(self.pool, self.rows, "")
+        return take_or_default(self.pool, self.rows, "")
 
 
 class Column:
@@ -84,7 +84,7 @@ class Column:
     def __set__(self, table: "Table", values: Any) -> None:
         raise AttributeError(f"{self.name}: a table never changes")
 
-    def held(self, values: Any, size: int) -> Any:
+    def coerce(self, values: Any, size: int) -> Any:
         """The values, or one value for every row, in this column's type."""
         dtype = self.unit.dtype
         if isinstance(values, np.ndarray):
@@ -94,7 +94,7 @@ class Column:
         if isinstance(values, pd.arrays.IntegerArray):
             return values.to_numpy(dtype, na_value=self.unit.blank)
         if isinstance(values, list | tuple):
-            return objects(values) if dtype is object else np.array(values, dtype)
+            return object_array(values) if dtype is object else np.array(values, dtype)
         filled = np.empty(size, dtype)
         filled.fill(values)  # unlike np.full, this shares one text among the rows
         return filled
@@ -127,7 +127,7 @@ class Table:
 
     def _fill(self, given: dict[str, Any], size: int) -> None:
         held = {
-            own.name: own.held(given[own.name], size) for own in self.columns if own.name in given
+            own.name: own.coerce(given[own.name], size) for own in self.columns if own.name in given
         }
         if len(held) < len(given):
             raise TypeError(
@@ -146,37 +146,37 @@ class Table:
             column.name: pd.Series(values, dtype=object, copy=False)
             if values.dtype == object
             else values
-            for column, values in self.given().items()
+            for column, values in self.present_columns().items()
         }
         return pd.DataFrame(series, index=None if series else pd.RangeIndex(self._size), copy=False)
 
     @classmethod
-    def of_columns(cls, columns: Mapping[Column, Any], size: int) -> Self:
+    def from_columns(cls, columns: Mapping[Column, Any], size: int) -> Self:
         table = cls.__new__(cls)
         table._fill({column.name: values for column, values in columns.items()}, size)
         return table
 
     @classmethod
     def blank(cls, size: int) -> Self:
-        return cls.of_columns({}, size)
+        return cls.from_columns({}, size)
 
     @classmethod
-    def of(cls, other: "Table") -> Self:
+    def from_table(cls, other: "Table") -> Self:
         """With the columns that both have."""
-        return cls.of_columns(
+        return cls.from_columns(
             {own: other._held[own.name] for own in cls.columns if other.has(own)}, len(other)
         )
 
     @classmethod
-    def stacked(cls, tables: Sequence[Self]) -> Self:
+    def concat(cls, tables: Sequence[Self]) -> Self:
         filled = [table for table in tables if len(table)] or tables[:1] or [cls()]
         if len(filled) == 1:
             return filled[0]
         given = [column for column in cls.columns if any(table.has(column) for table in filled)]
         joined = {
-            column: _end_to_end([table.as_held(column) for table in filled]) for column in given
+            column: _end_to_end([table.raw_values(column) for table in filled]) for column in given
         }
-        return cls.of_columns(joined, sum(map(len, filled)))
+        return cls.from_columns(joined, sum(map(len, filled)))
 
     def __len__(self) -> int:
         return self._size
@@ -184,16 +184,16 @@ class Table:
     def has(self, column: Column) -> bool:
         return column.name in self._held
 
-    def as_held(self, column: Column) -> Any:
+    def raw_values(self, column: Column) -> Any:
         """An array, Picked texts, or pandas' whole numbers with blanks."""
         if column.name in self._held:
             return self._held[column.name]
         if column not in self._blank:
-            self._blank[column] = np.broadcast_to(column.held(column.unit.blank, 1), len(self))
+            self._blank[column] = np.broadcast_to(column.coerce(column.unit.blank, 1), len(self))
         return self._blank[column]
 
     def __getitem__(self, column: Column) -> Array:
-        values = self.as_held(column)
+        values = self.raw_values(column)
         if isinstance(values, np.ndarray):
             return values
         found: Array = (
@@ -203,7 +203,7 @@ class Table:
         )
         return found
 
-    def given(self) -> Columns:
+    def present_columns(self) -> Columns:
         """The columns that were given. Copy one before changing it."""
         return {
             column: _fetched(self._held[column.name]) for column in self.columns if self.has(column)
@@ -217,13 +217,13 @@ class Table:
             else chosen
         )
         size = len(range(len(self))[rows] if isinstance(rows, slice) else rows)
-        return self.of_columns(
+        return self.from_columns(
             {own: self._held[own.name][rows] for own in self.columns if self.has(own)}, size
         )
 
-    def padded(self, size: int) -> Self:
+    def pad_to(self, size: int) -> Self:
         """With blank rows added, up to `size`."""
-        return self.stacked([self, self.blank(size - len(self))])
+        return self.concat([self, self.blank(size - len(self))])
 
 
 def _fetched(values: Any) -> Any:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from processor.model.arrays import NOBODY
+from processor.model.arrays import NO_ROW
 from processor.model.codes import PLAYED, STANDARD
-from processor.model.decisions import ABOUT_A_GAME, Decision, DecisionKind
+from processor.model.decisions import GAME_DECISIONS, Decision, DecisionKind
 from processor.model.inputs import Inputs, Players, WrittenEvent
 from processor.model.phrase import Phrase, phrase, type_phrase
 from processor.model.resolved import ResolvedMonth
-from processor.report.preview import result_in_file, result_text
-from processor.text.answers import answer_phrase, bare_id, event_phrase
+from processor.report.preview import format_result, format_result_in_file
+from processor.text.answers import decision_phrase, event_phrase, id_phrase
 
 
 class AnswerWording:
@@ -19,30 +19,30 @@ class AnswerWording:
         self.inputs = inputs
         self.month = month
 
-    def sentence(self, answer: Decision, games: list[int]) -> Phrase:
+    def describe(self, answer: Decision, games: list[int]) -> Phrase:
         """`games` are the rows of the month's games that the answer is about."""
         said = (
             self._about_a_game(answer, games[0])
-            if answer.kind in ABOUT_A_GAME and len(games) == 1
+            if answer.kind in GAME_DECISIONS and len(games) == 1
             else None
         )
-        said = said or answer_phrase(answer, self._player)
+        said = said or decision_phrase(answer, self._player)
         if before := self._before(answer, games):
             key = "list" if answer.kind is DecisionKind.RATING else "file"
             return phrase(f"answer.instead_of_{key}", answer=said, before=before)
         return said
 
     def _player(self, player_id: str) -> Phrase:
-        players = self.month.field.players if self.month and player_id else Players()
+        players = self.month.identified.players if self.month and player_id else Players()
         names = players.name[players.id == player_id]
         if len(names) and names[0]:
             return phrase("answer.named_id", name=names[0], id=player_id)
-        return bare_id(player_id)
+        return id_phrase(player_id)
 
     def _about_a_game(self, answer: Decision, row: int) -> Phrase | None:
         assert self.month
         games = self.month.games
-        if games.black_player[row] == NOBODY:
+        if games.black_player[row] == NO_ROW:
             return None
         place = event_phrase(answer)
         if games.round[row]:
@@ -50,16 +50,16 @@ class AnswerWording:
         return phrase(
             f"answer.{answer.kind}-found",
             place=place,
-            white=self.month.field.label(games.white_player[row]),
-            black=self.month.field.label(games.black_player[row]),
-            result=result_text(games.white_score[row], games.black_score[row], PLAYED),
+            white=self.month.identified.label(games.white_player[row]),
+            black=self.month.identified.label(games.black_player[row]),
+            result=format_result(games.white_score[row], games.black_score[row], PLAYED),
         )
 
     def _before(self, answer: Decision, games: list[int]) -> object:
         """Returns what the file or the list says in the answer's place, if it says anything."""
         if answer.kind is DecisionKind.RESULT:
             return (
-                result_in_file(self.month.games, games[0])
+                format_result_in_file(self.month.games, games[0])
                 if self.month and len(games) == 1
                 else None
             )
@@ -79,7 +79,7 @@ class AnswerWording:
         events = [
             event
             for event in self.inputs.games.events
-            if answer.event in (event.name, event.where.file)
+            if answer.event in (event.name, event.location.file)
             and answer.file in ("", *event.origin.files)
         ]
         return events[0] if len(events) == 1 else None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, groups, total
+from processor.model.arrays import NO_ROW, group_rows, sum_by_group
 from processor.model.codes import GameStatus
 from processor.model.months import day_number
 from processor.model.problems import Problem
@@ -12,20 +12,29 @@ from processor.report.source import ReportSource
 
 
 def events_table(view: ReportSource, problems: list[Problem]) -> EventsTable:
-    games, field, status, size = view.games, view.resolved.field, view.game_status, len(view.events)
-    entered = field.entries.event[groups(field.entries.event, field.of_entry)[1]]
+    games, field, status, size = (
+        view.games,
+        view.resolved.identified,
+        view.game_status,
+        len(view.events),
+    )
+    entered = field.entries.event[group_rows(field.entries.event, field.player_by_entry)[1]]
     players = np.bincount(entered, minlength=size)
-    new = total(games.event, status <= GameStatus.NOT_RATED, size)
-    again = total(games.event, status == GameStatus.ALREADY_RATED, size)
-    counted = total(games.event, status == GameStatus.COUNTED, size)
-    excluded = total(games.event, (status == GameStatus.EXCLUDED) & (games.black != NOBODY), size)
-    skipped = [problem for problem in problems if problem.skipped]
-    of_event = {number: problem.code for problem in skipped for number in problem.where.events}
-    of_file = {problem.where.file: problem.code for problem in skipped if not problem.where.events}
+    new = sum_by_group(games.event, status <= GameStatus.NOT_RATED, size)
+    again = sum_by_group(games.event, status == GameStatus.ALREADY_RATED, size)
+    counted = sum_by_group(games.event, status == GameStatus.COUNTED, size)
+    excluded = sum_by_group(
+        games.event, (status == GameStatus.EXCLUDED) & (games.black != NO_ROW), size
+    )
+    skipped = [problem for problem in problems if problem.is_skipped]
+    of_event = {number: problem.code for problem in skipped for number in problem.location.events}
+    of_file = {
+        problem.location.file: problem.code for problem in skipped if not problem.location.events
+    }
 
     def status_of(event: Event) -> str:
-        if event.rulings.left_out:
-            return event.rulings.left_out.value
+        if event.decisions.left_out_reason:
+            return event.decisions.left_out_reason.value
         if not again[event.number]:
             return EventStatus.RATED.value
         return EventStatus.CONTINUED.value if new[event.number] else EventStatus.ALREADY_RATED.value
@@ -37,15 +46,15 @@ def events_table(view: ReportSource, problems: list[Problem]) -> EventsTable:
             EventsTable.type: own.type,
             EventsTable.start: own.start,
             EventsTable.end: own.end,
-            EventsTable.file: own.where.file,
+            EventsTable.file: own.location.file,
             EventsTable.players: players[own.number],
             EventsTable.games: new[own.number] + again[own.number] + excluded[own.number],
             EventsTable.counted: counted[own.number],
             EventsTable.status: status_of(own),
             EventsTable.time_control: own.time_control,
-            EventsTable.reason: own.rulings.reason
+            EventsTable.reason: own.decisions.reason
             or of_event.get(own.number)
-            or of_file.get(own.where.file, ""),
+            or of_file.get(own.location.file, ""),
         }
         for own in sorted(
             view.events, key=lambda own: (day_number(own.start), own.name, keys[own.number])
@@ -58,6 +67,6 @@ def events_table(view: ReportSource, problems: list[Problem]) -> EventsTable:
             EventsTable.status: LeftOutReason.FOR_ERRORS.value,
             EventsTable.reason: of_file[file],
         }
-        for file in sorted(of_file.keys() - {own.where.file for own in view.events})
+        for file in sorted(of_file.keys() - {own.location.file for own in view.events})
     ]
-    return EventsTable.of_rows(rows)
+    return EventsTable.from_rows(rows)

@@ -2,12 +2,19 @@
 
 import numpy as np
 
-from processor.model.arrays import Array, distinct, groups, in_order_of, objects
-from processor.model.codes import POINT, TYPES, WIN, GameNote, GameStatus, RatingSource
-from processor.model.report.fields import fraction, month_texts, unless_zero, whole
+from processor.model.arrays import Array, argsort_by_keys, factorize, group_rows, object_array
+from processor.model.codes import (
+    HUNDREDTHS_PER_POINT,
+    RATING_TYPES,
+    WIN,
+    GameNote,
+    GameStatus,
+    RatingSource,
+)
+from processor.model.report.fields import blank_zeros, month_texts, nullable_ints, to_decimals
 from processor.model.report.tables import GamesTable
 from processor.model.table import PooledTexts
-from processor.report.source import ReportSource, codes
+from processor.report.source import ReportSource, enum_code_column
 
 
 def games_table(view: ReportSource) -> GamesTable:
@@ -21,23 +28,23 @@ def games_table(view: ReportSource) -> GamesTable:
     )
     uncounted, source = status != GameStatus.COUNTED, sides.source[rows]
     return GamesTable(
-        type=PooledTexts(objects(TYPES), sides.type[rows]),
+        type=PooledTexts(object_array(RATING_TYPES), sides.type[rows]),
         event=PooledTexts(view.event_names, sides.event[rows]),
         round=PooledTexts(games.round, game),
         id=PooledTexts(players.id, player),
         name=PooledTexts(players.name, player),
         opponent_id=PooledTexts(players.id, opponent),
         opponent_name=PooledTexts(players.name, opponent),
-        rating=unless_zero(sides.rating[rows]),
-        opponent_rating=unless_zero(sides.opponent_rating[rows]),
-        score=fraction(sides.score[rows], WIN, blank=status == GameStatus.UNFINISHED),
-        difference=whole(sides.difference[rows], blank=uncounted),
-        expected=fraction(sides.expected[rows], POINT, blank=uncounted),
-        k=whole(sides.k[rows], blank=uncounted),
-        change=fraction(sides.change[rows], POINT, blank=uncounted),
-        status=codes(status, GameStatus),
-        note=codes(sides.note[rows], GameNote),
-        source=codes(source, RatingSource),
+        rating=blank_zeros(sides.rating[rows]),
+        opponent_rating=blank_zeros(sides.opponent_rating[rows]),
+        score=to_decimals(sides.score[rows], WIN, blank=status == GameStatus.UNFINISHED),
+        difference=nullable_ints(sides.difference[rows], blank=uncounted),
+        expected=to_decimals(sides.expected[rows], HUNDREDTHS_PER_POINT, blank=uncounted),
+        k=nullable_ints(sides.k[rows], blank=uncounted),
+        change=to_decimals(sides.change[rows], HUNDREDTHS_PER_POINT, blank=uncounted),
+        status=enum_code_column(status, GameStatus),
+        note=enum_code_column(sides.note[rows], GameNote),
+        source=enum_code_column(source, RatingSource),
         list=month_texts(np.where(source == RatingSource.PRINTED, 0, sides.used_list[rows])),
         reason=PooledTexts(games.reason, game),
         file=PooledTexts(games.file, game),
@@ -47,12 +54,14 @@ def games_table(view: ReportSource) -> GamesTable:
 
 def _in_order(view: ReportSource) -> Array:
     """By player, type, event, date, round, opponent and score."""
-    sides, place = view.sides, view.order.place
-    event = (place[sides.player] * len(TYPES) + sides.type) * (len(view.events) + 1) + sides.order
+    sides, place = view.sides, view.player_order.name_rank
+    event = (place[sides.player] * len(RATING_TYPES) + sides.type) * (
+        len(view.events) + 1
+    ) + sides.event_order
     game = (view.round_order[sides.game].astype(np.int64) * len(place) + place[sides.opponent]) * (
         WIN + 1
     ) + sides.score
-    return in_order_of(event, sides.date, game)
+    return argsort_by_keys(event, sides.date, game)
 
 
 def _cells(view: ReportSource, game: Array, player: Array) -> PooledTexts:
@@ -61,17 +70,17 @@ def _cells(view: ReportSource, game: Array, player: Array) -> PooledTexts:
     is_white = games.white_player[game] == player
     row = np.where(is_white, games.white_row[game], games.black_row[game])
     column = np.where(is_white, games.white_column[game], games.black_column[game])
-    of_event, addresses = distinct([event.origin.addresses for event in view.events])
+    of_event, addresses = factorize([event.origin.addresses for event in view.events])
     table = of_event[games.event[game]]
-    group, first = groups(table, column)
+    group, first = group_rows(table, column)
     around = [
-        addresses[own].around_row(at)
+        addresses[own].row_affixes(at)
         for own, at in zip(table[first], column[first].tolist(), strict=True)
     ]
     # Both sides of a game may share one cell.
-    cell, first = groups(group, row)
+    cell, first = group_rows(group, row)
     texts = [
         f"{around[own][0]}{number + 1}{around[own][1]}"
         for own, number in zip(group[first].tolist(), row[first].tolist(), strict=True)
     ]
-    return PooledTexts(objects(texts), cell)
+    return PooledTexts(object_array(texts), cell)

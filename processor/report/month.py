@@ -1,6 +1,6 @@
 """A rated month as a report."""
 
-from processor.model.codes import TYPES
+from processor.model.codes import RATING_TYPES
 from processor.model.inputs import InputFile
 from processor.model.problems import Problem
 from processor.model.report.month import MonthReport, MonthTables
@@ -15,9 +15,9 @@ from processor.report.ratings import (
     list_table,
     pending_table,
 )
-from processor.report.ready_lists import top_table
 from processor.report.source import ReportSource
-from processor.report.summary import summarise
+from processor.report.summary import summarise_month
+from processor.report.top_lists import top_table
 from processor.rules.editions import Rules
 from processor.rules.numbers import rule_numbers
 
@@ -36,19 +36,21 @@ def make_report(
         pending=pending_table(view),
         games=games_table(view),
         events=events_table(view, problems),
-        decisions=DecisionsTable.of_decisions(month.resolved.decisions_used, period),
+        decisions=DecisionsTable.from_decisions(month.resolved.decisions_used, period),
     )
     return MonthReport(
         period=period,
         tables=tables,
-        summary=summarise(view, tables),
+        summary=summarise_month(view, tables),
         problems=problems,
         files=files,
         rules_name=rules.name,
         rules_checksum=rules.checksum,
         rules_text=rules.text,
-        rule_numbers={kind: rule_numbers(rules.of_list(kind, period)) for kind in TYPES},
-        month=month,
-        order=view.order,
+        rule_numbers={
+            kind: rule_numbers(rules.edition_for_list(kind, period)) for kind in RATING_TYPES
+        },
+        rated_month=month,
+        player_order=view.player_order,
         pending_games=view.pending_games,
     )

@@ -4,39 +4,41 @@ from dataclasses import replace
 
 import numpy as np
 
-from processor.model.arrays import Array, groups, split_by
+from processor.model.arrays import Array, group_rows, split_by_key
 from processor.model.codes import STANDARD
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.report.public import PublicList, PublicTop, TitlesTable
-from processor.report.ratings import ranks
-from processor.report.ready_lists import top_rows
-from processor.resources import config, setting
-from processor.text.names import alphabetical
+from processor.report.ratings import ranks_of_sorted
+from processor.report.top_lists import select_top_rows
+from processor.resources import load_config, setting
+from processor.text.names import alphabetical_ranks
 
 
-def public_top(listed: PublicList, born: Array, period: Month) -> PublicTop:
+def public_top_table(listed: PublicList, born: Array, period: Month) -> PublicTop:
     """The officer's top lists, and then each club's and region's. `born` is by row; 0 keeps one out of the ages."""
-    rows, names, rank = top_rows(replace(listed, birth_year=born), period)
-    parts = [replace(PublicTop.of(listed.rows(rows)), category=names, rank=rank)]
+    rows, names, rank = select_top_rows(replace(listed, birth_year=born), period)
+    parts = [replace(PublicTop.from_table(listed.rows(rows)), category=names, rank=rank)]
     for column in (PublicList.club, PublicList.region):
         rows = np.flatnonzero(~listed.inactive & (listed[column] != ""))
-        group, first = groups(listed[column][rows], listed.type[rows])
-        place = alphabetical(listed[column][rows[first]], np.arange(len(first)))[group]
+        group, first = group_rows(listed[column][rows], listed.type[rows])
+        place = alphabetical_ranks(listed[column][rows[first]], np.arange(len(first)))[group]
         chosen, ranked = [np.arange(0)], [np.arange(0)]
-        for own in split_by(place, rows):
-            rank = ranks(listed.rating[own])
+        for own in split_by_key(place, rows):
+            rank = ranks_of_sorted(listed.rating[own])
             chosen.append(own[rank <= setting("ready_lists", "of_a_club")])
             ranked.append(rank[: len(chosen[-1])])
         members = listed.rows(np.concatenate(chosen))
         names = [phrase(f"category.{column.name}", name=name) for name in members[column]]
-        parts.append(replace(PublicTop.of(members), category=names, rank=np.concatenate(ranked)))
-    return PublicTop.stacked(parts)
+        parts.append(
+            replace(PublicTop.from_table(members), category=names, rank=np.concatenate(ranked))
+        )
+    return PublicTop.concat(parts)
 
 
-def titles_reached(listed: PublicList) -> TitlesTable:
+def titles_table(listed: PublicList) -> TitlesTable:
     """On this list, under FIDE's rules: the highest title of each kind that a player has not got yet."""
-    rules = config("titles.toml")
+    rules = load_config("titles.toml")
     players = listed.rows(
         (listed.type == STANDARD) & (listed.games > 0) & (listed.total_games >= rules["games"])
     )
@@ -52,7 +54,9 @@ def titles_reached(listed: PublicList) -> TitlesTable:
             settled |= players.title == title
             reached = may & ~settled & (players.rating >= rating)
             parts.append(
-                replace(TitlesTable.of(players.rows(reached & (before < rating))), title=title)
+                replace(
+                    TitlesTable.from_table(players.rows(reached & (before < rating))), title=title
+                )
             )
             settled |= reached
-    return TitlesTable.stacked(parts)
+    return TitlesTable.concat(parts)

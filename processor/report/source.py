@@ -5,22 +5,22 @@ from typing import TypeVar
 
 import numpy as np
 
-from processor.model.arrays import Array, in_order, mapped, objects, smallest
+from processor.model.arrays import Array, argsort_texts, map_distinct, min_by_group, object_array
 from processor.model.codes import CodedEnum, GameStatus
 from processor.model.inputs import PendingGames, PlayerRows
 from processor.model.ratings import RatedSides, RatedType
 from processor.model.report.month import PlayerOrder
-from processor.model.resolved import RatedMonth, by_event
+from processor.model.resolved import RatedMonth, map_events
 from processor.model.table import PooledTexts
-from processor.text.names import alphabetical
+from processor.text.names import alphabetical_ranks
 
 _OfPlayers = TypeVar("_OfPlayers", bound=PlayerRows)
 _LONGEST_ROUND = 3  # digits
 
 
-def codes(values: Array, kind: type[CodedEnum]) -> PooledTexts:
+def enum_code_column(values: Array, kind: type[CodedEnum]) -> PooledTexts:
     return PooledTexts(
-        objects("" if member.name == "NONE" else member.code for member in kind), values
+        object_array("" if member.name == "NONE" else member.code for member in kind), values
     )
 
 
@@ -31,30 +31,32 @@ class ReportSource:
         self.events, self.games, self.players = (
             resolved.events,
             resolved.games,
-            resolved.field.players,
+            resolved.identified.players,
         )
-        self.event_names = by_event(self.events, lambda event: event.name, object)
-        by_id = in_order(self.players.id.tolist())
-        self.order = PlayerOrder(by_id, alphabetical(self.players.name, by_id))
-        self.sides = RatedSides.stacked([rated.sides for rated in self.by_type.values()])
+        self.event_names = map_events(self.events, lambda event: event.name, object)
+        by_id = argsort_texts(self.players.id.tolist())
+        self.player_order = PlayerOrder(by_id, alphabetical_ranks(self.players.name, by_id))
+        self.sides = RatedSides.concat([rated.sides for rated in self.by_type.values()])
         # By game: round 10 comes after round 9.
-        self.round_order = mapped(
+        self.round_order = map_distinct(
             self.games.round,
             lambda name: int(name) if name.isdecimal() and len(name) <= _LONGEST_ROUND else 0,
             np.int32,
         )
         # Each game once, under the first status of its two sides; one more than any status if it is not shown.
-        self.game_status = smallest(
-            self.sides.game, self.sides.status, len(self.games), if_none=len(GameStatus)
+        self.game_status = min_by_group(
+            self.sides.game, self.sides.status, len(self.games), default=len(GameStatus)
         )
         self.pending_games = {
             kind: self._pending_games(rated) for kind, rated in self.by_type.items()
         }
 
-    def published(self, table: _OfPlayers) -> _OfPlayers:
+    def published_rows(self, table: _OfPlayers) -> _OfPlayers:
         """The rows of the players who are published, in order of name."""
-        rows = np.flatnonzero(self.resolved.publication.published[table.player])
-        return table.rows(rows[np.argsort(self.order.place[table.player[rows]], kind="stable")])
+        rows = np.flatnonzero(self.resolved.membership.is_published[table.player])
+        return table.rows(
+            rows[np.argsort(self.player_order.name_rank[table.player[rows]], kind="stable")]
+        )
 
     def _pending_games(self, rated: RatedType) -> PendingGames:
         """The engine's pending games, with this period's events and opponents named and in order."""
@@ -71,9 +73,9 @@ class ReportSource:
         order = np.lexsort(
             (
                 sides.score,
-                self.order.place[sides.opponent],
+                self.player_order.name_rank[sides.opponent],
                 self.round_order[sides.game],
-                sides.order,
+                sides.event_order,
             )
         )
-        return PendingGames.stacked([earlier, fresh.rows(order)])
+        return PendingGames.concat([earlier, fresh.rows(order)])

@@ -3,17 +3,17 @@
 import numpy as np
 
 from processor.model.arrays import Array
-from processor.model.codes import TYPES, GameStatus
+from processor.model.codes import RATING_TYPES, GameStatus
 from processor.model.ratings import RatedType
-from processor.model.report.fields import filled
+from processor.model.report.fields import fill_blanks
 from processor.model.report.month import MonthTables, Summary
 from processor.model.report.tables import ListTable
-from processor.model.resolved import EventStatus, LeftOutReason, by_event
+from processor.model.resolved import EventStatus, LeftOutReason, map_events
 from processor.report.source import ReportSource
 from processor.resources import setting
 
 
-def summarise(view: ReportSource, tables: MonthTables) -> Summary:
+def summarise_month(view: ReportSource, tables: MonthTables) -> Summary:
     types, events, changes = list(view.by_type), tables.events, tables.changes
     listed, changed = (
         [table.type == kind for kind in types] for table in (tables.new_list, changes)
@@ -39,11 +39,13 @@ def summarise(view: ReportSource, tables: MonthTables) -> Summary:
         ],
     }
 
-    game_type = by_event(view.events, lambda event: TYPES.index(event.list_type), np.int8)[
+    game_type = map_events(view.events, lambda event: RATING_TYPES.index(event.list_type), np.int8)[
         view.games.event
     ]
     by_type = [
-        np.bincount(view.game_status[game_type == TYPES.index(kind)], minlength=len(GameStatus))
+        np.bincount(
+            view.game_status[game_type == RATING_TYPES.index(kind)], minlength=len(GameStatus)
+        )
         for kind in types
     ]
 
@@ -52,30 +54,33 @@ def summarise(view: ReportSource, tables: MonthTables) -> Summary:
     numbers = range(-each_side, each_side + 1)
     return Summary(
         types=types,
-        federation=view.resolved.publication.federation,
+        federation=view.resolved.membership.federation,
         figures=figures,
         games={own.code: [int(counts[own]) for counts in by_type] for own in GameStatus},
-        rating_bands=rating_bands(tables.new_list, types),
+        rating_bands=count_by_rating_band(tables.new_list, types),
         change_bands={
             _change_label(n, width, each_side): count(changed, band == n) for n in numbers
         },
-        left_out=events.event[np.isin(events.status, list(LeftOutReason))].tolist(),
-        dropped=[*changes.name[dropped], *view.players.name[np.concatenate([np.arange(0), *idle])]],
+        left_out_events=events.event[np.isin(events.status, list(LeftOutReason))].tolist(),
+        dropped_players=[
+            *changes.name[dropped],
+            *view.players.name[np.concatenate([np.arange(0), *idle])],
+        ],
     )
 
 
 def _dropped_idle(view: ReportSource, rated: RatedType) -> Array:
-    moved = rated.moved_by_floor
+    moved = rated.players_moved_by_floor
     found: Array = moved[
-        (rated.new_list.rating[moved] == 0) & view.resolved.publication.published[moved]
+        (rated.new_list.rating[moved] == 0) & view.resolved.membership.is_published[moved]
     ]
     return found
 
 
-def rating_bands(listed: ListTable, types: list[str]) -> dict[str, list[int]]:
+def count_by_rating_band(listed: ListTable, types: list[str]) -> dict[str, list[int]]:
     """By the lowest rating of each band, how many players of each type it has."""
     width = setting("charts", "rating_band")
-    band = filled(listed.rating) // width
+    band = fill_blanks(listed.rating) // width
     bands = range(band.min(), band.max() + 1) if len(band) else range(0)
     counts = [np.bincount(band[listed.type == kind], minlength=bands.stop) for kind in types]
     return {f"{number * width}": [int(own[number]) for own in counts] for number in bands}

@@ -22,26 +22,28 @@ class MonthContext:
     problems: Problems
 
     @cached_property
-    def started(self) -> list[str]:
+    def new_list_types(self) -> list[str]:
         """The types of which the federation may have no list yet."""
         decided = (
             own.type
-            for own in self.decisions.having(DecisionKind.START_LIST, DecisionKind.START_FROM_FILES)
+            for own in self.decisions.of_kind(
+                DecisionKind.START_LIST, DecisionKind.START_FROM_FILES
+            )
         )
         return [*self.options.start_lists, *decided]
 
     @cached_property
-    def started_from_files(self) -> list[str]:
-        return [own.type for own in self.decisions.having(DecisionKind.START_FROM_FILES)]
+    def types_started_from_files(self) -> list[str]:
+        return [own.type for own in self.decisions.of_kind(DecisionKind.START_FROM_FILES)]
 
-    def unaccounted(
+    def error_if_open(
         self, code: str, where: Location, ask: Question | None, /, *remedies: Remedy, **details: Any
     ) -> None:
         """Stops an unpublished month of a folder. Elsewhere it is a warning."""
         severity = Severity.ERROR if self.options.state is MonthState.OPEN else Severity.WARNING
-        self.problems.found.append(
-            Problem(severity, code, where, details, ask, remedies=remedies, lasts=True)
+        self.problems.items.append(
+            Problem(severity, code, where, details, ask, remedies=remedies, is_persistent=True)
         )
 
-    def floor(self, kind: str) -> int:
-        return self.rules.of_list(kind, self.period).floor.rating
+    def rating_floor(self, kind: str) -> int:
+        return self.rules.edition_for_list(kind, self.period).floor.rating

@@ -8,7 +8,7 @@ from datetime import date
 from itertools import product
 from typing import NamedTuple
 
-from processor.model.arrays import NOBODY, groups
+from processor.model.arrays import NO_ROW, group_rows
 from processor.model.codes import STANDARD
 from processor.model.inputs import WrittenDate, WrittenGames
 from processor.model.months import Month
@@ -26,51 +26,59 @@ class DateOrder(NamedTuple):
     of_rounds: str = ""
 
     def order_of(self, written: WrittenDate) -> str:
-        return self.of_rounds if written.of_round else self.order
+        return self.of_rounds if written.is_round_date else self.order
 
-    def day(self, written: WrittenDate | None) -> date | None:
-        if written is None or not written.readings:
+    def read_date(self, written: WrittenDate | None) -> date | None:
+        if written is None or not written.dates_by_order:
             return None
-        return written.readings.get(self.order_of(written)) or next(iter(written.readings.values()))
+        return written.dates_by_order.get(self.order_of(written)) or next(
+            iter(written.dates_by_order.values())
+        )
 
 
 @dataclass(frozen=True)
 class DateDoubt:
     """A file whose own dates do not settle how to read them."""
 
-    readings: list[
+    orders: list[
         DateOrder
     ]  # the likeliest first; more than one if the period does not settle it either
     example: WrittenDate
-    events: tuple[int, ...]
-    handle: str  # of the first of them that is in doubt
-    start: date | None  # its likeliest
+    event_numbers: tuple[int, ...]
+    event_label: str  # of the first of them that is in doubt
+    likeliest_start: date | None  # its likeliest
 
 
-def dates_of_games(games: WrittenGames) -> dict[int, list[WrittenDate]]:
+def game_dates_by_event(games: WrittenGames) -> dict[int, list[WrittenDate]]:
     """By event."""
     event, written = games.pairings.event, games.pairings.written_date
     found = defaultdict(list)
-    for row in groups(event, written)[1].tolist():
-        if written[row] != NOBODY:
+    for row in group_rows(event, written)[1].tolist():
+        if written[row] != NO_ROW:
             found[int(event[row])].append(games.dates[written[row]])
     return found
 
 
-def choose_readings(
+def choose_date_orders(
     events: list[DecidedEvent], games: WrittenGames, period: Month | None, rules: Rules
 ) -> tuple[dict[str, DateOrder], dict[str, DateDoubt]]:
     """Each file's reading, and the files in doubt. `period` is None if it depends on the dates."""
-    of_games = dates_of_games(games)
+    of_games = game_dates_by_event(games)
     by_file = defaultdict(list)
     for event in events:
-        if not event.rulings.left_out:
-            by_file[event.where.file].append(event)
+        if not event.decisions.left_out_reason:
+            by_file[event.location.file].append(event)
     chosen, doubts = {}, {}
     for file, own in by_file.items():
-        dated = [[event.written.start, event.written.end, *of_games[event.number]] for event in own]
+        dated = [
+            [event.written_event.start, event.written_event.end, *of_games[event.number]]
+            for event in own
+        ]
         unsure = [
-            day for days in dated for day in days if day and len(set(day.readings.values())) > 1
+            day
+            for days in dated
+            for day in days
+            if day and len(set(day.dates_by_order.values())) > 1
         ]
         if not unsure:
             continue
@@ -79,11 +87,15 @@ def choose_readings(
         chosen[file] = likely[0]
         if len(possible) > 1:
             other = next(reading for reading in (*likely, *possible) if reading != likely[0])
-            example = next(day for day in unsure if likely[0].day(day) != other.day(day))
+            example = next(
+                day for day in unsure if likely[0].read_date(day) != other.read_date(day)
+            )
             first, days = next(pair for pair in zip(own, dated, strict=True) if example in pair[1])
-            start = likely[0].day(days[0]) or min(filter(None, map(likely[0].day, days)))
+            start = likely[0].read_date(days[0]) or min(
+                filter(None, map(likely[0].read_date, days))
+            )
             doubts[file] = DateDoubt(
-                likely, example, tuple(event.number for event in own), first.handle, start
+                likely, example, tuple(event.number for event in own), first.unique_name, start
             )
     return chosen, doubts
 
@@ -99,22 +111,25 @@ def _with_fewest(
 
 def _by_own_dates(dated: _Dated, unsure: list[WrittenDate]) -> list[DateOrder]:
     everything = [
-        day for days in dated for day in days if day and day.readings and "" not in day.readings
+        day
+        for days in dated
+        for day in days
+        if day and day.dates_by_order and "" not in day.dates_by_order
     ]
 
     def unreadable(reading: DateOrder) -> list[bool]:
-        return [any(reading.order_of(day) not in day.readings for day in everything)]
+        return [any(reading.order_of(day) not in day.dates_by_order for day in everything)]
 
     def out_of_order(reading: DateOrder) -> list[bool]:
         faults = []
-        for start, end, *others in (map(reading.day, days) for days in dated):
+        for start, end, *others in (map(reading.read_date, days) for days in dated):
             first, last = start or date.min, end or date.max
             faults += [first > last, any(day and not first <= day <= last for day in others)]
         return faults
 
     def unusual(reading: DateOrder) -> list[bool]:
         # Nobody writes the month first with full stops, and round dates should be year, month, day.
-        dotted = all(re.match(r"\d+\. ?\d+\.", day.text) for day in unsure if not day.of_round)
+        dotted = all(re.match(r"\d+\. ?\d+\.", day.text) for day in unsure if not day.is_round_date)
         return [dotted and reading.order == "mdy", reading.of_rounds != "ymd"]
 
     readings = [DateOrder(*orders) for orders in product(_ORDERS, _ROUND_ORDERS)]
@@ -122,7 +137,7 @@ def _by_own_dates(dated: _Dated, unsure: list[WrittenDate]) -> list[DateOrder]:
         readings = _with_fewest(readings, faults)
     different: dict[tuple[date | None, ...], DateOrder] = {}
     for reading in readings:
-        different.setdefault(tuple(map(reading.day, unsure)), reading)
+        different.setdefault(tuple(map(reading.read_date, unsure)), reading)
     return list(different.values())
 
 
@@ -130,19 +145,21 @@ def _by_period(
     readings: list[DateOrder], dated: _Dated, period: Month | None, rules: Rules
 ) -> list[DateOrder]:
     def last_days(reading: DateOrder) -> list[date]:
-        known = (list(filter(None, map(reading.day, written))) for written in dated)
+        known = (list(filter(None, map(reading.read_date, written))) for written in dated)
         return [max(days) for days in known if days]
 
     if period is None:
-        return _with_fewest(readings, lambda own: [day < rules.dates[0] for day in last_days(own)])
-    oldest = period.plus(-rules.of_list(STANDARD, period).calendar.last_list).first_day
+        return _with_fewest(
+            readings, lambda own: [day < rules.edition_dates[0] for day in last_days(own)]
+        )
+    oldest = period.plus(-rules.edition_for_list(STANDARD, period).calendar.last_list).first_day
     readings = _with_fewest(
-        readings, lambda own: [Month.of(day) > period for day in last_days(own)]
+        readings, lambda own: [Month.from_date(day) > period for day in last_days(own)]
     )
     readings = _with_fewest(
         readings, lambda own: [not oldest <= day < period.first_day for day in last_days(own)]
     )
     return sorted(
         readings,
-        key=lambda own: sum(abs(period.previous - Month.of(day)) for day in last_days(own)),
+        key=lambda own: sum(abs(period.previous - Month.from_date(day)) for day in last_days(own)),
     )

@@ -8,35 +8,41 @@ from dataclasses import replace
 import numpy as np
 
 from processor.model.arrays import Array
-from processor.model.decisions import IS_IT_A_REPEAT, LASTING, WHO_IS_IT, Decision, DecisionKind
+from processor.model.decisions import (
+    IDENTITY_DECISIONS,
+    LASTING_DECISIONS,
+    REPEAT_DECISIONS,
+    Decision,
+    DecisionKind,
+)
 from processor.model.federation import Register
 from processor.model.months import Month
 from processor.model.phrase import phrase, type_phrase
 from processor.model.problems import Problems
 from processor.model.resolved import Event
-from processor.resolve.answers.targets import names_event, narrowing_file
+from processor.resolve.answers.targets import applies_to_event, distinguishing_file
 from processor.resources import setting
-from processor.text.names import name_key, squeezed
+from processor.text.names import fold_alphanumeric, name_key
 
 
-def about_whom(decision: Decision) -> str:
+def decision_player_key(decision: Decision) -> str:
     """An ID, or else a name's key."""
     return decision.id or name_key(decision.name)
 
 
-def subject_of(decision: Decision) -> tuple[object, ...]:
+def decision_subject(decision: Decision) -> tuple[object, ...]:
     """Two decisions with one subject cannot both hold."""
-    event = squeezed(decision.event), narrowing_file(decision)
-    if decision.kind in WHO_IS_IT:
+    event = fold_alphanumeric(decision.event), distinguishing_file(decision)
+    if decision.kind in IDENTITY_DECISIONS:
         return "who", name_key(decision.name) or decision.id, event, decision.number
-    if decision.kind in IS_IT_A_REPEAT:
-        return "repeat", event, decision.repeats
+    if decision.kind in REPEAT_DECISIONS:
+        return "repeat", event, decision.repeat_target
     if decision.kind in (DecisionKind.START_LIST, DecisionKind.START_FROM_FILES):
         return "list", decision.type
     if decision.kind in (DecisionKind.MATCH, DecisionKind.NOT_A_MATCH):
         return "match", event
     game = decision.round, decision.opponent, decision.game
-    return decision.kind, about_whom(decision), event, game, decision.type
+    return decision.kind, decision_player_key(decision), event, game, decision.type
 
 
 def _wordings(decision: Decision) -> list[tuple[object, ...]]:
@@ -47,7 +53,7 @@ def _wordings(decision: Decision) -> list[tuple[object, ...]]:
             for own in (decision.id, name_key(decision.name))
             if own
         ]
-    return [(subject_of(decision), decision.kind, decision.value)]
+    return [(decision_subject(decision), decision.kind, decision.value)]
 
 
 def _gave_rise_to(decision: Decision, carried: Decision) -> bool:
@@ -56,7 +62,7 @@ def _gave_rise_to(decision: Decision, carried: Decision) -> bool:
         decision.kind in (DecisionKind.NEW_PLAYER, DecisionKind.RATED_PLAYER)
         and carried.kind is DecisionKind.IS
     ):
-        return carried.id in (decision.id, carried.shown.id) or is_local(carried.id)
+        return carried.id in (decision.id, carried.original_person.id) or is_local_id(carried.id)
     return (decision.kind, decision.id, decision.value) == (carried.kind, carried.id, carried.value)
 
 
@@ -65,7 +71,7 @@ def is_from_later_file(decision: Decision) -> bool:
     return bool(re.match(r"\d{4}-\d\d/", decision.reason))
 
 
-def described(decision: Decision) -> dict[str, object]:
+def describe_decision(decision: Decision) -> dict[str, object]:
     about = [part for part in (decision.name, decision.id, decision.event) if part]
     return {
         "decision": phrase(f"decision.{decision.kind}"),
@@ -73,13 +79,13 @@ def described(decision: Decision) -> dict[str, object]:
     }
 
 
-def local_id(prefix: str, *parts: object) -> str:
+def make_local_id(prefix: str, *parts: object) -> str:
     """The same in every run and month, whatever else is in the files."""
     digest = hashlib.sha256("|".join(map(str, parts)).encode("utf-8", "replace")).hexdigest()
     return f"{prefix}{int(digest, 16) % 10**9:09}"
 
 
-def is_local(player_id: str) -> bool:
+def is_local_id(player_id: str) -> bool:
     """Of our own making."""
     return bool(re.fullmatch(r"L\d{9}", player_id))
 
@@ -98,54 +104,66 @@ class Decisions:
         problems: Problems,
     ) -> None:
         carried = list(carried)
-        self.used_up = [decision for decision in carried if decision.kind not in LASTING]
+        self.used_in_earlier_months = [
+            decision for decision in carried if decision.kind not in LASTING_DECISIONS
+        ]
         self.given_again: dict[
             Decision, Month
         ] = {}  # about an event, with the list that used it before
         self.used: dict[Decision, Decision] = {}  # as given, and as it is to be carried over
-        self.of_other_months: list[Decision] = []  # which no list has used
+        self.for_other_months: list[Decision] = []  # which no list has used
         by_subject = {
-            subject_of(decision): decision for decision in carried if decision.kind in LASTING
+            decision_subject(decision): decision
+            for decision in carried
+            if decision.kind in LASTING_DECISIONS
         }
         for decision in self._of_this_month(new, period, problems):
-            other = by_subject.get(subject_of(decision), decision)
-            if other.carried_over and decision.period != period and _gave_rise_to(decision, other):
+            other = by_subject.get(decision_subject(decision), decision)
+            if (
+                other.is_carried_over
+                and decision.period != period
+                and _gave_rise_to(decision, other)
+            ):
                 continue  # last month's file, passed again: it says nothing about this month's rows
             agree = (other.kind, other.id, other.value) == (
                 decision.kind,
                 decision.id,
                 decision.value,
             )
-            if not (agree or other.carried_over):
-                problems.error("decisions-conflict", decision.where, other=other.where.place)
-            by_subject[subject_of(decision)] = decision
+            if not (agree or other.is_carried_over):
+                problems.error("decisions-conflict", decision.location, other=other.location.place)
+            by_subject[decision_subject(decision)] = decision
         self.current = list(by_subject.values())
-        self.aliases = {decision.id: decision for decision in self.having(DecisionKind.SAME_PERSON)}
+        self.aliases = {
+            decision.id: decision for decision in self.of_kind(DecisionKind.SAME_PERSON)
+        }
 
     def _of_this_month(
         self, new: Iterable[Decision], period: Month | None, problems: Problems
     ) -> Iterator[Decision]:
         used_on = {
-            wording: decision.since for decision in self.used_up for wording in _wordings(decision)
+            wording: decision.since
+            for decision in self.used_in_earlier_months
+            for wording in _wordings(decision)
         }
         for decision in new:
             earlier = next(filter(None, map(used_on.get, _wordings(decision))), None)
-            if decision.kind in LASTING or period is None or decision.period == period:
+            if decision.kind in LASTING_DECISIONS or period is None or decision.period == period:
                 yield decision
             elif decision.period and (earlier or decision.period > period):
                 problems.note(
                     "decision-of-other-month",
-                    decision.where,
-                    **described(decision),
+                    decision.location,
+                    **describe_decision(decision),
                     month=decision.period,
                 )
             elif decision.period:
-                self.of_other_months.append(decision)
+                self.for_other_months.append(decision)
             elif earlier and not decision.event:
                 problems.warn(
                     "decision-used-up",
-                    decision.where,
-                    **described(decision),
+                    decision.location,
+                    **describe_decision(decision),
                     month=earlier,
                     period=period,
                 )
@@ -154,17 +172,19 @@ class Decisions:
                     self.given_again[decision] = earlier
                 yield decision
 
-    def having(self, *kinds: DecisionKind) -> Iterator[Decision]:
+    def of_kind(self, *kinds: DecisionKind) -> Iterator[Decision]:
         """One that is pinned to its event or game comes last, and so has the last word."""
         chosen = (decision for decision in self.current if decision.kind in kinds)
         return iter(
-            sorted(chosen, key=lambda decision: bool(narrowing_file(decision) or decision.game))
+            sorted(
+                chosen, key=lambda decision: bool(distinguishing_file(decision) or decision.game)
+            )
         )
 
-    def use(self, decision: Decision, lasting: Decision | None = None) -> None:
+    def mark_used(self, decision: Decision, lasting: Decision | None = None) -> None:
         self.used[decision] = lasting or self.used.get(decision, decision)
 
-    def take_in(self, register: Register) -> None:
+    def add_register_aliases(self, register: Register) -> None:
         """The IDs that it gives to one player. They are used and carried like decisions, and never stale."""
         for own in register.values():
             for other in own.other_ids:
@@ -174,51 +194,58 @@ class Decisions:
             if own.id in self.aliases and self.aliases[own.id].value in own.other_ids:
                 del self.aliases[own.id]  # the register says which stays
 
-    def link(self, old_id: str, new_id: str) -> None:
+    def add_alias(self, old_id: str, new_id: str) -> None:
         """One of our own IDs gives way to the player's real one."""
         decision = Decision(DecisionKind.SAME_PERSON, id=old_id, value=new_id)
         self.aliases[old_id] = decision
         self.current.append(decision)
-        self.use(decision)
+        self.mark_used(decision)
 
-    def to_carry(self, period: Month) -> list[Decision]:
-        lasting = (own for own in self.having(*LASTING) if own.carried_over or own in self.used)
+    def to_carry_over(self, period: Month) -> list[Decision]:
+        lasting = (
+            own
+            for own in self.of_kind(*LASTING_DECISIONS)
+            if own.is_carried_over or own in self.used
+        )
         recent = (
             own
-            for own in self.used_up
+            for own in self.used_in_earlier_months
             if period - (own.since or 0) < setting("carry_over", "event_periods")
         )
         return [
-            *(decision if decision.carried_over else self.used[decision] for decision in lasting),
+            *(
+                decision if decision.is_carried_over else self.used[decision]
+                for decision in lasting
+            ),
             *recent,
             *(
                 decision if is_from_later_file(decision) else replace(decision, reason="")
                 for decision in self.used
-                if decision.kind not in LASTING and decision not in self.given_again
+                if decision.kind not in LASTING_DECISIONS and decision not in self.given_again
             ),
         ]
 
-    def check_given_again(self, new_events: list[Event], period: Month, problems: Problems) -> None:
+    def check_reused(self, new_events: list[Event], period: Month, problems: Problems) -> None:
         """`new_events` are those that no earlier list has seen."""
         for decision, earlier in self.given_again.items():
-            if fitted := [event.name for event in new_events if names_event(decision, event)]:
-                details = described(decision) | {
+            if fitted := [event.name for event in new_events if applies_to_event(decision, event)]:
+                details = describe_decision(decision) | {
                     "month": earlier,
                     "period": period,
                     "names": fitted,
                 }
-                problems.error("decision-given-again", decision.where, **details)
+                problems.error("decision-given-again", decision.location, **details)
 
     def unused(self) -> list[Decision]:
         """Returns this month's decisions that fitted nothing."""
-        new = (decision for decision in self.current if not decision.carried_over)
+        new = (decision for decision in self.current if not decision.is_carried_over)
         return [
             decision
             for decision in new
             if decision not in self.used and decision not in self.given_again
         ]
 
-    def kept_id(self, player_id: str) -> str:
+    def canonical_id(self, player_id: str) -> str:
         """The ID that stays, of several that are one person's."""
         seen = set()
         while player_id in self.aliases and player_id not in seen:
@@ -226,7 +253,7 @@ class Decisions:
             player_id = self.aliases[player_id].value
         return player_id
 
-    def kept_ids(self, ids: Array) -> tuple[Array, Array]:
+    def canonical_ids(self, ids: Array) -> tuple[Array, Array]:
         """The IDs that stay, and which were replaced."""
         if not self.aliases:
             return ids, np.zeros(len(ids), bool)
@@ -239,6 +266,6 @@ class Decisions:
                 decision := self.aliases[ids[row]]
             ) not in self.used and decision not in self.current:
                 self.current.append(decision)
-            self.use(decision)
-            kept[row] = self.kept_id(ids[row])
+            self.mark_used(decision)
+            kept[row] = self.canonical_id(ids[row])
         return kept, replaced

@@ -6,47 +6,47 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import PurePosixPath
 
-from processor.model.decisions import IS_IT_A_REPEAT, NO_TIME_CONTROL, Decision, DecisionKind
+from processor.model.decisions import NO_TIME_CONTROL, REPEAT_DECISIONS, Decision, DecisionKind
 from processor.model.inputs import WrittenDate, WrittenEvent
 from processor.model.locations import Location
 from processor.model.resolved import EventDecisions, LeftOutReason
-from processor.resolve.answers.targets import event_addresses, means_event
+from processor.resolve.answers.targets import applies_to_event_named, event_addresses
 from processor.resolve.decisions import Decisions
-from processor.text.names import squeezed
+from processor.text.names import fold_alphanumeric
 
 
 @dataclass(frozen=True)
 class DecidedEvent:
     number: int
-    written: WrittenEvent  # with the officer's corrections
-    rulings: EventDecisions
+    written_event: WrittenEvent  # with the officer's corrections
+    decisions: EventDecisions
     address: str
-    handle: str
+    unique_name: str
 
     @property
-    def where(self) -> Location:
-        return self.written.where.within(self.number)
+    def location(self) -> Location:
+        return self.written_event.location.with_events(self.number)
 
 
-def apply_rulings(
+def apply_event_decisions(
     events: list[WrittenEvent], decisions: Decisions, skipped: Collection[int], in_folder: bool
 ) -> list[DecidedEvent]:
     """In a folder more files may yet come, so a question names its event by address."""
-    of_events = list(decisions.having(*_CORRECTIONS, *_RULINGS))
+    of_events = list(decisions.of_kind(*_CORRECTIONS, *_RULINGS))
     ruled = []
     for number, (event, (address, handle)) in enumerate(
         zip(events, _addresses(events), strict=True)
     ):
         rulings = EventDecisions()
         for decision in of_events:
-            if means_event(decision, event.name, event.origin, address):
-                decisions.use(decision)
+            if applies_to_event_named(decision, event.name, event.origin, address):
+                decisions.mark_used(decision)
                 if decision.kind in _CORRECTIONS:
                     event = _corrected(event, decision)
                 else:
                     rulings = _RULINGS[decision.kind](rulings, decision)
         if number in skipped:
-            rulings = replace(rulings, left_out=LeftOutReason.FOR_ERRORS)
+            rulings = replace(rulings, left_out_reason=LeftOutReason.FOR_ERRORS)
         ruled.append(
             DecidedEvent(number, event, rulings, address, address if in_folder else handle)
         )
@@ -55,29 +55,38 @@ def apply_rulings(
 
 def _addresses(events: list[WrittenEvent]) -> Iterator[tuple[str, str]]:
     """Gives each event's address, and its name if nothing else has that, or else its address again."""
-    names = Counter(squeezed(event.name) for event in events)
-    stems = {squeezed(PurePosixPath(event.where.file).stem): event.where.file for event in events}
+    names = Counter(fold_alphanumeric(event.name) for event in events)
+    stems = {
+        fold_alphanumeric(PurePosixPath(event.location.file).stem): event.location.file
+        for event in events
+    }
     for event, address in zip(events, event_addresses(events), strict=True):
-        name = squeezed(event.name)
+        name = fold_alphanumeric(event.name)
         is_alone = name and names[name] == 1 and stems.get(name, address) == address
         yield address, event.name if is_alone else address
 
 
 def _as_repeat(rulings: EventDecisions, decision: Decision) -> EventDecisions:
-    if decision.repeats:
-        return replace(rulings, repeat_of=(*rulings.repeat_of, (decision.repeats, decision.kind)))
-    return replace(rulings, repeat=decision.kind)
+    if decision.repeat_target:
+        return replace(
+            rulings,
+            repeat_kinds_by_target=(
+                *rulings.repeat_kinds_by_target,
+                (decision.repeat_target, decision.kind),
+            ),
+        )
+    return replace(rulings, repeat_kind=decision.kind)
 
 
 _CORRECTIONS = (DecisionKind.TYPE, DecisionKind.START, DecisionKind.END, DecisionKind.TIME_CONTROL)
 _RULINGS: dict[DecisionKind, Callable[[EventDecisions, Decision], EventDecisions]] = {
-    DecisionKind.MATCH: lambda own, _: replace(own, match=True),
-    DecisionKind.NOT_A_MATCH: lambda own, _: replace(own, match=False),
-    DecisionKind.APPROVE_TIME_CONTROL: lambda own, _: replace(own, approved=True),
-    **dict.fromkeys(IS_IT_A_REPEAT, _as_repeat),
+    DecisionKind.MATCH: lambda own, _: replace(own, is_match=True),
+    DecisionKind.NOT_A_MATCH: lambda own, _: replace(own, is_match=False),
+    DecisionKind.APPROVE_TIME_CONTROL: lambda own, _: replace(own, is_time_control_approved=True),
+    **dict.fromkeys(REPEAT_DECISIONS, _as_repeat),
     DecisionKind.RATE_HERE: lambda rulings, _: replace(rulings, belongs_here=True),
     DecisionKind.LEAVE_OUT_EVENT: lambda own, decision: replace(
-        own, left_out=LeftOutReason.BY_DECISION, reason=decision.reason
+        own, left_out_reason=LeftOutReason.BY_DECISION, reason=decision.reason
     ),
 }
 
@@ -87,8 +96,8 @@ def _corrected(event: WrittenEvent, decision: Decision) -> WrittenEvent:
         return replace(event, type=decision.value)
     if decision.kind is DecisionKind.TIME_CONTROL:
         time_control = "" if decision.value == NO_TIME_CONTROL else decision.value
-        return replace(event, time_control=time_control, in_seconds=False)
-    day = WrittenDate(decision.value, {"": date.fromisoformat(decision.value)}, decision.where)
+        return replace(event, time_control=time_control, is_time_in_seconds=False)
+    day = WrittenDate(decision.value, {"": date.fromisoformat(decision.value)}, decision.location)
     if decision.kind is DecisionKind.END:
         return replace(event, end=day)
     # A single date in the file stood for both the start and the end.

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from processor.model.arrays import looked_up
+from processor.model.arrays import take_or_default
 from processor.model.clocks import Clocks
 from processor.model.codes import STANDARD
 from processor.model.decisions import DecisionKind, Question, Suggestion
@@ -14,11 +14,11 @@ from processor.model.locations import Location
 from processor.model.months import Month, day_number
 from processor.model.problems import Problems
 from processor.model.resolved import DatedGames, Event
-from processor.resolve.dates import DateOrder, dates_of_games
+from processor.resolve.dates import DateOrder, game_dates_by_event
 from processor.resolve.event_decisions import DecidedEvent
 from processor.resources import setting
 from processor.rules.editions import Rules
-from processor.text.time_controls import read_clocks
+from processor.text.time_controls import parse_time_control
 from processor.text.vocabulary import Vocabulary
 
 
@@ -37,7 +37,7 @@ class DateSpan:
     end: date | None
 
 
-def date_games(
+def resolve_dates(
     events: list[DecidedEvent],
     games: WrittenGames,
     readings: dict[str, DateOrder],
@@ -47,23 +47,26 @@ def date_games(
     """Gives games their days, and events their start and end; failing its own, an event has those of its games."""
 
     def day(written: WrittenDate | None) -> date | None:
-        found = readings.get(written.where.file, DateOrder()).day(written) if written else None
+        found = (
+            readings.get(written.location.file, DateOrder()).read_date(written) if written else None
+        )
         return (
             found if found and found.year >= setting("plausible", "earliest_event_year") else None
         )
 
     days = np.array([day_number(day(written)) for written in games.dates], np.int32)
     dated = replace(
-        DatedGames.of(games.pairings), date=looked_up(days, games.pairings.written_date, 0)
+        DatedGames.from_table(games.pairings),
+        date=take_or_default(days, games.pairings.written_date, 0),
     )
-    of_games, spans = dates_of_games(games), []
+    of_games, spans = game_dates_by_event(games), []
     for event in events:
-        own = event.written
+        own = event.written_event
         played = sorted(filter(None, map(day, of_games[event.number])))
         start = day(own.start) or min(played, default=None)
         span = DateSpan(start, day(own.end) or max(filter(None, (*played, start)), default=None))
         spans.append(span)
-        if event.rulings.left_out:
+        if event.decisions.left_out_reason:
             continue
         needed = not own.start or _is_long(span, own.type or STANDARD, rules)
         unread = [
@@ -81,8 +84,8 @@ def _is_long(span: DateSpan, kind: str, rules: Rules) -> bool:
     """So that its games' own dates matter."""
     if not (span.start and span.end):
         return span.end is not None
-    return (span.end - span.start).days + 1 > rules.of_list(
-        kind, Month.of(span.start)
+    return (span.end - span.start).days + 1 > rules.edition_for_list(
+        kind, Month.from_date(span.start)
     ).calendar.long_event_days
 
 
@@ -91,30 +94,30 @@ def _report_unread(
 ) -> None:
     first_of_each = {written.text: (written, needed) for written, needed in reversed(unread)}
     for written, needed in first_of_each.values():
-        where = written.where.within(event.number)
+        where = written.location.with_events(event.number)
         if needed:
-            is_end = written is event.written.end and written is not event.written.start
+            is_end = written is event.written_event.end and written is not event.written_event.start
             ask = Question(
-                (DecisionKind.END if is_end else DecisionKind.START,), event=event.handle
+                (DecisionKind.END if is_end else DecisionKind.START,), event=event.unique_name
             )
             problems.error("bad-date", where, ask, value=written.text)
         else:
             problems.note(
-                "date-passed-over", replace(where, game=written.where.game), value=written.text
+                "date-passed-over", replace(where, game=written.location.game), value=written.text
             )
 
 
 def _check_span(
     event: DecidedEvent, span: DateSpan, played: list[date], problems: Problems
 ) -> None:
-    name, start, end = event.written.name, span.start, span.end
+    name, start, end = event.written_event.name, span.start, span.end
     if not (start and end):
         return
     if start > end:
-        ask = Question((DecisionKind.END,), event=event.handle)
-        problems.error("ends-before-start", event.where, ask, name=name, start=start, end=end)
+        ask = Question((DecisionKind.END,), event=event.unique_name)
+        problems.error("ends-before-start", event.location, ask, name=name, start=start, end=end)
     elif played and (played[0] < start or played[-1] > end):
-        problems.warn("game-outside-event", event.where, name=name, start=start, end=end)
+        problems.warn("game-outside-event", event.location, name=name, start=start, end=end)
 
 
 @dataclass(frozen=True)
@@ -126,30 +129,33 @@ class TypeResolver:
     rules: Rules
     vocabulary: Vocabulary
 
-    def settle(
+    def resolve_types(
         self, events: list[DecidedEvent], spans: list[DateSpan], problems: Problems
     ) -> list[Event]:
         settled = []
         assumed: dict[str, Location] = {}
         for event, span in zip(events, spans, strict=True):
-            own = event.written
+            own = event.written_event
             kind, clocks = self._said(event, span, problems)
             is_said = bool(kind)
-            if not kind and not event.rulings.left_out:
-                if self.has_lists and not own.origin.compiled:
+            if not kind and not event.decisions.left_out_reason:
+                if self.has_lists and not own.origin.is_hand_compiled:
                     likeliest = Suggestion(
-                        DecisionKind.TYPE, value=self.vocabulary.type_within(own.name) or STANDARD
+                        DecisionKind.TYPE,
+                        value=self.vocabulary.find_rating_type(own.name) or STANDARD,
                     )
-                    ask = Question((DecisionKind.TYPE,), event=event.handle, suggestion=likeliest)
-                    problems.error("type-unknown", event.where, ask, name=own.name)
+                    ask = Question(
+                        (DecisionKind.TYPE,), event=event.unique_name, suggestion=likeliest
+                    )
+                    problems.error("type-unknown", event.location, ask, name=own.name)
                 else:
                     kind = STANDARD
-                    assumed.setdefault(own.where.file, event.where)
+                    assumed.setdefault(own.location.file, event.location)
             settled.append(
                 Event(
                     number=event.number,
                     name=own.name,
-                    named=own.named,
+                    has_name=own.has_name,
                     origin=own.origin,
                     type=kind,
                     type_is_assumed=not is_said,
@@ -159,9 +165,9 @@ class TypeResolver:
                     time_control=own.time_control,
                     clocks=clocks,
                     references=own.references,
-                    rulings=event.rulings,
+                    decisions=event.decisions,
                     address=event.address,
-                    handle=event.handle,
+                    unique_name=event.unique_name,
                 )
             )
         for where in assumed.values():
@@ -171,14 +177,19 @@ class TypeResolver:
     def _said(
         self, event: DecidedEvent, span: DateSpan, problems: Problems
     ) -> tuple[str, Clocks | None]:
-        own = event.written
-        limits = self.rules.on(own.type or STANDARD, span.start or date.max).time_control
-        clocks = read_clocks(own.time_control, self.vocabulary, own.in_seconds)
+        own = event.written_event
+        limits = self.rules.edition_on(own.type or STANDARD, span.start or date.max).time_control
+        clocks = parse_time_control(own.time_control, self.vocabulary, own.is_time_in_seconds)
         if (
             own.time_control
             and not clocks
-            and not (event.rulings.approved or self.vocabulary.type(own.time_control))
+            and not (
+                event.decisions.is_time_control_approved
+                or self.vocabulary.rating_type(own.time_control)
+            )
         ):
-            problems.warn("time-control-unread", event.where, name=own.name, value=own.time_control)
+            problems.warn(
+                "time-control-unread", event.location, name=own.name, value=own.time_control
+            )
         by_time = limits.type_for(clocks.seconds_for(limits.moves)) if clocks else ""
-        return own.type or by_time or own.folder_type or self.default or "", clocks
+        return own.type or by_time or own.folder_rating_type or self.default or "", clocks

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from processor.model.arrays import Array, distinct, marked, objects
+from processor.model.arrays import Array, factorize, mask_of_rows, object_array
 from processor.model.codes import GAMES_GUESSED, NOT_GIVEN, PEAK_GUESSED, STANDARD, Guess
 from processor.model.decisions import Person
 from processor.model.inputs import (
@@ -21,15 +21,15 @@ from processor.model.inputs import (
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import type_phrase
-from processor.model.ratings import SuppliedLists
+from processor.model.ratings import ListFactsByType
 from processor.model.table import Columns
 from processor.resolve.context import MonthContext
-from processor.resolve.overrides import with_ids
+from processor.resolve.list_selection import fill_missing_ids
 from processor.resolve.period import month_of_list
 from processor.resources import setting
 from processor.rules.editions import BelowFloor
-from processor.text.language import labelled
-from processor.text.similarity import same_person
+from processor.text.language import format_person
+from processor.text.similarity import could_be_same_name
 
 _MOST_TOLD = 100
 # A blank in these says nothing, so an earlier list's value stays. A value settles these guesses.
@@ -43,10 +43,10 @@ _LASTING_FACTS = {
 @dataclass(frozen=True)
 class MergedLists:
     players: Players
-    ids: "pd.Index[Any]"  # of the players; building its hash table takes a second for FIDE's list, so it is shared
-    lists: SuppliedLists
-    pending: PendingGames
-    untyped: list[str]  # the files that were taken as standard lists for want of a type
+    id_index: "pd.Index[Any]"  # of the players; building its hash table takes a second for FIDE's list, so it is shared
+    by_type: ListFactsByType
+    pending_games: PendingGames
+    untyped_files: list[str]  # the files that were taken as standard lists for want of a type
 
 
 @dataclass(frozen=True)
@@ -59,34 +59,41 @@ class _Numbered:
 
 
 def merge_lists(
-    lists: list[SuppliedList], report: CarryOver | None, context: MonthContext, floor: bool = True
+    lists: list[SuppliedList],
+    report: CarryOver | None,
+    context: MonthContext,
+    apply_floor: bool = True,
 ) -> MergedLists:
     """Without `floor`, even the lowest ratings are kept."""
-    lists = [with_ids(own, context) for own in lists]
-    ids, old_id = context.decisions.kept_ids(
-        np.concatenate([objects([]), *(own.players.id for own in lists)])
+    lists = [fill_missing_ids(own, context) for own in lists]
+    ids, old_id = context.decisions.canonical_ids(
+        np.concatenate([object_array([]), *(own.players.id for own in lists)])
     )
     index, player = pd.Index(ids, dtype=object), np.arange(len(ids))
     if not index.is_unique:
-        player, different = distinct(ids)
-        ids = objects(different)
+        player, different = factorize(ids)
+        ids = object_array(different)
         index = pd.Index(ids, dtype=object)
     edges = pairwise([0, *accumulate(len(own.players) for own in lists)])
     numbered = [
         _Numbered(own, player[a:b], old_id[a:b]) for own, (a, b) in zip(lists, edges, strict=True)
     ]
 
-    merger = _Merger(ids, context, floor)
+    merger = _Merger(ids, context, apply_floor)
     # A later month's details win, and within a month the list given later.
     for own in sorted(numbered, key=lambda own: month_of_list(own.supplied, context.period)):
         merger.add_details(own)
     pending = PendingGames()
     for own in numbered:
         merger.add_ratings(own)
-        if report and own.supplied.carried is report:
+        if report and own.supplied.carry_over is report:
             pending = replace(report.pending, player=own.player[report.pending.player])
     return MergedLists(
-        Players.of_columns(merger.details, len(ids)), index, merger.lists(), pending, merger.untyped
+        Players.from_columns(merger.details, len(ids)),
+        index,
+        merger.lists(),
+        pending,
+        merger.untyped,
     )
 
 
@@ -105,18 +112,18 @@ class _Merger:
 
     def add_details(self, own: _Numbered) -> None:
         supplied = own.supplied
-        for column, values in supplied.players.given().items():
+        for column, values in supplied.players.present_columns().items():
             if column is Players.id:
                 continue
             given = values != column.unit.blank
             if column is Players.birth_year:
-                given &= possible_births(
+                given &= check_birth_years(
                     values, supplied.labels, Location(supplied.file), self.context
                 )
             if column is Players.name and column in self.details:
                 self._warn_of_other_names(own, given & ~own.old_id)
             if column not in self.details:
-                self.details[column] = column.held(column.unit.blank, self.size)
+                self.details[column] = column.coerce(column.unit.blank, self.size)
             # Of two IDs that are one person's, the one that stays has the last word.
             for rows in (given & own.old_id, given & ~own.old_id):
                 self.details[column][own.player[rows]] = values[rows]
@@ -126,13 +133,15 @@ class _Merger:
     def _warn_of_other_names(self, own: _Numbered, given: Array) -> None:
         players, known = own.supplied.players, self.details[Players.name][own.player]
         differing = np.flatnonzero(given & (players.name != known)).tolist()
-        if other := [row for row in differing if not same_person(players.name[row], known[row])]:
+        if other := [
+            row for row in differing if not could_be_same_name(players.name[row], known[row])
+        ]:
             pairs = [f"{players.id[row]}: {known[row]} / {players.name[row]}" for row in other]
             self.problems.warn("list-other-name", own.supplied.locate(other[0]), names=pairs)
 
     def add_ratings(self, own: _Numbered) -> None:
         default = self.context.options.type
-        parts = [part for part in own.supplied.parts if part.facts.given()]
+        parts = [part for part in own.supplied.parts if part.facts.present_columns()]
         if not default and any(not part.type for part in parts):
             self.problems.warn("list-type-assumed", Location(own.supplied.file))
             self.untyped.append(own.supplied.file)
@@ -144,7 +153,7 @@ class _Merger:
             )
 
     def _add_part(self, own: _Numbered, part: ListPart, key: tuple[str, Month]) -> None:
-        players, columns = own.player[part.rows], part.facts.given()
+        players, columns = own.player[part.rows], part.facts.present_columns()
         if ListFacts.rating in columns and self.has_floor:
             columns[ListFacts.rating] = self._above_floor(own.supplied, part, key)
         if _any_twice(players):
@@ -155,7 +164,7 @@ class _Merger:
             )
         merged = self.merged.setdefault(key, {})
         self.first_file.setdefault(key, own.supplied.file)
-        if ListFacts.own_k in merged and not own.supplied.carried:
+        if ListFacts.is_k_computed in merged and not own.supplied.carry_over:
             self._override_report(own.supplied, key, players, columns)
         if ListFacts.rating in merged and ListFacts.rating in columns:
             withdraw_peak(
@@ -163,7 +172,7 @@ class _Merger:
             )
         for column, values in columns.items():
             if column not in merged:
-                merged[column] = column.held(column.unit.blank, self.size)
+                merged[column] = column.coerce(column.unit.blank, self.size)
             given = values != NOT_GIVEN if column in _LASTING_FACTS else slice(None)
             merged[column][players[given]] = values[given]
             if (
@@ -180,7 +189,7 @@ class _Merger:
         self, supplied: SuppliedList, key: tuple[str, Month], players: Array, new: Columns
     ) -> None:
         if ListFacts.k in new:
-            new.setdefault(ListFacts.own_k, np.zeros(len(players), np.int8))
+            new.setdefault(ListFacts.is_k_computed, np.zeros(len(players), np.int8))
         ours = self.merged[key][ListFacts.rating][players]
         theirs = new.get(ListFacts.rating, ours)
         if len(changed := np.flatnonzero((ours > 0) & (ours != theirs))):
@@ -195,14 +204,14 @@ class _Merger:
                 names=shown,
             )
         absent = np.flatnonzero(
-            (self.merged[key][ListFacts.rating] > 0) & ~marked(players, self.size)
+            (self.merged[key][ListFacts.rating] > 0) & ~mask_of_rows(players, self.size)
         )
-        if supplied.from_fide and len(absent):
+        if supplied.is_from_fide and len(absent):
             # They may be national players or ones that FIDE dropped; only the officer knows.
             people = (
                 Person(self.details[Players.name][p], self.details[Players.id][p]) for p in absent
             )
-            names = sorted(people, key=labelled)
+            names = sorted(people, key=format_person)
             self.problems.warn(
                 "not-on-fide-list",
                 Location(supplied.file),
@@ -215,9 +224,9 @@ class _Merger:
         """An opening list may be older than the federation's own, lower floor."""
         rating, now = (
             part.facts.rating,
-            self.context.rules.of_list(key[0], self.context.period).floor,
+            self.context.rules.edition_for_list(key[0], self.context.period).floor,
         )
-        floor = min(self.context.rules.of_list(*key).floor.rating, now.rating)
+        floor = min(self.context.rules.edition_for_list(*key).floor.rating, now.rating)
         low, holds = (rating > 0) & (rating < floor), now.below is BelowFloor.HOLD
         if low.any():
             rows = part.rows[low]
@@ -241,7 +250,9 @@ class _Merger:
                 supplied.players.id[here],
                 supplied.locate(there).place,
             )
-            same_facts = all(values[row] == values[first] for values in part.facts.given().values())
+            same_facts = all(
+                values[row] == values[first] for values in part.facts.present_columns().values()
+            )
             if old_id[row] or old_id[first]:
                 if rating[row] > 0 and is_latest:
                     self.problems.warn(
@@ -251,17 +262,17 @@ class _Merger:
                         rating=rating[row],
                         kept=rating[first],
                     )
-            elif same_facts and same_person(supplied.labels[here], supplied.labels[there]):
+            elif same_facts and could_be_same_name(supplied.labels[here], supplied.labels[there]):
                 self.problems.note("list-row-repeated", where, id=player_id, other=other)
             else:
                 self.problems.error("list-id-twice", where, id=player_id, other=other)
         return np.delete(order, again)
 
-    def lists(self) -> SuppliedLists:
-        lists: SuppliedLists = {}
+    def lists(self) -> ListFactsByType:
+        lists: ListFactsByType = {}
         for (kind, month), columns in sorted(self.merged.items()):
             if ListFacts.rating in columns:
-                lists.setdefault(kind, {})[month] = ListFacts.of_columns(columns, self.size)
+                lists.setdefault(kind, {})[month] = ListFacts.from_columns(columns, self.size)
             else:
                 self.problems.error(
                     "list-without-ratings",
@@ -278,7 +289,7 @@ def withdraw_peak(listed: Columns, players: Array) -> None:
         peak[players[peak[players] == listed[ListFacts.rating][players]]] = NOT_GIVEN
 
 
-def possible_births(years: Array, names: Array, where: Location, context: MonthContext) -> Array:
+def check_birth_years(years: Array, names: Array, where: Location, context: MonthContext) -> Array:
     latest = context.period.year - setting("plausible", "youngest_age")
     possible: Array = (years == 0) | (
         (years >= setting("plausible", "earliest_birth_year")) & (years <= latest)

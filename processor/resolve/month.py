@@ -8,30 +8,30 @@ from processor.model.inputs import CarryOver, EventMemory, Inputs, Pairings, Sup
 from processor.model.locations import Location
 from processor.model.options import Options
 from processor.model.problems import Problem, Problems
-from processor.model.resolved import Event, ResolvedMonth, by_event
-from processor.resolve.answers.targets import names_event, names_file, with_exact_file
-from processor.resolve.answers.unused import check_answers_used
+from processor.model.resolved import Event, ResolvedMonth, map_events
+from processor.resolve.answers.targets import applies_to_event, applies_to_file, pin_to_file
+from processor.resolve.answers.unused import check_decisions_used
 from processor.resolve.context import MonthContext
-from processor.resolve.dates import DateDoubt, DateOrder, choose_readings
+from processor.resolve.dates import DateDoubt, DateOrder, choose_date_orders
 from processor.resolve.decisions import Decisions
-from processor.resolve.event_decisions import DecidedEvent, apply_rulings
-from processor.resolve.events import Schedule, TypeResolver, date_games
-from processor.resolve.games import check_games, seat_players
-from processor.resolve.identity.details import with_details
-from processor.resolve.identity.identify import Identification, identify
-from processor.resolve.identity.questions import ask_who_is_who
+from processor.resolve.event_decisions import DecidedEvent, apply_event_decisions
+from processor.resolve.events import Schedule, TypeResolver, resolve_dates
+from processor.resolve.games import apply_game_decisions, check_games
+from processor.resolve.identity.details import fill_player_details
+from processor.resolve.identity.identify import Identification, identify_players
+from processor.resolve.identity.questions import ask_identity_questions
+from processor.resolve.list_selection import select_lists
 from processor.resolve.lists import MergedLists, merge_lists
-from processor.resolve.opening import open_lists
-from processor.resolve.overrides import lists_to_use
+from processor.resolve.opening import build_opening_lists
 from processor.resolve.period import (
-    check_events_belong,
+    check_events_in_period,
     check_lists_exist,
-    settle_period,
+    resolve_period,
     stated_period,
 )
-from processor.resolve.publication import settle_publication
+from processor.resolve.publication import resolve_list_membership
 from processor.resolve.repeats.settling import settle_repeats
-from processor.resolve.repeats.submissions import gather
+from processor.resolve.repeats.submissions import collect_submissions
 from processor.resolve.sides import make_sides
 from processor.rules.editions import Rules
 from processor.text.vocabulary import Vocabulary
@@ -52,44 +52,46 @@ class Resolution:
     problems: list[Problem]
 
 
-def resolve(
+def resolve_month(
     inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabulary, trial: PassOverrides
 ) -> Resolution:
-    problems, report = Problems(list(inputs.problems)), inputs.report
+    problems, report = Problems(list(inputs.problems)), inputs.latest_carry_over
     stated = stated_period(inputs.lists, options)
     files = {*inputs.event_files, *(supplied.file for supplied in inputs.lists)}
-    given = [with_exact_file(decision, files) for decision in inputs.decisions]
+    given = [pin_to_file(decision, files) for decision in inputs.decisions]
     decisions = Decisions(report.decisions if report else [], given, stated, problems)
-    decisions.take_in(options.register)
+    decisions.add_register_aliases(options.register)
 
-    ruled = apply_rulings(inputs.games.events, decisions, trial.skipped, options.in_folder)
-    readings, doubts = choose_readings(ruled, inputs.games, stated, rules)
-    games, spans = date_games(ruled, inputs.games, readings | trial.readings, rules, problems)
-    typing = TypeResolver(
-        options.type, bool(inputs.lists) or not inputs.lists_sound, rules, vocabulary
+    ruled = apply_event_decisions(
+        inputs.games.events, decisions, trial.skipped, options.is_in_folder
     )
-    schedule = Schedule(typing.settle(ruled, spans, problems), inputs.games.entries, games)
+    readings, doubts = choose_date_orders(ruled, inputs.games, stated, rules)
+    games, spans = resolve_dates(ruled, inputs.games, readings | trial.readings, rules, problems)
+    typing = TypeResolver(
+        options.type, bool(inputs.lists) or not inputs.are_lists_valid, rules, vocabulary
+    )
+    schedule = Schedule(typing.resolve_types(ruled, spans, problems), inputs.games.entries, games)
 
     errors = len(problems.errors)
-    period = settle_period(inputs, schedule.events, options, problems)
+    period = resolve_period(inputs, schedule.events, options, problems)
     context = MonthContext(period, options, rules, decisions, problems)
-    known = merge_lists(lists_to_use(inputs.lists, context), report, context)
+    known = merge_lists(select_lists(inputs.lists, context), report, context)
     files_left_out = _files_left_out(inputs, schedule.events, decisions)
 
     # Against a faulty list, every player would raise a question.
-    sound = inputs.lists_sound and errors == len(problems.errors)
-    if options.in_folder:
-        check_events_belong(schedule.events, context)
+    sound = inputs.are_lists_valid and errors == len(problems.errors)
+    if options.is_in_folder:
+        check_events_in_period(schedule.events, context)
     month = _resolve_games(schedule, known, report, context) if sound else None
     if month:
-        check_answers_used(inputs.event_files, context)
+        check_decisions_used(inputs.event_files, context)
         if _needs_default_type(ruled, schedule.events, inputs.lists):
             month = replace(month, settings_used=month.settings_used | {"type"})
     final_games = month.games if month else games
     kept = [
         problem
         for problem in problems
-        if _matters(problem.where, schedule.events, final_games, files_left_out)
+        if _matters(problem.location, schedule.events, final_games, files_left_out)
     ]
     return Resolution(month, doubts, kept)
 
@@ -98,39 +100,41 @@ def _resolve_games(
     schedule: Schedule, known: MergedLists, report: CarryOver | None, context: MonthContext
 ) -> ResolvedMonth:
     memory = report.memory if report else EventMemory()
-    if known.lists:
-        check_lists_exist(schedule.events, known.lists, known.untyped, report, context)
+    if known.by_type:
+        check_lists_exist(schedule.events, known.by_type, known.untyped_files, report, context)
     if report and report.rules_checksum != context.rules.checksum:
         context.problems.warn("other-rules", name=context.rules.name)
 
-    identified = identify(schedule, known, context)
-    games, answered_games = seat_players(schedule, identified.field, context)
-    ask_who_is_who(identified, games)
-    field = with_details(identified.field, schedule.events, known, context)
-    sendings = gather(schedule.events, games, field, known, memory, context)
+    identified = identify_players(schedule, known, context)
+    games, answered_games = apply_game_decisions(schedule, identified.identified, context)
+    ask_identity_questions(identified, games)
+    field = fill_player_details(identified.identified, schedule.events, known, context)
+    sendings = collect_submissions(schedule.events, games, field, known, memory, context)
     settled = settle_repeats(schedule.events, games, field, sendings, memory, context)
     check_games(settled.events, settled.games, field, context.problems)
-    opened = open_lists(settled, field, known, identified.roster.joins, context)
-    sides = make_sides(settled, field, opened.printed)
+    opened = build_opening_lists(settled, field, known, identified.roster.joins_at_rating, context)
+    sides = make_sides(settled, field, opened.printed_ratings)
 
     remembered = {event.key for event in memory.events}
-    new_events = [event for event in settled.events if settled.keys[event.number] not in remembered]
-    context.decisions.check_given_again(new_events, context.period, context.problems)
+    new_events = [
+        event for event in settled.events if settled.event_keys[event.number] not in remembered
+    ]
+    context.decisions.check_reused(new_events, context.period, context.problems)
     return ResolvedMonth(
         period=context.period,
         events=settled.events,
-        event_keys=settled.keys,
+        event_keys=settled.event_keys,
         games=settled.games,
-        field=field,
-        has_lists=bool(known.lists),
-        opening=opened.opening,
+        identified=field,
+        has_lists=bool(known.by_type),
+        opening=opened.state,
         sides=sides,
-        publication=settle_publication(field, sides, report, context),
-        memory=memory,
-        follows=report.figures if report else "",
+        membership=resolve_list_membership(field, sides, report, context),
+        event_memory=memory,
+        previous_figures_digest=report.figures_digest if report else "",
         decisions_used=list(context.decisions.used),
-        decisions_carried=context.decisions.to_carry(context.period),
-        answered_games=answered_games,
+        decisions_carried=context.decisions.to_carry_over(context.period),
+        games_by_decision=answered_games,
         settings_used=frozenset(["unlisted"] if _has_unlisted(identified, known) else []),
     )
 
@@ -139,8 +143,8 @@ def _needs_default_type(
     ruled: list[DecidedEvent], events: list[Event], lists: list[SuppliedList]
 ) -> bool:
     """Says whether any event or list is silent about its type."""
-    for written, event in zip((each.written for each in ruled), events, strict=True):
-        if not (written.type or written.folder_type or event.clocks or event.left_out):
+    for written, event in zip((each.written_event for each in ruled), events, strict=True):
+        if not (written.type or written.folder_rating_type or event.clocks or event.is_left_out):
             return True
     return any(not part.type for supplied in lists for part in supplied.parts)
 
@@ -148,25 +152,25 @@ def _needs_default_type(
 def _has_unlisted(identified: Identification, known: MergedLists) -> bool:
     """Says whether a file prints a rating that no list has, and that no answer has settled."""
     roster = identified.roster
-    field = identified.field
-    types = by_event(roster.events, lambda event: event.list_type, object)[field.entries.event]
-    settled = roster.joins | (roster.decided & field.guest[field.of_entry])
+    field = identified.identified
+    types = map_events(roster.events, lambda event: event.list_type, object)[field.entries.event]
+    settled = roster.joins_at_rating | (roster.is_decided & field.is_guest[field.player_by_entry])
     in_question = (field.entries.rating > 0) & ~settled
-    for kind, lists in known.lists.items():
-        rating = lists[max(lists)].padded(len(field.players)).rating
-        in_question &= (types != kind) | (rating[field.of_entry] == 0)
+    for kind, lists in known.by_type.items():
+        rating = lists[max(lists)].pad_to(len(field.players)).rating
+        in_question &= (types != kind) | (rating[field.player_by_entry] == 0)
     return bool(in_question.any())
 
 
 def _files_left_out(inputs: Inputs, events: list[Event], decisions: Decisions) -> set[str]:
     files = set()
-    for decision in decisions.having(DecisionKind.LEAVE_OUT_EVENT):
-        for file in [file for file in inputs.event_files if names_file(decision, file)]:
+    for decision in decisions.of_kind(DecisionKind.LEAVE_OUT_EVENT):
+        for file in [file for file in inputs.event_files if applies_to_file(decision, file)]:
             files.add(file)
-            decisions.use(decision)
+            decisions.mark_used(decision)
         if decision.file:
             # The address of a file's only event is the file's name.
-            meant = (event for event in events if names_event(decision, event))
+            meant = (event for event in events if applies_to_event(decision, event))
             files.update(event.address for event in meant if event.address == decision.file)
     return files
 
@@ -179,4 +183,4 @@ def _matters(
         return where.file not in files_left_out
     if where.game is not None and games.status[where.game] == GameStatus.EXCLUDED:
         return False
-    return not all(events[number].left_out for number in where.events)
+    return not all(events[number].is_left_out for number in where.events)

@@ -5,38 +5,40 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from processor.model.arrays import Array, groups, smallest, total
+from processor.model.arrays import Array, group_rows, min_by_group, sum_by_group
 from processor.model.codes import NOT_GIVEN, GameNote, Guess
 from processor.model.decisions import DecisionKind
 from processor.model.months import day_number
 from processor.model.phrase import type_phrase
 from processor.model.problems import Problems
 from processor.model.ratings import RatedType
-from processor.model.resolved import RatedMonth, by_event
+from processor.model.resolved import RatedMonth, map_events
 from processor.text.names import name_key
 
 
 def check_players(month: RatedMonth, problems: Problems) -> None:
-    field, published = month.resolved.field, month.resolved.publication.published
+    field, published = month.resolved.identified, month.resolved.membership.is_published
 
     def named(players: Iterable[int]) -> list[str]:
         return sorted(map(field.label, players))
 
     guessed: dict[str, set[int]] = defaultdict(set)
-    starts = by_event(month.resolved.events, lambda event: day_number(event.start), np.int32)
+    starts = map_events(month.resolved.events, lambda event: day_number(event.start), np.int32)
     for kind, rated in month.by_type.items():
-        for fact, rests_on_it in rated.changes.guessed().items():
+        for fact, rests_on_it in rated.changes.guess_masks().items():
             guessed[fact].update(
                 rated.changes.player[rests_on_it & published[rated.changes.player]].tolist()
             )
-        if len(rated.superseded):
-            problems.note("pending-dropped", type=type_phrase(kind), names=named(rated.superseded))
+        if len(rated.superseded_players):
+            problems.note(
+                "pending-dropped", type=type_phrase(kind), names=named(rated.superseded_players)
+            )
         if len(tied := _first_event_ties(rated, starts)):
             problems.warn("first-event-tie", names=named(tied))
         sides = rated.sides
         if len(
             unrated := np.unique(
-                sides.player[sides.guest & (sides.rating == 0) & (sides.note == GameNote.GUEST)]
+                sides.player[sides.is_guest & (sides.rating == 0) & (sides.note == GameNote.GUEST)]
             )
         ):
             _tell_of_unrated_guests(month, unrated, problems)
@@ -68,7 +70,7 @@ def _tell_of_unrated_guests(month: RatedMonth, guests: Array, problems: Problems
         for own in month.resolved.decisions_used
         if own.kind is DecisionKind.GUEST
     }
-    players = month.resolved.field.players
+    players = month.resolved.identified.players
     if names := sorted(
         players.name[own]
         for own in guests
@@ -79,12 +81,12 @@ def _tell_of_unrated_guests(month: RatedMonth, guests: Array, problems: Problems
 
 def _first_event_ties(rated: RatedType, starts: Array) -> Array:
     """Newcomers with a zero in one of two events that begin together, so that it matters which is the first."""
-    sides, size = rated.sides.rows(rated.pending_sides), len(rated.standing)
-    group, first = groups(sides.player, sides.order)
-    zero = total(group, sides.score, len(first)) == 0
+    sides, size = rated.sides.rows(rated.pending_sides), len(rated.track_record)
+    group, first = group_rows(sides.player, sides.event_order)
+    zero = sum_by_group(group, sides.score, len(first)) == 0
     who, start = sides.player[first], starts[sides.event[first]]
-    opening = start == smallest(who, start, size)[who]
-    tied = (total(who, opening, size) > 1) & (total(who, opening & zero, size) > 0)
+    opening = start == min_by_group(who, start, size)[who]
+    tied = (sum_by_group(who, opening, size) > 1) & (sum_by_group(who, opening & zero, size) > 0)
     tied[rated.pending.player[: len(rated.pending) - len(sides)]] = (
         False  # they began in an earlier period
     )

@@ -27,7 +27,7 @@ class FirstRatingMethod(StrEnum):
 
 
 # Keys of a first rating that only one method reads.
-ONLY_FOR = {
+METHOD_SPECIFIC_KEYS = {
     "rating": FirstRatingMethod.START,
     "per_game": FirstRatingMethod.LINEAR,
     "per_half_point": FirstRatingMethod.HALF_POINTS,
@@ -76,7 +76,7 @@ class FirstRating:
     dp: tuple[int, ...]
 
     @property
-    def start(self) -> int:
+    def starting_rating(self) -> int:
         """What an unrated player counts as; 0 if they must earn a rating."""
         return self.rating if self.method is FirstRatingMethod.START else 0
 
@@ -144,19 +144,25 @@ class Rules:
     checksum: str  # of a federation's own file; empty for the built-in rules
     text: str  # likewise: that file without its comments, for a report to carry
     printed_rating: PrintedRating
-    dates: tuple[date, ...]
+    edition_dates: tuple[date, ...]
     editions: dict[str, tuple[Edition, ...]]  # by type, one for each of `dates`
 
-    def on(self, kind: str, day: date) -> Edition:
-        return self.editions[kind][max(bisect_right(self.dates, day) - 1, 0)]
+    def edition_on(self, kind: str, day: date) -> Edition:
+        return self.editions[kind][max(bisect_right(self.edition_dates, day) - 1, 0)]
 
-    def of_list(self, kind: str, month: Month) -> Edition:
-        return self.on(kind, month.first_day)
+    def edition_for_list(self, kind: str, month: Month) -> Edition:
+        return self.edition_on(kind, month.first_day)
 
     def agree_until(self, other: "Rules", month: Month) -> bool:
         """In all that this list and the earlier ones rest on."""
-        days = [day for day in (date.min, *self.dates, *other.dates) if day <= month.first_day]
+        days = [
+            day
+            for day in (date.min, *self.edition_dates, *other.edition_dates)
+            if day <= month.first_day
+        ]
         same = all(
-            self.on(kind, day) == other.on(kind, day) for kind in self.editions for day in days
+            self.edition_on(kind, day) == other.edition_on(kind, day)
+            for kind in self.editions
+            for day in days
         )
         return same and self.printed_rating is other.printed_rating

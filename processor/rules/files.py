@@ -8,32 +8,39 @@ from pathlib import Path
 
 import tomli_w
 
-from processor.model.codes import TYPES
+from processor.model.codes import RATING_TYPES
 from processor.model.locations import Location
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problems, Refusal
-from processor.resources import config
+from processor.resources import load_config
 from processor.rules import format1
-from processor.rules.blocks import SECTIONS, Block, Blocks, dates_of, edition_on, keys_in
+from processor.rules.blocks import (
+    SECTIONS,
+    BlocksBySection,
+    RuleBlock,
+    build_edition,
+    find_edition_dates,
+    section_values,
+)
 from processor.rules.editions import PrintedRating, Rules
-from processor.rules.lines import line_of
-from processor.text.toml_files import parse_toml, toml_text
+from processor.rules.lines import find_line_number
+from processor.text.toml_files import parse_toml, read_toml_text
 
 RULES_FORMAT = 2
 
 
 def load_rules(path: Path | None = None) -> Rules:
     """A federation's own file, or else FIDE's rules."""
-    return rules_in(toml_text(path), path.name) if path else fide_rules()
+    return parse_rules(read_toml_text(path), path.name) if path else fide_rules()
 
 
 @cache
 def fide_rules() -> Rules:
-    return _rules({}, config("rules.toml"))
+    return _rules({}, load_config("rules.toml"))
 
 
 @lru_cache(16)
-def rules_in(text: str, file: str = "rules.toml") -> Rules:
+def parse_rules(text: str, file: str = "rules.toml") -> Rules:
     given = parse_toml(text, file)
     content = {
         key: [value] if key in SECTIONS and isinstance(value, dict) else value
@@ -42,8 +49,8 @@ def rules_in(text: str, file: str = "rules.toml") -> Rules:
     own = _checked(content, text, file)
     content["name"] = str(content.get("name", file))
     if content["format"] == 1:
-        rules = _rules(format1.as_format_2(own), content, format1.dates_in(own))
-        checksum = format1.checksum(rules.editions, rules.dates)
+        rules = _rules(format1.as_format_2(own), content, format1.find_edition_dates(own))
+        checksum = format1.checksum(rules.editions, rules.edition_dates)
     else:
         rules = _rules(own, content)
         meant = tomli_w.dumps(
@@ -61,38 +68,44 @@ def _passes_for_fides(rules: Rules) -> bool:
     """An altered copy of FIDE's file, with its name left in."""
     ours, fides = (
         [
-            [keys_in(own.on(kind, day), name) for name in SECTIONS]
-            for kind in TYPES
-            for day in rules.dates
+            [section_values(own.edition_on(kind, day), name) for name in SECTIONS]
+            for kind in RATING_TYPES
+            for day in rules.edition_dates
         ]
         for own in (rules, fide_rules())
     )
     return rules.name == fide_rules().name and ours != fides
 
 
-def _rules(own: Blocks, content: Block, dates: tuple[date, ...] = ()) -> Rules:
-    dates = dates or dates_of(own)
-    printed = PrintedRating(content.get("printed_rating", config("rules.toml")["printed_rating"]))
-    editions = {kind: tuple(edition_on(own, kind, day) for day in dates) for kind in TYPES}
+def _rules(own: BlocksBySection, content: RuleBlock, dates: tuple[date, ...] = ()) -> Rules:
+    dates = dates or find_edition_dates(own)
+    printed = PrintedRating(
+        content.get("printed_rating", load_config("rules.toml")["printed_rating"])
+    )
+    editions = {
+        kind: tuple(build_edition(own, kind, day) for day in dates) for kind in RATING_TYPES
+    }
     return Rules(content["name"], "", "", printed, dates, editions)
 
 
-def _checked(content: Block, text: str, file: str) -> Blocks:
-    from processor.rules import schema, sense
+def _checked(content: RuleBlock, text: str, file: str) -> BlocksBySection:
+    from processor.rules import consistency, schema
 
     version = content.get("format")
     if type(version) is not int or not 1 <= version <= RULES_FORMAT:
         faults = [schema.RuleFault(("format",), phrase("rule_fault.format", version=RULES_FORMAT))]
     else:
-        faults = list(schema.faults_of_shape(content, version))
+        faults = list(schema.find_schema_faults(content, version))
     own = {name: content[name] for name in SECTIONS if name in content}
     faults = faults or list(
-        sense.faults_of_format_1(own) if version == 1 else sense.faults_of_sense(own)
+        consistency.find_format_1_faults(own)
+        if version == 1
+        else consistency.find_consistency_faults(own)
     )
     problems = Problems()
     for path, fault in faults:
         key = ".".join(part for part in path if isinstance(part, str))
-        place = phrase("common.key_line", key=key, number=line_of(path, text))
+        place = phrase("common.key_line", key=key, number=find_line_number(path, text))
         problems.error("bad-rule", Location(file, place), key=_named(path, key), fault=fault)
     if faults:
         raise Refusal(*problems)

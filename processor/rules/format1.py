@@ -4,13 +4,13 @@ import hashlib
 from dataclasses import asdict, fields
 from datetime import date
 
-from processor.model.codes import TYPES
-from processor.rules.blocks import Block, Blocks, fide_blocks, written_steps
+from processor.model.codes import RATING_TYPES
+from processor.rules.blocks import BlocksBySection, RuleBlock, fide_blocks, k_steps_as_dicts
 from processor.rules.editions import Edition
 from processor.rules.k_table import KLadder, KTable
 
 # Its sections and keys, in its order.
-KEYS = {
+KEYS_BY_SECTION = {
     "floor": ("rating",),
     "expected_score": ("largest_gaps",),
     "gap_cap": ("gap", "exempt_from"),
@@ -24,19 +24,27 @@ KEYS = {
 }
 
 
-def dates_in(own: Blocks) -> tuple[date, ...]:
+def find_edition_dates(own: BlocksBySection) -> tuple[date, ...]:
     return tuple(
-        sorted({block["from"] for name in KEYS for block in own.get(name, fide_blocks()[name])})
+        sorted(
+            {
+                block["from"]
+                for name in KEYS_BY_SECTION
+                for block in own.get(name, fide_blocks()[name])
+            }
+        )
     )
 
 
-def as_format_2(own: Blocks) -> Blocks:
+def as_format_2(own: BlocksBySection) -> BlocksBySection:
     """A block for each type, since the later of two with one date wins here, whichever names types."""
-    first = dates_in(own)[0]
-    found: Blocks = {name: [] for name in own}
+    first = find_edition_dates(own)[0]
+    found: BlocksBySection = {name: [] for name in own}
     for name, blocks in own.items():
-        for kind in TYPES:
-            dated = {block["from"]: block for block in blocks if kind in block.get("types", TYPES)}
+        for kind in RATING_TYPES:
+            dated = {
+                block["from"]: block for block in blocks if kind in block.get("types", RATING_TYPES)
+            }
             dated.setdefault(first, dated[min(dated)])
             found[name] += [
                 _keys(name, block) | {"from": day, "types": [kind]} for day, block in dated.items()
@@ -44,13 +52,13 @@ def as_format_2(own: Blocks) -> Blocks:
     return found
 
 
-def _keys(name: str, block: Block) -> Block:
+def _keys(name: str, block: RuleBlock) -> RuleBlock:
     if name != "k":
         return block
     steps = KLadder(**{own.name: block[own.name] for own in fields(KLadder)}).steps
     is_telling = block["junior"] != block["novice"]
     return {
-        "steps": written_steps(steps),
+        "steps": k_steps_as_dicts(steps),
         "period_limit": block["period_limit"],
         "starts_as_adult": is_telling,
     }
@@ -65,11 +73,12 @@ def checksum(editions: dict[str, tuple[Edition, ...]], dates: tuple[date, ...]) 
             asdict(own.ladder) if isinstance(own, KTable) and own.ladder else {}
         )
         title = name.title().replace("_", "")
-        return f"{name}={title}({', '.join(f'{key}={values.get(key)!r}' for key in KEYS[name])})"
+        return f"{name}={title}({', '.join(f'{key}={values.get(key)!r}' for key in KEYS_BY_SECTION[name])})"
 
     def of_type(own: tuple[Edition, ...]) -> str:
         listed = [
-            f"Edition({', '.join(section(edition, name) for name in KEYS)})" for edition in own
+            f"Edition({', '.join(section(edition, name) for name in KEYS_BY_SECTION)})"
+            for edition in own
         ]
         return f"({', '.join(listed)}{',' if len(listed) == 1 else ''})"
 

@@ -9,7 +9,7 @@ import numpy as np
 from processor.model.arrays import Array
 from processor.model.codes import KCondition, KReason
 
-NO_AGE = 1000  # stands for an unknown age, which is never a junior's
+UNKNOWN_AGE = 1000  # stands for an unknown age, which is never a junior's
 _OPPOSITES = {
     KCondition.RATING_UNDER: (KCondition.RATING_FROM, max),
     KCondition.RATING_FROM: (KCondition.RATING_UNDER, min),
@@ -97,14 +97,14 @@ class KTable:
     assumed_games: int  # of a rated player whose total nobody gave, and who is no novice
     starts_as_adult: bool = False  # from a standard rating; rules format 1 had it so
 
-    def step_of(self, career: Career) -> Array:
+    def step_index_for(self, career: Career) -> Array:
         step = np.full(len(career.rating), len(self.steps) - 1, np.int8)
         for number in reversed(range(len(self.steps) - 1)):
             step[self.steps[number].fits(career)] = number
         return step
 
-    def of(self, career: Career) -> Array:
-        k: Array = np.array([step.k for step in self.steps], np.int16)[self.step_of(career)]
+    def k_for(self, career: Career) -> Array:
+        k: Array = np.array([step.k for step in self.steps], np.int16)[self.step_index_for(career)]
         return k
 
     @cached_property
@@ -125,7 +125,7 @@ class KTable:
         return ladder if all(numbers) and ladder.steps == self.steps else None
 
     @cached_property
-    def top(self) -> KStep | None:
+    def top_step(self) -> KStep | None:
         """The step that asks only for a peak, if its K is no other step's."""
         tops = [step for step in self.steps if list(step.conditions) == [KCondition.PEAK_FROM]]
         return next(
@@ -133,14 +133,14 @@ class KTable:
         )
 
     @cached_property
-    def junior(self) -> KStep | None:
+    def junior_step(self) -> KStep | None:
         """The step that a junior leaves only by reaching a peak."""
         wanted = [KCondition.PEAK_UNDER, KCondition.AGE_TO]
         return next((step for step in self.steps if list(step.conditions) == wanted), None)
 
-    def reasons(self, by_name: bool = True) -> list[str]:
+    def reason_codes(self, use_ladder_names: bool = True) -> list[str]:
         """A code for each step. Those of a ladder have names, which a report explains by the ladder's numbers."""
-        if by_name and self.ladder:
+        if use_ladder_names and self.ladder:
             return [
                 own.code for own in (KReason.TOP, KReason.JUNIOR, KReason.NOVICE, KReason.ORDINARY)
             ]
@@ -163,7 +163,7 @@ class KTable:
         return found
 
 
-def unreachable(steps: tuple[KStep, ...]) -> list[int]:
+def find_unreachable_steps(steps: tuple[KStep, ...]) -> list[int]:
     """The steps that no player can get to. Trying one player on each side of every threshold tries them all."""
 
     def around(*numbers: int, least: int) -> list[int]:
@@ -178,5 +178,5 @@ def unreachable(steps: tuple[KStep, ...]) -> list[int]:
     ages = around(*(step.age_to for step in steps), least=0)
     for games, age in product(around(*(step.games_under for step in steps), least=0), ages):
         career = Career(rating, peak, np.full(len(rating), games), np.full(len(rating), age))
-        reached |= set(np.unique(table.step_of(career)).tolist())
+        reached |= set(np.unique(table.step_index_for(career)).tolist())
     return [number for number in range(len(steps)) if number not in reached]

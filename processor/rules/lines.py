@@ -5,7 +5,7 @@ import re
 _HEADER = re.compile(r"\s*\[\[?\s*([\w.\"'-]+)\s*\]\]?\s*$")
 
 
-def line_of(path: tuple[str | int, ...], text: str) -> int:
+def find_line_number(path: tuple[str | int, ...], text: str) -> int:
     """Of the key, or else of the nearest thing that holds it; from 1."""
     lines = [line.partition("#")[0] for line in text.splitlines()]
     headers = [

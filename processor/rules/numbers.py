@@ -4,7 +4,7 @@ from dataclasses import asdict, fields
 from itertools import count, takewhile
 
 from processor.model.report.month import RuleNumbers
-from processor.rules.blocks import written_steps
+from processor.rules.blocks import k_steps_as_dicts
 from processor.rules.editions import BelowFloor, Edition, FirstRatingMethod
 from processor.rules.k_table import KLadder, KStep, KTable
 
@@ -14,7 +14,7 @@ def rule_numbers(rules: Edition) -> RuleNumbers:
     first, k = rules.first_rating, rules.k
     steps = {
         f"step{at}_{key}": n
-        for at, step in enumerate(written_steps(k.steps), 1)
+        for at, step in enumerate(k_steps_as_dicts(k.steps), 1)
         for key, n in step.items()
     }
     numbers = (asdict(k.ladder) if k.ladder else steps) | {
@@ -35,7 +35,7 @@ def rule_numbers(rules: Edition) -> RuleNumbers:
     return numbers | of_method[first.method]
 
 
-def k_table_in(numbers: RuleNumbers) -> KTable:
+def k_table_from_numbers(numbers: RuleNumbers) -> KTable:
     if "top" in numbers:
         steps = KLadder(**{own.name: numbers[own.name] for own in fields(KLadder)}).steps
     else:

@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, create_model
 
-from processor.model.codes import TYPES
+from processor.model.codes import RATING_TYPES
 from processor.model.phrase import Phrase, phrase
 from processor.rules import format1
-from processor.rules.blocks import SECTIONS, Block
+from processor.rules.blocks import SECTIONS, RuleBlock
 from processor.rules.editions import BelowFloor, FirstRatingMethod, PrintedRating
 from processor.rules.k_table import STEP_CONDITIONS
 
@@ -60,7 +60,7 @@ def _table(length: int | None = None) -> _Shape:
 
 
 def _must_be_types(kinds: list[str]) -> list[str]:
-    if not set(kinds) <= set(TYPES):
+    if not set(kinds) <= set(RATING_TYPES):
         raise ValueError
     return kinds
 
@@ -117,7 +117,7 @@ class _Checker:
     def __init__(self, shapes: dict[str, _Shape], needed: tuple[str, ...] = ()) -> None:
         self.shapes, self.model = shapes, _model(shapes, needed)
 
-    def faults(self, given: Block, within: KeyPath) -> Iterator[RuleFault]:
+    def faults(self, given: RuleBlock, within: KeyPath) -> Iterator[RuleFault]:
         try:
             self.model.model_validate(given)
         except ValidationError as refused:
@@ -135,14 +135,14 @@ class _Checker:
 @cache
 def _block_checker(version: int, name: str) -> _Checker:
     keys = tuple(own.name for own in fields(SECTIONS[name])) if name != "k" else tuple(_SHAPES["k"])
-    keys = format1.KEYS[name] if version == 1 else keys
+    keys = format1.KEYS_BY_SECTION[name] if version == 1 else keys
     shapes = {key: _SHAPES.get(name, {}).get(key) or _number() for key in keys}
     return _Checker(shapes | _OF_ANY_BLOCK, ("from", *keys) if version == 1 else ("from",))
 
 
-def faults_of_shape(content: Block, version: int) -> Iterator[RuleFault]:
+def find_schema_faults(content: RuleBlock, version: int) -> Iterator[RuleFault]:
     """`content` has each section as a list, if it is a block at all."""
-    sections = format1.KEYS if version == 1 else SECTIONS
+    sections = format1.KEYS_BY_SECTION if version == 1 else SECTIONS
     top = {"format": _number(), "name": _Shape(Any, _TEXT.fault) if version == 1 else _TEXT}
     top |= {} if version == 1 else {"printed_rating": _choice(*PrintedRating)}
     top |= {

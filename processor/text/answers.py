@@ -5,16 +5,16 @@ from datetime import date
 
 from processor.model.codes import STANDARD
 from processor.model.decisions import (
-    ABOUT_A_GAME,
+    GAME_DECISIONS,
+    IDENTITY_DECISIONS,
     NO_TIME_CONTROL,
-    WHO_IS_IT,
     Decision,
     DecisionKind,
 )
 from processor.model.phrase import Phrase, phrase, type_phrase
 
 
-def bare_id(player_id: str) -> Phrase:
+def id_phrase(player_id: str) -> Phrase:
     return phrase("answer.bare_id", id=player_id)
 
 
@@ -24,7 +24,7 @@ def event_phrase(answer: Decision) -> Phrase:
     return phrase("common.quoted", words=answer.event)
 
 
-def answer_phrase(answer: Decision, named: Callable[[str], Phrase] = bare_id) -> Phrase:
+def decision_phrase(answer: Decision, named: Callable[[str], Phrase] = id_phrase) -> Phrase:
     """`named` puts a player's ID into words."""
     said = phrase(
         f"answer.{answer.kind}{_variant(answer)}",
@@ -37,7 +37,7 @@ def answer_phrase(answer: Decision, named: Callable[[str], Phrase] = bare_id) ->
         type=type_phrase(answer.type or STANDARD),
         value=_value(answer),
     )
-    if answer.event and answer.kind in (*WHO_IS_IT, DecisionKind.LEAVE_OUT_PLAYER):
+    if answer.event and answer.kind in (*IDENTITY_DECISIONS, DecisionKind.LEAVE_OUT_PLAYER):
         return phrase("answer.only_in", answer=said, event=event_phrase(answer))
     return said
 
@@ -64,7 +64,7 @@ def _value(answer: Decision) -> object:
 
 def _game(answer: Decision, named: Callable[[str], Phrase]) -> Phrase:
     parts = [phrase("answer.round", round=answer.round)] if answer.round else []
-    if answer.opponent and answer.kind in ABOUT_A_GAME:
+    if answer.opponent and answer.kind in GAME_DECISIONS:
         is_id = answer.opponent[-1].isdigit()
         parts.append(
             phrase("answer.against", opponent=named(answer.opponent) if is_id else answer.opponent)

@@ -3,6 +3,6 @@
 import hashlib
 
 
-def digest(value: object) -> str:
+def short_digest(value: object) -> str:
     """Reports store it, so it must stay as it is."""
     return hashlib.sha256(repr(value).encode("utf-8", "replace")).hexdigest()[:16]

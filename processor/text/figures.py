@@ -9,28 +9,32 @@ from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.text.language import Language
 
 
-def number_text(value: float | None, kind: ColumnKind, signs: bool = False) -> str:
+def format_number(value: float | None, kind: ColumnKind, show_plus: bool = False) -> str:
     if value is None or math.isnan(value):
         return ""
-    sign = "+" if signs and kind in (ColumnKind.SIGNED, ColumnKind.EXACT) and value > 0 else ""
+    sign = "+" if show_plus and kind in (ColumnKind.SIGNED, ColumnKind.EXACT) and value > 0 else ""
     value += 0.0  # which turns -0.0 into 0.0
     return sign + (
         f"{value:.2f}" if kind in (ColumnKind.DECIMAL, ColumnKind.EXACT) else f"{value:.10g}"
     )
 
 
-def cell_words(value: Any, column: ReportColumn, say: Language) -> str:
-    if column.numeric:
-        return say.decimal(number_text(value, column.kind, signs=True))
+def format_cell(value: Any, column: ReportColumn, say: Language) -> str:
+    if column.is_numeric:
+        return say.format_decimal(format_number(value, column.kind, show_plus=True))
     if column.kind is ColumnKind.MONTH:
-        return say.show(Month.parse(value) or value)
+        return say.format_value(Month.parse(value) or value)
     if column.kind is ColumnKind.FLAG:
         return say("common.yes") if value else ""
-    return say(f"{column.words}.{value}") if column.words and value else str(value)
+    return (
+        say(f"{column.language_section}.{value}")
+        if column.language_section and value
+        else str(value)
+    )
 
 
-def column_words(table: ReportTable, column: ReportColumn, say: Language) -> list[str]:
+def format_column(table: ReportTable, column: ReportColumn, say: Language) -> list[str]:
     values = table[column]
     # NaN is not equal to itself, so a blank is looked up as None.
-    words = cache(lambda value: cell_words(value, column, say))
+    words = cache(lambda value: format_cell(value, column, say))
     return [words(None if value != value else value) for value in values.tolist()]

@@ -9,7 +9,7 @@ _NAMED = {own.code for own in KReason}
 _BETWEEN = ", "
 
 
-def reason_words(code: str, numbers: Mapping[str, object], say: Language) -> str:
+def format_k_reason(code: str, numbers: Mapping[str, object], say: Language) -> str:
     """`numbers` are the report's, which a named reason quotes."""
     if code in _NAMED:
         return say(f"k_reason.{code}", **numbers)

@@ -10,13 +10,13 @@ from typing import Any
 from processor.model.decisions import Decision, DecisionKind, Person
 from processor.model.months import Month
 from processor.model.phrase import Phrase
-from processor.resources import config, languages
-from processor.text.answers import answer_phrase
+from processor.resources import language_codes, load_config
+from processor.text.answers import decision_phrase
 
 
 @cache
-def texts(code: str) -> dict[str, str]:
-    sections = config("languages", f"{code}.toml")
+def language_texts(code: str) -> dict[str, str]:
+    sections = load_config("languages", f"{code}.toml")
     return {
         f"{section}.{key}": words
         for section, entries in sections.items()
@@ -27,7 +27,7 @@ def texts(code: str) -> dict[str, str]:
 @cache
 def translations(key: str) -> frozenset[str]:
     """Returns today's words for a key in every language. No stored report is read by them."""
-    return frozenset(texts(code)[key] for code in languages())
+    return frozenset(language_texts(code)[key] for code in language_codes())
 
 
 @cache
@@ -43,7 +43,7 @@ class _Filled(str):
         return (one if self == "1" else other).replace("#", self) if forms else str(self)
 
 
-def labelled(person: Person) -> str:
+def format_person(person: Person) -> str:
     """`Kaya, Eren (ID 4, TUR, 1850)`, without whatever is unknown."""
     facts = (f"ID {person.id}", person.federation, person.birth_year, person.rating)
     known = ", ".join(str(fact) for fact in facts if fact)
@@ -53,7 +53,7 @@ def labelled(person: Person) -> str:
 @dataclass(frozen=True)
 class Language:
     code: str = "en"
-    most_named: int = (
+    max_names: int = (
         400  # a longer list of names ends in "and N more"; an Excel cell holds 32,767 characters
     )
     in_app: bool = (
@@ -61,16 +61,16 @@ class Language:
     )
 
     def __call__(self, key: str, /, **details: Any) -> str:
-        words = texts(self.code)
+        words = language_texts(self.code)
         if self.in_app and f"app_{key}" in words:
             key = f"app_{key}"
         return words[key].format(
-            **{name: _Filled(self.show(value)) for name, value in details.items()}
+            **{name: _Filled(self.format_value(value)) for name, value in details.items()}
         )
 
-    def quoting(self, figures: dict[str, str], key: str, /, **others: str) -> str:
+    def fill_in(self, figures: dict[str, str], key: str, /, **others: str) -> str:
         """Quick, for figures that are in words already. The text takes those that it has blanks for."""
-        words = texts(self.code)[key]
+        words = language_texts(self.code)[key]
         return words.format(
             **{
                 name: _Filled(others[name] if name in others else figures[name])
@@ -78,29 +78,31 @@ class Language:
             }
         )
 
-    def month(self, month: Month) -> str:
+    def format_month(self, month: Month) -> str:
         return self("format.month", name=self(f"month.{month.first_day.month}"), year=month.year)
 
-    def decimal(self, figure: str) -> str:
-        return figure.replace(".", texts(self.code)["format.decimal"])
+    def format_decimal(self, figure: str) -> str:
+        return figure.replace(".", language_texts(self.code)["format.decimal"])
 
-    def show(self, value: object) -> str:
+    def format_value(self, value: object) -> str:
         if isinstance(value, Phrase):
             return self(value.key, **value.details)
         if isinstance(value, Person):
-            return labelled(value)
+            return format_person(value)
         if isinstance(value, Month) and self.in_app:
-            return self.month(value)
+            return self.format_month(value)
         if isinstance(value, Decision):
-            return self.show(answer_phrase(value)) if self.in_app else self._decision(value)
+            return (
+                self.format_value(decision_phrase(value)) if self.in_app else self._decision(value)
+            )
         if isinstance(value, date):
-            return value.strftime(texts(self.code)["format.date"])
+            return value.strftime(language_texts(self.code)["format.date"])
         if isinstance(value, Sequence) and not isinstance(value, str):
             are_sentences = self.in_app and all(isinstance(item, Decision) for item in value)
             named = (" " if are_sentences else "; ").join(
-                self.show(item) for item in value[: self.most_named]
+                self.format_value(item) for item in value[: self.max_names]
             )
-            rest = len(value) - self.most_named
+            rest = len(value) - self.max_names
             return (
                 self("common.and_more", named=named, count=rest)
                 if rest > 0

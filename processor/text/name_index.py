@@ -8,7 +8,7 @@ from itertools import permutations
 from rapidfuzz import fuzz, process
 
 from processor.model.arrays import Array
-from processor.text.similarity import NameLikeness, likeness, loose_key, sounds
+from processor.text.similarity import NameLikeness, compare_names, fold_phonetically, loose_name_key
 
 _MOST_WORDS, _LONG_SURNAME = 6, 9
 _LOOKED_AT = 12  # names, for each one wanted
@@ -41,11 +41,11 @@ class NameIndex:
 
     @cached_property
     def keys(self) -> list[str]:
-        return list(map(cache(loose_key), self._names))
+        return list(map(cache(loose_name_key), self._names))
 
-    def namesakes(self, wanted: Iterable[str]) -> dict[str, list[int]]:
+    def find_namesakes(self, wanted: Iterable[str]) -> dict[str, list[int]]:
         """For each name, those who have it too, however ü and the like are spelt."""
-        keys = {name: loose_key(name) for name in wanted if name}
+        keys = {name: loose_name_key(name) for name in wanted if name}
         found: dict[str, list[int]] = {key: [] for key in keys.values()}
         for row, key in enumerate(self.keys if keys else []):
             if key in found:
@@ -56,13 +56,13 @@ class NameIndex:
     def _whose(self, rows: list[int]) -> list[int]:
         return list(dict.fromkeys(map(self._players.__getitem__, rows)))
 
-    def alike(self, wanted: Iterable[str]) -> dict[str, list[list[int]]]:
+    def find_similar(self, wanted: Iterable[str]) -> dict[str, list[list[int]]]:
         """For each name, those whose names could be other spellings of it, in groups of namesakes."""
-        keys = {name: loose_key(name) for name in wanted if name}
+        keys = {name: loose_name_key(name) for name in wanted if name}
         if not keys:
             return defaultdict(list)
         words = list({word for key in (*self.keys, *keys.values()) for word in key.split()})
-        sound = dict(zip(words, sounds("\n".join(words)).split("\n"), strict=False))
+        sound = dict(zip(words, fold_phonetically("\n".join(words)).split("\n"), strict=False))
 
         def blocks_of(key: str) -> Iterator[_Block]:
             return _blocks([sound[word] for word in key.split()])
@@ -86,7 +86,7 @@ class NameIndex:
         for name, key in keys.items():
             near = {own for block in set(blocks_of(key)) for own in _nearest(key, blocks[block])}
             for other in _nearest(key, sorted(near), _LOOKED_AT * 2):
-                if likeness(name, self._names[holders[other][0]]) is not NameLikeness.OTHER:
+                if compare_names(name, self._names[holders[other][0]]) is not NameLikeness.OTHER:
                     found[name].append(players(other))
         return found
 

@@ -7,7 +7,14 @@ from functools import lru_cache
 from rapidfuzz.distance import OSA
 
 from processor.resources import setting
-from processor.text.names import bare_name, known_words, name_key, spelt_out, squeezed, words_of
+from processor.text.names import (
+    expand_umlauts,
+    fold_alphanumeric,
+    folded_words,
+    name_key,
+    strip_title_and_club,
+    vocabulary_words,
+)
 
 # Spellings that differ between transliterations: Jussupow and Yusupov.
 _SOUNDS = [
@@ -39,18 +46,18 @@ class NameLikeness(Enum):
     OTHER = "other_name"
 
 
-def sounds(words: str) -> str:
+def fold_phonetically(words: str) -> str:
     for pattern, sound in _SOUNDS:
         words = pattern.sub(sound, words)
     return words
 
 
-_sound = lru_cache(_REMEMBERED)(sounds)
+_sound = lru_cache(_REMEMBERED)(fold_phonetically)
 
 
-def loose_key(name: str) -> str:
+def loose_name_key(name: str) -> str:
     """The same for names that are SAME, and for `Mueller` and `Muller`."""
-    key = name_key(bare_name(name))
+    key = name_key(strip_title_and_club(name))
     if "e" in key or "aa" in key:
         shorter = key.replace("ue", "u").replace("oe", "o").replace("ae", "a").replace("aa", "a")
         return key if shorter == key else " ".join(sorted(shorter.split()))
@@ -60,33 +67,41 @@ def loose_key(name: str) -> str:
 @lru_cache(_REMEMBERED)
 def _spellings(name: str) -> tuple[str, ...]:
     """As keys: first with u for ü, and then with ue."""
-    bare = bare_name(name)
-    return (name_key(bare),) if bare.isascii() else (name_key(bare), name_key(spelt_out(bare)))
+    bare = strip_title_and_club(name)
+    return (name_key(bare),) if bare.isascii() else (name_key(bare), name_key(expand_umlauts(bare)))
 
 
-def likeness(shown: str, listed: str) -> NameLikeness:
+def compare_names(shown: str, listed: str) -> NameLikeness:
     """`shown` is a file's, which may be cut short."""
     ours, theirs = _spellings(shown), _spellings(listed)
     if not set(ours).isdisjoint(theirs) or name_key(shown) == name_key(listed):
         return NameLikeness.SAME
-    if loose_key(shown) == loose_key(listed) or _is_cut(shown, listed) or _is_cut(listed, shown):
+    if (
+        loose_name_key(shown) == loose_name_key(listed)
+        or _is_cut(shown, listed)
+        or _is_cut(listed, shown)
+    ):
         return NameLikeness.PRINTED
     found = {_by_words(one.split(), other.split()) for one in ours for other in theirs}
-    if squeezed(bare_name(shown)) == squeezed(bare_name(listed)):
+    if fold_alphanumeric(strip_title_and_club(shown)) == fold_alphanumeric(
+        strip_title_and_club(listed)
+    ):
         found.add(NameLikeness.MISSPELT)  # Ali Can and Alican
     return min(found, key=list(NameLikeness).index)
 
 
-def same_person(one: str, other: str) -> bool:
+def could_be_same_name(one: str, other: str) -> bool:
     """Whether two names that go with one ID can be spellings of each other."""
-    return not (one and other) or likeness(one, other) is not NameLikeness.OTHER
+    return not (one and other) or compare_names(one, other) is not NameLikeness.OTHER
 
 
 def _is_cut(short: str, whole: str) -> bool:
     if len(short) < setting("matching", "cut_length"):
         return False
-    start = squeezed(bare_name(short))
-    return any(squeezed(spelling).startswith(start) for spelling in (whole, spelt_out(whole)))
+    start = fold_alphanumeric(strip_title_and_club(short))
+    return any(
+        fold_alphanumeric(spelling).startswith(start) for spelling in (whole, expand_umlauts(whole))
+    )
 
 
 def _by_words(one: list[str], other: list[str]) -> NameLikeness:
@@ -110,7 +125,7 @@ def _by_words(one: list[str], other: list[str]) -> NameLikeness:
 
 
 def _shortens(one: str, other: str) -> bool:
-    if not (one.isalpha() and other.isalpha()) or one in known_words("generations"):
+    if not (one.isalpha() and other.isalpha()) or one in vocabulary_words("generations"):
         return False
     return one.startswith(other) or other.startswith(one)
 
@@ -130,7 +145,9 @@ def _run_together(short: list[str], long: list[str]) -> bool:
     return len(rest) == 2 and joined in (["".join(rest)], ["".join(reversed(rest))])
 
 
-def differing_words(name: str, other: str) -> list[tuple[str, bool]]:
+def mark_differing_words(name: str, other: str) -> list[tuple[str, bool]]:
     """Each word of a name, and whether the other name lacks it."""
-    theirs = set(words_of(other))
-    return [(word, bool(other) and not theirs.issuperset(words_of(word))) for word in name.split()]
+    theirs = set(folded_words(other))
+    return [
+        (word, bool(other) and not theirs.issuperset(folded_words(word))) for word in name.split()
+    ]

@@ -5,15 +5,15 @@ from functools import cache, partial
 
 import numpy as np
 
-from processor.model.arrays import groups, split_by
+from processor.model.arrays import group_rows, split_by_key
 from processor.model.codes import WIN
 from processor.model.options import CalculatorPlayer
-from processor.model.report.fields import ReportTable, filled
+from processor.model.report.fields import ReportTable, fill_blanks
 from processor.model.report.month import RuleNumbers
 from processor.model.report.statement import Statement
 from processor.model.report.tables import ChangesTable, FirstRatingsTable, GamesTable, PendingTable
-from processor.text.figures import column_words
-from processor.text.k_reasons import reason_words
+from processor.text.figures import format_column
+from processor.text.k_reasons import format_k_reason
 from processor.text.language import Language
 
 Figures = dict[str, str]  # a row by column name, as the sentences quote it
@@ -21,11 +21,13 @@ _Say = Callable[..., str]
 _REASONS = {ChangesTable.k_reason.name, ChangesTable.new_k_reason.name}
 
 
-def figures_of(table: ReportTable, say: Language) -> list[Figures]:
+def cells_by_name(table: ReportTable, say: Language) -> list[Figures]:
     """Codes stay codes."""
     columns = {
-        column.name: table[column].tolist() if column.words else column_words(table, column, say)
-        for column in table.shown()
+        column.name: table[column].tolist()
+        if column.language_section
+        else format_column(table, column, say)
+        for column in table.report_columns()
     }
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
@@ -40,14 +42,18 @@ def event_heading(game: Figures, say: Language) -> str:
 
 def games_by_event(statement: Statement, say: Language) -> Iterator[tuple[str, GamesTable]]:
     games = statement.games
-    event, first = groups(games.event, games.file, games.list, games.source, filled(games.rating))
+    event, first = group_rows(
+        games.event, games.file, games.list, games.source, fill_blanks(games.rating)
+    )
     for figures, rows in zip(
-        figures_of(games.rows(first), say), split_by(event, np.arange(len(games))), strict=True
+        cells_by_name(games.rows(first), say),
+        split_by_key(event, np.arange(len(games))),
+        strict=True,
     ):
         yield event_heading(figures, say), games.rows(rows)
 
 
-def sentences_of(
+def explain_rows(
     table: ReportTable, numbers: dict[str, RuleNumbers], say: Language
 ) -> list[list[str]]:
     """For each row of the changes, the first ratings or the pending players. `numbers` is by type."""
@@ -55,25 +61,25 @@ def sentences_of(
     quoted = {
         kind: {name: str(number) for name, number in own.items()} for kind, own in numbers.items()
     }
-    words = cache(lambda kind, reason: reason_words(reason, numbers[kind], say))
+    words = cache(lambda kind, reason: format_k_reason(reason, numbers[kind], say))
     found = []
-    for row in figures_of(table, say):
+    for row in cells_by_name(table, say):
         figures = (
             quoted[row["type"]]
             | row
             | {name: words(row["type"], row[name]) for name in _REASONS & row.keys()}
         )
-        found.append(list(sentences(figures, partial(say.quoting, figures))))
+        found.append(list(sentences(figures, partial(say.fill_in, figures))))
     return found
 
 
-def conclusions(statement: Statement, say: Language) -> list[list[str]]:
+def explain_rating(statement: Statement, say: Language) -> list[list[str]]:
     """Paragraphs: from the games to the rating."""
     tables = (statement.change, statement.first_rating, statement.pending)
     return [
         own
         for table in tables
-        for own in sentences_of(table, {statement.type: statement.rule_numbers}, say)
+        for own in explain_rows(table, {statement.type: statement.rule_numbers}, say)
     ]
 
 
@@ -132,9 +138,9 @@ _SENTENCES: dict[type[ReportTable], Callable[[Figures, _Say], Iterator[str]]] = 
 }
 
 
-def standstill(statement: Statement, say: Language) -> list[str]:
+def explain_no_change(statement: Statement, say: Language) -> list[str]:
     """For a rated player with no change on the list."""
-    listing = statement.listing
+    listing = statement.list_entry
     if not listing or not listing.rating or len(statement.change) or len(statement.first_rating):
         return []
     idle = (
@@ -147,7 +153,7 @@ def standstill(statement: Statement, say: Language) -> list[str]:
     return [*sentences, say("statement.inactive")] if listing.inactive else sentences
 
 
-def remarks(player: CalculatorPlayer, statement: Statement, say: Language) -> list[str]:
+def calculator_remarks(player: CalculatorPlayer, statement: Statement, say: Language) -> list[str]:
     """What a calculator adds to the statement."""
     found = [say("statement.other_games", count=player.other_games)] if player.other_games else []
     if not (len(statement.change) or len(statement.first_rating) or len(statement.pending)):

@@ -3,7 +3,7 @@
 import re
 
 from processor.model.clocks import ClockPeriod, Clocks
-from processor.text.names import plain
+from processor.text.names import fold_text
 from processor.text.vocabulary import Vocabulary
 
 _SECONDS = {"hours": 3600, "minutes": 60, "seconds": 1}
@@ -17,9 +17,9 @@ _PER_MOVE = re.compile(
 _NUMBER = re.compile(r"(\d+(?:[.,]5)?)[ .]?(''|\"|'|[a-z]+)?")
 
 
-def read_clocks(control: str, vocabulary: Vocabulary, coded: bool = False) -> Clocks | None:
+def parse_time_control(control: str, vocabulary: Vocabulary, coded: bool = False) -> Clocks | None:
     """None if the text cannot be understood."""
-    written = plain(control.replace("″", '"').replace("´", "'"))
+    written = fold_text(control.replace("″", '"').replace("´", "'"))
     if len(written) > _LONGEST:
         return None
     if each := re.fullmatch(r"w ?([\d/+:]+) ?- ?b ?([\d/+:]+)", written.strip()):
@@ -67,9 +67,9 @@ def _free(written: str, vocabulary: Vocabulary) -> list[ClockPeriod]:
     increment, waiting_moves = 0.0, 0
     for at, number in enumerate(numbers):
         value, mark = float(number[1].replace(",", ".")), number[2] or ""
-        unit = {"'": "minutes", "''": "seconds", '"': "seconds"}.get(mark) or vocabulary.units.get(
-            mark, ""
-        )
+        unit = {"'": "minutes", "''": "seconds", '"': "seconds"}.get(
+            mark
+        ) or vocabulary.time_units.get(mark, "")
         before, after = written[: number.start()].rstrip(), written[number.end() :]
         heads_time = re.match(r" ?/ ?\d", after)  # 40/90
         follows_time = periods and not periods[-1].moves and not heads_time

@@ -8,7 +8,7 @@ from processor.model.locations import Location
 from processor.model.problems import refusal
 
 
-def toml_text(path: Path) -> str:
+def read_toml_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
@@ -27,4 +27,4 @@ def parse_toml(text: str, file: str) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(toml_text(path), path.name)
+    return parse_toml(read_toml_text(path), path.name)

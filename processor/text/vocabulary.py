@@ -8,8 +8,8 @@ from typing import Any
 
 from processor.model.locations import Location
 from processor.model.problems import refusal
-from processor.resources import config
-from processor.text.names import plain, squeezed, words_of
+from processor.resources import load_config
+from processor.text.names import fold_alphanumeric, fold_text, folded_words
 from processor.text.toml_files import read_toml
 
 _RATINGS = ("rating", "fide_rating", "national_rating")
@@ -34,23 +34,31 @@ def _accented(word: str) -> str:
 
 class Vocabulary:
     def __init__(self, additions: Path | None = None) -> None:
-        known = {name: dict(section) for name, section in config("vocabulary.toml").items()}
+        known = {name: dict(section) for name, section in load_config("vocabulary.toml").items()}
         if additions:
             _extend(known, additions)
         self._types: dict[str, str] = {
-            squeezed(word): kind for kind, words in known["types"].items() for word in words
+            fold_alphanumeric(word): kind
+            for kind, words in known["types"].items()
+            for word in words
         }
-        self._words = {name: tuple(map(squeezed, words)) for name, words in known["words"].items()}
-        self.units = {
-            plain(word): unit for unit, words in known["time_units"].items() for word in words
+        self._words = {
+            name: tuple(map(fold_alphanumeric, words)) for name, words in known["words"].items()
+        }
+        self.time_units = {
+            fold_text(word): unit for unit, words in known["time_units"].items() for word in words
         }
         months = {
-            plain(word): int(month) for month, words in known["months"].items() for word in words
+            fold_text(word): int(month)
+            for month, words in known["months"].items()
+            for word in words
         }
         self._months = {word[:3]: month for word, month in months.items()} | months
 
         columns = known["columns"]
-        folded = {name: [squeezed(word) for word in words] for name, words in columns.items()}
+        folded = {
+            name: [fold_alphanumeric(word) for word in words] for name, words in columns.items()
+        }
         self._plain: dict[str, str] = {}
         for side in ("white", "black"):
             self._combine(
@@ -59,7 +67,7 @@ class Vocabulary:
         for kind, words in known["types"].items():
             self._combine(
                 kind,
-                list(map(squeezed, words)),
+                list(map(fold_alphanumeric, words)),
                 {field: folded[field] for field in _OF_A_TYPE},
                 "rating",
             )
@@ -83,46 +91,46 @@ class Vocabulary:
                         owner if field == default else f"{owner}_{field}"
                     )
 
-    def column(self, cell: Any) -> str:
+    def field_for_header(self, cell: Any) -> str:
         """The field that a header cell names, or ""."""
         if not isinstance(cell, str) or not 0 < len(cell) <= _LONGEST_WORD:
             return ""
         if cell not in self._seen:
             self._seen[cell] = self._exact.get(_accented(cell)) or self._plain.get(
-                squeezed(cell), ""
+                fold_alphanumeric(cell), ""
             )
         return self._seen[cell]
 
     def round_number(self, header: str) -> int:
-        found = self._round.fullmatch(squeezed(header))
+        found = self._round.fullmatch(fold_alphanumeric(header))
         return int(found[1]) if found else 0
 
-    def round_line(self, line: str) -> tuple[str, str] | None:
+    def parse_round_line(self, line: str) -> tuple[str, str] | None:
         """The round and the rest of `Round 1 on 2026/08/08`, or of `Paarungsliste der 3. Runde`."""
         look = (
             self._round_line.search
-            if self.starts_as(line, "round_titles")
+            if self.starts_with_meaning(line, "round_titles")
             else self._round_line.match
         )
-        found = look(plain(line))
+        found = look(fold_text(line))
         return (str(int(found[1] or found[2])), found[3]) if found else None
 
-    def month(self, word: str) -> int:
-        return self._months.get(plain(word), 0)
+    def month_number(self, word: str) -> int:
+        return self._months.get(fold_text(word), 0)
 
-    def type(self, word: str) -> str:
-        return self._types.get(squeezed(word), "")
+    def rating_type(self, word: str) -> str:
+        return self._types.get(fold_alphanumeric(word), "")
 
-    def type_within(self, words: str) -> str:
+    def find_rating_type(self, words: str) -> str:
         """The one type that some words name."""
-        named = {self._types.get(word, "") for word in words_of(words)} - {""}
+        named = {self._types.get(word, "") for word in folded_words(words)} - {""}
         return named.pop() if len(named) == 1 else ""
 
-    def means(self, word: str, meaning: str) -> bool:
-        return squeezed(word) in self._words[meaning]
+    def has_meaning(self, word: str, meaning: str) -> bool:
+        return fold_alphanumeric(word) in self._words[meaning]
 
-    def starts_as(self, line: str, meaning: str) -> bool:
-        return squeezed(line).startswith(self._words[meaning])
+    def starts_with_meaning(self, line: str, meaning: str) -> bool:
+        return fold_alphanumeric(line).startswith(self._words[meaning])
 
 
 @cache
@@ -130,7 +138,7 @@ def _built_in() -> Vocabulary:
     return Vocabulary()
 
 
-def vocabulary_with(additions: Path | None = None) -> Vocabulary:
+def load_vocabulary(additions: Path | None = None) -> Vocabulary:
     """The built-in one takes a while to put together, and is shared."""
     return Vocabulary(additions) if additions else _built_in()
 
@@ -139,7 +147,7 @@ def _extend(known: dict[str, dict[str, list[str]]], path: Path) -> None:
     for name, section in read_toml(path).items():
         for key, words in section.items() if isinstance(section, dict) else [("", None)]:
             sound = isinstance(words, list) and all(
-                isinstance(word, str) and squeezed(word) for word in words
+                isinstance(word, str) and fold_alphanumeric(word) for word in words
             )
             if not sound or words is None or key not in known.get(name, {}):
                 raise refusal(

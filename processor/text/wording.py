@@ -21,18 +21,20 @@ def problem_message(problem: Problem, say: Language) -> str:
     ):
         message += " " + say(
             "common.likeliest",
-            answer=replace(problem.question.answered(likeliest), name="", event="", opponent=""),
+            answer=replace(problem.question.to_decision(likeliest), name="", event="", opponent=""),
         )
-    if problem.others:
-        others = [other.details.get("name") or other.where.place for other in problem.others]
+    if problem.similar_problems:
+        others = [
+            other.details.get("name") or other.location.place for other in problem.similar_problems
+        ]
         message += " " + say("common.likewise", count=len(others), places=others)
-    return say("common.skipped", message=message) if problem.skipped else message
+    return say("common.skipped", message=message) if problem.is_skipped else message
 
 
 def problem_line(problem: Problem, say: Language) -> str:
     """With its severity, code and place."""
     location = ", ".join(
-        part for part in (problem.where.file, say.show(problem.where.place)) if part
+        part for part in (problem.location.file, say.format_value(problem.location.place)) if part
     )
     label = f"{say(f'severity.{problem.severity}')} [{problem.code}] {location}".rstrip()
     return f"{label}: {problem_message(problem, say)}"
@@ -46,19 +48,19 @@ def cause_phrase(cause: StaleCause, names: Mapping[str, str] | None = None) -> P
         return phrase("cause.earlier-list", month=Month.parse(cause.name))
     players = [Person((names or {}).get(player_id, ""), player_id) for player_id in cause.players]
     key = f"cause.{cause.kind}"
-    if cause.kind is StaleCauseKind.REGISTER and cause.cells in ((), ("duplicates",)):
-        key = "cause.merge" if cause.cells else "cause.register-unread"
-    cells = [phrase(f"register_cell.{cell}") for cell in cause.cells]
+    if cause.kind is StaleCauseKind.REGISTER and cause.columns in ((), ("duplicates",)):
+        key = "cause.merge" if cause.columns else "cause.register-unread"
+    cells = [phrase(f"register_cell.{cell}") for cell in cause.columns]
     return phrase(
         key,
         name=cause.name,
         players=players,
         cells=cells,
-        how=cause.how and phrase(f"cause.{cause.how}"),
+        how=cause.file_change and phrase(f"cause.{cause.file_change}"),
     )
 
 
-def months_touched(months: Sequence[Month]) -> object:
+def describe_months(months: Sequence[Month]) -> object:
     """A run of months is told by its two ends."""
     is_a_run = len(months) > 2 and months[-1] - months[0] == len(months) - 1
     return phrase("common.from_to", first=months[0], last=months[-1]) if is_a_run else list(months)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from werkzeug.utils import redirect
 from werkzeug.wrappers import Request, Response
 
-from processor.resources import languages, setting
+from processor.resources import language_codes, setting
 from processor.text.language import Language
 
 if TYPE_CHECKING:
@@ -24,11 +24,11 @@ _HEADERS = {
 }
 
 
-def largest_upload() -> int:
+def max_upload_bytes() -> int:
     return setting("limits", "workbook_megabytes") << 20
 
 
-class Guard:
+class AccessGuard:
     """The key is the first part of every path. A cookie would be sent to this computer's other servers too."""
 
     def __init__(self, app: "WSGIApplication", port: int) -> None:
@@ -66,7 +66,7 @@ class Guard:
         ):
             return redirect(f"/{self.key}/begin", 303)
         return Response(
-            "\n\n".join(Language(code)("app.no_key") for code in languages()),
+            "\n\n".join(Language(code)("app.no_key") for code in language_codes()),
             403,
             mimetype="text/plain",
         )

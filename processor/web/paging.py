@@ -9,11 +9,11 @@ from urllib.parse import urlencode
 import numpy as np
 from flask import request
 
-from processor.model.arrays import Array, mapped
+from processor.model.arrays import Array, map_distinct
 from processor.model.report.fields import ReportColumn, ReportTable
-from processor.text.figures import cell_words
-from processor.text.names import alphabetical
-from processor.web.request_context import language
+from processor.text.figures import format_cell
+from processor.text.names import alphabetical_ranks
+from processor.web.request_context import current_language
 
 _ROWS = 50
 
@@ -22,12 +22,12 @@ _ROWS = 50
 class Page:
     items: Sequence[Any] | Array
     number: int
-    count: int  # of pages
+    page_count: int  # of pages
     total: int  # of items
     parameter: str
 
 
-def here(**changes: object) -> str:
+def current_url(**changes: object) -> str:
     """This page's address, with other parameters."""
     given = {key: values for key, values in request.args.lists() if key != "said"} | changes
     return f"{request.script_root}{request.path}?{urlencode(given, doseq=True)}"
@@ -37,7 +37,7 @@ def page_number(parameter: str = "page") -> int:
     return max(request.args.get(parameter, 1, type=int), 1)
 
 
-def paged(items: Sequence[Any] | Array, size: int = _ROWS, parameter: str = "page") -> Page:
+def paginate(items: Sequence[Any] | Array, size: int = _ROWS, parameter: str = "page") -> Page:
     count = max(math.ceil(len(items) / size), 1)
     number = min(page_number(parameter), count)
     return Page(items[(number - 1) * size : number * size], number, count, len(items), parameter)
@@ -47,19 +47,19 @@ def paged(items: Sequence[Any] | Array, size: int = _ROWS, parameter: str = "pag
 class TableView:
     columns: list[ReportColumn]
     rows: list[list[str]]
-    ids: list[str]  # by row, to link to the player
+    player_ids: list[str]  # by row, to link to the player
     page: Page | None = None  # None for a short one, shown whole and as it is
     sorted_by: str = ""
-    descending: bool = False
+    is_descending: bool = False
 
 
-def whole_table(
+def full_table_view(
     table: ReportTable, columns: Sequence[ReportColumn], link: ReportColumn | None = None
 ) -> TableView:
     """Columns that are blank throughout are left out."""
-    say = language()
+    say = current_language()
     cells = {
-        column: [cell_words(value, column, say) for value in table[column].tolist()]
+        column: [format_cell(value, column, say) for value in table[column].tolist()]
         for column in columns
     }
     shown = {column: own for column, own in cells.items() if any(own)}
@@ -67,18 +67,20 @@ def whole_table(
     return TableView(list(shown), list(map(list, zip(*shown.values(), strict=True))), ids)
 
 
-def long_table(
+def paged_table_view(
     table: ReportTable, columns: Sequence[ReportColumn], link: ReportColumn | None = None
 ) -> TableView:
     by = next((column for column in columns if column.name == request.args.get("sort")), None)
     descending, order = request.args.get("order") == "down", np.arange(len(table))
     if by and len(table):
         figures = (
-            table[by].astype(float) if by.numeric else alphabetical(mapped(table[by], str), order)
+            table[by].astype(float)
+            if by.is_numeric
+            else alphabetical_ranks(map_distinct(table[by], str), order)
         )
         order = np.argsort(
             -figures if descending else figures, kind="stable"
         )  # blanks come last either way
-    page = paged(order)
-    view = whole_table(table.rows(np.asarray(page.items)), columns, link)
-    return replace(view, page=page, sorted_by=by.name if by else "", descending=descending)
+    page = paginate(order)
+    view = full_table_view(table.rows(np.asarray(page.items)), columns, link)
+    return replace(view, page=page, sorted_by=by.name if by else "", is_descending=descending)

@@ -18,7 +18,7 @@ from processor.jobs.federation.preferences import read_preferences
 from processor.model.options import Progress, Upload
 from processor.model.phrase import Phrase
 from processor.model.problems import Problem, Refusal
-from processor.resources import languages
+from processor.resources import language_codes
 from processor.text.language import Language
 from processor.web.tasks import Tasks
 
@@ -30,39 +30,39 @@ _NAMED_ON_A_PAGE = 30
 class AppState:
     """Nothing here is lost with the server: it can all be read again from the folders."""
 
-    first: Path | None  # the federation that the command named
+    initial_folder: Path | None  # the federation that the command named
     folders: dict[str, Path] = field(default_factory=dict)  # by slug
     tasks: Tasks = field(default_factory=Tasks)
-    shelves: dict[Path, CachedInputs] = field(default_factory=dict)
+    cached_inputs: dict[Path, CachedInputs] = field(default_factory=dict)
     notices: dict[str, list[Notice]] = field(default_factory=dict)
     actions: dict[str, tuple[str, str]] = field(
         default_factory=dict
     )  # where each leads, if it works and if not
     language: str = ""
-    created: Path | None = None  # the latest new federation
+    last_created_folder: Path | None = None  # the latest new federation
 
-    def slug_of(self, folder: Path) -> str:
+    def register_folder(self, folder: Path) -> str:
         """Each federation has its own addresses, so that two tabs cannot mix them up."""
         slug = hashlib.sha256(str(folder.resolve()).encode("utf-8", "replace")).hexdigest()[:8]
         self.folders[slug] = folder.resolve()
         return slug
 
 
-def state() -> AppState:
+def app_state() -> AppState:
     own: AppState = current_app.extensions["state"]
     return own
 
 
-def federation_pages(name: str) -> Blueprint:
+def federation_blueprint(name: str) -> Blueprint:
     """Pages under one federation's address."""
     pages = Blueprint(name, __name__, url_prefix="/f/<slug>")
 
     @pages.url_value_preprocessor
     def take_slug(_endpoint: str | None, values: dict[str, Any] | None) -> None:
         slug = (values or {}).pop("slug")
-        if slug not in state().folders:
+        if slug not in app_state().folders:
             abort(404)
-        g.federation = Federation.at(state().folders[slug])
+        g.federation = Federation.at(app_state().folders[slug])
         g.slug = slug
 
     @pages.url_defaults
@@ -72,33 +72,33 @@ def federation_pages(name: str) -> Blueprint:
     return pages
 
 
-def federation() -> Federation:
+def current_federation() -> Federation:
     own: Federation = g.federation
     return own
 
 
-def language() -> Language:
+def current_language() -> Language:
     if "federation" in g:
-        code = federation().given.lang
+        code = current_federation().options.lang
     else:
         code = (
-            state().language
+            app_state().language
             or read_preferences().language
-            or request.accept_languages.best_match(languages(), "en")
+            or request.accept_languages.best_match(language_codes(), "en")
         )
     return Language(code, _NAMED_ON_A_PAGE, in_app=True)
 
 
-def go(address: str, *notices: Notice) -> Response:
+def redirect_to(address: str, *notices: Notice) -> Response:
     """After a change, always to a page that changes nothing."""
     if notices:
         token = secrets.token_hex(4)
-        state().notices[token] = list(notices)
+        app_state().notices[token] = list(notices)
         address += f"{'&' if '?' in address else '?'}said={token}"
     return redirect(address, 303)
 
 
-def came_from() -> str:
+def referrer_url() -> str:
     root, address = request.url_root, re.sub(r"[?&]said=\w+", "", request.referrer or "")
     return (
         address
@@ -107,32 +107,32 @@ def came_from() -> str:
     )
 
 
-def act(work: Callable[[Progress], Notice | None], then: str) -> Response:
+def start_action(work: Callable[[Progress], Notice | None], then: str) -> Response:
     """A long change. The same form sent twice is one change."""
     form = repr((request.path, sorted(request.form.items())))
     token = hashlib.sha256(form.encode("utf-8", "replace")).hexdigest()[:12]
-    state().tasks.start(token, token, work)
-    state().actions[token] = then, came_from()
-    return go(url_for("federation.action" if "slug" in g else "start.action", token=token))
+    app_state().tasks.start(token, token, work)
+    app_state().actions[token] = then, referrer_url()
+    return redirect_to(url_for("federation.action" if "slug" in g else "start.action", token=token))
 
 
-def after_action(token: str) -> Response:
-    then, back = state().actions.get(token) or abort(404)
+def finish_action(token: str) -> Response:
+    then, back = app_state().actions.get(token) or abort(404)
     try:
-        notice = state().tasks.wait(token)
+        notice = app_state().tasks.wait(token)
     except Refusal as refused:
-        state().actions[token] = back, back
-        return go(back, *(problem for problem in refused.problems if problem.is_error))
-    state().tasks.forget(token)
-    return go(then, *filter(None, [notice]))
+        app_state().actions[token] = back, back
+        return redirect_to(back, *(problem for problem in refused.problems if problem.is_error))
+    app_state().tasks.forget(token)
+    return redirect_to(then, *filter(None, [notice]))
 
 
-def uploads(name: str) -> list[Upload]:
+def uploaded_files(name: str) -> list[Upload]:
     def as_upload(file: FileStorage) -> Upload:
         return Upload(file.filename or "", file.read())
 
     return [as_upload(file) for file in request.files.getlist(name) if file.filename]
 
 
-def typed(name: str) -> str:
+def request_value(name: str) -> str:
     return request.values.get(name, "").strip()

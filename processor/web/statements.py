@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from processor.model.report.statement import EARLIER_GAME_COLUMNS, GAME_COLUMNS, Statement
 from processor.model.report.tables import FirstGamesTable, GamesTable
-from processor.text.statement import conclusions, games_by_event
-from processor.web.paging import TableView, whole_table
-from processor.web.request_context import language
+from processor.text.statement import explain_rating, games_by_event
+from processor.web.paging import TableView, full_table_view
+from processor.web.request_context import current_language
 
 
 @dataclass(frozen=True)
@@ -16,16 +16,16 @@ class StatementView:
     paragraphs: list[list[str]]
 
 
-def statement_view(statement: Statement, linked: bool = True) -> StatementView:
-    say = language()
-    link = GamesTable.opponent_id if linked else None
+def statement_view(statement: Statement, link_opponents: bool = True) -> StatementView:
+    say = current_language()
+    link = GamesTable.opponent_id if link_opponents else None
     tables = [
-        (title, whole_table(games, GAME_COLUMNS, link))
+        (title, full_table_view(games, GAME_COLUMNS, link))
         for title, games in games_by_event(statement, say)
     ]
     if statement.has_earlier_games:
-        earlier = whole_table(
-            statement.games_so_far, EARLIER_GAME_COLUMNS, FirstGamesTable.opponent_id
+        earlier = full_table_view(
+            statement.first_rating_games, EARLIER_GAME_COLUMNS, FirstGamesTable.opponent_id
         )
         tables.append((say("statement.games_so_far"), earlier))
-    return StatementView(statement, tables, conclusions(statement, say))
+    return StatementView(statement, tables, explain_rating(statement, say))

@@ -56,7 +56,7 @@ class Tasks:
                 self._slots[slot] = Task(stamp, work)
             return self._slots[slot]
 
-    def result(
+    def run_cached(
         self, slot: Hashable, stamp: Hashable, work: Callable[[Progress], _Result]
     ) -> _Result:
         """Raises StillWorking, or the work's Refusal."""

@@ -15,7 +15,7 @@ import filelock
 from processor.model.locations import Location
 from processor.model.problems import refusal, write_refusal
 
-_LONGEST_WAIT, BRIEF_WAIT = 600, 5  # seconds
+_LONGEST_WAIT, SHORT_LOCK_TIMEOUT = 600, 5  # seconds
 
 
 def _beside(target: Path, purpose: str) -> Path:
@@ -31,13 +31,13 @@ def _remove(path: Path) -> None:
             path.unlink()
 
 
-def flush(path: Path) -> None:
+def sync_to_disk(path: Path) -> None:
     for file in path.iterdir() if path.is_dir() else [path]:
         with file.open("rb+") as opened:
             os.fsync(opened.fileno())
 
 
-def protect(inputs: Iterable[Path | None], *targets: Path | None) -> None:
+def refuse_overwriting_inputs(inputs: Iterable[Path | None], *targets: Path | None) -> None:
     """Refuses to write over an input."""
     existing = [path for path in inputs if path and path.exists()]
     for target in [target for target in targets if target and target.exists()]:
@@ -53,7 +53,7 @@ def _identity(path: Path) -> str:
     return str(path.resolve()).casefold()
 
 
-def refuse_twice(*targets: Path | None) -> None:
+def refuse_duplicate_outputs(*targets: Path | None) -> None:
     """Refuses to write two outputs to one place."""
     seen = set()
     for target in filter(None, targets):
@@ -63,7 +63,7 @@ def refuse_twice(*targets: Path | None) -> None:
 
 
 @contextlib.contextmanager
-def turn_at(target: Path, seconds: float | None = None) -> Iterator[None]:
+def folder_lock(target: Path, seconds: float | None = None) -> Iterator[None]:
     """Waits until no other run on this computer is working there. The lock is kept out of the user's folders."""
     digest = hashlib.sha256(
         f"{Path.home()}|{_identity(target)}".encode("utf-8", "replace")
@@ -104,10 +104,10 @@ class StagedOutput:
     def targets(self) -> list[Path]:
         return [target for _, target in self._staged]
 
-    def file(self, target: Path) -> Path:
+    def stage_file(self, target: Path) -> Path:
         """Where to write what is to become `target`."""
         self._target = target
-        self._turns.enter_context(turn_at(target))
+        self._turns.enter_context(folder_lock(target))
         if target.is_dir():
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
         if target.exists():
@@ -123,11 +123,13 @@ class StagedOutput:
         return path
 
     @contextlib.contextmanager
-    def folder(self, target: Path, is_ours: Callable[[Path], bool], last: str) -> Iterator[Path]:
+    def stage_folder(
+        self, target: Path, is_ours: Callable[[Path], bool], marker_file: str
+    ) -> Iterator[Path]:
         """A folder of ours alone is swapped whole. In one that holds other files too, ours are replaced one by one,
         and the file named `last`, without which they are no report, is absent in between."""
         self._target = target = target.resolve()
-        self._turns.enter_context(turn_at(target))
+        self._turns.enter_context(folder_lock(target))
         recover(target)
         whole = True
         if target.exists():
@@ -145,11 +147,11 @@ class StagedOutput:
         if whole:
             self._staged.append((staging, target))
             return
-        for path in sorted(staging.iterdir(), key=lambda path: path.name == last):
+        for path in sorted(staging.iterdir(), key=lambda path: path.name == marker_file):
             if (target / path.name).exists() and not is_ours(target / path.name):
                 raise refusal("would-overwrite", Location(str(target / path.name)))
             self._staged.append((path, target / path.name))
-        self._withdrawn.append(target / last)
+        self._withdrawn.append(target / marker_file)
 
     def _commit(self) -> None:
         done: list[tuple[Path, Path]] = []
@@ -160,7 +162,7 @@ class StagedOutput:
 
         for staged, target in self._staged:
             self._target = target
-            flush(staged)
+            sync_to_disk(staged)
         try:
             for target in [path for path in self._withdrawn if path.exists()]:
                 move(target, _beside(target, "earlier"))
@@ -200,6 +202,6 @@ class StagedOutput:
             raise write_refusal(error, self._target) from error
 
 
-def write_whole(target: Path, content: bytes) -> None:
+def write_atomically(target: Path, content: bytes) -> None:
     with StagedOutput() as output:
-        output.file(target).write_bytes(content)
+        output.stage_file(target).write_bytes(content)

@@ -14,7 +14,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from processor.model.arrays import Array, distinct, same_objects
+from processor.model.arrays import Array, factorize, group_by_identity
 from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.table import PooledTexts
 
@@ -26,18 +26,20 @@ _FEW = 5_000  # texts of a stock; so few are padded to one width beforehand
 _NARROW = 200  # bytes
 _END = b"\xff"  # never part of UTF-8, so it can end a text and pad it
 
-Render = Callable[[list[Any]], bytes]  # a column's different values, as `joined` gives them
+RenderFunction = Callable[
+    [list[Any]], bytes
+]  # a column's different values, as `pack_texts` gives them
 
 
-def joined(texts: Iterable[str]) -> bytes:
+def pack_texts(texts: Iterable[str]) -> bytes:
     return b"".join(text.encode("utf-8", "replace") + _END for text in texts)
 
 
-def each(render: Callable[[Any], str]) -> Render:
-    return lambda values: joined(map(render, values))
+def render_each(render: Callable[[Any], str]) -> RenderFunction:
+    return lambda values: pack_texts(map(render, values))
 
 
-def wrapped(
+def pack_plain_texts(
     texts: list[str], before: str, after: str, needs_care: Callable[[str], object]
 ) -> bytes | None:
     """All the texts at once, each between `before` and `after`; None if any needs more than that.
@@ -54,16 +56,16 @@ def wrapped(
 
 def _different(table: ReportTable, column: ReportColumn) -> tuple[Array, list[Any]]:
     """Each row's number among the values. A blank number is None."""
-    values = table.as_held(column)
+    values = table.raw_values(column)
     if isinstance(values, pd.arrays.IntegerArray):
         values = values.to_numpy("int32", na_value=_BLANK)
-    codes, found = distinct(values.texts if isinstance(values, PooledTexts) else values)
+    codes, found = factorize(values.texts if isinstance(values, PooledTexts) else values)
     return codes, [
         None if value == _BLANK or math.isnan(value) else value for value in found
-    ] if column.numeric else found
+    ] if column.is_numeric else found
 
 
-def different(table: ReportTable, column: ReportColumn) -> list[Any]:
+def distinct_values(table: ReportTable, column: ReportColumn) -> list[Any]:
     return _different(table, column)[1]
 
 
@@ -110,29 +112,29 @@ class RenderedColumn:
 class Renderer:
     """One way to render values. It keeps the stock of each pool, so that several tables can share it."""
 
-    def __init__(self, render: Render) -> None:
+    def __init__(self, render: RenderFunction) -> None:
         self._render = render
         self._of_pool: dict[int, tuple[Array, _Stock, Array | None]] = {}
 
-    def column(self, table: ReportTable, column: ReportColumn) -> RenderedColumn:
-        values = table.as_held(column)
+    def render_column(self, table: ReportTable, column: ReportColumn) -> RenderedColumn:
+        values = table.raw_values(column)
         if not isinstance(values, PooledTexts):
-            return RenderedColumn(*self._stock_of(table, column), column.long)
+            return RenderedColumn(*self._stock_of(table, column), column.is_long)
         if _BATCH * len(values) < len(values.pool) and id(values.pool) not in self._of_pool:
-            return RenderedColumn(*self._stock_of_texts(values.texts), column.long)
+            return RenderedColumn(*self._stock_of_texts(values.texts), column.is_long)
         _, stock, numbers = self._pool(values.pool)
         return RenderedColumn(
-            stock, values.rows if numbers is None else numbers[values.rows], column.long
+            stock, values.rows if numbers is None else numbers[values.rows], column.is_long
         )
 
     def _stock_of(self, table: ReportTable, column: ReportColumn) -> tuple[_Stock, Array]:
-        if table.as_held(column).dtype == object:
+        if table.raw_values(column).dtype == object:
             return self._stock_of_texts(table[column])
         codes, found = _different(table, column)
         return _Stock(self._render(found)), codes.astype(np.min_scalar_type(len(found)))
 
     def _stock_of_texts(self, texts: Array) -> tuple[_Stock, Array]:
-        codes, first = same_objects(texts)
+        codes, first = group_by_identity(texts)
         return self._stock(texts[first]), codes.astype(np.min_scalar_type(len(first)))
 
     def _stock(self, texts: Array, after: bytes = b"") -> _Stock:
@@ -145,10 +147,10 @@ class Renderer:
         """Its stock ends with a blank, which is where NOBODY points. The numbers are None if they are the rows."""
         if id(pool) not in self._of_pool:
             blank, sample = self._render([""]), pool[:_FEW]
-            if 2 * len(same_objects(sample)[1]) > len(sample):
+            if 2 * len(group_by_identity(sample)[1]) > len(sample):
                 self._of_pool[id(pool)] = pool, self._stock(pool, blank), None
             else:
-                codes, first = same_objects(pool)
+                codes, first = group_by_identity(pool)
                 numbers = np.append(codes, len(first)).astype(np.min_scalar_type(len(first)))
                 self._of_pool[id(pool)] = pool, self._stock(pool[first], blank), numbers
         return self._of_pool[id(pool)]
@@ -196,6 +198,6 @@ def write_rows(file: IO[bytes], columns: Sequence[RenderedColumn], marks: RowDel
             file.write(chunk.result().data)
 
 
-def of_texts(texts: list[str]) -> RenderedColumn:
+def literal_column(texts: list[str]) -> RenderedColumn:
     """A column that is in no table, and is written as it is."""
-    return RenderedColumn(_Stock(joined(texts)), np.arange(len(texts)))
+    return RenderedColumn(_Stock(pack_texts(texts)), np.arange(len(texts)))

@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
-from processor.text.csv_text import guarded
-from processor.text.figures import number_text
-from processor.writers.atomic import flush
+from processor.text.csv_text import escape_formula
+from processor.text.figures import format_number
+from processor.writers.atomic import sync_to_disk
 from processor.writers.cells import (
-    Render,
     Renderer,
+    RenderFunction,
     RowDelimiters,
-    each,
-    joined,
-    wrapped,
+    pack_plain_texts,
+    pack_texts,
+    render_each,
     write_rows,
 )
 
@@ -37,9 +37,9 @@ def _texts(values: list[str], always_quoted: bool) -> bytes:
 
     def one(value: str) -> str:
         careful = always_quoted or "\n" in value or needs_care(f"\n{value}")
-        return '"' + guarded(value).replace('"', '""') + '"' if careful else value
+        return '"' + escape_formula(value).replace('"', '""') + '"' if careful else value
 
-    return wrapped(values, mark, mark, needs_care) or joined(map(one, values))
+    return pack_plain_texts(values, mark, mark, needs_care) or pack_texts(map(one, values))
 
 
 class _Renderers:
@@ -53,18 +53,18 @@ class _Renderers:
         return Renderer(render) if render else self._of_text[column.name in _QUOTED]
 
 
-def _render(column: ReportColumn) -> Render | None:
-    if column.numeric:
-        return each(lambda value: number_text(value, column.kind))
+def _render(column: ReportColumn) -> RenderFunction | None:
+    if column.is_numeric:
+        return render_each(lambda value: format_number(value, column.kind))
     if column.kind is ColumnKind.FLAG:
-        return each(lambda value: "true" if value else "false")
+        return render_each(lambda value: "true" if value else "false")
     if column.kind is ColumnKind.DATE:
-        return each(lambda day: day.isoformat() if day else "")
+        return render_each(lambda day: day.isoformat() if day else "")
     return None
 
 
 def write_table(table: ReportTable, path: Path, only: Sequence[ReportColumn] = ()) -> None:
-    _write(table, path, only or table.shown(), _Renderers())
+    _write(table, path, only or table.report_columns(), _Renderers())
 
 
 def _write(
@@ -75,7 +75,7 @@ def _write(
         if len(table):
             write_rows(
                 file,
-                [renderers.of(own).column(table, own) for own in shown],
+                [renderers.of(own).render_column(table, own) for own in shown],
                 RowDelimiters("", ",", "\r\n"),
             )
 
@@ -84,8 +84,8 @@ def write_tables(tables: Sequence[ReportTable], folder: Path) -> None:
     with ThreadPoolExecutor(1) as disk:  # one table goes to the disk while the next is written
         flushed, renderers = [], _Renderers()
         for table in tables:
-            _write(table, folder / f"{table.file_stem}.partial", table.shown(), renderers)
-            flushed.append(disk.submit(flush, folder / f"{table.file_stem}.partial"))
+            _write(table, folder / f"{table.file_stem}.partial", table.report_columns(), renderers)
+            flushed.append(disk.submit(sync_to_disk, folder / f"{table.file_stem}.partial"))
         for own in flushed:
             own.result()
     # Only now may they look like tables, even in a hidden folder that a killed run leaves behind.

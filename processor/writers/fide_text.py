@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from processor.model.arrays import Array, groups, marked
+from processor.model.arrays import Array, group_rows, mask_of_rows
 from processor.model.codes import NOT_GIVEN, STANDARD
-from processor.model.report.fields import filled
+from processor.model.report.fields import fill_blanks
 from processor.model.report.tables import ListTable
-from processor.text.names import in_ascii
+from processor.text.names import to_ascii
 
 _HEADERS = {
     "standard": ("SRtng", "SGm", "SK"),
@@ -38,15 +38,15 @@ def write_fide_list(listed: ListTable, path: Path) -> None:
 
 
 def _columns(listed: ListTable) -> list[_FixedColumn]:
-    player, first = groups(listed.id)
+    player, first = group_rows(listed.id)
     players, blank = listed.rows(first), [""] * len(first)
 
     def texts_of(values: Array) -> list[str]:
-        return [in_ascii(value) for value in values.tolist()]
+        return [to_ascii(value) for value in values.tolist()]
 
     def of_type(values: Array, kind: str) -> list[str]:
         found, rows = np.full(len(first), NOT_GIVEN), listed.type == kind
-        found[player[rows]] = filled(values)[rows]
+        found[player[rows]] = fill_blanks(values)[rows]
         return ["" if value == NOT_GIVEN else str(value) for value in found.tolist()]
 
     titles = texts_of(players.title)
@@ -64,7 +64,7 @@ def _columns(listed: ListTable) -> list[_FixedColumn]:
         columns.append(_FixedColumn(rating, 6, of_type(listed.rating, kind)))
         columns.append(_FixedColumn(games, 4, of_type(listed.games, kind)))
         columns.append(_FixedColumn(k, 3, of_type(listed.k, kind)))
-    inactive = marked(player[listed.inactive & (listed.type == STANDARD)], len(first))
+    inactive = mask_of_rows(player[listed.inactive & (listed.type == STANDARD)], len(first))
     flags = np.char.add(np.where(players.sex == "F", "w", ""), np.where(inactive, "i", ""))
-    born = [str(year or "0000") for year in filled(players.birth_year, 0).tolist()]
+    born = [str(year or "0000") for year in fill_blanks(players.birth_year, 0).tolist()]
     return [*columns, _FixedColumn("B-day", 6, born), _FixedColumn("Flag", 4, flags.tolist())]

@@ -4,9 +4,9 @@ from datetime import date
 
 from processor.model.codes import PLAYED, WIN, GameStatus
 from processor.model.report.trf import TrfGame, TrfPlayer, TrfReport
-from processor.text.names import in_ascii
+from processor.text.names import to_ascii
 
-DRAFT_MARK = "### DRAFT: something that FIDE needs is missing. Do not send this file."
+DRAFT_WARNING = "### DRAFT: something that FIDE needs is missing. Do not send this file."
 _FIRST_ROUND = 89  # characters before the gap that begins round 1
 # By the player's half points.
 _RESULTS = {
@@ -34,12 +34,12 @@ def trf_bytes(report: TrfReport) -> bytes:
         "092": report.type.title(),
         "102": venue.chief_arbiter,
         "122": report.time_control
-        if report.clocks is None or report.time_control != report.clocks.coded
+        if report.clocks is None or report.time_control != report.clocks.trf_code
         else "",
         "142": len(report.round_dates),
-        "222": report.clocks.coded if report.clocks else "",
+        "222": report.clocks.trf_code if report.clocks else "",
     }
-    lines = [f"{code} {in_ascii(str(value))}" for code, value in records.items() if value != ""]
+    lines = [f"{code} {to_ascii(str(value))}" for code, value in records.items() if value != ""]
     dates = (f"  {day:%y/%m/%d}" if day else " " * 10 for day in report.round_dates)
     lines.append(("132".ljust(_FIRST_ROUND) + "".join(dates)).rstrip())
     scores = [own.score for own in players]
@@ -47,7 +47,7 @@ def trf_bytes(report: TrfReport) -> bytes:
         _player(own, 1 + sum(score > own.score for score in scores), len(report.round_dates))
         for own in players
     ]
-    lines += [] if report.is_complete else [DRAFT_MARK]
+    lines += [] if report.is_complete else [DRAFT_WARNING]
     return "".join(f"{line}\r\n" for line in lines).encode("ascii")
 
 
@@ -59,7 +59,7 @@ def _player(player: TrfPlayer, rank: int, rounds: int) -> str:
     own = player.person
     born = f"{own.birth_year}/00/00" if own.birth_year else ""
     return (
-        f"001 {player.number:4} {_SEXES.get(own.sex, ' ')}{player.title:>3} {in_ascii(own.name):33.33}"
+        f"001 {player.number:4} {_SEXES.get(own.sex, ' ')}{player.title:>3} {to_ascii(own.name):33.33}"
         f" {own.rating or '':>4} {own.federation:3} {own.id:>11} {born:10} {player.score / WIN:4.1f} {rank:4}"
     ) + "".join(_round(player.games.get(number)) for number in range(1, rounds + 1))
 

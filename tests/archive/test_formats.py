@@ -5,18 +5,32 @@ import shutil
 import pytest
 
 import processor
-from tests.support.running import ROOT, error_codes, row, run, table, warnings, write
+from tests.support.running import (
+    REPO_ROOT,
+    error_codes,
+    parse_table,
+    player_row,
+    problem_codes,
+    run_cli,
+    write_file,
+)
 
-STORED = ROOT / "tests" / "stored"
-FEBRUARY = table("""event,type,start,white,black,result
+STORED = REPO_ROOT / "tests" / "stored"
+FEBRUARY = parse_table("""event,type,start,white,black,result
     Again,standard,2026-01-10,"Far, Away",Karadaş Bilge,0-1
     Again,standard,2026-01-10,Eren K,Sen Umutt,1-0""")
-DECISIONS = [STORED / "decisions-2.xlsx", table("decision,id,value\nK,9901,10")]
+DECISIONS = [STORED / "decisions-2.xlsx", parse_table("decision,id,value\nK,9901,10")]
 
 
 def check_february(report):
-    assert [row(report, "games", "9901")[name] for name in ("opponent_rating", "k")] == [2200, 20]
-    assert (row(report, "pending", "9907")["games"], "other-rules" in warnings(report)) == (
+    assert [player_row(report, "games", "9901")[name] for name in ("opponent_rating", "k")] == [
+        2200,
+        20,
+    ]
+    assert (
+        player_row(report, "pending", "9907")["games"],
+        "other-rules" in problem_codes(report),
+    ) == (
         2,
         False,
     )
@@ -24,7 +38,7 @@ def check_february(report):
 
 @pytest.mark.parametrize("name", ["report-2-en.xlsx", "report-2-tr.xlsx", "report-2-csv"])
 def test_reports_of_format_2_open_whole(name):
-    unpaid = table(
+    unpaid = parse_table(
         "event,type,start,round,white,black,result\nUnpaid,standard,2025-12-08,1,Işık Çağan,Karadaş Bilge,1-0"
     )
     report = processor.rate([STORED / "december.csv", unpaid], STORED / name)
@@ -35,20 +49,20 @@ def test_reports_of_format_2_open_whole(name):
 def test_a_report_of_format_1_needs_its_own_rules_once_more():
     old = STORED / "report-1-own-rules.xlsx"
     assert error_codes(FEBRUARY, old, period=None) == ["rules-needed"]
-    rules = write("rules.toml", "format = 1\n[[floor]]\nfrom = 2020-01-01\nrating = 1000")
+    rules = write_file("rules.toml", "format = 1\n[[floor]]\nfrom = 2020-01-01\nrating = 1000")
     check_february(processor.rate(FEBRUARY, old, decisions=DECISIONS, rules=rules))
 
 
 def test_a_csv_folder_of_format_1_is_ours_to_replace():
     shutil.copytree(STORED / "report-1-csv", "out")
     processor.rate([], STORED / "report-1-en.xlsx", rules="fide").write(csv="out")
-    assert "list 2026-02" in run("explain", "9904", "out").stdout
+    assert "list 2026-02" in run_cli("explain", "9904", "out").stdout
 
 
 @pytest.mark.parametrize("name", ["report-1-en.xlsx", "report-1-tr.xlsx", "report-1-csv"])
 def test_reports_of_format_1_open_whole(name):
     shutil.copy(STORED / "december.csv", "resent.csv")
-    games = table("""event,start,white,black,result
+    games = parse_table("""event,start,white,black,result
         Late,2025-12-20,Eren K,Karadaş Bilge,1/2-1/2
         New,2026-01-10,Şen Umut,Kaya Ceren,1-0
         New,2026-01-10,Sıfır Ada,Kaya Ceren,0-1""")
@@ -58,7 +72,7 @@ def test_reports_of_format_1_open_whole(name):
         "type": "standard",
     }
     report = processor.rate(["resent.csv", games], STORED / name, **options)
-    late = row(report, "changes", "9904")
+    late = player_row(report, "changes", "9904")
     assert [late[column] for column in ("old_rating", "k", "change_exact", "new_rating")] == [
         1809,
         15,
@@ -73,7 +87,7 @@ def test_reports_of_format_1_open_whole(name):
         ("Şen, Umut", 2, 0),
     ]
     assert report.tables["events"].set_index("event").loc["Open", "status"] == "already-rated"
-    assert "New rating: 1809 (1800 +9)" in run("explain", "9904", STORED / name).stdout
+    assert "New rating: 1809 (1800 +9)" in run_cli("explain", "9904", STORED / name).stdout
 
 
 def by_name(report):
@@ -103,7 +117,7 @@ def test_rules_of_format_2_and_the_decision_to_number_players():
 )
 def test_reports_under_rules_of_format_2_open_whole(name):
     """24 × 0.21, 28 × 0.21, 16 × 0.53 and 32 × 0.53."""
-    games = table("""event,type,start,white,black,result
+    games = parse_table("""event,type,start,white,black,result
         Return,standard,2026-01-10,Işık Çağan,Kaya Eren,1/2-1/2
         Return,standard,2026-01-10,Güneş Ufuk,Şen Umut,0-1""")
     report = processor.rate(games, STORED / name)
@@ -113,5 +127,7 @@ def test_reports_under_rules_of_format_2_open_whole(name):
         "Güneş, Ufuk": 1500,
         "Şen, Umut": 1507,
     }
-    assert "under 1800" in run("explain", "Işık, Çağan", STORED / name).stdout
-    assert "every unrated player starts from" in run("explain", "Şen, Umut", STORED / name).stdout
+    assert "under 1800" in run_cli("explain", "Işık, Çağan", STORED / name).stdout
+    assert (
+        "every unrated player starts from" in run_cli("explain", "Şen, Umut", STORED / name).stdout
+    )

@@ -8,7 +8,7 @@ import pytest
 
 import processor
 from processor.archive import stored_report
-from tests.support.running import rate, table
+from tests.support.running import parse_table, rate
 from tests.writers.test_workbook import ODD
 
 NAMES = [name for name in ODD if "\0" not in name] + ["Işık, Çağan", 'Quote "Q"', "null"]
@@ -31,7 +31,7 @@ def january(tmp_path_factory):
         {"id": [str(at + 1) for at in range(len(NAMES))], "name": NAMES, "rating": 1800, "k": 20}
     )
     folder = tmp_path_factory.mktemp("january")
-    rate(table("white_id,black_id,result\n1,2,1-0"), {"2025-12": players}).write(csv=folder)
+    rate(parse_table("white_id,black_id,result\n1,2,1-0"), {"2025-12": players}).write(csv=folder)
     return folder
 
 
@@ -47,11 +47,11 @@ def outcome():
 def test_both_readers_agree(january, edit, monkeypatch):
     for path in shutil.copytree(january, Path("report")).glob("carry_[pr]*.csv"):
         path.write_bytes(path.read_bytes().replace(*EDITS[edit]))
-    careful, quickly, read_plain = outcome(), [], stored_report.read_plain
+    careful, quickly, read_plain = outcome(), [], stored_report.read_plain_csv
     monkeypatch.setattr(stored_report, "_QUICK_FROM", 0)
     monkeypatch.setattr(
         stored_report,
-        "read_plain",
+        "read_plain_csv",
         lambda *given: quickly.append(read_plain(*given)) or quickly[-1],
     )
     assert (outcome(), any(quickly)) == (careful, True)

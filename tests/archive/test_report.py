@@ -9,9 +9,17 @@ import pytest
 
 import processor
 from tests.support import club
-from tests.support.running import error_codes, rate, row, rows, table, warnings, write
+from tests.support.running import (
+    error_codes,
+    parse_table,
+    player_row,
+    player_rows,
+    problem_codes,
+    rate,
+    write_file,
+)
 
-GAMES = table("""event,start,white_id,black_id,result
+GAMES = parse_table("""event,start,white_id,black_id,result
     Open,2025-12-06,9907,9904,1-0
     Open,2025-12-06,9901,9906,1-0
     Open,2025-12-06,9908,9906,0-1""")
@@ -31,7 +39,7 @@ def book():
     rate(
         GAMES,
         club.rating_list(),
-        decisions=table("decision,id,value\nsame person,9900,9901\nnew player,9908,"),
+        decisions=parse_table("decision,id,value\nsame person,9900,9901\nnew player,9908,"),
     ).write("january.xlsx", csv="january")
     return openpyxl.load_workbook("january.xlsx")
 
@@ -78,7 +86,7 @@ def test_a_corrected_name_and_birth_year(book, sheets):
             "Kaya, Eren Can",
             2009,
         )
-    found = row(after(book), "list", "9904")
+    found = player_row(after(book), "list", "9904")
     assert (found["name"], found["birth_year"], found["k"]) == ("Kaya, Eren Can", 2009, 40)
 
 
@@ -146,18 +154,20 @@ def test_a_newer_format(book):
 
 
 def test_fides_list_after_our_report(book):
-    fide = table("id,rating,k\n9901,2222,20\n9904,1811,20\n9906,0,0")
+    fide = parse_table("id,rating,k\n9901,2222,20\n9904,1811,20\n9906,0,0")
     report = rate(
-        table("white_id,black_id,result\n9907,9904,1/2-1/2"), ["january.xlsx", fide], period=None
+        parse_table("white_id,black_id,result\n9907,9904,1/2-1/2"),
+        ["january.xlsx", fide],
+        period=None,
     )
     assert (
-        row(report, "list", "9901")["rating"],
-        row(report, "list", "9901")["total_games"],
-        rows(report, "list", "9906"),
+        player_row(report, "list", "9901")["rating"],
+        player_row(report, "list", "9901")["total_games"],
+        player_rows(report, "list", "9906"),
     ) == (2222, 51, [])
     assert (
-        row(report, "games", "9907")["opponent_rating"],
-        row(report, "pending", "9907")["games"],
+        player_row(report, "games", "9907")["opponent_rating"],
+        player_row(report, "pending", "9907")["games"],
     ) == (1811, 2)
 
 
@@ -167,18 +177,18 @@ def test_players_missing_from_fides_list_are_named(book):
     )
     lists = [
         "january.xlsx",
-        write("standard_rating_list.xml", f"<playerslist>{listed}</playerslist>"),
+        write_file("standard_rating_list.xml", f"<playerslist>{listed}</playerslist>"),
     ]
     report = rate([], lists, period=None)
     message = report.tables["problems"].set_index("code")["message"]["not-on-fide-list"]
     assert re.findall(r"ID (\d+)", message) == ["9901"]
     assert (
-        row(report, "list", "9901")["rating"]
-        == row(rate([], lists[0], period=None), "list", "9901")["rating"]
+        player_row(report, "list", "9901")["rating"]
+        == player_row(rate([], lists[0], period=None), "list", "9901")["rating"]
     )
     assert (
-        rows(
-            rate([], lists, period=None, decisions=table("decision,id,value\nrating,9901,0")),
+        player_rows(
+            rate([], lists, period=None, decisions=parse_table("decision,id,value\nrating,9901,0")),
             "list",
             "9901",
         )
@@ -187,20 +197,22 @@ def test_players_missing_from_fides_list_are_named(book):
 
 
 def test_the_disregarded_first_event_is_remembered(book):
-    report = after(book, table("white_id,black_id,result\n9908,9904,0-1"))
-    assert row(report, "games", "9908")["status"] == "pending"
+    report = after(book, parse_table("white_id,black_id,result\n9908,9904,0-1"))
+    assert player_row(report, "games", "9908")["status"] == "pending"
 
 
 @pytest.mark.parametrize(("period", "games"), [("2028-02", [1]), ("2028-03", [])])
 def test_pending_games_are_kept_for_26_periods(book, period, games):
     assert [
         own["games"]
-        for own in rows(rate([], "january.xlsx", period=period, allow_gap=True), "pending", "9907")
+        for own in player_rows(
+            rate([], "january.xlsx", period=period, allow_gap=True), "pending", "9907"
+        )
     ] == games
 
 
 def test_a_guess_is_still_a_guess_months_later():
-    lists = {"2025-10": table("id,rating,k,birth_year\n1,1800,40,2007\n2,1800,20,1980")}
+    lists = {"2025-10": parse_table("id,rating,k,birth_year\n1,1800,40,2007\n2,1800,20,1980")}
     for month, guessed in (
         ("2025-10", False),
         ("2025-11", False),
@@ -208,7 +220,7 @@ def test_a_guess_is_still_a_guess_months_later():
         ("2026-01", True),
     ):
         report = rate(
-            table(f"start,white_id,black_id,result\n{month}-10,1,2,1-0"), lists, period=None
+            parse_table(f"start,white_id,black_id,result\n{month}-10,1,2,1-0"), lists, period=None
         )
-        assert ("k-guessed-total-games" in warnings(report)) == guessed
+        assert ("k-guessed-total-games" in problem_codes(report)) == guessed
         report.write(lists := f"{month}.xlsx")

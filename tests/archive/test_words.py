@@ -9,31 +9,49 @@ from unittest.mock import patch
 import openpyxl
 import pytest
 
-from processor.archive.carry_in import read_report
-from processor.archive.carry_tables import CARRY_OVER
+from processor.archive.carry_in import read_report_as_list
+from processor.archive.carry_tables import CARRY_OVER_TABLES
 from processor.archive.decisions import QuestionsTable
-from processor.archive.federation.report_content import content_of, is_in_language, recorded_inputs
-from processor.archive.published import published_month
-from processor.archive.statements import names_by_id, stored_statements
-from processor.archive.words import WorkbookWords, released_words, typed_words
-from processor.jobs.reading import open_report, read_decisions_file, reading_context
-from processor.loaders.containers.discovery import source_of
+from processor.archive.federation.report_content import (
+    comparable_content,
+    is_in_language,
+    read_recorded_inputs,
+)
+from processor.archive.published import read_published_month
+from processor.archive.statements import read_names_by_id, read_statements
+from processor.archive.words import WorkbookWords, accepted_words, released_words
+from processor.jobs.reading import open_report, read_decisions_file, reader_context_for
+from processor.loaders.containers.discovery import make_source
 from processor.model.decisions import DecisionKind
 from processor.model.inputs import FileRole
 from processor.model.options import Options
 from processor.model.problems import Refusal
 from processor.model.report.key import KEY_SHEET
-from processor.model.report.month import READING_TABLES
+from processor.model.report.month import VISIBLE_TABLES
 from processor.model.table import Table
-from processor.resources import languages
-from processor.text.language import texts
-from processor.text.names import squeezed
-from processor.text.vocabulary import vocabulary_with
+from processor.resources import language_codes
+from processor.text.language import language_texts
+from processor.text.names import fold_alphanumeric
+from processor.text.vocabulary import load_vocabulary
 from tests.support import club
-from tests.support.rewording import CODED_SECTIONS, renamed, reworded, section_of, swapped
-from tests.support.running import ROOT, rate, row, run, table, warnings, write
+from tests.support.rewording import (
+    CODED_SECTIONS,
+    altered_wording,
+    section_texts,
+    swapped_wording,
+    use_wording,
+)
+from tests.support.running import (
+    REPO_ROOT,
+    parse_table,
+    player_row,
+    problem_codes,
+    rate,
+    run_cli,
+    write_file,
+)
 
-STORED = ROOT / "tests" / "stored"
+STORED = REPO_ROOT / "tests" / "stored"
 WORKBOOKS = sorted(path.name for path in STORED.glob("report-*.xlsx"))
 GAMES = """event,start,white_id,black_id,result
     Open,2025-12-06,9907,9904,1-0
@@ -47,7 +65,7 @@ def plain(value):
     if isinstance(value, Table):
         return {column.name: repr(value[column].tolist()) for column in value.columns}
     if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value) if field.name != "where"]
+        names = [field.name for field in dataclasses.fields(value) if field.name != "location"]
         return {name: plain(getattr(value, name)) for name in names}
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
@@ -59,14 +77,16 @@ def plain(value):
 def whole(path):
     """Returns all that the program reads from a report."""
     stored = open_report(Path(path), Options())
-    supplied = read_report(stored)
+    supplied = read_report_as_list(stored)
     parts = {
-        "carry-over": [supplied.players, supplied.parts, supplied.carried],
-        "published": published_month(stored),
-        "statements": [stored_statements(stored, player) for player in sorted(names_by_id(stored))],
-        "content": content_of(stored),
-        "inputs": recorded_inputs(stored),
-        "language": [code for code in languages() if is_in_language(stored, code)],
+        "carry-over": [supplied.players, supplied.parts, supplied.carry_over],
+        "published": read_published_month(stored),
+        "statements": [
+            read_statements(stored, player) for player in sorted(read_names_by_id(stored))
+        ],
+        "content": comparable_content(stored),
+        "inputs": read_recorded_inputs(stored),
+        "language": [code for code in language_codes() if is_in_language(stored, code)],
     }
     return plain(parts)
 
@@ -76,8 +96,8 @@ def write_january(path, language="en"):
     players = club.rating_list().assign(sex="M", inactive="")
     players.loc[players["id"] == "9905", ["sex", "inactive"]] = ["F", "yes"]
     players.to_csv("list (old).csv", index=False)
-    decisions = write("decisions.csv", "decision,id\nnew-player,9908")
-    games = write("games.csv", GAMES)
+    decisions = write_file("decisions.csv", "decision,id\nnew-player,9908")
+    games = write_file("games.csv", GAMES)
     rate(games, "list (old).csv", decisions=decisions, lang=language).write(path)
     return path
 
@@ -91,8 +111,8 @@ def write_league(path, language="en"):
 
 
 def decisions_in(path):
-    context = reading_context(Options())
-    decisions = read_decisions_file(source_of(Path(path), context), context)
+    context = reader_context_for(Options())
+    decisions = read_decisions_file(make_source(Path(path), context), context)
     assert not context.problems.errors
     return plain(decisions)
 
@@ -102,8 +122,8 @@ def test_a_stored_sample_opens_whole_under_any_wording(name):
     expected = whole(STORED / name)
     assert expected["inputs"]
     assert expected["language"] == ["tr" if name.endswith("-tr.xlsx") else "en"]
-    for changes_for in (renamed, swapped):
-        with reworded(changes_for):
+    for changes_for in (altered_wording, swapped_wording):
+        with use_wording(changes_for):
             assert whole(STORED / name) == expected
 
 
@@ -115,14 +135,14 @@ def test_a_sample_with_a_key_says_what_the_same_month_without_one_says(name):
         assert found[part] == expected[part]
 
 
-@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize("language", language_codes())
 @pytest.mark.parametrize("write_report", [write_january, write_league])
 def test_a_report_written_under_one_wording_is_read_under_another(write_report, language):
     expected = whole(write_report("today.xlsx", language))
     assert expected["language"] == [language]
-    with reworded(renamed):
+    with use_wording(altered_wording):
         write_report("renamed.xlsx", language)
-    with reworded(swapped):
+    with use_wording(swapped_wording):
         write_report("swapped.xlsx", language)
         assert whole("today.xlsx") == expected
         assert whole("renamed.xlsx") == expected
@@ -131,9 +151,9 @@ def test_a_report_written_under_one_wording_is_read_under_another(write_report, 
 
 
 def test_flags_sexes_and_roles_are_read_by_the_key():
-    with reworded(swapped):
+    with use_wording(swapped_wording):
         write_january("january.xlsx")
-    player = row(rate([], "january.xlsx", period=None), "list", "9905")
+    player = player_row(rate([], "january.xlsx", period=None), "list", "9905")
     assert player["sex"] == "F"
     assert player["inactive"]
     assert whole("january.xlsx")["inputs"]["list (old).csv"][0] is FileRole.LIST
@@ -142,7 +162,7 @@ def test_flags_sexes_and_roles_are_read_by_the_key():
 def test_a_report_is_read_without_the_language_files():
     paths = [write_january("january.xlsx"), STORED / "report-2-league-tr.xlsx"]
     expected = [whole(path) for path in paths]
-    with patch.dict(texts("en"), clear=True), patch.dict(texts("tr"), clear=True):
+    with patch.dict(language_texts("en"), clear=True), patch.dict(language_texts("tr"), clear=True):
         assert [whole(path) for path in paths] == expected
 
 
@@ -153,7 +173,7 @@ def test_the_key_is_the_last_sheet_and_hidden():
     entries = dict(book["codes"].values)
     assert entries["report_code"] == "shown_as"
     assert entries["language"] == "tr"
-    assert entries["status.counted"] == texts("tr")["status.counted"]
+    assert entries["status.counted"] == language_texts("tr")["status.counted"]
 
 
 @pytest.mark.parametrize("name", ["report-2-key-en.xlsx", "report-2-key-tr.xlsx"])
@@ -204,17 +224,19 @@ def test_a_word_that_the_key_lacks_is_not_guessed():
 
 def test_a_word_with_two_codes_is_not_guessed():
     words = WorkbookWords([("status.bye", "no game"), ("status.forfeit", "no game")])
-    assert words.code("status", "no game") is None
+    assert words.code_for("status", "no game") is None
 
 
 def test_a_sex_may_be_corrected_in_other_words_than_the_keys():
     book = openpyxl.load_workbook(write_january("january.xlsx", "tr"))
-    sheet = book[texts("tr")["sheet.list_standard"]]
-    column = [cell.value for cell in sheet[1]].index(texts("tr")["column.sex"])
+    sheet = book[language_texts("tr")["sheet.list_standard"]]
+    column = [cell.value for cell in sheet[1]].index(language_texts("tr")["column.sex"])
     sheet[2][column].value = "F"
     book.save("edited.xlsx")
-    assert published_month(open_report(Path("edited.xlsx"), Options())).listed.sex[0] == "F"
-    assert row(rate([], "edited.xlsx", period=None), "list", "9901")["sex"] == "F"
+    assert (
+        read_published_month(open_report(Path("edited.xlsx"), Options())).rating_list.sex[0] == "F"
+    )
+    assert player_row(rate([], "edited.xlsx", period=None), "list", "9901")["sex"] == "F"
 
 
 def test_the_key_beside_a_list_cut_out_of_a_report_is_no_table():
@@ -226,38 +248,38 @@ def test_the_key_beside_a_list_cut_out_of_a_report_is_no_table():
     book.save("without.xlsx")
     found = rate([], {"2025-12": "with-key.xlsx"})
     expected = rate([], {"2025-12": "without.xlsx"})
-    assert warnings(found) == warnings(expected)
+    assert problem_codes(found) == problem_codes(expected)
     assert found.tables["list"].equals(expected.tables["list"])
 
 
 def test_a_reworded_report_among_the_events_is_passed_over():
-    events = [table(GAMES).head(1), STORED / "report-2-key-swapped.xlsx"]
-    assert "report-passed-over" in warnings(rate(events, club.rating_list()))
+    events = [parse_table(GAMES).head(1), STORED / "report-2-key-swapped.xlsx"]
+    assert "report-passed-over" in problem_codes(rate(events, club.rating_list()))
 
 
-@pytest.mark.parametrize("changes_for", [renamed, swapped])
+@pytest.mark.parametrize("changes_for", [altered_wording, swapped_wording])
 def test_released_decisions_sheets_and_codes_keep_their_meaning(changes_for):
     names = ["decisions-1.xlsx", "decisions-2.xlsx", "decisions-2-numbering.csv"]
     expected = [decisions_in(STORED / name) for name in names]
-    with reworded(changes_for):
+    with use_wording(changes_for):
         assert [decisions_in(STORED / name) for name in names] == expected
 
 
-@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize("language", language_codes())
 def test_a_template_and_empty_findings_are_read_after_a_rewording(language):
-    assert run("template", "forms", "--lang", language).exit_code == 0
+    assert run_cli("template", "forms", "--lang", language).exit_code == 0
     events = [STORED / "december.csv", "--list", STORED / "report-2-en.xlsx"]
-    run("check", *events, "--lang", language, "-o", "findings.xlsx")
+    run_cli("check", *events, "--lang", language, "-o", "findings.xlsx")
     paths = ["forms/decisions.xlsx", "findings.xlsx"]
     expected = [decisions_in(path) for path in paths]
     assert [len(decisions) for decisions in expected] == [1, 0]
-    with reworded(renamed):
+    with use_wording(altered_wording):
         assert [decisions_in(path) for path in paths] == expected
 
 
 def test_a_decision_may_be_typed_in_todays_words():
-    write("decisions.csv", "decision,id\nAll quiet.,\nnew player (x),9908")
-    with reworded(renamed):
+    write_file("decisions.csv", "decision,id\nAll quiet.,\nnew player (x),9908")
+    with use_wording(altered_wording):
         (decision,) = decisions_in("decisions.csv")
     assert decision["kind"] is DecisionKind.NEW_PLAYER
 
@@ -265,27 +287,32 @@ def test_a_decision_may_be_typed_in_todays_words():
 def test_no_word_for_a_decision_has_two_meanings():
     meanings = {}
     for kind in DecisionKind:
-        for word in (kind, *typed_words(f"decision.{kind}")):
-            assert meanings.setdefault(squeezed(word), kind) is kind, word
+        for word in (kind, *accepted_words(f"decision.{kind}")):
+            assert meanings.setdefault(fold_alphanumeric(word), kind) is kind, word
 
 
-@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize("language", language_codes())
 def test_the_vocabulary_knows_the_other_words_of_a_decisions_sheet(language):
-    vocabulary = vocabulary_with()
-    words = texts(language)
+    vocabulary = load_vocabulary()
+    words = language_texts(language)
     only_shown = {QuestionsTable.question, QuestionsTable.candidates}
-    for column in set(QuestionsTable.shown()) - only_shown:
-        assert vocabulary.column(words[f"column.{column.heading}"]) == column.name
-    for key, word in section_of(language, "type").items():
-        assert f"type.{vocabulary.type_within(word)}" == key
-    assert vocabulary.means(words["common.yes"], "yes")
+    for column in set(QuestionsTable.report_columns()) - only_shown:
+        assert vocabulary.field_for_header(words[f"column.{column.heading}"]) == column.name
+    for key, word in section_texts(language, "type").items():
+        assert f"type.{vocabulary.find_rating_type(word)}" == key
+    assert vocabulary.has_meaning(words["common.yes"], "yes")
 
 
-@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize("language", language_codes())
 def test_todays_words_make_a_key_with_one_code_for_each_word(language):
-    groups = [list(section_of(language, name).values()) for name in ("sheet", *CODED_SECTIONS)]
-    for kind in (*READING_TABLES, *CARRY_OVER):
-        groups.append([texts(language)[f"column.{column.heading}"] for column in kind.on_sheet()])
+    groups = [list(section_texts(language, name).values()) for name in ("sheet", *CODED_SECTIONS)]
+    for kind in (*VISIBLE_TABLES, *CARRY_OVER_TABLES):
+        groups.append(
+            [
+                language_texts(language)[f"column.{column.heading}"]
+                for column in kind.sheet_columns()
+            ]
+        )
     for group in groups:
         assert len(set(group)) == len(group), group
         assert all(words and words == words.strip() for words in group), group
@@ -303,4 +330,4 @@ def test_todays_words_make_a_key_with_one_code_for_each_word(language):
     ],
 )
 def test_the_released_reasons_for_k(words, code):
-    assert released_words().code("k_reason", words) == code
+    assert released_words().code_for("k_reason", words) == code

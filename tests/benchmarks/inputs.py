@@ -5,7 +5,7 @@ from datetime import date
 from itertools import combinations
 
 from tests.support import layouts
-from tests.support.layouts import Player, save
+from tests.support.layouts import Player, save_file
 from tests.support.reference import Event, Game
 
 SEATS, ROUNDS = 44, 7
@@ -68,7 +68,7 @@ def crosstables(folder, made):
             rows[-SEATS - 1 :], ["FideID", *(int(player.id) for player in field)], strict=True
         ):
             row[1] = cell
-        save(folder / f"{event.name}.xlsx", rows)
+        save_file(folder / f"{event.name}.xlsx", rows)
 
 
 def federation(folder, size, count):
@@ -78,7 +78,7 @@ def federation(folder, size, count):
         [int(p.id), p.name, "TUR", p.sex, p.born, p.rating or "", k_of(p) if p.rating else ""]
         for p in everyone
     ]
-    save(
+    save_file(
         folder / "list.xlsx",
         [["id", "name", "federation", "sex", "birth_year", "rating", "k"], *rows],
     )
@@ -94,13 +94,13 @@ def world(folder, size, count):
         f"{'0     0   0  ' * 2}{p.born:<10}"
         for p in everyone
     ]
-    save(folder / "list.txt", "\r\n".join([HEADER, *lines, ""]))
+    save_file(folder / "list.txt", "\r\n".join([HEADER, *lines, ""]))
     games = (
         [e.name, e.type, e.start, g.round, g.white, g.black, g.result]
         for e, _ in events(everyone, count)
         for g in e.games
     )
-    save(
+    save_file(
         folder / "events" / "games.csv",
         [["event", "type", "start", "round", "white_id", "black_id", "result"], *games],
     )
@@ -122,7 +122,7 @@ def evenings(folder, count):
     """The same ten players in a round robin, over and over: the worst for finding repeats."""
     rng, members = random.Random(count), [player for player in players(40) if player.rating][:10]
     (folder / "events").mkdir(parents=True)
-    save(
+    save_file(
         folder / "list.csv",
         [["id", "name", "rating", "k"], *([own.id, own.name, own.rating, 20] for own in members)],
     )
@@ -137,7 +137,7 @@ def evenings(folder, count):
             ]
             for one, other in combinations(members, 2)
         ]
-        save(
+        save_file(
             folder / "events" / f"{number}.csv",
             [["event", "date", "white_id", "black_id", "result"], *games],
         )
@@ -151,9 +151,9 @@ def namesakes(folder, newcomers):
         return f"{rng.choice(words[:10])}, {rng.choice(words[10:20])}"
 
     listed = [[own.id, name(), own.born, own.rating or "", k_of(own)] for own in players(50_000)]
-    save(folder / "list.csv", [["id", "name", "birth_year", "rating", "k"], *listed])
+    save_file(folder / "list.csv", [["id", "name", "birth_year", "rating", "k"], *listed])
     games = [[90_000_000 + n, name(), 91_000_000 + n, name(), "1-0"] for n in range(newcomers // 2)]
-    save(
+    save_file(
         folder / "events" / "games.csv",
         [["white_id", "white", "black_id", "black", "result"], *games],
     )

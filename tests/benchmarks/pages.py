@@ -4,7 +4,7 @@ from processor.web import tasks
 from processor.web.application import make_app
 from tests.benchmarks import inputs
 from tests.benchmarks.timing import Stopwatch
-from tests.support.layouts import save
+from tests.support.layouts import save_file
 
 
 class Visitor:
@@ -36,7 +36,7 @@ def answering(federation):
         ["Cup", "standard", "2025-12-06", 1, name, 1900, 20_000_000 + n, "1-0"]
         for n, name in enumerate([one, other])
     ]
-    save(federation / "2026-01" / "cup.csv", [header, *games])
+    save_file(federation / "2026-01" / "cup.csv", [header, *games])
     visitor = Visitor(federation)
     return {
         "opening the month": visitor.time("2026-01/questions", one),

@@ -16,7 +16,13 @@ from processor.rules.files import fide_rules
 from processor.text.name_index import NameIndex
 from tests.benchmarks import inputs
 from tests.benchmarks.timing import Stopwatch
-from tests.support.reference import SCORES, TYPES, Facts, Federation, month
+from tests.support.reference import (
+    SCORES_BY_RESULT,
+    TYPES,
+    ReferenceFederation,
+    ReferenceTrackRecord,
+    month_index,
+)
 
 
 def _main_tables(folder):
@@ -49,7 +55,7 @@ def pandas_with_text(folder):
 
 def engine_and_reference():
     """A million games among 300,000 players, which must also come out the same."""
-    everyone, period = inputs.players(300_000), month(2026, 1)
+    everyone, period = inputs.players(300_000), month_index(2026, 1)
     events = sorted(
         (event for event, _ in inputs.events(everyone, 6_500)),
         key=lambda event: (event.start, event.name),
@@ -60,22 +66,25 @@ def engine_and_reference():
         for order, event in enumerate(events)
         for game in event.games
         for player, opponent, score in zip(
-            (game.white, game.black), (game.black, game.white), SCORES[game.result], strict=True
+            (game.white, game.black),
+            (game.black, game.white),
+            SCORES_BY_RESULT[game.result],
+            strict=True,
         )
     ]
     order, start, player, opponent, score = np.array(rows).T
-    sides = Sides(order=order, start=start, player=player, opponent=opponent, score=score)
+    sides = Sides(event_order=order, start=start, player=player, opponent=opponent, score=score)
     listed = ListFacts(rating=[p.rating for p in everyone], k=[inputs.k_of(p) for p in everyone])
     opening = OpeningState(
         np.array([p.born for p in everyone]), {"standard": {Month(period - 1): listed}}
     )
     rules = fide_rules()
-    slow = Federation(
+    slow = ReferenceFederation(
         {player.id: player.born for player in everyone}, {kind: {period - 1: {}} for kind in TYPES}
     )
     for player in filter(lambda player: player.rating, everyone):
         slow.lists["standard"][period - 1][player.id] = (player.rating, inputs.k_of(player))
-        slow.facts["standard"][player.id] = Facts(30, player.rating)
+        slow.facts["standard"][player.id] = ReferenceTrackRecord(30, player.rating)
 
     start = time.perf_counter()
     ratings = rate_period(opening, sides, Month(period), rules)["standard"].new_list.rating
@@ -91,6 +100,6 @@ def engine_and_reference():
 def suggestions(listed, wanted):
     names = [player.name for player in inputs.players(listed)]
     start = time.perf_counter()
-    found = NameIndex(names).alike(f"{name}x" for name in names[:wanted])
+    found = NameIndex(names).find_similar(f"{name}x" for name in names[:wanted])
     assert len(found) == len(set(names[:wanted]))
     return time.perf_counter() - start

@@ -9,11 +9,11 @@ import pytest
 
 import processor
 from processor.cli import main
-from tests.support.running import ROOT, read_csv, run, write
+from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
 
 
 def as_json(line):
-    return json.loads(run(*line.split(), "--period", "2026-01", "--json").stdout)
+    return json.loads(run_cli(*line.split(), "--period", "2026-01", "--json").stdout)
 
 
 @pytest.mark.parametrize(
@@ -55,12 +55,12 @@ def test_first(line, rating, reason):
 def test_calc_and_first_say_why():
     assert (
         "K is 40: junior, never 2300."
-        in run("calc", 1850, "1920:1", "--birth-year", 2015, "--period", "2026-01").stdout
+        in run_cli("calc", 1850, "1920:1", "--birth-year", 2015, "--period", "2026-01").stdout
     )
-    assert "Still needed: 3 games." in run("first", "1800:1", "1800:0").stdout
+    assert "Still needed: 3 games." in run_cli("first", "1800:1", "1800:0").stdout
     assert (
         "already counts as rated"
-        in run("first", "1800:1", "--type", "blitz", "--standard-rating", 1700).stdout
+        in run_cli("first", "1800:1", "--type", "blitz", "--standard-rating", 1700).stdout
     )
 
 
@@ -77,12 +77,12 @@ def test_calc_and_first_say_why():
     ],
 )
 def test_wrong_usage(line):
-    assert run(*line.split()).exit_code == 2
+    assert run_cli(*line.split()).exit_code == 2
 
 
 def test_explain_gives_the_stored_calculation_and_the_history(demo):
     reports = sorted((demo / "reports").glob("*.xlsx"))
-    words = run("explain", "defne yalin", *reversed(reports)).stdout
+    words = run_cli("explain", "defne yalin", *reversed(reports)).stdout
     assert (
         words.index("Still needed: 2")
         < words.index("All the games towards")
@@ -92,37 +92,39 @@ def test_explain_gives_the_stored_calculation_and_the_history(demo):
     book = openpyxl.load_workbook(reports[0])
     next(line for line in book["Changes"] if line[2].value == "Gezgin, Levent")[10].value = 1234
     book.save("edited.xlsx")
-    assert "New rating: 1234" in run("explain", "Gezgin, Levent", "edited.xlsx").stdout
+    assert "New rating: 1234" in run_cli("explain", "Gezgin, Levent", "edited.xlsx").stdout
 
 
 def test_explain_reads_any_language_and_csv(demo):
     lists = ["--list", demo / "list-2025-11.csv", "--list", demo / "list-2025-12.xlsx"]
-    done = run("rate", demo / "2026-01", *lists, "--lang", "tr", "-o", "tr.xlsx", "--csv", "out")
+    done = run_cli(
+        "rate", demo / "2026-01", *lists, "--lang", "tr", "-o", "tr.xlsx", "--csv", "out"
+    )
     assert "İlk Elo alanlar" in done.stdout
     assert {"İlk Elo", "Elo değişimleri", "Yıldırım listesi"} <= set(
         openpyxl.load_workbook("tr.xlsx").sheetnames
     )
     statements = {
-        run("explain", "Akıncı, Tuna", path).stdout
+        run_cli("explain", "Akıncı, Tuna", path).stdout
         for path in ("tr.xlsx", "out", demo / "reports/ratings-2026-01.xlsx")
     }
     assert len(statements) == 1
     assert "has reached 2400" in statements.pop()
-    unknown = run("explain", "Akinci, Tunay", "out")
+    unknown = run_cli("explain", "Akinci, Tunay", "out")
     assert (unknown.exit_code, "Akıncı, Tuna" in unknown.stderr) == (1, True)
 
 
 def test_compare():
-    write(
+    write_file(
         "a.csv",
         "id,name,rating,k,games\n1,Same,1800,20,3\n2,Rating,1800,20,3\n3,Kay,1800,20,3\n4,Games,1800,20,3\n5,Gone,1800,20,3",
     )
-    write(
+    write_file(
         "b.csv",
         "id,name,rating,k,games\n1,Same,1800,0,3\n2,Rating,1790,20,3\n3,Kay,1800,40,3\n4,Games,1800,20,4\n6,New,1500,40,5",
     )
-    assert run("compare", "a.csv", "a.csv").exit_code == 0
-    assert run("compare", "a.csv", "b.csv", "-o", "out.xlsx").exit_code == 1
+    assert run_cli("compare", "a.csv", "a.csv").exit_code == 0
+    assert run_cli("compare", "a.csv", "b.csv", "-o", "out.xlsx").exit_code == 1
     found = {
         line[2]: (line[3], line[6])
         for line in list(openpyxl.load_workbook("out.xlsx").active.values)[1:]
@@ -138,8 +140,8 @@ def test_compare():
 
 @pytest.mark.parametrize("lang", ["en", "tr"])
 def test_the_templates_work_as_they_are(lang):
-    assert run("template", "forms", "--lang", lang).exit_code == 0
-    done = run(
+    assert run_cli("template", "forms", "--lang", lang).exit_code == 0
+    done = run_cli(
         "rate",
         "forms",
         "--list",
@@ -159,8 +161,8 @@ def test_the_templates_work_as_they_are(lang):
         openpyxl.load_workbook("forms/games.xlsx").active.column_dimensions["I"].number_format
         == "@"
     )
-    write("forms/list.xlsx", "mine")
-    assert (run("template", "forms").exit_code, Path("forms/list.xlsx").read_text()) == (
+    write_file("forms/list.xlsx", "mine")
+    assert (run_cli("template", "forms").exit_code, Path("forms/list.xlsx").read_text()) == (
         0,
         "mine\n",
     )
@@ -188,8 +190,8 @@ def test_every_rule_comes_up_in_the_samples(demo):
 
 
 def test_demo_leaves_other_files_alone():
-    write("demo/mine.txt", "mine")
-    assert (run("demo").exit_code, [path.name for path in Path("demo").iterdir()]) == (
+    write_file("demo/mine.txt", "mine")
+    assert (run_cli("demo").exit_code, [path.name for path in Path("demo").iterdir()]) == (
         1,
         ["mine.txt"],
     )
@@ -199,13 +201,13 @@ def python(*arguments, **environment):
     return subprocess.run(
         [sys.executable, *arguments],
         capture_output=True,
-        env=os.environ | {"PYTHONPATH": str(ROOT)} | environment,
+        env=os.environ | {"PYTHONPATH": str(REPO_ROOT)} | environment,
     )
 
 
 def test_help_has_examples_and_does_not_import_pandas():
     assert all(
-        f"rating-processor {name}" in run(name, "--help").stdout.partition("Example")[2]
+        f"rating-processor {name}" in run_cli(name, "--help").stdout.partition("Example")[2]
         for name in main.commands
     )
     imported = python("-X", "importtime", "-m", "processor", "rate", "--help").stderr.decode()
@@ -236,7 +238,7 @@ def test_a_console_without_turkish_letters_and_control_codes_in_a_name():
     "line", ["rate games.csv --list list.csv", "check games.csv", "compare list.csv list.csv"]
 )
 def test_a_workbook_under_another_extension_draws_a_warning(line, name, warned):
-    write("list.csv", "id,name,rating\n1,Kaya,1800\n2,Demir,1900")
-    write("games.csv", "white_id,black_id,result\n1,2,1-0")
-    done = run(*line.split(), "-o", name)
+    write_file("list.csv", "id,name,rating\n1,Kaya,1800\n2,Demir,1900")
+    write_file("games.csv", "white_id,black_id,result\n1,2,1-0")
+    done = run_cli(*line.split(), "-o", name)
     assert (done.exit_code, "workbook-name" in done.stderr) == (0, warned)

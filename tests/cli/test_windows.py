@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from processor.cli import terminal
-from processor.jobs.federation.running import RunningApp
+from processor.jobs.federation.running import RunningAppLock
 from processor.model.problems import Refusal, refusal
 from processor.text.language import Language
 from processor.writers.atomic import _beside
-from tests.support.running import ROOT
+from tests.support.running import REPO_ROOT
 
 WITHOUT_A_BROWSER = """
 import webbrowser
@@ -36,7 +36,7 @@ def double_click():
     options = {
         "stdout": subprocess.PIPE,
         "text": True,
-        "env": os.environ | {"PYTHONPATH": str(ROOT), "LANG": "C"},
+        "env": os.environ | {"PYTHONPATH": str(REPO_ROOT), "LANG": "C"},
     }
     with subprocess.Popen([sys.executable, "-c", WITHOUT_A_BROWSER], **options) as program:
         try:
@@ -67,13 +67,13 @@ def test_a_second_double_click_shows_the_running_app_and_a_closed_one_is_not_tru
 
 def test_a_copy_that_never_gets_ready_is_told_of(monkeypatch):
     monkeypatch.setattr("processor.jobs.federation.running._PATIENCE", 0.01)
-    first = RunningApp()
-    assert first.of_another() is None
+    first = RunningAppLock()
+    assert first.acquire_or_get_address() is None
     with pytest.raises(Refusal) as refused:
-        RunningApp().of_another()
+        RunningAppLock().acquire_or_get_address()
     assert [problem.code for problem in refused.value.problems] == ["app-starting"]
-    first.announce("here")
-    assert RunningApp().of_another() == "here"
+    first.announce_address("here")
+    assert RunningAppLock().acquire_or_get_address() == "here"
 
 
 class Screen(io.StringIO):

@@ -8,17 +8,19 @@ from hypothesis import strategies as st
 
 import processor
 from tests.support import invent
-from tests.support.reference import month
+from tests.support.reference import month_index
 
 # The periods in which each dated rule begins, a January, and a plain one.
-PERIODS = st.sampled_from([month(2025, 1), month(2025, 11), month(2026, 1), month(2026, 7)])
+PERIODS = st.sampled_from(
+    [month_index(2025, 1), month_index(2025, 11), month_index(2026, 1), month_index(2026, 7)]
+)
 
 
 def generated(seed, period, count):
     rng = random.Random(seed)
-    made = invent.federation(rng, rng.randint(4, 16), period - 1, earlier=3)
-    lists = {invent.month_text(m): invent.list_table(made, m) for m in made.lists["standard"]}
-    return made, lists, invent.events(rng, list(made.born), period, count, lateness=4)
+    made = invent.random_federation(rng, rng.randint(4, 16), period - 1, earlier=3)
+    lists = {invent.format_month(m): invent.list_table(made, m) for m in made.lists["standard"]}
+    return made, lists, invent.random_events(rng, list(made.born), period, count, lateness=4)
 
 
 @settings(max_examples=60)
@@ -30,8 +32,8 @@ def test_a_period_equals_the_reference(seed, period, count):
     ).tables
     made.rate(period, events)
 
-    assert invent.published(tables["list"]) == made.published(period)
-    assert invent.waiting(tables["pending"]) == made.waiting()
+    assert invent.list_rows_by_player(tables["list"]) == made.published(period)
+    assert invent.pending_by_player(tables["pending"]) == made.waiting()
     changes = {
         (c["type"], c["id"]): (c["games"], c["change_exact"])
         for c in tables["changes"].to_dict("records")
@@ -64,13 +66,13 @@ def test_the_order_of_files_and_rows_changes_nothing(seed, period):
 
 @pytest.mark.parametrize("stored", ["workbook", "csv"])
 def test_thirty_months_through_our_own_reports(stored, tmp_path):
-    rng, opening = random.Random(4), month(2024, 6)
-    made = invent.federation(rng, 60, opening)
-    lists = {invent.month_text(opening): invent.list_table(made, opening)}
+    rng, opening = random.Random(4), month_index(2024, 6)
+    made = invent.random_federation(rng, 60, opening)
+    lists = {invent.format_month(opening): invent.list_table(made, opening)}
     players, seen, dropped = list(made.born), Counter(), set()
     for period in range(opening + 1, opening + 31):
         # Twenty players give up early, so that they go inactive and their pending games expire.
-        events = invent.events(
+        events = invent.random_events(
             rng, players if period < opening + 4 else players[20:], period, 7, lateness=5
         )
         before, waiting = made.published(period - 1), made.waiting()
@@ -79,8 +81,8 @@ def test_thirty_months_through_our_own_reports(stored, tmp_path):
         made.rate(period, events)
 
         after = made.published(period)
-        assert invent.published(report.tables["list"]) == after, report.period
-        assert invent.waiting(report.tables["pending"]) == made.waiting(), report.period
+        assert invent.list_rows_by_player(report.tables["list"]) == after, report.period
+        assert invent.pending_by_player(report.tables["pending"]) == made.waiting(), report.period
         lists = tmp_path / f"{report.period}.{'xlsx' if stored == 'workbook' else 'd'}"
         report.write(**{stored: lists})
 
@@ -92,6 +94,6 @@ def test_thirty_months_through_our_own_reports(stored, tmp_path):
         )
         seen["inactive"] += sum(own[5] for own in after.values())
         seen["late"] += sum(
-            month(event.start.year, event.start.month) < period - 1 for event in events
+            month_index(event.start.year, event.start.month) < period - 1 for event in events
         )
     assert min(seen.values()) > 0, seen

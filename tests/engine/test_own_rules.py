@@ -11,10 +11,10 @@ import tomli_w
 
 import processor
 from tests.support import invent
-from tests.support.own_reference import OwnFederation, first_day, k_by
-from tests.support.reference import TYPES, month
+from tests.support.custom_reference import CustomRulesFederation, first_day, k_from_steps
+from tests.support.reference import TYPES, month_index
 
-OPENING = month(2025, 10)
+OPENING = month_index(2025, 10)
 THRESHOLDS = {
     **dict.fromkeys(
         ("rating_under", "rating_from", "peak_under", "peak_from"),
@@ -39,7 +39,7 @@ def steps(rng):
         drawn.append({"k": 32})
         ratings = (1400, *THRESHOLDS["rating_from"])
         players = product(ratings, ratings, (0, 6, 26, 30), (12, 17, 18, 19))
-        if len({k_by(drawn, *own) for own in players if own[0] <= own[1]}) == len(drawn):
+        if len({k_from_steps(drawn, *own) for own in players if own[0] <= own[1]}) == len(drawn):
             return drawn
 
 
@@ -83,23 +83,23 @@ def blocks(rng):
 @pytest.mark.parametrize("seed", range(24))
 def test_three_months_equal_the_reference(seed):
     rng = random.Random(seed)
-    made = OwnFederation(
-        **vars(invent.federation(rng, rng.randint(8, 20), OPENING)), blocks=blocks(rng)
+    made = CustomRulesFederation(
+        **vars(invent.random_federation(rng, rng.randint(8, 20), OPENING)), blocks=blocks(rng)
     )
     Path("rules.toml").write_text(tomli_w.dumps({"format": 2} | made.blocks), encoding="utf-8")
     lists, options = (
-        {invent.month_text(OPENING): invent.list_table(made, OPENING)},
+        {invent.format_month(OPENING): invent.list_table(made, OPENING)},
         {"rules": "rules.toml"},
     )
     for period in range(OPENING + 1, OPENING + 4):
-        events = invent.events(rng, list(made.born), period, 6)
+        events = invent.random_events(rng, list(made.born), period, 6)
         report = processor.rate(
             invent.games_table(events), lists, decisions=invent.decisions_table(events), **options
         )
         made.rate(period, events)
         tables = report.tables
-        assert invent.published(tables["list"]) == made.published(period)
-        assert invent.waiting(tables["pending"]) == made.waiting()
+        assert invent.list_rows_by_player(tables["list"]) == made.published(period)
+        assert invent.pending_by_player(tables["pending"]) == made.waiting()
         changes = {
             (c["type"], c["id"]): (c["games"], c["change_exact"])
             for c in tables["changes"].to_dict("records")

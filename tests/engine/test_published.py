@@ -5,9 +5,9 @@ from collections import defaultdict
 import pandas as pd
 import pytest
 
-from tests.support.running import ROOT, rate, read_csv, row, rows
+from tests.support.running import REPO_ROOT, player_row, player_rows, rate, read_csv
 
-FOLDER = ROOT / "tests" / "fide_published"
+FOLDER = REPO_ROOT / "tests" / "fide_published"
 CORRECTED_LATER = {
     "M01",
     "M11",
@@ -62,7 +62,9 @@ def test_a_players_month(case):
     report = rate(table, lists, period=case["period"])
 
     for event in events:
-        mine = [game for game in rows(report, "games", "me") if game["event"] == event["event"]]
+        mine = [
+            game for game in player_rows(report, "games", "me") if game["event"] == event["event"]
+        ]
         assert [hundredths(game["score"] - game["expected"]) for game in mine] == published[
             event["event"]
         ]
@@ -70,7 +72,7 @@ def test_a_players_month(case):
             (int(event["ro"]), int(event["k"]))
         }
         assert sum(hundredths(game["change"]) for game in mine) == hundredths(event["k_chg"])
-    change = row(report, "changes", "me")
+    change = player_row(report, "changes", "me")
     assert hundredths(change["change_exact"]) == hundredths(case["total_change_shown"])
     assert change["games"] == int(case["published_games"])
     assert abs(change["new_rating"] - int(case["published_rating"])) == (
@@ -88,7 +90,7 @@ def test_a_whole_round_robin():
     report = rate(games.assign(start="2025-10-12", end="2025-10-24"), listed, period="2025-11")
 
     for player in players:
-        change = row(report, "changes", player["player"])
+        change = player_row(report, "changes", player["player"])
         assert (change["score"], hundredths(change["change_exact"])) == (
             float(player["w"]),
             hundredths(player["k_chg"]),

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from tests.support import reference
-from tests.support.running import rate, row, rows, table, warnings
+from tests.support.running import parse_table, player_row, player_rows, problem_codes, rate
 
 
 def month_of(own, games, kind="standard", start="2025-12-10", period="2026-01", **facts):
@@ -23,10 +23,10 @@ def month_of(own, games, kind="standard", start="2025-12-10", period="2026-01", 
 
 
 def test_table_a_at_both_ends_of_every_row():
-    gaps = sorted({gap + step for gap in reference.GAPS for step in (-1, 0)} - {-1})
+    gaps = sorted({gap + step for gap in reference.GAP_THRESHOLDS for step in (-1, 0)} - {-1})
     report = month_of(2700, [(2700 - gap, 1) for gap in gaps])
-    found = {game["difference"]: game["expected"] for game in rows(report, "games", "me")}
-    assert found == {gap: float(reference.expected(gap)) for gap in gaps}
+    found = {game["difference"]: game["expected"] for game in player_rows(report, "games", "me")}
+    assert found == {gap: float(reference.expected_score(gap)) for gap in gaps}
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_table_a_at_both_ends_of_every_row():
 )
 def test_the_cap(gap, used, expected):
     report = month_of(1500 + gap, [(1500, 1)])
-    mine, theirs = row(report, "games", "me"), row(report, "games", "o0")
+    mine, theirs = player_row(report, "games", "me"), player_row(report, "games", "o0")
     assert (mine["difference"], mine["expected"], mine["note"]) == (
         used,
         expected,
@@ -55,7 +55,10 @@ def test_the_cap(gap, used, expected):
 )
 def test_the_exemption_is_one_sided_dated_and_for_standard(own, kind, start, expected):
     report = month_of(own, [(2200, 1)], kind, start, "2025-11")
-    assert (row(report, "games", "me")["expected"], row(report, "games", "o0")["expected"]) == (
+    assert (
+        player_row(report, "games", "me")["expected"],
+        player_row(report, "games", "o0")["expected"],
+    ) == (
         expected,
         0.08,
     )
@@ -63,7 +66,10 @@ def test_the_exemption_is_one_sided_dated_and_for_standard(own, kind, start, exp
 
 def test_2700_beats_2200():
     report = month_of(2700, [(2200, 1)], k=10)
-    assert [row(report, "changes", who)["change_exact"] for who in ("me", "o0")] == [0.4, -1.6]
+    assert [player_row(report, "changes", who)["change_exact"] for who in ("me", "o0")] == [
+        0.4,
+        -1.6,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +93,7 @@ def test_the_gap_exclusion(own, other, kind, start, status):
 @pytest.mark.parametrize(("start", "warned"), [("2024-02-29", True), ("2024-03-01", False)])
 def test_an_event_before_the_earliest_rules(start, warned):
     assert (
-        "before-rules" in warnings(month_of(1800, [(1800, 1)], start=start, period="2024-04"))
+        "before-rules" in problem_codes(month_of(1800, [(1800, 1)], start=start, period="2024-04"))
     ) == warned
 
 
@@ -110,12 +116,15 @@ def test_an_event_before_the_earliest_rules(start, warned):
 )
 def test_the_k_ladder(facts, k, next_k):
     report = month_of(2000, [(2000, 0.5)], **{"total_games": 99, **facts})
-    assert (row(report, "changes", "me")["k"], row(report, "list", "me")["k"]) == (k, next_k)
+    assert (player_row(report, "changes", "me")["k"], player_row(report, "list", "me")["k"]) == (
+        k,
+        next_k,
+    )
 
 
 @pytest.mark.parametrize(("own", "next_k"), [(2389, 20), (2390, 10)])
 def test_the_new_rating_counts_towards_the_peak(own, next_k):
-    assert row(month_of(own, [(own, 1)], k=20), "list", "me")["k"] == next_k
+    assert player_row(month_of(own, [(own, 1)], k=20), "list", "me")["k"] == next_k
 
 
 @pytest.mark.parametrize(
@@ -128,7 +137,10 @@ def test_k_times_n(listed, games, k):
         k=listed,
         birth_year=2012 if listed == 40 else 1980,
     )
-    assert (row(report, "changes", "me")["change_exact"], row(report, "list", "me")["k"]) == (
+    assert (
+        player_row(report, "changes", "me")["change_exact"],
+        player_row(report, "list", "me")["k"],
+    ) == (
         k / 2,
         listed,
     )
@@ -139,21 +151,24 @@ def test_k_times_n(listed, games, k):
     [(2195, 0.5, 2.5, 3), (1805, 0.5, -2.5, -3), (2185, 0.5, 2.4, 2), (1815, 0.5, -2.4, -2)],
 )
 def test_halves_round_away_from_zero(other, score, exact, change):
-    found = row(month_of(2000, [(other, score)], k=10), "changes", "me")
+    found = player_row(month_of(2000, [(other, score)], k=10), "changes", "me")
     assert (found["change_exact"], found["change"]) == (exact, change)
 
 
 @pytest.mark.parametrize(("own", "new"), [(1410, 1400), (1409, None)])
 def test_the_floor(own, new):
     report = month_of(own, [(own, 0)], k=20)
-    assert row(report, "changes", "me")["new_rating"] == new
-    assert len(rows(report, "list", "me")) == bool(new)
+    assert player_row(report, "changes", "me")["new_rating"] == new
+    assert len(player_rows(report, "list", "me")) == bool(new)
 
 
 @pytest.mark.parametrize(("listed", "status"), [(1399, "unrated-opponent"), (1400, "counted")])
 def test_a_supplied_rating_under_the_floor(listed, status):
     report = month_of(1500, [(listed, 1)])
-    assert (row(report, "games", "me")["status"], "under-floor" in warnings(report)) == (
+    assert (
+        player_row(report, "games", "me")["status"],
+        "under-floor" in problem_codes(report),
+    ) == (
         status,
         listed == 1399,
     )
@@ -180,59 +195,62 @@ def test_a_supplied_rating_under_the_floor(listed, status):
 def test_first_ratings(opponents, score, rating):
     scores = [min(1, max(0, score - n)) for n in range(len(opponents))]
     report = month_of(0, list(zip(opponents, scores, strict=True)))
-    assert [first["rating"] for first in rows(report, "first_ratings", "me")] == [rating] * bool(
+    assert [first["rating"] for first in player_rows(report, "first_ratings", "me")] == [
         rating
-    )
-    assert [waiting["games"] for waiting in rows(report, "pending", "me")] == [len(opponents)] * (
-        not rating
-    )
+    ] * bool(rating)
+    assert [waiting["games"] for waiting in player_rows(report, "pending", "me")] == [
+        len(opponents)
+    ] * (not rating)
     assert set(report.tables["changes"]["id"]) == set()
 
 
 def test_only_the_first_events_zero_is_disregarded():
-    games = table("""event,start,white_id,black_id,result
+    games = parse_table("""event,start,white_id,black_id,result
         A later one,2025-12-20,me,b,0-1
         The first,2025-12-05,me,a,0-1""")
-    report = rate(games, table("id,rating\nme,\na,1800\nb,1700"))
-    assert [game["status"] for game in rows(report, "games", "me")] == ["disregarded", "pending"]
+    report = rate(games, parse_table("id,rating\nme,\na,1800\nb,1700"))
+    assert [game["status"] for game in player_rows(report, "games", "me")] == [
+        "disregarded",
+        "pending",
+    ]
 
 
 @pytest.mark.parametrize(("standard", "k", "new"), [(2399, 40, 2419), (2400, 10, 2405)])
 def test_rapid_starts_from_the_standard_rating(standard, k, new):
-    listed = table(f"id,standard,rapid,standard_k\nme,{standard},,20\nother,,{standard},")
-    report = rate(table("white_id,black_id,result\nme,other,1-0"), listed, type="rapid")
-    assert row(report, "changes", "me")["k"] == k
-    assert [(r["type"], r["rating"]) for r in rows(report, "list", "me")] == [
+    listed = parse_table(f"id,standard,rapid,standard_k\nme,{standard},,20\nother,,{standard},")
+    report = rate(parse_table("white_id,black_id,result\nme,other,1-0"), listed, type="rapid")
+    assert player_row(report, "changes", "me")["k"] == k
+    assert [(r["type"], r["rating"]) for r in player_rows(report, "list", "me")] == [
         ("standard", standard),
         ("rapid", new),
     ]
-    assert rows(report, "list", "me")[1]["total_games"] == 1
-    assert row(report, "games", "other")["opponent_rating"] == standard
+    assert player_rows(report, "list", "me")[1]["total_games"] == 1
+    assert player_row(report, "games", "other")["opponent_rating"] == standard
 
 
 @pytest.mark.parametrize(
     ("end", "ratings"), [("2025-12-14", [1700, 1700]), ("2025-12-15", [1700, 1750])]
 )
 def test_an_event_of_over_30_days_uses_each_games_own_list(end, ratings):
-    games = table("date,white_id,black_id,result\n2025-11-15,me,a,1-0\n2025-12-10,me,b,1-0").assign(
-        start="2025-11-15", end=end
-    )
+    games = parse_table(
+        "date,white_id,black_id,result\n2025-11-15,me,a,1-0\n2025-12-10,me,b,1-0"
+    ).assign(start="2025-11-15", end=end)
     lists = {
-        m: table(f"id,rating\nme,{r}\na,1800\nb,1800")
+        m: parse_table(f"id,rating\nme,{r}\na,1800\nb,1800")
         for m, r in (("2025-11", 1700), ("2025-12", 1750))
     }
-    assert [game["rating"] for game in rows(rate(games, lists), "games", "me")] == ratings
+    assert [game["rating"] for game in player_rows(rate(games, lists), "games", "me")] == ratings
 
 
 @pytest.mark.parametrize(("period", "inactive"), [("2025-05", False), ("2025-06", True)])
 def test_idle_periods_count_from_the_opening_list(period, inactive):
-    report = rate([], {"2024-06": table("id,rating\nme,1800")}, period=period, allow_gap=True)
-    assert row(report, "list", "me")["inactive"] == inactive
+    report = rate([], {"2024-06": parse_table("id,rating\nme,1800")}, period=period, allow_gap=True)
+    assert player_row(report, "list", "me")["inactive"] == inactive
 
 
 def test_one_counted_game_makes_a_player_active():
-    assert not row(month_of(1800, [(1800, 0)], inactive="i"), "list", "me")["inactive"]
-    assert row(month_of(1800, [(0, 0)], inactive="i"), "list", "me")["inactive"]
+    assert not player_row(month_of(1800, [(1800, 0)], inactive="i"), "list", "me")["inactive"]
+    assert player_row(month_of(1800, [(0, 0)], inactive="i"), "list", "me")["inactive"]
 
 
 @pytest.mark.parametrize(
@@ -250,5 +268,7 @@ def test_one_counted_game_makes_a_player_active():
 )
 def test_a_guess_is_reported_when_it_decides_k(facts, guesses):
     assert [
-        code for code in warnings(month_of(2000, [(2000, 0.5)], **facts)) if code.startswith("k-")
+        code
+        for code in problem_codes(month_of(2000, [(2000, 0.5)], **facts))
+        if code.startswith("k-")
     ] == guesses

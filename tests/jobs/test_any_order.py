@@ -28,32 +28,32 @@ from processor.archive.carry_tables import CarriedPending, CarriedPlayers, Carri
 from processor.jobs.corrections import abandoning, merges, register
 from processor.jobs.federation import answering, editing, own_rules, players
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.month_check import work_month
-from processor.jobs.federation.publishing import correct, publish_month
+from processor.jobs.federation.month_check import check_federation_month
+from processor.jobs.federation.publishing import publish_month, replay_corrections
 from processor.jobs.federation.replay import ReplayMode, replay
-from processor.jobs.federation.status import folder_stamp, folder_status
-from processor.jobs.public.folder import make_public, publish_folder, withdraw_list
+from processor.jobs.federation.status import folder_digest, folder_status
+from processor.jobs.public.folder import build_public_files, publish_folder, withdraw_list
 from processor.model.decisions import Decision, DecisionKind, Suggestion
 from processor.model.months import Month
 from processor.model.options import Upload, no_progress
 from processor.model.problems import Refusal
-from processor.resolve.answers.targets import answer_key
+from processor.resolve.answers.targets import decision_key
 from processor.rules.amending import RulesChange
-from processor.rules.blocks import keys_in
-from tests.support.imagined_club import (
-    BORN,
-    FIRST,
+from processor.rules.blocks import section_values
+from tests.support.club_model import (
+    BIRTH_YEAR,
+    FIRST_MONTH,
     LEFT_OUT,
-    MISSPELT,
+    MISSPELT_NAME,
     MONTHS,
     NAMES,
-    NEWCOMER,
+    NEWCOMER_NAME,
     RESULTS,
-    ImaginedClub,
-    Sheet,
-    opening_list,
+    ClubModel,
+    EventFile,
+    opening_list_csv,
 )
-from tests.support.running import write
+from tests.support.running import write_file
 
 RUNS = int(os.environ.get("ANY_ORDER_RUNS", "2"))
 STEPS = int(os.environ.get("ANY_ORDER_STEPS", "30"))
@@ -64,8 +64,8 @@ DONE = Counter()
 
 def contents(federation, month):
     """Returns what a published list says, and what it hands on."""
-    stored = federation.published(Month(month))
-    tables = (stored.table(kind) for kind in (CarriedPlayers, CarriedRatings, CarriedPending))
+    stored = federation.published_report(Month(month))
+    tables = (stored.read_table(kind) for kind in (CarriedPlayers, CarriedRatings, CarriedPending))
     return [table.frame.to_csv() for table in tables]
 
 
@@ -81,13 +81,13 @@ class Officer(RuleBasedStateMachine):
         super().__init__()
         self.scratch = Path(tempfile.mkdtemp(dir=Path.cwd()))
         self.path = self.scratch / "club"
-        self.club = ImaginedClub()
+        self.club = ClubModel()
         self.numbers = count(1)
         self.from_nothing = {}
         self.checked = set()
         self.pack = []
-        write(self.path / "federation.toml", 'format = 1\nname = "Harbour Chess Club"')
-        write(self.path / "2025-12 list.csv", opening_list())
+        write_file(self.path / "federation.toml", 'format = 1\nname = "Harbour Chess Club"')
+        write_file(self.path / "2025-12 list.csv", opening_list_csv())
         (self.path / "2026-01").mkdir()
 
     def teardown(self):
@@ -103,7 +103,7 @@ class Officer(RuleBasedStateMachine):
 
     @property
     def following(self):
-        return max(self.club.published, default=FIRST - 1) + 1
+        return max(self.club.published, default=FIRST_MONTH - 1) + 1
 
     @initialize(choice=st.integers(0, 2**32))
     def begin(self, choice):
@@ -146,19 +146,19 @@ class Officer(RuleBasedStateMachine):
     def _new_sheet(self, month):
         number = next(self.numbers)
         first, *others = self.random.sample(
-            ["2", "3", "4", self.random.choice(["5", MISSPELT]), "6"], 4
+            ["2", "3", "4", self.random.choice(["5", MISSPELT_NAME]), "6"], 4
         )
         pairs = [("1", first), *((first, other) for other in others), (others[0], others[1])]
         pairs += [pair[::-1] for pair in pairs[1:3]]  # a return leg
-        pairs += [(NEWCOMER, others[2])] * self.random.randint(0, 1)
+        pairs += [(NEWCOMER_NAME, others[2])] * self.random.randint(0, 1)
         games = [(*pair, self.random.choice(RESULTS)) for pair in pairs]
         start = month.previous.first_day.replace(day=number % 24 + 1)
-        return Sheet(f"Cup {number}", start, games, has_rounds=self.random.random() < 0.5)
+        return EventFile(f"Cup {number}", start, games, has_rounds=self.random.random() < 0.5)
 
     def _upload(self, month, sheet):
         (name,) = editing.add_files(
             self.federation, month, [Upload("crosstable.csv", sheet.content())]
-        ).added
+        ).added_files
         self.club.sheets[month][name] = sheet
         return name
 
@@ -199,10 +199,10 @@ class Officer(RuleBasedStateMachine):
     # Answers
 
     def _answer_about(self, month, name, game, **cells):
-        worked = work_month(self.federation, month)
+        worked = check_federation_month(self.federation, month)
         (event,) = [event for event in worked.events if event.address == name]
         chosen = sorted(worked.crosstable(event).games, key=lambda game: game.row)[game]
-        return replace(worked.answer_about(event, chosen), **cells)
+        return replace(worked.blank_decision_for(event, chosen), **cells)
 
     def change_result(self):
         if not (found := self._sheet()):
@@ -210,7 +210,7 @@ class Officer(RuleBasedStateMachine):
         month, name, sheet = found
         game = self.random.randrange(len(sheet.games))
         result = self.random.choice(RESULTS)
-        answering.give_answers(
+        answering.pin_and_add_decisions(
             self.federation, month, [self._answer_about(month, name, game, value=SCORES[result])]
         )
         sheet.by_hand[game] = next(self.numbers), result
@@ -224,7 +224,7 @@ class Officer(RuleBasedStateMachine):
         answer = self._answer_about(
             month, name, game, kind=DecisionKind.LEAVE_OUT_GAME, reason="Appeal"
         )
-        answering.give_answers(self.federation, month, [answer])
+        answering.pin_and_add_decisions(self.federation, month, [answer])
         sheet.left_out.add(game)
         return True
 
@@ -233,13 +233,13 @@ class Officer(RuleBasedStateMachine):
             return False
         month, name, sheet = found
         game = self.random.choice(sorted({*sheet.by_hand, *sheet.left_out}))
-        worked = work_month(self.federation, month)
+        worked = check_federation_month(self.federation, month)
         (event,) = [event for event in worked.events if event.address == name]
-        for answer in worked.answers_about(
+        for answer in worked.decisions_about_game(
             sorted(worked.crosstable(event).games, key=lambda game: game.row)[game]
         ):
-            assert answering.undo_answer(
-                self.federation, month, answer.where.file, answer_key(answer)
+            assert answering.undo_decision(
+                self.federation, month, answer.location.file, decision_key(answer)
             )
         sheet.by_hand.pop(game, None)
         sheet.left_out.discard(game)
@@ -250,24 +250,24 @@ class Officer(RuleBasedStateMachine):
         ask = problem.question
         if problem.remedies:
             # Only the answer about the misspelling can come to fit nothing, when its last file goes.
-            assert problem.details["about"][0] == MISSPELT
-            answering.undo_answer(self.federation, month, "answers.csv", problem.remedies[0].key)
+            assert problem.details["about"][0] == MISSPELT_NAME
+            answering.undo_decision(self.federation, month, "answers.csv", problem.remedies[0].key)
             return
         sheets = self.club.sheets[month]
         if ask.name:
-            assert ask.name == MISSPELT
+            assert ask.name == MISSPELT_NAME
             chosen = Suggestion(DecisionKind.IS, "5")
         elif ask.other_copy and sheets[ask.other_copy].event == sheets[ask.event].event:
             chosen = ask.suggestion
         else:
             chosen = Suggestion(DecisionKind.SEPARATE_EVENT)
-        answering.give_answers(self.federation, month, [ask.answered(chosen)])
+        answering.pin_and_add_decisions(self.federation, month, [ask.to_decision(chosen)])
 
     def answer(self, month=None):
         month = month or self._month()
         for _ in range(10):
-            worked = work_month(self.federation, month)
-            assert worked.faults == []
+            worked = check_federation_month(self.federation, month)
+            assert worked.unanswerable_errors == []
             if not worked.questions:
                 return
             self._settle(worked.questions[0], month)
@@ -276,7 +276,7 @@ class Officer(RuleBasedStateMachine):
     def _previewed(self, dry_run):
         """Returns a preview and its stamp, after answering whatever it asks."""
         for _ in range(20):
-            stamp = folder_stamp(self.federation)
+            stamp = folder_digest(self.federation)
             try:
                 return dry_run(stamp), stamp
             except Refusal as refused:
@@ -298,12 +298,12 @@ class Officer(RuleBasedStateMachine):
         if not self.club.published:
             return False
         player = self.random.choice(["2", "3"])
-        year = 2012 if self.club.born(player, MONTHS[-1] + 1) == BORN else BORN
+        year = 2012 if self.club.born(player, MONTHS[-1] + 1) == BIRTH_YEAR else BIRTH_YEAR
         since = None if from_the_start else self._since()
         assert register.edit_player(
             self.federation, self._player(player), {"birth_year": str(year)}, since
         )
-        self.club.set_born(player, year, since or 0)
+        self.club.set_birth_year(player, year, since or 0)
         return True
 
     def hide(self):
@@ -317,10 +317,10 @@ class Officer(RuleBasedStateMachine):
 
     def change_rules(self):
         rules = own_rules.current_rules(self.federation)
-        *steps, last = keys_in(rules.on("standard", date.max), "k")["steps"]
+        *steps, last = section_values(rules.edition_on("standard", date.max), "k")["steps"]
         k = self.random.choice([k for k in (20, 25, 30) if k != last["k"]])
         change = RulesChange(
-            "Ours", rules.printed_rating, keys={"k": {"steps": [*steps, {"k": k}]}}
+            "Ours", rules.printed_rating, values_by_section={"k": {"steps": [*steps, {"k": k}]}}
         )
         since = self._since()
         own_rules.save_rules(self.federation, change, since, rules.checksum)
@@ -334,47 +334,49 @@ class Officer(RuleBasedStateMachine):
         )
         assert shown == made
         self.club.mark_published(list(self.club.published))
-        assert self.status.changed == {}
+        assert self.status.stale_months == {}
 
     def merge(self):
         if self.club.is_merged or not self.club.published or not self._player("1"):
             return False
-        if not (found := players.search_players(self.federation, NEWCOMER, 1)):
+        if not (found := players.search_players(self.federation, NEWCOMER_NAME, 1)):
             return False
-        self._confirm(merges.merging(self.federation, self._player("1"), found[0][0]).run)
+        self._confirm(merges.plan_merge(self.federation, self._player("1"), found[0][0]).run)
         self.club.is_merged = True
         return True
 
     def unmerge(self):
         if not (self.club.is_merged and self.club.published):
             return False
-        (duplicate,) = merges.merges_into(self.federation, "1")
-        self._confirm(merges.unmerging(self.federation, "1", duplicate).run)
+        (duplicate,) = merges.merged_duplicates(self.federation, "1")
+        self._confirm(merges.plan_unmerge(self.federation, "1", duplicate).run)
         self.club.is_merged = False
         return True
 
     # Publishing
 
     def confirm(self):
-        if not self.status.changed:
+        if not self.status.stale_months:
             return False
-        self._confirm(lambda stamp, mode: correct(self.federation, stamp, mode))
+        self._confirm(lambda stamp, mode: replay_corrections(self.federation, stamp, mode))
         return True
 
     def abandon(self):
-        if not self.status.changed:
+        if not self.status.stale_months:
             return False
         assert abandoning.abandon_corrections(self.federation)
         self.club.abandon()
-        assert self.status.changed == {}
+        assert self.status.stale_months == {}
         return True
 
     def publish(self):
-        if self.following not in MONTHS or self.status.waiting:
+        if self.following not in MONTHS or self.status.blocking_months:
             return False
         month = Month(self.following)
         self.answer(month)
-        publish_month(self.federation, month, work_month(self.federation, month).stamp)
+        publish_month(
+            self.federation, month, check_federation_month(self.federation, month).folder_digest
+        )
         self.club.mark_published([month])
         return True
 
@@ -383,15 +385,15 @@ class Officer(RuleBasedStateMachine):
         self._previewed(
             lambda _: replay(self.federation, months[0], months[-1], ReplayMode.DRY_RUN)
         )
-        for month in self.status.open[:1]:
-            if len(self.status.open) > 1 or self.status.changed:
+        for month in self.status.open_months[:1]:
+            if len(self.status.open_months) > 1 or self.status.stale_months:
                 self.confirm()
             self.answer(month)
         if self.set_birth_year(from_the_start=True):  # which shows in no month's files
             self.a_list_is_right_or_reported_stale()
         done = publish_folder(self.federation, may_replace=True)
         self.club.mark_published(months)
-        assert done.after.changed == {}
+        assert done.status_after.stale_months == {}
 
     def withdraw(self):
         if not self.club.published:
@@ -407,10 +409,10 @@ class Officer(RuleBasedStateMachine):
         if not self.club.published:
             return False
         for change in (self.set_birth_year, self.random.choice([self.add, self.change_rules])):
-            stamp = folder_stamp(self.federation)
+            stamp = folder_digest(self.federation)
             change()
             with pytest.raises(Refusal, match="out-of-date"):
-                correct(self.federation, stamp, ReplayMode.REPLACE)
+                replay_corrections(self.federation, stamp, ReplayMode.REPLACE)
             with pytest.raises(Refusal, match="out-of-date"):
                 publish_month(self.federation, Month(self.following), stamp)
         return True
@@ -420,14 +422,14 @@ class Officer(RuleBasedStateMachine):
     def _everything(self):
         federation = self.federation
         files = [federation.month_digests(Month(month)) for month in MONTHS]
-        return self.status.changed, files, set(federation.rows)
+        return self.status.stale_months, files, set(federation.register_rows)
 
     def do_and_undo(self):
         before = self._everything()
         month = self._month()
         name = self._upload(month, self._new_sheet(month))
         answer = Decision(DecisionKind.LEAVE_OUT_EVENT, event=name, reason="Appeal")
-        answering.give_answers(self.federation, month, [answer])
+        answering.pin_and_add_decisions(self.federation, month, [answer])
         editing.remove_file(self.federation, month, name)
         del self.club.sheets[month][name]
         if self.club.published:
@@ -439,17 +441,17 @@ class Officer(RuleBasedStateMachine):
         assert self._everything() == before
 
     def merge_and_unmerge(self):
-        if self.status.changed:
+        if self.status.stale_months:
             return False
         before = (
-            set(self.federation.rows),
+            set(self.federation.register_rows),
             [contents(self.federation, month) for month in self.club.published],
         )
         if not self.merge():
             return False
         self.unmerge()
         assert (
-            set(self.federation.rows),
+            set(self.federation.register_rows),
             [contents(self.federation, month) for month in self.club.published],
         ) == before
         return True
@@ -474,7 +476,13 @@ class Officer(RuleBasedStateMachine):
     # What must hold after every step
 
     def _start_from_nothing(self, last):
-        key = repr((self._everything()[1][: last - FIRST + 1], self.federation.rows, self.club.k))
+        key = repr(
+            (
+                self._everything()[1][: last - FIRST_MONTH + 1],
+                self.federation.register_rows,
+                self.club.k,
+            )
+        )
         if key not in self.from_nothing:
             ours = shutil.ignore_patterns("reports", "public", "kept", ".cache")
             fresh = Federation.at(
@@ -482,26 +490,32 @@ class Officer(RuleBasedStateMachine):
                     self.path, self.scratch / f"fresh {next(self.numbers)}", ignore=ours
                 )
             )
-            for month in range(FIRST, last + 1):
-                fresh.folder.events(Month(month)).mkdir(exist_ok=True)
+            for month in range(FIRST_MONTH, last + 1):
+                fresh.folder.month_dir(Month(month)).mkdir(exist_ok=True)
                 # A published month is only warned of an answer that fits nothing, which a new one must be rid of.
-                for problem in work_month(fresh, Month(month)).errors:
-                    answering.undo_answer(
+                for problem in check_federation_month(fresh, Month(month)).errors:
+                    answering.undo_decision(
                         fresh, Month(month), "answers.csv", problem.remedies[0].key
                     )
                 replay(fresh, Month(month), Month(month), ReplayMode.ADD)
-            self.from_nothing[key] = [contents(fresh, month) for month in range(FIRST, last + 1)]
+            self.from_nothing[key] = [
+                contents(fresh, month) for month in range(FIRST_MONTH, last + 1)
+            ]
         return self.from_nothing[key]
 
     @invariant()
     def a_list_is_right_or_reported_stale(self):
         status = self.status
-        assert status.published == list(self.club.published)
-        if sound := [month for month in status.published if month not in status.changed]:
+        assert status.published_months == list(self.club.published)
+        if sound := [
+            month for month in status.published_months if month not in status.stale_months
+        ]:
             expected = self.club.lists(sound[-1])
             for month in sound:
                 assert (
-                    ratings_and_k(self.federation.published(month).table(CarriedRatings))
+                    ratings_and_k(
+                        self.federation.published_report(month).read_table(CarriedRatings)
+                    )
                     == expected[month]
                 )
             assert [
@@ -519,7 +533,7 @@ class Officer(RuleBasedStateMachine):
             ):
                 continue
             self.checked.add(key)
-            worked = work_month(self.federation, Month(month))
+            worked = check_federation_month(self.federation, Month(month))
             for event in worked.events:
                 games = sorted(worked.crosstable(event).games, key=lambda game: game.row)
                 copies = [sheet for sheet in sheets.values() if sheet.event == event.name]
@@ -532,7 +546,7 @@ class Officer(RuleBasedStateMachine):
     @invariant()
     def nobody_hidden_is_public(self):
         if self.club.published and self.club.hidden:
-            make_public(self.federation)
+            build_public_files(self.federation)
             public = "".join(path.read_text("utf-8") for path in self.path.glob("public/*.csv"))
             assert [player for player in self.club.hidden if NAMES[player] in public] == []
 

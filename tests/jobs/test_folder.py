@@ -10,8 +10,8 @@ import pytest
 from processor.jobs.corrections.register import edit_player
 from processor.jobs.federation.federation import Federation
 from processor.model.federation import RegisterEntry
-from tests.support.layouts import save
-from tests.support.running import ROOT, rate, read_csv, row, run, write
+from tests.support.layouts import save_file
+from tests.support.running import REPO_ROOT, player_row, rate, read_csv, run_cli, write_file
 
 LIST = """id,name,rating,k,birth_year,Kulüp,İl,total_games,peak
     1,"Kaya, Eren",1800,20,1990,Martı SK,Ankara,50,1800
@@ -22,20 +22,22 @@ LIST = """id,name,rating,k,birth_year,Kulüp,İl,total_games,peak
 def club():
     options = ["--type", "standard", "--lang", "tr", "--unlisted", "rated", "--federation", "TUR"]
     assert (
-        run("init", "club", "--list", f"2025-12={write('players.csv', LIST)}", *options).exit_code
+        run_cli(
+            "init", "club", "--list", f"2025-12={write_file('players.csv', LIST)}", *options
+        ).exit_code
         == 0
     )
 
 
 def month(name, *games):
-    write(
+    write_file(
         f"club/{name}/games.csv",
         "\n".join(["event,white,white_rating,black,result", *(f"{name},{own}" for own in games)]),
     )
 
 
 def status(folder="club"):
-    return json.loads(run("status", folder, "--json").stdout)
+    return json.loads(run_cli("status", folder, "--json").stdout)
 
 
 def listed(name):
@@ -51,7 +53,7 @@ def test_it_remembers_and_needs_no_folders_for_quiet_months():
         "changed": [],
         "why": {},
     }
-    done = run("replay", "club")
+    done = run_cli("replay", "club")
     assert (done.exit_code, "yeni liste" in done.stdout) == (0, True)
     found = listed("2026-03").tables["list"]
     assert found[["name", "rating", "club", "region"]].to_numpy().tolist() == [
@@ -62,35 +64,38 @@ def test_it_remembers_and_needs_no_folders_for_quiet_months():
 
 
 def test_it_can_begin_with_no_list():
-    assert run("init", "new").exit_code == 0
-    write(
+    assert run_cli("init", "new").exit_code == 0
+    write_file(
         "new/2026-01/games.csv",
         "white,white_rating,black,black_rating,result\nA B,1800,C D,1800,1-0",
     )
-    assert run("replay", "new").exit_code == 0
-    assert "1810 (1800 +10)" in run("explain", "A B", "new").stdout
+    assert run_cli("replay", "new").exit_code == 0
+    assert "1810 (1800 +10)" in run_cli("explain", "A B", "new").stdout
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
         (lambda: month("2026-02", "Kaya Eren,,Demir Ali,0-1"), "file: games.csv"),
-        (lambda: write("club/2026-02/mine.csv", "decision,id,value\nK,1,10"), "file: mine.csv"),
         (
-            lambda: write("club/2026-02/answers.csv", "decision,id,value\nK,1,10"),
+            lambda: write_file("club/2026-02/mine.csv", "decision,id,value\nK,1,10"),
+            "file: mine.csv",
+        ),
+        (
+            lambda: write_file("club/2026-02/answers.csv", "decision,id,value\nK,1,10"),
             "answers: answers.csv",
         ),
         (lambda: Path("club/2026-02/games.csv").unlink(), "file: games.csv"),
         (
-            lambda: write("club/players.csv", "id,birth_year,from\n1,2012,2026-02"),
+            lambda: write_file("club/players.csv", "id,birth_year,from\n1,2012,2026-02"),
             "register: players.csv (1)",
         ),
         (
-            lambda: write("club/players.csv", "id,club,from\n2,Moda,2026-02"),
+            lambda: write_file("club/players.csv", "id,club,from\n2,Moda,2026-02"),
             "details: players.csv (2)",
         ),
         (
-            lambda: write(
+            lambda: write_file(
                 "club/rules.toml", "format = 2\n[[floor]]\nfrom = 2026-02-01\nrating = 1000"
             ),
             "rules: rules.toml",
@@ -104,29 +109,29 @@ def test_it_can_begin_with_no_list():
 def test_it_notices_changes_also_in_a_copy(change, cause):
     for name in ("2026-01", "2026-02"):
         month(name, "Kaya Eren,,Demir Ali,1-0")
-    assert run("replay", "club").exit_code == 0
+    assert run_cli("replay", "club").exit_code == 0
     assert (
         status(shutil.copytree("club", "elsewhere", copy_function=shutil.copyfile))["changed"] == []
     )
     change()
     assert status()["changed"] == ["2026-02"]
     assert status()["why"] == {"2026-02": [cause]}
-    assert (run("replay", "club", "--replace").exit_code, status()["changed"]) == (0, [])
+    assert (run_cli("replay", "club", "--replace").exit_code, status()["changed"]) == (0, [])
 
 
 def test_a_folder_of_release_1_opens_as_it_is():
-    write("old/players.csv", LIST)
-    write("old/2026-01/games.csv", "white_id,black_id,result\n1,2,1-0")
-    assert run("replay", "old").exit_code == 0
-    assert run("init", "old").exit_code == 0
-    assert "the same as the published" in run("replay", "old").stdout
+    write_file("old/players.csv", LIST)
+    write_file("old/2026-01/games.csv", "white_id,black_id,result\n1,2,1-0")
+    assert run_cli("replay", "old").exit_code == 0
+    assert run_cli("init", "old").exit_code == 0
+    assert "the same as the published" in run_cli("replay", "old").stdout
 
 
 @pytest.mark.parametrize("name", ["players.csv", "players.xlsx"])
 def test_the_register_outranks_and_holds_up_nothing(name):
     month("2026-01", "Kaya Eren,,Demir Ali,1-0")
-    assert run("replay", "club").exit_code == 0
-    save(
+    assert run_cli("replay", "club").exit_code == 0
+    save_file(
         Path("club", name),
         [
             ["id", "name", "club", "aliases", "fide_id"],
@@ -134,24 +139,24 @@ def test_the_register_outranks_and_holds_up_nothing(name):
         ],
     )
     month("2026-02", "Eren the Rook,,Demir Ali,1-0")
-    write("club/2026-02/more.csv", "white_id,white,black_id,result\n6300001,Kaya Eren,2,0-1")
-    assert run("replay", "club").exit_code == 0
-    found = row(listed("2026-02"), "list", "1")
+    write_file("club/2026-02/more.csv", "white_id,white,black_id,result\n6300001,Kaya Eren,2,0-1")
+    assert run_cli("replay", "club").exit_code == 0
+    found = player_row(listed("2026-02"), "list", "1")
     assert (found["name"], found["club"], found["total_games"]) == ("Akkaya, Eren", "Kale SK", 53)
 
 
 def test_a_duplicate_is_merged_from_where_it_began():
     month("2026-01", "Rook Man,,Demir Ali,1-0")
     month("2026-02", "Rook Man,,Demir Ali,1/2-1/2")
-    assert run("replay", "club").exit_code == 0
+    assert run_cli("replay", "club").exit_code == 0
     (duplicate,) = listed("2026-02").tables["pending"]["id"]
-    write("club/players.csv", f"id,aliases\n1,{duplicate}")
-    assert run("replay", "club", "--replace").exit_code == 0
-    assert [row(listed(own), "list", "1")["rating"] for own in ("2026-01", "2026-02")] == [
+    write_file("club/players.csv", f"id,aliases\n1,{duplicate}")
+    assert run_cli("replay", "club", "--replace").exit_code == 0
+    assert [player_row(listed(own), "list", "1")["rating"] for own in ("2026-01", "2026-02")] == [
         1810,
         1809,
     ]
-    assert run("explain", duplicate, "club").stdout.startswith("Kaya, Eren (ID 1)")
+    assert run_cli("explain", duplicate, "club").stdout.startswith("Kaya, Eren (ID 1)")
 
 
 @pytest.mark.parametrize(
@@ -175,15 +180,15 @@ def test_a_duplicate_is_merged_from_where_it_began():
 )
 def test_faults_in_its_own_files(name, content, words):
     month("2026-01", "Kaya Eren,,Demir Ali,1-0")
-    write(f"club/{name}", content)
-    assert words in run("replay", "club").stderr
+    write_file(f"club/{name}", content)
+    assert words in run_cli("replay", "club").stderr
 
 
 def test_init_writes_nothing_unless_all_is_sound():
-    assert "federation-exists" in run("init", "club").stderr
+    assert "federation-exists" in run_cli("init", "club").stderr
     for option in ("--list", "--rules"):
         assert (
-            run("init", "other", option, write("bad.csv", "nonsense")).exit_code,
+            run_cli("init", "other", option, write_file("bad.csv", "nonsense")).exit_code,
             list(Path().glob("other/*")),
         ) == (
             1,
@@ -193,9 +198,11 @@ def test_init_writes_nothing_unless_all_is_sound():
 
 @pytest.mark.parametrize("name", ["players.csv", "players.xlsx"])
 def test_an_edit_keeps_the_officers_own_columns(name):
-    save(Path("club", name), [["ID", "Phone", "Kulüp"], ["2", "555", "Kale"], ["1", "556", ""]])
+    save_file(
+        Path("club", name), [["ID", "Phone", "Kulüp"], ["2", "555", "Kale"], ["1", "556", ""]]
+    )
     month("2026-01", "Kaya Eren,,Demir Ali,1-0")
-    assert run("replay", "club").exit_code == 0
+    assert run_cli("replay", "club").exit_code == 0
     edit_player(
         Federation.at(Path("club")),
         RegisterEntry("1", "Kaya, Eren"),
@@ -219,7 +226,7 @@ def test_the_stored_samples_open():
         ("federation-1.toml", "federation.toml"),
         ("players-1.csv", "players.csv"),
     ):
-        shutil.copy(ROOT / "tests" / "stored" / stored, f"club/{name}")
+        shutil.copy(REPO_ROOT / "tests" / "stored" / stored, f"club/{name}")
     federation = Federation.at(Path("club"))
     assert (federation.settings.name, federation.settings.unlisted) == ("Moda Satranç", "guest")
     assert federation.register["1"] == RegisterEntry(
@@ -229,5 +236,5 @@ def test_the_stored_samples_open():
 
 @pytest.mark.parametrize("written", ["2026-02", "Feb-26", "Şub.26", "1.02.2026", "2026-02-01"])
 def test_a_rows_first_list_is_read_as_excel_saves_it(written):
-    write("club/players.csv", f"id;club;From\n1;Moda;{written}")
-    assert [str(row.since) for row in Federation.at(Path("club")).rows] == ["2026-02"]
+    write_file("club/players.csv", f"id;club;From\n1;Moda;{written}")
+    assert [str(row.since) for row in Federation.at(Path("club")).register_rows] == ["2026-02"]

@@ -13,9 +13,9 @@ from processor.model.options import ListArgument, Options, Upload
 from tests.support import club, layouts
 
 FILES = {
-    "a.xlsx": layouts.chess_results(club.swiss(), club.PLAYERS),
-    "a.csv": layouts.game_list(club.swiss(), club.PLAYERS),
-    "a.trf": layouts.trf(club.swiss(), club.PLAYERS),
+    "a.xlsx": layouts.chess_results(club.swiss_event(), club.PLAYERS),
+    "a.csv": layouts.game_list(club.swiss_event(), club.PLAYERS),
+    "a.trf": layouts.trf(club.swiss_event(), club.PLAYERS),
 }
 
 
@@ -30,14 +30,15 @@ def ratings_from(name, content, progress=lambda step: None):
 @pytest.mark.parametrize("name", FILES)
 def test_a_member_of_an_archive_is_read_without_the_disk(name):
     with zipfile.ZipFile(io.BytesIO(), "w") as archive:
-        archive.write(layouts.save(Path(name), FILES[name]))
+        archive.write(layouts.save_file(Path(name), FILES[name]))
         Path(name).unlink()
-        assert ratings_from(name, archive.read(name)) == club.by_reference(club.swiss())
+        assert ratings_from(name, archive.read(name)) == club.reference_ratings(club.swiss_event())
 
 
 def test_threads_share_nothing_and_nothing_is_printed(capfd):
     uploads = [
-        (name, layouts.save(Path(name), content).read_bytes()) for name, content in FILES.items()
+        (name, layouts.save_file(Path(name), content).read_bytes())
+        for name, content in FILES.items()
     ] * 3
     collecting = []
     with ThreadPoolExecutor(len(uploads)) as pool:
@@ -46,5 +47,5 @@ def test_threads_share_nothing_and_nothing_is_printed(capfd):
                 lambda own: ratings_from(*own, lambda _: collecting.append(gc.isenabled())), uploads
             )
         )
-    assert found == [club.by_reference(club.swiss())] * len(uploads)
+    assert found == [club.reference_ratings(club.swiss_event())] * len(uploads)
     assert (set(collecting), tuple(capfd.readouterr())) == ({True}, ("", ""))

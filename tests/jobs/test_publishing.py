@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from PIL import Image
 
-from tests.support.running import ROOT, read_csv, run, write
+from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
 
 LIST = """id,name,rating,k,birth_year,sex,club,region,total_games,peak,national_id,Telefon
     1,"Kaya, Eren",2295,20,1987,M,Martı SK,Ankara,50,2295,10000000146,5550001122
@@ -41,25 +41,25 @@ def club():
         "--name",
         "Moda Satranç",
         "--list",
-        f"2025-12={write('uyeler.csv', LIST)}",
+        f"2025-12={write_file('uyeler.csv', LIST)}",
     ]
-    assert run("init", "club", *options).exit_code == 0
-    write("club/2026-01/hakemden-1.csv", GAMES)
-    write(
+    assert run_cli("init", "club", *options).exit_code == 0
+    write_file("club/2026-01/hakemden-1.csv", GAMES)
+    write_file(
         "club/2026-01/decisions.csv",
         "decision,id,round,event,reason\nleave out game,4,2,Lale Kupası,telefonla hile",
     )
-    write(
+    write_file(
         "club/2026-02/hakemden-2.csv", "date,white_id,black_id,result\n2026-01-10,4,7654321,1/2-1/2"
     )
-    write(
+    write_file(
         "club/2026-02/hakemden-3.csv",
         "event,date,white_id,black_id,result\nSaklıhan Gizlioğlu Günü,2026-01-20,1,7654321,1-0",
     )
 
 
 def publish(*options):
-    done = run("publish", "club", *options)
+    done = run_cli("publish", "club", *options)
     assert done.exit_code == 0, done.output
 
 
@@ -91,7 +91,7 @@ def leaks(secrets, folder="club/public"):
 def setting(line):
     key, path = line.split()[0], Path("club/federation.toml")
     lines = path.read_text(encoding="utf-8").splitlines()
-    write(path, "\n".join([*(own for own in lines if not own.startswith(f"{key} ")), line]))
+    write_file(path, "\n".join([*(own for own in lines if not own.startswith(f"{key} ")), line]))
 
 
 def cells(path, sheet=None):
@@ -122,9 +122,9 @@ def test_what_is_shown_of_a_birth(shown, found):
 
 def test_a_hidden_player_goes_from_every_month_and_their_games_still_count():
     publish()
-    write("club/2026-01/hakemden-1.csv", GAMES.replace("7654321,4,1-0", "7654321,4,0-1"))
+    write_file("club/2026-01/hakemden-1.csv", GAMES.replace("7654321,4,1-0", "7654321,4,0-1"))
     publish("--replace")
-    write("club/Players.CSV", "id,hidden\n7654321,yes")
+    write_file("club/Players.CSV", "id,hidden\n7654321,yes")
     publish()
     assert leaks(HIDDEN + PRIVATE) == []
     assert {own["id"]: own["rating"] for own in read_csv("club/public/ratings-2026-01.csv")} == {
@@ -136,12 +136,14 @@ def test_a_hidden_player_goes_from_every_month_and_their_games_still_count():
 
 def test_ids_that_are_national_ids_do_not_go_out():
     shutil.rmtree("club")
-    listed = write(
+    listed = write_file(
         "tc.csv",
         "National ID,name,rating,k\n10000000146,Kaya Eren,1800,20\n10000000214,Demir Ali,1800,20",
     )
-    assert run("init", "club", "--type", "standard", "--list", f"2025-12={listed}").exit_code == 0
-    write("club/2026-01/games.csv", "event,white,black,result\nKupa,Kaya Eren,Demir Ali,1-0")
+    assert (
+        run_cli("init", "club", "--type", "standard", "--list", f"2025-12={listed}").exit_code == 0
+    )
+    write_file("club/2026-01/games.csv", "event,white,black,result\nKupa,Kaya Eren,Demir Ali,1-0")
     publish()
     assert leaks([*PRIVATE, "Kaya"]) == ["Kaya"]
 
@@ -168,8 +170,8 @@ def test_the_workbook_has_a_cover_and_no_empty_columns():
 def test_a_correction_is_marked_and_has_a_notice():
     publish()
     before = Path("club/public/ratings-2026-01.csv").read_bytes()
-    write("club/2026-01/hakemden-1.csv", GAMES.replace("1,1,2,1-0", "1,1,2,0-1"))
-    assert run("publish", "club").exit_code == 1
+    write_file("club/2026-01/hakemden-1.csv", GAMES.replace("1,1,2,1-0", "1,1,2,0-1"))
+    assert run_cli("publish", "club").exit_code == 1
     assert Path("club/public/ratings-2026-01.csv").read_bytes() == before
     publish("--replace")
     assert [
@@ -187,7 +189,7 @@ def test_a_correction_is_marked_and_has_a_notice():
 @pytest.mark.parametrize("has_own_rules", [False, True])
 def test_titles_are_pointed_out_under_fide_s_rules_only(has_own_rules):
     if has_own_rules:
-        rules = (ROOT / "config" / "rules.toml").read_text(encoding="utf-8")
+        rules = (REPO_ROOT / "config" / "rules.toml").read_text(encoding="utf-8")
         Path("club/rules.toml").write_text(
             rules.replace("ordinary = 20", "ordinary = 21"), encoding="utf-8"
         )
@@ -204,7 +206,9 @@ def test_titles_are_pointed_out_under_fide_s_rules_only(has_own_rules):
 
 def test_rate_writes_the_public_files_too():
     options = ["--list", "2025-12=uyeler.csv", "--type", "standard", "-o", "report.xlsx"]
-    assert run("rate", "club/2026-01/hakemden-1.csv", *options, "--public", "out").exit_code == 0
+    assert (
+        run_cli("rate", "club/2026-01/hakemden-1.csv", *options, "--public", "out").exit_code == 0
+    )
     assert sorted(path.suffix for path in Path("out").iterdir()) == [".csv", ".txt", ".xlsx"]
     assert leaks([*PRIVATE, *BORN, "2305"], "out") == ["2305"]
 

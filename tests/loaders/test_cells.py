@@ -3,11 +3,11 @@ from datetime import date, datetime
 import pytest
 
 from processor.loaders.cells import notations
-from processor.loaders.cells.dates import readings, written_range
-from processor.loaders.cells.values import CellParsers, UnreadableCell, player_id
+from processor.loaders.cells.dates import parse_date_range, possible_dates
+from processor.loaders.cells.values import CellParsers, UnreadableCell, parse_player_id
 from processor.model.codes import PLAYED, GameStatus
 from processor.model.locations import Location
-from processor.text.time_controls import read_clocks
+from processor.text.time_controls import parse_time_control
 from processor.text.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary()
@@ -44,12 +44,12 @@ VOCABULARY = Vocabulary()
     ],
 )
 def test_date_spellings(written):
-    assert set(readings(written, VOCABULARY).values()) == {date(2025, 12, 24)}
+    assert set(possible_dates(written, VOCABULARY).values()) == {date(2025, 12, 24)}
 
 
 @pytest.mark.parametrize("written", ["31.02.2025", "2025", "soon", "2025/13/01", "1.2"])
 def test_not_dates(written):
-    assert readings(written, VOCABULARY) == {}
+    assert possible_dates(written, VOCABULARY) == {}
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,8 @@ def test_not_dates(written):
 )
 def test_date_ranges(written):
     assert [
-        set(day.readings.values()) for day in written_range(written, VOCABULARY, Location())
+        set(day.dates_by_order.values())
+        for day in parse_date_range(written, VOCABULARY, Location())
     ] == [
         {date(2025, 12, 13)},
         {date(2025, 12, 15)},
@@ -113,7 +114,7 @@ def test_date_ranges(written):
     }.items(),
 )
 def test_time_controls(written, minutes):
-    clocks = read_clocks(written, VOCABULARY)
+    clocks = parse_time_control(written, VOCABULARY)
     assert (clocks and clocks.seconds_for(60)) == (minutes and minutes * 60)
 
 
@@ -135,11 +136,11 @@ def test_time_controls(written, minutes):
     ],
 )
 def test_results(spellings, meaning):
-    assert [notations.result(written) for written in spellings] == [meaning] * len(spellings)
+    assert [notations.parse_result(written) for written in spellings] == [meaning] * len(spellings)
 
 
 def test_ids_are_text():
-    assert [player_id(cell) for cell in ("007", 1234.0, "1234.0", " A-1 ", 0.0, "0", "")] == [
+    assert [parse_player_id(cell) for cell in ("007", 1234.0, "1234.0", " A-1 ", 0.0, "0", "")] == [
         "007",
         "1234",
         "1234",
@@ -148,13 +149,13 @@ def test_ids_are_text():
         "",
         "",
     ]
-    assert player_id("1.2345678E+07") == "12345678"
+    assert parse_player_id("1.2345678E+07") == "12345678"
     with pytest.raises(UnreadableCell):
-        player_id("1.23E+07")
+        parse_player_id("1.23E+07")
 
 
 def test_birth_years():
-    birth_year = CellParsers(VOCABULARY).birth_year
+    birth_year = CellParsers(VOCABULARY).parse_birth_year
     assert {
         birth_year(cell)
         for cell in (2008.0, "2,008", "2008/00/00", "17.03.2008", date(2008, 3, 17), 39524.0)
@@ -163,7 +164,7 @@ def test_birth_years():
 
 
 def test_ratings():
-    rating = CellParsers(VOCABULARY).rating
+    rating = CellParsers(VOCABULARY).parse_rating
     assert {
         rating(cell)
         for cell in (1850.0, "1850", "1.850", "1 850", "1850,0", "1850 R", "1.85E+03", "１８５０")

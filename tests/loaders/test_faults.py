@@ -7,17 +7,25 @@ import pytest
 
 from tests.support import club, layouts
 from tests.support.club import PLAYERS
-from tests.support.layouts import save
-from tests.support.running import error_codes, errors, rate, rows, table, warnings, write
+from tests.support.layouts import save_file
+from tests.support.running import (
+    error_codes,
+    parse_table,
+    player_rows,
+    problem_codes,
+    rate,
+    rating_errors,
+    write_file,
+)
 
 FIRST = 8  # the first player's row in a Chess-Results export, from 0
 
 
 def crosstable(path="event.xlsx", **changes):
-    lines = layouts.chess_results(club.swiss(), PLAYERS)
+    lines = layouts.chess_results(club.swiss_event(), PLAYERS)
     for cell, value in changes.items():
         lines[int(cell[1:]) - 1][ord(cell[0]) - ord("A")] = value
-    return save(Path(path), lines)
+    return save_file(Path(path), lines)
 
 
 @pytest.mark.parametrize(
@@ -40,27 +48,27 @@ def crosstable(path="event.xlsx", **changes):
     ],
 )
 def test_one_wrong_cell_is_one_error(changes, code, place):
-    found = errors(crosstable(**changes), club.rating_list())
+    found = rating_errors(crosstable(**changes), club.rating_list())
     assert found[["code", "file", "place"]].to_numpy().tolist() == [[code, "event.xlsx", place]]
 
 
 def test_all_files_problems_come_in_one_run():
     crosstable("in/a.xlsx", F9="4w7")
-    write("in/b.csv", "white,black,result\nKaya Eren,Kaya Ceren,2-0")
+    write_file("in/b.csv", "white,black,result\nKaya Eren,Kaya Ceren,2-0")
     Path("in/c.pdf").write_bytes(b"%PDF-1.7")
-    assert errors("in", club.rating_list())["file"].tolist() == ["a.xlsx", "b.csv", "c.pdf"]
+    assert rating_errors("in", club.rating_list())["file"].tolist() == ["a.xlsx", "b.csv", "c.pdf"]
 
 
 def test_a_table_cut_short():
-    lines = layouts.chess_results(club.swiss(), PLAYERS)
-    assert error_codes(save(Path("event.csv"), lines[: FIRST + 4]), club.rating_list()) == [
+    lines = layouts.chess_results(club.swiss_event(), PLAYERS)
+    assert error_codes(save_file(Path("event.csv"), lines[: FIRST + 4]), club.rating_list()) == [
         "table-cut"
     ]
 
 
 def test_many_bad_cells_are_one_message():
-    found = errors(
-        write("games.csv", "white_id,black_id,result\n" + "9901,9902,won\n" * 200),
+    found = rating_errors(
+        write_file("games.csv", "white_id,black_id,result\n" + "9901,9902,won\n" * 200),
         club.rating_list(),
     )
     assert len(found) == 1
@@ -68,25 +76,32 @@ def test_many_bad_cells_are_one_message():
 
 
 def test_totals_that_disagree_are_a_warning():
-    assert warnings(rate(crosstable(J9=1), club.rating_list())) == ["totals-disagree"]
+    assert problem_codes(rate(crosstable(J9=1), club.rating_list())) == ["totals-disagree"]
 
 
 def test_both_lose_when_the_totals_bear_it_out():
     report = rate(crosstable(F9="4w0", J9=2.5), club.rating_list())
-    event = club.swiss()
+    event = club.swiss_event()
     event.games[0].result = "0-0"
-    assert (club.ratings(report), warnings(report)) == (club.by_reference(event), ["odd-result"])
+    assert (club.ratings_by_id(report), problem_codes(report)) == (
+        club.reference_ratings(event),
+        ["odd-result"],
+    )
 
 
 def test_results_that_excel_made_dates_of():
     def games(day):
-        return save(Path("games.xlsx"), [["white_id", "black_id", "result"], ["9904", "9905", day]])
+        return save_file(
+            Path("games.xlsx"), [["white_id", "black_id", "result"], ["9904", "9905", day]]
+        )
 
     for day, score in ((date(2025, 2, 1), 0.5), (date(2000, 1, 1), 1)):
         report = rate(games(day), club.rating_list())
         assert report.tables["changes"].set_index("id").loc["9904", "score"] == score
-        assert warnings(report) == ["result-as-date"]
-    assert errors(games(date(2025, 3, 7)), club.rating_list())["place"].tolist() == ["Sheet1!C2"]
+        assert problem_codes(report) == ["result-as-date"]
+    assert rating_errors(games(date(2025, 3, 7)), club.rating_list())["place"].tolist() == [
+        "Sheet1!C2"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -103,22 +118,22 @@ def test_results_that_excel_made_dates_of():
     ],
 )
 def test_a_file_without_games_is_named_for_what_it_seems(content, seems):
-    found = errors(write("in/sent.csv", content).parent, club.rating_list())
+    found = rating_errors(write_file("in/sent.csv", content).parent, club.rating_list())
     assert found["code"].tolist() == ["no-games"]
     assert seems in found["message"].iloc[0]
 
 
 def test_what_is_passed_over():
-    save(
+    save_file(
         Path("in/event.xlsx"),
-        layouts.chess_results(club.swiss(), PLAYERS),
+        layouts.chess_results(club.swiss_event(), PLAYERS),
         [["Thanks to our sponsors"]],
     )
     for name in ("~$event.xlsx", ".DS_Store", "Thumbs.db", ".git/config"):
-        write(f"in/{name}", "anything")
+        write_file(f"in/{name}", "anything")
     club.rating_list().to_csv("in/list.csv", index=False)
     club.rating_list().to_csv("in/old-list.csv", index=False)
-    assert warnings(rate("in", "in/list.csv")) == ["sheet-without-games", "companion-not-used"]
+    assert problem_codes(rate("in", "in/list.csv")) == ["sheet-without-games", "companion-not-used"]
 
 
 @pytest.mark.parametrize(
@@ -135,25 +150,31 @@ def test_what_is_passed_over():
     ],
 )
 def test_faulty_game_lists(content, code):
-    assert code in error_codes(write("games.csv", content), club.rating_list())
+    assert code in error_codes(write_file("games.csv", content), club.rating_list())
 
 
 def test_a_player_called_bye_is_nobody_and_one_called_white_is_somebody():
-    listed = table("id,name,rating\n1,White,1800\n2,Black,1800\n3,Bye,1800")
-    with_bye = rate(table("No,Name,1.Rd,2.Rd\n1,Bye,2w0,\n2,Black,1b1,3w1\n3,White,,2b0"), listed)
-    assert [game["status"] for game in rows(with_bye, "games", "2")] == ["bye", "counted"]
-    assert rows(with_bye, "games", "3") == []
-    assert len(rate(table("white,black,result\nWhite,Black,1-0"), listed).tables["changes"]) == 2
+    listed = parse_table("id,name,rating\n1,White,1800\n2,Black,1800\n3,Bye,1800")
+    with_bye = rate(
+        parse_table("No,Name,1.Rd,2.Rd\n1,Bye,2w0,\n2,Black,1b1,3w1\n3,White,,2b0"), listed
+    )
+    assert [game["status"] for game in player_rows(with_bye, "games", "2")] == ["bye", "counted"]
+    assert player_rows(with_bye, "games", "3") == []
+    assert (
+        len(rate(parse_table("white,black,result\nWhite,Black,1-0"), listed).tables["changes"]) == 2
+    )
 
 
 def test_two_games_in_a_round():
     games = "round,white_id,black_id,result\n1,9901,9902,1-0\n1,9901,9903,1-0"
-    assert warnings(rate(table(games), club.rating_list())) == ["two-in-a-round"]
-    assert error_codes(table(games).assign(board=[1, 2]), club.rating_list()) == ["two-in-a-round"]
+    assert problem_codes(rate(parse_table(games), club.rating_list())) == ["two-in-a-round"]
+    assert error_codes(parse_table(games).assign(board=[1, 2]), club.rating_list()) == [
+        "two-in-a-round"
+    ]
 
 
 def test_a_shifted_trf_line():
-    text = layouts.trf(club.swiss(), PLAYERS).replace("Kaya, Eren ", "Kaya, Eren Can ")
-    assert errors(save(Path("event.trf"), text), club.rating_list())["code"].tolist() == [
-        "trf-columns"
-    ]
+    text = layouts.trf(club.swiss_event(), PLAYERS).replace("Kaya, Eren ", "Kaya, Eren Can ")
+    assert rating_errors(save_file(Path("event.trf"), text), club.rating_list())[
+        "code"
+    ].tolist() == ["trf-columns"]

@@ -8,14 +8,14 @@ import openpyxl
 import pytest
 
 from tests.support import club, layouts
-from tests.support.layouts import save
-from tests.support.running import error_codes, errors, rate, write
+from tests.support.layouts import save_file
+from tests.support.running import error_codes, rate, rating_errors, write_file
 
 SHEET = "xl/worksheets/sheet1.xml"
 
 
 def sound(name="event.xlsx"):
-    return save(Path(name), layouts.chess_results(club.swiss(), club.PLAYERS))
+    return save_file(Path(name), layouts.chess_results(club.swiss_event(), club.PLAYERS))
 
 
 def rewritten(change, part=SHEET, name="event.xlsx"):
@@ -32,7 +32,7 @@ def test_a_stray_cell(cell):
     book = openpyxl.load_workbook(sound())
     book.active[cell] = "x"
     book.save("event.xlsx")
-    assert errors("event.xlsx")[["code", "place"]].to_numpy().tolist() == [
+    assert rating_errors("event.xlsx")[["code", "place"]].to_numpy().tolist() == [
         ["stray-cell", f"Sheet1!{cell}"]
     ]
 
@@ -57,9 +57,9 @@ def test_a_stray_cell_in_ods():
     ],
 )
 def test_a_false_size_record_or_a_far_empty_cell_does_no_harm(change):
-    assert club.ratings(rate(rewritten(change), club.rating_list())) == club.by_reference(
-        club.swiss()
-    )
+    assert club.ratings_by_id(
+        rate(rewritten(change), club.rating_list())
+    ) == club.reference_ratings(club.swiss_event())
 
 
 def test_a_small_file_that_unpacks_to_a_huge_one():
@@ -74,9 +74,9 @@ def test_a_small_file_that_unpacks_to_a_huge_one():
 def test_xml_entities():
     declaration = '<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>'
     assert error_codes(rewritten(lambda xml: declaration.encode() + xml)) == ["xml-entities"]
-    assert error_codes([], write("list.xml", f"{declaration}<playerslist>&b;</playerslist>")) == [
-        "xml-entities"
-    ]
+    assert error_codes(
+        [], write_file("list.xml", f"{declaration}<playerslist>&b;</playerslist>")
+    ) == ["xml-entities"]
 
 
 @pytest.mark.parametrize("container", ["xlsx", "xls", "ods"])

@@ -4,11 +4,18 @@ from pathlib import Path
 import pytest
 
 import processor
-from tests.support.layouts import save
-from tests.support.running import error_codes, rate, row, rows, table, warnings
+from tests.support.layouts import save_file
+from tests.support.running import (
+    error_codes,
+    parse_table,
+    player_row,
+    player_rows,
+    problem_codes,
+    rate,
+)
 
 START = f"{'ID Number':15}{'Name':61}Fed Sex Tit  WTit OTit           "
-GAME = table("white_id,black_id,result\n11,22,1-0")
+GAME = parse_table("white_id,black_id,result\n11,22,1-0")
 
 
 def line(player_id, name, rest, other_titles="", foa="    "):
@@ -41,7 +48,7 @@ def zipped(path):
 @pytest.mark.parametrize("pack", [Path, zipped])
 @pytest.mark.parametrize("content", ["\r\n".join(COMBINED) + "\r\n", XML], ids=["text", "xml"])
 def test_fides_combined_list(content, pack):
-    listed = rate([], pack(save(Path("players_list.txt"), content)), type=None).tables["list"]
+    listed = rate([], pack(save_file(Path("players_list.txt"), content)), type=None).tables["list"]
     assert listed[["type", "id", "rating", "inactive"]].to_numpy().tolist() == [
         ["standard", "11", 1900, True],
         ["standard", "22", 1800, False],
@@ -59,66 +66,74 @@ def test_fides_combined_list(content, pack):
 @pytest.mark.parametrize("foa", ["FOA ", ""])
 def test_a_single_list_has_its_month_in_the_header_and_its_type_in_the_name(foa):
     content = f"{START}{foa}MAR26 Gms K  B-day Flag\n{line(11, 'A, B', '1900  0   20 1990  w', foa=' ' * len(foa))}\n"
-    report = processor.rate([], zipped(save(Path("rapid_rating_list.txt"), content)))
-    assert (report.period, row(report, "list", "11")["type"]) == ("2026-04", "rapid")
+    report = processor.rate([], zipped(save_file(Path("rapid_rating_list.txt"), content)))
+    assert (report.period, player_row(report, "list", "11")["type"]) == ("2026-04", "rapid")
 
 
 def test_a_damaged_line_of_fides_list():
-    assert error_codes([], save(Path("list.txt"), "\n".join(COMBINED).replace("1900", "19O0"))) == [
-        "bad-list-line"
+    assert error_codes(
+        [], save_file(Path("list.txt"), "\n".join(COMBINED).replace("1900", "19O0"))
+    ) == ["bad-list-line"]
+    assert error_codes([], save_file(Path("list.txt"), "\n".join(COMBINED)[:-50])) == [
+        "damaged-file"
     ]
-    assert error_codes([], save(Path("list.txt"), "\n".join(COMBINED)[:-50])) == ["damaged-file"]
 
 
 def test_lists_of_one_month_merge_by_field():
-    first = table(
+    first = parse_table(
         "id,name,rating,k,birth_year\n11,One,1900,20,1990\n22,Two,1800,20,1980\n33,Three,1700,20,1970"
     )
-    report = rate(GAME, [first, table("id,rating\n11,2000\n33,"), table("id,k\n22,10")])
+    report = rate(GAME, [first, parse_table("id,rating\n11,2000\n33,"), parse_table("id,k\n22,10")])
     assert [
         (c["name"], c["old_rating"], c["k"]) for c in report.tables["changes"].to_dict("records")
     ] == [
         ("One", 2000, 20),
         ("Two", 1800, 10),
     ]
-    assert rows(report, "list", "33") == []
+    assert player_rows(report, "list", "33") == []
 
 
 def test_a_player_absent_from_the_latest_list_is_unrated():
     report = rate(
         GAME,
-        {"2025-11": table("id,rating\n11,1900\n22,1800"), "2025-12": table("id,rating\n11,1900")},
+        {
+            "2025-11": parse_table("id,rating\n11,1900\n22,1800"),
+            "2025-12": parse_table("id,rating\n11,1900"),
+        },
     )
-    assert row(report, "games", "11")["status"] == "unrated-opponent"
+    assert player_row(report, "games", "11")["status"] == "unrated-opponent"
 
 
 def test_a_list_that_was_not_supplied():
     lists = {
-        "2025-09": table("id,rating\n11,1700\n22,1800"),
-        "2025-12": table("id,rating\n11,1900\n22,1800"),
+        "2025-09": parse_table("id,rating\n11,1700\n22,1800"),
+        "2025-12": parse_table("id,rating\n11,1900\n22,1800"),
     }
     for start in ("2025-10-05", "2025-08-05"):
         report = rate(GAME.assign(start=start), lists)
         assert (
-            row(report, "games", "11")["rating"],
-            row(report, "changes", "11")["new_rating"],
+            player_row(report, "games", "11")["rating"],
+            player_row(report, "changes", "11")["new_rating"],
         ) == (1700, 1913)
-        assert "list-not-supplied" in warnings(report)
+        assert "list-not-supplied" in problem_codes(report)
 
 
 def test_an_event_in_the_new_lists_own_month():
     report = rate(
-        GAME.assign(start="2026-01-01"), {"2025-12": table("id,rating\n11,1900\n22,1800")}
+        GAME.assign(start="2026-01-01"), {"2025-12": parse_table("id,rating\n11,1900\n22,1800")}
     )
-    assert row(report, "games", "11")["rating"] == 1900
-    assert ("list-not-yet" in warnings(report), "list-not-supplied" in warnings(report)) == (
+    assert player_row(report, "games", "11")["rating"] == 1900
+    assert (
+        "list-not-yet" in problem_codes(report),
+        "list-not-supplied" in problem_codes(report),
+    ) == (
         True,
         False,
     )
 
 
 def test_the_period():
-    listed = table("id,rating\n11,1900\n22,1800")
+    listed = parse_table("id,rating\n11,1900\n22,1800")
     assert rate(GAME, {"2025-06": listed}, period=None).period == "2025-07"
     assert (
         rate(GAME.assign(start="2025-02-27", end="2025-03-02"), listed, period=None).period
@@ -141,17 +156,17 @@ def test_the_period():
     ],
 )
 def test_faulty_lists(content, code):
-    assert error_codes(GAME, table(content)) == [code]
+    assert error_codes(GAME, parse_table(content)) == [code]
 
 
 def test_an_impossible_birth_year_is_unknown():
-    report = rate(GAME, table("id,rating,k,birth_year\n11,1900,20,2091\n22,1800,20,1066"))
+    report = rate(GAME, parse_table("id,rating,k,birth_year\n11,1900,20,2091\n22,1800,20,1066"))
     assert report.tables["list"]["birth_year"].isna().all()
-    assert "impossible-birth" in warnings(report)
+    assert "impossible-birth" in problem_codes(report)
 
 
 def test_one_federation_is_published_and_stays_so():
-    listed = table("id,rating,k,federation\n11,1900,20,TUR\n22,1800,20,GER")
+    listed = parse_table("id,rating,k,federation\n11,1900,20,TUR\n22,1800,20,GER")
     rate(GAME, listed, federation="tur").write("january.xlsx")
     report = rate(
         GAME.assign(start="2026-01-10", result="0-1", event="Again", round=2),
@@ -159,7 +174,7 @@ def test_one_federation_is_published_and_stays_so():
         period=None,
     )
     assert report.tables["list"]["id"].tolist() == report.tables["changes"]["id"].tolist() == ["11"]
-    assert row(report, "games", "11")["opponent_rating"] == 1793
+    assert player_row(report, "games", "11")["opponent_rating"] == 1793
 
 
 def test_old_titles_in_fides_text():
@@ -168,7 +183,7 @@ def test_old_titles_in_fides_text():
         COMBINED[1].replace("WFM  WFM", "g       "),
         COMBINED[2].replace("WFM  WFM", "     wg "),
     ]
-    report = rate(GAME, save(Path("list.txt"), "\n".join(lines)))
+    report = rate(GAME, save_file(Path("list.txt"), "\n".join(lines)))
     assert report.tables["list"].groupby("id")["title"].first().tolist() == ["GM", "WGM"]
 
 
@@ -182,11 +197,11 @@ def test_a_list_without_ids_is_one_question_and_its_numbers_last(ids):
         f"{blank}Ali Su,1500,20,1960",
     ]
     listed, game = (
-        save(Path("list.csv"), "\n".join(lines)),
-        table("white,black,black_rating,result\nEce Tan,Ali Su,1900,1-0"),
+        save_file(Path("list.csv"), "\n".join(lines)),
+        parse_table("white,black,black_rating,result\nEce Tan,Ali Su,1900,1-0"),
     )
     assert error_codes(game, listed) == ["list-without-ids"]
-    report = rate(game, listed, decisions=[table("decision,event\nnumber players,list.csv")])
+    report = rate(game, listed, decisions=[parse_table("decision,event\nnumber players,list.csv")])
     first = dict(zip(report.tables["list"]["id"], report.tables["list"]["rating"], strict=True))
     assert sorted(first.values()) == [1500, 1890, 1910]
     report.write(csv="january")

@@ -11,14 +11,14 @@ import processor
 from processor.loaders.containers import long_table, text
 from tests.loaders.test_layouts import LAYOUTS
 from tests.support import club
-from tests.support.layouts import save
-from tests.support.running import rate, write
+from tests.support.layouts import save_file
+from tests.support.running import rate, write_file
 
 
 @pytest.fixture(autouse=True)
 def _everything_is_long(monkeypatch):
     monkeypatch.setattr(text, "_LONG", 10)
-    monkeypatch.setattr(long_table, "BATCH", 4)
+    monkeypatch.setattr(long_table, "BATCH_ROWS", 4)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -37,17 +37,19 @@ def test_ragged_rows_come_back_as_the_csv_module_gives_them(seed):
     assert list(sheet.rows) == [sheet.rows[row] for row in numbers] == right
     for at in range(6):
         assert (
-            sheet.column(numbers, at)
+            sheet.column_cells(numbers, at)
             == [sheet.cell(row, at) for row in numbers]
             == [[*r, *[""] * 6][at] for r in right]
         )
-        assert sheet.wider_than(at, numbers) == [row for row in numbers if len(right[row]) > at]
+        assert sheet.rows_wider_than(at, numbers) == [
+            row for row in numbers if len(right[row]) > at
+        ]
 
 
 @pytest.mark.parametrize("layout", ["by final rank", "pairings", "game list"])
 def test_the_same_ratings(layout):
-    report = rate(save(Path("e.csv"), LAYOUTS[layout](club.swiss())), club.rating_list())
-    assert club.ratings(report) == club.by_reference(club.swiss())
+    report = rate(save_file(Path("e.csv"), LAYOUTS[layout](club.swiss_event())), club.rating_list())
+    assert club.ratings_by_id(report) == club.reference_ratings(club.swiss_event())
 
 
 @pytest.mark.parametrize(
@@ -66,5 +68,5 @@ def test_a_fault_keeps_its_place(line, code, place):
         "Su,Er,0-1",
     ]
     with pytest.raises(processor.RatingError) as refused:
-        rate(write("e.csv", "\n".join(lines)))
+        rate(write_file("e.csv", "\n".join(lines)))
     assert refused.value.problems.set_index("code").loc[[code], "place"].iloc[0].endswith(place)

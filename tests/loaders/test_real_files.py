@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 import processor
-from processor.text.names import in_ascii, name_key
-from tests.support.running import ROOT, error_codes, read_csv, run, warnings
+from processor.text.names import name_key, to_ascii
+from tests.support.running import REPO_ROOT, error_codes, problem_codes, read_csv, run_cli
 from tests.writers.test_trf import games_in
 
-FOLDER = ROOT.parent / "shared" / "real-files"
+FOLDER = REPO_ROOT.parent / "shared" / "real-files"
 pytestmark = pytest.mark.skipif(
     not FOLDER.is_dir(), reason="the real files are not part of the project"
 )
@@ -44,13 +44,13 @@ def test_the_starting_rank_gives_the_ids():
         FOLDER / "chess-results-rapid-may-starting-rank.xlsx", header=4, engine="openpyxl"
     )
     assert (len(with_id), with_id.sum()) == (53, listed["FideID"].notna().sum())
-    assert "starting-rank-lacks" not in warnings(report)
+    assert "starting-rank-lacks" not in problem_codes(report)
 
 
 def test_rapid_by_its_time_control_and_a_shared_id():
     report = processor.rate(FOLDER / "trf16-team-rapid.trf")
     assert report.tables["events"]["type"].tolist() == ["rapid"]
-    assert "id-twice-unplayed" in warnings(report)
+    assert "id-twice-unplayed" in problem_codes(report)
 
 
 def test_the_combined_list():
@@ -102,7 +102,7 @@ def test_each_event_with_rounds_reads_back_from_our_trf():
     def games_of(report):
         own = played(report)
         names = [
-            own[column].map(lambda name: name_key(in_ascii(name)[:33]))
+            own[column].map(lambda name: name_key(to_ascii(name)[:33]))
             for column in ("name", "opponent_name")
         ]
         return sorted(zip(own["round"], *names, own["score"], strict=True))
@@ -110,7 +110,7 @@ def test_each_event_with_rounds_reads_back_from_our_trf():
     checked = 0
     for folder in (FOLDER, FOLDER / "web"):
         for name in [line["file"] for line in read_csv(folder / "expected.csv") if line["played"]]:
-            result = run("trf", folder / name, "-o", name)
+            result = run_cli("trf", folder / name, "-o", name)
             if "[trf-no-rounds]" in result.output or "[trf-no-colours]" in result.output:
                 continue
             (path,) = Path(name).iterdir()

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from processor.model.arrays import in_order_of
+from processor.model.arrays import argsort_by_keys
 
 WHOLE = st.integers(-3, 3) | st.integers(-(2**62), 2**62)
 
@@ -13,4 +13,4 @@ def test_the_order_of_several_keys_is_that_of_sorted(rows):
         np.array([row[at] for row in rows], kind)
         for at, kind in enumerate((np.int64, bool, np.int64))
     ]
-    assert in_order_of(*keys).tolist() == sorted(range(len(rows)), key=rows.__getitem__)
+    assert argsort_by_keys(*keys).tolist() == sorted(range(len(rows)), key=rows.__getitem__)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from processor.model.arrays import NOBODY, objects
+from processor.model.arrays import NO_ROW, object_array
 from processor.model.inputs import ListFacts
 from processor.model.months import Month
 from processor.model.ratings import RatedSides, Sides
@@ -30,7 +30,7 @@ def test_a_misspelt_column_and_a_change_in_place_fail():
 
 
 def test_a_column_that_was_not_given_stays_so():
-    listed = ListFacts(rating=[1800, 0, 1900]).rows(np.array([True, False, True])).padded(3)
+    listed = ListFacts(rating=[1800, 0, 1900]).rows(np.array([True, False, True])).pad_to(3)
     assert (listed.rating.tolist(), listed.has(ListFacts.k), listed.k.tolist()) == (
         [1800, 1900, 0],
         False,
@@ -39,8 +39,8 @@ def test_a_column_that_was_not_given_stays_so():
 
 
 def test_stacking_and_extending():
-    sides = Sides.stacked([Sides(player=[1], score=[2]), Sides(player=[2])])
-    rated = replace(RatedSides.of(sides), k=20)
+    sides = Sides.concat([Sides(player=[1], score=[2]), Sides(player=[2])])
+    rated = replace(RatedSides.from_table(sides), k=20)
     assert (rated.player.tolist(), rated.score.tolist(), rated.k.tolist()) == (
         [1, 2],
         [2, 0],
@@ -49,7 +49,7 @@ def test_stacking_and_extending():
 
 
 def test_a_blank_whole_number_is_missing_in_the_frame():
-    table = PendingTable.stacked([PendingTable(estimate=[1500]), PendingTable(estimate=[None])])
+    table = PendingTable.concat([PendingTable(estimate=[1500]), PendingTable(estimate=[None])])
     assert (str(table.frame["estimate"].dtype), np.isnan(table.estimate).tolist()) == (
         "Int32",
         [False, True],
@@ -57,16 +57,16 @@ def test_a_blank_whole_number_is_missing_in_the_frame():
 
 
 def test_picked_texts_act_as_any_others():
-    names = objects(["Ada", "Can"])
+    names = object_array(["Ada", "Can"])
     one, other = (
-        PendingTable(name=PooledTexts(names, np.array(rows))) for rows in ([1, NOBODY], [0])
+        PendingTable(name=PooledTexts(names, np.array(rows))) for rows in ([1, NO_ROW], [0])
     )
-    assert PendingTable.stacked([one, other]).rows(np.array([2, 1, 0])).name.tolist() == [
+    assert PendingTable.concat([one, other]).rows(np.array([2, 1, 0])).name.tolist() == [
         "Ada",
         "",
         "Can",
     ]
-    assert PendingTable.stacked([one, PendingTable(name=["Ece"])]).frame["name"].tolist() == [
+    assert PendingTable.concat([one, PendingTable(name=["Ece"])]).frame["name"].tolist() == [
         "Can",
         "",
         "Ece",

@@ -8,14 +8,14 @@ from tests.resolve.test_identity import LIST, crosstable, game, winner
 from tests.support import club
 from tests.support.running import (
     error_codes,
+    parse_table,
+    player_row,
+    player_rows,
+    problem_codes,
     rate,
     read_csv,
-    row,
-    rows,
-    run,
-    table,
-    warnings,
-    write,
+    run_cli,
+    write_file,
 )
 
 
@@ -27,7 +27,7 @@ def test_check_asks_and_the_answer_lasts():
     game(name="Demir Ali").to_csv("games.csv", index=False)
     LIST.to_csv("list.csv", index=False)
     month = ["games.csv", "--list", "2025-12=list.csv", "--type", "standard"]
-    assert run("check", *month, "-o", "findings.xlsx").exit_code == 1
+    assert run_cli("check", *month, "-o", "findings.xlsx").exit_code == 1
     book = openpyxl.load_workbook("findings.xlsx")
     sheet = book["Decisions"]
     assert (book["Findings"]["B2"].value, sheet["B2"].value) == ("namesakes", "Demir Ali")
@@ -35,12 +35,14 @@ def test_check_asks_and_the_answer_lasts():
     sheet["A2"], sheet["C2"] = "is", 4
     book.save("findings.xlsx")
 
-    assert "answers-would-be-lost" in run("check", *month, "-o", "findings.xlsx").stderr
-    assert run("check", *month, "--decisions", "findings.xlsx").exit_code == 0
-    assert run("rate", *month, "--decisions", "findings.xlsx", "--csv", "january").exit_code == 0
+    assert "answers-would-be-lost" in run_cli("check", *month, "-o", "findings.xlsx").stderr
+    assert run_cli("check", *month, "--decisions", "findings.xlsx").exit_code == 0
+    assert (
+        run_cli("rate", *month, "--decisions", "findings.xlsx", "--csv", "january").exit_code == 0
+    )
     assert [(d["decision"], d["id"]) for d in read_csv("january/decisions.csv")] == [("is", "4")]
     report = rate(game(name="ALİ DEMİR").assign(event="Next"), "january", period=None)
-    assert (winner(report), "stale-decision" in warnings(report)) == ("4", False)
+    assert (winner(report), "stale-decision" in problem_codes(report)) == ("4", False)
 
 
 @pytest.mark.parametrize(
@@ -52,17 +54,19 @@ def test_the_likeliest_answers_are_accepted_with_one_word(lang, sheet, yes):
         game(name="Far, Away", rating=1800),
         game(id="4", name="Karadas Bilge"),
     ]
-    pd.concat(rows_asked).to_csv(write("in/games.csv", ""), index=False)
-    write("in/Rapid.csv", "No,Name,1.Rd\n1,Kaya Eren,2w1\n2,Rakip Bir,1b0")
+    pd.concat(rows_asked).to_csv(write_file("in/games.csv", ""), index=False)
+    write_file("in/Rapid.csv", "No,Name,1.Rd\n1,Kaya Eren,2w1\n2,Rakip Bir,1b0")
     LIST.assign(rapid=1500).rename(columns={"rating": "standard"}).to_csv("list.csv", index=False)
     month = ["in", "--list", "2025-12=list.csv", "--lang", lang]
-    assert run("check", *month, "-o", "findings.xlsx").exit_code == 1
-    assert run("check", *month, "--decisions", "findings.xlsx").stderr.count("[close-name]") == 1
+    assert run_cli("check", *month, "-o", "findings.xlsx").exit_code == 1
+    assert (
+        run_cli("check", *month, "--decisions", "findings.xlsx").stderr.count("[close-name]") == 1
+    )
     book = openpyxl.load_workbook("findings.xlsx")
     for (cell,) in book[sheet]["A2:A5"]:
         cell.value = yes
     book.save("findings.xlsx")
-    assert run("rate", *month, "--decisions", "findings.xlsx", "--csv", "out").exit_code == 0
+    assert run_cli("rate", *month, "--decisions", "findings.xlsx", "--csv", "out").exit_code == 0
     assert sorted(
         (own["decision"], own["id"], own["value"]) for own in read_csv("out/decisions.csv")
     ) == [
@@ -78,7 +82,10 @@ def test_a_new_player_with_a_listed_name_stays_apart():
     report = rate(
         child, LIST, decisions=decide({"decision": "new player", "name": "Karadas Bilge"})
     )
-    assert (rows(report, "changes", "1"), row(report, "pending", winner(report))["games"]) == (
+    assert (
+        player_rows(report, "changes", "1"),
+        player_row(report, "pending", winner(report))["games"],
+    ) == (
         [],
         1,
     )
@@ -86,8 +93,8 @@ def test_a_new_player_with_a_listed_name_stays_apart():
     both = [child.assign(event="Next"), game(id="1", name="Karadas Bilge").assign(event="Other")]
     later = rate(both, "january.xlsx", period=None)
     assert (
-        row(later, "pending", winner(report))["games"],
-        row(later, "changes", "1")["games"],
+        player_row(later, "pending", winner(report))["games"],
+        player_row(later, "changes", "1")["games"],
     ) == (2, 1)
 
 
@@ -99,7 +106,10 @@ def test_a_decision_about_a_name_does_not_take_the_namesakes_games():
     report = rate(
         [child, adult], LIST, decisions=decide({"decision": "new player", "name": "Karadas Bilge"})
     )
-    assert (row(report, "changes", "1")["games"], report.tables["pending"]["games"].tolist()) == (
+    assert (
+        player_row(report, "changes", "1")["games"],
+        report.tables["pending"]["games"].tolist(),
+    ) == (
         1,
         [1],
     )
@@ -113,7 +123,10 @@ def test_a_guest_at_a_given_rating():
         LIST,
         decisions=decide({"decision": "misafir", "name": "Kaya Eren", "value": 2000}),
     )
-    assert (row(report, "games", "9")["opponent_rating"], rows(report, "changes", "2")) == (
+    assert (
+        player_row(report, "games", "9")["opponent_rating"],
+        player_rows(report, "changes", "2"),
+    ) == (
         2000,
         [],
     )
@@ -130,13 +143,18 @@ def test_a_guest_stays_a_guest():
         period=None,
         unlisted="unrated",
     )
-    assert (row(later, "games", "9")["opponent_rating"], rows(later, "pending", "77")) == (2010, [])
+    assert (
+        player_row(later, "games", "9")["opponent_rating"],
+        player_rows(later, "pending", "77"),
+    ) == (2010, [])
 
 
 def test_one_row_of_a_crosstable():
     decisions = decide({"decision": "new player", "name": "Eren Kaya", "no": 3})
     assert (
-        row(rate(crosstable("Eren Kaya,,,2b0"), LIST, decisions=decisions), "changes", "2")["games"]
+        player_row(rate(crosstable("Eren Kaya,,,2b0"), LIST, decisions=decisions), "changes", "2")[
+            "games"
+        ]
         == 1
     )
 
@@ -154,7 +172,7 @@ def test_two_ids_are_one_person():
     assert second.tables["pending"][["id", "games"]].to_numpy().tolist() == [["500", 2]]
     second.write("february.xlsx")
     third = rate(game(id=winner(first)).assign(event="Third"), "february.xlsx", period=None)
-    assert row(third, "pending", "500")["games"] == 3
+    assert player_row(third, "pending", "500")["games"] == 3
 
 
 def test_a_rating_and_a_k_are_corrected():
@@ -163,7 +181,7 @@ def test_a_rating_and_a_k_are_corrected():
         {"decision": "K", "name": "Eren Kaya", "value": 10},
     )
     report = rate(game(id="2"), LIST, decisions=decisions)
-    change = row(report, "changes", "2")
+    change = player_row(report, "changes", "2")
     assert [change[name] for name in ("old_rating", "k", "k_reason", "new_rating", "new_k")] == [
         2000,
         10,
@@ -179,12 +197,12 @@ def test_an_unlisted_player_is_given_a_rating():
         LIST,
         decisions=decide({"decision": "rating", "id": "77", "value": 1800}),
     )
-    assert row(report, "changes", "77")["new_rating"] == 1810
+    assert player_row(report, "changes", "77")["new_rating"] == 1810
 
 
 def test_an_events_type_dates_and_time_control():
     listed = LIST.assign(rapid=2000).rename(columns={"rating": "standard"})
-    decisions = table(
+    decisions = parse_table(
         "decision,event,value\ntype,Open,rapid\nstart,open,05.12.2025\nend,Open,2025-12-07\ntime control,Open,90+30"
     )
     report = rate(game(id="2"), listed, decisions=decisions)
@@ -193,17 +211,17 @@ def test_an_events_type_dates_and_time_control():
         "2025-12-05",
         "2025-12-07",
     ]
-    assert "time-control" in warnings(report)
-    approved = [decisions, table("decision,event\napprove time control,Open")]
-    assert "time-control" not in warnings(rate(game(id="2"), listed, decisions=approved))
+    assert "time-control" in problem_codes(report)
+    approved = [decisions, parse_table("decision,event\napprove time control,Open")]
+    assert "time-control" not in problem_codes(rate(game(id="2"), listed, decisions=approved))
 
 
 @pytest.mark.parametrize(("white", "status"), [("2", "counted"), ("77", "not-rated")])
 def test_a_match(white, status):
     assert set(
-        rate(game(id=white), LIST, decisions=table("decision,event\nmatch,Open")).tables["games"][
-            "status"
-        ]
+        rate(game(id=white), LIST, decisions=parse_table("decision,event\nmatch,Open")).tables[
+            "games"
+        ]["status"]
     ) == {status}
 
 
@@ -216,36 +234,36 @@ def test_a_match(white, status):
     ],
 )
 def test_leaving_out_also_settles_what_was_wrong_with_it(decision):
-    path = write(
+    path = write_file(
         "event.csv",
         "No,Name,1.Rd,2.Rd\n1,Kaya Eren,2w1,\n2,Rakip Bir,1b1,3w1\n3,Karadas Bilge,,2b0",
     )
     report = rate(path, LIST, decisions=decide(decision | {"reason": "Under appeal"}))
-    assert [(own["status"], own["reason"]) for own in rows(report, "games", "9")] == [
+    assert [(own["status"], own["reason"]) for own in player_rows(report, "games", "9")] == [
         ("excluded", "Under appeal"),
         ("counted", ""),
     ]
 
 
 def test_leaving_out_an_event_or_an_unreadable_file():
-    game(name="Demir Ali").to_csv(write("in/games.csv", ""), index=False)
+    game(name="Demir Ali").to_csv(write_file("in/games.csv", ""), index=False)
     Path("in/poster.pdf").write_bytes(b"%PDF")
     report = rate(
         "in",
         LIST,
-        decisions=table(
+        decisions=parse_table(
             "decision,event,reason\nleave out event,Open,Fee unpaid\nleave out event,poster.pdf,A poster"
         ),
     )
     assert report.tables["events"][["status", "reason"]].to_numpy().tolist() == [
         ["excluded", "Fee unpaid"]
     ]
-    assert (len(report.tables["changes"]), warnings(report)) == (0, [])
+    assert (len(report.tables["changes"]), problem_codes(report)) == (0, [])
 
 
 def test_a_stale_decision_is_a_warning():
-    assert "stale-decision" in warnings(
-        rate(game(id="2"), LIST, decisions=table("decision,name,id\nis,Nobody Here,2"))
+    assert "stale-decision" in problem_codes(
+        rate(game(id="2"), LIST, decisions=parse_table("decision,name,id\nis,Nobody Here,2"))
     )
 
 
@@ -266,17 +284,17 @@ def test_a_stale_decision_is_a_warning():
     ],
 )
 def test_faulty_decisions(decisions, code):
-    assert error_codes(game(name="Kaya Eren"), LIST, decisions=table(decisions)) == [code]
+    assert error_codes(game(name="Kaya Eren"), LIST, decisions=parse_table(decisions)) == [code]
 
 
 def test_skip_invalid_rates_the_sound_events_and_names_the_rest():
-    write(
+    write_file(
         "in/games.csv",
         "event,white_id,black_id,result\nSound,9904,9905,1-0\nFaulty,9901,9902,1-0\nFaulty,9903,9906,2-0",
     )
     Path("in/scan.pdf").write_bytes(b"%PDF")
     club.rating_list().to_csv("list.csv", index=False)
-    done = run(
+    done = run_cli(
         "rate",
         "in",
         "--list",
@@ -293,4 +311,4 @@ def test_skip_invalid_rates_the_sound_events_and_names_the_rest():
     assert "Events left out: Faulty; scan.pdf" in [
         cell.value for cell in openpyxl.load_workbook("out.xlsx")["Summary"]["A"]
     ]
-    assert run("rate", "in", "--list", "missing.csv", "--skip-invalid").exit_code == 1
+    assert run_cli("rate", "in", "--list", "missing.csv", "--skip-invalid").exit_code == 1

@@ -2,10 +2,19 @@ import pandas as pd
 import pytest
 
 from processor.text.names import name_key
-from processor.text.similarity import same_person
-from tests.support.running import error_codes, errors, rate, row, rows, run, table, warnings
+from processor.text.similarity import could_be_same_name
+from tests.support.running import (
+    error_codes,
+    parse_table,
+    player_row,
+    player_rows,
+    problem_codes,
+    rate,
+    rating_errors,
+    run_cli,
+)
 
-LIST = table("""id,name,rating,k,birth_year,federation,national_id
+LIST = parse_table("""id,name,rating,k,birth_year,federation,national_id
     1,"Karadas, Bilge",2100,20,1990,TUR,555
     2,"Kaya, Eren",1800,20,1999,TUR,
     3,"Demir, Ali",1700,20,1970,TUR,
@@ -17,11 +26,11 @@ def game(**white):
     cells = {
         ("white" if name == "name" else f"white_{name}"): value for name, value in white.items()
     }
-    return table("black_id,result,event\n9,1-0,Open").assign(**cells)
+    return parse_table("black_id,result,event\n9,1-0,Open").assign(**cells)
 
 
 def winner(report):
-    return row(report, "games", "9")["opponent_id"]
+    return player_row(report, "games", "9")["opponent_id"]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +63,7 @@ def test_folded_names(one, other):
     ],
 )
 def test_spellings_of_the_name_that_goes_with_an_id(one, other, same):
-    assert same_person(one, other) == same
+    assert could_be_same_name(one, other) == same
 
 
 @pytest.mark.parametrize(
@@ -120,7 +129,7 @@ def test_matches(white, player):
     ],
 )
 def test_questions_offer_candidates(white, code, candidate):
-    found = errors(game(**white), LIST)
+    found = rating_errors(game(**white), LIST)
     assert found["code"].tolist() == [code]
     assert candidate in found["message"].iloc[0]
 
@@ -135,13 +144,13 @@ def test_a_newcomer_gets_a_stable_id():
 
 @pytest.mark.parametrize("name", ["Kaya, Mehmet", "Demir, Bilge", "Karaca, Bilal"])
 def test_strangers_are_not_offered(name):
-    assert errors(game(name=name, rating=1810), LIST)[
+    assert rating_errors(game(name=name, rating=1810), LIST)[
         ["code", "candidates"]
     ].to_numpy().tolist() == [["unlisted", ""]]
 
 
 def test_a_question_has_its_own_columns():
-    found = errors(game(id="1", name="Demir Ali", birth_year=2001), LIST)
+    found = rating_errors(game(id="1", name="Demir Ali", birth_year=2001), LIST)
     assert found[["event", "name", "id", "candidates"]].to_numpy().tolist() == [
         ["Open", "Demir Ali", "1", "4"]
     ]
@@ -150,7 +159,9 @@ def test_a_question_has_its_own_columns():
 def test_each_of_many_questions_has_its_row():
     names = [f"Visitor{letter * 3}, Some{letter * 4}" for letter in "bcdfghjklmnp"]
     assert (
-        sorted(errors([pd.concat(game(name=name, rating=1900) for name in names)], LIST)["name"])
+        sorted(
+            rating_errors([pd.concat(game(name=name, rating=1900) for name in names)], LIST)["name"]
+        )
         == names
     )
 
@@ -168,11 +179,14 @@ def test_each_of_many_questions_has_its_row():
     ],
 )
 def test_how_programs_print_names(listed, white):
-    assert winner(rate(game(**white), [LIST, table(f'id,name,rating\n5,"{listed}",1700')])) == "5"
+    assert (
+        winner(rate(game(**white), [LIST, parse_table(f'id,name,rating\n5,"{listed}",1700')]))
+        == "5"
+    )
 
 
 def test_padded_ids_stay_two_players_if_the_list_has_both():
-    both = [LIST, table('id,name,rating\n7,"Yedi, Can",1700\n007,"Bond, Cem",1900')]
+    both = [LIST, parse_table('id,name,rating\n7,"Yedi, Can",1700\n007,"Bond, Cem",1900')]
     assert [winner(rate(game(id=own), both)) for own in ("7", "007", "'007'")] == [
         "7",
         "007",
@@ -183,12 +197,14 @@ def test_padded_ids_stay_two_players_if_the_list_has_both():
 
 
 def test_an_id_whose_owner_has_a_longer_name():
-    longer = table('id,name,rating\n5,"Kaya, Eren Can",1700')
-    assert errors(game(id="5", name="Kaya, Eren"), [LIST, longer])["candidates"].tolist() == ["2 5"]
+    longer = parse_table('id,name,rating\n5,"Kaya, Eren Can",1700')
+    assert rating_errors(game(id="5", name="Kaya, Eren"), [LIST, longer])[
+        "candidates"
+    ].tolist() == ["2 5"]
 
 
 def test_a_sibling_in_the_same_crosstable_is_a_newcomer():
-    assert row(rate(crosstable("Kaya Ceren,,,2b0"), LIST), "changes", "2")["games"] == 1
+    assert player_row(rate(crosstable("Kaya Ceren,,,2b0"), LIST), "changes", "2")["games"] == 1
 
 
 def test_one_of_our_ids_gives_way_to_the_real_one():
@@ -201,7 +217,7 @@ def test_one_of_our_ids_gives_way_to_the_real_one():
             "status"
         ]
     ) == {"already-rated"}
-    assert run("explain", "500", "january", "february").stdout.count("Still needed") == 2
+    assert run_cli("explain", "500", "january", "february").stdout.count("Still needed") == 2
 
 
 def test_two_newcomers_who_may_be_one():
@@ -235,12 +251,14 @@ def test_a_file_that_prints_0_for_a_new_rating_is_out_of_date(month, asks):
 )
 def test_teams_are_not_players(names, code):
     header = "Rtg" if code == "teams-not-players" else "Rtg-Ø"
-    grid = table("No,Name,{},1,2,3\n1,{},,*,1,½\n2,{},,0,*,1\n3,{},,½,0,*".format(header, *names))
+    grid = parse_table(
+        "No,Name,{},1,2,3\n1,{},,*,1,½\n2,{},,0,*,1\n3,{},,½,0,*".format(header, *names)
+    )
     assert error_codes(grid, LIST) == [code]
 
 
 def test_an_id_under_a_similar_name_that_is_another_listed_players():
-    sister = table('id,name,rating\n5,"Kaya, Ceren",1700')
+    sister = parse_table('id,name,rating\n5,"Kaya, Ceren",1700')
     assert winner(rate(game(id="2", name="Kaya, Ceren"), LIST)) == "2"
     assert error_codes(game(id="2", name="Kaya, Ceren"), [LIST, sister]) == ["id-other-name"]
 
@@ -253,25 +271,25 @@ def test_a_rating_printed_only_where_the_player_did_not_play_is_still_a_question
 def test_unlisted_in_bulk():
     visitor = game(name="Far, Away", rating=2000)
     as_guest, as_unrated = (rate(visitor, LIST, unlisted=how) for how in ("guest", "unrated"))
-    assert row(as_guest, "changes", "9")["change_exact"] == -4.8
+    assert player_row(as_guest, "changes", "9")["change_exact"] == -4.8
     assert "Far, Away" not in [
         *as_guest.tables["list"]["name"],
         *as_guest.tables["pending"]["name"],
     ]
-    assert row(as_unrated, "games", "9")["status"] == "unrated-opponent"
+    assert player_row(as_unrated, "games", "9")["status"] == "unrated-opponent"
     as_guest.write("january.xlsx")
     assert error_codes(visitor.assign(event="Next"), "january.xlsx", period=None) == ["unlisted"]
 
 
 def crosstable(third):
-    return table(
+    return parse_table(
         f"No,Name,ID,1.Rd,2.Rd\n1,Kaya Eren,2,2w1,\n2,Rakip Bir,9,1b0,{'3w1' * ('b' in third)}\n3,{third}"
     )
 
 
 def test_one_id_on_two_players():
     assert error_codes(crosstable("Kaya Ceren,2,,2b0"), LIST) == ["id-twice"]
-    assert "id-twice-unplayed" in warnings(rate(crosstable("Kaya Ceren,2,,"), LIST))
+    assert "id-twice-unplayed" in problem_codes(rate(crosstable("Kaya Ceren,2,,"), LIST))
     assert error_codes(crosstable("Eren Kaya,,,2b0"), LIST) == ["name-twice"] * 2
 
 
@@ -279,19 +297,19 @@ def test_newcomers_of_one_name_are_told_apart_by_birth_year():
     games = [
         game(name="Yeni, Can", birth_year=year).assign(event=f"U{year}") for year in (2012, 2016)
     ]
-    assert len({own["opponent_id"] for own in rows(rate(games, LIST), "games", "9")}) == 2
+    assert len({own["opponent_id"] for own in player_rows(rate(games, LIST), "games", "9")}) == 2
     assert error_codes([*games, game(name="Yeni, Can")], LIST) == ["newcomer-namesakes"]
 
 
 def test_a_national_id_that_siblings_share_does_not_pick_the_first():
-    family = table(
+    family = parse_table(
         'id,name,rating,national_id\n5,"Tan, Eren",1700,77\n6,"Tan, Ceren",1500,77\n9,Rakip,1800,'
     )
     assert winner(rate(game(name="Tan, Ceren", national_id="77"), family)) == "6"
 
 
 def test_a_row_that_contradicts_a_carried_decision_is_a_question():
-    answer = table("decision,name,id\nis,Yeni Can,2")
+    answer = parse_table("decision,name,id\nis,Yeni Can,2")
     rate(game(name="Yeni Can"), LIST, decisions=answer).write("january.xlsx")
     without_id, with_id = (
         game(name="Yeni Can", id=own).assign(event="Next", result="0-1") for own in ("", "77")
@@ -305,7 +323,9 @@ def test_a_row_that_contradicts_a_carried_decision_is_a_question():
 
 def test_what_a_decision_overruled_is_not_asked_again():
     shown = game(name="Kaya Eren", birth_year=1909, rating=0)
-    rate(shown, LIST, decisions=table("decision,name,id\nis,Kaya Eren,2")).write("january.xlsx")
+    rate(shown, LIST, decisions=parse_table("decision,name,id\nis,Kaya Eren,2")).write(
+        "january.xlsx"
+    )
     assert winner(rate(shown.assign(event="Next"), "january.xlsx", period=None)) == "2"
 
 
@@ -319,15 +339,15 @@ def test_what_a_decision_overruled_is_not_asked_again():
     ],
 )
 def test_a_name_that_is_further_off_is_asked_about_if_anything_else_points_to_it(listed, white):
-    lists = [LIST, table(f'id,name,rating,birth_year\n5,"{listed}",1750,1985')]
-    assert errors(game(**white), lists, unlisted="rated")["candidates"].tolist() == ["5"]
+    lists = [LIST, parse_table(f'id,name,rating,birth_year\n5,"{listed}",1750,1985')]
+    assert rating_errors(game(**white), lists, unlisted="rated")["candidates"].tolist() == ["5"]
 
 
 @pytest.mark.parametrize(
     "names", [("Bursa A", "Bursa B", "Izmir 1"), ("Ankara Gücü", "Konyaspor", "Moda")]
 )
 def test_more_teams(names):
-    grid = table(
+    grid = parse_table(
         "No,Name,Rtg,1,2,3\n1,{},1900,*,1,½\n2,{},1800,0,*,1\n3,{},1700,½,0,*".format(*names)
     )
     assert error_codes(grid, LIST, unlisted="rated") == ["teams-not-players"]

@@ -3,7 +3,15 @@
 import pytest
 
 from tests.resolve.test_identity import LIST, game
-from tests.support.running import error_codes, rate, row, rows, run, table, warnings
+from tests.support.running import (
+    error_codes,
+    parse_table,
+    player_row,
+    player_rows,
+    problem_codes,
+    rate,
+    run_cli,
+)
 
 TWO_LISTS = {"2025-11": LIST, "2025-12": LIST}
 VISITOR = game(id="77", name="Far, Away", rating=1800)
@@ -14,14 +22,14 @@ VISITOR = game(id="77", name="Far, Away", rating=1800)
     ("how", "source"),
     [
         ({"unlisted": "rated"}, "joined"),
-        ({"decisions": table('decision,name\nrated player,"Far, Away"')}, "joined"),
-        ({"decisions": table("decision,id,value\nrating,77,1800")}, "decision"),
+        ({"decisions": parse_table('decision,name\nrated player,"Far, Away"')}, "joined"),
+        ({"decisions": parse_table("decision,id,value\nrating,77,1800")}, "decision"),
     ],
 )
 def test_the_rating_holds_from_the_events_first_day(start, how, source):
     report = rate(VISITOR.assign(start=start), TWO_LISTS, **how)
-    assert [row(report, "list", own)["rating"] for own in ("77", "9")] == [1810, 1790]
-    assert [row(report, "games", own)["source"] for own in ("77", "9")] == [source, "list"]
+    assert [player_row(report, "list", own)["rating"] for own in ("77", "9")] == [1810, 1790]
+    assert [player_row(report, "games", own)["source"] for own in ("77", "9")] == [source, "list"]
 
 
 def test_the_earliest_event_gives_the_rating():
@@ -29,12 +37,12 @@ def test_the_earliest_event_gives_the_rating():
         event="A later one", start="2025-12-20", white_rating=1900, result="1/2-1/2"
     )
     report = rate([later, VISITOR.assign(start="2025-12-06")], LIST, unlisted="rated")
-    assert row(report, "changes", "77")["old_rating"] == 1800
+    assert player_row(report, "changes", "77")["old_rating"] == 1800
 
 
 def test_a_value_outranks_the_printed_rating():
-    report = rate(VISITOR, LIST, decisions=table("decision,id,value\nrated player,77,2000"))
-    assert row(report, "changes", "77")["old_rating"] == 2000
+    report = rate(VISITOR, LIST, decisions=parse_table("decision,id,value\nrated player,77,2000"))
+    assert player_row(report, "changes", "77")["old_rating"] == 2000
 
 
 def test_a_type_is_started_from_printed_ratings():
@@ -44,10 +52,13 @@ def test_a_type_is_started_from_printed_ratings():
 
 
 def test_one_whom_we_dropped_does_not_come_back():
-    low = [LIST, table("id,name,rating,k\n77,Far Away,1400,40")]
+    low = [LIST, parse_table("id,name,rating,k\n77,Far Away,1400,40")]
     rate(game(id="77").assign(result="0-1"), low).write(csv="january")
     report = rate(VISITOR.assign(event="Next"), "january", period=None, unlisted="rated")
-    assert (rows(report, "list", "77"), "dropped-stays-off" in warnings(report)) == ([], True)
+    assert (player_rows(report, "list", "77"), "dropped-stays-off" in problem_codes(report)) == (
+        [],
+        True,
+    )
 
 
 def test_one_who_resembles_a_listed_player_is_still_a_question():
@@ -57,28 +68,31 @@ def test_one_who_resembles_a_listed_player_is_still_a_question():
 
 
 def test_explain_names_the_decision_and_takes_a_folder():
-    rate(VISITOR, LIST, decisions=table("decision,id,value\nrating,77,1800")).write(
+    rate(VISITOR, LIST, decisions=parse_table("decision,id,value\nrating,77,1800")).write(
         "club/reports/ratings-2026-01.xlsx"
     )
     assert (
         "played at 1800, the rating set by the rating officer's decision"
-        in run("explain", "77", "club").stdout
+        in run_cli("explain", "77", "club").stdout
     )
 
 
 def test_two_who_meet_only_each_other_play_a_match():
-    games = table(
+    games = parse_table(
         "event,round,white_id,black_id,result\n"
         + "\n".join(f"Training,{n},77,9,1-0" for n in range(1, 7))
     )
     report = rate(games, LIST)
-    assert (len(report.tables["first_ratings"]), "match-not-rated" in warnings(report)) == (0, True)
+    assert (len(report.tables["first_ratings"]), "match-not-rated" in problem_codes(report)) == (
+        0,
+        True,
+    )
     assert (
         len(
-            rate(games, LIST, decisions=table("decision,event\nnot a match,Training")).tables[
+            rate(games, LIST, decisions=parse_table("decision,event\nnot a match,Training")).tables[
                 "first_ratings"
             ]
         )
         == 1
     )
-    assert "match-not-rated" not in warnings(rate(games.assign(white_id="2"), LIST))
+    assert "match-not-rated" not in problem_codes(rate(games.assign(white_id="2"), LIST))

@@ -6,10 +6,17 @@ import pytest
 
 from tests.support import club, layouts
 from tests.support.club import PLAYERS
-from tests.support.layouts import save
-from tests.support.running import error_codes, errors, rate, row, table, warnings
+from tests.support.layouts import save_file
+from tests.support.running import (
+    error_codes,
+    parse_table,
+    player_row,
+    problem_codes,
+    rate,
+    rating_errors,
+)
 
-EVENT = club.swiss()
+EVENT = club.swiss_event()
 COPIES = {
     "a.xlsx": layouts.chess_results(EVENT, PLAYERS, final=True, turkish=True),
     "b.trf": layouts.trf(replace(EVENT, name="Tulip Cup 2025"), PLAYERS),
@@ -19,12 +26,14 @@ COPIES = {
 
 
 def rated(event, lists, name="event.csv", **options):
-    return rate(save(Path(name), layouts.game_list(event, PLAYERS)), lists, period=None, **options)
+    return rate(
+        save_file(Path(name), layouts.game_list(event, PLAYERS)), lists, period=None, **options
+    )
 
 
 @pytest.fixture
 def january():
-    rate(save(Path("first.xlsx"), layouts.pairings(EVENT, PLAYERS)), club.rating_list()).write(
+    rate(save_file(Path("first.xlsx"), layouts.pairings(EVENT, PLAYERS)), club.rating_list()).write(
         "january.xlsx"
     )
     return "january.xlsx"
@@ -32,22 +41,22 @@ def january():
 
 def test_copies_in_one_month():
     report = rate(
-        [save(Path(name), content) for name, content in COPIES.items()], club.rating_list()
+        [save_file(Path(name), content) for name, content in COPIES.items()], club.rating_list()
     )
-    assert club.ratings(report) == club.by_reference(EVENT)
+    assert club.ratings_by_id(report) == club.reference_ratings(EVENT)
     assert sorted(report.tables["events"]["status"]) == ["already-rated"] * 3 + ["rated"]
 
 
 @pytest.mark.parametrize("name", COPIES)
 def test_a_copy_in_a_later_month(name, january):
     rate([], january, period=None).write("february.xlsx")
-    report = rate(save(Path(name), COPIES[name]), "february.xlsx", period=None)
-    assert club.ratings(report) == club.by_reference(EVENT)
+    report = rate(save_file(Path(name), COPIES[name]), "february.xlsx", period=None)
+    assert club.ratings_by_id(report) == club.reference_ratings(EVENT)
     assert set(report.tables["games"]["status"]) == {"already-rated", "bye"}
 
 
 def test_a_copy_of_a_game_list_that_has_no_name():
-    games = table("white_id,black_id,result\n9901,9902,1-0")
+    games = parse_table("white_id,black_id,result\n9901,9902,1-0")
     rate(games, club.rating_list()).write("january.xlsx")
     found = rate(games, "january.xlsx", period=None).tables["problems"].set_index("code")
     assert (
@@ -67,13 +76,13 @@ def test_a_league_resent_with_new_rounds():
 
 
 def test_a_game_finished_since_is_rated_now():
-    unfinished = club.round_robin()
+    unfinished = club.round_robin_event()
     unfinished.games[0].result = "*"
     rate(
-        save(Path("a.xlsx"), layouts.round_robin(unfinished, PLAYERS[:4])), club.rating_list()
+        save_file(Path("a.xlsx"), layouts.round_robin(unfinished, PLAYERS[:4])), club.rating_list()
     ).write("january.xlsx")
     report = rate(
-        save(Path("a.xlsx"), layouts.round_robin(club.round_robin(), PLAYERS[:4])),
+        save_file(Path("a.xlsx"), layouts.round_robin(club.round_robin_event(), PLAYERS[:4])),
         "january.xlsx",
         period=None,
     )
@@ -86,8 +95,8 @@ def test_a_game_finished_since_is_rated_now():
 @pytest.mark.parametrize("change", [{"result": "0-1"}, {"result": "+/-"}, {"black": "9907"}])
 def test_a_changed_game_points_to_its_month(change, january):
     changed = replace(EVENT, games=[replace(EVENT.games[0], **change), *EVENT.games[1:]])
-    found = errors(
-        save(Path("again.csv"), layouts.game_list(changed, PLAYERS)), january, period=None
+    found = rating_errors(
+        save_file(Path("again.csv"), layouts.game_list(changed, PLAYERS)), january, period=None
     )
     assert found[["code", "place"]].to_numpy().tolist() == [["result-changed", "K2"]]
     assert "2026-01" in found["message"].iloc[0]
@@ -96,14 +105,14 @@ def test_a_changed_game_points_to_its_month(change, january):
 def test_two_copies_that_differ():
     changed = replace(EVENT, games=[replace(EVENT.games[0], result="0-1"), *EVENT.games[1:]])
     files = [
-        save(Path(f"{n}.trf"), layouts.trf(event, PLAYERS))
+        save_file(Path(f"{n}.trf"), layouts.trf(event, PLAYERS))
         for n, event in enumerate((EVENT, changed))
     ]
     assert error_codes(files, club.rating_list()) == ["copies-differ"]
 
 
 def test_people_who_really_meet_twice():
-    morning = table(
+    morning = parse_table(
         "event,start,round,white_id,black_id,result\nMorning,2025-12-06,1,9901,9902,1-0"
     )
     others = [
@@ -111,7 +120,7 @@ def test_people_who_really_meet_twice():
         morning.assign(start="2025-12-13"),
         morning.assign(round=2),
     ]
-    assert row(rate([morning, *others], club.rating_list()), "changes", "9901")["games"] == 4
+    assert player_row(rate([morning, *others], club.rating_list()), "changes", "9901")["games"] == 4
 
 
 def test_the_same_pairings_with_other_results_on_one_day():
@@ -121,19 +130,26 @@ def test_the_same_pairings_with_other_results_on_one_day():
         games=[replace(g, result="1/2-1/2") if g.black else g for g in EVENT.games],
     )
     files = [
-        save(Path(f"{n}.trf"), layouts.trf(event, PLAYERS))
+        save_file(Path(f"{n}.trf"), layouts.trf(event, PLAYERS))
         for n, event in enumerate((EVENT, again))
     ]
-    assert club.ratings(rate(files, club.rating_list())) == club.by_reference(EVENT, again)
+    assert club.ratings_by_id(rate(files, club.rating_list())) == club.reference_ratings(
+        EVENT, again
+    )
 
 
 def test_the_same_games_under_another_date_are_a_question(january):
     moved = replace(EVENT, start=date(2026, 1, 10), end=None)
     assert error_codes(
-        save(Path("a.csv"), layouts.game_list(moved, PLAYERS)), january, period=None
+        save_file(Path("a.csv"), layouts.game_list(moved, PLAYERS)), january, period=None
     ) == ["same-games"]
-    report = rated(moved, january, decisions=table("decision,event\nseparate event,Lale Kupası"))
-    assert (row(report, "changes", "9901")["games"], "already-rated" in warnings(report)) == (
+    report = rated(
+        moved, january, decisions=parse_table("decision,event\nseparate event,Lale Kupası")
+    )
+    assert (
+        player_row(report, "changes", "9901")["games"],
+        "already-rated" in problem_codes(report),
+    ) == (
         4,
         False,
     )

@@ -9,13 +9,13 @@ import pytest
 import processor
 from tests.support.running import rate
 from tests.support.tournaments import (
-    LIST,
+    LAYOUTS_BY_FILE_NAME,
     MEMBERS,
-    WRITERS,
-    file,
-    other_colours,
-    sent_again,
-    tournament,
+    OPENING_LISTS,
+    random_resubmission,
+    random_tournament,
+    swap_colours,
+    write_event_file,
 )
 
 ABOUT_REPEATS = {"same-games", "result-changed", "copies-differ"}
@@ -23,7 +23,7 @@ ABOUT_REPEATS = {"same-games", "result-changed", "copies-differ"}
 
 def generated(rng, **details):
     size = rng.choice([6, 8, 10, 14])
-    return tournament(rng, rng.sample(MEMBERS, size), rng.randint(5, size - 1), **details)
+    return random_tournament(rng, rng.sample(MEMBERS, size), rng.randint(5, size - 1), **details)
 
 
 def counted(report):
@@ -35,14 +35,14 @@ def test_an_event_sent_again(seed):
     rng = random.Random(seed)
     event = generated(rng)
     first, again = (
-        file(own, rng.choice(list(WRITERS)), at)
-        for own, at in ((event, "a"), (sent_again(rng, event), "b"))
+        write_event_file(own, rng.choice(list(LAYOUTS_BY_FILE_NAME)), at)
+        for own, at in ((event, "a"), (random_resubmission(rng, event), "b"))
     )
     try:
         if seed % 2:
-            assert counted(rate([first, again], LIST)) == len(event.games)
+            assert counted(rate([first, again], OPENING_LISTS)) == len(event.games)
         else:
-            rate(first, LIST).write(csv="january")
+            rate(first, OPENING_LISTS).write(csv="january")
             assert counted(rate(again, "january", period=None)) == 0
     except processor.RatingError as refused:
         (code,) = refused.problems.query("severity == 'error'")["code"]
@@ -55,13 +55,16 @@ def test_unrelated_events_of_one_club(seed):
     rng = random.Random(seed)
     regulars, rounds, league = rng.sample(MEMBERS, 8), rng.randint(1, 7), rng.sample(MEMBERS, 8)
     events = [
-        tournament(rng, regulars, rounds, "Friday", date(2025, 12, 5) + timedelta(7 * week))
+        random_tournament(rng, regulars, rounds, "Friday", date(2025, 12, 5) + timedelta(7 * week))
         for week in range(4)
     ]
-    out, back = (tournament(rng, league, name="League") for _ in range(2))
-    events += [out, replace(back, games=list(map(other_colours, back.games)))]
+    out, back = (random_tournament(rng, league, name="League") for _ in range(2))
+    events += [out, replace(back, games=list(map(swap_colours, back.games)))]
     events += [generated(rng, name=f"Open {letter}") for letter in "AB"]
     layout = rng.choice(["report.trf", "results.xlsx", "no-rounds.csv"])
-    report = rate([file(event, f"{at}-{layout}") for at, event in enumerate(events)], LIST)
+    report = rate(
+        [write_event_file(event, f"{at}-{layout}") for at, event in enumerate(events)],
+        OPENING_LISTS,
+    )
     assert counted(report) == sum(len(event.games) for event in events)
     assert report.tables["problems"].query("severity != 'note'")["code"].tolist() == []

@@ -8,7 +8,7 @@ import pytest
 from tests.resolve.test_events import GAME, listed
 from tests.support import club, layouts
 from tests.support.reference import Event, Game
-from tests.support.running import rate, warnings
+from tests.support.running import problem_codes, rate
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ from tests.support.running import rate, warnings
 def test_time_for_60_moves(kind, minutes, rating, fits):
     report = rate(GAME.assign(type=kind, time_control=f"{minutes} min"), listed(rating))
     assert (
-        not any(code.startswith("time") for code in warnings(report)),
+        not any(code.startswith("time") for code in problem_codes(report)),
         len(report.tables["changes"]),
     ) == (fits, 2)
 
@@ -57,7 +57,7 @@ def test_time_for_60_moves(kind, minutes, rating, fits):
 )
 def test_the_calendar(end, found):
     assert [
-        code for code in warnings(rate(GAME.assign(start=end), listed())) if "late" in code
+        code for code in problem_codes(rate(GAME.assign(start=end), listed())) if "late" in code
     ] == found
 
 
@@ -65,7 +65,7 @@ def warned(event, control="", kind="standard"):
     rows = layouts.game_list(event, club.PLAYERS)
     rows = [[*rows[0], "time_control"], *([*row, control] for row in rows[1:])]
     listed = pd.concat([club.rating_list(), club.rating_list().assign(type=kind)]).drop_duplicates()
-    return warnings(rate(layouts.save(Path("event.csv"), rows), listed))
+    return problem_codes(rate(layouts.save_file(Path("event.csv"), rows), listed))
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def warned(event, control="", kind="standard"):
     ],
 )
 def test_periods_and_equal_times(kind, control, expected):
-    assert warned(replace(club.swiss(), type=kind), control, kind) == expected
+    assert warned(replace(club.swiss_event(), type=kind), control, kind) == expected
 
 
 @pytest.mark.parametrize(

@@ -6,21 +6,29 @@ from pathlib import Path
 
 import pytest
 
-from processor.model.codes import TYPES
-from processor.rules.amending import RulesChange, amended
+from processor.model.codes import RATING_TYPES
+from processor.rules.amending import RulesChange, amended_rules_text
 from processor.rules.editions import Activity
-from processor.rules.files import fide_rules, rules_in
+from processor.rules.files import fide_rules, parse_rules
 from tests.support import club, layouts
-from tests.support.running import ROOT, errors, rate, row, run, table, warnings
+from tests.support.running import (
+    REPO_ROOT,
+    parse_table,
+    player_row,
+    problem_codes,
+    rate,
+    rating_errors,
+    run_cli,
+)
 
-FIDE = (ROOT / "config" / "rules.toml").read_text(encoding="utf-8")
-FORMAT_1 = (ROOT / "tests" / "stored" / "rules-1-whole.toml").read_text(encoding="utf-8")
+FIDE = (REPO_ROOT / "config" / "rules.toml").read_text(encoding="utf-8")
+FORMAT_1 = (REPO_ROOT / "tests" / "stored" / "rules-1-whole.toml").read_text(encoding="utf-8")
 SCHOOL, NATIONAL = re.findall(
-    r"```toml\n(.*?)```", (ROOT / "docs" / "own-rules.md").read_text("utf-8"), re.DOTALL
+    r"```toml\n(.*?)```", (REPO_ROOT / "docs" / "own-rules.md").read_text("utf-8"), re.DOTALL
 )
 GAME, LIST = (
-    table("white_id,black_id,result\n1,2,1-0"),
-    table("id,rating,total_games\n1,1200,50\n2,1200,50"),
+    parse_table("white_id,black_id,result\n1,2,1-0"),
+    parse_table("id,rating,total_games\n1,1200,50\n2,1200,50"),
 )
 
 
@@ -37,30 +45,30 @@ def test_format_1_keeps_its_meaning():
     text = FORMAT_1.replace("rating = 1400", "rating = 1000").replace(
         "ordinary = 20", "ordinary = 30"
     )
-    assert row(rate(GAME, LIST, rules=rules(text)), "changes", "1")["new_rating"] == 1215
+    assert player_row(rate(GAME, LIST, rules=rules(text)), "changes", "1")["new_rating"] == 1215
     later = (
         "format = 1\n[[floor]]\nfrom = 2030-01-01\nrating = 1000"  # which holds before its date too
     )
-    assert row(rate(GAME, LIST, rules=rules(later)), "changes", "1")["new_rating"] == 1210
+    assert player_row(rate(GAME, LIST, rules=rules(later)), "changes", "1")["new_rating"] == 1210
 
 
 def test_fides_rules_are_the_same_in_either_format_and_as_a_copy():
     for text in (FIDE, FORMAT_1):
-        assert rules_in(text).editions == fide_rules().editions
+        assert parse_rules(text).editions == fide_rules().editions
 
 
 def test_the_school_league_of_the_manual():
-    games = table("event,start,white,black,result\nWeek 1,2025-12-01,Ada Su,Can Er,1-0")
+    games = parse_table("event,start,white,black,result\nWeek 1,2025-12-01,Ada Su,Can Er,1-0")
     first = rate(games, rules=rules(SCHOOL))
     assert first.tables["list"][["name", "rating", "k"]].to_numpy().tolist() == [
         ["Ada Su", 1520, 40],
         ["Can Er", 1480, 40],
     ]
     first.write("january.xlsx")
-    explained = run("explain", "Ada Su", "january.xlsx").stdout
+    explained = run_cli("explain", "Ada Su", "january.xlsx").stdout
     assert "played at 1500, the rating that every unrated player starts from" in explained
     assert "K is 40: under 10 games." in explained and "FIDE" not in explained
-    games = table("event,start,white,black,result\nWeek 5,2026-01-05,Ece Tan,Ada Su,1-0")
+    games = parse_table("event,start,white,black,result\nWeek 5,2026-01-05,Ece Tan,Ada Su,1-0")
     assert rate(games, "january.xlsx", period=None).tables["list"]["rating"].tolist() == [
         1521,
         1499,
@@ -70,22 +78,25 @@ def test_the_school_league_of_the_manual():
 
 @pytest.mark.parametrize("lang", ["en", "tr"])
 def test_the_national_list_of_the_manual(lang):
-    listed = table(
+    listed = parse_table(
         "id,name,RtgI,UKD\n1,Ada Su,0,1250\n2,Can Er,1900,1700\n3,Ece Tan,0,1004\n4,Efe Ok,2300,2450"
     )
-    games = table("white_id,black_id,result\n1,2,1-0\n3,4,0-1\n3,1,0-1")
+    games = parse_table("white_id,black_id,result\n1,2,1-0\n3,4,0-1\n3,1,0-1")
     report = rate(games.iloc[:1], listed, rules=rules(NATIONAL))
-    assert [row(report, "changes", own)["new_rating"] for own in "12"] == [1277, 1682]
-    assert row(report, "changes", "2")["k_reason"] == "rating-under-2000"
+    assert [player_row(report, "changes", own)["new_rating"] for own in "12"] == [1277, 1682]
+    assert player_row(report, "changes", "2")["k_reason"] == "rating-under-2000"
     report = rate(games, listed, rules="rules.toml", lang=lang)
-    assert [row(report, "changes", "3")[name] for name in ("change", "new_rating")] == [-9, 1000]
-    assert row(report, "list", "3")["change"] == -4
+    assert [player_row(report, "changes", "3")[name] for name in ("change", "new_rating")] == [
+        -9,
+        1000,
+    ]
+    assert player_row(report, "list", "3")["change"] == -4
     report.write("report.xlsx")
     assert (
         "1004 -9 is under the floor, so the rating is held at 1000"
-        in run("explain", "3", "report.xlsx").stdout
+        in run_cli("explain", "3", "report.xlsx").stdout
     )
-    assert "K is 10: rated 2400 or more." in run("explain", "4", "report.xlsx").stdout
+    assert "K is 10: rated 2400 or more." in run_cli("explain", "4", "report.xlsx").stdout
 
 
 @pytest.mark.parametrize(
@@ -99,24 +110,26 @@ def test_the_national_list_of_the_manual(lang):
 )
 def test_the_first_ratings_of_the_manual(method, wins, rating, working):
     path = rules(own("first_rating", f'method = "{method}"', "draws = 0"))
-    said = run("first", *["1500:1"] * wins, *["1500:0"] * (7 - wins), "--rules", path).stdout
+    said = run_cli("first", *["1500:1"] * wins, *["1500:0"] * (7 - wins), "--rules", path).stdout
     assert f"First rating: {rating}," in said and working in said
 
 
 def test_the_calculator_under_a_starting_rating():
-    assert "New rating: 1520 (1500 +20)" in run("first", "0:1", "--rules", rules(SCHOOL)).stdout
+    assert "New rating: 1520 (1500 +20)" in run_cli("first", "0:1", "--rules", rules(SCHOOL)).stdout
 
 
 def test_a_block_holds_from_its_date_and_fides_rules_before_it():
-    listed = table("id,rating,total_games\n1,1500,50\n2,1500,50")
+    listed = parse_table("id,rating,total_games\n1,1500,50\n2,1500,50")
     report = rate(GAME, listed, rules=rules(own("k", "steps = [{ k = 32 }]", since="2026-01-01")))
-    assert [row(report, "changes", "1")[name] for name in ("k", "new_k", "new_k_reason")] == [
+    assert [
+        player_row(report, "changes", "1")[name] for name in ("k", "new_k", "new_k_reason")
+    ] == [
         20,
         32,
         "otherwise",
     ]
     report.write("report.xlsx")
-    assert "K is 20: at least 30 games" in run("explain", "1", "report.xlsx").stdout.replace(
+    assert "K is 20: at least 30 games" in run_cli("explain", "1", "report.xlsx").stdout.replace(
         "peak under 2400, ", ""
     )
 
@@ -125,24 +138,26 @@ def test_national_ratings_in_a_crosstable_are_read_by_the_rules_that_a_report_ca
     rate([], club.rating_list().iloc[:5], rules=rules(NATIONAL), period="2025-12").write(
         csv="december"
     )
-    rows = layouts.chess_results(club.swiss(), club.PLAYERS)
+    rows = layouts.chess_results(club.swiss_event(), club.PLAYERS)
     rows = [[*own, "UKD" if "Rtg" in own else own[3] + 7] if len(own) > 3 else own for own in rows]
     rows = [["RtgI" if cell == "Rtg" else cell for cell in own] for own in rows]
-    report = rate(layouts.save(Path("event.csv"), rows), "december", unlisted="guest")
+    report = rate(layouts.save_file(Path("event.csv"), rows), "december", unlisted="guest")
     assert set(
         report.tables["games"].query("id == '9903' and round == '1'")["opponent_rating"]
     ) == {1597}
 
 
 def test_a_trf_files_national_ratings():
-    text = re.sub(r"(?m)^(TUR.{45})....", r"\g<1>1234", layouts.trf(club.swiss(), club.PLAYERS, 26))
-    report = rate(layouts.save(Path("event.trf"), text), rules=rules(NATIONAL))
+    text = re.sub(
+        r"(?m)^(TUR.{45})....", r"\g<1>1234", layouts.trf(club.swiss_event(), club.PLAYERS, 26)
+    )
+    report = rate(layouts.save_file(Path("event.trf"), text), rules=rules(NATIONAL))
     assert set(report.tables["changes"]["old_rating"]) == {1234}
 
 
 def test_a_list_with_only_national_ratings_is_read_as_it_is():
-    report = rate(GAME, table("id,name,UKD,k\n1,Ada Su,1500,20\n2,Can Er,1500,20"))
-    assert (row(report, "changes", "1")["new_rating"], warnings(report)) == (
+    report = rate(GAME, parse_table("id,name,UKD,k\n1,Ada Su,1500,20\n2,Can Er,1500,20"))
+    assert (player_row(report, "changes", "1")["new_rating"], problem_codes(report)) == (
         1510,
         ["list-of-national-ratings"],
     )
@@ -153,13 +168,15 @@ def test_a_listed_k_of_a_later_stage_proves_the_earlier_games():
         own("k", "steps = [{ k = 60, games_under = 10 }, { k = 40, games_under = 30 }, { k = 20 }]")
     )
     assert (
-        row(rate(GAME, table("id,rating,k\n1,1500,40\n2,1500,60"), rules=path), "list", "1")["k"]
+        player_row(
+            rate(GAME, parse_table("id,rating,k\n1,1500,40\n2,1500,60"), rules=path), "list", "1"
+        )["k"]
         == 40
     )
 
 
 def test_fides_article_is_cited_only_for_fides_number():
-    games = table("start,white_id,black_id,result\n2025-12-31,1,2,1-0")
+    games = parse_table("start,white_id,black_id,result\n2025-12-31,1,2,1-0")
     for text, is_cited in ((NATIONAL, True), (own("calendar", "closing_days = 5"), False)):
         found = rate(games, LIST, rules=rules(text)).tables["problems"].query("code == 'ends-late'")
         assert ("article 7.1.3" in found["message"].iloc[0]) == is_cited
@@ -197,7 +214,7 @@ def test_fides_article_is_cited_only_for_fides_number():
 )
 def test_a_bad_file_is_refused_by_key_and_line(text, old, new, key):
     line = text[: text.index(old)].count("\n") + 1 + (key == "floor.from")
-    found = errors(GAME, LIST, rules=rules(text.replace(old, new, 1)))
+    found = rating_errors(GAME, LIST, rules=rules(text.replace(old, new, 1)))
     assert found[["code", "place"]].to_numpy().tolist() == [["bad-rule", f"{key}, line {line}"]]
 
 
@@ -211,7 +228,7 @@ def test_a_last_step_that_the_others_leave_nobody_for():
         "k = 8",
         "peak_from = 2000",
     )
-    found = errors(GAME, LIST, rules=rules(text + "\n[[k.steps]]\nk = 7"))
+    found = rating_errors(GAME, LIST, rules=rules(text + "\n[[k.steps]]\nk = 7"))
     assert (found["place"].tolist(), "step 3" in found["message"].iloc[0]) == (
         ["k.steps, line 10"],
         True,
@@ -219,18 +236,25 @@ def test_a_last_step_that_the_others_leave_nobody_for():
 
 
 def test_a_file_that_is_not_toml():
-    assert "line 2" in errors(GAME, LIST, rules=rules("format = 1\nfloor 1000"))["message"].iloc[0]
+    assert (
+        "line 2"
+        in rating_errors(GAME, LIST, rules=rules("format = 1\nfloor 1000"))["message"].iloc[0]
+    )
 
 
 @pytest.mark.parametrize(
     "text", [FIDE, SCHOOL, NATIONAL, FORMAT_1.replace("gap = 400", "gap = 300")], ids=range(4)
 )
 def test_a_change_leaves_everything_else_as_it_was(text):
-    before, since = rules_in(text), date(2026, 3, 1)
+    before, since = parse_rules(text), date(2026, 3, 1)
     change = RulesChange(
         "New", str(before.printed_rating), ("rapid",), {"activity": {"periods": 6}}
     )
-    after = rules_in(amended(before, change, since))
-    for kind, day in product(TYPES, (date(2019, 1, 1), date(2025, 1, 1), date(2026, 2, 28), since)):
+    after = parse_rules(amended_rules_text(before, change, since))
+    for kind, day in product(
+        RATING_TYPES, (date(2019, 1, 1), date(2025, 1, 1), date(2026, 2, 28), since)
+    ):
         periods = 6 if (kind, day) == ("rapid", since) else 12
-        assert after.on(kind, day) == replace(before.on(kind, day), activity=Activity(periods))
+        assert after.edition_on(kind, day) == replace(
+            before.edition_on(kind, day), activity=Activity(periods)
+        )

@@ -5,11 +5,22 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from processor.rules.files import fide_rules, rules_in
+from processor.rules.files import fide_rules, parse_rules
 from tests.rules.test_rules import FIDE, FORMAT_1, GAME, NATIONAL, SCHOOL, own, rules
-from tests.support.running import error_codes, errors, rate, row, run, table, warnings, write
+from tests.support.running import (
+    error_codes,
+    parse_table,
+    player_row,
+    problem_codes,
+    rate,
+    rating_errors,
+    run_cli,
+    write_file,
+)
 
-LIST = table("id,name,rating,total_games\n1,Ada Su,1500,50\n2,Can Er,1500,50\n3,Gaye Gül,1015,50")
+LIST = parse_table(
+    "id,name,rating,total_games\n1,Ada Su,1500,50\n2,Can Er,1500,50\n3,Gaye Gül,1015,50"
+)
 RAISED = own(
     "floor", "rating = 1000", "[[floor]]", "from = 2026-01-01", "rating = 1100", 'below = "{}"'
 )
@@ -24,10 +35,10 @@ def told(report, code):
 
 def test_a_higher_floor_raises_an_idle_player_and_says_so():
     report = rate(GAME, LIST, rules=rules(RAISED.format("hold")))
-    assert [row(report, "list", "3")[name] for name in ("rating", "change")] == [1100, 85]
+    assert [player_row(report, "list", "3")[name] for name in ("rating", "change")] == [1100, 85]
     assert "Gaye Gül" in told(report, "held-at-floor")
     report.write(csv="out")
-    assert "raised to it" in run("explain", "3", "out").stdout
+    assert "raised to it" in run_cli("explain", "3", "out").stdout
 
 
 def test_a_higher_floor_drops_an_idle_player_and_counts_her():
@@ -41,7 +52,7 @@ def test_a_higher_floor_drops_an_idle_player_and_counts_her():
         "--rules",
         rules(RAISED.format("drop")),
     )
-    done = run("rate", "games.csv", *options, "--csv", "out")
+    done = run_cli("rate", "games.csv", *options, "--csv", "out")
     assert "dropped off the list 1" in " ".join(done.stdout.split())
     assert "[dropped-by-floor]" in done.stderr and "Gaye Gül" in done.stderr
 
@@ -60,21 +71,21 @@ def test_rules_that_begin_with_the_first_list_are_too_late_for_its_games(since, 
     ("header", "rating"), [("UKD Puanı", 1250), ("Ulusal Elo", 1250), ("Kuvvet", 1500)]
 )
 def test_a_national_column_beside_a_plain_one_is_read_or_named(header, rating):
-    listed = table(f"id,Elo,{header},total_games\n1,1500,1250,50\n2,1500,1250,50")
-    games = table(
+    listed = parse_table(f"id,Elo,{header},total_games\n1,1500,1250,50\n2,1500,1250,50")
+    games = parse_table(
         f"white,white Elo,white {header},black,black Elo,result\nAda Su,1500,1250,Can Er,1500,1-0"
     )
     report = rate(GAME, listed, rules=rules(NATIONAL))
-    assert row(report, "changes", "1")["old_rating"] == rating
+    assert player_row(report, "changes", "1")["old_rating"] == rating
     for made in (report, rate(games, rules=rules(NATIONAL))):
         assert (header in told(made, "rating-column-maybe-national")) == (rating == 1500)
 
 
 def test_an_altered_copy_of_fides_file_does_not_go_by_its_name():
     for text in (FIDE, FORMAT_1):
-        assert rules_in(text, "copy.toml").name == fide_rules().name
+        assert parse_rules(text, "copy.toml").name == fide_rules().name
         assert (
-            rules_in(text.replace("rating = 1400", "rating = 1000"), "copy.toml").name
+            parse_rules(text.replace("rating = 1400", "rating = 1000"), "copy.toml").name
             == "copy.toml"
         )
 
@@ -82,7 +93,9 @@ def test_an_altered_copy_of_fides_file_does_not_go_by_its_name():
 def test_a_number_of_another_method_is_refused():
     assert (
         '"linear"'
-        in errors(GAME, LIST, rules=rules(own("first_rating", "per_game = 300")))["message"].iloc[0]
+        in rating_errors(GAME, LIST, rules=rules(own("first_rating", "per_game = 300")))[
+            "message"
+        ].iloc[0]
     )
 
 
@@ -92,15 +105,15 @@ def test_a_rules_file_in_a_code_page():
 
 
 def test_a_league_with_a_starting_rating_misses_no_list():
-    assert "no-list" not in warnings(
-        rate(table("white,black,result\nAda Su,Can Er,1-0"), rules=rules(SCHOOL))
+    assert "no-list" not in problem_codes(
+        rate(parse_table("white,black,result\nAda Su,Can Er,1-0"), rules=rules(SCHOOL))
     )
 
 
 def test_the_public_change_of_a_held_rating_is_the_true_one():
-    write("list.csv", "id,name,rating,total_games\n1,Ada Su,1010,50\n2,Can Er,1010,50")
+    write_file("list.csv", "id,name,rating,total_games\n1,Ada Su,1010,50\n2,Can Er,1010,50")
     GAME.to_csv("games.csv", index=False)
-    run(
+    run_cli(
         "rate",
         "games.csv",
         "--list=2025-12=list.csv",

@@ -5,7 +5,14 @@ from datetime import date
 import pandas as pd
 
 from tests.support.layouts import Player
-from tests.support.reference import TYPES, Event, Facts, Federation, Game, month
+from tests.support.reference import (
+    TYPES,
+    Event,
+    Game,
+    ReferenceFederation,
+    ReferenceTrackRecord,
+    month_index,
+)
 
 PLAYERS = [
     Player("9901", "Karadaş, Bilge", 2210, 1990, "F", "WFM"),
@@ -26,7 +33,7 @@ def _games(text):
     ]
 
 
-def swiss(forfeit=True):
+def swiss_event(forfeit=True):
     games = _games(f"""
         14:1-0 52:1/2-1/2 36:1-0 7_:1
         31:0-1 27:1-0 45:{"+/-" if forfeit else "1-0"} 6_:1
@@ -35,7 +42,7 @@ def swiss(forfeit=True):
     return Event("Lale Kupası", "standard", date(2025, 12, 13), games, date(2025, 12, 15))
 
 
-def round_robin(legs=1):
+def round_robin_event(legs=1):
     first = "14:1-0 23:1/2-1/2\n43:+/- 12:0-1\n24:1-0 31:1/2-1/2"
     second = "\n41:1/2-1/2 32:1-0\n34:0-1 21:0-1\n42:1-0 13:1-0"
     return Event("Dörtlü", "standard", date(2025, 12, 20), _games(first + second * (legs - 1)))
@@ -64,17 +71,20 @@ def rating_list(players=PLAYERS):
     return pd.DataFrame(rows, columns=columns)
 
 
-def by_reference(*events):
+def reference_ratings(*events):
     """The new list's ratings, by ID."""
-    made, opening = Federation({player.id: player.born for player in PLAYERS}), month(2025, 12)
+    made, opening = (
+        ReferenceFederation({player.id: player.born for player in PLAYERS}),
+        month_index(2025, 12),
+    )
     for kind in TYPES:
         made.lists[kind][opening] = {}
     for player in [player for player in PLAYERS if player.rating]:
         made.lists["standard"][opening][player.id] = (player.rating, k_of(player))
-        made.facts["standard"][player.id] = Facts(50, player.rating, opening)
+        made.facts["standard"][player.id] = ReferenceTrackRecord(50, player.rating, opening)
     made.rate(opening + 1, list(events))
     return {player: rating for player, (rating, _) in made.lists["standard"][opening + 1].items()}
 
 
-def ratings(report):
+def ratings_by_id(report):
     return dict(zip(report.tables["list"]["id"], report.tables["list"]["rating"], strict=True))

@@ -4,7 +4,14 @@ from datetime import date, timedelta
 
 import pandas as pd
 
-from tests.support.reference import TYPES, Event, Facts, Federation, Game, k_for
+from tests.support.reference import (
+    TYPES,
+    Event,
+    Game,
+    ReferenceFederation,
+    ReferenceTrackRecord,
+    k_for,
+)
 
 # Ratings at and around each threshold come up far more often than by chance.
 EDGES = (
@@ -29,13 +36,13 @@ EDGES = (
 )
 
 
-def month_text(month):
+def format_month(month):
     return f"{month // 12}-{month % 12 + 1:02}"
 
 
-def federation(rng, size, opening, earlier=0):
+def random_federation(rng, size, opening, earlier=0):
     """Opens on list `opening`, and also knows that many lists before it."""
-    made = Federation(
+    made = ReferenceFederation(
         {
             f"{n:03}": opening // 12 - rng.choice((9, 16, 17, 18, 19, 35, 60))
             for n in range(1, size + 1)
@@ -48,7 +55,9 @@ def federation(rng, size, opening, earlier=0):
             if rng.random() < (0.3 if kind == "standard" else 0.55):
                 continue
             base = rng.choice((rng.choice(EDGES), rng.randint(1400, 1480), rng.randint(1400, 2750)))
-            facts = Facts(rng.choice((5, 25, 29, 30, 200)), base + rng.choice((0, 0, 150)), opening)
+            facts = ReferenceTrackRecord(
+                rng.choice((5, 25, 29, 30, 200)), base + rng.choice((0, 0, 150)), opening
+            )
             for month in range(opening, opening - earlier - 1, -1):
                 rating = (
                     base
@@ -64,7 +73,9 @@ def federation(rng, size, opening, earlier=0):
                     made.lists[kind][month][player] = (rating, k)
             seen = [own[player][0] for own in made.lists[kind].values() if player in own]
             rated = player in made.lists[kind][opening]
-            made.facts[kind][player] = facts if rated else Facts(peak=max(seen, default=0))
+            made.facts[kind][player] = (
+                facts if rated else ReferenceTrackRecord(peak=max(seen, default=0))
+            )
     return made
 
 
@@ -86,7 +97,7 @@ def list_table(made, month):
     return pd.DataFrame(rows)
 
 
-def events(rng, players, period, count, lateness=2):
+def random_events(rng, players, period, count, lateness=2):
     made = []
     for number in range(count):
         month = period - 1 - rng.choice((0, 0, 0, rng.randint(0, lateness)))
@@ -102,7 +113,7 @@ def events(rng, players, period, count, lateness=2):
                     ("1-0", "0-1", "1/2-1/2", "+/-", "*", "0-0"), (40, 40, 14, 3, 2, 1)
                 )[0]
                 games.append(Game(round_number, white, black, result, day))
-        name = f"Event {month_text(period)} {number:03}"
+        name = f"Event {format_month(period)} {number:03}"
         made.append(
             Event(name, rng.choice(TYPES), start, games, start + timedelta(days), len(field) == 2)
         )
@@ -127,7 +138,7 @@ def decisions_table(made):
     return pd.DataFrame(rows, columns=["decision", "event"])
 
 
-def published(table):
+def list_rows_by_player(table):
     columns = ("rating", "k", "games", "total_games", "peak", "inactive")
     return {
         (row["type"], row["id"]): tuple(row[name] for name in columns)
@@ -135,7 +146,7 @@ def published(table):
     }
 
 
-def waiting(table):
+def pending_by_player(table):
     return {
         (row["type"], row["id"]): (row["games"], row["score"]) for row in table.to_dict("records")
     }

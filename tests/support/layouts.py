@@ -9,9 +9,13 @@ from xml.sax.saxutils import escape
 import openpyxl
 import xlwt
 
-CONTROLS = {"standard": "90 min + 30 sec", "rapid": "15 min + 10 sec", "blitz": "3 min + 2 sec"}
-TURKISH = {"standard": "Standart", "rapid": "Hızlı", "blitz": "Yıldırım"}
-SIGNS = {
+TIME_CONTROLS = {
+    "standard": "90 min + 30 sec",
+    "rapid": "15 min + 10 sec",
+    "blitz": "3 min + 2 sec",
+}
+TURKISH_TYPE_NAMES = {"standard": "Standart", "rapid": "Hızlı", "blitz": "Yıldırım"}
+SIGNS_BY_RESULT = {
     "1-0": "10",
     "0-1": "01",
     "1/2-1/2": "½½",
@@ -21,8 +25,8 @@ SIGNS = {
     "*": "  ",
     "0-0": "00",
 }
-SIGNS |= {"W-L": "WL"}
-POINTS = {"1": 1, "+": 1, "½": 0.5, "W": 1}
+SIGNS_BY_RESULT |= {"W-L": "WL"}
+POINTS_BY_SIGN = {"1": 1, "+": 1, "½": 0.5, "W": 1}
 
 
 @dataclass
@@ -36,7 +40,7 @@ class Player:
     federation: str = "TUR"
 
 
-def cells(event, players):
+def round_cells(event, players):
     """For each player and round: (opponent's number or 0, colour, sign); None if not paired."""
     number = {player.id: at for at, player in enumerate(players, 1)}
     found = {player.id: [None] * max(game.round for game in event.games) for player in players}
@@ -44,19 +48,23 @@ def cells(event, players):
         if game.black is None:
             found[game.white][game.round - 1] = (0, "", game.result)
             continue
-        white, black = SIGNS[game.result]
+        white, black = SIGNS_BY_RESULT[game.result]
         found[game.white][game.round - 1] = (number[game.black], "w", white)
         found[game.black][game.round - 1] = (number[game.white], "b", black)
     return [found[player.id] for player in players]
 
 
-def points(row):
-    return sum(POINTS.get(cell[2], 0) for cell in row if cell)
+def total_points(row):
+    return sum(POINTS_BY_SIGN.get(cell[2], 0) for cell in row if cell)
 
 
-def by_rank(event, players):
+def sort_by_rank(event, players):
     scored = dict(
-        zip((player.id for player in players), map(points, cells(event, players)), strict=True)
+        zip(
+            (player.id for player in players),
+            map(total_points, round_cells(event, players)),
+            strict=True,
+        )
     )
     return sorted(players, key=lambda player: -scored[player.id])
 
@@ -67,15 +75,15 @@ def _dates(event, pattern, joiner):
     )
 
 
-def details(event, turkish=False):
+def event_header_rows(event, turkish=False):
     if turkish:
-        control = CONTROLS[event.type].replace("min", "dk").replace("sec", "sn")
+        control = TIME_CONTROLS[event.type].replace("min", "dk").replace("sec", "sn")
         lines = [
-            f"Zaman kontrolü ({TURKISH[event.type]}) : {control}",
+            f"Zaman kontrolü ({TURKISH_TYPE_NAMES[event.type]}) : {control}",
             f"Tarih : {_dates(event, '%d.%m.%Y', ' - ')}",
         ]
     else:
-        lines = [f"Time control ({event.type.title()}) : {CONTROLS[event.type]}"]
+        lines = [f"Time control ({event.type.title()}) : {TIME_CONTROLS[event.type]}"]
         lines.append(f"Date : {_dates(event, '%Y/%m/%d', ' to ')}")
     return [[event.name], *([line] for line in lines), []]
 
@@ -90,7 +98,7 @@ def exported(event, title, table, turkish=False, reference=0):
     )
     top = [
         ["From the Tournament-Database of Chess-Results"],
-        *details(event, turkish),
+        *event_header_rows(event, turkish),
         [update],
         [title],
     ]
@@ -102,10 +110,10 @@ def upper(name):
 
 
 def chess_results(event, players, final=False, turkish=False, reference=0):
-    players = by_rank(event, players) if final else players
+    players = sort_by_rank(event, players) if final else players
     colours = {"w": "b", "b": "s"} if turkish else {"w": "w", "b": "b"}
     rows, before = [], None
-    for at, (player, row) in enumerate(zip(players, cells(event, players), strict=True), 1):
+    for at, (player, row) in enumerate(zip(players, round_cells(event, players), strict=True), 1):
         shown = [
             0
             if not c
@@ -117,7 +125,7 @@ def chess_results(event, players, final=False, turkish=False, reference=0):
             for c in row
         ]
         name = (upper(player.name) if turkish else player.name).replace(",", "") + " "
-        tied, before = final and points(row) == before, points(row)
+        tied, before = final and total_points(row) == before, total_points(row)
         rows.append(
             [
                 "" if tied else at,
@@ -126,7 +134,7 @@ def chess_results(event, players, final=False, turkish=False, reference=0):
                 player.rating,
                 player.federation,
                 *shown,
-                points(row),
+                total_points(row),
             ]
         )
     rounds = [f"{n}.Tur" if turkish else f"{n}.Rd" for n in range(1, len(rows[0]) - 5)]
@@ -163,7 +171,7 @@ def starting_rank(event, players, reference):
 
 def round_robin(event, players, between=" "):
     rows = []
-    for at, (player, row) in enumerate(zip(players, cells(event, players), strict=True), 1):
+    for at, (player, row) in enumerate(zip(players, round_cells(event, players), strict=True), 1):
         met = [
             between.join(c[2] for c in row if c and c[0] == other)
             for other in range(1, len(players) + 1)
@@ -173,10 +181,18 @@ def round_robin(event, players, between=" "):
             for other, m in enumerate(met, 1)
         ]
         rows.append(
-            [at, player.title, player.name, player.rating, player.federation, *met, points(row)]
+            [
+                at,
+                player.title,
+                player.name,
+                player.rating,
+                player.federation,
+                *met,
+                total_points(row),
+            ]
         )
     header = ["No.", "", "Name", "Rtg", "FED", *range(1, len(players) + 1), "Pts. "]
-    return [*details(event), header, *rows, ["Starting rank crosstable"]]
+    return [*event_header_rows(event), header, *rows, ["Starting rank crosstable"]]
 
 
 def _three_cells(c):
@@ -262,7 +278,7 @@ NOTATIONS = {
 
 def crosstable(event, players, notation):
     words, header, write = NOTATIONS[notation]
-    table = cells(event, players)
+    table = round_cells(event, players)
     rounds = [cell for n in range(1, len(table[0]) + 1) for cell in header(n)]
     rows = [
         [
@@ -270,11 +286,11 @@ def crosstable(event, players, notation):
             p.name,
             f"{p.rating} F" if notation == "papi" and p.rating else p.rating,
             *(x for c in row for x in write(c)),
-            points(row),
+            total_points(row),
         ]
         for at, (p, row) in enumerate(zip(players, table, strict=True), 1)
     ]
-    return [*details(event), [*words[:3], *rounds, words[3]], *rows]
+    return [*event_header_rows(event), [*words[:3], *rounds, words[3]], *rows]
 
 
 def pairings(event, players, teams=""):
@@ -296,7 +312,7 @@ def pairings(event, players, teams=""):
                 who[game.white],
                 who.get(game.black, ("", Player("", "bye", ""))),
             )
-            result = " - ".join(SIGNS[game.result]) if game.black else game.result
+            result = " - ".join(SIGNS_BY_RESULT[game.result]) if game.black else game.result
             if teams == "headers":
                 rows.append(
                     [
@@ -359,7 +375,7 @@ def game_list(event, players, turkish=False):
             "black",
             "result",
         ]
-    kind = TURKISH[event.type] if turkish else event.type
+    kind = TURKISH_TYPE_NAMES[event.type] if turkish else event.type
     rows = [
         [
             event.name,
@@ -395,14 +411,14 @@ def trf(event, players, version=16):
     lines += (
         ["### a comment", f"222 {coded}", "162  W 1.0    D 0.5"]
         if version == 26
-        else [f"122 {CONTROLS[event.type]}"]
+        else [f"122 {TIME_CONTROLS[event.type]}"]
     )
     days = {game.round: game.day for game in event.games}
     if all(days.values()):
         lines.append(
             "132".ljust(91) + "  ".join(f"{days[number]:%y/%m/%d}" for number in sorted(days))
         )
-    for at, (p, row) in enumerate(zip(players, cells(event, players), strict=True), 1):
+    for at, (p, row) in enumerate(zip(players, round_cells(event, players), strict=True), 1):
         byes = {"1": "+" if version == 6 else "U", "½": "H"}
         shown = [
             "0000 - -"
@@ -415,7 +431,7 @@ def trf(event, players, version=16):
         start = f"{at:4} {'w' if p.sex == 'F' else 'm'}{p.title:>3} {p.name:33} {p.rating or '':>4}"
         start += f" {p.federation} {p.id:>11}"
         lines.append(
-            f"001 {start} {f'{p.born}/00/00' if p.born else '':10} {points(row):4.1f} {at:4}  "
+            f"001 {start} {f'{p.born}/00/00' if p.born else '':10} {total_points(row):4.1f} {at:4}  "
             + "  ".join(shown)
         )
         lines += [f"TUR {start}"] if version == 26 else []
@@ -424,7 +440,7 @@ def trf(event, players, version=16):
     return "\n".join(lines) + "\n"
 
 
-def save(path, *sheets, separator=",", encoding="utf-8", names=()):
+def save_file(path, *sheets, separator=",", encoding="utf-8", names=()):
     """By the path's extension; anything but a workbook is text."""
     path.parent.mkdir(parents=True, exist_ok=True)
     named = list(

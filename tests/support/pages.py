@@ -7,9 +7,15 @@ from html import escape
 from pathlib import Path
 
 from tests.support import layouts
-from tests.support.layouts import CONTROLS, SIGNS, by_rank, cells, points
+from tests.support.layouts import (
+    SIGNS_BY_RESULT,
+    TIME_CONTROLS,
+    round_cells,
+    sort_by_rank,
+    total_points,
+)
 
-PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(100)
+PNG_BYTES = b"\x89PNG\r\n\x1a\n" + bytes(100)
 
 
 def _row(row, tag="td"):
@@ -24,7 +30,7 @@ def _document(title, body, head=""):
     return f"{top}\n<body>{script}\n{body}\n</body></html>"
 
 
-def any_page(rows):
+def generic_page(rows):
     """Rows as `layouts` gives them: lines become headings, inside a table that only lays the page out."""
     first = next(at for at, row in enumerate(rows) if len(row) > 1)
     lines = [
@@ -41,7 +47,7 @@ def any_page(rows):
 def chess_results_page(event, table, heading="", details=True, reference=77):
     """`table` is rows, or markup."""
     facts = [
-        [f"Time control ({event.type.title()})", CONTROLS[event.type]],
+        [f"Time control ({event.type.title()})", TIME_CONTROLS[event.type]],
         ["Date", f"{event.start:%Y/%m/%d} to {event.end or event.start:%Y/%m/%d}"],
         ["Location", "Eskişehir"],
         ["Federation", "Türkiye ( TUR )"],
@@ -60,7 +66,7 @@ def chess_results_page(event, table, heading="", details=True, reference=77):
     return _document(f"Chess-Results Server - {event.name}", body)
 
 
-def table_of(rows):
+def extract_table(rows):
     """Of an export, without the lines around it."""
     first = next(
         at for at, row in enumerate(rows) if len(row) > 1 or str(row[:1]).startswith("['Round")
@@ -69,7 +75,7 @@ def table_of(rows):
 
 
 def round_pages(event, players, details=True):
-    rows = table_of(layouts.pairings(event, players))
+    rows = extract_table(layouts.pairings(event, players))
     starts = [at for at, row in enumerate(rows) if len(row) == 1]
     return [
         chess_results_page(event, rows[start + 1 : end], rows[start][0], details)
@@ -77,7 +83,7 @@ def round_pages(event, players, details=True):
     ]
 
 
-def team_boards(event, players):
+def team_boards_page(event, players):
     """On every second board the left-hand player has Black."""
     who, rows = {player.id: player for player in players}, []
 
@@ -93,7 +99,7 @@ def team_boards(event, players):
         ):
             sides, signs = (
                 [named(who[game.white], "w"), named(who[game.black], "s")],
-                SIGNS[game.result],
+                SIGNS_BY_RESULT[game.result],
             )
             step = 1 if board % 2 else -1
             rows.append(
@@ -134,10 +140,10 @@ def vega_swiss(event, players):
             f" <a>{_vega_name(p)} {'(W)' * (at == 6)}</a>",
             p.rating,
             '<img src="flag/06.png" alt="ANK">',
-            points(row),
+            total_points(row),
             *map(_vega_cell, row),
         ]
-        for at, (p, row) in enumerate(zip(players, cells(event, players), strict=True), 1)
+        for at, (p, row) in enumerate(zip(players, round_cells(event, players), strict=True), 1)
     ]
     rounds = range(1, len(rows[0]) - 3)
     return vega_page(
@@ -146,18 +152,18 @@ def vega_swiss(event, players):
 
 
 def vega_by_rank(event, players):
-    ranked = by_rank(event, players)
+    ranked = sort_by_rank(event, players)
     rows = [
         [
             at,
             f'<div><div><span>{_vega_name(p)}</span></div><div class="player-data-box"><div class="sort-num">'
             f'{players.index(p) + 1}</div><div class="notitle2">-</div>'
             f'<div class="rating">{p.rating}</div></div></div>',
-            points(row),
+            total_points(row),
             *map(_vega_cell, row),
             12.5,
         ]
-        for at, (p, row) in enumerate(zip(ranked, cells(event, ranked), strict=True), 1)
+        for at, (p, row) in enumerate(zip(ranked, round_cells(event, ranked), strict=True), 1)
     ]
     return vega_page(
         event, "Cross Table", ["#", "Player", "Pts", *range(1, len(rows[0]) - 3), "BH"], rows
@@ -168,20 +174,20 @@ def vega_round_robin(event, players):
     def result(sign):
         return f'<span class="cf">{int(sign == "+")}</span>' if sign in "+-" else sign
 
-    ranked = by_rank(event, players)
+    ranked = sort_by_rank(event, players)
     rows = [
         [
             at,
             players.index(p) + 1,
             _vega_name(p),
             p.rating,
-            points(row),
+            total_points(row),
             *(
                 "".join(result(c[2]) for c in row if c and c[0] == other)
                 for other in range(1, len(players) + 1)
             ),
         ]
-        for at, (p, row) in enumerate(zip(ranked, cells(event, ranked), strict=True), 1)
+        for at, (p, row) in enumerate(zip(ranked, round_cells(event, ranked), strict=True), 1)
     ]
     return vega_page(
         event, "Cross Table", ["Pos", "N", "NAME", "Rtg", "Pts", *range(1, len(players) + 1)], rows
@@ -213,7 +219,7 @@ def vega_site(event, players):
             event, "Card", ["Round", "Name", "Rtg", "Result"], [[1, "Old, Player", 1500, 1]]
         ),
     }
-    files = {"style.css": "td { color: red }", "flag/06.png": PICTURE, "flag/34.png": PICTURE}
+    files = {"style.css": "td { color: red }", "flag/06.png": PNG_BYTES, "flag/34.png": PNG_BYTES}
     for number in sorted({game.round for game in event.games}):
         games = [game for game in event.games if game.round == number]
         rows = [
@@ -259,9 +265,9 @@ def pgn(event, players, games=None, forfeits="tag", moves=""):
     return text
 
 
-def us_chess(event, players):
-    rule, table = "-" * 70, cells(event, players)
-    lines = [row[0] for row in layouts.details(event) if row]
+def us_chess_text(event, players):
+    rule, table = "-" * 70, round_cells(event, players)
+    lines = [row[0] for row in layouts.event_header_rows(event) if row]
     lines += [rule, " Pair | Player Name         |Total|" + "Round|" * len(table[0])]
     lines += [
         " Num  | USCF ID / Rtg (Pre->Post) | Pts |"
@@ -274,7 +280,7 @@ def us_chess(event, players):
             f"{cell[1].upper() if cell and cell[2] not in '+-' else '':5}|" for cell in row
         )
         lines.append(
-            f"{at:5} | {' '.join(player.name.split(', ')[::-1]):20}|{points(row):<5.1f}|{shown}"
+            f"{at:5} | {' '.join(player.name.split(', ')[::-1]):20}|{total_points(row):<5.1f}|{shown}"
         )
         lines += [f"   ON | 1200000{at} / R: 1{at}00P12->1555 |N:2  |{colours}", rule]
     return "\n".join(lines) + "\n"
@@ -284,14 +290,14 @@ def swiss_chess_rounds(event, players):
     who = {player.id: (at, player.name) for at, player in enumerate(players, 1)} | {
         None: ("", "spielfrei")
     }
-    rows = layouts.details(event)
+    rows = layouts.event_header_rows(event)
     for number in sorted({game.round for game in event.games}):
         rows += [[f"Paarungsliste der {number}. Runde"]]
         rows += [
             ["Tisch", "TNr", "Teilnehmer", "Punkte", "-", "TNr", "Teilnehmer", "Punkte", "Ergebnis"]
         ]
         for board, game in enumerate([own for own in event.games if own.round == number], 1):
-            result = " - ".join(SIGNS[game.result]) if game.black else "+ - -"
+            result = " - ".join(SIGNS_BY_RESULT[game.result]) if game.black else "+ - -"
             rows.append([board, *who[game.white], "(0)", "-", *who[game.black], "(0)", result])
     return rows
 
@@ -313,14 +319,14 @@ def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
 
 
-def zipped(files):
+def make_zip(files):
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return packed.getvalue()
 
 
-def mail(files, page=""):
+def make_email(files, page=""):
     message = EmailMessage()
     message["From"], message["To"], message["Subject"] = (
         "arbiter@example.org",
@@ -329,7 +335,7 @@ def mail(files, page=""):
     )
     message.set_content('Merhaba, "the results are attached.')
     message.add_alternative(page or "<p>Merhaba <img src='cid:logo'></p>", subtype="html")
-    message.get_payload()[1].add_related(PICTURE, "image", "png", cid="<logo>")
+    message.get_payload()[1].add_related(PNG_BYTES, "image", "png", cid="<logo>")
     for name, content in files.items():
         if isinstance(content, EmailMessage):
             message.add_attachment(content, filename=name)
@@ -345,11 +351,11 @@ def mhtml(page):
         page, subtype="html", cte="quoted-printable", headers=["Content-Location: page.html"]
     )
     message.add_related("<html><body>An advertisement</body></html>", subtype="html")
-    message.add_related(PICTURE * 1000, "image", "png")
+    message.add_related(PNG_BYTES * 1000, "image", "png")
     return message.as_bytes()
 
 
-def put(files, folder="in"):
+def write_files(files, folder="in"):
     for name, content in files.items():
         path = Path(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)

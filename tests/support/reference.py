@@ -9,14 +9,20 @@ from fractions import Fraction
 TYPES = ("standard", "rapid", "blitz")
 HALF = Fraction(1, 2)
 # Table 8.1.2, by the smallest gap of each row.
-GAPS = """0 4 11 18 26 33 40 47 54 62 69 77 84 92 99 107 114 122 130 138 146 154 163 171 180 189 198 207 216 226 236 246
+GAP_THRESHOLDS = """0 4 11 18 26 33 40 47 54 62 69 77 84 92 99 107 114 122 130 138 146 154 163 171 180 189 198 207 216 226 236 246
 257 268 279 291 303 316 329 345 358 375 392 412 433 457 485 518 560 620 736"""
-GAPS = [int(gap) for gap in GAPS.split()]
+GAP_THRESHOLDS = [int(gap) for gap in GAP_THRESHOLDS.split()]
 # Table 8.1.1, from p = 1.00 down to .50.
-DP = """800 677 589 538 501 470 444 422 401 383 366 351 336 322 309 296 284 273 262 251 240 230 220 211 202 193 184 175
+DP_TABLE = """800 677 589 538 501 470 444 422 401 383 366 351 336 322 309 296 284 273 262 251 240 230 220 211 202 193 184 175
 166 158 149 141 133 125 117 110 102 95 87 80 72 65 57 50 43 36 29 21 14 7 0"""
-DP = [int(dp) for dp in DP.split()]
-SCORES = {"1-0": (1, 0), "1/2-1/2": (HALF, HALF), "0-1": (0, 1), "0-0": (0, 0), "1/2-0": (HALF, 0)}
+DP_TABLE = [int(dp) for dp in DP_TABLE.split()]
+SCORES_BY_RESULT = {
+    "1-0": (1, 0),
+    "1/2-1/2": (HALF, HALF),
+    "0-1": (0, 1),
+    "0-0": (0, 0),
+    "1/2-0": (HALF, 0),
+}
 
 
 @dataclass
@@ -39,19 +45,19 @@ class Event:
 
 
 @dataclass
-class Facts:
+class ReferenceTrackRecord:
     total_games: int = 0
     peak: int = 0
     last_game: int = 0
     games: int = 0
 
 
-def month(year, number):
+def month_index(year, number):
     return year * 12 + number - 1
 
 
-def expected(difference):
-    row = max(row for row, smallest in enumerate(GAPS) if abs(difference) >= smallest)
+def expected_score(difference):
+    row = max(row for row, smallest in enumerate(GAP_THRESHOLDS) if abs(difference) >= smallest)
     return HALF + Fraction(row if difference > 0 else -row, 100)
 
 
@@ -60,7 +66,7 @@ def first_rating(games):
     n = len(games) + 2
     average = Fraction(sum(rating for rating, _ in games) + 3600, n)
     p = math.floor(100 * Fraction(sum(score for _, score in games) + 1, n) + HALF)
-    return math.floor(average + (DP[100 - p] if p >= 50 else -DP[p]) + HALF)
+    return math.floor(average + (DP_TABLE[100 - p] if p >= 50 else -DP_TABLE[p]) + HALF)
 
 
 def k_for(facts, born, year):
@@ -72,12 +78,14 @@ def k_for(facts, born, year):
 
 
 @dataclass
-class Federation:
+class ReferenceFederation:
     born: dict[str, int]
     lists: dict = field(
         default_factory=lambda: {kind: {} for kind in TYPES}
     )  # type, month, ID: (rating, K)
-    facts: dict = field(default_factory=lambda: {kind: defaultdict(Facts) for kind in TYPES})
+    facts: dict = field(
+        default_factory=lambda: {kind: defaultdict(ReferenceTrackRecord) for kind in TYPES}
+    )
     pending: dict = field(default_factory=lambda: {kind: defaultdict(list) for kind in TYPES})
     changes: dict = field(
         default_factory=dict
@@ -107,8 +115,8 @@ class Federation:
         start = event.start or date((period - 1) // 12, (period - 1) % 12 + 1, 1)
         long = event.start and game.day and (event.end - event.start).days + 1 > 30
         day = game.day if long else start
-        in_force = self.on_list(kind, month(day.year, day.month), player)
-        other = self.on_list(kind, month(day.year, day.month), opponent)
+        in_force = self.on_list(kind, month_index(day.year, day.month), player)
+        other = self.on_list(kind, month_index(day.year, day.month), opponent)
         previous = self.on_list(kind, period - 1, player)
         own = in_force or previous
         if event.match and not (in_force and other):
@@ -132,9 +140,9 @@ class Federation:
             events, key=lambda e: (e.start or previous_list, e.end or e.start or date.min, e.name)
         ):
             for game in event.games:
-                if game.black is None or game.result not in SCORES:
+                if game.black is None or game.result not in SCORES_BY_RESULT:
                     continue
-                white, black = SCORES[game.result]
+                white, black = SCORES_BY_RESULT[game.result]
                 for player, opponent, score in (
                     (game.white, game.black, white),
                     (game.black, game.white, black),
@@ -142,7 +150,7 @@ class Federation:
                     status, figure, k = self._side(kind, period, event, game, player, opponent)
                     self.statuses.append(status)
                     if status == "counted":
-                        counted[player].append((k, score - expected(figure)))
+                        counted[player].append((k, score - expected_score(figure)))
                     elif status == "pending":
                         fresh[player].append((event.name, figure, score))
 

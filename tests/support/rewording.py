@@ -4,8 +4,8 @@ from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
 from processor.archive.decisions import _kinds
-from processor.resources import languages
-from processor.text.language import texts, translations
+from processor.resources import language_codes
+from processor.text.language import language_texts, translations
 
 CODED_SECTIONS = (
     "type",
@@ -24,23 +24,27 @@ CODED_SECTIONS = (
 SECTIONS = ("sheet", "column", *CODED_SECTIONS)
 
 
-def section_of(language, section):
+def section_texts(language, section):
     """Returns a section's words by their whole keys."""
-    return {key: words for key, words in texts(language).items() if key.startswith(f"{section}.")}
+    return {
+        key: words
+        for key, words in language_texts(language).items()
+        if key.startswith(f"{section}.")
+    }
 
 
-def renamed(language):
+def altered_wording(language):
     """Returns new words for every text that a report is read by."""
-    keys = [key for section in SECTIONS for key in section_of(language, section)]
-    changes = {key: f"{texts(language)[key]} (x)" for key in keys}
+    keys = [key for section in SECTIONS for key in section_texts(language, section)]
+    changes = {key: f"{language_texts(language)[key]} (x)" for key in keys}
     return changes | {"common.yes": "aye", "common.empty": "All quiet."}
 
 
-def swapped(language):
+def swapped_wording(language):
     """Returns each text in the words of its neighbour. Texts with blanks get new words instead."""
-    changes = renamed(language) | {"common.yes": "no"}
+    changes = altered_wording(language) | {"common.yes": "no"}
     for section in SECTIONS:
-        entries = section_of(language, section)
+        entries = section_texts(language, section)
         plain = sorted({words for words in entries.values() if "{" not in words})
         neighbour = dict(zip(plain, plain[1:] + plain[:1], strict=True))
         changes |= {key: neighbour[words] for key, words in entries.items() if words in neighbour}
@@ -53,11 +57,11 @@ def _forget_words():
 
 
 @contextmanager
-def reworded(changes_for):
+def use_wording(changes_for):
     """Applies the changes that a function gives for each language, until the block ends."""
     with ExitStack() as stack:
         stack.callback(_forget_words)
-        for language in languages():
-            stack.enter_context(patch.dict(texts(language), changes_for(language)))
+        for language in language_codes():
+            stack.enter_context(patch.dict(language_texts(language), changes_for(language)))
         _forget_words()
         yield

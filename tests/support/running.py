@@ -11,22 +11,22 @@ from click.testing import CliRunner
 import processor
 from processor.cli import main
 
-ROOT = Path(__file__).parent.parent.parent
+REPO_ROOT = Path(__file__).parent.parent.parent
 
 
-def run(*arguments):
+def run_cli(*arguments):
     return CliRunner().invoke(
         main, [str(argument) for argument in arguments], catch_exceptions=False
     )
 
 
-def table(text):
+def parse_table(text):
     """From lines of comma-separated text."""
     lines = "\n".join(line.strip() for line in text.strip().splitlines())
     return pd.read_csv(io.StringIO(lines), dtype=str, keep_default_na=False)
 
 
-def write(name, text):
+def write_file(name, text):
     path = Path(name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(
@@ -39,7 +39,7 @@ def rate(events, lists=(), **options):
     return processor.rate(events, lists, **{"period": "2026-01", "type": "standard", **options})
 
 
-def errors(events, lists=(), **options):
+def rating_errors(events, lists=(), **options):
     with pytest.raises(processor.RatingError) as refused:
         rate(events, lists, **options)
     problems = refused.value.problems
@@ -47,20 +47,20 @@ def errors(events, lists=(), **options):
 
 
 def error_codes(events, lists=(), **options):
-    return errors(events, lists, **options)["code"].tolist()
+    return rating_errors(events, lists, **options)["code"].tolist()
 
 
-def warnings(report):
+def problem_codes(report):
     return report.tables["problems"]["code"].tolist()
 
 
-def rows(report, name, player):
+def player_rows(report, name, player):
     own = report.tables[name]
     return own[own["id"] == player].astype(object).where(own.notna(), None).to_dict("records")
 
 
-def row(report, name, player):
-    (only,) = rows(report, name, player)
+def player_row(report, name, player):
+    (only,) = player_rows(report, name, player)
     return only
 
 

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from tests.support import club, layouts
-from tests.support.layouts import Player, save
+from tests.support.layouts import Player, save_file
 from tests.support.reference import Event, Game
 
 SURNAMES = "Akbulut Bozkurt Candan Dereli Erguvan Fidan Gökmen Hisar Irmak Jale Kumru Limoncu Meşe Narin Obuz Poyraz"
@@ -17,9 +17,9 @@ MEMBERS = [
     Player(str(700 + at), f"{surname}, {given}", 1600 + 31 * at, 1970 + at)
     for at, (surname, given) in enumerate(zip(SURNAMES.split(), GIVEN.split(), strict=True))
 ]
-LIST = {"2025-12": club.rating_list(MEMBERS)}
+OPENING_LISTS = {"2025-12": club.rating_list(MEMBERS)}
 RESULTS = ("1-0", "1/2-1/2", "0-1")
-WRITERS = {
+LAYOUTS_BY_FILE_NAME = {
     "results.xlsx": layouts.chess_results,
     "report.trf": layouts.trf,
     "games.csv": layouts.game_list,
@@ -36,7 +36,9 @@ def result(rng, white, black):
     return "1/2-1/2" if rng.random() < 0.2 else "1-0" if rng.random() < chance else "0-1"
 
 
-def tournament(rng, players=MEMBERS[:8], rounds=None, name="Club Cup", start=date(2025, 12, 6)):
+def random_tournament(
+    rng, players=MEMBERS[:8], rounds=None, name="Club Cup", start=date(2025, 12, 6)
+):
     """The first rounds of a round robin, so that one order of players always gives one draw."""
     ring, games = list(players), []
     for number in range(1, (rounds or len(ring) - 1) + 1):
@@ -47,8 +49,8 @@ def tournament(rng, players=MEMBERS[:8], rounds=None, name="Club Cup", start=dat
     return Event(name, "standard", start, games)
 
 
-def cup(**details):
-    return tournament(random.Random(1), **details)
+def club_cup(**details):
+    return random_tournament(random.Random(1), **details)
 
 
 def with_rounds(event, numbers):
@@ -62,20 +64,20 @@ def with_rounds(event, numbers):
     return replace(event, games=games)
 
 
-def other_colours(game):
+def swap_colours(game):
     return replace(
         game, white=game.black, black=game.white, result=RESULTS[2 - RESULTS.index(game.result)]
     )
 
 
-def corrected(event, *rows):
+def with_changed_results(event, *rows):
     games = list(event.games)
     for row in rows:
         games[row] = replace(games[row], result=RESULTS[(RESULTS.index(games[row].result) + 1) % 3])
     return replace(event, games=games)
 
 
-def sent_again(rng, event):
+def random_resubmission(rng, event):
     """With any mix of changes."""
     rounds = sorted({game.round for game in event.games})
     changes = [
@@ -83,9 +85,9 @@ def sent_again(rng, event):
         lambda own: replace(own, start=own.start + timedelta(rng.randint(1, 20))),
         lambda own: with_rounds(own, rng.sample(rounds, len(rounds))),
         lambda own: replace(
-            own, games=[other_colours(g) if rng.random() < 0.7 else g for g in own.games]
+            own, games=[swap_colours(g) if rng.random() < 0.7 else g for g in own.games]
         ),
-        lambda own: corrected(
+        lambda own: with_changed_results(
             own, *rng.sample(range(len(own.games)), rng.randint(1, len(own.games) // 10))
         ),
     ]
@@ -94,9 +96,9 @@ def sent_again(rng, event):
     return event
 
 
-def file(event, name="games.csv", folder="."):
+def write_event_file(event, name="games.csv", folder="."):
     playing = {player for game in event.games for player in (game.white, game.black)}
-    layout = next(write for ending, write in WRITERS.items() if name.endswith(ending))
-    return save(
+    layout = next(write for ending, write in LAYOUTS_BY_FILE_NAME.items() if name.endswith(ending))
+    return save_file(
         Path(folder, name), layout(event, [player for player in MEMBERS if player.id in playing])
     )

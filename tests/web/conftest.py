@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.running import ROOT
+from tests.support.running import REPO_ROOT
 
 _HERE = ("http://127.0.0.1:", "file:", "data:")
 
@@ -33,7 +33,7 @@ def running_app(*arguments):
         "--no-browser",
     ]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)}
+        command, stdout=subprocess.PIPE, text=True, env=os.environ | {"PYTHONPATH": str(REPO_ROOT)}
     ) as app:
         try:
             yield app.stdout.readline().strip()

@@ -24,7 +24,7 @@ class Officer:
     def sees(self, key, **details):
         self.page.get_by_text(self.words(key, **details)).first.wait_for()
 
-    def look(self, name):
+    def take_screenshot(self, name):
         shot(self.page, f"{self.code}-{name}")
 
     def add(self, *paths):
@@ -46,13 +46,13 @@ class Officer:
         if self.code != "en":
             self.page.get_by_role("button", name=self.words("language_name")).click()
         self.sees("welcome")
-        self.look("start")
+        self.take_screenshot("start")
         self.click("create")
         self.page.get_by_label(self.words("federation_name"), exact=True).fill("Moda Satranç")
         if opening:
             self.page.set_input_files("input[name=list]", opening)
-        self.look("new")
+        self.take_screenshot("new")
         self.page.keyboard.press("Enter")
         self.page.select_option("select[name=period]", first)
-        self.look("first-month")
+        self.take_screenshot("first-month")
         self.click("begin")

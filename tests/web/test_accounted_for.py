@@ -6,8 +6,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.support.imagined_club import opening_list
-from tests.support.running import read_csv, run, write
+from tests.support.club_model import opening_list_csv
+from tests.support.running import read_csv, run_cli, write_file
 from tests.web.test_answers_stay import as_if, league, press, site  # noqa: F401
 from tests.web.test_pages import status
 
@@ -17,8 +17,8 @@ FLOOR = "format = 2\n[[floor]]\nfrom = 2020-01-01\nrating = 1750"
 
 @pytest.fixture
 def club(site):  # noqa: F811
-    write("club/2026-01/games.csv", league())
-    assert run("publish", "club").exit_code == 0
+    write_file("club/2026-01/games.csv", league())
+    assert run_cli("publish", "club").exit_code == 0
     return site
 
 
@@ -45,18 +45,18 @@ def games_counted(month):
     ],
 )
 def test_an_event_in_the_wrong_place_is_moved_by_one_click(club, path, code):
-    write(f"club/{path}", JANUARY)
-    done = run("publish", "club")
+    write_file(f"club/{path}", JANUARY)
+    done = run_cli("publish", "club")
     assert done.exit_code == 1
     assert f"Error [{code}] {path.partition('/')[0]}" in done.stderr
     press(club, club.get(), "Move it to February 2026")
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
     assert status()["published"] == ["2026-01", "2026-02"]
     assert games_counted("2026-02") == 6
 
 
 def test_the_app_does_not_publish_past_a_loose_event_until_it_is_set_aside(club):
-    write("club/open.csv", JANUARY)
+    write_file("club/open.csv", JANUARY)
     assert 'name="stamp"' not in club.get("2026-02/review")
     press(club, club.get("2026-02/review"), "Set it aside")
     assert "is published" in club.publish("2026-02")
@@ -64,7 +64,7 @@ def test_the_app_does_not_publish_past_a_loose_event_until_it_is_set_aside(club)
 
 
 def test_a_real_gap_of_a_year_can_be_vouched_for(club):
-    write("club/2027-02/games.csv", league("0", name="Undated", start=""))
+    write_file("club/2027-02/games.csv", league("0", name="Undated", start=""))
     press(club, club.get(), "January 2027 had no events")
     assert "card question" not in club.get()
     assert len(status()["open"]) == 13
@@ -80,10 +80,10 @@ def test_a_report_that_was_typed_over_is_noticed(club):
 
 
 def test_what_belongs_to_a_published_month_is_a_warning(club):
-    write("club/2026-1/more.csv", league(name="More"))
-    write("club/notes.txt", "Ring the arbiter.")
-    write("club/2026-02/games.csv", JANUARY)
-    done = run("publish", "club")
+    write_file("club/2026-1/more.csv", league(name="More"))
+    write_file("club/notes.txt", "Ring the arbiter.")
+    write_file("club/2026-02/games.csv", JANUARY)
+    done = run_cli("publish", "club")
     assert done.exit_code == 0
     assert "Warning [month-misnamed]" in done.stderr
     assert "Warning [replay-passed-over] notes.txt" in done.stderr
@@ -100,7 +100,7 @@ def test_an_event_after_its_list_moves_with_its_answers(site):  # noqa: F811
         reason="Appeal",
     )
     press(site, site.get("2026-01/questions"), "Move it to February 2026")
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
     assert [games_counted(month) for month in ("2026-01", "2026-02")] == [0, 5]
 
 
@@ -109,25 +109,25 @@ def test_an_event_after_its_list_moves_with_its_answers(site):  # noqa: F811
 )
 def test_doubtful_dates_can_be_vouched_for(site, start, code):  # noqa: F811
     site.add("2026-01", league(start=start))
-    assert f"Error [{code}]" in run("publish", "club").stderr
+    assert f"Error [{code}]" in run_cli("publish", "club").stderr
     press(site, site.get("2026-01/questions"), "Rate it on this list anyway")
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
 
 
 @pytest.mark.parametrize("start", ["2025-12-31", "2025-02-01"])
 def test_dates_just_inside_the_limits_pass(site, start):  # noqa: F811
     site.add("2026-01", league(start=start))
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
 
 
 @pytest.mark.parametrize(
     ("right", "rating"), [("2025-12 list.csv", 1760), ("2025-12 list corrected.csv", 1600)]
 )
 def test_of_two_opening_lists_the_officer_names_the_right_one(site, right, rating):  # noqa: F811
-    write("club/2025-12 list corrected.csv", opening_list().replace("1760", "1600"))
-    assert "[opening-lists-differ]" in run("publish", "club").stderr
+    write_file("club/2025-12 list corrected.csv", opening_list_csv().replace("1760", "1600"))
+    assert "[opening-lists-differ]" in run_cli("publish", "club").stderr
     press(site, site.get("2026-01/questions"), f"{right} is right")
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
     assert listed("2026-01")["5"] == rating
 
 
@@ -137,17 +137,17 @@ def test_of_two_opening_lists_the_officer_names_the_right_one(site, right, ratin
 def test_a_lost_month_stops_everything_until_the_officer_says_what_it_means(club, way_out, games):
     assert "is published" in club.publish("2026-02")
     shutil.rmtree("club/2026-01")
-    assert "Error [month-gone] 2026-01" in run("publish", "club", "--replace").stderr
+    assert "Error [month-gone] 2026-01" in run_cli("publish", "club", "--replace").stderr
     press(club, club.get(), way_out)
-    assert run("publish", "club", "--replace").exit_code == 0
+    assert run_cli("publish", "club", "--replace").exit_code == 0
     assert listed("2026-02") == as_if(
         league("1" * games) if games else league().replace("1-0", "+/-")
     )
 
 
 CHANGES = {
-    "register: players.csv (1)": lambda: write("club/players.csv", "id,birth_year\n1,2012"),
-    "rules: rules.toml": lambda: write("club/rules.toml", FLOOR),
+    "register: players.csv (1)": lambda: write_file("club/players.csv", "id,birth_year\n1,2012"),
+    "rules: rules.toml": lambda: write_file("club/rules.toml", FLOOR),
 }
 
 
@@ -170,7 +170,7 @@ def test_a_change_is_undone_or_dated_and_the_published_list_stands(club, cause, 
 def test_rules_from_the_start_reach_back_past_a_changed_file(club):
     club.add("2026-02", JANUARY)
     club.publish("2026-02")
-    write("club/rules.toml", FLOOR)
+    write_file("club/rules.toml", FLOOR)
     club.post("2026-02/remove", name="games.csv")
     page = club.get("correction")
     assert "The rules have changed" in page
@@ -180,16 +180,16 @@ def test_rules_from_the_start_reach_back_past_a_changed_file(club):
 
 
 def test_taking_the_rules_file_away_is_a_change(club):
-    write("club/rules.toml", FLOOR)
-    assert run("publish", "club", "--replace").exit_code == 0
+    write_file("club/rules.toml", FLOOR)
+    assert run_cli("publish", "club", "--replace").exit_code == 0
     Path("club/rules.toml").unlink()
     assert status()["changed"] == ["2026-01"]
-    assert run("publish", "club", "--replace").exit_code == 0
+    assert run_cli("publish", "club", "--replace").exit_code == 0
     assert listed("2026-01") == as_if(league())
 
 
 def test_what_bears_on_no_list_changes_none(club):
-    write("club/players.csv", "id,birth_year,hidden,from\n1,,yes,\n2,2012,,2026-02\n77,2012,,")
+    write_file("club/players.csv", "id,birth_year,hidden,from\n1,,yes,\n2,2012,,2026-02\n77,2012,,")
     club.post("settings", name="Renamed", unlisted="guest", type="rapid", public_birth="none")
     assert status()["changed"] == []
     assert "The federation&#39;s code has changed" in club.post(
@@ -202,7 +202,7 @@ def test_what_bears_on_no_list_changes_none(club):
 def test_a_page_from_before_a_change_confirms_nothing(club):
     club.add("2026-01", league("0", name="More", start="2025-12-20"), "more.csv")
     page = club.get("correction")
-    write("club/players.csv", "id,birth_year\n1,2012")
+    write_file("club/players.csv", "id,birth_year\n1,2012")
     assert "have changed since this page was shown" in press(club, page, "Confirm the correction")
     assert not Path("club/reports/replaced").exists()
 
@@ -224,27 +224,27 @@ def test_the_latest_list_is_withdrawn_once(club):
 
 def test_withdrawing_the_only_list_leaves_nothing_public(club):
     shutil.rmtree("club/.cache")
-    assert run("withdraw", "club").exit_code == 0
+    assert run_cli("withdraw", "club").exit_code == 0
     assert [path for path in Path("club/public").rglob("*") if path.is_file()] == []
-    assert "[nothing-to-withdraw]" in run("withdraw", "club").stderr
-    assert run("publish", "club").exit_code == 0
+    assert "[nothing-to-withdraw]" in run_cli("withdraw", "club").stderr
+    assert run_cli("publish", "club").exit_code == 0
     assert listed("2026-01") == as_if(league())
 
 
 @pytest.mark.parametrize("name", ["2025-12 list (2).csv", "2025-12 new.csv"])
 def test_a_second_opening_list_after_publishing_is_asked_about(club, name):
-    write(f"club/{name}", opening_list().replace("1760", "1600"))
-    assert "Error [opening-lists-differ]" in run("publish", "club", "--replace").stderr
+    write_file(f"club/{name}", opening_list_csv().replace("1760", "1600"))
+    assert "Error [opening-lists-differ]" in run_cli("publish", "club", "--replace").stderr
     press(club, club.get("correction"), f"{name} is right")
     press(club, club.get("correction"), "Confirm the correction")
     assert listed("2026-01")["5"] == 1600
 
 
 def test_a_published_month_that_was_renamed_is_moved_back(club):
-    write("club/2026-01/answers.csv", "Decision,ID,Value\nK,1,10")
-    assert run("publish", "club", "--replace").exit_code == 0
+    write_file("club/2026-01/answers.csv", "Decision,ID,Value\nK,1,10")
+    assert run_cli("publish", "club", "--replace").exit_code == 0
     Path("club/2026-01").rename("club/2026-1")
-    assert "Error [month-renamed] 2026-1" in run("publish", "club", "--replace").stderr
+    assert "Error [month-renamed] 2026-1" in run_cli("publish", "club", "--replace").stderr
     assert "had no events" not in club.get()
     press(club, club.get(), "Move it to January 2026")
     assert status()["changed"] == []
@@ -276,20 +276,20 @@ def test_a_merge_takes_no_detail_that_is_dated_for_a_later_list(club):
 def test_a_lost_register_shows_no_hidden_player_unasked(club, choice, is_shown):
     press(club, club.get("player", id="1"), "Save", hidden="yes")
     Path("club/players.csv").unlink()
-    assert "[no-longer-hidden]" in run("status", "club").stderr
+    assert "[no-longer-hidden]" in run_cli("status", "club").stderr
     if choice:
         press(club, club.get(), choice)
-        assert "no-longer-hidden" not in run("status", "club").stderr
+        assert "no-longer-hidden" not in run_cli("status", "club").stderr
     assert "is published" in club.publish("2026-02")
     assert ["1" in listed(month) for month in ("2026-01", "2026-02")] == [is_shown, is_shown]
 
 
 def test_abandoning_after_a_lost_register_hides_again(club):
-    write("club/players.csv", "id,birth_year,hidden\n1,,yes\n2,2012,")
-    assert run("publish", "club", "--replace").exit_code == 0
+    write_file("club/players.csv", "id,birth_year,hidden\n1,,yes\n2,2012,")
+    assert run_cli("publish", "club", "--replace").exit_code == 0
     Path("club/players.csv").unlink()
     press(club, club.get("correction"), "Abandon it")
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
     assert "1" not in listed("2026-01")
 
 
@@ -314,6 +314,6 @@ def test_details_that_are_not_confirmed_leave_the_public_files(club, choice):
 def test_a_file_is_held_back_a_month_with_its_changed_result(club):
     press(club, club.get("2026-01/event", address="games.csv", view="games", game=0), "0-1")
     press(club, club.get("2026-01/event", address="games.csv"), "Move games.csv to February 2026")
-    assert run("publish", "club", "--replace").exit_code == 0
+    assert run_cli("publish", "club", "--replace").exit_code == 0
     assert games_counted("2026-01") == 0
     assert listed("2026-02") == as_if(league("011111"))

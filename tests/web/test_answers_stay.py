@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from processor.web import tasks
-from tests.support.imagined_club import opening_list
-from tests.support.pages import zipped
-from tests.support.running import read_csv, run, write
+from tests.support.club_model import opening_list_csv
+from tests.support.pages import make_zip
+from tests.support.running import read_csv, run_cli, write_file
 from tests.web.test_pages import Site, status
 
 HEAD = "event,type,start,round,white,black,result\n"
@@ -23,7 +23,10 @@ PAIRS = [(0, 1), (2, 3), (0, 2), (1, 3), (0, 3), (1, 2)]
 def site(monkeypatch):
     monkeypatch.setattr(tasks, "_PATIENCE", 120)
     assert (
-        run("init", "club", "--list", f"2025-12={write('list.csv', opening_list())}").exit_code == 0
+        run_cli(
+            "init", "club", "--list", f"2025-12={write_file('list.csv', opening_list_csv())}"
+        ).exit_code
+        == 0
     )
     Path("club/2026-01").mkdir()
     return Site("club")
@@ -74,9 +77,9 @@ def scores(site, month="2026-01"):
 def as_if(content):
     """Returns January's ratings from a file that needs no answers."""
     assert (
-        run(
+        run_cli(
             "rate",
-            write("plain.csv", content),
+            write_file("plain.csv", content),
             "--list",
             "list.csv",
             "--period",
@@ -253,7 +256,7 @@ def test_an_answer_keeps_to_its_file_and_its_event(site):
     other = league("0=0=0=", name="Winter Cup", start="2025-12-20").replace(
         "Duman Orhan", "Fidan Rauf"
     )
-    site.add("2026-01", zipped({"crosstable.csv": other.encode()}), "mail.zip")
+    site.add("2026-01", make_zip({"crosstable.csv": other.encode()}), "mail.zip")
     assert scores(site) == as_if(other)
 
 

@@ -4,20 +4,20 @@ from pathlib import Path
 from processor.archive.federation.folder import FederationFolder
 from processor.archive.federation.settings import read_settings
 from processor.rules.files import fide_rules, load_rules
-from tests.support.running import read_csv, run, write
+from tests.support.running import read_csv, run_cli, write_file
 from tests.web.conftest import running_app, shot
 
 GAMES = "event,type,start,white_id,black_id,result\nCup,standard,{},1,2,1-0"
 
 
 def club():
-    write(
+    write_file(
         "list.csv",
         "id,name,rating,birth_year,total_games\n1,Ada Su,1490,1990,50\n2,Can Er,1405,1990,50",
     )
-    assert run("init", "club", "--list", "2025-12=list.csv").exit_code == 0
-    write("club/2026-01/games.csv", GAMES.format("2025-12-05"))
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("init", "club", "--list", "2025-12=list.csv").exit_code == 0
+    write_file("club/2026-01/games.csv", GAMES.format("2025-12-05"))
+    assert run_cli("publish", "club").exit_code == 0
 
 
 def test_the_rules_are_tried_on_the_published_months_and_saved_from_a_later_one(page):
@@ -49,8 +49,8 @@ def test_the_rules_are_tried_on_the_published_months_and_saved_from_a_later_one(
         assert not list(Path("club").glob("*rules*"))
         page.get_by_role("button", name="Save these rules").click()
         page.get_by_text("February 2026").wait_for()
-    write("club/2026-02/games.csv", GAMES.format("2026-01-05"))
-    done = run("publish", "club")
+    write_file("club/2026-02/games.csv", GAMES.format("2026-01-05"))
+    done = run_cli("publish", "club")
     assert (done.exit_code, Path("club/reports/ratings-2026-01.xlsx").read_bytes()) == (
         0,
         report,
@@ -73,7 +73,7 @@ def save(page, since):
 
 
 def ordinary_k(rules):
-    return [rules.on("rapid", date(2026, month, 1)).k.steps[-1].k for month in range(1, 6)]
+    return [rules.edition_on("rapid", date(2026, month, 1)).k.steps[-1].k for month in range(1, 6)]
 
 
 def test_a_change_is_brought_forward_and_taken_back(page):
@@ -94,7 +94,7 @@ def test_a_change_is_brought_forward_and_taken_back(page):
         page.get_by_role("link", name="Fill in FIDE's rules").click()
         back = save(page, "2026-05")
         assert ordinary_k(back) == [20, 18, 18, 18, 20]
-        assert back.on("blitz", date.max) == fide_rules().on("blitz", date.max)
+        assert back.edition_on("blitz", date.max) == fide_rules().edition_on("blitz", date.max)
         page.goto(home)
         assert "The rules have changed" not in page.inner_text("main")
 

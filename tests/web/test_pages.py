@@ -12,14 +12,20 @@ from pathlib import Path
 import pytest
 
 from processor.jobs.federation import replay
-from processor.resources import languages
-from processor.text.language import texts
+from processor.resources import language_codes
+from processor.text.language import language_texts
 from processor.web import tasks
 from processor.web.application import make_app
-from processor.writers.atomic import turn_at
-from tests.support.pages import zipped
-from tests.support.running import ROOT, read_csv, run, write
-from tests.support.tournaments import LIST, corrected, cup, file, with_rounds
+from processor.writers.atomic import folder_lock
+from tests.support.pages import make_zip
+from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
+from tests.support.tournaments import (
+    OPENING_LISTS,
+    club_cup,
+    with_changed_results,
+    with_rounds,
+    write_event_file,
+)
 from tests.writers.test_faults import files
 
 GAMES = "event,type,start,round,white,white_rating,black_id,result\n"
@@ -64,14 +70,14 @@ def _patient(monkeypatch):
 
 @pytest.fixture
 def site():
-    LIST["2025-12"].to_csv("list.csv", index=False)
-    assert run("init", "club", "--list", "2025-12=list.csv").exit_code == 0
+    OPENING_LISTS["2025-12"].to_csv("list.csv", index=False)
+    assert run_cli("init", "club", "--list", "2025-12=list.csv").exit_code == 0
     Path("club/2026-01").mkdir()
     return Site("club")
 
 
 def status():
-    return json.loads(run("status", "club", "--json").stdout)
+    return json.loads(run_cli("status", "club", "--json").stdout)
 
 
 def test_the_apps_report_is_the_commands(site):
@@ -79,7 +85,7 @@ def test_the_apps_report_is_the_commands(site):
     site.post("2026-01/answer", kind="guest", name="Far, Away")
     assert "is published" in site.publish("2026-01")
     shutil.copytree("club", "copy", ignore=shutil.ignore_patterns("reports"))
-    assert run("replay", "copy").exit_code == 0
+    assert run_cli("replay", "copy").exit_code == 0
     assert (
         len({Path(own, "reports/ratings-2026-01.xlsx").read_bytes() for own in ("club", "copy")})
         == 1
@@ -157,7 +163,7 @@ def test_no_file_is_lost(site):
 
 def test_only_the_list_that_was_shown_is_published(site):
     stamp = site.field("2026-01/review", "stamp")
-    site.add("2026-01", file(cup()).read_bytes())
+    site.add("2026-01", write_event_file(club_cup()).read_bytes())
     assert "have changed since this page was shown" in site.post("2026-01/publish", stamp=stamp)
     assert "not the next one" in site.get("2026-02/")
     assert status()["published"] == []
@@ -181,14 +187,14 @@ def test_like_questions_are_answered_together_and_undone_singly(site):
 
 
 def test_an_answer_in_the_officers_own_file_can_be_undone(site):
-    write("club/2026-01/mine.csv", "decision,id,value\nK,700,10\nK,701,10")
+    write_file("club/2026-01/mine.csv", "decision,id,value\nK,700,10\nK,701,10")
     site.post("2026-01/undo", file="mine.csv", key=site.field("2026-01/questions", "key"))
     assert [own["id"] for own in read_csv("club/2026-01/answers.csv")] == ["700"]
     assert Path("club/kept/removed/2026-01/1/mine.csv").exists()
 
 
 def test_an_events_details_and_games_are_corrected(site):
-    site.add("2026-01", file(cup()).read_bytes())
+    site.add("2026-01", write_event_file(club_cup()).read_bytes())
     assert "cannot be read" in site.post("2026-01/event", event="games.csv", start="soon")
     site.post("2026-01/event", event="games.csv", type="rapid", start="2025-12-07")
     assert "How should it start?" in site.get("2026-01/questions")
@@ -210,9 +216,9 @@ def test_an_events_details_and_games_are_corrected(site):
 
 
 def test_a_later_sending_corrects_a_published_month(site):
-    site.add("2026-01", file(with_rounds(cup(), range(1, 6))).read_bytes())
+    site.add("2026-01", write_event_file(with_rounds(club_cup(), range(1, 6))).read_bytes())
     site.publish("2026-01")
-    site.add("2026-02", file(corrected(cup(), 5)).read_bytes())
+    site.add("2026-02", write_event_file(with_changed_results(club_cup(), 5)).read_bytes())
     site.post("2026-02/answer", kind="corrects-event", event="Club Cup")
     assert "January 2026: 2" in site.post("2026-02/amend")
     site.post("correction/confirm", stamp=site.field("correction", "stamp"), start="2026-01")
@@ -221,33 +227,33 @@ def test_a_later_sending_corrects_a_published_month(site):
 
 def test_a_correction_rates_only_the_months_from_its_own(site, monkeypatch):
     for month in ("2026-02", "2026-04"):
-        write(
+        write_file(
             f"club/{month}/games.csv",
             "white_id,black_id,result,type\n700,701,1-0,standard".replace("701", f"70{month[-1]}"),
         )
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
     rated, rate_month = [], replay.rate_month
     monkeypatch.setattr(
         replay,
         "rate_month",
         lambda *given: rated.append(str(given[0].period)) or rate_month(*given),
     )
-    write("club/2026-03/late.csv", "white_id,black_id,result,type\n705,706,1-0,standard")
+    write_file("club/2026-03/late.csv", "white_id,black_id,result,type\n705,706,1-0,standard")
     assert "2026-04" in site.get("correction") and rated == ["2026-03", "2026-04"]
     rated.clear()
-    assert (run("publish", "club", "--replace").exit_code, rated) == (0, ["2026-03", "2026-04"])
+    assert (run_cli("publish", "club", "--replace").exit_code, rated) == (0, ["2026-03", "2026-04"])
 
 
 def test_a_change_made_outside_is_noticed_and_holds_up_the_next_list(site):
     site.publish("2026-01")
-    file(cup(), folder="club/2026-01")
+    write_event_file(club_cup(), folder="club/2026-01")
     assert "Confirm or abandon" in site.get("2026-02/review")
     assert "changed outside the app" in site.get("correction")
 
 
 def test_the_app_waits_for_a_command(site, monkeypatch):
-    monkeypatch.setattr("processor.jobs.federation.federation.BRIEF_WAIT", 0.01)
-    with turn_at(Path("club")), ThreadPoolExecutor(1) as other:
+    monkeypatch.setattr("processor.jobs.federation.federation.SHORT_LOCK_TIMEOUT", 0.01)
+    with folder_lock(Path("club")), ThreadPoolExecutor(1) as other:
         assert "being worked on just now" in other.submit(site.add, "2026-01", "text").result()
     assert list(Path("club/2026-01").iterdir()) == []
 
@@ -257,7 +263,7 @@ def test_long_work_shows_progress(site, monkeypatch):
     stamp = None
     while not stamp:
         stamp = re.search('name="stamp" value="(.*?)"', site.get("2026-01/review"))
-    with turn_at(Path("club")):
+    with folder_lock(Path("club")):
         assert (
             "<progress>" in site.post("2026-01/publish", stamp=stamp[1]).partition('id="busy"')[0]
         )
@@ -270,7 +276,7 @@ def test_the_cache_may_be_lost_or_damaged(demo):
     page = site.get("players", q="DEFNE yalin")
     for cache in [path for path in Path("club/.cache").rglob("*") if path.is_file()]:
         cache.write_bytes(b"not a database")
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
     assert ("Yalın, Defne" in page, site.get("players", q="DEFNE yalin")) == (True, page)
 
 
@@ -315,10 +321,11 @@ def test_the_calculators_need_no_federation(which, query, words):
 
 def test_every_key_in_a_template_exists():
     sources = "".join(
-        path.read_text(encoding="utf-8") for path in (ROOT / "processor" / "web").rglob("*.html")
+        path.read_text(encoding="utf-8")
+        for path in (REPO_ROOT / "processor" / "web").rglob("*.html")
     )
     sources = re.sub(r"url_for\([\"'][\w.]+", "", sources)
-    sections = {key.partition(".")[0] for key in texts("en")} - {
+    sections = {key.partition(".")[0] for key in language_texts("en")} - {
         "month",
         "problem",
         "file",
@@ -329,7 +336,7 @@ def test_every_key_in_a_template_exists():
         for key in re.findall(r"[\"'](\w+\.[\w-]*[a-z])[\"']", sources)
         if key.partition(".")[0] in sections
     }
-    assert (len(keys) > 150, keys - texts("en").keys()) == (True, {"app.css", "app.js"})
+    assert (len(keys) > 150, keys - language_texts("en").keys()) == (True, {"app.css", "app.js"})
 
 
 # No page can meet these.
@@ -337,9 +344,9 @@ OF_COMMANDS = "companion-not-used event-after-list folder-after-list answers-wou
 OF_COMMANDS += " replay-held-back port-in-use"
 
 
-@pytest.mark.parametrize("code", languages())
+@pytest.mark.parametrize("code", language_codes())
 def test_messages_speak_of_no_option_or_command(code):
-    words = texts(code)
+    words = language_texts(code)
     said = {
         key: words.get(f"app_{key}", words[key])
         for key in words
@@ -357,13 +364,15 @@ def test_messages_speak_of_no_option_or_command(code):
 
 
 def test_a_zip_shows_its_events_and_names_its_faulty_member(tmp_path):
-    LIST["2025-12"].to_csv("list.csv", index=False)
-    assert run("init", "club", "--list", "2025-12=list.csv").exit_code == 0
+    OPENING_LISTS["2025-12"].to_csv("list.csv", index=False)
+    assert run_cli("init", "club", "--list", "2025-12=list.csv").exit_code == 0
     site = Site("club")
     site.post("first-month", period="2026-01")
     page = site.add(
         "2026-01",
-        zipped({"cup.trf": file(cup(), "report.trf").read_bytes(), "b.pdf": b"%PDF"}),
+        make_zip(
+            {"cup.trf": write_event_file(club_cup(), "report.trf").read_bytes(), "b.pdf": b"%PDF"}
+        ),
         "all.zip",
     )
     assert ("Club Cup" in page, page.count("all.zip/b.pdf"), "1 file" in page) == (True, 2, True)

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.support.running import run
+from tests.support.running import run_cli
 from tests.web.conftest import running_app
 
 
@@ -73,5 +73,5 @@ def test_nothing_for_other_hosts_and_sites(server, headers):
 
 
 def test_a_port_in_use_or_a_folder_that_is_none(server):
-    assert "port-in-use" in run("app", "--port", server[0].port, "--no-browser").stderr
-    assert "not-a-federation" in run("app", ".", "--no-browser").stderr
+    assert "port-in-use" in run_cli("app", "--port", server[0].port, "--no-browser").stderr
+    assert "not-a-federation" in run_cli("app", ".", "--no-browser").stderr

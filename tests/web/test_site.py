@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from processor.text.language import Language
-from tests.support.running import run, write
+from tests.support.running import run_cli, write_file
 from tests.web.conftest import shot
 
 TYPES = ("Standard", "Rapid", "Blitz")
@@ -95,8 +95,8 @@ def test_every_demo_player_s_figures_equal_the_reports(page, demo):
 def test_a_player_finds_their_way(page, demo, code, is_on_disk):
     say = Language(code)
     shutil.copytree(demo, "club")
-    assert run("init", "club", "--name", "Moda Satranç", "--lang", code).exit_code == 0
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("init", "club", "--name", "Moda Satranç", "--lang", code).exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
     site = shutil.copytree("club/public/site", Path("host/chess/elo listesi").absolute())
     with served("host") as host:
         page.goto((site / "index.html").as_uri() if is_on_disk else f"{host}/chess/elo listesi/")
@@ -137,17 +137,19 @@ def test_a_player_finds_their_way(page, demo, code, is_on_disk):
 
 def test_text_stays_text_and_an_event_and_the_floor_are_explained(page):
     name = "<img src=x onerror=alert(1)> </script>"
-    listed = write(
+    listed = write_file(
         "list.csv",
         f"id,name,rating,k,club\n1,{name},1450,20,<i>Kule\n2,Demir Ali,1410,20,\n3,Can Ece,0,,",
     )
-    assert run("init", "club", "--type", "standard", "--list", f"2025-12={listed}").exit_code == 0
+    assert (
+        run_cli("init", "club", "--type", "standard", "--list", f"2025-12={listed}").exit_code == 0
+    )
     games = ["1,2,1-0", "3,1,0-1", "3,2,0-1", "1,3,1-0", "2,3,1-0", "3,2,1/2-1/2"]
-    write(
+    write_file(
         "club/2026-01/a.csv",
         "\n".join(["event,white_id,black_id,result", *(f"<b>Kupa,{own}" for own in games)]),
     )
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
     address = Path("club/public/site/index.html").absolute().as_uri()
     page.goto(f"{address}#/player?id=3")
     page.wait_for_selector(".statement")

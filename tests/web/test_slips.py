@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from processor.web import tasks
-from tests.support.running import read_csv, run, write
+from tests.support.running import read_csv, run_cli, write_file
 from tests.web.test_pages import Site, status
 
 LIST = """id,name,rating,k,birth_year,total_games,peak,club,federation
@@ -34,12 +34,12 @@ def site(monkeypatch):
         "--unlisted",
         "rated",
         "--list",
-        f"2025-12={write('list.csv', LIST)}",
+        f"2025-12={write_file('list.csv', LIST)}",
     ]
-    assert run("init", "club", *options).exit_code == 0
-    write("club/2026-01/lale.csv", JANUARY)
-    write("club/2026-02/gul.csv", FEBRUARY)
-    assert run("publish", "club").exit_code == 0
+    assert run_cli("init", "club", *options).exit_code == 0
+    write_file("club/2026-01/lale.csv", JANUARY)
+    write_file("club/2026-02/gul.csv", FEBRUARY)
+    assert run_cli("publish", "club").exit_code == 0
     return Site("club")
 
 
@@ -64,8 +64,8 @@ def edit(site, player, **details):
 
 def test_a_correction_that_was_cut_off_is_noticed(site):
     shutil.copy("club/reports/ratings-2026-02.xlsx", "february.xlsx")
-    write("club/2026-01/lale.csv", JANUARY.replace("1-0", "0-1"))
-    assert run("replay", "club", "--replace").exit_code == 0
+    write_file("club/2026-01/lale.csv", JANUARY.replace("1-0", "0-1"))
+    assert run_cli("replay", "club", "--replace").exit_code == 0
     shutil.copy("february.xlsx", "club/reports/ratings-2026-02.xlsx")
     assert status()["changed"] == ["2026-02"]
     confirm(site)
@@ -132,7 +132,7 @@ def test_an_answer_that_was_undone_does_not_come_back_with_its_file(site):
 def test_a_newcomer_keeps_their_id_when_their_first_file_is_respelt(site):
     player = listed("2026-01")["Zorlu Bora"]["id"]
     edit(site, player, name="Zorlu, Bora Can", club="Moda")
-    write("club/2026-01/lale.csv", JANUARY.replace("Zorlu Bora", "Zorlu Bora Can"))
+    write_file("club/2026-01/lale.csv", JANUARY.replace("Zorlu Bora", "Zorlu Bora Can"))
     confirm(site)
     assert [listed("2026-02")["Zorlu, Bora Can"][key] for key in ("id", "club")] == [player, "Moda"]
 

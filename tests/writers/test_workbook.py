@@ -12,7 +12,7 @@ from python_calamine import CalamineWorkbook
 import processor
 from processor.writers.workbook import xlsx
 from tests.support import club
-from tests.support.running import rate, read_csv, run, table
+from tests.support.running import parse_table, rate, read_csv, run_cli
 
 ODD = [
     "=1+1",
@@ -148,13 +148,13 @@ def test_ties_share_a_rank_and_names_sort_in_turkish():
 
 
 def test_ready_lists():
-    listed = table("""id,rating,k,sex,birth_year,inactive
+    listed = parse_table("""id,rating,k,sex,birth_year,inactive
         idle,2500,10,F,1950,i
         woman,2000,20,F,1976,
         old,1900,20,M,1961,
         child,1500,40,M,2018,
         teen,1600,40,M,2007,""")
-    rate(table("white_id,black_id,result\nchild,old,1-0\nchild,teen,1/2-1/2"), listed).write(
+    rate(parse_table("white_id,black_id,result\nchild,old,1-0\nchild,teen,1/2-1/2"), listed).write(
         csv="out"
     )
     found = defaultdict(list)
@@ -209,10 +209,10 @@ def test_text_stays_text(stored):
 
 
 def test_unknown_columns_and_birth_dates_reach_no_output():
-    listed = table(
+    listed = parse_table(
         "id,name,rating,birth date,kimlikno,phone\n1,A,1800,17.03.2011,12345678901,05321234567\n2,B,1800,17.03.1811,,"
     )
-    crosstable = table(
+    crosstable = parse_table(
         "No,Name,FideID,ID,kimlikno,Birth date,1.Rd\n1,A,1,,12345678901,,2w1\n2,New,,12345678901,,17.03.2012,1b0"
     )
     rate(crosstable, listed).write("out.xlsx", csv="out")
@@ -228,7 +228,7 @@ def test_unknown_columns_and_birth_dates_reach_no_output():
 def test_the_same_inputs_give_the_same_bytes(demo, january):
     shutil.copytree(demo / "2026-01", "elsewhere")
     lists = ["--list", demo / "list-2025-11.csv", "--list", demo / "list-2025-12.xlsx"]
-    assert run("rate", "elsewhere", *lists).exit_code == 0
+    assert run_cli("rate", "elsewhere", *lists).exit_code == 0
     assert Path("ratings-2026-01.xlsx").read_bytes() == january.read_bytes()
 
 
@@ -239,14 +239,15 @@ def test_a_long_table_goes_on_in_another_sheet(monkeypatch):
     assert [
         len(sheet_rows("out.xlsx", name)) for name in ("Standard list", "Standard list (2)")
     ] == [4, 2]
-    assert club.ratings(rate([], "out.xlsx", period=None)) == club.ratings(first)
+    assert club.ratings_by_id(rate([], "out.xlsx", period=None)) == club.ratings_by_id(first)
 
 
 def test_the_list_in_fides_layout_reads_back_equal(demo, january):
     assert (
-        run("rate", demo / "2026-02", "--list", january, "--fide-list", "list.txt").exit_code == 0
+        run_cli("rate", demo / "2026-02", "--list", january, "--fide-list", "list.txt").exit_code
+        == 0
     )
-    assert run("compare", "ratings-2026-02.xlsx", "list.txt").exit_code == 0
+    assert run_cli("compare", "ratings-2026-02.xlsx", "list.txt").exit_code == 0
     columns = ["type", "id", "name", "federation", "sex", "title", "birth_year", "rating"]
     ours, read = (
         rate([], path, period="2026-03").tables["list"][columns]

@@ -4,7 +4,7 @@ import time
 from functools import lru_cache
 from pathlib import Path
 
-from processor.loaders.containers.sources import Source, checksum
+from processor.loaders.containers.sources import Source, sources_digest
 
 # A file's clock may tick as seldom as every two seconds, and a second write within a tick leaves no trace.
 _SETTLED_NANOSECONDS = 3 * 10**9
@@ -16,10 +16,12 @@ def file_digest(path: Path) -> str:
     A file's size and dates only save hashing it again while the program runs.
     """
     if path.is_dir():
-        return checksum(Source(table.name, table) for table in sorted(path.glob("carry_*.csv")))
+        return sources_digest(
+            Source(table.name, table) for table in sorted(path.glob("carry_*.csv"))
+        )
     facts = path.stat()
     if time.time_ns() - max(facts.st_mtime_ns, facts.st_ctime_ns) < _SETTLED_NANOSECONDS:
-        return checksum([Source(path.name, path)])
+        return sources_digest([Source(path.name, path)])
     return _remembered(
         path.absolute(), (facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
     )
@@ -27,8 +29,8 @@ def file_digest(path: Path) -> str:
 
 @lru_cache(1 << 15)
 def _remembered(path: Path, _facts: tuple[int, ...]) -> str:
-    return checksum([Source(path.name, path)])
+    return sources_digest([Source(path.name, path)])
 
 
-def digests(files: dict[str, Path]) -> dict[str, str]:
+def file_digests(files: dict[str, Path]) -> dict[str, str]:
     return {name: file_digest(path) for name, path in files.items()}

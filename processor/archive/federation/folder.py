@@ -11,8 +11,8 @@ from processor.model.months import Month
 from processor.model.problems import refusal
 from processor.writers.atomic import StagedOutput
 
-SETTINGS, RULES, ANSWERS = "federation.toml", "rules.toml", "answers.csv"
-REGISTERS = ("players.csv", "players.xlsx")
+SETTINGS_FILE, RULES_FILE, ANSWERS_FILE = "federation.toml", "rules.toml", "answers.csv"
+REGISTER_FILES = ("players.csv", "players.xlsx")
 _REPORTS, _REPLACED, _KEPT, _PUBLIC = "reports", "replaced", "kept", "public"
 _RECORDS = "records"
 _WITHDRAWN = "withdrawn"
@@ -41,7 +41,7 @@ def _first_free(parent: Path) -> Path:
 class FederationFolder:
     path: Path
 
-    def month_folders(self) -> list[Month]:
+    def months_with_folders(self) -> list[Month]:
         if not self.path.is_dir():
             raise refusal("not-found", Location(str(self.path)))
         return sorted(filter(None, map(_month_folder, self.path.iterdir())))
@@ -51,7 +51,7 @@ class FederationFolder:
 
         A report up to the opening list's month is from before this folder's time.
         """
-        folders = self.month_folders()
+        folders = self.months_with_folders()
         reports = self._reports_in(_REPORTS)
         if earlier := [month for month in reports if not folders or month < folders[0]]:
             named = (
@@ -62,20 +62,20 @@ class FederationFolder:
         known = [*folders, *reports]
         return list(map(Month, range(min(known), max(known) + 1))) if known else []
 
-    def published(self) -> list[Month]:
-        return [month for month in self.months() if self.report(month).exists()]
+    def published_months(self) -> list[Month]:
+        return [month for month in self.months() if self.report_path(month).exists()]
 
-    def record(self, period: Month) -> Path:
+    def record_path(self, period: Month) -> Path:
         return self.path / _REPORTS / _RECORDS / f"{period}.json"
 
-    def events(self, period: Month) -> Path:
+    def month_dir(self, period: Month) -> Path:
         return self.path / str(period)
 
-    def report(self, period: Month) -> Path:
+    def report_path(self, period: Month) -> Path:
         """Where the officer keeps a month's report, or else where it is to go."""
         paths = [
             place / report_name(period)
-            for place in (self.path / _REPORTS, self.path, self.events(period))
+            for place in (self.path / _REPORTS, self.path, self.month_dir(period))
         ]
         return next((path for path in paths if path.exists()), paths[0])
 
@@ -85,17 +85,19 @@ class FederationFolder:
             month for path in found if (month := Month.parse(path.stem.removeprefix("ratings-")))
         ]
 
-    def reports(self) -> dict[Month, Path]:
+    def report_paths(self) -> dict[Month, Path]:
         """The published ones, oldest first."""
         months = sorted({*self._reports_in("."), *self._reports_in("*")})
-        return {month: self.report(month) for month in months if self.report(month).exists()}
+        return {
+            month: self.report_path(month) for month in months if self.report_path(month).exists()
+        }
 
-    def replacements(self) -> dict[int, dict[Month, tuple[Path, Path]]]:
+    def replaced_reports(self) -> dict[int, dict[Month, tuple[Path, Path]]]:
         """For each correction, by its number: the reports that it replaced, and what took their places."""
         folders = (
             path for path in (self.path / _REPORTS / _REPLACED).glob("*") if path.name.isdecimal()
         )
-        found, following = {}, self.reports()
+        found, following = {}, self.report_paths()
         for number in sorted((int(path.name) for path in folders), reverse=True):
             place = f"{_REPORTS}/{_REPLACED}/{number}"
             old = {
@@ -108,27 +110,27 @@ class FederationFolder:
         return found
 
     @property
-    def settings(self) -> Path:
-        return self.path / SETTINGS
+    def settings_path(self) -> Path:
+        return self.path / SETTINGS_FILE
 
     @property
-    def kept(self) -> Path:
+    def kept_dir(self) -> Path:
         return self.path / _KEPT
 
     @property
-    def public(self) -> Path:
+    def public_dir(self) -> Path:
         return self.path / _PUBLIC
 
     @property
-    def cache(self) -> Path:
+    def cache_dir(self) -> Path:
         return self.path / ".cache"
 
-    def registers(self) -> list[Path]:
+    def register_paths(self) -> list[Path]:
         """In capitals or not, as on Windows."""
         return sorted(
             path
             for path in self.path.glob("*")
-            if path.name.lower() in REGISTERS and path.is_file()
+            if path.name.lower() in REGISTER_FILES and path.is_file()
         )
 
     def loose_files(self) -> list[Path]:
@@ -145,34 +147,34 @@ class FederationFolder:
 
     def publish(self, fresh: dict[Month, Path], files: dict[Path, bytes]) -> Path | None:
         """Puts all these reports and files in place, or none. Gives the folder that keeps the reports replaced."""
-        targets = {self.report(period): path for period, path in fresh.items()}
+        targets = {self.report_path(period): path for period, path in fresh.items()}
         replaced = [target for target in targets if target.exists()]
         kept = _first_free(self.path / _REPORTS / _REPLACED)
         with StagedOutput() as output:
             for target, content in files.items():
-                output.file(target).write_bytes(content)
+                output.stage_file(target).write_bytes(content)
             for target in replaced:
-                shutil.copyfile(target, output.file(kept / target.name))
+                shutil.copyfile(target, output.stage_file(kept / target.name))
             for target, path in targets.items():
-                shutil.copyfile(path, output.file(target))
+                shutil.copyfile(path, output.stage_file(target))
         return kept if replaced else None
 
     def withdraw(self, period: Month) -> Path:
         """Moves a month's report, its record and its replaced versions aside. Returns the report's new path."""
         place = _first_free(self.path / _REPORTS / _WITHDRAWN)
-        report = self.report(period)
+        report = self.report_path(period)
         report.open("rb+").close()  # fails before anything has moved, if Excel has it open
         place.mkdir(parents=True)
         kept = report.rename(place / report.name)
-        if self.record(period).exists():
-            self.record(period).rename(place / self.record(period).name)
+        if self.record_path(period).exists():
+            self.record_path(period).rename(place / self.record_path(period).name)
         for replaced in (self.path / _REPORTS / _REPLACED).glob(f"*/{report.name}"):
             replaced.rename(
                 place / f"{report.stem} (replaced {replaced.parent.name}){report.suffix}"
             )
         return kept
 
-    def corrections(self, period: Month) -> Path:
+    def next_corrections_path(self, period: Month) -> Path:
         """A new file for the decisions by which a later sending corrects this month."""
-        paths = (self.events(period) / f"corrections-{number}.csv" for number in count(1))
+        paths = (self.month_dir(period) / f"corrections-{number}.csv" for number in count(1))
         return next(path for path in paths if not path.exists())

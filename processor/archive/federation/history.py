@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from processor.archive.carry_tables import CarriedPlayers
-from processor.archive.published import published_list
-from processor.archive.statements import STATEMENT_TABLES, merged_ids, names_by_id
+from processor.archive.published import read_published_list
+from processor.archive.statements import STATEMENT_TABLES, read_merged_ids, read_names_by_id
 from processor.archive.stored_report import StoredReport
-from processor.model.codes import TYPES
+from processor.model.codes import RATING_TYPES
 from processor.model.federation import Register, RegisterEntry
 from processor.model.inputs import Players
 from processor.model.months import Month
-from processor.model.report.fields import ReportTable, filled
+from processor.model.report.fields import ReportTable, fill_blanks
 from processor.model.report.month import RuleNumbers
-from processor.text.names import words_of
+from processor.text.names import folded_words
 
 _Table = TypeVar("_Table", bound=ReportTable)
 _FILE = "history-1.sqlite"  # another layout takes another name
@@ -27,7 +27,7 @@ _DETAILS = ("id", "name", "birth_year", "sex", "title", "federation", "club", "r
 
 
 def _columns(kind: type[ReportTable]) -> str:
-    return ", ".join(f'"{column.name}"' for column in kind.shown())
+    return ", ".join(f'"{column.name}"' for column in kind.report_columns())
 
 
 def _schema() -> Iterator[str]:
@@ -42,7 +42,7 @@ def _schema() -> Iterator[str]:
 
 
 @contextmanager
-def open_history(cache: Path) -> Iterator["HistoryIndex"]:
+def open_history_index(cache: Path) -> Iterator["HistoryIndex"]:
     """What is done with it takes effect together, or not at all."""
     cache.mkdir(exist_ok=True)
     with closing(sqlite3.connect(cache / _FILE, timeout=60)) as database, database:
@@ -51,7 +51,7 @@ def open_history(cache: Path) -> Iterator["HistoryIndex"]:
         yield HistoryIndex(database)
 
 
-def forget_history(cache: Path) -> None:
+def delete_history_index(cache: Path) -> None:
     (cache / _FILE).unlink(missing_ok=True)
 
 
@@ -59,7 +59,7 @@ class HistoryIndex:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._run, self._run_many = database.execute, database.executemany
 
-    def stamps(self) -> dict[str, str]:
+    def source_digests(self) -> dict[str, str]:
         """Of what has been taken in: each month's report, and `players`."""
         return dict(self._run("select name, stamp from sources"))
 
@@ -71,22 +71,24 @@ class HistoryIndex:
     def add_month(self, stored: StoredReport, stamp: str) -> None:
         self.drop_month(stored.period)
         for kind in STATEMENT_TABLES:
-            table = stored.in_codes(stored.table(kind))
+            table = stored.words_to_codes(stored.read_table(kind))
             columns = [
                 [int(stored.period)] * len(table),
-                *(table[column].tolist() for column in kind.shown()),
+                *(table[column].tolist() for column in kind.report_columns()),
             ]
             marks = ", ".join("?" * len(columns))
             self._run_many(
                 f"insert into {kind.file_stem} values ({marks})", zip(*columns, strict=True)
             )
-        self._run_many("insert or ignore into names values (?, ?)", names_by_id(stored).items())
-        numbers = json.dumps({kind: stored.rule_numbers(kind) for kind in TYPES})
+        self._run_many(
+            "insert or ignore into names values (?, ?)", read_names_by_id(stored).items()
+        )
+        numbers = json.dumps({kind: stored.rule_numbers(kind) for kind in RATING_TYPES})
         self._run("insert into sources values (?, ?, ?)", [str(stored.period), stamp, numbers])
 
     def set_players(self, latest: StoredReport, register: Register, stamp: str) -> None:
         """Each can be found by any name or ID that they have had."""
-        former = merged_ids(latest) | {
+        former = read_merged_ids(latest) | {
             old: own.id for own in register.values() for old in own.other_ids
         }
         found_by = defaultdict(list)
@@ -97,25 +99,25 @@ class HistoryIndex:
             found_by[former.get(player, player)].append(name)
         query = "select id, rating from carry_ratings where month = ? and rating > 0 order by rowid desc"
         ratings = dict(self._run(query, [int(latest.period)]))
-        people, rows = latest.table(CarriedPlayers), []
-        known = Players.of(people)
+        people, rows = latest.read_table(CarriedPlayers), []
+        known = Players.from_table(people)
         columns = [getattr(known, name).tolist() for name in _DETAILS]
         for details in (
             dict(zip(_DETAILS, own, strict=True)) for own in zip(*columns, strict=True)
         ):
             player = details["id"]
             if own := register.get(player):
-                details |= own.said(_DETAILS)
+                details |= own.corrections(_DETAILS)
                 found_by[player] += [own.name, *own.aliases]
-            words = dict.fromkeys(words_of(" ".join([player, *found_by[player]])))
+            words = dict.fromkeys(folded_words(" ".join([player, *found_by[player]])))
             rows.append([*details.values(), ratings.get(player, 0), f" {' '.join(words)} "])
         self._run("delete from players")
         self._run("delete from former_ids")
         self._run("delete from ranks")
-        listed = published_list(latest, people)
+        listed = read_published_list(latest, people)
         self._run_many(
             "insert into ranks values (?, ?, ?)",
-            zip(listed.id, listed.type, filled(listed.rank).tolist(), strict=True),
+            zip(listed.id, listed.type, fill_blanks(listed.rank).tolist(), strict=True),
         )
         self._run_many(f"insert into players values ({', '.join('?' * (len(_DETAILS) + 2))})", rows)
         self._run_many("insert into former_ids values (?, ?)", former.items())
@@ -123,7 +125,7 @@ class HistoryIndex:
 
     def search(self, text: str, most: int) -> list[tuple[RegisterEntry, int]]:
         """Those with every word in their names or IDs, and their ratings. Words that begin so come first."""
-        words = words_of(text)[:_MOST_WORDS]
+        words = folded_words(text)[:_MOST_WORDS]
         has_all = " and ".join(["instr(words, ?)"] * len(words)) or "rating > 0"
         begins = " + ".join(["(instr(words, ?) > 0)"] * len(words)) or "rating"
         query = f"select {', '.join(_DETAILS)}, rating from players where {has_all}"
@@ -131,7 +133,7 @@ class HistoryIndex:
         rows = self._run(query, [*words, text.strip(), *(f" {word}" for word in words), most])
         return [(_particulars(row), int(row[-1])) for row in rows]
 
-    def player(self, player_id: str) -> RegisterEntry | None:
+    def find_player(self, player_id: str) -> RegisterEntry | None:
         """Also by an ID that they once had."""
         query = f"select {', '.join(_DETAILS)} from players where id in (?, (select id from former_ids where old = ?))"
         rows = self._run(f"{query} order by id = ? desc", [player_id] * 3).fetchall()
@@ -140,11 +142,11 @@ class HistoryIndex:
     def ranks(self, player_id: str) -> dict[str, int]:
         return dict(self._run("select type, rank from ranks where id = ?", [player_id]))
 
-    def ids_of(self, player_id: str) -> list[str]:
+    def current_and_former_ids(self, player_id: str) -> list[str]:
         query = "select old from former_ids where id = ? and old not in (select id from players)"
         return [player_id, *(old for (old,) in self._run(query, [player_id]))]
 
-    def months_with(self, kind: type[ReportTable], ids: Sequence[str]) -> list[Month]:
+    def months_with_rows(self, kind: type[ReportTable], ids: Sequence[str]) -> list[Month]:
         query = f"select distinct month from {kind.file_stem} where id in ({', '.join('?' * len(ids))}) order by month"
         return [Month(month) for (month,) in self._run(query, ids)]
 
@@ -163,12 +165,16 @@ class HistoryIndex:
                 found[kind] = {Month(month).previous: int(rating)} | found[kind]
         return found
 
-    def rows(self, kind: type[_Table], period: Month, ids: Sequence[str]) -> _Table:
+    def read_rows(self, kind: type[_Table], period: Month, ids: Sequence[str]) -> _Table:
         query = f"select {_columns(kind)} from {kind.file_stem} where month = ? and id in ({', '.join('?' * len(ids))})"
         rows = self._run(f"{query} order by rowid", [int(period), *ids]).fetchall()
-        return kind.of_rows(
+        return kind.from_rows(
             [
-                {own: cell for own, cell in zip(kind.shown(), row, strict=True) if cell is not None}
+                {
+                    own: cell
+                    for own, cell in zip(kind.report_columns(), row, strict=True)
+                    if cell is not None
+                }
                 for row in rows
             ]
         )

@@ -11,21 +11,21 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from processor.archive.federation.folder import ANSWERS, FederationFolder
+from processor.archive.federation.folder import ANSWERS_FILE, FederationFolder
 from processor.loaders.containers.discovery import is_hidden
 from processor.model.months import Month
-from processor.writers.atomic import StagedOutput, write_whole
+from processor.writers.atomic import StagedOutput, write_atomically
 
 _LONGEST_STEM, _LONGEST_SUFFIX = 80, 10
-_ITS_ANSWERS = f".{ANSWERS}"
+_ITS_ANSWERS = f".{ANSWERS_FILE}"
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _OURS = re.compile(
-    rf"ratings-\d{{4}}-\d\d\.xlsx|{re.escape(ANSWERS)}|thumbs\.db|desktop\.ini|__macosx",
+    rf"ratings-\d{{4}}-\d\d\.xlsx|{re.escape(ANSWERS_FILE)}|thumbs\.db|desktop\.ini|__macosx",
     re.IGNORECASE,
 )
 
 
-def safe_name(given: str) -> str:
+def safe_file_name(given: str) -> str:
     """A plain, visible name that any system allows, and that means nothing to us."""
     last = re.split(r"[/\\]", unicodedata.normalize("NFC", given))[-1]
     printable = "".join("_" if own in '<>:"|?*' or not own.isprintable() else own for own in last)
@@ -34,7 +34,7 @@ def safe_name(given: str) -> str:
     return f"_{name}" if _DEVICES.match(name) or _OURS.fullmatch(name) else name
 
 
-def free_path(folder: Path, name: str, planned: Iterable[Path] = ()) -> Path:
+def unused_path(folder: Path, name: str, planned: Iterable[Path] = ()) -> Path:
     """`a.xlsx`, or else `a (2).xlsx`. Capitals make no difference on Windows."""
     path = folder / name
     taken = {
@@ -49,8 +49,8 @@ def free_path(folder: Path, name: str, planned: Iterable[Path] = ()) -> Path:
 
 def set_aside(folder: FederationFolder, path: Path) -> Path:
     """Moves a file or folder into `kept/`, and returns where it is now."""
-    folder.kept.mkdir(exist_ok=True)
-    return path.rename(free_path(folder.kept, path.name))
+    folder.kept_dir.mkdir(exist_ok=True)
+    return path.rename(unused_path(folder.kept_dir, path.name))
 
 
 def files_in(folder: Path) -> dict[str, Path]:
@@ -70,7 +70,7 @@ def files_in(folder: Path) -> dict[str, Path]:
     return found
 
 
-def name_of_removed(key: str) -> str:
+def removed_file_name(key: str) -> str:
     return key.partition("/")[2]
 
 
@@ -90,26 +90,26 @@ class MonthFolder:
 
     @property
     def path(self) -> Path:
-        return self.folder.events(self.period)
+        return self.folder.month_dir(self.period)
 
     @property
     def _removed(self) -> Path:
-        return self.folder.kept / "removed" / str(self.period)
+        return self.folder.kept_dir / "removed" / str(self.period)
 
     @property
-    def as_published(self) -> Path:
+    def snapshot_dir(self) -> Path:
         """A copy of the month from before a correction was begun."""
-        return self.folder.kept / "as-published" / str(self.period)
+        return self.folder.kept_dir / "as-published" / str(self.period)
 
     def files(self) -> dict[str, Path]:
-        report = self.folder.report(self.period)
+        report = self.folder.report_path(self.period)
         return {name: path for name, path in files_in(self.path).items() if path != report}
 
     @property
     def _arrivals(self) -> Path:
-        return self.folder.kept / "uploads" / f"{self.period}.json"
+        return self.folder.kept_dir / "uploads" / f"{self.period}.json"
 
-    def arrivals(self) -> dict[str, int]:
+    def upload_order(self) -> dict[str, int]:
         """Returns each uploaded file's place in the order of uploads. It only guides a suggestion."""
         with suppress(OSError, ValueError, TypeError, AttributeError):
             return {
@@ -117,14 +117,14 @@ class MonthFolder:
             }
         return {}
 
-    def note_arrival(self, names: list[str]) -> None:
+    def record_upload(self, names: list[str]) -> None:
         """The month's first files need no note, since one without a place counts as the earliest."""
-        so_far = self.arrivals()
+        so_far = self.upload_order()
         latest = dict.fromkeys(names, max(so_far.values(), default=0) + 1)
         if latest and (so_far or self.files().keys() - latest.keys()):
-            write_whole(self._arrivals, json.dumps(so_far | latest).encode())
+            write_atomically(self._arrivals, json.dumps(so_far | latest).encode())
 
-    def removed(self) -> dict[str, Path]:
+    def removed_files(self) -> dict[str, Path]:
         """By `N/name`, where N counts the removals."""
         return files_in(self._removed)
 
@@ -138,7 +138,7 @@ class MonthFolder:
             (place / _ITS_ANSWERS).write_bytes(answers)
         self.files()[name].rename(place / name)
 
-    def answers_of_removed(self, key: str) -> Path:
+    def removed_answers_path(self, key: str) -> Path:
         return self._removed / key.partition("/")[0] / _ITS_ANSWERS
 
     def move_to(self, period: Month) -> None:
@@ -155,7 +155,7 @@ class MonthFolder:
             if period != self.period
         ]
         for month in (self, *reversed(others)):
-            removed = month.removed()
+            removed = month.removed_files()
             keys = [key for key, path in removed.items() if _holds(path, content)]
             if keys:
                 return month, max(keys, key=_order_of_removal)
@@ -163,29 +163,29 @@ class MonthFolder:
 
     def restore(self, key: str, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
-        self.removed()[key].rename(target)
+        self.removed_files()[key].rename(target)
 
-    def keep_as_published(self) -> None:
-        self.forget_as_published()
-        partial = self.as_published.with_name(f".{self.period}")
+    def save_snapshot(self) -> None:
+        self.delete_snapshot()
+        partial = self.snapshot_dir.with_name(f".{self.period}")
         shutil.rmtree(partial, ignore_errors=True)
         partial.mkdir(parents=True)
         _copy(self.files(), partial)
-        partial.rename(self.as_published)
+        partial.rename(self.snapshot_dir)
 
-    def back_to_published(self) -> None:
-        before = files_in(self.as_published)
+    def restore_snapshot(self) -> None:
+        before = files_in(self.snapshot_dir)
         for name, path in self.files().items():
             if name not in before or not filecmp.cmp(path, before[name], shallow=False):
                 self.remove(name)
         _copy({name: path for name, path in before.items() if name not in self.files()}, self.path)
-        self.forget_as_published()
+        self.delete_snapshot()
 
-    def forget_as_published(self) -> None:
-        shutil.rmtree(self.as_published, ignore_errors=True)
+    def delete_snapshot(self) -> None:
+        shutil.rmtree(self.snapshot_dir, ignore_errors=True)
 
 
 def _copy(files: dict[str, Path], folder: Path) -> None:
     for name, path in files.items():
         with StagedOutput() as output:
-            shutil.copyfile(path, output.file(folder / name))
+            shutil.copyfile(path, output.stage_file(folder / name))

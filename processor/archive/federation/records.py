@@ -8,14 +8,14 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from processor.archive.carry_in import rules_text
+from processor.archive.carry_in import read_rules_text
 from processor.archive.carry_tables import CarriedPlayers
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import report_name
-from processor.archive.federation.report_content import recorded_inputs
-from processor.archive.statements import merged_ids
+from processor.archive.federation.report_content import read_recorded_inputs
+from processor.archive.statements import read_merged_ids
 from processor.archive.stored_report import StoredReport
-from processor.model.federation import RegisterEntry, RegisterRows, register_of, rows_in_force
+from processor.model.federation import RegisterEntry, RegisterRows, build_register, rows_in_force
 from processor.model.inputs import FileRole, Players
 from processor.model.locations import Location
 from processor.model.months import Month
@@ -35,7 +35,7 @@ class MonthRecord:
     settings: dict[str, str]
     settings_used: list[str]
     register: RegisterRows  # those in force
-    players: str  # every ID that the month knew; see `id_lines`
+    players: str  # every ID that the month knew; see `join_ids`
     report: str  # the report's SHA-256
     figures: str  # as in the report
     follows: str
@@ -48,12 +48,12 @@ class MonthRecord:
         return frozenset(self.players.split("\n"))
 
 
-def id_lines(ids: Iterable[str]) -> str:
+def join_ids(ids: Iterable[str]) -> str:
     """Returns the IDs as one text. As lists, 36 months of 50,000 IDs would take over 100 MB of memory."""
     return "\n".join(sorted(set(ids) - {""}))
 
 
-def record_json(record: MonthRecord) -> bytes:
+def format_record_json(record: MonthRecord) -> bytes:
     content = {item.name: getattr(record, item.name) for item in fields(record)}
     content["register"] = [_row_json(row) for row in record.register]
     return json.dumps({"format": RECORD_FORMAT} | content, indent=1, sort_keys=True).encode()
@@ -98,27 +98,27 @@ def record_from_report(
     previous = report_name(stored.period.previous)
     files = {}
     opening = {}
-    for name, (role, checksum) in recorded_inputs(stored).items():
+    for name, (role, checksum) in read_recorded_inputs(stored).items():
         if is_first and role is FileRole.LIST and name not in month_files:
             opening[name] = checksum
         elif role not in (FileRole.RULES, FileRole.VOCABULARY) and (
             name != previous or name in month_files
         ):
             files[name] = checksum
-    people = Players.of(stored.table(CarriedPlayers))
+    people = Players.from_table(stored.read_table(CarriedPlayers))
     return MonthRecord(
         files=files,
         opening=opening,
-        rules_text=rules_text(stored),
+        rules_text=read_rules_text(stored),
         rules_checksum=stored.rules_checksum,
         rules_from_folder=False,
         settings={"code": stored.federation},
         settings_used=["code", "type", "unlisted"],
         register=_borne_out(rows_in_force(rows, stored.period), people),
-        players=id_lines([*people.id.tolist(), *merged_ids(stored)]),
+        players=join_ids([*people.id.tolist(), *read_merged_ids(stored)]),
         report=file_digest(Path(stored.source.path or "")),
-        figures=stored.figures,
-        follows=stored.follows,
+        figures=stored.figures_digest,
+        follows=stored.previous_figures_digest,
         made_by="",
     )
 
@@ -126,10 +126,14 @@ def record_from_report(
 def _borne_out(rows: RegisterRows, people: Players) -> RegisterRows:
     """Returns the rows without the cells that the report's players contradict."""
     place = {player_id: at for at, player_id in enumerate(people.id.tolist())} if rows else {}
-    register = register_of(rows)
+    register = build_register(rows)
     found = []
     for row in rows:
-        said = register[row.id].said(_IN_A_REPORT) if row.id in place and row.id in register else {}
+        said = (
+            register[row.id].corrections(_IN_A_REPORT)
+            if row.id in place and row.id in register
+            else {}
+        )
         other = [
             name for name, value in said.items() if getattr(people, name)[place[row.id]] != value
         ]
@@ -140,4 +144,4 @@ def _borne_out(rows: RegisterRows, people: Players) -> RegisterRows:
         blanks |= {"fide_id": ""} if row.fide_id in apart else {}
         aliases = tuple(alias for alias in row.aliases if alias not in apart)
         found.append(replace(row, **blanks, aliases=aliases))
-    return tuple(row for row in found if not row.says_nothing)
+    return tuple(row for row in found if not row.is_empty)

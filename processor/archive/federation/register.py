@@ -10,18 +10,24 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from processor.archive.federation.folder import REGISTERS, FederationFolder
-from processor.loaders.cells.values import IMPOSSIBLE, CellParsers, UnreadableCell, player_id, words
-from processor.loaders.containers.discovery import source_of
+from processor.archive.federation.folder import REGISTER_FILES, FederationFolder
+from processor.loaders.cells.values import (
+    IMPOSSIBLE_YEAR,
+    CellParsers,
+    UnreadableCell,
+    parse_player_id,
+    parse_text,
+)
+from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.grid import Sheet, cell_text
-from processor.loaders.context import ReaderContext, noting_faults
-from processor.model.federation import CAN_BE_CLEARED, CLEARED, RegisterEntry, RegisterRows
+from processor.loaders.context import ReaderContext, report_file_errors
+from processor.model.federation import CLEARED, CLEARED_VALUES, RegisterEntry, RegisterRows
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
-from processor.text.csv_text import csv_bytes, unguarded
+from processor.text.csv_text import csv_bytes, unescape_formula
 
 REGISTER_FORMAT = 2
 _COLUMNS = [column.name for column in fields(RegisterEntry)]
@@ -43,12 +49,12 @@ class _RegisterSheet:
 def _grid(folder: FederationFolder, context: ReaderContext) -> _RegisterSheet | None:
     """None if there is none. In a folder without settings, a rating list may have that name."""
     grids = []
-    for path in folder.registers():
-        source = source_of(path, context)
-        with noting_faults(source, context):
-            grids.append(_with_header(path, list(Document(source, context).sheets()), context))
+    for path in folder.register_paths():
+        source = make_source(path, context)
+        with report_file_errors(source, context):
+            grids.append(_with_header(path, list(Document(source, context).read_sheets()), context))
     context.problems.stop_on_errors()
-    if not folder.settings.exists():
+    if not folder.settings_path.exists():
         grids = [
             own
             for own in grids
@@ -70,12 +76,12 @@ def _with_header(path: Path, sheets: list[Sheet], context: ReaderContext) -> _Re
 
 def _field(cell: Any, context: ReaderContext) -> str:
     for name, header in _HEADERS.items():
-        if context.vocabulary.means(cell_text(cell), f"register_{header}"):
+        if context.vocabulary.has_meaning(cell_text(cell), f"register_{header}"):
             return name
-    return context.vocabulary.column(cell)
+    return context.vocabulary.field_for_header(cell)
 
 
-def register_file(folder: FederationFolder, context: ReaderContext) -> Path | None:
+def find_register_path(folder: FederationFolder, context: ReaderContext) -> Path | None:
     grid = _grid(folder, context)
     return grid.path if grid else None
 
@@ -87,25 +93,25 @@ def read_register(folder: FederationFolder, context: ReaderContext) -> RegisterR
 
 def _numbered_rows(grid: _RegisterSheet, context: ReaderContext) -> dict[int, RegisterEntry]:
     sheet = grid.sheet
-    version = _VERSION.search(" ".join(cell for _, cell in sheet.filled(grid.header)))
+    version = _VERSION.search(" ".join(cell for _, cell in sheet.filled_cells(grid.header)))
     if version and int(version[1]) > REGISTER_FORMAT:
         raise refusal(
-            "newer-format", sheet.at(grid.header), found=version[1], known=REGISTER_FORMAT
+            "newer-format", sheet.location_at(grid.header), found=version[1], known=REGISTER_FORMAT
         )
     if "id" not in grid.fields:
-        raise refusal("missing-column", sheet.at(grid.header), column=phrase("column.id"))
+        raise refusal("missing-column", sheet.location_at(grid.header), column=phrase("column.id"))
     if facts := [
         sheet.text(grid.header, at) for at, name in enumerate(grid.fields) if name in _OF_A_LIST
     ]:
-        context.problems.warn("register-has-ratings", sheet.at(grid.header), headers=facts)
+        context.problems.warn("register-has-ratings", sheet.location_at(grid.header), headers=facts)
     rows = {}
-    for row in [row for row in range(grid.header + 1, len(sheet.rows)) if sheet.filled(row)]:
+    for row in [row for row in range(grid.header + 1, len(sheet.rows)) if sheet.filled_cells(row)]:
         cells = {
             name: sheet.cell(row, at) for at, name in enumerate(grid.fields) if name in _COLUMNS
         }
-        places = {name: sheet.at(row, grid.fields.index(name)) for name in cells}
+        places = {name: sheet.location_at(row, grid.fields.index(name)) for name in cells}
         with suppress(UnreadableCell):  # which has been reported
-            rows[row] = particulars(cells, places, context)
+            rows[row] = parse_register_entry(cells, places, context)
     _check_ids(rows, sheet, context)
     context.problems.stop_on_errors()
     return rows
@@ -130,89 +136,94 @@ def _check_ids(rows: dict[int, RegisterEntry], sheet: Sheet, context: ReaderCont
             clashes[details.id] = first
         for clashing, first in clashes.items():
             context.problems.error(
-                "register-id-twice", sheet.at(row), id=clashing, other=sheet.at(first).place
+                "register-id-twice",
+                sheet.location_at(row),
+                id=clashing,
+                other=sheet.location_at(first).place,
             )
 
 
-def particulars(
+def parse_register_entry(
     cells: dict[str, Any], places: dict[str, Location], context: ReaderContext
 ) -> RegisterEntry:
     """From cells by column name. Raises Unreadable, after reporting the cell."""
     values = CellParsers(context.vocabulary)
 
     def birth_year(cell: Any) -> int:
-        if (year := values.birth_year(cell)) == IMPOSSIBLE or year > date.today().year:
+        if (year := values.parse_birth_year(cell)) == IMPOSSIBLE_YEAR or year > date.today().year:
             raise UnreadableCell("birth_year")
         return year
 
     def sex(cell: Any) -> str:
-        if cell_text(cell) and not values.sex(cell):
+        if cell_text(cell) and not values.parse_sex(cell):
             raise UnreadableCell("sex")
-        return values.sex(cell)
+        return values.parse_sex(cell)
 
     def own_id(cell: Any) -> str:
-        if not player_id(cell):
+        if not parse_player_id(cell):
             raise UnreadableCell("list_id")
-        return player_id(cell)
+        return parse_player_id(cell)
 
     def title(cell: Any) -> str:
-        if values.title(cell) not in ("", CLEARED) and not context.vocabulary.means(
-            values.title(cell), "titles"
+        if values.parse_title(cell) not in ("", CLEARED) and not context.vocabulary.has_meaning(
+            values.parse_title(cell), "titles"
         ):
             raise UnreadableCell("title")
-        return values.title(cell)
+        return values.parse_title(cell)
 
     def federation(cell: Any) -> str:
-        if not re.fullmatch(r"([A-Z]{3})?", values.federation(cell)):
+        if not re.fullmatch(r"([A-Z]{3})?", values.parse_federation(cell)):
             raise UnreadableCell("federation")
-        return values.federation(cell)
+        return values.parse_federation(cell)
 
     parsers: dict[str, Callable[[Any], Any]] = {
-        **dict.fromkeys(("name", "club", "region"), words),
+        **dict.fromkeys(("name", "club", "region"), parse_text),
         "id": own_id,
         "birth_year": birth_year,
         "sex": sex,
         "title": title,
         "federation": federation,
-        "fide_id": player_id,
-        "national_id": player_id,
-        "aliases": lambda cell: tuple(filter(None, map(str.strip, words(cell).split(";")))),
-        "hidden": lambda cell: bool(values.inactive(cell)),
-        "duplicates": lambda cell: tuple(filter(None, map(player_id, words(cell).split(";")))),
-        "since": lambda cell: Month(values.month(cell)) or None,
+        "fide_id": parse_player_id,
+        "national_id": parse_player_id,
+        "aliases": lambda cell: tuple(filter(None, map(str.strip, parse_text(cell).split(";")))),
+        "hidden": lambda cell: bool(values.parse_flag(cell)),
+        "duplicates": lambda cell: tuple(
+            filter(None, map(parse_player_id, parse_text(cell).split(";")))
+        ),
+        "since": lambda cell: Month(values.parse_month(cell)) or None,
     }
     found: dict[str, Any] = {}
     for name, cell in cells.items():
-        if name in _MAY_BE_UNKNOWN and context.vocabulary.means(cell_text(cell), "unknown"):
-            found[name] = CAN_BE_CLEARED[name]
+        if name in _MAY_BE_UNKNOWN and context.vocabulary.has_meaning(cell_text(cell), "unknown"):
+            found[name] = CLEARED_VALUES[name]
             continue
         try:
-            found[name] = parsers[name](unguarded(cell) if isinstance(cell, str) else cell)
+            found[name] = parsers[name](unescape_formula(cell) if isinstance(cell, str) else cell)
         except UnreadableCell as fault:
-            context.bad_cell(places[name], cell, fault.expected)
+            context.report_bad_cell(places[name], cell, fault.expected)
             raise
     return RegisterEntry(**found)
 
 
 def _cells(row: RegisterEntry) -> dict[str, str]:
     written = {name: str(getattr(row, name) or "") for name in _COLUMNS}
-    unknown = [name for name in _MAY_BE_UNKNOWN if getattr(row, name) == CAN_BE_CLEARED[name]]
+    unknown = [name for name in _MAY_BE_UNKNOWN if getattr(row, name) == CLEARED_VALUES[name]]
     lists = {"aliases": "; ".join(row.aliases), "duplicates": "; ".join(row.duplicates)}
     return (
         written | lists | dict.fromkeys(unknown, _UNKNOWN) | {"hidden": "yes" if row.hidden else ""}
     )
 
 
-def rewritten(
+def render_register_file(
     folder: FederationFolder, wanted: RegisterRows, context: ReaderContext
 ) -> tuple[Path, bytes]:
     """Returns the register's file, and what it must hold to have these rows. Others' cells are not touched."""
     grid = _grid(folder, context)
-    path = grid.path if grid else folder.path / REGISTERS[0]
+    path = grid.path if grid else folder.path / REGISTER_FILES[0]
     if not grid and path.exists():
         raise refusal("would-overwrite", Location(str(path)))
     rows = (
-        [[unguarded(cell_text(cell)) for cell in cells] for cells in grid.sheet.rows]
+        [[unescape_formula(cell_text(cell)) for cell in cells] for cells in grid.sheet.rows]
         if grid
         else [[]]
     )

@@ -4,34 +4,34 @@ from dataclasses import asdict, fields
 
 import tomli_w
 
-from processor.archive.federation.folder import SETTINGS, FederationFolder
-from processor.model.codes import TYPES
+from processor.archive.federation.folder import SETTINGS_FILE, FederationFolder
+from processor.model.codes import RATING_TYPES
 from processor.model.federation import BirthDisplay, Settings
 from processor.model.locations import Location
 from processor.model.options import UnlistedPolicy
 from processor.model.phrase import phrase
 from processor.model.problems import Problems, refusal
-from processor.resources import languages
+from processor.resources import language_codes
 from processor.text.toml_files import read_toml
 
 SETTINGS_FORMAT = 1
 
 
 def read_settings(folder: FederationFolder) -> Settings | None:
-    if not folder.settings.is_file():
+    if not folder.settings_path.is_file():
         return None
-    given = read_toml(folder.settings)
+    given = read_toml(folder.settings_path)
     version = given.pop("format", SETTINGS_FORMAT)
     if version != SETTINGS_FORMAT:
-        raise refusal("newer-format", Location(SETTINGS), found=version, known=SETTINGS_FORMAT)
-    return checked_settings(given)
+        raise refusal("newer-format", Location(SETTINGS_FILE), found=version, known=SETTINGS_FORMAT)
+    return parse_settings(given)
 
 
-def checked_settings(given: dict[str, object]) -> Settings:
+def parse_settings(given: dict[str, object]) -> Settings:
     choices = {
-        "language": languages(),
+        "language": language_codes(),
         "unlisted": ["", *UnlistedPolicy],
-        "type": ["", *TYPES],
+        "type": ["", *RATING_TYPES],
         "public_birth": [*BirthDisplay],
     }
     keys, problems = [key.name for key in fields(Settings)], Problems()
@@ -44,10 +44,10 @@ def checked_settings(given: dict[str, object]) -> Settings:
             fault = phrase("rule_fault.choice", choices=list(filter(None, choices[key])))
         else:
             continue
-        problems.error("bad-setting", Location(SETTINGS, key), key=key, fault=fault)
+        problems.error("bad-setting", Location(SETTINGS_FILE, key), key=key, fault=fault)
     problems.stop_on_errors()
     return Settings(**{key: str(value) for key, value in given.items()})
 
 
-def settings_toml(settings: Settings) -> bytes:
+def format_settings_toml(settings: Settings) -> bytes:
     return tomli_w.dumps({"format": SETTINGS_FORMAT} | asdict(settings)).encode("utf-8", "replace")

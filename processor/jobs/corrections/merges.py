@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from processor.archive.federation.register import rewritten
+from processor.archive.federation.register import render_register_file
 from processor.jobs.corrections.register import (
-    listed_players,
-    still_hidden,
-    with_row,
-    without_aliases,
+    add_or_merge_row,
+    drop_aliases,
+    hide_players,
+    latest_list_players,
 )
-from processor.jobs.federation.answering import own_answers
+from processor.jobs.federation.answering import saved_decisions
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.publishing import check_stamp, remake_stale
+from processor.jobs.federation.publishing import check_folder_unchanged, replay_stale_months
 from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_status
-from processor.jobs.reading import reading_context
+from processor.jobs.reading import reader_context_for
 from processor.model.decisions import DecisionKind
 from processor.model.federation import (
     FolderStatus,
@@ -24,10 +24,10 @@ from processor.model.federation import (
 )
 from processor.model.options import Progress, no_progress
 from processor.model.problems import refusal
-from processor.resolve.decisions import about_whom
-from processor.resolve.identity.register import registered
+from processor.resolve.decisions import decision_player_key
+from processor.resolve.identity.register import apply_register
 from processor.text.names import name_key
-from processor.writers.atomic import turn_at
+from processor.writers.atomic import folder_lock
 
 _FILLED_IN = ("birth_year", "sex", "club", "region")  # from a duplicate, where the player has none
 
@@ -43,54 +43,56 @@ class RegisterChange:
 
     federation: Federation
     rows: RegisterRows
-    is_exact: bool = True  # not for a merge under `aliases`, which kept no rows of the duplicate's
+    is_exact_undo: bool = (
+        True  # not for a merge under `aliases`, which kept no rows of the duplicate's
+    )
 
     @property
     def _trial(self) -> Federation:
-        return replace(self.federation, trial_rows=self.rows)
+        return replace(self.federation, override_rows=self.rows)
 
-    def status(self) -> FolderStatus:
+    def preview_status(self) -> FolderStatus:
         return folder_status(self._trial)
 
-    def shown_again(self) -> list[str]:
+    def newly_unhidden_ids(self) -> list[str]:
         """Returns the IDs that are kept out of public files now, and would not be afterwards."""
         return sorted(_hidden_ids(self.federation) - _hidden_ids(self._trial))
 
-    def newly_hidden(self) -> list[str]:
+    def newly_hidden_ids(self) -> list[str]:
         return sorted(_hidden_ids(self._trial) - _hidden_ids(self.federation))
 
-    def filled_in(self) -> dict[str, object]:
+    def inherited_details(self) -> dict[str, object]:
         """Returns the details that a merge gives the player who stays."""
-        added = [row for row in self.rows if row not in self.federation.rows]
-        return {name: value for row in added for name, value in row.said(_FILLED_IN).items()}
+        added = [row for row in self.rows if row not in self.federation.register_rows]
+        return {name: value for row in added for name, value in row.corrections(_FILLED_IN).items()}
 
     def run(self, stamp: str, mode: ReplayMode, progress: Progress = no_progress) -> ReplayResult:
         federation = self.federation
-        with turn_at(federation.folder.path):
-            check_stamp(federation, stamp)
-            path, content = rewritten(
-                federation.folder, self.rows, reading_context(federation.given)
+        with folder_lock(federation.folder.path):
+            check_folder_unchanged(federation, stamp)
+            path, content = render_register_file(
+                federation.folder, self.rows, reader_context_for(federation.options)
             )
-            return remake_stale(self._trial.reporting(progress), mode, {path: content})
+            return replay_stale_months(self._trial.with_progress(progress), mode, {path: content})
 
 
-def merging(
+def plan_merge(
     federation: Federation, kept: RegisterEntry, duplicate: RegisterEntry
 ) -> RegisterChange:
     """A merge is one more row. Both players' own rows stay as they are, so that it can be undone exactly."""
-    following = folder_status(federation).next
-    for answer in own_answers(federation, following) if following else []:
-        is_theirs = about_whom(answer) in (duplicate.id, name_key(duplicate.name))
+    following = folder_status(federation).next_period
+    for answer in saved_decisions(federation, following) if following else []:
+        is_theirs = decision_player_key(answer) in (duplicate.id, name_key(duplicate.name))
         if answer.kind in (DecisionKind.RATING, DecisionKind.K) and is_theirs:
             raise refusal("answer-about-duplicate", name=duplicate.name)
     # The merge holds for the published lists, so it takes no detail that is dated for a later one.
-    in_force = federation.register_for(max(federation.folder.reports()))
-    everyone = registered(listed_players(federation), in_force).players
+    in_force = federation.register_for(max(federation.folder.report_paths()))
+    everyone = apply_register(latest_list_players(federation), in_force).players
     stays, goes = (everyone.rows(everyone.id == player.id) for player in (kept, duplicate))
     if not (len(stays) and len(goes)):
         raise refusal("out-of-date")
     is_renamed = any(
-        row.name for row in federation.rows if row.id == kept.id and not row.duplicates
+        row.name for row in federation.register_rows if row.id == kept.id and not row.duplicates
     )
     filled = {
         name: getattr(goes, name).tolist()[0] for name in _FILLED_IN if not getattr(stays, name)[0]
@@ -101,13 +103,15 @@ def merging(
         aliases=(goes.name[0].replace(";", ","),) if goes.name[0] else (),
         duplicates=(duplicate.id,),
     )
-    return RegisterChange(federation, tuple(with_row(federation.rows, replace(row, **filled))))
+    return RegisterChange(
+        federation, tuple(add_or_merge_row(federation.register_rows, replace(row, **filled)))
+    )
 
 
-def merges_into(federation: Federation, player_id: str) -> dict[str, str]:
+def merged_duplicates(federation: Federation, player_id: str) -> dict[str, str]:
     """Returns the ID and the name of each duplicate that has been merged into this player."""
     found: dict[str, str] = {}
-    for row in [row for row in federation.rows if row.id == player_id]:
+    for row in [row for row in federation.register_rows if row.id == player_id]:
         found |= dict.fromkeys(row.duplicates, next(iter(row.aliases), ""))
         # Release 2.0 kept a merge under `aliases`, as an ID and then a name.
         for alias, following in zip(row.aliases, (*row.aliases[1:], ""), strict=False):
@@ -116,25 +120,25 @@ def merges_into(federation: Federation, player_id: str) -> dict[str, str]:
     return found
 
 
-def unmerging(federation: Federation, player_id: str, duplicate_id: str) -> RegisterChange:
-    merges = merges_into(federation, player_id)
+def plan_unmerge(federation: Federation, player_id: str, duplicate_id: str) -> RegisterChange:
+    merges = merged_duplicates(federation, player_id)
     if duplicate_id not in merges:
         raise refusal("out-of-date")
     rows = []
-    for row in federation.rows:
+    for row in federation.register_rows:
         if row.id != player_id:
             rows.append(row)
         elif duplicate_id not in row.duplicates:
             rows.append(
-                without_aliases(row, (duplicate_id, merges[duplicate_id]))
+                drop_aliases(row, (duplicate_id, merges[duplicate_id]))
                 if duplicate_id in row.aliases
                 else row
             )
         elif others := tuple(other for other in row.duplicates if other != duplicate_id):
             rows.append(replace(row, duplicates=others))
     was_an_alias = any(
-        row.id == player_id and duplicate_id in row.aliases for row in federation.rows
+        row.id == player_id and duplicate_id in row.aliases for row in federation.register_rows
     )
     if was_an_alias and federation.register[player_id].hidden:
-        rows = still_hidden(rows, [duplicate_id])
-    return RegisterChange(federation, tuple(rows), is_exact=not was_an_alias)
+        rows = hide_players(rows, [duplicate_id])
+    return RegisterChange(federation, tuple(rows), is_exact_undo=not was_an_alias)

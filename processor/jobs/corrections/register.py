@@ -5,81 +5,85 @@ from dataclasses import replace
 from typing import Any
 
 from processor.archive.carry_tables import CarriedPlayers
-from processor.archive.federation.hidden import hidden_before, note_hidden
-from processor.archive.federation.register import particulars, rewritten
+from processor.archive.federation.hidden import read_saved_hidden_ids, save_hidden_ids
+from processor.archive.federation.register import parse_register_entry, render_register_file
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import keep_records
-from processor.jobs.reading import reading_context
+from processor.jobs.federation.replay import write_missing_records
+from processor.jobs.reading import reader_context_for
 from processor.loaders.cells.values import UnreadableCell
 from processor.model.federation import (
-    CAN_BE_CLEARED,
-    DETAILS,
+    CLEARED_VALUES,
+    PLAYER_DETAILS,
     RegisterEntry,
+    build_register,
     is_id,
-    register_of,
 )
 from processor.model.inputs import Players
 from processor.model.locations import NOWHERE
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Refusal, refusal
-from processor.text.digest import digest
-from processor.writers.atomic import BRIEF_WAIT, turn_at, write_whole
+from processor.text.digest import short_digest
+from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock, write_atomically
 
 _ON_A_LIST = ("name", "birth_year", "sex", "title", "federation", "club", "region")
 
 
-def save_rows(federation: Federation, rows: Iterable[RegisterEntry]) -> bool:
+def save_register(federation: Federation, rows: Iterable[RegisterEntry]) -> bool:
     """Writes the register, and says whether it is different now."""
-    before = federation.rows
-    wanted = tuple(row for row in rows if not row.says_nothing or row in before)
+    before = federation.register_rows
+    wanted = tuple(row for row in rows if not row.is_empty or row in before)
     if set(wanted) == set(before):
         return False
-    keep_records(federation)
-    write_whole(*rewritten(federation.folder, wanted, reading_context(federation.given)))
+    write_missing_records(federation)
+    write_atomically(
+        *render_register_file(federation.folder, wanted, reader_context_for(federation.options))
+    )
     shown = federation.hidden_ids - {row.id for row in wanted if row.hidden}
-    note_hidden(federation.folder, hidden_before(federation.folder) - shown)
+    save_hidden_ids(federation.folder, read_saved_hidden_ids(federation.folder) - shown)
     return True
 
 
-def keep_hidden(federation: Federation) -> None:
+def restore_hidden_rows(federation: Federation) -> None:
     """Gives the register back the rows that hid players in the last public files."""
-    save_rows(federation, still_hidden(list(federation.rows), federation.no_longer_hidden()))
+    save_register(
+        federation, hide_players(list(federation.register_rows), federation.no_longer_hidden_ids())
+    )
 
 
-def with_row(rows: Iterable[RegisterEntry], added: RegisterEntry) -> list[RegisterEntry]:
+def add_or_merge_row(rows: Iterable[RegisterEntry], added: RegisterEntry) -> list[RegisterEntry]:
     """Adds a row, or adds what it says to the player's row for the same lists."""
     rows = list(rows)
     if all(row.row_key != added.row_key for row in rows):
         return [*rows, added]
     return [
-        replace(row.updated(added), hidden=row.hidden or added.hidden)
+        replace(row.updated_with(added), hidden=row.hidden or added.hidden)
         if row.row_key == added.row_key
         else row
         for row in rows
     ]
 
 
-def listed_players(federation: Federation) -> Players:
-    published = federation.folder.published()
-    latest = federation.published(published[-1]) if published else None
-    return Players.of(latest.table(CarriedPlayers)) if latest else Players()
+def latest_list_players(federation: Federation) -> Players:
+    published = federation.folder.published_months()
+    latest = federation.published_report(published[-1]) if published else None
+    return Players.from_table(latest.read_table(CarriedPlayers)) if latest else Players()
 
 
 def _typed(player_id: str, cells: Mapping[str, str], federation: Federation) -> RegisterEntry:
-    context = reading_context(federation.given)
+    context = reader_context_for(federation.options)
     try:
-        return particulars(
+        return parse_register_entry(
             {**cells, "id": player_id}, dict.fromkeys([*cells, "id"], NOWHERE), context
         )
     except UnreadableCell:
         raise Refusal(*context.problems) from None
 
 
-def form_cells(federation: Federation, shown: RegisterEntry) -> dict[str, str]:
+def player_form_values(federation: Federation, shown: RegisterEntry) -> dict[str, str]:
     """Returns what the form for a player's details holds when it is opened."""
     said = federation.register.get(shown.id, RegisterEntry(shown.id))
-    rows = [row for row in federation.rows if row.id == shown.id and not row.duplicates]
+    rows = [row for row in federation.register_rows if row.id == shown.id and not row.duplicates]
     aliases = dict.fromkeys(alias for row in rows for alias in row.aliases if alias != shown.name)
     return {
         **{name: str(getattr(shown, name) or "") for name in _ON_A_LIST},
@@ -102,11 +106,11 @@ def edit_player(
     They hold from the list `since`, or else from the start. `opened_with` is what the form held at first,
     so that an old page undoes nothing that has been done since.
     """
-    with turn_at(federation.folder.path, BRIEF_WAIT):
-        federation = federation.reopened()
-        if since and any(month >= since for month in federation.folder.published()):
+    with folder_lock(federation.folder.path, SHORT_LOCK_TIMEOUT):
+        federation = federation.fresh_copy()
+        if since and any(month >= since for month in federation.folder.published_months()):
             raise refusal("out-of-date")
-        before = form_cells(federation, shown) | dict(opened_with or {})
+        before = player_form_values(federation, shown) | dict(opened_with or {})
         changed = {name: cell for name, cell in cells.items() if cell != before[name]}
         if changed.get("name") == "":
             raise refusal("cannot-be-blank", column=phrase("column.name"))
@@ -116,12 +120,12 @@ def edit_player(
             editor.set_aliases(
                 _typed(shown.id, {"aliases": before["aliases"]}, federation).aliases, typed.aliases
             )
-        for name in [name for name in DETAILS if name in changed]:
+        for name in [name for name in PLAYER_DETAILS if name in changed]:
             editor.set_detail(name, getattr(typed, name))
         if "hidden" in changed:
             editor.set_hidden(typed.hidden)
         editor.check_ids()
-        return save_rows(federation, editor.rows)
+        return save_register(federation, editor.rows)
 
 
 class _Editor:
@@ -129,9 +133,9 @@ class _Editor:
         self.federation = federation
         self.shown = shown
         self.since = since
-        self.rows = list(federation.rows)
+        self.rows = list(federation.register_rows)
         self.registered = federation.register.get(shown.id, RegisterEntry(shown.id))
-        self.everyone = listed_players(federation)
+        self.everyone = latest_list_players(federation)
         self.listed = self.everyone.rows(self.everyone.id == shown.id)
 
     def _is_theirs(self, row: RegisterEntry) -> bool:
@@ -141,7 +145,9 @@ class _Editor:
         return self._is_theirs(row) and (row.since or 0) >= (self.since or 0)
 
     def _add(self, **cells: Any) -> None:
-        self.rows = with_row(self.rows, RegisterEntry(self.shown.id, since=self.since, **cells))
+        self.rows = add_or_merge_row(
+            self.rows, RegisterEntry(self.shown.id, since=self.since, **cells)
+        )
 
     def _as_published(self, name: str) -> object:
         return getattr(self.listed, name)[0] if len(self.listed) and name in _ON_A_LIST else None
@@ -149,19 +155,19 @@ class _Editor:
     def _is_put_back(self, name: str, value: object) -> bool:
         """Says whether the player has this value anyway, without the cells that have just been taken out."""
         if (
-            said := register_of(self.rows)
+            said := build_register(self.rows)
             .get(self.shown.id, RegisterEntry(self.shown.id))
-            .said([name])
+            .corrections([name])
         ):
             return bool(said[name] == value)
-        published = self.federation.folder.published()
-        record = self.federation.record(published[-1]) if published else None
-        recorded = register_of(record.register).get(self.shown.id) if record else None
+        published = self.federation.folder.published_months()
+        record = self.federation.month_record(published[-1]) if published else None
+        recorded = build_register(record.register).get(self.shown.id) if record else None
         return value == self._as_published(name) and not (recorded and getattr(recorded, name))
 
     def set_detail(self, name: str, value: Any) -> None:
         blank = {name: getattr(RegisterEntry, name)}
-        if not value and name not in CAN_BE_CLEARED:
+        if not value and name not in CLEARED_VALUES:
             # An ID is the player's or it is not, on every list alike.
             self.rows = [
                 replace(row, **blank) if self._is_theirs(row) else row for row in self.rows
@@ -171,7 +177,7 @@ class _Editor:
             replace(row, **blank) if self._is_overridden(row) else row for row in self.rows
         ]
         if not self._is_put_back(name, value):
-            self._add(**{name: value or CAN_BE_CLEARED[name]})
+            self._add(**{name: value or CLEARED_VALUES[name]})
         if name == "name":
             self._keep_spelling(value)
 
@@ -180,7 +186,7 @@ class _Editor:
         old_name = self.shown.name
         if new_name in self.registered.aliases:
             self.rows = [
-                without_aliases(row, [new_name]) if self._is_overridden(row) else row
+                drop_aliases(row, [new_name]) if self._is_overridden(row) else row
                 for row in self.rows
             ]
         elif old_name and old_name == self._as_published("name"):
@@ -189,22 +195,22 @@ class _Editor:
     def set_aliases(self, before: tuple[str, ...], after: tuple[str, ...]) -> None:
         removed = [alias for alias in before if alias not in after]
         self.rows = [
-            without_aliases(row, removed) if self._is_theirs(row) else row for row in self.rows
+            drop_aliases(row, removed) if self._is_theirs(row) else row for row in self.rows
         ]
         self._add(aliases=tuple(alias for alias in after if alias not in before))
         if self.registered.hidden:  # nothing says which of the IDs was the hidden one
-            self.rows = still_hidden(self.rows, filter(is_id, removed))
+            self.rows = hide_players(self.rows, filter(is_id, removed))
 
     def set_hidden(self, is_hidden: bool) -> None:
         """Hiding has no date: it holds for every public file."""
         if is_hidden:
-            self.rows = with_row(self.rows, RegisterEntry(self.shown.id, hidden=True))
+            self.rows = add_or_merge_row(self.rows, RegisterEntry(self.shown.id, hidden=True))
         else:
             ids = {self.shown.id, *self.registered.duplicates}
             self.rows = [replace(row, hidden=False) if row.id in ids else row for row in self.rows]
 
     def check_ids(self) -> None:
-        now = register_of(self.rows).get(self.shown.id, self.registered)
+        now = build_register(self.rows).get(self.shown.id, self.registered)
         names = dict(zip(self.everyone.id.tolist(), self.everyone.name.tolist(), strict=True))
         for other in self.federation.register.values():
             if other.id != self.shown.id:
@@ -216,33 +222,38 @@ class _Editor:
                 raise refusal("id-taken", id=player_id, name=names[player_id])
 
 
-def without_aliases(row: RegisterEntry, aliases: Iterable[str]) -> RegisterEntry:
+def drop_aliases(row: RegisterEntry, aliases: Iterable[str]) -> RegisterEntry:
     return replace(row, aliases=tuple(alias for alias in row.aliases if alias not in aliases))
 
 
-def still_hidden(rows: list[RegisterEntry], ids: Iterable[str]) -> list[RegisterEntry]:
+def hide_players(rows: list[RegisterEntry], ids: Iterable[str]) -> list[RegisterEntry]:
     """Returns the rows with these players hidden."""
     for player_id in ids:
-        rows = with_row(rows, RegisterEntry(player_id, hidden=True))
+        rows = add_or_merge_row(rows, RegisterEntry(player_id, hidden=True))
     return rows
 
 
-def row_key(row: RegisterEntry) -> str:
+def row_digest(row: RegisterEntry) -> str:
     """Returns a key by which a page can mean this row, for as long as it says the same."""
-    return digest(row)
+    return short_digest(row)
 
 
-def change_row(federation: Federation, key: str, *, from_the_start: bool) -> None:
+def remove_or_backdate_row(federation: Federation, key: str, *, from_the_start: bool) -> None:
     """Takes a row of details out of the register, or makes it hold from the start. A hidden player stays hidden."""
-    with turn_at(federation.folder.path, BRIEF_WAIT):
-        federation = federation.reopened()
+    with folder_lock(federation.folder.path, SHORT_LOCK_TIMEOUT):
+        federation = federation.fresh_copy()
         row = next(
-            (row for row in federation.rows if row_key(row) == key and not row.duplicates), None
+            (
+                row
+                for row in federation.register_rows
+                if row_digest(row) == key and not row.duplicates
+            ),
+            None,
         )
         if not row:
             raise refusal("out-of-date")
-        others = [other for other in federation.rows if other != row]
+        others = [other for other in federation.register_rows if other != row]
         kept = (
             replace(row, since=None) if from_the_start else RegisterEntry(row.id, hidden=row.hidden)
         )
-        save_rows(federation, with_row(others, kept))
+        save_register(federation, add_or_merge_row(others, kept))

@@ -8,29 +8,33 @@ from itertools import pairwise
 
 from processor.archive.federation.month_folder import files_in
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.loose_files import LooseFile, LooseKind, holdings
+from processor.jobs.federation.loose_files import LooseFile, LooseKind, inspect_contents
 from processor.model.federation import FolderStatus
 from processor.model.locations import NOWHERE, Location
 from processor.model.months import Month
 from processor.model.problems import Problem, Refusal, Remedy, RemedyKind, Severity
 from processor.resolve.period import is_a_year_old
 from processor.resources import setting
-from processor.text.names import words_of
-from processor.text.vocabulary import vocabulary_with
+from processor.text.names import folded_words
+from processor.text.vocabulary import load_vocabulary
 
 
-def unaccounted(federation: Federation) -> list[Problem]:
+def find_folder_problems(federation: Federation) -> list[Problem]:
     """Returns what stops the next list as errors, and the rest as warnings.
 
     A problem's `period` is the list that it probably belongs to.
     """
-    problems = [*months_gone(federation), *_far_months(federation), *_early_months(federation)]
+    problems = [
+        *find_missing_months(federation),
+        *_far_months(federation),
+        *_early_months(federation),
+    ]
     with suppress(Refusal):  # a faulty register, which is told of when a list is made
         strays = [
             loose for loose in federation.loose_files() if not federation.is_opening_list(loose)
         ]
         problems += filter(None, (_stray(federation, loose) for loose in strays))
-        if ids := federation.no_longer_hidden():
+        if ids := federation.no_longer_hidden_ids():
             remedies = Remedy(RemedyKind.KEEP_HIDDEN), Remedy(RemedyKind.SHOW)
             problems.append(
                 Problem(
@@ -56,13 +60,17 @@ def _with_renamed_months(problems: list[Problem]) -> list[Problem]:
     ]
 
 
-def told_by_a_command(status: FolderStatus) -> list[Problem]:
+def problems_for_cli(status: FolderStatus) -> list[Problem]:
     """With no list to make, what belongs to a published list, or to none that can be named, stops nothing."""
 
     def stops(problem: Problem) -> bool:
-        is_unpublished = problem.period is not None and problem.period not in status.published
+        is_unpublished = (
+            problem.period is not None and problem.period not in status.published_months
+        )
         return (
-            bool(status.open) or is_unpublished or problem.code in ("month-gone", "month-renamed")
+            bool(status.open_months)
+            or is_unpublished
+            or problem.code in ("month-gone", "month-renamed")
         )
 
     return [
@@ -71,12 +79,12 @@ def told_by_a_command(status: FolderStatus) -> list[Problem]:
     ]
 
 
-def months_gone(federation: Federation) -> Iterator[Problem]:
+def find_missing_months(federation: Federation) -> Iterator[Problem]:
     """A month without a folder had no events, unless its record says that it had."""
     folder = federation.folder
-    first_folder = min(folder.month_folders(), default=None)
-    for month in folder.published():
-        record = None if folder.events(month).is_dir() else federation.record(month)
+    first_folder = min(folder.months_with_folders(), default=None)
+    for month in folder.published_months():
+        record = None if folder.month_dir(month).is_dir() else federation.month_record(month)
         if record and record.files:
             remedies = [Remedy(RemedyKind.EMPTY_MONTH, month=month)]
             if first_folder and month < first_folder:
@@ -95,17 +103,17 @@ def months_gone(federation: Federation) -> Iterator[Problem]:
 def _far_months(federation: Federation) -> Iterator[Problem]:
     """A mistyped year is caught before the many empty lists that would lead up to it are made."""
     folder = federation.folder
-    published = folder.published()
-    for before, month in pairwise(sorted({*folder.month_folders(), *published})):
+    published = folder.published_months()
+    for before, month in pairwise(sorted({*folder.months_with_folders(), *published})):
         if month in published or month - before <= setting("plausible", "stale_months"):
             continue
         # An empty folder just before another is how the officer says that the gap is real.
-        if not files_in(folder.events(month)) and folder.events(month.next).is_dir():
+        if not files_in(folder.month_dir(month)) and folder.month_dir(month.next).is_dir():
             continue
-        last_day = holdings(folder.events(month), federation.given).last_day
+        last_day = inspect_contents(folder.month_dir(month), federation.options).last_day
         if last_day and not is_a_year_old(last_day, month):
             continue
-        wanted = Month.of(last_day).next if last_day else before.next
+        wanted = Month.from_date(last_day).next if last_day else before.next
         remedies = (
             Remedy(RemedyKind.MOVE, str(month), wanted),
             Remedy(RemedyKind.EMPTY_MONTH, month=month.previous),
@@ -124,11 +132,13 @@ def _far_months(federation: Federation) -> Iterator[Problem]:
 def _early_months(federation: Federation) -> Iterator[Problem]:
     """A year mistyped the other way would make a new first month, before the opening list."""
     folder = federation.folder
-    published = folder.published()
-    for month in [month for month in folder.month_folders() if published and month < published[0]]:
-        last_day = holdings(folder.events(month), federation.given).last_day
-        if last_day and Month.of(last_day) > month:
-            yield _misnamed(str(month), Month.of(last_day).next)
+    published = folder.published_months()
+    for month in [
+        month for month in folder.months_with_folders() if published and month < published[0]
+    ]:
+        last_day = inspect_contents(folder.month_dir(month), federation.options).last_day
+        if last_day and Month.from_date(last_day) > month:
+            yield _misnamed(str(month), Month.from_date(last_day).next)
 
 
 def _misnamed(name: str, month: Month) -> Problem:
@@ -143,18 +153,20 @@ def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
     path = loose.path
     where = Location(path.name)
     set_aside = Remedy(RemedyKind.SET_ASIDE, path.name)
-    published = federation.folder.published()
+    published = federation.folder.published_months()
     if path.is_dir() and not files_in(path):
         return None
     if path.is_dir() and loose.kind is LooseKind.OTHER and (month := _month_meant(path.name)):
         problem = _misnamed(path.name, month)
         return replace(problem, severity=Severity.WARNING) if month in published else problem
-    held = None if loose.kind is LooseKind.REPORT else holdings(path, federation.given)
+    held = None if loose.kind is LooseKind.REPORT else inspect_contents(path, federation.options)
     if not (held and held.has_games_or_answers):
         return Problem(Severity.WARNING, "replay-passed-over", where, {}, remedies=(set_aside,))
-    dated = Month.of(held.last_day).next if held.last_day else None
+    dated = Month.from_date(held.last_day).next if held.last_day else None
     following = (
-        published[-1].next if published else min(federation.folder.months(), default=Month.coming())
+        published[-1].next
+        if published
+        else min(federation.folder.months(), default=Month.after_today())
     )
     wanted = max(dated or following, following)
     remedies = Remedy(RemedyKind.MOVE, path.name, wanted), set_aside
@@ -171,12 +183,14 @@ def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
 def _month_meant(name: str) -> Month | None:
     """Reads names such as `2026-2`, `02.2026`, `202602` and `Şubat 2026`."""
     words = re.findall(
-        r"\d+|[^\W\d]+", " ".join(words_of(re.sub(r"^(20\d\d)(\d\d)$", r"\1 \2", name)))
+        r"\d+|[^\W\d]+", " ".join(folded_words(re.sub(r"^(20\d\d)(\d\d)$", r"\1 \2", name)))
     )
     for one, other in pairwise(words):
         for year, month in ((one, other), (other, one)):
             number = (
-                int(month) if re.fullmatch(r"[0-9]{1,2}", month) else vocabulary_with().month(month)
+                int(month)
+                if re.fullmatch(r"[0-9]{1,2}", month)
+                else load_vocabulary().month_number(month)
             )
             if found := Month.parse(f"{year}-{number:02}"):
                 return found

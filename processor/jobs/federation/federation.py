@@ -6,23 +6,23 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from processor.archive.federation.digests import digests, file_digest
-from processor.archive.federation.folder import RULES, FederationFolder, month_in_name
-from processor.archive.federation.hidden import hidden_before
+from processor.archive.federation.digests import file_digest, file_digests
+from processor.archive.federation.folder import RULES_FILE, FederationFolder, month_in_name
+from processor.archive.federation.hidden import read_saved_hidden_ids
 from processor.archive.federation.month_folder import MonthFolder
 from processor.archive.federation.records import MonthRecord, read_record, record_from_report
-from processor.archive.federation.register import read_register, register_file
+from processor.archive.federation.register import find_register_path, read_register
 from processor.archive.federation.settings import read_settings
 from processor.archive.stored_report import StoredReport
-from processor.jobs.federation.loose_files import LooseFile, LooseKind, classified
-from processor.jobs.month import recorded_rules, stored_rules
-from processor.jobs.reading import open_report, reading_context
+from processor.jobs.federation.loose_files import LooseFile, LooseKind, classify_loose_file
+from processor.jobs.month import parse_recorded_rules, rules_of_report
+from processor.jobs.reading import open_report, reader_context_for
 from processor.model.federation import (
     Register,
     RegisterEntry,
     RegisterRows,
     Settings,
-    register_of,
+    build_register,
     rows_in_force,
 )
 from processor.model.locations import Location
@@ -38,10 +38,10 @@ from processor.model.options import (
 from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules
-from processor.writers.atomic import BRIEF_WAIT, turn_at
+from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
 
 
-def settings_of(path: Path) -> Settings:
+def load_settings(path: Path) -> Settings:
     """A folder from before there were settings is named for itself."""
     return read_settings(FederationFolder(path)) or Settings(name=path.resolve().name)
 
@@ -51,22 +51,24 @@ class Federation:
     """It reads its settings and register once. `reopened` gives one that reads them again."""
 
     folder: FederationFolder
-    given: Options  # these outrank the settings
-    trial_rows: RegisterRows | None = None  # in place of the register's, to see what they would do
+    options: Options  # these outrank the settings
+    override_rows: RegisterRows | None = (
+        None  # in place of the register's, to see what they would do
+    )
 
     @classmethod
     def at(cls, path: Path, given: Options | None = None) -> "Federation":
-        return cls(FederationFolder(path), given or Options(lang=settings_of(path).language))
+        return cls(FederationFolder(path), given or Options(lang=load_settings(path).language))
 
-    def reporting(self, progress: Progress) -> "Federation":
-        return replace(self, given=replace(self.given, progress=progress))
+    def with_progress(self, progress: Progress) -> "Federation":
+        return replace(self, options=replace(self.options, progress=progress))
 
-    def reopened(self) -> "Federation":
+    def fresh_copy(self) -> "Federation":
         return replace(self)
 
     @cached_property
     def settings(self) -> Settings:
-        return settings_of(self.folder.path)
+        return load_settings(self.folder.path)
 
     @property
     def rating_settings(self) -> dict[str, str]:
@@ -75,72 +77,72 @@ class Federation:
         return {"code": settings.code.upper(), "type": settings.type, "unlisted": settings.unlisted}
 
     @property
-    def options_given(self) -> str:
+    def options_text(self) -> str:
         """Describes the command's options, which the folder does not remember."""
-        given = {option.name: getattr(self.given, option.name) for option in fields(Options)}
+        given = {option.name: getattr(self.options, option.name) for option in fields(Options)}
         return repr({name: value for name, value in given.items() if value and name != "progress"})
 
     @cached_property
     def _register(self) -> tuple[RegisterRows, list[Problem]]:
-        context = reading_context(self.given)
-        return read_register(self.folder, context), context.problems.found
+        context = reader_context_for(self.options)
+        return read_register(self.folder, context), context.problems.items
 
     @property
-    def rows(self) -> RegisterRows:
-        return self._register[0] if self.trial_rows is None else self.trial_rows
+    def register_rows(self) -> RegisterRows:
+        return self._register[0] if self.override_rows is None else self.override_rows
 
     @cached_property
     def register(self) -> Register:
         """Returns what all the rows say, whichever lists they hold for."""
-        return register_of(self.rows)
+        return build_register(self.register_rows)
 
     @property
     def hidden_ids(self) -> set[str]:
         """Returns the IDs that have a row which hides them."""
-        return {row.id for row in self.rows if row.hidden}
+        return {row.id for row in self.register_rows if row.hidden}
 
-    def no_longer_hidden(self) -> list[str]:
+    def no_longer_hidden_ids(self) -> list[str]:
         """Returns those who were hidden in the last public files, and whose rows have lost that since."""
-        return sorted(hidden_before(self.folder) - self.hidden_ids)
+        return sorted(read_saved_hidden_ids(self.folder) - self.hidden_ids)
 
-    def rows_still_hiding(self) -> RegisterRows:
+    def rows_with_hidden_restored(self) -> RegisterRows:
         """Returns the register's rows, and one to hide each of those players."""
-        return *self.rows, *(
-            RegisterEntry(player_id, hidden=True) for player_id in self.no_longer_hidden()
+        return *self.register_rows, *(
+            RegisterEntry(player_id, hidden=True) for player_id in self.no_longer_hidden_ids()
         )
 
     def register_for(self, period: Month) -> Register:
-        return register_of(rows_in_force(self.rows, period))
+        return build_register(rows_in_force(self.register_rows, period))
 
     def register_problems(self, period: Month, known_ids: Collection[str]) -> list[Problem]:
         """`known_ids` are those of the latest month."""
         problems = Problems(list(self._register[1]))
-        rows = register_of(row for row in self.rows if (row.since or period) <= period)
+        rows = build_register(row for row in self.register_rows if (row.since or period) <= period)
         if unknown := sorted(rows.keys() - set(known_ids) if rows else []):
             problems.warn("register-id-unknown", ids=unknown)
-        return problems.found
+        return problems.items
 
-    def published(self, period: Month) -> StoredReport | None:
+    def published_report(self, period: Month) -> StoredReport | None:
         """Returns None if the month has no report, or one that cannot be read."""
         try:
-            return open_report(self.folder.report(period), self.given)
+            return open_report(self.folder.report_path(period), self.options)
         except Refusal:
             return None
 
     def month_digests(self, period: Month) -> dict[str, str]:
         """Returns the SHA-256 of each of the month's events and answers."""
-        return digests(MonthFolder(self.folder, period).files())
+        return file_digests(MonthFolder(self.folder, period).files())
 
-    def record(self, period: Month) -> MonthRecord | None:
+    def month_record(self, period: Month) -> MonthRecord | None:
         """Returns what a published month was made from; None if it is open, or nothing readable says."""
-        report = self.folder.report(period)
+        report = self.folder.report_path(period)
         if not report.exists():
             return None
-        return read_record(self.folder.record(period)) or self._record_from_report(period)
+        return read_record(self.folder.record_path(period)) or self._record_from_report(period)
 
     def _record_from_report(self, period: Month) -> MonthRecord | None:
         files = MonthFolder(self.folder, period).files()
-        report = self.folder.report(period)
+        report = self.folder.report_path(period)
         rows: RegisterRows = ()
         with suppress(Refusal):  # a faulty register is told of when a list is made
             rows = self._register[0]
@@ -152,36 +154,38 @@ class Federation:
         # A report among the events is passed over, and so the month's report does not name it.
         unnamed = {name: path for name, path in files.items() if name not in record.files}
         reports = {
-            name: path for name, path in unnamed.items() if classified(path, self.given).period
+            name: path
+            for name, path in unnamed.items()
+            if classify_loose_file(path, self.options).period
         }
         settings = self.rating_settings
         if settings["code"] not in ("", ALL_FEDERATIONS):
             settings |= record.settings
         # A folder without settings may have been given its opening list by --list.
         in_folder = [
-            self.folder.settings,
+            self.folder.settings_path,
             *(self.folder.path / name for name in record.opening or {}),
         ]
         opening = (
             record.opening if not is_first or any(path.exists() for path in in_folder) else None
         )
         return replace(
-            record, files=record.files | digests(reports), settings=settings, opening=opening
+            record, files=record.files | file_digests(reports), settings=settings, opening=opening
         )
 
     @contextmanager
-    def changing(self, period: Month) -> Iterator[MonthFolder]:
+    def edit_month(self, period: Month) -> Iterator[MonthFolder]:
         """Locks the folder for a change to a month. A published one is first copied, so that it can be put back."""
         month = MonthFolder(self.folder, period)
-        with turn_at(self.folder.path, BRIEF_WAIT):
-            if (record := self.record(period)) and record.files == self.month_digests(period):
-                month.keep_as_published()
+        with folder_lock(self.folder.path, SHORT_LOCK_TIMEOUT):
+            if (record := self.month_record(period)) and record.files == self.month_digests(period):
+                month.save_snapshot()
             yield month
 
     def month_state(self, period: Month) -> MonthState:
-        if not self.folder.report(period).exists():
+        if not self.folder.report_path(period).exists():
             return MonthState.OPEN
-        record = self.record(period)
+        record = self.month_record(period)
         is_unchanged = record and record.files == self.month_digests(period)
         if record and record.opening is not None and period == self.folder.months()[0]:
             is_unchanged = is_unchanged and {*self.opening_digests().values()} <= {
@@ -198,7 +202,7 @@ class Federation:
                 if self.settings.rules == FIDE_RULES
                 else self.folder.path / self.settings.rules
             )
-        return path if (path := self.folder.path / RULES).is_file() else None
+        return path if (path := self.folder.path / RULES_FILE).is_file() else None
 
     def rules_for(self, period: Month) -> Rules:
         """Returns the rules that a month is made with.
@@ -206,34 +210,36 @@ class Federation:
         They are the command's, or else the folder's. If neither names any, a published month keeps its
         own and hands them on, unless they were in a file that has since been taken out of the folder.
         """
-        if named := self.given.rules or self.rules_file:
+        if named := self.options.rules or self.rules_file:
             return load_rules(Options(rules=named).rules_file)
-        for month in reversed([month for month in self.folder.published() if month <= period]):
-            if record := self.record(month):
-                if record.rules_from_folder and self.folder.settings.exists():
+        for month in reversed(
+            [month for month in self.folder.published_months() if month <= period]
+        ):
+            if record := self.month_record(month):
+                if record.rules_from_folder and self.folder.settings_path.exists():
                     break
-                return recorded_rules(
-                    record.rules_text, record.rules_checksum, self.folder.report(month).name
+                return parse_recorded_rules(
+                    record.rules_text, record.rules_checksum, self.folder.report_path(month).name
                 )
         lists = (
             given.file
-            for given in self.given.lists or self.opening_lists()
+            for given in self.options.lists or self.opening_lists()
             if isinstance(given.file, Path)
         )
         reports = {
             found.period: path
             for path in lists
-            if path.exists() and (found := classified(path, self.given)).period
+            if path.exists() and (found := classify_loose_file(path, self.options)).period
         }
         return (
-            stored_rules(open_report(reports[max(filter(None, reports))], self.given))
+            rules_of_report(open_report(reports[max(filter(None, reports))], self.options))
             if reports
             else fide_rules()
         )
 
     def month_options(self, period: Month, lists: list[ListArgument]) -> Options:
-        given = self.given
-        events = self.folder.events(period)
+        given = self.options
+        events = self.folder.month_dir(period)
         return replace(
             given,
             period=period,
@@ -245,33 +251,33 @@ class Federation:
             federation=given.federation or self.settings.code or None,
             register=self.register_for(period),
             state=self.month_state(period),
-            arrivals=MonthFolder(self.folder, period).arrivals(),
+            upload_order=MonthFolder(self.folder, period).upload_order(),
         )
 
     def lists_before(self, period: Month) -> list[ListArgument]:
         months = self.folder.months()
         if months and period > months[0]:
-            return [ListArgument(self.folder.report(period.previous))]
-        lists = list(self.given.lists) or self.opening_lists()
-        if not lists and not self.folder.settings.exists():
+            return [ListArgument(self.folder.report_path(period.previous))]
+        lists = list(self.options.lists) or self.opening_lists()
+        if not lists and not self.folder.settings_path.exists():
             raise refusal("no-opening-list", Location(str(self.folder.path)))
         return lists
 
     def loose_files(self) -> list[LooseFile]:
         """Returns what lies beside the month folders, but for the register."""
-        registers = self.folder.registers()
-        if not self.folder.settings.exists():
+        registers = self.folder.register_paths()
+        if not self.folder.settings_path.exists():
             registers = list(
-                filter(None, [register_file(self.folder, reading_context(self.given))])
+                filter(None, [find_register_path(self.folder, reader_context_for(self.options))])
             )
         months = self.folder.months()
-        record = read_record(self.folder.record(months[0])) if months else None
+        record = read_record(self.folder.record_path(months[0])) if months else None
         known = (record.opening or {}) if record and not record.follows else {}
         return [
             # A long list is slow to recognise, and the record says that it is one.
             LooseFile(path, LooseKind.LIST)
             if known.get(path.name) == file_digest(path)
-            else classified(path, self.given)
+            else classify_loose_file(path, self.options)
             for path in self.folder.loose_files()
             if path not in registers
         ]
@@ -289,7 +295,9 @@ class Federation:
             for loose in self.loose_files()
             if self.is_opening_list(loose) or loose.kind is LooseKind.DAMAGED
         ]
-        return [ListArgument(path, month_in_name(path.name), found=True) for path in found]
+        return [
+            ListArgument(path, month_in_name(path.name), is_auto_detected=True) for path in found
+        ]
 
     def opening_digests(self) -> dict[str, str]:
         return {

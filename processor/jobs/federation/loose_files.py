@@ -6,19 +6,19 @@ from enum import Enum, auto
 from functools import lru_cache
 from pathlib import Path
 
-from processor.archive.federation.digests import digests, file_digest
+from processor.archive.federation.digests import file_digest, file_digests
 from processor.archive.federation.month_folder import files_in
 from processor.archive.stored_report import StoredReport, is_report
-from processor.jobs.reading import read_inputs, reading_context
-from processor.loaders.containers.discovery import source_of
+from processor.jobs.reading import read_inputs, reader_context_for
+from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
 from processor.loaders.reader import ContentKind
-from processor.loaders.registry import recognise
+from processor.loaders.registry import recognise_file
 from processor.model.months import Month
 from processor.model.options import MonthState, Options
 from processor.model.problems import Refusal
 from processor.rules.files import fide_rules
-from processor.text.digest import digest
+from processor.text.digest import short_digest
 
 
 class LooseKind(Enum):
@@ -44,10 +44,10 @@ class FolderContents:
 
 
 def content_digest(path: Path) -> str:
-    return digest(digests(files_in(path))) if path.is_dir() else file_digest(path)
+    return short_digest(file_digests(files_in(path))) if path.is_dir() else file_digest(path)
 
 
-def classified(path: Path, options: Options) -> LooseFile:
+def classify_loose_file(path: Path, options: Options) -> LooseFile:
     return _classified(
         path, content_digest(path), options.lang, options.encoding, options.vocabulary
     )
@@ -57,19 +57,19 @@ def classified(path: Path, options: Options) -> LooseFile:
 def _classified(
     path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None
 ) -> LooseFile:
-    context = reading_context(Options(lang=lang, encoding=encoding, vocabulary=vocabulary))
+    context = reader_context_for(Options(lang=lang, encoding=encoding, vocabulary=vocabulary))
     try:
-        document = Document(source_of(path, context), context)
+        document = Document(make_source(path, context), context)
         if is_report(document):
             return LooseFile(path, LooseKind.REPORT, StoredReport(document, context).period)
-        is_list = recognise(document, context).holding(ContentKind.RATINGS)
+        is_list = recognise_file(document, context).parts_of_kind(ContentKind.RATINGS)
     except Refusal as refused:
         is_damaged = refused.problems[0].code != "no-games"
         return LooseFile(path, LooseKind.DAMAGED if is_damaged else LooseKind.OTHER)
     return LooseFile(path, LooseKind.LIST if is_list else LooseKind.OTHER)
 
 
-def holdings(path: Path, options: Options) -> FolderContents:
+def inspect_contents(path: Path, options: Options) -> FolderContents:
     return _holdings(path, content_digest(path), options.lang, options.encoding, options.vocabulary)
 
 
@@ -79,12 +79,12 @@ def _holdings(
 ) -> FolderContents:
     options = Options(events=[path], lang=lang, encoding=encoding, vocabulary=vocabulary)
     inputs = read_inputs(
-        replace(options, state=MonthState.OPEN), reading_context(options), fide_rules()
+        replace(options, state=MonthState.OPEN), reader_context_for(options), fide_rules()
     )
     events = inputs.games.events
     written = [
         *inputs.games.dates,
         *(day for event in events for day in (event.start, event.end) if day),
     ]
-    days = [max(day.readings.values()) for day in written if day.readings]
+    days = [max(day.dates_by_order.values()) for day in written if day.dates_by_order]
     return FolderContents(bool(events or inputs.decisions), max(days, default=None))

@@ -6,42 +6,42 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from processor.archive.federation.folder import ANSWERS
+from processor.archive.federation.folder import ANSWERS_FILE
 from processor.archive.federation.month_folder import MonthFolder
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.loose_files import content_digest
-from processor.jobs.federation.status import folder_stamp
+from processor.jobs.federation.status import folder_digest
 from processor.jobs.month import CheckResult, check_inputs
-from processor.jobs.reading import read_inputs, reading_context, with_decisions
+from processor.jobs.reading import add_decisions_file, read_inputs, reader_context_for
 from processor.jobs.trf import FideReports
-from processor.model.arrays import NOBODY, mapped
+from processor.model.arrays import NO_ROW, map_distinct
 from processor.model.codes import WIN
-from processor.model.decisions import ABOUT_A_GAME, Decision, DecisionKind
+from processor.model.decisions import GAME_DECISIONS, Decision, DecisionKind
 from processor.model.inputs import Inputs
 from processor.model.months import Month
 from processor.model.options import ListArgument
-from processor.model.problems import Problem, condensed
+from processor.model.problems import Problem, condense_problems
 from processor.model.report.month import MonthReport
 from processor.model.report.preview import (
-    AnswerPreview,
     CrosstablePreview,
+    DecisionPreview,
     EventPreview,
     FilePreview,
     GamePreview,
 )
 from processor.report.answers import AnswerWording
 from processor.report.month import make_report
-from processor.report.preview import crosstable_read, events_read
+from processor.report.preview import preview_crosstable, preview_events
 from processor.resolve.answers.game_finder import GameFinder
 from processor.resolve.answers.targets import (
-    answer_key,
-    names_file,
-    pinned_to_event,
-    with_exact_file,
+    applies_to_file,
+    decision_key,
+    pin_to_event,
+    pin_to_file,
 )
 from processor.rules.editions import Rules
-from processor.text.digest import digest
-from processor.text.names import words_of
+from processor.text.digest import short_digest
+from processor.text.names import folded_words
 
 
 def _files_digest(
@@ -49,21 +49,21 @@ def _files_digest(
 ) -> str:
     """Returns a digest of the month's event files and lists, which are slow to read."""
     files = federation.month_digests(period)
-    files.pop(ANSWERS, None)
+    files.pop(ANSWERS_FILE, None)
     paths = [given.file for given in lists if isinstance(given.file, Path) and given.file.exists()]
     listed = [(path.name, content_digest(path)) for path in paths]
-    return digest((period, federation.given.lang, rules.printed_rating, files, listed))
+    return short_digest((period, federation.options.lang, rules.printed_rating, files, listed))
 
 
-def games_matching(games: list[GamePreview], search: str) -> list[GamePreview]:
+def filter_games(games: list[GamePreview], search: str) -> list[GamePreview]:
     """Returns those whose players' names or IDs have all the words, with or without Turkish letters."""
-    words = words_of(search)
+    words = folded_words(search)
 
     def fits(game: GamePreview) -> bool:
         labels = " ".join(
             f"{player.name} {player.id}" for player in (game.white, game.black) if player
         )
-        return all(word in " ".join(words_of(labels)) for word in words)
+        return all(word in " ".join(folded_words(labels)) for word in words)
 
     return list(filter(fits, games)) if words else games
 
@@ -85,105 +85,112 @@ class CachedInputs:
 @dataclass(frozen=True)
 class CheckedMonth:
     period: Month
-    stamp: str
-    names: list[str]  # of the files in its folder
-    checked: CheckResult
-    shelved: CachedInputs
+    folder_digest: str
+    file_names: list[str]  # of the files in its folder
+    check_result: CheckResult
+    cached_inputs: CachedInputs
 
     @property
     def errors(self) -> list[Problem]:
-        return self.checked.problems.errors
+        return self.check_result.problems.errors
 
     @cached_property
     def questions(self) -> list[Problem]:
         return [
             problem
-            for problem in condensed(self.errors, each_question=True)
+            for problem in condense_problems(self.errors, keep_questions=True)
             if problem.can_be_answered
         ]
 
     @cached_property
-    def faults(self) -> list[Problem]:
+    def unanswerable_errors(self) -> list[Problem]:
         """The errors that no answer settles."""
-        return condensed(problem for problem in self.errors if not problem.can_be_answered)
+        return condense_problems(problem for problem in self.errors if not problem.can_be_answered)
 
-    def worded(self, answers: Iterable[Decision]) -> list[AnswerPreview]:
-        month = self.checked.month.resolved if self.checked.month else None
-        wording = AnswerWording(self.checked.job.inputs, month)
+    def preview_decisions(self, answers: Iterable[Decision]) -> list[DecisionPreview]:
+        month = self.check_result.month.resolved if self.check_result.month else None
+        wording = AnswerWording(self.check_result.job.inputs, month)
         found = []
         for answer in answers:
-            key = answer_key(answer)
-            games = month.answered_games.get(key, []) if month else []
-            found.append(AnswerPreview(answer, key, wording.sentence(answer, games)))
+            key = decision_key(answer)
+            games = month.games_by_decision.get(key, []) if month else []
+            found.append(DecisionPreview(answer, key, wording.describe(answer, games)))
         return found
 
     @property
-    def answers(self) -> list[Decision]:
-        return self.checked.job.inputs.decisions
+    def decisions(self) -> list[Decision]:
+        return self.check_result.job.inputs.decisions
 
     @property
-    def earlier_answers(self) -> list[Decision]:
+    def carried_decisions(self) -> list[Decision]:
         """Returns the carried answers that this month used."""
-        used = self.checked.month.resolved.decisions_used if self.checked.month else []
-        return [answer for answer in used if answer.carried_over]
+        used = self.check_result.month.resolved.decisions_used if self.check_result.month else []
+        return [answer for answer in used if answer.is_carried_over]
 
-    def answers_about(self, game: GamePreview) -> list[Decision]:
-        answered = self.checked.month.resolved.answered_games if self.checked.month else {}
+    def decisions_about_game(self, game: GamePreview) -> list[Decision]:
+        answered = (
+            self.check_result.month.resolved.games_by_decision if self.check_result.month else {}
+        )
         return [
-            answer for answer in self.answers if game.row in answered.get(answer_key(answer), [])
+            answer
+            for answer in self.decisions
+            if game.row in answered.get(decision_key(answer), [])
         ]
 
     @cached_property
     def events(self) -> list[EventPreview]:
-        return events_read(self.checked.month.resolved) if self.checked.month else []
+        return preview_events(self.check_result.month.resolved) if self.check_result.month else []
 
     def crosstable(self, event: EventPreview) -> CrosstablePreview:
-        assert self.checked.month
-        return crosstable_read(self.checked.month.resolved, event.number)
+        assert self.check_result.month
+        return preview_crosstable(self.check_result.month.resolved, event.number)
 
-    def games_of(self, search: str) -> list[tuple[EventPreview, GamePreview]]:
+    def search_games(self, search: str) -> list[tuple[EventPreview, GamePreview]]:
         """Returns the games, in any event, whose players' names or IDs have all the words searched for."""
-        if not (self.checked.month and (words := words_of(search))):
+        if not (self.check_result.month and (words := folded_words(search))):
             return []
-        field = self.checked.month.resolved.field
-        players = field.players.rows(field.of_entry)
-        fits = mapped(
+        field = self.check_result.month.resolved.identified
+        players = field.players.rows(field.player_by_entry)
+        fits = map_distinct(
             players.name + " " + players.id,
-            lambda label: words[0] in " ".join(words_of(label)),
+            lambda label: words[0] in " ".join(folded_words(label)),
             bool,
         )
         events = (self.events[number] for number in sorted(set(field.entries.event[fits].tolist())))
         return [
             (event, game)
             for event in events
-            for game in games_matching(self.crosstable(event).games, search)
+            for game in filter_games(self.crosstable(event).games, search)
         ]
 
     @cached_property
     def _finder(self) -> GameFinder:
-        assert self.checked.month
-        month = self.checked.month.resolved
-        return GameFinder(month.events, month.games, month.field)
+        assert self.check_result.month
+        month = self.check_result.month.resolved
+        return GameFinder(month.events, month.games, month.identified)
 
-    def answer_about(self, event: EventPreview, game: GamePreview) -> Decision:
+    def blank_decision_for(self, event: EventPreview, game: GamePreview) -> Decision:
         """Returns the cells by which an answer means this game, with White as its player."""
-        about = pinned_to_event(
-            Decision(DecisionKind.RESULT, event=event.address), self.checked.job.inputs.games.events
+        about = pin_to_event(
+            Decision(DecisionKind.RESULT, event=event.address),
+            self.check_result.job.inputs.games.events,
         )
-        return self._finder.pinned(about, game.row)
+        return self._finder.pin_to_game(about, game.row)
 
-    def for_other_copies(self, answers: Iterable[Decision], file: str) -> list[Decision]:
+    def decisions_for_other_copies(self, answers: Iterable[Decision], file: str) -> list[Decision]:
         """Returns those of a file's answers that are about a game which another file has too, pinned to that one."""
-        if not self.checked.month:
+        if not self.check_result.month:
             return []
-        month = self.checked.month.resolved
+        month = self.check_result.month.resolved
         games = month.games
         found = []
-        for answer in [answer for answer in answers if answer.kind in ABOUT_A_GAME]:
-            for row in games.copy[month.answered_games.get(answer_key(answer), [])].tolist():
+        for answer in [answer for answer in answers if answer.kind in GAME_DECISIONS]:
+            for row in games.duplicate_row[
+                month.games_by_decision.get(decision_key(answer), [])
+            ].tolist():
                 if (
-                    row == NOBODY
-                    or self.file_holding(month.events[games.event[row]].where.file) == file
+                    row == NO_ROW
+                    or self.containing_file(month.events[games.event[row]].location.file) == file
                 ):
                     continue
                 value = (
@@ -194,59 +201,66 @@ class CheckedMonth:
                 address = month.events[games.event[row]].address
                 about = Decision(answer.kind, event=address, value=value, reason=answer.reason)
                 found.append(
-                    self._finder.pinned(
-                        pinned_to_event(about, self.checked.job.inputs.games.events), row
+                    self._finder.pin_to_game(
+                        pin_to_event(about, self.check_result.job.inputs.games.events), row
                     )
                 )
         return found
 
-    def file_holding(self, file: str) -> str:
+    def containing_file(self, file: str) -> str:
         """Of the folder's files, the zip or mail that it came in, or else itself."""
         return next(
-            (name for name in map(str, PurePosixPath(file).parents) if name in self.names), file
+            (name for name in map(str, PurePosixPath(file).parents) if name in self.file_names),
+            file,
         )
 
     @cached_property
     def files(self) -> list[FilePreview]:
-        inputs, events, problems = self.checked.job.inputs, defaultdict(list), defaultdict(list)
+        inputs, events, problems = (
+            self.check_result.job.inputs,
+            defaultdict(list),
+            defaultdict(list),
+        )
         for event in self.events:
-            events[self.file_holding(inputs.games.events[event.number].where.file)].append(event)
-        for problem in condensed(self.checked.problems, each_question=True):
-            problems[self.file_holding(problem.where.file)].append(problem)
+            events[self.containing_file(inputs.games.events[event.number].location.file)].append(
+                event
+            )
+        for problem in condense_problems(self.check_result.problems, keep_questions=True):
+            problems[self.containing_file(problem.location.file)].append(problem)
         roles = {own.name: own.role for own in inputs.files}
         left_out = [own for own in inputs.decisions if own.kind is DecisionKind.LEAVE_OUT_EVENT]
 
         def is_left_out(name: str) -> bool:
-            are_all_out = bool(events[name]) and all(event.left_out for event in events[name])
+            are_all_out = bool(events[name]) and all(event.is_left_out for event in events[name])
             return are_all_out or any(
-                names_file(with_exact_file(answer, self.names), name) for answer in left_out
+                applies_to_file(pin_to_file(answer, self.file_names), name) for answer in left_out
             )
 
         found = [
             FilePreview(name, roles.get(name), events[name], problems[name], is_left_out(name))
-            for name in self.names
-            if name != ANSWERS
+            for name in self.file_names
+            if name != ANSWERS_FILE
             or any(problem.is_error and not problem.can_be_answered for problem in problems[name])
         ]
         return sorted(found, key=_urgency)
 
     @cached_property
-    def for_fide(self) -> FideReports:
-        job = self.checked.job
+    def fide_reports(self) -> FideReports:
+        job = self.check_result.job
         return FideReports(job.options, job.inputs, rates_as_fide=not job.rules.checksum)
 
     @cached_property
     def report(self) -> MonthReport | None:
         """None while there are errors."""
-        checked = self.checked
+        checked = self.check_result
         if checked.month is None or self.errors:
             return None
         return make_report(
-            checked.month, checked.job.rules, checked.problems.found, checked.job.inputs.files
+            checked.month, checked.job.rules, checked.problems.items, checked.job.inputs.files
         )
 
 
-def pinned_answers(
+def pin_decisions(
     federation: Federation,
     period: Month,
     answers: Sequence[Decision],
@@ -256,18 +270,20 @@ def pinned_answers(
     if not any(answer.event for answer in answers):
         return list(answers)
     shelved = read_month(federation, period, shelved)
-    answers = [pinned_to_event(answer, shelved.inputs.games.events) for answer in answers]
-    if any(answer.kind in ABOUT_A_GAME and not answer.game for answer in answers):
-        return pinned_to_games(answers, work_month(federation, period, shelved).checked)
+    answers = [pin_to_event(answer, shelved.inputs.games.events) for answer in answers]
+    if any(answer.kind in GAME_DECISIONS and not answer.game for answer in answers):
+        return pin_to_games(
+            answers, check_federation_month(federation, period, shelved).check_result
+        )
     return list(answers)
 
 
-def pinned_to_games(answers: Sequence[Decision], checked: CheckResult) -> list[Decision]:
+def pin_to_games(answers: Sequence[Decision], checked: CheckResult) -> list[Decision]:
     if not checked.month:
         return list(answers)
     month = checked.month.resolved
-    finder = GameFinder(month.events, month.games, month.field)
-    return list(map(finder.pinned, answers))
+    finder = GameFinder(month.events, month.games, month.identified)
+    return list(map(finder.pin_to_game, answers))
 
 
 def read_month(
@@ -280,25 +296,27 @@ def read_month(
     if shelved and shelved.stamp == stamp:
         return shelved
     options = federation.month_options(period, lists)
-    answers = federation.folder.events(period) / ANSWERS
-    return CachedInputs(stamp, read_inputs(options, reading_context(options), rules, [answers]))
+    answers = federation.folder.month_dir(period) / ANSWERS_FILE
+    return CachedInputs(stamp, read_inputs(options, reader_context_for(options), rules, [answers]))
 
 
-def work_month(
+def check_federation_month(
     federation: Federation, period: Month, shelved: CachedInputs | None = None
 ) -> CheckedMonth:
-    federation = federation.reopened()
-    stamp = folder_stamp(federation)
+    federation = federation.fresh_copy()
+    stamp = folder_digest(federation)
     names = list(MonthFolder(federation.folder, period).files())
     shelved = read_month(federation, period, shelved)
     options = federation.month_options(period, [])
-    answers = federation.folder.events(period) / ANSWERS
+    answers = federation.folder.month_dir(period) / ANSWERS_FILE
     inputs = (
-        with_decisions(shelved.inputs, answers, options) if answers.is_file() else shelved.inputs
+        add_decisions_file(shelved.inputs, answers, options)
+        if answers.is_file()
+        else shelved.inputs
     )
     checked = check_inputs(options, inputs, federation.rules_for(period))
     if checked.month and period >= max(federation.folder.months(), default=period):
-        checked.problems.found += federation.register_problems(
-            period, checked.month.resolved.field.players.id
+        checked.problems.items += federation.register_problems(
+            period, checked.month.resolved.identified.players.id
         )
     return CheckedMonth(period, stamp, names, checked, shelved)

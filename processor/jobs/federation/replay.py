@@ -7,16 +7,21 @@ from enum import Enum, auto
 from hashlib import sha256
 from pathlib import Path
 
-from processor.archive.decisions import decisions_csv
+from processor.archive.decisions import format_decisions_csv
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import report_name
 from processor.archive.federation.month_folder import MonthFolder
-from processor.archive.federation.records import MonthRecord, id_lines, read_record, record_json
+from processor.archive.federation.records import (
+    MonthRecord,
+    format_record_json,
+    join_ids,
+    read_record,
+)
 from processor.archive.saving import OutputPaths, save_report
-from processor.jobs.federation.accounting import months_gone, told_by_a_command
+from processor.jobs.federation.accounting import find_missing_months, problems_for_cli
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.month_check import pinned_to_games
-from processor.jobs.federation.status import folder_status, made_by
+from processor.jobs.federation.month_check import pin_to_games
+from processor.jobs.federation.status import build_signature, folder_status
 from processor.jobs.month import check_month, rate_month
 from processor.jobs.reading import open_report
 from processor.jobs.same_report import ReportState, compare_reports
@@ -30,9 +35,9 @@ from processor.model.problems import Problem, Problems, Refusal, Remedy, RemedyK
 from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
 from processor.model.resolved import ResolvedMonth
-from processor.resolve.answers.targets import pinned_to_event
+from processor.resolve.answers.targets import pin_to_event
 from processor.text.language import Language
-from processor.writers.atomic import turn_at
+from processor.writers.atomic import folder_lock
 
 
 class ReplayMode(Enum):
@@ -49,7 +54,7 @@ _UNCHANGED = (ReportState.SAME, ReportState.RESTATED)
 @dataclass(frozen=True)
 class ReplayedMonth:
     period: Month
-    target: Path
+    report_path: Path
     state: ReportState
     differences: DifferencesTable
     problems: list[Problem]
@@ -61,21 +66,21 @@ class ReplayedMonth:
 @dataclass(frozen=True)
 class ReplayResult:
     months: list[ReplayedMonth]
-    published: bool  # False if that would have replaced a report, without leave to
-    kept: Path | None = None  # the folder with the reports that were replaced
-    rules: Path | None = None  # the folder's own, if they were used
+    is_published: bool  # False if that would have replaced a report, without leave to
+    backup_folder: Path | None = None  # the folder with the reports that were replaced
+    rules_file: Path | None = None  # the folder's own, if they were used
     amendments: list[Amendment] = field(
         default_factory=list
     )  # by which later files correct earlier months
     warnings: list[Problem] = field(default_factory=list)  # about the folder itself
-    before: FolderStatus | None = None
+    status_before: FolderStatus | None = None
 
     @property
-    def held_back(self) -> list[Month]:
+    def held_back_months(self) -> list[Month]:
         return [
             month.period
             for month in self.months
-            if month.state is ReportState.NEW and not self.published
+            if month.state is ReportState.NEW and not self.is_published
         ]
 
     @property
@@ -84,9 +89,11 @@ class ReplayResult:
         found: dict[object, Problem] = {}
         for month in self.months:
             for problem in [
-                each for each in month.problems if each.lasts or month.state not in _UNCHANGED
+                each
+                for each in month.problems
+                if each.is_persistent or month.state not in _UNCHANGED
             ]:
-                is_standing = not problem.where.file and "wanted" not in problem.details
+                is_standing = not problem.location.file and "wanted" not in problem.details
                 found[
                     (problem.code, problem.details.get("type")) if is_standing else id(problem)
                 ] = problem
@@ -97,7 +104,7 @@ def replay_folder(
     path: Path, options: Options, start: Month | None = None, may_replace: bool = False
 ) -> ReplayResult:
     federation = Federation.at(path, options)
-    with turn_at(path):
+    with folder_lock(path):
         warnings = check_folder(federation)
         before = folder_status(federation)
         months = federation.folder.months()
@@ -107,30 +114,34 @@ def replay_folder(
         return replace(
             replay(federation, start or months[0], months[-1], mode),
             warnings=warnings,
-            before=before,
+            status_before=before,
         )
 
 
 def check_folder(federation: Federation) -> list[Problem]:
     """Refuses a folder in which something is not accounted for. Returns the warnings about it."""
-    problems = Problems(told_by_a_command(folder_status(federation)))
+    problems = Problems(problems_for_cli(folder_status(federation)))
     if not federation.folder.months():
         problems.error("no-month-folders", Location(str(federation.folder.path)), month="2026-01")
     problems.stop_on_errors()
-    return problems.found
+    return problems.items
 
 
 def missing_records(federation: Federation) -> dict[Path, bytes]:
     """Returns the records that months from an earlier release still lack, as their reports give them."""
     folder = federation.folder
-    lacking = [month for month in folder.published() if not read_record(folder.record(month))]
-    records = {month: federation.record(month) for month in lacking}
+    lacking = [
+        month for month in folder.published_months() if not read_record(folder.record_path(month))
+    ]
+    records = {month: federation.month_record(month) for month in lacking}
     return {
-        folder.record(month): record_json(record) for month, record in records.items() if record
+        folder.record_path(month): format_record_json(record)
+        for month, record in records.items()
+        if record
     }
 
 
-def keep_records(federation: Federation) -> None:
+def write_missing_records(federation: Federation) -> None:
     """Writes the missing records, so that a change which no report could show is noticed too."""
     federation.folder.publish({}, missing_records(federation))
 
@@ -146,17 +157,17 @@ def replay(
 
     `also` are files to be written together with the reports.
     """
-    federation = federation.reopened()
+    federation = federation.fresh_copy()
     folder = federation.folder
-    with turn_at(folder.path), tempfile.TemporaryDirectory() as scratch:
-        Problems(list(months_gone(federation))).stop_on_errors()
+    with folder_lock(folder.path), tempfile.TemporaryDirectory() as scratch:
+        Problems(list(find_missing_months(federation))).stop_on_errors()
         run = _Replay(federation, Path(scratch))
         made = run.run(start, end)
         replayed = ReplayResult(
             made,
-            published=False,
-            rules=None
-            if federation.given.rules or federation.settings.rules
+            is_published=False,
+            rules_file=None
+            if federation.options.rules or federation.settings.rules
             else federation.rules_file,
             amendments=[
                 Amendment(month, each) for month, found in run.amended.items() for each in found
@@ -170,7 +181,9 @@ def replay(
             month.period: run.fresh(month.period) for month in made if month.state not in untouched
         }
         in_doubt = (
-            folder.months() if mode is ReplayMode.REPLACE else folder_status(federation).changed
+            folder.months()
+            if mode is ReplayMode.REPLACE
+            else folder_status(federation).stale_months
         )
         settled = [
             month
@@ -180,9 +193,10 @@ def replay(
         files = missing_records(federation) | (also or {})
         for month in settled:
             record = month.record if month.period in fresh else _for_the_standing_report(month)
-            files[folder.record(month.period)] = record_json(record)
+            files[folder.record_path(month.period)] = format_record_json(record)
         files |= {
-            folder.corrections(month): decisions_csv(found) for month, found in run.amended.items()
+            folder.next_corrections_path(month): format_decisions_csv(found)
+            for month, found in run.amended.items()
         }
         changed = {
             path: content
@@ -191,19 +205,23 @@ def replay(
         }
         kept = folder.publish(fresh, changed)
         for month in settled:
-            MonthFolder(folder, month.period).forget_as_published()
-        return replace(replayed, published=True, kept=kept)
+            MonthFolder(folder, month.period).delete_snapshot()
+        return replace(replayed, is_published=True, backup_folder=kept)
 
 
 def _for_the_standing_report(month: ReplayedMonth) -> MonthRecord:
     """Whatever has changed makes no difference to the published report, so that is no longer stale."""
     made_by = month.record.made_by if month.state is ReportState.SAME else ""
-    return replace(month.record, report=file_digest(month.target), made_by=made_by)
+    return replace(month.record, report=file_digest(month.report_path), made_by=made_by)
 
 
 class _Replay:
     def __init__(self, federation: Federation, scratch: Path) -> None:
-        self.federation, self.folder, self.options = federation, federation.folder, federation.given
+        self.federation, self.folder, self.options = (
+            federation,
+            federation.folder,
+            federation.options,
+        )
         self.scratch = scratch
         self.made: dict[Month, ReplayedMonth] = {}
         self.amended: dict[Month, list[Decision]] = defaultdict(list)
@@ -244,18 +262,18 @@ class _Replay:
             ]
             checked = check_month(self._options(month), self.federation.rules_for(month))
             events = checked.job.inputs.games.events
-            self.amended[month] += pinned_to_games(
-                [pinned_to_event(decision, events) for decision in new], checked
+            self.amended[month] += pin_to_games(
+                [pin_to_event(decision, events) for decision in new], checked
             )
         self.tried.update(needed)
         return min(amendment.period for amendment in needed)
 
     def _within(self, problem: Problem, period: Month) -> Problem:
         """Names the problem's file by its path in the federation's folder."""
-        name = problem.where.file
+        name = problem.location.file
         problem = replace(problem, period=period)
-        if name and (self.folder.events(period) / name).exists():
-            return replace(problem, where=replace(problem.where, file=f"{period}/{name}"))
+        if name and (self.folder.month_dir(period) / name).exists():
+            return replace(problem, location=replace(problem.location, file=f"{period}/{name}"))
         if (
             problem.is_error
             and not problem.can_be_answered
@@ -274,7 +292,9 @@ class _Replay:
         options = replace(self.federation.month_options(period, lists), progress=no_progress)
         if amendments := self.amended.get(period):
             # Under the name that it will be published with, so that the record of the month's files is true.
-            upload = Upload(self.folder.corrections(period).name, decisions_csv(amendments))
+            upload = Upload(
+                self.folder.next_corrections_path(period).name, format_decisions_csv(amendments)
+            )
             return replace(options, decisions=[upload])
         return options
 
@@ -292,7 +312,7 @@ class _Replay:
         report = rate_month(options, federation.rules_for(period))
         save_report(report, OutputPaths(workbook=self.fresh(period)), Language(options.lang))
         made = open_report(self.fresh(period), self.options)
-        resolved = report.month.resolved
+        resolved = report.rated_month.resolved
         record = MonthRecord(
             files=files,
             opening=opening,
@@ -301,18 +321,18 @@ class _Replay:
             rules_from_folder=bool(federation.rules_file and not self.options.rules),
             settings=federation.rating_settings,
             settings_used=sorted({"code", *resolved.settings_used}),
-            register=rows_in_force(federation.rows, period),
-            players=id_lines(_ids_known(resolved)),
+            register=rows_in_force(federation.register_rows, period),
+            players=join_ids(_ids_known(resolved)),
             report=file_digest(self.fresh(period)),
-            figures=made.figures,
-            follows=made.follows,
-            made_by=made_by(federation),
+            figures=made.figures_digest,
+            follows=made.previous_figures_digest,
+            made_by=build_signature(federation),
         )
-        target = self.folder.report(period)
+        target = self.folder.report_path(period)
         change = compare_reports(target, self.fresh(period), federation.register, self.options)
         problems = [self._within(problem, period) for problem in report.problems]
         if is_last:
-            problems += federation.register_problems(period, resolved.field.players.id)
+            problems += federation.register_problems(period, resolved.identified.players.id)
         return ReplayedMonth(
             period,
             target,
@@ -337,4 +357,4 @@ def _ids_known(month: ResolvedMonth) -> list[str]:
         for decision in month.decisions_carried
         if decision.kind is DecisionKind.SAME_PERSON
     )
-    return [*month.field.players.id.tolist(), *month.field.entries.id.tolist(), *merged]
+    return [*month.identified.players.id.tolist(), *month.identified.entries.id.tolist(), *merged]

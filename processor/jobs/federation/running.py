@@ -5,23 +5,24 @@ from contextlib import suppress
 
 import filelock
 
-from processor.jobs.federation.preferences import own_folder
+from processor.jobs.federation.preferences import user_config_folder
 from processor.model.problems import refusal
 
 _PATIENCE, _PAUSE = 60, 0.2  # seconds; the first start after a download is slow
 
 
-class RunningApp:
+class RunningAppLock:
     """The lock goes with the process, however that ends, so an address that is left behind is never taken for live."""
 
     def __init__(self) -> None:
-        own_folder().mkdir(parents=True, exist_ok=True)
-        self._address = own_folder() / "running.txt"
+        user_config_folder().mkdir(parents=True, exist_ok=True)
+        self._address = user_config_folder() / "running.txt"
         self._running, self._ready = (
-            filelock.FileLock(own_folder() / f"{name}.lock") for name in ("running", "ready")
+            filelock.FileLock(user_config_folder() / f"{name}.lock")
+            for name in ("running", "ready")
         )
 
-    def of_another(self) -> str | None:
+    def acquire_or_get_address(self) -> str | None:
         """None if this process is now the running one."""
         deadline = time.monotonic() + _PATIENCE
         while time.monotonic() < deadline:
@@ -33,7 +34,7 @@ class RunningApp:
             time.sleep(_PAUSE)
         raise refusal("app-starting")
 
-    def announce(self, address: str) -> None:
+    def announce_address(self, address: str) -> None:
         """The address has the app's key in it, so only this user may read it."""
         self._address.unlink(missing_ok=True)
         self._address.touch(mode=0o600)

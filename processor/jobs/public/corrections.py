@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from processor.archive.published import published_month
+from processor.archive.published import read_published_month
 from processor.jobs.reading import open_report
 from processor.model.months import Month
 from processor.model.options import Options
-from processor.model.report.fields import filled
+from processor.model.report.fields import fill_blanks
 from processor.model.report.public import CorrectionsTable, UncensoredMonth
 from processor.report.privacy import Censor, PrivacySettings
 
@@ -27,17 +27,17 @@ def _games(month: UncensoredMonth) -> Counter[tuple[object, ...]]:
 
 
 def _ratings(month: UncensoredMonth) -> dict[_Player, tuple[str, int]]:
-    own = month.listed
+    own = month.rating_list
     return dict(
         zip(
             zip(own.type, own.id, strict=True),
-            zip(own.name, filled(own.rating).tolist(), strict=True),
+            zip(own.name, fill_blanks(own.rating).tolist(), strict=True),
             strict=True,
         )
     )
 
 
-def corrections_table(
+def build_corrections_table(
     versions: dict[Month, tuple[Path, Path]], privacy: PrivacySettings, otherwise: str
 ) -> CorrectionsTable:
     """`versions` are each list's report before and after. A change lasts, and so does its event."""
@@ -45,7 +45,7 @@ def corrections_table(
     through: dict[_Player, dict[str, None]] = defaultdict(dict)
     for period, paths in sorted(versions.items()):
         before, after = (
-            Censor(published_month(open_report(path, Options())), privacy).public()
+            Censor(read_published_month(open_report(path, Options())), privacy).censor_month()
             for path in paths
         )
         old, new = _games(before), _games(after)
@@ -67,4 +67,4 @@ def corrections_table(
                         CorrectionsTable.through: "; ".join(through[key]) or otherwise,
                     }
                 )
-    return CorrectionsTable.of_rows(rows)
+    return CorrectionsTable.from_rows(rows)

@@ -7,7 +7,7 @@ from typing import Any
 from processor.loaders.containers.grid import cell_text
 from processor.model.inputs import WrittenDate
 from processor.model.locations import Location
-from processor.text.names import plain
+from processor.text.names import fold_text
 from processor.text.vocabulary import Vocabulary
 
 _EXCEL_EPOCH = date(1899, 12, 30)
@@ -32,12 +32,12 @@ def _day(year: str, month: int | str, day: str) -> date | None:
         return None
 
 
-def readings(cell: Any, vocabulary: Vocabulary, of_round: bool = False) -> dict[str, date]:
+def possible_dates(cell: Any, vocabulary: Vocabulary, of_round: bool = False) -> dict[str, date]:
     if isinstance(cell, date):
         return (
             {"": cell.date() if isinstance(cell, datetime) else cell} if cell.year in _YEARS else {}
         )
-    written = _CLOCK.sub("", plain(cell_text(cell))[:_LONGEST])
+    written = _CLOCK.sub("", fold_text(cell_text(cell))[:_LONGEST])
     if re.fullmatch(r"\d{5}([.,]\d+)?", written) and int(written[:5]) in _SERIALS:
         return {"": _EXCEL_EPOCH + timedelta(int(written[:5]))}
     numbers = re.findall(r"\d+", written)
@@ -46,7 +46,7 @@ def readings(cell: Any, vocabulary: Vocabulary, of_round: bool = False) -> dict[
     if any(len(number) > 4 for number in numbers):
         return {}
     # "Pazar" and "martes" are weekdays; only whole words and three-letter forms name a month.
-    months = {vocabulary.month(word) for word in re.findall(r"[a-z]+", written)} - {0}
+    months = {vocabulary.month_number(word) for word in re.findall(r"[a-z]+", written)} - {0}
     found: dict[str, date | None] = {}
     if len(months) == 1 and len(numbers) == 2:
         day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
@@ -69,35 +69,37 @@ def readings(cell: Any, vocabulary: Vocabulary, of_round: bool = False) -> dict[
     return {order: day for order, day in found.items() if day}
 
 
-def written_date(
+def parse_date(
     cell: Any, vocabulary: Vocabulary, where: Location, of_round: bool = False
 ) -> WrittenDate | None:
     written = cell_text(cell)
     if not re.search(r"[^\s0./?-]", written):
         return None
-    return WrittenDate(written[:_LONGEST], readings(cell, vocabulary, of_round), where, of_round)
+    return WrittenDate(
+        written[:_LONGEST], possible_dates(cell, vocabulary, of_round), where, of_round
+    )
 
 
-def written_range(
+def parse_date_range(
     cell: Any, vocabulary: Vocabulary, where: Location
 ) -> tuple[WrittenDate | None, WrittenDate | None]:
     """`2025/04/30`, `2025/04/30 to 2025/05/02`, `5-7 Aralık 2025` or `30.04 - 02.05.2025`."""
-    whole = written_date(cell, vocabulary, where)
-    if whole is None or whole.readings:
+    whole = parse_date(cell, vocabulary, where)
+    if whole is None or whole.dates_by_order:
         return whole, whole
-    written = plain(whole.text)
+    written = fold_text(whole.text)
     for joiner in _JOINERS.finditer(written):
         left, right = written[: joiner.start()].strip(" ."), written[joiner.end() :]
         month_first = re.fullmatch(r"([a-z]+)\.? \d+", left)
         if month_first and re.fullmatch(r"\d+,? \d{4}", right):
             right = f"{month_first[1]} {right}"
-        end = written_date(right, vocabulary, where)
-        if not end or not end.readings:
+        end = parse_date(right, vocabulary, where)
+        if not end or not end.dates_by_order:
             continue
         # The start may leave out the year, or the month and year, that it shares with the end.
         shared = [right[gap.start() :] for gap in re.finditer(r"[ ./-]+", right)]
         for ending in ("", *reversed(shared)):
-            start = written_date(left + ending, vocabulary, where)
-            if start and start.readings:
+            start = parse_date(left + ending, vocabulary, where)
+            if start and start.dates_by_order:
                 return start, end
     return whole, None

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any, NamedTuple
 
-from processor.loaders.cells.values import symbols
+from processor.loaders.cells.values import normalise_symbols
 from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
 
 
@@ -19,7 +19,7 @@ class GameCell(NamedTuple):
     status: GameStatus | None  # None: not paired
 
 
-ABSENT = GameCell(0, "", LOSS, None)
+NOT_PAIRED = GameCell(0, "", LOSS, None)
 Notation = Callable[[str], GameCell | None]
 
 _SCORES = {"1": WIN, "½": DRAW, "=": DRAW, "x": DRAW, "0": LOSS}
@@ -30,21 +30,21 @@ _GAME = re.compile(r"\d+ ?[wbsn] ?[10½=+-]|\d+ ?: ?[wdl]|[+=-] ?\d+ ?[wbsn]|[+=
 
 
 def looks_like_game(written: str) -> bool:
-    return bool(_GAME.fullmatch(symbols(written)))
+    return bool(_GAME.fullmatch(normalise_symbols(written)))
 
 
-def bye(score: int) -> GameCell:
-    return GameCell(0, "", score, GameStatus.BYE) if score else ABSENT
+def bye_cell(score: int) -> GameCell:
+    return GameCell(0, "", score, GameStatus.BYE) if score else NOT_PAIRED
 
 
 def _against(opponent: int, colour: str, score: int, status: GameStatus) -> GameCell:
-    return GameCell(opponent, colour, score, status) if opponent else bye(score)
+    return GameCell(opponent, colour, score, status) if opponent else bye_cell(score)
 
 
 def coloured(written: str) -> GameCell | None:
     """Chess-Results, Swiss-Manager and Swiss-Chess: `12w1`, `7b½`, `12w+`, `46-`, `-1`, `4w`."""
     if found := re.fullmatch(r"(?:(?:0+|-) ?){0,2}([10½=x+-])?", written):
-        return bye(_SCORES.get(found[1], _SIGNS.get(found[1], LOSS)))
+        return bye_cell(_SCORES.get(found[1], _SIGNS.get(found[1], LOSS)))
     found = re.fullmatch(r"(\d{1,5}) ?(?:([wbsn]) ?([10½=x+*-])?|-? ?([+-])|- ?([10½=x]))", written)
     if not found:
         return None
@@ -66,7 +66,7 @@ def coloured(written: str) -> GameCell | None:
 def signed(written: str) -> GameCell | None:
     """Papi's `+ 21N` and the hand-typed `+12`, `=7`, `-3`. Excel keeps `+12` as the number 12."""
     if written in ("", "0", "½", *_SIGNS, ">", "<"):
-        return bye({"½": DRAW, ">": WIN}.get(written, _SIGNS.get(written, LOSS)))
+        return bye_cell({"½": DRAW, ">": WIN}.get(written, _SIGNS.get(written, LOSS)))
     found = re.fullmatch(r"([+=<>-]?) ?([wbsn]?) ?(\d{1,5}) ?([wbsn]?)", written)
     if not found or (not found[1] and (found[2] or found[4])):
         return None
@@ -108,10 +108,10 @@ def american(written: str) -> GameCell | None:
     )
 
 
-SWISS: tuple[Notation, ...] = (coloured, signed, with_colon, american)
+SWISS_NOTATIONS: tuple[Notation, ...] = (coloured, signed, with_colon, american)
 
 
-def trf(written: str) -> GameCell | None:
+def parse_trf_cell(written: str) -> GameCell | None:
     """The ten characters of a round in a TRF line."""
     found = re.fullmatch(
         r"(?:(\d{1,4})(?: +|$))?(?:([wb]|-(?= ))(?: +|$))?([10=½+wdlhfuz*?x-])?",
@@ -125,7 +125,7 @@ def trf(written: str) -> GameCell | None:
         if found[1] is None and colour == "w" and not result:
             result = "w"
         score = (_SCORES | _SIGNS | _LETTERS | _BYES).get(result, LOSS)
-        return GameCell(0, "", score, GameStatus.BYE) if result == "z" else bye(score)
+        return GameCell(0, "", score, GameStatus.BYE) if result == "z" else bye_cell(score)
     for scores, status in (
         (_SCORES, PLAYED),
         (_SIGNS, GameStatus.FORFEIT),
@@ -146,12 +146,14 @@ def is_half_as_date(cell: Any) -> bool:
     return isinstance(cell, date) and {cell.day, cell.month} == {1, 2}
 
 
-def grid_results(
+def parse_round_robin_cell(
     cell: Any, legs: int, three_for_a_win: bool
 ) -> list[tuple[int, GameStatus]] | None:
     """A round-robin cell: one result for each leg."""
     written = (
-        "½" if is_half_as_date(cell) else re.sub(r"[ /;,]", "", _whole_scores(symbols(cell), legs))
+        "½"
+        if is_half_as_date(cell)
+        else re.sub(r"[ /;,]", "", _whole_scores(normalise_symbols(cell), legs))
     )
     scores = {"3": WIN, "1": DRAW, "0": LOSS} if three_for_a_win else _SCORES
     results = {sign: (score, PLAYED) for sign, score in scores.items()}
@@ -170,14 +172,14 @@ def _whole_scores(written: str, legs: int) -> str:
     return _without_decimals(written) if legs == 1 or "," not in written else written
 
 
-def white_letter(letters: set[str]) -> str:
+def letter_for_white(letters: set[str]) -> str:
     """`b` is black beside `w`, but white beside `s` (beyaz, siyah) or `n` (blancs, noirs)."""
     return "b" if "w" not in letters and letters & {"s", "n"} else "w"
 
 
-def result(cell: Any, three_for_a_win: bool = False) -> tuple[int, int, GameStatus] | None:
+def parse_result(cell: Any, three_for_a_win: bool = False) -> tuple[int, int, GameStatus] | None:
     """Both sides of a game, as in a game list: `1-0`, `½ - ½`, `+/-`, `*`, or White's score alone."""
-    written = _without_decimals(symbols(cell)).replace(" ", "").rstrip(".")
+    written = _without_decimals(normalise_symbols(cell)).replace(" ", "").rstrip(".")
     if written in ("", "*", "-", "?"):
         return LOSS, LOSS, GameStatus.UNFINISHED
     if written in ("bye", "bay"):

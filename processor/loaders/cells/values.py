@@ -6,17 +6,17 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from processor.loaders.cells.dates import readings
+from processor.loaders.cells.dates import possible_dates
 from processor.loaders.containers.grid import cell_text
 from processor.model.codes import DRAW, NOT_GIVEN, WIN, Guess
 from processor.model.inputs import Entries, ListFacts, Players
 from processor.model.months import Month
 from processor.model.table import Column
 from processor.resources import setting
-from processor.text.names import squeezed
+from processor.text.names import fold_alphanumeric
 from processor.text.vocabulary import Vocabulary
 
-IMPOSSIBLE = -2  # a birth year that cannot be right
+IMPOSSIBLE_YEAR = -2  # a birth year that cannot be right
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"⁄": "/"})
 _ERROR = re.compile(r"#(N/A|[A-ZÀ-Ž/0]+[!?]|YOK|NV)|Err:\d+")
 _LONGEST_TEXT = setting("limits", "text_length")
@@ -39,7 +39,7 @@ class UnreadableCell(Exception):
         self.expected = expected  # a key under [expected] in the language files
 
 
-def symbols(cell: Any) -> str:
+def normalise_symbols(cell: Any) -> str:
     """A cell of figures and signs in its plainest spelling: lower case, ASCII dashes, and ½ for a half."""
     words = cell_text(cell)
     if not words.isascii():
@@ -51,7 +51,7 @@ def symbols(cell: Any) -> str:
     return re.sub(r"1/2|(?<![0-9])0?[.,]50?(?![0-9])", "½", words.lower())
 
 
-def words(cell: Any) -> str:
+def parse_text(cell: Any) -> str:
     written = cell_text(cell)
     if len(written) > _LONGEST_TEXT:
         raise UnreadableCell("short_text")
@@ -84,8 +84,8 @@ def whole_number(cell: Any, expected: str, most: int = 1_000_000) -> int:
     return int(found[1])
 
 
-def player_id(cell: Any) -> str:
-    written = words(cell)
+def parse_player_id(cell: Any) -> str:
+    written = parse_text(cell)
     if not (written.isascii() and written.isdigit()):
         written = re.sub(r"^=?([0-9]+)(?:[.,]0)?$", r"\1", unicodedata.normalize("NFKC", written))
         # Excel shortens a long number to 1.23E+07, and its last digits are gone.
@@ -98,8 +98,8 @@ def player_id(cell: Any) -> str:
     return written if written.strip("0-") else ""
 
 
-def round_name(cell: Any, vocabulary: Vocabulary) -> str:
-    written = words(cell).removesuffix(".0")
+def parse_round_name(cell: Any, vocabulary: Vocabulary) -> str:
+    written = parse_text(cell).removesuffix(".0")
     return (
         written
         if re.fullmatch(r"\d+[.,-]\d+", written)
@@ -107,20 +107,20 @@ def round_name(cell: Any, vocabulary: Vocabulary) -> str:
     )
 
 
-def half_points(cell: Any) -> int | None:
+def parse_half_points(cell: Any) -> int | None:
     """A total such as 4.5, 4,5, 4½ or Swiss-Manager's 4x; None if it is none."""
-    found = re.fullmatch(r"([0-9]{0,3}) ?(?:(½|x|[.,]50?)|[.,]00?)?", symbols(cell))
+    found = re.fullmatch(r"([0-9]{0,3}) ?(?:(½|x|[.,]50?)|[.,]00?)?", normalise_symbols(cell))
     if not found or not found[0]:
         return None
     return WIN * int(found[1] or 0) + (DRAW if found[2] else 0)
 
 
-def seat_number(cell: Any) -> int:
+def parse_start_number(cell: Any) -> int:
     """0 for none. Chess-Results numbers a bye -1, and a player who is not paired -2."""
-    return 0 if re.fullmatch(r"-\d(?:[.,]0)?", symbols(cell)) else count_or_zero(cell)
+    return 0 if re.fullmatch(r"-\d(?:[.,]0)?", normalise_symbols(cell)) else parse_count(cell)
 
 
-def count_or_zero(cell: Any) -> int:
+def parse_count(cell: Any) -> int:
     return max(whole_number(cell, "count"), 0)
 
 
@@ -131,41 +131,41 @@ class CellParsers:
         self.vocabulary = vocabulary
         self._unused_marks = "E" if national_ratings else "NE"
 
-    def of(self, column: Column) -> Callable[[Any], Any]:
+    def parser_for(self, column: Column) -> Callable[[Any], Any]:
         parsers: dict[Column, Callable[[Any], Any]] = {
-            Players.id: player_id,
-            Players.national_id: player_id,
-            Players.name: words,
-            Players.club: words,
-            Players.region: words,
-            Players.federation: self.federation,
-            Players.sex: self.sex,
-            Players.title: self.title,
-            Players.birth_year: self.birth_year,
-            Entries.rating: self.rating,
+            Players.id: parse_player_id,
+            Players.national_id: parse_player_id,
+            Players.name: parse_text,
+            Players.club: parse_text,
+            Players.region: parse_text,
+            Players.federation: self.parse_federation,
+            Players.sex: self.parse_sex,
+            Players.title: self.parse_title,
+            Players.birth_year: self.parse_birth_year,
+            Entries.rating: self.parse_rating,
             ListFacts.rating: lambda cell: max(
-                self.rating(cell), 0
+                self.parse_rating(cell), 0
             ),  # a blank is a known, unrated player
-            ListFacts.k: self.k,
+            ListFacts.k: self.parse_k,
             ListFacts.games: lambda cell: whole_number(cell, "count"),
             ListFacts.total_games: lambda cell: whole_number(cell, "count"),
-            ListFacts.peak: self.rating,
-            ListFacts.last_game: self.month,
-            ListFacts.inactive: self.inactive,
-            ListFacts.guesses: self.guessed,
+            ListFacts.peak: self.parse_rating,
+            ListFacts.last_game: self.parse_month,
+            ListFacts.inactive: self.parse_flag,
+            ListFacts.guesses: self.parse_guesses,
         }
         return parsers[column]
 
-    def federation(self, cell: Any) -> str:
-        return squeezed(words(cell)).upper()
+    def parse_federation(self, cell: Any) -> str:
+        return fold_alphanumeric(parse_text(cell)).upper()
 
-    def k(self, cell: Any) -> int:
+    def parse_k(self, cell: Any) -> int:
         return max(whole_number(cell, "k", setting("plausible", "highest_k")), 0)
 
-    def rating(self, cell: Any) -> int:
+    def parse_rating(self, cell: Any) -> int:
         """0 for unrated; NOT_GIVEN for a blank, or for a rating that Papi marks as estimated, or as national."""
         written = cell_text(cell)
-        if self.vocabulary.means(written, "unrated"):
+        if self.vocabulary.has_meaning(written, "unrated"):
             return 0
         marked = re.fullmatch(r"([0-9]{3,4}) ?([FRBNE*])", written.upper())
         if marked and marked[2] in self._unused_marks:
@@ -174,7 +174,7 @@ class CellParsers:
             marked[1] if marked else cell, "rating", setting("plausible", "highest_rating")
         )
 
-    def birth_year(self, cell: Any) -> int:
+    def parse_birth_year(self, cell: Any) -> int:
         """Only the year is ever kept. 0 if unknown."""
         written = cell_text(cell)
         if not re.search(r"[1-9A-Za-z]", written):
@@ -182,52 +182,56 @@ class CellParsers:
         written = re.sub(r"^([12])[.,\s']([0-9]{3})$", r"\1\2", _without_exponent(written))
         found = re.findall(r"(?<![0-9])[0-9]{4}(?![0-9])", written)
         years = set(map(int, found)) or {
-            day.year for day in readings(cell, self.vocabulary).values()
+            day.year for day in possible_dates(cell, self.vocabulary).values()
         }
         if isinstance(cell, date) and cell.year == 1905:
             # A bare year in a cell formatted as a date shows as a day of 1905.
             years = {cell.toordinal() - date(1899, 12, 30).toordinal()}
         year = years.pop() if len(years) == 1 else 0
-        return year if year >= setting("plausible", "earliest_birth_year") else IMPOSSIBLE
+        return year if year >= setting("plausible", "earliest_birth_year") else IMPOSSIBLE_YEAR
 
-    def sex(self, cell: Any) -> str:
+    def parse_sex(self, cell: Any) -> str:
         written = cell_text(cell)
-        if self.vocabulary.means(written, "female"):
+        if self.vocabulary.has_meaning(written, "female"):
             return "F"
-        return "M" if self.vocabulary.means(written, "male") else ""
+        return "M" if self.vocabulary.has_meaning(written, "male") else ""
 
-    def title(self, cell: Any) -> str:
-        written = words(cell).upper()
+    def parse_title(self, cell: Any) -> str:
+        written = parse_text(cell).upper()
         return _OLD_TITLES.get(written, written)
 
-    def inactive(self, cell: Any) -> int:
+    def parse_flag(self, cell: Any) -> int:
         written = cell_text(cell)
-        if written.strip("-") and not self.vocabulary.means(written, "no"):
-            if self.vocabulary.means(written, "yes"):
+        if written.strip("-") and not self.vocabulary.has_meaning(written, "no"):
+            if self.vocabulary.has_meaning(written, "yes"):
                 return 1
             raise UnreadableCell("flag")
         return 0
 
-    def type(self, cell: Any) -> str:
+    def parse_rating_type(self, cell: Any) -> str:
         written = cell_text(cell)
-        kind = self.vocabulary.type_within(written)
+        kind = self.vocabulary.find_rating_type(written)
         if written and not kind:
             raise UnreadableCell("type")
         return kind
 
-    def month(self, cell: Any) -> int:
+    def parse_month(self, cell: Any) -> int:
         """0 for a blank. A spreadsheet may have turned 2026-01 into a date."""
         written = cell_text(cell)
-        months = {Month.of(day) for day in readings(cell, self.vocabulary).values() if day.day == 1}
+        months = {
+            Month.from_date(day)
+            for day in possible_dates(cell, self.vocabulary).values()
+            if day.day == 1
+        }
         named = re.fullmatch(r"([^\W\d]+)[ .-]?(?:20)?([0-9]{2})", written)
-        if named and (number := self.vocabulary.month(named[1])):
+        if named and (number := self.vocabulary.month_number(named[1])):
             written = f"20{named[2]}-{number:02}"
         month = int(Month.parse(written) or (months.pop() if len(months) == 1 else 0))
         if written and not month:
             raise UnreadableCell("month")
         return month
 
-    def guessed(self, cell: Any) -> int:
+    def parse_guesses(self, cell: Any) -> int:
         names = {guess.code: guess.value for guess in Guess}
         try:
             return sum({names[name] for name in cell_text(cell).split()})

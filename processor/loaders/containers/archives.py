@@ -11,12 +11,15 @@ from email.message import Message
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from processor.loaders.containers.discovery import has_hidden_name, shown
-from processor.loaders.containers.document import Container, Document
+from processor.loaders.containers.discovery import has_hidden_name, printable_name
+from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import check_limit
-from processor.loaders.containers.sources import HEAD, MEGABYTE, Source
-from processor.loaders.containers.survey import check_method, check_packing
-from processor.loaders.containers.text import declared_code_page, unicode_encoding
+from processor.loaders.containers.sources import MEGABYTE, SNIFF_BYTES, Source
+from processor.loaders.containers.text import declared_code_page, detect_unicode_encoding
+from processor.loaders.containers.workbook_scan import (
+    check_compression_method,
+    check_compression_ratio,
+)
 from processor.loaders.context import ReaderContext
 from processor.model.locations import Location
 from processor.model.problems import Refusal, refusal
@@ -36,7 +39,7 @@ class _Member(NamedTuple):
     incidental: bool = False
 
 
-def unpack(
+def unpack_archive(
     archive: Document, is_archive: Callable[[Document], bool], context: ReaderContext
 ) -> list[Source]:
     """Every file in it, however deep, as `events.zip/round 1.pgn`. Past a limit, the whole is refused."""
@@ -53,14 +56,14 @@ class _Unpacker:
 
     def _allow(self, count: int, size: int, source: Source) -> None:
         self.count, self.size = self.count + count, self.size + size
-        check_limit("archive_files", self.count, source.where)
-        check_limit("archive_megabytes", self.size / MEGABYTE, source.where)
+        check_limit("archive_files", self.count, source.location)
+        check_limit("archive_megabytes", self.size / MEGABYTE, source.location)
 
     def files(self, archive: Document, depth: int) -> Iterator[Source]:
         source = archive.source
-        check_limit("archive_depth", depth, source.where)
+        check_limit("archive_depth", depth, source.location)
         members = (
-            self._of_zip(source) if archive.container is Container.ZIP else self._of_mail(source)
+            self._of_zip(source) if archive.file_format is FileFormat.ZIP else self._of_mail(source)
         )
         for member in members:
             inner = self._source(source, member)
@@ -86,15 +89,18 @@ class _Unpacker:
             name = str(path.with_name(f"{path.stem} ({copies}){path.suffix}"))
         self.names.add(name)
         folders = [*reversed(parts[:-1]), PurePosixPath(outer.name).stem]
-        kind = next(filter(None, map(self.context.vocabulary.type, folders)), outer.folder_type)
+        kind = next(
+            filter(None, map(self.context.vocabulary.rating_type, folders)),
+            outer.folder_rating_type,
+        )
         return Source(name, member.content, kind, self.outermost.name, member.incidental)
 
     def _of_zip(self, source: Source) -> Iterator[_Member]:
         with source.open() as file, zipfile.ZipFile(file) as archive:
             listed = archive.infolist()
             self._allow(len(listed), sum(own.file_size for own in listed), source)
-            check_packing(listed, source.where)
-            check_method(listed, source)
+            check_compression_ratio(listed, source.location)
+            check_compression_method(listed, source)
             for own in sorted(listed, key=lambda own: own.filename):
                 name = _zip_name(own)
                 if name.endswith(("/", "\\")) or any(map(has_hidden_name, _parts(name))):
@@ -102,10 +108,10 @@ class _Unpacker:
                 yield _Member(name if _parts(name) else "_", _unzipped(archive, own, source, name))
 
     def _of_mail(self, source: Source) -> list[_Member]:
-        check_limit("archive_megabytes", source.megabytes, source.where)
+        check_limit("archive_megabytes", source.megabytes, source.location)
         data = source.read()
-        check_limit("archive_files", data.lower().count(b"content-type:"), source.where)
-        if (encoding := unicode_encoding(data[:HEAD])) != "utf-8-sig":
+        check_limit("archive_files", data.lower().count(b"content-type:"), source.location)
+        if (encoding := detect_unicode_encoding(data[:SNIFF_BYTES])) != "utf-8-sig":
             data = data.decode(encoding, "replace").encode()
         try:
             mail = email.message_from_bytes(
@@ -118,9 +124,9 @@ class _Unpacker:
             )
         # The library raises all sorts on broken headers.
         except Exception as error:
-            raise refusal("damaged-file", source.where) from error
+            raise refusal("damaged-file", source.location) from error
         if is_cut:
-            raise refusal("damaged-file", source.where)
+            raise refusal("damaged-file", source.location)
         self._allow(len(members), sum(len(own.content) for own in members), source)
         return members
 
@@ -145,7 +151,7 @@ def _unzipped(
 def _parts(name: str) -> list[str]:
     """Only ever a label. Whatever would lead out of a folder is dropped from it all the same."""
     parts = (
-        shown(re.sub(r"[\x00-\x1f\x7f]", "", part))[:_LONGEST_NAME]
+        printable_name(re.sub(r"[\x00-\x1f\x7f]", "", part))[:_LONGEST_NAME]
         for part in re.split(r"[/\\]", name)
     )
     return [part for part in parts if part.strip(". ")]

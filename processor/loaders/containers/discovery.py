@@ -6,26 +6,28 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from processor.loaders.containers.sources import Source
-from processor.loaders.context import ReaderContext, noting_faults
-from processor.model.options import Given, Upload
+from processor.loaders.context import ReaderContext, report_file_errors
+from processor.model.options import InputSource, Upload
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 _HIDDEN_ON_WINDOWS = 2
 _OPEN_IN_EXCEL = "~$"
 
 
-def shown(name: str) -> str:
+def printable_name(name: str) -> str:
     """A file name that is not valid in the system's encoding must still be printable."""
     return name.encode("utf-8", "replace").decode()
 
 
-def source_of(given: Given, context: ReaderContext, label: str = "") -> Source:
+def make_source(given: InputSource, context: ReaderContext, label: str = "") -> Source:
     """`label` names a DataFrame."""
     if isinstance(given, Upload):
-        return Source(shown(given.name), given.content)
+        return Source(printable_name(given.name), given.content)
     if isinstance(given, Path):
         whole = given.absolute()
-        return Source(shown(whole.name), given, context.vocabulary.type(whole.parent.name))
+        return Source(
+            printable_name(whole.name), given, context.vocabulary.rating_type(whole.parent.name)
+        )
     return Source(label, given)
 
 
@@ -39,7 +41,7 @@ def is_hidden(path: Path) -> bool:
     return bool(getattr(path.lstat(), "st_file_attributes", 0) & _HIDDEN_ON_WINDOWS)
 
 
-def discover(
+def find_sources(
     paths: Sequence[Path], is_one: Callable[[Path], bool], context: ReaderContext
 ) -> list[Source]:
     """In order of name, whatever the order given. Names are relative to the folder given, wherever that is.
@@ -49,13 +51,15 @@ def discover(
     found: dict[Path, tuple[Path, int, str]] = {}
     for given in sorted(paths):
         root = Path(os.path.normpath(given.absolute()))
-        with noting_faults(Source(shown(str(given)), given), context):
+        with report_file_errors(Source(printable_name(str(given)), given), context):
             root.stat()
             if root.is_file() and root.name.startswith(_OPEN_IN_EXCEL):
                 continue
             for path in _walk(root, is_one, set()):
                 depth = max(len(path.relative_to(root).parts), 1)
-                kinds = (context.vocabulary.type(folder.name) for folder in path.parents[:depth])
+                kinds = (
+                    context.vocabulary.rating_type(folder.name) for folder in path.parents[:depth]
+                )
                 found.setdefault(path.resolve(), (path, depth, next(filter(None, kinds), "")))
     names = _short_names({path: depth for path, depth, _ in found.values()})
     return sorted(
@@ -70,7 +74,7 @@ def _short_names(depths: dict[Path, int]) -> dict[Path, str]:
         names = {path: Path(*path.parts[-depth:]).as_posix() for path, depth in depths.items()}
         uses = Counter(names.values())
         if len(uses) == len(names):
-            return {path: shown(name) for path, name in names.items()}
+            return {path: printable_name(name) for path, name in names.items()}
         depths = {
             path: depth + 1 if uses[names[path]] > 1 else depth for path, depth in depths.items()
         }

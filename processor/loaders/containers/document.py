@@ -7,10 +7,15 @@ from enum import Enum, auto
 import pandas as pd
 
 from processor.loaders.containers.grid import Sheet
-from processor.loaders.containers.key_sheet import key_entries
-from processor.loaders.containers.sources import HEAD, Source
-from processor.loaders.containers.text import preview, read_markup, read_text, split_table
-from processor.loaders.containers.workbooks import Spreadsheet, Workbook
+from processor.loaders.containers.key_sheet import read_key_entries
+from processor.loaders.containers.sources import SNIFF_BYTES, Source
+from processor.loaders.containers.text import (
+    decode_preview,
+    parse_delimited_text,
+    read_html,
+    read_text,
+)
+from processor.loaders.containers.workbooks import Workbook, WorkbookFormat
 from processor.loaders.context import ReaderContext
 from processor.model.locations import Location
 from processor.model.problems import refusal
@@ -32,7 +37,7 @@ _OF_A_MAIL = re.compile(r"(?i)(?:^|[\r\n])(?:mime-version|content-type|message-i
 _OF_A_PAGE = re.compile(r"(?i)<(?:!doctype html|html|head|body|table|pre|h[1-6]|div|\?php)\b")
 
 
-class Container(Enum):
+class FileFormat(Enum):
     FOLDER = auto()
     DATA_FRAME = auto()
     WORKBOOK = auto()
@@ -47,69 +52,71 @@ class Document:
 
     def __init__(self, source: Source, context: ReaderContext) -> None:
         self.source, self._context = source, context
-        self.head = b""
-        self.book: Workbook | None = None
+        self.first_bytes = b""
+        self.workbook: Workbook | None = None
         self._text: str | None = None
-        self.container = self._open()
+        self.file_format = self._open()
 
-    def _open(self) -> Container:
+    def _open(self) -> FileFormat:
         source = self.source
         if isinstance(source.content, pd.DataFrame):
-            return Container.DATA_FRAME
+            return FileFormat.DATA_FRAME
         if source.path and not source.path.is_file():
             source.path.stat()  # raises, if there is nothing of that name
             if source.path.is_dir():
-                return Container.FOLDER
-            raise source.not_usable("binary")
-        self.head = source.read(HEAD)
+                return FileFormat.FOLDER
+            raise source.unusable_error("binary")
+        self.first_bytes = source.read(SNIFF_BYTES)
         for signature, kind in _SIGNATURES.items():
-            if self.head.startswith(signature):
-                raise source.not_usable(kind)
-        zipped = self.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
-        if not zipped and not self.head.startswith(b"\xd0\xcf\x11\xe0"):
-            return _kind_of_text(preview(self.head))
-        spreadsheet = _zipped_spreadsheet(source) if zipped else Spreadsheet.XLS
+            if self.first_bytes.startswith(signature):
+                raise source.unusable_error(kind)
+        zipped = self.first_bytes.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+        if not zipped and not self.first_bytes.startswith(b"\xd0\xcf\x11\xe0"):
+            return _kind_of_text(decode_preview(self.first_bytes))
+        spreadsheet = _zipped_spreadsheet(source) if zipped else WorkbookFormat.XLS
         if spreadsheet is None:
-            return Container.ZIP
-        self.book = Workbook(source, spreadsheet)
-        return Container.WORKBOOK
+            return FileFormat.ZIP
+        self.workbook = Workbook(source, spreadsheet)
+        return FileFormat.WORKBOOK
 
     @property
-    def where(self) -> Location:
-        return self.source.where
+    def location(self) -> Location:
+        return self.source.location
 
     @property
     def text(self) -> str:
         if self._text is None:
             source, context = self.source, self._context
-            is_page = self.container is Container.PAGE
+            is_page = self.file_format is FileFormat.PAGE
             self._text = (
-                read_markup(source, self.head, context) if is_page else read_text(source, context)
+                read_html(source, self.first_bytes, context)
+                if is_page
+                else read_text(source, context)
             )
         return self._text
 
-    def sheets(self) -> list[Sheet]:
-        if self.book:
+    def read_sheets(self) -> list[Sheet]:
+        if self.workbook:
             # A list that was cut out of a report still has the report's hidden key.
-            sheets = map(self.book.sheet, self.book.names)
-            return [sheet for sheet in sheets if key_entries(sheet) is None]
+            sheets = map(self.workbook.read_sheet, self.workbook.sheet_names)
+            return [sheet for sheet in sheets if read_key_entries(sheet) is None]
         if isinstance(table := self.source.content, pd.DataFrame):
             rows = [
                 ["" if pd.isna(cell) else cell for cell in row]
                 for row in table.astype(object).to_numpy().tolist()
             ]
             return [Sheet(self.source, "", [list(table.columns), *rows])]
-        return [split_table(self.text, self.source, self._context)]
+        return [parse_delimited_text(self.text, self.source, self._context)]
 
 
-def _kind_of_text(start: str) -> Container:
+def _kind_of_text(start: str) -> FileFormat:
     if start.lstrip().startswith("<") and _OF_A_PAGE.search(start):
-        return Container.PAGE
+        return FileFormat.PAGE
     headers = _MAIL_HEADERS.match(start.lstrip())
-    return Container.MAIL if headers and _OF_A_MAIL.search(headers[0]) else Container.TEXT
+    return FileFormat.MAIL if headers and _OF_A_MAIL.search(headers[0]) else FileFormat.TEXT
 
 
-def _zipped_spreadsheet(source: Source) -> Spreadsheet | None:
+def _zipped_spreadsheet(source: Source) -> WorkbookFormat | None:
     try:
         with source.open() as file, zipfile.ZipFile(file) as archive:
             names = set(archive.namelist())
@@ -117,11 +124,11 @@ def _zipped_spreadsheet(source: Source) -> Spreadsheet | None:
     except ValueError as error:
         raise zipfile.BadZipFile from error
     if locked or "encrypted-package" in names:
-        raise refusal("password", source.where)
+        raise refusal("password", source.location)
     if "word/document.xml" in names:
-        raise source.not_usable("document")
+        raise source.unusable_error("document")
     if "xl/workbook.bin" in names:
-        raise source.not_usable("other_workbook")
+        raise source.unusable_error("other_workbook")
     if "xl/workbook.xml" in names:
-        return Spreadsheet.XLSX
-    return Spreadsheet.ODS if "content.xml" in names else None
+        return WorkbookFormat.XLSX
+    return WorkbookFormat.ODS if "content.xml" in names else None

@@ -8,14 +8,14 @@ from operator import itemgetter
 from typing import Any
 
 from processor.loaders.containers.sources import Source
-from processor.model.arrays import Array, objects
-from processor.model.inputs import Medium
+from processor.model.arrays import Array, object_array
+from processor.model.inputs import SourceFormat
 from processor.model.locations import Addresses, Location, SheetAddresses
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.resources import setting
 
-BATCH = 500  # rows, few enough to stay in the processor's cache
+BATCH_ROWS = 500  # rows, few enough to stay in the processor's cache
 _SPACE = " \t\r\n\xa0\u2007\u202f\u200b\ufeff\u3000"
 
 
@@ -40,25 +40,25 @@ class Sheet:
     source: Source
     name: str  # empty for a text file
     rows: Sequence[list[Any]]
-    medium: Medium = Medium.EXPORT
-    other_addresses: Addresses | None = (
+    medium: SourceFormat = SourceFormat.EXPORT
+    address_override: Addresses | None = (
         None  # of a table that was made from something else than rows and columns
     )
 
     @property
     def addresses(self) -> Addresses:
-        return self.other_addresses or SheetAddresses(self.name)
+        return self.address_override or SheetAddresses(self.name)
 
     @property
     def is_delimited(self) -> bool:
         """Text, in which a stray comma makes two cells of one."""
-        return not (self.name or self.other_addresses)
+        return not (self.name or self.address_override)
 
-    def at(self, row: int, column: int = 0) -> Location:
+    def location_at(self, row: int, column: int = 0) -> Location:
         place = self.addresses.place(row, column)
-        if self.medium is Medium.PAGE:
+        if self.medium is SourceFormat.PAGE:
             # Nobody can count a page's rows, so the row's longest words go with its number.
-            names = [words for _, words in self.filled(row) if words[:1].isalpha()]
+            names = [words for _, words in self.filled_cells(row) if words[:1].isalpha()]
             place = (
                 phrase("common.of_row", place=place, words=max(names, key=len)[:40])
                 if names
@@ -73,27 +73,30 @@ class Sheet:
     def text(self, row: int, column: int | None) -> str:
         return cell_text(self.cell(row, column))
 
-    def filled(self, row: int) -> list[tuple[int, str]]:
+    def filled_cells(self, row: int) -> list[tuple[int, str]]:
         return [
             (at, words)
             for at, cell in enumerate(self.rows[row])
             if cell != "" and (words := cell_text(cell))
         ]
 
-    def column(self, rows: list[int], column: int) -> list[Any]:
+    def column_cells(self, rows: list[int], column: int) -> list[Any]:
         grid = self.rows
         try:
             return list(map(itemgetter(column), map(grid.__getitem__, rows)))
         except IndexError:
             return [self.cell(row, column) for row in rows]
 
-    def shared_column(self, rows: Array, column: int) -> Array:
+    def interned_column(self, rows: Array, column: int) -> Array:
         """Equal cells become one object, which makes every later pass over them quick."""
         shared: dict[Any, Any] = {}
         batches = (
-            self.column(rows[at : at + BATCH].tolist(), column) for at in range(0, len(rows), BATCH)
+            self.column_cells(rows[at : at + BATCH_ROWS].tolist(), column)
+            for at in range(0, len(rows), BATCH_ROWS)
         )
-        return objects(chain.from_iterable(map(shared.setdefault, own, own) for own in batches))
+        return object_array(
+            chain.from_iterable(map(shared.setdefault, own, own) for own in batches)
+        )
 
-    def wider_than(self, width: int, rows: list[int]) -> list[int]:
+    def rows_wider_than(self, width: int, rows: list[int]) -> list[int]:
         return [row for row in rows if len(self.rows[row]) > width]

@@ -4,7 +4,7 @@ from processor.loaders.containers.grid import Sheet
 from processor.model.report.key import KEY_HEADERS, KEY_SHEET, KeyEntry
 
 
-def key_entries(sheet: Sheet) -> list[KeyEntry] | None:
+def read_key_entries(sheet: Sheet) -> list[KeyEntry] | None:
     """Returns the codes and their words, or None if the sheet is not a report's key.
 
     Sorting may have moved the header, and the officer may have added columns.

@@ -10,7 +10,7 @@ from processor.loaders.containers.sources import MEGABYTE, Source
 from processor.model.table import PooledTexts
 
 
-def read_plain(
+def read_plain_csv(
     source: Source, header: Sequence[str], wanted: Collection[str], unique: Collection[str]
 ) -> dict[str, PooledTexts] | None:
     """The wanted columns; None if it is not plain. The texts of `unique` ones seldom repeat."""

@@ -15,7 +15,7 @@ from processor.model.phrase import phrase
 from processor.model.problems import Refusal, refusal
 
 MEGABYTE = 1 << 20
-HEAD = 1 << 16  # bytes by which a file's kind is told
+SNIFF_BYTES = 1 << 16  # bytes by which a file's kind is told
 # A pairing program's own files, and the program.
 _OWN_FILES = {
     **dict.fromkeys(
@@ -32,12 +32,12 @@ _OWN_FILES = {
 class Source:
     name: str
     content: Path | bytes | pd.DataFrame
-    folder_type: str = ""  # the type that its folder is named for
-    packed_in: str = ""  # the zip or mail on the disk that it came out of
-    incidental: bool = False  # such as the text of a mail: it may hold games, and need not
+    folder_rating_type: str = ""  # the type that its folder is named for
+    archive_name: str = ""  # the zip or mail on the disk that it came out of
+    is_incidental: bool = False  # such as the text of a mail: it may hold games, and need not
 
     @property
-    def where(self) -> Location:
+    def location(self) -> Location:
         return Location(self.name)
 
     @property
@@ -60,23 +60,25 @@ class Source:
         with self.open() as file:
             return file.seek(0, io.SEEK_END) / MEGABYTE
 
-    def as_input(self, role: FileRole) -> InputFile:
-        return InputFile(self.path, self.name, role, checksum([self]))
+    def as_input_file(self, role: FileRole) -> InputFile:
+        return InputFile(self.path, self.name, role, sources_digest([self]))
 
     @property
-    def own_file_of(self) -> str:
+    def pairing_program(self) -> str:
         """The pairing program whose own file this is, by its name."""
         return _OWN_FILES.get(PurePosixPath(self.name).suffix.lower(), "")
 
-    def not_usable(self, kind: str) -> Refusal:
-        if self.own_file_of:
+    def unusable_error(self, kind: str) -> Refusal:
+        if self.pairing_program:
             return refusal(
-                "no-games", self.where, seems=phrase("seems.own_file", program=self.own_file_of)
+                "no-games",
+                self.location,
+                seems=phrase("seems.own_file", program=self.pairing_program),
             )
-        return refusal("no-games", self.where, seems=phrase(f"seems.{kind}"))
+        return refusal("no-games", self.location, seems=phrase(f"seems.{kind}"))
 
 
-def checksum(sources: Iterable[Source]) -> str:
+def sources_digest(sources: Iterable[Source]) -> str:
     digest = hashlib.sha256()
     for source in sources:
         with source.open() as file:

@@ -18,18 +18,18 @@ from python_calamine import (
 
 from processor.loaders.containers.grid import Sheet, check_limit
 from processor.loaders.containers.sources import Source
-from processor.loaders.containers.survey import (
-    Marks,
-    check_packing,
-    survey_ods,
-    survey_xlsx,
-    xlsx_parts,
+from processor.loaders.containers.workbook_scan import (
+    CellOverrides,
+    check_compression_ratio,
+    scan_ods,
+    scan_xlsx_sheet,
+    xlsx_sheet_paths,
 )
 from processor.model.locations import Location
 from processor.model.problems import Refusal, refusal
 
 
-class Spreadsheet(Enum):
+class WorkbookFormat(Enum):
     XLSX = auto()
     XLS = auto()
     ODS = auto()
@@ -38,25 +38,25 @@ class Spreadsheet(Enum):
 class Workbook:
     """Sheets are read one at a time, so that a report's long reading sheets cost nothing next month."""
 
-    def __init__(self, source: Source, kind: Spreadsheet) -> None:
+    def __init__(self, source: Source, kind: WorkbookFormat) -> None:
         self.source = source
-        self.hidden: set[str] = set()
+        self.hidden_sheets: set[str] = set()
         self._sheets: dict[str, list[list[Any]]] = {}
-        self._marks: dict[str, Marks] = {}
+        self._marks: dict[str, CellOverrides] = {}
         self._ahead: dict[str, Future[CalamineSheet]] = {}
         self._parts: dict[str, str] = {}
-        check_limit("workbook_megabytes", source.megabytes, source.where)
+        check_limit("workbook_megabytes", source.megabytes, source.location)
         self._data = data = source.read()
         with self._damage():
-            if kind is Spreadsheet.XLS:
+            if kind is WorkbookFormat.XLS:
                 self._read_xls(data)
                 return
             self._archive = zipfile.ZipFile(io.BytesIO(data))
-            check_packing(self._archive.infolist(), source.where)
-            if kind is Spreadsheet.ODS:
-                self._marks = survey_ods(self._archive, source.name)
+            check_compression_ratio(self._archive.infolist(), source.location)
+            if kind is WorkbookFormat.ODS:
+                self._marks = scan_ods(self._archive, source.name)
             else:
-                self._parts = xlsx_parts(self._archive, source.where)
+                self._parts = xlsx_sheet_paths(self._archive, source.location)
             # Given an open file, calamine goes by the content and not the extension.
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
             sheets = [
@@ -64,8 +64,8 @@ class Workbook:
                 for sheet in self._book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet
             ]
-            self.names: list[str] = [sheet.name for sheet in sheets]
-            self.hidden = {
+            self.sheet_names: list[str] = [sheet.name for sheet in sheets]
+            self.hidden_sheets = {
                 sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible
             }
 
@@ -76,16 +76,16 @@ class Workbook:
         except (Refusal, MemoryError, KeyboardInterrupt, SystemExit):
             raise
         except PasswordError as error:
-            raise refusal("password", self.source.where) from error
+            raise refusal("password", self.source.location) from error
         # The libraries raise all sorts on a broken file, and a panic in calamine is not even an Exception.
         except BaseException as error:
             raise refusal(
-                "password" if "encrypted" in str(error) else "damaged-file", self.source.where
+                "password" if "encrypted" in str(error) else "damaged-file", self.source.location
             ) from error
 
     def _load(self, name: str, apart: bool = False) -> CalamineSheet:
         if self._parts:
-            self._marks[name] = survey_xlsx(
+            self._marks[name] = scan_xlsx_sheet(
                 self._archive, self._parts[name], self.source.name, name
             )
         # Threads cannot share one of calamine's workbooks.
@@ -93,7 +93,7 @@ class Workbook:
         return book.get_sheet_by_name(name)
 
     @contextmanager
-    def reading_ahead(self, names: list[str]) -> Iterator[None]:
+    def prefetch_sheets(self, names: list[str]) -> Iterator[None]:
         """Calamine releases the interpreter, so it can load the next sheets while we go through this one."""
         loader = ThreadPoolExecutor(3)
         self._ahead = {
@@ -107,7 +107,7 @@ class Workbook:
             loader.shutdown(cancel_futures=True)
             self._ahead = {}
 
-    def sheet(self, name: str) -> Sheet:
+    def read_sheet(self, name: str) -> Sheet:
         if name in self._sheets:
             return Sheet(self.source, name, self._sheets[name])
         with self._damage():
@@ -127,11 +127,11 @@ class Workbook:
             "EncryptedPackage".encode("utf-16-le") in data
             or "EncryptionInfo".encode("utf-16-le") in data
         ):
-            raise refusal("password", self.source.where)
+            raise refusal("password", self.source.location)
         if "WordDocument".encode("utf-16-le") in data:
-            raise self.source.not_usable("document")
+            raise self.source.unusable_error("document")
         if "__substg1.0_".encode("utf-16-le") in data:
-            raise self.source.not_usable("outlook")
+            raise self.source.unusable_error("outlook")
         book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), ragged_rows=True)
 
         def value(cell: Any) -> Any:
@@ -146,5 +146,5 @@ class Workbook:
         for sheet in book.sheets():
             check_limit("cells", sheet.nrows * sheet.ncols, Location(self.source.name, sheet.name))
             self._sheets[sheet.name] = [[value(cell) for cell in row] for row in sheet.get_rows()]
-        self.names = list(self._sheets)
-        self.hidden = {sheet.name for sheet in book.sheets() if sheet.visibility}
+        self.sheet_names = list(self._sheets)
+        self.hidden_sheets = {sheet.name for sheet in book.sheets() if sheet.visibility}

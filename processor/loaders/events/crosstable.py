@@ -4,15 +4,21 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from processor.loaders.cells.notations import ABSENT, SWISS, GameCell, bye, grid_results
-from processor.loaders.cells.values import half_points, symbols
+from processor.loaders.cells.notations import (
+    NOT_PAIRED,
+    SWISS_NOTATIONS,
+    GameCell,
+    bye_cell,
+    parse_round_robin_cell,
+)
+from processor.loaders.cells.values import normalise_symbols, parse_half_points
 from processor.loaders.collector import Collector
 from processor.loaders.containers.grid import cell_text, check_limit
 from processor.loaders.context import ReaderContext
-from processor.loaders.events.mirror import Crosstable, collect
+from processor.loaders.events.mirror import Crosstable, collect_crosstable
 from processor.loaders.reader import ContentKind, Layout
-from processor.loaders.tables.players import player_rows, read_player_rows
-from processor.loaders.tables.ratings import take_columns_of_type
+from processor.loaders.tables.players import find_player_rows, read_player_rows
+from processor.loaders.tables.ratings import use_type_column_as_rating
 from processor.loaders.tables.section import NAME_FIELDS, Section
 from processor.model.codes import WIN
 from processor.model.locations import Location
@@ -20,8 +26,8 @@ from processor.text.vocabulary import Vocabulary
 
 LAYOUT = Layout(ContentKind.GAMES, repeats_header=True)
 
-_symbols = lru_cache(maxsize=1 << 16)(symbols)
-_NOTATIONS = [lru_cache(maxsize=1 << 16)(notation) for notation in SWISS]
+_symbols = lru_cache(maxsize=1 << 16)(normalise_symbols)
+_NOTATIONS = [lru_cache(maxsize=1 << 16)(notation) for notation in SWISS_NOTATIONS]
 _RESULTS_ONLY = re.compile(r"(?:[0-3½=x*+.\\-][ /;,]*){0,4}|\d{4}-\d\d-\d\d|.")
 
 
@@ -31,7 +37,7 @@ def claims(section: Section, context: ReaderContext) -> bool:
 
 def _numbers_in(section: Section, rows: list[int], field: str) -> list[int] | None:
     """A column that gives every player a number of their own."""
-    column = section.find(field)
+    column = section.find_column(field)
     written = [section.sheet.text(row, column).rstrip(".") for row in rows]
     if not all(re.fullmatch(r"[0-9]{1,5}", number) for number in written):
         return None
@@ -42,7 +48,7 @@ def _numbers_in(section: Section, rows: list[int], field: str) -> list[int] | No
 def _numberings(section: Section, rows: list[int]) -> list[list[int]]:
     """What the opponents' numbers may refer to, the likeliest first. In a ranking that is the row's position."""
     position, own = list(range(1, len(rows) + 1)), _numbers_in(section, rows, "number")
-    rank_at, number_at = section.find("rank"), section.find("number") or 0
+    rank_at, number_at = section.find_column("rank"), section.find_column("number") or 0
     leading = [own, position] if rank_at is None or number_at < rank_at else [position, own]
     others = [_numbers_in(section, rows, field) for field in ("start_number", "rank")]
     return [numbers for numbers in (*leading, *others) if numbers]
@@ -50,10 +56,10 @@ def _numberings(section: Section, rows: list[int]) -> list[list[int]]:
 
 def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     sheet, vocabulary = section.sheet, context.vocabulary
-    rows = player_rows(section, vocabulary)
+    rows = find_player_rows(section, vocabulary)
     if not rows:
         return False
-    take_columns_of_type(section)
+    use_type_column_as_rating(section)
     numbered = section.round_columns(vocabulary)
     by_header = all(numbered.values())
     columns = sorted(numbered, key=numbered.__getitem__) if by_header else sorted(numbered)
@@ -62,8 +68,8 @@ def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     )
     is_grid = by_header and _is_grid(section, rows, columns, rounds)
     if not is_grid:
-        check_limit("rounds", len(columns), section.where)
-    event = into.add_event(section.event(vocabulary, mirrored=True))
+        check_limit("rounds", len(columns), section.location)
+    event = into.add_event(section.build_event(vocabulary, is_mirrored=True))
     players = read_player_rows(section, rows, (event,), context)
     slots = (
         _Grid(section, rows, columns, rounds)
@@ -72,13 +78,13 @@ def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     )
 
     def locate(player: int, slot: int) -> Location:
-        return sheet.at(rows[player], slots.columns[slot]).within(event)
+        return sheet.location_at(rows[player], slots.columns[slot]).with_events(event)
 
     for player, cells in enumerate(slots.cells):
         for slot in [slot for slot, cell in enumerate(cells) if cell is None][
             :: max(slots.legs, 1)
         ]:
-            context.bad_cell(
+            context.report_bad_cell(
                 locate(player, slot),
                 slots.raw[player][slot],
                 "grid_cell" if is_grid else "round_cell",
@@ -86,21 +92,21 @@ def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     table = Crosstable(
         players=players,
         cells=slots.cells,
-        points=[half_points(sheet.cell(row, section.find("points"))) for row in rows],
-        columns=slots.columns,
-        rounds=slots.rounds,
-        locate=locate,
-        written=lambda player, slot: cell_text(slots.raw[player][slot]),
+        points=[parse_half_points(sheet.cell(row, section.find_column("points"))) for row in rows],
+        slot_columns=slots.columns,
+        round_names=slots.rounds,
+        locate_cell=locate,
+        cell_text=lambda player, slot: cell_text(slots.raw[player][slot]),
         legs=slots.legs,
     )
-    collect(table, _numberings(section, rows), event, into, context)
+    collect_crosstable(table, _numberings(section, rows), event, into, context)
     return True
 
 
 def _is_grid(section: Section, rows: list[int], columns: list[int], rounds: list[int]) -> bool:
     """Columns 1 to n are opponents, not rounds, when the cells hold results alone and each row has a diagonal."""
     sheet = section.sheet
-    if any(not sheet.text(section.header, column).rstrip(".").isdigit() for column in columns):
+    if any(not sheet.text(section.header_row, column).rstrip(".").isdigit() for column in columns):
         return False
     cells = [
         [_symbols(sheet.cell(row, column)).removesuffix(".0") for column in columns] for row in rows
@@ -138,11 +144,11 @@ class _Swiss:
         ]
         for slot, column in enumerate(columns):
             # Swiss-Manager gives a round three cells: opponent, colour, result.
-            headless = not sheet.text(section.header, column + 1) and not sheet.text(
-                section.header, column + 2
+            headless = not sheet.text(section.header_row, column + 1) and not sheet.text(
+                section.header_row, column + 2
             )
             if headless and {"w", "b", "s", "-"} & {
-                cell.lower() for cell in section.sample(column + 1)
+                cell.lower() for cell in section.sample_cells(column + 1)
             }:
                 for raw, row in zip(self.raw, rows, strict=True):
                     raw[slot] = " ".join(
@@ -151,14 +157,14 @@ class _Swiss:
         written = [[_symbols(cell) for cell in raw] for raw in self.raw]
         different = {cell for row in written for cell in row}
         words = {
-            cell: bye(WIN)
+            cell: bye_cell(WIN)
             for cell in different
-            if cell[:1].isalpha() and vocabulary.means(cell, "bye")
+            if cell[:1].isalpha() and vocabulary.has_meaning(cell, "bye")
         }
         words |= {
-            cell: ABSENT
+            cell: NOT_PAIRED
             for cell in different
-            if cell[:1].isalpha() and vocabulary.means(cell, "not_paired")
+            if cell[:1].isalpha() and vocabulary.has_meaning(cell, "not_paired")
         }
 
         def merit(read: dict[str, GameCell | None]) -> tuple[int, int]:
@@ -188,7 +194,9 @@ class _Grid:
             for number in range(1, max(rounds) + 1)
         }
         if len(columns) > 1 and all(
-            c + 1 not in columns and not sheet.text(section.header, c + 1) and section.sample(c + 1)
+            c + 1 not in columns
+            and not sheet.text(section.header_row, c + 1)
+            and section.sample_cells(c + 1)
             for c in columns
         ):
             spans = {
@@ -224,9 +232,9 @@ class _Grid:
     def _row(self, raw: list[Any], diagonal: int, three: bool) -> list[GameCell | None]:
         cells: list[GameCell | None] = []
         for opponent, cell in enumerate(raw, 1):
-            results = grid_results(cell, self.legs, three)
+            results = parse_round_robin_cell(cell, self.legs, three)
             if opponent == diagonal:
-                cells += [ABSENT] * self.legs
+                cells += [NOT_PAIRED] * self.legs
             else:
                 cells += (
                     [GameCell(opponent, "", *result) for result in results]
@@ -238,7 +246,8 @@ class _Grid:
 
 def _has_legs(cell: Any, legs: int, three: bool) -> bool:
     return (
-        grid_results(cell, legs, three) is not None and grid_results(cell, legs - 1, three) is None
+        parse_round_robin_cell(cell, legs, three) is not None
+        and parse_round_robin_cell(cell, legs - 1, three) is None
     )
 
 

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from processor.loaders.cells.notations import ABSENT, GameCell, white_letter
+from processor.loaders.cells.notations import NOT_PAIRED, GameCell, letter_for_white
 from processor.loaders.collector import Collector
 from processor.loaders.context import ReaderContext
-from processor.model.arrays import NOBODY
+from processor.model.arrays import NO_ROW
 from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
 from processor.model.inputs import Entries, Pairings
 from processor.model.locations import Location
@@ -24,7 +24,7 @@ _CUT_OFF = 3  # this many different opponents beyond the last row mean that the 
 class _Seat(NamedTuple):
     """One side of a pairing, and the cell that tells of it."""
 
-    entry: int = NOBODY
+    entry: int = NO_ROW
     score: int = LOSS
     row: int = 0
     column: int = 0
@@ -37,18 +37,18 @@ class Crosstable:
     players: Columns  # of Entries
     cells: list[list[GameCell | None]]  # None: unreadable, and already reported
     points: list[int | None]
-    columns: list[int]
-    rounds: list[str]
-    locate: Callable[[int, int], Location]  # by player and slot
-    written: Callable[[int, int], str]
+    slot_columns: list[int]
+    round_names: list[str]
+    locate_cell: Callable[[int, int], Location]  # by player and slot
+    cell_text: Callable[[int, int], str]
     legs: int = 0  # of a round robin
-    dates: list[int] = field(default_factory=list)
+    date_indexes: list[int] = field(default_factory=list)
 
     def name(self, player: int) -> str:
         return str(self.players[Entries.name][player])
 
     def cell(self, player: int, slot: int) -> GameCell | None:
-        return self.cells[player][slot] if 0 <= slot < len(self.cells[player]) else ABSENT
+        return self.cells[player][slot] if 0 <= slot < len(self.cells[player]) else NOT_PAIRED
 
 
 class MirroredCells(NamedTuple):
@@ -138,7 +138,7 @@ def best_numbering(
     return min(tried, key=lambda attempt: attempt[0])[1:]
 
 
-def collect(
+def collect_crosstable(
     table: Crosstable,
     numberings: list[list[int]],
     event: int,
@@ -146,22 +146,22 @@ def collect(
     context: ReaderContext,
 ) -> None:
     numbers, pairings = best_numbering(table, numberings)
-    where = into.events[event].where.within(event)
+    where = into.events[event].location.with_events(event)
     # Some arbiters even out the field with a player called Bye.
     ids = table.players[Entries.id]
     real = [
         row
         for row, own in enumerate(ids)
-        if own or not context.vocabulary.means(table.name(row), "bye")
+        if own or not context.vocabulary.has_meaning(table.name(row), "bye")
     ]
-    entry_of = {row: entry for entry, row in enumerate(real, into.entries.size)}
+    entry_of = {row: entry for entry, row in enumerate(real, into.entries.row_count)}
     pairings = [
         pairing
         for pairing in pairings
         if pairing.player in entry_of or pairing.opponent in entry_of
     ]
-    first_game = into.pairings.size
-    players = table.players | {Entries.seat: np.array(numbers)}
+    first_game = into.pairings.row_count
+    players = table.players | {Entries.start_number: np.array(numbers)}
     into.entries.add(
         len(real),
         {column: values[real] for column, values in players.items()} | {Entries.event: event},
@@ -177,15 +177,15 @@ def collect(
 
 
 def _games(table: Crosstable, pairings: list[MirroredCells], entry_of: dict[int, int]) -> Columns:
-    white_is = white_letter({cell.colour for cells in table.cells for cell in cells if cell})
+    white_is = letter_for_white({cell.colour for cells in table.cells for cell in cells if cell})
     rows = table.players[Entries.row].tolist()
     whites, blacks, statuses, coloured = [], [], [], []
     for player, slot, opponent, there, fault in pairings:
         seats, cells = [], []
         for row, at in ((player, slot), (opponent, there)):
             if row in entry_of:
-                cells.append(table.cell(row, at) or ABSENT)
-                column = table.columns[at if 0 <= at < len(table.columns) else slot]
+                cells.append(table.cell(row, at) or NOT_PAIRED)
+                column = table.slot_columns[at if 0 <= at < len(table.slot_columns) else slot]
                 seats.append(_Seat(entry_of[row], cells[-1].score, rows[row], column))
         coloured.append(len({cell.colour for cell in cells} - {""}) == 2)
         if coloured[-1] and cells[0].colour != white_is:
@@ -205,10 +205,10 @@ def _games(table: Crosstable, pairings: list[MirroredCells], entry_of: dict[int,
         Pairings.white_column: [seat.column for seat in whites],
         Pairings.black_column: [seat.column for seat in blacks],
         Pairings.status: statuses,
-        Pairings.coloured: coloured,
-        Pairings.round: [table.rounds[slot] for slot in slots],
+        Pairings.has_colours: coloured,
+        Pairings.round: [table.round_names[slot] for slot in slots],
         Pairings.written_date: [
-            table.dates[slot] if slot < len(table.dates) else NOBODY for slot in slots
+            table.date_indexes[slot] if slot < len(table.date_indexes) else NO_ROW for slot in slots
         ],
     }
 
@@ -223,9 +223,9 @@ def _report(
     absent: dict[int, list[MirroredCells]] = {}
     for pairing in pairings:
         if pairing.fault == "missing-opponent":
-            absent.setdefault((table.cell(*pairing[:2]) or ABSENT).opponent, []).append(pairing)
+            absent.setdefault((table.cell(*pairing[:2]) or NOT_PAIRED).opponent, []).append(pairing)
     if sum(number > max(numbers) for number in absent) >= _CUT_OFF:
-        where = table.locate(len(numbers) - 1, 0)
+        where = table.locate_cell(len(numbers) - 1, 0)
         context.problems.error("table-cut", where, rows=len(numbers), highest=max(absent))
         return
     faulty = {(pairing.player, pairing.slot) for pairing in pairings if pairing.fault}
@@ -237,13 +237,13 @@ def _report(
         )
         if fault in ("", "unreadable") or echo:
             continue
-        where = replace(table.locate(player, slot), game=game)
+        where = replace(table.locate_cell(player, slot), game=game)
         details: dict[str, Any] = {
             "player": table.name(player),
-            "cell": table.written(player, slot),
+            "cell": table.cell_text(player, slot),
         }
         if fault == "missing-opponent":
-            number = (table.cell(player, slot) or ABSENT).opponent
+            number = (table.cell(player, slot) or NOT_PAIRED).opponent
             if absent[number][0][:2] == (player, slot):
                 where = where if len(absent[number]) == 1 else replace(where, game=None)
                 context.problems.error(
@@ -252,14 +252,14 @@ def _report(
         elif fault == "plays-self":
             context.problems.error(fault, where, name=details["player"])
         else:
-            inside = 0 <= there < len(table.columns)
+            inside = 0 <= there < len(table.slot_columns)
             context.problems.error(
                 "no-mirror",
                 where,
                 **details,
                 opponent=table.name(opponent),
-                other_place=table.locate(opponent, there if inside else slot).place,
-                other_cell=(table.written(opponent, there) if inside else "")
+                other_place=table.locate_cell(opponent, there if inside else slot).place,
+                other_cell=(table.cell_text(opponent, there) if inside else "")
                 or phrase("common.blank"),
             )
 
@@ -274,5 +274,5 @@ def _check_totals(table: Crosstable, context: ReaderContext) -> None:
 
     if disagreeing(_SCORINGS[0]) and (rows := min(map(disagreeing, _SCORINGS), key=len)):
         context.problems.warn(
-            "totals-disagree", table.locate(rows[0], 0), names=list(map(table.name, rows))
+            "totals-disagree", table.locate_cell(rows[0], 0), names=list(map(table.name, rows))
         )

@@ -11,10 +11,10 @@ LAYOUT = Layout(ContentKind.GAMES)
 
 def claims(section: Section, context: ReaderContext) -> bool:
     fields = section.fields
-    if section.has_sides:
+    if section.has_side_columns:
         return "board" in fields or bool(section.details.round)
     return fields.count("name") == 2 or ("board" in fields and fields.count("rating") == 2)
 
 
 def read(section: Section, into: Collector, context: ReaderContext) -> bool:
-    return read_game_rows(section, into, context, compiled=False)
+    return read_game_rows(section, into, context, is_compiled=False)

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from processor.loaders.cells import notations
-from processor.loaders.cells.dates import written_date
+from processor.loaders.cells.dates import parse_date
 from processor.loaders.collector import Collector
-from processor.loaders.containers.document import Container, Document
+from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import Sheet
-from processor.loaders.containers.sources import HEAD
+from processor.loaders.containers.sources import SNIFF_BYTES
 from processor.loaders.context import ReaderContext
-from processor.loaders.events.game_rows import read_games
+from processor.loaders.events.game_rows import read_prepared_game_rows
 from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.details import EventDetails
 from processor.loaders.tables.section import Section
 from processor.model.codes import PLAYED
-from processor.model.inputs import Medium, Venue
-from processor.model.locations import GameAddresses, at_line
+from processor.model.inputs import SourceFormat, Venue
+from processor.model.locations import GameAddresses, line_location
 
 LAYOUT = Layout(ContentKind.GAMES)
 
@@ -66,13 +66,13 @@ class _Game:
 
 
 def claims(document: Document, context: ReaderContext) -> bool:
-    start = document.text[:HEAD] if document.container is Container.TEXT else ""
+    start = document.text[:SNIFF_BYTES] if document.file_format is FileFormat.TEXT else ""
     return bool(re.search(r'(?i)(?:^|[\r\n])\s*\[\s*(?:Event|Site|White)\s+"', start))
 
 
 def read(document: Document, into: Collector, context: ReaderContext) -> bool:
     lines = re.split(r"\r\n?|\n", document.text.replace("\xa0", " "))
-    sheet = Sheet(document.source, "", [[] for _ in lines], Medium.PGN, GameAddresses())
+    sheet = Sheet(document.source, "", [[] for _ in lines], SourceFormat.PGN, GameAddresses())
     events: dict[tuple[str, ...], list[_Game]] = defaultdict(list)
     for game in _games(lines, document, context):
         events[_name(game), game["eventdate"], game["timecontrol"]].append(game)
@@ -86,7 +86,7 @@ def _games(lines: list[str], document: Document, context: ReaderContext) -> Iter
     for row, line in enumerate(line.strip(" \t\ufeff") for line in lines):
         found = list(_TAG.finditer(line)) if line.startswith("[") else []
         if not found and _BROKEN_TAG.match(line):
-            context.bad_cell(at_line(document.source.name, row + 1), line, "pgn_tag")
+            context.report_bad_cell(line_location(document.source.name, row + 1), line, "pgn_tag")
         for tag in found:
             name, value = tag[1].lower(), re.sub(r"\\(.)", r"\1", tag[2]).strip()
             if game is None or is_past_tags or name in game.tags:
@@ -118,17 +118,17 @@ def _read_event(games: list[_Game], sheet: Sheet, into: Collector, context: Read
     section = Section(
         sheet, games[0].row, list(_COLUMNS.values()), range(0), _details(games[0], sheet, context)
     )
-    event, first = len(into.events), into.pairings.size
-    read_games(section, [game.row for game in games], into, context)
+    event, first = len(into.events), into.pairings.row_count
+    read_prepared_game_rows(section, [game.row for game in games], into, context)
 
     for number, game in enumerate(games, first):
-        where = sheet.at(game.row).within(event, game=number)
+        where = sheet.location_at(game.row).with_events(event, game=number)
         if "result" not in game.tags:
-            context.bad_cell(where, "", "pgn_result")
+            context.report_bad_cell(where, "", "pgn_result")
         elif (
             game.ending
             and _is_played(game)
-            and notations.result(game.ending) != notations.result(game["result"])
+            and notations.parse_result(game.ending) != notations.parse_result(game["result"])
         ):
             context.problems.error(
                 "pgn-two-results", where, game=game.players, tag=game["result"], ending=game.ending
@@ -136,21 +136,22 @@ def _read_event(games: list[_Game], sheet: Sheet, into: Collector, context: Read
     won = [
         game
         for game in games
-        if game["result"] in _AS_FORFEIT and not context.vocabulary.means(game["black"], "bye")
+        if game["result"] in _AS_FORFEIT
+        and not context.vocabulary.has_meaning(game["black"], "bye")
     ]
     bare = [game for game in won if not game.has_moves]
     if bare and 2 * sum(game.has_moves for game in games) > len(games):
-        where = sheet.at(bare[0].row).within(event)
+        where = sheet.location_at(bare[0].row).with_events(event)
         context.problems.warn("pgn-without-moves", where, names=[game.players for game in bare])
     if other := [
         game for game in games if game["variant"].lower() not in ("", "standard", "normal", "chess")
     ]:
-        where = sheet.at(other[0].row).within(event)
+        where = sheet.location_at(other[0].row).with_events(event)
         context.problems.warn("pgn-variant", where, variant=other[0]["variant"], count=len(other))
 
 
 def _is_played(game: _Game) -> bool:
-    result = notations.result(game["result"])
+    result = notations.parse_result(game["result"])
     return result is not None and result[2] == PLAYED
 
 
@@ -175,10 +176,14 @@ def _details(game: _Game, sheet: Sheet, context: ReaderContext) -> EventDetails:
     city = place[1] if place else game["site"]
     return EventDetails(
         titles=list(filter(None, [_name(game)[:300]])),
-        type=context.vocabulary.type_within(f"{game['eventtype']} {control}"),
+        type=context.vocabulary.find_rating_type(f"{game['eventtype']} {control}"),
         time_control=control,
-        in_seconds=bool(time and (int(time[1]) >= _LEAST_IN_SECONDS or int(time[2] or 0) <= 1)),
-        start=written_date(game["eventdate"], context.vocabulary, sheet.at(game.row)),
-        rounds=int(game["eventrounds"]) if re.fullmatch(r"[0-9]{1,3}", game["eventrounds"]) else 0,
+        is_time_in_seconds=bool(
+            time and (int(time[1]) >= _LEAST_IN_SECONDS or int(time[2] or 0) <= 1)
+        ),
+        start=parse_date(game["eventdate"], context.vocabulary, sheet.location_at(game.row)),
+        round_count=int(game["eventrounds"])
+        if re.fullmatch(r"[0-9]{1,3}", game["eventrounds"])
+        else 0,
         venue=Venue("" if "://" in city else city, place[2] if place else ""),
     )

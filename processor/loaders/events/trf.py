@@ -7,21 +7,21 @@ from decimal import Decimal
 import numpy as np
 
 from processor.loaders.cells import notations
-from processor.loaders.cells.dates import written_date
+from processor.loaders.cells.dates import parse_date
 from processor.loaders.cells.notations import GameCell
-from processor.loaders.cells.values import half_points
+from processor.loaders.cells.values import parse_half_points
 from processor.loaders.collector import Collector
-from processor.loaders.containers.document import Container, Document
+from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import check_limit
-from processor.loaders.containers.sources import HEAD, Source
+from processor.loaders.containers.sources import SNIFF_BYTES, Source
 from processor.loaders.context import ReaderContext
-from processor.loaders.events.mirror import Crosstable, collect
+from processor.loaders.events.mirror import Crosstable, collect_crosstable
 from processor.loaders.reader import ContentKind, Layout
-from processor.loaders.tables.details import default_name
-from processor.loaders.tables.players import blank_is_unrated, read_players
+from processor.loaders.tables.details import default_event_name
+from processor.loaders.tables.players import mark_blanks_unrated, parse_player_columns
 from processor.model.codes import NOT_GIVEN
 from processor.model.inputs import Entries, EventOrigin, Venue, WrittenDate, WrittenEvent
-from processor.model.locations import LineAddresses, Location, at_line
+from processor.model.locations import LineAddresses, Location, line_location
 from processor.model.problems import refusal
 
 LAYOUT = Layout(ContentKind.GAMES)
@@ -52,7 +52,7 @@ Lines = list[tuple[int, str]]
 
 
 def claims(document: Document, context: ReaderContext) -> bool:
-    start = document.text[:HEAD] if document.container is Container.TEXT else ""
+    start = document.text[:SNIFF_BYTES] if document.file_format is FileFormat.TEXT else ""
     return bool(_PLAYER.search(start) or re.match(r"012 .*[\r\n]+0\d2\b", start))
 
 
@@ -68,7 +68,7 @@ def read(document: Document, into: Collector, context: ReaderContext) -> bool:
         )
     for records in reports:
         if "001" not in records:
-            raise source.not_usable("no_players")
+            raise source.unusable_error("no_players")
         _read_report(records, source, into, context)
     return True
 
@@ -79,21 +79,23 @@ def _event(records: dict[str, Lines], source: Source, context: ReaderContext) ->
 
     def day(code: str) -> WrittenDate | None:
         return (
-            written_date(said(code), context.vocabulary, at_line(source.name, records[code][0][0]))
+            parse_date(
+                said(code), context.vocabulary, line_location(source.name, records[code][0][0])
+            )
             if said(code)
             else None
         )
 
-    where = at_line(source.name, records.get("012", records["001"])[0][0])
+    where = line_location(source.name, records.get("012", records["001"])[0][0])
     return WrittenEvent(
-        name=said("012") or default_name(source),
-        named=bool(said("012")),
-        origin=EventOrigin(where, LineAddresses(), mirrored=True),
-        type=context.vocabulary.type_within(said("122"))
-        or context.vocabulary.type_within(said("092")),
-        folder_type=source.folder_type,
+        name=said("012") or default_event_name(source),
+        has_name=bool(said("012")),
+        origin=EventOrigin(where, LineAddresses(), is_mirrored=True),
+        type=context.vocabulary.find_rating_type(said("122"))
+        or context.vocabulary.find_rating_type(said("092")),
+        folder_rating_type=source.folder_rating_type,
         time_control=said("222") or said("122"),
-        in_seconds=bool(said("222")),
+        is_time_in_seconds=bool(said("222")),
         start=day("042"),
         end=day("052"),
         venue=Venue(said("022"), said("032").upper(), said("102")),
@@ -155,10 +157,10 @@ def _points(
     if not (scoring or "x" in signs or "?" in signs) or not re.fullmatch(
         r" *\d+(\.\d+)? *", line[_POINTS]
     ):
-        return half_points(line[_POINTS])
+        return parse_half_points(line[_POINTS])
     points = scoring or _USUAL_SCORING | {"P": _USUAL_SCORING["W"], "X": _USUAL_SCORING["D"]}
     if sum(points[_CODES[sign]] for sign in signs if sign in _CODES) != Decimal(line[_POINTS]):
-        return NOT_GIVEN if scoring else half_points(line[_POINTS])
+        return NOT_GIVEN if scoring else parse_half_points(line[_POINTS])
     return sum(cell.score for cell in results if cell)
 
 
@@ -168,7 +170,7 @@ def _read_report(
     event = into.add_event(_event(records, source, context))
 
     def at(number: int, column: int) -> Location:
-        return into.events[event].origin.cell(number - 1, column).within(event)
+        return into.events[event].origin.cell_location(number - 1, column).with_events(event)
 
     aligned = [(number, _aligned(line.rstrip())) for number, line in records["001"]]
     lines = [(number, line) for number, line in aligned if line]
@@ -184,17 +186,17 @@ def _read_report(
         raise refusal("number-twice", at(lines[row][0], _NUMBER.start), number=numbers[row])
 
     cells = {column: [line[span] for _, line in lines] for column, span in _FIELDS.items()}
-    if context.national_ratings and (national := _national_ratings(records, lines)):
+    if context.uses_national_ratings and (national := _national_ratings(records, lines)):
         cells[Entries.rating] = national
-    players = read_players(
+    players = parse_player_columns(
         cells, lambda row, column: at(lines[row][0], _FIELDS[column].start), context
     )
-    blank_is_unrated(players, cells)
+    mark_blanks_unrated(players, cells)
     name_at = _FIELDS[Entries.name].start
     players[Entries.row] = np.array([number - 1 for number, _ in lines])
     players[Entries.column] = np.full(len(lines), name_at)
     for row in np.flatnonzero((players[Entries.name] == "") & (players[Entries.id] == "")).tolist():
-        context.bad_cell(at(lines[row][0], name_at), "", "player")
+        context.report_bad_cell(at(lines[row][0], name_at), "", "player")
 
     starts = range(_FIRST_ROUND, max(len(line) for _, line in lines), _ROUND)
     check_limit("rounds", len(starts), at(lines[0][0], 0))
@@ -206,15 +208,15 @@ def _read_report(
         return lines[player][1][starts[slot] : starts[slot] + _ROUND].strip()
 
     results = [
-        [notations.trf(written(player, slot)) for slot in range(len(starts))]
+        [notations.parse_trf_cell(written(player, slot)) for slot in range(len(starts))]
         for player in range(len(lines))
     ]
     for player, row_of_results in enumerate(results):
         for slot in [slot for slot, cell in enumerate(row_of_results) if cell is None]:
-            context.bad_cell(locate(player, slot), written(player, slot), "trf_cell")
+            context.report_bad_cell(locate(player, slot), written(player, slot), "trf_cell")
     dates = [
         into.add_date(
-            written_date(
+            parse_date(
                 line[start : start + _ROUND], context.vocabulary, at(number, start + 1), True
             )
         )
@@ -226,10 +228,10 @@ def _read_report(
         players=players,
         cells=results,
         points=[_points(line, row, scoring) for (_, line), row in zip(lines, results, strict=True)],
-        columns=[start + 1 for start in starts],
-        rounds=[str(number + 1) for number in range(len(starts))],
-        locate=locate,
-        written=written,
-        dates=dates,
+        slot_columns=[start + 1 for start in starts],
+        round_names=[str(number + 1) for number in range(len(starts))],
+        locate_cell=locate,
+        cell_text=written,
+        date_indexes=dates,
     )
-    collect(table, [numbers], event, into, context)
+    collect_crosstable(table, [numbers], event, into, context)

@@ -2,13 +2,13 @@
 
 import re
 
-from processor.loaders.cells.values import half_points, symbols
-from processor.loaders.tables.section import COUNTING_RATING, OTHER_RATING, Section
+from processor.loaders.cells.values import normalise_symbols, parse_half_points
+from processor.loaders.tables.section import OTHER_RATING, PREFERRED_RATING, Section
 from processor.model.codes import WIN
 
 _OF_A_PLAYER = {
     "rating",
-    COUNTING_RATING,
+    PREFERRED_RATING,
     OTHER_RATING,
     "id",
     "fide_id",
@@ -20,7 +20,7 @@ _OF_A_PLAYER = {
 }
 
 
-def place_sides(section: Section) -> None:
+def assign_columns_to_sides(section: Section) -> None:
     """Renames `No. White Rtg Result Black Rtg No.` so that each column says whose it is."""
     fields = section.fields
     if "white" not in fields and "black" not in fields:
@@ -31,7 +31,7 @@ def place_sides(section: Section) -> None:
             if "result" not in fields:
                 filled = [
                     column
-                    for column, _ in section.sheet.filled(section.header)
+                    for column, _ in section.sheet.filled_cells(section.header_row)
                     if fields[column] != "colour"
                 ]
                 fields[filled[-1]] = "result"
@@ -40,7 +40,7 @@ def place_sides(section: Section) -> None:
     if "white" not in fields or "black" not in fields:
         return
     left, right = sorted((fields.index("white"), fields.index("black")))
-    result = section.find("result")
+    result = section.find_column("result")
     for name in _OF_A_PLAYER:
         columns = [column for column, other in enumerate(fields) if other == name]
         if len(columns) == 2:
@@ -56,9 +56,9 @@ def place_sides(section: Section) -> None:
             fields[column] = f"{fields[owner]}_{name.removeprefix('start_')}"
 
 
-def without_match_rows(section: Section, rows: list[int], result: int) -> list[int]:
+def drop_team_score_rows(section: Section, rows: list[int], result: int) -> list[int]:
     """Team pairings put each match's score on a row above its boards."""
-    board = section.find("board")
+    board = section.find_column("board")
     if board is None:
         return rows
     sheet = section.sheet
@@ -67,7 +67,10 @@ def without_match_rows(section: Section, rows: list[int], result: int) -> list[i
         return bool(re.fullmatch(r"\d+[./-]\d+", sheet.text(row, board)))
 
     def is_match(row: int) -> bool:
-        scores = [half_points(part) for part in re.split(r"[-:]", symbols(sheet.cell(row, result)))]
+        scores = [
+            parse_half_points(part)
+            for part in re.split(r"[-:]", normalise_symbols(sheet.cell(row, result)))
+        ]
         return len(scores) == 2 and None not in scores and sum(score or 0 for score in scores) > WIN
 
     if any(map(is_board, rows)):

@@ -13,7 +13,7 @@ from processor.model.locations import Location
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, Problems, Severity
 from processor.resources import setting
-from processor.text.names import squeezed
+from processor.text.names import fold_alphanumeric
 
 # The folder that a browser saves beside `page.html`: `page_files`, `page_dosyalar`, `page-Dateien`.
 _BROWSER_FOLDER = re.compile(
@@ -36,14 +36,14 @@ _KNOWN_VIEWS = {"ranking", "player_card", "teams"}
 _SEEN_TO_BE_GAMES = {"missing-column", "column-twice"}
 
 
-def pass_over_companions(
+def skip_companion_files(
     sources: Sequence[Source], events: list[WrittenEvent], collected: Collector, problems: Problems
 ) -> None:
     """Their problems give way to one note. A file that may be an event of its own keeps its error."""
     judge = _Judge(sources, events, collected)
     of_file = defaultdict(list)
     for problem in problems:
-        of_file[problem.where.file].append(problem)
+        of_file[problem.location.file].append(problem)
     idle = [
         own
         for own in sources
@@ -53,21 +53,21 @@ def pass_over_companions(
     beside = {own.name for own in idle if own.name not in passed and judge.is_in_site(own.name)}
 
     def softened(problem: Problem) -> Problem:
-        is_beside = problem.where.file in beside and problem.code == "no-games"
+        is_beside = problem.location.file in beside and problem.code == "no-games"
         return (
             replace(problem, severity=Severity.WARNING, code="beside-site")
             if is_beside
             else problem
         )
 
-    problems.found = [softened(own) for own in problems if own.where.file not in passed]
+    problems.items = [softened(own) for own in problems if own.location.file not in passed]
     if passed:
         problems.note("companions-passed-over", count=len(passed), names=sorted(passed))
-    told = judge.used | {own.where.file for own in problems}
+    told = judge.used | {own.location.file for own in problems}
     for archive in sorted(
-        {own.packed_in for own in sources}
+        {own.archive_name for own in sources}
         - {""}
-        - {own.packed_in for own in sources if own.name in told}
+        - {own.archive_name for own in sources if own.name in told}
     ):
         problems.error("no-games", Location(archive), seems=phrase("seems.nothing_packed"))
 
@@ -76,23 +76,30 @@ class _Judge:
     def __init__(
         self, sources: Sequence[Source], events: list[WrittenEvent], collected: Collector
     ) -> None:
-        self.events, self.pages, self.idle = events, collected.pages, collected.idle
+        self.events, self.pages, self.idle = (
+            events,
+            collected.pages_by_file,
+            collected.files_without_games,
+        )
         self.used = {
             file
-            for own in (*events, *(own.event for own in collected.entrants))
+            for own in (*events, *(own.event for own in collected.entrant_lists))
             for file in own.origin.files
         }
-        self.archives_used = {own.packed_in for own in sources if own.name in self.used}
+        self.archives_used = {own.archive_name for own in sources if own.name in self.used}
         self.stems = {PurePosixPath(file).with_suffix("") for file in self.pages}
         self.pictures = {
-            name for file, page in self.pages.items() if file in self.used for name in page.pictures
+            name
+            for file, page in self.pages.items()
+            if file in self.used
+            for name in page.image_names
         }
         self.sites = self._sites()
 
     def _sites(self) -> dict[PurePosixPath, str]:
         """The folders that Vega wrote, and that hold no other event; and each one's event."""
         pages = Counter(
-            (PurePosixPath(file).parent, squeezed(page.name))
+            (PurePosixPath(file).parent, fold_alphanumeric(page.name))
             for file, page in self.pages.items()
             if page.program == "Vega"
         )
@@ -101,9 +108,9 @@ class _Judge:
             for (folder, name), count in pages.items()
             if count >= setting("companions", "site_pages")
             and {
-                squeezed(own.name)
+                fold_alphanumeric(own.name)
                 for own in self.events
-                if folder in PurePosixPath(own.where.file).parents
+                if folder in PurePosixPath(own.location.file).parents
             }
             == {name}
         }
@@ -117,8 +124,8 @@ class _Judge:
             return True
         if any(own.code in _SEEN_TO_BE_GAMES for own in problems):
             return False
-        if source.incidental:
-            return source.name != source.packed_in or source.packed_in in self.archives_used
+        if source.is_incidental:
+            return source.name != source.archive_name or source.archive_name in self.archives_used
         if self.pages and (
             path.suffix.lower() in _OF_A_SITE or any(map(self._is_saved_with_page, path.parents))
         ):
@@ -139,17 +146,17 @@ class _Judge:
         page = self.pages.get(file)
         seems, references = self.idle.get(file, ("", frozenset()))
         references |= page.references if page else frozenset()
-        name = squeezed(page.name) if page else ""
+        name = fold_alphanumeric(page.name) if page else ""
 
         def is_its_event(event: WrittenEvent) -> bool:
             if references and event.references:
                 return bool(references & event.references)
-            return bool(name) and squeezed(event.name) == name
+            return bool(name) and fold_alphanumeric(event.name) == name
 
         its_events = list(filter(is_its_event, self.events))
         if page and seems and name == self.sites.get(PurePosixPath(file).parent):
             return True
         return any(
-            seems in _KNOWN_VIEWS or (page and page.program and event.origin.mirrored)
+            seems in _KNOWN_VIEWS or (page and page.program and event.origin.is_mirrored)
             for event in its_events
         )

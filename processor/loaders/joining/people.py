@@ -7,22 +7,22 @@ from dataclasses import dataclass
 from processor.model.inputs import Entries, Players
 from processor.model.table import Columns
 from processor.resources import setting
-from processor.text.names import bare_name, name_key, squeezed
+from processor.text.names import fold_alphanumeric, name_key, strip_title_and_club
 
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
     """One person in one view. A pairing sheet has an entry for each colour and round."""
 
-    entries: list[int]
+    entry_rows: list[int]
     name: str
     id: str
-    seat: int
+    start_number: int
     rating: int
 
 
-def entrants(table: Columns, entries: Sequence[int]) -> list[Entrant]:
-    names, ids, seats = table[Entries.name], table[Entries.id], table[Entries.seat]
+def group_into_entrants(table: Columns, entries: Sequence[int]) -> list[Entrant]:
+    names, ids, seats = table[Entries.name], table[Entries.id], table[Entries.start_number]
     ids_of: dict[str, set[str]] = defaultdict(set)
     for entry in entries:
         ids_of[name_key(names[entry])] |= {ids[entry]} - {""}
@@ -36,7 +36,7 @@ def entrants(table: Columns, entries: Sequence[int]) -> list[Entrant]:
     ]
 
 
-def counterparts(ours: list[Entrant], theirs: list[Entrant]) -> dict[Entrant, Entrant]:
+def match_entrants(ours: list[Entrant], theirs: list[Entrant]) -> dict[Entrant, Entrant]:
     """For each of theirs that is singled out, which of ours it is."""
     found: dict[Entrant, Entrant] = {}
 
@@ -51,14 +51,14 @@ def counterparts(ours: list[Entrant], theirs: list[Entrant]) -> dict[Entrant, En
             ]:
                 alike[key(own)][side].append(own)
         for mine, others in alike.values():
-            if len(mine) == len(others) == 1 and may_be_one(mine[0], others[0]):
+            if len(mine) == len(others) == 1 and names_are_compatible(mine[0], others[0]):
                 found[others[0]] = mine[0]
 
     match_by(lambda own: own.id)
     match_by(lambda own: name_key(own.name))
     match_by(lambda own: (name_key(own.name), own.rating))
-    match_by(lambda own: (name_key(own.name), own.rating, own.seat))
-    match_by(lambda own: name_key(bare_name(own.name)))
+    match_by(lambda own: (name_key(own.name), own.rating, own.start_number))
+    match_by(lambda own: name_key(strip_title_and_club(own.name)))
     taken = set(found.values())
     left = [own for own in ours if own not in taken]
     cut = [
@@ -74,10 +74,10 @@ def counterparts(ours: list[Entrant], theirs: list[Entrant]) -> dict[Entrant, En
     }
 
 
-def may_be_one(one: Entrant, other: Entrant) -> bool:
+def names_are_compatible(one: Entrant, other: Entrant) -> bool:
     """One name is the other, or abbreviates it. A mistyped ID or opponent must not join a brother to his sister."""
     short, long = sorted(
-        (name_key(bare_name(own.name)).split() for own in (one, other)),
+        (name_key(strip_title_and_club(own.name)).split() for own in (one, other)),
         key=lambda own: len("".join(own)),
     )
     return all(any(whole.startswith(word) for whole in long) for word in short)
@@ -85,23 +85,23 @@ def may_be_one(one: Entrant, other: Entrant) -> bool:
 
 def _is_cut(one: Entrant, other: Entrant) -> bool:
     short, long = sorted((one.name, other.name), key=len)
-    return len(short) >= setting("matching", "cut_length") and squeezed(long).startswith(
-        squeezed(short)
+    return len(short) >= setting("matching", "cut_length") and fold_alphanumeric(long).startswith(
+        fold_alphanumeric(short)
     )
 
 
 def _fullness(name: str) -> tuple[int, bool]:
-    return len(squeezed(name)), "," in name
+    return len(fold_alphanumeric(name)), "," in name
 
 
-def fill_in(table: Columns, entrant: Entrant, source: Columns, other: Entrant) -> None:
+def fill_missing_details(table: Columns, entrant: Entrant, source: Columns, other: Entrant) -> None:
     """Gives the first what only the second has. A name may gain its comma, or the end that was cut off."""
-    if _fullness(other.name) > _fullness(table[Entries.name][entrant.entries[0]]):
-        table[Entries.name][entrant.entries] = other.name
+    if _fullness(other.name) > _fullness(table[Entries.name][entrant.entry_rows[0]]):
+        table[Entries.name][entrant.entry_rows] = other.name
     for column in (*Players.columns, Entries.rating):
         blank = column.unit.blank
         value = next(
-            (source[column][own] for own in other.entries if source[column][own] != blank), blank
+            (source[column][own] for own in other.entry_rows if source[column][own] != blank), blank
         )
-        for entry in [entry for entry in entrant.entries if table[column][entry] == blank]:
+        for entry in [entry for entry in entrant.entry_rows if table[column][entry] == blank]:
             table[column][entry] = value

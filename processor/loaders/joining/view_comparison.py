@@ -4,11 +4,17 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import date
 
-from processor.loaders.joining.draft import EventsDraft, same_reference
-from processor.loaders.joining.people import Entrant, counterparts, entrants, fill_in, may_be_one
-from processor.model.arrays import NOBODY
+from processor.loaders.joining.draft import EventsDraft, references_match
+from processor.loaders.joining.people import (
+    Entrant,
+    fill_missing_details,
+    group_into_entrants,
+    match_entrants,
+    names_are_compatible,
+)
+from processor.model.arrays import NO_ROW
 from processor.model.codes import PLAYED, GameStatus
-from processor.model.inputs import Entries, Medium, Pairings
+from processor.model.inputs import Entries, Pairings, SourceFormat
 from processor.model.problems import Problems
 
 _SIDES = (
@@ -44,11 +50,16 @@ class _Seen:
 
 class ViewComparison:
     def __init__(self, draft: EventsDraft, first: int, second: int) -> None:
-        self.draft, self.first, self.second, self.table = draft, first, second, draft.pairings
-        ours, self.theirs = (
-            entrants(draft.entries, draft.entries_of(own)) for own in (first, second)
+        self.draft, self.first_event_number, self.second_event_number, self.table = (
+            draft,
+            first,
+            second,
+            draft.pairings,
         )
-        self.ours, self.same = ours, counterparts(ours, self.theirs)
+        ours, self.theirs = (
+            group_into_entrants(draft.entries, draft.entry_rows_of(own)) for own in (first, second)
+        )
+        self.ours, self.same = ours, match_entrants(ours, self.theirs)
         self._compare()
         if by_games := self._same_by_games():
             self.same |= by_games
@@ -58,9 +69,12 @@ class ViewComparison:
         self.person = {
             entry: self.same.get(own, own)
             for own in (*self.ours, *self.theirs)
-            for entry in own.entries
+            for entry in own.entry_rows
         }
-        self.our_games, self.their_games = self._games(self.first), self._games(self.second)
+        self.our_games, self.their_games = (
+            self._games(self.first_event_number),
+            self._games(self.second_event_number),
+        )
         self.twins = _twins(
             *([own for own in games if own.black] for games in (self.our_games, self.their_games))
         )
@@ -103,13 +117,13 @@ class ViewComparison:
         return {
             player: other
             for player, other in single.items()
-            if taken[other] == 1 and may_be_one(player, other)
+            if taken[other] == 1 and names_are_compatible(player, other)
         }
 
     def _games(self, event: int) -> list[_Seen]:
         table, found = self.table, []
         for row in [
-            row for row in self.draft.games_of(event) if table[Pairings.white][row] != NOBODY
+            row for row in self.draft.game_rows_of(event) if table[Pairings.white][row] != NO_ROW
         ]:
             white, black = (
                 self.person[table[Pairings.white][row]],
@@ -120,7 +134,11 @@ class ViewComparison:
                 black: table[Pairings.black_score][row],
             }
             dated = table[Pairings.written_date][row]
-            days = set() if dated == NOBODY else set(self.draft.read.dates[dated].readings.values())
+            days = (
+                set()
+                if dated == NO_ROW
+                else set(self.draft.original.dates[dated].dates_by_order.values())
+            )
             found.append(
                 _Seen(
                     row,
@@ -143,9 +161,11 @@ class ViewComparison:
         return bool(self.twins) and 2 * len(self.twins) >= min(sizes)
 
     @property
-    def are_one_event(self) -> bool:
+    def is_same_event(self) -> bool:
         """A name alone does not show it: a club's evenings all have one."""
-        if same_reference(self.draft.events[self.first], self.draft.events[self.second]):
+        if references_match(
+            self.draft.events[self.first_event_number], self.draft.events[self.second_event_number]
+        ):
             return True
         other_days = [
             own.days and other.days and own.days.isdisjoint(other.days)
@@ -154,28 +174,28 @@ class ViewComparison:
         return self._share_most and not all(other_days)
 
     @property
-    def agree(self) -> bool:
+    def games_agree(self) -> bool:
         return all(map(self._is_free, self.new)) and all(
             own.agrees(other) for own, other in self.twins.values()
         )
 
     @property
-    def adds_no_game(self) -> bool:
+    def second_adds_no_games(self) -> bool:
         return not any(own.black for own in self.new)
 
-    def has_result_of(self, their_row: int) -> bool:
+    def first_has_result_for(self, their_row: int) -> bool:
         """Or it is no game."""
         return (
             their_row not in self.twins or self.twins[their_row][0].status != GameStatus.UNFINISHED
         )
 
-    def share_details(self) -> None:
+    def share_player_details(self) -> None:
         """Even two views that disagree then show the same people, so that the question is only about the games."""
         entries = self.draft.entries
         for theirs, ours in self.same.items():
-            fill_in(entries, ours, entries, theirs)
-            fill_in(entries, theirs, entries, ours)
-            entries[Entries.name][theirs.entries] = entries[Entries.name][ours.entries[0]]
+            fill_missing_details(entries, ours, entries, theirs)
+            fill_missing_details(entries, theirs, entries, ours)
+            entries[Entries.name][theirs.entry_rows] = entries[Entries.name][ours.entry_rows[0]]
 
     def merge(self, problems: Problems) -> None:
         events = self.draft.events
@@ -185,20 +205,24 @@ class ViewComparison:
                 for own in unplayed
             ]
             problems.warn(
-                "played-in-one-view", events[self.second].where.within(self.first), names=names
+                "played-in-one-view",
+                events[self.second_event_number].location.with_events(self.first_event_number),
+                names=names,
             )
-        if events[self.second].origin.medium is Medium.PGN and 2 * len(self.twins) < len(
-            self.our_games
-        ):
+        if events[self.second_event_number].origin.source_format is SourceFormat.PGN and 2 * len(
+            self.twins
+        ) < len(self.our_games):
             # A few games may be a play-off, whose time control is not the event's.
-            events[self.second] = replace(events[self.second], type="", time_control="")
+            events[self.second_event_number] = replace(
+                events[self.second_event_number], type="", time_control=""
+            )
         self._take_over(self.their_games, self.new)
 
     def _complete(self, game: _Seen, other: _Seen) -> bool:
         """Adds what only the other says. True if just one of them says that it was played, since then it was not."""
         table, row = self.table, game.row
-        if table[Pairings.coloured][other.row] and not table[Pairings.coloured][row]:
-            table[Pairings.coloured][row] = True
+        if table[Pairings.has_colours][other.row] and not table[Pairings.has_colours][row]:
+            table[Pairings.has_colours][row] = True
             for white, black in _SIDES if other.white is not game.white else ():
                 table[white][row], table[black][row] = table[black][row], table[white][row]
         for column in (Pairings.round, Pairings.written_date):
@@ -216,21 +240,21 @@ class ViewComparison:
     def _take_over(self, theirs: list[_Seen], new: list[_Seen]) -> None:
         draft, entries, table = self.draft, self.draft.entries, self.table
         table[Pairings.event][sorted({own.row for own in theirs} - {own.row for own in new})] = (
-            NOBODY
+            NO_ROW
         )
         for game in new:
             for column, player in zip(_SIDES[0], (game.white, game.black), strict=True):
-                table[column][game.row] = player.entries[0] if player else NOBODY
+                table[column][game.row] = player.entry_rows[0] if player else NO_ROW
         playing, seats = (
             {player for game in new for player in game.pair},
-            {own.seat for own in self.ours},
+            {own.start_number for own in self.ours},
         )
         for own in self.theirs:
             if own not in playing:
-                entries[Entries.event][own.entries] = NOBODY
-            elif own.seat in seats:
-                entries[Entries.seat][own.entries] = 0
-        draft.join(self.second, self.first)
+                entries[Entries.event][own.entry_rows] = NO_ROW
+            elif own.start_number in seats:
+                entries[Entries.start_number][own.entry_rows] = 0
+        draft.join(self.second_event_number, self.first_event_number)
 
 
 def _twins(ours: list[_Seen], theirs: list[_Seen]) -> dict[int, tuple[_Seen, _Seen]]:

@@ -11,18 +11,26 @@ import numpy as np
 
 from processor.loaders.collector import Collector
 from processor.loaders.containers.discovery import has_hidden_name
-from processor.loaders.containers.document import Container, Document
+from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import check_limit
-from processor.loaders.containers.sources import HEAD, MEGABYTE, Source
-from processor.loaders.containers.survey import check_method, check_packing, refuse_entities
-from processor.loaders.containers.text import code_page, preview, unicode_encoding
+from processor.loaders.containers.sources import MEGABYTE, SNIFF_BYTES, Source
+from processor.loaders.containers.text import (
+    decode_preview,
+    detect_unicode_encoding,
+    guess_code_page,
+)
+from processor.loaders.containers.workbook_scan import (
+    check_compression_method,
+    check_compression_ratio,
+    refuse_xml_entities,
+)
 from processor.loaders.context import ReaderContext
 from processor.loaders.lists.fide_text import FideTextList, ListChunk
-from processor.loaders.lists.fide_xml import at_player, read_xml
-from processor.loaders.lists.rating_list import type_from_name
+from processor.loaders.lists.fide_xml import player_location, read_xml
+from processor.loaders.lists.rating_list import rating_type_from_name
 from processor.loaders.reader import ContentKind, Layout
 from processor.model.inputs import ListFacts, ListPart, Players, SuppliedList
-from processor.model.locations import Location, at_line
+from processor.model.locations import Location, line_location
 from processor.model.problems import Refusal, refusal
 from processor.model.table import Columns
 
@@ -42,7 +50,7 @@ def read(document: Document, into: Collector, context: ReaderContext) -> bool:
     return True
 
 
-def is_zipped(document: Document) -> bool:
+def is_zip_of_lists(document: Document) -> bool:
     """The zip holds FIDE's lists and nothing else."""
     files = _files_in(document)
     try:
@@ -66,10 +74,10 @@ def _files_in(document: Document) -> list[str]:
 
 
 def _members(document: Document) -> list[str]:
-    if document.container is not Container.ZIP:
+    if document.file_format is not FileFormat.ZIP:
         return (
             [_WHOLE_FILE]
-            if document.container is Container.TEXT and _is_list(document.head)
+            if document.file_format is FileFormat.TEXT and _is_list(document.first_bytes)
             else []
         )
     return [
@@ -80,74 +88,76 @@ def _members(document: Document) -> list[str]:
 
 
 def _is_list(head: bytes) -> bool:
-    start = preview(head)
+    start = decode_preview(head)
     return bool(_HEADER.match(start) or re.search(r"<playerslist\b", start))
 
 
 @contextmanager
 def _opened(source: Source, member: str) -> Iterator[IO[bytes]]:
     if member == _WHOLE_FILE:
-        check_limit("fide_list_megabytes", source.megabytes, source.where)
+        check_limit("fide_list_megabytes", source.megabytes, source.location)
         with source.open() as file:
             yield file
         return
     with source.open() as file, zipfile.ZipFile(file) as archive:
         part = archive.getinfo(member)
-        check_limit("fide_list_megabytes", part.file_size / MEGABYTE, source.where)
-        check_packing([part], source.where)
-        check_method([part], source)
+        check_limit("fide_list_megabytes", part.file_size / MEGABYTE, source.location)
+        check_compression_ratio([part], source.location)
+        check_compression_method([part], source)
         with archive.open(member) as packed:
             yield packed
 
 
 def _head(source: Source, member: str) -> bytes:
     with _opened(source, member) as file:
-        return file.read(HEAD)
+        return file.read(SNIFF_BYTES)
 
 
 def _read_text(reader: FideTextList, member: str, head: bytes) -> list[ListChunk]:
     source = reader.source
     try:
         with _opened(source, member) as file:
-            return reader.read(file, unicode_encoding(head))
+            return reader.read(file, detect_unicode_encoding(head))
     except UnicodeError as error:
-        encoding = code_page(head + getattr(error, "object", b""), source, reader.context)
+        encoding = guess_code_page(head + getattr(error, "object", b""), source, reader.context)
     try:
         with _opened(source, member) as file:
             return reader.read(file, encoding)
     except UnicodeError as error:
-        raise refusal("wrong-encoding", source.where, encoding=encoding) from error
+        raise refusal("wrong-encoding", source.location, encoding=encoding) from error
 
 
 def _read_list(source: Source, member: str, context: ReaderContext) -> SuppliedList:
     head = _head(source, member)
-    header = _HEADER.match(preview(head))
+    header = _HEADER.match(decode_preview(head))
     if header:
         reader = FideTextList(header[1], source, context)
         month, chunks = reader.month, _read_text(reader, member, head)
     else:
-        refuse_entities(head, source.where)
+        refuse_xml_entities(head, source.location)
         with _opened(source, member) as file:
             month, chunks = None, read_xml(file, source, context)
     if not chunks:
-        raise source.not_usable("no_players")
+        raise source.unusable_error("no_players")
 
-    places = np.concatenate([chunk.places for chunk in chunks])
-    players = Players.of_columns(_moved_together([chunk.players for chunk in chunks]), len(places))
+    places = np.concatenate([chunk.positions for chunk in chunks])
+    players = Players.from_columns(
+        _moved_together([chunk.players for chunk in chunks]), len(places)
+    )
 
     def locate(row: int) -> Location:
-        return (at_line if header else at_player)(source.name, int(places[row]))
+        return (line_location if header else player_location)(source.name, int(places[row]))
 
     for row in np.flatnonzero((players.id == "") & (players.name == ""))[:_MOST_TOLD].tolist():
-        context.bad_cell(locate(row), "", "list_id")
-    rows, named = np.arange(len(places)), type_from_name(source, context, member)
+        context.report_bad_cell(locate(row), "", "list_id")
+    rows, named = np.arange(len(places)), rating_type_from_name(source, context, member)
     parts = []
-    for kind in chunks[0].facts:
-        facts = ListFacts.of_columns(
-            _moved_together([chunk.facts[kind] for chunk in chunks]), len(rows)
+    for kind in chunks[0].facts_by_type:
+        facts = ListFacts.from_columns(
+            _moved_together([chunk.facts_by_type[kind] for chunk in chunks]), len(rows)
         )
         parts.append(ListPart(kind or named, month, rows, facts))
-    return SuppliedList(source.name, players, parts, locate, from_fide=True)
+    return SuppliedList(source.name, players, parts, locate, is_from_fide=True)
 
 
 def _moved_together(parts: list[Columns]) -> Columns:

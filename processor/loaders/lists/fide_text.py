@@ -13,10 +13,10 @@ from processor.loaders.cells.values import CellParsers, UnreadableCell
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE, Source
 from processor.loaders.context import ReaderContext
-from processor.model.arrays import Array, mapped, objects
+from processor.model.arrays import Array, map_distinct, object_array
 from processor.model.codes import STANDARD
 from processor.model.inputs import ListFacts, Players
-from processor.model.locations import at_line
+from processor.model.locations import line_location
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
@@ -40,9 +40,9 @@ _HEADERS = {
 class ListChunk:
     """Some of a list's players."""
 
-    places: Array  # their lines, or their numbers
+    positions: Array  # their lines, or their numbers
     players: Columns
-    facts: dict[str, Columns]  # of Listed, by type
+    facts_by_type: dict[str, Columns]  # of Listed, by type
 
 
 def _numbers(block: Array) -> tuple[Array, Array]:
@@ -69,16 +69,20 @@ class FideTextList:
             name = word[0].lower()
             if re.fullmatch(r"[a-z]{3}\d\d", name):
                 try:
-                    self.month, name = Month(self.values.month(name)), "rating"
+                    self.month, name = Month(self.values.parse_month(name)), "rating"
                 except UnreadableCell as error:
                     raise refusal(
-                        "missing-column", at_line(source.name, 1), column=phrase("column.rating")
+                        "missing-column",
+                        line_location(source.name, 1),
+                        column=phrase("column.rating"),
                     ) from error
             self.spans[name] = slice(word.start(), end)
         self.width = ends[-1]
         self.types = {kind: names for kind, names in _HEADERS.items() if names[0] in self.spans}
         if not self.types or self.width > 400:
-            raise refusal("missing-column", at_line(source.name, 1), column=phrase("column.rating"))
+            raise refusal(
+                "missing-column", line_location(source.name, 1), column=phrase("column.rating")
+            )
         numeric = [name for names in self.types.values() for name in names] + ["b-day"]
         self.numeric = [name for name in numeric if name in self.spans]
 
@@ -88,17 +92,19 @@ class FideTextList:
             while content := stream.read(_CHUNK):
                 content += stream.readline(setting("limits", "line_length") + 1)
                 lines = unicodedata.normalize("NFC", content.replace("\xa0", " ")).split("\n")
-                check_limit("line_length", max(map(len, lines)), at_line(self.source.name, number))
-                check_limit("rows", number + len(lines), self.source.where)
+                check_limit(
+                    "line_length", max(map(len, lines)), line_location(self.source.name, number)
+                )
+                check_limit("rows", number + len(lines), self.source.location)
                 if not lines[-1].strip("\x1a "):
                     lines.pop()
                 elif len(lines[-1]) <= self.spans[self.numeric[-1]].start:
                     raise refusal(
-                        "damaged-file", at_line(self.source.name, number + len(lines) - 1)
+                        "damaged-file", line_location(self.source.name, number + len(lines) - 1)
                     )
                 chunks.append(self._chunk(lines, number))
                 number += len(lines)
-        return [chunk for chunk in chunks if len(chunk.places)]
+        return [chunk for chunk in chunks if len(chunk.positions)]
 
     def _matrix(self, lines: list[str]) -> Array:
         """A byte for each character, so that a letter outside ASCII shifts nothing."""
@@ -136,7 +142,7 @@ class FideTextList:
             block = np.zeros((len(matrix), 8), np.uint8)
             cells = matrix[:, self.spans.get(name, slice(0))][:, :8]
             block[:, : cells.shape[1]] = cells
-            return mapped(
+            return map_distinct(
                 block.view("<u8")[:, 0],
                 lambda word: parser(word.to_bytes(8, "little").decode().strip("\0 ")),
                 dtype,
@@ -164,19 +170,19 @@ class FideTextList:
                 )
         for row in np.flatnonzero(bad)[:100].tolist():
             self.context.problems.error(
-                "bad-list-line", at_line(self.source.name, first + int(kept[row]))
+                "bad-list-line", line_location(self.source.name, first + int(kept[row]))
             )
         title, born = (
-            short("tit", self.values.title),
+            short("tit", self.values.parse_title),
             numbers.get("b-day", np.zeros(len(lines), np.int32)),
         )
         id_span, name_span = self.spans["id number"], self.spans["name"]
         players = {
-            Players.id: objects([line[id_span].strip() for line in lines]),
-            Players.name: objects([line[name_span].strip() for line in lines]),
+            Players.id: object_array([line[id_span].strip() for line in lines]),
+            Players.name: object_array([line[name_span].strip() for line in lines]),
             Players.federation: short("fed", str.upper),
-            Players.sex: short("sex", self.values.sex),
-            Players.title: np.where(title != "", title, short("wtit", self.values.title)),
+            Players.sex: short("sex", self.values.parse_sex),
+            Players.title: np.where(title != "", title, short("wtit", self.values.parse_title)),
             Players.birth_year: born,
         }
         return ListChunk(first + kept, players, facts)

@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 import numpy as np
 
 from processor.loaders.containers.grid import check_limit
-from processor.loaders.containers.sources import HEAD, Source
+from processor.loaders.containers.sources import SNIFF_BYTES, Source
 from processor.loaders.context import ReaderContext
 from processor.loaders.lists.fide_text import ListChunk
-from processor.loaders.tables.players import read_columns, read_players
+from processor.loaders.tables.players import parse_columns, parse_player_columns
 from processor.model.inputs import ListFacts, Players
-from processor.model.locations import Location, at_line
+from processor.model.locations import Location, line_location
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.model.table import Column
@@ -31,7 +31,7 @@ _FACTS = {ListFacts.rating: "rating", ListFacts.games: "games", ListFacts.k: "k"
 Record = dict[str, str | None]
 
 
-def at_player(file: str, number: int) -> Location:
+def player_location(file: str, number: int) -> Location:
     return Location(file, phrase("common.player_number", number=number))
 
 
@@ -41,18 +41,18 @@ def _records(file: IO[bytes], source: Source) -> Iterator[Record]:
     parser = ElementTree.XMLParser(target=builder)
     waiting = 0
     try:
-        while chunk := file.read(HEAD):
+        while chunk := file.read(SNIFF_BYTES):
             parser.feed(chunk)
             players = top[0][:-1] if len(top) else []  # the last may be incomplete
             waiting = 0 if players else waiting + len(chunk)
-            check_limit("line_length", waiting / 10, source.where)
+            check_limit("line_length", waiting / 10, source.location)
             yield from ({field.tag: field.text for field in player} for player in players)
             if players:
                 del top[0][:-1]
         parser.close()
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise refusal(
-            "damaged-file", at_line(source.name, getattr(error, "position", (1, 0))[0])
+            "damaged-file", line_location(source.name, getattr(error, "position", (1, 0))[0])
         ) from error
     yield from ({field.tag: field.text for field in player} for player in top[0])
 
@@ -67,7 +67,7 @@ def read_xml(file: IO[bytes], source: Source, context: ReaderContext) -> list[Li
         ):
             prefixes = {"standard": "", "rapid": "rapid_", "blitz": "blitz_"}
         chunks.append(_chunk(batch, len(chunks) * _BATCH + 1, prefixes, source, context))
-        check_limit("rows", len(chunks) * _BATCH, source.where)
+        check_limit("rows", len(chunks) * _BATCH, source.location)
     return chunks
 
 
@@ -82,16 +82,18 @@ def _chunk(
         return [record.get(tag) or "" for record in batch]
 
     def locate(row: int, _column: Column) -> Location:
-        return at_player(source.name, first + row)
+        return player_location(source.name, first + row)
 
     details = {column: cells(tag) for column, tag in _DETAILS.items()}
     details[Players.title] = [
         record.get("title") or record.get("w_title") or "" for record in batch
     ]
-    chunk = ListChunk(first + np.arange(len(batch)), read_players(details, locate, context), {})
+    chunk = ListChunk(
+        first + np.arange(len(batch)), parse_player_columns(details, locate, context), {}
+    )
     for kind, prefix in prefixes.items():
         facts = {column: cells(prefix + tag) for column, tag in _FACTS.items()}
         if not prefix:
             facts[ListFacts.inactive] = cells("flag")
-        chunk.facts[kind] = read_columns(facts, locate, context)
+        chunk.facts_by_type[kind] = parse_columns(facts, locate, context)
     return chunk

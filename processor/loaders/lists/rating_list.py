@@ -11,30 +11,34 @@ from processor.loaders.containers.sources import Source
 from processor.loaders.context import ReaderContext
 from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.players import (
-    Cells,
-    Locate,
-    player_columns,
-    read_columns,
-    read_players,
+    CellLocator,
+    CellsByColumn,
+    find_player_columns,
+    parse_columns,
+    parse_player_columns,
 )
-from processor.loaders.tables.ratings import name_possible_national
-from processor.loaders.tables.rows import data_rows, pass_over, refuse_doubled
+from processor.loaders.tables.ratings import warn_of_possible_national_ratings
+from processor.loaders.tables.rows import (
+    refuse_duplicate_columns,
+    split_data_and_notes,
+    warn_of_skipped_rows,
+)
 from processor.loaders.tables.section import (
-    COUNTING_RATING,
     ID_FIELDS,
     OTHER_RATING,
+    PREFERRED_RATING,
     RATING_FIELDS,
     Section,
 )
-from processor.model.arrays import Array, groups, split_by
-from processor.model.codes import STANDARD, TYPES
+from processor.model.arrays import Array, group_rows, split_by_key
+from processor.model.codes import RATING_TYPES, STANDARD
 from processor.model.inputs import Entries, ListFacts, ListPart, Players, SuppliedList
 from processor.model.months import Month
 from processor.model.phrase import phrase, type_phrase
 from processor.model.problems import refusal
 from processor.model.table import MONTH, TEXT, Column, Columns
 
-LAYOUT = Layout(ContentKind.RATINGS, "list", takes_last_lines=True)
+LAYOUT = Layout(ContentKind.RATINGS, "list", reads_trailing_lines=True)
 
 _FACTS = {
     "rating": ListFacts.rating,
@@ -57,52 +61,59 @@ def claims(section: Section, context: ReaderContext) -> bool:
     )
 
 
-def type_from_name(source: Source, context: ReaderContext, *names: str) -> str:
+def rating_type_from_name(source: Source, context: ReaderContext, *names: str) -> str:
     """A list's type, when only a title or its file's or folder's name gives it."""
     kinds = (
-        context.vocabulary.type_within(name) for name in (*names, PurePosixPath(source.name).stem)
+        context.vocabulary.find_rating_type(name)
+        for name in (*names, PurePosixPath(source.name).stem)
     )
-    return next(filter(None, kinds), source.folder_type)
+    return next(filter(None, kinds), source.folder_rating_type)
 
 
 def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     sheet = section.sheet
     _take_only_rating(section, context)
-    name_possible_national(section, context)
+    warn_of_possible_national_ratings(section, context)
     details, plain, by_type = _columns(section)
     id_at = details.get(Players.id, details.get(Players.name, 0))
-    rows, notes = data_rows(section, [id_at, details.get(Players.name, id_at)], context)
-    pass_over(section, notes, context)
+    rows, notes = split_data_and_notes(section, [id_at, details.get(Players.name, id_at)], context)
+    warn_of_skipped_rows(section, notes, context)
 
     def read_with(
-        reader: Callable[[Cells, Locate, ReaderContext], Columns], placed: _Placed
+        reader: Callable[[CellsByColumn, CellLocator, ReaderContext], Columns], placed: _Placed
     ) -> Columns:
-        cells = {column: sheet.column(rows, at) for column, at in placed.items()}
-        return reader(cells, lambda at, column: sheet.at(rows[at], placed[column]), context)
+        cells = {column: sheet.column_cells(rows, at) for column, at in placed.items()}
+        return reader(
+            cells, lambda at, column: sheet.location_at(rows[at], placed[column]), context
+        )
 
     errors = len(context.problems.errors)
-    players = Players.of_columns(read_with(read_players, details), len(rows))
+    players = Players.from_columns(read_with(parse_player_columns, details), len(rows))
     if errors == len(context.problems.errors):
         for at in np.flatnonzero((players.id == "") & (players.name == ""))[:_MOST_TOLD].tolist():
-            context.bad_cell(sheet.at(rows[at], id_at), sheet.cell(rows[at], id_at), "list_id")
+            context.report_bad_cell(
+                sheet.location_at(rows[at], id_at), sheet.cell(rows[at], id_at), "list_id"
+            )
     months = _months(section, rows, context)
 
     by_type = _with_plain_columns(section, by_type, plain, context)
     typed = [(np.full(len(rows), kind, object), placed) for kind, placed in by_type.items()]
     parts = []
     for kinds, placed in typed or [(_types(section, rows, context), plain)]:
-        facts = ListFacts.of_columns(read_with(read_columns, placed), len(rows))
-        group, first = groups(kinds, months)
-        for row, own in zip(first.tolist(), split_by(group, np.arange(len(rows))), strict=True):
+        facts = ListFacts.from_columns(read_with(parse_columns, placed), len(rows))
+        group, first = group_rows(kinds, months)
+        for row, own in zip(first.tolist(), split_by_key(group, np.arange(len(rows))), strict=True):
             parts.append(ListPart(kinds[row], Month(months[row]) or None, own, facts.rows(own)))
     if not rows:
         kinds_named = list(by_type) or [_default_type(section, context)]
         parts = [ListPart(kind, None, np.arange(0), ListFacts(rating=[])) for kind in kinds_named]
-        context.problems.warn("list-empty", section.where)
+        context.problems.warn("list-empty", section.location)
     if ListFacts.guesses in plain:
-        context.problems.warn("list-without-carry-over", sheet.source.where)
+        context.problems.warn("list-without-carry-over", sheet.source.location)
     into.lists.append(
-        SuppliedList(sheet.source.name, players, parts, lambda at: sheet.at(rows[at], id_at))
+        SuppliedList(
+            sheet.source.name, players, parts, lambda at: sheet.location_at(rows[at], id_at)
+        )
     )
     return True
 
@@ -113,10 +124,10 @@ def _take_only_rating(section: Section, context: ReaderContext) -> None:
         column = section.fields.index(OTHER_RATING)
         section.fields[column] = "rating"
         where, header = (
-            section.sheet.at(section.header, column),
-            section.sheet.text(section.header, column),
+            section.sheet.location_at(section.header_row, column),
+            section.sheet.text(section.header_row, column),
         )
-        if context.national_ratings:
+        if context.uses_national_ratings:
             context.problems.warn("list-of-fide-ratings", where, header=header)
         else:
             context.problems.note("list-of-national-ratings", where, header=header)
@@ -125,7 +136,9 @@ def _take_only_rating(section: Section, context: ReaderContext) -> None:
 def _columns(section: Section) -> tuple[_Placed, _Placed, dict[str, _Placed]]:
     """The players' details, the facts that name no type, and each type's own."""
     fields = section.fields
-    refuse_doubled(section, fields, {"id", "fide_id", "type", "birth_year", *_FACTS, *TYPES})
+    refuse_duplicate_columns(
+        section, fields, {"id", "fide_id", "type", "birth_year", *_FACTS, *RATING_TYPES}
+    )
 
     def facts(prefix: str) -> _Placed:
         return {
@@ -134,7 +147,7 @@ def _columns(section: Section) -> tuple[_Placed, _Placed, dict[str, _Placed]]:
             if prefix + name in fields
         }
 
-    details, plain = player_columns(fields), facts("")
+    details, plain = find_player_columns(fields), facts("")
     details |= {
         own: fields.index(own.name) for own in (Players.club, Players.region) if own.name in fields
     }
@@ -144,14 +157,14 @@ def _columns(section: Section) -> tuple[_Placed, _Placed, dict[str, _Placed]]:
         details[Players.id] = details[Players.national_id]
     by_type = {
         kind: {ListFacts.rating: fields.index(kind)} | facts(f"{kind}_")
-        for kind in TYPES
+        for kind in RATING_TYPES
         if kind in fields
     }
     if Players.id not in details and Players.name not in details:
-        raise refusal("missing-column", section.where, column=phrase("column.id"))
+        raise refusal("missing-column", section.location, column=phrase("column.id"))
     # Without ratings it can only add facts to another list, which the merge checks.
     if not (by_type or plain or Players.birth_year in details):
-        raise refusal("missing-column", section.where, column=phrase("column.rating"))
+        raise refusal("missing-column", section.location, column=phrase("column.rating"))
     return details, plain, by_type
 
 
@@ -163,53 +176,53 @@ def _with_plain_columns(
         return {}
     if ListFacts.rating in plain and STANDARD not in by_type:
         return {STANDARD: plain} | by_type
-    if context.national_ratings and COUNTING_RATING in section.fields:
+    if context.uses_national_ratings and PREFERRED_RATING in section.fields:
         by_type = by_type | {
             STANDARD: by_type[STANDARD] | {ListFacts.rating: plain[ListFacts.rating]}
         }
     first = next(iter(by_type))
     headers = [
-        section.sheet.text(section.header, at)
+        section.sheet.text(section.header_row, at)
         for column, at in plain.items()
         if column is not ListFacts.rating
     ]
     if len(by_type) > 1 and headers:
         context.problems.warn(
-            "column-of-one-type", section.where, headers=headers, type=type_phrase(first)
+            "column-of-one-type", section.location, headers=headers, type=type_phrase(first)
         )
     return by_type | {first: plain | by_type[first]}
 
 
 def _default_type(section: Section, context: ReaderContext) -> str:
     sheet, details = section.sheet, section.details
-    return details.type or type_from_name(sheet.source, context, sheet.name, *details.titles)
+    return details.type or rating_type_from_name(sheet.source, context, sheet.name, *details.titles)
 
 
 def _types(section: Section, rows: list[int], context: ReaderContext) -> Array:
-    default, column = _default_type(section, context), section.find("type")
+    default, column = _default_type(section, context), section.find_column("type")
     if column is None:
         return np.full(len(rows), default, object)
-    cells = section.sheet.column(rows, column)
-    kinds = context.parse(
+    cells = section.sheet.column_cells(rows, column)
+    kinds = context.parse_column(
         cells,
-        CellParsers(context.vocabulary).type,
-        lambda at: section.sheet.at(rows[at], column),
+        CellParsers(context.vocabulary).parse_rating_type,
+        lambda at: section.sheet.location_at(rows[at], column),
         TEXT,
     )
     return np.where(kinds == "", default, kinds)
 
 
 def _months(section: Section, rows: list[int], context: ReaderContext) -> Array:
-    values, column = CellParsers(context.vocabulary), section.find("period")
+    values, column = CellParsers(context.vocabulary), section.find_column("period")
     try:
-        default = values.month(section.details.period)
+        default = values.parse_month(section.details.period)
     except UnreadableCell:
-        context.bad_cell(section.sheet.at(0), section.details.period, "month")
+        context.report_bad_cell(section.sheet.location_at(0), section.details.period, "month")
         default = 0
     if column is None:
         return np.full(len(rows), default)
-    cells = section.sheet.column(rows, column)
-    months = context.parse(
-        cells, values.month, lambda at: section.sheet.at(rows[at], column), MONTH
+    cells = section.sheet.column_cells(rows, column)
+    months = context.parse_column(
+        cells, values.parse_month, lambda at: section.sheet.location_at(rows[at], column), MONTH
     )
     return np.where(months > 0, months, default or months.max(initial=0))

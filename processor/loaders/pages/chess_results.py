@@ -2,8 +2,8 @@
 
 import re
 
-from processor.loaders.pages.markup import PageCell, PageLine, PageMarkup, PageTable, classes_of
-from processor.loaders.tables.details import label_of
+from processor.loaders.pages.markup import PageCell, PageLine, PageMarkup, PageTable, css_classes
+from processor.loaders.tables.details import field_for_label
 from processor.text.vocabulary import Vocabulary
 
 PROGRAM = "Chess-Results"
@@ -13,45 +13,45 @@ _COLOURS = {"farbewt": "w", "farbest": "b"}
 _OWN_NUMBER = re.compile(r"(?i)(?:<form\b[^<>]{0,300}|saved from url=[^<>]{0,100})(tnr\d+)")
 
 
-def wrote(markup: PageMarkup) -> bool:
+def recognises(markup: PageMarkup) -> bool:
     return "chess-results" in markup.title.lower() or any(
-        _DATA in classes_of(own.node) for own in markup.tables
+        _DATA in css_classes(own.node) for own in markup.tables
     )
 
 
-def name_of(markup: PageMarkup) -> str:
+def event_name(markup: PageMarkup) -> str:
     headings = (
-        block.words for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h2"
+        block.text for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h2"
     )
     return next(headings, "")
 
 
-def references_of(markup: PageMarkup) -> frozenset[str]:
-    return frozenset(own.lower() for own in _OWN_NUMBER.findall(markup.content)[:1])
+def event_references(markup: PageMarkup) -> frozenset[str]:
+    return frozenset(own.lower() for own in _OWN_NUMBER.findall(markup.html)[:1])
 
 
-def rows_of(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
+def extract_rows(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
     rows = [
         [PROGRAM],
-        ["Event", name_of(markup)],
-        *([f"Last update, {own}"] for own in references_of(markup)),
+        ["Event", event_name(markup)],
+        *([f"Last update, {own}"] for own in event_references(markup)),
     ]
     for block in markup.blocks:
         if isinstance(block, PageLine):
-            if block.is_heading and vocabulary.round_line(block.words):
-                rows.append([block.words])
-        elif _DATA in classes_of(block.node):
+            if block.is_heading and vocabulary.parse_round_line(block.text):
+                rows.append([block.text])
+        elif _DATA in css_classes(block.node):
             rows += _with_colours(block)
         else:
             rows += [
-                row for row in block.rows() if len(row) == 2 and _is_detail(row[0], vocabulary)
+                row for row in block.text_rows() if len(row) == 2 and _is_detail(row[0], vocabulary)
             ]
     return rows
 
 
 def _is_detail(label: str, vocabulary: Vocabulary) -> bool:
     """The site's menus have two cells too, and so has a player's card."""
-    return label_of(label, vocabulary) in {
+    return field_for_label(label, vocabulary) in {
         "time_control",
         "date",
         "event_id",
@@ -65,12 +65,12 @@ def _is_detail(label: str, vocabulary: Vocabulary) -> bool:
 def _colour(cells: list[PageCell]) -> str:
     """Of the left-hand player. An empty box beside each name shows it."""
     boxes = (box for cell in cells if cell for box in cell.css("div"))
-    shown = [_COLOURS[name] for box in boxes for name in classes_of(box) if name in _COLOURS]
+    shown = [_COLOURS[name] for box in boxes for name in css_classes(box) if name in _COLOURS]
     return shown[0] if len(set(shown)) == 2 else ""
 
 
 def _with_colours(table: PageTable) -> list[list[str]]:
-    rows, colours = table.rows(), list(map(_colour, table.cells))
+    rows, colours = table.text_rows(), list(map(_colour, table.cells))
     if not any(colours) or len(rows) != len(colours):
         return rows
     width = max(map(len, rows))

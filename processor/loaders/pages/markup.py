@@ -39,7 +39,7 @@ PageCell = LexborNode | None  # None under a cell that spans several
 
 @dataclass(frozen=True)
 class PageLine:
-    words: str
+    text: str
     tag: str = ""  # of a heading, or of text that keeps its spacing
 
     @property
@@ -52,17 +52,17 @@ class PageTable:
     node: LexborNode
     cells: list[list[PageCell]]
 
-    def rows(self) -> list[list[str]]:
+    def text_rows(self) -> list[list[str]]:
         """A title that fills a row may have several lines, and each becomes a row."""
         found: list[list[str]] = []
         for cells in self.cells:
-            filled = [cell for cell in cells if cell and words_in(cell)]
+            filled = [cell for cell in cells if cell and node_text(cell)]
             if len(filled) == 1 and _BREAK in filled[0].text():
                 found += [
                     [words] for line in filled[0].text().split(_BREAK) if (words := _tidy(line))
                 ]
             else:
-                found.append(list(map(words_in, cells)))
+                found.append(list(map(node_text, cells)))
         return found
 
 
@@ -70,11 +70,11 @@ def _tidy(words: str) -> str:
     return " ".join(words.split())
 
 
-def words_in(node: PageCell) -> str:
+def node_text(node: PageCell) -> str:
     return _tidy(node.text()) if node else ""
 
 
-def classes_of(node: LexborNode) -> set[str]:
+def css_classes(node: LexborNode) -> set[str]:
     return set((node.attributes.get("class") or "").lower().split())
 
 
@@ -85,10 +85,10 @@ class PageMarkup:
             lambda a, b: max(a + b, 0),
         )
         check_limit("page_depth", max(depths, default=0), where)
-        self.content, self._where, self._vocabulary = content, where, vocabulary
+        self.html, self._where, self._vocabulary = content, where, vocabulary
         self.tree = LexborHTMLParser(_without_php(content))
         self.tree.strip_tags(_UNSEEN)
-        self.title = words_in(self.tree.css_first("title"))
+        self.title = node_text(self.tree.css_first("title"))
         self.blocks = list(self._blocks(self.tree.body)) if self.tree.body else []
 
     @property
@@ -127,7 +127,8 @@ class PageMarkup:
             return any(len(row) > 1 for row in rows)
         plain = ([cell for cell in row if not cell.css_first("table")] for row in rows)
         return any(
-            sum(bool(self._vocabulary.column(words_in(cell))) for cell in row) > 1 for row in plain
+            sum(bool(self._vocabulary.field_for_header(node_text(cell))) for cell in row) > 1
+            for row in plain
         )
 
     def _table(self, table: LexborNode) -> PageTable:

@@ -11,8 +11,8 @@ from processor.loaders.containers.grid import Sheet
 from processor.loaders.context import ReaderContext
 from processor.loaders.pages import chess_results, us_chess, vega
 from processor.loaders.pages.markup import PageLine, PageMarkup, PageTable
-from processor.loaders.tables.details import is_routine, label_of, only_a_date
-from processor.model.inputs import Medium
+from processor.loaders.tables.details import field_for_label, is_boilerplate, is_date_line
+from processor.model.inputs import SourceFormat
 from processor.model.locations import RowAddresses
 from processor.text.vocabulary import Vocabulary
 
@@ -20,10 +20,10 @@ from processor.text.vocabulary import Vocabulary
 class _Site(Protocol):
     PROGRAM: str
 
-    def wrote(self, markup: PageMarkup) -> bool: ...
-    def name_of(self, markup: PageMarkup) -> str: ...
-    def references_of(self, markup: PageMarkup) -> frozenset[str]: ...
-    def rows_of(self, markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]: ...
+    def recognises(self, markup: PageMarkup) -> bool: ...
+    def event_name(self, markup: PageMarkup) -> str: ...
+    def event_references(self, markup: PageMarkup) -> frozenset[str]: ...
+    def extract_rows(self, markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]: ...
 
 
 _SITES: tuple[_Site, ...] = (chess_results, vega)
@@ -32,23 +32,27 @@ _SITES: tuple[_Site, ...] = (chess_results, vega)
 @dataclass(frozen=True)
 class PageSheet:
     sheet: Sheet
-    page: SavedPage
+    saved_page: SavedPage
 
 
-def transcribe(document: Document, context: ReaderContext) -> PageSheet:
-    markup = PageMarkup(document.text, document.where, context.vocabulary)
+def page_to_sheet(document: Document, context: ReaderContext) -> PageSheet:
+    markup = PageMarkup(document.text, document.location, context.vocabulary)
     sources = (unquote(picture.attributes.get("src") or "") for picture in markup.tree.css("img"))
     pictures = frozenset(PurePosixPath(source).name for source in sources)
-    site = next((own for own in _SITES if own.wrote(markup)), None)
+    site = next((own for own in _SITES if own.recognises(markup)), None)
     if site:
-        page = SavedPage(site.name_of(markup), site.references_of(markup), site.PROGRAM, pictures)
-        rows = site.rows_of(markup, context.vocabulary)
+        page = SavedPage(
+            site.event_name(markup), site.event_references(markup), site.PROGRAM, pictures
+        )
+        rows = site.extract_rows(markup, context.vocabulary)
     else:
         rows = _any_page(markup, context.vocabulary)
         page = SavedPage(
             next((row[0] for row in rows if len(row) == 1), ""), frozenset(), "", pictures
         )
-    return PageSheet(Sheet(document.source, "", list(rows), Medium.PAGE, RowAddresses()), page)
+    return PageSheet(
+        Sheet(document.source, "", list(rows), SourceFormat.PAGE, RowAddresses()), page
+    )
 
 
 def _any_page(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
@@ -57,7 +61,7 @@ def _any_page(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
     width = 0
     for block in markup.blocks:
         if isinstance(block, PageTable):
-            own = block.rows()
+            own = block.text_rows()
             # A header and its rows may stand in two tables.
             if any(_is_header(row, vocabulary) for row in own) or {len(row) for row in own} == {
                 width
@@ -65,23 +69,25 @@ def _any_page(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
                 rows += own
                 width = len(own[-1]) if len(own[-1]) > 2 else 0
             else:
-                rows += [row for row in own if len(row) == 2 and label_of(row[0], vocabulary)]
+                rows += [
+                    row for row in own if len(row) == 2 and field_for_label(row[0], vocabulary)
+                ]
         elif block.tag == "pre":
-            rows += us_chess.rows_of(block.words) if us_chess.is_one(block.words) else []
+            rows += us_chess.extract_rows(block.text) if us_chess.is_crosstable(block.text) else []
         elif _is_telling(block, vocabulary):
-            rows.append([block.words])
+            rows.append([block.text])
     return rows if _has_name(rows, vocabulary) or not markup.title else [[markup.title], *rows]
 
 
 def _is_header(row: list[str], vocabulary: Vocabulary) -> bool:
-    return len(row) > 2 and any(map(vocabulary.column, row))
+    return len(row) > 2 and any(map(vocabulary.field_for_header, row))
 
 
 def _is_telling(line: PageLine, vocabulary: Vocabulary) -> bool:
-    label, colon, _ = line.words.partition(":")
-    if line.is_heading or (colon and label_of(label, vocabulary)):
+    label, colon, _ = line.text.partition(":")
+    if line.is_heading or (colon and field_for_label(label, vocabulary)):
         return True
-    return bool(vocabulary.round_line(line.words)) or only_a_date(line.words, vocabulary)
+    return bool(vocabulary.parse_round_line(line.text)) or is_date_line(line.text, vocabulary)
 
 
 def _has_name(rows: list[list[str]], vocabulary: Vocabulary) -> bool:
@@ -91,7 +97,9 @@ def _has_name(rows: list[list[str]], vocabulary: Vocabulary) -> bool:
         if _is_header(filled, vocabulary):
             break
         line = filled[0] if len(filled) == 1 else ""
-        is_detail = ":" in line and label_of(line.partition(":")[0], vocabulary)
-        if line and not (is_detail or is_routine(line, vocabulary) or vocabulary.round_line(line)):
-            return not only_a_date(line, vocabulary)
+        is_detail = ":" in line and field_for_label(line.partition(":")[0], vocabulary)
+        if line and not (
+            is_detail or is_boilerplate(line, vocabulary) or vocabulary.parse_round_line(line)
+        ):
+            return not is_date_line(line, vocabulary)
     return False

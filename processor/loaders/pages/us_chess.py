@@ -8,11 +8,11 @@ _RATED = re.compile(r"(\d*)\s*/\s*\w+:\s*(\d*)")
 _FIRST_ROUND = 3
 
 
-def is_one(text: str) -> bool:
+def is_crosstable(text: str) -> bool:
     return bool(_HEADER.search(text))
 
 
-def rows_of(text: str) -> list[list[str]]:
+def extract_rows(text: str) -> list[list[str]]:
     """A row for each line, so that rows and lines have the same numbers."""
     lines = re.split(r"\r\n?|\n", text)
     rows: list[list[str]] = []

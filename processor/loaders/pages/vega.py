@@ -8,8 +8,8 @@ from processor.loaders.pages.markup import (
     PageLine,
     PageMarkup,
     PageTable,
-    classes_of,
-    words_in,
+    css_classes,
+    node_text,
 )
 from processor.text.vocabulary import Vocabulary
 
@@ -24,23 +24,23 @@ _TRIMMINGS = ".player-data-box, .fed, .title-box"
 _NAMES = ("name", "white", "black")
 
 
-def wrote(markup: PageMarkup) -> bool:
-    return "vegachess" in markup.content.lower() or bool(markup.tree.css_first("td div.res"))
+def recognises(markup: PageMarkup) -> bool:
+    return "vegachess" in markup.html.lower() or bool(markup.tree.css_first("td div.res"))
 
 
-def name_of(markup: PageMarkup) -> str:
+def event_name(markup: PageMarkup) -> str:
     headings = (
-        block.words for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h1"
+        block.text for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h1"
     )
     return markup.title or next(headings, "")
 
 
-def references_of(markup: PageMarkup) -> frozenset[str]:
+def event_references(markup: PageMarkup) -> frozenset[str]:
     return frozenset()
 
 
-def rows_of(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
-    rows = [["Event", name_of(markup)]]
+def extract_rows(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
+    rows = [["Event", event_name(markup)]]
     for block in markup.blocks:
         if isinstance(block, PageLine):
             rows += _details(block, vocabulary)
@@ -52,22 +52,22 @@ def rows_of(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
 def _details(line: PageLine, vocabulary: Vocabulary) -> list[list[str]]:
     if not line.is_heading:
         return []
-    if vocabulary.round_line(line.words):
-        return [[line.words]]
-    if _DAY.match(line.words):
-        days = [f"{year}-{month}-{day}" for day, month, year in _DAY.findall(line.words)]
+    if vocabulary.parse_round_line(line.text):
+        return [[line.text]]
+    if _DAY.match(line.text):
+        days = [f"{year}-{month}-{day}" for day, month, year in _DAY.findall(line.text)]
         return [["Date", " to ".join(days)]]
-    place = re.fullmatch(r"(.*?) ?\(([A-Z]{3})\)", line.words)
+    place = re.fullmatch(r"(.*?) ?\(([A-Z]{3})\)", line.text)
     return [["Location", place[1]], ["Federation", place[2]]] if place and line.tag == "h5" else []
 
 
 def _is_wanted(table: PageTable, on_page: int, vocabulary: Vocabulary) -> bool:
     """Crosstables, pairings, and the table of players. Cards and rating reports may be out of date."""
-    fields = [vocabulary.column(cell) for row in table.rows()[:2] for cell in row]
+    fields = [vocabulary.field_for_header(cell) for row in table.text_rows()[:2] for cell in row]
     if sum(field in _NAMES for field in fields) == 2:
         return "result" in fields
     is_crosstable = bool(table.node.css_first("div.res, .hole")) or {"1", "2"} <= set(
-        table.rows()[0]
+        table.text_rows()[0]
     )
     return is_crosstable or (on_page == 1 and not {"k", "games", "result"} & set(fields))
 
@@ -83,12 +83,12 @@ class _Named:
 def _taken_apart(cell: PageCell) -> _Named:
     if cell is None:
         return _Named("", "", "", "")
-    number, title, rating = (words_in(cell.css_first(part)) for part in (_NUMBER, _TITLE, _RATING))
+    number, title, rating = (node_text(cell.css_first(part)) for part in (_NUMBER, _TITLE, _RATING))
     for part in (_NUMBER, _TITLE, _RATING, _TRIMMINGS):
         for node in reversed(cell.css(part)):
             if node.mem_id != cell.mem_id:
                 node.remove()
-    name = re.sub(r"\(W\)", "", words_in(cell)).strip()  # withdrawn
+    name = re.sub(r"\(W\)", "", node_text(cell)).strip()  # withdrawn
     is_nobody = re.fullmatch(r"\(.*\)", name)  # such as "( half point bye )"
     return _Named(number, title.strip("-"), "bye" if is_nobody else name, rating)
 
@@ -96,18 +96,18 @@ def _taken_apart(cell: PageCell) -> _Named:
 def _table_rows(table: PageTable, vocabulary: Vocabulary) -> list[list[str]]:
     """Each name's cell gives a column for the number, title and rating in it, unless the table has that column."""
     at = next((at for at, cells in enumerate(table.cells) if sum(map(bool, cells)) > 2), 0)
-    titles = [[words_in(cells[0])] for cells in table.cells[:at] if cells]
-    header, body = list(map(words_in, table.cells[at])), table.cells[at + 1 :]
+    titles = [[node_text(cells[0])] for cells in table.cells[:at] if cells]
+    header, body = list(map(node_text, table.cells[at])), table.cells[at + 1 :]
     columns: list[list[str]] = []
     for column, words in enumerate(header):
         cells = [row[column] if column < len(row) else None for row in body]
-        if vocabulary.column(words) not in _NAMES:
+        if vocabulary.field_for_header(words) not in _NAMES:
             shown = list(map(_result, cells))
             columns.append(
                 [_header(words, shown, has_own_numbers=bool(table.node.css_first(_NUMBER))), *shown]
             )
             continue
-        named, taken = list(map(_taken_apart, cells)), set(map(vocabulary.column, header))
+        named, taken = list(map(_taken_apart, cells)), set(map(vocabulary.field_for_header, header))
         columns += [["Title", *(own.title for own in named)]] if "title" not in taken else []
         columns.append([words, *(own.name for own in named)])
         if any(own.number for own in named) and "N" not in header:
@@ -130,15 +130,19 @@ def _result(cell: PageCell) -> str:
     if cell is None:
         return ""
     score = cell.css_first(".res")
-    opponents = [own for own in cell.css("div") if "res" not in classes_of(own)] if score else []
+    opponents = [own for own in cell.css("div") if "res" not in css_classes(own)] if score else []
     if not opponents:
         return _in_grid(cell)
-    points, opponent, classes = words_in(score), words_in(opponents[-1]), classes_of(opponents[-1])
+    points, opponent, classes = (
+        node_text(score),
+        node_text(opponents[-1]),
+        css_classes(opponents[-1]),
+    )
     if not opponent.isdigit():
         return (
             f"-{points.strip('-')}"
             if _FORFEIT in classes or not opponent.strip("-")
-            else words_in(cell)
+            else node_text(cell)
         )
     if _FORFEIT in classes:
         return opponent + ("+" if points.startswith(("1", "+")) else "-")
@@ -150,8 +154,8 @@ def _in_grid(cell: PageCell) -> str:
     if cell is None:
         return ""
     for forfeit in [own for own in cell.css(f".{_FORFEIT}") if own.mem_id != cell.mem_id]:
-        forfeit.replace_with(_as_forfeit(words_in(forfeit)))
-    return _as_forfeit(words_in(cell)) if _FORFEIT in classes_of(cell) else words_in(cell)
+        forfeit.replace_with(_as_forfeit(node_text(forfeit)))
+    return _as_forfeit(node_text(cell)) if _FORFEIT in css_classes(cell) else node_text(cell)
 
 
 def _as_forfeit(words: str) -> str:

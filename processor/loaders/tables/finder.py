@@ -4,23 +4,23 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from processor.loaders.cells.values import CellParsers, UnreadableCell, half_points
+from processor.loaders.cells.values import CellParsers, UnreadableCell, parse_half_points
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.context import ReaderContext
 from processor.loaders.reader import ClaimedPart, Reader
-from processor.loaders.tables.details import is_footer, read_details
+from processor.loaders.tables.details import is_footer, read_event_details
 from processor.loaders.tables.section import (
-    COUNTING_RATING,
     ID_FIELDS,
     NAME_FIELDS,
     OTHER_RATING,
+    PREFERRED_RATING,
     RATING_FIELDS,
     SIDES,
     Section,
-    is_note,
+    is_note_row,
 )
-from processor.model.arrays import distinct
-from processor.model.codes import TYPES
+from processor.model.arrays import factorize
+from processor.model.codes import RATING_TYPES
 from processor.text.vocabulary import Vocabulary
 
 # Every row this near the top is tried as a header; further down, only those that repeat a word of one.
@@ -42,11 +42,11 @@ _MOST_POINTS = 200  # half points; a "Puan" column with larger numbers holds rat
 
 
 def _header_fields(sheet: Sheet, row: int, vocabulary: Vocabulary) -> list[str] | None:
-    fields = [vocabulary.column(cell) for cell in sheet.rows[row]]
+    fields = [vocabulary.field_for_header(cell) for cell in sheet.rows[row]]
     known = set(fields) - {""}
     # A player may be called "White" or "Player"; no header has a rating or a result beside it.
     if not known & _HEADS or (
-        "board" not in known and any(_DATA.fullmatch(words) for _, words in sheet.filled(row))
+        "board" not in known and any(_DATA.fullmatch(words) for _, words in sheet.filled_cells(row))
     ):
         return None
     sides = sum(any(name.startswith(side) for name in known) for side in SIDES)
@@ -57,12 +57,15 @@ def _header_fields(sheet: Sheet, row: int, vocabulary: Vocabulary) -> list[str] 
     ):
         return (
             fields
-            if len(known) > 2 or "board" in known or "result" in known or len(sheet.filled(row)) > 2
+            if len(known) > 2
+            or "board" in known
+            or "result" in known
+            or len(sheet.filled_cells(row)) > 2
             else None
         )
     if (known & (NAME_FIELDS | ID_FIELDS | {"team"}) and len(known) > 1) or "decision" in known:
         return fields
-    rounds = sum(1 for _, words in sheet.filled(row) if vocabulary.round_number(words))
+    rounds = sum(1 for _, words in sheet.filled_cells(row) if vocabulary.round_number(words))
     return fields if known & NAME_FIELDS and rounds > 1 else None
 
 
@@ -73,12 +76,12 @@ def _headers(sheet: Sheet, vocabulary: Vocabulary) -> dict[int, list[str]]:
         fields = found[max(found)]
         key = next(
             fields.index(name)
-            for name in ("result", "rating", *TYPES, "name", *fields)
+            for name in ("result", "rating", *RATING_TYPES, "name", *fields)
             if name in fields
         )
         rest = list(range(_SEARCHED_ROWS, len(sheet.rows)))
-        codes, cells = distinct(sheet.column(rest, key))
-        for code in [code for code, cell in enumerate(cells) if vocabulary.column(cell)]:
+        codes, cells = factorize(sheet.column_cells(rest, key))
+        for code in [code for code, cell in enumerate(cells) if vocabulary.field_for_header(cell)]:
             rows = (rest[at] for at in (codes == code).nonzero()[0])
             found |= {
                 row: other for row in rows if (other := _header_fields(sheet, row, vocabulary))
@@ -95,23 +98,23 @@ def find_tables(
     top = 0
     for header, following in pairwise([*headers, len(sheet.rows)]):
         end = following
-        while end > header + 1 and is_note(sheet, end - 1, vocabulary):
+        while end > header + 1 and is_note_row(sheet, end - 1, vocabulary):
             end -= 1
         # The notes between two tables belong to the second, but for the first one's footer.
         footers = [
             row + 1
             for row in range(end, following)
-            if any(is_footer(w) for _, w in sheet.filled(row))
+            if any(is_footer(w) for _, w in sheet.filled_cells(row))
         ]
         bottom = following if following == len(sheet.rows) else max(footers, default=end)
-        details = read_details(sheet, range(top, header), range(end, bottom), context)
+        details = read_event_details(sheet, range(top, header), range(end, bottom), context)
         section = Section(sheet, header, headers[header], range(header + 1, end), details)
         _choose_ratings(section, context)
         _settle_by_cells(section, vocabulary)
         reader = next(reader for reader in readers if reader.claims(section, context))
-        if reader.LAYOUT.takes_last_lines:
+        if reader.LAYOUT.reads_trailing_lines:
             section.rows = range(header + 1, bottom)
-        bare = not any(sheet.filled(row) for row in range(top, header))
+        bare = not any(sheet.filled_cells(row) for row in range(top, header))
         top = bottom
         if (
             sections
@@ -122,7 +125,7 @@ def find_tables(
             sections[-1].rows = range(sections[-1].rows.start, end)
             sections[-1].details.references |= details.references
             continue
-        if sections and details.says_nothing:
+        if sections and details.is_bare:
             _inherit(section, sections, context)
         sections.append(section)
         parts.append(ClaimedPart(reader, section))
@@ -131,9 +134,9 @@ def find_tables(
 
 def _continues(above: Section, section: Section) -> bool:
     """The same header again, and the numbering goes on."""
-    number = section.find("rank", "number", "start_number")
-    same = section.sheet.rows[above.header] == section.sheet.rows[section.header]
-    return same and number is not None and section.sample(number)[:1] != ["1"]
+    number = section.find_column("rank", "number", "start_number")
+    same = section.sheet.rows[above.header_row] == section.sheet.rows[section.header_row]
+    return same and number is not None and section.sample_cells(number)[:1] != ["1"]
 
 
 def _inherit(section: Section, earlier: list[Section], context: ReaderContext) -> None:
@@ -141,21 +144,23 @@ def _inherit(section: Section, earlier: list[Section], context: ReaderContext) -
     source = (
         earlier[-1]
         if not own.titles
-        else next((s for s in earlier[::-1] if s.details.banner), earlier[0])
+        else next((s for s in earlier[::-1] if s.details.has_chess_results_banner), earlier[0])
     )
-    section.details = own.under(source.details)
+    section.details = own.inherit_from(source.details)
     if own.titles and (source.details.start or source.details.time_control or source.details.type):
         context.problems.warn(
-            "details-inherited", section.sheet.at(section.header), name=section.details.titles[0]
+            "details-inherited",
+            section.sheet.location_at(section.header_row),
+            name=section.details.titles[0],
         )
 
 
 def _choose_ratings(section: Section, context: ReaderContext) -> None:
     counting, other = "fide_rating", "national_rating"
-    if context.national_ratings:
+    if context.uses_national_ratings:
         counting, other = other, counting
     section.fields = [
-        name.replace(counting, COUNTING_RATING).replace(other, OTHER_RATING)
+        name.replace(counting, PREFERRED_RATING).replace(other, OTHER_RATING)
         for name in section.fields
     ]
 
@@ -164,15 +169,15 @@ def _settle_by_cells(section: Section, vocabulary: Vocabulary) -> None:
     """Headers that mean two things are told by what stands under them."""
     fields, values = section.fields, CellParsers(vocabulary)
     for column, name in enumerate(fields):
-        cells = section.sample(column) if name in ("", "points", "round") else []
-        header = section.sheet.text(section.header, column)
+        cells = section.sample_cells(column) if name in ("", "points", "round") else []
+        header = section.sheet.text(section.header_row, column)
         if name == "points" and any(map(_too_many_points, cells)):
             fields[column] = "rating"
-        elif name == "round" and cells and all(map(vocabulary.type, cells)):
+        elif name == "round" and cells and all(map(vocabulary.rating_type, cells)):
             fields[column] = "type"
         elif name == "rank" and "rapid_games" in fields[column - 1 : column]:
             fields[column] = "rapid_k"  # FIDE's "Rk"
-        elif not header and cells and all(vocabulary.means(cell, "titles") for cell in cells):
+        elif not header and cells and all(vocabulary.has_meaning(cell, "titles") for cell in cells):
             fields[column] = "title"
         elif (
             not name
@@ -180,12 +185,12 @@ def _settle_by_cells(section: Section, vocabulary: Vocabulary) -> None:
             and not RATING_FIELDS & set(fields)
         ):
             try:
-                values.month(header)
+                values.parse_month(header)
             except UnreadableCell:
                 continue
             fields[column], section.details.period = "rating", header  # FIDE's "MAR26"
 
 
 def _too_many_points(cell: str) -> bool:
-    points = half_points(cell)
+    points = parse_half_points(cell)
     return cell.isdigit() and cell != "0" and (not points or points > _MOST_POINTS)

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from processor.loaders.cells.notations import looks_like_game
-from processor.loaders.cells.values import IMPOSSIBLE, CellParsers, words
+from processor.loaders.cells.values import IMPOSSIBLE_YEAR, CellParsers, parse_text
 from processor.loaders.context import ReaderContext
-from processor.loaders.tables.ratings import name_unused_ratings
-from processor.loaders.tables.section import COUNTING_RATING, Section, is_note
-from processor.model.arrays import objects
+from processor.loaders.tables.ratings import report_unused_ratings
+from processor.loaders.tables.section import PREFERRED_RATING, Section, is_note_row
+from processor.model.arrays import object_array
 from processor.model.codes import NOT_GIVEN
 from processor.model.inputs import Entries
 from processor.model.locations import Location
 from processor.model.table import TEXT, Column, Columns
 from processor.text.vocabulary import Vocabulary
 
-Cells = dict[Column, list[Any]]
-Locate = Callable[[int, Column], Location]  # by row among those given
+CellsByColumn = dict[Column, list[Any]]
+CellLocator = Callable[[int, Column], Location]  # by row among those given
 
 # Apart from the given name until both are read.
 SURNAME = Column(TEXT)
@@ -35,43 +35,45 @@ _OF_FIELD = {
 }
 
 
-def player_columns(fields: list[str]) -> dict[Column, int]:
+def find_player_columns(fields: list[str]) -> dict[Column, int]:
     """Where on the sheet a player's details are. Beside a FIDE ID, a plain ID is the national one."""
     found = {name: fields.index(name) for name in fields if name}
     if "fide_id" in found:
         if "id" in found:
             found.setdefault("national_id", found["id"])
         found["id"] = found["fide_id"]
-    if COUNTING_RATING in found:
-        found["rating"] = found[COUNTING_RATING]
+    if PREFERRED_RATING in found:
+        found["rating"] = found[PREFERRED_RATING]
     if "name" not in found and "first_name" in found:
         found["name"] = found["first_name"]
     return {column: found[name] for name, column in _OF_FIELD.items() if name in found}
 
 
-def read_columns(cells: Cells, locate: Locate, context: ReaderContext) -> Columns:
-    values, found = CellParsers(context.vocabulary, context.national_ratings), {}
+def parse_columns(cells: CellsByColumn, locate: CellLocator, context: ReaderContext) -> Columns:
+    values, found = CellParsers(context.vocabulary, context.uses_national_ratings), {}
     for column, own in cells.items():
 
         def where(row: int, column: Column = column) -> Location:
             return locate(row, column)
 
-        found[column] = context.parse(
-            own, words if column is SURNAME else values.of(column), where, column.unit
+        found[column] = context.parse_column(
+            own, parse_text if column is SURNAME else values.parser_for(column), where, column.unit
         )
     return found
 
 
-def read_players(cells: Cells, locate: Locate, context: ReaderContext) -> Columns:
+def parse_player_columns(
+    cells: CellsByColumn, locate: CellLocator, context: ReaderContext
+) -> Columns:
     """Columns of Entries."""
-    found = read_columns(cells, locate, context)
+    found = parse_columns(cells, locate, context)
     if SURNAME in found:
         parts = [found.pop(column) for column in (SURNAME, Entries.name) if column in found]
-        found[Entries.name] = objects(
+        found[Entries.name] = object_array(
             ", ".join(filter(None, names)) for names in zip(*parts, strict=True)
         )
     born = found.get(Entries.birth_year)
-    if born is not None and len(impossible := np.flatnonzero(born == IMPOSSIBLE)):
+    if born is not None and len(impossible := np.flatnonzero(born == IMPOSSIBLE_YEAR)):
         # The cell itself is not quoted: it may be a full date of birth.
         names = next(
             found[own] for own in (Entries.name, Entries.id, Entries.birth_year) if own in found
@@ -83,7 +85,7 @@ def read_players(cells: Cells, locate: Locate, context: ReaderContext) -> Column
     return found
 
 
-def blank_is_unrated(players: Columns, cells: Cells) -> None:
+def mark_blanks_unrated(players: Columns, cells: CellsByColumn) -> None:
     """Beside other players' ratings, a blank means unrated; a column that is blank throughout says nothing."""
     rating = players.get(Entries.rating)
     if rating is not None and (rating > 0).any():
@@ -91,20 +93,20 @@ def blank_is_unrated(players: Columns, cells: Cells) -> None:
         rating[blank & (rating == NOT_GIVEN)] = 0
 
 
-def player_rows(section: Section, vocabulary: Vocabulary) -> list[int]:
+def find_player_rows(section: Section, vocabulary: Vocabulary) -> list[int]:
     """Of a table with a row for each player."""
-    sheet, name = section.sheet, section.find("name", "last_name", "first_name")
-    header, found = sheet.rows[section.header], []
+    sheet, name = section.sheet, section.find_column("name", "last_name", "first_name")
+    header, found = sheet.rows[section.header_row], []
     for row in section.rows:
         cells = sheet.rows[row]
         label = sheet.text(row, name)
         if cells == header or (
-            cells.count("") + 2 >= len(cells) and is_note(sheet, row, vocabulary)
+            cells.count("") + 2 >= len(cells) and is_note_row(sheet, row, vocabulary)
         ):
             continue
-        if label and not vocabulary.means(label, "totals"):
+        if label and not vocabulary.has_meaning(label, "totals"):
             found.append(row)
-        elif any(looks_like_game(written) for _, written in sheet.filled(row)):
+        elif any(looks_like_game(written) for _, written in sheet.filled_cells(row)):
             found.append(row)  # games without a name: reported with the players
     return found
 
@@ -113,15 +115,19 @@ def read_player_rows(
     section: Section, rows: list[int], events: tuple[int, ...], context: ReaderContext
 ) -> Columns:
     """Columns of Entries, always with a name and an ID."""
-    sheet, columns = section.sheet, player_columns(section.fields)
-    name_unused_ratings(section, context, beside_one=Entries.rating in columns)
-    cells = {column: sheet.column(rows, at) for column, at in columns.items()}
-    players = read_players(
-        cells, lambda at, column: sheet.at(rows[at], columns[column]).within(*events), context
+    sheet, columns = section.sheet, find_player_columns(section.fields)
+    report_unused_ratings(section, context, has_rating_column=Entries.rating in columns)
+    cells = {column: sheet.column_cells(rows, at) for column, at in columns.items()}
+    players = parse_player_columns(
+        cells,
+        lambda at, column: sheet.location_at(rows[at], columns[column]).with_events(*events),
+        context,
     )
-    blank_is_unrated(players, cells)
+    mark_blanks_unrated(players, cells)
     name_at = columns.get(Entries.name, columns.get(SURNAME, 0))
     players.setdefault(Entries.id, np.full(len(rows), "", object))
     for at in np.flatnonzero((players[Entries.name] == "") & (players[Entries.id] == "")).tolist():
-        context.bad_cell(sheet.at(rows[at], name_at).within(*events), "", "player")
+        context.report_bad_cell(
+            sheet.location_at(rows[at], name_at).with_events(*events), "", "player"
+        )
     return players | {Entries.row: np.array(rows, int), Entries.column: np.full(len(rows), name_at)}

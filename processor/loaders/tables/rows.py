@@ -4,13 +4,13 @@ import numpy as np
 
 from processor.loaders.containers.grid import cell_text
 from processor.loaders.context import ReaderContext
-from processor.loaders.tables.details import is_routine
-from processor.loaders.tables.section import Section, is_note
-from processor.model.arrays import mapped
+from processor.loaders.tables.details import is_boilerplate
+from processor.loaders.tables.section import Section, is_note_row
+from processor.model.arrays import map_distinct
 from processor.model.problems import refusal
 
 
-def data_rows(
+def split_data_and_notes(
     section: Section, keys: list[int], context: ReaderContext
 ) -> tuple[list[int], list[int]]:
     """Records, and lines of text. Only a row with a blank in one of the `keys` columns needs a closer look."""
@@ -18,7 +18,9 @@ def data_rows(
     rows = list(section.rows)
     doubtful = np.zeros(len(rows), bool)
     for column in keys:
-        doubtful |= mapped(sheet.column(rows, column), lambda cell: not cell_text(cell), bool)
+        doubtful |= map_distinct(
+            sheet.column_cells(rows, column), lambda cell: not cell_text(cell), bool
+        )
     doubtful[-3:] = True  # a row of totals
     others, notes = set(), []
     for row in (rows[at] for at in np.flatnonzero(doubtful).tolist()):
@@ -29,9 +31,9 @@ def data_rows(
             and any(sheet.text(row, key) for key in keys)
         ):
             continue
-        filled = sheet.filled(row)
-        if is_note(sheet, row, vocabulary) or any(
-            vocabulary.means(words, "totals") for _, words in filled[:1]
+        filled = sheet.filled_cells(row)
+        if is_note_row(sheet, row, vocabulary) or any(
+            vocabulary.has_meaning(words, "totals") for _, words in filled[:1]
         ):
             others.add(row)
             if filled:
@@ -45,24 +47,29 @@ def data_rows(
 def _check_width(section: Section, rows: list[int], context: ReaderContext) -> None:
     """In a text file, an unquoted comma in a name pushes the rest of its row along."""
     sheet, width = section.sheet, len(section.fields)
-    for row in sheet.wider_than(width, rows):
+    for row in sheet.rows_wider_than(width, rows):
         if any(map(cell_text, sheet.rows[row][width:])):
-            context.problems.error("extra-cells", sheet.at(row, width))
+            context.problems.error("extra-cells", sheet.location_at(row, width))
 
 
-def pass_over(section: Section, notes: list[int], context: ReaderContext) -> None:
-    lines = [(row, section.sheet.filled(row)[0]) for row in notes]
+def warn_of_skipped_rows(section: Section, notes: list[int], context: ReaderContext) -> None:
+    lines = [(row, section.sheet.filled_cells(row)[0]) for row in notes]
     for row, (column, line) in lines:
-        if not is_routine(line, context.vocabulary):
-            context.problems.warn("row-passed-over", section.sheet.at(row, column), value=line[:80])
+        if not is_boilerplate(line, context.vocabulary):
+            context.problems.warn(
+                "row-passed-over", section.sheet.location_at(row, column), value=line[:80]
+            )
 
 
-def refuse_doubled(section: Section, fields: list[str], used: set[str]) -> None:
+def refuse_duplicate_columns(section: Section, fields: list[str], used: set[str]) -> None:
     """Two columns with one meaning: taking either would be a guess."""
     for column, name in enumerate(fields):
         if name in used and name in fields[:column]:
-            header = section.sheet.text(section.header, column)
-            first = section.sheet.text(section.header, fields.index(name))
+            header = section.sheet.text(section.header_row, column)
+            first = section.sheet.text(section.header_row, fields.index(name))
             raise refusal(
-                "column-twice", section.sheet.at(section.header, column), header=header, first=first
+                "column-twice",
+                section.sheet.location_at(section.header_row, column),
+                header=header,
+                first=first,
             )

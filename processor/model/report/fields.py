@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from processor.model.arrays import Array, distinct, objects
+from processor.model.arrays import Array, factorize, object_array
 from processor.model.codes import NOT_GIVEN, Guess
-from processor.model.months import month_text
+from processor.model.months import format_month_number
 from processor.model.table import FLAG, TEXT, Column, PooledTexts, Table, Unit
 
 
@@ -39,12 +39,12 @@ class ReportColumn(Column):
     that a workbook shows in the words of that section. Read by attribute, a blank number is NaN."""
 
     def __init__(
-        self, kind: ColumnKind = ColumnKind.WORD, *, heading: str = "", words: str = ""
+        self, kind: ColumnKind = ColumnKind.WORD, *, heading: str = "", language_section: str = ""
     ) -> None:
-        self.kind, self.words, self._heading = kind, words, heading
-        self.numeric = kind in _NUMERIC_KINDS
-        self.long = kind in (ColumnKind.PROSE, ColumnKind.PACKED)
-        if self.numeric:
+        self.kind, self.language_section, self._heading = kind, language_section, heading
+        self.is_numeric = kind in _NUMERIC_KINDS
+        self.is_long = kind in (ColumnKind.PROSE, ColumnKind.PACKED)
+        if self.is_numeric:
             super().__init__(Unit(kind.name, float, np.nan))
         else:
             super().__init__(
@@ -55,21 +55,21 @@ class ReportColumn(Column):
     def heading(self) -> str:
         return self._heading or self.name
 
-    def in_words(self) -> "ReportColumn":
+    def as_text_column(self) -> "ReportColumn":
         """The same column, once its codes have been replaced by words."""
         column = ReportColumn(ColumnKind.TEXT, heading=self._heading)
         column.name = self.name
         return column
 
-    def held(self, values: Any, size: int) -> Any:
+    def coerce(self, values: Any, size: int) -> Any:
         if self.kind not in WHOLE_KINDS:
-            return super().held(values, size)
+            return super().coerce(values, size)
         if isinstance(values, pd.arrays.IntegerArray):
             return values
-        numbers = values if isinstance(values, np.ndarray) else super().held(values, size)
+        numbers = values if isinstance(values, np.ndarray) else super().coerce(values, size)
         if numbers.dtype.kind == "f":
-            return whole(np.nan_to_num(numbers), blank=np.isnan(numbers))
-        return whole(numbers, blank=np.zeros(len(numbers), bool))
+            return nullable_ints(np.nan_to_num(numbers), blank=np.isnan(numbers))
+        return nullable_ints(numbers, blank=np.zeros(len(numbers), bool))
 
 
 class ReportTable(Table):
@@ -80,48 +80,49 @@ class ReportTable(Table):
     ]  # the name of its CSV file, and its key under [sheet] in the language files
 
     @classmethod
-    def shown(cls) -> list[ReportColumn]:
+    def report_columns(cls) -> list[ReportColumn]:
         return [column for column in cls.columns if isinstance(column, ReportColumn)]
 
     @classmethod
-    def on_sheet(cls) -> Sequence[ReportColumn]:
+    def sheet_columns(cls) -> Sequence[ReportColumn]:
         """A sheet may show other columns, or another order, than the CSV file."""
-        return cls.shown()
+        return cls.report_columns()
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Mapping[ReportColumn, Any]]) -> Self:
-        return cls.of_columns(
-            {own: [row.get(own, own.unit.blank) for row in rows] for own in cls.shown()}, len(rows)
+    def from_rows(cls, rows: Sequence[Mapping[ReportColumn, Any]]) -> Self:
+        return cls.from_columns(
+            {own: [row.get(own, own.unit.blank) for row in rows] for own in cls.report_columns()},
+            len(rows),
         )
 
 
-def whole(values: Array, blank: Array) -> Any:
+def nullable_ints(values: Array, blank: Array) -> Any:
     """A column of whole numbers, some of them blank."""
     return pd.arrays.IntegerArray(values.astype(np.int32), blank)
 
 
-def unless_zero(values: Array) -> Any:
-    return whole(values, blank=values == 0)
+def blank_zeros(values: Array) -> Any:
+    return nullable_ints(values, blank=values == 0)
 
 
-def fraction(values: Array, of: int, blank: Array | None = None) -> Array:
+def to_decimals(values: Array, of: int, blank: Array | None = None) -> Array:
     shown: Array = values / of
     return shown if blank is None else np.where(blank, np.nan, shown)
 
 
-def filled(numbers: Array, blank: int = NOT_GIVEN) -> Array:
+def fill_blanks(numbers: Array, blank: int = NOT_GIVEN) -> Array:
     """A column of numbers that was read by attribute, as whole numbers."""
     found: Array = np.where(np.isnan(numbers), blank, numbers).astype(np.int32)
     return found
 
 
 def worded(numbers: Array, words: Callable[[int], str]) -> PooledTexts:
-    codes, found = distinct(numbers)
-    return PooledTexts(objects(map(words, found)), codes.astype(np.int32))
+    codes, found = factorize(numbers)
+    return PooledTexts(object_array(map(words, found)), codes.astype(np.int32))
 
 
 def month_texts(months: Array) -> PooledTexts:
-    return worded(months, month_text)
+    return worded(months, format_month_number)
 
 
 def guess_texts(guesses: Array) -> PooledTexts:

@@ -37,8 +37,8 @@ class Summary:
     games: Counts  # by status; each game once, so that they add up to the games read
     rating_bands: Counts
     change_bands: Counts
-    left_out: list[str]  # events
-    dropped: list[str]  # players
+    left_out_events: list[str]  # events
+    dropped_players: list[str]  # players
 
     @property
     def games_read(self) -> int:
@@ -52,7 +52,7 @@ class Summary:
 @dataclass(frozen=True)
 class PlayerOrder:
     by_id: Array  # the players, in order of ID
-    place: Array  # by player: where they come in alphabetical order
+    name_rank: Array  # by player: where they come in alphabetical order
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class MonthTables:
     decisions: DecisionsTable
 
 
-READING_TABLES: tuple[type[ReportTable], ...] = (
+VISIBLE_TABLES: tuple[type[ReportTable], ...] = (
     *get_type_hints(MonthTables).values(),
     ProblemsTable,
 )
@@ -86,6 +86,6 @@ class MonthReport:
     rules_text: str
     rule_numbers: dict[str, RuleNumbers]  # by type
     # What the carry-over is made from:
-    month: RatedMonth
-    order: PlayerOrder
+    rated_month: RatedMonth
+    player_order: PlayerOrder
     pending_games: dict[str, PendingGames]  # by type, with their events and opponents named

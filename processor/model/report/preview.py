@@ -20,8 +20,8 @@ class EventPreview:
     time_control: str
     players: int
     games: int  # played over the board
-    repeated: int  # of them, rated before or in another file
-    left_out: bool
+    repeated_games: int  # of them, rated before or in another file
+    is_left_out: bool
     reason: str
 
 
@@ -31,7 +31,7 @@ class FilePreview:
     role: FileRole | None  # None if it could not be read
     events: list[EventPreview] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    left_out: bool = False
+    is_left_out: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class GamePreview:
     result: str  # as a crosstable would print it
     status: str  # a code of Status
     reason: str
-    in_file: str  # the file's result, if the officer has changed it
+    result_in_file: str  # the file's result, if the officer has changed it
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class CellPreview:
 
 
 @dataclass(frozen=True)
-class AnswerPreview:
+class DecisionPreview:
     decision: Decision
     key: str
     sentence: Phrase
@@ -65,8 +65,8 @@ class RowPreview:
     """A row of the crosstable as it was read."""
 
     number: int
-    shown: Person
-    taken_as: Person | None  # None for a guest, or a row in question
+    person_in_file: Person
+    matched_person: Person | None  # None for a guest, or a row in question
     cells: list[list[CellPreview]]  # by round
     score: float
 

@@ -22,7 +22,7 @@ from processor.model.report.tables import (
 
 class PublicList(ListTable):
     age_group: ReportColumn = ReportColumn(ColumnKind.WORD)  # such as U12 or 50+
-    k_reason: ReportColumn = ReportColumn(words="k_reason")
+    k_reason: ReportColumn = ReportColumn(language_section="k_reason")
 
 
 class PublicTop(TopTable):
@@ -65,20 +65,22 @@ class PersonalTables:
     changes: ChangesTable
     first_ratings: FirstRatingsTable
     pending: PendingTable
-    games_so_far: FirstGamesTable  # behind the first ratings, and those that are still pending
+    first_rating_games: (
+        FirstGamesTable  # behind the first ratings, and those that are still pending
+    )
     rule_numbers: dict[str, RuleNumbers]
 
 
 @dataclass(frozen=True)
 class UncensoredMonth:
     period: Month
-    people: Players  # everyone known
-    listed: PublicList
+    players: Players  # everyone known
+    rating_list: PublicList
     tables: PersonalTables
     events: EventsTable
-    unnamed: frozenset[str]  # the events that have only their files' names
+    unnamed_events: frozenset[str]  # the events that have only their files' names
     former_ids: dict[str, str]
-    has_own_rules: bool
+    has_custom_rules: bool
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from processor.model.report.tables import (
 )
 
 # What every face shows of a game.
-WORKING_COLUMNS = (
+CALCULATION_COLUMNS = (
     GamesTable.opponent_rating,
     GamesTable.score,
     GamesTable.difference,
@@ -25,7 +25,7 @@ WORKING_COLUMNS = (
     GamesTable.status,
     GamesTable.note,
 )
-GAME_COLUMNS = (GamesTable.round, GamesTable.opponent_name, *WORKING_COLUMNS, GamesTable.reason)
+GAME_COLUMNS = (GamesTable.round, GamesTable.opponent_name, *CALCULATION_COLUMNS, GamesTable.reason)
 EARLIER_GAME_COLUMNS = (
     FirstGamesTable.period,
     FirstGamesTable.event,
@@ -57,12 +57,12 @@ class Statement:
     change: ChangesTable  # this and the next two have one row or none
     first_rating: FirstRatingsTable
     pending: PendingTable
-    games_so_far: FirstGamesTable  # all those towards a first rating, of any month
-    listing: ListEntry | None = None  # None for a player who was never rated
+    first_rating_games: FirstGamesTable  # all those towards a first rating, of any month
+    list_entry: ListEntry | None = None  # None for a player who was never rated
 
     @property
     def has_earlier_games(self) -> bool:
-        return len(self.games_so_far) > len(
+        return len(self.first_rating_games) > len(
             self.games.rows(self.games.status == GameStatus.PENDING.code)
         )
 

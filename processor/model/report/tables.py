@@ -11,13 +11,13 @@ from processor.model.report.fields import (
     ColumnKind,
     ReportColumn,
     ReportTable,
-    fraction,
     month_texts,
+    to_decimals,
 )
 
 
 class PlayerTable(ReportTable):
-    type: ReportColumn = ReportColumn(words="type")
+    type: ReportColumn = ReportColumn(language_section="type")
     id: ReportColumn = ReportColumn(ColumnKind.ID)
     name: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
@@ -25,7 +25,7 @@ class PlayerTable(ReportTable):
 class ListTable(PlayerTable):
     file_stem = "list"
     federation: ReportColumn = ReportColumn(ColumnKind.TEXT)
-    sex: ReportColumn = ReportColumn(words="sex")
+    sex: ReportColumn = ReportColumn(language_section="sex")
     title: ReportColumn = ReportColumn(ColumnKind.TEXT)
     birth_year: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
@@ -42,20 +42,20 @@ class ListTable(PlayerTable):
     region: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
     @classmethod
-    def on_sheet(cls) -> Sequence[ReportColumn]:
+    def sheet_columns(cls) -> Sequence[ReportColumn]:
         player = [cls.id, cls.name, cls.title, cls.federation, cls.sex, cls.birth_year]
         return [cls.rank, *player, cls.rating, cls.change, cls.games, cls.k, cls.inactive]
 
 
 class TopTable(ReportTable):
     file_stem = "top"
-    type: ReportColumn = ReportColumn(words="type")
+    type: ReportColumn = ReportColumn(language_section="type")
     category: ReportColumn = ReportColumn(ColumnKind.TEXT)  # a Phrase, until it is written
     rank: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     id: ReportColumn = ReportColumn(ColumnKind.ID)
     name: ReportColumn = ReportColumn(ColumnKind.TEXT)
     federation: ReportColumn = ReportColumn(ColumnKind.TEXT)
-    sex: ReportColumn = ReportColumn(words="sex")
+    sex: ReportColumn = ReportColumn(language_section="sex")
     title: ReportColumn = ReportColumn(ColumnKind.TEXT)
     birth_year: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
@@ -63,7 +63,7 @@ class TopTable(ReportTable):
     games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
 
     @classmethod
-    def on_sheet(cls) -> Sequence[ReportColumn]:
+    def sheet_columns(cls) -> Sequence[ReportColumn]:
         player = [cls.id, cls.name, cls.title, cls.federation, cls.birth_year]
         return [cls.category, cls.rank, *player, cls.rating, cls.change, cls.games]
 
@@ -79,10 +79,10 @@ class ChangesTable(PlayerTable):
     change: ReportColumn = ReportColumn(ColumnKind.SIGNED)
     new_rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     listed_k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
-    k_reason: ReportColumn = ReportColumn(words="k_reason")
+    k_reason: ReportColumn = ReportColumn(language_section="k_reason")
     new_k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
-    new_k_reason: ReportColumn = ReportColumn(words="k_reason")
-    guessed: ReportColumn = ReportColumn(heading="rests_on", words="guessed")
+    new_k_reason: ReportColumn = ReportColumn(language_section="k_reason")
+    guessed: ReportColumn = ReportColumn(heading="rests_on", language_section="guessed")
 
 
 class FirstRatingsTable(PlayerTable):
@@ -98,7 +98,7 @@ class FirstRatingsTable(PlayerTable):
     k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
 
     @classmethod
-    def on_sheet(cls) -> Sequence[ReportColumn]:
+    def sheet_columns(cls) -> Sequence[ReportColumn]:
         working = [
             cls.games,
             cls.score,
@@ -122,7 +122,7 @@ class FirstGamesTable(PlayerTable):
     score: ReportColumn = ReportColumn(ColumnKind.SCORE)
 
     @classmethod
-    def of_games(cls, kind: str, games: PendingGames, players: Players) -> "FirstGamesTable":
+    def from_games(cls, kind: str, games: PendingGames, players: Players) -> "FirstGamesTable":
         return FirstGamesTable(
             type=kind,
             id=players.id[games.player],
@@ -133,7 +133,7 @@ class FirstGamesTable(PlayerTable):
             opponent_id=games.opponent_id,
             opponent_name=games.opponent_name,
             opponent_rating=games.opponent_rating,
-            score=fraction(games.score, WIN),
+            score=to_decimals(games.score, WIN),
         )
 
 
@@ -149,7 +149,7 @@ class PendingTable(PlayerTable):
 
 class GamesTable(ReportTable):
     file_stem = "games"
-    type: ReportColumn = ReportColumn(words="type")
+    type: ReportColumn = ReportColumn(language_section="type")
     event: ReportColumn = ReportColumn(ColumnKind.TEXT)
     round: ReportColumn = ReportColumn(ColumnKind.TEXT)
     id: ReportColumn = ReportColumn(ColumnKind.ID)
@@ -163,16 +163,16 @@ class GamesTable(ReportTable):
     expected: ReportColumn = ReportColumn(ColumnKind.DECIMAL)
     k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     change: ReportColumn = ReportColumn(ColumnKind.EXACT)
-    status: ReportColumn = ReportColumn(words="status")
-    note: ReportColumn = ReportColumn(words="note")
-    source: ReportColumn = ReportColumn(words="source")
+    status: ReportColumn = ReportColumn(language_section="status")
+    note: ReportColumn = ReportColumn(language_section="note")
+    source: ReportColumn = ReportColumn(language_section="source")
     list: ReportColumn = ReportColumn(ColumnKind.MONTH)
     reason: ReportColumn = ReportColumn(ColumnKind.TEXT)
     file: ReportColumn = ReportColumn(ColumnKind.TEXT)
     cell: ReportColumn = ReportColumn(ColumnKind.WORD)
 
     @classmethod
-    def on_sheet(cls) -> Sequence[ReportColumn]:
+    def sheet_columns(cls) -> Sequence[ReportColumn]:
         game = [
             cls.name,
             cls.id,
@@ -207,21 +207,21 @@ class GamesTable(ReportTable):
 class EventsTable(ReportTable):
     file_stem = "events"
     event: ReportColumn = ReportColumn(ColumnKind.TEXT)
-    type: ReportColumn = ReportColumn(words="type")
+    type: ReportColumn = ReportColumn(language_section="type")
     start: ReportColumn = ReportColumn(ColumnKind.DATE)
     end: ReportColumn = ReportColumn(ColumnKind.DATE)
     file: ReportColumn = ReportColumn(ColumnKind.TEXT)
     players: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     counted: ReportColumn = ReportColumn(ColumnKind.WHOLE)
-    status: ReportColumn = ReportColumn(words="event_status")
+    status: ReportColumn = ReportColumn(language_section="event_status")
     time_control: ReportColumn = ReportColumn(ColumnKind.TEXT)
     reason: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
 
 class ProblemsTable(ReportTable):
     file_stem = "problems"
-    severity: ReportColumn = ReportColumn(words="severity")
+    severity: ReportColumn = ReportColumn(language_section="severity")
     code: ReportColumn = ReportColumn(ColumnKind.WORD)
     file: ReportColumn = ReportColumn(ColumnKind.TEXT)
     place: ReportColumn = ReportColumn(ColumnKind.TEXT)
@@ -232,24 +232,24 @@ class ProblemsTable(ReportTable):
     candidates: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
     @classmethod
-    def on_sheet(cls) -> Sequence[ReportColumn]:
+    def sheet_columns(cls) -> Sequence[ReportColumn]:
         return [cls.severity, cls.code, cls.file, cls.place, cls.message]
 
 
 class DecisionRows(ReportTable):
-    decision: ReportColumn = ReportColumn(words="decision")
+    decision: ReportColumn = ReportColumn(language_section="decision")
     name: ReportColumn = ReportColumn(ColumnKind.TEXT)
     id: ReportColumn = ReportColumn(ColumnKind.ID)
     event: ReportColumn = ReportColumn(ColumnKind.TEXT)
     number: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     round: ReportColumn = ReportColumn(ColumnKind.TEXT)
     opponent: ReportColumn = ReportColumn(ColumnKind.TEXT)
-    type: ReportColumn = ReportColumn(words="type")
+    type: ReportColumn = ReportColumn(language_section="type")
     value: ReportColumn = ReportColumn(ColumnKind.TEXT)
     reason: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
     @classmethod
-    def row_of(cls, decision: Decision) -> dict[ReportColumn, Any]:
+    def row_for(cls, decision: Decision) -> dict[ReportColumn, Any]:
         return {
             cls.decision: decision.kind.value,
             cls.name: decision.name,
@@ -269,14 +269,14 @@ class DecisionsTable(DecisionRows):
     since: ReportColumn = ReportColumn(ColumnKind.MONTH)
 
     @classmethod
-    def of_decisions(cls, decisions: Iterable[Decision], period: Month) -> Self:
+    def from_decisions(cls, decisions: Iterable[Decision], period: Month) -> Self:
         def order(own: Decision) -> tuple[Any, ...]:
             about = own.event, own.name, own.id, own.round, own.opponent, own.type
             return own.since or period, own.kind, *about, own.value, own.number
 
-        return cls.of_rows(
+        return cls.from_rows(
             [
-                cls.row_of(own) | {cls.since: str(own.since or period)}
+                cls.row_for(own) | {cls.since: str(own.since or period)}
                 for own in sorted(decisions, key=order)
             ]
         )
@@ -284,7 +284,7 @@ class DecisionsTable(DecisionRows):
 
 class DifferencesTable(PlayerTable):
     file_stem = "differences"
-    finding: ReportColumn = ReportColumn(words="finding")
+    finding: ReportColumn = ReportColumn(language_section="finding")
     rating_a: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     rating_b: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     difference: ReportColumn = ReportColumn(ColumnKind.SIGNED)

@@ -7,15 +7,15 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, groups
+from processor.model.arrays import NO_ROW, group_rows
 from processor.model.codes import PLAYED, GameStatus
 from processor.model.inputs import WrittenGames
-from processor.model.months import Month, day_of
+from processor.model.months import Month, date_from_number
 from processor.model.phrase import phrase
 from processor.model.problems import Problems
 from processor.model.report.trf import TrfGame, TrfPlayer, TrfReport, TrfSupplement
 from processor.model.resolved import Event, Games, ResolvedMonth
-from processor.report.trf.players import PlayerRecords, reported_players
+from processor.report.trf.players import PlayerRecords, build_reported_players
 from processor.resources import setting
 from processor.rules.editions import Rules
 
@@ -28,28 +28,28 @@ class TrfBuilder:
     rules: Rules  # FIDE's
     today: date
 
-    def events(self) -> list[Event]:
+    def reportable_events(self) -> list[Event]:
         """Of two copies of one event, the one that says more."""
         games = self.month.games
 
         def merit(event: Event) -> tuple[int, ...]:
-            own = (games.event == event.number) & (games.black != NOBODY)
+            own = (games.event == event.number) & (games.black != NO_ROW)
             return (
-                int((own & games.coloured & (games.round != "")).sum()),
+                int((own & games.has_colours & (games.round != "")).sum()),
                 int(own.sum()),
                 -event.number,
             )
 
         copies = defaultdict(list)
         for event in [
-            event for event in self.month.events if not event.left_out and merit(event)[1]
+            event for event in self.month.events if not event.is_left_out and merit(event)[1]
         ]:
             copies[self.month.event_keys[event.number]].append(event)
         return sorted(
             (max(own, key=merit) for own in copies.values()), key=lambda event: event.number
         )
 
-    def report(self, event: Event, added: TrfSupplement, problems: Problems) -> TrfReport:
+    def build_report(self, event: Event, added: TrfSupplement, problems: Problems) -> TrfReport:
         """`problems` has what is already known to be wrong with it."""
         games = self._games(event)
         venue = added.venue.filled_from(self.written.events[event.number].venue)
@@ -58,26 +58,26 @@ class TrfBuilder:
         dates = _round_dates(event, games, rounds, added)
         start, end = event.start or min(filter(None, dates), default=None), event.end
         end = max(filter(None, (end, *dates)), default=None)
-        name = added.name or event.own_name
+        name = added.name or event.stated_name
         _check_records(event, {"name": name, "start": start, **asdict(venue)}, problems)
         if undated := sorted(own for own in set(rounds.values()) if not dates[own - 1]):
-            problems.error("trf-round-dates", event.where, rounds=undated)
+            problems.error("trf-round-dates", event.location, rounds=undated)
         elif start and any(day and day < start for day in dates):
-            problems.error("trf-round-early", event.where, start=start)
+            problems.error("trf-round-early", event.location, start=start)
         elif (known := list(filter(None, dates))) != sorted(known):
-            problems.warn("trf-round-order", event.where)
+            problems.warn("trf-round-order", event.location)
         if 0 < len(added.round_dates) < len(dates) or (
             dates and any(added.round_dates[len(dates) :])
         ):
             problems.error(
                 "trf-round-count",
-                event.where,
+                event.location,
                 given=sum(map(bool, added.round_dates)),
                 count=len(dates),
             )
         self._check_whole(event, set(rounds.values()), start, end, problems)
         if not event.time_control:
-            problems.warn("trf-no-time-control", event.where)
+            problems.warn("trf-no-time-control", event.location)
         self._check_deadline(event, end, problems)
         players = self._players(event, games, rounds, problems)
         return TrfReport(
@@ -90,17 +90,17 @@ class TrfBuilder:
             clocks=event.clocks,
             round_dates=dates,
             players=players,
-            objections=problems.found,
+            objections=problems.items,
         )
 
     def _games(self, event: Event) -> Games:
         """A game that our own lists have rated is still FIDE's to rate; one that the officer left out is not."""
         games, written = self.month.games, self.written.pairings.status
-        pasted = (games.status == GameStatus.ALREADY_RATED) & (games.reason == event.where.file)
+        pasted = (games.status == GameStatus.ALREADY_RATED) & (games.reason == event.location.file)
         status = np.where(games.status < GameStatus.EXCLUDED, games.status, written)
         status[(games.status == GameStatus.EXCLUDED) & (written == PLAYED)] = GameStatus.NOT_RATED
         return replace(games, status=status).rows(
-            (games.event == event.number) & ~pasted & (games.white != NOBODY)
+            (games.event == event.number) & ~pasted & (games.white != NO_ROW)
         )
 
     def _check_whole(
@@ -113,32 +113,35 @@ class TrfBuilder:
     ) -> None:
         """Only a long event is reported in parts."""
         last = min(
-            max(*rounds, self.written.events[event.number].rounds, 0), setting("limits", "rounds")
+            max(*rounds, self.written.events[event.number].round_count, 0),
+            setting("limits", "rounds"),
         )
-        longest = self.rules.on(
-            event.list_type, event.start_in(self.month.period)
+        longest = self.rules.edition_on(
+            event.list_type, event.effective_start(self.month.period)
         ).calendar.long_event_days
         is_long = start and end and (end - start).days + 1 > longest
         if rounds and not is_long and (missing := sorted(set(range(1, last + 1)) - rounds)):
-            problems.error("trf-rounds-missing", event.where, rounds=missing)
+            problems.error("trf-rounds-missing", event.location, rounds=missing)
 
     def _check_deadline(self, event: Event, end: date | None, problems: Problems) -> None:
         """7.1.3, 9.1"""
         if end:
-            calendar = self.rules.on(event.list_type, end).calendar
-            last = Month.of(end).plus(calendar.last_list)
+            calendar = self.rules.edition_on(event.list_type, end).calendar
+            last = Month.from_date(end).plus(calendar.last_list)
             closing = last.first_day - timedelta(calendar.closing_days)
             if self.today > closing:
-                problems.warn("trf-late", event.where, end=end, last=last, closing=closing)
+                problems.warn("trf-late", event.location, end=end, last=last, closing=closing)
 
     def _players(
         self, event: Event, games: Games, rounds: dict[str, int], problems: Problems
     ) -> list[TrfPlayer]:
-        field = self.month.field
+        field = self.month.identified
         entries = np.flatnonzero(field.entries.event == event.number)
-        entries = entries[groups(field.of_entry[entries])[1]]
-        reported = reported_players(self.month, event, entries.tolist(), self.records, problems)
-        seats = field.entries.seat[entries].tolist()
+        entries = entries[group_rows(field.player_by_entry[entries])[1]]
+        reported = build_reported_players(
+            self.month, event, entries.tolist(), self.records, problems
+        )
+        seats = field.entries.start_number[entries].tolist()
         # The file's own order, if it has one; else as a pairing program would seed them.
         has_order = len(set(seats) - {0}) == len(seats)
         order = sorted(
@@ -149,9 +152,9 @@ class TrfBuilder:
                 else (-reported[at].person.rating, reported[at].person.name)
             ),
         )
-        number = {int(field.of_entry[entries[at]]): place for place, at in enumerate(order, 1)} | {
-            NOBODY: 0
-        }
+        number = {
+            int(field.player_by_entry[entries[at]]): place for place, at in enumerate(order, 1)
+        } | {NO_ROW: 0}
         played: dict[int, dict[int, TrfGame]] = defaultdict(dict)
         for game in range(len(games)) if rounds else ():
             white, black, status = (
@@ -162,7 +165,7 @@ class TrfBuilder:
                 (black, white, games.black_score[game], False),
             )
             for player, opponent, score, is_white in sides if games.round[game] else ():
-                colour = is_white if games.coloured[game] and black != NOBODY else None
+                colour = is_white if games.has_colours[game] and black != NO_ROW else None
                 own = TrfGame(number[opponent], colour, int(score), status)
                 cells, at = played[number[player]], rounds[games.round[game]]
                 cells[at] = cells[at] if at in cells and not own.opponent else own
@@ -174,8 +177,8 @@ class TrfBuilder:
 
 def _round_numbers(games: Games) -> dict[str, int]:
     """Empty unless every game has a round, and nobody has two in one. Rounds such as 3.1 are numbered in order."""
-    paired = games.rows(games.black != NOBODY)
-    seats = groups(
+    paired = games.rows(games.black != NO_ROW)
+    seats = group_rows(
         np.tile(paired.round, 2), np.concatenate([paired.white_player, paired.black_player])
     )[1]
     if not all(paired.round) or len(seats) < 2 * len(paired):
@@ -193,18 +196,18 @@ def _check_games(
     event: Event, games: Games, rounds: dict[str, int], month: ResolvedMonth, problems: Problems
 ) -> None:
     if not rounds:
-        problems.error("trf-no-rounds", event.where, name=event.name)
+        problems.error("trf-no-rounds", event.location, name=event.name)
         return
-    if count := np.count_nonzero((games.status == PLAYED) & ~games.coloured):
-        problems.error("trf-no-colours", event.where, count=count)
+    if count := np.count_nonzero((games.status == PLAYED) & ~games.has_colours):
+        problems.error("trf-no-colours", event.location, count=count)
     unfinished = np.flatnonzero(
-        (games.status == GameStatus.UNFINISHED) & (games.black != NOBODY)
+        (games.status == GameStatus.UNFINISHED) & (games.black != NO_ROW)
     ).tolist()
-    label = month.field.label
+    label = month.identified.label
     if names := [
         f"{label(games.white_player[own])} - {label(games.black_player[own])}" for own in unfinished
     ]:
-        problems.error("trf-unfinished", event.where, names=names)
+        problems.error("trf-unfinished", event.location, names=names)
 
 
 def _round_dates(
@@ -215,7 +218,7 @@ def _round_dates(
     dates: dict[int, date | None] = dict.fromkeys(rounds.values(), only_day)
     for name, number in rounds.items():
         if len(days := games.date[(games.round == name) & (games.date > 0)]):
-            dates[number] = day_of(int(days.min()))
+            dates[number] = date_from_number(int(days.min()))
     if (
         len(dates) > 1
         and set(dates.values()) == {event.start}
@@ -229,6 +232,6 @@ def _round_dates(
 
 def _check_records(event: Event, records: dict[str, object], problems: Problems) -> None:
     for name in [name for name, value in records.items() if not value]:
-        problems.error("trf-missing", event.where, what=phrase(f"trf_record.{name}"))
+        problems.error("trf-missing", event.location, what=phrase(f"trf_record.{name}"))
     if (host := str(records["federation"])) and not re.fullmatch(r"[A-Z]{3}", host):
-        problems.error("trf-host", event.where, value=host)
+        problems.error("trf-host", event.location, value=host)

@@ -5,16 +5,16 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, objects, positions
+from processor.model.arrays import NO_ROW, find_positions, object_array
 from processor.model.codes import STANDARD
 from processor.model.decisions import Person
 from processor.model.federation import Register
 from processor.model.inputs import ListFacts, Players, SuppliedList
-from processor.model.months import Month, known_month
+from processor.model.months import Month, nearest_known_month
 from processor.model.problems import Problems
 from processor.model.resolved import Event, ResolvedMonth
-from processor.text.names import known_words, without_title
-from processor.text.similarity import same_person
+from processor.text.names import strip_title, vocabulary_words
+from processor.text.similarity import could_be_same_name
 
 _FIDE_ID = re.compile(r"[1-9][0-9]{0,10}")
 
@@ -25,8 +25,8 @@ class PlayerRecords:
 
     lists: list[SuppliedList]
     register: Register
-    rates_as_fide: bool  # else the ratings on our lists, and in the files, are national ones
-    floor: int
+    uses_fide_ratings: bool  # else the ratings on our lists, and in the files, are national ones
+    rating_floor: int
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class ReportedPlayer:
     title: str
 
 
-def reported_players(
+def build_reported_players(
     month: ResolvedMonth,
     event: Event,
     entries: list[int],
@@ -44,20 +44,24 @@ def reported_players(
 ) -> list[ReportedPlayer]:
     """One for each entry. FIDE's own download has the last word, then our lists, then the file."""
     ours = [_as_we_know(month, event, entry, records) for entry in entries]
-    downloads = [own for own in records.lists if own.from_fide]
+    downloads = [own for own in records.lists if own.is_from_fide]
     found = ours
-    for download in _in_force_last(downloads, Month.of(event.start_in(month.period)), month.period):
+    for download in _in_force_last(
+        downloads, Month.from_date(event.effective_start(month.period)), month.period
+    ):
         found = _as_fide_knows(found, download, event)
-    found = [own if own.person.rating >= records.floor else _with(own, rating=0) for own in found]
+    found = [
+        own if own.person.rating >= records.rating_floor else _with(own, rating=0) for own in found
+    ]
 
     def tell(code: str, names: list[str], is_needed: bool = False) -> None:
         if names:
             (problems.error if is_needed else problems.warn)(
-                code, event.where, count=len(names), names=names
+                code, event.location, count=len(names), names=names
             )
 
     people = [own.person for own in found]
-    shown = month.field.entries.rows(np.array(entries, int))
+    shown = month.identified.entries.rows(np.array(entries, int))
     tell("trf-no-fide-id", [own.name for own in people if not own.id], is_needed=True)
     ids = [own.id for own in people]
     tell(
@@ -67,7 +71,8 @@ def reported_players(
     )
     if downloads:
         listed = np.any(
-            [positions(own.players.id, objects(ids)) != NOBODY for own in downloads], axis=0
+            [find_positions(own.players.id, object_array(ids)) != NO_ROW for own in downloads],
+            axis=0,
         )
         unknown = [
             f"{own.name} ({own.id})"
@@ -76,10 +81,12 @@ def reported_players(
         ]
         tell("trf-id-unknown", unknown, is_needed=True)
     elif any(ids):
-        problems.warn("trf-ids-unchecked", event.where)
+        problems.warn("trf-ids-unchecked", event.location)
     pairs = list(zip(shown.name.tolist(), shown.rating.tolist(), people, strict=True))
     other_names = [
-        f"{name} / {own.name}" for name, _, own in pairs if name and not same_person(name, own.name)
+        f"{name} / {own.name}"
+        for name, _, own in pairs
+        if name and not could_be_same_name(name, own.name)
     ]
     tell("trf-other-name", other_names)
     differing = [
@@ -106,36 +113,38 @@ def _with(reported: ReportedPlayer, rating: int) -> ReportedPlayer:
 def _reported(players: Players, row: int, fide_id: str, rating: int) -> ReportedPlayer:
     federation, title = players.federation[row], players.title[row]
     person = Person(
-        name=without_title(players.name[row]),
+        name=strip_title(players.name[row]),
         id=fide_id,
         federation=federation if re.fullmatch(r"[A-Z]{3}", federation) else "",
         birth_year=int(players.birth_year[row]),
         rating=max(rating, 0),
         sex=players.sex[row],
     )
-    return ReportedPlayer(person, title if title.lower() in known_words("fide_titles") else "")
+    return ReportedPlayer(person, title if title.lower() in vocabulary_words("fide_titles") else "")
 
 
 def _as_we_know(
     month: ResolvedMonth, event: Event, entry: int, records: PlayerRecords
 ) -> ReportedPlayer:
-    field = month.field
-    player = int(field.of_entry[entry])
+    field = month.identified
+    player = int(field.player_by_entry[entry])
     rating = int(field.entries.rating[entry])
     if (
         month.has_lists
-        and not field.guest[player]
+        and not field.is_guest[player]
         and event.list_type in _types_of(records.lists, month)
     ):
         lists = month.opening.lists[event.list_type]
         rating = int(
-            lists[known_month(lists, Month.of(event.start_in(month.period)))].rating[player]
+            lists[
+                nearest_known_month(lists, Month.from_date(event.effective_start(month.period)))
+            ].rating[player]
         )
     return _reported(
         field.players,
         player,
         _fide_id(month, entry, records),
-        rating if records.rates_as_fide else 0,
+        rating if records.uses_fide_ratings else 0,
     )
 
 
@@ -147,7 +156,11 @@ def _types_of(lists: list[SuppliedList], month: ResolvedMonth) -> set[str]:
 
 def _fide_id(month: ResolvedMonth, entry: int, records: PlayerRecords) -> str:
     """Never one of our own making, and never a national one, which may be an identity number."""
-    players, entries, player = month.field.players, month.field.entries, month.field.of_entry[entry]
+    players, entries, player = (
+        month.identified.players,
+        month.identified.entries,
+        month.identified.player_by_entry[entry],
+    )
     registered = records.register.get(players.id[player])
     national = {players.national_id[player], entries.national_id[entry]}
     candidates = (registered.fide_id if registered else "", players.id[player], entries.id[entry])
@@ -169,7 +182,9 @@ def _in_force_last(
 def _as_fide_knows(
     known: list[ReportedPlayer], download: SuppliedList, event: Event
 ) -> list[ReportedPlayer]:
-    rows = positions(download.players.id, objects(own.person.id for own in known)).tolist()
+    rows = find_positions(
+        download.players.id, object_array(own.person.id for own in known)
+    ).tolist()
     parts = [
         own
         for own in download.parts
@@ -187,5 +202,5 @@ def _as_fide_knows(
         return _with(ReportedPlayer(replace(listed.person, **blanks), listed.title), rating)
 
     return [
-        own if row == NOBODY else as_listed(own, row) for own, row in zip(known, rows, strict=True)
+        own if row == NO_ROW else as_listed(own, row) for own, row in zip(known, rows, strict=True)
     ]

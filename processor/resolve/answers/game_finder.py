@@ -6,19 +6,19 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, Array, looked_up, mapped, marked
-from processor.model.decisions import ABOUT_A_GAME, Decision
+from processor.model.arrays import NO_ROW, Array, map_distinct, mask_of_rows, take_or_default
+from processor.model.decisions import GAME_DECISIONS, Decision
 from processor.model.inputs import Players
-from processor.model.resolved import DatedGames, Event, IdentifiedPlayers, by_event
-from processor.resolve.answers.targets import names_event
+from processor.model.resolved import DatedGames, Event, IdentifiedPlayers, map_events
+from processor.resolve.answers.targets import applies_to_event
 from processor.text.names import name_key
-from processor.text.similarity import same_person
+from processor.text.similarity import could_be_same_name
 
 
 @dataclass(frozen=True)
 class FoundGames:
     rows: Array  # of the month's games
-    as_white: Array  # for each of them: the answer's player stands in White's place
+    is_white: Array  # for each of them: the answer's player stands in White's place
 
 
 class GameFinder:
@@ -38,15 +38,15 @@ class GameFinder:
 
     @cached_property
     def _identified(self) -> Players:
-        return self.field.players.rows(self.field.of_entry)
+        return self.field.players.rows(self.field.player_by_entry)
 
     @cached_property
     def _written_names(self) -> Array:
-        return mapped(self.field.entries.name, name_key)
+        return map_distinct(self.field.entries.name, name_key)
 
     @cached_property
     def _listed_names(self) -> Array:
-        return mapped(self._identified.name, name_key)
+        return map_distinct(self._identified.name, name_key)
 
     def players_named(self, name: str, player_id: str) -> Array:
         """Returns this month's players whom a file names so, or else the list does."""
@@ -58,11 +58,11 @@ class GameFinder:
             if name and not fits.any():
                 names = self._written_names if is_written else self._listed_names
                 fits |= names == name_key(name)
-        players: Array = np.unique(self.field.of_entry[fits])
+        players: Array = np.unique(self.field.player_by_entry[fits])
         return players
 
     def _entries_of_player(self, name: str, player_id: str) -> Array:
-        entries: Array = np.isin(self.field.of_entry, self.players_named(name, player_id))
+        entries: Array = np.isin(self.field.player_by_entry, self.players_named(name, player_id))
         return entries
 
     def _entries_written(self, name: str, player_id: str, in_event: Array) -> Array:
@@ -76,9 +76,9 @@ class GameFinder:
             return found
         # The arbiter may have mended a spelling. The round and the other player must still fit.
         named = np.flatnonzero(within & (entries.name != "")).tolist()
-        respelt = [entry for entry in named if same_person(name, entries.name[entry])]
+        respelt = [entry for entry in named if could_be_same_name(name, entries.name[entry])]
         is_one_player = len(set(self._written_names[respelt])) == 1
-        return marked(np.array(respelt if is_one_player else [], int), len(entries))
+        return mask_of_rows(np.array(respelt if is_one_player else [], int), len(entries))
 
     def find(self, decision: Decision) -> FoundGames:
         """Returns every game that fits, or the one that the answer's `game` picks among them."""
@@ -86,11 +86,11 @@ class GameFinder:
         if not decision.game:
             return found
         chosen = slice(decision.game - 1, decision.game)
-        return FoundGames(found.rows[chosen], found.as_white[chosen])
+        return FoundGames(found.rows[chosen], found.is_white[chosen])
 
     def _fitting(self, decision: Decision) -> FoundGames:
         games = self.games
-        in_event = by_event(self.events, partial(names_event, decision), bool)
+        in_event = map_events(self.events, partial(applies_to_event, decision), bool)
         if decision.game:
             player = self._entries_written(decision.name, decision.id, in_event)
             opponent = self._entries_written(decision.opponent, decision.opponent, in_event)
@@ -98,11 +98,11 @@ class GameFinder:
             player = self._entries_of_player("" if decision.id else decision.name, decision.id)
             opponent = self._entries_of_player(decision.opponent, decision.opponent)
 
-        as_white = looked_up(player, games.white, False)
-        as_black = looked_up(player, games.black, False)
+        as_white = take_or_default(player, games.white, False)
+        as_black = take_or_default(player, games.black, False)
         if decision.opponent:
-            as_white = as_white & looked_up(opponent, games.black, False)
-            as_black = as_black & looked_up(opponent, games.white, False)
+            as_white = as_white & take_or_default(opponent, games.black, False)
+            as_black = as_black & take_or_default(opponent, games.white, False)
         fits = in_event[games.event] & (as_white | as_black)
         if decision.round:
             # Where the file has no rounds, the opponent is enough.
@@ -110,26 +110,26 @@ class GameFinder:
             fits &= np.isin(games.round, rounds)
         rows = np.flatnonzero(fits)
         # Colours and dates give an order that survives sorting the file's rows.
-        had_black = games.coloured[rows] & ~as_white[rows]
+        had_black = games.has_colours[rows] & ~as_white[rows]
         rows = rows[np.lexsort((games.date[rows], had_black))]
         return FoundGames(rows, as_white[rows])
 
-    def pinned(self, decision: Decision, row: int | None = None) -> Decision:
+    def pin_to_game(self, decision: Decision, row: int | None = None) -> Decision:
         """Returns an answer about one game with that game's players as the file writes them.
 
         Who those players are taken to be may change; what the file shows does not.
         `row` is the game, if the caller knows which.
         """
-        if decision.kind not in ABOUT_A_GAME or decision.game:
+        if decision.kind not in GAME_DECISIONS or decision.game:
             return decision
         found = (
             self.find(decision) if row is None else FoundGames(np.array([row]), np.array([True]))
         )
-        if len(found.rows) != 1 or self.games.black[found.rows[0]] == NOBODY:
+        if len(found.rows) != 1 or self.games.black[found.rows[0]] == NO_ROW:
             return decision
         row = int(found.rows[0])
         sides = [int(self.games.white[row]), int(self.games.black[row])]
-        player, opponent = sides if found.as_white[0] else sides[::-1]
+        player, opponent = sides if found.is_white[0] else sides[::-1]
         entries = self.field.entries
         written = replace(
             decision,

@@ -9,17 +9,17 @@ from processor.model.decisions import Decision
 from processor.model.inputs import EventOrigin, WrittenEvent
 from processor.model.locations import NOWHERE
 from processor.model.resolved import Event
-from processor.text.digest import digest
-from processor.text.names import squeezed
+from processor.text.digest import short_digest
+from processor.text.names import fold_alphanumeric
 
 
 def event_addresses(events: Sequence[WrittenEvent]) -> list[str]:
     """Returns `league.xlsx` for a file's only event, and `league.xlsx #2` for one of several."""
-    in_file = Counter(event.where.file for event in events)
+    in_file = Counter(event.location.file for event in events)
     so_far: Counter[str] = Counter()
     addresses = []
     for event in events:
-        file = event.where.file
+        file = event.location.file
         so_far[file] += 1
         addresses.append(file if in_file[file] == 1 else f"{file} #{so_far[file]}")
     return addresses
@@ -33,17 +33,17 @@ def is_about_whole_file(decision: Decision) -> bool:
     return bool(decision.file) and _spelling(decision.event) == _spelling(decision.file)
 
 
-def narrowing_file(decision: Decision) -> str:
+def distinguishing_file(decision: Decision) -> str:
     """Returns the answer's file, if that tells it from another answer about the same event name."""
     return "" if is_about_whole_file(decision) else decision.file
 
 
-def answer_key(decision: Decision) -> str:
+def decision_key(decision: Decision) -> str:
     """Returns a key that lasts as long as the answer, wherever in its file it stands."""
-    return digest(replace(decision, where=NOWHERE, file=narrowing_file(decision)))
+    return short_digest(replace(decision, location=NOWHERE, file=distinguishing_file(decision)))
 
 
-def with_exact_file(decision: Decision, files: Collection[str]) -> Decision:
+def pin_to_file(decision: Decision, files: Collection[str]) -> Decision:
     """An answer that gives a file's whole name is not about its namesake in a zip or a folder."""
     if decision.file or not decision.event:
         return decision
@@ -52,7 +52,7 @@ def with_exact_file(decision: Decision, files: Collection[str]) -> Decision:
     return replace(decision, file=exact[0]) if len(exact) == 1 else decision
 
 
-def namesake_files(decision: Decision, files: Collection[str]) -> list[str]:
+def files_matching_basename(decision: Decision, files: Collection[str]) -> list[str]:
     """Returns the files that an answer names only by the last part of their paths."""
     if decision.file:
         return []
@@ -60,7 +60,7 @@ def namesake_files(decision: Decision, files: Collection[str]) -> list[str]:
     return sorted(file for file in files if _spelling(PurePosixPath(file).name) == wanted)
 
 
-def names_file(decision: Decision, file: str) -> bool:
+def applies_to_file(decision: Decision, file: str) -> bool:
     """Says whether the answer is about all of this file, or of the zip or mail that it came in."""
     path = PurePosixPath(file)
     archives = [parent for parent in path.parents if parent.suffix]
@@ -70,20 +70,22 @@ def names_file(decision: Decision, file: str) -> bool:
     return _spelling(decision.event) in map(_spelling, names)
 
 
-def means_event(decision: Decision, name: str, origin: EventOrigin, address: str) -> bool:
+def applies_to_event_named(
+    decision: Decision, name: str, origin: EventOrigin, address: str
+) -> bool:
     """An event is named by its name, its file or its address. No name at all means every event."""
-    if not decision.event or names_file(decision, origin.where.file):
+    if not decision.event or applies_to_file(decision, origin.location.file):
         return True
     if decision.file and decision.file not in origin.files:
         return False
-    return decision.event == address or squeezed(decision.event) == squeezed(name)
+    return decision.event == address or fold_alphanumeric(decision.event) == fold_alphanumeric(name)
 
 
-def names_event(decision: Decision, event: Event) -> bool:
-    return means_event(decision, event.name, event.origin, event.address)
+def applies_to_event(decision: Decision, event: Event) -> bool:
+    return applies_to_event_named(decision, event.name, event.origin, event.address)
 
 
-def pinned_to_event(decision: Decision, events: Sequence[WrittenEvent]) -> Decision:
+def pin_to_event(decision: Decision, events: Sequence[WrittenEvent]) -> Decision:
     """Returns the answer with its event's file and name, so that no later event can be taken for it.
 
     It is returned as it is unless it means exactly one event.
@@ -94,12 +96,16 @@ def pinned_to_event(decision: Decision, events: Sequence[WrittenEvent]) -> Decis
     meant = [(address, event) for address, event in addressed if address == decision.event] or [
         (address, event)
         for address, event in addressed
-        if squeezed(event.name) == squeezed(decision.event)
+        if fold_alphanumeric(event.name) == fold_alphanumeric(decision.event)
     ]
     if len(meant) != 1:
         return decision
     address, event = meant[0]
-    file = event.where.file
-    names = [squeezed(other.name) for other in events if other.where.file == file]
-    has_name = event.named and squeezed(event.name) and names.count(squeezed(event.name)) == 1
+    file = event.location.file
+    names = [fold_alphanumeric(other.name) for other in events if other.location.file == file]
+    has_name = (
+        event.has_name
+        and fold_alphanumeric(event.name)
+        and names.count(fold_alphanumeric(event.name)) == 1
+    )
     return replace(decision, file=file, event=event.name if has_name else address)

@@ -10,7 +10,7 @@ from processor.model.arrays import Array
 from processor.resolve.identity.evidence import Evidence
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
-from processor.text.similarity import loose_key
+from processor.text.similarity import loose_name_key
 
 _SHORTEST_WORD = 4  # letters, for a word in common to say anything
 
@@ -22,10 +22,10 @@ class DetailsMatcher:
         self.born = cache(self._born)
 
     def _keys(self, players: Array) -> dict[int, str]:
-        return {player: self.roster.index.keys[player] for player in players.tolist()}
+        return {player: self.roster.name_index.keys[player] for player in players.tolist()}
 
     def _rated(self, kind: str, rating: int) -> dict[int, str]:
-        lists = self.roster.known.lists.get(kind)
+        lists = self.roster.merged_lists.by_type.get(kind)
         return (
             self._keys(np.flatnonzero(lists[max(lists)].rating == rating))
             if lists and rating > 0
@@ -34,12 +34,17 @@ class DetailsMatcher:
 
     def _born(self, year: int) -> dict[int, str]:
         return (
-            self._keys(np.flatnonzero(self.roster.known.players.birth_year == year)) if year else {}
+            self._keys(np.flatnonzero(self.roster.merged_lists.players.birth_year == year))
+            if year
+            else {}
         )
 
-    def candidates(self, entry: int) -> list[int]:
+    def find_candidates(self, entry: int) -> list[int]:
         """`Yilmz, Mehmt` of Yilmaz's year, or `Smith, Bob` with just the rating of `Smith, Robert`."""
-        row, key = self.roster.row(entry), loose_key(self.roster.entries.name[entry])
+        row, key = (
+            self.roster.entry_as_person(entry),
+            loose_name_key(self.roster.entries.name[entry]),
+        )
         rated, born = (
             self.rated(self.roster.event_of(entry).type, row.rating),
             self.born(row.birth_year),
@@ -58,10 +63,14 @@ class DetailsMatcher:
             if (is_rare or own in born) and words & set(other.split())
         }
         same_digits = [
-            own for own in sorted(found) if _digits(key) == _digits(self.roster.index.keys[own])
+            own
+            for own in sorted(found)
+            if _digits(key) == _digits(self.roster.name_index.keys[own])
         ]
         return [
-            player for player in same_digits if not self.evidence.by_name(entry, player).against
+            player
+            for player in same_digits
+            if not self.evidence.weigh_name_match(entry, player).conflicts
         ]
 
 

@@ -4,47 +4,47 @@ from dataclasses import replace
 
 import numpy as np
 
-from processor.model.arrays import groups, mapped, split_by
+from processor.model.arrays import group_rows, map_distinct, split_by_key
 from processor.model.inputs import Entries, Players
-from processor.model.resolved import Event, IdentifiedPlayers, by_event
+from processor.model.resolved import Event, IdentifiedPlayers, map_events
 from processor.resolve.context import MonthContext
 from processor.resolve.events import Schedule
-from processor.resolve.identity.register import registered
-from processor.resolve.lists import MergedLists, possible_births
+from processor.resolve.identity.register import apply_register
+from processor.resolve.lists import MergedLists, check_birth_years
 
 _FROM_EVENTS = (Players.name, Players.federation, Players.sex, Players.title, Players.birth_year)
 _QUOTES = "'\"‘’´`= "
 
 
-def as_understood(schedule: Schedule, known: MergedLists, context: MonthContext) -> Entries:
+def clean_entries(schedule: Schedule, known: MergedLists, context: MonthContext) -> Entries:
     """Without years of birth that cannot be right, and without the apostrophes that some programs put round IDs."""
     entries = schedule.entries
     born = entries.birth_year.copy()
-    for rows in split_by(entries.event[born > 0], np.flatnonzero(born > 0)):
-        where = schedule.events[entries.event[rows[0]]].where
-        born[rows[~possible_births(born[rows], entries.name[rows], where, context)]] = 0
+    for rows in split_by_key(entries.event[born > 0], np.flatnonzero(born > 0)):
+        where = schedule.events[entries.event[rows[0]]].location
+        born[rows[~check_birth_years(born[rows], entries.name[rows], where, context)]] = 0
 
     def unquoted(written: str) -> str:
         bare = written.strip(_QUOTES)
-        if bare == written or written in known.ids:
+        if bare == written or written in known.id_index:
             return written
         return bare if bare.strip("0-") else ""
 
-    return replace(entries, birth_year=born, id=mapped(entries.id, unquoted))
+    return replace(entries, birth_year=born, id=map_distinct(entries.id, unquoted))
 
 
-def with_details(
+def fill_player_details(
     field: IdentifiedPlayers, events: list[Event], known: MergedLists, context: MonthContext
 ) -> IdentifiedPlayers:
     """Fills the players' blank details from the events' files, where those agree."""
-    players, listed = field.players.given(), len(known.players)
-    live = ~by_event(events, lambda event: event.left_out, bool)[field.entries.event]
+    players, listed = field.players.present_columns(), len(known.players)
+    live = ~map_events(events, lambda event: event.is_left_out, bool)[field.entries.event]
     for column in _FROM_EVENTS:
         blank, values = column.unit.blank, field.entries[column]
         rows = np.flatnonzero(live & (values != blank))
-        rows = rows[field.players[column][field.of_entry[rows]] == blank]
-        rows = rows[groups(field.of_entry[rows], values[rows])[1]]
-        who = field.of_entry[rows]
+        rows = rows[field.players[column][field.player_by_entry[rows]] == blank]
+        rows = rows[group_rows(field.player_by_entry[rows], values[rows])[1]]
+        who = field.player_by_entry[rows]
         agreed = np.bincount(who)[who] == 1
         if agreed.any():
             players[column] = field.players[column].copy()
@@ -58,7 +58,7 @@ def with_details(
     players[Players.national_id] = np.where(
         np.arange(len(field.players)) < listed, field.players.national_id, ""
     )
-    corrected = registered(
-        Players.of_columns(players, len(field.players)), context.options.register
+    corrected = apply_register(
+        Players.from_columns(players, len(field.players)), context.options.register
     )
     return replace(field, players=corrected.players)

@@ -10,36 +10,38 @@ from processor.model.arrays import Array
 from processor.model.codes import STANDARD
 from processor.model.decisions import DecisionKind
 from processor.model.inputs import Players
-from processor.model.months import Month, known_month
+from processor.model.months import Month, nearest_known_month
 from processor.model.phrase import Phrase, phrase
-from processor.model.resolved import by_event
-from processor.resolve.decisions import about_whom, is_local
+from processor.model.resolved import map_events
+from processor.resolve.decisions import decision_player_key, is_local_id
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names import name_key
-from processor.text.similarity import NameLikeness, likeness
+from processor.text.similarity import NameLikeness, compare_names
 
 _WEIGHED = 6  # of many namesakes, the nearest in age and rating
 _Clue = tuple[str, Phrase | None]  # its key in the settings, and what to say if it speaks against
 
 
 @cache
-def weight(clue: str) -> int:
+def evidence_weight(clue: str) -> int:
     return setting("evidence", clue)
 
 
 @dataclass(frozen=True)
 class CandidateFit:
     player: int
-    name: NameLikeness
+    name_likeness: NameLikeness
     score: int  # the ID's own weight is not in it
-    against: tuple[Phrase, ...]
+    conflicts: tuple[Phrase, ...]
 
 
 class Evidence:
     def __init__(self, roster: Roster) -> None:
-        self.roster, self.entries, self.lists = roster, roster.entries, roster.known.lists
-        self.corrected = set(map(about_whom, roster.decisions.having(DecisionKind.RATING)))
+        self.roster, self.entries, self.lists = roster, roster.entries, roster.merged_lists.by_type
+        self.corrected_player_keys = set(
+            map(decision_player_key, roster.decisions.of_kind(DecisionKind.RATING))
+        )
         period, rules = roster.context.period, roster.context.rules
         self.recent = period.plus(-setting("matching", "stale_periods"))
         self.every_list = [
@@ -48,44 +50,51 @@ class Evidence:
         # By event: the lists that its players' ratings should be from, each with the earlier ones of its type.
         self.types = [
             [own.type, STANDARD]
-            if own.type and rules.of_list(own.type, period).standard_start.applies
+            if own.type and rules.edition_for_list(own.type, period).standard_start.applies
             else [own.type]
             for own in roster.events
         ]
-        self.months = by_event(roster.events, lambda own: Month.of(own.start_in(period)), int)
+        self.months = map_events(
+            roster.events, lambda own: Month.from_date(own.effective_start(period)), int
+        )
         self._nearest: dict[tuple[object, ...], Sequence[int]] = {}
 
-    def fit(self, entry: int, player: int) -> CandidateFit:
-        shown, listed = self.entries.name[entry], self.roster.detail(player, Players.name)
+    def weigh(self, entry: int, player: int) -> CandidateFit:
+        shown, listed = self.entries.name[entry], self.roster.player_detail(player, Players.name)
         name = (
-            likeness(shown, listed) if shown and listed and shown != listed else NameLikeness.SAME
+            compare_names(shown, listed)
+            if shown and listed and shown != listed
+            else NameLikeness.SAME
         )
-        for other in self.roster.registered.other_names.get(player, []) if shown else []:
-            name = min(name, likeness(shown, other), key=list(NameLikeness).index)
+        for other in self.roster.registered_players.other_names.get(player, []) if shown else []:
+            name = min(name, compare_names(shown, other), key=list(NameLikeness).index)
         clues = [*self._details(entry, player), *self._rating(entry, player)]
-        score = weight(name.value) + sum(weight(clue) for clue, _ in clues)
+        score = evidence_weight(name.value) + sum(evidence_weight(clue) for clue, _ in clues)
         return CandidateFit(
             player, name, score, tuple(conflict for _, conflict in clues if conflict)
         )
 
-    def by_name(self, entry: int, player: int) -> CandidateFit:
+    def weigh_name_match(self, entry: int, player: int) -> CandidateFit:
         """For a row that does not have this player's ID."""
-        fit, listed_id = self.fit(entry, player), self.roster.detail(player, Players.id)
-        if not self.roster.own_ids[entry] or (
-            is_local(listed_id) and player not in self.roster.real_ids
+        fit, listed_id = self.weigh(entry, player), self.roster.player_detail(player, Players.id)
+        if not self.roster.entry_ids[entry] or (
+            is_local_id(listed_id) and player not in self.roster.real_id_by_player
         ):
             return fit
         conflict = phrase("conflict.id", shown=self.entries.id[entry])
         return CandidateFit(
-            player, fit.name, fit.score + weight("other_id"), (*fit.against, conflict)
+            player,
+            fit.name_likeness,
+            fit.score + evidence_weight("other_id"),
+            (*fit.conflicts, conflict),
         )
 
-    def ranked(self, fits: Iterable[CandidateFit]) -> list[CandidateFit]:
+    def rank(self, fits: Iterable[CandidateFit]) -> list[CandidateFit]:
         return sorted(
-            fits, key=lambda fit: (-fit.score, self.roster.detail(fit.player, Players.id))
+            fits, key=lambda fit: (-fit.score, self.roster.player_detail(fit.player, Players.id))
         )
 
-    def nearest(self, entry: int, namesakes: Sequence[int]) -> Sequence[int]:
+    def closest_namesakes(self, entry: int, namesakes: Sequence[int]) -> Sequence[int]:
         """Those of many listed namesakes who are worth weighing."""
         if len(namesakes) <= _WEIGHED:
             return namesakes
@@ -102,27 +111,30 @@ class Evidence:
 
     def _find_nearest(self, entry: int, namesakes: Sequence[int]) -> Sequence[int]:
         players, born = np.array(namesakes), self.entries.birth_year[entry]
-        their_year = self.roster.known.players.birth_year[players]
+        their_year = self.roster.merged_lists.players.birth_year[players]
         other_age = (born > 0) & (their_year > 0) & (their_year != born)
-        rating = self.in_force(self.entries.event[entry], players)
+        rating = self.ratings_in_force(self.entries.event[entry], players)
         gap = abs(rating - max(self.entries.rating[entry], 0))
         return list(players[np.lexsort((gap, their_year != born, other_age))[:_WEIGHED]].tolist())
 
-    def in_force(self, event: int, players: Array) -> Array:
+    def ratings_in_force(self, event: int, players: Array) -> Array:
         found = np.zeros(len(players), int)
         for kind in [kind for kind in self.types[event] if kind in self.lists]:
-            rating = self.lists[kind][known_month(self.lists[kind], self.months[event])].rating[
-                players
-            ]
+            rating = self.lists[kind][
+                nearest_known_month(self.lists[kind], self.months[event])
+            ].rating[players]
             found = np.where(found > 0, found, rating)
         return found
 
     def _details(self, entry: int, player: int) -> Iterator[_Clue]:
         for column in (Players.birth_year, Players.national_id, Players.federation, Players.sex):
-            shown, listed = self.entries[column][entry], self.roster.detail(player, column)
+            shown, listed = self.entries[column][entry], self.roster.player_detail(player, column)
             if not (shown and listed):
                 continue
-            if shown != listed and (player, column) in self.roster.registered.vouched:
+            if (
+                shown != listed
+                and (player, column) in self.roster.registered_players.confirmed_details
+            ):
                 continue
             if shown != listed:
                 near = column is Players.birth_year and abs(shown - listed) == 1
@@ -133,7 +145,7 @@ class Evidence:
 
     def _rating(self, entry: int, player: int) -> Iterator[_Clue]:
         shown, event = int(self.entries.rating[entry]), self.entries.event[entry]
-        if shown < 0 or player >= self.roster.listed or self._is_corrected(player):
+        if shown < 0 or player >= self.roster.listed_count or self._is_corrected(player):
             return
         kind, listed = self._own_rating(event, player)
         conflict = phrase("conflict.rating", shown=shown, listed=listed)
@@ -157,9 +169,9 @@ class Evidence:
 
     def _own_rating(self, event: int, player: int) -> tuple[str, int]:
         for kind in [kind for kind in self.types[event] if kind in self.lists]:
-            if rating := self.lists[kind][known_month(self.lists[kind], self.months[event])].rating[
-                player
-            ]:
+            if rating := self.lists[kind][
+                nearest_known_month(self.lists[kind], self.months[event])
+            ].rating[player]:
                 return kind, int(rating)
         return "", 0
 
@@ -170,7 +182,7 @@ class Evidence:
         )
 
     def _is_corrected(self, player: int) -> bool:
-        players = self.roster.known.players
-        return bool(self.corrected) and bool(
-            self.corrected & {players.id[player], name_key(players.name[player])}
+        players = self.roster.merged_lists.players
+        return bool(self.corrected_player_keys) and bool(
+            self.corrected_player_keys & {players.id[player], name_key(players.name[player])}
         )

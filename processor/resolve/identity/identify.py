@@ -6,7 +6,7 @@ from processor.model.resolved import IdentifiedPlayers
 from processor.resolve.context import MonthContext
 from processor.resolve.events import Schedule
 from processor.resolve.identity.by_decision import DecisionMatcher
-from processor.resolve.identity.by_id import by_id, one_id_one_seat
+from processor.resolve.identity.by_id import check_duplicate_ids, match_by_id
 from processor.resolve.identity.by_name import NameMatcher
 from processor.resolve.identity.evidence import Evidence
 from processor.resolve.identity.roster import Roster
@@ -15,18 +15,20 @@ from processor.resolve.lists import MergedLists
 
 @dataclass(frozen=True)
 class Identification:
-    field: IdentifiedPlayers  # a row in doubt stands in it as a guest
+    identified: IdentifiedPlayers  # a row in doubt stands in it as a guest
     roster: Roster
     evidence: Evidence
 
 
-def identify(schedule: Schedule, known: MergedLists, context: MonthContext) -> Identification:
+def identify_players(
+    schedule: Schedule, known: MergedLists, context: MonthContext
+) -> Identification:
     roster = Roster(schedule, known, context)
     evidence = Evidence(roster)
     decided = DecisionMatcher(roster, evidence)
-    decided.apply()
-    one_id_one_seat(roster)
-    by_id(roster, evidence)
-    NameMatcher(roster, evidence).apply()
-    decided.finish()
-    return Identification(roster.field(), roster, evidence)
+    decided.match_entries()
+    check_duplicate_ids(roster)
+    match_by_id(roster, evidence)
+    NameMatcher(roster, evidence).match_entries()
+    decided.match_deferred_entries()
+    return Identification(roster.to_identified_players(), roster, evidence)

@@ -6,19 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from processor.model.arrays import Array, groups
-from processor.model.codes import TYPES
-from processor.model.decisions import WHO_IS_IT, DecisionKind, Person, Question, Suggestion
+from processor.model.arrays import Array, group_rows
+from processor.model.codes import RATING_TYPES
+from processor.model.decisions import IDENTITY_DECISIONS, DecisionKind, Person, Question, Suggestion
 from processor.model.locations import Location
 from processor.model.options import UnlistedPolicy
 from processor.model.resolved import Games
-from processor.resolve.games import who_played
-from processor.resolve.identity.evidence import CandidateFit, weight
+from processor.resolve.games import played_entry_mask
+from processor.resolve.identity.evidence import CandidateFit, evidence_weight
 from processor.resolve.identity.identify import Identification
 from processor.resolve.identity.roster import IdentityDoubt
-from processor.resolve.identity.teams import refuse_teams
+from processor.resolve.identity.teams import reject_team_tables
 from processor.resources import setting
-from processor.text.language import labelled
+from processor.text.language import format_person
 from processor.text.name_index import NameIndex
 from processor.text.names import name_key
 from processor.text.similarity import NameLikeness
@@ -30,12 +30,16 @@ _OF_ONE_EVENT = (*_OF_ONE_ROW, *_ABOUT_AN_ID, "namesakes", "newcomer-namesakes")
 _TO_LOOK_UP = ("id-twice", "decision-unknown-id", "decision-contradicted", "newcomer-namesakes")
 
 
-def ask_who_is_who(identified: Identification, games: Games) -> None:
-    asker, played = _Asker(identified), who_played(games, len(identified.field.entries))
-    teams = refuse_teams(identified.roster)
+def ask_identity_questions(identified: Identification, games: Games) -> None:
+    asker, played = _Asker(identified), played_entry_mask(games, len(identified.identified.entries))
+    teams = reject_team_tables(identified.roster)
     doubts = identified.roster.doubts + _seats_shared(identified, played)
     asker.ask(
-        [doubt for doubt in doubts if identified.field.entries.event[doubt.entry] not in teams],
+        [
+            doubt
+            for doubt in doubts
+            if identified.identified.entries.event[doubt.entry] not in teams
+        ],
         played,
     )
     asker.tell_of_newcomers()
@@ -43,25 +47,25 @@ def ask_who_is_who(identified: Identification, games: Games) -> None:
 
 def _seats_shared(identified: Identification, played: Array) -> list[IdentityDoubt]:
     """Two rows of one crosstable that came out as one player."""
-    entries, player = identified.field.entries, identified.field.of_entry
-    rows = np.flatnonzero(played & (entries.seat > 0))
-    group, first = groups(entries.event[rows], player[rows])
-    other_seat = entries.seat[rows] != entries.seat[rows[first]][group]
-    shared = rows[np.isin(group, group[other_seat]) & ~identified.roster.decided[rows]]
+    entries, player = identified.identified.entries, identified.identified.player_by_entry
+    rows = np.flatnonzero(played & (entries.start_number > 0))
+    group, first = group_rows(entries.event[rows], player[rows])
+    other_seat = entries.start_number[rows] != entries.start_number[rows[first]][group]
+    shared = rows[np.isin(group, group[other_seat]) & ~identified.roster.is_decided[rows]]
     return [IdentityDoubt(entry, "name-twice", (int(player[entry]),)) for entry in shared.tolist()]
 
 
 class _Asker:
     def __init__(self, identified: Identification) -> None:
         self.field, self.roster, self.evidence = (
-            identified.field,
+            identified.identified,
             identified.roster,
             identified.evidence,
         )
         self.entries, self.problems = self.roster.entries, self.roster.context.problems
-        lists = self.roster.known.lists
+        lists = self.roster.merged_lists.by_type
         self.latest = {
-            kind: lists[kind][max(lists[kind])].rating for kind in TYPES if kind in lists
+            kind: lists[kind][max(lists[kind])].rating for kind in RATING_TYPES if kind in lists
         }
 
     def _where(self, entries: list[int]) -> Location:
@@ -71,8 +75,8 @@ class _Asker:
             int(self.entries.column[first]),
             self.entries.file[first],
         )
-        cell = self.roster.event_of(first).origin.cell(row, column, file)
-        return cell.within(*set(self.entries.event[entries].tolist()))
+        cell = self.roster.event_of(first).origin.cell_location(row, column, file)
+        return cell.with_events(*set(self.entries.event[entries].tolist()))
 
     def _who(self, entry: int) -> str:
         return str(self.entries.name[entry] or self.entries.id[entry])
@@ -81,8 +85,8 @@ class _Asker:
         own = self.field.players
         lists = [
             self.latest[key]
-            for key in (kind, *TYPES)
-            if key in self.latest and player < self.roster.listed
+            for key in (kind, *RATING_TYPES)
+            if key in self.latest and player < self.roster.listed_count
         ]
         rating = next((int(ratings[player]) for ratings in lists if ratings[player] > 0), 0)
         born = int(own.birth_year[player])
@@ -94,23 +98,25 @@ class _Asker:
         asked: dict[tuple[object, ...], list[IdentityDoubt]] = defaultdict(list)
         for doubt in doubts:
             event, seat, own_id = (
-                own[doubt.entry] for own in (self.entries.event, self.entries.seat, self.entries.id)
+                own[doubt.entry]
+                for own in (self.entries.event, self.entries.start_number, self.entries.id)
             )
             scope = (
                 event if doubt.code in _OF_ONE_EVENT else 0,
                 seat if doubt.code in _OF_ONE_ROW else 0,
             )
             if (
-                self._who(doubt.entry) and not self.roster.left_out[doubt.entry]
+                self._who(doubt.entry) and not self.roster.is_left_out[doubt.entry]
             ):  # a nameless row is an error already
                 asked[doubt.code, name_key(self._who(doubt.entry)), own_id, *scope].append(doubt)
         names = self.entries.name
-        alike = self.roster.index.alike(
+        alike = self.roster.name_index.find_similar(
             names[own[0].entry] for own in asked.values() if own[0].code in _TO_LOOK_UP
         )
         times = Counter(key[1] for key in asked)
         answered = {
-            name_key(decision.name) for decision in self.roster.decisions.having(*WHO_IS_IT)
+            name_key(decision.name)
+            for decision in self.roster.decisions.of_kind(*IDENTITY_DECISIONS)
         }
         for (code, key, *_), same in asked.items():
             entry = same[0].entry
@@ -118,7 +124,7 @@ class _Asker:
                 near = [
                     player
                     for group in alike[names[entry]]
-                    for player in self.evidence.nearest(entry, group)
+                    for player in self.evidence.closest_namesakes(entry, group)
                 ]
                 # An answer that names no event lasts, so the event is filled in only where one name needs several.
                 narrow = code in (*_OF_ONE_ROW, *_ABOUT_AN_ID) or times[key] > 1 or key in answered
@@ -131,15 +137,17 @@ class _Asker:
 
     def _error(self, same: list[IdentityDoubt], near: list[int], of_one_event: bool) -> None:
         doubt = same[0]
-        fits = [self.evidence.fit(doubt.entry, player) for player in {*doubt.candidates, *near}]
+        fits = [self.evidence.weigh(doubt.entry, player) for player in {*doubt.candidates, *near}]
         considered = [
-            fit for fit in fits if fit.player in doubt.candidates or fit.score >= weight("ask")
+            fit
+            for fit in fits
+            if fit.player in doubt.candidates or fit.score >= evidence_weight("ask")
         ]
-        ask = self._question(doubt.entry, self.evidence.ranked(considered), doubt.code)
+        ask = self._question(doubt.entry, self.evidence.rank(considered), doubt.code)
         ask = replace(
             ask,
-            event=self.roster.event_of(doubt.entry).handle if of_one_event else "",
-            number=int(self.entries.seat[doubt.entry]) if doubt.code in _OF_ONE_ROW else 0,
+            event=self.roster.event_of(doubt.entry).unique_name if of_one_event else "",
+            number=int(self.entries.start_number[doubt.entry]) if doubt.code in _OF_ONE_ROW else 0,
         )
         where, candidates = self._where([own.entry for own in same]), list(ask.candidates)
         self.problems.error(
@@ -153,33 +161,33 @@ class _Asker:
 
     def _question(self, entry: int, fits: list[CandidateFit], code: str) -> Question:
         """Whoever has quite another name is offered only if nobody else is."""
-        event, row = self.roster.event_of(entry), self.roster.row(entry)
-        offered = ([fit for fit in fits if fit.name is not NameLikeness.OTHER] or fits)[
+        event, row = self.roster.event_of(entry), self.roster.entry_as_person(entry)
+        offered = ([fit for fit in fits if fit.name_likeness is not NameLikeness.OTHER] or fits)[
             : setting("matching", "candidates")
         ]
         return Question(
-            answers=tuple(
+            choices=tuple(
                 kind
-                for kind in WHO_IS_IT
+                for kind in IDENTITY_DECISIONS
                 if row.rating or kind in (DecisionKind.IS, DecisionKind.NEW_PLAYER)
             ),
             name=row.name,
             id="" if row.name else row.id,
             suggestion=None if code == "name-twice" else self._likeliest(entry, offered, code),
-            row=row,
-            seen_in=event.name,
+            person=row,
+            event_name=event.name,
             candidates=tuple(self._describe(fit.player, event.type) for fit in offered),
         )
 
     def _likeliest(self, entry: int, fits: list[CandidateFit], code: str) -> Suggestion | None:
         """None if it would be the toss of a coin."""
-        if fits and (fits[0].score >= weight("ask") or code == "close-name"):
+        if fits and (fits[0].score >= evidence_weight("ask") or code == "close-name"):
             tied = len(fits) > 1 and fits[1].score == fits[0].score
             return (
                 None if tied else Suggestion(DecisionKind.IS, self.field.players.id[fits[0].player])
             )
-        context, row = self.roster.context, self.roster.row(entry)
-        if row.rating < context.floor(self.roster.event_of(entry).list_type):
+        context, row = self.roster.context, self.roster.entry_as_person(entry)
+        if row.rating < context.rating_floor(self.roster.event_of(entry).list_type):
             return Suggestion(DecisionKind.NEW_PLAYER)
         by_option = {
             UnlistedPolicy.RATED: DecisionKind.RATED_PLAYER,
@@ -195,32 +203,32 @@ class _Asker:
     @cached_property
     def _home(self) -> str:
         """The federation that most listed players have."""
-        counts = Counter(self.roster.known.players.federation.tolist())
+        counts = Counter(self.roster.merged_lists.players.federation.tolist())
         return str(max(counts, key=counts.__getitem__, default=""))
 
     def tell_of_newcomers(self) -> None:
-        player, roster = self.field.of_entry, self.roster
-        rows = np.flatnonzero((player >= roster.listed) & ~self.field.guest[player])
-        first = rows[groups(player[rows])[1]]
-        if len(first) and roster.known.lists:
-            names = sorted(map(self._describe, player[first].tolist()), key=labelled)
+        player, roster = self.field.player_by_entry, self.roster
+        rows = np.flatnonzero((player >= roster.listed_count) & ~self.field.is_guest[player])
+        first = rows[group_rows(player[rows])[1]]
+        if len(first) and roster.merged_lists.by_type:
+            names = sorted(map(self._describe, player[first].tolist()), key=format_person)
             self.problems.note("newcomers", count=len(first), names=names)
-        if linked := sorted(roster.real_ids):
+        if linked := sorted(roster.real_id_by_player):
             self.problems.note("real-ids", names=list(map(self._describe, linked)))
         self._newcomers_alike(rows, first)
 
     def _newcomers_alike(self, rows: Array, first: Array) -> None:
         """Two newcomers who may be one. `rows` are the newcomers' entries, and `first` has one for each."""
-        player, names, roster = self.field.of_entry, self.entries.name[first], self.roster
+        player, names, roster = self.field.player_by_entry, self.entries.name[first], self.roster
         seats = defaultdict(set)
-        for entry in rows[self.entries.seat[rows] > 0].tolist():
+        for entry in rows[self.entries.start_number[rows] > 0].tolist():
             seats[player[entry]].add(self.entries.event[entry])
         without_id = [
             at
             for at, entry in enumerate(first.tolist())
-            if not (roster.own_ids[entry] or roster.decided[entry])
+            if not (roster.entry_ids[entry] or roster.is_decided[entry])
         ]
-        alike = NameIndex(names).alike(names[without_id])
+        alike = NameIndex(names).find_similar(names[without_id])
         told: set[int] = set()
         for at in without_id:
             entry, own = int(first[at]), int(player[first[at]])
@@ -230,10 +238,12 @@ class _Asker:
                 - told
             )
             fits = [
-                self.evidence.fit(entry, other) for other in others if not seats[own] & seats[other]
+                self.evidence.weigh(entry, other)
+                for other in others
+                if not seats[own] & seats[other]
             ]
-            if likely := self.evidence.ranked(
-                fit for fit in fits if fit.score > 0 and not fit.against
+            if likely := self.evidence.rank(
+                fit for fit in fits if fit.score > 0 and not fit.conflicts
             ):
                 told.add(own)
                 ask = self._question(entry, likely, "newcomers-alike")

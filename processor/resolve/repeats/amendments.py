@@ -7,13 +7,13 @@ from processor.model.codes import PLAYED, WIN
 from processor.model.decisions import Amendment, Decision, DecisionKind
 from processor.model.inputs import EventMemory
 from processor.model.months import Month
-from processor.resolve.repeats.overlap import Twins
+from processor.resolve.repeats.overlap import GameCopies
 from processor.resolve.repeats.submissions import SubmittedGame
 
 
-def amendments(
-    changed: Sequence[Twins],
-    retyped: Sequence[Twins],
+def build_amendments(
+    changed: Sequence[GameCopies],
+    retyped: Sequence[GameCopies],
     memory: EventMemory,
     number_of: Callable[[str], int],
     source: str,
@@ -28,7 +28,7 @@ def amendments(
     def about(old: SubmittedGame, kind: DecisionKind, value: str = "") -> Amendment:
         event = memory.events[games.event[old.row]]
         low, high = games.white[old.row], games.black[old.row]
-        if number_of(low) != old.low:
+        if number_of(low) != old.low_player:
             low, high = high, low
         decision = Decision(kind, event=event.address or event.name, value=value, reason=source)
         if kind is not DecisionKind.TYPE:

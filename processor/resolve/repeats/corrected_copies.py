@@ -5,29 +5,29 @@ from collections.abc import Collection, Iterator
 from itertools import permutations
 
 from processor.model.arrays import Array
-from processor.resolve.repeats.overlap import Overlap, overlap_of
+from processor.resolve.repeats.overlap import Overlap, find_overlap
 from processor.resolve.repeats.screening import RepeatCandidate
 from processor.resolve.repeats.submissions import Submissions, SubmittedGame
 from processor.resolve.repeats.verdicts import RepeatOdds, RepeatVerdict
 from processor.resources import setting
-from processor.text.names import squeezed
+from processor.text.names import fold_alphanumeric
 
 
-def find_mended(
+def find_corrected_copies(
     sendings: Submissions, rank: Array, judged: Collection[tuple[int, int]]
 ) -> Iterator[RepeatOdds]:
     """`rank` says which of two sendings is the first. `judged` are the pairs that are in question already."""
     namesakes = defaultdict(list)
     for number, sending in enumerate(sendings.all):
-        is_small = 0 < sendings.sizes[number] <= setting("repeats", "small_event_games")
+        is_small = 0 < sendings.game_counts[number] <= setting("repeats", "small_event_games")
         if sending.name and sending.start and is_small:
-            namesakes[squeezed(sending.name), sending.start, sending.type].append(number)
+            namesakes[fold_alphanumeric(sending.name), sending.start, sending.type].append(number)
     for numbers in namesakes.values():
-        if len(numbers) < 2 or min(numbers) >= sendings.this_month:
+        if len(numbers) < 2 or min(numbers) >= sendings.this_month_count:
             continue
-        games = {number: sendings.games(number) for number in numbers}
+        games = {number: sendings.games_of(number) for number in numbers}
         for new, old in permutations(numbers, 2):
-            if new >= sendings.this_month or rank[old] > rank[new] or (new, old) in judged:
+            if new >= sendings.this_month_count or rank[old] > rank[new] or (new, old) in judged:
                 continue
             if overlap := _with_one_player_changed(games[new], games[old]):
                 yield RepeatOdds(
@@ -37,26 +37,26 @@ def find_mended(
 
 def _with_one_player_changed(new: list[SubmittedGame], old: list[SubmittedGame]) -> Overlap | None:
     """Returns None unless putting one player in another's place makes the pairings the same."""
-    ours, theirs = ({player for game in games for player in game.pair} for games in (new, old))
+    ours, theirs = ({player for game in games for player in game.players} for games in (new, old))
     if len(new) != len(old) or len(ours - theirs) != 1 or len(theirs - ours) != 1:
         return None
     (come,) = ours - theirs
     (gone,) = theirs - ours
     put_back = {_with_player(game, come, gone): game for game in new}
-    lined_up = overlap_of(list(put_back), old)
-    agreeing = len(lined_up.twins) - len(lined_up.changed)
-    if not lined_up.is_whole or lined_up.renumbered or 2 * agreeing <= len(new):
+    lined_up = find_overlap(list(put_back), old)
+    agreeing = len(lined_up.shared_games) - len(lined_up.changed_results)
+    if not lined_up.one_contains_other or lined_up.rounds_differ or 2 * agreeing <= len(new):
         return None
-    pairs = [(put_back[game], before) for game, before in lined_up.twins]
-    twins = [(game, before) for game, before in pairs if come not in game.pair]
-    mended = [(game, before) for game, before in pairs if come in game.pair]
+    pairs = [(put_back[game], before) for game, before in lined_up.shared_games]
+    twins = [(game, before) for game, before in pairs if come not in game.players]
+    mended = [(game, before) for game, before in pairs if come in game.players]
     return Overlap(new, old, twins, lined_up.evidence, mended)
 
 
 def _with_player(game: SubmittedGame, come: int, gone: int) -> SubmittedGame:
-    sides = [(game.low, game.low_score), (game.high, game.high_score)]
+    sides = [(game.low_player, game.low_score), (game.high_player, game.high_score)]
     low, high = sorted((gone if player == come else player, score) for player, score in sides)
     white = gone if game.white == come else game.white
     return game._replace(
-        low=low[0], low_score=low[1], high=high[0], high_score=high[1], white=white
+        low_player=low[0], low_score=low[1], high_player=high[0], high_score=high[1], white=white
     )

@@ -6,35 +6,35 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from processor.model.arrays import NOBODY, Array
+from processor.model.arrays import NO_ROW, Array
 from processor.model.codes import PLAYED, GameStatus
 from processor.model.decisions import (
     EARLIER_LISTS,
-    IS_IT_A_REPEAT,
     OWN_ROWS,
+    REPEAT_DECISIONS,
     Amendment,
     DecisionKind,
     Question,
     Suggestion,
 )
-from processor.model.inputs import Medium
+from processor.model.inputs import SourceFormat
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase, type_phrase
 from processor.model.problems import Problem, Severity
 from processor.model.resolved import Event, Games, IdentifiedPlayers
 from processor.resolve.context import MonthContext
-from processor.resolve.games import game_at
-from processor.resolve.repeats.overlap import Twins
+from processor.resolve.games import locate_game
+from processor.resolve.repeats.overlap import GameCopies
 from processor.resolve.repeats.pasted import PastedRows
-from processor.resolve.repeats.submissions import Submission, SubmittedGame, evidence_of
+from processor.resolve.repeats.submissions import Submission, SubmittedGame, log_odds_setting
 from processor.resolve.repeats.verdicts import RepeatOdds, RepeatVerdict
-from processor.text.names import known_words, words_of
+from processor.text.names import folded_words, vocabulary_words
 
 _SCORES = ("0", "½", "1")
 _OFTEN = 5  # an arbiter seldom corrects one result in so many
 
 
-class RepeatWording:
+class RepeatReporter:
     def __init__(
         self,
         events: list[Event],
@@ -49,70 +49,80 @@ class RepeatWording:
 
     @cached_property
     def _with_rows_in_question(self) -> set[int]:
-        about_players = (own for own in self.problems.errors if own.question and own.question.row)
-        return {number for own in about_players for number in own.where.events}
-
-    def tell_of_pasted(self, event: Event, pasted: PastedRows, verdict: RepeatVerdict) -> None:
-        where = replace(game_at(self.events, self.games, pasted.rows[0]), game=None)
-        first, last = (
-            game_at(self.events, self.games, row).place
-            for row in (pasted.firsts[0], pasted.rows[-1])
+        about_players = (
+            own for own in self.problems.errors if own.question and own.question.person
         )
-        details = {"name": event.name, "count": len(pasted.rows), "last": last, "first": first}
+        return {number for own in about_players for number in own.location.events}
+
+    def report_pasted_rows(self, event: Event, pasted: PastedRows, verdict: RepeatVerdict) -> None:
+        where = replace(locate_game(self.events, self.games, pasted.copy_rows[0]), game=None)
+        first, last = (
+            locate_game(self.events, self.games, row).place
+            for row in (pasted.original_rows[0], pasted.copy_rows[-1])
+        )
+        details = {"name": event.name, "count": len(pasted.copy_rows), "last": last, "first": first}
         answers = (
-            IS_IT_A_REPEAT
-            if pasted.changed
+            REPEAT_DECISIONS
+            if pasted.changed_result_count
             else (DecisionKind.SAME_EVENT, DecisionKind.SEPARATE_EVENT)
         )
-        ask = Question(answers, event=event.handle, opponent=OWN_ROWS)
+        ask = Question(answers, event=event.unique_name, opponent=OWN_ROWS)
         if verdict is RepeatVerdict.SAME:
             self.problems.note("rows-rated-once", where, **details)
         elif verdict is RepeatVerdict.ASK:
             ask = replace(
                 ask,
                 suggestion=Suggestion(
-                    DecisionKind.CORRECTS_EVENT if pasted.changed else DecisionKind.SAME_EVENT
+                    DecisionKind.CORRECTS_EVENT
+                    if pasted.changed_result_count
+                    else DecisionKind.SAME_EVENT
                 ),
             )
-            self.problems.error("rows-twice", where, ask, **details, changed=pasted.changed)
+            self.problems.error(
+                "rows-twice", where, ask, **details, changed=pasted.changed_result_count
+            )
         else:
             self.problems.warn("rows-alike", where, ask, **details)
 
-    def tell_of_other_pairings(self, event: Event, own: RepeatOdds) -> None:
-        months = sorted({Month(old.period) for _, old in own.overlap.replaced})
+    def report_changed_pairings(self, event: Event, own: RepeatOdds) -> None:
+        months = sorted({Month(old.period) for _, old in own.overlap.replaced_games})
         self.problems.error(
             "corrects-pairings",
-            event.where,
+            event.location,
             name=event.name,
             months=months,
             differences=self._differences(own),
         )
 
-    def ask(self, event: Event, asked: list[RepeatOdds]) -> None:
+    def ask_if_repeat(self, event: Event, asked: list[RepeatOdds]) -> None:
         if (
-            any(own.overlap.replaced for own in asked)
+            any(own.overlap.replaced_games for own in asked)
             and event.number in self._with_rows_in_question
         ):
             return  # those rows may be all the difference
-        changed = [pair for own in asked for pair in own.overlap.changed + own.overlap.replaced]
-        shared = sum(len(own.overlap.twins) for own in asked)
+        changed = [
+            pair
+            for own in asked
+            for pair in own.overlap.changed_results + own.overlap.replaced_games
+        ]
+        shared = sum(len(own.overlap.shared_games) for own in asked)
         details = {
             "name": event.name,
             "other": list(dict.fromkeys(map(self._other, asked))),
             "count": shared,
-            "same": shared - sum(len(own.overlap.changed) for own in asked),
+            "same": shared - sum(len(own.overlap.changed_results) for own in asked),
             "differences": [difference for own in asked for difference in self._differences(own)],
         }
-        this_month = [own.old for own in asked if not self.sendings[own.old].key]
-        other_results = sum(len(own.overlap.changed) for own in asked)
-        is_mended = any(own.overlap.mended for own in asked)
+        this_month = [own.old_index for own in asked if not self.sendings[own.old_index].memory_key]
+        other_results = sum(len(own.overlap.changed_results) for own in asked)
+        is_mended = any(own.overlap.swapped_player_games for own in asked)
         if (
             not is_mended
             and _OFTEN * other_results > shared
-            and max(own.odds for own in asked) < evidence_of("certain_odds")
+            and max(own.log_odds for own in asked) < log_odds_setting("certain_odds")
         ):
             is_reversed = any(
-                own.overlap.evidence_if_reversed > evidence_of("certain_odds") for own in asked
+                own.overlap.evidence_if_reversed > log_odds_setting("certain_odds") for own in asked
             )
             likeliest = None if is_reversed else Suggestion(DecisionKind.SEPARATE_EVENT)
         elif this_month and changed:
@@ -124,16 +134,19 @@ class RepeatWording:
         if (
             likeliest
             and likeliest.kind is DecisionKind.CORRECTS_EVENT
-            and event.origin.medium is Medium.PGN
+            and event.origin.source_format is SourceFormat.PGN
         ):
             likeliest = Suggestion(DecisionKind.SAME_EVENT)  # it may show a forfeit as a game
         ask = Question(
-            IS_IT_A_REPEAT, event=event.handle, opponent=self._repeated(asked), suggestion=likeliest
+            REPEAT_DECISIONS,
+            event=event.unique_name,
+            opponent=self._repeated(asked),
+            suggestion=likeliest,
         )
         if not changed:
-            self.problems.error("same-games", event.where, ask, **details)
+            self.problems.error("same-games", event.location, ask, **details)
             return
-        where = game_at(self.events, self.games, changed[0][0].row).within(
+        where = locate_game(self.events, self.games, changed[0][0].row).with_events(
             event.number, *this_month
         )
         if this_month:
@@ -144,16 +157,18 @@ class RepeatWording:
     def _repeated(self, repeats: list[RepeatOdds]) -> str:
         """Returns the one thing that these repeat, or "" for several of this month's events."""
         repeated = {
-            EARLIER_LISTS if self.sendings[own.old].key else self.events[own.old].address
+            EARLIER_LISTS
+            if self.sendings[own.old_index].memory_key
+            else self.events[own.old_index].address
             for own in repeats
         }
         return repeated.pop() if len(repeated) == 1 else ""
 
     def _arrival(self, event: Event) -> int:
         """Returns 0 unless the event's file, or the zip that it came in, was uploaded in the app."""
-        file = PurePosixPath(event.where.file)
+        file = PurePosixPath(event.location.file)
         return max(
-            self.context.options.arrivals.get(str(path), 0) for path in (file, *file.parents)
+            self.context.options.upload_order.get(str(path), 0) for path in (file, *file.parents)
         )
 
     def _likelier_copy(self, event: Event, first: Event) -> Suggestion:
@@ -165,8 +180,8 @@ class RepeatWording:
                 if arrivals[1] > arrivals[0]
                 else DecisionKind.SAME_EVENT
             )
-        says_so = not known_words("corrected").isdisjoint(
-            words_of(f"{first.name} {first.where.file}")
+        says_so = not vocabulary_words("corrected").isdisjoint(
+            folded_words(f"{first.name} {first.location.file}")
         )
         is_fuller = np.count_nonzero(self.games.event == first.number) > np.count_nonzero(
             self.games.event == event.number
@@ -175,96 +190,120 @@ class RepeatWording:
             DecisionKind.SAME_EVENT if says_so or is_fuller else DecisionKind.CORRECTS_EVENT
         )
 
-    def tell_of_same(self, event: Event, merged: list[RepeatOdds], status: Array) -> None:
+    def report_same_event(self, event: Event, merged: list[RepeatOdds], status: Array) -> None:
         """`status` is by game."""
         own, others = (
-            status[[game.row for game in merged[0].overlap.new]],
+            status[[game.row for game in merged[0].overlap.new_games]],
             list(dict.fromkeys(map(self._other, merged))),
         )
-        if event.left_out:
+        if event.is_left_out:
             ask = Question(
-                (DecisionKind.CORRECTS_EVENT,), event=event.handle, opponent=EARLIER_LISTS
+                (DecisionKind.CORRECTS_EVENT,), event=event.unique_name, opponent=EARLIER_LISTS
             )
             self.problems.warn(
-                "stays-out", replace(event.where, events=()), ask, name=event.name, other=others
+                "stays-out", replace(event.location, events=()), ask, name=event.name, other=others
             )
         elif count := np.count_nonzero(own == GameStatus.ALREADY_RATED):
             rest = np.count_nonzero(own == PLAYED)
             # A club's two evenings can come out the same, once in a long while.
-            undecided = not event.rulings.said_of(self._repeated(merged))
+            undecided = not event.decisions.repeat_kind_for(self._repeated(merged))
             on_other_dates = all(
-                self.sendings[own.new].meets(self.sendings[own.old]) is False for own in merged
+                self.sendings[own.new_index].dates_overlap(self.sendings[own.old_index]) is False
+                for own in merged
             )
             tell = self.problems.warn if undecided and on_other_dates else self.problems.note
             tell(
-                "already-rated", event.where, name=event.name, other=others, count=count, rest=rest
+                "already-rated",
+                event.location,
+                name=event.name,
+                other=others,
+                count=count,
+                rest=rest,
             )
 
-    def tell_of_both_rated(self, event: Event, own: RepeatOdds, decided: bool) -> None:
-        if not decided:
-            self.problems.warn("alike-events", event.where, name=event.name, other=self._other(own))
+    def report_both_rated(self, event: Event, own: RepeatOdds, is_decided: bool) -> None:
+        if not is_decided:
+            self.problems.warn(
+                "alike-events", event.location, name=event.name, other=self._other(own)
+            )
         elif own.verdict is RepeatVerdict.SAME:
-            self.problems.warn("rated-again", event.where, name=event.name, other=self._other(own))
+            self.problems.warn(
+                "rated-again", event.location, name=event.name, other=self._other(own)
+            )
 
-    def tell_of_mended(self, event: Event, repeat: RepeatOdds) -> None:
-        ask = Question(IS_IT_A_REPEAT, event=event.handle, opponent=self._repeated([repeat]))
+    def report_corrected_copy(self, event: Event, repeat: RepeatOdds) -> None:
+        ask = Question(REPEAT_DECISIONS, event=event.unique_name, opponent=self._repeated([repeat]))
         details = {
             "name": event.name,
             "other": self._other(repeat),
             "differences": self._differences(repeat),
         }
-        self.context.unaccounted("rated-twice-perhaps", event.where, ask, **details)
+        self.context.error_if_open("rated-twice-perhaps", event.location, ask, **details)
 
-    def tell_of_overruled(self, event: Event, overruled: list[Twins]) -> None:
+    def report_hand_results_kept(self, event: Event, overruled: list[GameCopies]) -> None:
         differences = [
             phrase("common.here_there", here=self._game(new), there=self._game(old))
             for new, old in overruled
         ]
         months = sorted({Month(old.period) for _, old in overruled})
         self.problems.warn(
-            "hand-result-kept", event.where, name=event.name, months=months, differences=differences
+            "hand-result-kept",
+            event.location,
+            name=event.name,
+            months=months,
+            differences=differences,
         )
 
-    def tell_of_copy_left_out(self, event: Event, copy: Event) -> None:
-        self.problems.warn("copy-left-out", event.where, name=event.name, other=_in_file(copy))
+    def report_copy_left_out(self, event: Event, copy: Event) -> None:
+        self.problems.warn("copy-left-out", event.location, name=event.name, other=_in_file(copy))
 
-    def tell_of_amendments(self, event: Event, needed: tuple[Amendment, ...]) -> None:
+    def report_amendments(self, event: Event, needed: tuple[Amendment, ...]) -> None:
         months = sorted({own.period for own in needed})
         details = {
             "name": event.name,
             "months": months,
             "decisions": [own.decision for own in needed],
         }
-        self.problems.found.append(
-            Problem(Severity.ERROR, "corrects-earlier", event.where, details, amendments=needed)
+        self.problems.items.append(
+            Problem(Severity.ERROR, "corrects-earlier", event.location, details, amendments=needed)
         )
 
     def _other(self, own: RepeatOdds) -> Phrase:
-        theirs = self.sendings[own.old]
-        if not theirs.key:
-            return _in_file(self.events[own.old])
-        months = sorted({Month(old.period) for _, old in own.overlap.twins + own.overlap.mended})
-        key = "common.left_out_on" if theirs.left_out else "common.rated_on"
+        theirs = self.sendings[own.old_index]
+        if not theirs.memory_key:
+            return _in_file(self.events[own.old_index])
+        months = sorted(
+            {
+                Month(old.period)
+                for _, old in own.overlap.shared_games + own.overlap.swapped_player_games
+            }
+        )
+        key = "common.left_out_on" if theirs.is_left_out else "common.rated_on"
         return phrase(key, name=theirs.name or phrase("common.unnamed"), months=months)
 
     def _game(self, game: SubmittedGame) -> str | Phrase:
-        low, high = (self.field.label(player) if player != NOBODY else "?" for player in game.pair)
+        low, high = (
+            self.field.label(player) if player != NO_ROW else "?" for player in game.players
+        )
         played = f"{low} {_SCORES[game.low_score]}-{_SCORES[game.high_score]} {high}"
         return played if game.status == PLAYED else phrase("common.not_played", game=played)
 
     def _differences(self, own: RepeatOdds) -> list[Phrase]:
-        ours, theirs = self.sendings[own.new], self.sendings[own.old]
+        ours, theirs = self.sendings[own.new_index], self.sendings[own.old_index]
         pairs: list[tuple[object, object]] = [
             (self._game(new), self._game(old))
-            for new, old in own.overlap.changed + own.overlap.replaced
+            for new, old in own.overlap.changed_results + own.overlap.replaced_games
         ]
         if ours.type != theirs.type:
             pairs.append((type_phrase(ours.type), type_phrase(theirs.type)))
         if ours.start and theirs.start and ours.start != theirs.start:
             pairs.append((ours.start, theirs.start))
-        if theirs.key:
+        if theirs.memory_key:
             return [phrase("common.here_there", here=here, there=there) for here, there in pairs]
-        files = {"file": self.events[own.new].address, "other": self.events[own.old].address}
+        files = {
+            "file": self.events[own.new_index].address,
+            "other": self.events[own.old_index].address,
+        }
         return [phrase("common.in_each", here=here, there=there, **files) for here, there in pairs]
 
 

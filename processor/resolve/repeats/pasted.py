@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from processor.model.arrays import Array, groups, split_by
+from processor.model.arrays import Array, group_rows, split_by_key
 from processor.model.codes import PLAYED, WIN
 from processor.model.resolved import Games
 from processor.resolve.repeats.submissions import (
     Submissions,
     SubmittedGames,
-    disagreement,
-    evidence_of,
+    disagreement_evidence,
+    log_odds_setting,
 )
 from processor.resolve.repeats.verdicts import RepeatVerdict
 
@@ -26,27 +26,32 @@ _EDGE = 2  # rows at either end of a block that may have been corrected
 @dataclass(frozen=True)
 class PastedRows:
     event: int
-    rows: Array  # of Games: the later of each two
-    firsts: Array  # and the earlier
+    copy_rows: Array  # of Games: the later of each two
+    original_rows: Array  # and the earlier
     verdict: RepeatVerdict  # NAMESAKE if they may well be real
-    changed: int = 0  # results
+    changed_result_count: int = 0  # results
 
 
-def find_pasted(sendings: Submissions, month: Games, mirrored: Array) -> Iterator[PastedRows]:
+def find_pasted_rows(sendings: Submissions, month: Games, mirrored: Array) -> Iterator[PastedRows]:
     """`mirrored` is by event: a crosstable has a cell for each game, and no rows to paste."""
     table = sendings.table
     rows = np.flatnonzero((table.period == 0) & (table.status == PLAYED))
-    rows = rows[~mirrored[table.sending[rows]]]
-    pair, _ = groups(table.sending[rows], table.low[rows].astype(np.int64) << 32 | table.high[rows])
-    rows = rows[np.isin(table.sending[rows], table.sending[rows[np.bincount(pair)[pair] > 1]])]
-    for own in split_by(table.sending[rows], rows):
+    rows = rows[~mirrored[table.submission[rows]]]
+    pair, _ = group_rows(
+        table.submission[rows],
+        table.low_player[rows].astype(np.int64) << 32 | table.high_player[rows],
+    )
+    rows = rows[
+        np.isin(table.submission[rows], table.submission[rows[np.bincount(pair)[pair] > 1]])
+    ]
+    for own in split_by_key(table.submission[rows], rows):
         games = _as_in_file(table.rows(own), month)
-        pair, _ = groups(games.low, games.high)
+        pair, _ = group_rows(games.low_player, games.high_player)
         exact, block = _exact_copies(games, pair), _repeated_block(games, pair)
         is_plain = (
             exact
             and exact.verdict is not RepeatVerdict.NAMESAKE
-            and (not block or len(block.rows) <= len(exact.rows))
+            and (not block or len(block.copy_rows) <= len(exact.copy_rows))
         )
         if found := exact if is_plain else block or exact:
             yield found
@@ -55,7 +60,7 @@ def find_pasted(sendings: Submissions, month: Games, mirrored: Array) -> Iterato
 def _as_in_file(games: SubmittedGames, month: Games) -> SubmittedGames:
     """Rows are still copies of each other after the officer has changed one's result."""
     written = month.rows(games.row)
-    white_is_low = written.white_player == games.low
+    white_is_low = written.white_player == games.low_player
     low = np.where(white_is_low, written.white_score_in_file, written.black_score_in_file)
     high = np.where(white_is_low, written.black_score_in_file, written.white_score_in_file)
     return replace(games, low_score=low, high_score=high)
@@ -63,27 +68,27 @@ def _as_in_file(games: SubmittedGames, month: Games) -> SubmittedGames:
 
 def _exact_copies(games: SubmittedGames, pair: Array) -> PastedRows | None:
     """Wherever they stand, so long as no two rows are the same but for the result: that would show real games."""
-    slot, first_of_slot = groups(pair, games.white, games.round, games.date)
-    same, first = groups(slot, games.low_score, games.high_score)
+    slot, first_of_slot = group_rows(pair, games.white, games.round, games.date)
+    same, first = group_rows(slot, games.low_score, games.high_score)
     again = first[same] != np.arange(len(games))
     if not again.any() or len(first) > len(first_of_slot):
         return None
     times = int(np.bincount(slot).max())
-    odds = float(games.surprise[again].sum()) - math.log(math.comb(times, 2))
+    odds = float(games.agreement_evidence[again].sum()) - math.log(math.comb(times, 2))
     in_one_round = bool((games.round[again] != "").all())
     # Two who play each other again and again are not pasted; nor can a few such rows be told from it.
     few_pairs = len(np.unique(pair[again])) < times - 1 or pair.max() == 0
     meet_once = pair.max() + 1 == len(games) - np.count_nonzero(again)
-    if odds >= evidence_of("certain_odds") and not few_pairs:
+    if odds >= log_odds_setting("certain_odds") and not few_pairs:
         verdict = RepeatVerdict.SAME
-    elif in_one_round or (not few_pairs and (odds >= evidence_of("ask_odds") or meet_once)):
+    elif in_one_round or (not few_pairs and (odds >= log_odds_setting("ask_odds") or meet_once)):
         verdict = RepeatVerdict.ASK
     elif pair.max() == 0:
         return None
     else:
         verdict = RepeatVerdict.NAMESAKE
     return PastedRows(
-        int(games.sending[0]), games.row[again], games.row[first[same][again]], verdict
+        int(games.submission[0]), games.row[again], games.row[first[same][again]], verdict
     )
 
 
@@ -94,7 +99,9 @@ def _repeated_block(games: SubmittedGames, pair: Array) -> PastedRows | None:
         paired = pair[distance:] == pair[:-distance]
         agree = games.low_score[distance:] == games.low_score[:-distance]
         evidence = np.where(
-            paired, np.where(agree, games.surprise[distance:], disagreement()), -len(games)
+            paired,
+            np.where(agree, games.agreement_evidence[distance:], disagreement_evidence()),
+            -len(games),
         )
         sums = np.concatenate([[0], np.cumsum(evidence)])
         end = int(np.argmax(sums - np.minimum.accumulate(sums)))
@@ -108,14 +115,14 @@ def _repeated_block(games: SubmittedGames, pair: Array) -> PastedRows | None:
     # Any two meetings of one pair might have begun such a block by chance.
     chances = sum(math.comb(times, 2) for times in np.bincount(pair).tolist())
     same_days = (games.date[block + shift] == games.date[block]).all()
-    needed = evidence_of("block_odds" if same_days else "certain_odds_on_other_dates") + math.log(
-        max(chances, 1)
-    )
+    needed = log_odds_setting(
+        "block_odds" if same_days else "certain_odds_on_other_dates"
+    ) + math.log(max(chances, 1))
     if best < needed or len(np.unique(pair[block])) < _FEWEST_PAIRS:
         return None
     changed = int(np.count_nonzero(games.low_score[block] != games.low_score[block + shift]))
     return PastedRows(
-        int(games.sending[0]),
+        int(games.submission[0]),
         games.row[block + shift],
         games.row[block],
         RepeatVerdict.ASK,
@@ -126,7 +133,7 @@ def _repeated_block(games: SubmittedGames, pair: Array) -> PastedRows | None:
 def _likely_distances(pair: Array, score: Array) -> list[int]:
     """The commonest, from three rows running to where those three stood before with the same results."""
     result = pair * (WIN + 1) + score
-    run, _ = groups(result[:-2], result[1:-1], result[2:])
+    run, _ = group_rows(result[:-2], result[1:-1], result[2:])
     order = np.argsort(run, kind="stable")
     steps = [
         (order[far:] - order[:-far])[run[order[far:]] == run[order[:-far]]]

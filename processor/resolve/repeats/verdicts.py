@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from processor.model.months import Month
-from processor.resolve.repeats.overlap import Overlap, overlap_of
+from processor.resolve.repeats.overlap import Overlap, find_overlap
 from processor.resolve.repeats.screening import RepeatCandidate, RepeatScreen
 from processor.resolve.repeats.submissions import (
     Submission,
     Submissions,
     SubmittedGame,
-    evidence_of,
+    log_odds_setting,
 )
-from processor.text.names import squeezed
+from processor.text.names import fold_alphanumeric
 
 _TELLING_DRAW = 10  # games
 
@@ -28,38 +28,44 @@ class RepeatVerdict(Enum):
 
 @dataclass(frozen=True)
 class RepeatOdds:
-    new: int
-    old: int
+    new_index: int
+    old_index: int
     overlap: Overlap
     contender: RepeatCandidate
     labels: float  # the evidence of names, dates and types
-    odds: float  # all the evidence
+    log_odds: float  # all the evidence
     verdict: RepeatVerdict = RepeatVerdict.SEPARATE
 
 
 def find_repeats(sendings: Submissions, screen: RepeatScreen) -> list[RepeatOdds]:
     """In the order in which they are to be settled."""
     weighed = []
-    for new in screen.in_order():
-        contenders = list(screen.contenders(new))
-        games = sendings.games(new) if contenders else []
+    for new in screen.submissions_to_check():
+        contenders = list(screen.candidates_for(new))
+        games = sendings.games_of(new) if contenders else []
         for contender in contenders:
-            overlap = overlap_of(games, sendings.games(contender.sending))
-            ours, theirs = sendings.all[new], sendings.all[contender.sending]
+            overlap = find_overlap(games, sendings.games_of(contender.submission))
+            ours, theirs = sendings.all[new], sendings.all[contender.submission]
             labels = _labels(ours, theirs, overlap)
-            odds = overlap.evidence + labels - contender.by_chance
-            own = RepeatOdds(new, contender.sending, overlap, contender, labels, odds)
+            odds = overlap.evidence + labels - contender.chance_penalty
+            own = RepeatOdds(new, contender.submission, overlap, contender, labels, odds)
             if overlap.evidence > 0 or _verdict(own, ours, theirs) is not RepeatVerdict.SEPARATE:
                 weighed.append(own)
     judged = [
-        replace(own, verdict=_verdict(own, sendings.all[own.new], sendings.all[own.old]))
+        replace(
+            own, verdict=_verdict(own, sendings.all[own.new_index], sendings.all[own.old_index])
+        )
         for own in _pooled(weighed)
     ]
     return [own for own in judged if own.verdict is not RepeatVerdict.SEPARATE]
 
 
-def have_one_name(one: Submission, other: Submission) -> bool | None:
-    return squeezed(one.name) == squeezed(other.name) if one.name and other.name else None
+def have_same_name(one: Submission, other: Submission) -> bool | None:
+    return (
+        fold_alphanumeric(one.name) == fold_alphanumeric(other.name)
+        if one.name and other.name
+        else None
+    )
 
 
 def _other_type(one: Submission, other: Submission) -> bool:
@@ -67,19 +73,22 @@ def _other_type(one: Submission, other: Submission) -> bool:
 
 
 def _labels(ours: Submission, theirs: Submission, overlap: Overlap) -> float:
-    found = -evidence_of("other_type") if _other_type(ours, theirs) else 0.0
-    if not overlap.covers:
-        return found - evidence_of("part_only")
-    if overlap.is_whole and len(overlap.new) == len(overlap.old) >= _TELLING_DRAW:
-        found += evidence_of("same_pairings")
+    found = -log_odds_setting("other_type") if _other_type(ours, theirs) else 0.0
+    if not overlap.shares_whole_rounds:
+        return found - log_odds_setting("part_only")
+    if (
+        overlap.one_contains_other
+        and len(overlap.new_games) == len(overlap.old_games) >= _TELLING_DRAW
+    ):
+        found += log_odds_setting("same_pairings")
     # A return leg has the league's name and dates, and weekly evenings have one name.
-    meet = ours.meets(theirs)
+    meet = ours.dates_overlap(theirs)
     if overlap.colours_reversed or meet is False:
         return found
-    if have_one_name(ours, theirs) and (meet or not overlap.renumbered):
-        found += evidence_of("same_name")
-    if meet and len(overlap.twins) > 1:
-        found += evidence_of("same_start" if ours.start == theirs.start else "dates_meet")
+    if have_same_name(ours, theirs) and (meet or not overlap.rounds_differ):
+        found += log_odds_setting("same_name")
+    if meet and len(overlap.shared_games) > 1:
+        found += log_odds_setting("same_start" if ours.start == theirs.start else "dates_meet")
     return found
 
 
@@ -87,65 +96,79 @@ def _pooled(weighed: list[RepeatOdds]) -> list[RepeatOdds]:
     """A file for each round says little alone. Several that fit side by side into one table say it together."""
     of_whole = defaultdict(list)
     for at, own in enumerate(weighed):
-        sizes = sorted(map(len, (own.overlap.new, own.overlap.old)))
-        if own.overlap.covers and own.overlap.evidence > 0 and sizes[0] < sizes[1]:
-            of_whole[own.new if len(own.overlap.new) > len(own.overlap.old) else own.old].append(at)
+        sizes = sorted(map(len, (own.overlap.new_games, own.overlap.old_games)))
+        if own.overlap.shares_whole_rounds and own.overlap.evidence > 0 and sizes[0] < sizes[1]:
+            of_whole[
+                own.new_index
+                if len(own.overlap.new_games) > len(own.overlap.old_games)
+                else own.old_index
+            ].append(at)
     pooled = list(weighed)
     for whole, parts in of_whole.items():
         chosen: list[int] = []
         taken: set[SubmittedGame] = set()
-        for at in sorted(parts, key=lambda at: -weighed[at].odds):
+        for at in sorted(parts, key=lambda at: -weighed[at].log_odds):
             games = {
-                game for pair in weighed[at].overlap.twins for game in pair if game.sending == whole
+                game
+                for pair in weighed[at].overlap.shared_games
+                for game in pair
+                if game.submission == whole
             }
             if taken.isdisjoint(games):
                 chosen.append(at)
                 taken |= games
-        rivals = max(len(parts), *(weighed[at].contender.rivals for at in parts))
+        rivals = max(len(parts), *(weighed[at].contender.rival_count for at in parts))
         evidence = sum(weighed[at].overlap.evidence for at in chosen) + max(
             weighed[at].labels for at in chosen
         )
-        wholes = max(weighed[at].contender.fresh_rivals for at in parts) - len(chosen)
+        wholes = max(weighed[at].contender.new_rival_count for at in parts) - len(chosen)
         odds = evidence - math.log(math.comb(rivals, len(chosen)) * max(wholes, 1))
-        if len(chosen) > 1 and odds >= evidence_of("ask_odds"):
+        if len(chosen) > 1 and odds >= log_odds_setting("ask_odds"):
             for at in chosen:
-                pooled[at] = replace(weighed[at], odds=max(odds, weighed[at].odds))
+                pooled[at] = replace(weighed[at], log_odds=max(odds, weighed[at].log_odds))
     return pooled
 
 
 def _verdict(own: RepeatOdds, ours: Submission, theirs: Submission) -> RepeatVerdict:
-    overlap, meet, same_name = own.overlap, ours.meets(theirs), have_one_name(ours, theirs)
-    likely = own.odds >= evidence_of("ask_odds")
-    same_draw = overlap.covers and not (overlap.colours_reversed or overlap.renumbered)
+    overlap, meet, same_name = own.overlap, ours.dates_overlap(theirs), have_same_name(ours, theirs)
+    likely = own.log_odds >= log_odds_setting("ask_odds")
+    same_draw = overlap.shares_whole_rounds and not (
+        overlap.colours_reversed or overlap.rounds_differ
+    )
     one_number = bool(ours.references & theirs.references)
     by_labels = same_draw and (one_number or bool(same_name and meet))
     # Nothing tells them apart, and either the games bear that out or there is no other that it could be.
-    unmarked = same_draw and overlap.is_whole and False not in (meet, same_name)
-    unmarked = unmarked and (likely or own.contender.unmarked_rivals <= 1)
+    unmarked = same_draw and overlap.one_contains_other and False not in (meet, same_name)
+    unmarked = unmarked and (likely or own.contender.lookalike_count <= 1)
 
-    if overlap.changed or overlap.replaced:
-        is_reversed = overlap.evidence_if_reversed - own.contender.by_chance >= evidence_of(
-            "certain_odds"
+    if overlap.changed_results or overlap.replaced_games:
+        is_reversed = (
+            overlap.evidence_if_reversed - own.contender.chance_penalty
+            >= log_odds_setting("certain_odds")
         )
         if likely or is_reversed or (unmarked and same_name and overlap.evidence > 0):
             return RepeatVerdict.ASK
         if not by_labels or (_other_type(ours, theirs) and not one_number):
             return RepeatVerdict.SEPARATE
         could_be = (
-            one_number or overlap.colours_agree or overlap.evidence > -evidence_of("certain_odds")
+            one_number
+            or overlap.colours_agree
+            or overlap.evidence > -log_odds_setting("certain_odds")
         )
         return RepeatVerdict.ASK if could_be else RepeatVerdict.NAMESAKE
 
     if _other_type(ours, theirs) or _other_list(ours, theirs):
         return RepeatVerdict.ASK if likely or (by_labels and one_number) else RepeatVerdict.SEPARATE
-    identical = len(overlap.new) == len(overlap.old)
-    certain = own.odds >= evidence_of(
+    identical = len(overlap.new_games) == len(overlap.old_games)
+    certain = own.log_odds >= log_odds_setting(
         "certain_odds_on_other_dates" if meet is False else "certain_odds"
     )
     if by_labels or certain or (unmarked and (likely or same_name or identical)):
         return RepeatVerdict.SAME
     is_excerpt = (
-        (ours.may_be_excerpt or theirs.may_be_excerpt) and overlap.is_whole and meet is not False
+        (ours.may_be_excerpt or theirs.may_be_excerpt)
+        and overlap.one_contains_other
+        and meet is not False
     )
     return (
         RepeatVerdict.ASK
@@ -156,6 +179,6 @@ def _verdict(own: RepeatOdds, ours: Submission, theirs: Submission) -> RepeatVer
 
 def _other_list(ours: Submission, theirs: Submission) -> bool:
     """Two copies in one month whose dates would have them rated with different lists."""
-    if theirs.key or not (ours.start and theirs.start) or ours.meets(theirs):
+    if theirs.memory_key or not (ours.start and theirs.start) or ours.dates_overlap(theirs):
         return False
-    return Month.of(ours.start) != Month.of(theirs.start)
+    return Month.from_date(ours.start) != Month.from_date(theirs.start)

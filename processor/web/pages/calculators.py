@@ -12,18 +12,27 @@ from flask import Blueprint, g, render_template, request
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation.own_rules import current_rules
-from processor.jobs.one_player import calculate, misuse
-from processor.model.codes import DRAW, LOSS, STANDARD, TYPES, WIN
+from processor.jobs.one_player import calculate_player, wrong_calculator_advice
+from processor.model.codes import DRAW, LOSS, RATING_TYPES, STANDARD, WIN
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, CalculatorGame, CalculatorPlayer
 from processor.model.phrase import phrase
 from processor.model.problems import Refusal, Severity, refusal
 from processor.resources import setting
-from processor.text.statement import remarks
-from processor.web.request_context import federation, federation_pages, language, typed, uploads
+from processor.text.statement import calculator_remarks
+from processor.web.request_context import (
+    current_federation,
+    current_language,
+    federation_blueprint,
+    request_value,
+    uploaded_files,
+)
 from processor.web.statements import statement_view
 
-pages, within = Blueprint("calculators", __name__), federation_pages("calculators_within")
+pages, pages_in_federation = (
+    Blueprint("calculators", __name__),
+    federation_blueprint("calculators_within"),
+)
 _RESULTS = {"win": (WIN, False), "draw": (DRAW, False), "loss": (LOSS, False)}
 _RESULTS |= {"forfeit_win": (WIN, True), "forfeit_loss": (LOSS, True)}
 _FEWEST_ROWS, _SPARE_ROWS = 5, 3
@@ -41,7 +50,10 @@ _RANGES = {
 
 
 def _number(name: str, written: str | None = None) -> int | None:
-    written, (least, most) = typed(name) if written is None else written.strip(), _RANGES[name]
+    written, (least, most) = (
+        request_value(name) if written is None else written.strip(),
+        _RANGES[name],
+    )
     if written and not (re.fullmatch(r"[0-9]{1,6}", written) and least <= int(written) <= most):
         raise refusal(
             "bad-number",
@@ -59,11 +71,11 @@ def _player(which: str, rows: list[tuple[str, str]]) -> CalculatorPlayer:
         for rating, result in rows
         if rating and result
     ]
-    if not games or len(games) < len(rows) or (which == "change" and not typed("rating")):
+    if not games or len(games) < len(rows) or (which == "change" and not request_value("rating")):
         raise refusal("calculator-incomplete")
     player = CalculatorPlayer(
-        type=typed("type") if typed("type") in TYPES else STANDARD,
-        period=Month.parse(typed("period")) or Month.coming(),
+        type=request_value("type") if request_value("type") in RATING_TYPES else STANDARD,
+        period=Month.parse(request_value("period")) or Month.after_today(),
         games=games,
         birth_year=_number("birth_year"),
     )
@@ -82,9 +94,9 @@ def _player(which: str, rows: list[tuple[str, str]]) -> CalculatorPlayer:
 @contextmanager
 def _rules() -> Iterator[Path | None]:
     """A file that was given, else the open federation's."""
-    content = next((upload.content for upload in uploads("rules_file")), None)
-    if content is None and "federation" in g and typed("rules") != FIDE_RULES:
-        content = current_rules(federation()).text.encode() or None
+    content = next((upload.content for upload in uploaded_files("rules_file")), None)
+    if content is None and "federation" in g and request_value("rules") != FIDE_RULES:
+        content = current_rules(current_federation()).text.encode() or None
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "rules.toml")
         path.write_bytes(content or b"")
@@ -92,7 +104,7 @@ def _rules() -> Iterator[Path | None]:
 
 
 @pages.route("/calculator/<any(change, first):which>", methods=["GET", "POST"])
-@within.route("/calculator/<any(change, first):which>", methods=["GET", "POST"])
+@pages_in_federation.route("/calculator/<any(change, first):which>", methods=["GET", "POST"])
 def calculator(which: str) -> ResponseReturnValue:
     """It changes nothing. The form is posted only when it has a rules file in it."""
     given = zip_longest(
@@ -110,7 +122,7 @@ def calculator(which: str) -> ResponseReturnValue:
     except Refusal as refused:
         shown["problems"] = refused.problems
     rows += [("", "")] * max(_FEWEST_ROWS - len(rows), _SPARE_ROWS)
-    coming = Month.coming()
+    coming = Month.after_today()
     months = sorted({*map(Month, range(coming - 36, coming + 13))}, reverse=True)
     return render_template(
         "calculator.html",
@@ -120,18 +132,18 @@ def calculator(which: str) -> ResponseReturnValue:
         ranges=_RANGES,
         months=months,
         coming=coming,
-        has_own_rules="federation" in g and bool(current_rules(federation()).text),
+        has_own_rules="federation" in g and bool(current_rules(current_federation()).text),
         **shown,
     )
 
 
 def _answer(player: CalculatorPlayer) -> dict[str, object]:
     with _rules() as rules:
-        if advice := misuse(player, rules):
+        if advice := wrong_calculator_advice(player, rules):
             return {"problems": [advice]}
-        done = calculate(player, rules)
+        done = calculate_player(player, rules)
     return {
-        "answer": statement_view(done.statement, linked=False),
-        "remarks": remarks(player, done.statement, language()),
+        "answer": statement_view(done.statement, link_opponents=False),
+        "remarks": calculator_remarks(player, done.statement, current_language()),
         "problems": [problem for problem in done.problems if problem.severity is Severity.WARNING],
     }

@@ -11,30 +11,36 @@ from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation.own_rules import (
     RulesPreview,
-    checked_text,
+    checked_rules_text,
     current_rules,
+    preview_rules,
     save_rules,
-    try_rules,
 )
-from processor.jobs.federation.status import folder_stamp, folder_status
-from processor.model.codes import TYPES
+from processor.jobs.federation.status import folder_digest, folder_status
+from processor.model.codes import RATING_TYPES
 from processor.model.locations import NOWHERE
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, Refusal, refusal
 from processor.model.report.fields import ColumnKind, ReportColumn
 from processor.model.report.tables import DifferencesTable
-from processor.rules.amending import RulesChange, days_of_change
-from processor.rules.blocks import Block, keys_in
+from processor.rules.amending import RulesChange, custom_change_dates
+from processor.rules.blocks import RuleBlock, section_values
 from processor.rules.editions import BelowFloor, FirstRatingMethod, PrintedRating, Rules
 from processor.rules.files import fide_rules
 from processor.rules.k_table import STEP_CONDITIONS
-from processor.text.language import texts
-from processor.web.pages.corrections import errors_of
-from processor.web.paging import TableView, long_table
-from processor.web.request_context import federation, federation_pages, go, state, typed
+from processor.text.language import language_texts
+from processor.web.pages.corrections import refusal_errors
+from processor.web.paging import TableView, paged_table_view
+from processor.web.request_context import (
+    app_state,
+    current_federation,
+    federation_blueprint,
+    redirect_to,
+    request_value,
+)
 
-pages = federation_pages("rules")
+pages = federation_blueprint("rules")
 
 _FIELDS = {
     "k": ("period_limit",),
@@ -57,13 +63,13 @@ class RulesPreviewTable(DifferencesTable):
 
 
 def _types() -> tuple[str, ...]:
-    return (typed("type"),) if typed("type") in TYPES else TYPES
+    return (request_value("type"),) if request_value("type") in RATING_TYPES else RATING_TYPES
 
 
-def _in_force(rules: Rules, kind: str = "") -> dict[str, Block]:
+def _in_force(rules: Rules, kind: str = "") -> dict[str, RuleBlock]:
     """For all three types, the form shows the first's."""
-    edition = rules.on(kind or _types()[0], date.max)
-    return {name: keys_in(edition, name) for name in _FIELDS}
+    edition = rules.edition_on(kind or _types()[0], date.max)
+    return {name: section_values(edition, name) for name in _FIELDS}
 
 
 def _types_differ(rules: Rules) -> bool:
@@ -78,7 +84,7 @@ def _types_differ(rules: Rules) -> bool:
 
 
 def _starting_point(rules: Rules) -> Rules:
-    return fide_rules() if typed("from_fides") else rules
+    return fide_rules() if request_value("from_fides") else rules
 
 
 def _value(written: str) -> int | str:
@@ -86,7 +92,7 @@ def _value(written: str) -> int | str:
     return int(written) if re.fullmatch(r"[0-9]{1,9}", written := written.strip()) else written[:20]
 
 
-def _typed_steps() -> list[Block]:
+def _typed_steps() -> list[RuleBlock]:
     """In the order of their numbers, and then the one for everyone else."""
     rows = zip(
         *(request.values.getlist(f"step.{key}") for key in ("order", *_OF_A_STEP)), strict=False
@@ -98,12 +104,13 @@ def _typed_steps() -> list[Block]:
         {key: _value(own) for key, own in zip(_OF_A_STEP, row[1:], strict=True) if own.strip()}
         for row in ordered
     ]
-    return [*filter(None, steps), {"k": _value(typed("last_k"))}]
+    return [*filter(None, steps), {"k": _value(request_value("last_k"))}]
 
 
-def _typed_keys() -> dict[str, Block]:
-    keys: dict[str, Block] = {
-        name: {key: _value(typed(f"{name}.{key}")) for key in own} for name, own in _FIELDS.items()
+def _typed_keys() -> dict[str, RuleBlock]:
+    keys: dict[str, RuleBlock] = {
+        name: {key: _value(request_value(f"{name}.{key}")) for key in own}
+        for name, own in _FIELDS.items()
     }
     keys["k"]["steps"] = _typed_steps()
     return keys
@@ -116,9 +123,13 @@ def _change(rules: Rules) -> RulesChange:
         name: {key: value for key, value in own.items() if value != before[name][key]}
         for name, own in _typed_keys().items()
     }
-    name = typed("name") or federation().settings.name
+    name = request_value("name") or current_federation().settings.name
     return RulesChange(
-        name, typed("printed_rating"), _types(), keys, from_fides=bool(typed("from_fides"))
+        name,
+        request_value("printed_rating"),
+        _types(),
+        keys,
+        starts_from_fide=bool(request_value("from_fides")),
     )
 
 
@@ -128,14 +139,16 @@ def _by_label(refused: Refusal) -> list[Problem]:
     for problem in refused.problems:
         key = f"rules_form.{str(problem.details.get('key')).replace('.', '-')}"
         details = problem.details | (
-            {"key": phrase("common.quoted", words=phrase(key))} if key in texts("en") else {}
+            {"key": phrase("common.quoted", words=phrase(key))}
+            if key in language_texts("en")
+            else {}
         )
-        found[repr(details)] = replace(problem, where=NOWHERE, details=details)
+        found[repr(details)] = replace(problem, location=NOWHERE, details=details)
     return list(found.values())
 
 
 def _moves(trial: RulesPreview) -> TableView:
-    table = RulesPreviewTable.of(trial.replayed.months[-1].differences)
+    table = RulesPreviewTable.from_table(trial.replay_result.months[-1].differences)
     table = table.rows(np.argsort(-np.nan_to_num(abs(table.difference), nan=np.inf), kind="stable"))
     figures = [
         RulesPreviewTable.rating_a,
@@ -144,45 +157,46 @@ def _moves(trial: RulesPreview) -> TableView:
         RulesPreviewTable.k_a,
         RulesPreviewTable.k_b,
     ]
-    return long_table(
+    return paged_table_view(
         table, [RulesPreviewTable.type, RulesPreviewTable.name, RulesPreviewTable.id, *figures]
     )
 
 
 def _tried(change: RulesChange) -> dict[str, Any]:
-    own = federation()
+    own = current_federation()
     try:
-        text = checked_text(own, change)
+        text = checked_rules_text(own, change)
     except Refusal as refused:
         return {"faults": _by_label(refused)}
-    if not own.folder.published():
+    if not own.folder.published_months():
         return {"can_save": True}
     try:
-        slot, stamp = (own.folder.path, "rules"), (folder_stamp(own), text)
-        trial = state().tasks.result(
-            slot, stamp, lambda progress: try_rules(own.reporting(progress), change)
+        slot, stamp = (own.folder.path, "rules"), (folder_digest(own), text)
+        trial = app_state().tasks.run_cached(
+            slot, stamp, lambda progress: preview_rules(own.with_progress(progress), change)
         )
     except Refusal as refused:
-        return {"can_save": True, "stopped": errors_of(refused)}
+        return {"can_save": True, "stopped": refusal_errors(refused)}
     return {"can_save": True, "trial": trial, "table": _moves(trial)}
 
 
 @pages.get("/rules")
 def form() -> ResponseReturnValue:
     """Sent with its fields, it tries them, and changes nothing."""
-    rules, status = current_rules(federation()), folder_status(federation())
+    rules, status = current_rules(current_federation()), folder_status(current_federation())
     is_sent = "last_k" in request.values
     keys = _typed_keys() if is_sent else _in_force(_starting_point(rules))
     *steps, last = keys["k"]["steps"]
-    first = status.published[-1].next if status.published else None
-    printed_rating = typed("printed_rating") or rules.printed_rating
+    first = status.published_months[-1].next if status.published_months else None
+    printed_rating = request_value("printed_rating") or rules.printed_rating
     return render_template(
         "rules.html",
         rules=rules,
-        name=typed("name") or (rules.name if rules.checksum else federation().settings.name),
+        name=request_value("name")
+        or (rules.name if rules.checksum else current_federation().settings.name),
         printed_rating=printed_rating,
         is_sent=is_sent,
-        days=days_of_change(rules),
+        days=custom_change_dates(rules),
         types_differ=_types_differ(_starting_point(rules)),
         printed_ratings=list(PrintedRating),
         keys=keys,
@@ -199,13 +213,13 @@ def form() -> ResponseReturnValue:
 
 @pages.post("/rules")
 def save() -> ResponseReturnValue:
-    own, since = federation(), Month.parse(typed("since"))
-    published = own.folder.published()
+    own, since = current_federation(), Month.parse(request_value("since"))
+    published = own.folder.published_months()
     if since and published and since <= published[-1]:
         raise refusal("out-of-date")
-    save_rules(own, _change(current_rules(own)), since, typed("checksum"))
-    if not since and folder_status(own).changed:
-        return go(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
-    return go(
+    save_rules(own, _change(current_rules(own)), since, request_value("checksum"))
+    if not since and folder_status(own).stale_months:
+        return redirect_to(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
+    return redirect_to(
         url_for(".form"), phrase("app.rules_saved", month=since) if since else phrase("app.saved")
     )

@@ -10,28 +10,35 @@ from processor.jobs.trf import TrfFile
 from processor.model.inputs import Venue
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.problems import condensed
+from processor.model.problems import condense_problems
 from processor.model.report.trf import TrfSupplement
 from processor.resources import setting
-from processor.web.pages.month import attachment, month_page, status_with, worked
-from processor.web.request_context import federation_pages, go, typed
+from processor.web.pages.month import (
+    load_checked_month,
+    render_month_page,
+    require_workable_month,
+    send_attachment,
+)
+from processor.web.request_context import federation_blueprint, redirect_to, request_value
 
-pages = federation_pages("trf")
+pages = federation_blueprint("trf")
 
 
 def _day(name: str) -> date | None:
     with suppress(ValueError):
-        return date.fromisoformat(typed(name))
+        return date.fromisoformat(request_value(name))
     return None
 
 
 def _file(period: Month) -> TrfFile | None:
-    status_with(period)
-    venue = Venue(typed("city"), typed("host").upper(), typed("arbiter"))
+    require_workable_month(period)
+    venue = Venue(request_value("city"), request_value("host").upper(), request_value("arbiter"))
     dates = tuple(_day(f"round-{number}") for number in range(1, setting("limits", "rounds") + 1))
-    month = worked(period)
+    month = load_checked_month(period)
     return (
-        month.for_fide.file_of(typed("address"), TrfSupplement(typed("name"), venue, dates))
+        month.fide_reports.file_for_address(
+            request_value("address"), TrfSupplement(request_value("name"), venue, dates)
+        )
         if month.events
         else None
     )
@@ -40,8 +47,10 @@ def _file(period: Month) -> TrfFile | None:
 @pages.get("/<month:period>/trf")
 def form(period: Month) -> ResponseReturnValue:
     if not (file := _file(period)):
-        return go(url_for("month.files", period=period), phrase("app.trf_none"))
-    return month_page("trf.html", period, file=file, objections=condensed(file.report.objections))
+        return redirect_to(url_for("month.files", period=period), phrase("app.trf_none"))
+    return render_month_page(
+        "trf.html", period, file=file, objections=condense_problems(file.report.objections)
+    )
 
 
 @pages.get("/<month:period>/trf-file")
@@ -49,4 +58,4 @@ def download(period: Month) -> ResponseReturnValue:
     file = _file(period)
     if not (file and file.report.can_be_written):
         abort(404)
-    return attachment(file.content, file.name)
+    return send_attachment(file.content, file.name)

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from processor.model.report.fields import ReportColumn, ReportTable
-from processor.text.figures import column_words
+from processor.text.figures import format_column
 from processor.text.language import Language
 
-ASSETS = Path(__file__).parent / "assets"
+ASSETS_FOLDER = Path(__file__).parent / "assets"
 
 
-def shard_of(player_id: str, shards: int) -> int:
+def shard_number(player_id: str, shards: int) -> int:
     return zlib.crc32(player_id.encode("utf-8", "replace")) % shards
 
 
-def write_data(site: Path, name: str, data: Any) -> Path:
+def write_data_script(site: Path, name: str, data: Any) -> Path:
     """A host may send a script in any encoding, but one that begins with UTF-8's mark is read as that."""
     path = site / "data" / f"{name}.js"
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -26,12 +26,12 @@ def write_data(site: Path, name: str, data: Any) -> Path:
     return path
 
 
-def rows_of(
+def format_rows(
     table: ReportTable, columns: Sequence[ReportColumn], say: Language
 ) -> list[tuple[str, ...]]:
-    return list(zip(*(column_words(table, column, say) for column in columns), strict=True))
+    return list(zip(*(format_column(table, column, say) for column in columns), strict=True))
 
 
-def heads_of(columns: Sequence[ReportColumn], say: Language) -> list[tuple[str, bool]]:
+def column_headers(columns: Sequence[ReportColumn], say: Language) -> list[tuple[str, bool]]:
     """Each column's header, and whether it holds figures."""
-    return [(say(f"column.{column.heading}"), column.numeric) for column in columns]
+    return [(say(f"column.{column.heading}"), column.is_numeric) for column in columns]

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from processor.model.codes import TYPES, GameStatus, KReason
-from processor.model.report.fields import filled
+from processor.model.codes import RATING_TYPES, GameStatus, KReason
+from processor.model.report.fields import fill_blanks
 from processor.model.report.public import CensoredMonth, PublicList, ResultsTable, TitlesTable
 from processor.model.report.tables import ChangesTable, EventsTable, FirstRatingsTable
 from processor.resources import setting
 from processor.text.language import Language
-from processor.writers.site.data import heads_of, rows_of, shard_of, write_data
+from processor.writers.site.data import column_headers, format_rows, shard_number, write_data_script
 from processor.writers.site.players import statements_by_player
 
 _MONTHS_AT_FIRST, _FILES_AT_FIRST = 40, 44  # so that a site stays under 2,000 files
-_LISTS_AND_NEWS = len(TYPES) + 1
+_LISTS_AND_NEWS = len(RATING_TYPES) + 1
 _GAMES_A_FILE, _MOST_NEWS = 1500, 100
 # In each row, the player's ID follows these cells.
 _RESULT = (
@@ -41,13 +41,13 @@ _TITLE = (TitlesTable.name, TitlesTable.title, TitlesTable.rating)
 _SCORES = {1.0: "1", 0.5: "½", 0.0: "0"}
 
 
-def files_a_month(months: int) -> int:
+def max_files_per_month(months: int) -> int:
     """For statements and events. It halves each time that the months double."""
     doublings = max(math.ceil(math.log2(months / _MONTHS_AT_FIRST)), 0)
     return max((_FILES_AT_FIRST >> doublings) - _LISTS_AND_NEWS, 2)
 
 
-def month_heads(say: Language) -> dict[str, Any]:
+def month_table_headers(say: Language) -> dict[str, Any]:
     columns = {
         "results": _RESULT,
         "events": _EVENT,
@@ -55,10 +55,10 @@ def month_heads(say: Language) -> dict[str, Any]:
         "firsts": _FIRST,
         "titles": _TITLE,
     }
-    return {name: heads_of(own, say) for name, own in columns.items()}
+    return {name: column_headers(own, say) for name, own in columns.items()}
 
 
-def write_month(
+def write_site_month(
     public: CensoredMonth, site: Path, files: int, say: Language
 ) -> tuple[list[Path], dict[str, Any]]:
     """Gives the files, and what the rest of the site needs to know of the month."""
@@ -67,20 +67,22 @@ def write_month(
     event_shards = math.ceil(shards / 4)
     statements = statements_by_player(month.tables, say)
     # Guests and other federations' players are opponents only.
-    ours = {*month.listed.id, *month.tables.changes.id, *month.tables.pending.id}
+    ours = {*month.rating_list.id, *month.tables.changes.id, *month.tables.pending.id}
     ours |= set(
-        month.people.id[np.isin(month.people.federation, ["", *set(month.listed.federation)])]
+        month.players.id[
+            np.isin(month.players.federation, ["", *set(month.rating_list.federation)])
+        ]
     )
     parts: dict[str, Any] = {f"games-{number}": {} for number in range(shards)}
     for player in [player for player in statements if player in ours]:
-        parts[f"games-{shard_of(player, shards)}"][player] = statements[player]
+        parts[f"games-{shard_number(player, shards)}"][player] = statements[player]
     parts |= {f"events-{number}": {} for number in range(event_shards)}
     for key, event in _events(public, ours, say).items():
-        parts[f"events-{shard_of(key, event_shards)}"][key] = event
+        parts[f"events-{shard_number(key, event_shards)}"][key] = event
     lists = {
-        kind: month.listed.rows(month.listed.type == kind)
-        for kind in TYPES
-        if kind in month.listed.type
+        kind: month.rating_list.rows(month.rating_list.type == kind)
+        for kind in RATING_TYPES
+        if kind in month.rating_list.type
     }
     parts |= {kind: _list(own) for kind, own in lists.items()} | {"news": _news(public, say)}
 
@@ -93,21 +95,21 @@ def write_month(
             "revised": public.is_revised,
         },
         "ratings": {
-            kind: [own.id.tolist(), filled(own.rating).tolist()] for kind, own in lists.items()
+            kind: [own.id.tolist(), fill_blanks(own.rating).tolist()] for kind, own in lists.items()
         },
         "before": list(
-            zip(changes.type, changes.id, filled(changes.old_rating).tolist(), strict=True)
+            zip(changes.type, changes.id, fill_blanks(changes.old_rating).tolist(), strict=True)
         ),
         "played": [player for player in statements if player in ours],
     }
     return [
-        write_data(site, f"{month.period}/{name}", data) for name, data in parts.items()
+        write_data_script(site, f"{month.period}/{name}", data) for name, data in parts.items()
     ], summary
 
 
 def _list(listed: PublicList) -> list[tuple[Any, ...]]:
     figures = (
-        filled(values, 0).tolist()
+        fill_blanks(values, 0).tolist()
         for values in (listed.rank, listed.rating, listed.change, listed.games)
     )
     return list(
@@ -124,16 +126,16 @@ def _news(public: CensoredMonth, say: Language) -> dict[str, Any]:
         np.argsort(-changes.change, kind="stable")[: setting("ready_lists", "gains")]
     )
     best_firsts = firsts.rows(np.argsort(-firsts.rating, kind="stable")[:_MOST_NEWS])
-    events = rows_of(
-        replace(month.events, start=[day and say.show(day) for day in month.events.start]),
+    events = format_rows(
+        replace(month.events, start=[day and say.format_value(day) for day in month.events.start]),
         _EVENT,
         say,
     )
     return {
-        "gains": rows_of(gains.rows(gains.change > 0), (*_GAIN, ChangesTable.id), say),
-        "firsts": rows_of(best_firsts, (*_FIRST, FirstRatingsTable.id), say),
+        "gains": format_rows(gains.rows(gains.change > 0), (*_GAIN, ChangesTable.id), say),
+        "firsts": format_rows(best_firsts, (*_FIRST, FirstRatingsTable.id), say),
         "moreFirsts": len(firsts) - len(best_firsts),
-        "titles": rows_of(public.titles, (*_TITLE, TitlesTable.id), say),
+        "titles": format_rows(public.titles, (*_TITLE, TitlesTable.id), say),
         "events": [
             (*row, f"{file}-{kind}")
             for row, file, kind in zip(events, month.events.file, month.events.type, strict=True)
@@ -149,14 +151,14 @@ def _events(public: CensoredMonth, ours: set[str], say: Language) -> dict[str, d
     for name, file, kind, start, end in zip(
         events.event, events.file, events.type, events.start, events.end, strict=True
     ):
-        days = " – ".join(say.show(day) for day in dict.fromkeys((start, end)) if day)
+        days = " – ".join(say.format_value(day) for day in dict.fromkeys((start, end)) if day)
         found.setdefault(
             f"{file}-{kind}",
             {"name": name, "facts": [say(f"type.{kind}"), days], "rows": [], "met": []},
         )
     place: dict[tuple[str, str], int] = {}
     for row, player, file, kind in zip(
-        rows_of(results, _RESULT, say), results.id, results.file, results.type, strict=True
+        format_rows(results, _RESULT, say), results.id, results.file, results.type, strict=True
     ):
         event = found[f"{file}-{kind}"]
         event["rows"].append((*row, player if player in ours else ""))

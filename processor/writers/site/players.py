@@ -7,52 +7,55 @@ from typing import Any
 
 import numpy as np
 
-from processor.model.arrays import groups
-from processor.model.codes import TYPES
+from processor.model.arrays import group_rows
+from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
-from processor.model.report.fields import filled
+from processor.model.report.fields import fill_blanks
 from processor.model.report.month import RuleNumbers
 from processor.model.report.public import PersonalTables, PublicList
-from processor.model.report.statement import EARLIER_GAME_COLUMNS, WORKING_COLUMNS
+from processor.model.report.statement import CALCULATION_COLUMNS, EARLIER_GAME_COLUMNS
 from processor.model.report.tables import FirstGamesTable, GamesTable, PendingTable
-from processor.text.k_reasons import reason_words
-from processor.text.language import Language, texts
-from processor.text.statement import event_heading, figures_of, sentences_of
-from processor.writers.site.data import heads_of, rows_of
+from processor.text.k_reasons import format_k_reason
+from processor.text.language import Language, language_texts
+from processor.text.statement import cells_by_name, event_heading, explain_rows
+from processor.writers.site.data import column_headers, format_rows
 
 # In a row of games, the opponent's ID follows these cells.
-_GAME = (GamesTable.round, GamesTable.opponent_name, *WORKING_COLUMNS, GamesTable.reason)
+_GAME = (GamesTable.round, GamesTable.opponent_name, *CALCULATION_COLUMNS, GamesTable.reason)
 Statements = dict[str, list[dict[str, Any]]]  # by ID: one for each type in which they played
 
 
-def page_words(say: Language) -> dict[str, Any]:
+def script_texts(say: Language) -> dict[str, Any]:
     """All that the scripts say themselves."""
     words = {
         key.removeprefix("site."): own
-        for key, own in texts(say.code).items()
+        for key, own in language_texts(say.code).items()
         if key.startswith("site.")
     }
     return words | {
-        "types": {kind: say(f"type.{kind}") for kind in TYPES},
+        "types": {kind: say(f"type.{kind}") for kind in RATING_TYPES},
         "months": [say(f"month.{number}") for number in range(1, 13)],
-        "heads": {"games": heads_of(_GAME, say), "earlier": heads_of(EARLIER_GAME_COLUMNS, say)},
+        "heads": {
+            "games": column_headers(_GAME, say),
+            "earlier": column_headers(EARLIER_GAME_COLUMNS, say),
+        },
     }
 
 
 def statements_by_player(tables: PersonalTables, say: Language) -> Statements:
     games = tables.games
     found: dict[tuple[str, str], dict[str, Any]] = {}
-    event, first = groups(
+    event, first = group_rows(
         games.id,
         games.type,
         games.event,
         games.file,
         games.list,
         games.source,
-        filled(games.rating),
+        fill_blanks(games.rating),
     )
     blocks: list[dict[str, Any]] = []
-    for figures in figures_of(games.rows(first), say):
+    for figures in cells_by_name(games.rows(first), say):
         blocks.append({"title": event_heading(figures, say), "event": figures["file"], "rows": []})
         blank: dict[str, Any] = {
             "type": figures["type"],
@@ -62,7 +65,7 @@ def statements_by_player(tables: PersonalTables, say: Language) -> Statements:
         }
         found.setdefault((figures["id"], figures["type"]), blank)["events"].append(blocks[-1])
     for number, row in zip(
-        event.tolist(), rows_of(games, (*_GAME, GamesTable.opponent_id), say), strict=True
+        event.tolist(), format_rows(games, (*_GAME, GamesTable.opponent_id), say), strict=True
     ):
         blocks[number]["rows"].append(row)
     for table in (tables.changes, tables.first_ratings, tables.pending):
@@ -70,18 +73,18 @@ def statements_by_player(tables: PersonalTables, say: Language) -> Statements:
             np.array([key in found for key in zip(table.id, table.type, strict=True)], bool)
         )
         for player, kind, sentences in zip(
-            own.id, own.type, sentences_of(own, tables.rule_numbers, say), strict=True
+            own.id, own.type, explain_rows(own, tables.rule_numbers, say), strict=True
         ):
             found[player, kind]["sentences"] += sentences
 
-    so_far = tables.games_so_far
+    so_far = tables.first_rating_games
     keys = list(zip(so_far.id, so_far.type, strict=True))
     months = defaultdict(set)
     for key, period in zip(keys, so_far.period, strict=True):
         months[key].add(period)
     wanted = np.array([key in found and len(months[key]) > 1 for key in keys], bool)
     so_far = so_far.rows(wanted)
-    rows = rows_of(so_far, (*EARLIER_GAME_COLUMNS, FirstGamesTable.opponent_id), say)
+    rows = format_rows(so_far, (*EARLIER_GAME_COLUMNS, FirstGamesTable.opponent_id), say)
     for player, kind, row in zip(so_far.id, so_far.type, rows, strict=True):
         found[player, kind]["earlier"].append(row)
 
@@ -91,7 +94,7 @@ def statements_by_player(tables: PersonalTables, say: Language) -> Statements:
     return by_player
 
 
-def standings(
+def rating_summaries(
     listed: PublicList, pending: PendingTable, numbers: dict[str, RuleNumbers], say: Language
 ) -> dict[str, dict[str, Any]]:
     """By ID and type, on the latest list: the rating with its rank and K, or what is still needed for one."""
@@ -99,9 +102,9 @@ def standings(
 
     @cache
     def why(kind: str, k: int, reason: str) -> str:
-        return say("statement.k", k=k, reason=reason_words(reason, numbers[kind], say))
+        return say("statement.k", k=k, reason=format_k_reason(reason, numbers[kind], say))
 
-    figures = (filled(values, 0).tolist() for values in (listed.rating, listed.rank, listed.k))
+    figures = (fill_blanks(values, 0).tolist() for values in (listed.rating, listed.rank, listed.k))
     for player, kind, reason, inactive, rating, rank, k in zip(
         listed.id, listed.type, listed.k_reason, listed.inactive, *figures, strict=True
     ):
@@ -109,7 +112,7 @@ def standings(
         if inactive:
             found[player][kind]["says"].append(say("statement.inactive"))
     for player, kind, sentences in zip(
-        pending.id, pending.type, sentences_of(pending, numbers, say), strict=True
+        pending.id, pending.type, explain_rows(pending, numbers, say), strict=True
     ):
         found[player].setdefault(kind, {"says": sentences})
     return found

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from processor.model.codes import TYPES
+from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
 from processor.rules.editions import Edition, FirstRating, Rules
 from processor.rules.k_table import KTable
-from processor.text.k_reasons import reason_words
+from processor.text.k_reasons import format_k_reason
 from processor.text.language import Language
 
 
@@ -19,11 +19,11 @@ def _about_k(k: KTable, say: Language) -> Iterator[str]:
             for name in ("top", "junior", "novice", "ordinary")
         )
     else:
-        for at, (step, reason) in enumerate(zip(k.steps[:-1], k.reasons(), strict=False)):
+        for at, (step, reason) in enumerate(zip(k.steps[:-1], k.reason_codes(), strict=False)):
             yield say(
                 "rule.k_next_step" if at else "rule.k_first_step",
                 k=step.k,
-                reason=reason_words(reason, {}, say),
+                reason=format_k_reason(reason, {}, say),
             )
         yield say("rule.k_ordinary" if k.steps[:-1] else "rule.k_only", ordinary=k.steps[-1].k)
     if k.period_limit:
@@ -31,8 +31,8 @@ def _about_k(k: KTable, say: Language) -> Iterator[str]:
 
 
 def _about_first_ratings(first: FirstRating, say: Language) -> Iterator[str]:
-    if first.start:
-        yield say("rule.first_start", rating=first.start)
+    if first.starting_rating:
+        yield say("rule.first_start", rating=first.starting_rating)
         return
     numbers = asdict(first)
     yield say("rule.first_games", **numbers)
@@ -53,7 +53,7 @@ def _sentences(rules: Edition, say: Language) -> Iterator[tuple[str, str]]:
             even=gaps[0],
             low=gaps[13] + 1,
             high=gaps[14],
-            expected=say.decimal("0.64"),
+            expected=say.format_decimal("0.64"),
         ),
     )
     yield "change", say("rule.cap", gap=rules.gap_cap.gap)
@@ -61,7 +61,7 @@ def _sentences(rules: Edition, say: Language) -> Iterator[tuple[str, str]]:
         yield "change", say("rule.exempt", rating=rules.gap_cap.exempt_from)
     yield "change", say("rule.sum")
     yield from (("k", words) for words in _about_k(rules.k, say))
-    yield "games", say("rule.counts_all" if rules.first_rating.start else "rule.counts")
+    yield "games", say("rule.counts_all" if rules.first_rating.starting_rating else "rule.counts")
     if rules.gap_exclusion.gap:
         yield "games", say("rule.too_wide", **asdict(rules.gap_exclusion))
     yield from (("first", words) for words in _about_first_ratings(rules.first_rating, say))
@@ -74,14 +74,14 @@ def _sentences(rules: Edition, say: Language) -> Iterator[tuple[str, str]]:
 def rules_page(rules: Rules, period: Month, say: Language) -> list[tuple[str, list[str]]]:
     """Headings with their sentences. One that holds for only some types says which."""
     types: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for kind in TYPES:
-        for sentence in _sentences(rules.of_list(kind, period), say):
+    for kind in RATING_TYPES:
+        for sentence in _sentences(rules.edition_for_list(kind, period), say):
             types[sentence].append(say(f"type.{kind}"))
     page: dict[str, list[str]] = {
         say("rule.about_source"): [say("rule.own" if rules.checksum else "rule.fide"), rules.name]
     }
     for (topic, words), kinds in types.items():
         page.setdefault(say(f"rule.about_{topic}"), []).append(
-            words if len(kinds) == len(TYPES) else f"{', '.join(kinds)}: {words}"
+            words if len(kinds) == len(RATING_TYPES) else f"{', '.join(kinds)}: {words}"
         )
     return list(page.items())

@@ -15,10 +15,10 @@ from processor.model.months import Month
 from processor.model.report.public import CensoredMonth, Letterhead
 from processor.rules.editions import Rules
 from processor.text.language import Language
-from processor.text.names import alphabetical, plain
-from processor.writers.site.data import ASSETS, shard_of, write_data
-from processor.writers.site.months import month_heads
-from processor.writers.site.players import page_words, player_record, standings
+from processor.text.names import alphabetical_ranks, fold_text
+from processor.writers.site.data import ASSETS_FOLDER, shard_number, write_data_script
+from processor.writers.site.months import month_table_headers
+from processor.writers.site.players import player_record, rating_summaries, script_texts
 from processor.writers.site.rules_page import rules_page
 
 _PLAYERS_A_FILE, _MOST_FILES = 300, 160
@@ -43,7 +43,7 @@ def _series(summaries: dict[Month, Any], now: Callable[[str], str]) -> _Series:
     return found
 
 
-def write_shell(
+def write_site_shell(
     latest: CensoredMonth,
     summaries: dict[Month, Any],
     rules: Rules,
@@ -61,14 +61,16 @@ def write_shell(
     for period, summary in summaries.items():
         for player in summary["played"]:
             played[now(player)][period] = player
-    standing = standings(month.listed, month.tables.pending, month.tables.rule_numbers, say)
-    people = month.people.rows(
+    standing = rating_summaries(
+        month.rating_list, month.tables.pending, month.tables.rule_numbers, say
+    )
+    people = month.players.rows(
         np.array(
-            [own in series or own in played or own in standing for own in month.people.id], bool
+            [own in series or own in played or own in standing for own in month.players.id], bool
         )
     )
-    people = people.rows(np.argsort(alphabetical(people.name, np.arange(len(people)))))
-    ages = dict(zip(month.listed.id, month.listed.age_group, strict=True))
+    people = people.rows(np.argsort(alphabetical_ranks(people.name, np.arange(len(people)))))
+    ages = dict(zip(month.rating_list.id, month.rating_list.age_group, strict=True))
 
     shards = min(math.ceil(len(people) / _PLAYERS_A_FILE) or 1, _MOST_FILES)
     records: list[dict[str, Any]] = [{} for _ in range(shards)]
@@ -83,12 +85,14 @@ def write_shell(
     )
     for player, name, title, federation, born, club, region in zip(*columns, strict=True):
         facts = (title, f"ID {player}", federation, born or ages.get(player), club, region)
-        records[shard_of(player, shards)][player] = player_record(
+        records[shard_number(player, shards)][player] = player_record(
             name or player, facts, standing[player], series[player], played[player]
         )
     for old, new in former.items():
-        records[shard_of(old, shards)].setdefault(old, {"now": new})
-    paths = [write_data(site, f"players/{number}", own) for number, own in enumerate(records)]
+        records[shard_number(old, shards)].setdefault(old, {"now": new})
+    paths = [
+        write_data_script(site, f"players/{number}", own) for number, own in enumerate(records)
+    ]
 
     letters = set("".join([*people.name, *people.id])) | set("çğıöşüâîûÇĞİÖŞÜÂÎÛ")
     index = {
@@ -96,11 +100,11 @@ def write_shell(
             zip(people.id, people.name, people.sex, people.club, people.region, strict=True)
         ),
         "former": former,
-        "plain": {letter: plain(letter) for letter in sorted(letters) if not letter.isascii()},
+        "plain": {letter: fold_text(letter) for letter in sorted(letters) if not letter.isascii()},
     }
-    paths.append(write_data(site, "names", index))
-    words = page_words(say)
-    words["heads"] |= month_heads(say)
+    paths.append(write_data_script(site, "names", index))
+    words = script_texts(say)
+    words["heads"] |= month_table_headers(say)
     months = {str(period): summary["about"] for period, summary in summaries.items()}
     about = {
         "words": words,
@@ -111,17 +115,20 @@ def write_shell(
     about["edition"] = zlib.crc32(
         b"".join(path.read_bytes() for path in paths) + repr(months).encode()
     )
-    return [*paths, write_data(site, "about", about), *_fixed_files(head, site, say)]
+    return [*paths, write_data_script(site, "about", about), *_fixed_files(head, site, say)]
 
 
 def _fixed_files(head: Letterhead, site: Path, say: Language) -> list[Path]:
     copies = {
-        site / name: ASSETS / name for name in ("site.css", "player.css", "site.js", "player.js")
+        site / name: ASSETS_FOLDER / name
+        for name in ("site.css", "player.css", "site.js", "player.js")
     }
     logo = f"logo{head.logo.suffix.lower()}" if head.logo else ""
     for target, source in (copies | ({site / logo: head.logo} if head.logo else {})).items():
         shutil.copyfile(source, target)
-    page = jinja2.Template((ASSETS / "index.html").read_text(encoding="utf-8"), autoescape=True)
+    page = jinja2.Template(
+        (ASSETS_FOLDER / "index.html").read_text(encoding="utf-8"), autoescape=True
+    )
     (site / "index.html").write_text(
         page.render(name=head.name, logo=logo, say=say), encoding="utf-8", errors="replace"
     )

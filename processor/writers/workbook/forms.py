@@ -9,7 +9,13 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
 from processor.text.language import Language
-from processor.writers.workbook.xlsx import WorkbookWriter, font, heading, put, set_up_page
+from processor.writers.workbook.xlsx import (
+    WorkbookWriter,
+    make_font,
+    set_up_page,
+    write_cell,
+    write_header_cell,
+)
 
 
 class _Example(NamedTuple):
@@ -36,7 +42,7 @@ _DAY, _TIME_CONTROL, _BLANK_ROUNDS = date(2025, 12, 6), "90+30", 7
 
 def write_headers(sheet: Worksheet, row: int, widths: dict[str, int]) -> None:
     for column, (label, width) in enumerate(widths.items(), 1):
-        heading(sheet, row, column, label)
+        write_header_cell(sheet, row, column, label)
         sheet.column_dimensions[get_column_letter(column)].width = max(width, len(label) + 3)
     sheet.freeze_panes = f"A{row + 1}"
 
@@ -49,7 +55,7 @@ def _form(
     top: int = 1,
 ) -> Worksheet:
     """`as_text` columns are formatted as text all the way down, so that Excel leaves `007` and `1-0` as typed."""
-    sheet, left = book.sheet(book.say(f"sheet.{name}")), Alignment(horizontal="left")
+    sheet, left = book.add_sheet(book.say(f"sheet.{name}")), Alignment(horizontal="left")
     write_headers(
         sheet,
         top,
@@ -61,7 +67,7 @@ def _form(
     for number, row in enumerate(rows, top + 1):
         for column, (label, value) in enumerate(row.items(), 1):
             shape = book.say("format.excel_date") if isinstance(value, date) else "General"
-            put(
+            write_cell(
                 sheet,
                 number,
                 column,
@@ -148,5 +154,5 @@ def add_crosstable_form(book: WorkbookWriter) -> None:
     )
     sheet.column_dimensions["A"].width = 16
     for row, (label, value) in enumerate(details.items(), 1):
-        put(sheet, row, 1, label, font=font(bold=True))
-        put(sheet, row, 2, value, number_format="@")
+        write_cell(sheet, row, 1, label, font=make_font(bold=True))
+        write_cell(sheet, row, 2, value, number_format="@")

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from processor.model.arrays import Array, groups, objects
+from processor.model.arrays import Array, group_rows, object_array
 from processor.model.report.fields import ReportTable
 from processor.model.report.key import KeyEntry
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ChangesTable, GamesTable, ListTable, TopTable
-from processor.text.k_reasons import reason_words
+from processor.text.k_reasons import format_k_reason
 from processor.text.language import Language
-from processor.writers.findings import worded_top, working_tables
-from processor.writers.workbook.first_sheet import write_first_sheet
+from processor.writers.report_tables import detail_tables, translate_top_table
 from processor.writers.workbook.key_sheet import add_key_sheet
-from processor.writers.workbook.xlsx import DARK, WorkbookWriter
+from processor.writers.workbook.summary_sheet import write_summary_sheet
+from processor.writers.workbook.xlsx import DARK_BLUE, WorkbookWriter
 
 _GREY = "A6A6A6"
 _REASONS = (ChangesTable.k_reason, ChangesTable.new_k_reason)
@@ -24,10 +24,10 @@ def _with_reasons(changes: ChangesTable, report: MonthReport, say: Language) -> 
     """The reasons for K quote the rules' numbers, which may differ by type."""
 
     def worded(reasons: Array) -> Array:
-        group, first = groups(changes.type, reasons)
+        group, first = group_rows(changes.type, reasons)
         different = zip(changes.type[first], reasons[first], strict=True)
-        found: Array = objects(
-            reason_words(reason, report.rule_numbers[kind], say) for kind, reason in different
+        found: Array = object_array(
+            format_k_reason(reason, report.rule_numbers[kind], say) for kind, reason in different
         )[group]
         return found
 
@@ -40,9 +40,9 @@ def _reason_entries(changes: ChangesTable, worded: ChangesTable) -> set[KeyEntry
     """Returns each reason for K that the sheet shows, with its code."""
     entries = set()
     for column in _REASONS:
-        _, first = groups(changes.type, changes[column])
+        _, first = group_rows(changes.type, changes[column])
         pairs = zip(changes[column][first], worded[column][first], strict=True)
-        entries |= {(f"{column.words}.{code}", words) for code, words in pairs if code}
+        entries |= {(f"{column.language_section}.{code}", words) for code, words in pairs if code}
     return entries
 
 
@@ -54,27 +54,27 @@ def write_workbook(
     changes = _with_reasons(report.tables.changes, report, say)
     lists: tuple[ListTable | TopTable, ...] = (
         report.tables.new_list,
-        worded_top(report.tables.top, say),
+        translate_top_table(report.tables.top, say),
     )
     for whole_list in lists:
         for kind in report.summary.types:
             key, rows = f"{whole_list.file_stem}_{kind}", whole_list.rows(whole_list.type == kind)
-            book.add_table(say(f"sheet.{key}"), rows, tab=DARK)
+            book.add_table(say(f"sheet.{key}"), rows, tab_colour=DARK_BLUE)
             tables[key] = rows
-    for table in working_tables(report, say):
+    for table in detail_tables(report, say):
         name = say(f"sheet.{table.file_stem}")
         tables[table.file_stem] = table
         if isinstance(table, ChangesTable):
-            book.add_table(name, changes, worded=_REASONS)
+            book.add_table(name, changes, translated_columns=_REASONS)
         elif isinstance(table, GamesTable):
             # On paper, the columns that trace a game to its file would make the rest too small to read.
-            book.add_table(name, table, last_printed=GamesTable.note)
+            book.add_table(name, table, last_printed_column=GamesTable.note)
         else:
             book.add_table(name, table)
     contents = {key: len(table) for key, table in tables.items()}
     for table in carried:
-        book.add_table(say(f"sheet.{table.file_stem}"), table, tab=_GREY)
+        book.add_table(say(f"sheet.{table.file_stem}"), table, tab_colour=_GREY)
         tables[table.file_stem] = table
-    write_first_sheet(book, report, contents)
+    write_summary_sheet(book, report, contents)
     add_key_sheet(book, tables, _reason_entries(report.tables.changes, changes))
     book.save(path)

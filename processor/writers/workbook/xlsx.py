@@ -21,25 +21,25 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
-from processor.model.arrays import NOBODY, marked
+from processor.model.arrays import NO_ROW, mask_of_rows
 from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.model.table import PooledTexts
-from processor.text.figures import cell_words, number_text
+from processor.text.figures import format_cell, format_number
 from processor.text.language import Language
 from processor.writers.cells import (
-    Render,
     Renderer,
+    RenderFunction,
     RowDelimiters,
-    different,
-    each,
-    joined,
-    of_texts,
-    wrapped,
+    distinct_values,
+    literal_column,
+    pack_plain_texts,
+    pack_texts,
+    render_each,
     write_rows,
 )
 
 SHEET_ROWS = 1_048_575  # under the header
-DARK, PALE = "1F3864", "DDE5F3"
+DARK_BLUE, PALE_BLUE = "1F3864", "DDE5F3"
 _EXCEL_EPOCH = date(1899, 12, 30)
 _CELL_TEXT = 32_000
 _WIDEST, _PROSE_WIDTH, _FILTER_BUTTON, _PORTRAIT_WIDTH = 60, 90, 3.5, 115
@@ -66,7 +66,7 @@ def _as_typed(value: str) -> str:
     return _unwritable.sub(lambda found: f"_x{ord(found[0]):04X}_", value[:_CELL_TEXT])
 
 
-def put(sheet: Worksheet, row: int, column: int, value: Any, **style: Any) -> Cell:
+def write_cell(sheet: Worksheet, row: int, column: int, value: Any, **style: Any) -> Cell:
     """Text stays text, even if it begins with `=`."""
     cell = sheet.cell(row, column)
     assert isinstance(cell, Cell)
@@ -78,21 +78,21 @@ def put(sheet: Worksheet, row: int, column: int, value: Any, **style: Any) -> Ce
     return cell
 
 
-def font(**features: Any) -> Font:
+def make_font(**features: Any) -> Font:
     return Font(name="Calibri", **{"size": 11, **features})
 
 
-def heading(
+def write_header_cell(
     sheet: Worksheet, row: int, column: int, words: str, align: Any = "left", indent: int = 0
 ) -> None:
     alignment = Alignment(horizontal=align, vertical="center", wrap_text=True, indent=indent)
-    put(
+    write_cell(
         sheet,
         row,
         column,
         words,
-        font=font(bold=True, color="FFFFFF"),
-        fill=PatternFill("solid", fgColor=DARK),
+        font=make_font(bold=True, color="FFFFFF"),
+        fill=PatternFill("solid", fgColor=DARK_BLUE),
         alignment=alignment,
     )
 
@@ -116,7 +116,7 @@ class WorkbookWriter:
         self._renderers: dict[tuple[object, ...], Renderer] = {}
         self._heading_styles: dict[bool, Any] = {}
 
-    def sheet(self, name: str, index: int | None = None) -> Worksheet:
+    def add_sheet(self, name: str, index: int | None = None) -> Worksheet:
         sheet: Worksheet = self.workbook.create_sheet(name, index)
         return sheet
 
@@ -125,32 +125,35 @@ class WorkbookWriter:
         name: str,
         table: ReportTable,
         *,
-        tab: str | None = None,
-        last_printed: ReportColumn | None = None,
-        worded: Collection[ReportColumn] = (),
-        only: Sequence[ReportColumn] = (),
+        tab_colour: str | None = None,
+        last_printed_column: ReportColumn | None = None,
+        translated_columns: Collection[ReportColumn] = (),
+        only_columns: Sequence[ReportColumn] = (),
     ) -> Worksheet:
         """A table longer than a sheet goes on in `name (2)`. The `worded` columns hold words already, not codes."""
-        columns = [own.in_words() if own in worded else own for own in only or table.on_sheet()]
+        columns = [
+            own.as_text_column() if own in translated_columns else own
+            for own in only_columns or table.sheet_columns()
+        ]
         for number, start in enumerate(range(0, max(len(table), 1), SHEET_ROWS), 1):
             part = table.rows(slice(start, start + SHEET_ROWS))
             sheet = self._table_sheet(name if number == 1 else f"{name} ({number})", part, columns)
-            sheet.sheet_properties.tabColor = tab
-            if last_printed:
-                sheet.print_area = f"A1:{get_column_letter(columns.index(last_printed) + 1)}{max(len(part), 1) + 1}"
+            sheet.sheet_properties.tabColor = tab_colour
+            if last_printed_column:
+                sheet.print_area = f"A1:{get_column_letter(columns.index(last_printed_column) + 1)}{max(len(part), 1) + 1}"
         return sheet
 
     def _table_sheet(
         self, name: str, table: ReportTable, columns: Sequence[ReportColumn]
     ) -> Worksheet:
-        sheet, widths, header_lines = self.sheet(name), [], 1
+        sheet, widths, header_lines = self.add_sheet(name), [], 1
         for number, column in enumerate(columns, 1):
             label = self.say(f"column.{column.heading}")
             widths.append(self._width(table, column, label))
             if len(label) * 1.1 + _FILTER_BUTTON > widths[-1]:
                 header_lines = 2
             sheet.column_dimensions[get_column_letter(number)].width = round(widths[-1], 1)
-            self._heading(sheet, number, label, column.numeric)
+            self._heading(sheet, number, label, column.is_numeric)
         sheet.row_dimensions[1].height = _LINE_HEIGHT * header_lines + 5
         sheet.freeze_panes, sheet.print_title_rows = "A2", "1:1"
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(table) + 1}"
@@ -163,46 +166,52 @@ class WorkbookWriter:
             ]
             self._bodies[name] = _Body(table, columns, renders, heights)
         else:
-            put(sheet, 2, 1, self.say("common.empty"), font=font(italic=True))
+            write_cell(sheet, 2, 1, self.say("common.empty"), font=make_font(italic=True))
         return sheet
 
     def _heading(self, sheet: Worksheet, number: int, label: str, is_numeric: bool) -> None:
         """Styled once and then copied, since openpyxl is slow to look a style up."""
         if style := self._heading_styles.get(is_numeric):
-            put(sheet, 1, number, label, _style=copy(style))
+            write_cell(sheet, 1, number, label, _style=copy(style))
         else:
-            heading(sheet, 1, number, label, *(("right", 2) if is_numeric else ()))
+            write_header_cell(sheet, 1, number, label, *(("right", 2) if is_numeric else ()))
             self._heading_styles[is_numeric] = sheet.cell(1, number)._style  # type: ignore[union-attr]
 
     def _width(self, table: ReportTable, column: ReportColumn, label: str) -> float:
-        if column.words or column.numeric or column.kind in (ColumnKind.FLAG, ColumnKind.DATE):
-            shown = [cell_words(value, column, self.say) for value in different(table, column)]
-        elif isinstance(held := table.as_held(column), PooledTexts):
-            shown = held.pool[marked(held.rows[held.rows != NOBODY], len(held.pool))].tolist()
+        if (
+            column.language_section
+            or column.is_numeric
+            or column.kind in (ColumnKind.FLAG, ColumnKind.DATE)
+        ):
+            shown = [
+                format_cell(value, column, self.say) for value in distinct_values(table, column)
+            ]
+        elif isinstance(held := table.raw_values(column), PooledTexts):
+            shown = held.pool[mask_of_rows(held.rows[held.rows != NO_ROW], len(held.pool))].tolist()
         else:
             shown = table[column].tolist()
         longest = max(map(len, shown), default=0)
-        if column.numeric:
+        if column.is_numeric:
             longest += 3 if column.kind is ColumnKind.SCORE else 2
         # A header wraps onto two lines rather than widen its column, and leaves room for the filter's button.
         breaks = [at for at, letter in enumerate(f"{label} ") if letter == " "]
         header = min(max(at, len(label[at:].strip())) for at in breaks)
         return max(
-            min(longest * 1.08 + 2, _PROSE_WIDTH if column.long else _WIDEST),
+            min(longest * 1.08 + 2, _PROSE_WIDTH if column.is_long else _WIDEST),
             header * 1.1 + _FILTER_BUTTON + 1,
         )
 
     def _renderer(
         self, sheet: Worksheet, column: ReportColumn, width: float, tall_rows: bool
     ) -> Renderer:
-        wraps = (tall_rows and width >= _WIDEST) or column.long
-        if (key := (column.kind, column.words, tall_rows, wraps)) not in self._renderers:
+        wraps = (tall_rows and width >= _WIDEST) or column.is_long
+        if (key := (column.kind, column.language_section, tall_rows, wraps)) not in self._renderers:
             self._renderers[key] = Renderer(self._render(sheet, column, tall_rows, wraps))
         return self._renderers[key]
 
     def _render(
         self, sheet: Worksheet, column: ReportColumn, tall_rows: bool, wraps: bool
-    ) -> Render:
+    ) -> RenderFunction:
         sample = Cell(sheet, row=1, column=1)
         sample.number_format = (
             self.say("format.excel_date")
@@ -215,18 +224,18 @@ class WorkbookWriter:
             wrap_text=wraps or None,
         )
         start = f'<c s="{sample.style_id}"' if sample.style_id else "<c"
-        if column.numeric:
-            return each(
+        if column.is_numeric:
+            return render_each(
                 lambda v: (
-                    "<c/>" if v is None else f"{start}><v>{number_text(v, column.kind)}</v></c>"
+                    "<c/>" if v is None else f"{start}><v>{format_number(v, column.kind)}</v></c>"
                 )
             )
         if column.kind is ColumnKind.DATE:
-            return each(
+            return render_each(
                 lambda day: f"{start}><v>{(day - _EXCEL_EPOCH).days}</v></c>" if day else "<c/>"
             )
         before, after = f'{start} t="inlineStr"><is><t>', "</t></is></c>"
-        coded = column.words or column.kind is ColumnKind.FLAG
+        coded = column.language_section or column.kind is ColumnKind.FLAG
 
         def one(shown: str) -> str:
             if len(shown) > _CELL_TEXT or _needs_care(shown) or "\n" in shown:
@@ -237,13 +246,13 @@ class WorkbookWriter:
             return before + shown + after if shown else f"{start}/>"
 
         def render(values: list[Any]) -> bytes:
-            shown = [cell_words(value, column, self.say) for value in values] if coded else values
-            if column.long:
-                return joined(map(one, shown))
-            at_once = wrapped(
+            shown = [format_cell(value, column, self.say) for value in values] if coded else values
+            if column.is_long:
+                return pack_texts(map(one, shown))
+            at_once = pack_plain_texts(
                 shown, before, after, lambda lines: "\n\n" in lines or _needs_care(lines)
             )
-            return at_once or joined(map(one, shown))
+            return at_once or pack_texts(map(one, shown))
 
         return render
 
@@ -281,7 +290,7 @@ def _heights(
     table: ReportTable, columns: Sequence[ReportColumn], widths: list[float]
 ) -> list[int] | None:
     """Rows with long text wrap, and Excel does not fit the height of a row that it did not write itself."""
-    if not any(column.long for column in columns):
+    if not any(column.is_long for column in columns):
         return None
     lines = [
         [
@@ -289,7 +298,7 @@ def _heights(
             for value in table[column]
         ]
         for column, width in zip(columns, widths, strict=True)
-        if column.long or column.kind is ColumnKind.TEXT
+        if column.is_long or column.kind is ColumnKind.TEXT
     ]
     return [min(max(row) * _LINE_HEIGHT + 3, _HIGHEST_ROW) for row in zip(*lines, strict=True)]
 
@@ -302,12 +311,12 @@ def _write_part(part: IO[bytes], xml: bytes, body: _Body | None) -> None:
     size = f'<dimension ref="A1:{get_column_letter(len(body.columns))}{len(body.table) + 1}"'
     part.write(re.sub(r'<dimension ref="[^"]*"', size, head).encode())
     columns = [
-        own.column(body.table, column)
+        own.render_column(body.table, column)
         for column, own in zip(body.columns, body.renders, strict=True)
     ]
     if body.heights:
         # The row's own tag is rendered as one more column.
-        tags = of_texts([f'<row ht="{height}" customHeight="1">' for height in body.heights])
+        tags = literal_column([f'<row ht="{height}" customHeight="1">' for height in body.heights])
         write_rows(part, [tags, *columns], RowDelimiters("", "", "</row>"))
     else:
         write_rows(part, columns, RowDelimiters("<row>", "", "</row>"))

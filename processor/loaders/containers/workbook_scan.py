@@ -13,13 +13,13 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from processor.loaders.containers.grid import check_limit
-from processor.loaders.containers.sources import HEAD, MEGABYTE, Source
+from processor.loaders.containers.sources import MEGABYTE, SNIFF_BYTES, Source
 from processor.model.locations import Location, SheetAddresses
 from processor.model.problems import refusal
 from processor.resources import setting
 
 # What to show in place of calamine's value, by row and column.
-Marks = dict[tuple[int, int], str]
+CellOverrides = dict[tuple[int, int], str]
 
 _SMALL_PART = 20 * MEGABYTE
 _SMALL_AREA, _SPARSE = (
@@ -42,7 +42,7 @@ _FORMULA = re.compile(rb"<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*))")
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|t)\b[^>/]*>([^<]+)")
 
 
-def check_packing(parts: list[zipfile.ZipInfo], where: Location) -> None:
+def check_compression_ratio(parts: list[zipfile.ZipInfo], where: Location) -> None:
     for group in (parts, *([part] for part in parts)):
         unpacked = sum(part.file_size for part in group)
         if unpacked > _SMALL_PART:
@@ -51,13 +51,13 @@ def check_packing(parts: list[zipfile.ZipInfo], where: Location) -> None:
             )
 
 
-def check_method(parts: list[zipfile.ZipInfo], source: Source) -> None:
+def check_compression_method(parts: list[zipfile.ZipInfo], source: Source) -> None:
     """Only these two are unpacked bit by bit, so that a false size record can do no harm."""
     if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
-        raise source.not_usable("archive")
+        raise source.unusable_error("archive")
 
 
-def refuse_entities(head: bytes, where: Location) -> None:
+def refuse_xml_entities(head: bytes, where: Location) -> None:
     if re.search(rb"<!(DOCTYPE|ENTITY)", head.replace(b"\0", b"")):
         raise refusal("xml-entities", where)
 
@@ -67,11 +67,11 @@ def _chunks(archive: zipfile.ZipFile, part: str, where: Location) -> Iterator[by
     check_limit("unpacked_megabytes", archive.getinfo(part).file_size / MEGABYTE, where)
     with archive.open(part) as file:
         while chunk := file.read(4 * MEGABYTE):
-            refuse_entities(chunk[:HEAD], where)
+            refuse_xml_entities(chunk[:SNIFF_BYTES], where)
             yield chunk
 
 
-def xlsx_parts(archive: zipfile.ZipFile, where: Location) -> dict[str, str]:
+def xlsx_sheet_paths(archive: zipfile.ZipFile, where: Location) -> dict[str, str]:
     """Each sheet's part, by sheet name."""
     book, links = (
         ElementTree.fromstring(b"".join(_chunks(archive, part, where)))
@@ -139,7 +139,7 @@ def _whole_rows(archive: zipfile.ZipFile, part: str, where: Location) -> Iterato
     yield rest
 
 
-def survey_xlsx(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> Marks:
+def scan_xlsx_sheet(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> CellOverrides:
     """Cell by cell only if a quick look finds a formula, an error, or a cell that is far out."""
     height = width = values = 0
     unusual, large = False, archive.getinfo(part).file_size > _SMALL_PART
@@ -155,9 +155,9 @@ def survey_xlsx(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> M
     return _survey_cells(archive, part, file, sheet) if unusual else {}
 
 
-def _survey_cells(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> Marks:
+def _survey_cells(archive: zipfile.ZipFile, part: str, file: str, sheet: str) -> CellOverrides:
     extent, row, column = _Extent(file, sheet), -1, -1
-    marks: Marks = {}
+    marks: CellOverrides = {}
     for rows in _whole_rows(archive, part, Location(file, sheet)):
         for found in _CELL.finditer(rows):
             attributes, content, of_row = found.groups()
@@ -191,12 +191,12 @@ def _mark(attributes: bytes, content: bytes) -> str:
     return _typed(written) or ("" if stored else f"={written}")
 
 
-def survey_ods(archive: zipfile.ZipFile, file: str) -> dict[str, Marks]:
+def scan_ods(archive: zipfile.ZipFile, file: str) -> dict[str, CellOverrides]:
     where = Location(file)
     if b"encryption-data" in b"".join(_chunks(archive, "META-INF/manifest.xml", where)):
         raise refusal("password", where)
     extents: list[_Extent] = []
-    marks: dict[str, Marks] = {}
+    marks: dict[str, CellOverrides] = {}
     row = column = height = 0
 
     def begin(tag: str, attributes: dict[str, str]) -> None:

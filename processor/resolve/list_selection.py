@@ -7,16 +7,16 @@ from itertools import combinations, product
 
 import numpy as np
 
-from processor.model.arrays import Array, positions
+from processor.model.arrays import Array, find_positions
 from processor.model.codes import STANDARD
 from processor.model.decisions import DecisionKind, Question, Suggestion
 from processor.model.inputs import ListFacts, ListPart, Players, SuppliedList
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import MonthState
-from processor.resolve.answers.targets import names_file
+from processor.resolve.answers.targets import applies_to_file
 from processor.resolve.context import MonthContext
-from processor.resolve.decisions import local_id
+from processor.resolve.decisions import make_local_id
 from processor.resources import setting
 from processor.text.names import name_key
 
@@ -24,7 +24,7 @@ _MUST_AGREE = (ListFacts.k, ListFacts.total_games, ListFacts.peak)
 _PUBLISHED_BY_US = re.compile(r"ratings-\d{4}-\d\d[^/]*\.(txt|csv)$")
 
 
-def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[SuppliedList]:
+def select_lists(lists: list[SuppliedList], context: MonthContext) -> list[SuppliedList]:
     """A table that lay among the events, and has only some of the players, may be an organiser's entry list."""
     decisions = context.decisions
     kept: list[SuppliedList] = []
@@ -32,15 +32,15 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
     for supplied in lists:
         said = [
             own
-            for own in decisions.having(DecisionKind.USE_LIST, DecisionKind.LEAVE_OUT_EVENT)
-            if supplied.adopted
+            for own in decisions.of_kind(DecisionKind.USE_LIST, DecisionKind.LEAVE_OUT_EVENT)
+            if supplied.is_auto_detected
         ]
-        said = [own for own in said if names_file(own, supplied.file)]
+        said = [own for own in said if applies_to_file(own, supplied.file)]
         for decision in said:
-            decisions.use(decision)
+            decisions.mark_used(decision)
         if any(decision.kind is DecisionKind.LEAVE_OUT_EVENT for decision in said):
             continue
-        is_in_doubt = supplied.adopted and not (said or supplied.carried)
+        is_in_doubt = supplied.is_auto_detected and not (said or supplied.carry_over)
         answers = (DecisionKind.LEAVE_OUT_EVENT, DecisionKind.USE_LIST)
         ask = Question(
             answers, event=supplied.file, suggestion=Suggestion(DecisionKind.LEAVE_OUT_EVENT)
@@ -48,12 +48,12 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
         if (
             is_in_doubt
             and _PUBLISHED_BY_US.search(supplied.file)
-            and any(own.carried for own in kept)
+            and any(own.carry_over for own in kept)
         ):
             context.problems.error("our-own-list", Location(supplied.file), ask)
         elif (
             is_in_doubt
-            and not supplied.from_fide
+            and not supplied.is_from_fide
             and (partial := _as_part_of(kept, supplied, context))
         ):
             context.problems.error(
@@ -62,10 +62,12 @@ def lists_to_use(lists: list[SuppliedList], context: MonthContext) -> list[Suppl
         else:
             kept.append(supplied)
             chosen += [supplied] if said else []
-    if any(supplied.carried and not supplied.adopted for supplied in kept):
+    if any(supplied.carry_over and not supplied.is_auto_detected for supplied in kept):
         return kept  # the month follows one of ours, and has no opening lists
     others = [supplied for supplied in kept if not any(supplied is each for each in chosen)]
-    for earlier, later in combinations([supplied for supplied in others if supplied.adopted], 2):
+    for earlier, later in combinations(
+        [supplied for supplied in others if supplied.is_auto_detected], 2
+    ):
         _check_agreement(earlier, later, context)
     return [*others, *chosen]  # the last has the last word
 
@@ -106,10 +108,10 @@ def _check_agreement(earlier: SuppliedList, later: SuppliedList, context: MonthC
         if context.options.state is MonthState.CORRECTED:  # confirming would let the names decide
             context.problems.error("opening-lists-differ", Location(later.file), ask, **details)
         else:
-            context.unaccounted("opening-lists-differ", Location(later.file), ask, **details)
+            context.error_if_open("opening-lists-differ", Location(later.file), ask, **details)
 
 
-def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:
+def fill_missing_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:
     """A player without an ID gets the one that they would get as a newcomer, once the officer has agreed."""
     players = supplied.players
     blank = np.flatnonzero(players.id == "").tolist()
@@ -117,16 +119,16 @@ def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:
         return supplied
     said = [
         own
-        for own in context.decisions.having(DecisionKind.NUMBER_PLAYERS)
-        if names_file(own, supplied.file)
+        for own in context.decisions.of_kind(DecisionKind.NUMBER_PLAYERS)
+        if applies_to_file(own, supplied.file)
     ]
     for decision in said:
-        context.decisions.use(decision)
+        context.decisions.mark_used(decision)
     named = [row for row in blank if players.name[row]]  # the reader has told of the others
     if named and not said:
         answers = (
             (DecisionKind.NUMBER_PLAYERS, DecisionKind.LEAVE_OUT_EVENT)
-            if supplied.adopted
+            if supplied.is_auto_detected
             else (DecisionKind.NUMBER_PLAYERS,)
         )
         ask = Question(
@@ -143,9 +145,14 @@ def with_ids(supplied: SuppliedList, context: MonthContext) -> SuppliedList:
     for row in blank:
         key = name_key(players.name[row])
         marks = [int(players.birth_year[row])] if len(births[key]) > 1 else []
-        ids[row] = local_id("L", key, *marks) if said and key else local_id("L", supplied.file, row)
+        ids[row] = (
+            make_local_id("L", key, *marks)
+            if said and key
+            else make_local_id("L", supplied.file, row)
+        )
     return replace(
-        supplied, players=Players.of_columns(players.given() | {Players.id: ids}, len(players))
+        supplied,
+        players=Players.from_columns(players.present_columns() | {Players.id: ids}, len(players)),
     )
 
 
@@ -184,10 +191,10 @@ def _as_part_of(
                 key=lambda pair: (pair[1].month or context.period.previous, len(pair[1].rows)),
             )
         )
-        if not any(own.carried for own in earlier) and not _overrules(of_type, supplied, part):
+        if not any(own.carry_over for own in earlier) and not _overrules(of_type, supplied, part):
             continue  # a federation may well open with several lists
         own_ids = np.unique(supplied.players.id[part.rows])
-        count = int(np.count_nonzero(positions(own_ids, known) >= 0))
+        count = int(np.count_nonzero(find_positions(own_ids, known) >= 0))
         if 100 * count < setting("carry_over", "complete_percent") * len(known):
             return count, len(known)
     return None

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from processor.model.arrays import Array
-from processor.model.codes import TYPES
+from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase
-from processor.model.report.fields import filled
+from processor.model.report.fields import fill_blanks
 from processor.model.report.tables import ListTable, TopTable
-from processor.report.ratings import ranks
-from processor.resources import config
+from processor.report.ratings import ranks_of_sorted
+from processor.resources import load_config
 
 
 class _Category(NamedTuple):
@@ -24,9 +24,9 @@ class _Category(NamedTuple):
 
 
 def _categories(players: ListTable, period: Month) -> Iterator[_Category]:
-    sizes = config("settings.toml")["ready_lists"]
+    sizes = load_config("settings.toml")["ready_lists"]
     rating, change, games, born = (
-        filled(values, 0)
+        fill_blanks(values, 0)
         for values in (players.rating, players.change, players.games, players.birth_year)
     )
     age = period.year - born
@@ -51,20 +51,20 @@ def _categories(players: ListTable, period: Month) -> Iterator[_Category]:
 
 
 def top_table(players: ListTable, period: Month) -> TopTable:
-    rows, names, rank = top_rows(players, period)
-    return replace(TopTable.of(players.rows(rows)), category=names, rank=rank)
+    rows, names, rank = select_top_rows(players, period)
+    return replace(TopTable.from_table(players.rows(rows)), category=names, rank=rank)
 
 
-def top_rows(players: ListTable, period: Month) -> tuple[Array, list[Phrase], Array]:
+def select_top_rows(players: ListTable, period: Month) -> tuple[Array, list[Phrase], Array]:
     """The rows, their categories and their ranks. Players who tie for the last place are all in."""
     categories = list(_categories(players, period))
     chosen, names, ranked = [], [], []
-    for kind in TYPES:
+    for kind in RATING_TYPES:
         active = (players.type == kind) & ~players.inactive
         for category in categories:
             rows = np.flatnonzero(active & category.members)
             rows = rows[np.argsort(-category.figure[rows], kind="stable")]
-            rank = ranks(category.figure[rows])
+            rank = ranks_of_sorted(category.figure[rows])
             chosen.append(rows[rank <= category.size])
             ranked.append(rank[rank <= category.size])
             names += [category.name] * len(chosen[-1])

@@ -6,7 +6,16 @@ from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
 
-from tests.support.reference import DP, HALF, SCORES, TYPES, Facts, Federation, expected, month
+from tests.support.reference import (
+    DP_TABLE,
+    HALF,
+    SCORES_BY_RESULT,
+    TYPES,
+    ReferenceFederation,
+    ReferenceTrackRecord,
+    expected_score,
+    month_index,
+)
 
 FIDE = {
     "floor": {"rating": 1400, "below": "drop"},
@@ -36,7 +45,7 @@ def first_day(period):
     return date(period // 12, period % 12 + 1, 1)
 
 
-def k_by(steps, rating, peak, games, age):
+def k_from_steps(steps, rating, peak, games, age):
     tests = {
         "rating_under": lambda n: rating < n,
         "rating_from": lambda n: rating >= n,
@@ -57,7 +66,7 @@ def first_rating(games, rule):
     average = Fraction(sum(rating for rating, _ in games) + rule["draws"] * rule["draw_rating"], n)
     score = sum(own for _, own in games) + rule["draws"] * HALF
     p = math.floor(100 * score / n + HALF)
-    added = DP[100 - p] if p >= 50 else -DP[p]
+    added = DP_TABLE[100 - p] if p >= 50 else -DP_TABLE[p]
     if rule["method"] == "linear":
         added = 400 * (2 * score - n) / n
     elif rule["method"] == "half-points" and score > n * HALF:
@@ -66,7 +75,7 @@ def first_rating(games, rule):
 
 
 @dataclass
-class OwnFederation(Federation):
+class CustomRulesFederation(ReferenceFederation):
     blocks: dict = field(default_factory=dict)  # by section, as in the file
 
     def rule(self, section, kind, day):
@@ -99,12 +108,15 @@ class OwnFederation(Federation):
         elif self.rule("first_rating", kind, today)["method"] == "start":
             rating = self.rule("first_rating", kind, today)["rating"]
         steps = self.rule("k", kind, today)["steps"]
-        return rating and (rating, k_by(steps, rating, rating, 0, wanted // 12 - self.born[player]))
+        return rating and (
+            rating,
+            k_from_steps(steps, rating, rating, 0, wanted // 12 - self.born[player]),
+        )
 
     def _side(self, kind, period, event, game, player, opponent):
         day = game.day if (event.end - event.start).days + 1 > 30 else event.start
         in_force, other = (
-            self.counts_as(kind, month(day.year, day.month), own, period)
+            self.counts_as(kind, month_index(day.year, day.month), own, period)
             for own in (player, opponent)
         )
         previous = self.counts_as(kind, period - 1, player, period)
@@ -128,18 +140,18 @@ class OwnFederation(Federation):
         )
         counted, fresh = defaultdict(list), defaultdict(list)
         for event in sorted(events, key=lambda own: (own.start, own.end, own.name)):
-            for game in [game for game in event.games if game.result in SCORES]:
+            for game in [game for game in event.games if game.result in SCORES_BY_RESULT]:
                 sides = zip(
                     (game.white, game.black),
                     (game.black, game.white),
-                    SCORES[game.result],
+                    SCORES_BY_RESULT[game.result],
                     strict=True,
                 )
                 for player, opponent, score in sides:
                     status, figure, k = self._side(kind, period, event, game, player, opponent)
                     self.statuses.append(status)
                     if status == "counted":
-                        counted[player].append((k, score - expected(figure)))
+                        counted[player].append((k, score - expected_score(figure)))
                     elif status == "pending":
                         fresh[player].append((event.name, figure, score))
 
@@ -188,12 +200,14 @@ class OwnFederation(Federation):
         for player, rating in ratings.items():
             own = facts[player]
             if rating < floor:
-                facts[player] = Facts(peak=own.peak)
+                facts[player] = ReferenceTrackRecord(peak=own.peak)
                 continue
             own.total_games, own.peak = own.total_games + own.games, max(own.peak, rating)
             own.last_game = period if own.games else own.last_game
             new[player] = (
                 rating,
-                k_by(steps, rating, own.peak, own.total_games, period // 12 - self.born[player]),
+                k_from_steps(
+                    steps, rating, own.peak, own.total_games, period // 12 - self.born[player]
+                ),
             )
         return new

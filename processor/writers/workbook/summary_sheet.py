@@ -14,21 +14,21 @@ from openpyxl.styles import Alignment, Border, PatternFill, Side
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.pagebreak import Break
 
-from processor.model.problems import Problem, Severity, of_severity
+from processor.model.problems import Problem, Severity, condense_by_severity
 from processor.model.report.month import Counts, MonthReport
 from processor.text.wording import problem_message
 from processor.version import __version__
 from processor.writers.workbook.xlsx import (
-    DARK,
-    PALE,
+    DARK_BLUE,
+    PALE_BLUE,
     WorkbookWriter,
-    font,
-    heading,
-    put,
+    make_font,
     set_up_page,
+    write_cell,
+    write_header_cell,
 )
 
-_COLOURS = (DARK, "E08E0B", "8FB8DE")  # dark, middle and light, to tell apart in grey too
+_COLOURS = (DARK_BLUE, "E08E0B", "8FB8DE")  # dark, middle and light, to tell apart in grey too
 _FIGURE_SHEETS = {
     "events": "events",
     "changed": "changes",
@@ -41,7 +41,9 @@ _LAST_COLUMN, _TEXT_WIDTH, _NAMED, _WARNINGS = 5, 100, 12, 5
 _LONGEST_LINK = 85  # LibreOffice cuts a link off at the edge rather than wrapping it
 
 
-def write_first_sheet(book: WorkbookWriter, report: MonthReport, contents: dict[str, int]) -> None:
+def write_summary_sheet(
+    book: WorkbookWriter, report: MonthReport, contents: dict[str, int]
+) -> None:
     """`contents` are the reading sheets, and the rows on each."""
     _FirstSheet(book, report).write(contents)
 
@@ -49,7 +51,7 @@ def write_first_sheet(book: WorkbookWriter, report: MonthReport, contents: dict[
 class _FirstSheet:
     def __init__(self, book: WorkbookWriter, report: MonthReport) -> None:
         self.report, self.summary, self.say = report, report.summary, book.say
-        self.sheet = book.sheet(self.say("sheet.summary"), 0)
+        self.sheet = book.add_sheet(self.say("sheet.summary"), 0)
         self.row = 1
         self.sheet.sheet_view.showGridLines = False
         for letter, width in zip("ABCDEFG", (52, 12, 12, 12, 12, 3, 88), strict=True):
@@ -59,20 +61,20 @@ class _FirstSheet:
     def write(self, contents: dict[str, int]) -> None:
         say, summary, period = self.say, self.summary, self.report.period
         title = say("summary.title", period=period)
-        put(
+        write_cell(
             self.sheet,
             1,
             1,
             f"{summary.federation} {title}".strip(),
-            font=font(size=20, bold=True, color=DARK),
+            font=make_font(size=20, bold=True, color=DARK_BLUE),
         )
         self.sheet.row_dimensions[1].height = 30
         subtitle = f"{say('summary.in_force', day=period.first_day)}. {say('summary.private')}"
-        put(self.sheet, 2, 1, subtitle, font=font(color="595959"))
+        write_cell(self.sheet, 2, 1, subtitle, font=make_font(color="595959"))
         if summary.nothing_counted:
             self.row = 3
             self._paragraph(say("summary.nothing_counted", count=summary.games_read))
-            self.sheet.cell(3, 1).font = font(bold=True, color="B42318")
+            self.sheet.cell(3, 1).font = make_font(bold=True, color="B42318")
         self.row = 4
         self._counts(
             "summary.figures",
@@ -99,7 +101,7 @@ class _FirstSheet:
 
     def _heading(self, *labels: str) -> None:
         for column in range(1, _LAST_COLUMN + 1):
-            heading(
+            write_header_cell(
                 self.sheet,
                 self.row,
                 column,
@@ -109,25 +111,25 @@ class _FirstSheet:
         self.row += 1
 
     def _line(self, label: str, *values: Any, link: str | None = None, bold: bool = False) -> None:
-        cell = put(self.sheet, self.row, 1, label, font=font(bold=bold))
+        cell = write_cell(self.sheet, self.row, 1, label, font=make_font(bold=bold))
         if link:
             cell.hyperlink = Hyperlink(
                 ref=cell.coordinate, location=f"'{self.say(f'sheet.{link}')}'!A1"
             )
-            cell.font = font(color="0563C1", underline="single")
+            cell.font = make_font(color="0563C1", underline="single")
         for column, value in enumerate(values, 2):
-            put(
+            write_cell(
                 self.sheet,
                 self.row,
                 column,
                 value,
-                font=font(bold=bold),
+                font=make_font(bold=bold),
                 number_format="General" if isinstance(value, str) else "#,##0",
             )
         for column in range(1, _LAST_COLUMN + 1):
-            self.sheet.cell(self.row, column).border = Border(bottom=Side("thin", color=PALE))
+            self.sheet.cell(self.row, column).border = Border(bottom=Side("thin", color=PALE_BLUE))
             if bold:
-                self.sheet.cell(self.row, column).fill = PatternFill("solid", fgColor=PALE)
+                self.sheet.cell(self.row, column).fill = PatternFill("solid", fgColor=PALE_BLUE)
         self.row += 1
 
     def _paragraph(self, words: str, link: str | None = None) -> None:
@@ -155,12 +157,13 @@ class _FirstSheet:
     def _attention(self) -> None:
         self._heading(self.say("summary.attention"))
         say, summary = self.say, self.summary
-        top, problems = self.row, of_severity(self.report.problems, Severity.WARNING)
-        if summary.left_out:
-            self._paragraph(say("summary.left_out", names=summary.left_out), "events")
-        if summary.dropped:
+        top, problems = self.row, condense_by_severity(self.report.problems, Severity.WARNING)
+        if summary.left_out_events:
+            self._paragraph(say("summary.left_out", names=summary.left_out_events), "events")
+        if summary.dropped_players:
             self._paragraph(
-                replace(say, most_named=_NAMED)("summary.dropped", names=summary.dropped), "changes"
+                replace(say, max_names=_NAMED)("summary.dropped", names=summary.dropped_players),
+                "changes",
             )
         if problems:
             self._paragraph(say("summary.warnings", count=len(problems)), "problems")
@@ -202,7 +205,9 @@ class _FirstSheet:
         parts: Any = chart
         parts.title.overlay = parts.y_axis.title.overlay = False
         parts.legend.position = "b"
-        parts.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=PALE))
+        parts.y_axis.majorGridlines.spPr = GraphicalProperties(
+            ln=LineProperties(solidFill=PALE_BLUE)
+        )
         parts.title.tx.rich.p[0].r[0].rPr = CharacterProperties(sz=1200, b=True)
         for at, (series, kind) in enumerate(zip(parts.series, self.summary.types, strict=True)):
             series.graphicalProperties.solidFill = _COLOURS[at]
@@ -224,7 +229,7 @@ class _FirstSheet:
             label = f"{file.name} ({say(f'role.{file.role}')})"
             self._line(label, file.checksum)
             self.sheet.cell(self.row - 1, 1).alignment = Alignment(wrap_text=True, vertical="top")
-            self.sheet.cell(self.row - 1, 2).font = font(size=8)
+            self.sheet.cell(self.row - 1, 2).font = make_font(size=8)
             self.sheet.row_dimensions[self.row - 1].height = 15 * (len(label) // 52 + 1)
 
 

@@ -6,8 +6,8 @@ from datetime import date
 
 from tests.support import reference
 
-FIRST = reference.month(2026, 1)
-MONTHS = [FIRST, FIRST + 1, FIRST + 2]
+FIRST_MONTH = reference.month_index(2026, 1)
+MONTHS = [FIRST_MONTH, FIRST_MONTH + 1, FIRST_MONTH + 2]
 NAMES = {
     "1": "Arslan, Deniz",
     "2": "Bulut, Kemal",
@@ -17,24 +17,24 @@ NAMES = {
     "6": "Fidan, Rauf",
 }
 RATINGS = {"1": 1768, "2": 1991, "3": 1732, "4": 1830, "5": 1760, "6": 1953}
-BORN = 1990
+BIRTH_YEAR = 1990
 ORDINARY_K = 20
-MISSPELT = "Erdemli, Peln"  # player 5, in a file without IDs
-NEWCOMER = "Zorlu, Bora"  # unrated, or else player 1 under another name
+MISSPELT_NAME = "Erdemli, Peln"  # player 5, in a file without IDs
+NEWCOMER_NAME = "Zorlu, Bora"  # unrated, or else player 1 under another name
 RESULTS = ("1-0", "1/2-1/2", "0-1")
 LEFT_OUT = "left out"
 
 
-def opening_list():
+def opening_list_csv():
     rows = [
-        f'{id_},"{NAMES[id_]}",standard,{rating},{ORDINARY_K},{BORN},100,2050'
+        f'{id_},"{NAMES[id_]}",standard,{rating},{ORDINARY_K},{BIRTH_YEAR},100,2050'
         for id_, rating in RATINGS.items()
     ]
     return "\n".join(["id,name,type,rating,k,birth_year,total_games,peak", *rows])
 
 
 @dataclass
-class Sheet:
+class EventFile:
     """One file. Each game is White, Black and the result; a player is an ID, MISSPELT or NEWCOMER."""
 
     event: str
@@ -62,7 +62,7 @@ class Sheet:
 
 
 @dataclass
-class ImaginedClub:
+class ClubModel:
     sheets: dict = field(
         default_factory=lambda: {month: {} for month in MONTHS}
     )  # by month and file, in order of upload
@@ -83,9 +83,9 @@ class ImaginedClub:
             for (who, since), year in self.births.items()
             if who == player and since <= month
         }
-        return dated[max(dated)] if dated else BORN
+        return dated[max(dated)] if dated else BIRTH_YEAR
 
-    def set_born(self, player, year, since):
+    def set_birth_year(self, player, year, since):
         self.births = {
             key: old for key, old in self.births.items() if key[0] != player or key[1] < since
         }
@@ -151,14 +151,16 @@ class ImaginedClub:
 
     def lists(self, last):
         """Returns each month's ratings and K of the listed players, by the slow reference."""
-        federation = reference.Federation({})
+        federation = reference.ReferenceFederation({})
         for kind in reference.TYPES:
-            federation.lists[kind][FIRST - 1] = {}
+            federation.lists[kind][FIRST_MONTH - 1] = {}
         for player, rating in RATINGS.items():
-            federation.lists["standard"][FIRST - 1][player] = rating, ORDINARY_K
-            federation.facts["standard"][player] = reference.Facts(100, 2050, FIRST - 1)
-        who = {MISSPELT: "5", NEWCOMER: "1" if self.is_merged else NEWCOMER}
-        for month in range(FIRST, last + 1):
+            federation.lists["standard"][FIRST_MONTH - 1][player] = rating, ORDINARY_K
+            federation.facts["standard"][player] = reference.ReferenceTrackRecord(
+                100, 2050, FIRST_MONTH - 1
+            )
+        who = {MISSPELT_NAME: "5", NEWCOMER_NAME: "1" if self.is_merged else NEWCOMER_NAME}
+        for month in range(FIRST_MONTH, last + 1):
             federation.born = {player: self.born(player, month) for player in NAMES}
             events = []
             for event, start in {
@@ -179,5 +181,5 @@ class ImaginedClub:
         return {
             month: {player: listed[player] for player in NAMES}
             for month, listed in federation.lists["standard"].items()
-            if month >= FIRST
+            if month >= FIRST_MONTH
         }

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from processor.model.arrays import mapped
-from processor.model.problems import Problem, condensed
+from processor.model.arrays import map_distinct
+from processor.model.problems import Problem, condense_problems
 from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ProblemsTable, TopTable
@@ -13,8 +13,8 @@ from processor.text.wording import problem_message
 
 
 def problems_table(problems: Iterable[Problem], say: Language) -> ProblemsTable:
-    return ProblemsTable.of_rows(
-        [_row(problem, say) for problem in condensed(problems, each_question=True)]
+    return ProblemsTable.from_rows(
+        [_row(problem, say) for problem in condense_problems(problems, keep_questions=True)]
     )
 
 
@@ -22,23 +22,26 @@ def _row(problem: Problem, say: Language) -> dict[ReportColumn, str]:
     row = {
         ProblemsTable.severity: problem.severity.value,
         ProblemsTable.code: problem.code,
-        ProblemsTable.file: problem.where.file,
-        ProblemsTable.place: say.show(problem.where.place),
+        ProblemsTable.file: problem.location.file,
+        ProblemsTable.place: say.format_value(problem.location.place),
         ProblemsTable.message: problem_message(problem, say),
     }
     if question := problem.question:
-        row[ProblemsTable.event] = question.seen_in or question.event
+        row[ProblemsTable.event] = question.event_name or question.event
         row[ProblemsTable.candidates] = " ".join(candidate.id for candidate in question.candidates)
-        if question.row:
-            row[ProblemsTable.name], row[ProblemsTable.id] = question.row.name, question.row.id
+        if question.person:
+            row[ProblemsTable.name], row[ProblemsTable.id] = (
+                question.person.name,
+                question.person.id,
+            )
     return row
 
 
-def worded_top(top: TopTable, say: Language) -> TopTable:
-    return replace(top, category=mapped(top.category, say.show))
+def translate_top_table(top: TopTable, say: Language) -> TopTable:
+    return replace(top, category=map_distinct(top.category, say.format_value))
 
 
-def working_tables(report: MonthReport, say: Language) -> list[ReportTable]:
+def detail_tables(report: MonthReport, say: Language) -> list[ReportTable]:
     """Those that follow the lists, in their order."""
     own = report.tables
     problems = problems_table(report.problems, say)
@@ -54,9 +57,9 @@ def working_tables(report: MonthReport, say: Language) -> list[ReportTable]:
     ]
 
 
-def reading_tables(report: MonthReport, say: Language) -> list[ReportTable]:
+def display_tables(report: MonthReport, say: Language) -> list[ReportTable]:
     return [
         report.tables.new_list,
-        worded_top(report.tables.top, say),
-        *working_tables(report, say),
+        translate_top_table(report.tables.top, say),
+        *detail_tables(report, say),
     ]
