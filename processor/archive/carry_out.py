@@ -20,6 +20,7 @@ from processor.archive.carry_tables import (
     table_digest,
 )
 from processor.archive.rated_games import pack_event_memory
+from processor.archive.rule_numbers import pack_rule_summary
 from processor.model.arrays import Array, ranks_from_order
 from processor.model.codes import RATING_TYPES
 from processor.model.inputs import Players
@@ -80,7 +81,8 @@ def _about(report: MonthReport, tables: list[ReportTable], say: Language) -> Car
             if kind in report.rated_month.by_type
             else []
         )
-        numbers = " ".join(f"{name}={value}" for name, value in report.rule_numbers[kind].items())
+        rule_numbers = pack_rule_summary(report.rule_summaries[kind])
+        numbers = " ".join(f"{name}={number}" for name, number in rule_numbers.items())
         items += [
             (f"lists.{kind}", " ".join(map(str, months)), say("about.lists")),
             (

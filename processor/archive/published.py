@@ -83,7 +83,7 @@ def read_published_month(stored: StoredReport) -> UncensoredMonth:
         first_rating_games=FirstGamesTable.concat(
             [behind_firsts, FirstGamesTable.from_table(waiting.rows(~waiting.disregarded))]
         ),
-        rule_numbers={kind: stored.rule_numbers(kind) for kind in RATING_TYPES},
+        rule_summaries={kind: stored.rule_summary(kind) for kind in RATING_TYPES},
     )
     events = stored.words_to_codes(stored.read_table(EventsTable))
     named = set(stored.read_table(CarriedEvents, [CarriedEvents.key, CarriedEvents.event]).event)

@@ -13,6 +13,7 @@ from processor.model.arrays import (
     factorize,
     group_rows,
     map_distinct,
+    mask_of_rows,
     object_array,
     split_by_key,
 )
@@ -20,6 +21,7 @@ from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
 from processor.model.inputs import (
     REMEMBERED_STATUSES,
     EventMemory,
+    Players,
     RememberedEvent,
     RememberedGames,
 )
@@ -27,7 +29,10 @@ from processor.model.months import date_from_number, day_number, parse_month_num
 from processor.model.report.month import PlayerOrder
 from processor.model.resolved import Games, LeftOutReason, ResolvedMonth, map_events
 from processor.resources import setting
+from processor.text.collation import Alphabet, alphabetical_ranks
 
+# Reports are compared by their remembered games, so this order must not follow their language.
+_STORED_ALPHABET = Alphabet("abcçdefgğhıijklmnoöpqrsştuüvwxyz", "ABCÇDEFGĞHIİJKLMNOÖPQRSŞTUÜVWXYZ")
 _CELL_LENGTH = 1800  # as much as the tallest row can show
 _UNCOLOURED = "~"  # after the result, when the file did not say who had White
 _SCORES = {WIN: "1", DRAW: "=", LOSS: "0"}
@@ -140,7 +145,7 @@ def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
     )[month.games.event]
     paired = np.isin(month.games.status, REMEMBERED_STATUSES) & (month.games.black_player != NO_ROW)
     games = month.games.rows(live & paired & ~month.games.is_in_other_submission)
-    written = _written(games, month.identified.players.id, order)
+    written = _written(games, month.identified.players, order)
     rows = []
     for own in split_by_key(
         group_rows(games.event, games.round, games.date)[0], np.arange(len(games))
@@ -166,13 +171,23 @@ def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
     return CarriedEvents.from_rows(rows)
 
 
-def _written(games: Games, ids: Array, order: PlayerOrder) -> Array:
+def _stored_name_ranks(players: Players, rows: Array, order: PlayerOrder) -> Array:
+    """Returns an alphabetical rank for each of `rows`, which is the same in every language."""
+    rows_by_id = order.by_id[mask_of_rows(rows.ravel(), len(players))[order.by_id]]
+    names = players.name[rows_by_id]
+    ranks = np.zeros(len(players), np.intp)
+    ranks[rows_by_id] = alphabetical_ranks(names, np.arange(len(names)), _STORED_ALPHABET)
+    ranks_of_rows: Array = ranks[rows]
+    return ranks_of_rows
+
+
+def _written(games: Games, all_players: Players, order: PlayerOrder) -> Array:
+    ids = all_players.id
     players = np.stack([games.white_player, games.black_player])
     scores = np.stack([games.white_score, games.black_score])
     # Without colours, the order of a crosstable's rows must not show in the report.
-    swap = ~games.has_colours & (
-        order.name_rank[games.white_player] > order.name_rank[games.black_player]
-    )
+    white_rank, black_rank = _stored_name_ranks(all_players, players, order)
+    swap = ~games.has_colours & (white_rank > black_rank)
     players, scores = np.where(swap, players[::-1], players), np.where(swap, scores[::-1], scores)
     outcomes = (games.status, *scores, games.has_colours)
     outcome, first = group_rows(*outcomes)

@@ -71,7 +71,7 @@ def read_statements(stored: StoredReport, player_id: str) -> list[Statement]:
         Statement(
             type=kind,
             period=stored.period,
-            rule_numbers=stored.rule_numbers(kind),
+            rules=stored.rule_summary(kind),
             games=games[kind],
             change=changes[kind],
             first_rating=firsts[kind],

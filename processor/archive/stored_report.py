@@ -21,6 +21,7 @@ from processor.archive.carry_tables import (
     CarriedPlayers,
     CarriedRatings,
 )
+from processor.archive.rule_numbers import unpack_rule_summary
 from processor.archive.words import WorkbookWords, read_workbook_words
 from processor.loaders.cells.dates import possible_dates
 from processor.loaders.cells.values import CellParsers, UnreadableCell
@@ -37,8 +38,8 @@ from processor.model.months import Month, format_month_number
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Refusal, refusal
 from processor.model.report.fields import WHOLE_KINDS, ColumnKind, ReportColumn, ReportTable
-from processor.model.report.month import RuleNumbers
 from processor.model.report.tables import ListTable, ProblemsTable
+from processor.model.rules.summary import RuleSummary
 from processor.model.table import Columns, PooledTexts
 from processor.resources import setting
 from processor.text.csv_text import unescape_formula
@@ -126,11 +127,13 @@ class StoredReport:
             filter(None, map(Month.parse, re.findall(r"\d{4}-\d\d", self.metadata.get(item, ""))))
         )
 
-    def rule_numbers(self, kind: str) -> RuleNumbers:
-        return {
-            name: int(value)
-            for name, value in re.findall(r"(\w+)=(\d+)", self.metadata.get(f"rules.{kind}", ""))
-        }
+    def rule_summary(self, rating_type: str) -> RuleSummary:
+        text = self.metadata.get(f"rules.{rating_type}", "")
+        numbers = {name: int(number) for name, number in re.findall(r"(\w+)=(\d+)", text)}
+        try:
+            return unpack_rule_summary(numbers)
+        except KeyError as error:
+            raise self.damage_error(CarriedAbout.file_stem) from error
 
     def sheet_title(self, name: str) -> str | Phrase:
         if self.workbook is None:

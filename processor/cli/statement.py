@@ -10,7 +10,7 @@ from processor.jobs.one_player import Calculation
 from processor.model.codes import KReason
 from processor.model.options import CalculatorPlayer
 from processor.model.phrase import type_phrase
-from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
+from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.report.statement import (
     CALCULATION_COLUMNS,
     EARLIER_GAME_COLUMNS,
@@ -19,7 +19,6 @@ from processor.model.report.statement import (
     Statement,
 )
 from processor.model.report.tables import ChangesTable, PlayerTable
-from processor.text.figures import format_number
 from processor.text.language import Language
 from processor.text.statement import (
     calculator_remarks,
@@ -75,19 +74,19 @@ def _overview(history: PlayerHistory, say: Language) -> list[str]:
     rows = []
     for of_type in zip(*history.months, strict=True):
         if any(own.list_entry or len(own.pending) for own in of_type):
-            rows += [[say(f"type.{own.type}"), str(own.period), *_figures(own)] for own in of_type]
+            rows += [
+                [say(f"type.{own.type}"), str(own.period), *_figures(own, say)] for own in of_type
+            ]
     headers = [say(f"column.{name}") for name in ("type", "list", "rating", "change", "games", "k")]
     return _underlined(say("statement.history")) + grid_lines(
         headers, rows, right_aligned=[False, False, True, True, True, True]
     )
 
 
-def _figures(statement: Statement) -> list[str]:
+def _figures(statement: Statement, say: Language) -> list[str]:
     listing = statement.list_entry
     change = (
-        format_number(statement.change.change[0], ColumnKind.SIGNED, show_plus=True)
-        if len(statement.change)
-        else ""
+        say.format_number(statement.change.change[0], signed=True) if len(statement.change) else ""
     )
     if not listing or not listing.rating:
         return ["-", change, "", ""]

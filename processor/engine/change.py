@@ -8,7 +8,7 @@ from processor.engine.lists import GameRules
 from processor.model.arrays import Array, max_by_group, sum_by_group
 from processor.model.codes import HUNDREDTHS_PER_POINT, WIN, GameNote, GameStatus
 from processor.model.ratings import AssessedSides, ChangeTotals, RatedSides
-from processor.rules.k_table import KTable
+from processor.model.rules.k_table import KTable
 
 _EVEN = HUNDREDTHS_PER_POINT // 2
 

@@ -9,7 +9,8 @@ from processor.model.arrays import Array, mask_of_rows, min_by_group, sum_by_gro
 from processor.model.codes import DRAW, HUNDREDTHS_PER_POINT, WIN, GameStatus
 from processor.model.inputs import PendingGames
 from processor.model.ratings import FirstRatings, RatedSides
-from processor.rules.editions import FirstRating, FirstRatingMethod
+from processor.model.rules.summary import FirstRatingMethod
+from processor.rules.editions import FirstRating
 
 
 def divide_half_up(numerator: Array, denominator: Array) -> Array:

@@ -7,8 +7,8 @@ import numpy as np
 from processor.model.arrays import Array
 from processor.model.codes import Guess
 from processor.model.ratings import RatingChanges, TrackRecord
+from processor.model.rules.k_table import UNKNOWN_AGE, Career, KTable
 from processor.model.table import Column
-from processor.rules.k_table import UNKNOWN_AGE, Career, KTable
 
 
 def has_guess(guesses: Array, guess: Guess) -> Array:

@@ -21,8 +21,8 @@ from processor.model.ratings import (
     RatingList,
     TrackRecord,
 )
-from processor.rules.editions import BelowFloor
-from processor.rules.k_table import Career, KTable
+from processor.model.rules.k_table import Career, KTable
+from processor.model.rules.summary import BelowFloor
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from processor.model.codes import (
 from processor.model.inputs import ListFacts
 from processor.model.months import Month
 from processor.model.ratings import RatingList, TrackRecord
+from processor.model.rules.k_table import UNKNOWN_AGE, Career, KTable
 from processor.rules.editions import Edition
-from processor.rules.k_table import UNKNOWN_AGE, Career, KTable
 
 _NO_GUESS = Guess(0)
 _NOTHING_KNOWN = Guess.GAMES_ASSUMED | Guess.PEAK_UNKNOWN | Guess.AGE | Guess.LAST_GAME

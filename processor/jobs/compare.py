@@ -24,8 +24,8 @@ from processor.resolve.decisions import Decisions
 from processor.resolve.lists import MergedLists, merge_lists
 from processor.resolve.period import stated_period
 from processor.rules.files import load_rules
+from processor.text.collation import Alphabet, alphabetical_ranks
 from processor.text.language import Language
-from processor.text.names import alphabetical_ranks
 from processor.writers.atomic import StagedOutput, refuse_overwriting_inputs
 
 
@@ -82,7 +82,7 @@ def compare_lists(path_a: Path, path_b: Path, options: Options) -> Comparison:
             _latest(own, kind, rows, len(ids)).rows(wanted)
             for own, rows in ((a, rows_a), (b, rows_b))
         )
-        parts.append(_differences(kind, everyone, one, other))
+        parts.append(_differences(kind, everyone, one, other, Language(options.lang).alphabet))
         count += int(np.count_nonzero((one.rating > 0) | (other.rating > 0)))
     in_one = [
         kind for kind in RATING_TYPES if (kind in a.known.by_type) != (kind in b.known.by_type)
@@ -104,7 +104,9 @@ def _latest(compared: _Compared, kind: str, rows: Array, size: int) -> ListFacts
     return ListFacts(rating=spread(latest.rating), k=spread(k), games=spread(latest.games))
 
 
-def _differences(kind: str, players: Players, a: ListFacts, b: ListFacts) -> DifferencesTable:
+def _differences(
+    kind: str, players: Players, a: ListFacts, b: ListFacts, alphabet: Alphabet
+) -> DifferencesTable:
     in_a, in_b = a.rating > 0, b.rating > 0
     findings = {"only-a": in_a & ~in_b, "only-b": in_b & ~in_a}
     for column in (ListFacts.rating, ListFacts.k, ListFacts.games):
@@ -113,7 +115,9 @@ def _differences(kind: str, players: Players, a: ListFacts, b: ListFacts) -> Dif
         )
     who = np.flatnonzero(np.logical_or.reduce(list(findings.values())))
     difference = np.where(in_a & in_b, b.rating - a.rating, 0)
-    by_name = alphabetical_ranks(players.name[who], argsort_texts(players.id[who].tolist()))
+    by_name = alphabetical_ranks(
+        players.name[who], argsort_texts(players.id[who].tolist()), alphabet
+    )
     who = who[np.lexsort((by_name, -abs(difference[who])))]
 
     def shown(values: Array) -> Any:

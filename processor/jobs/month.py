@@ -16,6 +16,7 @@ from processor.model.resolved import RatedMonth
 from processor.report.month import make_report
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules, parse_rules
+from processor.text.language import Language
 from processor.text.vocabulary import load_vocabulary
 
 
@@ -68,5 +69,9 @@ def rate_month(options: Options, rules: Rules | None = None) -> MonthReport:
         raise Refusal(*checked.problems)
     options.progress(phrase("progress.tables"))
     return make_report(
-        checked.month, checked.job.rules, checked.problems.items, checked.job.inputs.files
+        checked.month,
+        checked.job.rules,
+        checked.problems.items,
+        checked.job.inputs.files,
+        Language(options.lang),
     )

@@ -28,6 +28,7 @@ from processor.model.report.statement import Statement
 from processor.report.month import make_report
 from processor.resolve.month import PassOverrides
 from processor.rules.files import load_rules
+from processor.text.language import Language
 from processor.text.vocabulary import load_vocabulary
 
 _PLAYER, _OTHERS = "player", "others"
@@ -115,13 +116,13 @@ def calculate_player(player: CalculatorPlayer, rules_file: Path | None) -> Calcu
     )
     if done.month is None or done.problems.errors:
         raise Refusal(*done.problems)
-    report = make_report(done.month, rules, [], [])
+    report = make_report(done.month, rules, [], [], Language())
     own, others = report.tables, player.other_games * DRAW / WIN
     change = own.changes.rows(own.changes.id == _PLAYER)
     statement = Statement(
         type=player.type,
         period=player.period,
-        rule_numbers=report.rule_numbers[player.type],
+        rules=report.rule_summaries[player.type],
         games=own.games.rows((own.games.id == _PLAYER) & (own.games.file != _OTHERS)),
         change=replace(
             change, score=change.score - others, expected=(change.expected - others).round(2)

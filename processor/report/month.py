@@ -19,13 +19,15 @@ from processor.report.source import ReportSource
 from processor.report.summary import summarise_month
 from processor.report.top_lists import top_table
 from processor.rules.editions import Rules
-from processor.rules.numbers import rule_numbers
+from processor.rules.summary import summarise_rules
+from processor.text.language import Language
 
 
 def make_report(
-    month: RatedMonth, rules: Rules, problems: list[Problem], files: list[InputFile]
+    month: RatedMonth, rules: Rules, problems: list[Problem], files: list[InputFile], say: Language
 ) -> MonthReport:
-    view, period = ReportSource(month), month.resolved.period
+    """The report holds codes and no words. `say` only gives the order of the names."""
+    view, period = ReportSource(month, say.alphabet), month.resolved.period
     new_list = list_table(view)
     tables = MonthTables(
         new_list=new_list,
@@ -47,8 +49,8 @@ def make_report(
         rules_name=rules.name,
         rules_checksum=rules.checksum,
         rules_text=rules.text,
-        rule_numbers={
-            kind: rule_numbers(rules.edition_for_list(kind, period)) for kind in RATING_TYPES
+        rule_summaries={
+            kind: summarise_rules(rules.edition_for_list(kind, period)) for kind in RATING_TYPES
         },
         rated_month=month,
         player_order=view.player_order,

@@ -12,17 +12,21 @@ from processor.model.report.public import PublicList, PublicTop, TitlesTable
 from processor.report.ratings import ranks_of_sorted
 from processor.report.top_lists import select_top_rows
 from processor.resources import load_config, setting
-from processor.text.names import alphabetical_ranks
+from processor.text.collation import Alphabet, alphabetical_ranks
 
 
-def public_top_table(listed: PublicList, born: Array, period: Month) -> PublicTop:
+def public_top_table(
+    listed: PublicList, born: Array, period: Month, alphabet: Alphabet
+) -> PublicTop:
     """The officer's top lists, and then each club's and region's. `born` is by row; 0 keeps one out of the ages."""
     rows, names, rank = select_top_rows(replace(listed, birth_year=born), period)
     parts = [replace(PublicTop.from_table(listed.rows(rows)), category=names, rank=rank)]
     for column in (PublicList.club, PublicList.region):
         rows = np.flatnonzero(~listed.inactive & (listed[column] != ""))
         group, first = group_rows(listed[column][rows], listed.type[rows])
-        place = alphabetical_ranks(listed[column][rows[first]], np.arange(len(first)))[group]
+        place = alphabetical_ranks(listed[column][rows[first]], np.arange(len(first)), alphabet)[
+            group
+        ]
         chosen, ranked = [np.arange(0)], [np.arange(0)]
         for own in split_by_key(place, rows):
             rank = ranks_of_sorted(listed.rating[own])

@@ -172,7 +172,7 @@ class Censor:
                 first_ratings=self.censor_player_rows(tables.first_ratings),
                 pending=self.censor_player_rows(tables.pending),
                 first_rating_games=self._games(tables.first_rating_games),
-                rule_numbers=tables.rule_numbers,
+                rule_summaries=tables.rule_summaries,
             ),
             events=replace(
                 events, event=map_distinct(events.event, self.event), file=numbers, reason=""

@@ -12,7 +12,7 @@ from processor.model.ratings import RatedSides, RatedType
 from processor.model.report.month import PlayerOrder
 from processor.model.resolved import RatedMonth, map_events
 from processor.model.table import PooledTexts
-from processor.text.names import alphabetical_ranks
+from processor.text.collation import Alphabet, alphabetical_ranks
 
 _OfPlayers = TypeVar("_OfPlayers", bound=PlayerRows)
 _LONGEST_ROUND = 3  # digits
@@ -25,7 +25,7 @@ def enum_code_column(values: Array, kind: type[CodedEnum]) -> PooledTexts:
 
 
 class ReportSource:
-    def __init__(self, month: RatedMonth) -> None:
+    def __init__(self, month: RatedMonth, alphabet: Alphabet) -> None:
         resolved = month.resolved
         self.resolved, self.by_type, self.period = resolved, month.by_type, resolved.period
         self.events, self.games, self.players = (
@@ -35,7 +35,9 @@ class ReportSource:
         )
         self.event_names = map_events(self.events, lambda event: event.name, object)
         by_id = argsort_texts(self.players.id.tolist())
-        self.player_order = PlayerOrder(by_id, alphabetical_ranks(self.players.name, by_id))
+        self.player_order = PlayerOrder(
+            by_id, alphabetical_ranks(self.players.name, by_id, alphabet)
+        )
         self.sides = RatedSides.concat([rated.sides for rated in self.by_type.values()])
         # By game: round 10 comes after round 9.
         self.round_order = map_distinct(

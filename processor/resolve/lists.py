@@ -22,12 +22,12 @@ from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import type_phrase
 from processor.model.ratings import ListFactsByType
+from processor.model.rules.summary import BelowFloor
 from processor.model.table import Columns
 from processor.resolve.context import MonthContext
 from processor.resolve.list_selection import fill_missing_ids
 from processor.resolve.period import month_of_list
 from processor.resources import setting
-from processor.rules.editions import BelowFloor
 from processor.text.language import format_person
 from processor.text.similarity import could_be_same_name
 

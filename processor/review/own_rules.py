@@ -3,7 +3,8 @@
 from processor.model.phrase import phrase, type_phrase
 from processor.model.problems import Problems
 from processor.model.resolved import RatedMonth
-from processor.rules.editions import BelowFloor, Rules
+from processor.model.rules.summary import BelowFloor
+from processor.rules.editions import Rules
 from processor.rules.files import fide_rules
 
 

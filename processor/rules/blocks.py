@@ -6,9 +6,10 @@ from functools import cache
 from typing import Any
 
 from processor.model.codes import RATING_TYPES
+from processor.model.rules.k_table import KStep, KTable
+from processor.model.rules.summary import BelowFloor, FirstRatingMethod
 from processor.resources import load_config
-from processor.rules.editions import BelowFloor, Edition, FirstRatingMethod
-from processor.rules.k_table import KStep, KTable
+from processor.rules.editions import Edition
 
 RuleBlock = dict[str, Any]  # as TOML gives it
 BlocksBySection = dict[str, list[RuleBlock]]  # by section

@@ -6,6 +6,8 @@ from itertools import product
 
 from processor.model.codes import RATING_TYPES, STANDARD
 from processor.model.phrase import phrase
+from processor.model.rules.k_table import find_unreachable_steps
+from processor.model.rules.summary import FirstRatingMethod
 from processor.rules.blocks import (
     BlocksBySection,
     RuleBlock,
@@ -15,8 +17,7 @@ from processor.rules.blocks import (
     find_edition_dates,
     parse_k_steps,
 )
-from processor.rules.editions import METHOD_SPECIFIC_KEYS, FirstRatingMethod
-from processor.rules.k_table import find_unreachable_steps
+from processor.rules.editions import METHOD_SPECIFIC_KEYS
 from processor.rules.schema import KeyPath, RuleFault
 
 

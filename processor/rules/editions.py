@@ -7,23 +7,10 @@ from enum import StrEnum
 
 from processor.model.codes import STANDARD
 from processor.model.months import Month
-from processor.rules.k_table import KTable
+from processor.model.rules.k_table import KTable
+from processor.model.rules.summary import BelowFloor, FirstRatingMethod
 
 MINUTE = 60
-
-
-class BelowFloor(StrEnum):
-    DROP = "drop"
-    HOLD = "hold"
-
-
-class FirstRatingMethod(StrEnum):
-    """Of a first rating."""
-
-    DP = "dp"
-    LINEAR = "linear"
-    HALF_POINTS = "half-points"
-    START = "start"
 
 
 # Keys of a first rating that only one method reads.

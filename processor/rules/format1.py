@@ -5,9 +5,9 @@ from dataclasses import asdict, fields
 from datetime import date
 
 from processor.model.codes import RATING_TYPES
+from processor.model.rules.k_table import KLadder, KTable
 from processor.rules.blocks import BlocksBySection, RuleBlock, fide_blocks, k_steps_as_dicts
 from processor.rules.editions import Edition
-from processor.rules.k_table import KLadder, KTable
 
 # Its sections and keys, in its order.
 KEYS_BY_SECTION = {

@@ -11,10 +11,11 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from processor.model.codes import RATING_TYPES
 from processor.model.phrase import Phrase, phrase
+from processor.model.rules.k_table import STEP_CONDITIONS
+from processor.model.rules.summary import BelowFloor, FirstRatingMethod
 from processor.rules import format1
 from processor.rules.blocks import SECTIONS, RuleBlock
-from processor.rules.editions import BelowFloor, FirstRatingMethod, PrintedRating
-from processor.rules.k_table import STEP_CONDITIONS
+from processor.rules.editions import PrintedRating
 
 _LARGEST, _MOST_STEPS, _HIGHEST_K, _OLDEST = 10_000, 20, 200, 120
 _STRICT = ConfigDict(strict=True, extra="forbid")

@@ -8,33 +8,35 @@ from processor.model.months import Month
 from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.text.language import Language
 
+_IN_HUNDREDTHS = (ColumnKind.DECIMAL, ColumnKind.EXACT)
+_SIGNED = (ColumnKind.SIGNED, ColumnKind.EXACT)
 
-def format_number(value: float | None, kind: ColumnKind, show_plus: bool = False) -> str:
-    if value is None or math.isnan(value):
+
+def format_plain_number(number: float | None, kind: ColumnKind) -> str:
+    """Returns a number as programs read it, in no language."""
+    if number is None or math.isnan(number):
         return ""
-    sign = "+" if show_plus and kind in (ColumnKind.SIGNED, ColumnKind.EXACT) and value > 0 else ""
-    value += 0.0  # which turns -0.0 into 0.0
-    return sign + (
-        f"{value:.2f}" if kind in (ColumnKind.DECIMAL, ColumnKind.EXACT) else f"{value:.10g}"
-    )
+    number += 0.0  # This turns -0.0 into 0.0.
+    return f"{number:.2f}" if kind in _IN_HUNDREDTHS else f"{number:.10g}"
 
 
 def format_cell(value: Any, column: ReportColumn, say: Language) -> str:
+    """Returns a cell as a person reads it."""
+    kind = column.kind
     if column.is_numeric:
-        return say.format_decimal(format_number(value, column.kind, show_plus=True))
-    if column.kind is ColumnKind.MONTH:
+        if value is None or math.isnan(value):
+            return ""
+        return say.format_number(value, hundredths=kind in _IN_HUNDREDTHS, signed=kind in _SIGNED)
+    if kind is ColumnKind.MONTH:
         return say.format_value(Month.parse(value) or value)
-    if column.kind is ColumnKind.FLAG:
+    if kind is ColumnKind.FLAG:
         return say("common.yes") if value else ""
-    return (
-        say(f"{column.language_section}.{value}")
-        if column.language_section and value
-        else str(value)
-    )
+    if column.language_section and value:
+        return say(f"{column.language_section}.{value}")
+    return str(value)
 
 
 def format_column(table: ReportTable, column: ReportColumn, say: Language) -> list[str]:
-    values = table[column]
+    format_once = cache(lambda value: format_cell(value, column, say))
     # NaN is not equal to itself, so a blank is looked up as None.
-    words = cache(lambda value: format_cell(value, column, say))
-    return [words(None if value != value else value) for value in values.tolist()]
+    return [format_once(None if value != value else value) for value in table[column].tolist()]

@@ -1,19 +1,20 @@
 """The reason for a K, from its code to words."""
 
-from collections.abc import Mapping
+from dataclasses import asdict
+from functools import cache
 
 from processor.model.codes import KReason
+from processor.model.rules.k_table import KLadder
 from processor.text.language import Language
 
-_NAMED = {own.code for own in KReason}
-_BETWEEN = ", "
+_NAMED_REASONS = {reason.code for reason in KReason}
 
 
-def format_k_reason(code: str, numbers: Mapping[str, object], say: Language) -> str:
-    """`numbers` are the report's, which a named reason quotes."""
-    if code in _NAMED:
-        return say(f"k_reason.{code}", **numbers)
-    conditions = (part.rpartition("-") for part in code.split())
-    return _BETWEEN.join(
-        say(f"k_condition.{name}", number=number) for name, _, number in conditions
-    )
+@cache
+def format_k_reason(code: str, ladder: KLadder | None, say: Language) -> str:
+    """A named reason quotes the ladder's numbers. Any other code holds its own: `age-to-18`."""
+    if code in _NAMED_REASONS:
+        ladder_numbers = asdict(ladder) if ladder else {}
+        return say(f"k_reason.{code}", **ladder_numbers)
+    conditions = (condition.rpartition("-") for condition in code.split())
+    return ", ".join(say(f"k_condition.{name}", number=number) for name, _, number in conditions)

@@ -1,18 +1,14 @@
-"""Names folded for matching, and keyed for sorting."""
+"""Names folded for matching."""
 
 import re
 import unicodedata
 from functools import cache
 
-import numpy as np
 from anyascii import anyascii
 
-from processor.model.arrays import Array, argsort_texts, ranks_from_order
 from processor.resources import load_config
 
 _NOT_WORD = re.compile(r"[^a-z0-9]+")
-_ALPHABET = "0123456789abcçdefgğhıijklmnoöpqrsştuüvwxyz"
-_SHORT_NAME = 64  # letters; FIDE's are at most 60
 _SPELT_OUT = str.maketrans({"ü": "ue", "ö": "oe", "ä": "ae", "å": "aa", "ø": "oe"})
 _CONTROLS = dict.fromkeys([*range(32), 127], " ")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -79,36 +75,3 @@ def strip_title_and_club(name: str) -> str:
 
     name = strip_title(name)
     return (_BRACKETS.sub(kept, name).strip() or name) if "(" in name or "[" in name else name
-
-
-class _Collation(dict[int, str]):
-    """Turns each letter into one that sorts by the Turkish alphabet; an accented foreign letter goes with its base."""
-
-    def __missing__(self, point: int) -> str:
-        letter = {"I": "ı", "İ": "i"}.get(chr(point), chr(point).lower())
-        letters = letter if len(letter) == 1 and letter in _ALPHABET else fold_text(letter)
-        self[point] = "".join(map(_sorting_letter, letters))
-        return self[point]
-
-
-def _sorting_letter(letter: str) -> str:
-    """A comma sorts before other signs, and those before digits and letters."""
-    if letter in _ALPHABET:
-        return chr(ord("0") + _ALPHABET.index(letter))
-    return "!" if letter == "," else "#"
-
-
-def alphabetical_ranks(names: Array, namesakes: Array) -> Array:
-    """Each player's place in alphabetical order. Equal names keep the order `namesakes`."""
-    joined = "\0".join(names.tolist())
-    if joined.count("\0") >= len(names):
-        joined = "\0".join(name.replace("\0", " ") for name in names.tolist())
-    keys = (
-        unicodedata.normalize("NFC", joined)
-        .translate(_Collation({0: "\0"}))
-        .split("\0")[: len(names)]
-    )
-    if max(map(len, keys), default=0) > _SHORT_NAME:
-        return ranks_from_order(argsort_texts(keys, namesakes))
-    # Side by side in one block, they sort twice as fast.
-    return ranks_from_order(namesakes[np.argsort(np.array(keys, bytes)[namesakes], kind="stable")])

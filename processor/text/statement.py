@@ -1,163 +1,185 @@
 """A player's statement in sentences. Each face adds the tables of games in its own way."""
 
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
 
 import numpy as np
 
 from processor.model.arrays import group_rows, split_by_key
-from processor.model.codes import WIN
+from processor.model.months import Month
 from processor.model.options import CalculatorPlayer
-from processor.model.report.fields import ReportTable, fill_blanks
-from processor.model.report.month import RuleNumbers
+from processor.model.report.fields import fill_blanks
 from processor.model.report.statement import Statement
-from processor.model.report.tables import ChangesTable, FirstRatingsTable, GamesTable, PendingTable
+from processor.model.report.tables import GamesTable
+from processor.model.report.working import (
+    ChangeWorking,
+    FirstRatingWorking,
+    PendingWorking,
+    Working,
+)
+from processor.model.rules.summary import FirstRatingMethod
 from processor.text.figures import format_column
 from processor.text.k_reasons import format_k_reason
 from processor.text.language import Language
 
-Figures = dict[str, str]  # a row by column name, as the sentences quote it
-_Say = Callable[..., str]
-_REASONS = {ChangesTable.k_reason.name, ChangesTable.new_k_reason.name}
 
-
-def cells_by_name(table: ReportTable, say: Language) -> list[Figures]:
-    """Codes stay codes."""
-    columns = {
-        column.name: table[column].tolist()
-        if column.language_section
-        else format_column(table, column, say)
-        for column in table.report_columns()
-    }
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-
-def event_heading(game: Figures, say: Language) -> str:
-    """With the rating at which the event was played."""
-    basis = say(
-        f"statement.played_{game['source'] or 'unrated'}", rating=game["rating"], list=game["list"]
-    )
-    return f"{game['event']}: {basis}" if game["event"] else basis
+def event_headings(games: GamesTable, say: Language) -> Iterator[str]:
+    """Yields, for each game, its event's name and the rating at which it was played."""
+    ratings = format_column(games, GamesTable.rating, say)
+    list_months = format_column(games, GamesTable.list, say)
+    rows = zip(games.event, games.source, ratings, list_months, strict=True)
+    for event, source, rating, list_month in rows:
+        played_at = say(f"statement.played_{source or 'unrated'}", rating=rating, list=list_month)
+        yield f"{event}: {played_at}" if event else played_at
 
 
 def games_by_event(statement: Statement, say: Language) -> Iterator[tuple[str, GamesTable]]:
+    """Yields each event's heading, with the player's games in it."""
     games = statement.games
-    event, first = group_rows(
-        games.event, games.file, games.list, games.source, fill_blanks(games.rating)
-    )
-    for figures, rows in zip(
-        cells_by_name(games.rows(first), say),
-        split_by_key(event, np.arange(len(games))),
-        strict=True,
-    ):
-        yield event_heading(figures, say), games.rows(rows)
-
-
-def explain_rows(
-    table: ReportTable, numbers: dict[str, RuleNumbers], say: Language
-) -> list[list[str]]:
-    """For each row of the changes, the first ratings or the pending players. `numbers` is by type."""
-    sentences = _SENTENCES[type(table)]
-    quoted = {
-        kind: {name: str(number) for name, number in own.items()} for kind, own in numbers.items()
-    }
-    words = cache(lambda kind, reason: format_k_reason(reason, numbers[kind], say))
-    found = []
-    for row in cells_by_name(table, say):
-        figures = (
-            quoted[row["type"]]
-            | row
-            | {name: words(row["type"], row[name]) for name in _REASONS & row.keys()}
-        )
-        found.append(list(sentences(figures, partial(say.fill_in, figures))))
-    return found
+    ratings = fill_blanks(games.rating)
+    events, first_rows = group_rows(games.event, games.file, games.list, games.source, ratings)
+    headings = event_headings(games.rows(first_rows), say)
+    rows_by_event = split_by_key(events, np.arange(len(games)))
+    for heading, rows in zip(headings, rows_by_event, strict=True):
+        yield heading, games.rows(rows)
 
 
 def explain_rating(statement: Statement, say: Language) -> list[list[str]]:
-    """Paragraphs: from the games to the rating."""
-    tables = (statement.change, statement.first_rating, statement.pending)
-    return [
-        own
-        for table in tables
-        for own in explain_rows(table, {statement.type: statement.rule_numbers}, say)
-    ]
+    """Returns the paragraphs that lead from the games to the rating."""
+    return [explain_working(working, say) for working in statement.workings]
 
 
-def _change(change: Figures, say: _Say) -> Iterator[str]:
-    yield say("statement.k", k=change["listed_k"], reason=change["k_reason"])
-    if change["k"] != change["listed_k"]:
-        yield say("statement.k_limited")
-    if change["guessed"]:
-        yield say("statement.k_guessed", guess=say(f"guessed.{change['guessed']}"))
-    yield say("statement.sum")
-    if not change["new_rating"]:
-        yield say("statement.dropped")
-    else:
-        is_held = "held_at" in change and int(change["old_rating"]) + int(change["change"]) < int(
-            change["held_at"]
+def explain_working(working: Working, say: Language) -> list[str]:
+    match working:
+        case ChangeWorking():
+            return list(_explain_change(working, say))
+        case FirstRatingWorking():
+            return list(_explain_first_rating(working, say))
+        case PendingWorking():
+            return list(_explain_pending(working, say))
+
+
+def _explain_change(working: ChangeWorking, say: Language) -> Iterator[str]:
+    rules = working.rules
+    k_reason = format_k_reason(working.k_reason, rules.k_ladder, say)
+    yield say("statement.k", k=working.listed_k, reason=k_reason)
+    if working.is_k_limited:
+        yield say(
+            "statement.k_limited", games=working.games, period_limit=rules.period_limit, k=working.k
         )
-        yield say("statement.held" if is_held else "statement.new_rating")
-        yield say("statement.new_k", k=change["new_k"], reason=change["new_k_reason"])
-
-
-def _first_rating(first: Figures, say: _Say) -> Iterator[str]:
-    has_draws = first["draws"] != "0"
-    yield say("statement.first_average" if has_draws else "statement.first_plain_average")
-    surplus = round(WIN * float(first["score"].replace(",", "."))) - int(
-        first["games"]
-    )  # wins less losses
-    if "per_game" in first:
-        over = str(int(first["games"]) + int(first["draws"]))
-        yield say("statement.first_linear", surplus=str(surplus), over=over)
-    elif "per_half_point" in first and surplus > 0:
-        yield say("statement.first_half_points", surplus=str(surplus))
-        yield say("statement.first_sum")
-    else:
-        yield say("statement.first_p" if has_draws else "statement.first_plain_p")
-        yield say("statement.first_sum")
-    if first["performance"] != first["rating"]:
-        yield say("statement.first_limited")
-    yield say("statement.first_rating")
-
-
-def _pending(pending: Figures, say: _Say) -> Iterator[str]:
-    if pending["disregarded"] != "0":
-        yield say("statement.disregarded")
-    if pending["games_needed"] == "0":
-        yield say("statement.under_floor")
+    if working.guessed:
+        yield say("statement.k_guessed", guess=say(f"guessed.{working.guessed}"))
+    change = say.format_number(working.change, signed=True)
+    yield say(
+        "statement.sum",
+        games=working.games,
+        score=say.format_number(working.score),
+        expected=say.format_number(working.expected, hundredths=True),
+        change_exact=say.format_number(working.change_exact, hundredths=True, signed=True),
+        change=change,
+    )
+    if working.is_dropped:
+        yield say(
+            "statement.dropped", old_rating=working.old_rating, change=change, floor=rules.floor
+        )
         return
-    yield say("statement.games_needed")
-    if pending["games"] != "0":
-        yield say("statement.estimate")
+    key = "statement.held" if working.is_held_at_floor else "statement.new_rating"
+    yield say(key, old_rating=working.old_rating, change=change, new_rating=working.new_rating)
+    new_k_reason = format_k_reason(working.new_k_reason, rules.k_ladder, say)
+    yield say("statement.new_k", k=working.new_k, reason=new_k_reason)
 
 
-_SENTENCES: dict[type[ReportTable], Callable[[Figures, _Say], Iterator[str]]] = {
-    ChangesTable: _change,
-    FirstRatingsTable: _first_rating,
-    PendingTable: _pending,
-}
+def _explain_first_rating(working: FirstRatingWorking, say: Language) -> Iterator[str]:
+    rules = working.rules
+    average = say.format_number(working.average, hundredths=True)
+    score = say.format_number(working.score)
+    dp = say.format_number(working.dp, signed=True)
+    yield say(
+        "statement.first_average" if rules.imagined_draws else "statement.first_plain_average",
+        games=working.games,
+        opponents_sum=working.opponents_sum,
+        draws=rules.imagined_draws,
+        draw_rating=rules.draw_rating,
+        average=average,
+    )
+    if working.method is FirstRatingMethod.LINEAR:
+        yield say(
+            "statement.first_linear",
+            score=score,
+            surplus=working.wins_less_losses,
+            average=average,
+            per_game=rules.per_game,
+            over=working.games_with_draws,
+            performance=working.performance,
+        )
+    else:
+        if working.method is FirstRatingMethod.HALF_POINTS:
+            yield say(
+                "statement.first_half_points",
+                score=score,
+                surplus=working.wins_less_losses,
+                per_half_point=rules.per_half_point,
+                dp=dp,
+            )
+        else:
+            key = "statement.first_p" if rules.imagined_draws else "statement.first_plain_p"
+            yield say(key, score=score, p=say.format_number(working.p, hundredths=True), dp=dp)
+        yield say("statement.first_sum", average=average, dp=dp, performance=working.performance)
+    if working.is_capped:
+        yield say("statement.first_limited", maximum=rules.first_rating_maximum)
+    yield say("statement.first_rating", rating=working.rating, k=working.k)
+
+
+def _explain_pending(working: PendingWorking, say: Language) -> Iterator[str]:
+    score = say.format_number(working.score)
+    if working.disregarded:
+        yield say("statement.disregarded", disregarded=working.disregarded)
+    if working.is_under_floor:
+        yield say(
+            "statement.under_floor",
+            games=working.games,
+            score=score,
+            estimate=working.estimate,
+            floor=working.rules.floor,
+        )
+        return
+    yield say(
+        "statement.games_needed",
+        games=working.games,
+        score=score,
+        games_needed=working.games_needed,
+    )
+    if working.games:
+        kept_until = Month.parse(working.kept_until)
+        yield say("statement.estimate", estimate=working.estimate, kept_until=kept_until)
 
 
 def explain_no_change(statement: Statement, say: Language) -> list[str]:
-    """For a rated player with no change on the list."""
-    listing = statement.list_entry
-    if not listing or not listing.rating or len(statement.change) or len(statement.first_rating):
+    """Returns the sentences for a rated player whom the list shows no change for."""
+    entry = statement.list_entry
+    if not entry or not entry.rating or len(statement.change) or len(statement.first_rating):
         return []
-    idle = (
-        "statement.at_floor"
-        if listing.rating == statement.rule_numbers.get("held_at")
-        else "statement.unchanged"
-    )
-    key = "statement.not_published" if listing.games else idle
-    sentences = [say(key, rating=listing.rating, k=listing.k)]
-    return [*sentences, say("statement.inactive")] if listing.inactive else sentences
+    if entry.games:
+        key = "statement.not_published"
+    elif entry.rating == statement.rules.held_floor:
+        key = "statement.at_floor"
+    else:
+        key = "statement.unchanged"
+    sentences = [say(key, rating=entry.rating, k=entry.k)]
+    if entry.inactive:
+        sentences.append(say("statement.inactive"))
+    return sentences
 
 
 def calculator_remarks(player: CalculatorPlayer, statement: Statement, say: Language) -> list[str]:
-    """What a calculator adds to the statement."""
-    found = [say("statement.other_games", count=player.other_games)] if player.other_games else []
-    if not (len(statement.change) or len(statement.first_rating) or len(statement.pending)):
-        rating = player.rating or player.standard_rating or statement.rule_numbers.get("start")
-        key = "statement.no_counted_game" if rating else "statement.no_pending_game"
-        found.append(say(key, rating=rating, **statement.rule_numbers))
-    return found
+    """Returns what a calculator adds to the statement."""
+    remarks = []
+    if player.other_games:
+        remarks.append(say("statement.other_games", count=player.other_games))
+    if statement.workings:
+        return remarks
+    rules = statement.rules
+    if rating := player.rating or player.standard_rating or rules.starting_rating:
+        remarks.append(say("statement.no_counted_game", rating=rating))
+    else:
+        remarks.append(say("statement.no_pending_game", first_games=rules.first_rating_games))
+    return remarks

@@ -11,8 +11,8 @@ from flask import request
 
 from processor.model.arrays import Array, map_distinct
 from processor.model.report.fields import ReportColumn, ReportTable
+from processor.text.collation import alphabetical_ranks
 from processor.text.figures import format_cell
-from processor.text.names import alphabetical_ranks
 from processor.web.request_context import current_language
 
 _ROWS = 50
@@ -76,7 +76,9 @@ def paged_table_view(
         figures = (
             table[by].astype(float)
             if by.is_numeric
-            else alphabetical_ranks(map_distinct(table[by], str), order)
+            else alphabetical_ranks(
+                map_distinct(table[by], str), order, current_language().alphabet
+            )
         )
         order = np.argsort(
             -figures if descending else figures, kind="stable"

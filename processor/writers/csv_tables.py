@@ -8,7 +8,7 @@ from pathlib import Path
 
 from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.text.csv_text import escape_formula
-from processor.text.figures import format_number
+from processor.text.figures import format_plain_number
 from processor.writers.atomic import sync_to_disk
 from processor.writers.cells import (
     Renderer,
@@ -55,7 +55,7 @@ class _Renderers:
 
 def _render(column: ReportColumn) -> RenderFunction | None:
     if column.is_numeric:
-        return render_each(lambda value: format_number(value, column.kind))
+        return render_each(lambda value: format_plain_number(value, column.kind))
     if column.kind is ColumnKind.FLAG:
         return render_each(lambda value: "true" if value else "false")
     if column.kind is ColumnKind.DATE:

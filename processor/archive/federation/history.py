@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from processor.archive.carry_tables import CarriedPlayers
 from processor.archive.published import read_published_list
+from processor.archive.rule_numbers import pack_rule_summary, unpack_rule_summary
 from processor.archive.statements import STATEMENT_TABLES, read_merged_ids, read_names_by_id
 from processor.archive.stored_report import StoredReport
 from processor.model.codes import RATING_TYPES
@@ -17,7 +18,7 @@ from processor.model.federation import Register, RegisterEntry
 from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.report.fields import ReportTable, fill_blanks
-from processor.model.report.month import RuleNumbers
+from processor.model.rules.summary import RuleSummary
 from processor.text.names import folded_words
 
 _Table = TypeVar("_Table", bound=ReportTable)
@@ -83,7 +84,9 @@ class HistoryIndex:
         self._run_many(
             "insert or ignore into names values (?, ?)", read_names_by_id(stored).items()
         )
-        numbers = json.dumps({kind: stored.rule_numbers(kind) for kind in RATING_TYPES})
+        numbers = json.dumps(
+            {kind: pack_rule_summary(stored.rule_summary(kind)) for kind in RATING_TYPES}
+        )
         self._run("insert into sources values (?, ?, ?)", [str(stored.period), stamp, numbers])
 
     def set_players(self, latest: StoredReport, register: Register, stamp: str) -> None:
@@ -179,11 +182,11 @@ class HistoryIndex:
             ]
         )
 
-    def rule_numbers(self, period: Month) -> dict[str, RuleNumbers]:
+    def rule_summaries(self, period: Month) -> dict[str, RuleSummary]:
         (numbers,) = self._run(
             "select rule_numbers from sources where name = ?", [str(period)]
         ).fetchone()
-        return dict(json.loads(numbers))
+        return {kind: unpack_rule_summary(packed) for kind, packed in json.loads(numbers).items()}
 
 
 def _particulars(row: Sequence[Any]) -> RegisterEntry:

@@ -41,6 +41,7 @@ from processor.resolve.answers.targets import (
 )
 from processor.rules.editions import Rules
 from processor.text.digest import short_digest
+from processor.text.language import Language
 from processor.text.names import folded_words
 
 
@@ -256,7 +257,11 @@ class CheckedMonth:
         if checked.month is None or self.errors:
             return None
         return make_report(
-            checked.month, checked.job.rules, checked.problems.items, checked.job.inputs.files
+            checked.month,
+            checked.job.rules,
+            checked.problems.items,
+            checked.job.inputs.files,
+            Language(checked.job.options.lang),
         )
 
 

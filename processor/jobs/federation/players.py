@@ -112,7 +112,7 @@ def player_page_data(
     with open_history_index(federation.folder.cache_dir) as history:
         ids, numbers, ranks = (
             history.current_and_former_ids(details.id),
-            history.rule_numbers(period),
+            history.rule_summaries(period),
             history.ranks(details.id),
         )
         ratings, played = history.ratings(ids), history.months_with_rows(GamesTable, ids)
@@ -160,7 +160,7 @@ def player_statements(
             first_ratings=history.read_rows(FirstRatingsTable, period, ids),
             pending=history.read_rows(PendingTable, period, ids),
             first_rating_games=FirstGamesTable.concat(so_far),
-            rule_numbers=history.rule_numbers(period),
+            rule_summaries=history.rule_summaries(period),
         )
     return [statement for own in statements_by_player(tables, say).values() for statement in own]
 

@@ -157,7 +157,7 @@ class _Maker:
 
     def _public(self, period: Month) -> CensoredMonth:
         stored = open_report(self.reports[period], self.federation.options)
-        return censor_report(stored, self.privacy, self._details(period))
+        return censor_report(stored, self.privacy, self._details(period), self.say)
 
     def make(self) -> PublicFiles:
         revised: set[str] = set()

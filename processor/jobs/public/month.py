@@ -31,7 +31,7 @@ from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.ratings import TrackRecord
 from processor.model.report.fields import blank_zeros, fill_blanks, nullable_ints, to_decimals
-from processor.model.report.month import MonthReport, RuleNumbers
+from processor.model.report.month import MonthReport
 from processor.model.report.public import (
     CensoredMonth,
     Letterhead,
@@ -41,12 +41,13 @@ from processor.model.report.public import (
     UncensoredMonth,
 )
 from processor.model.report.tables import GamesTable, ListTable
+from processor.model.rules.k_table import KTable
+from processor.model.rules.summary import RuleSummary
 from processor.report.news import public_top_table, titles_table
 from processor.report.privacy import Censor, PrivacySettings
 from processor.resolve.identity.register import apply_register
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, parse_rules
-from processor.rules.numbers import k_table_from_numbers
 from processor.text.language import Language
 from processor.text.vocabulary import load_vocabulary
 from processor.writers.atomic import (
@@ -105,7 +106,9 @@ def report_rules_or_fide(stored: StoredReport) -> Rules:
     return parse_rules(text) if (text := read_rules_text(stored)) else fide_rules()
 
 
-def infer_k_reasons(listed: ListTable, period: Month, numbers: dict[str, RuleNumbers]) -> Array:
+def infer_k_reasons(
+    listed: ListTable, period: Month, rules_by_type: dict[str, RuleSummary]
+) -> Array:
     """A report gives the reason only for those who played."""
     found = np.full(len(listed), KReason.LISTED.code, object)
     guesses = map_distinct(listed.guessed, CellParsers(load_vocabulary()).parse_guesses, int)
@@ -115,7 +118,9 @@ def infer_k_reasons(listed: ListTable, period: Month, numbers: dict[str, RuleNum
         guesses=guesses,
     )
     for kind in RATING_TYPES:
-        rules = k_table_from_numbers(numbers[kind])
+        summary = rules_by_type[kind]
+        assumed_games = max(step.games_under for step in summary.k_steps)
+        rules = KTable(summary.k_steps, summary.period_limit, assumed_games)
         career = build_career(
             fill_blanks(listed.rating, 0),
             standing,
@@ -150,11 +155,11 @@ def _with_register(month: UncensoredMonth, register: Register) -> UncensoredMont
 
 
 def censor_report(
-    stored: StoredReport, privacy: PrivacySettings, details: Register
+    stored: StoredReport, privacy: PrivacySettings, details: Register, say: Language
 ) -> CensoredMonth:
     """`details` are shown in place of the report's own."""
     month = _with_register(read_published_month(stored), details)
-    reasons = infer_k_reasons(month.rating_list, month.period, month.tables.rule_numbers)
+    reasons = infer_k_reasons(month.rating_list, month.period, month.tables.rule_summaries)
     censor = Censor(
         replace(month, rating_list=replace(month.rating_list, k_reason=reasons)), privacy
     )
@@ -166,6 +171,7 @@ def censor_report(
             public.rating_list,
             np.zeros_like(born) if privacy.birth_display is BirthDisplay.NONE else born,
             month.period,
+            say.alphabet,
         ),
         results=_results(public.tables.games, report_rules_or_fide(stored), month.period),
         titles=TitlesTable() if month.has_custom_rules else titles_table(public.rating_list),
@@ -237,6 +243,6 @@ def write_public_lists_from_report(
     with tempfile.TemporaryDirectory() as scratch:
         save_report(report, OutputPaths(workbook=(path := Path(scratch, "report.xlsx"))), say)
         public = censor_report(
-            open_report(path, Options()), build_privacy_settings(birth, {}, say), {}
+            open_report(path, Options()), build_privacy_settings(birth, {}, say), {}, say
         )
     return write_public_lists(public, Letterhead(report.summary.federation), folder, say)

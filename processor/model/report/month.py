@@ -22,9 +22,9 @@ from processor.model.report.tables import (
     TopTable,
 )
 from processor.model.resolved import RatedMonth
+from processor.model.rules.summary import RuleSummary
 
 Counts = dict[str, list[int]]  # a count for each of the report's types
-RuleNumbers = dict[str, int]  # what the wording of a reason may quote
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class MonthReport:
     rules_name: str
     rules_checksum: str
     rules_text: str
-    rule_numbers: dict[str, RuleNumbers]  # by type
+    rule_summaries: dict[str, RuleSummary]  # by type
     # What the carry-over is made from:
     rated_month: RatedMonth
     player_order: PlayerOrder

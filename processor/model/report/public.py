@@ -6,7 +6,6 @@ from pathlib import Path
 from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.report.fields import ColumnKind, ReportColumn
-from processor.model.report.month import RuleNumbers
 from processor.model.report.tables import (
     ChangesTable,
     EventsTable,
@@ -18,6 +17,7 @@ from processor.model.report.tables import (
     PlayerTable,
     TopTable,
 )
+from processor.model.rules.summary import RuleSummary
 
 
 class PublicList(ListTable):
@@ -68,7 +68,7 @@ class PersonalTables:
     first_rating_games: (
         FirstGamesTable  # behind the first ratings, and those that are still pending
     )
-    rule_numbers: dict[str, RuleNumbers]
+    rule_summaries: dict[str, RuleSummary]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from processor.model.codes import GameStatus
 from processor.model.decisions import Person
 from processor.model.months import Month
-from processor.model.report.month import RuleNumbers
 from processor.model.report.tables import (
     ChangesTable,
     FirstGamesTable,
@@ -13,6 +12,8 @@ from processor.model.report.tables import (
     GamesTable,
     PendingTable,
 )
+from processor.model.report.working import Working, read_workings
+from processor.model.rules.summary import RuleSummary
 
 # What every face shows of a game.
 CALCULATION_COLUMNS = (
@@ -52,13 +53,22 @@ class Statement:
 
     type: str
     period: Month
-    rule_numbers: RuleNumbers
+    rules: RuleSummary
     games: GamesTable
     change: ChangesTable  # this and the next two have one row or none
     first_rating: FirstRatingsTable
     pending: PendingTable
     first_rating_games: FirstGamesTable  # all those towards a first rating, of any month
     list_entry: ListEntry | None = None  # None for a player who was never rated
+
+    @property
+    def workings(self) -> list[Working]:
+        rules_by_type = {self.type: self.rules}
+        return [
+            *read_workings(self.change, rules_by_type),
+            *read_workings(self.first_rating, rules_by_type),
+            *read_workings(self.pending, rules_by_type),
+        ]
 
     @property
     def has_earlier_games(self) -> bool:

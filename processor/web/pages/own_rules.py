@@ -24,11 +24,12 @@ from processor.model.phrase import phrase
 from processor.model.problems import Problem, Refusal, refusal
 from processor.model.report.fields import ColumnKind, ReportColumn
 from processor.model.report.tables import DifferencesTable
+from processor.model.rules.k_table import STEP_CONDITIONS
+from processor.model.rules.summary import BelowFloor, FirstRatingMethod
 from processor.rules.amending import RulesChange, custom_change_dates
 from processor.rules.blocks import RuleBlock, section_values
-from processor.rules.editions import BelowFloor, FirstRatingMethod, PrintedRating, Rules
+from processor.rules.editions import PrintedRating, Rules
 from processor.rules.files import fide_rules
-from processor.rules.k_table import STEP_CONDITIONS
 from processor.text.language import language_texts
 from processor.web.pages.corrections import refusal_errors
 from processor.web.paging import TableView, paged_table_view

@@ -11,13 +11,14 @@ from processor.model.arrays import group_rows
 from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
 from processor.model.report.fields import fill_blanks
-from processor.model.report.month import RuleNumbers
 from processor.model.report.public import PersonalTables, PublicList
 from processor.model.report.statement import CALCULATION_COLUMNS, EARLIER_GAME_COLUMNS
 from processor.model.report.tables import FirstGamesTable, GamesTable, PendingTable
+from processor.model.report.working import read_workings
+from processor.model.rules.summary import RuleSummary
 from processor.text.k_reasons import format_k_reason
 from processor.text.language import Language, language_texts
-from processor.text.statement import cells_by_name, event_heading, explain_rows
+from processor.text.statement import event_headings, explain_working
 from processor.writers.site.data import column_headers, format_rows
 
 # In a row of games, the opponent's ID follows these cells.
@@ -34,7 +35,7 @@ def script_texts(say: Language) -> dict[str, Any]:
     }
     return words | {
         "types": {kind: say(f"type.{kind}") for kind in RATING_TYPES},
-        "months": [say(f"month.{number}") for number in range(1, 13)],
+        "months": say.month_names(),
         "heads": {
             "games": column_headers(_GAME, say),
             "earlier": column_headers(EARLIER_GAME_COLUMNS, say),
@@ -55,15 +56,14 @@ def statements_by_player(tables: PersonalTables, say: Language) -> Statements:
         fill_blanks(games.rating),
     )
     blocks: list[dict[str, Any]] = []
-    for figures in cells_by_name(games.rows(first), say):
-        blocks.append({"title": event_heading(figures, say), "event": figures["file"], "rows": []})
-        blank: dict[str, Any] = {
-            "type": figures["type"],
-            "events": [],
-            "earlier": [],
-            "sentences": [],
-        }
-        found.setdefault((figures["id"], figures["type"]), blank)["events"].append(blocks[-1])
+    first_games = games.rows(first)
+    headings = event_headings(first_games, say)
+    for player, kind, file, heading in zip(
+        first_games.id, first_games.type, first_games.file, headings, strict=True
+    ):
+        blocks.append({"title": heading, "event": file, "rows": []})
+        blank: dict[str, Any] = {"type": kind, "events": [], "earlier": [], "sentences": []}
+        found.setdefault((player, kind), blank)["events"].append(blocks[-1])
     for number, row in zip(
         event.tolist(), format_rows(games, (*_GAME, GamesTable.opponent_id), say), strict=True
     ):
@@ -72,10 +72,10 @@ def statements_by_player(tables: PersonalTables, say: Language) -> Statements:
         own = table.rows(
             np.array([key in found for key in zip(table.id, table.type, strict=True)], bool)
         )
-        for player, kind, sentences in zip(
-            own.id, own.type, explain_rows(own, tables.rule_numbers, say), strict=True
+        for player, kind, working in zip(
+            own.id, own.type, read_workings(own, tables.rule_summaries), strict=True
         ):
-            found[player, kind]["sentences"] += sentences
+            found[player, kind]["sentences"] += explain_working(working, say)
 
     so_far = tables.first_rating_games
     keys = list(zip(so_far.id, so_far.type, strict=True))
@@ -95,14 +95,14 @@ def statements_by_player(tables: PersonalTables, say: Language) -> Statements:
 
 
 def rating_summaries(
-    listed: PublicList, pending: PendingTable, numbers: dict[str, RuleNumbers], say: Language
+    listed: PublicList, pending: PendingTable, numbers: dict[str, RuleSummary], say: Language
 ) -> dict[str, dict[str, Any]]:
     """By ID and type, on the latest list: the rating with its rank and K, or what is still needed for one."""
     found: dict[str, dict[str, Any]] = defaultdict(dict)
 
     @cache
     def why(kind: str, k: int, reason: str) -> str:
-        return say("statement.k", k=k, reason=format_k_reason(reason, numbers[kind], say))
+        return say("statement.k", k=k, reason=format_k_reason(reason, numbers[kind].k_ladder, say))
 
     figures = (fill_blanks(values, 0).tolist() for values in (listed.rating, listed.rank, listed.k))
     for player, kind, reason, inactive, rating, rank, k in zip(
@@ -111,10 +111,10 @@ def rating_summaries(
         found[player][kind] = {"rating": rating, "rank": rank, "says": [why(kind, k, reason)]}
         if inactive:
             found[player][kind]["says"].append(say("statement.inactive"))
-    for player, kind, sentences in zip(
-        pending.id, pending.type, explain_rows(pending, numbers, say), strict=True
+    for player, kind, working in zip(
+        pending.id, pending.type, read_workings(pending, numbers), strict=True
     ):
-        found[player].setdefault(kind, {"says": sentences})
+        found[player].setdefault(kind, {"says": explain_working(working, say)})
     return found
 
 

@@ -6,10 +6,14 @@ from dataclasses import asdict
 
 from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
+from processor.model.rules.k_table import KTable
 from processor.rules.editions import Edition, FirstRating, Rules
-from processor.rules.k_table import KTable
 from processor.text.k_reasons import format_k_reason
 from processor.text.language import Language
+
+# The page shows one row of the table of expected scores, whose rows rise by a hundredth from 0.5.
+_EXAMPLE_ROW = 14
+_EXAMPLE_SCORE = 0.5 + _EXAMPLE_ROW / 100
 
 
 def _about_k(k: KTable, say: Language) -> Iterator[str]:
@@ -23,7 +27,7 @@ def _about_k(k: KTable, say: Language) -> Iterator[str]:
             yield say(
                 "rule.k_next_step" if at else "rule.k_first_step",
                 k=step.k,
-                reason=format_k_reason(reason, {}, say),
+                reason=format_k_reason(reason, None, say),
             )
         yield say("rule.k_ordinary" if k.steps[:-1] else "rule.k_only", ordinary=k.steps[-1].k)
     if k.period_limit:
@@ -51,9 +55,9 @@ def _sentences(rules: Edition, say: Language) -> Iterator[tuple[str, str]]:
         say(
             "rule.expected",
             even=gaps[0],
-            low=gaps[13] + 1,
-            high=gaps[14],
-            expected=say.format_decimal("0.64"),
+            low=gaps[_EXAMPLE_ROW - 1] + 1,
+            high=gaps[_EXAMPLE_ROW],
+            expected=say.format_number(_EXAMPLE_SCORE, hundredths=True),
         ),
     )
     yield "change", say("rule.cap", gap=rules.gap_cap.gap)

@@ -11,11 +11,13 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
 from processor.model.report.public import CensoredMonth, Letterhead
 from processor.rules.editions import Rules
+from processor.text.collation import alphabetical_ranks
 from processor.text.language import Language
-from processor.text.names import alphabetical_ranks, fold_text
+from processor.text.names import fold_text
 from processor.writers.site.data import ASSETS_FOLDER, shard_number, write_data_script
 from processor.writers.site.months import month_table_headers
 from processor.writers.site.players import player_record, rating_summaries, script_texts
@@ -33,12 +35,14 @@ def _series(summaries: dict[Month, Any], now: Callable[[str], str]) -> _Series:
         found[now(player)][kind][first.previous] = rating
     before: dict[str, dict[str, int]] = defaultdict(dict)
     for month, summary in summaries.items():
-        for kind in {*before, *summary["ratings"]}:
+        for kind in RATING_TYPES:
             ratings = dict(zip(*summary["ratings"].get(kind, ([], [])), strict=True))
-            for player in before[kind].keys() - ratings.keys():
-                found[now(player)][kind][month] = 0
-            for player, rating in ratings.items() - before[kind].items():
-                found[now(player)][kind][month] = rating
+            for player in before[kind]:
+                if player not in ratings:
+                    found[now(player)][kind][month] = 0
+            for player, rating in ratings.items():
+                if rating != before[kind].get(player):
+                    found[now(player)][kind][month] = rating
             before[kind] = ratings
     return found
 
@@ -62,14 +66,16 @@ def write_site_shell(
         for player in summary["played"]:
             played[now(player)][period] = player
     standing = rating_summaries(
-        month.rating_list, month.tables.pending, month.tables.rule_numbers, say
+        month.rating_list, month.tables.pending, month.tables.rule_summaries, say
     )
     people = month.players.rows(
         np.array(
             [own in series or own in played or own in standing for own in month.players.id], bool
         )
     )
-    people = people.rows(np.argsort(alphabetical_ranks(people.name, np.arange(len(people)))))
+    people = people.rows(
+        np.argsort(alphabetical_ranks(people.name, np.arange(len(people)), say.alphabet))
+    )
     ages = dict(zip(month.rating_list.id, month.rating_list.age_group, strict=True))
 
     shards = min(math.ceil(len(people) / _PLAYERS_A_FILE) or 1, _MOST_FILES)

@@ -27,7 +27,8 @@ def _with_reasons(changes: ChangesTable, report: MonthReport, say: Language) -> 
         group, first = group_rows(changes.type, reasons)
         different = zip(changes.type[first], reasons[first], strict=True)
         found: Array = object_array(
-            format_k_reason(reason, report.rule_numbers[kind], say) for kind, reason in different
+            format_k_reason(reason, report.rule_summaries[kind].k_ladder, say)
+            for kind, reason in different
         )[group]
         return found
 

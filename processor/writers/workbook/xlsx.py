@@ -24,7 +24,7 @@ from openpyxl.writer.excel import ExcelWriter
 from processor.model.arrays import NO_ROW, mask_of_rows
 from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.model.table import PooledTexts
-from processor.text.figures import format_cell, format_number
+from processor.text.figures import format_cell, format_plain_number
 from processor.text.language import Language
 from processor.writers.cells import (
     Renderer,
@@ -227,7 +227,9 @@ class WorkbookWriter:
         if column.is_numeric:
             return render_each(
                 lambda v: (
-                    "<c/>" if v is None else f"{start}><v>{format_number(v, column.kind)}</v></c>"
+                    "<c/>"
+                    if v is None
+                    else f"{start}><v>{format_plain_number(v, column.kind)}</v></c>"
                 )
             )
         if column.kind is ColumnKind.DATE:

@@ -1,0 +1,1 @@
+"""The parts of the rules that a report keeps, and that its explanations quote."""
