@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from processor.archive.carry_tables import (
-    DIGESTED_TABLES,
     CarriedAbout,
     CarriedDecisions,
     CarriedEvents,
@@ -18,7 +17,7 @@ from processor.archive.carry_tables import (
     CarriedRules,
     table_digest,
 )
-from processor.archive.corrections import list_sheet_code, read_corrected_players
+from processor.archive.corrections import read_corrected_players
 from processor.archive.rated_games import unpack_event_memory
 from processor.archive.stored_report import StoredReport
 from processor.loaders.cells.values import CellParsers
@@ -39,13 +38,6 @@ from processor.model.report.tables import DecisionsTable
 
 
 def read_report_as_list(stored: StoredReport) -> SuppliedList:
-    with stored.prefetch_sheets(
-        [*(table.file_stem for table in DIGESTED_TABLES), *map(list_sheet_code, RATING_TYPES)]
-    ):
-        return _read(stored)
-
-
-def _read(stored: StoredReport) -> SuppliedList:
     people, ratings, history = (
         stored.read_table(CarriedPlayers),
         stored.read_table(CarriedRatings),

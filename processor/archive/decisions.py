@@ -1,5 +1,6 @@
 """Reads the officer's recorded answers."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -30,8 +31,9 @@ from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.model.report.fields import ColumnKind, ReportColumn
 from processor.model.report.tables import DecisionRows
+from processor.text.code_pages import offered_code_pages
 from processor.text.csv_text import csv_bytes, unescape_formula
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 DECISIONS_FORMAT = 3
 # Columns that only the app writes, to pin an answer to one file and one game.
@@ -79,6 +81,7 @@ _NEEDS: dict[DecisionKind, list[_Cells]] = {
     DecisionKind.RATE_HERE: [_EVENT],
     DecisionKind.USE_LIST: [_EVENT],
     DecisionKind.NUMBER_PLAYERS: [_EVENT],
+    DecisionKind.CODE_PAGE: [_EVENT, _VALUE],
     DecisionKind.START_LIST: [(DecisionRows.type,)],
     DecisionKind.START_FROM_FILES: [(DecisionRows.type,)],
     DecisionKind.RESULT: [_EVENT, _PLAYER, _VALUE, (DecisionRows.round, DecisionRows.opponent)],
@@ -252,9 +255,19 @@ class _DecisionsReader:
                 return str(k)
             case DecisionKind.TYPE:
                 return self.values.parse_rating_type(cell)
+            case DecisionKind.CODE_PAGE:
+                return _code_page(written)
             case DecisionKind.SAME_PERSON:
                 return parse_player_id(cell)
         return written
+
+
+def _code_page(name: str) -> str:
+    """Takes `cp1250`, `Windows-1250` and `1250` alike."""
+    with suppress(LookupError, ValueError):
+        if (code_page := codecs.lookup(name).name) in offered_code_pages():
+            return code_page
+    raise UnreadableCell("code_page")
 
 
 def _kind(cell: Any) -> DecisionKind:

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,11 +24,12 @@ from processor.archive.rule_numbers import unpack_rule_summary
 from processor.archive.words import WorkbookWords, read_workbook_words
 from processor.loaders.cells.dates import possible_dates
 from processor.loaders.cells.values import CellParsers, UnreadableCell
+from processor.loaders.containers.decoding import decode_preview, read_text
+from processor.loaders.containers.delimited_text import parse_delimited_text
 from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.containers.plain_csv import read_plain_csv
 from processor.loaders.containers.sources import Source, sources_digest
-from processor.loaders.containers.text import decode_preview, parse_delimited_text, read_text
 from processor.loaders.context import ReaderContext
 from processor.model.arrays import Array, map_distinct
 from processor.model.inputs import FileRole, InputFile, Players
@@ -171,10 +171,6 @@ class StoredReport:
     def _titles(self, name: str) -> list[str]:
         names = self.workbook.sheet_names if self.workbook else []
         return [sheet for sheet in names if self.words.sheet_code(sheet) == name]
-
-    def prefetch_sheets(self, names: list[str]) -> AbstractContextManager[None]:
-        titles = [title for name in names for title in self._titles(name)]
-        return self.workbook.prefetch_sheets(titles) if self.workbook else nullcontext()
 
     def read_table(
         self,

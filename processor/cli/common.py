@@ -48,7 +48,9 @@ def _lists(
     return list(map(given, values))
 
 
-def _encoding(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
+def parse_encoding_option(
+    _context: click.Context, _option: click.Parameter, value: str | None
+) -> str | None:
     try:
         "".encode(value or "ascii")
     except (LookupError, UnicodeError):
@@ -102,7 +104,7 @@ text_options = combine_options(
     ),
     click.option(
         "--encoding",
-        callback=_encoding,
+        callback=parse_encoding_option,
         help="The code page of text that is not Unicode, such as cp1254.",
     ),
 )

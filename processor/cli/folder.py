@@ -28,6 +28,11 @@ from processor.model.options import ListArgument
 )
 @common.default_type_option
 @common.unlisted_option
+@click.option(
+    "--encoding",
+    callback=common.parse_encoding_option,
+    help="The code page of text that is not Unicode, such as cp1254.",
+)
 def init(
     folder: Path, lists: list[ListArgument], rules: Path | None, lang: str, **given: str | None
 ) -> None:

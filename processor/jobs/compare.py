@@ -24,8 +24,8 @@ from processor.resolve.decisions import Decisions
 from processor.resolve.lists import MergedLists, merge_lists
 from processor.resolve.period import stated_period
 from processor.rules.files import load_rules
-from processor.text.collation import Alphabet, alphabetical_ranks
 from processor.text.language import Language
+from processor.text.names.collation import Alphabet, alphabetical_ranks
 from processor.writers.atomic import StagedOutput, refuse_overwriting_inputs
 
 

@@ -17,8 +17,8 @@ from processor.model.decisions import Person
 from processor.model.options import Options
 from processor.model.problems import refusal
 from processor.model.report.statement import PlayerHistory
-from processor.text.name_index import NameIndex
-from processor.text.similarity import loose_name_key
+from processor.text.names.index import NameIndex
+from processor.text.names.similarity import loose_name_key
 
 _MOST_OFFERED = 10
 

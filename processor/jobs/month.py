@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from processor.archive.carry_in import read_rules_text
 from processor.archive.stored_report import StoredReport
 from processor.jobs.passes import MonthJob, run_with_date_check, skip_invalid_events
-from processor.jobs.reading import read_inputs, reader_context_for
+from processor.jobs.reading import read_inputs
 from processor.model.inputs import Inputs
 from processor.model.locations import Location
 from processor.model.options import Options
@@ -29,7 +29,7 @@ class CheckResult:
 
 def check_month(options: Options, rules: Rules | None = None) -> CheckResult:
     """The rules are those given here, or in the options, or else those of last month's report."""
-    return check_inputs(options, read_inputs(options, reader_context_for(options), rules), rules)
+    return check_inputs(options, read_inputs(options, rules), rules)
 
 
 def check_inputs(options: Options, inputs: Inputs, rules: Rules | None = None) -> CheckResult:

@@ -1,8 +1,8 @@
 """Reads everything that one run is given."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
@@ -19,21 +19,25 @@ from processor.loaders.context import ReaderContext, report_file_errors
 from processor.loaders.files import finish_events, read_events, read_lists
 from processor.loaders.reader import ContentKind
 from processor.loaders.registry import FileContents, is_archive, recognise_file
-from processor.model.decisions import Decision
+from processor.model.decisions import Decision, DecisionKind
 from processor.model.inputs import FileRole, InputFile, Inputs, SuppliedList, WrittenGames
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, Problems, Refusal, Severity, refusal
+from processor.resolve.answers.targets import applies_to_file, pin_to_file
 from processor.rules.editions import PrintedRating, Rules
 from processor.rules.files import fide_rules, load_rules, parse_rules
-from processor.text.names import folded_words
+from processor.text.code_pages import likely_code_pages
+from processor.text.names.folding import folded_words
 from processor.text.vocabulary import load_vocabulary
 
 
 def reader_context_for(options: Options) -> ReaderContext:
     return ReaderContext(
-        load_vocabulary(options.vocabulary), encoding=options.encoding, language=options.lang
+        load_vocabulary(options.vocabulary),
+        encoding=options.encoding,
+        likely_code_pages=likely_code_pages(options.federation or "", options.lang),
     )
 
 
@@ -75,37 +79,55 @@ def read_decisions_file(source: Source, context: ReaderContext) -> list[Decision
 
 def read_inputs(
     options: Options,
-    context: ReaderContext,
     rules: Rules | None = None,
     passed_over: Sequence[Path] = (),
+    other_decisions: Sequence[Decision] = (),
 ) -> Inputs:
-    """The rules say which ratings are read: those given here, or in the options, or else last month's report's."""
+    """Reads the events, lists and decisions.
+
+    The rules say which of a file's ratings are read. They are those given here, or in the options,
+    or else those of last month's report. `other_decisions` only choose code pages.
+    """
     rules = rules or (load_rules(options.rules_file) if options.rules else None)
-    reader = _InputsReader(options, context, rules)
-    reader.given_otherwise.update(path.resolve() for path in passed_over)
-    return reader.read()
+
+    def read_with(code_page_by_file: dict[str, str]) -> Inputs:
+        context = replace(reader_context_for(options), code_page_by_file=code_page_by_file)
+        reader = _InputsReader(options, context, rules)
+        reader.given_otherwise.update(path.resolve() for path in passed_over)
+        return reader.read()
+
+    # A decisions file may lie among the events, so its code pages are known only after one reading.
+    inputs = read_with({})
+    decided = _decided_code_pages([*inputs.decisions, *other_decisions], inputs.code_page_files)
+    return read_with(decided) if decided else inputs
+
+
+def _decided_code_pages(decisions: Sequence[Decision], files: Collection[str]) -> dict[str, str]:
+    return {
+        file: decision.value
+        for decision in decisions
+        if decision.kind is DecisionKind.CODE_PAGE
+        for file in files
+        if applies_to_file(pin_to_file(decision, files), file)
+    }
+
+
+def read_saved_decisions(path: Path, options: Options) -> tuple[list[Decision], Problems]:
+    context = reader_context_for(options)
+    source = make_source(path, context)
+    decisions = []
+    with report_file_errors(source, context):
+        decisions = read_decisions_file(source, context)
+    return decisions, context.problems
 
 
 def add_decisions_file(inputs: Inputs, path: Path, options: Options) -> Inputs:
     """Adds one more decisions file to what has been read."""
-    context, found = reader_context_for(options), []
-    source = make_source(path, context)
-    with report_file_errors(source, context):
-        found = read_decisions_file(source, context)
+    decisions, problems = read_saved_decisions(path, options)
     return replace(
         inputs,
-        decisions=[*inputs.decisions, *found],
-        problems=(*inputs.problems, *context.problems),
-    )
-
-
-def _loading_ahead(document: Document) -> AbstractContextManager[None]:
-    """A list's workbook loads on the other core while the events are read. A report loads only what it needs."""
-    book = document.workbook
-    return (
-        book.prefetch_sheets(book.sheet_names)
-        if book and not is_report(document)
-        else nullcontext()
+        decisions=[*inputs.decisions, *decisions],
+        problems=(*inputs.problems, *problems),
     )
 
 
@@ -143,12 +165,9 @@ class _InputsReader:
         self._open_lists()
         rules = self.rules or self._rules_of_latest_report()
         self.context.uses_national_ratings = rules.printed_rating is PrintedRating.NATIONAL
-        with ExitStack() as ahead:
-            for document in self.documents.values():
-                ahead.enter_context(_loading_ahead(document))
-            games = self._read_events()
-            errors = len(self.problems.errors)
-            self._read_lists()
+        games = self._read_events()
+        errors = len(self.problems.errors)
+        self._read_lists()
         lists_sound = errors == len(self.problems.errors)
         self._read_decisions()
         for role, path in (
@@ -180,6 +199,7 @@ class _InputsReader:
             event_files=frozenset(event_files),
             are_lists_valid=lists_sound,
             problems=tuple(self.problems),
+            code_page_files=self.context.code_page_files,
             folder_months={
                 name: month for name in sorted(folders) if (month := self._month_named(name))
             },

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from processor.archive.federation.month_folder import safe_file_name
 from processor.jobs.month import CheckResult, check_inputs
-from processor.jobs.reading import read_inputs, reader_context_for
+from processor.jobs.reading import read_inputs
 from processor.model.codes import RATING_TYPES, STANDARD
 from processor.model.inputs import Inputs, Venue
 from processor.model.options import ALL_FEDERATIONS, Options, UnlistedPolicy
@@ -18,7 +18,7 @@ from processor.report.trf.event import TrfBuilder
 from processor.report.trf.players import PlayerRecords
 from processor.resolve.period import stated_period
 from processor.rules.files import fide_rules
-from processor.text.names import to_ascii
+from processor.text.names.folding import to_ascii
 from processor.writers.atomic import StagedOutput, refuse_overwriting_inputs
 from processor.writers.trf import DRAFT_WARNING, trf_bytes
 
@@ -114,7 +114,7 @@ def write_trf_files(
     options: Options, added: TrfSupplement, folder: Path
 ) -> tuple[list[TrfFile], list[Problem]]:
     """Gives the events' files, and the problems that are none of theirs."""
-    inputs = read_inputs(options, reader_context_for(options), fide_rules())
+    inputs = read_inputs(options, fide_rules())
     reports = FideReports(
         options,
         inputs,

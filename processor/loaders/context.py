@@ -13,6 +13,7 @@ from processor.loaders.cells.values import UnreadableCell
 from processor.loaders.containers.grid import cell_text
 from processor.loaders.containers.sources import Source
 from processor.model.arrays import Array, factorize, object_array
+from processor.model.inputs import CodePageFile
 from processor.model.locations import Location
 from processor.model.phrase import phrase
 from processor.model.problems import Problems, Refusal
@@ -27,11 +28,18 @@ _LOCATED = 300  # unreadable cells of one column that are named one by one
 class ReaderContext:
     vocabulary: Vocabulary
     problems: Problems = field(default_factory=Problems)
+    # Text that is not Unicode is read in the first of these three that says anything.
+    code_page_by_file: dict[str, str] = field(default_factory=dict)
     encoding: str | None = None
-    language: str = "en"
+    likely_code_pages: tuple[str, ...] = ("cp1252",)
+    code_page_files: dict[str, CodePageFile] = field(default_factory=dict)  # Those read so far.
     uses_national_ratings: bool = (
         False  # those count, and not FIDE's, where a table says which it has
     )
+
+    def chosen_code_page(self, source: Source) -> str | None:
+        """Returns the code page that the officer has named for this file, or for all."""
+        return self.code_page_by_file.get(source.name, self.encoding)
 
     def report_bad_cell(self, where: Location, cell: Any, expected: str) -> None:
         shown = cell_text(cell)[:80]

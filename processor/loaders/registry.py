@@ -6,15 +6,21 @@ from processor.loaders import lookalikes
 from processor.loaders.collector import SavedPage
 from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import Sheet, cell_text
-from processor.loaders.containers.sources import SNIFF_BYTES, Source
+from processor.loaders.containers.sources import Source
 from processor.loaders.context import ReaderContext
-from processor.loaders.events import crosstable, game_list, pairing_sheet, pgn, starting_rank, trf
+from processor.loaders.events import (
+    crosstable,
+    game_list,
+    pairing_sheet,
+    pgn,
+    starting_rank,
+    trf,
+    us_chess,
+)
 from processor.loaders.lists import fide_list, rating_list
-from processor.loaders.pages import us_chess
 from processor.loaders.reader import ClaimedPart, ContentKind, Reader
 from processor.loaders.tables.finder import find_tables
 from processor.loaders.tables.section import Section
-from processor.model.locations import RowAddresses
 
 # A file is first offered whole. If nobody claims it, each table on its sheets is offered.
 FILE_READERS: tuple[Reader[Document], ...] = (
@@ -22,6 +28,7 @@ FILE_READERS: tuple[Reader[Document], ...] = (
     lookalikes.ARCHIVE,
     trf,
     pgn,
+    us_chess,
     lookalikes.EMPTY_FILE,
     lookalikes.XML_FILE,
 )
@@ -72,17 +79,6 @@ def _sheets(document: Document, context: ReaderContext) -> tuple[list[Sheet], Sa
 
         transcript = page_to_sheet(document, context)
         return [transcript.sheet], transcript.saved_page
-    if document.file_format is FileFormat.TEXT and us_chess.is_crosstable(
-        document.text[:SNIFF_BYTES]
-    ):
-        return [
-            Sheet(
-                document.source,
-                "",
-                list(us_chess.extract_rows(document.text)),
-                address_override=RowAddresses(),
-            )
-        ], None
     return document.read_sheets(), None
 
 

@@ -36,6 +36,7 @@ class DecisionKind(StrEnum):
     START_LIST = "start-list"
     START_FROM_FILES = "start-from-files"
     RATE_HERE = "rate-here"
+    CODE_PAGE = "code-page"
 
 
 IDENTITY_DECISIONS = (

@@ -30,6 +30,7 @@ class Settings:
     type: str = ""  # of events and lists that do not say
     logo: str = ""  # a file in the folder
     public_birth: str = BirthDisplay.AGE_GROUP.value
+    encoding: str = ""  # The code page of text that is not Unicode.
 
 
 # In the register these say that the player has no such detail, whatever the lists and files say.

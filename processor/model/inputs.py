@@ -296,6 +296,18 @@ class InputFile:
 
 
 @dataclass(frozen=True)
+class CodePageFile:
+    """A text file that is not Unicode, with some of its names to check the code page by."""
+
+    name: str
+    code_page: str
+    samples: tuple[bytes, ...]
+
+    def samples_in(self, code_page: str) -> tuple[str, ...]:
+        return tuple(sample.decode(code_page, "replace") for sample in self.samples)
+
+
+@dataclass(frozen=True)
 class Inputs:
     games: WrittenGames
     lists: list[SuppliedList]
@@ -304,6 +316,7 @@ class Inputs:
     event_files: frozenset[str] = frozenset()  # by name, readable or not
     are_lists_valid: bool = True
     problems: tuple[Problem, ...] = ()
+    code_page_files: dict[str, CodePageFile] = field(default_factory=dict)
     folder_months: dict[str, Month] = field(
         default_factory=dict
     )  # that the events came from, if named for a month

@@ -12,7 +12,7 @@ from processor.model.report.public import PublicList, PublicTop, TitlesTable
 from processor.report.ratings import ranks_of_sorted
 from processor.report.top_lists import select_top_rows
 from processor.resources import load_config, setting
-from processor.text.collation import Alphabet, alphabetical_ranks
+from processor.text.names.collation import Alphabet, alphabetical_ranks
 
 
 def public_top_table(

@@ -17,7 +17,7 @@ from processor.model.report.public import PersonalTables, UncensoredMonth
 from processor.model.report.tables import GamesTable, PlayerTable
 from processor.model.resolved import EventStatus
 from processor.resources import load_config
-from processor.text.names import folded_words, name_key
+from processor.text.names.folding import folded_words, name_key
 
 _Table = TypeVar("_Table", bound=ReportTable)
 

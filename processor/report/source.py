@@ -12,7 +12,7 @@ from processor.model.ratings import RatedSides, RatedType
 from processor.model.report.month import PlayerOrder
 from processor.model.resolved import RatedMonth, map_events
 from processor.model.table import PooledTexts
-from processor.text.collation import Alphabet, alphabetical_ranks
+from processor.text.names.collation import Alphabet, alphabetical_ranks
 
 _OfPlayers = TypeVar("_OfPlayers", bound=PlayerRows)
 _LONGEST_ROUND = 3  # digits

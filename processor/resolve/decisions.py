@@ -22,7 +22,7 @@ from processor.model.problems import Problems
 from processor.model.resolved import Event
 from processor.resolve.answers.targets import applies_to_event, distinguishing_file
 from processor.resources import setting
-from processor.text.names import fold_alphanumeric, name_key
+from processor.text.names.folding import fold_alphanumeric, name_key
 
 
 def decision_player_key(decision: Decision) -> str:

@@ -12,7 +12,7 @@ from processor.model.locations import Location
 from processor.model.resolved import EventDecisions, LeftOutReason
 from processor.resolve.answers.targets import applies_to_event_named, event_addresses
 from processor.resolve.decisions import Decisions
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 
 @dataclass(frozen=True)

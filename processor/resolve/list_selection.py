@@ -18,7 +18,7 @@ from processor.resolve.answers.targets import applies_to_file
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import make_local_id
 from processor.resources import setting
-from processor.text.names import name_key
+from processor.text.names.folding import name_key
 
 _MUST_AGREE = (ListFacts.k, ListFacts.total_games, ListFacts.peak)
 _PUBLISHED_BY_US = re.compile(r"ratings-\d{4}-\d\d[^/]*\.(txt|csv)$")

@@ -29,7 +29,7 @@ from processor.resolve.list_selection import fill_missing_ids
 from processor.resolve.period import month_of_list
 from processor.resources import setting
 from processor.text.language import format_person
-from processor.text.similarity import could_be_same_name
+from processor.text.names.similarity import could_be_same_name
 
 _MOST_TOLD = 100
 # A blank in these says nothing, so an earlier list's value stays. A value settles these guesses.

@@ -76,6 +76,7 @@ def resolve_month(
     period = resolve_period(inputs, schedule.events, options, problems)
     context = MonthContext(period, options, rules, decisions, problems)
     known = merge_lists(select_lists(inputs.lists, context), report, context)
+    _mark_code_pages_used(inputs, decisions)
     files_left_out = _files_left_out(inputs, schedule.events, decisions)
 
     # Against a faulty list, every player would raise a question.
@@ -85,6 +86,8 @@ def resolve_month(
     month = _resolve_games(schedule, known, report, context) if sound else None
     if month:
         check_decisions_used(inputs.event_files, context)
+        if inputs.code_page_files:
+            month = replace(month, settings_used=month.settings_used | {"encoding"})
         if _needs_default_type(ruled, schedule.events, inputs.lists):
             month = replace(month, settings_used=month.settings_used | {"type"})
     final_games = month.games if month else games
@@ -160,6 +163,14 @@ def _has_unlisted(identified: Identification, known: MergedLists) -> bool:
         rating = lists[max(lists)].pad_to(len(field.players)).rating
         in_question &= (types != kind) | (rating[field.player_by_entry] == 0)
     return bool(in_question.any())
+
+
+def _mark_code_pages_used(inputs: Inputs, decisions: Decisions) -> None:
+    """The readers have applied them. One about a file that is Unicode by now does no harm."""
+    files = {*inputs.event_files, *(file.name for file in inputs.files)}
+    for decision in decisions.of_kind(DecisionKind.CODE_PAGE):
+        if any(applies_to_file(decision, file) for file in files):
+            decisions.mark_used(decision)
 
 
 def _files_left_out(inputs: Inputs, events: list[Event], decisions: Decisions) -> set[str]:

@@ -16,7 +16,7 @@ from processor.model.resolved import Event, IdentifiedPlayers, map_events
 from processor.resolve.context import MonthContext
 from processor.resolve.lists import MergedLists, withdraw_peak
 from processor.resolve.repeats.settling import SettledEvents
-from processor.text.names import name_key
+from processor.text.names.folding import name_key
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from processor.model.phrase import type_phrase
 from processor.model.problems import Problems
 from processor.model.ratings import RatedType
 from processor.model.resolved import RatedMonth, map_events
-from processor.text.names import name_key
+from processor.text.names.folding import name_key
 
 
 def check_players(month: RatedMonth, problems: Problems) -> None:

@@ -19,7 +19,7 @@ from processor.model.months import Month
 from processor.model.phrase import Phrase
 from processor.resources import language_codes, load_config
 from processor.text.answers import decision_phrase
-from processor.text.collation import Alphabet
+from processor.text.names.collation import Alphabet
 
 # A text gives its plural forms in this order, which is Unicode's, leaving out those that its
 # language does not have.

@@ -3,7 +3,7 @@
 import re
 
 from processor.model.clocks import ClockPeriod, Clocks
-from processor.text.names import fold_text
+from processor.text.names.folding import fold_text
 from processor.text.vocabulary import Vocabulary
 
 _SECONDS = {"hours": 3600, "minutes": 60, "seconds": 1}

@@ -9,7 +9,7 @@ from typing import Any
 from processor.model.locations import Location
 from processor.model.problems import refusal
 from processor.resources import load_config
-from processor.text.names import fold_alphanumeric, fold_text, folded_words
+from processor.text.names.folding import fold_alphanumeric, fold_text, folded_words
 from processor.text.toml_files import read_toml
 
 _RATINGS = ("rating", "fide_rating", "national_rating")

@@ -18,14 +18,16 @@ from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, as_refusal, condense_problems, refusal
 from processor.resources import language_codes, setting
+from processor.text.code_pages import offered_code_pages
 from processor.text.language import Language, language_texts
-from processor.text.similarity import mark_differing_words
+from processor.text.names.similarity import mark_differing_words
 from processor.text.wording import cause_phrase, describe_months, problem_message
 from processor.web import paging
 from processor.web.guard import max_upload_bytes
 from processor.web.pages import (
     answers,
     calculators,
+    code_pages,
     corrections,
     home,
     month,
@@ -61,7 +63,18 @@ def make_app(folder: Path | None) -> Flask:
     app.extensions["state"] = AppState(folder)
     app.config.update(MAX_CONTENT_LENGTH=max_upload_bytes(), MAX_FORM_PARTS=_MOST_FILES)
     app.url_map.converters["month"] = _MonthInAddress
-    for part in (start, home, month, answers, corrections, players, public, own_rules, trf):
+    for part in (
+        start,
+        home,
+        month,
+        answers,
+        code_pages,
+        corrections,
+        players,
+        public,
+        own_rules,
+        trf,
+    ):
         app.register_blueprint(part.pages)
     app.register_blueprint(calculators.pages)
     app.register_blueprint(calculators.pages_in_federation)
@@ -77,6 +90,7 @@ def make_app(folder: Path | None) -> Flask:
         message=_message,
         for_arbiter=lambda problem: problem_message(problem, current_language()),
         mark_differing_words=mark_differing_words,
+        code_page_name=_code_page_name,
         cause_words=_cause_words,
         describe_months=describe_months,
         current_url=paging.current_url,
@@ -100,6 +114,11 @@ def _message(problem: Problem) -> str:
     say, hint = current_language(), f"app_hint.{problem.code}"
     message = problem_message(problem, say)
     return f"{message} {say(hint)}" if hint in language_texts(say.code) else message
+
+
+def _code_page_name(code_page: str) -> str:
+    """`--encoding` may name one that the app does not offer, and so has no words for."""
+    return _say(f"code_page.{code_page}") if code_page in offered_code_pages() else code_page
 
 
 def _cause_words(cause: StaleCause) -> str:

@@ -11,8 +11,8 @@ from flask import request
 
 from processor.model.arrays import Array, map_distinct
 from processor.model.report.fields import ReportColumn, ReportTable
-from processor.text.collation import alphabetical_ranks
 from processor.text.figures import format_cell
+from processor.text.names.collation import alphabetical_ranks
 from processor.web.request_context import current_language
 
 _ROWS = 50

@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,9 @@ from flask import Blueprint, abort, current_app, g, redirect, request, url_for
 from werkzeug.datastructures import FileStorage
 from werkzeug.wrappers import Response
 
-from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.federation import Federation, load_settings
 from processor.jobs.federation.month_check import CachedInputs
-from processor.jobs.federation.preferences import read_preferences
+from processor.jobs.federation.preferences import read_preferences, update_preferences
 from processor.model.options import Progress, Upload
 from processor.model.phrase import Phrase
 from processor.model.problems import Problem, Refusal
@@ -40,6 +41,11 @@ class AppState:
     )  # where each leads, if it works and if not
     language: str = ""
     last_created_folder: Path | None = None  # the latest new federation
+
+    def choose_language(self, code: str) -> None:
+        """It is also held here, since the preferences may be impossible to write."""
+        self.language = code
+        update_preferences(language=code)
 
     def register_folder(self, folder: Path) -> str:
         """Each federation has its own addresses, so that two tabs cannot mix them up."""
@@ -78,15 +84,23 @@ def current_federation() -> Federation:
 
 
 def current_language() -> Language:
+    """Returns the language of every page, which is the one that the switch was last set to."""
+    if "language" not in g:
+        code = app_state().language or read_preferences().language or _language_before_any_choice()
+        g.language = Language(code, _NAMED_ON_A_PAGE, in_app=True)
+    language: Language = g.language
+    return language
+
+
+def _language_before_any_choice() -> str:
+    """Returns the language of the open or last opened federation, or else the browser's."""
     if "federation" in g:
-        code = current_federation().options.lang
-    else:
-        code = (
-            app_state().language
-            or read_preferences().language
-            or request.accept_languages.best_match(language_codes(), "en")
-        )
-    return Language(code, _NAMED_ON_A_PAGE, in_app=True)
+        return current_federation().options.lang
+    for folder in map(Path, read_preferences().recent[:1]):
+        with suppress(Refusal, OSError):
+            if folder.is_dir():
+                return load_settings(folder).language
+    return request.accept_languages.best_match(language_codes(), "en")
 
 
 def redirect_to(address: str, *notices: Notice) -> Response:

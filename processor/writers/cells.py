@@ -1,13 +1,11 @@
 """Turns tables into bytes quickly, for CSV and for a sheet's XML alike.
 
 Each different value of a column is rendered once, into a stock of bytes. numpy then puts the rows together from the
-stocks, on other threads.
+stocks.
 """
 
 import math
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -21,9 +19,7 @@ from processor.model.table import PooledTexts
 _BLANK = -(2**31)
 _CHUNK, _CHUNK_OF_LONG_TEXT = 10_000, 200  # rows
 _BATCH = 400  # texts; they lie all over memory, and so few stay in the processor's cache while they are rendered
-_ASSEMBLERS, _AHEAD = 2, 4  # threads, and chunks that are not yet written
-_FEW = 5_000  # texts of a stock; so few are padded to one width beforehand
-_NARROW = 200  # bytes
+_FEW = 5_000  # texts of a pool that are looked at, to see whether they repeat
 _END = b"\xff"  # never part of UTF-8, so it can end a text and pad it
 
 RenderFunction = Callable[
@@ -82,11 +78,9 @@ class _Stock:
         self.lengths = (np.diff(ends, prepend=-1) - 1).astype(np.int32)
         self.starts, widest = ends - self.lengths, int(self.lengths.max())
         self.letters = rendered + _END * (widest + 1)
-        self._padded = (
-            self._cut(np.arange(len(ends))) if len(ends) <= _FEW and widest <= _NARROW else None
-        )
 
-    def _cut(self, numbers: Array) -> Array:
+    def items(self, numbers: Array) -> Array:
+        """All of one width, filled up with _END."""
         lengths = self.lengths.take(numbers)
         width = max(int(lengths.max()), 1)
         items: Array = _windows(self.letters, width)[self.starts.take(numbers)]
@@ -94,10 +88,6 @@ class _Stock:
             letters = items.view(np.uint8)
             letters |= _windows(bytes(width) + _END * width, width)[width - lengths].view(np.uint8)
         return items
-
-    def items(self, numbers: Array) -> Array:
-        """All of one width, filled up with _END."""
-        return self._cut(numbers) if self._padded is None else self._padded.take(numbers)
 
 
 @dataclass(frozen=True)
@@ -183,19 +173,8 @@ def write_rows(file: IO[bytes], columns: Sequence[RenderedColumn], marks: RowDel
         _CHUNK_OF_LONG_TEXT if any(own.is_long for own in columns) else _CHUNK,
         len(columns[0].numbers),
     )
-    if size <= step:
-        file.write(_assembled(columns, slice(size), marks).data)
-        return
-    with ThreadPoolExecutor(_ASSEMBLERS) as assemblers:
-        waiting: deque[Future[Array]] = deque()
-        for start in range(0, size, step):
-            waiting.append(
-                assemblers.submit(_assembled, columns, slice(start, start + step), marks)
-            )
-            if len(waiting) > _AHEAD:
-                file.write(waiting.popleft().result().data)
-        for chunk in waiting:
-            file.write(chunk.result().data)
+    for start in range(0, size, step):
+        file.write(_assembled(columns, slice(start, start + step), marks).data)
 
 
 def literal_column(texts: list[str]) -> RenderedColumn:

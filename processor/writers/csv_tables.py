@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -81,13 +80,11 @@ def _write(
 
 
 def write_tables(tables: Sequence[ReportTable], folder: Path) -> None:
-    with ThreadPoolExecutor(1) as disk:  # one table goes to the disk while the next is written
-        flushed, renderers = [], _Renderers()
-        for table in tables:
-            _write(table, folder / f"{table.file_stem}.partial", table.report_columns(), renderers)
-            flushed.append(disk.submit(sync_to_disk, folder / f"{table.file_stem}.partial"))
-        for own in flushed:
-            own.result()
+    renderers = _Renderers()
+    for table in tables:
+        partial_path = folder / f"{table.file_stem}.partial"
+        _write(table, partial_path, table.report_columns(), renderers)
+        sync_to_disk(partial_path)
     # Only now may they look like tables, even in a hidden folder that a killed run leaves behind.
     for table in tables:
         (folder / f"{table.file_stem}.partial").rename(folder / f"{table.file_stem}.csv")

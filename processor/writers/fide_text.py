@@ -10,7 +10,7 @@ from processor.model.arrays import Array, group_rows, mask_of_rows
 from processor.model.codes import NOT_GIVEN, STANDARD
 from processor.model.report.fields import fill_blanks
 from processor.model.report.tables import ListTable
-from processor.text.names import to_ascii
+from processor.text.names.folding import to_ascii
 
 _HEADERS = {
     "standard": ("SRtng", "SGm", "SK"),

@@ -4,7 +4,7 @@ from datetime import date
 
 from processor.model.codes import PLAYED, WIN, GameStatus
 from processor.model.report.trf import TrfGame, TrfPlayer, TrfReport
-from processor.text.names import to_ascii
+from processor.text.names.folding import to_ascii
 
 DRAFT_WARNING = "### DRAFT: something that FIDE needs is missing. Do not send this file."
 _FIRST_ROUND = 89  # characters before the gap that begins round 1

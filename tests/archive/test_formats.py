@@ -83,8 +83,8 @@ def test_reports_of_format_1_open_whole(name):
         (own["name"], own["games"], own["disregarded"])
         for own in report.tables["pending"].to_dict("records")
     ] == [
-        ("Sıfır, Ada", 1, 1),
         ("Şen, Umut", 2, 0),
+        ("Sıfır, Ada", 1, 1),
     ]
     assert report.tables["events"].set_index("event").loc["Open", "status"] == "already-rated"
     assert "New rating: 1809 (1800 +9)" in run_cli("explain", "9904", STORED / name).stdout

@@ -31,7 +31,7 @@ from processor.model.report.month import VISIBLE_TABLES
 from processor.model.table import Table
 from processor.resources import language_codes
 from processor.text.language import language_texts
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 from processor.text.vocabulary import load_vocabulary
 from tests.support import club
 from tests.support.rewording import (

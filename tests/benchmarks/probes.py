@@ -13,7 +13,7 @@ from processor.model.inputs import ListFacts
 from processor.model.months import Month
 from processor.model.ratings import OpeningState, Sides
 from processor.rules.files import fide_rules
-from processor.text.name_index import NameIndex
+from processor.text.names.index import NameIndex
 from tests.benchmarks import inputs
 from tests.benchmarks.timing import Stopwatch
 from tests.support.reference import (

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import processor
-from processor.text.names import name_key, to_ascii
+from processor.text.names.folding import name_key, to_ascii
 from tests.support.running import REPO_ROOT, error_codes, problem_codes, read_csv, run_cli
 from tests.writers.test_trf import games_in
 

@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from processor.text.names import name_key
-from processor.text.similarity import could_be_same_name
+from processor.text.names.folding import name_key
+from processor.text.names.similarity import could_be_same_name
 from tests.support.running import (
     error_codes,
     parse_table,

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import trf as independent
 
-from processor.text.names import to_ascii
+from processor.text.names.folding import to_ascii
 from tests.loaders.test_layouts import LAYOUTS
 from tests.loaders.test_lists import START
 from tests.loaders.test_pages import TEXTS

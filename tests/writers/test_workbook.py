@@ -140,7 +140,7 @@ def test_ties_share_a_rank_and_names_sort_in_turkish():
             "rating": [2000, *[1800] * 16, 1500],
         }
     )
-    found = rate([], listed).tables["list"]
+    found = rate([], listed, lang="tr").tables["list"]
     assert (found["name"].tolist(), found["rank"].tolist()) == (
         ["Top", *names, "Last"],
         [1, *[2] * 16, 18],

@@ -19,7 +19,7 @@ from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.report.fields import ReportTable, fill_blanks
 from processor.model.rules.summary import RuleSummary
-from processor.text.names import folded_words
+from processor.text.names.folding import folded_words
 
 _Table = TypeVar("_Table", bound=ReportTable)
 _FILE = "history-1.sqlite"  # another layout takes another name

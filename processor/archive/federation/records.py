@@ -83,6 +83,7 @@ def _parsed(path: Path, _digest: str) -> MonthRecord | None:
         content = json.loads(path.read_bytes())
         if (version := content.pop("format")) > RECORD_FORMAT:
             raise refusal("newer-format", Location(path.name), found=version, known=RECORD_FORMAT)
+        content["settings"].setdefault("encoding", "")  # The earliest records had no such setting.
         return MonthRecord(**content | {"register": tuple(map(_row, content["register"]))})
     return None
 

@@ -12,9 +12,10 @@ from processor.model.options import UnlistedPolicy
 from processor.model.phrase import phrase
 from processor.model.problems import Problems, refusal
 from processor.resources import language_codes
+from processor.text.code_pages import offered_code_pages
 from processor.text.toml_files import read_toml
 
-SETTINGS_FORMAT = 1
+SETTINGS_FORMAT = 2  # Format 1 had no `encoding`.
 
 
 def read_settings(folder: FederationFolder) -> Settings | None:
@@ -22,7 +23,7 @@ def read_settings(folder: FederationFolder) -> Settings | None:
         return None
     given = read_toml(folder.settings_path)
     version = given.pop("format", SETTINGS_FORMAT)
-    if version != SETTINGS_FORMAT:
+    if version not in range(1, SETTINGS_FORMAT + 1):
         raise refusal("newer-format", Location(SETTINGS_FILE), found=version, known=SETTINGS_FORMAT)
     return parse_settings(given)
 
@@ -33,6 +34,7 @@ def parse_settings(given: dict[str, object]) -> Settings:
         "unlisted": ["", *UnlistedPolicy],
         "type": ["", *RATING_TYPES],
         "public_birth": [*BirthDisplay],
+        "encoding": ["", *offered_code_pages()],
     }
     keys, problems = [key.name for key in fields(Settings)], Problems()
     for key, value in given.items():

@@ -26,7 +26,7 @@ from processor.model.options import Progress, no_progress
 from processor.model.problems import refusal
 from processor.resolve.decisions import decision_player_key
 from processor.resolve.identity.register import apply_register
-from processor.text.names import name_key
+from processor.text.names.folding import name_key
 from processor.writers.atomic import folder_lock
 
 _FILLED_IN = ("birth_year", "sex", "club", "region")  # from a duplicate, where the player has none
@@ -71,7 +71,7 @@ class RegisterChange:
         with folder_lock(federation.folder.path):
             check_folder_unchanged(federation, stamp)
             path, content = render_register_file(
-                federation.folder, self.rows, reader_context_for(federation.options)
+                federation.folder, self.rows, reader_context_for(federation.reading_options)
             )
             return replay_stale_months(self._trial.with_progress(progress), mode, {path: content})
 

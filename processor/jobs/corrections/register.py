@@ -37,7 +37,9 @@ def save_register(federation: Federation, rows: Iterable[RegisterEntry]) -> bool
         return False
     write_missing_records(federation)
     write_atomically(
-        *render_register_file(federation.folder, wanted, reader_context_for(federation.options))
+        *render_register_file(
+            federation.folder, wanted, reader_context_for(federation.reading_options)
+        )
     )
     shown = federation.hidden_ids - {row.id for row in wanted if row.hidden}
     save_hidden_ids(federation.folder, read_saved_hidden_ids(federation.folder) - shown)
@@ -71,7 +73,7 @@ def latest_list_players(federation: Federation) -> Players:
 
 
 def _typed(player_id: str, cells: Mapping[str, str], federation: Federation) -> RegisterEntry:
-    context = reader_context_for(federation.options)
+    context = reader_context_for(federation.reading_options)
     try:
         return parse_register_entry(
             {**cells, "id": player_id}, dict.fromkeys([*cells, "id"], NOWHERE), context

@@ -15,7 +15,7 @@ from processor.model.months import Month
 from processor.model.problems import Problem, Refusal, Remedy, RemedyKind, Severity
 from processor.resolve.period import is_a_year_old
 from processor.resources import setting
-from processor.text.names import folded_words
+from processor.text.names.folding import folded_words
 from processor.text.vocabulary import load_vocabulary
 
 
@@ -110,7 +110,7 @@ def _far_months(federation: Federation) -> Iterator[Problem]:
         # An empty folder just before another is how the officer says that the gap is real.
         if not files_in(folder.month_dir(month)) and folder.month_dir(month.next).is_dir():
             continue
-        last_day = inspect_contents(folder.month_dir(month), federation.options).last_day
+        last_day = inspect_contents(folder.month_dir(month), federation.reading_options).last_day
         if last_day and not is_a_year_old(last_day, month):
             continue
         wanted = Month.from_date(last_day).next if last_day else before.next
@@ -136,7 +136,7 @@ def _early_months(federation: Federation) -> Iterator[Problem]:
     for month in [
         month for month in folder.months_with_folders() if published and month < published[0]
     ]:
-        last_day = inspect_contents(folder.month_dir(month), federation.options).last_day
+        last_day = inspect_contents(folder.month_dir(month), federation.reading_options).last_day
         if last_day and Month.from_date(last_day) > month:
             yield _misnamed(str(month), Month.from_date(last_day).next)
 
@@ -159,7 +159,11 @@ def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
     if path.is_dir() and loose.kind is LooseKind.OTHER and (month := _month_meant(path.name)):
         problem = _misnamed(path.name, month)
         return replace(problem, severity=Severity.WARNING) if month in published else problem
-    held = None if loose.kind is LooseKind.REPORT else inspect_contents(path, federation.options)
+    held = (
+        None
+        if loose.kind is LooseKind.REPORT
+        else inspect_contents(path, federation.reading_options)
+    )
     if not (held and held.has_games_or_answers):
         return Problem(Severity.WARNING, "replay-passed-over", where, {}, remedies=(set_aside,))
     dated = Month.from_date(held.last_day).next if held.last_day else None

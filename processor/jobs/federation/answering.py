@@ -85,7 +85,7 @@ def remove_decisions(federation: Federation, month: MonthFolder, answers: list[D
 
 
 def load_decisions(file: InputSource, federation: Federation) -> list[Decision]:
-    context = reader_context_for(federation.options)
+    context = reader_context_for(federation.reading_options)
     source, found = make_source(file, context), []
     with report_file_errors(source, context):
         found = read_decisions_file(source, context)

@@ -74,7 +74,21 @@ class Federation:
     def rating_settings(self) -> dict[str, str]:
         """Returns the settings that a month's report can rest on."""
         settings = self.settings
-        return {"code": settings.code.upper(), "type": settings.type, "unlisted": settings.unlisted}
+        return {
+            "code": settings.code.upper(),
+            "type": settings.type,
+            "unlisted": settings.unlisted,
+            "encoding": settings.encoding,
+        }
+
+    @property
+    def reading_options(self) -> Options:
+        """Returns the command's options, with the settings that say how the folder's text is read."""
+        return replace(
+            self.options,
+            encoding=self.options.encoding or self.settings.encoding or None,
+            federation=self.options.federation or self.settings.code or None,
+        )
 
     @property
     def options_text(self) -> str:
@@ -84,7 +98,7 @@ class Federation:
 
     @cached_property
     def _register(self) -> tuple[RegisterRows, list[Problem]]:
-        context = reader_context_for(self.options)
+        context = reader_context_for(self.reading_options)
         return read_register(self.folder, context), context.problems.items
 
     @property
@@ -156,7 +170,7 @@ class Federation:
         reports = {
             name: path
             for name, path in unnamed.items()
-            if classify_loose_file(path, self.options).period
+            if classify_loose_file(path, self.reading_options).period
         }
         settings = self.rating_settings
         if settings["code"] not in ("", ALL_FEDERATIONS):
@@ -229,7 +243,7 @@ class Federation:
         reports = {
             found.period: path
             for path in lists
-            if path.exists() and (found := classify_loose_file(path, self.options)).period
+            if path.exists() and (found := classify_loose_file(path, self.reading_options)).period
         }
         return (
             rules_of_report(open_report(reports[max(filter(None, reports))], self.options))
@@ -238,7 +252,7 @@ class Federation:
         )
 
     def month_options(self, period: Month, lists: list[ListArgument]) -> Options:
-        given = self.options
+        given = self.reading_options
         events = self.folder.month_dir(period)
         return replace(
             given,
@@ -248,7 +262,6 @@ class Federation:
             rules=given.rules or self.rules_file,
             type=given.type or self.settings.type or None,
             unlisted=given.unlisted or self.settings.unlisted or None,
-            federation=given.federation or self.settings.code or None,
             register=self.register_for(period),
             state=self.month_state(period),
             upload_order=MonthFolder(self.folder, period).upload_order(),
@@ -268,7 +281,10 @@ class Federation:
         registers = self.folder.register_paths()
         if not self.folder.settings_path.exists():
             registers = list(
-                filter(None, [find_register_path(self.folder, reader_context_for(self.options))])
+                filter(
+                    None,
+                    [find_register_path(self.folder, reader_context_for(self.reading_options))],
+                )
             )
         months = self.folder.months()
         record = read_record(self.folder.record_path(months[0])) if months else None
@@ -277,7 +293,7 @@ class Federation:
             # A long list is slow to recognise, and the record says that it is one.
             LooseFile(path, LooseKind.LIST)
             if known.get(path.name) == file_digest(path)
-            else classify_loose_file(path, self.options)
+            else classify_loose_file(path, self.reading_options)
             for path in self.folder.loose_files()
             if path not in registers
         ]

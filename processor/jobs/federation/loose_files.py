@@ -1,10 +1,11 @@
 """What a file or folder is that lies beside the month folders."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from processor.archive.federation.digests import file_digest, file_digests
 from processor.archive.federation.month_folder import files_in
@@ -47,17 +48,26 @@ def content_digest(path: Path) -> str:
     return short_digest(file_digests(files_in(path))) if path.is_dir() else file_digest(path)
 
 
+class _TextOptions(NamedTuple):
+    """The options that bear on reading a file, as the key of a cache."""
+
+    lang: str
+    encoding: str | None
+    federation: str | None
+    vocabulary: Path | None
+
+
+def _text_options(options: Options) -> _TextOptions:
+    return _TextOptions(options.lang, options.encoding, options.federation, options.vocabulary)
+
+
 def classify_loose_file(path: Path, options: Options) -> LooseFile:
-    return _classified(
-        path, content_digest(path), options.lang, options.encoding, options.vocabulary
-    )
+    return _classified(path, content_digest(path), _text_options(options))
 
 
 @lru_cache(1 << 8)
-def _classified(
-    path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None
-) -> LooseFile:
-    context = reader_context_for(Options(lang=lang, encoding=encoding, vocabulary=vocabulary))
+def _classified(path: Path, _digest: str, text_options: _TextOptions) -> LooseFile:
+    context = reader_context_for(Options(**text_options._asdict()))
     try:
         document = Document(make_source(path, context), context)
         if is_report(document):
@@ -70,17 +80,13 @@ def _classified(
 
 
 def inspect_contents(path: Path, options: Options) -> FolderContents:
-    return _holdings(path, content_digest(path), options.lang, options.encoding, options.vocabulary)
+    return _holdings(path, content_digest(path), _text_options(options))
 
 
 @lru_cache(1 << 8)
-def _holdings(
-    path: Path, _digest: str, lang: str, encoding: str | None, vocabulary: Path | None
-) -> FolderContents:
-    options = Options(events=[path], lang=lang, encoding=encoding, vocabulary=vocabulary)
-    inputs = read_inputs(
-        replace(options, state=MonthState.OPEN), reader_context_for(options), fide_rules()
-    )
+def _holdings(path: Path, _digest: str, text_options: _TextOptions) -> FolderContents:
+    options = Options(events=[path], state=MonthState.OPEN, **text_options._asdict())
+    inputs = read_inputs(options, fide_rules())
     events = inputs.games.events
     written = [
         *inputs.games.dates,

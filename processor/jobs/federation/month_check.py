@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -12,14 +12,19 @@ from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.loose_files import content_digest
 from processor.jobs.federation.status import folder_digest
 from processor.jobs.month import CheckResult, check_inputs
-from processor.jobs.reading import add_decisions_file, read_inputs, reader_context_for
+from processor.jobs.reading import (
+    add_decisions_file,
+    read_inputs,
+    read_saved_decisions,
+)
 from processor.jobs.trf import FideReports
 from processor.model.arrays import NO_ROW, map_distinct
 from processor.model.codes import WIN
 from processor.model.decisions import GAME_DECISIONS, Decision, DecisionKind
-from processor.model.inputs import Inputs
+from processor.model.inputs import CodePageFile, Inputs
+from processor.model.locations import NOWHERE
 from processor.model.months import Month
-from processor.model.options import ListArgument
+from processor.model.options import ListArgument, Options
 from processor.model.problems import Problem, condense_problems
 from processor.model.report.month import MonthReport
 from processor.model.report.preview import (
@@ -42,7 +47,7 @@ from processor.resolve.answers.targets import (
 from processor.rules.editions import Rules
 from processor.text.digest import short_digest
 from processor.text.language import Language
-from processor.text.names import folded_words
+from processor.text.names.folding import folded_words
 
 
 def _files_digest(
@@ -53,7 +58,9 @@ def _files_digest(
     files.pop(ANSWERS_FILE, None)
     paths = [given.file for given in lists if isinstance(given.file, Path) and given.file.exists()]
     listed = [(path.name, content_digest(path)) for path in paths]
-    return short_digest((period, federation.options.lang, rules.printed_rating, files, listed))
+    options = federation.reading_options
+    text_options = options.lang, options.encoding, options.federation
+    return short_digest((period, text_options, rules.printed_rating, files, listed))
 
 
 def filter_games(games: list[GamePreview], search: str) -> list[GamePreview]:
@@ -94,6 +101,19 @@ class CheckedMonth:
     @property
     def errors(self) -> list[Problem]:
         return self.check_result.problems.errors
+
+    @property
+    def code_page_files(self) -> dict[str, CodePageFile]:
+        return self.cached_inputs.inputs.code_page_files
+
+    def code_page_files_in(self, file_name: str) -> list[CodePageFile]:
+        """Returns those in one of the month's files. With no name, it returns those outside them."""
+        found = []
+        for file in self.code_page_files.values():
+            container = self.containing_file(file.name)
+            if file_name == (container if container in self.file_names else ""):
+                found.append(file)
+        return found
 
     @cached_property
     def questions(self) -> list[Problem]:
@@ -297,12 +317,25 @@ def read_month(
     """Reads all but the answers. `shelved` is returned if the files are still the same."""
     lists = federation.lists_before(period)
     rules = federation.rules_for(period)
-    stamp = _files_digest(federation, period, lists, rules)
-    if shelved and shelved.stamp == stamp:
-        return shelved
     options = federation.month_options(period, lists)
     answers = federation.folder.month_dir(period) / ANSWERS_FILE
-    return CachedInputs(stamp, read_inputs(options, reader_context_for(options), rules, [answers]))
+    code_pages = _code_page_decisions(answers, options)
+    stamp = short_digest((_files_digest(federation, period, lists, rules), code_pages))
+    if shelved and shelved.stamp == stamp:
+        return shelved
+    return CachedInputs(stamp, read_inputs(options, rules, [answers], code_pages))
+
+
+def _code_page_decisions(answers_path: Path, options: Options) -> list[Decision]:
+    """These are the only answers that change how the files are read."""
+    if not answers_path.is_file():
+        return []
+    decisions, _ = read_saved_decisions(answers_path, options)
+    return [
+        replace(decision, location=NOWHERE)
+        for decision in decisions
+        if decision.kind is DecisionKind.CODE_PAGE
+    ]
 
 
 def check_federation_month(

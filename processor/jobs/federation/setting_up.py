@@ -74,7 +74,11 @@ def init_folder(
 def _first_month(
     lists: Sequence[ListArgument], settings: Settings
 ) -> tuple[Month | None, list[Problem]]:
-    context = reader_context_for(Options(lang=settings.language))
+    context = reader_context_for(
+        Options(
+            lang=settings.language, encoding=settings.encoding or None, federation=settings.code
+        )
+    )
     read: list[SuppliedList] = []
     for own in lists:
         source = make_source(own.file, context)

@@ -39,7 +39,7 @@ from processor.model.options import Options
 from processor.model.problems import Refusal
 from processor.resolve.decisions import is_local_id, make_local_id
 from processor.text.digest import short_digest
-from processor.text.names import name_key
+from processor.text.names.folding import name_key
 from processor.text.vocabulary import load_vocabulary
 from processor.version import __version__
 

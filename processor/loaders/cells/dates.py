@@ -7,7 +7,7 @@ from typing import Any
 from processor.loaders.containers.grid import cell_text
 from processor.model.inputs import WrittenDate
 from processor.model.locations import Location
-from processor.text.names import fold_text
+from processor.text.names.folding import fold_text
 from processor.text.vocabulary import Vocabulary
 
 _EXCEL_EPOCH = date(1899, 12, 30)

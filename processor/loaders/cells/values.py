@@ -13,7 +13,7 @@ from processor.model.inputs import Entries, ListFacts, Players
 from processor.model.months import Month
 from processor.model.table import Column
 from processor.resources import setting
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 from processor.text.vocabulary import Vocabulary
 
 IMPOSSIBLE_YEAR = -2  # a birth year that cannot be right

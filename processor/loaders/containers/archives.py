@@ -11,11 +11,13 @@ from email.message import Message
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+import webencodings
+
+from processor.loaders.containers.decoding import detect_encoding
 from processor.loaders.containers.discovery import has_hidden_name, printable_name
 from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE, SNIFF_BYTES, Source
-from processor.loaders.containers.text import declared_code_page, detect_unicode_encoding
 from processor.loaders.containers.workbook_scan import (
     check_compression_method,
     check_compression_ratio,
@@ -111,7 +113,8 @@ class _Unpacker:
         check_limit("archive_megabytes", source.megabytes, source.location)
         data = source.read()
         check_limit("archive_files", data.lower().count(b"content-type:"), source.location)
-        if (encoding := detect_unicode_encoding(data[:SNIFF_BYTES])) != "utf-8-sig":
+        encoding = detect_encoding(data[:SNIFF_BYTES]) or ""
+        if encoding.startswith(("utf-16", "utf-32")):
             data = data.decode(encoding, "replace").encode()
         try:
             mail = email.message_from_bytes(
@@ -174,8 +177,11 @@ def _content(part: Message) -> bytes:
     content = part.get_payload(decode=True)
     if not isinstance(content, bytes):
         return b""
-    code_page = "" if part.get_filename() else declared_code_page(part.get_content_charset() or "")
-    return content.decode(code_page, "replace").encode() if code_page else content
+    declared = None if part.get_filename() else webencodings.lookup(part.get_content_charset(""))
+    if not declared or declared.name.startswith("utf"):
+        return content
+    text, _ = declared.codec_info.decode(content, "replace")
+    return text.encode()
 
 
 def _of_saved_page(mail: Message) -> list[_Member]:

@@ -3,18 +3,15 @@
 import re
 import zipfile
 from enum import Enum, auto
+from functools import cached_property
 
 import pandas as pd
 
+from processor.loaders.containers.decoding import decode_preview, read_text
+from processor.loaders.containers.delimited_text import parse_delimited_text
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.containers.key_sheet import read_key_entries
 from processor.loaders.containers.sources import SNIFF_BYTES, Source
-from processor.loaders.containers.text import (
-    decode_preview,
-    parse_delimited_text,
-    read_html,
-    read_text,
-)
 from processor.loaders.containers.workbooks import Workbook, WorkbookFormat
 from processor.loaders.context import ReaderContext
 from processor.model.locations import Location
@@ -54,7 +51,6 @@ class Document:
         self.source, self._context = source, context
         self.first_bytes = b""
         self.workbook: Workbook | None = None
-        self._text: str | None = None
         self.file_format = self._open()
 
     def _open(self) -> FileFormat:
@@ -83,17 +79,9 @@ class Document:
     def location(self) -> Location:
         return self.source.location
 
-    @property
+    @cached_property
     def text(self) -> str:
-        if self._text is None:
-            source, context = self.source, self._context
-            is_page = self.file_format is FileFormat.PAGE
-            self._text = (
-                read_html(source, self.first_bytes, context)
-                if is_page
-                else read_text(source, context)
-            )
-        return self._text
+        return read_text(self.source, self._context)
 
     def read_sheets(self) -> list[Sheet]:
         if self.workbook:

@@ -3,7 +3,6 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from enum import Enum, auto
 from typing import Any
@@ -43,10 +42,9 @@ class Workbook:
         self.hidden_sheets: set[str] = set()
         self._sheets: dict[str, list[list[Any]]] = {}
         self._marks: dict[str, CellOverrides] = {}
-        self._ahead: dict[str, Future[CalamineSheet]] = {}
         self._parts: dict[str, str] = {}
         check_limit("workbook_megabytes", source.megabytes, source.location)
-        self._data = data = source.read()
+        data = source.read()
         with self._damage():
             if kind is WorkbookFormat.XLS:
                 self._read_xls(data)
@@ -83,35 +81,18 @@ class Workbook:
                 "password" if "encrypted" in str(error) else "damaged-file", self.source.location
             ) from error
 
-    def _load(self, name: str, apart: bool = False) -> CalamineSheet:
+    def _load(self, name: str) -> CalamineSheet:
         if self._parts:
             self._marks[name] = scan_xlsx_sheet(
                 self._archive, self._parts[name], self.source.name, name
             )
-        # Threads cannot share one of calamine's workbooks.
-        book = CalamineWorkbook.from_filelike(io.BytesIO(self._data)) if apart else self._book
-        return book.get_sheet_by_name(name)
-
-    @contextmanager
-    def prefetch_sheets(self, names: list[str]) -> Iterator[None]:
-        """Calamine releases the interpreter, so it can load the next sheets while we go through this one."""
-        loader = ThreadPoolExecutor(3)
-        self._ahead = {
-            name: loader.submit(self._load, name, apart=True)
-            for name in names
-            if name not in self._sheets
-        }
-        try:
-            yield
-        finally:
-            loader.shutdown(cancel_futures=True)
-            self._ahead = {}
+        return self._book.get_sheet_by_name(name)
 
     def read_sheet(self, name: str) -> Sheet:
         if name in self._sheets:
             return Sheet(self.source, name, self._sheets[name])
         with self._damage():
-            loaded = self._ahead.pop(name).result() if name in self._ahead else self._load(name)
+            loaded = self._load(name)
             rows: list[list[Any]] = loaded.to_python(skip_empty_area=False)
         for (row, column), mark in self._marks.get(name, {}).items():
             rows += [[] for _ in range(row + 1 - len(rows))]

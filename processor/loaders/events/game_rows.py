@@ -50,7 +50,7 @@ from processor.model.locations import NOWHERE, Location
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.model.table import COUNT, TEXT, Column, Unit
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 _BLANK, _NO_OPPONENT = -1, -2  # in place of an entry: an empty cell, and a word such as "bye"
 _BOTH_SCORES = Unit(

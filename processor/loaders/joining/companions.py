@@ -13,7 +13,7 @@ from processor.model.locations import Location
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, Problems, Severity
 from processor.resources import setting
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 # The folder that a browser saves beside `page.html`: `page_files`, `page_dosyalar`, `page-Dateien`.
 _BROWSER_FOLDER = re.compile(

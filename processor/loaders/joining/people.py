@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from processor.model.inputs import Entries, Players
 from processor.model.table import Columns
 from processor.resources import setting
-from processor.text.names import fold_alphanumeric, name_key, strip_title_and_club
+from processor.text.names.folding import fold_alphanumeric, name_key, strip_title_and_club
 
 
 @dataclass(frozen=True, eq=False)

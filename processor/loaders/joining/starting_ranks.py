@@ -17,7 +17,7 @@ from processor.loaders.joining.people import (
 from processor.model.inputs import Entries, WrittenEvent, WrittenGames
 from processor.model.locations import Location
 from processor.model.problems import Problems
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 
 def join_starting_ranks(

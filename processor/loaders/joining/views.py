@@ -11,7 +11,7 @@ from processor.loaders.joining.view_comparison import ViewComparison
 from processor.model.codes import PLAYED
 from processor.model.inputs import SourceFormat, WrittenEvent, WrittenGames
 from processor.model.problems import Problems
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 
 def join_event_views(games: WrittenGames, problems: Problems) -> WrittenGames:

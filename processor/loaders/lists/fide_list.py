@@ -5,20 +5,18 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import islice
 from typing import IO
 
 import numpy as np
 
 from processor.loaders.collector import Collector
+from processor.loaders.containers.decoding import choose_encoding, decode_preview
 from processor.loaders.containers.discovery import has_hidden_name
 from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE, SNIFF_BYTES, Source
-from processor.loaders.containers.text import (
-    decode_preview,
-    detect_unicode_encoding,
-    guess_code_page,
-)
 from processor.loaders.containers.workbook_scan import (
     check_compression_method,
     check_compression_ratio,
@@ -38,6 +36,8 @@ LAYOUT = Layout(ContentKind.RATINGS, "list")
 
 _WHOLE_FILE = ""  # in place of a zip's member
 _MEMBERS_TRIED, _MOST_TOLD = 20, 100
+_SAMPLE_BLOCK_BYTES = 1 << 12
+_MOST_SAMPLE_BLOCKS = 1000
 _HEADER = re.compile(r"\s*(ID Number +Name +Fed +Sex[^\r\n]*)", re.IGNORECASE)
 
 
@@ -113,13 +113,18 @@ def _head(source: Source, member: str) -> bytes:
         return file.read(SNIFF_BYTES)
 
 
-def _read_text(reader: FideTextList, member: str, head: bytes) -> list[ListChunk]:
+def _non_ascii_blocks(source: Source, member: str) -> bytes:
+    """Returns the part of a list that shows its encoding, since the whole is too large to hold."""
+    with _opened(source, member) as file:
+        first_block = file.read(SNIFF_BYTES)
+        later_blocks = iter(partial(file.read, _SAMPLE_BLOCK_BYTES), b"")
+        non_ascii = (block for block in later_blocks if not block.isascii())
+        return first_block + b"".join(islice(non_ascii, _MOST_SAMPLE_BLOCKS))
+
+
+def _read_text(reader: FideTextList, member: str) -> list[ListChunk]:
     source = reader.source
-    try:
-        with _opened(source, member) as file:
-            return reader.read(file, detect_unicode_encoding(head))
-    except UnicodeError as error:
-        encoding = guess_code_page(head + getattr(error, "object", b""), source, reader.context)
+    encoding = choose_encoding(_non_ascii_blocks(source, member), source, reader.context)
     try:
         with _opened(source, member) as file:
             return reader.read(file, encoding)
@@ -132,7 +137,7 @@ def _read_list(source: Source, member: str, context: ReaderContext) -> SuppliedL
     header = _HEADER.match(decode_preview(head))
     if header:
         reader = FideTextList(header[1], source, context)
-        month, chunks = reader.month, _read_text(reader, member, head)
+        month, chunks = reader.month, _read_text(reader, member)
     else:
         refuse_xml_entities(head, source.location)
         with _opened(source, member) as file:

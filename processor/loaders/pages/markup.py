@@ -78,13 +78,16 @@ def css_classes(node: LexborNode) -> set[str]:
     return set((node.attributes.get("class") or "").lower().split())
 
 
+def check_nesting(html: str, location: Location) -> None:
+    """Refuses a page that is nested so deeply that parsing it would take minutes."""
+    steps = (-1 if is_closing else 1 for is_closing in _NESTING.findall(html))
+    depths = accumulate(steps, lambda depth, step: max(depth + step, 0))
+    check_limit("page_depth", max(depths, default=0), location)
+
+
 class PageMarkup:
     def __init__(self, content: str, where: Location, vocabulary: Vocabulary) -> None:
-        depths = accumulate(
-            (-1 if closes else 1 for closes in _NESTING.findall(content)),
-            lambda a, b: max(a + b, 0),
-        )
-        check_limit("page_depth", max(depths, default=0), where)
+        check_nesting(content, where)
         self.html, self._where, self._vocabulary = content, where, vocabulary
         self.tree = LexborHTMLParser(_without_php(content))
         self.tree.strip_tags(_UNSEEN)

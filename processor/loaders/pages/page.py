@@ -9,7 +9,9 @@ from processor.loaders.collector import SavedPage
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.context import ReaderContext
-from processor.loaders.pages import chess_results, us_chess, vega
+from processor.loaders.events import us_chess
+from processor.loaders.pages import chess_results, vega
+from processor.loaders.pages.decoding import UNREADABLE_LETTER, read_html
 from processor.loaders.pages.markup import PageLine, PageMarkup, PageTable
 from processor.loaders.tables.details import field_for_label, is_boilerplate, is_date_line
 from processor.model.inputs import SourceFormat
@@ -36,7 +38,7 @@ class PageSheet:
 
 
 def page_to_sheet(document: Document, context: ReaderContext) -> PageSheet:
-    markup = PageMarkup(document.text, document.location, context.vocabulary)
+    markup = PageMarkup(read_html(document.source, context), document.location, context.vocabulary)
     sources = (unquote(picture.attributes.get("src") or "") for picture in markup.tree.css("img"))
     pictures = frozenset(PurePosixPath(source).name for source in sources)
     site = next((own for own in _SITES if own.recognises(markup)), None)
@@ -50,9 +52,18 @@ def page_to_sheet(document: Document, context: ReaderContext) -> PageSheet:
         page = SavedPage(
             next((row[0] for row in rows if len(row) == 1), ""), frozenset(), "", pictures
         )
-    return PageSheet(
-        Sheet(document.source, "", list(rows), SourceFormat.PAGE, RowAddresses()), page
-    )
+    sheet = Sheet(document.source, "", list(rows), SourceFormat.PAGE, RowAddresses())
+    _warn_of_unreadable_letters(sheet, context)
+    return PageSheet(sheet, page)
+
+
+def _warn_of_unreadable_letters(sheet: Sheet, context: ReaderContext) -> None:
+    """A stray byte matters only where it falls in something that is read."""
+    for row, cells in enumerate(sheet.rows):
+        for column, cell in enumerate(cells):
+            if UNREADABLE_LETTER in cell:
+                location = sheet.location_at(row, column)
+                context.problems.warn("unreadable-letter", location, value=cell)
 
 
 def _any_page(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:

@@ -12,7 +12,7 @@ from processor.loaders.context import ReaderContext
 from processor.model.codes import RATING_TYPES
 from processor.model.inputs import Venue, WrittenDate
 from processor.model.locations import Location
-from processor.text.names import fold_alphanumeric, fold_text
+from processor.text.names.folding import fold_alphanumeric, fold_text
 from processor.text.vocabulary import Vocabulary
 
 _LONGEST_LINE = 300

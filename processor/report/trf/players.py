@@ -13,8 +13,8 @@ from processor.model.inputs import ListFacts, Players, SuppliedList
 from processor.model.months import Month, nearest_known_month
 from processor.model.problems import Problems
 from processor.model.resolved import Event, ResolvedMonth
-from processor.text.names import strip_title, vocabulary_words
-from processor.text.similarity import could_be_same_name
+from processor.text.names.folding import strip_title, vocabulary_words
+from processor.text.names.similarity import could_be_same_name
 
 _FIDE_ID = re.compile(r"[1-9][0-9]{0,10}")
 

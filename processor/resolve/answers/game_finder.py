@@ -11,8 +11,8 @@ from processor.model.decisions import GAME_DECISIONS, Decision
 from processor.model.inputs import Players
 from processor.model.resolved import DatedGames, Event, IdentifiedPlayers, map_events
 from processor.resolve.answers.targets import applies_to_event
-from processor.text.names import name_key
-from processor.text.similarity import could_be_same_name
+from processor.text.names.folding import name_key
+from processor.text.names.similarity import could_be_same_name
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from processor.model.inputs import EventOrigin, WrittenEvent
 from processor.model.locations import NOWHERE
 from processor.model.resolved import Event
 from processor.text.digest import short_digest
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 
 def event_addresses(events: Sequence[WrittenEvent]) -> list[str]:

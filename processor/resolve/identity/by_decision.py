@@ -10,7 +10,7 @@ from processor.resolve.decisions import is_local_id, make_local_id
 from processor.resolve.identity.evidence import Evidence, evidence_weight
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
-from processor.text.names import fold_alphanumeric, name_key, strip_title
+from processor.text.names.folding import fold_alphanumeric, name_key, strip_title
 
 
 class DecisionMatcher:

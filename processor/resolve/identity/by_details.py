@@ -10,7 +10,7 @@ from processor.model.arrays import Array
 from processor.resolve.identity.evidence import Evidence
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
-from processor.text.similarity import loose_name_key
+from processor.text.names.similarity import loose_name_key
 
 _SHORTEST_WORD = 4  # letters, for a word in common to say anything
 

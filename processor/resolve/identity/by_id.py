@@ -16,7 +16,7 @@ from processor.model.inputs import Players
 from processor.resolve.identity.evidence import CandidateFit, Evidence, evidence_weight
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
-from processor.text.similarity import NameLikeness
+from processor.text.names.similarity import NameLikeness
 
 _LONGEST_ID = 15  # digits, with its padding
 

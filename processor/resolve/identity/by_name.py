@@ -12,8 +12,8 @@ from processor.resolve.decisions import is_local_id
 from processor.resolve.identity.by_details import DetailsMatcher
 from processor.resolve.identity.evidence import CandidateFit, Evidence, evidence_weight
 from processor.resolve.identity.roster import Roster
-from processor.text.names import expand_umlauts, name_key, strip_title
-from processor.text.similarity import NameLikeness, loose_name_key
+from processor.text.names.folding import expand_umlauts, name_key, strip_title
+from processor.text.names.similarity import NameLikeness, loose_name_key
 
 # Newcomers of one name are two people if they differ in one of these.
 _TELLING = (Players.birth_year, Players.federation, Players.national_id)

@@ -16,8 +16,8 @@ from processor.model.resolved import map_events
 from processor.resolve.decisions import decision_player_key, is_local_id
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
-from processor.text.names import name_key
-from processor.text.similarity import NameLikeness, compare_names
+from processor.text.names.folding import name_key
+from processor.text.names.similarity import NameLikeness, compare_names
 
 _WEIGHED = 6  # of many namesakes, the nearest in age and rating
 _Clue = tuple[str, Phrase | None]  # its key in the settings, and what to say if it speaks against

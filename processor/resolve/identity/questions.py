@@ -19,9 +19,9 @@ from processor.resolve.identity.roster import IdentityDoubt
 from processor.resolve.identity.teams import reject_team_tables
 from processor.resources import setting
 from processor.text.language import format_person
-from processor.text.name_index import NameIndex
-from processor.text.names import name_key
-from processor.text.similarity import NameLikeness
+from processor.text.names.folding import name_key
+from processor.text.names.index import NameIndex
+from processor.text.names.similarity import NameLikeness
 
 _OF_ONE_ROW = ("id-twice", "name-twice")
 _ABOUT_AN_ID = ("id-other-name", "id-of-namesake", "id-contradicted")

@@ -19,8 +19,8 @@ from processor.resolve.games import played_entry_mask
 from processor.resolve.identity.details import clean_entries
 from processor.resolve.identity.register import apply_register
 from processor.resolve.lists import MergedLists
-from processor.text.name_index import NameIndex
-from processor.text.names import name_key, strip_title
+from processor.text.names.folding import name_key, strip_title
+from processor.text.names.index import NameIndex
 
 
 @dataclass(frozen=True)

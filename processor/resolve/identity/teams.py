@@ -8,7 +8,7 @@ from processor.model.arrays import split_by_key
 from processor.model.decisions import DecisionKind, Question, Suggestion
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
-from processor.text.names import folded_words, vocabulary_words
+from processor.text.names.folding import folded_words, vocabulary_words
 
 _NUMBERED = re.compile(r"\d+|[ivx]+|[a-f]")
 _FEWEST, _MOST_OF_A_TOWN = 2, 3

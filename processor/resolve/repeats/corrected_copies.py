@@ -10,7 +10,7 @@ from processor.resolve.repeats.screening import RepeatCandidate
 from processor.resolve.repeats.submissions import Submissions, SubmittedGame
 from processor.resolve.repeats.verdicts import RepeatOdds, RepeatVerdict
 from processor.resources import setting
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 
 def find_corrected_copies(

@@ -28,7 +28,7 @@ from processor.resolve.repeats.overlap import GameCopies
 from processor.resolve.repeats.pasted import PastedRows
 from processor.resolve.repeats.submissions import Submission, SubmittedGame, log_odds_setting
 from processor.resolve.repeats.verdicts import RepeatOdds, RepeatVerdict
-from processor.text.names import folded_words, vocabulary_words
+from processor.text.names.folding import folded_words, vocabulary_words
 
 _SCORES = ("0", "½", "1")
 _OFTEN = 5  # an arbiter seldom corrects one result in so many

@@ -23,7 +23,7 @@ from processor.resolve.repeats.submissions import (
     log_odds_setting,
 )
 from processor.resources import setting
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 _MOST = 60  # comparisons for one sending
 _ALWAYS = (

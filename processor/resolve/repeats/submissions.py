@@ -19,7 +19,7 @@ from processor.resolve.context import MonthContext
 from processor.resolve.decisions import is_from_later_file
 from processor.resolve.lists import MergedLists
 from processor.resources import setting
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 # Evidence is the natural logarithm of odds, so that it adds up. It decides what is asked, and never a rating.
 EVIDENCE = Unit("natural logarithm of odds", np.float32, 0)

@@ -14,7 +14,7 @@ from processor.resolve.repeats.submissions import (
     SubmittedGame,
     log_odds_setting,
 )
-from processor.text.names import fold_alphanumeric
+from processor.text.names.folding import fold_alphanumeric
 
 _TELLING_DRAW = 10  # games
 

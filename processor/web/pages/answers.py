@@ -81,7 +81,9 @@ def _give(period: Month, answers: list[Decision]) -> None:
 def answer(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
     _give(period, [_typed_decision()])
-    return redirect_to(referrer_url(), phrase("app.answered"))
+    goes_to_files = request_value("then") == "files"
+    next_url = url_for("month.files", period=period) if goes_to_files else referrer_url()
+    return redirect_to(next_url, phrase("app.answered"))
 
 
 @pages.post("/<month:period>/answer-all")

@@ -16,8 +16,10 @@ from processor.jobs.federation.status import folder_status
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, ListArgument
 from processor.model.phrase import phrase
+from processor.text.code_pages import offered_code_pages
 from processor.web.pages.public import refresh_public_and_redirect
 from processor.web.request_context import (
+    app_state,
     current_federation,
     federation_blueprint,
     finish_action,
@@ -29,7 +31,7 @@ from processor.web.request_context import (
 
 pages = federation_blueprint("federation")
 _MONTHS_BACK = 72
-_EDITED = ("name", "code", "language", "unlisted", "type", "public_birth")
+_EDITED = ("name", "code", "language", "unlisted", "type", "public_birth", "encoding")
 
 
 @pages.get("/")
@@ -79,6 +81,7 @@ def settings() -> ResponseReturnValue:
         own=own.settings,
         rules=own.rules_file,
         edited=_EDITED,
+        code_pages=offered_code_pages(),
         fide=FIDE_RULES,
         earlier=last_custom_rules_name(own),
     )
@@ -103,6 +106,8 @@ def save_settings() -> ResponseReturnValue:
         rules_file,
         next(iter(uploaded_files("logo")), None),
     )
+    if "language" in changes:
+        app_state().choose_language(changes["language"])
     if not is_changed:
         return redirect_to(
             referrer_url(), *([phrase("app.nothing_changed")] if "name" in sent else [])

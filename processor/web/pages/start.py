@@ -67,8 +67,7 @@ def home() -> ResponseReturnValue:
 @pages.post("/language")
 def choose_language() -> ResponseReturnValue:
     if request_value("language") in language_codes():
-        app_state().language = request_value("language")
-        preferences.update_preferences(language=request_value("language"))
+        app_state().choose_language(request_value("language"))
     return redirect_to(referrer_url())
 
 

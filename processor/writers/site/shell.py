@@ -15,9 +15,9 @@ from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
 from processor.model.report.public import CensoredMonth, Letterhead
 from processor.rules.editions import Rules
-from processor.text.collation import alphabetical_ranks
 from processor.text.language import Language
-from processor.text.names import fold_text
+from processor.text.names.collation import alphabetical_ranks
+from processor.text.names.folding import fold_text
 from processor.writers.site.data import ASSETS_FOLDER, shard_number, write_data_script
 from processor.writers.site.months import month_table_headers
 from processor.writers.site.players import player_record, rating_summaries, script_texts

@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz.distance import OSA
 
 from processor.resources import setting
-from processor.text.names import (
+from processor.text.names.folding import (
     expand_umlauts,
     fold_alphanumeric,
     folded_words,

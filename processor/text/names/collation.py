@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from processor.model.arrays import Array, argsort_texts, ranks_from_order
-from processor.text.names import fold_text
+from processor.text.names.folding import fold_text
 
 _DIGITS = "0123456789"
 _SHORT_NAME = 64  # FIDE's names have at most 60 letters.

@@ -8,7 +8,12 @@ from itertools import permutations
 from rapidfuzz import fuzz, process
 
 from processor.model.arrays import Array
-from processor.text.similarity import NameLikeness, compare_names, fold_phonetically, loose_name_key
+from processor.text.names.similarity import (
+    NameLikeness,
+    compare_names,
+    fold_phonetically,
+    loose_name_key,
+)
 
 _MOST_WORDS, _LONG_SURNAME = 6, 9
 _LOOKED_AT = 12  # names, for each one wanted

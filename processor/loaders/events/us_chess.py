@@ -2,10 +2,42 @@
 
 import re
 
+from processor.loaders import lookalikes
+from processor.loaders.collector import Collector
+from processor.loaders.containers.document import Document, FileFormat
+from processor.loaders.containers.grid import Sheet
+from processor.loaders.containers.sources import SNIFF_BYTES
+from processor.loaders.context import ReaderContext
+from processor.loaders.events import crosstable
+from processor.loaders.reader import ContentKind, Layout
+from processor.loaders.tables.finder import find_tables
+from processor.model.locations import RowAddresses
+from processor.model.phrase import phrase
+
+LAYOUT = Layout(ContentKind.GAMES)
+
 _HEADER = re.compile(r"(?i)\s*Pair\s*\|\s*Player Name\s*\|")
 _PLAYER = re.compile(r"\s*\d+\s*\|")
 _RATED = re.compile(r"(\d*)\s*/\s*\w+:\s*(\d*)")
 _FIRST_ROUND = 3
+
+
+def claims(document: Document, context: ReaderContext) -> bool:
+    return document.file_format is FileFormat.TEXT and is_crosstable(document.text[:SNIFF_BYTES])
+
+
+def read(document: Document, into: Collector, context: ReaderContext) -> bool:
+    """Lays the text out as an ordinary crosstable, and reads each of its sections as one."""
+    sheet = Sheet(document.source, "", extract_rows(document.text), address_override=RowAddresses())
+    sections = find_tables(sheet, (crosstable, lookalikes.OTHER_TABLE), context)
+    has_games = False
+    for section in sections:
+        if section.read(into, context):
+            has_games = True
+        else:
+            seems = phrase(f"seems.{section.layout.description_key}")
+            context.problems.warn("sheet-without-games", section.content.location, seems=seems)
+    return has_games
 
 
 def is_crosstable(text: str) -> bool:

@@ -1,0 +1,95 @@
+"""Turns a file's bytes into text. chardet says which encoding they are in."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from processor.loaders.containers.grid import check_limit
+from processor.loaders.containers.sources import Source
+from processor.loaders.context import ReaderContext
+from processor.model.inputs import CodePageFile
+from processor.model.locations import line_location
+from processor.model.problems import refusal
+from processor.resources import setting
+
+UNICODE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32")
+_DOS_END_OF_FILE = b"\x1a"
+# A few words around a letter outside ASCII. In an event's file they are nearly always a name.
+_SAMPLE = re.compile(
+    rb"(?:[A-Za-z]{1,20},? ?){0,2}[\x80-\xff](?:(?:, ?| )?[A-Za-z\x80-\xff]){0,40}"
+)
+_SAMPLED_BYTES = 1 << 18
+_MOST_SAMPLES = 8
+
+
+def detect_encoding(data: bytes, code_pages: Sequence[str] = ("cp1252",)) -> str | None:
+    """Returns a Unicode encoding or one of the code pages, or None if the bytes are not text."""
+    import chardet  # It is slow to load, and a month of workbooks has no need of it.
+
+    detected = chardet.detect(
+        data,
+        include_encodings=[*UNICODE_ENCODINGS, *code_pages],
+        no_match_encoding=code_pages[0],
+        max_bytes=len(data) + 1,
+        compat_names=False,
+    )
+    return detected["encoding"]
+
+
+def decode_preview(first_bytes: bytes) -> str:
+    """Returns the start of a file, well enough to tell what kind of file it is."""
+    encoding = detect_encoding(first_bytes) or "ascii"
+    return first_bytes.decode(encoding, "replace").replace("\xa0", " ")
+
+
+def choose_encoding(data: bytes, source: Source, context: ReaderContext) -> str:
+    """Returns the encoding to read a file in, and notes a code page for the officer to check."""
+    detected = detect_encoding(data, context.likely_code_pages)
+    if not detected:
+        raise source.unusable_error("binary")
+    if detected in UNICODE_ENCODINGS:
+        return detected
+    chosen = context.chosen_code_page(source)
+    if not chosen:
+        context.problems.warn("code-page", source.location, encoding=detected)
+    code_page = chosen or detected
+    context.code_page_files[source.name] = CodePageFile(source.name, code_page, _samples(data))
+    return code_page
+
+
+def _samples(data: bytes) -> tuple[bytes, ...]:
+    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    different = dict.fromkeys(_SAMPLE.findall(lines[:_SAMPLED_BYTES]))
+    return tuple(islice(different, _MOST_SAMPLES))
+
+
+def decode_text(data: bytes, source: Source, context: ReaderContext) -> str:
+    encoding = choose_encoding(data, source, context)
+    try:
+        return data.decode(encoding)
+    except UnicodeError as error:
+        if encoding in UNICODE_ENCODINGS:
+            raise refusal("damaged-file", source.location) from error
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        location = line_location(source.name, line)
+        raise refusal("wrong-encoding", location, encoding=encoding) from error
+
+
+def read_text(source: Source, context: ReaderContext, limit_factor: int = 1) -> str:
+    """Returns a text file's content. `limit_factor` multiplies the limit on its size."""
+    check_limit("table_megabytes", source.megabytes, source.location, limit_factor)
+    text = decode_text(source.read().rstrip(_DOS_END_OF_FILE), source, context)
+    _check_line_limits(text, source)
+    return text
+
+
+def _check_line_limits(text: str, source: Source) -> None:
+    check_limit("rows", max(text.count("\n"), text.count("\r")), source.location)
+    longest = setting("limits", "line_length")
+    start = 0
+    while len(text) - start > longest:
+        line_end = max(text.rfind(mark, start, start + longest + 1) for mark in "\r\n")
+        if line_end < 0:
+            line = text.count("\n", 0, start) + 1
+            check_limit("line_length", longest + 1, line_location(source.name, line))
+        start = line_end + 1

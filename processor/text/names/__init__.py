@@ -1,0 +1,1 @@
+"""Players' names: folding them for matching, comparing them, finding them and sorting them."""
