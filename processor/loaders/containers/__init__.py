@@ -1,1 +1,4 @@
-"""Bytes from a file, an upload or an archive, as text or as grids of cells with their true addresses."""
+"""Turns the bytes of a file, an upload or an archive into text or grids of cells.
+
+The cells keep their true addresses, so that a message can point at one.
+"""

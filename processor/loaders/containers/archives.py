@@ -1,5 +1,6 @@
-"""Zips and mails, opened in memory. Nothing is written, so no member's name can lead anywhere."""
+"""Unpacks zips and mails in memory. Nothing is written, so no member's name can lead anywhere."""
 
+import codecs
 import email
 import email.policy
 import re
@@ -14,7 +15,11 @@ from typing import NamedTuple
 import webencodings
 
 from processor.loaders.containers.decoding import detect_encoding
-from processor.loaders.containers.discovery import has_hidden_name, printable_name
+from processor.loaders.containers.discovery import (
+    has_hidden_name,
+    printable_name,
+    rating_type_of_folders,
+)
 from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE, SNIFF_BYTES, Source
@@ -27,202 +32,250 @@ from processor.model.locations import Location
 from processor.model.problems import Refusal, refusal
 from processor.resources import setting
 
-_UNICODE_NAME = 0x800
-_BODY = "message"
-# What mail programs attach unasked: signatures, visiting cards and invitations.
-_TRIMMINGS = re.compile(r".*signature|text/(x-)?vcard|text/calendar|application/pgp-keys")
-_TRIMMING_FILES = (".p7s", ".vcf", ".ics", "signature.asc")
-_LONGEST_NAME = 200
+# The zipfile module raises any of these on a broken member.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError)
+
+_UTF8_NAME_FLAG = 0x800
+_BODY_NAME = "message"  # The text of a mail becomes a member of this name.
+# Mail programs attach these unasked: signatures, visiting cards and invitations.
+_IGNORED_CONTENT_TYPES = re.compile(
+    r".*signature|text/(x-)?vcard|text/calendar|application/pgp-keys"
+)
+_IGNORED_NAME_ENDINGS = (".p7s", ".vcf", ".ics", "signature.asc")
+_MAX_NAME_LENGTH = 200
 
 
 class _Member(NamedTuple):
-    name: str  # "" if it stands for the whole file
+    """One file in a zip or mail."""
+
+    name: str  # It is "" if the member stands for the whole file.
     content: bytes
-    incidental: bool = False
+    is_incidental: bool = False
 
 
 def unpack_archive(
     archive: Document, is_archive: Callable[[Document], bool], context: ReaderContext
 ) -> list[Source]:
-    """Every file in it, however deep, as `events.zip/round 1.pgn`. Past a limit, the whole is refused."""
-    return list(_Unpacker(archive.source, is_archive, context).files(archive, depth=1))
+    """Returns every file in the archive, however deep, named like `events.zip/round 1.pgn`.
+
+    An archive that passes a limit is refused as a whole.
+    """
+    unpacker = _Unpacker(archive.source, is_archive, context)
+    return list(unpacker.unpack(archive, depth=1))
 
 
 class _Unpacker:
+    """Unpacks one archive and those inside it, which all count towards the same limits."""
+
     def __init__(
-        self, outermost: Source, is_archive: Callable[[Document], bool], context: ReaderContext
+        self,
+        outermost_archive: Source,
+        is_archive: Callable[[Document], bool],
+        context: ReaderContext,
     ) -> None:
-        self.outermost, self.is_archive, self.context = outermost, is_archive, context
-        self.count = self.size = 0
-        self.names: set[str] = set()
+        self.outermost_archive = outermost_archive
+        self.is_archive = is_archive
+        self.context = context
+        self.file_count = 0
+        self.byte_count = 0
+        self.used_names: set[str] = set()
 
-    def _allow(self, count: int, size: int, source: Source) -> None:
-        self.count, self.size = self.count + count, self.size + size
-        check_limit("archive_files", self.count, source.location)
-        check_limit("archive_megabytes", self.size / MEGABYTE, source.location)
-
-    def files(self, archive: Document, depth: int) -> Iterator[Source]:
-        source = archive.source
-        check_limit("archive_depth", depth, source.location)
-        members = (
-            self._of_zip(source) if archive.file_format is FileFormat.ZIP else self._of_mail(source)
-        )
-        for member in members:
-            inner = self._source(source, member)
-            if document := self._as_archive(inner):
-                yield from self.files(document, depth + 1)
+    def unpack(self, archive: Document, depth: int) -> Iterator[Source]:
+        check_limit("archive_depth", depth, archive.location)
+        is_zip = archive.file_format is FileFormat.ZIP
+        read_members = self._read_zip if is_zip else self._read_mail
+        for member in read_members(archive.source):
+            member_source = self._make_source(archive.source, member)
+            if inner_archive := self._open_if_archive(member_source):
+                yield from self.unpack(inner_archive, depth + 1)
             else:
-                yield inner
+                yield member_source
 
-    def _as_archive(self, source: Source) -> Document | None:
-        """A faulty one is left to be refused when it is read."""
+    def _count_towards_limits(self, file_count: int, byte_count: int, source: Source) -> None:
+        self.file_count += file_count
+        self.byte_count += byte_count
+        check_limit("archive_files", self.file_count, source.location)
+        check_limit("archive_megabytes", self.byte_count / MEGABYTE, source.location)
+
+    def _open_if_archive(self, source: Source) -> Document | None:
+        """Returns None for any other file. A faulty one is left to be refused when it is read."""
         with suppress(Refusal, zipfile.BadZipFile):
             document = Document(source, self.context)
             return document if self.is_archive(document) else None
         return None
 
-    def _source(self, outer: Source, member: _Member) -> Source:
-        parts = _parts(member.name)
-        name = wanted = "/".join([outer.name, *parts])
-        copies = 1
-        while parts and name in self.names:
-            copies += 1
-            path = PurePosixPath(wanted)
-            name = str(path.with_name(f"{path.stem} ({copies}){path.suffix}"))
-        self.names.add(name)
-        folders = [*reversed(parts[:-1]), PurePosixPath(outer.name).stem]
-        kind = next(
-            filter(None, map(self.context.vocabulary.rating_type, folders)),
-            outer.folder_rating_type,
+    def _make_source(self, archive: Source, member: _Member) -> Source:
+        path_parts = _split_member_name(member.name)
+        name = "/".join([archive.name, *path_parts])
+        if path_parts:
+            name = self._make_name_unique(name)
+        self.used_names.add(name)
+        # The nearest folder that is named for a type decides. The archive counts as a folder.
+        folders = [*reversed(path_parts[:-1]), PurePosixPath(archive.name).stem]
+        rating_type = rating_type_of_folders(folders, self.context)
+        return Source(
+            name,
+            member.content,
+            folder_rating_type=rating_type or archive.folder_rating_type,
+            archive_name=self.outermost_archive.name,
+            is_incidental=member.is_incidental,
         )
-        return Source(name, member.content, kind, self.outermost.name, member.incidental)
 
-    def _of_zip(self, source: Source) -> Iterator[_Member]:
+    def _make_name_unique(self, name: str) -> str:
+        """Returns `games (2).pgn` for a second `games.pgn`, and so on."""
+        path = PurePosixPath(name)
+        copy_number = 1
+        while name in self.used_names:
+            copy_number += 1
+            name = str(path.with_name(f"{path.stem} ({copy_number}){path.suffix}"))
+        return name
+
+    def _read_zip(self, source: Source) -> Iterator[_Member]:
         with source.open() as file, zipfile.ZipFile(file) as archive:
-            listed = archive.infolist()
-            self._allow(len(listed), sum(own.file_size for own in listed), source)
-            check_compression_ratio(listed, source.location)
-            check_compression_method(listed, source)
-            for own in sorted(listed, key=lambda own: own.filename):
-                name = _zip_name(own)
-                if name.endswith(("/", "\\")) or any(map(has_hidden_name, _parts(name))):
+            entries = archive.infolist()
+            unpacked_bytes = sum(entry.file_size for entry in entries)
+            self._count_towards_limits(len(entries), unpacked_bytes, source)
+            check_compression_ratio(entries, source.location)
+            check_compression_method(entries, source)
+            for entry in sorted(entries, key=lambda entry: entry.filename):
+                name = _decode_zip_name(entry)
+                path_parts = _split_member_name(name)
+                is_folder = name.endswith(("/", "\\"))
+                if is_folder or any(map(has_hidden_name, path_parts)):
                     continue
-                yield _Member(name if _parts(name) else "_", _unzipped(archive, own, source, name))
+                location = Location(source.name, "/".join(path_parts))
+                content = _read_zip_entry(archive, entry, location)
+                yield _Member(name if path_parts else "_", content)
 
-    def _of_mail(self, source: Source) -> list[_Member]:
+    def _read_mail(self, source: Source) -> list[_Member]:
         check_limit("archive_megabytes", source.megabytes, source.location)
         data = source.read()
         check_limit("archive_files", data.lower().count(b"content-type:"), source.location)
         encoding = detect_encoding(data[:SNIFF_BYTES]) or ""
         if encoding.startswith(("utf-16", "utf-32")):
             data = data.decode(encoding, "replace").encode()
+        data = data.removeprefix(codecs.BOM_UTF8).lstrip()
         try:
-            mail = email.message_from_bytes(
-                data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
-            )
-            is_page = any("Content-Location" in part for part in mail.walk()) and "To" not in mail
-            members = _of_saved_page(mail) if is_page else list(_of_message(mail))
-            is_cut = any(
-                "Boundary" in type(fault).__name__ for part in mail.walk() for fault in part.defects
-            )
-        # The library raises all sorts on broken headers.
+            mail = email.message_from_bytes(data, policy=email.policy.default)
+            members = _page_members(mail) if _is_saved_page(mail) else list(_mail_members(mail))
+            is_cut_short = _has_missing_boundary(mail)
         except Exception as error:
+            # The library raises all sorts of errors on broken headers.
             raise refusal("damaged-file", source.location) from error
-        if is_cut:
+        if is_cut_short:
             raise refusal("damaged-file", source.location)
-        self._allow(len(members), sum(len(own.content) for own in members), source)
+        unpacked_bytes = sum(len(member.content) for member in members)
+        self._count_towards_limits(len(members), unpacked_bytes, source)
         return members
 
 
-def _unzipped(
-    archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: Source, name: str
-) -> bytes:
+def _read_zip_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, location: Location) -> bytes:
     try:
-        with archive.open(member) as file:
-            return file.read(member.file_size + 1)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        ValueError,
-        OSError,
-        NotImplementedError,
-    ) as error:
-        raise refusal("damaged-file", Location(source.name, "/".join(_parts(name)))) from error
+        with archive.open(entry) as file:
+            return file.read(entry.file_size + 1)
+    except ZIP_ERRORS as error:
+        raise refusal("damaged-file", location) from error
 
 
-def _parts(name: str) -> list[str]:
-    """Only ever a label. Whatever would lead out of a folder is dropped from it all the same."""
-    parts = (
-        printable_name(re.sub(r"[\x00-\x1f\x7f]", "", part))[:_LONGEST_NAME]
-        for part in re.split(r"[/\\]", name)
-    )
+def _split_member_name(name: str) -> list[str]:
+    """Returns the folders and the file name in a member's name.
+
+    The name is only ever a label. Whatever would lead out of a folder is dropped all the same.
+    """
+    name = re.sub(r"[\x00-\x1f\x7f]", "", name)
+    parts = (printable_name(part)[:_MAX_NAME_LENGTH] for part in re.split(r"[/\\]", name))
     return [part for part in parts if part.strip(". ")]
 
 
-def _zip_name(member: zipfile.ZipInfo) -> str:
-    """Windows writes names in its DOS code page. The Turkish one also has the usual Western letters."""
-    if member.flag_bits & _UNICODE_NAME:
-        return member.filename
+def _decode_zip_name(entry: zipfile.ZipInfo) -> str:
+    """Returns the entry's true name, which zipfile reads as cp437 unless it is marked as UTF-8."""
+    if entry.flag_bits & _UTF8_NAME_FLAG:
+        return entry.filename
     try:
-        return member.filename.encode("cp437").decode()
-    except UnicodeDecodeError:
-        return member.filename.encode("cp437").decode("cp857", "replace")
+        raw_name = entry.filename.encode("cp437")
     except UnicodeEncodeError:
-        return member.filename
+        return entry.filename
+    try:
+        return raw_name.decode()
+    except UnicodeDecodeError:
+        # Windows writes names in its DOS code page. The Turkish one also has the usual Western
+        # letters.
+        return raw_name.decode("cp857", "replace")
 
 
-def _content(part: Message) -> bytes:
-    """Text in a code page that the mail names is handed on as Unicode."""
+def _is_saved_page(mail: Message) -> bool:
+    """Says whether this is a web page saved as one file, which has the form of a mail."""
+    return any("Content-Location" in part for part in mail.walk()) and "To" not in mail
+
+
+def _has_missing_boundary(mail: Message) -> bool:
+    defects = (defect for part in mail.walk() for defect in part.defects)
+    return any("Boundary" in type(defect).__name__ for defect in defects)
+
+
+def _part_content(part: Message) -> bytes:
+    """Returns a part's bytes. Text in a code page that the mail names is handed on as UTF-8."""
     content = part.get_payload(decode=True)
     if not isinstance(content, bytes):
         return b""
-    declared = None if part.get_filename() else webencodings.lookup(part.get_content_charset(""))
-    if not declared or declared.name.startswith("utf"):
+    if part.get_filename():
         return content
-    text, _ = declared.codec_info.decode(content, "replace")
+    encoding = webencodings.lookup(part.get_content_charset(""))
+    if not encoding or encoding.name.startswith("utf"):
+        return content
+    text, _ = encoding.codec_info.decode(content, "replace")
     return text.encode()
 
 
-def _of_saved_page(mail: Message) -> list[_Member]:
-    """The page under the file's own name, and its frames."""
-    pages = [_content(part) for part in mail.walk() if part.get_content_type() == "text/html"]
+def _page_members(mail: Message) -> list[_Member]:
+    """Returns a saved page, which goes by the file's own name, and its frames."""
+    pages = [_part_content(part) for part in mail.walk() if part.get_content_type() == "text/html"]
     return [
-        _Member(f"frame {at}" if at else "", page, incidental=True) for at, page in enumerate(pages)
+        _Member(f"frame {number}" if number else "", page, is_incidental=True)
+        for number, page in enumerate(pages)
     ]
 
 
-def _of_message(part: Message) -> Iterator[_Member]:
-    kind, name = part.get_content_type(), part.get_filename() or ""
-    inner = (
-        [own for own in part.get_payload() if isinstance(own, Message)]
-        if part.is_multipart()
-        else []
-    )
-    if kind == "message/rfc822" and inner:
-        yield _Member(name or "forwarded.eml", b"MIME-Version: 1.0\n" + inner[0].as_bytes())
-    elif part.is_multipart():
-        members = [member for own in inner for member in _of_message(own)]
-        yield from _one_body(members) if kind == "multipart/alternative" else members
-    elif (
-        not name
-        and kind in ("text/plain", "text/html")
-        and part.get_content_disposition() != "attachment"
-    ):
-        yield _Member(_BODY, _content(part), incidental=True)
-    elif not (_TRIMMINGS.fullmatch(kind) or name.lower().endswith(_TRIMMING_FILES)):
-        content = _content(part)
-        is_small = len(content) <= setting("companions", "logo_kilobytes") * 1024
-        in_text = "Content-ID" in part or part.get_content_disposition() == "inline"
-        yield _Member(
-            name or "attachment",
-            content,
-            incidental=kind.startswith("image/") and in_text and is_small,
-        )
+def _mail_members(part: Message) -> Iterator[_Member]:
+    """Yields the text and the attachments of a mail, or of one part of it."""
+    content_type = part.get_content_type()
+    name = part.get_filename() or ""
+    if part.is_multipart():
+        subparts = [subpart for subpart in part.get_payload() if isinstance(subpart, Message)]
+        if content_type == "message/rfc822" and subparts:
+            forwarded_mail = b"MIME-Version: 1.0\n" + subparts[0].as_bytes()
+            yield _Member(name or "forwarded.eml", forwarded_mail)
+            return
+        members = [member for subpart in subparts for member in _mail_members(subpart)]
+        yield from _keep_one_body(members) if content_type == "multipart/alternative" else members
+        return
+
+    is_text = content_type in ("text/plain", "text/html")
+    if is_text and not name and part.get_content_disposition() != "attachment":
+        yield _Member(_BODY_NAME, _part_content(part), is_incidental=True)
+    elif not _is_ignored_attachment(content_type, name):
+        content = _part_content(part)
+        yield _Member(name or "attachment", content, is_incidental=_is_logo(part, content))
 
 
-def _one_body(members: list[_Member]) -> list[_Member]:
-    """The same words come plain and as a page. A pasted table keeps its cells only in the page."""
-    bodies = [own for own in members if own.name == _BODY]
-    with_table = [own for own in bodies if b"<table" in own.content.lower()]
-    return (with_table or bodies)[:1] + [own for own in members if own.name != _BODY]
+def _is_ignored_attachment(content_type: str, name: str) -> bool:
+    has_ignored_type = bool(_IGNORED_CONTENT_TYPES.fullmatch(content_type))
+    return has_ignored_type or name.lower().endswith(_IGNORED_NAME_ENDINGS)
+
+
+def _is_logo(part: Message, content: bytes) -> bool:
+    """Says whether the part is a small picture that is shown within the mail's text."""
+    is_small = len(content) <= setting("companions", "logo_kilobytes") * 1024
+    is_inline = "Content-ID" in part or part.get_content_disposition() == "inline"
+    return part.get_content_type().startswith("image/") and is_inline and is_small
+
+
+def _keep_one_body(members: list[_Member]) -> list[_Member]:
+    """Keeps one version of a text that comes both plain and as HTML.
+
+    A pasted table keeps its cells only in the HTML, so a version with a table is preferred.
+    """
+    bodies = [member for member in members if member.name == _BODY_NAME]
+    attachments = [member for member in members if member.name != _BODY_NAME]
+    bodies_with_table = [body for body in bodies if b"<table" in body.content.lower()]
+    return (bodies_with_table or bodies)[:1] + attachments

@@ -14,26 +14,27 @@ from processor.resources import setting
 
 UNICODE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32")
 _DOS_END_OF_FILE = b"\x1a"
-# A few words around a letter outside ASCII. In an event's file they are nearly always a name.
+# This matches a few words around a letter outside ASCII. In an event's file they are nearly always
+# a name.
 _SAMPLE = re.compile(
     rb"(?:[A-Za-z]{1,20},? ?){0,2}[\x80-\xff](?:(?:, ?| )?[A-Za-z\x80-\xff]){0,40}"
 )
 _SAMPLED_BYTES = 1 << 18
-_MOST_SAMPLES = 8
+_MAX_SAMPLES = 8
 
 
 def detect_encoding(data: bytes, code_pages: Sequence[str] = ("cp1252",)) -> str | None:
     """Returns a Unicode encoding or one of the code pages, or None if the bytes are not text."""
     import chardet  # It is slow to load, and a month of workbooks has no need of it.
 
-    detected = chardet.detect(
+    detection = chardet.detect(
         data,
         include_encodings=[*UNICODE_ENCODINGS, *code_pages],
         no_match_encoding=code_pages[0],
         max_bytes=len(data) + 1,
         compat_names=False,
     )
-    return detected["encoding"]
+    return detection["encoding"]
 
 
 def decode_preview(first_bytes: bytes) -> str:
@@ -44,23 +45,25 @@ def decode_preview(first_bytes: bytes) -> str:
 
 def choose_encoding(data: bytes, source: Source, context: ReaderContext) -> str:
     """Returns the encoding to read a file in, and notes a code page for the officer to check."""
-    detected = detect_encoding(data, context.likely_code_pages)
-    if not detected:
+    detected_encoding = detect_encoding(data, context.likely_code_pages)
+    if not detected_encoding:
         raise source.unusable_error("binary")
-    if detected in UNICODE_ENCODINGS:
-        return detected
-    chosen = context.chosen_code_page(source)
-    if not chosen:
-        context.problems.warn("code-page", source.location, encoding=detected)
-    code_page = chosen or detected
-    context.code_page_files[source.name] = CodePageFile(source.name, code_page, _samples(data))
+    if detected_encoding in UNICODE_ENCODINGS:
+        return detected_encoding
+    code_page = context.chosen_code_page(source)
+    if not code_page:
+        code_page = detected_encoding
+        context.problems.warn("code-page", source.location, encoding=code_page)
+    samples = _find_samples(data)
+    context.code_page_files[source.name] = CodePageFile(source.name, code_page, samples)
     return code_page
 
 
-def _samples(data: bytes) -> tuple[bytes, ...]:
-    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
-    different = dict.fromkeys(_SAMPLE.findall(lines[:_SAMPLED_BYTES]))
-    return tuple(islice(different, _MOST_SAMPLES))
+def _find_samples(data: bytes) -> tuple[bytes, ...]:
+    """Returns a few names from the file, by which the officer can judge a code page."""
+    non_ascii_lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    distinct_samples = dict.fromkeys(_SAMPLE.findall(non_ascii_lines[:_SAMPLED_BYTES]))
+    return tuple(islice(distinct_samples, _MAX_SAMPLES))
 
 
 def decode_text(data: bytes, source: Source, context: ReaderContext) -> str:
@@ -84,12 +87,14 @@ def read_text(source: Source, context: ReaderContext, limit_factor: int = 1) -> 
 
 
 def _check_line_limits(text: str, source: Source) -> None:
+    """Refuses a text with too many lines, or too long a line, without splitting it."""
     check_limit("rows", max(text.count("\n"), text.count("\r")), source.location)
-    longest = setting("limits", "line_length")
+    max_length = setting("limits", "line_length")
     start = 0
-    while len(text) - start > longest:
-        line_end = max(text.rfind(mark, start, start + longest + 1) for mark in "\r\n")
+    while len(text) - start > max_length:
+        # Each step jumps to the last line break within the longest line allowed.
+        line_end = max(text.rfind(newline, start, start + max_length + 1) for newline in "\r\n")
         if line_end < 0:
             line = text.count("\n", 0, start) + 1
-            check_limit("line_length", longest + 1, line_location(source.name, line))
+            check_limit("line_length", max_length + 1, line_location(source.name, line))
         start = line_end + 1

@@ -1,9 +1,10 @@
-"""A source, opened according to its content and never its extension."""
+"""Opens a source according to its content, and never its extension."""
 
 import re
 import zipfile
 from enum import Enum, auto
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -17,7 +18,9 @@ from processor.loaders.context import ReaderContext
 from processor.model.locations import Location
 from processor.model.problems import refusal
 
-_SIGNATURES = {
+# No reader can use a file that starts with one of these. The values are keys under [seems] in the
+# language files.
+_DESCRIPTION_BY_SIGNATURE = {
     b"%PDF": "pdf",
     b"\x89PNG": "picture",
     b"\xff\xd8\xff": "picture",
@@ -27,11 +30,16 @@ _SIGNATURES = {
     b"\x1f\x8b": "archive",
     b"{\\rtf": "document",
 }
-_MAIL_HEADERS = re.compile(
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_ZIP_ENCRYPTED_FLAG = 1
+# This matches lines of the form "Name: value" and their continuations, perhaps after the "From "
+# line of a mailbox.
+_HEADER_BLOCK = re.compile(
     r"(?:From [^\r\n]*[\r\n]+)?(?:(?:[!-9;-~]+:|[ \t])[^\r\n]*(?:\r\n|\r|\n))+"
 )
-_OF_A_MAIL = re.compile(r"(?i)(?:^|[\r\n])(?:mime-version|content-type|message-id|received):")
-_OF_A_PAGE = re.compile(r"(?i)<(?:!doctype html|html|head|body|table|pre|h[1-6]|div|\?php)\b")
+_MAIL_HEADER = re.compile(r"(?i)(?:^|[\r\n])(?:mime-version|content-type|message-id|received):")
+_HTML_TAG = re.compile(r"(?i)<(?:!doctype html|html|head|body|table|pre|h[1-6]|div|\?php)\b")
 
 
 class FileFormat(Enum):
@@ -39,40 +47,45 @@ class FileFormat(Enum):
     DATA_FRAME = auto()
     WORKBOOK = auto()
     ZIP = auto()
-    MAIL = auto()  # or a page saved as one file, which has the same form
+    MAIL = auto()  # A web page that is saved as one file has the same form.
     PAGE = auto()
     TEXT = auto()
 
 
 class Document:
-    """Raises Refusal for what no reader could use."""
+    """A source whose format is known. Making one raises Refusal for what no reader could use."""
 
     def __init__(self, source: Source, context: ReaderContext) -> None:
-        self.source, self._context = source, context
+        self.source = source
+        self._context = context
         self.first_bytes = b""
         self.workbook: Workbook | None = None
         self.file_format = self._open()
 
     def _open(self) -> FileFormat:
+        """Returns the format, and sets `first_bytes` and `workbook` where they apply."""
         source = self.source
         if isinstance(source.content, pd.DataFrame):
             return FileFormat.DATA_FRAME
         if source.path and not source.path.is_file():
-            source.path.stat()  # raises, if there is nothing of that name
+            source.path.stat()  # This raises if there is nothing of that name.
             if source.path.is_dir():
                 return FileFormat.FOLDER
             raise source.unusable_error("binary")
+
         self.first_bytes = source.read(SNIFF_BYTES)
-        for signature, kind in _SIGNATURES.items():
+        for signature, description_key in _DESCRIPTION_BY_SIGNATURE.items():
             if self.first_bytes.startswith(signature):
-                raise source.unusable_error(kind)
-        zipped = self.first_bytes.startswith((b"PK\x03\x04", b"PK\x05\x06"))
-        if not zipped and not self.first_bytes.startswith(b"\xd0\xcf\x11\xe0"):
-            return _kind_of_text(decode_preview(self.first_bytes))
-        spreadsheet = _zipped_spreadsheet(source) if zipped else WorkbookFormat.XLS
-        if spreadsheet is None:
-            return FileFormat.ZIP
-        self.workbook = Workbook(source, spreadsheet)
+                raise source.unusable_error(description_key)
+        if self.first_bytes.startswith(_ZIP_SIGNATURES):
+            workbook_format = _detect_zipped_workbook(source)
+            if workbook_format is None:
+                return FileFormat.ZIP
+        elif self.first_bytes.startswith(_OLD_OFFICE_SIGNATURE):
+            workbook_format = WorkbookFormat.XLS
+        else:
+            return _detect_text_format(decode_preview(self.first_bytes))
+        self.workbook = Workbook(source, workbook_format)
         return FileFormat.WORKBOOK
 
     @property
@@ -84,34 +97,42 @@ class Document:
         return read_text(self.source, self._context)
 
     def read_sheets(self) -> list[Sheet]:
+        """Returns a workbook's sheets. A DataFrame or a text file is one sheet without a name."""
         if self.workbook:
             # A list that was cut out of a report still has the report's hidden key.
             sheets = map(self.workbook.read_sheet, self.workbook.sheet_names)
             return [sheet for sheet in sheets if read_key_entries(sheet) is None]
-        if isinstance(table := self.source.content, pd.DataFrame):
-            rows = [
-                ["" if pd.isna(cell) else cell for cell in row]
-                for row in table.astype(object).to_numpy().tolist()
-            ]
-            return [Sheet(self.source, "", [list(table.columns), *rows])]
+        if isinstance(self.source.content, pd.DataFrame):
+            return [Sheet(self.source, "", _data_frame_rows(self.source.content))]
         return [parse_delimited_text(self.text, self.source, self._context)]
 
 
-def _kind_of_text(start: str) -> FileFormat:
-    if start.lstrip().startswith("<") and _OF_A_PAGE.search(start):
+def _data_frame_rows(frame: pd.DataFrame) -> list[list[Any]]:
+    """Returns the header and the rows, with "" for each missing value."""
+    rows = [
+        ["" if pd.isna(cell) else cell for cell in cells]
+        for cells in frame.astype(object).to_numpy().tolist()
+    ]
+    return [list(frame.columns), *rows]
+
+
+def _detect_text_format(preview: str) -> FileFormat:
+    preview = preview.lstrip()
+    if preview.startswith("<") and _HTML_TAG.search(preview):
         return FileFormat.PAGE
-    headers = _MAIL_HEADERS.match(start.lstrip())
-    return FileFormat.MAIL if headers and _OF_A_MAIL.search(headers[0]) else FileFormat.TEXT
+    headers = _HEADER_BLOCK.match(preview)
+    return FileFormat.MAIL if headers and _MAIL_HEADER.search(headers[0]) else FileFormat.TEXT
 
 
-def _zipped_spreadsheet(source: Source) -> WorkbookFormat | None:
+def _detect_zipped_workbook(source: Source) -> WorkbookFormat | None:
+    """Returns None for an ordinary zip. Raises Refusal for a locked one, or another Office file."""
     try:
         with source.open() as file, zipfile.ZipFile(file) as archive:
             names = set(archive.namelist())
-            locked = any(member.flag_bits & 1 for member in archive.infolist())
+            is_locked = any(entry.flag_bits & _ZIP_ENCRYPTED_FLAG for entry in archive.infolist())
     except ValueError as error:
         raise zipfile.BadZipFile from error
-    if locked or "encrypted-package" in names:
+    if is_locked or "encrypted-package" in names:
         raise refusal("password", source.location)
     if "word/document.xml" in names:
         raise source.unusable_error("document")

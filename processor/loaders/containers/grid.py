@@ -1,4 +1,4 @@
-"""A sheet or text table as rows of cells, which know their addresses."""
+"""Holds a sheet or a text table as rows of cells, which know their addresses."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,13 +15,16 @@ from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.resources import setting
 
-BATCH_ROWS = 500  # rows, few enough to stay in the processor's cache
-_SPACE = " \t\r\n\xa0\u2007\u202f\u200b\ufeff\u3000"
+MAX_QUOTED_LENGTH = 80  # A message quotes at most this much of a cell.
+_MAX_ROW_LABEL_LENGTH = 40
+_BATCH_ROWS = 500  # So few rows stay in the CPU's cache.
+_WHITESPACE = " \t\r\n\xa0\u2007\u202f\u200b\ufeff\u3000"
 
 
 def cell_text(value: Any) -> str:
+    """Returns a cell as trimmed text. A whole number has no decimals, and a date has no time."""
     if isinstance(value, str):
-        return value.strip(_SPACE)
+        return value.strip(_WHITESPACE)
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() else repr(value)
     if isinstance(value, datetime):
@@ -29,21 +32,23 @@ def cell_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def check_limit(name: str, found: float, where: Location, times: int = 1) -> None:
-    limit = setting("limits", name) * times
-    if found > limit:
-        raise refusal("over-limit", where, limit=phrase(f"limit.{name}", limit=limit))
+def check_limit(name: str, amount: float, location: Location, limit_factor: int = 1) -> None:
+    """Raises Refusal if the amount is over the setting of that name under [limits]."""
+    limit = setting("limits", name) * limit_factor
+    if amount > limit:
+        raise refusal("over-limit", location, limit=phrase(f"limit.{name}", limit=limit))
 
 
 @dataclass
 class Sheet:
+    """Rows of cells. The rows may differ in length, and a cell past a row's end is blank."""
+
     source: Source
-    name: str  # empty for a text file
+    name: str  # It is empty for a text file.
     rows: Sequence[list[Any]]
     medium: SourceFormat = SourceFormat.EXPORT
-    address_override: Addresses | None = (
-        None  # of a table that was made from something else than rows and columns
-    )
+    # This names the cells of a table that was made from something other than rows and columns.
+    address_override: Addresses | None = None
 
     @property
     def addresses(self) -> Addresses:
@@ -51,19 +56,17 @@ class Sheet:
 
     @property
     def is_delimited(self) -> bool:
-        """Text, in which a stray comma makes two cells of one."""
+        """Says whether this is delimited text, in which a stray comma splits a cell in two."""
         return not (self.name or self.address_override)
 
     def location_at(self, row: int, column: int = 0) -> Location:
         place = self.addresses.place(row, column)
         if self.medium is SourceFormat.PAGE:
             # Nobody can count a page's rows, so the row's longest words go with its number.
-            names = [words for _, words in self.filled_cells(row) if words[:1].isalpha()]
-            place = (
-                phrase("common.of_row", place=place, words=max(names, key=len)[:40])
-                if names
-                else place
-            )
+            labels = [text for _, text in self.filled_cells(row) if text[:1].isalpha()]
+            if labels:
+                label = max(labels, key=len)[:_MAX_ROW_LABEL_LENGTH]
+                place = phrase("common.of_row", place=place, words=label)
         return Location(self.source.name, place)
 
     def cell(self, row: int, column: int | None) -> Any:
@@ -74,29 +77,29 @@ class Sheet:
         return cell_text(self.cell(row, column))
 
     def filled_cells(self, row: int) -> list[tuple[int, str]]:
+        """Returns the column and the text of each cell in the row that is not blank."""
         return [
-            (at, words)
-            for at, cell in enumerate(self.rows[row])
-            if cell != "" and (words := cell_text(cell))
+            (column, text)
+            for column, cell in enumerate(self.rows[row])
+            if cell != "" and (text := cell_text(cell))
         ]
 
     def column_cells(self, rows: list[int], column: int) -> list[Any]:
-        grid = self.rows
         try:
-            return list(map(itemgetter(column), map(grid.__getitem__, rows)))
+            # This is the quick way, which works unless a row is too short.
+            return list(map(itemgetter(column), map(self.rows.__getitem__, rows)))
         except IndexError:
             return [self.cell(row, column) for row in rows]
 
     def interned_column(self, rows: Array, column: int) -> Array:
-        """Equal cells become one object, which makes every later pass over them quick."""
-        shared: dict[Any, Any] = {}
+        """Returns a column in which equal cells are one object, so that later passes are quick."""
+        interned_cells: dict[Any, Any] = {}
         batches = (
-            self.column_cells(rows[at : at + BATCH_ROWS].tolist(), column)
-            for at in range(0, len(rows), BATCH_ROWS)
+            self.column_cells(rows[start : start + _BATCH_ROWS].tolist(), column)
+            for start in range(0, len(rows), _BATCH_ROWS)
         )
-        return object_array(
-            chain.from_iterable(map(shared.setdefault, own, own) for own in batches)
-        )
+        interned_batches = (map(interned_cells.setdefault, cells, cells) for cells in batches)
+        return object_array(chain.from_iterable(interned_batches))
 
     def rows_wider_than(self, width: int, rows: list[int]) -> list[int]:
         return [row for row in rows if len(self.rows[row]) > width]

@@ -11,9 +11,9 @@ def read_key_entries(sheet: Sheet) -> list[KeyEntry] | None:
     """
     if sheet.name != KEY_SHEET:
         return None
-    for header, cells in enumerate(sheet.rows):
+    for header_row, cells in enumerate(sheet.rows):
         if all(name in cells for name in KEY_HEADERS):
-            codes, words = map(cells.index, KEY_HEADERS)
-            rows = [row for row in range(len(sheet.rows)) if row != header]
-            return [(sheet.text(row, codes), sheet.text(row, words)) for row in rows]
+            code_column, words_column = map(cells.index, KEY_HEADERS)
+            rows = [row for row in range(len(sheet.rows)) if row != header_row]
+            return [(sheet.text(row, code_column), sheet.text(row, words_column)) for row in rows]
     return None

@@ -1,4 +1,4 @@
-"""Something to read, wherever its bytes are: on the disk, in an upload, or in an archive."""
+"""A source is something to read, whether it is on the disk, in an upload or in an archive."""
 
 import hashlib
 import io
@@ -15,9 +15,9 @@ from processor.model.phrase import phrase
 from processor.model.problems import Refusal, refusal
 
 MEGABYTE = 1 << 20
-SNIFF_BYTES = 1 << 16  # bytes by which a file's kind is told
-# A pairing program's own files, and the program.
-_OWN_FILES = {
+SNIFF_BYTES = 1 << 16  # A file's format is told from this many of its first bytes.
+# These are the extensions of pairing programs' own files.
+_PROGRAM_BY_EXTENSION = {
     **dict.fromkeys(
         (".tun", ".tunx", ".tur", ".turx", ".tum", ".tumx", ".tut", ".tutx"), "Swiss-Manager"
     ),
@@ -32,9 +32,9 @@ _OWN_FILES = {
 class Source:
     name: str
     content: Path | bytes | pd.DataFrame
-    folder_rating_type: str = ""  # the type that its folder is named for
-    archive_name: str = ""  # the zip or mail on the disk that it came out of
-    is_incidental: bool = False  # such as the text of a mail: it may hold games, and need not
+    folder_rating_type: str = ""  # The type that its folder is named for.
+    archive_name: str = ""  # The zip or mail on the disk that it came out of.
+    is_incidental: bool = False  # It may hold games but need not, like the text of a mail.
 
     @property
     def location(self) -> Location:
@@ -45,15 +45,16 @@ class Source:
         return self.content if isinstance(self.content, Path) else None
 
     def open(self) -> IO[bytes]:
+        """Opens the content as a binary file. A DataFrame is given as CSV."""
         if isinstance(self.content, Path):
             return self.content.open("rb")
         if isinstance(self.content, bytes):
             return io.BytesIO(self.content)
         return io.BytesIO(self.content.to_csv(index=False).encode("utf-8", "replace"))
 
-    def read(self, most: int = -1) -> bytes:
+    def read(self, max_bytes: int = -1) -> bytes:
         with self.open() as file:
-            return file.read(most)
+            return file.read(max_bytes)
 
     @property
     def megabytes(self) -> float:
@@ -65,20 +66,20 @@ class Source:
 
     @property
     def pairing_program(self) -> str:
-        """The pairing program whose own file this is, by its name."""
-        return _OWN_FILES.get(PurePosixPath(self.name).suffix.lower(), "")
+        """The pairing program whose own file this is, to judge by its extension, or else ""."""
+        return _PROGRAM_BY_EXTENSION.get(PurePosixPath(self.name).suffix.lower(), "")
 
-    def unusable_error(self, kind: str) -> Refusal:
+    def unusable_error(self, description_key: str) -> Refusal:
+        """Returns a refusal that says what the file seems to be, by a key under [seems]."""
         if self.pairing_program:
-            return refusal(
-                "no-games",
-                self.location,
-                seems=phrase("seems.own_file", program=self.pairing_program),
-            )
-        return refusal("no-games", self.location, seems=phrase(f"seems.{kind}"))
+            description = phrase("seems.own_file", program=self.pairing_program)
+        else:
+            description = phrase(f"seems.{description_key}")
+        return refusal("no-games", self.location, seems=description)
 
 
 def sources_digest(sources: Iterable[Source]) -> str:
+    """Returns the SHA-256 of the sources' contents, taken one after another."""
     digest = hashlib.sha256()
     for source in sources:
         with source.open() as file:

@@ -1,4 +1,4 @@
-"""Spreadsheet files as sheets of cells."""
+"""Reads spreadsheet files as sheets of cells."""
 
 import io
 import zipfile
@@ -35,97 +35,109 @@ class WorkbookFormat(Enum):
 
 
 class Workbook:
-    """Sheets are read one at a time, so that a report's long reading sheets cost nothing next month."""
+    """An open spreadsheet file.
 
-    def __init__(self, source: Source, kind: WorkbookFormat) -> None:
+    Sheets are read one at a time, so that a report's long sheets for people to read cost nothing
+    next month. Only an XLS file is read all at once.
+    """
+
+    def __init__(self, source: Source, workbook_format: WorkbookFormat) -> None:
         self.source = source
+        self.sheet_names: list[str] = []
         self.hidden_sheets: set[str] = set()
-        self._sheets: dict[str, list[list[Any]]] = {}
-        self._marks: dict[str, CellOverrides] = {}
-        self._parts: dict[str, str] = {}
+        self._xls_rows_by_sheet: dict[str, list[list[Any]]] = {}
+        self._xlsx_path_by_sheet: dict[str, str] = {}
+        self._overrides_by_sheet: dict[str, CellOverrides] = {}
         check_limit("workbook_megabytes", source.megabytes, source.location)
         data = source.read()
-        with self._damage():
-            if kind is WorkbookFormat.XLS:
+        with self._refuse_on_library_error():
+            if workbook_format is WorkbookFormat.XLS:
                 self._read_xls(data)
-                return
-            self._archive = zipfile.ZipFile(io.BytesIO(data))
-            check_compression_ratio(self._archive.infolist(), source.location)
-            if kind is WorkbookFormat.ODS:
-                self._marks = scan_ods(self._archive, source.name)
             else:
-                self._parts = xlsx_sheet_paths(self._archive, source.location)
-            # Given an open file, calamine goes by the content and not the extension.
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            sheets = [
-                sheet
-                for sheet in self._book.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet
-            ]
-            self.sheet_names: list[str] = [sheet.name for sheet in sheets]
-            self.hidden_sheets = {
-                sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible
-            }
+                self._open_zipped_workbook(data, workbook_format)
+
+    def read_sheet(self, name: str) -> Sheet:
+        if name in self._xls_rows_by_sheet:
+            return Sheet(self.source, name, self._xls_rows_by_sheet[name])
+        with self._refuse_on_library_error():
+            calamine_sheet = self._load_sheet(name)
+            rows: list[list[Any]] = calamine_sheet.to_python(skip_empty_area=False)
+        for (row, column), override in self._overrides_by_sheet.get(name, {}).items():
+            # Calamine may have left the cell out, since it took it for a blank.
+            rows += [[] for _ in range(row + 1 - len(rows))]
+            rows[row] += [""] * (column + 1 - len(rows[row]))
+            rows[row][column] = override
+        return Sheet(self.source, name, rows)
 
     @contextmanager
-    def _damage(self) -> Iterator[None]:
+    def _refuse_on_library_error(self) -> Iterator[None]:
         try:
             yield
         except (Refusal, MemoryError, KeyboardInterrupt, SystemExit):
             raise
         except PasswordError as error:
             raise refusal("password", self.source.location) from error
-        # The libraries raise all sorts on a broken file, and a panic in calamine is not even an Exception.
         except BaseException as error:
-            raise refusal(
-                "password" if "encrypted" in str(error) else "damaged-file", self.source.location
-            ) from error
+            # The libraries raise all sorts of errors on a broken file, and a panic in calamine is
+            # not even an Exception.
+            code = "password" if "encrypted" in str(error) else "damaged-file"
+            raise refusal(code, self.source.location) from error
 
-    def _load(self, name: str) -> CalamineSheet:
-        if self._parts:
-            self._marks[name] = scan_xlsx_sheet(
-                self._archive, self._parts[name], self.source.name, name
-            )
-        return self._book.get_sheet_by_name(name)
+    def _open_zipped_workbook(self, data: bytes, workbook_format: WorkbookFormat) -> None:
+        self._archive = zipfile.ZipFile(io.BytesIO(data))
+        check_compression_ratio(self._archive.infolist(), self.source.location)
+        if workbook_format is WorkbookFormat.ODS:
+            self._overrides_by_sheet = scan_ods(self._archive, self.source.name)
+        else:
+            self._xlsx_path_by_sheet = xlsx_sheet_paths(self._archive, self.source.location)
+        # Given an open file, calamine goes by the content and not the extension.
+        self._calamine_workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for sheet in self._calamine_workbook.sheets_metadata:
+            if sheet.typ == SheetTypeEnum.WorkSheet:
+                self.sheet_names.append(sheet.name)
+                if sheet.visible != SheetVisibleEnum.Visible:
+                    self.hidden_sheets.add(sheet.name)
 
-    def read_sheet(self, name: str) -> Sheet:
-        if name in self._sheets:
-            return Sheet(self.source, name, self._sheets[name])
-        with self._damage():
-            loaded = self._load(name)
-            rows: list[list[Any]] = loaded.to_python(skip_empty_area=False)
-        for (row, column), mark in self._marks.get(name, {}).items():
-            rows += [[] for _ in range(row + 1 - len(rows))]
-            rows[row] += [""] * (column + 1 - len(rows[row]))
-            rows[row][column] = mark
-        return Sheet(self.source, name, rows)
+    def _load_sheet(self, name: str) -> CalamineSheet:
+        if self._xlsx_path_by_sheet:
+            part = self._xlsx_path_by_sheet[name]
+            overrides = scan_xlsx_sheet(self._archive, part, self.source.name, name)
+            self._overrides_by_sheet[name] = overrides
+        return self._calamine_workbook.get_sheet_by_name(name)
 
     def _read_xls(self, data: bytes) -> None:
-        """With xlrd, which unlike calamine shows error cells and cannot abort the process on a broken file."""
+        """Reads every sheet with xlrd.
+
+        Unlike calamine, xlrd shows error cells, and cannot abort the process on a broken file.
+        """
         import xlrd
 
-        if (
-            "EncryptedPackage".encode("utf-16-le") in data
-            or "EncryptionInfo".encode("utf-16-le") in data
-        ):
-            raise refusal("password", self.source.location)
-        if "WordDocument".encode("utf-16-le") in data:
-            raise self.source.unusable_error("document")
-        if "__substg1.0_".encode("utf-16-le") in data:
-            raise self.source.unusable_error("outlook")
+        self._refuse_other_office_files(data)
         book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), ragged_rows=True)
 
-        def value(cell: Any) -> Any:
+        def cell_value(cell: Any) -> Any:
             if cell.ctype == xlrd.XL_CELL_DATE:
                 return xlrd.xldate_as_datetime(cell.value, book.datemode)
-            return (
-                xlrd.error_text_from_code.get(cell.value, "#N/A")
-                if cell.ctype == xlrd.XL_CELL_ERROR
-                else cell.value
-            )
+            if cell.ctype == xlrd.XL_CELL_ERROR:
+                return xlrd.error_text_from_code.get(cell.value, "#N/A")
+            return cell.value
 
         for sheet in book.sheets():
             check_limit("cells", sheet.nrows * sheet.ncols, Location(self.source.name, sheet.name))
-            self._sheets[sheet.name] = [[value(cell) for cell in row] for row in sheet.get_rows()]
-        self.sheet_names = list(self._sheets)
+            rows = [[cell_value(cell) for cell in cells] for cells in sheet.get_rows()]
+            self._xls_rows_by_sheet[sheet.name] = rows
+        self.sheet_names = list(self._xls_rows_by_sheet)
         self.hidden_sheets = {sheet.name for sheet in book.sheets() if sheet.visibility}
+
+    def _refuse_other_office_files(self, data: bytes) -> None:
+        """Refuses files that start as an XLS file does. The names of their streams tell them."""
+
+        def has_stream(name: str) -> bool:
+            return name.encode("utf-16-le") in data
+
+        if has_stream("EncryptedPackage") or has_stream("EncryptionInfo"):
+            raise refusal("password", self.source.location)
+        if has_stream("WordDocument"):
+            raise self.source.unusable_error("document")
+        if has_stream("__substg1.0_"):
+            raise self.source.unusable_error("outlook")
