@@ -1,1 +1,1 @@
-"""What one cell can mean: a number, a date, a game."""
+"""Parses single cells: numbers, dates and games."""

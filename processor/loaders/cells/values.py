@@ -1,4 +1,7 @@
-"""One cell as an ID, a rating, a year and so on. A cell that is no such thing raises Unreadable."""
+"""Parses one cell as an ID, a rating, a year and so on.
+
+A parser raises UnreadableCell if the cell is no such thing.
+"""
 
 import re
 import unicodedata
@@ -6,7 +9,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from processor.loaders.cells.dates import possible_dates
+from processor.loaders.cells.dates import EXCEL_EPOCH, possible_dates
 from processor.loaders.containers.grid import cell_text
 from processor.model.codes import DRAW, NOT_GIVEN, WIN, Guess
 from processor.model.inputs import Entries, ListFacts, Players
@@ -16,11 +19,15 @@ from processor.resources import setting
 from processor.text.names.folding import fold_alphanumeric
 from processor.text.vocabulary import Vocabulary
 
-IMPOSSIBLE_YEAR = -2  # a birth year that cannot be right
-_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"⁄": "/"})
-_ERROR = re.compile(r"#(N/A|[A-ZÀ-Ž/0]+[!?]|YOK|NV)|Err:\d+")
-_LONGEST_TEXT = setting("limits", "text_length")
-_OLD_TITLES = {
+IMPOSSIBLE_YEAR = -2  # This stands for a birth year that cannot be right.
+_ASCII_PUNCTUATION = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"⁄": "/"})
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-ZÀ-Ž/0]+[!?]|YOK|NV)|Err:\d+")
+_MAX_TEXT_LENGTH = setting("limits", "text_length")
+# A bare year in a cell that is formatted as a date shows as a day of this year.
+_YEAR_OF_BARE_YEARS = 1905
+# A fraction without an exponent, such as 12.5, is no ID either.
+_MORE_DECIMALS_THAN_ANY_NUMBER = 99
+_TITLE_BY_OLD_CODE = {
     "G": "GM",
     "M": "IM",
     "I": "IM",
@@ -36,103 +43,115 @@ _OLD_TITLES = {
 
 class UnreadableCell(Exception):
     def __init__(self, expected: str) -> None:
-        self.expected = expected  # a key under [expected] in the language files
+        self.expected = expected  # A key under [expected] in the language files.
 
 
 def normalise_symbols(cell: Any) -> str:
-    """A cell of figures and signs in its plainest spelling: lower case, ASCII dashes, and ½ for a half."""
-    words = cell_text(cell)
-    if not words.isascii():
-        words = (
-            unicodedata.normalize("NFKC", words.replace("½", "\0"))
-            .translate(_DASHES)
-            .replace("\0", "½")
-        )
-    return re.sub(r"1/2|(?<![0-9])0?[.,]50?(?![0-9])", "½", words.lower())
+    """Returns a cell of figures and signs in lower case, with ASCII dashes and ½ for a half."""
+    text = cell_text(cell)
+    if not text.isascii():
+        # NFKC would take ½ apart, so a NUL stands in for it meanwhile.
+        text = unicodedata.normalize("NFKC", text.replace("½", "\0"))
+        text = text.translate(_ASCII_PUNCTUATION).replace("\0", "½")
+    return re.sub(r"1/2|(?<![0-9])0?[.,]50?(?![0-9])", "½", text.lower())
 
 
 def parse_text(cell: Any) -> str:
-    written = cell_text(cell)
-    if len(written) > _LONGEST_TEXT:
+    """Returns the cell's text, unless it is too long or is an error such as `#REF!`."""
+    text = cell_text(cell)
+    if len(text) > _MAX_TEXT_LENGTH:
         raise UnreadableCell("short_text")
-    if written[:1] in "#E" and _ERROR.fullmatch(written):
+    if text[:1] in "#E" and _SPREADSHEET_ERROR.fullmatch(text):
         raise UnreadableCell("text")
-    return written
+    return text
 
 
-def _without_exponent(written: str) -> str:
-    """1.85E+03 is 1850."""
-    found = re.fullmatch(r"([1-9])(?:[.,]([0-9]+?)0*)?[eE]\+?0?([0-9])", written)
-    digits = (found[2] or "").rstrip("0") if found else ""
-    return (
-        found[1] + digits.ljust(int(found[3]), "0")
-        if found and len(digits) <= int(found[3])
-        else written
-    )
+def _expand_exponent(text: str) -> str:
+    """Turns 1.85E+03 into 1850. Any text that is no such whole number is left as it is."""
+    match = re.fullmatch(r"([1-9])(?:[.,]([0-9]+?)0*)?[eE]\+?0?([0-9])", text)
+    if not match:
+        return text
+    first_digit = match[1]
+    decimals = (match[2] or "").rstrip("0")
+    exponent = int(match[3])
+    if len(decimals) > exponent:
+        return text
+    return first_digit + decimals.ljust(exponent, "0")
 
 
-def whole_number(cell: Any, expected: str, most: int = 1_000_000) -> int:
-    """NOT_GIVEN for a blank."""
-    written = _without_exponent(unicodedata.normalize("NFKC", cell_text(cell)).removeprefix("="))
-    if not written.translate(_DASHES).strip("-"):
+def _parse_whole_number(cell: Any, expected: str, maximum: int = 1_000_000) -> int:
+    """Returns NOT_GIVEN for a blank or a dash. `expected` is for the message if it is no number."""
+    text = unicodedata.normalize("NFKC", cell_text(cell)).removeprefix("=")
+    text = _expand_exponent(text)
+    if not text.translate(_ASCII_PUNCTUATION).strip("-"):
         return NOT_GIVEN
-    if not isinstance(cell, float) and re.fullmatch(r"[1-9][., '][0-9]{3}", written):
-        written = written[0] + written[2:]
-    found = re.fullmatch(r"([0-9]{1,9})(?:[.,]0{0,2})?", written)
-    if not found or int(found[1]) > most:
+    if not isinstance(cell, float) and re.fullmatch(r"[1-9][., '][0-9]{3}", text):
+        text = text[0] + text[2:]  # This drops the thousands separator.
+    match = re.fullmatch(r"([0-9]{1,9})(?:[.,]0{0,2})?", text)
+    if not match or int(match[1]) > maximum:
         raise UnreadableCell(expected)
-    return int(found[1])
+    return int(match[1])
 
 
 def parse_player_id(cell: Any) -> str:
-    written = parse_text(cell)
-    if not (written.isascii() and written.isdigit()):
-        written = re.sub(r"^=?([0-9]+)(?:[.,]0)?$", r"\1", unicodedata.normalize("NFKC", written))
-        # Excel shortens a long number to 1.23E+07, and its last digits are gone.
-        number = re.fullmatch(r"[0-9]+[.,]([0-9]+)(?:[eE]\+?([0-9]+))?", written)
-        if not isinstance(cell, str | int | float) or (
-            number and len(number[1]) < int(number[2] or 99)
-        ):
+    """Returns the ID without a spreadsheet's formatting, or "" if it is only zeros or dashes."""
+    text = parse_text(cell)
+    if not (text.isascii() and text.isdigit()):
+        if not isinstance(cell, str | int | float):
             raise UnreadableCell("id")
-        written = _without_exponent(written) if number else written
-    return written if written.strip("0-") else ""
+        text = unicodedata.normalize("NFKC", text)
+        text = re.sub(r"^=?([0-9]+)(?:[.,]0)?$", r"\1", text)
+        if number := re.fullmatch(r"[0-9]+[.,]([0-9]+)(?:[eE]\+?([0-9]+))?", text):
+            decimals, exponent = number.groups()
+            # Excel shortens a long number to 1.23E+07, and its last digits are gone.
+            decimals_needed = int(exponent) if exponent else _MORE_DECIMALS_THAN_ANY_NUMBER
+            if len(decimals) < decimals_needed:
+                raise UnreadableCell("id")
+            text = _expand_exponent(text)
+    return text if text.strip("0-") else ""
 
 
 def parse_round_name(cell: Any, vocabulary: Vocabulary) -> str:
-    written = parse_text(cell).removesuffix(".0")
-    return (
-        written
-        if re.fullmatch(r"\d+[.,-]\d+", written)
-        else str(vocabulary.round_number(written) or written)
-    )
+    """Returns "3" for `Round 3`. A name such as `3.1` or `Final` is kept as it is."""
+    text = parse_text(cell).removesuffix(".0")
+    if re.fullmatch(r"\d+[.,-]\d+", text):
+        return text
+    return str(vocabulary.round_number(text) or text)
 
 
 def parse_half_points(cell: Any) -> int | None:
-    """A total such as 4.5, 4,5, 4½ or Swiss-Manager's 4x; None if it is none."""
-    found = re.fullmatch(r"([0-9]{0,3}) ?(?:(½|x|[.,]50?)|[.,]00?)?", normalise_symbols(cell))
-    if not found or not found[0]:
+    """Parses a total such as 4.5, 4,5, 4½ or Swiss-Manager's 4x. Anything else gives None."""
+    text = normalise_symbols(cell)
+    match = re.fullmatch(r"([0-9]{0,3}) ?(?:(½|x|[.,]50?)|[.,]00?)?", text)
+    if not text or not match:
         return None
-    return WIN * int(found[1] or 0) + (DRAW if found[2] else 0)
+    whole_points, half = match.groups()
+    return WIN * int(whole_points or 0) + (DRAW if half else 0)
 
 
 def parse_start_number(cell: Any) -> int:
-    """0 for none. Chess-Results numbers a bye -1, and a player who is not paired -2."""
-    return 0 if re.fullmatch(r"-\d(?:[.,]0)?", normalise_symbols(cell)) else parse_count(cell)
+    """Returns 0 if the cell has no start number."""
+    # Chess-Results numbers a bye -1, and a player who is not paired -2.
+    if re.fullmatch(r"-\d(?:[.,]0)?", normalise_symbols(cell)):
+        return 0
+    return parse_count(cell)
 
 
 def parse_count(cell: Any) -> int:
-    return max(whole_number(cell, "count"), 0)
+    """Returns 0 for a blank."""
+    return max(_parse_whole_number(cell, "count"), 0)
 
 
 class CellParsers:
-    """The parser of each column. All take a cell."""
+    """The parsers of the columns of players and lists. Each takes one cell."""
 
-    def __init__(self, vocabulary: Vocabulary, national_ratings: bool = False) -> None:
+    def __init__(self, vocabulary: Vocabulary, uses_national_ratings: bool = False) -> None:
         self.vocabulary = vocabulary
-        self._unused_marks = "E" if national_ratings else "NE"
+        # Papi marks an estimated rating with E, and a national one with N.
+        self._ignored_rating_marks = "E" if uses_national_ratings else "NE"
 
     def parser_for(self, column: Column) -> Callable[[Any], Any]:
-        parsers: dict[Column, Callable[[Any], Any]] = {
+        parser_by_column: dict[Column, Callable[[Any], Any]] = {
             Players.id: parse_player_id,
             Players.national_id: parse_player_id,
             Players.name: parse_text,
@@ -143,97 +162,108 @@ class CellParsers:
             Players.title: self.parse_title,
             Players.birth_year: self.parse_birth_year,
             Entries.rating: self.parse_rating,
-            ListFacts.rating: lambda cell: max(
-                self.parse_rating(cell), 0
-            ),  # a blank is a known, unrated player
+            # On a list, a blank rating means a known player who is unrated.
+            ListFacts.rating: lambda cell: max(self.parse_rating(cell), 0),
             ListFacts.k: self.parse_k,
-            ListFacts.games: lambda cell: whole_number(cell, "count"),
-            ListFacts.total_games: lambda cell: whole_number(cell, "count"),
+            ListFacts.games: lambda cell: _parse_whole_number(cell, "count"),
+            ListFacts.total_games: lambda cell: _parse_whole_number(cell, "count"),
             ListFacts.peak: self.parse_rating,
             ListFacts.last_game: self.parse_month,
             ListFacts.inactive: self.parse_flag,
             ListFacts.guesses: self.parse_guesses,
         }
-        return parsers[column]
+        return parser_by_column[column]
 
     def parse_federation(self, cell: Any) -> str:
         return fold_alphanumeric(parse_text(cell)).upper()
 
     def parse_k(self, cell: Any) -> int:
-        return max(whole_number(cell, "k", setting("plausible", "highest_k")), 0)
+        """Returns 0 for a blank."""
+        k = _parse_whole_number(cell, "k", maximum=setting("plausible", "highest_k"))
+        return max(k, 0)
 
     def parse_rating(self, cell: Any) -> int:
-        """0 for unrated; NOT_GIVEN for a blank, or for a rating that Papi marks as estimated, or as national."""
-        written = cell_text(cell)
-        if self.vocabulary.has_meaning(written, "unrated"):
+        """Returns 0 for unrated, and NOT_GIVEN for a blank.
+
+        A rating that Papi marks as estimated is NOT_GIVEN too. So is one marked as national,
+        unless national ratings count.
+        """
+        text = cell_text(cell)
+        if self.vocabulary.has_meaning(text, "unrated"):
             return 0
-        marked = re.fullmatch(r"([0-9]{3,4}) ?([FRBNE*])", written.upper())
-        if marked and marked[2] in self._unused_marks:
-            return NOT_GIVEN
-        return whole_number(
-            marked[1] if marked else cell, "rating", setting("plausible", "highest_rating")
-        )
+        if marked_rating := re.fullmatch(r"([0-9]{3,4}) ?([FRBNE*])", text.upper()):
+            cell, mark = marked_rating.groups()
+            if mark in self._ignored_rating_marks:
+                return NOT_GIVEN
+        return _parse_whole_number(cell, "rating", maximum=setting("plausible", "highest_rating"))
 
     def parse_birth_year(self, cell: Any) -> int:
-        """Only the year is ever kept. 0 if unknown."""
-        written = cell_text(cell)
-        if not re.search(r"[1-9A-Za-z]", written):
+        """Returns the year alone, even of a full date: 0 if it is unknown, or IMPOSSIBLE_YEAR."""
+        text = cell_text(cell)
+        if not re.search(r"[1-9A-Za-z]", text):
             return 0
-        written = re.sub(r"^([12])[.,\s']([0-9]{3})$", r"\1\2", _without_exponent(written))
-        found = re.findall(r"(?<![0-9])[0-9]{4}(?![0-9])", written)
-        years = set(map(int, found)) or {
-            day.year for day in possible_dates(cell, self.vocabulary).values()
-        }
-        if isinstance(cell, date) and cell.year == 1905:
-            # A bare year in a cell formatted as a date shows as a day of 1905.
-            years = {cell.toordinal() - date(1899, 12, 30).toordinal()}
+        text = _expand_exponent(text)
+        # A year may have been given a thousands separator: 1,985.
+        text = re.sub(r"^([12])[.,\s']([0-9]{3})$", r"\1\2", text)
+        four_digit_numbers = re.findall(r"(?<![0-9])[0-9]{4}(?![0-9])", text)
+        if isinstance(cell, date) and cell.year == _YEAR_OF_BARE_YEARS:
+            years = {cell.toordinal() - EXCEL_EPOCH.toordinal()}
+        elif four_digit_numbers:
+            years = set(map(int, four_digit_numbers))
+        else:
+            years = {day.year for day in possible_dates(cell, self.vocabulary).values()}
         year = years.pop() if len(years) == 1 else 0
         return year if year >= setting("plausible", "earliest_birth_year") else IMPOSSIBLE_YEAR
 
     def parse_sex(self, cell: Any) -> str:
-        written = cell_text(cell)
-        if self.vocabulary.has_meaning(written, "female"):
+        text = cell_text(cell)
+        if self.vocabulary.has_meaning(text, "female"):
             return "F"
-        return "M" if self.vocabulary.has_meaning(written, "male") else ""
+        return "M" if self.vocabulary.has_meaning(text, "male") else ""
 
     def parse_title(self, cell: Any) -> str:
-        written = parse_text(cell).upper()
-        return _OLD_TITLES.get(written, written)
+        title = parse_text(cell).upper()
+        return _TITLE_BY_OLD_CODE.get(title, title)
 
     def parse_flag(self, cell: Any) -> int:
-        written = cell_text(cell)
-        if written.strip("-") and not self.vocabulary.has_meaning(written, "no"):
-            if self.vocabulary.has_meaning(written, "yes"):
-                return 1
-            raise UnreadableCell("flag")
-        return 0
+        """Returns 1 for yes, and 0 for no, a dash or a blank."""
+        text = cell_text(cell)
+        if not text.strip("-") or self.vocabulary.has_meaning(text, "no"):
+            return 0
+        if self.vocabulary.has_meaning(text, "yes"):
+            return 1
+        raise UnreadableCell("flag")
 
     def parse_rating_type(self, cell: Any) -> str:
-        written = cell_text(cell)
-        kind = self.vocabulary.find_rating_type(written)
-        if written and not kind:
+        """Returns "" for a blank."""
+        text = cell_text(cell)
+        rating_type = self.vocabulary.find_rating_type(text)
+        if text and not rating_type:
             raise UnreadableCell("type")
-        return kind
+        return rating_type
 
     def parse_month(self, cell: Any) -> int:
-        """0 for a blank. A spreadsheet may have turned 2026-01 into a date."""
-        written = cell_text(cell)
-        months = {
-            Month.from_date(day)
-            for day in possible_dates(cell, self.vocabulary).values()
-            if day.day == 1
-        }
-        named = re.fullmatch(r"([^\W\d]+)[ .-]?(?:20)?([0-9]{2})", written)
-        if named and (number := self.vocabulary.month_number(named[1])):
-            written = f"20{named[2]}-{number:02}"
-        month = int(Month.parse(written) or (months.pop() if len(months) == 1 else 0))
-        if written and not month:
+        """Returns a `Month` as a number, or 0 for a blank. It reads `2026-01` and `JAN26`."""
+        text = cell_text(cell)
+        if name_and_year := re.fullmatch(r"([^\W\d]+)[ .-]?(?:20)?([0-9]{2})", text):
+            month_name, short_year = name_and_year.groups()
+            if month_number := self.vocabulary.month_number(month_name):
+                text = f"20{short_year}-{month_number:02}"
+        month = int(Month.parse(text) or self._month_of_date(cell))
+        if text and not month:
             raise UnreadableCell("month")
         return month
 
+    def _month_of_date(self, cell: Any) -> int:
+        """Returns the month that begins on this date, or 0. Spreadsheets turn 2026-01 into one."""
+        days = possible_dates(cell, self.vocabulary).values()
+        months = {Month.from_date(day) for day in days if day.day == 1}
+        return months.pop() if len(months) == 1 else 0
+
     def parse_guesses(self, cell: Any) -> int:
-        names = {guess.code: guess.value for guess in Guess}
+        """Returns the `Guess` flags whose codes the cell lists."""
+        flag_by_code = {guess.code: guess.value for guess in Guess}
         try:
-            return sum({names[name] for name in cell_text(cell).split()})
+            return sum({flag_by_code[code] for code in cell_text(cell).split()})
         except KeyError as error:
             raise UnreadableCell("guesses") from error
