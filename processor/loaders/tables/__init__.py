@@ -1,1 +1,1 @@
-"""The tables on a sheet, and what all their layouts share."""
+"""Finds the tables on a sheet, and reads what all their layouts share."""

@@ -1,4 +1,4 @@
-"""What the lines around a table say: the event's name, dates, time control and type."""
+"""Reads what the lines around a table say: the event's name, dates, time control and type."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -15,64 +15,81 @@ from processor.model.locations import Location
 from processor.text.names.folding import fold_alphanumeric, fold_text
 from processor.text.vocabulary import Vocabulary
 
-_LONGEST_LINE = 300
+_MAX_LINE_LENGTH = 300
+# This matches the names that spreadsheet programs give to new sheets, or no name at all.
+_DEFAULT_SHEET_NAME = re.compile(r"(sheet|sayfa|tabelle|hoja|planilha|list)\d*|")
+# This matches "2026/08/08", "8. august 2026" and "august 8, 2026".
+_DATE_IN_HEADING = re.compile(
+    r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}|(?:\d{1,2}\.? [a-z]+|[a-z]+ \d{1,2},?) \d{4}"
+)
 
 
 @dataclass
 class EventDetails:
-    titles: list[str] = field(default_factory=list)
+    """What the lines above and below a table say of its event."""
+
+    titles: list[str] = field(default_factory=list)  # The first is the event's name.
     has_chess_results_banner: bool = False
     type: str = ""
     time_control: str = ""
     start: WrittenDate | None = None
     end: WrittenDate | None = None
-    period: Any = ""
-    references: set[str] = field(default_factory=set)
+    period: Any = ""  # The cell that gives a list's month, not yet parsed.
+    references: set[str] = field(default_factory=set)  # Its IDs at Chess-Results and FIDE.
     round: str = ""
     round_date: WrittenDate | None = None
     round_count: int = 0
     venue: Venue = field(default_factory=Venue)
     is_time_in_seconds: bool = False
-    rating_column_type: str = ""  # that the column of ratings is headed with
+    rating_column_type: str = ""  # The type that the column of ratings is headed with.
 
     @property
     def is_bare(self) -> bool:
+        """Says whether there is no banner, type, time control or start date."""
         return not (self.has_chess_results_banner or self.type or self.time_control or self.start)
 
-    def inherit_from(self, top: "EventDetails") -> "EventDetails":
-        """A later section of a sheet, which has at most a title of its own."""
-        titles = top.titles
-        if self.titles and self.titles[0] not in top.titles:
-            titles = [f"{top.titles[0]} - {self.titles[0]}"] if len(top.titles) > 1 else self.titles
-        round_name, day = (
-            (self.round, self.round_date) if self.round else (top.round, top.round_date)
-        )
-        references = self.references if self.titles else top.references | self.references
-        return replace(top, titles=titles, references=references, round=round_name, round_date=day)
+    def inherit_from(self, earlier: "EventDetails") -> "EventDetails":
+        """Returns the details of a later section of a sheet, which has at most a title or round."""
+        titles = earlier.titles
+        if self.titles and self.titles[0] not in earlier.titles:
+            if len(earlier.titles) > 1:
+                titles = [f"{earlier.titles[0]} - {self.titles[0]}"]
+            else:
+                titles = self.titles
+        references = self.references if self.titles else earlier.references | self.references
+        details = replace(earlier, titles=titles, references=references)
+        if self.round:
+            details.round = self.round
+            details.round_date = self.round_date
+        return details
 
 
 def default_event_name(source: Source, sheet: str = "") -> str:
-    name = str(PurePosixPath(source.name).with_suffix(""))
-    nameless = re.fullmatch(
-        r"(sheet|sayfa|tabelle|hoja|planilha|list)\d*|", fold_alphanumeric(sheet)
-    )
-    return name if nameless or sheet == name else f"{name} - {sheet}"
+    """Names an event without a title after its file, and after its sheet if that says more."""
+    file_name = str(PurePosixPath(source.name).with_suffix(""))
+    if sheet == file_name or _DEFAULT_SHEET_NAME.fullmatch(fold_alphanumeric(sheet)):
+        return file_name
+    return f"{file_name} - {sheet}"
 
 
-def field_for_label(line: str, vocabulary: Vocabulary) -> str:
-    """The field that `Time control (Rapid)` names."""
-    bare = re.sub(r"\(.*\)", "", line)
-    return vocabulary.field_for_header(bare) or (
-        "other" if vocabulary.has_meaning(bare, "other_labels") else ""
-    )
+def field_for_label(label: str, vocabulary: Vocabulary) -> str:
+    """Returns the field that a label such as `Time control (Rapid)` names, or "" if it is no label.
+
+    A label that we know but have no use for gives "other".
+    """
+    bare_label = re.sub(r"\(.*\)", "", label)
+    if field_name := vocabulary.field_for_header(bare_label):
+        return field_name
+    return "other" if vocabulary.has_meaning(bare_label, "other_labels") else ""
 
 
 def is_footer(line: str) -> bool:
+    """Says whether this is one of the lines that Chess-Results writes under a table."""
     return bool(re.search(r"tnr\d|chess-tournament-results-server", line.lower()))
 
 
 def is_boilerplate(line: str, vocabulary: Vocabulary) -> bool:
-    """A line that programs write around every table."""
+    """Says whether this is a line that programs write around every table."""
     return (
         is_footer(line)
         or "chess-results" in line.lower()
@@ -80,104 +97,128 @@ def is_boilerplate(line: str, vocabulary: Vocabulary) -> bool:
     )
 
 
+def is_date_line(line: str, vocabulary: Vocabulary) -> bool:
+    """Says whether the line has figures, and no words but the names of months and "to"."""
+    words = re.findall(r"[a-z]+", fold_text(line))
+    has_only_date_words = all(vocabulary.month_number(word) or word == "to" for word in words)
+    return has_only_date_words and bool(re.search(r"\d", line))
+
+
 def read_round_heading(
-    line: str, where: Location, vocabulary: Vocabulary
+    line: str, location: Location, vocabulary: Vocabulary
 ) -> tuple[str, WrittenDate | None] | None:
-    found = vocabulary.parse_round_line(line)
-    if not found:
+    """Returns the round and the date in `Round 1 on 2026/08/08`, or None for any other line."""
+    heading = vocabulary.parse_round_line(line)
+    if not heading:
         return None
-    day = re.search(
-        r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}|(?:\d{1,2}\.? [a-z]+|[a-z]+ \d{1,2},?) \d{4}",
-        found[1],
-    )
-    return found[0], parse_date(day[0], vocabulary, where) if day else None
+    round_name, rest_of_line = heading
+    date_match = _DATE_IN_HEADING.search(rest_of_line)
+    round_date = parse_date(date_match[0], vocabulary, location) if date_match else None
+    return round_name, round_date
 
 
 def read_event_details(
-    sheet: Sheet, above: range, below: range, context: ReaderContext
+    sheet: Sheet, rows_above: range, rows_below: range, context: ReaderContext
 ) -> EventDetails:
-    details, vocabulary = EventDetails(), context.vocabulary
-    for row in (*above, *below):
-        filled = sheet.filled_cells(row)
-        if not filled:
+    """Reads the lines around a table. Below it, only references and labelled values count."""
+    vocabulary = context.vocabulary
+    details = EventDetails()
+    for row in (*rows_above, *rows_below):
+        filled_cells = sheet.filled_cells(row)
+        if not filled_cells:
             continue
-        column, line = filled[0][0], filled[0][1][:_LONGEST_LINE]
-        where = sheet.location_at(row, column)
-        label, colon, rest = line.partition(":")
-        value = rest.strip() or (sheet.cell(row, filled[1][0]) if len(filled) > 1 else "")
-        if sheet.is_delimited and len(filled) > 1 and rest.strip():
-            value = ", ".join(
-                [value, *(words for _, words in filled[1:])]
-            )  # an unquoted comma split the line
-        details.references |= {
-            f"tnr{number}" for number in re.findall(r"tnr(\d+)", fold_text(line))
-        }
-        name = field_for_label(label, vocabulary)
-        if name and name not in RATING_TYPES and (value != "" or colon):
-            _take(details, name, label, value, where, context)
-        elif row in below:
-            continue
-        elif found := read_round_heading(line, where, vocabulary):
-            details.round, details.round_date = found
-        elif is_boilerplate(line, vocabulary):
-            details.has_chess_results_banner |= "chess-results" in line.lower() and not is_footer(
-                line
-            )
-        elif vocabulary.rating_type(line):
-            details.type = vocabulary.rating_type(line)
-        elif (days := parse_date_range(sheet.cell(row, column), vocabulary, where))[
-            1
-        ] and is_date_line(line, vocabulary):
-            details.start, details.end = days
-        elif not (colon and label.endswith(" ") and details.titles):
-            details.titles.append(line)
+        column, text = filled_cells[0]
+        line = text[:_MAX_LINE_LENGTH]
+        location = sheet.location_at(row, column)
+        tournament_numbers = re.findall(r"tnr(\d+)", fold_text(line))
+        details.references |= {f"tnr{number}" for number in tournament_numbers}
+
+        label, colon, after_colon = line.partition(":")
+        value = _find_value(sheet, row, after_colon.strip(), later_cells=filled_cells[1:])
+        field_name = field_for_label(label, vocabulary)
+        if field_name and field_name not in RATING_TYPES and (value != "" or colon):
+            _read_labelled_value(details, field_name, label, value, location, vocabulary)
+        elif row not in rows_below:
+            _read_unlabelled_line(details, line, sheet.cell(row, column), location, vocabulary)
     return details
 
 
-def is_date_line(line: str, vocabulary: Vocabulary) -> bool:
-    words = re.findall(r"[a-z]+", fold_text(line))
-    return bool(re.search(r"\d", line)) and all(
-        vocabulary.month_number(word) or word == "to" for word in words
-    )
+def _find_value(
+    sheet: Sheet, row: int, after_colon: str, later_cells: list[tuple[int, str]]
+) -> Any:
+    """Returns a label's value: the text after its colon, or else the next cell that is filled."""
+    if not later_cells:
+        return after_colon
+    if not after_colon:
+        next_column, _ = later_cells[0]
+        return sheet.cell(row, next_column)
+    if sheet.is_delimited:
+        # An unquoted comma has split the line.
+        return ", ".join([after_colon, *(text for _, text in later_cells)])
+    return after_colon
 
 
-def _take(
+def _read_unlabelled_line(
+    details: EventDetails, line: str, cell: Any, location: Location, vocabulary: Vocabulary
+) -> None:
+    """Takes the line as a round's heading, a banner, a type, the event's dates or else a title."""
+    if heading := read_round_heading(line, location, vocabulary):
+        details.round, details.round_date = heading
+        return
+    if is_boilerplate(line, vocabulary):
+        if "chess-results" in line.lower() and not is_footer(line):
+            details.has_chess_results_banner = True
+        return
+    if rating_type := vocabulary.rating_type(line):
+        details.type = rating_type
+        return
+    start, end = parse_date_range(cell, vocabulary, location)
+    if end and is_date_line(line, vocabulary):
+        details.start = start
+        details.end = end
+        return
+    # After the title, a line of the form "Label : value" has a label that we do not know.
+    label, colon, _ = line.partition(":")
+    is_unknown_label = colon and label.endswith(" ") and details.titles
+    if not is_unknown_label:
+        details.titles.append(line)
+
+
+def _read_labelled_value(
     details: EventDetails,
-    name: str,
+    field_name: str,
     label: str,
     value: Any,
-    where: Location,
-    context: ReaderContext,
+    location: Location,
+    vocabulary: Vocabulary,
 ) -> None:
-    vocabulary, written = context.vocabulary, cell_text(value)[:_LONGEST_LINE]
-    if name == "time_control":
-        details.time_control = written
+    text = cell_text(value)[:_MAX_LINE_LENGTH]
+    if field_name == "time_control":
+        details.time_control = text
         details.type = (
-            vocabulary.find_rating_type(label)
-            or vocabulary.find_rating_type(written)
-            or details.type
+            vocabulary.find_rating_type(label) or vocabulary.find_rating_type(text) or details.type
         )
-    elif name == "date":
-        details.start, details.end = parse_date_range(value, vocabulary, where)
-    elif name == "start":
-        details.start = parse_date(value, vocabulary, where)
-    elif name == "end":
-        details.end = parse_date(value, vocabulary, where)
-    elif name in ("type", "round") and vocabulary.find_rating_type(written):
-        details.type = vocabulary.find_rating_type(written)
-    elif name == "round":
-        details.round = written
-    elif name in ("event", "name") and written:
-        details.titles.insert(0, written)
-    elif name == "event_id" and written.strip("0"):
-        details.references.add(f"fide{fold_alphanumeric(written)}")
-    elif name == "period":
+    elif field_name == "date":
+        details.start, details.end = parse_date_range(value, vocabulary, location)
+    elif field_name == "start":
+        details.start = parse_date(value, vocabulary, location)
+    elif field_name == "end":
+        details.end = parse_date(value, vocabulary, location)
+    elif field_name in ("type", "round") and vocabulary.find_rating_type(text):
+        details.type = vocabulary.find_rating_type(text)
+    elif field_name == "round":
+        details.round = text
+    elif field_name in ("event", "name") and text:
+        details.titles.insert(0, text)
+    elif field_name == "event_id" and text.strip("0"):
+        details.references.add(f"fide{fold_alphanumeric(text)}")
+    elif field_name == "period":
         details.period = value
-    elif name == "rounds" and re.fullmatch(r"[0-9]{1,3}", written):
-        details.round_count = int(written)
-    elif name == "city":
-        details.venue = replace(details.venue, city=written)
-    elif name == "chief_arbiter":
-        details.venue = replace(details.venue, chief_arbiter=written)
-    elif name == "federation" and (code := re.search(r"\b[A-Z]{3}\b", written)):
+    elif field_name == "rounds" and re.fullmatch(r"[0-9]{1,3}", text):
+        details.round_count = int(text)
+    elif field_name == "city":
+        details.venue = replace(details.venue, city=text)
+    elif field_name == "chief_arbiter":
+        details.venue = replace(details.venue, chief_arbiter=text)
+    elif field_name == "federation" and (code := re.search(r"\b[A-Z]{3}\b", text)):
         details.venue = replace(details.venue, federation=code[0])

@@ -1,14 +1,16 @@
 """Finds the tables on a sheet, and has a reader claim each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+
+import numpy as np
 
 from processor.loaders.cells.values import CellParsers, UnreadableCell, parse_half_points
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.context import ReaderContext
 from processor.loaders.reader import ClaimedPart, Reader
-from processor.loaders.tables.details import is_footer, read_event_details
+from processor.loaders.tables.details import EventDetails, is_footer, read_event_details
 from processor.loaders.tables.section import (
     ID_FIELDS,
     NAME_FIELDS,
@@ -23,9 +25,11 @@ from processor.model.arrays import factorize
 from processor.model.codes import RATING_TYPES
 from processor.text.vocabulary import Vocabulary
 
-# Every row this near the top is tried as a header; further down, only those that repeat a word of one.
-_SEARCHED_ROWS = 3000
-_HEADS = {
+# Every row this near the top is tried as a header. Further down, a row is tried only if it has a
+# header's word in the same column as the last header had.
+_FULLY_SEARCHED_ROWS = 3000
+# Every header has at least one of these.
+_KEY_FIELDS = {
     *NAME_FIELDS,
     *ID_FIELDS,
     "team",
@@ -37,160 +41,207 @@ _HEADS = {
     "white_id",
     "black_id",
 }
-_DATA = re.compile(r"(?!19|20)\d{4}|\d{5,}|(1|0|1/2|½) ?- ?(1|0|1/2|½)")
-_MOST_POINTS = 200  # half points; a "Puan" column with larger numbers holds ratings
-
-
-def _header_fields(sheet: Sheet, row: int, vocabulary: Vocabulary) -> list[str] | None:
-    fields = [vocabulary.field_for_header(cell) for cell in sheet.rows[row]]
-    known = set(fields) - {""}
-    # A player may be called "White" or "Player"; no header has a rating or a result beside it.
-    if not known & _HEADS or (
-        "board" not in known and any(_DATA.fullmatch(words) for _, words in sheet.filled_cells(row))
-    ):
-        return None
-    sides = sum(any(name.startswith(side) for name in known) for side in SIDES)
-    if (
-        sides == 2
-        or (sides and "result" in known)
-        or ("board" in known and fields.count("rating") == 2)
-    ):
-        return (
-            fields
-            if len(known) > 2
-            or "board" in known
-            or "result" in known
-            or len(sheet.filled_cells(row)) > 2
-            else None
-        )
-    if (known & (NAME_FIELDS | ID_FIELDS | {"team"}) and len(known) > 1) or "decision" in known:
-        return fields
-    rounds = sum(1 for _, words in sheet.filled_cells(row) if vocabulary.round_number(words))
-    return fields if known & NAME_FIELDS and rounds > 1 else None
-
-
-def _headers(sheet: Sheet, vocabulary: Vocabulary) -> dict[int, list[str]]:
-    tried = range(min(len(sheet.rows), _SEARCHED_ROWS))
-    found = {row: fields for row in tried if (fields := _header_fields(sheet, row, vocabulary))}
-    if found and len(sheet.rows) > _SEARCHED_ROWS:
-        fields = found[max(found)]
-        key = next(
-            fields.index(name)
-            for name in ("result", "rating", *RATING_TYPES, "name", *fields)
-            if name in fields
-        )
-        rest = list(range(_SEARCHED_ROWS, len(sheet.rows)))
-        codes, cells = factorize(sheet.column_cells(rest, key))
-        for code in [code for code, cell in enumerate(cells) if vocabulary.field_for_header(cell)]:
-            rows = (rest[at] for at in (codes == code).nonzero()[0])
-            found |= {
-                row: other for row in rows if (other := _header_fields(sheet, row, vocabulary))
-            }
-    return dict(sorted(found.items()))
+# This matches a rating that could not be a year, an ID, or a result.
+_DATA_CELL = re.compile(r"(?!19|20)\d{4}|\d{5,}|(1|0|1/2|½) ?- ?(1|0|1/2|½)")
+_MAX_HALF_POINTS = 200  # A "Puan" column with larger numbers holds ratings.
 
 
 def find_tables(
     sheet: Sheet, readers: Sequence[Reader[Section]], context: ReaderContext
 ) -> list[ClaimedPart]:
-    vocabulary, headers = context.vocabulary, _headers(sheet, context.vocabulary)
+    """Splits a sheet at its headers, and gives each table to the first reader that claims it."""
+    vocabulary = context.vocabulary
+    fields_by_header_row = _find_headers(sheet, vocabulary)
     sections: list[Section] = []
     parts: list[ClaimedPart] = []
-    top = 0
-    for header, following in pairwise([*headers, len(sheet.rows)]):
-        end = following
-        while end > header + 1 and is_note_row(sheet, end - 1, vocabulary):
-            end -= 1
-        # The notes between two tables belong to the second, but for the first one's footer.
-        footers = [
-            row + 1
-            for row in range(end, following)
-            if any(is_footer(w) for _, w in sheet.filled_cells(row))
-        ]
-        bottom = following if following == len(sheet.rows) else max(footers, default=end)
-        details = read_event_details(sheet, range(top, header), range(end, bottom), context)
-        section = Section(sheet, header, headers[header], range(header + 1, end), details)
-        _choose_ratings(section, context)
-        _settle_by_cells(section, vocabulary)
+    notes_start = 0
+    for header_row, next_header_row in pairwise([*fields_by_header_row, len(sheet.rows)]):
+        table_end = _find_table_end(sheet, header_row, next_header_row, vocabulary)
+        notes_end = _find_notes_end(sheet, table_end, next_header_row)
+        rows_above = range(notes_start, header_row)
+        rows_below = range(table_end, notes_end)
+        notes_start = notes_end
+
+        details = read_event_details(sheet, rows_above, rows_below, context)
+        fields = fields_by_header_row[header_row]
+        section = Section(sheet, header_row, fields, range(header_row + 1, table_end), details)
+        _rename_rating_fields(section, context)
+        _settle_ambiguous_fields(section, vocabulary)
         reader = next(reader for reader in readers if reader.claims(section, context))
         if reader.LAYOUT.reads_trailing_lines:
-            section.rows = range(header + 1, bottom)
-        bare = not any(sheet.filled_cells(row) for row in range(top, header))
-        top = bottom
-        if (
-            sections
-            and bare
-            and parts[-1].layout.repeats_header
-            and _continues(sections[-1], section)
-        ):
-            sections[-1].rows = range(sections[-1].rows.start, end)
-            sections[-1].details.references |= details.references
+            section.rows = range(header_row + 1, notes_end)
+
+        has_notes_above = any(sheet.filled_cells(row) for row in rows_above)
+        may_be_page_break = parts and parts[-1].layout.repeats_header and not has_notes_above
+        if may_be_page_break and _is_continuation(section, sections[-1]):
+            previous_section = sections[-1]
+            previous_section.rows = range(previous_section.rows.start, table_end)
+            previous_section.details.references |= details.references
             continue
         if sections and details.is_bare:
-            _inherit(section, sections, context)
+            _inherit_details(section, sections, context)
         sections.append(section)
         parts.append(ClaimedPart(reader, section))
     return parts
 
 
-def _continues(above: Section, section: Section) -> bool:
-    """The same header again, and the numbering goes on."""
-    number = section.find_column("rank", "number", "start_number")
-    same = section.sheet.rows[above.header_row] == section.sheet.rows[section.header_row]
-    return same and number is not None and section.sample_cells(number)[:1] != ["1"]
+def _find_headers(sheet: Sheet, vocabulary: Vocabulary) -> dict[int, list[str]]:
+    """Returns the fields of each header by its row, from the top down."""
+    top_rows = range(min(len(sheet.rows), _FULLY_SEARCHED_ROWS))
+    fields_by_row = _headers_among(sheet, top_rows, vocabulary)
+    if fields_by_row and len(sheet.rows) > _FULLY_SEARCHED_ROWS:
+        last_fields = fields_by_row[max(fields_by_row)]
+        candidate_rows = _find_lower_candidates(sheet, last_fields, vocabulary)
+        fields_by_row |= _headers_among(sheet, candidate_rows, vocabulary)
+    return dict(sorted(fields_by_row.items()))
 
 
-def _inherit(section: Section, earlier: list[Section], context: ReaderContext) -> None:
-    own = section.details
-    source = (
-        earlier[-1]
-        if not own.titles
-        else next((s for s in earlier[::-1] if s.details.has_chess_results_banner), earlier[0])
-    )
-    section.details = own.inherit_from(source.details)
-    if own.titles and (source.details.start or source.details.time_control or source.details.type):
-        context.problems.warn(
-            "details-inherited",
-            section.sheet.location_at(section.header_row),
-            name=section.details.titles[0],
-        )
+def _find_lower_candidates(sheet: Sheet, fields: list[str], vocabulary: Vocabulary) -> list[int]:
+    """Returns the lower rows that have a header's word in one column of the last header.
+
+    It prefers a column with few distinct cells, since each of them has to be looked up.
+    """
+    preferred_fields = ("result", "rating", *RATING_TYPES, "name", *fields)
+    column = next(fields.index(field) for field in preferred_fields if field in fields)
+    lower_rows = list(range(_FULLY_SEARCHED_ROWS, len(sheet.rows)))
+    codes, distinct_cells = factorize(sheet.column_cells(lower_rows, column))
+    candidate_rows: list[int] = []
+    for code, cell in enumerate(distinct_cells):
+        if vocabulary.field_for_header(cell):
+            candidate_rows += [lower_rows[index] for index in np.flatnonzero(codes == code)]
+    return candidate_rows
 
 
-def _choose_ratings(section: Section, context: ReaderContext) -> None:
-    counting, other = "fide_rating", "national_rating"
-    if context.uses_national_ratings:
-        counting, other = other, counting
+def _headers_among(
+    sheet: Sheet, rows: Iterable[int], vocabulary: Vocabulary
+) -> dict[int, list[str]]:
+    fields_by_row = {}
+    for row in rows:
+        fields = [vocabulary.field_for_header(cell) for cell in sheet.rows[row]]
+        if _is_header(sheet, row, fields, vocabulary):
+            fields_by_row[row] = fields
+    return fields_by_row
+
+
+def _is_header(sheet: Sheet, row: int, fields: list[str], vocabulary: Vocabulary) -> bool:
+    """Says whether a row is a header, given the field that each of its cells would name."""
+    known_fields = set(fields) - {""}
+    if known_fields.isdisjoint(_KEY_FIELDS):
+        return False
+    texts = [text for _, text in sheet.filled_cells(row)]
+    has_board = "board" in known_fields
+    has_result = "result" in known_fields
+    # A player may be called "White" or "Player", but no header has a rating or a result beside it.
+    if not has_board and any(map(_DATA_CELL.fullmatch, texts)):
+        return False
+
+    sides = [side for side in SIDES if any(field.startswith(side) for field in known_fields)]
+    has_two_ratings = fields.count("rating") == 2
+    if len(sides) == 2 or (sides and has_result) or (has_board and has_two_ratings):
+        # It looks like a table of games, but "White" and "Black" alone are not enough.
+        return has_board or has_result or len(known_fields) > 2 or len(texts) > 2
+    if "decision" in known_fields:
+        return True
+    if known_fields & (NAME_FIELDS | ID_FIELDS | {"team"}) and len(known_fields) > 1:
+        return True
+    round_headers = [text for text in texts if vocabulary.round_number(text)]
+    return bool(known_fields & NAME_FIELDS) and len(round_headers) > 1
+
+
+def _find_table_end(
+    sheet: Sheet, header_row: int, next_header_row: int, vocabulary: Vocabulary
+) -> int:
+    """Returns the row after the table's last, leaving out the notes under it."""
+    end = next_header_row
+    while end > header_row + 1 and is_note_row(sheet, end - 1, vocabulary):
+        end -= 1
+    return end
+
+
+def _find_notes_end(sheet: Sheet, table_end: int, next_header_row: int) -> int:
+    """Returns the row after the last note that belongs to the table above it.
+
+    The notes between two tables belong to the second, except for the first one's footer.
+    """
+    if next_header_row == len(sheet.rows):
+        return next_header_row
+    for row in reversed(range(table_end, next_header_row)):
+        if any(is_footer(text) for _, text in sheet.filled_cells(row)):
+            return row + 1
+    return table_end
+
+
+def _is_continuation(section: Section, previous_section: Section) -> bool:
+    """Says whether the section has the same header again, and its numbering goes on."""
+    rows = section.sheet.rows
+    if rows[previous_section.header_row] != rows[section.header_row]:
+        return False
+    number_column = section.find_column("rank", "number", "start_number")
+    return number_column is not None and section.sample_cells(number_column)[:1] != ["1"]
+
+
+def _inherit_details(
+    section: Section, earlier_sections: list[Section], context: ReaderContext
+) -> None:
+    """Gives a section that says little of its event the details of an earlier one."""
+    has_title = bool(section.details.titles)
+    parent = _find_parent_details(earlier_sections) if has_title else earlier_sections[-1].details
+    section.details = section.details.inherit_from(parent)
+    if has_title and (parent.start or parent.time_control or parent.type):
+        location = section.sheet.location_at(section.header_row)
+        context.problems.warn("details-inherited", location, name=section.details.titles[0])
+
+
+def _find_parent_details(sections: list[Section]) -> EventDetails:
+    """Returns the details of the last section under a Chess-Results banner, or of the first."""
+    for section in reversed(sections):
+        if section.details.has_chess_results_banner:
+            return section.details
+    return sections[0].details
+
+
+def _rename_rating_fields(section: Section, context: ReaderContext) -> None:
+    """Renames the fields of FIDE's and national ratings, by which of the two count."""
+    preferred_field = "national_rating" if context.uses_national_ratings else "fide_rating"
+    other_field = "fide_rating" if context.uses_national_ratings else "national_rating"
     section.fields = [
-        name.replace(counting, PREFERRED_RATING).replace(other, OTHER_RATING)
-        for name in section.fields
+        field.replace(preferred_field, PREFERRED_RATING).replace(other_field, OTHER_RATING)
+        for field in section.fields
     ]
 
 
-def _settle_by_cells(section: Section, vocabulary: Vocabulary) -> None:
-    """Headers that mean two things are told by what stands under them."""
-    fields, values = section.fields, CellParsers(vocabulary)
-    for column, name in enumerate(fields):
-        cells = section.sample_cells(column) if name in ("", "points", "round") else []
-        header = section.sheet.text(section.header_row, column)
-        if name == "points" and any(map(_too_many_points, cells)):
+def _settle_ambiguous_fields(section: Section, vocabulary: Vocabulary) -> None:
+    """Tells what a header with two meanings, or none, means here, mostly by the cells under it."""
+    fields = section.fields
+    for column, field in enumerate(fields):
+        cells = section.sample_cells(column) if field in ("", "points", "round") else []
+        header = section.header_text(column)
+        if field == "points" and any(map(_is_too_large_for_points, cells)):
             fields[column] = "rating"
-        elif name == "round" and cells and all(map(vocabulary.rating_type, cells)):
+        elif field == "round" and cells and all(map(vocabulary.rating_type, cells)):
             fields[column] = "type"
-        elif name == "rank" and "rapid_games" in fields[column - 1 : column]:
-            fields[column] = "rapid_k"  # FIDE's "Rk"
+        elif field == "rank" and column > 0 and fields[column - 1] == "rapid_games":
+            fields[column] = "rapid_k"  # FIDE heads it "Rk".
         elif not header and cells and all(vocabulary.has_meaning(cell, "titles") for cell in cells):
             fields[column] = "title"
-        elif (
-            not name
-            and re.fullmatch(r"[A-Za-z]{3}\d\d", header)
-            and not RATING_FIELDS & set(fields)
-        ):
-            try:
-                values.parse_month(header)
-            except UnreadableCell:
-                continue
-            fields[column], section.details.period = "rating", header  # FIDE's "MAR26"
+        elif not field and _is_list_month(header, vocabulary) and RATING_FIELDS.isdisjoint(fields):
+            fields[column] = "rating"
+            section.details.period = header
 
 
-def _too_many_points(cell: str) -> bool:
-    points = parse_half_points(cell)
-    return cell.isdigit() and cell != "0" and (not points or points > _MOST_POINTS)
+def _is_list_month(header: str, vocabulary: Vocabulary) -> bool:
+    """Says whether the header is a month such as "MAR26", with which FIDE heads its ratings."""
+    if not re.fullmatch(r"[A-Za-z]{3}\d\d", header):
+        return False
+    try:
+        CellParsers(vocabulary).parse_month(header)
+    except UnreadableCell:
+        return False
+    return True
+
+
+def _is_too_large_for_points(cell: str) -> bool:
+    if not cell.isdigit() or cell == "0":
+        return False
+    half_points = parse_half_points(cell)
+    return not half_points or half_points > _MAX_HALF_POINTS

@@ -1,4 +1,4 @@
-"""The columns that describe players, in any table."""
+"""Reads the columns that describe players, in any table."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +9,7 @@ from processor.loaders.cells.notations import looks_like_game
 from processor.loaders.cells.values import IMPOSSIBLE_YEAR, CellParsers, parse_text
 from processor.loaders.context import ReaderContext
 from processor.loaders.tables.ratings import report_unused_ratings
-from processor.loaders.tables.section import PREFERRED_RATING, Section, is_note_row
+from processor.loaders.tables.section import MAX_NOTE_CELLS, PREFERRED_RATING, Section, is_note_row
 from processor.model.arrays import object_array
 from processor.model.codes import NOT_GIVEN
 from processor.model.inputs import Entries
@@ -18,11 +18,12 @@ from processor.model.table import TEXT, Column, Columns
 from processor.text.vocabulary import Vocabulary
 
 CellsByColumn = dict[Column, list[Any]]
-CellLocator = Callable[[int, Column], Location]  # by row among those given
+# This takes a cell's index among those given, and its column.
+CellLocator = Callable[[int, Column], Location]
 
-# Apart from the given name until both are read.
+# The surname is kept apart from the given name until both are read.
 SURNAME = Column(TEXT)
-_OF_FIELD = {
+_COLUMN_BY_FIELD = {
     "id": Entries.id,
     "national_id": Entries.national_id,
     "name": Entries.name,
@@ -36,98 +37,130 @@ _OF_FIELD = {
 
 
 def find_player_columns(fields: list[str]) -> dict[Column, int]:
-    """Where on the sheet a player's details are. Beside a FIDE ID, a plain ID is the national one."""
-    found = {name: fields.index(name) for name in fields if name}
-    if "fide_id" in found:
-        if "id" in found:
-            found.setdefault("national_id", found["id"])
-        found["id"] = found["fide_id"]
-    if PREFERRED_RATING in found:
-        found["rating"] = found[PREFERRED_RATING]
-    if "name" not in found and "first_name" in found:
-        found["name"] = found["first_name"]
-    return {column: found[name] for name, column in _OF_FIELD.items() if name in found}
+    """Returns the position on the sheet of each of a player's details."""
+    position_by_field = {field: fields.index(field) for field in fields if field}
+    if "fide_id" in position_by_field:
+        # Beside a FIDE ID, a plain ID is the national one.
+        if "id" in position_by_field:
+            position_by_field.setdefault("national_id", position_by_field["id"])
+        position_by_field["id"] = position_by_field["fide_id"]
+    if PREFERRED_RATING in position_by_field:
+        position_by_field["rating"] = position_by_field[PREFERRED_RATING]
+    if "first_name" in position_by_field:
+        position_by_field.setdefault("name", position_by_field["first_name"])
+    return {
+        column: position_by_field[field]
+        for field, column in _COLUMN_BY_FIELD.items()
+        if field in position_by_field
+    }
 
 
-def parse_columns(cells: CellsByColumn, locate: CellLocator, context: ReaderContext) -> Columns:
-    values, found = CellParsers(context.vocabulary, context.uses_national_ratings), {}
-    for column, own in cells.items():
+def parse_columns(
+    cells_by_column: CellsByColumn, locate: CellLocator, context: ReaderContext
+) -> Columns:
+    """Parses each column with its parser, and reports the cells that are unreadable."""
+    parsers = CellParsers(context.vocabulary, context.uses_national_ratings)
+    columns = {}
+    for column, cells in cells_by_column.items():
 
-        def where(row: int, column: Column = column) -> Location:
-            return locate(row, column)
+        def locate_in_column(index: int, column: Column = column) -> Location:
+            return locate(index, column)
 
-        found[column] = context.parse_column(
-            own, parse_text if column is SURNAME else values.parser_for(column), where, column.unit
-        )
-    return found
+        parser = parse_text if column is SURNAME else parsers.parser_for(column)
+        columns[column] = context.parse_column(cells, parser, locate_in_column, column.unit)
+    return columns
 
 
 def parse_player_columns(
-    cells: CellsByColumn, locate: CellLocator, context: ReaderContext
+    cells_by_column: CellsByColumn, locate: CellLocator, context: ReaderContext
 ) -> Columns:
-    """Columns of Entries."""
-    found = parse_columns(cells, locate, context)
-    if SURNAME in found:
-        parts = [found.pop(column) for column in (SURNAME, Entries.name) if column in found]
-        found[Entries.name] = object_array(
-            ", ".join(filter(None, names)) for names in zip(*parts, strict=True)
+    """Returns columns of `Entries`, with the surname and the given name joined."""
+    players = parse_columns(cells_by_column, locate, context)
+    if SURNAME in players:
+        name_columns = [
+            players.pop(column) for column in (SURNAME, Entries.name) if column in players
+        ]
+        players[Entries.name] = object_array(
+            ", ".join(filter(None, name_parts)) for name_parts in zip(*name_columns, strict=True)
         )
-    born = found.get(Entries.birth_year)
-    if born is not None and len(impossible := np.flatnonzero(born == IMPOSSIBLE_YEAR)):
-        # The cell itself is not quoted: it may be a full date of birth.
-        names = next(
-            found[own] for own in (Entries.name, Entries.id, Entries.birth_year) if own in found
-        )[impossible].tolist()
-        context.problems.warn(
-            "impossible-birth", locate(int(impossible[0]), Entries.birth_year), names=names
-        )
-        born[impossible] = 0
-    return found
+    if Entries.birth_year in players:
+        _clear_impossible_birth_years(players, locate, context)
+    return players
 
 
-def mark_blanks_unrated(players: Columns, cells: CellsByColumn) -> None:
-    """Beside other players' ratings, a blank means unrated; a column that is blank throughout says nothing."""
-    rating = players.get(Entries.rating)
-    if rating is not None and (rating > 0).any():
-        blank = np.array([not str(cell).strip(" -\xa0") for cell in cells[Entries.rating]], bool)
-        rating[blank & (rating == NOT_GIVEN)] = 0
+def _clear_impossible_birth_years(
+    players: Columns, locate: CellLocator, context: ReaderContext
+) -> None:
+    birth_years = players[Entries.birth_year]
+    impossible_rows = np.flatnonzero(birth_years == IMPOSSIBLE_YEAR)
+    if not len(impossible_rows):
+        return
+    # The warning names the players. It does not quote the cell, which may be a full date of birth.
+    label_columns = (Entries.name, Entries.id, Entries.birth_year)
+    labels = next(players[column] for column in label_columns if column in players)
+    location = locate(int(impossible_rows[0]), Entries.birth_year)
+    context.problems.warn("impossible-birth", location, names=labels[impossible_rows].tolist())
+    birth_years[impossible_rows] = 0
+
+
+def mark_blanks_unrated(players: Columns, cells_by_column: CellsByColumn) -> None:
+    """Takes a blank beside other players' ratings to mean unrated.
+
+    A column that is blank throughout says nothing.
+    """
+    ratings = players.get(Entries.rating)
+    if ratings is not None and (ratings > 0).any():
+        cells = cells_by_column[Entries.rating]
+        is_blank = np.array([not str(cell).strip(" -\xa0") for cell in cells], bool)
+        ratings[is_blank & (ratings == NOT_GIVEN)] = 0
 
 
 def find_player_rows(section: Section, vocabulary: Vocabulary) -> list[int]:
-    """Of a table with a row for each player."""
-    sheet, name = section.sheet, section.find_column("name", "last_name", "first_name")
-    header, found = sheet.rows[section.header_row], []
+    """Returns the players' rows in a table that has one for each, without notes and totals."""
+    sheet = section.sheet
+    name_column = section.find_column("name", "last_name", "first_name")
+    header_cells = sheet.rows[section.header_row]
+    player_rows = []
     for row in section.rows:
         cells = sheet.rows[row]
-        label = sheet.text(row, name)
-        if cells == header or (
-            cells.count("") + 2 >= len(cells) and is_note_row(sheet, row, vocabulary)
-        ):
+        if cells == header_cells:
             continue
-        if label and not vocabulary.has_meaning(label, "totals"):
-            found.append(row)
-        elif any(looks_like_game(written) for _, written in sheet.filled_cells(row)):
-            found.append(row)  # games without a name: reported with the players
-    return found
+        is_nearly_empty = len(cells) - cells.count("") <= MAX_NOTE_CELLS
+        if is_nearly_empty and is_note_row(sheet, row, vocabulary):
+            continue
+        name = sheet.text(row, name_column)
+        if name and not vocabulary.has_meaning(name, "totals"):
+            player_rows.append(row)
+        elif any(looks_like_game(text) for _, text in sheet.filled_cells(row)):
+            # Games without a name are reported when the players are read.
+            player_rows.append(row)
+    return player_rows
 
 
 def read_player_rows(
     section: Section, rows: list[int], events: tuple[int, ...], context: ReaderContext
 ) -> Columns:
-    """Columns of Entries, always with a name and an ID."""
-    sheet, columns = section.sheet, find_player_columns(section.fields)
-    report_unused_ratings(section, context, has_rating_column=Entries.rating in columns)
-    cells = {column: sheet.column_cells(rows, at) for column, at in columns.items()}
-    players = parse_player_columns(
-        cells,
-        lambda at, column: sheet.location_at(rows[at], columns[column]).with_events(*events),
-        context,
-    )
-    mark_blanks_unrated(players, cells)
-    name_at = columns.get(Entries.name, columns.get(SURNAME, 0))
+    """Returns columns of `Entries`, always with a name and an ID. Problems belong to `events`."""
+    sheet = section.sheet
+    position_by_column = find_player_columns(section.fields)
+    report_unused_ratings(section, context, has_rating_column=Entries.rating in position_by_column)
+
+    def locate(index: int, column: Column) -> Location:
+        return sheet.location_at(rows[index], position_by_column[column]).with_events(*events)
+
+    cells_by_column = {
+        column: sheet.column_cells(rows, position)
+        for column, position in position_by_column.items()
+    }
+    players = parse_player_columns(cells_by_column, locate, context)
+    mark_blanks_unrated(players, cells_by_column)
     players.setdefault(Entries.id, np.full(len(rows), "", object))
-    for at in np.flatnonzero((players[Entries.name] == "") & (players[Entries.id] == "")).tolist():
-        context.report_bad_cell(
-            sheet.location_at(rows[at], name_at).with_events(*events), "", "player"
-        )
-    return players | {Entries.row: np.array(rows, int), Entries.column: np.full(len(rows), name_at)}
+
+    name_position = position_by_column.get(Entries.name, position_by_column.get(SURNAME, 0))
+    is_anonymous = (players[Entries.name] == "") & (players[Entries.id] == "")
+    for index in np.flatnonzero(is_anonymous).tolist():
+        location = sheet.location_at(rows[index], name_position).with_events(*events)
+        context.report_bad_cell(location, "", "player")
+    players[Entries.row] = np.array(rows, int)
+    players[Entries.column] = np.full(len(rows), name_position)
+    return players

@@ -1,75 +1,85 @@
-"""The data rows of a table that has one record a row."""
+"""Finds the data rows of a table that has one record in each row."""
 
 import numpy as np
 
-from processor.loaders.containers.grid import cell_text
+from processor.loaders.containers.grid import MAX_QUOTED_LENGTH, cell_text
 from processor.loaders.context import ReaderContext
 from processor.loaders.tables.details import is_boilerplate
-from processor.loaders.tables.section import Section, is_note_row
+from processor.loaders.tables.section import MAX_NOTE_CELLS, Section, is_note_row
 from processor.model.arrays import map_distinct
 from processor.model.problems import refusal
 
+_TOTALS_ROWS = 3  # A row of totals is looked for among this many at the end.
+
 
 def split_data_and_notes(
-    section: Section, keys: list[int], context: ReaderContext
+    section: Section, key_columns: list[int], context: ReaderContext
 ) -> tuple[list[int], list[int]]:
-    """Records, and lines of text. Only a row with a blank in one of the `keys` columns needs a closer look."""
-    sheet, vocabulary = section.sheet, context.vocabulary
+    """Returns the rows that hold records, and those that hold a line of text or totals.
+
+    Only the last rows, and those with a blank in one of the key columns, need a closer look.
+    """
+    sheet = section.sheet
+    vocabulary = context.vocabulary
     rows = list(section.rows)
-    doubtful = np.zeros(len(rows), bool)
-    for column in keys:
-        doubtful |= map_distinct(
-            sheet.column_cells(rows, column), lambda cell: not cell_text(cell), bool
-        )
-    doubtful[-3:] = True  # a row of totals
-    others, notes = set(), []
-    for row in (rows[at] for at in np.flatnonzero(doubtful).tolist()):
+    is_doubtful = np.zeros(len(rows), bool)
+    for column in key_columns:
+        is_doubtful |= map_distinct(sheet.column_cells(rows, column), _is_blank, bool)
+    is_doubtful[-_TOTALS_ROWS:] = True
+
+    skipped_rows = set()
+    note_rows = []
+    for index in np.flatnonzero(is_doubtful).tolist():
+        row = rows[index]
         cells = sheet.rows[row]
-        if (
-            len(cells) - cells.count("") > 2
-            and row < rows[-1] - 2
-            and any(sheet.text(row, key) for key in keys)
-        ):
+        is_well_filled = len(cells) - cells.count("") > MAX_NOTE_CELLS
+        is_above_totals = index < len(rows) - _TOTALS_ROWS
+        if is_well_filled and is_above_totals and any(sheet.text(row, key) for key in key_columns):
             continue
-        filled = sheet.filled_cells(row)
-        if is_note_row(sheet, row, vocabulary) or any(
-            vocabulary.has_meaning(words, "totals") for _, words in filled[:1]
-        ):
-            others.add(row)
-            if filled:
-                notes.append(row)
-    records = [row for row in rows if row not in others] if others else rows
+        filled_cells = sheet.filled_cells(row)
+        if not filled_cells:
+            skipped_rows.add(row)
+            continue
+        _, first_text = filled_cells[0]
+        if is_note_row(sheet, row, vocabulary) or vocabulary.has_meaning(first_text, "totals"):
+            skipped_rows.add(row)
+            note_rows.append(row)
+
+    data_rows = [row for row in rows if row not in skipped_rows] if skipped_rows else rows
     if sheet.is_delimited:
-        _check_width(section, records, context)
-    return records, notes
+        _report_extra_cells(section, data_rows, context)
+    return data_rows, note_rows
 
 
-def _check_width(section: Section, rows: list[int], context: ReaderContext) -> None:
-    """In a text file, an unquoted comma in a name pushes the rest of its row along."""
-    sheet, width = section.sheet, len(section.fields)
+def _is_blank(cell: object) -> bool:
+    return not cell_text(cell)
+
+
+def _report_extra_cells(section: Section, rows: list[int], context: ReaderContext) -> None:
+    """Reports rows that outrun the header, as when a name in a text file has an unquoted comma."""
+    sheet = section.sheet
+    width = len(section.fields)
     for row in sheet.rows_wider_than(width, rows):
         if any(map(cell_text, sheet.rows[row][width:])):
             context.problems.error("extra-cells", sheet.location_at(row, width))
 
 
-def warn_of_skipped_rows(section: Section, notes: list[int], context: ReaderContext) -> None:
-    lines = [(row, section.sheet.filled_cells(row)[0]) for row in notes]
-    for row, (column, line) in lines:
+def warn_of_skipped_rows(section: Section, note_rows: list[int], context: ReaderContext) -> None:
+    """Warns of each line of text in a table, unless it is one that programs always write."""
+    for row in note_rows:
+        column, line = section.sheet.filled_cells(row)[0]
         if not is_boilerplate(line, context.vocabulary):
-            context.problems.warn(
-                "row-passed-over", section.sheet.location_at(row, column), value=line[:80]
-            )
+            location = section.sheet.location_at(row, column)
+            context.problems.warn("row-passed-over", location, value=line[:MAX_QUOTED_LENGTH])
 
 
-def refuse_duplicate_columns(section: Section, fields: list[str], used: set[str]) -> None:
-    """Two columns with one meaning: taking either would be a guess."""
-    for column, name in enumerate(fields):
-        if name in used and name in fields[:column]:
-            header = section.sheet.text(section.header_row, column)
-            first = section.sheet.text(section.header_row, fields.index(name))
+def refuse_duplicate_columns(section: Section, fields: list[str], unique_fields: set[str]) -> None:
+    """Refuses two columns with one meaning, since taking either would be a guess."""
+    for column, field in enumerate(fields):
+        if field in unique_fields and field in fields[:column]:
             raise refusal(
                 "column-twice",
-                section.sheet.location_at(section.header_row, column),
-                header=header,
-                first=first,
+                section.header_location(column),
+                header=section.header_text(column),
+                first=section.header_text(fields.index(field)),
             )
