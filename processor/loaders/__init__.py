@@ -1,1 +1,4 @@
-"""Bytes in, events and lists out. `registry.py` names every layout; no other package knows them."""
+"""Reads files into events and rating lists.
+
+`registry.py` names every layout, and no other package knows them.
+"""

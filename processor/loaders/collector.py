@@ -1,7 +1,7 @@
-"""Where the readers put what they find."""
+"""The readers put what they find into a `Collector`."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -25,48 +25,58 @@ class EntrantList:
 
     event: WrittenEvent
     players: Entries
-    has_preferred_rating: bool = (
-        False  # its column says that it is the rating that counts, as a plain Rtg does not
-    )
+    # The header says that these are the ratings that count, which a plain "Rtg" does not.
+    has_preferred_rating: bool = False
 
 
 @dataclass(frozen=True)
 class SavedPage:
-    """What a page says of itself, whether or not it has games."""
+    """What a saved web page says of itself, whether or not it has games."""
 
     name: str
     references: frozenset[str]
-    program: str  # "" if we do not know it
-    image_names: frozenset[str]  # the names of their files
+    program: str  # The pairing program that wrote it, or "" if we do not know it.
+    image_names: frozenset[str]  # The file names of its pictures.
+
+
+class FileWithoutGames(NamedTuple):
+    """What a file without games seems to be, and the references to events that it holds."""
+
+    description_key: str  # A key under [seems] in the language files.
+    references: frozenset[str]
 
 
 class TableChunks(Generic[_Table]):
     """Rows gathered from many files, to become one table at the end."""
 
-    def __init__(self, table: type[_Table]) -> None:
-        self._table = table
+    def __init__(self, table_class: type[_Table]) -> None:
+        self._table_class = table_class
         self._chunks: list[tuple[int, Columns]] = []
         self.row_count = 0
 
-    def add(self, size: int, columns: Columns) -> None:
-        """A column may be one value for all the rows."""
-        self._chunks.append((size, columns))
-        self.row_count += size
+    def add(self, row_count: int, columns: Columns) -> None:
+        """Adds some rows. A column may be given as one value for all of them."""
+        self._chunks.append((row_count, columns))
+        self.row_count += row_count
 
-    def whole(self) -> _Table:
-        def joined(column: Column) -> Array:
-            parts = [
-                column.coerce(columns.get(column, column.unit.blank), size)
-                for size, columns in self._chunks
-            ]
-            return parts[0] if len(parts) == 1 else np.concatenate([column.coerce([], 0), *parts])
+    def build_table(self) -> _Table:
+        columns = {column: self._join_column(column) for column in self._table_class.columns}
+        return self._table_class.from_columns(columns, self.row_count)
 
-        return self._table.from_columns(
-            {column: joined(column) for column in self._table.columns}, self.row_count
-        )
+    def _join_column(self, column: Column) -> Array:
+        arrays: list[Array] = [
+            column.coerce(columns.get(column, column.unit.blank), row_count)
+            for row_count, columns in self._chunks
+        ]
+        if len(arrays) == 1:
+            return arrays[0]
+        empty_array = column.coerce([], 0)
+        return np.concatenate([empty_array, *arrays])
 
 
 class Collector:
+    """Everything that the readers have found so far, in any number of files."""
+
     def __init__(self) -> None:
         self.events: list[WrittenEvent] = []
         self.dates: list[WrittenDate] = []
@@ -74,20 +84,22 @@ class Collector:
         self.pairings = TableChunks(Pairings)
         self.entrant_lists: list[EntrantList] = []
         self.lists: list[SuppliedList] = []
-        self.pages_by_file: dict[str, SavedPage] = {}  # by file
-        self.files_without_games: dict[
-            str, tuple[str, frozenset[str]]
-        ] = {}  # by file without games: what it seems, its references
+        self.pages_by_file: dict[str, SavedPage] = {}
+        self.files_without_games: dict[str, FileWithoutGames] = {}
 
     def add_event(self, event: WrittenEvent) -> int:
+        """Returns the event's index in `events`."""
         self.events.append(event)
         return len(self.events) - 1
 
-    def add_date(self, written: WrittenDate | None) -> int:
-        if written is None:
+    def add_date(self, written_date: WrittenDate | None) -> int:
+        """Returns the date's index in `dates`, or NO_ROW if there is no date."""
+        if written_date is None:
             return NO_ROW
-        self.dates.append(written)
+        self.dates.append(written_date)
         return len(self.dates) - 1
 
     def build_games(self) -> WrittenGames:
-        return WrittenGames(self.events, self.entries.whole(), self.pairings.whole(), self.dates)
+        entries = self.entries.build_table()
+        pairings = self.pairings.build_table()
+        return WrittenGames(self.events, entries, pairings, self.dates)

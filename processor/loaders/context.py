@@ -1,4 +1,4 @@
-"""What every reader is given."""
+"""Every reader is given a context: the vocabulary, the settings and a place for problems."""
 
 import zipfile
 import zlib
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from processor.loaders.cells.values import UnreadableCell
-from processor.loaders.containers.grid import cell_text
+from processor.loaders.containers.grid import MAX_QUOTED_LENGTH, cell_text
 from processor.loaders.containers.sources import Source
 from processor.model.arrays import Array, factorize, object_array
 from processor.model.inputs import CodePageFile
@@ -21,7 +21,10 @@ from processor.model.table import Unit
 from processor.resources import setting
 from processor.text.vocabulary import Vocabulary
 
-_LOCATED = 300  # unreadable cells of one column that are named one by one
+# This many unreadable cells of a column are named one by one. The rest are only counted.
+_MAX_REPORTED_CELLS = 300
+# A list's reader reports at most this many faulty rows at a time.
+MAX_REPORTED_ROWS = 100
 
 
 @dataclass
@@ -32,20 +35,21 @@ class ReaderContext:
     code_page_by_file: dict[str, str] = field(default_factory=dict)
     encoding: str | None = None
     likely_code_pages: tuple[str, ...] = ("cp1252",)
-    code_page_files: dict[str, CodePageFile] = field(default_factory=dict)  # Those read so far.
-    uses_national_ratings: bool = (
-        False  # those count, and not FIDE's, where a table says which it has
-    )
+    # These are the files that have been read in a code page so far.
+    code_page_files: dict[str, CodePageFile] = field(default_factory=dict)
+    # Where a table says which ratings it has, national ones count, and not FIDE's.
+    uses_national_ratings: bool = False
 
     def chosen_code_page(self, source: Source) -> str | None:
         """Returns the code page that the officer has named for this file, or for all."""
         return self.code_page_by_file.get(source.name, self.encoding)
 
-    def report_bad_cell(self, where: Location, cell: Any, expected: str) -> None:
-        shown = cell_text(cell)[:80]
-        code = "bad-cell" if shown else "empty-cell"
-        wanted = phrase(f"expected.{expected}", limit=setting("limits", "text_length"))
-        self.problems.error(code, where, value=shown, expected=wanted)
+    def report_bad_cell(self, location: Location, cell: Any, expected: str) -> None:
+        """Reports an error. `expected` is a key under [expected] in the language files."""
+        text = cell_text(cell)[:MAX_QUOTED_LENGTH]
+        code = "bad-cell" if text else "empty-cell"
+        expectation = phrase(f"expected.{expected}", limit=setting("limits", "text_length"))
+        self.problems.error(code, location, value=text, expected=expectation)
 
     def parse_column(
         self,
@@ -54,38 +58,43 @@ class ReaderContext:
         locate: Callable[[int], Location],
         unit: Unit,
     ) -> Array:
-        """A column's values, each different cell parsed once. An unreadable one is reported, and left blank."""
-        codes, found = factorize(cells)
-        values, unreadable = [], {}
-        for number, cell in enumerate(found):
+        """Returns a column's values, parsing each distinct cell once.
+
+        An unreadable cell is reported, and left blank. `locate` takes an index into `cells`.
+        """
+        codes, distinct_cells = factorize(cells)
+        values = []
+        expected_by_code = {}
+        for code, cell in enumerate(distinct_cells):
             try:
                 values.append(parser(cell))
-            except UnreadableCell as fault:
+            except UnreadableCell as error:
                 values.append(unit.blank)
-                unreadable[number] = fault.expected
-        if unreadable:
-            bad = np.flatnonzero(np.isin(codes, list(unreadable))).tolist()
-            for at in bad[:_LOCATED]:
-                self.report_bad_cell(locate(at), cells[at], unreadable[codes[at]])
-            if rest := bad[_LOCATED:]:
-                first = locate(rest[0])
-                events = tuple({event for at in rest for event in locate(at).events})
-                self.problems.error(
-                    "more-bad-cells", Location(first.file, first.place, events), count=len(rest)
-                )
-        parsed: Array = (
-            object_array(values) if unit.dtype is object else np.array(values, unit.dtype)
-        )[codes]
-        return parsed
+                expected_by_code[code] = error.expected
+        if expected_by_code:
+            bad_rows = np.flatnonzero(np.isin(codes, list(expected_by_code))).tolist()
+            for row in bad_rows[:_MAX_REPORTED_CELLS]:
+                self.report_bad_cell(locate(row), cells[row], expected_by_code[codes[row]])
+            if remaining_rows := bad_rows[_MAX_REPORTED_CELLS:]:
+                self._report_more_bad_cells(remaining_rows, locate)
+        value_array = object_array(values) if unit.dtype is object else np.array(values, unit.dtype)
+        column: Array = value_array[codes]
+        return column
+
+    def _report_more_bad_cells(self, rows: list[int], locate: Callable[[int], Location]) -> None:
+        first_cell = locate(rows[0])
+        events = tuple({event for row in rows for event in locate(row).events})
+        location = Location(first_cell.file, first_cell.place, events)
+        self.problems.error("more-bad-cells", location, count=len(rows))
 
 
 @contextmanager
 def report_file_errors(source: Source, context: ReaderContext) -> Iterator[None]:
-    """Whatever stops one file is noted, and the run goes on to the next."""
+    """Reports whatever stops the reading of one file, so that the run can go on to the next."""
     try:
         yield
-    except Refusal as refused:
-        context.problems.items += refused.problems
+    except Refusal as error:
+        context.problems.items += error.problems
     except FileNotFoundError:
         context.problems.error("not-found", source.location)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):

@@ -1,9 +1,10 @@
-"""A recognised file, read for its events or for its lists."""
+"""Reads a recognised file for its events, or for its rating lists."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from processor.loaders.collector import Collector
+from processor.loaders.collector import Collector, FileWithoutGames
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import ReaderContext
 from processor.loaders.joining.companions import skip_companion_files
@@ -22,69 +23,98 @@ from processor.model.phrase import phrase
 from processor.model.problems import Problems, refusal
 
 
+class _UnusedPart(NamedTuple):
+    """A sheet, table or whole file that gave no games."""
+
+    location: Location
+    description_key: str  # A key under [seems] in the language files.
+
+
 def read_events(
     contents: FileContents,
-    into: Collector,
+    collector: Collector,
     context: ReaderContext,
     is_also_used_elsewhere: bool = False,
 ) -> None:
-    """`also_given` says that the file's lists and decisions are being used too."""
+    """Collects a file's events. Raises Refusal if it has none, and warns of parts that have none.
+
+    `is_also_used_elsewhere` says that the file's lists and decisions are being used too.
+    """
     source = contents.source
-    idle = [(Location(source.name, sheet), "unknown") for sheet in contents.unrecognised_sheets]
-    unread = 0
     if contents.page:
-        into.pages_by_file[source.name] = contents.page
+        collector.pages_by_file[source.name] = contents.page
+    unused_parts = [
+        _UnusedPart(Location(source.name, sheet), "unknown")
+        for sheet in contents.unrecognised_sheets
+    ]
+    has_events = False
     for part in contents.parts:
-        companion = part.layout.content_kind in (ContentKind.RATINGS, ContentKind.DECISIONS)
-        if companion and is_also_used_elsewhere:
-            unread += 1
-        elif companion or not part.read(into, context):
-            idle.append((part.content.location, part.layout.description_key))
-    if len(idle) + unread == len(contents.parts) + len(contents.unrecognised_sheets):
-        seems = idle[-1][1] if idle else "empty"
-        if contents.page and seems in ("empty", "unknown"):
-            seems = "chess_results_page" if contents.page.references else "web_page"
-        tables = [part.content for part in contents.parts if isinstance(part.content, Section)]
-        into.files_without_games[source.name] = (
-            seems,
-            frozenset(own for table in tables for own in table.details.references),
-        )
-        raise source.unusable_error(seems)
-    # On a page of team pairings, a team with a bye has a header and no boards.
-    for where, seems in [own for own in idle if not (contents.page and own[1] == "no_players")]:
-        context.problems.warn("sheet-without-games", where, seems=phrase(f"seems.{seems}"))
+        is_companion = part.layout.content_kind in (ContentKind.RATINGS, ContentKind.DECISIONS)
+        if is_companion and is_also_used_elsewhere:
+            continue
+        if not is_companion and part.read(collector, context):
+            has_events = True
+        else:
+            unused_parts.append(_UnusedPart(part.content.location, part.layout.description_key))
+
+    if not has_events:
+        file = _describe_file_without_games(contents, unused_parts)
+        collector.files_without_games[source.name] = file
+        raise source.unusable_error(file.description_key)
+    for location, description_key in unused_parts:
+        # On a page of team pairings, a team with a bye has a header and no boards.
+        if contents.page and description_key == "no_players":
+            continue
+        description = phrase(f"seems.{description_key}")
+        context.problems.warn("sheet-without-games", location, seems=description)
+
+
+def _describe_file_without_games(
+    contents: FileContents, unused_parts: list[_UnusedPart]
+) -> FileWithoutGames:
+    description_key = unused_parts[-1].description_key if unused_parts else "empty"
+    if contents.page and description_key in ("empty", "unknown"):
+        description_key = "chess_results_page" if contents.page.references else "web_page"
+    sections = [part.content for part in contents.parts if isinstance(part.content, Section)]
+    references = frozenset(
+        reference for section in sections for reference in section.details.references
+    )
+    return FileWithoutGames(description_key, references)
 
 
 def finish_events(
-    collected: Collector, sources: Sequence[Source], problems: Problems
+    collector: Collector, sources: Sequence[Source], problems: Problems
 ) -> WrittenGames:
-    games = join_event_views(join_rounds(collected.build_games(), problems), problems)
-    games = join_starting_ranks(games, collected.entrant_lists, problems)
+    """Once all files are read, joins those that show one event, and reports what is missing."""
+    games = join_rounds(collector.build_games(), problems)
+    games = join_event_views(games, problems)
+    games = join_starting_ranks(games, collector.entrant_lists, problems)
     report_events_without_games(games, problems)
     report_partial_events(games, problems)
-    skip_companion_files(sources, games.events, collected, problems)
+    skip_companion_files(sources, games.events, collector, problems)
     return games
 
 
 def read_lists(
     contents: FileContents, month: Month | None, context: ReaderContext
 ) -> list[SuppliedList]:
-    """`month` overrules the file's own."""
-    source, into = contents.source, Collector()
-    makeshift = [
+    """Returns a file's rating lists. `month` overrules the month that the file gives."""
+    source = contents.source
+    collector = Collector()
+    fallback_parts = [
         replace(part, reader=rating_list)
         for part in contents.parts
         if part.layout.can_be_rating_list
     ]
-    for part in contents.parts_of_kind(ContentKind.RATINGS) or makeshift:
-        part.read(into, context)
-    if not into.lists:
+    for part in contents.parts_of_kind(ContentKind.RATINGS) or fallback_parts:
+        part.read(collector, context)
+    if not collector.lists:
         raise refusal("not-a-list", source.location)
     for sheet in contents.unrecognised_sheets:
         context.problems.warn("sheet-without-list", Location(source.name, sheet), sheet=sheet)
-    return [
-        replace(
-            supplied, parts=[replace(part, month=month or part.month) for part in supplied.parts]
-        )
-        for supplied in into.lists
-    ]
+    return [_override_month(supplied_list, month) for supplied_list in collector.lists]
+
+
+def _override_month(supplied_list: SuppliedList, month: Month | None) -> SuppliedList:
+    parts = [replace(part, month=month or part.month) for part in supplied_list.parts]
+    return replace(supplied_list, parts=parts)

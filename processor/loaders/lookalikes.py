@@ -1,4 +1,4 @@
-"""What is recognised and not read here, so that a message can say what to send instead."""
+"""Recognises what is not read here, so that a message can say what to send instead."""
 
 import re
 from collections.abc import Callable
@@ -14,55 +14,62 @@ from processor.loaders.tables.section import ID_FIELDS, NAME_FIELDS, RATING_FIEL
 
 @dataclass(frozen=True)
 class Lookalike:
+    """A reader that claims whatever `matches` accepts, and reads nothing from it."""
+
     LAYOUT: Layout
-    test: Callable[[Any, ReaderContext], bool]
+    matches: Callable[[Any, ReaderContext], bool]
 
-    def claims(self, piece: Any, context: ReaderContext) -> bool:
-        return self.test(piece, context)
+    def claims(self, content: Any, context: ReaderContext) -> bool:
+        return self.matches(content, context)
 
-    def read(self, piece: Any, into: Collector, context: ReaderContext) -> bool:
+    def read(self, content: Any, collector: Collector, context: ReaderContext) -> bool:
         return False
 
 
-def _text(seems: str, start: str) -> Lookalike:
-    def begins_so(document: Document, _context: ReaderContext) -> bool:
-        return document.file_format is FileFormat.TEXT and bool(re.match(start, document.text))
+def _text_lookalike(description_key: str, start_pattern: str) -> Lookalike:
+    """Returns a lookalike that claims any text file that starts with the pattern."""
 
-    return Lookalike(Layout(ContentKind.NOTHING, seems), begins_so)
+    def starts_with_pattern(document: Document, _context: ReaderContext) -> bool:
+        is_text = document.file_format is FileFormat.TEXT
+        return is_text and bool(re.match(start_pattern, document.text))
+
+    return Lookalike(Layout(ContentKind.NOTHING, description_key), starts_with_pattern)
 
 
-def _is_teams(section: Section, context: ReaderContext) -> bool:
-    known = set(section.fields)
-    if "team_figure" in known and not known & {*ID_FIELDS, *RATING_FIELDS}:
+def _is_team_table(section: Section, context: ReaderContext) -> bool:
+    fields = set(section.fields)
+    if "team_figure" in fields and fields.isdisjoint(ID_FIELDS | RATING_FIELDS):
         return True
-    if not known & NAME_FIELDS:
-        return "team" in known or not known & ID_FIELDS
+    if fields.isdisjoint(NAME_FIELDS):
+        return "team" in fields or fields.isdisjoint(ID_FIELDS)
     return (
-        "board" in known
-        and "result" not in known
+        "board" in fields
+        and "result" not in fields
         and bool(section.round_columns(context.vocabulary))
     )
 
 
-EMPTY_FILE = _text("empty", r"\s*$")
-XML_FILE = _text("xml", r"(?i)\s*<(\?xml|!doctype)")
-# Among the events these are unpacked before any reader sees them; a list or a decisions file cannot be one.
+EMPTY_FILE = _text_lookalike("empty", r"\s*$")
+XML_FILE = _text_lookalike("xml", r"(?i)\s*<(\?xml|!doctype)")
+# An archive among the events is unpacked before any reader sees it. A list or a decisions file
+# cannot be an archive.
 ARCHIVE = Lookalike(
     Layout(ContentKind.NOTHING, "archive"),
-    lambda document, _: document.file_format in (FileFormat.ZIP, FileFormat.MAIL),
+    lambda document, _context: document.file_format in (FileFormat.ZIP, FileFormat.MAIL),
 )
 
-# A stored format, which `archive` reads.
+# This is a stored format, which the `archive` package reads.
 DECISIONS_SHEET = Lookalike(
     Layout(ContentKind.DECISIONS, "decisions", reads_trailing_lines=True),
-    lambda section, _: "decision" in section.fields,
+    lambda section, _context: "decision" in section.fields,
 )
-TEAM_TABLE = Lookalike(Layout(ContentKind.NOTHING, "teams"), _is_teams)
+TEAM_TABLE = Lookalike(Layout(ContentKind.NOTHING, "teams"), _is_team_table)
 PLAYER_CARD = Lookalike(
-    Layout(ContentKind.NOTHING, "player_card"), lambda section, _: "result" in section.fields
+    Layout(ContentKind.NOTHING, "player_card"),
+    lambda section, _context: "result" in section.fields,
 )
 RANKING = Lookalike(
     Layout(ContentKind.NOTHING, "ranking", can_be_rating_list=True),
-    lambda section, _: "points" in section.fields,
+    lambda section, _context: "points" in section.fields,
 )
-OTHER_TABLE = Lookalike(Layout(ContentKind.NOTHING, "unknown"), lambda _section, _: True)
+OTHER_TABLE = Lookalike(Layout(ContentKind.NOTHING, "unknown"), lambda _section, _context: True)

@@ -1,4 +1,7 @@
-"""What a reader is. Each layout is one module with these three names, entered in `registry.py`."""
+"""Defines what a reader is.
+
+Each layout has one module with the three names of `Reader`, and is entered in `registry.py`.
+"""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,37 +12,48 @@ from processor.loaders.containers.document import Document
 from processor.loaders.context import ReaderContext
 from processor.loaders.tables.section import Section
 
-Piece = TypeVar("Piece", contravariant=True)  # a whole Document, or one Section of a sheet
+# A reader takes either a whole Document, or one Section of a sheet.
+Content = TypeVar("Content", contravariant=True)
 
 
 class ContentKind(Enum):
     GAMES = auto()
-    ENTRANTS = auto()  # an event's players, to be joined to its games
+    ENTRANTS = auto()  # These are an event's players, to be joined to its games.
     RATINGS = auto()
     DECISIONS = auto()
-    NOTHING = auto()  # it is known only so that the message can say what it is
+    NOTHING = auto()  # It is recognised only so that a message can say what it is.
 
 
 @dataclass(frozen=True)
 class Layout:
+    """What a reader's files or tables hold, and how they must be handled."""
+
     content_kind: ContentKind
-    description_key: str = "no_players"  # what to call it if it gives no games: a key under [seems] in the language files
-    reads_trailing_lines: bool = False  # its reader judges the lines of text under the table
-    repeats_header: bool = False  # at a page break, without beginning another table
-    can_be_rating_list: bool = (
-        False  # it can be read as a rating list, if the officer says that it is one
-    )
+    # This key under [seems] in the language files says what to call it if it gives no games.
+    description_key: str = "no_players"
+    # Its reader judges the lines of text under the table.
+    reads_trailing_lines: bool = False
+    # Its header is repeated at a page break, without beginning another table.
+    repeats_header: bool = False
+    # It can be read as a rating list, if the officer says that it is one.
+    can_be_rating_list: bool = False
 
 
-class Reader(Protocol[Piece]):
+class Reader(Protocol[Content]):
     @property
     def LAYOUT(self) -> Layout: ...
 
-    def claims(self, piece: Piece, context: ReaderContext, /) -> bool:
-        """Whether this is its own. Readers are asked in the registry's order, and the first to say so has it."""
+    def claims(self, content: Content, context: ReaderContext, /) -> bool:
+        """Says whether the content is in this reader's layout.
 
-    def read(self, piece: Piece, into: Collector, context: ReaderContext, /) -> bool:
-        """False if there was nothing in it. Faults go to `context.problems`; one that ends the file is raised."""
+        Readers are asked in the registry's order, and the first to claim the content reads it.
+        """
+
+    def read(self, content: Content, collector: Collector, context: ReaderContext, /) -> bool:
+        """Adds what it finds to the collector, and returns False if there was nothing.
+
+        Faults go to `context.problems`. A fault that ends the reading of the file is raised.
+        """
 
 
 @dataclass(frozen=True)
@@ -53,5 +67,5 @@ class ClaimedPart:
     def layout(self) -> Layout:
         return self.reader.LAYOUT
 
-    def read(self, into: Collector, context: ReaderContext) -> bool:
-        return self.reader.read(self.content, into, context)
+    def read(self, collector: Collector, context: ReaderContext) -> bool:
+        return self.reader.read(self.content, collector, context)

@@ -1,4 +1,4 @@
-"""Every layout that we know, and which of them a file holds."""
+"""Lists every layout that we know, and finds which of them a file holds."""
 
 from dataclasses import dataclass, field
 
@@ -22,7 +22,7 @@ from processor.loaders.reader import ClaimedPart, ContentKind, Reader
 from processor.loaders.tables.finder import find_tables
 from processor.loaders.tables.section import Section
 
-# A file is first offered whole. If nobody claims it, each table on its sheets is offered.
+# A file is first offered whole. If no reader claims it, each table on its sheets is offered.
 FILE_READERS: tuple[Reader[Document], ...] = (
     fide_list,
     lookalikes.ARCHIVE,
@@ -48,42 +48,37 @@ TABLE_READERS: tuple[Reader[Section], ...] = (
 
 @dataclass(frozen=True)
 class FileContents:
+    """The parts of a file that readers have claimed, before they are read."""
+
     source: Source
     parts: list[ClaimedPart]
-    unrecognised_sheets: list[str] = field(
-        default_factory=list
-    )  # with something on them, but no table that we know
+    # These sheets have something on them, but no table that we know.
+    unrecognised_sheets: list[str] = field(default_factory=list)
     page: SavedPage | None = None
 
-    def parts_of_kind(self, *wanted: ContentKind) -> list[ClaimedPart]:
-        return [part for part in self.parts if part.layout.content_kind in wanted]
+    def parts_of_kind(self, *kinds: ContentKind) -> list[ClaimedPart]:
+        return [part for part in self.parts if part.layout.content_kind in kinds]
 
-    def sections_of_kind(self, holds: ContentKind) -> list[Section]:
-        return [
-            part.content for part in self.parts_of_kind(holds) if isinstance(part.content, Section)
-        ]
+    def sections_of_kind(self, kind: ContentKind) -> list[Section]:
+        parts = self.parts_of_kind(kind)
+        return [part.content for part in parts if isinstance(part.content, Section)]
 
 
 def is_archive(document: Document) -> bool:
-    """Of events. FIDE's list comes zipped too, and so may a pairing program's own file."""
+    """Says whether the file is a zip or mail of events, to be unpacked.
+
+    Not every zip is one: FIDE's list comes zipped too, and so may a pairing program's own file.
+    """
     if document.file_format is FileFormat.ZIP:
         return not (document.source.pairing_program or fide_list.is_zip_of_lists(document))
     return document.file_format is FileFormat.MAIL
 
 
-def _sheets(document: Document, context: ReaderContext) -> tuple[list[Sheet], SavedPage | None]:
-    if document.file_format is FileFormat.PAGE:
-        from processor.loaders.pages.page import (
-            page_to_sheet,  # most months have no page, and need no parser
-        )
-
-        transcript = page_to_sheet(document, context)
-        return [transcript.sheet], transcript.saved_page
-    return document.read_sheets(), None
-
-
 def recognise_file(document: Document, context: ReaderContext) -> FileContents:
-    """Raises Refusal for a file that can be of no use."""
+    """Finds a reader for the file, or for each of its tables.
+
+    Raises Refusal for a file that can be of no use.
+    """
     source = document.source
     if document.file_format is FileFormat.FOLDER:
         raise source.unusable_error("folder")
@@ -92,17 +87,34 @@ def recognise_file(document: Document, context: ReaderContext) -> FileContents:
             if reader.LAYOUT.content_kind is ContentKind.NOTHING:
                 raise source.unusable_error(reader.LAYOUT.description_key)
             return FileContents(source, [ClaimedPart(reader, document)])
-    sheets, page = _sheets(document, context)
-    contents = FileContents(source, [], page=page)
-    # What a pairing program shows of an event's players is never the federation's list.
-    readers = [
-        reader for reader in TABLE_READERS if not (page and page.program and reader is rating_list)
-    ]
+    return _recognise_tables(document, context)
+
+
+def _recognise_tables(document: Document, context: ReaderContext) -> FileContents:
+    sheets, page = _read_sheets(document, context)
+    readers = list(TABLE_READERS)
+    if page and page.program:
+        # What a pairing program shows of an event's players is never the federation's list.
+        readers.remove(rating_list)
+    contents = FileContents(document.source, [], page=page)
     for sheet in sheets:
         if parts := find_tables(sheet, readers, context):
             contents.parts.extend(parts)
             if document.workbook and sheet.name in document.workbook.hidden_sheets:
-                context.problems.warn("hidden-sheet", source.location, sheet=sheet.name)
+                context.problems.warn("hidden-sheet", document.location, sheet=sheet.name)
         elif any(cell_text(cell) for cells in sheet.rows for cell in cells):
             contents.unrecognised_sheets.append(sheet.name)
     return contents
+
+
+def _read_sheets(
+    document: Document, context: ReaderContext
+) -> tuple[list[Sheet], SavedPage | None]:
+    """Returns the file's sheets and, if it is a web page, what it says of itself."""
+    if document.file_format is FileFormat.PAGE:
+        # Most months have no page, and need no HTML parser.
+        from processor.loaders.pages.page import page_to_sheet
+
+        page_sheet = page_to_sheet(document, context)
+        return [page_sheet.sheet], page_sheet.saved_page
+    return document.read_sheets(), None
