@@ -1,1 +1,1 @@
-"""A reader for each layout of a rating list."""
+"""Each layout of a rating list has a reader here."""

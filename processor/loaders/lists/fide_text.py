@@ -1,4 +1,8 @@
-"""FIDE's fixed-width text list, sliced with numpy a chunk at a time."""
+"""Reads FIDE's fixed-width text list, slicing it with numpy a chunk at a time.
+
+A chunk's lines become a matrix with a row for each line and a byte for each character, so that
+each of the list's columns is a slice of it.
+"""
 
 import io
 import re
@@ -12,27 +16,29 @@ import numpy as np
 from processor.loaders.cells.values import CellParsers, UnreadableCell
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE, Source
-from processor.loaders.context import ReaderContext
+from processor.loaders.context import MAX_REPORTED_ROWS, ReaderContext
 from processor.model.arrays import Array, map_distinct, object_array
 from processor.model.codes import STANDARD
 from processor.model.inputs import ListFacts, Players
-from processor.model.locations import line_location
+from processor.model.locations import Location, line_location
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.problems import refusal
+from processor.model.problems import Refusal, refusal
 from processor.model.table import Columns
 from processor.resources import setting
 
-_FACTS = (ListFacts.rating, ListFacts.games, ListFacts.k)
-
-_CHUNK = 2 * MEGABYTE  # small enough to stay in the processor's cache
-_BLANK, _ZERO = ord(" "), ord("0")
-# Each type's headers for those facts; "" is the type of a single list.
-_HEADERS = {
-    "standard": ("srtng", "sgm", "sk"),
-    "rapid": ("rrtng", "rgm", "rk"),
-    "blitz": ("brtng", "bgm", "bk"),
-    "": ("rating", "gms", "k"),
+_CHUNK_LENGTH = 2 * MEGABYTE  # So small a chunk stays in the CPU's cache.
+_MAX_LINE_WIDTH = 400
+_LAST_COLUMN_OVERHANG = 4  # The last column may reach this far past its header.
+_SHORT_CELL_BYTES = 8  # So many bytes fit in one 64-bit number.
+_SPACE = ord(" ")
+_ZERO = ord("0")
+_SINGLE_LIST = ""  # A single list's headers do not name its type.
+_HEADERS_BY_TYPE = {
+    "standard": {ListFacts.rating: "srtng", ListFacts.games: "sgm", ListFacts.k: "sk"},
+    "rapid": {ListFacts.rating: "rrtng", ListFacts.games: "rgm", ListFacts.k: "rk"},
+    "blitz": {ListFacts.rating: "brtng", ListFacts.games: "bgm", ListFacts.k: "bk"},
+    _SINGLE_LIST: {ListFacts.rating: "rating", ListFacts.games: "gms", ListFacts.k: "k"},
 }
 
 
@@ -40,149 +46,209 @@ _HEADERS = {
 class ListChunk:
     """Some of a list's players."""
 
-    positions: Array  # their lines, or their numbers
+    positions: Array  # Their lines in a text list, or their numbers in an XML list.
     players: Columns
-    facts_by_type: dict[str, Columns]  # of Listed, by type
+    facts_by_type: dict[str, Columns]  # These are columns of ListFacts.
 
 
-def _numbers(block: Array) -> tuple[Array, Array]:
-    """Each row's digits as a number, 0 if blank, and whether it has anything else or a gap between digits."""
-    value, runs = np.zeros(len(block), np.int32), np.zeros(len(block), np.int8)
-    bad, before = np.zeros(len(block), bool), np.zeros(len(block), bool)
-    for column in np.ascontiguousarray(block.T):
-        figure = column - np.uint8(_ZERO)
-        digit = figure <= 9
-        bad |= ~digit & (column > _BLANK)
-        runs += digit & ~before
-        value, before = np.where(digit, value * 10 + figure, value), digit
-    return value, bad | (runs > 1)
+def _parse_numbers(cells: Array) -> tuple[Array, Array]:
+    """Returns each row's digits as a number, with 0 for a blank, and a mask of the faulty rows.
+
+    A row is faulty if it has anything but digits and spaces, or a gap between its digits.
+    """
+    numbers = np.zeros(len(cells), np.int32)
+    digit_runs = np.zeros(len(cells), np.int8)
+    has_other_character = np.zeros(len(cells), bool)
+    follows_digit = np.zeros(len(cells), bool)
+    for characters in np.ascontiguousarray(cells.T):
+        # The subtraction wraps round, so a character before "0" also gives more than 9.
+        digits = characters - np.uint8(_ZERO)
+        is_digit = digits <= 9
+        has_other_character |= ~is_digit & (characters > _SPACE)
+        digit_runs += is_digit & ~follows_digit
+        numbers = np.where(is_digit, numbers * 10 + digits, numbers)
+        follows_digit = is_digit
+    return numbers, has_other_character | (digit_runs > 1)
 
 
 class FideTextList:
-    def __init__(self, header: str, source: Source, context: ReaderContext) -> None:
-        self.source, self.context, self.values = source, context, CellParsers(context.vocabulary)
+    """The reader of one text list, whose columns start where the words of its header do."""
+
+    def __init__(self, header_line: str, source: Source, context: ReaderContext) -> None:
+        self.source = source
+        self.context = context
         self.month: Month | None = None
-        words = list(re.finditer(r"ID Number|[!-~]+", header, re.IGNORECASE))
-        ends = [word.start() for word in words[1:]] + [len(header) + 4]
-        self.spans: dict[str, slice] = {}
+        self._parsers = CellParsers(context.vocabulary)
+        self._width = len(header_line) + _LAST_COLUMN_OVERHANG
+        self._span_by_header: dict[str, slice] = {}
+        self._read_header_line(header_line)
+        self._rating_types = [
+            rating_type
+            for rating_type, headers in _HEADERS_BY_TYPE.items()
+            if headers[ListFacts.rating] in self._span_by_header
+        ]
+        if not self._rating_types or self._width > _MAX_LINE_WIDTH:
+            raise self._missing_rating_error()
+        fact_headers = [
+            header
+            for rating_type in self._rating_types
+            for header in _HEADERS_BY_TYPE[rating_type].values()
+        ]
+        self._numeric_headers = [
+            header for header in (*fact_headers, "b-day") if header in self._span_by_header
+        ]
+
+    def _read_header_line(self, header_line: str) -> None:
+        """Finds each column's span, and the month with which a single list heads its ratings."""
+        words = list(re.finditer(r"ID Number|[!-~]+", header_line, re.IGNORECASE))
+        ends = [word.start() for word in words[1:]] + [self._width]
         for word, end in zip(words, ends, strict=True):
-            name = word[0].lower()
-            if re.fullmatch(r"[a-z]{3}\d\d", name):
+            header = word[0].lower()
+            if re.fullmatch(r"[a-z]{3}\d\d", header):
                 try:
-                    self.month, name = Month(self.values.parse_month(name)), "rating"
+                    self.month = Month(self._parsers.parse_month(header))
                 except UnreadableCell as error:
-                    raise refusal(
-                        "missing-column",
-                        line_location(source.name, 1),
-                        column=phrase("column.rating"),
-                    ) from error
-            self.spans[name] = slice(word.start(), end)
-        self.width = ends[-1]
-        self.types = {kind: names for kind, names in _HEADERS.items() if names[0] in self.spans}
-        if not self.types or self.width > 400:
-            raise refusal(
-                "missing-column", line_location(source.name, 1), column=phrase("column.rating")
-            )
-        numeric = [name for names in self.types.values() for name in names] + ["b-day"]
-        self.numeric = [name for name in numeric if name in self.spans]
+                    raise self._missing_rating_error() from error
+                header = "rating"
+            self._span_by_header[header] = slice(word.start(), end)
+
+    def _missing_rating_error(self) -> Refusal:
+        return refusal("missing-column", self._locate(1), column=phrase("column.rating"))
+
+    def _locate(self, line_number: int) -> Location:
+        return line_location(self.source.name, line_number)
 
     def read(self, file: IO[bytes], encoding: str) -> list[ListChunk]:
-        chunks, number = [], 1
+        chunks = []
+        first_line = 1
         with io.TextIOWrapper(file, encoding) as stream:
-            while content := stream.read(_CHUNK):
-                content += stream.readline(setting("limits", "line_length") + 1)
-                lines = unicodedata.normalize("NFC", content.replace("\xa0", " ")).split("\n")
-                check_limit(
-                    "line_length", max(map(len, lines)), line_location(self.source.name, number)
-                )
-                check_limit("rows", number + len(lines), self.source.location)
-                if not lines[-1].strip("\x1a "):
-                    lines.pop()
-                elif len(lines[-1]) <= self.spans[self.numeric[-1]].start:
-                    raise refusal(
-                        "damaged-file", line_location(self.source.name, number + len(lines) - 1)
-                    )
-                chunks.append(self._chunk(lines, number))
-                number += len(lines)
+            while text := stream.read(_CHUNK_LENGTH):
+                # A chunk runs on to the end of its last line.
+                text += stream.readline(setting("limits", "line_length") + 1)
+                lines = self._split_lines(text, first_line)
+                chunks.append(self._parse_chunk(lines, first_line))
+                first_line += len(lines)
         return [chunk for chunk in chunks if len(chunk.positions)]
 
-    def _matrix(self, lines: list[str]) -> Array:
-        """A byte for each character, so that a letter outside ASCII shifts nothing."""
-        try:
-            fixed = np.array(lines, f"S{self.width}")
-        except UnicodeEncodeError:
-            fixed = np.array([line.encode("ascii", "replace") for line in lines], f"S{self.width}")
-        return fixed.view(np.uint8).reshape(len(lines), self.width)
+    def _split_lines(self, text: str, first_line: int) -> list[str]:
+        """Returns a chunk's lines. Raises Refusal past a limit, or if the last one is cut short."""
+        lines = unicodedata.normalize("NFC", text.replace("\xa0", " ")).split("\n")
+        check_limit("line_length", max(map(len, lines)), self._locate(first_line))
+        check_limit("rows", first_line + len(lines), self.source.location)
+        last_number_span = self._span_by_header[self._numeric_headers[-1]]
+        if not lines[-1].strip("\x1a "):
+            lines.pop()
+        elif len(lines[-1]) <= last_number_span.start:
+            raise refusal("damaged-file", self._locate(first_line + len(lines) - 1))
+        return lines
 
-    def _realigned(self, line: str) -> str:
-        """A long OTit pushes the rest of its line along; the true shift leaves every number at its column's start."""
-        edge = self.spans["otit"].stop
-        end = edge + len(line[edge:].partition(" ")[0])
-        for shift in range(end - edge + 1, -1, -1):
-            moved = line[: edge - 1] + " " + line[edge + shift :]
-            cells = [moved[self.spans[name]] for name in self.numeric]
-            if all(re.fullmatch(r"\d* *", cell) for cell in cells) and re.fullmatch(
-                r"(\d{4}|0) *", cells[-1]
-            ):
-                return moved
-        return line[:edge] + "?" * self.width
-
-    def _chunk(self, lines: list[str], first: int) -> ListChunk:
-        matrix = self._matrix(lines)
+    def _parse_chunk(self, lines: list[str], first_line: int) -> ListChunk:
+        matrix = self._to_matrix(lines)
         is_header = np.isin(matrix[:, 0], list(b"Ii"))
-        kept = np.flatnonzero((matrix > _BLANK).any(axis=1) & ~is_header)
-        if len(kept) < len(lines):
-            lines, matrix = [lines[row] for row in kept.tolist()], matrix[kept]
-        if "otit" in self.spans:
-            for row in np.flatnonzero(matrix[:, self.spans["otit"].stop - 1] > _BLANK).tolist():
-                matrix[row] = self._matrix([self._realigned(lines[row])])[0]
+        is_filled = (matrix > _SPACE).any(axis=1)
+        player_rows = np.flatnonzero(is_filled & ~is_header)
+        if len(player_rows) < len(lines):
+            lines = [lines[row] for row in player_rows.tolist()]
+            matrix = matrix[player_rows]
+        line_numbers = first_line + player_rows
+        self._realign_rows(matrix, lines)
 
-        def short(name: str, parser: Callable[[str], Any], dtype: Any = object) -> Array:
-            """A column of at most 8 letters. Taken as one number, each different cell is decoded once."""
-            block = np.zeros((len(matrix), 8), np.uint8)
-            cells = matrix[:, self.spans.get(name, slice(0))][:, :8]
-            block[:, : cells.shape[1]] = cells
-            return map_distinct(
-                block.view("<u8")[:, 0],
-                lambda word: parser(word.to_bytes(8, "little").decode().strip("\0 ")),
-                dtype,
-            )
+        _, is_faulty = _parse_numbers(matrix[:, self._span_by_header["id number"]])
+        numbers_by_header = {}
+        for header in self._numeric_headers:
+            numbers, is_faulty_cell = _parse_numbers(matrix[:, self._span_by_header[header]])
+            numbers_by_header[header] = numbers
+            is_faulty |= is_faulty_cell
+        facts_by_type = {}
+        for rating_type in self._rating_types:
+            facts = self._parse_facts(rating_type, matrix, numbers_by_header)
+            is_faulty |= facts[ListFacts.rating] > setting("plausible", "highest_rating")
+            is_faulty |= facts.get(ListFacts.k, 0) > setting("plausible", "highest_k")
+            facts_by_type[rating_type] = facts
+        for line_number in line_numbers[is_faulty][:MAX_REPORTED_ROWS].tolist():
+            self.context.problems.error("bad-list-line", self._locate(line_number))
 
-        numbers, bad = {}, _numbers(matrix[:, self.spans["id number"]])[1]
-        for name in self.numeric:
-            numbers[name], faulty = _numbers(matrix[:, self.spans[name]])
-            bad |= faulty
-        facts: dict[str, Columns] = {}
-        for kind, names in self.types.items():
-            facts[kind] = {
-                fact: numbers[name]
-                for fact, name in zip(_FACTS, names, strict=True)
-                if name in numbers
-            }
-            bad |= facts[kind][ListFacts.rating] > setting("plausible", "highest_rating")
-            bad |= facts[kind].get(ListFacts.k, 0) > setting("plausible", "highest_k")
-            if "flag" in self.spans and kind in (
-                "",
-                STANDARD,
-            ):  # a combined list's flag describes standard only
-                facts[kind][ListFacts.inactive] = short(
-                    "flag", lambda flag: "i" in flag.lower(), np.int32
-                )
-        for row in np.flatnonzero(bad)[:100].tolist():
-            self.context.problems.error(
-                "bad-list-line", line_location(self.source.name, first + int(kept[row]))
+        birth_years = numbers_by_header.get("b-day", np.zeros(len(lines), np.int32))
+        players = self._parse_players(lines, matrix, birth_years)
+        return ListChunk(line_numbers, players, facts_by_type)
+
+    def _to_matrix(self, lines: list[str]) -> Array:
+        """Returns one byte for each character, so that a letter outside ASCII shifts nothing."""
+        dtype = f"S{self._width}"
+        try:
+            padded_lines = np.array(lines, dtype)
+        except UnicodeEncodeError:
+            padded_lines = np.array([line.encode("ascii", "replace") for line in lines], dtype)
+        return padded_lines.view(np.uint8).reshape(len(lines), self._width)
+
+    def _realign_rows(self, matrix: Array, lines: list[str]) -> None:
+        """Mends the rows in which long other titles (OTit) have pushed the rest along."""
+        if "otit" not in self._span_by_header:
+            return
+        last_characters = matrix[:, self._span_by_header["otit"].stop - 1]
+        for row in np.flatnonzero(last_characters > _SPACE).tolist():
+            matrix[row] = self._to_matrix([self._realign_line(lines[row])])[0]
+
+    def _realign_line(self, line: str) -> str:
+        """Cuts a long OTit short. The true shift leaves every number at its column's start.
+
+        If no shift does, the rest becomes question marks, so that the line is reported.
+        """
+        column_end = self._span_by_header["otit"].stop
+        overflow, _, _ = line[column_end:].partition(" ")
+        for shift in range(len(overflow) + 1, -1, -1):
+            shifted_line = line[: column_end - 1] + " " + line[column_end + shift :]
+            cells = [shifted_line[self._span_by_header[header]] for header in self._numeric_headers]
+            is_aligned = all(re.fullmatch(r"\d* *", cell) for cell in cells)
+            # The last number is the birth year.
+            if is_aligned and re.fullmatch(r"(\d{4}|0) *", cells[-1]):
+                return shifted_line
+        return line[:column_end] + "?" * self._width
+
+    def _parse_facts(
+        self, rating_type: str, matrix: Array, numbers_by_header: dict[str, Array]
+    ) -> Columns:
+        facts: Columns = {
+            column: numbers_by_header[header]
+            for column, header in _HEADERS_BY_TYPE[rating_type].items()
+            if header in numbers_by_header
+        }
+        # A combined list's flag describes the standard rating only.
+        if "flag" in self._span_by_header and rating_type in (_SINGLE_LIST, STANDARD):
+            facts[ListFacts.inactive] = self._parse_short_column(
+                matrix, "flag", lambda flag: "i" in flag.lower(), np.int32
             )
-        title, born = (
-            short("tit", self.values.parse_title),
-            numbers.get("b-day", np.zeros(len(lines), np.int32)),
-        )
-        id_span, name_span = self.spans["id number"], self.spans["name"]
-        players = {
+        return facts
+
+    def _parse_players(self, lines: list[str], matrix: Array, birth_years: Array) -> Columns:
+        id_span = self._span_by_header["id number"]
+        name_span = self._span_by_header["name"]
+        titles = self._parse_short_column(matrix, "tit", self._parsers.parse_title)
+        womens_titles = self._parse_short_column(matrix, "wtit", self._parsers.parse_title)
+        return {
             Players.id: object_array([line[id_span].strip() for line in lines]),
             Players.name: object_array([line[name_span].strip() for line in lines]),
-            Players.federation: short("fed", str.upper),
-            Players.sex: short("sex", self.values.parse_sex),
-            Players.title: np.where(title != "", title, short("wtit", self.values.parse_title)),
-            Players.birth_year: born,
+            Players.federation: self._parse_short_column(matrix, "fed", str.upper),
+            Players.sex: self._parse_short_column(matrix, "sex", self._parsers.parse_sex),
+            Players.title: np.where(titles != "", titles, womens_titles),
+            Players.birth_year: birth_years,
         }
-        return ListChunk(first + kept, players, facts)
+
+    def _parse_short_column(
+        self, matrix: Array, header: str, parser: Callable[[str], Any], dtype: Any = object
+    ) -> Array:
+        """Parses a column of at most 8 letters. A column that the list lacks is taken as blank.
+
+        Each cell's bytes are taken as one number, so that each distinct cell is decoded once.
+        """
+        span = self._span_by_header.get(header, slice(0))
+        cells = matrix[:, span][:, :_SHORT_CELL_BYTES]
+        padded_cells = np.zeros((len(matrix), _SHORT_CELL_BYTES), np.uint8)
+        padded_cells[:, : cells.shape[1]] = cells
+        packed_cells = padded_cells.view("<u8")[:, 0]
+
+        def parse_packed_cell(packed_cell: int) -> Any:
+            text = packed_cell.to_bytes(_SHORT_CELL_BYTES, "little").decode()
+            return parser(text.strip("\0 "))
+
+        return map_distinct(packed_cells, parse_packed_cell, dtype)
