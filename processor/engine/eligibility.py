@@ -1,4 +1,4 @@
-"""Each side of each game: at which ratings it is played, and whether it counts."""
+"""Decides, for each side of each game, at which ratings it is played and whether it counts."""
 
 from dataclasses import replace
 
@@ -20,116 +20,149 @@ from processor.model.ratings import AssessedSides, PlacedRatings, RatingList, Ra
 
 
 def fill_starting_rating(ratings: Array, rules: TypeRules) -> Array:
-    """Where the rules have a starting rating, nobody is unrated."""
-    start = rules.current.first_rating.starting_rating
-    return np.where(ratings > 0, ratings, np.int32(start)) if start else ratings
+    """Gives every unrated player the starting rating, if the rules have one."""
+    starting_rating = rules.current.first_rating.starting_rating
+    if not starting_rating:
+        return ratings
+    return np.where(ratings > 0, ratings, np.int32(starting_rating))
 
 
 def assess_sides(
-    sides: Sides, lists: RatingLists, birth_year: Array, rules: TypeRules, by_game: GameRules
+    sides: Sides, lists: RatingLists, birth_year: Array, rules: TypeRules, game_rules: GameRules
 ) -> AssessedSides:
-    kind, k_rules, borrow = rules.type, rules.current.k, rules.current.standard_start.applies
-    months = rating_list_months(sides, rules, by_game)
-    last = np.full(len(sides), int(rules.period.previous))
+    """Gives each side its two ratings, its K and its status. `birth_year` is by player."""
+    k_table = rules.current.k
+    list_months = rating_list_months(sides, rules, game_rules)
+    previous_months = np.full(len(sides), int(rules.period.previous))
 
-    printed = sides.printed_rating != NOT_GIVEN
-    in_force, borrowed = lists.effective_ratings(kind, months, sides.player, borrow)
-    in_force, borrowed = np.where(printed, sides.printed_rating, in_force), borrowed & ~printed
-    opposing, _ = lists.effective_ratings(kind, months, sides.opponent, borrow)
-    opposing = np.where(
-        sides.opponent_printed_rating != NOT_GIVEN, sides.opponent_printed_rating, opposing
+    is_printed = sides.printed_rating != NOT_GIVEN
+    rating_in_force, is_from_standard = look_up_ratings(lists, list_months, sides.player, rules)
+    rating_in_force = np.where(is_printed, sides.printed_rating, rating_in_force)
+    is_from_standard = is_from_standard & ~is_printed
+    is_starting = (rating_in_force == 0) & (rules.current.first_rating.starting_rating > 0)
+    rating_in_force = fill_starting_rating(rating_in_force, rules)
+
+    previous_rating, was_from_standard = look_up_ratings(
+        lists, previous_months, sides.player, rules
     )
-    opposing = np.where(sides.opponent != NO_ROW, fill_starting_rating(opposing, rules), 0)
-    previous, borrowed_before = lists.effective_ratings(kind, last, sides.player, borrow)
-    starts = (in_force == 0) & (rules.current.first_rating.starting_rating > 0)
-    in_force, previous = (
-        fill_starting_rating(in_force, rules),
-        fill_starting_rating(previous, rules),
-    )
+    previous_rating = fill_starting_rating(previous_rating, rules)
+    opponent_rating = _opponent_ratings(sides, lists, list_months, rules)
 
-    # 8.2.4: a player rated since the event began is rated in their own games, and unrated in their opponents'.
-    newly_rated = (in_force == 0) & (previous > 0)
-    rating = np.where(newly_rated, previous, in_force)
-    borrowed = np.where(newly_rated, borrowed_before, borrowed)
-    k = lists.look_up(kind, np.where(newly_rated, last, months), sides.player, RatingList.k)
-    new = np.flatnonzero(borrowed | starts | ((k == 0) & (rating > 0)))
-    age = ages_in_year(birth_year[sides.player[new]], year_of(months[new]))
-    k[new] = k_rules.k_for(build_newcomer_career(rating[new], age, k_rules))
+    # 8.2.4: a player rated since the event began is rated in their own games, and unrated in their
+    # opponents'.
+    is_newly_rated = (rating_in_force == 0) & (previous_rating > 0)
+    rating = np.where(is_newly_rated, previous_rating, rating_in_force)
+    is_from_standard = np.where(is_newly_rated, was_from_standard, is_from_standard)
+    k_months = np.where(is_newly_rated, previous_months, list_months)
+    k = lists.look_up(rules.type, k_months, sides.player, RatingList.k)
 
-    rated, opponent_rated = previous > 0, opposing > 0
-    unrated_match = sides.is_match & ((in_force == 0) | ~opponent_rated)  # 6.1
-    # RB 7.3.1
-    gap = by_game.value_by_side(lambda edition: edition.gap_exclusion.gap)
-    above = by_game.value_by_side(lambda edition: edition.gap_exclusion.above)
-    too_wide = (
-        (gap > 0)
-        & (rating > 0)
-        & (abs(rating - opposing) >= gap)
-        & (np.maximum(rating, opposing) > above)
-    )
+    # 8.3.3: a rating that comes with no K of this type has a newcomer's K.
+    newcomer_rows = np.flatnonzero(is_from_standard | is_starting | ((k == 0) & (rating > 0)))
+    age = ages_in_year(birth_year[sides.player[newcomer_rows]], year_of(list_months[newcomer_rows]))
+    k[newcomer_rows] = k_table.k_for(build_newcomer_career(rating[newcomer_rows], age, k_table))
 
-    verdict = _first_fit(
-        (unrated_match | sides.is_guest, GameStatus.NOT_RATED),
-        (~opponent_rated & rated, GameStatus.UNRATED_OPPONENT),  # 8.3.1
-        (~opponent_rated, GameStatus.BOTH_UNRATED),
-        (too_wide, GameStatus.RATING_GAP),
-        (rated, GameStatus.COUNTED),
+    is_rated = previous_rating > 0
+    is_opponent_rated = opponent_rating > 0
+    # 6.1: a match is not rated if either player is unrated.
+    is_unrated_match = sides.is_match & ((rating_in_force == 0) | ~is_opponent_rated)
+
+    status = _select_first(
+        (is_unrated_match | sides.is_guest, GameStatus.NOT_RATED),
+        (~is_opponent_rated & is_rated, GameStatus.UNRATED_OPPONENT),  # 8.3.1
+        (~is_opponent_rated, GameStatus.BOTH_UNRATED),
+        (_is_gap_too_wide(rating, opponent_rating, game_rules), GameStatus.RATING_GAP),
+        (is_rated, GameStatus.COUNTED),
         otherwise=GameStatus.PENDING,  # 7.1.4
     )
-    note = _first_fit(
+    note = _select_first(
         (sides.is_guest, GameNote.GUEST),
-        (unrated_match, GameNote.MATCH),
-        ((in_force > 0) & ~rated, GameNote.LOST_RATING),
+        (is_unrated_match, GameNote.MATCH),
+        ((rating_in_force > 0) & ~is_rated, GameNote.LOST_RATING),
         otherwise=GameNote.NONE,
     )
-    source = _first_fit(
+    source = _select_first(
         (rating == 0, RatingSource.NONE),
-        (starts, RatingSource.START),
-        (borrowed, RatingSource.STANDARD),
-        (newly_rated, RatingSource.PREVIOUS),
-        (printed, RatingSource.PRINTED),
+        (is_starting, RatingSource.START),
+        (is_from_standard, RatingSource.STANDARD),
+        (is_newly_rated, RatingSource.PREVIOUS),
+        (is_printed, RatingSource.PRINTED),
         otherwise=RatingSource.LIST,
     )
-    played = sides.status == PLAYED
+    used_list = map_distinct(
+        list_months, lambda month: nearest_known_month(lists.by_type[rules.type], month), np.int32
+    )
+    is_played = sides.status == PLAYED
     return replace(
         AssessedSides.from_table(sides),
         rating=rating,
-        opponent_rating=opposing,
+        opponent_rating=opponent_rating,
         listed_k=k,
         source=source,
-        list_in_force=months,
-        used_list=map_distinct(
-            months, lambda month: nearest_known_month(lists.by_type[kind], month), np.int32
-        ),
-        status=np.where(played, verdict, sides.status),
-        note=np.where(played, note, np.int8(GameNote.NONE)),
+        list_in_force=list_months,
+        used_list=used_list,
+        status=np.where(is_played, status, sides.status),
+        note=np.where(is_played, note, np.int8(GameNote.NONE)),
     )
 
 
-def mark_placed_ratings(sides: AssessedSides, placed: PlacedRatings, size: int) -> AssessedSides:
-    """A rating that was put on a list in this period is not said to be that list's."""
-    if not len(placed):
+def look_up_ratings(
+    lists: RatingLists, months: Array, players: Array, rules: TypeRules
+) -> tuple[Array, Array]:
+    """Returns each player's rating on the list of their month, and whether it is a stand-in.
+
+    Where the rules allow it, a standard rating stands in for a missing one (RB 7.2.1).
+    """
+    may_use_standard = rules.current.standard_start.applies
+    return lists.effective_ratings(rules.type, months, players, may_use_standard)
+
+
+def _opponent_ratings(
+    sides: Sides, lists: RatingLists, list_months: Array, rules: TypeRules
+) -> Array:
+    """Returns the rating in force of each side's opponent, or 0 where there is no opponent."""
+    rating, _ = look_up_ratings(lists, list_months, sides.opponent, rules)
+    is_printed = sides.opponent_printed_rating != NOT_GIVEN
+    rating = np.where(is_printed, sides.opponent_printed_rating, rating)
+    return np.where(sides.opponent != NO_ROW, fill_starting_rating(rating, rules), 0)
+
+
+def _is_gap_too_wide(rating: Array, opponent_rating: Array, game_rules: GameRules) -> Array:
+    """Says for each side whether the gap in rating keeps the game from being rated (RB 7.3.1)."""
+    excluded_gap = game_rules.value_by_side(lambda edition: edition.gap_exclusion.gap)
+    applies_above = game_rules.value_by_side(lambda edition: edition.gap_exclusion.above)
+    is_too_wide: Array = (
+        (excluded_gap > 0)
+        & (rating > 0)
+        & (abs(rating - opponent_rating) >= excluded_gap)
+        & (np.maximum(rating, opponent_rating) > applies_above)
+    )
+    return is_too_wide
+
+
+def mark_placed_ratings(
+    sides: AssessedSides, placed_ratings: PlacedRatings, player_count: int
+) -> AssessedSides:
+    """Credits a rating that was put on a list in this period to its source, and not to the list."""
+    if not len(placed_ratings):
         return sides
-    since, source = (
-        np.zeros((len(RATING_TYPES), size), np.int32),
-        np.zeros((len(RATING_TYPES), size), np.int8),
-    )
-    since[placed.type, placed.player], source[placed.type, placed.player] = (
-        placed.since,
-        placed.source,
-    )
-    own = source[sides.type, sides.player]
-    on_that_list = (sides.source == RatingSource.LIST) & (
-        sides.used_list >= since[sides.type, sides.player]
-    )
-    is_placed = (own != RatingSource.NONE) & (
-        on_that_list | (sides.source == RatingSource.PREVIOUS)
-    )
-    return replace(sides, source=np.where(is_placed, own, sides.source))
+    by_type_and_player = (len(RATING_TYPES), player_count)
+    first_list = np.zeros(by_type_and_player, np.int32)
+    first_list[placed_ratings.type, placed_ratings.player] = placed_ratings.since
+    sources = np.zeros(by_type_and_player, np.int8)
+    sources[placed_ratings.type, placed_ratings.player] = placed_ratings.source
+
+    placed_source = sources[sides.type, sides.player]
+    list_has_rating = sides.used_list >= first_list[sides.type, sides.player]
+    is_from_that_list = (sides.source == RatingSource.LIST) & list_has_rating
+    is_from_previous = sides.source == RatingSource.PREVIOUS
+    is_placed = (placed_source != RatingSource.NONE) & (is_from_that_list | is_from_previous)
+    return replace(sides, source=np.where(is_placed, placed_source, sides.source))
 
 
-def _first_fit(*lines: tuple[Array, int], otherwise: int) -> Array:
-    found = np.full(len(lines[0][0]), otherwise, np.int8)
-    for fits, value in reversed(lines):
-        found[fits] = value
-    return found
+def _select_first(*cases: tuple[Array, int], otherwise: int) -> Array:
+    """Returns for each row the code of the first case whose mask is true there."""
+    first_mask, _ = cases[0]
+    codes = np.full(len(first_mask), otherwise, np.int8)
+    for mask, code in reversed(cases):
+        codes[mask] = code
+    return codes

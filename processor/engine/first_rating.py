@@ -18,71 +18,97 @@ def divide_half_up(numerator: Array, denominator: Array) -> Array:
     return rounded
 
 
-def dp_for_score(p: Array, table: tuple[int, ...]) -> Array:
-    """Table 8.1.1."""
-    dp: Array = (
-        np.sign(p - HUNDREDTHS_PER_POINT // 2)
-        * np.array(table)[np.abs(p - HUNDREDTHS_PER_POINT // 2)]
-    )
+def dp_for_score(p: Array, dp_table: tuple[int, ...]) -> Array:
+    """Returns dp from table 8.1.1 for the fractional score `p`, which is in hundredths."""
+    over_half = p - HUNDREDTHS_PER_POINT // 2
+    dp: Array = np.sign(over_half) * np.array(dp_table)[np.abs(over_half)]
     return dp
 
 
 def drop_expired_games(pending: PendingGames, rules: TypeRules) -> PendingGames:
-    return pending.rows(int(rules.period) - pending.period < rules.current.first_rating.periods)
+    """Returns the games that are still recent enough to count towards a first rating (7.1.4)."""
+    periods_waited = int(rules.period) - pending.period
+    return pending.rows(periods_waited < rules.current.first_rating.periods)
 
 
-def disregard_first_zero(sides: RatedSides, earlier: PendingGames, size: int) -> RatedSides:
-    """8.2.1: a zero score in a player's first event is disregarded."""
-    has_begun = mask_of_rows(earlier.player, size)
-    rows = np.flatnonzero((sides.status == GameStatus.PENDING) & ~has_begun[sides.player])
-    player, order = sides.player[rows], sides.event_order[rows]
-    first = order == min_by_group(player, order, size)[player]
-    scored = sum_by_group(player[first], sides.score[rows[first]], size) > 0
+def disregard_first_zero(
+    sides: RatedSides, earlier_games: PendingGames, player_count: int
+) -> RatedSides:
+    """Disregards a zero score in a player's first event (8.2.1)."""
+    has_earlier_games = mask_of_rows(earlier_games.player, player_count)
+    is_pending = sides.status == GameStatus.PENDING
+    debut_rows = np.flatnonzero(is_pending & ~has_earlier_games[sides.player])
+    player = sides.player[debut_rows]
+    event_order = sides.event_order[debut_rows]
+    is_first_event = event_order == min_by_group(player, event_order, player_count)[player]
+
+    first_event_rows = debut_rows[is_first_event]
+    player = player[is_first_event]
+    has_scored = sum_by_group(player, sides.score[first_event_rows], player_count) > 0
     status = sides.status.copy()
-    status[rows[first & ~scored[player]]] = GameStatus.DISREGARDED
+    status[first_event_rows[~has_scored[player]]] = GameStatus.DISREGARDED
     return replace(sides, status=status)
 
 
-def _gained(p: Array, surplus: Array, n: Array, first: FirstRating) -> Array:
-    """n times what the score adds to Ra, so that it is whole. `surplus` is in half points over 50%."""
-    by_table: Array = dp_for_score(p, first.dp) * n  # 8.2.3
-    if first.method is FirstRatingMethod.LINEAR:
-        return first.per_game * surplus
-    if first.method is FirstRatingMethod.HALF_POINTS:
-        return np.where(surplus > 0, first.per_half_point * surplus * n, by_table)
-    return by_table
+def _total_gain(
+    p: Array, wins_less_losses: Array, games_with_draws: Array, first_rating: FirstRating
+) -> Array:
+    """Returns what the score adds to Ra, times the number of games so that it is a whole number.
+
+    Wins less losses is also the number of half points over 50%.
+    """
+    # 8.2.3: Ru = Ra + dp.
+    gain_by_table: Array = dp_for_score(p, first_rating.dp) * games_with_draws
+    if first_rating.method is FirstRatingMethod.LINEAR:
+        return first_rating.per_game * wins_less_losses
+    if first_rating.method is FirstRatingMethod.HALF_POINTS:
+        gain_by_half_points = first_rating.per_half_point * wins_less_losses * games_with_draws
+        return np.where(wins_less_losses > 0, gain_by_half_points, gain_by_table)
+    return gain_by_table
 
 
 def compute_first_ratings(pending: PendingGames, rules: TypeRules) -> FirstRatings:
-    first, floor = rules.current.first_rating, rules.current.floor.rating
-    who, of_game = np.unique(pending.player, return_inverse=True)
-    counting, group = pending.rows(~pending.disregarded), of_game[~pending.disregarded]
-    games = np.bincount(group, minlength=len(who))
-    score = sum_by_group(group, counting.score, len(who))
-    opponents = sum_by_group(group, counting.opponent_rating, len(who))
-    added = sum_by_group(group, counting.period == rules.period, len(who))
-    oldest = min_by_group(group, counting.period, len(who))
+    """Works out a rating for each player with pending games, and says whether it is published."""
+    first_rating = rules.current.first_rating
+    players, group_by_game = np.unique(pending.player, return_inverse=True)
+    player_count = len(players)
+
+    counting_games = pending.rows(~pending.disregarded)
+    group = group_by_game[~pending.disregarded]
+    games = np.bincount(group, minlength=player_count)
+    score = sum_by_group(group, counting_games.score, player_count)
+    opponents_sum = sum_by_group(group, counting_games.opponent_rating, player_count)
+    new_games = sum_by_group(group, counting_games.period == rules.period, player_count)
+    oldest_period = min_by_group(group, counting_games.period, player_count)
 
     # 8.2.2: hypothetical draws join the games.
-    n = np.maximum(games + first.draws, 1)
-    ratings = opponents + first.draws * first.draw_rating
-    p = divide_half_up((score + first.draws * DRAW) * HUNDREDTHS_PER_POINT, n * WIN)
-    gained = _gained(p, score - games * DRAW, n, first)
-    performance = divide_half_up(ratings + gained, n)
-    rating = np.minimum(performance, first.maximum)
+    games_with_draws = np.maximum(games + first_rating.draws, 1)
+    score_with_draws = score + first_rating.draws * DRAW
+    ratings_sum = opponents_sum + first_rating.draws * first_rating.draw_rating
+    p = divide_half_up(score_with_draws * HUNDREDTHS_PER_POINT, games_with_draws * WIN)
+
+    wins_less_losses = score - games * DRAW
+    total_gain = _total_gain(p, wins_less_losses, games_with_draws, first_rating)
+    performance = divide_half_up(ratings_sum + total_gain, games_with_draws)
+    rating = np.minimum(performance, first_rating.maximum)
+    # Under any method, dp is what the score adds to the rounded Ra.
+    dp = performance - divide_half_up(ratings_sum, games_with_draws)
+
+    # 7.1.4: a rating is published once it rests on enough games, if it reaches the floor.
+    has_enough_games = games >= first_rating.games
+    is_published = (new_games > 0) & has_enough_games & (rating >= rules.current.floor.rating)
     return FirstRatings(
-        player=who,
+        player=players,
         games=games,
         score=score,
-        opponents_sum=opponents,
-        average=divide_half_up(ratings * HUNDREDTHS_PER_POINT, n),
+        opponents_sum=opponents_sum,
+        average=divide_half_up(ratings_sum * HUNDREDTHS_PER_POINT, games_with_draws),
         p=p,
-        dp=performance
-        - divide_half_up(ratings, n),  # under any method, what the score adds to the rounded Ra
+        dp=dp,
         performance=performance,
         rating=rating,
-        games_needed=np.maximum(first.games - games, 0),
-        disregarded=sum_by_group(of_game, pending.disregarded, len(who)),
-        kept_until=np.where(games > 0, oldest + first.periods - 1, 0),
-        is_published=(added > 0) & (games >= first.games) & (rating >= floor),
+        games_needed=np.maximum(first_rating.games - games, 0),
+        disregarded=sum_by_group(group_by_game, pending.disregarded, player_count),
+        kept_until=np.where(games > 0, oldest_period + first_rating.periods - 1, 0),
+        is_published=is_published,
     )

@@ -1,11 +1,16 @@
-"""One period, from the supplied lists and the games to the next list of each type."""
+"""Rates one period, from the supplied lists and the games to the next list of each type."""
 
 from typing import TypeVar
 
 import numpy as np
 
 from processor.engine.change import rate_games, sum_changes
-from processor.engine.eligibility import assess_sides, fill_starting_rating, mark_placed_ratings
+from processor.engine.eligibility import (
+    assess_sides,
+    fill_starting_rating,
+    look_up_ratings,
+    mark_placed_ratings,
+)
 from processor.engine.first_rating import (
     compute_first_ratings,
     disregard_first_zero,
@@ -15,7 +20,7 @@ from processor.engine.k import effective_peak
 from processor.engine.lists import TypeRules
 from processor.engine.next_list import PreviousList, build_next_list, explain_k
 from processor.engine.track_record import complete_supplied_lists
-from processor.model.arrays import mask_of_rows
+from processor.model.arrays import Array, mask_of_rows
 from processor.model.codes import RATING_TYPES, GameStatus
 from processor.model.inputs import PendingGames
 from processor.model.months import Month
@@ -29,80 +34,110 @@ from processor.model.ratings import (
 )
 from processor.rules.editions import Rules
 
-_Typed = TypeVar("_Typed", Sides, PendingGames)
+_TableWithType = TypeVar("_TableWithType", Sides, PendingGames)
 
 
 def rate_period(
     opening: OpeningState, sides: Sides, period: Month, rules: Rules
 ) -> dict[str, RatedType]:
-    of_type = {
-        kind: TypeRules(rules, kind, period) for kind in RATING_TYPES if kind in opening.lists
-    }
-    completed = {
-        kind: complete_supplied_lists(opening.lists[kind], opening.birth_year, own)
-        for kind, own in of_type.items()
-    }
-    lists = RatingLists({kind: published for kind, (published, _) in completed.items()})
-    return {
-        kind: _rate_type(opening, lists, standing, _of_type(sides, kind), of_type[kind])
-        for kind, (_, standing) in completed.items()
+    """Returns the outcome of the period for each rating type that has an opening list."""
+    rules_by_type = {
+        rating_type: TypeRules(rules, rating_type, period)
+        for rating_type in RATING_TYPES
+        if rating_type in opening.lists
     }
 
+    # All the lists are completed first, since a standard rating may stand in for another type's.
+    lists_by_type = {}
+    track_record_by_type = {}
+    for rating_type, type_rules in rules_by_type.items():
+        lists_by_month, track_record = complete_supplied_lists(
+            opening.lists[rating_type], opening.birth_year, type_rules
+        )
+        lists_by_type[rating_type] = lists_by_month
+        track_record_by_type[rating_type] = track_record
+    lists = RatingLists(lists_by_type)
 
-def _of_type(table: _Typed, kind: str) -> _Typed:
-    chosen = table.type == RATING_TYPES.index(kind)
-    return table if chosen.all() else table.rows(chosen)
+    outcome_by_type = {}
+    for rating_type, type_rules in rules_by_type.items():
+        track_record = track_record_by_type[rating_type]
+        outcome_by_type[rating_type] = _rate_type(
+            opening, lists, track_record, _select_type(sides, rating_type), type_rules
+        )
+    return outcome_by_type
+
+
+def _select_type(table: _TableWithType, rating_type: str) -> _TableWithType:
+    is_of_type = table.type == RATING_TYPES.index(rating_type)
+    return table if is_of_type.all() else table.rows(is_of_type)
 
 
 def _rate_type(
-    opening: OpeningState, lists: RatingLists, standing: TrackRecord, sides: Sides, rules: TypeRules
+    opening: OpeningState,
+    lists: RatingLists,
+    track_record: TrackRecord,
+    sides: Sides,
+    rules: TypeRules,
 ) -> RatedType:
-    kind, period, size = rules.type, rules.period, len(standing)
-    decided_k = np.zeros(size, np.int32)
-    for player, k in opening.decided_k.get(kind, {}).items():
-        decided_k[player] = k
-    borrow = rules.current.standard_start.applies
-    previous, borrowed = lists.effective_ratings(
-        kind, np.full(size, int(period.previous)), np.arange(size), borrow
+    player_count = len(track_record)
+    previous_rating, is_from_standard = look_up_ratings(
+        lists, np.full(player_count, int(rules.period.previous)), np.arange(player_count), rules
     )
-    before = PreviousList(np.where(borrowed, 0, previous), standing, opening.birth_year, decided_k)
-
-    by_game = rules.game_rules_for(sides)
-    assessed = mark_placed_ratings(
-        assess_sides(sides, lists, opening.birth_year, rules, by_game), opening.placed_ratings, size
+    previous_list = PreviousList(
+        rating=np.where(is_from_standard, 0, previous_rating),
+        track_record=track_record,
+        birth_year=opening.birth_year,
+        decided_k=_decided_k_by_player(opening, rules.type, player_count),
     )
-    rated_sides = rate_games(assessed, by_game, rules.current.k, decided_k)
-    sums = sum_changes(rated_sides, fill_starting_rating(previous, rules))
 
-    unspent = drop_expired_games(_of_type(opening.pending, kind), rules)
-    has_rating = (fill_starting_rating(before.rating[unspent.player], rules) > 0) | mask_of_rows(
-        sums.player, size
-    )[unspent.player]
-    earlier = unspent.rows(~has_rating)
-    final_sides = disregard_first_zero(rated_sides, earlier, size)
-    added = np.flatnonzero(
-        np.isin(final_sides.status, [GameStatus.PENDING, GameStatus.DISREGARDED])
-    )
-    pending = PendingGames.concat([earlier, _as_pending(final_sides.rows(added), period)])
-    firsts = compute_first_ratings(pending, rules)
+    # 8.3: the changes of rated players.
+    game_rules = rules.game_rules_for(sides)
+    assessed_sides = assess_sides(sides, lists, opening.birth_year, rules, game_rules)
+    assessed_sides = mark_placed_ratings(assessed_sides, opening.placed_ratings, player_count)
+    rated_sides = rate_games(assessed_sides, game_rules, rules.current.k, previous_list.decided_k)
+    totals = sum_changes(rated_sides, fill_starting_rating(previous_rating, rules))
 
-    after = build_next_list(before, sums, firsts.rows(firsts.is_published), rules)
+    # Pending games give way to a rating that their player has got in some other way.
+    carried_games = drop_expired_games(_select_type(opening.pending, rules.type), rules)
+    has_rating = fill_starting_rating(previous_list.rating[carried_games.player], rules) > 0
+    has_counted_game = mask_of_rows(totals.player, player_count)[carried_games.player]
+    is_superseded = has_rating | has_counted_game
+    earlier_games = carried_games.rows(~is_superseded)
+
+    # 8.2: the first ratings of unrated players.
+    final_sides = disregard_first_zero(rated_sides, earlier_games, player_count)
+    pending_statuses = [GameStatus.PENDING, GameStatus.DISREGARDED]
+    pending_rows = np.flatnonzero(np.isin(final_sides.status, pending_statuses))
+    new_games = _as_pending_games(final_sides.rows(pending_rows), rules.period)
+    pending = PendingGames.concat([earlier_games, new_games])
+    first_ratings = compute_first_ratings(pending, rules)
+
+    published_first_ratings = first_ratings.rows(first_ratings.is_published)
+    next_list = build_next_list(previous_list, totals, published_first_ratings, rules)
+    new_record = next_list.track_record
+    lists_by_month = lists.by_type[rules.type]
     return RatedType(
-        lists=lists.by_type[kind] | {period: after.rating_list},
-        track_record=after.track_record,
-        effective_peak=effective_peak(
-            after.track_record.peak, after.track_record.guesses, rules.current.k
-        ),
+        lists=lists_by_month | {rules.period: next_list.rating_list},
+        track_record=new_record,
+        effective_peak=effective_peak(new_record.peak, new_record.guesses, rules.current.k),
         sides=final_sides,
-        changes=explain_k(sums, before, after, lists.by_type[kind], rules),
-        first_ratings=firsts,
+        changes=explain_k(totals, previous_list, next_list, lists_by_month, rules),
+        first_ratings=first_ratings,
         pending=pending,
-        pending_sides=added,
-        superseded_players=np.unique(unspent.player[has_rating]),
+        pending_sides=pending_rows,
+        superseded_players=np.unique(carried_games.player[is_superseded]),
     )
 
 
-def _as_pending(sides: RatedSides, period: Month) -> PendingGames:
+def _decided_k_by_player(opening: OpeningState, rating_type: str, player_count: int) -> Array:
+    """Returns the K that the officer has set for each player, or 0."""
+    decided_k = np.zeros(player_count, np.int32)
+    for player, k in opening.decided_k.get(rating_type, {}).items():
+        decided_k[player] = k
+    return decided_k
+
+
+def _as_pending_games(sides: RatedSides, period: Month) -> PendingGames:
     return PendingGames(
         player=sides.player,
         type=sides.type,
