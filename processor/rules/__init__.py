@@ -1,1 +1,1 @@
-"""The dated numbers of the rating regulations, read from `config/rules.toml` or a federation's own file."""
+"""The dated numbers of the rating regulations, from `config/rules.toml` or a federation's file."""

@@ -1,4 +1,7 @@
-"""Rules with some keys changed from a day on, as the text of a file that says only what differs from FIDE's."""
+"""Changes a federation's rules from a given day on, and writes them as a rules file.
+
+The file says only what differs from FIDE's rules.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,118 +10,153 @@ from itertools import pairwise
 
 import tomli_w
 
-from processor.model.codes import RATING_TYPES
+from processor.model.codes import RATING_TYPES, STANDARD
 from processor.rules.blocks import SECTIONS, RuleBlock, fide_section_values, section_values
 from processor.rules.editions import METHOD_SPECIFIC_KEYS, Rules
 from processor.rules.files import RULES_FORMAT
 
+# Given a section, a rating type and a day, this returns the values that differ from FIDE's.
+_CustomValuesOn = Callable[[str, str, date], RuleBlock]
+
 
 @dataclass(frozen=True)
 class RulesChange:
+    """The values that the officer wants to set, and the rating types that they are for."""
+
     name: str
     printed_rating: str
     types: tuple[str, ...] = RATING_TYPES
-    values_by_section: dict[str, RuleBlock] = field(default_factory=dict)  # by section
-    starts_from_fide: bool = (
-        False  # the keys are set on FIDE's rules, and not on the federation's latest
-    )
+    values_by_section: dict[str, RuleBlock] = field(default_factory=dict)
+    # If this is true, the values are set on FIDE's rules, and not on the federation's latest.
+    starts_from_fide: bool = False
 
 
 def amended_rules_text(rules: Rules, change: RulesChange, since: date) -> str:
-    def keys_on(name: str, kind: str, day: date) -> RuleBlock:
-        return _own_keys(rules, change, name, kind, day, is_changed=day >= since)
+    """Returns the text of these rules with the change in force from `since` on."""
 
-    return _written(change, sorted({*rules.edition_dates, since}), keys_on)
+    def custom_values_on(section: str, rating_type: str, day: date) -> RuleBlock:
+        if day >= since and rating_type in change.types:
+            return _changed_custom_values(rules, change, section, rating_type)
+        return _custom_values(rules, section, rating_type, day)
+
+    days = sorted({*rules.edition_dates, since})
+    return _write_rules(change.name, change.printed_rating, days, custom_values_on)
 
 
 def spliced_rules_text(earlier: Rules, later: Rules, since: date) -> str:
-    """Returns the text of rules that are the earlier ones up to a day, and the later ones from it on."""
-    unchanged = RulesChange(later.name, later.printed_rating)
+    """Returns the text of rules that are `earlier` before `since`, and `later` from then on."""
 
-    def keys_on(name: str, kind: str, day: date) -> RuleBlock:
-        return _own_keys(
-            later if day >= since else earlier, unchanged, name, kind, day, is_changed=False
-        )
+    def custom_values_on(section: str, rating_type: str, day: date) -> RuleBlock:
+        rules = later if day >= since else earlier
+        return _custom_values(rules, section, rating_type, day)
 
-    return _written(
-        unchanged, sorted({*earlier.edition_dates, *later.edition_dates, since}), keys_on
-    )
-
-
-def _written(
-    change: RulesChange, days: list[date], keys_on: Callable[[str, str, date], RuleBlock]
-) -> str:
-    content: RuleBlock = {
-        "format": RULES_FORMAT,
-        "name": change.name,
-        "printed_rating": change.printed_rating,
-    }
-    for name in SECTIONS:
-        blocks: list[RuleBlock] = []
-        in_force: dict[str, RuleBlock] = {kind: {} for kind in RATING_TYPES}
-        for day in days:
-            wanted = {kind: keys_on(name, kind, day) for kind in RATING_TYPES}
-            changing = [kind for kind in RATING_TYPES if wanted[kind] != in_force[kind]]
-            if changing and all(own == wanted[RATING_TYPES[0]] for own in wanted.values()):
-                blocks.append({"from": day} | wanted[RATING_TYPES[0]])
-            else:
-                blocks += [{"from": day, "types": [kind]} | wanted[kind] for kind in changing]
-            in_force = wanted
-        content |= {name: blocks} if blocks else {}
-    return _as_text(content)
-
-
-def _own_keys(
-    rules: Rules, change: RulesChange, name: str, kind: str, day: date, *, is_changed: bool
-) -> RuleBlock:
-    """From the day of the change, the latest rules hold whole, as the officer saw them and tried them."""
-    is_changed = is_changed and kind in change.types
-    as_on = date.max if is_changed else day
-    keys, fides = (
-        section_values(rules.edition_on(kind, as_on), name),
-        fide_section_values(name, kind, as_on),
-    )
-    if is_changed:
-        keys |= fides if change.starts_from_fide else {}
-        keys |= change.values_by_section.get(name, {})
-    if name == "first_rating":
-        keys |= {
-            key: fides[key]
-            for key, method in METHOD_SPECIFIC_KEYS.items()
-            if keys["method"] != method
-        }
-    return {key: value for key, value in keys.items() if value != fides[key]}
+    days = sorted({*earlier.edition_dates, *later.edition_dates, since})
+    return _write_rules(later.name, later.printed_rating, days, custom_values_on)
 
 
 def custom_change_dates(rules: Rules) -> list[date]:
-    """On which the federation's own keys change, after its first rules."""
-    unchanged = RulesChange(rules.name, rules.printed_rating)
-    own = [
-        [
-            _own_keys(rules, unchanged, name, kind, day, is_changed=False)
-            for name in SECTIONS
-            for kind in RATING_TYPES
+    """Returns the days on which the federation's own values change, after its first rules."""
+
+    def all_custom_values(day: date) -> list[RuleBlock]:
+        return [
+            _custom_values(rules, section, rating_type, day)
+            for section in SECTIONS
+            for rating_type in RATING_TYPES
         ]
-        for day in rules.edition_dates
-    ]
+
+    values_by_day = {day: all_custom_values(day) for day in rules.edition_dates}
     return [
         day
-        for day, (before, after) in zip(rules.edition_dates[1:], pairwise(own), strict=True)
-        if before != after
+        for previous_day, day in pairwise(rules.edition_dates)
+        if values_by_day[day] != values_by_day[previous_day]
     ]
 
 
-def _as_text(content: RuleBlock) -> str:
-    """Laid out as the manual's examples are, since the officer may go on by hand."""
-    parts = [tomli_w.dumps({key: value for key, value in content.items() if key not in SECTIONS})]
-    for name in [name for name in SECTIONS if name in content]:
-        for block in content[name]:
-            text = tomli_w.dumps({key: value for key, value in block.items() if key != "steps"})
-            steps = [", ".join(tomli_w.dumps(own).splitlines()) for own in block.get("steps", [])]
-            text += (
-                "steps = [\n" + "".join(f"    {{ {step} }},\n" for step in steps) + "]\n"
-                if "steps" in block
-                else ""
-            )
-            parts.append(f"[[{name}]]\n{text}")
-    return "\n".join(parts)
+def _custom_values(rules: Rules, section: str, rating_type: str, day: date) -> RuleBlock:
+    """Returns the values of a section that differ from FIDE's on that day."""
+    values = section_values(rules.edition_on(rating_type, day), section)
+    fide_values = fide_section_values(section, rating_type, day)
+    return _differences_from_fide(section, values, fide_values)
+
+
+def _changed_custom_values(
+    rules: Rules, change: RulesChange, section: str, rating_type: str
+) -> RuleBlock:
+    """Returns the values of a section that differ from FIDE's once the change is in force.
+
+    From the day of the change the latest rules hold whole, as the officer saw them and tried them.
+    """
+    values = section_values(rules.edition_on(rating_type, date.max), section)
+    fide_values = fide_section_values(section, rating_type, date.max)
+    if change.starts_from_fide:
+        values |= fide_values
+    values |= change.values_by_section.get(section, {})
+    return _differences_from_fide(section, values, fide_values)
+
+
+def _differences_from_fide(section: str, values: RuleBlock, fide_values: RuleBlock) -> RuleBlock:
+    """Leaves out the values that are FIDE's, and those that only an unused method would read."""
+    unused_keys = []
+    if section == "first_rating":
+        unused_keys = [
+            key for key, method in METHOD_SPECIFIC_KEYS.items() if values["method"] != method
+        ]
+    return {
+        key: value
+        for key, value in values.items()
+        if key not in unused_keys and value != fide_values[key]
+    }
+
+
+def _write_rules(
+    name: str, printed_rating: str, days: list[date], custom_values_on: _CustomValuesOn
+) -> str:
+    """Lays the file out as the manual's examples are, since the officer may go on by hand."""
+    heading = {"format": RULES_FORMAT, "name": name, "printed_rating": printed_rating}
+    paragraphs = [tomli_w.dumps(heading)]
+    for section in SECTIONS:
+        for block in _build_blocks(section, days, custom_values_on):
+            paragraphs.append(_write_block(section, block))
+    return "\n".join(paragraphs)
+
+
+def _build_blocks(
+    section: str, days: list[date], custom_values_on: _CustomValuesOn
+) -> list[RuleBlock]:
+    """Returns a block for each day and type on which the section changes.
+
+    If all the types then agree, they share one block.
+    """
+    blocks: list[RuleBlock] = []
+    previous_by_type: dict[str, RuleBlock] = {rating_type: {} for rating_type in RATING_TYPES}
+    for day in days:
+        values_by_type = {
+            rating_type: custom_values_on(section, rating_type, day) for rating_type in RATING_TYPES
+        }
+        changed_types = [
+            rating_type
+            for rating_type in RATING_TYPES
+            if values_by_type[rating_type] != previous_by_type[rating_type]
+        ]
+        standard_values = values_by_type[STANDARD]
+        types_agree = all(values == standard_values for values in values_by_type.values())
+        if changed_types and types_agree:
+            blocks.append({"from": day} | standard_values)
+        else:
+            for rating_type in changed_types:
+                blocks.append({"from": day, "types": [rating_type]} | values_by_type[rating_type])
+        previous_by_type = values_by_type
+    return blocks
+
+
+def _write_block(section: str, block: RuleBlock) -> str:
+    """Writes a block as TOML, with each step of a K table on a line of its own."""
+    plain_values = {key: value for key, value in block.items() if key != "steps"}
+    text = f"[[{section}]]\n{tomli_w.dumps(plain_values)}"
+    if "steps" in block:
+        text += "steps = [\n"
+        for step in block["steps"]:
+            assignments = ", ".join(tomli_w.dumps(step).splitlines())
+            text += f"    {{ {assignments} }},\n"
+        text += "]\n"
+    return text

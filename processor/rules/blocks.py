@@ -1,5 +1,10 @@
-"""From the dated blocks of a rules file to the editions in force, and back."""
+"""Turns the dated blocks of a rules file into the editions in force, and back.
 
+A section, such as `floor`, is a list of blocks. Each block holds from its date until a later one
+takes over, for the rating types that it names, or for all of them if it names none.
+"""
+
+from collections.abc import Sequence
 from dataclasses import asdict, fields
 from datetime import date
 from functools import cache
@@ -11,105 +16,126 @@ from processor.model.rules.summary import BelowFloor, FirstRatingMethod
 from processor.resources import load_config
 from processor.rules.editions import Edition
 
-RuleBlock = dict[str, Any]  # as TOML gives it
-BlocksBySection = dict[str, list[RuleBlock]]  # by section
+RuleBlock = dict[str, Any]  # This is a table as TOML gives it.
+BlocksBySection = dict[str, list[RuleBlock]]
 
+# This maps the name of each section to its dataclass.
 SECTIONS: dict[str, Any] = {section.name: section.type for section in fields(Edition)}
-_CHOICES = {"below": BelowFloor, "method": FirstRatingMethod}
-_ABOUT_A_BLOCK = ("from", "types", "article")
+_ENUM_BY_KEY = {"below": BelowFloor, "method": FirstRatingMethod}
+_METADATA_KEYS = ("from", "types", "article")
 
 
 @cache
 def fide_blocks() -> BlocksBySection:
-    return {name: load_config("rules.toml")[name] for name in SECTIONS}
+    return {section: load_config("rules.toml")[section] for section in SECTIONS}
 
 
-def block_on(
-    blocks: list[RuleBlock], kind: str, day: date, *, fall_back_to_earliest: bool
+def block_types(block: RuleBlock) -> Sequence[str]:
+    """Returns the rating types that a block applies to."""
+    rating_types: Sequence[str] = block.get("types", RATING_TYPES)
+    return rating_types
+
+
+def find_block_in_force(
+    blocks: list[RuleBlock], rating_type: str, day: date, *, fall_back_to_earliest: bool
 ) -> RuleBlock:
-    """The latest for that type, where one that names the type outranks one that does not; empty if there is none.
+    """Returns the latest block for that type and day, or an empty one if there is none.
 
-    With `reaches_back`, the earliest holds before its date too.
+    Of two with one date, a block that names the type outranks one that does not. With
+    `fall_back_to_earliest`, the earliest block holds before its date too.
     """
-    own = [block for block in blocks if kind in block.get("types", RATING_TYPES)]
-    own.sort(key=lambda block: (block["from"], "types" in block))
-    since = max(day, own[0]["from"]) if own and fall_back_to_earliest else day
-    return next((block for block in reversed(own) if block["from"] <= since), {})
+    candidates = [block for block in blocks if rating_type in block_types(block)]
+    candidates.sort(key=lambda block: (block["from"], "types" in block))
+    if candidates and fall_back_to_earliest:
+        day = max(day, candidates[0]["from"])
+    for block in reversed(candidates):
+        if block["from"] <= day:
+            return block
+    return {}
 
 
-def _keys_of(block: RuleBlock) -> RuleBlock:
-    return {key: value for key, value in block.items() if key not in _ABOUT_A_BLOCK}
+def _without_metadata(block: RuleBlock) -> RuleBlock:
+    return {key: value for key, value in block.items() if key not in _METADATA_KEYS}
 
 
-def fide_section_values(name: str, kind: str, day: date) -> RuleBlock:
-    return _keys_of(block_on(fide_blocks()[name], kind, day, fall_back_to_earliest=True))
+def fide_section_values(section: str, rating_type: str, day: date) -> RuleBlock:
+    blocks = fide_blocks()[section]
+    block = find_block_in_force(blocks, rating_type, day, fall_back_to_earliest=True)
+    return _without_metadata(block)
 
 
-def find_edition_dates(own: BlocksBySection) -> tuple[date, ...]:
-    return tuple(
-        sorted(
-            {
-                block["from"]
-                for blocks in (*fide_blocks().values(), *own.values())
-                for block in blocks
-            }
-        )
-    )
+def find_edition_dates(custom_blocks: BlocksBySection) -> tuple[date, ...]:
+    """Returns the days on which a block of FIDE's or of the federation's begins, in order."""
+    sections = [*fide_blocks().values(), *custom_blocks.values()]
+    days = {block["from"] for blocks in sections for block in blocks}
+    return tuple(sorted(days))
 
 
-def build_edition(own: BlocksBySection, kind: str, day: date) -> Edition:
-    """Whatever the federation's block of that day leaves out is FIDE's."""
+def build_edition(custom_blocks: BlocksBySection, rating_type: str, day: date) -> Edition:
+    """Returns the rules of that day. Whatever the federation's blocks leave out is FIDE's."""
     sections: dict[str, Any] = {}
-    for name, section in SECTIONS.items():
-        fides = fide_section_values(name, kind, day)
-        keys = fides | _keys_of(block_on(own.get(name, []), kind, day, fall_back_to_earliest=False))
-        sections[name] = (
-            _k(keys, fides)
-            if section is KTable
-            else section(**{key: _held(key, keys[key]) for key in keys})
+    for section, section_class in SECTIONS.items():
+        fide_values = fide_section_values(section, rating_type, day)
+        custom_block = find_block_in_force(
+            custom_blocks.get(section, []), rating_type, day, fall_back_to_earliest=False
         )
+        values = fide_values | _without_metadata(custom_block)
+        if section_class is KTable:
+            sections[section] = _build_k_table(values, fide_values)
+        else:
+            arguments = {key: _from_toml_value(key, value) for key, value in values.items()}
+            sections[section] = section_class(**arguments)
     return Edition(**sections)
 
 
-def _held(key: str, value: Any) -> Any:
-    if key in _CHOICES:
-        return _CHOICES[key](value)
+def _from_toml_value(key: str, value: Any) -> Any:
+    if key in _ENUM_BY_KEY:
+        return _ENUM_BY_KEY[key](value)
     return tuple(value) if isinstance(value, list) else value
 
 
-def parse_k_steps(written: list[RuleBlock]) -> tuple[KStep, ...]:
-    return tuple(KStep(**step) for step in written)
+def parse_k_steps(steps: list[RuleBlock]) -> tuple[KStep, ...]:
+    return tuple(KStep(**step) for step in steps)
 
 
-def _k(keys: RuleBlock, fides: RuleBlock) -> KTable:
-    """A table that never asks for the games still counts them as FIDE's would, in case a later one does."""
-    own, theirs = (
-        max(step.get("games_under", 0) for step in block["steps"]) for block in (keys, fides)
-    )
+def _build_k_table(values: RuleBlock, fide_values: RuleBlock) -> KTable:
+    # A table that never asks for the games still counts them as FIDE's would, in case a later table
+    # does ask.
+    assumed_games = _novice_games(values) or _novice_games(fide_values)
     return KTable(
-        parse_k_steps(keys["steps"]),
-        keys["period_limit"],
-        own or theirs,
-        keys.get("starts_as_adult", False),
+        steps=parse_k_steps(values["steps"]),
+        period_limit=values["period_limit"],
+        assumed_games=assumed_games,
+        starts_as_adult=values.get("starts_as_adult", False),
     )
+
+
+def _novice_games(k_values: RuleBlock) -> int:
+    """Returns the most games that any step of a K table asks about, or 0 if none does."""
+    games: int = max(step.get("games_under", 0) for step in k_values["steps"])
+    return games
 
 
 def k_steps_as_dicts(steps: tuple[KStep, ...]) -> list[RuleBlock]:
+    """Returns the steps as a file would have them."""
     return [
-        {"k": step.k} | {name.key: number for name, number in step.conditions.items()}
+        {"k": step.k} | {condition.key: limit for condition, limit in step.conditions.items()}
         for step in steps
     ]
 
 
-def section_values(edition: Edition, name: str) -> RuleBlock:
-    """One section as a file would have it, with every key."""
-    section = getattr(edition, name)
-    if isinstance(section, KTable):
-        return {"period_limit": section.period_limit, "steps": k_steps_as_dicts(section.steps)}
-    return {key: _written(value) for key, value in asdict(section).items()}
+def section_values(edition: Edition, section: str) -> RuleBlock:
+    """Returns one section as a file would have it, with every key."""
+    section_rules = getattr(edition, section)
+    if isinstance(section_rules, KTable):
+        return {
+            "period_limit": section_rules.period_limit,
+            "steps": k_steps_as_dicts(section_rules.steps),
+        }
+    return {key: _to_toml_value(value) for key, value in asdict(section_rules).items()}
 
 
-def _written(value: Any) -> Any:
+def _to_toml_value(value: Any) -> Any:
     if isinstance(value, str):
-        return str(value)
+        return str(value)  # This turns a member of a StrEnum into plain text.
     return list(value) if isinstance(value, tuple) else value

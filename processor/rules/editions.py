@@ -1,4 +1,7 @@
-"""The rules as frozen dataclasses: one for each section of `config/rules.toml`, which explains the numbers."""
+"""The rules as frozen dataclasses.
+
+There is one for each section of `config/rules.toml`, which explains the numbers.
+"""
 
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -10,10 +13,9 @@ from processor.model.months import Month
 from processor.model.rules.k_table import KTable
 from processor.model.rules.summary import BelowFloor, FirstRatingMethod
 
-MINUTE = 60
+MINUTE = 60  # Times are in seconds.
 
-
-# Keys of a first rating that only one method reads.
+# Each of these keys of `first_rating` is read by one method only.
 METHOD_SPECIFIC_KEYS = {
     "rating": FirstRatingMethod.START,
     "per_game": FirstRatingMethod.LINEAR,
@@ -22,35 +24,47 @@ METHOD_SPECIFIC_KEYS = {
 
 
 class PrintedRating(StrEnum):
+    """The column that counts where a table prints both FIDE's ratings and national ones."""
+
     FIDE = "fide"
     NATIONAL = "national"
 
 
 @dataclass(frozen=True)
 class Floor:
+    """The lowest rating that is published, and what happens to one under it (7.2.1)."""
+
     rating: int
     below: BelowFloor
 
 
 @dataclass(frozen=True)
 class ExpectedScore:
+    """Table 8.1.2: the largest gap at which the higher-rated player expects .50, .51 and so on."""
+
     largest_gaps: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class GapCap:
+    """The widest gap that counts in full, and the rating from which a player is exempt (8.3.1)."""
+
     gap: int
     exempt_from: int
 
 
 @dataclass(frozen=True)
 class GapExclusion:
+    """A game with this gap or more is not rated if either rating is over `above` (RB 7.3.1)."""
+
     gap: int
     above: int
 
 
 @dataclass(frozen=True)
 class FirstRating:
+    """How an unrated player gets a rating (7.1.4, 8.1.1, 8.2)."""
+
     method: FirstRatingMethod
     games: int
     periods: int
@@ -64,22 +78,28 @@ class FirstRating:
 
     @property
     def starting_rating(self) -> int:
-        """What an unrated player counts as; 0 if they must earn a rating."""
+        """Returns the rating that an unrated player counts at, or 0 if they must earn one."""
         return self.rating if self.method is FirstRatingMethod.START else 0
 
 
 @dataclass(frozen=True)
 class StandardStart:
+    """If this applies, a player with no rating of the type counts at a standard one (RB 7.2.1)."""
+
     applies: bool
 
 
 @dataclass(frozen=True)
 class Activity:
+    """A player is inactive after this many periods without a counted game (7.2.2)."""
+
     periods: int
 
 
 @dataclass(frozen=True)
 class Calendar:
+    """When an event counts as long, and by when it should end and be rated (7.1.3, 9.1)."""
+
     long_event_days: int
     closing_days: int
     last_list: int
@@ -87,6 +107,8 @@ class Calendar:
 
 @dataclass(frozen=True)
 class TimeControl:
+    """The thinking time, in minutes, that each type of game needs (1.1, RB 1.1)."""
+
     moves: int
     blitz_over: int
     rapid_over: int
@@ -95,7 +117,7 @@ class TimeControl:
     minutes: tuple[int, ...]
 
     def type_for(self, seconds: int) -> str:
-        """1.1, RB 1.1"""
+        """Returns the rating type of a game in which each player has this long (1.1, RB 1.1)."""
         if seconds >= self.standard_from * MINUTE:
             return STANDARD
         return "rapid" if seconds > self.rapid_over * MINUTE else "blitz"
@@ -103,6 +125,8 @@ class TimeControl:
 
 @dataclass(frozen=True)
 class Timetable:
+    """The limits on an event's clocks and on its rounds a day (1.2, RB 1.2, RB 3.1)."""
+
     first_control_moves: int
     equal_times: bool
     rounds_a_day: int
@@ -127,29 +151,32 @@ class Edition:
 
 @dataclass(frozen=True)
 class Rules:
+    """Every edition of FIDE's rules, or of a federation's."""
+
     name: str
-    checksum: str  # of a federation's own file; empty for the built-in rules
-    text: str  # likewise: that file without its comments, for a report to carry
+    # These two are empty for the built-in rules. For a federation's file they are its checksum, and
+    # its text without the comments, for a report to carry.
+    checksum: str
+    text: str
     printed_rating: PrintedRating
     edition_dates: tuple[date, ...]
-    editions: dict[str, tuple[Edition, ...]]  # by type, one for each of `dates`
+    editions: dict[str, tuple[Edition, ...]]  # Each rating type has one for each edition date.
 
-    def edition_on(self, kind: str, day: date) -> Edition:
-        return self.editions[kind][max(bisect_right(self.edition_dates, day) - 1, 0)]
+    def edition_on(self, rating_type: str, day: date) -> Edition:
+        """Returns the edition in force on that day. The earliest holds before its date too."""
+        editions_begun = bisect_right(self.edition_dates, day)
+        return self.editions[rating_type][max(editions_begun - 1, 0)]
 
-    def edition_for_list(self, kind: str, month: Month) -> Edition:
-        return self.edition_on(kind, month.first_day)
+    def edition_for_list(self, rating_type: str, month: Month) -> Edition:
+        return self.edition_on(rating_type, month.first_day)
 
     def agree_until(self, other: "Rules", month: Month) -> bool:
-        """In all that this list and the earlier ones rest on."""
-        days = [
-            day
-            for day in (date.min, *self.edition_dates, *other.edition_dates)
-            if day <= month.first_day
-        ]
-        same = all(
-            self.edition_on(kind, day) == other.edition_on(kind, day)
-            for kind in self.editions
+        """Says whether the two agree in all that this month's list and the earlier ones rest on."""
+        all_days = (date.min, *self.edition_dates, *other.edition_dates)
+        days = [day for day in all_days if day <= month.first_day]
+        editions_agree = all(
+            self.edition_on(rating_type, day) == other.edition_on(rating_type, day)
+            for rating_type in self.editions
             for day in days
         )
-        return same and self.printed_rating is other.printed_rating
+        return editions_agree and self.printed_rating is other.printed_rating

@@ -1,4 +1,4 @@
-"""`config/rules.toml`, or a federation's own file, read and checked."""
+"""Reads `config/rules.toml`, or reads and checks a federation's own rules file."""
 
 import hashlib
 from dataclasses import replace
@@ -30,65 +30,87 @@ RULES_FORMAT = 2
 
 
 def load_rules(path: Path | None = None) -> Rules:
-    """A federation's own file, or else FIDE's rules."""
+    """Returns the rules in a federation's own file, or FIDE's if there is no path."""
     return parse_rules(read_toml_text(path), path.name) if path else fide_rules()
 
 
 @cache
 def fide_rules() -> Rules:
-    return _rules({}, load_config("rules.toml"))
+    return _build_rules(load_config("rules.toml"), {}, find_edition_dates({}))
 
 
 @lru_cache(16)
 def parse_rules(text: str, file: str = "rules.toml") -> Rules:
-    given = parse_toml(text, file)
-    content = {
-        key: [value] if key in SECTIONS and isinstance(value, dict) else value
-        for key, value in given.items()
-    }
-    own = _checked(content, text, file)
+    """Returns the rules in the text of a federation's file, or raises a Refusal with its faults."""
+    document = parse_toml(text, file)
+    content = _with_sections_as_lists(document)
+    custom_blocks = {section: content[section] for section in SECTIONS if section in content}
+    _check_rules(content, custom_blocks, text, file)
     content["name"] = str(content.get("name", file))
+
     if content["format"] == 1:
-        rules = _rules(format1.as_format_2(own), content, format1.find_edition_dates(own))
+        edition_dates = format1.find_edition_dates(custom_blocks)
+        rules = _build_rules(content, format1.as_format_2(custom_blocks), edition_dates)
         checksum = format1.checksum(rules.editions, rules.edition_dates)
     else:
-        rules = _rules(own, content)
-        meant = tomli_w.dumps(
-            {name: own[name] for name in sorted(own)}
-            | {"printed_rating": str(rules.printed_rating)}
-        )
-        checksum = hashlib.sha256(meant.encode()).hexdigest()
-    name = file if _passes_for_fides(rules) else rules.name
-    return replace(
-        rules, name=name, text=tomli_w.dumps(given | {"name": name}, indent=0), checksum=checksum
-    )
+        rules = _build_rules(content, custom_blocks, find_edition_dates(custom_blocks))
+        checksum = _checksum(custom_blocks, rules.printed_rating)
+
+    name = file if _is_altered_copy_of_fide(rules) else rules.name
+    text_without_comments = tomli_w.dumps(document | {"name": name}, indent=0)
+    return replace(rules, name=name, text=text_without_comments, checksum=checksum)
 
 
-def _passes_for_fides(rules: Rules) -> bool:
-    """An altered copy of FIDE's file, with its name left in."""
-    ours, fides = (
-        [
-            [section_values(own.edition_on(kind, day), name) for name in SECTIONS]
-            for kind in RATING_TYPES
+def _with_sections_as_lists(document: RuleBlock) -> RuleBlock:
+    """Returns a copy in which a section written as `[floor]` reads as one `[[floor]]` block."""
+    content = dict(document)
+    for section in SECTIONS:
+        if isinstance(content.get(section), dict):
+            content[section] = [content[section]]
+    return content
+
+
+def _checksum(custom_blocks: BlocksBySection, printed_rating: PrintedRating) -> str:
+    """Hashes what a file says, leaving out its name, its comments and the order of its sections."""
+    sections = {section: custom_blocks[section] for section in sorted(custom_blocks)}
+    canonical_text = tomli_w.dumps(sections | {"printed_rating": str(printed_rating)})
+    return hashlib.sha256(canonical_text.encode()).hexdigest()
+
+
+def _is_altered_copy_of_fide(rules: Rules) -> bool:
+    """Says whether these rules bear the name of FIDE's, but differ from them."""
+
+    def all_values(source: Rules) -> list[RuleBlock]:
+        return [
+            section_values(source.edition_on(rating_type, day), section)
+            for rating_type in RATING_TYPES
             for day in rules.edition_dates
+            for section in SECTIONS
         ]
-        for own in (rules, fide_rules())
-    )
-    return rules.name == fide_rules().name and ours != fides
+
+    return rules.name == fide_rules().name and all_values(rules) != all_values(fide_rules())
 
 
-def _rules(own: BlocksBySection, content: RuleBlock, dates: tuple[date, ...] = ()) -> Rules:
-    dates = dates or find_edition_dates(own)
-    printed = PrintedRating(
-        content.get("printed_rating", load_config("rules.toml")["printed_rating"])
-    )
+def _build_rules(
+    content: RuleBlock, custom_blocks: BlocksBySection, edition_dates: tuple[date, ...]
+) -> Rules:
+    printed_rating = content.get("printed_rating", load_config("rules.toml")["printed_rating"])
     editions = {
-        kind: tuple(build_edition(own, kind, day) for day in dates) for kind in RATING_TYPES
+        rating_type: tuple(build_edition(custom_blocks, rating_type, day) for day in edition_dates)
+        for rating_type in RATING_TYPES
     }
-    return Rules(content["name"], "", "", printed, dates, editions)
+    return Rules(
+        name=content["name"],
+        checksum="",
+        text="",
+        printed_rating=PrintedRating(printed_rating),
+        edition_dates=edition_dates,
+        editions=editions,
+    )
 
 
-def _checked(content: RuleBlock, text: str, file: str) -> BlocksBySection:
+def _check_rules(content: RuleBlock, custom_blocks: BlocksBySection, text: str, file: str) -> None:
+    """Raises a Refusal that gives each of the file's faults with its line, if it has any."""
     from processor.rules import consistency, schema
 
     version = content.get("format")
@@ -96,24 +118,30 @@ def _checked(content: RuleBlock, text: str, file: str) -> BlocksBySection:
         faults = [schema.RuleFault(("format",), phrase("rule_fault.format", version=RULES_FORMAT))]
     else:
         faults = list(schema.find_schema_faults(content, version))
-    own = {name: content[name] for name in SECTIONS if name in content}
-    faults = faults or list(
-        consistency.find_format_1_faults(own)
-        if version == 1
-        else consistency.find_consistency_faults(own)
-    )
+    if not faults:
+        if version == 1:
+            faults = list(consistency.find_format_1_faults(custom_blocks))
+        else:
+            faults = list(consistency.find_consistency_faults(custom_blocks))
+    if not faults:
+        return
+
     problems = Problems()
-    for path, fault in faults:
-        key = ".".join(part for part in path if isinstance(part, str))
-        place = phrase("common.key_line", key=key, number=find_line_number(path, text))
-        problems.error("bad-rule", Location(file, place), key=_named(path, key), fault=fault)
-    if faults:
-        raise Refusal(*problems)
-    return own
+    for path, message in faults:
+        dotted_key = ".".join(part for part in path if isinstance(part, str))
+        place = phrase("common.key_line", key=dotted_key, number=find_line_number(path, text))
+        key = _describe_step(path) or dotted_key
+        problems.error("bad-rule", Location(file, place), key=key, fault=message)
+    raise Refusal(*problems)
 
 
-def _named(path: tuple[str | int, ...], key: str) -> str | Phrase:
-    if len(path) < 4:
-        return key
-    step = phrase("common.step", number=int(path[3]) + 1)
-    return phrase("common.key_of", key=path[4], step=step) if path[4:] else step
+def _describe_step(path: tuple[str | int, ...]) -> Phrase | None:
+    """Names the step of a K table, or the key of a step, that the path leads to, if it does."""
+    match path:
+        case (_, _, "steps", int(step_index)):
+            return phrase("common.step", number=step_index + 1)
+        case (_, _, "steps", int(step_index), key):
+            step = phrase("common.step", number=step_index + 1)
+            return phrase("common.key_of", key=key, step=step)
+        case _:
+            return None

@@ -1,4 +1,7 @@
-"""What each key of a rules file may hold. FIDE's own rules need no checking, so only a federation's import this."""
+"""Checks that each key of a rules file holds a value of the right kind.
+
+FIDE's own rules need no checking, so this module is imported only for a federation's.
+"""
 
 from collections.abc import Iterator
 from dataclasses import fields
@@ -17,147 +20,205 @@ from processor.rules import format1
 from processor.rules.blocks import SECTIONS, RuleBlock
 from processor.rules.editions import PrintedRating
 
-_LARGEST, _MOST_STEPS, _HIGHEST_K, _OLDEST = 10_000, 20, 200, 120
+_LARGEST_NUMBER = 10_000
+_MOST_STEPS = 20
+_HIGHEST_K = 200
+_HIGHEST_AGE = 120
+_EXPECTED_SCORE_ENTRIES = 50  # There is one for each hundredth from .50 to .99.
+_DP_ENTRIES = 51  # There is one for each hundredth from .50 to 1.00.
 _STRICT = ConfigDict(strict=True, extra="forbid")
 
-KeyPath = tuple[str | int, ...]  # such as ("k", 0, "steps", 2, "rating_under")
+# A path leads to a value in the file, as ("k", 0, "steps", 2, "rating_under") does.
+KeyPath = tuple[str | int, ...]
 
 
 class RuleFault(NamedTuple):
     path: KeyPath
-    fault: Phrase
+    message: Phrase
 
 
-class _Shape(NamedTuple):
+class _ValueSpec(NamedTuple):
+    """What a key may hold, as a type for pydantic, and what to say of any other value."""
+
     annotation: Any
-    fault: Phrase  # what to say of any other value
+    message: Phrase
 
 
-def _number(least: int = 1, most: int = _LARGEST) -> _Shape:
-    return _Shape(
-        Annotated[int, Field(ge=least, le=most)],
-        phrase("rule_fault.number", least=least, most=most),
-    )
+def _number_spec(least: int = 1, most: int = _LARGEST_NUMBER) -> _ValueSpec:
+    annotation = Annotated[int, Field(ge=least, le=most)]
+    return _ValueSpec(annotation, phrase("rule_fault.number", least=least, most=most))
 
 
-def _choice(*choices: str) -> _Shape:
+def _choice_spec(*choices: str) -> _ValueSpec:
     words = tuple(map(str, choices))
-    return _Shape(
-        Literal[words], phrase("rule_fault.choice", choices=[f'"{word}"' for word in words])
-    )
+    quoted_words = [f'"{word}"' for word in words]
+    return _ValueSpec(Literal[words], phrase("rule_fault.choice", choices=quoted_words))
 
 
-def _must_rise(numbers: list[int]) -> list[int]:
-    if any(low >= high for low, high in pairwise(numbers)):
+def _require_rising(numbers: list[int]) -> list[int]:
+    if any(earlier >= later for earlier, later in pairwise(numbers)):
         raise ValueError
     return numbers
 
 
-def _table(length: int | None = None) -> _Shape:
-    entry = Annotated[int, Field(ge=0, le=_LARGEST)]
+def _table_spec(length: int | None = None) -> _ValueSpec:
+    """Returns the spec of a list of rising numbers, which has any length unless one is given."""
+    entry = Annotated[int, Field(ge=0, le=_LARGEST_NUMBER)]
     numbers = Annotated[list[entry], Field(min_length=length, max_length=length)]
-    fault = phrase("rule_fault.table", length=length) if length else phrase("rule_fault.rising")
-    return _Shape(Annotated[numbers, AfterValidator(_must_rise)], fault)
+    message = phrase("rule_fault.table", length=length) if length else phrase("rule_fault.rising")
+    return _ValueSpec(Annotated[numbers, AfterValidator(_require_rising)], message)
 
 
-def _must_be_types(kinds: list[str]) -> list[str]:
-    if not set(kinds) <= set(RATING_TYPES):
+def _require_rating_types(names: list[str]) -> list[str]:
+    if not set(names) <= set(RATING_TYPES):
         raise ValueError
-    return kinds
+    return names
 
 
-def _model(shapes: dict[str, _Shape], needed: tuple[str, ...]) -> type[BaseModel]:
-    declared: dict[str, Any] = {
-        key: (own.annotation, ... if key in needed else None) for key, own in shapes.items()
-    }
-    return create_model("Keys", __config__=_STRICT, **declared)
+_TEXT = _ValueSpec(str, phrase("rule_fault.text"))
+_ANYTHING = _ValueSpec(Any, _TEXT.message)
+_FLAG = _ValueSpec(bool, phrase("rule_fault.flag"))
 
-
-_TEXT, _FLAG = _Shape(str, phrase("rule_fault.text")), _Shape(bool, phrase("rule_fault.flag"))
-_STEP = {"k": _number(1, _HIGHEST_K)} | {own.key: _number() for own in STEP_CONDITIONS}
-_STEP["age_to"] = _number(1, _OLDEST)
-_OF_ANY_BLOCK = {
-    "from": _Shape(date, phrase("rule_fault.date")),
-    "types": _Shape(
-        Annotated[list[str], Field(min_length=1), AfterValidator(_must_be_types)],
+_STEP_SPECS = {
+    "k": _number_spec(most=_HIGHEST_K),
+    **{condition.key: _number_spec() for condition in STEP_CONDITIONS},
+    "age_to": _number_spec(most=_HIGHEST_AGE),
+}
+# A block of any section may have these keys.
+_METADATA_SPECS = {
+    "from": _ValueSpec(date, phrase("rule_fault.date")),
+    "types": _ValueSpec(
+        Annotated[list[str], Field(min_length=1), AfterValidator(_require_rating_types)],
         phrase("rule_fault.types"),
     ),
-    "article": _Shape(Any, _TEXT.fault),
+    "article": _ANYTHING,
 }
-# Any other key is a whole number from 1.
-_SHAPES = {
-    "floor": {"below": _choice(*BelowFloor)},
-    "expected_score": {"largest_gaps": _table(50)},  # hundredths from .50
-    "gap_cap": {"exempt_from": _number(0)},
-    "gap_exclusion": {"gap": _number(0), "above": _number(0)},
+# A key that is not listed here holds a whole number from 1.
+_SPECS_BY_SECTION = {
+    "floor": {"below": _choice_spec(*BelowFloor)},
+    "expected_score": {"largest_gaps": _table_spec(_EXPECTED_SCORE_ENTRIES)},
+    "gap_cap": {"exempt_from": _number_spec(least=0)},
+    "gap_exclusion": {"gap": _number_spec(least=0), "above": _number_spec(least=0)},
     "k": {
-        "period_limit": _number(0),
-        "steps": _Shape(
+        "period_limit": _number_spec(least=0),
+        "steps": _ValueSpec(
             Annotated[list[dict[str, Any]], Field(min_length=1, max_length=_MOST_STEPS)],
             phrase("rule_fault.steps", most=_MOST_STEPS),
         ),
     },
     "first_rating": {
-        "method": _choice(*FirstRatingMethod),
-        "draws": _number(0),
-        "rating": _number(0),
-        "dp": _table(51),
+        "method": _choice_spec(*FirstRatingMethod),
+        "draws": _number_spec(least=0),
+        "rating": _number_spec(least=0),
+        "dp": _table_spec(_DP_ENTRIES),
     },
     "standard_start": {"applies": _FLAG},
-    "calendar": {"closing_days": _number(0)},
-    "time_control": {"blitz_over": _number(0), "ratings": _table(), "minutes": _table()},
+    "calendar": {"closing_days": _number_spec(least=0)},
+    "time_control": {
+        "blitz_over": _number_spec(least=0),
+        "ratings": _table_spec(),
+        "minutes": _table_spec(),
+    },
     "timetable": {
-        "first_control_moves": _number(0),
+        "first_control_moves": _number_spec(least=0),
         "equal_times": _FLAG,
-        "rounds_a_day": _number(0),
+        "rounds_a_day": _number_spec(least=0),
     },
 }
 
 
-class _Checker:
-    def __init__(self, shapes: dict[str, _Shape], needed: tuple[str, ...] = ()) -> None:
-        self.shapes, self.model = shapes, _model(shapes, needed)
+class _TableChecker:
+    """Checks the keys of one TOML table: the top of the file, a block or a step."""
 
-    def faults(self, given: RuleBlock, within: KeyPath) -> Iterator[RuleFault]:
+    def __init__(
+        self, specs_by_key: dict[str, _ValueSpec], required_keys: tuple[str, ...] = ()
+    ) -> None:
+        self.specs_by_key = specs_by_key
+        model_fields: dict[str, Any] = {}
+        for key, spec in specs_by_key.items():
+            default = ... if key in required_keys else None  # To pydantic, `...` means required.
+            model_fields[key] = (spec.annotation, default)
+        self.model: type[BaseModel] = create_model("Keys", __config__=_STRICT, **model_fields)
+
+    def find_faults(self, table: RuleBlock, path: KeyPath) -> list[RuleFault]:
+        """Returns one fault for each bad key of the table, which stands at `path`."""
         try:
-            self.model.model_validate(given)
-        except ValidationError as refused:
-            for key, kind in {str(own["loc"][0]): own["type"] for own in refused.errors()}.items():
-                yield RuleFault((*within, key), self._fault(key, kind))
+            self.model.model_validate(table)
+        except ValidationError as failure:
+            error_type_by_key = {str(error["loc"][0]): error["type"] for error in failure.errors()}
+            return [
+                RuleFault((*path, key), self._describe_error(key, error_type))
+                for key, error_type in error_type_by_key.items()
+            ]
+        return []
 
-    def _fault(self, key: str, kind: str) -> Phrase:
-        if key not in self.shapes:
-            return phrase(
-                "rule_fault.unknown", keys=[own for own in self.shapes if own != "article"]
-            )
-        return phrase("rule_fault.missing") if kind == "missing" else self.shapes[key].fault
+    def _describe_error(self, key: str, error_type: str) -> Phrase:
+        if key not in self.specs_by_key:
+            valid_keys = [valid_key for valid_key in self.specs_by_key if valid_key != "article"]
+            return phrase("rule_fault.unknown", keys=valid_keys)
+        if error_type == "missing":
+            return phrase("rule_fault.missing")
+        return self.specs_by_key[key].message
+
+
+def _section_names(version: int) -> list[str]:
+    return list(format1.KEYS_BY_SECTION if version == 1 else SECTIONS)
+
+
+def _section_keys(version: int, section: str) -> tuple[str, ...]:
+    if version == 1:
+        return format1.KEYS_BY_SECTION[section]
+    if section == "k":
+        return tuple(_SPECS_BY_SECTION["k"])  # KTable has fields that a file may not set.
+    return tuple(field.name for field in fields(SECTIONS[section]))
+
+
+def _top_level_checker(version: int) -> _TableChecker:
+    specs_by_key = {"format": _number_spec()}
+    if version == 1:
+        specs_by_key["name"] = _ANYTHING
+    else:
+        specs_by_key["name"] = _TEXT
+        specs_by_key["printed_rating"] = _choice_spec(*PrintedRating)
+    for section in _section_names(version):
+        message = phrase("rule_fault.block", name=section)
+        specs_by_key[section] = _ValueSpec(list[dict[str, Any]], message)
+    return _TableChecker(specs_by_key)
 
 
 @cache
-def _block_checker(version: int, name: str) -> _Checker:
-    keys = tuple(own.name for own in fields(SECTIONS[name])) if name != "k" else tuple(_SHAPES["k"])
-    keys = format1.KEYS_BY_SECTION[name] if version == 1 else keys
-    shapes = {key: _SHAPES.get(name, {}).get(key) or _number() for key in keys}
-    return _Checker(shapes | _OF_ANY_BLOCK, ("from", *keys) if version == 1 else ("from",))
+def _block_checker(version: int, section: str) -> _TableChecker:
+    keys = _section_keys(version, section)
+    special_specs = _SPECS_BY_SECTION.get(section, {})
+    specs_by_key = {key: special_specs.get(key) or _number_spec() for key in keys}
+    required_keys = ("from", *keys) if version == 1 else ("from",)
+    return _TableChecker(specs_by_key | _METADATA_SPECS, required_keys)
 
 
 def find_schema_faults(content: RuleBlock, version: int) -> Iterator[RuleFault]:
-    """`content` has each section as a list, if it is a block at all."""
-    sections = format1.KEYS_BY_SECTION if version == 1 else SECTIONS
-    top = {"format": _number(), "name": _Shape(Any, _TEXT.fault) if version == 1 else _TEXT}
-    top |= {} if version == 1 else {"printed_rating": _choice(*PrintedRating)}
-    top |= {
-        name: _Shape(list[dict[str, Any]], phrase("rule_fault.block", name=name))
-        for name in sections
-    }
-    faults = list(_Checker(top).faults(content, ()))
+    """Yields a fault for each key that is unknown, is missing or holds the wrong kind of value.
+
+    A section that the file has as a single block must already be wrapped in a list.
+    """
+    top_level_faults = _top_level_checker(version).find_faults(content, ())
+    yield from top_level_faults
+    faulty_paths = {fault.path for fault in top_level_faults}
+    for section in _section_names(version):
+        if section in content and (section,) not in faulty_paths:
+            for index, block in enumerate(content[section]):
+                checker = _block_checker(version, section)
+                yield from _find_block_faults(checker, block, (section, index))
+
+
+def _find_block_faults(
+    checker: _TableChecker, block: RuleBlock, path: KeyPath
+) -> Iterator[RuleFault]:
+    """Checks a block's own keys, and then those of its steps if it has a sound list of them."""
+    faults = checker.find_faults(block, path)
     yield from faults
-    for name in [
-        name for name in sections if name in content and (name,) not in {own.path for own in faults}
-    ]:
-        for number, block in enumerate(content[name]):
-            faults = list(_block_checker(version, name).faults(block, (name, number)))
-            yield from faults
-            if (name, number, "steps") not in {own.path for own in faults}:
-                for at, step in enumerate(block.get("steps", [])):
-                    yield from _Checker(_STEP, ("k",)).faults(step, (name, number, "steps", at))
+    steps_path = (*path, "steps")
+    if any(fault.path == steps_path for fault in faults):
+        return
+    for index, step in enumerate(block.get("steps", [])):
+        step_checker = _TableChecker(_STEP_SPECS, required_keys=("k",))
+        yield from step_checker.find_faults(step, (*steps_path, index))
