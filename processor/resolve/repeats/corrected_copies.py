@@ -1,7 +1,11 @@
-"""A small event that comes again with one player mended has too few games in common to be noticed."""
+"""Finds small events that come again with one player put in another's place.
+
+Two such copies have too few games in common to be noticed by their results, so small events of one
+name, date and type are compared directly.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import permutations
 
 from processor.model.arrays import Array
@@ -14,49 +18,97 @@ from processor.text.names.folding import fold_alphanumeric
 
 
 def find_corrected_copies(
-    sendings: Submissions, rank: Array, judged: Collection[tuple[int, int]]
+    submissions: Submissions, ranks: Array, pairs_in_question: Collection[tuple[int, int]]
 ) -> Iterator[RepeatOdds]:
-    """`rank` says which of two sendings is the first. `judged` are the pairs that are in question already."""
-    namesakes = defaultdict(list)
-    for number, sending in enumerate(sendings.all):
-        is_small = 0 < sendings.game_counts[number] <= setting("repeats", "small_event_games")
-        if sending.name and sending.start and is_small:
-            namesakes[fold_alphanumeric(sending.name), sending.start, sending.type].append(number)
-    for numbers in namesakes.values():
-        if len(numbers) < 2 or min(numbers) >= sendings.this_month_count:
+    """Yields a repeat to ask about for each such pair that is not in question already.
+
+    Of two submissions, the one with the lower rank is the first.
+    """
+    for namesakes in _group_small_namesakes(submissions):
+        if len(namesakes) < 2 or min(namesakes) >= submissions.this_month_count:
             continue
-        games = {number: sendings.games_of(number) for number in numbers}
-        for new, old in permutations(numbers, 2):
-            if new >= sendings.this_month_count or rank[old] > rank[new] or (new, old) in judged:
+        games_by_submission = {index: submissions.games_of(index) for index in namesakes}
+        for new_index, old_index in permutations(namesakes, 2):
+            if new_index >= submissions.this_month_count or ranks[old_index] > ranks[new_index]:
                 continue
-            if overlap := _with_one_player_changed(games[new], games[old]):
+            if (new_index, old_index) in pairs_in_question:
+                continue
+            overlap = _find_overlap_with_one_player_swapped(
+                games_by_submission[new_index], games_by_submission[old_index]
+            )
+            if overlap:
+                candidate = RepeatCandidate(
+                    old_index, rival_count=1, new_rival_count=0, lookalike_count=1
+                )
                 yield RepeatOdds(
-                    new, old, overlap, RepeatCandidate(old, 1, 0, 1), 0, 0, RepeatVerdict.ASK
+                    new_index,
+                    old_index,
+                    overlap,
+                    candidate,
+                    label_evidence=0,
+                    log_odds=0,
+                    verdict=RepeatVerdict.ASK,
                 )
 
 
-def _with_one_player_changed(new: list[SubmittedGame], old: list[SubmittedGame]) -> Overlap | None:
+def _group_small_namesakes(submissions: Submissions) -> Iterable[list[int]]:
+    """Groups the indexes of the small submissions by name, start and rating type."""
+    indexes_by_labels = defaultdict(list)
+    for index, submission in enumerate(submissions.all):
+        is_small = 0 < submissions.game_counts[index] <= setting("repeats", "small_event_games")
+        if submission.name and submission.start and is_small:
+            labels = (fold_alphanumeric(submission.name), submission.start, submission.type)
+            indexes_by_labels[labels].append(index)
+    return indexes_by_labels.values()
+
+
+def _find_overlap_with_one_player_swapped(
+    new_games: list[SubmittedGame], old_games: list[SubmittedGame]
+) -> Overlap | None:
     """Returns None unless putting one player in another's place makes the pairings the same."""
-    ours, theirs = ({player for game in games for player in game.players} for games in (new, old))
-    if len(new) != len(old) or len(ours - theirs) != 1 or len(theirs - ours) != 1:
+    new_players = {player for game in new_games for player in game.players}
+    old_players = {player for game in old_games for player in game.players}
+    added_players = new_players - old_players
+    removed_players = old_players - new_players
+    if len(new_games) != len(old_games) or len(added_players) != 1 or len(removed_players) != 1:
         return None
-    (come,) = ours - theirs
-    (gone,) = theirs - ours
-    put_back = {_with_player(game, come, gone): game for game in new}
-    lined_up = find_overlap(list(put_back), old)
-    agreeing = len(lined_up.shared_games) - len(lined_up.changed_results)
-    if not lined_up.one_contains_other or lined_up.rounds_differ or 2 * agreeing <= len(new):
+    added_player = added_players.pop()
+    removed_player = removed_players.pop()
+
+    # With the removed player put back, the games must line up, and most of the results must agree.
+    games_by_reverted_game = {
+        _replace_player(game, added_player, removed_player): game for game in new_games
+    }
+    overlap = find_overlap(list(games_by_reverted_game), old_games)
+    agreeing_count = len(overlap.shared_games) - len(overlap.changed_results)
+    most_results_agree = 2 * agreeing_count > len(new_games)
+    if not overlap.one_contains_other or overlap.rounds_differ or not most_results_agree:
         return None
-    pairs = [(put_back[game], before) for game, before in lined_up.shared_games]
-    twins = [(game, before) for game, before in pairs if come not in game.players]
-    mended = [(game, before) for game, before in pairs if come in game.players]
-    return Overlap(new, old, twins, lined_up.evidence, mended)
+
+    shared_games = []
+    swapped_player_games = []
+    for reverted_game, old in overlap.shared_games:
+        new = games_by_reverted_game[reverted_game]
+        if added_player in new.players:
+            swapped_player_games.append((new, old))
+        else:
+            shared_games.append((new, old))
+    return Overlap(new_games, old_games, shared_games, overlap.evidence, swapped_player_games)
 
 
-def _with_player(game: SubmittedGame, come: int, gone: int) -> SubmittedGame:
-    sides = [(game.low_player, game.low_score), (game.high_player, game.high_score)]
-    low, high = sorted((gone if player == come else player, score) for player, score in sides)
-    white = gone if game.white == come else game.white
+def _replace_player(game: SubmittedGame, player: int, substitute: int) -> SubmittedGame:
+    """Returns the game with `substitute` in the place of `player`, and its sides in order again."""
+
+    def swap(number: int) -> int:
+        return substitute if number == player else number
+
+    sides = [(swap(game.low_player), game.low_score), (swap(game.high_player), game.high_score)]
+    low_player, low_score = min(sides)
+    high_player, high_score = max(sides)
     return game._replace(
-        low_player=low[0], low_score=low[1], high_player=high[0], high_score=high[1], white=white
+        low_player=low_player,
+        low_score=low_score,
+        high_player=high_player,
+        high_score=high_score,
+        white=swap(game.white),
     )

@@ -1,4 +1,4 @@
-"""What the officer changes in one copy of a game holds for its other copies too."""
+"""Makes what the officer changes in one copy of a game hold for its other copies too."""
 
 from dataclasses import replace
 from itertools import permutations
@@ -11,7 +11,10 @@ from processor.model.resolved import Games
 
 
 class HandChanges:
-    """The month's games while repeats are settled. Its columns may be changed in place."""
+    """Holds the month's games while repeats are settled.
+
+    The columns that settling touches are copies, and may be changed in place.
+    """
 
     def __init__(self, games: Games) -> None:
         self.games = replace(
@@ -25,32 +28,43 @@ class HandChanges:
             is_left_out_by_hand=games.is_left_out_by_hand.copy(),
             duplicate_row=np.full(len(games), NO_ROW),
         )
-        self._copies: dict[int, set[int]] = {}  # by row: all the rows that are that game
+        # For each linked row, this has all the rows that are that game, the row itself included.
+        self._copies_by_row: dict[int, set[int]] = {}
 
-    def link_copies(self, one: int, other: int) -> None:
-        """Takes two rows for one game. If several of its copies' results were set by hand, the last answer holds."""
-        rows = self._copies.get(one, {one}) | self._copies.get(other, {other})
-        self._copies |= dict.fromkeys(rows, rows)
+    def link_copies(self, row: int, copy_row: int) -> None:
+        """Takes two rows for one game, and shares the officer's changes among all its copies.
+
+        If the results of several copies were set by hand, the latest decision holds.
+        """
+        games = self.games
+        rows = self._copies_of(row) | self._copies_of(copy_row)
+        self._copies_by_row |= dict.fromkeys(rows, rows)
         for source, target in permutations(sorted(rows), 2):
-            if self.games.file[source] != self.games.file[target]:
-                self.games.duplicate_row[source] = target
-            if self.games.result_override[source] > self.games.result_override[target]:
+            if games.file[source] != games.file[target]:
+                games.duplicate_row[source] = target
+            if games.result_override[source] > games.result_override[target]:
                 self._copy_result(source, target)
-            if (
-                self.games.is_left_out_by_hand[source]
-                and self.games.status[target] < GameStatus.EXCLUDED
-            ):
-                self.games.status[target] = GameStatus.EXCLUDED
-                self.games.reason[target] = self.games.reason[source]
-                self.games.is_left_out_by_hand[target] = True
+            if games.is_left_out_by_hand[source] and not is_set_aside(games, target):
+                games.status[target] = GameStatus.EXCLUDED
+                games.reason[target] = games.reason[source]
+                games.is_left_out_by_hand[target] = True
+
+    def _copies_of(self, row: int) -> set[int]:
+        return self._copies_by_row.get(row, {row})
 
     def _copy_result(self, source: int, target: int) -> None:
         games = self.games
-        scores = [games.white_score[source], games.black_score[source]]
-        if games.white_player[source] != games.white_player[target]:
-            scores.reverse()
-        games.white_score[target] = scores[0]
-        games.black_score[target] = scores[1]
+        if games.white_player[source] == games.white_player[target]:
+            games.white_score[target] = games.white_score[source]
+            games.black_score[target] = games.black_score[source]
+        else:
+            games.white_score[target] = games.black_score[source]
+            games.black_score[target] = games.white_score[source]
         games.result_override[target] = games.result_override[source]
-        if games.status[target] < GameStatus.EXCLUDED:
+        if not is_set_aside(games, target):
             games.status[target] = PLAYED
+
+
+def is_set_aside(games: Games, row: int) -> bool:
+    """Says whether a game has been excluded, or marked as already rated."""
+    return bool(games.status[row] >= GameStatus.EXCLUDED)

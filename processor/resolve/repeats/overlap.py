@@ -1,4 +1,4 @@
-"""Which games of one sending are which of another's, and how much their results say."""
+"""Matches the games of one submission with another's, and weighs how well their results agree."""
 
 import math
 from collections import Counter, defaultdict
@@ -8,222 +8,288 @@ from functools import cached_property
 
 import numpy as np
 
-from processor.model.arrays import NO_ROW
 from processor.model.codes import PLAYED
 from processor.resolve.repeats.submissions import SubmittedGame, disagreement_evidence
 from processor.resources import setting
 
-GameCopies = tuple[SubmittedGame, SubmittedGame]  # the later sending's game, and the earlier one's
-_NEARLY_ALL = 80  # percent
+# This is the later submission's copy of a game, and then the earlier one's.
+GameCopies = tuple[SubmittedGame, SubmittedGame]
+_GameKey = Callable[[SubmittedGame], Hashable]
+
+_NEARLY_ALL_PERCENT = 80
 
 
 @dataclass(frozen=True)
 class Overlap:
+    """The games of two submissions, and which of them are the same games."""
+
     new_games: list[SubmittedGame]
     old_games: list[SubmittedGame]
     shared_games: list[GameCopies]
-    evidence: float
-    swapped_player_games: list[GameCopies] = field(
-        default_factory=list
-    )  # one player stands in another's place
+    evidence: float  # This is what the shared games' results say for the two being one event.
+    # These are the same games too, except that one player stands in another's place.
+    swapped_player_games: list[GameCopies] = field(default_factory=list)
 
     @cached_property
-    def _unmatched(self) -> tuple[list[SubmittedGame], list[SubmittedGame]]:
-        """On each side, the games without a twin in the rounds that have one."""
+    def _unmatched_new_games(self) -> list[SubmittedGame]:
+        return _unmatched_in_shared_rounds(self.new_games, {new for new, _ in self.shared_games})
 
-        def rest(games: list[SubmittedGame], matched: set[SubmittedGame]) -> list[SubmittedGame]:
-            rounds = {game.round for game in matched}
-            return [game for game in games if game.round in rounds and game not in matched]
+    @cached_property
+    def _unmatched_old_games(self) -> list[SubmittedGame]:
+        return _unmatched_in_shared_rounds(self.old_games, {old for _, old in self.shared_games})
 
-        return rest(self.new_games, {new for new, _ in self.shared_games}), rest(
-            self.old_games, {old for _, old in self.shared_games}
-        )
-
-    def _is_most_of(self, rest: list[SubmittedGame], percent: int) -> bool:
-        return 100 * len(self.shared_games) >= percent * (len(self.shared_games) + len(rest))
+    def _shares_at_least(self, percent: int, unmatched_games: list[SubmittedGame]) -> bool:
+        """Says whether the shared games make up this much of themselves and the unmatched ones."""
+        shared_count = len(self.shared_games)
+        return 100 * shared_count >= percent * (shared_count + len(unmatched_games))
 
     @property
     def shares_whole_rounds(self) -> bool:
-        """Two sendings of one event share whole rounds; two events share stray games."""
-        return any(
-            self._is_most_of(rest, setting("repeats", "shared_percent")) for rest in self._unmatched
-        )
+        """Says whether the shared games fill most of their rounds, in either submission.
+
+        Two submissions of one event share whole rounds, while two events share stray games.
+        """
+        percent = setting("repeats", "shared_percent")
+        if self._shares_at_least(percent, self._unmatched_new_games):
+            return True
+        return self._shares_at_least(percent, self._unmatched_old_games)
 
     @property
     def one_contains_other(self) -> bool:
-        """One is all within the other."""
         return len(self.shared_games) == min(len(self.new_games), len(self.old_games))
 
     @cached_property
     def changed_results(self) -> list[GameCopies]:
-        """A result that the officer set outranks every file, so it is no matter between the two."""
-        disputed = (
+        """Returns the shared games whose results differ.
+
+        A result that the officer set outranks every file, so it is not in dispute between the two.
+        """
+        return [
             (new, old)
             for new, old in self.shared_games
-            if not (new.is_set_by_hand or old.is_set_by_hand)
-        )
-        return [(new, old) for new, old in disputed if new.result_differs_from(old)]
+            if not (new.is_set_by_hand or old.is_set_by_hand) and new.result_differs_from(old)
+        ]
 
     @cached_property
     def replaced_games(self) -> list[GameCopies]:
-        """A game that has gone, and another of one of its players that has come in its place."""
+        """Pairs each game that has gone with a new game of one of its players in its place."""
         if self.swapped_player_games:
             return self.swapped_player_games
-        come, gone = ([game for game in rest if game.status == PLAYED] for rest in self._unmatched)
-        if not all(game.round for game in gone) and not self._is_most_of(gone, _NEARLY_ALL):
+        added_games = [game for game in self._unmatched_new_games if game.status == PLAYED]
+        removed_games = [game for game in self._unmatched_old_games if game.status == PLAYED]
+        rounds_are_known = all(game.round for game in removed_games)
+        if not rounds_are_known and not self._shares_at_least(_NEARLY_ALL_PERCENT, removed_games):
             return []
-        found = []
-        for old in gone:
-            in_its_place = [
-                new
-                for new in come
-                if {new.low_player, new.high_player} & {old.low_player, old.high_player}
-            ]
-            if in_its_place:
-                new = min(
-                    in_its_place,
-                    key=lambda own: (own.players != old.players, own.round != old.round),
-                )
-                come.remove(new)
-                found.append((new, old))
-        return found
+        replacements = []
+        for old in removed_games:
+            if new := _find_replacement(old, added_games):
+                added_games.remove(new)
+                replacements.append((new, old))
+        return replacements
 
     @property
     def evidence_if_reversed(self) -> float:
-        """That every result was typed for the wrong side."""
+        """Returns the evidence for one event, supposing every result went to the wrong side."""
         return sum(
             old.agreement_evidence if new.low_score == old.high_score else disagreement_evidence()
             for new, old in self.shared_games
         )
 
-    def _mostly(self, clash: Callable[[SubmittedGame, SubmittedGame], bool]) -> bool:
-        return 2 * sum(clash(new, old) for new, old in self.shared_games) > len(self.shared_games)
+    def _holds_for_most(self, condition: Callable[[SubmittedGame, SubmittedGame], bool]) -> bool:
+        matching_games = [new for new, old in self.shared_games if condition(new, old)]
+        return 2 * len(matching_games) > len(self.shared_games)
 
     @property
     def colours_reversed(self) -> bool:
-        return self._mostly(
-            lambda new, old: NO_ROW not in (new.white, old.white) and new.white != old.white
+        return self._holds_for_most(
+            lambda new, old: new.has_colours and old.has_colours and new.white != old.white
         )
 
     @property
     def colours_agree(self) -> bool:
-        return self._mostly(lambda new, old: NO_ROW != new.white == old.white)
+        return self._holds_for_most(lambda new, old: new.has_colours and new.white == old.white)
 
     @property
     def rounds_differ(self) -> bool:
-        """The twins are of other rounds; or, where there are none, of other days."""
+        """Says whether most shared games are in other rounds or, lacking rounds, on other days."""
 
-        def clash(new: SubmittedGame, old: SubmittedGame) -> bool:
+        def is_at_another_time(new: SubmittedGame, old: SubmittedGame) -> bool:
             if new.round and old.round:
                 return new.round != old.round
             return bool(new.date and old.date) and new.date != old.date
 
-        return self._mostly(clash)
+        return self._holds_for_most(is_at_another_time)
 
 
-# What may tell apart the games of two players who meet more than once. None of them has to agree.
-_MARKS: tuple[Callable[[SubmittedGame], Hashable], ...] = (
+def _unmatched_in_shared_rounds(
+    games: list[SubmittedGame], matched_games: set[SubmittedGame]
+) -> list[SubmittedGame]:
+    """Returns the games that have no match, from the rounds in which some game has one."""
+    shared_rounds = {game.round for game in matched_games}
+    return [game for game in games if game.round in shared_rounds and game not in matched_games]
+
+
+def _find_replacement(old: SubmittedGame, added_games: list[SubmittedGame]) -> SubmittedGame | None:
+    """Returns a game of one of the same players: best of all of both, and then of that round."""
+    candidates = [new for new in added_games if set(new.players) & set(old.players)]
+    if not candidates:
+        return None
+    return min(candidates, key=lambda new: (new.players != old.players, new.round != old.round))
+
+
+# Each of these may tell apart the games of two players who meet more than once, and returns None
+# where the file does not say. None of them has to agree between two submissions of one event.
+_DISTINGUISHING_KEYS: tuple[_GameKey, ...] = (
     lambda game: game.round or None,
     lambda game: game.date or None,
-    lambda game: None if game.white == NO_ROW else game.white,
+    lambda game: game.white if game.has_colours else None,
+)
+
+# The games of two players are paired off by each of these in turn, from the strictest.
+_PAIRING_KEYS: tuple[_GameKey, ...] = (
+    lambda game: (game.low_score, game.status, game.round, game.white),
+    lambda game: (game.low_score, game.status),
+    lambda game: game.low_score,
+    lambda game: None,
 )
 
 
-def find_overlap(new: list[SubmittedGame], old: list[SubmittedGame]) -> Overlap:
-    """Of the ways to line the games up, the one with the most evidence."""
-    free = _lined_up(new, old, lambda _: True)
-    if all(len({game.players for game in games}) == len(games) for games in (new, old)):
-        return free
-    marks = [mark for mark in _MARKS if all(mark(game) is not None for game in (*new, *old))]
-    ways = [way for mark in marks if (way := _lined_up(new, old, mark)).shared_games]
-    ways += _within_a_season(new, old)
-    # Lining up by result alone would hide a correction behind the same players' other game.
-    complete = [
-        way for way in ways if len(way.shared_games) == len(free.shared_games) and way.evidence > 0
+def find_overlap(new_games: list[SubmittedGame], old_games: list[SubmittedGame]) -> Overlap:
+    """Tries the ways to line up two submissions' games, and returns the one with most evidence."""
+    by_players = _line_up(new_games, old_games)
+    if _pairs_meet_once(new_games) and _pairs_meet_once(old_games):
+        return by_players
+
+    alignments = []
+    for key in _DISTINGUISHING_KEYS:
+        if all(key(game) is not None for game in (*new_games, *old_games)):
+            alignment = _line_up(new_games, old_games, key)
+            if alignment.shared_games:
+                alignments.append(alignment)
+    if alignment_in_season := _line_up_within_season(new_games, old_games):
+        alignments.append(alignment_in_season)
+
+    # Lining up by result alone would hide a correction behind the same players' other game, so any
+    # other way that matches as many games comes first.
+    complete_alignments = [
+        alignment
+        for alignment in alignments
+        if len(alignment.shared_games) == len(by_players.shared_games) and alignment.evidence > 0
     ]
-    return max(complete or [*ways, free], key=lambda way: way.evidence)
+    contenders = complete_alignments or [*alignments, by_players]
+    return max(contenders, key=lambda alignment: alignment.evidence)
 
 
-def _within_a_season(new: list[SubmittedGame], old: list[SubmittedGame]) -> list[Overlap]:
-    """A table of many evenings has each as a stretch of its games. The best stretch, if there is room for several."""
-    short, long = sorted((new, old), key=len)
-    if len(long) < 2 * len(short):
-        return []
-    season = sorted(long, key=lambda game: (game.date, len(game.round), game.round))
-    results = {(game.players, game.low_score) for game in short}
-    agreed = np.cumsum([0, *((game.players, game.low_score) in results for game in season)])
-    in_stretch = agreed[len(short) :] - agreed[: -len(short)]
-    # Of stretches that agree equally, one that begins where an evening of this size would.
-    start = int(
-        max(np.flatnonzero(in_stretch == in_stretch.max()), key=lambda at: at % len(short) == 0)
-    )
-    stretch = season[start : start + len(short)]
-    best = _lined_up(*((stretch, old) if long is new else (new, stretch)), lambda _: True)
-    return (
-        [Overlap(new, old, best.shared_games, best.evidence - math.log(len(in_stretch)))]
-        if best.shared_games
-        else []
-    )
+def _pairs_meet_once(games: list[SubmittedGame]) -> bool:
+    return len({game.players for game in games}) == len(games)
 
 
-def _lined_up(
-    new: list[SubmittedGame], old: list[SubmittedGame], mark: Callable[[SubmittedGame], Hashable]
+def _line_up_within_season(
+    new_games: list[SubmittedGame], old_games: list[SubmittedGame]
+) -> Overlap | None:
+    """Lines up the shorter submission with the stretch of the longer one that agrees with it best.
+
+    A table of a whole season has each evening as a stretch of its games. This returns None unless
+    the longer submission has room for several such stretches.
+    """
+    evening, season = sorted((new_games, old_games), key=len)
+    if len(season) < 2 * len(evening):
+        return None
+    # The length of the round's name puts round 10 after round 9.
+    games_in_order = sorted(season, key=lambda game: (game.date, len(game.round), game.round))
+    evening_results = {(game.players, game.low_score) for game in evening}
+    agrees = [(game.players, game.low_score) in evening_results for game in games_in_order]
+    running_total = np.cumsum([0, *agrees])
+    agreement_by_start = running_total[len(evening) :] - running_total[: -len(evening)]
+
+    # Of stretches that agree equally, prefer one that begins where an evening of this size would.
+    best_starts = np.flatnonzero(agreement_by_start == agreement_by_start.max())
+    start = int(max(best_starts, key=lambda position: position % len(evening) == 0))
+    stretch = games_in_order[start : start + len(evening)]
+    overlap = _line_up(stretch, old_games) if season is new_games else _line_up(new_games, stretch)
+    if not overlap.shared_games:
+        return None
+    # The best of many stretches agrees partly by chance.
+    evidence = overlap.evidence - math.log(len(agreement_by_start))
+    return Overlap(new_games, old_games, overlap.shared_games, evidence)
+
+
+def _line_up(
+    new_games: list[SubmittedGame],
+    old_games: list[SubmittedGame],
+    key: _GameKey = lambda game: None,
 ) -> Overlap:
-    slots: dict[Hashable, tuple[list[SubmittedGame], list[SubmittedGame]]] = defaultdict(
-        lambda: ([], [])
-    )
-    for side, games in enumerate((new, old)):
-        for game in games:
-            slots[game.players, mark(game)][side].append(game)
-    twins, evidence = [], 0.0
-    for ours, theirs in slots.values():
-        if ours and theirs:
-            own = _twins(ours, theirs)
-            agreeing = sum(game.agreement_evidence for game, before in own if _agree(game, before))
-            evidence += max(agreeing - _choices(ours, theirs), 0)
-            evidence += disagreement_evidence() * sum(
-                not _agree(game, before) for game, before in own
-            )
-            twins += own
-    return Overlap(new, old, twins, evidence)
+    """Matches games that have the same players and the same `key`, and adds up the evidence."""
+    old_games_by_meeting = _group_by_meeting(old_games, key)
+    shared_games = []
+    evidence = 0.0
+    for meeting, new_group in _group_by_meeting(new_games, key).items():
+        old_group = old_games_by_meeting.get(meeting)
+        if not old_group:
+            continue
+        copies = _pair_off(new_group, old_group)
+        agreements = [new.agreement_evidence for new, old in copies if _results_agree(new, old)]
+        disagreement_count = len(copies) - len(agreements)
+        evidence += max(sum(agreements) - _choice_penalty(new_group, old_group), 0)
+        evidence += disagreement_evidence() * disagreement_count
+        shared_games += copies
+    return Overlap(new_games, old_games, shared_games, evidence)
 
 
-def _agree(game: SubmittedGame, before: SubmittedGame) -> bool:
-    if game.is_set_by_hand or before.is_set_by_hand:
+def _group_by_meeting(
+    games: list[SubmittedGame], key: _GameKey
+) -> dict[Hashable, list[SubmittedGame]]:
+    games_by_meeting: dict[Hashable, list[SubmittedGame]] = defaultdict(list)
+    for game in games:
+        games_by_meeting[game.players, key(game)].append(game)
+    return games_by_meeting
+
+
+def _results_agree(new: SubmittedGame, old: SubmittedGame) -> bool:
+    if new.is_set_by_hand or old.is_set_by_hand:
         return True
-    return game.low_score == before.low_score and not game.result_differs_from(before)
+    return new.low_score == old.low_score and not new.result_differs_from(old)
 
 
-def _twins(ours: list[SubmittedGame], theirs: list[SubmittedGame]) -> list[GameCopies]:
-    """Of the same two players: games with the same result first, and among those, of the same round and colour."""
-    if len(ours) == len(theirs) == 1:
-        return [(ours[0], theirs[0])]
-    found: list[GameCopies] = []
+def _pair_off(new_games: list[SubmittedGame], old_games: list[SubmittedGame]) -> list[GameCopies]:
+    """Pairs off the games of the same two players.
+
+    Games with the same result go first and, among those, games of the same round and colours.
+    """
+    if len(new_games) == len(old_games) == 1:
+        return [(new_games[0], old_games[0])]
     # A result that was set by hand says nothing of which game it is, so it takes what is left.
-    ours, theirs = (sorted(games, key=lambda game: game.is_set_by_hand) for games in (ours, theirs))
-    keys: list[Callable[[SubmittedGame], Hashable]] = [
-        lambda game: (game.low_score, game.status, game.round, game.white),
-        lambda game: (game.low_score, game.status),
-        lambda game: game.low_score,
-        lambda _: True,
-    ]
-    for key in keys:
-        waiting = defaultdict(list)
-        for before in reversed(theirs):
-            waiting[key(before)].append(before)
-        found += [(game, waiting[key(game)].pop()) for game in ours if waiting[key(game)]]
-        taken = {game for pair in found for game in pair}
-        ours, theirs = ([game for game in games if game not in taken] for games in (ours, theirs))
-    return found
+    unpaired_new = sorted(new_games, key=lambda game: game.is_set_by_hand)
+    unpaired_old = sorted(old_games, key=lambda game: game.is_set_by_hand)
+    copies: list[GameCopies] = []
+    for key in _PAIRING_KEYS:
+        old_games_by_key = defaultdict(list)
+        for old in reversed(unpaired_old):  # This lets `pop` take the earliest.
+            old_games_by_key[key(old)].append(old)
+        for new in unpaired_new:
+            if candidates := old_games_by_key[key(new)]:
+                copies.append((new, candidates.pop()))
+        paired_games = {game for pair in copies for game in pair}
+        unpaired_new = [game for game in unpaired_new if game not in paired_games]
+        unpaired_old = [game for game in unpaired_old if game not in paired_games]
+    return copies
 
 
-def _choices(ours: list[SubmittedGame], theirs: list[SubmittedGame]) -> float:
-    """With several games to choose from, agreement is so much the less surprising."""
-    short, long = sorted((ours, theirs), key=len)
-    if len(long) == 1:
+def _choice_penalty(new_games: list[SubmittedGame], old_games: list[SubmittedGame]) -> float:
+    """Estimates the logarithm of the number of different ways to pair off these games.
+
+    With several games to choose from, agreement is that much less surprising. Orders that differ
+    only among equal results, or only among the games left over, count as one.
+    """
+    fewer_games, more_games = sorted((new_games, old_games), key=len)
+    if len(more_games) == 1:
         return 0
-    every_order = math.lgamma(len(long) + 1)
-    alike = sum(
-        math.lgamma(count + 1) for count in Counter(game.low_score for game in long).values()
-    )
-    return every_order - max(alike, math.lgamma(len(long) - len(short) + 1))
+    counts_by_score = Counter(game.low_score for game in more_games)
+    all_orders = _log_factorial(len(more_games))
+    orders_of_equal_results = sum(_log_factorial(count) for count in counts_by_score.values())
+    orders_of_leftovers = _log_factorial(len(more_games) - len(fewer_games))
+    return all_orders - max(orders_of_equal_results, orders_of_leftovers)
+
+
+def _log_factorial(number: int) -> float:
+    return math.lgamma(number + 1)

@@ -1,4 +1,7 @@
-"""Whether two sendings are one event. The games decide; names and dates can only add to what they say."""
+"""Judges whether two submissions are one event.
+
+The games decide. An event's labels, which are its name, dates and type, only add to what they say.
+"""
 
 import math
 from collections import defaultdict
@@ -16,169 +19,244 @@ from processor.resolve.repeats.submissions import (
 )
 from processor.text.names.folding import fold_alphanumeric
 
-_TELLING_DRAW = 10  # games
+# From this many games on, having exactly the same pairings is evidence in itself.
+_FEWEST_GAMES_FOR_SAME_PAIRINGS = 10
 
 
 class RepeatVerdict(Enum):
     SAME = auto()
     ASK = auto()
-    NAMESAKE = auto()  # only its name and dates are the same
+    NAMESAKE = auto()  # Only the name and the dates are the same.
     SEPARATE = auto()
 
 
 @dataclass(frozen=True)
 class RepeatOdds:
+    """The evidence that a new submission repeats an old one, and the verdict on it."""
+
     new_index: int
     old_index: int
     overlap: Overlap
-    contender: RepeatCandidate
-    labels: float  # the evidence of names, dates and types
-    log_odds: float  # all the evidence
+    candidate: RepeatCandidate
+    label_evidence: float  # This is the evidence of names, dates and types.
+    log_odds: float  # This is all the evidence.
     verdict: RepeatVerdict = RepeatVerdict.SEPARATE
 
 
-def find_repeats(sendings: Submissions, screen: RepeatScreen) -> list[RepeatOdds]:
-    """In the order in which they are to be settled."""
-    weighed = []
-    for new in screen.submissions_to_check():
-        contenders = list(screen.candidates_for(new))
-        games = sendings.games_of(new) if contenders else []
-        for contender in contenders:
-            overlap = find_overlap(games, sendings.games_of(contender.submission))
-            ours, theirs = sendings.all[new], sendings.all[contender.submission]
-            labels = _labels(ours, theirs, overlap)
-            odds = overlap.evidence + labels - contender.chance_penalty
-            own = RepeatOdds(new, contender.submission, overlap, contender, labels, odds)
-            if overlap.evidence > 0 or _verdict(own, ours, theirs) is not RepeatVerdict.SEPARATE:
-                weighed.append(own)
-    judged = [
-        replace(
-            own, verdict=_verdict(own, sendings.all[own.new_index], sendings.all[own.old_index])
-        )
-        for own in _pooled(weighed)
-    ]
-    return [own for own in judged if own.verdict is not RepeatVerdict.SEPARATE]
+def find_repeats(submissions: Submissions, screen: RepeatScreen) -> list[RepeatOdds]:
+    """Returns the pairs that may be one event, in the order in which they are to be settled."""
+    comparisons = []
+    for new_index in screen.submissions_to_check():
+        candidates = list(screen.candidates_for(new_index))
+        if not candidates:
+            continue
+        new_games = submissions.games_of(new_index)
+        for candidate in candidates:
+            odds = _weigh_candidate(submissions, new_index, new_games, candidate)
+            # Evidence that is too weak alone may yet count when it is pooled.
+            if odds.overlap.evidence > 0 or _judge(odds, submissions) is not RepeatVerdict.SEPARATE:
+                comparisons.append(odds)
+
+    repeats = []
+    for odds in _pool_parts(comparisons):
+        verdict = _judge(odds, submissions)
+        if verdict is not RepeatVerdict.SEPARATE:
+            repeats.append(replace(odds, verdict=verdict))
+    return repeats
 
 
-def have_same_name(one: Submission, other: Submission) -> bool | None:
-    return (
-        fold_alphanumeric(one.name) == fold_alphanumeric(other.name)
-        if one.name and other.name
-        else None
-    )
+def have_same_name(new: Submission, old: Submission) -> bool:
+    """Says whether both have a name, and it is the same."""
+    return bool(new.name and old.name) and not _names_conflict(new, old)
 
 
-def _other_type(one: Submission, other: Submission) -> bool:
-    return bool(one.type and other.type) and one.type != other.type
-
-
-def _labels(ours: Submission, theirs: Submission, overlap: Overlap) -> float:
-    found = -log_odds_setting("other_type") if _other_type(ours, theirs) else 0.0
-    if not overlap.shares_whole_rounds:
-        return found - log_odds_setting("part_only")
-    if (
-        overlap.one_contains_other
-        and len(overlap.new_games) == len(overlap.old_games) >= _TELLING_DRAW
-    ):
-        found += log_odds_setting("same_pairings")
-    # A return leg has the league's name and dates, and weekly evenings have one name.
-    meet = ours.dates_overlap(theirs)
-    if overlap.colours_reversed or meet is False:
-        return found
-    if have_same_name(ours, theirs) and (meet or not overlap.rounds_differ):
-        found += log_odds_setting("same_name")
-    if meet and len(overlap.shared_games) > 1:
-        found += log_odds_setting("same_start" if ours.start == theirs.start else "dates_meet")
-    return found
-
-
-def _pooled(weighed: list[RepeatOdds]) -> list[RepeatOdds]:
-    """A file for each round says little alone. Several that fit side by side into one table say it together."""
-    of_whole = defaultdict(list)
-    for at, own in enumerate(weighed):
-        sizes = sorted(map(len, (own.overlap.new_games, own.overlap.old_games)))
-        if own.overlap.shares_whole_rounds and own.overlap.evidence > 0 and sizes[0] < sizes[1]:
-            of_whole[
-                own.new_index
-                if len(own.overlap.new_games) > len(own.overlap.old_games)
-                else own.old_index
-            ].append(at)
-    pooled = list(weighed)
-    for whole, parts in of_whole.items():
-        chosen: list[int] = []
-        taken: set[SubmittedGame] = set()
-        for at in sorted(parts, key=lambda at: -weighed[at].log_odds):
-            games = {
-                game
-                for pair in weighed[at].overlap.shared_games
-                for game in pair
-                if game.submission == whole
-            }
-            if taken.isdisjoint(games):
-                chosen.append(at)
-                taken |= games
-        rivals = max(len(parts), *(weighed[at].contender.rival_count for at in parts))
-        evidence = sum(weighed[at].overlap.evidence for at in chosen) + max(
-            weighed[at].labels for at in chosen
-        )
-        wholes = max(weighed[at].contender.new_rival_count for at in parts) - len(chosen)
-        odds = evidence - math.log(math.comb(rivals, len(chosen)) * max(wholes, 1))
-        if len(chosen) > 1 and odds >= log_odds_setting("ask_odds"):
-            for at in chosen:
-                pooled[at] = replace(weighed[at], log_odds=max(odds, weighed[at].log_odds))
-    return pooled
-
-
-def _verdict(own: RepeatOdds, ours: Submission, theirs: Submission) -> RepeatVerdict:
-    overlap, meet, same_name = own.overlap, ours.dates_overlap(theirs), have_same_name(ours, theirs)
-    likely = own.log_odds >= log_odds_setting("ask_odds")
-    same_draw = overlap.shares_whole_rounds and not (
-        overlap.colours_reversed or overlap.rounds_differ
-    )
-    one_number = bool(ours.references & theirs.references)
-    by_labels = same_draw and (one_number or bool(same_name and meet))
-    # Nothing tells them apart, and either the games bear that out or there is no other that it could be.
-    unmarked = same_draw and overlap.one_contains_other and False not in (meet, same_name)
-    unmarked = unmarked and (likely or own.contender.lookalike_count <= 1)
-
-    if overlap.changed_results or overlap.replaced_games:
-        is_reversed = (
-            overlap.evidence_if_reversed - own.contender.chance_penalty
-            >= log_odds_setting("certain_odds")
-        )
-        if likely or is_reversed or (unmarked and same_name and overlap.evidence > 0):
-            return RepeatVerdict.ASK
-        if not by_labels or (_other_type(ours, theirs) and not one_number):
-            return RepeatVerdict.SEPARATE
-        could_be = (
-            one_number
-            or overlap.colours_agree
-            or overlap.evidence > -log_odds_setting("certain_odds")
-        )
-        return RepeatVerdict.ASK if could_be else RepeatVerdict.NAMESAKE
-
-    if _other_type(ours, theirs) or _other_list(ours, theirs):
-        return RepeatVerdict.ASK if likely or (by_labels and one_number) else RepeatVerdict.SEPARATE
-    identical = len(overlap.new_games) == len(overlap.old_games)
-    certain = own.log_odds >= log_odds_setting(
-        "certain_odds_on_other_dates" if meet is False else "certain_odds"
-    )
-    if by_labels or certain or (unmarked and (likely or same_name or identical)):
-        return RepeatVerdict.SAME
-    is_excerpt = (
-        (ours.may_be_excerpt or theirs.may_be_excerpt)
-        and overlap.one_contains_other
-        and meet is not False
-    )
-    return (
-        RepeatVerdict.ASK
-        if likely or unmarked or (is_excerpt and not overlap.colours_reversed)
-        else RepeatVerdict.SEPARATE
-    )
-
-
-def _other_list(ours: Submission, theirs: Submission) -> bool:
-    """Two copies in one month whose dates would have them rated with different lists."""
-    if theirs.memory_key or not (ours.start and theirs.start) or ours.dates_overlap(theirs):
+def _names_conflict(new: Submission, old: Submission) -> bool:
+    if not (new.name and old.name):
         return False
-    return Month.from_date(ours.start) != Month.from_date(theirs.start)
+    return fold_alphanumeric(new.name) != fold_alphanumeric(old.name)
+
+
+def _types_conflict(new: Submission, old: Submission) -> bool:
+    return bool(new.type and old.type) and new.type != old.type
+
+
+def _lists_conflict(new: Submission, old: Submission) -> bool:
+    """Says whether two of this month's copies have dates that would put them on different lists."""
+    if old.memory_key or not (new.start and old.start) or new.dates_overlap(old):
+        return False
+    return Month.from_date(new.start) != Month.from_date(old.start)
+
+
+def _weigh_candidate(
+    submissions: Submissions,
+    new_index: int,
+    new_games: list[SubmittedGame],
+    candidate: RepeatCandidate,
+) -> RepeatOdds:
+    old_index = candidate.submission
+    overlap = find_overlap(new_games, submissions.games_of(old_index))
+    label_evidence = _weigh_labels(submissions.all[new_index], submissions.all[old_index], overlap)
+    log_odds = overlap.evidence + label_evidence - candidate.chance_penalty
+    return RepeatOdds(new_index, old_index, overlap, candidate, label_evidence, log_odds)
+
+
+def _weigh_labels(new: Submission, old: Submission, overlap: Overlap) -> float:
+    """Returns the evidence of everything but the results."""
+    evidence = 0.0
+    if _types_conflict(new, old):
+        evidence -= log_odds_setting("other_type")
+    if not overlap.shares_whole_rounds:
+        return evidence - log_odds_setting("part_only")
+
+    game_count = len(overlap.new_games)
+    has_same_pairings = overlap.one_contains_other and game_count == len(overlap.old_games)
+    if has_same_pairings and game_count >= _FEWEST_GAMES_FOR_SAME_PAIRINGS:
+        evidence += log_odds_setting("same_pairings")
+
+    # A return leg has the league's name and dates, and weekly evenings have one name.
+    if overlap.colours_reversed or new.dates_conflict(old):
+        return evidence
+    dates_overlap = new.dates_overlap(old)
+    if have_same_name(new, old) and (dates_overlap or not overlap.rounds_differ):
+        evidence += log_odds_setting("same_name")
+    if dates_overlap and len(overlap.shared_games) > 1:
+        evidence += log_odds_setting("same_start" if new.start == old.start else "dates_meet")
+    return evidence
+
+
+def _pool_parts(comparisons: list[RepeatOdds]) -> list[RepeatOdds]:
+    """Raises the odds of submissions that fit side by side into a larger one.
+
+    A file for each round says little alone, but several that make up one table say it together.
+    """
+    parts_by_whole: dict[int, dict[int, RepeatOdds]] = defaultdict(dict)
+    for position, odds in enumerate(comparisons):
+        overlap = odds.overlap
+        new_size = len(overlap.new_games)
+        old_size = len(overlap.old_games)
+        if overlap.shares_whole_rounds and overlap.evidence > 0 and new_size != old_size:
+            whole_index = odds.new_index if new_size > old_size else odds.old_index
+            parts_by_whole[whole_index][position] = odds
+
+    pooled_comparisons = list(comparisons)
+    for whole_index, parts_by_position in parts_by_whole.items():
+        disjoint_parts = _choose_disjoint_parts(parts_by_position, whole_index)
+        log_odds = _pooled_log_odds(list(disjoint_parts.values()), list(parts_by_position.values()))
+        if len(disjoint_parts) > 1 and log_odds >= log_odds_setting("ask_odds"):
+            for position, part in disjoint_parts.items():
+                pooled_comparisons[position] = replace(part, log_odds=max(log_odds, part.log_odds))
+    return pooled_comparisons
+
+
+def _choose_disjoint_parts(
+    parts_by_position: dict[int, RepeatOdds], whole_index: int
+) -> dict[int, RepeatOdds]:
+    """Takes the parts from the likeliest down, skipping any that claims a game already taken."""
+    disjoint_parts = {}
+    claimed_games: set[SubmittedGame] = set()
+    positions = sorted(parts_by_position, key=lambda index: -parts_by_position[index].log_odds)
+    for position in positions:
+        part = parts_by_position[position]
+        if part.new_index == whole_index:
+            games_of_whole = {new for new, _ in part.overlap.shared_games}
+        else:
+            games_of_whole = {old for _, old in part.overlap.shared_games}
+        if claimed_games.isdisjoint(games_of_whole):
+            disjoint_parts[position] = part
+            claimed_games |= games_of_whole
+    return disjoint_parts
+
+
+def _pooled_log_odds(disjoint_parts: list[RepeatOdds], all_parts: list[RepeatOdds]) -> float:
+    """Adds up the parts' evidence, less the ways in which such parts and a whole could be picked.
+
+    The labels count only once.
+    """
+    result_evidence = sum(part.overlap.evidence for part in disjoint_parts)
+    label_evidence = max(part.label_evidence for part in disjoint_parts)
+    rival_count = max(len(all_parts), *(part.candidate.rival_count for part in all_parts))
+    new_rival_count = max(part.candidate.new_rival_count for part in all_parts)
+    choices_of_parts = math.comb(rival_count, len(disjoint_parts))
+    choices_of_whole = max(new_rival_count - len(disjoint_parts), 1)
+    return result_evidence + label_evidence - math.log(choices_of_parts * choices_of_whole)
+
+
+def _judge(odds: RepeatOdds, submissions: Submissions) -> RepeatVerdict:
+    judge = _Judge(odds, submissions.all[odds.new_index], submissions.all[odds.old_index])
+    if odds.overlap.changed_results or odds.overlap.replaced_games:
+        return judge.judge_differing_games()
+    return judge.judge_agreeing_games()
+
+
+class _Judge:
+    """Holds what two submissions have in common, and reaches a verdict from it."""
+
+    def __init__(self, odds: RepeatOdds, new: Submission, old: Submission) -> None:
+        overlap = odds.overlap
+        self.odds = odds
+        self.new = new
+        self.old = old
+        self.is_likely = odds.log_odds >= log_odds_setting("ask_odds")
+        self.has_same_name = have_same_name(new, old)
+        self.has_same_reference = bool(new.references & old.references)
+
+        pairings_agree = (
+            overlap.shares_whole_rounds
+            and not overlap.colours_reversed
+            and not overlap.rounds_differ
+        )
+        has_same_name_and_dates = self.has_same_name and bool(new.dates_overlap(old))
+        self.labels_agree = pairings_agree and (self.has_same_reference or has_same_name_and_dates)
+
+        # They look alike if nothing tells them apart, and either the games bear that out or there
+        # is no other submission that it could be.
+        labels_conflict = new.dates_conflict(old) or _names_conflict(new, old)
+        nothing_differs = pairings_agree and overlap.one_contains_other and not labels_conflict
+        is_only_lookalike = odds.candidate.lookalike_count <= 1
+        self.look_alike = nothing_differs and (self.is_likely or is_only_lookalike)
+
+    def judge_differing_games(self) -> RepeatVerdict:
+        """Judges two submissions that differ in some game, which are never merged unasked."""
+        overlap = self.odds.overlap
+        certainty = log_odds_setting("certain_odds")
+        log_odds_if_reversed = overlap.evidence_if_reversed - self.odds.candidate.chance_penalty
+        if self.is_likely or log_odds_if_reversed >= certainty:
+            return RepeatVerdict.ASK
+        if self.look_alike and self.has_same_name and overlap.evidence > 0:
+            return RepeatVerdict.ASK
+
+        if not self.labels_agree:
+            return RepeatVerdict.SEPARATE
+        if self.has_same_reference:
+            return RepeatVerdict.ASK
+        if _types_conflict(self.new, self.old):
+            return RepeatVerdict.SEPARATE
+        if overlap.colours_agree or overlap.evidence > -certainty:
+            return RepeatVerdict.ASK
+        return RepeatVerdict.NAMESAKE
+
+    def judge_agreeing_games(self) -> RepeatVerdict:
+        """Judges two submissions that agree in every game that they share."""
+        overlap = self.odds.overlap
+        if _types_conflict(self.new, self.old) or _lists_conflict(self.new, self.old):
+            if self.is_likely or (self.labels_agree and self.has_same_reference):
+                return RepeatVerdict.ASK
+            return RepeatVerdict.SEPARATE
+
+        dates_conflict = self.new.dates_conflict(self.old)
+        odds_needed = "certain_odds_on_other_dates" if dates_conflict else "certain_odds"
+        if self.labels_agree or self.odds.log_odds >= log_odds_setting(odds_needed):
+            return RepeatVerdict.SAME
+        has_same_size = len(overlap.new_games) == len(overlap.old_games)
+        if self.look_alike and (self.is_likely or self.has_same_name or has_same_size):
+            return RepeatVerdict.SAME
+
+        is_excerpt = (
+            (self.new.may_be_excerpt or self.old.may_be_excerpt)
+            and overlap.one_contains_other
+            and not dates_conflict
+            and not overlap.colours_reversed
+        )
+        if self.is_likely or self.look_alike or is_excerpt:
+            return RepeatVerdict.ASK
+        return RepeatVerdict.SEPARATE
