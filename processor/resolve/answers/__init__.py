@@ -1,1 +1,1 @@
-"""What each of the officer's answers points at."""
+"""Finds the file, event or game that each of the officer's decisions points at."""

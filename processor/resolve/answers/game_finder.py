@@ -1,4 +1,4 @@
-"""Which games an answer is about."""
+"""Finds the games that a decision is about."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -17,127 +17,148 @@ from processor.text.names.similarity import could_be_same_name
 
 @dataclass(frozen=True)
 class FoundGames:
-    rows: Array  # of the month's games
-    is_white: Array  # for each of them: the answer's player stands in White's place
+    rows: Array  # These are rows of the month's games.
+    is_white: Array  # This marks those in which the decision's player stands in White's place.
 
 
 class GameFinder:
-    """`kept_id` gives the ID that stays, of several that are one person's."""
+    """Searches a month's games for those that a decision names.
+
+    `canonical_id` gives the ID that stays, of several that are one person's.
+    """
 
     def __init__(
         self,
         events: Sequence[Event],
         games: DatedGames,
-        field: IdentifiedPlayers,
-        kept_id: Callable[[str], str] = str,
+        identified: IdentifiedPlayers,
+        canonical_id: Callable[[str], str] = str,
     ) -> None:
         self.events = events
         self.games = games
-        self.field = field
-        self.kept_id = kept_id
+        self.identified = identified
+        self.entries = identified.entries
+        self.canonical_id = canonical_id
 
     @cached_property
-    def _identified(self) -> Players:
-        return self.field.players.rows(self.field.player_by_entry)
+    def _entry_players(self) -> Players:
+        """Returns, for each entry, the player whom it has been taken to be."""
+        return self.identified.players.rows(self.identified.player_by_entry)
 
     @cached_property
-    def _written_names(self) -> Array:
-        return map_distinct(self.field.entries.name, name_key)
+    def _written_name_keys(self) -> Array:
+        return map_distinct(self.entries.name, name_key)
 
     @cached_property
-    def _listed_names(self) -> Array:
-        return map_distinct(self._identified.name, name_key)
+    def _listed_name_keys(self) -> Array:
+        return map_distinct(self._entry_players.name, name_key)
 
     def players_named(self, name: str, player_id: str) -> Array:
-        """Returns this month's players whom a file names so, or else the list does."""
-        fits = np.zeros(len(self.field.entries), bool)
-        for is_written in (True, False):
-            if player_id:
-                ids = self.field.entries.id if is_written else self._identified.id
-                fits |= ids == self.kept_id(player_id)
-            if name and not fits.any():
-                names = self._written_names if is_written else self._listed_names
-                fits |= names == name_key(name)
-        players: Array = np.unique(self.field.player_by_entry[fits])
+        """Returns this month's players who have the ID or name, in a file or on the list.
+
+        The name is tried only while nobody has been found.
+        """
+        is_match = np.zeros(len(self.entries), bool)
+        if player_id:
+            is_match |= self.entries.id == self.canonical_id(player_id)
+        if name and not is_match.any():
+            is_match |= self._written_name_keys == name_key(name)
+        if player_id:
+            is_match |= self._entry_players.id == self.canonical_id(player_id)
+        if name and not is_match.any():
+            is_match |= self._listed_name_keys == name_key(name)
+        players: Array = np.unique(self.identified.player_by_entry[is_match])
         return players
 
-    def _entries_of_player(self, name: str, player_id: str) -> Array:
-        entries: Array = np.isin(self.field.player_by_entry, self.players_named(name, player_id))
-        return entries
+    def _player_entry_mask(self, name: str, player_id: str) -> Array:
+        """Marks every entry of the players who have this ID or name."""
+        players = self.players_named(name, player_id)
+        is_match: Array = np.isin(self.identified.player_by_entry, players)
+        return is_match
 
-    def _entries_written(self, name: str, player_id: str, in_event: Array) -> Array:
-        """Finds rows by what the file shows, whoever they have been taken to be."""
-        entries = self.field.entries
-        within = in_event[entries.event]
-        by_name = within & (self._written_names == name_key(name)) & bool(name)
-        by_id = within & (entries.id == player_id) & bool(player_id)
-        found: Array = next((fits for fits in (by_name & by_id, by_id) if fits.any()), by_name)
-        if found.any() or not name:
-            return found
+    def _written_entry_mask(self, name: str, player_id: str, is_named_event: Array) -> Array:
+        """Marks entries by what the file shows, whoever they have been taken to be."""
+        entries = self.entries
+        is_in_event = is_named_event[entries.event]
+        has_name: Array = is_in_event & (self._written_name_keys == name_key(name)) & bool(name)
+        has_id: Array = is_in_event & (entries.id == player_id) & bool(player_id)
+        for is_match in (has_name & has_id, has_id):
+            if is_match.any():
+                return is_match
+        if has_name.any() or not name:
+            return has_name
         # The arbiter may have mended a spelling. The round and the other player must still fit.
-        named = np.flatnonzero(within & (entries.name != "")).tolist()
-        respelt = [entry for entry in named if could_be_same_name(name, entries.name[entry])]
-        is_one_player = len(set(self._written_names[respelt])) == 1
-        return mask_of_rows(np.array(respelt if is_one_player else [], int), len(entries))
+        named_rows = np.flatnonzero(is_in_event & (entries.name != "")).tolist()
+        similar_rows = [row for row in named_rows if could_be_same_name(name, entries.name[row])]
+        is_one_player = len(set(self._written_name_keys[similar_rows])) == 1
+        return mask_of_rows(np.array(similar_rows if is_one_player else [], int), len(entries))
 
     def find(self, decision: Decision) -> FoundGames:
-        """Returns every game that fits, or the one that the answer's `game` picks among them."""
-        found = self._fitting(decision)
+        """Returns every game that fits, or the one that the decision's `game` picks among them."""
+        games = self._find_all(decision)
         if not decision.game:
-            return found
-        chosen = slice(decision.game - 1, decision.game)
-        return FoundGames(found.rows[chosen], found.is_white[chosen])
+            return games
+        position = slice(decision.game - 1, decision.game)
+        return FoundGames(games.rows[position], games.is_white[position])
 
-    def _fitting(self, decision: Decision) -> FoundGames:
+    def _find_all(self, decision: Decision) -> FoundGames:
         games = self.games
-        in_event = map_events(self.events, partial(applies_to_event, decision), bool)
+        opponent = decision.opponent  # This may be a name or an ID.
+        is_named_event = map_events(self.events, partial(applies_to_event, decision), bool)
         if decision.game:
-            player = self._entries_written(decision.name, decision.id, in_event)
-            opponent = self._entries_written(decision.opponent, decision.opponent, in_event)
+            is_player = self._written_entry_mask(decision.name, decision.id, is_named_event)
+            is_opponent = self._written_entry_mask(opponent, opponent, is_named_event)
         else:
-            player = self._entries_of_player("" if decision.id else decision.name, decision.id)
-            opponent = self._entries_of_player(decision.opponent, decision.opponent)
+            is_player = self._player_entry_mask("" if decision.id else decision.name, decision.id)
+            is_opponent = self._player_entry_mask(opponent, opponent)
 
-        as_white = take_or_default(player, games.white, False)
-        as_black = take_or_default(player, games.black, False)
-        if decision.opponent:
-            as_white = as_white & take_or_default(opponent, games.black, False)
-            as_black = as_black & take_or_default(opponent, games.white, False)
-        fits = in_event[games.event] & (as_white | as_black)
+        is_white = take_or_default(is_player, games.white, False)
+        is_black = take_or_default(is_player, games.black, False)
+        if opponent:
+            is_white = is_white & take_or_default(is_opponent, games.black, False)
+            is_black = is_black & take_or_default(is_opponent, games.white, False)
+        is_match = is_named_event[games.event] & (is_white | is_black)
         if decision.round:
             # Where the file has no rounds, the opponent is enough.
-            rounds = [decision.round, ""] if decision.opponent else [decision.round]
-            fits &= np.isin(games.round, rounds)
-        rows = np.flatnonzero(fits)
+            rounds = [decision.round, ""] if opponent else [decision.round]
+            is_match &= np.isin(games.round, rounds)
+        rows = np.flatnonzero(is_match)
         # Colours and dates give an order that survives sorting the file's rows.
-        had_black = games.has_colours[rows] & ~as_white[rows]
+        had_black = games.has_colours[rows] & ~is_white[rows]
         rows = rows[np.lexsort((games.date[rows], had_black))]
-        return FoundGames(rows, as_white[rows])
+        return FoundGames(rows, is_white[rows])
 
     def pin_to_game(self, decision: Decision, row: int | None = None) -> Decision:
-        """Returns an answer about one game with that game's players as the file writes them.
+        """Returns a decision about one game with that game's players as the file writes them.
 
         Who those players are taken to be may change; what the file shows does not.
-        `row` is the game, if the caller knows which.
+        `row` is the game, if the caller knows which. The decision's player is then White.
         """
         if decision.kind not in GAME_DECISIONS or decision.game:
             return decision
-        found = (
-            self.find(decision) if row is None else FoundGames(np.array([row]), np.array([True]))
-        )
-        if len(found.rows) != 1 or self.games.black[found.rows[0]] == NO_ROW:
+        is_white = True
+        if row is None:
+            found_games = self.find(decision)
+            if len(found_games.rows) != 1:
+                return decision
+            row = int(found_games.rows[0])
+            is_white = bool(found_games.is_white[0])
+        white = int(self.games.white[row])
+        black = int(self.games.black[row])
+        if black == NO_ROW:
             return decision
-        row = int(found.rows[0])
-        sides = [int(self.games.white[row]), int(self.games.black[row])]
-        player, opponent = sides if found.is_white[0] else sides[::-1]
-        entries = self.field.entries
-        written = replace(
+
+        player = white if is_white else black
+        opponent = black if is_white else white
+        pinned_decision = replace(
             decision,
-            name=entries.name[player],
-            id=entries.id[player],
-            opponent=entries.name[opponent] or entries.id[opponent],
+            name=self.entries.name[player],
+            id=self.entries.id[player],
+            opponent=self.entries.name[opponent] or self.entries.id[opponent],
             round=self.games.round[row],
             game=1,
         )
-        alike = self._fitting(written).rows.tolist()
-        return replace(written, game=alike.index(row) + 1) if row in alike else decision
+        matching_rows = self._find_all(pinned_decision).rows.tolist()
+        if row not in matching_rows:
+            return decision
+        return replace(pinned_decision, game=matching_rows.index(row) + 1)

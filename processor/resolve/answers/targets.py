@@ -1,4 +1,4 @@
-"""Which file and which event an answer is about."""
+"""Works out which file and which event a decision is about."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -15,65 +15,74 @@ from processor.text.names.folding import fold_alphanumeric
 
 def event_addresses(events: Sequence[WrittenEvent]) -> list[str]:
     """Returns `league.xlsx` for a file's only event, and `league.xlsx #2` for one of several."""
-    in_file = Counter(event.location.file for event in events)
-    so_far: Counter[str] = Counter()
+    total_by_file = Counter(event.location.file for event in events)
+    position_by_file: Counter[str] = Counter()
     addresses = []
     for event in events:
         file = event.location.file
-        so_far[file] += 1
-        addresses.append(file if in_file[file] == 1 else f"{file} #{so_far[file]}")
+        position_by_file[file] += 1
+        addresses.append(file if total_by_file[file] == 1 else f"{file} #{position_by_file[file]}")
     return addresses
 
 
-def _spelling(file: str) -> str:
-    return file.replace("\\", "/").casefold()
+def _fold_path(path: str) -> str:
+    """Returns a path in a form that ignores capitals and the direction of slashes."""
+    return path.replace("\\", "/").casefold()
 
 
 def is_about_whole_file(decision: Decision) -> bool:
-    return bool(decision.file) and _spelling(decision.event) == _spelling(decision.file)
+    return bool(decision.file) and _fold_path(decision.event) == _fold_path(decision.file)
 
 
 def distinguishing_file(decision: Decision) -> str:
-    """Returns the answer's file, if that tells it from another answer about the same event name."""
+    """Returns the decision's file, if that tells it from another about the same event name."""
     return "" if is_about_whole_file(decision) else decision.file
 
 
 def decision_key(decision: Decision) -> str:
-    """Returns a key that lasts as long as the answer, wherever in its file it stands."""
+    """Returns a key that lasts as long as the decision, wherever in its file it stands."""
     return short_digest(replace(decision, location=NOWHERE, file=distinguishing_file(decision)))
 
 
 def pin_to_file(decision: Decision, files: Collection[str]) -> Decision:
-    """An answer that gives a file's whole name is not about its namesake in a zip or a folder."""
+    """Ties a decision to the file whose whole path it gives, if there is just one.
+
+    It then does not apply to a file of the same name in a zip or a folder.
+    """
     if decision.file or not decision.event:
         return decision
-    named = [file for file in files if _spelling(file) == _spelling(decision.event)]
-    exact = [file for file in named if file == decision.event] or named
-    return replace(decision, file=exact[0]) if len(exact) == 1 else decision
+    loose_matches = [file for file in files if _fold_path(file) == _fold_path(decision.event)]
+    exact_matches = [file for file in loose_matches if file == decision.event]
+    matches = exact_matches or loose_matches
+    return replace(decision, file=matches[0]) if len(matches) == 1 else decision
 
 
 def files_matching_basename(decision: Decision, files: Collection[str]) -> list[str]:
-    """Returns the files that an answer names only by the last part of their paths."""
+    """Returns the files that a decision names only by the last part of their paths."""
     if decision.file:
         return []
-    wanted = _spelling(decision.event)
-    return sorted(file for file in files if _spelling(PurePosixPath(file).name) == wanted)
+    basename = _fold_path(decision.event)
+    return sorted(file for file in files if _fold_path(PurePosixPath(file).name) == basename)
 
 
 def applies_to_file(decision: Decision, file: str) -> bool:
-    """Says whether the answer is about all of this file, or of the zip or mail that it came in."""
+    """Says whether a decision is about all of this file, or of the zip or mail that it came in."""
     path = PurePosixPath(file)
     archives = [parent for parent in path.parents if parent.suffix]
+    full_paths = [file, *map(str, archives)]
     if decision.file:
-        return is_about_whole_file(decision) and decision.file in (file, *map(str, archives))
-    names = (file, path.name, path.stem, *map(str, archives), *(each.name for each in archives))
-    return _spelling(decision.event) in map(_spelling, names)
+        return is_about_whole_file(decision) and decision.file in full_paths
+    names = [*full_paths, path.name, path.stem, *(archive.name for archive in archives)]
+    return _fold_path(decision.event) in map(_fold_path, names)
 
 
 def applies_to_event_named(
     decision: Decision, name: str, origin: EventOrigin, address: str
 ) -> bool:
-    """An event is named by its name, its file or its address. No name at all means every event."""
+    """Says whether a decision names an event, by its name, its file or its address.
+
+    A decision that names no event applies to every one.
+    """
     if not decision.event or applies_to_file(decision, origin.location.file):
         return True
     if decision.file and decision.file not in origin.files:
@@ -86,26 +95,26 @@ def applies_to_event(decision: Decision, event: Event) -> bool:
 
 
 def pin_to_event(decision: Decision, events: Sequence[WrittenEvent]) -> Decision:
-    """Returns the answer with its event's file and name, so that no later event can be taken for it.
+    """Returns the decision with its event's file and name, so no later event can be taken for it.
 
     It is returned as it is unless it means exactly one event.
     """
     if not decision.event or decision.file:
         return decision
-    addressed = list(zip(event_addresses(events), events, strict=True))
-    meant = [(address, event) for address, event in addressed if address == decision.event] or [
-        (address, event)
-        for address, event in addressed
-        if fold_alphanumeric(event.name) == fold_alphanumeric(decision.event)
-    ]
-    if len(meant) != 1:
+    addresses = event_addresses(events)
+    names = [fold_alphanumeric(event.name) for event in events]
+    matches = [number for number, address in enumerate(addresses) if address == decision.event]
+    if not matches:
+        target_name = fold_alphanumeric(decision.event)
+        matches = [number for number, name in enumerate(names) if name == target_name]
+    if len(matches) != 1:
         return decision
-    address, event = meant[0]
+
+    number = matches[0]
+    event = events[number]
     file = event.location.file
-    names = [fold_alphanumeric(other.name) for other in events if other.location.file == file]
-    has_name = (
-        event.has_name
-        and fold_alphanumeric(event.name)
-        and names.count(fold_alphanumeric(event.name)) == 1
-    )
-    return replace(decision, file=file, event=event.name if has_name else address)
+    names_in_file = [
+        name for name, other in zip(names, events, strict=True) if other.location.file == file
+    ]
+    has_unique_name = event.has_name and names[number] and names_in_file.count(names[number]) == 1
+    return replace(decision, file=file, event=event.name if has_unique_name else addresses[number])

@@ -1,4 +1,4 @@
-"""Answers that did nothing, or may have done more than was meant."""
+"""Reports decisions that did nothing, or that may have done more than was meant."""
 
 from collections.abc import Collection
 
@@ -10,28 +10,26 @@ from processor.resolve.decisions import describe_decision
 
 
 def check_decisions_used(files: Collection[str], context: MonthContext) -> None:
-    """`files` are the month's event files, with those in zips and mails."""
+    """Reports each decision that fitted nothing, is for another month, or fits several files.
 
-    def tell(code: str, decision: Decision, **details: object) -> None:
-        path = f"{context.period}/{decision.location.file}"
-        undo = Remedy(RemedyKind.UNDO, path, context.period, decision_key(decision))
-        context.error_if_open(
-            code,
-            decision.location,
-            None,
-            undo,
-            answer=decision,
-            **describe_decision(decision),
-            **details,
-        )
-
+    `files` are the month's event files, including those in zips and mails.
+    """
     for decision in context.decisions.unused():
-        tell("stale-decision", decision)
+        _report_with_undo("stale-decision", decision, context)
     for decision in context.decisions.for_other_months:
-        tell("decision-of-other-month", decision, month=decision.period)
+        _report_with_undo("decision-of-other-month", decision, context, month=decision.period)
     for decision in context.decisions.used:
-        if (
-            not decision.is_carried_over
-            and len(fitted := files_matching_basename(decision, files)) > 1
-        ):
-            tell("decision-which-file", decision, files=fitted)
+        if decision.is_carried_over:
+            continue
+        matching_files = files_matching_basename(decision, files)
+        if len(matching_files) > 1:
+            _report_with_undo("decision-which-file", decision, context, files=matching_files)
+
+
+def _report_with_undo(
+    code: str, decision: Decision, context: MonthContext, **details: object
+) -> None:
+    path = f"{context.period}/{decision.location.file}"
+    undo = Remedy(RemedyKind.UNDO, path, context.period, decision_key(decision))
+    details = {"answer": decision, **describe_decision(decision), **details}
+    context.error_if_open(code, decision.location, None, undo, **details)
