@@ -1,1 +1,4 @@
-"""From what the files say to one resolved month: dates, types, lists, who is who, and what was rated before."""
+"""Turns what the files say into one resolved month.
+
+It settles dates, rating types, the opening lists, who is who, and which games were rated before.
+"""

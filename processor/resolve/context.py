@@ -1,4 +1,4 @@
-"""What every step is given once the period is known."""
+"""The context that every step is given once the period is known."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,27 +23,30 @@ class MonthContext:
 
     @cached_property
     def new_list_types(self) -> list[str]:
-        """The types of which the federation may have no list yet."""
-        decided = (
-            own.type
-            for own in self.decisions.of_kind(
-                DecisionKind.START_LIST, DecisionKind.START_FROM_FILES
-            )
-        )
-        return [*self.options.start_lists, *decided]
+        """Returns the rating types for which the federation is allowed to have no list yet."""
+        decisions = self.decisions.of_kind(DecisionKind.START_LIST, DecisionKind.START_FROM_FILES)
+        return [*self.options.start_lists, *(decision.type for decision in decisions)]
 
     @cached_property
     def types_started_from_files(self) -> list[str]:
-        return [own.type for own in self.decisions.of_kind(DecisionKind.START_FROM_FILES)]
+        """Returns the rating types whose first list takes the ratings that the events print."""
+        return [decision.type for decision in self.decisions.of_kind(DecisionKind.START_FROM_FILES)]
 
     def error_if_open(
-        self, code: str, where: Location, ask: Question | None, /, *remedies: Remedy, **details: Any
+        self,
+        code: str,
+        location: Location,
+        question: Question | None,
+        /,
+        *remedies: Remedy,
+        **details: Any,
     ) -> None:
-        """Stops an unpublished month of a folder. Elsewhere it is a warning."""
+        """Reports an error in an unpublished month of a folder, and a warning anywhere else."""
         severity = Severity.ERROR if self.options.state is MonthState.OPEN else Severity.WARNING
-        self.problems.items.append(
-            Problem(severity, code, where, details, ask, remedies=remedies, is_persistent=True)
+        problem = Problem(
+            severity, code, location, details, question, remedies=remedies, is_persistent=True
         )
+        self.problems.items.append(problem)
 
-    def rating_floor(self, kind: str) -> int:
-        return self.rules.edition_for_list(kind, self.period).floor.rating
+    def rating_floor(self, rating_type: str) -> int:
+        return self.rules.edition_for_list(rating_type, self.period).floor.rating

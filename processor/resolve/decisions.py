@@ -1,4 +1,4 @@
-"""Which of the officer's decisions apply to what, and which were used."""
+"""Keeps track of which of the officer's decisions are in force, and which were used."""
 
 import hashlib
 import re
@@ -24,15 +24,17 @@ from processor.resolve.answers.targets import applies_to_event, distinguishing_f
 from processor.resources import setting
 from processor.text.names.folding import fold_alphanumeric, name_key
 
+_LOCAL_ID_DIGITS = 9
+
 
 def decision_player_key(decision: Decision) -> str:
-    """An ID, or else a name's key."""
+    """Returns the ID of the decision's player, or else the key of their name."""
     return decision.id or name_key(decision.name)
 
 
 def decision_subject(decision: Decision) -> tuple[object, ...]:
-    """Two decisions with one subject cannot both hold."""
-    event = fold_alphanumeric(decision.event), distinguishing_file(decision)
+    """Returns a key for what a decision is about. Two with the same subject cannot both hold."""
+    event = (fold_alphanumeric(decision.event), distinguishing_file(decision))
     if decision.kind in IDENTITY_DECISIONS:
         return "who", name_key(decision.name) or decision.id, event, decision.number
     if decision.kind in REPEAT_DECISIONS:
@@ -41,37 +43,43 @@ def decision_subject(decision: Decision) -> tuple[object, ...]:
         return "list", decision.type
     if decision.kind in (DecisionKind.MATCH, DecisionKind.NOT_A_MATCH):
         return "match", event
-    game = decision.round, decision.opponent, decision.game
+    game = (decision.round, decision.opponent, decision.game)
     return decision.kind, decision_player_key(decision), event, game, decision.type
 
 
-def _wordings(decision: Decision) -> list[tuple[object, ...]]:
-    """Any one of these tells the same decision again. A correction is the same by its name alone, or its ID."""
+def _recognition_keys(decision: Decision) -> list[tuple[object, ...]]:
+    """Returns keys, any one of which shows that a decision has been given again.
+
+    A correction of a rating or K is recognised by the player's name alone, or by their ID.
+    """
     if decision.kind in (DecisionKind.RATING, DecisionKind.K):
-        return [
-            (decision.kind, own, decision.value)
-            for own in (decision.id, name_key(decision.name))
-            if own
-        ]
+        player_keys = (decision.id, name_key(decision.name))
+        return [(decision.kind, key, decision.value) for key in player_keys if key]
     return [(decision_subject(decision), decision.kind, decision.value)]
 
 
+def _say_the_same(first: Decision, second: Decision) -> bool:
+    return first.kind == second.kind and first.id == second.id and first.value == second.value
+
+
 def _gave_rise_to(decision: Decision, carried: Decision) -> bool:
-    """A newcomer is carried as who they became."""
-    if (
-        decision.kind in (DecisionKind.NEW_PLAYER, DecisionKind.RATED_PLAYER)
-        and carried.kind is DecisionKind.IS
-    ):
+    """Says whether `carried` is what this decision became when it was carried over.
+
+    A decision that someone is a newcomer is carried as "is", with the ID that they were given.
+    """
+    is_about_newcomer = decision.kind in (DecisionKind.NEW_PLAYER, DecisionKind.RATED_PLAYER)
+    if is_about_newcomer and carried.kind is DecisionKind.IS:
         return carried.id in (decision.id, carried.original_person.id) or is_local_id(carried.id)
-    return (decision.kind, decision.id, decision.value) == (carried.kind, carried.id, carried.value)
+    return _say_the_same(decision, carried)
 
 
 def is_from_later_file(decision: Decision) -> bool:
-    """A correction that came in a later month's file has that file's path as its reason."""
+    """Says whether a correction came in a later month's file, whose path is then its reason."""
     return bool(re.match(r"\d{4}-\d\d/", decision.reason))
 
 
 def describe_decision(decision: Decision) -> dict[str, object]:
+    """Returns the details by which a problem's message names a decision."""
     about = [part for part in (decision.name, decision.id, decision.event) if part]
     return {
         "decision": phrase(f"decision.{decision.kind}"),
@@ -80,20 +88,23 @@ def describe_decision(decision: Decision) -> dict[str, object]:
 
 
 def make_local_id(prefix: str, *parts: object) -> str:
-    """The same in every run and month, whatever else is in the files."""
-    digest = hashlib.sha256("|".join(map(str, parts)).encode("utf-8", "replace")).hexdigest()
-    return f"{prefix}{int(digest, 16) % 10**9:09}"
+    """Makes up an ID that is the same in every run and month, whatever else is in the files."""
+    text = "|".join(map(str, parts))
+    digest = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+    number = int(digest, 16) % 10**_LOCAL_ID_DIGITS
+    return prefix + str(number).zfill(_LOCAL_ID_DIGITS)
 
 
 def is_local_id(player_id: str) -> bool:
-    """Of our own making."""
+    """Says whether this program made up the ID, for a player who came without one."""
     return bool(re.fullmatch(r"L\d{9}", player_id))
 
 
 class Decisions:
-    """The decisions in force: the carried ones, but for those that a new one replaces.
+    """The decisions in force: this month's, and the carried ones that they do not replace.
 
-    One that belongs to a month is known again by its wording, unless it says which list it is for.
+    A decision that belongs to one month may be passed in again later. Unless it says which list it
+    is for, it is then recognised by its wording.
     """
 
     def __init__(
@@ -103,54 +114,51 @@ class Decisions:
         period: Month | None,
         problems: Problems,
     ) -> None:
-        carried = list(carried)
-        self.used_in_earlier_months = [
-            decision for decision in carried if decision.kind not in LASTING_DECISIONS
-        ]
-        self.given_again: dict[
-            Decision, Month
-        ] = {}  # about an event, with the list that used it before
-        self.used: dict[Decision, Decision] = {}  # as given, and as it is to be carried over
-        self.for_other_months: list[Decision] = []  # which no list has used
-        by_subject = {
-            decision_subject(decision): decision
-            for decision in carried
-            if decision.kind in LASTING_DECISIONS
-        }
-        for decision in self._of_this_month(new, period, problems):
-            other = by_subject.get(decision_subject(decision), decision)
-            if (
-                other.is_carried_over
-                and decision.period != period
-                and _gave_rise_to(decision, other)
-            ):
-                continue  # last month's file, passed again: it says nothing about this month's rows
-            agree = (other.kind, other.id, other.value) == (
-                decision.kind,
-                decision.id,
-                decision.value,
-            )
-            if not (agree or other.is_carried_over):
-                problems.error("decisions-conflict", decision.location, other=other.location.place)
-            by_subject[decision_subject(decision)] = decision
-        self.current = list(by_subject.values())
-        self.aliases = {
+        self.used_in_earlier_months: list[Decision] = []
+        # These are about an event, and were given again. Each maps to the list that used it before.
+        self.earlier_month_by_reused: dict[Decision, Month] = {}
+        # Each decision that was used maps to the form in which it is to be carried over.
+        self.used: dict[Decision, Decision] = {}
+        # These are meant for an earlier month, and no list has used them.
+        self.for_other_months: list[Decision] = []
+
+        decision_by_subject = {}
+        for decision in carried:
+            if decision.kind in LASTING_DECISIONS:
+                decision_by_subject[decision_subject(decision)] = decision
+            else:
+                self.used_in_earlier_months.append(decision)
+        for decision in self._select_for_period(new, period, problems):
+            subject = decision_subject(decision)
+            existing = decision_by_subject.get(subject, decision)
+            if existing.is_carried_over:
+                # Last month's file, passed in again, says nothing about this month's rows.
+                if decision.period != period and _gave_rise_to(decision, existing):
+                    continue
+            elif not _say_the_same(existing, decision):
+                other_place = existing.location.place
+                problems.error("decisions-conflict", decision.location, other=other_place)
+            decision_by_subject[subject] = decision
+        self.in_force = list(decision_by_subject.values())
+        self.alias_by_old_id = {
             decision.id: decision for decision in self.of_kind(DecisionKind.SAME_PERSON)
         }
 
-    def _of_this_month(
+    def _select_for_period(
         self, new: Iterable[Decision], period: Month | None, problems: Problems
     ) -> Iterator[Decision]:
-        used_on = {
-            wording: decision.since
+        """Yields the new decisions that apply to the period, and reports or records the rest."""
+        month_used_by_key = {
+            key: decision.since
             for decision in self.used_in_earlier_months
-            for wording in _wordings(decision)
+            for key in _recognition_keys(decision)
         }
         for decision in new:
-            earlier = next(filter(None, map(used_on.get, _wordings(decision))), None)
+            months_used = (month_used_by_key.get(key) for key in _recognition_keys(decision))
+            month_used = next((month for month in months_used if month), None)
             if decision.kind in LASTING_DECISIONS or period is None or decision.period == period:
                 yield decision
-            elif decision.period and (earlier or decision.period > period):
+            elif decision.period and (month_used or decision.period > period):
                 problems.note(
                     "decision-of-other-month",
                     decision.location,
@@ -159,113 +167,117 @@ class Decisions:
                 )
             elif decision.period:
                 self.for_other_months.append(decision)
-            elif earlier and not decision.event:
+            elif month_used and not decision.event:
                 problems.warn(
                     "decision-used-up",
                     decision.location,
                     **describe_decision(decision),
-                    month=earlier,
+                    month=month_used,
                     period=period,
                 )
             else:
-                if earlier:
-                    self.given_again[decision] = earlier
+                if month_used:
+                    self.earlier_month_by_reused[decision] = month_used
                 yield decision
 
     def of_kind(self, *kinds: DecisionKind) -> Iterator[Decision]:
-        """One that is pinned to its event or game comes last, and so has the last word."""
-        chosen = (decision for decision in self.current if decision.kind in kinds)
-        return iter(
-            sorted(
-                chosen, key=lambda decision: bool(distinguishing_file(decision) or decision.game)
-            )
-        )
+        """Yields the decisions of these kinds.
 
-    def mark_used(self, decision: Decision, lasting: Decision | None = None) -> None:
-        self.used[decision] = lasting or self.used.get(decision, decision)
+        Those that are pinned to their event or game come last, and so have the last word.
+        """
+
+        def is_pinned(decision: Decision) -> bool:
+            return bool(distinguishing_file(decision) or decision.game)
+
+        decisions = (decision for decision in self.in_force if decision.kind in kinds)
+        return iter(sorted(decisions, key=is_pinned))
+
+    def mark_used(self, decision: Decision, carried_as: Decision | None = None) -> None:
+        """Records that a decision took effect, and any other form that it is to be carried in."""
+        self.used[decision] = carried_as or self.used.get(decision, decision)
 
     def add_register_aliases(self, register: Register) -> None:
-        """The IDs that it gives to one player. They are used and carried like decisions, and never stale."""
-        for own in register.values():
-            for other in own.other_ids:
-                self.aliases.setdefault(
-                    other, Decision(DecisionKind.SAME_PERSON, id=other, value=own.id)
-                )
-            if own.id in self.aliases and self.aliases[own.id].value in own.other_ids:
-                del self.aliases[own.id]  # the register says which stays
+        """Takes in the IDs that the register gives to one player.
+
+        They are used and carried over like decisions, but are never reported as stale.
+        """
+        for entry in register.values():
+            for other_id in entry.other_ids:
+                alias = Decision(DecisionKind.SAME_PERSON, id=other_id, value=entry.id)
+                self.alias_by_old_id.setdefault(other_id, alias)
+            # The register says which ID stays, even if a decision has it the other way round.
+            reverse_alias = self.alias_by_old_id.get(entry.id)
+            if reverse_alias and reverse_alias.value in entry.other_ids:
+                del self.alias_by_old_id[entry.id]
 
     def add_alias(self, old_id: str, new_id: str) -> None:
-        """One of our own IDs gives way to the player's real one."""
+        """Records that a local ID gives way to the player's real one."""
         decision = Decision(DecisionKind.SAME_PERSON, id=old_id, value=new_id)
-        self.aliases[old_id] = decision
-        self.current.append(decision)
+        self.alias_by_old_id[old_id] = decision
+        self.in_force.append(decision)
         self.mark_used(decision)
 
     def to_carry_over(self, period: Month) -> list[Decision]:
-        lasting = (
-            own
-            for own in self.of_kind(*LASTING_DECISIONS)
-            if own.is_carried_over or own in self.used
-        )
-        recent = (
-            own
-            for own in self.used_in_earlier_months
-            if period - (own.since or 0) < setting("carry_over", "event_periods")
-        )
-        return [
-            *(
-                decision if decision.is_carried_over else self.used[decision]
-                for decision in lasting
-            ),
-            *recent,
-            *(
-                decision if is_from_later_file(decision) else replace(decision, reason="")
-                for decision in self.used
-                if decision.kind not in LASTING_DECISIONS and decision not in self.given_again
-            ),
-        ]
+        """Returns the lasting decisions, and those of recent months that must be recognised."""
+        decisions = []
+        for decision in self.of_kind(*LASTING_DECISIONS):
+            if decision.is_carried_over:
+                decisions.append(decision)
+            elif decision in self.used:
+                decisions.append(self.used[decision])
+        for decision in self.used_in_earlier_months:
+            if period - (decision.since or 0) < setting("carry_over", "event_periods"):
+                decisions.append(decision)
+        for decision in self.used:
+            if decision.kind in LASTING_DECISIONS or decision in self.earlier_month_by_reused:
+                continue
+            keeps_reason = is_from_later_file(decision)
+            decisions.append(decision if keeps_reason else replace(decision, reason=""))
+        return decisions
 
     def check_reused(self, new_events: list[Event], period: Month, problems: Problems) -> None:
-        """`new_events` are those that no earlier list has seen."""
-        for decision, earlier in self.given_again.items():
-            if fitted := [event.name for event in new_events if applies_to_event(decision, event)]:
-                details = describe_decision(decision) | {
-                    "month": earlier,
-                    "period": period,
-                    "names": fitted,
-                }
-                problems.error("decision-given-again", decision.location, **details)
+        """Reports an earlier month's decision that fits an event which no earlier list has seen."""
+        for decision, month_used in self.earlier_month_by_reused.items():
+            names = [event.name for event in new_events if applies_to_event(decision, event)]
+            if names:
+                problems.error(
+                    "decision-given-again",
+                    decision.location,
+                    **describe_decision(decision),
+                    month=month_used,
+                    period=period,
+                    names=names,
+                )
 
     def unused(self) -> list[Decision]:
         """Returns this month's decisions that fitted nothing."""
-        new = (decision for decision in self.current if not decision.is_carried_over)
         return [
             decision
-            for decision in new
-            if decision not in self.used and decision not in self.given_again
+            for decision in self.in_force
+            if not decision.is_carried_over
+            and decision not in self.used
+            and decision not in self.earlier_month_by_reused
         ]
 
     def canonical_id(self, player_id: str) -> str:
-        """The ID that stays, of several that are one person's."""
-        seen = set()
-        while player_id in self.aliases and player_id not in seen:
-            seen.add(player_id)
-            player_id = self.aliases[player_id].value
+        """Returns the ID that stays, of several that are one person's."""
+        visited_ids = set()
+        while player_id in self.alias_by_old_id and player_id not in visited_ids:
+            visited_ids.add(player_id)
+            player_id = self.alias_by_old_id[player_id].value
         return player_id
 
     def canonical_ids(self, ids: Array) -> tuple[Array, Array]:
-        """The IDs that stay, and which were replaced."""
-        if not self.aliases:
+        """Returns the IDs that stay, and a mask of those replaced. It marks their aliases used."""
+        if not self.alias_by_old_id:
             return ids, np.zeros(len(ids), bool)
-        kept, replaced = (
-            ids.copy(),
-            np.fromiter(map(self.aliases.__contains__, ids), bool, len(ids)),
-        )
-        for row in np.flatnonzero(replaced).tolist():
-            if (
-                decision := self.aliases[ids[row]]
-            ) not in self.used and decision not in self.current:
-                self.current.append(decision)
-            self.mark_used(decision)
-            kept[row] = self.canonical_id(ids[row])
-        return kept, replaced
+        new_ids = ids.copy()
+        is_replaced = np.fromiter(map(self.alias_by_old_id.__contains__, ids), bool, len(ids))
+        for row in np.flatnonzero(is_replaced).tolist():
+            alias = self.alias_by_old_id[ids[row]]
+            # An alias from the register comes into force when it is first used.
+            if alias not in self.used and alias not in self.in_force:
+                self.in_force.append(alias)
+            self.mark_used(alias)
+            new_ids[row] = self.canonical_id(ids[row])
+        return new_ids, is_replaced

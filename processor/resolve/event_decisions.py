@@ -1,7 +1,7 @@
 """Applies the officer's decisions about whole events."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import PurePosixPath
@@ -14,11 +14,30 @@ from processor.resolve.answers.targets import applies_to_event_named, event_addr
 from processor.resolve.decisions import Decisions
 from processor.text.names.folding import fold_alphanumeric
 
+# These change what the file says of an event.
+_CORRECTION_KINDS = (
+    DecisionKind.TYPE,
+    DecisionKind.START,
+    DecisionKind.END,
+    DecisionKind.TIME_CONTROL,
+)
+# These say how an event is to be treated, and are recorded in its `EventDecisions`.
+_TREATMENT_KINDS = (
+    DecisionKind.MATCH,
+    DecisionKind.NOT_A_MATCH,
+    DecisionKind.APPROVE_TIME_CONTROL,
+    DecisionKind.RATE_HERE,
+    DecisionKind.LEAVE_OUT_EVENT,
+    *REPEAT_DECISIONS,
+)
+
 
 @dataclass(frozen=True)
 class DecidedEvent:
+    """An event once the officer's decisions are applied, but before its dates and type are read."""
+
     number: int
-    written_event: WrittenEvent  # with the officer's corrections
+    written_event: WrittenEvent  # This includes the officer's corrections.
     decisions: EventDecisions
     address: str
     unique_name: str
@@ -29,69 +48,72 @@ class DecidedEvent:
 
 
 def apply_event_decisions(
-    events: list[WrittenEvent], decisions: Decisions, skipped: Collection[int], in_folder: bool
+    events: list[WrittenEvent],
+    decisions: Decisions,
+    skipped_events: Collection[int],
+    is_in_folder: bool,
 ) -> list[DecidedEvent]:
-    """In a folder more files may yet come, so a question names its event by address."""
-    of_events = list(decisions.of_kind(*_CORRECTIONS, *_RULINGS))
-    ruled = []
-    for number, (event, (address, handle)) in enumerate(
-        zip(events, _addresses(events), strict=True)
-    ):
-        rulings = EventDecisions()
-        for decision in of_events:
-            if applies_to_event_named(decision, event.name, event.origin, address):
-                decisions.mark_used(decision)
-                if decision.kind in _CORRECTIONS:
-                    event = _corrected(event, decision)
-                else:
-                    rulings = _RULINGS[decision.kind](rulings, decision)
-        if number in skipped:
-            rulings = replace(rulings, left_out_reason=LeftOutReason.FOR_ERRORS)
-        ruled.append(
-            DecidedEvent(number, event, rulings, address, address if in_folder else handle)
-        )
-    return ruled
+    """Returns the events with their decisions applied, and marks those decisions as used."""
+    event_decisions = list(decisions.of_kind(*_CORRECTION_KINDS, *_TREATMENT_KINDS))
+    addresses = event_addresses(events)
+    # In a folder more files may yet come, so a question names its event by address.
+    unique_names = addresses if is_in_folder else list(_unique_names(events, addresses))
+    decided_events = []
+    for number, event in enumerate(events):
+        address = addresses[number]
+        treatment = EventDecisions()
+        for decision in event_decisions:
+            if not applies_to_event_named(decision, event.name, event.origin, address):
+                continue
+            decisions.mark_used(decision)
+            if decision.kind in _CORRECTION_KINDS:
+                event = _apply_correction(event, decision)
+            else:
+                treatment = _update_treatment(treatment, decision)
+        if number in skipped_events:
+            treatment = replace(treatment, left_out_reason=LeftOutReason.FOR_ERRORS)
+        decided_events.append(DecidedEvent(number, event, treatment, address, unique_names[number]))
+    return decided_events
 
 
-def _addresses(events: list[WrittenEvent]) -> Iterator[tuple[str, str]]:
-    """Gives each event's address, and its name if nothing else has that, or else its address again."""
-    names = Counter(fold_alphanumeric(event.name) for event in events)
-    stems = {
-        fold_alphanumeric(PurePosixPath(event.location.file).stem): event.location.file
-        for event in events
-    }
-    for event, address in zip(events, event_addresses(events), strict=True):
+def _unique_names(events: list[WrittenEvent], addresses: list[str]) -> Iterator[str]:
+    """Yields each event's name if no other event or file has it, and otherwise its address."""
+    name_counts = Counter(fold_alphanumeric(event.name) for event in events)
+    files = (event.location.file for event in events)
+    file_by_stem = {fold_alphanumeric(PurePosixPath(file).stem): file for file in files}
+    for event, address in zip(events, addresses, strict=True):
         name = fold_alphanumeric(event.name)
-        is_alone = name and names[name] == 1 and stems.get(name, address) == address
-        yield address, event.name if is_alone else address
+        names_another_file = file_by_stem.get(name, address) != address
+        is_unique = name and name_counts[name] == 1 and not names_another_file
+        yield event.name if is_unique else address
 
 
-def _as_repeat(rulings: EventDecisions, decision: Decision) -> EventDecisions:
-    if decision.repeat_target:
-        return replace(
-            rulings,
-            repeat_kinds_by_target=(
-                *rulings.repeat_kinds_by_target,
-                (decision.repeat_target, decision.kind),
-            ),
-        )
-    return replace(rulings, repeat_kind=decision.kind)
+def _update_treatment(treatment: EventDecisions, decision: Decision) -> EventDecisions:
+    match decision.kind:
+        case DecisionKind.MATCH:
+            return replace(treatment, is_match=True)
+        case DecisionKind.NOT_A_MATCH:
+            return replace(treatment, is_match=False)
+        case DecisionKind.APPROVE_TIME_CONTROL:
+            return replace(treatment, is_time_control_approved=True)
+        case DecisionKind.RATE_HERE:
+            return replace(treatment, belongs_here=True)
+        case DecisionKind.LEAVE_OUT_EVENT:
+            return replace(
+                treatment, left_out_reason=LeftOutReason.BY_DECISION, reason=decision.reason
+            )
+        case _:
+            return _add_repeat_decision(treatment, decision)
 
 
-_CORRECTIONS = (DecisionKind.TYPE, DecisionKind.START, DecisionKind.END, DecisionKind.TIME_CONTROL)
-_RULINGS: dict[DecisionKind, Callable[[EventDecisions, Decision], EventDecisions]] = {
-    DecisionKind.MATCH: lambda own, _: replace(own, is_match=True),
-    DecisionKind.NOT_A_MATCH: lambda own, _: replace(own, is_match=False),
-    DecisionKind.APPROVE_TIME_CONTROL: lambda own, _: replace(own, is_time_control_approved=True),
-    **dict.fromkeys(REPEAT_DECISIONS, _as_repeat),
-    DecisionKind.RATE_HERE: lambda rulings, _: replace(rulings, belongs_here=True),
-    DecisionKind.LEAVE_OUT_EVENT: lambda own, decision: replace(
-        own, left_out_reason=LeftOutReason.BY_DECISION, reason=decision.reason
-    ),
-}
+def _add_repeat_decision(treatment: EventDecisions, decision: Decision) -> EventDecisions:
+    if not decision.repeat_target:
+        return replace(treatment, repeat_kind=decision.kind)
+    kinds_by_target = (*treatment.repeat_kinds_by_target, (decision.repeat_target, decision.kind))
+    return replace(treatment, repeat_kinds_by_target=kinds_by_target)
 
 
-def _corrected(event: WrittenEvent, decision: Decision) -> WrittenEvent:
+def _apply_correction(event: WrittenEvent, decision: Decision) -> WrittenEvent:
     if decision.kind is DecisionKind.TYPE:
         return replace(event, type=decision.value)
     if decision.kind is DecisionKind.TIME_CONTROL:
@@ -101,4 +123,5 @@ def _corrected(event: WrittenEvent, decision: Decision) -> WrittenEvent:
     if decision.kind is DecisionKind.END:
         return replace(event, end=day)
     # A single date in the file stood for both the start and the end.
-    return replace(event, start=day, end=None if event.end is event.start else event.end)
+    had_single_date = event.end is event.start
+    return replace(event, start=day, end=None if had_single_date else event.end)

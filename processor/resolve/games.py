@@ -1,4 +1,4 @@
-"""Games as the officer's decisions leave them, matches, and games that look wrong once the players are known."""
+"""Applies the officer's decisions to games, finds matches, and checks for games that look wrong."""
 
 from dataclasses import replace
 
@@ -13,27 +13,29 @@ from processor.model.arrays import (
     take_or_default,
 )
 from processor.model.codes import PLAYED, WIN, GameStatus
-from processor.model.decisions import DecisionKind
+from processor.model.decisions import Decision, DecisionKind
 from processor.model.inputs import Pairings
 from processor.model.locations import Location
 from processor.model.problems import Problems
-from processor.model.resolved import Event, Games, IdentifiedPlayers, map_events
-from processor.resolve.answers.game_finder import GameFinder
+from processor.model.resolved import DatedGames, Event, Games, IdentifiedPlayers, map_events
+from processor.resolve.answers.game_finder import FoundGames, GameFinder
 from processor.resolve.answers.targets import applies_to_file, decision_key
 from processor.resolve.context import MonthContext
 from processor.resolve.events import Schedule
 from processor.resources import setting
 
-_MOST_TOLD = 300
+_MAX_ROUND_CLASHES_REPORTED = 300
 
 
-def played_entry_mask(games: Pairings, entries: int) -> Array:
-    """By entry: whether they have a game that could be rated."""
-    played = games.status == PLAYED
-    return mask_of_rows(np.concatenate([games.white[played], games.black[played]]), entries)
+def played_entry_mask(games: Pairings, entry_count: int) -> Array:
+    """Marks the entries that have a game which could be rated."""
+    is_played = games.status == PLAYED
+    entries = np.concatenate([games.white[is_played], games.black[is_played]])
+    return mask_of_rows(entries, entry_count)
 
 
 def locate_game(events: list[Event], games: Pairings, game: int) -> Location:
+    """Returns the location of the cell that holds White's result."""
     event = events[int(games.event[game])]
     cell = event.origin.cell_location(
         int(games.white_row[game]), int(games.white_column[game]), games.file[game]
@@ -41,179 +43,212 @@ def locate_game(events: list[Event], games: Pairings, game: int) -> Location:
     return cell.with_events(event.number, game=game)
 
 
+class _GameEditor:
+    """Holds copies of the columns that decisions can change."""
+
+    def __init__(self, games: DatedGames) -> None:
+        self.games = games
+        self.status = games.status.copy()
+        self.reason = np.full(len(games), "", object)
+        self.white_score = games.white_score.copy()
+        self.black_score = games.black_score.copy()
+        self.result_override = np.zeros(len(games), int)
+        self.is_left_out_by_hand = np.zeros(len(games), bool)
+
+    def leave_out(self, rows_or_mask: Array, reason: str) -> None:
+        self.status[rows_or_mask] = GameStatus.EXCLUDED
+        self.reason[rows_or_mask] = reason
+
+    def set_result(self, found_games: FoundGames, decision: Decision, decision_number: int) -> None:
+        """Gives the decision's score to its player. A game that is left out stays left out."""
+        rows = found_games.rows
+        score = round(float(decision.value) * WIN)
+        self.white_score[rows] = np.where(found_games.is_white, score, WIN - score)
+        self.black_score[rows] = WIN - self.white_score[rows]
+        self.result_override[rows] = decision_number
+        included_rows = rows[self.status[rows] != GameStatus.EXCLUDED]
+        self.status[included_rows] = PLAYED
+        self.reason[included_rows] = decision.reason
+
+    def to_games(self, player_by_entry: Array) -> Games:
+        games = self.games
+        return replace(
+            Games.from_table(games),
+            status=self.status,
+            reason=self.reason,
+            white_score=self.white_score,
+            black_score=self.black_score,
+            white_player=take_or_default(player_by_entry, games.white, NO_ROW),
+            black_player=take_or_default(player_by_entry, games.black, NO_ROW),
+            result_override=self.result_override,
+            is_left_out_by_hand=self.is_left_out_by_hand,
+            white_score_in_file=games.white_score,
+            black_score_in_file=games.black_score,
+            status_in_file=games.status,
+        )
+
+
 def apply_game_decisions(
-    schedule: Schedule, field: IdentifiedPlayers, context: MonthContext
+    schedule: Schedule, identified: IdentifiedPlayers, context: MonthContext
 ) -> tuple[Games, dict[str, list[int]]]:
-    """Returns the games as the answers leave them, and by each answer's key the games that it is about."""
+    """Returns the games as the decisions leave them, and each decision's games by its key."""
     games = schedule.games
     decisions = context.decisions
-    status = games.status.copy()
-    reason = np.full(len(games), "", object)
-    white_score = games.white_score.copy()
-    black_score = games.black_score.copy()
-    hand_result = np.zeros(len(games), int)
-    hand_left_out = np.zeros(len(games), bool)
-    for event in [event for event in schedule.events if event.is_left_out]:
-        rows = games.event == event.number
-        status[rows], reason[rows] = GameStatus.EXCLUDED, event.decisions.reason
-    joined = {file for event in schedule.events for file in event.origin.joined_files}
-    for decision in decisions.of_kind(DecisionKind.LEAVE_OUT_EVENT):
-        if files := [
-            file for file in joined if applies_to_file(decision, file)
-        ]:  # such as one round's
-            rows = np.isin(games.file, files)
-            status[rows], reason[rows] = GameStatus.EXCLUDED, decision.reason
+    editor = _GameEditor(games)
+    _leave_out_events_and_files(editor, schedule.events, context)
 
-    finder = GameFinder(schedule.events, games, field, decisions.canonical_id)
-    answered = {}
-    leaving_out = decisions.of_kind(DecisionKind.LEAVE_OUT_GAME, DecisionKind.LEAVE_OUT_PLAYER)
-    for number, decision in enumerate((*decisions.of_kind(DecisionKind.RESULT), *leaving_out), 1):
-        found = finder.find(decision)
-        rows = found.rows
-        meant = np.unique(
-            field.player_by_entry[np.where(found.is_white, games.white[rows], games.black[rows])]
-        )
-        if np.count_nonzero(~field.is_guest[meant]) > 1:
-            context.problems.error("decision-namesakes", decision.location, name=decision.name)
+    finder = GameFinder(schedule.events, games, identified, decisions.canonical_id)
+    games_by_decision = {}
+    game_decisions = [
+        *decisions.of_kind(DecisionKind.RESULT),
+        *decisions.of_kind(DecisionKind.LEAVE_OUT_GAME, DecisionKind.LEAVE_OUT_PLAYER),
+    ]
+    for decision_number, decision in enumerate(game_decisions, start=1):
+        found_games = finder.find(decision)
+        rows = found_games.rows
         if not len(rows):
             continue
+        named_entries = np.where(found_games.is_white, games.white[rows], games.black[rows])
+        named_players = np.unique(identified.player_by_entry[named_entries])
+        if np.count_nonzero(~identified.is_guest[named_players]) > 1:
+            context.problems.error("decision-namesakes", decision.location, name=decision.name)
         decisions.mark_used(decision)
-        answered[decision_key(decision)] = rows.tolist()
+        games_by_decision[decision_key(decision)] = rows.tolist()
         if decision.kind is not DecisionKind.RESULT:
-            status[rows] = GameStatus.EXCLUDED
-            reason[rows] = decision.reason
-            hand_left_out[rows] |= bool(decision.game)
+            editor.leave_out(rows, decision.reason)
+            if decision.game:
+                editor.is_left_out_by_hand[rows] = True
         elif len(rows) > 1 or (games.black[rows] == NO_ROW).any():
             context.problems.error("decision-which-game", decision.location, count=len(rows))
         else:
-            score = round(float(decision.value) * WIN)
-            white_score[rows] = np.where(found.is_white, score, WIN - score)
-            black_score[rows] = WIN - white_score[rows]
-            hand_result[rows] = number
-            rows = rows[status[rows] != GameStatus.EXCLUDED]
-            status[rows] = PLAYED
-            reason[rows] = decision.reason
-    seated = replace(
-        Games.from_table(games),
-        status=status,
-        reason=reason,
-        white_score=white_score,
-        black_score=black_score,
-        white_player=take_or_default(field.player_by_entry, games.white, NO_ROW),
-        black_player=take_or_default(field.player_by_entry, games.black, NO_ROW),
-        result_override=hand_result,
-        is_left_out_by_hand=hand_left_out,
-        white_score_in_file=games.white_score,
-        black_score_in_file=games.black_score,
-        status_in_file=games.status,
-    )
-    return replace(
-        seated, is_match=_in_matches(schedule.events, seated, len(field.players))
-    ), answered
+            editor.set_result(found_games, decision, decision_number)
+
+    edited_games = editor.to_games(identified.player_by_entry)
+    is_match = _match_game_mask(schedule.events, edited_games, len(identified.players))
+    return replace(edited_games, is_match=is_match), games_by_decision
 
 
-def _in_matches(events: list[Event], games: Games, players: int) -> Array:
-    """By game. Two people who meet only each other, several times, play a match."""
+def _leave_out_events_and_files(
+    editor: _GameEditor, events: list[Event], context: MonthContext
+) -> None:
+    for event in events:
+        if event.is_left_out:
+            editor.leave_out(editor.games.event == event.number, event.decisions.reason)
+    # A decision may leave out just one of an event's files, such as one round's.
+    joined_files = {file for event in events for file in event.origin.joined_files}
+    for decision in context.decisions.of_kind(DecisionKind.LEAVE_OUT_EVENT):
+        files = [file for file in joined_files if applies_to_file(decision, file)]
+        if files:
+            editor.leave_out(np.isin(editor.games.file, files), decision.reason)
+
+
+def _match_game_mask(events: list[Event], games: Games, player_count: int) -> Array:
+    """Marks the games that belong to a match, by the officer's word or else by their pairings."""
+    looks_like_match = mask_of_rows(_find_match_games(games, player_count), len(games))
+    has_decision = map_events(events, lambda event: event.decisions.is_match is not None, bool)
+    is_declared_match = map_events(events, lambda event: bool(event.decisions.is_match), bool)
+    return np.where(has_decision[games.event], is_declared_match[games.event], looks_like_match)
+
+
+def _find_match_games(games: Games, player_count: int) -> Array:
+    """Returns the games of two players who meet several times in an event, and meet nobody else."""
     rows = np.flatnonzero((games.black_player != NO_ROW) & (games.status != GameStatus.BYE))
-    event = games.event[rows].astype(np.int64)
-    seat, _ = group_rows(
-        np.tile(event * players, 2)
+    event_numbers = games.event[rows].astype(np.int64)
+    # A participant is one player in one event. White's sides come first, and then Black's.
+    participants, _ = group_rows(
+        np.tile(event_numbers * player_count, 2)
         + np.concatenate([games.white_player[rows], games.black_player[rows]])
     )
-    white, black = np.split(seat, 2)
-    pair, _ = group_rows(np.minimum(white, black) * len(seat) + np.maximum(white, black))
-    meetings, of_seat = np.bincount(pair)[pair], np.bincount(seat)
-    alone = meetings == np.bincount(event)[event]
-    fewest = np.where(
-        alone, setting("matching", "match_games"), setting("matching", "match_games_within")
+    white, black = np.split(participants, 2)
+    pairs, _ = group_rows(np.minimum(white, black) * len(participants) + np.maximum(white, black))
+    meeting_counts = np.bincount(pairs)[pairs]
+    game_count_by_participant = np.bincount(participants)
+
+    is_whole_event = meeting_counts == np.bincount(event_numbers)[event_numbers]
+    meetings_needed = np.where(
+        is_whole_event,
+        setting("matching", "match_games"),
+        setting("matching", "match_games_within"),
     )
-    found = mask_of_rows(
-        rows[(meetings == of_seat[white]) & (meetings == of_seat[black]) & (meetings >= fewest)],
-        len(games),
-    )
-    decided = map_events(events, lambda own: own.decisions.is_match is not None, bool)[games.event]
-    return np.where(
-        decided,
-        map_events(events, lambda own: bool(own.decisions.is_match), bool)[games.event],
-        found,
-    )
+    is_match = meeting_counts >= meetings_needed
+    is_match &= meeting_counts == game_count_by_participant[white]
+    is_match &= meeting_counts == game_count_by_participant[black]
+    match_rows: Array = rows[is_match]
+    return match_rows
 
 
 def check_games(
-    events: list[Event], games: Games, field: IdentifiedPlayers, problems: Problems
+    events: list[Event], games: Games, identified: IdentifiedPlayers, problems: Problems
 ) -> None:
-    white, black = games.white_player, games.black_player
-    live = (games.status < GameStatus.EXCLUDED) & (black != NO_ROW)  # nor already rated
-    errors = problems.errors
-    told = np.isin(
-        np.arange(len(games)),
-        [error.location.game for error in errors if error.location.game is not None],
-    )
-    told |= np.isin(
-        games.event,
-        [n for error in errors if error.code == "table-cut" for n in error.location.events],
-    )
+    """Reports the games that look wrong, now that their players are known."""
+    white = games.white_player
+    black = games.black_player
+    # The statuses from EXCLUDED on are those of games that are left out or already rated.
+    is_to_be_rated = (games.status < GameStatus.EXCLUDED) & (black != NO_ROW)
+    has_error = _games_with_errors_mask(games, problems)
 
-    for game in np.flatnonzero(live & (white == black)).tolist():
-        problems.error(
-            "plays-self", locate_game(events, games, game), name=field.label(white[game])
-        )
+    for game in np.flatnonzero(is_to_be_rated & (white == black)).tolist():
+        name = identified.label(white[game])
+        problems.error("plays-self", locate_game(events, games, game), name=name)
 
-    def warn_by_event(code: str, chosen: Array) -> None:
-        for own in split_by_key(games.event[chosen], np.flatnonzero(chosen)):
-            pairs = [
-                f"{field.label(white[game])} - {field.label(black[game])}" for game in own.tolist()
+    def warn_once_per_event(code: str, is_affected: Array) -> None:
+        for rows in split_by_key(games.event[is_affected], np.flatnonzero(is_affected)):
+            pairings = [
+                f"{identified.label(white[game])} - {identified.label(black[game])}"
+                for game in rows.tolist()
             ]
-            problems.warn(
-                code,
-                replace(locate_game(events, games, own[0]), game=None),
-                count=len(own),
-                names=pairs,
-            )
+            location = replace(locate_game(events, games, rows[0]), game=None)
+            problems.warn(code, location, count=len(rows), names=pairings)
 
-    warn_by_event("unfinished", live & (games.status == GameStatus.UNFINISHED) & ~told)
-    warn_by_event(
-        "odd-result",
-        live & (games.status == PLAYED) & (games.white_score + games.black_score != WIN),
-    )
-    _check_rounds(events, games, field, problems)
+    is_unfinished = games.status == GameStatus.UNFINISHED
+    warn_once_per_event("unfinished", is_to_be_rated & is_unfinished & ~has_error)
+    has_odd_result = (games.status == PLAYED) & (games.white_score + games.black_score != WIN)
+    warn_once_per_event("odd-result", is_to_be_rated & has_odd_result)
+    _check_one_game_per_round(events, games, identified, problems)
 
 
-def _check_rounds(
-    events: list[Event], games: Games, field: IdentifiedPlayers, problems: Problems
+def _games_with_errors_mask(games: Games, problems: Problems) -> Array:
+    """Marks the games that already have an error, or whose table is reported as cut short."""
+    faulty_games = []
+    cut_events: list[int] = []
+    for error in problems.errors:
+        if error.location.game is not None:
+            faulty_games.append(error.location.game)
+        if error.code == "table-cut":
+            cut_events += error.location.events
+    return np.isin(np.arange(len(games)), faulty_games) | np.isin(games.event, cut_events)
+
+
+def _check_one_game_per_round(
+    events: list[Event], games: Games, identified: IdentifiedPlayers, problems: Problems
 ) -> None:
-    """Nobody has two games in one round."""
-    mirrored = map_events(events, lambda event: event.origin.is_mirrored, bool)[games.event]
-    paired = (games.status == PLAYED) & (games.white_player != games.black_player)
-    rows = np.flatnonzero(paired & ~mirrored & (games.round != ""))
-    in_round, _ = group_rows(games.event[rows], games.round[rows])
-    # A seat for White and then one for Black, game by game.
-    game, player = (
-        np.repeat(rows, 2),
-        np.column_stack([games.white_player[rows], games.black_player[rows]]).ravel(),
+    is_mirrored = map_events(events, lambda event: event.origin.is_mirrored, bool)[games.event]
+    is_played = (games.status == PLAYED) & (games.white_player != games.black_player)
+    rows = np.flatnonzero(is_played & ~is_mirrored & (games.round != ""))
+    rounds, _ = group_rows(games.event[rows], games.round[rows])
+    # Each game has two sides in turn: White's, and then Black's.
+    game_by_side = np.repeat(rows, 2)
+    player_by_side = np.column_stack([games.white_player[rows], games.black_player[rows]]).ravel()
+    # A group holds one player's sides in one round, so any side but its first is a clash.
+    groups, first_sides = group_rows(
+        np.repeat(rounds, 2) * len(identified.players) + player_by_side
     )
-    seat, first = group_rows(np.repeat(in_round, 2) * len(field.players) + player)
-    told = set()
-    for at in np.flatnonzero(first[seat] != np.arange(len(seat)))[:_MOST_TOLD].tolist():
-        here, other = int(game[at]), int(game[first[seat[at]]])
-        if (
-            here,
-            other,
-        ) not in told:  # a repeated row is told once, and not for each of its players
-            told.add((here, other))
-            tell = (
-                problems.warn
-                if events[games.event[here]].origin.is_hand_compiled
-                else problems.error
-            )
-            where, other_place = (
-                locate_game(events, games, here),
-                locate_game(events, games, other).place,
-            )
-            tell(
-                "two-in-a-round",
-                where,
-                name=field.label(player[at]),
-                round=games.round[here],
-                other=other_place,
-            )
+    clashing_sides = np.flatnonzero(first_sides[groups] != np.arange(len(groups)))
+
+    reported_pairs = set()
+    for side in clashing_sides[:_MAX_ROUND_CLASHES_REPORTED].tolist():
+        game = int(game_by_side[side])
+        earlier_game = int(game_by_side[first_sides[groups[side]]])
+        # A repeated row is reported once, and not for each of its players.
+        if (game, earlier_game) in reported_pairs:
+            continue
+        reported_pairs.add((game, earlier_game))
+        is_hand_compiled = events[games.event[game]].origin.is_hand_compiled
+        report = problems.warn if is_hand_compiled else problems.error
+        report(
+            "two-in-a-round",
+            locate_game(events, games, game),
+            name=identified.label(player_by_side[side]),
+            round=games.round[game],
+            other=locate_game(events, games, earlier_game).place,
+        )

@@ -1,4 +1,4 @@
-"""The steps of resolving a month, in their order."""
+"""Runs the steps that resolve a month, in their order."""
 
 from dataclasses import dataclass, field, replace
 
@@ -6,6 +6,7 @@ from processor.model.codes import GameStatus
 from processor.model.decisions import DecisionKind
 from processor.model.inputs import CarryOver, EventMemory, Inputs, Pairings, SuppliedList
 from processor.model.locations import Location
+from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Problem, Problems
 from processor.model.resolved import Event, ResolvedMonth, map_events
@@ -39,159 +40,203 @@ from processor.text.vocabulary import Vocabulary
 
 @dataclass(frozen=True)
 class PassOverrides:
-    """What to take differently in one more pass over the same inputs."""
+    """What a further pass over the same inputs should take differently."""
 
-    skipped: frozenset[int] = frozenset()  # events
-    readings: dict[str, DateOrder] = field(default_factory=dict)  # of some files' dates
+    skipped_events: frozenset[int] = frozenset()
+    date_orders_by_file: dict[str, DateOrder] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Resolution:
-    month: ResolvedMonth | None  # None if the lists are too faulty to go on
-    date_doubts: dict[str, DateDoubt]
+    month: ResolvedMonth | None  # This is None if the lists are too faulty to go on.
+    date_doubts: dict[str, DateDoubt]  # The keys are files.
     problems: list[Problem]
 
 
 def resolve_month(
-    inputs: Inputs, options: Options, rules: Rules, vocabulary: Vocabulary, trial: PassOverrides
+    inputs: Inputs,
+    options: Options,
+    rules: Rules,
+    vocabulary: Vocabulary,
+    overrides: PassOverrides,
 ) -> Resolution:
-    problems, report = Problems(list(inputs.problems)), inputs.latest_carry_over
-    stated = stated_period(inputs.lists, options)
-    files = {*inputs.event_files, *(supplied.file for supplied in inputs.lists)}
-    given = [pin_to_file(decision, files) for decision in inputs.decisions]
-    decisions = Decisions(report.decisions if report else [], given, stated, problems)
-    decisions.add_register_aliases(options.register)
+    """Makes one pass over a month's inputs, and returns the month with its problems."""
+    problems = Problems(list(inputs.problems))
+    carry_over = inputs.latest_carry_over
+    known_period = stated_period(inputs.lists, options)
+    decisions = _gather_decisions(inputs, options, known_period, problems)
 
-    ruled = apply_event_decisions(
-        inputs.games.events, decisions, trial.skipped, options.is_in_folder
+    decided_events = apply_event_decisions(
+        inputs.games.events, decisions, overrides.skipped_events, options.is_in_folder
     )
-    readings, doubts = choose_date_orders(ruled, inputs.games, stated, rules)
-    games, spans = resolve_dates(ruled, inputs.games, readings | trial.readings, rules, problems)
-    typing = TypeResolver(
-        options.type, bool(inputs.lists) or not inputs.are_lists_valid, rules, vocabulary
+    date_orders, date_doubts = choose_date_orders(decided_events, inputs.games, known_period, rules)
+    date_orders |= overrides.date_orders_by_file
+    games, spans = resolve_dates(decided_events, inputs.games, date_orders, rules, problems)
+    type_resolver = TypeResolver(
+        default_type=options.type,
+        has_lists=bool(inputs.lists) or not inputs.are_lists_valid,
+        rules=rules,
+        vocabulary=vocabulary,
     )
-    schedule = Schedule(typing.resolve_types(ruled, spans, problems), inputs.games.entries, games)
+    events = type_resolver.resolve_types(decided_events, spans, problems)
+    schedule = Schedule(events, inputs.games.entries, games)
 
-    errors = len(problems.errors)
-    period = resolve_period(inputs, schedule.events, options, problems)
+    errors_before_lists = len(problems.errors)
+    period = resolve_period(inputs, events, options, problems)
     context = MonthContext(period, options, rules, decisions, problems)
-    known = merge_lists(select_lists(inputs.lists, context), report, context)
+    merged_lists = merge_lists(select_lists(inputs.lists, context), carry_over, context)
     _mark_code_pages_used(inputs, decisions)
-    files_left_out = _files_left_out(inputs, schedule.events, decisions)
-
-    # Against a faulty list, every player would raise a question.
-    sound = inputs.are_lists_valid and errors == len(problems.errors)
+    left_out_files = _find_left_out_files(inputs, events, decisions)
+    are_lists_sound = inputs.are_lists_valid and len(problems.errors) == errors_before_lists
     if options.is_in_folder:
-        check_events_in_period(schedule.events, context)
-    month = _resolve_games(schedule, known, report, context) if sound else None
-    if month:
+        check_events_in_period(events, context)
+
+    month = None
+    # Against a faulty list, every player would raise a question.
+    if are_lists_sound:
+        month = _resolve_players_and_games(schedule, merged_lists, carry_over, context)
         check_decisions_used(inputs.event_files, context)
         if inputs.code_page_files:
             month = replace(month, settings_used=month.settings_used | {"encoding"})
-        if _needs_default_type(ruled, schedule.events, inputs.lists):
+        if _needs_default_type(decided_events, events, inputs.lists):
             month = replace(month, settings_used=month.settings_used | {"type"})
+
     final_games = month.games if month else games
-    kept = [
+    remaining_problems = [
         problem
         for problem in problems
-        if _matters(problem.location, schedule.events, final_games, files_left_out)
+        if not _is_left_out(problem.location, events, final_games, left_out_files)
     ]
-    return Resolution(month, doubts, kept)
+    return Resolution(month, date_doubts, remaining_problems)
 
 
-def _resolve_games(
-    schedule: Schedule, known: MergedLists, report: CarryOver | None, context: MonthContext
+def _gather_decisions(
+    inputs: Inputs, options: Options, period: Month | None, problems: Problems
+) -> Decisions:
+    """Combines the carried decisions, this month's, and the register's merged IDs."""
+    carry_over = inputs.latest_carry_over
+    carried_decisions = carry_over.decisions if carry_over else []
+    files = {*inputs.event_files, *(supplied_list.file for supplied_list in inputs.lists)}
+    new_decisions = [pin_to_file(decision, files) for decision in inputs.decisions]
+    decisions = Decisions(carried_decisions, new_decisions, period, problems)
+    decisions.add_register_aliases(options.register)
+    return decisions
+
+
+def _resolve_players_and_games(
+    schedule: Schedule,
+    merged_lists: MergedLists,
+    carry_over: CarryOver | None,
+    context: MonthContext,
 ) -> ResolvedMonth:
-    memory = report.memory if report else EventMemory()
-    if known.by_type:
-        check_lists_exist(schedule.events, known.by_type, known.untyped_files, report, context)
-    if report and report.rules_checksum != context.rules.checksum:
+    """Runs the steps that need sound lists: who is who, repeats, and the opening ratings."""
+    events = schedule.events
+    memory = carry_over.memory if carry_over else EventMemory()
+    if merged_lists.by_type:
+        check_lists_exist(
+            events, merged_lists.by_type, merged_lists.untyped_files, carry_over, context
+        )
+    if carry_over and carry_over.rules_checksum != context.rules.checksum:
         context.problems.warn("other-rules", name=context.rules.name)
 
-    identified = identify_players(schedule, known, context)
-    games, answered_games = apply_game_decisions(schedule, identified.identified, context)
-    ask_identity_questions(identified, games)
-    field = fill_player_details(identified.identified, schedule.events, known, context)
-    sendings = collect_submissions(schedule.events, games, field, known, memory, context)
-    settled = settle_repeats(schedule.events, games, field, sendings, memory, context)
-    check_games(settled.events, settled.games, field, context.problems)
-    opened = build_opening_lists(settled, field, known, identified.roster.joins_at_rating, context)
-    sides = make_sides(settled, field, opened.printed_ratings)
+    identification = identify_players(schedule, merged_lists, context)
+    games, games_by_decision = apply_game_decisions(schedule, identification.identified, context)
+    ask_identity_questions(identification, games)
+    identified = fill_player_details(identification.identified, events, merged_lists, context)
+    submissions = collect_submissions(events, games, identified, merged_lists, memory, context)
+    settled = settle_repeats(events, games, identified, submissions, memory, context)
+    check_games(settled.events, settled.games, identified, context.problems)
+    opening_lists = build_opening_lists(
+        settled, identified, merged_lists, identification.roster.joins_at_rating, context
+    )
+    sides = make_sides(settled, identified, opening_lists.printed_ratings)
 
-    remembered = {event.key for event in memory.events}
+    remembered_keys = {event.key for event in memory.events}
     new_events = [
-        event for event in settled.events if settled.event_keys[event.number] not in remembered
+        event for event in settled.events if settled.event_keys[event.number] not in remembered_keys
     ]
     context.decisions.check_reused(new_events, context.period, context.problems)
+    has_unlisted_ratings = _has_unlisted_ratings(identification, merged_lists)
     return ResolvedMonth(
         period=context.period,
         events=settled.events,
         event_keys=settled.event_keys,
         games=settled.games,
-        identified=field,
-        has_lists=bool(known.by_type),
-        opening=opened.state,
+        identified=identified,
+        has_lists=bool(merged_lists.by_type),
+        opening=opening_lists.state,
         sides=sides,
-        membership=resolve_list_membership(field, sides, report, context),
+        membership=resolve_list_membership(identified, sides, carry_over, context),
         event_memory=memory,
-        previous_figures_digest=report.figures_digest if report else "",
+        previous_figures_digest=carry_over.figures_digest if carry_over else "",
         decisions_used=list(context.decisions.used),
         decisions_carried=context.decisions.to_carry_over(context.period),
-        games_by_decision=answered_games,
-        settings_used=frozenset(["unlisted"] if _has_unlisted(identified, known) else []),
+        games_by_decision=games_by_decision,
+        settings_used=frozenset(["unlisted"] if has_unlisted_ratings else []),
     )
 
 
 def _needs_default_type(
-    ruled: list[DecidedEvent], events: list[Event], lists: list[SuppliedList]
+    decided_events: list[DecidedEvent], events: list[Event], lists: list[SuppliedList]
 ) -> bool:
-    """Says whether any event or list is silent about its type."""
-    for written, event in zip((each.written_event for each in ruled), events, strict=True):
-        if not (written.type or written.folder_rating_type or event.clocks or event.is_left_out):
+    """Says whether any event or list is silent about its rating type."""
+    for decided_event, event in zip(decided_events, events, strict=True):
+        written_event = decided_event.written_event
+        shows_type = written_event.type or written_event.folder_rating_type or event.clocks
+        if not shows_type and not event.is_left_out:
             return True
-    return any(not part.type for supplied in lists for part in supplied.parts)
+    return any(not part.type for supplied_list in lists for part in supplied_list.parts)
 
 
-def _has_unlisted(identified: Identification, known: MergedLists) -> bool:
-    """Says whether a file prints a rating that no list has, and that no answer has settled."""
-    roster = identified.roster
-    field = identified.identified
-    types = map_events(roster.events, lambda event: event.list_type, object)[field.entries.event]
-    settled = roster.joins_at_rating | (roster.is_decided & field.is_guest[field.player_by_entry])
-    in_question = (field.entries.rating > 0) & ~settled
-    for kind, lists in known.by_type.items():
-        rating = lists[max(lists)].pad_to(len(field.players)).rating
-        in_question &= (types != kind) | (rating[field.player_by_entry] == 0)
-    return bool(in_question.any())
+def _has_unlisted_ratings(identification: Identification, merged_lists: MergedLists) -> bool:
+    """Says whether a file prints a rating that no list has, and that no decision has settled."""
+    roster = identification.roster
+    identified = identification.identified
+    entries = identified.entries
+    entry_players = identified.player_by_entry
+    entry_types = map_events(roster.events, lambda event: event.list_type, object)[entries.event]
+    is_decided_guest = roster.is_decided & identified.is_guest[entry_players]
+    is_unlisted = (entries.rating > 0) & ~roster.joins_at_rating & ~is_decided_guest
+    for rating_type, lists_by_month in merged_lists.by_type.items():
+        latest_list = lists_by_month[max(lists_by_month)]
+        ratings = latest_list.pad_to(len(identified.players)).rating
+        is_unlisted &= (entry_types != rating_type) | (ratings[entry_players] == 0)
+    return bool(is_unlisted.any())
 
 
 def _mark_code_pages_used(inputs: Inputs, decisions: Decisions) -> None:
-    """The readers have applied them. One about a file that is Unicode by now does no harm."""
+    """Marks the decisions about code pages as used, since the readers have applied them.
+
+    A decision about a file that has since become Unicode does no harm, so it counts too.
+    """
     files = {*inputs.event_files, *(file.name for file in inputs.files)}
     for decision in decisions.of_kind(DecisionKind.CODE_PAGE):
         if any(applies_to_file(decision, file) for file in files):
             decisions.mark_used(decision)
 
 
-def _files_left_out(inputs: Inputs, events: list[Event], decisions: Decisions) -> set[str]:
+def _find_left_out_files(inputs: Inputs, events: list[Event], decisions: Decisions) -> set[str]:
+    """Returns the files that decisions leave out whole, and marks those decisions as used."""
     files = set()
     for decision in decisions.of_kind(DecisionKind.LEAVE_OUT_EVENT):
-        for file in [file for file in inputs.event_files if applies_to_file(decision, file)]:
-            files.add(file)
-            decisions.mark_used(decision)
+        for file in inputs.event_files:
+            if applies_to_file(decision, file):
+                files.add(file)
+                decisions.mark_used(decision)
         if decision.file:
             # The address of a file's only event is the file's name.
-            meant = (event for event in events if applies_to_event(decision, event))
-            files.update(event.address for event in meant if event.address == decision.file)
+            for event in events:
+                if event.address == decision.file and applies_to_event(decision, event):
+                    files.add(event.address)
     return files
 
 
-def _matters(
-    where: Location, events: list[Event], games: Pairings, files_left_out: set[str]
+def _is_left_out(
+    location: Location, events: list[Event], games: Pairings, left_out_files: set[str]
 ) -> bool:
-    """What is wrong with a file, event or game that is left out no longer does."""
-    if not where.events:
-        return where.file not in files_left_out
-    if where.game is not None and games.status[where.game] == GameStatus.EXCLUDED:
-        return False
-    return not all(events[number].is_left_out for number in where.events)
+    """Says whether the file, event or game at a location is left out, so its faults do no harm."""
+    if not location.events:
+        return location.file in left_out_files
+    if location.game is not None and games.status[location.game] == GameStatus.EXCLUDED:
+        return True
+    return all(events[number].is_left_out for number in location.events)

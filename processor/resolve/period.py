@@ -1,4 +1,4 @@
-"""Which list is being made, and whether the lists supplied lead up to it."""
+"""Works out which month's list is being made, and checks that the lists and events suit it."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -19,54 +19,62 @@ from processor.resources import setting
 
 
 def stated_period(lists: list[SuppliedList], options: Options) -> Month | None:
-    """None if only the events can tell."""
-    latest = max(
-        (part.month for supplied in lists for part in supplied.parts if part.month), default=None
-    )
-    return options.period or (latest.next if latest else None)
+    """Returns the period that the options or lists give, or None if only the events can tell."""
+    if options.period:
+        return options.period
+    months = [part.month for supplied_list in lists for part in supplied_list.parts if part.month]
+    return max(months).next if months else None
 
 
-def month_of_list(supplied: SuppliedList, period: Month) -> Month:
-    """A list that does not say is the previous one."""
-    return max(part.month or period.previous for part in supplied.parts)
+def month_of_list(supplied_list: SuppliedList, period: Month) -> Month:
+    """Returns a list's latest month. A list that states none is taken to be the previous one."""
+    return max(part.month or period.previous for part in supplied_list.parts)
 
 
 def resolve_period(
     inputs: Inputs, events: list[Event], options: Options, problems: Problems
 ) -> Month:
-    last_end = max(
-        (event.end for event in events if event.end and not event.is_left_out), default=None
-    )
-    period = stated_period(inputs.lists, options) or (
-        Month.from_date(last_end).next if last_end else Month.after_today()
-    )
-    months = [(month_of_list(supplied, period), supplied.file) for supplied in inputs.lists]
-    for month, file in months:
-        if month >= period:
-            problems.error(
-                "list-too-new", Location(file), month=month, period=period, previous=period.previous
-            )
-    latest, file = max(months, default=(period, ""))
-    if latest < period.previous and not options.allow_gap:
-        problems.error(
-            "list-gap", Location(file), month=latest, period=period, previous=period.previous
-        )
-    elif inputs.latest_carry_over and inputs.latest_carry_over.period < period.previous:
-        problems.warn(
-            "report-older",
-            month=inputs.latest_carry_over.period,
-            period=period,
-            previous=period.previous,
-        )
+    """Returns the period, and reports any list or event that does not lead up to it."""
+    period = stated_period(inputs.lists, options) or _period_after_events(events)
+    _check_list_months(inputs, period, options, problems)
     if not options.period:
-        _check_not_later(inputs, events, period, problems)
+        _check_no_later_games(inputs, events, period, problems)
     return period
 
 
-def _check_not_later(
+def _period_after_events(events: list[Event]) -> Month:
+    end_dates = [event.end for event in events if event.end and not event.is_left_out]
+    return Month.from_date(max(end_dates)).next if end_dates else Month.after_today()
+
+
+def _check_list_months(inputs: Inputs, period: Month, options: Options, problems: Problems) -> None:
+    """Checks that the latest list, and the latest report, are those of the previous month."""
+    previous = period.previous
+    months_and_files = [
+        (month_of_list(supplied_list, period), supplied_list.file) for supplied_list in inputs.lists
+    ]
+    for month, file in months_and_files:
+        if month >= period:
+            problems.error(
+                "list-too-new", Location(file), month=month, period=period, previous=previous
+            )
+    latest_month, latest_file = max(months_and_files, default=(period, ""))
+    carry_over = inputs.latest_carry_over
+    if latest_month < previous and not options.allow_gap:
+        problems.error(
+            "list-gap", Location(latest_file), month=latest_month, period=period, previous=previous
+        )
+    elif carry_over and carry_over.period < previous:
+        problems.warn("report-older", month=carry_over.period, period=period, previous=previous)
+
+
+def _check_no_later_games(
     inputs: Inputs, events: list[Event], period: Month, problems: Problems
 ) -> None:
-    """Given an old report, a later month's games would make a list that has been published already."""
+    """Reports folders and events that are later than the period.
+
+    Given with an old report, a later month's games would make a list that is already published.
+    """
     for folder, month in inputs.folder_months.items():
         if month > period:
             problems.error(
@@ -79,13 +87,13 @@ def _check_not_later(
             return
     for event in events:
         if event.start and event.start >= period.first_day and not event.is_left_out:
-            details = {
-                "start": event.start,
-                "period": period,
-                "wanted": Month.from_date(event.start),
-            }
             problems.error(
-                "event-after-list", replace(event.location, events=()), name=event.name, **details
+                "event-after-list",
+                replace(event.location, events=()),
+                name=event.name,
+                start=event.start,
+                period=period,
+                wanted=Month.from_date(event.start),
             )
 
 
@@ -94,61 +102,114 @@ def is_a_year_old(last_day: date, period: Month) -> bool:
 
 
 def check_events_in_period(events: list[Event], context: MonthContext) -> None:
-    """In a folder the month's name says which list is made, so a slip in it shows only in the dates."""
-    period = context.period
-    dated = [event for event in events if event.start and not event.is_left_out]
-    late = [event for event in dated if event.effective_start(period) >= period.first_day]
-    for event in [event for event in late if not event.decisions.belongs_here]:
-        file = event.location.file
-        wanted = Month.from_date(event.end or event.effective_start(period)).next
-        is_packed = any(parent.suffix for parent in PurePosixPath(file).parents)
-        is_all_late = all(other in late for other in events if other.location.file == file)
-        can_move = is_all_late and not is_packed and not event.origin.joined_files
-        remedies = [Remedy(RemedyKind.MOVE, f"{period}/{file}", wanted)] if can_move else []
-        ask = Question(
-            (DecisionKind.START, DecisionKind.RATE_HERE, DecisionKind.LEAVE_OUT_EVENT),
-            event=event.unique_name,
-        )
-        details = {"name": event.name, "start": event.start, "period": period, "wanted": wanted}
-        context.error_if_open("played-after-list", event.location, ask, *remedies, **details)
+    """Checks the events' dates against the month of a federation's folder that they lie in.
 
-    if not dated or any(event.decisions.belongs_here for event in dated):
+    There the month's name says which list is made, so a slip in it shows only in the dates.
+    """
+    period = context.period
+    dated_events = [event for event in events if event.start and not event.is_left_out]
+    late_events = [
+        event for event in dated_events if event.effective_start(period) >= period.first_day
+    ]
+    for event in late_events:
+        if not event.decisions.belongs_here:
+            can_move_file = _can_move_file(event, events, late_events)
+            _report_late_event(event, can_move_file, context)
+    if dated_events and not any(event.decisions.belongs_here for event in dated_events):
+        _check_not_all_old(dated_events, context)
+
+
+def _last_day(event: Event, period: Month) -> date:
+    return event.end or event.effective_start(period)
+
+
+def _can_move_file(event: Event, events: list[Event], late_events: list[Event]) -> bool:
+    """Says whether a late event's file can go to another month, taking nothing else with it."""
+    file = event.location.file
+    is_in_archive = any(parent.suffix for parent in PurePosixPath(file).parents)
+    is_all_late = all(other in late_events for other in events if other.location.file == file)
+    return is_all_late and not is_in_archive and not event.origin.joined_files
+
+
+def _report_late_event(event: Event, can_move_file: bool, context: MonthContext) -> None:
+    period = context.period
+    right_period = Month.from_date(_last_day(event, period)).next
+    remedies = []
+    if can_move_file:
+        remedies.append(Remedy(RemedyKind.MOVE, f"{period}/{event.location.file}", right_period))
+    choices = (DecisionKind.START, DecisionKind.RATE_HERE, DecisionKind.LEAVE_OUT_EVENT)
+    context.error_if_open(
+        "played-after-list",
+        event.location,
+        Question(choices, event=event.unique_name),
+        *remedies,
+        name=event.name,
+        start=event.start,
+        period=period,
+        wanted=right_period,
+    )
+
+
+def _check_not_all_old(dated_events: list[Event], context: MonthContext) -> None:
+    """Reports a month in which even the latest event is a year old."""
+    period = context.period
+    latest_event = max(dated_events, key=lambda event: _last_day(event, period))
+    last_day = _last_day(latest_event, period)
+    if not is_a_year_old(last_day, period):
         return
-    latest = max(dated, key=lambda event: event.end or event.effective_start(period))
-    last_day = latest.end or latest.effective_start(period)
-    if is_a_year_old(last_day, period):
-        wanted = Month.from_date(last_day).next
-        ask = Question((DecisionKind.RATE_HERE,), event=latest.unique_name)
-        is_open = context.options.state is MonthState.OPEN
-        remedies = [Remedy(RemedyKind.MOVE, str(period), wanted)] if is_open else []
-        details = {"period": period, "end": last_day, "wanted": wanted}
-        context.error_if_open("events-a-year-old", latest.location, ask, *remedies, **details)
+    right_period = Month.from_date(last_day).next
+    remedies = []
+    if context.options.state is MonthState.OPEN:
+        remedies.append(Remedy(RemedyKind.MOVE, str(period), right_period))
+    context.error_if_open(
+        "events-a-year-old",
+        latest_event.location,
+        Question((DecisionKind.RATE_HERE,), event=latest_event.unique_name),
+        *remedies,
+        period=period,
+        end=last_day,
+        wanted=right_period,
+    )
 
 
 def check_lists_exist(
     events: list[Event],
-    listed: Collection[str],
-    untyped: list[str],
-    report: CarryOver | None,
+    listed_types: Collection[str],
+    untyped_files: list[str],
+    carry_over: CarryOver | None,
     context: MonthContext,
 ) -> None:
-    """`untyped` are the lists that were only taken to be standard."""
-    played = {
-        kind: [event for event in events if event.type == kind and not event.is_left_out]
-        for kind in RATING_TYPES
-    }
-    for kind, own in played.items():
-        if own and kind not in listed and kind not in context.new_list_types:
-            where = own[0].location.with_events(*(event.number for event in own))
-            names = [event.name for event in own]
-            details = {"type": type_phrase(kind), "code": kind, "names": names}
-            if untyped:
-                context.problems.error("list-type-unknown", where, file=untyped[0], **details)
-            else:
-                ask = Question((DecisionKind.START_FROM_FILES, DecisionKind.START_LIST), type=kind)
-                context.problems.error("no-list-of-type", where, ask, **details)
-    if STANDARD not in listed and any(own for kind, own in played.items() if kind != STANDARD):
-        if report:
+    """Checks that there is a list of every rating type that the events need.
+
+    `untyped_files` are the lists that were only assumed to be standard.
+    """
+    played_types = set()
+    for rating_type in RATING_TYPES:
+        events_of_type = [
+            event for event in events if event.type == rating_type and not event.is_left_out
+        ]
+        if not events_of_type:
+            continue
+        played_types.add(rating_type)
+        if rating_type not in listed_types and rating_type not in context.new_list_types:
+            _report_missing_list(rating_type, events_of_type, untyped_files, context.problems)
+
+    has_rapid_or_blitz = bool(played_types - {STANDARD})
+    if has_rapid_or_blitz and STANDARD not in listed_types:
+        if carry_over:
             context.problems.note("no-standard-list")
         else:
             context.problems.warn("no-standard-list")
+
+
+def _report_missing_list(
+    rating_type: str, events: list[Event], untyped_files: list[str], problems: Problems
+) -> None:
+    location = events[0].location.with_events(*(event.number for event in events))
+    names = [event.name for event in events]
+    details = {"type": type_phrase(rating_type), "code": rating_type, "names": names}
+    if untyped_files:
+        problems.error("list-type-unknown", location, file=untyped_files[0], **details)
+    else:
+        choices = (DecisionKind.START_FROM_FILES, DecisionKind.START_LIST)
+        problems.error("no-list-of-type", location, Question(choices, type=rating_type), **details)

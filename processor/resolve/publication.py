@@ -1,4 +1,4 @@
-"""Who goes on the list, and who is carried over to next month."""
+"""Decides who goes on the list, and who is carried over to next month."""
 
 import numpy as np
 
@@ -12,27 +12,37 @@ from processor.resources import setting
 
 
 def resolve_list_membership(
-    field: IdentifiedPlayers, sides: Sides, report: CarryOver | None, context: MonthContext
+    identified: IdentifiedPlayers, sides: Sides, carry_over: CarryOver | None, context: MonthContext
 ) -> ListMembership:
-    """The federation of last month's report stays, unless another is asked for."""
-    federation = (context.options.federation or (report.federation if report else "")).upper()
-    known, own, problems = ~field.is_guest, field.players.federation, context.problems
+    """Returns who is published and who is carried over.
+
+    The list is for the federation of last month's report, unless the options name another.
+    """
+    options = context.options
+    problems = context.problems
+    previous_federation = carry_over.federation if carry_over else ""
+    federation = (options.federation or previous_federation).upper()
+    is_member = ~identified.is_guest
     if federation in ("", ALL_FEDERATIONS):
-        return ListMembership("", known, known)
-    published, unknown = known & ((own == federation) | (own == "")), known & (own == "")
-    # A folder's code, or last month's, may go with a list that has no such column.
-    is_standing = context.options.is_in_folder or not context.options.federation
-    if not (own == federation).any():
-        if not is_standing or 2 * unknown.sum() < known.sum():
+        return ListMembership("", is_published=is_member, is_carried_over=is_member)
+
+    is_in_federation = identified.players.federation == federation
+    has_no_federation = is_member & (identified.players.federation == "")
+    is_published = (is_member & is_in_federation) | has_no_federation
+    if not is_in_federation.any():
+        # A folder's code, or last month's, may go with a list that has no such column.
+        is_code_inherited = options.is_in_folder or not options.federation
+        are_most_blank = 2 * has_no_federation.sum() >= is_member.sum()
+        if not (is_code_inherited and are_most_blank):
             problems.error("federation-unknown", federation=federation)
-    elif unknown.any():
-        problems.warn(
-            "federation-blank", federation=federation, names=sorted(field.players.name[unknown])
-        )
-    others = np.count_nonzero(known & ~published)
-    if others <= setting("carry_over", "other_federations"):
-        return ListMembership(federation, published, known)
-    problems.warn("others-not-carried", count=others)
-    return ListMembership(
-        federation, published, published | (known & mask_of_rows(sides.player, len(known)))
-    )
+    elif has_no_federation.any():
+        names = sorted(identified.players.name[has_no_federation])
+        problems.warn("federation-blank", federation=federation, names=names)
+
+    foreign_count = np.count_nonzero(is_member & ~is_published)
+    if foreign_count <= setting("carry_over", "other_federations"):
+        return ListMembership(federation, is_published, is_carried_over=is_member)
+    problems.warn("others-not-carried", count=foreign_count)
+    has_played = mask_of_rows(sides.player, len(is_member))
+    is_carried_over = is_published | (is_member & has_played)
+    return ListMembership(federation, is_published, is_carried_over)

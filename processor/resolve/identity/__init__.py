@@ -1,1 +1,1 @@
-"""Which player each row of an event is."""
+"""Works out which player each entry of an event is."""

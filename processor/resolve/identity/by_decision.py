@@ -1,4 +1,4 @@
-"""Rows that the officer has said who they are, this month or earlier."""
+"""Identifies the entries that the officer has decided on, this month or earlier."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -7,198 +7,232 @@ from processor.model.decisions import IDENTITY_DECISIONS, Decision, DecisionKind
 from processor.model.phrase import Phrase, phrase
 from processor.resolve.answers.targets import applies_to_event
 from processor.resolve.decisions import is_local_id, make_local_id
-from processor.resolve.identity.evidence import Evidence, evidence_weight
+from processor.resolve.identity.evidence import Evidence
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names.folding import fold_alphanumeric, name_key, strip_title
 
 
 class DecisionMatcher:
+    """Applies decisions about who is who. A decision's target is the player whose ID it gives."""
+
     def __init__(self, roster: Roster, evidence: Evidence) -> None:
-        self.roster, self.evidence, self.decisions = roster, evidence, roster.decisions
-        self.waiting: list[
-            tuple[int, Decision]
-        ] = []  # for a player who may yet turn up as a newcomer
+        self.roster = roster
+        self.evidence = evidence
+        self.decisions = roster.decisions
+        # These entries wait for a target who may yet turn up as a newcomer.
+        self.deferred_entries: list[tuple[int, Decision]] = []
 
     def match_entries(self) -> None:
-        chosen = self._entries_of_each()
-        namesakes = self.roster.name_index.find_namesakes(
-            decision.name for decision in chosen if not decision.event
+        roster = self.roster
+        entries_by_decision = self._group_entries_by_decision()
+        namesakes_by_name = roster.name_index.find_namesakes(
+            decision.name for decision in entries_by_decision if not decision.event
         )
-        for decision, entries in chosen.items():
-            rivals = [] if decision.event else namesakes[decision.name]
-            meant = [entry for entry in entries if not self._is_namesake(entry, decision, rivals)]
+        for decision, entries in entries_by_decision.items():
+            namesakes = [] if decision.event else namesakes_by_name[decision.name]
+            intended_entries = [
+                entry
+                for entry in entries
+                if not self._is_another_player(entry, decision, namesakes)
+            ]
             # If it can be about nobody else, a new decision holds whatever the file shows.
-            for entry in meant or ([] if decision.is_carried_over else entries):
+            if not intended_entries and not decision.is_carried_over:
+                intended_entries = entries
+            for entry in intended_entries:
                 self._apply(entry, decision)
             if decision.is_carried_over and decision.kind is DecisionKind.IS:
-                for entry in [
-                    entry
-                    for entry in entries
-                    if entry not in meant and not self.roster.entry_ids[entry]
-                ]:
-                    self.roster.add_doubt(entry, "namesakes", tuple(rivals))
+                for entry in entries:
+                    if entry not in intended_entries and not roster.entry_ids[entry]:
+                        roster.add_doubt(entry, "namesakes", tuple(namesakes))
 
     def match_deferred_entries(self) -> None:
-        for entry, decision in self.waiting:
-            if (
-                self.roster.player_with_id(target := self.decisions.canonical_id(decision.id))
-                is None
-            ):
+        """Applies the decisions whose targets were not listed, now that the newcomers are known."""
+        for entry, decision in self.deferred_entries:
+            if self._target_of(decision) is None:
                 self.decisions.mark_used(decision)
                 self.roster.add_doubt(entry, "decision-unknown-id", id=decision.id)
             else:
-                self._as_player(entry, decision, target)
+                self._assign_player(entry, decision, self.decisions.canonical_id(decision.id))
 
-    def _entries_of_each(self) -> dict[Decision, list[int]]:
-        roster, about = self.roster, defaultdict(list)
+    def _target_of(self, decision: Decision) -> int | None:
+        return self.roster.player_with_id(self.decisions.canonical_id(decision.id))
+
+    def _group_entries_by_decision(self) -> dict[Decision, list[int]]:
+        """Puts each entry under the most specific decision that fits it, if any does."""
+        roster = self.roster
+        # A key is that of a name, or else an ID after a `#`.
+        decisions_by_key = defaultdict(list)
         for decision in self.decisions.of_kind(*IDENTITY_DECISIONS):
-            about[name_key(strip_title(decision.name)) or f"#{decision.id}"].append(decision)
-        chosen = defaultdict(list)
-        for entry in roster.unidentified_entries() if about else []:
-            by_name = about.get(name_key(strip_title(roster.entries.name[entry])), [])
-            fitting = [
-                own
-                for own in by_name + about.get(f"#{roster.entry_ids[entry]}", [])
-                if self._fits(entry, own)
-            ]
-            if fitting:
-                narrowest = max(
-                    fitting,
-                    key=lambda own: (bool(own.number), bool(own.event), not own.is_carried_over),
-                )
-                chosen[narrowest].append(entry)
-        return chosen
+            key = name_key(strip_title(decision.name)) or f"#{decision.id}"
+            decisions_by_key[key].append(decision)
+        if not decisions_by_key:
+            return {}
+
+        entries_by_decision = defaultdict(list)
+        for entry in roster.unidentified_entries():
+            by_name = decisions_by_key.get(name_key(strip_title(roster.entries.name[entry])), [])
+            by_id = decisions_by_key.get(f"#{roster.entry_ids[entry]}", [])
+            decisions = [decision for decision in by_name + by_id if self._fits(entry, decision)]
+            if decisions:
+                entries_by_decision[max(decisions, key=_specificity)].append(entry)
+        return entries_by_decision
 
     def _fits(self, entry: int, decision: Decision) -> bool:
+        """Says whether a decision about an entry's name or ID applies to that entry."""
         roster = self.roster
-        if not applies_to_event(decision, roster.event_of(entry)) or decision.number not in (
-            0,
-            roster.entries.start_number[entry],
-        ):
+        if not applies_to_event(decision, roster.event_of(entry)):
             return False
-        owner = roster.player_with_id(roster.entry_ids[entry])
-        if owner is None or (decision.event and not decision.is_carried_over):
+        if decision.number and decision.number != roster.entries.start_number[entry]:
+            return False
+        id_owner = roster.player_with_id(roster.entry_ids[entry])
+        if id_owner is None or (decision.event and not decision.is_carried_over):
             return True
-        # A sound ID outranks a decision about a name, unless that was made about this very ID.
-        own = self.evidence.weigh(entry, owner).score
-        if own + evidence_weight("same_id") < evidence_weight("trust_id"):
+        owner_fit = self.evidence.weigh(entry, id_owner)
+        if not owner_fit.supports_id:
             return True
-        target = roster.player_with_id(self.decisions.canonical_id(decision.id))
-        if not decision.is_carried_over:
-            return (
-                target is not None
-                and target != owner
-                and self.evidence.weigh(entry, target).score > own
-            )
-        same_slip = (
-            target not in (None, owner) and decision.original_person.id == roster.entries.id[entry]
-        )
-        return same_slip and target is not None and self.evidence.weigh(entry, target).score >= own
 
-    def _is_namesake(self, entry: int, decision: Decision, namesakes: list[int]) -> bool:
-        """A decision about a name is not about a row whose details point to another listed player of that name."""
-        fits = [
-            self.evidence.weigh(entry, player)
-            for player in self.evidence.closest_namesakes(entry, namesakes)
-        ]
-        borne_out = {
-            fit.player
-            for fit in fits
-            if not fit.conflicts and fit.score > evidence_weight(fit.name_likeness.value)
+        # A sound ID outranks a decision about a name, unless a new decision's target fits better,
+        # or a carried one was made about this very ID and its target fits as well.
+        target = self._target_of(decision)
+        if target is None or target == id_owner:
+            return False
+        if not decision.is_carried_over:
+            return self.evidence.weigh(entry, target).score > owner_fit.score
+        is_same_mistake = decision.original_person.id == roster.entries.id[entry]
+        return is_same_mistake and self.evidence.weigh(entry, target).score >= owner_fit.score
+
+    def _is_another_player(self, entry: int, decision: Decision, namesakes: list[int]) -> bool:
+        """Says whether an entry's details point to a listed namesake who is not the target."""
+        players = self.evidence.closest_namesakes(entry, namesakes)
+        fits = [self.evidence.weigh(entry, player) for player in players]
+        supported_players = {
+            fit.player for fit in fits if not fit.conflicts and fit.score_without_name > 0
         }
-        return (
-            bool(borne_out)
-            and self.roster.player_with_id(self.decisions.canonical_id(decision.id))
-            not in borne_out
-        )
+        return bool(supported_players) and self._target_of(decision) not in supported_players
 
     def _apply(self, entry: int, decision: Decision) -> None:
-        roster, target = self.roster, self.decisions.canonical_id(decision.id)
-        holder = roster.player_with_id(target)
-        if decision.is_carried_over and (conflict := self._contradiction(entry, decision, holder)):
-            # A guest may since have joined the list, and one with another ID is plainly another visitor.
-            if decision.kind is not DecisionKind.GUEST:
-                candidates = () if holder is None else (holder,)
-                details = {"month": decision.since, "id": target, "conflict": conflict}
-                roster.add_doubt(entry, "decision-contradicted", candidates, **details)
-        elif decision.kind is DecisionKind.GUEST and decision.is_carried_over:
-            roster.carried_guests[entry] = decision
-        elif decision.kind is DecisionKind.GUEST:
-            roster.assign_guest(entry, *([decision.number] if decision.number else []))
-            self._settle(
-                entry, decision, replace(decision, original_person=roster.entry_as_person(entry))
-            )
-        elif decision.kind is DecisionKind.IS and holder is None and not decision.is_carried_over:
-            roster.is_decided[entry] = True
-            self.waiting.append((entry, decision))
+        if decision.is_carried_over:
+            self._apply_carried(entry, decision)
         else:
-            self._as_player(entry, decision, target or self._new_id(entry, decision))
+            self._apply_new(entry, decision)
 
-    def _contradiction(self, entry: int, decision: Decision, target: int | None) -> Phrase | None:
-        """What the row shows that fits neither the player nor the row that the decision was made about."""
-        row, then = self.roster.entry_as_person(entry), decision.original_person
-        own_id, their_id = self.roster.entry_ids[entry], self.decisions.canonical_id(decision.id)
-        if (
-            own_id
-            and own_id not in (then.id, their_id)
-            and (not is_local_id(their_id) or self.roster.player_with_id(own_id))
-        ):
-            return phrase("conflict.id", shown=row.id)
-        moved = abs(row.rating - (int(decision.value or 0) or then.rating)) > setting(
-            "matching", "far_rating"
-        )
-        changed = {
-            "conflict.birth_year": row.birth_year != then.birth_year,
-            "conflict.federation": row.federation != then.federation,
-            "conflict.rating": moved,
-        }
-        if target is not None:
-            fit = self.evidence.weigh(entry, target)
-            outweighed = fit.score >= evidence_weight(fit.name_likeness.value)
-            return next(
-                (own for own in fit.conflicts if changed.get(own.key) and not outweighed), None
+    def _apply_new(self, entry: int, decision: Decision) -> None:
+        roster = self.roster
+        if decision.kind is DecisionKind.GUEST:
+            roster.assign_guest(entry, distinguisher=decision.number or None)
+            carried_as = replace(decision, original_person=roster.entry_as_person(entry))
+            self._mark_decided(entry, decision, carried_as)
+        elif decision.kind is DecisionKind.IS and self._target_of(decision) is None:
+            roster.is_decided[entry] = True
+            self.deferred_entries.append((entry, decision))
+        else:
+            self._assign_player(entry, decision, self._player_id_for(entry, decision))
+
+    def _apply_carried(self, entry: int, decision: Decision) -> None:
+        target = self._target_of(decision)
+        conflict = self._find_contradiction(entry, decision, target)
+        if decision.kind is DecisionKind.GUEST:
+            # A contradiction needs no question here. A guest may since have joined the list, and
+            # one with another ID is plainly another visitor.
+            if not conflict:
+                self.roster.carried_guests[entry] = decision
+        elif conflict:
+            self.roster.add_doubt(
+                entry,
+                "decision-contradicted",
+                candidates=() if target is None else (target,),
+                month=decision.since,
+                id=self.decisions.canonical_id(decision.id),
+                conflict=conflict,
             )
-        if row.birth_year and then.birth_year and row.birth_year != then.birth_year:
-            return phrase("conflict.birth_year", shown=row.birth_year, listed=then.birth_year)
-        if row.rating and then.rating and moved:
-            return phrase("conflict.rating", shown=row.rating, listed=then.rating)
+        else:
+            self._assign_player(entry, decision, self._player_id_for(entry, decision))
+
+    def _find_contradiction(
+        self, entry: int, decision: Decision, target: int | None
+    ) -> Phrase | None:
+        """Returns a detail that fits neither the target nor the entry that was first decided on."""
+        person = self.roster.entry_as_person(entry)
+        original = decision.original_person
+        if self._has_contradicting_id(entry, decision):
+            return phrase("conflict.id", shown=person.id)
+        original_rating = int(decision.value or 0) or original.rating
+        has_rating_moved = abs(person.rating - original_rating) > setting("matching", "far_rating")
+        has_year_changed = person.birth_year != original.birth_year
+
+        if target is None:
+            if person.birth_year and original.birth_year and has_year_changed:
+                return phrase(
+                    "conflict.birth_year", shown=person.birth_year, listed=original.birth_year
+                )
+            if person.rating and original.rating and has_rating_moved:
+                return phrase("conflict.rating", shown=person.rating, listed=original.rating)
+            return None
+
+        fit = self.evidence.weigh(entry, target)
+        are_conflicts_outweighed = fit.score_without_name >= 0
+        if are_conflicts_outweighed:
+            return None
+        is_new_by_conflict = {
+            "conflict.birth_year": has_year_changed,
+            "conflict.federation": person.federation != original.federation,
+            "conflict.rating": has_rating_moved,
+        }
+        for conflict in fit.conflicts:
+            if is_new_by_conflict.get(conflict.key):
+                return conflict
         return None
 
-    def _new_id(self, entry: int, decision: Decision) -> str:
-        own_id = self.roster.entry_ids[entry]
-        if own_id and own_id not in self.roster.merged_lists.id_index and not decision.number:
-            return str(own_id)
+    def _has_contradicting_id(self, entry: int, decision: Decision) -> bool:
+        entry_id = self.roster.entry_ids[entry]
+        target_id = self.decisions.canonical_id(decision.id)
+        if not entry_id or entry_id in (decision.original_person.id, target_id):
+            return False
+        # A target with a local ID may have gained a real one, unless that is somebody else's.
+        return not is_local_id(target_id) or bool(self.roster.player_with_id(entry_id))
+
+    def _player_id_for(self, entry: int, decision: Decision) -> str:
+        """Returns the decision's ID, or else the entry's if it is free, or else a new local one."""
+        if target_id := self.decisions.canonical_id(decision.id):
+            return target_id
+        entry_id = self.roster.entry_ids[entry]
+        if entry_id and entry_id not in self.roster.merged_lists.id_index and not decision.number:
+            return str(entry_id)
         key = name_key(self.roster.entries.name[entry])
         return make_local_id("L", key, "new", fold_alphanumeric(decision.event), decision.number)
 
-    def _as_player(self, entry: int, decision: Decision, player_id: str) -> None:
+    def _assign_player(self, entry: int, decision: Decision, player_id: str) -> None:
         roster = self.roster
         roster.assign_player(entry, player_id)
-        player, own_id = int(roster.player_of_entry[entry]), roster.entry_ids[entry]
-        has_ours = (
-            is_local_id(player_id)
-            and player < roster.listed_count
-            and player not in roster.real_id_by_player
-        )
-        if has_ours and own_id and roster.player_with_id(own_id) is None:
+        player = int(roster.player_of_entry[entry])
+        entry_id = roster.entry_ids[entry]
+        is_listed = player < roster.listed_count
+        lacks_real_id = is_local_id(player_id) and player not in roster.real_id_by_player
+        if is_listed and lacks_real_id and entry_id and roster.player_with_id(entry_id) is None:
             roster.replace_local_id(player, entry)
-        roster.joins_at_rating[entry] = (
-            decision.kind is DecisionKind.RATED_PLAYER and not decision.is_carried_over
-        )
-        lasting = replace(
-            decision,
-            kind=DecisionKind.IS,
-            id=player_id,
-            value="",
-            original_person=roster.entry_as_person(entry),
-        )
-        self._settle(
-            entry, decision, lasting if decision.name and not decision.is_carried_over else decision
-        )
 
-    def _settle(self, entry: int, decision: Decision, lasting: Decision) -> None:
+        is_new = not decision.is_carried_over
+        roster.joins_at_rating[entry] = is_new and decision.kind is DecisionKind.RATED_PLAYER
+        carried_as = decision
+        if is_new and decision.name:
+            # From next month on, the name simply stands for this player.
+            carried_as = replace(
+                decision,
+                kind=DecisionKind.IS,
+                id=player_id,
+                value="",
+                original_person=roster.entry_as_person(entry),
+            )
+        self._mark_decided(entry, decision, carried_as)
+
+    def _mark_decided(self, entry: int, decision: Decision, carried_as: Decision) -> None:
         self.roster.is_decided[entry] = True
         if decision.value and not decision.is_carried_over:
             self.roster.entry_ratings[entry] = int(decision.value)
-        self.decisions.mark_used(decision, lasting)
+        self.decisions.mark_used(decision, carried_as)
+
+
+def _specificity(decision: Decision) -> tuple[bool, bool, bool]:
+    """Ranks a decision about one row highest, then one about one event, and then a new one."""
+    return bool(decision.number), bool(decision.event), not decision.is_carried_over

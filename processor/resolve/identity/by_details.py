@@ -1,4 +1,4 @@
-"""Listed players whom a row's rating or year of birth points to, though the name alone would not."""
+"""Finds listed players by an entry's rating or year of birth, where the name alone would not."""
 
 import re
 from functools import cache
@@ -12,67 +12,65 @@ from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names.similarity import loose_name_key
 
-_SHORTEST_WORD = 4  # letters, for a word in common to say anything
+# A word that two names have in common says nothing if it has fewer letters than this.
+_MIN_SHARED_WORD_LENGTH = 4
 
 
 class DetailsMatcher:
     def __init__(self, roster: Roster, evidence: Evidence) -> None:
-        self.roster, self.evidence = roster, evidence
-        self.rated = cache(self._rated)
-        self.born = cache(self._born)
+        self.roster = roster
+        self.evidence = evidence
+        self.names_with_rating = cache(self._find_names_with_rating)
+        self.names_born_in = cache(self._find_names_born_in)
 
-    def _keys(self, players: Array) -> dict[int, str]:
+    def _name_keys_by_player(self, players: Array) -> dict[int, str]:
         return {player: self.roster.name_index.keys[player] for player in players.tolist()}
 
-    def _rated(self, kind: str, rating: int) -> dict[int, str]:
-        lists = self.roster.merged_lists.by_type.get(kind)
-        return (
-            self._keys(np.flatnonzero(lists[max(lists)].rating == rating))
-            if lists and rating > 0
-            else {}
-        )
+    def _find_names_with_rating(self, rating_type: str, rating: int) -> dict[int, str]:
+        lists_by_month = self.roster.merged_lists.by_type.get(rating_type)
+        if not lists_by_month or rating <= 0:
+            return {}
+        latest_list = lists_by_month[max(lists_by_month)]
+        return self._name_keys_by_player(np.flatnonzero(latest_list.rating == rating))
 
-    def _born(self, year: int) -> dict[int, str]:
-        return (
-            self._keys(np.flatnonzero(self.roster.merged_lists.players.birth_year == year))
-            if year
-            else {}
-        )
+    def _find_names_born_in(self, year: int) -> dict[int, str]:
+        if not year:
+            return {}
+        birth_years = self.roster.merged_lists.players.birth_year
+        return self._name_keys_by_player(np.flatnonzero(birth_years == year))
 
     def find_candidates(self, entry: int) -> list[int]:
-        """`Yilmz, Mehmt` of Yilmaz's year, or `Smith, Bob` with just the rating of `Smith, Robert`."""
-        row, key = (
-            self.roster.entry_as_person(entry),
-            loose_name_key(self.roster.entries.name[entry]),
-        )
-        rated, born = (
-            self.rated(self.roster.event_of(entry).type, row.rating),
-            self.born(row.birth_year),
-        )
-        least = setting("matching", "similar_name")
-        found = {
-            player
-            for pool in (rated, born)
-            for _, _, player in process.extract(key, pool, scorer=fuzz.ratio, score_cutoff=least)
-        }
-        words = {word for word in key.split() if len(word) >= _SHORTEST_WORD}
-        is_rare = len(rated) <= setting("matching", "rare_rating")
-        found |= {
-            own
-            for own, other in rated.items()
-            if (is_rare or own in born) and words & set(other.split())
-        }
-        same_digits = [
-            own
-            for own in sorted(found)
-            if _digits(key) == _digits(self.roster.name_index.keys[own])
-        ]
+        """Returns the listed players with the entry's rating or year of birth, and a related name.
+
+        It finds Yilmaz for a `Yilmz, Mehmt` who was born in the same year, and `Smith, Robert` for
+        a `Smith, Bob` who has exactly his rating.
+        """
+        roster = self.roster
+        person = roster.entry_as_person(entry)
+        key = loose_name_key(person.name)
+        with_same_rating = self.names_with_rating(roster.event_of(entry).type, person.rating)
+        with_same_year = self.names_born_in(person.birth_year)
+
+        candidates: set[int] = set()
+        cutoff = setting("matching", "similar_name")
+        for keys_by_player in (with_same_rating, with_same_year):
+            matches = process.extract(key, keys_by_player, scorer=fuzz.ratio, score_cutoff=cutoff)
+            candidates.update(player for _, _, player in matches)
+
+        # One word in common is enough if the rating is rare, or if the year is the same too.
+        words = {word for word in key.split() if len(word) >= _MIN_SHARED_WORD_LENGTH}
+        is_rating_rare = len(with_same_rating) <= setting("matching", "rare_rating")
+        for player, listed_key in with_same_rating.items():
+            if (is_rating_rare or player in with_same_year) and words & set(listed_key.split()):
+                candidates.add(player)
+
         return [
             player
-            for player in same_digits
-            if not self.evidence.weigh_name_match(entry, player).conflicts
+            for player in sorted(candidates)
+            if _numbers_in(key) == _numbers_in(roster.name_index.keys[player])
+            and not self.evidence.weigh_name_match(entry, player).conflicts
         ]
 
 
-def _digits(key: str) -> list[str]:
+def _numbers_in(key: str) -> list[str]:
     return re.findall(r"\d+", key)

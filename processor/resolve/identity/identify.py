@@ -1,4 +1,4 @@
-"""Who is who: by decision, by ID, and then by name."""
+"""Works out who is who: first by decision, then by ID, and then by name."""
 
 from dataclasses import dataclass
 
@@ -15,20 +15,22 @@ from processor.resolve.lists import MergedLists
 
 @dataclass(frozen=True)
 class Identification:
-    identified: IdentifiedPlayers  # a row in doubt stands in it as a guest
+    """The identified players, with what is needed to ask about the entries that are in doubt."""
+
+    identified: IdentifiedPlayers  # An entry that is in doubt stands in it as a guest.
     roster: Roster
     evidence: Evidence
 
 
 def identify_players(
-    schedule: Schedule, known: MergedLists, context: MonthContext
+    schedule: Schedule, merged_lists: MergedLists, context: MonthContext
 ) -> Identification:
-    roster = Roster(schedule, known, context)
+    roster = Roster(schedule, merged_lists, context)
     evidence = Evidence(roster)
-    decided = DecisionMatcher(roster, evidence)
-    decided.match_entries()
+    decision_matcher = DecisionMatcher(roster, evidence)
+    decision_matcher.match_entries()
     check_duplicate_ids(roster)
     match_by_id(roster, evidence)
     NameMatcher(roster, evidence).match_entries()
-    decided.match_deferred_entries()
+    decision_matcher.match_deferred_entries()
     return Identification(roster.to_identified_players(), roster, evidence)

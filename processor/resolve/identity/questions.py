@@ -1,8 +1,9 @@
-"""Puts what identification left open to the officer, with candidates and the likeliest answer."""
+"""Asks the officer what identification left open, with candidates and the likeliest answer."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,234 +24,294 @@ from processor.text.names.folding import name_key
 from processor.text.names.index import NameIndex
 from processor.text.names.similarity import NameLikeness
 
-_OF_ONE_ROW = ("id-twice", "name-twice")
-_ABOUT_AN_ID = ("id-other-name", "id-of-namesake", "id-contradicted")
-_OF_ONE_EVENT = (*_OF_ONE_ROW, *_ABOUT_AN_ID, "namesakes", "newcomer-namesakes")
-# These come without candidates of their own.
-_TO_LOOK_UP = ("id-twice", "decision-unknown-id", "decision-contradicted", "newcomer-namesakes")
+_CODES_ABOUT_ONE_ROW = ("id-twice", "name-twice")
+_CODES_ABOUT_AN_ID = ("id-other-name", "id-of-namesake", "id-contradicted")
+_CODES_ANSWERED_PER_EVENT = (*_CODES_ABOUT_ONE_ROW, *_CODES_ABOUT_AN_ID)
+_CODES_ASKED_PER_EVENT = (*_CODES_ANSWERED_PER_EVENT, "namesakes", "newcomer-namesakes")
+# These doubts come without candidates of their own, so similar names are looked up for them.
+_CODES_WITHOUT_CANDIDATES = (
+    "id-twice",
+    "decision-unknown-id",
+    "decision-contradicted",
+    "newcomer-namesakes",
+)
+_CHOICES_WITHOUT_RATING = (DecisionKind.IS, DecisionKind.NEW_PLAYER)
+_DECISION_BY_POLICY = {
+    UnlistedPolicy.RATED: DecisionKind.RATED_PLAYER,
+    UnlistedPolicy.GUEST: DecisionKind.GUEST,
+    UnlistedPolicy.UNRATED: DecisionKind.NEW_PLAYER,
+}
+_MAX_NEWCOMERS_COMPARED_PER_NAME = 3
 
 
-def ask_identity_questions(identified: Identification, games: Games) -> None:
-    asker, played = _Asker(identified), played_entry_mask(games, len(identified.identified.entries))
-    teams = reject_team_tables(identified.roster)
-    doubts = identified.roster.doubts + _seats_shared(identified, played)
-    asker.ask(
-        [
-            doubt
-            for doubt in doubts
-            if identified.identified.entries.event[doubt.entry] not in teams
-        ],
-        played,
-    )
-    asker.tell_of_newcomers()
+class _QuestionKey(NamedTuple):
+    """Doubts with the same key are put as one question."""
+
+    code: str
+    name_key: str
+    id: str
+    event_number: int  # This is 0 if one question serves for every event.
+    start_number: int  # This is 0 if one question serves for every row.
 
 
-def _seats_shared(identified: Identification, played: Array) -> list[IdentityDoubt]:
-    """Two rows of one crosstable that came out as one player."""
-    entries, player = identified.identified.entries, identified.identified.player_by_entry
-    rows = np.flatnonzero(played & (entries.start_number > 0))
-    group, first = group_rows(entries.event[rows], player[rows])
-    other_seat = entries.start_number[rows] != entries.start_number[rows[first]][group]
-    shared = rows[np.isin(group, group[other_seat]) & ~identified.roster.is_decided[rows]]
-    return [IdentityDoubt(entry, "name-twice", (int(player[entry]),)) for entry in shared.tolist()]
+def ask_identity_questions(identification: Identification, games: Games) -> None:
+    """Reports the doubts as problems with questions, and reports the month's newcomers."""
+    entries = identification.identified.entries
+    has_played = played_entry_mask(games, len(entries))
+    team_events = reject_team_tables(identification.roster)
+    doubts = identification.roster.doubts + _find_players_in_two_rows(identification, has_played)
+    doubts = [doubt for doubt in doubts if entries.event[doubt.entry] not in team_events]
+    reporter = _IdentityReporter(identification)
+    reporter.report_doubts(doubts, has_played)
+    reporter.report_newcomers()
 
 
-class _Asker:
-    def __init__(self, identified: Identification) -> None:
-        self.field, self.roster, self.evidence = (
-            identified.identified,
-            identified.roster,
-            identified.evidence,
-        )
-        self.entries, self.problems = self.roster.entries, self.roster.context.problems
-        lists = self.roster.merged_lists.by_type
-        self.latest = {
-            kind: lists[kind][max(lists[kind])].rating for kind in RATING_TYPES if kind in lists
+def _find_players_in_two_rows(
+    identification: Identification, has_played: Array
+) -> list[IdentityDoubt]:
+    """Returns a doubt for each row of a crosstable that came out as the same player as another."""
+    entries = identification.identified.entries
+    players = identification.identified.player_by_entry
+    start_numbers = entries.start_number
+    rows = np.flatnonzero(has_played & (start_numbers > 0))
+    groups, first_in_group = group_rows(entries.event[rows], players[rows])
+    is_another_row = start_numbers[rows] != start_numbers[rows[first_in_group]][groups]
+    shares_player = np.isin(groups, groups[is_another_row])
+    doubtful_rows = rows[shares_player & ~identification.roster.is_decided[rows]]
+    return [
+        IdentityDoubt(entry, "name-twice", candidates=(int(players[entry]),))
+        for entry in doubtful_rows.tolist()
+    ]
+
+
+class _IdentityReporter:
+    def __init__(self, identification: Identification) -> None:
+        self.identified = identification.identified
+        self.roster = identification.roster
+        self.evidence = identification.evidence
+        self.entries = self.roster.entries
+        self.problems = self.roster.context.problems
+        self.latest_ratings_by_type = {
+            rating_type: lists_by_month[max(lists_by_month)].rating
+            for rating_type, lists_by_month in self.roster.merged_lists.by_type.items()
         }
 
-    def _where(self, entries: list[int]) -> Location:
-        first = entries[0]
-        row, column, file = (
-            int(self.entries.row[first]),
-            int(self.entries.column[first]),
-            self.entries.file[first],
+    def _locate(self, entries: list[int]) -> Location:
+        """Returns the cell of the first entry, as a location that belongs to all their events."""
+        first_entry = entries[0]
+        cell = self.roster.event_of(first_entry).origin.cell_location(
+            int(self.entries.row[first_entry]),
+            int(self.entries.column[first_entry]),
+            self.entries.file[first_entry],
         )
-        cell = self.roster.event_of(first).origin.cell_location(row, column, file)
         return cell.with_events(*set(self.entries.event[entries].tolist()))
 
-    def _who(self, entry: int) -> str:
+    def _label(self, entry: int) -> str:
         return str(self.entries.name[entry] or self.entries.id[entry])
 
-    def _describe(self, player: int, kind: str = "") -> Person:
-        own = self.field.players
-        lists = [
-            self.latest[key]
-            for key in (kind, *RATING_TYPES)
-            if key in self.latest and player < self.roster.listed_count
-        ]
-        rating = next((int(ratings[player]) for ratings in lists if ratings[player] > 0), 0)
-        born = int(own.birth_year[player])
+    def _describe(self, player: int, rating_type: str = "") -> Person:
+        players = self.identified.players
         return Person(
-            own.name[player], own.id[player], own.federation[player], born, rating, own.sex[player]
+            name=players.name[player],
+            id=players.id[player],
+            federation=players.federation[player],
+            birth_year=int(players.birth_year[player]),
+            rating=self._listed_rating(player, rating_type),
+            sex=players.sex[player],
         )
 
-    def ask(self, doubts: list[IdentityDoubt], played: Array) -> None:
-        asked: dict[tuple[object, ...], list[IdentityDoubt]] = defaultdict(list)
-        for doubt in doubts:
-            event, seat, own_id = (
-                own[doubt.entry]
-                for own in (self.entries.event, self.entries.start_number, self.entries.id)
-            )
-            scope = (
-                event if doubt.code in _OF_ONE_EVENT else 0,
-                seat if doubt.code in _OF_ONE_ROW else 0,
-            )
-            if (
-                self._who(doubt.entry) and not self.roster.is_left_out[doubt.entry]
-            ):  # a nameless row is an error already
-                asked[doubt.code, name_key(self._who(doubt.entry)), own_id, *scope].append(doubt)
+    def _listed_rating(self, player: int, preferred_type: str) -> int:
+        """Returns a player's latest rating of the preferred type, or else of any type, or 0."""
+        if player >= self.roster.listed_count:
+            return 0
+        for rating_type in (preferred_type, *RATING_TYPES):
+            ratings = self.latest_ratings_by_type.get(rating_type)
+            if ratings is not None and ratings[player] > 0:
+                return int(ratings[player])
+        return 0
+
+    def report_doubts(self, doubts: list[IdentityDoubt], has_played: Array) -> None:
+        """Reports an error for each question, or just a note if its entries have no games."""
+        doubts_by_question = self._group_by_question(doubts)
         names = self.entries.name
-        alike = self.roster.name_index.find_similar(
-            names[own[0].entry] for own in asked.values() if own[0].code in _TO_LOOK_UP
+        similar_groups_by_name = self.roster.name_index.find_similar(
+            names[same_doubts[0].entry]
+            for key, same_doubts in doubts_by_question.items()
+            if key.code in _CODES_WITHOUT_CANDIDATES
         )
-        times = Counter(key[1] for key in asked)
-        answered = {
-            name_key(decision.name)
-            for decision in self.roster.decisions.of_kind(*IDENTITY_DECISIONS)
-        }
-        for (code, key, *_), same in asked.items():
-            entry = same[0].entry
-            if playing := [doubt for doubt in same if played[doubt.entry]]:
-                near = [
-                    player
-                    for group in alike[names[entry]]
-                    for player in self.evidence.closest_namesakes(entry, group)
-                ]
-                # An answer that names no event lasts, so the event is filled in only where one name needs several.
-                narrow = code in (*_OF_ONE_ROW, *_ABOUT_AN_ID) or times[key] > 1 or key in answered
-                self._error(playing, near, narrow)
-            else:
-                unplayed = "id-twice-unplayed" if code == "id-twice" else "not-identified"
-                self.problems.note(
-                    unplayed, self._where([entry]), name=self._who(entry), **same[0].details
-                )
+        question_count_by_name = Counter(key.name_key for key in doubts_by_question)
+        identity_decisions = self.roster.decisions.of_kind(*IDENTITY_DECISIONS)
+        decided_names = {name_key(decision.name) for decision in identity_decisions}
 
-    def _error(self, same: list[IdentityDoubt], near: list[int], of_one_event: bool) -> None:
-        doubt = same[0]
-        fits = [self.evidence.weigh(doubt.entry, player) for player in {*doubt.candidates, *near}]
-        considered = [
+        for key, same_doubts in doubts_by_question.items():
+            doubts_with_games = [doubt for doubt in same_doubts if has_played[doubt.entry]]
+            if not doubts_with_games:
+                self._note_doubt_without_games(same_doubts[0])
+                continue
+            entry = same_doubts[0].entry
+            similar_groups = similar_groups_by_name[names[entry]]
+            similar_players = self.evidence.closest_in_groups(entry, similar_groups)
+            # An answer that names no event lasts, so the event is filled in only where one name
+            # needs several answers.
+            is_for_one_event = (
+                key.code in _CODES_ANSWERED_PER_EVENT
+                or question_count_by_name[key.name_key] > 1
+                or key.name_key in decided_names
+            )
+            self._ask(doubts_with_games, similar_players, is_for_one_event)
+
+    def _group_by_question(
+        self, doubts: list[IdentityDoubt]
+    ) -> dict[_QuestionKey, list[IdentityDoubt]]:
+        entries = self.entries
+        doubts_by_question = defaultdict(list)
+        for doubt in doubts:
+            entry = doubt.entry
+            label = self._label(entry)
+            # An entry with no name or ID is an error already.
+            if not label or self.roster.is_left_out[entry]:
+                continue
+            event_number = entries.event[entry] if doubt.code in _CODES_ASKED_PER_EVENT else 0
+            start_number = entries.start_number[entry] if doubt.code in _CODES_ABOUT_ONE_ROW else 0
+            key = _QuestionKey(
+                doubt.code, name_key(label), entries.id[entry], event_number, start_number
+            )
+            doubts_by_question[key].append(doubt)
+        return doubts_by_question
+
+    def _note_doubt_without_games(self, doubt: IdentityDoubt) -> None:
+        code = "id-twice-unplayed" if doubt.code == "id-twice" else "not-identified"
+        location = self._locate([doubt.entry])
+        self.problems.note(code, location, name=self._label(doubt.entry), **doubt.details)
+
+    def _ask(
+        self, same_doubts: list[IdentityDoubt], similar_players: list[int], is_for_one_event: bool
+    ) -> None:
+        """Reports one error, with its question, for doubts that one answer would settle."""
+        doubt = same_doubts[0]
+        entry = doubt.entry
+        players = {*doubt.candidates, *similar_players}
+        fits = [self.evidence.weigh(entry, player) for player in players]
+        plausible_fits = [
             fit
             for fit in fits
             if fit.player in doubt.candidates or fit.score >= evidence_weight("ask")
         ]
-        ask = self._question(doubt.entry, self.evidence.rank(considered), doubt.code)
-        ask = replace(
-            ask,
-            event=self.roster.event_of(doubt.entry).unique_name if of_one_event else "",
-            number=int(self.entries.start_number[doubt.entry]) if doubt.code in _OF_ONE_ROW else 0,
-        )
-        where, candidates = self._where([own.entry for own in same]), list(ask.candidates)
+        question = self._build_question(entry, self.evidence.rank(plausible_fits), doubt.code)
+        if is_for_one_event:
+            question = replace(question, event=self.roster.event_of(entry).unique_name)
+        if doubt.code in _CODES_ABOUT_ONE_ROW:
+            question = replace(question, number=int(self.entries.start_number[entry]))
         self.problems.error(
             doubt.code,
-            where,
-            ask,
-            name=self._who(doubt.entry),
-            candidates=candidates,
+            self._locate([same_doubt.entry for same_doubt in same_doubts]),
+            question,
+            name=self._label(entry),
+            candidates=list(question.candidates),
             **doubt.details,
         )
 
-    def _question(self, entry: int, fits: list[CandidateFit], code: str) -> Question:
-        """Whoever has quite another name is offered only if nobody else is."""
-        event, row = self.roster.event_of(entry), self.roster.entry_as_person(entry)
-        offered = ([fit for fit in fits if fit.name_likeness is not NameLikeness.OTHER] or fits)[
-            : setting("matching", "candidates")
-        ]
+    def _build_question(self, entry: int, ranked_fits: list[CandidateFit], code: str) -> Question:
+        event = self.roster.event_of(entry)
+        person = self.roster.entry_as_person(entry)
+        # Whoever has quite another name is offered only if nobody else is.
+        related_fits = [fit for fit in ranked_fits if fit.name_likeness is not NameLikeness.OTHER]
+        offered_fits = (related_fits or ranked_fits)[: setting("matching", "candidates")]
         return Question(
-            choices=tuple(
-                kind
-                for kind in IDENTITY_DECISIONS
-                if row.rating or kind in (DecisionKind.IS, DecisionKind.NEW_PLAYER)
-            ),
-            name=row.name,
-            id="" if row.name else row.id,
-            suggestion=None if code == "name-twice" else self._likeliest(entry, offered, code),
-            person=row,
+            choices=IDENTITY_DECISIONS if person.rating else _CHOICES_WITHOUT_RATING,
+            name=person.name,
+            id="" if person.name else person.id,
+            suggestion=self._suggest_answer(entry, offered_fits, code),
+            person=person,
             event_name=event.name,
-            candidates=tuple(self._describe(fit.player, event.type) for fit in offered),
+            candidates=tuple(self._describe(fit.player, event.type) for fit in offered_fits),
         )
 
-    def _likeliest(self, entry: int, fits: list[CandidateFit], code: str) -> Suggestion | None:
-        """None if it would be the toss of a coin."""
+    def _suggest_answer(self, entry: int, fits: list[CandidateFit], code: str) -> Suggestion | None:
+        """Returns the likeliest answer, or None if it would be the toss of a coin."""
+        if code == "name-twice":
+            return None
         if fits and (fits[0].score >= evidence_weight("ask") or code == "close-name"):
-            tied = len(fits) > 1 and fits[1].score == fits[0].score
-            return (
-                None if tied else Suggestion(DecisionKind.IS, self.field.players.id[fits[0].player])
-            )
-        context, row = self.roster.context, self.roster.entry_as_person(entry)
-        if row.rating < context.rating_floor(self.roster.event_of(entry).list_type):
-            return Suggestion(DecisionKind.NEW_PLAYER)
-        by_option = {
-            UnlistedPolicy.RATED: DecisionKind.RATED_PLAYER,
-            UnlistedPolicy.GUEST: DecisionKind.GUEST,
-        }
+            is_tied = len(fits) > 1 and fits[1].score == fits[0].score
+            if is_tied:
+                return None
+            return Suggestion(DecisionKind.IS, self.identified.players.id[fits[0].player])
+        return Suggestion(self._likeliest_kind_if_unlisted(entry))
+
+    def _likeliest_kind_if_unlisted(self, entry: int) -> DecisionKind:
+        context = self.roster.context
+        person = self.roster.entry_as_person(entry)
+        if person.rating < context.rating_floor(self.roster.event_of(entry).list_type):
+            return DecisionKind.NEW_PLAYER
         if context.options.unlisted:
-            return Suggestion(
-                by_option.get(UnlistedPolicy(context.options.unlisted), DecisionKind.NEW_PLAYER)
-            )
-        is_foreign = row.federation and self._home and row.federation != self._home
-        return Suggestion(DecisionKind.GUEST if is_foreign else DecisionKind.RATED_PLAYER)
+            return _DECISION_BY_POLICY[UnlistedPolicy(context.options.unlisted)]
+        is_foreign = person.federation and self._home_federation not in ("", person.federation)
+        return DecisionKind.GUEST if is_foreign else DecisionKind.RATED_PLAYER
 
     @cached_property
-    def _home(self) -> str:
-        """The federation that most listed players have."""
+    def _home_federation(self) -> str:
+        """Returns the federation that most listed players have."""
         counts = Counter(self.roster.merged_lists.players.federation.tolist())
         return str(max(counts, key=counts.__getitem__, default=""))
 
-    def tell_of_newcomers(self) -> None:
-        player, roster = self.field.player_by_entry, self.roster
-        rows = np.flatnonzero((player >= roster.listed_count) & ~self.field.is_guest[player])
-        first = rows[group_rows(player[rows])[1]]
-        if len(first) and roster.merged_lists.by_type:
-            names = sorted(map(self._describe, player[first].tolist()), key=format_person)
-            self.problems.note("newcomers", count=len(first), names=names)
-        if linked := sorted(roster.real_id_by_player):
-            self.problems.note("real-ids", names=list(map(self._describe, linked)))
-        self._newcomers_alike(rows, first)
+    def report_newcomers(self) -> None:
+        """Notes who is new and who gained a real ID, and warns of newcomers who may be one."""
+        roster = self.roster
+        players = self.identified.player_by_entry
+        is_newcomer = (players >= roster.listed_count) & ~self.identified.is_guest[players]
+        newcomer_entries = np.flatnonzero(is_newcomer)
+        _, first_of_each_player = group_rows(players[newcomer_entries])
+        first_entries = newcomer_entries[first_of_each_player]
+        if len(first_entries) and roster.merged_lists.by_type:
+            names = sorted(map(self._describe, players[first_entries].tolist()), key=format_person)
+            self.problems.note("newcomers", count=len(first_entries), names=names)
+        if roster.real_id_by_player:
+            names = [self._describe(player) for player in sorted(roster.real_id_by_player)]
+            self.problems.note("real-ids", names=names)
+        self._warn_of_similar_newcomers(newcomer_entries, first_entries)
 
-    def _newcomers_alike(self, rows: Array, first: Array) -> None:
-        """Two newcomers who may be one. `rows` are the newcomers' entries, and `first` has one for each."""
-        player, names, roster = self.field.player_by_entry, self.entries.name[first], self.roster
-        seats = defaultdict(set)
-        for entry in rows[self.entries.start_number[rows] > 0].tolist():
-            seats[player[entry]].add(self.entries.event[entry])
-        without_id = [
-            at
-            for at, entry in enumerate(first.tolist())
-            if not (roster.entry_ids[entry] or roster.is_decided[entry])
+    def _warn_of_similar_newcomers(self, newcomer_entries: Array, first_entries: Array) -> None:
+        """Warns of two newcomers who may be one. `first_entries` has an entry for each newcomer."""
+        roster = self.roster
+        players = self.identified.player_by_entry
+        crosstables_by_player = defaultdict(set)
+        for entry in newcomer_entries[self.entries.start_number[newcomer_entries] > 0].tolist():
+            crosstables_by_player[players[entry]].add(self.entries.event[entry])
+        entries_without_id = [
+            entry
+            for entry in first_entries.tolist()
+            if not roster.entry_ids[entry] and not roster.is_decided[entry]
         ]
-        alike = NameIndex(names).find_similar(names[without_id])
-        told: set[int] = set()
-        for at in without_id:
-            entry, own = int(first[at]), int(player[first[at]])
-            others = (
-                {int(player[first[other]]) for group in alike[names[at]] for other in group[:3]}
-                - {own}
-                - told
-            )
+        names = self.entries.name
+        # This index gives positions in `first_entries`, and so in `newcomers`.
+        groups_by_name = NameIndex(names[first_entries]).find_similar(names[entries_without_id])
+        newcomers = players[first_entries].tolist()
+
+        reported_players: set[int] = set()
+        for entry in entries_without_id:
+            player = int(players[entry])
+            similar_players = {
+                newcomers[position]
+                for group in groups_by_name[names[entry]]
+                for position in group[:_MAX_NEWCOMERS_COMPARED_PER_NAME]
+            }
+            # Two rows of one crosstable are two people.
             fits = [
                 self.evidence.weigh(entry, other)
-                for other in others
-                if not seats[own] & seats[other]
+                for other in similar_players - {player} - reported_players
+                if crosstables_by_player[player].isdisjoint(crosstables_by_player[other])
             ]
-            if likely := self.evidence.rank(
-                fit for fit in fits if fit.score > 0 and not fit.conflicts
-            ):
-                told.add(own)
-                ask = self._question(entry, likely, "newcomers-alike")
-                self.problems.warn(
-                    "newcomers-alike",
-                    self._where([entry]),
-                    ask,
-                    name=names[at],
-                    candidates=list(ask.candidates),
-                )
+            likely_fits = [fit for fit in fits if fit.score > 0 and not fit.conflicts]
+            if likely_fits:
+                reported_players.add(player)
+                self._warn_of_similar_newcomer(entry, self.evidence.rank(likely_fits))
+
+    def _warn_of_similar_newcomer(self, entry: int, ranked_fits: list[CandidateFit]) -> None:
+        question = self._build_question(entry, ranked_fits, "newcomers-alike")
+        self.problems.warn(
+            "newcomers-alike",
+            self._locate([entry]),
+            question,
+            name=self.entries.name[entry],
+            candidates=list(question.candidates),
+        )

@@ -1,4 +1,8 @@
-"""The players known so far this month, which entry is which of them, and what is in doubt."""
+"""Holds the players known so far this month, which entry is which of them, and what is in doubt.
+
+Entries and players are both passed around as row numbers. The listed players come first, and this
+month's newcomers and guests are numbered after them.
+"""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
@@ -25,7 +29,7 @@ from processor.text.names.index import NameIndex
 
 @dataclass(frozen=True)
 class IdentityDoubt:
-    """An open question. It is an error if the entry has a game that would be rated."""
+    """An open question about an entry. It is an error if the entry has a game to be rated."""
 
     entry: int
     code: str
@@ -34,151 +38,212 @@ class IdentityDoubt:
 
 
 class Roster:
-    def __init__(self, schedule: Schedule, known: MergedLists, context: MonthContext) -> None:
-        self.events, self.context, self.decisions = schedule.events, context, context.decisions
-        self.registered_players = apply_register(known.players, context.options.register)
-        self.merged_lists = known = replace(known, players=self.registered_players.players)
-        self.entries: Entries = clean_entries(schedule, known, context)
-        self.entry_ids, self.id_is_alias = self.decisions.canonical_ids(self.entries.id)
-        self.has_played = played_entry_mask(schedule.games, len(self.entries))
-        self.is_left_out = map_events(self.events, lambda event: event.is_left_out, bool)[
-            self.entries.event
-        ]
-        self.name_index = NameIndex(known.players.name, self.registered_players.other_names)
-        self.listed_count = len(known.players)
+    """The state of identification, which each matcher reads and adds to in turn."""
 
-        self.player_of_entry = np.full(len(self.entries), NO_ROW, np.int32)
-        self.entry_ratings = self.entries.rating.copy()  # as printed, or as a decision gives it
-        self.is_decided = np.zeros(len(self.entries), bool)
-        self.joins_at_rating = np.zeros(len(self.entries), bool)  # at that rating, by a decision
-        self.carried_guests: dict[
-            int, Decision
-        ] = {}  # last months' guests, unless they are on the list by now
-        self.doubts: list[IdentityDoubt] = []
-        self._namesakes_in_doubt: Counter[tuple[Person, int]] = Counter()  # by event
-        self._first_in_doubt: dict[tuple[Person, int], int] = {}
-        self.new: list[Columns] = []
-        self.new_by_id: dict[str, int] = {}
+    def __init__(
+        self, schedule: Schedule, merged_lists: MergedLists, context: MonthContext
+    ) -> None:
+        self.events = schedule.events
+        self.context = context
+        self.decisions = context.decisions
+
+        self.registered_players = apply_register(merged_lists.players, context.options.register)
+        listed_players = self.registered_players.players
+        self.merged_lists = replace(merged_lists, players=listed_players)
+        self.listed_count = len(listed_players)
+        other_names = self.registered_players.other_names_by_player
+        self.name_index = NameIndex(listed_players.name, other_names)
+
+        # Each of these arrays has a value for every entry.
+        self.entries: Entries = clean_entries(schedule, self.merged_lists, context)
+        entry_count = len(self.entries)
+        self.entry_ids, self.id_is_alias = self.decisions.canonical_ids(self.entries.id)
+        self.has_played = played_entry_mask(schedule.games, entry_count)
+        is_event_left_out = map_events(self.events, lambda event: event.is_left_out, bool)
+        self.is_left_out = is_event_left_out[self.entries.event]
+        self.player_of_entry = np.full(entry_count, NO_ROW, np.int32)
+        self.is_decided = np.zeros(entry_count, bool)
+        # A rating is as printed, unless a decision gives another.
+        self.entry_ratings = self.entries.rating.copy()
+        # This marks the entries that a decision puts on the list at that rating.
+        self.joins_at_rating = np.zeros(entry_count, bool)
+
+        # An earlier month's decision makes these entries guests, unless they are listed by now.
+        self.carried_guests: dict[int, Decision] = {}
         self.guests: set[int] = set()
-        self.real_id_by_player: dict[
-            int, str
-        ] = {}  # of listed players who had one of our own making
+        # These listed players had a local ID until this month.
+        self.real_id_by_player: dict[int, str] = {}
+        self.doubts: list[IdentityDoubt] = []
+        self._new_players: list[Columns] = []
+        self._player_by_new_id: dict[str, int] = {}
+        self._doubt_count_by_person_and_event: Counter[tuple[Person, int]] = Counter()
+        self._first_entry_by_person_and_occurrence: dict[tuple[Person, int], int] = {}
 
     def unidentified_entries(self) -> list[int]:
-        """Those not yet identified, in an order that does not depend on that of files or rows."""
-        name, rating = self.entries.name, self.entries.rating
+        """Returns the entries that have no player yet.
 
-        def order(entry: int) -> tuple[object, ...]:
-            own = name[entry]
+        Their order does not depend on that of the files or rows.
+        """
+        names = self.entries.name
+        ratings = self.entries.rating
+
+        def sort_key(entry: int) -> tuple[object, ...]:
+            # A newcomer takes the details of their first entry, so the fullest name comes first.
+            name = names[entry]
             return (
                 self.is_left_out[entry],
                 not self.has_played[entry],
-                "," not in own,
-                -len(own),
-                own,
-                -rating[entry],
+                "," not in name,
+                -len(name),
+                name,
+                -ratings[entry],
             )
 
-        return sorted(np.flatnonzero(self.player_of_entry == NO_ROW).tolist(), key=order)
+        return sorted(np.flatnonzero(self.player_of_entry == NO_ROW).tolist(), key=sort_key)
 
     def event_of(self, entry: int) -> Event:
         return self.events[int(self.entries.event[entry])]
 
     def entry_as_person(self, entry: int) -> Person:
-        own = self.entries
-        born, rating = int(own.birth_year[entry]), max(int(own.rating[entry]), 0)
+        entries = self.entries
         return Person(
-            own.name[entry], own.id[entry], own.federation[entry], born, rating, own.sex[entry]
+            name=entries.name[entry],
+            id=entries.id[entry],
+            federation=entries.federation[entry],
+            birth_year=int(entries.birth_year[entry]),
+            rating=max(int(entries.rating[entry]), 0),
+            sex=entries.sex[entry],
         )
+
+    def is_in_crosstable(self, entry: int) -> bool:
+        """Says whether an entry is a numbered row, so that its player has no other in the event."""
+        return bool(self.entries.start_number[entry] > 0)
+
+    def event_player_pairs(self) -> set[tuple[int, int]]:
+        """Returns the event and the player of every entry, as far as they are identified now."""
+        return set(zip(self.entries.event.tolist(), self.player_of_entry.tolist(), strict=True))
 
     def player_detail(self, player: int, column: Column) -> Any:
-        return (
-            self.merged_lists.players[column][player]
-            if player < self.listed_count
-            else self.new[player - self.listed_count][column]
-        )
+        if player < self.listed_count:
+            return self.merged_lists.players[column][player]
+        return self._new_players[player - self.listed_count][column]
 
     def player_with_id(self, player_id: str) -> int | None:
-        ids = self.merged_lists.id_index
-        return int(ids.get_loc(player_id)) if player_id in ids else self.new_by_id.get(player_id)  # type: ignore[arg-type]
+        id_index = self.merged_lists.id_index
+        if player_id in id_index:
+            return int(id_index.get_loc(player_id))  # type: ignore[arg-type]
+        return self._player_by_new_id.get(player_id)
+
+    def has_only_local_id(self, player: int) -> bool:
+        """Says whether a player's ID was made up by this program, and no real one has turned up."""
+        player_id = self.player_detail(player, Players.id)
+        return is_local_id(player_id) and player not in self.real_id_by_player
 
     @cached_property
-    def _registered_newcomers(self) -> dict[str, set[str]]:
-        """By every spelling, the IDs of our own making that are in the register, and on no list yet."""
-        found = defaultdict(set)
-        for own in self.context.options.register.values():
-            if is_local_id(own.id) and own.id not in self.merged_lists.id_index:
-                for name in (own.name, *own.other_names):
-                    found[name_key(name)].add(own.id)
-        return found
+    def _unlisted_local_ids_by_name(self) -> dict[str, set[str]]:
+        """Returns the local IDs that are in the register and on no list yet, by every spelling."""
+        ids_by_name = defaultdict(set)
+        for record in self.context.options.register.values():
+            if is_local_id(record.id) and record.id not in self.merged_lists.id_index:
+                for name in (record.name, *record.other_names):
+                    ids_by_name[name_key(name)].add(record.id)
+        return ids_by_name
 
-    def id_for_newcomer(self, key: str, marks: tuple[object, ...]) -> str:
-        """When a past month is made again with a spelling that the register knows, the ID stays."""
-        ids = self._registered_newcomers.get(key, set())
-        return min(ids) if len(ids) == 1 and not marks else make_local_id("L", key, *marks)
+    def id_for_newcomer(self, key: str, distinguishing_details: tuple[object, ...]) -> str:
+        """Returns the local ID for a newcomer whose name has this key.
 
-    def assign_player(self, entry: int, player_id: str, guest: bool = False) -> None:
-        """Nobody becomes known by an event that is left out."""
-        player_id = str(self.decisions.canonical_ids(object_array([player_id]))[0][0])
-        if (player := self.player_with_id(player_id)) is None:
-            player = self.new_by_id[player_id] = self.listed_count + len(self.new)
-            own = {column: self.entries[column][entry] for column in Players.columns}
-            self.new.append(
-                own | {Players.id: player_id, Players.name: strip_title(own[Players.name])}
-            )
-            if guest or self.is_left_out[entry]:
+        When a past month is made again with a spelling that the register knows, the ID stays.
+        """
+        registered_ids = self._unlisted_local_ids_by_name.get(key, set())
+        if len(registered_ids) == 1 and not distinguishing_details:
+            return next(iter(registered_ids))
+        return make_local_id("L", key, *distinguishing_details)
+
+    def assign_player(self, entry: int, player_id: str, as_guest: bool = False) -> None:
+        """Takes an entry to be the player with this ID, and adds that player if they are new."""
+        # Unlike `canonical_id`, this marks an alias as used.
+        canonical_ids, _ = self.decisions.canonical_ids(object_array([player_id]))
+        player_id = str(canonical_ids[0])
+        player = self.player_with_id(player_id)
+        if player is None:
+            player = self._add_player(entry, player_id)
+            # Nobody joins the list through an event that is left out.
+            if as_guest or self.is_left_out[entry]:
                 self.guests.add(player)
         self.player_of_entry[entry] = player
 
-    def assign_guest(self, entry: int, *apart: object) -> None:
-        """Under their own ID, if nobody else has it."""
-        own, holder = self.entry_ids[entry], self.player_with_id(self.entry_ids[entry])
-        usable = own and not apart and (holder is None or holder in self.guests)
-        self.assign_player(
-            entry,
-            own if usable else make_local_id("G", name_key(self.entries.name[entry]), own, *apart),
-            guest=True,
-        )
+    def _add_player(self, entry: int, player_id: str) -> int:
+        details = {column: self.entries[column][entry] for column in Players.columns}
+        details[Players.id] = player_id
+        details[Players.name] = strip_title(details[Players.name])
+        player = self.listed_count + len(self._new_players)
+        self._new_players.append(details)
+        self._player_by_new_id[player_id] = player
+        return player
+
+    def assign_guest(self, entry: int, distinguisher: int | None = None) -> None:
+        """Takes an entry to be a guest, under its own ID unless someone who is no guest has that.
+
+        A `distinguisher` goes into a made-up ID, and keeps the guest apart from their namesakes.
+        """
+        entry_id = self.entry_ids[entry]
+        key = name_key(self.entries.name[entry])
+        holder = self.player_with_id(entry_id)
+        if distinguisher is not None:
+            guest_id = make_local_id("G", key, entry_id, distinguisher)
+        elif entry_id and (holder is None or holder in self.guests):
+            guest_id = entry_id
+        else:
+            guest_id = make_local_id("G", key, entry_id)
+        self.assign_player(entry, guest_id, as_guest=True)
 
     def replace_local_id(self, player: int, entry: int) -> None:
-        self.real_id_by_player[player] = self.entry_ids[entry]
-        self.new_by_id[self.entry_ids[entry]] = player
-        self.decisions.add_alias(self.merged_lists.players.id[player], self.entry_ids[entry])
+        """Gives a listed player the entry's ID in place of their local one."""
+        real_id = self.entry_ids[entry]
+        self.real_id_by_player[player] = real_id
+        self._player_by_new_id[real_id] = player
+        self.decisions.add_alias(self.merged_lists.players.id[player], real_id)
 
     def add_doubt(
         self, entry: int, code: str, candidates: tuple[int, ...] = (), **details: Any
     ) -> None:
+        """Records a question about an entry, which stands as a guest until it is answered.
+
+        There is no question if an earlier month's decision already made the entry a guest.
+        """
         if decision := self.carried_guests.get(entry):
             self.decisions.mark_used(decision)
             self.entry_ratings[entry] = int(decision.value or self.entry_ratings[entry])
             self.assign_guest(entry)
         else:
             self.doubts.append(IdentityDoubt(entry, code, candidates, details))
-            self.assign_guest(entry, self._first_written_alike(entry))
+            self.assign_guest(entry, distinguisher=self._first_entry_written_alike(entry))
 
-    def _first_written_alike(self, entry: int) -> int:
-        """Returns the entry whose stand-in this one shares, so that two copies of an event are seen to be so.
+    def _first_entry_written_alike(self, entry: int) -> int:
+        """Returns the entry in doubt whose stand-in guest this one shares.
 
-        Namesakes within one event stay apart.
+        Sharing lets two copies of an event be seen as such. Namesakes within one event stay apart.
         """
         person = replace(self.entry_as_person(entry), rating=0)
-        event = int(self.entries.event[entry])
-        self._namesakes_in_doubt[person, event] += 1
-        place = self._namesakes_in_doubt[person, event]
-        return self._first_in_doubt.setdefault((person, place), entry)
+        event_number = int(self.entries.event[entry])
+        self._doubt_count_by_person_and_event[person, event_number] += 1
+        occurrence = self._doubt_count_by_person_and_event[person, event_number]
+        return self._first_entry_by_person_and_occurrence.setdefault((person, occurrence), entry)
 
     def to_identified_players(self) -> IdentifiedPlayers:
-        new = Players.from_columns(
-            {own: [row[own] for row in self.new] for own in Players.columns}, len(self.new)
-        )
-        players = Players.concat([self.merged_lists.players, new])
+        new_columns = {
+            column: [details[column] for details in self._new_players] for column in Players.columns
+        }
+        new_players = Players.from_columns(new_columns, len(self._new_players))
+        players = Players.concat([self.merged_lists.players, new_players])
         if self.real_id_by_player:
             ids: Array = players.id.copy()
             ids[list(self.real_id_by_player)] = list(self.real_id_by_player.values())
-            players = Players.from_columns(
-                players.present_columns() | {Players.id: ids}, len(players)
-            )
-        guest = mask_of_rows(np.array(list(self.guests), int), len(players))
+            columns = players.present_columns() | {Players.id: ids}
+            players = Players.from_columns(columns, len(players))
         return IdentifiedPlayers(
-            players, guest, replace(self.entries, rating=self.entry_ratings), self.player_of_entry
+            players=players,
+            is_guest=mask_of_rows(np.array(list(self.guests), int), len(players)),
+            entries=replace(self.entries, rating=self.entry_ratings),
+            player_by_entry=self.player_of_entry,
         )

@@ -1,66 +1,84 @@
-"""A table of teams looks just like a crosstable, but for its names."""
+"""Recognises a table of teams, which looks just like a crosstable except for its names."""
 
 import re
 
 import numpy as np
 
-from processor.model.arrays import split_by_key
+from processor.model.arrays import Array, split_by_key
 from processor.model.decisions import DecisionKind, Question, Suggestion
+from processor.model.resolved import Event
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names.folding import folded_words, vocabulary_words
 
-_NUMBERED = re.compile(r"\d+|[ivx]+|[a-f]")
-_FEWEST, _MOST_OF_A_TOWN = 2, 3
+# This matches the last word of `Izmir 1`, `Ankara II` or `Bursa A`.
+_TEAM_NUMBER = re.compile(r"\d+|[ivx]+|[a-f]")
+_MIN_CLUBS = 2
+_MIN_TOWNS = 2
+_MAX_TEAMS_PER_TOWN = 3
+_EXAMPLE_NAMES = 3
+
+
+def reject_team_tables(roster: Roster) -> set[int]:
+    """Reports an error for each event that seems to be a table of teams, and returns those."""
+    entries = roster.entries
+    is_unlisted = roster.player_of_entry >= roster.listed_count
+    unknown_rows = np.flatnonzero(is_unlisted & ~roster.is_decided & (entries.name != ""))
+    entry_counts = np.bincount(entries.event, minlength=len(roster.events))
+    rejected_events = set()
+    for rows in split_by_key(entries.event[unknown_rows], unknown_rows):
+        event = roster.event_of(rows[0])
+        names = entries.name[rows]
+        # A name with a comma is a person's.
+        words_by_name = {name: folded_words(name) for name in names.tolist() if "," not in name}
+        if not _looks_like_teams(event, entry_counts[event.number], names, words_by_name):
+            continue
+        question = Question(
+            (DecisionKind.LEAVE_OUT_EVENT,),
+            event=event.unique_name,
+            suggestion=Suggestion(DecisionKind.LEAVE_OUT_EVENT),
+        )
+        examples = list(words_by_name)[:_EXAMPLE_NAMES]
+        roster.context.problems.error(
+            "teams-not-players", event.location, question, name=event.name, names=examples
+        )
+        rejected_events.add(event.number)
+    return rejected_events
+
+
+def _looks_like_teams(
+    event: Event, entry_count: int, unknown_names: Array, words_by_name: dict[str, list[str]]
+) -> bool:
+    """Says whether an event's entries are teams, going by their names or by the event's own."""
+    is_crosstable = event.origin.is_mirrored
+    club_names = [name for name, words in words_by_name.items() if _has_team_word(words)]
+    numbered_names = [name for name, words in words_by_name.items() if _ends_in_number(words)]
+    team_like_count = np.count_nonzero(np.isin(unknown_names, club_names + numbered_names))
+    if 100 * team_like_count >= setting("matching", "team_percent") * entry_count:
+        # Bursa A, Bursa B and Izmir 1 are teams; Player 1, Player 2 and Player 3 are not.
+        towns = {tuple(words_by_name[name][:-1]) for name in numbered_names}
+        towns_needed = max(_MIN_TOWNS, len(numbered_names) / _MAX_TEAMS_PER_TOWN)
+        if len(club_names) >= _MIN_CLUBS or (is_crosstable and len(towns) >= towns_needed):
+            return True
+
+    could_all_be_teams = len(words_by_name) == entry_count
+    if not (is_crosstable and could_all_be_teams and _has_team_event_name(event)):
+        return False
+    return bool(club_names) or _are_mostly_single_words(words_by_name)
 
 
 def _has_team_word(words: list[str]) -> bool:
     return any(word in vocabulary_words("teams") or word.endswith("spor") for word in words)
 
 
-def _one_word_each(names: dict[str, list[str]]) -> bool:
-    return 2 * sum(len(words) == 1 for words in names.values()) > len(names)
+def _ends_in_number(words: list[str]) -> bool:
+    return len(words) > 1 and bool(_TEAM_NUMBER.fullmatch(words[-1]))
 
 
-def reject_team_tables(roster: Roster) -> set[int]:
-    """Gives the events refused."""
-    entries, refused = roster.entries, set()
-    strangers = np.flatnonzero(
-        (roster.player_of_entry >= roster.listed_count) & ~roster.is_decided & (entries.name != "")
-    )
-    sizes = np.bincount(entries.event, minlength=len(roster.events))
-    for rows in split_by_key(entries.event[strangers], strangers):
-        event = roster.event_of(rows[0])
-        names = {
-            name: folded_words(name) for name in entries.name[rows].tolist() if "," not in name
-        }
-        clubs = [name for name, words in names.items() if _has_team_word(words)]
-        numbered = [
-            name
-            for name, words in names.items()
-            if len(words) > 1 and _NUMBERED.fullmatch(words[-1])
-        ]
-        like_teams = np.count_nonzero(np.isin(entries.name[rows], clubs + numbered))
-        # Bursa A, Bursa B and Izmir 1 are teams; Player 1, Player 2 and Player 3 are not.
-        towns = {tuple(names[name][:-1]) for name in numbered}
-        of_towns = event.origin.is_mirrored and len(towns) >= max(
-            _FEWEST, len(numbered) / _MOST_OF_A_TOWN
-        )
-        titled = event.origin.is_mirrored and not vocabulary_words("team_events").isdisjoint(
-            folded_words(event.name)
-        )
-        titled = titled and len(names) == sizes[event.number]
-        enough = 100 * like_teams >= setting("matching", "team_percent") * sizes[event.number]
-        if (enough and (len(clubs) >= _FEWEST or of_towns)) or (
-            titled and (clubs or _one_word_each(names))
-        ):
-            ask = Question(
-                (DecisionKind.LEAVE_OUT_EVENT,),
-                event=event.unique_name,
-                suggestion=Suggestion(DecisionKind.LEAVE_OUT_EVENT),
-            )
-            roster.context.problems.error(
-                "teams-not-players", event.location, ask, name=event.name, names=list(names)[:3]
-            )
-            refused.add(event.number)
-    return refused
+def _has_team_event_name(event: Event) -> bool:
+    return not vocabulary_words("team_events").isdisjoint(folded_words(event.name))
+
+
+def _are_mostly_single_words(words_by_name: dict[str, list[str]]) -> bool:
+    single_words = [words for words in words_by_name.values() if len(words) == 1]
+    return 2 * len(single_words) > len(words_by_name)
