@@ -10,135 +10,161 @@ import numpy.typing as npt
 import pandas as pd
 
 Array = npt.NDArray[Any]
-NO_ROW = -1  # in a column that points to a row of another table
+# In a column that points to rows of another table, this points to none.
+NO_ROW = -1
+_INT64_LIMIT = 2**63
 
 
 def object_array(values: Iterable[Any]) -> Array:
+    """Returns a flat array of Python objects, even if they are sequences themselves."""
     return np.fromiter(values, dtype=object)
 
 
 def first_rows(codes: Array) -> Array:
-    first = np.zeros(codes.max(initial=-1) + 1, np.intp)
-    first[codes[::-1]] = np.arange(len(codes))[::-1]
-    return first
+    """Returns, for each code from 0 up, the first row that has it."""
+    rows = np.zeros(codes.max(initial=-1) + 1, np.intp)
+    # The last assignment wins, so the rows are assigned backwards.
+    rows[codes[::-1]] = np.arange(len(codes))[::-1]
+    return rows
 
 
 def group_by_identity(values: Array) -> tuple[Array, Array]:
-    """Like `group_rows`, but by identity: it hashes the objects' addresses and never visits them.
+    """Works like `group_rows`, but hashes the objects' addresses and never visits the objects.
 
     Columns of text repeat a few objects many times. docs/speed.md says what this saves.
     """
-    codes = pd.factorize(np.frombuffer(values.tobytes(), np.intp))[0]
+    codes, _ = pd.factorize(np.frombuffer(values.tobytes(), np.intp))
     return codes, first_rows(codes)
 
 
 def factorize(values: Sequence[Any] | Array) -> tuple[Array, list[Any]]:
-    """Each value's number, and the values so numbered. Unlike pandas, it tells apart texts that differ after a NUL."""
+    """Returns a code for each value, and the distinct values in the order of their codes.
+
+    Unlike pandas, it tells apart texts that differ only after a NUL.
+    """
     if not isinstance(values, np.ndarray):
-        numbers: dict[Any, int] = defaultdict(
-            count().__next__
-        )  # a value not yet seen gets the next number
-        return np.fromiter(map(numbers.__getitem__, values), np.intp, len(values)), list(numbers)
+        # A value not yet seen gets the next code.
+        code_by_value: dict[Any, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(code_by_value.__getitem__, values), np.intp, len(values))
+        return codes, list(code_by_value)
     if values.dtype != object:
-        codes, found = pd.factorize(values, use_na_sentinel=False)
-        return codes, found.tolist()
-    codes, first = group_by_identity(values)
-    equal, different = factorize(values[first].tolist())
-    return equal[codes], different
+        codes, distinct_numbers = pd.factorize(values, use_na_sentinel=False)
+        return codes, distinct_numbers.tolist()
+    object_codes, first_row_by_object = group_by_identity(values)
+    code_by_object, distinct_values = factorize(values[first_row_by_object].tolist())
+    return code_by_object[object_codes], distinct_values
 
 
 def map_distinct(
-    values: Sequence[Any] | Array, change: Callable[[Any], Any], dtype: Any = object
+    values: Sequence[Any] | Array, convert: Callable[[Any], Any], dtype: Any = object
 ) -> Array:
-    """`change` of every value, worked out once for each different one."""
-    codes, found = factorize(values)
-    result: Array = np.fromiter(map(change, found), dtype, len(found))[codes]
-    return result
+    """Converts every value, with one call of `convert` for each distinct one."""
+    codes, distinct_values = factorize(values)
+    results: Array = np.fromiter(map(convert, distinct_values), dtype, len(distinct_values))[codes]
+    return results
 
 
 def group_rows(*keys: Array) -> tuple[Array, Array]:
-    """Each row's group, numbered as first met, and each group's first row."""
-    group = np.zeros(len(keys[0]), np.int64)
+    """Groups the rows that agree in every key.
+
+    Returns each row's group, numbered in order of first appearance, and each group's first row.
+    """
+    groups = np.zeros(len(keys[0]), np.int64)
     for key in keys:
-        codes, found = factorize(key) if key.dtype == object else pd.factorize(key)
-        if len(found) > 1:
-            group = pd.factorize(group * len(found) + codes)[0] if group.any() else codes
-    return group, first_rows(group)
+        codes, distinct_values = factorize(key) if key.dtype == object else pd.factorize(key)
+        if len(distinct_values) <= 1:
+            continue
+        if groups.any():
+            groups, _ = pd.factorize(groups * len(distinct_values) + codes)
+        else:
+            groups = codes
+    return groups, first_rows(groups)
 
 
 def split_by_key(keys: Array, rows: Array) -> list[Array]:
-    """The `rows` that share each key, in order of key. `keys` has one for each of them."""
+    """Returns the `rows` that share each key, in order of key. `keys` has a key for each row."""
+    if not len(rows):
+        return []
     order = np.argsort(keys, kind="stable")
-    return np.split(rows[order], np.flatnonzero(np.diff(keys[order])) + 1) if len(rows) else []
+    group_starts = np.flatnonzero(np.diff(keys[order])) + 1
+    return np.split(rows[order], group_starts)
 
 
 def sum_by_group(group: Array, values: Array, size: int) -> Array:
-    """Whole-number sums by group."""
+    """Returns the whole-number sum of the values in each of `size` groups."""
     sums = np.zeros(size, np.int64)
     np.add.at(sums, group, values.astype(np.int64))
     return sums
 
 
 def max_by_group(group: Array, values: Array, size: int, default: int = 0) -> Array:
-    """By group, and never less than `if_none`."""
-    found = np.full(size, default, np.int64)
-    np.maximum.at(found, group, values.astype(np.int64))
-    return found
+    """Returns the largest value in each of `size` groups, but never less than `default`."""
+    maximums = np.full(size, default, np.int64)
+    np.maximum.at(maximums, group, values.astype(np.int64))
+    return maximums
 
 
 def min_by_group(group: Array, values: Array, size: int, default: int = 0) -> Array:
-    """By group."""
-    found = np.full(size, default, np.int64)
-    found[group] = values
-    np.minimum.at(found, group, values.astype(np.int64))
-    return found
+    """Returns the smallest value in each of `size` groups, or `default` for an empty group."""
+    minimums = np.full(size, default, np.int64)
+    minimums[group] = values
+    np.minimum.at(minimums, group, values.astype(np.int64))
+    return minimums
 
 
 def mask_of_rows(rows: Array, size: int) -> Array:
-    """True at these rows."""
-    found = np.zeros(size, bool)
-    found[rows] = True
-    return found
+    """Returns a mask of length `size` that is true at these rows."""
+    mask = np.zeros(size, bool)
+    mask[rows] = True
+    return mask
 
 
 def take_or_default(values: Array, rows: Array, if_nobody: Any) -> Array:
-    """`values[rows]`, where a row may be NOBODY."""
-    found: Array = np.full(len(rows), if_nobody, values.dtype) if not len(values) else values[rows]
-    found[rows == NO_ROW] = if_nobody
-    return found
+    """Returns `values[rows]`, with the default wherever a row is NO_ROW."""
+    results: Array = values[rows] if len(values) else np.full(len(rows), if_nobody, values.dtype)
+    results[rows == NO_ROW] = if_nobody
+    return results
 
 
-def argsort_texts(keys: list[str], start: Array | None = None) -> Array:
-    """The order that sorts texts. Equal ones stay in the order `start`, or as they stand."""
-    return np.array(
-        sorted(range(len(keys)) if start is None else start.tolist(), key=keys.__getitem__), np.intp
-    )
+def argsort_texts(keys: list[str], tie_order: Array | None = None) -> Array:
+    """Returns the order that sorts texts. Equal ones keep `tie_order`, or else their own order."""
+    rows = range(len(keys)) if tie_order is None else tie_order.tolist()
+    return np.array(sorted(rows, key=keys.__getitem__), np.intp)
 
 
 def argsort_by_keys(*keys: Array) -> Array:
-    """The order that sorts by the first of these whole numbers, then the second, and so on. It is stable."""
+    """Returns the stable order that sorts by the first key, then the second, and so on.
+
+    The keys are whole numbers.
+    """
     size = len(keys[0])
     order = np.arange(size)
+    if not size:
+        return order
     for key in reversed(keys):
-        low, high = (int(key.min()), int(key.max())) if size else (0, 0)
-        if (high - low + 1) * size >= 2**63:
+        lowest = int(key.min())
+        highest = int(key.max())
+        if (highest - lowest + 1) * size >= _INT64_LIMIT:
             order = order[np.argsort(key[order], kind="stable")]
-        elif low < high:
-            # Sorting numbers that hold their own places is many times faster than finding their order.
-            order = order[
-                np.sort((key[order].astype(np.int64) - low) * size + np.arange(size)) % size
-            ]
+        elif lowest < highest:
+            # Each key is packed into one number with its position, which the remainder gives back.
+            # Sorting those numbers is many times faster than an argsort.
+            packed = (key[order].astype(np.int64) - lowest) * size + np.arange(size)
+            packed.sort()
+            packed %= size
+            order = order[packed]
     return order
 
 
 def ranks_from_order(order: Array) -> Array:
-    """Where each item comes in `order`."""
-    place = np.empty(len(order), np.intp)
-    place[order] = np.arange(len(order))
-    return place
+    """Returns the position at which each item comes in `order`."""
+    ranks = np.empty(len(order), np.intp)
+    ranks[order] = np.arange(len(order))
+    return ranks
 
 
-def find_positions(known: "Array | pd.Index[Any]", wanted: Array) -> Array:
-    """The position of each wanted text among the known ones, which are all different; NOBODY if it is not there."""
-    index = known if isinstance(known, pd.Index) else pd.Index(known, dtype=object)
-    return index.get_indexer(pd.Index(wanted, dtype=object))
+def find_positions(distinct_texts: "Array | pd.Index[Any]", texts: Array) -> Array:
+    """Returns the position of each of `texts` in `distinct_texts`, or NO_ROW if it is not there."""
+    if not isinstance(distinct_texts, pd.Index):
+        distinct_texts = pd.Index(distinct_texts, dtype=object)
+    return distinct_texts.get_indexer(pd.Index(texts, dtype=object))

@@ -5,43 +5,52 @@ from dataclasses import dataclass
 
 @dataclass
 class ClockPeriod:
+    """One stage of a time control, such as 90 minutes for 40 moves."""
+
     seconds: float
-    moves: int = 0  # 0: the rest of the game
-    increment: float = 0
+    moves: int = 0  # 0 stands for the rest of the game.
+    increment: float = 0  # These seconds are added for each move.
 
 
 @dataclass(frozen=True)
 class Clocks:
+    """A time control, as the periods on each player's clock."""
+
     white: list[ClockPeriod]
     black: list[ClockPeriod]
 
     def seconds_for(self, moves: int) -> int:
-        """Base time plus the increments of that many moves, for the player who has less."""
-        return min(_seconds_for(periods, moves) for periods in (self.white, self.black))
+        """Returns the base time plus that many moves' increments, for the player who has less."""
+        return min(_total_seconds(self.white, moves), _total_seconds(self.black, moves))
 
     @property
     def first_control_moves(self) -> int:
-        """Of the first time control; 0 if it is for the whole game."""
-        return min((own[0].moves for own in (self.white, self.black) if own[0].moves), default=0)
+        """Returns the moves in the first time control, or 0 if it is for the whole game."""
+        first_periods = (self.white[0], self.black[0])
+        return min((period.moves for period in first_periods if period.moves), default=0)
 
     @property
     def trf_code(self) -> str:
-        """As TRF26's record 222 has it."""
-        white, black = (":".join(map(_in_code, periods)) for periods in (self.white, self.black))
+        """Returns the time control as TRF26's record 222 has it, such as `40/6000+30:900+30`."""
+        white = ":".join(map(_format_period, self.white))
+        black = ":".join(map(_format_period, self.black))
         return white if white == black else f"W{white}-B{black}"
 
 
-def _in_code(period: ClockPeriod) -> str:
+def _format_period(period: ClockPeriod) -> str:
     moves = f"{period.moves}/" if period.moves else ""
-    return f"{moves}{period.seconds:.0f}" + (f"+{period.increment:.0f}" if period.increment else "")
+    increment = f"+{period.increment:.0f}" if period.increment else ""
+    return f"{moves}{period.seconds:.0f}{increment}"
 
 
-def _seconds_for(periods: list[ClockPeriod], moves: int) -> int:
-    total, left = 0.0, moves
+def _total_seconds(periods: list[ClockPeriod], moves: int) -> int:
+    seconds = 0.0
+    moves_left = moves
     for period in periods:
-        played = min(period.moves, left) if period.moves and period is not periods[-1] else left
-        total += period.seconds + played * period.increment
-        left -= played
-        if not left:
+        lasts_to_the_end = not period.moves or period is periods[-1]
+        moves_played = moves_left if lasts_to_the_end else min(period.moves, moves_left)
+        seconds += period.seconds + moves_played * period.increment
+        moves_left -= moves_played
+        if not moves_left:
             break
-    return int(total)
+    return int(seconds)

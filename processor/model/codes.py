@@ -4,28 +4,36 @@ from enum import IntEnum, IntFlag, StrEnum
 
 STANDARD = "standard"
 RATING_TYPES = (STANDARD, "rapid", "blitz")
+# This is the blank of a column in which 0 would say something.
 NOT_GIVEN = -1
-WIN, DRAW, LOSS = 2, 1, 0  # half points
-HUNDREDTHS_PER_POINT = 100  # hundredths
+# Scores are held in half points.
+WIN = 2
+DRAW = 1
+LOSS = 0
+HUNDREDTHS_PER_POINT = 100
 
 
 class CodedEnum(IntEnum):
-    """Stored as a number, shown as its name."""
+    """An enumeration that is stored as a number and shown by its name."""
 
     @property
     def code(self) -> str:
+        """Returns the name as reports and language files spell it, such as `both-unrated`."""
         return self.name.lower().replace("_", "-")
 
 
 class GameStatus(CodedEnum):
-    """In the order in which a game with two different sides is counted in the summary."""
+    """Says whether a game counts towards a player's rating, and if not, why.
+
+    Where the two sides of a game differ, the summary counts it under the one that comes first here.
+    """
 
     COUNTED = 0
-    PENDING = 1
-    DISREGARDED = 2
+    PENDING = 1  # It goes towards a first rating.
+    DISREGARDED = 2  # The player scored zero in their first event (8.2.1).
     UNRATED_OPPONENT = 3
     BOTH_UNRATED = 4
-    RATING_GAP = 5
+    RATING_GAP = 5  # The gap between the ratings is too wide.
     NOT_RATED = 6
     FORFEIT = 7
     BYE = 8
@@ -39,12 +47,14 @@ PLAYED = GameStatus.COUNTED
 
 
 class GameNote(CodedEnum):
+    """A remark on how one player's side of a game was treated."""
+
     NONE = 0
-    CAPPED = 1
-    EXEMPT = 2
-    MATCH = 3
+    CAPPED = 1  # The rating difference was capped.
+    EXEMPT = 2  # The rating difference is over the cap, but exempt from it.
+    MATCH = 3  # The game is part of a match with an unrated player.
     GUEST = 4
-    LOST_RATING = 5
+    LOST_RATING = 5  # The player has become unrated since the event began.
 
 
 class RatingSource(CodedEnum):
@@ -52,58 +62,66 @@ class RatingSource(CodedEnum):
 
     NONE = 0
     LIST = 1
-    STANDARD = 2
-    PREVIOUS = 3
-    PRINTED = 4
+    STANDARD = 2  # The standard rating stands in for a rapid or blitz one.
+    PREVIOUS = 3  # It is on the previous list, but was not yet on the list in force.
+    PRINTED = 4  # The event's file prints it.
     DECISION = 5
-    JOINED = 6  # printed, and the player joined the list at it
-    START = 7  # the rules give everyone a starting rating
+    JOINED = 6  # The event's file prints it, and the player joined the list at it.
+    START = 7  # The rules give everyone a starting rating.
 
 
 class KReason(CodedEnum):
-    """Why a K is what it is. The first four are the steps of a table like FIDE's; any other step has `KCondition`s."""
+    """Why a K is what it is.
+
+    The first four are the steps of a table like FIDE's. Any other step is explained by its
+    `KCondition`s.
+    """
 
     TOP = 0
     JUNIOR = 1
     NOVICE = 2
     ORDINARY = 3
-    LISTED = 4
-    STANDARD = 5
+    LISTED = 4  # The list in force published it.
+    STANDARD = 5  # The player is new to this list, and starts from their standard rating.
     DECISION = 6
-    SEVERAL = 7
-    OTHERWISE = 8
+    SEVERAL = 7  # K differs between the lists in force.
+    OTHERWISE = 8  # No other step of the table fits.
 
 
 class KCondition(StrEnum):
-    """What a step of the K table may ask of a player. As a reason it is stored with its number: `rating-under-1600`."""
+    """What a step of the K table may ask of a player.
+
+    As the reason for a K it is stored with its number, as in `rating-under-1600`.
+    """
 
     RATING_FROM = "rating-from"
     RATING_UNDER = "rating-under"
     PEAK_FROM = "peak-from"
     PEAK_UNDER = "peak-under"
-    GAMES_FROM = "games-from"  # only as the reason for a last step
+    GAMES_FROM = "games-from"  # This is used only as the reason for a last step.
     GAMES_UNDER = "games-under"
     AGE_TO = "age-to"
 
     @property
     def key(self) -> str:
-        """In a rules file."""
+        """Returns the condition's key in a rules file."""
         return self.name.lower()
 
 
 class Guess(IntFlag):
-    """What nobody told us about a player, and what was taken instead."""
+    """What nobody told us about a player, and what was assumed instead."""
 
-    GAMES_AT_LEAST = 1  # the total is a true minimum
-    GAMES_ASSUMED = 2  # the total starts from the end of the novice's games, on no evidence
-    PEAK_UNKNOWN = 4  # the peak is only the highest rating seen
-    PEAK_TOP = 8  # a K implied the top rating
-    PEAK_JUNIOR = 16  # a K implied the rating that ends a junior's K
-    AGE = 32  # no list has confirmed that a player without a birth year is no junior
-    LAST_GAME = 64  # `last_game` is the list from which idle periods are counted
+    GAMES_AT_LEAST = 1  # The total of games is a true minimum.
+    GAMES_ASSUMED = 2  # The total starts from the end of a novice's games, on no evidence.
+    PEAK_UNKNOWN = 4  # The peak is only the highest rating seen.
+    PEAK_TOP = 8  # A K implied that the player has reached the top rating.
+    PEAK_JUNIOR = 16  # A K implied that they have reached the rating that ends a junior's K.
+    AGE = 32  # No list has confirmed that a player without a birth year is no junior.
+    LAST_GAME = 64  # `last_game` is only the list from which idle periods are counted.
 
     @property
     def code(self) -> str:
+        """Returns the name as reports spell it, such as `peak-unknown`."""
         return str(self.name).lower().replace("_", "-")
 
 

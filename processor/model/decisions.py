@@ -1,6 +1,6 @@
-"""The officer's answers, and the questions that ask for them."""
+"""The rating officer's decisions, and the questions that ask for them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from processor.model.locations import NOWHERE, Location
@@ -39,29 +39,34 @@ class DecisionKind(StrEnum):
     CODE_PAGE = "code-page"
 
 
+# These say who a player in a file is.
 IDENTITY_DECISIONS = (
     DecisionKind.IS,
     DecisionKind.NEW_PLAYER,
     DecisionKind.RATED_PLAYER,
     DecisionKind.GUEST,
 )
+# These say whether an event repeats another.
 REPEAT_DECISIONS = (
     DecisionKind.SAME_EVENT,
     DecisionKind.CORRECTS_EVENT,
     DecisionKind.SEPARATE_EVENT,
 )
 GAME_DECISIONS = (DecisionKind.RESULT, DecisionKind.LEAVE_OUT_GAME)
-NO_TIME_CONTROL = "-"  # as the value of an answer
-# Under Opponent, these say what an event may be repeating, where that is not another copy. They are stored.
+# These hold until they are replaced. Any other decision belongs to one month.
+LASTING_DECISIONS = (*IDENTITY_DECISIONS, DecisionKind.SAME_PERSON)
+
+# As the value of a decision, this says that the event has no time control.
+NO_TIME_CONTROL = "-"
+# In the column Opponent, these say what an event may be repeating, where that is not another copy
+# of it. They are stored.
 EARLIER_LISTS = "(earlier lists)"
 OWN_ROWS = "(own rows)"
-# These hold until they are replaced. Any other belongs to one month.
-LASTING_DECISIONS = (*IDENTITY_DECISIONS, DecisionKind.SAME_PERSON)
 
 
 @dataclass(frozen=True)
 class Person:
-    """A player as a message shows them. Blank or 0 is unknown."""
+    """A player as a message shows them. A blank or 0 means unknown."""
 
     name: str
     id: str
@@ -71,29 +76,36 @@ class Person:
     sex: str = ""
 
 
-NOBODY_SHOWN = Person("", "")
+_NO_PERSON = Person("", "")
 
 
 @dataclass(frozen=True)
 class Decision:
+    """One ruling by the rating officer, as a row of a decisions file has it.
+
+    The fields from `name` to `type` say what it is about. Each kind uses only some of them.
+    """
+
     kind: DecisionKind
-    location: Location = NOWHERE
+    location: Location = NOWHERE  # The decision itself is written here.
     name: str = ""
     id: str = ""
     event: str = ""
-    number: int = 0  # the row's number in its crosstable
+    number: int = 0  # This is the player's number in the crosstable.
     round: str = ""
     opponent: str = ""
     type: str = ""
     value: str = ""
     reason: str = ""
-    period: Month | None = None  # the list that the officer made it for
-    file: str = ""  # if given, the event is looked for in this file alone
-    game: int = (
-        0  # if given, the players are as the file writes them, and this is which of their games
-    )
-    since: Month | None = None  # of a carried one: the list on which it was first used
-    original_person: Person = NOBODY_SHOWN  # of a carried one: the row that it was made about
+    period: Month | None = None  # The officer made the decision for this list.
+    file: str = ""  # If this is set, the event is looked for in this file alone.
+    # If this is set, the players are named as the file writes them, and it says which of their
+    # games is meant, counting from 1.
+    game: int = 0
+    # A decision that is carried over records the list on which it was first used, and the row that
+    # it was made about.
+    since: Month | None = None
+    original_person: Person = _NO_PERSON
 
     @property
     def is_carried_over(self) -> bool:
@@ -101,17 +113,21 @@ class Decision:
 
     @property
     def repeat_target(self) -> str:
-        """Of an answer about a repeat: the one thing that it is about. "" means whatever the event is like."""
-        is_narrowed = self.file or self.opponent in (EARLIER_LISTS, OWN_ROWS)
-        return self.opponent if self.kind in REPEAT_DECISIONS and is_narrowed else ""
+        """Returns the one thing that a decision about a repeat compares the event with.
+
+        A blank means that the decision holds for whatever the event resembles.
+        """
+        has_one_target = self.file or self.opponent in (EARLIER_LISTS, OWN_ROWS)
+        return self.opponent if self.kind in REPEAT_DECISIONS and has_one_target else ""
 
     @property
     def other_copy(self) -> str:
-        return _address_in(self.repeat_target)
+        """Returns the address of the event's other copy, if the decision is about one."""
+        return _copy_address(self.repeat_target)
 
 
-def _address_in(repeated: str) -> str:
-    return "" if repeated in (EARLIER_LISTS, OWN_ROWS) else repeated
+def _copy_address(repeat_target: str) -> str:
+    return "" if repeat_target in (EARLIER_LISTS, OWN_ROWS) else repeat_target
 
 
 @dataclass(frozen=True)
@@ -125,7 +141,7 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Question:
-    """What a decision about a problem would be about, and what it could say."""
+    """What a decision that settles a problem would be about, and what it could say."""
 
     choices: tuple[DecisionKind, ...]
     name: str = ""
@@ -133,29 +149,36 @@ class Question:
     event: str = ""
     number: int = 0
     type: str = ""
-    opponent: str = (
-        ""  # of a question about a repeat: another copy's address, EARLIER_LISTS or OWN_ROWS
-    )
+    # In a question about a repeat, this is another copy's address, EARLIER_LISTS or OWN_ROWS.
+    opponent: str = ""
     suggestion: Suggestion | None = None
-    # Of a question about a player:
-    person: Person | None = None  # as the file shows them
-    event_name: str = ""  # the event's name
-    candidates: tuple[Person, ...] = ()  # the best first
+    # A question about a player also has the player as the file shows them, the name of their event,
+    # and the players who they may be, with the best first.
+    person: Person | None = None
+    event_name: str = ""
+    candidates: tuple[Person, ...] = ()
 
     @property
     def other_copy(self) -> str:
-        return _address_in(self.opponent)
+        """Returns the address of the event's other copy, if the question is about one."""
+        return _copy_address(self.opponent)
 
     def to_decision(self, answer: Suggestion) -> Decision:
-        about = Decision(
-            answer.kind, name=self.name, event=self.event, number=self.number, type=self.type
+        return Decision(
+            answer.kind,
+            name=self.name,
+            id=answer.id or self.id,
+            event=self.event,
+            number=self.number,
+            opponent=self.opponent,
+            type=self.type,
+            value=answer.value,
         )
-        return replace(about, id=answer.id or self.id, opponent=self.opponent, value=answer.value)
 
 
 @dataclass(frozen=True)
 class Amendment:
-    """A decision that an earlier month must be made again with."""
+    """A decision with which an earlier month must be rated again."""
 
     period: Month
     decision: Decision

@@ -1,10 +1,11 @@
-"""What a federation's folder remembers."""
+"""What a federation's folder holds: its settings, its register, and the state of its months."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from processor.model.months import Month
 from processor.model.problems import Problem
@@ -23,14 +24,14 @@ class Settings:
     """The keys of `federation.toml`. A blank one is not set."""
 
     name: str = ""
-    code: str = ""  # only this federation's players are published
+    code: str = ""  # Only this federation's players are published.
     language: str = "en"
-    rules: str = ""  # a file in the folder, or FIDE_RULES
-    unlisted: str = ""
-    type: str = ""  # of events and lists that do not say
-    logo: str = ""  # a file in the folder
+    rules: str = ""  # This names a file in the folder, or is FIDE_RULES.
+    unlisted: str = ""  # This is the value of an UnlistedPolicy.
+    type: str = ""  # Events and lists that state no rating type have this one.
+    logo: str = ""  # This names a file in the folder.
     public_birth: str = BirthDisplay.AGE_GROUP.value
-    encoding: str = ""  # The code page of text that is not Unicode.
+    encoding: str = ""  # Text that is not Unicode is in this code page.
 
 
 # In the register these say that the player has no such detail, whatever the lists and files say.
@@ -47,6 +48,7 @@ PLAYER_DETAILS = (
     "fide_id",
     "national_id",
 )
+# These are the details that can be cleared, each with the value that clears it.
 CLEARED_VALUES: dict[str, str | int] = {
     **dict.fromkeys(("sex", "title", "federation", "club", "region"), CLEARED),
     "birth_year": UNKNOWN_YEAR,
@@ -55,7 +57,10 @@ CLEARED_VALUES: dict[str, str | int] = {
 
 @dataclass(frozen=True)
 class RegisterEntry:
-    """What the officer says of one player, in one row of the register or in all. A blank says nothing."""
+    """What the officer says of one player, in one row of the register or in all their rows.
+
+    A blank field says nothing.
+    """
 
     id: str
     name: str = ""
@@ -67,21 +72,26 @@ class RegisterEntry:
     region: str = ""
     fide_id: str = ""
     national_id: str = ""
-    aliases: tuple[str, ...] = ()  # earlier spellings, and IDs that were this player's
+    aliases: tuple[str, ...] = ()  # These are the player's earlier spellings and earlier IDs.
     hidden: bool = False
-    duplicates: tuple[str, ...] = ()  # the IDs that were merged into this one
-    since: Month | None = None  # of a row: the first list for which it holds
+    duplicates: tuple[str, ...] = ()  # These IDs were merged into this one.
+    since: Month | None = None  # A row holds from this list on.
 
     def corrections(self, details: Iterable[str]) -> dict[str, object]:
         """Returns those of these details that it corrects, with a blank for one that it clears."""
-        given = {name: value for name in details if (value := getattr(self, name))}
-        cleared = [name for name, value in given.items() if value == CLEARED_VALUES.get(name)]
-        return given | {name: getattr(RegisterEntry, name) for name in cleared}
+        corrections = self._filled_details(details)
+        for detail, value in corrections.items():
+            if value == CLEARED_VALUES.get(detail):
+                corrections[detail] = getattr(RegisterEntry, detail)  # The default is the blank.
+        return corrections
+
+    def _filled_details(self, details: Iterable[str]) -> dict[str, Any]:
+        return {detail: value for detail in details if (value := getattr(self, detail))}
 
     @property
     def other_ids(self) -> list[str]:
-        ids = [*filter(is_id, self.aliases), self.fide_id, *self.duplicates]
-        return [other for other in dict.fromkeys(ids) if other and other != self.id]
+        ids = dict.fromkeys([*filter(is_id, self.aliases), self.fide_id, *self.duplicates])
+        return [player_id for player_id in ids if player_id and player_id != self.id]
 
     @property
     def other_names(self) -> list[str]:
@@ -93,32 +103,37 @@ class RegisterEntry:
 
     @property
     def row_key(self) -> tuple[object, ...]:
-        """No two rows of a register have the same."""
+        """Returns a key that no two rows of a register share."""
         return self.id, self.since, self.duplicates
 
     def updated_with(self, later: "RegisterEntry") -> "RegisterEntry":
         """Returns these details with the later row's filled cells in their place."""
-        given = {name: value for name in PLAYER_DETAILS if (value := getattr(later, name))}
         return replace(
             self,
-            **given,
+            **later._filled_details(PLAYER_DETAILS),
             aliases=tuple(dict.fromkeys(self.aliases + later.aliases)),
             duplicates=tuple(dict.fromkeys(self.duplicates + later.duplicates)),
         )
 
 
 def is_id(alias: str) -> bool:
+    """Says whether an alias is an ID and not a name: it has a digit, and no space or comma."""
     return bool(re.fullmatch(r"[^\s,]*\d[^\s,]*", alias))
 
 
-Register = dict[str, RegisterEntry]  # by ID
+Register = dict[str, RegisterEntry]  # The key is the player's ID.
 RegisterRows = tuple[RegisterEntry, ...]
 
 
 def rows_in_force(rows: Iterable[RegisterEntry], period: Month) -> RegisterRows:
-    """Returns the rows that a list is made with. Hiding a player changes no report, and is left out."""
-    shown = (replace(row, hidden=False) if row.hidden else row for row in rows)
-    return tuple(row for row in shown if (row.since or period) <= period and not row.is_empty)
+    """Returns the rows that a list is made with.
+
+    Hiding a player changes no report, so that is left out of them.
+    """
+    unhidden_rows = (replace(row, hidden=False) if row.hidden else row for row in rows)
+    return tuple(
+        row for row in unhidden_rows if (row.since or period) <= period and not row.is_empty
+    )
 
 
 def build_register(rows: Iterable[RegisterEntry]) -> Register:
@@ -126,26 +141,32 @@ def build_register(rows: Iterable[RegisterEntry]) -> Register:
     register: Register = {}
     # A merge only fills gaps, so every other row outranks it.
     for row in sorted(rows, key=lambda row: (not row.duplicates, row.since or 0)):
-        so_far = register.get(row.id, RegisterEntry(row.id))
-        register[row.id] = replace(so_far.updated_with(row), hidden=so_far.hidden or row.hidden)
+        entry = register.get(row.id, RegisterEntry(row.id))
+        register[row.id] = replace(entry.updated_with(row), hidden=entry.hidden or row.hidden)
     for player_id in list(register):
-        while kept := register.get(player_id):
-            waiting = [
-                other for other in kept.duplicates if other in register and other != player_id
+        # A duplicate may bring duplicates of its own, so they are merged one at a time.
+        while entry_to_keep := register.get(player_id):
+            unmerged_ids = [
+                duplicate_id
+                for duplicate_id in entry_to_keep.duplicates
+                if duplicate_id in register and duplicate_id != player_id
             ]
-            if not waiting:
+            if not unmerged_ids:
                 break
-            register[player_id] = _absorbed(kept, register.pop(waiting[0]))
+            register[player_id] = _merge_duplicate(entry_to_keep, register.pop(unmerged_ids[0]))
     return register
 
 
-def _absorbed(kept: RegisterEntry, duplicate: RegisterEntry) -> RegisterEntry:
-    spellings = filter(None, (duplicate.name, *duplicate.aliases, duplicate.fide_id))
-    both = kept.updated_with(
-        RegisterEntry(kept.id, aliases=tuple(spellings), duplicates=duplicate.duplicates)
+def _merge_duplicate(entry: RegisterEntry, duplicate: RegisterEntry) -> RegisterEntry:
+    """Returns the entry with the duplicate's names and IDs among its aliases."""
+    names_and_ids = (duplicate.name, *duplicate.aliases, duplicate.fide_id)
+    aliases = tuple(alias for alias in names_and_ids if alias)
+    additions = RegisterEntry(entry.id, aliases=aliases, duplicates=duplicate.duplicates)
+    return replace(
+        entry.updated_with(additions),
+        national_id=entry.national_id or duplicate.national_id,
+        hidden=entry.hidden or duplicate.hidden,
     )
-    national_id = kept.national_id or duplicate.national_id
-    return replace(both, national_id=national_id, hidden=kept.hidden or duplicate.hidden)
 
 
 class StaleCauseKind(StrEnum):
@@ -155,21 +176,31 @@ class StaleCauseKind(StrEnum):
     ANSWERS = "answers"
     OPENING_LIST = "opening-list"
     REGISTER = "register"
-    DETAILS = "details"  # in the register, but none that a rating rests on
+    DETAILS = "details"  # Details changed in the register, but none that a rating rests on.
     RULES = "rules"
     SETTING = "setting"
-    REPORT = "report"  # it cannot be read, or does not follow from the one before
-    REPORT_EDITED = "report-edited"  # a player's details were corrected in the workbook
+    REPORT = "report"  # The report cannot be read, or does not follow from the one before.
+    REPORT_EDITED = "report-edited"  # A player's details were corrected in the workbook.
     EARLIER_LIST = "earlier-list"
+
+
+# A list that is stale only for these causes does not hold up the next one.
+_HARMLESS_CAUSES = (
+    StaleCauseKind.DETAILS,
+    StaleCauseKind.REPORT_EDITED,
+    StaleCauseKind.EARLIER_LIST,
+)
 
 
 @dataclass(frozen=True)
 class StaleCause:
+    """One thing that has changed since a list was published."""
+
     kind: StaleCauseKind
-    name: str  # of the file, the setting or the earlier list
-    players: tuple[str, ...] = ()  # the IDs whose rows differ
-    columns: tuple[str, ...] = ()  # in which they differ
-    file_change: str = ""  # of a file: added, changed or removed
+    name: str  # This names the file, the setting or the earlier list.
+    players: tuple[str, ...] = ()  # These are the IDs of the players whose rows differ.
+    columns: tuple[str, ...] = ()  # Their rows differ in these columns.
+    file_change: str = ""  # A file was "added", "changed" or "removed".
 
     def __str__(self) -> str:
         players = f" ({', '.join(self.players)})" if self.players else ""
@@ -178,14 +209,14 @@ class StaleCause:
 
 @dataclass(frozen=True)
 class FolderStatus:
+    """The state of a folder's months: which are published, which open, and which stale."""
+
     published_months: list[Month]
     open_months: list[Month]
-    stale_months: dict[Month, list[StaleCause]] = field(
-        default_factory=dict
-    )  # the published lists that are stale
-    problems: list[Problem] = field(
-        default_factory=list
-    )  # what lies in the folder and is not accounted for
+    # These published lists would now come out differently.
+    stale_months: dict[Month, list[StaleCause]] = field(default_factory=dict)
+    # These tell of whatever lies in the folder and is not accounted for.
+    problems: list[Problem] = field(default_factory=list)
 
     @property
     def next_period(self) -> Month | None:
@@ -196,15 +227,11 @@ class FolderStatus:
 
     @property
     def blocking_months(self) -> list[Month]:
-        """Returns the changed lists that must be settled before the next is made."""
-        harmless = (
-            StaleCauseKind.DETAILS,
-            StaleCauseKind.REPORT_EDITED,
-            StaleCauseKind.EARLIER_LIST,
-        )
-        causes = self.stale_months.items()
+        """Returns the stale lists that must be settled before the next is made."""
         return [
-            month for month, found in causes if any(cause.kind not in harmless for cause in found)
+            month
+            for month, causes in self.stale_months.items()
+            if any(cause.kind not in _HARMLESS_CAUSES for cause in causes)
         ]
 
     @property
@@ -213,11 +240,11 @@ class FolderStatus:
 
     @property
     def months_by_cause(self) -> dict[StaleCause, list[Month]]:
-        found = defaultdict(list)
+        months_by_cause = defaultdict(list)
         for month, causes in self.stale_months.items():
             for cause in causes:
-                found[cause].append(month)
-        return dict(found)
+                months_by_cause[cause].append(month)
+        return dict(months_by_cause)
 
     def has_cause(self, *kinds: StaleCauseKind) -> bool:
         return any(cause.kind in kinds for cause in self.months_by_cause)

@@ -1,4 +1,4 @@
-"""What the files say, before anything is settled: the loaders' result."""
+"""The loaders' result: what the files say, before anything is settled."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -29,124 +29,128 @@ from processor.model.table import (
 
 
 class Players(Table):
+    """Who each player is, apart from their ratings."""
+
     id: Column = Column(TEXT, "FIDE's, the federation's, or one that we made up")
     name: Column = Column(TEXT)
     federation: Column = Column(TEXT, "in capitals")
     sex: Column = Column(TEXT, "M or F")
     title: Column = Column(TEXT)
-    national_id: Column = Column(TEXT, "private: it may be an identity number")
+    national_id: Column = Column(TEXT, "private, since it may be an identity number")
     birth_year: Column = Column(COUNT, "0 if unknown")
     club: Column = Column(TEXT, "from a list or the register; an event's may be only a team")
-    region: Column = Column(TEXT, "likewise")
+    region: Column = Column(TEXT, "from a list or the register, like the club")
 
 
 class Entries(Players):
-    """A player as one event's file shows them."""
+    """Each row is a player as one event's file shows them."""
 
-    event: Column = Column(ROW, "among the events")
-    rating: Column = Column(optional_unit(POINTS), "as printed")
-    start_number: Column = Column(
-        COUNT, "the number that tells a crosstable's rows apart; 0 in a game list"
-    )
-    row: Column = Column(COUNT, "of the name's cell")
-    column: Column = Column(COUNT, "of the name's cell")
-    file: Column = Column(TEXT, "blank for the event's own")
+    event: Column = Column(ROW, "a position in the list of events")
+    rating: Column = Column(optional_unit(POINTS), "as printed in the file")
+    start_number: Column = Column(COUNT, "tells a crosstable's rows apart; 0 in a game list")
+    row: Column = Column(COUNT, "the row of the cell with the name")
+    column: Column = Column(COUNT, "the column of that cell")
+    file: Column = Column(TEXT, "blank for the event's main file")
 
 
 class Pairings(Table):
-    """A game, a forfeit or a bye, as a file shows it."""
+    """Each row is a game, a forfeit or a bye, as a file shows it."""
 
-    event: Column = Column(ROW, "among the events")
-    white: Column = Column(ROW, "of Entries")
-    black: Column = Column(ROW, "of Entries; NOBODY in a bye")
+    event: Column = Column(ROW, "a position in the list of events")
+    white: Column = Column(ROW, "a row of Entries")
+    black: Column = Column(ROW, "a row of Entries; NO_ROW in a bye")
     white_score: Column = Column(RESULT)
     black_score: Column = Column(RESULT)
-    status: Column = Column(CODE, "GameStatus")
+    status: Column = Column(CODE, "a GameStatus")
     has_colours: Column = Column(FLAG, "the file says who had White")
     round: Column = Column(TEXT, "blank if the file does not say")
-    written_date: Column = Column(ROW, "among the written dates")
+    written_date: Column = Column(ROW, "a position in WrittenGames.dates")
     file: Column = Column(TEXT)
-    white_row: Column = Column(COUNT, "of the cell with White's result")
-    white_column: Column = Column(COUNT)
-    black_row: Column = Column(COUNT, "of the cell with Black's result")
-    black_column: Column = Column(COUNT)
+    white_row: Column = Column(COUNT, "the row of the cell with White's result")
+    white_column: Column = Column(COUNT, "the column of that cell")
+    black_row: Column = Column(COUNT, "the row of the cell with Black's result")
+    black_column: Column = Column(COUNT, "the column of that cell")
 
 
 @dataclass(frozen=True)
 class WrittenDate:
-    """A date as the file has it, with every way to read it: by order of parts (`dmy`), or `""` if there is no doubt."""
+    """A date as the file has it, with every way to read it."""
 
     text: str
+    # The key is the order of the parts, such as `dmy`, or a blank if there is no doubt.
     dates_by_order: dict[str, date]
     location: Location
-    is_round_date: bool = False  # round dates in fixed columns follow a convention of their own
+    is_round_date: bool = False  # Round dates in fixed columns follow a convention of their own.
 
 
 class SourceFormat(Enum):
-    """Of two views of one event, the one that comes first here is trusted more."""
+    """The kind of file that shows an event.
 
-    EXPORT = 0  # a workbook, a text table or a TRF file
-    PAGE = 1
+    Of two views of one event, the one whose format comes first here is trusted more.
+    """
+
+    EXPORT = 0  # This is a workbook, a text table or a TRF file.
+    PAGE = 1  # This is a saved web page.
     PGN = 2
 
 
 @dataclass(frozen=True)
 class EventOrigin:
-    """Where an event stands, and what kind of record it is."""
+    """Where an event was read from, and what kind of record that is."""
 
     location: Location
     addresses: Addresses
-    is_hand_compiled: bool = (
-        False  # in a table of games that a person keeps, and not a pairing program's output
-    )
-    is_mirrored: bool = (
-        False  # each game stands in both players' rows, so nobody can have two in a round
-    )
+    # The games are in a table that a person keeps, and not in a pairing program's output.
+    is_hand_compiled: bool = False
+    # Each game stands in both players' rows, so nobody can have two in a round.
+    is_mirrored: bool = False
     source_format: SourceFormat = SourceFormat.EXPORT
-    joined_files: dict[str, Addresses] = field(
-        default_factory=dict, hash=False
-    )  # the other files that it was read from
+    # The event was also read from these files. The key is the file's name.
+    joined_files: dict[str, Addresses] = field(default_factory=dict, hash=False)
 
     @property
     def files(self) -> list[str]:
         return [self.location.file, *self.joined_files]
 
     def cell_location(self, row: int, column: int, file: str = "") -> Location:
-        return Location(
-            file or self.location.file,
-            self.joined_files.get(file, self.addresses).place(row, column),
-        )
+        """Returns the location of a cell in one of the event's files, by default the main one."""
+        addresses = self.joined_files.get(file, self.addresses)
+        return Location(file or self.location.file, addresses.place(row, column))
 
 
 @dataclass(frozen=True)
 class Venue:
-    """What only FIDE's report needs to know of an event."""
+    """The details of an event that only the report to FIDE needs."""
 
     city: str = ""
     federation: str = ""
     chief_arbiter: str = ""
 
-    def filled_from(self, other: "Venue") -> "Venue":
+    def filled_from(self, fallback: "Venue") -> "Venue":
+        """Returns these details, with each blank taken from `fallback`."""
         return Venue(
-            self.city or other.city,
-            self.federation or other.federation,
-            self.chief_arbiter or other.chief_arbiter,
+            self.city or fallback.city,
+            self.federation or fallback.federation,
+            self.chief_arbiter or fallback.chief_arbiter,
         )
 
 
 @dataclass(frozen=True)
 class WrittenEvent:
+    """An event's details as its file states them."""
+
     name: str
-    has_name: bool  # False if the name is only the file's
+    has_name: bool  # This is false if `name` is only the file's name.
     origin: EventOrigin
-    type: str = ""  # the file's own word
+    type: str = ""  # This is the file's own word for the rating type.
+    # The surroundings imply this type, such as the name of the file's folder or of its sheet.
     folder_rating_type: str = ""
     time_control: str = ""
-    is_time_in_seconds: bool = False  # the time control is coded, as in `5400+30`
+    is_time_in_seconds: bool = False  # The time control is coded, as in `5400+30`.
     start: WrittenDate | None = None
     end: WrittenDate | None = None
-    references: frozenset[str] = frozenset()  # Chess-Results' and FIDE's numbers for it
-    round_count: int = 0  # that the file says it has
+    references: frozenset[str] = frozenset()  # These are Chess-Results' and FIDE's numbers for it.
+    round_count: int = 0  # The file says that the event has this many rounds.
     venue: Venue = Venue()
 
     @property
@@ -156,6 +160,8 @@ class WrittenEvent:
 
 @dataclass(frozen=True)
 class WrittenGames:
+    """Everything that was read from event files: the events, their players and their games."""
+
     events: list[WrittenEvent]
     entries: Entries
     pairings: Pairings
@@ -167,12 +173,12 @@ class ListFacts(Table):
 
     rating: Column = Column(POINTS)
     k: Column = Column(optional_unit(COUNT))
-    games: Column = Column(optional_unit(COUNT), "of the list's own month")
+    games: Column = Column(optional_unit(COUNT), "the games of the list's own month")
     total_games: Column = Column(optional_unit(COUNT))
     peak: Column = Column(optional_unit(POINTS))
     last_game: Column = Column(optional_unit(MONTH))
     inactive: Column = Column(optional_unit(COUNT), "1 or 0")
-    guesses: Column = Column(optional_unit(COUNT), "Guess; only our own reports say")
+    guesses: Column = Column(optional_unit(COUNT), "Guess flags, which only our own reports give")
     is_k_computed: Column = Column(
         optional_unit(CODE), "1 for a K of our own making, from which nothing may be inferred"
     )
@@ -180,37 +186,39 @@ class ListFacts(Table):
 
 @dataclass(frozen=True)
 class ListPart:
-    """One type and month of a supplied list."""
+    """One rating type and month of a supplied list."""
 
-    type: str  # "" if the file does not say
+    type: str  # This is blank if the file does not say.
     month: Month | None
-    rows: Array  # of the list's players
+    rows: Array  # The facts are about these rows of the list's players.
     facts: ListFacts
 
 
 @dataclass(frozen=True)
 class RememberedEvent:
-    key: str  # every sending of one event has the same
-    name: str  # "" if it had none of its own
+    """One submission of an event that an earlier list took in."""
+
+    key: str  # Every submission of one event has the same key.
+    name: str  # This is blank if the event had no name of its own.
     type: str
     start: date | None
     end: date | None
     references: frozenset[str]
-    address: str = ""  # by which a decision of its month can name it
+    address: str = ""  # A decision of the event's month can name it by this.
 
 
 class RememberedGames(Table):
-    """The games of earlier periods, by which an event is known when it is sent again."""
+    """The games of earlier periods, by which an event is recognised when it is sent again."""
 
-    event: Column = Column(ROW, "among the remembered events")
-    period: Column = Column(MONTH, "the list that took it in")
+    event: Column = Column(ROW, "a position in EventMemory.events")
+    period: Column = Column(MONTH, "the list that took the game in")
     round: Column = Column(TEXT)
     date: Column = Column(DAY)
-    white: Column = Column(TEXT, "ID")
-    black: Column = Column(TEXT, "ID")
+    white: Column = Column(TEXT, "the player's ID")
+    black: Column = Column(TEXT, "the player's ID")
     white_score: Column = Column(RESULT)
     black_score: Column = Column(RESULT)
-    status: Column = Column(CODE, "Status: one of REMEMBERED")
+    status: Column = Column(CODE, "one of REMEMBERED_STATUSES")
     has_colours: Column = Column(FLAG)
 
 
@@ -219,60 +227,64 @@ REMEMBERED_STATUSES = (PLAYED, GameStatus.FORFEIT, GameStatus.NOT_RATED, GameSta
 
 @dataclass(frozen=True)
 class EventMemory:
-    events: list[RememberedEvent] = field(
-        default_factory=list
-    )  # one for each sending, the latest last
+    """The events and games of earlier months, which are kept so that none is rated twice."""
+
+    # There is one for each submission, with the latest last.
+    events: list[RememberedEvent] = field(default_factory=list)
     games: RememberedGames = field(default_factory=RememberedGames)
-    stored_rows: Table | None = (
-        None  # the rows as the report had them, to be handed on without packing them again
-    )
+    # These are the rows as the report had them, so that they are handed on without being repacked.
+    stored_rows: Table | None = None
 
 
 class PlayerRows(Table):
-    player: Column = Column(ROW, "of Players")
+    """The base of the tables in which each row belongs to one player."""
+
+    player: Column = Column(ROW, "a row of Players")
 
 
 class PendingGames(PlayerRows):
-    """An unrated player's games against rated opponents, disregarded ones included."""
+    """Unrated players' games against rated opponents, including the disregarded ones."""
 
-    type: Column = Column(CODE, "position in TYPES")
-    period: Column = Column(MONTH, "the list that took it in")
-    event: Column = Column(TEXT, "its name")
+    type: Column = Column(CODE, "a position in RATING_TYPES")
+    period: Column = Column(MONTH, "the list that took the game in")
+    event: Column = Column(TEXT, "the event's name")
     round: Column = Column(TEXT)
     opponent_id: Column = Column(TEXT)
     opponent_name: Column = Column(TEXT)
-    opponent_rating: Column = Column(POINTS, "at the time")
+    opponent_rating: Column = Column(POINTS, "at the time of the game")
     score: Column = Column(RESULT)
-    disregarded: Column = Column(FLAG, "8.2.1")
+    disregarded: Column = Column(FLAG, "part of a first event with a score of zero (8.2.1)")
 
 
 @dataclass(frozen=True)
 class CarryOver:
-    """What a report of ours holds beyond its lists."""
+    """What one of our reports hands on to the next month, beyond its lists."""
 
     period: Month
-    pending: PendingGames  # `player` is a row of the report's own players
+    pending: PendingGames  # Here `player` is a row of the report's own players.
     memory: EventMemory
-    decisions: list[Decision]  # the lasting ones, and those that were used up in their month
+    decisions: list[Decision]  # These are the lasting ones, and those used up in their month.
     federation: str
-    rules_checksum: str  # "" for FIDE's
-    rules_text: str  # "" for FIDE's, and in format 1
-    figures_digest: str  # a checksum of its ratings and of the games towards first ones
+    rules_checksum: str  # This is blank for FIDE's rules.
+    rules_text: str  # This is blank for FIDE's rules, and in format 1.
+    figures_digest: str  # This covers the report's ratings and the games towards first ratings.
 
 
 @dataclass(frozen=True)
 class SuppliedList:
+    """A file of ratings, which may cover several rating types and months."""
+
     file: str
-    players: Players  # an ID recurs in a list that has a row for each type
+    players: Players  # An ID recurs in a list that has a row for each rating type.
     parts: list[ListPart]
-    locate: Callable[[int], Location]  # by row of `players`
-    carry_over: CarryOver | None = None
+    locate: Callable[[int], Location]  # This finds a row of `players` in the file.
+    carry_over: CarryOver | None = None  # Only one of our own reports has this.
     is_from_fide: bool = False
-    is_auto_detected: bool = False  # found among the events, and not named as a list
+    is_auto_detected: bool = False  # It was found among the events, and not named as a list.
 
     @property
     def labels(self) -> Array:
-        """What to call each player in a message."""
+        """Returns what to call each player in a message."""
         return self.players.name if self.players.has(Players.name) else self.players.id
 
 
@@ -289,7 +301,9 @@ class FileRole(StrEnum):
 
 @dataclass(frozen=True)
 class InputFile:
-    path: Path | None  # None if it is not on the disk
+    """A file that a run was given, as its report records it."""
+
+    path: Path | None  # This is None if the file is not on the disk.
     name: str
     role: FileRole
     checksum: str
@@ -304,25 +318,31 @@ class CodePageFile:
     samples: tuple[bytes, ...]
 
     def samples_in(self, code_page: str) -> tuple[str, ...]:
+        """Returns the sample names as they would read in a code page."""
         return tuple(sample.decode(code_page, "replace") for sample in self.samples)
 
 
 @dataclass(frozen=True)
 class Inputs:
+    """Everything that was read for one month."""
+
     games: WrittenGames
     lists: list[SuppliedList]
     decisions: list[Decision]
     files: list[InputFile] = field(default_factory=list)
-    event_files: frozenset[str] = frozenset()  # by name, readable or not
+    event_files: frozenset[str] = frozenset()  # These are their names, readable or not.
     are_lists_valid: bool = True
     problems: tuple[Problem, ...] = ()
     code_page_files: dict[str, CodePageFile] = field(default_factory=dict)
-    folder_months: dict[str, Month] = field(
-        default_factory=dict
-    )  # that the events came from, if named for a month
+    # The events came from these folders, which are named for these months.
+    folder_months: dict[str, Month] = field(default_factory=dict)
 
     @property
     def latest_carry_over(self) -> CarryOver | None:
-        """The latest of our own reports among the lists."""
-        reports = [supplied.carry_over for supplied in reversed(self.lists) if supplied.carry_over]
-        return max(reports, key=lambda carried: carried.period, default=None)
+        """Returns the carry-over of the latest of our own reports among the lists."""
+        carry_overs = [
+            supplied_list.carry_over
+            for supplied_list in reversed(self.lists)
+            if supplied_list.carry_over
+        ]
+        return max(carry_overs, key=lambda carry_over: carry_over.period, default=None)

@@ -1,17 +1,25 @@
-"""Where something stands in a file. Rows and columns count from 0 in the code, and as Excel does for the user."""
+"""Where something stands in a file.
+
+Rows and columns count from 0 in the code, and are shown to the user as Excel counts them.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 from processor.model.phrase import Phrase, phrase
 
+_LETTER_COUNT = 26
+
 
 @dataclass(frozen=True)
 class Location:
+    """A file, and the place in it that a message points to."""
+
     file: str = ""
     place: str | Phrase = ""
-    events: tuple[int, ...] = ()  # leaving these events out removes the problem
-    game: int | None = None  # and so does leaving this game out
+    # Leaving out these events, or this game, removes the problem that is reported here.
+    events: tuple[int, ...] = ()
+    game: int | None = None
 
     def with_events(self, *events: int, game: int | None = None) -> "Location":
         return replace(self, events=events, game=game)
@@ -25,7 +33,10 @@ def line_location(file: str, number: int) -> Location:
 
 
 def column_letters(column: int) -> str:
-    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    """Returns a spreadsheet's name for a column: `A` for 0, and `AA` for 26."""
+    full_rounds, position = divmod(column, _LETTER_COUNT)
+    prefix = column_letters(full_rounds - 1) if full_rounds > 0 else ""
+    return prefix + chr(ord("A") + position)
 
 
 class Addresses(Protocol):
@@ -35,29 +46,31 @@ class Addresses(Protocol):
     def sheet(self) -> str: ...
 
     def place(self, row: int, column: int) -> str | Phrase:
-        """For a message."""
+        """Returns the name of a cell, for a message."""
 
     def row_affixes(self, column: int) -> tuple[str, str]:
-        """For a report's column Cell: what stands before the row's number, and after it."""
+        """Returns what stands before and after the row's number in a report's column Cell."""
 
 
 @dataclass(frozen=True)
 class SheetAddresses:
-    """`Sheet1!F12`, or `F12` in a CSV file."""
+    """Names a cell as a spreadsheet does: `Sheet1!F12`, or `F12` in a CSV file."""
 
     sheet: str = ""
 
     def place(self, row: int, column: int) -> str:
-        return f"{self.row_affixes(column)[0]}{row + 1}"
+        prefix, _ = self.row_affixes(column)
+        return f"{prefix}{row + 1}"
 
     def row_affixes(self, column: int) -> tuple[str, str]:
         letters = column_letters(column)
-        return f"{self.sheet}!{letters}" if self.sheet else letters, ""
+        prefix = f"{self.sheet}!{letters}" if self.sheet else letters
+        return prefix, ""
 
 
 @dataclass(frozen=True)
 class RowAddresses:
-    """A row and a cell of a table that has no letters for its columns, as on a web page: `14:7`."""
+    """Names a row and a cell where the columns have no letters, as on a web page: `14:7`."""
 
     sheet: str = ""
 
@@ -70,7 +83,7 @@ class RowAddresses:
 
 @dataclass(frozen=True)
 class GameAddresses:
-    """The line on which a game begins, in PGN."""
+    """Names the line on which a game begins in a PGN file."""
 
     sheet: str = ""
 
@@ -83,7 +96,7 @@ class GameAddresses:
 
 @dataclass(frozen=True)
 class LineAddresses:
-    """A line and a character of fixed-width text: `14:92`."""
+    """Names a line and a character of fixed-width text: `14:92`."""
 
     sheet: str = ""
 

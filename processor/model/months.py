@@ -8,22 +8,30 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from processor.model.arrays import Array
 
+_YEAR_AND_MONTH = re.compile(r"(?P<year>(?:19|20|21)\d\d)-(?P<month>0[1-9]|1[0-2])")
+
 
 class Month(int):
-    """A calendar month, and the rating list dated its 1st: year × 12 + month − 1."""
+    """A calendar month, which also stands for the rating list dated its 1st.
+
+    Its value is year × 12 + month − 1.
+    """
 
     @classmethod
     def from_date(cls, day: date) -> "Month":
         return cls(day.year * 12 + day.month - 1)
 
     @classmethod
-    def parse(cls, written: str) -> "Month | None":
-        found = re.fullmatch(r"((?:19|20|21)\d\d)-(0[1-9]|1[0-2])", written.strip())
-        return cls.from_date(date(int(found[1]), int(found[2]), 1)) if found else None
+    def parse(cls, text: str) -> "Month | None":
+        """Reads a month such as `2026-01`. Returns None for any other text."""
+        match = _YEAR_AND_MONTH.fullmatch(text.strip())
+        if not match:
+            return None
+        return cls.from_date(date(int(match["year"]), int(match["month"]), 1))
 
     @classmethod
     def after_today(cls) -> "Month":
-        """The month after today's."""
+        """Returns the month after today's."""
         return cls.from_date(date.today()).next
 
     def plus(self, months: int) -> "Month":
@@ -50,11 +58,13 @@ class Month(int):
 
 
 def format_month_number(number: int) -> str:
+    """Returns a month such as `2026-01`, or a blank for 0."""
     return str(Month(number)) if number else ""
 
 
-def parse_month_number(written: str) -> int:
-    return int(Month.parse(written) or 0)
+def parse_month_number(text: str) -> int:
+    """Returns the number of a month such as `2026-01`, or 0 for any other text."""
+    return int(Month.parse(text) or 0)
 
 
 def year_of(months: "Array") -> "Array":
@@ -69,7 +79,10 @@ def date_from_number(number: int) -> date | None:
     return date.fromordinal(number) if number else None
 
 
-def nearest_known_month(known: Iterable[Month], wanted: int) -> Month:
-    """The list that stands in for the wanted one: itself, else the latest before it, else the earliest."""
-    months = sorted(known)
-    return max((month for month in months if month <= wanted), default=months[0])
+def nearest_known_month(known_months: Iterable[Month], wanted_month: int) -> Month:
+    """Returns the month whose list stands in for the wanted one.
+
+    That is the month itself, or else the latest before it, or else the earliest of all.
+    """
+    months = sorted(known_months)
+    return max((month for month in months if month <= wanted_month), default=months[0])

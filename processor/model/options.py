@@ -18,7 +18,7 @@ FIDE_RULES = "fide"  # in place of a rules file
 
 
 class UnlistedPolicy(StrEnum):
-    """What a player counts as who has a rating in a file, and none on our lists."""
+    """How to treat a player who has a rating in an event's file, but none on our lists."""
 
     RATED = "rated"
     GUEST = "guest"
@@ -26,11 +26,11 @@ class UnlistedPolicy(StrEnum):
 
 
 class MonthState(Enum):
-    """Whether a month belongs to a federation's folder, and how it stands there."""
+    """Says whether a month belongs to a federation's folder, and how it stands there."""
 
-    SEPARATE = auto()  # as for `rate` and `check`
+    SEPARATE = auto()  # It belongs to no folder, as with `rate` and `check`.
     OPEN = auto()
-    CORRECTED = auto()  # published, and its files have changed since
+    CORRECTED = auto()  # It is published, and its files have changed since.
     PUBLISHED = auto()
 
 
@@ -43,14 +43,18 @@ class Upload:
 
 
 InputSource = Union[Path, Upload, "pd.DataFrame"]
+# A run calls this with a description of each step.
 Progress = Callable[[Phrase], None]
 
 
 @dataclass(frozen=True)
 class ListArgument:
+    """A rating list that a run is told to use."""
+
     file: InputSource
-    month: Month | None = None  # as the officer says, whatever the file does
-    is_auto_detected: bool = False  # lying in a federation's folder, and not named as a list
+    month: Month | None = None  # The officer gave this month, and it overrides the file's.
+    # The file lies in a federation's folder, and nobody named it as a list.
+    is_auto_detected: bool = False
 
 
 def no_progress(_step: Phrase) -> None:
@@ -59,6 +63,8 @@ def no_progress(_step: Phrase) -> None:
 
 @dataclass(frozen=True)
 class Options:
+    """The inputs and settings of one run. Most are options of the `rate` command."""
+
     events: Sequence[InputSource] = ()
     lists: Sequence[ListArgument] = ()
     decisions: Sequence[InputSource] = ()
@@ -74,27 +80,31 @@ class Options:
     encoding: str | None = None
     lang: str = "en"
     state: MonthState = MonthState.SEPARATE
-    upload_order: dict[str, int] = field(
-        default_factory=dict
-    )  # by file: a later upload has a higher number
+    # The key is a file's name. A later upload has a higher number.
+    upload_order: dict[str, int] = field(default_factory=dict)
     register: Register = field(default_factory=dict)
     progress: Progress = no_progress
 
     @property
     def is_in_folder(self) -> bool:
-        """In a folder, the lists and decisions that lie among the events are used."""
+        """Says whether the month belongs to a federation's folder.
+
+        If it does, the lists and decisions that lie among the events are used.
+        """
         return self.state is not MonthState.SEPARATE
 
     @property
     def rules_file(self) -> Path | None:
-        """None also for --rules fide."""
+        """Returns the file of custom rules, or None if there is none, as with `--rules fide`."""
         return None if str(self.rules).lower() == FIDE_RULES else self.rules
 
 
 @dataclass(frozen=True)
 class CalculatorGame:
+    """One game that is typed into a calculator."""
+
     opponent_rating: int
-    score: int  # half points
+    score: int  # The score is in half points.
     forfeit: bool = False
 
 
@@ -105,10 +115,10 @@ class CalculatorPlayer:
     type: str
     period: Month
     games: list[CalculatorGame]
-    rating: int | None = None  # None for a player who is after a first rating
+    rating: int | None = None  # This is None for a player who is seeking a first rating.
     standard_rating: int = 0
     birth_year: int | None = None
     total_games: int | None = None
     peak: int | None = None
     k: int | None = None
-    other_games: int = 0
+    other_games: int = 0  # The period's other games count only towards the limit on K × n.

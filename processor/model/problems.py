@@ -1,4 +1,7 @@
-"""What is wrong with the input, and where. The wording is in the language files, under `[problem]`."""
+"""What is wrong with the input, and where.
+
+The wording is in the language files, under `[problem]`.
+"""
 
 import errno
 import traceback
@@ -13,51 +16,59 @@ from processor.model.decisions import Amendment, Question
 from processor.model.locations import NOWHERE, Location
 from processor.model.months import Month
 
-# More than this many of one kind in one file have one cause, and are told as one.
-_TOLD_SINGLY = 8
+# More problems than this of one kind in one file have one cause, and are reported as one.
+_MAX_REPORTED_SINGLY = 8
+# Not every system has EDQUOT.
+_DISK_FULL_ERRORS = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))
+_WRITE_DENIED_ERRORS = (errno.EROFS, errno.EBUSY)
 
 
 class Severity(StrEnum):
-    ERROR = "error"  # it could put a wrong rating on the list
-    WARNING = "warning"  # the officer would want to act on it
-    NOTE = "note"  # for the record only
+    """How much a problem matters. The gravest comes first."""
+
+    ERROR = "error"  # It could put a wrong rating on the list.
+    WARNING = "warning"  # The officer would want to act on it.
+    NOTE = "note"  # It is only for the record.
 
 
 class RemedyKind(StrEnum):
     """What one click can do to a federation's folder."""
 
-    MOVE = "move"  # a file or folder goes to another month
+    MOVE = "move"  # A file or folder goes to another month.
     SET_ASIDE = "set-aside"
-    EMPTY_MONTH = "empty-month"  # the month is taken to have had no events
-    START_AFTER = "start-after"  # the month's report becomes the opening list
-    UNDO = "undo"  # an answer
-    KEEP_HIDDEN = "keep-hidden"  # players whom the register no longer hides
-    SHOW = "show"
+    EMPTY_MONTH = "empty-month"  # The month is taken to have had no events.
+    START_AFTER = "start-after"  # The month's report becomes the opening list.
+    UNDO = "undo"  # A decision is withdrawn.
+    KEEP_HIDDEN = "keep-hidden"  # Players whom the register no longer hides stay hidden.
+    SHOW = "show"  # Those players are shown.
 
 
 @dataclass(frozen=True)
 class Remedy:
-    """A way out of a problem that no answer settles."""
+    """A way out of a problem that no decision settles."""
 
     kind: RemedyKind
-    path: str = ""  # within the federation's folder
+    path: str = ""  # The path is relative to the federation's folder.
     month: Month | None = None
-    key: str = ""  # of an answer
+    key: str = ""  # This is the key of the decision to undo.
 
 
 @dataclass(frozen=True)
 class Problem:
+    """An error, a warning or a note, with whatever the officer can do about it."""
+
     severity: Severity
-    code: str
+    code: str  # This is the key of its message.
     location: Location
-    details: dict[str, Any]
+    details: dict[str, Any]  # These fill the blanks of its message.
     question: Question | None = None
-    similar_problems: tuple["Problem", ...] = ()  # of the same kind, told with this one
-    is_skipped: bool = False  # an error that --skip-invalid turned into a warning
-    amendments: tuple[Amendment, ...] = ()  # which would settle it
+    similar_problems: tuple["Problem", ...] = ()  # These are reported together with this one.
+    is_skipped: bool = False  # It was an error, which --skip-invalid turned into a warning.
+    amendments: tuple[Amendment, ...] = ()  # These would settle it.
     remedies: tuple[Remedy, ...] = ()
-    is_persistent: bool = False  # a warning that is told even of a month that stands as published
-    period: Month | None = None  # in a run over several months, the one that it arose in
+    # A persistent warning is reported even for a month that stands as it was published.
+    is_persistent: bool = False
+    period: Month | None = None  # In a run over several months, it arose in this one.
 
     @property
     def is_error(self) -> bool:
@@ -77,47 +88,61 @@ class Refusal(Exception):
         self.problems = list(problems)
 
 
-def refusal(code: str, where: Location = NOWHERE, /, **details: Any) -> Refusal:
-    return Refusal(Problem(Severity.ERROR, code, where, details))
+def refusal(code: str, location: Location = NOWHERE, /, **details: Any) -> Refusal:
+    """Returns a refusal with one error, for the caller to raise."""
+    return Refusal(Problem(Severity.ERROR, code, location, details))
 
 
 def write_refusal(error: OSError, target: Path) -> Refusal:
+    """Returns a refusal that says why a file could not be written."""
     code = "cannot-write"
-    if error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)):
+    if error.errno in _DISK_FULL_ERRORS:
         code = "disk-full"
-    elif isinstance(error, PermissionError) or error.errno in (errno.EROFS, errno.EBUSY):
+    elif isinstance(error, PermissionError) or error.errno in _WRITE_DENIED_ERRORS:
         code = "write-denied"
     return refusal(code, Location(str(target)), cause=error.strerror or error)
 
 
 def as_refusal(error: Exception) -> Refusal:
-    """Whatever went wrong, as something that a face can put into words."""
+    """Turns any exception into one that the command line or the app can put into words."""
     if isinstance(error, Refusal):
         return error
     if isinstance(error, MemoryError):
         return refusal("out-of-memory")
     if isinstance(error, OSError):
         return write_refusal(error, Path(error.filename or ""))
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return refusal("program-fault", cause=f"{error!r}, {Path(place.filename).name}:{place.lineno}")
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return refusal("program-fault", cause=f"{error!r}, {Path(frame.filename).name}:{frame.lineno}")
 
 
 @dataclass
 class Problems:
+    """Collects the problems of a run, in the order in which they are found."""
+
     items: list[Problem] = field(default_factory=list)
 
     def error(
-        self, code: str, where: Location = NOWHERE, ask: Question | None = None, /, **details: Any
+        self,
+        code: str,
+        location: Location = NOWHERE,
+        question: Question | None = None,
+        /,
+        **details: Any,
     ) -> None:
-        self.items.append(Problem(Severity.ERROR, code, where, details, ask))
+        self.items.append(Problem(Severity.ERROR, code, location, details, question))
 
     def warn(
-        self, code: str, where: Location = NOWHERE, ask: Question | None = None, /, **details: Any
+        self,
+        code: str,
+        location: Location = NOWHERE,
+        question: Question | None = None,
+        /,
+        **details: Any,
     ) -> None:
-        self.items.append(Problem(Severity.WARNING, code, where, details, ask))
+        self.items.append(Problem(Severity.WARNING, code, location, details, question))
 
-    def note(self, code: str, where: Location = NOWHERE, /, **details: Any) -> None:
-        self.items.append(Problem(Severity.NOTE, code, where, details))
+    def note(self, code: str, location: Location = NOWHERE, /, **details: Any) -> None:
+        self.items.append(Problem(Severity.NOTE, code, location, details))
 
     def __iter__(self) -> Iterator[Problem]:
         return iter(self.items)
@@ -127,25 +152,32 @@ class Problems:
         return [problem for problem in self.items if problem.is_error]
 
     def stop_on_errors(self) -> None:
+        """Raises a Refusal with all the problems, if any of them is an error."""
         if self.errors:
             raise Refusal(*self.items)
 
 
 def condense_problems(problems: Iterable[Problem], keep_questions: bool = False) -> list[Problem]:
-    """The gravest first, then by file, with the many of one kind told as one."""
-    kinds: dict[tuple[int, str, str], list[Problem]] = defaultdict(list)
+    """Sorts problems by severity and then by file, and folds many of one kind into one.
+
+    With `keep_questions`, those that have a question or a remedy are never folded.
+    """
+    groups: dict[tuple[int, str, str], list[Problem]] = defaultdict(list)
     for problem in problems:
-        kinds[list(Severity).index(problem.severity), problem.location.file, problem.code].append(
-            problem
-        )
-    told: list[Problem] = []
-    for _, (first, *others) in sorted(kinds.items(), key=lambda item: item[0]):
-        if len(others) < _TOLD_SINGLY or (keep_questions and (first.question or first.remedies)):
-            told += [first, *others]
+        severity_rank = list(Severity).index(problem.severity)
+        groups[severity_rank, problem.location.file, problem.code].append(problem)
+    condensed_problems: list[Problem] = []
+    for key in sorted(groups):
+        group = groups[key]
+        first = group[0]
+        needs_own_answer = keep_questions and (first.question or first.remedies)
+        if len(group) <= _MAX_REPORTED_SINGLY or needs_own_answer:
+            condensed_problems += group
         else:
-            told.append(replace(first, similar_problems=tuple(others)))
-    return told
+            condensed_problems.append(replace(first, similar_problems=tuple(group[1:])))
+    return condensed_problems
 
 
 def condense_by_severity(problems: Iterable[Problem], severity: Severity) -> list[Problem]:
+    """Returns only the problems of this severity, condensed."""
     return condense_problems(problem for problem in problems if problem.severity is severity)

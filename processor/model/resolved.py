@@ -20,12 +20,16 @@ from processor.model.table import CODE, COUNT, DAY, FLAG, RESULT, ROW, TEXT, Col
 
 
 class EventStatus(StrEnum):
+    """How much of an event is new, if it is not left out."""
+
     RATED = "rated"
-    CONTINUED = "continued"
+    CONTINUED = "continued"  # Some of its games were rated before, and the others are rated now.
     ALREADY_RATED = "already-rated"
 
 
 class LeftOutReason(StrEnum):
+    """Why an event is not rated. The report shows the value as the event's status."""
+
     BY_DECISION = "excluded"
     FOR_ERRORS = "skipped"
 
@@ -34,37 +38,39 @@ class LeftOutReason(StrEnum):
 class EventDecisions:
     """What the officer has said of an event, beyond correcting its details."""
 
-    is_match: bool | None = None  # None: its games decide
-    is_time_control_approved: bool = False  # its time control
-    repeat_kind: DecisionKind | None = None  # one of IS_IT_A_REPEAT
-    repeat_kinds_by_target: tuple[
-        tuple[str, DecisionKind], ...
-    ] = ()  # the same, about one thing that it may repeat
-    belongs_here: bool = False  # whatever its dates
+    is_match: bool | None = None  # If this is None, the event's games decide.
+    is_time_control_approved: bool = False
+    repeat_kind: DecisionKind | None = None  # This is one of REPEAT_DECISIONS.
+    # These are such decisions too, each about one thing that the event may repeat.
+    repeat_kinds_by_target: tuple[tuple[str, DecisionKind], ...] = ()
+    belongs_here: bool = False  # The event is rated in this month, whatever its dates.
     left_out_reason: LeftOutReason | None = None
     reason: str = ""
 
-    def repeat_kind_for(self, repeated: str) -> DecisionKind | None:
-        return dict(self.repeat_kinds_by_target).get(repeated) or self.repeat_kind
+    def repeat_kind_for(self, target: str) -> DecisionKind | None:
+        """Returns the decision on whether the event repeats `target`, or else the general one."""
+        return dict(self.repeat_kinds_by_target).get(target) or self.repeat_kind
 
 
 @dataclass(frozen=True)
 class Event:
-    number: int  # its place among the month's events
+    """An event whose rating type, dates and time control are settled."""
+
+    number: int  # This is its position among the month's events.
     name: str
-    has_name: bool  # False if the name is only the file's
+    has_name: bool  # This is false if `name` is only the file's name.
     origin: EventOrigin
-    type: str  # "" if it is not known, which is an error unless the event is left out
+    type: str  # This is blank if it is not known, which is an error unless the event is left out.
     type_is_assumed: bool
     start: date | None
     end: date | None
-    end_is_given: bool  # else it is the last game's day, or the start
+    end_is_given: bool  # Otherwise `end` is the last game's day, or the start.
     time_control: str
-    clocks: Clocks | None  # None if the time control is not known, or not understood
-    references: frozenset[str]
+    clocks: Clocks | None  # This is None if the time control is not known, or not understood.
+    references: frozenset[str]  # These are Chess-Results' and FIDE's numbers for it.
     decisions: EventDecisions
-    address: str  # its file, and which of the file's events it is
-    unique_name: str  # the plainest name by which a decision can mean it alone
+    address: str  # This names its file, and which of the file's events it is.
+    unique_name: str  # This is the plainest name by which a decision can mean this event alone.
 
     @property
     def location(self) -> Location:
@@ -76,86 +82,100 @@ class Event:
 
     @property
     def stated_name(self) -> str:
+        """Returns the event's name, or a blank if it has only its file's."""
         return self.name if self.has_name else ""
 
     @property
     def list_type(self) -> str:
-        """The list under which it is shown."""
+        """Returns the rating type under which the event is shown."""
         return self.type or STANDARD
 
     def effective_start(self, period: Month) -> date:
-        """An undated event is taken to start on the date of the previous list."""
+        """Returns the start. An undated event starts on the date of the previous list."""
         return self.start or period.previous.first_day
 
 
-def map_events(events: Sequence[Event], fact: Callable[[Event], Any], dtype: Any) -> Array:
-    return np.fromiter(map(fact, events), dtype, len(events))
+def map_events(events: Sequence[Event], get_value: Callable[[Event], Any], dtype: Any) -> Array:
+    """Returns an array with one value for each event."""
+    return np.fromiter(map(get_value, events), dtype, len(events))
 
 
 class DatedGames(Pairings):
+    """Pairings whose written dates have been read."""
+
     date: Column = Column(DAY)
 
 
 class Games(DatedGames):
-    white_player: Column = Column(ROW, "of Players")
-    black_player: Column = Column(ROW, "of Players; NOBODY in a bye")
-    reason: Column = Column(TEXT, "why it is left out, or where it was rated before")
-    is_in_other_submission: Column = Column(FLAG, "in another sending of the event")
-    is_match: Column = Column(FLAG, "part of a match (6.1)")
+    """The month's games, with their players identified and the officer's decisions applied."""
+
+    white_player: Column = Column(ROW, "a row of Players")
+    black_player: Column = Column(ROW, "a row of Players; NO_ROW in a bye")
+    reason: Column = Column(TEXT, "why the game is left out, or where it was rated before")
+    is_in_other_submission: Column = Column(FLAG, "another submission of the event has it too")
+    is_match: Column = Column(FLAG, "the game is part of a match (6.1)")
     result_override: Column = Column(
-        COUNT, "0 for the file's result; a later answer has a higher number"
+        COUNT, "0 for the file's result; a later decision has a higher number"
     )
     is_left_out_by_hand: Column = Column(FLAG, "the officer pointed at this game, and left it out")
     duplicate_row: Column = Column(
-        ROW, "of Games: the same game in another of the month's files; or NOBODY"
+        ROW, "the row of the same game in another of the month's files, or NO_ROW"
     )
     white_score_in_file: Column = Column(RESULT)
     black_score_in_file: Column = Column(RESULT)
-    status_in_file: Column = Column(CODE, "Status")
+    status_in_file: Column = Column(CODE, "a GameStatus")
 
 
 @dataclass(frozen=True)
 class IdentifiedPlayers:
     """Everyone who is known or has played, and which of them each entry is."""
 
-    players: Players  # the listed ones, then newcomers and guests
-    is_guest: Array  # by player
+    players: Players  # The listed players come first, and then newcomers and guests.
+    is_guest: Array  # This is a mask of `players`.
     entries: Entries
-    player_by_entry: Array  # the player, by entry
+    player_by_entry: Array
 
     def label(self, player: int) -> str:
+        """Returns what to call a player in a message."""
         return str(self.players.name[player] or self.players.id[player])
 
 
 @dataclass(frozen=True)
 class ListMembership:
-    federation: str  # "" for all
-    is_published: Array  # by player
-    is_carried_over: Array  # by player
+    """Masks of the players whom the new list shows, and of those handed on to the next month."""
+
+    federation: str  # This is blank if the list is for all federations.
+    is_published: Array
+    is_carried_over: Array
 
 
 @dataclass(frozen=True)
 class ResolvedMonth:
+    """A month that is ready for the engine."""
+
     period: Month
     events: list[Event]
-    event_keys: list[str]  # by which reports remember them; every sending of one event has the same
+    # Reports remember the events by these keys. Every submission of one event has the same key.
+    event_keys: list[str]
     games: Games
     identified: IdentifiedPlayers
-    has_lists: bool  # else the printed ratings stand in
+    has_lists: bool  # Without lists, the ratings printed in the event files stand in.
     opening: OpeningState
     sides: Sides
     membership: ListMembership
-    event_memory: EventMemory  # of earlier months
-    previous_figures_digest: (
-        str  # the checksum of the figures in the report that it starts from, if any
-    )
+    event_memory: EventMemory  # This holds the events of earlier months.
+    # This is the digest of the figures in the report that the month starts from, if there is one.
+    previous_figures_digest: str
     decisions_used: list[Decision]
-    decisions_carried: list[Decision]
-    games_by_decision: dict[str, list[int]]  # by an answer's key: the games that it is about
-    settings_used: frozenset[str]  # `type` and `unlisted`, if another value could change the month
+    decisions_carried: list[Decision]  # These are handed on to the next month.
+    games_by_decision: dict[str, list[int]]  # Each decision's key gives the games that it is about.
+    # Another value of these settings could change the month: `type`, `unlisted` or `encoding`.
+    settings_used: frozenset[str]
 
 
 @dataclass(frozen=True)
 class RatedMonth:
+    """A month together with the engine's result for each rating type."""
+
     resolved: ResolvedMonth
     by_type: dict[str, RatedType]

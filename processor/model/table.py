@@ -1,10 +1,11 @@
-"""A DataFrame whose columns are declared once and reached by attribute, so that a misspelling fails mypy.
+"""Tables whose columns are declared once and reached by attribute, so a misspelling fails mypy.
 
     class Sides(Table):
         rating: Column = Column(POINTS, "the player's own")
 
-`sides.rating` is that column as an array, `Sides.rating` its declaration, and `sides.frame` the DataFrame. A table
-never changes: `dataclasses.replace(sides, rating=...)` makes another.
+A table is a dict of arrays. `sides.rating` is that column as an array, `Sides.rating` is its
+declaration, and `sides.frame` is the whole table as a DataFrame. A table never changes:
+`dataclasses.replace(sides, rating=...)` makes another.
 """
 
 from collections.abc import Mapping, Sequence
@@ -42,15 +43,16 @@ DAY = Unit("a date's ordinal; 0 if unknown", np.int32, 0)
 
 
 def optional_unit(unit: Unit) -> Unit:
-    """For what a file may leave unsaid, where 0 would say something."""
+    """Returns the unit for a figure that a file may leave out, where 0 would say something."""
     return replace(unit, blank=NOT_GIVEN)
 
 
 @dataclass(frozen=True, eq=False)
 class PooledTexts:
-    """Texts by their rows in a pool, such as the names of a table's players. A row may be NOBODY, for a blank.
+    """A column of texts that is held as rows of a pool, such as the names of all the players.
 
-    They are fetched only if the column is read. A writer can render the pool once, for all the tables that share it.
+    A row may be NO_ROW, for a blank. The texts are fetched only if the column is read. A writer can
+    render the pool once, for all the tables that share it.
     """
 
     pool: Array
@@ -59,8 +61,8 @@ class PooledTexts:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, chosen: Array | slice) -> "PooledTexts":
-        return PooledTexts(self.pool, self.rows[chosen])
+    def __getitem__(self, selection: Array | slice) -> "PooledTexts":
+        return PooledTexts(self.pool, self.rows[selection])
 
     @cached_property
     def texts(self) -> Array:
@@ -68,8 +70,14 @@ class PooledTexts:
 
 
 class Column:
+    """The declaration of a table's column. Read from a table, it gives the column's array.
+
+    `meaning` is a note for whoever reads the declaration.
+    """
+
     def __init__(self, unit: Unit, meaning: str = "") -> None:
-        self.unit, self.meaning = unit, meaning
+        self.unit = unit
+        self.meaning = meaning
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -85,7 +93,7 @@ class Column:
         raise AttributeError(f"{self.name}: a table never changes")
 
     def coerce(self, values: Any, size: int) -> Any:
-        """The values, or one value for every row, in this column's type."""
+        """Converts values to this column's type. A single value is repeated for `size` rows."""
         dtype = self.unit.dtype
         if isinstance(values, np.ndarray):
             return values.astype(dtype, copy=False)
@@ -95,145 +103,158 @@ class Column:
             return values.to_numpy(dtype, na_value=self.unit.blank)
         if isinstance(values, list | tuple):
             return object_array(values) if dtype is object else np.array(values, dtype)
-        filled = np.empty(size, dtype)
-        filled.fill(values)  # unlike np.full, this shares one text among the rows
-        return filled
+        repeated_values = np.empty(size, dtype)
+        repeated_values.fill(values)  # Unlike np.full, this shares one text among the rows.
+        return repeated_values
 
 
-_MANY = (
-    np.ndarray,
-    list,
-    tuple,
-    PooledTexts,
-    pd.arrays.IntegerArray,
-)  # anything else is one value for all the rows
-# Some columns of a table that is still being put together.
+# These hold a value for each row. Anything else is one value for all the rows.
+_SEQUENCE_TYPES = (np.ndarray, list, tuple, PooledTexts, pd.arrays.IntegerArray)
+# This holds some columns of a table that is still being put together.
 Columns = dict[Column, Any]
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
 class Table:
-    """A column that is not given is blank, and takes no memory."""
+    """The base of every table. A column that is not given is blank, and takes no memory."""
 
     columns: ClassVar[tuple[Column, ...]]
 
     def __init_subclass__(cls) -> None:
-        declared: Any = dataclass(init=False, repr=False, eq=False, kw_only=True)(cls)
-        cls.columns = tuple(getattr(cls, own.name) for own in fields(declared))
+        as_dataclass: Any = dataclass(init=False, repr=False, eq=False, kw_only=True)(cls)
+        cls.columns = tuple(getattr(cls, field.name) for field in fields(as_dataclass))
 
-    def __init__(self, **given: Any) -> None:
-        size = next((len(values) for values in given.values() if isinstance(values, _MANY)), 0)
-        self._fill(given, size)
+    def __init__(self, **values_by_name: Any) -> None:
+        sizes = (
+            len(values) for values in values_by_name.values() if isinstance(values, _SEQUENCE_TYPES)
+        )
+        self._set_columns(values_by_name, size=next(sizes, 0))
 
-    def _fill(self, given: dict[str, Any], size: int) -> None:
-        held = {
-            own.name: own.coerce(given[own.name], size) for own in self.columns if own.name in given
+    def _set_columns(self, values_by_name: dict[str, Any], size: int) -> None:
+        self._values_by_name = {
+            column.name: column.coerce(values_by_name[column.name], size)
+            for column in self.columns
+            if column.name in values_by_name
         }
-        if len(held) < len(given):
-            raise TypeError(
-                f"not columns of {type(self).__name__}: {sorted(given.keys() - held.keys())}"
-            )
-        sizes = set(map(len, held.values())) or {size}
+        if len(self._values_by_name) < len(values_by_name):
+            unknown_names = sorted(values_by_name.keys() - self._values_by_name.keys())
+            raise TypeError(f"not columns of {type(self).__name__}: {unknown_names}")
+        sizes = set(map(len, self._values_by_name.values())) or {size}
         if len(sizes) > 1:
             raise ValueError(f"the columns of {type(self).__name__} differ in length")
-        self._held, self._size = held, sizes.pop()
-        self._blank: dict[Column, Array] = {}
+        self._size = sizes.pop()
+        self._blanks_by_column: dict[Column, Array] = {}
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        """Text stays plain Python objects, so that pandas acts the same in every version, with or without pyarrow."""
-        series = {
-            column.name: pd.Series(values, dtype=object, copy=False)
-            if values.dtype == object
-            else values
-            for column, values in self.present_columns().items()
-        }
-        return pd.DataFrame(series, index=None if series else pd.RangeIndex(self._size), copy=False)
+        """Returns the columns that were given as a DataFrame.
+
+        Text stays plain Python objects, so that pandas acts the same in every version, with or
+        without pyarrow.
+        """
+        series_by_name = {}
+        for column, values in self.present_columns().items():
+            if values.dtype == object:
+                values = pd.Series(values, dtype=object, copy=False)
+            series_by_name[column.name] = values
+        index = None if series_by_name else pd.RangeIndex(self._size)
+        return pd.DataFrame(series_by_name, index=index, copy=False)
 
     @classmethod
     def from_columns(cls, columns: Mapping[Column, Any], size: int) -> Self:
         table = cls.__new__(cls)
-        table._fill({column.name: values for column, values in columns.items()}, size)
+        table._set_columns({column.name: values for column, values in columns.items()}, size)
         return table
 
     @classmethod
     def blank(cls, size: int) -> Self:
+        """Returns a table of `size` blank rows."""
         return cls.from_columns({}, size)
 
     @classmethod
-    def from_table(cls, other: "Table") -> Self:
-        """With the columns that both have."""
-        return cls.from_columns(
-            {own: other._held[own.name] for own in cls.columns if other.has(own)}, len(other)
-        )
+    def from_table(cls, source: "Table") -> Self:
+        """Returns a table of this class, with the columns that it shares with `source`."""
+        shared_columns = {
+            column: source._values_by_name[column.name]
+            for column in cls.columns
+            if source.has(column)
+        }
+        return cls.from_columns(shared_columns, len(source))
 
     @classmethod
     def concat(cls, tables: Sequence[Self]) -> Self:
-        filled = [table for table in tables if len(table)] or tables[:1] or [cls()]
-        if len(filled) == 1:
-            return filled[0]
-        given = [column for column in cls.columns if any(table.has(column) for table in filled)]
-        joined = {
-            column: _end_to_end([table.raw_values(column) for table in filled]) for column in given
+        """Returns the rows of all the tables, one table after another."""
+        parts = [table for table in tables if len(table)]
+        if not parts:
+            return tables[0] if tables else cls()
+        if len(parts) == 1:
+            return parts[0]
+        columns = {
+            column: _concat_values([part.raw_values(column) for part in parts])
+            for column in cls.columns
+            if any(part.has(column) for part in parts)
         }
-        return cls.from_columns(joined, sum(map(len, filled)))
+        return cls.from_columns(columns, sum(map(len, parts)))
 
     def __len__(self) -> int:
         return self._size
 
     def has(self, column: Column) -> bool:
-        return column.name in self._held
+        """Says whether the column was given."""
+        return column.name in self._values_by_name
 
     def raw_values(self, column: Column) -> Any:
-        """An array, Picked texts, or pandas' whole numbers with blanks."""
-        if column.name in self._held:
-            return self._held[column.name]
-        if column not in self._blank:
-            self._blank[column] = np.broadcast_to(column.coerce(column.unit.blank, 1), len(self))
-        return self._blank[column]
+        """Returns a column as it is held: an array, PooledTexts, or pandas' nullable integers."""
+        if column.name in self._values_by_name:
+            return self._values_by_name[column.name]
+        if column not in self._blanks_by_column:
+            one_blank = column.coerce(column.unit.blank, 1)
+            self._blanks_by_column[column] = np.broadcast_to(one_blank, len(self))
+        return self._blanks_by_column[column]
 
     def __getitem__(self, column: Column) -> Array:
         values = self.raw_values(column)
         if isinstance(values, np.ndarray):
             return values
-        found: Array = (
-            values.texts
-            if isinstance(values, PooledTexts)
-            else values.to_numpy(float, na_value=np.nan)
-        )
-        return found
+        if isinstance(values, PooledTexts):
+            return values.texts
+        numbers: Array = values.to_numpy(float, na_value=np.nan)
+        return numbers
 
     def present_columns(self) -> Columns:
-        """The columns that were given. Copy one before changing it."""
+        """Returns the columns that were given. Copy one before changing it."""
         return {
-            column: _fetched(self._held[column.name]) for column in self.columns if self.has(column)
+            column: _fetch_if_pooled(self._values_by_name[column.name])
+            for column in self.columns
+            if self.has(column)
         }
 
-    def rows(self, chosen: Array | slice) -> Self:
-        """By number, or where `chosen` is true."""
-        rows = (
-            np.flatnonzero(chosen)
-            if isinstance(chosen, np.ndarray) and chosen.dtype == bool
-            else chosen
-        )
-        size = len(range(len(self))[rows] if isinstance(rows, slice) else rows)
-        return self.from_columns(
-            {own: self._held[own.name][rows] for own in self.columns if self.has(own)}, size
-        )
+    def rows(self, selection: Array | slice) -> Self:
+        """Returns the rows that a slice, a mask or an array of row numbers selects."""
+        if isinstance(selection, np.ndarray) and selection.dtype == bool:
+            selection = np.flatnonzero(selection)
+        size = len(range(len(self))[selection]) if isinstance(selection, slice) else len(selection)
+        columns = {
+            column: self._values_by_name[column.name][selection]
+            for column in self.columns
+            if self.has(column)
+        }
+        return self.from_columns(columns, size)
 
     def pad_to(self, size: int) -> Self:
-        """With blank rows added, up to `size`."""
+        """Returns the table with blank rows added, up to `size` rows."""
         return self.concat([self, self.blank(size - len(self))])
 
 
-def _fetched(values: Any) -> Any:
+def _fetch_if_pooled(values: Any) -> Any:
     return values.texts if isinstance(values, PooledTexts) else values
 
 
-def _end_to_end(parts: list[Any]) -> Any:
+def _concat_values(parts: list[Any]) -> Any:
+    """Joins the parts of one column. Texts that all come from one pool stay pooled."""
     if all(isinstance(part, PooledTexts) and part.pool is parts[0].pool for part in parts):
         return PooledTexts(parts[0].pool, np.concatenate([part.rows for part in parts]))
-    parts = list(map(_fetched, parts))
+    parts = list(map(_fetch_if_pooled, parts))
     if isinstance(parts[0], np.ndarray):
         return np.concatenate(parts)
     return pd.concat([pd.Series(part, copy=False) for part in parts]).array

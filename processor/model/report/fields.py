@@ -11,10 +11,12 @@ import pandas as pd
 from processor.model.arrays import Array, factorize, object_array
 from processor.model.codes import NOT_GIVEN, Guess
 from processor.model.months import format_month_number
-from processor.model.table import FLAG, TEXT, Column, PooledTexts, Table, Unit
+from processor.model.table import FLAG, TEXT, Column, Columns, PooledTexts, Table, Unit
 
 
 class ColumnKind(Enum):
+    """What a report's column holds, which decides how it is formatted."""
+
     WHOLE = auto()
     SIGNED = auto()  # +12
     SCORE = auto()  # 0.5
@@ -22,46 +24,57 @@ class ColumnKind(Enum):
     EXACT = auto()  # +3.60
     FLAG = auto()
     DATE = auto()
-    MONTH = auto()  # as text: 2026-01
+    MONTH = auto()  # A month is held as text, such as 2026-01.
     ID = auto()
-    WORD = auto()  # a fixed code
-    TEXT = auto()  # the user's
-    PROSE = auto()  # long text
-    PACKED = auto()  # long, but fixed
+    WORD = auto()  # This is a fixed code.
+    TEXT = auto()  # This is text that comes from the user.
+    PROSE = auto()  # This is long text.
+    PACKED = auto()  # This is long too, but has a fixed form.
 
 
 WHOLE_KINDS = (ColumnKind.WHOLE, ColumnKind.SIGNED)
 _NUMERIC_KINDS = (*WHOLE_KINDS, ColumnKind.SCORE, ColumnKind.DECIMAL, ColumnKind.EXACT)
 
 
+def _unit_for(kind: ColumnKind) -> Unit:
+    if kind in _NUMERIC_KINDS:
+        return Unit(kind.name, float, np.nan)
+    if kind is ColumnKind.FLAG:
+        return FLAG
+    if kind is ColumnKind.DATE:
+        return replace(TEXT, blank=None)
+    return TEXT
+
+
 class ReportColumn(Column):
-    """`heading` is its key under [column] in the language files, if that is not its name. With `words`, it holds codes
-    that a workbook shows in the words of that section. Read by attribute, a blank number is NaN."""
+    """A column that users see. When it is read by attribute, a blank number is NaN.
+
+    `heading` is its key under [column] in the language files, if that is not its name. With a
+    `language_section`, it holds codes that a workbook shows in the words of that section.
+    """
 
     def __init__(
         self, kind: ColumnKind = ColumnKind.WORD, *, heading: str = "", language_section: str = ""
     ) -> None:
-        self.kind, self.language_section, self._heading = kind, language_section, heading
+        super().__init__(_unit_for(kind))
+        self.kind = kind
+        self.language_section = language_section
+        self._heading = heading
         self.is_numeric = kind in _NUMERIC_KINDS
         self.is_long = kind in (ColumnKind.PROSE, ColumnKind.PACKED)
-        if self.is_numeric:
-            super().__init__(Unit(kind.name, float, np.nan))
-        else:
-            super().__init__(
-                {ColumnKind.FLAG: FLAG, ColumnKind.DATE: replace(TEXT, blank=None)}.get(kind, TEXT)
-            )
 
     @property
     def heading(self) -> str:
         return self._heading or self.name
 
     def as_text_column(self) -> "ReportColumn":
-        """The same column, once its codes have been replaced by words."""
+        """Returns the column as it is declared once its codes have been replaced by words."""
         column = ReportColumn(ColumnKind.TEXT, heading=self._heading)
         column.name = self.name
         return column
 
     def coerce(self, values: Any, size: int) -> Any:
+        """Holds whole numbers as pandas' nullable integers, so that some can be blank."""
         if self.kind not in WHOLE_KINDS:
             return super().coerce(values, size)
         if isinstance(values, pd.arrays.IntegerArray):
@@ -73,11 +86,13 @@ class ReportColumn(Column):
 
 
 class ReportTable(Table):
-    """Its names and meanings are released: add to them, but never rename or remove."""
+    """A table that users see.
 
-    file_stem: ClassVar[
-        str
-    ]  # the name of its CSV file, and its key under [sheet] in the language files
+    Its columns' names and meanings are released: add to them, but never rename or remove one.
+    """
+
+    # This is the name of its CSV file, and its key under [sheet] in the language files.
+    file_stem: ClassVar[str]
 
     @classmethod
     def report_columns(cls) -> list[ReportColumn]:
@@ -85,45 +100,53 @@ class ReportTable(Table):
 
     @classmethod
     def sheet_columns(cls) -> Sequence[ReportColumn]:
-        """A sheet may show other columns, or another order, than the CSV file."""
+        """Returns the sheet's columns, which may differ from the CSV file's in choice and order."""
         return cls.report_columns()
 
     @classmethod
     def from_rows(cls, rows: Sequence[Mapping[ReportColumn, Any]]) -> Self:
-        return cls.from_columns(
-            {own: [row.get(own, own.unit.blank) for row in rows] for own in cls.report_columns()},
-            len(rows),
-        )
+        columns: Columns = {
+            column: [row.get(column, column.unit.blank) for row in rows]
+            for column in cls.report_columns()
+        }
+        return cls.from_columns(columns, len(rows))
 
 
 def nullable_ints(values: Array, blank: Array) -> Any:
-    """A column of whole numbers, some of them blank."""
+    """Returns a column of whole numbers, which is blank where the mask `blank` is true."""
     return pd.arrays.IntegerArray(values.astype(np.int32), blank)
 
 
 def blank_zeros(values: Array) -> Any:
+    """Returns a column of whole numbers, with a blank for each 0."""
     return nullable_ints(values, blank=values == 0)
 
 
 def to_decimals(values: Array, of: int, blank: Array | None = None) -> Array:
-    shown: Array = values / of
-    return shown if blank is None else np.where(blank, np.nan, shown)
+    """Divides half points or hundredths into points, with NaN where the mask `blank` is true."""
+    decimals: Array = values / of
+    return decimals if blank is None else np.where(blank, np.nan, decimals)
 
 
 def fill_blanks(numbers: Array, blank: int = NOT_GIVEN) -> Array:
-    """A column of numbers that was read by attribute, as whole numbers."""
-    found: Array = np.where(np.isnan(numbers), blank, numbers).astype(np.int32)
-    return found
-
-
-def worded(numbers: Array, words: Callable[[int], str]) -> PooledTexts:
-    codes, found = factorize(numbers)
-    return PooledTexts(object_array(map(words, found)), codes.astype(np.int32))
+    """Turns a column that was read by attribute into whole numbers, with `blank` for each NaN."""
+    whole_numbers: Array = np.where(np.isnan(numbers), blank, numbers).astype(np.int32)
+    return whole_numbers
 
 
 def month_texts(months: Array) -> PooledTexts:
-    return worded(months, format_month_number)
+    return _format_distinct(months, format_month_number)
 
 
 def guess_texts(guesses: Array) -> PooledTexts:
-    return worded(guesses, lambda own: " ".join(guess.code for guess in Guess if own & guess.value))
+    return _format_distinct(guesses, _format_guesses)
+
+
+def _format_guesses(flags: int) -> str:
+    return " ".join(guess.code for guess in Guess if flags & guess.value)
+
+
+def _format_distinct(numbers: Array, format_number: Callable[[int], str]) -> PooledTexts:
+    """Returns the numbers as texts, formatting each distinct number only once."""
+    codes, distinct_numbers = factorize(numbers)
+    return PooledTexts(object_array(map(format_number, distinct_numbers)), codes.astype(np.int32))

@@ -6,6 +6,7 @@ part of the stored format, and belong to no language.
 
 KEY_SHEET = "codes"
 KEY_HEADERS = ("report_code", "shown_as")
-LANGUAGE_ENTRY = "language"  # its words are the code of the workbook's language
+LANGUAGE_ENTRY = "language"  # This entry's words are the code of the workbook's language.
 
-KeyEntry = tuple[str, str]  # a code and its words; a reason for K may have other words in each type
+# An entry is a code and its words. A reason for K may have other words in each rating type.
+KeyEntry = tuple[str, str]

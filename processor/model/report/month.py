@@ -24,7 +24,8 @@ from processor.model.report.tables import (
 from processor.model.resolved import RatedMonth
 from processor.model.rules.summary import RuleSummary
 
-Counts = dict[str, list[int]]  # a count for each of the report's types
+# Each label has a count for each of the report's rating types.
+Counts = dict[str, list[int]]
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,11 @@ class Summary:
     types: list[str]
     federation: str
     figures: Counts
-    games: Counts  # by status; each game once, so that they add up to the games read
+    games: Counts  # Each game is under one status, so that they add up to the games read.
     rating_bands: Counts
     change_bands: Counts
-    left_out_events: list[str]  # events
-    dropped_players: list[str]  # players
+    left_out_events: list[str]
+    dropped_players: list[str]  # These players have lost their rating.
 
     @property
     def games_read(self) -> int:
@@ -46,17 +47,22 @@ class Summary:
 
     @property
     def nothing_counted(self) -> bool:
+        """Says whether games were read, but none of them counted."""
         return self.games_read > 0 and not any(self.games[GameStatus.COUNTED.code])
 
 
 @dataclass(frozen=True)
 class PlayerOrder:
-    by_id: Array  # the players, in order of ID
-    name_rank: Array  # by player: where they come in alphabetical order
+    """The two orders in which a report lists players."""
+
+    by_id: Array  # These are the players, in order of ID.
+    name_rank: Array  # This is each player's position in alphabetical order.
 
 
 @dataclass(frozen=True)
 class MonthTables:
+    """The tables of a month's report, apart from its problems."""
+
     new_list: ListTable
     top: TopTable
     changes: ChangesTable
@@ -76,6 +82,8 @@ VISIBLE_TABLES: tuple[type[ReportTable], ...] = (
 
 @dataclass(frozen=True)
 class MonthReport:
+    """Everything that the writers need to make a month's workbook and CSV files."""
+
     period: Month
     tables: MonthTables
     summary: Summary
@@ -84,8 +92,9 @@ class MonthReport:
     rules_name: str
     rules_checksum: str
     rules_text: str
-    rule_summaries: dict[str, RuleSummary]  # by type
-    # What the carry-over is made from:
+    rule_summaries: dict[str, RuleSummary]  # The key is the rating type.
+    # The carry-over is made from the fields below.
     rated_month: RatedMonth
     player_order: PlayerOrder
-    pending_games: dict[str, PendingGames]  # by type, with their events and opponents named
+    # The key is the rating type. These games have the names of their events and opponents.
+    pending_games: dict[str, PendingGames]

@@ -11,6 +11,8 @@ from processor.model.problems import Problem
 
 @dataclass(frozen=True)
 class EventPreview:
+    """An event's details and counts, as they were read."""
+
     number: int
     address: str
     name: str
@@ -19,16 +21,18 @@ class EventPreview:
     end: date | None
     time_control: str
     players: int
-    games: int  # played over the board
-    repeated_games: int  # of them, rated before or in another file
+    games: int  # These were played over the board.
+    repeated_games: int  # This many of them were rated before, or are in another file.
     is_left_out: bool
     reason: str
 
 
 @dataclass(frozen=True)
 class FilePreview:
+    """One of the month's files, with the events and problems that were found in it."""
+
     name: str
-    role: FileRole | None  # None if it could not be read
+    role: FileRole | None  # This is None if the file could not be read.
     events: list[EventPreview] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     is_left_out: bool = False
@@ -36,25 +40,31 @@ class FilePreview:
 
 @dataclass(frozen=True)
 class GamePreview:
-    row: int  # among the month's games
+    """One game of an event, with the officer's decisions applied."""
+
+    row: int  # This is its row among the month's games.
     round: str
     white: Person
-    black: Person | None  # None in a bye
-    result: str  # as a crosstable would print it
-    status: str  # a code of Status
+    black: Person | None  # This is None in a bye.
+    result: str  # This is written as a crosstable would print it.
+    status: str  # This is the code of a GameStatus.
     reason: str
-    result_in_file: str  # the file's result, if the officer has changed it
+    result_in_file: str  # This is set only if the officer has changed the result.
 
 
 @dataclass(frozen=True)
 class CellPreview:
-    text: str  # such as 12w1
-    game: int  # its row among the month's games
-    is_changed: bool  # by the officer
+    """One game in a player's row of the crosstable."""
+
+    text: str  # An example is `12w1`.
+    game: int  # This is its row among the month's games.
+    is_changed: bool  # The officer has changed the game.
 
 
 @dataclass(frozen=True)
 class DecisionPreview:
+    """A decision, with the key that identifies it and a sentence that says what it does."""
+
     decision: Decision
     key: str
     sentence: Phrase
@@ -66,13 +76,15 @@ class RowPreview:
 
     number: int
     person_in_file: Person
-    matched_person: Person | None  # None for a guest, or a row in question
-    cells: list[list[CellPreview]]  # by round
+    matched_person: Person | None  # This is None for a guest, or for a row that is in question.
+    cells: list[list[CellPreview]]  # There is a list for each round.
     score: float
 
 
 @dataclass(frozen=True)
 class CrosstablePreview:
+    """One event, both as a crosstable and as a list of games."""
+
     rounds: list[str]
     rows: list[RowPreview]
     games: list[GamePreview]

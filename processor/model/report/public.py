@@ -1,4 +1,4 @@
-"""A published month, as its report holds it and as it may go out."""
+"""A published month, as its report holds it and as the public may see it."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,22 +21,25 @@ from processor.model.rules.summary import RuleSummary
 
 
 class PublicList(ListTable):
-    age_group: ReportColumn = ReportColumn(ColumnKind.WORD)  # such as U12 or 50+
+    """The rating list, with the extra columns of the public files."""
+
+    age_group: ReportColumn = ReportColumn(ColumnKind.WORD)  # Examples are U12 and 50+.
     k_reason: ReportColumn = ReportColumn(language_section="k_reason")
 
 
 class PublicTop(TopTable):
+    """The top lists, with the extra columns of the public files."""
+
     age_group: ReportColumn = ReportColumn(ColumnKind.WORD)
     club: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
 
 class ResultsTable(PlayerTable):
-    """One row a player and event."""
+    """Each row is one player's result in one event."""
 
     event: ReportColumn = ReportColumn(ColumnKind.TEXT)
-    file: ReportColumn = ReportColumn(
-        ColumnKind.TEXT
-    )  # with the type and name, it tells the events apart
+    # With the rating type and the event's name, the file tells the events apart.
+    file: ReportColumn = ReportColumn(ColumnKind.TEXT)
     rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     score: ReportColumn = ReportColumn(ColumnKind.SCORE)
@@ -45,56 +48,64 @@ class ResultsTable(PlayerTable):
 
 
 class TitlesTable(PlayerTable):
+    """The players who have reached the rating for a title that they do not hold yet."""
+
     title: ReportColumn = ReportColumn(ColumnKind.TEXT)
     rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
 
 
 class CorrectionsTable(PlayerTable):
+    """Each row is a published rating that a correction has changed."""
+
     period: ReportColumn = ReportColumn(ColumnKind.MONTH, heading="list")
     before: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="as_published")
     after: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="corrected")
     difference: ReportColumn = ReportColumn(ColumnKind.SIGNED)
+    # This names the events through which the rating changed.
     through: ReportColumn = ReportColumn(ColumnKind.PROSE)
 
 
 @dataclass(frozen=True)
 class PersonalTables:
-    """Those that a player's statement is made from."""
+    """The tables that a player's statement is made from."""
 
     games: GamesTable
     changes: ChangesTable
     first_ratings: FirstRatingsTable
     pending: PendingTable
-    first_rating_games: (
-        FirstGamesTable  # behind the first ratings, and those that are still pending
-    )
-    rule_summaries: dict[str, RuleSummary]
+    # These are the games behind the first ratings, and the games that are still pending.
+    first_rating_games: FirstGamesTable
+    rule_summaries: dict[str, RuleSummary]  # The key is the rating type.
 
 
 @dataclass(frozen=True)
 class UncensoredMonth:
+    """A published month as its report holds it, which may include private details."""
+
     period: Month
-    players: Players  # everyone known
+    players: Players  # This has everyone who is known, on the list or not.
     rating_list: PublicList
     tables: PersonalTables
     events: EventsTable
-    unnamed_events: frozenset[str]  # the events that have only their files' names
-    former_ids: dict[str, str]
+    unnamed_events: frozenset[str]  # These events have only their files' names.
+    former_ids: dict[str, str]  # Each former ID gives the player's present one.
     has_custom_rules: bool
 
 
 @dataclass(frozen=True)
 class CensoredMonth:
-    """With nothing private left in it."""
+    """A published month with nothing private left in it, not even in `month`."""
 
     month: UncensoredMonth
     top: PublicTop
     results: ResultsTable
     titles: TitlesTable
-    is_revised: bool = False
+    is_revised: bool = False  # The list has been corrected since it was first published.
 
 
 @dataclass(frozen=True)
 class Letterhead:
+    """The federation's name and logo, which head the public files."""
+
     name: str = ""
     logo: Path | None = None

@@ -15,7 +15,7 @@ from processor.model.report.tables import (
 from processor.model.report.working import Working, read_workings
 from processor.model.rules.summary import RuleSummary
 
-# What every face shows of a game.
+# Every form of the statement shows these columns of a game.
 CALCULATION_COLUMNS = (
     GamesTable.opponent_rating,
     GamesTable.score,
@@ -41,7 +41,7 @@ EARLIER_GAME_COLUMNS = (
 class ListEntry:
     """A player's line on one list."""
 
-    rating: int  # 0 for one who has lost it
+    rating: int  # This is 0 for a player who has lost their rating.
     k: int
     games: int
     inactive: bool
@@ -49,17 +49,19 @@ class ListEntry:
 
 @dataclass(frozen=True)
 class Statement:
-    """One player, type and month: their rows of the report's tables."""
+    """One player's rows of the report's tables, for one rating type and month."""
 
     type: str
     period: Month
     rules: RuleSummary
     games: GamesTable
-    change: ChangesTable  # this and the next two have one row or none
+    # Each of the next three tables has one row or none.
+    change: ChangesTable
     first_rating: FirstRatingsTable
     pending: PendingTable
-    first_rating_games: FirstGamesTable  # all those towards a first rating, of any month
-    list_entry: ListEntry | None = None  # None for a player who was never rated
+    # These are all the player's games towards a first rating, of any month.
+    first_rating_games: FirstGamesTable
+    list_entry: ListEntry | None = None  # This is None for a player who was never rated.
 
     @property
     def workings(self) -> list[Working]:
@@ -72,12 +74,15 @@ class Statement:
 
     @property
     def has_earlier_games(self) -> bool:
-        return len(self.first_rating_games) > len(
-            self.games.rows(self.games.status == GameStatus.PENDING.code)
-        )
+        """Says whether some of the games towards a first rating are from earlier months."""
+        pending_this_month = self.games.rows(self.games.status == GameStatus.PENDING.code)
+        return len(self.first_rating_games) > len(pending_this_month)
 
 
 @dataclass(frozen=True)
 class PlayerHistory:
+    """A player's statements over several months."""
+
     player: Person
-    months: list[list[Statement]]  # for each report, oldest first, one of each type
+    # There is a list for each report, oldest first, with a statement for each rating type.
+    months: list[list[Statement]]

@@ -17,12 +17,16 @@ from processor.model.report.fields import (
 
 
 class PlayerTable(ReportTable):
+    """The base of the tables whose rows are about one player in one rating type."""
+
     type: ReportColumn = ReportColumn(language_section="type")
     id: ReportColumn = ReportColumn(ColumnKind.ID)
     name: ReportColumn = ReportColumn(ColumnKind.TEXT)
 
 
 class ListTable(PlayerTable):
+    """The new rating list."""
+
     file_stem = "list"
     federation: ReportColumn = ReportColumn(ColumnKind.TEXT)
     sex: ReportColumn = ReportColumn(language_section="sex")
@@ -48,9 +52,12 @@ class ListTable(PlayerTable):
 
 
 class TopTable(ReportTable):
+    """The highest-rated players in each category."""
+
     file_stem = "top"
     type: ReportColumn = ReportColumn(language_section="type")
-    category: ReportColumn = ReportColumn(ColumnKind.TEXT)  # a Phrase, until it is written
+    # A category is a Phrase until the table is written.
+    category: ReportColumn = ReportColumn(ColumnKind.TEXT)
     rank: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     id: ReportColumn = ReportColumn(ColumnKind.ID)
     name: ReportColumn = ReportColumn(ColumnKind.TEXT)
@@ -69,6 +76,8 @@ class TopTable(ReportTable):
 
 
 class ChangesTable(PlayerTable):
+    """How each rated player's counted games add up to their new rating."""
+
     file_stem = "changes"
     old_rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
@@ -86,6 +95,8 @@ class ChangesTable(PlayerTable):
 
 
 class FirstRatingsTable(PlayerTable):
+    """The working behind each first rating that the list publishes."""
+
     file_stem = "first_ratings"
     games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     score: ReportColumn = ReportColumn(ColumnKind.SCORE)
@@ -112,6 +123,8 @@ class FirstRatingsTable(PlayerTable):
 
 
 class FirstGamesTable(PlayerTable):
+    """The games that count towards first ratings, of this month and earlier ones."""
+
     file_stem = "first_games"
     period: ReportColumn = ReportColumn(ColumnKind.MONTH)
     event: ReportColumn = ReportColumn(ColumnKind.TEXT)
@@ -122,9 +135,11 @@ class FirstGamesTable(PlayerTable):
     score: ReportColumn = ReportColumn(ColumnKind.SCORE)
 
     @classmethod
-    def from_games(cls, kind: str, games: PendingGames, players: Players) -> "FirstGamesTable":
+    def from_games(
+        cls, rating_type: str, games: PendingGames, players: Players
+    ) -> "FirstGamesTable":
         return FirstGamesTable(
-            type=kind,
+            type=rating_type,
             id=players.id[games.player],
             name=players.name[games.player],
             period=month_texts(games.period),
@@ -138,6 +153,8 @@ class FirstGamesTable(PlayerTable):
 
 
 class PendingTable(PlayerTable):
+    """The unrated players who have games, but no first rating yet."""
+
     file_stem = "pending"
     games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     score: ReportColumn = ReportColumn(ColumnKind.SCORE)
@@ -148,6 +165,8 @@ class PendingTable(PlayerTable):
 
 
 class GamesTable(ReportTable):
+    """Each row is one player's side of a game, whether or not it counted."""
+
     file_stem = "games"
     type: ReportColumn = ReportColumn(language_section="type")
     event: ReportColumn = ReportColumn(ColumnKind.TEXT)
@@ -205,6 +224,8 @@ class GamesTable(ReportTable):
 
 
 class EventsTable(ReportTable):
+    """The month's events, and what became of each."""
+
     file_stem = "events"
     event: ReportColumn = ReportColumn(ColumnKind.TEXT)
     type: ReportColumn = ReportColumn(language_section="type")
@@ -220,6 +241,8 @@ class EventsTable(ReportTable):
 
 
 class ProblemsTable(ReportTable):
+    """The run's errors, warnings and notes."""
+
     file_stem = "problems"
     severity: ReportColumn = ReportColumn(language_section="severity")
     code: ReportColumn = ReportColumn(ColumnKind.WORD)
@@ -237,6 +260,8 @@ class ProblemsTable(ReportTable):
 
 
 class DecisionRows(ReportTable):
+    """The columns that every table of decisions has."""
+
     decision: ReportColumn = ReportColumn(language_section="decision")
     name: ReportColumn = ReportColumn(ColumnKind.TEXT)
     id: ReportColumn = ReportColumn(ColumnKind.ID)
@@ -265,24 +290,37 @@ class DecisionRows(ReportTable):
 
 
 class DecisionsTable(DecisionRows):
+    """The decisions in a report, each with the list on which it was first used."""
+
     file_stem = "decisions"
     since: ReportColumn = ReportColumn(ColumnKind.MONTH)
 
     @classmethod
     def from_decisions(cls, decisions: Iterable[Decision], period: Month) -> Self:
-        def order(own: Decision) -> tuple[Any, ...]:
-            about = own.event, own.name, own.id, own.round, own.opponent, own.type
-            return own.since or period, own.kind, *about, own.value, own.number
+        def sort_key(decision: Decision) -> tuple[Any, ...]:
+            return (
+                decision.since or period,
+                decision.kind,
+                decision.event,
+                decision.name,
+                decision.id,
+                decision.round,
+                decision.opponent,
+                decision.type,
+                decision.value,
+                decision.number,
+            )
 
-        return cls.from_rows(
-            [
-                cls.row_for(own) | {cls.since: str(own.since or period)}
-                for own in sorted(decisions, key=order)
-            ]
-        )
+        rows = [
+            cls.row_for(decision) | {cls.since: str(decision.since or period)}
+            for decision in sorted(decisions, key=sort_key)
+        ]
+        return cls.from_rows(rows)
 
 
 class DifferencesTable(PlayerTable):
+    """The players on whom two lists, A and B, differ."""
+
     file_stem = "differences"
     finding: ReportColumn = ReportColumn(language_section="finding")
     rating_a: ReportColumn = ReportColumn(ColumnKind.WHOLE)

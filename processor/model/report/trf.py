@@ -1,4 +1,4 @@
-"""An event as FIDE's tournament report file has it."""
+"""An event as FIDE's tournament report file (TRF) has it."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -15,23 +15,27 @@ class TrfSupplement:
 
     name: str = ""
     venue: Venue = field(default_factory=Venue)
-    round_dates: tuple[date | None, ...] = ()  # from round 1
+    round_dates: tuple[date | None, ...] = ()  # The first is that of round 1.
 
 
 @dataclass(frozen=True)
 class TrfGame:
-    opponent: int  # starting rank; 0 for none
-    is_white: bool | None  # None if it is not known
-    score: int  # half points
-    status: int  # Status
+    """One player's side of a game."""
+
+    opponent: int  # This is the opponent's starting rank, or 0 if there is no opponent.
+    is_white: bool | None  # This is None if the colours are not known.
+    score: int  # The score is in half points.
+    status: int  # This is a GameStatus.
 
 
 @dataclass(frozen=True)
 class TrfPlayer:
-    number: int
-    person: Person  # with FIDE's ID and rating, or none
+    """One player's line in the file."""
+
+    number: int  # This is the starting rank.
+    person: Person  # The ID and rating are FIDE's, or blank.
     title: str
-    games: dict[int, TrfGame]  # by round
+    games: dict[int, TrfGame]  # The key is the round.
 
     @property
     def score(self) -> int:
@@ -40,16 +44,18 @@ class TrfPlayer:
 
 @dataclass(frozen=True)
 class TrfReport:
+    """An event as it would be sent to FIDE, with what FIDE would object to."""
+
     name: str
     venue: Venue
     start: date | None
     end: date | None
-    type: str  # "" if it is only assumed
+    type: str  # This is blank if the rating type is only assumed.
     time_control: str
     clocks: Clocks | None
-    round_dates: list[date | None]  # one for each round; empty if the games have no rounds
+    round_dates: list[date | None]  # Each round has one. Games without rounds leave this empty.
     players: list[TrfPlayer]
-    objections: list[Problem]  # an error is something that FIDE cannot do without
+    objections: list[Problem]  # An error is about something that FIDE cannot do without.
 
     @property
     def can_be_written(self) -> bool:
@@ -57,4 +63,4 @@ class TrfReport:
 
     @property
     def is_complete(self) -> bool:
-        return not any(own.is_error for own in self.objections)
+        return not any(objection.is_error for objection in self.objections)

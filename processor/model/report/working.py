@@ -26,7 +26,7 @@ class ChangeWorking:
     listed_k: int
     k_reason: str
     k: int  # This is `listed_k` after the period's limit.
-    guessed: str  # The code of the missing fact that K rests on, if there is one.
+    guessed: str  # This is the code of the missing fact that K rests on, if there is one.
     change_exact: float
     change: int
     new_rating: int  # This is 0 for a player who loses their rating.
@@ -93,7 +93,7 @@ class PendingWorking:
     games_needed: int
     estimate: int
     disregarded: int
-    kept_until: str  # A month, such as 2026-01.
+    kept_until: str  # This is a month, such as 2026-01.
 
     @property
     def is_under_floor(self) -> bool:

@@ -9,8 +9,8 @@ from processor.model.rules.k_table import KLadder, KStep
 class BelowFloor(StrEnum):
     """What happens to a rating that falls under the floor."""
 
-    DROP = "drop"
-    HOLD = "hold"
+    DROP = "drop"  # The player becomes unrated.
+    HOLD = "hold"  # The rating stays at the floor.
 
 
 class FirstRatingMethod(StrEnum):
@@ -27,13 +27,13 @@ class RuleSummary:
     """The rules of one rating type on one list, as far as an explanation quotes them."""
 
     k_steps: tuple[KStep, ...]
-    k_ladder: KLadder | None  # The same steps by name, if they have the shape of FIDE's.
-    period_limit: int
+    k_ladder: KLadder | None  # These are the same steps by name, if they are shaped like FIDE's.
+    period_limit: int  # K × n may not exceed this. 0 means that there is no limit.
     floor: int
     below_floor: BelowFloor
     first_rating_method: FirstRatingMethod
     first_rating_games: int
-    imagined_draws: int
+    imagined_draws: int  # A first rating counts this many extra draws against `draw_rating`.
     draw_rating: int
     first_rating_maximum: int
     # Each of these belongs to one method, and is 0 under the others.
