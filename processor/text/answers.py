@@ -1,4 +1,4 @@
-"""An answer as a sentence, from its own cells."""
+"""Puts a decision into a sentence, from the decision's own cells."""
 
 from collections.abc import Callable
 from datetime import date
@@ -15,58 +15,64 @@ from processor.model.phrase import Phrase, phrase, type_phrase
 
 
 def id_phrase(player_id: str) -> Phrase:
+    """Names a player of whom only the ID is known."""
     return phrase("answer.bare_id", id=player_id)
 
 
-def event_phrase(answer: Decision) -> Phrase:
-    if answer.file and not answer.event.startswith(answer.file):
-        return phrase("answer.event_in_file", name=answer.event, file=answer.file)
-    return phrase("common.quoted", words=answer.event)
+def event_phrase(decision: Decision) -> Phrase:
+    """Names the event that a decision is about, with its file if the name does not show it."""
+    if decision.file and not decision.event.startswith(decision.file):
+        return phrase("answer.event_in_file", name=decision.event, file=decision.file)
+    return phrase("common.quoted", words=decision.event)
 
 
-def decision_phrase(answer: Decision, named: Callable[[str], Phrase] = id_phrase) -> Phrase:
-    """`named` puts a player's ID into words."""
-    said = phrase(
-        f"answer.{answer.kind}{_variant(answer)}",
-        player=answer.name or named(answer.id),
-        listed=named(answer.id),
-        kept=named(answer.value) if answer.kind is DecisionKind.SAME_PERSON else "",
-        event=event_phrase(answer),
-        game=_game(answer, named),
-        other=answer.opponent,
-        type=type_phrase(answer.type or STANDARD),
-        value=_value(answer),
+def decision_phrase(decision: Decision, name_player: Callable[[str], Phrase] = id_phrase) -> Phrase:
+    """Returns the sentence for a decision. `name_player` puts a player's ID into words."""
+    sentence = phrase(
+        f"answer.{decision.kind}{_key_suffix(decision)}",
+        player=decision.name or name_player(decision.id),
+        listed=name_player(decision.id),
+        kept=name_player(decision.value) if decision.kind is DecisionKind.SAME_PERSON else "",
+        event=event_phrase(decision),
+        game=_game_phrase(decision, name_player),
+        other=decision.opponent,
+        type=type_phrase(decision.type or STANDARD),
+        value=_display_value(decision),
     )
-    if answer.event and answer.kind in (*IDENTITY_DECISIONS, DecisionKind.LEAVE_OUT_PLAYER):
-        return phrase("answer.only_in", answer=said, event=event_phrase(answer))
-    return said
+    if decision.event and decision.kind in (*IDENTITY_DECISIONS, DecisionKind.LEAVE_OUT_PLAYER):
+        return phrase("answer.only_in", answer=sentence, event=event_phrase(decision))
+    return sentence
 
 
-def _variant(answer: Decision) -> str:
-    if answer.kind in (DecisionKind.SAME_EVENT, DecisionKind.CORRECTS_EVENT) and answer.other_copy:
+def _key_suffix(decision: Decision) -> str:
+    """Chooses among the sentences of one kind of decision, such as `guest` and `guest-at`."""
+    kind = decision.kind
+    if kind in (DecisionKind.SAME_EVENT, DecisionKind.CORRECTS_EVENT) and decision.other_copy:
         return "-of"
-    if answer.kind in (DecisionKind.GUEST, DecisionKind.RATED_PLAYER) and answer.value:
+    if kind in (DecisionKind.GUEST, DecisionKind.RATED_PLAYER) and decision.value:
         return "-at"
-    return (
-        "-none"
-        if answer.kind is DecisionKind.TIME_CONTROL and answer.value == NO_TIME_CONTROL
-        else ""
-    )
+    if kind is DecisionKind.TIME_CONTROL and decision.value == NO_TIME_CONTROL:
+        return "-none"
+    return ""
 
 
-def _value(answer: Decision) -> object:
-    if answer.kind is DecisionKind.TYPE:
-        return type_phrase(answer.value)
-    if answer.kind in (DecisionKind.START, DecisionKind.END):
-        return date.fromisoformat(answer.value)
-    return "½" if answer.kind is DecisionKind.RESULT and answer.value == "0.5" else answer.value
+def _display_value(decision: Decision) -> object:
+    if decision.kind is DecisionKind.TYPE:
+        return type_phrase(decision.value)
+    if decision.kind in (DecisionKind.START, DecisionKind.END):
+        return date.fromisoformat(decision.value)
+    if decision.kind is DecisionKind.RESULT and decision.value == "0.5":
+        return "½"
+    return decision.value
 
 
-def _game(answer: Decision, named: Callable[[str], Phrase]) -> Phrase:
-    parts = [phrase("answer.round", round=answer.round)] if answer.round else []
-    if answer.opponent and answer.kind in GAME_DECISIONS:
-        is_id = answer.opponent[-1].isdigit()
-        parts.append(
-            phrase("answer.against", opponent=named(answer.opponent) if is_id else answer.opponent)
-        )
+def _game_phrase(decision: Decision, name_player: Callable[[str], Phrase]) -> Phrase:
+    """Says which game is meant, by its round and opponent as far as the decision gives them."""
+    parts = []
+    if decision.round:
+        parts.append(phrase("answer.round", round=decision.round))
+    if decision.opponent and decision.kind in GAME_DECISIONS:
+        is_id = decision.opponent[-1].isdigit()
+        opponent = name_player(decision.opponent) if is_id else decision.opponent
+        parts.append(phrase("answer.against", opponent=opponent))
     return phrase("answer.which_game", parts=parts)

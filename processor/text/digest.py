@@ -4,5 +4,5 @@ import hashlib
 
 
 def short_digest(value: object) -> str:
-    """Reports store it, so it must stay as it is."""
+    """Returns a hash of the value's `repr`. Reports store it, so the method must not change."""
     return hashlib.sha256(repr(value).encode("utf-8", "replace")).hexdigest()[:16]

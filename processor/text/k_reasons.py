@@ -12,7 +12,10 @@ _NAMED_REASONS = {reason.code for reason in KReason}
 
 @cache
 def format_k_reason(code: str, ladder: KLadder | None, say: Language) -> str:
-    """A named reason quotes the ladder's numbers. Any other code holds its own: `age-to-18`."""
+    """Returns the words for a reason's code.
+
+    A named reason quotes the ladder's numbers. Any other code holds its own, as in `age-to-18`.
+    """
     if code in _NAMED_REASONS:
         ladder_numbers = asdict(ladder) if ladder else {}
         return say(f"k_reason.{code}", **ladder_numbers)

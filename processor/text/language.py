@@ -50,7 +50,7 @@ def format_person(person: Person) -> str:
     return f"{person.name} ({known_facts})" if person.name else known_facts
 
 
-@lru_cache(1 << 12)
+@lru_cache(maxsize=4096)
 def _choose_plural(forms: str, number: str, code: str) -> str:
     """Picks from `# game|# games`. The last form serves for any that the text leaves out."""
     plural_rule = Locale.parse(code).plural_form
@@ -61,12 +61,12 @@ def _choose_plural(forms: str, number: str, code: str) -> str:
     return form.replace("#", number)
 
 
-@lru_cache(1 << 16)
+@lru_cache(maxsize=65536)
 def _format_number(number: float, pattern: str, code: str) -> str:
     return format_decimal(number, pattern, locale=code)
 
 
-@lru_cache(1 << 12)
+@lru_cache(maxsize=4096)
 def _format_date(day: date, pattern: str, code: str) -> str:
     return format_date(day, pattern, locale=code)
 
@@ -165,5 +165,7 @@ class Language:
             "value": self(f"type.{decision.value}") if is_about_type else decision.value,
         }
         kind = self(f"decision.{decision.kind}")
-        filled = [f"{self(f'column.{header}')} {cell}" for header, cell in cells.items() if cell]
-        return ", ".join([f"“{kind}”", *filled])
+        filled_cells = [
+            f"{self(f'column.{header}')} {cell}" for header, cell in cells.items() if cell
+        ]
+        return ", ".join([f"“{kind}”", *filled_cells])

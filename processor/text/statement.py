@@ -1,4 +1,4 @@
-"""A player's statement in sentences. Each face adds the tables of games in its own way."""
+"""A player's statement in sentences. Each kind of output adds the tables of games itself."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""A user's own TOML file."""
+"""Reads a user's own TOML file, and turns every failure into a refusal."""
 
 import tomllib
 from pathlib import Path

@@ -2,155 +2,199 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from processor.model.locations import Location
-from processor.model.problems import refusal
+from processor.model.problems import Refusal, refusal
 from processor.resources import load_config
 from processor.text.names.folding import fold_alphanumeric, fold_text, folded_words
 from processor.text.toml_files import read_toml
 
-_RATINGS = ("rating", "fide_rating", "national_rating")
-_OF_A_SIDE = (
+# A header may join one of these fields to a colour, as in "White ID".
+_FIELDS_OF_A_COLOUR = (
     "name",
     "id",
     "fide_id",
     "national_id",
-    *_RATINGS,
+    "rating",
+    "fide_rating",
+    "national_rating",
     "federation",
     "title",
     "birth_year",
 )
-_OF_A_TYPE = ("rating", "k", "games", "total_games", "peak", "inactive")
-_LONGEST_WORD = 60
+# A header may join one of these fields to a rating type, as in "Rapid K".
+_FIELDS_OF_A_RATING_TYPE = ("rating", "k", "games", "total_games", "peak", "inactive")
+_MAX_HEADER_LENGTH = 60
+_MONTH_ABBREVIATION_LENGTH = 3
 
-
-def _accented(word: str) -> str:
-    """A form that still tells Tur (round) from Tür (type), and keeps # and №."""
-    return re.sub(r"[\s._-]+", "", unicodedata.normalize("NFC", word).lower())
+# A section of the vocabulary gives the words for each meaning.
+_Section = dict[str, list[str]]
 
 
 class Vocabulary:
+    """The words by which files are read, in every language: headers, months, units and so on."""
+
     def __init__(self, additions: Path | None = None) -> None:
-        known = {name: dict(section) for name, section in load_config("vocabulary.toml").items()}
+        sections = {name: dict(section) for name, section in load_config("vocabulary.toml").items()}
         if additions:
-            _extend(known, additions)
-        self._types: dict[str, str] = {
-            fold_alphanumeric(word): kind
-            for kind, words in known["types"].items()
-            for word in words
-        }
-        self._words = {
-            name: tuple(map(fold_alphanumeric, words)) for name, words in known["words"].items()
-        }
-        self.time_units = {
-            fold_text(word): unit for unit, words in known["time_units"].items() for word in words
-        }
-        months = {
-            fold_text(word): int(month)
-            for month, words in known["months"].items()
-            for word in words
-        }
-        self._months = {word[:3]: month for word, month in months.items()} | months
+            _add_user_words(sections, additions)
+        folded_types = _fold_section(sections["types"])
+        folded_columns = _fold_section(sections["columns"])
 
-        columns = known["columns"]
-        folded = {
-            name: [fold_alphanumeric(word) for word in words] for name, words in columns.items()
+        self.time_units = _meanings_by_word(sections["time_units"], fold_text)
+        self._type_by_word = _meanings_by_word(sections["types"], fold_alphanumeric)
+        self._month_by_word = _months_by_word(sections["months"])
+        self._words_by_meaning = {
+            meaning: tuple(words) for meaning, words in _fold_section(sections["words"]).items()
         }
-        self._plain: dict[str, str] = {}
-        for side in ("white", "black"):
-            self._combine(
-                side, folded[side], {field: folded[field] for field in _OF_A_SIDE}, "name"
-            )
-        for kind, words in known["types"].items():
-            self._combine(
-                kind,
-                list(map(fold_alphanumeric, words)),
-                {field: folded[field] for field in _OF_A_TYPE},
-                "rating",
-            )
-        self._plain |= {word: name for name, words in folded.items() for word in words if word}
-        self._exact = {_accented(word): name for name, words in columns.items() for word in words}
-        rounds = "|".join(folded["round"])
-        self._round = re.compile(rf"(?:{rounds})?(\d{{1,3}})(?:{rounds})?")
-        self._round_line = re.compile(
-            rf"\b(?:(?:{rounds})\W*(\d{{1,3}})|(\d{{1,3}})\W*(?:{rounds}))(?![a-z0-9])(.*)"
-        )
-        self._seen: dict[str, str] = {}
+        self._field_by_accented_header = _meanings_by_word(sections["columns"], _fold_with_accents)
+        self._field_by_folded_header = _fields_by_folded_header(folded_columns, folded_types)
+        self._cached_field_by_cell: dict[str, str] = {}
 
-    def _combine(
-        self, owner: str, words: list[str], fields: dict[str, list[str]], default: str
-    ) -> None:
-        for word in words:
-            self._plain[word] = owner
-            for field, field_words in fields.items():
-                for other in field_words:
-                    self._plain[word + other] = self._plain[other + word] = (
-                        owner if field == default else f"{owner}_{field}"
-                    )
+        # The word for "round" may stand before the number or after it.
+        round_word = "|".join(folded_columns["round"])
+        self._round_header = re.compile(rf"(?:{round_word})?(?P<number>\d{{1,3}})(?:{round_word})?")
+        word_first = rf"(?:{round_word})\W*(?P<number_after>\d{{1,3}})"
+        number_first = rf"(?P<number_before>\d{{1,3}})\W*(?:{round_word})"
+        self._round_line = re.compile(rf"\b(?:{word_first}|{number_first})(?![a-z0-9])(?P<rest>.*)")
 
     def field_for_header(self, cell: Any) -> str:
-        """The field that a header cell names, or ""."""
-        if not isinstance(cell, str) or not 0 < len(cell) <= _LONGEST_WORD:
+        """Returns the field that a header cell names, or a blank."""
+        if not isinstance(cell, str) or not 0 < len(cell) <= _MAX_HEADER_LENGTH:
             return ""
-        if cell not in self._seen:
-            self._seen[cell] = self._exact.get(_accented(cell)) or self._plain.get(
-                fold_alphanumeric(cell), ""
-            )
-        return self._seen[cell]
+        if cell not in self._cached_field_by_cell:
+            field = self._field_by_accented_header.get(_fold_with_accents(cell))
+            if not field:
+                field = self._field_by_folded_header.get(fold_alphanumeric(cell), "")
+            self._cached_field_by_cell[cell] = field
+        return self._cached_field_by_cell[cell]
 
     def round_number(self, header: str) -> int:
-        found = self._round.fullmatch(fold_alphanumeric(header))
-        return int(found[1]) if found else 0
+        """Returns the round that a header such as `3.Rd` names, or 0."""
+        match = self._round_header.fullmatch(fold_alphanumeric(header))
+        return int(match["number"]) if match else 0
 
     def parse_round_line(self, line: str) -> tuple[str, str] | None:
-        """The round and the rest of `Round 1 on 2026/08/08`, or of `Paarungsliste der 3. Runde`."""
-        look = (
-            self._round_line.search
-            if self.starts_with_meaning(line, "round_titles")
-            else self._round_line.match
-        )
-        found = look(fold_text(line))
-        return (str(int(found[1] or found[2])), found[3]) if found else None
+        """Returns the round and the rest of a line such as `Round 1 on 2026/08/08`.
+
+        The round must start the line, except in a title such as `Paarungsliste der 3. Runde`.
+        """
+        if self.starts_with_meaning(line, "round_titles"):
+            match = self._round_line.search(fold_text(line))
+        else:
+            match = self._round_line.match(fold_text(line))
+        if not match:
+            return None
+        round_number = int(match["number_after"] or match["number_before"])
+        return str(round_number), match["rest"]
 
     def month_number(self, word: str) -> int:
-        return self._months.get(fold_text(word), 0)
+        """Returns the month, from 1 to 12, that a name or its abbreviation stands for, or 0."""
+        return self._month_by_word.get(fold_text(word), 0)
 
     def rating_type(self, word: str) -> str:
-        return self._types.get(fold_alphanumeric(word), "")
+        """Returns the rating type that a word names, or a blank."""
+        return self._type_by_word.get(fold_alphanumeric(word), "")
 
-    def find_rating_type(self, words: str) -> str:
-        """The one type that some words name."""
-        named = {self._types.get(word, "") for word in folded_words(words)} - {""}
-        return named.pop() if len(named) == 1 else ""
+    def find_rating_type(self, text: str) -> str:
+        """Returns the rating type that a text names, or a blank if it names none or several."""
+        rating_types = {self._type_by_word.get(word, "") for word in folded_words(text)} - {""}
+        return rating_types.pop() if len(rating_types) == 1 else ""
 
     def has_meaning(self, word: str, meaning: str) -> bool:
-        return fold_alphanumeric(word) in self._words[meaning]
+        """Says whether a word is listed under the key `meaning` in the section [words]."""
+        return fold_alphanumeric(word) in self._words_by_meaning[meaning]
 
     def starts_with_meaning(self, line: str, meaning: str) -> bool:
-        return fold_alphanumeric(line).startswith(self._words[meaning])
-
-
-@cache
-def _built_in() -> Vocabulary:
-    return Vocabulary()
+        return fold_alphanumeric(line).startswith(self._words_by_meaning[meaning])
 
 
 def load_vocabulary(additions: Path | None = None) -> Vocabulary:
-    """The built-in one takes a while to put together, and is shared."""
-    return Vocabulary(additions) if additions else _built_in()
+    """Returns the vocabulary. The built-in one takes a while to put together, so it is shared."""
+    return Vocabulary(additions) if additions else _built_in_vocabulary()
 
 
-def _extend(known: dict[str, dict[str, list[str]]], path: Path) -> None:
-    for name, section in read_toml(path).items():
-        for key, words in section.items() if isinstance(section, dict) else [("", None)]:
-            sound = isinstance(words, list) and all(
-                isinstance(word, str) and fold_alphanumeric(word) for word in words
-            )
-            if not sound or words is None or key not in known.get(name, {}):
-                raise refusal(
-                    "bad-vocabulary", Location(path.name, f"{name}.{key}"), key=f"{name}.{key}"
-                )
-            known[name][key] = [*known[name][key], *words]
+@cache
+def _built_in_vocabulary() -> Vocabulary:
+    return Vocabulary()
+
+
+def _fold_with_accents(word: str) -> str:
+    """Returns a form that still tells Tur (round) from Tür (type), and keeps # and №."""
+    return re.sub(r"[\s._-]+", "", unicodedata.normalize("NFC", word).lower())
+
+
+def _fold_section(section: _Section) -> _Section:
+    return {meaning: list(map(fold_alphanumeric, words)) for meaning, words in section.items()}
+
+
+def _meanings_by_word(section: _Section, fold: Callable[[str], str]) -> dict[str, str]:
+    return {fold(word): meaning for meaning, words in section.items() for word in words}
+
+
+def _months_by_word(section: _Section) -> dict[str, int]:
+    by_name = {name: int(month) for name, month in _meanings_by_word(section, fold_text).items()}
+    by_abbreviation = {name[:_MONTH_ABBREVIATION_LENGTH]: month for name, month in by_name.items()}
+    return by_abbreviation | by_name
+
+
+def _fields_by_folded_header(columns: _Section, types: _Section) -> dict[str, str]:
+    """Returns the field of every header that we know. Both sections are already folded.
+
+    A header that is listed as it stands outranks one that is put together from two words.
+    """
+    field_by_header: dict[str, str] = {}
+    colour_columns = {field: columns[field] for field in _FIELDS_OF_A_COLOUR}
+    for colour in ("white", "black"):
+        field_by_header |= _compound_headers(colour, columns[colour], colour_columns, "name")
+    type_columns = {field: columns[field] for field in _FIELDS_OF_A_RATING_TYPE}
+    for rating_type, type_words in types.items():
+        field_by_header |= _compound_headers(rating_type, type_words, type_columns, "rating")
+    listed_headers = {word: field for field, words in columns.items() for word in words if word}
+    return field_by_header | listed_headers
+
+
+def _compound_headers(
+    qualifier: str, qualifier_words: list[str], columns: _Section, main_field: str
+) -> dict[str, str]:
+    """Returns the fields of headers that join a colour or rating type to a column, in either order.
+
+    `whiteid` and `idwhite` are the field `white_id`. The main field goes by the qualifier alone,
+    so `white` and `whitename` are both the field `white`.
+    """
+    field_by_header = {}
+    for qualifier_word in qualifier_words:
+        field_by_header[qualifier_word] = qualifier
+        for field, field_words in columns.items():
+            compound_field = qualifier if field == main_field else f"{qualifier}_{field}"
+            for field_word in field_words:
+                field_by_header[qualifier_word + field_word] = compound_field
+                field_by_header[field_word + qualifier_word] = compound_field
+    return field_by_header
+
+
+def _add_user_words(sections: dict[str, _Section], path: Path) -> None:
+    """Adds the words in a user's file, which may only extend the lists that we already have."""
+    for section_name, additions in read_toml(path).items():
+        if not isinstance(additions, dict):
+            raise _bad_entry_refusal(path, section_name, "")
+        section = sections.get(section_name, {})
+        for meaning, words in additions.items():
+            if not _is_word_list(words) or meaning not in section:
+                raise _bad_entry_refusal(path, section_name, meaning)
+            section[meaning] = [*section[meaning], *words]
+
+
+def _is_word_list(value: object) -> bool:
+    if not isinstance(value, list):
+        return False
+    return all(isinstance(word, str) and fold_alphanumeric(word) for word in value)
+
+
+def _bad_entry_refusal(path: Path, section_name: str, meaning: str) -> Refusal:
+    key = f"{section_name}.{meaning}"
+    return refusal("bad-vocabulary", Location(path.name, key), key=key)

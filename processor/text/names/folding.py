@@ -1,4 +1,4 @@
-"""Names folded for matching."""
+"""Folds names for matching, by dropping case, accents, punctuation, titles and word order."""
 
 import re
 import unicodedata
@@ -8,37 +8,47 @@ from anyascii import anyascii
 
 from processor.resources import load_config
 
-_NOT_WORD = re.compile(r"[^a-z0-9]+")
-_SPELT_OUT = str.maketrans({"ü": "ue", "ö": "oe", "ä": "ae", "å": "aa", "ø": "oe"})
-_CONTROLS = dict.fromkeys([*range(32), 127], " ")
-_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
+_UMLAUT_EXPANSIONS = str.maketrans({"ü": "ue", "ö": "oe", "ä": "ae", "å": "aa", "ø": "oe"})
+_CONTROL_CHARACTERS_TO_SPACES = dict.fromkeys([*range(32), 127], " ")
+_BRACKETED_TEXT = re.compile(r"[(\[](?P<inside>[^()\[\]]*)[)\]]")
 
 
-def fold_text(words: str) -> str:
-    """Lower-case ASCII. `anyascii` also knows ı, ł, ø, ß, đ and other scripts, which decomposition loses."""
-    return (words if words.isascii() else anyascii(words)).lower()
+def fold_text(text: str) -> str:
+    """Returns the text in lower-case ASCII.
+
+    `anyascii` also knows ı, ł, ø, ß, đ and other scripts, which Unicode decomposition would lose.
+    """
+    return (text if text.isascii() else anyascii(text)).lower()
 
 
-def to_ascii(words: str) -> str:
-    """For FIDE's files of fixed columns: `Işık, Çağan` is `Isik, Cagan`."""
-    return (words if words.isascii() else anyascii(words)).translate(_CONTROLS)
+def to_ascii(text: str) -> str:
+    """Turns `Işık, Çağan` into `Isik, Cagan`, for FIDE's files of fixed columns."""
+    return (text if text.isascii() else anyascii(text)).translate(_CONTROL_CHARACTERS_TO_SPACES)
 
 
-def folded_words(words: str) -> list[str]:
-    return _NOT_WORD.sub(" ", fold_text(words).replace("'", "").replace("`", "")).split()
+def folded_words(text: str) -> list[str]:
+    """Returns the folded words of a text. An apostrophe does not end a word."""
+    folded_text = fold_text(text).replace("'", "").replace("`", "")
+    return _NOT_ALPHANUMERIC.sub(" ", folded_text).split()
 
 
-def fold_alphanumeric(words: str) -> str:
-    return _NOT_WORD.sub("", fold_text(words))
+def fold_alphanumeric(text: str) -> str:
+    """Returns only the folded letters and digits of a text."""
+    return _NOT_ALPHANUMERIC.sub("", fold_text(text))
 
 
 @cache
 def vocabulary_words(meaning: str) -> frozenset[str]:
+    """Returns the folded words of one list in the built-in vocabulary, such as `honorifics`."""
     return frozenset(map(fold_text, load_config("vocabulary.toml")["words"][meaning]))
 
 
 def name_key(name: str) -> str:
-    """The same for `KARADAŞ, BİLGE` and `Bilge Karadas`. Stored decisions and our own IDs rest on it."""
+    """Returns a key that is the same for `KARADAŞ, BİLGE` and `Bilge Karadas`.
+
+    Stored decisions and the IDs that we make up rest on it.
+    """
     words = folded_words(name)
     if len(words) > 2:
         words = [word for word in words if word not in vocabulary_words("honorifics")]
@@ -46,32 +56,41 @@ def name_key(name: str) -> str:
 
 
 def expand_umlauts(name: str) -> str:
-    """`Müller` as FIDE writes it: `mueller`."""
-    return unicodedata.normalize("NFC", name).lower().translate(_SPELT_OUT)
+    """Turns `Müller` into `mueller`, which is how FIDE spells it."""
+    return unicodedata.normalize("NFC", name).lower().translate(_UMLAUT_EXPANSIONS)
 
 
 @cache
-def _title() -> re.Pattern[str]:
+def _title_pattern() -> re.Pattern[str]:
     titles = "|".join(load_config("vocabulary.toml")["words"]["titles"])
-    return re.compile(rf"\((?:{titles}|[Ww])\)|^(?:{titles})\.? +|[, ]+(?:{titles})(?=$|,| *\()")
+    in_brackets = rf"\((?:{titles}|[Ww])\)"
+    before_name = rf"^(?:{titles})\.? +"
+    after_name = rf"[, ]+(?:{titles})(?=$|,| *\()"
+    return re.compile(f"{in_brackets}|{before_name}|{after_name}")
 
 
 def strip_title(name: str) -> str:
-    """`CM Dorran,Fintan`, `Ekwall,Signe,WFM` and `Ekwall, Signe (W)` as plain names. `IM, SUNG JAE` is one already."""
-    bare, found = _title().subn("", name)
-    return bare.strip(" ,") if found and len(folded_words(bare)) > 1 else name
+    """Takes the title out of `CM Dorran,Fintan`, `Ekwall,Signe,WFM` or `Ekwall, Signe (W)`.
+
+    `IM, SUNG JAE` is a plain name already, and stays as it is.
+    """
+    plain_name, title_count = _title_pattern().subn("", name)
+    if title_count and len(folded_words(plain_name)) > 1:
+        return plain_name.strip(" ,")
+    return name
 
 
 def strip_title_and_club(name: str) -> str:
-    """Also without a club or the like in brackets. `(Jr)`, `(2010)` and `(B)` tell namesakes apart, and stay."""
-
-    def kept(found: re.Match[str]) -> str:
-        inside = fold_alphanumeric(found[1])
-        return (
-            found[0]
-            if len(inside) == 1 or inside.isdigit() or inside in vocabulary_words("generations")
-            else " "
-        )
-
+    """Takes out a title, and also a club or the like in brackets."""
     name = strip_title(name)
-    return (_BRACKETS.sub(kept, name).strip() or name) if "(" in name or "[" in name else name
+    if "(" not in name and "[" not in name:
+        return name
+    return _BRACKETED_TEXT.sub(_blank_unless_distinguishing, name).strip() or name
+
+
+def _blank_unless_distinguishing(brackets: re.Match[str]) -> str:
+    """Keeps `(Jr)`, `(2010)` and `(B)`, since they tell namesakes apart."""
+    inside = fold_alphanumeric(brackets["inside"])
+    if len(inside) == 1 or inside.isdigit() or inside in vocabulary_words("generations"):
+        return brackets.group()
+    return " "

@@ -1,4 +1,8 @@
-"""Finds the players whose names are like a given one, without comparing every name with every other."""
+"""Finds the players whose names are like a given one, without comparing every pair of names.
+
+Each name is put into a few blocks by the sounds of its words, and only names that share a block
+are compared.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,88 +19,141 @@ from processor.text.names.similarity import (
     loose_name_key,
 )
 
-_MOST_WORDS, _LONG_SURNAME = 6, 9
-_LOOKED_AT = 12  # names, for each one wanted
+_MAX_WORDS = 6
+_LONG_SURNAME_LENGTH = 9
+# For each name that is looked up, only this many of the closest names are considered.
+_MAX_CANDIDATES_PER_BLOCK = 12
+_MAX_CANDIDATES = 2 * _MAX_CANDIDATES_PER_BLOCK
+
+# A block is the sound of one word, and a hint at the rest of the name.
 _Block = tuple[str, str]
 
 
-def _blocks(words: list[str]) -> Iterator[_Block]:
-    """A word together with the first or last letter of another: one misspelt word leaves a block in common."""
-    if len(words) == 1:
-        yield words[0], ""
-    for word in [word for word in words if len(word) >= _LONG_SURNAME]:
-        yield word[:_LONG_SURNAME], "…"  # it may be all that is left of a name cut short
-    for word, other in permutations(words[:_MOST_WORDS], 2):
-        yield word, other[0]
-        yield word, other[-1].upper()
-
-
 class NameIndex:
-    """The names are folded only if anyone has to be looked up."""
+    """Looks players up by name. A player is known by their position in `names`.
+
+    `aliases` has other names of some of the players. The names are folded only if anyone has to be
+    looked up.
+    """
 
     def __init__(
         self, names: Sequence[str] | Array, aliases: Mapping[int, Sequence[str]] | None = None
     ) -> None:
-        """`aliases` are other names of some of the players."""
-        others = [(player, name) for player, own in (aliases or {}).items() for name in own]
-        self._names = [*names, *(name for _, name in others)] if others else names
-        self._players = (
-            [*range(len(names)), *(player for player, _ in others)] if others else range(len(names))
-        )
+        self._names = names
+        self._player_by_row: Sequence[int] = range(len(names))
+        alias_names: list[str] = []
+        alias_players: list[int] = []
+        for player, other_names in (aliases or {}).items():
+            alias_names += other_names
+            alias_players += [player] * len(other_names)
+        if alias_names:
+            self._names = [*names, *alias_names]
+            self._player_by_row = [*self._player_by_row, *alias_players]
 
     @cached_property
     def keys(self) -> list[str]:
+        """Returns the loose key of each player's name, and after those the keys of the aliases."""
         return list(map(cache(loose_name_key), self._names))
 
-    def find_namesakes(self, wanted: Iterable[str]) -> dict[str, list[int]]:
-        """For each name, those who have it too, however ü and the like are spelt."""
-        keys = {name: loose_name_key(name) for name in wanted if name}
-        found: dict[str, list[int]] = {key: [] for key in keys.values()}
-        for row, key in enumerate(self.keys if keys else []):
-            if key in found:
-                found[key].append(row)
-        found = {key: self._whose(rows) for key, rows in found.items()}
-        return defaultdict(list, {name: found[key] for name, key in keys.items()})
-
-    def _whose(self, rows: list[int]) -> list[int]:
-        return list(dict.fromkeys(map(self._players.__getitem__, rows)))
-
-    def find_similar(self, wanted: Iterable[str]) -> dict[str, list[list[int]]]:
-        """For each name, those whose names could be other spellings of it, in groups of namesakes."""
-        keys = {name: loose_name_key(name) for name in wanted if name}
-        if not keys:
+    def find_namesakes(self, names: Iterable[str]) -> dict[str, list[int]]:
+        """Returns, for each name, the players who have it too, however ü and the like are spelt."""
+        key_by_name = _keys_by_name(names)
+        if not key_by_name:
             return defaultdict(list)
-        words = list({word for key in (*self.keys, *keys.values()) for word in key.split()})
-        sound = dict(zip(words, fold_phonetically("\n".join(words)).split("\n"), strict=False))
-
-        def blocks_of(key: str) -> Iterator[_Block]:
-            return _blocks([sound[word] for word in key.split()])
-
-        blocks: dict[_Block, list[str]] = {
-            block: [] for key in keys.values() for block in blocks_of(key)
-        }
-        wanted_sounds = {word for word, _ in blocks}
-        telling = {
-            word for word in words if {sound[word], sound[word][:_LONG_SURNAME]} & wanted_sounds
-        }
-        holders: dict[str, list[int]] = defaultdict(list)
+        rows_by_key: dict[str, list[int]] = {key: [] for key in key_by_name.values()}
         for row, key in enumerate(self.keys):
-            if not telling.isdisjoint(key.split()):
-                holders[key].append(row)
-        for key in holders:
-            for block in blocks.keys() & blocks_of(key):
-                blocks[block].append(key)
+            if key in rows_by_key:
+                rows_by_key[key].append(row)
+        players_by_key = {key: self._players_in(rows) for key, rows in rows_by_key.items()}
+        return defaultdict(list, {name: players_by_key[key] for name, key in key_by_name.items()})
 
-        found, players = defaultdict(list), cache(lambda key: self._whose(holders[key]))
-        for name, key in keys.items():
-            near = {own for block in set(blocks_of(key)) for own in _nearest(key, blocks[block])}
-            for other in _nearest(key, sorted(near), _LOOKED_AT * 2):
-                if compare_names(name, self._names[holders[other][0]]) is not NameLikeness.OTHER:
-                    found[name].append(players(other))
-        return found
+    def find_similar(self, names: Iterable[str]) -> dict[str, list[list[int]]]:
+        """Returns, for each name, the players whose names could be other spellings of it.
+
+        They come in groups of namesakes.
+        """
+        key_by_name = _keys_by_name(names)
+        if not key_by_name:
+            return defaultdict(list)
+        sound_by_word = _sounds_by_word([*self.keys, *key_by_name.values()])
+
+        # Only the blocks of the names that are looked up need to be filled.
+        keys_by_block: dict[_Block, list[str]] = {
+            block: [] for key in key_by_name.values() for block in _blocks_of(key, sound_by_word)
+        }
+        block_sounds = {sound for sound, _ in keys_by_block}
+        rows_by_key = self._rows_with_sounds(block_sounds, sound_by_word)
+        for key in rows_by_key:
+            for block in keys_by_block.keys() & _blocks_of(key, sound_by_word):
+                keys_by_block[block].append(key)
+
+        @cache
+        def players_with_key(key: str) -> list[int]:
+            return self._players_in(rows_by_key[key])
+
+        groups_by_name = defaultdict(list)
+        for name, key in key_by_name.items():
+            candidate_keys: set[str] = set()
+            for block in set(_blocks_of(key, sound_by_word)):
+                block_keys = keys_by_block[block]
+                candidate_keys.update(_closest(key, block_keys, _MAX_CANDIDATES_PER_BLOCK))
+            for candidate_key in _closest(key, sorted(candidate_keys), _MAX_CANDIDATES):
+                candidate_name = self._names[rows_by_key[candidate_key][0]]
+                if compare_names(name, candidate_name) is not NameLikeness.OTHER:
+                    groups_by_name[name].append(players_with_key(candidate_key))
+        return groups_by_name
+
+    def _rows_with_sounds(
+        self, sounds: set[str], sound_by_word: dict[str, str]
+    ) -> dict[str, list[int]]:
+        """Returns, by key, the rows whose names have a word with one of these sounds."""
+        matching_words = {
+            word
+            for word, sound in sound_by_word.items()
+            if sound in sounds or sound[:_LONG_SURNAME_LENGTH] in sounds
+        }
+        rows_by_key: dict[str, list[int]] = defaultdict(list)
+        for row, key in enumerate(self.keys):
+            if not matching_words.isdisjoint(key.split()):
+                rows_by_key[key].append(row)
+        return rows_by_key
+
+    def _players_in(self, rows: list[int]) -> list[int]:
+        """Returns the players whose names or aliases are in these rows, each of them once."""
+        return list(dict.fromkeys(map(self._player_by_row.__getitem__, rows)))
 
 
-def _nearest(key: str, keys: list[str], most: int = _LOOKED_AT) -> list[str]:
-    if len(keys) <= most:
-        return keys
-    return [own for own, _, _ in process.extract(key, keys, scorer=fuzz.ratio, limit=most)]
+def _keys_by_name(names: Iterable[str]) -> dict[str, str]:
+    return {name: loose_name_key(name) for name in names if name}
+
+
+def _sounds_by_word(keys: list[str]) -> dict[str, str]:
+    words = list({word for key in keys for word in key.split()})
+    # One long text is folded far faster than many short ones.
+    sounds = fold_phonetically("\n".join(words)).split("\n")
+    return dict(zip(words, sounds, strict=False))
+
+
+def _blocks_of(key: str, sound_by_word: dict[str, str]) -> Iterator[_Block]:
+    """Yields each word's sound together with the first or the last letter of another word's.
+
+    So two spellings of a name still have a block in common if one word is misspelt.
+    """
+    sounds = [sound_by_word[word] for word in key.split()]
+    if len(sounds) == 1:
+        yield sounds[0], ""
+    for sound in sounds:
+        if len(sound) >= _LONG_SURNAME_LENGTH:
+            # This may be all that is left of a name that was cut short.
+            yield sound[:_LONG_SURNAME_LENGTH], "…"
+    for sound, other_sound in permutations(sounds[:_MAX_WORDS], 2):
+        yield sound, other_sound[0]
+        yield sound, other_sound[-1].upper()  # A capital tells a last letter from a first one.
+
+
+def _closest(key: str, candidates: list[str], limit: int) -> list[str]:
+    """Returns at most `limit` of the candidates, choosing those that are most like the key."""
+    if len(candidates) <= limit:
+        return candidates
+    matches = process.extract(key, candidates, scorer=fuzz.ratio, limit=limit)
+    return [candidate for candidate, _score, _position in matches]

@@ -1,6 +1,7 @@
 """How alike two names are, given the ways in which people and programs write them."""
 
 import re
+from collections.abc import Callable
 from enum import Enum
 from functools import lru_cache
 
@@ -16,8 +17,8 @@ from processor.text.names.folding import (
     vocabulary_words,
 )
 
-# Spellings that differ between transliterations: Jussupow and Yusupov.
-_SOUNDS = [
+# These even out the spellings that differ between transliterations, as in Jussupow and Yusupov.
+_SOUND_RULES = [
     (re.compile(pattern), sound)
     for pattern, sound in (
         ("t?sch|t?ch|sh", "s"),
@@ -31,123 +32,167 @@ _SOUNDS = [
         (r"([a-z])\1", r"\1"),
     )
 ]
-_SHORTEST_MISSPELT = 3  # letters; in a shorter word, another letter makes another word
-_LONG_WORD = 9  # letters; it may have two slips
-_REMEMBERED = 1 << 14
+# In a shorter word than this, another letter makes another word.
+_MIN_LENGTH_FOR_A_TYPO = 3
+_MIN_LENGTH_FOR_TWO_TYPOS = 9
+_CACHE_SIZE = 16384
 
 
 class NameLikeness(Enum):
-    """The values are keys under [evidence] in the settings."""
+    """How alike two names are, closest first.
 
-    SAME = "same_name"  # but for accents, capitals, word order and titles
-    PRINTED = "printed_name"  # as a program might print it: cut short, or with ue for u
-    SHORTENED = "shortened_name"  # an initial for a name, or a middle name left out
+    The values are keys under [evidence] in the settings.
+    """
+
+    SAME = "same_name"  # They differ only in accents, capitals, word order and titles.
+    PRINTED = "printed_name"  # A program might print one so: cut short, or with ue for u.
+    SHORTENED = "shortened_name"  # One has an initial for a name, or leaves out a middle name.
     MISSPELT = "misspelt_name"
     OTHER = "other_name"
 
 
-def fold_phonetically(words: str) -> str:
-    for pattern, sound in _SOUNDS:
-        words = pattern.sub(sound, words)
-    return words
+def fold_phonetically(text: str) -> str:
+    """Respells a folded text so that words which sound alike become the same."""
+    for pattern, sound in _SOUND_RULES:
+        text = pattern.sub(sound, text)
+    return text
 
 
-_sound = lru_cache(_REMEMBERED)(fold_phonetically)
+_sound_of = lru_cache(_CACHE_SIZE)(fold_phonetically)
 
 
 def loose_name_key(name: str) -> str:
-    """The same for names that are SAME, and for `Mueller` and `Muller`."""
+    """Returns a key that is equal for names that are SAME, and also for `Mueller` and `Muller`."""
     key = name_key(strip_title_and_club(name))
-    if "e" in key or "aa" in key:
-        shorter = key.replace("ue", "u").replace("oe", "o").replace("ae", "a").replace("aa", "a")
-        return key if shorter == key else " ".join(sorted(shorter.split()))
-    return key
+    if "e" not in key and "aa" not in key:
+        return key
+    short_key = key.replace("ue", "u").replace("oe", "o").replace("ae", "a").replace("aa", "a")
+    return key if short_key == key else " ".join(sorted(short_key.split()))
 
 
-@lru_cache(_REMEMBERED)
-def _spellings(name: str) -> tuple[str, ...]:
-    """As keys: first with u for ü, and then with ue."""
-    bare = strip_title_and_club(name)
-    return (name_key(bare),) if bare.isascii() else (name_key(bare), name_key(expand_umlauts(bare)))
+@lru_cache(_CACHE_SIZE)
+def _spelling_keys(name: str) -> tuple[str, ...]:
+    """Returns the name's key with u for ü, and then its key with ue, unless it is plain ASCII."""
+    plain_name = strip_title_and_club(name)
+    if plain_name.isascii():
+        return (name_key(plain_name),)
+    return name_key(plain_name), name_key(expand_umlauts(plain_name))
 
 
-def compare_names(shown: str, listed: str) -> NameLikeness:
-    """`shown` is a file's, which may be cut short."""
-    ours, theirs = _spellings(shown), _spellings(listed)
-    if not set(ours).isdisjoint(theirs) or name_key(shown) == name_key(listed):
+def compare_names(printed_name: str, listed_name: str) -> NameLikeness:
+    """Compares a player's name in a file, which may be cut short, with a name on a list."""
+    printed_keys = _spelling_keys(printed_name)
+    listed_keys = _spelling_keys(listed_name)
+    share_a_spelling = not set(printed_keys).isdisjoint(listed_keys)
+    if share_a_spelling or name_key(printed_name) == name_key(listed_name):
         return NameLikeness.SAME
     if (
-        loose_name_key(shown) == loose_name_key(listed)
-        or _is_cut(shown, listed)
-        or _is_cut(listed, shown)
+        loose_name_key(printed_name) == loose_name_key(listed_name)
+        or _is_cut_from(printed_name, listed_name)
+        or _is_cut_from(listed_name, printed_name)
     ):
         return NameLikeness.PRINTED
-    found = {_by_words(one.split(), other.split()) for one in ours for other in theirs}
-    if fold_alphanumeric(strip_title_and_club(shown)) == fold_alphanumeric(
-        strip_title_and_club(listed)
-    ):
-        found.add(NameLikeness.MISSPELT)  # Ali Can and Alican
-    return min(found, key=list(NameLikeness).index)
+    likenesses = {
+        _compare_words(printed_key.split(), listed_key.split())
+        for printed_key in printed_keys
+        for listed_key in listed_keys
+    }
+    # Ali Can and Alican differ only in a space.
+    if _letters_of(printed_name) == _letters_of(listed_name):
+        likenesses.add(NameLikeness.MISSPELT)
+    return min(likenesses, key=list(NameLikeness).index)
 
 
-def could_be_same_name(one: str, other: str) -> bool:
-    """Whether two names that go with one ID can be spellings of each other."""
-    return not (one and other) or compare_names(one, other) is not NameLikeness.OTHER
+def could_be_same_name(name: str, other_name: str) -> bool:
+    """Says whether two names that go with one ID can be spellings of each other. A blank can."""
+    if not name or not other_name:
+        return True
+    return compare_names(name, other_name) is not NameLikeness.OTHER
 
 
-def _is_cut(short: str, whole: str) -> bool:
-    if len(short) < setting("matching", "cut_length"):
+def _letters_of(name: str) -> str:
+    return fold_alphanumeric(strip_title_and_club(name))
+
+
+def _is_cut_from(short_name: str, full_name: str) -> bool:
+    """Says whether a name is the start of another, and long enough to have been cut to fit."""
+    if len(short_name) < setting("matching", "cut_length"):
         return False
-    start = fold_alphanumeric(strip_title_and_club(short))
-    return any(
-        fold_alphanumeric(spelling).startswith(start) for spelling in (whole, expand_umlauts(whole))
-    )
+    start = _letters_of(short_name)
+    spellings = (full_name, expand_umlauts(full_name))
+    return any(fold_alphanumeric(spelling).startswith(start) for spelling in spellings)
 
 
-def _by_words(one: list[str], other: list[str]) -> NameLikeness:
-    """Each word of the shorter name must have its like in the other, and at most one may be a slip of the pen."""
-    short, long = sorted((one, other), key=len)
-    unmatched = [word for word in long if word not in short]
-    slips, respelt = 0, False
-    for word in sorted((word for word in short if word not in long), key=len, reverse=True):
-        if like := next((own for own in unmatched if _sound(own) == _sound(word)), None):
-            respelt = True
-        elif like := next((own for own in unmatched if _shortens(word, own)), None):
-            pass
-        elif like := next((own for own in unmatched if _is_slip(word, own)), None):
-            slips += 1
+def _compare_words(words: list[str], other_words: list[str]) -> NameLikeness:
+    """Compares two names word by word.
+
+    Each word of the shorter name must have its like in the longer, and at most one may be a typo.
+    """
+    shorter_name, longer_name = sorted((words, other_words), key=len)
+    words_to_match = [word for word in shorter_name if word not in longer_name]
+    spare_words = [word for word in longer_name if word not in shorter_name]
+    unused_words = spare_words.copy()
+    typo_count = 0
+    is_respelt = False
+    for word in sorted(words_to_match, key=len, reverse=True):
+        if _take_match(word, unused_words, _sounds_the_same):
+            is_respelt = True
+        elif _take_match(word, unused_words, _is_abbreviation):
+            continue
+        elif _take_match(word, unused_words, _is_typo):
+            typo_count += 1
+        elif _is_run_together(words_to_match, spare_words):
+            return NameLikeness.MISSPELT
         else:
-            return NameLikeness.MISSPELT if _run_together(short, long) else NameLikeness.OTHER
-        unmatched.remove(like)
-    if slips > 1:
+            return NameLikeness.OTHER
+    if typo_count > 1:
         return NameLikeness.OTHER
-    return NameLikeness.MISSPELT if slips or respelt else NameLikeness.SHORTENED
+    return NameLikeness.MISSPELT if typo_count or is_respelt else NameLikeness.SHORTENED
 
 
-def _shortens(one: str, other: str) -> bool:
-    if not (one.isalpha() and other.isalpha()) or one in vocabulary_words("generations"):
+def _take_match(word: str, candidates: list[str], is_match: Callable[[str, str], bool]) -> bool:
+    """Removes the first candidate that matches the word, and says whether there was one."""
+    for candidate in candidates:
+        if is_match(word, candidate):
+            candidates.remove(candidate)
+            return True
+    return False
+
+
+def _sounds_the_same(word: str, other_word: str) -> bool:
+    return _sound_of(word) == _sound_of(other_word)
+
+
+def _is_abbreviation(word: str, other_word: str) -> bool:
+    """Says whether either word is the start of the other. `jr` and the like abbreviate no name."""
+    if not (word.isalpha() and other_word.isalpha()) or word in vocabulary_words("generations"):
         return False
-    return one.startswith(other) or other.startswith(one)
+    return word.startswith(other_word) or other_word.startswith(word)
 
 
-def _is_slip(one: str, other: str) -> bool:
-    """A letter wrong, lost or added, or two swapped."""
-    shortest = min(len(one), len(other))
-    if shortest < _SHORTEST_MISSPELT or not (one.isalpha() and other.isalpha()):
+def _is_typo(word: str, other_word: str) -> bool:
+    """Says whether the words differ by a letter that is wrong, lost or added, or by two swapped."""
+    length = min(len(word), len(other_word))
+    if length < _MIN_LENGTH_FOR_A_TYPO or not (word.isalpha() and other_word.isalpha()):
         return False
-    most = 2 if shortest >= _LONG_WORD else 1
-    return min(OSA.distance(one, other), OSA.distance(_sound(one), _sound(other))) <= most
+    max_typos = 2 if length >= _MIN_LENGTH_FOR_TWO_TYPOS else 1
+    spelling_distance = OSA.distance(word, other_word)
+    sound_distance = OSA.distance(_sound_of(word), _sound_of(other_word))
+    return min(spelling_distance, sound_distance) <= max_typos
 
 
-def _run_together(short: list[str], long: list[str]) -> bool:
-    rest = [word for word in long if word not in short]
-    joined = [word for word in short if word not in long]
-    return len(rest) == 2 and joined in (["".join(rest)], ["".join(reversed(rest))])
+def _is_run_together(words: list[str], separate_words: list[str]) -> bool:
+    """Says whether `words` is one word that is made of the two separate ones, in either order."""
+    if len(words) != 1 or len(separate_words) != 2:
+        return False
+    first, second = separate_words
+    return words[0] in (first + second, second + first)
 
 
-def mark_differing_words(name: str, other: str) -> list[tuple[str, bool]]:
-    """Each word of a name, and whether the other name lacks it."""
-    theirs = set(folded_words(other))
+def mark_differing_words(name: str, other_name: str) -> list[tuple[str, bool]]:
+    """Returns each word of a name, and whether the other name lacks it. A blank lacks nothing."""
+    other_words = set(folded_words(other_name))
     return [
-        (word, bool(other) and not theirs.issuperset(folded_words(word))) for word in name.split()
+        (word, bool(other_name) and not other_words.issuperset(folded_words(word)))
+        for word in name.split()
     ]
