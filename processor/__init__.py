@@ -1,4 +1,7 @@
-"""Exact FIDE ratings from a month of crosstables. The names in `__all__` are the whole public API."""
+"""Exact FIDE ratings from a month of crosstables.
+
+The names in `__all__` are the whole public API.
+"""
 
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +15,7 @@ __all__ = ["RatingError", "Report", "__version__", "rate"]
 
 
 def __getattr__(name: str) -> Any:
-    # Imported on first use, so that --help does not wait for pandas.
+    # The API is imported on first use, so that --help does not wait for pandas.
     if name in __all__:
         from processor import api
 

@@ -24,27 +24,31 @@ RatingType = Literal["standard", "rapid", "blitz"]
 
 
 class RatingError(Exception):
-    """The input has errors, or the output cannot be written. `problems` has the columns of `problems.csv`."""
+    """The input has errors, or the output cannot be written.
+
+    `problems` has the columns of `problems.csv`.
+    """
 
     def __init__(self, message: str, problems: pd.DataFrame) -> None:
         super().__init__(message)
         self.problems = problems
 
 
-def _error(refused: Refusal, say: Language) -> RatingError:
-    errors = [
+def _to_rating_error(refusal: Refusal, say: Language) -> RatingError:
+    lines = [
         problem_line(problem, say)
-        for problem in condense_problems(refused.problems)
+        for problem in condense_problems(refusal.problems)
         if problem.is_error
     ]
-    return RatingError("\n".join(errors), problems_frame(refused.problems, say))
+    return RatingError("\n".join(lines), problems_frame(refusal.problems, say))
 
 
 class Report:
     """A rated period, as given by `rate`."""
 
     def __init__(self, report: MonthReport, say: Language) -> None:
-        self._report, self._say = report, say
+        self._report = report
+        self._say = say
 
     @property
     def period(self) -> str:
@@ -53,30 +57,52 @@ class Report:
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        """Copies of list, changes, first_ratings, pending, games, events and problems, with the CSV files' columns."""
+        """Copies of the report's tables, with the columns of the CSV files.
+
+        The keys are list, changes, first_ratings, pending, games, events and problems.
+        """
         return public_tables(self._report, self._say)
 
     def write(self, workbook: PathLike | None = None, *, csv: PathLike | None = None) -> None:
         """Writes the report workbook, the CSV folder, or both."""
         try:
-            write_report(self._report, self._say, workbook=_path(workbook), folder=_path(csv))
-        except Refusal as refused:
-            raise _error(refused, self._say) from None
+            write_report(self._report, self._say, workbook=_to_path(workbook), folder=_to_path(csv))
+        except Refusal as refusal:
+            raise _to_rating_error(refusal, self._say) from None
 
 
-def _path(path: PathLike | None) -> Path | None:
+def _to_path(path: PathLike | None) -> Path | None:
     return None if path is None else Path(path)
 
 
-def _tables(given: Input | Sequence[Input]) -> list[InputSource]:
-    items = [given] if isinstance(given, str | os.PathLike | pd.DataFrame) else given
-    return [item if isinstance(item, pd.DataFrame) else Path(item) for item in items]
+def _to_sources(inputs: Input | Sequence[Input]) -> list[InputSource]:
+    if isinstance(inputs, str | os.PathLike | pd.DataFrame):
+        inputs = [inputs]
+    return [source if isinstance(source, pd.DataFrame) else Path(source) for source in inputs]
 
 
-def _month(written: str) -> Month:
-    if not (month := Month.parse(written)):
-        raise ValueError(f"{written!r} is not a month such as '2026-01'")
+def _to_list_arguments(
+    lists: Input | Sequence[Input] | Mapping[str, Input | Sequence[Input]],
+) -> list[ListArgument]:
+    if not isinstance(lists, Mapping):
+        return [ListArgument(source) for source in _to_sources(lists)]
+    return [
+        ListArgument(source, _parse_month(month))
+        for month, inputs in lists.items()
+        for source in _to_sources(inputs)
+    ]
+
+
+def _parse_month(text: str) -> Month:
+    month = Month.parse(text)
+    if not month:
+        raise ValueError(f"{text!r} is not a month such as '2026-01'")
     return month
+
+
+def _check_choice(value: str | None, choices: Sequence[str]) -> None:
+    if value is not None and value not in choices:
+        raise ValueError(f"{value!r} is not one of {', '.join(choices)}")
 
 
 def rate(
@@ -98,42 +124,33 @@ def rate(
 ) -> Report:
     """Rates a period as `rating-processor rate` does, and writes nothing.
 
-    An input is a path or a DataFrame in one of the documented layouts. `lists` may map months to lists.
-    Raises RatingError if the input has errors, and ValueError for an argument that cannot be right.
+    An input is a path, or a DataFrame in one of the documented layouts. `lists` may map months to
+    lists. Raises RatingError if the input has errors, and ValueError for an argument that cannot
+    be right.
     """
-    for value, allowed in (
-        (type, RATING_TYPES),
-        *((kind, RATING_TYPES) for kind in start_lists),
-        (unlisted, tuple(UnlistedPolicy)),
-        (lang, language_codes()),
-    ):
-        if value is not None and value not in allowed:
-            raise ValueError(f"{value!r} is not one of {', '.join(allowed)}")
-    if isinstance(lists, Mapping):
-        given_lists = [
-            ListArgument(own, _month(month))
-            for month, given in lists.items()
-            for own in _tables(given)
-        ]
-    else:
-        given_lists = [ListArgument(own) for own in _tables(lists)]
+    for rating_type in (type, *start_lists):
+        _check_choice(rating_type, RATING_TYPES)
+    _check_choice(unlisted, tuple(UnlistedPolicy))
+    _check_choice(lang, language_codes())
+    list_arguments = _to_list_arguments(lists)
     options = Options(
-        events=_tables(events),
-        lists=given_lists,
-        decisions=_tables(decisions),
-        period=_month(period) if period else None,
+        events=_to_sources(events),
+        lists=list_arguments,
+        decisions=_to_sources(decisions),
+        period=_parse_month(period) if period else None,
         type=type,
         start_lists=start_lists,
         unlisted=unlisted,
         federation=federation,
         skip_invalid=skip_invalid,
         allow_gap=allow_gap,
-        rules=_path(rules),
-        vocabulary=_path(vocabulary),
+        rules=_to_path(rules),
+        vocabulary=_to_path(vocabulary),
         encoding=encoding,
         lang=lang,
     )
+    say = Language(lang)
     try:
-        return Report(rate_month(options), Language(lang))
-    except Refusal as refused:
-        raise _error(refused, Language(lang)) from None
+        return Report(rate_month(options), say)
+    except Refusal as refusal:
+        raise _to_rating_error(refusal, say) from None

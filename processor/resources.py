@@ -8,16 +8,19 @@ from typing import Any
 
 def data_path(*parts: str) -> Path:
     package = Path(__file__).resolve().parent
-    installed = package / "_data"
-    return (installed if installed.is_dir() else package.parent).joinpath(*parts)
+    installed_data = package / "_data"
+    root = installed_data if installed_data.is_dir() else package.parent
+    return root.joinpath(*parts)
 
 
 @cache
 def load_config(*parts: str) -> dict[str, Any]:
+    """Returns a TOML file under `config/`. The result is shared, so do not change it."""
     return tomllib.loads(data_path("config", *parts).read_text(encoding="utf-8-sig"))
 
 
 def setting(section: str, key: str) -> int:
+    """Returns a number from `config/settings.toml`."""
     return int(load_config("settings.toml")[section][key])
 
 

@@ -1,1 +1,3 @@
+"""The program's version."""
+
 __version__ = "2.0.0"
