@@ -19,7 +19,6 @@ from processor.model.months import Month
 from processor.model.phrase import Phrase
 from processor.resources import language_codes, load_config
 from processor.text.answers import decision_phrase
-from processor.text.names.collation import Alphabet
 
 # A text gives its plural forms in this order, which is Unicode's, leaving out those that its
 # language does not have.
@@ -80,6 +79,14 @@ class _Detail:
 
     def __format__(self, forms: str) -> str:
         return _choose_plural(forms, self.text, self.language_code) if forms else self.text
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """A language's letters in order. Capitals are given too, since Turkish pairs I with ı."""
+
+    small_letters: str
+    capitals: str
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,16 @@
 """Sorts names by a language's alphabet, which its file in `config/languages/` spells out."""
 
 import unicodedata
-from dataclasses import dataclass
 
 import numpy as np
 
 from processor.model.arrays import Array, argsort_texts, ranks_from_order
+from processor.text.language import Alphabet as Alphabet
 from processor.text.names.folding import fold_text
 
 _DIGITS = "0123456789"
 _SHORT_NAME = 64  # FIDE's names have at most 60 letters.
 _SEPARATOR = "\0"
-
-
-@dataclass(frozen=True)
-class Alphabet:
-    """A language's letters in order. Capitals are given too, since Turkish pairs I with ı."""
-
-    small_letters: str
-    capitals: str
 
 
 class _SortKeys(dict[int, str]):
