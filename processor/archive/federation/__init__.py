@@ -1,1 +1,1 @@
-"""A federation's folder, and what it keeps."""
+"""Reads and writes the files that a federation's folder keeps."""

@@ -1,4 +1,4 @@
-"""What each part of `public/` was made from, so that only the parts that would differ are made again."""
+"""Notes what each part of `public/` was made from, so that only stale parts are made again."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -12,57 +12,72 @@ from processor.text.digest import short_digest
 from processor.version import __version__
 from processor.writers.atomic import write_atomically
 
+_GENERATED_FILE_PATTERNS = (
+    "ratings-????-??.*",
+    "corrections-*.xlsx",
+    "site/data/**/*.js",
+    "site/logo.*",
+)
+
 
 @dataclass
 class BuildNotes:
-    """The notes are in the cache. The public files themselves are never read."""
+    """The notes are kept in the cache, one for each part. The public files are never read."""
 
     folder: FederationFolder
-    files: set[Path]  # those that belong in `public/`, so far
+    files: set[Path]  # The files of the parts so far, which belong in `public/`.
 
     def build_if_stale(
-        self, name: str, sources: object, make: Callable[[], tuple[Iterable[Path], Any]]
+        self, name: str, sources: object, build: Callable[[], tuple[Iterable[Path], Any]]
     ) -> Any:
-        """`make` writes files and gives them, with whatever later parts need to know."""
-        stamp = short_digest((__version__, sources))
-        note = self.folder.cache_dir / "public" / f"{name}.json"
+        """Builds a part, unless its sources and its files are as its note says.
+
+        `build` writes the part's files. It returns their paths, and a result with whatever later
+        parts need to know. This method returns that result, whether it is new or from the note.
+        """
+        digest = short_digest((__version__, sources))
+        note_path = self.folder.cache_dir / "public" / f"{name}.json"
         with suppress(OSError, ValueError, KeyError, TypeError):
-            known = json.loads(note.read_bytes())
-            if known["stamp"] == stamp and known["files"] == self._facts(
-                map(self.folder.public_dir.joinpath, known["files"])
-            ):
-                self.files.update(map(self.folder.public_dir.joinpath, known["files"]))
-                return known["gives"]
-        paths, gives = make()
+            note = json.loads(note_path.read_bytes())
+            if note["stamp"] == digest:
+                noted_paths = [self.folder.public_dir / file for file in note["files"]]
+                if note["files"] == self._sizes_and_dates(noted_paths):
+                    self.files.update(noted_paths)
+                    return note["gives"]
+        paths, result = build()
         paths = list(paths)
         self.files.update(paths)
-        write_atomically(
-            note, json.dumps({"stamp": stamp, "files": self._facts(paths), "gives": gives}).encode()
-        )
-        return gives
+        note = {"stamp": digest, "files": self._sizes_and_dates(paths), "gives": result}
+        write_atomically(note_path, json.dumps(note).encode())
+        return result
 
-    def _facts(self, paths: Iterable[Path]) -> dict[str, list[int]]:
-        return {
-            path.relative_to(self.folder.public_dir).as_posix(): [
-                path.stat().st_size,
-                path.stat().st_mtime_ns,
-            ]
-            for path in paths
-        }
+    def _sizes_and_dates(self, paths: Iterable[Path]) -> dict[str, list[int]]:
+        """Returns each file's size and time of writing, by its path within `public/`."""
+        stats_by_file = {}
+        for path in paths:
+            file = path.relative_to(self.folder.public_dir).as_posix()
+            stat = path.stat()
+            stats_by_file[file] = [stat.st_size, stat.st_mtime_ns]
+        return stats_by_file
 
     def delete_unused_files(self) -> None:
-        """Files of ours that no part has any more. They may name a player who is hidden now."""
-        ours = ("ratings-????-??.*", "corrections-*.xlsx", "site/data/**/*.js", "site/logo.*")
-        for path in {
-            path for pattern in ours for path in self.folder.public_dir.glob(pattern)
-        } - self.files:
+        """Deletes our files that no part has any more. They may name a player who is hidden now."""
+        public_dir = self.folder.public_dir
+        generated_files = {
+            path for pattern in _GENERATED_FILE_PATTERNS for path in public_dir.glob(pattern)
+        }
+        for path in generated_files - self.files:
             path.unlink()
-        for path in sorted(self.folder.public_dir.glob("site/data/**/*"), reverse=True):
+        # In reverse order, a folder comes after the folders inside it.
+        for path in sorted(public_dir.glob("site/data/**/*"), reverse=True):
             if path.is_dir() and not any(path.iterdir()):
                 path.rmdir()
 
     def delete_public_files(self, fixed_files: Iterable[str]) -> None:
-        """With no list left, the site goes too. `fixed_files` are the names of its pages and scripts."""
+        """Deletes the site too, for when no list is left.
+
+        `fixed_files` are the names of the site's pages and scripts.
+        """
         self.delete_unused_files()
         for name in fixed_files:
             (self.folder.public_dir / "site" / name).unlink(missing_ok=True)

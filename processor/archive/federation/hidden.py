@@ -1,4 +1,7 @@
-"""Who was hidden when the public files were last made, so that a lost row of the register is noticed."""
+"""Remembers who was hidden when the public files were last made.
+
+If a hidden player's row is lost from the register, this is how the loss is noticed.
+"""
 
 import json
 from collections.abc import Collection
@@ -16,14 +19,14 @@ def hidden_ids_path(folder: FederationFolder) -> Path:
 
 
 def read_saved_hidden_ids(folder: FederationFolder) -> set[str]:
+    """Returns the saved IDs, or none if the file is missing or damaged."""
     with suppress(OSError, ValueError, TypeError, KeyError):
-        return set(map(str, json.loads(hidden_ids_path(folder).read_bytes())["ids"]))
+        content = json.loads(hidden_ids_path(folder).read_bytes())
+        return set(map(str, content["ids"]))
     return set()
 
 
 def save_hidden_ids(folder: FederationFolder, ids: Collection[str]) -> None:
     if set(ids) != read_saved_hidden_ids(folder):
-        write_atomically(
-            hidden_ids_path(folder),
-            json.dumps({"format": HIDDEN_FORMAT, "ids": sorted(ids)}).encode(),
-        )
+        content = {"format": HIDDEN_FORMAT, "ids": sorted(ids)}
+        write_atomically(hidden_ids_path(folder), json.dumps(content).encode())

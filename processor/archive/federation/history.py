@@ -1,4 +1,7 @@
-"""Every published month by player, in SQLite. It is a cache of the reports: delete it, and it is made again."""
+"""An index of every published month by player, in SQLite.
+
+It is a cache of the reports: delete it, and it is made again.
+"""
 
 import json
 import sqlite3
@@ -22,172 +25,253 @@ from processor.model.rules.summary import RuleSummary
 from processor.text.names.folding import folded_words
 
 _Table = TypeVar("_Table", bound=ReportTable)
-_FILE = "history-1.sqlite"  # another layout takes another name
-_MOST_WORDS = 8
+
+_DATABASE_FILE = "history-1.sqlite"  # Another schema must take another name.
+_LOCK_TIMEOUT_SECONDS = 60
+_MAX_SEARCH_WORDS = 8
 _DETAILS = ("id", "name", "birth_year", "sex", "title", "federation", "club", "region")
+_DETAILS_SQL = ", ".join(_DETAILS)
 
 
-def _columns(kind: type[ReportTable]) -> str:
-    return ", ".join(f'"{column.name}"' for column in kind.report_columns())
+def _columns_sql(table_class: type[ReportTable]) -> str:
+    return ", ".join(f'"{column.name}"' for column in table_class.report_columns())
 
 
-def _schema() -> Iterator[str]:
-    yield "create table if not exists sources (name text primary key, stamp text, rule_numbers text)"
-    yield f"create table if not exists players ({', '.join(_DETAILS)}, rating, words, primary key (id))"
-    yield "create table if not exists ranks (id text, type text, rank integer, primary key (id, type)) without rowid"
+def _placeholders(count: int) -> str:
+    return ", ".join("?" * count)
+
+
+def _schema_statements() -> Iterator[str]:
+    # A source is a month's report or `players`, and `stamp` is its digest.
+    yield (
+        "create table if not exists sources (name text primary key, stamp text, rule_numbers text)"
+    )
+    # `words` has the folded words of a player's names and IDs, with a space on each side of each.
+    yield f"create table if not exists players ({_DETAILS_SQL}, rating, words, primary key (id))"
+    yield (
+        "create table if not exists ranks"
+        " (id text, type text, rank integer, primary key (id, type)) without rowid"
+    )
     yield "create table if not exists former_ids (old text primary key, id text)"
-    yield "create table if not exists names (id text, name text, primary key (id, name)) without rowid"
-    for kind in STATEMENT_TABLES:
-        yield f"create table if not exists {kind.file_stem} (month integer, {_columns(kind)})"
-        yield f"create index if not exists {kind.file_stem}_by_id on {kind.file_stem} (id, month)"
+    yield (
+        "create table if not exists names"
+        " (id text, name text, primary key (id, name)) without rowid"
+    )
+    for table_class in STATEMENT_TABLES:
+        name = table_class.file_stem
+        yield f"create table if not exists {name} (month integer, {_columns_sql(table_class)})"
+        yield f"create index if not exists {name}_by_id on {name} (id, month)"
 
 
 @contextmanager
-def open_history_index(cache: Path) -> Iterator["HistoryIndex"]:
-    """What is done with it takes effect together, or not at all."""
-    cache.mkdir(exist_ok=True)
-    with closing(sqlite3.connect(cache / _FILE, timeout=60)) as database, database:
-        for statement in _schema():
+def open_history_index(cache_dir: Path) -> Iterator["HistoryIndex"]:
+    """Opens the index in one transaction, so that changes take effect together or not at all."""
+    cache_dir.mkdir(exist_ok=True)
+    database = sqlite3.connect(cache_dir / _DATABASE_FILE, timeout=_LOCK_TIMEOUT_SECONDS)
+    with closing(database), database:
+        for statement in _schema_statements():
             database.execute(statement)
         yield HistoryIndex(database)
 
 
-def delete_history_index(cache: Path) -> None:
-    (cache / _FILE).unlink(missing_ok=True)
+def delete_history_index(cache_dir: Path) -> None:
+    (cache_dir / _DATABASE_FILE).unlink(missing_ok=True)
 
 
 class HistoryIndex:
+    """Finds players, and a player's rows in any published month, without opening the reports."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._run, self._run_many = database.execute, database.executemany
+        self._execute = database.execute
+        self._execute_many = database.executemany
 
     def source_digests(self) -> dict[str, str]:
-        """Of what has been taken in: each month's report, and `players`."""
-        return dict(self._run("select name, stamp from sources"))
+        """Returns the digests of what has been indexed: each month's report, and `players`."""
+        return dict(self._execute("select name, stamp from sources"))
 
     def drop_month(self, period: Month) -> None:
-        if self._run("delete from sources where name = ?", [str(period)]).rowcount:
-            for kind in STATEMENT_TABLES:
-                self._run(f"delete from {kind.file_stem} where month = ?", [int(period)])
+        deletion = self._execute("delete from sources where name = ?", [str(period)])
+        if deletion.rowcount:
+            for table_class in STATEMENT_TABLES:
+                self._execute(f"delete from {table_class.file_stem} where month = ?", [int(period)])
 
-    def add_month(self, stored: StoredReport, stamp: str) -> None:
-        self.drop_month(stored.period)
-        for kind in STATEMENT_TABLES:
-            table = stored.words_to_codes(stored.read_table(kind))
-            columns = [
-                [int(stored.period)] * len(table),
-                *(table[column].tolist() for column in kind.report_columns()),
-            ]
-            marks = ", ".join("?" * len(columns))
-            self._run_many(
-                f"insert into {kind.file_stem} values ({marks})", zip(*columns, strict=True)
-            )
-        self._run_many(
-            "insert or ignore into names values (?, ?)", read_names_by_id(stored).items()
-        )
-        numbers = json.dumps(
-            {kind: pack_rule_summary(stored.rule_summary(kind)) for kind in RATING_TYPES}
-        )
-        self._run("insert into sources values (?, ?, ?)", [str(stored.period), stamp, numbers])
-
-    def set_players(self, latest: StoredReport, register: Register, stamp: str) -> None:
-        """Each can be found by any name or ID that they have had."""
-        former = read_merged_ids(latest) | {
-            old: own.id for own in register.values() for old in own.other_ids
+    def add_month(self, report: StoredReport, digest: str) -> None:
+        """Indexes a report, in place of any other of its month."""
+        self.drop_month(report.period)
+        for table_class in STATEMENT_TABLES:
+            table = report.words_to_codes(report.read_table(table_class))
+            columns = [[int(report.period)] * len(table)]
+            columns += [table[column].tolist() for column in table_class.report_columns()]
+            query = f"insert into {table_class.file_stem} values ({_placeholders(len(columns))})"
+            self._execute_many(query, zip(*columns, strict=True))
+        names_by_id = read_names_by_id(report)
+        self._execute_many("insert or ignore into names values (?, ?)", names_by_id.items())
+        rule_numbers_by_type = {
+            rating_type: pack_rule_summary(report.rule_summary(rating_type))
+            for rating_type in RATING_TYPES
         }
-        found_by = defaultdict(list)
-        for player, name in (
-            *self._run("select id, name from names"),
-            *((new, old) for old, new in former.items()),
-        ):
-            found_by[former.get(player, player)].append(name)
-        query = "select id, rating from carry_ratings where month = ? and rating > 0 order by rowid desc"
-        ratings = dict(self._run(query, [int(latest.period)]))
-        people, rows = latest.read_table(CarriedPlayers), []
-        known = Players.from_table(people)
-        columns = [getattr(known, name).tolist() for name in _DETAILS]
-        for details in (
-            dict(zip(_DETAILS, own, strict=True)) for own in zip(*columns, strict=True)
-        ):
-            player = details["id"]
-            if own := register.get(player):
-                details |= own.corrections(_DETAILS)
-                found_by[player] += [own.name, *own.aliases]
-            words = dict.fromkeys(folded_words(" ".join([player, *found_by[player]])))
-            rows.append([*details.values(), ratings.get(player, 0), f" {' '.join(words)} "])
-        self._run("delete from players")
-        self._run("delete from former_ids")
-        self._run("delete from ranks")
-        listed = read_published_list(latest, people)
-        self._run_many(
-            "insert into ranks values (?, ?, ?)",
-            zip(listed.id, listed.type, fill_blanks(listed.rank).tolist(), strict=True),
+        self._execute(
+            "insert into sources values (?, ?, ?)",
+            [str(report.period), digest, json.dumps(rule_numbers_by_type)],
         )
-        self._run_many(f"insert into players values ({', '.join('?' * (len(_DETAILS) + 2))})", rows)
-        self._run_many("insert into former_ids values (?, ?)", former.items())
-        self._run("insert or replace into sources values ('players', ?, '')", [stamp])
 
-    def search(self, text: str, most: int) -> list[tuple[RegisterEntry, int]]:
-        """Those with every word in their names or IDs, and their ratings. Words that begin so come first."""
-        words = folded_words(text)[:_MOST_WORDS]
-        has_all = " and ".join(["instr(words, ?)"] * len(words)) or "rating > 0"
-        begins = " + ".join(["(instr(words, ?) > 0)"] * len(words)) or "rating"
-        query = f"select {', '.join(_DETAILS)}, rating from players where {has_all}"
-        query += f" order by id = ? desc, {begins} desc, rating desc, name limit ?"
-        rows = self._run(query, [*words, text.strip(), *(f" {word}" for word in words), most])
-        return [(_particulars(row), int(row[-1])) for row in rows]
+    def set_players(self, latest_report: StoredReport, register: Register, digest: str) -> None:
+        """Indexes the latest report's players, to be found by any name or ID that they have had."""
+        current_ids_by_old = read_merged_ids(latest_report)
+        for entry in register.values():
+            current_ids_by_old |= dict.fromkeys(entry.other_ids, entry.id)
+        carried_players = latest_report.read_table(CarriedPlayers)
+        player_rows = self._build_player_rows(
+            Players.from_table(carried_players), latest_report.period, register, current_ids_by_old
+        )
+        self._execute("delete from players")
+        self._execute("delete from former_ids")
+        self._execute("delete from ranks")
+
+        rating_list = read_published_list(latest_report, carried_players)
+        ranks = fill_blanks(rating_list.rank).tolist()
+        rank_rows = zip(rating_list.id, rating_list.type, ranks, strict=True)
+        self._execute_many("insert into ranks values (?, ?, ?)", rank_rows)
+        self._execute_many(
+            f"insert into players values ({_placeholders(len(_DETAILS))}, ?, ?)", player_rows
+        )
+        self._execute_many("insert into former_ids values (?, ?)", current_ids_by_old.items())
+        self._execute("insert or replace into sources values ('players', ?, '')", [digest])
+
+    def _build_player_rows(
+        self,
+        players: Players,
+        period: Month,
+        register: Register,
+        current_ids_by_old: dict[str, str],
+    ) -> list[list[Any]]:
+        """Returns the rows of the `players` table, with the register's corrections applied."""
+        search_terms_by_id = self._read_search_terms(current_ids_by_old)
+        # The last row wins, so a player with several ratings gets the first in the report.
+        query = (
+            "select id, rating from carry_ratings where month = ? and rating > 0"
+            " order by rowid desc"
+        )
+        ratings_by_id = dict(self._execute(query, [int(period)]))
+        columns = [getattr(players, detail).tolist() for detail in _DETAILS]
+        rows = []
+        for values in zip(*columns, strict=True):
+            details = dict(zip(_DETAILS, values, strict=True))
+            player_id = details["id"]
+            search_terms = search_terms_by_id[player_id]
+            if entry := register.get(player_id):
+                details |= entry.corrections(_DETAILS)
+                search_terms += [entry.name, *entry.aliases]
+            words = dict.fromkeys(folded_words(" ".join([player_id, *search_terms])))
+            rows.append(
+                [*details.values(), ratings_by_id.get(player_id, 0), f" {' '.join(words)} "]
+            )
+        return rows
+
+    def _read_search_terms(self, current_ids_by_old: dict[str, str]) -> defaultdict[str, list[str]]:
+        """Returns every name and former ID that each player has had, by their current ID."""
+        terms_by_id = defaultdict(list)
+        for player_id, name in self._execute("select id, name from names"):
+            terms_by_id[current_ids_by_old.get(player_id, player_id)].append(name)
+        for old_id, new_id in current_ids_by_old.items():
+            terms_by_id[current_ids_by_old.get(new_id, new_id)].append(old_id)
+        return terms_by_id
+
+    def search(self, text: str, limit: int) -> list[tuple[RegisterEntry, int]]:
+        """Returns the players who have every word in their names or IDs, with their ratings.
+
+        An exact ID comes first. A match at the start of a word ranks above one in the middle. A
+        text without words finds the highest rated players.
+        """
+        words = folded_words(text)[:_MAX_SEARCH_WORDS]
+        if words:
+            condition = " and ".join(["instr(words, ?)"] * len(words))
+            relevance = " + ".join(["(instr(words, ?) > 0)"] * len(words))
+        else:
+            condition = "rating > 0"
+            relevance = "rating"
+        query = (
+            f"select {_DETAILS_SQL}, rating from players where {condition}"
+            f" order by id = ? desc, {relevance} desc, rating desc, name limit ?"
+        )
+        word_starts = [f" {word}" for word in words]
+        rows = self._execute(query, [*words, text.strip(), *word_starts, limit])
+        return [(_entry_from_details(details), int(rating)) for *details, rating in rows]
 
     def find_player(self, player_id: str) -> RegisterEntry | None:
-        """Also by an ID that they once had."""
-        query = f"select {', '.join(_DETAILS)} from players where id in (?, (select id from former_ids where old = ?))"
-        rows = self._run(f"{query} order by id = ? desc", [player_id] * 3).fetchall()
-        return _particulars(rows[0]) if rows else None
+        """Returns the player who has this ID, or else the one who once had it."""
+        query = (
+            f"select {_DETAILS_SQL} from players"
+            " where id in (?, (select id from former_ids where old = ?))"
+            " order by id = ? desc"
+        )
+        rows = self._execute(query, [player_id, player_id, player_id]).fetchall()
+        return _entry_from_details(rows[0]) if rows else None
 
     def ranks(self, player_id: str) -> dict[str, int]:
-        return dict(self._run("select type, rank from ranks where id = ?", [player_id]))
+        """Returns the player's ranks on the latest lists, by rating type."""
+        return dict(self._execute("select type, rank from ranks where id = ?", [player_id]))
 
     def current_and_former_ids(self, player_id: str) -> list[str]:
         query = "select old from former_ids where id = ? and old not in (select id from players)"
-        return [player_id, *(old for (old,) in self._run(query, [player_id]))]
+        former_ids = [old_id for (old_id,) in self._execute(query, [player_id])]
+        return [player_id, *former_ids]
 
-    def months_with_rows(self, kind: type[ReportTable], ids: Sequence[str]) -> list[Month]:
-        query = f"select distinct month from {kind.file_stem} where id in ({', '.join('?' * len(ids))}) order by month"
-        return [Month(month) for (month,) in self._run(query, ids)]
+    def months_with_rows(self, table_class: type[ReportTable], ids: Sequence[str]) -> list[Month]:
+        query = (
+            f"select distinct month from {table_class.file_stem}"
+            f" where id in ({_placeholders(len(ids))}) order by month"
+        )
+        return [Month(month) for (month,) in self._execute(query, ids)]
 
     def ratings(self, ids: Sequence[str]) -> dict[str, dict[Month, int]]:
-        """By type. A month in which they were unrated has 0."""
-        query = f"select type, month, rating from carry_ratings where id in ({', '.join('?' * len(ids))})"
-        found: dict[str, dict[Month, int]] = defaultdict(dict)
-        for kind, month, rating in self._run(f"{query} order by month, id = ?", [*ids, ids[0]]):
-            found[kind][Month(month)] = int(rating or 0)
-        # The list from which the first published month started.
-        query = (
-            f"select type, old_rating, month from changes where id in ({', '.join('?' * len(ids))})"
-        )
-        for kind, rating, month in self._run(f"{query} and k_reason != 'standard'", ids):
-            if month == min(found[kind]):
-                found[kind] = {Month(month).previous: int(rating)} | found[kind]
-        return found
+        """Returns one player's ratings by rating type and month, with 0 while they were unrated.
 
-    def read_rows(self, kind: type[_Table], period: Month, ids: Sequence[str]) -> _Table:
-        query = f"select {_columns(kind)} from {kind.file_stem} where month = ? and id in ({', '.join('?' * len(ids))})"
-        rows = self._run(f"{query} order by rowid", [int(period), *ids]).fetchall()
-        return kind.from_rows(
-            [
-                {
-                    own: cell
-                    for own, cell in zip(kind.report_columns(), row, strict=True)
-                    if cell is not None
-                }
-                for row in rows
-            ]
+        `ids` begins with the current ID, whose rating is taken if a month has several.
+        """
+        id_condition = f"id in ({_placeholders(len(ids))})"
+        query = (
+            f"select type, month, rating from carry_ratings where {id_condition}"
+            " order by month, id = ?"
         )
+        ratings_by_type: dict[str, dict[Month, int]] = defaultdict(dict)
+        for rating_type, month, rating in self._execute(query, [*ids, ids[0]]):
+            ratings_by_type[rating_type][Month(month)] = int(rating or 0)
+
+        # A change in the first published month shows the rating on the list that it started from.
+        query = (
+            f"select type, old_rating, month from changes where {id_condition}"
+            " and k_reason != 'standard'"
+        )
+        for rating_type, old_rating, month in self._execute(query, ids):
+            ratings_by_month = ratings_by_type[rating_type]
+            if month == min(ratings_by_month):
+                opening_rating = {Month(month).previous: int(old_rating)}
+                ratings_by_type[rating_type] = opening_rating | ratings_by_month
+        return ratings_by_type
+
+    def read_rows(self, table_class: type[_Table], period: Month, ids: Sequence[str]) -> _Table:
+        """Returns the rows that one of a month's tables has for these IDs."""
+        query = (
+            f"select {_columns_sql(table_class)} from {table_class.file_stem}"
+            f" where month = ? and id in ({_placeholders(len(ids))}) order by rowid"
+        )
+        columns = table_class.report_columns()
+        rows = []
+        for values in self._execute(query, [int(period), *ids]):
+            cells = zip(columns, values, strict=True)
+            rows.append({column: value for column, value in cells if value is not None})
+        return table_class.from_rows(rows)
 
     def rule_summaries(self, period: Month) -> dict[str, RuleSummary]:
-        (numbers,) = self._run(
-            "select rule_numbers from sources where name = ?", [str(period)]
-        ).fetchone()
-        return {kind: unpack_rule_summary(packed) for kind, packed in json.loads(numbers).items()}
+        """Returns the rules that a month was rated under, by rating type."""
+        query = "select rule_numbers from sources where name = ?"
+        (numbers_json,) = self._execute(query, [str(period)]).fetchone()
+        return {
+            rating_type: unpack_rule_summary(numbers)
+            for rating_type, numbers in json.loads(numbers_json).items()
+        }
 
 
-def _particulars(row: Sequence[Any]) -> RegisterEntry:
-    return RegisterEntry(**dict(zip(_DETAILS, row, strict=False)))
+def _entry_from_details(details: Sequence[Any]) -> RegisterEntry:
+    return RegisterEntry(**dict(zip(_DETAILS, details, strict=True)))

@@ -1,4 +1,7 @@
-"""A month's files as the app changes them. Nothing is deleted: what is removed or replaced goes to `kept/`."""
+"""A month's files as the app changes them.
+
+Nothing is deleted: a file that is removed or replaced goes to `kept/`.
+"""
 
 import filecmp
 import json
@@ -8,43 +11,57 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path, PurePosixPath
 
-from processor.archive.federation.folder import ANSWERS_FILE, FederationFolder
+from processor.archive.federation.folder import ANSWERS_FILE, FederationFolder, next_numbered_dir
 from processor.loaders.containers.discovery import is_hidden
 from processor.model.months import Month
 from processor.writers.atomic import StagedOutput, write_atomically
 
-_LONGEST_STEM, _LONGEST_SUFFIX = 80, 10
-_ITS_ANSWERS = f".{ANSWERS_FILE}"
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-_OURS = re.compile(
+_MAX_STEM_LENGTH = 80
+_MAX_SUFFIX_LENGTH = 10
+_FORBIDDEN_CHARACTERS = '<>:"|?*'
+# This hidden file lies beside a removed file, and holds the answers about it.
+_REMOVED_ANSWERS_FILE = f".{ANSWERS_FILE}"
+_WINDOWS_DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+# A file with such a name would be taken for a report, for the answers, or for a system file.
+_RESERVED_NAME = re.compile(
     rf"ratings-\d{{4}}-\d\d\.xlsx|{re.escape(ANSWERS_FILE)}|thumbs\.db|desktop\.ini|__macosx",
     re.IGNORECASE,
 )
 
 
-def safe_file_name(given: str) -> str:
-    """A plain, visible name that any system allows, and that means nothing to us."""
-    last = re.split(r"[/\\]", unicodedata.normalize("NFC", given))[-1]
-    printable = "".join("_" if own in '<>:"|?*' or not own.isprintable() else own for own in last)
-    path = PurePosixPath(printable.lstrip(".~$ ").rstrip(". ") or "file")
-    name = path.stem[:_LONGEST_STEM] + path.suffix[:_LONGEST_SUFFIX]
-    return f"_{name}" if _DEVICES.match(name) or _OURS.fullmatch(name) else name
-
-
-def unused_path(folder: Path, name: str, planned: Iterable[Path] = ()) -> Path:
-    """`a.xlsx`, or else `a (2).xlsx`. Capitals make no difference on Windows."""
-    path = folder / name
-    taken = {
-        own.name.casefold()
-        for own in (*planned, *(path.parent.iterdir() if path.parent.is_dir() else ()))
-    }
-    names = (
-        path.name if number == 1 else f"{path.stem} ({number}){path.suffix}" for number in count(1)
+def safe_file_name(original_name: str) -> str:
+    """Returns a plain, visible name that any system allows, and that means nothing to us."""
+    base_name = re.split(r"[/\\]", unicodedata.normalize("NFC", original_name))[-1]
+    printable_name = "".join(
+        "_" if character in _FORBIDDEN_CHARACTERS or not character.isprintable() else character
+        for character in base_name
     )
-    return path.with_name(next(own for own in names if own.casefold() not in taken))
+    visible_name = printable_name.lstrip(".~$ ").rstrip(". ")
+    path = PurePosixPath(visible_name or "file")
+    name = path.stem[:_MAX_STEM_LENGTH] + path.suffix[:_MAX_SUFFIX_LENGTH]
+    if _WINDOWS_DEVICE_NAME.match(name) or _RESERVED_NAME.fullmatch(name):
+        return f"_{name}"
+    return name
+
+
+def unused_path(folder: Path, name: str, planned_paths: Iterable[Path] = ()) -> Path:
+    """Returns the path of `a.xlsx`, or if that is taken, of `a (2).xlsx` and so on.
+
+    Capitals make no difference, as on Windows.
+    """
+    path = folder / name
+    used_paths = list(planned_paths)
+    if path.parent.is_dir():
+        used_paths += path.parent.iterdir()
+    used_names = {used_path.name.casefold() for used_path in used_paths}
+    new_name = path.name
+    number = 1
+    while new_name.casefold() in used_names:
+        number += 1
+        new_name = f"{path.stem} ({number}){path.suffix}"
+    return path.with_name(new_name)
 
 
 def set_aside(folder: FederationFolder, path: Path) -> Path:
@@ -54,37 +71,45 @@ def set_aside(folder: FederationFolder, path: Path) -> Path:
 
 
 def files_in(folder: Path) -> dict[str, Path]:
-    """By the names that messages give them."""
-    found: dict[str, Path] = {}
-    for path in sorted(folder.iterdir()) if folder.is_dir() else []:
+    """Returns the visible files at any depth, by the names that messages give them."""
+    if not folder.is_dir():
+        return {}
+    paths_by_name: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()):
         if is_hidden(path):
             continue
-        if path.is_dir():
-            found |= {
-                f"{path.name}/{name}": own
-                for name, own in files_in(path).items()
-                if not path.is_symlink()
-            }
-        else:
-            found[path.name] = path
-    return found
+        if not path.is_dir():
+            paths_by_name[path.name] = path
+        elif not path.is_symlink():
+            for inner_name, inner_path in files_in(path).items():
+                paths_by_name[f"{path.name}/{inner_name}"] = inner_path
+    return paths_by_name
 
 
 def removed_file_name(key: str) -> str:
+    """Returns the name in a removed file's key: `games.csv` for `3/games.csv`."""
     return key.partition("/")[2]
 
 
+def _removal_number(key: str) -> str:
+    """Returns the number in a removed file's key: `3` for `3/games.csv`."""
+    return key.partition("/")[0]
+
+
 def _order_of_removal(key: str) -> tuple[int, str]:
-    number = key.partition("/")[0]
+    """Returns a sort key by which removal 10 comes after removal 9."""
+    number = _removal_number(key)
     return len(number), number
 
 
-def _holds(path: Path, content: bytes) -> bool:
+def _has_content(path: Path, content: bytes) -> bool:
     return path.stat().st_size == len(content) and path.read_bytes() == content
 
 
 @dataclass(frozen=True)
 class MonthFolder:
+    """One month's folder, with what `kept/` holds about it."""
+
     folder: FederationFolder
     period: Month
 
@@ -93,99 +118,120 @@ class MonthFolder:
         return self.folder.month_dir(self.period)
 
     @property
-    def _removed(self) -> Path:
+    def _removed_dir(self) -> Path:
         return self.folder.kept_dir / "removed" / str(self.period)
 
     @property
     def snapshot_dir(self) -> Path:
-        """A copy of the month from before a correction was begun."""
+        """Returns the folder for a copy of the month from before a correction was begun."""
         return self.folder.kept_dir / "as-published" / str(self.period)
 
+    @property
+    def _upload_order_path(self) -> Path:
+        return self.folder.kept_dir / "uploads" / f"{self.period}.json"
+
     def files(self) -> dict[str, Path]:
+        """Returns the month's files by name, without its report."""
         report = self.folder.report_path(self.period)
         return {name: path for name, path in files_in(self.path).items() if path != report}
 
-    @property
-    def _arrivals(self) -> Path:
-        return self.folder.kept_dir / "uploads" / f"{self.period}.json"
-
     def upload_order(self) -> dict[str, int]:
-        """Returns each uploaded file's place in the order of uploads. It only guides a suggestion."""
+        """Returns each uploaded file's place in the order of uploads.
+
+        The order only guides a suggestion.
+        """
         with suppress(OSError, ValueError, TypeError, AttributeError):
-            return {
-                name: int(place) for name, place in json.loads(self._arrivals.read_bytes()).items()
-            }
+            places_by_name = json.loads(self._upload_order_path.read_bytes())
+            return {name: int(place) for name, place in places_by_name.items()}
         return {}
 
     def record_upload(self, names: list[str]) -> None:
-        """The month's first files need no note, since one without a place counts as the earliest."""
-        so_far = self.upload_order()
-        latest = dict.fromkeys(names, max(so_far.values(), default=0) + 1)
-        if latest and (so_far or self.files().keys() - latest.keys()):
-            write_atomically(self._arrivals, json.dumps(so_far | latest).encode())
+        """Gives these files the next place in the order of uploads.
+
+        The month's first files need no note, since a file without a place counts as the earliest.
+        """
+        if not names:
+            return
+        places_by_name = self.upload_order()
+        is_first_upload = not places_by_name and self.files().keys() <= set(names)
+        if is_first_upload:
+            return
+        next_place = max(places_by_name.values(), default=0) + 1
+        places_by_name |= dict.fromkeys(names, next_place)
+        write_atomically(self._upload_order_path, json.dumps(places_by_name).encode())
 
     def removed_files(self) -> dict[str, Path]:
-        """By `N/name`, where N counts the removals."""
-        return files_in(self._removed)
+        """Returns the removed files by their keys, `N/name`, where N counts the removals."""
+        return files_in(self._removed_dir)
 
     def remove(self, name: str, answers: bytes = b"") -> None:
-        """`answers` are those about it, which come back with it."""
-        place = next(
-            path for number in count(1) if not (path := self._removed / str(number)).exists()
-        )
-        (place / name).parent.mkdir(parents=True)
+        """Moves a file to `kept/`. `answers` are those about it, which come back with it."""
+        removal_dir = next_numbered_dir(self._removed_dir)
+        target = removal_dir / name
+        target.parent.mkdir(parents=True)
         if answers:
-            (place / _ITS_ANSWERS).write_bytes(answers)
-        self.files()[name].rename(place / name)
+            (removal_dir / _REMOVED_ANSWERS_FILE).write_bytes(answers)
+        self.files()[name].rename(target)
 
     def removed_answers_path(self, key: str) -> Path:
-        return self._removed / key.partition("/")[0] / _ITS_ANSWERS
+        return self._removed_dir / _removal_number(key) / _REMOVED_ANSWERS_FILE
 
     def move_to(self, period: Month) -> None:
-        other = MonthFolder(self.folder, period)
-        self.path.rename(other.path)
-        if self._removed.is_dir() and not other._removed.exists():
-            self._removed.rename(other._removed)
+        """Renames the folder. Its removed files follow, unless the new month has some already."""
+        target = MonthFolder(self.folder, period)
+        self.path.rename(target.path)
+        if self._removed_dir.is_dir() and not target._removed_dir.exists():
+            self._removed_dir.rename(target._removed_dir)
 
     def find_removed(self, content: bytes) -> "tuple[MonthFolder, str] | None":
-        """Returns the month and key of the last removed file with this content. This month is searched first."""
-        others = [
+        """Returns the month and key of the last removed file with this content.
+
+        This month is searched first, and then the others from the latest back.
+        """
+        other_months = [
             MonthFolder(self.folder, period)
             for period in self.folder.months()
             if period != self.period
         ]
-        for month in (self, *reversed(others)):
-            removed = month.removed_files()
-            keys = [key for key, path in removed.items() if _holds(path, content)]
+        for month in (self, *reversed(other_months)):
+            paths_by_key = month.removed_files()
+            keys = [key for key, path in paths_by_key.items() if _has_content(path, content)]
             if keys:
                 return month, max(keys, key=_order_of_removal)
         return None
 
     def restore(self, key: str, target: Path) -> None:
+        """Moves the removed file with this key to `target`."""
         target.parent.mkdir(parents=True, exist_ok=True)
         self.removed_files()[key].rename(target)
 
     def save_snapshot(self) -> None:
         self.delete_snapshot()
-        partial = self.snapshot_dir.with_name(f".{self.period}")
-        shutil.rmtree(partial, ignore_errors=True)
-        partial.mkdir(parents=True)
-        _copy(self.files(), partial)
-        partial.rename(self.snapshot_dir)
+        # The copy gets its real name only once it is complete.
+        staging_dir = self.snapshot_dir.with_name(f".{self.period}")
+        shutil.rmtree(staging_dir, ignore_errors=True)
+        staging_dir.mkdir(parents=True)
+        _copy_files(self.files(), staging_dir)
+        staging_dir.rename(self.snapshot_dir)
 
     def restore_snapshot(self) -> None:
-        before = files_in(self.snapshot_dir)
+        """Puts the month back as it was. Files that are new or changed since then are removed."""
+        snapshot = files_in(self.snapshot_dir)
         for name, path in self.files().items():
-            if name not in before or not filecmp.cmp(path, before[name], shallow=False):
+            if name not in snapshot or not filecmp.cmp(path, snapshot[name], shallow=False):
                 self.remove(name)
-        _copy({name: path for name, path in before.items() if name not in self.files()}, self.path)
+        unchanged_files = self.files()
+        missing_files = {
+            name: path for name, path in snapshot.items() if name not in unchanged_files
+        }
+        _copy_files(missing_files, self.path)
         self.delete_snapshot()
 
     def delete_snapshot(self) -> None:
         shutil.rmtree(self.snapshot_dir, ignore_errors=True)
 
 
-def _copy(files: dict[str, Path], folder: Path) -> None:
-    for name, path in files.items():
+def _copy_files(paths_by_name: dict[str, Path], target_dir: Path) -> None:
+    for name, path in paths_by_name.items():
         with StagedOutput() as output:
-            shutil.copyfile(path, output.stage_file(folder / name))
+            shutil.copyfile(path, output.stage_file(target_dir / name))

@@ -22,26 +22,39 @@ from processor.model.months import Month
 from processor.model.problems import refusal
 
 RECORD_FORMAT = 1
-_IN_A_REPORT = ("name", "birth_year", "sex", "title", "federation", "club", "region", "national_id")
+_CACHED_RECORDS = 256
+_DETAILS_IN_A_REPORT = (
+    "name",
+    "birth_year",
+    "sex",
+    "title",
+    "federation",
+    "club",
+    "region",
+    "national_id",
+)
 
 
 @dataclass(frozen=True)
 class MonthRecord:
-    files: dict[str, str]  # the month's events and answers, each with its SHA-256
-    opening: dict[str, str] | None  # the lists that it started from; None if a command named them
-    rules_text: str  # blank for FIDE's
+    """What a published month was made from. The fields are the keys of its JSON file."""
+
+    # The SHA-256 of each of the month's files of events and answers, by name.
+    files: dict[str, str]
+    # The same for the lists that it started from. It is None if a command named them.
+    opening: dict[str, str] | None
+    rules_text: str  # This is blank for FIDE's rules.
     rules_checksum: str
-    rules_from_folder: bool  # else they came from a command, or from the report before
+    rules_from_folder: bool  # If not, they came from a command or from the report before.
     settings: dict[str, str]
     settings_used: list[str]
-    register: RegisterRows  # those in force
-    players: str  # every ID that the month knew; see `join_ids`
-    report: str  # the report's SHA-256
-    figures: str  # as in the report
-    follows: str
-    made_by: (
-        str  # the program's version, language and options; blank if the report may differ in form
-    )
+    register: RegisterRows  # The rows that were in force.
+    players: str  # Every ID that the month knew, as `join_ids` writes them.
+    report: str  # The report's SHA-256.
+    figures: str  # The report's `figures_digest`.
+    follows: str  # The report's `previous_figures_digest`.
+    # The program's version, language and options. It is blank if the report may differ in form.
+    made_by: str
 
     @cached_property
     def known_ids(self) -> frozenset[str]:
@@ -49,100 +62,112 @@ class MonthRecord:
 
 
 def join_ids(ids: Iterable[str]) -> str:
-    """Returns the IDs as one text. As lists, 36 months of 50,000 IDs would take over 100 MB of memory."""
+    """Returns the IDs as one text.
+
+    As lists, 36 months of 50,000 IDs would take over 100 MB of memory.
+    """
     return "\n".join(sorted(set(ids) - {""}))
 
 
 def format_record_json(record: MonthRecord) -> bytes:
-    content = {item.name: getattr(record, item.name) for item in fields(record)}
-    content["register"] = [_row_json(row) for row in record.register]
-    return json.dumps({"format": RECORD_FORMAT} | content, indent=1, sort_keys=True).encode()
+    content = {field.name: getattr(record, field.name) for field in fields(record)}
+    content["register"] = [_register_entry_to_json(entry) for entry in record.register]
+    content["format"] = RECORD_FORMAT
+    return json.dumps(content, indent=1, sort_keys=True).encode()
 
 
-def _row_json(row: RegisterEntry) -> dict[str, Any]:
-    cells = asdict(row) | {"since": str(row.since or "")}
-    return {name: value for name, value in cells.items() if value}
+def _register_entry_to_json(entry: RegisterEntry) -> dict[str, Any]:
+    values = asdict(entry)
+    values["since"] = str(entry.since or "")
+    return {name: value for name, value in values.items() if value}
 
 
-def _row(cells: dict[str, Any]) -> RegisterEntry:
-    converted: dict[str, Any] = {
-        name: tuple(cells.get(name, ())) for name in ("aliases", "duplicates")
+def _register_entry_from_json(values: dict[str, Any]) -> RegisterEntry:
+    typed_values: dict[str, Any] = {
+        "aliases": tuple(values.get("aliases", ())),
+        "duplicates": tuple(values.get("duplicates", ())),
+        "since": Month.parse(values.get("since", "")),
     }
-    converted["since"] = Month.parse(cells.get("since", ""))
-    return RegisterEntry(**cells | converted)
+    return RegisterEntry(**(values | typed_values))
 
 
 def read_record(path: Path) -> MonthRecord | None:
-    """Returns None if it is missing or damaged; the report then stands in for it."""
-    return _parsed(path, file_digest(path)) if path.is_file() else None
+    """Returns None if the record is missing or damaged. The report then stands in for it."""
+    if not path.is_file():
+        return None
+    return _read_cached_record(path, file_digest(path))
 
 
-@lru_cache(1 << 8)
-def _parsed(path: Path, _digest: str) -> MonthRecord | None:
+@lru_cache(_CACHED_RECORDS)
+def _read_cached_record(path: Path, _digest: str) -> MonthRecord | None:
+    """Reads a record. The digest is in the cache's key, so that a changed file is read again."""
     with suppress(ValueError, TypeError, KeyError, AttributeError):
         content = json.loads(path.read_bytes())
-        if (version := content.pop("format")) > RECORD_FORMAT:
+        version = content.pop("format")
+        if version > RECORD_FORMAT:
             raise refusal("newer-format", Location(path.name), found=version, known=RECORD_FORMAT)
         content["settings"].setdefault("encoding", "")  # The earliest records had no such setting.
-        return MonthRecord(**content | {"register": tuple(map(_row, content["register"]))})
+        content["register"] = tuple(map(_register_entry_from_json, content["register"]))
+        return MonthRecord(**content)
     return None
 
 
 def record_from_report(
-    stored: StoredReport, month_files: Collection[str], rows: RegisterRows, is_first: bool
+    report: StoredReport, month_files: Collection[str], register_rows: RegisterRows, is_first: bool
 ) -> MonthRecord:
     """Works out a record for a month that was published before there were any.
 
-    A report names its files and holds its rules. Of the register's `rows`, it is taken to have been
-    made with whatever it bears out. It knows no setting but the federation's code.
+    A report names its files and holds its rules. It is taken to have been made with whatever in
+    the register it does not contradict. It knows no setting but the federation's code.
     """
-    previous = report_name(stored.period.previous)
-    files = {}
-    opening = {}
-    for name, (role, checksum) in read_recorded_inputs(stored).items():
-        if is_first and role is FileRole.LIST and name not in month_files:
-            opening[name] = checksum
-        elif role not in (FileRole.RULES, FileRole.VOCABULARY) and (
-            name != previous or name in month_files
-        ):
-            files[name] = checksum
-    people = Players.from_table(stored.read_table(CarriedPlayers))
+    previous_report_name = report_name(report.period.previous)
+    file_digests = {}
+    opening_digests = {}
+    for name, (role, digest) in read_recorded_inputs(report).items():
+        is_month_file = name in month_files
+        is_previous_report = name == previous_report_name and not is_month_file
+        if is_first and role is FileRole.LIST and not is_month_file:
+            opening_digests[name] = digest
+        elif role not in (FileRole.RULES, FileRole.VOCABULARY) and not is_previous_report:
+            file_digests[name] = digest
+    players = Players.from_table(report.read_table(CarriedPlayers))
     return MonthRecord(
-        files=files,
-        opening=opening,
-        rules_text=read_rules_text(stored),
-        rules_checksum=stored.rules_checksum,
+        files=file_digests,
+        opening=opening_digests,
+        rules_text=read_rules_text(report),
+        rules_checksum=report.rules_checksum,
         rules_from_folder=False,
-        settings={"code": stored.federation},
+        settings={"code": report.federation},
         settings_used=["code", "type", "unlisted"],
-        register=_borne_out(rows_in_force(rows, stored.period), people),
-        players=join_ids([*people.id.tolist(), *read_merged_ids(stored)]),
-        report=file_digest(Path(stored.source.path or "")),
-        figures=stored.figures_digest,
-        follows=stored.previous_figures_digest,
+        register=_drop_contradictions(rows_in_force(register_rows, report.period), players),
+        players=join_ids([*players.id.tolist(), *read_merged_ids(report)]),
+        report=file_digest(Path(report.source.path or "")),
+        figures=report.figures_digest,
+        follows=report.previous_figures_digest,
         made_by="",
     )
 
 
-def _borne_out(rows: RegisterRows, people: Players) -> RegisterRows:
-    """Returns the rows without the cells that the report's players contradict."""
-    place = {player_id: at for at, player_id in enumerate(people.id.tolist())} if rows else {}
-    register = build_register(rows)
-    found = []
-    for row in rows:
-        said = (
-            register[row.id].corrections(_IN_A_REPORT)
-            if row.id in place and row.id in register
-            else {}
-        )
-        other = [
-            name for name, value in said.items() if getattr(people, name)[place[row.id]] != value
-        ]
-        apart = {player_id for player_id in row.other_ids if player_id in place}
-        if apart & {*row.duplicates}:
+def _drop_contradictions(entries: RegisterRows, players: Players) -> RegisterRows:
+    """Returns the register's entries without the cells that a report's players contradict."""
+    if not entries:
+        return ()
+    player_rows_by_id = {player_id: row for row, player_id in enumerate(players.id.tolist())}
+    register = build_register(entries)
+    consistent_entries = []
+    for entry in entries:
+        # The register gives these IDs to this player, but the report has them as other players.
+        separate_ids = {other_id for other_id in entry.other_ids if other_id in player_rows_by_id}
+        if separate_ids.intersection(entry.duplicates):
             continue
-        blanks: dict[str, Any] = {name: getattr(RegisterEntry, name) for name in other}
-        blanks |= {"fide_id": ""} if row.fide_id in apart else {}
-        aliases = tuple(alias for alias in row.aliases if alias not in apart)
-        found.append(replace(row, **blanks, aliases=aliases))
-    return tuple(row for row in found if not row.is_empty)
+        blanks: dict[str, Any] = {}
+        if entry.id in player_rows_by_id and entry.id in register:
+            player_row = player_rows_by_id[entry.id]
+            for detail, value in register[entry.id].corrections(_DETAILS_IN_A_REPORT).items():
+                if getattr(players, detail)[player_row] != value:
+                    blanks[detail] = getattr(RegisterEntry, detail)  # The default is a blank.
+        if entry.fide_id in separate_ids:
+            blanks["fide_id"] = ""
+        aliases = tuple(alias for alias in entry.aliases if alias not in separate_ids)
+        consistent_entries.append(replace(entry, **blanks, aliases=aliases))
+    return tuple(entry for entry in consistent_entries if not entry.is_empty)

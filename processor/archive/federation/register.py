@@ -1,4 +1,7 @@
-"""Reads and writes `players.csv` or `players.xlsx`. The officer's own columns and rows stay as they are."""
+"""Reads and writes the register, which is `players.csv` or `players.xlsx`.
+
+Any columns and rows that the officer has added stay as they are.
+"""
 
 import io
 import re
@@ -28,255 +31,360 @@ from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.text.csv_text import csv_bytes, unescape_formula
+from processor.text.vocabulary import Vocabulary
 
 REGISTER_FORMAT = 2
-_COLUMNS = [column.name for column in fields(RegisterEntry)]
-_HEADERS = {"since": "from", "duplicates": "duplicate"}  # where they are not the fields' names
-_VERSION = re.compile(r"\(format (\d+)\)")
-_UNKNOWN = "unknown"
-_MAY_BE_UNKNOWN = ("birth_year", "sex", "federation")
-_OF_A_LIST = {"rating", "fide_rating", "standard", "rapid", "blitz", "k", "total_games", "peak"}
+_FORMAT_MARK = re.compile(r"\(format (\d+)\)")
+
+_FIELDS = [field.name for field in fields(RegisterEntry)]
+# Any other field has its own name as its header.
+_HEADERS_BY_FIELD = {"since": "from", "duplicates": "duplicate"}
+_UNKNOWN_WORD = "unknown"
+_FIELDS_ALLOWING_UNKNOWN = ("birth_year", "sex", "federation")
+# These tell a register from a rating list that happens to have its name.
+_REGISTER_ONLY_FIELDS = {"aliases", "hidden"}
+_LIST_ONLY_FIELDS = {
+    "rating",
+    "fide_rating",
+    "standard",
+    "rapid",
+    "blitz",
+    "k",
+    "total_games",
+    "peak",
+}
+
+_CellEdits = dict[tuple[int, int], str]  # The new texts, by row and column, counted from 0.
 
 
 @dataclass(frozen=True)
 class _RegisterSheet:
+    """The sheet that holds the register, with its header found."""
+
     path: Path
     sheet: Sheet
-    header: int
-    fields: list[str]
+    header_row: int
+    column_fields: list[str]  # The field that each column's header stands for, or a blank.
 
-
-def _grid(folder: FederationFolder, context: ReaderContext) -> _RegisterSheet | None:
-    """None if there is none. In a folder without settings, a rating list may have that name."""
-    grids = []
-    for path in folder.register_paths():
-        source = make_source(path, context)
-        with report_file_errors(source, context):
-            grids.append(_with_header(path, list(Document(source, context).read_sheets()), context))
-    context.problems.stop_on_errors()
-    if not folder.settings_path.exists():
-        grids = [
-            own
-            for own in grids
-            if {"aliases", "hidden"} & {*own.fields} or not _OF_A_LIST & {*own.fields}
-        ]
-    if len(grids) > 1:
-        raise refusal("two-registers", Location(str(folder.path)))
-    return grids[0] if grids else None
-
-
-def _with_header(path: Path, sheets: list[Sheet], context: ReaderContext) -> _RegisterSheet:
-    for sheet in sheets:
-        for row, cells in enumerate(sheet.rows):
-            named = [_field(cell, context) for cell in cells]
-            if "id" in named or _OF_A_LIST & {*named}:
-                return _RegisterSheet(path, sheet, row, named)
-    raise refusal("missing-column", Location(path.name), column=phrase("column.id"))
-
-
-def _field(cell: Any, context: ReaderContext) -> str:
-    for name, header in _HEADERS.items():
-        if context.vocabulary.has_meaning(cell_text(cell), f"register_{header}"):
-            return name
-    return context.vocabulary.field_for_header(cell)
+    @property
+    def looks_like_rating_list(self) -> bool:
+        has_list_fields = not _LIST_ONLY_FIELDS.isdisjoint(self.column_fields)
+        return has_list_fields and _REGISTER_ONLY_FIELDS.isdisjoint(self.column_fields)
 
 
 def find_register_path(folder: FederationFolder, context: ReaderContext) -> Path | None:
-    grid = _grid(folder, context)
-    return grid.path if grid else None
+    register = _find_register(folder, context)
+    return register.path if register else None
 
 
 def read_register(folder: FederationFolder, context: ReaderContext) -> RegisterRows:
-    grid = _grid(folder, context)
-    return tuple(_numbered_rows(grid, context).values()) if grid else ()
+    register = _find_register(folder, context)
+    return tuple(_read_entries_by_row(register, context).values()) if register else ()
 
 
-def _numbered_rows(grid: _RegisterSheet, context: ReaderContext) -> dict[int, RegisterEntry]:
-    sheet = grid.sheet
-    version = _VERSION.search(" ".join(cell for _, cell in sheet.filled_cells(grid.header)))
-    if version and int(version[1]) > REGISTER_FORMAT:
-        raise refusal(
-            "newer-format", sheet.location_at(grid.header), found=version[1], known=REGISTER_FORMAT
-        )
-    if "id" not in grid.fields:
-        raise refusal("missing-column", sheet.location_at(grid.header), column=phrase("column.id"))
-    if facts := [
-        sheet.text(grid.header, at) for at, name in enumerate(grid.fields) if name in _OF_A_LIST
-    ]:
-        context.problems.warn("register-has-ratings", sheet.location_at(grid.header), headers=facts)
-    rows = {}
-    for row in [row for row in range(grid.header + 1, len(sheet.rows)) if sheet.filled_cells(row)]:
-        cells = {
-            name: sheet.cell(row, at) for at, name in enumerate(grid.fields) if name in _COLUMNS
-        }
-        places = {name: sheet.location_at(row, grid.fields.index(name)) for name in cells}
-        with suppress(UnreadableCell):  # which has been reported
-            rows[row] = parse_register_entry(cells, places, context)
-    _check_ids(rows, sheet, context)
+def _find_register(folder: FederationFolder, context: ReaderContext) -> _RegisterSheet | None:
+    """Returns the register's sheet, or None if the folder has no register."""
+    candidates = []
+    for path in folder.register_paths():
+        source = make_source(path, context)
+        with report_file_errors(source, context):
+            sheets = list(Document(source, context).read_sheets())
+            candidates.append(_find_header(path, sheets, context))
     context.problems.stop_on_errors()
-    return rows
+    if not folder.settings_path.exists():
+        # In a folder without settings, a rating list may have the register's name.
+        candidates = [sheet for sheet in candidates if not sheet.looks_like_rating_list]
+    if len(candidates) > 1:
+        raise refusal("two-registers", Location(str(folder.path)))
+    return candidates[0] if candidates else None
 
 
-def _check_ids(rows: dict[int, RegisterEntry], sheet: Sheet, context: ReaderContext) -> None:
-    """An ID is one player's. A merged duplicate keeps their rows, so that the merge can be undone."""
-    first_rows: dict[object, int] = {}
-    for row, details in rows.items():
-        claims = {
-            ("id", other): other
-            for other in (details.id, *details.other_ids)
-            if other not in details.duplicates
+def _find_header(path: Path, sheets: list[Sheet], context: ReaderContext) -> _RegisterSheet:
+    for sheet in sheets:
+        for row, cells in enumerate(sheet.rows):
+            column_fields = [_field_for_header(cell, context.vocabulary) for cell in cells]
+            if "id" in column_fields or _LIST_ONLY_FIELDS.intersection(column_fields):
+                return _RegisterSheet(path, sheet, row, column_fields)
+    raise refusal("missing-column", Location(path.name), column=phrase("column.id"))
+
+
+def _field_for_header(cell: Any, vocabulary: Vocabulary) -> str:
+    for field, header in _HEADERS_BY_FIELD.items():
+        if vocabulary.has_meaning(cell_text(cell), f"register_{header}"):
+            return field
+    return vocabulary.field_for_header(cell)
+
+
+def _read_entries_by_row(
+    register: _RegisterSheet, context: ReaderContext
+) -> dict[int, RegisterEntry]:
+    _check_header(register, context)
+    sheet = register.sheet
+    column_fields = register.column_fields
+    entries_by_row = {}
+    for row in range(register.header_row + 1, len(sheet.rows)):
+        if not sheet.filled_cells(row):
+            continue
+        cells = {
+            field: sheet.cell(row, column)
+            for column, field in enumerate(column_fields)
+            if field in _FIELDS
         }
-        claims |= {("duplicate", other): other for other in details.duplicates}
-        clashes = {
-            claimed: first
-            for claim, claimed in claims.items()
-            if rows[first := first_rows.setdefault(claim, row)].id != details.id
-        }
-        if (first := first_rows.setdefault(details.row_key, row)) != row:
-            clashes[details.id] = first
-        for clashing, first in clashes.items():
+        locations = {field: sheet.location_at(row, column_fields.index(field)) for field in cells}
+        with suppress(UnreadableCell):  # The cell has been reported.
+            entries_by_row[row] = parse_register_entry(cells, locations, context)
+    _check_ids(entries_by_row, sheet, context)
+    context.problems.stop_on_errors()
+    return entries_by_row
+
+
+def _check_header(register: _RegisterSheet, context: ReaderContext) -> None:
+    """Refuses a newer format or a register without IDs, and warns of a rating list's columns."""
+    sheet = register.sheet
+    location = sheet.location_at(register.header_row)
+    header_text = " ".join(text for _, text in sheet.filled_cells(register.header_row))
+    format_mark = _FORMAT_MARK.search(header_text)
+    if format_mark and int(format_mark[1]) > REGISTER_FORMAT:
+        raise refusal("newer-format", location, found=format_mark[1], known=REGISTER_FORMAT)
+    if "id" not in register.column_fields:
+        raise refusal("missing-column", location, column=phrase("column.id"))
+    list_headers = [
+        sheet.text(register.header_row, column)
+        for column, field in enumerate(register.column_fields)
+        if field in _LIST_ONLY_FIELDS
+    ]
+    if list_headers:
+        context.problems.warn("register-has-ratings", location, headers=list_headers)
+
+
+def _check_ids(
+    entries_by_row: dict[int, RegisterEntry], sheet: Sheet, context: ReaderContext
+) -> None:
+    """Reports any ID that two players claim, and any row that has the key of an earlier one.
+
+    A merged duplicate keeps their rows, so that the merge can be undone. So a claim to have an ID
+    does not clash with a claim that it is a duplicate.
+    """
+    first_row_by_claim: dict[tuple[str, str], int] = {}
+    first_row_by_key: dict[object, int] = {}
+    for row, entry in entries_by_row.items():
+        claims = [
+            ("id", player_id)
+            for player_id in (entry.id, *entry.other_ids)
+            if player_id not in entry.duplicates
+        ]
+        claims += [("duplicate", player_id) for player_id in entry.duplicates]
+
+        clashing_rows_by_id = {}
+        for role, player_id in claims:
+            first_row = first_row_by_claim.setdefault((role, player_id), row)
+            if entries_by_row[first_row].id != entry.id:
+                clashing_rows_by_id[player_id] = first_row
+        first_row = first_row_by_key.setdefault(entry.row_key, row)
+        if first_row != row:
+            clashing_rows_by_id[entry.id] = first_row
+
+        for player_id, clashing_row in clashing_rows_by_id.items():
             context.problems.error(
                 "register-id-twice",
                 sheet.location_at(row),
-                id=clashing,
-                other=sheet.location_at(first).place,
+                id=player_id,
+                other=sheet.location_at(clashing_row).place,
             )
 
 
 def parse_register_entry(
-    cells: dict[str, Any], places: dict[str, Location], context: ReaderContext
+    cells: dict[str, Any], locations: dict[str, Location], context: ReaderContext
 ) -> RegisterEntry:
-    """From cells by column name. Raises Unreadable, after reporting the cell."""
-    values = CellParsers(context.vocabulary)
+    """Returns the entry in one row's cells. The cells and their locations are keyed by field.
 
-    def birth_year(cell: Any) -> int:
-        if (year := values.parse_birth_year(cell)) == IMPOSSIBLE_YEAR or year > date.today().year:
+    Raises UnreadableCell, after reporting the cell.
+    """
+    vocabulary = context.vocabulary
+    parsers_by_field = _make_field_parsers(vocabulary)
+    values: dict[str, Any] = {}
+    for field, cell in cells.items():
+        if field in _FIELDS_ALLOWING_UNKNOWN and vocabulary.has_meaning(cell_text(cell), "unknown"):
+            values[field] = CLEARED_VALUES[field]
+            continue
+        unescaped_cell = unescape_formula(cell) if isinstance(cell, str) else cell
+        try:
+            values[field] = parsers_by_field[field](unescaped_cell)
+        except UnreadableCell as fault:
+            context.report_bad_cell(locations[field], cell, fault.expected)
+            raise
+    return RegisterEntry(**values)
+
+
+def _make_field_parsers(vocabulary: Vocabulary) -> dict[str, Callable[[Any], Any]]:
+    """Returns each field's parser. They refuse some cells that a list's parsers let pass."""
+    parsers = CellParsers(vocabulary)
+
+    def parse_birth_year(cell: Any) -> int:
+        year = parsers.parse_birth_year(cell)
+        if year == IMPOSSIBLE_YEAR or year > date.today().year:
             raise UnreadableCell("birth_year")
         return year
 
-    def sex(cell: Any) -> str:
-        if cell_text(cell) and not values.parse_sex(cell):
+    def parse_sex(cell: Any) -> str:
+        sex = parsers.parse_sex(cell)
+        if cell_text(cell) and not sex:
             raise UnreadableCell("sex")
-        return values.parse_sex(cell)
+        return sex
 
-    def own_id(cell: Any) -> str:
-        if not parse_player_id(cell):
-            raise UnreadableCell("list_id")
-        return parse_player_id(cell)
-
-    def title(cell: Any) -> str:
-        if values.parse_title(cell) not in ("", CLEARED) and not context.vocabulary.has_meaning(
-            values.parse_title(cell), "titles"
-        ):
+    def parse_title(cell: Any) -> str:
+        title = parsers.parse_title(cell)
+        if title not in ("", CLEARED) and not vocabulary.has_meaning(title, "titles"):
             raise UnreadableCell("title")
-        return values.parse_title(cell)
+        return title
 
-    def federation(cell: Any) -> str:
-        if not re.fullmatch(r"([A-Z]{3})?", values.parse_federation(cell)):
+    def parse_federation(cell: Any) -> str:
+        federation = parsers.parse_federation(cell)
+        if federation and not re.fullmatch(r"[A-Z]{3}", federation):
             raise UnreadableCell("federation")
-        return values.parse_federation(cell)
+        return federation
 
-    parsers: dict[str, Callable[[Any], Any]] = {
-        **dict.fromkeys(("name", "club", "region"), parse_text),
-        "id": own_id,
-        "birth_year": birth_year,
-        "sex": sex,
-        "title": title,
-        "federation": federation,
+    return {
+        "id": _parse_required_id,
+        "name": parse_text,
+        "birth_year": parse_birth_year,
+        "sex": parse_sex,
+        "title": parse_title,
+        "federation": parse_federation,
+        "club": parse_text,
+        "region": parse_text,
         "fide_id": parse_player_id,
         "national_id": parse_player_id,
-        "aliases": lambda cell: tuple(filter(None, map(str.strip, parse_text(cell).split(";")))),
-        "hidden": lambda cell: bool(values.parse_flag(cell)),
-        "duplicates": lambda cell: tuple(
-            filter(None, map(parse_player_id, parse_text(cell).split(";")))
-        ),
-        "since": lambda cell: Month(values.parse_month(cell)) or None,
+        "aliases": lambda cell: _parse_items(cell, str.strip),
+        "hidden": lambda cell: bool(parsers.parse_flag(cell)),
+        "duplicates": lambda cell: _parse_items(cell, parse_player_id),
+        "since": lambda cell: Month(parsers.parse_month(cell)) or None,
     }
-    found: dict[str, Any] = {}
-    for name, cell in cells.items():
-        if name in _MAY_BE_UNKNOWN and context.vocabulary.has_meaning(cell_text(cell), "unknown"):
-            found[name] = CLEARED_VALUES[name]
-            continue
-        try:
-            found[name] = parsers[name](unescape_formula(cell) if isinstance(cell, str) else cell)
-        except UnreadableCell as fault:
-            context.report_bad_cell(places[name], cell, fault.expected)
-            raise
-    return RegisterEntry(**found)
 
 
-def _cells(row: RegisterEntry) -> dict[str, str]:
-    written = {name: str(getattr(row, name) or "") for name in _COLUMNS}
-    unknown = [name for name in _MAY_BE_UNKNOWN if getattr(row, name) == CLEARED_VALUES[name]]
-    lists = {"aliases": "; ".join(row.aliases), "duplicates": "; ".join(row.duplicates)}
-    return (
-        written | lists | dict.fromkeys(unknown, _UNKNOWN) | {"hidden": "yes" if row.hidden else ""}
-    )
+def _parse_required_id(cell: Any) -> str:
+    player_id = parse_player_id(cell)
+    if not player_id:
+        raise UnreadableCell("list_id")
+    return player_id
+
+
+def _parse_items(cell: Any, parse_item: Callable[[str], str]) -> tuple[str, ...]:
+    """Returns the items that a cell separates by semicolons, without any blank ones."""
+    items = map(parse_item, parse_text(cell).split(";"))
+    return tuple(item for item in items if item)
 
 
 def render_register_file(
-    folder: FederationFolder, wanted: RegisterRows, context: ReaderContext
+    folder: FederationFolder, entries: RegisterRows, context: ReaderContext
 ) -> tuple[Path, bytes]:
-    """Returns the register's file, and what it must hold to have these rows. Others' cells are not touched."""
-    grid = _grid(folder, context)
-    path = grid.path if grid else folder.path / REGISTER_FILES[0]
-    if not grid and path.exists():
-        raise refusal("would-overwrite", Location(str(path)))
-    rows = (
-        [[unescape_formula(cell_text(cell)) for cell in cells] for cells in grid.sheet.rows]
-        if grid
-        else [[]]
-    )
-    header = grid.header if grid else 0
-    named = list(grid.fields) if grid else []
-    named += [""] * (max(map(len, rows)) - len(named))
-    edits: dict[tuple[int, int], str] = {}
-    for name in [name for name in _COLUMNS if name not in named]:
-        edits[header, len(named)] = _HEADERS.get(name, name)
-        named.append(name)
-    marked = [at for at, cell in enumerate(rows[header]) if _VERSION.fullmatch(cell)]
-    edits[header, min(marked, default=len(named))] = f"(format {REGISTER_FORMAT})"
+    """Returns the register's path, and the content that gives it exactly these entries.
 
-    def write(row: int, details: RegisterEntry | None) -> None:
-        cells = _cells(details) if details else dict.fromkeys(_COLUMNS, "")
-        edits.update({(row, named.index(name)): cell for name, cell in cells.items()})
+    The cells of unchanged entries, and of the officer's own columns, are not touched.
+    """
+    register = _find_register(folder, context)
+    if not register:
+        path = folder.path / REGISTER_FILES[0]
+        if path.exists():
+            raise refusal("would-overwrite", Location(str(path)))
+        editor = _RegisterEditor(rows=[[]], header_row=0, column_fields=[])
+        editor.replace_entries({}, entries)
+        return path, _render_csv(path, editor.rows, editor.edits)
 
-    unwritten = {details.row_key: details for details in wanted}
-    for row, before in (_numbered_rows(grid, context) if grid else {}).items():
-        after = unwritten.pop(before.row_key, None)
-        has_notes = any(cell for at, cell in enumerate(rows[row]) if named[at] not in _COLUMNS)
-        if not after and has_notes and not before.duplicates:
-            after = RegisterEntry(before.id, since=before.since)
-        if after != before:
-            write(row, after)
-    for row, details in enumerate(unwritten.values(), len(rows)):
-        write(row, details)
-    if grid and grid.sheet.name:
-        return path, _edited_workbook(path, grid.sheet.name, edits)
-    return path, _edited_text(path, rows, edits)
+    sheet = register.sheet
+    rows = [[unescape_formula(cell_text(cell)) for cell in cells] for cells in sheet.rows]
+    editor = _RegisterEditor(rows, register.header_row, register.column_fields)
+    editor.replace_entries(_read_entries_by_row(register, context), entries)
+    if sheet.name:
+        return register.path, _render_workbook(register.path, sheet.name, editor.edits)
+    return register.path, _render_csv(register.path, rows, editor.edits)
 
 
-def _edited_text(path: Path, rows: list[list[str]], edits: dict[tuple[int, int], str]) -> bytes:
-    cells = {
-        (row, column): cell for row, own in enumerate(rows) for column, cell in enumerate(own)
-    } | edits
-    height, width = (max(places) + 1 for places in zip(*cells, strict=True))
-    lines = [[cells.get((row, column), "") for column in range(width)] for row in range(height)]
+class _RegisterEditor:
+    """Works out which cells of the register must change, and collects them in `edits`."""
+
+    def __init__(self, rows: list[list[str]], header_row: int, column_fields: list[str]) -> None:
+        self.rows = rows
+        self.edits: _CellEdits = {}
+        columns_without_header = max(map(len, rows)) - len(column_fields)
+        self._column_fields = column_fields + [""] * columns_without_header
+        self._complete_header(header_row)
+
+    def _complete_header(self, header_row: int) -> None:
+        """Adds a column for each field that has none, and writes the format's mark."""
+        for field in _FIELDS:
+            if field not in self._column_fields:
+                new_column = len(self._column_fields)
+                self.edits[header_row, new_column] = _HEADERS_BY_FIELD.get(field, field)
+                self._column_fields.append(field)
+        headers = enumerate(self.rows[header_row])
+        mark_columns = (column for column, header in headers if _FORMAT_MARK.fullmatch(header))
+        mark_column = next(mark_columns, len(self._column_fields))
+        self.edits[header_row, mark_column] = f"(format {REGISTER_FORMAT})"
+
+    def replace_entries(
+        self, old_entries_by_row: dict[int, RegisterEntry], new_entries: RegisterRows
+    ) -> None:
+        """Rewrites or blanks the rows that differ, and adds the other entries at the end."""
+        unplaced_by_key = {entry.row_key: entry for entry in new_entries}
+        for row, old_entry in old_entries_by_row.items():
+            new_entry = unplaced_by_key.pop(old_entry.row_key, None)
+            if not new_entry and self._has_notes(row) and not old_entry.duplicates:
+                # The officer's notes still need the ID of the player whom they are about.
+                new_entry = RegisterEntry(old_entry.id, since=old_entry.since)
+            if new_entry != old_entry:
+                self._write_row(row, new_entry)
+        for row, new_entry in enumerate(unplaced_by_key.values(), start=len(self.rows)):
+            self._write_row(row, new_entry)
+
+    def _has_notes(self, row: int) -> bool:
+        """Says whether the row has anything in the officer's own columns."""
+        cells = enumerate(self.rows[row])
+        return any(text for column, text in cells if self._column_fields[column] not in _FIELDS)
+
+    def _write_row(self, row: int, entry: RegisterEntry | None) -> None:
+        texts_by_field = _format_entry(entry) if entry else dict.fromkeys(_FIELDS, "")
+        for field, text in texts_by_field.items():
+            self.edits[row, self._column_fields.index(field)] = text
+
+
+def _format_entry(entry: RegisterEntry) -> dict[str, str]:
+    texts_by_field = {field: str(getattr(entry, field) or "") for field in _FIELDS}
+    texts_by_field["aliases"] = "; ".join(entry.aliases)
+    texts_by_field["duplicates"] = "; ".join(entry.duplicates)
+    texts_by_field["hidden"] = "yes" if entry.hidden else ""
+    for field in _FIELDS_ALLOWING_UNKNOWN:
+        if getattr(entry, field) == CLEARED_VALUES[field]:
+            texts_by_field[field] = _UNKNOWN_WORD
+    return texts_by_field
+
+
+def _render_csv(path: Path, rows: list[list[str]], edits: _CellEdits) -> bytes:
+    """Returns the edited file, with the separator that it had and without blank rows."""
+    texts = {
+        (row, column): text for row, cells in enumerate(rows) for column, text in enumerate(cells)
+    }
+    texts |= edits
+    height = max(row for row, _ in texts) + 1
+    width = max(column for _, column in texts) + 1
+    new_rows = [[texts.get((row, column), "") for column in range(width)] for row in range(height)]
     first_line = path.read_bytes().partition(b"\n")[0] if path.exists() else b""
-    return csv_bytes(filter(any, lines), ";" if b";" in first_line else ",")
+    separator = ";" if b";" in first_line else ","
+    return csv_bytes((cells for cells in new_rows if any(cells)), separator)
 
 
-def _edited_workbook(path: Path, sheet: str, edits: dict[tuple[int, int], str]) -> bytes:
-    import openpyxl  # slow to import
+def _render_workbook(path: Path, sheet_name: str, edits: _CellEdits) -> bytes:
+    import openpyxl  # It is slow to import.
 
     try:
-        book = openpyxl.load_workbook(path)
+        workbook = openpyxl.load_workbook(path)
     except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
         raise refusal("cannot-open", Location(path.name), cause=error) from error
-    for (row, column), value in edits.items():
-        cell = book[sheet].cell(row + 1, column + 1)
-        cell.value = value or None
-        cell.data_type = "s" if value else "n"
-    saved = io.BytesIO()
-    book.save(saved)
-    return saved.getvalue()
+    for (row, column), text in edits.items():
+        cell = workbook[sheet_name].cell(row + 1, column + 1)
+        cell.value = text or None
+        # Marked as a string, a text that begins with `=` does not become a formula.
+        cell.data_type = "s" if text else "n"
+    buffer = io.BytesIO()
+    workbook.save(buffer)
+    return buffer.getvalue()

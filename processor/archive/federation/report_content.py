@@ -1,4 +1,4 @@
-"""Whether two reports say the same, whatever their bytes, language or format."""
+"""Tells whether two reports say the same, whatever their bytes, language or format."""
 
 import re
 
@@ -14,88 +14,93 @@ from processor.archive.carry_tables import (
 )
 from processor.archive.stored_report import StoredReport
 from processor.model.inputs import FileRole
-from processor.model.report.fields import ReportTable
+from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.report.tables import EventsTable, GamesTable
 
-_OF_GAMES = (
+_COMPARED_GAME_COLUMNS = (
     GamesTable.id,
     GamesTable.opponent_id,
     GamesTable.score,
     GamesTable.change,
     GamesTable.rating,
 )
-_OF_EVENTS = (
+_COMPARED_EVENT_COLUMNS = (
     EventsTable.event,
     EventsTable.start,
     EventsTable.end,
     EventsTable.games,
     EventsTable.counted,
 )
+_SHA_256 = re.compile(r"[0-9a-f]{64}")
 
 
-def _rows(table: ReportTable) -> list[str]:
-    return sorted(
-        map(repr, zip(*(table[column].tolist() for column in table.present_columns()), strict=True))
-    )
+def _sorted_row_texts(table: ReportTable) -> list[str]:
+    columns = [table[column].tolist() for column in table.present_columns()]
+    return sorted(repr(row) for row in zip(*columns, strict=True))
 
 
-def comparable_content(stored: StoredReport) -> object:
-    """All that a reader or a later month relies on, but for the players' details and the rules."""
-    figures = [
-        table_digest(stored.read_table(kind))
-        for kind in (CarriedRatings, CarriedHistory, CarriedPending)
+def comparable_content(report: StoredReport) -> object:
+    """Returns all that a reader or a later month relies on, except players' details and rules."""
+    figure_digests = [
+        table_digest(report.read_table(table_class))
+        for table_class in (CarriedRatings, CarriedHistory, CarriedPending)
     ]
-    games = table_digest(stored.read_table(GamesTable, _OF_GAMES))
-    return (
-        figures,
-        games,
-        _rows(stored.read_table(EventsTable, _OF_EVENTS)),
-        stored.metadata.get("federation"),
-    )
+    games_digest = table_digest(report.read_table(GamesTable, _COMPARED_GAME_COLUMNS))
+    event_rows = _sorted_row_texts(report.read_table(EventsTable, _COMPARED_EVENT_COLUMNS))
+    return figure_digests, games_digest, event_rows, report.metadata.get("federation")
 
 
-def carry_same_decisions_and_games(one: StoredReport, other: StoredReport) -> bool:
+def carry_same_decisions_and_games(first: StoredReport, second: StoredReport) -> bool:
     """Says whether two reports give the next month the same decisions and remembered games."""
-    if one.format_version != other.format_version:
-        return True  # format 1 kept less, and that is no difference between the months
-    kinds = (CarriedDecisions, CarriedEvents)
-    return all(_rows(one.read_table(kind)) == _rows(other.read_table(kind)) for kind in kinds)
+    if first.format_version != second.format_version:
+        # Format 1 kept less, and that is no difference between the months.
+        return True
+    for table_class in (CarriedDecisions, CarriedEvents):
+        first_rows = _sorted_row_texts(first.read_table(table_class))
+        second_rows = _sorted_row_texts(second.read_table(table_class))
+        if first_rows != second_rows:
+            return False
+    return True
 
 
-def ids_with_changed_details(one: StoredReport, other: StoredReport) -> set[str]:
-    """The IDs of the players whose details differ. Format 1 knew no clubs."""
-    columns = [own for own in CarriedPlayers.report_columns() if own is not CarriedPlayers.check]
-    columns = [
-        own
-        for own in columns
-        if min(one.format_version, other.format_version) > 1 or own not in COLUMNS_SINCE_FORMAT_2
-    ]
-    tables = [stored.read_table(CarriedPlayers, columns) for stored in (one, other)]
-    ours, theirs = (
-        set(zip(*(own[column].astype(str).tolist() for column in columns), strict=True))
-        for own in tables
-    )
-    return {row[0] for row in ours ^ theirs}
+def ids_with_changed_details(first: StoredReport, second: StoredReport) -> set[str]:
+    """Returns the IDs of the players whose details differ between two reports."""
+    columns = CarriedPlayers.report_columns()
+    columns.remove(CarriedPlayers.check)
+    if min(first.format_version, second.format_version) == 1:
+        # Format 1 knew no clubs or regions.
+        columns = [column for column in columns if column not in COLUMNS_SINCE_FORMAT_2]
+    differing_rows = _read_player_rows(first, columns) ^ _read_player_rows(second, columns)
+    return {player_id for player_id, *_ in differing_rows}
 
 
-def read_recorded_inputs(stored: StoredReport) -> dict[str, tuple[FileRole, str]]:
-    """The files that a workbook's first sheet says it was made from: what each was used as, and its checksum."""
-    found = {}
-    endings = {
-        f" ({words})": role for role in FileRole for words in stored.words.words_for(f"role.{role}")
+def _read_player_rows(report: StoredReport, columns: list[ReportColumn]) -> set[tuple[str, ...]]:
+    players = report.read_table(CarriedPlayers, columns)
+    texts = [players[column].astype(str).tolist() for column in columns]
+    return set(zip(*texts, strict=True))
+
+
+def read_recorded_inputs(report: StoredReport) -> dict[str, tuple[FileRole, str]]:
+    """Returns the role and digest of each file that a workbook was made from, by the file's name.
+
+    The first sheet has a row for each: a label such as `games.csv (events)`, and then the digest.
+    """
+    roles_by_ending = {
+        f" ({words})": role for role in FileRole for words in report.words.words_for(f"role.{role}")
     }
-    for sheet in stored.read_sheets("summary"):
+    inputs_by_name = {}
+    for sheet in report.read_sheets("summary"):
         for row in range(len(sheet.rows)):
             label = sheet.text(row, 0)
-            checksum = sheet.text(row, 1)
-            ending = max(filter(label.endswith, endings), key=len, default="")
-            if ending and re.fullmatch(r"[0-9a-f]{64}", checksum):
-                found[label.removesuffix(ending)] = endings[ending], checksum
-    return found
+            digest = sheet.text(row, 1)
+            ending = max(filter(label.endswith, roles_by_ending), key=len, default="")
+            if ending and _SHA_256.fullmatch(digest):
+                inputs_by_name[label.removesuffix(ending)] = (roles_by_ending[ending], digest)
+    return inputs_by_name
 
 
-def is_in_language(stored: StoredReport, code: str) -> bool:
-    """Returns whether the report is a workbook that was written in that language."""
-    return (
-        stored.workbook is not None and stored.words.language(stored.workbook.sheet_names) == code
-    )
+def is_in_language(report: StoredReport, language_code: str) -> bool:
+    """Says whether the report is a workbook that was written in that language."""
+    if report.workbook is None:
+        return False
+    return report.words.language(report.workbook.sheet_names) == language_code

@@ -19,37 +19,42 @@ SETTINGS_FORMAT = 2  # Format 1 had no `encoding`.
 
 
 def read_settings(folder: FederationFolder) -> Settings | None:
+    """Returns the folder's settings, or None if it has no such file."""
     if not folder.settings_path.is_file():
         return None
-    given = read_toml(folder.settings_path)
-    version = given.pop("format", SETTINGS_FORMAT)
+    values_by_key = read_toml(folder.settings_path)
+    version = values_by_key.pop("format", SETTINGS_FORMAT)
     if version not in range(1, SETTINGS_FORMAT + 1):
         raise refusal("newer-format", Location(SETTINGS_FILE), found=version, known=SETTINGS_FORMAT)
-    return parse_settings(given)
+    return parse_settings(values_by_key)
 
 
-def parse_settings(given: dict[str, object]) -> Settings:
-    choices = {
+def parse_settings(values_by_key: dict[str, object]) -> Settings:
+    """Returns the settings, or raises a refusal that names every bad key and value."""
+    choices_by_key = {
         "language": language_codes(),
         "unlisted": ["", *UnlistedPolicy],
         "type": ["", *RATING_TYPES],
         "public_birth": [*BirthDisplay],
         "encoding": ["", *offered_code_pages()],
     }
-    keys, problems = [key.name for key in fields(Settings)], Problems()
-    for key, value in given.items():
-        if key not in keys:
-            fault = phrase("rule_fault.unknown", keys=keys)
+    valid_keys = [field.name for field in fields(Settings)]
+    problems = Problems()
+    for key, value in values_by_key.items():
+        if key not in valid_keys:
+            fault = phrase("rule_fault.unknown", keys=valid_keys)
         elif not isinstance(value, str):
             fault = phrase("rule_fault.text")
-        elif value not in choices.get(key, [value]):
-            fault = phrase("rule_fault.choice", choices=list(filter(None, choices[key])))
+        elif key in choices_by_key and value not in choices_by_key[key]:
+            choices = [choice for choice in choices_by_key[key] if choice]
+            fault = phrase("rule_fault.choice", choices=choices)
         else:
             continue
         problems.error("bad-setting", Location(SETTINGS_FILE, key), key=key, fault=fault)
     problems.stop_on_errors()
-    return Settings(**{key: str(value) for key, value in given.items()})
+    return Settings(**{key: str(value) for key, value in values_by_key.items()})
 
 
 def format_settings_toml(settings: Settings) -> bytes:
-    return tomli_w.dumps({"format": SETTINGS_FORMAT} | asdict(settings)).encode("utf-8", "replace")
+    content = {"format": SETTINGS_FORMAT} | asdict(settings)
+    return tomli_w.dumps(content).encode("utf-8", "replace")
