@@ -1,1 +1,4 @@
-"""The one owner of what users store: reports with their carry-over, decisions files, and the federation's folder."""
+"""The one owner of what users store.
+
+That is the reports with their carry-over, the decisions files, and the federation's folder.
+"""

@@ -13,10 +13,16 @@ from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.model.report.tables import DecisionsTable
 
 REPORT_FORMAT = 2
-NO_VALUE = "-"  # in CarriedAbout, where a blank would look like a lost cell
+NO_VALUE = "-"  # This is used in CarriedAbout, where a blank would look like a lost cell.
+
+# These two mix a row's cells into its hash. The multiplier is 2**64 divided by the golden ratio.
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_HASH_SHIFT = np.uint64(29)
 
 
 class CarriedAbout(ReportTable):
+    """The report's metadata, such as its format, its month and the other tables' digests."""
+
     file_stem = "carry_about"
     item: ReportColumn = ReportColumn(ColumnKind.WORD)
     value: ReportColumn = ReportColumn(ColumnKind.TEXT)
@@ -24,6 +30,8 @@ class CarriedAbout(ReportTable):
 
 
 class CarriedPlayers(ReportTable):
+    """The details of every player whom next month must know, whether on a list or not."""
+
     file_stem = "carry_players"
     id: ReportColumn = ReportColumn(ColumnKind.ID)
     name: ReportColumn = ReportColumn(ColumnKind.TEXT)
@@ -38,6 +46,8 @@ class CarriedPlayers(ReportTable):
 
 
 class CarriedRatings(ReportTable):
+    """Each player's rating and track record, in each type that they have ever been rated in."""
+
     file_stem = "carry_ratings"
     type: ReportColumn = ReportColumn(ColumnKind.WORD)
     id: ReportColumn = ReportColumn(ColumnKind.ID)
@@ -63,6 +73,8 @@ class CarriedHistory(ReportTable):
 
 
 class CarriedPending(ReportTable):
+    """The games of unrated players that wait for a first rating."""
+
     file_stem = "carry_pending"
     type: ReportColumn = ReportColumn(ColumnKind.WORD)
     id: ReportColumn = ReportColumn(ColumnKind.ID)
@@ -77,7 +89,10 @@ class CarriedPending(ReportTable):
 
 
 class CarriedEvents(ReportTable):
-    """A row for each round of a sending, or more if its games would not fit a cell."""
+    """The remembered games, which `rated_games.py` packs.
+
+    Each round of a submission has a row, or several if its games would not fit one cell.
+    """
 
     file_stem = "carry_events"
     key: ReportColumn = ReportColumn(ColumnKind.WORD)
@@ -94,10 +109,12 @@ class CarriedEvents(ReportTable):
 
 
 class CarriedDecisions(DecisionsTable):
+    """The decisions that are handed on to next month, in codes rather than words."""
+
     file_stem = "carry_decisions"
     decision: ReportColumn = ReportColumn(ColumnKind.WORD)
     type: ReportColumn = ReportColumn(ColumnKind.WORD)
-    # What the row showed that the decision was made about:
+    # These are the details in the row that the decision was made about.
     shown_id: ReportColumn = ReportColumn(ColumnKind.TEXT)
     shown_federation: ReportColumn = ReportColumn(ColumnKind.TEXT)
     shown_birth_year: ReportColumn = ReportColumn(ColumnKind.TEXT)
@@ -105,24 +122,24 @@ class CarriedDecisions(DecisionsTable):
 
     @classmethod
     def row_for(cls, decision: Decision) -> dict[ReportColumn, Any]:
-        shown = decision.original_person
+        person = decision.original_person
         return super().row_for(decision) | {
-            cls.shown_id: shown.id,
-            cls.shown_federation: shown.federation,
-            cls.shown_birth_year: str(shown.birth_year or ""),
-            cls.shown_rating: str(shown.rating or ""),
+            cls.shown_id: person.id,
+            cls.shown_federation: person.federation,
+            cls.shown_birth_year: str(person.birth_year or ""),
+            cls.shown_rating: str(person.rating or ""),
         }
 
 
 class CarriedRules(ReportTable):
-    """A federation's own rules file, line by line."""
+    """A federation's file of custom rules, line by line."""
 
     file_stem = "carry_rules"
     line: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     text: ReportColumn = ReportColumn(ColumnKind.PACKED)
 
 
-# Those that CarriedAbout has a fingerprint of.
+# CarriedAbout has a digest of each of these.
 DIGESTED_TABLES: tuple[type[ReportTable], ...] = (
     CarriedPlayers,
     CarriedRatings,
@@ -132,7 +149,7 @@ DIGESTED_TABLES: tuple[type[ReportTable], ...] = (
     CarriedDecisions,
     CarriedRules,
 )
-# They are all text, so that the fingerprints of format 1 hold without them.
+# These are all text, so that the digests of format 1 hold without them.
 COLUMNS_SINCE_FORMAT_2 = (
     CarriedPlayers.club,
     CarriedPlayers.region,
@@ -143,7 +160,8 @@ COLUMNS_SINCE_FORMAT_2 = (
     CarriedDecisions.shown_rating,
 )
 CARRY_OVER_TABLES: tuple[type[ReportTable], ...] = (CarriedAbout, *DIGESTED_TABLES)
-# The details that an officer may correct in a report. `check` tells a corrected row from an untouched one.
+# An officer may correct these details in a report. The column `check` tells a corrected row from
+# an untouched one.
 EDITABLE_COLUMNS = (
     Players.name,
     Players.federation,
@@ -154,44 +172,50 @@ EDITABLE_COLUMNS = (
 
 
 def row_checksums(players: Players) -> Array:
-    """A checksum of each player's EDITABLE details."""
-    others = [players[column] for column in EDITABLE_COLUMNS if column is not Players.name]
-    group, first = group_rows(*others)
-    seeds = np.array(
-        [zlib.crc32("|".join(str(values[row]) for values in others).encode()) for row in first],
-        np.uint32,
+    """Returns a checksum of each player's editable details, such as `c0a1b2c3d`.
+
+    It is the CRC-32 of the other details followed by the name. Many players share the other
+    details, so that part is worked out once for each group of them.
+    """
+    details = [players[column] for column in EDITABLE_COLUMNS if column is not Players.name]
+    group_of_player, first_rows = group_rows(*details)
+    group_texts = ("|".join(str(values[row]) for values in details) for row in first_rows)
+    group_crcs = np.array([zlib.crc32(text.encode()) for text in group_texts], np.uint32)
+    encoded_names = map(str.encode, players.name)
+    # The numbers are big-endian, so that their bytes in hexadecimal read as the numbers do.
+    crcs = np.fromiter(
+        map(zlib.crc32, encoded_names, group_crcs[group_of_player].tolist()), ">u4", len(players)
     )
-    sums = np.fromiter(
-        map(zlib.crc32, map(str.encode, players.name), seeds[group].tolist()), ">u4", len(players)
-    )
+    hex_text = " " + crcs.tobytes().hex(" ", crcs.itemsize)
     # The letter keeps a spreadsheet from taking 12e45678 for a number.
-    return object_array(
-        f" {sums.tobytes().hex(' ', sums.itemsize)}".replace(" ", " c").split()[: len(players)]
-    )
+    checksums = hex_text.replace(" ", " c").split()
+    # With no players there would still be one letter.
+    return object_array(checksums[: len(players)])
 
 
 def table_digest(table: ReportTable) -> str:
-    """Changes with any row's figures or IDs, but not with the order of rows or with names."""
-    mixed = np.zeros(len(table), np.uint64)
+    """Returns a digest that changes with any row's figures or IDs.
+
+    It leaves out free text, such as names, and years of birth. It is a sum over the rows, so
+    their order makes no difference.
+    """
+    row_hashes = np.zeros(len(table), np.uint64)
     for column in table.report_columns():
-        if (
-            column.kind in (ColumnKind.TEXT, ColumnKind.PROSE)
-            or column is CarriedPlayers.birth_year
-        ):
+        is_free_text = column.kind in (ColumnKind.TEXT, ColumnKind.PROSE)
+        if is_free_text or column is CarriedPlayers.birth_year:
             continue
-        if column.is_numeric or column.kind is ColumnKind.FLAG:
-            halves = np.nan_to_num(table[column].astype(float), nan=NOT_GIVEN) * 2
-            values = halves.astype(np.int64).view(np.uint64)
-        elif (
-            column.kind is ColumnKind.ID
-        ):  # nearly all different, so `map_distinct` would save nothing
-            values = np.fromiter(
-                map(zlib.crc32, map(str.encode, table[column])), np.uint64, len(table)
-            )
-        else:
-            values = map_distinct(
-                table[column], lambda value: zlib.crc32(str(value).encode()), np.uint64
-            )
-        mixed = (mixed + values) * np.uint64(0x9E3779B97F4A7C15)
-        mixed ^= mixed >> np.uint64(29)
-    return f"{len(table)} rows, x{int(mixed.sum()):016x}"
+        row_hashes = (row_hashes + _hash_cells(table[column], column)) * _HASH_MULTIPLIER
+        row_hashes ^= row_hashes >> _HASH_SHIFT
+    return f"{len(table)} rows, x{int(row_hashes.sum()):016x}"
+
+
+def _hash_cells(values: Array, column: ReportColumn) -> Array:
+    """Returns an unsigned 64-bit number for each of a column's values."""
+    if column.is_numeric or column.kind is ColumnKind.FLAG:
+        # Doubling makes a score of a half a whole number.
+        doubled_values: Array = np.nan_to_num(values.astype(float), nan=NOT_GIVEN) * 2
+        return doubled_values.astype(np.int64).view(np.uint64)
+    if column.kind is ColumnKind.ID:
+        # IDs are nearly all different, so `map_distinct` would save nothing.
+        return np.fromiter(map(zlib.crc32, map(str.encode, values)), np.uint64, len(values))
+    return map_distinct(values, lambda value: zlib.crc32(str(value).encode()), np.uint64)

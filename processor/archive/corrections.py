@@ -1,10 +1,13 @@
-"""What the officer has changed by hand in a report. A player's details may be corrected; ratings may not."""
+"""Finds what the officer has changed by hand in a report.
+
+A player's details may be corrected, but their ratings may not.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,9 +22,13 @@ from processor.model.phrase import phrase
 from processor.model.problems import refusal
 from processor.model.report.tables import ListTable
 
-_SHUFFLED_FROM = 4  # players; fewer may truly have had each other's year of birth or title
-_TRIED = 20
-_READ = (
+# A column is taken to have been sorted alone if this many players have each other's values. Fewer
+# than four may truly have had each other's year of birth or title.
+_MIN_SHUFFLED_DETAILS = 4
+_MIN_SHUFFLED_NAMES = 2
+# Only this many of the changed rows are tried with the other changed rows' names.
+_MAX_ROWS_TRIED = 20
+_LIST_COLUMNS = (
     ListTable.id,
     ListTable.rating,
     ListTable.k,
@@ -33,110 +40,170 @@ _READ = (
 )
 
 
-def list_sheet_code(kind: str) -> str:
-    return f"{ListTable.file_stem}_{kind}"
+class _VisibleList(NamedTuple):
+    """A rating list as the report shows it to its readers."""
+
+    rating_type: str
+    sheet_code: str  # In a CSV folder, this is the file's stem.
+    table: ListTable
+
+
+def list_sheet_code(rating_type: str) -> str:
+    return f"{ListTable.file_stem}_{rating_type}"
 
 
 def read_corrected_players(
-    stored: StoredReport, people: CarriedPlayers, ids: "pd.Index[Any]", latest: dict[str, ListFacts]
+    report: StoredReport,
+    carried_players: CarriedPlayers,
+    player_ids: "pd.Index[Any]",
+    latest_lists: dict[str, ListFacts],
 ) -> Players:
-    """A detail may have been corrected on a list that is read, or among the carried players."""
-    values, carried = CellParsers(stored.context.vocabulary), Players.from_table(people)
-    corrected = {column: carried[column].copy() for column in EDITABLE_COLUMNS}
-    _refuse_names_sorted_alone(stored, carried, people.check)
-    for kind, name, shown in _lists_shown(stored, list(latest)):
-        rows = find_positions(ids, shown.id)
-        rating, k = (
-            take_or_default(figures, rows, NOT_GIVEN)
-            for figures in (latest[kind].rating, latest[kind].k)
-        )
-        if (edited := (shown.rating != rating) | (shown.k != k)).any():
-            raise refusal(
-                "report-edited", stored.sheet_location(name), names=shown.name[edited].tolist()
-            )
-        if str(len(np.unique(rows))) != stored.metadata.get(f"published.{kind}"):
-            raise stored.damage_error(name)
+    """Returns the carried players with the officer's corrections.
 
-        on_list = replace(Players.from_table(shown), sex=map_distinct(shown.sex, stored.sex_code))
-        for column in EDITABLE_COLUMNS:
-            if _is_shuffled(
-                on_list[column],
-                carried[column][rows],
-                2 if column is Players.name else _SHUFFLED_FROM,
-            ):
-                raise refusal(
-                    "report-sorted",
-                    stored.sheet_location(name),
-                    column=phrase(f"column.{column.name}"),
-                )
-        differs = np.logical_or.reduce(
-            [on_list[column] != carried[column][rows] for column in EDITABLE_COLUMNS]
-        )
-        for at, row in zip(np.flatnonzero(differs).tolist(), rows[differs].tolist(), strict=True):
-            written = _as_written(
-                [(carried[own][row], on_list[own][at]) for own in EDITABLE_COLUMNS],
-                people.check[row],
-            )
-            if written is None:
-                raise refusal(
-                    "report-conflict", stored.sheet_location(name), name=carried.name[row]
-                )
-            for column, was in zip(EDITABLE_COLUMNS, written, strict=True):
-                if on_list[column][at] != was:
-                    corrected[column][row] = on_list[column][at]
+    A detail may have been corrected on a visible list, or among the carried players.
+    `latest_lists` has the carry-over's lists by rating type, which the visible ones must match.
+    """
+    players = Players.from_table(carried_players)
+    checksums = carried_players.check
+    corrected_columns = {column: players[column].copy() for column in EDITABLE_COLUMNS}
+    _refuse_names_sorted_alone(report, players, checksums)
+    for visible_list in _read_visible_lists(report, list(latest_lists)):
+        rating_type, sheet_code, table = visible_list
+        player_rows = find_positions(player_ids, table.id)
+        _refuse_edited_figures(report, visible_list, latest_lists[rating_type], player_rows)
+        sexes = map_distinct(table.sex, report.sex_code)
+        list_players = replace(Players.from_table(table), sex=sexes)
+        _refuse_columns_sorted_alone(report, sheet_code, list_players, players, player_rows)
 
-    players = Players.from_columns(carried.present_columns() | corrected, len(carried))
-    if (impossible := players.birth_year == IMPOSSIBLE_YEAR).any():
-        stored.context.problems.warn(
-            "impossible-birth", stored.source.location, names=players.name[impossible].tolist()
-        )
+        for list_row in _find_differing_rows(list_players, players, player_rows):
+            player_row = player_rows[list_row]
+            versions = [
+                (players[column][player_row], list_players[column][list_row])
+                for column in EDITABLE_COLUMNS
+            ]
+            original_details = _find_original_details(versions, checksums[player_row])
+            if original_details is None:
+                location = report.sheet_location(sheet_code)
+                raise refusal("report-conflict", location, name=players.name[player_row])
+            for column, original_value in zip(EDITABLE_COLUMNS, original_details, strict=True):
+                list_value = list_players[column][list_row]
+                if list_value != original_value:
+                    corrected_columns[column][player_row] = list_value
+
+    columns = players.present_columns() | corrected_columns
+    return _normalise_details(report, Players.from_columns(columns, len(players)))
+
+
+def _read_visible_lists(report: StoredReport, rating_types: list[str]) -> Iterator[_VisibleList]:
+    """Yields the lists of these types. The officer may have deleted any of them."""
+    if report.workbook:
+        for rating_type in rating_types:
+            sheet_code = list_sheet_code(rating_type)
+            if sheets := report.read_sheets(sheet_code):
+                table = report.read_table(ListTable, _LIST_COLUMNS, sheets)
+                yield _VisibleList(rating_type, sheet_code, table)
+    elif report.has_sheet(ListTable.file_stem):
+        all_lists = report.read_table(ListTable, [ListTable.type, *_LIST_COLUMNS])
+        for rating_type in rating_types:
+            table = all_lists.rows(all_lists.type == rating_type)
+            yield _VisibleList(rating_type, ListTable.file_stem, table)
+
+
+def _refuse_edited_figures(
+    report: StoredReport, visible_list: _VisibleList, carried_list: ListFacts, player_rows: Array
+) -> None:
+    """Refuses a list on which a rating, a K or the number of players has been changed."""
+    rating_type, sheet_code, table = visible_list
+    carried_ratings = take_or_default(carried_list.rating, player_rows, NOT_GIVEN)
+    carried_k = take_or_default(carried_list.k, player_rows, NOT_GIVEN)
+    is_edited = (table.rating != carried_ratings) | (table.k != carried_k)
+    if is_edited.any():
+        names = table.name[is_edited].tolist()
+        raise refusal("report-edited", report.sheet_location(sheet_code), names=names)
+    player_count = len(np.unique(player_rows))
+    if str(player_count) != report.metadata.get(f"published.{rating_type}"):
+        raise report.damage_error(sheet_code)
+
+
+def _refuse_columns_sorted_alone(
+    report: StoredReport,
+    sheet_code: str,
+    list_players: Players,
+    players: Players,
+    player_rows: Array,
+) -> None:
+    """Refuses a list on which one column has been sorted without the others."""
+    for column in EDITABLE_COLUMNS:
+        min_shuffled = _MIN_SHUFFLED_NAMES if column is Players.name else _MIN_SHUFFLED_DETAILS
+        if _is_shuffled(list_players[column], players[column][player_rows], min_shuffled):
+            location = report.sheet_location(sheet_code)
+            raise refusal("report-sorted", location, column=phrase(f"column.{column.name}"))
+
+
+def _is_shuffled(list_values: Array, carried_values: Array, min_shuffled: int) -> bool:
+    """Says whether the values that differ are mostly other players' values.
+
+    Corrections would bring new values instead.
+    """
+    differs = list_values != carried_values
+    list_counts = Counter(list_values[differs].tolist())
+    carried_counts = Counter(carried_values[differs].tolist())
+    moved_count = (list_counts & carried_counts).total()
+    return moved_count >= min_shuffled and moved_count > int(differs.sum()) / 2
+
+
+def _refuse_names_sorted_alone(report: StoredReport, players: Players, checksums: Array) -> None:
+    """Refuses a report whose carried names have been sorted without the other columns.
+
+    Carried players may be on no list, so there may be nothing to compare them with. But after such
+    a sort, a changed row's checksum fits the name that is now in another changed row.
+    """
+    changed_rows = np.flatnonzero(row_checksums(players) != checksums)
+    names = players.name[changed_rows]
+    for row in changed_rows[:_MAX_ROWS_TRIED].tolist():
+        copies_of_row = players.rows(np.full(len(names), row))
+        checksums_with_each_name = row_checksums(replace(copies_of_row, name=names))
+        if (checksums_with_each_name == checksums[row]).any():
+            location = report.sheet_location(CarriedPlayers.file_stem)
+            raise refusal("report-sorted", location, column=phrase("column.name"))
+
+
+def _find_differing_rows(list_players: Players, players: Players, player_rows: Array) -> list[int]:
+    """Returns the rows of a list in which any detail differs from the carried player's."""
+    differs = np.zeros(len(list_players), bool)
+    for column in EDITABLE_COLUMNS:
+        differs |= list_players[column] != players[column][player_rows]
+    rows: list[int] = np.flatnonzero(differs).tolist()
+    return rows
+
+
+def _find_original_details(
+    versions: list[tuple[Any, Any]], checksum: str
+) -> tuple[Any, ...] | None:
+    """Returns a player's details as we wrote them, or None if they cannot be told.
+
+    `versions` has two values for each editable column, of which the officer may have changed
+    either. The original is the combination that has the stored checksum.
+    """
+    combinations = list(product(*versions))
+    values_of_columns = zip(*combinations, strict=True)
+    columns = dict(zip(EDITABLE_COLUMNS, values_of_columns, strict=True))
+    checksums = row_checksums(Players.from_columns(columns, len(combinations)))
+    for details, details_checksum in zip(combinations, checksums, strict=True):
+        if details_checksum == checksum:
+            return details
+    return None
+
+
+def _normalise_details(report: StoredReport, players: Players) -> Players:
+    """Turns each sex into its code, and blanks impossible years of birth with a warning."""
+    is_impossible = players.birth_year == IMPOSSIBLE_YEAR
+    if is_impossible.any():
+        names = players.name[is_impossible].tolist()
+        report.context.problems.warn("impossible-birth", report.source.location, names=names)
+    parsers = CellParsers(report.context.vocabulary)
     return replace(
         players,
-        sex=map_distinct(players.sex, values.parse_sex),
-        birth_year=np.where(impossible, 0, players.birth_year),
+        sex=map_distinct(players.sex, parsers.parse_sex),
+        birth_year=np.where(is_impossible, 0, players.birth_year),
     )
-
-
-def _is_shuffled(one: Array, other: Array, fewest: int) -> bool:
-    """Whether the values that differ are mostly other players' values. Corrections bring new ones."""
-    differs = one != other
-    moved = (Counter(one[differs].tolist()) & Counter(other[differs].tolist())).total()
-    return moved >= fewest and 2 * moved > int(differs.sum())
-
-
-def _refuse_names_sorted_alone(stored: StoredReport, players: Players, checks: Array) -> None:
-    """Carried players may be on no list. A changed row's checksum then fits another changed row's name."""
-    changed = np.flatnonzero(row_checksums(players) != checks)
-    names = players.name[changed]
-    for row in changed[:_TRIED].tolist():
-        if (
-            row_checksums(replace(players.rows(np.full(len(names), row)), name=names))
-            == checks[row]
-        ).any():
-            raise refusal(
-                "report-sorted",
-                stored.sheet_location(CarriedPlayers.file_stem),
-                column=phrase("column.name"),
-            )
-
-
-def _lists_shown(stored: StoredReport, kinds: list[str]) -> Iterator[tuple[str, str, ListTable]]:
-    """Each type, the name of its sheet or file, and its rows. The officer may have deleted a list."""
-    if stored.workbook:
-        for kind in kinds:
-            if sheets := stored.read_sheets(list_sheet_code(kind)):
-                yield kind, list_sheet_code(kind), stored.read_table(ListTable, _READ, sheets)
-    elif stored.has_sheet(ListTable.file_stem):
-        table = stored.read_table(ListTable, [ListTable.type, *_READ])
-        yield from ((kind, ListTable.file_stem, table.rows(table.type == kind)) for kind in kinds)
-
-
-def _as_written(versions: list[tuple[Any, Any]], check: str) -> tuple[Any, ...] | None:
-    """Of two versions of each detail, the mix that has the stored checksum."""
-    mixes = list(product(*versions))
-    sums = row_checksums(
-        Players.from_columns(
-            dict(zip(EDITABLE_COLUMNS, zip(*mixes, strict=True), strict=True)), len(mixes)
-        )
-    )
-    return next((mix for mix, own in zip(mixes, sums, strict=True) if own == check), None)

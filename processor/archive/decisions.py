@@ -1,4 +1,4 @@
-"""Reads the officer's recorded answers."""
+"""Reads the officer's decisions from a sheet or a CSV file, and writes them as CSV."""
 
 import codecs
 import re
@@ -26,6 +26,7 @@ from processor.loaders.registry import FileContents
 from processor.loaders.tables.section import Section
 from processor.model.codes import WIN
 from processor.model.decisions import IDENTITY_DECISIONS, Decision, DecisionKind
+from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
@@ -36,10 +37,12 @@ from processor.text.csv_text import csv_bytes, unescape_formula
 from processor.text.names.folding import fold_alphanumeric
 
 DECISIONS_FORMAT = 3
-# Columns that only the app writes, to pin an answer to one file and one game.
-_FILE = ReportColumn(ColumnKind.TEXT)
-_GAME = ReportColumn(ColumnKind.WHOLE)
-_PINS = {_FILE: "event_file", _GAME: "which_game"}
+_FORMAT_MARK = re.compile(r"\(format (\d+)\)")
+
+# Only the app writes these columns, which tie a decision to one file and one game.
+_FILE_COLUMN = ReportColumn(ColumnKind.TEXT)
+_GAME_COLUMN = ReportColumn(ColumnKind.WHOLE)
+_HEADERS_BY_APP_COLUMN = {_FILE_COLUMN: "event_file", _GAME_COLUMN: "which_game"}
 
 
 class QuestionsTable(DecisionRows):
@@ -58,11 +61,17 @@ class QuestionsTable(DecisionRows):
         return super().row_for(decision) | {cls.period: str(decision.period or "")}
 
 
-_Cells = tuple[ReportColumn, ...]  # any one of these will do
+# A requirement is met if any one of its columns is filled.
+_Requirement = tuple[ReportColumn, ...]
 _PLAYER = (DecisionRows.name, DecisionRows.id)
-_NAME, _ID, _EVENT = (DecisionRows.name,), (DecisionRows.id,), (DecisionRows.event,)
-_VALUE, _REASON = (DecisionRows.value,), (DecisionRows.reason,)
-_NEEDS: dict[DecisionKind, list[_Cells]] = {
+_NAME = (DecisionRows.name,)
+_ID = (DecisionRows.id,)
+_EVENT = (DecisionRows.event,)
+_GAME = (DecisionRows.round, DecisionRows.opponent)
+_RATING_TYPE = (DecisionRows.type,)
+_VALUE = (DecisionRows.value,)
+_REASON = (DecisionRows.reason,)
+_REQUIREMENTS_BY_KIND: dict[DecisionKind, list[_Requirement]] = {
     DecisionKind.IS: [_NAME, _ID],
     DecisionKind.NEW_PLAYER: [_PLAYER],
     DecisionKind.RATED_PLAYER: [_PLAYER],
@@ -82,206 +91,237 @@ _NEEDS: dict[DecisionKind, list[_Cells]] = {
     DecisionKind.USE_LIST: [_EVENT],
     DecisionKind.NUMBER_PLAYERS: [_EVENT],
     DecisionKind.CODE_PAGE: [_EVENT, _VALUE],
-    DecisionKind.START_LIST: [(DecisionRows.type,)],
-    DecisionKind.START_FROM_FILES: [(DecisionRows.type,)],
-    DecisionKind.RESULT: [_EVENT, _PLAYER, _VALUE, (DecisionRows.round, DecisionRows.opponent)],
+    DecisionKind.START_LIST: [_RATING_TYPE],
+    DecisionKind.START_FROM_FILES: [_RATING_TYPE],
+    DecisionKind.RESULT: [_EVENT, _PLAYER, _VALUE, _GAME],
     DecisionKind.LEAVE_OUT_EVENT: [_EVENT, _REASON],
-    DecisionKind.LEAVE_OUT_GAME: [
-        _EVENT,
-        _PLAYER,
-        _REASON,
-        (DecisionRows.round, DecisionRows.opponent),
-    ],
+    DecisionKind.LEAVE_OUT_GAME: [_EVENT, _PLAYER, _REASON, _GAME],
     DecisionKind.LEAVE_OUT_PLAYER: [_PLAYER, _REASON],
     DecisionKind.RATING: [_PLAYER, _VALUE],
     DecisionKind.K: [_PLAYER, _VALUE],
 }
-_TAKE_A_VALUE = {
+_KINDS_ALLOWING_A_VALUE = {
     DecisionKind.RATED_PLAYER,
     DecisionKind.GUEST,
-    *(kind for kind, needs in _NEEDS.items() if _VALUE in needs),
+    *(kind for kind, requirements in _REQUIREMENTS_BY_KIND.items() if _VALUE in requirements),
 }
 
 
 @cache
 def _kinds() -> dict[str, DecisionKind]:
-    """Returns what each word means. No rewording can take over a code or a released word."""
-    kinds: dict[str, DecisionKind] = {}
+    """Returns the kind of decision that each folded word means.
+
+    Later entries replace earlier ones, so no rewording can take over a released word or a code.
+    """
+    kinds_by_word: dict[str, DecisionKind] = {}
     for words_for in (accepted_words, released_words().words_for):
-        kinds |= {
-            fold_alphanumeric(word): kind
-            for kind in DecisionKind
-            for word in words_for(f"decision.{kind}")
-        }
-    return kinds | {fold_alphanumeric(kind): kind for kind in DecisionKind}
+        for kind in DecisionKind:
+            for word in words_for(f"decision.{kind}"):
+                kinds_by_word[fold_alphanumeric(word)] = kind
+    for kind in DecisionKind:
+        kinds_by_word[fold_alphanumeric(kind)] = kind
+    return kinds_by_word
 
 
 def read_decisions(contents: FileContents, context: ReaderContext) -> list[Decision]:
     return [
-        own
+        decision
         for section in contents.sections_of_kind(ContentKind.DECISIONS)
-        for own in _DecisionsReader(section, context).read()
+        for decision in _DecisionsReader(section, context).read()
     ]
 
 
 class _DecisionsReader:
+    """Reads one table of decisions. A row with a fault is reported and left out."""
+
     def __init__(self, section: Section, context: ReaderContext) -> None:
-        self.section, self.sheet, self.context = section, section.sheet, context
-        self.values = CellParsers(context.vocabulary)
-        self.at = {
+        self._section = section
+        self._sheet = section.sheet
+        self._context = context
+        self._parsers = CellParsers(context.vocabulary)
+        # A column that the sheet does not have has the position None.
+        self._positions = {
             column: section.find_column(column.name) for column in QuestionsTable.report_columns()
         }
-        self.at[DecisionRows.id] = section.find_column("id", "fide_id")
-        self.at |= {column: section.find_column(header) for column, header in _PINS.items()}
+        self._positions[DecisionRows.id] = section.find_column("id", "fide_id")
+        for column, header in _HEADERS_BY_APP_COLUMN.items():
+            self._positions[column] = section.find_column(header)
 
     def read(self) -> Iterator[Decision]:
-        sheet = self.sheet
-        for row in range(self.section.header_row + 1):
-            version = re.search(
-                r"\(format (\d+)\)", " ".join(line for _, line in sheet.filled_cells(row))
-            )
-            if version and int(version[1]) > DECISIONS_FORMAT:
-                raise refusal(
-                    "newer-format", sheet.location_at(row), found=version[1], known=DECISIONS_FORMAT
-                )
-        for row in self.section.rows:
-            if sheet.text(row, 0) not in accepted_words("common.empty"):
-                with suppress(UnreadableCell):  # which has been reported
-                    if (decision := self._decision(row)) and self._is_complete(decision):
-                        yield decision
+        self._refuse_newer_format()
+        for row in self._section.rows:
+            # A table that we wrote without any rows says so in its first cell.
+            if self._sheet.text(row, 0) in accepted_words("common.empty"):
+                continue
+            with suppress(UnreadableCell):  # The cell has been reported.
+                decision = self._read_decision(row)
+                if decision and self._check_decision(decision):
+                    yield decision
 
-    def _cell(
-        self, row: int, column: ReportColumn, parser: Callable[[Any], Any] = parse_text
+    def _refuse_newer_format(self) -> None:
+        for row in range(self._section.header_row + 1):
+            row_text = " ".join(text for _, text in self._sheet.filled_cells(row))
+            format_mark = _FORMAT_MARK.search(row_text)
+            if format_mark and int(format_mark[1]) > DECISIONS_FORMAT:
+                location = self._sheet.location_at(row)
+                raise refusal(
+                    "newer-format", location, found=format_mark[1], known=DECISIONS_FORMAT
+                )
+
+    def _cell_location(self, row: int, column: ReportColumn) -> Location:
+        return self._sheet.location_at(row, self._positions[column] or 0)
+
+    def _read_cell(
+        self, row: int, column: ReportColumn, parse: Callable[[Any], Any] = parse_text
     ) -> Any:
-        cell = self.sheet.cell(row, self.at[column])
-        if isinstance(cell, str) and not self.sheet.name:
+        """Returns a cell's value. Raises UnreadableCell, after reporting the cell."""
+        cell = self._sheet.cell(row, self._positions[column])
+        is_text_file = not self._sheet.name
+        if is_text_file and isinstance(cell, str):
             cell = unescape_formula(cell)
         try:
-            return parser(cell)
+            return parse(cell)
         except UnreadableCell as fault:
-            self.context.report_bad_cell(
-                self.sheet.location_at(row, self.at[column] or 0), cell, fault.expected
-            )
+            self._context.report_bad_cell(self._cell_location(row, column), cell, fault.expected)
             raise
 
-    def _decision(self, row: int) -> Decision | None:
-        """None for a question not yet answered. A name and an ID alone say that the one is the other."""
-        cell = partial(self._cell, row)
-        about = Decision(
-            kind=DecisionKind.IS,
-            location=self.sheet.location_at(row, self.at[DecisionRows.decision] or 0),
-            name=cell(DecisionRows.name),
-            id=cell(DecisionRows.id, parse_player_id),
-            event=cell(DecisionRows.event),
-            number=cell(DecisionRows.number, parse_count),
-            round=cell(
-                DecisionRows.round, partial(parse_round_name, vocabulary=self.context.vocabulary)
-            ),
-            opponent=cell(DecisionRows.opponent),
-            type=cell(DecisionRows.type, self.values.parse_rating_type),
-            reason=cell(DecisionRows.reason),
-            period=Month(cell(QuestionsTable.period, self.values.parse_month)) or None,
-            file=cell(_FILE, cell_text),
-            game=cell(_GAME, parse_count),
-        )
-        said = cell(DecisionRows.decision)
-        if not said and not (about.name and about.id):
-            return None
-        if not self.context.vocabulary.has_meaning(said, "yes"):
-            kind = cell(DecisionRows.decision, _kind)
-            return replace(
-                about, kind=kind, value=cell(DecisionRows.value, partial(self._value, kind))
-            )
-        if not cell(QuestionsTable.suggestion):
-            self.context.problems.error("no-suggestion", about.location)
-            return None
-        kind = cell(QuestionsTable.suggestion, _kind)
-        values = (
-            cell(own, partial(self._value, kind))
-            for own in (DecisionRows.value, QuestionsTable.suggested_value)
-        )
-        own_id = about.id or cell(QuestionsTable.suggested_id, parse_player_id)
-        return replace(about, kind=kind, id=own_id, value=next(filter(None, values), ""))
+    def _read_decision(self, row: int) -> Decision | None:
+        """Returns the row's decision, or None for a question that is not yet answered.
 
-    def _is_complete(self, decision: Decision) -> bool:
-        if decision.value and decision.kind not in _TAKE_A_VALUE:
-            code = (
-                "decision-rated-player"
-                if decision.kind in IDENTITY_DECISIONS
-                else "decision-value-unused"
-            )
-            kind_said = phrase(f"decision.{decision.kind}")
-            self.context.problems.error(
-                code, decision.location, decision=kind_said, value=decision.value
+        A name and an ID alone say that the player of that name has that ID.
+        """
+        subject = self._read_subject(row)
+        answer = self._read_cell(row, DecisionRows.decision)
+        if not answer and not (subject.name and subject.id):
+            return None
+        if self._context.vocabulary.has_meaning(answer, "yes"):
+            return self._accept_suggestion(row, subject)
+        kind = self._read_cell(row, DecisionRows.decision, _parse_kind)
+        value = self._read_cell(row, DecisionRows.value, partial(self._parse_value, kind))
+        return replace(subject, kind=kind, value=value)
+
+    def _read_subject(self, row: int) -> Decision:
+        """Returns what the row is about, as a decision whose kind and value are yet to be set."""
+        read_cell = partial(self._read_cell, row)
+        parse_round = partial(parse_round_name, vocabulary=self._context.vocabulary)
+        return Decision(
+            kind=DecisionKind.IS,
+            location=self._cell_location(row, DecisionRows.decision),
+            name=read_cell(DecisionRows.name),
+            id=read_cell(DecisionRows.id, parse_player_id),
+            event=read_cell(DecisionRows.event),
+            number=read_cell(DecisionRows.number, parse_count),
+            round=read_cell(DecisionRows.round, parse_round),
+            opponent=read_cell(DecisionRows.opponent),
+            type=read_cell(DecisionRows.type, self._parsers.parse_rating_type),
+            reason=read_cell(DecisionRows.reason),
+            period=Month(read_cell(QuestionsTable.period, self._parsers.parse_month)) or None,
+            file=read_cell(_FILE_COLUMN, cell_text),
+            game=read_cell(_GAME_COLUMN, parse_count),
+        )
+
+    def _accept_suggestion(self, row: int, subject: Decision) -> Decision | None:
+        """Returns the suggested decision. The row's own ID and value outrank the suggested ones."""
+        read_cell = partial(self._read_cell, row)
+        if not read_cell(QuestionsTable.suggestion):
+            self._context.problems.error("no-suggestion", subject.location)
+            return None
+        kind = read_cell(QuestionsTable.suggestion, _parse_kind)
+        player_id = subject.id or read_cell(QuestionsTable.suggested_id, parse_player_id)
+        parse_value = partial(self._parse_value, kind)
+        value = read_cell(DecisionRows.value, parse_value)
+        if not value:
+            value = read_cell(QuestionsTable.suggested_value, parse_value)
+        return replace(subject, kind=kind, id=player_id, value=value)
+
+    def _check_decision(self, decision: Decision) -> bool:
+        """Reports a value that has no use or cells that are missing. Says whether all is well."""
+        problems = self._context.problems
+        kind_name = phrase(f"decision.{decision.kind}")
+        if decision.value and decision.kind not in _KINDS_ALLOWING_A_VALUE:
+            is_about_identity = decision.kind in IDENTITY_DECISIONS
+            code = "decision-rated-player" if is_about_identity else "decision-value-unused"
+            problems.error(code, decision.location, decision=kind_name, value=decision.value)
+            return False
+        cells = DecisionRows.row_for(decision)
+        missing_columns = [
+            requirement[0]
+            for requirement in _REQUIREMENTS_BY_KIND[decision.kind]
+            if not any(cells[column] for column in requirement)
+        ]
+        if missing_columns:
+            headings = [phrase(f"column.{column.heading}") for column in missing_columns]
+            problems.error(
+                "decision-incomplete", decision.location, decision=kind_name, columns=headings
             )
             return False
-        given = DecisionRows.row_for(decision)
-        lacking = [
-            cells[0]
-            for cells in _NEEDS[decision.kind]
-            if not any(given[column] for column in cells)
-        ]
-        if lacking:
-            kind, columns = (
-                phrase(f"decision.{decision.kind}"),
-                [phrase(f"column.{own.heading}") for own in lacking],
-            )
-            self.context.problems.error(
-                "decision-incomplete", decision.location, decision=kind, columns=columns
-            )
-        return not lacking
+        return True
 
-    def _value(self, kind: DecisionKind, cell: Any) -> str:
-        """In a plain form: a type's code, an ISO date, a whole number."""
-        if not (written := parse_text(cell)):
+    def _parse_value(self, kind: DecisionKind, cell: Any) -> str:
+        """Returns the value in a plain form, such as a type's code, an ISO date or a number."""
+        text = parse_text(cell)
+        if not text:
             return ""
         match kind:
             case DecisionKind.START | DecisionKind.END:
-                days = possible_dates(cell, self.context.vocabulary)
-                if "dmy" in days and re.fullmatch(r"\d+\.\d+\.\d{4}", written):
-                    days = {"dmy": days["dmy"]}
-                if len(set(days.values())) != 1:
-                    raise UnreadableCell("plain_date")
-                return days.popitem()[1].isoformat()
+                return self._parse_date(cell, text)
             case DecisionKind.RESULT:
-                if (score := parse_half_points(cell)) is None or score > WIN:
+                half_points = parse_half_points(cell)
+                if half_points is None or half_points > WIN:
                     raise UnreadableCell("score")
-                return f"{score / WIN:g}"
+                return f"{half_points / WIN:g}"
             case DecisionKind.RATING | DecisionKind.GUEST | DecisionKind.RATED_PLAYER:
-                return str(max(self.values.parse_rating(cell), 0))
+                return str(max(self._parsers.parse_rating(cell), 0))
             case DecisionKind.K:
-                if not (k := self.values.parse_k(cell)):
+                k = self._parsers.parse_k(cell)
+                if not k:
                     raise UnreadableCell("k")
                 return str(k)
             case DecisionKind.TYPE:
-                return self.values.parse_rating_type(cell)
+                return self._parsers.parse_rating_type(cell)
             case DecisionKind.CODE_PAGE:
-                return _code_page(written)
+                return _parse_code_page(text)
             case DecisionKind.SAME_PERSON:
                 return parse_player_id(cell)
-        return written
+        return text
+
+    def _parse_date(self, cell: Any, text: str) -> str:
+        """Returns an ISO date. It must have one reading, but `3.4.2026` has the day first."""
+        dates_by_order = possible_dates(cell, self._context.vocabulary)
+        if "dmy" in dates_by_order and re.fullmatch(r"\d+\.\d+\.\d{4}", text):
+            return dates_by_order["dmy"].isoformat()
+        dates = set(dates_by_order.values())
+        if len(dates) != 1:
+            raise UnreadableCell("plain_date")
+        return dates.pop().isoformat()
 
 
-def _code_page(name: str) -> str:
+def _parse_code_page(name: str) -> str:
     """Takes `cp1250`, `Windows-1250` and `1250` alike."""
     with suppress(LookupError, ValueError):
-        if (code_page := codecs.lookup(name).name) in offered_code_pages():
+        code_page = codecs.lookup(name).name
+        if code_page in offered_code_pages():
             return code_page
     raise UnreadableCell("code_page")
 
 
-def _kind(cell: Any) -> DecisionKind:
-    if kind := _kinds().get(fold_alphanumeric(parse_text(cell) or DecisionKind.IS)):
+def _parse_kind(cell: Any) -> DecisionKind:
+    word = parse_text(cell) or DecisionKind.IS
+    if kind := _kinds().get(fold_alphanumeric(word)):
         return kind
     raise UnreadableCell("decision")
 
 
 def format_decisions_csv(decisions: Iterable[Decision]) -> bytes:
-    """In the words of no one language."""
+    """Returns a CSV file of the decisions, in codes rather than the words of any language."""
     columns = [*DecisionRows.report_columns(), QuestionsTable.period]
-    rows = [[*(column.name for column in columns), *_PINS.values(), f"(format {DECISIONS_FORMAT})"]]
+    headers = [column.name for column in columns]
+    headers += _HEADERS_BY_APP_COLUMN.values()
+    headers.append(f"(format {DECISIONS_FORMAT})")
+    rows = [headers]
     for decision in decisions:
         cells = QuestionsTable.row_for(decision)
-        values = [*(cells[column] for column in columns), decision.file, decision.game, ""]
+        values = [cells[column] for column in columns]
+        values += [decision.file, decision.game, ""]  # The format's column stays blank.
         rows.append([str(value or "") for value in values])
     return csv_bytes(rows)

@@ -5,6 +5,7 @@ from typing import Any
 
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.worksheet import Worksheet
 
 from processor.archive.decisions import DECISIONS_FORMAT, QuestionsTable
 from processor.model.decisions import Decision, DecisionKind, Question
@@ -22,8 +23,9 @@ from processor.writers.workbook.xlsx import (
     write_header_cell,
 )
 
-_ROWS_TO_FILL = 2000
-_LEAST_WIDTHS = {
+_SPARE_ROWS = 2000  # This many blank rows under the table offer the choice of decisions too.
+_FORMAT_MARK_WIDTH = 12
+_MINIMUM_WIDTHS = {
     QuestionsTable.decision: 22,
     QuestionsTable.name: 26,
     QuestionsTable.id: 14,
@@ -32,7 +34,38 @@ _LEAST_WIDTHS = {
 }
 
 
-def _question_row(
+def add_decisions_sheet(
+    workbook: WorkbookWriter,
+    decisions: Iterable[Decision],
+    problems: Iterable[Problem] = (),
+    period: Month | None = None,
+) -> None:
+    """Adds a sheet with the decisions made so far, then a row to complete for each open question.
+
+    A second sheet explains the words that the officer may answer with.
+    """
+    say = workbook.say
+    rows = [QuestionsTable.row_for(decision) for decision in decisions]
+    severities = list(Severity)
+    for problem in sorted(problems, key=lambda problem: severities.index(problem.severity)):
+        if problem.question:
+            rows.append(_build_question_row(problem, problem.question, period, say))
+    table = QuestionsTable.from_rows(rows)
+    sheet = workbook.add_table(say("sheet.decisions"), table)
+    _lay_out_columns(sheet)
+
+    meanings_by_word = {say("common.yes"): say("form.yes_means")}
+    for kind in DecisionKind:
+        meanings_by_word[say(f"decision.{kind}")] = say(f"decision_help.{kind}")
+    # The Decision column offers the words in the first column of the help sheet.
+    words_range = f"'{say('sheet.help')}'!$A$2:$A${len(meanings_by_word) + 1}"
+    choices = DataValidation(type="list", formula1=words_range, allow_blank=True)
+    choices.add(f"A2:A{len(table) + _SPARE_ROWS}")
+    sheet.add_data_validation(choices)
+    _add_help_sheet(workbook, meanings_by_word)
+
+
+def _build_question_row(
     problem: Problem, question: Question, period: Month | None, say: Language
 ) -> dict[ReportColumn, Any]:
     row = {
@@ -46,53 +79,39 @@ def _question_row(
         QuestionsTable.candidates: "\n".join(map(format_person, question.candidates)),
         QuestionsTable.period: str(period or ""),
     }
-    if likeliest := question.suggestion:
-        row[QuestionsTable.suggestion] = likeliest.kind.value
-        row[QuestionsTable.suggested_id] = likeliest.id
-        row[QuestionsTable.suggested_value] = likeliest.value
-        if likeliest.kind is DecisionKind.LEAVE_OUT_EVENT:
+    if suggestion := question.suggestion:
+        row[QuestionsTable.suggestion] = suggestion.kind.value
+        row[QuestionsTable.suggested_id] = suggestion.id
+        row[QuestionsTable.suggested_value] = suggestion.value
+        if suggestion.kind is DecisionKind.LEAVE_OUT_EVENT:
             row[QuestionsTable.reason] = say(f"reason.{problem.code}")
     elif problem.is_error and len(question.choices) == 1:
         row[QuestionsTable.decision] = question.choices[0].value
     return row
 
 
-def add_decisions_sheet(
-    book: WorkbookWriter,
-    answered: Iterable[Decision],
-    problems: Iterable[Problem] = (),
-    period: Month | None = None,
-) -> None:
-    """The decisions made so far, then a row to complete for each open question."""
-    say = book.say
-    rows = [QuestionsTable.row_for(decision) for decision in answered]
-    for problem in sorted(problems, key=lambda problem: list(Severity).index(problem.severity)):
-        if problem.question:
-            rows.append(_question_row(problem, problem.question, period, say))
-    table = QuestionsTable.from_rows(rows)
-    sheet = book.add_table(say("sheet.decisions"), table)
+def _lay_out_columns(sheet: Worksheet) -> None:
+    """Makes room in the columns that the officer fills in, and ends the header with the format."""
     sheet.freeze_panes = "C2"
-    letters = {
-        column: get_column_letter(number) for number, column in enumerate(table.report_columns(), 1)
-    }
-    for column, width in _LEAST_WIDTHS.items():
-        dimension = sheet.column_dimensions[letters[column]]
+    columns = QuestionsTable.report_columns()
+    for column, width in _MINIMUM_WIDTHS.items():
+        letter = get_column_letter(columns.index(column) + 1)
+        dimension = sheet.column_dimensions[letter]
         dimension.width = max(dimension.width, width)
+        # "@" is Excel's format for text.
         dimension.number_format = "@" if column is QuestionsTable.id else "General"
     # The header carries the format's version, which the reader checks.
-    write_header_cell(sheet, 1, len(letters) + 1, f"(format {DECISIONS_FORMAT})")
-    sheet.column_dimensions[get_column_letter(len(letters) + 1)].width = 12
+    mark_column = len(columns) + 1
+    write_header_cell(sheet, 1, mark_column, f"(format {DECISIONS_FORMAT})")
+    sheet.column_dimensions[get_column_letter(mark_column)].width = _FORMAT_MARK_WIDTH
 
-    meanings = {say("common.yes"): say("form.yes_means")}
-    meanings |= {say(f"decision.{kind}"): say(f"decision_help.{kind}") for kind in DecisionKind}
-    choices = DataValidation(
-        type="list", formula1=f"'{say('sheet.help')}'!$A$2:$A${len(meanings) + 1}", allow_blank=True
-    )
-    choices.add(f"A2:A{len(table) + _ROWS_TO_FILL}")
-    sheet.add_data_validation(choices)
-    guide = book.add_sheet(say("sheet.help"))
-    write_headers(guide, 1, {say("form.write_this"): 28, say("form.it_means"): 120})
-    for row, (word, meaning) in enumerate(meanings.items(), 2):
-        write_cell(guide, row, 1, word, font=make_font(bold=True))
-        write_cell(guide, row, 2, meaning)
-    set_up_page(guide, True, book.title)
+
+def _add_help_sheet(workbook: WorkbookWriter, meanings_by_word: dict[str, str]) -> None:
+    say = workbook.say
+    sheet = workbook.add_sheet(say("sheet.help"))
+    widths_by_header = {say("form.write_this"): 28, say("form.it_means"): 120}
+    write_headers(sheet, 1, widths_by_header)
+    for row, (word, meaning) in enumerate(meanings_by_word.items(), start=2):
+        write_cell(sheet, row, 1, word, font=make_font(bold=True))
+        write_cell(sheet, row, 2, meaning)
+    set_up_page(sheet, landscape=True, title=workbook.title)

@@ -1,4 +1,4 @@
-"""A published month, read back from its workbook."""
+"""Reads a published month back from its workbook."""
 
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -12,7 +12,7 @@ from processor.archive.carry_tables import (
     CarriedRatings,
 )
 from processor.archive.corrections import list_sheet_code
-from processor.archive.statements import read_merged_ids
+from processor.archive.statements import read_merged_ids, select_counted_games
 from processor.archive.stored_report import StoredReport
 from processor.model.arrays import NO_ROW, find_positions, take_or_default
 from processor.model.codes import RATING_TYPES
@@ -30,76 +30,100 @@ from processor.model.report.tables import (
 )
 
 
-def read_published_list(stored: StoredReport, people: CarriedPlayers | None = None) -> ListTable:
-    """`peak` is the highest rating known; `guessed` says if a higher one is implied."""
-    people, standing, parts = (
-        people or stored.read_table(CarriedPlayers),
-        stored.read_table(CarriedRatings),
-        [],
-    )
-    for kind in [kind for kind in RATING_TYPES if stored.metadata_months(f"lists.{kind}")]:
-        if not (sheets := stored.read_sheets(list_sheet_code(kind))):
-            raise refusal(
-                "report-incomplete",
-                stored.source.location,
-                sheet=stored.sheet_title(list_sheet_code(kind)),
-            )
-        shown = stored.words_to_codes(
-            stored.read_table(ListTable, ListTable.sheet_columns(), sheets)
-        )
-        of_type = standing.rows(standing.type == kind)
-        rows, at = find_positions(people.id, shown.id), find_positions(of_type.id, shown.id)
-        if (
-            edited := (at == NO_ROW) | (take_or_default(of_type.rating, at, 0) != shown.rating)
-        ).any():
-            raise refusal(
-                "report-edited",
-                stored.sheet_location(list_sheet_code(kind)),
-                names=shown.name[edited].tolist(),
-            )
-        own = of_type.rows(at)
-        shown = replace(shown, total_games=own.total_games, peak=own.peak, guessed=own.guessed)
-        shown = replace(
-            shown,
-            type=kind,
-            period=str(stored.period),
-            club=people.club[rows],
-            region=people.region[rows],
-        )
-        parts.append(
-            shown.rows(np.argsort(shown.rank, kind="stable"))
-        )  # the officer may have sorted the sheet
-    return ListTable.concat(parts)
+def read_published_list(report: StoredReport, players: CarriedPlayers | None = None) -> ListTable:
+    """Returns the lists of all rating types, each in order of rank.
+
+    `peak` is the highest rating known, and `guessed` says if a higher one is implied. A caller
+    who has read the report's players already may pass them.
+    """
+    players = players or report.read_table(CarriedPlayers)
+    ratings = report.read_table(CarriedRatings)
+    lists = [
+        _read_list_of_type(report, rating_type, players, ratings)
+        for rating_type in RATING_TYPES
+        if report.metadata_months(f"lists.{rating_type}")
+    ]
+    return ListTable.concat(lists)
 
 
-def read_published_month(stored: StoredReport) -> UncensoredMonth:
-    people, waiting = stored.read_table(CarriedPlayers), stored.read_table(CarriedPending)
-    behind_firsts = stored.words_to_codes(stored.read_table(FirstGamesTable))
-    tables = PersonalTables(
-        games=stored.words_to_codes(stored.read_table(GamesTable)),
-        changes=stored.words_to_codes(stored.read_table(ChangesTable)),
-        first_ratings=stored.words_to_codes(stored.read_table(FirstRatingsTable)),
-        pending=stored.words_to_codes(stored.read_table(PendingTable)),
-        first_rating_games=FirstGamesTable.concat(
-            [behind_firsts, FirstGamesTable.from_table(waiting.rows(~waiting.disregarded))]
-        ),
-        rule_summaries={kind: stored.rule_summary(kind) for kind in RATING_TYPES},
+def _read_list_of_type(
+    report: StoredReport, rating_type: str, players: CarriedPlayers, all_ratings: CarriedRatings
+) -> ListTable:
+    """Returns a list's sheet, completed with the columns that only the carry-over has."""
+    sheet_code = list_sheet_code(rating_type)
+    sheets = report.read_sheets(sheet_code)
+    if not sheets:
+        title = report.sheet_title(sheet_code)
+        raise refusal("report-incomplete", report.source.location, sheet=title)
+    table = report.words_to_codes(report.read_table(ListTable, ListTable.sheet_columns(), sheets))
+
+    ratings = all_ratings.rows(all_ratings.type == rating_type)
+    player_rows = find_positions(players.id, table.id)
+    rating_rows = find_positions(ratings.id, table.id)
+    has_other_rating = take_or_default(ratings.rating, rating_rows, 0) != table.rating
+    is_edited = (rating_rows == NO_ROW) | has_other_rating
+    if is_edited.any():
+        names = table.name[is_edited].tolist()
+        raise refusal("report-edited", report.sheet_location(sheet_code), names=names)
+
+    ratings = ratings.rows(rating_rows)
+    table = replace(
+        table,
+        type=rating_type,
+        period=str(report.period),
+        total_games=ratings.total_games,
+        peak=ratings.peak,
+        guessed=ratings.guessed,
+        club=players.club[player_rows],
+        region=players.region[player_rows],
     )
-    events = stored.words_to_codes(stored.read_table(EventsTable))
-    named = set(stored.read_table(CarriedEvents, [CarriedEvents.key, CarriedEvents.event]).event)
-    unnamed = {
-        name
-        for name, file in zip(events.event, events.file, strict=True)
-        if name not in named and name.startswith(file.removesuffix(PurePosixPath(file).suffix))
-    }
-    unnamed |= set(tables.first_rating_games.event) - named - set(events.event)  # of earlier months
+    # The officer may have sorted the sheet.
+    return table.rows(np.argsort(table.rank, kind="stable"))
+
+
+def read_published_month(report: StoredReport) -> UncensoredMonth:
+    """Returns all that the month's public files are made from, before anyone is hidden."""
+    players = report.read_table(CarriedPlayers)
+    tables = _read_personal_tables(report)
+    events = report.words_to_codes(report.read_table(EventsTable))
+    unnamed_events = _find_unnamed_events(report, events, tables.first_rating_games)
     return UncensoredMonth(
-        period=stored.period,
-        players=Players.from_table(people),
-        rating_list=PublicList.from_table(read_published_list(stored, people)),
+        period=report.period,
+        players=Players.from_table(players),
+        rating_list=PublicList.from_table(read_published_list(report, players)),
         tables=tables,
         events=events,
-        unnamed_events=frozenset(unnamed),
-        former_ids=read_merged_ids(stored),
-        has_custom_rules=bool(stored.rules_checksum),
+        unnamed_events=unnamed_events,
+        former_ids=read_merged_ids(report),
+        has_custom_rules=bool(report.rules_checksum),
     )
+
+
+def _read_personal_tables(report: StoredReport) -> PersonalTables:
+    pending_games = select_counted_games(report.read_table(CarriedPending))
+    first_rating_games = report.words_to_codes(report.read_table(FirstGamesTable))
+    return PersonalTables(
+        games=report.words_to_codes(report.read_table(GamesTable)),
+        changes=report.words_to_codes(report.read_table(ChangesTable)),
+        first_ratings=report.words_to_codes(report.read_table(FirstRatingsTable)),
+        pending=report.words_to_codes(report.read_table(PendingTable)),
+        first_rating_games=FirstGamesTable.concat([first_rating_games, pending_games]),
+        rule_summaries={
+            rating_type: report.rule_summary(rating_type) for rating_type in RATING_TYPES
+        },
+    )
+
+
+def _find_unnamed_events(
+    report: StoredReport, events: EventsTable, first_rating_games: FirstGamesTable
+) -> frozenset[str]:
+    """Returns what the report calls the events that have no name but that of their file."""
+    remembered_events = report.read_table(CarriedEvents, [CarriedEvents.key, CarriedEvents.event])
+    stated_names = set(remembered_events.event)
+    unnamed_events = set()
+    for name, file in zip(events.event, events.file, strict=True):
+        file_without_suffix = file.removesuffix(PurePosixPath(file).suffix)
+        if name not in stated_names and name.startswith(file_without_suffix):
+            unnamed_events.add(name)
+    earlier_events = set(first_rating_games.event) - set(events.event)
+    return frozenset(unnamed_events | (earlier_events - stated_names))

@@ -1,7 +1,12 @@
-"""How a report remembers rated games: `ID:ID:result`, separated by spaces, White first."""
+"""Packs the games that a report remembers into cells, and unpacks them.
+
+A game is written as `ID:ID:result`, White first, and a cell's games are separated by spaces. The
+result has a character for each side's score, after a letter if the game was not simply played. So
+`4:7:10 2:9:f01` says that player 4 beat player 7, and that player 2 lost to player 9 by forfeit.
+"""
 
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 import numpy as np
@@ -33,34 +38,46 @@ from processor.text.names.collation import Alphabet, alphabetical_ranks
 
 # Reports are compared by their remembered games, so this order must not follow their language.
 _STORED_ALPHABET = Alphabet("abcçdefgğhıijklmnoöpqrsştuüvwxyz", "ABCÇDEFGĞHIİJKLMNOÖPQRSŞTUÜVWXYZ")
-_CELL_LENGTH = 1800  # as much as the tallest row can show
-_UNCOLOURED = "~"  # after the result, when the file did not say who had White
-_SCORES = {WIN: "1", DRAW: "=", LOSS: "0"}
-_PREFIXES = {
+_MAX_CELL_LENGTH = 1800  # This is as much as the tallest row can show.
+_PARTS_PER_GAME = 3  # They are White's ID, Black's ID and the result.
+
+_NO_COLOURS_SUFFIX = "~"  # It follows the result if the file did not say who had White.
+_SYMBOLS_BY_SCORE = {WIN: "1", DRAW: "=", LOSS: "0"}
+_PREFIXES_BY_STATUS: dict[int, str] = {
     PLAYED: "",
     GameStatus.FORFEIT: "f",
     GameStatus.NOT_RATED: "n",
     GameStatus.EXCLUDED: "x",
 }
-# By status, White's score, Black's, and whether the colours are known.
-_RESULTS: dict[tuple[int, ...], str] = {
-    (
-        status,
-        white,
-        black,
-        coloured,
-    ): f"{prefix}{_SCORES[white]}{_SCORES[black]}{'' if coloured else _UNCOLOURED}"
-    for (status, prefix), white, black, coloured in product(
-        _PREFIXES.items(), _SCORES, _SCORES, (True, False)
-    )
-}
-_MEANINGS = {written: meaning for meaning, written in _RESULTS.items()}
+
+
+class _Outcome(NamedTuple):
+    """All that a game's result stands for."""
+
+    status: int
+    white_score: int
+    black_score: int
+    has_colours: bool
+
+
+def _format_result(outcome: _Outcome) -> str:
+    prefix = _PREFIXES_BY_STATUS[outcome.status]
+    scores = _SYMBOLS_BY_SCORE[outcome.white_score] + _SYMBOLS_BY_SCORE[outcome.black_score]
+    suffix = "" if outcome.has_colours else _NO_COLOURS_SUFFIX
+    return prefix + scores + suffix
+
+
+_ALL_OUTCOMES = [
+    _Outcome(*values)
+    for values in product(_PREFIXES_BY_STATUS, _SYMBOLS_BY_SCORE, _SYMBOLS_BY_SCORE, (True, False))
+]
+_OUTCOMES_BY_RESULT = {_format_result(outcome): outcome for outcome in _ALL_OUTCOMES}
 
 
 def unpack_event_memory(table: CarriedEvents) -> EventMemory:
-    """Raises ValueError if a cell is not as we write them."""
+    """Returns the remembered events and games. Raises ValueError if a cell is malformed."""
     table = table.rows(np.argsort(table.period, kind="stable"))
-    about = (
+    submission_of_row, first_rows = group_rows(
         table.key,
         table.period,
         table.event,
@@ -70,7 +87,6 @@ def unpack_event_memory(table: CarriedEvents) -> EventMemory:
         table.references,
         table.file,
     )
-    sending, first = group_rows(*about)
     events = [
         RememberedEvent(
             key=table.key[row],
@@ -81,78 +97,85 @@ def unpack_event_memory(table: CarriedEvents) -> EventMemory:
             references=frozenset(table.references[row].split()),
             address=table.file[row],
         )
-        for row in first.tolist()
+        for row in first_rows.tolist()
     ]
-    row = np.repeat(np.arange(len(table)), [len(cell.split()) for cell in table.games])
-    parts = " ".join(table.games).replace(":", " ").split()
-    if len(parts) != 3 * len(row) or not set(parts[2::3]) <= _MEANINGS.keys():
-        raise ValueError("not remembered games")
-    outcome, results = factorize(parts[2::3])
-    status, white_score, black_score, coloured = (
-        np.array([_MEANINGS[own] for own in results], int).reshape(-1, 4).T
-    )
-    games = RememberedGames(
-        event=sending[row],
-        period=map_distinct(table.period, parse_month_number, np.int32)[row],
-        round=table.round[row],
-        date=map_distinct(table.date, day_number, np.int32)[row],
-        white=map_distinct(parts[0::3], unquote),
-        black=map_distinct(parts[1::3], unquote),
-        white_score=white_score[outcome],
-        black_score=black_score[outcome],
-        status=status[outcome],
-        has_colours=coloured[outcome],
-    )
+    games = _unpack_games(table, submission_of_row)
     return EventMemory(events, games, stored_rows=table)
 
 
-def pack_event_memory(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
-    """What earlier months remembered, and this month's new games."""
-    earlier = (
-        CarriedEvents.from_table(month.event_memory.stored_rows)
-        if month.event_memory.stored_rows
-        else CarriedEvents()
+def _unpack_games(table: CarriedEvents, submission_of_row: Array) -> RememberedGames:
+    game_counts = [len(cell.split()) for cell in table.games]
+    row_of_game = np.repeat(np.arange(len(table)), game_counts)
+    parts = " ".join(table.games).replace(":", " ").split()
+    result_of_game, results = factorize(parts[2::_PARTS_PER_GAME])
+    has_all_parts = len(parts) == _PARTS_PER_GAME * len(row_of_game)
+    if not has_all_parts or any(result not in _OUTCOMES_BY_RESULT for result in results):
+        raise ValueError("not remembered games")
+    outcomes = [_OUTCOMES_BY_RESULT[result] for result in results]
+    outcome_rows = np.array(outcomes, int).reshape(-1, len(_Outcome._fields))
+    status, white_score, black_score, has_colours = outcome_rows.T
+    return RememberedGames(
+        event=submission_of_row[row_of_game],
+        period=map_distinct(table.period, parse_month_number, np.int32)[row_of_game],
+        round=table.round[row_of_game],
+        date=map_distinct(table.date, day_number, np.int32)[row_of_game],
+        white=map_distinct(parts[0::_PARTS_PER_GAME], unquote),
+        black=map_distinct(parts[1::_PARTS_PER_GAME], unquote),
+        white_score=white_score[result_of_game],
+        black_score=black_score[result_of_game],
+        status=status[result_of_game],
+        has_colours=has_colours[result_of_game],
     )
-    table = CarriedEvents.concat([earlier, _new_rows(month, order)])
-    # A league that is still being sent is remembered whole.
-    age = int(month.period) - map_distinct(table.period, parse_month_number, np.int32)
-    recent = set(table.key[age < setting("carry_over", "event_periods")])
 
-    def by_round(row: int) -> tuple[Any, ...]:
-        name = table.round[row]
+
+def pack_event_memory(month: ResolvedMonth, player_order: PlayerOrder) -> CarriedEvents:
+    """Returns this month's new games, with the recent events that earlier months remembered."""
+    stored_rows = month.event_memory.stored_rows
+    earlier_rows = CarriedEvents.from_table(stored_rows) if stored_rows else CarriedEvents()
+    table = CarriedEvents.concat([earlier_rows, _pack_new_games(month, player_order)])
+
+    # One recent row keeps all of its event's, so a league that is still being sent stays whole.
+    age_in_months = int(month.period) - map_distinct(table.period, parse_month_number, np.int32)
+    recent_keys = set(table.key[age_in_months < setting("carry_over", "event_periods")])
+    rows = [row for row, key in enumerate(table.key) if key in recent_keys]
+
+    def sort_key(row: int) -> tuple[Any, ...]:
+        round_name = table.round[row]
         return (
             table.key[row],
             table.period[row],
-            len(name),
-            name,
+            len(round_name),  # This puts round 10 after round 9.
+            round_name,
             day_number(table.date[row]),
             table.games[row],
         )
 
-    return table.rows(
-        np.array(
-            sorted((row for row, key in enumerate(table.key) if key in recent), key=by_round), int
-        )
-    )
+    rows.sort(key=sort_key)
+    return table.rows(np.array(rows, int))
 
 
-def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
-    # One that was skipped for its errors is expected again; one that a decision left out is to stay out.
-    live = map_events(
+def _select_games_to_remember(month: ResolvedMonth) -> Games:
+    # An event that was skipped for its errors is expected again, so it is not remembered. One that
+    # a decision left out is remembered, so that it stays out.
+    is_event_remembered = map_events(
         month.events,
         lambda event: event.decisions.left_out_reason is not LeftOutReason.FOR_ERRORS,
         bool,
-    )[month.games.event]
-    paired = np.isin(month.games.status, REMEMBERED_STATUSES) & (month.games.black_player != NO_ROW)
-    games = month.games.rows(live & paired & ~month.games.is_in_other_submission)
-    written = _written(games, month.identified.players, order)
-    rows = []
-    for own in split_by_key(
-        group_rows(games.event, games.round, games.date)[0], np.arange(len(games))
-    ):
-        event, packed = month.events[games.event[own[0]]], sorted(written[own].tolist())
-        step = max(_CELL_LENGTH // max(map(len, packed)), 1)
-        about = {
+    )
+    games = month.games
+    is_paired = np.isin(games.status, REMEMBERED_STATUSES) & (games.black_player != NO_ROW)
+    return games.rows(is_event_remembered[games.event] & is_paired & ~games.is_in_other_submission)
+
+
+def _pack_new_games(month: ResolvedMonth, player_order: PlayerOrder) -> CarriedEvents:
+    games = _select_games_to_remember(month)
+    game_texts = _format_games(games, month.identified.players, player_order)
+    round_of_game, _ = group_rows(games.event, games.round, games.date)
+    table_rows = []
+    for game_rows in split_by_key(round_of_game, np.arange(len(games))):
+        first_game = game_rows[0]
+        event = month.events[games.event[first_game]]
+        round_cells = {
             CarriedEvents.key: month.event_keys[event.number],
             CarriedEvents.event: event.stated_name,
             CarriedEvents.type: event.type,
@@ -161,41 +184,59 @@ def _new_rows(month: ResolvedMonth, order: PlayerOrder) -> CarriedEvents:
             CarriedEvents.references: " ".join(sorted(event.references)),
             CarriedEvents.period: str(month.period),
             CarriedEvents.file: event.address,
-            CarriedEvents.round: games.round[own[0]],
-            CarriedEvents.date: date_from_number(games.date[own[0]]),
+            CarriedEvents.round: games.round[first_game],
+            CarriedEvents.date: date_from_number(games.date[first_game]),
         }
-        rows += [
-            about | {CarriedEvents.games: " ".join(packed[at : at + step])}
-            for at in range(0, len(packed), step)
-        ]
-    return CarriedEvents.from_rows(rows)
+        for cell in _join_into_cells(sorted(game_texts[game_rows].tolist())):
+            table_rows.append(round_cells | {CarriedEvents.games: cell})
+    return CarriedEvents.from_rows(table_rows)
 
 
-def _stored_name_ranks(players: Players, rows: Array, order: PlayerOrder) -> Array:
+def _join_into_cells(game_texts: list[str]) -> list[str]:
+    longest_text = max(map(len, game_texts))
+    games_per_cell = max(_MAX_CELL_LENGTH // longest_text, 1)
+    starts = range(0, len(game_texts), games_per_cell)
+    return [" ".join(game_texts[start : start + games_per_cell]) for start in starts]
+
+
+def _format_games(games: Games, players: Players, player_order: PlayerOrder) -> Array:
+    """Returns each game as `ID:ID:result`."""
+    # These two arrays have a row for White and a row for Black.
+    player_rows = np.stack([games.white_player, games.black_player])
+    scores = np.stack([games.white_score, games.black_score])
+
+    # Without colours, the order of a crosstable's rows must not show in the report. So the player
+    # who is first in the alphabet is written first.
+    white_ranks, black_ranks = _stored_name_ranks(players, player_rows, player_order)
+    is_swapped = ~games.has_colours & (white_ranks > black_ranks)
+    player_rows = np.where(is_swapped, player_rows[::-1], player_rows)
+    scores = np.where(is_swapped, scores[::-1], scores)
+
+    results = _format_results(games, white_scores=scores[0], black_scores=scores[1])
+    distinct_rows, positions = np.unique(player_rows, return_inverse=True)
+    distinct_ids = object_array(
+        player_id if player_id.isalnum() else quote(player_id, safe="")
+        for player_id in players.id[distinct_rows]
+    )
+    white_ids, black_ids = distinct_ids[positions.reshape(2, -1)]
+    return object_array(map(":".join, zip(white_ids, black_ids, results, strict=True)))
+
+
+def _format_results(games: Games, white_scores: Array, black_scores: Array) -> Array:
+    """Returns each game's result. Each different one is formatted once."""
+    columns = (games.status, white_scores, black_scores, games.has_colours)
+    outcome_of_game, first_rows = group_rows(*columns)
+    outcomes = [_Outcome(*(column[row].item() for column in columns)) for row in first_rows]
+    results: Array = object_array(map(_format_result, outcomes))[outcome_of_game]
+    return results
+
+
+def _stored_name_ranks(players: Players, rows: Array, player_order: PlayerOrder) -> Array:
     """Returns an alphabetical rank for each of `rows`, which is the same in every language."""
-    rows_by_id = order.by_id[mask_of_rows(rows.ravel(), len(players))[order.by_id]]
-    names = players.name[rows_by_id]
+    is_needed = mask_of_rows(rows.ravel(), len(players))
+    rows_in_id_order = player_order.by_id[is_needed[player_order.by_id]]
+    names = players.name[rows_in_id_order]
     ranks = np.zeros(len(players), np.intp)
-    ranks[rows_by_id] = alphabetical_ranks(names, np.arange(len(names)), _STORED_ALPHABET)
+    ranks[rows_in_id_order] = alphabetical_ranks(names, np.arange(len(names)), _STORED_ALPHABET)
     ranks_of_rows: Array = ranks[rows]
     return ranks_of_rows
-
-
-def _written(games: Games, all_players: Players, order: PlayerOrder) -> Array:
-    ids = all_players.id
-    players = np.stack([games.white_player, games.black_player])
-    scores = np.stack([games.white_score, games.black_score])
-    # Without colours, the order of a crosstable's rows must not show in the report.
-    white_rank, black_rank = _stored_name_ranks(all_players, players, order)
-    swap = ~games.has_colours & (white_rank > black_rank)
-    players, scores = np.where(swap, players[::-1], players), np.where(swap, scores[::-1], scores)
-    outcomes = (games.status, *scores, games.has_colours)
-    outcome, first = group_rows(*outcomes)
-    results = object_array(
-        _RESULTS[tuple(int(values[row]) for values in outcomes)] for row in first
-    )[outcome]
-    who, seats = np.unique(players, return_inverse=True)
-    white, black = object_array(own if own.isalnum() else quote(own, safe="") for own in ids[who])[
-        seats.reshape(2, -1)
-    ]
-    return object_array(map(":".join, zip(white, black, results, strict=True)))

@@ -5,7 +5,6 @@ the number that only it has. Nothing outside this module knows that.
 """
 
 from dataclasses import asdict, fields
-from itertools import count, takewhile
 
 from processor.model.rules.k_table import KLadder, KStep
 from processor.model.rules.summary import BelowFloor, FirstRatingMethod, RuleSummary
@@ -13,8 +12,8 @@ from processor.rules.blocks import k_steps_as_dicts
 
 RuleNumbers = dict[str, int]
 
-_HELD_FLOOR = "held_at"
-_METHOD_NUMBERS = {
+_HELD_FLOOR_KEY = "held_at"
+_KEYS_BY_METHOD = {
     FirstRatingMethod.LINEAR: "per_game",
     FirstRatingMethod.HALF_POINTS: "per_half_point",
     FirstRatingMethod.START: "start",
@@ -30,22 +29,22 @@ def pack_rule_summary(rules: RuleSummary) -> RuleNumbers:
     numbers["maximum"] = rules.first_rating_maximum
     numbers["floor"] = rules.floor
     if rules.below_floor is BelowFloor.HOLD:
-        numbers[_HELD_FLOOR] = rules.floor
-    if name := _METHOD_NUMBERS.get(rules.first_rating_method):
-        numbers[name] = rules.per_game or rules.per_half_point or rules.starting_rating
+        numbers[_HELD_FLOOR_KEY] = rules.floor
+    if method_key := _KEYS_BY_METHOD.get(rules.first_rating_method):
+        numbers[method_key] = rules.per_game or rules.per_half_point or rules.starting_rating
     return numbers
 
 
 def unpack_rule_summary(numbers: RuleNumbers) -> RuleSummary:
-    """Raises KeyError if a number is missing."""
+    """Returns the rules that the numbers stand for. Raises KeyError if a number is missing."""
     ladder = _unpack_k_ladder(numbers)
-    methods = (method for method, name in _METHOD_NUMBERS.items() if name in numbers)
+    methods = (method for method, key in _KEYS_BY_METHOD.items() if key in numbers)
     return RuleSummary(
         k_steps=ladder.steps if ladder else _unpack_k_steps(numbers),
         k_ladder=ladder,
         period_limit=numbers["period_limit"],
         floor=numbers["floor"],
-        below_floor=BelowFloor.HOLD if _HELD_FLOOR in numbers else BelowFloor.DROP,
+        below_floor=BelowFloor.HOLD if _HELD_FLOOR_KEY in numbers else BelowFloor.DROP,
         first_rating_method=next(methods, FirstRatingMethod.DP),
         first_rating_games=numbers["first_games"],
         imagined_draws=numbers["draws"],
@@ -66,15 +65,17 @@ def _pack_k_steps(steps: tuple[KStep, ...]) -> RuleNumbers:
 
 
 def _unpack_k_ladder(numbers: RuleNumbers) -> KLadder | None:
+    """Returns None if the rules give K as a table of steps instead."""
     if "step1_k" in numbers:
         return None
     return KLadder(**{field.name: numbers[field.name] for field in fields(KLadder)})
 
 
 def _unpack_k_steps(numbers: RuleNumbers) -> tuple[KStep, ...]:
-    def step_at(position: int) -> KStep:
-        keys = (field.name for field in fields(KStep))
-        return KStep(**{key: numbers.get(f"step{position}_{key}", 0) for key in keys})
-
-    positions = takewhile(lambda position: f"step{position}_k" in numbers, count(1))
-    return tuple(map(step_at, positions))
+    keys = [field.name for field in fields(KStep)]
+    steps = []
+    position = 1
+    while f"step{position}_k" in numbers:
+        steps.append(KStep(**{key: numbers.get(f"step{position}_{key}", 0) for key in keys}))
+        position += 1
+    return tuple(steps)

@@ -1,4 +1,4 @@
-"""One player's calculation, as a stored report has it."""
+"""Reads one player's calculation from a stored report."""
 
 from typing import TypeVar
 
@@ -23,7 +23,8 @@ from processor.model.report.tables import (
 )
 
 _Table = TypeVar("_Table", bound=ReportTable)
-# Each has the columns `id` and `type`.
+
+# A statement is read from these tables. Each has the columns `id` and `type`.
 STATEMENT_TABLES: tuple[type[ReportTable], ...] = (
     GamesTable,
     ChangesTable,
@@ -35,57 +36,77 @@ STATEMENT_TABLES: tuple[type[ReportTable], ...] = (
 )
 
 
-def read_names_by_id(stored: StoredReport) -> dict[str, str]:
-    players = stored.read_table(CarriedPlayers, [CarriedPlayers.id, CarriedPlayers.name])
+def read_names_by_id(report: StoredReport) -> dict[str, str]:
+    players = report.read_table(CarriedPlayers, [CarriedPlayers.id, CarriedPlayers.name])
     return dict(zip(players.id, players.name, strict=True))
 
 
-def read_merged_ids(stored: StoredReport) -> dict[str, str]:
-    """Each ID that has given way to another, and the one that stays."""
-    table = stored.read_table(
-        CarriedDecisions, [CarriedDecisions.decision, CarriedDecisions.id, CarriedDecisions.value]
-    )
-    merged = table.rows(table.decision == DecisionKind.SAME_PERSON)
-    found = dict(zip(merged.id, merged.value, strict=True))
-    for _ in range(len(found)):
-        found = {old: found.get(new, new) for old, new in found.items()}
-    return found
+def read_merged_ids(report: StoredReport) -> dict[str, str]:
+    """Returns the ID that stays for each ID that has been merged into another."""
+    columns = [CarriedDecisions.decision, CarriedDecisions.id, CarriedDecisions.value]
+    decisions = report.read_table(CarriedDecisions, columns)
+    merges = decisions.rows(decisions.decision == DecisionKind.SAME_PERSON)
+    new_ids_by_old = dict(zip(merges.id, merges.value, strict=True))
+    # A new ID may have been merged in its turn, so each chain is followed to its end.
+    for _ in range(len(new_ids_by_old)):
+        new_ids_by_old = {
+            old_id: new_ids_by_old.get(new_id, new_id) for old_id, new_id in new_ids_by_old.items()
+        }
+    return new_ids_by_old
 
 
-def read_former_ids(stored: StoredReport, player_id: str) -> list[str]:
-    return [old for old, new in read_merged_ids(stored).items() if new == player_id]
+def read_former_ids(report: StoredReport, player_id: str) -> list[str]:
+    return [old_id for old_id, new_id in read_merged_ids(report).items() if new_id == player_id]
 
 
-def read_statements(stored: StoredReport, player_id: str) -> list[Statement]:
-    """One for each type."""
+def read_statements(report: StoredReport, player_id: str) -> list[Statement]:
+    """Returns the player's statement for each rating type."""
 
-    def by_type(table: type[_Table]) -> dict[str, _Table]:
-        everyone = stored.read_table(table)
-        own = stored.words_to_codes(everyone.rows(everyone[PlayerTable.id] == player_id))
-        return {kind: own.rows(own[PlayerTable.type] == kind) for kind in RATING_TYPES}
+    def read_rows_by_type(table_class: type[_Table]) -> dict[str, _Table]:
+        whole_table = report.read_table(table_class)
+        table = report.words_to_codes(whole_table.rows(whole_table[PlayerTable.id] == player_id))
+        return {
+            rating_type: table.rows(table[PlayerTable.type] == rating_type)
+            for rating_type in RATING_TYPES
+        }
 
-    games, changes, firsts = by_type(GamesTable), by_type(ChangesTable), by_type(FirstRatingsTable)
-    first_games, pending = by_type(FirstGamesTable), by_type(PendingTable)
-    waiting, ratings = by_type(CarriedPending), by_type(CarriedRatings)
+    games = read_rows_by_type(GamesTable)
+    changes = read_rows_by_type(ChangesTable)
+    first_ratings = read_rows_by_type(FirstRatingsTable)
+    first_rating_games = read_rows_by_type(FirstGamesTable)
+    pending = read_rows_by_type(PendingTable)
+    pending_games = read_rows_by_type(CarriedPending)
+    ratings = read_rows_by_type(CarriedRatings)
     return [
         Statement(
-            type=kind,
-            period=stored.period,
-            rules=stored.rule_summary(kind),
-            games=games[kind],
-            change=changes[kind],
-            first_rating=firsts[kind],
-            pending=pending[kind],
-            first_rating_games=first_games[kind]
-            or FirstGamesTable.from_table(waiting[kind].rows(~waiting[kind].disregarded)),
-            list_entry=_listing(ratings[kind]),
+            type=rating_type,
+            period=report.period,
+            rules=report.rule_summary(rating_type),
+            games=games[rating_type],
+            change=changes[rating_type],
+            first_rating=first_ratings[rating_type],
+            pending=pending[rating_type],
+            first_rating_games=(
+                first_rating_games[rating_type] or select_counted_games(pending_games[rating_type])
+            ),
+            list_entry=_build_list_entry(ratings[rating_type]),
         )
-        for kind in RATING_TYPES
+        for rating_type in RATING_TYPES
     ]
 
 
-def _listing(own: CarriedRatings) -> ListEntry | None:
-    if not len(own):
+def select_counted_games(pending_games: CarriedPending) -> FirstGamesTable:
+    """Returns the pending games that count towards a first rating."""
+    return FirstGamesTable.from_table(pending_games.rows(~pending_games.disregarded))
+
+
+def _build_list_entry(table: CarriedRatings) -> ListEntry | None:
+    """Returns the entry in a player's one row, or None if they have no row."""
+    if not len(table):
         return None
-    rating, k, games = (int(fill_blanks(values, 0)[0]) for values in (own.rating, own.k, own.games))
-    return ListEntry(rating, k, games, bool(own.inactive[0]))
+    return ListEntry(
+        rating=int(fill_blanks(table.rating, 0)[0]),
+        k=int(fill_blanks(table.k, 0)[0]),
+        games=int(fill_blanks(table.games, 0)[0]),
+        inactive=bool(table.inactive[0]),
+    )
