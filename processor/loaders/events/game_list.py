@@ -1,4 +1,4 @@
-"""Our own layout: a row for each game, of any number of events."""
+"""Reads our own layout, which has a row for each game of any number of events."""
 
 from processor.loaders.collector import Collector
 from processor.loaders.context import ReaderContext

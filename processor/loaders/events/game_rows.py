@@ -1,7 +1,6 @@
-"""What the layouts with one game a row share."""
+"""Reads the players, results and rounds of any layout that has one game a row."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -11,16 +10,15 @@ import numpy as np
 from processor.loaders.cells import notations
 from processor.loaders.cells.dates import parse_date
 from processor.loaders.cells.values import (
-    CellParsers,
     UnreadableCell,
     normalise_symbols,
     parse_round_name,
     parse_start_number,
-    parse_text,
 )
 from processor.loaders.collector import Collector
 from processor.loaders.containers.grid import cell_text
 from processor.loaders.context import ReaderContext
+from processor.loaders.events.game_table import GameTable, collect_events
 from processor.loaders.events.two_sides import assign_columns_to_sides, drop_team_score_rows
 from processor.loaders.tables.details import read_round_heading
 from processor.loaders.tables.players import (
@@ -41,372 +39,312 @@ from processor.model.arrays import (
     factorize,
     group_rows,
     map_distinct,
-    max_by_group,
     object_array,
 )
 from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
-from processor.model.inputs import Entries, Pairings, SourceFormat, WrittenDate
-from processor.model.locations import NOWHERE, Location
+from processor.model.inputs import Entries, Pairings
+from processor.model.locations import Location
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
-from processor.model.table import COUNT, TEXT, Column, Unit
-from processor.text.names.folding import fold_alphanumeric
+from processor.model.table import COUNT, Column, Columns, Unit
+from processor.text.vocabulary import Vocabulary
 
-_BLANK, _NO_OPPONENT = -1, -2  # in place of an entry: an empty cell, and a word such as "bye"
-_BOTH_SCORES = Unit(
-    "White's and Black's half points, and the Status", np.int8, (LOSS, LOSS, GameStatus.UNFINISHED)
+# These stand in place of an entry, for an empty cell and for a word such as "bye".
+_BLANK = -1
+_NO_OPPONENT = -2
+_SCORES_AND_STATUS = Unit(
+    "White's and Black's half points, and the GameStatus",
+    np.int8,
+    (LOSS, LOSS, GameStatus.UNFINISHED),
 )
-_ONCE = {"result", "event", "type", "start", "end", "date", "round", "time_control"}
-_ONCE |= {f"{side}{field}" for side in SIDES for field in ("", "_id", "_rating")}
-_ONE_NIL_AS_DATE = "2000-01-01"  # what Excel makes of 1-0
+_UNIQUE_FIELDS = {"result", "event", "type", "start", "end", "date", "round", "time_control"}
+_UNIQUE_FIELDS |= {f"{side}{suffix}" for side in SIDES for suffix in ("", "_id", "_rating")}
+# Excel turns 1-0 into this date.
+_ONE_NIL_AS_DATE = "2000-01-01"
+_THREE_NIL = re.compile(r"3 ?[-:] ?0|0 ?[-:] ?3")
+
+# The column of the sheet that holds each of a player's details, by its column in Entries.
+_PlayerColumns = dict[Column, int]
 
 
 def read_game_rows(
     section: Section, into: Collector, context: ReaderContext, *, is_compiled: bool
 ) -> bool:
-    """False if it has no games."""
+    """Reads a table of games, and says whether it had any."""
     use_type_column_as_rating(section)
     assign_columns_to_sides(section)
-    refuse_duplicate_columns(section, section.fields, _ONCE)
-    sides = _sides(section)
-    result = section.find_column("result")
-    missing = [
-        side for side, columns in zip(SIDES, sides, strict=True) if _label_at(columns) is None
-    ]
-    if result is None or missing:
-        raise refusal(
-            "missing-column",
-            section.location,
-            column=phrase(f"column.{missing[0] if missing else 'result'}"),
-        )
-    rows, notes = split_data_and_notes(section, [result], context)
-    rows = drop_team_score_rows(section, rows, result)
-    if rows:
-        _GameRows(section, rows, into, context, is_compiled).read(sides, result, notes)
-        report_unused_ratings(
-            section, context, has_rating_column=any(Entries.rating in columns for columns in sides)
-        )
-    return bool(rows)
+    refuse_duplicate_columns(section, section.fields, _UNIQUE_FIELDS)
+    columns_by_side = _find_columns_of_sides(section)
+    for side, columns in columns_by_side.items():
+        if _name_or_id_column(columns) is None:
+            raise refusal("missing-column", section.location, column=phrase(f"column.{side}"))
+    result_column = section.find_column("result")
+    if result_column is None:
+        raise refusal("missing-column", section.location, column=phrase("column.result"))
+    rows, note_rows = split_data_and_notes(section, [result_column], context)
+    rows = drop_team_score_rows(section, rows, result_column)
+    if not rows:
+        return False
+    table = GameTable(section, rows, into, context, is_compiled=is_compiled)
+    _collect_games(table, columns_by_side, result_column, note_rows)
+    has_rating_column = any(Entries.rating in columns for columns in columns_by_side.values())
+    report_unused_ratings(section, context, has_rating_column=has_rating_column)
+    return True
 
 
 def read_prepared_game_rows(
     section: Section, rows: list[int], into: Collector, context: ReaderContext
 ) -> None:
-    """From a table of our own making, whose columns and rows need no finding."""
-    result = section.fields.index("result")
-    _GameRows(section, rows, into, context, compiled=False).read(_sides(section), result, notes=[])
+    """Reads a table of our own making, whose columns and rows need no finding."""
+    table = GameTable(section, rows, into, context, is_compiled=False)
+    result_column = section.fields.index("result")
+    _collect_games(table, _find_columns_of_sides(section), result_column, note_rows=[])
 
 
-def _sides(section: Section) -> list[dict[Column, int]]:
-    return [
-        find_player_columns([_of_side(name, side) for name in section.fields]) for side in SIDES
-    ]
+def _find_columns_of_sides(section: Section) -> dict[str, _PlayerColumns]:
+    return {
+        side: find_player_columns([_strip_side(field, side) for field in section.fields])
+        for side in SIDES
+    }
 
 
-def _of_side(name: str, side: str) -> str:
-    if name == side:
+def _strip_side(field: str, side: str) -> str:
+    """Turns `white_rating` into `rating` for White, and into a blank for Black."""
+    if field == side:
         return "name"
-    return name.removeprefix(f"{side}_") if name.startswith(f"{side}_") else ""
+    return field.removeprefix(f"{side}_") if field.startswith(f"{side}_") else ""
 
 
-def _label_at(columns: dict[Column, int]) -> int | None:
+def _name_or_id_column(columns: _PlayerColumns) -> int | None:
     return columns.get(Entries.name, columns.get(Entries.id))
 
 
-class _GameRows:
-    def __init__(
-        self,
-        section: Section,
-        rows: list[int],
-        into: Collector,
-        context: ReaderContext,
-        compiled: bool,
-    ) -> None:
-        self.section, self.sheet, self.rows = section, section.sheet, np.array(rows, int)
-        self.into, self.context, self.compiled = into, context, compiled
-        self._cells: dict[int, Array] = {}
-        self.first_game = into.pairings.row_count
-        self.event = np.full(len(rows), NO_ROW)
+def _collect_games(
+    table: GameTable,
+    columns_by_side: dict[str, _PlayerColumns],
+    result_column: int,
+    note_rows: list[int],
+) -> None:
+    """Adds the table's events, entries and pairings to the collector."""
+    context = table.context
+    collect_events(table)
+    white_score, black_score, status = _read_results(table, result_column)
+    earlier_error_count = len(context.problems.errors)
+    white = _collect_side(table, "white", columns_by_side["white"])
+    black = _collect_side(table, "black", columns_by_side["black"])
+    has_unreadable_players = len(context.problems.errors) > earlier_error_count
+    rounds, dates = _read_rounds_and_dates(table, note_rows)
 
-    def cells(self, column: int) -> Array:
-        if column not in self._cells:
-            self._cells[column] = self.sheet.interned_column(self.rows, column)
-        return self._cells[column]
+    lacks_white = white < 0
+    lacks_black = black < 0
+    has_blank_side = (white == _BLANK) | (black == _BLANK)
+    has_two_scores = map_distinct(table.cells(result_column), _has_two_scores, bool)
+    # A result such as 1-0 against a blank is more likely a lost name than a bye.
+    has_lost_name = has_blank_side & has_two_scores & (status == PLAYED)
+    for game in np.flatnonzero(has_lost_name | (lacks_white & lacks_black)).tolist():
+        side = "white" if lacks_white[game] else "black"
+        column = _name_or_id_column(columns_by_side[side]) or 0
+        is_reported = has_unreadable_players and table.sheet.text(table.rows[game], column)
+        if not is_reported:
+            context.report_bad_cell(table.locate(game, column), "", "player")
 
-    def at(self, game: int, column: int) -> Location:
-        events = [] if self.event[game] == NO_ROW else [int(self.event[game])]
-        return self.sheet.location_at(int(self.rows[game]), column).with_events(
-            *events, game=self.first_game + game
-        )
+    is_bye = lacks_white | lacks_black
+    left_colour = _read_left_colours(table)
+    # The player of a bye is always White, and a single score is that player's on either side.
+    swaps_players = lacks_white | ((left_colour == "b") & ~is_bye)
+    swaps_scores = swaps_players & (has_two_scores | ~is_bye)
+    headers_give_colours = table.is_compiled or (
+        "white" in table.section.fields and not table.has_team_boards()
+    )
+    pairings = {
+        Pairings.event: table.event_numbers,
+        Pairings.file: table.sheet.source.name,
+        Pairings.round: rounds,
+        Pairings.written_date: dates,
+        Pairings.white: np.maximum(np.where(swaps_players, black, white), NO_ROW),
+        Pairings.black: np.where(is_bye, NO_ROW, np.where(swaps_players, white, black)),
+        Pairings.white_score: np.where(swaps_scores, black_score, white_score),
+        Pairings.black_score: np.where(
+            is_bye, LOSS, np.where(swaps_players, white_score, black_score)
+        ),
+        Pairings.status: np.where(is_bye, GameStatus.BYE, status),
+        Pairings.has_colours: headers_give_colours | (left_colour != ""),
+        Pairings.white_row: table.rows,
+        Pairings.black_row: table.rows,
+        Pairings.white_column: result_column,
+        Pairings.black_column: result_column,
+    }
+    table.collector.pairings.add(len(table.rows), pairings)
 
-    def parsed(self, field: str, parser: Callable[[Any], Any], unit: Unit = TEXT) -> Array:
-        column = self.section.find_column(field)
-        if column is None:
-            return np.full(len(self.rows), unit.blank, unit.dtype)
-        return self.context.parse_column(
-            self.cells(column), parser, lambda game: self.at(game, column), unit
-        )
 
-    def read(self, sides: list[dict[Column, int]], result: int, notes: list[int]) -> None:
-        self._read_events()
-        white_score, black_score, status = self._read_results(result)
-        errors = len(self.context.problems.errors)
-        white, black = (
-            self._read_side(side, columns) for side, columns in zip(SIDES, sides, strict=True)
-        )
-        was_unreadable = len(self.context.problems.errors) > errors
-        rounds, dates = self._read_rounds(notes)
+def _read_left_colours(table: GameTable) -> Array:
+    """Returns the left-hand player's colour, `w` or `b`, where a team's boards give it."""
+    column = table.section.find_column("colour")
+    if column is None or table.is_compiled or not table.has_team_boards():
+        return np.full(len(table.rows), "")
+    letters = map_distinct(table.cells(column), lambda cell: normalise_symbols(cell)[:1])
+    white_letter = notations.letter_for_white(set(letters))
+    colours = np.where(letters == white_letter, "w", "b")
+    return np.where(letters == "", "", colours)
 
-        alone = (white < 0) | (black < 0)
-        unnamed = (white == _BLANK) | (black == _BLANK)
-        two_scores = map_distinct(
-            self.cells(result), lambda cell: len(normalise_symbols(cell)) > 1, bool
-        )
-        # A result such as 1-0 against a blank is more likely a lost name than a bye.
-        lost = (unnamed & two_scores & (status == PLAYED)) | ((white < 0) & (black < 0))
-        for game in np.flatnonzero(lost).tolist():
-            columns = sides[0] if white[game] < 0 else sides[1]
-            label = _label_at(columns) or 0
-            if not (was_unreadable and self.sheet.text(self.rows[game], label)):
-                self.context.report_bad_cell(self.at(game, label), "", "player")
-        colour = self._colours_on_the_left()
-        swap = (white < 0) | ((colour == "b") & ~alone)  # the player of a bye is always White
-        by_side = self.compiled or ("white" in self.section.fields and not self._teams())
-        self.into.pairings.add(
-            len(self.rows),
-            {
-                Pairings.event: self.event,
-                Pairings.file: self.sheet.source.name,
-                Pairings.round: rounds,
-                Pairings.written_date: dates,
-                Pairings.white: np.maximum(np.where(swap, black, white), NO_ROW),
-                Pairings.black: np.where(alone, NO_ROW, np.where(swap, white, black)),
-                Pairings.white_score: np.where(
-                    swap & (two_scores | ~alone), black_score, white_score
-                ),
-                Pairings.black_score: np.where(
-                    alone, LOSS, np.where(swap, white_score, black_score)
-                ),
-                Pairings.status: np.where(alone, GameStatus.BYE, status),
-                Pairings.has_colours: by_side | (colour != ""),
-                Pairings.white_row: self.rows,
-                Pairings.black_row: self.rows,
-                Pairings.white_column: result,
-                Pairings.black_column: result,
-            },
-        )
 
-    def _colours_on_the_left(self) -> Array:
-        """`w` or `b`, where a team's boards say."""
-        column = self.section.find_column("colour")
-        if column is None or self.compiled or not self._teams():
-            return np.full(len(self.rows), "")
-        letters = map_distinct(self.cells(column), lambda cell: normalise_symbols(cell)[:1])
-        white = notations.letter_for_white(set(letters))
-        return np.where(letters == "", "", np.where(letters == white, "w", "b"))
+def _has_two_scores(result: Any) -> bool:
+    return len(normalise_symbols(result)) > 1
 
-    def _teams(self) -> bool:
-        """On a team's boards the left-hand player is the home team's, whatever the colour."""
-        return any(
-            re.fullmatch(r"\d+[./-]\d+", cell)
-            for cell in self.section.sample_cells(self.section.find_column("board") or 0)
-        )
 
-    def _read_events(self) -> None:
-        """Rows are one event while they agree in name, type, start and time control; a blank agrees with anything."""
-        vocabulary = self.context.vocabulary
-        names = self.parsed("event", parse_text)
-        named, _ = group_rows(map_distinct(names, lambda name: fold_alphanumeric(name) or name))
-        said = {
-            field: self._filled(field, named) for field in ("type", "start", "time_control", "end")
-        }
+def _gives_three_for_a_win(results: list[Any]) -> bool:
+    """Says whether some game ends 3-0 or 0-3, and none ends 1-0."""
+    if not any(_THREE_NIL.fullmatch(normalise_symbols(result)) for result in results):
+        return False
+    return not any(
+        notations.parse_result(result) == (WIN, LOSS, PLAYED) and _has_two_scores(result)
+        for result in results
+    )
 
-        def as_days(cell: Any) -> str:
-            written = parse_date(cell, vocabulary, NOWHERE)
-            return str(written.dates_by_order if written and written.dates_by_order else cell)
 
-        starts = map_distinct(said["start"], as_days)
-        kinds = map_distinct(
-            said["type"], lambda cell: vocabulary.find_rating_type(cell_text(cell)) or cell
-        )
-        controls = np.where(kinds == "", said["time_control"], "")
-        group, first = group_rows(named, kinds, starts, controls)
-        self.event = group + len(self.into.events)
-        self.parsed(
-            "type", CellParsers(vocabulary).parse_rating_type
-        )  # reports the cells that name no type
-        last_with_end = max_by_group(
-            group, np.where(said["end"] != "", np.arange(len(group)), 0), len(first)
-        )
-        base = self.section.build_event(vocabulary, is_compiled=self.compiled)
-        is_page = self.sheet.medium is SourceFormat.PAGE
+def _read_results(table: GameTable, column: int) -> tuple[Array, Array, Array]:
+    """Returns each game's score for White, its score for Black, and its status."""
+    cells = table.cells(column)
+    distinct_cells = factorize(cells)[1]
+    three_for_a_win = _gives_three_for_a_win(distinct_cells)
 
-        def day(field: str, game: int) -> WrittenDate | None:
-            return parse_date(
-                said[field][game], vocabulary, self.at(game, self.section.find_column(field) or 0)
-            )
+    def parse_cell(cell: Any) -> tuple[int, int, GameStatus]:
+        if notations.is_half_as_date(cell):
+            return DRAW, DRAW, PLAYED
+        if isinstance(cell, date) and cell_text(cell) == _ONE_NIL_AS_DATE:
+            cell = "1-0"
+        result = notations.parse_result(cell, three_for_a_win)
+        if result is None:
+            raise UnreadableCell("result")
+        return result
 
-        for number, game in enumerate(first.tolist()):
-            control = cell_text(said["time_control"][game])[:300]
-            kind = vocabulary.find_rating_type(
-                cell_text(said["type"][game])
-            ) or vocabulary.find_rating_type(control)
-            event = replace(
-                base,
-                name=names[game] or base.name,
-                has_name=bool(names[game]) or base.has_name,
-                origin=base.origin
-                if is_page
-                else replace(base.origin, location=self.sheet.location_at(int(self.rows[game]))),
-                type=kind or base.type,
-                time_control=control or base.time_control,
-                start=day("start", game) or base.start,
-                end=day("end", max(int(last_with_end[number]), game)) or base.end,
-                references=frozenset() if names[game] else base.references,
-            )
-            self.into.add_event(event)
-        if len(blank := np.flatnonzero(names == "")) not in (0, len(names)):
-            where = self.at(int(blank[0]), self.section.find_column("event") or 0)
-            self.context.problems.warn(
-                "event-unnamed", replace(where, game=None), count=len(blank), name=base.name
-            )
+    results = table.context.parse_column(
+        cells, parse_cell, lambda game: table.locate(game, column), _SCORES_AND_STATUS
+    )
+    white_score, black_score, status = results.T
+    is_date = map_distinct(cells, lambda cell: isinstance(cell, date), bool)
+    games_with_date = np.flatnonzero(is_date & (status == PLAYED))
+    if len(games_with_date):
+        location = table.locate(int(games_with_date[0]), column)
+        table.context.problems.warn("result-as-date", location, count=len(games_with_date))
+    return white_score, black_score, status
 
-    def _filled(self, field: str, named: Array) -> Array:
-        """A column's cells, where a blank takes the value from the nearest row above of the same event."""
-        column = self.section.find_column(field)
-        if column is None:
-            return np.full(len(self.rows), "", object)
-        cells = map_distinct(self.cells(column), lambda cell: cell if cell_text(cell) else "")
-        blank = cells == ""
-        if blank.any() and not blank.all():
-            latest = dict(zip(named[~blank][::-1].tolist(), cells[~blank][::-1], strict=True))
-            for game, event in enumerate(named.tolist()):
-                if blank[game]:
-                    cells[game] = latest.get(event, "")
-                latest[event] = cells[game]
-        return cells
 
-    def _read_results(self, column: int) -> tuple[Array, Array, Array]:
-        cells = self.cells(column)
-        different = factorize(cells)[1]
-        three = any(
-            re.fullmatch(r"3 ?[-:] ?0|0 ?[-:] ?3", normalise_symbols(cell)) for cell in different
-        )
-        three = three and not any(
-            notations.parse_result(cell) == (WIN, LOSS, PLAYED) and len(normalise_symbols(cell)) > 1
-            for cell in different
-        )
+def _collect_side(table: GameTable, side: str, columns: _PlayerColumns) -> Array:
+    """Adds one side's players to the collector, and returns each game's entry for that side.
 
-        def parse(cell: Any) -> tuple[int, int, GameStatus]:
-            if notations.is_half_as_date(cell):
-                return DRAW, DRAW, PLAYED
-            found = notations.parse_result(
-                "1-0" if isinstance(cell, date) and cell_text(cell) == _ONE_NIL_AS_DATE else cell,
-                three,
-            )
-            if found is None:
-                raise UnreadableCell("result")
-            return found
+    Rows of one event that write a player in the same way share an entry. A game without a player
+    on this side has `_BLANK` or `_NO_OPPONENT`.
+    """
+    cells = {column: table.cells(sheet_column) for column, sheet_column in columns.items()}
+    start_numbers = table.parse_field(f"{side}_number", parse_start_number, COUNT)
+    if Entries.name in cells and not table.is_compiled:
+        is_not_paired = _find_not_paired(table, start_numbers)
+        cells[Entries.name] = np.where(is_not_paired, "bye", cells[Entries.name])
+    groups, first_games = group_rows(table.event_numbers, start_numbers, *cells.values())
 
-        results = self.context.parse_column(
-            cells, parse, lambda game: self.at(game, column), _BOTH_SCORES
-        )
-        dated = np.flatnonzero(
-            map_distinct(cells, lambda cell: isinstance(cell, date), bool)
-            & (results[:, 2] == PLAYED)
-        )
-        if len(dated):
-            self.context.problems.warn(
-                "result-as-date", self.at(int(dated[0]), column), count=len(dated)
-            )
-        return results[:, 0], results[:, 1], results[:, 2]
+    def locate_cell(group: int, column: Column) -> Location:
+        location = table.locate(int(first_games[group]), columns[column])
+        return replace(location, game=None)
 
-    def _read_side(self, side: str, columns: dict[Column, int]) -> Array:
-        """Each game's entry for one side."""
-        vocabulary = self.context.vocabulary
-        cells = {column: self.cells(at) for column, at in columns.items()}
-        seats = self.parsed(f"{side}_number", parse_start_number, COUNT)
-        if Entries.name in cells and not self.compiled:
-            cells[Entries.name] = np.where(
-                self._without_opponent(seats), "bye", cells[Entries.name]
-            )
-        entry, first = group_rows(self.event, seats, *cells.values())
-        own = {column: values[first].tolist() for column, values in cells.items()}
-        players = parse_player_columns(
-            own,
-            lambda at, column: replace(self.at(int(first[at]), columns[column]), game=None),
-            self.context,
-        )
-        if not self.compiled:
-            mark_blanks_unrated(players, own)
-        blank = np.full(len(first), "", object)
-        names, ids = players.get(Entries.name, blank), players.get(Entries.id, blank)
+    distinct_cells = {column: values[first_games].tolist() for column, values in cells.items()}
+    players = parse_player_columns(distinct_cells, locate_cell, table.context)
+    if not table.is_compiled:
+        mark_blanks_unrated(players, distinct_cells)
+    is_bye, is_blank = _find_byes_and_blanks(players, len(first_games), table.context.vocabulary)
+    is_player = ~is_bye & ~is_blank
 
-        def means_nobody(word: str) -> bool:
-            return not word[:1].isdigit() and (
-                vocabulary.has_meaning(word, "bye") or vocabulary.has_meaning(word, "not_paired")
-            )
+    entries = table.collector.entries
+    new_entries = entries.row_count + np.cumsum(is_player) - 1
+    entry_by_group = np.where(is_player, new_entries, np.where(is_bye, _NO_OPPONENT, _BLANK))
+    games_of_players = first_games[is_player]
+    details = {column: values[is_player] for column, values in players.items()}
+    details |= {
+        Entries.event: table.event_numbers[games_of_players],
+        Entries.start_number: 0 if table.has_team_boards() else start_numbers[games_of_players],
+        Entries.row: table.rows[games_of_players],
+        Entries.column: _name_or_id_column(columns),
+    }
+    entries.add(len(games_of_players), details)
+    entry_by_game: Array = entry_by_group[groups]
+    return entry_by_game
 
-        no_id = np.fromiter(
-            (not own or (not own.isdigit() and means_nobody(own)) for own in ids), bool, len(ids)
-        )
-        word = no_id & (
-            (ids != "") | map_distinct(names, lambda name: means_nobody(name) or name == "-", bool)
-        )
-        real = ~word & ~(no_id & (names == ""))
-        number = np.where(
-            real,
-            self.into.entries.row_count + np.cumsum(real) - 1,
-            np.where(word, _NO_OPPONENT, _BLANK),
-        )
-        place = {
-            Entries.event: self.event[first[real]],
-            Entries.start_number: 0 if self._teams() else seats[first[real]],
-            Entries.row: self.rows[first[real]],
-            Entries.column: _label_at(columns),
-        }
-        self.into.entries.add(
-            int(real.sum()), {column: values[real] for column, values in players.items()} | place
-        )
-        entries: Array = number[entry]
-        return entries
 
-    def _without_opponent(self, seats: Array) -> Array:
-        """A pairing program gives "not paired" no number and only one score, in whatever language."""
-        if self._teams() or 2 * np.count_nonzero(seats) <= len(seats):
-            return np.zeros(len(seats), bool)
-        results = self.cells(self.section.fields.index("result"))
-        signs = map_distinct(results, lambda cell: len(normalise_symbols(cell)), int)
-        found: Array = (seats == 0) & (signs == 1) & (2 * np.count_nonzero(signs > 1) > len(signs))
-        return found
+def _find_byes_and_blanks(
+    players: Columns, row_count: int, vocabulary: Vocabulary
+) -> tuple[Array, Array]:
+    """Returns masks of the rows that hold a word such as "bye", and of those that are blank."""
+    blanks = np.full(row_count, "", object)
+    names = players.get(Entries.name, blanks)
+    ids = players.get(Entries.id, blanks)
 
-    def _read_rounds(self, notes: list[int]) -> tuple[Array, Array]:
-        """From the columns, else from the `Round 1 on 2026/08/08` line above each game."""
-        details, vocabulary = self.section.details, self.context.vocabulary
-        lines = {
-            row: read_round_heading(
-                self.sheet.filled_cells(row)[0][1], self.sheet.location_at(row), vocabulary
-            )
-            for row in notes
-        }
-        warn_of_skipped_rows(
-            self.section, [row for row, found in lines.items() if not found], self.context
-        )
-        marks = {self.section.header_row: (details.round, details.round_date)} | {
-            r: f for r, f in lines.items() if f
-        }
-        under = np.searchsorted(list(marks), self.rows) - 1
-        rounds = object_array(name for name, _ in marks.values())[under]
-        dates = np.array([self.into.add_date(day) for _, day in marks.values()])[under]
-        if self.section.find_column("round") is not None:
-            own = self.parsed("round", lambda cell: parse_round_name(cell, vocabulary))
-            rounds = np.where(own != "", own, rounds)
-        if (column := self.section.find_column("date")) is not None:
-            group, first = group_rows(self.event, self.cells(column))
-            days = [
-                parse_date(self.sheet.cell(self.rows[g], column), vocabulary, self.at(g, column))
-                for g in first.tolist()
-            ]
-            own = np.array([self.into.add_date(day) for day in days])[group]
-            dates = np.where(own >= 0, own, dates)
-        return rounds, dates
+    def means_nobody(word: str) -> bool:
+        if word[:1].isdigit():
+            return False
+        return vocabulary.has_meaning(word, "bye") or vocabulary.has_meaning(word, "not_paired")
+
+    id_flags = (not text or (not text.isdigit() and means_nobody(text)) for text in ids)
+    lacks_id = np.fromiter(id_flags, bool, len(ids))
+    name_means_nobody = map_distinct(names, lambda name: means_nobody(name) or name == "-", bool)
+    is_bye = lacks_id & ((ids != "") | name_means_nobody)
+    is_blank = lacks_id & (names == "") & ~is_bye
+    return is_bye, is_blank
+
+
+def _find_not_paired(table: GameTable, start_numbers: Array) -> Array:
+    """Returns a mask of the games in which this side's name says "not paired", in any language.
+
+    A pairing program gives such a side no number, and the game only one score. That shows only in
+    a table where most games have a number and two scores.
+    """
+    game_count = len(start_numbers)
+    if table.has_team_boards() or 2 * np.count_nonzero(start_numbers) <= game_count:
+        return np.zeros(game_count, bool)
+    results = table.cells(table.section.fields.index("result"))
+    result_lengths = map_distinct(results, lambda cell: len(normalise_symbols(cell)), int)
+    most_have_two_scores = 2 * np.count_nonzero(result_lengths > 1) > game_count
+    is_not_paired: Array = (start_numbers == 0) & (result_lengths == 1) & most_have_two_scores
+    return is_not_paired
+
+
+def _read_rounds_and_dates(table: GameTable, note_rows: list[int]) -> tuple[Array, Array]:
+    """Returns each game's round, and the index of its date among the collector's dates.
+
+    They come from the game's own cells, and failing that from the heading above it.
+    """
+    vocabulary = table.context.vocabulary
+    rounds, dates = _read_round_headings(table, note_rows)
+    if table.section.find_column("round") is not None:
+        cell_rounds = table.parse_field("round", lambda cell: parse_round_name(cell, vocabulary))
+        rounds = np.where(cell_rounds != "", cell_rounds, rounds)
+    date_column = table.section.find_column("date")
+    if date_column is not None:
+        groups, first_games = group_rows(table.event_numbers, table.cells(date_column))
+        group_dates = []
+        for game in first_games.tolist():
+            cell = table.sheet.cell(table.rows[game], date_column)
+            written_date = parse_date(cell, vocabulary, table.locate(game, date_column))
+            group_dates.append(table.collector.add_date(written_date))
+        cell_dates = np.array(group_dates)[groups]
+        dates = np.where(cell_dates != NO_ROW, cell_dates, dates)
+    return rounds, dates
+
+
+def _read_round_headings(table: GameTable, note_rows: list[int]) -> tuple[Array, Array]:
+    """Returns each game's round and date from the line above it, like `Round 1 on 2026/08/08`."""
+    section = table.section
+    sheet = table.sheet
+    heading_by_row = {section.header_row: (section.details.round, section.details.round_date)}
+    skipped_rows = []
+    for row in note_rows:
+        _, line = sheet.filled_cells(row)[0]
+        if heading := read_round_heading(line, sheet.location_at(row), table.context.vocabulary):
+            heading_by_row[row] = heading
+        else:
+            skipped_rows.append(row)
+    warn_of_skipped_rows(section, skipped_rows, table.context)
+    headings = heading_by_row.values()
+    rounds = object_array(round_name for round_name, _ in headings)
+    dates = np.array([table.collector.add_date(round_date) for _, round_date in headings])
+    heading_by_game = np.searchsorted(list(heading_by_row), table.rows) - 1
+    return rounds[heading_by_game], dates[heading_by_game]

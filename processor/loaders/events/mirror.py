@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,12 +16,15 @@ from processor.model.locations import Location
 from processor.model.phrase import phrase
 from processor.model.table import Columns
 
-# Points for a loss, a draw and a win that events award, in halves.
-_SCORINGS = ((LOSS, DRAW, WIN), (0, 2, 6), (0, 2, 4), (2, 4, 6))
-_CUT_OFF = 3  # this many different opponents beyond the last row mean that the table was cut
+# The half points that an event awards for a loss, a draw and a win.
+_Scoring = tuple[int, int, int]
+_USUAL_SCORING = (LOSS, DRAW, WIN)
+_SCORINGS = (_USUAL_SCORING, (0, 2, 6), (0, 2, 4), (2, 4, 6))
+# This many different opponents beyond the last row mean that the table was cut short.
+_OPPONENTS_BEYOND_CUT = 3
 
 
-class _Seat(NamedTuple):
+class _Side(NamedTuple):
     """One side of a pairing, and the cell that tells of it."""
 
     entry: int = NO_ROW
@@ -32,16 +35,24 @@ class _Seat(NamedTuple):
 
 @dataclass
 class Crosstable:
-    """A row of cells for each player. A slot is a round, or in a round robin one leg against one opponent."""
+    """A row of cells for each player, with a cell for each slot.
 
-    players: Columns  # of Entries
-    cells: list[list[GameCell | None]]  # None: unreadable, and already reported
+    A slot is a round, or in a round robin one leg against one opponent. A player is an index into
+    the rows, and not the number that the table prints.
+    """
+
+    # These are columns of Entries.
+    players: Columns
+    # A cell is None if it is unreadable, which has been reported already.
+    cells: list[list[GameCell | None]]
     points: list[int | None]
     slot_columns: list[int]
     round_names: list[str]
-    locate_cell: Callable[[int, int], Location]  # by player and slot
+    # These two take a player and a slot.
+    locate_cell: Callable[[int, int], Location]
     cell_text: Callable[[int, int], str]
-    legs: int = 0  # of a round robin
+    # The number of games that each pair plays in a round robin. It is 0 in a Swiss.
+    legs: int = 0
     date_indexes: list[int] = field(default_factory=list)
 
     def name(self, player: int) -> str:
@@ -50,92 +61,30 @@ class Crosstable:
     def cell(self, player: int, slot: int) -> GameCell | None:
         return self.cells[player][slot] if 0 <= slot < len(self.cells[player]) else NOT_PAIRED
 
+    def opponent_number(self, player: int, slot: int) -> int:
+        return (self.cell(player, slot) or NOT_PAIRED).opponent
+
+    def has_slot(self, slot: int) -> bool:
+        return 0 <= slot < len(self.slot_columns)
+
 
 class MirroredCells(NamedTuple):
+    """A player's cell, and the opponent's cell that should tell of the same game.
+
+    `fault` is blank if all is well, and otherwise one of these:
+
+    - "missing-opponent": no row has the opponent's number.
+    - "plays-self": the opponent's number is the player's.
+    - "unreadable": the opponent's cell could not be read.
+    - "unanswered": the opponent's cell does not name the player.
+    - "no-mirror": the two cells name each other, but differ on the result or the colours.
+    """
+
     player: int
     slot: int
-    opponent: int = -1
-    opponent_slot: int = -1
+    opponent: int = NO_ROW
+    opponent_slot: int = NO_ROW
     fault: str = ""
-
-
-def pair_up(table: Crosstable, numbers: list[int]) -> list[MirroredCells]:
-    """Every game once, when the players bear these numbers."""
-    row_of = {number: row for row, number in enumerate(numbers)}
-    found = []
-    for player, cells in enumerate(table.cells):
-        for slot, cell in enumerate(cells):
-            if cell is None or cell.status is None:
-                continue
-            opponent = row_of.get(cell.opponent, -1)
-            if not cell.opponent:
-                found.append(MirroredCells(player, slot))
-            elif opponent in (-1, player):
-                found.append(
-                    MirroredCells(
-                        player, slot, fault="missing-opponent" if opponent < 0 else "plays-self"
-                    )
-                )
-            else:
-                there = (
-                    (numbers[player] - 1) * table.legs + slot % table.legs if table.legs else slot
-                )
-                other = table.cell(opponent, there)
-                if other is None or other.opponent != numbers[player]:
-                    found.append(
-                        MirroredCells(
-                            player, slot, opponent, there, "unanswered" if other else "unreadable"
-                        )
-                    )
-                elif player < opponent:
-                    agree = _agree(cell, other) or _decided_by_arbiter(
-                        table, player, opponent, cell, other
-                    )
-                    found.append(
-                        MirroredCells(player, slot, opponent, there, "" if agree else "no-mirror")
-                    )
-    return found
-
-
-def _agree(cell: GameCell, other: GameCell) -> bool:
-    if cell.status != other.status or (
-        cell.colour and cell.colour == other.colour and cell.status == PLAYED
-    ):
-        return False
-    both = cell.score + other.score
-    return both == WIN or (both < WIN and cell.status != PLAYED)
-
-
-def _decided_by_arbiter(
-    table: Crosstable, player: int, opponent: int, cell: GameCell, other: GameCell
-) -> bool:
-    """0-0 or ½-0 is meant, and no slip, when a pairing program wrote it and both totals bear it out."""
-    return (
-        cell.status == other.status == PLAYED
-        and cell.score + other.score < WIN
-        and bool(cell.colour and other.colour and cell.colour != other.colour)
-        and all(
-            table.points[row] == _total(table.cells[row], _SCORINGS[0])
-            for row in (player, opponent)
-        )
-    )
-
-
-def _total(cells: list[GameCell | None], scoring: tuple[int, int, int]) -> int:
-    return sum(scoring[cell.score] for cell in cells if cell and cell.status is not None)
-
-
-def best_numbering(
-    table: Crosstable, numberings: list[list[int]]
-) -> tuple[list[int], list[MirroredCells]]:
-    """The first under which every game mirrors, else the one that comes closest."""
-    tried = []
-    for numbers in numberings:
-        pairings = pair_up(table, numbers)
-        tried.append((sum(1 for pairing in pairings if pairing.fault), numbers, pairings))
-        if not tried[-1][0]:
-            break
-    return min(tried, key=lambda attempt: attempt[0])[1:]
 
 
 def collect_crosstable(
@@ -145,134 +94,266 @@ def collect_crosstable(
     into: Collector,
     context: ReaderContext,
 ) -> None:
-    numbers, pairings = best_numbering(table, numberings)
-    where = into.events[event].location.with_events(event)
+    """Adds the table's players and games to the collector, and reports its faults.
+
+    `numberings` are the ways in which the players may be numbered, the likeliest first.
+    """
+    numbers, pairings = _choose_numbering(table, numberings)
     # Some arbiters even out the field with a player called Bye.
-    ids = table.players[Entries.id]
-    real = [
-        row
-        for row, own in enumerate(ids)
-        if own or not context.vocabulary.has_meaning(table.name(row), "bye")
+    real_players = [
+        player
+        for player, player_id in enumerate(table.players[Entries.id])
+        if player_id or not context.vocabulary.has_meaning(table.name(player), "bye")
     ]
-    entry_of = {row: entry for entry, row in enumerate(real, into.entries.row_count)}
+    first_entry = into.entries.row_count
+    entry_by_player = {player: entry for entry, player in enumerate(real_players, first_entry)}
     pairings = [
         pairing
         for pairing in pairings
-        if pairing.player in entry_of or pairing.opponent in entry_of
+        if pairing.player in entry_by_player or pairing.opponent in entry_by_player
     ]
-    first_game = into.pairings.row_count
     players = table.players | {Entries.start_number: np.array(numbers)}
-    into.entries.add(
-        len(real),
-        {column: values[real] for column, values in players.items()} | {Entries.event: event},
-    )
-    into.pairings.add(
-        len(pairings),
-        _games(table, pairings, entry_of) | {Pairings.event: event, Pairings.file: where.file},
-    )
+    entries = {column: values[real_players] for column, values in players.items()}
+    into.entries.add(len(real_players), entries | {Entries.event: event})
+
+    first_game = into.pairings.row_count
+    games = _build_games(table, pairings, entry_by_player)
+    file = into.events[event].location.file
+    into.pairings.add(len(pairings), games | {Pairings.event: event, Pairings.file: file})
     if any(pairing.fault for pairing in pairings):
-        _report(table, numbers, pairings, first_game, context)
+        _report_faults(table, numbers, pairings, first_game, context)
     elif all(None not in cells for cells in table.cells):
         _check_totals(table, context)
 
 
-def _games(table: Crosstable, pairings: list[MirroredCells], entry_of: dict[int, int]) -> Columns:
-    white_is = letter_for_white({cell.colour for cells in table.cells for cell in cells if cell})
-    rows = table.players[Entries.row].tolist()
-    whites, blacks, statuses, coloured = [], [], [], []
-    for player, slot, opponent, there, fault in pairings:
-        seats, cells = [], []
-        for row, at in ((player, slot), (opponent, there)):
-            if row in entry_of:
-                cells.append(table.cell(row, at) or NOT_PAIRED)
-                column = table.slot_columns[at if 0 <= at < len(table.slot_columns) else slot]
-                seats.append(_Seat(entry_of[row], cells[-1].score, rows[row], column))
-        coloured.append(len({cell.colour for cell in cells} - {""}) == 2)
-        if coloured[-1] and cells[0].colour != white_is:
-            seats.reverse()
-        status = cells[0].status if len(seats) == 2 else GameStatus.BYE
-        statuses.append(GameStatus.UNFINISHED if fault else status)
-        whites.append(seats[0])
-        blacks.append(seats[1] if len(seats) == 2 else _Seat())
+def _choose_numbering(
+    table: Crosstable, numberings: list[list[int]]
+) -> tuple[list[int], list[MirroredCells]]:
+    """Returns the first numbering with the fewest faults, and the pairings that it gives."""
+    attempts = []
+    fault_counts = []
+    for numbers in numberings:
+        pairings = _pair_cells(table, numbers)
+        fault_count = sum(1 for pairing in pairings if pairing.fault)
+        if not fault_count:
+            return numbers, pairings
+        attempts.append((numbers, pairings))
+        fault_counts.append(fault_count)
+    return attempts[fault_counts.index(min(fault_counts))]
+
+
+def _pair_cells(table: Crosstable, numbers: list[int]) -> list[MirroredCells]:
+    """Returns every game once, given that the players bear these numbers."""
+    player_by_number = {number: player for player, number in enumerate(numbers)}
+    pairings = []
+    for player, cells in enumerate(table.cells):
+        for slot, cell in enumerate(cells):
+            if cell is None or cell.status is None:
+                continue
+            opponent = player_by_number.get(cell.opponent)
+            if not cell.opponent:
+                pairings.append(MirroredCells(player, slot))
+                continue
+            if opponent is None or opponent == player:
+                fault = "missing-opponent" if opponent is None else "plays-self"
+                pairings.append(MirroredCells(player, slot, fault=fault))
+                continue
+            opponent_slot = slot
+            if table.legs:
+                # In a round robin, the opponent has the same leg under this player's number.
+                opponent_slot = (numbers[player] - 1) * table.legs + slot % table.legs
+            opponent_cell = table.cell(opponent, opponent_slot)
+            if opponent_cell is None:
+                fault = "unreadable"
+            elif opponent_cell.opponent != numbers[player]:
+                fault = "unanswered"
+            elif opponent < player:
+                # The game has been taken from the opponent's row.
+                continue
+            elif _cells_agree(cell, opponent_cell) or _is_decided_by_arbiter(
+                table, player, opponent, cell, opponent_cell
+            ):
+                fault = ""
+            else:
+                fault = "no-mirror"
+            pairings.append(MirroredCells(player, slot, opponent, opponent_slot, fault))
+    return pairings
+
+
+def _cells_agree(cell: GameCell, opponent_cell: GameCell) -> bool:
+    if cell.status != opponent_cell.status:
+        return False
+    total = cell.score + opponent_cell.score
+    if cell.status != PLAYED:
+        return total <= WIN
+    have_same_colour = cell.colour and cell.colour == opponent_cell.colour
+    return total == WIN and not have_same_colour
+
+
+def _is_decided_by_arbiter(
+    table: Crosstable, player: int, opponent: int, cell: GameCell, opponent_cell: GameCell
+) -> bool:
+    """Says whether a result such as 0-0 or ½-0 is meant, and is no slip.
+
+    It is meant when a pairing program wrote it, and both players' totals bear it out.
+    """
+    return (
+        cell.status == opponent_cell.status == PLAYED
+        and cell.score + opponent_cell.score < WIN
+        and bool(cell.colour and opponent_cell.colour and cell.colour != opponent_cell.colour)
+        and table.points[player] == _total_points(table.cells[player], _USUAL_SCORING)
+        and table.points[opponent] == _total_points(table.cells[opponent], _USUAL_SCORING)
+    )
+
+
+def _total_points(cells: list[GameCell | None], scoring: _Scoring) -> int:
+    return sum(scoring[cell.score] for cell in cells if cell and cell.status is not None)
+
+
+def _build_games(
+    table: Crosstable, pairings: list[MirroredCells], entry_by_player: dict[int, int]
+) -> Columns:
+    """Returns columns of Pairings, with a row for each pairing."""
+    colour_letters = {cell.colour for cells in table.cells for cell in cells if cell}
+    white_letter = letter_for_white(colour_letters)
+    sheet_rows = table.players[Entries.row].tolist()
+    whites = []
+    blacks = []
+    statuses = []
+    colour_flags = []
+    for pairing in pairings:
+        sides = []
+        cells = []
+        positions = ((pairing.player, pairing.slot), (pairing.opponent, pairing.opponent_slot))
+        for player, slot in positions:
+            if player in entry_by_player:
+                cell = table.cell(player, slot) or NOT_PAIRED
+                column = table.slot_columns[slot if table.has_slot(slot) else pairing.slot]
+                cells.append(cell)
+                sides.append(_Side(entry_by_player[player], cell.score, sheet_rows[player], column))
+        has_colours = len({cell.colour for cell in cells} - {""}) == 2
+        if has_colours and cells[0].colour != white_letter:
+            sides.reverse()
+        is_bye = len(sides) < 2
+        status = GameStatus.BYE if is_bye else cells[0].status
+        whites.append(sides[0])
+        blacks.append(_Side() if is_bye else sides[1])
+        statuses.append(GameStatus.UNFINISHED if pairing.fault else status)
+        colour_flags.append(has_colours)
     slots = [pairing.slot for pairing in pairings]
+    dates = table.date_indexes
     return {
-        Pairings.white: [seat.entry for seat in whites],
-        Pairings.black: [seat.entry for seat in blacks],
-        Pairings.white_score: [seat.score for seat in whites],
-        Pairings.black_score: [seat.score for seat in blacks],
-        Pairings.white_row: [seat.row for seat in whites],
-        Pairings.black_row: [seat.row for seat in blacks],
-        Pairings.white_column: [seat.column for seat in whites],
-        Pairings.black_column: [seat.column for seat in blacks],
+        Pairings.white: [side.entry for side in whites],
+        Pairings.black: [side.entry for side in blacks],
+        Pairings.white_score: [side.score for side in whites],
+        Pairings.black_score: [side.score for side in blacks],
+        Pairings.white_row: [side.row for side in whites],
+        Pairings.black_row: [side.row for side in blacks],
+        Pairings.white_column: [side.column for side in whites],
+        Pairings.black_column: [side.column for side in blacks],
         Pairings.status: statuses,
-        Pairings.has_colours: coloured,
+        Pairings.has_colours: colour_flags,
         Pairings.round: [table.round_names[slot] for slot in slots],
-        Pairings.written_date: [
-            table.date_indexes[slot] if slot < len(table.date_indexes) else NO_ROW for slot in slots
-        ],
+        Pairings.written_date: [dates[slot] if slot < len(dates) else NO_ROW for slot in slots],
     }
 
 
-def _report(
+def _report_faults(
     table: Crosstable,
     numbers: list[int],
     pairings: list[MirroredCells],
     first_game: int,
     context: ReaderContext,
 ) -> None:
-    absent: dict[int, list[MirroredCells]] = {}
-    for pairing in pairings:
+    faulty_pairings = [pairing for pairing in pairings if pairing.fault]
+    pairings_by_missing_number: dict[int, list[MirroredCells]] = {}
+    for pairing in faulty_pairings:
         if pairing.fault == "missing-opponent":
-            absent.setdefault((table.cell(*pairing[:2]) or NOT_PAIRED).opponent, []).append(pairing)
-    if sum(number > max(numbers) for number in absent) >= _CUT_OFF:
-        where = table.locate_cell(len(numbers) - 1, 0)
-        context.problems.error("table-cut", where, rows=len(numbers), highest=max(absent))
+            number = table.opponent_number(pairing.player, pairing.slot)
+            pairings_by_missing_number.setdefault(number, []).append(pairing)
+    last_number = max(numbers)
+    numbers_beyond = [number for number in pairings_by_missing_number if number > last_number]
+    if len(numbers_beyond) >= _OPPONENTS_BEYOND_CUT:
+        location = table.locate_cell(len(numbers) - 1, 0)
+        highest = max(numbers_beyond)
+        context.problems.error("table-cut", location, rows=len(numbers), highest=highest)
         return
-    faulty = {(pairing.player, pairing.slot) for pairing in pairings if pairing.fault}
-    blamed = {(pairing.opponent, pairing.opponent_slot) for pairing in pairings if pairing.fault}
-    for game, (player, slot, opponent, there, fault) in enumerate(pairings, first_game):
-        # One mistyped opponent also leaves the true opponent's cell unanswered; only the first is told.
-        echo = (
-            fault == "unanswered" and (opponent, there) in faulty and (player, slot) not in blamed
+
+    faulty_cells = {(pairing.player, pairing.slot) for pairing in faulty_pairings}
+    blamed_cells = {(pairing.opponent, pairing.opponent_slot) for pairing in faulty_pairings}
+    for game, pairing in enumerate(pairings, first_game):
+        player, slot, opponent, opponent_slot, fault = pairing
+        # A mistyped opponent also leaves the true opponent's cell unanswered. Only the mistyped
+        # cell is reported.
+        is_side_effect = (
+            fault == "unanswered"
+            and (opponent, opponent_slot) in faulty_cells
+            and (player, slot) not in blamed_cells
         )
-        if fault in ("", "unreadable") or echo:
+        if fault in ("", "unreadable") or is_side_effect:
             continue
-        where = replace(table.locate_cell(player, slot), game=game)
-        details: dict[str, Any] = {
-            "player": table.name(player),
-            "cell": table.cell_text(player, slot),
-        }
+        location = replace(table.locate_cell(player, slot), game=game)
         if fault == "missing-opponent":
-            number = (table.cell(player, slot) or NOT_PAIRED).opponent
-            if absent[number][0][:2] == (player, slot):
-                where = where if len(absent[number]) == 1 else replace(where, game=None)
-                context.problems.error(
-                    fault, where, **details, number=number, count=len(absent[number])
-                )
+            same_opponent = pairings_by_missing_number[table.opponent_number(player, slot)]
+            if pairing is same_opponent[0]:
+                _report_missing_opponent(table, same_opponent, location, context)
         elif fault == "plays-self":
-            context.problems.error(fault, where, name=details["player"])
+            context.problems.error("plays-self", location, name=table.name(player))
         else:
-            inside = 0 <= there < len(table.slot_columns)
-            context.problems.error(
-                "no-mirror",
-                where,
-                **details,
-                opponent=table.name(opponent),
-                other_place=table.locate_cell(opponent, there if inside else slot).place,
-                other_cell=(table.cell_text(opponent, there) if inside else "")
-                or phrase("common.blank"),
-            )
+            _report_disagreement(table, pairing, location, context)
+
+
+def _report_missing_opponent(
+    table: Crosstable, pairings: list[MirroredCells], location: Location, context: ReaderContext
+) -> None:
+    """Reports one error for all the pairings that name the same missing opponent."""
+    player = pairings[0].player
+    slot = pairings[0].slot
+    if len(pairings) > 1:
+        # Leaving one game out would not settle it.
+        location = replace(location, game=None)
+    context.problems.error(
+        "missing-opponent",
+        location,
+        player=table.name(player),
+        cell=table.cell_text(player, slot),
+        number=table.opponent_number(player, slot),
+        count=len(pairings),
+    )
+
+
+def _report_disagreement(
+    table: Crosstable, pairing: MirroredCells, location: Location, context: ReaderContext
+) -> None:
+    if table.has_slot(pairing.opponent_slot):
+        opponent_location = table.locate_cell(pairing.opponent, pairing.opponent_slot)
+        opponent_text = table.cell_text(pairing.opponent, pairing.opponent_slot)
+    else:
+        opponent_location = table.locate_cell(pairing.opponent, pairing.slot)
+        opponent_text = ""
+    context.problems.error(
+        "no-mirror",
+        location,
+        player=table.name(pairing.player),
+        cell=table.cell_text(pairing.player, pairing.slot),
+        opponent=table.name(pairing.opponent),
+        other_place=opponent_location.place,
+        other_cell=opponent_text or phrase("common.blank"),
+    )
 
 
 def _check_totals(table: Crosstable, context: ReaderContext) -> None:
-    def disagreeing(scoring: tuple[int, int, int]) -> list[int]:
+    """Warns of printed totals that differ from the games, under the scoring that fits best."""
+
+    def find_wrong_totals(scoring: _Scoring) -> list[int]:
         return [
-            row
-            for row, said in enumerate(table.points)
-            if said not in (None, _total(table.cells[row], scoring))
+            player
+            for player, points in enumerate(table.points)
+            if points is not None and points != _total_points(table.cells[player], scoring)
         ]
 
-    if disagreeing(_SCORINGS[0]) and (rows := min(map(disagreeing, _SCORINGS), key=len)):
-        context.problems.warn(
-            "totals-disagree", table.locate_cell(rows[0], 0), names=list(map(table.name, rows))
-        )
+    if not find_wrong_totals(_USUAL_SCORING):
+        return
+    if players := min(map(find_wrong_totals, _SCORINGS), key=len):
+        names = list(map(table.name, players))
+        context.problems.warn("totals-disagree", table.locate_cell(players[0], 0), names=names)

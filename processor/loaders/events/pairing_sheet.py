@@ -1,4 +1,4 @@
-"""A pairing program's results by round, individual or on a team's boards."""
+"""Reads a pairing program's results by round, whether individual or on a team's boards."""
 
 from processor.loaders.collector import Collector
 from processor.loaders.context import ReaderContext
@@ -13,7 +13,8 @@ def claims(section: Section, context: ReaderContext) -> bool:
     fields = section.fields
     if section.has_side_columns:
         return "board" in fields or bool(section.details.round)
-    return fields.count("name") == 2 or ("board" in fields and fields.count("rating") == 2)
+    has_team_boards = "board" in fields and fields.count("rating") == 2
+    return fields.count("name") == 2 or has_team_boards
 
 
 def read(section: Section, into: Collector, context: ReaderContext) -> bool:

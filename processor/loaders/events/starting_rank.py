@@ -1,4 +1,7 @@
-"""An event's players by starting rank. It has no games, but often the IDs that the crosstable lacks."""
+"""An event's players by starting rank.
+
+The table has no games, but it often has the IDs that the crosstable lacks.
+"""
 
 from processor.loaders.collector import Collector, EntrantList
 from processor.loaders.context import ReaderContext
@@ -12,20 +15,18 @@ LAYOUT = Layout(ContentKind.ENTRANTS, can_be_rating_list=True)
 
 
 def claims(section: Section, context: ReaderContext) -> bool:
-    known = set(section.fields)
-    return bool(
-        known & {"number", "start_number"}
-        and known & NAME_FIELDS
-        and not known & {"k", "total_games", *RATING_TYPES}
-    )
+    fields = set(section.fields)
+    has_numbers = bool(fields & {"number", "start_number"})
+    has_names = bool(fields & NAME_FIELDS)
+    is_rating_list = bool(fields & {"k", "total_games", *RATING_TYPES})
+    return has_numbers and has_names and not is_rating_list
 
 
 def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     rows = find_player_rows(section, context.vocabulary)
-    players = Entries.from_columns(read_player_rows(section, rows, (), context), len(rows))
-    into.entrant_lists.append(
-        EntrantList(
-            section.build_event(context.vocabulary), players, PREFERRED_RATING in section.fields
-        )
-    )
+    columns = read_player_rows(section, rows, (), context)
+    players = Entries.from_columns(columns, len(rows))
+    event = section.build_event(context.vocabulary)
+    has_preferred_rating = PREFERRED_RATING in section.fields
+    into.entrant_lists.append(EntrantList(event, players, has_preferred_rating))
     return True

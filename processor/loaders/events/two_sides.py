@@ -1,4 +1,4 @@
-"""What a table of games may have: headers that stand twice, and a row for each team match."""
+"""Two quirks of tables of games: headers that appear twice, and a row for each team match."""
 
 import re
 
@@ -6,7 +6,10 @@ from processor.loaders.cells.values import normalise_symbols, parse_half_points
 from processor.loaders.tables.section import OTHER_RATING, PREFERRED_RATING, Section
 from processor.model.codes import WIN
 
-_OF_A_PLAYER = {
+# A board of a team match is numbered like "3.1", for match 3 and board 1.
+TEAM_BOARD = re.compile(r"\d+[./-]\d+")
+
+_PLAYER_FIELDS = {
     "rating",
     PREFERRED_RATING,
     OTHER_RATING,
@@ -21,64 +24,76 @@ _OF_A_PLAYER = {
 
 
 def assign_columns_to_sides(section: Section) -> None:
-    """Renames `No. White Rtg Result Black Rtg No.` so that each column says whose it is."""
+    """Renames the fields of `No. White Rtg Result Black Rtg No.` so that each says whose it is."""
     fields = section.fields
     if "white" not in fields and "black" not in fields:
-        names = [column for column, name in enumerate(fields) if name == "name"]
-        if not names and fields.count("rating") == 2:
-            # Team boards: the header is the match itself, with each team's name over its players.
-            names = [column - 1 for column, name in enumerate(fields) if name == "rating"]
-            if "result" not in fields:
-                filled = [
-                    column
-                    for column, _ in section.sheet.filled_cells(section.header_row)
-                    if fields[column] != "colour"
-                ]
-                fields[filled[-1]] = "result"
-        if len(names) == 2:
-            fields[names[0]], fields[names[1]] = "white", "black"
+        _label_name_columns(section)
     if "white" not in fields or "black" not in fields:
         return
-    left, right = sorted((fields.index("white"), fields.index("black")))
-    result = section.find_column("result")
-    for name in _OF_A_PLAYER:
-        columns = [column for column, other in enumerate(fields) if other == name]
+    left_name, right_name = sorted((fields.index("white"), fields.index("black")))
+    result_column = section.find_column("result")
+    # A title before this column is the left-hand player's.
+    divider = left_name
+    if result_column and left_name < result_column < right_name:
+        divider = result_column
+    for field in _PLAYER_FIELDS:
+        columns = _columns_of_field(fields, field)
         if len(columns) == 2:
-            owners = [left, right]
-        elif name == "title":
-            owners = [
-                left if column < (result if result and left < result < right else left) else right
-                for column in columns
-            ]
+            name_columns = [left_name, right_name]
+        elif field == "title":
+            name_columns = [left_name if column < divider else right_name for column in columns]
         else:
             continue
-        for column, owner in zip(columns, owners, strict=True):
-            fields[column] = f"{fields[owner]}_{name.removeprefix('start_')}"
+        for column, name_column in zip(columns, name_columns, strict=True):
+            side = fields[name_column]
+            fields[column] = f"{side}_{field.removeprefix('start_')}"
 
 
-def drop_team_score_rows(section: Section, rows: list[int], result: int) -> list[int]:
-    """Team pairings put each match's score on a row above its boards."""
-    board = section.find_column("board")
-    if board is None:
+def _columns_of_field(fields: list[str], field: str) -> list[int]:
+    return [column for column, name in enumerate(fields) if name == field]
+
+
+def _label_name_columns(section: Section) -> None:
+    """Takes the two columns of names as White's and Black's, where no header says so."""
+    fields = section.fields
+    name_columns = _columns_of_field(fields, "name")
+    if not name_columns and fields.count("rating") == 2:
+        # On team boards the header is the match itself, with each team's name over its players.
+        name_columns = [column - 1 for column in _columns_of_field(fields, "rating")]
+        if "result" not in fields:
+            headers = section.sheet.filled_cells(section.header_row)
+            headed_columns = [column for column, _ in headers if fields[column] != "colour"]
+            fields[headed_columns[-1]] = "result"
+    if len(name_columns) == 2:
+        fields[name_columns[0]] = "white"
+        fields[name_columns[1]] = "black"
+
+
+def drop_team_score_rows(section: Section, rows: list[int], result_column: int) -> list[int]:
+    """Returns the rows of games. Team pairings put each match's score on a row above its boards."""
+    board_column = section.find_column("board")
+    if board_column is None:
         return rows
     sheet = section.sheet
 
-    def is_board(row: int) -> bool:
-        return bool(re.fullmatch(r"\d+[./-]\d+", sheet.text(row, board)))
+    def has_team_board(row: int) -> bool:
+        return bool(TEAM_BOARD.fullmatch(sheet.text(row, board_column)))
 
-    def is_match(row: int) -> bool:
-        scores = [
-            parse_half_points(part)
-            for part in re.split(r"[-:]", normalise_symbols(sheet.cell(row, result)))
-        ]
-        return len(scores) == 2 and None not in scores and sum(score or 0 for score in scores) > WIN
+    def has_match_number(row: int) -> bool:
+        return sheet.text(row, board_column).rstrip(".").isdigit()
 
-    if any(map(is_board, rows)):
-        return [
-            row
-            for row in rows
-            if is_board(row) or not (is_match(row) or sheet.text(row, board).rstrip(".").isdigit())
-        ]
-    if rows and is_match(rows[0]) and not all(map(is_match, rows[:2])):
-        return [row for row in rows if not is_match(row)]
+    def has_match_score(row: int) -> bool:
+        result = normalise_symbols(sheet.cell(row, result_column))
+        scores = [parse_half_points(part) for part in re.split(r"[-:]", result)]
+        if len(scores) != 2 or None in scores:
+            return False
+        return sum(score or 0 for score in scores) > WIN
+
+    def is_game(row: int) -> bool:
+        return has_team_board(row) or not (has_match_score(row) or has_match_number(row))
+
+    if any(map(has_team_board, rows)):
+        return [row for row in rows if is_game(row)]
+    if rows and has_match_score(rows[0]) and not all(map(has_match_score, rows[:2])):
+        return [row for row in rows if not has_match_score(row)]
     return rows

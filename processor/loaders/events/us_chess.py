@@ -16,10 +16,12 @@ from processor.model.phrase import phrase
 
 LAYOUT = Layout(ContentKind.GAMES)
 
-_HEADER = re.compile(r"(?i)\s*Pair\s*\|\s*Player Name\s*\|")
-_PLAYER = re.compile(r"\s*\d+\s*\|")
-_RATED = re.compile(r"(\d*)\s*/\s*\w+:\s*(\d*)")
-_FIRST_ROUND = 3
+_HEADER_LINE = re.compile(r"(?i)\s*Pair\s*\|\s*Player Name\s*\|")
+_PLAYER_LINE = re.compile(r"\s*\d+\s*\|")
+# The cell under a player's name, such as "12345678 / R: 1794 ->1817".
+_ID_AND_RATING = re.compile(r"(\d*)\s*/\s*\w+:\s*(\d*)")
+_NAME_COLUMN = 1
+_FIRST_ROUND_COLUMN = 3
 
 
 def claims(document: Document, context: ReaderContext) -> bool:
@@ -41,30 +43,24 @@ def read(document: Document, into: Collector, context: ReaderContext) -> bool:
 
 
 def is_crosstable(text: str) -> bool:
-    return bool(_HEADER.search(text))
+    return bool(_HEADER_LINE.search(text))
 
 
 def extract_rows(text: str) -> list[list[str]]:
-    """A row for each line, so that rows and lines have the same numbers."""
+    """Returns a row for each line, so that rows and lines have the same numbers."""
     lines = re.split(r"\r\n?|\n", text)
     rows: list[list[str]] = []
-    for at, line in enumerate(lines):
-        cells = _cells(line)
-        if _HEADER.match(line):
-            rounds = map(str, range(1, len(cells) - _FIRST_ROUND + 1))
-            rows.append(
-                [
-                    "No.",
-                    "Name",
-                    "Total",
-                    *(f"Round {number}" for number in rounds),
-                    "USCF ID",
-                    "RtgN",
-                ]
-            )
-        elif _PLAYER.match(line):
-            below = next((own for own in lines[at + 1 : at + 3] if own.strip()), "")
-            rows.append(_player(cells, [] if _PLAYER.match(below) else _cells(below)))
+    for index, line in enumerate(lines):
+        cells = _split_cells(line)
+        if _HEADER_LINE.match(line):
+            round_count = len(cells) - _FIRST_ROUND_COLUMN
+            round_headers = [f"Round {number}" for number in range(1, round_count + 1)]
+            rows.append(["No.", "Name", "Total", *round_headers, "USCF ID", "RtgN"])
+        elif _PLAYER_LINE.match(line):
+            next_two_lines = lines[index + 1 : index + 3]
+            line_below = next(filter(str.strip, next_two_lines), "")
+            cells_below = [] if _PLAYER_LINE.match(line_below) else _split_cells(line_below)
+            rows.append(_build_player_row(cells, cells_below))
         elif "|" in line or not line.strip(" \t-="):
             rows.append([])
         else:
@@ -72,15 +68,19 @@ def extract_rows(text: str) -> list[list[str]]:
     return rows
 
 
-def _cells(line: str) -> list[str]:
+def _split_cells(line: str) -> list[str]:
     return [cell.strip() for cell in line.strip().removesuffix("|").split("|")]
 
 
-def _player(above: list[str], below: list[str]) -> list[str]:
-    below = below + [""] * len(above)
-    rounds = [
-        f"{cell} ({colour})" if re.search(r"\d", cell) and colour.upper() in ("W", "B") else cell
-        for cell, colour in zip(above[_FIRST_ROUND:], below[_FIRST_ROUND:], strict=False)
-    ]
-    rated = _RATED.search(below[1])
-    return [*above[:_FIRST_ROUND], *rounds, *(rated.groups() if rated else ("", ""))]
+def _build_player_row(cells: list[str], cells_below: list[str]) -> list[str]:
+    """Joins a player's two lines. The second has the ID, the rating and each round's colour."""
+    cells_below = cells_below + [""] * len(cells)
+    row = cells[:_FIRST_ROUND_COLUMN]
+    colours = cells_below[_FIRST_ROUND_COLUMN:]
+    for result, colour in zip(cells[_FIRST_ROUND_COLUMN:], colours, strict=False):
+        has_opponent = re.search(r"\d", result)
+        has_colour = colour.upper() in ("W", "B")
+        row.append(f"{result} ({colour})" if has_opponent and has_colour else result)
+    match = _ID_AND_RATING.search(cells_below[_NAME_COLUMN])
+    player_id, rating = match.groups() if match else ("", "")
+    return [*row, player_id, rating]
