@@ -1,70 +1,75 @@
-"""Events that have no games, and pages and PGN files that seem to hold only part of one."""
+"""Reports events that have no games, and pages and PGN files that hold only part of one."""
 
-from collections import defaultdict
+from collections import Counter
 
 import numpy as np
 
 from processor.loaders.joining.rounds import is_from_pairing_sheets
 from processor.model.arrays import NO_ROW
-from processor.model.inputs import Pairings, SourceFormat, WrittenEvent, WrittenGames
+from processor.model.inputs import Entries, Pairings, SourceFormat, WrittenEvent, WrittenGames
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problems
 from processor.resources import setting
 
 
 def report_events_without_games(games: WrittenGames, problems: Problems) -> None:
-    """A table of players before its first round, for instance."""
-    paired = set(np.unique(games.pairings.event[games.pairings.black != NO_ROW]).tolist())
-    explained = {games.events[number].location.file for number in paired}
-    faulty = {problem.location.file for problem in problems.errors}
+    """Reports each event with no games, such as a table of players before its first round."""
+    has_opponent = games.pairings.black != NO_ROW
+    events_with_games = set(np.unique(games.pairings.event[has_opponent]).tolist())
+    files_with_games = {games.events[number].location.file for number in events_with_games}
+    files_with_errors = {problem.location.file for problem in problems.errors}
     for number, event in enumerate(games.events):
-        if (
-            number not in paired
-            and event.location.file not in faulty
-            and not event.origin.is_hand_compiled
-        ):
-            where, seems = event.location.with_events(number), phrase("seems.no_results")
-            if event.location.file in explained:
-                problems.warn("sheet-without-games", where, seems=seems)
-            else:
-                problems.error("no-games", where, seems=seems)
+        file = event.location.file
+        if number in events_with_games or event.origin.is_hand_compiled:
+            continue
+        if file in files_with_errors:
+            continue
+        location = event.location.with_events(number)
+        seems = phrase("seems.no_results")
+        if file in files_with_games:
+            problems.warn("sheet-without-games", location, seems=seems)
+        else:
+            problems.error("no-games", location, seems=seems)
 
 
 def report_partial_events(games: WrittenGames, problems: Problems) -> None:
+    """Warns of each event from pages or PGN that seems to lack some rounds or games."""
     for number, event in enumerate(games.events):
-        if is_from_pairing_sheets(event) and event.origin.source_format is not SourceFormat.EXPORT:
-            own = games.pairings.rows(games.pairings.event == number)
-            if sign := _rounds_lacking(event, own) or _games_lacking(event, own, games):
-                problems.warn(
-                    "part-of-event", event.location.with_events(number), name=event.name, sign=sign
-                )
+        source_format = event.origin.source_format
+        if not is_from_pairing_sheets(event) or source_format is SourceFormat.EXPORT:
+            continue
+        pairings = games.pairings.rows(games.pairings.event == number)
+        sign = _sign_of_missing_rounds(event, pairings)
+        if not sign and source_format is SourceFormat.PGN:
+            sign = _sign_of_missing_games(pairings, games.entries)
+        if sign:
+            location = event.location.with_events(number)
+            problems.warn("part-of-event", location, name=event.name, sign=sign)
 
 
-def _rounds_lacking(event: WrittenEvent, pairings: Pairings) -> Phrase | None:
-    rounds = {int(own) for own in set(pairings.round) if own.isascii() and own.isdigit()}
-    last = min(max([*rounds, event.round_count]), setting("limits", "rounds"))
-    if not rounds or (len(rounds) > 1 and len(rounds) >= last) or event.round_count == 1:
+def _sign_of_missing_rounds(event: WrittenEvent, pairings: Pairings) -> Phrase | None:
+    rounds = {int(name) for name in set(pairings.round) if name.isascii() and name.isdigit()}
+    if not rounds or event.round_count == 1:
         return None
     if len(rounds) == 1:
         return phrase("sign.one_round", round=min(rounds))
-    return phrase("sign.rounds", rounds=sorted(set(range(1, last + 1)) - rounds))
-
-
-def _games_lacking(event: WrittenEvent, pairings: Pairings, games: WrittenGames) -> Phrase | None:
-    """A broadcast has the top boards, where most players come only now and then."""
-    if event.origin.source_format is not SourceFormat.PGN:
+    last_round = min(max(*rounds, event.round_count), setting("limits", "rounds"))
+    if len(rounds) >= last_round:
         return None
-    played: dict[str, int] = defaultdict(int)
-    for entry in [own for own in (*pairings.white, *pairings.black) if own != NO_ROW]:
-        played[games.entries.name[entry]] += 1
-    most = max(len(set(pairings.round)), *played.values(), 1)
-    if most == 1:
+    missing_rounds = set(range(1, last_round + 1)) - rounds
+    return phrase("sign.rounds", rounds=sorted(missing_rounds))
+
+
+def _sign_of_missing_games(pairings: Pairings, entries: Entries) -> Phrase | None:
+    """A broadcast has only the top boards, where most players appear just now and then."""
+    sides = (*pairings.white, *pairings.black)
+    game_count_by_name = Counter(entries.name[entry] for entry in sides if entry != NO_ROW)
+    game_counts = list(game_count_by_name.values())
+    most_games = max(len(set(pairings.round)), *game_counts, 1)
+    if most_games == 1:
         return phrase("sign.one_game")
-    if 100 * sum(played.values()) >= setting("companions", "seats_percent") * most * len(played):
+    possible_games = most_games * len(game_counts)
+    if 100 * sum(game_counts) >= setting("companions", "seats_percent") * possible_games:
         return None
-    return phrase(
-        "sign.games",
-        count=sum(own < most for own in played.values()),
-        players=len(played),
-        most=most,
-    )
+    short_player_count = sum(1 for game_count in game_counts if game_count < most_games)
+    return phrase("sign.games", count=short_player_count, players=len(game_counts), most=most_games)

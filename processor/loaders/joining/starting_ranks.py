@@ -1,7 +1,5 @@
 """A starting rank gives its crosstable the IDs, and whatever else that lacks."""
 
-from collections import defaultdict
-
 from processor.loaders.collector import EntrantList
 from processor.loaders.joining.draft import (
     EventsDraft,
@@ -23,58 +21,70 @@ from processor.text.names.folding import fold_alphanumeric
 def join_starting_ranks(
     games: WrittenGames, ranks: list[EntrantList], problems: Problems
 ) -> WrittenGames:
+    """Fills in each event from its starting ranks, and warns of the players who are in none."""
     if not ranks:
         return games
     draft = EventsDraft(games)
-    unmatched: dict[int, list[tuple[Location, set[int]]]] = defaultdict(list)
+    first_location_by_event: dict[int, Location] = {}
+    unmatched_rows_by_event: dict[int, set[int]] = {}
     for rank in ranks:
-        companions = _companions(rank.event, games.events)
-        if not companions:
+        event_numbers = _find_events_of_rank(rank.event, games.events)
+        if not event_numbers:
             problems.warn("starting-rank-alone", rank.event.location, name=rank.event.name)
-        for number in companions:
+        for number in event_numbers:
             draft.events[number] = merge_event_details(draft.events[number], rank.event)
-            unmatched[number].append((rank.event.location, _fill_in(draft, number, rank)))
-    for own in unmatched.values():
-        if entries := set.intersection(*(entries for _, entries in own)):
-            names = {draft.entries[Entries.name][entry] for entry in entries}
-            problems.warn("starting-rank-lacks", own[0][0], names=sorted(names))
+            unmatched_rows = _fill_in_players(draft, number, rank)
+            if number in unmatched_rows_by_event:
+                unmatched_rows_by_event[number] &= unmatched_rows
+            else:
+                unmatched_rows_by_event[number] = unmatched_rows
+                first_location_by_event[number] = rank.event.location
+    for number, rows in unmatched_rows_by_event.items():
+        if rows:
+            names = sorted({draft.entries[Entries.name][row] for row in rows})
+            problems.warn("starting-rank-lacks", first_location_by_event[number], names=names)
     return draft.finish(problems)
 
 
-def _companions(rank: WrittenEvent, events: list[WrittenEvent]) -> list[int]:
-    possible = [
-        n
-        for n, own in enumerate(events)
-        if not own.origin.is_hand_compiled and references_match(rank, own) is not False
+def _find_events_of_rank(rank: WrittenEvent, events: list[WrittenEvent]) -> list[int]:
+    """Returns the events that a starting rank belongs to, by the best evidence that finds any."""
+
+    def has_same_reference(event: WrittenEvent) -> bool:
+        return bool(references_match(rank, event))
+
+    def has_same_name(event: WrittenEvent) -> bool:
+        return rank.has_name and fold_alphanumeric(event.name) == fold_alphanumeric(rank.name)
+
+    def has_same_name_and_start(event: WrittenEvent) -> bool:
+        return has_same_name(event) and not start_dates_conflict(rank, event)
+
+    def is_in_same_file(event: WrittenEvent) -> bool:
+        are_both_named = rank.has_name and event.has_name
+        return event.location.file == rank.location.file and not are_both_named
+
+    candidates = [
+        number
+        for number, event in enumerate(events)
+        if not event.origin.is_hand_compiled and references_match(rank, event) is not False
     ]
-    for fits in (
-        lambda event: references_match(rank, event),
-        lambda event: (
-            rank.has_name
-            and fold_alphanumeric(event.name) == fold_alphanumeric(rank.name)
-            and not start_dates_conflict(rank, event)
-        ),
-        lambda event: (
-            rank.has_name and fold_alphanumeric(event.name) == fold_alphanumeric(rank.name)
-        ),
-        lambda event: (
-            event.location.file == rank.location.file and not (rank.has_name and event.has_name)
-        ),
-    ):
-        if found := [number for number in possible if fits(events[number])]:
-            return found
+    for fits in (has_same_reference, has_same_name_and_start, has_same_name, is_in_same_file):
+        if event_numbers := [number for number in candidates if fits(events[number])]:
+            return event_numbers
     return []
 
 
-def _fill_in(draft: EventsDraft, event: int, rank: EntrantList) -> set[int]:
-    """Gives the entries that the starting rank does not single out."""
-    ranked = {column: rank.players[column] for column in Entries.columns}
-    # Each row is a person, though two be written alike.
-    listed = [own for row in range(len(rank.players)) for own in group_into_entrants(ranked, [row])]
-    playing = group_into_entrants(draft.entries, draft.entry_rows_of(event))
-    found = match_entrants(listed, playing)
-    for entrant, other in found.items():
+def _fill_in_players(draft: EventsDraft, event: int, rank: EntrantList) -> set[int]:
+    """Fills in the event's entries, and returns the rows of those that the rank lacks."""
+    rank_entries = {column: rank.players[column] for column in Entries.columns}
+    rank_entrants = []
+    for row in range(len(rank.players)):
+        # Each row is a person, even if two are written alike.
+        rank_entrants += group_into_entrants(rank_entries, [row])
+    event_entrants = group_into_entrants(draft.entries, draft.entry_rows_of(event))
+    matches = match_entrants(rank_entrants, event_entrants)
+    for entrant, rank_entrant in matches.items():
         if rank.has_preferred_rating:
-            draft.entries[Entries.rating][entrant.entry_rows] = other.rating
-        fill_missing_details(draft.entries, entrant, ranked, other)
-    return {entry for own in playing if own not in found for entry in own.entry_rows}
+            draft.entries[Entries.rating][entrant.entry_rows] = rank_entrant.rating
+        fill_missing_details(draft.entries, entrant, rank_entries, rank_entrant)
+    unmatched_entrants = [entrant for entrant in event_entrants if entrant not in matches]
+    return {row for entrant in unmatched_entrants for row in entrant.entry_rows}

@@ -1,8 +1,9 @@
-"""Two views of what may be one event, held against each other game by game."""
+"""Compares two views of what may be one event, game by game."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import NamedTuple
 
 from processor.loaders.joining.draft import EventsDraft, references_match
 from processor.loaders.joining.people import (
@@ -17,7 +18,8 @@ from processor.model.codes import PLAYED, GameStatus
 from processor.model.inputs import Entries, Pairings, SourceFormat
 from processor.model.problems import Problems
 
-_SIDES = (
+# Each of White's columns is paired with Black's.
+_SIDE_COLUMNS = (
     (Pairings.white, Pairings.black),
     (Pairings.white_score, Pairings.black_score),
     (Pairings.white_row, Pairings.black_row),
@@ -26,257 +28,313 @@ _SIDES = (
 
 
 @dataclass(frozen=True)
-class _Seen:
-    """A game as one view has it, between the people of the first view where they are known."""
+class _Game:
+    """A game or bye as one view has it. Its players are the first view's, where they are known."""
 
     row: int
     white: Entrant
     black: Entrant | None
     round: str
-    days: set[date]  # every way to read its date
+    # These are all the ways to read its date.
+    possible_dates: set[date]
     status: int
-    scores: dict[Entrant | None, int]
+    score_by_player: dict[Entrant | None, int]
 
     @property
-    def pair(self) -> frozenset[Entrant | None]:
+    def players(self) -> frozenset[Entrant | None]:
         return frozenset((self.white, self.black))
 
-    def agrees(self, other: "_Seen") -> bool:
-        statuses = {self.status, other.status}
-        if GameStatus.UNFINISHED in statuses:
+    @property
+    def is_bye(self) -> bool:
+        return self.black is None
+
+
+class _Twins(NamedTuple):
+    """One game, as the first view has it and as the second has it."""
+
+    first: _Game
+    second: _Game
+
+    @property
+    def is_either_unfinished(self) -> bool:
+        return GameStatus.UNFINISHED in (self.first.status, self.second.status)
+
+    @property
+    def results_are_equal(self) -> bool:
+        has_same_status = self.first.status == self.second.status
+        return has_same_status and self.first.score_by_player == self.second.score_by_player
+
+    @property
+    def results_agree(self) -> bool:
+        """A game that one view shows as played may be forfeited or not rated in the other."""
+        if self.is_either_unfinished:
             return True
-        return self.scores == other.scores and (len(statuses) == 1 or PLAYED in statuses)
+        if self.first.score_by_player != self.second.score_by_player:
+            return False
+        statuses = {self.first.status, self.second.status}
+        return len(statuses) == 1 or PLAYED in statuses
+
+    @property
+    def statuses_conflict(self) -> bool:
+        return self.first.status != self.second.status and not self.is_either_unfinished
+
+    @property
+    def rounds_conflict(self) -> bool:
+        both_have_rounds = bool(self.first.round and self.second.round)
+        return both_have_rounds and self.first.round != self.second.round
+
+    @property
+    def dates_conflict(self) -> bool:
+        first_dates = self.first.possible_dates
+        second_dates = self.second.possible_dates
+        return bool(first_dates and second_dates) and first_dates.isdisjoint(second_dates)
 
 
 class ViewComparison:
-    def __init__(self, draft: EventsDraft, first: int, second: int) -> None:
-        self.draft, self.first_event_number, self.second_event_number, self.table = (
-            draft,
-            first,
-            second,
-            draft.pairings,
-        )
-        ours, self.theirs = (
-            group_into_entrants(draft.entries, draft.entry_rows_of(own)) for own in (first, second)
-        )
-        self.ours, self.same = ours, match_entrants(ours, self.theirs)
-        self._compare()
-        if by_games := self._same_by_games():
-            self.same |= by_games
-            self._compare()
+    """Matches the players and games of two events in a draft, and can merge the two."""
 
-    def _compare(self) -> None:
-        self.person = {
-            entry: self.same.get(own, own)
-            for own in (*self.ours, *self.theirs)
-            for entry in own.entry_rows
+    def __init__(self, draft: EventsDraft, first: int, second: int) -> None:
+        self.draft = draft
+        self.first_event_number = first
+        self.second_event_number = second
+        self._first_entrants = group_into_entrants(draft.entries, draft.entry_rows_of(first))
+        self._second_entrants = group_into_entrants(draft.entries, draft.entry_rows_of(second))
+        self._first_by_second = match_entrants(self._first_entrants, self._second_entrants)
+        self._compare_games()
+        if further_matches := self._match_entrants_by_opponents():
+            self._first_by_second |= further_matches
+            self._compare_games()
+
+    def _compare_games(self) -> None:
+        """Finds the games that both views have, and the new ones that only the second has."""
+        self._player_by_entry = {
+            entry: self._first_by_second.get(entrant, entrant)
+            for entrant in (*self._first_entrants, *self._second_entrants)
+            for entry in entrant.entry_rows
         }
-        self.our_games, self.their_games = (
-            self._games(self.first_event_number),
-            self._games(self.second_event_number),
+        self._first_games = self._read_games(self.first_event_number)
+        self._second_games = self._read_games(self.second_event_number)
+        self._twins_by_second_row = _find_twins(
+            _without_byes(self._first_games), _without_byes(self._second_games)
         )
-        self.twins = _twins(
-            *([own for own in games if own.black] for games in (self.our_games, self.their_games))
-        )
-        self._busy = {
-            (own.round, player): own for own in self.our_games for player in own.pair if player
+        self._first_game_by_round_and_player = {
+            (game.round, player): game
+            for game in self._first_games
+            for player in game.players
+            if player
         }
-        self._has_rounds = all(own.round for own in self.our_games if own.black)
-        self.new = [
-            own
-            for own in self.their_games
-            if own.row not in self.twins and (own.black or self._is_free(own))
+        self._first_has_rounds = all(game.round for game in _without_byes(self._first_games))
+        self._new_games = [
+            game
+            for game in self._second_games
+            if game.row not in self._twins_by_second_row
+            and (not game.is_bye or self._fits_into_first(game))
         ]
 
-    def _is_free(self, game: _Seen) -> bool:
-        """Neither player has anything else in that round."""
-        return (
-            self._has_rounds
-            and bool(game.round)
-            and not any((game.round, own) in self._busy for own in game.pair)
+    def _read_games(self, event: int) -> list[_Game]:
+        pairings = self.draft.pairings
+        games = []
+        for row in self.draft.game_rows_of(event):
+            white_entry = pairings[Pairings.white][row]
+            if white_entry == NO_ROW:
+                continue
+            white = self._player_by_entry[white_entry]
+            black = self._player_by_entry.get(pairings[Pairings.black][row])
+            game = _Game(
+                row=row,
+                white=white,
+                black=black,
+                round=pairings[Pairings.round][row],
+                possible_dates=self._possible_dates(pairings[Pairings.written_date][row]),
+                status=pairings[Pairings.status][row],
+                score_by_player={
+                    white: pairings[Pairings.white_score][row],
+                    black: pairings[Pairings.black_score][row],
+                },
+            )
+            games.append(game)
+        return games
+
+    def _possible_dates(self, date_index: int) -> set[date]:
+        if date_index == NO_ROW:
+            return set()
+        return set(self.draft.original.dates[date_index].dates_by_order.values())
+
+    def _fits_into_first(self, game: _Game) -> bool:
+        """Says whether the first view shows both players to be free in the game's round."""
+        if not self._first_has_rounds or not game.round:
+            return False
+        return not any(
+            (game.round, player) in self._first_game_by_round_and_player for player in game.players
         )
 
-    def _same_by_games(self) -> dict[Entrant, Entrant]:
-        """A name that one view abbreviates: it meets the same opponents in the same rounds."""
-        unknown = set(self.theirs) - self.same.keys()
-        could_be: dict[Entrant | None, set[Entrant | None]] = defaultdict(set)
-        for game in [own for own in self.their_games if own.black and own.round]:
+    def _match_entrants_by_opponents(self) -> dict[Entrant, Entrant]:
+        """Matches a name that one view abbreviates, by its having the same opponents by round."""
+        unmatched_entrants = set(self._second_entrants) - self._first_by_second.keys()
+        candidates_by_entrant: dict[Entrant, set[Entrant | None]] = defaultdict(set)
+        for game in self._second_games:
+            if game.black is None or not game.round:
+                continue
             for player, opponent in ((game.white, game.black), (game.black, game.white)):
-                if (
-                    player in unknown
-                    and opponent
-                    and (ours := self._busy.get((game.round, opponent)))
-                ):
-                    could_be[player] |= ours.pair - {opponent}
-        single = {
-            player: other
-            for player, (other, *more) in could_be.items()
-            if player and other and not more
-        }
-        taken = Counter([*self.same.values(), *single.values()])
+                first_game = self._first_game_by_round_and_player.get((game.round, opponent))
+                if player in unmatched_entrants and first_game:
+                    candidates_by_entrant[player] |= first_game.players - {opponent}
+        sole_candidates = {}
+        for entrant, (candidate, *further_candidates) in candidates_by_entrant.items():
+            if candidate and not further_candidates:
+                sole_candidates[entrant] = candidate
+        claim_counts = Counter([*self._first_by_second.values(), *sole_candidates.values()])
         return {
-            player: other
-            for player, other in single.items()
-            if taken[other] == 1 and names_are_compatible(player, other)
+            entrant: candidate
+            for entrant, candidate in sole_candidates.items()
+            if claim_counts[candidate] == 1 and names_are_compatible(entrant, candidate)
         }
-
-    def _games(self, event: int) -> list[_Seen]:
-        table, found = self.table, []
-        for row in [
-            row for row in self.draft.game_rows_of(event) if table[Pairings.white][row] != NO_ROW
-        ]:
-            white, black = (
-                self.person[table[Pairings.white][row]],
-                self.person.get(table[Pairings.black][row]),
-            )
-            scores = {
-                white: table[Pairings.white_score][row],
-                black: table[Pairings.black_score][row],
-            }
-            dated = table[Pairings.written_date][row]
-            days = (
-                set()
-                if dated == NO_ROW
-                else set(self.draft.original.dates[dated].dates_by_order.values())
-            )
-            found.append(
-                _Seen(
-                    row,
-                    white,
-                    black,
-                    table[Pairings.round][row],
-                    days,
-                    table[Pairings.status][row],
-                    scores,
-                )
-            )
-        return found
 
     @property
-    def _share_most(self) -> bool:
-        """Of the smaller one's games."""
-        sizes = (
-            sum(bool(own.black) for own in games) for games in (self.our_games, self.their_games)
-        )
-        return bool(self.twins) and 2 * len(self.twins) >= min(sizes)
+    def _share_most_games(self) -> bool:
+        """Says whether at least half of the smaller view's games are in the other too."""
+        first_count = len(_without_byes(self._first_games))
+        second_count = len(_without_byes(self._second_games))
+        shared_count = len(self._twins_by_second_row)
+        return shared_count > 0 and 2 * shared_count >= min(first_count, second_count)
 
     @property
     def is_same_event(self) -> bool:
-        """A name alone does not show it: a club's evenings all have one."""
-        if references_match(
-            self.draft.events[self.first_event_number], self.draft.events[self.second_event_number]
-        ):
+        """A name alone does not show it, since a club's evenings all have the same one."""
+        events = self.draft.events
+        if references_match(events[self.first_event_number], events[self.second_event_number]):
             return True
-        other_days = [
-            own.days and other.days and own.days.isdisjoint(other.days)
-            for own, other in self.twins.values()
-        ]
-        return self._share_most and not all(other_days)
+        all_dates_conflict = all(
+            twins.dates_conflict for twins in self._twins_by_second_row.values()
+        )
+        return self._share_most_games and not all_dates_conflict
 
     @property
     def games_agree(self) -> bool:
-        return all(map(self._is_free, self.new)) and all(
-            own.agrees(other) for own, other in self.twins.values()
-        )
+        if not all(map(self._fits_into_first, self._new_games)):
+            return False
+        return all(twins.results_agree for twins in self._twins_by_second_row.values())
 
     @property
     def second_adds_no_games(self) -> bool:
-        return not any(own.black for own in self.new)
+        return all(game.is_bye for game in self._new_games)
 
-    def first_has_result_for(self, their_row: int) -> bool:
-        """Or it is no game."""
-        return (
-            their_row not in self.twins or self.twins[their_row][0].status != GameStatus.UNFINISHED
-        )
+    def first_has_result_for(self, second_row: int) -> bool:
+        """Says whether the first view has a result for this row. One that is no game needs none."""
+        twins = self._twins_by_second_row.get(second_row)
+        return twins is None or twins.first.status != GameStatus.UNFINISHED
 
     def share_player_details(self) -> None:
-        """Even two views that disagree then show the same people, so that the question is only about the games."""
+        """Gives each view the details of its players that only the other has.
+
+        Even two views that disagree then show the same people, so that the question to the officer
+        is only about the games.
+        """
         entries = self.draft.entries
-        for theirs, ours in self.same.items():
-            fill_missing_details(entries, ours, entries, theirs)
-            fill_missing_details(entries, theirs, entries, ours)
-            entries[Entries.name][theirs.entry_rows] = entries[Entries.name][ours.entry_rows[0]]
+        names = entries[Entries.name]
+        for second, first in self._first_by_second.items():
+            fill_missing_details(entries, first, entries, second)
+            fill_missing_details(entries, second, entries, first)
+            names[second.entry_rows] = names[first.entry_rows[0]]
 
     def merge(self, problems: Problems) -> None:
-        events = self.draft.events
-        if unplayed := [own for own, other in self.twins.values() if self._complete(own, other)]:
-            names = [
-                " - ".join(player.name for player in (own.white, own.black) if player)
-                for own in unplayed
-            ]
-            problems.warn(
-                "played-in-one-view",
-                events[self.second_event_number].location.with_events(self.first_event_number),
-                names=names,
-            )
-        if events[self.second_event_number].origin.source_format is SourceFormat.PGN and 2 * len(
-            self.twins
-        ) < len(self.our_games):
+        """Makes the second view part of the first."""
+        second_event = self.draft.events[self.second_event_number]
+        all_twins = self._twins_by_second_row.values()
+        for twins in all_twins:
+            self._complete_first_game(twins)
+        if unplayed_games := [twins.first for twins in all_twins if twins.statuses_conflict]:
+            location = second_event.location.with_events(self.first_event_number)
+            names = [_format_players(game) for game in unplayed_games]
+            problems.warn("played-in-one-view", location, names=names)
+        is_pgn = second_event.origin.source_format is SourceFormat.PGN
+        if is_pgn and 2 * len(all_twins) < len(self._first_games):
             # A few games may be a play-off, whose time control is not the event's.
-            events[self.second_event_number] = replace(
-                events[self.second_event_number], type="", time_control=""
-            )
-        self._take_over(self.their_games, self.new)
+            second_event = replace(second_event, type="", time_control="")
+            self.draft.events[self.second_event_number] = second_event
+        self._keep_only_new_games()
+        self._keep_only_new_entrants()
+        self.draft.join(self.second_event_number, into=self.first_event_number)
 
-    def _complete(self, game: _Seen, other: _Seen) -> bool:
-        """Adds what only the other says. True if just one of them says that it was played, since then it was not."""
-        table, row = self.table, game.row
-        if table[Pairings.has_colours][other.row] and not table[Pairings.has_colours][row]:
-            table[Pairings.has_colours][row] = True
-            for white, black in _SIDES if other.white is not game.white else ():
-                table[white][row], table[black][row] = table[black][row], table[white][row]
+    def _complete_first_game(self, twins: _Twins) -> None:
+        """Adds to the first view's game what only the second's says.
+
+        If just one of them says that the game was played, then it was not.
+        """
+        pairings = self.draft.pairings
+        first, second = twins
+        has_colours = pairings[Pairings.has_colours]
+        if has_colours[second.row] and not has_colours[first.row]:
+            has_colours[first.row] = True
+            if second.white is not first.white:
+                self._swap_sides(first.row)
         for column in (Pairings.round, Pairings.written_date):
-            if table[column][row] == column.unit.blank:
-                table[column][row] = table[column][other.row]
-        if other.status != GameStatus.UNFINISHED and game.status in (GameStatus.UNFINISHED, PLAYED):
-            table[Pairings.status][row] = other.status
-            for player, score in zip(_SIDES[0], _SIDES[1], strict=True):
-                table[score][row] = other.scores[self.person[table[player][row]]]
-        return game.status != other.status and GameStatus.UNFINISHED not in (
-            game.status,
-            other.status,
-        )
+            if pairings[column][first.row] == column.unit.blank:
+                pairings[column][first.row] = pairings[column][second.row]
+        can_be_overruled = first.status in (GameStatus.UNFINISHED, PLAYED)
+        if can_be_overruled and second.status != GameStatus.UNFINISHED:
+            white = self._player_by_entry[pairings[Pairings.white][first.row]]
+            black = self._player_by_entry[pairings[Pairings.black][first.row]]
+            pairings[Pairings.status][first.row] = second.status
+            pairings[Pairings.white_score][first.row] = second.score_by_player[white]
+            pairings[Pairings.black_score][first.row] = second.score_by_player[black]
 
-    def _take_over(self, theirs: list[_Seen], new: list[_Seen]) -> None:
-        draft, entries, table = self.draft, self.draft.entries, self.table
-        table[Pairings.event][sorted({own.row for own in theirs} - {own.row for own in new})] = (
-            NO_ROW
-        )
-        for game in new:
-            for column, player in zip(_SIDES[0], (game.white, game.black), strict=True):
-                table[column][game.row] = player.entry_rows[0] if player else NO_ROW
-        playing, seats = (
-            {player for game in new for player in game.pair},
-            {own.start_number for own in self.ours},
-        )
-        for own in self.theirs:
-            if own not in playing:
-                entries[Entries.event][own.entry_rows] = NO_ROW
-            elif own.start_number in seats:
-                entries[Entries.start_number][own.entry_rows] = 0
-        draft.join(self.second_event_number, self.first_event_number)
+    def _swap_sides(self, row: int) -> None:
+        pairings = self.draft.pairings
+        for white_column, black_column in _SIDE_COLUMNS:
+            white_value = pairings[white_column][row]
+            pairings[white_column][row] = pairings[black_column][row]
+            pairings[black_column][row] = white_value
+
+    def _keep_only_new_games(self) -> None:
+        """Drops the second view's other games, and points the new ones at the first's players."""
+        pairings = self.draft.pairings
+        second_rows = {game.row for game in self._second_games}
+        new_rows = {game.row for game in self._new_games}
+        pairings[Pairings.event][sorted(second_rows - new_rows)] = NO_ROW
+        for game in self._new_games:
+            pairings[Pairings.white][game.row] = game.white.entry_rows[0]
+            pairings[Pairings.black][game.row] = game.black.entry_rows[0] if game.black else NO_ROW
+
+    def _keep_only_new_entrants(self) -> None:
+        """Drops the second view's entrants, except the unmatched ones who play a new game."""
+        entries = self.draft.entries
+        players_of_new_games = {player for game in self._new_games for player in game.players}
+        used_start_numbers = {entrant.start_number for entrant in self._first_entrants}
+        for entrant in self._second_entrants:
+            if entrant not in players_of_new_games:
+                entries[Entries.event][entrant.entry_rows] = NO_ROW
+            elif entrant.start_number in used_start_numbers:
+                entries[Entries.start_number][entrant.entry_rows] = 0
 
 
-def _twins(ours: list[_Seen], theirs: list[_Seen]) -> dict[int, tuple[_Seen, _Seen]]:
-    """By the row of each of theirs, ours of the same players and round. With no rounds, equal results go first."""
-    of_pair = defaultdict(list)
-    for game in ours:
-        of_pair[game.pair].append(game)
-    twins = {}
-    for exactly in (True, False):
-        for other in [own for own in theirs if own.row not in twins]:
-            fitting = [
-                own
-                for own in of_pair[other.pair]
-                if own.round == other.round or not (own.round and other.round)
-            ]
-            if exactly:
-                fitting = [
-                    own
-                    for own in fitting
-                    if (own.status, own.scores) == (other.status, other.scores)
-                ]
-            if fitting:
-                of_pair[other.pair].remove(fitting[0])
-                twins[other.row] = fitting[0], other
-    return twins
+def _without_byes(games: list[_Game]) -> list[_Game]:
+    return [game for game in games if not game.is_bye]
+
+
+def _format_players(game: _Game) -> str:
+    return " - ".join(player.name for player in (game.white, game.black) if player)
+
+
+def _find_twins(first_games: list[_Game], second_games: list[_Game]) -> dict[int, _Twins]:
+    """Pairs games of the same players and round, and returns them by the second game's row.
+
+    Without rounds, a game may fit several. So games with equal results are paired first.
+    """
+    unpaired_by_players = defaultdict(list)
+    for game in first_games:
+        unpaired_by_players[game.players].append(game)
+    twins_by_second_row = {}
+    for needs_equal_results in (True, False):
+        for second in second_games:
+            if second.row in twins_by_second_row:
+                continue
+            candidates = unpaired_by_players[second.players]
+            for first in candidates:
+                twins = _Twins(first, second)
+                if twins.rounds_conflict or (needs_equal_results and not twins.results_are_equal):
+                    continue
+                candidates.remove(first)
+                twins_by_second_row[second.row] = twins
+                break
+    return twins_by_second_row

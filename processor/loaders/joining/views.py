@@ -5,7 +5,12 @@ Two views that contradict each other stay apart, and `resolve/repeats` asks whic
 
 import numpy as np
 
-from processor.loaders.joining.draft import EventsDraft, references_match, start_dates_conflict
+from processor.loaders.joining.draft import (
+    EventsDraft,
+    rating_types_conflict,
+    references_match,
+    start_dates_conflict,
+)
 from processor.loaders.joining.rounds import is_from_pairing_sheets
 from processor.loaders.joining.view_comparison import ViewComparison
 from processor.model.codes import PLAYED
@@ -15,76 +20,79 @@ from processor.text.names.folding import fold_alphanumeric
 
 
 def join_event_views(games: WrittenGames, problems: Problems) -> WrittenGames:
+    """Merges each view into a more trusted view of the same event, if the two agree."""
     if all(event.origin.source_format is SourceFormat.EXPORT for event in games.events):
         return games
     draft = EventsDraft(games)
-    faulty = {number for error in problems.errors for number in error.location.events}
-    sizes = np.bincount(
-        games.pairings.event[games.pairings.status == PLAYED], minlength=len(games.events)
-    )
+    faulty_events = {number for error in problems.errors for number in error.location.events}
+    events_of_played_games = games.pairings.event[games.pairings.status == PLAYED]
+    game_counts = np.bincount(events_of_played_games, minlength=len(games.events))
 
-    def trust(number: int) -> tuple[object, ...]:
+    def most_trusted_first(number: int) -> tuple[object, ...]:
         origin = games.events[number].origin
         return (
-            number in faulty,
+            number in faulty_events,
             not origin.is_mirrored,
             origin.source_format.value,
-            -sizes[number],
+            -game_counts[number],
             origin.location.file,
         )
 
-    kept: list[int] = []
-    for number in sorted(draft.remaining_event_numbers, key=trust):
-        for first in [own for own in kept if _may_be_one(draft.events[own], draft.events[number])]:
-            views = ViewComparison(draft, first, number)
-            if not views.is_same_event:
+    main_views: list[int] = []
+    for number in sorted(draft.remaining_event_numbers, key=most_trusted_first):
+        is_faulty = number in faulty_events
+        for main_view in main_views:
+            if not _may_be_same_event(draft.events[main_view], draft.events[number]):
                 continue
-            views.share_player_details()
-            if views.games_agree and (number not in faulty or _can_spare_faults(views, problems)):
-                views.merge(problems)
+            comparison = ViewComparison(draft, main_view, number)
+            if not comparison.is_same_event:
+                continue
+            comparison.share_player_details()
+            if comparison.games_agree and (not is_faulty or _waive_errors(comparison, problems)):
+                comparison.merge(problems)
                 break
         else:
-            kept += [] if number in faulty else [number]
+            if not is_faulty:
+                main_views.append(number)
     return draft.finish(problems)
 
 
-def _can_spare_faults(views: ViewComparison, problems: Problems) -> bool:
-    """What we cannot read on a page of pairings is not needed where a crosstable has it. Those errors become a note."""
-    first, view = (
-        views.draft.events[views.first_event_number],
-        views.draft.events[views.second_event_number],
-    )
-    if not (
-        first.origin.is_mirrored
-        and is_from_pairing_sheets(view)
-        and view.origin.source_format is SourceFormat.PAGE
-        and views.second_adds_no_games
-    ):
+def _waive_errors(comparison: ViewComparison, problems: Problems) -> bool:
+    """Turns the second view's errors into a note if they do not matter, and says whether it did.
+
+    What we cannot read on a page of pairings is not needed where a crosstable has it.
+    """
+    first_view = comparison.draft.events[comparison.first_event_number]
+    second_view = comparison.draft.events[comparison.second_event_number]
+    is_page = second_view.origin.source_format is SourceFormat.PAGE
+    is_page_of_pairings = is_page and is_from_pairing_sheets(second_view)
+    is_crosstable = first_view.origin.is_mirrored
+    if not (is_crosstable and is_page_of_pairings and comparison.second_adds_no_games):
         return False
-    errors = [own for own in problems.errors if views.second_event_number in own.location.events]
-    if not all(
-        own.location.game is None or views.first_has_result_for(own.location.game) for own in errors
-    ):
+    errors = [
+        error
+        for error in problems.errors
+        if comparison.second_event_number in error.location.events
+    ]
+    faulty_games = [error.location.game for error in errors if error.location.game is not None]
+    if not all(map(comparison.first_has_result_for, faulty_games)):
         return False
-    problems.items = [own for own in problems if own not in errors]
-    problems.note("view-passed-over", errors[0].location.with_events(), file=first.location.file)
+    problems.items = [problem for problem in problems if problem not in errors]
+    location = errors[0].location.with_events()
+    problems.note("view-passed-over", location, file=first_view.location.file)
     return True
 
 
-def _may_be_one(one: WrittenEvent, other: WrittenEvent) -> bool:
-    """Two exports are left to `resolve/repeats`, where a decision can name either."""
-    if (
-        one.origin.is_hand_compiled
-        or other.origin.is_hand_compiled
-        or one.origin.source_format is other.origin.source_format is SourceFormat.EXPORT
-    ):
+def _may_be_same_event(first: WrittenEvent, second: WrittenEvent) -> bool:
+    if first.origin.is_hand_compiled or second.origin.is_hand_compiled:
         return False
-    if (same := references_match(one, other)) is not None:
-        return same
-    if start_dates_conflict(one, other) or (one.type and other.type and one.type != other.type):
+    if first.origin.source_format is second.origin.source_format is SourceFormat.EXPORT:
+        # Two exports are left to `resolve/repeats`, where a decision can name either.
         return False
-    return (
-        one.has_name
-        and other.has_name
-        and fold_alphanumeric(one.name) == fold_alphanumeric(other.name)
-    )
+    has_same_reference = references_match(first, second)
+    if has_same_reference is not None:
+        return has_same_reference
+    if start_dates_conflict(first, second) or rating_types_conflict(first, second):
+        return False
+    are_both_named = first.has_name and second.has_name
+    return are_both_named and fold_alphanumeric(first.name) == fold_alphanumeric(second.name)
