@@ -23,6 +23,7 @@ def read_html(source: Source, context: ReaderContext) -> str:
         check_nesting(data.decode("ascii", "replace"), source.location)
         html = LexborHTMLParser(data, encoding=True).raw_html.decode("utf-8", "replace")
         non_ascii_count = len(html) - len(html.encode("ascii", "ignore"))
-        if 2 * html.count(UNREADABLE_LETTER) <= non_ascii_count:
+        are_most_letters_readable = 2 * html.count(UNREADABLE_LETTER) <= non_ascii_count
+        if are_most_letters_readable:
             return html
     return decode_text(data, source, context)

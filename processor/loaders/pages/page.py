@@ -1,4 +1,7 @@
-"""Any page as one sheet. Pages of programs that we know have a module each, with the names that `_Site` lists."""
+"""Turns any web page into one sheet.
+
+Each program whose pages we know has a module, with the names that `_Site` lists.
+"""
 
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -29,6 +32,8 @@ class _Site(Protocol):
 
 
 _SITES: tuple[_Site, ...] = (chess_results, vega)
+# A row with fewer cells may be just a label and its value.
+_LEAST_TABLE_WIDTH = 3
 
 
 @dataclass(frozen=True)
@@ -39,19 +44,17 @@ class PageSheet:
 
 def page_to_sheet(document: Document, context: ReaderContext) -> PageSheet:
     markup = PageMarkup(read_html(document.source, context), document.location, context.vocabulary)
-    sources = (unquote(picture.attributes.get("src") or "") for picture in markup.tree.css("img"))
-    pictures = frozenset(PurePosixPath(source).name for source in sources)
-    site = next((own for own in _SITES if own.recognises(markup)), None)
+    image_urls = (unquote(image.attributes.get("src") or "") for image in markup.tree.css("img"))
+    image_names = frozenset(PurePosixPath(url).name for url in image_urls)
+    site = next((site for site in _SITES if site.recognises(markup)), None)
     if site:
-        page = SavedPage(
-            site.event_name(markup), site.event_references(markup), site.PROGRAM, pictures
-        )
+        name = site.event_name(markup)
+        page = SavedPage(name, site.event_references(markup), site.PROGRAM, image_names)
         rows = site.extract_rows(markup, context.vocabulary)
     else:
-        rows = _any_page(markup, context.vocabulary)
-        page = SavedPage(
-            next((row[0] for row in rows if len(row) == 1), ""), frozenset(), "", pictures
-        )
+        rows = _extract_rows_of_any_page(markup, context.vocabulary)
+        name = next((row[0] for row in rows if len(row) == 1), "")
+        page = SavedPage(name, references=frozenset(), program="", image_names=image_names)
     sheet = Sheet(document.source, "", list(rows), SourceFormat.PAGE, RowAddresses())
     _warn_of_unreadable_letters(sheet, context)
     return PageSheet(sheet, page)
@@ -66,51 +69,68 @@ def _warn_of_unreadable_letters(sheet: Sheet, context: ReaderContext) -> None:
                 context.problems.warn("unreadable-letter", location, value=cell)
 
 
-def _any_page(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
-    """The tables with headers that we know, and the headings and details around them. Menus and the like are left."""
+def _extract_rows_of_any_page(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
+    """Returns the tables with headers that we know, and the headings and details around them.
+
+    Menus and the like are left out.
+    """
     rows: list[list[str]] = []
-    width = 0
+    previous_width = 0
     for block in markup.blocks:
         if isinstance(block, PageTable):
-            own = block.text_rows()
+            table_rows = block.text_rows()
             # A header and its rows may stand in two tables.
-            if any(_is_header(row, vocabulary) for row in own) or {len(row) for row in own} == {
-                width
-            }:
-                rows += own
-                width = len(own[-1]) if len(own[-1]) > 2 else 0
+            continues_previous = {len(row) for row in table_rows} == {previous_width}
+            if continues_previous or any(_is_header(row, vocabulary) for row in table_rows):
+                rows += table_rows
+                width = len(table_rows[-1])
+                previous_width = width if width >= _LEAST_TABLE_WIDTH else 0
             else:
-                rows += [
-                    row for row in own if len(row) == 2 and field_for_label(row[0], vocabulary)
-                ]
+                rows += [row for row in table_rows if _is_label_and_value(row, vocabulary)]
         elif block.tag == "pre":
-            rows += us_chess.extract_rows(block.text) if us_chess.is_crosstable(block.text) else []
-        elif _is_telling(block, vocabulary):
+            if us_chess.is_crosstable(block.text):
+                rows += us_chess.extract_rows(block.text)
+        elif _may_describe_event(block, vocabulary):
             rows.append([block.text])
-    return rows if _has_name(rows, vocabulary) or not markup.title else [[markup.title], *rows]
+    if markup.title and not _has_event_name(rows, vocabulary):
+        rows.insert(0, [markup.title])
+    return rows
 
 
 def _is_header(row: list[str], vocabulary: Vocabulary) -> bool:
-    return len(row) > 2 and any(map(vocabulary.field_for_header, row))
+    return len(row) >= _LEAST_TABLE_WIDTH and any(map(vocabulary.field_for_header, row))
 
 
-def _is_telling(line: PageLine, vocabulary: Vocabulary) -> bool:
-    label, colon, _ = line.text.partition(":")
-    if line.is_heading or (colon and field_for_label(label, vocabulary)):
-        return True
-    return bool(vocabulary.parse_round_line(line.text)) or is_date_line(line.text, vocabulary)
+def _is_label_and_value(row: list[str], vocabulary: Vocabulary) -> bool:
+    return len(row) == 2 and bool(field_for_label(row[0], vocabulary))
 
 
-def _has_name(rows: list[list[str]], vocabulary: Vocabulary) -> bool:
-    """Above the first table."""
+def _is_detail_line(text: str, vocabulary: Vocabulary) -> bool:
+    """Says whether the line is like `Time control: 90+30`."""
+    label, colon, _ = text.partition(":")
+    return bool(colon and field_for_label(label, vocabulary))
+
+
+def _may_describe_event(line: PageLine, vocabulary: Vocabulary) -> bool:
+    return (
+        line.is_heading
+        or _is_detail_line(line.text, vocabulary)
+        or bool(vocabulary.parse_round_line(line.text))
+        or is_date_line(line.text, vocabulary)
+    )
+
+
+def _has_event_name(rows: list[list[str]], vocabulary: Vocabulary) -> bool:
+    """Says whether a line above the first table can serve as the event's name."""
     for row in rows:
-        filled = list(filter(None, row))
-        if _is_header(filled, vocabulary):
+        filled_cells = [cell for cell in row if cell]
+        if _is_header(filled_cells, vocabulary):
             break
-        line = filled[0] if len(filled) == 1 else ""
-        is_detail = ":" in line and field_for_label(line.partition(":")[0], vocabulary)
-        if line and not (
-            is_detail or is_boilerplate(line, vocabulary) or vocabulary.parse_round_line(line)
-        ):
+        if len(filled_cells) != 1:
+            continue
+        line = filled_cells[0]
+        if _is_detail_line(line, vocabulary) or is_boilerplate(line, vocabulary):
+            continue
+        if not vocabulary.parse_round_line(line):
             return not is_date_line(line, vocabulary)
     return False

@@ -3,25 +3,32 @@
 import re
 from dataclasses import dataclass
 
+from selectolax.lexbor import LexborNode
+
 from processor.loaders.pages.markup import (
     PageCell,
     PageLine,
     PageMarkup,
     PageTable,
     css_classes,
+    find_descendants,
     node_text,
 )
 from processor.text.vocabulary import Vocabulary
 
 PROGRAM = "Vega"
-_COLOURS = {"cw": "w", "cb": "b"}
-_FORFEIT = "cf"
-_DAY = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})")
-# What stands in a name's cell beside the name.
-_NUMBER, _RATING = ".idn, .sort-num", ".rating"
-_TITLE = ".title, .title2, .notitle, .notitle2"
-_TRIMMINGS = ".player-data-box, .fed, .title-box"
-_NAMES = ("name", "white", "black")
+_COLOUR_BY_CLASS = {"cw": "w", "cb": "b"}
+_FORFEIT_CLASS = "cf"
+_DATE = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})")
+# A city and its federation, such as "Ankara (TUR)".
+_VENUE = re.compile(r"(.*?) ?\(([A-Z]{3})\)")
+# These select what stands beside the name in a name's cell.
+_NUMBER_SELECTOR = ".idn, .sort-num"
+_RATING_SELECTOR = ".rating"
+_TITLE_SELECTOR = ".title, .title2, .notitle, .notitle2"
+_EXTRAS_SELECTOR = ".player-data-box, .fed, .title-box"
+_WITHDRAWN_MARK = "(W)"
+_NAME_FIELDS = ("name", "white", "black")
 
 
 def recognises(markup: PageMarkup) -> bool:
@@ -29,10 +36,7 @@ def recognises(markup: PageMarkup) -> bool:
 
 
 def event_name(markup: PageMarkup) -> str:
-    headings = (
-        block.text for block in markup.blocks if isinstance(block, PageLine) and block.tag == "h1"
-    )
-    return markup.title or next(headings, "")
+    return markup.title or markup.first_heading("h1")
 
 
 def event_references(markup: PageMarkup) -> frozenset[str]:
@@ -41,126 +45,166 @@ def event_references(markup: PageMarkup) -> frozenset[str]:
 
 def extract_rows(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
     rows = [["Event", event_name(markup)]]
+    is_only_table = len(markup.tables) == 1
     for block in markup.blocks:
         if isinstance(block, PageLine):
-            rows += _details(block, vocabulary)
-        elif _is_wanted(block, len(markup.tables), vocabulary):
-            rows += _table_rows(block, vocabulary)
+            rows += _rows_of_heading(block, vocabulary)
+        elif _is_worth_reading(block, is_only_table, vocabulary):
+            rows += _rows_of_table(block, vocabulary)
     return rows
 
 
-def _details(line: PageLine, vocabulary: Vocabulary) -> list[list[str]]:
+def _rows_of_heading(line: PageLine, vocabulary: Vocabulary) -> list[list[str]]:
+    """Returns rows for the round, the dates or the venue, if the line is a heading with one."""
     if not line.is_heading:
         return []
     if vocabulary.parse_round_line(line.text):
         return [[line.text]]
-    if _DAY.match(line.text):
-        days = [f"{year}-{month}-{day}" for day, month, year in _DAY.findall(line.text)]
-        return [["Date", " to ".join(days)]]
-    place = re.fullmatch(r"(.*?) ?\(([A-Z]{3})\)", line.text)
-    return [["Location", place[1]], ["Federation", place[2]]] if place and line.tag == "h5" else []
+    if _DATE.match(line.text):
+        dates = [f"{year}-{month}-{day}" for day, month, year in _DATE.findall(line.text)]
+        return [["Date", " to ".join(dates)]]
+    venue = _VENUE.fullmatch(line.text)
+    if venue and line.tag == "h5":
+        city, federation = venue.groups()
+        return [["Location", city], ["Federation", federation]]
+    return []
 
 
-def _is_wanted(table: PageTable, on_page: int, vocabulary: Vocabulary) -> bool:
-    """Crosstables, pairings, and the table of players. Cards and rating reports may be out of date."""
-    fields = [vocabulary.field_for_header(cell) for row in table.text_rows()[:2] for cell in row]
-    if sum(field in _NAMES for field in fields) == 2:
+def _is_worth_reading(table: PageTable, is_only_table: bool, vocabulary: Vocabulary) -> bool:
+    """Says whether this is a crosstable, a table of pairings, or the table of players.
+
+    Players' cards and rating reports may be out of date.
+    """
+    top_rows = table.text_rows()[:2]
+    fields = [vocabulary.field_for_header(cell) for row in top_rows for cell in row]
+    name_column_count = sum(1 for field in fields if field in _NAME_FIELDS)
+    if name_column_count == 2:
         return "result" in fields
-    is_crosstable = bool(table.node.css_first("div.res, .hole")) or {"1", "2"} <= set(
-        table.text_rows()[0]
-    )
-    return is_crosstable or (on_page == 1 and not {"k", "games", "result"} & set(fields))
+    is_crosstable = bool(table.node.css_first("div.res, .hole")) or {"1", "2"} <= set(top_rows[0])
+    is_player_table = is_only_table and {"k", "games", "result"}.isdisjoint(fields)
+    return is_crosstable or is_player_table
+
+
+def _rows_of_table(table: PageTable, vocabulary: Vocabulary) -> list[list[str]]:
+    header_row = _find_header_row(table)
+    title_rows = [[node_text(cells[0])] for cells in table.cells[:header_row] if cells]
+    headers = list(map(node_text, table.cells[header_row]))
+    body = table.cells[header_row + 1 :]
+    columns: list[list[str]] = []
+    for column, header in enumerate(headers):
+        cells = [row[column] if column < len(row) else None for row in body]
+        if vocabulary.field_for_header(header) in _NAME_FIELDS:
+            columns += _split_name_column(header, cells, headers, vocabulary)
+        else:
+            texts = list(map(_read_cell, cells))
+            has_start_numbers = bool(table.node.css_first(_NUMBER_SELECTOR))
+            columns.append([_translate_header(header, texts, has_start_numbers), *texts])
+    return title_rows + [list(row) for row in zip(*columns, strict=True)]
+
+
+def _find_header_row(table: PageTable) -> int:
+    """Returns the first row that has more than two cells. Those above it are titles."""
+    for row, cells in enumerate(table.cells):
+        if sum(1 for cell in cells if cell) > 2:
+            return row
+    return 0
 
 
 @dataclass(frozen=True)
-class _Named:
-    number: str
-    title: str
-    name: str
-    rating: str
+class _NameCell:
+    number: str = ""
+    title: str = ""
+    name: str = ""
+    rating: str = ""
 
 
-def _taken_apart(cell: PageCell) -> _Named:
+def _split_name_column(
+    header: str, cells: list[PageCell], all_headers: list[str], vocabulary: Vocabulary
+) -> list[list[str]]:
+    """Returns a column for the names, and columns for the titles, numbers and ratings beside them.
+
+    Each begins with its header. A column that the table has already is not made again.
+    """
+    players = list(map(_parse_name_cell, cells))
+    table_fields = set(map(vocabulary.field_for_header, all_headers))
+    numbers = [player.number for player in players]
+    ratings = [player.rating for player in players]
+    columns = []
+    if "title" not in table_fields:
+        columns.append(["Title", *(player.title for player in players)])
+    columns.append([header, *(player.name for player in players)])
+    if any(numbers) and "N" not in all_headers:
+        columns.append(["SNo.", *numbers])
+    if any(ratings) and "rating" not in table_fields:
+        columns.append(["Rtg", *ratings])
+    return columns
+
+
+def _parse_name_cell(cell: PageCell) -> _NameCell:
+    """Takes the cell apart. Only the name is left in it afterwards."""
     if cell is None:
-        return _Named("", "", "", "")
-    number, title, rating = (node_text(cell.css_first(part)) for part in (_NUMBER, _TITLE, _RATING))
-    for part in (_NUMBER, _TITLE, _RATING, _TRIMMINGS):
-        for node in reversed(cell.css(part)):
-            if node.mem_id != cell.mem_id:
-                node.remove()
-    name = re.sub(r"\(W\)", "", node_text(cell)).strip()  # withdrawn
-    is_nobody = re.fullmatch(r"\(.*\)", name)  # such as "( half point bye )"
-    return _Named(number, title.strip("-"), "bye" if is_nobody else name, rating)
+        return _NameCell()
+    number = node_text(cell.css_first(_NUMBER_SELECTOR))
+    title = node_text(cell.css_first(_TITLE_SELECTOR)).strip("-")
+    rating = node_text(cell.css_first(_RATING_SELECTOR))
+    for selector in (_NUMBER_SELECTOR, _TITLE_SELECTOR, _RATING_SELECTOR, _EXTRAS_SELECTOR):
+        for node in reversed(find_descendants(cell, selector)):
+            node.remove()
+    name = node_text(cell).replace(_WITHDRAWN_MARK, "").strip()
+    # Words in brackets, such as "( half point bye )", name nobody.
+    if re.fullmatch(r"\(.*\)", name):
+        name = "bye"
+    return _NameCell(number, title, name, rating)
 
 
-def _table_rows(table: PageTable, vocabulary: Vocabulary) -> list[list[str]]:
-    """Each name's cell gives a column for the number, title and rating in it, unless the table has that column."""
-    at = next((at for at, cells in enumerate(table.cells) if sum(map(bool, cells)) > 2), 0)
-    titles = [[node_text(cells[0])] for cells in table.cells[:at] if cells]
-    header, body = list(map(node_text, table.cells[at])), table.cells[at + 1 :]
-    columns: list[list[str]] = []
-    for column, words in enumerate(header):
-        cells = [row[column] if column < len(row) else None for row in body]
-        if vocabulary.field_for_header(words) not in _NAMES:
-            shown = list(map(_result, cells))
-            columns.append(
-                [_header(words, shown, has_own_numbers=bool(table.node.css_first(_NUMBER))), *shown]
-            )
-            continue
-        named, taken = list(map(_taken_apart, cells)), set(map(vocabulary.field_for_header, header))
-        columns += [["Title", *(own.title for own in named)]] if "title" not in taken else []
-        columns.append([words, *(own.name for own in named)])
-        if any(own.number for own in named) and "N" not in header:
-            columns.append(["SNo.", *(own.number for own in named)])
-        if any(own.rating for own in named) and "rating" not in taken:
-            columns.append(["Rtg", *(own.rating for own in named)])
-    return titles + [list(row) for row in zip(*columns, strict=True)]
+def _translate_header(header: str, cells: list[str], has_start_numbers: bool) -> str:
+    """Returns the header as an export would have it.
 
-
-def _header(words: str, cells: list[str], has_own_numbers: bool) -> str:
-    """`N` is the starting number, and so is an `ID` that only counts the players. `#` counts the rows."""
+    `N` is the starting number, and so is an `ID` that only counts the players. `#` counts the rows,
+    so it is a rank if the names have their starting numbers beside them.
+    """
     counts_players = set(cells) == {str(number) for number in range(1, len(cells) + 1)}
-    if words == "N" or (words == "ID" and counts_players):
+    if header == "N" or (header == "ID" and counts_players):
         return "No."
-    return "Rk." if words == "#" and has_own_numbers else words
+    return "Rk." if header == "#" and has_start_numbers else header
 
 
-def _result(cell: PageCell) -> str:
-    """A round's cell in Chess-Results' notation. Only a class tells a forfeit from a game."""
+def _read_cell(cell: PageCell) -> str:
+    """Returns a cell's text, with a round's game put into Chess-Results' notation.
+
+    Only a CSS class tells a forfeit from a game.
+    """
     if cell is None:
         return ""
-    score = cell.css_first(".res")
-    opponents = [own for own in cell.css("div") if "res" not in css_classes(own)] if score else []
-    if not opponents:
-        return _in_grid(cell)
-    points, opponent, classes = (
-        node_text(score),
-        node_text(opponents[-1]),
-        css_classes(opponents[-1]),
-    )
+    score_node = cell.css_first(".res")
+    if not score_node:
+        return _read_cell_without_opponent(cell)
+    opponent_nodes = [node for node in cell.css("div") if "res" not in css_classes(node)]
+    if not opponent_nodes:
+        return _read_cell_without_opponent(cell)
+    score = node_text(score_node)
+    opponent = node_text(opponent_nodes[-1])
+    classes = css_classes(opponent_nodes[-1])
+    is_forfeit = _FORFEIT_CLASS in classes
     if not opponent.isdigit():
-        return (
-            f"-{points.strip('-')}"
-            if _FORFEIT in classes or not opponent.strip("-")
-            else node_text(cell)
-        )
-    if _FORFEIT in classes:
-        return opponent + ("+" if points.startswith(("1", "+")) else "-")
-    colour = next((letter for name, letter in _COLOURS.items() if name in classes), "?")
-    return f"{opponent}{colour}{points}"
+        is_bye = is_forfeit or not opponent.strip("-")
+        return f"-{score.strip('-')}" if is_bye else node_text(cell)
+    if is_forfeit:
+        return opponent + ("+" if score.startswith(("1", "+")) else "-")
+    colour = next((letter for name, letter in _COLOUR_BY_CLASS.items() if name in classes), "?")
+    return f"{opponent}{colour}{score}"
 
 
-def _in_grid(cell: PageCell) -> str:
-    if cell is None:
-        return ""
-    for forfeit in [own for own in cell.css(f".{_FORFEIT}") if own.mem_id != cell.mem_id]:
+def _read_cell_without_opponent(cell: LexborNode) -> str:
+    """Returns the text of any other cell, such as a round robin's, with its forfeits as signs."""
+    for forfeit in find_descendants(cell, f".{_FORFEIT_CLASS}"):
         forfeit.replace_with(_as_forfeit(node_text(forfeit)))
-    return _as_forfeit(node_text(cell)) if _FORFEIT in css_classes(cell) else node_text(cell)
+    text = node_text(cell)
+    return _as_forfeit(text) if _FORFEIT_CLASS in css_classes(cell) else text
 
 
-def _as_forfeit(words: str) -> str:
-    return (
-        words.replace("1", "+").replace("0", "-").replace("½", "-")
-        if len(words) <= len("1 - 0")
-        else words
-    )
+def _as_forfeit(text: str) -> str:
+    """Turns a result such as `1 - 0` into `+ - -`. A longer text is left as it is."""
+    if len(text) > len("1 - 0"):
+        return text
+    return text.replace("1", "+").replace("0", "-").replace("½", "-")
