@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from itertools import pairwise
 
 from processor.archive.federation.month_folder import files_in
@@ -26,86 +27,97 @@ def find_folder_problems(federation: Federation) -> list[Problem]:
     """
     problems = [
         *find_missing_months(federation),
-        *_far_months(federation),
-        *_early_months(federation),
+        *_find_far_months(federation),
+        *_find_early_months(federation),
     ]
-    with suppress(Refusal):  # a faulty register, which is told of when a list is made
-        strays = [
-            loose for loose in federation.loose_files() if not federation.is_opening_list(loose)
-        ]
-        problems += filter(None, (_stray(federation, loose) for loose in strays))
-        if ids := federation.no_longer_hidden_ids():
-            remedies = Remedy(RemedyKind.KEEP_HIDDEN), Remedy(RemedyKind.SHOW)
-            problems.append(
-                Problem(
-                    Severity.WARNING, "no-longer-hidden", NOWHERE, {"ids": ids}, remedies=remedies
-                )
+    with suppress(Refusal):  # A faulty register is reported when a list is made.
+        strays = [file for file in federation.loose_files() if not federation.is_opening_list(file)]
+        for stray in strays:
+            if problem := _stray_file_problem(federation, stray):
+                problems.append(problem)
+        if player_ids := federation.no_longer_hidden_ids():
+            problems.append(_no_longer_hidden_problem(player_ids))
+    return _combine_renamed_months(problems)
+
+
+def _no_longer_hidden_problem(player_ids: list[str]) -> Problem:
+    details = {"ids": player_ids}
+    remedies = (Remedy(RemedyKind.KEEP_HIDDEN), Remedy(RemedyKind.SHOW))
+    return Problem(Severity.WARNING, "no-longer-hidden", NOWHERE, details, remedies=remedies)
+
+
+def _combine_renamed_months(problems: list[Problem]) -> list[Problem]:
+    """Reports a missing month and a folder with nearly its name as one mistake, with one remedy."""
+    missing_months = {problem.period for problem in problems if problem.code == "month-gone"}
+    misnamed_months = {problem.period for problem in problems if problem.code == "month-misnamed"}
+    renamed_months = missing_months & misnamed_months
+    combined_problems = []
+    for problem in problems:
+        is_renamed = problem.period in renamed_months
+        if is_renamed and problem.code == "month-gone":
+            continue
+        if is_renamed and problem.code == "month-misnamed":
+            move_only = problem.remedies[:1]
+            combined_problems.append(
+                replace(problem, code="month-renamed", severity=Severity.ERROR, remedies=move_only)
             )
-    return _with_renamed_months(problems)
-
-
-def _with_renamed_months(problems: list[Problem]) -> list[Problem]:
-    """A month that is gone, and a folder with nearly its name, are one slip with one way out."""
-    gone = {problem.period for problem in problems if problem.code == "month-gone"}
-    renamed = [each for each in problems if each.code == "month-misnamed" and each.period in gone]
-    explained = {problem.period for problem in renamed}
-    return [
-        replace(
-            problem, code="month-renamed", severity=Severity.ERROR, remedies=problem.remedies[:1]
-        )
-        if problem in renamed
-        else problem
-        for problem in problems
-        if not (problem.code == "month-gone" and problem.period in explained)
-    ]
+        else:
+            combined_problems.append(problem)
+    return combined_problems
 
 
 def problems_for_cli(status: FolderStatus) -> list[Problem]:
-    """With no list to make, what belongs to a published list, or to none that can be named, stops nothing."""
+    """Returns the folder's problems, with those that need not stop a command made warnings.
 
-    def stops(problem: Problem) -> bool:
-        is_unpublished = (
-            problem.period is not None and problem.period not in status.published_months
-        )
-        return (
-            bool(status.open_months)
-            or is_unpublished
-            or problem.code in ("month-gone", "month-renamed")
-        )
+    When there is no list to make, a problem stops nothing if it belongs to a published list, or to
+    no list that can be named. A missing or renamed month always stops the command.
+    """
+
+    def can_stop_command(problem: Problem) -> bool:
+        if status.open_months or problem.code in ("month-gone", "month-renamed"):
+            return True
+        return problem.period is not None and problem.period not in status.published_months
 
     return [
-        problem if stops(problem) else replace(problem, severity=Severity.WARNING)
+        problem if can_stop_command(problem) else replace(problem, severity=Severity.WARNING)
         for problem in status.problems
     ]
 
 
 def find_missing_months(federation: Federation) -> Iterator[Problem]:
-    """A month without a folder had no events, unless its record says that it had."""
+    """Yields an error for each published month whose folder is gone.
+
+    A month without a folder had no events, unless its record says that it had.
+    """
     folder = federation.folder
-    first_folder = min(folder.months_with_folders(), default=None)
+    first_with_folder = min(folder.months_with_folders(), default=None)
     for month in folder.published_months():
-        record = None if folder.month_dir(month).is_dir() else federation.month_record(month)
-        if record and record.files:
-            remedies = [Remedy(RemedyKind.EMPTY_MONTH, month=month)]
-            if first_folder and month < first_folder:
-                remedies.append(Remedy(RemedyKind.START_AFTER, month=first_folder.previous))
-            details = {"month": month, "folder": str(month), "files": list(record.files)}
-            yield Problem(
-                Severity.ERROR,
-                "month-gone",
-                Location(str(month)),
-                details,
-                remedies=tuple(remedies),
-                period=month,
-            )
+        if folder.month_dir(month).is_dir():
+            continue
+        record = federation.month_record(month)
+        if not record or not record.files:
+            continue
+        remedies = [Remedy(RemedyKind.EMPTY_MONTH, month=month)]
+        if first_with_folder and month < first_with_folder:
+            remedies.append(Remedy(RemedyKind.START_AFTER, month=first_with_folder.previous))
+        yield Problem(
+            Severity.ERROR,
+            "month-gone",
+            Location(str(month)),
+            {"month": month, "folder": str(month), "files": list(record.files)},
+            remedies=tuple(remedies),
+            period=month,
+        )
 
 
-def _far_months(federation: Federation) -> Iterator[Problem]:
-    """A mistyped year is caught before the many empty lists that would lead up to it are made."""
+def _find_far_months(federation: Federation) -> Iterator[Problem]:
+    """Catches a mistyped year before the many empty lists that would lead up to it are made."""
     folder = federation.folder
-    published = folder.published_months()
-    for before, month in pairwise(sorted({*folder.months_with_folders(), *published})):
-        if month in published or month - before <= setting("plausible", "stale_months"):
+    published_months = folder.published_months()
+    months = sorted({*folder.months_with_folders(), *published_months})
+    for month_before, month in pairwise(months):
+        gap = month - month_before
+        if month in published_months or gap <= setting("plausible", "stale_months"):
             continue
         # An empty folder just before another is how the officer says that the gap is real.
         if not files_in(folder.month_dir(month)) and folder.month_dir(month.next).is_dir():
@@ -113,89 +125,100 @@ def _far_months(federation: Federation) -> Iterator[Problem]:
         last_day = inspect_contents(folder.month_dir(month), federation.reading_options).last_day
         if last_day and not is_a_year_old(last_day, month):
             continue
-        wanted = Month.from_date(last_day).next if last_day else before.next
+        likely_month = Month.from_date(last_day).next if last_day else month_before.next
         remedies = (
-            Remedy(RemedyKind.MOVE, str(month), wanted),
+            Remedy(RemedyKind.MOVE, str(month), likely_month),
             Remedy(RemedyKind.EMPTY_MONTH, month=month.previous),
         )
-        details = {"month": month, "before": before, "count": month - before - 1, "wanted": wanted}
         yield Problem(
             Severity.ERROR,
             "month-far-ahead",
             Location(str(month)),
-            details,
+            {"month": month, "before": month_before, "count": gap - 1, "wanted": likely_month},
             remedies=remedies,
             period=month,
         )
 
 
-def _early_months(federation: Federation) -> Iterator[Problem]:
-    """A year mistyped the other way would make a new first month, before the opening list."""
+def _find_early_months(federation: Federation) -> Iterator[Problem]:
+    """Catches a year typed too early, which would make a first month before the opening list."""
     folder = federation.folder
-    published = folder.published_months()
-    for month in [
-        month for month in folder.months_with_folders() if published and month < published[0]
-    ]:
+    published_months = folder.published_months()
+    if not published_months:
+        return
+    early_months = [month for month in folder.months_with_folders() if month < published_months[0]]
+    for month in early_months:
         last_day = inspect_contents(folder.month_dir(month), federation.reading_options).last_day
         if last_day and Month.from_date(last_day) > month:
-            yield _misnamed(str(month), Month.from_date(last_day).next)
+            yield _misnamed_month_problem(str(month), Month.from_date(last_day).next)
 
 
-def _misnamed(name: str, month: Month) -> Problem:
-    remedies = Remedy(RemedyKind.MOVE, name, month), Remedy(RemedyKind.SET_ASIDE, name)
-    details = {"month": month, "folder": str(month)}
+def _misnamed_month_problem(folder_name: str, month: Month) -> Problem:
     return Problem(
-        Severity.ERROR, "month-misnamed", Location(name), details, remedies=remedies, period=month
+        Severity.ERROR,
+        "month-misnamed",
+        Location(folder_name),
+        {"month": month, "folder": str(month)},
+        remedies=(
+            Remedy(RemedyKind.MOVE, folder_name, month),
+            Remedy(RemedyKind.SET_ASIDE, folder_name),
+        ),
+        period=month,
     )
 
 
-def _stray(federation: Federation, loose: LooseFile) -> Problem | None:
-    path = loose.path
-    where = Location(path.name)
-    set_aside = Remedy(RemedyKind.SET_ASIDE, path.name)
-    published = federation.folder.published_months()
-    if path.is_dir() and not files_in(path):
-        return None
-    if path.is_dir() and loose.kind is LooseKind.OTHER and (month := _month_meant(path.name)):
-        problem = _misnamed(path.name, month)
-        return replace(problem, severity=Severity.WARNING) if month in published else problem
-    held = (
-        None
-        if loose.kind is LooseKind.REPORT
-        else inspect_contents(path, federation.reading_options)
-    )
-    if not (held and held.has_games_or_answers):
-        return Problem(Severity.WARNING, "replay-passed-over", where, {}, remedies=(set_aside,))
-    dated = Month.from_date(held.last_day).next if held.last_day else None
-    following = (
-        published[-1].next
-        if published
-        else min(federation.folder.months(), default=Month.after_today())
-    )
-    wanted = max(dated or following, following)
-    remedies = Remedy(RemedyKind.MOVE, path.name, wanted), set_aside
+def _stray_file_problem(federation: Federation, stray: LooseFile) -> Problem | None:
+    """Returns the problem with a loose file or folder that is not an opening list."""
+    path = stray.path
+    if path.is_dir():
+        if not files_in(path):
+            return None
+        if stray.kind is LooseKind.OTHER and (month := _guess_month(path.name)):
+            problem = _misnamed_month_problem(path.name, month)
+            is_published = month in federation.folder.published_months()
+            return replace(problem, severity=Severity.WARNING) if is_published else problem
+    if stray.kind is not LooseKind.REPORT:
+        contents = inspect_contents(path, federation.reading_options)
+        if contents.has_games_or_answers:
+            return _loose_event_problem(federation, path.name, contents.last_day)
+    remedies = (Remedy(RemedyKind.SET_ASIDE, path.name),)
+    location = Location(path.name)
+    return Problem(Severity.WARNING, "replay-passed-over", location, {}, remedies=remedies)
+
+
+def _loose_event_problem(federation: Federation, name: str, last_day: date | None) -> Problem:
+    """Offers to move an event to the month that its dates suggest, but not to a published one."""
+    month_by_date = Month.from_date(last_day).next if last_day else None
+    if published_months := federation.folder.published_months():
+        next_period = published_months[-1].next
+    else:
+        next_period = min(federation.folder.months(), default=Month.after_today())
+    destination = max(month_by_date, next_period) if month_by_date else next_period
     return Problem(
         Severity.ERROR,
         "loose-event",
-        where,
-        {"folder": str(wanted)},
-        remedies=remedies,
-        period=dated,
+        Location(name),
+        {"folder": str(destination)},
+        remedies=(Remedy(RemedyKind.MOVE, name, destination), Remedy(RemedyKind.SET_ASIDE, name)),
+        period=month_by_date,
     )
 
 
-def _month_meant(name: str) -> Month | None:
+def _guess_month(folder_name: str) -> Month | None:
     """Reads names such as `2026-2`, `02.2026`, `202602` and `Şubat 2026`."""
-    words = re.findall(
-        r"\d+|[^\W\d]+", " ".join(folded_words(re.sub(r"^(20\d\d)(\d\d)$", r"\1 \2", name)))
-    )
-    for one, other in pairwise(words):
-        for year, month in ((one, other), (other, one)):
-            number = (
-                int(month)
-                if re.fullmatch(r"[0-9]{1,2}", month)
-                else load_vocabulary().month_number(month)
-            )
-            if found := Month.parse(f"{year}-{number:02}"):
-                return found
+    # This turns `202602` into `2026 02`.
+    spaced_name = re.sub(r"^(20\d\d)(\d\d)$", r"\1 \2", folder_name)
+    # A word is a run of digits or a run of letters, so that `feb2026` is two words.
+    words = re.findall(r"\d+|[^\W\d]+", " ".join(folded_words(spaced_name)))
+    for first, second in pairwise(words):
+        if month := _parse_year_and_month(first, second) or _parse_year_and_month(second, first):
+            return month
     return None
+
+
+def _parse_year_and_month(year: str, month_word: str) -> Month | None:
+    if re.fullmatch(r"[0-9]{1,2}", month_word):
+        month_number = int(month_word)
+    else:
+        month_number = load_vocabulary().month_number(month_word)
+    return Month.parse(f"{year}-{month_number:02}")

@@ -40,161 +40,184 @@ from processor.writers.atomic import write_atomically
 
 @dataclass
 class UploadResult:
+    """What became of the files of one upload."""
+
     added_files: list[str] = field(default_factory=list)
+    # These are the files that the month had already, by their names in its folder.
     duplicate_files: list[str] = field(default_factory=list)
     restored_decisions: list[Decision] = field(default_factory=list)
 
 
 def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) -> UploadResult:
-    """Another file of the same name is kept beside the first: two arbiters may both send `crosstable.xlsx`.
+    """Adds uploaded files to a month, except for those whose content it has already.
 
-    A file that was removed, from this month or another, comes back with its answers.
+    Another file of the same name is kept beside the first, since two arbiters may both send
+    `crosstable.xlsx`. A file that was removed, from this month or another, comes back with its
+    decisions.
     """
-    arrival = UploadResult()
+    result = UploadResult()
     for upload in uploads:
-        check_limit(
-            "workbook_megabytes",
-            len(upload.content) / MEGABYTE,
-            Location(safe_file_name(upload.name)),
-        )
-    with federation.edit_month(period) as month:
-        by_size = defaultdict(list)
-        for name, path in month.files().items():
-            by_size[path.stat().st_size].append((name, path))
+        _check_size(upload)
+    with federation.edit_month(period) as month_folder:
+        files_by_size: dict[int, dict[str, Path]] = defaultdict(dict)
+        for name, path in month_folder.files().items():
+            files_by_size[path.stat().st_size][name] = path
         for upload in uploads:
-            same_size = by_size[len(upload.content)]
-            if twin := next(
-                (name for name, path in same_size if path.read_bytes() == upload.content), None
-            ):
-                arrival.duplicate_files.append(twin)
+            same_size_files = files_by_size[len(upload.content)]
+            if duplicate_name := _find_by_content(same_size_files, upload.content):
+                result.duplicate_files.append(duplicate_name)
                 continue
-            target = unused_path(month.path, safe_file_name(upload.name))
-            if removed := month.find_removed(upload.content):
-                arrival.restored_decisions += _bring_back(federation, *removed, month, target)
+            target = unused_path(month_folder.path, safe_file_name(upload.name))
+            if removal := month_folder.find_removed(upload.content):
+                origin, key = removal
+                decisions = _restore_removed_file(federation, origin, key, month_folder, target)
+                result.restored_decisions += decisions
             else:
                 write_atomically(target, upload.content)
-            arrival.added_files.append(target.name)
-            same_size.append((target.name, target))
-        month.record_upload(arrival.added_files)
-    return arrival
+            result.added_files.append(target.name)
+            same_size_files[target.name] = target
+        month_folder.record_upload(result.added_files)
+    return result
+
+
+def _check_size(upload: Upload) -> None:
+    megabytes = len(upload.content) / MEGABYTE
+    check_limit("workbook_megabytes", megabytes, Location(safe_file_name(upload.name)))
+
+
+def _find_by_content(paths_by_name: dict[str, Path], content: bytes) -> str | None:
+    """Returns the name of the first file that has this content."""
+    for name, path in paths_by_name.items():
+        if path.read_bytes() == content:
+            return name
+    return None
 
 
 def replace_file(
     federation: Federation, period: Month, name: str, upload: Upload
 ) -> list[Decision]:
-    """The new one takes the old one's name, so that the answers about it still hold. Gives those."""
-    check_limit(
-        "workbook_megabytes", len(upload.content) / MEGABYTE, Location(safe_file_name(upload.name))
-    )
-    with federation.edit_month(period) as month:
-        if not (old := month.files().get(name)):
+    """Replaces a file, and returns the decisions about it that still hold.
+
+    They hold because the new file takes the old one's name.
+    """
+    _check_size(upload)
+    with federation.edit_month(period) as month_folder:
+        old_path = month_folder.files().get(name)
+        if not old_path:
             raise refusal("out-of-date")
-        answers = decisions_about_file(federation, period, name)
-        if old.read_bytes() != upload.content:
-            month.remove(name, format_decisions_csv(answers) if answers else b"")
-            write_atomically(
-                new := unused_path(old.parent, old.stem + Path(safe_file_name(upload.name)).suffix),
-                upload.content,
-            )
-            new_name = new.relative_to(month.path).as_posix()
-            month.record_upload([new_name])
-            # Which of two copies is right was said of the old content.
-            remove_decisions(federation, month, [answer for answer in answers if answer.other_copy])
-            answers = [answer for answer in answers if not answer.other_copy]
-            if answers and new_name != name:
-                rename_file_in_saved_decisions(federation, month, name, new_name)
-        return answers
+        decisions = decisions_about_file(federation, period, name)
+        if old_path.read_bytes() == upload.content:
+            return decisions
+
+        month_folder.remove(name, format_decisions_csv(decisions) if decisions else b"")
+        new_suffix = Path(safe_file_name(upload.name)).suffix
+        new_path = unused_path(old_path.parent, old_path.stem + new_suffix)
+        write_atomically(new_path, upload.content)
+        new_name = new_path.relative_to(month_folder.path).as_posix()
+        month_folder.record_upload([new_name])
+
+        # A choice between two copies of an event was made about the old content.
+        outdated_decisions = [decision for decision in decisions if decision.other_copy]
+        remove_decisions(federation, month_folder, outdated_decisions)
+        remaining_decisions = [decision for decision in decisions if not decision.other_copy]
+        if remaining_decisions and new_name != name:
+            rename_file_in_saved_decisions(federation, month_folder, name, new_name)
+        return remaining_decisions
 
 
 def remove_file(
     federation: Federation, period: Month, name: str
 ) -> tuple[list[Decision], list[Decision]]:
-    """Returns the answers that went with it, and those that now stand for them in another copy of its event."""
-    with federation.edit_month(period) as month:
-        if name not in month.files():
+    """Removes a file from a month.
+
+    Returns the decisions that went with it, and those that now stand for them in another copy of
+    its event.
+    """
+    with federation.edit_month(period) as month_folder:
+        if name not in month_folder.files():
             return [], []
-        answers = decisions_about_file(federation, period, name)
-        handed_on = []
-        if any(answer.kind in GAME_DECISIONS for answer in answers):
-            with suppress(Refusal):  # a month that cannot be read has no copies
-                handed_on = check_federation_month(federation, period).decisions_for_other_copies(
-                    answers, name
-                )
-        # A file's answers go with it, or they would apply to the next file of that name.
-        month.remove(name, format_decisions_csv(answers) if answers else b"")
-        remove_decisions(federation, month, answers)
-        if handed_on:
-            add_decisions(federation, period, handed_on)
-        return answers, handed_on
+        decisions = decisions_about_file(federation, period, name)
+        transferred_decisions = []
+        if any(decision.kind in GAME_DECISIONS for decision in decisions):
+            with suppress(Refusal):  # A month that cannot be read has no copies.
+                checked_month = check_federation_month(federation, period)
+                transferred_decisions = checked_month.decisions_for_other_copies(decisions, name)
+        # A file's decisions go with it, or they would apply to the next file of that name.
+        month_folder.remove(name, format_decisions_csv(decisions) if decisions else b"")
+        remove_decisions(federation, month_folder, decisions)
+        if transferred_decisions:
+            add_decisions(federation, period, transferred_decisions)
+        return decisions, transferred_decisions
 
 
-def move_file(federation: Federation, period: Month, name: str, wanted: Month) -> None:
-    """Moves a file to another month, with the answers about it."""
-    with federation.edit_month(period) as month, federation.edit_month(wanted) as target:
-        answers = decisions_about_file(federation, period, name)
-        moved = _take_in(target, month.files()[name], name)
-        restore_file_decisions(federation, target, answers, name, moved)
-        remove_decisions(federation, month, answers)
+def move_file(federation: Federation, period: Month, name: str, new_period: Month) -> None:
+    """Moves a file to another month, with the decisions about it."""
+    with federation.edit_month(period) as origin, federation.edit_month(new_period) as destination:
+        decisions = decisions_about_file(federation, period, name)
+        new_path = _move_under_free_name(origin.files()[name], destination, name)
+        restore_file_decisions(federation, destination, decisions, name, new_path)
+        remove_decisions(federation, origin, decisions)
         # Left behind, a folder with a mistyped year would begin a long run of empty lists.
-        is_mistyped = wanted - period >= setting("plausible", "stale_months")
-        if is_mistyped and not month.files() and not federation.folder.report_path(period).exists():
-            set_aside(federation.folder, month.path)
+        is_mistyped = new_period - period >= setting("plausible", "stale_months")
+        is_published = federation.folder.report_path(period).exists()
+        if is_mistyped and not origin.files() and not is_published:
+            set_aside(federation.folder, origin.path)
 
 
-def move_into_month(federation: Federation, path: Path, wanted: Month) -> None:
+def move_into_month(federation: Federation, path: Path, period: Month) -> None:
     """Moves a file, or all that a folder holds, from beside the month folders into one of them."""
-    files = files_in(path) if path.is_dir() else {path.name: path}
-    answers_file = files.pop(ANSWERS_FILE, None)
-    answers = load_decisions(answers_file, federation) if answers_file else []
-    with federation.edit_month(wanted) as month:
-        if (
-            path.is_dir()
-            and not month.path.exists()
-            and all(answer.period in (wanted, None) for answer in answers)
-        ):
-            path.rename(month.path)  # to the byte, in case the month was published from it
+    paths_by_name = files_in(path) if path.is_dir() else {path.name: path}
+    answers_path = paths_by_name.pop(ANSWERS_FILE, None)
+    decisions = load_decisions(answers_path, federation) if answers_path else []
+    with federation.edit_month(period) as month_folder:
+        decisions_fit_period = all(decision.period in (period, None) for decision in decisions)
+        if path.is_dir() and not month_folder.path.exists() and decisions_fit_period:
+            # Renaming keeps every byte, in case the month was published from this folder.
+            path.rename(month_folder.path)
             return
-        for name, file in files.items():
-            now = _take_in(month, file, name).relative_to(month.path).as_posix()
-            answers = [rename_file_in_decision(answer, name, now) for answer in answers]
-        if answers:
-            add_decisions(federation, wanted, answers)
+        for name, old_path in paths_by_name.items():
+            new_path = _move_under_free_name(old_path, month_folder, name)
+            new_name = new_path.relative_to(month_folder.path).as_posix()
+            decisions = [
+                rename_file_in_decision(decision, name, new_name) for decision in decisions
+            ]
+        if decisions:
+            add_decisions(federation, period, decisions)
         if path.exists():
             set_aside(federation.folder, path)
 
 
-def _take_in(month: MonthFolder, file: Path, name: str) -> Path:
-    target = unused_path(month.path, name)
+def _move_under_free_name(path: Path, destination: MonthFolder, name: str) -> Path:
+    """Moves a file into a month as `name`, numbered if that is taken. Returns its new path."""
+    target = unused_path(destination.path, name)
     target.parent.mkdir(parents=True, exist_ok=True)
-    return file.rename(target)
+    return path.rename(target)
 
 
 def restore_file(federation: Federation, period: Month, key: str) -> None:
-    with federation.edit_month(period) as month:
-        if key in month.removed_files():
-            _bring_back(
-                federation, month, key, month, unused_path(month.path, removed_file_name(key))
-            )
+    """Puts a removed file back in its month, with the decisions about it."""
+    with federation.edit_month(period) as month_folder:
+        if key in month_folder.removed_files():
+            target = unused_path(month_folder.path, removed_file_name(key))
+            _restore_removed_file(federation, month_folder, key, month_folder, target)
 
 
-def _bring_back(
-    federation: Federation, origin: MonthFolder, key: str, month: MonthFolder, target: Path
+def _restore_removed_file(
+    federation: Federation, origin: MonthFolder, key: str, destination: MonthFolder, target: Path
 ) -> list[Decision]:
-    """Moves a removed file to `target`, and returns the answers that came with it."""
-    path = origin.removed_answers_path(key)
-    answers = (
-        load_decisions(Upload(ANSWERS_FILE, path.read_bytes()), federation)
-        if path.is_file()
-        else []
-    )
+    """Moves a file that was removed from `origin` to `target`, and returns its decisions."""
+    answers_path = origin.removed_answers_path(key)
+    decisions = []
+    if answers_path.is_file():
+        decisions = load_decisions(Upload(ANSWERS_FILE, answers_path.read_bytes()), federation)
     origin.restore(key, target)
-    restore_file_decisions(federation, month, answers, removed_file_name(key), target)
-    return answers
+    restore_file_decisions(federation, destination, decisions, removed_file_name(key), target)
+    return decisions
 
 
 def present_and_removed_files(
     federation: Federation, period: Month
 ) -> tuple[dict[str, Path], dict[str, Path]]:
-    """By name, those in its folder; and by key, those that were removed or replaced."""
-    month = MonthFolder(federation.folder, period)
-    return month.files(), month.removed_files()
+    """Returns a month's files by name, and its removed or replaced files by key."""
+    month_folder = MonthFolder(federation.folder, period)
+    return month_folder.files(), month_folder.removed_files()

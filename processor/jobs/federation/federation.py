@@ -1,10 +1,11 @@
-"""A federation's folder with its settings, register and records read, and what each month is made with."""
+"""A federation's settings, register and records, and what each of its months is made with."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from processor.archive.federation.digests import file_digest, file_digests
 from processor.archive.federation.folder import RULES_FILE, FederationFolder, month_in_name
@@ -42,28 +43,37 @@ from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
 
 
 def load_settings(path: Path) -> Settings:
-    """A folder from before there were settings is named for itself."""
+    """Reads a folder's settings. If it has none, the federation takes the folder's name."""
     return read_settings(FederationFolder(path)) or Settings(name=path.resolve().name)
+
+
+class _RegisterFile(NamedTuple):
+    rows: RegisterRows
+    problems: list[Problem]
 
 
 @dataclass(frozen=True)
 class Federation:
-    """It reads its settings and register once. `reopened` gives one that reads them again."""
+    """A federation's folder, with the options of the command that is working on it.
+
+    It reads its settings and register once. `fresh_copy` gives one that reads them again.
+    """
 
     folder: FederationFolder
-    options: Options  # these outrank the settings
-    override_rows: RegisterRows | None = (
-        None  # in place of the register's, to see what they would do
-    )
+    options: Options  # These outrank the settings.
+    # These rows take the place of the register's, to see what they would do.
+    override_rows: RegisterRows | None = None
 
     @classmethod
-    def at(cls, path: Path, given: Options | None = None) -> "Federation":
-        return cls(FederationFolder(path), given or Options(lang=load_settings(path).language))
+    def at(cls, path: Path, options: Options | None = None) -> "Federation":
+        """Opens the federation in a folder. Without options, it uses its own language."""
+        return cls(FederationFolder(path), options or Options(lang=load_settings(path).language))
 
     def with_progress(self, progress: Progress) -> "Federation":
         return replace(self, options=replace(self.options, progress=progress))
 
     def fresh_copy(self) -> "Federation":
+        """Returns a copy that has cached nothing."""
         return replace(self)
 
     @cached_property
@@ -72,7 +82,7 @@ class Federation:
 
     @property
     def rating_settings(self) -> dict[str, str]:
-        """Returns the settings that a month's report can rest on."""
+        """Returns the settings that a month's report can depend on."""
         settings = self.settings
         return {
             "code": settings.code.upper(),
@@ -83,7 +93,7 @@ class Federation:
 
     @property
     def reading_options(self) -> Options:
-        """Returns the command's options, with the settings that say how the folder's text is read."""
+        """Returns the command's options, with the settings that say how text files are read."""
         return replace(
             self.options,
             encoding=self.options.encoding or self.settings.encoding or None,
@@ -93,17 +103,18 @@ class Federation:
     @property
     def options_text(self) -> str:
         """Describes the command's options, which the folder does not remember."""
-        given = {option.name: getattr(self.options, option.name) for option in fields(Options)}
-        return repr({name: value for name, value in given.items() if value and name != "progress"})
+        values = {option.name: getattr(self.options, option.name) for option in fields(Options)}
+        return repr({name: value for name, value in values.items() if value and name != "progress"})
 
     @cached_property
-    def _register(self) -> tuple[RegisterRows, list[Problem]]:
+    def _register_file(self) -> _RegisterFile:
         context = reader_context_for(self.reading_options)
-        return read_register(self.folder, context), context.problems.items
+        rows = read_register(self.folder, context)
+        return _RegisterFile(rows, context.problems.items)
 
     @property
     def register_rows(self) -> RegisterRows:
-        return self._register[0] if self.override_rows is None else self.override_rows
+        return self._register_file.rows if self.override_rows is None else self.override_rows
 
     @cached_property
     def register(self) -> Register:
@@ -116,24 +127,31 @@ class Federation:
         return {row.id for row in self.register_rows if row.hidden}
 
     def no_longer_hidden_ids(self) -> list[str]:
-        """Returns those who were hidden in the last public files, and whose rows have lost that since."""
+        """Returns the IDs that were hidden in the last public files, and that no row hides now."""
         return sorted(read_saved_hidden_ids(self.folder) - self.hidden_ids)
 
     def rows_with_hidden_restored(self) -> RegisterRows:
-        """Returns the register's rows, and one to hide each of those players."""
-        return *self.register_rows, *(
+        """Returns the register's rows, and a row to hide each player who is no longer hidden."""
+        return self.register_rows + tuple(
             RegisterEntry(player_id, hidden=True) for player_id in self.no_longer_hidden_ids()
         )
 
     def register_for(self, period: Month) -> Register:
+        """Returns the register that this period's list is made with."""
         return build_register(rows_in_force(self.register_rows, period))
 
     def register_problems(self, period: Month, known_ids: Collection[str]) -> list[Problem]:
-        """`known_ids` are those of the latest month."""
-        problems = Problems(list(self._register[1]))
-        rows = build_register(row for row in self.register_rows if (row.since or period) <= period)
-        if unknown := sorted(rows.keys() - set(known_ids) if rows else []):
-            problems.warn("register-id-unknown", ids=unknown)
+        """Returns the register's own problems, and a warning about its IDs that are not known.
+
+        `known_ids` are the IDs of the latest month's players.
+        """
+        problems = Problems(list(self._register_file.problems))
+        register = build_register(
+            row for row in self.register_rows if not row.since or row.since <= period
+        )
+        unknown_ids = sorted(register.keys() - set(known_ids)) if register else []
+        if unknown_ids:
+            problems.warn("register-id-unknown", ids=unknown_ids)
         return problems.items
 
     def published_report(self, period: Month) -> StoredReport | None:
@@ -144,130 +162,142 @@ class Federation:
             return None
 
     def month_digests(self, period: Month) -> dict[str, str]:
-        """Returns the SHA-256 of each of the month's events and answers."""
+        """Returns the SHA-256 of each of the month's files of events and answers, by name."""
         return file_digests(MonthFolder(self.folder, period).files())
 
     def month_record(self, period: Month) -> MonthRecord | None:
-        """Returns what a published month was made from; None if it is open, or nothing readable says."""
-        report = self.folder.report_path(period)
-        if not report.exists():
-            return None
-        return read_record(self.folder.record_path(period)) or self._record_from_report(period)
+        """Returns what a published month was made from.
 
-    def _record_from_report(self, period: Month) -> MonthRecord | None:
-        files = MonthFolder(self.folder, period).files()
-        report = self.folder.report_path(period)
-        rows: RegisterRows = ()
-        with suppress(Refusal):  # a faulty register is told of when a list is made
-            rows = self._register[0]
-        is_first = [period] == self.folder.months()[:1]
-        if not (
-            record := _from_report(report, file_digest(report), frozenset(files), rows, is_first)
-        ):
+        It returns None if the month is open, or if neither its record nor its report can be read.
+        """
+        if not self.folder.report_path(period).exists():
             return None
+        return read_record(self.folder.record_path(period)) or self._infer_record(period)
+
+    def _infer_record(self, period: Month) -> MonthRecord | None:
+        """Works out a missing record from the month's report and from the folder as it is now."""
+        paths_by_name = MonthFolder(self.folder, period).files()
+        report_path = self.folder.report_path(period)
+        rows: RegisterRows = ()
+        with suppress(Refusal):  # A faulty register is reported when a list is made.
+            rows = self._register_file.rows
+        is_first = period in self.folder.months()[:1]
+        record = _read_record_from_report(
+            report_path, file_digest(report_path), frozenset(paths_by_name), rows, is_first
+        )
+        if not record:
+            return None
+
         # A report among the events is passed over, and so the month's report does not name it.
-        unnamed = {name: path for name, path in files.items() if name not in record.files}
-        reports = {
+        stray_reports = {
             name: path
-            for name, path in unnamed.items()
-            if classify_loose_file(path, self.reading_options).period
+            for name, path in paths_by_name.items()
+            if name not in record.files and classify_loose_file(path, self.reading_options).period
         }
         settings = self.rating_settings
         if settings["code"] not in ("", ALL_FEDERATIONS):
             settings |= record.settings
-        # A folder without settings may have been given its opening list by --list.
-        in_folder = [
-            self.folder.settings_path,
-            *(self.folder.path / name for name in record.opening or {}),
-        ]
-        opening = (
-            record.opening if not is_first or any(path.exists() for path in in_folder) else None
-        )
-        return replace(
-            record, files=record.files | file_digests(reports), settings=settings, opening=opening
-        )
+        opening = record.opening
+        if is_first and self._may_have_used_list_option(record):
+            opening = None
+        files = record.files | file_digests(stray_reports)
+        return replace(record, files=files, settings=settings, opening=opening)
+
+    def _may_have_used_list_option(self, record: MonthRecord) -> bool:
+        """Says whether the opening lists may have come from --list.
+
+        That is possible in a folder that has neither settings nor any of the recorded lists.
+        """
+        if self.folder.settings_path.exists():
+            return False
+        return not any((self.folder.path / name).exists() for name in record.opening or {})
 
     @contextmanager
     def edit_month(self, period: Month) -> Iterator[MonthFolder]:
-        """Locks the folder for a change to a month. A published one is first copied, so that it can be put back."""
-        month = MonthFolder(self.folder, period)
+        """Locks the folder for a change to a month.
+
+        A month that is as it was published is first copied, so that it can be put back.
+        """
+        month_folder = MonthFolder(self.folder, period)
         with folder_lock(self.folder.path, SHORT_LOCK_TIMEOUT):
-            if (record := self.month_record(period)) and record.files == self.month_digests(period):
-                month.save_snapshot()
-            yield month
+            record = self.month_record(period)
+            if record and record.files == self.month_digests(period):
+                month_folder.save_snapshot()
+            yield month_folder
 
     def month_state(self, period: Month) -> MonthState:
         if not self.folder.report_path(period).exists():
             return MonthState.OPEN
         record = self.month_record(period)
-        is_unchanged = record and record.files == self.month_digests(period)
-        if record and record.opening is not None and period == self.folder.months()[0]:
-            is_unchanged = is_unchanged and {*self.opening_digests().values()} <= {
-                *record.opening.values()
-            }
+        if not record:
+            return MonthState.CORRECTED
+        is_unchanged = record.files == self.month_digests(period)
+        if record.opening is not None and period == self.folder.months()[0] and is_unchanged:
+            is_unchanged = set(self.opening_digests().values()) <= set(record.opening.values())
         return MonthState.PUBLISHED if is_unchanged else MonthState.CORRECTED
 
     @cached_property
     def rules_file(self) -> Path | None:
-        """Returns the file that the folder names, which may be FIDE_RULES; None if it names none."""
+        """Returns the rules file that the folder names, if any. It may be FIDE_RULES."""
+        if self.settings.rules == FIDE_RULES:
+            return Path(FIDE_RULES)
         if self.settings.rules:
-            return (
-                Path(FIDE_RULES)
-                if self.settings.rules == FIDE_RULES
-                else self.folder.path / self.settings.rules
-            )
-        return path if (path := self.folder.path / RULES_FILE).is_file() else None
+            return self.folder.path / self.settings.rules
+        default_path = self.folder.path / RULES_FILE
+        return default_path if default_path.is_file() else None
 
     def rules_for(self, period: Month) -> Rules:
         """Returns the rules that a month is made with.
 
-        They are the command's, or else the folder's. If neither names any, a published month keeps its
-        own and hands them on, unless they were in a file that has since been taken out of the folder.
+        They are the command's, or else the folder's. If neither names any, a published month keeps
+        its own and hands them on, unless they were in a file that has since left the folder.
         """
-        if named := self.options.rules or self.rules_file:
-            return load_rules(Options(rules=named).rules_file)
-        for month in reversed(
-            [month for month in self.folder.published_months() if month <= period]
-        ):
-            if record := self.month_record(month):
-                if record.rules_from_folder and self.folder.settings_path.exists():
-                    break
-                return parse_recorded_rules(
-                    record.rules_text, record.rules_checksum, self.folder.report_path(month).name
-                )
-        lists = (
-            given.file
-            for given in self.options.lists or self.opening_lists()
-            if isinstance(given.file, Path)
-        )
-        reports = {
-            found.period: path
-            for path in lists
-            if path.exists() and (found := classify_loose_file(path, self.reading_options)).period
-        }
-        return (
-            rules_of_report(open_report(reports[max(filter(None, reports))], self.options))
-            if reports
-            else fide_rules()
-        )
+        if rules_path := self.options.rules or self.rules_file:
+            return load_rules(Options(rules=rules_path).rules_file)
+        months_so_far = [month for month in self.folder.published_months() if month <= period]
+        for month in reversed(months_so_far):
+            record = self.month_record(month)
+            if not record:
+                continue
+            if record.rules_from_folder and self.folder.settings_path.exists():
+                break
+            report_name = self.folder.report_path(month).name
+            return parse_recorded_rules(record.rules_text, record.rules_checksum, report_name)
+        return self._opening_rules()
+
+    def _opening_rules(self) -> Rules:
+        """Returns the rules of the latest report among the opening lists, or else FIDE's."""
+        reports_by_period: dict[Month, Path] = {}
+        for opening_list in self.options.lists or self.opening_lists():
+            path = opening_list.file
+            if not isinstance(path, Path) or not path.exists():
+                continue
+            if period := classify_loose_file(path, self.reading_options).period:
+                reports_by_period[period] = path
+        if not reports_by_period:
+            return fide_rules()
+        latest_report = reports_by_period[max(reports_by_period)]
+        return rules_of_report(open_report(latest_report, self.options))
 
     def month_options(self, period: Month, lists: list[ListArgument]) -> Options:
-        given = self.reading_options
-        events = self.folder.month_dir(period)
+        """Returns the options for rating a month from these lists."""
+        options = self.reading_options
+        month_dir = self.folder.month_dir(period)
         return replace(
-            given,
+            options,
             period=period,
             lists=lists,
-            events=[events] if events.is_dir() else [],
-            rules=given.rules or self.rules_file,
-            type=given.type or self.settings.type or None,
-            unlisted=given.unlisted or self.settings.unlisted or None,
+            events=[month_dir] if month_dir.is_dir() else [],
+            rules=options.rules or self.rules_file,
+            type=options.type or self.settings.type or None,
+            unlisted=options.unlisted or self.settings.unlisted or None,
             register=self.register_for(period),
             state=self.month_state(period),
             upload_order=MonthFolder(self.folder, period).upload_order(),
         )
 
     def lists_before(self, period: Month) -> list[ListArgument]:
+        """Returns what a month starts from: the previous report, or else the opening lists."""
         months = self.folder.months()
         if months and period > months[0]:
             return [ListArgument(self.folder.report_path(period.previous))]
@@ -277,56 +307,73 @@ class Federation:
         return lists
 
     def loose_files(self) -> list[LooseFile]:
-        """Returns what lies beside the month folders, but for the register."""
-        registers = self.folder.register_paths()
-        if not self.folder.settings_path.exists():
-            registers = list(
-                filter(
-                    None,
-                    [find_register_path(self.folder, reader_context_for(self.reading_options))],
-                )
-            )
+        """Returns what lies beside the month folders, except for the register."""
+        register_paths = self._register_paths()
+        list_digests = self._recorded_list_digests()
+        loose_files = []
+        for path in self.folder.loose_files():
+            if path in register_paths:
+                continue
+            if list_digests.get(path.name) == file_digest(path):
+                # A long list is slow to recognise, and the record says that this is one.
+                loose_files.append(LooseFile(path, LooseKind.LIST))
+            else:
+                loose_files.append(classify_loose_file(path, self.reading_options))
+        return loose_files
+
+    def _register_paths(self) -> list[Path]:
+        if self.folder.settings_path.exists():
+            return self.folder.register_paths()
+        # In a folder without settings, a file with the register's name may be a rating list.
+        path = find_register_path(self.folder, reader_context_for(self.reading_options))
+        return [path] if path else []
+
+    def _recorded_list_digests(self) -> dict[str, str]:
+        """Returns the first month's recorded opening lists, unless it followed on from a report."""
         months = self.folder.months()
         record = read_record(self.folder.record_path(months[0])) if months else None
-        known = (record.opening or {}) if record and not record.follows else {}
-        return [
-            # A long list is slow to recognise, and the record says that it is one.
-            LooseFile(path, LooseKind.LIST)
-            if known.get(path.name) == file_digest(path)
-            else classify_loose_file(path, self.reading_options)
-            for path in self.folder.loose_files()
-            if path not in registers
-        ]
+        if not record or record.follows:
+            return {}
+        return record.opening or {}
 
-    def is_opening_list(self, loose: LooseFile) -> bool:
-        """A copy of one of the folder's own reports is none."""
-        if loose.period:
-            return all(loose.period < month for month in self.folder.months()[:1])
-        return loose.kind is LooseKind.LIST
+    def is_opening_list(self, loose_file: LooseFile) -> bool:
+        """Says whether a file is a rating list, or a report from before the first month.
+
+        A copy of one of the folder's own reports is therefore not an opening list.
+        """
+        if loose_file.period:
+            months = self.folder.months()
+            return not months or loose_file.period < months[0]
+        return loose_file.kind is LooseKind.LIST
 
     def opening_lists(self) -> list[ListArgument]:
-        """A damaged file is among them, since it may have been one and must stop the first month."""
-        found = [
-            loose.path
-            for loose in self.loose_files()
-            if self.is_opening_list(loose) or loose.kind is LooseKind.DAMAGED
+        """Returns the lists that the first month starts from.
+
+        A damaged file is among them, since it may have been a list and must stop the first month.
+        """
+        paths = [
+            loose_file.path
+            for loose_file in self.loose_files()
+            if self.is_opening_list(loose_file) or loose_file.kind is LooseKind.DAMAGED
         ]
         return [
-            ListArgument(path, month_in_name(path.name), is_auto_detected=True) for path in found
+            ListArgument(path, month_in_name(path.name), is_auto_detected=True) for path in paths
         ]
 
     def opening_digests(self) -> dict[str, str]:
+        """Returns the SHA-256 of each opening list, by name."""
         return {
-            loose.path.name: file_digest(loose.path)
-            for loose in self.loose_files()
-            if self.is_opening_list(loose)
+            loose_file.path.name: file_digest(loose_file.path)
+            for loose_file in self.loose_files()
+            if self.is_opening_list(loose_file)
         }
 
 
-@lru_cache(1 << 8)
-def _from_report(
-    path: Path, _digest: str, files: frozenset[str], rows: RegisterRows, is_first: bool
+@lru_cache(maxsize=256)
+def _read_record_from_report(
+    path: Path, _digest: str, file_names: frozenset[str], rows: RegisterRows, is_first: bool
 ) -> MonthRecord | None:
+    """The digest is only part of the cache's key, so that a changed report is read again."""
     with suppress(Refusal):
-        return record_from_report(open_report(path, Options()), files, rows, is_first)
+        return record_from_report(open_report(path, Options()), file_names, rows, is_first)
     return None

@@ -1,4 +1,4 @@
-"""What a file or folder is that lies beside the month folders."""
+"""Recognising the files and folders that lie beside the month folders."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -25,26 +25,29 @@ from processor.text.digest import short_digest
 class LooseKind(Enum):
     LIST = auto()
     REPORT = auto()
-    DAMAGED = auto()  # it may have been a list
+    DAMAGED = auto()  # It may have been a list.
     OTHER = auto()
 
 
 @dataclass(frozen=True)
 class LooseFile:
+    """A file or folder that lies beside the month folders."""
+
     path: Path
     kind: LooseKind
-    period: Month | None = None  # of a report
+    period: Month | None = None  # Only a report has one.
 
 
 @dataclass(frozen=True)
 class FolderContents:
-    """What reading a file or folder as a month's events finds."""
+    """What is found when a file or folder is read as a month's events."""
 
     has_games_or_answers: bool
     last_day: date | None
 
 
 def content_digest(path: Path) -> str:
+    """Returns a digest of a file, or of all the files in a folder."""
     return short_digest(file_digests(files_in(path))) if path.is_dir() else file_digest(path)
 
 
@@ -62,35 +65,39 @@ def _text_options(options: Options) -> _TextOptions:
 
 
 def classify_loose_file(path: Path, options: Options) -> LooseFile:
-    return _classified(path, content_digest(path), _text_options(options))
+    """Finds out what kind of file this is. It is read again only if its content has changed."""
+    return _classify_cached(path, content_digest(path), _text_options(options))
 
 
-@lru_cache(1 << 8)
-def _classified(path: Path, _digest: str, text_options: _TextOptions) -> LooseFile:
+@lru_cache(maxsize=256)
+def _classify_cached(path: Path, _digest: str, text_options: _TextOptions) -> LooseFile:
     context = reader_context_for(Options(**text_options._asdict()))
     try:
         document = Document(make_source(path, context), context)
         if is_report(document):
             return LooseFile(path, LooseKind.REPORT, StoredReport(document, context).period)
-        is_list = recognise_file(document, context).parts_of_kind(ContentKind.RATINGS)
-    except Refusal as refused:
-        is_damaged = refused.problems[0].code != "no-games"
+        rating_parts = recognise_file(document, context).parts_of_kind(ContentKind.RATINGS)
+    except Refusal as error:
+        is_damaged = error.problems[0].code != "no-games"
         return LooseFile(path, LooseKind.DAMAGED if is_damaged else LooseKind.OTHER)
-    return LooseFile(path, LooseKind.LIST if is_list else LooseKind.OTHER)
+    return LooseFile(path, LooseKind.LIST if rating_parts else LooseKind.OTHER)
 
 
 def inspect_contents(path: Path, options: Options) -> FolderContents:
-    return _holdings(path, content_digest(path), _text_options(options))
+    """Reads a file or folder as events. It is read again only if its content has changed."""
+    return _inspect_cached(path, content_digest(path), _text_options(options))
 
 
-@lru_cache(1 << 8)
-def _holdings(path: Path, _digest: str, text_options: _TextOptions) -> FolderContents:
+@lru_cache(maxsize=256)
+def _inspect_cached(path: Path, _digest: str, text_options: _TextOptions) -> FolderContents:
     options = Options(events=[path], state=MonthState.OPEN, **text_options._asdict())
     inputs = read_inputs(options, fide_rules())
     events = inputs.games.events
-    written = [
-        *inputs.games.dates,
-        *(day for event in events for day in (event.start, event.end) if day),
-    ]
-    days = [max(day.dates_by_order.values()) for day in written if day.dates_by_order]
-    return FolderContents(bool(events or inputs.decisions), max(days, default=None))
+    written_dates = list(inputs.games.dates)
+    for event in events:
+        written_dates += [day for day in (event.start, event.end) if day]
+    # A date such as 03/04/2026 can be read in several ways, and the latest of them counts.
+    days = (day for written_date in written_dates for day in written_date.dates_by_order.values())
+    return FolderContents(
+        has_games_or_answers=bool(events or inputs.decisions), last_day=max(days, default=None)
+    )

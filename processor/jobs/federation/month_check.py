@@ -1,4 +1,4 @@
-"""One month of a federation, checked as `check` would. Its files are read again only when they change."""
+"""One month of a federation, checked as `check` would. Only changed inputs are read again."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -34,6 +34,7 @@ from processor.model.report.preview import (
     FilePreview,
     GamePreview,
 )
+from processor.model.resolved import ResolvedMonth
 from processor.report.answers import AnswerWording
 from processor.report.month import make_report
 from processor.report.preview import preview_crosstable, preview_events
@@ -50,53 +51,66 @@ from processor.text.language import Language
 from processor.text.names.folding import folded_words
 
 
-def _files_digest(
-    federation: Federation, period: Month, lists: list[ListArgument], rules: Rules
-) -> str:
-    """Returns a digest of the month's event files and lists, which are slow to read."""
-    files = federation.month_digests(period)
-    files.pop(ANSWERS_FILE, None)
-    paths = [given.file for given in lists if isinstance(given.file, Path) and given.file.exists()]
-    listed = [(path.name, content_digest(path)) for path in paths]
-    options = federation.reading_options
-    text_options = options.lang, options.encoding, options.federation
-    return short_digest((period, text_options, rules.printed_rating, files, listed))
+def _matches_word(label: str, word: str) -> bool:
+    return word in " ".join(folded_words(label))
 
 
 def filter_games(games: list[GamePreview], search: str) -> list[GamePreview]:
-    """Returns those whose players' names or IDs have all the words, with or without Turkish letters."""
+    """Returns the games whose players' names or IDs have all the words searched for.
+
+    The words may be written with or without Turkish letters.
+    """
     words = folded_words(search)
+    if not words:
+        return games
 
-    def fits(game: GamePreview) -> bool:
-        labels = " ".join(
-            f"{player.name} {player.id}" for player in (game.white, game.black) if player
-        )
-        return all(word in " ".join(folded_words(labels)) for word in words)
+    def has_all_words(game: GamePreview) -> bool:
+        players = [player for player in (game.white, game.black) if player]
+        label = " ".join(f"{player.name} {player.id}" for player in players)
+        return all(_matches_word(label, word) for word in words)
 
-    return list(filter(fits, games)) if words else games
+    return [game for game in games if has_all_words(game)]
 
 
-def _urgency(file: FilePreview) -> tuple[bool, bool]:
-    """Files to be mended come first, and then those with questions."""
-    errors = [problem for problem in file.problems if problem.is_error]
-    return all(problem.can_be_answered for problem in errors), not errors
+def _needs_mending(problems: Iterable[Problem]) -> bool:
+    """Says whether there is an error that no answer settles."""
+    return any(problem.is_error and not problem.can_be_answered for problem in problems)
+
+
+def _urgency_key(file: FilePreview) -> tuple[bool, bool]:
+    """Sorts the files to be mended first, and then those with questions."""
+    has_errors = any(problem.is_error for problem in file.problems)
+    return not _needs_mending(file.problems), not has_errors
 
 
 @dataclass(frozen=True)
 class CachedInputs:
-    """A month's files as they were read."""
+    """A month's files as they were read, with a digest that shows whether they have changed."""
 
-    stamp: str
+    digest: str
     inputs: Inputs
 
 
 @dataclass(frozen=True)
 class CheckedMonth:
+    """The result of checking a month, with the views of it that the app's pages show."""
+
     period: Month
     folder_digest: str
-    file_names: list[str]  # of the files in its folder
+    file_names: list[str]  # These are the files in the month's folder.
     check_result: CheckResult
     cached_inputs: CachedInputs
+
+    @property
+    def _resolved(self) -> ResolvedMonth | None:
+        """Returns the resolved month, or None if the check stopped before there was one."""
+        month = self.check_result.month
+        return month.resolved if month else None
+
+    @property
+    def _inputs(self) -> Inputs:
+        """Returns the inputs with the saved answers, which `cached_inputs` lacks."""
+        return self.check_result.job.inputs
 
     @property
     def errors(self) -> list[Problem]:
@@ -107,77 +121,82 @@ class CheckedMonth:
         return self.cached_inputs.inputs.code_page_files
 
     def code_page_files_in(self, file_name: str) -> list[CodePageFile]:
-        """Returns those in one of the month's files. With no name, it returns those outside them."""
-        found = []
+        """Returns the files in a code page that one of the month's files is or contains.
+
+        With a blank name, it returns those that are outside the month's files.
+        """
+        files = []
         for file in self.code_page_files.values():
             container = self.containing_file(file.name)
-            if file_name == (container if container in self.file_names else ""):
-                found.append(file)
-        return found
+            if container not in self.file_names:
+                container = ""
+            if container == file_name:
+                files.append(file)
+        return files
 
     @cached_property
     def questions(self) -> list[Problem]:
-        return [
-            problem
-            for problem in condense_problems(self.errors, keep_questions=True)
-            if problem.can_be_answered
-        ]
+        """Returns the errors that an answer settles."""
+        errors = condense_problems(self.errors, keep_questions=True)
+        return [problem for problem in errors if problem.can_be_answered]
 
     @cached_property
     def unanswerable_errors(self) -> list[Problem]:
-        """The errors that no answer settles."""
+        """Returns the errors that no answer settles."""
         return condense_problems(problem for problem in self.errors if not problem.can_be_answered)
 
-    def preview_decisions(self, answers: Iterable[Decision]) -> list[DecisionPreview]:
-        month = self.check_result.month.resolved if self.check_result.month else None
-        wording = AnswerWording(self.check_result.job.inputs, month)
-        found = []
-        for answer in answers:
-            key = decision_key(answer)
-            games = month.games_by_decision.get(key, []) if month else []
-            found.append(DecisionPreview(answer, key, wording.describe(answer, games)))
-        return found
+    def _game_rows(self, key: str) -> list[int]:
+        """Returns the rows of the games that the decision with this key was applied to."""
+        return self._resolved.games_by_decision.get(key, []) if self._resolved else []
+
+    def preview_decisions(self, decisions: Iterable[Decision]) -> list[DecisionPreview]:
+        wording = AnswerWording(self._inputs, self._resolved)
+        previews = []
+        for decision in decisions:
+            key = decision_key(decision)
+            description = wording.describe(decision, self._game_rows(key))
+            previews.append(DecisionPreview(decision, key, description))
+        return previews
 
     @property
     def decisions(self) -> list[Decision]:
-        return self.check_result.job.inputs.decisions
+        return self._inputs.decisions
 
     @property
     def carried_decisions(self) -> list[Decision]:
-        """Returns the carried answers that this month used."""
-        used = self.check_result.month.resolved.decisions_used if self.check_result.month else []
-        return [answer for answer in used if answer.is_carried_over]
+        """Returns the decisions from earlier months that this month used."""
+        if not self._resolved:
+            return []
+        return [decision for decision in self._resolved.decisions_used if decision.is_carried_over]
 
     def decisions_about_game(self, game: GamePreview) -> list[Decision]:
-        answered = (
-            self.check_result.month.resolved.games_by_decision if self.check_result.month else {}
-        )
         return [
-            answer
-            for answer in self.decisions
-            if game.row in answered.get(decision_key(answer), [])
+            decision
+            for decision in self.decisions
+            if game.row in self._game_rows(decision_key(decision))
         ]
 
     @cached_property
     def events(self) -> list[EventPreview]:
-        return preview_events(self.check_result.month.resolved) if self.check_result.month else []
+        return preview_events(self._resolved) if self._resolved else []
 
     def crosstable(self, event: EventPreview) -> CrosstablePreview:
-        assert self.check_result.month
-        return preview_crosstable(self.check_result.month.resolved, event.number)
+        assert self._resolved
+        return preview_crosstable(self._resolved, event.number)
 
     def search_games(self, search: str) -> list[tuple[EventPreview, GamePreview]]:
-        """Returns the games, in any event, whose players' names or IDs have all the words searched for."""
-        if not (self.check_result.month and (words := folded_words(search))):
+        """Returns the games, in any event, whose players' names or IDs have all the words."""
+        words = folded_words(search)
+        if not self._resolved or not words:
             return []
-        field = self.check_result.month.resolved.identified
-        players = field.players.rows(field.player_by_entry)
-        fits = map_distinct(
-            players.name + " " + players.id,
-            lambda label: words[0] in " ".join(folded_words(label)),
-            bool,
+        # A crosstable is built only for the events in which some player has the first word.
+        identified = self._resolved.identified
+        players = identified.players.rows(identified.player_by_entry)
+        has_first_word = map_distinct(
+            players.name + " " + players.id, lambda label: _matches_word(label, words[0]), bool
         )
-        events = (self.events[number] for number in sorted(set(field.entries.event[fits].tolist())))
+        event_numbers = sorted(set(identified.entries.event[has_first_word].tolist()))
+        events = [self.events[number] for number in event_numbers]
         return [
             (event, game)
             for event in events
@@ -185,85 +204,95 @@ class CheckedMonth:
         ]
 
     @cached_property
-    def _finder(self) -> GameFinder:
-        assert self.check_result.month
-        month = self.check_result.month.resolved
+    def _game_finder(self) -> GameFinder:
+        month = self._resolved
+        assert month
         return GameFinder(month.events, month.games, month.identified)
 
+    def _pin_to_row(self, decision: Decision, game_row: int) -> Decision:
+        """Points a decision that names an event at one of that event's games."""
+        event_decision = pin_to_event(decision, self._inputs.games.events)
+        return self._game_finder.pin_to_game(event_decision, game_row)
+
     def blank_decision_for(self, event: EventPreview, game: GamePreview) -> Decision:
-        """Returns the cells by which an answer means this game, with White as its player."""
-        about = pin_to_event(
-            Decision(DecisionKind.RESULT, event=event.address),
-            self.check_result.job.inputs.games.events,
-        )
-        return self._finder.pin_to_game(about, game.row)
+        """Returns a decision with only the cells that name this game, and White as its player."""
+        return self._pin_to_row(Decision(DecisionKind.RESULT, event=event.address), game.row)
 
-    def decisions_for_other_copies(self, answers: Iterable[Decision], file: str) -> list[Decision]:
-        """Returns those of a file's answers that are about a game which another file has too, pinned to that one."""
-        if not self.check_result.month:
+    def decisions_for_other_copies(
+        self, decisions: Iterable[Decision], file_name: str
+    ) -> list[Decision]:
+        """Returns a file's decisions about games that another file has too, pinned to that file."""
+        month = self._resolved
+        if not month:
             return []
-        month = self.check_result.month.resolved
         games = month.games
-        found = []
-        for answer in [answer for answer in answers if answer.kind in GAME_DECISIONS]:
-            for row in games.duplicate_row[
-                month.games_by_decision.get(decision_key(answer), [])
-            ].tolist():
-                if (
-                    row == NO_ROW
-                    or self.containing_file(month.events[games.event[row]].location.file) == file
-                ):
+        new_decisions = []
+        for decision in decisions:
+            if decision.kind not in GAME_DECISIONS:
+                continue
+            game_rows = self._game_rows(decision_key(decision))
+            for copy_row in games.duplicate_row[game_rows].tolist():
+                if copy_row == NO_ROW:
                     continue
-                value = (
-                    f"{games.white_score[row] / WIN:g}"
-                    if answer.kind is DecisionKind.RESULT
-                    else ""
+                event = month.events[games.event[copy_row]]
+                if self.containing_file(event.location.file) == file_name:
+                    continue
+                is_result = decision.kind is DecisionKind.RESULT
+                value = f"{games.white_score[copy_row] / WIN:g}" if is_result else ""
+                new_decision = Decision(
+                    decision.kind, event=event.address, value=value, reason=decision.reason
                 )
-                address = month.events[games.event[row]].address
-                about = Decision(answer.kind, event=address, value=value, reason=answer.reason)
-                found.append(
-                    self._finder.pin_to_game(
-                        pin_to_event(about, self.check_result.job.inputs.games.events), row
-                    )
-                )
-        return found
+                new_decisions.append(self._pin_to_row(new_decision, copy_row))
+        return new_decisions
 
-    def containing_file(self, file: str) -> str:
-        """Of the folder's files, the zip or mail that it came in, or else itself."""
-        return next(
-            (name for name in map(str, PurePosixPath(file).parents) if name in self.file_names),
-            file,
-        )
+    def containing_file(self, file_name: str) -> str:
+        """Returns the zip or mail in the folder that a file came in, or else the file itself."""
+        for parent in PurePosixPath(file_name).parents:
+            if str(parent) in self.file_names:
+                return str(parent)
+        return file_name
 
     @cached_property
     def files(self) -> list[FilePreview]:
-        inputs, events, problems = (
-            self.check_result.job.inputs,
-            defaultdict(list),
-            defaultdict(list),
-        )
+        """Returns the month's files, the most urgent first.
+
+        `answers.csv` is among them only if it must be mended.
+        """
+        events_by_file = defaultdict(list)
         for event in self.events:
-            events[self.containing_file(inputs.games.events[event.number].location.file)].append(
-                event
-            )
+            location = self._inputs.games.events[event.number].location
+            events_by_file[self.containing_file(location.file)].append(event)
+        problems_by_file = defaultdict(list)
         for problem in condense_problems(self.check_result.problems, keep_questions=True):
-            problems[self.containing_file(problem.location.file)].append(problem)
-        roles = {own.name: own.role for own in inputs.files}
-        left_out = [own for own in inputs.decisions if own.kind is DecisionKind.LEAVE_OUT_EVENT]
+            problems_by_file[self.containing_file(problem.location.file)].append(problem)
+        roles_by_file = {file.name: file.role for file in self._inputs.files}
 
-        def is_left_out(name: str) -> bool:
-            are_all_out = bool(events[name]) and all(event.is_left_out for event in events[name])
-            return are_all_out or any(
-                applies_to_file(pin_to_file(answer, self.file_names), name) for answer in left_out
+        previews = []
+        for name in self.file_names:
+            events = events_by_file[name]
+            problems = problems_by_file[name]
+            if name == ANSWERS_FILE and not _needs_mending(problems):
+                continue
+            is_left_out = self._is_left_out(name, events)
+            previews.append(
+                FilePreview(name, roles_by_file.get(name), events, problems, is_left_out)
             )
+        return sorted(previews, key=_urgency_key)
 
-        found = [
-            FilePreview(name, roles.get(name), events[name], problems[name], is_left_out(name))
-            for name in self.file_names
-            if name != ANSWERS_FILE
-            or any(problem.is_error and not problem.can_be_answered for problem in problems[name])
+    @cached_property
+    def _leave_out_decisions(self) -> list[Decision]:
+        return [
+            decision for decision in self.decisions if decision.kind is DecisionKind.LEAVE_OUT_EVENT
         ]
-        return sorted(found, key=_urgency)
+
+    def _is_left_out(self, file_name: str, events: list[EventPreview]) -> bool:
+        """Says whether all of a file's events are left out, or the file itself is."""
+        if events and all(event.is_left_out for event in events):
+            return True
+        return any(
+            applies_to_file(pin_to_file(decision, self.file_names), file_name)
+            for decision in self._leave_out_decisions
+        )
 
     @cached_property
     def fide_reports(self) -> FideReports:
@@ -272,62 +301,72 @@ class CheckedMonth:
 
     @cached_property
     def report(self) -> MonthReport | None:
-        """None while there are errors."""
-        checked = self.check_result
-        if checked.month is None or self.errors:
+        """Returns the month's report, or None while there are errors."""
+        result = self.check_result
+        if result.month is None or self.errors:
             return None
-        return make_report(
-            checked.month,
-            checked.job.rules,
-            checked.problems.items,
-            checked.job.inputs.files,
-            Language(checked.job.options.lang),
-        )
+        job = result.job
+        say = Language(job.options.lang)
+        return make_report(result.month, job.rules, result.problems.items, job.inputs.files, say)
 
 
 def pin_decisions(
     federation: Federation,
     period: Month,
-    answers: Sequence[Decision],
-    shelved: CachedInputs | None = None,
+    decisions: Sequence[Decision],
+    cached_inputs: CachedInputs | None = None,
 ) -> list[Decision]:
-    """Returns the answers pointing at their files, events and games as the month shows them now."""
-    if not any(answer.event for answer in answers):
-        return list(answers)
-    shelved = read_month(federation, period, shelved)
-    answers = [pin_to_event(answer, shelved.inputs.games.events) for answer in answers]
-    if any(answer.kind in GAME_DECISIONS and not answer.game for answer in answers):
-        return pin_to_games(
-            answers, check_federation_month(federation, period, shelved).check_result
-        )
-    return list(answers)
+    """Returns the decisions pointing at their files, events and games as the month has them now."""
+    if not any(decision.event for decision in decisions):
+        return list(decisions)
+    cached_inputs = read_month(federation, period, cached_inputs)
+    events = cached_inputs.inputs.games.events
+    pinned_decisions = [pin_to_event(decision, events) for decision in decisions]
+    if any(decision.kind in GAME_DECISIONS and not decision.game for decision in pinned_decisions):
+        checked_month = check_federation_month(federation, period, cached_inputs)
+        return pin_to_games(pinned_decisions, checked_month.check_result)
+    return pinned_decisions
 
 
-def pin_to_games(answers: Sequence[Decision], checked: CheckResult) -> list[Decision]:
-    if not checked.month:
-        return list(answers)
-    month = checked.month.resolved
+def pin_to_games(decisions: Sequence[Decision], check_result: CheckResult) -> list[Decision]:
+    """Returns the decisions pointing at their games, or unchanged if the month is not resolved."""
+    if not check_result.month:
+        return list(decisions)
+    month = check_result.month.resolved
     finder = GameFinder(month.events, month.games, month.identified)
-    return list(map(finder.pin_to_game, answers))
+    return [finder.pin_to_game(decision) for decision in decisions]
 
 
 def read_month(
-    federation: Federation, period: Month, shelved: CachedInputs | None = None
+    federation: Federation, period: Month, cached_inputs: CachedInputs | None = None
 ) -> CachedInputs:
-    """Reads all but the answers. `shelved` is returned if the files are still the same."""
+    """Reads all but the answers. It returns `cached_inputs` if the files are still the same."""
     lists = federation.lists_before(period)
     rules = federation.rules_for(period)
     options = federation.month_options(period, lists)
-    answers = federation.folder.month_dir(period) / ANSWERS_FILE
-    code_pages = _code_page_decisions(answers, options)
-    stamp = short_digest((_files_digest(federation, period, lists, rules), code_pages))
-    if shelved and shelved.stamp == stamp:
-        return shelved
-    return CachedInputs(stamp, read_inputs(options, rules, [answers], code_pages))
+    answers_path = federation.folder.month_dir(period) / ANSWERS_FILE
+    code_page_decisions = _code_page_decisions(answers_path, options)
+    digest = short_digest((_files_digest(federation, period, lists, rules), code_page_decisions))
+    if cached_inputs and cached_inputs.digest == digest:
+        return cached_inputs
+    return CachedInputs(digest, read_inputs(options, rules, [answers_path], code_page_decisions))
+
+
+def _files_digest(
+    federation: Federation, period: Month, lists: list[ListArgument], rules: Rules
+) -> str:
+    """Returns a digest of the month's event files and lists, which are slow to read."""
+    event_digests = federation.month_digests(period)
+    event_digests.pop(ANSWERS_FILE, None)
+    list_paths = [argument.file for argument in lists if isinstance(argument.file, Path)]
+    list_digests = [(path.name, content_digest(path)) for path in list_paths if path.exists()]
+    options = federation.reading_options
+    text_options = (options.lang, options.encoding, options.federation)
+    return short_digest((period, text_options, rules.printed_rating, event_digests, list_digests))
 
 
 def _code_page_decisions(answers_path: Path, options: Options) -> list[Decision]:
-    """These are the only answers that change how the files are read."""
+    """Returns the choices of code page. No other answers change how the files are read."""
     if not answers_path.is_file():
         return []
     decisions, _ = read_saved_decisions(answers_path, options)
@@ -339,22 +378,20 @@ def _code_page_decisions(answers_path: Path, options: Options) -> list[Decision]
 
 
 def check_federation_month(
-    federation: Federation, period: Month, shelved: CachedInputs | None = None
+    federation: Federation, period: Month, cached_inputs: CachedInputs | None = None
 ) -> CheckedMonth:
+    """Checks a month with its saved answers. The latest month also checks the register."""
     federation = federation.fresh_copy()
-    stamp = folder_digest(federation)
-    names = list(MonthFolder(federation.folder, period).files())
-    shelved = read_month(federation, period, shelved)
-    options = federation.month_options(period, [])
-    answers = federation.folder.month_dir(period) / ANSWERS_FILE
-    inputs = (
-        add_decisions_file(shelved.inputs, answers, options)
-        if answers.is_file()
-        else shelved.inputs
-    )
-    checked = check_inputs(options, inputs, federation.rules_for(period))
-    if checked.month and period >= max(federation.folder.months(), default=period):
-        checked.problems.items += federation.register_problems(
-            period, checked.month.resolved.identified.players.id
-        )
-    return CheckedMonth(period, stamp, names, checked, shelved)
+    digest = folder_digest(federation)
+    file_names = list(MonthFolder(federation.folder, period).files())
+    cached_inputs = read_month(federation, period, cached_inputs)
+    options = federation.month_options(period, lists=[])
+    inputs = cached_inputs.inputs
+    answers_path = federation.folder.month_dir(period) / ANSWERS_FILE
+    if answers_path.is_file():
+        inputs = add_decisions_file(inputs, answers_path, options)
+    result = check_inputs(options, inputs, federation.rules_for(period))
+    if result.month and period >= max(federation.folder.months(), default=period):
+        player_ids = result.month.resolved.identified.players.id
+        result.problems.items += federation.register_problems(period, player_ids)
+    return CheckedMonth(period, digest, file_names, result, cached_inputs)

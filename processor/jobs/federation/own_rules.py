@@ -1,4 +1,4 @@
-"""A change to a federation's rules: what it would have done to the published months, and saving it."""
+"""Previewing a change to a federation's rules on its published months, and saving the change."""
 
 import tempfile
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from pathlib import Path
 from processor.archive.federation.folder import RULES_FILE
 from processor.archive.published import read_published_list
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import ReplayMode, ReplayResult, replay
+from processor.jobs.federation.replay import ReplayedMonth, ReplayMode, ReplayResult, replay
 from processor.jobs.federation.setting_up import change_settings
 from processor.jobs.reading import open_report
 from processor.model.months import Month
@@ -21,11 +21,14 @@ from processor.rules.editions import Rules
 from processor.rules.files import parse_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
 
-_ALWAYS = date(setting("plausible", "earliest_event_year"), 1, 1)
+# A change that is dated from this day has always held.
+_EARLIEST_DAY = date(setting("plausible", "earliest_event_year"), 1, 1)
 
 
 @dataclass(frozen=True)
 class RatingBand:
+    """The number of players in a band of ratings, before and after a change of rules."""
+
     lowest_rating: int
     before: int
     after: int
@@ -33,74 +36,91 @@ class RatingBand:
 
 @dataclass(frozen=True)
 class RulesPreview:
+    """What a change of rules would have done to the published lists."""
+
     replay_result: ReplayResult
-    bands: dict[str, list[RatingBand]]  # of the latest list, by type
+    bands: dict[str, list[RatingBand]]  # These are the latest list's, by rating type.
 
 
 def current_rules(federation: Federation) -> Rules:
     """Returns the rules of the next list."""
-    return federation.rules_for(max(federation.folder.months(), default=Month.after_today()).next)
+    last_month = max(federation.folder.months(), default=Month.after_today())
+    return federation.rules_for(last_month.next)
+
+
+def saved_rules_paths(federation: Federation) -> list[Path]:
+    """Returns the rules files that have been saved in the folder, the latest first."""
+    paths = federation.folder.path.glob(f"{Path(RULES_FILE).stem}*.toml")
+    # Sorting by length first puts `rules (10).toml` ahead of `rules (9).toml` and `rules.toml`.
+    return sorted(paths, key=lambda path: (len(path.name), path.name), reverse=True)
 
 
 def last_custom_rules_name(federation: Federation) -> str:
-    """The last that was saved, if FIDE's rules have been chosen since."""
-    files = (
-        federation.folder.path.glob(f"{Path(RULES_FILE).stem}*.toml")
-        if federation.settings.rules == FIDE_RULES
-        else []
-    )
-    latest = max(files, key=lambda path: (len(path.name), path.name), default=None)
-    return latest.name if latest else ""
+    """Returns the name of the last rules file saved, if FIDE's rules have been chosen since."""
+    if federation.settings.rules != FIDE_RULES:
+        return ""
+    paths = saved_rules_paths(federation)
+    return paths[0].name if paths else ""
 
 
 def checked_rules_text(
     federation: Federation, change: RulesChange, since: Month | None = None
 ) -> str:
-    """The rules file after the change, which without `since` has always held. Raises Refusal if it is faulty."""
-    text = amended_rules_text(
-        current_rules(federation), change, since.first_day if since else _ALWAYS
-    )
+    """Returns the text of the rules file after the change, and refuses it if it is faulty.
+
+    Without `since`, the change has always held.
+    """
+    first_day = since.first_day if since else _EARLIEST_DAY
+    text = amended_rules_text(current_rules(federation), change, first_day)
     parse_rules(text, RULES_FILE)
     return text
 
 
 def preview_rules(federation: Federation, change: RulesChange) -> RulesPreview:
     """Makes every published list again under the changed rules, and writes nothing."""
-    published = federation.folder.published_months()
+    months = federation.folder.published_months()
     with tempfile.TemporaryDirectory() as scratch:
-        (path := Path(scratch, RULES_FILE)).write_text(
-            checked_rules_text(federation, change), encoding="utf-8"
-        )
+        rules_path = Path(scratch, RULES_FILE)
+        rules_path.write_text(checked_rules_text(federation, change), encoding="utf-8")
         # A lower floor brings in printed ratings that nobody was ever asked about.
-        unlisted = federation.settings.unlisted or UnlistedPolicy.UNRATED
-        options = replace(federation.options, rules=path, unlisted=unlisted)
-        replayed = replay(
-            replace(federation, options=options), published[0], published[-1], ReplayMode.DRY_RUN
-        )
-    latest = replayed.months[-1]
-    types, after = latest.summary.types, latest.summary.rating_bands
-    before = count_by_rating_band(
-        read_published_list(open_report(latest.report_path, federation.options)), types
-    )
-    nobody, lows = [0] * len(types), sorted(before.keys() | after.keys(), key=int, reverse=True)
-    bands = {
-        kind: [
-            RatingBand(int(low), before.get(low, nobody)[at], after.get(low, nobody)[at])
-            for low in lows
+        unlisted_policy = federation.settings.unlisted or UnlistedPolicy.UNRATED
+        options = replace(federation.options, rules=rules_path, unlisted=unlisted_policy)
+        changed_federation = replace(federation, options=options)
+        result = replay(changed_federation, months[0], months[-1], ReplayMode.DRY_RUN)
+    return RulesPreview(result, _compare_bands(federation, result.months[-1]))
+
+
+def _compare_bands(federation: Federation, month: ReplayedMonth) -> dict[str, list[RatingBand]]:
+    """Counts the players in each band, on the published list and on the one just made."""
+    rating_types = month.summary.types
+    published_list = read_published_list(open_report(month.report_path, federation.options))
+    # Both have a band's lowest rating as their key, and a count for each rating type.
+    counts_before = count_by_rating_band(published_list, rating_types)
+    counts_after = month.summary.rating_bands
+    no_players = [0] * len(rating_types)
+    lowest_ratings = sorted(counts_before.keys() | counts_after.keys(), key=int, reverse=True)
+    bands_by_type = {}
+    for type_index, rating_type in enumerate(rating_types):
+        bands_by_type[rating_type] = [
+            RatingBand(
+                int(lowest_rating),
+                before=counts_before.get(lowest_rating, no_players)[type_index],
+                after=counts_after.get(lowest_rating, no_players)[type_index],
+            )
+            for lowest_rating in lowest_ratings
         ]
-        for at, kind in enumerate(types)
-    }
-    return RulesPreview(replayed, bands)
+    return bands_by_type
 
 
 def save_rules(
     federation: Federation, change: RulesChange, since: Month | None, checksum: str
 ) -> None:
-    """`checksum` is that of the rules which the officer was changing."""
+    """Saves the changed rules. `checksum` is that of the rules which the officer was changing."""
     with folder_lock(federation.folder.path, SHORT_LOCK_TIMEOUT):
         rules = current_rules(federation)
-        # The choice of column has no date.
-        if checksum != rules.checksum or (since and change.printed_rating != rules.printed_rating):
+        # The choice of a file's rating column cannot be given a date.
+        changes_rating_column = change.printed_rating != rules.printed_rating
+        if checksum != rules.checksum or (since and changes_rating_column):
             raise refusal("out-of-date")
         text = checked_rules_text(federation, change, since)
-        change_settings(federation.folder.path, {}, Upload(RULES_FILE, text.encode()))
+        change_settings(federation.folder.path, {}, rules=Upload(RULES_FILE, text.encode()))

@@ -36,14 +36,20 @@ from processor.writers.site.players import (
     statements_by_player,
 )
 
-_PLAYERS = "players"
+# The history index keeps a digest for each month, and one under this key for its players.
+_PLAYERS_KEY = "players"
 
 
 def history_digests(federation: Federation) -> dict[str, str]:
+    """Returns the digests that the history index holds when it is up to date."""
     folder = federation.folder
-    stamps = {str(month): file_digest(path) for month, path in folder.report_paths().items()}
-    registers = list(map(file_digest, folder.register_paths()))
-    return stamps | {_PLAYERS: short_digest((stamps, registers))} if stamps else {}
+    report_digests = {
+        str(month): file_digest(path) for month, path in folder.report_paths().items()
+    }
+    if not report_digests:
+        return {}
+    register_digests = [file_digest(path) for path in folder.register_paths()]
+    return report_digests | {_PLAYERS_KEY: short_digest((report_digests, register_digests))}
 
 
 def history_is_fresh(federation: Federation) -> bool:
@@ -56,115 +62,126 @@ def history_is_fresh(federation: Federation) -> bool:
 
 
 def refresh_history(federation: Federation, progress: Progress) -> None:
-    """Takes in the reports that are new or have been replaced."""
+    """Indexes the reports that are new or have been replaced. A damaged index is made anew."""
     with folder_lock(federation.folder.cache_dir):
         try:
-            _refresh(federation, progress)
+            _update_index(federation, progress)
         except sqlite3.DatabaseError:
             delete_history_index(federation.folder.cache_dir)
-            _refresh(federation, progress)
+            _update_index(federation, progress)
 
 
-def _refresh(federation: Federation, progress: Progress) -> None:
-    wanted, reports = history_digests(federation), federation.folder.report_paths()
-    with open_history_index(federation.folder.cache_dir) as history:
-        held = history.source_digests()
-    if held.keys() - wanted.keys():
-        delete_history_index(federation.folder.cache_dir)
-        held = {}
-    for month, path in reports.items():
-        if held.get(str(month)) != wanted[str(month)]:
+def _update_index(federation: Federation, progress: Progress) -> None:
+    cache_dir = federation.folder.cache_dir
+    current_digests = history_digests(federation)
+    report_paths = federation.folder.report_paths()
+    with open_history_index(cache_dir) as history:
+        indexed_digests = history.source_digests()
+    has_lost_report = bool(indexed_digests.keys() - current_digests.keys())
+    if has_lost_report:
+        delete_history_index(cache_dir)
+        indexed_digests = {}
+
+    for month, path in report_paths.items():
+        digest = current_digests[str(month)]
+        if indexed_digests.get(str(month)) != digest:
             progress(phrase("progress.history", period=month))
-            with open_history_index(federation.folder.cache_dir) as history:
-                history.add_month(open_report(path, federation.options), wanted[str(month)])
-    if held.get(_PLAYERS) != wanted.get(_PLAYERS):
-        with open_history_index(federation.folder.cache_dir) as history:
-            latest = open_report(reports[max(reports)], federation.options)
-            history.set_players(latest, federation.fresh_copy().register, wanted[_PLAYERS])
+            with open_history_index(cache_dir) as history:
+                history.add_month(open_report(path, federation.options), digest)
+
+    if indexed_digests.get(_PLAYERS_KEY) != current_digests.get(_PLAYERS_KEY):
+        with open_history_index(cache_dir) as history:
+            latest_report = open_report(report_paths[max(report_paths)], federation.options)
+            register = federation.fresh_copy().register
+            history.set_players(latest_report, register, current_digests[_PLAYERS_KEY])
 
 
-def search_players(federation: Federation, text: str, most: int) -> list[tuple[RegisterEntry, int]]:
+def search_players(
+    federation: Federation, text: str, limit: int
+) -> list[tuple[RegisterEntry, int]]:
+    """Returns the players whose names or IDs have every word of the text, with their ratings."""
     with open_history_index(federation.folder.cache_dir) as history:
-        return history.search(text, most)
+        return history.search(text, limit)
 
 
 def player_details(federation: Federation, player_id: str) -> RegisterEntry | None:
-    """Also by an ID that they once had."""
+    """Finds a player by their ID, or by an ID that they once had."""
     with open_history_index(federation.folder.cache_dir) as history:
         return history.find_player(player_id)
 
 
 def player_names(federation: Federation, ids: Sequence[str]) -> dict[str, str]:
-    """Returns the names that the index has just now, which may be none."""
+    """Returns, by ID, the names that the index has just now. It may have none."""
     with (
         suppress(sqlite3.DatabaseError, OSError),
         open_history_index(federation.folder.cache_dir) as history,
     ):
-        return {found.id: found.name for found in map(history.find_player, ids) if found}
+        players = [history.find_player(player_id) for player_id in ids]
+        return {player.id: player.name for player in players if player}
     return {}
 
 
 def player_page_data(
-    federation: Federation, details: RegisterEntry, say: Language
+    federation: Federation, player: RegisterEntry, say: Language
 ) -> dict[str, Any]:
-    """As the website has it, but with nothing held back."""
+    """Returns the data for a player's page as the website has it, but with nothing held back."""
     period = max(federation.folder.report_paths())
     with open_history_index(federation.folder.cache_dir) as history:
-        ids, numbers, ranks = (
-            history.current_and_former_ids(details.id),
-            history.rule_summaries(period),
-            history.ranks(details.id),
-        )
-        ratings, played = history.ratings(ids), history.months_with_rows(GamesTable, ids)
-        carried, pending = (
-            history.read_rows(CarriedRatings, period, ids),
-            history.read_rows(PendingTable, period, ids),
-        )
-    listed = PublicList.from_table(carried.rows(carried.rating > 0))
-    listed = replace(
-        listed,
-        birth_year=[details.birth_year] * len(listed),
-        rank=[ranks.get(own, 0) for own in listed.type],
+        ids = history.current_and_former_ids(player.id)
+        rules_by_type = history.rule_summaries(period)
+        ranks_by_type = history.ranks(player.id)
+        rating_history = history.ratings(ids)
+        months_played = history.months_with_rows(GamesTable, ids)
+        carried_ratings = history.read_rows(CarriedRatings, period, ids)
+        pending = history.read_rows(PendingTable, period, ids)
+
+    list_rows = PublicList.from_table(carried_ratings.rows(carried_ratings.rating > 0))
+    list_rows = replace(
+        list_rows,
+        birth_year=[player.birth_year] * len(list_rows),
+        rank=[ranks_by_type.get(rating_type, 0) for rating_type in list_rows.type],
     )
-    listed = replace(listed, k_reason=infer_k_reasons(listed, period, numbers))
+    list_rows = replace(list_rows, k_reason=infer_k_reasons(list_rows, period, rules_by_type))
+    summaries_by_type = rating_summaries(list_rows, pending, rules_by_type, say)[player.id]
     facts = (
-        details.title,
-        f"ID {details.id}",
-        details.federation,
-        details.birth_year,
-        details.club,
-        details.region,
+        player.title,
+        f"ID {player.id}",
+        player.federation,
+        player.birth_year,
+        player.club,
+        player.region,
     )
-    standing = rating_summaries(listed, pending, numbers, say)[details.id]
-    record = player_record(
-        details.name or details.id, facts, standing, ratings, dict.fromkeys(played, details.id)
-    )
+    ids_by_month = dict.fromkeys(months_played, player.id)
+    name = player.name or player.id
+    record = player_record(name, facts, summaries_by_type, rating_history, ids_by_month)
     return {"record": record, "words": script_texts(say), "latest": int(period)}
 
 
 def player_statements(
     federation: Federation, player_id: str, period: Month, say: Language
 ) -> list[dict[str, Any]]:
+    """Returns a player's statements for one month, in the form that the website uses."""
     with open_history_index(federation.folder.cache_dir) as history:
         ids = history.current_and_former_ids(player_id)
         if period not in history.months_with_rows(GamesTable, ids):
             return []
-        waiting = history.read_rows(CarriedPending, period, ids)
-        so_far = [
+        pending_games = history.read_rows(CarriedPending, period, ids)
+        first_rating_games = [
             history.read_rows(FirstGamesTable, period, ids),
-            FirstGamesTable.from_table(waiting.rows(~waiting.disregarded)),
+            FirstGamesTable.from_table(pending_games.rows(~pending_games.disregarded)),
         ]
         tables = PersonalTables(
             games=history.read_rows(GamesTable, period, ids),
             changes=history.read_rows(ChangesTable, period, ids),
             first_ratings=history.read_rows(FirstRatingsTable, period, ids),
             pending=history.read_rows(PendingTable, period, ids),
-            first_rating_games=FirstGamesTable.concat(so_far),
+            first_rating_games=FirstGamesTable.concat(first_rating_games),
             rule_summaries=history.rule_summaries(period),
         )
-    return [statement for own in statements_by_player(tables, say).values() for statement in own]
+    statements_by_id = statements_by_player(tables, say)
+    return [statement for statements in statements_by_id.values() for statement in statements]
 
 
 def site_asset_path(name: str) -> Path:
-    """One of the website's own files."""
+    """Returns the path of one of the website's own files, such as a script."""
     return ASSETS_FOLDER / name

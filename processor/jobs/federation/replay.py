@@ -1,4 +1,4 @@
-"""`replay`: a federation's months in order, each from the report before it."""
+"""The `replay` job, which makes a federation's months in order, each from the report before it."""
 
 import tempfile
 from collections import defaultdict
@@ -48,74 +48,76 @@ class ReplayMode(Enum):
     REPLACE = auto()
 
 
-_UNCHANGED = (ReportState.SAME, ReportState.RESTATED)
+_UNCHANGED_STATES = (ReportState.SAME, ReportState.RESTATED)
 
 
 @dataclass(frozen=True)
 class ReplayedMonth:
+    """A month that has just been made, and how it compares with its published report."""
+
     period: Month
     report_path: Path
     state: ReportState
     differences: DifferencesTable
     problems: list[Problem]
     summary: Summary
-    record: MonthRecord  # for the report just made
-    is_equivalent: bool  # the published report says all the same, in whatever form
+    record: MonthRecord  # This describes the report that was just made.
+    is_equivalent: bool  # The published report says all the same, in whatever form.
 
 
 @dataclass(frozen=True)
 class ReplayResult:
+    """The months that a replay made, and what it did with them."""
+
     months: list[ReplayedMonth]
-    is_published: bool  # False if that would have replaced a report, without leave to
-    backup_folder: Path | None = None  # the folder with the reports that were replaced
-    rules_file: Path | None = None  # the folder's own, if they were used
-    amendments: list[Amendment] = field(
-        default_factory=list
-    )  # by which later files correct earlier months
-    warnings: list[Problem] = field(default_factory=list)  # about the folder itself
+    # This is False for a dry run, or if a report would have been replaced without permission.
+    is_published: bool
+    backup_folder: Path | None = None  # It holds the reports that were replaced.
+    rules_file: Path | None = None  # This is the folder's own file, if its rules were used.
+    # By these, later files correct earlier months.
+    amendments: list[Amendment] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)  # These are about the folder itself.
     status_before: FolderStatus | None = None
 
     @property
     def held_back_months(self) -> list[Month]:
-        return [
-            month.period
-            for month in self.months
-            if month.state is ReportState.NEW and not self.is_published
-        ]
+        """Returns the new months that were made but not published."""
+        if self.is_published:
+            return []
+        return [month.period for month in self.months if month.state is ReportState.NEW]
 
     @property
     def problems(self) -> list[Problem]:
-        """Of a month that stands as published, it gives only what lasts. What is about no file comes once."""
-        found: dict[object, Problem] = {}
+        """Returns the folder's warnings, and then the months' problems.
+
+        A month that stands as published gives only its persistent problems. A problem that is about
+        no file comes once, however many months have it.
+        """
+        problems_by_key: dict[object, Problem] = {}
         for month in self.months:
-            for problem in [
-                each
-                for each in month.problems
-                if each.is_persistent or month.state not in _UNCHANGED
-            ]:
-                is_standing = not problem.location.file and "wanted" not in problem.details
-                found[
-                    (problem.code, problem.details.get("type")) if is_standing else id(problem)
-                ] = problem
-        return [*self.warnings, *found.values()]
+            for problem in month.problems:
+                if month.state in _UNCHANGED_STATES and not problem.is_persistent:
+                    continue
+                is_general = not problem.location.file and "wanted" not in problem.details
+                key = (problem.code, problem.details.get("type")) if is_general else id(problem)
+                problems_by_key[key] = problem
+        return [*self.warnings, *problems_by_key.values()]
 
 
 def replay_folder(
     path: Path, options: Options, start: Month | None = None, may_replace: bool = False
 ) -> ReplayResult:
+    """Checks a folder, and makes its months from `start`, or from the first, to the last."""
     federation = Federation.at(path, options)
     with folder_lock(path):
         warnings = check_folder(federation)
-        before = folder_status(federation)
+        status_before = folder_status(federation)
         months = federation.folder.months()
         if start and start not in months:
             raise refusal("no-month-folders", Location(str(path)), month=start)
         mode = ReplayMode.REPLACE if may_replace else ReplayMode.ADD
-        return replace(
-            replay(federation, start or months[0], months[-1], mode),
-            warnings=warnings,
-            status_before=before,
-        )
+        result = replay(federation, start or months[0], months[-1], mode)
+        return replace(result, warnings=warnings, status_before=status_before)
 
 
 def check_folder(federation: Federation) -> list[Problem]:
@@ -128,17 +130,16 @@ def check_folder(federation: Federation) -> list[Problem]:
 
 
 def missing_records(federation: Federation) -> dict[Path, bytes]:
-    """Returns the records that months from an earlier release still lack, as their reports give them."""
+    """Returns the record files that months from an earlier release lack, from their reports."""
     folder = federation.folder
-    lacking = [
-        month for month in folder.published_months() if not read_record(folder.record_path(month))
-    ]
-    records = {month: federation.month_record(month) for month in lacking}
-    return {
-        folder.record_path(month): format_record_json(record)
-        for month, record in records.items()
-        if record
-    }
+    contents_by_path = {}
+    for month in folder.published_months():
+        path = folder.record_path(month)
+        if read_record(path):
+            continue
+        if record := federation.month_record(month):
+            contents_by_path[path] = format_record_json(record)
+    return contents_by_path
 
 
 def write_missing_records(federation: Federation) -> None:
@@ -151,210 +152,254 @@ def replay(
     start: Month,
     end: Month,
     mode: ReplayMode,
-    also: dict[Path, bytes] | None = None,
+    extra_files: dict[Path, bytes] | None = None,
 ) -> ReplayResult:
-    """Every report is first made in a temporary folder, so that a failure in any month leaves them all.
+    """Makes the months from `start` to `end`, and publishes them if the mode allows it.
 
-    `also` are files to be written together with the reports.
+    Every report is first made in a temporary folder, so that a failure in any month leaves all the
+    published ones as they are. `extra_files` are written together with the reports.
     """
     federation = federation.fresh_copy()
-    folder = federation.folder
-    with folder_lock(folder.path), tempfile.TemporaryDirectory() as scratch:
+    with folder_lock(federation.folder.path), tempfile.TemporaryDirectory() as scratch:
         Problems(list(find_missing_months(federation))).stop_on_errors()
-        run = _Replay(federation, Path(scratch))
-        made = run.run(start, end)
-        replayed = ReplayResult(
-            made,
+        replayer = _Replayer(federation, Path(scratch))
+        months = replayer.make_months(start, end)
+        are_rules_named = federation.options.rules or federation.settings.rules
+        result = ReplayResult(
+            months,
             is_published=False,
-            rules_file=None
-            if federation.options.rules or federation.settings.rules
-            else federation.rules_file,
-            amendments=[
-                Amendment(month, each) for month, found in run.amended.items() for each in found
-            ],
+            rules_file=None if are_rules_named else federation.rules_file,
+            amendments=replayer.amendments(),
         )
-        would_replace = any(month.state not in (*_UNCHANGED, ReportState.NEW) for month in made)
+        would_replace = any(
+            month.state not in (*_UNCHANGED_STATES, ReportState.NEW) for month in months
+        )
         if mode is ReplayMode.DRY_RUN or (would_replace and mode is ReplayMode.ADD):
-            return replayed
-        untouched = (ReportState.SAME,) if mode is ReplayMode.REPLACE else _UNCHANGED
-        fresh = {
-            month.period: run.fresh(month.period) for month in made if month.state not in untouched
-        }
-        in_doubt = (
-            folder.months()
-            if mode is ReplayMode.REPLACE
-            else folder_status(federation).stale_months
-        )
-        settled = [
-            month
-            for month in made
-            if month.period in fresh or (month.is_equivalent and month.period in in_doubt)
-        ]
-        files = missing_records(federation) | (also or {})
-        for month in settled:
-            record = month.record if month.period in fresh else _for_the_standing_report(month)
-            files[folder.record_path(month.period)] = format_record_json(record)
-        files |= {
-            folder.next_corrections_path(month): format_decisions_csv(found)
-            for month, found in run.amended.items()
-        }
-        changed = {
-            path: content
-            for path, content in files.items()
-            if not path.is_file() or path.read_bytes() != content
-        }
-        kept = folder.publish(fresh, changed)
-        for month in settled:
-            MonthFolder(folder, month.period).delete_snapshot()
-        return replace(replayed, is_published=True, backup_folder=kept)
+            return result
+        backup_folder = replayer.publish(months, mode, extra_files or {})
+        return replace(result, is_published=True, backup_folder=backup_folder)
 
 
-def _for_the_standing_report(month: ReplayedMonth) -> MonthRecord:
-    """Whatever has changed makes no difference to the published report, so that is no longer stale."""
-    made_by = month.record.made_by if month.state is ReportState.SAME else ""
-    return replace(month.record, report=file_digest(month.report_path), made_by=made_by)
+class _Replayer:
+    """Makes months in a scratch folder, from which they can then be published."""
 
-
-class _Replay:
     def __init__(self, federation: Federation, scratch: Path) -> None:
-        self.federation, self.folder, self.options = (
-            federation,
-            federation.folder,
-            federation.options,
-        )
+        self.federation = federation
+        self.folder = federation.folder
+        self.options = federation.options
         self.scratch = scratch
-        self.made: dict[Month, ReplayedMonth] = {}
-        self.amended: dict[Month, list[Decision]] = defaultdict(list)
-        self.tried: set[Amendment] = set()
+        self.months_by_period: dict[Month, ReplayedMonth] = {}
+        # These are the decisions by which later submissions correct each month.
+        self.corrections_by_period: dict[Month, list[Decision]] = defaultdict(list)
+        self.tried_amendments: set[Amendment] = set()
 
-    def fresh(self, period: Month) -> Path:
-        return self.scratch / report_name(period)
-
-    def run(self, start: Month, end: Month) -> list[ReplayedMonth]:
-        """A sending that corrects an earlier month sends it back to that month."""
-        period, months = start, self.folder.months()
+    def make_months(self, start: Month, end: Month) -> list[ReplayedMonth]:
+        """Makes the months in order. It goes back to any month that a later submission corrects."""
+        folder_months = self.folder.months()
+        period = start
         while period <= end:
             self.options.progress(phrase("progress.month", period=period))
             try:
-                self.made[period] = self._make(period, is_last=period == months[-1])
+                is_last = period == folder_months[-1]
+                self.months_by_period[period] = self._make_month(period, is_last=is_last)
                 period = period.next
-            except Refusal as refused:
-                period = self._amend(refused, period, months)
-        return [self.made[period] for period in sorted(self.made)]
+            except Refusal as error:
+                period = self._amend_earlier_months(error, period, folder_months)
+        return [self.months_by_period[period] for period in sorted(self.months_by_period)]
 
-    def _amend(self, refused: Refusal, period: Month, months: list[Month]) -> Month:
-        errors = [problem for problem in refused.problems if problem.is_error]
-        needed = [amendment for problem in errors for amendment in problem.amendments]
-        is_new = not self.tried.issuperset(needed)
-        can_amend = all(problem.amendments for problem in errors) and all(
-            each.period in months for each in needed
-        )
-        if not (is_new and can_amend):
-            stopped = refusal("replay-stopped", month=period)
-            raise Refusal(
-                *(self._within(own, period) for own in refused.problems), *stopped.problems
-            ) from refused
-        for month in {amendment.period for amendment in needed}:
-            new = [
-                each.decision
-                for each in dict.fromkeys(needed)
-                if each.period == month and each not in self.tried
+    def amendments(self) -> list[Amendment]:
+        return [
+            Amendment(period, decision)
+            for period, decisions in self.corrections_by_period.items()
+            for decision in decisions
+        ]
+
+    def publish(
+        self, months: list[ReplayedMonth], mode: ReplayMode, extra_files: dict[Path, bytes]
+    ) -> Path | None:
+        """Puts the new reports in place, with their records and corrections.
+
+        Returns the folder that keeps the reports which were replaced, if any were.
+        """
+        folder = self.folder
+        states_to_keep: tuple[ReportState, ...]
+        if mode is ReplayMode.REPLACE:
+            states_to_keep = (ReportState.SAME,)
+            periods_in_doubt = folder.months()
+        else:
+            states_to_keep = _UNCHANGED_STATES
+            periods_in_doubt = list(folder_status(self.federation).stale_months)
+
+        new_reports = {}
+        new_records = {}
+        for month in months:
+            if month.state not in states_to_keep:
+                new_reports[month.period] = self._scratch_report(month.period)
+                new_records[month.period] = month.record
+            elif month.is_equivalent and month.period in periods_in_doubt:
+                new_records[month.period] = _record_for_published_report(month)
+
+        contents_by_path = missing_records(self.federation) | extra_files
+        for period, record in new_records.items():
+            contents_by_path[folder.record_path(period)] = format_record_json(record)
+        for period, decisions in self.corrections_by_period.items():
+            contents_by_path[folder.next_corrections_path(period)] = format_decisions_csv(decisions)
+        backup_folder = folder.publish(new_reports, _drop_unchanged_files(contents_by_path))
+        for period in new_records:
+            MonthFolder(folder, period).delete_snapshot()
+        return backup_folder
+
+    def _scratch_report(self, period: Month) -> Path:
+        return self.scratch / report_name(period)
+
+    def _amend_earlier_months(
+        self, error: Refusal, period: Month, folder_months: list[Month]
+    ) -> Month:
+        """Adds the amendments that would settle a month's errors. Returns the month to go back to.
+
+        It stops the replay if an error has no amendment, if an amendment is for a month outside the
+        folder, or if they have all been tried.
+        """
+        errors = [problem for problem in error.problems if problem.is_error]
+        amendments = [amendment for problem in errors for amendment in problem.amendments]
+        new_amendments = [
+            amendment
+            for amendment in dict.fromkeys(amendments)
+            if amendment not in self.tried_amendments
+        ]
+        all_have_amendments = all(problem.amendments for problem in errors)
+        all_are_in_folder = all(amendment.period in folder_months for amendment in amendments)
+        if not (new_amendments and all_have_amendments and all_are_in_folder):
+            problems = [self._locate_in_folder(problem, period) for problem in error.problems]
+            stop_notice = refusal("replay-stopped", month=period)
+            raise Refusal(*problems, *stop_notice.problems) from error
+
+        amended_periods = {amendment.period for amendment in amendments}
+        for month in amended_periods:
+            decisions = [
+                amendment.decision for amendment in new_amendments if amendment.period == month
             ]
-            checked = check_month(self._options(month), self.federation.rules_for(month))
-            events = checked.job.inputs.games.events
-            self.amended[month] += pin_to_games(
-                [pin_to_event(decision, events) for decision in new], checked
-            )
-        self.tried.update(needed)
-        return min(amendment.period for amendment in needed)
+            self._add_corrections(month, decisions)
+        self.tried_amendments.update(amendments)
+        return min(amended_periods)
 
-    def _within(self, problem: Problem, period: Month) -> Problem:
-        """Names the problem's file by its path in the federation's folder."""
+    def _add_corrections(self, period: Month, decisions: list[Decision]) -> None:
+        """Pins decisions to a month's events and games, and keeps them for making it again."""
+        check_result = check_month(self._month_options(period), self.federation.rules_for(period))
+        events = check_result.job.inputs.games.events
+        event_decisions = [pin_to_event(decision, events) for decision in decisions]
+        self.corrections_by_period[period] += pin_to_games(event_decisions, check_result)
+
+    def _locate_in_folder(self, problem: Problem, period: Month) -> Problem:
+        """Gives a problem its month, and names its file by its path in the federation's folder.
+
+        An error in a loose file that no answer settles gains the remedy of setting the file aside.
+        """
         name = problem.location.file
         problem = replace(problem, period=period)
         if name and (self.folder.month_dir(period) / name).exists():
             return replace(problem, location=replace(problem.location, file=f"{period}/{name}"))
-        if (
-            problem.is_error
-            and not problem.can_be_answered
-            and self.folder.path / name in self.folder.loose_files()
-        ):
+        is_unanswerable = problem.is_error and not problem.can_be_answered
+        if is_unanswerable and self.folder.path / name in self.folder.loose_files():
             return replace(problem, remedies=(Remedy(RemedyKind.SET_ASIDE, name),))
         return problem
 
-    def _options(self, period: Month) -> Options:
-        is_chained = period.previous in self.made
-        lists = (
-            [ListArgument(self.fresh(period.previous))]
-            if is_chained
-            else self.federation.lists_before(period)
-        )
+    def _month_options(self, period: Month) -> Options:
+        if period.previous in self.months_by_period:
+            lists = [ListArgument(self._scratch_report(period.previous))]
+        else:
+            lists = self.federation.lists_before(period)
         options = replace(self.federation.month_options(period, lists), progress=no_progress)
-        if amendments := self.amended.get(period):
-            # Under the name that it will be published with, so that the record of the month's files is true.
-            upload = Upload(
-                self.folder.next_corrections_path(period).name, format_decisions_csv(amendments)
-            )
-            return replace(options, decisions=[upload])
+        if corrections := self.corrections_by_period.get(period):
+            # The file has the name that it will be published under, so that the record of the
+            # month's files is true.
+            name = self.folder.next_corrections_path(period).name
+            return replace(options, decisions=[Upload(name, format_decisions_csv(corrections))])
         return options
 
-    def _make(self, period: Month, is_last: bool) -> ReplayedMonth:
+    def _make_month(self, period: Month, is_last: bool) -> ReplayedMonth:
         federation = self.federation
-        options = self._options(period)
-        # Taken first, so that a file which changes while it is read leaves the month stale.
-        files = federation.month_digests(period)
-        files |= {
-            each.name: sha256(each.content).hexdigest()
-            for each in options.decisions
-            if isinstance(each, Upload)
-        }
-        opening = self._opening(period)
+        options = self._month_options(period)
+        # The digests come first, so that a file which changes while it is read leaves the month
+        # stale.
+        input_digests = self._input_digests(period, options)
+        opening_digests = self._opening_digests(period)
+
         report = rate_month(options, federation.rules_for(period))
-        save_report(report, OutputPaths(workbook=self.fresh(period)), Language(options.lang))
-        made = open_report(self.fresh(period), self.options)
+        scratch_path = self._scratch_report(period)
+        save_report(report, OutputPaths(workbook=scratch_path), Language(options.lang))
+        stored_report = open_report(scratch_path, self.options)
         resolved = report.rated_month.resolved
         record = MonthRecord(
-            files=files,
-            opening=opening,
+            files=input_digests,
+            opening=opening_digests,
             rules_text=report.rules_text,
             rules_checksum=report.rules_checksum,
             rules_from_folder=bool(federation.rules_file and not self.options.rules),
             settings=federation.rating_settings,
             settings_used=sorted({"code", *resolved.settings_used}),
             register=rows_in_force(federation.register_rows, period),
-            players=join_ids(_ids_known(resolved)),
-            report=file_digest(self.fresh(period)),
-            figures=made.figures_digest,
-            follows=made.previous_figures_digest,
+            players=join_ids(_known_ids(resolved)),
+            report=file_digest(scratch_path),
+            figures=stored_report.figures_digest,
+            follows=stored_report.previous_figures_digest,
             made_by=build_signature(federation),
         )
-        target = self.folder.report_path(period)
-        change = compare_reports(target, self.fresh(period), federation.register, self.options)
-        problems = [self._within(problem, period) for problem in report.problems]
+
+        report_path = self.folder.report_path(period)
+        change = compare_reports(report_path, scratch_path, federation.register, self.options)
+        problems = [self._locate_in_folder(problem, period) for problem in report.problems]
         if is_last:
             problems += federation.register_problems(period, resolved.identified.players.id)
         return ReplayedMonth(
-            period,
-            target,
-            change.state,
-            change.differences,
-            problems,
-            report.summary,
-            record,
-            change.is_equivalent,
+            period=period,
+            report_path=report_path,
+            state=change.state,
+            differences=change.differences,
+            problems=problems,
+            summary=report.summary,
+            record=record,
+            is_equivalent=change.is_equivalent,
         )
 
-    def _opening(self, period: Month) -> dict[str, str] | None:
+    def _input_digests(self, period: Month, options: Options) -> dict[str, str]:
+        """Returns the SHA-256 of the month's files, and of corrections that are not yet on disk."""
+        digests = self.federation.month_digests(period)
+        for source in options.decisions:
+            if isinstance(source, Upload):
+                digests[source.name] = sha256(source.content).hexdigest()
+        return digests
+
+    def _opening_digests(self, period: Month) -> dict[str, str] | None:
+        """Returns the first month's opening lists, or None if the command named them."""
         if period > self.folder.months()[0]:
             return {}
         return None if self.options.lists else self.federation.opening_digests()
 
 
-def _ids_known(month: ResolvedMonth) -> list[str]:
+def _record_for_published_report(month: ReplayedMonth) -> MonthRecord:
+    """Returns a record by which the published report is no longer stale.
+
+    It is for a month in which whatever has changed makes no difference to that report.
+    """
+    made_by = month.record.made_by if month.state is ReportState.SAME else ""
+    return replace(month.record, report=file_digest(month.report_path), made_by=made_by)
+
+
+def _drop_unchanged_files(contents_by_path: dict[Path, bytes]) -> dict[Path, bytes]:
+    return {
+        path: content
+        for path, content in contents_by_path.items()
+        if not path.is_file() or path.read_bytes() != content
+    }
+
+
+def _known_ids(month: ResolvedMonth) -> list[str]:
     """Returns the IDs of the month's players, with those that its files and merges gave them."""
-    merged = (
+    merged_ids = [
         decision.id
         for decision in month.decisions_carried
         if decision.kind is DecisionKind.SAME_PERSON
-    )
-    return [*month.identified.players.id.tolist(), *month.identified.entries.id.tolist(), *merged]
+    ]
+    identified = month.identified
+    return [*identified.players.id.tolist(), *identified.entries.id.tolist(), *merged_ids]

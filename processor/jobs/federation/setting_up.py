@@ -1,4 +1,4 @@
-"""`init`, and changes to a federation's settings."""
+"""Setting up a federation's folder for `init`, and changing its settings."""
 
 import shutil
 import tempfile
@@ -27,6 +27,7 @@ from processor.jobs.federation.replay import write_missing_records
 from processor.jobs.reading import read_list_file, reader_context_for
 from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
+from processor.loaders.containers.sources import Source
 from processor.loaders.context import report_file_errors
 from processor.model.federation import Settings
 from processor.model.inputs import SuppliedList
@@ -38,7 +39,8 @@ from processor.resolve.period import stated_period
 from processor.rules.files import load_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, StagedOutput, folder_lock
 
-_PICTURES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg"}  # by their first bytes
+# A picture's format is known by its first bytes.
+_PICTURE_SUFFIXES_BY_SIGNATURE = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg"}
 
 
 def init_folder(
@@ -47,59 +49,83 @@ def init_folder(
     lists: Sequence[ListArgument] = (),
     rules: Path | Upload | None = None,
 ) -> tuple[Month | None, list[Problem]]:
-    """Gives the first list to make, if the lists say, and what is odd about them. A faulty one stops it all.
+    """Gives a folder its settings, opening lists and rules. A faulty list stops it all.
 
-    A folder of months from before there were settings just gains them.
+    Returns the first list to make, if the opening lists say, and the warnings about them. A folder
+    that has months but no settings just gains the settings.
     """
-    folder, settings = FederationFolder(path), parse_settings(asdict(settings))
-    if folder.settings_path.exists():
-        raise refusal("federation-exists", Location(str(path)))
-    if path.is_dir() and not folder.months_with_folders():
-        given = {own.file.resolve() for own in lists if isinstance(own.file, Path)}
-        if any(own.resolve() not in given for own in folder.loose_files()):
-            raise refusal("folder-in-use", Location(str(path)))
-    first, problems = _first_month(lists, settings)
+    folder = FederationFolder(path)
+    settings = parse_settings(asdict(settings))
+    _check_folder_is_free(folder, lists)
+    first_period, problems = _check_opening_lists(lists, settings)
     with StagedOutput() as output:
-        for number, own in enumerate(lists, 1):
-            _copy_list(own, f"{number} " if len(lists) > 1 else "", folder, output)
+        for number, opening_list in enumerate(lists, start=1):
+            number_prefix = f"{number} " if len(lists) > 1 else ""
+            _copy_list(opening_list, folder, output, number_prefix)
         if rules:
-            settings = _with_rules(folder, settings, rules, output)
-        _keep_list_named_players(folder)
-        output.stage_file(folder.settings_path).write_bytes(
-            format_settings_toml(replace(settings, name=settings.name or path.resolve().name))
-        )
-    return first, problems
+            settings = _install_rules(folder, settings, rules, output)
+        _rename_lists_named_as_register(folder)
+        settings = replace(settings, name=settings.name or path.resolve().name)
+        output.stage_file(folder.settings_path).write_bytes(format_settings_toml(settings))
+    return first_period, problems
 
 
-def _first_month(
+def _check_folder_is_free(folder: FederationFolder, lists: Sequence[ListArgument]) -> None:
+    """Refuses a folder that has settings, or that has no months and holds more than the lists."""
+    location = Location(str(folder.path))
+    if folder.settings_path.exists():
+        raise refusal("federation-exists", location)
+    if folder.path.is_dir() and not folder.months_with_folders():
+        list_paths = {path.resolve() for path in _paths_on_disk(lists)}
+        if any(path.resolve() not in list_paths for path in folder.loose_files()):
+            raise refusal("folder-in-use", location)
+
+
+def _paths_on_disk(lists: Sequence[ListArgument]) -> list[Path]:
+    return [argument.file for argument in lists if isinstance(argument.file, Path)]
+
+
+def _check_opening_lists(
     lists: Sequence[ListArgument], settings: Settings
 ) -> tuple[Month | None, list[Problem]]:
-    context = reader_context_for(
-        Options(
-            lang=settings.language, encoding=settings.encoding or None, federation=settings.code
-        )
+    """Refuses faulty lists. Returns the first list to make, if they say, and the warnings."""
+    options = Options(
+        lang=settings.language, encoding=settings.encoding or None, federation=settings.code
     )
-    read: list[SuppliedList] = []
-    for own in lists:
-        source = make_source(own.file, context)
+    context = reader_context_for(options)
+    supplied_lists: list[SuppliedList] = []
+    for opening_list in lists:
+        source = make_source(opening_list.file, context)
         with report_file_errors(source, context):
-            read += read_list_file(Document(source, context), own.month, context)[0]
+            document = Document(source, context)
+            lists_in_file, _ = read_list_file(document, opening_list.month, context)
+            supplied_lists += lists_in_file
     context.problems.stop_on_errors()
-    return stated_period(read, Options()), context.problems.items
+    return stated_period(supplied_lists, Options()), context.problems.items
 
 
-def _copy_list(
-    given: ListArgument, place: str, folder: FederationFolder, output: StagedOutput
-) -> None:
-    """Under a name that keeps its month, its type, and its `place` among several."""
-    source = make_source(given.file, reader_context_for(Options()))
+def _opening_list_name(source: Source, month: Month | None, number_prefix: str) -> str:
+    """Returns a file name that keeps a list's month, rating type and place among several."""
     name = safe_file_name(source.name)
     if source.folder_rating_type:
         name = f"{source.folder_rating_type} {name}"
-    if given.month:
-        name = f"{given.month} {place}{name}"
-    elif place or name.lower() in REGISTER_FILES or month_in_name(name) or not Path(name).suffix:
-        name = f"list {place}{name}"
+    if month:
+        return f"{month} {number_prefix}{name}"
+    could_mislead = name.lower() in REGISTER_FILES or month_in_name(name) or not Path(name).suffix
+    if number_prefix or could_mislead:
+        return f"list {number_prefix}{name}"
+    return name
+
+
+def _copy_list(
+    opening_list: ListArgument,
+    folder: FederationFolder,
+    output: StagedOutput,
+    number_prefix: str = "",
+) -> None:
+    """Copies an opening list into the folder. One that is there already is only renamed."""
+    source = make_source(opening_list.file, reader_context_for(Options()))
+    name = _opening_list_name(source, opening_list.month, number_prefix)
     if source.path and source.path.resolve() == (folder.path / name).resolve():
         return
     if source.path and source.path.resolve().parent == folder.path.resolve():
@@ -107,27 +133,47 @@ def _copy_list(
     elif source.path and source.path.is_dir():
         shutil.copytree(source.path, unused_path(folder.path, name))
     else:
-        with (
-            source.open() as file,
-            output.stage_file(unused_path(folder.path, name, output.targets)).open("wb") as copy,
-        ):
-            shutil.copyfileobj(file, copy)
+        target = unused_path(folder.path, name, output.targets)
+        with source.open() as original, output.stage_file(target).open("wb") as copy:
+            shutil.copyfileobj(original, copy)
 
 
-def _with_rules(
+def _install_rules(
     folder: FederationFolder, settings: Settings, rules: Path | Upload, output: StagedOutput
 ) -> Settings:
-    """A rules file that is there already stays, since published months were made with it."""
-    if isinstance(rules, Path) and not Options(rules=rules).rules_file:
+    """Checks a rules file, copies it into the folder, and returns the settings that name it.
+
+    A rules file that is there already stays, since published months were made with it.
+    """
+    means_fide_rules = isinstance(rules, Path) and not Options(rules=rules).rules_file
+    if means_fide_rules:
         return replace(settings, rules=FIDE_RULES)
     with tempfile.TemporaryDirectory() as scratch:
-        path = rules if isinstance(rules, Path) else Path(scratch, safe_file_name(rules.name))
         if isinstance(rules, Upload):
-            path.write_bytes(rules.content)
-        load_rules(path)
+            rules_path = Path(scratch, safe_file_name(rules.name))
+            rules_path.write_bytes(rules.content)
+        else:
+            rules_path = rules
+        load_rules(rules_path)
         target = unused_path(folder.path, RULES_FILE)
-        shutil.copyfile(path, output.stage_file(target))
+        shutil.copyfile(rules_path, output.stage_file(target))
     return replace(settings, rules=target.name)
+
+
+def _install_logo(
+    folder: FederationFolder, settings: Settings, logo: Upload, output: StagedOutput
+) -> Settings:
+    """Copies a logo into the folder, and returns the settings that name it."""
+    target = unused_path(folder.path, f"logo{_picture_suffix(logo)}")
+    output.stage_file(target).write_bytes(logo.content)
+    return replace(settings, logo=target.name)
+
+
+def _picture_suffix(picture: Upload) -> str:
+    for signature, suffix in _PICTURE_SUFFIXES_BY_SIGNATURE.items():
+        if picture.content.startswith(signature):
+            return suffix
+    raise refusal("not-a-picture", Location(safe_file_name(picture.name)))
 
 
 def change_settings(
@@ -136,65 +182,57 @@ def change_settings(
     rules: Path | Upload | None = None,
     logo: Upload | None = None,
 ) -> bool:
-    """Says whether any setting is different now."""
+    """Saves the changes, and says whether any setting is different now."""
     folder = FederationFolder(path)
     with folder_lock(path, SHORT_LOCK_TIMEOUT), StagedOutput() as output:
-        before = load_settings(path)
-        settings = parse_settings(asdict(before) | changes)
+        old_settings = load_settings(path)
+        settings = parse_settings(asdict(old_settings) | changes)
         write_missing_records(Federation.at(path))
         if rules:
-            settings = _with_rules(folder, settings, rules, output)
+            settings = _install_rules(folder, settings, rules, output)
         if logo:
-            suffix = next(
-                (own for start, own in _PICTURES.items() if logo.content.startswith(start)), None
-            )
-            if not suffix:
-                raise refusal("not-a-picture", Location(safe_file_name(logo.name)))
-            output.stage_file(target := unused_path(folder.path, f"logo{suffix}")).write_bytes(
-                logo.content
-            )
-            settings = replace(settings, logo=target.name)
-        _keep_list_named_players(folder)
+            settings = _install_logo(folder, settings, logo, output)
+        _rename_lists_named_as_register(folder)
         output.stage_file(folder.settings_path).write_bytes(format_settings_toml(settings))
-    return settings != before
+    return settings != old_settings
 
 
-def _keep_list_named_players(folder: FederationFolder) -> None:
-    """Once a folder has settings, a file of that name is its register."""
-    register = find_register_path(folder, reader_context_for(Options()))
-    for path in [path for path in folder.register_paths() if path != register]:
-        path.rename(unused_path(folder.path, f"list {path.name}"))
+def _rename_lists_named_as_register(folder: FederationFolder) -> None:
+    """Renames a list such as `players.csv`, which a folder with settings takes for its register."""
+    register_path = find_register_path(folder, reader_context_for(Options()))
+    for path in folder.register_paths():
+        if path != register_path:
+            path.rename(unused_path(folder.path, f"list {path.name}"))
 
 
 def set_first_month(federation: Federation, period: Month) -> None:
-    """Until a list is published, the first month may be moved, with its files and answers."""
+    """Sets the first month. Until it is published, it can be moved with its files and answers."""
     folder = federation.folder
     with folder_lock(folder.path, SHORT_LOCK_TIMEOUT):
         months = folder.months_with_folders()
         if not months:
             folder.month_dir(period).mkdir()
-        elif (
-            len(months) == 1 and months[0] != period and not folder.report_path(months[0]).exists()
-        ):
-            answers = saved_decisions(federation, months[0])
-            MonthFolder(folder, months[0]).move_to(period)
-            if answers:
-                add_decisions(federation, period, answers)
+            return
+        old_period = months[0]
+        if len(months) > 1 or old_period == period or folder.report_path(old_period).exists():
+            return
+        decisions = saved_decisions(federation, old_period)
+        MonthFolder(folder, old_period).move_to(period)
+        if decisions:
+            add_decisions(federation, period, decisions)
 
 
-def replace_opening_list(federation: Federation, given: ListArgument) -> None:
-    """Until a list is published. The earlier ones go to `kept/`."""
+def replace_opening_list(federation: Federation, new_list: ListArgument) -> None:
+    """Replaces the opening lists, which go to `kept/`. It refuses once a list is published."""
     folder = federation.folder
     with folder_lock(folder.path, SHORT_LOCK_TIMEOUT):
         if folder.published_months():
             raise refusal("out-of-date")
-        _first_month([given], federation.settings)
-        for path in [
-            own.file for own in opening_lists_or_empty(federation) if isinstance(own.file, Path)
-        ]:
+        _check_opening_lists([new_list], federation.settings)
+        for path in _paths_on_disk(opening_lists_or_empty(federation)):
             set_aside(folder, path)
         with StagedOutput() as output:
-            _copy_list(given, "", folder, output)
+            _copy_list(new_list, folder, output)
 
 
 def opening_lists_or_empty(federation: Federation) -> list[ListArgument]:

@@ -1,4 +1,4 @@
-"""The one account of a folder: which lists are published, which are open, and which are stale and why."""
+"""A folder's status: which lists are published, which are open, and which are stale and why."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -29,6 +29,7 @@ from processor.model.federation import (
     PLAYER_DETAILS,
     FolderStatus,
     RegisterEntry,
+    RegisterRows,
     StaleCause,
     StaleCauseKind,
     build_register,
@@ -43,19 +44,25 @@ from processor.text.names.folding import name_key
 from processor.text.vocabulary import load_vocabulary
 from processor.version import __version__
 
-_ONLY_SHOWN = {"name", "sex", "title", "club", "region", "national_id"}  # no rating rests on these
-_OF_ALL_MONTHS = (
+# No rating depends on these columns of the register.
+_DISPLAY_ONLY_COLUMNS = {"name", "sex", "title", "club", "region", "national_id"}
+# One cause of these kinds can make every month stale.
+_FOLDER_WIDE_CAUSES = (
     StaleCauseKind.REGISTER,
     StaleCauseKind.DETAILS,
     StaleCauseKind.RULES,
     StaleCauseKind.SETTING,
 )
-_REMEMBERED = 8
-_statuses: dict[tuple[Path, str], FolderStatus] = {}
+_MAX_CACHED_STATUSES = 8
+# The key is a folder's path and its digest.
+_status_cache: dict[tuple[Path, str], FolderStatus] = {}
 
 
 def folder_digest(federation: Federation) -> str:
-    """Returns a digest of everything that any list rests on. A page that confirms something sends it back."""
+    """Returns a digest of everything that any list depends on.
+
+    A page that confirms something sends it back, to show what the officer saw.
+    """
     folder = federation.folder
     months = folder.months()
     paths = [
@@ -65,69 +72,67 @@ def folder_digest(federation: Federation) -> str:
         federation.rules_file,
         *folder.loose_files(),
     ]
-    paths += [
-        path for month in months for path in (folder.report_path(month), folder.record_path(month))
-    ]
-    contents = [(path.name, content_digest(path)) for path in paths if path and path.exists()]
-    files = [federation.month_digests(month) for month in months]
-    return short_digest(
-        (
-            federation.options_text,
-            federation.override_rows,
-            months,
-            folder.months_with_folders(),
-            contents,
-            files,
-        )
+    for month in months:
+        paths += [folder.report_path(month), folder.record_path(month)]
+    path_digests = [(path.name, content_digest(path)) for path in paths if path and path.exists()]
+    month_digests = [federation.month_digests(month) for month in months]
+    folder_state = (
+        federation.options_text,
+        federation.override_rows,
+        months,
+        folder.months_with_folders(),
+        path_digests,
+        month_digests,
     )
+    return short_digest(folder_state)
 
 
 def folder_status(federation: Federation) -> FolderStatus:
     """Compares each published month's record with the folder as it is now."""
     federation = federation.fresh_copy()
-    key = federation.folder.path.absolute(), folder_digest(federation)
-    if not (status := _statuses.get(key)):
-        if len(_statuses) >= _REMEMBERED:
-            _statuses.clear()
-        status = _statuses[key] = _status(federation)
+    key = (federation.folder.path.absolute(), folder_digest(federation))
+    status = _status_cache.get(key)
+    if not status:
+        if len(_status_cache) >= _MAX_CACHED_STATUSES:
+            _status_cache.clear()
+        status = _compute_status(federation)
+        _status_cache[key] = status
     return status
 
 
-def _status(federation: Federation) -> FolderStatus:
+def _compute_status(federation: Federation) -> FolderStatus:
     months = federation.folder.months()
-    published = federation.folder.published_months()
-    changed: dict[Month, list[StaleCause]] = {}
-    first_unsettled = None
+    published_months = federation.folder.published_months()
+    causes_by_month: dict[Month, list[StaleCause]] = {}
+    first_unsettled = None  # This is the first month that is open or stale.
     for month in months:
-        causes = (
-            list(_causes(federation, month, is_first=month == months[0]))
-            if month in published
-            else []
-        )
-        # The register, the rules or a setting may explain the earlier list and this one alike.
-        shared = {cause for cause in causes if cause.kind in _OF_ALL_MONTHS}
-        if (
-            first_unsettled
-            and month in published
-            and shared.isdisjoint(changed.get(first_unsettled, ()))
-        ):
-            causes.append(StaleCause(StaleCauseKind.EARLIER_LIST, str(first_unsettled)))
-        if causes:
-            changed[month] = causes
-        if causes or month not in published:
+        if month not in published_months:
             first_unsettled = first_unsettled or month
-    open_months = [month for month in months if month not in published]
-    return FolderStatus(published, open_months, changed, find_folder_problems(federation))
+            continue
+        causes = list(_find_stale_causes(federation, month, is_first=month == months[0]))
+        if first_unsettled:
+            # The register, the rules or a setting may explain the earlier list and this one alike.
+            folder_wide_causes = {cause for cause in causes if cause.kind in _FOLDER_WIDE_CAUSES}
+            if folder_wide_causes.isdisjoint(causes_by_month.get(first_unsettled, ())):
+                causes.append(StaleCause(StaleCauseKind.EARLIER_LIST, str(first_unsettled)))
+        if causes:
+            causes_by_month[month] = causes
+            first_unsettled = first_unsettled or month
+    open_months = [month for month in months if month not in published_months]
+    problems = find_folder_problems(federation)
+    return FolderStatus(published_months, open_months, causes_by_month, problems)
 
 
 def build_signature(federation: Federation) -> str:
+    """Returns the version, language and options that a report would be made with now."""
     return f"{__version__} {federation.options.lang} {short_digest(federation.options_text)}"
 
 
 def is_reproducible(federation: Federation, period: Month) -> bool:
-    """Says whether making an unchanged month again is sure to give its very report.
+    """Says whether making an unchanged month again is sure to give exactly its published report.
 
-    A month that is not stale may still differ in form: it may be in another language, or another release's.
+    A month that is not stale may still differ in form: its report may be in another language, or
+    from another release.
     """
     record = federation.month_record(period)
     if not record or record.made_by != build_signature(federation):
@@ -141,150 +146,188 @@ def is_reproducible(federation: Federation, period: Month) -> bool:
     )
 
 
-def _causes(federation: Federation, period: Month, *, is_first: bool) -> Iterator[StaleCause]:
+def _find_stale_causes(
+    federation: Federation, period: Month, *, is_first: bool
+) -> Iterator[StaleCause]:
+    """Yields each way in which the folder differs from a published month's record."""
     record = federation.month_record(period)
     if not record or not _is_in_chain(federation, period, record, is_first=is_first):
         yield StaleCause(StaleCauseKind.REPORT, report_name(period))
     if not record:
         return
-    if _report_now(federation, period).has_edited_details:
+    if _inspect_report(federation, period).has_edited_details:
         yield StaleCause(StaleCauseKind.REPORT_EDITED, report_name(period))
-    files = federation.month_digests(period)
-    for name in sorted(files.keys() | record.files.keys()):
-        if files.get(name) != record.files.get(name):
-            kind = StaleCauseKind.ANSWERS if name == ANSWERS_FILE else StaleCauseKind.FILE
-            yield StaleCause(kind, name, file_change=_how(name, record.files, files))
+    yield from _file_causes(record.files, federation.month_digests(period))
     if record.opening is not None:
-        now = federation.opening_digests() if is_first else {}
-        for name in _other_lists(record.opening, now):
-            yield StaleCause(
-                StaleCauseKind.OPENING_LIST, name, file_change=_how(name, record.opening, now)
-            )
+        opening_digests = federation.opening_digests() if is_first else {}
+        yield from _opening_list_causes(record.opening, opening_digests)
     if not has_same_rules(federation, period, record):
-        named = federation.options.rules or federation.rules_file
-        yield StaleCause(
-            StaleCauseKind.RULES, named.name if named and named.suffix else SETTINGS_FILE
-        )
-    for key in record.settings_used:
-        blank = STANDARD if key == "type" else ""
-        if (record.settings[key] or blank) != (federation.rating_settings[key] or blank):
-            yield StaleCause(StaleCauseKind.SETTING, key)
+        rules_path = federation.options.rules or federation.rules_file
+        # FIDE_RULES has no suffix, since it is not a file.
+        name = rules_path.name if rules_path and rules_path.suffix else SETTINGS_FILE
+        yield StaleCause(StaleCauseKind.RULES, name)
+    yield from _setting_causes(federation, record)
     yield from _register_causes(federation, period, record)
-
-
-def _how(name: str, before: Collection[str], now: Collection[str]) -> str:
-    if name not in before:
-        return "added"
-    return "changed" if name in now else "removed"
 
 
 def _is_in_chain(
     federation: Federation, period: Month, record: MonthRecord, *, is_first: bool
 ) -> bool:
-    """Says whether the report is the recorded one, and was made from the report that stands before it."""
-    if _report_now(federation, period).figures != record.figures:
+    """Says whether the report is the recorded one, and was made from the report now before it."""
+    if _inspect_report(federation, period).figures_digest != record.figures:
         return False
-    before = (
-        None if is_first or not record.follows else _report_now(federation, period.previous).figures
-    )
-    return before in (None, record.follows)
+    if is_first or not record.follows:
+        return True
+    previous_digest = _inspect_report(federation, period.previous).figures_digest
+    return previous_digest is None or previous_digest == record.follows
 
 
 @dataclass(frozen=True)
-class _ReportNow:
-    figures: str | None  # None if it cannot be read, or its ratings were typed over
+class _ReportCondition:
+    """What a published report says as it lies on the disk now."""
+
+    figures_digest: str | None  # This is None if it is unreadable, or its ratings were typed over.
     has_edited_details: bool = False
 
 
-def _report_now(federation: Federation, period: Month) -> _ReportNow:
-    """A report that Excel has saved again has other bytes, and so is read to see what it says."""
-    if not (record := federation.month_record(period)):
-        return _ReportNow(None)
+def _inspect_report(federation: Federation, period: Month) -> _ReportCondition:
+    record = federation.month_record(period)
+    if not record:
+        return _ReportCondition(figures_digest=None)
     path = federation.folder.report_path(period)
-    return (
-        _ReportNow(record.figures)
-        if file_digest(path) == record.report
-        else _read_again(path, file_digest(path))
-    )
+    digest = file_digest(path)
+    if digest == record.report:
+        return _ReportCondition(record.figures)
+    # A report that Excel has saved again has other bytes, and so is read to see what it says.
+    return _read_report_condition(path, digest)
 
 
-@lru_cache(1 << 8)
-def _read_again(path: Path, _digest: str) -> _ReportNow:
+@lru_cache(maxsize=256)
+def _read_report_condition(path: Path, _digest: str) -> _ReportCondition:
+    """The digest is only part of the cache's key, so that a changed report is read again."""
     with suppress(Refusal):
-        stored = open_report(path, Options())
-        checks = stored.read_table(CarriedPlayers).check
-        return _ReportNow(
-            stored.figures_digest,
-            bool((row_checksums(read_report_as_list(stored).players) != checks).any()),
-        )
-    return _ReportNow(None)
+        report = open_report(path, Options())
+        stored_checksums = report.read_table(CarriedPlayers).check
+        is_edited = row_checksums(read_report_as_list(report).players) != stored_checksums
+        return _ReportCondition(report.figures_digest, has_edited_details=bool(is_edited.any()))
+    return _ReportCondition(figures_digest=None)
 
 
-def _other_lists(before: dict[str, str], now: dict[str, str]) -> list[str]:
-    """A list may be renamed, so long as its name gives the same month and type."""
+def _describe_file_change(name: str, old_names: Collection[str], new_names: Collection[str]) -> str:
+    if name not in old_names:
+        return "added"
+    return "changed" if name in new_names else "removed"
 
-    def names_by_meaning(lists: dict[str, str]) -> dict[object, str]:
-        vocabulary = load_vocabulary()
-        return {
-            (month_in_name(name), vocabulary.find_rating_type(name), content): name
-            for name, content in lists.items()
-        }
 
-    old = names_by_meaning(before)
-    new = names_by_meaning(now)
-    return sorted(
-        {name for meaning, name in (old | new).items() if (meaning in old) != (meaning in new)}
-    )
+def _file_causes(old_digests: dict[str, str], new_digests: dict[str, str]) -> Iterator[StaleCause]:
+    for name in sorted(new_digests.keys() | old_digests.keys()):
+        if new_digests.get(name) != old_digests.get(name):
+            kind = StaleCauseKind.ANSWERS if name == ANSWERS_FILE else StaleCauseKind.FILE
+            file_change = _describe_file_change(name, old_digests, new_digests)
+            yield StaleCause(kind, name, file_change=file_change)
+
+
+def _opening_list_causes(
+    old_digests: dict[str, str], new_digests: dict[str, str]
+) -> Iterator[StaleCause]:
+    """A list may be renamed, so long as its name gives the same month and rating type."""
+    old_names = _list_names_by_identity(old_digests)
+    new_names = _list_names_by_identity(new_digests)
+    all_names = old_names | new_names
+    changed_names = {all_names[identity] for identity in old_names.keys() ^ new_names.keys()}
+    for name in sorted(changed_names):
+        file_change = _describe_file_change(name, old_digests, new_digests)
+        yield StaleCause(StaleCauseKind.OPENING_LIST, name, file_change=file_change)
+
+
+def _list_names_by_identity(digests_by_name: dict[str, str]) -> dict[object, str]:
+    """Returns the lists' names by what identifies a list: its month, rating type and content."""
+    vocabulary = load_vocabulary()
+    return {
+        (month_in_name(name), vocabulary.find_rating_type(name), digest): name
+        for name, digest in digests_by_name.items()
+    }
 
 
 def has_same_rules(federation: Federation, period: Month, record: MonthRecord) -> bool:
-    """A change from a later list on is none to this one."""
+    """Says whether a month's rules are the recorded ones. A change for later lists is no change."""
     try:
         rules = federation.rules_for(period)
         if rules.checksum == record.rules_checksum:
             return True
-        return parse_recorded_rules(record.rules_text, record.rules_checksum, "").agree_until(
-            rules, period
-        )
+        recorded_rules = parse_recorded_rules(record.rules_text, record.rules_checksum, "")
+        return recorded_rules.agree_until(rules, period)
     except Refusal:
-        # A faulty file is a change. A report too old to hold its rules is none.
+        # A faulty rules file counts as a change. A report too old to hold its rules does not.
         return not (federation.options.rules or federation.rules_file)
+
+
+def _setting_causes(federation: Federation, record: MonthRecord) -> Iterator[StaleCause]:
+    for key in record.settings_used:
+        default = STANDARD if key == "type" else ""
+        old_value = record.settings[key] or default
+        new_value = federation.rating_settings[key] or default
+        if old_value != new_value:
+            yield StaleCause(StaleCauseKind.SETTING, key)
 
 
 def _register_causes(
     federation: Federation, period: Month, record: MonthRecord
 ) -> Iterator[StaleCause]:
-    name = next((path.name for path in federation.folder.register_paths()), REGISTER_FILES[0])
+    """Yields one cause for the changes that may affect ratings, and one for the other details."""
+    register_paths = federation.folder.register_paths()
+    file_name = register_paths[0].name if register_paths else REGISTER_FILES[0]
     try:
         rows = rows_in_force(federation.register_rows, period)
     except Refusal:
-        yield StaleCause(StaleCauseKind.REGISTER, name)
+        yield StaleCause(StaleCauseKind.REGISTER, file_name)
         return
     if rows == record.register:
         return
-    before = build_register(record.register)
-    now = build_register(rows)
-    found: dict[StaleCauseKind, dict[str, set[str]]] = defaultdict(dict)
-    for player_id in sorted(before.keys() | now.keys()):
-        old = before.get(player_id) or RegisterEntry(player_id)
-        new = now.get(player_id) or RegisterEntry(player_id)
-        differing = _differing_cells(old, new) if old != new else set()
-        if differing and not record.known_ids.isdisjoint([*possible_ids(old), *possible_ids(new)]):
-            found[StaleCauseKind.DETAILS if differing <= _ONLY_SHOWN else StaleCauseKind.REGISTER][
-                player_id
-            ] = differing
-    for kind, players in found.items():
-        yield StaleCause(kind, name, tuple(players), tuple(sorted(set().union(*players.values()))))
+    changes_by_kind: dict[StaleCauseKind, dict[str, set[str]]] = defaultdict(dict)
+    for player_id, columns in _changed_columns_by_player(record, rows).items():
+        is_display_only = columns <= _DISPLAY_ONLY_COLUMNS
+        kind = StaleCauseKind.DETAILS if is_display_only else StaleCauseKind.REGISTER
+        changes_by_kind[kind][player_id] = columns
+    for kind, columns_by_player in changes_by_kind.items():
+        all_columns = sorted(set().union(*columns_by_player.values()))
+        yield StaleCause(
+            kind, file_name, players=tuple(columns_by_player), columns=tuple(all_columns)
+        )
 
 
-def _differing_cells(old: RegisterEntry, new: RegisterEntry) -> set[str]:
-    cells = {name for name in PLAYER_DETAILS if getattr(old, name) != getattr(new, name)}
-    if {*old.duplicates} != {*new.duplicates}:
-        return {"duplicates"}  # and with them, whatever the merge filled in
-    return cells if {*old.aliases} == {*new.aliases} else cells | {"aliases"}
+def _changed_columns_by_player(record: MonthRecord, rows: RegisterRows) -> dict[str, set[str]]:
+    """Compares the register's rows with the recorded ones, for the players whom the month knew."""
+    old_register = build_register(record.register)
+    new_register = build_register(rows)
+    columns_by_player = {}
+    for player_id in sorted(old_register.keys() | new_register.keys()):
+        old = old_register.get(player_id) or RegisterEntry(player_id)
+        new = new_register.get(player_id) or RegisterEntry(player_id)
+        if old == new:
+            continue
+        columns = _changed_columns(old, new)
+        if columns and not record.known_ids.isdisjoint([*possible_ids(old), *possible_ids(new)]):
+            columns_by_player[player_id] = columns
+    return columns_by_player
+
+
+def _changed_columns(old: RegisterEntry, new: RegisterEntry) -> set[str]:
+    if set(old.duplicates) != set(new.duplicates):
+        return {"duplicates"}  # This also stands for whatever the merge filled in.
+    columns = {name for name in PLAYER_DETAILS if getattr(old, name) != getattr(new, name)}
+    if set(old.aliases) != set(new.aliases):
+        columns.add("aliases")
+    return columns
 
 
 def possible_ids(player: RegisterEntry) -> list[str]:
-    """Returns every ID under which a month may know this player, also as a newcomer of one of their names."""
-    names = filter(None, (player.name, *player.other_names)) if is_local_id(player.id) else ()
-    return [player.id, *player.other_ids, *(make_local_id("L", name_key(name)) for name in names)]
+    """Returns every ID under which a month may know this player.
+
+    A player with a local ID may also be known as a newcomer, under any of their names.
+    """
+    ids = [player.id, *player.other_ids]
+    if is_local_id(player.id):
+        names = (player.name, *player.other_names)
+        ids += [make_local_id("L", name_key(name)) for name in names if name]
+    return ids
