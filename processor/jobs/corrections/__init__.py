@@ -1,1 +1,1 @@
-"""Changes that reach beyond one month's files: to the register, and ways out of a stale or stopped folder."""
+"""Changes beyond one month's files: to the register, and to mend a stale or stopped folder."""

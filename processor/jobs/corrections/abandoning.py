@@ -1,9 +1,10 @@
-"""The two ways to leave the published lists as they are: undo a change, or let it hold from the next list."""
+"""Leaving the published lists as they are, by undoing a change or deferring it to the next list."""
 
 import shutil
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from typing import NamedTuple
 
 from processor.archive.federation.digests import file_digests
 from processor.archive.federation.folder import RULES_FILE
@@ -11,7 +12,7 @@ from processor.archive.federation.month_folder import MonthFolder, files_in, unu
 from processor.archive.federation.records import MonthRecord
 from processor.jobs.corrections.register import add_or_merge_row, hide_players, save_register
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.own_rules import current_rules
+from processor.jobs.federation.own_rules import current_rules, saved_rules_paths
 from processor.jobs.federation.setting_up import change_settings
 from processor.jobs.federation.status import folder_status, possible_ids
 from processor.jobs.month import parse_recorded_rules
@@ -31,45 +32,58 @@ from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules, parse_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
 
-_OF_THE_REGISTER = (StaleCauseKind.REGISTER, StaleCauseKind.DETAILS)
-_OF_FILES = (StaleCauseKind.FILE, StaleCauseKind.ANSWERS)
+_REGISTER_CAUSES = (StaleCauseKind.REGISTER, StaleCauseKind.DETAILS)
+_FILE_CAUSES = (StaleCauseKind.FILE, StaleCauseKind.ANSWERS)
 
 
-def _records(federation: Federation) -> dict[Month, MonthRecord]:
-    records = {
-        month: federation.month_record(month) for month in federation.folder.published_months()
-    }
-    return {month: record for month, record in records.items() if record}
+def _records_by_month(federation: Federation) -> dict[Month, MonthRecord]:
+    records = {}
+    for month in federation.folder.published_months():
+        if record := federation.month_record(month):
+            records[month] = record
+    return records
 
 
-def _months_with_files_changed(status: FolderStatus) -> list[Month]:
+def _months_with_changed_files(status: FolderStatus) -> list[Month]:
     return [
         month
         for month, causes in status.stale_months.items()
-        if any(cause.kind in _OF_FILES for cause in causes)
+        if any(cause.kind in _FILE_CAUSES for cause in causes)
     ]
 
 
-def _has_copy(federation: Federation, period: Month) -> bool:
-    """The app keeps a copy of a month before it changes it. Nothing does if it is changed by hand."""
-    copy = MonthFolder(federation.folder, period).snapshot_dir
+def _changed_player_ids(status: FolderStatus) -> set[str]:
+    """Returns the IDs of the players whose rows in the register make some list stale."""
+    causes = [cause for cause in status.months_by_cause if cause.kind in _REGISTER_CAUSES]
+    return {player_id for cause in causes for player_id in cause.players}
+
+
+def _has_snapshot(federation: Federation, period: Month) -> bool:
+    """Says whether there is a copy of a month's files as they were published.
+
+    The app makes one before it changes a month. A month that is changed by hand has none.
+    """
+    snapshot_dir = MonthFolder(federation.folder, period).snapshot_dir
     record = federation.month_record(period)
-    return copy.is_dir() and record is not None and file_digests(files_in(copy)) == record.files
+    if not record or not snapshot_dir.is_dir():
+        return False
+    return file_digests(files_in(snapshot_dir)) == record.files
 
 
 def can_abandon(federation: Federation, status: FolderStatus) -> bool:
     """Says whether abandoning would undo anything."""
-    has_files = any(_has_copy(federation, month) for month in _months_with_files_changed(status))
     return (
-        has_files
+        any(_has_snapshot(federation, month) for month in _months_with_changed_files(status))
         or status.has_cause(StaleCauseKind.RULES, StaleCauseKind.SETTING)
-        or bool(_players_changed(status))
+        or bool(_changed_player_ids(status))
     )
 
 
 def can_abandon_all(federation: Federation, status: FolderStatus) -> bool:
-    has_files = all(_has_copy(federation, month) for month in _months_with_files_changed(status))
-    return has_files and not status.has_cause(
+    """Says whether abandoning would undo everything that makes a list stale."""
+    if not all(_has_snapshot(federation, month) for month in _months_with_changed_files(status)):
+        return False
+    return not status.has_cause(
         StaleCauseKind.OPENING_LIST, StaleCauseKind.REPORT, StaleCauseKind.REPORT_EDITED
     )
 
@@ -77,192 +91,217 @@ def can_abandon_all(federation: Federation, status: FolderStatus) -> bool:
 def abandon_corrections(federation: Federation) -> bool:
     """Puts files, answers, register, rules and settings back as the lists were made with them.
 
-    Says whether there was anything to put back. What is taken out goes to `kept/`, and a hidden player stays hidden.
+    Says whether there was anything to put back. What is taken out goes to `kept/`, and a hidden
+    player stays hidden.
     """
     with folder_lock(federation.folder.path, SHORT_LOCK_TIMEOUT):
         federation = federation.fresh_copy()
         status = folder_status(federation)
         if not can_abandon(federation, status):
             return False
-        for month in _months_with_files_changed(status):
-            if _has_copy(federation, month):
+        for month in _months_with_changed_files(status):
+            if _has_snapshot(federation, month):
                 MonthFolder(federation.folder, month).restore_snapshot()
-        if players := _players_changed(status):
-            _keep_register(federation)
-            save_register(
-                federation,
-                hide_players(
-                    _rows_as_published(federation, players), federation.no_longer_hidden_ids()
-                ),
-            )
-        records = _records(federation)
-        settings = {
-            cause.name: records[months[-1]].settings[cause.name]
-            for cause, months in status.months_by_cause.items()
-            if cause.kind is StaleCauseKind.SETTING
-        }
-        rules = None
-        if status.has_cause(StaleCauseKind.RULES):
-            name, published = _rules_as_published(federation)
-            settings |= {"rules": name} if name else {}
-            rules = None if name else Upload(RULES_FILE, published.text.encode())
-        if settings or rules:
-            change_settings(federation.folder.path, settings, rules)
+        if player_ids := _changed_player_ids(status):
+            _back_up_register(federation)
+            rows = _rows_as_published(federation, player_ids)
+            save_register(federation, hide_players(rows, federation.no_longer_hidden_ids()))
+        _restore_settings_and_rules(federation, status)
         return True
 
 
+def _restore_settings_and_rules(federation: Federation, status: FolderStatus) -> None:
+    records = _records_by_month(federation)
+    changes = {}
+    for cause, months in status.months_by_cause.items():
+        if cause.kind is StaleCauseKind.SETTING:
+            changes[cause.name] = records[months[-1]].settings[cause.name]
+    rules_upload = None
+    if status.has_cause(StaleCauseKind.RULES):
+        published_rules = _rules_as_published(federation)
+        if published_rules.setting:
+            changes["rules"] = published_rules.setting
+        else:
+            rules_upload = Upload(RULES_FILE, published_rules.rules.text.encode())
+    if changes or rules_upload:
+        change_settings(federation.folder.path, changes, rules=rules_upload)
+
+
 def can_defer_to_next_list(federation: Federation, status: FolderStatus) -> bool:
-    """A detail that was deleted cannot be given a date, nor can the choice of a file's rating column."""
+    """Says whether there are changes to the register or the rules, and all can be given a date.
+
+    A detail that was deleted cannot be given one, nor can the choice of a file's rating column.
+    """
     with suppress(Refusal):
         if status.has_cause(StaleCauseKind.RULES):
-            _, published = _rules_as_published(federation)
-            if published.printed_rating is not current_rules(federation).printed_rating:
+            old_rules = _rules_as_published(federation).rules
+            if old_rules.printed_rating is not current_rules(federation).printed_rating:
                 return False
-        if players := _players_changed(status):
-            return _says_the_same(federation, _rows_from_next(federation, status, players))
+        if player_ids := _changed_player_ids(status):
+            dated_rows = _rows_with_changes_deferred(federation, status, player_ids)
+            return _comparable_entries(dated_rows) == _comparable_entries(federation.register_rows)
         return status.has_cause(StaleCauseKind.RULES)
     return False
 
 
 def defer_to_next_list(federation: Federation) -> Month | None:
-    """Dates the changes to the register and the rules. Returns the list that they hold from, if there were any."""
+    """Dates the changes to the register and the rules, so that they hold from the next list.
+
+    Returns that list's month, or None if there was nothing that could be dated.
+    """
     with folder_lock(federation.folder.path, SHORT_LOCK_TIMEOUT):
         federation = federation.fresh_copy()
         status = folder_status(federation)
         if not can_defer_to_next_list(federation, status):
             return None
         since = status.published_months[-1].next
-        if players := _players_changed(status):
-            _keep_register(federation)
-            save_register(federation, _rows_from_next(federation, status, players))
+        if player_ids := _changed_player_ids(status):
+            _back_up_register(federation)
+            save_register(federation, _rows_with_changes_deferred(federation, status, player_ids))
         if status.has_cause(StaleCauseKind.RULES):
-            text = spliced_rules_text(
-                _rules_as_published(federation)[1], current_rules(federation), since.first_day
-            )
-            change_settings(federation.folder.path, {}, Upload(RULES_FILE, text.encode()))
+            old_rules = _rules_as_published(federation).rules
+            text = spliced_rules_text(old_rules, current_rules(federation), since.first_day)
+            change_settings(federation.folder.path, {}, rules=Upload(RULES_FILE, text.encode()))
         return since
 
 
-def _keep_register(federation: Federation) -> None:
+def _back_up_register(federation: Federation) -> None:
     folder = federation.folder
     for path in folder.register_paths():
         folder.kept_dir.mkdir(exist_ok=True)
         shutil.copyfile(path, unused_path(folder.kept_dir, path.name))
 
 
-def _players_changed(status: FolderStatus) -> set[str]:
-    return {
-        player
-        for cause in status.months_by_cause
-        if cause.kind in _OF_THE_REGISTER
-        for player in cause.players
-    }
-
-
-def _new_cells(before: RegisterEntry, after: RegisterEntry, since: Month | None) -> RegisterEntry:
-    """Returns the row that, added to what was said before, says what is said after."""
-    same = {
+def _difference_row(old: RegisterEntry, new: RegisterEntry, since: Month | None) -> RegisterEntry:
+    """Returns the row that turns a player's old details into the new ones."""
+    blank_cells = {
         name: getattr(RegisterEntry, name)
         for name in PLAYER_DETAILS
-        if getattr(before, name) == getattr(after, name)
+        if getattr(old, name) == getattr(new, name)
     }
-    aliases = tuple(alias for alias in after.aliases if alias not in before.aliases)
-    return replace(after, **same, aliases=aliases, hidden=False, since=since)
+    new_aliases = tuple(alias for alias in new.aliases if alias not in old.aliases)
+    return replace(new, **blank_cells, aliases=new_aliases, hidden=False, since=since)
 
 
-def _details(
-    rows: list[RegisterEntry] | tuple[RegisterEntry, ...], player_id: str
-) -> RegisterEntry:
+def _unmerged_details(rows: Iterable[RegisterEntry], player_id: str) -> RegisterEntry:
     """Returns what a player's own rows say together, without any merge."""
-    theirs = (row for row in rows if row.id == player_id and not row.duplicates)
-    return build_register(theirs).get(player_id, RegisterEntry(player_id))
+    player_rows = (row for row in rows if row.id == player_id and not row.duplicates)
+    return build_register(player_rows).get(player_id, RegisterEntry(player_id))
 
 
-def _rows_as_published(federation: Federation, players: set[str]) -> list[RegisterEntry]:
+def _add_merged_duplicates(player_ids: set[str], rows: Iterable[RegisterEntry]) -> set[str]:
+    """Returns the IDs, with those of the duplicates that the rows merge into these players."""
+    players = [player for player in build_register(rows).values() if player.id in player_ids]
+    return player_ids | {duplicate_id for player in players for duplicate_id in player.duplicates}
+
+
+def _rows_as_published(federation: Federation, player_ids: set[str]) -> list[RegisterEntry]:
     """Returns the register with these players' rows as each published list had them."""
-    records = _records(federation)
-    latest = max(records)
+    records = _records_by_month(federation)
+    latest_month = max(records)
     # A merged duplicate's rows are part of what is said of the player who stays.
-    for rows in (federation.register_rows, records[latest].register):
-        players = players | {
-            other
-            for each in build_register(rows).values()
-            if each.id in players
-            for other in each.duplicates
-        }
-    restored = [
+    player_ids = _add_merged_duplicates(player_ids, federation.register_rows)
+    player_ids = _add_merged_duplicates(player_ids, records[latest_month].register)
+
+    # Other players' rows stay, and so do rows that are dated for a list still to come.
+    rows = [
         row
         for row in federation.register_rows
-        if row.id not in players or (row.since or latest) > latest
+        if row.id not in player_ids or (row.since and row.since > latest_month)
     ]
-    for row in [row for row in federation.register_rows if row.id in players and row.hidden]:
-        restored = add_or_merge_row(restored, RegisterEntry(row.id, hidden=True))
-    for player_id in sorted(players):
-        so_far: RegisterEntry | None = None
-        merges: set[tuple[str, ...]] = set()
-        for month, record in records.items():
-            details = _details(record.register, player_id)
-            merged = build_register(record.register).get(player_id, details)
-            if record.known_ids.isdisjoint(possible_ids(merged)) and month < latest:
-                continue
-            since = month if so_far else None
-            restored = add_or_merge_row(
-                restored, _new_cells(so_far or RegisterEntry(player_id), details, since)
-            )
-            for row in [row for row in record.register if row.id == player_id and row.duplicates]:
-                if row.duplicates not in merges:
-                    merges.add(row.duplicates)
-                    restored = add_or_merge_row(restored, replace(row, since=since))
-            so_far = details
-    return restored
+    hidden_ids = [row.id for row in federation.register_rows if row.id in player_ids and row.hidden]
+    rows = hide_players(rows, hidden_ids)
+    for player_id in sorted(player_ids):
+        for row in _recorded_rows(records, player_id):
+            rows = add_or_merge_row(rows, row)
+    return rows
 
 
-def _rows_from_next(
-    federation: Federation, status: FolderStatus, players: set[str]
+def _recorded_rows(records: dict[Month, MonthRecord], player_id: str) -> Iterator[RegisterEntry]:
+    """Yields rows that give a player the details and merges that each list was made with.
+
+    The first list that knew the player gives undated rows. Each later one gives what it changed,
+    dated from that list. The latest list counts even if it did not know the player.
+    """
+    latest_month = max(records)
+    previous_details: RegisterEntry | None = None
+    seen_merges: set[tuple[str, ...]] = set()
+    for month, record in records.items():
+        details = _unmerged_details(record.register, player_id)
+        merged_details = build_register(record.register).get(player_id, details)
+        if record.known_ids.isdisjoint(possible_ids(merged_details)) and month < latest_month:
+            continue
+        since = month if previous_details else None
+        yield _difference_row(previous_details or RegisterEntry(player_id), details, since)
+        for row in record.register:
+            if row.id == player_id and row.duplicates and row.duplicates not in seen_merges:
+                seen_merges.add(row.duplicates)
+                yield replace(row, since=since)
+        previous_details = details
+
+
+def _rows_with_changes_deferred(
+    federation: Federation, status: FolderStatus, player_ids: set[str]
 ) -> list[RegisterEntry]:
+    """Returns the register as published, with the changes as rows dated from the next list."""
     since = status.published_months[-1].next
-    rows = _rows_as_published(federation, players)
-    wanted = rows_in_force(federation.register_rows, since)
-    for player_id in sorted({row.id for row in wanted if row not in rows}):
-        before = _details(rows_in_force(rows, since), player_id)
-        rows = add_or_merge_row(rows, _new_cells(before, _details(wanted, player_id), since))
-    merges = {(row.id, row.duplicates) for row in rows}
-    return rows + [
+    rows = _rows_as_published(federation, player_ids)
+    current_rows = rows_in_force(federation.register_rows, since)
+    for player_id in sorted({row.id for row in current_rows if row not in rows}):
+        old_details = _unmerged_details(rows_in_force(rows, since), player_id)
+        new_details = _unmerged_details(current_rows, player_id)
+        rows = add_or_merge_row(rows, _difference_row(old_details, new_details, since))
+    existing_merges = {(row.id, row.duplicates) for row in rows}
+    new_merge_rows = [
         replace(row, since=since)
-        for row in wanted
-        if row.duplicates and (row.id, row.duplicates) not in merges
+        for row in current_rows
+        if row.duplicates and (row.id, row.duplicates) not in existing_merges
     ]
+    return rows + new_merge_rows
 
 
-def _says_the_same(federation: Federation, rows: list[RegisterEntry]) -> bool:
-    def meaning(
-        register_rows: list[RegisterEntry] | tuple[RegisterEntry, ...],
-    ) -> set[RegisterEntry]:
-        players = build_register(row for row in register_rows if not row.is_empty).values()
-        return {replace(each, aliases=tuple(sorted(each.aliases))) for each in players}
-
-    return meaning(rows) == meaning(federation.register_rows)
+def _comparable_entries(rows: Iterable[RegisterEntry]) -> set[RegisterEntry]:
+    """Returns what the rows say of each player, whatever the order of their aliases."""
+    players = build_register(row for row in rows if not row.is_empty).values()
+    return {replace(player, aliases=tuple(sorted(player.aliases))) for player in players}
 
 
-def _rules_as_published(federation: Federation) -> tuple[str, Rules]:
-    """Returns rules that every published list agrees with, and the setting that names them if there is one.
+class _PublishedRules(NamedTuple):
+    rules: Rules
+    setting: str  # This value of the `rules` setting names them. It is blank if no value does.
+
+
+def _rules_as_published(federation: Federation) -> _PublishedRules:
+    """Returns rules that every published list agrees with.
 
     The latest saved file is preferred, since it may also hold changes for lists still to come.
+    If neither a saved file nor FIDE's rules agree, the lists' own rules are spliced together.
     """
-    recorded = {
-        month: parse_recorded_rules(
-            record.rules_text, record.rules_checksum, federation.folder.report_path(month).name
+    rules_by_month = {}
+    for month, record in _records_by_month(federation).items():
+        report_name = federation.folder.report_path(month).name
+        rules_by_month[month] = parse_recorded_rules(
+            record.rules_text, record.rules_checksum, report_name
         )
-        for month, record in _records(federation).items()
-    }
-    files = federation.folder.path.glob(f"{Path(RULES_FILE).stem}*.toml")
-    for path in [*sorted(files, key=lambda path: (len(path.name), path.name), reverse=True), None]:
+
+    def agrees_with_every_list(candidate: Rules) -> bool:
+        return all(rules.agree_until(candidate, month) for month, rules in rules_by_month.items())
+
+    for path in saved_rules_paths(federation):
         with suppress(Refusal):
-            rules = load_rules(path) if path else fide_rules()
-            if all(each.agree_until(rules, month) for month, each in recorded.items()):
-                return path.name if path else FIDE_RULES, rules
-    rules = recorded[min(recorded)]
-    for month, each in recorded.items():
-        if not each.agree_until(rules, month):
-            rules = parse_rules(spliced_rules_text(rules, each, month.first_day))
-    return "", rules
+            saved_rules = load_rules(path)
+            if agrees_with_every_list(saved_rules):
+                return _PublishedRules(saved_rules, setting=path.name)
+    with suppress(Refusal):
+        if agrees_with_every_list(fide_rules()):
+            return _PublishedRules(fide_rules(), setting=FIDE_RULES)
+    return _PublishedRules(_splice_rules(rules_by_month), setting="")
+
+
+def _splice_rules(rules_by_month: dict[Month, Rules]) -> Rules:
+    """Returns the first month's rules, with each later change dated from the month that had it."""
+    spliced_rules = rules_by_month[min(rules_by_month)]
+    for month, rules in rules_by_month.items():
+        if not rules.agree_until(spliced_rules, month):
+            spliced_rules = parse_rules(spliced_rules_text(spliced_rules, rules, month.first_day))
+    return spliced_rules

@@ -1,7 +1,9 @@
-"""Carries out the one-click ways out of a folder that is not accounted for."""
+"""Carrying out the one-click remedies for what is not accounted for in a folder."""
 
 import shutil
+from pathlib import Path
 
+from processor.archive.federation.folder import FederationFolder
 from processor.archive.federation.hidden import save_hidden_ids
 from processor.archive.federation.month_folder import MonthFolder, set_aside
 from processor.jobs.corrections.register import restore_hidden_rows
@@ -14,32 +16,34 @@ from processor.writers.atomic import SHORT_LOCK_TIMEOUT, StagedOutput, folder_lo
 
 
 def apply_remedy(federation: Federation, remedy: Remedy) -> None:
-    """Refuses one whose file or month is no longer there. Nothing is deleted."""
+    """Carries out a remedy, or refuses it if its file or month is gone. Nothing is deleted."""
     folder = federation.folder
     with folder_lock(folder.path, SHORT_LOCK_TIMEOUT):
-        first, _, name = remedy.path.partition("/")
-        period = next(
-            (month for month in folder.months_with_folders() if str(month) == first), None
-        )
-        loose = next((path for path in folder.loose_files() if path.name == remedy.path), None)
-        has_file = period is not None and name in MonthFolder(folder, period).files()
-        is_open_month = period is not None and not name and not folder.report_path(period).exists()
-        whole = folder.month_dir(period) if period and is_open_month else loose
-        month = remedy.month
+        # The path is a loose file, a month's folder, or a month's file such as `2026-01/open.trf`.
+        folder_name, _, file_name = remedy.path.partition("/")
+        periods_by_name = {str(month): month for month in folder.months_with_folders()}
+        period = periods_by_name.get(folder_name)
+        has_file = period is not None and file_name in MonthFolder(folder, period).files()
+        if period and not file_name and not folder.report_path(period).exists():
+            movable_path: Path | None = folder.month_dir(period)
+        else:
+            movable_path = _find_loose_file(folder, remedy.path)
+        target_month = remedy.month
+
         match remedy.kind:
-            case RemedyKind.SET_ASIDE if whole:
-                set_aside(folder, whole)
-            case RemedyKind.MOVE if month and month != period and whole:
-                move_into_month(federation, whole, month)
-            case RemedyKind.MOVE if month and month != period and period and has_file:
-                move_file(federation, period, name, month)
+            case RemedyKind.SET_ASIDE if movable_path:
+                set_aside(folder, movable_path)
+            case RemedyKind.MOVE if target_month and target_month != period and movable_path:
+                move_into_month(federation, movable_path, target_month)
+            case RemedyKind.MOVE if target_month and target_month != period and period and has_file:
+                move_file(federation, period, file_name, target_month)
             case RemedyKind.UNDO if period and has_file:
-                if not undo_decision(federation, period, name, remedy.key):
+                if not undo_decision(federation, period, file_name, remedy.key):
                     raise refusal("out-of-date")
-            case RemedyKind.EMPTY_MONTH if month and month in folder.months():
-                folder.month_dir(month).mkdir(exist_ok=True)
-            case RemedyKind.START_AFTER if month and month.next in folder.months_with_folders()[:1]:
-                _start_after(federation, month)
+            case RemedyKind.EMPTY_MONTH if target_month and target_month in folder.months():
+                folder.month_dir(target_month).mkdir(exist_ok=True)
+            case RemedyKind.START_AFTER if target_month and _precedes_folders(folder, target_month):
+                _start_after(federation, target_month)
             case RemedyKind.KEEP_HIDDEN:
                 restore_hidden_rows(federation)
             case RemedyKind.SHOW:
@@ -48,12 +52,21 @@ def apply_remedy(federation: Federation, remedy: Remedy) -> None:
                 raise refusal("out-of-date")
 
 
+def _find_loose_file(folder: FederationFolder, name: str) -> Path | None:
+    return next((path for path in folder.loose_files() if path.name == name), None)
+
+
+def _precedes_folders(folder: FederationFolder, month: Month) -> bool:
+    """Says whether this month comes just before the first month that has a folder."""
+    return month.next == min(folder.months_with_folders(), default=None)
+
+
 def _start_after(federation: Federation, period: Month) -> None:
-    """Makes a month's report the opening list, for a folder that no longer has the events up to it."""
+    """Makes a month's report the opening list, for a folder that has lost the events up to it."""
     folder = federation.folder
-    report = folder.report_path(period)
-    lists = [loose.path for loose in federation.loose_files() if federation.is_opening_list(loose)]
+    report_path = folder.report_path(period)
+    old_lists = [file.path for file in federation.loose_files() if federation.is_opening_list(file)]
     with StagedOutput() as output:
-        shutil.copyfile(report, output.stage_file(folder.path / report.name))
-    for path in lists:
+        shutil.copyfile(report_path, output.stage_file(folder.path / report_path.name))
+    for path in old_lists:
         set_aside(folder, path)
