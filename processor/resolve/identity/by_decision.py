@@ -190,7 +190,7 @@ class DecisionMatcher:
         if not entry_id or entry_id in (decision.original_person.id, target_id):
             return False
         # A target with a local ID may have gained a real one, unless that is somebody else's.
-        return not is_local_id(target_id) or bool(self.roster.player_with_id(entry_id))
+        return not is_local_id(target_id) or self.roster.player_with_id(entry_id) is not None
 
     def _player_id_for(self, entry: int, decision: Decision) -> str:
         """Returns the decision's ID, or else the entry's if it is free, or else a new local one."""
