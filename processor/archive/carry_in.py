@@ -120,7 +120,7 @@ def _build_list_parts(
         for month, facts in lists_by_month.items():
             parts.append(ListPart(rating_type, month, all_rows, facts))
     types_with_lists = {part.type for part in parts}
-    if not parts or types_with_lists < set(ratings.type):
+    if not parts or not types_with_lists.issuperset(ratings.type):
         raise report.damage_error(CarriedAbout.file_stem)
     return parts
 

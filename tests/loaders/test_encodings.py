@@ -110,9 +110,10 @@ def test_a_byte_that_the_code_page_lacks_is_an_error():
     assert error_codes(events, lang="tr") == ["wrong-encoding"]
 
 
-def test_a_stray_byte_leaves_the_rest_of_a_page_as_it_is():
+@pytest.mark.parametrize("encoding", [None, "cp1254"])
+def test_a_stray_byte_leaves_the_rest_of_a_page_as_it_is(encoding):
     content = page(TURKISH, "utf-8").encode() + b"<p>\xa9 2025</p>"
-    report = rate(save(content, "cup.html"))
+    report = rate(save(content, "cup.html"), encoding=encoding)
     assert names_in(report) == set(TURKISH)
     assert not {"code-page", "unreadable-letter"} & set(problem_codes(report))
 
@@ -136,3 +137,11 @@ def test_a_stray_byte_in_a_name_is_told():
 def test_a_page_is_read_whether_or_not_it_declares_the_truth(names, declared, saved_as):
     report = rate(save(page(names, declared).encode(saved_as), "cup.html"))
     assert names_in(report) == set(names)
+
+
+@pytest.mark.parametrize(
+    "options", [{"encoding": "cp1254"}, {"decisions": code_page_decision("cup.html", "cp1254")}]
+)
+def test_the_officer_can_overrule_a_declared_code_page(options):
+    events = save(page(TURKISH, "iso-8859-1").encode("cp1254"), "cup.html")
+    assert names_in(rate(events, **options)) == set(TURKISH)

@@ -104,8 +104,16 @@ def _find_header(path: Path, sheets: list[Sheet], context: ReaderContext) -> _Re
         for row, cells in enumerate(sheet.rows):
             column_fields = [_field_for_header(cell, context.vocabulary) for cell in cells]
             if "id" in column_fields or _LIST_ONLY_FIELDS.intersection(column_fields):
-                return _RegisterSheet(path, sheet, row, column_fields)
+                return _RegisterSheet(path, sheet, row, _last_of_each(column_fields))
     raise refusal("missing-column", Location(path.name), column=phrase("column.id"))
+
+
+def _last_of_each(column_fields: list[str]) -> list[str]:
+    """Of two columns for one field, the last is read and edited. The other is left alone."""
+    return [
+        "" if field in column_fields[column + 1 :] else field
+        for column, field in enumerate(column_fields)
+    ]
 
 
 def _field_for_header(cell: Any, vocabulary: Vocabulary) -> str:

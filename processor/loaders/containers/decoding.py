@@ -54,9 +54,13 @@ def choose_encoding(data: bytes, source: Source, context: ReaderContext) -> str:
     if not code_page:
         code_page = detected_encoding
         context.problems.warn("code-page", source.location, encoding=code_page)
-    samples = _find_samples(data)
-    context.code_page_files[source.name] = CodePageFile(source.name, code_page, samples)
+    note_code_page(data, code_page, source, context)
     return code_page
+
+
+def note_code_page(data: bytes, code_page: str, source: Source, context: ReaderContext) -> None:
+    """Keeps what the app needs to show the officer how a file's names were read."""
+    context.code_page_files[source.name] = CodePageFile(source.name, code_page, _find_samples(data))
 
 
 def _find_samples(data: bytes) -> tuple[bytes, ...]:

@@ -19,6 +19,7 @@ from processor.loaders.containers.grid import Sheet, check_limit
 from processor.loaders.containers.sources import Source
 from processor.loaders.containers.workbook_scan import (
     CellOverrides,
+    check_compression_method,
     check_compression_ratio,
     scan_ods,
     scan_xlsx_sheet,
@@ -86,6 +87,7 @@ class Workbook:
     def _open_zipped_workbook(self, data: bytes, workbook_format: WorkbookFormat) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(data))
         check_compression_ratio(self._archive.infolist(), self.source.location)
+        check_compression_method(self._archive.infolist(), self.source)
         if workbook_format is WorkbookFormat.ODS:
             self._overrides_by_sheet = scan_ods(self._archive, self.source.name)
         else:

@@ -2,11 +2,17 @@
 
 from selectolax.lexbor import LexborHTMLParser
 
-from processor.loaders.containers.decoding import UNICODE_ENCODINGS, decode_text, detect_encoding
+from processor.loaders.containers.decoding import (
+    UNICODE_ENCODINGS,
+    decode_text,
+    detect_encoding,
+    note_code_page,
+)
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import ReaderContext
 from processor.loaders.pages.markup import check_nesting
+from processor.text.code_pages import offered_code_pages
 
 UNREADABLE_LETTER = "\ufffd"
 
@@ -19,11 +25,28 @@ def read_html(source: Source, context: ReaderContext) -> str:
     """
     check_limit("page_megabytes", source.megabytes, source.location)
     data = source.read()
-    if detect_encoding(data) not in UNICODE_ENCODINGS and not context.chosen_code_page(source):
+    if detect_encoding(data) in UNICODE_ENCODINGS:
+        return decode_text(data, source, context)
+    if context.chosen_code_page(source):
+        # The officer's choice outranks a declared code page, but it is not meant for UTF-8.
+        html = data.decode("utf-8-sig", "replace")
+    else:
         check_nesting(data.decode("ascii", "replace"), source.location)
         html = LexborHTMLParser(data, encoding=True).raw_html.decode("utf-8", "replace")
-        non_ascii_count = len(html) - len(html.encode("ascii", "ignore"))
-        are_most_letters_readable = 2 * html.count(UNREADABLE_LETTER) <= non_ascii_count
-        if are_most_letters_readable:
-            return html
-    return decode_text(data, source, context)
+        _note_declared_code_page(data, html, source, context)
+    return html if _are_most_letters_readable(html) else decode_text(data, source, context)
+
+
+def _are_most_letters_readable(html: str) -> bool:
+    non_ascii_count = len(html) - len(html.encode("ascii", "ignore"))
+    return 2 * html.count(UNREADABLE_LETTER) <= non_ascii_count
+
+
+def _note_declared_code_page(
+    data: bytes, html: str, source: Source, context: ReaderContext
+) -> None:
+    """Lets the officer overrule a declaration. The parser does not say which code page it took."""
+    for code_page in offered_code_pages():
+        if data.decode(code_page, "replace") == html:
+            note_code_page(data, code_page, source, context)
+            return

@@ -61,10 +61,10 @@ def page_to_sheet(document: Document, context: ReaderContext) -> PageSheet:
 
 
 def _warn_of_unreadable_letters(sheet: Sheet, context: ReaderContext) -> None:
-    """A stray byte matters only where it falls in something that is read."""
+    """A stray byte matters only where it falls in a word that is read."""
     for row, cells in enumerate(sheet.rows):
         for column, cell in enumerate(cells):
-            if UNREADABLE_LETTER in cell:
+            if UNREADABLE_LETTER in cell and any(map(str.isalpha, cell)):
                 location = sheet.location_at(row, column)
                 context.problems.warn("unreadable-letter", location, value=cell)
 
