@@ -1,1 +1,1 @@
-"""The app: a face on the jobs, served to the browser of this computer only."""
+"""The app: web pages over the jobs, served only to this computer's browser."""

@@ -1,6 +1,7 @@
-"""Puts the pages together, and says what is shown when one cannot be."""
+"""Assembles the Flask app: its pages, what its templates can use, and its error pages."""
 
 import mimetypes
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,7 @@ from processor.web.pages import (
     trf,
 )
 from processor.web.request_context import (
+    NOTICES_PARAMETER,
     AppState,
     app_state,
     current_language,
@@ -46,106 +48,134 @@ from processor.web.request_context import (
 )
 from processor.web.tasks import StillWorking
 
-_MOST_FILES = 5000
+# Each uploaded file is one part of a form.
+_MAX_FORM_PARTS = 5000
+_BLUEPRINTS = (
+    start.pages,
+    home.pages,
+    month.pages,
+    answers.pages,
+    code_pages.pages,
+    corrections.pages,
+    players.pages,
+    public.pages,
+    own_rules.pages,
+    trf.pages,
+    calculators.pages,
+    calculators.pages_in_federation,
+)
 
 
-class _MonthInAddress(BaseConverter):
+class _MonthConverter(BaseConverter):
+    """Reads a part of a URL, such as `2026-01`, as a Month."""
+
     regex = r"\d{4}-\d\d"
 
     def to_python(self, value: str) -> Month:
-        if not (found := Month.parse(value)):
+        period = Month.parse(value)
+        if not period:
             raise ValidationError
-        return found
+        return period
 
 
 def make_app(folder: Path | None) -> Flask:
+    """Returns the app, which begins at the federation in `folder` if one is given."""
     app = Flask(__package__)
     app.extensions["state"] = AppState(folder)
-    app.config.update(MAX_CONTENT_LENGTH=max_upload_bytes(), MAX_FORM_PARTS=_MOST_FILES)
-    app.url_map.converters["month"] = _MonthInAddress
-    for part in (
-        start,
-        home,
-        month,
-        answers,
-        code_pages,
-        corrections,
-        players,
-        public,
-        own_rules,
-        trf,
-    ):
-        app.register_blueprint(part.pages)
-    app.register_blueprint(calculators.pages)
-    app.register_blueprint(calculators.pages_in_federation)
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False}
+    app.config.update(MAX_CONTENT_LENGTH=max_upload_bytes(), MAX_FORM_PARTS=_MAX_FORM_PARTS)
+    app.url_map.converters["month"] = _MonthConverter
+    for blueprint in _BLUEPRINTS:
+        app.register_blueprint(blueprint)
     # Windows takes these from its registry, where other programs may have spoilt them.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
-    app.jinja_env.undefined = jinja2.StrictUndefined
-    app.jinja_env.globals.update(
+    _configure_templates(app.jinja_env)
+    app.context_processor(_common_page_context)
+    app.register_error_handler(Exception, _handle_error)
+    return app
+
+
+def _configure_templates(environment: jinja2.Environment) -> None:
+    environment.trim_blocks = True
+    environment.lstrip_blocks = True
+    environment.undefined = jinja2.StrictUndefined
+    environment.add_extension("jinja2.ext.do")
+    environment.policies["json.dumps_kwargs"] = {"sort_keys": False}
+    environment.globals.update(
         say=_say,
-        show=lambda value: current_language().format_value(value),
-        message=_message,
-        for_arbiter=lambda problem: problem_message(problem, current_language()),
+        format_value=lambda value: current_language().format_value(value),
+        officer_message=_officer_message,
+        arbiter_message=lambda problem: problem_message(problem, current_language()),
         mark_differing_words=mark_differing_words,
+        select_options=_select_options,
         code_page_name=_code_page_name,
-        cause_words=_cause_words,
+        describe_cause=_describe_cause,
         describe_months=describe_months,
         current_url=paging.current_url,
         paginate=paging.paginate,
         RATING_TYPES=RATING_TYPES,
         DecisionKind=DecisionKind,
-        languages={code: Language(code)("app.language_name") for code in language_codes()},
+        language_names={code: Language(code)("app.language_name") for code in language_codes()},
     )
-    app.jinja_env.tests["problem"] = lambda value: isinstance(value, Problem)
-    app.context_processor(_for_every_page)
-    app.register_error_handler(Exception, _failed)
-    return app
+    environment.tests["problem"] = lambda value: isinstance(value, Problem)
 
 
 def _say(key: str, /, **details: Any) -> str:
-    return current_language()(key, **details)
+    say = current_language()
+    return say(key, **details)
 
 
-def _message(problem: Problem) -> str:
-    """With what to click, which a message for the arbiter leaves out."""
-    say, hint = current_language(), f"app_hint.{problem.code}"
+def _officer_message(problem: Problem) -> str:
+    """Returns a problem's message with a hint on what to click, which an arbiter is not sent."""
+    say = current_language()
     message = problem_message(problem, say)
-    return f"{message} {say(hint)}" if hint in language_texts(say.code) else message
+    hint_key = f"app_hint.{problem.code}"
+    if hint_key in language_texts(say.code):
+        return f"{message} {say(hint_key)}"
+    return message
+
+
+def _select_options(values: Iterable[str], key_prefix: str) -> list[tuple[str, str]]:
+    """Pairs each value with its label, whose language key is the prefix and then the value."""
+    return [(value, _say(f"{key_prefix}{value}")) for value in values]
 
 
 def _code_page_name(code_page: str) -> str:
-    """`--encoding` may name one that the app does not offer, and so has no words for."""
-    return _say(f"code_page.{code_page}") if code_page in offered_code_pages() else code_page
+    # `--encoding` may name a code page that the app does not offer, and so has no words for.
+    if code_page not in offered_code_pages():
+        return code_page
+    return _say(f"code_page.{code_page}")
 
 
-def _cause_words(cause: StaleCause) -> str:
-    names = player_names(g.federation, cause.players[: current_language().max_names])
-    return current_language().format_value(cause_phrase(cause, names))
+def _describe_cause(cause: StaleCause) -> str:
+    """Returns the words for why a published list is stale."""
+    say = current_language()
+    names = player_names(g.federation, cause.players[: say.max_names])
+    return say.format_value(cause_phrase(cause, names))
 
 
-def _for_every_page() -> dict[str, Any]:
-    notices = app_state().notices.get(request.args.get("said", ""), [])
-    return {"lang": current_language().code, "federation": g.get("federation"), "notices": notices}
+def _common_page_context() -> dict[str, Any]:
+    notices_token = request.args.get(NOTICES_PARAMETER, "")
+    return {
+        "language_code": current_language().code,
+        "federation": g.get("federation"),
+        "notices": app_state().notices_by_token.get(notices_token, []),
+    }
 
 
-def _failed(error: Exception) -> Response | tuple[str, int]:
+def _handle_error(error: Exception) -> Response | tuple[str, int]:
+    """Shows the progress of unfinished work, or else says what went wrong."""
     if isinstance(error, StillWorking):
         return render_template("working.html", step=error.step), 202
     if isinstance(error, RequestEntityTooLarge):
-        error = refusal(
-            "over-limit",
-            limit=phrase("limit.upload", limit=setting("limits", "workbook_megabytes")),
-        )
+        megabytes = setting("limits", "workbook_megabytes")
+        error = refusal("over-limit", limit=phrase("limit.upload", limit=megabytes))
     if isinstance(error, HTTPException):
         return render_template("failed.html", problems=[]), error.code or 400
-    problems = condense_problems(
+    errors = condense_problems(
         problem for problem in as_refusal(error).problems if problem.is_error
     )
     if request.method == "POST":
-        return redirect_to(referrer_url(), *problems)
-    return render_template("failed.html", problems=problems), 500 if problems[
-        0
-    ].code == "program-fault" else 409
+        return redirect_to(referrer_url(), *errors)
+    status_code = 500 if errors[0].code == "program-fault" else 409
+    return render_template("failed.html", problems=errors), status_code

@@ -1,4 +1,4 @@
-"""Long tables, a page at a time and in the order asked for."""
+"""Shows long lists and tables a page at a time, in the order that the URL asks for."""
 
 import math
 from collections.abc import Sequence
@@ -13,76 +13,94 @@ from processor.model.arrays import Array, map_distinct
 from processor.model.report.fields import ReportColumn, ReportTable
 from processor.text.figures import format_cell
 from processor.text.names.collation import alphabetical_ranks
-from processor.web.request_context import current_language
+from processor.web.request_context import NOTICES_PARAMETER, current_language
 
-_ROWS = 50
+_DEFAULT_PAGE_SIZE = 50
 
 
 @dataclass(frozen=True)
 class Page:
+    """One page of a long list."""
+
     items: Sequence[Any] | Array
     number: int
-    page_count: int  # of pages
-    total: int  # of items
-    parameter: str
+    page_count: int
+    item_count: int  # This counts the items of all pages.
+    parameter: str  # This URL parameter holds the page's number.
 
 
 def current_url(**changes: object) -> str:
-    """This page's address, with other parameters."""
-    given = {key: values for key, values in request.args.lists() if key != "said"} | changes
-    return f"{request.script_root}{request.path}?{urlencode(given, doseq=True)}"
+    """Returns this page's URL with some parameters changed, and without its notices."""
+    parameters = {
+        name: values for name, values in request.args.lists() if name != NOTICES_PARAMETER
+    }
+    query = urlencode(parameters | changes, doseq=True)
+    return f"{request.script_root}{request.path}?{query}"
 
 
-def page_number(parameter: str = "page") -> int:
-    return max(request.args.get(parameter, 1, type=int), 1)
-
-
-def paginate(items: Sequence[Any] | Array, size: int = _ROWS, parameter: str = "page") -> Page:
-    count = max(math.ceil(len(items) / size), 1)
-    number = min(page_number(parameter), count)
-    return Page(items[(number - 1) * size : number * size], number, count, len(items), parameter)
+def paginate(
+    items: Sequence[Any] | Array, size: int = _DEFAULT_PAGE_SIZE, parameter: str = "page"
+) -> Page:
+    """Returns the page whose number is in the URL's `parameter`, or the nearest that exists."""
+    page_count = max(math.ceil(len(items) / size), 1)
+    requested_number = max(request.args.get(parameter, 1, type=int), 1)
+    number = min(requested_number, page_count)
+    start = (number - 1) * size
+    return Page(items[start : start + size], number, page_count, len(items), parameter)
 
 
 @dataclass(frozen=True)
 class TableView:
+    """A table whose cells are formatted for a page."""
+
     columns: list[ReportColumn]
     rows: list[list[str]]
-    player_ids: list[str]  # by row, to link to the player
-    page: Page | None = None  # None for a short one, shown whole and as it is
+    player_ids: list[str]  # Each row links to this player, unless the ID is blank.
+    page: Page | None = None  # A short table has none, and is shown whole and unsorted.
     sorted_by: str = ""
     is_descending: bool = False
 
 
 def full_table_view(
-    table: ReportTable, columns: Sequence[ReportColumn], link: ReportColumn | None = None
+    table: ReportTable, columns: Sequence[ReportColumn], id_column: ReportColumn | None = None
 ) -> TableView:
-    """Columns that are blank throughout are left out."""
+    """Formats every row, and leaves out the columns that are blank throughout.
+
+    If `id_column` is given, each row links to the player whose ID it holds.
+    """
     say = current_language()
-    cells = {
-        column: [format_cell(value, column, say) for value in table[column].tolist()]
-        for column in columns
-    }
-    shown = {column: own for column, own in cells.items() if any(own)}
-    ids = table[link].tolist() if link else [""] * len(table)
-    return TableView(list(shown), list(map(list, zip(*shown.values(), strict=True))), ids)
+    cells_by_column = {}
+    for column in columns:
+        cells = [format_cell(value, column, say) for value in table[column].tolist()]
+        if any(cells):
+            cells_by_column[column] = cells
+    rows = [list(row) for row in zip(*cells_by_column.values(), strict=True)]
+    player_ids = table[id_column].tolist() if id_column else [""] * len(table)
+    return TableView(list(cells_by_column), rows, player_ids)
 
 
 def paged_table_view(
-    table: ReportTable, columns: Sequence[ReportColumn], link: ReportColumn | None = None
+    table: ReportTable, columns: Sequence[ReportColumn], id_column: ReportColumn | None = None
 ) -> TableView:
-    by = next((column for column in columns if column.name == request.args.get("sort")), None)
-    descending, order = request.args.get("order") == "down", np.arange(len(table))
-    if by and len(table):
-        figures = (
-            table[by].astype(float)
-            if by.is_numeric
-            else alphabetical_ranks(
-                map_distinct(table[by], str), order, current_language().alphabet
-            )
-        )
-        order = np.argsort(
-            -figures if descending else figures, kind="stable"
-        )  # blanks come last either way
-    page = paginate(order)
-    view = full_table_view(table.rows(np.asarray(page.items)), columns, link)
-    return replace(view, page=page, sorted_by=by.name if by else "", is_descending=descending)
+    """Sorts the table as the URL asks, and formats only the rows of the requested page."""
+    sort_name = request.args.get("sort")
+    sort_column = next((column for column in columns if column.name == sort_name), None)
+    is_descending = request.args.get("order") == "down"
+    if sort_column and len(table):
+        row_order = _sorted_rows(table, sort_column, is_descending)
+    else:
+        row_order = np.arange(len(table))
+    page = paginate(row_order)
+    view = full_table_view(table.rows(np.asarray(page.items)), columns, id_column)
+    sorted_by = sort_column.name if sort_column else ""
+    return replace(view, page=page, sorted_by=sorted_by, is_descending=is_descending)
+
+
+def _sorted_rows(table: ReportTable, column: ReportColumn, is_descending: bool) -> Array:
+    """Returns the row numbers in the column's order. Blank numbers come last either way."""
+    if column.is_numeric:
+        sort_keys = table[column].astype(float)
+    else:
+        texts = map_distinct(table[column], str)
+        sort_keys = alphabetical_ranks(texts, np.arange(len(table)), current_language().alphabet)
+    return np.argsort(-sort_keys if is_descending else sort_keys, kind="stable")

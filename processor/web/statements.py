@@ -1,4 +1,4 @@
-"""A player's statement, ready for a page."""
+"""Prepares a player's statement for a page."""
 
 from dataclasses import dataclass
 
@@ -12,20 +12,20 @@ from processor.web.request_context import current_language
 @dataclass(frozen=True)
 class StatementView:
     statement: Statement
-    tables: list[tuple[str, TableView]]  # with their headings
+    tables_with_headings: list[tuple[str, TableView]]
     paragraphs: list[list[str]]
 
 
 def statement_view(statement: Statement, link_opponents: bool = True) -> StatementView:
     say = current_language()
-    link = GamesTable.opponent_id if link_opponents else None
+    id_column = GamesTable.opponent_id if link_opponents else None
     tables = [
-        (title, full_table_view(games, GAME_COLUMNS, link))
-        for title, games in games_by_event(statement, say)
+        (heading, full_table_view(games, GAME_COLUMNS, id_column))
+        for heading, games in games_by_event(statement, say)
     ]
     if statement.has_earlier_games:
-        earlier = full_table_view(
+        games_so_far = full_table_view(
             statement.first_rating_games, EARLIER_GAME_COLUMNS, FirstGamesTable.opponent_id
         )
-        tables.append((say("statement.games_so_far"), earlier))
+        tables.append((say("statement.games_so_far"), games_so_far))
     return StatementView(statement, tables, explain_rating(statement, say))

@@ -1,4 +1,4 @@
-"""Long work runs in a thread of its own, while the page shows how far it is."""
+"""Runs slow work in a background thread, so that a page can show its progress."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -9,69 +9,83 @@ from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Refusal, as_refusal
 
 _Result = TypeVar("_Result")
-_PATIENCE = 2.0  # seconds that a page waits before it shows progress instead
+# A request waits this many seconds for a task, and then shows its progress instead.
+_PATIENCE = 2.0
 
 
 class StillWorking(Exception):
+    """A task has not finished. The app's error handler shows the step that it has reached."""
+
     def __init__(self, step: Phrase) -> None:
         self.step = step
 
 
 class Task:
-    def __init__(self, stamp: Hashable, work: Callable[[Progress], Any]) -> None:
-        self.stamp, self.step = stamp, phrase("app.working")
-        self.outcome: Any = None
-        self.refused: Refusal | None = None
+    """A piece of work, which starts at once in a thread of its own."""
+
+    def __init__(self, cache_key: Hashable, work: Callable[[Progress], Any]) -> None:
+        self.cache_key = cache_key
+        self.step = phrase("app.working")
+        self.result: Any = None
+        self.failure: Refusal | None = None
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
         self._thread.start()
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
-            self.outcome = work(self._tell)
+            self.result = work(self._record_step)
         except Exception as error:
-            self.refused = as_refusal(error)
+            self.failure = as_refusal(error)
 
-    def _tell(self, step: Phrase) -> None:
+    def _record_step(self, step: Phrase) -> None:
         self.step = step
 
     def wait(self) -> Any:
+        """Returns the work's result, or raises StillWorking or the work's Refusal."""
         self._thread.join(_PATIENCE)
         if self._thread.is_alive():
             raise StillWorking(self.step)
-        if self.refused:
-            raise self.refused
-        return self.outcome
+        if self.failure:
+            raise self.failure
+        return self.result
 
 
 class Tasks:
-    """Each slot holds its latest task. Asking again with the same stamp starts nothing, so reloading is harmless."""
+    """The latest task in each slot.
+
+    A slot names a purpose, such as checking one federation's month, and a cache key identifies the
+    work's inputs. Asking again with the same key starts nothing, so reloading a page is harmless.
+    """
 
     def __init__(self) -> None:
-        self._slots: dict[Hashable, Task] = {}
+        self._tasks_by_slot: dict[Hashable, Task] = {}
         self._lock = threading.Lock()
 
-    def start(self, slot: Hashable, stamp: Hashable, work: Callable[[Progress], Any]) -> Task:
+    def start(self, slot: Hashable, cache_key: Hashable, work: Callable[[Progress], Any]) -> Task:
         with self._lock:
-            if slot not in self._slots or self._slots[slot].stamp != stamp:
-                self._slots[slot] = Task(stamp, work)
-            return self._slots[slot]
+            task = self._tasks_by_slot.get(slot)
+            if task is None or task.cache_key != cache_key:
+                task = Task(cache_key, work)
+                self._tasks_by_slot[slot] = task
+            return task
 
     def run_cached(
-        self, slot: Hashable, stamp: Hashable, work: Callable[[Progress], _Result]
+        self, slot: Hashable, cache_key: Hashable, work: Callable[[Progress], _Result]
     ) -> _Result:
-        """Raises StillWorking, or the work's Refusal."""
-        self.start(slot, stamp, work)
-        outcome: _Result = self.wait(slot)
-        return outcome
+        """Returns the work's result, or raises StillWorking or the work's Refusal."""
+        self.start(slot, cache_key, work)
+        result: _Result = self.wait(slot)
+        return result
 
     def wait(self, slot: Hashable) -> Any:
-        """None if there is no such task. One that failed may be tried again: a file may only have been open."""
-        task = self._slots.get(slot)
+        """Returns the result of the slot's task, or None if the slot is empty."""
+        task = self._tasks_by_slot.get(slot)
         try:
             return task.wait() if task else None
         except Refusal:
+            # The work may be tried again, since a file may only have been open elsewhere.
             self.forget(slot)
             raise
 
     def forget(self, slot: Hashable) -> None:
-        self._slots.pop(slot, None)
+        self._tasks_by_slot.pop(slot, None)

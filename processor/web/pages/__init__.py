@@ -1,1 +1,1 @@
-"""A module for each part of the app."""
+"""The app's routes, with one module for each part of the app."""

@@ -1,4 +1,4 @@
-"""A month's questions, and the officer's answers."""
+"""Shows a month's questions, and saves or undoes the officer's answers."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -26,34 +26,29 @@ from processor.web.request_context import (
 
 pages = federation_blueprint("answers")
 
+# The form on an event's page has a field for each of these, named by the kind's value.
+_EVENT_DATES = (DecisionKind.START, DecisionKind.END)
+_REQUIRED_EVENT_DETAILS = (DecisionKind.TYPE, *_EVENT_DATES)
+_EVENT_DETAILS = (*_REQUIRED_EVENT_DETAILS, DecisionKind.TIME_CONTROL)
 
-def _by_kind(month: CheckedMonth) -> dict[str, list[Problem]]:
-    kinds = defaultdict(list)
+
+def _questions_by_code(month: CheckedMonth) -> dict[str, list[Problem]]:
+    questions_by_code = defaultdict(list)
     for problem in month.questions:
-        kinds[problem.code].append(problem)
-    return kinds
+        questions_by_code[problem.code].append(problem)
+    return questions_by_code
 
 
-@pages.get("/<month:period>/questions")
-def questions(period: Month) -> ResponseReturnValue:
-    require_workable_month(period)
-    month = load_checked_month(period)
-    optional = [
-        own for own in month.check_result.problems if own.can_be_answered and not own.is_error
-    ]
-    answers = month.decisions[::-1]
-    return render_month_page(
-        "questions.html", period, kinds=_by_kind(month), optional=optional, answers=answers
-    )
+def _read_decision_kind() -> DecisionKind:
+    value = request_value("kind")
+    if value not in list(DecisionKind):
+        abort(400)
+    return DecisionKind(value)
 
 
-def _kind(word: str) -> DecisionKind:
-    return DecisionKind(word) if word in list(DecisionKind) else abort(400)
-
-
-def _typed_decision() -> Decision:
+def _read_decision() -> Decision:
     return Decision(
-        kind=_kind(request_value("kind")),
+        kind=_read_decision_kind(),
         name=request_value("name"),
         id=request_value("id"),
         event=request_value("event"),
@@ -68,19 +63,34 @@ def _typed_decision() -> Decision:
     )
 
 
-def _give(period: Month, answers: list[Decision]) -> None:
-    answering.pin_and_add_decisions(
-        current_federation(),
+def _save_decisions(period: Month, decisions: list[Decision]) -> None:
+    federation = current_federation()
+    cached_inputs = app_state().inputs_by_folder.get(federation.folder.path)
+    answering.pin_and_add_decisions(federation, period, decisions, cached_inputs)
+
+
+@pages.get("/<month:period>/questions")
+def questions(period: Month) -> ResponseReturnValue:
+    require_workable_month(period)
+    month = load_checked_month(period)
+    optional_questions = [
+        problem
+        for problem in month.check_result.problems
+        if problem.can_be_answered and not problem.is_error
+    ]
+    return render_month_page(
+        "questions.html",
         period,
-        answers,
-        app_state().cached_inputs.get(current_federation().folder.path),
+        questions_by_code=_questions_by_code(month),
+        optional_questions=optional_questions,
+        decisions_newest_first=month.decisions[::-1],
     )
 
 
 @pages.post("/<month:period>/answer")
 def answer(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
-    _give(period, [_typed_decision()])
+    _save_decisions(period, [_read_decision()])
     goes_to_files = request_value("then") == "files"
     next_url = url_for("month.files", period=period) if goes_to_files else referrer_url()
     return redirect_to(next_url, phrase("app.answered"))
@@ -88,52 +98,56 @@ def answer(period: Month) -> ResponseReturnValue:
 
 @pages.post("/<month:period>/answer-all")
 def answer_all(period: Month) -> ResponseReturnValue:
-    """Those of one kind that the officer was looking at, and no others."""
+    """Answers all the questions with one code, if they are still those that the officer saw."""
     require_workable_month(period)
     if request_value("stamp") != folder_digest(current_federation()):
         return redirect_to(referrer_url(), phrase("app.look_again"))
+    questions_by_code = _questions_by_code(load_checked_month(period))
     decisions = []
-    for problem in _by_kind(load_checked_month(period))[request_value("code")]:
-        if (ask := problem.question) and (
-            chosen := Suggestion(_kind(request_value("kind")))
-            if request_value("kind")
-            else ask.suggestion
-        ):
-            reason = (
-                current_language()(f"reason.{problem.code}")
-                if chosen.kind is DecisionKind.LEAVE_OUT_EVENT
-                else ""
-            )
-            decisions.append(replace(ask.to_decision(chosen), reason=reason))
-    _give(period, decisions)
+    for problem in questions_by_code[request_value("code")]:
+        if decision := _bulk_decision_for(problem):
+            decisions.append(decision)
+    _save_decisions(period, decisions)
     return redirect_to(referrer_url(), phrase("app.answered_all", count=len(decisions)))
+
+
+def _bulk_decision_for(problem: Problem) -> Decision | None:
+    """Returns the answer that the form gives to all, or else the question's suggested answer."""
+    question = problem.question
+    if not question:
+        return None
+    choice = Suggestion(_read_decision_kind()) if request_value("kind") else question.suggestion
+    if not choice:
+        return None
+    say = current_language()
+    needs_reason = choice.kind is DecisionKind.LEAVE_OUT_EVENT
+    reason = say(f"reason.{problem.code}") if needs_reason else ""
+    return replace(question.to_decision(choice), reason=reason)
 
 
 @pages.post("/<month:period>/event")
 def correct_event(period: Month) -> ResponseReturnValue:
-    """Only what the officer has changed becomes an answer."""
+    """Saves a decision for each of an event's details that the officer has changed."""
     require_workable_month(period)
-    kinds = (DecisionKind.TYPE, DecisionKind.START, DecisionKind.END, DecisionKind.TIME_CONTROL)
-    changed = {
+    changed_kinds = {
         kind
-        for kind in kinds
-        if request_value(kind) != request_value(f"was-{kind}") and kind in request.form
+        for kind in _EVENT_DETAILS
+        if kind in request.form and request_value(kind) != request_value(f"was-{kind}")
     }
-    if not changed:
+    if not changed_kinds:
         return redirect_to(referrer_url(), phrase("app.nothing_changed"))
-    for kind in (DecisionKind.TYPE, DecisionKind.START, DecisionKind.END):
-        if kind in changed and not request_value(kind):
+    for kind in _REQUIRED_EVENT_DETAILS:
+        if kind in changed_kinds and not request_value(kind):
             raise refusal("cannot-be-blank", column=phrase(f"column.{kind}"))
-    if changed & {DecisionKind.START, DecisionKind.END}:
-        changed |= {kind for kind in (DecisionKind.START, DecisionKind.END) if request_value(kind)}
-    values = {kind: request_value(kind) or NO_TIME_CONTROL for kind in kinds if kind in changed}
-    _give(
-        period,
-        [
-            Decision(kind, event=request_value("event"), value=value)
-            for kind, value in values.items()
-        ],
-    )
+    # If either date was changed, both are saved.
+    if changed_kinds.intersection(_EVENT_DATES):
+        changed_kinds.update(kind for kind in _EVENT_DATES if request_value(kind))
+    decisions = [
+        Decision(kind, event=request_value("event"), value=request_value(kind) or NO_TIME_CONTROL)
+        for kind in _EVENT_DETAILS
+        if kind in changed_kinds
+    ]
+    _save_decisions(period, decisions)
     return redirect_to(referrer_url(), phrase("app.saved"))
 
 
@@ -148,13 +162,13 @@ def undo(period: Month) -> ResponseReturnValue:
 
 @pages.post("/<month:period>/amend")
 def amend(period: Month) -> ResponseReturnValue:
-    """Takes this month's corrections of earlier ones to those months."""
+    """Saves this month's corrections of earlier months as decisions in those months."""
     require_workable_month(period)
-    by_month = defaultdict(list)
+    decisions_by_period = defaultdict(list)
     for problem in load_checked_month(period).errors:
-        for own in problem.amendments:
-            by_month[own.period].append(own.decision)
-    for earlier, decisions in by_month.items():
-        require_workable_month(earlier)
-        _give(earlier, decisions)
+        for amendment in problem.amendments:
+            decisions_by_period[amendment.period].append(amendment.decision)
+    for earlier_period, decisions in decisions_by_period.items():
+        require_workable_month(earlier_period)
+        _save_decisions(earlier_period, decisions)
     return redirect_to(url_for("corrections.preview"))

@@ -1,12 +1,13 @@
-"""`calc` and `first` as forms."""
+"""The calculators of the `calc` and `first` commands, as forms."""
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 from flask import Blueprint, g, render_template, request
 from flask.typing import ResponseReturnValue
@@ -21,129 +22,181 @@ from processor.model.problems import Refusal, Severity, refusal
 from processor.resources import setting
 from processor.text.statement import calculator_remarks
 from processor.web.request_context import (
+    Notice,
     current_federation,
     current_language,
     federation_blueprint,
     request_value,
-    uploaded_files,
+    uploaded_file,
 )
-from processor.web.statements import statement_view
+from processor.web.statements import StatementView, statement_view
 
-pages, pages_in_federation = (
-    Blueprint("calculators", __name__),
-    federation_blueprint("calculators_within"),
-)
-_RESULTS = {"win": (WIN, False), "draw": (DRAW, False), "loss": (LOSS, False)}
-_RESULTS |= {"forfeit_win": (WIN, True), "forfeit_loss": (LOSS, True)}
-_FEWEST_ROWS, _SPARE_ROWS = 5, 3
-_HIGHEST = setting("plausible", "highest_rating")
-_RANGES = {
-    "rating": (0, _HIGHEST),
-    "opponent_rating": (0, _HIGHEST),
-    "standard_rating": (0, _HIGHEST),
-    "peak": (0, _HIGHEST),
-    "birth_year": (setting("plausible", "earliest_birth_year"), 9999),
-    "total_games": (0, 100_000),
-    "other_games": (0, 1000),
-    "k": (1, setting("plausible", "highest_k")),
+# The same page is served with and without an open federation.
+pages = Blueprint("calculators", __name__)
+pages_in_federation = federation_blueprint("calculators_within")
+
+
+class _GameResult(NamedTuple):
+    score: int
+    is_forfeit: bool
+
+
+class _GameRow(NamedTuple):
+    """One game as the form holds it. Either field may be blank."""
+
+    opponent_rating: str = ""
+    result: str = ""
+
+
+class _Range(NamedTuple):
+    minimum: int
+    maximum: int
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    """What the page shows above the form."""
+
+    notices: Sequence[Notice] = ()
+    statement_view: StatementView | None = None
+    remarks: Sequence[str] = ()
+
+
+_RESULTS_BY_CODE = {
+    "win": _GameResult(WIN, is_forfeit=False),
+    "draw": _GameResult(DRAW, is_forfeit=False),
+    "loss": _GameResult(LOSS, is_forfeit=False),
+    "forfeit_win": _GameResult(WIN, is_forfeit=True),
+    "forfeit_loss": _GameResult(LOSS, is_forfeit=True),
 }
-
-
-def _number(name: str, written: str | None = None) -> int | None:
-    written, (least, most) = (
-        request_value(name) if written is None else written.strip(),
-        _RANGES[name],
-    )
-    if written and not (re.fullmatch(r"[0-9]{1,6}", written) and least <= int(written) <= most):
-        raise refusal(
-            "bad-number",
-            field=phrase(f"calculator.{name}"),
-            value=written[:20],
-            least=least,
-            most=most,
-        )
-    return int(written) if written else None
-
-
-def _player(which: str, rows: list[tuple[str, str]]) -> CalculatorPlayer:
-    games = [
-        CalculatorGame(_number("opponent_rating", rating) or 0, *_RESULTS[result])
-        for rating, result in rows
-        if rating and result
-    ]
-    if not games or len(games) < len(rows) or (which == "change" and not request_value("rating")):
-        raise refusal("calculator-incomplete")
-    player = CalculatorPlayer(
-        type=request_value("type") if request_value("type") in RATING_TYPES else STANDARD,
-        period=Month.parse(request_value("period")) or Month.after_today(),
-        games=games,
-        birth_year=_number("birth_year"),
-    )
-    if which == "first":
-        return replace(player, standard_rating=_number("standard_rating") or 0)
-    return replace(
-        player,
-        rating=_number("rating"),
-        total_games=_number("total_games"),
-        peak=_number("peak"),
-        k=_number("k"),
-        other_games=_number("other_games") or 0,
-    )
-
-
-@contextmanager
-def _rules() -> Iterator[Path | None]:
-    """A file that was given, else the open federation's."""
-    content = next((upload.content for upload in uploaded_files("rules_file")), None)
-    if content is None and "federation" in g and request_value("rules") != FIDE_RULES:
-        content = current_rules(current_federation()).text.encode() or None
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "rules.toml")
-        path.write_bytes(content or b"")
-        yield None if content is None else path
+_RATING_RANGE = _Range(0, setting("plausible", "highest_rating"))
+_RANGES_BY_FIELD = {
+    "rating": _RATING_RANGE,
+    "opponent_rating": _RATING_RANGE,
+    "standard_rating": _RATING_RANGE,
+    "peak": _RATING_RANGE,
+    "birth_year": _Range(setting("plausible", "earliest_birth_year"), 9999),
+    "total_games": _Range(0, 100_000),
+    "other_games": _Range(0, 1000),
+    "k": _Range(1, setting("plausible", "highest_k")),
+}
+_MIN_GAME_ROWS = 5
+_MIN_BLANK_ROWS = 3
+# The form offers these months on either side of the next list.
+_MONTHS_BACK = 36
+_MONTHS_AHEAD = 12
 
 
 @pages.route("/calculator/<any(change, first):which>", methods=["GET", "POST"])
 @pages_in_federation.route("/calculator/<any(change, first):which>", methods=["GET", "POST"])
 def calculator(which: str) -> ResponseReturnValue:
-    """It changes nothing. The form is posted only when it has a rules file in it."""
-    given = zip_longest(
-        request.values.getlist("opponent"), request.values.getlist("result"), fillvalue=""
-    )
-    rows = [
-        (rating, result if result in _RESULTS else "")
-        for rating, result in given
-        if rating.strip() or result
-    ]
-    shown: dict[str, object] = {"problems": [], "answer": None}
-    try:
-        if "type" in request.values:
-            shown |= _answer(_player(which, rows))
-    except Refusal as refused:
-        shown["problems"] = refused.problems
-    rows += [("", "")] * max(_FEWEST_ROWS - len(rows), _SPARE_ROWS)
-    coming = Month.after_today()
-    months = sorted({*map(Month, range(coming - 36, coming + 13))}, reverse=True)
+    """Shows the calculator of a rating's "change" or of a "first" rating.
+
+    It changes nothing, and its form is posted only when it holds a rules file.
+    """
+    game_rows = _read_game_rows()
+    outcome = _Outcome()
+    is_submitted = "type" in request.values
+    if is_submitted:
+        try:
+            outcome = _calculate(_read_player(which, game_rows))
+        except Refusal as failure:
+            outcome = _Outcome(notices=failure.problems)
+    blank_row_count = max(_MIN_GAME_ROWS - len(game_rows), _MIN_BLANK_ROWS)
+    next_month = Month.after_today()
+    offsets = range(-_MONTHS_BACK, _MONTHS_AHEAD + 1)
     return render_template(
         "calculator.html",
         which=which,
-        rows=rows,
-        results=_RESULTS,
-        ranges=_RANGES,
-        months=months,
-        coming=coming,
-        has_own_rules="federation" in g and bool(current_rules(current_federation()).text),
-        **shown,
+        outcome=outcome,
+        game_rows=game_rows + [_GameRow()] * blank_row_count,
+        result_codes=list(_RESULTS_BY_CODE),
+        ranges_by_field=_RANGES_BY_FIELD,
+        month_choices=[next_month.plus(offset) for offset in reversed(offsets)],
+        next_month=next_month,
+        has_custom_rules="federation" in g and bool(current_rules(current_federation()).text),
     )
 
 
-def _answer(player: CalculatorPlayer) -> dict[str, object]:
-    with _rules() as rules:
-        if advice := wrong_calculator_advice(player, rules):
-            return {"problems": [advice]}
-        done = calculate_player(player, rules)
-    return {
-        "answer": statement_view(done.statement, link_opponents=False),
-        "remarks": calculator_remarks(player, done.statement, current_language()),
-        "problems": [problem for problem in done.problems if problem.severity is Severity.WARNING],
-    }
+def _read_game_rows() -> list[_GameRow]:
+    """Returns the form's rows that are not wholly blank."""
+    ratings = request.values.getlist("opponent")
+    results = request.values.getlist("result")
+    return [
+        _GameRow(rating, result if result in _RESULTS_BY_CODE else "")
+        for rating, result in zip_longest(ratings, results, fillvalue="")
+        if rating.strip() or result
+    ]
+
+
+def _read_player(which: str, game_rows: list[_GameRow]) -> CalculatorPlayer:
+    games = [_parse_game(row) for row in game_rows if row.opponent_rating and row.result]
+    has_incomplete_row = len(games) < len(game_rows)
+    lacks_rating = which == "change" and not request_value("rating")
+    if not games or has_incomplete_row or lacks_rating:
+        raise refusal("calculator-incomplete")
+    rating_type = request_value("type")
+    player = CalculatorPlayer(
+        type=rating_type if rating_type in RATING_TYPES else STANDARD,
+        period=Month.parse(request_value("period")) or Month.after_today(),
+        games=games,
+        birth_year=_read_number("birth_year"),
+    )
+    if which == "first":
+        return replace(player, standard_rating=_read_number("standard_rating") or 0)
+    return replace(
+        player,
+        rating=_read_number("rating"),
+        total_games=_read_number("total_games"),
+        peak=_read_number("peak"),
+        k=_read_number("k"),
+        other_games=_read_number("other_games") or 0,
+    )
+
+
+def _parse_game(row: _GameRow) -> CalculatorGame:
+    opponent_rating = _parse_number("opponent_rating", row.opponent_rating.strip()) or 0
+    result = _RESULTS_BY_CODE[row.result]
+    return CalculatorGame(opponent_rating, result.score, result.is_forfeit)
+
+
+def _read_number(field: str) -> int | None:
+    return _parse_number(field, request_value(field))
+
+
+def _parse_number(field: str, text: str) -> int | None:
+    """Returns None for a blank, and refuses anything but a whole number in the field's range."""
+    if not text:
+        return None
+    minimum, maximum = _RANGES_BY_FIELD[field]
+    if re.fullmatch(r"[0-9]{1,6}", text) and minimum <= int(text) <= maximum:
+        return int(text)
+    label = phrase(f"calculator.{field}")
+    raise refusal("bad-number", field=label, value=text[:20], least=minimum, most=maximum)
+
+
+def _calculate(player: CalculatorPlayer) -> _Outcome:
+    with _temporary_rules_file() as rules_file:
+        if advice := wrong_calculator_advice(player, rules_file):
+            return _Outcome(notices=[advice])
+        calculation = calculate_player(player, rules_file)
+    warnings = [problem for problem in calculation.problems if problem.severity is Severity.WARNING]
+    return _Outcome(
+        notices=warnings,
+        statement_view=statement_view(calculation.statement, link_opponents=False),
+        remarks=calculator_remarks(player, calculation.statement, current_language()),
+    )
+
+
+@contextmanager
+def _temporary_rules_file() -> Iterator[Path | None]:
+    """Yields a file of the uploaded rules, or else the open federation's, or None for FIDE's."""
+    content = None
+    if upload := uploaded_file("rules_file"):
+        content = upload.content
+    elif "federation" in g and request_value("rules") != FIDE_RULES:
+        content = current_rules(current_federation()).text.encode() or None
+    with tempfile.TemporaryDirectory() as scratch_dir:
+        path = Path(scratch_dir, "rules.toml")
+        path.write_bytes(content or b"")
+        yield None if content is None else path

@@ -1,4 +1,4 @@
-"""A published month has changed: who would move on which list, and then confirm or abandon."""
+"""Shows whose ratings a change to a published month would move, and confirms or abandons it."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
@@ -12,6 +12,7 @@ from processor.jobs.corrections.remedies import apply_remedy
 from processor.jobs.federation.publishing import replay_corrections
 from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_digest, folder_status
+from processor.model.federation import StaleCause
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
@@ -33,7 +34,9 @@ from processor.web.request_context import (
 pages = federation_blueprint("corrections")
 
 
-class MovesTable(DifferencesTable):
+class CorrectionTable(DifferencesTable):
+    """The differences between the lists as they were published and as they would be corrected."""
+
     period: ReportColumn = ReportColumn(ColumnKind.MONTH, heading="list")
     rating_a: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="as_published")
     rating_b: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="corrected")
@@ -41,134 +44,159 @@ class MovesTable(DifferencesTable):
     k_b: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="k_corrected")
 
 
-def moves(replayed: ReplayResult) -> TableView:
-    table = MovesTable.concat(
-        [
-            replace(MovesTable.from_table(own.differences), period=str(own.period))
-            for own in replayed.months
-        ]
-    )
-    player = [MovesTable.period, MovesTable.type, MovesTable.name, MovesTable.id]
-    figures = [
-        MovesTable.rating_a,
-        MovesTable.rating_b,
-        MovesTable.difference,
-        MovesTable.k_a,
-        MovesTable.k_b,
+def _differences_view(replay_result: ReplayResult) -> TableView:
+    """Returns the differences in all the replayed months as one table."""
+    month_tables = [
+        replace(CorrectionTable.from_table(month.differences), period=str(month.period))
+        for month in replay_result.months
     ]
-    return paged_table_view(table, [*player, *figures])
+    columns = [
+        CorrectionTable.period,
+        CorrectionTable.type,
+        CorrectionTable.name,
+        CorrectionTable.id,
+        CorrectionTable.rating_a,
+        CorrectionTable.rating_b,
+        CorrectionTable.difference,
+        CorrectionTable.k_a,
+        CorrectionTable.k_b,
+    ]
+    return paged_table_view(CorrectionTable.concat(month_tables), columns)
 
 
-def refusal_errors(refused: Refusal) -> list[Problem]:
-    return condense_problems(
-        (problem for problem in refused.problems if problem.is_error), keep_questions=True
-    )
+def refusal_errors(failure: Refusal) -> list[Problem]:
+    """Returns a refusal's errors for a page: condensed, but with each question kept apart."""
+    errors = [problem for problem in failure.problems if problem.is_error]
+    return condense_problems(errors, keep_questions=True)
 
 
 def preview_context(
-    subject: Hashable, dry_run: Callable[[str, Progress], ReplayResult]
+    change_key: Hashable, dry_run: Callable[[str, Progress], ReplayResult]
 ) -> dict[str, Any]:
-    """Returns what a preview's template needs. `dry_run` is given the folder's stamp, which confirming sends back."""
-    stamp = folder_digest(current_federation())
-    slot = current_federation().folder.path, "preview"
+    """Runs a change without saving it, and returns the variables that `correction.html` needs.
+
+    `change_key` tells one change from another in the cache. `dry_run` is given the folder's digest,
+    which the page sends back when the officer confirms.
+    """
+    federation = current_federation()
+    digest = folder_digest(federation)
     try:
-        replayed = app_state().tasks.run_cached(
-            slot, (subject, stamp), lambda progress: dry_run(stamp, progress)
+        replay_result = app_state().tasks.run_cached(
+            slot=(federation.folder.path, "preview"),
+            cache_key=(change_key, digest),
+            work=lambda progress: dry_run(digest, progress),
         )
-    except Refusal as refused:
-        return {"stamp": stamp, "problems": refusal_errors(refused)}
-    return {"stamp": stamp, "problems": [], "replayed": replayed, "table": moves(replayed)}
+    except Refusal as failure:
+        return {"folder_digest": digest, "problems": refusal_errors(failure)}
+    return {
+        "folder_digest": digest,
+        "problems": [],
+        "replay_result": replay_result,
+        "differences": _differences_view(replay_result),
+    }
+
+
+def redirect_after_edit(
+    stale_before: dict[Month, list[StaleCause]], next_url: str, notice: Phrase | None
+) -> ResponseReturnValue:
+    """Redirects to `next_url`, or to the correction's preview if the edit affects published lists.
+
+    `stale_before` holds the months that were stale before the edit.
+    """
+    stale_now = folder_status(current_federation()).stale_months
+    if stale_now and stale_now != stale_before:
+        next_url = url_for("corrections.preview")
+        notice = phrase("app.saved_touches_lists")
+    return refresh_public_and_redirect(next_url, notice)
 
 
 @pages.get("/correction")
 def preview() -> ResponseReturnValue:
-    own = current_federation()
-    status = folder_status(own)
+    federation = current_federation()
+    status = folder_status(federation)
     if not status.published_months:
         return redirect_to(url_for("federation.home"))
+
+    def dry_run(digest: str, progress: Progress) -> ReplayResult:
+        return replay_corrections(federation.with_progress(progress), digest, ReplayMode.DRY_RUN)
+
     return render_template(
         "correction.html",
         status=status,
-        can_abandon=abandoning.can_abandon(own, status),
-        can_abandon_all=abandoning.can_abandon_all(own, status),
-        can_wait=abandoning.can_defer_to_next_list(own, status),
-        **preview_context(
-            "correction",
-            lambda stamp, progress: replay_corrections(
-                own.with_progress(progress), stamp, ReplayMode.DRY_RUN
-            ),
-        ),
+        can_abandon=abandoning.can_abandon(federation, status),
+        can_abandon_all=abandoning.can_abandon_all(federation, status),
+        can_defer=abandoning.can_defer_to_next_list(federation, status),
+        **preview_context("correction", dry_run),
     )
 
 
 @pages.post("/correction/confirm")
 def confirm() -> ResponseReturnValue:
-    own = current_federation()
-    stamp = request_value("stamp")
+    federation = current_federation()
+    previewed_digest = request_value("stamp")
 
     def work(progress: Progress) -> Phrase:
-        replayed = replay_corrections(own.with_progress(progress), stamp, ReplayMode.REPLACE)
-        return finish_correction(own, replayed, "app.corrected", progress)
+        replay_result = replay_corrections(
+            federation.with_progress(progress), previewed_digest, ReplayMode.REPLACE
+        )
+        return finish_correction(federation, replay_result, "app.corrected", progress)
 
     return start_action(work, url_for("federation.home"))
 
 
 @pages.post("/correction/abandon")
 def abandon() -> ResponseReturnValue:
-    if not abandoning.abandon_corrections(current_federation()):
-        said = (
-            "app.cannot_abandon"
-            if folder_status(current_federation()).stale_months
-            else "app.nothing_to_abandon"
-        )
+    federation = current_federation()
+    was_anything_undone = abandoning.abandon_corrections(federation)
+    is_still_stale = bool(folder_status(federation).stale_months)
+    if was_anything_undone:
+        notice_key = "app.abandoned_in_part" if is_still_stale else "app.abandoned"
     else:
-        said = (
-            "app.abandoned_in_part"
-            if folder_status(current_federation()).stale_months
-            else "app.abandoned"
-        )
-    return refresh_public_and_redirect(url_for("federation.home"), phrase(said))
+        notice_key = "app.cannot_abandon" if is_still_stale else "app.nothing_to_abandon"
+    return refresh_public_and_redirect(url_for("federation.home"), phrase(notice_key))
 
 
 @pages.post("/correction/from-next")
 def hold_from_next() -> ResponseReturnValue:
-    since = abandoning.defer_to_next_list(current_federation())
-    key = (
-        "app.holds_from_in_part"
-        if folder_status(current_federation()).stale_months
-        else "app.holds_from"
-    )
-    said = phrase(key, month=since) if since else phrase("app.nothing_changed")
-    return refresh_public_and_redirect(url_for("federation.home"), said)
+    """Makes the changes to the register and the rules hold only from the next list."""
+    federation = current_federation()
+    since = abandoning.defer_to_next_list(federation)
+    is_still_stale = bool(folder_status(federation).stale_months)
+    if not since:
+        notice = phrase("app.nothing_changed")
+    elif is_still_stale:
+        notice = phrase("app.holds_from_in_part", month=since)
+    else:
+        notice = phrase("app.holds_from", month=since)
+    return refresh_public_and_redirect(url_for("federation.home"), notice)
 
 
 @pages.post("/remedy")
 def remedy() -> ResponseReturnValue:
-    step = (
-        RemedyKind(request_value("step"))
-        if request_value("step") in list(RemedyKind)
-        else abort(400)
-    )
-    chosen = Remedy(
-        step,
-        request.form.get("path", ""),
-        Month.parse(request_value("month")),
-        request_value("key"),
-    )
-    apply_remedy(current_federation(), chosen)
-    if step is RemedyKind.SHOW:
+    """Applies a one-click remedy for a problem, such as moving a file to another month."""
+    federation = current_federation()
+    remedy = _read_remedy()
+    apply_remedy(federation, remedy)
+    if remedy.kind is RemedyKind.SHOW:
         return refresh_public_and_redirect(referrer_url(), phrase("remedy.done-show"))
-    # A month whose folder has gone has no page any more.
-    source = Month.parse(chosen.path.partition("/")[0])
-    is_month_moved = (
-        source is not None and source not in current_federation().folder.months_with_folders()
-    )
-    said = phrase(f"remedy.done-{step}", name=chosen.path, month=chosen.month)
-    if is_month_moved:
-        return redirect_to(url_for("federation.home"), said)
-    return redirect_to(
-        url_for("month.files", period=source)
-        if source and step is RemedyKind.MOVE
-        else referrer_url(),
-        said,
+    notice = phrase(f"remedy.done-{remedy.kind}", name=remedy.path, month=remedy.month)
+    top_folder, _, _ = remedy.path.partition("/")
+    source_month = Month.parse(top_folder)
+    if source_month is not None and source_month not in federation.folder.months_with_folders():
+        # A month whose folder has gone has no page any more.
+        return redirect_to(url_for("federation.home"), notice)
+    if source_month and remedy.kind is RemedyKind.MOVE:
+        return redirect_to(url_for("month.files", period=source_month), notice)
+    return redirect_to(referrer_url(), notice)
+
+
+def _read_remedy() -> Remedy:
+    kind = request_value("step")
+    if kind not in list(RemedyKind):
+        abort(400)
+    return Remedy(
+        kind=RemedyKind(kind),
+        path=request.form.get("path", ""),
+        month=Month.parse(request_value("month")),
+        key=request_value("key"),
     )

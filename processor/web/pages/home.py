@@ -1,4 +1,4 @@
-"""A federation's first page, with the next step; and its settings."""
+"""A federation's home page, which shows the next step, and its settings page."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from processor.model.months import Month
 from processor.model.options import FIDE_RULES, ListArgument
 from processor.model.phrase import phrase
 from processor.text.code_pages import offered_code_pages
-from processor.web.pages.public import refresh_public_and_redirect
+from processor.web.pages.corrections import redirect_after_edit
 from processor.web.request_context import (
     app_state,
     current_federation,
@@ -26,99 +26,104 @@ from processor.web.request_context import (
     redirect_to,
     referrer_url,
     request_value,
-    uploaded_files,
+    uploaded_file,
 )
 
 pages = federation_blueprint("federation")
+
+# A federation's first list may lie this many months on either side of next month's.
 _MONTHS_BACK = 72
-_EDITED = ("name", "code", "language", "unlisted", "type", "public_birth", "encoding")
+_MONTHS_AHEAD = 1
+# These settings are saved from the form fields of the same names.
+_SETTING_FIELDS = ("name", "code", "language", "unlisted", "type", "public_birth", "encoding")
 
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
     status = folder_status(current_federation())
-    coming = Month.after_today()
+    next_month = Month.after_today()
+    nearby_months = [next_month.plus(offset) for offset in range(-_MONTHS_BACK, _MONTHS_AHEAD + 1)]
     return render_template(
         "home.html",
         status=status,
-        choices=sorted(
-            {*status.open_months, *map(Month, range(coming - _MONTHS_BACK, coming + 2))},
-            reverse=True,
-        ),
-        coming=coming,
-        lists=[]
-        if status.published_months
-        else [
-            own.file.name
-            for own in opening_lists_or_empty(current_federation())
-            if isinstance(own.file, Path)
-        ],
+        first_month_choices=sorted({*status.open_months, *nearby_months}, reverse=True),
+        next_month=next_month,
+        opening_list_names=[] if status.published_months else _opening_list_names(),
     )
+
+
+def _opening_list_names() -> list[str]:
+    files = [argument.file for argument in opening_lists_or_empty(current_federation())]
+    return [file.name for file in files if isinstance(file, Path)]
 
 
 @pages.post("/first-month")
 def first_month() -> ResponseReturnValue:
-    if not (period := Month.parse(request_value("period"))):
+    period = Month.parse(request_value("period"))
+    if not period:
         return redirect_to(url_for(".home"))
-    set_first_month(current_federation(), period)
-    return redirect_to(
-        url_for("month.files", period=folder_status(current_federation()).next_period)
-    )
+    federation = current_federation()
+    set_first_month(federation, period)
+    return redirect_to(url_for("month.files", period=folder_status(federation).next_period))
 
 
 @pages.post("/opening-list")
 def opening_list() -> ResponseReturnValue:
-    for upload in uploaded_files("list")[:1]:
+    if upload := uploaded_file("list"):
         replace_opening_list(current_federation(), ListArgument(upload))
     return redirect_to(url_for(".home"), phrase("app.saved"))
 
 
 @pages.get("/settings")
 def settings() -> ResponseReturnValue:
-    own = current_federation()
+    federation = current_federation()
     return render_template(
         "settings.html",
-        own=own.settings,
-        rules=own.rules_file,
-        edited=_EDITED,
+        settings=federation.settings,
+        rules_file=federation.rules_file,
+        setting_fields=_SETTING_FIELDS,
         code_pages=offered_code_pages(),
-        fide=FIDE_RULES,
-        earlier=last_custom_rules_name(own),
+        FIDE_RULES=FIDE_RULES,
+        last_custom_rules_name=last_custom_rules_name(federation),
     )
 
 
 @pages.post("/settings")
 def save_settings() -> ResponseReturnValue:
-    # Only what was changed on this page is saved, so that an old page undoes nothing.
-    sent = {key: request_value(key) for key in (*_EDITED, "rules") if key in request.form}
-    changes = {key: value for key, value in sent.items() if value != request.form.get(f"was-{key}")}
-    chosen_rules = changes.pop("rules", "")
-    if "code" in changes:
-        changes["code"] = changes["code"].upper()
-    if chosen_rules and chosen_rules == last_custom_rules_name(current_federation()):
-        changes["rules"] = chosen_rules
-    rules = Path(FIDE_RULES) if chosen_rules == FIDE_RULES else None
-    rules_file = next(iter(uploaded_files("rules_file")), rules)
-    before = folder_status(current_federation()).stale_months
-    is_changed = change_settings(
-        current_federation().folder.path,
-        changes,
-        rules_file,
-        next(iter(uploaded_files("logo")), None),
-    )
+    """Saves the settings form, or the language that was chosen in a page's header."""
+    federation = current_federation()
+    changes = _read_changed_settings()
+    rules_choice = changes.pop("rules", "")
+    if rules_choice and rules_choice == last_custom_rules_name(federation):
+        changes["rules"] = rules_choice
+    fide_rules_path = Path(FIDE_RULES) if rules_choice == FIDE_RULES else None
+    rules_file = uploaded_file("rules_file") or fide_rules_path
+    stale_before = folder_status(federation).stale_months
+    is_changed = change_settings(federation.folder.path, changes, rules_file, uploaded_file("logo"))
     if "language" in changes:
         app_state().choose_language(changes["language"])
+    # The language switch sends no name, and needs no notice.
+    is_settings_form = "name" in request.form
     if not is_changed:
-        return redirect_to(
-            referrer_url(), *([phrase("app.nothing_changed")] if "name" in sent else [])
-        )
-    if (changed := folder_status(current_federation()).stale_months) and changed != before:
-        return refresh_public_and_redirect(
-            url_for("corrections.preview"), phrase("app.saved_touches_lists")
-        )
-    return refresh_public_and_redirect(
-        referrer_url(), phrase("app.saved") if "name" in sent else None
-    )
+        notice = phrase("app.nothing_changed") if is_settings_form else None
+        return redirect_to(referrer_url(), notice)
+    notice = phrase("app.saved") if is_settings_form else None
+    return redirect_after_edit(stale_before, referrer_url(), notice)
+
+
+def _read_changed_settings() -> dict[str, str]:
+    """Returns only the fields that were changed on this page, so that an old page undoes nothing.
+
+    The form sends each field's original value too, with `was-` before its name.
+    """
+    changes = {}
+    for field in (*_SETTING_FIELDS, "rules"):
+        value = request_value(field)
+        if field in request.form and value != request.form.get(f"was-{field}"):
+            changes[field] = value
+    if "code" in changes:
+        changes["code"] = changes["code"].upper()
+    return changes
 
 
 @pages.get("/working/<token>")

@@ -1,6 +1,7 @@
-"""A month's files and events, the look before publishing, and the published files."""
+"""A month's pages: its files and events, the review before publishing, and the downloads."""
 
 import io
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -29,12 +30,15 @@ from processor.web.request_context import (
     referrer_url,
     request_value,
     start_action,
+    uploaded_file,
     uploaded_files,
 )
 
 pages = federation_blueprint("month")
-_PASSING = ("cannot-open", "out-of-memory")
-_CHANGE = (
+
+# These errors may go away although no file changes, so a check that met one is not cached.
+_TRANSIENT_ERROR_CODES = ("cannot-open", "out-of-memory")
+_CHANGE_COLUMNS = (
     ChangesTable.name,
     ChangesTable.id,
     ChangesTable.type,
@@ -45,7 +49,7 @@ _CHANGE = (
     ChangesTable.change,
     ChangesTable.new_rating,
 )
-_FIRST = (
+_FIRST_RATING_COLUMNS = (
     FirstRatingsTable.name,
     FirstRatingsTable.id,
     FirstRatingsTable.type,
@@ -53,11 +57,11 @@ _FIRST = (
     FirstRatingsTable.score,
     FirstRatingsTable.rating,
 )
-_VIEWS = ("list", "changes", "first_ratings", "dropped", "pending")
+_REVIEW_TABS = ("list", "changes", "first_ratings", "dropped", "pending")
 
 
 def require_workable_month(period: Month) -> FolderStatus:
-    """Only a published month, or the next, can be worked on."""
+    """Refuses a month that is neither published nor the next, and returns the folder's status."""
     status = folder_status(current_federation())
     if period not in (*status.published_months, status.next_period):
         raise refusal("month-not-next", month=period)
@@ -65,72 +69,83 @@ def require_workable_month(period: Month) -> FolderStatus:
 
 
 def load_checked_month(period: Month) -> CheckedMonth:
-    own, shelves = current_federation(), app_state().cached_inputs
+    """Checks the month in the background, unless the folder is unchanged since the last check."""
+    federation = current_federation()
+    folder = federation.folder.path
+    state = app_state()
 
-    def work(progress: Progress) -> CheckedMonth:
-        month = check_federation_month(
-            own.with_progress(progress), period, shelves.get(own.folder.path)
-        )
-        shelves[own.folder.path] = month.cached_inputs
+    def check_month(progress: Progress) -> CheckedMonth:
+        cached_inputs = state.inputs_by_folder.get(folder)
+        month = check_federation_month(federation.with_progress(progress), period, cached_inputs)
+        state.inputs_by_folder[folder] = month.cached_inputs
         return month
 
-    slot = own.folder.path, "month"
-    month = app_state().tasks.run_cached(slot, (period, folder_digest(own)), work)
-    if any(problem.code in _PASSING for problem in month.errors):
-        shelves.pop(own.folder.path, None)
-        app_state().tasks.forget(slot)
+    slot = (folder, "month")
+    cache_key = (period, folder_digest(federation))
+    month = state.tasks.run_cached(slot, cache_key, check_month)
+    if any(problem.code in _TRANSIENT_ERROR_CODES for problem in month.errors):
+        state.inputs_by_folder.pop(folder, None)
+        state.tasks.forget(slot)
     return month
 
 
-def render_month_page(template: str, period: Month, **details: Any) -> str:
+def render_month_page(template: str, period: Month, **context: Any) -> str:
+    """Renders a template that extends `month.html`."""
     status = require_workable_month(period)
-    return render_template(
-        template, period=period, status=status, month=load_checked_month(period), **details
+    month = load_checked_month(period)
+    return render_template(template, period=period, status=status, month=month, **context)
+
+
+def send_attachment(content: bytes, name: str) -> ResponseReturnValue:
+    return send_file(
+        io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name
     )
 
 
 @pages.get("/<month:period>/")
 def files(period: Month) -> ResponseReturnValue:
-    return render_month_page(
-        "files.html",
-        period,
-        removed=editing.present_and_removed_files(current_federation(), period)[1],
-    )
+    _, removed_paths_by_key = editing.present_and_removed_files(current_federation(), period)
+    return render_month_page("files.html", period, removed_paths_by_key=removed_paths_by_key)
 
 
 @pages.post("/<month:period>/upload")
 def upload(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
-    arrival = editing.add_files(current_federation(), period, uploaded_files("files"))
-    files = {"app.added": arrival.added_files, "app.there_already": arrival.duplicate_files}
-    said = [phrase(key, names=names) for key, names in files.items() if names]
-    if arrival.restored_decisions:
-        said.append(phrase("app.answers_came_back", answers=arrival.restored_decisions))
-    return redirect_to(url_for(".files", period=period), *said)
+    result = editing.add_files(current_federation(), period, uploaded_files("files"))
+    notices = []
+    if result.added_files:
+        notices.append(phrase("app.added", names=result.added_files))
+    if result.duplicate_files:
+        notices.append(phrase("app.there_already", names=result.duplicate_files))
+    if result.restored_decisions:
+        notices.append(phrase("app.answers_came_back", answers=result.restored_decisions))
+    return redirect_to(url_for(".files", period=period), *notices)
 
 
 @pages.post("/<month:period>/replace")
 def replace_file(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
-    said = [phrase("app.replaced", name=request_value("name"))]
-    for own in uploaded_files("file")[:1]:
-        if answers := editing.replace_file(
-            current_federation(), period, request_value("name"), own
-        ):
-            said.append(phrase("app.answers_still_apply", answers=answers))
-    return redirect_to(referrer_url(), *said)
+    name = request_value("name")
+    notices = [phrase("app.replaced", name=name)]
+    if replacement := uploaded_file("file"):
+        decisions = editing.replace_file(current_federation(), period, name, replacement)
+        if decisions:
+            notices.append(phrase("app.answers_still_apply", answers=decisions))
+    return redirect_to(referrer_url(), *notices)
 
 
 @pages.post("/<month:period>/remove")
 def remove(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
-    said = [phrase("app.removed", name=request_value("name"))]
-    answers, handed_on = editing.remove_file(current_federation(), period, request_value("name"))
-    if answers:
-        said.append(phrase("app.answers_went_too", answers=answers))
-    if handed_on:
-        said.append(phrase("app.answers_handed_on", count=len(handed_on)))
-    return redirect_to(referrer_url(), *said)
+    name = request_value("name")
+    # A decision about a game moves to another copy of its event, if there is one.
+    removed_decisions, moved_decisions = editing.remove_file(current_federation(), period, name)
+    notices = [phrase("app.removed", name=name)]
+    if removed_decisions:
+        notices.append(phrase("app.answers_went_too", answers=removed_decisions))
+    if moved_decisions:
+        notices.append(phrase("app.answers_handed_on", count=len(moved_decisions)))
+    return redirect_to(referrer_url(), *notices)
 
 
 @pages.post("/<month:period>/restore")
@@ -142,42 +157,40 @@ def restore(period: Month) -> ResponseReturnValue:
 
 @pages.get("/<month:period>/file")
 def original(period: Month) -> ResponseReturnValue:
-    present, removed = editing.present_and_removed_files(current_federation(), period)
-    path = present.get(request_value("name")) or removed.get(request_value("key")) or abort(404)
-    return send_attachment(path.read_bytes(), path.name)
-
-
-def send_attachment(content: bytes, name: str) -> ResponseReturnValue:
-    return send_file(
-        io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name
+    """Sends one of the month's files as it was uploaded, even if it has been removed."""
+    paths_by_name, removed_paths_by_key = editing.present_and_removed_files(
+        current_federation(), period
     )
+    path = paths_by_name.get(request_value("name"))
+    path = path or removed_paths_by_key.get(request_value("key"))
+    if not path:
+        abort(404)
+    return send_attachment(path.read_bytes(), path.name)
 
 
 @pages.get("/<month:period>/event")
 def event(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
     month = load_checked_month(period)
-    if not (
-        own := next((own for own in month.events if own.address == request_value("address")), None)
-    ):
+    address = request_value("address")
+    event = next((event for event in month.events if event.address == address), None)
+    if not event:
         return redirect_to(url_for(".files", period=period))
-    problems = [
-        problem for problem in month.check_result.problems if own.number in problem.location.events
-    ]
-    crosstable = month.crosstable(own)
-    chosen = request.args.get("game", type=int)
-    games = (
-        [game for game in crosstable.games if game.row == chosen]
-        if chosen is not None
-        else crosstable.games
-    )
+    month_problems = month.check_result.problems
+    problems = [problem for problem in month_problems if event.number in problem.location.events]
+    crosstable = month.crosstable(event)
+    games = crosstable.games
+    # A cell of the crosstable links to its game alone.
+    game_row = request.args.get("game", type=int)
+    if game_row is not None:
+        games = [game for game in games if game.row == game_row]
     return render_month_page(
         "event.html",
         period,
-        event=own,
+        event=event,
         crosstable=crosstable,
         games=filter_games(games, request_value("q")),
-        is_one_game=chosen is not None,
+        is_one_game=game_row is not None,
         problems=condense_problems(problems, keep_questions=True),
     )
 
@@ -186,9 +199,8 @@ def event(period: Month) -> ResponseReturnValue:
 def find_games(period: Month) -> ResponseReturnValue:
     """Finds a player's games in all the month's events."""
     require_workable_month(period)
-    return render_month_page(
-        "games.html", period, found=load_checked_month(period).search_games(request_value("q"))
-    )
+    search_results = load_checked_month(period).search_games(request_value("q"))
+    return render_month_page("games.html", period, search_results=search_results)
 
 
 @pages.get("/<month:period>/review")
@@ -196,58 +208,59 @@ def review(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
     month = load_checked_month(period)
     report = app_state().tasks.run_cached(
-        (current_federation().folder.path, "report"),
-        (period, month.folder_digest),
-        lambda _: month.report,
+        slot=(current_federation().folder.path, "report"),
+        cache_key=(period, month.folder_digest),
+        work=lambda _progress: month.report,
     )
     if not report:
         return render_month_page("review.html", period, report=None)
-    view = request_value("view") if request_value("view") in _VIEWS else _VIEWS[0]
-    kind = (
-        request_value("type")
-        if request_value("type") in report.summary.types
-        else report.summary.types[0]
-    )
+    tab = _requested_choice("view", _REVIEW_TABS)
+    rating_type = _requested_choice("type", report.summary.types)
     return render_month_page(
         "review.html",
         period,
         report=report,
-        views=_VIEWS,
-        view=view,
-        kind=kind,
-        table=_table(report, view, kind),
+        tabs=_REVIEW_TABS,
+        current_tab=tab,
+        current_rating_type=rating_type,
+        table=_review_table(report, tab, rating_type),
         warnings=condense_by_severity(report.problems, Severity.WARNING),
         notes=condense_by_severity(report.problems, Severity.NOTE),
     )
 
 
-def _table(report: MonthReport, view: str, kind: str) -> TableView:
+def _requested_choice(parameter: str, choices: Sequence[str]) -> str:
+    """Returns the parameter's value if it is one of the choices, or else the first choice."""
+    value = request_value(parameter)
+    return value if value in choices else choices[0]
+
+
+def _review_table(report: MonthReport, tab: str, rating_type: str) -> TableView:
     tables = report.tables
     changes = tables.changes
-    if view == "changes":
-        return paged_table_view(
-            changes.rows(np.argsort(-abs(changes.change), kind="stable")), _CHANGE
-        )
-    if view == "dropped":
-        return paged_table_view(changes.rows(np.isnan(changes.new_rating)), _CHANGE)
-    if view == "first_ratings":
-        return paged_table_view(tables.first_ratings, _FIRST)
-    if view == "pending":
+    if tab == "changes":
+        largest_first = np.argsort(-abs(changes.change), kind="stable")
+        return paged_table_view(changes.rows(largest_first), _CHANGE_COLUMNS)
+    if tab == "dropped":
+        is_dropped = np.isnan(changes.new_rating)
+        return paged_table_view(changes.rows(is_dropped), _CHANGE_COLUMNS)
+    if tab == "first_ratings":
+        return paged_table_view(tables.first_ratings, _FIRST_RATING_COLUMNS)
+    if tab == "pending":
         return paged_table_view(tables.pending, PendingTable.report_columns())
-    return paged_table_view(
-        tables.new_list.rows(tables.new_list.type == kind),
-        [*ListTable.sheet_columns(), ListTable.club],
-    )
+    rating_list = tables.new_list.rows(tables.new_list.type == rating_type)
+    return paged_table_view(rating_list, [*ListTable.sheet_columns(), ListTable.club])
 
 
 @pages.post("/<month:period>/publish")
 def publish(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
-    own, stamp = current_federation(), request_value("stamp")
+    federation = current_federation()
+    reviewed_digest = request_value("stamp")
 
     def work(progress: Progress) -> Phrase:
-        publish_month(own.with_progress(progress), period, stamp)
-        finish_publishing(own, progress)
+        publish_month(federation.with_progress(progress), period, reviewed_digest)
+        finish_publishing(federation, progress)
         return phrase("app.published", month=period)
 
     return start_action(work, url_for(".published", period=period))
@@ -255,10 +268,10 @@ def publish(period: Month) -> ResponseReturnValue:
 
 @pages.post("/<month:period>/withdraw")
 def withdraw(period: Month) -> ResponseReturnValue:
-    own = current_federation()
+    federation = current_federation()
 
     def work(progress: Progress) -> Phrase:
-        withdraw_list(own.with_progress(progress), period)
+        withdraw_list(federation.with_progress(progress), period)
         return phrase("app.withdrawn", month=period)
 
     return start_action(work, url_for("federation.home"))
@@ -270,19 +283,15 @@ def published(period: Month) -> ResponseReturnValue:
     if period not in status.published_months:
         return redirect_to(url_for(".files", period=period))
     ensure_public_files()
-    return render_template(
-        "published.html",
-        period=period,
-        status=status,
-        report=current_federation().folder.report_path(period),
-    )
+    report_path = current_federation().folder.report_path(period)
+    return render_template("published.html", period=period, status=status, report_path=report_path)
 
 
 @pages.get("/<month:period>/ratings.<any(xlsx, txt):suffix>")
 def download(period: Month, suffix: str) -> ResponseReturnValue:
-    if period not in require_workable_month(period).published_months:
+    """Sends a published month's private list, from which nothing is held back."""
+    status = require_workable_month(period)
+    if period not in status.published_months:
         abort(404)
-    return send_attachment(
-        export_private_list(current_federation(), period, f".{suffix}"),
-        f"ratings-{period}-private.{suffix}",
-    )
+    content = export_private_list(current_federation(), period, f".{suffix}")
+    return send_attachment(content, f"ratings-{period}-private.{suffix}")

@@ -1,9 +1,9 @@
-"""The federation's rules as a form, and what a change would have done."""
+"""The form for a federation's rules, with a preview of what a change would have done."""
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
 
 import numpy as np
 from flask import render_template, request, url_for
@@ -43,184 +43,243 @@ from processor.web.request_context import (
 
 pages = federation_blueprint("rules")
 
-_FIELDS = {
+# The form has a field `section.key` for each of these keys of a rules file.
+_KEYS_BY_SECTION = {
     "k": ("period_limit",),
     "gap_cap": ("gap", "exempt_from"),
     "first_rating": ("method", "rating", "games", "draws", "draw_rating", "maximum"),
     "floor": ("rating", "below"),
     "activity": ("periods",),
 }
-_CHOICES = {"method": list(FirstRatingMethod), "below": list(BelowFloor)}
-_OF_A_STEP = ("k", *(own.key for own in STEP_CONDITIONS))
-_UNTRIED = {"faults": [], "can_save": False, "trial": None, "stopped": []}
-_SPARE_STEPS, _MONTHS_AHEAD = 3, 13
+_CHOICES_BY_KEY = {"method": list(FirstRatingMethod), "below": list(BelowFloor)}
+# A step is one row of the table of K: a value of K, and the conditions for getting it.
+_STEP_KEYS = ("k", *(condition.key for condition in STEP_CONDITIONS))
+_STEP_COLUMNS = ("order", *_STEP_KEYS)
+_BLANK_STEP_COUNT = 3
+# A step with no number under "order" comes after all that have one.
+_UNNUMBERED_STEP_ORDER = 10_000
+# New rules can start from any of this many coming lists.
+_START_MONTH_COUNT = 13
 
 
 class RulesPreviewTable(DifferencesTable):
+    """The differences between a published list and the same list under the new rules."""
+
     rating_a: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="as_published")
     rating_b: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="under_new_rules")
     k_a: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="k_as_published")
     k_b: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="k_under_new_rules")
 
 
-def _types() -> tuple[str, ...]:
-    return (request_value("type"),) if request_value("type") in RATING_TYPES else RATING_TYPES
+@dataclass(frozen=True)
+class _Trial:
+    """The outcome of trying the form's rules. The defaults describe a form not yet sent."""
+
+    form_errors: Sequence[Problem] = ()
+    can_save: bool = False
+    # Valid rules are tried on the published months, which gives either errors or a preview.
+    replay_errors: Sequence[Problem] = ()
+    preview: RulesPreview | None = None
+    differences: TableView | None = None
 
 
-def _in_force(rules: Rules, kind: str = "") -> dict[str, RuleBlock]:
-    """For all three types, the form shows the first's."""
-    edition = rules.edition_on(kind or _types()[0], date.max)
-    return {name: section_values(edition, name) for name in _FIELDS}
-
-
-def _types_differ(rules: Rules) -> bool:
-    """Beyond what they do under FIDE's rules."""
-    shown, fides = ([_in_force(own, kind) for kind in _types()] for own in (rules, fide_rules()))
-    return any(
-        own[name] != shown[0][name]
-        for own in shown
-        for name in _FIELDS
-        if fides[0][name] == fides[-1][name]
+@pages.get("/rules")
+def form() -> ResponseReturnValue:
+    """Shows the form. If the form's fields were sent, it also tries them, but saves nothing."""
+    federation = current_federation()
+    rules = current_rules(federation)
+    published_months = folder_status(federation).published_months
+    base_rules = _base_rules(rules)
+    is_submitted = "last_k" in request.values
+    values_by_section = _read_values() if is_submitted else _initial_values(base_rules)
+    *steps, last_step = values_by_section["k"]["steps"]
+    default_name = rules.name if rules.checksum else federation.settings.name
+    printed_rating = request_value("printed_rating") or rules.printed_rating
+    return render_template(
+        "rules.html",
+        rules=rules,
+        rules_name=request_value("name") or default_name,
+        printed_rating=printed_rating,
+        printed_rating_choices=list(PrintedRating),
+        is_submitted=is_submitted,
+        change_dates=custom_change_dates(rules),
+        types_differ=_rating_types_differ(base_rules),
+        values_by_section=values_by_section,
+        keys_by_section=_KEYS_BY_SECTION,
+        choices_by_key=_CHOICES_BY_KEY,
+        steps=steps + [{}] * _BLANK_STEP_COUNT,
+        step_columns=_STEP_COLUMNS,
+        last_k=last_step["k"],
+        start_months=_start_months(published_months),
+        # The choice of printed rating has no date, so a change to it holds from the first list.
+        can_start_later=printed_rating == rules.printed_rating,
+        trial=_try_change(_read_change(rules)) if is_submitted else _Trial(),
     )
 
 
-def _starting_point(rules: Rules) -> Rules:
+@pages.post("/rules")
+def save() -> ResponseReturnValue:
+    federation = current_federation()
+    since = Month.parse(request_value("since"))
+    published_months = federation.folder.published_months()
+    if since and published_months and since <= published_months[-1]:
+        raise refusal("out-of-date")
+    change = _read_change(current_rules(federation))
+    save_rules(federation, change, since, request_value("checksum"))
+    if since:
+        return redirect_to(url_for(".form"), phrase("app.rules_saved", month=since))
+    if folder_status(federation).stale_months:
+        return redirect_to(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
+    return redirect_to(url_for(".form"), phrase("app.saved"))
+
+
+def _start_months(published_months: list[Month]) -> list[Month]:
+    """Returns the coming lists that new rules can start from, once any list is published."""
+    if not published_months:
+        return []
+    next_period = published_months[-1].next
+    return [next_period.plus(offset) for offset in range(_START_MONTH_COUNT)]
+
+
+def _selected_rating_types() -> tuple[str, ...]:
+    """Returns the rating type whose tab is open, or else all three."""
+    rating_type = request_value("type")
+    return (rating_type,) if rating_type in RATING_TYPES else RATING_TYPES
+
+
+def _base_rules(rules: Rules) -> Rules:
+    """Returns the rules that the form starts from, which are FIDE's if the officer asked."""
     return fide_rules() if request_value("from_fides") else rules
 
 
-def _value(written: str) -> int | str:
-    """Anything but a number is left for the rules' own checks to refuse."""
-    return int(written) if re.fullmatch(r"[0-9]{1,9}", written := written.strip()) else written[:20]
+def _latest_values(rules: Rules, rating_type: str) -> dict[str, RuleBlock]:
+    """Returns the form's sections of the rules' latest edition."""
+    edition = rules.edition_on(rating_type, date.max)
+    return {section: section_values(edition, section) for section in _KEYS_BY_SECTION}
 
 
-def _typed_steps() -> list[RuleBlock]:
-    """In the order of their numbers, and then the one for everyone else."""
-    rows = zip(
-        *(request.values.getlist(f"step.{key}") for key in ("order", *_OF_A_STEP)), strict=False
-    )
-    ordered = sorted(
-        rows, key=lambda row: int(row[0]) if re.fullmatch(r"[0-9]{1,4}", row[0]) else 10_000
-    )
-    steps = [
-        {key: _value(own) for key, own in zip(_OF_A_STEP, row[1:], strict=True) if own.strip()}
-        for row in ordered
+def _initial_values(rules: Rules) -> dict[str, RuleBlock]:
+    """Returns what the form opens with. The form for all three types shows the first type's."""
+    return _latest_values(rules, _selected_rating_types()[0])
+
+
+def _rating_types_differ(rules: Rules) -> bool:
+    """Says whether the selected types differ in a section where FIDE's rules treat them alike."""
+    rating_types = _selected_rating_types()
+    first_values, *other_values = [
+        _latest_values(rules, rating_type) for rating_type in rating_types
     ]
-    return [*filter(None, steps), {"k": _value(request_value("last_k"))}]
+    fide_first_values = _latest_values(fide_rules(), rating_types[0])
+    fide_last_values = _latest_values(fide_rules(), rating_types[-1])
+    return any(
+        values[section] != first_values[section]
+        for values in other_values
+        for section in _KEYS_BY_SECTION
+        if fide_first_values[section] == fide_last_values[section]
+    )
 
 
-def _typed_keys() -> dict[str, RuleBlock]:
-    keys: dict[str, RuleBlock] = {
-        name: {key: _value(request_value(f"{name}.{key}")) for key in own}
-        for name, own in _FIELDS.items()
-    }
-    keys["k"]["steps"] = _typed_steps()
-    return keys
-
-
-def _change(rules: Rules) -> RulesChange:
-    """Only what the officer has altered, so that the types keep their other differences."""
-    before = _in_force(_starting_point(rules))
-    keys = {
-        name: {key: value for key, value in own.items() if value != before[name][key]}
-        for name, own in _typed_keys().items()
-    }
-    name = request_value("name") or current_federation().settings.name
+def _read_change(rules: Rules) -> RulesChange:
+    """Returns only what the officer has altered, so that the types keep their other differences."""
+    initial_values = _initial_values(_base_rules(rules))
+    changes_by_section = {}
+    for section, values in _read_values().items():
+        changes_by_section[section] = {
+            key: value for key, value in values.items() if value != initial_values[section][key]
+        }
     return RulesChange(
-        name,
-        request_value("printed_rating"),
-        _types(),
-        keys,
+        name=request_value("name") or current_federation().settings.name,
+        printed_rating=request_value("printed_rating"),
+        types=_selected_rating_types(),
+        values_by_section=changes_by_section,
         starts_from_fide=bool(request_value("from_fides")),
     )
 
 
-def _by_label(refused: Refusal) -> list[Problem]:
-    """A fault is told once, by the form's own words, since the officer sees no file."""
-    found = {}
-    for problem in refused.problems:
-        key = f"rules_form.{str(problem.details.get('key')).replace('.', '-')}"
-        details = problem.details | (
-            {"key": phrase("common.quoted", words=phrase(key))}
-            if key in language_texts("en")
-            else {}
+def _read_values() -> dict[str, RuleBlock]:
+    """Returns what the form holds, by section."""
+    values_by_section: dict[str, RuleBlock] = {}
+    for section, keys in _KEYS_BY_SECTION.items():
+        values_by_section[section] = {
+            key: _parse_value(request_value(f"{section}.{key}")) for key in keys
+        }
+    values_by_section["k"]["steps"] = _read_steps()
+    return values_by_section
+
+
+def _read_steps() -> list[RuleBlock]:
+    """Returns the steps of K in the order of their numbers, and then the step for everyone else."""
+    columns = [request.values.getlist(f"step.{column}") for column in _STEP_COLUMNS]
+    rows = [dict(zip(_STEP_COLUMNS, cells, strict=True)) for cells in zip(*columns, strict=False)]
+    steps: list[RuleBlock] = []
+    for row in sorted(rows, key=_step_order):
+        step = {key: _parse_value(row[key]) for key in _STEP_KEYS if row[key].strip()}
+        if step:
+            steps.append(step)
+    steps.append({"k": _parse_value(request_value("last_k"))})
+    return steps
+
+
+def _step_order(row: dict[str, str]) -> int:
+    if re.fullmatch(r"[0-9]{1,4}", row["order"]):
+        return int(row["order"])
+    return _UNNUMBERED_STEP_ORDER
+
+
+def _parse_value(text: str) -> int | str:
+    """Returns a whole number as an int. Anything else is left for the rules' checks to judge."""
+    text = text.strip()
+    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text[:20]
+
+
+def _try_change(change: RulesChange) -> _Trial:
+    """Checks the changed rules, and rates the published months again under them."""
+    federation = current_federation()
+    try:
+        rules_text = checked_rules_text(federation, change)
+    except Refusal as failure:
+        return _Trial(form_errors=_reword_for_form(failure.problems))
+    if not federation.folder.published_months():
+        return _Trial(can_save=True)
+    try:
+        preview = app_state().tasks.run_cached(
+            slot=(federation.folder.path, "rules"),
+            cache_key=(folder_digest(federation), rules_text),
+            work=lambda progress: preview_rules(federation.with_progress(progress), change),
         )
-        found[repr(details)] = replace(problem, location=NOWHERE, details=details)
-    return list(found.values())
+    except Refusal as failure:
+        return _Trial(can_save=True, replay_errors=refusal_errors(failure))
+    return _Trial(can_save=True, preview=preview, differences=_differences_view(preview))
 
 
-def _moves(trial: RulesPreview) -> TableView:
-    table = RulesPreviewTable.from_table(trial.replay_result.months[-1].differences)
-    table = table.rows(np.argsort(-np.nan_to_num(abs(table.difference), nan=np.inf), kind="stable"))
-    figures = [
+def _reword_for_form(problems: list[Problem]) -> list[Problem]:
+    """Returns each fault once, named by its label in the form, since the officer sees no file."""
+    problems_by_details = {}
+    for problem in problems:
+        details = dict(problem.details)
+        rules_key = str(details.get("key"))
+        label_key = f"rules_form.{rules_key.replace('.', '-')}"
+        if label_key in language_texts("en"):
+            details["key"] = phrase("common.quoted", words=phrase(label_key))
+        problems_by_details[repr(details)] = replace(problem, location=NOWHERE, details=details)
+    return list(problems_by_details.values())
+
+
+def _differences_view(preview: RulesPreview) -> TableView:
+    """Returns the differences in the latest list, the largest first."""
+    latest_month = preview.replay_result.months[-1]
+    table = RulesPreviewTable.from_table(latest_month.differences)
+    # A player who gains or loses a rating has a blank difference, and comes first of all.
+    sizes = np.nan_to_num(abs(table.difference), nan=np.inf)
+    largest_first = np.argsort(-sizes, kind="stable")
+    columns = [
+        RulesPreviewTable.type,
+        RulesPreviewTable.name,
+        RulesPreviewTable.id,
         RulesPreviewTable.rating_a,
         RulesPreviewTable.rating_b,
         RulesPreviewTable.difference,
         RulesPreviewTable.k_a,
         RulesPreviewTable.k_b,
     ]
-    return paged_table_view(
-        table, [RulesPreviewTable.type, RulesPreviewTable.name, RulesPreviewTable.id, *figures]
-    )
-
-
-def _tried(change: RulesChange) -> dict[str, Any]:
-    own = current_federation()
-    try:
-        text = checked_rules_text(own, change)
-    except Refusal as refused:
-        return {"faults": _by_label(refused)}
-    if not own.folder.published_months():
-        return {"can_save": True}
-    try:
-        slot, stamp = (own.folder.path, "rules"), (folder_digest(own), text)
-        trial = app_state().tasks.run_cached(
-            slot, stamp, lambda progress: preview_rules(own.with_progress(progress), change)
-        )
-    except Refusal as refused:
-        return {"can_save": True, "stopped": refusal_errors(refused)}
-    return {"can_save": True, "trial": trial, "table": _moves(trial)}
-
-
-@pages.get("/rules")
-def form() -> ResponseReturnValue:
-    """Sent with its fields, it tries them, and changes nothing."""
-    rules, status = current_rules(current_federation()), folder_status(current_federation())
-    is_sent = "last_k" in request.values
-    keys = _typed_keys() if is_sent else _in_force(_starting_point(rules))
-    *steps, last = keys["k"]["steps"]
-    first = status.published_months[-1].next if status.published_months else None
-    printed_rating = request_value("printed_rating") or rules.printed_rating
-    return render_template(
-        "rules.html",
-        rules=rules,
-        name=request_value("name")
-        or (rules.name if rules.checksum else current_federation().settings.name),
-        printed_rating=printed_rating,
-        is_sent=is_sent,
-        days=custom_change_dates(rules),
-        types_differ=_types_differ(_starting_point(rules)),
-        printed_ratings=list(PrintedRating),
-        keys=keys,
-        fields=_FIELDS,
-        choices=_CHOICES,
-        steps=[*steps, *[{}] * _SPARE_STEPS],
-        of_a_step=_OF_A_STEP,
-        last_k=last["k"],
-        months=[first.plus(ahead) for ahead in range(_MONTHS_AHEAD)] if first else [],
-        may_wait=printed_rating == rules.printed_rating,
-        **_UNTRIED | (_tried(_change(rules)) if is_sent else {}),
-    )
-
-
-@pages.post("/rules")
-def save() -> ResponseReturnValue:
-    own, since = current_federation(), Month.parse(request_value("since"))
-    published = own.folder.published_months()
-    if since and published and since <= published[-1]:
-        raise refusal("out-of-date")
-    save_rules(own, _change(current_rules(own)), since, request_value("checksum"))
-    if not since and folder_status(own).stale_months:
-        return redirect_to(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
-    return redirect_to(
-        url_for(".form"), phrase("app.rules_saved", month=since) if since else phrase("app.saved")
-    )
+    return paged_table_view(table.rows(largest_first), columns)

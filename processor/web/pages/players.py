@@ -1,4 +1,4 @@
-"""Finding a player, their page, their details, and merging a duplicate."""
+"""Pages for finding a player, correcting their details, and merging a duplicate into them."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from processor.jobs.corrections import merges, register
 from processor.jobs.corrections.merges import RegisterChange
-from processor.jobs.federation import players as jobs
+from processor.jobs.federation import players as player_jobs
 from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_status
 from processor.model.federation import RegisterEntry
@@ -15,8 +15,8 @@ from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Refusal, refusal
-from processor.web.pages.corrections import preview_context, refusal_errors
-from processor.web.pages.public import finish_correction, refresh_public_and_redirect
+from processor.web.pages.corrections import preview_context, redirect_after_edit, refusal_errors
+from processor.web.pages.public import finish_correction
 from processor.web.request_context import (
     app_state,
     current_federation,
@@ -28,195 +28,218 @@ from processor.web.request_context import (
 )
 
 pages = federation_blueprint("players")
-_FOUND = 50
+
+_MAX_SEARCH_RESULTS = 50
+_MIME_TYPES_BY_SUFFIX = {"js": "text/javascript", "css": "text/css"}
 
 
-def _with_history() -> bool:
-    """Whether any list has been published."""
-    own = current_federation()
-    if not (stamps := jobs.history_digests(own)):
+def _ensure_history_index() -> bool:
+    """Brings the index of published lists up to date, and says whether there are any lists."""
+    federation = current_federation()
+    digests = player_jobs.history_digests(federation)
+    if not digests:
         return False
-    if not jobs.history_is_fresh(own):
-        slot = own.folder.path, "history"
+    if not player_jobs.history_is_fresh(federation):
+        slot = (federation.folder.path, "history")
         app_state().tasks.run_cached(
-            slot, repr(stamps), lambda progress: jobs.refresh_history(own, progress)
+            slot,
+            cache_key=repr(digests),
+            work=lambda progress: player_jobs.refresh_history(federation, progress),
         )
         app_state().tasks.forget(slot)
     return True
 
 
-def _details(player_id: str) -> RegisterEntry:
-    return (_with_history() and jobs.player_details(current_federation(), player_id)) or abort(404)
+def _find_player_or_404(player_id: str) -> RegisterEntry:
+    """Returns a player's details. A merged duplicate's ID gives the player who remains."""
+    if not _ensure_history_index():
+        abort(404)
+    return player_jobs.player_details(current_federation(), player_id) or abort(404)
+
+
+def _player_url(player_id: str) -> str:
+    return url_for(".player", id=player_id)
 
 
 @pages.get("/players")
 def search() -> ResponseReturnValue:
-    """With `merge`, it looks for that player's duplicate."""
-    has_lists = _with_history()
-    merging = _details(request_value("merge")) if request_value("merge") else None
-    found = (
-        jobs.search_players(current_federation(), request_value("q"), _FOUND) if has_lists else []
-    )
+    """Searches for a player or, given an ID in `merge`, for that player's duplicate."""
+    has_lists = _ensure_history_index()
+    merge_target_id = request_value("merge")
+    merge_target = _find_player_or_404(merge_target_id) if merge_target_id else None
+    search_results = []
+    if has_lists:
+        query = request_value("q")
+        search_results = player_jobs.search_players(
+            current_federation(), query, _MAX_SEARCH_RESULTS
+        )
     return render_template(
-        "players.html", has_lists=has_lists, found=found, most=_FOUND, merging=merging
+        "players.html",
+        has_lists=has_lists,
+        search_results=search_results,
+        max_results=_MAX_SEARCH_RESULTS,
+        merge_target=merge_target,
     )
 
 
 @pages.get("/player")
 def player() -> ResponseReturnValue:
-    own = _details(request_value("id"))
-    rows = [
-        row for row in current_federation().register_rows if row.id == own.id and not row.duplicates
+    federation = current_federation()
+    player = _find_player_or_404(request_value("id"))
+    corrections = [
+        (row, register.row_digest(row))
+        for row in federation.register_rows
+        if row.id == player.id and _is_correction(row)
     ]
     return render_template(
         "player.html",
-        own=own,
-        cells=register.player_form_values(current_federation(), own),
-        rows=[
-            (row, register.row_digest(row))
-            for row in rows
-            if not replace(row, hidden=False).is_empty
-        ],
-        merges=merges.merged_duplicates(current_federation(), own.id),
-        following=max(current_federation().folder.report_paths()).next,
-        page=jobs.player_page_data(current_federation(), own, current_language()),
+        player=player,
+        form_values=register.player_form_values(federation, player),
+        corrections=corrections,
+        duplicate_names_by_id=merges.merged_duplicates(federation, player.id),
+        next_period=max(federation.folder.report_paths()).next,
+        page_data=player_jobs.player_page_data(federation, player, current_language()),
     )
+
+
+def _is_correction(row: RegisterEntry) -> bool:
+    """Says whether a row of the register is not a merge, and does more than hide its player."""
+    return not row.duplicates and not replace(row, hidden=False).is_empty
 
 
 @pages.get("/player-month")
 def player_month() -> ResponseReturnValue:
+    """Sends a player's statements for one month, which the player's page fetches on demand."""
     month = Month(request.args.get("month", 0, type=int))
+    player = _find_player_or_404(request_value("id"))
     return jsonify(
-        jobs.player_statements(
-            current_federation(), _details(request_value("id")).id, month, current_language()
-        )
+        player_jobs.player_statements(current_federation(), player.id, month, current_language())
     )
 
 
 @pages.get("/player.<any(js, css):suffix>")
 def shared_file(suffix: str) -> ResponseReturnValue:
-    kind = {"js": "text/javascript", "css": "text/css"}[suffix]
-    return send_file(jobs.site_asset_path(f"player.{suffix}"), kind)
-
-
-def _after_edit(player_id: str, before: object, said: Phrase) -> ResponseReturnValue:
-    """`before` is what was stale before the edit. One that reaches published lists leads to their preview."""
-    then = url_for(".player", id=player_id)
-    if (changed := folder_status(current_federation()).stale_months) and changed != before:
-        then = url_for("corrections.preview")
-        said = phrase("app.saved_touches_lists")
-    return refresh_public_and_redirect(then, said)
+    """Sends the script or the styles of a player's page, which the app shares with the website."""
+    path = player_jobs.site_asset_path(f"player.{suffix}")
+    return send_file(path, _MIME_TYPES_BY_SUFFIX[suffix])
 
 
 @pages.post("/player")
 def edit() -> ResponseReturnValue:
-    shown = _details(request_value("id"))
-    if shown.id != request_value("id"):  # the page is from before a merge
+    federation = current_federation()
+    player = _find_player_or_404(request_value("id"))
+    if player.id != request_value("id"):
+        # The player was merged into another after the page was shown.
         raise refusal("out-of-date")
-    names = list(register.player_form_values(current_federation(), shown))
-    cells = {
-        name: request_value(name) for name in names if name in request.form or name == "hidden"
+    fields = list(register.player_form_values(federation, player))
+    # "hidden" is a checkbox, which the browser leaves out of the form when it is not ticked.
+    values = {
+        field: request_value(field)
+        for field in fields
+        if field in request.form or field == "hidden"
     }
-    opened_with = (
-        {name: request_value(f"was-{name}") for name in names}
-        if "was-name" in request.form
-        else None
-    )
+    original_values = None
+    if "was-name" in request.form:
+        original_values = {field: request_value(f"was-{field}") for field in fields}
     since = Month.parse(request_value("since"))
-    before = folder_status(current_federation()).stale_months
-    if not register.edit_player(current_federation(), shown, cells, since, opened_with):
-        return redirect_to(url_for(".player", id=shown.id), phrase("app.nothing_changed"))
-    is_only_hiding = opened_with and all(
-        cell == opened_with[name] for name, cell in cells.items() if name != "hidden"
+    stale_before = folder_status(federation).stale_months
+    is_changed = register.edit_player(federation, player, values, since, original_values)
+    if not is_changed:
+        return redirect_to(_player_url(player.id), phrase("app.nothing_changed"))
+    is_only_hiding = original_values and all(
+        value == original_values[field] for field, value in values.items() if field != "hidden"
     )
-    said = (
-        phrase("app.holds_from", month=since)
-        if since and not is_only_hiding
-        else phrase("app.saved")
-    )
-    return _after_edit(shown.id, before, said)
+    if since and not is_only_hiding:
+        notice = phrase("app.holds_from", month=since)
+    else:
+        notice = phrase("app.saved")
+    return redirect_after_edit(stale_before, _player_url(player.id), notice)
 
 
 @pages.post("/player-row")
 def change_row() -> ResponseReturnValue:
-    before = folder_status(current_federation()).stale_months
-    register.remove_or_backdate_row(
-        current_federation(),
-        request_value("key"),
-        from_the_start=bool(request_value("from_the_start")),
-    )
-    return _after_edit(request_value("id"), before, phrase("app.saved"))
+    """Undoes a correction of a player's details, or makes it hold from the first list."""
+    federation = current_federation()
+    stale_before = folder_status(federation).stale_months
+    from_the_start = bool(request_value("from_the_start"))
+    register.remove_or_backdate_row(federation, request_value("key"), from_the_start=from_the_start)
+    return redirect_after_edit(stale_before, _player_url(request_value("id")), phrase("app.saved"))
 
 
-def _preview(template: str, change: RegisterChange, **shown: object) -> str:
-    def dry_run(stamp: str, progress: Progress) -> ReplayResult:
-        return change.run(stamp, ReplayMode.DRY_RUN, progress)
+@pages.get("/merge")
+def merge_preview() -> ResponseReturnValue:
+    player = _find_player_or_404(request_value("keep"))
+    duplicate = _find_player_or_404(request_value("drop"))
+    if player.id == duplicate.id:
+        return redirect_to(_player_url(player.id))
+    try:
+        change = merges.plan_merge(current_federation(), player, duplicate)
+    except Refusal as failure:
+        errors = refusal_errors(failure)
+        return render_template(
+            "merge.html", player=player, duplicate=duplicate, status=None, problems=errors
+        )
+    return _render_change_preview("merge.html", change, player, duplicate)
+
+
+@pages.post("/merge")
+def merge() -> ResponseReturnValue:
+    player = _find_player_or_404(request_value("keep"))
+    duplicate = _find_player_or_404(request_value("drop"))
+    if player.id == duplicate.id:
+        return redirect_to(_player_url(player.id))
+    change = merges.plan_merge(current_federation(), player, duplicate)
+    return _confirm_change(change, success_key="app.merged")
+
+
+@pages.get("/unmerge")
+def unmerge_preview() -> ResponseReturnValue:
+    federation = current_federation()
+    player = _find_player_or_404(request_value("keep"))
+    duplicate_id = request_value("drop")
+    duplicate_names_by_id = merges.merged_duplicates(federation, player.id)
+    if duplicate_id not in duplicate_names_by_id:
+        return redirect_to(_player_url(player.id))
+    duplicate = RegisterEntry(duplicate_id, duplicate_names_by_id[duplicate_id])
+    change = merges.plan_unmerge(federation, player.id, duplicate.id)
+    return _render_change_preview("unmerge.html", change, player, duplicate)
+
+
+@pages.post("/unmerge")
+def unmerge() -> ResponseReturnValue:
+    federation = current_federation()
+    player_id = request_value("keep")
+    duplicate_id = request_value("drop")
+    if duplicate_id not in merges.merged_duplicates(federation, player_id):
+        return redirect_to(_player_url(player_id))
+    change = merges.plan_unmerge(federation, player_id, duplicate_id)
+    return _confirm_change(change, success_key="app.unmerged")
+
+
+def _render_change_preview(
+    template: str, change: RegisterChange, player: RegisterEntry, duplicate: RegisterEntry
+) -> str:
+    """Shows what a merge, or the undoing of one, would do to the published lists."""
+
+    def dry_run(digest: str, progress: Progress) -> ReplayResult:
+        return change.run(digest, ReplayMode.DRY_RUN, progress)
 
     return render_template(
         template,
         status=change.preview_status(),
         change=change,
-        **shown,
+        player=player,
+        duplicate=duplicate,
         **preview_context(change.rows, dry_run),
     )
 
 
-def _confirm(change: RegisterChange, done: str) -> ResponseReturnValue:
-    stamp = request_value("stamp")
+def _confirm_change(change: RegisterChange, success_key: str) -> ResponseReturnValue:
+    """Saves a merge, or the undoing of one, and replaces the lists that it changes."""
+    previewed_digest = request_value("stamp")
 
     def work(progress: Progress) -> Phrase:
-        replayed = change.run(stamp, ReplayMode.REPLACE, progress)
-        return finish_correction(change.federation, replayed, done, progress)
+        replay_result = change.run(previewed_digest, ReplayMode.REPLACE, progress)
+        return finish_correction(change.federation, replay_result, success_key, progress)
 
-    return start_action(work, url_for(".player", id=request_value("keep")))
-
-
-@pages.get("/merge")
-def merge_preview() -> ResponseReturnValue:
-    kept = _details(request_value("keep"))
-    duplicate = _details(request_value("drop"))
-    if kept.id == duplicate.id:
-        return redirect_to(url_for(".player", id=kept.id))
-    try:
-        change = merges.plan_merge(current_federation(), kept, duplicate)
-    except Refusal as refused:
-        return render_template(
-            "merge.html",
-            kept=kept,
-            duplicate=duplicate,
-            status=None,
-            problems=refusal_errors(refused),
-        )
-    return _preview("merge.html", change, kept=kept, duplicate=duplicate)
-
-
-@pages.post("/merge")
-def merge() -> ResponseReturnValue:
-    kept = _details(request_value("keep"))
-    duplicate = _details(request_value("drop"))
-    if kept.id == duplicate.id:
-        return redirect_to(url_for(".player", id=kept.id))
-    return _confirm(merges.plan_merge(current_federation(), kept, duplicate), "app.merged")
-
-
-@pages.get("/unmerge")
-def unmerge_preview() -> ResponseReturnValue:
-    kept = _details(request_value("keep"))
-    merged = merges.merged_duplicates(current_federation(), kept.id)
-    if request_value("drop") not in merged:
-        return redirect_to(url_for(".player", id=kept.id))
-    duplicate = RegisterEntry(request_value("drop"), merged[request_value("drop")])
-    change = merges.plan_unmerge(current_federation(), kept.id, duplicate.id)
-    return _preview("unmerge.html", change, kept=kept, duplicate=duplicate)
-
-
-@pages.post("/unmerge")
-def unmerge() -> ResponseReturnValue:
-    if request_value("drop") not in merges.merged_duplicates(
-        current_federation(), request_value("keep")
-    ):
-        return redirect_to(url_for(".player", id=request_value("keep")))
-    return _confirm(
-        merges.plan_unmerge(current_federation(), request_value("keep"), request_value("drop")),
-        "app.unmerged",
-    )
+    return start_action(work, _player_url(request_value("keep")))

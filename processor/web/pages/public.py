@@ -1,4 +1,4 @@
-"""What goes out: the public lists, the notices of corrections, and the website."""
+"""Builds and serves the public files: the lists, the notices of corrections, and the website."""
 
 import io
 
@@ -24,69 +24,82 @@ pages = federation_blueprint("public")
 
 
 def finish_publishing(federation: Federation, progress: Progress) -> PublicFiles:
-    """Makes the public files and the index now, so that neither has to be waited for."""
-    public = build_public_files(federation.with_progress(progress))
+    """Builds the public files and the players' index now, so that no later page waits for them."""
+    public_files = build_public_files(federation.with_progress(progress))
     refresh_history(federation, progress)
-    return public
+    return public_files
 
 
 def finish_correction(
-    federation: Federation, replayed: ReplayResult, done: str, progress: Progress
+    federation: Federation, replay_result: ReplayResult, success_key: str, progress: Progress
 ) -> Phrase:
-    """Returns the words under the key `done`, and whether there is a notice to send out."""
-    notice = finish_publishing(federation, progress).notice_for(replayed)
-    return phrase("app.with_notice" if notice else "app.without_notice", done=phrase(done))
+    """Finishes publishing corrected lists, and returns the message for the officer.
+
+    The message is the text of `success_key`, and says whether there is a notice to send out.
+    """
+    public_notice = finish_publishing(federation, progress).notice_for(replay_result)
+    success = phrase(success_key)
+    return phrase("app.with_notice" if public_notice else "app.without_notice", done=success)
 
 
-def refresh_public_and_redirect(then: str, said: Phrase | None) -> ResponseReturnValue:
-    """After a change to what may go out, `public/` is made again at once: the officer may copy it by hand."""
-    saved = Federation.at(current_federation().folder.path)
-    if not (saved.folder.published_months() and saved.folder.public_dir.is_dir()):
-        return redirect_to(then, *filter(None, [said]))
+def refresh_public_and_redirect(next_url: str, notice: Phrase | None) -> ResponseReturnValue:
+    """Rebuilds `public/` after a change to what may be made public, and then redirects.
+
+    This is done at once, since the officer may copy that folder by hand.
+    """
+    # The request's federation may hold the settings and register from before the change.
+    federation = Federation.at(current_federation().folder.path)
+    folder = federation.folder
+    has_public_files = folder.published_months() and folder.public_dir.is_dir()
+    if not has_public_files:
+        return redirect_to(next_url, notice)
 
     def work(progress: Progress) -> Phrase | None:
-        build_public_files(saved.with_progress(progress))
-        return said
+        build_public_files(federation.with_progress(progress))
+        return notice
 
-    return start_action(work, then)
+    return start_action(work, next_url)
 
 
 def ensure_public_files() -> PublicFiles | None:
-    """Whatever is shown or downloaded obeys the settings and the register as they are now."""
-    own = current_federation()
-    if not own.folder.published_months():
+    """Brings the public files up to date and returns them, or None if nothing is published.
+
+    Whatever is shown or downloaded thus obeys the settings and the register as they are now.
+    """
+    federation = current_federation()
+    if not federation.folder.published_months():
         return None
-    slot = own.folder.path, "public"
-    made = app_state().tasks.run_cached(
-        slot, folder_digest(own), lambda progress: build_public_files(own.with_progress(progress))
+    slot = (federation.folder.path, "public")
+    public_files = app_state().tasks.run_cached(
+        slot,
+        cache_key=folder_digest(federation),
+        work=lambda progress: build_public_files(federation.with_progress(progress)),
     )
-    if not made.site_index.exists():
+    if not public_files.site_index.exists():
+        # The files have been deleted since they were built.
         app_state().tasks.forget(slot)
         return ensure_public_files()
-    return made
+    return public_files
 
 
 @pages.get("/website")
 def website() -> ResponseReturnValue:
-    return render_template("website.html", made=ensure_public_files())
+    return render_template("website.html", public_files=ensure_public_files())
 
 
 @pages.get("/website.zip")
 def download_site() -> ResponseReturnValue:
     if not ensure_public_files():
         abort(404)
-    return send_file(
-        io.BytesIO(zip_site(current_federation())),
-        "application/zip",
-        as_attachment=True,
-        download_name="website.zip",
-    )
+    archive = io.BytesIO(zip_site(current_federation()))
+    return send_file(archive, "application/zip", as_attachment=True, download_name="website.zip")
 
 
 @pages.get("/public/<path:name>")
 def file(name: str) -> ResponseReturnValue:
-    if not name.startswith("site/data/") and not ensure_public_files():
+    """Shows a file of the website in the browser, or sends any other public file as a download."""
+    is_site_data = name.startswith("site/data/")
+    if not is_site_data and not ensure_public_files():
         abort(404)
-    return send_from_directory(
-        current_federation().folder.public_dir, name, as_attachment=not name.startswith("site/")
-    )
+    public_dir = current_federation().folder.public_dir
+    return send_from_directory(public_dir, name, as_attachment=not name.startswith("site/"))

@@ -1,4 +1,4 @@
-"""Before a federation is open: create one, open one, or try the demo."""
+"""The pages before a federation is open, for creating one, opening one, or trying the demo."""
 
 from pathlib import Path
 
@@ -28,128 +28,129 @@ from processor.web.request_context import (
 pages = Blueprint("start", __name__)
 
 
-def _address(folder: Path) -> str:
+def _federation_url(folder: Path) -> str:
     return url_for("federation.home", slug=app_state().register_folder(folder))
 
 
-def _opened(folder: Path) -> str:
+def _open_federation(folder: Path) -> str:
+    """Records the folder as the most recently opened, and returns the URL of its home page."""
     preferences.update_preferences(folder=folder.resolve())
-    return _address(folder)
+    return _federation_url(folder)
+
+
+def _federation_name(folder: Path) -> str:
+    try:
+        return load_settings(folder).name or folder.name
+    except Refusal:
+        # Opening the federation will say what is wrong with its settings.
+        return folder.name
 
 
 @pages.get("/begin")
 def begin() -> ResponseReturnValue:
-    first = app_state().initial_folder
-    return redirect_to(_opened(first) if first else url_for(".home"))
-
-
-def _name_of(folder: Path) -> str:
-    try:
-        return load_settings(folder).name or folder.name
-    except Refusal:  # opening it will say why
-        return folder.name
+    """Leads from the printed address to the federation that the command line named, if any."""
+    folder = app_state().initial_folder
+    return redirect_to(_open_federation(folder) if folder else url_for(".home"))
 
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
-    folders = dict.fromkeys(
-        [
-            *map(Path, preferences.read_preferences().recent),
-            *preferences.list_subfolders(preferences.default_parent_folder()),
-        ]
-    )
-    return render_template(
-        "start.html",
-        recent={own: _name_of(own) for own in folders if preferences.is_federation(own)},
-    )
+    recent_folders = [Path(folder) for folder in preferences.read_preferences().recent]
+    default_folders = preferences.list_subfolders(preferences.default_parent_folder())
+    distinct_folders = dict.fromkeys([*recent_folders, *default_folders])
+    names_by_folder = {
+        folder: _federation_name(folder)
+        for folder in distinct_folders
+        if preferences.is_federation(folder)
+    }
+    return render_template("start.html", names_by_folder=names_by_folder)
 
 
 @pages.post("/language")
 def choose_language() -> ResponseReturnValue:
-    if request_value("language") in language_codes():
-        app_state().choose_language(request_value("language"))
+    code = request_value("language")
+    if code in language_codes():
+        app_state().choose_language(code)
     return redirect_to(referrer_url())
 
 
 @pages.get("/folders")
 def folders() -> ResponseReturnValue:
-    """To open a federation, or with `for=new` to choose where one is to be kept."""
-    places = preferences.folder_picker_roots()
-    path = Path(request_value("path")) if request_value("path") else places[0]
-    inner = {own: preferences.is_federation(own) for own in preferences.list_subfolders(path)}
+    """Browses the disk for a federation to open or, with `for=new`, for a place to create one."""
+    roots = preferences.folder_picker_roots()
+    path = Path(request_value("path") or roots[0])
+    is_federation_by_subfolder = {
+        subfolder: preferences.is_federation(subfolder)
+        for subfolder in preferences.list_subfolders(path)
+    }
     return render_template(
         "folders.html",
+        roots=roots,
         path=path,
-        inner=inner,
-        places=places,
-        is_one=preferences.is_federation(path),
+        is_federation=preferences.is_federation(path),
+        is_federation_by_subfolder=is_federation_by_subfolder,
     )
 
 
 @pages.post("/open")
 def open_folder() -> ResponseReturnValue:
-    if not preferences.is_federation(folder := Path(request_value("path"))):
+    folder = Path(request_value("path"))
+    if not preferences.is_federation(folder):
         raise refusal("not-a-federation", Location(str(folder)))
-    return redirect_to(_opened(folder))
+    return redirect_to(_open_federation(folder))
 
 
 @pages.get("/new")
 def new() -> ResponseReturnValue:
-    return render_template(
-        "new.html", place=request_value("place") or preferences.default_parent_folder(), problems=[]
-    )
+    parent_folder = request_value("place") or preferences.default_parent_folder()
+    return render_template("new.html", parent_folder=parent_folder, problems=[])
 
 
 @pages.post("/new")
 def create() -> ResponseReturnValue:
-    name, place = (
-        request_value("name"),
-        Path(request_value("place") or preferences.default_parent_folder()),
-    )
-    folder, lists = (
-        preferences.new_federation_path(name, place),
-        [ListArgument(own) for own in uploaded_files("list")],
-    )
-    unlisted = request_value("unlisted") or ("" if lists else UnlistedPolicy.RATED.value)
+    name = request_value("name")
+    parent_folder = Path(request_value("place") or preferences.default_parent_folder())
+    folder = preferences.new_federation_path(name, parent_folder)
+    opening_lists = [ListArgument(upload) for upload in uploaded_files("list")]
+    default_unlisted = "" if opening_lists else UnlistedPolicy.RATED.value
     settings = Settings(
-        name,
-        request_value("code").upper(),
-        current_language().code,
-        unlisted=unlisted,
+        name=name,
+        code=request_value("code").upper(),
+        language=current_language().code,
+        unlisted=request_value("unlisted") or default_unlisted,
         type=request_value("type"),
     )
-    # The same form, sent twice.
-    if (
+    is_form_sent_twice = (
         preferences.is_federation(folder)
         and load_settings(folder) == settings
         and app_state().last_created_folder == folder
-    ):
-        return redirect_to(_address(folder))
+    )
+    if is_form_sent_twice:
+        return redirect_to(_federation_url(folder))
     try:
         if not name:
             raise refusal("name-needed")
-        first, _ = init_folder(folder, settings, lists)
-    except Refusal as refused:
-        errors = condense_problems(problem for problem in refused.problems if problem.is_error)
-        return render_template("new.html", place=place, problems=errors), 409
+        first_period, _ = init_folder(folder, settings, opening_lists)
+    except Refusal as failure:
+        errors = condense_problems(problem for problem in failure.problems if problem.is_error)
+        return render_template("new.html", parent_folder=parent_folder, problems=errors), 409
     app_state().last_created_folder = folder
-    if first:
-        set_first_month(Federation.at(folder), first)
-    return redirect_to(_opened(folder))
+    if first_period:
+        set_first_month(Federation.at(folder), first_period)
+    return redirect_to(_open_federation(folder))
 
 
 @pages.post("/demo")
 def demo() -> ResponseReturnValue:
     say = current_language()
-    folder, settings = (
-        preferences.new_federation_path(say("app.demo_name")),
-        Settings(say("app.demo_name"), language=say.code),
-    )
+    name = say("app.demo_name")
+    folder = preferences.new_federation_path(name)
+    settings = Settings(name, language=say.code)
 
     def work(progress: Progress) -> None:
         create_demo_federation(folder, settings, progress)
 
-    return start_action(work, _opened(folder))
+    return start_action(work, _open_federation(folder))
 
 
 @pages.get("/working/<token>")

@@ -1,78 +1,140 @@
-// Conveniences only: every figure on a page is worked out by the server.
+// This script only adds conveniences. Every figure on a page is worked out by the server.
 "use strict";
 
-const address = new URL(location.href);
-if (address.searchParams.has("said") && !document.querySelector("meta[http-equiv=refresh]")) {
-  address.searchParams.delete("said");
-  history.replaceState(null, "", address);
+const NOTICES_PARAMETER = "said";
+const BUSY_MESSAGE_DELAY_MS = 400;
+
+// Takes the notices' token out of the URL, so that a reload does not show them again.
+// The progress page keeps it, since that page reloads itself into the page they are meant for.
+function removeNoticesFromUrl() {
+  const url = new URL(location.href);
+  const isProgressPage = document.querySelector("meta[http-equiv=refresh]");
+  if (url.searchParams.has(NOTICES_PARAMETER) && !isProgressPage) {
+    url.searchParams.delete(NOTICES_PARAMETER);
+    history.replaceState(null, "", url);
+  }
 }
 
 // The second click of a double click would land on whatever the next page has in that place.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("button:not([type=button]), a")) event.preventDefault();
-}, true);
-
-let sending = false;
-document.addEventListener("submit", (event) => {
-  if (event.target.method !== "post") return;
-  if (sending) return event.preventDefault();
-  sending = true;
-  setTimeout(() => { document.getElementById("busy").hidden = !sending; }, 400);
-});
-addEventListener("pageshow", () => {
-  sending = false;
-  document.getElementById("busy").hidden = true;
-});
-
-document.addEventListener("change", ({ target }) => {
-  if (target.type !== "file") return;
-  const names = [...target.files].map((file) => file.name).join(", ");
-  const shown = target.closest(".file-field")?.querySelector("output");
-  if (shown) shown.textContent = names;
-  if ("posted" in target.dataset) Object.assign(target.form, { method: "post", enctype: "multipart/form-data" });
-  if ("send" in target.dataset && names) target.form.requestSubmit();
-});
-
-// Files may be dropped anywhere on the page.
-const drop = document.querySelector(".drop");
-for (const name of ["dragover", "dragleave", "drop"]) {
-  document.addEventListener(name, (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    drop?.classList.toggle("over", name === "dragover");
-    if (name === "drop" && drop) {
-      drop.elements.files.files = event.dataTransfer.files;
-      drop.requestSubmit();
+function ignoreDoubleClicks() {
+  const ignoreRepeatedClick = (event) => {
+    const isRepeated = event.detail > 1;
+    if (isRepeated && event.target.closest("button:not([type=button]), a")) {
+      event.preventDefault();
     }
+  };
+  document.addEventListener("click", ignoreRepeatedClick, { capture: true });
+}
+
+// Lets one form be posted at a time, and shows a message if the server is slow to answer.
+function guardSubmissions() {
+  const busyMessage = document.getElementById("busy");
+  let isSubmitting = false;
+  document.addEventListener("submit", (event) => {
+    if (event.target.method !== "post") return;
+    if (isSubmitting) {
+      event.preventDefault();
+      return;
+    }
+    isSubmitting = true;
+    setTimeout(() => { busyMessage.hidden = !isSubmitting; }, BUSY_MESSAGE_DELAY_MS);
+  });
+  // The Back button can restore the page as it was while the form was being posted.
+  addEventListener("pageshow", () => {
+    isSubmitting = false;
+    busyMessage.hidden = true;
   });
 }
 
-document.addEventListener("click", async ({ target }) => {
-  if (target.dataset.copy) {
-    const text = target.parentElement.querySelector("textarea");
-    text.select();
-    await navigator.clipboard.writeText(text.value);
-    target.textContent = target.dataset.copy;
+// Shows the names of the chosen files. An input with `data-posted` also turns its form into an
+// upload, and one with `data-send` submits its form at once.
+function enableFileInputs() {
+  document.addEventListener("change", ({ target: input }) => {
+    if (input.type !== "file") return;
+    const fileNames = [...input.files].map((file) => file.name).join(", ");
+    const output = input.closest(".file-field")?.querySelector("output");
+    if (output) output.textContent = fileNames;
+    if ("posted" in input.dataset) {
+      input.form.method = "post";
+      input.form.enctype = "multipart/form-data";
+    }
+    if ("send" in input.dataset && fileNames) input.form.requestSubmit();
+  });
+}
+
+// Files may be dropped anywhere on the page. A page with no upload form ignores them.
+function enableFileDrop() {
+  const uploadForm = document.querySelector(".drop");
+  for (const eventType of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(eventType, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      if (!uploadForm) return;
+      uploadForm.classList.toggle("over", eventType === "dragover");
+      if (eventType === "drop") {
+        const fileInput = uploadForm.elements.files;
+        fileInput.files = event.dataTransfer.files;
+        uploadForm.requestSubmit();
+      }
+    });
   }
-  if ("addGame" in target.dataset) {
-    const row = target.previousElementSibling.cloneNode(true);
-    for (const input of row.querySelectorAll("input, select")) input.value = "";
-    target.before(row);
+}
+
+// A button with `data-copy` copies the textarea beside it, and then takes that value as its label.
+function enableCopyButtons() {
+  document.addEventListener("click", async ({ target: button }) => {
+    if (!button.dataset.copy) return;
+    const textarea = button.parentElement.querySelector("textarea");
+    textarea.select();
+    await navigator.clipboard.writeText(textarea.value);
+    button.textContent = button.dataset.copy;
+  });
+}
+
+// The calculator's button adds a blank copy of the last game's row.
+function enableAddGameButton() {
+  document.addEventListener("click", ({ target: button }) => {
+    if (!("addGame" in button.dataset)) return;
+    const row = button.previousElementSibling.cloneNode(true);
+    for (const field of row.querySelectorAll("input, select")) field.value = "";
+    button.before(row);
     row.querySelector("input").focus();
-  }
-});
+  });
+}
 
-const search = document.querySelector("[data-search]");
-let latest = 0;
-search?.addEventListener("input", async () => {
-  const mine = ++latest;
-  const query = `?${new URLSearchParams(new FormData(search))}`;
-  const page = new DOMParser().parseFromString(await (await fetch(query)).text(), "text/html");
-  const found = page.getElementById("found");
-  if (mine !== latest || !found) return;
-  document.getElementById("found").replaceChildren(...found.childNodes);
-  history.replaceState(null, "", query);
-});
+// Fetches the search page at each keystroke, and puts its results into this page.
+function enableLiveSearch() {
+  const searchForm = document.querySelector("[data-search]");
+  let latestRequestNumber = 0;
+  searchForm?.addEventListener("input", async () => {
+    latestRequestNumber += 1;
+    const requestNumber = latestRequestNumber;
+    const query = `?${new URLSearchParams(new FormData(searchForm))}`;
+    const response = await fetch(query);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const results = page.getElementById("found");
+    const isOutdated = requestNumber !== latestRequestNumber;
+    if (isOutdated || !results) return;
+    document.getElementById("found").replaceChildren(...results.childNodes);
+    history.replaceState(null, "", query);
+  });
+}
 
-// What was tried is no longer what the form shows, so it must be tried again before it is saved.
-document.addEventListener("input", ({ target }) => document.getElementById(target.form?.dataset.outdates)?.remove());
+// Editing a form removes the element that its `data-outdates` names. The rules page uses this for
+// its Save form, since edited rules must be tried again before they are saved.
+function removeOutdatedElementOnEdit() {
+  document.addEventListener("input", ({ target: field }) => {
+    const outdatedId = field.form?.dataset.outdates;
+    document.getElementById(outdatedId)?.remove();
+  });
+}
+
+removeNoticesFromUrl();
+ignoreDoubleClicks();
+guardSubmissions();
+enableFileInputs();
+enableFileDrop();
+enableCopyButtons();
+enableAddGameButton();
+enableLiveSearch();
+removeOutdatedElementOnEdit();
