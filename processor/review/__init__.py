@@ -1,1 +1,1 @@
-"""The warnings that need the engine's figures. What draws one is rated all the same."""
+"""The warnings that need the engine's figures. A game that draws a warning is still rated."""

@@ -1,4 +1,4 @@
-"""An event's dates and time control, against the regulations."""
+"""Checks each event's dates and time control against the regulations."""
 
 from datetime import timedelta
 from itertools import compress
@@ -18,132 +18,152 @@ from processor.rules.files import fide_rules
 
 
 def check_dates_and_time_controls(month: RatedMonth, rules: Rules, problems: Problems) -> None:
-    events, period = month.resolved.events, month.resolved.period
-    highest, active = np.zeros(len(events), int), np.zeros(len(events), bool)
-    for rated in month.by_type.values():
-        played = rated.sides.status <= GameStatus.RATING_GAP
-        event = rated.sides.event[played]
-        highest = np.maximum(highest, max_by_group(event, rated.sides.rating[played], len(events)))
-        active[event] = True
-    for own in compress(events, active):
-        _check_calendar(own, period, rules, problems)
-        if own.clocks and not own.decisions.is_time_control_approved:
-            edition, fides = (
-                whose.edition_on(own.type, own.effective_start(period))
-                for whose in (rules, fide_rules())
+    events = month.resolved.events
+    period = month.resolved.period
+    highest_ratings = np.zeros(len(events), int)
+    has_games = np.zeros(len(events), bool)
+    for rated_type in month.by_type.values():
+        sides = rated_type.sides
+        # The statuses up to RATING_GAP are those of games that were played to be rated.
+        is_played = sides.status <= GameStatus.RATING_GAP
+        event_numbers = sides.event[is_played]
+        highest_of_type = max_by_group(event_numbers, sides.rating[is_played], len(events))
+        highest_ratings = np.maximum(highest_ratings, highest_of_type)
+        has_games[event_numbers] = True
+
+    for event in compress(events, has_games):
+        _check_calendar(event, period, rules, problems)
+        if event.clocks and not event.decisions.is_time_control_approved:
+            start = event.effective_start(period)
+            edition = rules.edition_on(event.type, start)
+            fide_edition = fide_rules().edition_on(event.type, start)
+            highest_rating = int(highest_ratings[event.number])
+            _check_thinking_time(
+                event, event.clocks, highest_rating, edition.time_control, fide_edition, problems
             )
-            _check_time(
-                own, own.clocks, int(highest[own.number]), edition.time_control, fides, problems
-            )
-            _check_periods(own, own.clocks, edition.timetable, fides, problems)
-        if not own.start and len(month.by_type[own.type].lists) > 2:
-            problems.warn("no-date", own.location, name=own.name, month=period.previous)
+            _check_clocks(event, event.clocks, edition.timetable, fide_edition, problems)
+        # A date would choose among the earlier lists. The count includes the new list.
+        if not event.start and len(month.by_type[event.type].lists) > 2:
+            problems.warn("no-date", event.location, name=event.name, month=period.previous)
 
 
 def check_unconfirmed_matches(month: RatedMonth, problems: Problems) -> None:
-    """6.1, where only the games said that it is a match."""
-    for rated in month.by_type.values():
-        sides = rated.sides.rows(rated.sides.note == GameNote.MATCH)
+    """Warns of games left unrated as a match (6.1), where only the games suggest that it is one."""
+    for rated_type in month.by_type.values():
+        sides = rated_type.sides.rows(rated_type.sides.note == GameNote.MATCH)
         for rows in split_by_key(sides.event, np.arange(len(sides))):
             event = month.resolved.events[sides.event[rows[0]]]
-            if event.decisions.is_match is None:
-                names = sorted(set(map(month.resolved.identified.label, sides.player[rows])))
-                ask = Question(
-                    (DecisionKind.MATCH, DecisionKind.NOT_A_MATCH),
-                    event=event.unique_name,
-                    suggestion=Suggestion(DecisionKind.MATCH),
-                )
-                problems.warn("match-not-rated", event.location, ask, name=event.name, names=names)
+            if event.decisions.is_match is not None:
+                continue
+            names = sorted(set(map(month.resolved.identified.label, sides.player[rows])))
+            question = Question(
+                (DecisionKind.MATCH, DecisionKind.NOT_A_MATCH),
+                event=event.unique_name,
+                suggestion=Suggestion(DecisionKind.MATCH),
+            )
+            problems.warn("match-not-rated", event.location, question, name=event.name, names=names)
 
 
-def cite_fide_article(number: str, own: object, fides: object) -> Phrase | str:
-    """Cited only while the federation's section of the rules is FIDE's."""
-    return phrase("common.article", number=number) if own == fides else ""
+def cite_fide_article(number: str, rule: object, fide_rule: object) -> Phrase | str:
+    """Returns a citation of the article, or nothing if the federation's rule is not FIDE's."""
+    return phrase("common.article", number=number) if rule == fide_rule else ""
 
 
 def _check_calendar(event: Event, period: Month, rules: Rules, problems: Problems) -> None:
+    """Warns of an event that predates the rules, ends late (7.1.3) or is reported late (9.1)."""
     if event.start and event.start < rules.edition_dates[0]:
         problems.warn("before-rules", event.location, name=event.name, since=rules.edition_dates[0])
     if not event.end:
         return
     calendar = rules.edition_for_list(event.type, period).calendar
-    fides = fide_rules().edition_for_list(event.type, period).calendar
-    details = {"name": event.name, "end": event.end}
-    closing, last = calendar.closing_days, Month.from_date(event.end).plus(calendar.last_list)
-    if event.end > period.first_day - timedelta(closing):  # 7.1.3
-        article = cite_fide_article("7.1.3", closing, fides.closing_days)
+    fide_calendar = fide_rules().edition_for_list(event.type, period).calendar
+    closing_date = period.first_day - timedelta(days=calendar.closing_days)
+    last_list = Month.from_date(event.end).plus(calendar.last_list)
+    if event.end > closing_date:
         problems.warn(
-            "ends-late", event.location, **details, days=closing, period=period, article=article
+            "ends-late",
+            event.location,
+            name=event.name,
+            end=event.end,
+            days=calendar.closing_days,
+            period=period,
+            article=cite_fide_article("7.1.3", calendar.closing_days, fide_calendar.closing_days),
         )
-    elif period > last:  # 9.1
-        article = cite_fide_article("9.1", calendar.last_list, fides.last_list)
-        problems.warn("reported-late", event.location, **details, last=last, article=article)
+    elif period > last_list:
+        problems.warn(
+            "reported-late",
+            event.location,
+            name=event.name,
+            end=event.end,
+            last=last_list,
+            article=cite_fide_article("9.1", calendar.last_list, fide_calendar.last_list),
+        )
 
 
-def _about_time(event: Event) -> Question:
+def _time_control_question(event: Event) -> Question:
     answers = (DecisionKind.APPROVE_TIME_CONTROL, DecisionKind.TYPE, DecisionKind.LEAVE_OUT_EVENT)
-    return Question(
-        answers, event=event.unique_name, suggestion=Suggestion(DecisionKind.APPROVE_TIME_CONTROL)
-    )
+    suggestion = Suggestion(DecisionKind.APPROVE_TIME_CONTROL)
+    return Question(answers, event=event.unique_name, suggestion=suggestion)
 
 
-def _check_periods(
-    event: Event, clocks: Clocks, limits: Timetable, fides: Edition, problems: Problems
+def _check_clocks(
+    event: Event, clocks: Clocks, limits: Timetable, fide_edition: Edition, problems: Problems
 ) -> None:
-    """1.2, RB 1.2"""
-    if 0 < clocks.first_control_moves < limits.first_control_moves:
-        details = {"moves": clocks.first_control_moves, "needed": limits.first_control_moves}
-        article = cite_fide_article(
-            "1.2", limits.first_control_moves, fides.timetable.first_control_moves
-        )
+    """Warns of a first control with too few moves (1.2), and of unequal times (RB 1.2)."""
+    fide_limits = fide_edition.timetable
+    moves_needed = limits.first_control_moves
+    if 0 < clocks.first_control_moves < moves_needed:
         problems.warn(
             "first-control-short",
             event.location,
-            _about_time(event),
+            _time_control_question(event),
             name=event.name,
-            **details,
-            article=article,
+            moves=clocks.first_control_moves,
+            needed=moves_needed,
+            article=cite_fide_article("1.2", moves_needed, fide_limits.first_control_moves),
         )
     if limits.equal_times and clocks.white != clocks.black:
-        article = cite_fide_article("RB 1.2", limits.equal_times, fides.timetable.equal_times)
         problems.warn(
             "unequal-times",
             event.location,
-            _about_time(event),
+            _time_control_question(event),
             name=event.name,
             value=event.time_control,
-            article=article,
+            article=cite_fide_article("RB 1.2", limits.equal_times, fide_limits.equal_times),
         )
 
 
-def _check_time(
+def _check_thinking_time(
     event: Event,
     clocks: Clocks,
-    highest: int,
+    highest_rating: int,
     limits: TimeControl,
-    fides: Edition,
+    fide_edition: Edition,
     problems: Problems,
 ) -> None:
-    """1.1, RB 1.1"""
-    seconds, ask = clocks.seconds_for(limits.moves), _about_time(event)
+    """Warns of a time that does not suit the event's type or its best player (1.1, RB 1.1)."""
+    seconds = clocks.seconds_for(limits.moves)
+    question = _time_control_question(event)
     details = {"name": event.name, "minutes": f"{seconds / MINUTE:g}", "moves": limits.moves}
-    needs = [
-        (rating, least)
-        for rating, least in zip(limits.ratings, limits.minutes, strict=True)
-        if highest >= rating
+    thresholds_reached = [
+        (rating, minutes)
+        for rating, minutes in zip(limits.ratings, limits.minutes, strict=True)
+        if highest_rating >= rating
     ]
-    if limits.type_for(seconds) != event.type or seconds <= limits.blitz_over * MINUTE:
-        problems.warn("time-control", event.location, ask, **details, type=type_phrase(event.type))
-    elif event.type == STANDARD and needs:
-        rating, least = needs[-1]
-        if seconds < least * MINUTE:
-            article = cite_fide_article("1.1", limits, fides.time_control)
+    is_too_fast_for_blitz = seconds <= limits.blitz_over * MINUTE
+    if limits.type_for(seconds) != event.type or is_too_fast_for_blitz:
+        problems.warn(
+            "time-control", event.location, question, **details, type=type_phrase(event.type)
+        )
+    elif event.type == STANDARD and thresholds_reached:
+        rating, minutes_needed = thresholds_reached[-1]
+        if seconds < minutes_needed * MINUTE:
             problems.warn(
                 "time-too-short",
                 event.location,
-                ask,
+                question,
                 **details,
                 rating=rating,
-                needed=least,
-                article=article,
+                needed=minutes_needed,
+                article=cite_fide_article("1.1", limits, fide_edition.time_control),
             )

@@ -1,4 +1,4 @@
-"""Lists that were needed and not supplied, and files that print other ratings than the list."""
+"""Finds lists that were needed and not supplied, and files whose ratings differ from the list's."""
 
 from collections import defaultdict
 
@@ -14,69 +14,107 @@ from processor.rules.editions import Rules
 
 
 def check_lists_in_force(month: RatedMonth, problems: Problems) -> None:
-    events, period = month.resolved.events, month.resolved.period
-    supplied = {
-        kind: [own for own in rated.lists if own < period] for kind, rated in month.by_type.items()
+    """Warns where another month's list had to stand in for the one in force."""
+    period = month.resolved.period
+    supplied_months_by_type = {
+        rating_type: [list_month for list_month in rated_type.lists if list_month < period]
+        for rating_type, rated_type in month.by_type.items()
     }
-    for kind, rated in month.by_type.items():
-        sides = rated.sides
-        used = (sides.status <= GameStatus.RATING_GAP) & (sides.source != RatingSource.PRINTED)
-        needs = {kind: used}
-        needs.setdefault(STANDARD, used & (sides.source == RatingSource.STANDARD))
-        for of_type, rows in needs.items():
-            for wanted in map(Month, np.unique(sides.list_in_force[rows])):
-                # A month that this type lacks too has been told of already.
-                if wanted not in supplied[of_type] and (of_type == kind or wanted in rated.lists):
-                    numbers = np.unique(sides.event[rows & (sides.list_in_force == wanted)])
-                    problems.warn(
-                        "list-not-supplied" if wanted < period else "list-not-yet",
-                        type=type_phrase(of_type),
-                        wanted=wanted,
-                        used=nearest_known_month(supplied[of_type], wanted),
-                        names=sorted(events[number].name for number in numbers),
-                    )
-        if max(supplied[kind]) < max(map(max, supplied.values())):
+    for rating_type in month.by_type:
+        _warn_of_missing_lists(month, rating_type, supplied_months_by_type, problems)
+        latest_month = max(supplied_months_by_type[rating_type])
+        latest_of_any_type = max(max(months) for months in supplied_months_by_type.values())
+        if latest_month < latest_of_any_type:
             problems.warn(
                 "list-behind",
-                type=type_phrase(kind),
-                month=max(supplied[kind]),
+                type=type_phrase(rating_type),
+                month=latest_month,
                 previous=period.previous,
             )
 
 
-def check_printed_ratings(month: RatedMonth, rules: Rules, problems: Problems) -> None:
-    events, period, field = month.resolved.events, month.resolved.period, month.resolved.identified
-    event, printed = field.entries.event, field.entries.rating
-    lists = RatingLists(
-        {
-            kind: {m: own for m, own in rated.lists.items() if m < period}
-            for kind, rated in month.by_type.items()
-        }
-    )
-    kinds = map_events(events, lambda own: "" if own.is_left_out else own.type, object)[event]
-    months = map_events(events, lambda own: Month.from_date(own.effective_start(period)), np.int32)[
-        event
-    ]
-    found: dict[int, set[str]] = defaultdict(set)
-    for kind in month.by_type:
-        edition = rules.edition_for_list(kind, period)
-        rows = np.flatnonzero(
-            (kinds == kind) & (printed != NOT_GIVEN) & ~field.is_guest[field.player_by_entry]
-        )
-        listed, borrowed = lists.effective_ratings(
-            kind, months[rows], field.player_by_entry[rows], edition.standard_start.applies
-        )
-        differs = np.where(
-            printed[rows] >= edition.floor.rating, printed[rows] != listed, (listed > 0) & ~borrowed
-        )
-        for entry, rating in zip(rows[differs].tolist(), listed[differs].tolist(), strict=True):
-            found[int(event[entry])].add(
-                f"{field.players.name[field.player_by_entry[entry]]} ({printed[entry]} / {rating})"
+def _warn_of_missing_lists(
+    month: RatedMonth,
+    rating_type: str,
+    supplied_months_by_type: dict[str, list[Month]],
+    problems: Problems,
+) -> None:
+    """Warns of each missing list that this type's games need, which may be a standard list."""
+    events = month.resolved.events
+    rated_type = month.by_type[rating_type]
+    sides = rated_type.sides
+    needs_a_list = (sides.status <= GameStatus.RATING_GAP) & (sides.source != RatingSource.PRINTED)
+    masks_by_list_type = {rating_type: needs_a_list}
+    if rating_type != STANDARD:
+        masks_by_list_type[STANDARD] = needs_a_list & (sides.source == RatingSource.STANDARD)
+
+    for list_type, needs_this_type in masks_by_list_type.items():
+        for needed_month in map(Month, np.unique(sides.list_in_force[needs_this_type])):
+            supplied_months = supplied_months_by_type[list_type]
+            if needed_month in supplied_months:
+                continue
+            if list_type != rating_type and needed_month not in rated_type.lists:
+                # The games' own type lacks this month too, which has been reported already.
+                continue
+            needs_this_list = needs_this_type & (sides.list_in_force == needed_month)
+            event_numbers = np.unique(sides.event[needs_this_list])
+            problems.warn(
+                "list-not-supplied" if needed_month < month.resolved.period else "list-not-yet",
+                type=type_phrase(list_type),
+                wanted=needed_month,
+                used=nearest_known_month(supplied_months, needed_month),
+                names=sorted(events[number].name for number in event_numbers),
             )
-    for number, differing in sorted(found.items()):
-        problems.note(
-            "printed-rating",
-            events[number].location,
-            name=events[number].name,
-            names=sorted(differing),
+
+
+def check_printed_ratings(month: RatedMonth, rules: Rules, problems: Problems) -> None:
+    """Notes the players whose rating in an event's file is not the one on the list in force."""
+    events = month.resolved.events
+    period = month.resolved.period
+    identified = month.resolved.identified
+    entries = identified.entries
+    player_by_entry = identified.player_by_entry
+    earlier_lists = _lists_before_period(month)
+    event_types = map_events(events, lambda event: "" if event.is_left_out else event.type, object)
+    start_months = map_events(
+        events, lambda event: Month.from_date(event.effective_start(period)), np.int32
+    )
+    type_by_entry = event_types[entries.event]
+    month_by_entry = start_months[entries.event]
+    is_comparable = (entries.rating != NOT_GIVEN) & ~identified.is_guest[player_by_entry]
+
+    mismatches_by_event: dict[int, set[str]] = defaultdict(set)
+    for rating_type in month.by_type:
+        edition = rules.edition_for_list(rating_type, period)
+        rows = np.flatnonzero((type_by_entry == rating_type) & is_comparable)
+        list_ratings, is_from_standard = earlier_lists.effective_ratings(
+            rating_type, month_by_entry[rows], player_by_entry[rows], edition.standard_start.applies
         )
+        printed_ratings = entries.rating[rows]
+        # A printed rating under the floor means that the player is unrated. That is no mismatch if
+        # they only have a standard rating standing in for this type.
+        differs = np.where(
+            printed_ratings >= edition.floor.rating,
+            printed_ratings != list_ratings,
+            (list_ratings > 0) & ~is_from_standard,
+        )
+        mismatches = zip(rows[differs].tolist(), list_ratings[differs].tolist(), strict=True)
+        for row, list_rating in mismatches:
+            name = identified.players.name[player_by_entry[row]]
+            mismatch = f"{name} ({entries.rating[row]} / {list_rating})"
+            mismatches_by_event[int(entries.event[row])].add(mismatch)
+
+    for number, names in sorted(mismatches_by_event.items()):
+        event = events[number]
+        problems.note("printed-rating", event.location, name=event.name, names=sorted(names))
+
+
+def _lists_before_period(month: RatedMonth) -> RatingLists:
+    lists_by_type = {}
+    for rating_type, rated_type in month.by_type.items():
+        lists_by_type[rating_type] = {
+            list_month: rating_list
+            for list_month, rating_list in rated_type.lists.items()
+            if list_month < month.resolved.period
+        }
+    return RatingLists(lists_by_type)

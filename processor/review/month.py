@@ -1,4 +1,4 @@
-"""Every review of a rated month."""
+"""Runs every review of a rated month."""
 
 from processor.model.problems import Problem, Problems
 from processor.model.resolved import RatedMonth
