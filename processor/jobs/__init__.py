@@ -1,1 +1,4 @@
-"""One function for each use. They return data, print nothing, and share no state between calls."""
+"""One function for each use of the program.
+
+They return data, print nothing, and share no state between calls.
+"""

@@ -1,4 +1,4 @@
-"""`compare`: any two lists side by side."""
+"""The job behind `compare`, which sets any two lists side by side."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,11 +17,12 @@ from processor.model.inputs import ListFacts, Players, SuppliedList
 from processor.model.months import Month
 from processor.model.options import ALL_FEDERATIONS, Options
 from processor.model.problems import Problem, Problems, refusal
+from processor.model.ratings import ListFactsByType
 from processor.model.report.fields import nullable_ints
 from processor.model.report.tables import DifferencesTable
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import Decisions
-from processor.resolve.lists import MergedLists, merge_lists
+from processor.resolve.lists import merge_lists
 from processor.resolve.period import stated_period
 from processor.rules.files import load_rules
 from processor.text.language import Language
@@ -32,125 +33,143 @@ from processor.writers.atomic import StagedOutput, refuse_overwriting_inputs
 @dataclass(frozen=True)
 class Comparison:
     differences: DifferencesTable
-    unshared_types: list[str]
-    player_count: int
+    unshared_types: list[str]  # These are the rating types that only one of the lists has.
+    player_count: int  # A player counts once for each type in which they are rated.
     problems: list[Problem]
 
 
 @dataclass(frozen=True)
-class _Compared:
-    known: MergedLists
-    federation: str  # a report's own
+class _ComparedList:
+    players: Players
+    lists_by_type: ListFactsByType
+    federation: str  # This is blank unless the file is a report of ours that names one.
 
 
-def _read(path: Path, options: Options, problems: Problems) -> _Compared:
+def compare_lists(path_a: Path, path_b: Path, options: Options) -> Comparison:
+    """Compares two lists in the rating types that both have.
+
+    K and games are compared only where both lists give them.
+    """
+    problems = Problems()
+    list_a = _read_list(path_a, options, problems)
+    list_b = _read_list(path_b, options, problems)
+    types_a = set(list_a.lists_by_type)
+    types_b = set(list_b.lists_by_type)
+    shared_types = [name for name in RATING_TYPES if name in types_a & types_b]
+    unshared_types = [name for name in RATING_TYPES if name in types_a ^ types_b]
+    if not shared_types:
+        raise refusal("nothing-to-compare")
+
+    # The players of both lists are numbered together. `rows_a` and `rows_b` hold those numbers.
+    joint_rows, ids = factorize(np.concatenate([list_a.players.id, list_b.players.id]))
+    rows_a, rows_b = np.split(joint_rows, [len(list_a.players)])
+    federation = options.federation or list_a.federation or list_b.federation or ALL_FEDERATIONS
+    federation = federation.upper()
+    names = np.full(len(ids), "", object)
+    is_compared = np.full(len(ids), federation == ALL_FEDERATIONS)
+    # List A comes last, so that its spelling of a name wins.
+    for players, rows in ((list_b.players, rows_b), (list_a.players, rows_a)):
+        names[rows] = np.where(players.name != "", players.name, names[rows])
+        is_compared[rows] |= np.isin(players.federation, [federation, ""])
+    compared_players = Players(id=ids, name=names).rows(is_compared)
+
+    alphabet = Language(options.lang).alphabet
+    tables = []
+    player_count = 0
+    for rating_type in shared_types:
+        facts_a = _latest_facts(list_a, rating_type, rows_a, len(ids)).rows(is_compared)
+        facts_b = _latest_facts(list_b, rating_type, rows_b, len(ids)).rows(is_compared)
+        tables.append(_find_differences(rating_type, compared_players, facts_a, facts_b, alphabet))
+        player_count += int(np.count_nonzero((facts_a.rating > 0) | (facts_b.rating > 0)))
+    return Comparison(DifferencesTable.concat(tables), unshared_types, player_count, problems.items)
+
+
+def _read_list(path: Path, options: Options, problems: Problems) -> _ComparedList:
     context = replace(reader_context_for(options), problems=problems)
     source = make_source(path, context)
     lists: list[SuppliedList] = []
     with report_file_errors(source, context):
         lists, _ = read_list_file(Document(source, context), None, context)
     problems.stop_on_errors()
-    period, report = stated_period(lists, Options()) or Month.after_today(), lists[0].carry_over
-    month = MonthContext(
-        period, options, load_rules(options.rules_file), Decisions([], [], None, problems), problems
-    )
+
+    period = stated_period(lists, Options()) or Month.after_today()
+    carry_over = lists[0].carry_over
+    rules = load_rules(options.rules_file)
+    no_decisions = Decisions([], [], None, problems)
+    month_context = MonthContext(period, options, rules, no_decisions, problems)
     # Whatever the rules, a rating that one list has and the other has not is a difference.
-    known = merge_lists(lists, report, month, apply_floor=False)
+    merged_lists = merge_lists(lists, carry_over, month_context, apply_floor=False)
     problems.stop_on_errors()
-    return _Compared(known, report.federation if report else "")
+    federation = carry_over.federation if carry_over else ""
+    return _ComparedList(merged_lists.players, merged_lists.by_type, federation)
 
 
-def compare_lists(path_a: Path, path_b: Path, options: Options) -> Comparison:
-    """Of the types that both have. K and games are compared only where both lists give them."""
-    problems = Problems()
-    a, b = _read(path_a, options, problems), _read(path_b, options, problems)
-    types = [kind for kind in RATING_TYPES if kind in a.known.by_type and kind in b.known.by_type]
-    if not types:
-        raise refusal("nothing-to-compare")
-    numbers, ids = factorize(np.concatenate([a.known.players.id, b.known.players.id]))
-    rows_a, rows_b = np.split(numbers, [len(a.known.players)])
-    federation = (options.federation or a.federation or b.federation or ALL_FEDERATIONS).upper()
-    names, wanted = np.full(len(ids), "", object), np.full(len(ids), federation == ALL_FEDERATIONS)
-    for players, rows in ((b.known.players, rows_b), (a.known.players, rows_a)):
-        names[rows] = np.where(players.name != "", players.name, names[rows])
-        wanted[rows] |= np.isin(players.federation, [federation, ""])
-    everyone = Players(id=ids, name=names).rows(wanted)
+def _latest_facts(
+    compared_list: _ComparedList, rating_type: str, joint_rows: Array, joint_size: int
+) -> ListFacts:
+    """Returns the list's latest month, with a row for each player of either list.
 
-    parts, count = [], 0
-    for kind in types:
-        one, other = (
-            _latest(own, kind, rows, len(ids)).rows(wanted)
-            for own, rows in ((a, rows_a), (b, rows_b))
-        )
-        parts.append(_differences(kind, everyone, one, other, Language(options.lang).alphabet))
-        count += int(np.count_nonzero((one.rating > 0) | (other.rating > 0)))
-    in_one = [
-        kind for kind in RATING_TYPES if (kind in a.known.by_type) != (kind in b.known.by_type)
-    ]
-    return Comparison(DifferencesTable.concat(parts), in_one, count, problems.items)
+    The figures are NOT_GIVEN for players who are not rated on this list.
+    """
+    lists_by_month = compared_list.lists_by_type[rating_type]
+    latest = lists_by_month[max(lists_by_month)]
 
-
-def _latest(compared: _Compared, kind: str, rows: Array, size: int) -> ListFacts:
-    """With a row for the players of both lists, and NOT_GIVEN for those who are not rated on this one."""
-    lists = compared.known.by_type[kind]
-    latest = lists[max(lists)]
-
-    def spread(values: Array) -> Array:
-        found = np.full(size, NOT_GIVEN)
-        found[rows] = np.where(latest.rating > 0, values, NOT_GIVEN)
-        return found
+    def align(values: Array) -> Array:
+        aligned_values = np.full(joint_size, NOT_GIVEN)
+        aligned_values[joint_rows] = np.where(latest.rating > 0, values, NOT_GIVEN)
+        return aligned_values
 
     k = np.where(latest.k > 0, latest.k, NOT_GIVEN)
-    return ListFacts(rating=spread(latest.rating), k=spread(k), games=spread(latest.games))
+    return ListFacts(rating=align(latest.rating), k=align(k), games=align(latest.games))
 
 
-def _differences(
-    kind: str, players: Players, a: ListFacts, b: ListFacts, alphabet: Alphabet
+def _find_differences(
+    rating_type: str, players: Players, facts_a: ListFacts, facts_b: ListFacts, alphabet: Alphabet
 ) -> DifferencesTable:
-    in_a, in_b = a.rating > 0, b.rating > 0
-    findings = {"only-a": in_a & ~in_b, "only-b": in_b & ~in_a}
+    """Returns a row for each player who differs, by size of difference and then by name."""
+    is_in_a = facts_a.rating > 0
+    is_in_b = facts_b.rating > 0
+    is_in_both = is_in_a & is_in_b
+    # A player is reported under the first finding that applies.
+    masks_by_finding = {"only-a": is_in_a & ~is_in_b, "only-b": is_in_b & ~is_in_a}
     for column in (ListFacts.rating, ListFacts.k, ListFacts.games):
-        findings[column.name] = (
-            (a[column] != NOT_GIVEN) & (b[column] != NOT_GIVEN) & (a[column] != b[column])
-        )
-    who = np.flatnonzero(np.logical_or.reduce(list(findings.values())))
-    difference = np.where(in_a & in_b, b.rating - a.rating, 0)
-    by_name = alphabetical_ranks(
-        players.name[who], argsort_texts(players.id[who].tolist()), alphabet
-    )
-    who = who[np.lexsort((by_name, -abs(difference[who])))]
+        both_give_it = (facts_a[column] != NOT_GIVEN) & (facts_b[column] != NOT_GIVEN)
+        masks_by_finding[column.name] = both_give_it & (facts_a[column] != facts_b[column])
+    rows = np.flatnonzero(np.logical_or.reduce(list(masks_by_finding.values())))
 
-    def shown(values: Array) -> Any:
-        return nullable_ints(values[who], blank=values[who] == NOT_GIVEN)
+    difference = np.where(is_in_both, facts_b.rating - facts_a.rating, 0)
+    id_order = argsort_texts(players.id[rows].tolist())
+    name_ranks = alphabetical_ranks(players.name[rows], id_order, alphabet)
+    rows = rows[np.lexsort((name_ranks, -abs(difference[rows])))]
+    finding_masks = [mask[rows] for mask in masks_by_finding.values()]
+
+    def to_column(values: Array) -> Any:
+        return nullable_ints(values[rows], blank=values[rows] == NOT_GIVEN)
 
     return DifferencesTable(
-        type=kind,
-        id=players.id[who],
-        name=players.name[who],
-        finding=np.select([found[who] for found in findings.values()], list(findings), ""),
-        rating_a=shown(a.rating),
-        rating_b=shown(b.rating),
-        difference=nullable_ints(difference[who], blank=~(in_a & in_b)[who]),
-        k_a=shown(a.k),
-        k_b=shown(b.k),
-        games_a=shown(a.games),
-        games_b=shown(b.games),
+        type=rating_type,
+        id=players.id[rows],
+        name=players.name[rows],
+        finding=np.select(finding_masks, list(masks_by_finding), ""),
+        rating_a=to_column(facts_a.rating),
+        rating_b=to_column(facts_b.rating),
+        difference=nullable_ints(difference[rows], blank=~is_in_both[rows]),
+        k_a=to_column(facts_a.k),
+        k_b=to_column(facts_b.k),
+        games_a=to_column(facts_a.games),
+        games_b=to_column(facts_b.games),
     )
 
 
 def write_comparison(
-    comparison: Comparison, compared: tuple[Path, Path], say: Language, path: Path
+    comparison: Comparison, list_paths: tuple[Path, Path], say: Language, path: Path
 ) -> None:
-    from processor.writers.workbook.differences import (
-        write_differences,  # openpyxl is slow to import
-    )
+    # This is imported here because openpyxl is slow to import.
+    from processor.writers.workbook.differences import write_differences
 
-    refuse_overwriting_inputs(compared, path)
+    refuse_overwriting_inputs(list_paths, path)
     refuse_overwriting_report(path)
+    path_a, path_b = list_paths
+    list_names = (path_a.name, path_b.name)
     with StagedOutput() as output:
-        write_differences(
-            comparison.differences,
-            (compared[0].name, compared[1].name),
-            say,
-            output.stage_file(path),
-        )
+        write_differences(comparison.differences, list_names, say, output.stage_file(path))

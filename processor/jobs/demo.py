@@ -1,4 +1,4 @@
-"""`demo`: the invented federation of `sample_data/`, copied and replayed."""
+"""The job behind `demo`, which copies the invented federation of `sample_data/` and rates it."""
 
 import shutil
 from pathlib import Path
@@ -17,27 +17,27 @@ from processor.resources import data_path
 
 def run_demo(folder: Path, options: Options) -> tuple[ReplayResult, PublicFiles]:
     _copy_samples(folder)
-    return replay_folder(folder, options, may_replace=True), build_public_files(
-        Federation.at(folder, options)
-    )
+    replay_result = replay_folder(folder, options, may_replace=True)
+    public_files = build_public_files(Federation.at(folder, options))
+    return replay_result, public_files
 
 
 def create_demo_federation(folder: Path, settings: Settings, progress: Progress) -> None:
-    """For the app: the last month is left for the user to publish."""
+    """Sets up the demo for the app, and leaves the last month for the user to publish."""
     if FederationFolder(folder).settings_path.exists():
         return
     _copy_samples(folder)
     federation = Federation.at(folder, Options(lang=settings.language, progress=progress))
-    first, *_, last = federation.folder.months()
-    replay(federation, first, last.previous, ReplayMode.REPLACE)
+    first_month, *_, last_month = federation.folder.months()
+    replay(federation, first_month, last_month.previous, ReplayMode.REPLACE)
     init_folder(folder, settings)
 
 
 def _copy_samples(folder: Path) -> None:
-    """Samples that are already in the folder are not copied over: the user may have been trying changes."""
+    """Copies the samples that the folder lacks. The user may have been editing the others."""
     samples = data_path("sample_data")
-    in_use = folder.exists() and any(folder.iterdir())
-    if in_use and not all((folder / path.name).exists() for path in samples.iterdir()):
+    is_in_use = folder.exists() and any(folder.iterdir())
+    if is_in_use and not all((folder / path.name).exists() for path in samples.iterdir()):
         raise refusal("folder-not-empty", Location(str(folder)))
     for path in samples.rglob("*"):
         target = folder / path.relative_to(samples)

@@ -6,6 +6,7 @@ from pathlib import Path
 from processor.archive.decisions_sheet import add_decisions_sheet
 from processor.jobs.month import CheckResult
 from processor.jobs.outputs import refuse_overwriting_report
+from processor.jobs.passes import MonthJob
 from processor.jobs.reading import read_decisions_file
 from processor.loaders.containers.discovery import make_source
 from processor.loaders.context import ReaderContext, report_file_errors
@@ -21,34 +22,40 @@ from processor.writers.workbook.forms import add_crosstable_form, add_games_form
 from processor.writers.workbook.xlsx import WorkbookWriter
 
 
-def write_findings(checked: CheckResult, say: Language, path: Path) -> None:
-    """With a decisions sheet that has the answers so far, and the open questions."""
-    options, inputs = checked.job.options, checked.job.inputs
-    named = [*options.events, *options.decisions, *(own.file for own in options.lists)]
-    refuse_overwriting_inputs(
-        [
-            *(own for own in named if isinstance(own, Path) and own.is_file()),
-            *(f.path for f in inputs.files),
-        ],
-        path,
-    )
+def write_findings(check_result: CheckResult, say: Language, path: Path) -> None:
+    """Writes the problems, and a decisions sheet with the answers so far and the open questions."""
+    job = check_result.job
+    refuse_overwriting_inputs(_input_paths(job), path)
     refuse_overwriting_report(path)
-    kept = {replace(decision, location=NOWHERE) for decision in inputs.decisions}
-    if any(
-        replace(decision, location=NOWHERE) not in kept
-        for decision in _answers_in(path, checked.job.vocabulary)
-    ):
-        raise refusal("answers-would-be-lost", Location(str(path)))
-    book = WorkbookWriter(say, say("sheet.findings"))
-    book.add_table(say("sheet.findings"), problems_table(checked.problems, say))
-    add_decisions_sheet(
-        book, inputs.decisions, checked.problems, stated_period(inputs.lists, options)
-    )
+    _refuse_losing_answers(job, path)
+
+    workbook = WorkbookWriter(say, say("sheet.findings"))
+    workbook.add_table(say("sheet.findings"), problems_table(check_result.problems, say))
+    period = stated_period(job.inputs.lists, job.options)
+    add_decisions_sheet(workbook, job.inputs.decisions, check_result.problems, period)
     with StagedOutput() as output:
-        book.save(output.stage_file(path))
+        workbook.save(output.stage_file(path))
 
 
-def _answers_in(path: Path, vocabulary: Vocabulary) -> list[Decision]:
+def _input_paths(job: MonthJob) -> list[Path | None]:
+    """Returns the files that the options name, readable or not, and the files that were read."""
+    options = job.options
+    list_files = [argument.file for argument in options.lists]
+    arguments = [*options.events, *options.decisions, *list_files]
+    named_paths = [path for path in arguments if isinstance(path, Path) and path.is_file()]
+    return [*named_paths, *(file.path for file in job.inputs.files)]
+
+
+def _refuse_losing_answers(job: MonthJob, path: Path) -> None:
+    """Refuses to overwrite a file that holds answers which the new one would lack."""
+    current_decisions = {replace(decision, location=NOWHERE) for decision in job.inputs.decisions}
+    for decision in _read_answers(path, job.vocabulary):
+        if replace(decision, location=NOWHERE) not in current_decisions:
+            raise refusal("answers-would-be-lost", Location(str(path)))
+
+
+def _read_answers(path: Path, vocabulary: Vocabulary) -> list[Decision]:
+    """Returns the decisions in a file, or none if it is missing or is not a decisions file."""
     context = ReaderContext(vocabulary)
     source = make_source(path, context)
     with report_file_errors(source, context):
@@ -56,16 +63,16 @@ def _answers_in(path: Path, vocabulary: Vocabulary) -> list[Decision]:
     return []
 
 
-def _add_decisions_form(book: WorkbookWriter) -> None:
+def _add_decisions_form(workbook: WorkbookWriter) -> None:
     example = Decision(
         DecisionKind.APPROVE_TIME_CONTROL,
-        event=book.say("form.event_one"),
-        reason=book.say("form.example"),
+        event=workbook.say("form.event_one"),
+        reason=workbook.say("form.example"),
     )
-    add_decisions_sheet(book, [example])
+    add_decisions_sheet(workbook, [example])
 
 
-_TEMPLATES = {
+_FORM_WRITERS_BY_NAME = {
     "list": add_list_form,
     "games": add_games_form,
     "crosstable": add_crosstable_form,
@@ -77,15 +84,20 @@ _TEMPLATES = {
 class Template:
     name: str
     path: Path
-    is_new: bool  # False if it was there already, and is left as it is
+    is_new: bool  # A file that was there already is left as it is.
 
 
 def write_templates(folder: Path, say: Language) -> list[Template]:
-    paths = {name: folder / f"{name}.xlsx" for name in _TEMPLATES}
-    templates = [Template(name, path, is_new=not path.exists()) for name, path in paths.items()]
+    """Writes the templates that the folder lacks, and returns all of them."""
+    templates = []
+    for name in _FORM_WRITERS_BY_NAME:
+        path = folder / f"{name}.xlsx"
+        templates.append(Template(name, path, is_new=not path.exists()))
     with StagedOutput() as output:
-        for template in [template for template in templates if template.is_new]:
-            book = WorkbookWriter(say, say(f"form.{template.name}"))
-            _TEMPLATES[template.name](book)
-            book.save(output.stage_file(template.path))
+        for template in templates:
+            if template.is_new:
+                workbook = WorkbookWriter(say, say(f"form.{template.name}"))
+                add_form = _FORM_WRITERS_BY_NAME[template.name]
+                add_form(workbook)
+                workbook.save(output.stage_file(template.path))
     return templates

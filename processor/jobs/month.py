@@ -1,4 +1,7 @@
-"""`check` and `rate`: a month from its files to its report. Saving that is the caller's choice."""
+"""The jobs behind `check` and `rate`, which take a month from its files to its report.
+
+Saving the report is the caller's choice.
+"""
 
 from dataclasses import dataclass
 
@@ -23,55 +26,64 @@ from processor.text.vocabulary import load_vocabulary
 @dataclass(frozen=True)
 class CheckResult:
     job: MonthJob
-    month: RatedMonth | None  # None if the lists are too faulty to go on
+    month: RatedMonth | None  # This is None if the lists are too faulty to go on.
     problems: Problems
 
 
 def check_month(options: Options, rules: Rules | None = None) -> CheckResult:
-    """The rules are those given here, or in the options, or else those of last month's report."""
+    """Reads and rates a month, and collects its problems.
+
+    The rules are those given here, or in the options, or else those of last month's report.
+    """
     return check_inputs(options, read_inputs(options, rules), rules)
 
 
 def check_inputs(options: Options, inputs: Inputs, rules: Rules | None = None) -> CheckResult:
-    rules = rules or (load_rules(options.rules_file) if options.rules else _rules_carried(inputs))
+    """Does the same as `check_month` for files that have been read already."""
+    if rules is None:
+        rules = load_rules(options.rules_file) if options.rules else _carried_rules(inputs)
     job = MonthJob(options, rules, load_vocabulary(options.vocabulary), inputs)
     options.progress(phrase("progress.rating"))
-    done = run_with_date_check(job)
+    result = run_with_date_check(job)
     if options.skip_invalid:
-        done = skip_invalid_events(job, done)
-    return CheckResult(job, done.month, done.problems)
+        result = skip_invalid_events(job, result)
+    return CheckResult(job, result.month, result.problems)
 
 
-def _rules_carried(inputs: Inputs) -> Rules:
-    report = inputs.latest_carry_over
-    if not report:
+def _carried_rules(inputs: Inputs) -> Rules:
+    """Returns the rules of the latest report among the lists, or FIDE's if there is no report."""
+    carry_over = inputs.latest_carry_over
+    if not carry_over:
         return fide_rules()
-    file = next(own.file for own in inputs.lists if own.carry_over is report)
-    return parse_recorded_rules(report.rules_text, report.rules_checksum, file)
+    file = next(
+        supplied_list.file
+        for supplied_list in inputs.lists
+        if supplied_list.carry_over is carry_over
+    )
+    return parse_recorded_rules(carry_over.rules_text, carry_over.rules_checksum, file)
 
 
-def rules_of_report(stored: StoredReport) -> Rules:
-    """Those that a report was made with."""
-    return parse_recorded_rules(read_rules_text(stored), stored.rules_checksum, stored.source.name)
+def rules_of_report(report: StoredReport) -> Rules:
+    """Returns the rules that a report was made with."""
+    return parse_recorded_rules(read_rules_text(report), report.rules_checksum, report.source.name)
 
 
 def parse_recorded_rules(text: str, checksum: str, file: str) -> Rules:
-    """Returns the rules that a report or a record holds. `file` is named if it is too old to hold them."""
+    """Returns the rules that a report or a month's record holds.
+
+    If it was made with custom rules and is too old to hold their text, the refusal names `file`.
+    """
     if checksum and not text:
         raise refusal("rules-needed", Location(file))
     return parse_rules(text) if text else fide_rules()
 
 
 def rate_month(options: Options, rules: Rules | None = None) -> MonthReport:
-    """Raises Refusal, with every problem found, if any is an error."""
-    checked = check_month(options, rules)
-    if checked.month is None or checked.problems.errors:
-        raise Refusal(*checked.problems)
+    """Returns the month's report. If any problem is an error, raises Refusal with all of them."""
+    result = check_month(options, rules)
+    if result.month is None or result.problems.errors:
+        raise Refusal(*result.problems)
     options.progress(phrase("progress.tables"))
-    return make_report(
-        checked.month,
-        checked.job.rules,
-        checked.problems.items,
-        checked.job.inputs.files,
-        Language(options.lang),
-    )
+    job = result.job
+    say = Language(options.lang)
+    return make_report(result.month, job.rules, result.problems.items, job.inputs.files, say)

@@ -30,7 +30,7 @@ from processor.text.language import Language
 from processor.writers.atomic import write_atomically
 from processor.writers.report_tables import display_tables, problems_table
 
-_PUBLIC = (
+_API_TABLES = (
     ListTable,
     ChangesTable,
     FirstRatingsTable,
@@ -42,33 +42,44 @@ _PUBLIC = (
 
 
 def choose_workbook_path(report: MonthReport) -> tuple[Path, list[Problem]]:
-    """A report of that name that was made from quite other events may be the published one, and is kept."""
-    path, problems = Path(report_name(report.period)), Problems()
-    earlier = _report_at(path)
-    record = read_recorded_inputs(earlier).items() if earlier else []
-    theirs = {
-        mark
-        for name, (role, checksum) in record
-        if role is FileRole.EVENTS
-        for mark in (name, checksum)
-    }
-    if theirs and theirs.isdisjoint(
-        mark for file in report.files for mark in (file.name, file.checksum)
-    ):
-        write_atomically(kept := unused_path(Path(), path.name), path.read_bytes())
-        problems.warn("report-replaced", Location(path.name), kept=kept.name)
+    """Returns the workbook's default path, with a warning if a report there had to be copied.
+
+    A report of that name that was made from quite other events may be the published one, so a copy
+    of it is kept.
+    """
+    path = Path(report_name(report.period))
+    problems = Problems()
+    existing_report = _open_if_report(path)
+    if existing_report and _is_from_other_events(existing_report, report):
+        backup_path = unused_path(Path(), path.name)
+        write_atomically(backup_path, path.read_bytes())
+        problems.warn("report-replaced", Location(path.name), kept=backup_path.name)
     return path, problems.items
 
 
-def _report_at(path: Path | None) -> StoredReport | None:
-    with suppress(Refusal):
-        return open_report(path, Options()) if path and path.is_file() else None
+def _is_from_other_events(existing_report: StoredReport, new_report: MonthReport) -> bool:
+    """Says whether it has event files, and the new report has none of their names or checksums."""
+    names_and_checksums: set[str] = set()
+    for name, (role, checksum) in read_recorded_inputs(existing_report).items():
+        if role is FileRole.EVENTS:
+            names_and_checksums.update((name, checksum))
+    shares_a_file = any(
+        file.name in names_and_checksums or file.checksum in names_and_checksums
+        for file in new_report.files
+    )
+    return bool(names_and_checksums) and not shares_a_file
+
+
+def _open_if_report(path: Path | None) -> StoredReport | None:
+    if path and path.is_file():
+        with suppress(Refusal):
+            return open_report(path, Options())
     return None
 
 
 def refuse_overwriting_report(path: Path | None) -> None:
     """Refuses to put any other kind of file in a report's place."""
-    if _report_at(path):
+    if _open_if_report(path):
         raise refusal("output-is-report", Location(str(path)))
 
 
@@ -80,20 +91,23 @@ def write_report(
     folder: Path | None = None,
     fide_list: Path | None = None,
 ) -> None:
-    if fide_list not in (workbook, None):
+    """Writes the report as any of a workbook, a folder of CSV files, and FIDE's text list."""
+    if fide_list and fide_list != workbook:
         refuse_overwriting_report(fide_list)
     save_report(report, OutputPaths(workbook, folder, fide_list), say)
 
 
 def write_problems(problems: Iterable[Problem], folder: Path, say: Language) -> Path:
+    """Writes the problems to a CSV file in the folder, and returns its path."""
     return save_problems(problems, folder, say)
 
 
 def public_tables(report: MonthReport, say: Language) -> dict[str, pd.DataFrame]:
+    """Returns copies of the tables that the Python API offers, by name."""
     return {
         table.file_stem: table.frame.copy()
         for table in display_tables(report, say)
-        if isinstance(table, _PUBLIC)
+        if isinstance(table, _API_TABLES)
     }
 
 

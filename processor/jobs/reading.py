@@ -44,19 +44,19 @@ def reader_context_for(options: Options) -> ReaderContext:
 def read_list_file(
     document: Document, month: Month | None, context: ReaderContext
 ) -> tuple[list[SuppliedList], InputFile]:
-    """A rating list of any layout, or a report of ours."""
+    """Reads a rating list of any layout, or a report of ours."""
     source = document.source
     if not is_report(document):
-        return read_lists(recognise_file(document, context), month, context), source.as_input_file(
-            FileRole.LIST
-        )
-    stored = StoredReport(document, context)
-    if month and month != stored.period:
-        raise refusal("report-month", source.location, given=month, own=stored.period)
-    return [read_report_as_list(stored)], stored.as_input_file()
+        lists = read_lists(recognise_file(document, context), month, context)
+        return lists, source.as_input_file(FileRole.LIST)
+    report = StoredReport(document, context)
+    if month and month != report.period:
+        raise refusal("report-month", source.location, given=month, own=report.period)
+    return [read_report_as_list(report)], report.as_input_file()
 
 
 def open_report(path: Path, options: Options) -> StoredReport:
+    """Opens a report of ours, and raises Refusal for any other file."""
     context = reader_context_for(options)
     source = make_source(path, context)
     with report_file_errors(source, context):
@@ -69,10 +69,11 @@ def open_report(path: Path, options: Options) -> StoredReport:
 
 def read_decisions_file(source: Source, context: ReaderContext) -> list[Decision]:
     document = Document(source, context)
-    # A report has a sheet of that name too, but it is a record, and no answer.
-    if is_report(document) or not (contents := recognise_file(document, context)).parts_of_kind(
-        ContentKind.DECISIONS
-    ):
+    # A report has a decisions sheet too, but that is a record and does not answer anything.
+    if is_report(document):
+        raise refusal("not-decisions", source.location)
+    contents = recognise_file(document, context)
+    if not contents.parts_of_kind(ContentKind.DECISIONS):
         raise refusal("not-decisions", source.location)
     return read_decisions(contents, context)
 
@@ -80,39 +81,43 @@ def read_decisions_file(source: Source, context: ReaderContext) -> list[Decision
 def read_inputs(
     options: Options,
     rules: Rules | None = None,
-    passed_over: Sequence[Path] = (),
+    ignored_paths: Sequence[Path] = (),
     other_decisions: Sequence[Decision] = (),
 ) -> Inputs:
     """Reads the events, lists and decisions.
 
     The rules say which of a file's ratings are read. They are those given here, or in the options,
-    or else those of last month's report. `other_decisions` only choose code pages.
+    or else those of last month's report. `ignored_paths` are not read if they lie in a folder of
+    events. `other_decisions` only choose code pages.
     """
-    rules = rules or (load_rules(options.rules_file) if options.rules else None)
+    if rules is None and options.rules:
+        rules = load_rules(options.rules_file)
 
     def read_with(code_page_by_file: dict[str, str]) -> Inputs:
         context = replace(reader_context_for(options), code_page_by_file=code_page_by_file)
-        reader = _InputsReader(options, context, rules)
-        reader.given_otherwise.update(path.resolve() for path in passed_over)
-        return reader.read()
+        return _InputsReader(options, context, rules, ignored_paths).read()
 
     # A decisions file may lie among the events, so its code pages are known only after one reading.
     inputs = read_with({})
-    decided = _decided_code_pages([*inputs.decisions, *other_decisions], inputs.code_page_files)
-    return read_with(decided) if decided else inputs
+    decisions = [*inputs.decisions, *other_decisions]
+    code_page_by_file = _decided_code_pages(decisions, inputs.code_page_files)
+    return read_with(code_page_by_file) if code_page_by_file else inputs
 
 
 def _decided_code_pages(decisions: Sequence[Decision], files: Collection[str]) -> dict[str, str]:
-    return {
-        file: decision.value
-        for decision in decisions
-        if decision.kind is DecisionKind.CODE_PAGE
-        for file in files
-        if applies_to_file(pin_to_file(decision, files), file)
-    }
+    """Returns the code page of each file for which the officer has chosen one."""
+    code_page_by_file = {}
+    for decision in decisions:
+        if decision.kind is not DecisionKind.CODE_PAGE:
+            continue
+        for file in files:
+            if applies_to_file(pin_to_file(decision, files), file):
+                code_page_by_file[file] = decision.value
+    return code_page_by_file
 
 
 def read_saved_decisions(path: Path, options: Options) -> tuple[list[Decision], Problems]:
+    """Reads a decisions file, and returns its problems instead of raising them."""
     context = reader_context_for(options)
     source = make_source(path, context)
     decisions = []
@@ -131,141 +136,170 @@ def add_decisions_file(inputs: Inputs, path: Path, options: Options) -> Inputs:
     )
 
 
-def _beside_a_list(problem: Problem) -> Problem:
-    """With a list, nobody needs to act on an event's file printing the other kind of rating."""
-    is_of_no_matter = problem.code in ("rating-column-national", "rating-column-fide")
-    return replace(problem, severity=Severity.NOTE) if is_of_no_matter else problem
+def _soften_rating_column_warning(problem: Problem) -> Problem:
+    """Turns the warning that an event's file prints the other kind of rating into a note.
+
+    When a list is supplied, nobody needs to act on it.
+    """
+    if problem.code in ("rating-column-national", "rating-column-fide"):
+        return replace(problem, severity=Severity.NOTE)
+    return problem
 
 
 class _InputsReader:
-    def __init__(self, options: Options, context: ReaderContext, rules: Rules | None) -> None:
-        self.options, self.context, self.problems, self.rules = (
-            options,
-            context,
-            context.problems,
-            rules,
-        )
-        self.documents: dict[int, Document] = {}  # of the lists, by their place among them
+    """Gathers the events, lists and decisions of one run. An instance reads them once."""
+
+    def __init__(
+        self,
+        options: Options,
+        context: ReaderContext,
+        rules: Rules | None,
+        ignored_paths: Sequence[Path],
+    ) -> None:
+        self.options = options
+        self.context = context
+        self.problems = context.problems
+        self.rules = rules
         self.collector = Collector()
         self.lists: list[SuppliedList] = []
         self.decisions: list[Decision] = []
         self.files: list[InputFile] = []
         self.event_files: set[str] = set()
-        self.sources: list[Source] = []  # of events, with those in archives
-        self.adopted_lists: list[FileContents] = []
-        named = (
-            *(own.file for own in options.lists),
+        self.event_sources: list[Source] = []  # An archive is replaced by its members.
+        self.list_documents_by_index: dict[int, Document] = {}
+        self.lists_among_events: list[FileContents] = []
+        other_inputs = (
+            *(argument.file for argument in options.lists),
             *options.decisions,
             options.rules_file,
             options.vocabulary,
+            *ignored_paths,
         )
-        self.given_otherwise = {path.resolve() for path in named if isinstance(path, Path)}
+        self.paths_with_other_roles = {
+            path.resolve() for path in other_inputs if isinstance(path, Path)
+        }
 
     def read(self) -> Inputs:
+        # The lists are opened first, since a report among them may hold the rules.
         self._open_lists()
         rules = self.rules or self._rules_of_latest_report()
         self.context.uses_national_ratings = rules.printed_rating is PrintedRating.NATIONAL
         games = self._read_events()
-        errors = len(self.problems.errors)
+        error_count_before_lists = len(self.problems.errors)
         self._read_lists()
-        lists_sound = errors == len(self.problems.errors)
+        are_lists_valid = len(self.problems.errors) == error_count_before_lists
         self._read_decisions()
-        for role, path in (
-            (FileRole.RULES, self.options.rules_file),
-            (FileRole.VOCABULARY, self.options.vocabulary),
-        ):
-            if path:
-                self.files.append(make_source(path, self.context).as_input_file(role))
+        self._record_file(self.options.rules_file, FileRole.RULES)
+        self._record_file(self.options.vocabulary, FileRole.VOCABULARY)
 
-        event_files = self.event_files - {
-            file.name for file in self.files if file.role is not FileRole.EVENTS
-        }
+        other_files = {file.name for file in self.files if file.role is not FileRole.EVENTS}
+        event_files = self.event_files - other_files
         if not event_files and not self.problems.errors:
-            if not self.lists:
-                self.problems.error("no-events")
-            elif self.options.is_in_folder:
-                self.problems.note("quiet-month")
-            else:
-                self.problems.warn("no-events")
-        files = sorted(self.files, key=lambda file: list(FileRole).index(file.role))
-        paths = [given.absolute() for given in self.options.events if isinstance(given, Path)]
-        folders = {path.name if path.is_dir() else path.parent.name for path in paths}
-        folders.update(*(PurePosixPath(name).parent.parts for name in event_files))
+            self._report_no_events()
+        role_order = list(FileRole)
         return Inputs(
             games=games,
             lists=self.lists,
             decisions=self.decisions,
-            files=files,
+            files=sorted(self.files, key=lambda file: role_order.index(file.role)),
             event_files=frozenset(event_files),
-            are_lists_valid=lists_sound,
+            are_lists_valid=are_lists_valid,
             problems=tuple(self.problems),
             code_page_files=self.context.code_page_files,
-            folder_months={
-                name: month for name in sorted(folders) if (month := self._month_named(name))
-            },
+            folder_months=self._months_by_folder(event_files),
         )
 
-    def _list_source(self, number: int) -> Source:
-        return make_source(self.options.lists[number].file, self.context, f"lists[{number + 1}]")
+    def _record_file(self, path: Path | None, role: FileRole) -> None:
+        if path:
+            self.files.append(make_source(path, self.context).as_input_file(role))
+
+    def _report_no_events(self) -> None:
+        if not self.lists:
+            self.problems.error("no-events")
+        elif self.options.is_in_folder:
+            self.problems.note("quiet-month")
+        else:
+            self.problems.warn("no-events")
+
+    def _list_source(self, index: int) -> Source:
+        return make_source(self.options.lists[index].file, self.context, f"lists[{index + 1}]")
+
+    def _quiet_context(self) -> ReaderContext:
+        """Returns a context whose problems are thrown away."""
+        return replace(self.context, problems=Problems())
 
     def _open_lists(self) -> None:
-        """Whatever is wrong with one is told later, when it is read."""
-        for number in range(len(self.options.lists)):
-            with report_file_errors(
-                source := self._list_source(number), replace(self.context, problems=Problems())
-            ):
-                self.documents[number] = Document(source, self.context)
+        """Opens the lists that can be opened. A fault is reported later, when the list is read."""
+        for index in range(len(self.options.lists)):
+            source = self._list_source(index)
+            with report_file_errors(source, self._quiet_context()):
+                self.list_documents_by_index[index] = Document(source, self.context)
 
     def _rules_of_latest_report(self) -> Rules:
-        carried: dict[Month, str] = {}
-        for document in filter(is_report, self.documents.values()):
-            with report_file_errors(
-                document.source, aside := replace(self.context, problems=Problems())
-            ):
-                stored = StoredReport(document, aside)
-                carried[stored.period] = read_rules_text(stored)
-        return parse_rules(text) if carried and (text := carried[max(carried)]) else fide_rules()
+        rules_text_by_month: dict[Month, str] = {}
+        for document in filter(is_report, self.list_documents_by_index.values()):
+            quiet_context = self._quiet_context()
+            with report_file_errors(document.source, quiet_context):
+                report = StoredReport(document, quiet_context)
+                rules_text_by_month[report.period] = read_rules_text(report)
+        if not rules_text_by_month:
+            return fide_rules()
+        rules_text = rules_text_by_month[max(rules_text_by_month)]
+        return parse_rules(rules_text) if rules_text else fide_rules()
 
-    def _month_named(self, folder: str) -> Month | None:
-        """`2026-03`, `03.2026 list` or `Mart 2026`."""
-        for one, other in pairwise(folded_words(folder)):
-            for year, month in ((one, other), (other, one)):
-                number = (
-                    int(month)
-                    if re.fullmatch(r"\d\d", month)
-                    else self.context.vocabulary.month_number(month)
-                )
-                if found := Month.parse(f"{year}-{number:02}"):
-                    return found
+    def _event_paths(self) -> list[Path]:
+        return [argument for argument in self.options.events if isinstance(argument, Path)]
+
+    def _months_by_folder(self, event_files: set[str]) -> dict[str, Month]:
+        """Returns the month of each folder that the events came from, if it is named for one."""
+        paths = [path.absolute() for path in self._event_paths()]
+        folder_names = {path.name if path.is_dir() else path.parent.name for path in paths}
+        for file in event_files:
+            folder_names.update(PurePosixPath(file).parent.parts)
+        return {
+            name: month for name in sorted(folder_names) if (month := self._month_in_name(name))
+        }
+
+    def _month_in_name(self, folder_name: str) -> Month | None:
+        """Returns the month in a name such as `2026-03`, `03.2026 list` or `Mart 2026`."""
+        for first_word, second_word in pairwise(folded_words(folder_name)):
+            for year, month_word in ((first_word, second_word), (second_word, first_word)):
+                if re.fullmatch(r"\d\d", month_word):
+                    month_number = int(month_word)
+                else:
+                    month_number = self.context.vocabulary.month_number(month_word)
+                if month := Month.parse(f"{year}-{month_number:02}"):
+                    return month
         return None
 
-    def _is_given_otherwise(self, source: Source) -> bool:
-        return source.path is not None and source.path.resolve() in self.given_otherwise
+    def _has_other_role(self, source: Source) -> bool:
+        """Says whether the file was also given in another role than events, such as a list."""
+        return source.path is not None and source.path.resolve() in self.paths_with_other_roles
 
-    def _event_sources(self) -> Iterator[Source]:
-        paths = [given for given in self.options.events if isinstance(given, Path)]
+    def _find_event_sources(self) -> Iterator[Source]:
+        paths = self._event_paths()
         for source in find_sources(paths, is_report_folder, self.context):
-            if source.path in paths or not self._is_given_otherwise(source):
+            if source.path in paths or not self._has_other_role(source):
                 yield source
-        for number, given in enumerate(self.options.events, 1):
-            if not isinstance(given, Path):
-                yield make_source(given, self.context, f"events[{number}]")
+        for number, argument in enumerate(self.options.events, 1):
+            if not isinstance(argument, Path):
+                yield make_source(argument, self.context, f"events[{number}]")
 
     def _read_events(self) -> WrittenGames:
-        sources = list(self._event_sources())
-        for done, source in enumerate(sources):
-            self.options.progress(phrase("progress.events", done=done, count=len(sources)))
+        sources = list(self._find_event_sources())
+        for index, source in enumerate(sources):
+            self.options.progress(phrase("progress.events", done=index, count=len(sources)))
             if source.path is None or source.path.exists():
                 self.event_files.add(source.name)
             self._read_event_file(source)
-        games = finish_events(self.collector, self.sources, self.problems)
+        games = finish_events(self.collector, self.event_sources, self.problems)
         if self.options.lists:
-            self.problems.items = list(map(_beside_a_list, self.problems))
+            self.problems.items = list(map(_soften_rating_column_warning, self.problems))
         return games
 
     def _read_event_file(self, source: Source) -> None:
         role: FileRole | None = FileRole.EVENTS
-        self.sources.append(source)
+        self.event_sources.append(source)
         with report_file_errors(source, self.context):
             role = self._read_document(Document(source, self.context))
         # Even a refused file is on record, or a month published without it would seem changed.
@@ -274,73 +308,75 @@ class _InputsReader:
                 self.files.append(source.as_input_file(role))
 
     def _read_document(self, document: Document) -> FileRole | None:
-        """None if it is no input, or not yet read."""
+        """Reads a file that lies among the events, and returns the role to record it under.
+
+        Returns None if the file is not an input, or will be read later.
+        """
         source = document.source
         if is_report(document):
-            self.problems.note("report-passed-over", source.location)  # a re-run may replace it
+            # A report is not an input here, since running the month again may replace it.
+            self.problems.note("report-passed-over", source.location)
             return None
         if is_archive(document):
             self._read_archive(document)
             return FileRole.EVENTS
         contents = recognise_file(document, self.context)
-        if contents.parts_of_kind(
-            ContentKind.GAMES, ContentKind.ENTRANTS
-        ) or not contents.parts_of_kind(ContentKind.RATINGS, ContentKind.DECISIONS):
-            read_events(
-                contents,
-                self.collector,
-                self.context,
-                is_also_used_elsewhere=self._is_given_otherwise(source),
-            )
-            return FileRole.EVENTS
-        role = (
-            FileRole.DECISIONS if contents.parts_of_kind(ContentKind.DECISIONS) else FileRole.LIST
-        )
+        has_events = contents.parts_of_kind(ContentKind.GAMES, ContentKind.ENTRANTS)
+        if not has_events and contents.parts_of_kind(ContentKind.RATINGS, ContentKind.DECISIONS):
+            return self._take_list_or_decisions(source, contents)
+        has_other_role = self._has_other_role(source)
+        read_events(contents, self.collector, self.context, is_also_used_elsewhere=has_other_role)
+        return FileRole.EVENTS
+
+    def _take_list_or_decisions(self, source: Source, contents: FileContents) -> FileRole | None:
+        """Uses a list or decisions file that lies among the events, or warns that it is unused."""
+        has_decisions = contents.parts_of_kind(ContentKind.DECISIONS)
+        role = FileRole.DECISIONS if has_decisions else FileRole.LIST
         if source.archive_name:
             # Only the officer gives lists and decisions, and an archive is what somebody else sent.
             self.problems.warn("packed-not-used", source.location)
-        elif not self.options.is_in_folder:
+            return role
+        if not self.options.is_in_folder:
             self.problems.warn("companion-not-used", source.location, option=f"--{role}")
             return FileRole.UNUSED
-        elif role is FileRole.LIST:
-            self.adopted_lists.append(contents)
+        if role is FileRole.LIST:
+            self.lists_among_events.append(contents)
             return None
-        else:
-            self.decisions += read_decisions(contents, self.context)
+        self.decisions += read_decisions(contents, self.context)
         return role
 
     def _read_archive(self, document: Document) -> None:
         members = unpack_archive(document, is_archive, self.context)
         if not members:
             raise document.source.unusable_error("nothing_packed")
-        self.sources.remove(document.source)
+        self.event_sources.remove(document.source)
         for member in members:
             self.event_files.add(member.name)
             self._read_event_file(member)
 
     def _read_lists(self) -> None:
         self.options.progress(phrase("progress.lists"))
-        for number, given in enumerate(self.options.lists):
-            with report_file_errors(source := self._list_source(number), self.context):
-                document = self.documents.pop(number, None) or Document(source, self.context)
-                lists, file = read_list_file(document, given.month, self.context)
-                self.lists += (
-                    [replace(own, is_auto_detected=True) for own in lists]
-                    if given.is_auto_detected
-                    else lists
-                )
+        for index, argument in enumerate(self.options.lists):
+            source = self._list_source(index)
+            with report_file_errors(source, self.context):
+                # A list that could not be opened is tried again, so that its fault is reported.
+                document = self.list_documents_by_index.pop(index, None)
+                document = document or Document(source, self.context)
+                lists, file = read_list_file(document, argument.month, self.context)
+                self.lists += _mark_auto_detected(lists) if argument.is_auto_detected else lists
                 self.files.append(file)
-        for contents in self.adopted_lists:
+        for contents in self.lists_among_events:
             with report_file_errors(contents.source, self.context):
-                self.lists += [
-                    replace(own, is_auto_detected=True)
-                    for own in read_lists(contents, None, self.context)
-                ]
+                self.lists += _mark_auto_detected(read_lists(contents, None, self.context))
                 self.files.append(contents.source.as_input_file(FileRole.LIST))
 
     def _read_decisions(self) -> None:
-        for number, given in enumerate(self.options.decisions, 1):
-            source = make_source(given, self.context, f"decisions[{number}]")
+        for number, argument in enumerate(self.options.decisions, 1):
+            source = make_source(argument, self.context, f"decisions[{number}]")
             with report_file_errors(source, self.context):
                 self.decisions += read_decisions_file(source, self.context)
                 self.files.append(source.as_input_file(FileRole.DECISIONS))
+
+
+def _mark_auto_detected(lists: list[SuppliedList]) -> list[SuppliedList]:
+    return [replace(supplied_list, is_auto_detected=True) for supplied_list in lists]

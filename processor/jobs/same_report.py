@@ -1,4 +1,4 @@
-"""How a report that has just been made again compares with the published one."""
+"""Compares a report that has just been made again with the published one."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -26,69 +26,75 @@ from processor.model.report.tables import DifferencesTable
 
 
 class ReportState(StrEnum):
-    """A report just made, against the published one."""
+    """How a report that has just been made compares with the published one."""
 
     NEW = "new"
     SAME = "same"
-    RESTATED = "restated"  # the same, but for its language, the register's details, or files that were saved again
+    # It is the same but for its language, the register's details, or files that were saved again.
+    RESTATED = "restated"
     DIFFERS = "differs"
-    DETAILS = "details"  # it differs, but in no rating
-    UNREADABLE = "unreadable"  # the published one
-
-
-def _under_one_rules(published: StoredReport, made: StoredReport) -> bool:
-    """A change from a later month on is none to this one."""
-    if published.rules_checksum == made.rules_checksum:
-        return True
-    is_known = not published.rules_checksum or bool(read_rules_text(published))
-    return is_known and rules_of_report(published).agree_until(rules_of_report(made), made.period)
+    DETAILS = "details"  # It differs, but in no rating.
+    UNREADABLE = "unreadable"  # The published report cannot be read.
 
 
 @dataclass(frozen=True)
 class ReportChange:
     state: ReportState
     differences: DifferencesTable = field(default_factory=DifferencesTable)
-    is_equivalent: bool = False  # the published report says all the same, in whatever form
+    is_equivalent: bool = False  # The published report says the same things, in whatever form.
 
 
 def compare_reports(
-    target: Path, fresh: Path, registered: Collection[str], options: Options
+    published_path: Path, new_path: Path, registered_ids: Collection[str], options: Options
 ) -> ReportChange:
-    """`target` is where the published report is, if there is one. `registered` are the IDs in the register."""
-    if not target.exists():
+    """Says how the new report differs from the published one, which need not exist."""
+    if not published_path.exists():
         return ReportChange(ReportState.NEW)
-    if file_digest(target) == file_digest(fresh):
+    if file_digest(published_path) == file_digest(new_path):
         return ReportChange(ReportState.SAME, is_equivalent=True)
-    made = open_report(fresh, options)
+
+    new_report = open_report(new_path, options)
     try:
-        published = open_report(target, options)
-        differences = compare_lists(target, fresh, options).differences
-        corrected = ids_with_changed_details(published, made)
-        is_same = comparable_content(published) == comparable_content(made) and _under_one_rules(
-            published, made
-        )
-        is_equivalent = not corrected and carry_same_decisions_and_games(published, made)
+        old_report = open_report(published_path, options)
+        differences = compare_lists(published_path, new_path, options).differences
+        edited_ids = ids_with_changed_details(old_report, new_report)
+        has_same_content = comparable_content(old_report) == comparable_content(new_report)
+        is_same = has_same_content and _have_same_rules(old_report, new_report)
+        is_equivalent = not edited_ids and carry_same_decisions_and_games(old_report, new_report)
     except Refusal:
         return ReportChange(ReportState.UNREADABLE)
     if len(differences):
         return ReportChange(ReportState.DIFFERS, differences)
-    if not is_same or not corrected.issubset(registered):
+    if not is_same or not edited_ids.issubset(registered_ids):
         return ReportChange(ReportState.DETAILS)
+
     has_same_form = (
-        _files_named(published) == _files_named(made)
-        and published.previous_figures_digest in ("", made.previous_figures_digest)
-        and is_in_language(published, options.lang)
+        _comparable_inputs(old_report) == _comparable_inputs(new_report)
+        and old_report.previous_figures_digest in ("", new_report.previous_figures_digest)
+        and is_in_language(old_report, options.lang)
     )
     state = ReportState.SAME if is_equivalent and has_same_form else ReportState.RESTATED
     return ReportChange(state, is_equivalent=is_equivalent)
 
 
-def _files_named(stored: StoredReport) -> dict[str, tuple[FileRole, str]]:
-    """Leaves out the report before it and the rules, which are compared by what they say."""
-    earlier = report_name(stored.period.previous)
-    inputs = read_recorded_inputs(stored).items()
+def _have_same_rules(old_report: StoredReport, new_report: StoredReport) -> bool:
+    """Says whether the rules agree up to this month. A change that begins later does not count."""
+    if old_report.rules_checksum == new_report.rules_checksum:
+        return True
+    are_old_rules_lost = old_report.rules_checksum and not read_rules_text(old_report)
+    if are_old_rules_lost:
+        return False
+    return rules_of_report(old_report).agree_until(rules_of_report(new_report), new_report.period)
+
+
+def _comparable_inputs(report: StoredReport) -> dict[str, tuple[FileRole, str]]:
+    """Returns the role and checksum of each file that the report was made from.
+
+    The previous report and the rules are left out, since they are compared by what they say.
+    """
+    previous_report_name = report_name(report.period.previous)
     return {
         name: (role, checksum)
-        for name, (role, checksum) in inputs
-        if name != earlier and role is not FileRole.RULES
+        for name, (role, checksum) in read_recorded_inputs(report).items()
+        if name != previous_report_name and role is not FileRole.RULES
     }

@@ -1,4 +1,4 @@
-"""`trf`: each event as the report that FIDE wants, and what FIDE would still need."""
+"""The job behind `trf`: each event as the report that FIDE wants, and what it still lacks."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -6,10 +6,10 @@ from datetime import date
 from pathlib import Path
 
 from processor.archive.federation.month_folder import safe_file_name
-from processor.jobs.month import CheckResult, check_inputs
+from processor.jobs.month import check_inputs
 from processor.jobs.reading import read_inputs
 from processor.model.codes import RATING_TYPES, STANDARD
-from processor.model.inputs import Inputs, Venue
+from processor.model.inputs import Inputs
 from processor.model.options import ALL_FEDERATIONS, Options, UnlistedPolicy
 from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.model.report.trf import TrfReport, TrfSupplement
@@ -22,8 +22,8 @@ from processor.text.names.folding import to_ascii
 from processor.writers.atomic import StagedOutput, refuse_overwriting_inputs
 from processor.writers.trf import DRAFT_WARNING, trf_bytes
 
-# Of a month's warnings, those that FIDE would have too.
-_FOR_FIDE = {
+# These are the month's warnings that FIDE would raise too.
+_WARNINGS_FOR_FIDE = {
     "first-control-short",
     "game-outside-event",
     "list-not-supplied",
@@ -51,8 +51,12 @@ class TrfFile:
     stem: str
 
     @property
+    def draft_name(self) -> str:
+        return f"{self.stem}.draft.trf"
+
+    @property
     def name(self) -> str:
-        return f"{self.stem}.trf" if self.report.is_complete else f"{self.stem}.draft.trf"
+        return f"{self.stem}.trf" if self.report.is_complete else self.draft_name
 
     @property
     def content(self) -> bytes:
@@ -60,7 +64,11 @@ class TrfFile:
 
 
 class FideReports:
-    """FIDE's rules judge the events, whatever the federation's are. Our own list's affairs do not stop them."""
+    """A month's events, ready to be reported to FIDE.
+
+    FIDE's rules judge the events, whatever the federation's are. What concerns only the
+    federation's own list, such as an unlisted player or a missing month, does not stop them.
+    """
 
     def __init__(self, options: Options, inputs: Inputs, rates_as_fide: bool) -> None:
         rules = fide_rules()
@@ -72,85 +80,100 @@ class FideReports:
             allow_gap=True,
             federation=ALL_FEDERATIONS,
         )
-        self.checked: CheckResult = check_inputs(options, inputs, rules)
-        if not self.checked.month:
-            raise Refusal(*self.checked.problems.errors)
-        month = self.checked.month.resolved
-        records = PlayerRecords(
-            inputs.lists,
-            options.register,
-            rates_as_fide,
-            rules.edition_for_list(STANDARD, month.period).floor.rating,
-        )
-        self._maker = TrfBuilder(month, inputs.games, records, rules, date.today())
-        self.events = self._maker.reportable_events()
+        check_result = check_inputs(options, inputs, rules)
+        if not check_result.month:
+            raise Refusal(*check_result.problems.errors)
+        self._problems = [
+            problem
+            for problem in check_result.problems
+            if problem.is_error or problem.code in _WARNINGS_FOR_FIDE
+        ]
+        month = check_result.month.resolved
+        floor = rules.edition_for_list(STANDARD, month.period).floor.rating
+        records = PlayerRecords(inputs.lists, options.register, rates_as_fide, floor)
+        self._builder = TrfBuilder(month, inputs.games, records, rules, date.today())
+        self.events = self._builder.reportable_events()
 
-    def _is_about(self, problem: Problem, event: Event) -> bool:
-        where = problem.location
-        return event.number in where.events if where.events else where.file in event.origin.files
-
-    def file(self, event: Event, added: TrfSupplement) -> TrfFile:
-        known = [own for own in self.checked.problems if own.is_error or own.code in _FOR_FIDE]
-        report = self._maker.build_report(
-            event, added, Problems([own for own in known if self._is_about(own, event)])
-        )
+    def file_for_event(self, event: Event, supplement: TrfSupplement) -> TrfFile:
+        problems = Problems([problem for problem in self._problems if _is_about(problem, event)])
+        report = self._builder.build_report(event, supplement, problems)
         name = to_ascii(report.name or event.name).replace("/", "-").replace("\\", "-")
-        return TrfFile(event, report, safe_file_name(f"{name}.trf").removesuffix(".trf"))
+        stem = safe_file_name(f"{name}.trf").removesuffix(".trf")
+        return TrfFile(event, report, stem)
 
-    def file_for_address(self, address: str, added: TrfSupplement) -> TrfFile | None:
-        """None for an event that is left out, or is a copy of another."""
-        return next((self.file(own, added) for own in self.events if own.address == address), None)
+    def file_for_address(self, address: str, supplement: TrfSupplement) -> TrfFile | None:
+        """Returns the event's file, or None if the event is left out or is a copy of another."""
+        for event in self.events:
+            if event.address == address:
+                return self.file_for_event(event, supplement)
+        return None
 
     @property
     def other_problems(self) -> list[Problem]:
-        """Such as a file that could not be read."""
-        known = [own for own in self.checked.problems if own.is_error or own.code in _FOR_FIDE]
+        """Returns the problems of no reported event, such as a file that could not be read."""
         return [
-            own for own in known if not any(self._is_about(own, event) for event in self.events)
+            problem
+            for problem in self._problems
+            if not any(_is_about(problem, event) for event in self.events)
         ]
 
 
+def _is_about(problem: Problem, event: Event) -> bool:
+    location = problem.location
+    if location.events:
+        return event.number in location.events
+    return location.file in event.origin.files
+
+
 def write_trf_files(
-    options: Options, added: TrfSupplement, folder: Path
+    options: Options, supplement: TrfSupplement, folder: Path
 ) -> tuple[list[TrfFile], list[Problem]]:
-    """Gives the events' files, and the problems that are none of theirs."""
+    """Writes the events' files, and returns them with the problems that belong to none of them."""
     inputs = read_inputs(options, fide_rules())
-    reports = FideReports(
-        options,
-        inputs,
-        rates_as_fide=not (inputs.latest_carry_over and inputs.latest_carry_over.rules_checksum),
-    )
-    events, problems = reports.events, Problems(reports.other_problems)
-    if not events and not problems.errors:
+    carry_over = inputs.latest_carry_over
+    has_custom_rules = carry_over and carry_over.rules_checksum
+    reports = FideReports(options, inputs, rates_as_fide=not has_custom_rules)
+    problems = Problems(reports.other_problems)
+    if not reports.events and not problems.errors:
         problems.error("no-events")
-    if len(events) > 1 and (added.name or added.round_dates):
-        raise refusal("trf-one-event", count=len(events))
+    has_several_events = len(reports.events) > 1
+    if has_several_events and (supplement.name or supplement.round_dates):
+        raise refusal("trf-one-event", count=len(reports.events))
 
-    def for_event(event: Event) -> TrfSupplement:
-        """Among several events, each keeps what its own file says."""
-        own: Venue = inputs.games.events[event.number].venue
-        return replace(added, venue=own.filled_from(added.venue)) if len(events) > 1 else added
+    files = []
+    for event in reports.events:
+        venue = supplement.venue
+        if has_several_events:
+            # Each event keeps what its own file says, and the options only fill the gaps.
+            venue = inputs.games.events[event.number].venue.filled_from(venue)
+        files.append(reports.file_for_event(event, replace(supplement, venue=venue)))
+    files = _with_unique_stems(files)
 
-    files = _named_apart([reports.file(event, for_event(event)) for event in events])
-    written = [own for own in files if own.report.can_be_written]
-    refuse_overwriting_inputs(
-        (own.path for own in inputs.files), *(folder / own.name for own in written)
-    )
+    writable_files = [file for file in files if file.report.can_be_written]
+    input_paths = [file.path for file in inputs.files if file.path]
+    refuse_overwriting_inputs(input_paths, *(folder / file.name for file in writable_files))
     with StagedOutput() as output:
-        for own in written:
-            output.stage_file(folder / own.name).write_bytes(own.content)
-    for draft in [folder / f"{own.stem}.draft.trf" for own in written if own.report.is_complete]:
-        is_input = any(own.path and own.path.resolve() == draft.resolve() for own in inputs.files)
-        if draft.is_file() and not is_input and DRAFT_WARNING.encode() in draft.read_bytes():
-            draft.unlink()
+        for file in writable_files:
+            output.stage_file(folder / file.name).write_bytes(file.content)
+    for file in writable_files:
+        if file.report.is_complete:
+            _delete_old_draft(folder / file.draft_name, input_paths)
     return files, problems.items
 
 
-def _named_apart(files: list[TrfFile]) -> list[TrfFile]:
-    uses: Counter[str] = Counter()
-    named = []
-    for own in files:
-        uses[own.stem.casefold()] += 1
-        count = uses[own.stem.casefold()]
-        named.append(own if count == 1 else replace(own, stem=f"{own.stem} ({count})"))
-    return named
+def _delete_old_draft(draft: Path, input_paths: list[Path]) -> None:
+    """Deletes the file if it is a draft that we wrote, unless this run has read it."""
+    is_input = any(path.resolve() == draft.resolve() for path in input_paths)
+    if draft.is_file() and not is_input and DRAFT_WARNING.encode() in draft.read_bytes():
+        draft.unlink()
+
+
+def _with_unique_stems(files: list[TrfFile]) -> list[TrfFile]:
+    """Numbers the files that share a name, whatever its capitals: `Open`, `Open (2)`."""
+    count_by_stem: Counter[str] = Counter()
+    unique_files = []
+    for file in files:
+        count_by_stem[file.stem.casefold()] += 1
+        count = count_by_stem[file.stem.casefold()]
+        unique_files.append(file if count == 1 else replace(file, stem=f"{file.stem} ({count})"))
+    return unique_files
