@@ -1,1 +1,1 @@
-"""Makes what may go out, from the reports alone."""
+"""Makes the files that the public may see, from the stored reports alone."""

@@ -1,4 +1,4 @@
-"""What each correction changed, from the reports that it replaced."""
+"""Works out what a correction changed, from the reports that it replaced."""
 
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -13,58 +13,86 @@ from processor.model.report.fields import fill_blanks
 from processor.model.report.public import CorrectionsTable, UncensoredMonth
 from processor.report.privacy import Censor, PrivacySettings
 
-_Player = tuple[str, str]  # type and ID
-
-
-def _games(month: UncensoredMonth) -> Counter[tuple[object, ...]]:
-    own = month.tables.games
-    figures = (
-        np.nan_to_num(values).tolist() for values in (own.score, own.change, own.opponent_rating)
-    )
-    return Counter(
-        zip(own.type, own.id, own.event, own.opponent_id, *figures, own.status, strict=True)
-    )
-
-
-def _ratings(month: UncensoredMonth) -> dict[_Player, tuple[str, int]]:
-    own = month.rating_list
-    return dict(
-        zip(
-            zip(own.type, own.id, strict=True),
-            zip(own.name, fill_blanks(own.rating).tolist(), strict=True),
-            strict=True,
-        )
-    )
+_PlayerKey = tuple[str, str]  # This is a rating type and an ID.
 
 
 def build_corrections_table(
-    versions: dict[Month, tuple[Path, Path]], privacy: PrivacySettings, otherwise: str
+    versions: dict[Month, tuple[Path, Path]], privacy: PrivacySettings, default_cause: str
 ) -> CorrectionsTable:
-    """`versions` are each list's report before and after. A change lasts, and so does its event."""
+    """Returns a row for each rating that changed on each list.
+
+    `versions` holds each list's report before and after the correction. A change lasts into the
+    later lists, so their rows name the event that caused it too. A player none of whose games
+    changed gets `default_cause`.
+    """
     rows = []
-    through: dict[_Player, dict[str, None]] = defaultdict(dict)
-    for period, paths in sorted(versions.items()):
-        before, after = (
-            Censor(read_published_month(open_report(path, Options())), privacy).censor_month()
-            for path in paths
-        )
-        old, new = _games(before), _games(after)
-        for kind, player, event, *_ in (old - new) + (new - old):
-            through[str(kind), str(player)][str(event)] = None
-        was, now = _ratings(before), _ratings(after)
-        for key, (name, _) in (was | now).items():
-            one, other = (own[key][1] if key in own else None for own in (was, now))
-            if one != other:
-                rows.append(
-                    {
-                        CorrectionsTable.period: str(period),
-                        CorrectionsTable.type: key[0],
-                        CorrectionsTable.id: key[1],
-                        CorrectionsTable.name: name,
-                        CorrectionsTable.before: one,
-                        CorrectionsTable.after: other,
-                        CorrectionsTable.difference: other - one if one and other else None,
-                        CorrectionsTable.through: "; ".join(through[key]) or otherwise,
-                    }
-                )
+    # The inner dicts serve as sets that keep their order.
+    changed_events_by_player: dict[_PlayerKey, dict[str, None]] = defaultdict(dict)
+    for period, (old_path, new_path) in sorted(versions.items()):
+        old_month = _read_censored_month(old_path, privacy)
+        new_month = _read_censored_month(new_path, privacy)
+        old_games = _count_games(old_month)
+        new_games = _count_games(new_month)
+        changed_games = (old_games - new_games) + (new_games - old_games)
+        for game_type, game_player_id, event, *_ in changed_games:
+            changed_events_by_player[str(game_type), str(game_player_id)][str(event)] = None
+
+        old_ratings = _ratings_by_player(old_month)
+        new_ratings = _ratings_by_player(new_month)
+        names = _names_by_player(old_month) | _names_by_player(new_month)
+        for player, name in names.items():
+            old_rating = old_ratings.get(player)
+            new_rating = new_ratings.get(player)
+            if old_rating == new_rating:
+                continue
+            rating_type, player_id = player
+            difference = new_rating - old_rating if old_rating and new_rating else None
+            cause = "; ".join(changed_events_by_player[player]) or default_cause
+            rows.append(
+                {
+                    CorrectionsTable.period: str(period),
+                    CorrectionsTable.type: rating_type,
+                    CorrectionsTable.id: player_id,
+                    CorrectionsTable.name: name,
+                    CorrectionsTable.before: old_rating,
+                    CorrectionsTable.after: new_rating,
+                    CorrectionsTable.difference: difference,
+                    CorrectionsTable.through: cause,
+                }
+            )
     return CorrectionsTable.from_rows(rows)
+
+
+def _read_censored_month(path: Path, privacy: PrivacySettings) -> UncensoredMonth:
+    month = read_published_month(open_report(path, Options()))
+    return Censor(month, privacy).censor_month()
+
+
+def _count_games(month: UncensoredMonth) -> Counter[tuple[object, ...]]:
+    """Counts the games by their details, which begin with the type, the ID and the event."""
+    games = month.tables.games
+    # Blanks become 0, since NaN never equals itself.
+    details = zip(
+        games.type,
+        games.id,
+        games.event,
+        games.opponent_id,
+        np.nan_to_num(games.score).tolist(),
+        np.nan_to_num(games.change).tolist(),
+        np.nan_to_num(games.opponent_rating).tolist(),
+        games.status,
+        strict=True,
+    )
+    return Counter(details)
+
+
+def _ratings_by_player(month: UncensoredMonth) -> dict[_PlayerKey, int]:
+    rating_list = month.rating_list
+    players = zip(rating_list.type, rating_list.id, strict=True)
+    return dict(zip(players, fill_blanks(rating_list.rating).tolist(), strict=True))
+
+
+def _names_by_player(month: UncensoredMonth) -> dict[_PlayerKey, str]:
+    rating_list = month.rating_list
+    players = zip(rating_list.type, rating_list.id, strict=True)
+    return dict(zip(players, rating_list.name, strict=True))

@@ -58,191 +58,191 @@ from processor.writers.atomic import (
 from processor.writers.csv_tables import write_table
 from processor.writers.fide_text import write_fide_list
 
-_NOT_PLAYED = [
-    own.code
-    for own in (
-        GameStatus.FORFEIT,
-        GameStatus.BYE,
-        GameStatus.UNFINISHED,
-        GameStatus.EXCLUDED,
-        GameStatus.ALREADY_RATED,
-    )
+_UNPLAYED_STATUSES = [
+    GameStatus.FORFEIT.code,
+    GameStatus.BYE.code,
+    GameStatus.UNFINISHED.code,
+    GameStatus.EXCLUDED.code,
+    GameStatus.ALREADY_RATED.code,
 ]
-_IN_CSV = (
-    *(
-        PublicList.type,
-        PublicList.id,
-        PublicList.name,
-        PublicList.federation,
-        PublicList.sex,
-        PublicList.title,
-    ),
-    *(
-        PublicList.birth_year,
-        PublicList.age_group,
-        PublicList.rating,
-        PublicList.games,
-        PublicList.k,
-    ),
-    *(
-        PublicList.inactive,
-        PublicList.rank,
-        PublicList.change,
-        PublicList.period,
-        PublicList.club,
-        PublicList.region,
-    ),
+_CSV_COLUMNS = (
+    PublicList.type,
+    PublicList.id,
+    PublicList.name,
+    PublicList.federation,
+    PublicList.sex,
+    PublicList.title,
+    PublicList.birth_year,
+    PublicList.age_group,
+    PublicList.rating,
+    PublicList.games,
+    PublicList.k,
+    PublicList.inactive,
+    PublicList.rank,
+    PublicList.change,
+    PublicList.period,
+    PublicList.club,
+    PublicList.region,
 )
 
 
-def build_privacy_settings(birth: str, register: Register, say: Language) -> PrivacySettings:
-    return PrivacySettings(
-        BirthDisplay(birth), register, say("public.hidden_player"), say("public.unnamed_event")
-    )
+def build_privacy_settings(
+    birth_display: str, register: Register, say: Language
+) -> PrivacySettings:
+    hidden_player = say("public.hidden_player")
+    unnamed_event = say("public.unnamed_event")
+    return PrivacySettings(BirthDisplay(birth_display), register, hidden_player, unnamed_event)
 
 
-def report_rules_or_fide(stored: StoredReport) -> Rules:
-    """FIDE's also for a report that is too old to hold its own."""
-    return parse_rules(text) if (text := read_rules_text(stored)) else fide_rules()
+def report_rules_or_fide(report: StoredReport) -> Rules:
+    """Returns the report's rules, or FIDE's if it is too old to hold its own."""
+    rules_text = read_rules_text(report)
+    return parse_rules(rules_text) if rules_text else fide_rules()
 
 
 def infer_k_reasons(
-    listed: ListTable, period: Month, rules_by_type: dict[str, RuleSummary]
+    rating_list: ListTable, period: Month, rules_by_type: dict[str, RuleSummary]
 ) -> Array:
-    """A report gives the reason only for those who played."""
-    found = np.full(len(listed), KReason.LISTED.code, object)
-    guesses = map_distinct(listed.guessed, CellParsers(load_vocabulary()).parse_guesses, int)
-    standing = TrackRecord(
-        total_games=fill_blanks(listed.total_games, 0),
-        peak=fill_blanks(listed.peak, 0),
-        guesses=guesses,
+    """Returns the reason for each player's K. A report gives it only for those who played."""
+    reasons = np.full(len(rating_list), KReason.LISTED.code, object)
+    parse_guesses = CellParsers(load_vocabulary()).parse_guesses
+    track_record = TrackRecord(
+        total_games=fill_blanks(rating_list.total_games, 0),
+        peak=fill_blanks(rating_list.peak, 0),
+        guesses=map_distinct(rating_list.guessed, parse_guesses, int),
     )
-    for kind in RATING_TYPES:
-        summary = rules_by_type[kind]
-        assumed_games = max(step.games_under for step in summary.k_steps)
-        rules = KTable(summary.k_steps, summary.period_limit, assumed_games)
-        career = build_career(
-            fill_blanks(listed.rating, 0),
-            standing,
-            fill_blanks(listed.birth_year, 0),
-            period.year,
-            rules,
-        )
-        # A year of birth may have been corrected since.
-        rows = (listed.type == kind) & (rules.k_for(career) == listed.k)
-        found[rows] = object_array(rules.reason_codes())[rules.step_index_for(career)[rows]]
-    return found
+    ratings = fill_blanks(rating_list.rating, 0)
+    birth_years = fill_blanks(rating_list.birth_year, 0)
+    for rating_type in RATING_TYPES:
+        rules = rules_by_type[rating_type]
+        assumed_games = max(step.games_under for step in rules.k_steps)
+        k_table = KTable(rules.k_steps, rules.period_limit, assumed_games)
+        career = build_career(ratings, track_record, birth_years, period.year, k_table)
+        # The table may give another K than the list, if a year of birth has been corrected since.
+        is_explained = (rating_list.type == rating_type) & (k_table.k_for(career) == rating_list.k)
+        step_indexes = k_table.step_index_for(career)[is_explained]
+        reasons[is_explained] = object_array(k_table.reason_codes())[step_indexes]
+    return reasons
 
 
-def _with_register(month: UncensoredMonth, register: Register) -> UncensoredMonth:
+def _with_register_details(month: UncensoredMonth, register: Register) -> UncensoredMonth:
     if not register:
         return month
-    people, listed = apply_register(month.players, register).players, month.rating_list
-    own = people.rows(find_positions(people.id, listed.id))
-    listed = replace(
-        listed,
-        name=own.name,
-        federation=own.federation,
-        sex=own.sex,
-        title=own.title,
-        club=own.club,
+    players = apply_register(month.players, register).players
+    listed_players = players.rows(find_positions(players.id, month.rating_list.id))
+    rating_list = replace(
+        month.rating_list,
+        name=listed_players.name,
+        federation=listed_players.federation,
+        sex=listed_players.sex,
+        title=listed_players.title,
+        club=listed_players.club,
+        region=listed_players.region,
+        birth_year=blank_zeros(listed_players.birth_year),
     )
-    return replace(
-        month,
-        players=people,
-        rating_list=replace(listed, region=own.region, birth_year=blank_zeros(own.birth_year)),
-    )
+    return replace(month, players=players, rating_list=rating_list)
 
 
 def censor_report(
-    stored: StoredReport, privacy: PrivacySettings, details: Register, say: Language
+    report: StoredReport, privacy: PrivacySettings, register: Register, say: Language
 ) -> CensoredMonth:
-    """`details` are shown in place of the report's own."""
-    month = _with_register(read_published_month(stored), details)
-    reasons = infer_k_reasons(month.rating_list, month.period, month.tables.rule_summaries)
-    censor = Censor(
-        replace(month, rating_list=replace(month.rating_list, k_reason=reasons)), privacy
-    )
-    public = censor.censor_month()
-    born = fill_blanks(censor.censor_player_rows(month.rating_list).birth_year, 0)
-    return CensoredMonth(
-        month=public,
-        top=public_top_table(
-            public.rating_list,
-            np.zeros_like(born) if privacy.birth_display is BirthDisplay.NONE else born,
-            month.period,
-            say.alphabet,
-        ),
-        results=_results(public.tables.games, report_rules_or_fide(stored), month.period),
-        titles=TitlesTable() if month.has_custom_rules else titles_table(public.rating_list),
-    )
+    """Returns what the public may see of a report. The register's details replace the report's."""
+    month = _with_register_details(read_published_month(report), register)
+    k_reasons = infer_k_reasons(month.rating_list, month.period, month.tables.rule_summaries)
+    list_with_reasons = replace(month.rating_list, k_reason=k_reasons)
+    censor = Censor(replace(month, rating_list=list_with_reasons), privacy)
+    public_month = censor.censor_month()
+    public_list = public_month.rating_list
+
+    birth_years = fill_blanks(censor.censor_player_rows(month.rating_list).birth_year, 0)
+    if privacy.birth_display is BirthDisplay.NONE:
+        birth_years = np.zeros_like(birth_years)
+    top = public_top_table(public_list, birth_years, month.period, say.alphabet)
+    rules = report_rules_or_fide(report)
+    results = _build_results_table(public_month.tables.games, rules, month.period)
+    titles = TitlesTable() if month.has_custom_rules else titles_table(public_list)
+    return CensoredMonth(month=public_month, top=top, results=results, titles=titles)
 
 
-def _results(games: GamesTable, rules: Rules, period: Month) -> ResultsTable:
-    """The score is that of the games played; the performance, that against rated opponents."""
-    group, first = group_rows(games.file, games.type, games.id)
-    size, played = len(first), ~np.isin(games.status, _NOT_PLAYED)
-    score, opposing = fill_blanks(games.score * WIN, 0), fill_blanks(games.opponent_rating, 0)
-    rated = played & (opposing > 0)
-    met, won, opponents = (
-        sum_by_group(group, np.where(rated, values, 0), size) for values in (1, score, opposing)
-    )
-    figure = np.zeros(size, int)
-    for kind in RATING_TYPES:
-        rows = (games.type[first] == kind) & (met > 0)
-        figure[rows] = performance_rating(
-            met[rows],
-            won[rows],
-            opponents[rows],
-            rules.edition_for_list(kind, period).first_rating.dp,
+def _build_results_table(games: GamesTable, rules: Rules, period: Month) -> ResultsTable:
+    """Returns each player's result in each event.
+
+    The score is that of the games played, and the performance is that against rated opponents.
+    """
+    groups, first_rows = group_rows(games.file, games.type, games.id)
+
+    def sum_by_result(values: Array) -> Array:
+        return sum_by_group(groups, values, len(first_rows))
+
+    is_played = ~np.isin(games.status, _UNPLAYED_STATUSES)
+    half_points = fill_blanks(games.score * WIN, 0)
+    opponent_ratings = fill_blanks(games.opponent_rating, 0)
+    is_against_rated = is_played & (opponent_ratings > 0)
+    rated_games = sum_by_result(is_against_rated)
+    rated_scores = sum_by_result(np.where(is_against_rated, half_points, 0))
+    opponents_sums = sum_by_result(np.where(is_against_rated, opponent_ratings, 0))
+
+    performances = np.zeros(len(first_rows), int)
+    for rating_type in RATING_TYPES:
+        applies = (games.type[first_rows] == rating_type) & (rated_games > 0)
+        dp_table = rules.edition_for_list(rating_type, period).first_rating.dp
+        performances[applies] = performance_rating(
+            rated_games[applies], rated_scores[applies], opponents_sums[applies], dp_table
         )
-    counted = sum_by_group(group, games.status == GameStatus.COUNTED.code, size)
+
+    scores = sum_by_result(np.where(is_played, half_points, 0))
+    counted_games = sum_by_result(games.status == GameStatus.COUNTED.code)
+    changes = sum_by_result(np.rint(np.nan_to_num(games.change) * HUNDREDTHS_PER_POINT))
     return replace(
-        ResultsTable.from_table(games.rows(first)),
-        games=sum_by_group(group, played, size),
-        score=to_decimals(sum_by_group(group, np.where(played, score, 0), size), WIN),
-        performance=nullable_ints(figure, blank=met == 0),
-        change=to_decimals(
-            sum_by_group(group, np.rint(np.nan_to_num(games.change) * HUNDREDTHS_PER_POINT), size),
-            HUNDREDTHS_PER_POINT,
-            blank=counted == 0,
-        ),
+        ResultsTable.from_table(games.rows(first_rows)),
+        games=sum_by_result(is_played),
+        score=to_decimals(scores, WIN),
+        performance=nullable_ints(performances, blank=rated_games == 0),
+        change=to_decimals(changes, HUNDREDTHS_PER_POINT, blank=counted_games == 0),
     )
 
 
 def public_list_paths(folder: Path, period: Month) -> list[Path]:
-    return [
-        (folder / report_name(period)).with_suffix(suffix) for suffix in (".xlsx", ".csv", ".txt")
-    ]
+    """Returns the paths of the workbook, the list as CSV, and the list for pairing programs."""
+    path = folder / report_name(period)
+    return [path.with_suffix(suffix) for suffix in (".xlsx", ".csv", ".txt")]
 
 
 def write_public_lists(
-    public: CensoredMonth, head: Letterhead, folder: Path, say: Language
+    censored_month: CensoredMonth, letterhead: Letterhead, folder: Path, say: Language
 ) -> list[Path]:
-    """The workbook, the list as CSV, and the list for pairing programs."""
-    from processor.writers.workbook.public import (
-        write_public_workbook,  # openpyxl is slow to import
-    )
+    """Writes the workbook, the list as CSV, and the list for pairing programs."""
+    # This is imported here because openpyxl is slow to import.
+    from processor.writers.workbook.public import write_public_workbook
 
-    workbook, table, text = paths = public_list_paths(folder, public.month.period)
+    paths = public_list_paths(folder, censored_month.month.period)
+    workbook_path, csv_path, text_path = paths
+    rating_list = censored_month.month.rating_list
     with StagedOutput() as output:
-        write_public_workbook(public, head, say, output.stage_file(workbook))
-        write_table(public.month.rating_list, output.stage_file(table), _IN_CSV)
-        write_fide_list(public.month.rating_list, output.stage_file(text))
+        write_public_workbook(censored_month, letterhead, say, output.stage_file(workbook_path))
+        write_table(rating_list, output.stage_file(csv_path), _CSV_COLUMNS)
+        write_fide_list(rating_list, output.stage_file(text_path))
     return paths
 
 
 def write_public_lists_from_report(
-    report: MonthReport, birth: str, folder: Path, others: Sequence[Path | None], say: Language
+    report: MonthReport,
+    birth_display: str,
+    folder: Path,
+    other_outputs: Sequence[Path | None],
+    say: Language,
 ) -> list[Path]:
-    """For `rate`, which has no folder. `others` are the run's other outputs."""
+    """Writes the public lists for `rate`, which has no federation's folder and so no register."""
     paths = public_list_paths(folder, report.period)
+    workbook_path = paths[0]
     refuse_overwriting_inputs((file.path for file in report.files), *paths)
-    refuse_duplicate_outputs(*paths, *others)
-    refuse_overwriting_report(paths[0])
-    with tempfile.TemporaryDirectory() as scratch:
-        save_report(report, OutputPaths(workbook=(path := Path(scratch, "report.xlsx"))), say)
-        public = censor_report(
-            open_report(path, Options()), build_privacy_settings(birth, {}, say), {}, say
-        )
-    return write_public_lists(public, Letterhead(report.summary.federation), folder, say)
+    refuse_duplicate_outputs(*paths, *other_outputs)
+    refuse_overwriting_report(workbook_path)
+    # The public files are always made from a stored report, so one is stored for the purpose.
+    with tempfile.TemporaryDirectory() as temporary_dir:
+        report_path = Path(temporary_dir, "report.xlsx")
+        save_report(report, OutputPaths(workbook=report_path), say)
+        stored_report = open_report(report_path, Options())
+        privacy = build_privacy_settings(birth_display, register={}, say=say)
+        censored_month = censor_report(stored_report, privacy, register={}, say=say)
+    return write_public_lists(censored_month, Letterhead(report.summary.federation), folder, say)
