@@ -1,4 +1,7 @@
-"""Options in, exit status out. Commands import the rest only when they run, so that --help is instant."""
+"""The command line, which turns options into jobs, and their results into text and an exit status.
+
+Each command imports the rest of the program only when it runs, so that --help is instant.
+"""
 
 import codecs
 import glob
@@ -15,35 +18,42 @@ from processor.cli.help import help_option, requested_language
 from processor.version import __version__
 
 
-def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
-    """A console that lacks ş shows s."""
+def _replace_with_ascii(error: UnicodeError) -> tuple[str, int]:
+    """Handles an encoding error with the nearest letters: a console that lacks ş shows s."""
     from anyascii import anyascii
 
     assert isinstance(error, UnicodeEncodeError)
-    return anyascii(error.object[error.start : error.end]) or "?", error.end
+    unprintable_text = error.object[error.start : error.end]
+    return anyascii(unprintable_text) or "?", error.end
 
 
 def make_streams_safe() -> None:
-    codecs.register_error("nearest-letters", _nearest_letters)
+    """Makes sure that printing never fails on a letter that the console lacks."""
+    codecs.register_error("nearest-letters", _replace_with_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="nearest-letters")
 
 
 def expand_argument(argument: str) -> list[str]:
-    """What a shell would make of it, since Windows has none that does. Brackets are part of a name there."""
+    """Expands `~`, variables and wildcards, which no shell does on Windows.
+
+    Square brackets are part of a name there, and not a pattern.
+    """
     argument = os.path.expandvars(os.path.expanduser(argument))  # noqa: PTH111
     if "*" not in argument and "?" not in argument:
         return [argument]
-    return sorted(glob.glob(argument.replace("[", "[[]"), recursive=True)) or [argument]  # noqa: PTH207
+    pattern = argument.replace("[", "[[]")
+    matches = sorted(glob.glob(pattern, recursive=True))  # noqa: PTH207
+    return matches or [argument]
 
 
-class _Program(click.Group):
-    def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
+class _CommandGroup(click.Group):
+    def main(self, args: Sequence[str] | None = None, *other_args: Any, **kwargs: Any) -> Any:
         if args is None and sys.platform == "win32":
-            args = [own for argument in sys.argv[1:] for own in expand_argument(argument)]
-        options["windows_expand_args"] = False
-        return super().main(args, *others, **options)
+            args = [word for argument in sys.argv[1:] for word in expand_argument(argument)]
+        kwargs["windows_expand_args"] = False
+        return super().main(args, *other_args, **kwargs)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         make_streams_safe()
@@ -51,11 +61,13 @@ class _Program(click.Group):
         return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Lists the commands in the order in which they were added, and not alphabetically."""
         return list(self.commands)
 
 
 @click.group(
-    cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    cls=_CommandGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="rating-processor")
 @common.folder_lang_option

@@ -14,7 +14,7 @@ import click
 from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
 from processor.model.options import ListArgument, UnlistedPolicy
-from processor.model.problems import Refusal, as_refusal
+from processor.model.problems import as_refusal
 from processor.resources import language_codes
 from processor.text.language import Language
 
@@ -29,29 +29,34 @@ def parse_month_option(
 ) -> Month | None:
     if value is None:
         return None
-    if not (found := Month.parse(value)):
+    month = Month.parse(value)
+    if not month:
         raise click.BadParameter(f"{value!r} is not a month. Write it like 2026-01.")
-    return found
+    return month
 
 
-def _lists(
+def _parse_lists_option(
     context: click.Context, option: click.Parameter, values: tuple[str, ...]
 ) -> list[ListArgument]:
-    def given(value: str) -> ListArgument:
-        dated = re.fullmatch(r"(\d{4}-\d+)=(.+)", value)
-        if not dated or Path(value).exists():
-            return ListArgument(Path(value))
-        return ListArgument(
-            Path(dated[2]).expanduser(), parse_month_option(context, option, dated[1])
-        )
-
-    return list(map(given, values))
+    """Parses values such as `list.xlsx` and `2025-12=list.xlsx`. A file's real name comes first."""
+    lists = []
+    for value in values:
+        match = re.fullmatch(r"(?P<month>\d{4}-\d+)=(?P<file>.+)", value)
+        if match and not Path(value).exists():
+            path = Path(match["file"]).expanduser()
+            month = parse_month_option(context, option, match["month"])
+            lists.append(ListArgument(path, month))
+        else:
+            lists.append(ListArgument(Path(value)))
+    return lists
 
 
 def parse_encoding_option(
     _context: click.Context, _option: click.Parameter, value: str | None
 ) -> str | None:
+    """Returns Python's own name for the code page."""
     try:
+        # Unlike `codecs.lookup`, this also rejects codecs that are not for text, such as base64.
         "".encode(value or "ascii")
     except (LookupError, UnicodeError):
         raise click.BadParameter(
@@ -61,6 +66,8 @@ def parse_encoding_option(
 
 
 def combine_options(*decorators: Decorator) -> Decorator:
+    """Returns one decorator that adds all these options, in this order."""
+
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -69,12 +76,14 @@ def combine_options(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-_LANGUAGE = click.Choice(language_codes(), case_sensitive=False)
+_LANGUAGE_CHOICE = click.Choice(language_codes(), case_sensitive=False)
 lang_option = click.option(
-    "--lang", type=_LANGUAGE, default="en", help="The language of reports and messages."
+    "--lang", type=_LANGUAGE_CHOICE, default="en", help="The language of reports and messages."
 )
 folder_lang_option = click.option(
-    "--lang", type=_LANGUAGE, help="The language of reports and messages. Default: the folder's."
+    "--lang",
+    type=_LANGUAGE_CHOICE,
+    help="The language of reports and messages. Default: the folder's.",
 )
 rules_option = click.option(
     "--rules",
@@ -90,12 +99,12 @@ lists_option = click.option(
     "lists",
     multiple=True,
     metavar="[YYYY-MM=]FILE",
-    callback=_lists,
+    callback=_parse_lists_option,
     help="A rating list, or an earlier report or CSV folder. May be repeated.",
 )
 unlisted_option = click.option(
     "--unlisted",
-    type=click.Choice([own.value for own in UnlistedPolicy], case_sensitive=False),
+    type=click.Choice([policy.value for policy in UnlistedPolicy], case_sensitive=False),
     help="What rated players who are on no list count as.",
 )
 text_options = combine_options(
@@ -157,48 +166,52 @@ one_month_options = combine_options(
 )
 
 
-def resolve_language(folder: Path | None, given: str | None) -> str:
+def resolve_language(folder: Path | None, lang: str | None) -> str:
+    """Returns the language that --lang names, or else the folder's, or else English."""
     from processor.jobs.federation.federation import load_settings
 
-    with command_context(given or "en"):
-        own = load_settings(folder).language if folder else "en"
-    return given or own
+    with command_context(lang or "en"):
+        folder_language = load_settings(folder).language if folder else "en"
+    return lang or folder_language
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A run makes millions of cells and no cycles; docs/speed.md says what looking for them would cost.
+def _garbage_collection_paused() -> Iterator[None]:
+    """Stops Python from looking for reference cycles.
 
-    This holds for the whole process, so it is for a command to choose, and never for a job.
+    A run makes millions of cells and no cycles; docs/speed.md says what looking for them would
+    cost. This holds for the whole process, so it is for a command to choose, and never for a job.
     """
-    was_on = gc.isenabled()
+    was_enabled = gc.isenabled()
     gc.disable()
-    atexit.register(gc.freeze)  # nor need they be looked for as Python ends
+    # There is no need to look for them as Python ends, either.
+    atexit.register(gc.freeze)
     try:
         yield
     finally:
-        if was_on:
+        if was_enabled:
             gc.enable()
 
 
 @contextmanager
-def command_context(code: str, closing: str = "") -> Iterator[Language]:
-    """Tells a refusal's problems, then the closing words, and exits with 1."""
+def command_context(lang: str, closing_key: str = "") -> Iterator[Language]:
+    """Yields the language for a command's work, and handles its failure.
+
+    A failure prints its problems and the text of `closing_key`, and exits with status 1.
+    """
     from processor.cli.terminal import show_problems
 
-    say = Language(code)
+    say = Language(lang)
     try:
-        try:
-            with _collector_paused():
-                yield say
-        except (BrokenPipeError, click.ClickException, click.exceptions.Exit):
-            raise
-        except Exception as error:
-            raise as_refusal(error) from None
-    except Refusal as refused:
-        show_problems(refused.problems, say, all_warnings=True)
-        if closing:
-            click.echo(say(closing), err=True)
-            if any(problem.question and problem.is_error for problem in refused.problems):
+        with _garbage_collection_paused():
+            yield say
+    except (BrokenPipeError, click.ClickException, click.exceptions.Exit):
+        raise
+    except Exception as error:
+        problems = as_refusal(error).problems
+        show_problems(problems, say, all_warnings=True)
+        if closing_key:
+            click.echo(say(closing_key), err=True)
+            if any(problem.question and problem.is_error for problem in problems):
                 click.echo(say("terminal.ask_check"), err=True)
         raise click.exceptions.Exit(1) from None

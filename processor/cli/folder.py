@@ -1,4 +1,4 @@
-"""init, status, withdraw and app."""
+"""The commands `init`, `status`, `withdraw` and `app`, which work on a federation's folder."""
 
 import json
 import threading
@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from processor.cli import common
-from processor.model.federation import Settings
+from processor.model.federation import FolderStatus, Settings
+from processor.model.months import Month
 from processor.model.options import ListArgument
 
 
@@ -34,11 +35,16 @@ from processor.model.options import ListArgument
     help="The code page of text that is not Unicode, such as cp1254.",
 )
 def init(
-    folder: Path, lists: list[ListArgument], rules: Path | None, lang: str, **given: str | None
+    folder: Path,
+    lists: list[ListArgument],
+    rules: Path | None,
+    lang: str,
+    **option_values: str | None,
 ) -> None:
     """Make a federation's folder, which remembers its lists, rules and settings.
 
-    The lists and rules are copied in. Without a list, the first month starts from the ratings printed in its files.
+    The lists and rules are copied in. Without a list, the first month starts from the ratings \
+printed in its files.
 
     \b
     Example:
@@ -48,13 +54,13 @@ def init(
     from processor.jobs.federation.setting_up import init_folder
 
     with common.command_context(lang) as say:
-        settings = Settings(language=lang, **{key: value or "" for key, value in given.items()})
-        first, problems = init_folder(folder, settings, lists, rules)
+        setting_values = {name: value or "" for name, value in option_values.items()}
+        settings = Settings(language=lang, **setting_values)
+        first_month, problems = init_folder(folder, settings, lists, rules)
         terminal.show_problems(problems, say)
-        terminal.print_lines(
-            say("folder.made", path=folder),
-            say("folder.next", path=folder / str(first or "YYYY-MM")),
-        )
+        first_month_dir = folder / str(first_month or "YYYY-MM")
+        terminal.print_lines(say("folder.made", path=folder))
+        terminal.print_lines(say("folder.next", path=first_month_dir))
 
 
 @click.command()
@@ -62,7 +68,8 @@ def init(
 @click.option("--json", "as_json", is_flag=True, help="Print the months as JSON.")
 @common.folder_lang_option
 def status(folder: Path, as_json: bool, lang: str | None) -> None:
-    """Say which months are published, which are open, and which would now come out differently, and why.
+    """Say which months are published, which are open, and which would now come out \
+differently, and why.
 
     \b
     Example:
@@ -76,29 +83,39 @@ def status(folder: Path, as_json: bool, lang: str | None) -> None:
     from processor.text.wording import describe_months
 
     with common.command_context(common.resolve_language(folder, lang)) as say:
-        found = folder_status(Federation.at(folder, Options(lang=say.code)))
-        terminal.show_problems(problems_for_cli(found), say)
-        months = {
-            "published": found.published_months,
-            "open": found.open_months,
-            "changed": list(found.stale_months),
-        }
+        federation = Federation.at(folder, Options(lang=say.code))
+        current_status = folder_status(federation)
+        terminal.show_problems(problems_for_cli(current_status), say)
         if as_json:
-            why = {
-                str(month): list(map(str, causes)) for month, causes in found.stale_months.items()
-            }
-            click.echo(
-                json.dumps({key: list(map(str, own)) for key, own in months.items()} | {"why": why})
-            )
+            click.echo(json.dumps(_status_json(current_status)))
             return
-        terminal.print_lines(
-            *(say(f"folder.{key}", months=describe_months(own)) for key, own in months.items())
-        )
-        terminal.print_lines(*terminal.stale_cause_lines(found, say))
-        if found.stale_months or found.open_months:
-            terminal.print_lines(
-                say("folder.to_correct" if found.stale_months else "folder.to_publish", path=folder)
-            )
+        for state, months in _months_by_state(current_status).items():
+            terminal.print_lines(say(f"folder.{state}", months=describe_months(months)))
+        terminal.print_lines(*terminal.stale_cause_lines(current_status, say))
+        if current_status.stale_months:
+            terminal.print_lines(say("folder.to_correct", path=folder))
+        elif current_status.open_months:
+            terminal.print_lines(say("folder.to_publish", path=folder))
+
+
+def _months_by_state(folder_status: FolderStatus) -> dict[str, list[Month]]:
+    return {
+        "published": folder_status.published_months,
+        "open": folder_status.open_months,
+        "changed": list(folder_status.stale_months),
+    }
+
+
+def _status_json(folder_status: FolderStatus) -> dict[str, object]:
+    months_by_state = {
+        state: [str(month) for month in months]
+        for state, months in _months_by_state(folder_status).items()
+    }
+    causes_by_month = {
+        str(month): [str(cause) for cause in causes]
+        for month, causes in folder_status.stale_months.items()
+    }
+    return {**months_by_state, "why": causes_by_month}
 
 
 @click.command()
@@ -120,12 +137,10 @@ def withdraw(folder: Path, lang: str | None) -> None:
 
     with common.command_context(common.resolve_language(folder, lang)) as say:
         with terminal.progress_display(say) as progress:
-            month, kept = withdraw_list(
-                Federation.at(folder, Options(lang=say.code, progress=progress))
-            )
-        terminal.print_lines(
-            say("folder.withdrawn", month=month), say("folder.report_kept", path=kept)
-        )
+            federation = Federation.at(folder, Options(lang=say.code, progress=progress))
+            month, backup_path = withdraw_list(federation)
+        terminal.print_lines(say("folder.withdrawn", month=month))
+        terminal.print_lines(say("folder.report_kept", path=backup_path))
 
 
 @click.command()
@@ -149,7 +164,7 @@ def app(folder: Path | None, port: int | None, no_browser: bool) -> None:
 
     from processor.web.server import start_server
 
-    with common.command_context(common.resolve_language(folder, None)) as say:
+    with common.command_context(common.resolve_language(folder, lang=None)) as say:
         server = start_server(folder, port)
     click.echo(server.address)
     click.echo(say("folder.running"), err=True)

@@ -1,4 +1,4 @@
-"""rate, check and replay."""
+"""The commands `rate`, `check`, `replay` and `publish`, which rate one month or several."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
 from processor.model.problems import (
+    Problem,
     Refusal,
     Severity,
     condense_by_severity,
@@ -21,8 +22,9 @@ from processor.text.language import Language
 
 if TYPE_CHECKING:
     from processor.jobs.federation.replay import ReplayResult
+    from processor.model.report.month import MonthReport
 
-_CHANGES_ON_SCREEN = 500
+_MAX_CHANGES_ON_SCREEN = 500
 
 
 @click.command()
@@ -55,7 +57,7 @@ _CHANGES_ON_SCREEN = 500
 )
 @click.option(
     "--public-birth",
-    type=click.Choice([own.value for own in BirthDisplay]),
+    type=click.Choice([display.value for display in BirthDisplay]),
     default=BirthDisplay.AGE_GROUP.value,
     help="What those say of ages. Default: age-group.",
 )
@@ -65,7 +67,7 @@ def rate(
     fide_list: Path | None,
     public: Path | None,
     public_birth: str,
-    **given: Any,
+    **option_values: Any,
 ) -> None:
     """Rate a month's events and write the next list.
 
@@ -78,37 +80,47 @@ def rate(
     """
     from processor.cli import terminal
     from processor.jobs import outputs
-    from processor.jobs.month import rate_month
 
-    with common.command_context(given["lang"], "terminal.not_written") as say:
+    with common.command_context(option_values["lang"], closing_key="terminal.not_written") as say:
         with terminal.progress_display(say) as progress:
-            try:
-                report = rate_month(Options(**given, progress=progress))
-            except Refusal as refused:
-                try:
-                    if folder:
-                        outputs.write_problems(refused.problems, folder, say)
-                except Refusal as unwritten:
-                    refused.problems += unwritten.problems
-                raise
-            workbook, replaced = (
-                (output, []) if output or folder else outputs.choose_workbook_path(report)
-            )
+            options = Options(**option_values, progress=progress)
+            report = _rate_or_write_problems(options, folder, say)
+            workbook = output
+            backup_warnings: list[Problem] = []
+            if not output and not folder:
+                workbook, backup_warnings = outputs.choose_workbook_path(report)
             progress(phrase("progress.writing"))
             if public:
                 from processor.jobs.public.month import write_public_lists_from_report
 
-                write_public_lists_from_report(
-                    report, public_birth, public, [workbook, fide_list], say
-                )
+                other_outputs = [workbook, fide_list]
+                write_public_lists_from_report(report, public_birth, public, other_outputs, say)
             outputs.write_report(report, say, workbook=workbook, folder=folder, fide_list=fide_list)
-        terminal.show_problems([*report.problems, *replaced], say)
+
+        terminal.show_problems([*report.problems, *backup_warnings], say)
         terminal.warn_of_workbook_name(workbook, say)
-        written = {"csv": folder, "fide_list": fide_list, "public": public, "open": workbook}
-        terminal.print_lines(
-            *terminal.summary_lines(report.period, report.summary, report.problems, say),
-            *(say(f"terminal.{key}", path=path) for key, path in written.items() if path),
-        )
+        lines = terminal.summary_lines(report.period, report.summary, report.problems, say)
+        paths_by_key = {"csv": folder, "fide_list": fide_list, "public": public, "open": workbook}
+        lines += [say(f"terminal.{key}", path=path) for key, path in paths_by_key.items() if path]
+        terminal.print_lines(*lines)
+
+
+def _rate_or_write_problems(
+    options: Options, csv_folder: Path | None, say: Language
+) -> "MonthReport":
+    """Rates the month. If it is refused, the problems still go to the CSV folder."""
+    from processor.jobs.month import rate_month
+    from processor.jobs.outputs import write_problems
+
+    try:
+        return rate_month(options)
+    except Refusal as rating_refusal:
+        if csv_folder:
+            try:
+                write_problems(rating_refusal.problems, csv_folder, say)
+            except Refusal as writing_refusal:
+                rating_refusal.problems += writing_refusal.problems
+        raise
 
 
 @click.command()
@@ -121,7 +133,7 @@ def rate(
     help="Write the findings, and a decisions sheet with the open questions.",
 )
 @click.option("--csv", "folder", type=common.PATH_TYPE, metavar="DIR", help="Write problems.csv.")
-def check(output: Path | None, folder: Path | None, **given: Any) -> None:
+def check(output: Path | None, folder: Path | None, **option_values: Any) -> None:
     """Run all the checks of rate, and make no list.
 
     \b
@@ -133,24 +145,25 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
     from processor.jobs.month import check_month
     from processor.jobs.outputs import write_problems
 
-    with common.command_context(given["lang"]) as say:
+    with common.command_context(option_values["lang"]) as say:
         with terminal.progress_display(say) as progress:
-            checked = check_month(Options(**given, progress=progress))
-        terminal.show_problems(checked.problems, say, all_warnings=True)
-        errors, events = (
-            len(condense_problems(checked.problems.errors)),
-            len(checked.job.inputs.games.events),
-        )
-        warnings = len(condense_by_severity(checked.problems, Severity.WARNING))
-        lines = [say("terminal.checked", events=events, errors=errors, warnings=warnings)]
+            result = check_month(Options(**option_values, progress=progress))
+        terminal.show_problems(result.problems, say, all_warnings=True)
+        event_count = len(result.job.inputs.games.events)
+        error_count = len(condense_problems(result.problems.errors))
+        warning_count = len(condense_by_severity(result.problems, Severity.WARNING))
+        lines = [
+            say("terminal.checked", events=event_count, errors=error_count, warnings=warning_count)
+        ]
         if output:
-            write_findings(checked, say, output)
+            write_findings(result, say, output)
             terminal.warn_of_workbook_name(output, say)
             lines.append(say("terminal.findings", path=output))
         if folder:
-            lines.append(say("terminal.csv", path=write_problems(checked.problems, folder, say)))
+            csv_path = write_problems(result.problems, folder, say)
+            lines.append(say("terminal.csv", path=csv_path))
         terminal.print_lines(*lines)
-    raise click.exceptions.Exit(1 if errors else 0)
+    raise click.exceptions.Exit(1 if error_count else 0)
 
 
 @click.command()
@@ -169,11 +182,13 @@ def check(output: Path | None, folder: Path | None, **given: Any) -> None:
 )
 @common.rating_options
 @common.folder_lang_option
-def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> None:
+def replay(folder: Path, start: Month | None, replace: bool, **option_values: Any) -> None:
     """Rate a federation's months in order.
 
-    FOLDER holds the opening list, and a folder for each list to make (2026-01, 2026-02, ...) with its events and any
-    decisions. Reports go to FOLDER/reports. If a published one would change, nothing is written without --replace.
+    FOLDER holds the opening list, and a folder for each list to make (2026-01, 2026-02, ...) \
+with its events and any
+    decisions. Reports go to FOLDER/reports. If a published one would change, \
+nothing is written without --replace.
 
     \b
     Example:
@@ -183,44 +198,41 @@ def replay(folder: Path, start: Month | None, replace: bool, **given: Any) -> No
     from processor.cli import terminal
     from processor.jobs.federation.replay import replay_folder
 
-    given["lang"] = common.resolve_language(folder, given["lang"])
-    with common.command_context(given["lang"]) as say:
+    option_values["lang"] = common.resolve_language(folder, option_values["lang"])
+    with common.command_context(option_values["lang"]) as say:
         with terminal.progress_display(say) as progress:
-            replayed = replay_folder(
-                folder, Options(**given, progress=progress), start, may_replace=replace
-            )
-        if replayed.status_before:
-            terminal.print_lines(
-                *terminal.stale_cause_lines(replayed.status_before, say, with_advice=not replace)
-            )
-        _tell_of_replay(replayed, say)
+            options = Options(**option_values, progress=progress)
+            result = replay_folder(folder, options, start, may_replace=replace)
+        if result.status_before:
+            causes = terminal.stale_cause_lines(result.status_before, say, with_advice=not replace)
+            terminal.print_lines(*causes)
+        _show_replay_result(result, say)
 
 
-def _tell_of_replay(replayed: "ReplayResult", say: Language) -> None:
+def _show_replay_result(result: "ReplayResult", say: Language) -> None:
+    """Prints what became of each month, and raises Refusal if new months were held back."""
     from processor.cli import terminal
     from processor.jobs.same_report import ReportState
 
-    terminal.show_problems(replayed.problems, say)
-    if replayed.rules_file:
-        terminal.print_lines(say("replay.rules", path=replayed.rules_file))
-    for month in replayed.months:
-        terminal.print_lines(
-            say(f"replay.{month.state}", period=month.period, count=len(month.differences))
-        )
+    terminal.show_problems(result.problems, say)
+    if result.rules_file:
+        terminal.print_lines(say("replay.rules", path=result.rules_file))
+    for month in result.months:
+        differences = month.differences
+        lines = [say(f"replay.{month.state}", period=month.period, count=len(differences))]
         if month.summary.nothing_counted and month.state is not ReportState.SAME:
-            terminal.print_lines(say("summary.nothing_counted", count=month.summary.games_read))
-        if len(month.differences):
-            terminal.print_lines(
-                *terminal.difference_lines(month.differences, say, _CHANGES_ON_SCREEN), ""
-            )
-    if replayed.backup_folder:
-        terminal.print_lines(say("replay.kept", path=replayed.backup_folder))
-    if replayed.is_published:
-        terminal.print_lines(say("terminal.open", path=replayed.months[-1].report_path))
+            lines.append(say("summary.nothing_counted", count=month.summary.games_read))
+        if len(differences):
+            lines += [*terminal.difference_lines(differences, say, _MAX_CHANGES_ON_SCREEN), ""]
+        terminal.print_lines(*lines)
+    if result.backup_folder:
+        terminal.print_lines(say("replay.kept", path=result.backup_folder))
+    if result.is_published:
+        terminal.print_lines(say("terminal.open", path=result.months[-1].report_path))
     else:
         terminal.print_lines(say("replay.not_replaced"))
-    if replayed.held_back_months:
-        raise refusal("replay-held-back", months=replayed.held_back_months)
+    if result.held_back_months:
+        raise refusal("replay-held-back", months=result.held_back_months)
 
 
 @click.command()
@@ -234,7 +246,8 @@ def _tell_of_replay(replayed: "ReplayResult", say: Language) -> None:
 def publish(folder: Path, replace: bool, lang: str | None) -> None:
     """Rate the open months, and write the lists and the website that may go out.
 
-    They go to FOLDER/public. If a published month would change, nothing is written without --replace.
+    They go to FOLDER/public. If a published month would change, \
+nothing is written without --replace.
 
     \b
     Example:
@@ -246,25 +259,22 @@ def publish(folder: Path, replace: bool, lang: str | None) -> None:
 
     with common.command_context(common.resolve_language(folder, lang)) as say:
         with terminal.progress_display(say) as progress:
-            done = publish_folder(
-                Federation.at(folder, Options(lang=say.code, progress=progress)), replace
-            )
-        terminal.show_problems(done.warnings, say)
-        causes = terminal.stale_cause_lines(
-            done.status_before if replace else done.status_after, say, with_advice=not replace
-        )
-        terminal.print_lines(*causes)
-        if done.replay_result:
-            _tell_of_replay(done.replay_result, say)
-        if not done.public_files:
+            federation = Federation.at(folder, Options(lang=say.code, progress=progress))
+            result = publish_folder(federation, may_replace=replace)
+        terminal.show_problems(result.warnings, say)
+        status = result.status_before if replace else result.status_after
+        terminal.print_lines(*terminal.stale_cause_lines(status, say, with_advice=not replace))
+        if result.replay_result:
+            _show_replay_result(result.replay_result, say)
+
+        public_files = result.public_files
+        if not public_files:
             raise click.exceptions.Exit(1)
-        if done.status_after.stale_months:
-            terminal.print_lines(
-                say("folder.still_changed", months=list(done.status_after.stale_months))
-            )
-        if notice := done.replay_result and done.public_files.notice_for(done.replay_result):
+        if stale_months := list(result.status_after.stale_months):
+            terminal.print_lines(say("folder.still_changed", months=stale_months))
+        if result.replay_result and (notice := public_files.notice_for(result.replay_result)):
             terminal.print_lines(say("terminal.notice", path=notice))
         terminal.print_lines(
-            say("terminal.public", path=done.public_files.list_files[0]),
-            say("terminal.site", path=done.public_files.site_index),
+            say("terminal.public", path=public_files.list_files[0]),
+            say("terminal.site", path=public_files.site_index),
         )

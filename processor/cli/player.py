@@ -1,4 +1,4 @@
-"""calc and first: one player, no files."""
+"""The commands `calc` and `first`, which work out one player's rating without any files."""
 
 import json
 import re
@@ -13,35 +13,46 @@ from processor.model.months import Month
 from processor.model.options import CalculatorGame, CalculatorPlayer
 from processor.resources import setting
 
-_SCORES = {"1": WIN, "1.0": WIN, "0": LOSS, "0.0": LOSS} | dict.fromkeys(
-    ("0.5", "0,5", ".5", "½", "=", "1/2"), DRAW
-)
-_FORFEITS = {"+": WIN, "-": LOSS}
-_RATING = click.IntRange(0, setting("plausible", "highest_rating"))
-_MOST_GAMES = 100_000
+_PLAYED_SCORES = {
+    "1": WIN,
+    "1.0": WIN,
+    "0": LOSS,
+    "0.0": LOSS,
+    "0.5": DRAW,
+    "0,5": DRAW,
+    ".5": DRAW,
+    "½": DRAW,
+    "=": DRAW,
+    "1/2": DRAW,
+}
+_FORFEIT_SCORES = {"+": WIN, "-": LOSS}
+_SCORES_BY_RESULT = _PLAYED_SCORES | _FORFEIT_SCORES
+_HIGHEST_RATING = setting("plausible", "highest_rating")
+_RATING_RANGE = click.IntRange(0, _HIGHEST_RATING)
+_MAX_TOTAL_GAMES = 100_000
+_MAX_OTHER_GAMES = 1000
 
 
-def _games(
+def _parse_games(
     _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
 ) -> list[CalculatorGame]:
-    games = []
-    for value in values:
-        rating, _, result = value.partition(":")
-        score = (_SCORES | _FORFEITS).get(result)
-        if (
-            not re.fullmatch(r"\d{1,4}", rating)
-            or int(rating) > setting("plausible", "highest_rating")
-            or score is None
-        ):
-            raise click.BadParameter(
-                f"{value!r} is not a game. Write the opponent's rating, a colon, and 1, 0.5, 0, + or -: 1920:1"
-            )
-        games.append(CalculatorGame(int(rating), score, forfeit=result in _FORFEITS))
-    return games
+    return [_parse_game(value) for value in values]
 
 
-_shared = common.combine_options(
-    click.argument("games", nargs=-1, required=True, callback=_games, metavar="GAME..."),
+def _parse_game(value: str) -> CalculatorGame:
+    """Parses the opponent's rating and the result, such as `1920:0.5`."""
+    rating, _, result = value.partition(":")
+    is_rating_valid = re.fullmatch(r"\d{1,4}", rating) and int(rating) <= _HIGHEST_RATING
+    if not is_rating_valid or result not in _SCORES_BY_RESULT:
+        raise click.BadParameter(
+            f"{value!r} is not a game. "
+            "Write the opponent's rating, a colon, and 1, 0.5, 0, + or -: 1920:1"
+        )
+    return CalculatorGame(int(rating), _SCORES_BY_RESULT[result], forfeit=result in _FORFEIT_SCORES)
+
+
+_calculator_options = common.combine_options(
+    click.argument("games", nargs=-1, required=True, callback=_parse_games, metavar="GAME..."),
     click.option(
         "--type",
         type=common.RATING_TYPE_CHOICE,
@@ -67,44 +78,46 @@ _shared = common.combine_options(
 )
 
 
-def _answer(
-    name: str, as_json: bool, rules: Path | None, lang: str, period: Month | None, **given: Any
+def _run_calculator(
+    name: str,
+    as_json: bool,
+    rules: Path | None,
+    lang: str,
+    period: Month | None,
+    **player_details: Any,
 ) -> None:
     from processor.cli import statement, terminal
     from processor.jobs.one_player import calculate_player, wrong_calculator_advice
 
     with common.command_context(lang) as say:
-        player = CalculatorPlayer(period=period or Month.after_today(), **given)
+        player = CalculatorPlayer(period=period or Month.after_today(), **player_details)
         if advice := wrong_calculator_advice(player, rules):
             raise click.UsageError(say.format_value(advice))
         calculation = calculate_player(player, rules)
         terminal.show_problems(calculation.problems, say)
         if as_json:
-            click.echo(
-                json.dumps(
-                    {"name": name or None} | statement.calculation_json(player, calculation),
-                    indent=2,
-                )
-            )
+            figures = statement.calculation_json(player, calculation)
+            click.echo(json.dumps({"name": name or None} | figures, indent=2))
         else:
-            terminal.print_lines(
-                *statement.calculation_lines(name, player, calculation.statement, say)
-            )
+            lines = statement.calculation_lines(name, player, calculation.statement, say)
+            terminal.print_lines(*lines)
 
 
 @click.command()
-@click.argument("rating", type=_RATING)
-@_shared
+@click.argument("rating", type=_RATING_RANGE)
+@_calculator_options
 @click.option(
     "--total-games",
-    type=click.IntRange(0, _MOST_GAMES),
+    type=click.IntRange(0, _MAX_TOTAL_GAMES),
     metavar="N",
     help="Counted games before this period.",
 )
-@click.option("--peak", type=_RATING, metavar="RATING", help="The highest rating ever published.")
+@click.option(
+    "--peak", type=_RATING_RANGE, metavar="RATING", help="The highest rating ever published."
+)
 @click.option(
     "--other-games",
-    type=click.IntRange(0, 1000),
+    type=click.IntRange(0, _MAX_OTHER_GAMES),
     default=0,
     metavar="N",
     help="The period's other counted games, which may limit K.",
@@ -115,34 +128,36 @@ def _answer(
     metavar="K",
     help="Use this K instead of the automatic one.",
 )
-def calc(**given: Any) -> None:
+def calc(**option_values: Any) -> None:
     """Work out one rated player's change.
 
-    A GAME is the opponent's rating and the result: 1, 0.5 or 0, or + or - for a forfeit. Rating 0 is unrated.
+    A GAME is the opponent's rating and the result: 1, 0.5 or 0, or + or - for a forfeit. \
+Rating 0 is unrated.
 
     \b
     Example:
       rating-processor calc 1850 1920:1 1780:0.5 2010:0 --birth-year 1990 --total-games 120
     """
-    _answer(**given)
+    _run_calculator(**option_values)
 
 
 @click.command()
-@_shared
+@_calculator_options
 @click.option(
     "--standard-rating",
-    type=_RATING,
+    type=_RATING_RANGE,
     default=0,
     metavar="RATING",
     help="For rapid or blitz: the player's standard rating.",
 )
-def first(**given: Any) -> None:
+def first(**option_values: Any) -> None:
     """Work out an unrated player's first rating.
 
-    A GAME is the opponent's rating and the result: 1, 0.5 or 0, or + or - for a forfeit. Rating 0 is unrated.
+    A GAME is the opponent's rating and the result: 1, 0.5 or 0, or + or - for a forfeit. \
+Rating 0 is unrated.
 
     \b
     Example:
       rating-processor first 1902:0.5 1877:0.5 1884:1 2012:0 1832:1
     """
-    _answer(**given)
+    _run_calculator(**option_values)

@@ -1,4 +1,4 @@
-"""explain and compare."""
+"""The commands `explain` and `compare`, which read lists and reports that already exist."""
 
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,7 @@ import click
 from processor.cli import common
 from processor.model.options import Options
 
-_DIFFERENCES_ON_SCREEN = 200
+_MAX_DIFFERENCES_ON_SCREEN = 200
 
 
 @click.command()
@@ -28,9 +28,8 @@ def explain(player: str, reports: tuple[Path, ...], lang: str) -> None:
     from processor.jobs.explain import explain_player
 
     with common.command_context(lang) as say:
-        terminal.print_lines(
-            *statement.history_lines(explain_player(player, reports, Options(lang=lang)), say)
-        )
+        history = explain_player(player, reports, Options(lang=lang))
+        terminal.print_lines(*statement.history_lines(history, say))
 
 
 @click.command()
@@ -45,38 +44,32 @@ def explain(player: str, reports: tuple[Path, ...], lang: str) -> None:
 )
 @common.reading_options
 @common.lang_option
-def compare(a: Path, b: Path, output: Path | None, **given: Any) -> None:
+def compare(a: Path, b: Path, output: Path | None, **option_values: Any) -> None:
     """Set two lists or reports side by side. Exits with 1 if they differ.
 
     \b
     Example:
-      rating-processor compare ratings-2026-01.xlsx players_list.zip --federation TUR -o differences.xlsx
+      rating-processor compare ratings-2026-01.xlsx players_list.zip --federation TUR \
+-o differences.xlsx
     """
     from processor.cli import terminal
     from processor.jobs.compare import compare_lists, write_comparison
 
-    with common.command_context(given["lang"]) as say:
-        found = compare_lists(a, b, Options(**given))
-        terminal.show_problems(found.problems, say)
+    with common.command_context(option_values["lang"]) as say:
+        comparison = compare_lists(a, b, Options(**option_values))
+        terminal.show_problems(comparison.problems, say)
+        differences = comparison.differences
+        lists_differ = len(differences) > 0
         lines = [f"A: {a}", f"B: {b}"]
-        lines += [
-            say("compare.one_sided", type=say(f"type.{kind}")) for kind in found.unshared_types
-        ]
-        lines.append(
-            say(
-                "compare.differ" if len(found.differences) else "compare.agree",
-                count=len(found.differences),
-                players=found.player_count,
-            )
-        )
+        for rating_type in comparison.unshared_types:
+            lines.append(say("compare.one_sided", type=say(f"type.{rating_type}")))
+        verdict_key = "compare.differ" if lists_differ else "compare.agree"
+        lines.append(say(verdict_key, count=len(differences), players=comparison.player_count))
         if output:
-            write_comparison(found, (a, b), say, output)
+            write_comparison(comparison, (a, b), say, output)
             terminal.warn_of_workbook_name(output, say)
             lines.append(say("terminal.open", path=output))
-        elif len(found.differences):
-            lines += [
-                "",
-                *terminal.difference_lines(found.differences, say, _DIFFERENCES_ON_SCREEN),
-            ]
+        elif lists_differ:
+            lines += ["", *terminal.difference_lines(differences, say, _MAX_DIFFERENCES_ON_SCREEN)]
         terminal.print_lines(*lines)
-    raise click.exceptions.Exit(1 if len(found.differences) else 0)
+    raise click.exceptions.Exit(1 if lists_differ else 0)

@@ -1,4 +1,4 @@
-"""demo and template."""
+"""The commands `demo` and `template`, which give a new user something to start from."""
 
 from pathlib import Path
 
@@ -24,20 +24,19 @@ def demo(folder: Path, lang: str) -> None:
 
     with common.command_context(lang) as say:
         with terminal.progress_display(say) as progress:
-            replayed, public = run_demo(folder, Options(lang=lang, progress=progress))
-        months = replayed.months
+            replay_result, public_files = run_demo(folder, Options(lang=lang, progress=progress))
+        months = replay_result.months
         terminal.print_lines(say("demo.intro", path=folder))
         for month in months:
-            terminal.print_lines(
-                "", *terminal.summary_lines(month.period, month.summary, month.problems, say)
-            )
-        reports = " ".join(f'"{month.report_path}"' for month in months[:2])
+            summary = terminal.summary_lines(month.period, month.summary, month.problems, say)
+            terminal.print_lines("", *summary)
+        first_two_reports = " ".join(f'"{month.report_path}"' for month in months[:2])
         terminal.print_lines(
             "",
             say("terminal.open", path=months[0].report_path),
-            say("terminal.site", path=public.site_index),
+            say("terminal.site", path=public_files.site_index),
+            say("demo.next", reports=first_two_reports),
         )
-        terminal.print_lines(say("demo.next", reports=reports))
 
 
 @click.command()
@@ -54,11 +53,7 @@ def template(folder: Path, lang: str) -> None:
     from processor.jobs.forms import write_templates
 
     with common.command_context(lang) as say:
-        for own in write_templates(folder, say):
-            terminal.print_lines(
-                say(
-                    f"form.{own.name}_written" if own.is_new else "terminal.left_as_is",
-                    path=own.path,
-                )
-            )
+        for form in write_templates(folder, say):
+            key = f"form.{form.name}_written" if form.is_new else "terminal.left_as_is"
+            terminal.print_lines(say(key, path=form.path))
         terminal.print_lines(say("form.overwrite_example"))

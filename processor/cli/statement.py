@@ -28,127 +28,142 @@ from processor.text.statement import (
 )
 
 
-def _paragraphs(statement: Statement, say: Language) -> list[list[str]]:
-    found = [
-        [title, *table_lines(games, GAME_COLUMNS, say)]
-        for title, games in games_by_event(statement, say)
-    ]
-    if statement.has_earlier_games:
-        found.append(
-            [
-                say("statement.games_so_far"),
-                *table_lines(statement.first_rating_games, EARLIER_GAME_COLUMNS, say),
-            ]
-        )
-    return [
-        *found,
-        *explain_rating(statement, say),
-        *filter(None, [explain_no_change(statement, say)]),
-    ]
-
-
-def _spaced(paragraphs: list[list[str]]) -> list[str]:
-    return [line for paragraph in paragraphs for line in ("", *paragraph)]
-
-
-def _underlined(title: str) -> list[str]:
-    return ["", title, "=" * len(title)]
-
-
-def _title(statement: Statement, say: Language) -> str:
-    return say("statement.heading", type=type_phrase(statement.type), period=statement.period)
-
-
 def history_lines(history: PlayerHistory, say: Language) -> list[str]:
+    """Returns the player's statements month by month, and an overview if there are several."""
     lines = [say("statement.player", name=history.player.name, id=history.player.id)]
     for statements in history.months:
-        month = []
+        month_lines = []
         for statement in statements:
-            if paragraphs := _paragraphs(statement, say):
-                month += _underlined(_title(statement, say)) + _spaced(paragraphs)[1:]
-        lines += month or ["", say("statement.nothing", period=statements[0].period)]
-    return lines + _overview(history, say) if len(history.months) > 1 else lines
-
-
-def _overview(history: PlayerHistory, say: Language) -> list[str]:
-    rows = []
-    for of_type in zip(*history.months, strict=True):
-        if any(own.list_entry or len(own.pending) for own in of_type):
-            rows += [
-                [say(f"type.{own.type}"), str(own.period), *_figures(own, say)] for own in of_type
-            ]
-    headers = [say(f"column.{name}") for name in ("type", "list", "rating", "change", "games", "k")]
-    return _underlined(say("statement.history")) + grid_lines(
-        headers, rows, right_aligned=[False, False, True, True, True, True]
-    )
-
-
-def _figures(statement: Statement, say: Language) -> list[str]:
-    listing = statement.list_entry
-    change = (
-        say.format_number(statement.change.change[0], signed=True) if len(statement.change) else ""
-    )
-    if not listing or not listing.rating:
-        return ["-", change, "", ""]
-    return [str(listing.rating), change, str(listing.games), str(listing.k)]
+            if paragraphs := _statement_paragraphs(statement, say):
+                first_paragraph, *other_paragraphs = paragraphs
+                month_lines += _heading_lines(_statement_title(statement, say))
+                month_lines += first_paragraph + _spaced_lines(other_paragraphs)
+        lines += month_lines or ["", say("statement.nothing", period=statements[0].period)]
+    if len(history.months) > 1:
+        lines += _overview_lines(history, say)
+    return lines
 
 
 def calculation_lines(
     name: str, player: CalculatorPlayer, statement: Statement, say: Language
 ) -> list[str]:
-    title = _title(statement, say)
-    lines = [f"{name}: {title}" if name else title, *_spaced(_paragraphs(statement, say))]
-    return lines + _spaced([[own] for own in calculator_remarks(player, statement, say)])
+    title = _statement_title(statement, say)
+    if name:
+        title = f"{name}: {title}"
+    paragraphs = _statement_paragraphs(statement, say)
+    paragraphs += [[remark] for remark in calculator_remarks(player, statement, say)]
+    return [title, *_spaced_lines(paragraphs)]
 
 
-def _records(table: ReportTable, columns: Iterable[ReportColumn]) -> list[dict[str, Any]]:
-    records = table.frame[[column.name for column in columns]].astype(object).to_dict("records")
-    return [
-        {str(name): None if pd.isna(value) or value == "" else value for name, value in row.items()}
-        for row in records
+def _statement_title(statement: Statement, say: Language) -> str:
+    return say("statement.heading", type=type_phrase(statement.type), period=statement.period)
+
+
+def _statement_paragraphs(statement: Statement, say: Language) -> list[list[str]]:
+    """Returns the tables of games, and then the sentences that explain the rating."""
+    paragraphs = [
+        [heading, *table_lines(games, GAME_COLUMNS, say)]
+        for heading, games in games_by_event(statement, say)
     ]
+    if statement.has_earlier_games:
+        games_so_far = table_lines(statement.first_rating_games, EARLIER_GAME_COLUMNS, say)
+        paragraphs.append([say("statement.games_so_far"), *games_so_far])
+    paragraphs += explain_rating(statement, say)
+    if sentences := explain_no_change(statement, say):
+        paragraphs.append(sentences)
+    return paragraphs
 
 
-def _record(table: PlayerTable) -> dict[str, Any]:
-    return _records(
-        table,
-        (own for own in table.report_columns() if own not in (PlayerTable.id, PlayerTable.name)),
-    )[0]
+def _spaced_lines(paragraphs: list[list[str]]) -> list[str]:
+    """Returns the paragraphs' lines, with a blank line before each paragraph."""
+    return [line for paragraph in paragraphs for line in ("", *paragraph)]
+
+
+def _heading_lines(title: str) -> list[str]:
+    return ["", title, "=" * len(title)]
+
+
+def _overview_lines(history: PlayerHistory, say: Language) -> list[str]:
+    """Returns a table with a row a month, for each type in which the player has a record."""
+    rows = []
+    for statements_of_type in zip(*history.months, strict=True):
+        if any(statement.list_entry or len(statement.pending) for statement in statements_of_type):
+            rows += [_overview_row(statement, say) for statement in statements_of_type]
+    headers = [say(f"column.{name}") for name in ("type", "list", "rating", "change", "games", "k")]
+    table = grid_lines(headers, rows, right_aligned=[False, False, True, True, True, True])
+    return _heading_lines(say("statement.history")) + table
+
+
+def _overview_row(statement: Statement, say: Language) -> list[str]:
+    labels = [say(f"type.{statement.type}"), str(statement.period)]
+    change = ""
+    if len(statement.change):
+        change = say.format_number(statement.change.change[0], signed=True)
+    entry = statement.list_entry
+    if not entry or not entry.rating:
+        return [*labels, "-", change, "", ""]
+    return [*labels, str(entry.rating), change, str(entry.games), str(entry.k)]
 
 
 def calculation_json(player: CalculatorPlayer, calculation: Calculation) -> dict[str, Any]:
+    """Returns the figures that --json prints."""
     statement = calculation.statement
     if player.rating is None:
-        answer = _first_rating_json(statement)
+        figures = _first_rating_json(statement)
     elif len(statement.change):
-        answer = _record(statement.change)
+        figures = _player_row_json(statement.change)
     else:
-        answer = {
+        figures = {
             "type": player.type,
             "old_rating": player.rating,
             "games": 0,
             "k": calculation.listed_k,
+            "change_exact": 0.0,
+            "change": 0,
+            "new_rating": player.rating,
         }
-        answer |= {"change_exact": 0.0, "change": 0, "new_rating": player.rating}
-    return answer | {"rows": _records(statement.games, CALCULATION_COLUMNS)}
+    return figures | {"rows": _table_json(statement.games, CALCULATION_COLUMNS)}
 
 
 def _first_rating_json(statement: Statement) -> dict[str, Any]:
+    """Returns an unrated player's figures, with their rating and why they have or lack one."""
     if len(statement.change):
-        change = _record(statement.change)
+        change = _player_row_json(statement.change)
         rating = change[ChangesTable.new_rating.name]
-        reason = (
-            "from-standard"
-            if change[ChangesTable.k_reason.name] == KReason.STANDARD.code
-            else "from-start"
-        )
-        return change | {"rating": rating, "reason": reason if rating else "under-floor"}
+        if not rating:
+            reason = "under-floor"
+        elif change[ChangesTable.k_reason.name] == KReason.STANDARD.code:
+            reason = "from-standard"
+        else:
+            reason = "from-start"
+        return change | {"rating": rating, "reason": reason}
+
     if len(statement.first_rating):
-        return _record(statement.first_rating) | {"reason": "published"}
-    if not len(pending := statement.pending):
+        return _player_row_json(statement.first_rating) | {"reason": "published"}
+
+    pending = statement.pending
+    if not len(pending):
         return {"type": statement.type, "games": 0, "rating": None, "reason": "no-counted-game"}
-    reason = "too-few-games" if pending.games_needed[0] else "under-floor"
-    return _record(pending) | {
-        "rating": None,
-        "reason": "zero-score" if pending.disregarded[0] else reason,
-    }
+    if pending.disregarded[0]:
+        reason = "zero-score"
+    elif pending.games_needed[0]:
+        reason = "too-few-games"
+    else:
+        reason = "under-floor"
+    return _player_row_json(pending) | {"rating": None, "reason": reason}
+
+
+def _player_row_json(table: PlayerTable) -> dict[str, Any]:
+    """Returns the table's only row, without the ID and name, which a calculator makes up."""
+    made_up_columns = (PlayerTable.id, PlayerTable.name)
+    columns = [column for column in table.report_columns() if column not in made_up_columns]
+    return _table_json(table, columns)[0]
+
+
+def _table_json(table: ReportTable, columns: Iterable[ReportColumn]) -> list[dict[str, Any]]:
+    """Returns a dict for each row, with None for a blank cell."""
+    frame = table.frame[[column.name for column in columns]]
+    return [
+        {str(name): None if pd.isna(value) or value == "" else value for name, value in row.items()}
+        for row in frame.astype(object).to_dict("records")
+    ]

@@ -1,4 +1,7 @@
-"""Plain text for the terminal and for emails. Users' text is never taken for markup or control codes."""
+"""Plain text for the terminal and for emails.
+
+Text from users' files is never taken for markup or control codes.
+"""
 
 import re
 import shutil
@@ -31,90 +34,98 @@ from processor.text.figures import format_cell
 from processor.text.language import Language
 from processor.text.wording import cause_phrase, describe_months, problem_line
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_NAMED_ON_SCREEN = 25
-_WARNINGS_ON_SCREEN = 40
+# These are the control codes, and the marks that change the direction of writing.
+_CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MAX_NAMES_ON_SCREEN = 25
+_MAX_WARNINGS_ON_SCREEN = 40
 
 
-def printable(line: str) -> str:
-    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), line)
+def escape_controls(line: str) -> str:
+    """Returns the line with its control characters spelt out as Python's escapes."""
+    return _CONTROL_CHARACTERS.sub(lambda match: match[0].encode("unicode_escape").decode(), line)
 
 
 def print_lines(*lines: str) -> None:
     if lines:
-        click.echo("\n".join(map(printable, lines)))
+        click.echo("\n".join(map(escape_controls, lines)))
 
 
 def grid_lines(
     headers: Sequence[str], rows: Sequence[Sequence[str]], right_aligned: Sequence[bool]
 ) -> list[str]:
-    cells = [[printable(cell) for cell in row] for row in (headers, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
+    """Returns the rows in aligned columns, under their headers and a line of dashes."""
+    grid = [[escape_controls(cell) for cell in row] for row in (headers, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
+    grid.insert(1, ["-" * width for width in widths])
+    return ["  ".join(map(_pad_cell, row, widths, right_aligned)).rstrip() for row in grid]
 
-    def padded(cell: str, width: int, to_right: bool) -> str:
-        space = " " * (width - cell_len(cell))
-        return space + cell if to_right else cell + space
 
-    return ["  ".join(map(padded, row, widths, right_aligned)).rstrip() for row in cells]
+def _pad_cell(cell: str, width: int, is_right_aligned: bool) -> str:
+    padding = " " * (width - cell_len(cell))
+    return padding + cell if is_right_aligned else cell + padding
 
 
 def table_lines(table: ReportTable, columns: Sequence[ReportColumn], say: Language) -> list[str]:
-    """Columns that are blank throughout are left out."""
-    cells = {
-        column: [format_cell(value, column, say) for value in table[column].tolist()]
-        for column in columns
-    }
-    shown = {column: own for column, own in cells.items() if any(own)}
-    headers = [say(f"column.{column.heading}") for column in shown]
-    return grid_lines(
-        headers, list(zip(*shown.values(), strict=True)), [column.is_numeric for column in shown]
-    )
+    """Returns the table as a grid, without the columns that are blank throughout."""
+    cells_by_column = {}
+    for column in columns:
+        cells = [format_cell(value, column, say) for value in table[column].tolist()]
+        if any(cells):
+            cells_by_column[column] = cells
+    headers = [say(f"column.{column.heading}") for column in cells_by_column]
+    rows = list(zip(*cells_by_column.values(), strict=True))
+    right_aligned = [column.is_numeric for column in cells_by_column]
+    return grid_lines(headers, rows, right_aligned)
 
 
-def difference_lines(differences: DifferencesTable, say: Language, most: int) -> list[str]:
-    lines = table_lines(differences.rows(slice(most)), differences.report_columns(), say)
-    if len(differences) > most:
-        lines.append(say("compare.more", count=len(differences) - most))
+def difference_lines(differences: DifferencesTable, say: Language, max_rows: int) -> list[str]:
+    lines = table_lines(differences.rows(slice(max_rows)), differences.report_columns(), say)
+    if len(differences) > max_rows:
+        lines.append(say("compare.more", count=len(differences) - max_rows))
     return lines
 
 
 def show_problems(problems: Iterable[Problem], say: Language, all_warnings: bool = False) -> None:
-    """On standard error, with the errors last, where the eye falls."""
-    told, say = condense_problems(problems), replace(say, max_names=_NAMED_ON_SCREEN)
-    errors = [problem for problem in told if problem.is_error or problem.is_skipped]
-    warnings = [
-        problem
-        for problem in told
-        if problem.severity is Severity.WARNING and not problem.is_skipped
-    ]
-    most = len(warnings) if all_warnings else _WARNINGS_ON_SCREEN
-    for problem in warnings[:most]:
+    """Prints warnings and errors on standard error. The errors come last, where the eye falls."""
+    say = replace(say, max_names=_MAX_NAMES_ON_SCREEN)
+    errors = []
+    warnings = []
+    for problem in condense_problems(problems):
+        if problem.is_error or problem.is_skipped:
+            errors.append(problem)
+        elif problem.severity is Severity.WARNING:
+            warnings.append(problem)
+
+    max_warnings = len(warnings) if all_warnings else _MAX_WARNINGS_ON_SCREEN
+    for problem in warnings[:max_warnings]:
         _show_labelled(problem_line(problem, say), "yellow")
-    if len(warnings) > most:
-        _show_labelled(say("terminal.more_warnings", count=len(warnings) - most), "yellow")
+    if len(warnings) > max_warnings:
+        _show_labelled(say("terminal.more_warnings", count=len(warnings) - max_warnings), "yellow")
     for problem in errors:
         _show_labelled(problem_line(problem, say), "red")
 
 
 def _show_labelled(line: str, colour: str) -> None:
-    line = printable(line)
+    """Prints a line on standard error. On a terminal it is wrapped, and its first word coloured."""
+    line = escape_controls(line)
     if not sys.stderr.isatty():
         click.echo(line, err=True)
         return
     from rich.console import Console
 
     width = shutil.get_terminal_size().columns - 1
-    label, space, rest = textwrap.fill(
-        line, width, subsequent_indent="    ", break_on_hyphens=False
-    ).partition(" ")
+    wrapped_text = textwrap.fill(line, width, subsequent_indent="    ", break_on_hyphens=False)
+    label, space, message = wrapped_text.partition(" ")
     # Rich also colours the classic Command Prompt, which would print escape codes as they are.
     Console(stderr=True).out(label, style=f"bold {colour}", end="", highlight=False)
-    click.echo(space + rest, err=True)
+    click.echo(space + message, err=True)
 
 
 def warn_of_workbook_name(path: Path | None, say: Language) -> None:
-    """Told on screen only: a report's bytes do not depend on its name."""
+    """Warns if a workbook's name does not end in .xlsx.
+
+    The warning is shown on screen only, since a report's bytes must not depend on its name.
+    """
     if path and path.suffix.lower() != ".xlsx":
         problems = Problems()
         problems.warn("workbook-name", Location(str(path)))
@@ -124,29 +135,29 @@ def warn_of_workbook_name(path: Path | None, say: Language) -> None:
 def summary_lines(
     period: Month, summary: Summary, problems: list[Problem], say: Language
 ) -> list[str]:
-    counts = {say(f"figure.{name}"): own for name, own in summary.figures.items()}
-    counts[say("summary.games_read")] = list(map(sum, zip(*summary.games.values(), strict=True)))
-    counts[say("outcome.counted")] = summary.games[GameStatus.COUNTED.code]
-    headers = [
-        say("summary.title", period=period),
-        *(say(f"type.{kind}") for kind in summary.types),
-    ]
-    rows = [[label, *map(str, own)] for label, own in counts.items()]
-    lines = grid_lines(headers, rows, right_aligned=[False] + [True] * len(summary.types))
+    """Returns the month's figures, with a column for each rating type, and a count of warnings."""
+    counts_by_label = {say(f"figure.{name}"): counts for name, counts in summary.figures.items()}
+    games_read = [sum(counts) for counts in zip(*summary.games.values(), strict=True)]
+    counts_by_label[say("summary.games_read")] = games_read
+    counts_by_label[say("outcome.counted")] = summary.games[GameStatus.COUNTED.code]
+    type_names = [say(f"type.{rating_type}") for rating_type in summary.types]
+    headers = [say("summary.title", period=period), *type_names]
+    rows = [[label, *map(str, counts)] for label, counts in counts_by_label.items()]
+
+    lines = []
     if summary.nothing_counted:
-        lines = [say("summary.nothing_counted", count=summary.games_read), "", *lines]
+        lines += [say("summary.nothing_counted", count=summary.games_read), ""]
+    lines += grid_lines(headers, rows, right_aligned=[False] + [True] * len(summary.types))
     if summary.left_out_events:
         lines += ["", say("summary.left_out", names=summary.left_out_events)]
-    return [
-        *lines,
-        "",
-        say("terminal.warnings", count=len(condense_by_severity(problems, Severity.WARNING))),
-    ]
+    warning_count = len(condense_by_severity(problems, Severity.WARNING))
+    lines += ["", say("terminal.warnings", count=warning_count)]
+    return lines
 
 
 @contextmanager
 def progress_display(say: Language) -> Iterator[Progress]:
-    """A status line on a terminal; nothing when piped."""
+    """Yields a callback that shows a status line on a terminal, and nothing when piped."""
     if not sys.stderr.isatty():
         yield no_progress
         return
@@ -157,16 +168,15 @@ def progress_display(say: Language) -> Iterator[Progress]:
 
 
 def stale_cause_lines(status: FolderStatus, say: Language, with_advice: bool = True) -> list[str]:
-    """Returns a line for each cause, with the published lists that it touches."""
+    """Returns a line for each cause, with the published lists that it touches.
+
+    The advice is that a change to the register or the rules could begin with the next list instead.
+    """
     lines = [
         say("folder.cause", months=describe_months(months), cause=cause_phrase(cause))
         for cause, months in status.months_by_cause.items()
     ]
-    is_datable = with_advice and status.has_cause(
-        StaleCauseKind.REGISTER, StaleCauseKind.DETAILS, StaleCauseKind.RULES
-    )
-    return (
-        [*lines, say("folder.or_from_next", month=status.published_months[-1].next)]
-        if is_datable
-        else lines
-    )
+    datable_causes = (StaleCauseKind.REGISTER, StaleCauseKind.DETAILS, StaleCauseKind.RULES)
+    if with_advice and status.has_cause(*datable_causes):
+        lines.append(say("folder.or_from_next", month=status.published_months[-1].next))
+    return lines

@@ -1,4 +1,4 @@
-"""trf."""
+"""The command `trf`, which writes events as reports for FIDE."""
 
 from datetime import date
 from pathlib import Path
@@ -10,11 +10,13 @@ from processor.cli import common
 from processor.model.options import Options
 
 
-def _dates(
+def _parse_round_dates(
     _context: click.Context, _option: click.Parameter, value: str | None
 ) -> tuple[date, ...]:
+    if not value:
+        return ()
     try:
-        return tuple(date.fromisoformat(own.strip()) for own in value.split(",")) if value else ()
+        return tuple(date.fromisoformat(text.strip()) for text in value.split(","))
     except ValueError:
         raise click.BadParameter(
             "Write a date for each round, like 2025-12-06,2025-12-06,2025-12-07."
@@ -33,7 +35,7 @@ def _dates(
 @click.option("--name", default="", help="The event's name, if its file has none.")
 @click.option(
     "--round-dates",
-    callback=_dates,
+    callback=_parse_round_dates,
     metavar="DATE,...",
     help="Each round's date, if the file has none.",
 )
@@ -56,7 +58,7 @@ def trf(
     name: str,
     round_dates: tuple[date, ...],
     output: Path,
-    **given: Any,
+    **option_values: Any,
 ) -> None:
     """Write each event as the TRF file that FIDE wants, and say what it still lacks.
 
@@ -64,34 +66,32 @@ def trf(
 
     \b
     Example:
-      rating-processor trf open.html --list players_list.zip --city Ankara --host TUR --arbiter "Ece Tan" -o fide
+      rating-processor trf open.html --list players_list.zip --city Ankara --host TUR \
+--arbiter "Ece Tan" -o fide
     """
     from processor.cli import terminal
     from processor.jobs.trf import write_trf_files
     from processor.model.inputs import Venue
     from processor.model.report.trf import TrfSupplement
 
-    added = TrfSupplement(
-        name.strip(), Venue(city.strip(), host.strip().upper(), arbiter.strip()), round_dates
-    )
-    with common.command_context(given["lang"]) as say:
+    venue = Venue(city.strip(), host.strip().upper(), arbiter.strip())
+    supplement = TrfSupplement(name.strip(), venue, round_dates)
+    with common.command_context(option_values["lang"]) as say:
         with terminal.progress_display(say) as progress:
-            files, problems = write_trf_files(Options(**given, progress=progress), added, output)
+            options = Options(**option_values, progress=progress)
+            files, problems = write_trf_files(options, supplement, output)
         terminal.show_problems(problems, say, all_warnings=True)
-        for own in files:
-            report = own.report
+        for file in files:
+            report = file.report
             terminal.show_problems(report.objections, say, all_warnings=True)
-            state = (
-                "complete"
-                if report.is_complete
-                else "draft"
-                if report.can_be_written
-                else "unwritten"
-            )
-            terminal.print_lines(
-                say(f"trf.{state}", name=report.name or own.event.name, path=output / own.name)
-            )
-    is_complete = all(own.report.is_complete for own in files) and not any(
-        own.is_error for own in problems
-    )
-    raise click.exceptions.Exit(0 if is_complete else 1)
+            if report.is_complete:
+                key = "trf.complete"
+            elif report.can_be_written:
+                key = "trf.draft"
+            else:
+                key = "trf.unwritten"
+            event_name = report.name or file.event.name
+            terminal.print_lines(say(key, name=event_name, path=output / file.name))
+    are_all_complete = all(file.report.is_complete for file in files)
+    has_errors = any(problem.is_error for problem in problems)
+    raise click.exceptions.Exit(0 if are_all_complete and not has_errors else 1)
