@@ -1,1 +1,1 @@
-"""The engine's figures as the tables that users see, in no language."""
+"""Turns the engine's figures into the tables that users see, in no particular language."""

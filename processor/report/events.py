@@ -1,72 +1,113 @@
-"""One row an event, and one for each file that had to be skipped unread."""
+"""Makes the table of events, which also has a row for each file that had to be skipped unread."""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from processor.model.arrays import NO_ROW, group_rows, sum_by_group
+from processor.model.arrays import NO_ROW, Array, group_rows, sum_by_group
 from processor.model.codes import GameStatus
 from processor.model.months import day_number
 from processor.model.problems import Problem
+from processor.model.report.fields import ReportColumn
 from processor.model.report.tables import EventsTable
-from processor.model.resolved import Event, EventStatus, LeftOutReason
+from processor.model.resolved import Event, EventStatus, LeftOutReason, ResolvedMonth
 from processor.report.source import ReportSource
 
 
-def events_table(view: ReportSource, problems: list[Problem]) -> EventsTable:
-    games, field, status, size = (
-        view.games,
-        view.resolved.identified,
-        view.game_status,
-        len(view.events),
-    )
-    entered = field.entries.event[group_rows(field.entries.event, field.player_by_entry)[1]]
-    players = np.bincount(entered, minlength=size)
-    new = sum_by_group(games.event, status <= GameStatus.NOT_RATED, size)
-    again = sum_by_group(games.event, status == GameStatus.ALREADY_RATED, size)
-    counted = sum_by_group(games.event, status == GameStatus.COUNTED, size)
-    excluded = sum_by_group(
-        games.event, (status == GameStatus.EXCLUDED) & (games.black != NO_ROW), size
-    )
-    skipped = [problem for problem in problems if problem.is_skipped]
-    of_event = {number: problem.code for problem in skipped for number in problem.location.events}
-    of_file = {
-        problem.location.file: problem.code for problem in skipped if not problem.location.events
-    }
+class _GameCounts(NamedTuple):
+    """How many games of each kind the events have. Each array is indexed by event."""
 
-    def status_of(event: Event) -> str:
-        if event.decisions.left_out_reason:
-            return event.decisions.left_out_reason.value
-        if not again[event.number]:
-            return EventStatus.RATED.value
-        return EventStatus.CONTINUED.value if new[event.number] else EventStatus.ALREADY_RATED.value
+    new: Array  # These were played over the board, and are not in an earlier report or file.
+    repeated: Array
+    excluded: Array
+    counted: Array
 
-    keys = view.resolved.event_keys
-    rows = [
-        {
-            EventsTable.event: own.name,
-            EventsTable.type: own.type,
-            EventsTable.start: own.start,
-            EventsTable.end: own.end,
-            EventsTable.file: own.location.file,
-            EventsTable.players: players[own.number],
-            EventsTable.games: new[own.number] + again[own.number] + excluded[own.number],
-            EventsTable.counted: counted[own.number],
-            EventsTable.status: status_of(own),
-            EventsTable.time_control: own.time_control,
-            EventsTable.reason: own.decisions.reason
-            or of_event.get(own.number)
-            or of_file.get(own.location.file, ""),
-        }
-        for own in sorted(
-            view.events, key=lambda own: (day_number(own.start), own.name, keys[own.number])
+    def total(self, event: Event) -> int:
+        number = event.number
+        return int(self.new[number] + self.repeated[number] + self.excluded[number])
+
+
+def count_players_by_event(month: ResolvedMonth) -> Array:
+    """Counts each event's players. One who has several entries in it is counted once."""
+    event_by_entry = month.identified.entries.event
+    _, first_entries = group_rows(event_by_entry, month.identified.player_by_entry)
+    return np.bincount(event_by_entry[first_entries], minlength=len(month.events))
+
+
+def events_table(source: ReportSource, problems: list[Problem]) -> EventsTable:
+    player_counts = count_players_by_event(source.resolved)
+    game_counts = _count_games(source)
+    error_by_event, error_by_file = _find_skipping_errors(problems)
+    rows: list[dict[ReportColumn, Any]] = []
+    for event in _sort_events(source.resolved):
+        error_code = error_by_event.get(event.number) or error_by_file.get(event.location.file, "")
+        rows.append(
+            {
+                EventsTable.event: event.name,
+                EventsTable.type: event.type,
+                EventsTable.start: event.start,
+                EventsTable.end: event.end,
+                EventsTable.file: event.location.file,
+                EventsTable.players: player_counts[event.number],
+                EventsTable.games: game_counts.total(event),
+                EventsTable.counted: game_counts.counted[event.number],
+                EventsTable.status: _event_status(event, game_counts).value,
+                EventsTable.time_control: event.time_control,
+                EventsTable.reason: event.decisions.reason or error_code,
+            }
         )
-    ]
+    unread_files = error_by_file.keys() - {event.location.file for event in source.events}
     rows += [
         {
             EventsTable.event: file,
             EventsTable.file: file,
             EventsTable.status: LeftOutReason.FOR_ERRORS.value,
-            EventsTable.reason: of_file[file],
+            EventsTable.reason: error_by_file[file],
         }
-        for file in sorted(of_file.keys() - {own.location.file for own in view.events})
+        for file in sorted(unread_files)
     ]
     return EventsTable.from_rows(rows)
+
+
+def _count_games(source: ReportSource) -> _GameCounts:
+    games = source.games
+    statuses = source.status_by_game
+
+    def count_by_event(is_included: Array) -> Array:
+        return sum_by_group(games.event, is_included, len(source.events))
+
+    return _GameCounts(
+        new=count_by_event(statuses <= GameStatus.NOT_RATED),
+        repeated=count_by_event(statuses == GameStatus.ALREADY_RATED),
+        excluded=count_by_event((statuses == GameStatus.EXCLUDED) & (games.black != NO_ROW)),
+        counted=count_by_event(statuses == GameStatus.COUNTED),
+    )
+
+
+def _find_skipping_errors(problems: list[Problem]) -> tuple[dict[int, str], dict[str, str]]:
+    """Returns the codes of the errors for which events were skipped, and whole files."""
+    error_by_event = {}
+    error_by_file = {}
+    for problem in problems:
+        if not problem.is_skipped:
+            continue
+        for event_number in problem.location.events:
+            error_by_event[event_number] = problem.code
+        if not problem.location.events:
+            error_by_file[problem.location.file] = problem.code
+    return error_by_event, error_by_file
+
+
+def _sort_events(month: ResolvedMonth) -> list[Event]:
+    return sorted(
+        month.events,
+        key=lambda event: (day_number(event.start), event.name, month.event_keys[event.number]),
+    )
+
+
+def _event_status(event: Event, game_counts: _GameCounts) -> EventStatus | LeftOutReason:
+    if event.decisions.left_out_reason:
+        return event.decisions.left_out_reason
+    if not game_counts.repeated[event.number]:
+        return EventStatus.RATED
+    return EventStatus.CONTINUED if game_counts.new[event.number] else EventStatus.ALREADY_RATED

@@ -1,4 +1,7 @@
-"""Every game from each player's side, in order of player, so that one player's rows add up to their change."""
+"""Makes the table of games, which has each game once from each player's side.
+
+It is in order of player, so that one player's rows add up to their change.
+"""
 
 import numpy as np
 
@@ -16,71 +19,86 @@ from processor.model.report.tables import GamesTable
 from processor.model.table import PooledTexts
 from processor.report.source import ReportSource, enum_code_column
 
+_POSSIBLE_SCORES = WIN + 1  # A side scores 0, 1 or 2 half points.
 
-def games_table(view: ReportSource) -> GamesTable:
-    sides, players, games = view.sides, view.players, view.games
-    rows = _in_order(view)
-    player, opponent, game, status = (
-        sides.player[rows],
-        sides.opponent[rows],
-        sides.game[rows],
-        sides.status[rows],
-    )
-    uncounted, source = status != GameStatus.COUNTED, sides.source[rows]
+
+def games_table(source: ReportSource) -> GamesTable:
+    sides = source.sides
+    players = source.players
+    games = source.games
+    order = _sort_sides(source)
+    player_rows = sides.player[order]
+    opponent_rows = sides.opponent[order]
+    game_rows = sides.game[order]
+    statuses = sides.status[order]
+    rating_sources = sides.source[order]
+    is_uncounted = statuses != GameStatus.COUNTED
+    is_printed = rating_sources == RatingSource.PRINTED
     return GamesTable(
-        type=PooledTexts(object_array(RATING_TYPES), sides.type[rows]),
-        event=PooledTexts(view.event_names, sides.event[rows]),
-        round=PooledTexts(games.round, game),
-        id=PooledTexts(players.id, player),
-        name=PooledTexts(players.name, player),
-        opponent_id=PooledTexts(players.id, opponent),
-        opponent_name=PooledTexts(players.name, opponent),
-        rating=blank_zeros(sides.rating[rows]),
-        opponent_rating=blank_zeros(sides.opponent_rating[rows]),
-        score=to_decimals(sides.score[rows], WIN, blank=status == GameStatus.UNFINISHED),
-        difference=nullable_ints(sides.difference[rows], blank=uncounted),
-        expected=to_decimals(sides.expected[rows], HUNDREDTHS_PER_POINT, blank=uncounted),
-        k=nullable_ints(sides.k[rows], blank=uncounted),
-        change=to_decimals(sides.change[rows], HUNDREDTHS_PER_POINT, blank=uncounted),
-        status=enum_code_column(status, GameStatus),
-        note=enum_code_column(sides.note[rows], GameNote),
-        source=enum_code_column(source, RatingSource),
-        list=month_texts(np.where(source == RatingSource.PRINTED, 0, sides.used_list[rows])),
-        reason=PooledTexts(games.reason, game),
-        file=PooledTexts(games.file, game),
-        cell=_cells(view, game, player),
+        type=PooledTexts(object_array(RATING_TYPES), sides.type[order]),
+        event=PooledTexts(source.event_names, sides.event[order]),
+        round=PooledTexts(games.round, game_rows),
+        id=PooledTexts(players.id, player_rows),
+        name=PooledTexts(players.name, player_rows),
+        opponent_id=PooledTexts(players.id, opponent_rows),
+        opponent_name=PooledTexts(players.name, opponent_rows),
+        rating=blank_zeros(sides.rating[order]),
+        opponent_rating=blank_zeros(sides.opponent_rating[order]),
+        score=to_decimals(sides.score[order], WIN, blank=statuses == GameStatus.UNFINISHED),
+        difference=nullable_ints(sides.difference[order], blank=is_uncounted),
+        expected=to_decimals(sides.expected[order], HUNDREDTHS_PER_POINT, blank=is_uncounted),
+        k=nullable_ints(sides.k[order], blank=is_uncounted),
+        change=to_decimals(sides.change[order], HUNDREDTHS_PER_POINT, blank=is_uncounted),
+        status=enum_code_column(statuses, GameStatus),
+        note=enum_code_column(sides.note[order], GameNote),
+        source=enum_code_column(rating_sources, RatingSource),
+        list=month_texts(np.where(is_printed, 0, sides.used_list[order])),
+        reason=PooledTexts(games.reason, game_rows),
+        file=PooledTexts(games.file, game_rows),
+        cell=_cell_addresses(source, game_rows, player_rows),
     )
 
 
-def _in_order(view: ReportSource) -> Array:
-    """By player, type, event, date, round, opponent and score."""
-    sides, place = view.sides, view.player_order.name_rank
-    event = (place[sides.player] * len(RATING_TYPES) + sides.type) * (
-        len(view.events) + 1
-    ) + sides.event_order
-    game = (view.round_order[sides.game].astype(np.int64) * len(place) + place[sides.opponent]) * (
-        WIN + 1
-    ) + sides.score
-    return argsort_by_keys(event, sides.date, game)
+def _sort_sides(source: ReportSource) -> Array:
+    """Returns the order of the sides: by player, type, event, date, round, opponent and score.
+
+    Each key costs a pass of the sort, so three are packed into one number, like its digits.
+    """
+    sides = source.sides
+    name_rank = source.player_order.name_rank
+
+    event_key = name_rank[sides.player]
+    event_key = event_key * len(RATING_TYPES) + sides.type
+    event_key = event_key * (len(source.events) + 1) + sides.event_order
+
+    game_key = source.round_number_by_game[sides.game].astype(np.int64)
+    game_key = game_key * len(name_rank) + name_rank[sides.opponent]
+    game_key = game_key * _POSSIBLE_SCORES + sides.score
+    return argsort_by_keys(event_key, sides.date, game_key)
 
 
-def _cells(view: ReportSource, game: Array, player: Array) -> PooledTexts:
-    """Where each side's result stands in its file."""
-    games = view.games
-    is_white = games.white_player[game] == player
-    row = np.where(is_white, games.white_row[game], games.black_row[game])
-    column = np.where(is_white, games.white_column[game], games.black_column[game])
-    of_event, addresses = factorize([event.origin.addresses for event in view.events])
-    table = of_event[games.event[game]]
-    group, first = group_rows(table, column)
-    around = [
-        addresses[own].row_affixes(at)
-        for own, at in zip(table[first], column[first].tolist(), strict=True)
-    ]
+def _cell_addresses(source: ReportSource, game_rows: Array, player_rows: Array) -> PooledTexts:
+    """Returns where each side's result stands in its file, such as `Sheet1!F12`."""
+    games = source.games
+    is_white = games.white_player[game_rows] == player_rows
+    file_rows = np.where(is_white, games.white_row[game_rows], games.black_row[game_rows])
+    file_columns = np.where(is_white, games.white_column[game_rows], games.black_column[game_rows])
+    sheet_by_event, sheets = factorize([event.origin.addresses for event in source.events])
+    sheet_by_side = sheet_by_event[games.event[game_rows]]
+
+    # All the addresses in one column of one sheet have the same text around the row's number.
+    column_by_side, first_sides = group_rows(sheet_by_side, file_columns)
+    columns = zip(sheet_by_side[first_sides], file_columns[first_sides].tolist(), strict=True)
+    affixes = [sheets[sheet].row_affixes(column) for sheet, column in columns]
+    prefixes = [prefix for prefix, _ in affixes]
+    suffixes = [suffix for _, suffix in affixes]
+
     # Both sides of a game may share one cell.
-    cell, first = group_rows(group, row)
-    texts = [
-        f"{around[own][0]}{number + 1}{around[own][1]}"
-        for own, number in zip(group[first].tolist(), row[first].tolist(), strict=True)
+    cell_by_side, first_sides = group_rows(column_by_side, file_rows)
+    addresses = [
+        f"{prefixes[column]}{row + 1}{suffixes[column]}"
+        for column, row in zip(
+            column_by_side[first_sides].tolist(), file_rows[first_sides].tolist(), strict=True
+        )
     ]
-    return PooledTexts(object_array(texts), cell)
+    return PooledTexts(object_array(addresses), cell_by_side)

@@ -1,4 +1,4 @@
-"""A rated month as a report."""
+"""Puts a rated month's tables, summary and problems together as its report."""
 
 from processor.model.codes import RATING_TYPES
 from processor.model.inputs import InputFile
@@ -26,33 +26,35 @@ from processor.text.language import Language
 def make_report(
     month: RatedMonth, rules: Rules, problems: list[Problem], files: list[InputFile], say: Language
 ) -> MonthReport:
-    """The report holds codes and no words. `say` only gives the order of the names."""
-    view, period = ReportSource(month, say.alphabet), month.resolved.period
-    new_list = list_table(view)
+    """Returns the report, which holds codes and no words. `say` only gives the order of names."""
+    source = ReportSource(month, say.alphabet)
+    period = month.resolved.period
+    new_list = list_table(source)
     tables = MonthTables(
         new_list=new_list,
         top=top_table(new_list, period),
-        changes=changes_table(view),
-        first_ratings=first_ratings_table(view),
-        first_games=first_games_table(view),
-        pending=pending_table(view),
-        games=games_table(view),
-        events=events_table(view, problems),
+        changes=changes_table(source),
+        first_ratings=first_ratings_table(source),
+        first_games=first_games_table(source),
+        pending=pending_table(source),
+        games=games_table(source),
+        events=events_table(source, problems),
         decisions=DecisionsTable.from_decisions(month.resolved.decisions_used, period),
     )
     return MonthReport(
         period=period,
         tables=tables,
-        summary=summarise_month(view, tables),
+        summary=summarise_month(source, tables),
         problems=problems,
         files=files,
         rules_name=rules.name,
         rules_checksum=rules.checksum,
         rules_text=rules.text,
         rule_summaries={
-            kind: summarise_rules(rules.edition_for_list(kind, period)) for kind in RATING_TYPES
+            rating_type: summarise_rules(rules.edition_for_list(rating_type, period))
+            for rating_type in RATING_TYPES
         },
         rated_month=month,
-        player_order=view.player_order,
-        pending_games=view.pending_games,
+        player_order=source.player_order,
+        pending_games=source.pending_games,
     )

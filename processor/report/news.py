@@ -1,4 +1,4 @@
-"""Top lists for the public, and who has reached a title's rating."""
+"""Makes the top lists for the public, and finds who has reached the rating for a title."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from processor.model.arrays import Array, group_rows, split_by_key
 from processor.model.codes import STANDARD
 from processor.model.months import Month
 from processor.model.phrase import phrase
+from processor.model.report.fields import ReportColumn
 from processor.model.report.public import PublicList, PublicTop, TitlesTable
 from processor.report.ratings import ranks_of_sorted
 from processor.report.top_lists import select_top_rows
@@ -16,51 +17,79 @@ from processor.text.names.collation import Alphabet, alphabetical_ranks
 
 
 def public_top_table(
-    listed: PublicList, born: Array, period: Month, alphabet: Alphabet
+    rating_list: PublicList, birth_years: Array, period: Month, alphabet: Alphabet
 ) -> PublicTop:
-    """The officer's top lists, and then each club's and region's. `born` is by row; 0 keeps one out of the ages."""
-    rows, names, rank = select_top_rows(replace(listed, birth_year=born), period)
-    parts = [replace(PublicTop.from_table(listed.rows(rows)), category=names, rank=rank)]
-    for column in (PublicList.club, PublicList.region):
-        rows = np.flatnonzero(~listed.inactive & (listed[column] != ""))
-        group, first = group_rows(listed[column][rows], listed.type[rows])
-        place = alphabetical_ranks(listed[column][rows[first]], np.arange(len(first)), alphabet)[
-            group
+    """Returns the officer's top lists, followed by each club's and each region's.
+
+    `birth_years` has one for each row of the list. A 0 keeps the player out of the age groups.
+    """
+    top = select_top_rows(replace(rating_list, birth_year=birth_years), period)
+    top_players = PublicTop.from_table(rating_list.rows(top.rows))
+    return PublicTop.concat(
+        [
+            replace(top_players, category=top.categories, rank=top.ranks),
+            _local_top_table(rating_list, PublicList.club, alphabet),
+            _local_top_table(rating_list, PublicList.region, alphabet),
         ]
-        chosen, ranked = [np.arange(0)], [np.arange(0)]
-        for own in split_by_key(place, rows):
-            rank = ranks_of_sorted(listed.rating[own])
-            chosen.append(own[rank <= setting("ready_lists", "of_a_club")])
-            ranked.append(rank[: len(chosen[-1])])
-        members = listed.rows(np.concatenate(chosen))
-        names = [phrase(f"category.{column.name}", name=name) for name in members[column]]
-        parts.append(
-            replace(PublicTop.from_table(members), category=names, rank=np.concatenate(ranked))
-        )
-    return PublicTop.concat(parts)
-
-
-def titles_table(listed: PublicList) -> TitlesTable:
-    """On this list, under FIDE's rules: the highest title of each kind that a player has not got yet."""
-    rules = load_config("titles.toml")
-    players = listed.rows(
-        (listed.type == STANDARD) & (listed.games > 0) & (listed.total_games >= rules["games"])
     )
-    before = np.where(np.isnan(players.change), 0, players.rating - players.change)
-    before[players.total_games - players.games < rules["games"]] = 0
-    parts = []
-    for kind, higher, may in (
-        ("open", rules["higher"], True),
-        ("women", [*rules["higher"], *rules["higher_for_women"]], players.sex == "F"),
-    ):
-        settled = np.isin(players.title, higher)
-        for title, rating in rules[kind].items():
-            settled |= players.title == title
-            reached = may & ~settled & (players.rating >= rating)
-            parts.append(
-                replace(
-                    TitlesTable.from_table(players.rows(reached & (before < rating))), title=title
-                )
-            )
-            settled |= reached
-    return TitlesTable.concat(parts)
+
+
+def _local_top_table(
+    rating_list: PublicList, column: ReportColumn, alphabet: Alphabet
+) -> PublicTop:
+    """Returns the best active players of each club or region, whichever the `column` holds."""
+    names = rating_list[column]
+    rows = np.flatnonzero(~rating_list.inactive & (names != ""))
+    # A club has one top list for each rating type, and the clubs come in alphabetical order.
+    group_by_row, first_rows = group_rows(names[rows], rating_list.type[rows])
+    group_order = alphabetical_ranks(names[rows[first_rows]], np.arange(len(first_rows)), alphabet)
+    # These begin with an empty array, since numpy cannot concatenate an empty list.
+    top_rows = [np.arange(0)]
+    top_ranks = [np.arange(0)]
+    for member_rows in split_by_key(group_order[group_by_row], rows):
+        ranks = ranks_of_sorted(rating_list.rating[member_rows])
+        is_top = ranks <= setting("ready_lists", "of_a_club")
+        top_rows.append(member_rows[is_top])
+        top_ranks.append(ranks[is_top])
+    players = rating_list.rows(np.concatenate(top_rows))
+    categories = [phrase(f"category.{column.name}", name=name) for name in players[column]]
+    ranks = np.concatenate(top_ranks)
+    return replace(PublicTop.from_table(players), category=categories, rank=ranks)
+
+
+def titles_table(rating_list: PublicList) -> TitlesTable:
+    """Returns who has reached a title's rating on this list, under FIDE's rules.
+
+    A player is shown with the highest open title, and the highest women's title, that they have
+    not got yet.
+    """
+    rules = load_config("titles.toml")
+    has_played = (rating_list.type == STANDARD) & (rating_list.games > 0)
+    players = rating_list.rows(has_played & (rating_list.total_games >= rules["games"]))
+    old_ratings = np.where(np.isnan(players.change), 0, players.rating - players.change)
+    # A rating is not reached until it rests on enough games.
+    old_ratings[players.total_games - players.games < rules["games"]] = 0
+
+    may_gain_open_title = ~np.isin(players.title, rules["higher"])
+    has_higher_title = np.isin(players.title, [*rules["higher"], *rules["higher_for_women"]])
+    may_gain_womens_title = (players.sex == "F") & ~has_higher_title
+    return TitlesTable.concat(
+        [
+            *_find_new_titles(players, old_ratings, may_gain_open_title, rules["open"]),
+            *_find_new_titles(players, old_ratings, may_gain_womens_title, rules["women"]),
+        ]
+    )
+
+
+def _find_new_titles(
+    players: PublicList, old_ratings: Array, is_eligible: Array, rating_by_title: dict[str, int]
+) -> list[TitlesTable]:
+    """Returns, for each title, who has just reached it. The titles are given highest first."""
+    tables = []
+    for title, title_rating in rating_by_title.items():
+        is_eligible = is_eligible & (players.title != title)
+        has_reached = is_eligible & (players.rating >= title_rating)
+        candidates = players.rows(has_reached & (old_ratings < title_rating))
+        tables.append(replace(TitlesTable.from_table(candidates), title=title))
+        is_eligible = is_eligible & ~has_reached
+    return tables

@@ -1,4 +1,4 @@
-"""Each event as it was read, for the officer to hold against the arbiter's file."""
+"""Shows each event as it was read, so that the officer can compare it with the arbiter's file."""
 
 from collections import defaultdict
 
@@ -15,132 +15,174 @@ from processor.model.report.preview import (
     GamePreview,
     RowPreview,
 )
-from processor.model.resolved import Games, ResolvedMonth
+from processor.model.resolved import Games, IdentifiedPlayers, ResolvedMonth
+from processor.report.events import count_players_by_event
 
-_SCORES = ("0", "½", "1")
-_FORFEITS = ("-", "=", "+")
+# Both are indexed by the player's half points.
+_SCORE_SYMBOLS = ("0", "½", "1")
+_FORFEIT_SYMBOLS = ("-", "=", "+")
+
+_UNPLAYED_STATUSES = [GameStatus.FORFEIT, GameStatus.BYE, GameStatus.UNFINISHED]
 
 
 def preview_events(month: ResolvedMonth) -> list[EventPreview]:
-    games, field, size = month.games, month.identified, len(month.events)
-    players = np.bincount(
-        field.entries.event[group_rows(field.entries.event, field.player_by_entry)[1]],
-        minlength=size,
-    )
-    unplayed = np.isin(
-        games.status, [GameStatus.FORFEIT, GameStatus.BYE, GameStatus.UNFINISHED]
-    ) | (games.black == NO_ROW)
-    played = sum_by_group(games.event, ~unplayed, size)
-    repeated = sum_by_group(games.event, games.status == GameStatus.ALREADY_RATED, size)
+    games = month.games
+    event_count = len(month.events)
+    player_counts = count_players_by_event(month)
+    is_unplayed = np.isin(games.status, _UNPLAYED_STATUSES) | (games.black == NO_ROW)
+    played_counts = sum_by_group(games.event, ~is_unplayed, event_count)
+    repeat_counts = sum_by_group(games.event, games.status == GameStatus.ALREADY_RATED, event_count)
     return [
         EventPreview(
-            number=own.number,
-            address=own.address,
-            name=own.name,
-            type=own.type,
-            start=own.start,
-            end=own.end,
-            time_control=own.time_control,
-            players=int(players[own.number]),
-            games=int(played[own.number]),
-            repeated_games=int(repeated[own.number]),
-            is_left_out=own.is_left_out,
-            reason=own.decisions.reason,
+            number=event.number,
+            address=event.address,
+            name=event.name,
+            type=event.type,
+            start=event.start,
+            end=event.end,
+            time_control=event.time_control,
+            players=int(player_counts[event.number]),
+            games=int(played_counts[event.number]),
+            repeated_games=int(repeat_counts[event.number]),
+            is_left_out=event.is_left_out,
+            reason=event.decisions.reason,
         )
-        for own in month.events
+        for event in month.events
     ]
 
 
-def _person(players: Players, row: int, rating: int = 0) -> Person:
-    return Person(
-        players.name[row],
-        players.id[row],
-        players.federation[row],
-        int(players.birth_year[row]),
-        rating,
-    )
-
-
-def _sign(score: int, status: int) -> str:
+def _format_score(score: int, status: int) -> str:
     if status == GameStatus.UNFINISHED:
         return "*"
-    return _FORFEITS[score] if status == GameStatus.FORFEIT else _SCORES[score]
+    return _FORFEIT_SYMBOLS[score] if status == GameStatus.FORFEIT else _SCORE_SYMBOLS[score]
 
 
 def format_result(white_score: int, black_score: int, status: int) -> str:
-    between = "/" if status == GameStatus.FORFEIT else "-"
-    return between.join(_sign(score, status) for score in (white_score, black_score))
+    """Returns a result such as `1-0`, or `+/-` for a forfeit. The scores are in half points."""
+    separator = "/" if status == GameStatus.FORFEIT else "-"
+    return _format_score(white_score, status) + separator + _format_score(black_score, status)
 
 
 def format_result_in_file(games: Games, row: int) -> str:
+    """Returns a game's result as its file has it, before any decision changed it."""
     return format_result(
         games.white_score_in_file[row], games.black_score_in_file[row], games.status_in_file[row]
     )
 
 
-def preview_crosstable(month: ResolvedMonth, event: int) -> CrosstablePreview:
-    field, games = month.identified, month.games
-    entries = np.flatnonzero(field.entries.event == event)
-    entries = entries[np.argsort(field.entries.start_number[entries], kind="stable")]
-    entries = entries[group_rows(field.player_by_entry[entries])[1]].tolist()
-    number = {
-        int(field.player_by_entry[entry]): int(field.entries.start_number[entry]) or at
-        for at, entry in enumerate(entries, 1)
+def preview_crosstable(month: ResolvedMonth, event_number: int) -> CrosstablePreview:
+    identified = month.identified
+    games = month.games
+    entry_by_player = _entry_by_player(identified, event_number)
+    number_by_player = {
+        player: int(identified.entries.start_number[entry]) or position
+        for position, (player, entry) in enumerate(entry_by_player.items(), 1)
     }
+    game_rows = np.flatnonzero((games.event == event_number) & (games.white != NO_ROW)).tolist()
+    grid = _ResultGrid(games, number_by_player)
+    for game in game_rows:
+        grid.add_game(game)
 
-    cells: dict[int, dict[str, list[CellPreview]]] = defaultdict(lambda: defaultdict(list))
-    scores: dict[int, int] = defaultdict(int)
-    listed = []
-    for game in np.flatnonzero((games.event == event) & (games.white != NO_ROW)).tolist():
-        white, black, status = (
-            int(own[game]) for own in (games.white_player, games.black_player, games.status)
-        )
-        sides = [
-            (white, black, "w", games.white_score[game]),
-            (black, white, "b", games.black_score[game]),
-        ]
-        is_changed = bool(games.result_override[game] or games.is_left_out_by_hand[game])
-        for player, opponent, colour, score in [side for side in sides if side[0] != NO_ROW]:
-            met = (
-                "-"
-                if opponent == NO_ROW
-                else f"{number[opponent]}{colour if games.has_colours[game] else ':'}"
-            )
-            # Without rounds, a player's games simply follow one another.
-            column = games.round[game] or str(len(cells[player]) + 1)
-            cells[player][column].append(CellPreview(met + _sign(score, status), game, is_changed))
-            scores[player] += int(score)
-        white_score = games.white_score[game]
-        listed.append(
-            GamePreview(
-                row=game,
-                round=games.round[game],
-                white=_person(field.players, white),
-                black=None if black == NO_ROW else _person(field.players, black),
-                result=_sign(white_score, status)
-                if black == NO_ROW
-                else format_result(white_score, games.black_score[game], status),
-                status="" if status == PLAYED else GameStatus(status).code,
-                reason=games.reason[game],
-                result_in_file=format_result_in_file(games, game)
-                if games.result_override[game]
-                else "",
+    rounds = grid.round_names()
+    rows = []
+    for player, entry in entry_by_player.items():
+        printed_rating = max(int(identified.entries.rating[entry]), 0)
+        is_guest = identified.is_guest[player]
+        rows.append(
+            RowPreview(
+                number=number_by_player[player],
+                person_in_file=_make_person(identified.entries, entry, printed_rating),
+                matched_person=None if is_guest else _make_person(identified.players, player),
+                cells=[grid.cells_by_player[player].get(name, []) for name in rounds],
+                score=grid.score_by_player[player] / WIN,
             )
         )
+    game_previews = [_preview_game(month, game) for game in game_rows]
+    game_previews.sort(key=lambda game: _round_sort_key(game.round))
+    return CrosstablePreview(rounds, rows, game_previews)
 
-    rounds = sorted(
-        {name for own in cells.values() for name in own}, key=lambda name: (len(name), name)
+
+def _entry_by_player(identified: IdentifiedPlayers, event_number: int) -> dict[int, int]:
+    """Returns each player's first entry in the event, in order of start number."""
+    entries = np.flatnonzero(identified.entries.event == event_number)
+    entries = entries[np.argsort(identified.entries.start_number[entries], kind="stable")]
+    _, first_rows = group_rows(identified.player_by_entry[entries])
+    entries = entries[first_rows]
+    return dict(zip(identified.player_by_entry[entries].tolist(), entries.tolist(), strict=True))
+
+
+class _ResultGrid:
+    """Collects a crosstable's cells, by player and then by round, and each player's half points."""
+
+    def __init__(self, games: Games, number_by_player: dict[int, int]) -> None:
+        self._games = games
+        self._number_by_player = number_by_player
+        self.cells_by_player: dict[int, dict[str, list[CellPreview]]] = defaultdict(dict)
+        self.score_by_player: dict[int, int] = defaultdict(int)
+
+    def add_game(self, game: int) -> None:
+        games = self._games
+        white = int(games.white_player[game])
+        black = int(games.black_player[game])
+        if white != NO_ROW:
+            self._add_side(game, white, black, "w", int(games.white_score[game]))
+        if black != NO_ROW:
+            self._add_side(game, black, white, "b", int(games.black_score[game]))
+
+    def _add_side(self, game: int, player: int, opponent: int, colour: str, score: int) -> None:
+        games = self._games
+        if opponent == NO_ROW:
+            pairing = "-"
+        else:
+            separator = colour if games.has_colours[game] else ":"
+            pairing = f"{self._number_by_player[opponent]}{separator}"
+        cell = CellPreview(
+            text=pairing + _format_score(score, int(games.status[game])),
+            game=game,
+            is_changed=bool(games.result_override[game] or games.is_left_out_by_hand[game]),
+        )
+        cells_by_round = self.cells_by_player[player]
+        # Without rounds, a player's games simply follow one another.
+        round_name = games.round[game] or str(len(cells_by_round) + 1)
+        cells_by_round.setdefault(round_name, []).append(cell)
+        self.score_by_player[player] += score
+
+    def round_names(self) -> list[str]:
+        names = {name for cells in self.cells_by_player.values() for name in cells}
+        return sorted(names, key=_round_sort_key)
+
+
+def _round_sort_key(round_name: str) -> tuple[int, str]:
+    """Puts round 10 after round 9."""
+    return len(round_name), round_name
+
+
+def _preview_game(month: ResolvedMonth, game: int) -> GamePreview:
+    games = month.games
+    players = month.identified.players
+    black = int(games.black_player[game])
+    status = int(games.status[game])
+    if black == NO_ROW:
+        result = _format_score(games.white_score[game], status)
+    else:
+        result = format_result(games.white_score[game], games.black_score[game], status)
+    return GamePreview(
+        row=game,
+        round=games.round[game],
+        white=_make_person(players, int(games.white_player[game])),
+        black=None if black == NO_ROW else _make_person(players, black),
+        result=result,
+        status="" if status == PLAYED else GameStatus(status).code,
+        reason=games.reason[game],
+        result_in_file=format_result_in_file(games, game) if games.result_override[game] else "",
     )
-    rows = [
-        RowPreview(
-            number=number[player],
-            person_in_file=_person(field.entries, entry, max(int(field.entries.rating[entry]), 0)),
-            matched_person=None if field.is_guest[player] else _person(field.players, player),
-            cells=[cells[player].get(name, []) for name in rounds],
-            score=scores[player] / WIN,
-        )
-        for entry, player in zip(entries, field.player_by_entry[entries].tolist(), strict=True)
-    ]
-    return CrosstablePreview(
-        rounds, rows, sorted(listed, key=lambda game: (len(game.round), game.round))
+
+
+def _make_person(players: Players, row: int, rating: int = 0) -> Person:
+    return Person(
+        name=players.name[row],
+        id=players.id[row],
+        federation=players.federation[row],
+        birth_year=int(players.birth_year[row]),
+        rating=rating,
     )

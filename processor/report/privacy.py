@@ -1,4 +1,4 @@
-"""Takes out of a published month all that must not go out. docs/publishing.md lists it."""
+"""Removes from a published month all that must stay private. docs/publishing.md lists it."""
 
 import hashlib
 import re
@@ -10,178 +10,237 @@ import numpy as np
 
 from processor.model.arrays import Array, map_distinct, object_array
 from processor.model.codes import KCondition, KReason
-from processor.model.federation import BirthDisplay, Register
+from processor.model.federation import BirthDisplay, Register, RegisterEntry
+from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.report.fields import ReportTable, blank_zeros, fill_blanks
-from processor.model.report.public import PersonalTables, UncensoredMonth
-from processor.model.report.tables import GamesTable, PlayerTable
+from processor.model.report.public import PersonalTables, PublicList, UncensoredMonth
+from processor.model.report.tables import EventsTable, GamesTable, PlayerTable
 from processor.model.resolved import EventStatus
 from processor.resources import load_config
 from processor.text.names.folding import folded_words, name_key
 
 _Table = TypeVar("_Table", bound=ReportTable)
+_EventNumbers = dict[tuple[str, str], str]  # The key is an event's file and its name.
+_PUBLIC_ID_DIGITS = 10
 
 
-def age_groups(birth_year: Array, period: Month) -> Array:
-    """The narrowest of the top lists' groups that each player is in."""
-    sizes = load_config("settings.toml")["ready_lists"]
+def age_groups(birth_years: Array, period: Month) -> Array:
+    """Returns the narrowest of the top lists' age groups that each player is in, or a blank."""
+    settings = load_config("settings.toml")["ready_lists"]
 
-    def group(born: int) -> str:
-        age = period.year - born
-        juniors = [f"U{limit}" for limit in sorted(sizes["junior_ages"]) if age <= limit]
-        seniors = [
-            f"{limit}+" for limit in sorted(sizes["senior_ages"], reverse=True) if age >= limit
-        ]
-        return next(iter(juniors + seniors), "") if born else ""
+    def age_group(birth_year: int) -> str:
+        if not birth_year:
+            return ""
+        age = period.year - birth_year
+        for limit in sorted(settings["junior_ages"]):
+            if age <= limit:
+                return f"U{limit}"
+        for limit in sorted(settings["senior_ages"], reverse=True):
+            if age >= limit:
+                return f"{limit}+"
+        return ""
 
-    return map_distinct(birth_year, group)
+    return map_distinct(birth_years, age_group)
 
 
 @dataclass(frozen=True)
 class PrivacySettings:
+    """What a federation keeps private, and the words that the public sees in its place."""
+
     birth_display: BirthDisplay
     register: Register
-    hidden_name: str  # what stands for a hidden opponent
-    unnamed_event: str
+    hidden_name: str  # This is shown for a hidden opponent.
+    unnamed_event: str  # This is shown for an event that has only its file's name.
 
     @property
-    def hidden(self) -> list[str]:
-        return sorted(
-            known
-            for own in self.register.values()
-            if own.hidden
-            for known in (own.id, *own.other_ids)
-        )
+    def hidden_players(self) -> list[RegisterEntry]:
+        return [player for player in self.register.values() if player.hidden]
+
+    @property
+    def hidden_ids(self) -> set[str]:
+        return {
+            player_id
+            for player in self.hidden_players
+            for player_id in (player.id, *player.other_ids)
+        }
+
+
+def _make_public_ids(players: Players) -> dict[str, str]:
+    """Returns an ID made from the player's name, for each ID that is also a national one."""
+    public_ids = {}
+    namesake_counts: Counter[str] = Counter()
+    for row in np.flatnonzero(players.id == players.national_id).tolist():
+        key = name_key(players.name[row])
+        namesake_counts[key] += 1
+        numbered_name = f"{key}|{namesake_counts[key]}"
+        digest = hashlib.sha256(numbered_name.encode("utf-8", "replace")).hexdigest()
+        number = int(digest, 16) % 10**_PUBLIC_ID_DIGITS
+        public_ids[players.id[row]] = f"P{number:0{_PUBLIC_ID_DIGITS}}"
+    return public_ids
+
+
+def _number_events(events: EventsTable) -> _EventNumbers:
+    """Numbers the events, so that they can be told apart without the names of their files."""
+    keys = dict.fromkeys(zip(events.file, events.event, strict=True))
+    return {key: str(number) for number, key in enumerate(keys, 1)}
+
+
+def _look_up_event_numbers(table: EventsTable | GamesTable, event_numbers: _EventNumbers) -> Array:
+    """Returns the number of each row's event, or a blank if the event is not public."""
+    keys = zip(table.file, table.event, strict=True)
+    return object_array(event_numbers.get(key, "") for key in keys)
 
 
 class Censor:
-    """For one month."""
+    """Removes what is private from one month."""
 
     def __init__(self, month: UncensoredMonth, privacy: PrivacySettings) -> None:
-        self.month, self.privacy, people = month, privacy, month.players
-        hidden = set(privacy.hidden)
-        self.hidden = hidden | {old for old, new in month.former_ids.items() if new in hidden}
-        names = [*people.name[self._is_hidden(people.id)]]
-        names += [
-            name
-            for own in privacy.register.values()
-            if own.hidden
-            for name in (own.name, *own.other_names)
-        ]
-        self.hidden_names = [set(folded_words(name)) for name in names if folded_words(name)]
-        # Where a list's IDs are the national ones, the public has one that is made from the name.
-        self.stand_ins: dict[str, str] = {}
-        namesakes: Counter[str] = Counter()
-        for row in np.flatnonzero(people.id == people.national_id).tolist():
-            namesakes[key := name_key(people.name[row])] += 1
-            digest = hashlib.sha256(
-                f"{key}|{namesakes[key]}".encode("utf-8", "replace")
-            ).hexdigest()
-            self.stand_ins[people.id[row]] = f"P{int(digest, 16) % 10**10:010}"
+        self._month = month
+        self._privacy = privacy
+        hidden_ids = privacy.hidden_ids
+        former_ids = {old for old, new in month.former_ids.items() if new in hidden_ids}
+        self._hidden_ids = hidden_ids | former_ids
+        self._hidden_names = self._find_hidden_names()
+        self._public_id_by_id = _make_public_ids(month.players)
 
-    def _is_hidden(self, ids: Array) -> Array:
-        return np.fromiter(map(self.hidden.__contains__, ids), bool, len(ids))
-
-    def ids(self, ids: Array) -> Array:
-        return object_array(self.stand_ins.get(own, own) for own in ids) if self.stand_ins else ids
-
-    def event(self, name: str) -> str:
-        """A match may be named for its players, and a file for anything."""
-        if name in self.month.unnamed_events:
-            return self.privacy.unnamed_event
-        for words in [words for words in self.hidden_names if words <= set(folded_words(name))]:
-            name = "".join(
-                "…" if words & set(folded_words(part)) else part
-                for part in re.split(r"(\W+)", name)
-            )
-        return name
-
-    def censor_player_rows(self, table: _Table) -> _Table:
-        """Any table with a row for each player, without the hidden ones."""
-        table = table.rows(~self._is_hidden(table[PlayerTable.id]))
-        return table.from_columns(
-            {
-                own: self.ids(values) if own.name == "id" else values
-                for own, values in table.present_columns().items()
-            },
-            len(table),
-        )
-
-    def _games(self, table: _Table) -> _Table:
-        opponent = table[GamesTable.opponent_id]
-        hidden = self._is_hidden(opponent)
-        changed = {
-            GamesTable.opponent_id.name: np.where(hidden, "", self.ids(opponent)),
-            GamesTable.opponent_name.name: np.where(
-                hidden, self.privacy.hidden_name, table[GamesTable.opponent_name]
-            ),
-            GamesTable.event.name: map_distinct(table[GamesTable.event], self.event),
-        }
-        return self.censor_player_rows(replace(table, **changed))
-
-    def _reasons(self, reasons: Array) -> Array:
-        """That someone is a junior tells their age, and a federation's own steps may tell more than an age group."""
-        is_telling = (reasons == KReason.JUNIOR.code) & (
-            self.privacy.birth_display is BirthDisplay.NONE
-        )
-        if self.privacy.birth_display is not BirthDisplay.YEAR:
-            is_telling |= map_distinct(reasons, lambda reason: KCondition.AGE_TO in reason, bool)
-        return np.where(is_telling, KReason.LISTED.code, reasons)
+    def _find_hidden_names(self) -> list[set[str]]:
+        """Returns every name of every hidden player, each as a set of folded words."""
+        players = self._month.players
+        names = list(players.name[self._is_hidden(players.id)])
+        for player in self._privacy.hidden_players:
+            names += [player.name, *player.other_names]
+        return [set(folded_words(name)) for name in names if folded_words(name)]
 
     def censor_month(self) -> UncensoredMonth:
-        month, tables, birth = self.month, self.month.tables, self.privacy.birth_display
-        events = month.events.rows(
-            np.isin(month.events.status, [EventStatus.RATED, EventStatus.CONTINUED])
+        month = self._month
+        is_rated = np.isin(month.events.status, [EventStatus.RATED, EventStatus.CONTINUED])
+        events = month.events.rows(is_rated)
+        event_numbers = _number_events(events)
+        public_events = replace(
+            events,
+            event=map_distinct(events.event, self._censor_event_name),
+            file=_look_up_event_numbers(events, event_numbers),
+            reason="",
         )
-        # A number stands for each file and name, so that events can still be told apart.
-        places = {
-            own: str(at)
-            for at, own in enumerate(dict.fromkeys(zip(events.file, events.event, strict=True)), 1)
-        }
-        place = object_array(
-            places.get(own, "") for own in zip(tables.games.file, tables.games.event, strict=True)
-        )
-        games = replace(tables.games, file=place, cell="", reason="").rows(place != "")
-        numbers = object_array(places[own] for own in zip(events.file, events.event, strict=True))
-        changes = replace(
-            tables.changes,
-            k_reason=self._reasons(tables.changes.k_reason),
-            new_k_reason=self._reasons(tables.changes.new_k_reason),
-        )
-        born = fill_blanks(month.rating_list.birth_year, 0)
-        listed = replace(
-            month.rating_list,
-            birth_year=blank_zeros(born if birth is BirthDisplay.YEAR else np.zeros_like(born)),
-            age_group="" if birth is BirthDisplay.NONE else age_groups(born, month.period),
-            k_reason=self._reasons(month.rating_list.k_reason),
-        )
-        national = set(month.players.national_id)
-        people = month.players.rows(~self._is_hidden(month.players.id))
         return UncensoredMonth(
             period=month.period,
-            players=replace(
-                people,
-                id=self.ids(people.id),
-                national_id="",
-                birth_year=people.birth_year if birth is BirthDisplay.YEAR else 0,
-            ),
-            rating_list=self.censor_player_rows(listed),
-            tables=PersonalTables(
-                games=self._games(games),
-                changes=self.censor_player_rows(changes),
-                first_ratings=self.censor_player_rows(tables.first_ratings),
-                pending=self.censor_player_rows(tables.pending),
-                first_rating_games=self._games(tables.first_rating_games),
-                rule_summaries=tables.rule_summaries,
-            ),
-            events=replace(
-                events, event=map_distinct(events.event, self.event), file=numbers, reason=""
-            ),
+            players=self._censor_players(),
+            rating_list=self._censor_rating_list(),
+            tables=self._censor_personal_tables(event_numbers),
+            events=public_events,
             unnamed_events=frozenset(),
-            former_ids={
-                old: self.stand_ins.get(new, new)
-                for old, new in month.former_ids.items()
-                if new not in self.hidden and old not in national and new not in self.stand_ins
-            },
+            former_ids=self._censor_former_ids(),
             has_custom_rules=month.has_custom_rules,
         )
+
+    def censor_player_rows(self, table: _Table) -> _Table:
+        """Drops the hidden players' rows from any table of players, and gives out public IDs."""
+        table = table.rows(~self._is_hidden(table[PlayerTable.id]))
+        columns = {
+            column: self._public_ids(values) if column.name == "id" else values
+            for column, values in table.present_columns().items()
+        }
+        return table.from_columns(columns, len(table))
+
+    def _censor_players(self) -> Players:
+        players = self._month.players
+        players = players.rows(~self._is_hidden(players.id))
+        shows_birth_year = self._privacy.birth_display is BirthDisplay.YEAR
+        return replace(
+            players,
+            id=self._public_ids(players.id),
+            national_id="",
+            birth_year=players.birth_year if shows_birth_year else 0,
+        )
+
+    def _censor_rating_list(self) -> PublicList:
+        rating_list = self._month.rating_list
+        shows_birth_year = self._privacy.birth_display is BirthDisplay.YEAR
+        shows_age_group = self._privacy.birth_display is not BirthDisplay.NONE
+        birth_years = fill_blanks(rating_list.birth_year, 0)
+        rating_list = replace(
+            rating_list,
+            birth_year=blank_zeros(birth_years if shows_birth_year else np.zeros_like(birth_years)),
+            age_group=age_groups(birth_years, self._month.period) if shows_age_group else "",
+            k_reason=self._censor_k_reasons(rating_list.k_reason),
+        )
+        return self.censor_player_rows(rating_list)
+
+    def _censor_personal_tables(self, event_numbers: _EventNumbers) -> PersonalTables:
+        tables = self._month.tables
+        event_by_game = _look_up_event_numbers(tables.games, event_numbers)
+        games = replace(tables.games, file=event_by_game, cell="", reason="")
+        games = games.rows(event_by_game != "")
+        changes = replace(
+            tables.changes,
+            k_reason=self._censor_k_reasons(tables.changes.k_reason),
+            new_k_reason=self._censor_k_reasons(tables.changes.new_k_reason),
+        )
+        return PersonalTables(
+            games=self._censor_games(games),
+            changes=self.censor_player_rows(changes),
+            first_ratings=self.censor_player_rows(tables.first_ratings),
+            pending=self.censor_player_rows(tables.pending),
+            first_rating_games=self._censor_games(tables.first_rating_games),
+            rule_summaries=tables.rule_summaries,
+        )
+
+    def _censor_games(self, games: _Table) -> _Table:
+        """Censors any table that has the games' columns for player, opponent and event."""
+        opponent_ids = games[GamesTable.opponent_id]
+        opponent_names = games[GamesTable.opponent_name]
+        is_hidden = self._is_hidden(opponent_ids)
+        hidden_name = self._privacy.hidden_name
+        new_columns = {
+            GamesTable.opponent_id.name: np.where(is_hidden, "", self._public_ids(opponent_ids)),
+            GamesTable.opponent_name.name: np.where(is_hidden, hidden_name, opponent_names),
+            GamesTable.event.name: map_distinct(games[GamesTable.event], self._censor_event_name),
+        }
+        return self.censor_player_rows(replace(games, **new_columns))
+
+    def _censor_former_ids(self) -> dict[str, str]:
+        """Keeps the changes of ID that involve no hidden player and no national ID."""
+        national_ids = set(self._month.players.national_id)
+        return {
+            old_id: new_id
+            for old_id, new_id in self._month.former_ids.items()
+            if new_id not in self._hidden_ids
+            and old_id not in national_ids
+            and new_id not in self._public_id_by_id
+        }
+
+    def _censor_event_name(self, event_name: str) -> str:
+        """Hides private names: a match may be named for its players, and a file for anything."""
+        if event_name in self._month.unnamed_events:
+            return self._privacy.unnamed_event
+        event_words = set(folded_words(event_name))
+        for name_words in self._hidden_names:
+            if name_words <= event_words:
+                parts = re.split(r"(\W+)", event_name)
+                event_name = "".join(
+                    "…" if name_words & set(folded_words(part)) else part for part in parts
+                )
+        return event_name
+
+    def _censor_k_reasons(self, reasons: Array) -> Array:
+        """Replaces the reasons for K that say more of a player's age than the federation shows.
+
+        That someone is a junior tells their age, and a step of a federation's own table of K may
+        tell more than an age group does.
+        """
+        birth_display = self._privacy.birth_display
+        reveals_age = np.zeros(len(reasons), bool)
+        if birth_display is BirthDisplay.NONE:
+            reveals_age |= reasons == KReason.JUNIOR.code
+        if birth_display is not BirthDisplay.YEAR:
+            reveals_age |= map_distinct(reasons, lambda reason: KCondition.AGE_TO in reason, bool)
+        return np.where(reveals_age, KReason.LISTED.code, reasons)
+
+    def _is_hidden(self, ids: Array) -> Array:
+        return np.fromiter(map(self._hidden_ids.__contains__, ids), bool, len(ids))
+
+    def _public_ids(self, ids: Array) -> Array:
+        if not self._public_id_by_id:
+            return ids
+        return object_array(self._public_id_by_id.get(player_id, player_id) for player_id in ids)

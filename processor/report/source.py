@@ -1,4 +1,4 @@
-"""What all the tables of a report are cut from."""
+"""Gathers what the tables of a report have in common: names, orders and the games' sides."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -14,70 +14,73 @@ from processor.model.resolved import RatedMonth, map_events
 from processor.model.table import PooledTexts
 from processor.text.names.collation import Alphabet, alphabetical_ranks
 
-_OfPlayers = TypeVar("_OfPlayers", bound=PlayerRows)
-_LONGEST_ROUND = 3  # digits
+_PlayerRows = TypeVar("_PlayerRows", bound=PlayerRows)
+_MAX_ROUND_DIGITS = 3
+# A game that the report does not show gets this, which is higher than any real status.
+_NOT_SHOWN = len(GameStatus)
 
 
-def enum_code_column(values: Array, kind: type[CodedEnum]) -> PooledTexts:
-    return PooledTexts(
-        object_array("" if member.name == "NONE" else member.code for member in kind), values
-    )
+def enum_code_column(values: Array, enum_class: type[CodedEnum]) -> PooledTexts:
+    """Returns the codes of these members of the enum, with a blank for its member `NONE`."""
+    codes = object_array("" if member.name == "NONE" else member.code for member in enum_class)
+    return PooledTexts(codes, values)
+
+
+def _round_number(round_name: str) -> int:
+    """Returns the number by which a round is sorted, so that round 10 comes after round 9."""
+    is_number = round_name.isdecimal() and len(round_name) <= _MAX_ROUND_DIGITS
+    return int(round_name) if is_number else 0
 
 
 class ReportSource:
+    """A rated month, with the arrays that several of its tables need."""
+
     def __init__(self, month: RatedMonth, alphabet: Alphabet) -> None:
-        resolved = month.resolved
-        self.resolved, self.by_type, self.period = resolved, month.by_type, resolved.period
-        self.events, self.games, self.players = (
-            resolved.events,
-            resolved.games,
-            resolved.identified.players,
-        )
+        self.resolved = month.resolved
+        self.by_type = month.by_type
+        self.period = month.resolved.period
+        self.events = month.resolved.events
+        self.games = month.resolved.games
+        self.players = month.resolved.identified.players
         self.event_names = map_events(self.events, lambda event: event.name, object)
-        by_id = argsort_texts(self.players.id.tolist())
-        self.player_order = PlayerOrder(
-            by_id, alphabetical_ranks(self.players.name, by_id, alphabet)
-        )
-        self.sides = RatedSides.concat([rated.sides for rated in self.by_type.values()])
-        # By game: round 10 comes after round 9.
-        self.round_order = map_distinct(
-            self.games.round,
-            lambda name: int(name) if name.isdecimal() and len(name) <= _LONGEST_ROUND else 0,
-            np.int32,
-        )
-        # Each game once, under the first status of its two sides; one more than any status if it is not shown.
-        self.game_status = min_by_group(
-            self.sides.game, self.sides.status, len(self.games), default=len(GameStatus)
+        id_order = argsort_texts(self.players.id.tolist())
+        name_rank = alphabetical_ranks(self.players.name, id_order, alphabet)
+        self.player_order = PlayerOrder(by_id=id_order, name_rank=name_rank)
+        self.sides = RatedSides.concat([rated_type.sides for rated_type in self.by_type.values()])
+        self.round_number_by_game = map_distinct(self.games.round, _round_number, np.int32)
+        # Each game is counted once, under the lower status of its two sides.
+        self.status_by_game = min_by_group(
+            self.sides.game, self.sides.status, len(self.games), default=_NOT_SHOWN
         )
         self.pending_games = {
-            kind: self._pending_games(rated) for kind, rated in self.by_type.items()
+            rating_type: self._name_pending_games(rated_type)
+            for rating_type, rated_type in self.by_type.items()
         }
 
-    def published_rows(self, table: _OfPlayers) -> _OfPlayers:
-        """The rows of the players who are published, in order of name."""
+    def published_rows(self, table: _PlayerRows) -> _PlayerRows:
+        """Returns the rows of the players who are published, in order of name."""
         rows = np.flatnonzero(self.resolved.membership.is_published[table.player])
-        return table.rows(
-            rows[np.argsort(self.player_order.name_rank[table.player[rows]], kind="stable")]
-        )
+        name_ranks = self.player_order.name_rank[table.player[rows]]
+        return table.rows(rows[np.argsort(name_ranks, kind="stable")])
 
-    def _pending_games(self, rated: RatedType) -> PendingGames:
-        """The engine's pending games, with this period's events and opponents named and in order."""
-        sides = rated.sides.rows(rated.pending_sides)
-        count = len(rated.pending) - len(sides)
-        earlier = rated.pending.rows(np.argsort(rated.pending.period[:count], kind="stable"))
-        fresh = replace(
-            rated.pending.rows(np.arange(count, len(rated.pending))),
+    def _name_pending_games(self, rated_type: RatedType) -> PendingGames:
+        """Returns the pending games in order, with this period's events and opponents named."""
+        pending = rated_type.pending
+        sides = rated_type.sides.rows(rated_type.pending_sides)
+        earlier_count = len(pending) - len(sides)
+        earlier_games = pending.rows(np.argsort(pending.period[:earlier_count], kind="stable"))
+        new_games = replace(
+            pending.rows(np.arange(earlier_count, len(pending))),
             event=self.event_names[sides.event],
             round=self.games.round[sides.game],
             opponent_id=self.players.id[sides.opponent],
             opponent_name=self.players.name[sides.opponent],
         )
-        order = np.lexsort(
-            (
-                sides.score,
-                self.player_order.name_rank[sides.opponent],
-                self.round_order[sides.game],
-                sides.event_order,
-            )
+        # The last key is the first to decide: event, round, opponent and then score.
+        sort_keys = (
+            sides.score,
+            self.player_order.name_rank[sides.opponent],
+            self.round_number_by_game[sides.game],
+            sides.event_order,
         )
-        return PendingGames.concat([earlier, fresh.rows(order)])
+        return PendingGames.concat([earlier_games, new_games.rows(np.lexsort(sort_keys))])

@@ -1,1 +1,1 @@
-"""An event's report for FIDE, and what FIDE would object to in it. Nothing is made up."""
+"""Builds an event's report for FIDE, and finds what FIDE would object to. Nothing is made up."""

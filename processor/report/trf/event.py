@@ -1,85 +1,100 @@
-"""One event's rounds, dates and details."""
+"""Builds one event's report for FIDE from its games, rounds and details."""
 
-import re
 from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import numpy as np
 
 from processor.model.arrays import NO_ROW, group_rows
 from processor.model.codes import PLAYED, GameStatus
 from processor.model.inputs import WrittenGames
-from processor.model.months import Month, date_from_number
+from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Problems
 from processor.model.report.trf import TrfGame, TrfPlayer, TrfReport, TrfSupplement
 from processor.model.resolved import Event, Games, ResolvedMonth
-from processor.report.trf.players import PlayerRecords, build_reported_players
+from processor.report.trf.players import (
+    FEDERATION_CODE,
+    PlayerRecords,
+    ReportedPlayer,
+    build_reported_players,
+)
+from processor.report.trf.rounds import (
+    check_date_count,
+    check_round_dates,
+    date_rounds,
+    number_rounds,
+)
 from processor.resources import setting
 from processor.rules.editions import Rules
+
+_NO_OPPONENT = 0  # This takes the place of the opponent's starting rank in a bye.
+
+
+class _Completeness(NamedTuple):
+    """How much one copy of an event says. The greater of two is the better copy."""
+
+    games_with_round_and_colours: int
+    games: int
 
 
 @dataclass(frozen=True)
 class TrfBuilder:
+    """Builds the reports of one month's events."""
+
     month: ResolvedMonth
-    written: WrittenGames
+    written_games: WrittenGames
     records: PlayerRecords
-    rules: Rules  # FIDE's
+    fide_rules: Rules
     today: date
 
     def reportable_events(self) -> list[Event]:
-        """Of two copies of one event, the one that says more."""
+        """Returns the events that have games. Of two copies, it takes the one that says more."""
+        copies_by_key = defaultdict(list)
+        for event in self.month.events:
+            if not event.is_left_out and self._measure_completeness(event).games:
+                copies_by_key[self.month.event_keys[event.number]].append(event)
+        # Where copies say as much as each other, `max` keeps the first.
+        events = [max(copies, key=self._measure_completeness) for copies in copies_by_key.values()]
+        return sorted(events, key=lambda event: event.number)
+
+    def _measure_completeness(self, event: Event) -> _Completeness:
         games = self.month.games
+        is_game = (games.event == event.number) & (games.black != NO_ROW)
+        is_complete = is_game & games.has_colours & (games.round != "")
+        return _Completeness(int(is_complete.sum()), int(is_game.sum()))
 
-        def merit(event: Event) -> tuple[int, ...]:
-            own = (games.event == event.number) & (games.black != NO_ROW)
-            return (
-                int((own & games.has_colours & (games.round != "")).sum()),
-                int(own.sum()),
-                -event.number,
-            )
+    def build_report(
+        self, event: Event, supplement: TrfSupplement, problems: Problems
+    ) -> TrfReport:
+        """Returns the event's report. `problems` has what is already known to be wrong with it."""
+        games = self._select_games(event)
+        name = supplement.name or event.stated_name
+        venue = supplement.venue.filled_from(self.written_games.events[event.number].venue)
+        number_by_round = number_rounds(games)
+        round_numbers = set(number_by_round.values())
+        round_dates = date_rounds(event, games, number_by_round, supplement)
+        start = event.start or min((day for day in round_dates if day), default=None)
+        end = max((day for day in (event.end, *round_dates) if day), default=None)
 
-        copies = defaultdict(list)
-        for event in [
-            event for event in self.month.events if not event.is_left_out and merit(event)[1]
-        ]:
-            copies[self.month.event_keys[event.number]].append(event)
-        return sorted(
-            (max(own, key=merit) for own in copies.values()), key=lambda event: event.number
-        )
-
-    def build_report(self, event: Event, added: TrfSupplement, problems: Problems) -> TrfReport:
-        """`problems` has what is already known to be wrong with it."""
-        games = self._games(event)
-        venue = added.venue.filled_from(self.written.events[event.number].venue)
-        rounds = _round_numbers(games)
-        _check_games(event, games, rounds, self.month, problems)
-        dates = _round_dates(event, games, rounds, added)
-        start, end = event.start or min(filter(None, dates), default=None), event.end
-        end = max(filter(None, (end, *dates)), default=None)
-        name = added.name or event.stated_name
-        _check_records(event, {"name": name, "start": start, **asdict(venue)}, problems)
-        if undated := sorted(own for own in set(rounds.values()) if not dates[own - 1]):
-            problems.error("trf-round-dates", event.location, rounds=undated)
-        elif start and any(day and day < start for day in dates):
-            problems.error("trf-round-early", event.location, start=start)
-        elif (known := list(filter(None, dates))) != sorted(known):
-            problems.warn("trf-round-order", event.location)
-        if 0 < len(added.round_dates) < len(dates) or (
-            dates and any(added.round_dates[len(dates) :])
-        ):
-            problems.error(
-                "trf-round-count",
-                event.location,
-                given=sum(map(bool, added.round_dates)),
-                count=len(dates),
-            )
-        self._check_whole(event, set(rounds.values()), start, end, problems)
+        if number_by_round:
+            self._check_games(event, games, problems)
+        else:
+            problems.error("trf-no-rounds", event.location, name=event.name)
+        _check_details(event, {"name": name, "start": start, **asdict(venue)}, problems)
+        check_round_dates(event, round_numbers, round_dates, start, problems)
+        check_date_count(event, supplement, len(round_dates), problems)
+        # Only a long event is reported in parts.
+        if round_numbers and not self._is_long(event, start, end):
+            self._check_no_round_is_missing(event, round_numbers, problems)
         if not event.time_control:
             problems.warn("trf-no-time-control", event.location)
-        self._check_deadline(event, end, problems)
-        players = self._players(event, games, rounds, problems)
+        if end:
+            self._check_deadline(event, end, problems)
+
+        players = self._build_players(event, games, number_by_round, problems)
         return TrfReport(
             name=name,
             venue=venue,
@@ -88,150 +103,133 @@ class TrfBuilder:
             type="" if event.type_is_assumed else event.type,
             time_control=event.time_control,
             clocks=event.clocks,
-            round_dates=dates,
+            round_dates=round_dates,
             players=players,
             objections=problems.items,
         )
 
-    def _games(self, event: Event) -> Games:
-        """A game that our own lists have rated is still FIDE's to rate; one that the officer left out is not."""
-        games, written = self.month.games, self.written.pairings.status
-        pasted = (games.status == GameStatus.ALREADY_RATED) & (games.reason == event.location.file)
-        status = np.where(games.status < GameStatus.EXCLUDED, games.status, written)
-        status[(games.status == GameStatus.EXCLUDED) & (written == PLAYED)] = GameStatus.NOT_RATED
-        return replace(games, status=status).rows(
-            (games.event == event.number) & ~pasted & (games.white != NO_ROW)
-        )
+    def _select_games(self, event: Event) -> Games:
+        """Returns the event's games, each with the status that it has for FIDE.
 
-    def _check_whole(
-        self,
-        event: Event,
-        rounds: set[int],
-        start: date | None,
-        end: date | None,
-        problems: Problems,
+        A game that our own lists have rated is still FIDE's to rate. One that the officer left
+        out is not.
+        """
+        games = self.month.games
+        written_statuses = self.written_games.pairings.status
+        is_excluded = games.status == GameStatus.EXCLUDED
+        is_repeat = games.status == GameStatus.ALREADY_RATED
+        statuses = np.where(is_excluded | is_repeat, written_statuses, games.status)
+        statuses[is_excluded & (written_statuses == PLAYED)] = GameStatus.NOT_RATED
+        # A repeat's reason says where it was rated before. If that is here, it was pasted twice.
+        is_pasted_twice = is_repeat & (games.reason == event.location.file)
+        is_reported = (games.event == event.number) & ~is_pasted_twice & (games.white != NO_ROW)
+        return replace(games, status=statuses).rows(is_reported)
+
+    def _check_games(self, event: Event, games: Games, problems: Problems) -> None:
+        """Checks that every game has its colours and a result."""
+        colourless_count = np.count_nonzero((games.status == PLAYED) & ~games.has_colours)
+        if colourless_count:
+            problems.error("trf-no-colours", event.location, count=colourless_count)
+        is_unfinished = (games.status == GameStatus.UNFINISHED) & (games.black != NO_ROW)
+        label = self.month.identified.label
+        pairings = [
+            f"{label(games.white_player[game])} - {label(games.black_player[game])}"
+            for game in np.flatnonzero(is_unfinished).tolist()
+        ]
+        if pairings:
+            problems.error("trf-unfinished", event.location, names=pairings)
+
+    def _is_long(self, event: Event, start: date | None, end: date | None) -> bool:
+        if not start or not end:
+            return False
+        rules_day = event.effective_start(self.month.period)
+        calendar = self.fide_rules.edition_on(event.list_type, rules_day).calendar
+        return (end - start).days + 1 > calendar.long_event_days
+
+    def _check_no_round_is_missing(
+        self, event: Event, round_numbers: set[int], problems: Problems
     ) -> None:
-        """Only a long event is reported in parts."""
-        last = min(
-            max(*rounds, self.written.events[event.number].round_count, 0),
-            setting("limits", "rounds"),
-        )
-        longest = self.rules.edition_on(
-            event.list_type, event.effective_start(self.month.period)
-        ).calendar.long_event_days
-        is_long = start and end and (end - start).days + 1 > longest
-        if rounds and not is_long and (missing := sorted(set(range(1, last + 1)) - rounds)):
-            problems.error("trf-rounds-missing", event.location, rounds=missing)
+        stated_count = self.written_games.events[event.number].round_count
+        last_round = min(max(*round_numbers, stated_count), setting("limits", "rounds"))
+        missing_rounds = sorted(set(range(1, last_round + 1)) - round_numbers)
+        if missing_rounds:
+            problems.error("trf-rounds-missing", event.location, rounds=missing_rounds)
 
-    def _check_deadline(self, event: Event, end: date | None, problems: Problems) -> None:
-        """7.1.3, 9.1"""
-        if end:
-            calendar = self.rules.edition_on(event.list_type, end).calendar
-            last = Month.from_date(end).plus(calendar.last_list)
-            closing = last.first_day - timedelta(calendar.closing_days)
-            if self.today > closing:
-                problems.warn("trf-late", event.location, end=end, last=last, closing=closing)
+    def _check_deadline(self, event: Event, end: date, problems: Problems) -> None:
+        """Warns if the last list that may rate the event has closed (7.1.3, 9.1)."""
+        calendar = self.fide_rules.edition_on(event.list_type, end).calendar
+        last_list = Month.from_date(end).plus(calendar.last_list)
+        closing_day = last_list.first_day - timedelta(calendar.closing_days)
+        if self.today > closing_day:
+            problems.warn("trf-late", event.location, end=end, last=last_list, closing=closing_day)
 
-    def _players(
-        self, event: Event, games: Games, rounds: dict[str, int], problems: Problems
+    def _build_players(
+        self, event: Event, games: Games, number_by_round: dict[str, int], problems: Problems
     ) -> list[TrfPlayer]:
-        field = self.month.identified
-        entries = np.flatnonzero(field.entries.event == event.number)
-        entries = entries[group_rows(field.player_by_entry[entries])[1]]
-        reported = build_reported_players(
+        """Returns the players with their games, in order of starting rank."""
+        identified = self.month.identified
+        entries = np.flatnonzero(identified.entries.event == event.number)
+        _, first_rows = group_rows(identified.player_by_entry[entries])
+        entries = entries[first_rows]
+        players = build_reported_players(
             self.month, event, entries.tolist(), self.records, problems
         )
-        seats = field.entries.start_number[entries].tolist()
-        # The file's own order, if it has one; else as a pairing program would seed them.
-        has_order = len(set(seats) - {0}) == len(seats)
-        order = sorted(
-            range(len(entries)),
-            key=lambda at: (
-                (seats[at], "")
-                if has_order
-                else (-reported[at].person.rating, reported[at].person.name)
-            ),
-        )
-        number = {
-            int(field.player_by_entry[entries[at]]): place for place, at in enumerate(order, 1)
-        } | {NO_ROW: 0}
-        played: dict[int, dict[int, TrfGame]] = defaultdict(dict)
-        for game in range(len(games)) if rounds else ():
-            white, black, status = (
-                int(own[game]) for own in (games.white_player, games.black_player, games.status)
-            )
-            sides = (
-                (white, black, games.white_score[game], True),
-                (black, white, games.black_score[game], False),
-            )
-            for player, opponent, score, is_white in sides if games.round[game] else ():
-                colour = is_white if games.has_colours[game] and black != NO_ROW else None
-                own = TrfGame(number[opponent], colour, int(score), status)
-                cells, at = played[number[player]], rounds[games.round[game]]
-                cells[at] = cells[at] if at in cells and not own.opponent else own
+        order = _starting_order(players, identified.entries.start_number[entries].tolist())
+        player_rows = identified.player_by_entry[entries].tolist()
+        rank_by_player = {player_rows[index]: rank for rank, index in enumerate(order, 1)}
+        rank_by_player[NO_ROW] = _NO_OPPONENT
+        games_by_rank = _arrange_games(games, number_by_round, rank_by_player)
         return [
-            TrfPlayer(n, reported[at].person, reported[at].title, played[n])
-            for n, at in enumerate(order, 1)
+            TrfPlayer(rank, players[index].person, players[index].title, games_by_rank[rank])
+            for rank, index in enumerate(order, 1)
         ]
 
 
-def _round_numbers(games: Games) -> dict[str, int]:
-    """Empty unless every game has a round, and nobody has two in one. Rounds such as 3.1 are numbered in order."""
-    paired = games.rows(games.black != NO_ROW)
-    seats = group_rows(
-        np.tile(paired.round, 2), np.concatenate([paired.white_player, paired.black_player])
-    )[1]
-    if not all(paired.round) or len(seats) < 2 * len(paired):
-        return {}
-    names, most = set(games.round) - {""}, setting("limits", "rounds")
-    if all(re.fullmatch(r"[1-9][0-9]{0,2}", name) and int(name) <= most for name in names):
-        return {name: int(name) for name in names}
-    in_order = sorted(
-        names, key=lambda name: ([int(part) for part in re.findall(r"[0-9]{1,6}", name)], name)
-    )
-    return {name: number for number, name in enumerate(in_order, 1)}
+def _starting_order(players: list[ReportedPlayer], start_numbers: list[int]) -> list[int]:
+    """Returns the file's own order if it has one, or else the order of a pairing program."""
+    indexes = range(len(players))
+    is_numbered = len(set(start_numbers) - {0}) == len(start_numbers)
+    if is_numbered:
+        return sorted(indexes, key=lambda index: start_numbers[index])
+    persons = [player.person for player in players]
+    return sorted(indexes, key=lambda index: (-persons[index].rating, persons[index].name))
 
 
-def _check_games(
-    event: Event, games: Games, rounds: dict[str, int], month: ResolvedMonth, problems: Problems
-) -> None:
-    if not rounds:
-        problems.error("trf-no-rounds", event.location, name=event.name)
-        return
-    if count := np.count_nonzero((games.status == PLAYED) & ~games.has_colours):
-        problems.error("trf-no-colours", event.location, count=count)
-    unfinished = np.flatnonzero(
-        (games.status == GameStatus.UNFINISHED) & (games.black != NO_ROW)
-    ).tolist()
-    label = month.identified.label
-    if names := [
-        f"{label(games.white_player[own])} - {label(games.black_player[own])}" for own in unfinished
-    ]:
-        problems.error("trf-unfinished", event.location, names=names)
+def _arrange_games(
+    games: Games, number_by_round: dict[str, int], rank_by_player: dict[int, int]
+) -> dict[int, dict[int, TrfGame]]:
+    """Returns each player's games, by the player's starting rank and then by round."""
+    games_by_rank: dict[int, dict[int, TrfGame]] = defaultdict(dict)
+    if not number_by_round:
+        return games_by_rank
+    for game in np.flatnonzero(games.round != "").tolist():
+        round_number = number_by_round[games.round[game]]
+        white = int(games.white_player[game])
+        black = int(games.black_player[game])
+        has_colours = games.has_colours[game] and black != NO_ROW
+        sides = (
+            (white, black, games.white_score[game], True),
+            (black, white, games.black_score[game], False),
+        )
+        for player, opponent, score, is_white in sides:
+            trf_game = TrfGame(
+                opponent=rank_by_player[opponent],
+                is_white=is_white if has_colours else None,
+                score=int(score),
+                status=int(games.status[game]),
+            )
+            games_by_round = games_by_rank[rank_by_player[player]]
+            # A bye never replaces what the player already has in that round.
+            if trf_game.opponent != _NO_OPPONENT or round_number not in games_by_round:
+                games_by_round[round_number] = trf_game
+    return games_by_rank
 
 
-def _round_dates(
-    event: Event, games: Games, rounds: dict[str, int], added: TrfSupplement
-) -> list[date | None]:
-    """The officer's, else the first day on which a game of the round was played, else the event's only day."""
-    only_day = event.start if event.end_is_given and event.start == event.end else None
-    dates: dict[int, date | None] = dict.fromkeys(rounds.values(), only_day)
-    for name, number in rounds.items():
-        if len(days := games.date[(games.round == name) & (games.date > 0)]):
-            dates[number] = date_from_number(int(days.min()))
-    if (
-        len(dates) > 1
-        and set(dates.values()) == {event.start}
-        and event.end_is_given
-        and not only_day
-    ):
-        dates = {}  # some programs stamp every game with the event's first day
-    dates |= {number: day for number, day in enumerate(added.round_dates, 1) if day}
-    return [dates.get(number) for number in range(1, max(rounds.values(), default=0) + 1)]
-
-
-def _check_records(event: Event, records: dict[str, object], problems: Problems) -> None:
-    for name in [name for name, value in records.items() if not value]:
-        problems.error("trf-missing", event.location, what=phrase(f"trf_record.{name}"))
-    if (host := str(records["federation"])) and not re.fullmatch(r"[A-Z]{3}", host):
+def _check_details(event: Event, details: dict[str, object], problems: Problems) -> None:
+    """Checks that none of the details that FIDE needs is blank, and that the host is a code."""
+    for name, value in details.items():
+        if not value:
+            problems.error("trf-missing", event.location, what=phrase(f"trf_record.{name}"))
+    host = str(details["federation"])
+    if host and not FEDERATION_CODE.fullmatch(host):
         problems.error("trf-host", event.location, value=host)

@@ -1,4 +1,4 @@
-"""Each player's FIDE ID, rating and details."""
+"""Finds each player's FIDE ID, rating and details for an event's report, and checks them."""
 
 import re
 from dataclasses import asdict, dataclass, replace
@@ -9,13 +9,14 @@ from processor.model.arrays import NO_ROW, find_positions, object_array
 from processor.model.codes import STANDARD
 from processor.model.decisions import Person
 from processor.model.federation import Register
-from processor.model.inputs import ListFacts, Players, SuppliedList
+from processor.model.inputs import Entries, ListFacts, Players, SuppliedList
 from processor.model.months import Month, nearest_known_month
 from processor.model.problems import Problems
 from processor.model.resolved import Event, ResolvedMonth
 from processor.text.names.folding import strip_title, vocabulary_words
 from processor.text.names.similarity import could_be_same_name
 
+FEDERATION_CODE = re.compile(r"[A-Z]{3}")
 _FIDE_ID = re.compile(r"[1-9][0-9]{0,10}")
 
 
@@ -25,14 +26,20 @@ class PlayerRecords:
 
     lists: list[SuppliedList]
     register: Register
-    uses_fide_ratings: bool  # else the ratings on our lists, and in the files, are national ones
+    # If this is false, the ratings on our lists and in the files are national ones.
+    uses_fide_ratings: bool
     rating_floor: int
 
 
 @dataclass(frozen=True)
 class ReportedPlayer:
+    """A player as the report shows them, with FIDE's ID, rating and title."""
+
     person: Person
     title: str
+
+    def with_rating(self, rating: int) -> "ReportedPlayer":
+        return replace(self, person=replace(self.person, rating=rating))
 
 
 def build_reported_players(
@@ -42,165 +49,197 @@ def build_reported_players(
     records: PlayerRecords,
     problems: Problems,
 ) -> list[ReportedPlayer]:
-    """One for each entry. FIDE's own download has the last word, then our lists, then the file."""
-    ours = [_as_we_know(month, event, entry, records) for entry in entries]
-    downloads = [own for own in records.lists if own.is_from_fide]
-    found = ours
-    for download in _in_force_last(
-        downloads, Month.from_date(event.effective_start(month.period)), month.period
-    ):
-        found = _as_fide_knows(found, download, event)
-    found = [
-        own if own.person.rating >= records.rating_floor else _with(own, rating=0) for own in found
+    """Returns a player for each entry.
+
+    A list downloaded from FIDE has the last word, then our lists, and then the event's file.
+    """
+    players = [_read_from_our_records(month, event, entry, records) for entry in entries]
+    fide_lists = [supplied_list for supplied_list in records.lists if supplied_list.is_from_fide]
+    for fide_list in _sort_by_authority(fide_lists, _start_month(event, month), month.period):
+        players = _update_from_fide_list(players, fide_list, event)
+    players = [
+        player if player.person.rating >= records.rating_floor else player.with_rating(0)
+        for player in players
     ]
 
-    def tell(code: str, names: list[str], is_needed: bool = False) -> None:
-        if names:
-            (problems.error if is_needed else problems.warn)(
-                code, event.location, count=len(names), names=names
-            )
+    persons = [player.person for player in players]
+    checker = _PlayerChecker(event, persons, problems)
+    checker.check_ids()
+    checker.check_ids_are_listed(fide_lists)
+    checker.compare_with_file(month.identified.entries.rows(np.array(entries, int)))
+    checker.check_details()
+    return players
 
-    people = [own.person for own in found]
-    shown = month.identified.entries.rows(np.array(entries, int))
-    tell("trf-no-fide-id", [own.name for own in people if not own.id], is_needed=True)
-    ids = [own.id for own in people]
-    tell(
-        "trf-id-twice",
-        [f"{own.name} ({own.id})" for own in people if own.id and ids.count(own.id) > 1],
-        True,
-    )
-    if downloads:
-        listed = np.any(
-            [find_positions(own.players.id, object_array(ids)) != NO_ROW for own in downloads],
-            axis=0,
-        )
-        unknown = [
-            f"{own.name} ({own.id})"
-            for own, has in zip(people, listed, strict=True)
-            if own.id and not has
+
+@dataclass(frozen=True)
+class _PlayerChecker:
+    """Adds to `problems` what FIDE would object to in an event's players."""
+
+    event: Event
+    persons: list[Person]
+    problems: Problems
+
+    def check_ids(self) -> None:
+        self._add_error("trf-no-fide-id", [person.name for person in self.persons if not person.id])
+        ids = [person.id for person in self.persons]
+        players_sharing_ids = [
+            f"{person.name} ({person.id})"
+            for person in self.persons
+            if person.id and ids.count(person.id) > 1
         ]
-        tell("trf-id-unknown", unknown, is_needed=True)
-    elif any(ids):
-        problems.warn("trf-ids-unchecked", event.location)
-    pairs = list(zip(shown.name.tolist(), shown.rating.tolist(), people, strict=True))
-    other_names = [
-        f"{name} / {own.name}"
-        for name, _, own in pairs
-        if name and not could_be_same_name(name, own.name)
-    ]
-    tell("trf-other-name", other_names)
-    differing = [
-        (own, printed) for _, printed, own in pairs if printed >= 0 and printed != own.rating
-    ]
-    tell(
-        "trf-other-rating", [f"{own.name} ({printed} / {own.rating})" for own, printed in differing]
-    )
-    tell(
-        "trf-details",
-        [
-            own.name
-            for own in people
-            if not (own.name and own.sex and own.federation and own.birth_year)
-        ],
-    )
-    return found
+        self._add_error("trf-id-twice", players_sharing_ids)
+
+    def check_ids_are_listed(self, fide_lists: list[SuppliedList]) -> None:
+        ids = object_array(person.id for person in self.persons)
+        if not fide_lists:
+            if any(ids):
+                self.problems.warn("trf-ids-unchecked", self.event.location)
+            return
+        is_listed = np.zeros(len(ids), bool)
+        for fide_list in fide_lists:
+            is_listed |= find_positions(fide_list.players.id, ids) != NO_ROW
+        unknown_players = [
+            f"{person.name} ({person.id})"
+            for row, person in enumerate(self.persons)
+            if person.id and not is_listed[row]
+        ]
+        self._add_error("trf-id-unknown", unknown_players)
+
+    def compare_with_file(self, entries: Entries) -> None:
+        """Warns of the names and ratings that the event's file prints differently."""
+        other_names = []
+        other_ratings = []
+        rows = zip(self.persons, entries.name.tolist(), entries.rating.tolist(), strict=True)
+        for person, printed_name, printed_rating in rows:
+            if printed_name and not could_be_same_name(printed_name, person.name):
+                other_names.append(f"{printed_name} / {person.name}")
+            if printed_rating >= 0 and printed_rating != person.rating:
+                other_ratings.append(f"{person.name} ({printed_rating} / {person.rating})")
+        self._add_warning("trf-other-name", other_names)
+        self._add_warning("trf-other-rating", other_ratings)
+
+    def check_details(self) -> None:
+        incomplete_players = [
+            person.name
+            for person in self.persons
+            if not (person.name and person.sex and person.federation and person.birth_year)
+        ]
+        self._add_warning("trf-details", incomplete_players)
+
+    def _add_error(self, code: str, names: list[str]) -> None:
+        if names:
+            self.problems.error(code, self.event.location, count=len(names), names=names)
+
+    def _add_warning(self, code: str, names: list[str]) -> None:
+        if names:
+            self.problems.warn(code, self.event.location, count=len(names), names=names)
 
 
-def _with(reported: ReportedPlayer, rating: int) -> ReportedPlayer:
-    return replace(reported, person=replace(reported.person, rating=rating))
+def _start_month(event: Event, month: ResolvedMonth) -> Month:
+    return Month.from_date(event.effective_start(month.period))
 
 
-def _reported(players: Players, row: int, fide_id: str, rating: int) -> ReportedPlayer:
-    federation, title = players.federation[row], players.title[row]
+def _read_player(players: Players, row: int, fide_id: str, rating: int) -> ReportedPlayer:
+    """Returns a row of `players`, without a federation or a title that FIDE would not know."""
+    federation = players.federation[row]
+    title = players.title[row]
     person = Person(
         name=strip_title(players.name[row]),
         id=fide_id,
-        federation=federation if re.fullmatch(r"[A-Z]{3}", federation) else "",
+        federation=federation if FEDERATION_CODE.fullmatch(federation) else "",
         birth_year=int(players.birth_year[row]),
         rating=max(rating, 0),
         sex=players.sex[row],
     )
-    return ReportedPlayer(person, title if title.lower() in vocabulary_words("fide_titles") else "")
+    is_fide_title = title.lower() in vocabulary_words("fide_titles")
+    return ReportedPlayer(person, title if is_fide_title else "")
 
 
-def _as_we_know(
+def _read_from_our_records(
     month: ResolvedMonth, event: Event, entry: int, records: PlayerRecords
 ) -> ReportedPlayer:
-    field = month.identified
-    player = int(field.player_by_entry[entry])
-    rating = int(field.entries.rating[entry])
-    if (
-        month.has_lists
-        and not field.is_guest[player]
-        and event.list_type in _types_of(records.lists, month)
-    ):
-        lists = month.opening.lists[event.list_type]
-        rating = int(
-            lists[
-                nearest_known_month(lists, Month.from_date(event.effective_start(month.period)))
-            ].rating[player]
-        )
-    return _reported(
-        field.players,
-        player,
-        _fide_id(month, entry, records),
-        rating if records.uses_fide_ratings else 0,
-    )
+    """Returns a player as our lists have them, or else as the event's file does."""
+    identified = month.identified
+    player = int(identified.player_by_entry[entry])
+    is_on_our_lists = month.has_lists and not identified.is_guest[player]
+    if not records.uses_fide_ratings:
+        rating = 0
+    elif is_on_our_lists and event.list_type in _supplied_types(records.lists, month):
+        lists_by_month = month.opening.lists[event.list_type]
+        list_month = nearest_known_month(lists_by_month, _start_month(event, month))
+        rating = int(lists_by_month[list_month].rating[player])
+    else:
+        rating = int(identified.entries.rating[entry])
+    return _read_player(identified.players, player, _find_fide_id(month, entry, records), rating)
 
 
-def _types_of(lists: list[SuppliedList], month: ResolvedMonth) -> set[str]:
-    """Those of which a list was given; the others are only started."""
-    named = {part.type for own in lists for part in own.parts}
-    return set(month.opening.lists) & (named | {STANDARD} if "" in named else named)
+def _supplied_types(lists: list[SuppliedList], month: ResolvedMonth) -> set[str]:
+    """Returns the rating types of which a list was supplied. The others are only being started."""
+    rating_types = {
+        part.type or STANDARD for supplied_list in lists for part in supplied_list.parts
+    }
+    return rating_types & set(month.opening.lists)
 
 
-def _fide_id(month: ResolvedMonth, entry: int, records: PlayerRecords) -> str:
-    """Never one of our own making, and never a national one, which may be an identity number."""
-    players, entries, player = (
-        month.identified.players,
-        month.identified.entries,
-        month.identified.player_by_entry[entry],
-    )
-    registered = records.register.get(players.id[player])
-    national = {players.national_id[player], entries.national_id[entry]}
-    candidates = (registered.fide_id if registered else "", players.id[player], entries.id[entry])
-    return next((own for own in candidates if _FIDE_ID.fullmatch(own) and own not in national), "")
+def _find_fide_id(month: ResolvedMonth, entry: int, records: PlayerRecords) -> str:
+    """Returns the player's FIDE ID, or a blank.
+
+    It is never an ID of our own making, and never a national one, which may be an identity number.
+    """
+    players = month.identified.players
+    entries = month.identified.entries
+    player = month.identified.player_by_entry[entry]
+    register_entry = records.register.get(players.id[player])
+    registered_id = register_entry.fide_id if register_entry else ""
+    national_ids = {players.national_id[player], entries.national_id[entry]}
+    candidates: list[str] = [registered_id, players.id[player], entries.id[entry]]
+    for candidate in candidates:
+        if _FIDE_ID.fullmatch(candidate) and candidate not in national_ids:
+            return candidate
+    return ""
 
 
-def _in_force_last(
-    downloads: list[SuppliedList], wanted: Month, period: Month
+def _sort_by_authority(
+    fide_lists: list[SuppliedList], start_month: Month, period: Month
 ) -> list[SuppliedList]:
-    """Later lists, the nearest last; and then the others up to the one in force."""
+    """Sorts the lists so that each may overrule those before it.
 
-    def nearness(download: SuppliedList) -> tuple[bool, int]:
-        month = download.parts[0].month or period.previous
-        return month <= wanted, -abs(month - wanted)
+    First come the lists from after the event's start, with the nearest last. Then come the others,
+    up to the one that was in force at the start.
+    """
 
-    return sorted(downloads, key=nearness)
+    def authority(fide_list: SuppliedList) -> tuple[bool, int]:
+        list_month = fide_list.parts[0].month or period.previous
+        return list_month <= start_month, -abs(list_month - start_month)
+
+    return sorted(fide_lists, key=authority)
 
 
-def _as_fide_knows(
-    known: list[ReportedPlayer], download: SuppliedList, event: Event
+def _update_from_fide_list(
+    players: list[ReportedPlayer], fide_list: SuppliedList, event: Event
 ) -> list[ReportedPlayer]:
-    rows = find_positions(
-        download.players.id, object_array(own.person.id for own in known)
-    ).tolist()
-    parts = [
-        own
-        for own in download.parts
-        if (own.type or STANDARD) == event.list_type and own.facts.has(ListFacts.rating)
+    """Returns the players as this list has them. Those who are not on it stay as they are."""
+    ids = object_array(player.person.id for player in players)
+    rows = find_positions(fide_list.players.id, ids).tolist()
+    rated_parts = [
+        part
+        for part in fide_list.parts
+        if (part.type or STANDARD) == event.list_type and part.facts.has(ListFacts.rating)
     ]
 
-    def as_listed(own: ReportedPlayer, row: int) -> ReportedPlayer:
-        rating = int(parts[0].facts.rating[row]) if parts else own.person.rating
-        listed = _reported(download.players, row, own.person.id, rating)
-        blanks = {
+    def update(player: ReportedPlayer, row: int) -> ReportedPlayer:
+        rating = int(rated_parts[0].facts.rating[row]) if rated_parts else player.person.rating
+        fide_player = _read_player(fide_list.players, row, player.person.id, rating)
+        # We keep the details that FIDE leaves blank, except for the rating.
+        our_details = {
             name: value
-            for name, value in asdict(own.person).items()
-            if not getattr(listed.person, name)
+            for name, value in asdict(player.person).items()
+            if not getattr(fide_player.person, name)
         }
-        return _with(ReportedPlayer(replace(listed.person, **blanks), listed.title), rating)
+        person = replace(fide_player.person, **our_details)
+        return ReportedPlayer(person, fide_player.title).with_rating(rating)
 
     return [
-        own if row == NO_ROW else as_listed(own, row) for own, row in zip(known, rows, strict=True)
+        player if row == NO_ROW else update(player, row)
+        for player, row in zip(players, rows, strict=True)
     ]
