@@ -1,1 +1,4 @@
-"""Workbooks, CSV files and FIDE's text layout. They show figures and never compute them."""
+"""Writes workbooks, CSV files, FIDE's formats and the website.
+
+The writers show figures, and never compute them.
+"""

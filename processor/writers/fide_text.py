@@ -1,4 +1,4 @@
-"""The new list in FIDE's combined fixed-width layout, which pairing programs import."""
+"""Writes a list in FIDE's combined fixed-width layout, which pairing programs import."""
 
 from operator import itemgetter
 from pathlib import Path
@@ -12,59 +12,84 @@ from processor.model.report.fields import fill_blanks
 from processor.model.report.tables import ListTable
 from processor.text.names.folding import to_ascii
 
-_HEADERS = {
-    "standard": ("SRtng", "SGm", "SK"),
-    "rapid": ("RRtng", "RGm", "Rk"),
-    "blitz": ("BRtng", "BGm", "BK"),
+_ID_COLUMN = 0
+_NAME_COLUMN = 1
+
+
+class _TypeHeaders(NamedTuple):
+    rating: str
+    games: str
+    k: str
+
+
+_HEADERS_BY_TYPE = {
+    "standard": _TypeHeaders("SRtng", "SGm", "SK"),
+    "rapid": _TypeHeaders("RRtng", "RGm", "Rk"),
+    "blitz": _TypeHeaders("BRtng", "BGm", "BK"),
 }
 
 
 class _FixedColumn(NamedTuple):
     header: str
-    width: int
+    usual_width: int
     cells: list[str]
 
+    def width(self) -> int:
+        """Returns FIDE's width, or a greater one if that would cut a value short."""
+        longest_cell = max(map(len, self.cells), default=0)
+        return max(self.usual_width, longest_cell + 1)
 
-def write_fide_list(listed: ListTable, path: Path) -> None:
-    """ASCII, like FIDE's, since programs count its bytes. A column is widened rather than cut a value short."""
-    columns = _columns(listed)
-    widths = [max(own.width, max(map(len, own.cells), default=0) + 1) for own in columns]
-    rows = sorted(
-        zip(*(own.cells for own in columns), strict=True), key=itemgetter(1, 0)
-    )  # by name, then ID
+
+def write_fide_list(rating_list: ListTable, path: Path) -> None:
+    """Writes a line for each player. It is in ASCII like FIDE's, since programs count its bytes."""
+    columns = _make_columns(rating_list)
+    headers = [column.header for column in columns]
+    widths = [column.width() for column in columns]
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    rows.sort(key=itemgetter(_NAME_COLUMN, _ID_COLUMN))
     with path.open("w", encoding="ascii", newline="\r\n") as file:
-        for row in ([own.header for own in columns], *rows):
+        for row in (headers, *rows):
             file.write("".join(map(str.ljust, row, widths)) + "\n")
 
 
-def _columns(listed: ListTable) -> list[_FixedColumn]:
-    player, first = group_rows(listed.id)
-    players, blank = listed.rows(first), [""] * len(first)
+def _ascii_cells(texts: Array) -> list[str]:
+    return [to_ascii(text) for text in texts.tolist()]
 
-    def texts_of(values: Array) -> list[str]:
-        return [to_ascii(value) for value in values.tolist()]
 
-    def of_type(values: Array, kind: str) -> list[str]:
-        found, rows = np.full(len(first), NOT_GIVEN), listed.type == kind
-        found[player[rows]] = fill_blanks(values)[rows]
-        return ["" if value == NOT_GIVEN else str(value) for value in found.tolist()]
+def _make_columns(rating_list: ListTable) -> list[_FixedColumn]:
+    """Returns the columns. Our list has a row for each type, and FIDE's has them side by side."""
+    player_by_row, first_rows = group_rows(rating_list.id)
+    players = rating_list.rows(first_rows)
 
-    titles = texts_of(players.title)
+    def figure_cells(figures: Array, is_of_type: Array) -> list[str]:
+        figure_by_player = np.full(len(players), NOT_GIVEN)
+        figure_by_player[player_by_row[is_of_type]] = fill_blanks(figures)[is_of_type]
+        return ["" if figure == NOT_GIVEN else str(figure) for figure in figure_by_player.tolist()]
+
+    titles = _ascii_cells(players.title)
+    blanks = [""] * len(players)
     columns = [
-        _FixedColumn("ID Number", 15, texts_of(players.id)),
-        _FixedColumn("Name", 61, texts_of(players.name)),
-        _FixedColumn("Fed", 4, texts_of(players.federation)),
-        _FixedColumn("Sex", 4, texts_of(players.sex)),
+        _FixedColumn("ID Number", 15, _ascii_cells(players.id)),
+        _FixedColumn("Name", 61, _ascii_cells(players.name)),
+        _FixedColumn("Fed", 4, _ascii_cells(players.federation)),
+        _FixedColumn("Sex", 4, _ascii_cells(players.sex)),
         _FixedColumn("Tit", 5, titles),
         _FixedColumn("WTit", 5, [title if title.startswith("W") else "" for title in titles]),
-        _FixedColumn("OTit", 15, blank),
-        _FixedColumn("FOA", 4, blank),
+        _FixedColumn("OTit", 15, blanks),
+        _FixedColumn("FOA", 4, blanks),
     ]
-    for kind, (rating, games, k) in _HEADERS.items():
-        columns.append(_FixedColumn(rating, 6, of_type(listed.rating, kind)))
-        columns.append(_FixedColumn(games, 4, of_type(listed.games, kind)))
-        columns.append(_FixedColumn(k, 3, of_type(listed.k, kind)))
-    inactive = mask_of_rows(player[listed.inactive & (listed.type == STANDARD)], len(first))
-    flags = np.char.add(np.where(players.sex == "F", "w", ""), np.where(inactive, "i", ""))
-    born = [str(year or "0000") for year in fill_blanks(players.birth_year, 0).tolist()]
-    return [*columns, _FixedColumn("B-day", 6, born), _FixedColumn("Flag", 4, flags.tolist())]
+    for rating_type, headers in _HEADERS_BY_TYPE.items():
+        is_of_type = rating_list.type == rating_type
+        columns += [
+            _FixedColumn(headers.rating, 6, figure_cells(rating_list.rating, is_of_type)),
+            _FixedColumn(headers.games, 4, figure_cells(rating_list.games, is_of_type)),
+            _FixedColumn(headers.k, 3, figure_cells(rating_list.k, is_of_type)),
+        ]
+
+    birth_years = [str(year or "0000") for year in fill_blanks(players.birth_year, 0).tolist()]
+    inactive_players = player_by_row[rating_list.inactive & (rating_list.type == STANDARD)]
+    is_inactive = mask_of_rows(inactive_players, len(players))
+    flags = np.char.add(np.where(players.sex == "F", "w", ""), np.where(is_inactive, "i", ""))
+    columns.append(_FixedColumn("B-day", 6, birth_years))
+    columns.append(_FixedColumn("Flag", 4, flags.tolist()))
+    return columns

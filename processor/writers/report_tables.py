@@ -1,4 +1,4 @@
-"""What a report says in sentences, put into a language."""
+"""Lists a report's tables, and puts those that hold sentences into a language."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -13,12 +13,11 @@ from processor.text.wording import problem_message
 
 
 def problems_table(problems: Iterable[Problem], say: Language) -> ProblemsTable:
-    return ProblemsTable.from_rows(
-        [_row(problem, say) for problem in condense_problems(problems, keep_questions=True)]
-    )
+    condensed_problems = condense_problems(problems, keep_questions=True)
+    return ProblemsTable.from_rows([_problem_row(problem, say) for problem in condensed_problems])
 
 
-def _row(problem: Problem, say: Language) -> dict[ReportColumn, str]:
+def _problem_row(problem: Problem, say: Language) -> dict[ReportColumn, str]:
     row = {
         ProblemsTable.severity: problem.severity.value,
         ProblemsTable.code: problem.code,
@@ -30,10 +29,8 @@ def _row(problem: Problem, say: Language) -> dict[ReportColumn, str]:
         row[ProblemsTable.event] = question.event_name or question.event
         row[ProblemsTable.candidates] = " ".join(candidate.id for candidate in question.candidates)
         if question.person:
-            row[ProblemsTable.name], row[ProblemsTable.id] = (
-                question.person.name,
-                question.person.id,
-            )
+            row[ProblemsTable.name] = question.person.name
+            row[ProblemsTable.id] = question.person.id
     return row
 
 
@@ -42,22 +39,22 @@ def translate_top_table(top: TopTable, say: Language) -> TopTable:
 
 
 def detail_tables(report: MonthReport, say: Language) -> list[ReportTable]:
-    """Those that follow the lists, in their order."""
-    own = report.tables
-    problems = problems_table(report.problems, say)
+    """Returns the tables that follow the lists, in their order."""
+    tables = report.tables
     return [
-        own.changes,
-        own.first_ratings,
-        own.first_games,
-        own.pending,
-        own.games,
-        own.events,
-        problems,
-        own.decisions,
+        tables.changes,
+        tables.first_ratings,
+        tables.first_games,
+        tables.pending,
+        tables.games,
+        tables.events,
+        problems_table(report.problems, say),
+        tables.decisions,
     ]
 
 
 def display_tables(report: MonthReport, say: Language) -> list[ReportTable]:
+    """Returns every table that is meant for people to read, which leaves out the carry-over."""
     return [
         report.tables.new_list,
         translate_top_table(report.tables.top, say),

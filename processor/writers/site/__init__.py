@@ -1,1 +1,4 @@
-"""The website: a few fixed files, and the figures as scripts, since a page opened from disk may load nothing else."""
+"""Writes the website, which is a few fixed files and the figures.
+
+The figures are written as scripts, since a page that is opened from disk may load nothing else.
+"""

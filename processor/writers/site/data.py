@@ -1,4 +1,7 @@
-"""How the figures are cut into files, and found again by `assets/site.js`."""
+"""Cuts the site's figures into files, in the way that `assets/site.js` finds them again.
+
+Players and events are spread over several files, called shards, so that a page loads only one.
+"""
 
 import json
 import zlib
@@ -13,15 +16,17 @@ from processor.text.language import Language
 ASSETS_FOLDER = Path(__file__).parent / "assets"
 
 
-def shard_number(player_id: str, shards: int) -> int:
-    return zlib.crc32(player_id.encode("utf-8", "replace")) % shards
+def shard_number(key: str, shard_count: int) -> int:
+    """Returns the shard that holds a player's ID or an event's key."""
+    return zlib.crc32(key.encode("utf-8", "replace")) % shard_count
 
 
-def write_data_script(site: Path, name: str, data: Any) -> Path:
-    """A host may send a script in any encoding, but one that begins with UTF-8's mark is read as that."""
-    path = site / "data" / f"{name}.js"
+def write_data_script(site_folder: Path, name: str, data: Any) -> Path:
+    """Writes the data as a script that hands it to the page, and returns the script's path."""
+    path = site_folder / "data" / f"{name}.js"
     path.parent.mkdir(parents=True, exist_ok=True)
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    # A host may declare any encoding, but a script that begins with UTF-8's mark is read as UTF-8.
     path.write_text(f'received("{name}",{text});\n', encoding="utf-8-sig", errors="replace")
     return path
 
@@ -29,9 +34,10 @@ def write_data_script(site: Path, name: str, data: Any) -> Path:
 def format_rows(
     table: ReportTable, columns: Sequence[ReportColumn], say: Language
 ) -> list[tuple[str, ...]]:
-    return list(zip(*(format_column(table, column, say) for column in columns), strict=True))
+    cells_by_column = [format_column(table, column, say) for column in columns]
+    return list(zip(*cells_by_column, strict=True))
 
 
 def column_headers(columns: Sequence[ReportColumn], say: Language) -> list[tuple[str, bool]]:
-    """Each column's header, and whether it holds figures."""
+    """Returns each column's header, and whether the column holds figures."""
     return [(say(f"column.{column.heading}"), column.is_numeric) for column in columns]

@@ -1,4 +1,4 @@
-"""What `assets/player.js` shows of a player, on the site and in the app alike. Every figure is worded here."""
+"""Words every figure that `assets/player.js` shows of a player, on the site and in the app."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -22,117 +22,155 @@ from processor.text.statement import event_headings, explain_working
 from processor.writers.site.data import column_headers, format_rows
 
 # In a row of games, the opponent's ID follows these cells.
-_GAME = (GamesTable.round, GamesTable.opponent_name, *CALCULATION_COLUMNS, GamesTable.reason)
-Statements = dict[str, list[dict[str, Any]]]  # by ID: one for each type in which they played
+_GAME_COLUMNS = (
+    GamesTable.round,
+    GamesTable.opponent_name,
+    *CALCULATION_COLUMNS,
+    GamesTable.reason,
+)
+
+_Statement = dict[str, Any]  # One player's month in one rating type, as the script reads it.
+_StatementsByIdAndType = dict[tuple[str, str], _Statement]
 
 
 def script_texts(say: Language) -> dict[str, Any]:
-    """All that the scripts say themselves."""
-    words = {
-        key.removeprefix("site."): own
-        for key, own in language_texts(say.code).items()
+    """Returns all the words that the scripts put on a page themselves."""
+    texts: dict[str, Any] = {
+        key.removeprefix("site."): text
+        for key, text in language_texts(say.code).items()
         if key.startswith("site.")
     }
-    return words | {
-        "types": {kind: say(f"type.{kind}") for kind in RATING_TYPES},
-        "months": say.month_names(),
-        "heads": {
-            "games": column_headers(_GAME, say),
-            "earlier": column_headers(EARLIER_GAME_COLUMNS, say),
-        },
+    texts["types"] = {rating_type: say(f"type.{rating_type}") for rating_type in RATING_TYPES}
+    texts["months"] = say.month_names()
+    texts["heads"] = {
+        "games": column_headers(_GAME_COLUMNS, say),
+        "earlier": column_headers(EARLIER_GAME_COLUMNS, say),
     }
+    return texts
 
 
-def statements_by_player(tables: PersonalTables, say: Language) -> Statements:
-    games = tables.games
-    found: dict[tuple[str, str], dict[str, Any]] = {}
-    event, first = group_rows(
-        games.id,
-        games.type,
-        games.event,
-        games.file,
-        games.list,
-        games.source,
-        fill_blanks(games.rating),
+def statements_by_player(tables: PersonalTables, say: Language) -> dict[str, list[_Statement]]:
+    """Returns each player's statements by ID. There is one for each type in which they played."""
+    statements = _start_statements(tables.games, say)
+    _add_workings(statements, tables, say)
+    _add_first_rating_games(statements, tables.first_rating_games, say)
+    statements_by_id: dict[str, list[_Statement]] = defaultdict(list)
+    for (player_id, _), statement in statements.items():
+        statements_by_id[player_id].append(statement)
+    return statements_by_id
+
+
+def _start_statements(games: GamesTable, say: Language) -> _StatementsByIdAndType:
+    """Returns the statements with only their games, in a section for each event."""
+    ratings = fill_blanks(games.rating)
+    section_by_game, first_rows = group_rows(
+        games.id, games.type, games.event, games.file, games.list, games.source, ratings
     )
-    blocks: list[dict[str, Any]] = []
-    first_games = games.rows(first)
+    first_games = games.rows(first_rows)
     headings = event_headings(first_games, say)
-    for player, kind, file, heading in zip(
-        first_games.id, first_games.type, first_games.file, headings, strict=True
-    ):
-        blocks.append({"title": heading, "event": file, "rows": []})
-        blank: dict[str, Any] = {"type": kind, "events": [], "earlier": [], "sentences": []}
-        found.setdefault((player, kind), blank)["events"].append(blocks[-1])
-    for number, row in zip(
-        event.tolist(), format_rows(games, (*_GAME, GamesTable.opponent_id), say), strict=True
-    ):
-        blocks[number]["rows"].append(row)
-    for table in (tables.changes, tables.first_ratings, tables.pending):
-        own = table.rows(
-            np.array([key in found for key in zip(table.id, table.type, strict=True)], bool)
-        )
-        for player, kind, working in zip(
-            own.id, own.type, read_workings(own, tables.rule_summaries), strict=True
-        ):
-            found[player, kind]["sentences"] += explain_working(working, say)
+    sections: list[dict[str, Any]] = [
+        {"title": heading, "event": event_number, "rows": []}
+        for heading, event_number in zip(headings, first_games.file, strict=True)
+    ]
+    game_rows = format_rows(games, (*_GAME_COLUMNS, GamesTable.opponent_id), say)
+    for section_number, row in zip(section_by_game.tolist(), game_rows, strict=True):
+        sections[section_number]["rows"].append(row)
 
-    so_far = tables.first_rating_games
-    keys = list(zip(so_far.id, so_far.type, strict=True))
-    months = defaultdict(set)
-    for key, period in zip(keys, so_far.period, strict=True):
-        months[key].add(period)
-    wanted = np.array([key in found and len(months[key]) > 1 for key in keys], bool)
-    so_far = so_far.rows(wanted)
-    rows = format_rows(so_far, (*EARLIER_GAME_COLUMNS, FirstGamesTable.opponent_id), say)
-    for player, kind, row in zip(so_far.id, so_far.type, rows, strict=True):
-        found[player, kind]["earlier"].append(row)
+    statements: _StatementsByIdAndType = {}
+    owners = zip(first_games.id, first_games.type, sections, strict=True)
+    for player_id, rating_type, section in owners:
+        empty_statement = {"type": rating_type, "events": [], "earlier": [], "sentences": []}
+        statement = statements.setdefault((player_id, rating_type), empty_statement)
+        statement["events"].append(section)
+    return statements
 
-    by_player: Statements = defaultdict(list)
-    for (player, _), statement in found.items():
-        by_player[player].append(statement)
-    return by_player
+
+def _add_workings(
+    statements: _StatementsByIdAndType, tables: PersonalTables, say: Language
+) -> None:
+    """Adds the sentences that lead from each player's games to their rating."""
+    for whole_table in (tables.changes, tables.first_ratings, tables.pending):
+        keys = zip(whole_table.id, whole_table.type, strict=True)
+        has_statement = np.array([key in statements for key in keys], bool)
+        table = whole_table.rows(has_statement)
+        workings = read_workings(table, tables.rule_summaries)
+        for player_id, rating_type, working in zip(table.id, table.type, workings, strict=True):
+            statements[player_id, rating_type]["sentences"] += explain_working(working, say)
+
+
+def _add_first_rating_games(
+    statements: _StatementsByIdAndType, games: FirstGamesTable, say: Language
+) -> None:
+    """Adds all the games towards a first rating, for those who have them from several months."""
+    keys = list(zip(games.id, games.type, strict=True))
+    months_by_key = defaultdict(set)
+    for key, period in zip(keys, games.period, strict=True):
+        months_by_key[key].add(period)
+    is_shown = np.array([key in statements and len(months_by_key[key]) > 1 for key in keys], bool)
+    games = games.rows(is_shown)
+    rows = format_rows(games, (*EARLIER_GAME_COLUMNS, FirstGamesTable.opponent_id), say)
+    for player_id, rating_type, row in zip(games.id, games.type, rows, strict=True):
+        statements[player_id, rating_type]["earlier"].append(row)
 
 
 def rating_summaries(
-    listed: PublicList, pending: PendingTable, numbers: dict[str, RuleSummary], say: Language
+    rating_list: PublicList,
+    pending: PendingTable,
+    rules_by_type: dict[str, RuleSummary],
+    say: Language,
 ) -> dict[str, dict[str, Any]]:
-    """By ID and type, on the latest list: the rating with its rank and K, or what is still needed for one."""
-    found: dict[str, dict[str, Any]] = defaultdict(dict)
+    """Returns where each player stands on the latest list, by ID and then by rating type.
+
+    That is their rating with its rank and K, or else what they still need for a rating.
+    """
+    summaries: dict[str, dict[str, Any]] = defaultdict(dict)
 
     @cache
-    def why(kind: str, k: int, reason: str) -> str:
-        return say("statement.k", k=k, reason=format_k_reason(reason, numbers[kind].k_ladder, say))
+    def explain_k(rating_type: str, k: int, k_reason: str) -> str:
+        reason = format_k_reason(k_reason, rules_by_type[rating_type].k_ladder, say)
+        return say("statement.k", k=k, reason=reason)
 
-    figures = (fill_blanks(values, 0).tolist() for values in (listed.rating, listed.rank, listed.k))
-    for player, kind, reason, inactive, rating, rank, k in zip(
-        listed.id, listed.type, listed.k_reason, listed.inactive, *figures, strict=True
-    ):
-        found[player][kind] = {"rating": rating, "rank": rank, "says": [why(kind, k, reason)]}
+    columns = (
+        rating_list.id,
+        rating_list.type,
+        fill_blanks(rating_list.rating, 0).tolist(),
+        fill_blanks(rating_list.rank, 0).tolist(),
+        fill_blanks(rating_list.k, 0).tolist(),
+        rating_list.k_reason,
+        rating_list.inactive,
+    )
+    for player_id, rating_type, rating, rank, k, k_reason, inactive in zip(*columns, strict=True):
+        sentences = [explain_k(rating_type, k, k_reason)]
         if inactive:
-            found[player][kind]["says"].append(say("statement.inactive"))
-    for player, kind, working in zip(
-        pending.id, pending.type, read_workings(pending, numbers), strict=True
-    ):
-        found[player].setdefault(kind, {"says": explain_working(working, say)})
-    return found
+            sentences.append(say("statement.inactive"))
+        summaries[player_id][rating_type] = {"rating": rating, "rank": rank, "says": sentences}
+
+    workings = read_workings(pending, rules_by_type)
+    for player_id, rating_type, working in zip(pending.id, pending.type, workings, strict=True):
+        summaries[player_id].setdefault(rating_type, {"says": explain_working(working, say)})
+    return summaries
 
 
 def player_record(
     name: str,
     facts: Iterable[object],
-    standing: Mapping[str, Any],
-    ratings: Mapping[str, Mapping[Month, int]],
-    played: Mapping[Month, str],
+    summaries_by_type: Mapping[str, Any],
+    ratings_by_type: Mapping[str, Mapping[Month, int]],
+    id_by_month_played: Mapping[Month, str],
 ) -> dict[str, Any]:
-    """`ratings` need only the months in which they change. `played` has the player's ID in each month with games."""
+    """Returns what the top of a player's page is drawn from.
+
+    `ratings_by_type` needs only the months in which a rating changes. `id_by_month_played` has the
+    ID that the player had in each month in which they played.
+    """
+    months_played = sorted(id_by_month_played.items(), reverse=True)
     return {
         "name": name,
         "facts": [str(fact) for fact in facts if fact],
-        "standing": standing,
+        "standing": summaries_by_type,
         "ratings": {
-            kind: [[int(month), rating] for month, rating in own.items()]
-            for kind, own in ratings.items()
+            rating_type: [[int(month), rating] for month, rating in rating_by_month.items()]
+            for rating_type, rating_by_month in ratings_by_type.items()
         },
-        "played": [[int(month), player] for month, player in sorted(played.items(), reverse=True)],
+        "played": [[int(month), player_id] for month, player_id in months_played],
     }

@@ -1,4 +1,4 @@
-"""A federation's rules in plain words, from its own numbers."""
+"""Describes a federation's rules in plain words, from its own numbers."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,76 +16,89 @@ _EXAMPLE_ROW = 14
 _EXAMPLE_SCORE = 0.5 + _EXAMPLE_ROW / 100
 
 
-def _about_k(k: KTable, say: Language) -> Iterator[str]:
-    if k.ladder:
-        yield from (
-            say(f"rule.k_{name}", **asdict(k.ladder))
-            for name in ("top", "junior", "novice", "ordinary")
-        )
+def rules_page(rules: Rules, period: Month, say: Language) -> list[tuple[str, list[str]]]:
+    """Returns each heading with its sentences. One that holds for only some types names them."""
+    type_names_by_sentence: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for rating_type in RATING_TYPES:
+        edition = rules.edition_for_list(rating_type, period)
+        for topic, sentences in _sentences_by_topic(edition, say).items():
+            for sentence in sentences:
+                type_names_by_sentence[topic, sentence].append(say(f"type.{rating_type}"))
+
+    whose_rules = say("rule.own" if rules.checksum else "rule.fide")
+    sentences_by_heading = {say("rule.about_source"): [whose_rules, rules.name]}
+    for (topic, sentence), type_names in type_names_by_sentence.items():
+        holds_for_all = len(type_names) == len(RATING_TYPES)
+        prefix = "" if holds_for_all else f"{', '.join(type_names)}: "
+        sentences_by_heading.setdefault(say(f"rule.about_{topic}"), []).append(prefix + sentence)
+    return list(sentences_by_heading.items())
+
+
+def _sentences_by_topic(edition: Edition, say: Language) -> dict[str, Iterator[str]]:
+    return {
+        "change": _describe_change(edition, say),
+        "k": _describe_k(edition.k, say),
+        "games": _describe_counted_games(edition, say),
+        "first": _describe_getting_rated(edition, say),
+        "list": _describe_list(edition, say),
+    }
+
+
+def _describe_change(edition: Edition, say: Language) -> Iterator[str]:
+    gaps = edition.expected_score.largest_gaps
+    yield say("rule.change")
+    yield say(
+        "rule.expected",
+        even=gaps[0],
+        low=gaps[_EXAMPLE_ROW - 1] + 1,
+        high=gaps[_EXAMPLE_ROW],
+        expected=say.format_number(_EXAMPLE_SCORE, hundredths=True),
+    )
+    yield say("rule.cap", gap=edition.gap_cap.gap)
+    if edition.gap_cap.exempt_from:
+        yield say("rule.exempt", rating=edition.gap_cap.exempt_from)
+    yield say("rule.sum")
+
+
+def _describe_k(k_table: KTable, say: Language) -> Iterator[str]:
+    if k_table.ladder:
+        for step_name in ("top", "junior", "novice", "ordinary"):
+            yield say(f"rule.k_{step_name}", **asdict(k_table.ladder))
     else:
-        for at, (step, reason) in enumerate(zip(k.steps[:-1], k.reason_codes(), strict=False)):
-            yield say(
-                "rule.k_next_step" if at else "rule.k_first_step",
-                k=step.k,
-                reason=format_k_reason(reason, None, say),
-            )
-        yield say("rule.k_ordinary" if k.steps[:-1] else "rule.k_only", ordinary=k.steps[-1].k)
-    if k.period_limit:
-        yield say("rule.k_limit", period_limit=k.period_limit)
+        *conditional_steps, last_step = k_table.steps
+        steps_with_reasons = zip(conditional_steps, k_table.reason_codes(), strict=False)
+        for position, (step, reason) in enumerate(steps_with_reasons):
+            key = "rule.k_first_step" if position == 0 else "rule.k_next_step"
+            yield say(key, k=step.k, reason=format_k_reason(reason, None, say))
+        yield say("rule.k_ordinary" if conditional_steps else "rule.k_only", ordinary=last_step.k)
+    if k_table.period_limit:
+        yield say("rule.k_limit", period_limit=k_table.period_limit)
 
 
-def _about_first_ratings(first: FirstRating, say: Language) -> Iterator[str]:
-    if first.starting_rating:
-        yield say("rule.first_start", rating=first.starting_rating)
+def _describe_counted_games(edition: Edition, say: Language) -> Iterator[str]:
+    yield say("rule.counts_all" if edition.first_rating.starting_rating else "rule.counts")
+    if edition.gap_exclusion.gap:
+        yield say("rule.too_wide", **asdict(edition.gap_exclusion))
+
+
+def _describe_getting_rated(edition: Edition, say: Language) -> Iterator[str]:
+    yield from _describe_first_rating(edition.first_rating, say)
+    if edition.standard_start.applies:
+        yield say("rule.from_standard")
+
+
+def _describe_first_rating(first_rating: FirstRating, say: Language) -> Iterator[str]:
+    if first_rating.starting_rating:
+        yield say("rule.first_start", rating=first_rating.starting_rating)
         return
-    numbers = asdict(first)
+    numbers = asdict(first_rating)
     yield say("rule.first_games", **numbers)
-    if first.draws:
+    if first_rating.draws:
         yield say("rule.first_draws", **numbers)
-    yield say(f"rule.first_{first.method}", **numbers)
+    yield say(f"rule.first_{first_rating.method}", **numbers)
     yield say("rule.first_zero")
 
 
-def _sentences(rules: Edition, say: Language) -> Iterator[tuple[str, str]]:
-    """Each with its topic."""
-    gaps = rules.expected_score.largest_gaps
-    yield "change", say("rule.change")
-    yield (
-        "change",
-        say(
-            "rule.expected",
-            even=gaps[0],
-            low=gaps[_EXAMPLE_ROW - 1] + 1,
-            high=gaps[_EXAMPLE_ROW],
-            expected=say.format_number(_EXAMPLE_SCORE, hundredths=True),
-        ),
-    )
-    yield "change", say("rule.cap", gap=rules.gap_cap.gap)
-    if rules.gap_cap.exempt_from:
-        yield "change", say("rule.exempt", rating=rules.gap_cap.exempt_from)
-    yield "change", say("rule.sum")
-    yield from (("k", words) for words in _about_k(rules.k, say))
-    yield "games", say("rule.counts_all" if rules.first_rating.starting_rating else "rule.counts")
-    if rules.gap_exclusion.gap:
-        yield "games", say("rule.too_wide", **asdict(rules.gap_exclusion))
-    yield from (("first", words) for words in _about_first_ratings(rules.first_rating, say))
-    if rules.standard_start.applies:
-        yield "first", say("rule.from_standard")
-    yield "list", say(f"rule.floor_{rules.floor.below}", rating=rules.floor.rating)
-    yield "list", say("rule.inactive", periods=rules.activity.periods)
-
-
-def rules_page(rules: Rules, period: Month, say: Language) -> list[tuple[str, list[str]]]:
-    """Headings with their sentences. One that holds for only some types says which."""
-    types: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for kind in RATING_TYPES:
-        for sentence in _sentences(rules.edition_for_list(kind, period), say):
-            types[sentence].append(say(f"type.{kind}"))
-    page: dict[str, list[str]] = {
-        say("rule.about_source"): [say("rule.own" if rules.checksum else "rule.fide"), rules.name]
-    }
-    for (topic, words), kinds in types.items():
-        page.setdefault(say(f"rule.about_{topic}"), []).append(
-            words if len(kinds) == len(RATING_TYPES) else f"{', '.join(kinds)}: {words}"
-        )
-    return list(page.items())
+def _describe_list(edition: Edition, say: Language) -> Iterator[str]:
+    yield say(f"rule.floor_{edition.floor.below}", rating=edition.floor.rating)
+    yield say("rule.inactive", periods=edition.activity.periods)

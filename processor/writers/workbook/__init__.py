@@ -1,1 +1,1 @@
-"""Excel workbooks. Importing any of this loads openpyxl, which is slow."""
+"""Writes Excel workbooks. Importing any of these modules loads openpyxl, which is slow."""

@@ -1,7 +1,8 @@
-"""The blank templates: workbooks to fill in, each with a short invented example."""
+"""Writes the blank templates: workbooks to fill in, each with a short invented example."""
 
 from collections.abc import Collection
 from datetime import date
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from openpyxl.styles import Alignment
@@ -10,6 +11,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from processor.text.language import Language
 from processor.writers.workbook.xlsx import (
+    TEXT_FORMAT,
     WorkbookWriter,
     make_font,
     set_up_page,
@@ -18,7 +20,7 @@ from processor.writers.workbook.xlsx import (
 )
 
 
-class _Example(NamedTuple):
+class _ExamplePlayer(NamedTuple):
     id: str
     name: str
     rating: int | None
@@ -26,57 +28,93 @@ class _Example(NamedTuple):
     sex: str
 
 
-_AYSE = _Example("001", "Örnek, Ayşe", 1850, 1994, "F")
-_BURAK = _Example("002", "Örnek, Burak", 1720, 2011, "M")
-_CAN = _Example("003", "Örnek, Can", 1655, 1970, "M")
-_DENIZ = _Example("004", "Örnek, Deniz", None, 2015, "F")
-_GAMES = ((1, _AYSE, _BURAK, "1-0"), (1, _CAN, _DENIZ, "1/2-1/2"), (2, _DENIZ, _AYSE, "-/+"))
-_ROUNDS = {
-    _AYSE: ("3w1", "2b½", 1.5),
-    _BURAK: ("4b1", "1w½", 1.5),
-    _CAN: ("1b0", "4w+", 1),
-    _DENIZ: ("2w0", "3b-", 0),
-}
-_DAY, _TIME_CONTROL, _BLANK_ROUNDS = date(2025, 12, 6), "90+30", 7
+class _ExampleGame(NamedTuple):
+    round: int
+    white: _ExamplePlayer
+    black: _ExamplePlayer
+    result: str
 
 
-def write_headers(sheet: Worksheet, row: int, widths: dict[str, int]) -> None:
-    for column, (label, width) in enumerate(widths.items(), 1):
+class _ExampleCrosstableRow(NamedTuple):
+    player: _ExamplePlayer
+    results: tuple[str, ...]
+    points: float
+
+
+_AYSE = _ExamplePlayer("001", "Örnek, Ayşe", 1850, 1994, "F")
+_BURAK = _ExamplePlayer("002", "Örnek, Burak", 1720, 2011, "M")
+_CAN = _ExamplePlayer("003", "Örnek, Can", 1655, 1970, "M")
+_DENIZ = _ExamplePlayer("004", "Örnek, Deniz", None, 2015, "F")
+_PLAYERS = (_AYSE, _BURAK, _CAN, _DENIZ)
+_TIME_CONTROL = "90+30"
+
+_GAMES_DAY = date(2025, 12, 6)
+_GAMES = (
+    _ExampleGame(1, _AYSE, _BURAK, "1-0"),
+    _ExampleGame(1, _CAN, _DENIZ, "1/2-1/2"),
+    _ExampleGame(2, _DENIZ, _AYSE, "-/+"),
+)
+
+_CROSSTABLE_START = "2025-12-13"
+_CROSSTABLE_END = "2025-12-14"
+_CROSSTABLE_ROUNDS = 9  # The example fills two of them.
+_CROSSTABLE_ROWS = (
+    _ExampleCrosstableRow(_AYSE, ("3w1", "2b½"), 1.5),
+    _ExampleCrosstableRow(_BURAK, ("4b1", "1w½"), 1.5),
+    _ExampleCrosstableRow(_CAN, ("1b0", "4w+"), 1),
+    _ExampleCrosstableRow(_DENIZ, ("2w0", "3b-"), 0),
+)
+
+_MIN_COLUMN_WIDTH = 12
+_HEADER_PADDING = 3
+_VALUE_PADDING = 6
+
+
+def write_headers(sheet: Worksheet, row: int, width_by_label: dict[str, int]) -> None:
+    """Writes a row of headers, sets the columns' widths, and keeps the row in view."""
+    for column, (label, width) in enumerate(width_by_label.items(), 1):
         write_header_cell(sheet, row, column, label)
-        sheet.column_dimensions[get_column_letter(column)].width = max(width, len(label) + 3)
+        header_width = len(label) + _HEADER_PADDING
+        sheet.column_dimensions[get_column_letter(column)].width = max(width, header_width)
     sheet.freeze_panes = f"A{row + 1}"
 
 
-def _form(
+def _add_form(
     book: WorkbookWriter,
-    name: str,
+    sheet_code: str,
     rows: list[dict[str, Any]],
-    as_text: Collection[str],
-    top: int = 1,
+    text_columns: Collection[str],
+    header_row: int = 1,
 ) -> Worksheet:
-    """`as_text` columns are formatted as text all the way down, so that Excel leaves `007` and `1-0` as typed."""
-    sheet, left = book.add_sheet(book.say(f"sheet.{name}")), Alignment(horizontal="left")
-    write_headers(
-        sheet,
-        top,
-        {label: max(12, *(len(str(row[label])) + 6 for row in rows)) for label in rows[0]},
-    )
-    for column, label in enumerate(rows[0], 1):
-        dimension = sheet.column_dimensions[get_column_letter(column)]
-        dimension.number_format, dimension.alignment = "@" if label in as_text else "General", left
-    for number, row in enumerate(rows, top + 1):
-        for column, (label, value) in enumerate(row.items(), 1):
-            shape = book.say("format.excel_date") if isinstance(value, date) else "General"
-            write_cell(
-                sheet,
-                number,
-                column,
-                value,
-                number_format="@" if label in as_text else shape,
-                alignment=left,
-            )
-    set_up_page(sheet, True, book.title)
+    """Adds a sheet with these rows, whose keys are the headers.
+
+    The `text_columns` are formatted as text all the way down, so that Excel leaves `007` and `1-0`
+    as they are typed.
+    """
+    sheet = book.add_sheet(book.say(f"sheet.{sheet_code}"))
+    labels = list(rows[0])
+    write_headers(sheet, header_row, {label: _fit_column_width(rows, label) for label in labels})
+    align_left = Alignment(horizontal="left")
+    for column, label in enumerate(labels, 1):
+        whole_column = sheet.column_dimensions[get_column_letter(column)]
+        whole_column.number_format = TEXT_FORMAT if label in text_columns else "General"
+        whole_column.alignment = align_left
+    for row, value_by_label in enumerate(rows, header_row + 1):
+        for column, (label, value) in enumerate(value_by_label.items(), 1):
+            if label in text_columns:
+                number_format = TEXT_FORMAT
+            elif isinstance(value, date):
+                number_format = book.say("format.excel_date")
+            else:
+                number_format = "General"
+            write_cell(sheet, row, column, value, number_format=number_format, alignment=align_left)
+    set_up_page(sheet, landscape=True, title=book.title)
     return sheet
+
+
+def _fit_column_width(rows: list[dict[str, Any]], label: str) -> int:
+    longest_value = max(len(str(row[label])) for row in rows)
+    return max(longest_value + _VALUE_PADDING, _MIN_COLUMN_WIDTH)
 
 
 def add_list_form(book: WorkbookWriter) -> None:
@@ -94,12 +132,14 @@ def add_list_form(book: WorkbookWriter) -> None:
             say("column.federation"): "TUR",
             say("column.sex"): player.sex,
         }
-        for player in _ROUNDS
+        for player in _PLAYERS
     ]
-    _form(book, "template_list", rows, as_text=[say("column.id")])
+    _add_form(book, "template_list", rows, text_columns=[say("column.id")])
 
 
-def _details(name: str, start: object, end: object, say: Language) -> dict[str, object]:
+def _event_details(
+    name: str, start: date | str, end: date | str, say: Language
+) -> dict[str, object]:
     return {
         say("column.event"): name,
         say("column.type"): say("type.standard"),
@@ -111,48 +151,49 @@ def _details(name: str, start: object, end: object, say: Language) -> dict[str, 
 
 def add_games_form(book: WorkbookWriter) -> None:
     say = book.say
+    details = _event_details(say("form.event_one"), _GAMES_DAY, _GAMES_DAY, say)
     rows = [
-        _details(say("form.event_one"), _DAY, _DAY, say)
-        | {
-            say("column.round"): number,
-            say("column.white_id"): white.id,
-            say("column.white"): white.name,
-            say("column.result"): outcome,
-            say("column.black_id"): black.id,
-            say("column.black"): black.name,
+        {
+            **details,
+            say("column.round"): game.round,
+            say("column.white_id"): game.white.id,
+            say("column.white"): game.white.name,
+            say("column.result"): game.result,
+            say("column.black_id"): game.black.id,
+            say("column.black"): game.black.name,
         }
-        for number, white, black, outcome in _GAMES
+        for game in _GAMES
     ]
-    as_text = [
+    text_columns = [
         say("column.time_control"),
         say("column.white_id"),
         say("column.result"),
         say("column.black_id"),
     ]
-    _form(book, "games", rows, as_text)
+    _add_form(book, "games", rows, text_columns)
 
 
 def add_crosstable_form(book: WorkbookWriter) -> None:
     say = book.say
-    rounds = [f"{say('column.round')} {number}" for number in range(1, 3 + _BLANK_ROUNDS)]
+    round_labels = [
+        f"{say('column.round')} {number}" for number in range(1, _CROSSTABLE_ROUNDS + 1)
+    ]
     rows = [
         {
             say("column.number"): number,
             say("column.name"): player.name,
             say("column.id"): player.id,
             say("column.rating"): player.rating,
-            **dict(zip(rounds, [first, second, *[None] * _BLANK_ROUNDS], strict=True)),
+            **dict(zip_longest(round_labels, results)),
             say("form.points"): points,
         }
-        for number, (player, (first, second, points)) in enumerate(_ROUNDS.items(), 1)
+        for number, (player, results, points) in enumerate(_CROSSTABLE_ROWS, 1)
     ]
-    details = _details(
-        say("form.event_two"), str(_DAY.replace(day=13)), str(_DAY.replace(day=14)), say
-    )
-    sheet = _form(
-        book, "template_crosstable", rows, as_text=[say("column.id"), *rounds], top=len(details) + 2
-    )
+    # The event's details stand above the table, with a blank row in between.
+    details = _event_details(say("form.event_two"), _CROSSTABLE_START, _CROSSTABLE_END, say)
+    text_columns = [say("column.id"), *round_labels]
+    sheet = _add_form(book, "template_crosstable", rows, text_columns, header_row=len(details) + 2)
     sheet.column_dimensions["A"].width = 16
     for row, (label, value) in enumerate(details.items(), 1):
         write_cell(sheet, row, 1, label, font=make_font(bold=True))
-        write_cell(sheet, row, 2, value, number_format="@")
+        write_cell(sheet, row, 2, value, number_format=TEXT_FORMAT)

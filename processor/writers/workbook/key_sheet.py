@@ -11,12 +11,11 @@ from processor.writers.workbook.xlsx import WorkbookWriter, write_cell
 _COLUMN_WIDTH = 45
 
 
-def _codes_shown(tables: Mapping[str, ReportTable], language: str) -> set[str]:
+def _collect_codes(tables: Mapping[str, ReportTable], language: str) -> set[str]:
     """Returns the codes of the sheets, headers and values, but not those of the reasons for K."""
     columns = [column for table in tables.values() for column in table.sheet_columns()]
-    sections = {"role", *(column.language_section for column in columns)} - {
-        ChangesTable.k_reason.language_section
-    }
+    sections = {"role", *(column.language_section for column in columns)}
+    sections.discard(ChangesTable.k_reason.language_section)
     codes = {code for code in language_texts(language) if code.partition(".")[0] in sections}
     codes.update(f"sheet.{name}" for name in ("summary", *tables))
     codes.update(f"column.{column.heading}" for column in columns)
@@ -33,7 +32,7 @@ def add_key_sheet(
     The `reasons` for K come in words already, because they quote the numbers of the rules.
     """
     say = book.say
-    entries = {(code, say(code)) for code in _codes_shown(tables, say.code)}
+    entries = {(code, say(code)) for code in _collect_codes(tables, say.code)}
     entries.update(reasons)
     sheet = book.add_sheet(KEY_SHEET)
     sheet.sheet_state = "hidden"

@@ -1,4 +1,4 @@
-"""The report workbook: reading sheets first, then the carry-over, and last its key."""
+"""Writes the report workbook: first the sheets to read, then the carry-over, and last its key."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,66 +16,81 @@ from processor.writers.workbook.key_sheet import add_key_sheet
 from processor.writers.workbook.summary_sheet import write_summary_sheet
 from processor.writers.workbook.xlsx import DARK_BLUE, WorkbookWriter
 
-_GREY = "A6A6A6"
-_REASONS = (ChangesTable.k_reason, ChangesTable.new_k_reason)
-
-
-def _with_reasons(changes: ChangesTable, report: MonthReport, say: Language) -> ChangesTable:
-    """The reasons for K quote the rules' numbers, which may differ by type."""
-
-    def worded(reasons: Array) -> Array:
-        group, first = group_rows(changes.type, reasons)
-        different = zip(changes.type[first], reasons[first], strict=True)
-        found: Array = object_array(
-            format_k_reason(reason, report.rule_summaries[kind].k_ladder, say)
-            for kind, reason in different
-        )[group]
-        return found
-
-    return replace(
-        changes, k_reason=worded(changes.k_reason), new_k_reason=worded(changes.new_k_reason)
-    )
-
-
-def _reason_entries(changes: ChangesTable, worded: ChangesTable) -> set[KeyEntry]:
-    """Returns each reason for K that the sheet shows, with its code."""
-    entries = set()
-    for column in _REASONS:
-        _, first = group_rows(changes.type, changes[column])
-        pairs = zip(changes[column][first], worded[column][first], strict=True)
-        entries |= {(f"{column.language_section}.{code}", words) for code, words in pairs if code}
-    return entries
+_CARRY_OVER_TAB_COLOUR = "A6A6A6"  # This is grey.
+_K_REASON_COLUMNS = (ChangesTable.k_reason, ChangesTable.new_k_reason)
 
 
 def write_workbook(
-    report: MonthReport, carried: Sequence[ReportTable], say: Language, path: Path
+    report: MonthReport, carry_over: Sequence[ReportTable], say: Language, path: Path
 ) -> None:
     book = WorkbookWriter(say, say("summary.title", period=report.period))
-    tables: dict[str, ReportTable] = {}  # by the code of their sheet
-    changes = _with_reasons(report.tables.changes, report, say)
+    translated_changes = _translate_k_reasons(report, say)
+    tables_by_sheet_code = _add_list_sheets(book, report)
+    for table in detail_tables(report, say):
+        sheet_name = say(f"sheet.{table.file_stem}")
+        if isinstance(table, ChangesTable):
+            book.add_table(sheet_name, translated_changes, translated_columns=_K_REASON_COLUMNS)
+        elif isinstance(table, GamesTable):
+            # On paper, the columns that trace a game to its file would make the rest too small.
+            book.add_table(sheet_name, table, last_printed_column=GamesTable.note)
+        else:
+            book.add_table(sheet_name, table)
+        tables_by_sheet_code[table.file_stem] = table
+
+    row_counts = {code: len(table) for code, table in tables_by_sheet_code.items()}
+    for table in carry_over:
+        book.add_table(say(f"sheet.{table.file_stem}"), table, tab_colour=_CARRY_OVER_TAB_COLOUR)
+        tables_by_sheet_code[table.file_stem] = table
+    write_summary_sheet(book, report, row_counts)
+    k_reasons = _k_reason_entries(report.tables.changes, translated_changes)
+    add_key_sheet(book, tables_by_sheet_code, k_reasons)
+    book.save(path)
+
+
+def _add_list_sheets(book: WorkbookWriter, report: MonthReport) -> dict[str, ReportTable]:
+    """Adds each type's full list and top lists. Returns the tables by the codes of their sheets."""
     lists: tuple[ListTable | TopTable, ...] = (
         report.tables.new_list,
-        translate_top_table(report.tables.top, say),
+        translate_top_table(report.tables.top, book.say),
     )
+    tables_by_sheet_code: dict[str, ReportTable] = {}
     for whole_list in lists:
-        for kind in report.summary.types:
-            key, rows = f"{whole_list.file_stem}_{kind}", whole_list.rows(whole_list.type == kind)
-            book.add_table(say(f"sheet.{key}"), rows, tab_colour=DARK_BLUE)
-            tables[key] = rows
-    for table in detail_tables(report, say):
-        name = say(f"sheet.{table.file_stem}")
-        tables[table.file_stem] = table
-        if isinstance(table, ChangesTable):
-            book.add_table(name, changes, translated_columns=_REASONS)
-        elif isinstance(table, GamesTable):
-            # On paper, the columns that trace a game to its file would make the rest too small to read.
-            book.add_table(name, table, last_printed_column=GamesTable.note)
-        else:
-            book.add_table(name, table)
-    contents = {key: len(table) for key, table in tables.items()}
-    for table in carried:
-        book.add_table(say(f"sheet.{table.file_stem}"), table, tab_colour=_GREY)
-        tables[table.file_stem] = table
-    write_summary_sheet(book, report, contents)
-    add_key_sheet(book, tables, _reason_entries(report.tables.changes, changes))
-    book.save(path)
+        for rating_type in report.summary.types:
+            sheet_code = f"{whole_list.file_stem}_{rating_type}"
+            table = whole_list.rows(whole_list.type == rating_type)
+            book.add_table(book.say(f"sheet.{sheet_code}"), table, tab_colour=DARK_BLUE)
+            tables_by_sheet_code[sheet_code] = table
+    return tables_by_sheet_code
+
+
+def _translate_k_reasons(report: MonthReport, say: Language) -> ChangesTable:
+    """Returns the changes with their reasons for K in words.
+
+    A reason quotes the numbers of the rules, which may differ by rating type.
+    """
+    changes = report.tables.changes
+
+    def translate(reasons: Array) -> Array:
+        group_by_row, first_rows = group_rows(changes.type, reasons)
+        distinct_reasons = zip(changes.type[first_rows], reasons[first_rows], strict=True)
+        words_by_group = object_array(
+            format_k_reason(reason, report.rule_summaries[rating_type].k_ladder, say)
+            for rating_type, reason in distinct_reasons
+        )
+        words_by_row: Array = words_by_group[group_by_row]
+        return words_by_row
+
+    return replace(
+        changes, k_reason=translate(changes.k_reason), new_k_reason=translate(changes.new_k_reason)
+    )
+
+
+def _k_reason_entries(changes: ChangesTable, translated_changes: ChangesTable) -> set[KeyEntry]:
+    """Returns each reason for K that the sheet shows, with its code."""
+    entries = set()
+    for column in _K_REASON_COLUMNS:
+        _, first_rows = group_rows(changes.type, changes[column])
+        for row in first_rows:
+            if code := changes[column][row]:
+                entries.add((f"{column.language_section}.{code}", translated_changes[column][row]))
+    return entries

@@ -1,6 +1,7 @@
-"""The workbook's first sheet: the month at a glance."""
+"""Writes the report workbook's first sheet, which shows the month at a glance."""
 
 import textwrap
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -11,7 +12,6 @@ from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.text import CharacterProperties
 from openpyxl.styles import Alignment, Border, PatternFill, Side
-from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.pagebreak import Break
 
 from processor.model.problems import Problem, Severity, condense_by_severity
@@ -19,229 +19,293 @@ from processor.model.report.month import Counts, MonthReport
 from processor.text.wording import problem_message
 from processor.version import __version__
 from processor.writers.workbook.xlsx import (
+    COUNT_FORMAT,
     DARK_BLUE,
+    DARK_GREY,
+    LINE_HEIGHT,
+    MAX_ROW_HEIGHT,
     PALE_BLUE,
     WorkbookWriter,
+    link_to_sheet,
     make_font,
     set_up_page,
     write_cell,
     write_header_cell,
 )
 
-_COLOURS = (DARK_BLUE, "E08E0B", "8FB8DE")  # dark, middle and light, to tell apart in grey too
-_FIGURE_SHEETS = {
+_RED = "B42318"
+# These are dark, middle and light, so that they can be told apart in grey too.
+_SERIES_COLOURS = (DARK_BLUE, "E08E0B", "8FB8DE")
+
+# The tables take columns A to E, and the charts stand in column G.
+_COLUMN_WIDTHS = {"A": 52, "B": 12, "C": 12, "D": 12, "E": 12, "F": 3, "G": 88}
+_TABLE_COLUMNS = 5
+_ALERT_ROW = 3
+_FIRST_TABLE_ROW = 4
+_CHART_ROWS = 17
+_CHART_WIDTH_CM = 16
+_CHART_HEIGHT_CM = 8
+
+# These lengths are in letters.
+_LINE_LENGTH = 100
+_MAX_WARNING_LENGTH = 2 * _LINE_LENGTH - 10
+_MAX_LINK_LENGTH = 85  # LibreOffice cuts a link off at the edge rather than wrapping it.
+
+_MAX_DROPPED_NAMES = 12
+_MAX_WARNINGS = 5
+_SHEET_BY_FIGURE = {
     "events": "events",
     "changed": "changes",
     "first_ratings": "first_ratings",
     "pending": "pending",
     "dropped": "changes",
 }
-_CHART_ROWS, _CHART_CM = 17, (16, 8)
-_LAST_COLUMN, _TEXT_WIDTH, _NAMED, _WARNINGS = 5, 100, 12, 5
-_LONGEST_LINK = 85  # LibreOffice cuts a link off at the edge rather than wrapping it
 
 
 def write_summary_sheet(
-    book: WorkbookWriter, report: MonthReport, contents: dict[str, int]
+    book: WorkbookWriter, report: MonthReport, row_counts: dict[str, int]
 ) -> None:
-    """`contents` are the reading sheets, and the rows on each."""
-    _FirstSheet(book, report).write(contents)
+    """Adds the sheet. `row_counts` has the sheets to list in its contents, by their codes."""
+    _SummarySheet(book, report).write(row_counts)
 
 
-class _FirstSheet:
+class _SummarySheet:
+    """Writes the sheet from top to bottom. `row` is the next row to write in."""
+
     def __init__(self, book: WorkbookWriter, report: MonthReport) -> None:
-        self.report, self.summary, self.say = report, report.summary, book.say
-        self.sheet = book.add_sheet(self.say("sheet.summary"), 0)
+        self.report = report
+        self.summary = report.summary
+        self.say = book.say
         self.row = 1
+        self.sheet = book.add_sheet(self.say("sheet.summary"), index=0)
         self.sheet.sheet_view.showGridLines = False
-        for letter, width in zip("ABCDEFG", (52, 12, 12, 12, 12, 3, 88), strict=True):
+        for letter, width in _COLUMN_WIDTHS.items():
             self.sheet.column_dimensions[letter].width = width
-        set_up_page(self.sheet, True, book.title)
+        set_up_page(self.sheet, landscape=True, title=book.title)
 
-    def write(self, contents: dict[str, int]) -> None:
-        say, summary, period = self.say, self.summary, self.report.period
-        title = say("summary.title", period=period)
-        write_cell(
-            self.sheet,
-            1,
-            1,
-            f"{summary.federation} {title}".strip(),
-            font=make_font(size=20, bold=True, color=DARK_BLUE),
-        )
+    def write(self, row_counts: dict[str, int]) -> None:
+        self._write_title()
+        self.row = _FIRST_TABLE_ROW
+        self._write_figures()
+        self._write_game_counts()
+        self._write_attention_section()
+
+        # The second page begins below the two charts.
+        second_chart_row = _FIRST_TABLE_ROW + _CHART_ROWS
+        self.row = max(self.row, second_chart_row + _CHART_ROWS + 1)
+        self.sheet.row_breaks.append(Break(id=self.row - 1))
+        self._write_contents(row_counts)
+        self._write_bands("summary.chart_ratings", self.summary.rating_bands, _FIRST_TABLE_ROW)
+        self._write_bands("summary.chart_changes", self.summary.change_bands, second_chart_row)
+        self._write_rules_and_version()
+        self._write_input_files()
+
+    def _write_title(self) -> None:
+        say = self.say
+        period = self.report.period
+        title = f"{self.summary.federation} {say('summary.title', period=period)}".strip()
+        write_cell(self.sheet, 1, 1, title, font=make_font(size=20, bold=True, color=DARK_BLUE))
         self.sheet.row_dimensions[1].height = 30
         subtitle = f"{say('summary.in_force', day=period.first_day)}. {say('summary.private')}"
-        write_cell(self.sheet, 2, 1, subtitle, font=make_font(color="595959"))
-        if summary.nothing_counted:
-            self.row = 3
-            self._paragraph(say("summary.nothing_counted", count=summary.games_read))
-            self.sheet.cell(3, 1).font = make_font(bold=True, color="B42318")
-        self.row = 4
-        self._counts(
-            "summary.figures",
-            {say(f"figure.{name}"): counts for name, counts in summary.figures.items()},
-            [_FIGURE_SHEETS.get(n) for n in summary.figures],
-        )
-        games = {
-            say(f"outcome.{code}"): counts
-            for code, counts in summary.games.items()
-            if any(counts) or code == "counted"
+        write_cell(self.sheet, 2, 1, subtitle, font=make_font(color=DARK_GREY))
+        if self.summary.nothing_counted:
+            self.row = _ALERT_ROW
+            self._write_paragraph(say("summary.nothing_counted", count=self.summary.games_read))
+            self.sheet.cell(_ALERT_ROW, 1).font = make_font(bold=True, color=_RED)
+
+    def _write_figures(self) -> None:
+        figures = self.summary.figures
+        counts_by_label = {self.say(f"figure.{name}"): counts for name, counts in figures.items()}
+        links = [_SHEET_BY_FIGURE.get(name) for name in figures]
+        self._write_counts(self.say("summary.figures"), counts_by_label, links)
+
+    def _write_game_counts(self) -> None:
+        counts_by_label = {
+            self.say(f"outcome.{status}"): counts
+            for status, counts in self.summary.games.items()
+            if any(counts) or status == "counted"
         }
-        self._counts("summary.games", games, ["games"], total=say("summary.games_read"))
-        self._attention()
-        self.row = max(self.row, 5 + 2 * _CHART_ROWS)
-        self.sheet.row_breaks.append(Break(id=self.row - 1))
-        self._contents(contents)
-        for number, (name, bands) in enumerate(
-            (("ratings", summary.rating_bands), ("changes", summary.change_bands))
-        ):
-            top = self.row
-            self._counts(f"summary.chart_{name}", bands, [])
-            self._chart(name, top, bands, f"G{4 + number * _CHART_ROWS}")
-        self._record()
-
-    def _heading(self, *labels: str) -> None:
-        for column in range(1, _LAST_COLUMN + 1):
-            write_header_cell(
-                self.sheet,
-                self.row,
-                column,
-                labels[column - 1] if column <= len(labels) else "",
-                "left" if column == 1 else "right",
-            )
-        self.row += 1
-
-    def _line(self, label: str, *values: Any, link: str | None = None, bold: bool = False) -> None:
-        cell = write_cell(self.sheet, self.row, 1, label, font=make_font(bold=bold))
-        if link:
-            cell.hyperlink = Hyperlink(
-                ref=cell.coordinate, location=f"'{self.say(f'sheet.{link}')}'!A1"
-            )
-            cell.font = make_font(color="0563C1", underline="single")
-        for column, value in enumerate(values, 2):
-            write_cell(
-                self.sheet,
-                self.row,
-                column,
-                value,
-                font=make_font(bold=bold),
-                number_format="General" if isinstance(value, str) else "#,##0",
-            )
-        for column in range(1, _LAST_COLUMN + 1):
-            self.sheet.cell(self.row, column).border = Border(bottom=Side("thin", color=PALE_BLUE))
-            if bold:
-                self.sheet.cell(self.row, column).fill = PatternFill("solid", fgColor=PALE_BLUE)
-        self.row += 1
-
-    def _paragraph(self, words: str, link: str | None = None) -> None:
-        self._line(words, link=link if len(words) <= _LONGEST_LINK else None)
-        row = self.row - 1
-        self.sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=_LAST_COLUMN)
-        self.sheet.cell(row, 1).alignment = Alignment(wrap_text=True, vertical="top")
-        self.sheet.row_dimensions[row].height = min(15 * (len(words) // _TEXT_WIDTH + 1), 405)
-
-    def _counts(self, title: str, rows: Counts, links: list[str | None], total: str = "") -> None:
-        self._heading(
-            self.say(title),
-            *(self.say(f"type.{kind}") for kind in self.summary.types),
-            self.say("summary.all"),
+        self._write_counts(
+            self.say("summary.games"),
+            counts_by_label,
+            links=["games"],
+            total_label=self.say("summary.games_read"),
         )
-        for number, (label, counts) in enumerate(rows.items()):
-            self._line(
-                label, *counts, sum(counts), link=links[number] if number < len(links) else None
-            )
-        if total:
-            sums = [sum(column) for column in zip(*rows.values(), strict=True)]
-            self._line(total, *sums, sum(sums), bold=True)
-        self.row += 1
 
-    def _attention(self) -> None:
-        self._heading(self.say("summary.attention"))
-        say, summary = self.say, self.summary
-        top, problems = self.row, condense_by_severity(self.report.problems, Severity.WARNING)
-        if summary.left_out_events:
-            self._paragraph(say("summary.left_out", names=summary.left_out_events), "events")
-        if summary.dropped_players:
-            self._paragraph(
-                replace(say, max_names=_NAMED)("summary.dropped", names=summary.dropped_players),
-                "changes",
-            )
-        if problems:
-            self._paragraph(say("summary.warnings", count=len(problems)), "problems")
-            first_of_kind: dict[str, Problem] = {}
-            for problem in problems:
-                first_of_kind.setdefault(problem.code, problem)
-            for problem in islice(first_of_kind.values(), _WARNINGS):
-                message = problem_message(problem, say)
-                self._paragraph(
-                    "• " + textwrap.shorten(message, 2 * _TEXT_WIDTH - 10, placeholder=" …")
-                )
-        if self.row == top:
-            self._paragraph(self.say("summary.nothing"))
-        self.row += 1
-
-    def _contents(self, contents: dict[str, int]) -> None:
-        self._heading(self.say("summary.sheets"), self.say("summary.rows"))
-        for name, rows in contents.items():
-            self._line(self.say(f"sheet.{name}"), rows, link=name)
-        self._paragraph(self.say("summary.carry_over"), "carry_about")
-        self.row += 1
-
-    def _chart(self, name: str, top: int, bands: dict[str, list[int]], anchor: str) -> None:
-        if not bands:
-            return
-        chart = BarChart()
-        chart.add_data(
-            Reference(self.sheet, 2, top, 1 + len(self.summary.types), top + len(bands)),
-            titles_from_data=True,
-        )
-        chart.set_categories(Reference(self.sheet, 1, top + 1, 1, top + len(bands)))
-        chart.title, chart.y_axis.title = (
-            self.say(f"summary.chart_{name}"),
-            self.say("summary.players"),
-        )
-        chart.width, chart.height = _CHART_CM
-        chart.gapWidth, chart.roundedCorners = 60, False
-        chart.x_axis.delete = chart.y_axis.delete = False
-        parts: Any = chart
-        parts.title.overlay = parts.y_axis.title.overlay = False
-        parts.legend.position = "b"
-        parts.y_axis.majorGridlines.spPr = GraphicalProperties(
-            ln=LineProperties(solidFill=PALE_BLUE)
-        )
-        parts.title.tx.rich.p[0].r[0].rPr = CharacterProperties(sz=1200, b=True)
-        for at, (series, kind) in enumerate(zip(parts.series, self.summary.types, strict=True)):
-            series.graphicalProperties.solidFill = _COLOURS[at]
-            _keep_values(
-                series,
-                self.say(f"type.{kind}"),
-                {band: counts[at] for band, counts in bands.items()},
-            )
-        self.sheet.add_chart(chart, anchor)
-
-    def _record(self) -> None:
+    def _write_attention_section(self) -> None:
+        """Writes what the officer should look at: events left out, lost ratings and warnings."""
         say = self.say
-        self._heading(say("summary.record"))
-        self._paragraph(say("summary.rules", name=self.report.rules_name))
-        self._paragraph(say("summary.program", version=__version__))
+        summary = self.summary
+        warnings = condense_by_severity(self.report.problems, Severity.WARNING)
+        self._write_headers(say("summary.attention"))
+        if summary.left_out_events:
+            text = say("summary.left_out", names=summary.left_out_events)
+            self._write_paragraph(text, link="events")
+        if summary.dropped_players:
+            say_with_name_limit = replace(say, max_names=_MAX_DROPPED_NAMES)
+            text = say_with_name_limit("summary.dropped", names=summary.dropped_players)
+            self._write_paragraph(text, link="changes")
+        if warnings:
+            self._write_warnings(warnings)
+        if not (summary.left_out_events or summary.dropped_players or warnings):
+            self._write_paragraph(say("summary.nothing"))
         self.row += 1
-        self._heading(say("summary.inputs"), "SHA-256")
-        for file in self.report.files:
-            label = f"{file.name} ({say(f'role.{file.role}')})"
-            self._line(label, file.checksum)
-            self.sheet.cell(self.row - 1, 1).alignment = Alignment(wrap_text=True, vertical="top")
-            self.sheet.cell(self.row - 1, 2).font = make_font(size=8)
-            self.sheet.row_dimensions[self.row - 1].height = 15 * (len(label) // 52 + 1)
 
+    def _write_warnings(self, warnings: list[Problem]) -> None:
+        """Writes how many warnings there are, with one example each of the first few kinds."""
+        self._write_paragraph(self.say("summary.warnings", count=len(warnings)), link="problems")
+        first_by_code: dict[str, Problem] = {}
+        for warning in warnings:
+            first_by_code.setdefault(warning.code, warning)
+        for warning in islice(first_by_code.values(), _MAX_WARNINGS):
+            message = problem_message(warning, self.say)
+            message = textwrap.shorten(message, _MAX_WARNING_LENGTH, placeholder=" …")
+            self._write_paragraph(f"• {message}")
 
-def _keep_values(series: Any, title: str, counts: dict[str, int]) -> None:
-    """In Protected View, Excel works nothing out, and draws a chart from the values that are stored in it."""
+    def _write_contents(self, row_counts: dict[str, int]) -> None:
+        self._write_headers(self.say("summary.sheets"), self.say("summary.rows"))
+        for sheet_code, row_count in row_counts.items():
+            self._write_row(self.say(f"sheet.{sheet_code}"), row_count, link=sheet_code)
+        self._write_paragraph(self.say("summary.carry_over"), link="carry_about")
+        self.row += 1
 
-    def texts(values: list[str]) -> StrData:
-        return StrData(
-            ptCount=len(values), pt=[StrVal(idx=at, v=value) for at, value in enumerate(values)]
+    def _write_bands(self, title_key: str, counts_by_band: Counts, chart_row: int) -> None:
+        """Writes a table of counts, and draws it as a chart whose top is at `chart_row`."""
+        title = self.say(title_key)
+        header_row = self.row
+        self._write_counts(title, counts_by_band)
+        if counts_by_band:
+            chart = self._make_chart(title, counts_by_band, header_row)
+            self.sheet.add_chart(chart, f"G{chart_row}")
+
+    def _make_chart(self, title: str, counts_by_band: Counts, header_row: int) -> BarChart:
+        """Returns a chart of the table that begins at `header_row`, with a series for each type."""
+        rating_types = self.summary.types
+        last_row = header_row + len(counts_by_band)
+        last_column = 1 + len(rating_types)
+        counts_range = Reference(
+            self.sheet, min_col=2, min_row=header_row, max_col=last_column, max_row=last_row
         )
+        labels_range = Reference(
+            self.sheet, min_col=1, min_row=header_row + 1, max_col=1, max_row=last_row
+        )
+        chart = BarChart()
+        chart.add_data(counts_range, titles_from_data=True)
+        chart.set_categories(labels_range)
+        chart.title = title
+        chart.y_axis.title = self.say("summary.players")
+        _style_chart(chart)
+        for position, rating_type in enumerate(rating_types):
+            series: Any = chart.series[position]
+            series.graphicalProperties.solidFill = _SERIES_COLOURS[position]
+            count_by_band = {band: counts[position] for band, counts in counts_by_band.items()}
+            _store_series_values(series, self.say(f"type.{rating_type}"), count_by_band)
+        return chart
 
-    points = [NumVal(idx=at, v=str(count)) for at, count in enumerate(counts.values())]
+    def _write_rules_and_version(self) -> None:
+        self._write_headers(self.say("summary.record"))
+        self._write_paragraph(self.say("summary.rules", name=self.report.rules_name))
+        self._write_paragraph(self.say("summary.program", version=__version__))
+        self.row += 1
+
+    def _write_input_files(self) -> None:
+        self._write_headers(self.say("summary.inputs"), "SHA-256")
+        for file in self.report.files:
+            row = self.row
+            role = self.say(f"role.{file.role}")
+            label = f"{file.name} ({role})"
+            self._write_row(label, file.checksum)
+            self.sheet.cell(row, 1).alignment = Alignment(wrap_text=True, vertical="top")
+            self.sheet.cell(row, 2).font = make_font(size=8)
+            line_count = len(label) // _COLUMN_WIDTHS["A"] + 1
+            self.sheet.row_dimensions[row].height = LINE_HEIGHT * line_count
+
+    def _write_counts(
+        self,
+        title: str,
+        counts_by_label: Counts,
+        links: Sequence[str | None] = (),
+        total_label: str = "",
+    ) -> None:
+        """Writes a table with a column for each rating type, and one for their sum.
+
+        `links` has the codes of the sheets that its first rows link to.
+        """
+        type_names = [self.say(f"type.{rating_type}") for rating_type in self.summary.types]
+        self._write_headers(title, *type_names, self.say("summary.all"))
+        link_by_label = dict(zip(counts_by_label, links, strict=False))
+        for label, counts in counts_by_label.items():
+            self._write_row(label, *counts, sum(counts), link=link_by_label.get(label))
+        if total_label:
+            totals = [sum(column) for column in zip(*counts_by_label.values(), strict=True)]
+            self._write_row(total_label, *totals, sum(totals), is_total=True)
+        self.row += 1
+
+    def _write_headers(self, *labels: str) -> None:
+        """Writes a row of headers, and blank ones after them to the full width of the tables."""
+        blanks = [""] * (_TABLE_COLUMNS - len(labels))
+        for column, label in enumerate([*labels, *blanks], 1):
+            align = "left" if column == 1 else "right"
+            write_header_cell(self.sheet, self.row, column, label, align)
+        self.row += 1
+
+    def _write_row(
+        self, label: str, *values: int | str, link: str | None = None, is_total: bool = False
+    ) -> None:
+        """Writes a label and its values. `link` is the code of a sheet that the label links to."""
+        font = make_font(bold=is_total)
+        label_cell = write_cell(self.sheet, self.row, 1, label, font=font)
+        if link:
+            link_to_sheet(label_cell, self.say(f"sheet.{link}"))
+        for column, value in enumerate(values, 2):
+            number_format = "General" if isinstance(value, str) else COUNT_FORMAT
+            write_cell(self.sheet, self.row, column, value, font=font, number_format=number_format)
+        for column in range(1, _TABLE_COLUMNS + 1):
+            cell = self.sheet.cell(self.row, column)
+            cell.border = Border(bottom=Side("thin", color=PALE_BLUE))
+            if is_total:
+                cell.fill = PatternFill("solid", fgColor=PALE_BLUE)
+        self.row += 1
+
+    def _write_paragraph(self, text: str, link: str | None = None) -> None:
+        """Writes a text that wraps across the full width of the tables."""
+        row = self.row
+        self._write_row(text, link=link if len(text) <= _MAX_LINK_LENGTH else None)
+        sheet = self.sheet
+        sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=_TABLE_COLUMNS)
+        sheet.cell(row, 1).alignment = Alignment(wrap_text=True, vertical="top")
+        line_count = len(text) // _LINE_LENGTH + 1
+        sheet.row_dimensions[row].height = min(LINE_HEIGHT * line_count, MAX_ROW_HEIGHT)
+
+
+def _style_chart(chart: Any) -> None:
+    chart.width = _CHART_WIDTH_CM
+    chart.height = _CHART_HEIGHT_CM
+    chart.gapWidth = 60
+    chart.roundedCorners = False
+    chart.x_axis.delete = False
+    chart.y_axis.delete = False
+    chart.title.overlay = False
+    chart.y_axis.title.overlay = False
+    chart.legend.position = "b"  # This puts it at the bottom.
+    chart.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=PALE_BLUE))
+    # The title's first run of text is set in bold, at 12 points.
+    title_run = chart.title.tx.rich.p[0].r[0]
+    title_run.rPr = CharacterProperties(sz=1200, b=True)
+
+
+def _store_series_values(series: Any, title: str, count_by_band: dict[str, int]) -> None:
+    """Stores a series' title, labels and values in the chart itself.
+
+    In Protected View, Excel works nothing out, and draws a chart from the values stored in it.
+    """
+    points = [NumVal(idx=index, v=str(count)) for index, count in enumerate(count_by_band.values())]
     series.val.numRef.numCache = NumData(formatCode="General", ptCount=len(points), pt=points)
-    series.cat = AxDataSource(strRef=StrRef(f=series.cat.numRef.f, strCache=texts(list(counts))))
-    series.tx.strRef.strCache = texts([title])
+    labels = StrRef(f=series.cat.numRef.f, strCache=_make_text_cache(list(count_by_band)))
+    series.cat = AxDataSource(strRef=labels)
+    series.tx.strRef.strCache = _make_text_cache([title])
+
+
+def _make_text_cache(texts: list[str]) -> StrData:
+    points = [StrVal(idx=index, v=text) for index, text in enumerate(texts)]
+    return StrData(ptCount=len(points), pt=points)
