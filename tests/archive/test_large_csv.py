@@ -1,4 +1,4 @@
-"""Large CSV tables of ours are read by pandas. That must never give another answer than the careful reader."""
+"""A report's large CSV tables are read by pandas, which must agree with the careful reader."""
 
 import shutil
 from pathlib import Path
@@ -9,9 +9,10 @@ import pytest
 import processor
 from processor.archive import stored_report
 from tests.support.running import parse_table, rate
-from tests.writers.test_workbook import ODD
+from tests.writers.test_workbook import AWKWARD_NAMES
 
-NAMES = [name for name in ODD if "\0" not in name] + ["Işık, Çağan", 'Quote "Q"', "null"]
+NAMES = [name for name in AWKWARD_NAMES if "\0" not in name] + ["Işık, Çağan", 'Quote "Q"', "null"]
+# Each edit replaces the first bytes with the second.
 EDITS = {
     "untouched": (b"", b""),
     "a corrected name": ("Işık, Çağan".encode(), " Işık, Çağla\xa0".encode()),
@@ -23,38 +24,46 @@ EDITS = {
     "line ends": (b"\r\n", b"\n"),
     "a code page": ("ş".encode(), b"\xfe"),
 }
+REFUSED_EDITS = {"a changed figure", "no number", "an open quote", "a code page"}
 
 
 @pytest.fixture(scope="module")
 def january(tmp_path_factory):
-    players = pd.DataFrame(
-        {"id": [str(at + 1) for at in range(len(NAMES))], "name": NAMES, "rating": 1800, "k": 20}
-    )
+    ids = [str(number) for number in range(1, len(NAMES) + 1)]
+    players = pd.DataFrame({"id": ids, "name": NAMES, "rating": 1800, "k": 20})
     folder = tmp_path_factory.mktemp("january")
     rate(parse_table("white_id,black_id,result\n1,2,1-0"), {"2025-12": players}).write(csv=folder)
     return folder
 
 
-def outcome():
+def rate_next_month():
+    """Returns the next month's tables as text, or only its problems if the report is refused."""
     try:
         tables = processor.rate([], "report").tables
-    except processor.RatingError as refused:
-        tables = {"problems": refused.problems}
-    return {name: own.to_csv() for name, own in tables.items()}
+    except processor.RatingError as error:
+        tables = {"problems": error.problems}
+    return {name: table.to_csv() for name, table in tables.items()}
 
 
 @pytest.mark.parametrize("edit", EDITS)
 def test_both_readers_agree(january, edit, monkeypatch):
-    for path in shutil.copytree(january, Path("report")).glob("carry_[pr]*.csv"):
+    folder = shutil.copytree(january, Path("report"))
+    for path in folder.glob("carry_[pr]*.csv"):
         path.write_bytes(path.read_bytes().replace(*EDITS[edit]))
-    careful, quickly, read_plain = outcome(), [], stored_report.read_plain_csv
+    expected = rate_next_month()
+
+    read_plain_csv = stored_report.read_plain_csv
+    quick_reads = []
+
+    def read_and_record(*arguments):
+        table = read_plain_csv(*arguments)
+        quick_reads.append(table)
+        return table
+
     monkeypatch.setattr(stored_report, "_QUICK_FROM", 0)
-    monkeypatch.setattr(
-        stored_report,
-        "read_plain_csv",
-        lambda *given: quickly.append(read_plain(*given)) or quickly[-1],
-    )
-    assert (outcome(), any(quickly)) == (careful, True)
-    assert ("list" in careful) == (
-        edit not in ("a changed figure", "no number", "an open quote", "a code page")
-    )
+    monkeypatch.setattr(stored_report, "read_plain_csv", read_and_record)
+
+    assert rate_next_month() == expected
+    assert any(quick_reads)
+    is_refused = "list" not in expected
+    assert is_refused == (edit in REFUSED_EDITS)

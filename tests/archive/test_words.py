@@ -60,35 +60,41 @@ GAMES = """event,start,white_id,black_id,result
     Open,2025-12-06,9908,9906,0-1"""
 
 
-def plain(value):
+def to_comparable(value):
     """Returns the value as lists and texts, which can be compared."""
     if isinstance(value, Table):
         return {column.name: repr(value[column].tolist()) for column in value.columns}
     if dataclasses.is_dataclass(value):
         names = [field.name for field in dataclasses.fields(value) if field.name != "location"]
-        return {name: plain(getattr(value, name)) for name in names}
+        return {name: to_comparable(getattr(value, name)) for name in names}
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
+        return {key: to_comparable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return [to_comparable(item) for item in value]
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def whole(path):
+def read_whole(path):
     """Returns all that the program reads from a report."""
-    stored = open_report(Path(path), Options())
-    supplied = read_report_as_list(stored)
+    report = open_report(Path(path), Options())
+    as_list = read_report_as_list(report)
+    player_ids = sorted(read_names_by_id(report))
     parts = {
-        "carry-over": [supplied.players, supplied.parts, supplied.carry_over],
-        "published": read_published_month(stored),
-        "statements": [
-            read_statements(stored, player) for player in sorted(read_names_by_id(stored))
-        ],
-        "content": comparable_content(stored),
-        "inputs": read_recorded_inputs(stored),
-        "language": [code for code in language_codes() if is_in_language(stored, code)],
+        "carry-over": [as_list.players, as_list.parts, as_list.carry_over],
+        "published": read_published_month(report),
+        "statements": [read_statements(report, player_id) for player_id in player_ids],
+        "content": comparable_content(report),
+        "inputs": read_recorded_inputs(report),
+        "language": [code for code in language_codes() if is_in_language(report, code)],
     }
-    return plain(parts)
+    return to_comparable(parts)
+
+
+def read_decisions(path):
+    context = reader_context_for(Options())
+    decisions = read_decisions_file(make_source(Path(path), context), context)
+    assert not context.problems.errors
+    return to_comparable(decisions)
 
 
 def write_january(path, language="en"):
@@ -110,44 +116,37 @@ def write_league(path, language="en"):
     return path
 
 
-def decisions_in(path):
-    context = reader_context_for(Options())
-    decisions = read_decisions_file(make_source(Path(path), context), context)
-    assert not context.problems.errors
-    return plain(decisions)
-
-
 @pytest.mark.parametrize("name", WORKBOOKS)
 def test_a_stored_sample_opens_whole_under_any_wording(name):
-    expected = whole(STORED / name)
+    expected = read_whole(STORED / name)
     assert expected["inputs"]
     assert expected["language"] == ["tr" if name.endswith("-tr.xlsx") else "en"]
-    for changes_for in (altered_wording, swapped_wording):
-        with use_wording(changes_for):
-            assert whole(STORED / name) == expected
+    for wording in (altered_wording, swapped_wording):
+        with use_wording(wording):
+            assert read_whole(STORED / name) == expected
 
 
 @pytest.mark.parametrize("name", ["en", "tr", "swapped"])
 def test_a_sample_with_a_key_says_what_the_same_month_without_one_says(name):
-    found = whole(STORED / f"report-2-key-{name}.xlsx")
-    expected = whole(STORED / "report-2-league-en.xlsx")
+    with_key = read_whole(STORED / f"report-2-key-{name}.xlsx")
+    without_key = read_whole(STORED / "report-2-league-en.xlsx")
     for part in ("carry-over", "published", "statements", "content"):
-        assert found[part] == expected[part]
+        assert with_key[part] == without_key[part]
 
 
 @pytest.mark.parametrize("language", language_codes())
 @pytest.mark.parametrize("write_report", [write_january, write_league])
 def test_a_report_written_under_one_wording_is_read_under_another(write_report, language):
-    expected = whole(write_report("today.xlsx", language))
+    expected = read_whole(write_report("today.xlsx", language))
     assert expected["language"] == [language]
     with use_wording(altered_wording):
         write_report("renamed.xlsx", language)
     with use_wording(swapped_wording):
         write_report("swapped.xlsx", language)
-        assert whole("today.xlsx") == expected
-        assert whole("renamed.xlsx") == expected
-    assert whole("renamed.xlsx") == expected
-    assert whole("swapped.xlsx") == expected
+        assert read_whole("today.xlsx") == expected
+        assert read_whole("renamed.xlsx") == expected
+    assert read_whole("renamed.xlsx") == expected
+    assert read_whole("swapped.xlsx") == expected
 
 
 def test_flags_sexes_and_roles_are_read_by_the_key():
@@ -156,70 +155,72 @@ def test_flags_sexes_and_roles_are_read_by_the_key():
     player = player_row(rate([], "january.xlsx", period=None), "list", "9905")
     assert player["sex"] == "F"
     assert player["inactive"]
-    assert whole("january.xlsx")["inputs"]["list (old).csv"][0] is FileRole.LIST
+    role, _digest = read_whole("january.xlsx")["inputs"]["list (old).csv"]
+    assert role is FileRole.LIST
 
 
 def test_a_report_is_read_without_the_language_files():
     paths = [write_january("january.xlsx"), STORED / "report-2-league-tr.xlsx"]
-    expected = [whole(path) for path in paths]
+    expected = [read_whole(path) for path in paths]
     with patch.dict(language_texts("en"), clear=True), patch.dict(language_texts("tr"), clear=True):
-        assert [whole(path) for path in paths] == expected
+        assert [read_whole(path) for path in paths] == expected
 
 
 def test_the_key_is_the_last_sheet_and_hidden():
-    book = openpyxl.load_workbook(write_january("january.xlsx", "tr"))
-    hidden = [sheet.title for sheet in book if sheet.sheet_state != "visible"]
-    assert hidden == [book.sheetnames[-1]]
-    entries = dict(book["codes"].values)
-    assert entries["report_code"] == "shown_as"
-    assert entries["language"] == "tr"
-    assert entries["status.counted"] == language_texts("tr")["status.counted"]
+    workbook = openpyxl.load_workbook(write_january("january.xlsx", "tr"))
+    hidden_sheets = [sheet.title for sheet in workbook if sheet.sheet_state != "visible"]
+    assert hidden_sheets == [workbook.sheetnames[-1]]
+    words_by_code = dict(workbook["codes"].values)
+    assert words_by_code["report_code"] == "shown_as"
+    assert words_by_code["language"] == "tr"
+    assert words_by_code["status.counted"] == language_texts("tr")["status.counted"]
 
 
 @pytest.mark.parametrize("name", ["report-2-key-en.xlsx", "report-2-key-tr.xlsx"])
 def test_a_report_whose_key_was_deleted_is_read_by_the_released_words(name):
-    book = openpyxl.load_workbook(STORED / name)
-    del book[KEY_SHEET]
-    book.save("edited.xlsx")
-    assert whole("edited.xlsx") == whole(STORED / name)
+    workbook = openpyxl.load_workbook(STORED / name)
+    del workbook[KEY_SHEET]
+    workbook.save("edited.xlsx")
+    assert read_whole("edited.xlsx") == read_whole(STORED / name)
 
 
-def test_an_officers_sheet_of_the_same_name_is_no_key():
-    book = openpyxl.load_workbook(STORED / "report-2-en.xlsx")
-    book.create_sheet(KEY_SHEET).append(["Club", "Code"])
-    book.save("edited.xlsx")
-    assert whole("edited.xlsx") == whole(STORED / "report-2-en.xlsx")
+def test_an_officers_sheet_of_the_same_name_is_not_taken_for_the_key():
+    workbook = openpyxl.load_workbook(STORED / "report-2-en.xlsx")
+    workbook.create_sheet(KEY_SHEET).append(["Club", "Code"])
+    workbook.save("edited.xlsx")
+    assert read_whole("edited.xlsx") == read_whole(STORED / "report-2-en.xlsx")
 
 
-def test_a_key_that_was_sorted_and_saved_again_still_serves():
+def test_a_key_that_was_sorted_and_saved_again_still_works():
     original = STORED / "report-2-key-swapped.xlsx"
-    book = openpyxl.load_workbook(original)
-    sheet = book[KEY_SHEET]
-    lines = sorted(sheet.values, reverse=True)
-    sheet.delete_rows(1, len(lines))
-    for line in lines:
-        sheet.append(["my note", *line])
-    book.save("edited.xlsx")
-    assert whole("edited.xlsx") == whole(original)
+    workbook = openpyxl.load_workbook(original)
+    sheet = workbook[KEY_SHEET]
+    rows = sorted(sheet.values, reverse=True)
+    sheet.delete_rows(1, len(rows))
+    for row in rows:
+        sheet.append(["my note", *row])
+    workbook.save("edited.xlsx")
+    assert read_whole("edited.xlsx") == read_whole(original)
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
-@pytest.mark.parametrize("kind", ["xlsx", "ods"])
-def test_a_key_saved_again_by_libreoffice_still_serves(kind, tmp_path):
+@pytest.mark.parametrize("extension", ["xlsx", "ods"])
+def test_a_key_saved_again_by_libreoffice_still_works(extension, tmp_path):
     original = STORED / "report-2-key-swapped.xlsx"
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", kind, str(original)]
+    command = ["soffice", profile, "--headless", "--convert-to", extension, str(original)]
     subprocess.run(command, check=True, capture_output=True)
-    assert whole(f"{original.stem}.{kind}") == whole(original)
+    assert read_whole(f"{original.stem}.{extension}") == read_whole(original)
 
 
 def test_a_word_that_the_key_lacks_is_not_guessed():
-    book = openpyxl.load_workbook(STORED / "report-2-key-en.xlsx")
-    (cell,) = (cell for cell in book[KEY_SHEET]["A"] if cell.value == "status.counted")
-    book[KEY_SHEET].delete_rows(cell.row)
-    book.save("edited.xlsx")
+    workbook = openpyxl.load_workbook(STORED / "report-2-key-en.xlsx")
+    sheet = workbook[KEY_SHEET]
+    (row_number,) = (cell.row for cell in sheet["A"] if cell.value == "status.counted")
+    sheet.delete_rows(row_number)
+    workbook.save("edited.xlsx")
     with pytest.raises(Refusal):
-        whole("edited.xlsx")
+        read_whole("edited.xlsx")
 
 
 def test_a_word_with_two_codes_is_not_guessed():
@@ -227,29 +228,30 @@ def test_a_word_with_two_codes_is_not_guessed():
     assert words.code_for("status", "no game") is None
 
 
-def test_a_sex_may_be_corrected_in_other_words_than_the_keys():
-    book = openpyxl.load_workbook(write_january("january.xlsx", "tr"))
-    sheet = book[language_texts("tr")["sheet.list_standard"]]
-    column = [cell.value for cell in sheet[1]].index(language_texts("tr")["column.sex"])
-    sheet[2][column].value = "F"
-    book.save("edited.xlsx")
-    assert (
-        read_published_month(open_report(Path("edited.xlsx"), Options())).rating_list.sex[0] == "F"
-    )
+def test_a_sex_may_be_corrected_in_words_that_the_key_does_not_have():
+    turkish = language_texts("tr")
+    workbook = openpyxl.load_workbook(write_january("january.xlsx", "tr"))
+    sheet = workbook[turkish["sheet.list_standard"]]
+    headers = [cell.value for cell in sheet[1]]
+    sheet[2][headers.index(turkish["column.sex"])].value = "F"
+    workbook.save("edited.xlsx")
+
+    month = read_published_month(open_report(Path("edited.xlsx"), Options()))
+    assert month.rating_list.sex[0] == "F"
     assert player_row(rate([], "edited.xlsx", period=None), "list", "9901")["sex"] == "F"
 
 
-def test_the_key_beside_a_list_cut_out_of_a_report_is_no_table():
-    book = openpyxl.load_workbook(STORED / "report-2-key-en.xlsx")
-    for name in set(book.sheetnames) - {"Standard list", KEY_SHEET}:
-        del book[name]
-    book.save("with-key.xlsx")
-    del book[KEY_SHEET]
-    book.save("without.xlsx")
-    found = rate([], {"2025-12": "with-key.xlsx"})
-    expected = rate([], {"2025-12": "without.xlsx"})
-    assert problem_codes(found) == problem_codes(expected)
-    assert found.tables["list"].equals(expected.tables["list"])
+def test_the_key_beside_a_list_cut_out_of_a_report_is_not_read_as_a_table():
+    workbook = openpyxl.load_workbook(STORED / "report-2-key-en.xlsx")
+    for name in set(workbook.sheetnames) - {"Standard list", KEY_SHEET}:
+        del workbook[name]
+    workbook.save("with-key.xlsx")
+    del workbook[KEY_SHEET]
+    workbook.save("without.xlsx")
+    with_key = rate([], {"2025-12": "with-key.xlsx"})
+    without_key = rate([], {"2025-12": "without.xlsx"})
+    assert problem_codes(with_key) == problem_codes(without_key)
+    assert with_key.tables["list"].equals(without_key.tables["list"])
 
 
 def test_a_reworded_report_among_the_events_is_passed_over():
@@ -257,65 +259,63 @@ def test_a_reworded_report_among_the_events_is_passed_over():
     assert "report-passed-over" in problem_codes(rate(events, club.rating_list()))
 
 
-@pytest.mark.parametrize("changes_for", [altered_wording, swapped_wording])
-def test_released_decisions_sheets_and_codes_keep_their_meaning(changes_for):
+@pytest.mark.parametrize("wording", [altered_wording, swapped_wording])
+def test_released_decisions_sheets_and_codes_keep_their_meaning(wording):
     names = ["decisions-1.xlsx", "decisions-2.xlsx", "decisions-2-numbering.csv"]
-    expected = [decisions_in(STORED / name) for name in names]
-    with use_wording(changes_for):
-        assert [decisions_in(STORED / name) for name in names] == expected
+    expected = [read_decisions(STORED / name) for name in names]
+    with use_wording(wording):
+        assert [read_decisions(STORED / name) for name in names] == expected
 
 
 @pytest.mark.parametrize("language", language_codes())
 def test_a_template_and_empty_findings_are_read_after_a_rewording(language):
     assert run_cli("template", "forms", "--lang", language).exit_code == 0
-    events = [STORED / "december.csv", "--list", STORED / "report-2-en.xlsx"]
-    run_cli("check", *events, "--lang", language, "-o", "findings.xlsx")
+    inputs = [STORED / "december.csv", "--list", STORED / "report-2-en.xlsx"]
+    run_cli("check", *inputs, "--lang", language, "-o", "findings.xlsx")
     paths = ["forms/decisions.xlsx", "findings.xlsx"]
-    expected = [decisions_in(path) for path in paths]
+    expected = [read_decisions(path) for path in paths]
     assert [len(decisions) for decisions in expected] == [1, 0]
     with use_wording(altered_wording):
-        assert [decisions_in(path) for path in paths] == expected
+        assert [read_decisions(path) for path in paths] == expected
 
 
 def test_a_decision_may_be_typed_in_todays_words():
     write_file("decisions.csv", "decision,id\nAll quiet.,\nnew player (x),9908")
     with use_wording(altered_wording):
-        (decision,) = decisions_in("decisions.csv")
+        (decision,) = read_decisions("decisions.csv")
     assert decision["kind"] is DecisionKind.NEW_PLAYER
 
 
 def test_no_word_for_a_decision_has_two_meanings():
-    meanings = {}
+    kinds_by_word = {}
     for kind in DecisionKind:
         for word in (kind, *accepted_words(f"decision.{kind}")):
-            assert meanings.setdefault(fold_alphanumeric(word), kind) is kind, word
+            first_meaning = kinds_by_word.setdefault(fold_alphanumeric(word), kind)
+            assert first_meaning is kind, word
 
 
 @pytest.mark.parametrize("language", language_codes())
 def test_the_vocabulary_knows_the_other_words_of_a_decisions_sheet(language):
     vocabulary = load_vocabulary()
-    words = language_texts(language)
-    only_shown = {QuestionsTable.question, QuestionsTable.candidates}
-    for column in set(QuestionsTable.report_columns()) - only_shown:
-        assert vocabulary.field_for_header(words[f"column.{column.heading}"]) == column.name
+    texts = language_texts(language)
+    unread_columns = {QuestionsTable.question, QuestionsTable.candidates}
+    for column in set(QuestionsTable.report_columns()) - unread_columns:
+        assert vocabulary.field_for_header(texts[f"column.{column.heading}"]) == column.name
     for key, word in section_texts(language, "type").items():
         assert f"type.{vocabulary.find_rating_type(word)}" == key
-    assert vocabulary.has_meaning(words["common.yes"], "yes")
+    assert vocabulary.has_meaning(texts["common.yes"], "yes")
 
 
 @pytest.mark.parametrize("language", language_codes())
 def test_todays_words_make_a_key_with_one_code_for_each_word(language):
+    texts = language_texts(language)
     groups = [list(section_texts(language, name).values()) for name in ("sheet", *CODED_SECTIONS)]
-    for kind in (*VISIBLE_TABLES, *CARRY_OVER_TABLES):
-        groups.append(
-            [
-                language_texts(language)[f"column.{column.heading}"]
-                for column in kind.sheet_columns()
-            ]
-        )
+    for table in (*VISIBLE_TABLES, *CARRY_OVER_TABLES):
+        groups.append([texts[f"column.{column.heading}"] for column in table.sheet_columns()])
     for group in groups:
         assert len(set(group)) == len(group), group
-        assert all(words and words == words.strip() for words in group), group
+        assert all(group), group
+        assert all(words == words.strip() for words in group), group
 
 
 @pytest.mark.parametrize(
@@ -329,5 +329,5 @@ def test_todays_words_make_a_key_with_one_code_for_each_word(language):
         ("rated under 1800, and tall", None),
     ],
 )
-def test_the_released_reasons_for_k(words, code):
+def test_the_released_reasons_for_k_are_read_as_their_codes(words, code):
     assert released_words().code_for("k_reason", words) == code

@@ -15,152 +15,157 @@ from tests.support import club
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
 
 RATE = ("rate", "games.csv", "--list", "2025-12=list.csv", "--type", "standard")
-BOTH = (*RATE, "-o", "out.xlsx", "--csv", "out")
+RATE_TO_BOTH_OUTPUTS = (*RATE, "-o", "out.xlsx", "--csv", "out")
 
 
 def files(hidden=True):
+    """Returns the content of each file under the current folder, by path."""
     paths = [path for path in Path().rglob("*") if path.is_file()]
-    return {
-        path: path.read_bytes()
-        for path in paths
-        if hidden or not any(part.startswith(".") for part in path.parts)
-    }
+    if not hidden:
+        paths = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
+    return {path: path.read_bytes() for path in paths}
 
 
-@pytest.fixture(params=["ours alone", "with other files"])
-def earlier(request):
-    """A month that has been rated, and whose result has been corrected since."""
+@pytest.fixture(params=["output alone", "with other files"])
+def earlier_files(request):
+    """Rates a month, corrects its game's result, and returns the files as they then are."""
     club.rating_list().to_csv("list.csv", index=False)
     write_file("games.csv", "white_id,black_id,result\n9901,9902,1-0")
     if request.param == "with other files":
         write_file("out/notes.txt", "mine")
-    assert run_cli(*BOTH).exit_code == 0
+    assert run_cli(*RATE_TO_BOTH_OUTPUTS).exit_code == 0
     write_file("games.csv", "white_id,black_id,result\n9901,9902,0-1")
     return files()
 
 
-def test_a_rerun_replaces_ours_and_keeps_the_rest(earlier):
-    assert run_cli(*BOTH).exit_code == 0
-    now = files()
-    assert now.keys() == earlier.keys()
-    assert all(now[Path(name)] != earlier[Path(name)] for name in ("out.xlsx", "out/list.csv"))
+def test_a_rerun_replaces_its_output_and_keeps_other_files(earlier_files):
+    assert run_cli(*RATE_TO_BOTH_OUTPUTS).exit_code == 0
+    new_files = files()
+    assert new_files.keys() == earlier_files.keys()
+    for path in (Path("out.xlsx"), Path("out/list.csv")):
+        assert new_files[path] != earlier_files[path]
 
 
-def test_the_disk_fills(earlier, monkeypatch):
-    def write_rows(file, *_):
+def test_a_full_disk_changes_no_file(earlier_files, monkeypatch):
+    def fill_the_disk(file, *_):
         file.write(b"half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(csv_tables, "write_rows", write_rows)
-    done = run_cli(*BOTH)
-    assert (done.exit_code, "disk is full" in done.stderr, files()) == (1, True, earlier)
+    monkeypatch.setattr(csv_tables, "write_rows", fill_the_disk)
+    result = run_cli(*RATE_TO_BOTH_OUTPUTS)
+    assert result.exit_code == 1
+    assert "disk is full" in result.stderr
+    assert files() == earlier_files
 
 
-@pytest.mark.parametrize("failing", [1, 2, 3])
-def test_a_file_is_open_in_excel(earlier, failing, monkeypatch):
-    replace, calls = Path.replace, []
+@pytest.mark.parametrize("failing_call", [1, 2, 3])
+def test_a_file_that_is_open_in_excel_changes_no_file(earlier_files, failing_call, monkeypatch):
+    real_replace = Path.replace
+    targets = []
 
-    def locked(source, target):
-        calls.append(target)
-        if len(calls) == failing:
+    def replace_unless_locked(source, target):
+        targets.append(target)
+        if len(targets) == failing_call:
             raise PermissionError(errno.EACCES, "The file is being used by another process")
-        return replace(source, target)
+        return real_replace(source, target)
 
-    monkeypatch.setattr(Path, "replace", locked)
-    done = run_cli(*BOTH)
-    assert (done.exit_code, "open in Excel" in done.stderr, files()) == (1, True, earlier)
+    monkeypatch.setattr(Path, "replace", replace_unless_locked)
+    result = run_cli(*RATE_TO_BOTH_OUTPUTS)
+    assert result.exit_code == 1
+    assert "open in Excel" in result.stderr
+    assert files() == earlier_files
 
 
-def test_killed_while_writing(earlier):
-    script = f"""import os, sys
+def test_a_killed_run_leaves_only_hidden_files_which_the_next_run_removes(earlier_files):
+    script = f"""
+import os, sys
 sys.path.insert(0, {str(REPO_ROOT)!r})
 from processor.cli import main
 from processor.writers import csv_tables
-write = csv_tables.write_rows
-csv_tables.write_rows = lambda to, *rows: os._exit(9) if to.name.endswith("games.partial") else write(to, *rows)
-main({list(BOTH)!r})"""
+
+write_rows = csv_tables.write_rows
+
+def write_rows_or_die(file, *arguments):
+    if file.name.endswith("games.partial"):
+        os._exit(9)
+    return write_rows(file, *arguments)
+
+csv_tables.write_rows = write_rows_or_die
+main({list(RATE_TO_BOTH_OUTPUTS)!r})
+"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
-    assert files(hidden=False) == earlier
-    assert run_cli(*BOTH).exit_code == 0
-    assert files().keys() == earlier.keys()
+    assert files(hidden=False) == earlier_files
+    assert run_cli(*RATE_TO_BOTH_OUTPUTS).exit_code == 0
+    assert files().keys() == earlier_files.keys()
 
 
-def test_errors_leave_earlier_results_and_write_only_the_problems(earlier):
+def test_errors_leave_earlier_results_and_write_only_the_problems(earlier_files):
     write_file("games.csv", "white_id,black_id,result\n9901,9902,won")
-    assert run_cli(*BOTH).exit_code == run_cli(*RATE, "--csv", "new").exit_code == 1
-    assert files().keys() - earlier.keys() == {Path("out-problems.csv"), Path("new/problems.csv")}
-    assert files()[Path("out/problems.csv")] == earlier[Path("out/problems.csv")]
-    assert [(p["severity"], p["code"], p["place"]) for p in read_csv("out-problems.csv")] == [
-        ("error", "bad-cell", "C2")
-    ]
+    assert run_cli(*RATE_TO_BOTH_OUTPUTS).exit_code == 1
+    assert run_cli(*RATE, "--csv", "new").exit_code == 1
+    new_paths = files().keys() - earlier_files.keys()
+    assert new_paths == {Path("out-problems.csv"), Path("new/problems.csv")}
+    assert files()[Path("out/problems.csv")] == earlier_files[Path("out/problems.csv")]
+    (problem,) = read_csv("out-problems.csv")
+    assert problem["severity"] == "error"
+    assert problem["code"] == "bad-cell"
+    assert problem["place"] == "C2"
+
     write_file("games.csv", "white_id,black_id,result\n9901,9902,1-0")
-    assert run_cli(*BOTH).exit_code == 0
+    assert run_cli(*RATE_TO_BOTH_OUTPUTS).exit_code == 0
     assert not Path("out-problems.csv").exists()
 
 
 @pytest.mark.parametrize(
     "output",
-    [
-        ("-o", "list.csv"),
-        ("-o", "games.csv"),
-        ("--csv", "."),
-        ("-o", "out"),
-        ("--csv", "list.csv"),
-        ("-o", "list.csv/x.xlsx"),
-    ],
+    ["-o list.csv", "-o games.csv", "--csv .", "-o out", "--csv list.csv", "-o list.csv/x.xlsx"],
 )
-def test_inputs_and_folders_are_never_overwritten(earlier, output):
-    assert (run_cli(*RATE, *output).exit_code, files()) == (1, earlier)
+def test_inputs_and_folders_are_never_overwritten(earlier_files, output):
+    assert run_cli(*RATE, *output.split()).exit_code == 1
+    assert files() == earlier_files
 
 
-def test_last_months_folder_is_an_input(earlier):
-    done = run_cli(
-        "rate",
-        "games.csv",
-        "--list",
-        "out",
-        "--csv",
-        "out",
-        "--type",
-        "standard",
-        "--decisions",
-        write_file("d.csv", "decision,event\nseparate event,games"),
-    )
-    assert (done.exit_code, "output-is-input" in done.stderr) == (1, True)
+def test_last_months_folder_is_an_input_and_is_not_overwritten(earlier_files):
+    decisions = write_file("d.csv", "decision,event\nseparate event,games")
+    inputs = ["games.csv", "--list", "out", "--type", "standard", "--decisions", decisions]
+    result = run_cli("rate", *inputs, "--csv", "out")
+    assert result.exit_code == 1
+    assert "output-is-input" in result.stderr
 
 
 @pytest.mark.parametrize(
-    "other",
-    [("--fide-list", "new.xlsx"), ("--fide-list", "out/../NEW.xlsx"), ("--csv", "new.xlsx")],
+    "second_output", ["--fide-list new.xlsx", "--fide-list out/../NEW.xlsx", "--csv new.xlsx"]
 )
-def test_two_outputs_with_one_name(earlier, other):
-    done = run_cli(*RATE, "-o", "new.xlsx", *other)
-    assert (done.exit_code, "output-twice" in done.stderr, files()) == (1, True, earlier)
+def test_two_outputs_with_one_name_are_refused(earlier_files, second_output):
+    result = run_cli(*RATE, "-o", "new.xlsx", *second_output.split())
+    assert result.exit_code == 1
+    assert "output-twice" in result.stderr
+    assert files() == earlier_files
 
 
-def test_runs_at_once_take_turns(earlier):
-    command = [sys.executable, "-m", "processor", *BOTH]
-    running = [
-        subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(REPO_ROOT)}) for _ in range(3)
-    ]
-    assert [process.wait() for process in running] == [0] * 3
-    together = files()
-    assert (run_cli(*BOTH).exit_code, files()) == (0, together)
+def test_simultaneous_runs_leave_the_same_files_as_one_run(earlier_files):
+    command = [sys.executable, "-m", "processor", *RATE_TO_BOTH_OUTPUTS]
+    environment = os.environ | {"PYTHONPATH": str(REPO_ROOT)}
+    processes = [subprocess.Popen(command, env=environment) for _ in range(3)]
+    assert [process.wait() for process in processes] == [0, 0, 0]
+    files_after_three_runs = files()
+    assert run_cli(*RATE_TO_BOTH_OUTPUTS).exit_code == 0
+    assert files() == files_after_three_runs
 
 
-def test_a_second_writer_waits_for_the_first(monkeypatch):
+def test_a_second_writer_waits_for_the_first_and_then_gives_up(monkeypatch):
     monkeypatch.setattr(atomic, "_LONGEST_WAIT", 0.01)
-    with atomic.StagedOutput() as first, ThreadPoolExecutor(1) as other:
-        first.stage_file(Path("a.txt")).write_text("first")
-        refused = other.submit(atomic.StagedOutput().stage_file, Path("a.txt")).exception()
-    assert (str(refused), Path("a.txt").read_text()) == ("output-busy", "first")
+    path = Path("a.txt")
+    with atomic.StagedOutput() as first_output, ThreadPoolExecutor(1) as executor:
+        first_output.stage_file(path).write_text("first")
+        error = executor.submit(atomic.StagedOutput().stage_file, path).exception()
+    assert str(error) == "output-busy"
+    assert path.read_text() == "first"
 
 
-def test_on_windows_only_stars_and_question_marks_are_patterns(monkeypatch):
+def test_on_windows_only_stars_and_question_marks_are_patterns():
     for name in ("rapor 1.xlsx", "Şubat [A]/Grup A.trf", "Şubat [A]/Grup [A].trf"):
         write_file(name, "")
     assert expand_argument("rapor [1].xlsx") == ["rapor [1].xlsx"]
-    assert [Path(own).name for own in expand_argument("Şubat [A]/*.trf")] == [
-        "Grup A.trf",
-        "Grup [A].trf",
-    ]
+    names = [Path(path).name for path in expand_argument("Şubat [A]/*.trf")]
+    assert names == ["Grup A.trf", "Grup [A].trf"]

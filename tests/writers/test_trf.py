@@ -1,3 +1,5 @@
+"""The `trf` command writes files that FIDE can take, as an independent reader confirms."""
+
 import re
 from dataclasses import replace
 from datetime import date, timedelta
@@ -16,199 +18,185 @@ from tests.support.layouts import SIGNS_BY_RESULT, save_file
 from tests.support.running import rate, run_cli
 
 EVENT = club.swiss_event()
-GIVEN = ["--city", "Eskişehir", "--host", "tur", "--arbiter", "Tan, Ece", "--type", "standard"]
+DETAILS = ["--city", "Eskişehir", "--host", "tur", "--arbiter", "Tan, Ece", "--type", "standard"]
 DATES = ["--round-dates", "2025-12-13,2025-12-13,2025-12-14,2025-12-15"]
 
 
-def fides_list(players=PLAYERS, month="DEC25"):
+def write_fide_list(players=PLAYERS, month="DEC25"):
     lines = [f"{START}FOA {month} Gms K  B-day Flag"]
-    for p in players:
-        name = to_ascii(p.name)
-        lines.append(
-            f"{p.id:15}{name:61}TUR {p.sex:4}{p.title:29}{p.rating or '':<6}0   20 {p.born}"
-        )
+    for player in players:
+        identity = f"{player.id:15}{to_ascii(player.name):61}TUR {player.sex:4}{player.title:29}"
+        lines.append(f"{identity}{player.rating or '':<6}0   20 {player.born}")
     return save_file(Path(f"standard_{month}.txt"), "\n".join(lines))
 
 
 def read_independently(path):
-    """That reader knows only titles of two letters, and the specification's WFM has three."""
+    """Reads a TRF file with the `trf` package, after blanking the women's titles.
+
+    That package knows only titles of two letters, and the specification's WFM has three.
+    """
     text = re.sub(r"(?m)^(001.{7})W..", r"\1   ", path.read_text(encoding="ascii"))
     return independent.loads(text)
 
 
 def games_in(path):
-    """Round, White, Black and White's result, of the games played."""
-    players = {own.startrank: own for own in read_independently(path).players}
+    """Returns the round, White's name, Black's name and White's result of each game played."""
+    players_by_rank = {player.startrank: player for player in read_independently(path).players}
     return {
-        (game.round, own.name, players[game.startrank].name, game.result)
-        for own in players.values()
-        for game in own.games
+        (game.round, player.name, players_by_rank[game.startrank].name, game.result)
+        for player in players_by_rank.values()
+        for game in player.games
         if game.color == "w" and game.result in "1=0"
     }
 
 
-def written(*arguments):
-    result = run_cli("trf", *arguments, "-o", "out")
-    return (
-        result,
-        re.findall(r"Error \[([\w-]+)\]", result.output),
-        sorted(Path("out").glob("*.trf")),
-    )
+def run_trf(*arguments):
+    return run_cli("trf", *arguments, "-o", "out")
+
+
+def error_codes_in(result):
+    return re.findall(r"Error \[([\w-]+)\]", result.output)
+
+
+def trf_files():
+    return sorted(Path("out").glob("*.trf"))
 
 
 @pytest.mark.parametrize(
     "layout", ["by final rank", "turkish", "pairings", "game list", "team boards", "vega", "pgn"]
 )
-def test_it_reads_back_to_the_same_games(layout):
+def test_the_file_reads_back_to_the_same_games(layout):
     source = save_file(Path("event.txt"), (TEXTS | LAYOUTS)[layout](EVENT))
-    result, _, (path,) = written(source, "--list", fides_list(), *GIVEN, *DATES)
-    assert (result.exit_code, path.name) == (0, "Lale Kupasi.trf"), result.output
-    name = {own.id: to_ascii(own.name) for own in PLAYERS}
-    assert games_in(path) == {
-        (
-            game.round,
-            name[game.white],
-            name[game.black],
-            SIGNS_BY_RESULT[game.result][0].replace("½", "="),
-        )
-        for game in EVENT.games
-        if game.black and game.result != "+/-"
-    }
-    assert club.ratings_by_id(rate(path, club.rating_list(), type=None)) == club.reference_ratings(
-        EVENT
-    )
+    result = run_trf(source, "--list", write_fide_list(), *DETAILS, *DATES)
+    assert result.exit_code == 0, result.output
+    (path,) = trf_files()
+    assert path.name == "Lale Kupasi.trf", result.output
+
+    names_by_id = {player.id: to_ascii(player.name) for player in PLAYERS}
+    expected = set()
+    for game in EVENT.games:
+        if game.black and game.result != "+/-":
+            white_sign = SIGNS_BY_RESULT[game.result][0].replace("½", "=")
+            expected.add((game.round, names_by_id[game.white], names_by_id[game.black], white_sign))
+    assert games_in(path) == expected
+
+    report = rate(path, club.rating_list(), type=None)
+    assert club.ratings_by_id(report) == club.reference_ratings(EVENT)
 
 
-def test_the_columns_are_the_specifications():
-    _, _, (path,) = written(
-        save_file(Path("e.csv"), LAYOUTS["by starting rank"](EVENT)),
-        "--list",
-        fides_list(),
-        *GIVEN,
-        *DATES,
-    )
+def test_the_columns_are_those_of_the_specification():
+    source = save_file(Path("e.csv"), LAYOUTS["by starting rank"](EVENT))
+    run_trf(source, "--list", write_fide_list(), *DETAILS, *DATES)
+    (path,) = trf_files()
     lines = path.read_bytes().decode("ascii").split("\r\n")
-    assert lines[:5] == [
-        "012 Lale Kupasi",
-        "022 Eskisehir",
-        "032 TUR",
-        "042 2025/12/13",
-        "052 2025/12/15",
-    ]
+    heading = ["012 Lale Kupasi", "022 Eskisehir", "032 TUR", "042 2025/12/13", "052 2025/12/15"]
+    assert lines[:5] == heading
     assert {"062 7", "072 6", "102 Tan, Ece", "222 5400+30"} <= set(lines)
     assert f"{'132':91}25/12/13  25/12/13  25/12/14  25/12/15" in lines
-    first, fourth = lines[-8], lines[-5]
-    spans = [
-        (5, 8),
-        (10, 10),
-        (11, 13),
-        (15, 47),
-        (49, 52),
-        (54, 56),
-        (58, 68),
-        (70, 79),
-        (81, 84),
-        (86, 89),
-    ]
-    fields = [first[start - 1 : end].strip() for start, end in spans]
-    assert fields == [
-        "1",
-        "w",
-        "WFM",
-        "Karadas, Bilge",
-        "2210",
-        "TUR",
-        "9901",
-        "1990/00/00",
-        "3.5",
-        "1",
-    ]
-    assert fourth[91:] == "   1 b 0     5 w +     6 b 1  0000 - U"
+
+    # The specification gives each field's first and last column, counting from 1.
+    fields_by_columns = {
+        (5, 8): "1",
+        (10, 10): "w",
+        (11, 13): "WFM",
+        (15, 47): "Karadas, Bilge",
+        (49, 52): "2210",
+        (54, 56): "TUR",
+        (58, 68): "9901",
+        (70, 79): "1990/00/00",
+        (81, 84): "3.5",
+        (86, 89): "1",
+    }
+    first_player = lines[-8]
+    for (start, end), expected in fields_by_columns.items():
+        assert first_player[start - 1 : end].strip() == expected
+    fourth_player = lines[-5]
+    assert fourth_player[91:] == "   1 b 0     5 w +     6 b 1  0000 - U"
 
 
 def test_what_is_missing_is_asked_for_and_never_made_up():
     source = save_file(Path("e.csv"), LAYOUTS["by final rank"](EVENT))
-    result, codes, (path,) = written(source)
-    assert (result.exit_code, path.name) == (1, "Lale Kupasi.draft.trf")
-    assert sorted(codes) == ["trf-missing"] * 3 + ["trf-no-fide-id", "trf-round-dates"]
-    read = read_independently(path)
-    assert (read.city, read.chiefarbiter, read.rounddates, {own.id for own in read.players}) == (
-        "",
-        "",
-        [],
-        {None},
-    )
-    result, _, files = written(source, "--list", fides_list(), *GIVEN, *DATES)
-    assert (result.exit_code, [own.name for own in files]) == (0, ["Lale Kupasi.trf"])
+    result = run_trf(source)
+    assert result.exit_code == 1
+    (path,) = trf_files()
+    assert path.name == "Lale Kupasi.draft.trf"
+    expected_codes = ["trf-missing"] * 3 + ["trf-no-fide-id", "trf-round-dates"]
+    assert sorted(error_codes_in(result)) == expected_codes
+    tournament = read_independently(path)
+    assert tournament.city == ""
+    assert tournament.chiefarbiter == ""
+    assert tournament.rounddates == []
+    assert {player.id for player in tournament.players} == {None}
+
+    result = run_trf(source, "--list", write_fide_list(), *DETAILS, *DATES)
+    assert result.exit_code == 0
+    assert [path.name for path in trf_files()] == ["Lale Kupasi.trf"]
 
 
-def test_a_pages_own_details_need_not_be_typed():
+def test_details_that_a_page_gives_need_not_be_typed():
     event = replace(EVENT, end=EVENT.start)
-    folder = pages.write_files(
-        {"a.html": TEXTS["crosstable"](event), "b.html": TEXTS["pairings"](event)}
-    )
-    result, _, (path,) = written(folder, "--list", fides_list())
-    read = read_independently(path)
-    assert (result.exit_code, read.city, read.federation, read.chiefarbiter) == (
-        0,
-        "Eskisehir",
-        "TUR",
-        "Tan, Ece",
-    )
+    pages_by_name = {"a.html": TEXTS["crosstable"](event), "b.html": TEXTS["pairings"](event)}
+    result = run_trf(pages.write_files(pages_by_name), "--list", write_fide_list())
+    assert result.exit_code == 0
+    (path,) = trf_files()
+    tournament = read_independently(path)
+    assert tournament.city == "Eskisehir"
+    assert tournament.federation == "TUR"
+    assert tournament.chiefarbiter == "Tan, Ece"
 
 
-def test_our_own_ids_and_national_ones_are_no_fide_ids():
-    listed = (
-        club.rating_list()
-        .replace({"id": {"9907": "L000000001"}})
-        .assign(national_id=["9901"] + [""] * 6)
-    )
-    listed.to_csv("list.csv", index=False)
+def test_local_and_national_ids_are_not_taken_for_fide_ids():
+    rating_list = club.rating_list().replace({"id": {"9907": "L000000001"}})
+    rating_list["national_id"] = ["9901"] + [""] * 6
+    rating_list.to_csv("list.csv", index=False)
     source = save_file(Path("e.csv"), LAYOUTS["pairings"](EVENT))
-    result, codes, (path,) = written(source, "--list", "list.csv", *GIVEN, *DATES)
-    assert codes == ["trf-no-fide-id"]
+    result = run_trf(source, "--list", "list.csv", *DETAILS, *DATES)
+    assert error_codes_in(result) == ["trf-no-fide-id"]
     assert "2 have none: Karadaş, Bilge; Şen, Umut" in result.output
+    (path,) = trf_files()
     assert "9901" not in path.read_text(encoding="ascii")
 
 
-def test_a_name_or_rating_that_does_not_fit_the_id():
-    shown = [replace(PLAYERS[0], rating=2150), replace(PLAYERS[1], name="Başka, Biri")]
-    source = save_file(
-        Path("e.trf"), layouts.trf(EVENT, shown + PLAYERS[2:]).replace(" 9903 ", "  555 ")
-    )
-    result, codes, (path,) = written(source, "--list", fides_list(), *GIVEN, *DATES)
-    assert {"id-other-name", "trf-id-unknown"} <= set(codes) and result.exit_code == 1
+def test_a_name_or_rating_that_does_not_fit_the_id_is_reported():
+    wrong_rating = replace(PLAYERS[0], rating=2150)
+    wrong_name = replace(PLAYERS[1], name="Başka, Biri")
+    text = layouts.trf(EVENT, [wrong_rating, wrong_name, *PLAYERS[2:]])
+    source = save_file(Path("e.trf"), text.replace(" 9903 ", "  555 "))
+    result = run_trf(source, "--list", write_fide_list(), *DETAILS, *DATES)
+    assert result.exit_code == 1
+    assert {"id-other-name", "trf-id-unknown"} <= set(error_codes_in(result))
     assert "Karadas, Bilge (2150 / 2210)" in result.output
+    (path,) = trf_files()
     assert read_independently(path).players[0].rating == 2210
 
 
 def test_the_rating_is_that_of_the_list_in_force():
-    later = [replace(own, rating=own.rating and own.rating + 9) for own in PLAYERS]
-    lists = ["--list", fides_list(), "--list", fides_list(later, "JAN26")]
-    _, _, (path,) = written(
-        save_file(Path("e.trf"), layouts.trf(EVENT, PLAYERS)), *lists, *GIVEN, *DATES
-    )
-    assert [own.rating for own in read_independently(path).players] == [
-        own.rating for own in PLAYERS
+    january_players = [
+        replace(player, rating=player.rating + 9) if player.rating else player for player in PLAYERS
     ]
+    lists = ["--list", write_fide_list(), "--list", write_fide_list(january_players, "JAN26")]
+    source = save_file(Path("e.trf"), layouts.trf(EVENT, PLAYERS))
+    run_trf(source, *lists, *DETAILS, *DATES)
+    (path,) = trf_files()
+    ratings = [player.rating for player in read_independently(path).players]
+    assert ratings == [player.rating for player in PLAYERS]
 
 
 def test_decisions_are_applied_and_an_event_that_we_have_rated_is_still_written():
     source = save_file(Path("e.trf"), layouts.trf(EVENT, PLAYERS))
     rate(source, club.rating_list()).write(csv="report")
     header = ["decision", "event", "id", "round", "reason"]
-    decisions = save_file(
-        Path("d.csv"), [header, ["leave out game", "e.trf", "9901", 1, "fair play"]]
-    )
-    result, _, (path,) = written(
-        source, "--list", "report", "--decisions", decisions, *GIVEN, *DATES
-    )
-    assert (result.exit_code, len(games_in(path))) == (0, 10)
+    decision = ["leave out game", "e.trf", "9901", 1, "fair play"]
+    decisions = save_file(Path("d.csv"), [header, decision])
+    result = run_trf(source, "--list", "report", "--decisions", decisions, *DETAILS, *DATES)
+    assert result.exit_code == 0
+    (path,) = trf_files()
+    assert len(games_in(path)) == 10
     assert read_independently(path).players[0].games[0].result == "W"
 
 
 @pytest.mark.parametrize(
-    ("rows", "code", "files"),
+    ("content", "code", "file_count"),
     [
         (layouts.round_robin(club.round_robin_event(), PLAYERS[:4]), "trf-no-rounds", 0),
         (layouts.crosstable(EVENT, PLAYERS, "swiss-perfect"), "trf-no-colours", 1),
@@ -216,46 +204,41 @@ def test_decisions_are_applied_and_an_event_that_we_have_rated_is_still_written(
     ],
     ids=range(3),
 )
-def test_games_that_fide_cannot_take(rows, code, files):
-    result, codes, found = written(
-        save_file(Path("e.txt"), rows), "--list", fides_list(), *GIVEN, *DATES
-    )
-    assert (result.exit_code, codes, len(found)) == (1, [code], files)
+def test_games_that_fide_cannot_take_are_an_error(content, code, file_count):
+    source = save_file(Path("e.txt"), content)
+    result = run_trf(source, "--list", write_fide_list(), *DETAILS, *DATES)
+    assert result.exit_code == 1
+    assert error_codes_in(result) == [code]
+    assert len(trf_files()) == file_count
 
 
 @pytest.mark.parametrize(("days_ago", "is_late"), [(20, False), (130, True)])
-def test_the_deadline_and_the_time_control(days_ago, is_late):
+def test_a_missed_deadline_and_a_short_time_control_only_draw_warnings(days_ago, is_late):
     day = date.today() - timedelta(days_ago)
     text = layouts.trf(replace(EVENT, start=day, end=day), PLAYERS).replace("90 min", "30 min")
-    result, _, _ = written(save_file(Path("e.trf"), text), *GIVEN)
-    assert (
-        result.exit_code,
-        "[trf-late]" in result.output,
-        "[time-too-short]" in result.output,
-    ) == (0, is_late, True)
+    result = run_trf(save_file(Path("e.trf"), text), *DETAILS)
+    assert result.exit_code == 0
+    assert ("[trf-late]" in result.output) == is_late
+    assert "[time-too-short]" in result.output
 
 
 def test_an_input_is_never_written_over():
     source = save_file(Path("out/Lale Kupasi.trf"), layouts.trf(EVENT, PLAYERS))
-    before = source.read_bytes()
-    assert (written(source, *GIVEN, *DATES)[1], source.read_bytes()) == (
-        ["output-is-input"],
-        before,
-    )
+    original = source.read_bytes()
+    assert error_codes_in(run_trf(source, *DETAILS, *DATES)) == ["output-is-input"]
+    assert source.read_bytes() == original
 
 
-def test_missing_rounds_and_too_few_dates_make_a_draft():
-    source = save_file(Path("e.pgn"), pages.pgn(EVENT, PLAYERS, EVENT.games[:4] + EVENT.games[8:]))
-    assert written(source, *GIVEN, "--round-dates", "2025-12-13,2025-12-15")[1] == [
-        "trf-round-count",
-        "trf-rounds-missing",
-    ]
+def test_missing_rounds_and_too_few_dates_are_errors():
+    without_round_2 = EVENT.games[:4] + EVENT.games[8:]
+    source = save_file(Path("e.pgn"), pages.pgn(EVENT, PLAYERS, without_round_2))
+    result = run_trf(source, *DETAILS, "--round-dates", "2025-12-13,2025-12-15")
+    assert error_codes_in(result) == ["trf-round-count", "trf-rounds-missing"]
 
 
-def test_games_all_stamped_with_the_first_day_do_not_date_the_rounds():
-    files = (
-        save_file(Path("e.pgn"), pages.pgn(EVENT, PLAYERS)),
-        save_file(Path("e.txt"), LAYOUTS["by final rank"](EVENT)),
-    )
-    assert written(*files, "--list", fides_list(), *GIVEN)[1] == ["trf-round-dates"]
-    assert written(*files, "--list", fides_list(), *GIVEN, *DATES)[1] == []
+def test_games_that_all_bear_the_first_days_date_do_not_date_the_rounds():
+    pgn = save_file(Path("e.pgn"), pages.pgn(EVENT, PLAYERS))
+    crosstable = save_file(Path("e.txt"), LAYOUTS["by final rank"](EVENT))
+    arguments = [pgn, crosstable, "--list", write_fide_list(), *DETAILS]
+    assert error_codes_in(run_trf(*arguments)) == ["trf-round-dates"]
+    assert error_codes_in(run_trf(*arguments, *DATES)) == []

@@ -1,7 +1,10 @@
+"""A month's workbook and CSV tables are ready to read, safe to open, and can be read back."""
+
 import shutil
 import subprocess
 from collections import defaultdict
 from datetime import datetime
+from itertools import groupby
 from pathlib import Path
 
 import openpyxl
@@ -14,21 +17,11 @@ from processor.writers.workbook import xlsx
 from tests.support import club
 from tests.support.running import parse_table, rate, read_csv, run_cli
 
-ODD = [
-    "=1+1",
-    "@x",
-    "007",
-    "+90",
-    "-",
-    "'=quoted",
-    "a\x01b\x1b[31m",
-    "two\nlines",
-    "_x0041_",
-    '<&">',
-    "NA",
-    "nul\0in",
-    "tab\there",
-]
+# A reader could take these for a formula, a number or a missing value.
+MISLEADING_NAMES = ["=1+1", "@x", "007", "+90", "-", "'=quoted", "NA"]
+# These need escaping in XML or in CSV.
+ESCAPED_NAMES = ["a\x01b\x1b[31m", "two\nlines", "_x0041_", '<&">', "nul\0in", "tab\there"]
+AWKWARD_NAMES = MISLEADING_NAMES + ESCAPED_NAMES
 
 
 def sheet_rows(path, name):
@@ -42,187 +35,162 @@ def january(demo):
 
 
 def test_every_table_is_ready_to_read_and_print(january):
-    book = openpyxl.load_workbook(january)
-    assert (book.sheetnames[0], len(book["Summary"]._charts)) == ("Summary", 2)
-    assert all(name.startswith("Carry-over") for name in book.sheetnames[-9:-1])
-    for sheet in book.worksheets[1:-1]:
-        assert (sheet.freeze_panes, sheet.print_title_rows, bool(sheet.auto_filter.ref)) == (
-            "A2",
-            "$1:$1",
-            True,
-        )
-    assert book["Decisions"]["A2"].value == "Nothing this month."
-    assert isinstance(book["Events"]["C2"].value, datetime)
-    assert book["Changes"]["J2"].number_format.replace("_W", "") == "+0;-0;0"
-    links = {
-        cell.hyperlink.location.split("'")[1] for cell in book["Summary"]["A"] if cell.hyperlink
-    }
-    assert {"Games", "Warnings", "Rapid list", "Carry-over about"} <= links <= set(book.sheetnames)
+    workbook = openpyxl.load_workbook(january)
+    assert workbook.sheetnames[0] == "Summary"
+    assert len(workbook["Summary"]._charts) == 2
+    assert all(name.startswith("Carry-over") for name in workbook.sheetnames[-9:-1])
+    for sheet in workbook.worksheets[1:-1]:
+        assert sheet.freeze_panes == "A2"
+        assert sheet.print_title_rows == "$1:$1"
+        assert sheet.auto_filter.ref
+    assert workbook["Decisions"]["A2"].value == "Nothing this month."
+    assert isinstance(workbook["Events"]["C2"].value, datetime)
+    assert workbook["Changes"]["J2"].number_format.replace("_W", "") == "+0;-0;0"
+
+    # A link's location is written like 'Rapid list'!A1.
+    links = [cell.hyperlink for cell in workbook["Summary"]["A"] if cell.hyperlink]
+    linked_sheets = {link.location.split("'")[1] for link in links}
+    assert {"Games", "Warnings", "Rapid list", "Carry-over about"} <= linked_sheets
+    assert linked_sheets <= set(workbook.sheetnames)
 
 
 def test_a_chart_holds_the_values_of_its_cells(january):
     sheet = openpyxl.load_workbook(january)["Summary"]
 
-    def cells(reference):
-        return [cell.value for (cell,) in sheet[reference.f.partition("!")[2].replace("$", "")]]
+    def cell_values(reference):
+        _sheet_name, _, cell_range = reference.f.partition("!")
+        return [cell.value for (cell,) in sheet[cell_range.replace("$", "")]]
 
-    every = [series for chart in sheet._charts for series in chart.series]
-    assert len(every) == 6
-    for series in every:
-        assert [float(point.v) for point in series.val.numRef.numCache.pt] == cells(
-            series.val.numRef
-        )
-        assert [point.v for point in series.cat.strRef.strCache.pt] == cells(series.cat.strRef)
+    all_series = [series for chart in sheet._charts for series in chart.series]
+    assert len(all_series) == 6
+    for series in all_series:
+        numbers = series.val.numRef
+        assert [float(point.v) for point in numbers.numCache.pt] == cell_values(numbers)
+        labels = series.cat.strRef
+        assert [point.v for point in labels.strCache.pt] == cell_values(labels)
 
 
-def test_a_line_that_has_to_wrap_is_no_link(january):
+def test_a_line_that_has_to_wrap_is_not_a_link(january):
     cells = openpyxl.load_workbook(january)["Summary"]["A"]
-    (dropped,) = [cell for cell in cells if str(cell.value).startswith("Dropped off the list")]
-    assert (dropped.value.count(";"), dropped.alignment.wrap_text, dropped.hyperlink) == (
-        9,
-        True,
-        None,
-    )
+    (long_cell,) = [cell for cell in cells if str(cell.value).startswith("Dropped off the list")]
+    assert long_cell.value.count(";") == 9
+    assert long_cell.alignment.wrap_text
+    assert long_cell.hyperlink is None
 
 
 def test_the_first_sheets_games_add_up_to_the_games_read(january):
-    lines = {
-        row[0]: row[4] for row in reversed(list(openpyxl.load_workbook(january)["Summary"].values))
-    }
+    # Column A has the labels and column E the totals. A label's first row is the one that counts.
+    sheet = openpyxl.load_workbook(january)["Summary"]
+    totals_by_label = {}
+    for label, total in zip(sheet["A"], sheet["E"], strict=True):
+        totals_by_label.setdefault(label.value, total.value)
     parts = [
-        count
-        for label, count in lines.items()
+        total
+        for label, total in totals_by_label.items()
         if label and label.startswith(("Games counted", "Towards", "Left out"))
     ]
-    games = sheet_rows(january, "Games")
-    assert (
-        sum(parts)
-        == lines["Games read"]
-        == sum(0.5 if game["Opponent's ID"] else 1 for game in games)
-    )
+    assert sum(parts) == totals_by_label["Games read"]
+
+    # A game has a row for each of its two players, and a bye has one row.
+    game_count = sum(0.5 if row["Opponent's ID"] else 1 for row in sheet_rows(january, "Games"))
+    assert game_count == totals_by_label["Games read"]
 
 
 def test_a_players_games_stand_together_and_add_up_to_the_change(january):
-    sums, order = defaultdict(float), []
-    for game in sheet_rows(january, "Games"):
-        sums[game["Type"], game["ID"]] += game["Change"] or 0
-        order += [game["ID"]] * (order[-1:] != [game["ID"]])
-    assert len(order) == len(set(order))
-    assert all(
-        round(sums[c["Type"], c["ID"]], 2) == c["Exact change"]
-        for c in sheet_rows(january, "Changes")
-    )
+    games = sheet_rows(january, "Games")
+    ids_in_order = [player_id for player_id, _ in groupby(game["ID"] for game in games)]
+    assert len(ids_in_order) == len(set(ids_in_order))
+
+    sums_by_player = defaultdict(float)
+    for game in games:
+        sums_by_player[game["Type"], game["ID"]] += game["Change"] or 0
+    for change in sheet_rows(january, "Changes"):
+        assert round(sums_by_player[change["Type"], change["ID"]], 2) == change["Exact change"]
 
 
 def test_ties_share_a_rank_and_names_sort_in_turkish():
-    names = [
-        "Can",
-        "Cem",
-        "Çağ",
-        "Gül",
-        "Ğa",
-        "Irmak",
-        "Işık",
-        "İnan",
-        "Oya",
-        "Ozan",
-        "Öz",
-        "Su",
-        "Şen",
-        "Uz",
-        "Ün",
-        "Zor",
-    ]
-    listed = pd.DataFrame(
-        {
-            "id": range(1, 19),
-            "name": ["Top", *reversed(names), "Last"],
-            "rating": [2000, *[1800] * 16, 1500],
-        }
-    )
-    found = rate([], listed, lang="tr").tables["list"]
-    assert (found["name"].tolist(), found["rank"].tolist()) == (
-        ["Top", *names, "Last"],
-        [1, *[2] * 16, 18],
-    )
+    names = ["Can", "Cem", "Çağ", "Gül", "Ğa", "Irmak", "Işık", "İnan"]
+    names += ["Oya", "Ozan", "Öz", "Su", "Şen", "Uz", "Ün", "Zor"]
+    players = {
+        "id": range(1, 19),
+        "name": ["Top", *reversed(names), "Last"],
+        "rating": [2000, *[1800] * 16, 1500],
+    }
+    new_list = rate([], pd.DataFrame(players), lang="tr").tables["list"]
+    assert new_list["name"].tolist() == ["Top", *names, "Last"]
+    assert new_list["rank"].tolist() == [1, *[2] * 16, 18]
 
 
-def test_ready_lists():
-    listed = parse_table("""id,rating,k,sex,birth_year,inactive
+def test_each_top_list_has_the_active_players_of_its_category():
+    rating_list = parse_table("""id,rating,k,sex,birth_year,inactive
         idle,2500,10,F,1950,i
         woman,2000,20,F,1976,
         old,1900,20,M,1961,
         child,1500,40,M,2018,
         teen,1600,40,M,2007,""")
-    rate(parse_table("white_id,black_id,result\nchild,old,1-0\nchild,teen,1/2-1/2"), listed).write(
-        csv="out"
-    )
-    found = defaultdict(list)
-    for line in read_csv("out/top.csv"):
-        found[line["category"]].append(line["id"])
-    assert found["Overall"] == ["woman", "old", "teen", "child"]
-    assert (found["Women"], found["Under 8"], found["Under 18"], found["Under 20"]) == (
-        ["woman"],
-        ["child"],
-        ["child"],
-        ["teen", "child"],
-    )
-    assert (found["Seniors 50+"], found["Seniors 65+"]) == (["woman", "old"], ["old"])
-    assert (found["Biggest gains"], found["Most games"][0]) == (["child"], "child")
+    games = parse_table("white_id,black_id,result\nchild,old,1-0\nchild,teen,1/2-1/2")
+    rate(games, rating_list).write(csv="out")
+    ids_by_category = defaultdict(list)
+    for row in read_csv("out/top.csv"):
+        ids_by_category[row["category"]].append(row["id"])
+    assert ids_by_category["Overall"] == ["woman", "old", "teen", "child"]
+    assert ids_by_category["Women"] == ["woman"]
+    assert ids_by_category["Under 8"] == ["child"]
+    assert ids_by_category["Under 18"] == ["child"]
+    assert ids_by_category["Under 20"] == ["teen", "child"]
+    assert ids_by_category["Seniors 50+"] == ["woman", "old"]
+    assert ids_by_category["Seniors 65+"] == ["old"]
+    assert ids_by_category["Biggest gains"] == ["child"]
+    assert ids_by_category["Most games"][0] == "child"
 
 
-@pytest.mark.parametrize("stored", [{"workbook": "out.xlsx"}, {"csv": "out"}])
-def test_text_stays_text(stored):
-    listed = pd.DataFrame({"id": [f"{name}1" for name in ODD], "name": ODD, "rating": 1800})
-    games = pd.DataFrame(
-        {
-            "event": "=SUM(A1)",
-            "white_id": listed["id"][1:],
-            "black_id": listed["id"][0],
-            "result": "1-0",
-        }
-    )
-    rate(games, listed).write(**stored)
-    if "csv" in stored:
-        cells = [
-            cell
-            for path in Path("out").iterdir()
-            for line in read_csv(path)
-            for name, cell in line.items()
-            if name in ("id", "name", "event", "message", "games", "value")
-        ]
-        assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
-        assert Path("out/list.csv").read_bytes().startswith(b"\xef\xbb\xbf")
-    else:
-        assert {line["Name"] for line in sheet_rows("out.xlsx", "Standard list")} == set(ODD)
-        assert all(
-            cell.data_type != "f"
-            for sheet in openpyxl.load_workbook("out.xlsx")
-            for line in sheet
-            for cell in line
-        )
-    again = rate(games, *stored.values(), period=None)
-    assert dict(again.tables["list"][["id", "name"]].to_numpy()) == dict(
-        listed[["id", "name"]].to_numpy()
-    )
-    assert set(again.tables["games"]["status"]) == {"already-rated"}
+def check_csv_text(folder):
+    """Checks that Excel will read the tables as UTF-8, and take no text for a formula."""
+    text_columns = ("id", "name", "event", "message", "games", "value")
+    rows = [row for path in Path(folder).iterdir() for row in read_csv(path)]
+    cells = [row[column] for row in rows for column in text_columns if column in row]
+    assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
+    assert Path(folder, "list.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+def check_workbook_text(path):
+    """Checks that the awkward names are unchanged, and that no cell is a formula."""
+    assert {row["Name"] for row in sheet_rows(path, "Standard list")} == set(AWKWARD_NAMES)
+    for sheet in openpyxl.load_workbook(path):
+        assert all(cell.data_type != "f" for row in sheet for cell in row)
+
+
+@pytest.mark.parametrize(
+    ("output", "path", "check_text"),
+    [("workbook", "out.xlsx", check_workbook_text), ("csv", "out", check_csv_text)],
+)
+def test_text_stays_text(output, path, check_text):
+    ids = [f"{name}1" for name in AWKWARD_NAMES]
+    rating_list = pd.DataFrame({"id": ids, "name": AWKWARD_NAMES, "rating": 1800})
+    games = {"event": "=SUM(A1)", "white_id": ids[1:], "black_id": ids[0], "result": "1-0"}
+    rate(pd.DataFrame(games), rating_list).write(**{output: path})
+    check_text(path)
+
+    next_month = rate(pd.DataFrame(games), path, period=None).tables
+    names_by_id = dict(next_month["list"][["id", "name"]].to_numpy())
+    assert names_by_id == dict(zip(ids, AWKWARD_NAMES, strict=True))
+    assert set(next_month["games"]["status"]) == {"already-rated"}
 
 
 def test_unknown_columns_and_birth_dates_reach_no_output():
-    listed = parse_table(
-        "id,name,rating,birth date,kimlikno,phone\n1,A,1800,17.03.2011,12345678901,05321234567\n2,B,1800,17.03.1811,,"
-    )
-    crosstable = parse_table(
-        "No,Name,FideID,ID,kimlikno,Birth date,1.Rd\n1,A,1,,12345678901,,2w1\n2,New,,12345678901,,17.03.2012,1b0"
-    )
-    rate(crosstable, listed).write("out.xlsx", csv="out")
-    book = CalamineWorkbook.from_path("out.xlsx")
-    everything = str([book.get_sheet_by_name(name).to_python() for name in book.sheet_names])
-    everything += "".join(path.read_text(encoding="utf-8") for path in Path("out").iterdir())
-    assert "2011" in everything
-    assert not any(
-        secret in everything for secret in ("12345678901", "5321234567", "17.03", "03-17")
-    )
+    rating_list = parse_table("""id,name,rating,birth date,kimlikno,phone
+        1,A,1800,17.03.2011,12345678901,05321234567
+        2,B,1800,17.03.1811,,""")
+    crosstable = parse_table("""No,Name,FideID,ID,kimlikno,Birth date,1.Rd
+        1,A,1,,12345678901,,2w1
+        2,New,,12345678901,,17.03.2012,1b0""")
+    rate(crosstable, rating_list).write("out.xlsx", csv="out")
+    workbook = CalamineWorkbook.from_path("out.xlsx")
+    output = str([workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names])
+    output += "".join(path.read_text(encoding="utf-8") for path in Path("out").iterdir())
+    assert "2011" in output
+    for secret in ("12345678901", "5321234567", "17.03", "03-17"):
+        assert secret not in output
 
 
 def test_the_same_inputs_give_the_same_bytes(demo, january):
@@ -234,43 +202,35 @@ def test_the_same_inputs_give_the_same_bytes(demo, january):
 
 def test_a_long_table_goes_on_in_another_sheet(monkeypatch):
     monkeypatch.setattr(xlsx, "SHEET_ROWS", 4)
-    first = rate([], club.rating_list())
-    first.write("out.xlsx")
-    assert [
-        len(sheet_rows("out.xlsx", name)) for name in ("Standard list", "Standard list (2)")
-    ] == [4, 2]
-    assert club.ratings_by_id(rate([], "out.xlsx", period=None)) == club.ratings_by_id(first)
+    report = rate([], club.rating_list())
+    report.write("out.xlsx")
+    assert len(sheet_rows("out.xlsx", "Standard list")) == 4
+    assert len(sheet_rows("out.xlsx", "Standard list (2)")) == 2
+    assert club.ratings_by_id(rate([], "out.xlsx", period=None)) == club.ratings_by_id(report)
 
 
 def test_the_list_in_fides_layout_reads_back_equal(demo, january):
-    assert (
-        run_cli("rate", demo / "2026-02", "--list", january, "--fide-list", "list.txt").exit_code
-        == 0
-    )
+    result = run_cli("rate", demo / "2026-02", "--list", january, "--fide-list", "list.txt")
+    assert result.exit_code == 0
     assert run_cli("compare", "ratings-2026-02.xlsx", "list.txt").exit_code == 0
+
     columns = ["type", "id", "name", "federation", "sex", "title", "birth_year", "rating"]
-    ours, read = (
-        rate([], path, period="2026-03").tables["list"][columns]
-        for path in ("ratings-2026-02.xlsx", "list.txt")
-    )
+    from_workbook = rate([], "ratings-2026-02.xlsx", period="2026-03").tables["list"][columns]
+    from_text = rate([], "list.txt", period="2026-03").tables["list"][columns]
     to_ascii = str.maketrans("çğıöşüÇĞİÖŞÜ", "cgiosuCGIOSU")
-    ours["name"] = [name.translate(to_ascii) for name in ours["name"]]
-    pd.testing.assert_frame_equal(ours, read, check_dtype=False)
-    assert len(set(map(len, Path("list.txt").read_bytes().splitlines()))) == 1
+    from_workbook["name"] = [name.translate(to_ascii) for name in from_workbook["name"]]
+    pd.testing.assert_frame_equal(from_workbook, from_text, check_dtype=False)
+    line_lengths = {len(line) for line in Path("list.txt").read_bytes().splitlines()}
+    assert len(line_lengths) == 1
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
-@pytest.mark.parametrize("kind", ["xlsx", "ods"])
-def test_a_report_saved_again_by_libreoffice(kind, demo, january, tmp_path):
+@pytest.mark.parametrize("extension", ["xlsx", "ods"])
+def test_a_report_saved_again_by_libreoffice_reads_the_same(extension, demo, january, tmp_path):
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", kind, str(january)],
-        check=True,
-        capture_output=True,
-    )
-    ours, saved = (
-        processor.rate(demo / "2026-02", path).tables
-        for path in (january, f"{january.stem}.{kind}")
-    )
-    for name in ours:
-        pd.testing.assert_frame_equal(ours[name], saved[name])
+    command = ["soffice", profile, "--headless", "--convert-to", extension, str(january)]
+    subprocess.run(command, check=True, capture_output=True)
+    expected = processor.rate(demo / "2026-02", january).tables
+    tables = processor.rate(demo / "2026-02", f"{january.stem}.{extension}").tables
+    for name in expected:
+        pd.testing.assert_frame_equal(expected[name], tables[name])
