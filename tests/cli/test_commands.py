@@ -1,3 +1,5 @@
+"""The commands give the right figures, files and exit codes."""
+
 import json
 import os
 import subprocess
@@ -12,32 +14,41 @@ from processor.cli import main
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
 
 
-def as_json(line):
-    return json.loads(run_cli(*line.split(), "--period", "2026-01", "--json").stdout)
+def run_for_json(command_line):
+    return json.loads(run_cli(*command_line.split(), "--period", "2026-01", "--json").stdout)
+
+
+def run_python(*arguments, **variables):
+    """Runs Python in a new process, with the given environment variables added."""
+    environment = os.environ | {"PYTHONPATH": str(REPO_ROOT)} | variables
+    return subprocess.run([sys.executable, *arguments], capture_output=True, env=environment)
 
 
 @pytest.mark.parametrize(
-    ("line", "figures"),
+    ("arguments", "k", "change_exact", "change", "new_rating"),
     [
-        ("1850 1920:1 1780:0.5 2010:0", (20, 4.2, 4, 1854)),
-        ("1850 1920:1 1780:½ 2010:0 0:1 2000:+ 2000:-", (20, 4.2, 4, 1854)),
-        ("1850 1920:1 --birth-year 2007", (40, 24.0, 24, 1874)),
-        ("1850 1920:1 --total-games 29", (40, 24.0, 24, 1874)),
-        ("1850 1920:1 --peak 2400", (10, 6.0, 6, 1856)),
-        ("1850 1920:1 --k 30", (30, 18.0, 18, 1868)),
-        ("1850 1920:1 --other-games 38", (17, 10.2, 10, 1860)),
-        ("2700 2200:1", (10, 0.4, 0, 2700)),
-        ("2700 2100:= --type blitz", (10, 0, 0, 2700)),
-        ("1405 1405:0", (20, -10.0, -10, None)),
+        ("1850 1920:1 1780:0.5 2010:0", 20, 4.2, 4, 1854),
+        ("1850 1920:1 1780:½ 2010:0 0:1 2000:+ 2000:-", 20, 4.2, 4, 1854),
+        ("1850 1920:1 --birth-year 2007", 40, 24.0, 24, 1874),
+        ("1850 1920:1 --total-games 29", 40, 24.0, 24, 1874),
+        ("1850 1920:1 --peak 2400", 10, 6.0, 6, 1856),
+        ("1850 1920:1 --k 30", 30, 18.0, 18, 1868),
+        ("1850 1920:1 --other-games 38", 17, 10.2, 10, 1860),
+        ("2700 2200:1", 10, 0.4, 0, 2700),
+        ("2700 2100:= --type blitz", 10, 0, 0, 2700),
+        ("1405 1405:0", 20, -10.0, -10, None),
     ],
 )
-def test_calc(line, figures):
-    found = as_json(f"calc {line}")
-    assert tuple(found[name] for name in ("k", "change_exact", "change", "new_rating")) == figures
+def test_calc_gives_k_the_change_and_the_new_rating(arguments, k, change_exact, change, new_rating):
+    figures = run_for_json(f"calc {arguments}")
+    assert figures["k"] == k
+    assert figures["change_exact"] == change_exact
+    assert figures["change"] == change
+    assert figures["new_rating"] == new_rating
 
 
 @pytest.mark.parametrize(
-    ("line", "rating", "reason"),
+    ("arguments", "rating", "reason"),
     [
         ("1902:0.5 1877:0.5 1884:1 2012:0 1832:1", 1922, "published"),
         ("1902:1 1877:1 1884:1 2012:1 0:1 1800:+", None, "too-few-games"),
@@ -47,25 +58,22 @@ def test_calc(line, figures):
         ("1800:1 --type rapid --standard-rating 1800", 1820, "from-standard"),
     ],
 )
-def test_first(line, rating, reason):
-    found = as_json(f"first {line}")
-    assert (found["rating"], found["reason"]) == (rating, reason)
+def test_first_gives_the_rating_or_the_reason_for_none(arguments, rating, reason):
+    figures = run_for_json(f"first {arguments}")
+    assert figures["rating"] == rating
+    assert figures["reason"] == reason
 
 
 def test_calc_and_first_say_why():
-    assert (
-        "K is 40: junior, never 2300."
-        in run_cli("calc", 1850, "1920:1", "--birth-year", 2015, "--period", "2026-01").stdout
-    )
+    junior = run_cli("calc", 1850, "1920:1", "--birth-year", 2015, "--period", "2026-01")
+    assert "K is 40: junior, never 2300." in junior.stdout
     assert "Still needed: 3 games." in run_cli("first", "1800:1", "1800:0").stdout
-    assert (
-        "already counts as rated"
-        in run_cli("first", "1800:1", "--type", "blitz", "--standard-rating", 1700).stdout
-    )
+    first_blitz = run_cli("first", "1800:1", "--type", "blitz", "--standard-rating", 1700)
+    assert "already counts as rated" in first_blitz.stdout
 
 
 @pytest.mark.parametrize(
-    "line",
+    "command_line",
     [
         "calc 1850 1920",
         "calc 1850 1920:2",
@@ -76,60 +84,66 @@ def test_calc_and_first_say_why():
         "rate x --encoding klingon",
     ],
 )
-def test_wrong_usage(line):
-    assert run_cli(*line.split()).exit_code == 2
+def test_wrong_usage_exits_with_code_2(command_line):
+    assert run_cli(*command_line.split()).exit_code == 2
 
 
 def test_explain_gives_the_stored_calculation_and_the_history(demo):
     reports = sorted((demo / "reports").glob("*.xlsx"))
-    words = run_cli("explain", "defne yalin", *reversed(reports)).stdout
-    assert (
-        words.index("Still needed: 2")
-        < words.index("All the games towards")
-        < words.index("First rating:")
-        < words.index("History")
-    )
-    book = openpyxl.load_workbook(reports[0])
-    next(line for line in book["Changes"] if line[2].value == "Gezgin, Levent")[10].value = 1234
-    book.save("edited.xlsx")
+    output = run_cli("explain", "defne yalin", *reversed(reports)).stdout
+    phrases = ["Still needed: 2", "All the games towards", "First rating:", "History"]
+    assert sorted(phrases, key=output.index) == phrases
+
+    workbook = openpyxl.load_workbook(reports[0])
+    sheet = workbook["Changes"]
+    name_cell = next(cell for cell in sheet["C"] if cell.value == "Gezgin, Levent")
+    new_rating_cell = sheet[f"K{name_cell.row}"]
+    new_rating_cell.value = 1234
+    workbook.save("edited.xlsx")
     assert "New rating: 1234" in run_cli("explain", "Gezgin, Levent", "edited.xlsx").stdout
 
 
 def test_explain_reads_any_language_and_csv(demo):
     lists = ["--list", demo / "list-2025-11.csv", "--list", demo / "list-2025-12.xlsx"]
-    done = run_cli(
-        "rate", demo / "2026-01", *lists, "--lang", "tr", "-o", "tr.xlsx", "--csv", "out"
-    )
-    assert "İlk Elo alanlar" in done.stdout
-    assert {"İlk Elo", "Elo değişimleri", "Yıldırım listesi"} <= set(
-        openpyxl.load_workbook("tr.xlsx").sheetnames
-    )
-    statements = {
-        run_cli("explain", "Akıncı, Tuna", path).stdout
-        for path in ("tr.xlsx", "out", demo / "reports/ratings-2026-01.xlsx")
-    }
+    outputs = ["-o", "tr.xlsx", "--csv", "out"]
+    result = run_cli("rate", demo / "2026-01", *lists, "--lang", "tr", *outputs)
+    assert "İlk Elo alanlar" in result.stdout
+    sheet_names = set(openpyxl.load_workbook("tr.xlsx").sheetnames)
+    assert {"İlk Elo", "Elo değişimleri", "Yıldırım listesi"} <= sheet_names
+
+    reports = ["tr.xlsx", "out", demo / "reports/ratings-2026-01.xlsx"]
+    statements = {run_cli("explain", "Akıncı, Tuna", report).stdout for report in reports}
     assert len(statements) == 1
     assert "has reached 2400" in statements.pop()
-    unknown = run_cli("explain", "Akinci, Tunay", "out")
-    assert (unknown.exit_code, "Akıncı, Tuna" in unknown.stderr) == (1, True)
+
+    result = run_cli("explain", "Akinci, Tunay", "out")
+    assert result.exit_code == 1
+    assert "Akıncı, Tuna" in result.stderr
 
 
-def test_compare():
-    write_file(
-        "a.csv",
-        "id,name,rating,k,games\n1,Same,1800,20,3\n2,Rating,1800,20,3\n3,Kay,1800,20,3\n4,Games,1800,20,3\n5,Gone,1800,20,3",
-    )
-    write_file(
-        "b.csv",
-        "id,name,rating,k,games\n1,Same,1800,0,3\n2,Rating,1790,20,3\n3,Kay,1800,40,3\n4,Games,1800,20,4\n6,New,1500,40,5",
-    )
+def test_compare_finds_each_kind_of_difference():
+    list_a = """id,name,rating,k,games
+        1,Same,1800,20,3
+        2,Rating,1800,20,3
+        3,Kay,1800,20,3
+        4,Games,1800,20,3
+        5,Gone,1800,20,3"""
+    list_b = """id,name,rating,k,games
+        1,Same,1800,0,3
+        2,Rating,1790,20,3
+        3,Kay,1800,40,3
+        4,Games,1800,20,4
+        6,New,1500,40,5"""
+    write_file("a.csv", list_a)
+    write_file("b.csv", list_b)
     assert run_cli("compare", "a.csv", "a.csv").exit_code == 0
     assert run_cli("compare", "a.csv", "b.csv", "-o", "out.xlsx").exit_code == 1
-    found = {
-        line[2]: (line[3], line[6])
-        for line in list(openpyxl.load_workbook("out.xlsx").active.values)[1:]
-    }
-    assert found == {
+
+    _header, *rows = openpyxl.load_workbook("out.xlsx").active.values
+    findings_by_name = {}
+    for _type, _id, name, finding, _rating_a, _rating_b, difference, *_ in rows:
+        findings_by_name[name] = (finding, difference)
+    assert findings_by_name == {
         "Rating": ("rating differs", -10),
         "Kay": ("K differs", 0),
         "Games": ("games differ", 0),
@@ -138,107 +152,74 @@ def test_compare():
     }
 
 
-@pytest.mark.parametrize("lang", ["en", "tr"])
-def test_the_templates_work_as_they_are(lang):
-    assert run_cli("template", "forms", "--lang", lang).exit_code == 0
-    done = run_cli(
-        "rate",
-        "forms",
-        "--list",
-        "forms/list.xlsx",
-        "--decisions",
-        "forms/decisions.xlsx",
-        "--csv",
-        "out",
-    )
-    assert (done.exit_code, done.stderr) == (0, "")
-    assert [(change["id"], change["games"]) for change in read_csv("out/changes.csv")] == [
-        ("001", "3"),
-        ("002", "2"),
-        ("003", "1"),
-    ]
-    assert (
-        openpyxl.load_workbook("forms/games.xlsx").active.column_dimensions["I"].number_format
-        == "@"
-    )
+@pytest.mark.parametrize("language", ["en", "tr"])
+def test_the_templates_work_as_they_are(language):
+    assert run_cli("template", "forms", "--lang", language).exit_code == 0
+    inputs = ["forms", "--list", "forms/list.xlsx", "--decisions", "forms/decisions.xlsx"]
+    result = run_cli("rate", *inputs, "--csv", "out")
+    assert result.exit_code == 0
+    assert result.stderr == ""
+    game_counts = [(change["id"], change["games"]) for change in read_csv("out/changes.csv")]
+    assert game_counts == [("001", "3"), ("002", "2"), ("003", "1")]
+    games_sheet = openpyxl.load_workbook("forms/games.xlsx").active
+    assert games_sheet.column_dimensions["I"].number_format == "@"
+
     write_file("forms/list.xlsx", "mine")
-    assert (run_cli("template", "forms").exit_code, Path("forms/list.xlsx").read_text()) == (
-        0,
-        "mine\n",
-    )
+    assert run_cli("template", "forms").exit_code == 0
+    assert Path("forms/list.xlsx").read_text() == "mine\n"
 
 
 def test_every_rule_comes_up_in_the_samples(demo):
     january = processor.rate(demo / "2026-01", list(demo.glob("list-*"))).tables
-    games, changes = january["games"], january["changes"]
-    assert {
-        "counted",
-        "pending",
-        "disregarded",
-        "unrated-opponent",
-        "both-unrated",
-        "rating-gap",
-        "forfeit",
-        "bye",
-    } <= set(games["status"])
+    games = january["games"]
+    statuses = set(games["status"])
+    assert {"counted", "pending", "disregarded"} <= statuses
+    assert {"unrated-opponent", "both-unrated", "rating-gap", "forfeit", "bye"} <= statuses
     assert {"capped", "exempt"} <= set(games["note"])
     assert set(games["list"]) == {"2025-11", "2025-12"}
+    changes = january["changes"]
     assert {"top", "junior", "novice", "ordinary", "listed", "standard"} <= set(changes["k_reason"])
-    assert (changes["k"] < changes["listed_k"]).any() and changes["new_rating"].isna().any()
+    assert (changes["k"] < changes["listed_k"]).any()
+    assert changes["new_rating"].isna().any()
     assert 2200 in january["first_ratings"]["rating"].tolist()
     assert (january["pending"]["games_needed"] == 0).any()
 
 
 def test_demo_leaves_other_files_alone():
     write_file("demo/mine.txt", "mine")
-    assert (run_cli("demo").exit_code, [path.name for path in Path("demo").iterdir()]) == (
-        1,
-        ["mine.txt"],
-    )
-
-
-def python(*arguments, **environment):
-    return subprocess.run(
-        [sys.executable, *arguments],
-        capture_output=True,
-        env=os.environ | {"PYTHONPATH": str(REPO_ROOT)} | environment,
-    )
+    assert run_cli("demo").exit_code == 1
+    assert [path.name for path in Path("demo").iterdir()] == ["mine.txt"]
 
 
 def test_help_has_examples_and_does_not_import_pandas():
-    assert all(
-        f"rating-processor {name}" in run_cli(name, "--help").stdout.partition("Example")[2]
-        for name in main.commands
-    )
-    imported = python("-X", "importtime", "-m", "processor", "rate", "--help").stderr.decode()
-    assert "click" in imported and "pandas" not in imported and "numpy" not in imported
+    for command in main.commands:
+        _, _, examples = run_cli(command, "--help").stdout.partition("Example")
+        assert f"rating-processor {command}" in examples
+    import_log = run_python("-X", "importtime", "-m", "processor", "rate", "--help").stderr.decode()
+    assert "click" in import_log
+    assert "pandas" not in import_log
+    assert "numpy" not in import_log
 
 
-def test_a_console_without_turkish_letters_and_control_codes_in_a_name():
-    done = python(
-        "-m",
-        "processor",
-        "calc",
-        "1800",
-        "1800:1",
-        "--name",
-        "Işık\x1b[2J [red]",
-        "--lang",
-        "tr",
-        PYTHONIOENCODING="cp437",
-    )
-    assert (done.returncode, done.stderr) == (0, b"")
-    assert done.stdout.startswith(rb"Isik\x1b[2J [red]: Standart")
+def test_a_name_is_printed_safely_on_a_console_without_turkish_letters():
+    name_with_control_codes = "Işık\x1b[2J [red]"
+    arguments = ["calc", "1800", "1800:1", "--name", name_with_control_codes, "--lang", "tr"]
+    process = run_python("-m", "processor", *arguments, PYTHONIOENCODING="cp437")
+    assert process.returncode == 0
+    assert process.stderr == b""
+    assert process.stdout.startswith(rb"Isik\x1b[2J [red]: Standart")
 
 
 @pytest.mark.parametrize(
-    ("name", "warned"), [("out.csv", True), ("out", True), ("out.XLSX", False)]
+    ("name", "is_warned"), [("out.csv", True), ("out", True), ("out.XLSX", False)]
 )
 @pytest.mark.parametrize(
-    "line", ["rate games.csv --list list.csv", "check games.csv", "compare list.csv list.csv"]
+    "command_line",
+    ["rate games.csv --list list.csv", "check games.csv", "compare list.csv list.csv"],
 )
-def test_a_workbook_under_another_extension_draws_a_warning(line, name, warned):
+def test_a_workbook_under_another_extension_draws_a_warning(command_line, name, is_warned):
     write_file("list.csv", "id,name,rating\n1,Kaya,1800\n2,Demir,1900")
     write_file("games.csv", "white_id,black_id,result\n1,2,1-0")
-    done = run_cli(*line.split(), "-o", name)
-    assert (done.exit_code, "workbook-name" in done.stderr) == (0, warned)
+    result = run_cli(*command_line.split(), "-o", name)
+    assert result.exit_code == 0
+    assert ("workbook-name" in result.stderr) == is_warned

@@ -1,4 +1,4 @@
-"""What Windows needs: a program to double-click, the classic console, and a drive's root."""
+"""Windows needs a program to double-click, and support for its classic console and drive roots."""
 
 import io
 import os
@@ -26,70 +26,72 @@ main()
 
 
 @pytest.fixture(autouse=True)
-def _own_home(tmp_path, monkeypatch):
+def _scratch_home(tmp_path, monkeypatch):
     monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
 
 
 @contextmanager
 def double_click():
-    """Gives the process, its address and what it says of that. The process is killed, as by closing its window."""
-    options = {
-        "stdout": subprocess.PIPE,
-        "text": True,
-        "env": os.environ | {"PYTHONPATH": str(REPO_ROOT), "LANG": "C"},
-    }
-    with subprocess.Popen([sys.executable, "-c", WITHOUT_A_BROWSER], **options) as program:
+    """Starts the app, and yields its process, its address and the message printed under that.
+
+    The process is killed afterwards, as it would be by closing its window.
+    """
+    command = [sys.executable, "-c", WITHOUT_A_BROWSER]
+    environment = os.environ | {"PYTHONPATH": str(REPO_ROOT), "LANG": "C"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:
-            _starting, address, said = (program.stdout.readline().strip() for _ in range(3))
-            yield program, address, said
+            _starting, address, message = (process.stdout.readline().strip() for _ in range(3))
+            yield process, address, message
         finally:
-            program.kill()
+            process.kill()
 
 
 def test_a_second_double_click_shows_the_running_app_and_a_closed_one_is_not_trusted():
-    with double_click() as (first, address, said):
-        assert address.startswith("http://127.0.0.1:") and "close this window" in said
-        with double_click() as (second, same, said):
-            assert (same, "running already" in said, second.wait(), first.poll()) == (
-                address,
-                True,
-                0,
-                None,
-            )
+    with double_click() as (first_process, address, message):
+        assert address.startswith("http://127.0.0.1:")
+        assert "close this window" in message
+        with double_click() as (second_process, second_address, message):
+            assert second_address == address
+            assert "running already" in message
+            assert second_process.wait() == 0
+            assert first_process.poll() is None
         assert address in Path("opened.txt").read_text(encoding="utf-8")
         browser = urllib.request.build_opener(
             urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
         )
         assert b"Try the demo" in browser.open(address).read()
-    with double_click() as (_, fresh, said):
-        assert (fresh != address, "close this window" in said) == (True, True)
+    with double_click() as (_, new_address, message):
+        assert new_address != address
+        assert "close this window" in message
 
 
-def test_a_copy_that_never_gets_ready_is_told_of(monkeypatch):
+def test_a_copy_of_the_app_that_never_gets_ready_is_reported(monkeypatch):
     monkeypatch.setattr("processor.jobs.federation.running._PATIENCE", 0.01)
-    first = RunningAppLock()
-    assert first.acquire_or_get_address() is None
-    with pytest.raises(Refusal) as refused:
+    first_lock = RunningAppLock()
+    assert first_lock.acquire_or_get_address() is None
+    with pytest.raises(Refusal) as error:
         RunningAppLock().acquire_or_get_address()
-    assert [problem.code for problem in refused.value.problems] == ["app-starting"]
-    first.announce_address("here")
+    assert [problem.code for problem in error.value.problems] == ["app-starting"]
+    first_lock.announce_address("here")
     assert RunningAppLock().acquire_or_get_address() == "here"
 
 
-class Screen(io.StringIO):
+class FakeTerminal(io.StringIO):
     def isatty(self):
         return True
 
 
-@pytest.mark.parametrize(("kind", "has_codes"), [("xterm", True), ("dumb", False)])
-def test_escape_codes_go_only_to_a_screen_that_knows_them(monkeypatch, kind, has_codes):
+@pytest.mark.parametrize(("terminal_type", "has_codes"), [("xterm", True), ("dumb", False)])
+def test_escape_codes_go_only_to_a_terminal_that_knows_them(monkeypatch, terminal_type, has_codes):
     for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("TERM", kind)
+    monkeypatch.setenv("TERM", terminal_type)
     monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: False)
-    monkeypatch.setattr(sys, "stderr", screen := Screen())
+    stderr = FakeTerminal()
+    monkeypatch.setattr(sys, "stderr", stderr)
     terminal.show_problems(refusal("no-events").problems, Language("en"))
-    assert ("\x1b[" in screen.getvalue(), "[no-events]" in screen.getvalue()) == (has_codes, True)
+    assert ("\x1b[" in stderr.getvalue()) == has_codes
+    assert "[no-events]" in stderr.getvalue()
 
 
 def test_a_drives_root_has_its_hidden_files_inside():
