@@ -1,5 +1,7 @@
+"""Random months under FIDE's rules come out as the slow reference implementation has them."""
+
 import random
-from collections import Counter
+from collections import namedtuple
 
 import pandas as pd
 import pytest
@@ -7,93 +9,106 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import processor
+from tests.engine.comparison import assert_month_equals_reference
 from tests.support import invent
 from tests.support.reference import month_index
 
-# The periods in which each dated rule begins, a January, and a plain one.
+SEEDS = st.integers(0, 10**6)
+# These are the periods in which each dated rule begins, a January, and an ordinary period.
 PERIODS = st.sampled_from(
     [month_index(2025, 1), month_index(2025, 11), month_index(2026, 1), month_index(2026, 7)]
 )
 
+ListRow = namedtuple("ListRow", "rating k games total_games peak inactive")
 
-def generated(seed, period, count):
+
+def random_month(seed, period, event_count):
+    """Returns a reference federation, its earlier lists by month, and the events to rate."""
     rng = random.Random(seed)
-    made = invent.random_federation(rng, rng.randint(4, 16), period - 1, earlier=3)
-    lists = {invent.format_month(m): invent.list_table(made, m) for m in made.lists["standard"]}
-    return made, lists, invent.random_events(rng, list(made.born), period, count, lateness=4)
+    reference = invent.random_federation(rng, rng.randint(4, 16), period - 1, earlier=3)
+    lists = {
+        invent.format_month(month): invent.list_table(reference, month)
+        for month in reference.lists["standard"]
+    }
+    events = invent.random_events(rng, list(reference.born), period, event_count, lateness=4)
+    return reference, lists, events
+
+
+def reference_list(reference, period):
+    """Returns the rows of the reference's list, by rating type and ID."""
+    return {key: ListRow(*row) for key, row in reference.published(period).items()}
 
 
 @settings(max_examples=60)
-@given(st.integers(0, 10**6), PERIODS, st.integers(1, 8))
-def test_a_period_equals_the_reference(seed, period, count):
-    made, lists, events = generated(seed, period, count)
-    tables = processor.rate(
-        invent.games_table(events), lists, decisions=invent.decisions_table(events)
-    ).tables
-    made.rate(period, events)
-
-    assert invent.list_rows_by_player(tables["list"]) == made.published(period)
-    assert invent.pending_by_player(tables["pending"]) == made.waiting()
-    changes = {
-        (c["type"], c["id"]): (c["games"], c["change_exact"])
-        for c in tables["changes"].to_dict("records")
-    }
-    assert changes == {key: (games, float(exact)) for key, (games, exact) in made.changes.items()}
-    statuses = tables["games"]["status"].replace("disregarded", "pending")
-    assert Counter(statuses[~statuses.isin(["forfeit", "unfinished"])]) == Counter(made.statuses)
+@given(SEEDS, PERIODS, st.integers(1, 8))
+def test_a_period_equals_the_reference(seed, period, event_count):
+    reference, lists, events = random_month(seed, period, event_count)
+    decisions = invent.decisions_table(events)
+    report = processor.rate(invent.games_table(events), lists, decisions=decisions)
+    reference.rate(period, events)
+    assert_month_equals_reference(report.tables, reference, period)
 
 
 @settings(max_examples=12)
-@given(st.integers(0, 10**6), PERIODS)
+@given(SEEDS, PERIODS)
 def test_the_order_of_files_and_rows_changes_nothing(seed, period):
-    _, lists, events = generated(seed, period, 6)
+    def shuffle_rows(table):
+        return table.sample(frac=1, random_state=seed)
+
+    def drop_locations(table):
+        return table.drop(columns=["file", "cell"], errors="ignore")
+
+    _, lists, events = random_month(seed, period, event_count=6)
     decisions = invent.decisions_table(events)
-    one = processor.rate(invent.games_table(events), lists, decisions=decisions).tables
-    files = [
-        invent.games_table([event]).sample(frac=1, random_state=seed) for event in reversed(events)
-    ]
-    shuffled = {
-        name: table.sample(frac=1, random_state=seed) for name, table in reversed(lists.items())
-    }
-    other = processor.rate(files, shuffled, decisions=decisions).tables
+    expected = processor.rate(invent.games_table(events), lists, decisions=decisions).tables
+    shuffled_files = [shuffle_rows(invent.games_table([event])) for event in reversed(events)]
+    shuffled_lists = {month: shuffle_rows(table) for month, table in reversed(lists.items())}
+    tables = processor.rate(shuffled_files, shuffled_lists, decisions=decisions).tables
 
     for name in ("list", "changes", "first_ratings", "pending", "games"):
-        same = [
-            tables[name].drop(columns=["file", "cell"], errors="ignore") for tables in (one, other)
-        ]
-        pd.testing.assert_frame_equal(*same)
+        pd.testing.assert_frame_equal(drop_locations(expected[name]), drop_locations(tables[name]))
 
 
-@pytest.mark.parametrize("stored", ["workbook", "csv"])
-def test_thirty_months_through_our_own_reports(stored, tmp_path):
-    rng, opening = random.Random(4), month_index(2024, 6)
-    made = invent.random_federation(rng, 60, opening)
-    lists = {invent.format_month(opening): invent.list_table(made, opening)}
-    players, seen, dropped = list(made.born), Counter(), set()
+@pytest.mark.parametrize(("output", "extension"), [("workbook", "xlsx"), ("csv", "d")])
+def test_thirty_months_chained_by_their_reports_equal_the_reference(output, extension, tmp_path):
+    rng = random.Random(4)
+    opening = month_index(2024, 6)
+    reference = invent.random_federation(rng, 60, opening)
+    lists = {invent.format_month(opening): invent.list_table(reference, opening)}
+    players = list(reference.born)
+    dropped_players = set()
+    cases = set()
     for period in range(opening + 1, opening + 31):
         # Twenty players give up early, so that they go inactive and their pending games expire.
-        events = invent.random_events(
-            rng, players if period < opening + 4 else players[20:], period, 7, lateness=5
-        )
-        before, waiting = made.published(period - 1), made.waiting()
-        games, decisions = invent.games_table(events), invent.decisions_table(events)
-        report = processor.rate(games, lists, decisions=decisions, lang=("en", "tr")[period % 2])
-        made.rate(period, events)
+        active_players = players if period < opening + 4 else players[20:]
+        events = invent.random_events(rng, active_players, period, 7, lateness=5)
+        old_list = reference_list(reference, period - 1)
+        old_pending = reference.waiting()
 
-        after = made.published(period)
-        assert invent.list_rows_by_player(report.tables["list"]) == after, report.period
-        assert invent.pending_by_player(report.tables["pending"]) == made.waiting(), report.period
-        lists = tmp_path / f"{report.period}.{'xlsx' if stored == 'workbook' else 'd'}"
-        report.write(**{stored: lists})
+        games = invent.games_table(events)
+        decisions = invent.decisions_table(events)
+        language = "tr" if period % 2 else "en"
+        report = processor.rate(games, lists, decisions=decisions, lang=language)
+        reference.rate(period, events)
 
-        dropped |= before.keys() - after.keys()
-        seen["returned"] += len(dropped & after.keys() - before.keys())
-        seen["expired"] += len(waiting.keys() - made.waiting().keys() - after.keys())
-        seen["aged"] += sum(
-            before[key][1] > own[1] and not own[2] for key, own in after.items() if key in before
-        )
-        seen["inactive"] += sum(own[5] for own in after.values())
-        seen["late"] += sum(
-            month_index(event.start.year, event.start.month) < period - 1 for event in events
-        )
-    assert min(seen.values()) > 0, seen
+        new_list = reference_list(reference, period)
+        new_pending = reference.waiting()
+        assert invent.list_rows_by_player(report.tables["list"]) == new_list, report.period
+        assert invent.pending_by_player(report.tables["pending"]) == new_pending, report.period
+        lists = tmp_path / f"{report.period}.{extension}"
+        report.write(**{output: lists})
+
+        # The test proves little unless each of these cases comes up in some month.
+        dropped_players |= old_list.keys() - new_list.keys()
+        if dropped_players & (new_list.keys() - old_list.keys()):
+            cases.add("returned")
+        if old_pending.keys() - new_pending.keys() - new_list.keys():
+            cases.add("expired")
+        for key, row in new_list.items():
+            if key in old_list and row.k < old_list[key].k and not row.games:
+                cases.add("aged")
+            if row.inactive:
+                cases.add("inactive")
+        if any(month_index(event.start.year, event.start.month) < period - 1 for event in events):
+            cases.add("late")
+    assert cases == {"returned", "expired", "aged", "inactive", "late"}
