@@ -1,3 +1,5 @@
+"""An event that breaks the regulations on time controls, dates or matches draws a warning."""
+
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -11,43 +13,45 @@ from tests.support.reference import Event, Game
 from tests.support.running import problem_codes, rate
 
 
+def problem_codes_for(event, time_control=""):
+    """Rates an event among the club's players, and returns the codes of its problems."""
+    header, *games = layouts.game_list(event, club.PLAYERS)
+    rows = [[*header, "time_control"], *([*game, time_control] for game in games)]
+    standard_list = club.rating_list()
+    lists = pd.concat([standard_list, standard_list.assign(type=event.type)]).drop_duplicates()
+    return problem_codes(rate(layouts.save_file(Path("event.csv"), rows), lists))
+
+
 @pytest.mark.parametrize(
-    ("kind", "minutes", "rating", "fits"),
+    ("rating_type", "minutes", "rating", "fits"),
     [
-        *(
-            ("blitz", 3, 1700, False),
-            ("blitz", 4, 1700, True),
-            ("blitz", 10, 1700, True),
-            ("blitz", 11, 1700, False),
-        ),
-        *(
-            ("rapid", 10, 1700, False),
-            ("rapid", 11, 1700, True),
-            ("rapid", 59, 1700, True),
-            ("rapid", 60, 1700, False),
-        ),
-        *(
-            ("standard", 59, 1799, False),
-            ("standard", 60, 1799, True),
-            ("standard", 89, 1800, False),
-        ),
-        *(
-            ("standard", 90, 2399, True),
-            ("standard", 119, 2400, False),
-            ("standard", 120, 2400, True),
-        ),
+        ("blitz", 3, 1700, False),
+        ("blitz", 4, 1700, True),
+        ("blitz", 10, 1700, True),
+        ("blitz", 11, 1700, False),
+        ("rapid", 10, 1700, False),
+        ("rapid", 11, 1700, True),
+        ("rapid", 59, 1700, True),
+        ("rapid", 60, 1700, False),
+        ("standard", 59, 1799, False),
+        ("standard", 60, 1799, True),
+        ("standard", 89, 1800, False),
+        ("standard", 90, 2399, True),
+        ("standard", 119, 2400, False),
+        ("standard", 120, 2400, True),
     ],
 )
-def test_time_for_60_moves(kind, minutes, rating, fits):
-    report = rate(GAME.assign(type=kind, time_control=f"{minutes} min"), listed(rating))
-    assert (
-        not any(code.startswith("time") for code in problem_codes(report)),
-        len(report.tables["changes"]),
-    ) == (fits, 2)
+def test_an_unfit_time_for_60_moves_draws_a_warning_and_is_still_rated(
+    rating_type, minutes, rating, fits
+):
+    report = rate(GAME.assign(type=rating_type, time_control=f"{minutes} min"), listed(rating))
+    is_warned = any(code.startswith("time") for code in problem_codes(report))
+    assert is_warned == (not fits)
+    assert len(report.tables["changes"]) == 2
 
 
 @pytest.mark.parametrize(
-    ("end", "found"),
+    ("day", "expected"),
     [
         ("2025-12-29", []),
         ("2025-12-30", ["ends-late"]),
@@ -55,21 +59,13 @@ def test_time_for_60_moves(kind, minutes, rating, fits):
         ("2025-09-30", ["reported-late"]),
     ],
 )
-def test_the_calendar(end, found):
-    assert [
-        code for code in problem_codes(rate(GAME.assign(start=end), listed())) if "late" in code
-    ] == found
-
-
-def warned(event, control="", kind="standard"):
-    rows = layouts.game_list(event, club.PLAYERS)
-    rows = [[*rows[0], "time_control"], *([*row, control] for row in rows[1:])]
-    listed = pd.concat([club.rating_list(), club.rating_list().assign(type=kind)]).drop_duplicates()
-    return problem_codes(rate(layouts.save_file(Path("event.csv"), rows), listed))
+def test_an_event_that_ends_or_is_reported_late_draws_a_warning(day, expected):
+    report = rate(GAME.assign(start=day), listed())
+    assert [code for code in problem_codes(report) if "late" in code] == expected
 
 
 @pytest.mark.parametrize(
-    ("kind", "control", "expected"),
+    ("rating_type", "time_control", "expected"),
     [
         ("standard", "29/5400+30:1800+30", ["first-control-short"]),
         ("standard", "30/5400+30:1800+30", []),
@@ -78,12 +74,13 @@ def warned(event, control="", kind="standard"):
         ("blitz", "W300+2-B300+2", []),
     ],
 )
-def test_periods_and_equal_times(kind, control, expected):
-    assert warned(replace(club.swiss_event(), type=kind), control, kind) == expected
+def test_a_short_first_control_or_unequal_times_draw_a_warning(rating_type, time_control, expected):
+    event = replace(club.swiss_event(), type=rating_type)
+    assert problem_codes_for(event, time_control) == expected
 
 
 @pytest.mark.parametrize(
-    ("kind", "rounds", "days", "is_warned"),
+    ("rating_type", "rounds", "days", "is_warned"),
     [
         ("rapid", 15, 1, False),
         ("rapid", 16, 1, True),
@@ -93,20 +90,20 @@ def test_periods_and_equal_times(kind, control, expected):
         ("blitz", 31, 1, True),
     ],
 )
-def test_rounds_a_day(kind, rounds, days, is_warned):
-    games = [Game(n, "9901", f"990{2 + n % 5}", "1-0") for n in range(1, rounds + 1)]
-    event = Event("Long day", kind, date(2025, 12, 1), games, date(2025, 12, days))
-    assert ("rounds-a-day" in warned(event, kind=kind)) == is_warned
+def test_too_many_rounds_a_day_draw_a_warning(rating_type, rounds, days, is_warned):
+    opponents = ["9902", "9903", "9904", "9905", "9906"]
+    games = [Game(number, "9901", opponents[number % 5], "1-0") for number in range(1, rounds + 1)]
+    event = Event("Long day", rating_type, date(2025, 12, 1), games, date(2025, 12, days))
+    assert ("rounds-a-day" in problem_codes_for(event)) == is_warned
 
 
 @pytest.mark.parametrize(
-    ("results", "is_warned"),
+    ("scores", "is_warned"),
     [("1110", True), ("11=0", True), ("1101", False), ("1==1", False), ("0001", True)],
 )
-def test_a_match_that_goes_on_after_it_is_won(results, is_warned):
-    written = {"1": "1-0", "=": "1/2-1/2", "0": "0-1"}
-    games = [Game(n, "9901", "9902", written[sign]) for n, sign in enumerate(results, 1)]
-    assert (
-        warned(Event("Match", "standard", date(2025, 12, 1), games))
-        == ["match-decided"] * is_warned
-    )
+def test_a_match_that_goes_on_after_it_is_won_draws_a_warning(scores, is_warned):
+    results_by_score = {"1": "1-0", "=": "1/2-1/2", "0": "0-1"}
+    results = [results_by_score[score] for score in scores]
+    games = [Game(number, "9901", "9902", result) for number, result in enumerate(results, 1)]
+    event = Event("Match", "standard", date(2025, 12, 1), games)
+    assert problem_codes_for(event) == (["match-decided"] if is_warned else [])
