@@ -1,3 +1,5 @@
+"""Rules files are read, checked and amended, and the manual's examples work as it says."""
+
 import re
 from dataclasses import replace
 from datetime import date
@@ -23,33 +25,32 @@ from tests.support.running import (
 
 FIDE = (REPO_ROOT / "config" / "rules.toml").read_text(encoding="utf-8")
 FORMAT_1 = (REPO_ROOT / "tests" / "stored" / "rules-1-whole.toml").read_text(encoding="utf-8")
-SCHOOL, NATIONAL = re.findall(
-    r"```toml\n(.*?)```", (REPO_ROOT / "docs" / "own-rules.md").read_text("utf-8"), re.DOTALL
-)
-GAME, LIST = (
-    parse_table("white_id,black_id,result\n1,2,1-0"),
-    parse_table("id,rating,total_games\n1,1200,50\n2,1200,50"),
-)
+MANUAL = (REPO_ROOT / "docs" / "own-rules.md").read_text(encoding="utf-8")
+SCHOOL, NATIONAL = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
+GAME = parse_table("white_id,black_id,result\n1,2,1-0")
+LIST = parse_table("id,rating,total_games\n1,1200,50\n2,1200,50")
 
 
-def rules(content):
-    Path("rules.toml").write_text(content, encoding="utf-8")
+def write_rules(text):
+    Path("rules.toml").write_text(text, encoding="utf-8")
     return "rules.toml"
 
 
-def own(section, *lines, since="2020-01-01"):
+def custom_rules(section, *lines, since="2020-01-01"):
+    """Returns the text of a rules file that opens a block of this section and adds the lines."""
     return "\n".join(["format = 2", f"[[{section}]]", f"from = {since}", *lines])
 
 
 def test_format_1_keeps_its_meaning():
-    text = FORMAT_1.replace("rating = 1400", "rating = 1000").replace(
-        "ordinary = 20", "ordinary = 30"
-    )
-    assert player_row(rate(GAME, LIST, rules=rules(text)), "changes", "1")["new_rating"] == 1215
-    later = (
-        "format = 1\n[[floor]]\nfrom = 2030-01-01\nrating = 1000"  # which holds before its date too
-    )
-    assert player_row(rate(GAME, LIST, rules=rules(later)), "changes", "1")["new_rating"] == 1210
+    text = FORMAT_1.replace("rating = 1400", "rating = 1000")
+    text = text.replace("ordinary = 20", "ordinary = 30")
+    report = rate(GAME, LIST, rules=write_rules(text))
+    assert player_row(report, "changes", "1")["new_rating"] == 1215
+
+    # In format 1, this block holds before its date too.
+    future_floor = "format = 1\n[[floor]]\nfrom = 2030-01-01\nrating = 1000"
+    report = rate(GAME, LIST, rules=write_rules(future_floor))
+    assert player_row(report, "changes", "1")["new_rating"] == 1210
 
 
 def test_fides_rules_are_the_same_in_either_format_and_as_a_copy():
@@ -57,45 +58,45 @@ def test_fides_rules_are_the_same_in_either_format_and_as_a_copy():
         assert parse_rules(text).editions == fide_rules().editions
 
 
-def test_the_school_league_of_the_manual():
+def test_the_school_league_works_as_the_manual_says():
     games = parse_table("event,start,white,black,result\nWeek 1,2025-12-01,Ada Su,Can Er,1-0")
-    first = rate(games, rules=rules(SCHOOL))
-    assert first.tables["list"][["name", "rating", "k"]].to_numpy().tolist() == [
-        ["Ada Su", 1520, 40],
-        ["Can Er", 1480, 40],
-    ]
-    first.write("january.xlsx")
-    explained = run_cli("explain", "Ada Su", "january.xlsx").stdout
-    assert "played at 1500, the rating that every unrated player starts from" in explained
-    assert "K is 40: under 10 games." in explained and "FIDE" not in explained
+    january = rate(games, rules=write_rules(SCHOOL))
+    players = january.tables["list"][["name", "rating", "k"]]
+    assert players.to_numpy().tolist() == [["Ada Su", 1520, 40], ["Can Er", 1480, 40]]
+
+    january.write("january.xlsx")
+    statement = run_cli("explain", "Ada Su", "january.xlsx").stdout
+    assert "played at 1500, the rating that every unrated player starts from" in statement
+    assert "K is 40: under 10 games." in statement
+    assert "FIDE" not in statement
+
     games = parse_table("event,start,white,black,result\nWeek 5,2026-01-05,Ece Tan,Ada Su,1-0")
-    assert rate(games, "january.xlsx", period=None).tables["list"]["rating"].tolist() == [
-        1521,
-        1499,
-        1480,
-    ]
+    february = rate(games, "january.xlsx", period=None)
+    assert february.tables["list"]["rating"].tolist() == [1521, 1499, 1480]
 
 
-@pytest.mark.parametrize("lang", ["en", "tr"])
-def test_the_national_list_of_the_manual(lang):
-    listed = parse_table(
-        "id,name,RtgI,UKD\n1,Ada Su,0,1250\n2,Can Er,1900,1700\n3,Ece Tan,0,1004\n4,Efe Ok,2300,2450"
-    )
+@pytest.mark.parametrize("language", ["en", "tr"])
+def test_the_national_list_works_as_the_manual_says(language):
+    rules = write_rules(NATIONAL)
+    rating_list = parse_table("""id,name,RtgI,UKD
+        1,Ada Su,0,1250
+        2,Can Er,1900,1700
+        3,Ece Tan,0,1004
+        4,Efe Ok,2300,2450""")
     games = parse_table("white_id,black_id,result\n1,2,1-0\n3,4,0-1\n3,1,0-1")
-    report = rate(games.iloc[:1], listed, rules=rules(NATIONAL))
-    assert [player_row(report, "changes", own)["new_rating"] for own in "12"] == [1277, 1682]
+
+    report = rate(games.iloc[:1], rating_list, rules=rules)
+    assert player_row(report, "changes", "1")["new_rating"] == 1277
+    assert player_row(report, "changes", "2")["new_rating"] == 1682
     assert player_row(report, "changes", "2")["k_reason"] == "rating-under-2000"
-    report = rate(games, listed, rules="rules.toml", lang=lang)
-    assert [player_row(report, "changes", "3")[name] for name in ("change", "new_rating")] == [
-        -9,
-        1000,
-    ]
+
+    report = rate(games, rating_list, rules=rules, lang=language)
+    assert player_row(report, "changes", "3")["change"] == -9
+    assert player_row(report, "changes", "3")["new_rating"] == 1000
     assert player_row(report, "list", "3")["change"] == -4
     report.write("report.xlsx")
-    assert (
-        "1004 -9 is under the floor, so the rating is held at 1000"
-        in run_cli("explain", "3", "report.xlsx").stdout
-    )
+    statement = run_cli("explain", "3", "report.xlsx").stdout
+    assert "1004 -9 is under the floor, so the rating is held at 1000" in statement
     assert "K is 10: rated 2400 or more." in run_cli("explain", "4", "report.xlsx").stdout
 
 
@@ -108,78 +109,74 @@ def test_the_national_list_of_the_manual(lang):
         ("half-points", 3, 1450, "dp = -50"),
     ],
 )
-def test_the_first_ratings_of_the_manual(method, wins, rating, working):
-    path = rules(own("first_rating", f'method = "{method}"', "draws = 0"))
-    said = run_cli("first", *["1500:1"] * wins, *["1500:0"] * (7 - wins), "--rules", path).stdout
-    assert f"First rating: {rating}," in said and working in said
+def test_each_method_gives_the_first_rating_that_the_manual_says(method, wins, rating, working):
+    rules = write_rules(custom_rules("first_rating", f'method = "{method}"', "draws = 0"))
+    games = ["1500:1"] * wins + ["1500:0"] * (7 - wins)
+    output = run_cli("first", *games, "--rules", rules).stdout
+    assert f"First rating: {rating}," in output
+    assert working in output
 
 
-def test_the_calculator_under_a_starting_rating():
-    assert "New rating: 1520 (1500 +20)" in run_cli("first", "0:1", "--rules", rules(SCHOOL)).stdout
+def test_the_calculator_uses_a_starting_rating():
+    output = run_cli("first", "0:1", "--rules", write_rules(SCHOOL)).stdout
+    assert "New rating: 1520 (1500 +20)" in output
 
 
 def test_a_block_holds_from_its_date_and_fides_rules_before_it():
-    listed = parse_table("id,rating,total_games\n1,1500,50\n2,1500,50")
-    report = rate(GAME, listed, rules=rules(own("k", "steps = [{ k = 32 }]", since="2026-01-01")))
-    assert [
-        player_row(report, "changes", "1")[name] for name in ("k", "new_k", "new_k_reason")
-    ] == [
-        20,
-        32,
-        "otherwise",
-    ]
+    rating_list = parse_table("id,rating,total_games\n1,1500,50\n2,1500,50")
+    rules = write_rules(custom_rules("k", "steps = [{ k = 32 }]", since="2026-01-01"))
+    report = rate(GAME, rating_list, rules=rules)
+    change = player_row(report, "changes", "1")
+    assert change["k"] == 20
+    assert change["new_k"] == 32
+    assert change["new_k_reason"] == "otherwise"
     report.write("report.xlsx")
-    assert "K is 20: at least 30 games" in run_cli("explain", "1", "report.xlsx").stdout.replace(
-        "peak under 2400, ", ""
-    )
+    statement = run_cli("explain", "1", "report.xlsx").stdout
+    assert "K is 20: at least 30 games" in statement.replace("peak under 2400, ", "")
 
 
 def test_national_ratings_in_a_crosstable_are_read_by_the_rules_that_a_report_carries():
-    rate([], club.rating_list().iloc[:5], rules=rules(NATIONAL), period="2025-12").write(
-        csv="december"
-    )
-    rows = layouts.chess_results(club.swiss_event(), club.PLAYERS)
-    rows = [[*own, "UKD" if "Rtg" in own else own[3] + 7] if len(own) > 3 else own for own in rows]
-    rows = [["RtgI" if cell == "Rtg" else cell for cell in own] for own in rows]
+    december = rate([], club.rating_list().iloc[:5], rules=write_rules(NATIONAL), period="2025-12")
+    december.write(csv="december")
+    # The crosstable gains a column of national ratings, each 7 above the international one.
+    rating_column = 3
+    rows = []
+    for row in layouts.chess_results(club.swiss_event(), club.PLAYERS):
+        if len(row) > rating_column:
+            row = [*row, "UKD" if "Rtg" in row else row[rating_column] + 7]
+        rows.append(["RtgI" if cell == "Rtg" else cell for cell in row])
     report = rate(layouts.save_file(Path("event.csv"), rows), "december", unlisted="guest")
-    assert set(
-        report.tables["games"].query("id == '9903' and round == '1'")["opponent_rating"]
-    ) == {1597}
+    game_against_guest = report.tables["games"].query("id == '9903' and round == '1'")
+    assert set(game_against_guest["opponent_rating"]) == {1597}
 
 
-def test_a_trf_files_national_ratings():
-    text = re.sub(
-        r"(?m)^(TUR.{45})....", r"\g<1>1234", layouts.trf(club.swiss_event(), club.PLAYERS, 26)
-    )
-    report = rate(layouts.save_file(Path("event.trf"), text), rules=rules(NATIONAL))
+def test_a_trf_files_national_ratings_are_used_under_national_rules():
+    text = layouts.trf(club.swiss_event(), club.PLAYERS, version=26)
+    # A national rating is in columns 49 to 52 of a line that begins with the federation's code.
+    text = re.sub(r"(?m)^(TUR.{45})....", r"\g<1>1234", text)
+    report = rate(layouts.save_file(Path("event.trf"), text), rules=write_rules(NATIONAL))
     assert set(report.tables["changes"]["old_rating"]) == {1234}
 
 
 def test_a_list_with_only_national_ratings_is_read_as_it_is():
     report = rate(GAME, parse_table("id,name,UKD,k\n1,Ada Su,1500,20\n2,Can Er,1500,20"))
-    assert (player_row(report, "changes", "1")["new_rating"], problem_codes(report)) == (
-        1510,
-        ["list-of-national-ratings"],
-    )
+    assert player_row(report, "changes", "1")["new_rating"] == 1510
+    assert problem_codes(report) == ["list-of-national-ratings"]
 
 
-def test_a_listed_k_of_a_later_stage_proves_the_earlier_games():
-    path = rules(
-        own("k", "steps = [{ k = 60, games_under = 10 }, { k = 40, games_under = 30 }, { k = 20 }]")
-    )
-    assert (
-        player_row(
-            rate(GAME, parse_table("id,rating,k\n1,1500,40\n2,1500,60"), rules=path), "list", "1"
-        )["k"]
-        == 40
-    )
+def test_a_listed_k_of_a_later_step_proves_the_earlier_games():
+    steps = "steps = [{ k = 60, games_under = 10 }, { k = 40, games_under = 30 }, { k = 20 }]"
+    rating_list = parse_table("id,rating,k\n1,1500,40\n2,1500,60")
+    report = rate(GAME, rating_list, rules=write_rules(custom_rules("k", steps)))
+    assert player_row(report, "list", "1")["k"] == 40
 
 
 def test_fides_article_is_cited_only_for_fides_number():
     games = parse_table("start,white_id,black_id,result\n2025-12-31,1,2,1-0")
-    for text, is_cited in ((NATIONAL, True), (own("calendar", "closing_days = 5"), False)):
-        found = rate(games, LIST, rules=rules(text)).tables["problems"].query("code == 'ends-late'")
-        assert ("article 7.1.3" in found["message"].iloc[0]) == is_cited
+    for text, is_cited in ((NATIONAL, True), (custom_rules("calendar", "closing_days = 5"), False)):
+        problems = rate(games, LIST, rules=write_rules(text)).tables["problems"]
+        message = problems.query("code == 'ends-late'")["message"].iloc[0]
+        assert ("article 7.1.3" in message) == is_cited
 
 
 @pytest.mark.parametrize(
@@ -213,48 +210,44 @@ def test_fides_article_is_cited_only_for_fides_number():
     ids=lambda value: value[:20],
 )
 def test_a_bad_file_is_refused_by_key_and_line(text, old, new, key):
-    line = text[: text.index(old)].count("\n") + 1 + (key == "floor.from")
-    found = rating_errors(GAME, LIST, rules=rules(text.replace(old, new, 1)))
-    assert found[["code", "place"]].to_numpy().tolist() == [["bad-rule", f"{key}, line {line}"]]
+    line = text[: text.index(old)].count("\n") + 1
+    if key == "floor.from":
+        # In this case the fault is on the second line of the new text.
+        line += 1
+    errors = rating_errors(GAME, LIST, rules=write_rules(text.replace(old, new, 1)))
+    assert errors["code"].tolist() == ["bad-rule"]
+    assert errors["place"].tolist() == [f"{key}, line {line}"]
 
 
-def test_a_last_step_that_the_others_leave_nobody_for():
-    text = own(
+def test_a_last_step_that_no_player_can_reach_is_refused():
+    text = custom_rules(
         "k",
-        "[[k.steps]]",
-        "k = 9",
-        "rating_under = 2000",
-        "[[k.steps]]",
-        "k = 8",
-        "peak_from = 2000",
+        "[[k.steps]]\nk = 9\nrating_under = 2000",
+        "[[k.steps]]\nk = 8\npeak_from = 2000",
+        "[[k.steps]]\nk = 7",
     )
-    found = rating_errors(GAME, LIST, rules=rules(text + "\n[[k.steps]]\nk = 7"))
-    assert (found["place"].tolist(), "step 3" in found["message"].iloc[0]) == (
-        ["k.steps, line 10"],
-        True,
-    )
+    errors = rating_errors(GAME, LIST, rules=write_rules(text))
+    assert errors["place"].tolist() == ["k.steps, line 10"]
+    assert "step 3" in errors["message"].iloc[0]
 
 
-def test_a_file_that_is_not_toml():
-    assert (
-        "line 2"
-        in rating_errors(GAME, LIST, rules=rules("format = 1\nfloor 1000"))["message"].iloc[0]
-    )
+def test_a_file_that_is_not_toml_is_refused_by_line():
+    errors = rating_errors(GAME, LIST, rules=write_rules("format = 1\nfloor 1000"))
+    assert "line 2" in errors["message"].iloc[0]
 
 
 @pytest.mark.parametrize(
     "text", [FIDE, SCHOOL, NATIONAL, FORMAT_1.replace("gap = 400", "gap = 300")], ids=range(4)
 )
 def test_a_change_leaves_everything_else_as_it_was(text):
-    before, since = parse_rules(text), date(2026, 3, 1)
-    change = RulesChange(
-        "New", str(before.printed_rating), ("rapid",), {"activity": {"periods": 6}}
-    )
-    after = parse_rules(amended_rules_text(before, change, since))
-    for kind, day in product(
-        RATING_TYPES, (date(2019, 1, 1), date(2025, 1, 1), date(2026, 2, 28), since)
-    ):
-        periods = 6 if (kind, day) == ("rapid", since) else 12
-        assert after.edition_on(kind, day) == replace(
-            before.edition_on(kind, day), activity=Activity(periods)
-        )
+    old_rules = parse_rules(text)
+    since = date(2026, 3, 1)
+    printed_rating = str(old_rules.printed_rating)
+    change = RulesChange("New", printed_rating, ("rapid",), {"activity": {"periods": 6}})
+    new_rules = parse_rules(amended_rules_text(old_rules, change, since))
+
+    days = (date(2019, 1, 1), date(2025, 1, 1), date(2026, 2, 28), since)
+    for rating_type, day in product(RATING_TYPES, days):
+        periods = 6 if rating_type == "rapid" and day == since else 12
+        expected = replace(old_rules.edition_on(rating_type, day), activity=Activity(periods))
+        assert new_rules.edition_on(rating_type, day) == expected
