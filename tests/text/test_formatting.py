@@ -1,4 +1,4 @@
-"""Plurals, months, numbers and the order of names, in languages that we have and that we lack."""
+"""Plurals, months, numbers and the order of names follow the language, even one that we lack."""
 
 from datetime import date
 
@@ -49,12 +49,12 @@ def test_a_new_language_needs_no_month_names(russian):
         (-0.0, {"hundredths": True, "signed": True}, "0.00", "0,00"),
     ],
 )
-def test_numbers(number, options, english, turkish):
+def test_numbers_take_the_languages_decimal_mark(number, options, english, turkish):
     assert Language("en").format_number(number, **options) == english
     assert Language("tr").format_number(number, **options) == turkish
 
 
-def test_dates():
+def test_dates_take_the_languages_format():
     assert Language("en").format_value(date(2026, 3, 4)) == "2026-03-04"
     assert Language("tr").format_value(date(2026, 3, 4)) == "04.03.2026"
 
