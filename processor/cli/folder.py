@@ -43,8 +43,8 @@ def init(
 ) -> None:
     """Make a federation's folder, which remembers its lists, rules and settings.
 
-    The lists and rules are copied in. Without a list, the first month starts from the ratings \
-printed in its files.
+    The lists and rules are copied in. Without a list, the first month starts from the ratings
+    printed in its files.
 
     \b
     Example:
@@ -68,8 +68,7 @@ printed in its files.
 @click.option("--json", "as_json", is_flag=True, help="Print the months as JSON.")
 @common.folder_lang_option
 def status(folder: Path, as_json: bool, lang: str | None) -> None:
-    """Say which months are published, which are open, and which would now come out \
-differently, and why.
+    """Say which months are published or open, and which would now come out differently and why.
 
     \b
     Example:

@@ -185,10 +185,9 @@ def check(output: Path | None, folder: Path | None, **option_values: Any) -> Non
 def replay(folder: Path, start: Month | None, replace: bool, **option_values: Any) -> None:
     """Rate a federation's months in order.
 
-    FOLDER holds the opening list, and a folder for each list to make (2026-01, 2026-02, ...) \
-with its events and any
-    decisions. Reports go to FOLDER/reports. If a published one would change, \
-nothing is written without --replace.
+    FOLDER holds the opening list, and a folder for each list to make (2026-01, 2026-02, ...)
+    with its events and any decisions. Reports go to FOLDER/reports. If a published one would
+    change, nothing is written without --replace.
 
     \b
     Example:
@@ -246,8 +245,8 @@ def _show_replay_result(result: "ReplayResult", say: Language) -> None:
 def publish(folder: Path, replace: bool, lang: str | None) -> None:
     """Rate the open months, and write the lists and the website that may go out.
 
-    They go to FOLDER/public. If a published month would change, \
-nothing is written without --replace.
+    They go to FOLDER/public. If a published month would change, nothing is written without
+    --replace.
 
     \b
     Example:

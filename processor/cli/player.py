@@ -131,8 +131,8 @@ def _run_calculator(
 def calc(**option_values: Any) -> None:
     """Work out one rated player's change.
 
-    A GAME is the opponent's rating and the result: 1, 0.5 or 0, or + or - for a forfeit. \
-Rating 0 is unrated.
+    A GAME is the opponent's rating and the result: 1, 0.5 or 0, or + or - for a forfeit.
+    Rating 0 is unrated.
 
     \b
     Example:
@@ -153,8 +153,8 @@ Rating 0 is unrated.
 def first(**option_values: Any) -> None:
     """Work out an unrated player's first rating.
 
-    A GAME is the opponent's rating and the result: 1, 0.5 or 0, or + or - for a forfeit. \
-Rating 0 is unrated.
+    A GAME is the opponent's rating and the result: 1, 0.5 or 0, or + or - for a forfeit.
+    Rating 0 is unrated.
 
     \b
     Example:

@@ -49,8 +49,7 @@ def compare(a: Path, b: Path, output: Path | None, **option_values: Any) -> None
 
     \b
     Example:
-      rating-processor compare ratings-2026-01.xlsx players_list.zip --federation TUR \
--o differences.xlsx
+      rating-processor compare january.xlsx players_list.zip --federation TUR -o differences.xlsx
     """
     from processor.cli import terminal
     from processor.jobs.compare import compare_lists, write_comparison

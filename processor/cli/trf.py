@@ -66,8 +66,8 @@ def trf(
 
     \b
     Example:
-      rating-processor trf open.html --list players_list.zip --city Ankara --host TUR \
---arbiter "Ece Tan" -o fide
+      rating-processor trf open.html --list players_list.zip -o fide
+      rating-processor trf open.html --city Ankara --host TUR --arbiter "Ece Tan" -o fide
     """
     from processor.cli import terminal
     from processor.jobs.trf import write_trf_files

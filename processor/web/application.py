@@ -177,5 +177,6 @@ def _handle_error(error: Exception) -> Response | tuple[str, int]:
     )
     if request.method == "POST":
         return redirect_to(referrer_url(), *errors)
-    status_code = 500 if errors[0].code == "program-fault" else 409
+    is_our_fault = any(problem.code == "program-fault" for problem in errors)
+    status_code = 500 if is_our_fault else 409
     return render_template("failed.html", problems=errors), status_code

@@ -232,7 +232,8 @@ class Federation:
         if not record:
             return MonthState.CORRECTED
         is_unchanged = record.files == self.month_digests(period)
-        if record.opening is not None and period == self.folder.months()[0] and is_unchanged:
+        is_first_month = period in self.folder.months()[:1]
+        if record.opening is not None and is_first_month and is_unchanged:
             is_unchanged = set(self.opening_digests().values()) <= set(record.opening.values())
         return MonthState.PUBLISHED if is_unchanged else MonthState.CORRECTED
 
