@@ -18,14 +18,18 @@ from tests.support.running import (
     write_file,
 )
 
-FIRST = 8  # the first player's row in a Chess-Results export, from 0
+# The number of rows above the first player in a Chess-Results export.
+ROWS_ABOVE_PLAYERS = 8
 
 
-def crosstable(path="event.xlsx", **changes):
-    lines = layouts.chess_results(club.swiss_event(), PLAYERS)
-    for cell, value in changes.items():
-        lines[int(cell[1:]) - 1][ord(cell[0]) - ord("A")] = value
-    return save_file(Path(path), lines)
+def save_crosstable(path="event.xlsx", **values_by_cell):
+    """Saves the club's Swiss with some cells changed, as in `save_crosstable(F9="4w0")`."""
+    rows = layouts.chess_results(club.swiss_event(), PLAYERS)
+    for cell, value in values_by_cell.items():
+        column = ord(cell[0]) - ord("A")
+        row = int(cell[1:]) - 1
+        rows[row][column] = value
+    return save_file(Path(path), rows)
 
 
 @pytest.mark.parametrize(
@@ -48,64 +52,59 @@ def crosstable(path="event.xlsx", **changes):
     ],
 )
 def test_one_wrong_cell_is_one_error(changes, code, place):
-    found = rating_errors(crosstable(**changes), club.rating_list())
-    assert found[["code", "file", "place"]].to_numpy().tolist() == [[code, "event.xlsx", place]]
+    errors = rating_errors(save_crosstable(**changes), club.rating_list())
+    assert errors[["code", "file", "place"]].to_numpy().tolist() == [[code, "event.xlsx", place]]
 
 
-def test_all_files_problems_come_in_one_run():
-    crosstable("in/a.xlsx", F9="4w7")
+def test_the_problems_of_all_files_come_in_one_run():
+    save_crosstable("in/a.xlsx", F9="4w7")
     write_file("in/b.csv", "white,black,result\nKaya Eren,Kaya Ceren,2-0")
     Path("in/c.pdf").write_bytes(b"%PDF-1.7")
     assert rating_errors("in", club.rating_list())["file"].tolist() == ["a.xlsx", "b.csv", "c.pdf"]
 
 
-def test_a_table_cut_short():
-    lines = layouts.chess_results(club.swiss_event(), PLAYERS)
-    assert error_codes(save_file(Path("event.csv"), lines[: FIRST + 4]), club.rating_list()) == [
-        "table-cut"
-    ]
+def test_a_table_cut_short_is_one_error():
+    rows = layouts.chess_results(club.swiss_event(), PLAYERS)
+    path = save_file(Path("event.csv"), rows[: ROWS_ABOVE_PLAYERS + 4])
+    assert error_codes(path, club.rating_list()) == ["table-cut"]
 
 
 def test_many_bad_cells_are_one_message():
-    found = rating_errors(
-        write_file("games.csv", "white_id,black_id,result\n" + "9901,9902,won\n" * 200),
-        club.rating_list(),
-    )
-    assert len(found) == 1
-    assert "199 more" in found["message"].iloc[0]
+    path = write_file("games.csv", "white_id,black_id,result\n" + "9901,9902,won\n" * 200)
+    errors = rating_errors(path, club.rating_list())
+    assert len(errors) == 1
+    assert "199 more" in errors["message"].iloc[0]
 
 
 def test_totals_that_disagree_are_a_warning():
-    assert problem_codes(rate(crosstable(J9=1), club.rating_list())) == ["totals-disagree"]
+    report = rate(save_crosstable(J9=1), club.rating_list())
+    assert problem_codes(report) == ["totals-disagree"]
 
 
-def test_both_lose_when_the_totals_bear_it_out():
-    report = rate(crosstable(F9="4w0", J9=2.5), club.rating_list())
+def test_both_players_lose_when_the_totals_bear_it_out():
+    report = rate(save_crosstable(F9="4w0", J9=2.5), club.rating_list())
     event = club.swiss_event()
     event.games[0].result = "0-0"
-    assert (club.ratings_by_id(report), problem_codes(report)) == (
-        club.reference_ratings(event),
-        ["odd-result"],
-    )
+    assert club.ratings_by_id(report) == club.reference_ratings(event)
+    assert problem_codes(report) == ["odd-result"]
 
 
-def test_results_that_excel_made_dates_of():
-    def games(day):
-        return save_file(
-            Path("games.xlsx"), [["white_id", "black_id", "result"], ["9904", "9905", day]]
-        )
+def test_results_that_excel_turned_into_dates_are_recovered():
+    def save_game(result):
+        rows = [["white_id", "black_id", "result"], ["9904", "9905", result]]
+        return save_file(Path("games.xlsx"), rows)
 
     for day, score in ((date(2025, 2, 1), 0.5), (date(2000, 1, 1), 1)):
-        report = rate(games(day), club.rating_list())
+        report = rate(save_game(day), club.rating_list())
         assert report.tables["changes"].set_index("id").loc["9904", "score"] == score
         assert problem_codes(report) == ["result-as-date"]
-    assert rating_errors(games(date(2025, 3, 7)), club.rating_list())["place"].tolist() == [
-        "Sheet1!C2"
-    ]
+
+    errors = rating_errors(save_game(date(2025, 3, 7)), club.rating_list())
+    assert errors["place"].tolist() == ["Sheet1!C2"]
 
 
 @pytest.mark.parametrize(
-    ("content", "seems"),
+    ("content", "description"),
     [
         ("Rk.,Name,Rtg,Pts.\n1,A,1800,5", "a ranking"),
         ("Rd.,Bo.,Name,Rtg,Res.\n1,4,A,1800,1", "player's card"),
@@ -117,18 +116,16 @@ def test_results_that_excel_made_dates_of():
         ("", "empty"),
     ],
 )
-def test_a_file_without_games_is_named_for_what_it_seems(content, seems):
-    found = rating_errors(write_file("in/sent.csv", content).parent, club.rating_list())
-    assert found["code"].tolist() == ["no-games"]
-    assert seems in found["message"].iloc[0]
+def test_the_error_for_a_file_without_games_says_what_it_seems_to_be(content, description):
+    write_file("in/sent.csv", content)
+    errors = rating_errors(Path("in"), club.rating_list())
+    assert errors["code"].tolist() == ["no-games"]
+    assert description in errors["message"].iloc[0]
 
 
-def test_what_is_passed_over():
-    save_file(
-        Path("in/event.xlsx"),
-        layouts.chess_results(club.swiss_event(), PLAYERS),
-        [["Thanks to our sponsors"]],
-    )
+def test_system_files_spare_sheets_and_lists_among_the_events_are_passed_over():
+    crosstable = layouts.chess_results(club.swiss_event(), PLAYERS)
+    save_file(Path("in/event.xlsx"), crosstable, [["Thanks to our sponsors"]])
     for name in ("~$event.xlsx", ".DS_Store", "Thumbs.db", ".git/config"):
         write_file(f"in/{name}", "anything")
     club.rating_list().to_csv("in/list.csv", index=False)
@@ -149,32 +146,27 @@ def test_what_is_passed_over():
         ("white_id,black_id,result,type\n9901,9902,1-0,bullet", "bad-cell"),
     ],
 )
-def test_faulty_game_lists(content, code):
+def test_a_faulty_game_list_is_refused(content, code):
     assert code in error_codes(write_file("games.csv", content), club.rating_list())
 
 
 def test_a_player_called_bye_is_nobody_and_one_called_white_is_somebody():
-    listed = parse_table("id,name,rating\n1,White,1800\n2,Black,1800\n3,Bye,1800")
-    with_bye = rate(
-        parse_table("No,Name,1.Rd,2.Rd\n1,Bye,2w0,\n2,Black,1b1,3w1\n3,White,,2b0"), listed
-    )
-    assert [game["status"] for game in player_rows(with_bye, "games", "2")] == ["bye", "counted"]
-    assert player_rows(with_bye, "games", "3") == []
-    assert (
-        len(rate(parse_table("white,black,result\nWhite,Black,1-0"), listed).tables["changes"]) == 2
-    )
+    rating_list = parse_table("id,name,rating\n1,White,1800\n2,Black,1800\n3,Bye,1800")
+    crosstable = parse_table("No,Name,1.Rd,2.Rd\n1,Bye,2w0,\n2,Black,1b1,3w1\n3,White,,2b0")
+    report = rate(crosstable, rating_list)
+    assert [game["status"] for game in player_rows(report, "games", "2")] == ["bye", "counted"]
+    assert player_rows(report, "games", "3") == []
+
+    report = rate(parse_table("white,black,result\nWhite,Black,1-0"), rating_list)
+    assert len(report.tables["changes"]) == 2
 
 
-def test_two_games_in_a_round():
-    games = "round,white_id,black_id,result\n1,9901,9902,1-0\n1,9901,9903,1-0"
-    assert problem_codes(rate(parse_table(games), club.rating_list())) == ["two-in-a-round"]
-    assert error_codes(parse_table(games).assign(board=[1, 2]), club.rating_list()) == [
-        "two-in-a-round"
-    ]
+def test_two_games_in_a_round_are_an_error_only_if_boards_are_numbered():
+    games = parse_table("round,white_id,black_id,result\n1,9901,9902,1-0\n1,9901,9903,1-0")
+    assert problem_codes(rate(games, club.rating_list())) == ["two-in-a-round"]
+    assert error_codes(games.assign(board=[1, 2]), club.rating_list()) == ["two-in-a-round"]
 
 
-def test_a_shifted_trf_line():
+def test_a_trf_line_with_shifted_columns_is_refused():
     text = layouts.trf(club.swiss_event(), PLAYERS).replace("Kaya, Eren ", "Kaya, Eren Can ")
-    assert rating_errors(save_file(Path("event.trf"), text), club.rating_list())[
-        "code"
-    ].tolist() == ["trf-columns"]
+    assert error_codes(save_file(Path("event.trf"), text), club.rating_list()) == ["trf-columns"]

@@ -16,98 +16,120 @@ from tests.support.reference import Event, Game
 from tests.support.running import error_codes, player_row, problem_codes, rate, rating_errors
 
 EVENT = club.swiss_event()
+FIRST_THREE_ROUNDS = replace(EVENT, games=EVENT.games[:12])
+LAST_ROUND_GAMES = EVENT.games[12:]
+
+
+def crosstable_page(event):
+    rows = layouts.chess_results(event, PLAYERS, final=True)
+    return pages.chess_results_page(event, extract_table(rows))
+
+
+def pairings_page(event):
+    return pages.chess_results_page(event, extract_table(layouts.pairings(event, PLAYERS)))
+
+
+def swiss_chess_page(event):
+    return pages.generic_page(layouts.crosstable(event, PLAYERS, "swiss-chess"))
+
+
+def swiss_chess_rounds_page(event):
+    return pages.generic_page(pages.swiss_chess_rounds(event, PLAYERS))
+
+
+def pgn_with_moves(event):
+    return pages.pgn(event, PLAYERS, moves='1. e4 {\n[%clk 1:30:00] "so" } e5')
+
+
+def us_chess_page(event):
+    return f"<html><body><pre>{pages.us_chess_text(event, PLAYERS)}</pre></body></html>"
+
+
+# Each layout is a function from an event to the text of a file.
 TEXTS = {
-    "crosstable": lambda event: pages.chess_results_page(
-        event, extract_table(layouts.chess_results(event, PLAYERS, True))
-    ),
-    "pairings": lambda event: pages.chess_results_page(
-        event, extract_table(layouts.pairings(event, PLAYERS))
-    ),
+    "crosstable": crosstable_page,
+    "pairings": pairings_page,
     "team boards": lambda event: pages.team_boards_page(event, PLAYERS),
     "vega": lambda event: pages.vega_swiss(event, PLAYERS),
     "vega by rank": lambda event: pages.vega_by_rank(event, PLAYERS),
-    "swiss-chess": lambda event: pages.generic_page(
-        layouts.crosstable(event, PLAYERS, "swiss-chess")
-    ),
-    "swiss-chess rounds": lambda event: pages.generic_page(
-        pages.swiss_chess_rounds(event, PLAYERS)
-    ),
+    "swiss-chess": swiss_chess_page,
+    "swiss-chess rounds": swiss_chess_rounds_page,
     "pgn": lambda event: pages.pgn(event, PLAYERS),
-    "pgn with moves": lambda event: pages.pgn(
-        event, PLAYERS, moves='1. e4 {\n[%clk 1:30:00] "so" } e5'
-    ),
+    "pgn with moves": pgn_with_moves,
     "us chess": lambda event: pages.us_chess_text(event, PLAYERS),
-    "us chess page": lambda event: (
-        f"<html><body><pre>{pages.us_chess_text(event, PLAYERS)}</pre></body></html>"
-    ),
+    "us chess page": us_chess_page,
 }
+VEGA_PAGE = TEXTS["vega"](EVENT)
+PGN = TEXTS["pgn"](EVENT)
 
 
 def read_rightly(path, *events, allowed=()):
-    """Vega never says an event's type."""
+    """Checks that `path` gives the reference's ratings for `events`, and returns the report.
+
+    Unlike `assert_read_rightly`, it supplies the rating type, which Vega never states.
+    """
+    events = events or [EVENT]
+    allowed_codes = {"companions-passed-over", "rating-column-national", *allowed}
     report = rate(path, club.rating_list())
-    assert club.ratings_by_id(report) == club.reference_ratings(*(events or [EVENT]))
-    assert set(problem_codes(report)) <= {
-        "companions-passed-over",
-        "rating-column-national",
-        *allowed,
-    }
-    assert len(report.tables["events"]) == max(len(events), 1)
+    assert club.ratings_by_id(report) == club.reference_ratings(*events)
+    assert set(problem_codes(report)) <= allowed_codes
+    assert len(report.tables["events"]) == len(events)
     return report
 
 
-def whites(report):
-    games = report.tables["games"].query("status != 'bye' and status != 'forfeit'")
-    return len(games), set(games["round"])
+def played_sides(report):
+    return report.tables["games"].query("status != 'bye' and status != 'forfeit'")
+
+
+def round_pages_by_file_name():
+    round_pages = pages.round_pages(EVENT, PLAYERS)
+    return {f"{number}.html": page for number, page in enumerate(round_pages, 1)}
 
 
 @pytest.mark.parametrize("layout", TEXTS)
-def test_each_layout_in_any_encoding_with_any_line_ends(layout):
-    for at, (encoding, newline) in enumerate(
-        [("utf-8", "\n"), ("utf-16", "\r\n"), ("utf-8-sig", "\r"), ("cp1254", "\r\n")]
-    ):
+def test_each_layout_is_read_in_any_encoding_with_any_line_ends(layout):
+    newline_by_encoding = {"utf-8": "\n", "utf-16": "\r\n", "utf-8-sig": "\r", "cp1254": "\r\n"}
+    for index, (encoding, newline) in enumerate(newline_by_encoding.items()):
         text = TEXTS[layout](EVENT).replace("\n", newline)
-        report = read_rightly(
-            save_file(Path(f"event{at}.txt"), text, encoding=encoding), allowed=["code-page"]
-        )
-        assert report.tables["events"].loc[0, ["event", "start"]].tolist() == [
-            EVENT.name,
-            EVENT.start,
-        ]
+        path = save_file(Path(f"event{index}.txt"), text, encoding=encoding)
+        report = read_rightly(path, allowed=["code-page"])
+        assert report.tables["events"].loc[0, "event"] == EVENT.name
+        assert report.tables["events"].loc[0, "start"] == EVENT.start
         assert (report.tables["games"]["status"] == "forfeit").sum() == 2
-        assert whites(report) == (22, {"1", "2", "3", "4"})
+        assert len(played_sides(report)) == 22
+        assert set(played_sides(report)["round"]) == {"1", "2", "3", "4"}
 
 
 def test_a_page_that_names_its_code_page_needs_no_guess():
-    text = TEXTS["vega"](EVENT).replace("<head>", '<head><meta charset="iso-8859-9">')
+    text = VEGA_PAGE.replace("<head>", '<head><meta charset="iso-8859-9">')
     read_rightly(save_file(Path("event.html"), text, encoding="cp1254"))
 
 
-def test_a_page_named_xls_and_a_page_saved_as_one_file():
-    read_rightly(write_files({"event.xls": TEXTS["crosstable"](EVENT)}, "a"))
-    report = read_rightly(
-        write_files({"event.mhtml": pages.mhtml(TEXTS["crosstable"](EVENT))}, "b")
-    )
+def test_a_page_is_read_when_named_xls_or_saved_as_mhtml():
+    page = crosstable_page(EVENT)
+    read_rightly(write_files({"event.xls": page}, folder="a"))
+    report = read_rightly(write_files({"event.mhtml": pages.mhtml(page)}, folder="b"))
     assert set(report.tables["games"]["file"]) == {"event.mhtml"}
 
 
 @pytest.mark.parametrize("legs", [1, 2])
-def test_vegas_round_robins(legs):
+def test_vegas_round_robins_are_read(legs):
     event = club.round_robin_event(legs)
     read_rightly(write_files({"event.html": pages.vega_round_robin(event, PLAYERS[:4])}), event)
 
 
-def test_a_class_that_vega_is_not_known_to_write_is_no_game():
-    text = TEXTS["vega"](EVENT).replace('"cf">5', '"cx">5')
-    found = rating_errors(write_files({"event.html": text}), club.rating_list())
-    assert found["code"].tolist() == ["bad-cell"]
-    assert "Kaya,Eren" in found["place"].iloc[0]
+def test_a_cell_with_a_class_that_vega_is_not_known_to_write_is_an_error():
+    text = VEGA_PAGE.replace('"cf">5', '"cx">5')
+    errors = rating_errors(write_files({"event.html": text}), club.rating_list())
+    assert errors["code"].tolist() == ["bad-cell"]
+    assert "Kaya,Eren" in errors["place"].iloc[0]
 
 
-def test_papis_rapid_ratings():
+def test_papis_rapid_ratings_are_used():
     event = replace(EVENT, type="rapid")
     report = rate(write_files({"event.html": pages.papi_page(event, PLAYERS)}), type=None)
-    assert report.tables["events"].loc[0, ["event", "type"]].tolist() == [EVENT.name, "rapid"]
+    assert report.tables["events"].loc[0, "event"] == EVENT.name
+    assert report.tables["events"].loc[0, "type"] == "rapid"
     assert (report.tables["games"]["status"] == "counted").sum() == 2 * 8
 
 
@@ -115,105 +137,93 @@ def test_papis_rapid_ratings():
     ("header", "code"), [("Wertung", "rating-column-unknown"), ("UKD", "rating-column-national")]
 )
 @pytest.mark.parametrize("layout", [layouts.chess_results, layouts.pairings])
-def test_ratings_that_are_not_used_are_named(layout, header, code):
+def test_a_rating_column_that_is_not_used_is_named(layout, header, code):
     rows = [[header if cell == "Rtg" else cell for cell in row] for row in layout(EVENT, PLAYERS)]
-    found = rate(save_file(Path("event.xlsx"), rows)).tables["problems"].query("code == @code")
-    assert found["severity"].tolist() == ["warning"]
-    assert header in found["message"].iloc[0]
+    report = rate(save_file(Path("event.xlsx"), rows))
+    problems = report.tables["problems"].query("code == @code")
+    assert problems["severity"].tolist() == ["warning"]
+    assert header in problems["message"].iloc[0]
 
 
 def test_swiss_chess_rounds_on_one_sheet_are_one_event():
-    assert_read_rightly(
-        save_file(Path("event.csv"), pages.swiss_chess_rounds(EVENT, PLAYERS), separator=";"), EVENT
-    )
+    rows = pages.swiss_chess_rounds(EVENT, PLAYERS)
+    assert_read_rightly(save_file(Path("event.csv"), rows, separator=";"), EVENT)
 
 
-def test_a_page_for_each_round_is_one_event_and_a_missing_one_is_told():
-    rounds = {f"{at}.html": page for at, page in enumerate(pages.round_pages(EVENT, PLAYERS), 1)}
-    read_rightly(write_files(rounds))
-    for lost in ("2.html", "4.html"):
-        found = rate(
-            write_files({name: own for name, own in rounds.items() if name != lost}, lost[0]),
-            club.rating_list(),
-        )
-        assert f"these rounds are missing: {lost[0]}" in found.tables["problems"]["message"].iloc[0]
+def test_a_page_for_each_round_is_one_event_and_a_missing_round_is_reported():
+    read_rightly(write_files(round_pages_by_file_name()))
+    for missing_round in ("2", "4"):
+        files = round_pages_by_file_name()
+        del files[f"{missing_round}.html"]
+        report = rate(write_files(files, folder=missing_round), club.rating_list())
+        message = report.tables["problems"]["message"].iloc[0]
+        assert f"these rounds are missing: {missing_round}" in message
 
 
 def test_leaving_out_one_rounds_file_leaves_out_its_games():
-    folder = write_files(
-        {f"{at}.html": page for at, page in enumerate(pages.round_pages(EVENT, PLAYERS), 1)}
-    )
-    decisions = save_file(
-        Path("d.csv"), [["decision", "event", "reason"], ["leave out event", "4.html", "replayed"]]
-    )
-    report = rate(folder, club.rating_list(), decisions=[decisions])
-    assert club.ratings_by_id(report) == club.reference_ratings(
-        replace(EVENT, games=EVENT.games[:12])
-    )
+    folder = write_files(round_pages_by_file_name())
+    rows = [["decision", "event", "reason"], ["leave out event", "4.html", "replayed"]]
+    report = rate(folder, club.rating_list(), decisions=[save_file(Path("d.csv"), rows)])
+    assert club.ratings_by_id(report) == club.reference_ratings(FIRST_THREE_ROUNDS)
 
 
 def test_views_give_each_other_ids_dates_rounds_and_colours():
-    event, players = club.round_robin_event(), PLAYERS[:4]
-    tables = [layouts.round_robin(event, players), layouts.pairings(event, players)]
-    tables += [
-        layouts.starting_rank(event, players, 77),
+    event = club.round_robin_event()
+    players = PLAYERS[:4]
+    tables = [
+        layouts.round_robin(event, players),
+        layouts.pairings(event, players),
+        layouts.starting_rank(event, players, reference=77),
         [["Rk.", "Name", "Pts."], [1, players[0].name, 2.5]],
     ]
     files = {
-        f"{at}.html": pages.chess_results_page(event, extract_table(own), details=False)
-        for at, own in enumerate(tables)
+        f"{index}.html": pages.chess_results_page(event, extract_table(table), details=False)
+        for index, table in enumerate(tables)
     }
-    report = rate(write_files(files), club.rating_list().assign(name=""))
+    list_without_names = club.rating_list().assign(name="")
+    report = rate(write_files(files), list_without_names)
     assert club.ratings_by_id(report) == club.reference_ratings(event)
     assert report.tables["events"]["start"].tolist() == [event.start]
-    assert whites(report) == (10, {"1", "2", "3"})
+    assert len(played_sides(report)) == 10
+    assert set(played_sides(report)["round"]) == {"1", "2", "3"}
     assert problem_codes(report) == ["companions-passed-over"]
 
 
 def test_a_later_rounds_page_adds_to_a_crosstable():
-    three = extract_table(
-        layouts.chess_results(replace(EVENT, games=EVENT.games[:12]), PLAYERS, final=True)
-    )
-    read_rightly(
-        write_files(
-            {
-                "a.html": pages.chess_results_page(EVENT, three),
-                "b.html": pages.round_pages(EVENT, PLAYERS)[3],
-            }
-        )
-    )
+    crosstable = extract_table(layouts.chess_results(FIRST_THREE_ROUNDS, PLAYERS, final=True))
+    last_round_page = pages.round_pages(EVENT, PLAYERS)[3]
+    files = {"a.html": pages.chess_results_page(EVENT, crosstable), "b.html": last_round_page}
+    read_rightly(write_files(files))
 
 
-@pytest.mark.parametrize("other", ["pairings", "pgn"])
-def test_views_that_disagree_are_asked_about(other):
-    changed = club.swiss_event()
-    changed.games[0].result = "0-1"
-    folder = write_files({"a.html": TEXTS["crosstable"](EVENT), "b.txt": TEXTS[other](changed)})
+@pytest.mark.parametrize("layout", ["pairings", "pgn"])
+def test_views_that_disagree_are_asked_about(layout):
+    changed_event = club.swiss_event()
+    changed_event.games[0].result = "0-1"
+    folder = write_files({"a.html": crosstable_page(EVENT), "b.txt": TEXTS[layout](changed_event)})
     assert error_codes(folder, club.rating_list()) == ["copies-differ"]
 
 
 def test_a_forfeit_that_another_view_shows_as_played_is_not_rated():
-    files = {"a.html": TEXTS["vega"](EVENT), "b.pgn": TEXTS["pgn"](club.swiss_event(forfeit=False))}
-    assert "played-in-one-view" in problem_codes(
-        read_rightly(write_files(files), allowed=["played-in-one-view"])
-    )
+    files = {"a.html": VEGA_PAGE, "b.pgn": pages.pgn(club.swiss_event(forfeit=False), PLAYERS)}
+    report = read_rightly(write_files(files), allowed=["played-in-one-view"])
+    assert "played-in-one-view" in problem_codes(report)
 
 
-def test_two_evenings_of_one_name_stay_two():
-    later = replace(club.round_robin_event(), name=EVENT.name)
-    read_rightly(
-        write_files({"a.html": TEXTS["vega"](EVENT), "b.pgn": pages.pgn(later, PLAYERS)}),
-        EVENT,
-        later,
-    )
+def test_two_evenings_of_one_name_stay_two_events():
+    later_event = replace(club.round_robin_event(), name=EVENT.name)
+    folder = write_files({"a.html": VEGA_PAGE, "b.pgn": pages.pgn(later_event, PLAYERS)})
+    read_rightly(folder, EVENT, later_event)
 
 
-def test_a_name_cut_short_in_one_view():
-    long = [replace(PLAYERS[0], name="Karadaşoğulları, Bilgehan Nur"), *PLAYERS[1:]]
-    cut = [replace(long[0], name="Karadaşoğulları, Bilg"), *PLAYERS[1:]]
-    report = rate(
-        write_files({"a.html": pages.vega_swiss(EVENT, cut), "b.pgn": pages.pgn(EVENT, long)})
-    )
+def test_a_name_cut_short_in_one_view_is_the_same_player():
+    with_full_name = [replace(PLAYERS[0], name="Karadaşoğulları, Bilgehan Nur"), *PLAYERS[1:]]
+    with_cut_name = [replace(PLAYERS[0], name="Karadaşoğulları, Bilg"), *PLAYERS[1:]]
+    files = {
+        "a.html": pages.vega_swiss(EVENT, with_cut_name),
+        "b.pgn": pages.pgn(EVENT, with_full_name),
+    }
+    report = rate(write_files(files))
     assert set(report.tables["games"]["id"]) == {player.id for player in PLAYERS}
 
 
@@ -221,61 +231,59 @@ def test_vegas_whole_folder_is_one_event_with_fides_ids_and_ratings():
     folder = write_files(pages.vega_site(EVENT, PLAYERS))
     read_rightly(folder)
     games = rate(folder).tables["games"].query("status == 'counted'")
-    assert set(zip(games["id"], games["rating"], strict=True)) == {
-        (own.id, own.rating) for own in PLAYERS[:6]
-    }
+    rated_players = {(player.id, player.rating) for player in PLAYERS[:6]}
+    assert set(zip(games["id"], games["rating"], strict=True)) == rated_players
 
 
 def test_vegas_pairings_in_a_form_that_we_cannot_read_are_not_needed():
     files = pages.vega_site(EVENT, PLAYERS)
     files["pairs2.html"] = files["pairs2.html"].replace("1F-0F", "by default")
-    read_rightly(
-        write_files(files | {"event.vegz": pages.make_zip({"a": "b"})}),
-        allowed=["view-passed-over", "beside-site"],
-    )
+    files["event.vegz"] = pages.make_zip({"a": "b"})
+    read_rightly(write_files(files), allowed=["view-passed-over", "beside-site"])
 
 
 def test_a_browsers_folder_is_passed_over_and_other_files_are_not():
-    files = {"lale.html": TEXTS["crosstable"](EVENT), "lale_dosyalar/logo.png": pages.PNG_BYTES}
-    files |= {
+    saved_page = {
+        "lale.html": crosstable_page(EVENT),
+        "lale_dosyalar/logo.png": pages.PNG_BYTES,
         "lale_dosyalar/ad.html": "<html>Buy</html>",
         "lale_dosyalar/a.js.indir": 'var a = "' + "x" * 200_000,
     }
-    read_rightly(write_files(files))
-    others = {
+    read_rightly(write_files(saved_page))
+
+    other_files = {
         "photo.png": pages.PNG_BYTES,
         "b.pdf": b"%PDF",
         "c.TUNX": bytes(range(256)),
         "d.html": "<html>Hi</html>",
     }
-    found = rating_errors(write_files(others), club.rating_list()).set_index("file")["message"]
-    assert list(found.index) == sorted(others)
-    assert "Swiss-Manager's own file" in found["c.TUNX"] and "TRF" in found["b.pdf"]
+    errors = rating_errors(write_files(other_files), club.rating_list())
+    message_by_file = errors.set_index("file")["message"]
+    assert list(message_by_file.index) == sorted(other_files)
+    assert "Swiss-Manager's own file" in message_by_file["c.TUNX"]
+    assert "TRF" in message_by_file["b.pdf"]
 
 
-def test_pgn_with_many_events_a_file_and_many_files_an_event():
-    other = club.round_robin_event()
+def test_pgn_may_have_many_events_in_a_file_and_many_files_for_an_event():
+    round_robin = club.round_robin_event()
     files = {
-        f"{at:02}.pgn": pages.pgn(EVENT, PLAYERS, [game]) for at, game in enumerate(EVENT.games)
+        f"{index:02}.pgn": pages.pgn(EVENT, PLAYERS, [game])
+        for index, game in enumerate(EVENT.games)
     }
-    files["03.pgn"] += pages.pgn(other, PLAYERS)
-    read_rightly(write_files(files), EVENT, other)
+    files["03.pgn"] += pages.pgn(round_robin, PLAYERS)
+    read_rightly(write_files(files), EVENT, round_robin)
 
 
-def test_pgn_without_rounds_or_dates():
-    text = re.sub(
-        r'Date "[\d.]+"',
-        'Date "????.??.??"',
-        re.sub(r'Round "[\d.]+"', 'Round "?"', TEXTS["pgn"](EVENT)),
-    )
+def test_pgn_needs_no_rounds_or_dates():
+    text = re.sub(r'Round "[\d.]+"', 'Round "?"', PGN)
+    text = re.sub(r'Date "[\d.]+"', 'Date "????.??.??"', text)
     read_rightly(write_files({"event.pgn": text}))
 
 
-def test_a_broadcast_of_the_top_board_is_part_of_an_event():
-    report = rate(
-        write_files({"event.pgn": pages.pgn(EVENT, PLAYERS, EVENT.games[::4])}), club.rating_list()
-    )
-    assert problem_codes(report) == ["part-of-event"]
+def test_a_broadcast_of_the_top_board_is_reported_as_part_of_an_event():
+    top_board_games = EVENT.games[::4]
+    folder = write_files({"event.pgn": pages.pgn(EVENT, PLAYERS, top_board_games)})
+    assert problem_codes(rate(folder, club.rating_list())) == ["part-of-event"]
 
 
 @pytest.mark.parametrize(
@@ -288,91 +296,77 @@ def test_a_broadcast_of_the_top_board_is_part_of_an_event():
     ],
 )
 def test_faults_in_pgn_name_their_line(old, new, code):
-    found = rating_errors(
-        write_files({"event.pgn": TEXTS["pgn with moves"](EVENT).replace(old, new, 1)}),
-        club.rating_list(),
-    )
-    assert found["code"].tolist() == [code]
-    assert found["place"].iloc[0].startswith("line ")
+    text = pgn_with_moves(EVENT).replace(old, new, 1)
+    errors = rating_errors(write_files({"event.pgn": text}), club.rating_list())
+    assert errors["code"].tolist() == [code]
+    assert errors["place"].iloc[0].startswith("line ")
 
 
-def test_a_win_without_moves_among_games_with_moves():
-    text = TEXTS["pgn with moves"](EVENT).replace('[Termination "unplayed"]\n', "")
-    assert problem_codes(rate(write_files({"event.pgn": text}), club.rating_list())) == [
-        "pgn-without-moves"
-    ]
+def test_a_win_without_moves_among_games_with_moves_is_reported():
+    text = pgn_with_moves(EVENT).replace('[Termination "unplayed"]\n', "")
+    report = rate(write_files({"event.pgn": text}), club.rating_list())
+    assert problem_codes(report) == ["pgn-without-moves"]
 
 
 @pytest.mark.parametrize(
-    ("control", "kind"), [("180", "blitz"), ("900+10", "rapid"), ("90+30", "standard")]
+    ("time_control", "rating_type"), [("180", "blitz"), ("900+10", "rapid"), ("90+30", "standard")]
 )
-def test_pgns_time_controls(control, kind):
-    text = TEXTS["pgn"](EVENT).replace("40/5400+30:1800+30", control)
-    assert rate(write_files({"event.pgn": text}), type=None).tables["events"]["type"].tolist() == [
-        kind
-    ]
+def test_the_time_control_in_pgn_gives_the_type(time_control, rating_type):
+    text = PGN.replace("40/5400+30:1800+30", time_control)
+    report = rate(write_files({"event.pgn": text}), type=None)
+    assert report.tables["events"]["type"].tolist() == [rating_type]
 
 
-def test_a_page_of_boxes_without_end_is_refused_at_once():
+def test_a_page_of_endlessly_nested_elements_is_refused():
     assert error_codes(write_files({"event.html": "<div>" * 100_000})) == ["over-limit"]
 
 
 def test_a_play_off_does_not_give_the_event_its_time_control():
     play_off = Event(EVENT.name, "blitz", EVENT.start, [Game(5, "9901", "9902", "1-0")])
-    text = re.sub(r"\[TimeControl.*\n", "", TEXTS["pgn"](EVENT)) + pages.pgn(play_off, PLAYERS)
-    events = rate(write_files({"a.html": TEXTS["vega"](EVENT), "b.pgn": text})).tables["events"]
-    assert sorted(zip(events["type"], events["games"], strict=True)) == [
-        ("blitz", 1),
-        ("standard", 11),
-    ]
+    text = re.sub(r"\[TimeControl.*\n", "", PGN) + pages.pgn(play_off, PLAYERS)
+    events = rate(write_files({"a.html": VEGA_PAGE, "b.pgn": text})).tables["events"]
+    types_and_game_counts = sorted(zip(events["type"], events["games"], strict=True))
+    assert types_and_game_counts == [("blitz", 1), ("standard", 11)]
 
 
-@pytest.mark.parametrize("boards", [1, 3])
-def test_a_broadcast_under_another_name_is_asked_about(boards):
-    live = pages.pgn(replace(EVENT, name="Live boards"), PLAYERS, EVENT.games[12 : 12 + boards])
-    assert error_codes(
-        write_files({"a.html": TEXTS["vega"](EVENT), "b.pgn": live}), club.rating_list()
-    ) == ["same-games"]
+@pytest.mark.parametrize("board_count", [1, 3])
+def test_a_broadcast_under_another_name_is_asked_about(board_count):
+    renamed_event = replace(EVENT, name="Live boards")
+    broadcast = pages.pgn(renamed_event, PLAYERS, LAST_ROUND_GAMES[:board_count])
+    folder = write_files({"a.html": VEGA_PAGE, "b.pgn": broadcast})
+    assert error_codes(folder, club.rating_list()) == ["same-games"]
 
 
-def test_pgn_is_not_suggested_over_a_crosstable():
-    other = pages.pgn(replace(club.swiss_event(forfeit=False), name="Live boards"), PLAYERS)
-    found = rating_errors(
-        write_files({"a.html": TEXTS["vega"](EVENT), "b.pgn": other}), club.rating_list()
-    )
-    assert found["message"].iloc[0].endswith("Likeliest answer: “same event”.")
+def test_pgn_is_not_suggested_as_a_correction_of_a_crosstable():
+    broadcast = pages.pgn(replace(club.swiss_event(forfeit=False), name="Live boards"), PLAYERS)
+    folder = write_files({"a.html": VEGA_PAGE, "b.pgn": broadcast})
+    errors = rating_errors(folder, club.rating_list())
+    assert errors["message"].iloc[0].endswith("Likeliest answer: “same event”.")
 
 
-def test_a_name_that_one_view_abbreviates():
-    read_rightly(
-        write_files(
-            {
-                "a.html": TEXTS["vega"](EVENT),
-                "b.pgn": TEXTS["pgn"](EVENT)
-                .replace("Güneş, Ufuk", "Güneş,U.")
-                .replace('"9906"', '"0"'),
-            }
-        )
-    )
+def test_a_name_that_one_view_abbreviates_is_the_same_player():
+    text = PGN.replace("Güneş, Ufuk", "Güneş,U.").replace('"9906"', '"0"')
+    read_rightly(write_files({"a.html": VEGA_PAGE, "b.pgn": text}))
 
 
 def test_a_page_with_an_unreadable_result_still_shows_its_forfeits():
-    pairings = TEXTS["pairings"](EVENT).replace("½ - ½", "adj", 1)
-    files = {"a.html": TEXTS["crosstable"](club.swiss_event(forfeit=False)), "b.html": pairings}
+    files = {
+        "a.html": crosstable_page(club.swiss_event(forfeit=False)),
+        "b.html": pairings_page(EVENT).replace("½ - ½", "adj", 1),
+    }
     read_rightly(write_files(files), allowed=["view-passed-over", "played-in-one-view"])
 
 
-def test_two_evenings_with_one_game_alike():
+def test_the_same_game_on_two_evenings_counts_twice():
     files = {}
     for day in (3, 10):
-        evening = Event(
-            "Club night", "standard", date(2025, 12, day), [Game(1, "9901", "9902", "1-0")]
-        )
+        games = [Game(1, "9901", "9902", "1-0")]
+        evening = Event("Club night", "standard", date(2025, 12, day), games)
         files[f"{day}.pgn"] = re.sub(r"\[EventDate.*\n", "", pages.pgn(evening, PLAYERS))
-    assert player_row(rate(write_files(files), club.rating_list()), "changes", "9901")["games"] == 2
+    report = rate(write_files(files), club.rating_list())
+    assert player_row(report, "changes", "9901")["games"] == 2
 
 
-def test_not_paired_in_a_language_that_we_do_not_know():
-    read_rightly(
-        write_files({"a.html": TEXTS["pairings"](EVENT).replace(">bye<", ">niet ingedeeld<")})
-    )
+def test_a_bye_is_recognised_in_a_language_that_we_do_not_know():
+    page = pairings_page(EVENT).replace(">bye<", ">niet ingedeeld<")
+    read_rightly(write_files({"a.html": page}))
