@@ -18,171 +18,167 @@ from tests.support.running import (
     write_file,
 )
 
-NEXT = game(id="2").assign(event="Next", start="2026-01-10", result="1/2-1/2")
-OWN_RULES = "format = 1\nname = 'Our rules'\n[[floor]]\nfrom = 2020-01-01\nrating = 1000"
+NEXT_GAME = game(id="2").assign(event="Next", start="2026-01-10", result="1/2-1/2")
+CUSTOM_RULES = "format = 1\nname = 'Our rules'\n[[floor]]\nfrom = 2020-01-01\nrating = 1000"
 
 
 @pytest.fixture(params=["january.xlsx", "january"])
-def january(request):
-    def made(events=(), lists=LIST, **options):
+def write_january(request):
+    """Gives a function that rates January and returns the path of its report.
+
+    Each test runs twice: with the report as a workbook, and as a folder of CSV files.
+    """
+
+    def write(events=(), lists=LIST, **options):
         rate(events, lists, **options).write("january.xlsx", csv="january")
         return request.param
 
-    return made
+    return write
 
 
-def test_the_rules_apply_until_others_are_given(january):
-    report = january(
-        lists=parse_table("id,rating\n1,1200\n2,1500"), rules=write_file("rules.toml", OWN_RULES)
-    )
-    rate([], report, period=None).write("february.xlsx", csv="february")
-    assert player_row(rate([], "february.xlsx", period=None), "list", "1")["rating"] == 1200
-    back = rate([], "february", period=None, rules="fide")
-    assert (back.tables["list"]["id"].tolist(), "other-rules" in problem_codes(back)) == (
-        ["2"],
-        True,
-    )
+def write_game_into(folder):
+    write_file(f"{folder}/games.csv", game(id="2").to_csv(index=False))
 
 
-def test_a_whole_rules_file_is_carried(january):
-    report = january(rules=REPO_ROOT / "tests" / "stored" / "rules-1.toml")
-    assert problem_codes(rate(NEXT, report, period=None)).count("other-rules") == 0
+def test_the_rules_apply_until_others_are_given(write_january):
+    rules = write_file("rules.toml", CUSTOM_RULES)
+    january = write_january(lists=parse_table("id,rating\n1,1200\n2,1500"), rules=rules)
+    rate([], january, period=None).write("february.xlsx", csv="february")
+    march = rate([], "february.xlsx", period=None)
+    assert player_row(march, "list", "1")["rating"] == 1200
+
+    under_fide_rules = rate([], "february", period=None, rules="fide")
+    assert under_fide_rules.tables["list"]["id"].tolist() == ["2"]
+    assert "other-rules" in problem_codes(under_fide_rules)
+
+
+def test_a_whole_rules_file_is_carried(write_january):
+    january = write_january(rules=REPO_ROOT / "tests" / "stored" / "rules-1.toml")
+    assert "other-rules" not in problem_codes(rate(NEXT_GAME, january, period=None))
 
 
 @pytest.mark.parametrize("decision", ["rating,2,2000", "K,2,10"])
-def test_a_months_decision_is_not_applied_again(january, decision):
+def test_a_months_decision_is_not_applied_again(write_january, decision):
     decisions = parse_table(f"decision,id,value\n{decision}")
-    report = january(game(id="2"), decisions=decisions)
-    plain = rate(NEXT, report, period=None)
-    again = rate(NEXT, report, period=None, decisions=decisions)
-    assert (player_row(again, "changes", "2"), "decision-used-up" in problem_codes(again)) == (
-        player_row(plain, "changes", "2"),
-        True,
-    )
-    meant = rate(NEXT, report, period=None, decisions=decisions.assign(period="2026-02"))
-    assert player_row(meant, "changes", "2") != player_row(plain, "changes", "2")
-    plain.write(csv="february")
-    assert "decision-used-up" in problem_codes(
-        rate([], "february", period=None, decisions=decisions)
-    )
+    january = write_january(game(id="2"), decisions=decisions)
+    february = rate(NEXT_GAME, january, period=None)
+    ordinary_change = player_row(february, "changes", "2")
+
+    with_old_decision = rate(NEXT_GAME, january, period=None, decisions=decisions)
+    assert player_row(with_old_decision, "changes", "2") == ordinary_change
+    assert "decision-used-up" in problem_codes(with_old_decision)
+
+    for_february = decisions.assign(period="2026-02")
+    with_new_decision = rate(NEXT_GAME, january, period=None, decisions=for_february)
+    assert player_row(with_new_decision, "changes", "2") != ordinary_change
+
+    february.write(csv="february")
+    march = rate([], "february", period=None, decisions=decisions)
+    assert "decision-used-up" in problem_codes(march)
 
 
-def test_a_decision_about_an_event_does_not_take_next_months_of_that_name(january):
+def test_a_decision_about_an_event_does_not_take_next_months_of_that_name(write_january):
     decisions = parse_table("decision,event,reason\nleave out event,Open,Fee unpaid")
-    report, namesake = january(game(id="1"), decisions=decisions), NEXT.assign(event="Open")
-    assert error_codes(namesake, report, period=None, decisions=decisions) == [
-        "decision-given-again"
-    ]
-    assert (
-        len(
-            rate(
-                namesake, report, period=None, decisions=decisions.assign(period="2026-01")
-            ).tables["changes"]
-        )
-        == 2
-    )
-    assert (
-        len(
-            rate(
-                namesake, report, period=None, decisions=decisions.assign(period="2026-02")
-            ).tables["changes"]
-        )
-        == 0
-    )
+    january = write_january(game(id="1"), decisions=decisions)
+    next_open = NEXT_GAME.assign(event="Open")
+    codes = error_codes(next_open, january, period=None, decisions=decisions)
+    assert codes == ["decision-given-again"]
+
+    for period, change_count in (("2026-01", 2), ("2026-02", 0)):
+        report = rate(next_open, january, period=None, decisions=decisions.assign(period=period))
+        assert len(report.tables["changes"]) == change_count
 
 
-def test_a_guest_keeps_the_value(january):
-    visitor = game(name="Far, Away")
-    report = january(visitor, decisions=parse_table('decision,name,value\nguest,"Far, Away",2200'))
-    assert (
-        player_row(rate(visitor.assign(event="Next"), report, period=None), "games", "9")[
-            "opponent_rating"
-        ]
-        == 2200
-    )
+def test_a_guest_keeps_the_rating_in_the_decision(write_january):
+    guests_game = game(name="Far, Away")
+    decisions = parse_table('decision,name,value\nguest,"Far, Away",2200')
+    january = write_january(guests_game, decisions=decisions)
+    february = rate(guests_game.assign(event="Next"), january, period=None)
+    assert player_row(february, "games", "9")["opponent_rating"] == 2200
 
 
-def test_a_list_that_overrides_the_report_says_so(january):
-    report = january(game(id="2"))
+def test_a_list_that_overrides_the_report_gives_a_warning(write_january):
+    january = write_january(game(id="2"))
     LIST.to_csv("list.csv", index=False)
-    found = (
-        rate([], [report, "list.csv"], period=None)
-        .tables["problems"]
-        .set_index("code")
-        .loc["list-overrides"]
-    )
-    assert (found["severity"], found["message"][:34]) == (
-        "warning",
-        "list.csv replaces 2 of the ratings",
-    )
+    february = rate([], [january, "list.csv"], period=None)
+    problem = february.tables["problems"].set_index("code").loc["list-overrides"]
+    assert problem["severity"] == "warning"
+    assert problem["message"].startswith("list.csv replaces 2 of the ratings")
 
 
-@pytest.mark.parametrize(("start", "refused"), [("2026-01-31", False), ("2026-02-01", True)])
-def test_an_event_from_after_the_lists_date(january, start, refused):
-    report, late = january(), NEXT.assign(start=start)
-    if refused:
-        assert error_codes(late, report, period=None, skip_invalid=True) == ["event-after-list"]
-    assert rate(late, report, period="2026-02" if refused else None).period == "2026-02"
+@pytest.mark.parametrize(("start", "is_refused"), [("2026-01-31", False), ("2026-02-01", True)])
+def test_an_event_from_after_the_lists_date_needs_the_period_stated(
+    write_january, start, is_refused
+):
+    january = write_january()
+    event = NEXT_GAME.assign(start=start)
+    if is_refused:
+        assert error_codes(event, january, period=None, skip_invalid=True) == ["event-after-list"]
+        assert rate(event, january, period="2026-02").period == "2026-02"
+    else:
+        assert rate(event, january, period=None).period == "2026-02"
 
 
-def test_a_folder_named_for_a_later_list(january):
-    report = january()
-    for name in ("2026-01", "2026-02", "2026-03"):
-        game(id="2").to_csv(write_file(f"{name}/games.csv", ""), index=False)
-    assert {rate(name, report, period=None).period for name in ("2026-01", "2026-02")} == {
-        "2026-02"
-    }
-    for given in ("2026-03", "2026-03/games.csv"):
-        assert error_codes(given, report, period=None) == ["folder-after-list"]
+def test_a_folder_named_for_a_later_list_is_refused(write_january):
+    january = write_january()
+    for folder in ("2026-01", "2026-02", "2026-03"):
+        write_game_into(folder)
+    for folder in ("2026-01", "2026-02"):
+        assert rate(folder, january, period=None).period == "2026-02"
+    for path in ("2026-03", "2026-03/games.csv"):
+        assert error_codes(path, january, period=None) == ["folder-after-list"]
+
+
+@pytest.mark.parametrize("folder", ["2026_03", "03-2026", "2026-03 list", "Mart 2026"])
+def test_a_later_month_is_recognised_in_other_spellings(folder):
+    write_game_into(folder)
+    assert error_codes(folder, {"2026-01": LIST}, period=None) == ["folder-after-list"]
 
 
 def test_the_advice_for_a_list_of_no_type_is_safe():
-    rapid = game(id="2").assign(type="rapid")
-    (message,) = rating_errors(rapid, LIST, type=None)["message"]
-    assert ("--type rapid" in message, "--start-list" in message) == (True, False)
-    report = rate(rapid, LIST, type="rapid")
-    assert (set(report.tables["list"]["type"]), player_row(report, "changes", "2")["k"]) == (
-        {"rapid"},
-        20,
-    )
+    rapid_game = game(id="2").assign(type="rapid")
+    (message,) = rating_errors(rapid_game, LIST, type=None)["message"]
+    assert "--type rapid" in message
+    assert "--start-list" not in message
+
+    report = rate(rapid_game, LIST, type="rapid")
+    assert set(report.tables["list"]["type"]) == {"rapid"}
+    assert player_row(report, "changes", "2")["k"] == 20
 
 
 def test_a_month_in_which_nothing_counted_says_so_first():
     write_file("games.csv", "white,black,result\nYeni Can,Taze Ada,1-0")
     LIST.to_csv("list.csv", index=False)
-    done = run_cli("rate", "games.csv", "--list", "list.csv", "-o", "out.xlsx")
-    assert done.stdout.startswith("None of the games read (1) changed a rating")
-    assert openpyxl.load_workbook("out.xlsx")["Summary"]["A3"].value == done.stdout.splitlines()[0]
-    assert "newcomers" not in done.stderr  # a note
+    result = run_cli("rate", "games.csv", "--list", "list.csv", "-o", "out.xlsx")
+    first_line = result.stdout.splitlines()[0]
+    assert first_line.startswith("None of the games read (1) changed a rating")
+    assert openpyxl.load_workbook("out.xlsx")["Summary"]["A3"].value == first_line
+    # The message about newcomers is only a note, so it is not printed.
+    assert "newcomers" not in result.stderr
 
 
-def test_the_limit_on_a_text_is_named():
-    assert "at most 500 characters" in rating_errors(game(name="x" * 501), LIST)["message"].iloc[0]
+def test_the_limit_on_a_texts_length_is_named():
+    errors = rating_errors(game(name="x" * 501), LIST)
+    assert "at most 500 characters" in errors["message"].iloc[0]
 
 
-def test_last_months_answers_say_nothing_about_this_months_rows(january):
+def test_last_months_answers_say_nothing_about_this_months_rows(write_january):
     decisions = parse_table("decision,name\nnew player,Karadas Bilge")
-    report = january(game(name="Karadas Bilge", rating=0), decisions=decisions)
-    adult = game(name="Karadas Bilge", rating=2100, birth_year=1990).assign(event="Next")
-    assert error_codes(adult, report, period=None, decisions=decisions) == ["namesakes"]
-
-
-@pytest.mark.parametrize("name", ["2026_03", "03-2026", "2026-03 list", "Mart 2026"])
-def test_other_spellings_of_a_later_month(name):
-    game(id="2").to_csv(write_file(f"{name}/games.csv", ""), index=False)
-    assert error_codes(name, {"2026-01": LIST}, period=None) == ["folder-after-list"]
+    january = write_january(game(name="Karadas Bilge", rating=0), decisions=decisions)
+    adults_game = game(name="Karadas Bilge", rating=2100, birth_year=1990).assign(event="Next")
+    assert error_codes(adults_game, january, period=None, decisions=decisions) == ["namesakes"]
 
 
 def test_a_report_is_not_lost_to_another_kind_of_output_or_other_events():
     LIST.to_csv("list.csv", index=False)
-    for name, player in (("a.csv", "1"), ("b.csv", "2")):
-        game(id=player).to_csv(name, index=False)
-    month = ["--list", "2025-12=list.csv", "--type", "standard"]
-    assert run_cli("rate", "a.csv", *month).exit_code == 0
-    published = Path("ratings-2026-01.xlsx").read_bytes()
+    game(id="1").to_csv("a.csv", index=False)
+    game(id="2").to_csv("b.csv", index=False)
+    options = ["--list", "2025-12=list.csv", "--type", "standard"]
+    assert run_cli("rate", "a.csv", *options).exit_code == 0
+    first_report = Path("ratings-2026-01.xlsx").read_bytes()
+
     for command in (["check", "-o"], ["rate", "--csv", "out", "--fide-list"]):
-        assert (
-            "output-is-report" in run_cli(*command, "ratings-2026-01.xlsx", "b.csv", *month).stderr
-        )
-    assert "report-replaced" in run_cli("rate", "b.csv", *month).stderr
-    assert Path("ratings-2026-01 (2).xlsx").read_bytes() == published
+        result = run_cli(*command, "ratings-2026-01.xlsx", "b.csv", *options)
+        assert "output-is-report" in result.stderr
+    assert "report-replaced" in run_cli("rate", "b.csv", *options).stderr
+    assert Path("ratings-2026-01 (2).xlsx").read_bytes() == first_report

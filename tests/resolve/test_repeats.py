@@ -1,3 +1,5 @@
+"""A game is rated once, in whatever layout or month it is sent again."""
+
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -17,147 +19,134 @@ from tests.support.running import (
 )
 
 EVENT = club.swiss_event()
-COPIES = {
+COPIES_BY_FILE_NAME = {
     "a.xlsx": layouts.chess_results(EVENT, PLAYERS, final=True, turkish=True),
     "b.trf": layouts.trf(replace(EVENT, name="Tulip Cup 2025"), PLAYERS),
     "c.csv": layouts.game_list(EVENT, PLAYERS),
-    "d.csv": layouts.crosstable(EVENT, PLAYERS, "swiss-perfect")[4:],  # no name, date or colours
+    # This copy has no name, date or colours.
+    "d.csv": layouts.crosstable(EVENT, PLAYERS, "swiss-perfect")[4:],
 }
 
 
-def rated(event, lists, name="event.csv", **options):
-    return rate(
-        save_file(Path(name), layouts.game_list(event, PLAYERS)), lists, period=None, **options
-    )
+def save_game_list(event, name="event.csv"):
+    return save_file(Path(name), layouts.game_list(event, PLAYERS))
+
+
+def save_trf_files(*events):
+    return [
+        save_file(Path(f"{index}.trf"), layouts.trf(event, PLAYERS))
+        for index, event in enumerate(events)
+    ]
+
+
+def save_round_robin(event):
+    return save_file(Path("a.xlsx"), layouts.round_robin(event, PLAYERS[:4]))
+
+
+def event_with_first_game_changed(**changes):
+    first_game, *other_games = EVENT.games
+    return replace(EVENT, games=[replace(first_game, **changes), *other_games])
 
 
 @pytest.fixture
 def january():
-    rate(save_file(Path("first.xlsx"), layouts.pairings(EVENT, PLAYERS)), club.rating_list()).write(
-        "january.xlsx"
-    )
+    """Gives the path of a report in which `EVENT` was rated."""
+    path = save_file(Path("first.xlsx"), layouts.pairings(EVENT, PLAYERS))
+    rate(path, club.rating_list()).write("january.xlsx")
     return "january.xlsx"
 
 
-def test_copies_in_one_month():
-    report = rate(
-        [save_file(Path(name), content) for name, content in COPIES.items()], club.rating_list()
-    )
+def test_copies_in_one_month_are_rated_once():
+    copies = [save_file(Path(name), content) for name, content in COPIES_BY_FILE_NAME.items()]
+    report = rate(copies, club.rating_list())
     assert club.ratings_by_id(report) == club.reference_ratings(EVENT)
     assert sorted(report.tables["events"]["status"]) == ["already-rated"] * 3 + ["rated"]
 
 
-@pytest.mark.parametrize("name", COPIES)
-def test_a_copy_in_a_later_month(name, january):
+@pytest.mark.parametrize("name", COPIES_BY_FILE_NAME)
+def test_a_copy_in_a_later_month_is_not_rated_again(name, january):
     rate([], january, period=None).write("february.xlsx")
-    report = rate(save_file(Path(name), COPIES[name]), "february.xlsx", period=None)
-    assert club.ratings_by_id(report) == club.reference_ratings(EVENT)
-    assert set(report.tables["games"]["status"]) == {"already-rated", "bye"}
+    copy = save_file(Path(name), COPIES_BY_FILE_NAME[name])
+    march = rate(copy, "february.xlsx", period=None)
+    assert club.ratings_by_id(march) == club.reference_ratings(EVENT)
+    assert set(march.tables["games"]["status"]) == {"already-rated", "bye"}
 
 
-def test_a_copy_of_a_game_list_that_has_no_name():
+def test_a_copy_of_a_game_list_that_has_no_name_is_recognised():
     games = parse_table("white_id,black_id,result\n9901,9902,1-0")
     rate(games, club.rating_list()).write("january.xlsx")
-    found = rate(games, "january.xlsx", period=None).tables["problems"].set_index("code")
-    assert (
-        "the same event as “(no name)”, rated on list 2026-01" in found["message"]["already-rated"]
-    )
+    problems = rate(games, "january.xlsx", period=None).tables["problems"]
+    message = problems.set_index("code")["message"]["already-rated"]
+    assert "the same event as “(no name)”, rated on list 2026-01" in message
 
 
-def test_a_league_resent_with_new_rounds():
+def test_a_league_sent_again_adds_only_its_new_rounds():
     lists = {"2025-12": club.rating_list()}
-    for month, rounds in enumerate((1, 2, 4)):
-        report = rated(
-            replace(EVENT, games=[game for game in EVENT.games if game.round <= rounds]), lists
-        )
-        new = report.tables["games"].query("status not in ('already-rated', 'bye')")
-        assert set(new["round"]) == ({"1"}, {"2"}, {"3", "4"})[month]
-        report.write(csv=(lists := f"month{month}"))
+    for month, (last_round, new_rounds) in enumerate([(1, {"1"}), (2, {"2"}), (4, {"3", "4"})]):
+        league = replace(EVENT, games=[game for game in EVENT.games if game.round <= last_round])
+        report = rate(save_game_list(league), lists, period=None)
+        new_games = report.tables["games"].query("status not in ('already-rated', 'bye')")
+        assert set(new_games["round"]) == new_rounds
+        report_folder = f"month{month}"
+        report.write(csv=report_folder)
+        lists = report_folder
 
 
-def test_a_game_finished_since_is_rated_now():
-    unfinished = club.round_robin_event()
-    unfinished.games[0].result = "*"
-    rate(
-        save_file(Path("a.xlsx"), layouts.round_robin(unfinished, PLAYERS[:4])), club.rating_list()
-    ).write("january.xlsx")
-    report = rate(
-        save_file(Path("a.xlsx"), layouts.round_robin(club.round_robin_event(), PLAYERS[:4])),
-        "january.xlsx",
-        period=None,
-    )
-    assert report.tables["changes"][["id", "games"]].to_numpy().tolist() == [
-        ["9901", 1],
-        ["9904", 1],
-    ]
+def test_a_game_finished_since_last_month_is_rated_now():
+    unfinished_event = club.round_robin_event()
+    unfinished_event.games[0].result = "*"
+    rate(save_round_robin(unfinished_event), club.rating_list()).write("january.xlsx")
+    february = rate(save_round_robin(club.round_robin_event()), "january.xlsx", period=None)
+    changes = february.tables["changes"]
+    assert changes[["id", "games"]].to_numpy().tolist() == [["9901", 1], ["9904", 1]]
 
 
 @pytest.mark.parametrize("change", [{"result": "0-1"}, {"result": "+/-"}, {"black": "9907"}])
-def test_a_changed_game_points_to_its_month(change, january):
-    changed = replace(EVENT, games=[replace(EVENT.games[0], **change), *EVENT.games[1:]])
-    found = rating_errors(
-        save_file(Path("again.csv"), layouts.game_list(changed, PLAYERS)), january, period=None
-    )
-    assert found[["code", "place"]].to_numpy().tolist() == [["result-changed", "K2"]]
-    assert "2026-01" in found["message"].iloc[0]
+def test_a_changed_game_points_to_the_month_that_rated_it(change, january):
+    path = save_game_list(event_with_first_game_changed(**change), "again.csv")
+    errors = rating_errors(path, january, period=None)
+    assert errors[["code", "place"]].to_numpy().tolist() == [["result-changed", "K2"]]
+    assert "2026-01" in errors["message"].iloc[0]
 
 
-def test_two_copies_that_differ():
-    changed = replace(EVENT, games=[replace(EVENT.games[0], result="0-1"), *EVENT.games[1:]])
-    files = [
-        save_file(Path(f"{n}.trf"), layouts.trf(event, PLAYERS))
-        for n, event in enumerate((EVENT, changed))
-    ]
+def test_two_copies_that_differ_are_a_question():
+    files = save_trf_files(EVENT, event_with_first_game_changed(result="0-1"))
     assert error_codes(files, club.rating_list()) == ["copies-differ"]
 
 
-def test_people_who_really_meet_twice():
-    morning = parse_table(
-        "event,start,round,white_id,black_id,result\nMorning,2025-12-06,1,9901,9902,1-0"
-    )
-    others = [
+def test_players_who_really_meet_again_have_every_game_rated():
+    morning = parse_table("""event,start,round,white_id,black_id,result
+        Morning,2025-12-06,1,9901,9902,1-0""")
+    games = [
+        morning,
         morning.assign(event="Evening"),
         morning.assign(start="2025-12-13"),
         morning.assign(round=2),
     ]
-    assert player_row(rate([morning, *others], club.rating_list()), "changes", "9901")["games"] == 4
+    assert player_row(rate(games, club.rating_list()), "changes", "9901")["games"] == 4
 
 
-def test_the_same_pairings_with_other_results_on_one_day():
-    again = replace(
-        EVENT,
-        name="Lale Akşam",
-        games=[replace(g, result="1/2-1/2") if g.black else g for g in EVENT.games],
-    )
-    files = [
-        save_file(Path(f"{n}.trf"), layouts.trf(event, PLAYERS))
-        for n, event in enumerate((EVENT, again))
-    ]
-    assert club.ratings_by_id(rate(files, club.rating_list())) == club.reference_ratings(
-        EVENT, again
-    )
+def test_the_same_pairings_with_other_results_on_one_day_are_another_event():
+    draws = [replace(game, result="1/2-1/2") if game.black else game for game in EVENT.games]
+    evening = replace(EVENT, name="Lale Akşam", games=draws)
+    report = rate(save_trf_files(EVENT, evening), club.rating_list())
+    assert club.ratings_by_id(report) == club.reference_ratings(EVENT, evening)
 
 
 def test_the_same_games_under_another_date_are_a_question(january):
-    moved = replace(EVENT, start=date(2026, 1, 10), end=None)
-    assert error_codes(
-        save_file(Path("a.csv"), layouts.game_list(moved, PLAYERS)), january, period=None
-    ) == ["same-games"]
-    report = rated(
-        moved, january, decisions=parse_table("decision,event\nseparate event,Lale Kupası")
-    )
-    assert (
-        player_row(report, "changes", "9901")["games"],
-        "already-rated" in problem_codes(report),
-    ) == (
-        4,
-        False,
-    )
+    moved_event = replace(EVENT, start=date(2026, 1, 10), end=None)
+    assert error_codes(save_game_list(moved_event, "a.csv"), january, period=None) == ["same-games"]
+
+    decisions = parse_table("decision,event\nseparate event,Lale Kupası")
+    report = rate(save_game_list(moved_event), january, period=None, decisions=decisions)
+    assert player_row(report, "changes", "9901")["games"] == 4
+    assert "already-rated" not in problem_codes(report)
 
 
 @pytest.mark.parametrize(
-    ("carried_by", "status"), [("2028-12", "already-rated"), ("2029-01", "rated")]
+    ("latest_period", "status"), [("2028-12", "already-rated"), ("2029-01", "rated")]
 )
-def test_an_event_is_remembered_by_thirty_six_lists(carried_by, status, january):
-    rate([], january, period=carried_by, allow_gap=True).write("later.xlsx")
-    assert rated(EVENT, "later.xlsx").tables["events"]["status"].tolist() == [status]
+def test_an_event_is_remembered_by_thirty_six_lists(latest_period, status, january):
+    rate([], january, period=latest_period, allow_gap=True).write("later.xlsx")
+    report = rate(save_game_list(EVENT), "later.xlsx", period=None)
+    assert report.tables["events"]["status"].tolist() == [status]

@@ -18,53 +18,59 @@ from tests.support.tournaments import (
     write_event_file,
 )
 
-ABOUT_REPEATS = {"same-games", "result-changed", "copies-differ"}
+REPEAT_QUESTION_CODES = {"same-games", "result-changed", "copies-differ"}
 
 
-def generated(rng, **details):
-    size = rng.choice([6, 8, 10, 14])
-    return random_tournament(rng, rng.sample(MEMBERS, size), rng.randint(5, size - 1), **details)
+def tournament_of_random_size(rng, **details):
+    player_count = rng.choice([6, 8, 10, 14])
+    players = rng.sample(MEMBERS, player_count)
+    round_count = rng.randint(5, player_count - 1)
+    return random_tournament(rng, players, round_count, **details)
 
 
-def counted(report):
+def counted_games(report):
     return int(report.tables["events"]["counted"].sum())
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_an_event_sent_again(seed):
+def test_an_event_sent_again_is_rated_once_or_asked_about(seed):
     rng = random.Random(seed)
-    event = generated(rng)
-    first, again = (
-        write_event_file(own, rng.choice(list(LAYOUTS_BY_FILE_NAME)), at)
-        for own, at in ((event, "a"), (random_resubmission(rng, event), "b"))
-    )
+    event = tournament_of_random_size(rng)
+    resubmission = random_resubmission(rng, event)
+    file_names = list(LAYOUTS_BY_FILE_NAME)
+    first_file = write_event_file(event, rng.choice(file_names), folder="a")
+    second_file = write_event_file(resubmission, rng.choice(file_names), folder="b")
+    in_one_month = seed % 2 == 1
     try:
-        if seed % 2:
-            assert counted(rate([first, again], OPENING_LISTS)) == len(event.games)
+        if in_one_month:
+            assert counted_games(rate([first_file, second_file], OPENING_LISTS)) == len(event.games)
         else:
-            rate(first, OPENING_LISTS).write(csv="january")
-            assert counted(rate(again, "january", period=None)) == 0
-    except processor.RatingError as refused:
-        (code,) = refused.problems.query("severity == 'error'")["code"]
-        assert code in ABOUT_REPEATS
+            rate(first_file, OPENING_LISTS).write(csv="january")
+            assert counted_games(rate(second_file, "january", period=None)) == 0
+    except processor.RatingError as error:
+        (code,) = error.problems.query("severity == 'error'")["code"]
+        assert code in REPEAT_QUESTION_CODES
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_unrelated_events_of_one_club(seed):
-    """Weekly evenings with one name and draw, a return leg under the league's name and date, and other events."""
+def test_unrelated_events_of_one_club_are_all_rated_without_a_warning(seed):
     rng = random.Random(seed)
-    regulars, rounds, league = rng.sample(MEMBERS, 8), rng.randint(1, 7), rng.sample(MEMBERS, 8)
-    events = [
-        random_tournament(rng, regulars, rounds, "Friday", date(2025, 12, 5) + timedelta(7 * week))
-        for week in range(4)
-    ]
-    out, back = (random_tournament(rng, league, name="League") for _ in range(2))
-    events += [out, replace(back, games=list(map(swap_colours, back.games)))]
-    events += [generated(rng, name=f"Open {letter}") for letter in "AB"]
-    layout = rng.choice(["report.trf", "results.xlsx", "no-rounds.csv"])
-    report = rate(
-        [write_event_file(event, f"{at}-{layout}") for at, event in enumerate(events)],
-        OPENING_LISTS,
-    )
-    assert counted(report) == sum(len(event.games) for event in events)
+    regulars = rng.sample(MEMBERS, 8)
+    round_count = rng.randint(1, 7)
+    league_players = rng.sample(MEMBERS, 8)
+
+    # The weekly evenings have one name and one draw.
+    fridays = [date(2025, 12, 5) + timedelta(weeks=week) for week in range(4)]
+    evenings = [random_tournament(rng, regulars, round_count, "Friday", day) for day in fridays]
+    # The league's return leg has the name and date of its first leg.
+    first_leg = random_tournament(rng, league_players, name="League")
+    return_leg = random_tournament(rng, league_players, name="League")
+    return_leg = replace(return_leg, games=[swap_colours(game) for game in return_leg.games])
+    opens = [tournament_of_random_size(rng, name=f"Open {letter}") for letter in "AB"]
+    events = [*evenings, first_leg, return_leg, *opens]
+
+    file_name = rng.choice(["report.trf", "results.xlsx", "no-rounds.csv"])
+    files = [write_event_file(event, f"{index}-{file_name}") for index, event in enumerate(events)]
+    report = rate(files, OPENING_LISTS)
+    assert counted_games(report) == sum(len(event.games) for event in events)
     assert report.tables["problems"].query("severity != 'note'")["code"].tolist() == []
