@@ -1,209 +1,491 @@
-// The site's pages, chosen by what follows # in the address. The figures come ready from data/.
+// Shows the website's pages, each chosen by what follows # in the address. The figures come ready
+// from the scripts in data/, and player.js supplies the functions that make elements and tables.
 "use strict";
 
-const SHOWN = 100;
-const loads = new Map();
-const arrivals = new Map();
-let about, words;
+const FIRST_ROW_COUNT = 100;
+const MORE_ROW_COUNT = 500;
+const CRC32_POLYNOMIAL = 0xedb88320;
+const LIST_FILTERS = ["age", "sex", "club", "region", "activity"];
 
+// These hold data/about.js, which describes the site, and its texts. They are set by start().
+let about;
+let words;
+
+// Loading data
+
+const dataPromisesByName = new Map();
+const resolversByName = new Map();
+
+// Each script in data/ calls this function with its name and its content.
 function received(name, data) {
-  arrivals.get(name)(data);
+  const resolve = resolversByName.get(name);
+  resolve(data);
 }
 
-function load(name) {
-  if (!loads.has(name)) {
-    loads.set(name, new Promise((resolve, reject) => {
-      arrivals.set(name, resolve);
-      // The files keep their names from list to list, so a browser must not take an old one from its cache.
-      const script = make("script", { src: `data/${name}.js?${about ? about.edition : Date.now()}` });
-      script.onerror = () => reject(loads.delete(name));
-      document.head.append(script);
-    }));
+// Returns a promise of a data file's content. A file is loaded once, or again after a failure.
+function loadData(name) {
+  if (!dataPromisesByName.has(name)) {
+    dataPromisesByName.set(name, addDataScript(name));
   }
-  return loads.get(name);
+  return dataPromisesByName.get(name);
 }
 
-// CRC-32, by which the files were cut.
-function shardOf(key, shards) {
-  let sum = ~0;
-  for (const byte of new TextEncoder().encode(key)) {
-    sum ^= byte;
-    for (let bit = 0; bit < 8; bit++) sum = (sum >>> 1) ^ (sum & 1 ? 0xedb88320 : 0);
+function addDataScript(name) {
+  return new Promise((resolve, reject) => {
+    resolversByName.set(name, resolve);
+    // The files keep their names from list to list, so the address carries a version that stops
+    // the browser from taking an old file from its cache.
+    const version = about ? about.edition : Date.now();
+    const script = makeElement("script", { src: `data/${name}.js?${version}` });
+    script.onerror = () => {
+      dataPromisesByName.delete(name);
+      reject(new Error(`Could not load data/${name}.js`));
+    };
+    document.head.append(script);
+  });
+}
+
+// Returns the number of the file that holds an ID. This is CRC-32, as in writers/site/data.py.
+function shardNumber(id, shardCount) {
+  let checksum = ~0;
+  for (const byte of new TextEncoder().encode(id)) {
+    checksum ^= byte;
+    for (let bit = 0; bit < 8; bit++) {
+      checksum = (checksum >>> 1) ^ (checksum & 1 ? CRC32_POLYNOMIAL : 0);
+    }
   }
-  return (~sum >>> 0) % shards;
+  return (~checksum >>> 0) % shardCount;
 }
 
-const entry = (object, key) => (Object.hasOwn(object, key) ? object[key] : null);
-const monthKey = (month) => `${Math.floor(month / 12)}-${String((month % 12) + 1).padStart(2, "0")}`;
-const monthOf = (key) => Number(key.slice(0, 4)) * 12 + Number(key.slice(5)) - 1;
-const named = (key) => monthName(words, monthOf(key));
-const monthKeys = () => Object.keys(about.months).sort().reverse();
-const chosenMonth = (given) => (entry(about.months, given.get("month")) ? given.get("month") : monthKeys()[0]);
-const playerLink = (id) => `#/player?${new URLSearchParams({ id })}`;
-const eventLink = (month, id) => `#/event?${new URLSearchParams({ month: monthKey(month), id })}`;
-const card = (title, ...children) => make("section", { class: "card" }, title && make("h2", {}, title), ...children);
-const nothing = (text) => make("p", { class: "empty" }, text);
-
-function heading(title, month) {
-  return [make("h1", {}, title), about.months[month].revised ? make("p", { class: "revised" }, words.revised) : ""];
+// Returns an object's value for a key, or null. A key may come from the address or the search box,
+// so inherited properties such as "constructor" must not count.
+function lookUp(object, key) {
+  return Object.hasOwn(object, key) ? object[key] : null;
 }
 
-function choice(route, given, name, label, options) {
-  const select = make("select", { name }, options.map(([value, text]) => {
-    const option = make("option", { selected: value === given.get(name) }, text);
+// Months and links. A period is a month written as text, such as "2026-01".
+
+function monthToPeriod(month) {
+  const monthOfYear = String((month % 12) + 1).padStart(2, "0");
+  return `${Math.floor(month / 12)}-${monthOfYear}`;
+}
+
+function periodToMonth(period) {
+  const [year, monthOfYear] = period.split("-").map(Number);
+  return year * 12 + monthOfYear - 1;
+}
+
+function formatPeriod(period) {
+  return formatMonth(words, periodToMonth(period));
+}
+
+function listTitle(period) {
+  return fillTemplate(words.list_of, { month: formatPeriod(period) });
+}
+
+function periodsNewestFirst() {
+  return Object.keys(about.months).sort().reverse();
+}
+
+function latestPeriod() {
+  return periodsNewestFirst()[0];
+}
+
+// Returns the period that the address asks for if it is published, and otherwise the latest.
+function selectedPeriod(query) {
+  const period = query.get("month");
+  return lookUp(about.months, period) ? period : latestPeriod();
+}
+
+function playerLink(id) {
+  return `#/player?${new URLSearchParams({ id })}`;
+}
+
+function eventLink(month, id) {
+  return `#/event?${new URLSearchParams({ month: monthToPeriod(month), id })}`;
+}
+
+// Parts that several pages share
+
+function makeCard(title, ...children) {
+  const heading = title && makeElement("h2", {}, title);
+  return makeElement("section", { class: "card" }, heading, ...children);
+}
+
+function makeEmptyNotice(text) {
+  return makeElement("p", { class: "empty" }, text);
+}
+
+// Returns the page's heading, followed by a notice if the period's list has been revised.
+function makeHeading(title, period) {
+  const elements = [makeElement("h1", {}, title)];
+  if (about.months[period].revised) {
+    elements.push(makeElement("p", { class: "revised" }, words.revised));
+  }
+  return elements;
+}
+
+function makeFilterBar(...selects) {
+  return makeElement("div", { class: "filters" }, ...selects);
+}
+
+// Makes a drop-down that sets the parameter `name` in the address. Each option is [value, text].
+function makeSelect(route, query, name, options) {
+  const select = makeElement("select", { name });
+  for (const [value, text] of options) {
+    const option = makeElement("option", { selected: value === query.get(name) }, text);
+    // The value is set apart, since makeElement would leave out an empty one.
     option.value = value;
-    return option;
-  }));
+    select.append(option);
+  }
   select.addEventListener("change", () => {
-    given.set(name, select.value);
-    location.hash = `#/${route}?${given}`;
+    query.set(name, select.value);
+    location.hash = `#/${route}?${query}`;
   });
-  return make("label", {}, label, select);
+  return makeElement("label", {}, words[name], select);
 }
 
-const monthChoice = (route, given) => choice(route, given, "month", words.month, monthKeys().map((key) => [key, named(key)]));
-
-function longTable(heads, rows, linked, link) {
-  const box = make("div", {});
-  const show = (count) => {
-    const more = make("button", {}, fill(words.more, { count: rows.length - count }));
-    more.addEventListener("click", () => show(count + 5 * SHOWN));
-    box.replaceChildren(table(heads, rows.slice(0, count), linked, link), count < rows.length ? more : "");
-  };
-  show(SHOWN);
-  return rows.length ? box : nothing(words.nobody);
+function makeMonthSelect(route, query) {
+  const options = periodsNewestFirst().map((period) => [period, formatPeriod(period)]);
+  return makeSelect(route, query, "month", options);
 }
 
-async function news(given) {
-  const month = chosenMonth(given);
-  const own = await load(`${month}/news`);
-  const part = (key, ...more) => (own[key].length ? card(words[key], table(words.heads[key], own[key], 0, playerLink), ...more) : "");
-  return [
-    ...heading(fill(words.list_of, { month: named(month) }), month),
-    make("div", { class: "filters" }, monthChoice("", given)),
-    part("titles", make("small", {}, words.titles_note)),
-    part("gains"),
-    part("firsts", own.moreFirsts ? make("small", {}, fill(words.more_firsts, { count: own.moreFirsts })) : ""),
-    own.gains.length || own.firsts.length ? "" : nothing(words.no_news),
-  ];
+// Makes a table of the first rows, with a button that shows more. It takes what makeTable takes.
+function makeLongTable(headers, rows, linkColumn, linkTo) {
+  if (!rows.length) return makeEmptyNotice(words.nobody);
+  const container = makeElement("div", {});
+
+  function showRows(count) {
+    container.replaceChildren(makeTable(headers, rows.slice(0, count), linkColumn, linkTo));
+    if (count < rows.length) {
+      const label = fillTemplate(words.more, { count: rows.length - count });
+      const button = makeElement("button", {}, label);
+      button.addEventListener("click", () => showRows(count + MORE_ROW_COUNT));
+      container.append(button);
+    }
+  }
+
+  showRows(FIRST_ROW_COUNT);
+  return container;
 }
 
-// U12 takes in U10, and 50+ takes in 65+.
-function isOfAge(group, wanted) {
-  if (!group || group.startsWith("U") !== wanted.startsWith("U")) return false;
-  const [own, limit] = [group, wanted].map((text) => Number(text.replace(/\D/g, "")));
-  return wanted.startsWith("U") ? own <= limit : own >= limit;
+// The news
+
+async function renderNews(query) {
+  const period = selectedPeriod(query);
+  const news = await loadData(`${period}/news`);
+  const elements = makeHeading(listTitle(period), period);
+  elements.push(makeFilterBar(makeMonthSelect("", query)));
+
+  function addSection(name, note) {
+    if (!news[name].length) return;
+    const table = makeTable(words.heads[name], news[name], 0, playerLink);
+    elements.push(makeCard(words[name], table, note && makeElement("small", {}, note)));
+  }
+
+  const moreFirstsNote = fillTemplate(words.more_firsts, { count: news.moreFirsts });
+  addSection("titles", words.titles_note);
+  addSection("gains");
+  addSection("firsts", news.moreFirsts ? moreFirstsNote : null);
+  if (!news.gains.length && !news.firsts.length) {
+    elements.push(makeEmptyNotice(words.no_news));
+  }
+  return elements;
 }
 
-async function list(given) {
-  const month = chosenMonth(given);
-  const { types } = about.months[month];
-  const type = types.includes(given.get("type")) ? given.get("type") : types[0];
-  const [rows, names] = await Promise.all([type ? load(`${month}/${type}`) : [], load("names")]);
-  names.byId ??= new Map(names.players.map((own) => [own[0], own]));
-  const players = rows.map(([id, rank, rating, change, games, inactive, age]) => {
-    const [, name, sex, club, region] = names.byId.get(entry(names.former, id) || id) || [id, id, "", "", ""];
-    return { id, rank, rating, change, games, age, name, sex, club, region, activity: inactive ? "inactive" : "active" };
+// The rating list
+
+// Returns the players on one list, with their details from the index of names.
+async function loadListedPlayers(period, type) {
+  const [rows, names] = await Promise.all([
+    type ? loadData(`${period}/${type}`) : [],
+    loadData("names"),
+  ]);
+  names.byId ??= new Map(names.players.map(([id, ...details]) => [id, details]));
+  return rows.map(([id, rank, rating, change, games, isInactive, age]) => {
+    const currentId = lookUp(names.former, id) || id;
+    const [name, sex, club, region] = names.byId.get(currentId) || [id, "", "", ""];
+    const activity = isInactive ? "inactive" : "active";
+    return { id, rank, rating, change, games, age, name, sex, club, region, activity };
   });
+}
+
+// Tells whether one age group lies within another: U12 takes in U10, and 50+ takes in 65+.
+function isWithinAgeGroup(playerGroup, selectedGroup) {
+  const isJuniorGroup = selectedGroup.startsWith("U");
+  if (!playerGroup || playerGroup.startsWith("U") !== isJuniorGroup) return false;
+  const ageLimit = (group) => Number(group.replace(/\D/g, ""));
+  if (isJuniorGroup) return ageLimit(playerGroup) <= ageLimit(selectedGroup);
+  return ageLimit(playerGroup) >= ageLimit(selectedGroup);
+}
+
+function matchesFilters(entry, query) {
+  return LIST_FILTERS.every((filter) => {
+    const selection = query.get(filter);
+    if (!selection) return true;
+    if (filter === "age") return isWithinAgeGroup(entry.age, selection);
+    return entry[filter] === selection;
+  });
+}
+
+function filterOptionLabel(filter, value) {
+  if (filter === "club" || filter === "region") return value;
   const labels = { F: words.women, M: words.men, active: words.active, inactive: words.inactive };
-  const order = new Intl.Collator(document.documentElement.lang, { numeric: true }).compare;
-  const keys = ["age", "sex", "club", "region", "activity"];
-  const filters = keys.map((key) => {
-    const values = [...new Set(players.map((own) => own[key]).filter(Boolean))].sort(order);
-    return values.length ? choice("list", given, key, words[key], [["", words.all], ...values.map((own) => [own, key === "club" || key === "region" ? own : labels[own] || own])]) : "";
+  return labels[value] || value;
+}
+
+// Makes a filter's drop-down from the values on the list, or returns null if there are none.
+function makeFilterSelect(filter, entries, query) {
+  const values = [...new Set(entries.map((entry) => entry[filter]).filter(Boolean))];
+  if (!values.length) return null;
+  values.sort(new Intl.Collator(document.documentElement.lang, { numeric: true }).compare);
+  const options = values.map((value) => [value, filterOptionLabel(filter, value)]);
+  return makeSelect("list", query, filter, [["", words.all], ...options]);
+}
+
+function listRow({ id, rank, name, rating, change, games, club }) {
+  const signedChange = games && change > 0 ? `+${change}` : change;
+  return [rank, name, rating, signedChange || "", games || "", club, id];
+}
+
+async function renderList(query) {
+  const period = selectedPeriod(query);
+  const { types } = about.months[period];
+  const selectedType = types.includes(query.get("type")) ? query.get("type") : types[0];
+  const entries = await loadListedPlayers(period, selectedType);
+
+  const filterBar = makeFilterBar(
+    makeSelect("list", query, "type", types.map((type) => [type, words.types[type]])),
+    makeMonthSelect("list", query),
+    LIST_FILTERS.map((filter) => makeFilterSelect(filter, entries, query)),
+  );
+  const headers = [
+    [words.rank, true],
+    [words.name, false],
+    [words.rating, true],
+    [words.change, true],
+    [words.games, true],
+    [words.club, false],
+  ];
+  const nameColumn = 1;
+  const rows = entries.filter((entry) => matchesFilters(entry, query)).map(listRow);
+  const table = makeLongTable(headers, rows, nameColumn, playerLink);
+  return [...makeHeading(listTitle(period), period), filterBar, makeCard("", table)];
+}
+
+// Events
+
+async function renderEvents(query) {
+  const period = selectedPeriod(query);
+  const { events } = await loadData(`${period}/news`);
+  const linkToEvent = (id) => eventLink(periodToMonth(period), id);
+  const content = events.length
+    ? makeLongTable(words.heads.events, events, 0, linkToEvent)
+    : makeEmptyNotice(words.no_events);
+  return [
+    ...makeHeading(words.events, period),
+    makeFilterBar(makeMonthSelect("events", query)),
+    makeCard("", content),
+  ];
+}
+
+// Returns a player's games, each with its round and a text such as "12:½" for opponent and result.
+// A game without a round is numbered by its place among that player's games.
+function crosstableGames(games) {
+  return games.map(([round, opponentNumber, result], index) => ({
+    round: round || String(index + 1),
+    text: `${opponentNumber || "–"}:${result}`,
+  }));
+}
+
+function roundCell(games, round) {
+  const gamesInRound = games.filter((game) => game.round === round);
+  return gamesInRound.map((game) => game.text).join(" ");
+}
+
+function makeCrosstable(event) {
+  const gamesByRow = event.met.map(crosstableGames);
+  const rounds = [...new Set(gamesByRow.flat().map((game) => game.round))];
+  rounds.sort(new Intl.Collator("en", { numeric: true }).compare);
+
+  const headers = [["", true], ...words.heads.results, ...rounds.map((round) => [round, true])];
+  const nameColumn = 1;
+  const rows = event.rows.map((row, index) => {
+    const resultCells = row.slice(0, -1);
+    const playerId = row[row.length - 1];
+    const roundCells = rounds.map((round) => roundCell(gamesByRow[index], round));
+    return [index + 1, ...resultCells, ...roundCells, playerId];
   });
-  const fits = (own, key) => !given.get(key) || (key === "age" ? isOfAge(own.age, given.get(key)) : own[key] === given.get(key));
-  const heads = [[words.rank, true], [words.name], [words.rating, true], [words.change, true], [words.games, true], [words.club]];
-  const cells = players.filter((own) => keys.every((key) => fits(own, key)))
-    .map((own) => [own.rank, own.name, own.rating, own.games && own.change > 0 ? `+${own.change}` : own.change || "", own.games || "", own.club, own.id]);
+  return makeLongTable(headers, rows, nameColumn, playerLink);
+}
+
+async function renderEvent(query) {
+  const period = selectedPeriod(query);
+  const id = query.get("id") || "";
+  const shard = shardNumber(id, about.months[period].eventShards);
+  const eventsById = await loadData(`${period}/events-${shard}`);
+  const event = lookUp(eventsById, id);
+  if (!event) return [makeEmptyNotice(words.not_found)];
+
+  const facts = [...event.facts, listTitle(period)].filter(Boolean);
   return [
-    ...heading(fill(words.list_of, { month: named(month) }), month),
-    make("div", { class: "filters" }, choice("list", given, "type", words.type, types.map((own) => [own, words.types[own]])), monthChoice("list", given), filters),
-    card("", longTable(heads, cells, 1, playerLink)),
+    ...makeHeading(event.name, period),
+    makeElement("p", { class: "facts" }, facts.join(" · ")),
+    makeCard("", makeCrosstable(event), makeElement("small", {}, words.event_key)),
   ];
 }
 
-async function events(given) {
-  const month = chosenMonth(given);
-  const own = await load(`${month}/news`);
-  return [
-    ...heading(words.events, month),
-    make("div", { class: "filters" }, monthChoice("events", given)),
-    card("", own.events.length ? longTable(words.heads.events, own.events, 0, (id) => eventLink(monthOf(month), id)) : nothing(words.no_events)),
+// A player
+
+async function loadPlayerRecord(id) {
+  const recordsById = await loadData(`players/${shardNumber(id, about.shards)}`);
+  return lookUp(recordsById, id);
+}
+
+async function loadStatements(month, id) {
+  const period = monthToPeriod(month);
+  const shard = shardNumber(id, about.months[period].shards);
+  const statementsById = await loadData(`${period}/games-${shard}`);
+  return statementsById[id];
+}
+
+async function player(query) {
+  let record = await loadPlayerRecord(query.get("id") || "");
+  // The record of a former ID only points to the player's present one.
+  if (record?.now) record = await loadPlayerRecord(record.now);
+  if (!record?.name) return [makeEmptyNotice(words.no_player)];
+  return playerPage(record, {
+    words,
+    latest: periodToMonth(latestPeriod()),
+    playerLink,
+    eventLink,
+    statements: loadStatements,
+  });
+}
+
+// The rules
+
+async function renderRules() {
+  const cards = about.rules.map(([title, lines]) => makeCard(title, makeSentenceList(lines)));
+  return [makeElement("h1", {}, words.rules), ...cards];
+}
+
+// The search box
+
+// Reduces a text to lower-case ASCII words, each after a space: "Yalın, Defne" becomes
+// " yalin defne". `plainLetters` has the ASCII spelling of the other letters in the names.
+function foldForSearch(text, plainLetters) {
+  const folded = [...text]
+    .map((letter) => plainLetters[letter] ?? letter)
+    .join("")
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/['`\u0300-\u036f]/g, "") // Apostrophes and accents do not split a word.
+    .replace(/[^a-z0-9]+/g, " ");
+  return ` ${folded}`;
+}
+
+// Returns the matching rows of the index of names. The player with that very ID comes first, then
+// those in whose name or ID each search term begins a word, and then those who have it anywhere.
+function findPlayers(names, searchText) {
+  const fold = (text) => foldForSearch(text, names.plain);
+  names.folded ??= names.players.map(([id, name]) => fold(`${name} ${id}`));
+  const terms = fold(searchText).split(" ").filter(Boolean);
+  const searchedId = lookUp(names.former, searchText) || searchText;
+
+  function playersContaining(fragments) {
+    if (!fragments.length) return [];
+    return names.players.filter((_, index) =>
+      fragments.every((fragment) => names.folded[index].includes(fragment)),
+    );
+  }
+
+  const idMatches = names.players.filter(([id]) => id === searchedId);
+  const wordStartMatches = playersContaining(terms.map((term) => ` ${term}`));
+  const otherMatches = playersContaining(terms);
+  return [...new Set([...idMatches, ...wordStartMatches, ...otherMatches])];
+}
+
+async function showSearchResults(searchBox) {
+  const searchText = searchBox.value;
+  const results = document.getElementById("found");
+  if (!searchText.trim()) {
+    results.replaceChildren();
+    return;
+  }
+  const names = await loadData("names");
+  // The reader may have typed more while the names were loading.
+  if (searchText !== searchBox.value) return;
+
+  const headers = [
+    [words.name, false],
+    ["ID", false],
+    [words.club, false],
   ];
+  const matches = findPlayers(names, searchText.trim());
+  const rows = matches.map(([id, name, , club]) => [name, id, club, id]);
+  results.replaceChildren(makeCard("", makeLongTable(headers, rows, 0, playerLink)));
 }
 
-async function event(given) {
-  const [month, id] = [chosenMonth(given), given.get("id") || ""];
-  const own = entry(await load(`${month}/events-${shardOf(id, about.months[month].eventShards)}`), id);
-  if (!own) return [nothing(words.not_found)];
-  const columns = own.met.map((games) => games.map(([round], at) => round || String(at + 1)));
-  const rounds = [...new Set(columns.flat())].sort(new Intl.Collator("en", { numeric: true }).compare);
-  const met = (at, round) => own.met[at].filter((_, game) => columns[at][game] === round).map(([, opponent, sign]) => `${opponent || "–"}:${sign}`).join(" ");
-  const rows = own.rows.map((row, at) => [at + 1, ...row.slice(0, -1), ...rounds.map((round) => met(at, round)), row[row.length - 1]]);
-  const heads = [["", true], ...words.heads.results, ...rounds.map((round) => [round, true])];
-  return [
-    ...heading(own.name, month),
-    make("p", { class: "facts" }, [...own.facts, fill(words.list_of, { month: named(month) })].filter(Boolean).join(" · ")),
-    card("", longTable(heads, rows, 1, playerLink), make("small", {}, words.event_key)),
-  ];
+// Choosing the page
+
+// Each of these takes the address's query, and returns a promise of the page's elements.
+const RENDERERS_BY_ROUTE = {
+  list: renderList,
+  events: renderEvents,
+  event: renderEvent,
+  player,
+  rules: renderRules,
+};
+
+// Returns the elements of the page at an address such as "#/list?type=rapid".
+async function renderPage(hash) {
+  const [route, queryText] = hash.slice("#/".length).split("?");
+  const render = lookUp(RENDERERS_BY_ROUTE, route) || renderNews;
+  try {
+    return await render(new URLSearchParams(queryText));
+  } catch {
+    return [makeEmptyNotice(words.not_loaded)];
+  }
 }
 
-async function player(given) {
-  const record = async (id) => entry(await load(`players/${shardOf(id, about.shards)}`), id);
-  let own = await record(given.get("id") || "");
-  if (own?.now) own = await record(own.now);
-  if (!own?.name) return [nothing(words.no_player)];
-  const statements = async (month, id) => {
-    const key = monthKey(month);
-    return (await load(`${key}/games-${shardOf(id, about.months[key].shards)}`))[id];
-  };
-  return playerPage(own, { words, latest: monthOf(monthKeys()[0]), playerLink, eventLink, statements });
+function updateTitle() {
+  const heading = document.querySelector("h1")?.textContent;
+  const federationName = document.querySelector(".brand").textContent;
+  document.title = [heading, federationName].filter(Boolean).join(" · ");
 }
 
-function rules() {
-  return [make("h1", {}, words.rules), ...about.rules.map(([title, own]) => card(title, sentences(own)))];
-}
-
-async function search({ target }) {
-  const typed = target.value;
-  const found = document.getElementById("found");
-  if (!typed.trim()) return found.replaceChildren();
-  const names = await load("names");
-  if (typed !== target.value) return;
-  const plain = (text) => ` ${[...text].map((letter) => names.plain[letter] ?? letter).join("").normalize("NFD").toLowerCase()
-    .replace(/['`\u0300-\u036f]/g, "").replace(/[^a-z0-9]+/g, " ")}`;
-  names.plainly ??= names.players.map(([id, name]) => plain(`${name} ${id}`));
-  const wanted = plain(typed).split(" ").filter(Boolean);
-  const id = entry(names.former, typed.trim()) || typed.trim();
-  const having = (before) => names.players.filter((_, at) => wanted.length && wanted.every((word) => names.plainly[at].includes(before + word)));
-  const rows = [...new Set([...names.players.filter((own) => own[0] === id), ...having(" "), ...having("")])].map(([own, name, , club]) => [name, own, club, own]);
-  found.replaceChildren(card("", longTable([[words.name], ["ID"], [words.club]], rows, 0, playerLink)));
-}
-
-async function show() {
-  const address = location.hash;
+async function showCurrentPage() {
+  const { hash } = location;
   document.getElementById("found").replaceChildren();
   document.getElementById("search").value = "";
-  const [route, query] = address.slice(2).split("?");
-  const page = entry({ list, events, event, player, rules }, route) || news;
-  const parts = await Promise.resolve(page(new URLSearchParams(query))).catch(() => [nothing(words.not_loaded)]);
-  if (address !== location.hash) return;
-  const chosen = document.activeElement.name;
-  document.getElementById("main").replaceChildren(...parts);
-  document.title = [document.querySelector("h1")?.textContent, document.querySelector(".brand").textContent].filter(Boolean).join(" · ");
-  if (chosen) document.querySelector(`select[name=${chosen}]`)?.focus();
-  else scrollTo(0, 0);
+  const elements = await renderPage(hash);
+  // The reader may have moved on while the data was loading.
+  if (hash !== location.hash) return;
+
+  // A drop-down that was just used is replaced with the page, so its successor takes the focus.
+  const focusedName = document.activeElement.name;
+  document.getElementById("main").replaceChildren(...elements);
+  updateTitle();
+  if (focusedName) {
+    document.querySelector(`select[name=${focusedName}]`)?.focus();
+  } else {
+    scrollTo(0, 0);
+  }
 }
 
-load("about").then(async (data) => {
-  about = data;
-  words = data.words;
-  addEventListener("hashchange", show);
-  const field = document.getElementById("search");
-  field.addEventListener("input", search);
-  const typed = field.value; // while this was loading
-  await show();
-  field.value ||= typed;
-  search({ target: field });
-});
+async function start() {
+  about = await loadData("about");
+  words = about.words;
+  addEventListener("hashchange", showCurrentPage);
+  const searchBox = document.getElementById("search");
+  searchBox.addEventListener("input", () => showSearchResults(searchBox));
+
+  // Showing a page clears the search box, so put back what was typed while the site was loading.
+  const earlySearchText = searchBox.value;
+  await showCurrentPage();
+  searchBox.value ||= earlySearchText;
+  showSearchResults(searchBox);
+}
+
+start();
