@@ -1,26 +1,30 @@
-"""Measures `rate` for docs/speed.md, on Linux or macOS:  python -m tests.benchmarks FOLDER [REPEATS]
+"""Measures `rate` for docs/speed.md, on Linux or macOS.
+
+    python -m tests.benchmarks FOLDER [REPEATS]
 
 The inputs are made in FOLDER once, and reused.
 """
 
 import sys
+from functools import partial
 from pathlib import Path
 
 from tests.benchmarks import floors, inputs, probes
-from tests.benchmarks.timing import apart, rate, show
+from tests.benchmarks.timing import call_in_subprocess, print_timings, time_rate
 
-MONTHS = {
-    "small": (inputs.federation, 5_000, 20),
-    "large": (inputs.federation, 50_000, 200),
-    "tenth": (inputs.world, 190_000, 660),
-    "world": (inputs.world, 1_900_000, 6_600),
+# Each of these functions writes its inputs into the folder of that name.
+ORDINARY_MONTHS = {
+    "small": partial(inputs.write_federation, player_count=5_000, event_count=20),
+    "large": partial(inputs.write_federation, player_count=50_000, event_count=200),
+    "tenth": partial(inputs.write_world, player_count=190_000, event_count=660),
+    "world": partial(inputs.write_world, player_count=1_900_000, event_count=6_600),
 }
-# Each is a CSV list and a folder of events.
-AWKWARD = {
-    "50 evenings": (inputs.evenings, 50),
-    "500 evenings": (inputs.evenings, 500),
-    "500 newcomers": (inputs.namesakes, 500),
-    "5000 newcomers": (inputs.namesakes, 5_000),
+# Each of these is a CSV list and a folder of events.
+AWKWARD_MONTHS = {
+    "50 evenings": partial(inputs.write_evenings, evening_count=50),
+    "500 evenings": partial(inputs.write_evenings, evening_count=500),
+    "500 newcomers": partial(inputs.write_namesakes, newcomer_count=500),
+    "5000 newcomers": partial(inputs.write_namesakes, newcomer_count=5_000),
 }
 RATIOS = [
     ("large", "large, pandas"),
@@ -36,52 +40,65 @@ RATIOS = [
 ]
 
 
-def one_round(folder):
-    small, large, tenth, world = (folder / name for name in MONTHS)
-    found = {}
-    for month in (small, large):
-        found[month.name] = rate(
-            month / "events", "--list", month / "list.xlsx", "-o", month / "report.xlsx"
+def measure_federation(folder):
+    timings = {}
+    for name in ("small", "large"):
+        month = folder / name
+        timings[name] = time_rate(
+            month / "events", month / "list.xlsx", "-o", month / "report.xlsx"
         )
-    found["next month"] = rate(
-        large / "next", "--list", large / "report.xlsx", "-o", large / "next.xlsx"
+    large = folder / "large"
+    timings["next month"] = time_rate(
+        large / "next", large / "report.xlsx", "-o", large / "next.xlsx"
     )
-    rate(large / "events", "--list", large / "list.xlsx", "--csv", large / "csv")
-    found["large, pandas"] = apart(probes.pandas_with_excel, large)
-    found["large, floor"] = apart(floors.with_excel, large)
-    for month in (tenth, world):
-        found[month.name] = rate(
-            month / "events", "--list", month / "list.txt", "--csv", month / "csv"
+    # This run only makes the tables that pandas is then timed on writing.
+    time_rate(large / "events", large / "list.xlsx", "--csv", large / "csv")
+    timings["large, pandas"] = call_in_subprocess(probes.time_pandas_with_excel, large)
+    timings["large, floor"] = call_in_subprocess(floors.time_excel_floor, large)
+    return timings
+
+
+def measure_world(folder):
+    timings = {}
+    for name in ("tenth", "world"):
+        month = folder / name
+        timings[name] = time_rate(month / "events", month / "list.txt", "--csv", month / "csv")
+    world = folder / "world"
+    timings["world, pandas"] = call_in_subprocess(probes.time_pandas_with_text, world)
+    timings["world, floor"] = call_in_subprocess(floors.time_text_floor, world)
+    no_events = world / "no events"
+    no_events.mkdir(exist_ok=True)
+    timings["world, next month"] = time_rate(no_events, world / "csv", "--csv", world / "next")
+    return timings
+
+
+def measure_awkward_months(folder):
+    timings = {}
+    for name in AWKWARD_MONTHS:
+        month = folder / name
+        # Each newcomer raises a question, and so those runs stop.
+        exit_code = 1 if "newcomers" in name else 0
+        timings[name] = time_rate(
+            month / "events", month / "list.csv", "--csv", month / "csv", exit_code=exit_code
         )
-    found["world, pandas"] = apart(probes.pandas_with_text, world)
-    found["world, floor"] = apart(floors.with_text, world)
-    (world / "no events").mkdir(exist_ok=True)
-    found["world, next month"] = rate(
-        world / "no events", "--list", world / "csv", "--csv", world / "next"
-    )
-    for month in (folder / name for name in AWKWARD):
-        status = 1 if "newcomers" in month.name else 0  # each of them is a question
-        found[month.name] = rate(
-            month / "events",
-            "--list",
-            month / "list.csv",
-            "--csv",
-            month / "csv",
-            exits_with=status,
-        )
-    return found
+    return timings
+
+
+def measure_round(folder):
+    return measure_federation(folder) | measure_world(folder) | measure_awkward_months(folder)
 
 
 def main(folder, repeats=3):
-    for name, (make, *sizes) in (MONTHS | AWKWARD).items():
+    for name, write_inputs in (ORDINARY_MONTHS | AWKWARD_MONTHS).items():
         if not (folder / name).exists():
-            apart(make, folder / name, *sizes)
-    show([one_round(folder) for _ in range(repeats)], RATIOS)
-    print("engine {:.2f} s, reference {:.1f} s".format(*apart(probes.engine_and_reference)))
-    for listed, wanted in ((50_000, 500), (500_000, 5_000)):
-        print(
-            f"{wanted} misspelt names among {listed}: {apart(probes.suggestions, listed, wanted):.1f} s"
-        )
+            call_in_subprocess(write_inputs, folder / name)
+    print_timings([measure_round(folder) for _ in range(repeats)], RATIOS)
+
+    engine_seconds, reference_seconds = call_in_subprocess(probes.time_engine_and_reference)
+    print(f"engine {engine_seconds:.2f} s, reference {reference_seconds:.1f} s")
+    for player_count, misspelt_count in ((50_000, 500), (500_000, 5_000)):
+        seconds = call_in_subprocess(probes.time_suggestions, player_count, misspelt_count)
+        print(f"{misspelt_count} misspelt names among {player_count}: {seconds:.1f} s")
 
 
 if __name__ == "__main__":

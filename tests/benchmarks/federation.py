@@ -1,4 +1,6 @@
-"""Measures publishing and the app for docs/speed.md:  python -m tests.benchmarks.federation FOLDER [REPEATS]
+"""Measures publishing and the app for docs/speed.md.
+
+    python -m tests.benchmarks.federation FOLDER [REPEATS]
 
 The inputs and 35 published months are made in FOLDER once, and reused.
 """
@@ -9,87 +11,106 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmarks import inputs, pages
-from tests.benchmarks.timing import apart, rate, run, show
+from tests.benchmarks.timing import call_in_subprocess, print_timings, time_command, time_rate
 
-PLAYERS, FILES, FILES_IN_EARLIER_MONTHS = 50_000, 200, 20
+PLAYER_COUNT = 50_000
+EVENTS_IN_TIMED_MONTH = 200
+EVENTS_IN_EARLIER_MONTHS = 20
+EARLIER_MONTH_COUNT = 35
 
 
-def init(federation, large):
-    run("init", federation, "--list", f"2025-12={large / 'list.xlsx'}", "--type", "standard")
+def init_federation(federation, input_folder):
+    opening_list = f"2025-12={input_folder / 'list.xlsx'}"
+    time_command("init", federation, "--list", opening_list, "--type", "standard")
 
 
-def show_site(federation, latest):
+def print_site_sizes(federation, latest_period):
     site = federation / "public" / "site"
-    files = [path for path in site.rglob("*") if path.is_file()]
-    first_view = [*site.glob("*.*"), site / "data" / "about.js", site / "data" / latest / "news.js"]
-    for name, paths in {
-        "site": files,
-        "first view": first_view,
-        "first search": [site / "data" / "names.js"],
-    }.items():
-        print(
-            f"{name} at {latest}: {len(paths)} files, {sum(path.stat().st_size for path in paths):,} bytes"
-        )
-
-
-def first_month(large, scratch):
-    federation = scratch / "federation"
-    shutil.rmtree(federation, ignore_errors=True)
-    init(federation, large)
-    shutil.copytree(large / "events", federation / "2026-01")
-    found = {
-        "rate": rate(large / "events", "--list", large / "list.xlsx", "-o", scratch / "report.xlsx")
+    data = site / "data"
+    paths_by_name = {
+        "site": [path for path in site.rglob("*") if path.is_file()],
+        "first view": [*site.glob("*.*"), data / "about.js", data / latest_period / "news.js"],
+        "first search": [data / "names.js"],
     }
-    found |= apart(pages.answering, shutil.copytree(federation, scratch / "app"))
-    shutil.rmtree(scratch / "app")
-    found["publish"] = run("publish", federation)
+    for name, paths in paths_by_name.items():
+        size = sum(path.stat().st_size for path in paths)
+        print(f"{name} at {latest_period}: {len(paths)} files, {size:,} bytes")
+
+
+def print_against_rate(rounds):
+    print_timings(rounds, ratios=[(name, "rate") for name in rounds[0] if name != "rate"])
+
+
+def time_first_month(input_folder, scratch):
+    federation = scratch / "federation"
+    events = input_folder / "events"
+    shutil.rmtree(federation, ignore_errors=True)
+    init_federation(federation, input_folder)
+    shutil.copytree(events, federation / "2026-01")
+    timings = {"rate": time_rate(events, input_folder / "list.xlsx", "-o", scratch / "report.xlsx")}
+
+    # Answering changes the folder, so the app gets a copy.
+    app_copy = shutil.copytree(federation, scratch / "app")
+    timings |= call_in_subprocess(pages.time_answering, app_copy)
+    shutil.rmtree(app_copy)
+
+    timings["publish"] = time_command("publish", federation)
     shutil.rmtree(federation / "public")
-    found["public files alone"] = run("publish", federation)
-    return found
+    timings["public files alone"] = time_command("publish", federation)
+    return timings
 
 
-def measure_first_month(large, repeats):
+def measure_first_month(input_folder, repeats):
     with tempfile.TemporaryDirectory() as scratch:
-        rounds = [first_month(large, Path(scratch)) for _ in range(repeats)]
-        show(rounds, [(name, "rate") for name in rounds[0] if name != "rate"])
-        show_site(Path(scratch, "federation"), "2026-01")
+        print_against_rate([time_first_month(input_folder, Path(scratch)) for _ in range(repeats)])
+        print_site_sizes(Path(scratch, "federation"), "2026-01")
 
 
-def make_years(years, large):
-    init(years, large)
-    apart(inputs.months, years, PLAYERS, FILES_IN_EARLIER_MONTHS, range(35))
-    run("publish", years)
+def publish_earlier_months(federation, input_folder):
+    init_federation(federation, input_folder)
+    month_offsets = range(EARLIER_MONTH_COUNT)
+    call_in_subprocess(
+        inputs.write_months, federation, PLAYER_COUNT, EVENTS_IN_EARLIER_MONTHS, month_offsets
+    )
+    time_command("publish", federation)
 
 
-def month_36(years, scratch):
+def time_month_36(published_federation, scratch):
     federation = scratch / "federation"
     shutil.rmtree(federation, ignore_errors=True)
-    shutil.copytree(years, federation)
-    apart(inputs.months, federation, PLAYERS, FILES, [35])
+    shutil.copytree(published_federation, federation)
+    call_in_subprocess(
+        inputs.write_months, federation, PLAYER_COUNT, EVENTS_IN_TIMED_MONTH, [EARLIER_MONTH_COUNT]
+    )
     last_report = federation / "reports" / "ratings-2028-11.xlsx"
-    found = {
-        "rate": rate(federation / "2028-12", "--list", last_report, "-o", scratch / "report.xlsx")
+    timings = {
+        "rate": time_rate(federation / "2028-12", last_report, "-o", scratch / "report.xlsx"),
+        "publish": time_command("publish", federation),
     }
-    found["publish"] = run("publish", federation)
-    return found | apart(pages.looking_up, federation)
+    return timings | call_in_subprocess(pages.time_lookups, federation)
 
 
-def measure_month_36(years, repeats):
-    show([{"first search, 35 months": apart(pages.looking_up, years)["first search"]}], [])
+def measure_month_36(published_federation, repeats):
+    lookup_timings = call_in_subprocess(pages.time_lookups, published_federation)
+    print_timings([{"first search, 35 months": lookup_timings["first search"]}])
     with tempfile.TemporaryDirectory() as scratch:
-        rounds = [month_36(years, Path(scratch)) for _ in range(repeats)]
-        show(rounds, [(name, "rate") for name in rounds[0] if name != "rate"])
-        show_site(Path(scratch, "federation"), "2028-12")
+        rounds = [time_month_36(published_federation, Path(scratch)) for _ in range(repeats)]
+        print_against_rate(rounds)
+        print_site_sizes(Path(scratch, "federation"), "2028-12")
 
 
 def main(folder, repeats=3):
-    large, years = folder / "large", folder / "years"
-    if not large.exists():
-        apart(inputs.federation, large, PLAYERS, FILES)
-    measure_first_month(large, repeats)
-    if not years.exists():
-        make_years(years, large)
-    measure_month_36(years, repeats)
+    input_folder = folder / "large"
+    if not input_folder.exists():
+        call_in_subprocess(
+            inputs.write_federation, input_folder, PLAYER_COUNT, EVENTS_IN_TIMED_MONTH
+        )
+    measure_first_month(input_folder, repeats)
+
+    published_federation = folder / "years"
+    if not published_federation.exists():
+        publish_earlier_months(published_federation, input_folder)
+    measure_month_36(published_federation, repeats)
 
 
 if __name__ == "__main__":

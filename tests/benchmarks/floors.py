@@ -1,4 +1,7 @@
-"""What any Python program must spend on a month, with no checking, no rating and no making of tables."""
+"""Times the least that any Python program must spend on a month.
+
+These floors include no checking, no rating and no making of tables.
+"""
 
 import csv
 import os
@@ -8,31 +11,42 @@ from collections import deque
 
 from python_calamine import CalamineWorkbook
 
-from tests.benchmarks.timing import Stopwatch, python
+from tests.benchmarks.timing import Stopwatch, time_python
 
 
-def with_excel(folder):
-    """Starting pandas and openpyxl, the workbooks' cells as Python objects, and compressing the report."""
+def time_excel_floor(folder):
+    """Times importing pandas and openpyxl, reading every cell, and compressing the report."""
     with zipfile.ZipFile(folder / "report.xlsx") as report:
-        parts = list(map(report.read, report.namelist()))
-    start, watch = python("-c", "import pandas, openpyxl"), Stopwatch()
+        report_parts = [report.read(name) for name in report.namelist()]
+    startup = time_python("-c", "import pandas, openpyxl")
+    stopwatch = Stopwatch()
     for path in (folder / "list.xlsx", *folder.glob("events/*")):
         CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
-    for part in parts:
-        zlib.compress(part, 1)
-    return watch.read().after(start)
+    for part in report_parts:
+        zlib.compress(part, level=1)
+    return stopwatch.elapsed().plus(startup)
 
 
-def with_text(folder):
-    """Starting pandas, every ID and name as text, one look-up table, one sort by name, and our bytes to the disk."""
-    written = [path.read_bytes() for path in (folder / "csv").iterdir()]
-    start, watch = python("-c", "import pandas"), Stopwatch()
+def time_text_floor(folder):
+    """Times the bare work on FIDE's text list and a CSV file of games.
+
+    That is importing pandas, reading every ID and name as text, looking up each game's players in
+    one table, sorting once by name, and writing our output's bytes to the disk.
+    """
+    output_contents = [path.read_bytes() for path in (folder / "csv").iterdir()]
+    id_field = slice(0, 15)
+    name_field = slice(15, 76)
+    id_columns = slice(4, 6)
+    startup = time_python("-c", "import pandas")
+    stopwatch = Stopwatch()
     with (folder / "list.txt").open(encoding="ascii") as lines:
-        names = {line[:15].strip(): line[15:76].strip() for line in lines}
+        names_by_id = {line[id_field].strip(): line[name_field].strip() for line in lines}
     with (folder / "events" / "games.csv").open(encoding="utf-8", newline="") as games:
-        deque(map(names.get, (cell for row in csv.reader(games) for cell in row[4:6])), maxlen=0)
-    sorted(names.values())
+        player_ids = (cell for row in csv.reader(games) for cell in row[id_columns])
+        # A deque of no length is the quickest way to run through an iterator.
+        deque(map(names_by_id.get, player_ids), maxlen=0)
+    sorted(names_by_id.values())
     with (folder / "floor.bin").open("wb") as file:
-        file.writelines(written)
+        file.writelines(output_contents)
         os.fsync(file.fileno())
-    return watch.read().after(start)
+    return stopwatch.elapsed().plus(startup)

@@ -1,8 +1,7 @@
-"""What the benchmark times besides whole commands."""
+"""Times what is not a whole command: stock pandas, the engine alone, and the search for names."""
 
 import io
 import re
-import time
 from itertools import pairwise
 
 import numpy as np
@@ -17,89 +16,125 @@ from processor.text.names.index import NameIndex
 from tests.benchmarks import inputs
 from tests.benchmarks.timing import Stopwatch
 from tests.support.reference import (
-    SCORES_BY_RESULT,
     TYPES,
+    ListEntry,
     ReferenceFederation,
     ReferenceTrackRecord,
     month_index,
+    played_sides,
 )
 
+PERIOD = month_index(2026, 1)
 
-def _main_tables(folder):
+
+def _read_main_tables(folder):
     return {
         name: pd.read_csv(folder / "csv" / f"{name}.csv", low_memory=False)
         for name in ("list", "changes", "games")
     }
 
 
-def pandas_with_excel(folder):
-    """Stock pandas only reading the inputs and writing our three main tables, with no checks and no rating."""
-    tables, watch = _main_tables(folder), Stopwatch()
+def time_pandas_with_excel(folder):
+    """Times stock pandas reading the inputs and writing our three main tables.
+
+    It does no checks and no rating.
+    """
+    tables = _read_main_tables(folder)
+    stopwatch = Stopwatch()
     for path in (folder / "list.xlsx", *folder.glob("events/*")):
         pd.read_excel(path, header=None, engine="openpyxl")
     with pd.ExcelWriter(io.BytesIO(), engine="openpyxl") as writer:
         for name, table in tables.items():
             table.to_excel(writer, sheet_name=name, index=False)
-    return watch.read()
+    return stopwatch.elapsed()
 
 
-def pandas_with_text(folder):
-    tables, watch = _main_tables(folder), Stopwatch()
-    edges = [word.start() for word in re.finditer(r"ID Number|\S+", inputs.HEADER)]
-    pd.read_fwf(folder / "list.txt", colspecs=list(pairwise([*edges, len(inputs.HEADER)])))
+def time_pandas_with_text(folder):
+    """Times the same work as `time_pandas_with_excel`, with FIDE's text list and CSV files."""
+    tables = _read_main_tables(folder)
+    stopwatch = Stopwatch()
+    header = inputs.FIDE_LIST_HEADER
+    column_starts = [word.start() for word in re.finditer(r"ID Number|\S+", header)]
+    pd.read_fwf(folder / "list.txt", colspecs=list(pairwise([*column_starts, len(header)])))
     pd.read_csv(folder / "events" / "games.csv")
     for table in tables.values():
         table.to_csv(folder / "pandas.csv", index=False)
-    return watch.read()
+    return stopwatch.elapsed()
 
 
-def engine_and_reference():
-    """A million games among 300,000 players, which must also come out the same."""
-    everyone, period = inputs.players(300_000), month_index(2026, 1)
-    events = sorted(
-        (event for event, _ in inputs.events(everyone, 6_500)),
-        key=lambda event: (event.start, event.name),
+def _engine_sides(players, events):
+    rows_by_id = {player.id: row for row, player in enumerate(players)}
+    sides = []
+    for event_order, event in enumerate(events):
+        start = event.start.toordinal()
+        for game in event.games:
+            for side in played_sides(game):
+                player = rows_by_id[side.player]
+                opponent = rows_by_id[side.opponent]
+                half_points = int(2 * side.score)
+                sides.append((event_order, start, player, opponent, half_points))
+    event_order, start, player, opponent, score = np.array(sides).T
+    return Sides(
+        event_order=event_order, start=start, player=player, opponent=opponent, score=score
     )
-    number = {player.id: row for row, player in enumerate(everyone)}
-    rows = [
-        (order, event.start.toordinal(), number[player], number[opponent], int(2 * score))
-        for order, event in enumerate(events)
-        for game in event.games
-        for player, opponent, score in zip(
-            (game.white, game.black),
-            (game.black, game.white),
-            SCORES_BY_RESULT[game.result],
-            strict=True,
-        )
-    ]
-    order, start, player, opponent, score = np.array(rows).T
-    sides = Sides(event_order=order, start=start, player=player, opponent=opponent, score=score)
-    listed = ListFacts(rating=[p.rating for p in everyone], k=[inputs.k_of(p) for p in everyone])
-    opening = OpeningState(
-        np.array([p.born for p in everyone]), {"standard": {Month(period - 1): listed}}
+
+
+def _engine_opening_state(players):
+    opening_list = ListFacts(
+        rating=[player.rating for player in players],
+        k=[inputs.opening_k(player) for player in players],
     )
+    birth_years = np.array([player.born for player in players])
+    return OpeningState(birth_years, {"standard": {Month(PERIOD - 1): opening_list}})
+
+
+def _reference_federation(players):
+    federation = ReferenceFederation(
+        born={player.id: player.born for player in players},
+        lists={rating_type: {PERIOD - 1: {}} for rating_type in TYPES},
+    )
+    opening_list = federation.lists["standard"][PERIOD - 1]
+    track_records = federation.track_records["standard"]
+    for player in players:
+        if player.rating:
+            opening_list[player.id] = ListEntry(player.rating, inputs.opening_k(player))
+            track_records[player.id] = ReferenceTrackRecord(total_games=30, peak=player.rating)
+    return federation
+
+
+def time_engine_and_reference():
+    """Returns the seconds that each takes to rate a million games among 300,000 players.
+
+    Their ratings must also come out the same.
+    """
+    players = inputs.make_players(300_000)
+    events = [event for event, _ in inputs.make_tournaments(players, 6_500)]
+    events.sort(key=lambda event: (event.start, event.name))
+    sides = _engine_sides(players, events)
+    opening_state = _engine_opening_state(players)
     rules = fide_rules()
-    slow = ReferenceFederation(
-        {player.id: player.born for player in everyone}, {kind: {period - 1: {}} for kind in TYPES}
-    )
-    for player in filter(lambda player: player.rating, everyone):
-        slow.lists["standard"][period - 1][player.id] = (player.rating, inputs.k_of(player))
-        slow.facts["standard"][player.id] = ReferenceTrackRecord(30, player.rating)
+    reference = _reference_federation(players)
 
-    start = time.perf_counter()
-    ratings = rate_period(opening, sides, Month(period), rules)["standard"].new_list.rating
-    middle = time.perf_counter()
-    slow.rate(period, events)
-    end = time.perf_counter()
-    assert ratings.tolist() == [
-        slow.lists["standard"][period].get(player.id, (0,))[0] for player in everyone
-    ]
-    return middle - start, end - middle
+    stopwatch = Stopwatch()
+    results_by_type = rate_period(opening_state, sides, Month(PERIOD), rules)
+    engine_ratings = results_by_type["standard"].new_list.rating
+    engine_seconds = stopwatch.elapsed().wall
+
+    stopwatch = Stopwatch()
+    reference.rate(PERIOD, events)
+    reference_seconds = stopwatch.elapsed().wall
+
+    new_list = reference.lists["standard"][PERIOD]
+    ratings_by_id = {player_id: entry.rating for player_id, entry in new_list.items()}
+    assert engine_ratings.tolist() == [ratings_by_id.get(player.id, 0) for player in players]
+    return engine_seconds, reference_seconds
 
 
-def suggestions(listed, wanted):
-    names = [player.name for player in inputs.players(listed)]
-    start = time.perf_counter()
-    found = NameIndex(names).find_similar(f"{name}x" for name in names[:wanted])
-    assert len(found) == len(set(names[:wanted]))
-    return time.perf_counter() - start
+def time_suggestions(player_count, misspelt_count):
+    """Returns the seconds taken to index a list's names, and to match some misspelt ones."""
+    names = [player.name for player in inputs.make_players(player_count)]
+    names_to_misspell = names[:misspelt_count]
+    stopwatch = Stopwatch()
+    suggestions = NameIndex(names).find_similar(f"{name}x" for name in names_to_misspell)
+    assert len(suggestions) == len(set(names_to_misspell))
+    return stopwatch.elapsed().wall

@@ -9,6 +9,7 @@ from tests.support.reference import (
     TYPES,
     Event,
     Game,
+    ListEntry,
     ReferenceFederation,
     ReferenceTrackRecord,
     month_index,
@@ -23,68 +24,82 @@ PLAYERS = [
     Player("9906", "Güneş, Ufuk", 1590, 1985),
     Player("9907", "Şen, Umut", 0, 2015),
 ]
+OPENING_MONTH = month_index(2025, 12)
+GAMES_SO_FAR = 50
+OLDEST_JUNIOR_BIRTH_YEAR = 2007
 
 
-def _games(text):
-    return [
-        Game(number, f"990{game[0]}", f"990{game[1]}" if game[1] != "_" else None, game[3:])
-        for number, line in enumerate(text.strip().splitlines(), 1)
-        for game in line.split()
-    ]
+def _parse_games(rounds):
+    """Reads one text for each round. "14:1-0" says that 9901 beat 9904, and "7_:1" is a bye."""
+    games = []
+    for round_number, round_text in enumerate(rounds, 1):
+        for game_text in round_text.split():
+            (white_digit, black_digit), result = game_text.split(":")
+            black = None if black_digit == "_" else f"990{black_digit}"
+            games.append(Game(round_number, f"990{white_digit}", black, result))
+    return games
 
 
 def swiss_event(forfeit=True):
-    games = _games(f"""
-        14:1-0 52:1/2-1/2 36:1-0 7_:1
-        31:0-1 27:1-0 45:{"+/-" if forfeit else "1-0"} 6_:1
-        12:1/2-1/2 73:1/2-1/2 64:0-1 5_:1
-        61:0-1 23:0-1 57:0-1 4_:1""")
-    return Event("Lale Kupası", "standard", date(2025, 12, 13), games, date(2025, 12, 15))
+    """Returns four rounds among all seven players, with or without one forfeit."""
+    result = "+/-" if forfeit else "1-0"
+    rounds = [
+        "14:1-0 52:1/2-1/2 36:1-0 7_:1",
+        f"31:0-1 27:1-0 45:{result} 6_:1",
+        "12:1/2-1/2 73:1/2-1/2 64:0-1 5_:1",
+        "61:0-1 23:0-1 57:0-1 4_:1",
+    ]
+    games = _parse_games(rounds)
+    return Event("Lale Kupası", "standard", date(2025, 12, 13), games, end=date(2025, 12, 15))
 
 
 def round_robin_event(legs=1):
-    first = "14:1-0 23:1/2-1/2\n43:+/- 12:0-1\n24:1-0 31:1/2-1/2"
-    second = "\n41:1/2-1/2 32:1-0\n34:0-1 21:0-1\n42:1-0 13:1-0"
-    return Event("Dörtlü", "standard", date(2025, 12, 20), _games(first + second * (legs - 1)))
+    """Returns a round robin among the first four players."""
+    first_leg = ["14:1-0 23:1/2-1/2", "43:+/- 12:0-1", "24:1-0 31:1/2-1/2"]
+    return_leg = ["41:1/2-1/2 32:1-0", "34:0-1 21:0-1", "42:1-0 13:1-0"]
+    games = _parse_games(first_leg + return_leg * (legs - 1))
+    return Event("Dörtlü", "standard", date(2025, 12, 20), games)
 
 
-def k_of(player):
-    return 40 if player.born >= 2007 else 20
+def _opening_k(player):
+    return 40 if player.born >= OLDEST_JUNIOR_BIRTH_YEAR else 20
 
 
 def rating_list(players=PLAYERS):
-    columns = [
-        "id",
-        "name",
-        "rating",
-        "k",
-        "birth_year",
-        "total_games",
-        "peak",
-        "federation",
-        "type",
-    ]
     rows = [
-        (p.id, p.name, p.rating, k_of(p), p.born, 50, p.rating, p.federation, "standard")
-        for p in players
+        {
+            "id": player.id,
+            "name": player.name,
+            "rating": player.rating,
+            "k": _opening_k(player),
+            "birth_year": player.born,
+            "total_games": GAMES_SO_FAR,
+            "peak": player.rating,
+            "federation": player.federation,
+            "type": "standard",
+        }
+        for player in players
     ]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows)
 
 
 def reference_ratings(*events):
-    """The new list's ratings, by ID."""
-    made, opening = (
-        ReferenceFederation({player.id: player.born for player in PLAYERS}),
-        month_index(2025, 12),
-    )
-    for kind in TYPES:
-        made.lists[kind][opening] = {}
-    for player in [player for player in PLAYERS if player.rating]:
-        made.lists["standard"][opening][player.id] = (player.rating, k_of(player))
-        made.facts["standard"][player.id] = ReferenceTrackRecord(50, player.rating, opening)
-    made.rate(opening + 1, list(events))
-    return {player: rating for player, (rating, _) in made.lists["standard"][opening + 1].items()}
+    """Returns the standard ratings by ID that the reference gives after these events."""
+    federation = ReferenceFederation({player.id: player.born for player in PLAYERS})
+    for rating_type in TYPES:
+        federation.lists[rating_type][OPENING_MONTH] = {}
+    standard_lists = federation.lists["standard"]
+    for player in PLAYERS:
+        if player.rating:
+            standard_lists[OPENING_MONTH][player.id] = ListEntry(player.rating, _opening_k(player))
+            federation.track_records["standard"][player.id] = ReferenceTrackRecord(
+                total_games=GAMES_SO_FAR, peak=player.rating, last_game_month=OPENING_MONTH
+            )
+    federation.rate(OPENING_MONTH + 1, list(events))
+    new_list = standard_lists[OPENING_MONTH + 1]
+    return {player_id: entry.rating for player_id, entry in new_list.items()}
 
 
 def ratings_by_id(report):
-    return dict(zip(report.tables["list"]["id"], report.tables["list"]["rating"], strict=True))
+    new_list = report.tables["list"]
+    return dict(zip(new_list["id"], new_list["rating"], strict=True))

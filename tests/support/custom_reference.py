@@ -1,23 +1,26 @@
-"""A federation's own rules, worked game by game from the manual's description. Nothing is shared with the program."""
+"""A federation's own rules, worked game by game from the manual's description.
 
-import math
-from collections import defaultdict
+It extends the reference for FIDE's rules, and likewise shares nothing with the program.
+"""
+
 from dataclasses import dataclass, field
-from datetime import date
 from fractions import Fraction
 
 from tests.support.reference import (
-    DP_TABLE,
+    GAP_CAP_EXEMPT_RATING,
+    GAP_CAP_EXEMPTION_START,
     HALF,
-    SCORES_BY_RESULT,
     TYPES,
+    ListEntry,
     ReferenceFederation,
     ReferenceTrackRecord,
-    expected_score,
-    month_index,
+    dp_for,
+    first_day,
+    round_half_up,
 )
 
-FIDE = {
+# These apply wherever the federation's rules file is silent.
+FIDE_RULES_BY_SECTION = {
     "floor": {"rating": 1400, "below": "drop"},
     "gap_cap": {"gap": 400, "exempt_from": 0},
     "k": {
@@ -39,175 +42,129 @@ FIDE = {
     },
     "standard_start": {},
 }
-
-
-def first_day(period):
-    return date(period // 12, period % 12 + 1, 1)
+LINEAR_POINTS_PER_WIN = 400
+POINTS_PER_HALF_POINT = 20
 
 
 def k_from_steps(steps, rating, peak, games, age):
-    tests = {
-        "rating_under": lambda n: rating < n,
-        "rating_from": lambda n: rating >= n,
-        "peak_under": lambda n: peak < n,
-        "peak_from": lambda n: peak >= n,
-        "games_under": lambda n: games < n,
-        "age_to": lambda n: age <= n,
+    """Returns the K of the first step whose conditions the player meets."""
+    conditions = {
+        "rating_under": lambda limit: rating < limit,
+        "rating_from": lambda limit: rating >= limit,
+        "peak_under": lambda limit: peak < limit,
+        "peak_from": lambda limit: peak >= limit,
+        "games_under": lambda limit: games < limit,
+        "age_to": lambda limit: age <= limit,
     }
-    return next(
-        step["k"]
-        for step in steps
-        if all(tests[name](n) for name, n in step.items() if name != "k")
-    )
+
+    def applies(step):
+        return all(conditions[name](limit) for name, limit in step.items() if name != "k")
+
+    return next(step["k"] for step in steps if applies(step))
 
 
 def first_rating(games, rule):
-    n = len(games) + rule["draws"]
-    average = Fraction(sum(rating for rating, _ in games) + rule["draws"] * rule["draw_rating"], n)
-    score = sum(own for _, own in games) + rule["draws"] * HALF
-    p = math.floor(100 * score / n + HALF)
-    added = DP_TABLE[100 - p] if p >= 50 else -DP_TABLE[p]
+    """Returns the rating that pending games earn, held to the rule's maximum."""
+    draws = rule["draws"]
+    game_count = len(games) + draws
+    rating_sum = sum(game.opponent_rating for game in games) + draws * rule["draw_rating"]
+    average = Fraction(rating_sum, game_count)
+    score = sum(game.score for game in games) + draws * HALF
+    wins_less_losses = 2 * score - game_count
+
     if rule["method"] == "linear":
-        added = 400 * (2 * score - n) / n
-    elif rule["method"] == "half-points" and score > n * HALF:
-        added = 20 * (score - n * HALF) / HALF
-    return min(math.floor(average + added + HALF), rule["maximum"])
+        adjustment = LINEAR_POINTS_PER_WIN * wins_less_losses / game_count
+    elif rule["method"] == "half-points" and wins_less_losses > 0:
+        # Each win more than the losses is half a point above an even score.
+        adjustment = POINTS_PER_HALF_POINT * wins_less_losses
+    else:
+        adjustment = dp_for(score, game_count)
+    return min(round_half_up(average + adjustment), rule["maximum"])
 
 
 @dataclass
 class CustomRulesFederation(ReferenceFederation):
-    blocks: dict = field(default_factory=dict)  # by section, as in the file
+    # This holds the dated blocks of each section, as the rules file has them.
+    blocks: dict = field(default_factory=dict)
 
-    def rule(self, section, kind, day):
-        fides = dict(FIDE[section])
-        if section == "gap_cap" and kind == "standard" and day >= date(2025, 10, 1):
-            fides["exempt_from"] = 2650
+    def rule(self, section, rating_type, day):
+        """Returns a section's values on a day: FIDE's, overlaid by the latest block in force."""
+        fide_values = dict(FIDE_RULES_BY_SECTION[section])
+        if section == "gap_cap" and rating_type == "standard" and day >= GAP_CAP_EXEMPTION_START:
+            fide_values["exempt_from"] = GAP_CAP_EXEMPT_RATING
         if section == "standard_start":
-            fides["applies"] = kind != "standard"
-        own = [
-            b
-            for b in self.blocks.get(section, [])
-            if b["from"] <= day and kind in b.get("types", TYPES)
+            fide_values["applies"] = rating_type != "standard"
+        blocks_so_far = [
+            block
+            for block in self.blocks.get(section, [])
+            if block["from"] <= day and rating_type in block.get("types", TYPES)
         ]
-        return fides | max(own, key=lambda block: block["from"], default={})
+        latest_block = max(blocks_so_far, key=lambda block: block["from"], default={})
+        return fide_values | latest_block
 
-    def counts_as(self, kind, wanted, player, period):
-        """Rating and K on a list, or None; under the rules of the list that is being made."""
+    def _entry_for_period(self, rating_type, month, player, period):
+        """Returns the rating and K at which a player counts on a month's list, or None.
 
-        def listed(of_type):
-            earlier = [known for known in self.lists[of_type] if known <= wanted]
-            return self.lists[of_type][max(earlier) if earlier else min(self.lists[of_type])].get(
-                player
-            )
+        An unlisted player is treated by the rules of `period`, the list that is being made.
+        """
+        entry = self.list_entry(rating_type, month, player)
+        if entry:
+            return entry
+        day = first_day(period)
+        standard = self.list_entry("standard", month, player)
+        first_rating_rule = self.rule("first_rating", rating_type, day)
+        if standard and self.rule("standard_start", rating_type, day)["applies"]:
+            rating = standard.rating
+        elif first_rating_rule["method"] == "start":
+            rating = first_rating_rule["rating"]
+        else:
+            return None
+        steps = self.rule("k", rating_type, day)["steps"]
+        age = month // 12 - self.born[player]
+        return ListEntry(rating, k_from_steps(steps, rating, peak=rating, games=0, age=age))
 
-        if listed(kind):
-            return listed(kind)
-        today, rating = first_day(period), None
-        if self.rule("standard_start", kind, today)["applies"] and listed("standard"):
-            rating = listed("standard")[0]
-        elif self.rule("first_rating", kind, today)["method"] == "start":
-            rating = self.rule("first_rating", kind, today)["rating"]
-        steps = self.rule("k", kind, today)["steps"]
-        return rating and (
-            rating,
-            k_from_steps(steps, rating, rating, 0, wanted // 12 - self.born[player]),
-        )
+    def _capped_gap(self, rating_type, start, rating, opponent_rating):
+        cap = self.rule("gap_cap", rating_type, start)
+        gap = rating - opponent_rating
+        if cap["exempt_from"] and rating >= cap["exempt_from"]:
+            return gap
+        return max(-cap["gap"], min(cap["gap"], gap))
 
-    def _side(self, kind, period, event, game, player, opponent):
-        day = game.day if (event.end - event.start).days + 1 > 30 else event.start
-        in_force, other = (
-            self.counts_as(kind, month_index(day.year, day.month), own, period)
-            for own in (player, opponent)
-        )
-        previous = self.counts_as(kind, period - 1, player, period)
-        own = in_force or previous
-        if event.match and not (in_force and other):
-            return "not-rated", None, None
-        if not other:
-            return "unrated-opponent" if previous else "both-unrated", None, None
-        limited = kind != "standard" and event.start >= date(2024, 12, 1)
-        if limited and own and abs(own[0] - other[0]) >= 600 and max(own[0], other[0]) > 2600:
-            return "rating-gap", None, None
-        if not previous:
-            return "pending", other[0], None
-        cap, gap = self.rule("gap_cap", kind, event.start), own[0] - other[0]
-        is_exempt = cap["exempt_from"] and own[0] >= cap["exempt_from"]
-        return "counted", gap if is_exempt else max(-cap["gap"], min(cap["gap"], gap)), own[1]
+    def _make_list(self, rating_type, period, events):
+        day = first_day(period)
+        floor_rule = self.rule("floor", rating_type, day)
+        k_rule = self.rule("k", rating_type, day)
+        first_rating_rule = self.rule("first_rating", rating_type, day)
+        floor = floor_rule["rating"]
 
-    def _rate_type(self, kind, period, events):
-        floor, k_rule, first = (
-            self.rule(name, kind, first_day(period)) for name in ("floor", "k", "first_rating")
-        )
-        counted, fresh = defaultdict(list), defaultdict(list)
-        for event in sorted(events, key=lambda own: (own.start, own.end, own.name)):
-            for game in [game for game in event.games if game.result in SCORES_BY_RESULT]:
-                sides = zip(
-                    (game.white, game.black),
-                    (game.black, game.white),
-                    SCORES_BY_RESULT[game.result],
-                    strict=True,
-                )
-                for player, opponent, score in sides:
-                    status, figure, k = self._side(kind, period, event, game, player, opponent)
-                    self.statuses.append(status)
-                    if status == "counted":
-                        counted[player].append((k, score - expected_score(figure)))
-                    elif status == "pending":
-                        fresh[player].append((event.name, figure, score))
+        counted_games, new_pending_games = self._collect_games(rating_type, period, events)
+        ratings = self._apply_changes(rating_type, period, counted_games, k_rule["period_limit"])
+        if floor_rule["below"] == "hold":
+            ratings = {player: max(rating, floor) for player, rating in ratings.items()}
 
-        facts, pending = self.facts[kind], self.pending[kind]
-        ratings = {player: rating for player, (rating, _) in self.lists[kind][period - 1].items()}
-        for own in facts.values():
-            own.games = 0
-        for player, games in counted.items():
-            most = k_rule["period_limit"] // len(games) if k_rule["period_limit"] else math.inf
-            exact = sum(min(k, most) * surplus for k, surplus in games)
-            old = self.counts_as(kind, period - 1, player, period)[0]
-            ratings[player] = old + math.floor(abs(exact) + HALF) * (1 if exact > 0 else -1)
-            facts[player].peak, facts[player].games = max(facts[player].peak, old), len(games)
-            self.changes[kind, player] = (len(games), exact)
-            pending.pop(player, None)
-        if floor["below"] == "hold":
-            ratings = {player: max(rating, floor["rating"]) for player, rating in ratings.items()}
-        if first["method"] == "start":
-            pending.clear()
-        for player in list(pending):
-            pending[player] = [
-                game for game in pending[player] if period - game[0] < first["periods"]
-            ]
-        for player, games in fresh.items():
-            opening = games[0][0]
-            zero = not pending[player] and not any(
-                score for name, _, score in games if name == opening
-            )
-            added = [
-                (period, rating, score, zero and name == opening) for name, rating, score in games
-            ]
-            pending[player] += added
-            counting = [
-                (rating, score)
-                for _, rating, score, disregarded in pending[player]
-                if not disregarded
-            ]
-            is_due = not all(game[3] for game in added) and len(counting) >= first["games"]
-            if is_due and first_rating(counting, first) >= floor["rating"]:
-                ratings[player], facts[player].games = first_rating(counting, first), len(counting)
-                del pending[player]
-        return self._new_list(ratings, facts, period, floor["rating"], k_rule["steps"])
-
-    def _new_list(self, ratings, facts, period, floor, steps):
-        new = {}
-        for player, rating in ratings.items():
-            own = facts[player]
-            if rating < floor:
-                facts[player] = ReferenceTrackRecord(peak=own.peak)
+        if first_rating_rule["method"] == "start":
+            self.pending[rating_type].clear()
+        self._expire_pending_games(rating_type, period, first_rating_rule["periods"])
+        for player, new_games in new_pending_games.items():
+            games = self._add_pending_games(rating_type, player, new_games)
+            if not games or len(games) < first_rating_rule["games"]:
                 continue
-            own.total_games, own.peak = own.total_games + own.games, max(own.peak, rating)
-            own.last_game = period if own.games else own.last_game
-            new[player] = (
-                rating,
-                k_from_steps(
-                    steps, rating, own.peak, own.total_games, period // 12 - self.born[player]
-                ),
-            )
-        return new
+            rating = first_rating(games, first_rating_rule)
+            if rating >= floor:
+                ratings[player] = rating
+                self._close_pending_games(rating_type, player, len(games))
+        return self._list_from_ratings(rating_type, period, ratings, floor, k_rule["steps"])
+
+    def _list_from_ratings(self, rating_type, period, ratings, floor, k_steps):
+        """Drops the players who are under the floor, and gives each of the others a K."""
+        track_records = self.track_records[rating_type]
+        new_list = {}
+        for player, rating in ratings.items():
+            if rating < floor:
+                track_records[player] = ReferenceTrackRecord(peak=track_records[player].peak)
+                continue
+            record = self._update_track_record(rating_type, period, player, rating)
+            age = period // 12 - self.born[player]
+            k = k_from_steps(k_steps, rating, record.peak, record.total_games, age)
+            new_list[player] = ListEntry(rating, k)
+        return new_list

@@ -1,9 +1,14 @@
-"""Writes an invented event as each program would. Every function gives rows of cells, or TRF text."""
+"""Lays out an invented event as each pairing program would, and saves it in any kind of file.
+
+A layout takes an event and its players, and returns rows of cells or, for TRF, text.
+"""
 
 import csv
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 import openpyxl
@@ -14,7 +19,10 @@ TIME_CONTROLS = {
     "rapid": "15 min + 10 sec",
     "blitz": "3 min + 2 sec",
 }
+# TRF-26 and PGN give a time control in seconds.
+CODED_TIME_CONTROLS = {"standard": "40/5400+30:1800+30", "rapid": "900+10", "blitz": "180+2"}
 TURKISH_TYPE_NAMES = {"standard": "Standart", "rapid": "Hızlı", "blitz": "Yıldırım"}
+# Each value is White's sign followed by Black's.
 SIGNS_BY_RESULT = {
     "1-0": "10",
     "0-1": "01",
@@ -24,13 +32,15 @@ SIGNS_BY_RESULT = {
     "-/-": "--",
     "*": "  ",
     "0-0": "00",
+    "W-L": "WL",
 }
-SIGNS_BY_RESULT |= {"W-L": "WL"}
 POINTS_BY_SIGN = {"1": 1, "+": 1, "½": 0.5, "W": 1}
 
 
 @dataclass
 class Player:
+    """An invented player. A rating or a year of birth of 0 means that there is none."""
+
     id: str
     name: str
     rating: int = 0
@@ -40,437 +50,440 @@ class Player:
     federation: str = "TUR"
 
 
-def round_cells(event, players):
-    """For each player and round: (opponent's number or 0, colour, sign); None if not paired."""
-    number = {player.id: at for at, player in enumerate(players, 1)}
-    found = {player.id: [None] * max(game.round for game in event.games) for player in players}
+class RoundCell(NamedTuple):
+    """One round of one player. The opponent is a row number from 1, or 0 for a bye."""
+
+    opponent: int
+    colour: str
+    sign: str
+
+    @property
+    def is_bye(self):
+        return not self.opponent
+
+    @property
+    def is_forfeit(self):
+        return self.sign in ("+", "-")
+
+
+class CrosstableRow(NamedTuple):
+    """A player's row. It has one cell for each round, which is None if they were not paired."""
+
+    number: int
+    player: Player
+    cells: list[RoundCell | None]
+
+    @property
+    def points(self):
+        return sum(POINTS_BY_SIGN.get(cell.sign, 0) for cell in self.cells if cell)
+
+    def cells_against(self, opponent_number):
+        return [cell for cell in self.cells if cell and cell.opponent == opponent_number]
+
+
+def round_numbers(event):
+    """Returns the numbers from 1 to the event's last round."""
+    return range(1, max(game.round for game in event.games) + 1)
+
+
+def games_by_round(event):
+    """Returns the games of each round that has any, in order of the rounds."""
+    numbers = sorted({game.round for game in event.games})
+    return {number: [game for game in event.games if game.round == number] for number in numbers}
+
+
+def numbers_by_id(players):
+    return {player.id: number for number, player in enumerate(players, 1)}
+
+
+def crosstable_rows(event, players):
+    numbers = numbers_by_id(players)
+    round_count = len(round_numbers(event))
+    cells_by_id = {player.id: [None] * round_count for player in players}
     for game in event.games:
+        round_index = game.round - 1
         if game.black is None:
-            found[game.white][game.round - 1] = (0, "", game.result)
+            cells_by_id[game.white][round_index] = RoundCell(0, "", game.result)
             continue
-        white, black = SIGNS_BY_RESULT[game.result]
-        found[game.white][game.round - 1] = (number[game.black], "w", white)
-        found[game.black][game.round - 1] = (number[game.white], "b", black)
-    return [found[player.id] for player in players]
-
-
-def total_points(row):
-    return sum(POINTS_BY_SIGN.get(cell[2], 0) for cell in row if cell)
+        white_sign, black_sign = SIGNS_BY_RESULT[game.result]
+        cells_by_id[game.white][round_index] = RoundCell(numbers[game.black], "w", white_sign)
+        cells_by_id[game.black][round_index] = RoundCell(numbers[game.white], "b", black_sign)
+    return [
+        CrosstableRow(number, player, cells_by_id[player.id])
+        for number, player in enumerate(players, 1)
+    ]
 
 
 def sort_by_rank(event, players):
-    scored = dict(
-        zip(
-            (player.id for player in players),
-            map(total_points, round_cells(event, players)),
-            strict=True,
-        )
-    )
-    return sorted(players, key=lambda player: -scored[player.id])
+    rows = sorted(crosstable_rows(event, players), key=lambda row: -row.points)
+    return [row.player for row in rows]
 
 
-def _dates(event, pattern, joiner):
-    return event.start.strftime(pattern) + (
-        joiner + event.end.strftime(pattern) if event.end else ""
-    )
+def _format_dates(event, date_format, separator):
+    days = [event.start, event.end] if event.end else [event.start]
+    return separator.join(day.strftime(date_format) for day in days)
 
 
 def event_header_rows(event, turkish=False):
+    """Returns the rows with the event's name, time control and dates, and then an empty one."""
+    time_control = TIME_CONTROLS[event.type]
     if turkish:
-        control = TIME_CONTROLS[event.type].replace("min", "dk").replace("sec", "sn")
-        lines = [
-            f"Zaman kontrolü ({TURKISH_TYPE_NAMES[event.type]}) : {control}",
-            f"Tarih : {_dates(event, '%d.%m.%Y', ' - ')}",
-        ]
+        time_control = time_control.replace("min", "dk").replace("sec", "sn")
+        time_control_line = f"Zaman kontrolü ({TURKISH_TYPE_NAMES[event.type]}) : {time_control}"
+        date_line = f"Tarih : {_format_dates(event, '%d.%m.%Y', ' - ')}"
     else:
-        lines = [f"Time control ({event.type.title()}) : {TIME_CONTROLS[event.type]}"]
-        lines.append(f"Date : {_dates(event, '%Y/%m/%d', ' to ')}")
-    return [[event.name], *([line] for line in lines), []]
+        time_control_line = f"Time control ({event.type.title()}) : {time_control}"
+        date_line = f"Date : {_format_dates(event, '%Y/%m/%d', ' to ')}"
+    return [[event.name], [time_control_line], [date_line], []]
 
 
-def exported(event, title, table, turkish=False, reference=0):
-    """With the lines that Chess-Results puts around a table."""
-    update = "Son güncelleme 02.03.2026 18:00:00" if turkish else "Last update 02.03.2026 18:00:00"
-    footer = (
-        [[], [f"You find all details to this tournament under tnr{reference}.aspx"]]
-        if reference
-        else []
-    )
-    top = [
+def _chess_results_export(event, title, table, turkish=False, reference=0):
+    """Adds the lines that Chess-Results puts around a table. `reference` is its event number."""
+    last_update = "Son güncelleme" if turkish else "Last update"
+    rows = [
         ["From the Tournament-Database of Chess-Results"],
         *event_header_rows(event, turkish),
-        [update],
+        [f"{last_update} 02.03.2026 18:00:00"],
         [title],
+        *table,
     ]
-    return [*top, *table, *footer]
+    if reference:
+        rows += [[], [f"You find all details to this tournament under tnr{reference}.aspx"]]
+    return rows
 
 
-def upper(name):
+def _turkish_upper(name):
     return name.replace("i", "İ").upper()
 
 
+def _chess_results_cell(cell, turkish):
+    if not cell:
+        return 0
+    if cell.is_bye:
+        return -1 if cell.sign == "1" else "-½"
+    # The Turkish letters stand for beyaz (white) and siyah (black).
+    colour = {"w": "b", "b": "s"}[cell.colour] if turkish else cell.colour
+    return f"{cell.opponent:3}{colour}{cell.sign}"
+
+
 def chess_results(event, players, final=False, turkish=False, reference=0):
-    players = sort_by_rank(event, players) if final else players
-    colours = {"w": "b", "b": "s"} if turkish else {"w": "w", "b": "b"}
-    rows, before = [], None
-    for at, (player, row) in enumerate(zip(players, round_cells(event, players), strict=True), 1):
-        shown = [
-            0
-            if not c
-            else f"{c[0]:3}{colours[c[1]]}{c[2]}"
-            if c[0]
-            else -1
-            if c[2] == "1"
-            else "-½"
-            for c in row
-        ]
-        name = (upper(player.name) if turkish else player.name).replace(",", "") + " "
-        tied, before = final and total_points(row) == before, total_points(row)
-        rows.append(
-            [
-                "" if tied else at,
-                player.title,
-                name,
-                player.rating,
-                player.federation,
-                *shown,
-                total_points(row),
-            ]
-        )
-    rounds = [f"{n}.Tur" if turkish else f"{n}.Rd" for n in range(1, len(rows[0]) - 5)]
-    words = (
-        ("Sıra" if final else "No.", "İsim", "Puan")
-        if turkish
-        else ("Rk." if final else "No.", "Name", "Pts. ")
-    )
-    title = (
-        "Final sıralaması çapraz tablo"
-        if turkish
-        else "Final Ranking crosstable"
-        if final
-        else "Starting rank crosstable"
-    )
-    return exported(
-        event,
-        title,
-        [[words[0], "", words[1], "Rtg", "FED", *rounds, words[2]], *rows],
-        turkish,
-        reference,
-    )
+    """Lays out a Chess-Results crosstable, by starting rank or by final rank."""
+    if turkish:
+        title = "Final sıralaması çapraz tablo"
+        rounds = [f"{number}.Tur" for number in round_numbers(event)]
+        header = ["Sıra" if final else "No.", "", "İsim", "Rtg", "FED", *rounds, "Puan"]
+    else:
+        title = "Final Ranking crosstable" if final else "Starting rank crosstable"
+        rounds = [f"{number}.Rd" for number in round_numbers(event)]
+        header = ["Rk." if final else "No.", "", "Name", "Rtg", "FED", *rounds, "Pts. "]
+
+    if final:
+        players = sort_by_rank(event, players)
+    table = [header]
+    previous_points = None
+    for row in crosstable_rows(event, players):
+        player = row.player
+        is_tied = final and row.points == previous_points
+        rank = "" if is_tied else row.number
+        name = _turkish_upper(player.name) if turkish else player.name
+        details = [player.title, name.replace(",", "") + " ", player.rating, player.federation]
+        results = [_chess_results_cell(cell, turkish) for cell in row.cells]
+        table.append([rank, *details, *results, row.points])
+        previous_points = row.points
+    return _chess_results_export(event, title, table, turkish, reference)
 
 
 def starting_rank(event, players, reference):
-    rows = [[at, p.title, p.name, p.id, p.federation, p.rating] for at, p in enumerate(players, 1)]
-    return exported(
-        event,
-        "Starting rank",
-        [["No.", "", "Name", "FideID", "FED", "Rtg"], *rows],
-        reference=reference,
-    )
+    """Lays out a Chess-Results list of entrants, which has the IDs that a crosstable lacks."""
+    table = [["No.", "", "Name", "FideID", "FED", "Rtg"]]
+    for rank, player in enumerate(players, 1):
+        table.append([rank, player.title, player.name, player.id, player.federation, player.rating])
+    return _chess_results_export(event, "Starting rank", table, reference=reference)
 
 
-def round_robin(event, players, between=" "):
-    rows = []
-    for at, (player, row) in enumerate(zip(players, round_cells(event, players), strict=True), 1):
-        met = [
-            between.join(c[2] for c in row if c and c[0] == other)
-            for other in range(1, len(players) + 1)
-        ]
-        met = [
-            "*" if other == at else int(m) if m in ("0", "1") else m
-            for other, m in enumerate(met, 1)
-        ]
-        rows.append(
-            [
-                at,
-                player.title,
-                player.name,
-                player.rating,
-                player.federation,
-                *met,
-                total_points(row),
-            ]
-        )
-    header = ["No.", "", "Name", "Rtg", "FED", *range(1, len(players) + 1), "Pts. "]
-    return [*event_header_rows(event), header, *rows, ["Starting rank crosstable"]]
+def _round_robin_cell(row, opponent_number, separator):
+    if opponent_number == row.number:
+        return "*"
+    signs = separator.join(cell.sign for cell in row.cells_against(opponent_number))
+    return int(signs) if signs in ("0", "1") else signs
 
 
-def _three_cells(c):
-    if not c or not c[0]:
-        return ["-", "-", c[2].replace("½", "x") if c else "0"]
-    return [c[0], "-" if c[2] in "+-" else c[1], c[2].replace("½", "x")]
+def round_robin(event, players, separator=" "):
+    """Lays out a grid with a column for each opponent. `separator` parts two games in one cell."""
+    opponents = range(1, len(players) + 1)
+    table = [["No.", "", "Name", "Rtg", "FED", *opponents, "Pts. "]]
+    for row in crosstable_rows(event, players):
+        player = row.player
+        details = [player.title, player.name, player.rating, player.federation]
+        results = [_round_robin_cell(row, opponent, separator) for opponent in opponents]
+        table.append([row.number, *details, *results, row.points])
+    return [*event_header_rows(event), *table, ["Starting rank crosstable"]]
 
 
-def _swiss_chess(c):
-    return (
-        ""
-        if not c
-        else "+"
-        if not c[0]
-        else f"{c[0]}{c[2]}"
-        if c[2] in "+-"
-        else f"{c[0]}{c[1].replace('b', 's')}{c[2]}"
-    )
+def _swiss_manager_cells(cell):
+    """Writes a round as three cells, such as 12, "w" and "x" for a draw."""
+    if not cell:
+        return ["-", "-", "0"]
+    sign = cell.sign.replace("½", "x")
+    if cell.is_bye:
+        return ["-", "-", sign]
+    return [cell.opponent, "-" if cell.is_forfeit else cell.colour, sign]
 
 
-def _swiss_perfect(c):
-    return ":" if not c else f"{c[0]}:" + {"1": "W", "½": "D", "0": "L"}.get(c[2], c[2])
+def _swiss_chess_cells(cell):
+    """Writes a round as "12s½", where s stands for schwarz (black)."""
+    if not cell:
+        return [""]
+    if cell.is_bye:
+        return ["+"]
+    colour = "" if cell.is_forfeit else cell.colour.replace("b", "s")
+    return [f"{cell.opponent}{colour}{cell.sign}"]
 
 
-def _signed(c, colours):
-    if not c or not c[0]:
-        return "EXE" if c else ""
-    sign = {"1": "+", "½": "=", "0": "-", "+": ">", "-": "<"}[c[2]]
-    return f"{sign} {c[0]}{'B' if c[1] == 'w' else 'N'}" if colours else f"{sign}{c[0]}"
+def _swiss_perfect_cells(cell):
+    """Writes a round as "12:D"."""
+    if not cell:
+        return [":"]
+    letter = {"1": "W", "½": "D", "0": "L"}.get(cell.sign, cell.sign)
+    return [f"{cell.opponent}:{letter}"]
 
 
-def _american(c):
-    return (
-        "U"
-        if not c
-        else "B"
-        if not c[0]
-        else {"1": "W", "½": "D", "0": "L", "+": "X", "-": "F"}[c[2]] + f" {c[0]}"
-    )
+_PREFIXES_BY_SIGN = {"1": "+", "½": "=", "0": "-", "+": ">", "-": "<"}
 
 
-def _as_excel_keeps_it(typed):
-    return int(typed) if typed[:1] in "+-" and typed else typed
+def _papi_cells(cell):
+    """Writes a round as "= 12N", where B stands for blancs (white) and N for noirs (black)."""
+    if not cell:
+        return [""]
+    if cell.is_bye:
+        return ["EXE"]
+    colour = "B" if cell.colour == "w" else "N"
+    return [f"{_PREFIXES_BY_SIGN[cell.sign]} {cell.opponent}{colour}"]
 
 
-# Header of the number, name, rating and points; a round's headers; a round's cells.
+def _typed_cells(cell):
+    """Writes a round as "=12"."""
+    if not cell:
+        return [""]
+    if cell.is_bye:
+        return ["EXE"]
+    return [f"{_PREFIXES_BY_SIGN[cell.sign]}{cell.opponent}"]
+
+
+def _typed_in_excel_cells(cell):
+    """Writes a round as `_typed_cells` does, but Excel turns "+12" and "-12" into numbers."""
+    (text,) = _typed_cells(cell)
+    return [int(text) if text.startswith(("+", "-")) else text]
+
+
+def american_cells(cell):
+    """Writes a round as "D 12"."""
+    if not cell:
+        return ["U"]
+    if cell.is_bye:
+        return ["B"]
+    letter = {"1": "W", "½": "D", "0": "L", "+": "X", "-": "F"}[cell.sign]
+    return [f"{letter} {cell.opponent}"]
+
+
+class Notation(NamedTuple):
+    """How one program writes a Swiss crosstable."""
+
+    # These head the columns for the number, the name, the rating and the points.
+    headers: tuple[str, str, str, str]
+    round_headers: Callable[[int], list]
+    round_cells: Callable[[RoundCell | None], list]
+
+
 NOTATIONS = {
-    "swiss-manager": (("SNo.", "Name", "Rtg", "Pts"), lambda n: [f"{n}.Rd.", "", ""], _three_cells),
-    "swiss-chess": (
-        ("Nr.", "Teilnehmer", "ELO", "Punkte"),
-        lambda n: [n],
-        lambda c: [_swiss_chess(c)],
+    "swiss-manager": Notation(
+        ("SNo.", "Name", "Rtg", "Pts"),
+        lambda number: [f"{number}.Rd.", "", ""],
+        _swiss_manager_cells,
     ),
-    "swiss-perfect": (("No", "Name", "Rtg", "Total"), lambda n: [n], lambda c: [_swiss_perfect(c)]),
-    "papi": (("Pl", "Nom", "Elo", "Pts"), lambda n: [f"R {n}"], lambda c: [_signed(c, True)]),
-    "american": (
+    "swiss-chess": Notation(
+        ("Nr.", "Teilnehmer", "ELO", "Punkte"), lambda number: [number], _swiss_chess_cells
+    ),
+    "swiss-perfect": Notation(
+        ("No", "Name", "Rtg", "Total"), lambda number: [number], _swiss_perfect_cells
+    ),
+    "papi": Notation(("Pl", "Nom", "Elo", "Pts"), lambda number: [f"R {number}"], _papi_cells),
+    "american": Notation(
         ("Pair", "Player Name", "Rating", "Total"),
-        lambda n: [f"Round {n}"],
-        lambda c: [_american(c)],
+        lambda number: [f"Round {number}"],
+        american_cells,
     ),
-    "typed": (
-        ("No", "Ad Soyad", "Puan", "Toplam"),
-        lambda n: [f"{n}. tur"],
-        lambda c: [_signed(c, False)],
+    "typed": Notation(
+        ("No", "Ad Soyad", "Puan", "Toplam"), lambda number: [f"{number}. tur"], _typed_cells
     ),
-    "typed-in-excel": (
-        ("No", "Nombre", "Elo", "Pts."),
-        lambda n: [n],
-        lambda c: [_as_excel_keeps_it(_signed(c, False))],
+    "typed-in-excel": Notation(
+        ("No", "Nombre", "Elo", "Pts."), lambda number: [number], _typed_in_excel_cells
     ),
-    "russian": (
-        ("Ном.", "Имя", "Рейт.", "Очки"),
-        lambda n: [f"{n}.Тур"],
-        lambda c: [_swiss_chess(c)],
+    "russian": Notation(
+        ("Ном.", "Имя", "Рейт.", "Очки"), lambda number: [f"{number}.Тур"], _swiss_chess_cells
     ),
-    "headless-rounds": (
-        ("Nº.", "Nome", "EloI", "Pts."),
-        lambda n: [""],
-        lambda c: [_swiss_chess(c)],
+    "headless-rounds": Notation(
+        ("Nº.", "Nome", "EloI", "Pts."), lambda number: [""], _swiss_chess_cells
     ),
 }
 
 
-def crosstable(event, players, notation):
-    words, header, write = NOTATIONS[notation]
-    table = round_cells(event, players)
-    rounds = [cell for n in range(1, len(table[0]) + 1) for cell in header(n)]
-    rows = [
-        [
-            at,
-            p.name,
-            f"{p.rating} F" if notation == "papi" and p.rating else p.rating,
-            *(x for c in row for x in write(c)),
-            total_points(row),
-        ]
-        for at, (p, row) in enumerate(zip(players, table, strict=True), 1)
-    ]
-    return [*event_header_rows(event), [*words[:3], *rounds, words[3]], *rows]
+def crosstable(event, players, notation_name):
+    """Lays out a Swiss crosstable in one of the NOTATIONS."""
+    notation = NOTATIONS[notation_name]
+    *player_headers, points_header = notation.headers
+    rounds = [text for number in round_numbers(event) for text in notation.round_headers(number)]
+    table = [[*player_headers, *rounds, points_header]]
+    for row in crosstable_rows(event, players):
+        rating = row.player.rating
+        if rating and notation_name == "papi":
+            rating = f"{rating} F"
+        results = [value for cell in row.cells for value in notation.round_cells(cell)]
+        table.append([row.number, row.player.name, rating, *results, row.points])
+    return [*event_header_rows(event), *table]
+
+
+def _pairing_header_rows(teams):
+    if teams == "headers":
+        return [["Bo.", 1, "Martı SK", "Rtg", "-", 2, "Kale SK", "Rtg", "2½:1½"]]
+    rows = [["Bo.", "No.", "White", "Rtg", "Pts.", "Result", "Pts.", "Black", "Rtg", "No."]]
+    if teams:
+        rows.append([1, 1, "Martı SK", "", "", "2½ - 1½", "", "Kale SK", "", 2])
+    return rows
 
 
 def pairings(event, players, teams=""):
-    """`teams`: "rows" puts a match row under one header; "headers" makes each match its own header."""
-    who = {player.id: (at, player) for at, player in enumerate(players, 1)}
+    """Lays out Chess-Results' pairings, round by round.
+
+    For a team event, `teams="rows"` puts a row for the match under the usual header, and
+    `teams="headers"` makes each match a header of its own.
+    """
+    players_by_id = {player.id: player for player in players}
+    numbers = numbers_by_id(players)
+    bye = Player(id="", name="bye", rating="")
     rows = []
-    for number in sorted({game.round for game in event.games}):
-        games = [game for game in event.games if game.round == number]
-        rows.append([f"Round {number} on {games[0].day or event.start:%Y/%m/%d}"])
-        if teams == "headers":
-            rows.append(["Bo.", 1, "Martı SK", "Rtg", "-", 2, "Kale SK", "Rtg", "2½:1½"])
-        else:
-            rows.append(
-                ["Bo.", "No.", "White", "Rtg", "Pts.", "Result", "Pts.", "Black", "Rtg", "No."]
-            )
-            rows += [[1, 1, "Martı SK", "", "", "2½ - 1½", "", "Kale SK", "", 2]] if teams else []
-        for board, game in enumerate(games, 1):
-            (w, white), (b, black) = (
-                who[game.white],
-                who.get(game.black, ("", Player("", "bye", ""))),
-            )
+    for round_number, games in games_by_round(event).items():
+        rows.append([f"Round {round_number} on {games[0].day or event.start:%Y/%m/%d}"])
+        rows += _pairing_header_rows(teams)
+        for board_number, game in enumerate(games, 1):
+            board = f"1.{board_number}" if teams else board_number
+            white = players_by_id[game.white]
+            black = players_by_id.get(game.black, bye)
             result = " - ".join(SIGNS_BY_RESULT[game.result]) if game.black else game.result
             if teams == "headers":
-                rows.append(
-                    [
-                        f"1.{board}",
-                        "",
-                        white.name,
-                        white.rating,
-                        "-",
-                        "",
-                        black.name,
-                        black.rating,
-                        result,
-                    ]
-                )
+                white_cells = ["", white.name, white.rating]
+                black_cells = ["", black.name, black.rating]
+                rows.append([board, *white_cells, "-", *black_cells, result])
             else:
-                rows.append(
-                    [
-                        f"1.{board}" if teams else board,
-                        w,
-                        white.name,
-                        white.rating,
-                        0,
-                        result,
-                        0,
-                        black.name,
-                        black.rating,
-                        b,
-                    ]
-                )
-    return exported(event, "Pairings/Results", rows)
+                white_cells = [numbers[game.white], white.name, white.rating, 0]
+                black_cells = [0, black.name, black.rating, numbers.get(game.black, "")]
+                rows.append([board, *white_cells, result, *black_cells])
+    return _chess_results_export(event, "Pairings/Results", rows)
+
+
+_TURKISH_BY_GAME_LIST_HEADER = {
+    "event": "Turnuva",
+    "type": "Tür",
+    "start": "Başlangıç",
+    "end": "Bitiş",
+    "date": "Tarih",
+    "round": "Tur",
+    "white_id": "Beyaz ID",
+    "white": "Beyaz",
+    "black_id": "Siyah ID",
+    "black": "Siyah",
+    "result": "Sonuç",
+}
 
 
 def game_list(event, players, turkish=False):
-    name = {player.id: player.name for player in players}
+    """Lays out a table with one row for each game."""
+    names_by_id = {player.id: player.name for player in players}
     if turkish:
-        header = [
-            "Turnuva",
-            "Tür",
-            "Başlangıç",
-            "Bitiş",
-            "Tarih",
-            "Tur",
-            "Beyaz ID",
-            "Beyaz",
-            "Siyah ID",
-            "Siyah",
-            "Sonuç",
-        ]
+        header = list(_TURKISH_BY_GAME_LIST_HEADER.values())
+        type_name = TURKISH_TYPE_NAMES[event.type]
     else:
-        header = [
-            "event",
-            "type",
-            "start",
-            "end",
-            "date",
-            "round",
-            "white_id",
-            "white",
-            "black_id",
-            "black",
-            "result",
-        ]
-    kind = TURKISH_TYPE_NAMES[event.type] if turkish else event.type
-    rows = [
-        [
-            event.name,
-            kind,
-            event.start,
-            event.end or "",
-            g.day or "",
-            g.round,
-            g.white,
-            name[g.white],
-            g.black or "",
-            name.get(g.black, "bye"),
-            g.result,
-        ]
-        for g in event.games
+        header = list(_TURKISH_BY_GAME_LIST_HEADER)
+        type_name = event.type
+    event_cells = [event.name, type_name, event.start, event.end or ""]
+    rows = [header]
+    for game in event.games:
+        white = [game.white, names_by_id[game.white]]
+        black = [game.black or "", names_by_id.get(game.black, "bye")]
+        rows.append([*event_cells, game.day or "", game.round, *white, *black, game.result])
+    return rows
+
+
+_TRF_FIRST_ROUND_COLUMN = 91
+
+
+def _trf_header_lines(event, version):
+    start_format = "%d. %m. %Y" if version == 6 else "%Y/%m/%d"
+    end_format = "%b %d, %Y" if version == 6 else "%Y/%m/%d"
+    lines = [
+        f"012 {event.name}",
+        f"042 {event.start:{start_format}}",
+        f"052 {event.end or event.start:{end_format}}",
     ]
-    return [header, *rows]
+    if version == 26:
+        lines += ["### a comment", f"222 {CODED_TIME_CONTROLS[event.type]}", "162  W 1.0    D 0.5"]
+    else:
+        lines.append(f"122 {TIME_CONTROLS[event.type]}")
+    days_by_round = {game.round: game.day for game in event.games}
+    if all(days_by_round.values()):
+        days = [f"{day:%y/%m/%d}" for _, day in sorted(days_by_round.items())]
+        lines.append("132".ljust(_TRF_FIRST_ROUND_COLUMN) + "  ".join(days))
+    return lines
+
+
+def _trf_cell(cell, version):
+    if not cell:
+        return "0000 - -"
+    if cell.is_bye:
+        bye_codes = {"1": "+" if version == 6 else "U", "½": "H"}
+        return f"0000 - {bye_codes[cell.sign]}"
+    return f"{cell.opponent:4} {cell.colour} {cell.sign.replace('½', '=')}"
+
+
+def _trf_player_lines(row, version):
+    player = row.player
+    sex = "w" if player.sex == "F" else "m"
+    identity = (
+        f"{row.number:4} {sex}{player.title:>3} {player.name:33} {player.rating or '':>4}"
+        f" {player.federation} {player.id:>11}"
+    )
+    birth_date = f"{player.born}/00/00" if player.born else ""
+    results = "  ".join(_trf_cell(cell, version) for cell in row.cells)
+    lines = [f"001 {identity} {birth_date:10} {row.points:4.1f} {row.number:4}  {results}"]
+    if version == 26:
+        lines.append(f"TUR {identity}")
+    return lines
 
 
 def trf(event, players, version=16):
-    lines = [
-        f"012 {event.name}",
-        f"042 {event.start:%Y/%m/%d}",
-        f"052 {event.end or event.start:%Y/%m/%d}",
-    ]
-    if version == 6:
-        lines = [
-            f"012 {event.name}",
-            f"042 {event.start:%d. %m. %Y}",
-            f"052 {event.end or event.start:%b %d, %Y}",
-        ]
-    coded = {"standard": "40/5400+30:1800+30", "rapid": "900+10", "blitz": "180+2"}[event.type]
-    lines += (
-        ["### a comment", f"222 {coded}", "162  W 1.0    D 0.5"]
-        if version == 26
-        else [f"122 {TIME_CONTROLS[event.type]}"]
-    )
-    days = {game.round: game.day for game in event.games}
-    if all(days.values()):
-        lines.append(
-            "132".ljust(91) + "  ".join(f"{days[number]:%y/%m/%d}" for number in sorted(days))
-        )
-    for at, (p, row) in enumerate(zip(players, round_cells(event, players), strict=True), 1):
-        byes = {"1": "+" if version == 6 else "U", "½": "H"}
-        shown = [
-            "0000 - -"
-            if not c
-            else f"{c[0]:4} {c[1]} {c[2].replace('½', '=')}"
-            if c[0]
-            else f"0000 - {byes[c[2]]}"
-            for c in row
-        ]
-        start = f"{at:4} {'w' if p.sex == 'F' else 'm'}{p.title:>3} {p.name:33} {p.rating or '':>4}"
-        start += f" {p.federation} {p.id:>11}"
-        lines.append(
-            f"001 {start} {f'{p.born}/00/00' if p.born else '':10} {total_points(row):4.1f} {at:4}  "
-            + "  ".join(shown)
-        )
-        lines += [f"TUR {start}"] if version == 26 else []
+    """Writes FIDE's tournament report file, in the version of 2006, 2016 or 2026."""
+    lines = _trf_header_lines(event, version)
+    for row in crosstable_rows(event, players):
+        lines += _trf_player_lines(row, version)
     if version == 26:
         lines += ["013 Martı SK                           1    2", "310   1 Martı SK"]
     return "\n".join(lines) + "\n"
 
 
 def save_file(path, *sheets, separator=",", encoding="utf-8", names=()):
-    """By the path's extension; anything but a workbook is text."""
+    """Saves sheets of rows, or one text, in the format that the path's extension names.
+
+    Any file but a workbook is text, and takes only the first sheet. Returns the path.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    named = list(
-        zip(names or [f"Sheet{n}" for n in range(1, len(sheets) + 1)], sheets, strict=True)
-    )
+    sheet_names = names or [f"Sheet{number}" for number in range(1, len(sheets) + 1)]
+    named_sheets = list(zip(sheet_names, sheets, strict=True))
     if path.suffix == ".xlsx":
-        book = openpyxl.Workbook()
-        book.remove(book.active)
-        for name, rows in named:
-            sheet = book.create_sheet(name)
-            for row in rows:
-                sheet.append([None if cell == "" else cell for cell in row])
-        book.save(path)
+        _save_xlsx(path, named_sheets)
     elif path.suffix == ".xls":
-        book = xlwt.Workbook()
-        for name, rows in named:
-            sheet = book.add_sheet(name)
-            for r, row in enumerate(rows):
-                for c, cell in enumerate(row):
-                    sheet.write(
-                        r,
-                        c,
-                        cell,
-                        xlwt.easyxf(
-                            num_format_str="yyyy-mm-dd" if isinstance(cell, date) else "General"
-                        ),
-                    )
-        book.save(str(path))
+        _save_xls(path, named_sheets)
     elif path.suffix == ".ods":
-        _save_ods(path, named)
+        _save_ods(path, named_sheets)
     elif isinstance(sheets[0], str):
         path.write_bytes(sheets[0].encode(encoding))
     else:
@@ -479,30 +492,58 @@ def save_file(path, *sheets, separator=",", encoding="utf-8", names=()):
     return path
 
 
-def _save_ods(path, named):
-    def cell(value):
-        if isinstance(value, date):
-            return f'<table:table-cell office:value-type="date" office:date-value="{value}"/>'
-        if not isinstance(value, str):
-            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
-        words = f' office:value-type="string"><text:p>{escape(value)}</text:p></table:table-cell>'
-        return f"<table:table-cell{words if value else '/>'}"
+def _save_xlsx(path, named_sheets):
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in named_sheets:
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append([None if value == "" else value for value in row])
+    workbook.save(path)
 
-    def table(name, rows):
-        body = "".join(
-            f"<table:table-row>{''.join(map(cell, row or ['']))}</table:table-row>" for row in rows
-        )
-        return f'<table:table table:name="{name}">{body}</table:table>'
 
-    spaces = " ".join(
-        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
-        for n in ("office", "table", "text", "manifest")
+def _save_xls(path, named_sheets):
+    workbook = xlwt.Workbook()
+    for name, rows in named_sheets:
+        sheet = workbook.add_sheet(name)
+        for row_index, row in enumerate(rows):
+            for column_index, value in enumerate(row):
+                number_format = "yyyy-mm-dd" if isinstance(value, date) else "General"
+                style = xlwt.easyxf(num_format_str=number_format)
+                sheet.write(row_index, column_index, value, style)
+    workbook.save(str(path))
+
+
+def _ods_cell(value):
+    if isinstance(value, date):
+        return f'<table:table-cell office:value-type="date" office:date-value="{value}"/>'
+    if not isinstance(value, str):
+        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+    if not value:
+        return "<table:table-cell/>"
+    paragraph = f"<text:p>{escape(value)}</text:p>"
+    return f'<table:table-cell office:value-type="string">{paragraph}</table:table-cell>'
+
+
+def _ods_row(row):
+    cells = "".join(_ods_cell(value) for value in row or [""])
+    return f"<table:table-row>{cells}</table:table-row>"
+
+
+def _ods_table(name, rows):
+    body = "".join(_ods_row(row) for row in rows)
+    return f'<table:table table:name="{name}">{body}</table:table>'
+
+
+def _save_ods(path, named_sheets):
+    namespaces = " ".join(
+        f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{prefix}:1.0"'
+        for prefix in ("office", "table", "text", "manifest")
     )
-    tables = "".join(table(*sheet) for sheet in named)
+    tables = "".join(_ods_table(name, rows) for name, rows in named_sheets)
     body = f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
+    content = f"<office:document-content {namespaces}>{body}</office:document-content>"
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", f"<manifest:manifest {spaces}/>")
-        archive.writestr(
-            "content.xml", f"<office:document-content {spaces}>{body}</office:document-content>"
-        )
+        archive.writestr("META-INF/manifest.xml", f"<manifest:manifest {namespaces}/>")
+        archive.writestr("content.xml", content)

@@ -1,4 +1,7 @@
-"""An invented event as web pages, PGN, US Chess text, zips and mails. The markup is ours, made to be alike."""
+"""Writes an invented event as web pages, PGN, US Chess text, zips and emails.
+
+The markup is our own, made to resemble what each program or site produces.
+"""
 
 import io
 import zipfile
@@ -8,45 +11,62 @@ from pathlib import Path
 
 from tests.support import layouts
 from tests.support.layouts import (
+    CODED_TIME_CONTROLS,
     SIGNS_BY_RESULT,
     TIME_CONTROLS,
-    round_cells,
+    Player,
+    crosstable_rows,
+    games_by_round,
+    numbers_by_id,
+    round_numbers,
     sort_by_rank,
-    total_points,
 )
 
 PNG_BYTES = b"\x89PNG\r\n\x1a\n" + bytes(100)
 
 
-def _row(row, tag="td"):
+def _html_row(row, tag="td"):
+    """Returns a table row with its cells escaped. A lone cell spans the table."""
     if len(row) == 1:
         return f'<tr><td colspan="9">{escape(str(row[0]))}</td></tr>'
-    return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in row) + "</tr>"
+    cells = "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in row)
+    return f"<tr>{cells}</tr>"
 
 
-def _document(title, body, head=""):
+def _html_document(title, body, head=""):
+    """Returns a whole page. Its script holds a table that a reader must not take for real."""
     script = "<script>document.write('<table><tr><td>Name</td></tr></table>')</script>"
     top = f"<!DOCTYPE html>\n<html><head>{head}<title>{escape(title)}</title></head>"
     return f"{top}\n<body>{script}\n{body}\n</body></html>"
 
 
 def generic_page(rows):
-    """Rows as `layouts` gives them: lines become headings, inside a table that only lays the page out."""
-    first = next(at for at, row in enumerate(rows) if len(row) > 1)
-    lines = [
-        f"<h1>{escape(rows[0][0])}</h1>",
-        *(f"<p>{escape(row[0])}</p>" for row in rows[1:first] if row),
-    ]
-    table = "\n".join(_row(row) for row in rows[first:] if row)
+    """Turns rows from `layouts` into a club's page.
+
+    The lines above the table become a heading and paragraphs, and all of it sits inside another
+    table that only lays the page out.
+    """
+    table_start = next(index for index, row in enumerate(rows) if len(row) > 1)
+    heading = f"<h1>{escape(rows[0][0])}</h1>"
+    paragraphs = "".join(f"<p>{escape(row[0])}</p>" for row in rows[1:table_start] if row)
+    table = "\n".join(_html_row(row) for row in rows[table_start:] if row)
     menu = "<td><a href='/'>Home</a><br>Contact us</td>"
-    return _document(
-        "Our club", f"<table><tr>{menu}<td>{''.join(lines)}<table>{table}</table></td></tr></table>"
-    )
+    content = f"<td>{heading}{paragraphs}<table>{table}</table></td>"
+    return _html_document("Our club", f"<table><tr>{menu}{content}</tr></table>")
+
+
+def _chess_results_table(rows):
+    """Returns the rows as markup, with an empty cell added to each row under the header."""
+    html_rows = []
+    for index, row in enumerate(rows):
+        is_data_row = index > 0 and len(row) > 1
+        html_rows.append(_html_row([*row, ""] if is_data_row else row))
+    return "\n".join(html_rows)
 
 
 def chess_results_page(event, table, heading="", details=True, reference=77):
-    """`table` is rows, or markup."""
-    facts = [
+    """Returns a Chess-Results page around a table, which is given as rows or as markup."""
+    detail_rows = [
         [f"Time control ({event.type.title()})", TIME_CONTROLS[event.type]],
         ["Date", f"{event.start:%Y/%m/%d} to {event.end or event.start:%Y/%m/%d}"],
         ["Location", "Eskişehir"],
@@ -54,265 +74,302 @@ def chess_results_page(event, table, heading="", details=True, reference=77):
         ["Chief Arbiter", "Tan, Ece"],
         ["Number of rounds", max(game.round for game in event.games)],
     ]
-    menu = [["Lists", "Starting rank, Pairings"], ["Tournament selection", "Open, Women"]]
+    menu_rows = [["Lists", "Starting rank, Pairings"], ["Tournament selection", "Open, Women"]]
+    top_rows = detail_rows + menu_rows if details else menu_rows
+    top_table = "".join(_html_row(row) for row in top_rows)
     if not isinstance(table, str):
-        table = "\n".join(
-            _row(row + [""] * (at > 0 and len(row) > 1)) for at, row in enumerate(table)
-        )
-    body = f"""<form action="./tnr{reference}.aspx?lan=1"><table><tr><td><h3>Note: links are shown on a click</h3>
-        <h2>{escape(event.name)}</h2><a href="tnr5.aspx">Women</a>
-        <table><tr><td><table>{"".join(map(_row, facts * details + menu))}</table></td></tr></table>
-        <h2>Results</h2><h3>{heading}</h3><table class="CRs1">{table}</table></td></tr></table></form>"""
-    return _document(f"Chess-Results Server - {event.name}", body)
+        table = _chess_results_table(table)
+    body = (
+        f'<form action="./tnr{reference}.aspx?lan=1"><table><tr><td>'
+        "<h3>Note: links are shown on a click</h3>\n"
+        f'        <h2>{escape(event.name)}</h2><a href="tnr5.aspx">Women</a>\n'
+        f"        <table><tr><td><table>{top_table}</table></td></tr></table>\n"
+        f'        <h2>Results</h2><h3>{heading}</h3><table class="CRs1">{table}</table>'
+        "</td></tr></table></form>"
+    )
+    return _html_document(f"Chess-Results Server - {event.name}", body)
+
+
+def _is_round_heading(row):
+    return len(row) == 1 and str(row[0]).startswith("Round")
 
 
 def extract_table(rows):
-    """Of an export, without the lines around it."""
-    first = next(
-        at for at, row in enumerate(rows) if len(row) > 1 or str(row[:1]).startswith("['Round")
-    )
-    return [row for row in rows[first:] if len(row) > 1 or str(row[:1]).startswith("['Round")]
+    """Returns the table of a Chess-Results export, without the lines around it."""
+    return [row for row in rows if len(row) > 1 or _is_round_heading(row)]
 
 
 def round_pages(event, players, details=True):
+    """Returns one Chess-Results page of pairings for each round."""
     rows = extract_table(layouts.pairings(event, players))
-    starts = [at for at, row in enumerate(rows) if len(row) == 1]
+    starts = [index for index, row in enumerate(rows) if _is_round_heading(row)]
+    ends = [*starts[1:], len(rows)]
     return [
-        chess_results_page(event, rows[start + 1 : end], rows[start][0], details)
-        for start, end in zip(starts, [*starts[1:], None], strict=True)
+        chess_results_page(event, rows[start + 1 : end], heading=rows[start][0], details=details)
+        for start, end in zip(starts, ends, strict=True)
     ]
 
 
+def _team_player_cells(player, colour):
+    """Returns a player's cells. The colour is "w" or "s", and shows only in a class's name."""
+    square = f'<div class="Farbe{colour}T"></div>'
+    name = f"<table><tr><td>{square}</td><td><a>{player.name}</a></td></tr></table>"
+    return f"<td></td><td>{name}</td><td>{player.rating}</td>"
+
+
 def team_boards_page(event, players):
-    """On every second board the left-hand player has Black."""
-    who, rows = {player.id: player for player in players}, []
-
-    def named(player, colour):
-        box = f'<table><tr><td><div class="Farbe{colour}T"></div></td><td><a>{player.name}</a></td></tr></table>'
-        return f"<td></td><td>{box}</td><td>{player.rating}</td>"
-
-    for number in sorted({game.round for game in event.games}):
-        rows.append(_row([f"Round {number} on {event.start:%Y/%m/%d} at 15:00"]))
-        rows.append(_row(["Bo.", 1, "Martı SK", "Rtg", "-", 2, "Kale SK", "Rtg", "2 : 1"], "th"))
-        for board, game in enumerate(
-            [own for own in event.games if own.round == number and own.black], 1
-        ):
-            sides, signs = (
-                [named(who[game.white], "w"), named(who[game.black], "s")],
-                SIGNS_BY_RESULT[game.result],
-            )
-            step = 1 if board % 2 else -1
-            rows.append(
-                f"<tr><td>1.{board}</td>{'<td>-</td>'.join(sides[::step])}<td>{' - '.join(signs[::step])}</td>"
-            )
+    """Returns a page of team pairings. On every second board the left-hand player has Black."""
+    players_by_id = {player.id: player for player in players}
+    match_header = ["Bo.", 1, "Martı SK", "Rtg", "-", 2, "Kale SK", "Rtg", "2 : 1"]
+    rows = []
+    for round_number, games in games_by_round(event).items():
+        rows.append(_html_row([f"Round {round_number} on {event.start:%Y/%m/%d} at 15:00"]))
+        rows.append(_html_row(match_header, "th"))
+        paired_games = [game for game in games if game.black]
+        for board, game in enumerate(paired_games, 1):
+            white = _team_player_cells(players_by_id[game.white], "w")
+            black = _team_player_cells(players_by_id[game.black], "s")
+            white_sign, black_sign = SIGNS_BY_RESULT[game.result]
+            if board % 2:
+                cells = f"{white}<td>-</td>{black}<td>{white_sign} - {black_sign}</td>"
+            else:
+                cells = f"{black}<td>-</td>{white}<td>{black_sign} - {white_sign}</td>"
+            rows.append(f"<tr><td>1.{board}</td>{cells}")
     return chess_results_page(event, "\n".join(rows))
 
 
-def vega_page(event, heading, header, rows):
-    top = f"<h1>{event.name}</h1><h5>Eskişehir (TUR)</h5>"
-    top += (
-        f"<h5>{event.start:%d/%m/%Y} - {event.end or event.start:%d/%m/%Y}</h5><h3>{heading}</h3>"
-    )
-    body = "\n".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
-    table = f"<table><thead>{_row(header, 'th')}</thead><tbody>{body}</tbody></table>"
-    return _document(
-        event.name, f"<nav><ul><li>Players</ul></nav>{top}{table}", '<meta content="vegachess">'
-    )
+def _vega_row(row):
+    cells = "".join(f"<td>{markup}</td>" for markup in row)
+    return f"<tr>{cells}</tr>"
+
+
+def _vega_page(event, heading, header, rows):
+    """Returns one of Vega's pages. The cells of `rows` are markup, and are not escaped."""
+    dates = f"{event.start:%d/%m/%Y} - {event.end or event.start:%d/%m/%Y}"
+    top = f"<h1>{event.name}</h1><h5>Eskişehir (TUR)</h5><h5>{dates}</h5><h3>{heading}</h3>"
+    table_body = "\n".join(_vega_row(row) for row in rows)
+    table = f"<table><thead>{_html_row(header, 'th')}</thead><tbody>{table_body}</tbody></table>"
+    body = f"<nav><ul><li>Players</ul></nav>{top}{table}"
+    return _html_document(event.name, body, head='<meta content="vegachess">')
 
 
 def _vega_name(player):
     return player.name.replace(", ", ",")
 
 
+def _vega_score(cell):
+    return {"+": "1", "-": "0"}.get(cell.sign, cell.sign)
+
+
 def _vega_cell(cell):
+    """Returns a round's markup. A class gives the colour, or says that no game was played."""
     if not cell:
         return " "
-    opponent, colour, sign = cell
-    kind = "cf" if sign in "+-" or not opponent else f"c{colour}"
-    score = {"+": "1", "-": "0"}.get(sign, sign)
-    return f'<div class="res">{score}</div><div class="{kind}">{opponent or "BYE"}  </div>'
+    css_class = "cf" if cell.is_forfeit or cell.is_bye else f"c{cell.colour}"
+    opponent = cell.opponent or "BYE"
+    return f'<div class="res">{_vega_score(cell)}</div><div class="{css_class}">{opponent}  </div>'
 
 
 def vega_swiss(event, players):
-    rows = [
-        [
-            f'<span class="idn"> {at} </span><span class="title">{p.title}</span>'
-            f" <a>{_vega_name(p)} {'(W)' * (at == 6)}</a>",
-            p.rating,
-            '<img src="flag/06.png" alt="ANK">',
-            total_points(row),
-            *map(_vega_cell, row),
-        ]
-        for at, (p, row) in enumerate(zip(players, round_cells(event, players), strict=True), 1)
-    ]
-    rounds = range(1, len(rows[0]) - 3)
-    return vega_page(
-        event, f"Cross Table at round {rounds[-1]}", ["Player", "Rtg", "Fed", "Pts", *rounds], rows
-    )
+    """Returns Vega's crosstable by starting rank, in which player 6 is marked as withdrawn."""
+    flag = '<img src="flag/06.png" alt="ANK">'
+    table = []
+    for row in crosstable_rows(event, players):
+        player = row.player
+        mark = "(W)" if row.number == 6 else ""
+        player_cell = (
+            f'<span class="idn"> {row.number} </span><span class="title">{player.title}</span>'
+            f" <a>{_vega_name(player)} {mark}</a>"
+        )
+        table.append([player_cell, player.rating, flag, row.points, *map(_vega_cell, row.cells)])
+    rounds = round_numbers(event)
+    header = ["Player", "Rtg", "Fed", "Pts", *rounds]
+    return _vega_page(event, f"Cross Table at round {rounds[-1]}", header, table)
 
 
 def vega_by_rank(event, players):
-    ranked = sort_by_rank(event, players)
-    rows = [
-        [
-            at,
-            f'<div><div><span>{_vega_name(p)}</span></div><div class="player-data-box"><div class="sort-num">'
-            f'{players.index(p) + 1}</div><div class="notitle2">-</div>'
-            f'<div class="rating">{p.rating}</div></div></div>',
-            total_points(row),
-            *map(_vega_cell, row),
-            12.5,
-        ]
-        for at, (p, row) in enumerate(zip(ranked, round_cells(event, ranked), strict=True), 1)
-    ]
-    return vega_page(
-        event, "Cross Table", ["#", "Player", "Pts", *range(1, len(rows[0]) - 3), "BH"], rows
+    """Returns Vega's crosstable by final rank, with each player's details under their name."""
+    tie_break = 12.5
+    table = []
+    for row in crosstable_rows(event, sort_by_rank(event, players)):
+        player = row.player
+        player_cell = (
+            f'<div><div><span>{_vega_name(player)}</span></div><div class="player-data-box">'
+            f'<div class="sort-num">{players.index(player) + 1}</div><div class="notitle2">-</div>'
+            f'<div class="rating">{player.rating}</div></div></div>'
+        )
+        table.append([row.number, player_cell, row.points, *map(_vega_cell, row.cells), tie_break])
+    header = ["#", "Player", "Pts", *round_numbers(event), "BH"]
+    return _vega_page(event, "Cross Table", header, table)
+
+
+def _vega_grid_cell(cells):
+    return "".join(
+        f'<span class="cf">{_vega_score(cell)}</span>' if cell.is_forfeit else cell.sign
+        for cell in cells
     )
 
 
 def vega_round_robin(event, players):
-    def result(sign):
-        return f'<span class="cf">{int(sign == "+")}</span>' if sign in "+-" else sign
+    opponents = range(1, len(players) + 1)
+    table = []
+    for row in crosstable_rows(event, sort_by_rank(event, players)):
+        player = row.player
+        details = [players.index(player) + 1, _vega_name(player), player.rating]
+        results = [_vega_grid_cell(row.cells_against(opponent)) for opponent in opponents]
+        table.append([row.number, *details, row.points, *results])
+    return _vega_page(event, "Cross Table", ["Pos", "N", "NAME", "Rtg", "Pts", *opponents], table)
 
-    ranked = sort_by_rank(event, players)
-    rows = [
-        [
-            at,
-            players.index(p) + 1,
-            _vega_name(p),
-            p.rating,
-            total_points(row),
-            *(
-                "".join(result(c[2]) for c in row if c and c[0] == other)
-                for other in range(1, len(players) + 1)
-            ),
-        ]
-        for at, (p, row) in enumerate(zip(ranked, round_cells(event, ranked), strict=True), 1)
+
+def _vega_pairings(event, players, round_number, games):
+    names_by_id = {player.id: _vega_name(player) for player in players} | {None: "( bye )"}
+    table = []
+    for board, game in enumerate(games, 1):
+        result = game.result.replace("+/-", "1F-0F")
+        table.append([board, names_by_id[game.white], result, names_by_id[game.black]])
+    header = ["Bo.", "White Player", "Result", "Black Player"]
+    return _vega_page(event, f"Pairing of round {round_number}", header, table)
+
+
+def _vega_overview_pages(event, players):
+    """Returns the pages of Vega's site that are not about one round, by file stem."""
+    national_rating = 1111
+    national_players = [
+        Player(player.id, player.name, national_rating, title=player.title) for player in players
     ]
-    return vega_page(
-        event, "Cross Table", ["Pos", "N", "NAME", "Rtg", "Pts", *range(1, len(players) + 1)], rows
-    )
+    entrants = [
+        [number, _vega_name(player), player.id, player.rating, national_rating]
+        for number, player in enumerate(players, 1)
+    ]
+    standings = [[1, _vega_name(players[0]), 3]]
+    statistics = [[5, 3, 4]]
+    fide_ratings = [[player.id, _vega_name(player), 1500, 20] for player in players]
+    old_card = [[1, "Old, Player", 1500, 1]]
+    return {
+        "index": _vega_page(event, "Players", ["N", "NAME", "FIDE ID", "RtgF", "Rtg"], entrants),
+        "crosstable": vega_swiss(event, national_players),
+        "crosstablescore": vega_by_rank(event, national_players),
+        "standings": _vega_page(event, "Standings", ["Pos", "NAME", "Pts"], standings),
+        "tourstat": _vega_page(
+            event, "Statistics", ["White wins", "Draws", "Black wins"], statistics
+        ),
+        "felovar": _vega_page(event, "FIDE", ["ID", "NAME", "Rtg", "K"], fide_ratings),
+        "fideplayercard": _vega_page(event, "Card", ["Round", "Name", "Rtg", "Result"], old_card),
+    }
 
 
 def vega_site(event, players):
-    """By file name. Its crosstable has national ratings, and its player cards are out of date."""
-    name = {player.id: _vega_name(player) for player in players} | {None: "( bye )"}
-    national = [layouts.Player(p.id, p.name, 1111, title=p.title) for p in players]
-    listed = [[at, name[p.id], p.id, p.rating, 1111] for at, p in enumerate(players, 1)]
-    pages = {
-        "index": vega_page(event, "Players", ["N", "NAME", "FIDE ID", "RtgF", "Rtg"], listed),
-        "crosstable": vega_swiss(event, national),
-        "crosstablescore": vega_by_rank(event, national),
-        "standings": vega_page(
-            event, "Standings", ["Pos", "NAME", "Pts"], [[1, name[players[0].id], 3]]
-        ),
-        "tourstat": vega_page(
-            event, "Statistics", ["White wins", "Draws", "Black wins"], [[5, 3, 4]]
-        ),
-        "felovar": vega_page(
-            event,
-            "FIDE",
-            ["ID", "NAME", "Rtg", "K"],
-            [[p.id, name[p.id], 1500, 20] for p in players],
-        ),
-        "fideplayercard": vega_page(
-            event, "Card", ["Round", "Name", "Rtg", "Result"], [[1, "Old, Player", 1500, 1]]
-        ),
-    }
+    """Returns the files of Vega's site by name.
+
+    Its crosstables have national ratings, and its player cards are out of date.
+    """
+    pages_by_stem = _vega_overview_pages(event, players)
     files = {"style.css": "td { color: red }", "flag/06.png": PNG_BYTES, "flag/34.png": PNG_BYTES}
-    for number in sorted({game.round for game in event.games}):
-        games = [game for game in event.games if game.round == number]
-        rows = [
-            [at, name[g.white], g.result.replace("+/-", "1F-0F"), name[g.black]]
-            for at, g in enumerate(games, 1)
-        ]
-        header = ["Bo.", "White Player", "Result", "Black Player"]
-        pages[f"pairs{number}"] = vega_page(event, f"Pairing of round {number}", header, rows)
-        files[f"round{number}.pgn"] = pgn(event, players, games, forfeits="*")
-    files |= {f"{stem}.html": page for stem, page in pages.items()}
-    return files | {
-        f"{stem}.php": f"<?php if ($a > 1) include 'top.php'; ?>{page}"
-        for stem, page in pages.items()
-    }
+    for round_number, games in games_by_round(event).items():
+        pages_by_stem[f"pairs{round_number}"] = _vega_pairings(event, players, round_number, games)
+        files[f"round{round_number}.pgn"] = pgn(event, players, games, forfeits="*")
+    for stem, page in pages_by_stem.items():
+        files[f"{stem}.html"] = page
+    for stem, page in pages_by_stem.items():
+        files[f"{stem}.php"] = f"<?php if ($a > 1) include 'top.php'; ?>{page}"
+    return files
 
 
 def pgn(event, players, games=None, forfeits="tag", moves=""):
-    """`forfeits` is `tag` to say so in Termination, or `*`."""
-    who = {player.id: player for player in players} | {None: layouts.Player("0", "BYE")}
-    control = {"standard": "40/5400+30:1800+30", "rapid": "900+10", "blitz": "180+2"}[event.type]
+    """Writes the event's games, or only `games`, as PGN.
+
+    With `forfeits="tag"` a forfeit has a Termination tag, and with "*" it has that result.
+    """
+    players_by_id = {player.id: player for player in players} | {None: Player("0", "BYE")}
     text = ""
     for board, game in enumerate(games or event.games, 1):
         is_forfeit = game.result in ("+/-", "-/+")
-        result = game.result.replace("+/-", "1-0").replace("-/+", "0-1")
-        result = "*" if not game.black or (is_forfeit and forfeits == "*") else result
+        if not game.black or (is_forfeit and forfeits == "*"):
+            result = "*"
+        else:
+            result = game.result.replace("+/-", "1-0").replace("-/+", "0-1")
         tags = {
             "Event": event.name,
             "Site": "Eskişehir TUR",
             "Date": f"{game.day or event.start:%Y.%m.%d}",
-        }
-        tags |= {
             "Round": f"{game.round}.{board}",
             "Result": result,
             "EventDate": f"{event.start:%Y.%m.%d}",
+            **_pgn_player_tags("White", players_by_id[game.white]),
+            **_pgn_player_tags("Black", players_by_id[game.black]),
+            "TimeControl": CODED_TIME_CONTROLS[event.type],
         }
-        for side, player in (("White", who[game.white]), ("Black", who[game.black])):
-            tags |= {side: player.name, f"{side}FideId": player.id, f"{side}Elo": player.rating}
-        tags |= {"TimeControl": control} | (
-            {"Termination": "unplayed"} if is_forfeit and forfeits == "tag" else {}
-        )
-        ending = f"{moves} {result}" if moves and not is_forfeit else "*"
-        text += "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{ending}\n\n"
+        if is_forfeit and forfeits == "tag":
+            tags["Termination"] = "unplayed"
+        tag_lines = "".join(f'[{name} "{value}"]\n' for name, value in tags.items())
+        movetext = f"{moves} {result}" if moves and not is_forfeit else "*"
+        text += f"{tag_lines}\n{movetext}\n\n"
     return text
 
 
-def us_chess_text(event, players):
-    rule, table = "-" * 70, round_cells(event, players)
-    lines = [row[0] for row in layouts.event_header_rows(event) if row]
-    lines += [rule, " Pair | Player Name         |Total|" + "Round|" * len(table[0])]
-    lines += [
-        " Num  | USCF ID / Rtg (Pre->Post) | Pts |"
-        + "".join(f"  {n}  |" for n in range(1, len(table[0]) + 1)),
-        rule,
+def _pgn_player_tags(colour, player):
+    return {colour: player.name, f"{colour}FideId": player.id, f"{colour}Elo": player.rating}
+
+
+def _us_chess_player_lines(row):
+    """Returns a player's two lines: the results, and under them the ID, ratings and colours."""
+    results = ""
+    colours = ""
+    for cell in row.cells:
+        (result,) = layouts.american_cells(cell)
+        colour = cell.colour.upper() if cell and not cell.is_forfeit else ""
+        results += f"{result:5}|"
+        colours += f"{colour:5}|"
+    name = " ".join(reversed(row.player.name.split(", ")))
+    return [
+        f"{row.number:5} | {name:20}|{row.points:<5.1f}|{results}",
+        f"   ON | 1200000{row.number} / R: 1{row.number}00P12->1555 |N:2  |{colours}",
     ]
-    for at, (player, row) in enumerate(zip(players, table, strict=True), 1):
-        shown = "".join(f"{layouts.NOTATIONS['american'][2](cell)[0]:5}|" for cell in row)
-        colours = "".join(
-            f"{cell[1].upper() if cell and cell[2] not in '+-' else '':5}|" for cell in row
-        )
-        lines.append(
-            f"{at:5} | {' '.join(player.name.split(', ')[::-1]):20}|{total_points(row):<5.1f}|{shown}"
-        )
-        lines += [f"   ON | 1200000{at} / R: 1{at}00P12->1555 |N:2  |{colours}", rule]
+
+
+def us_chess_text(event, players):
+    divider = "-" * 70
+    rounds = round_numbers(event)
+    round_headers = "".join(f"  {number}  |" for number in rounds)
+    lines = [row[0] for row in layouts.event_header_rows(event) if row]
+    lines += [
+        divider,
+        " Pair | Player Name         |Total|" + "Round|" * len(rounds),
+        " Num  | USCF ID / Rtg (Pre->Post) | Pts |" + round_headers,
+        divider,
+    ]
+    for row in crosstable_rows(event, players):
+        lines += [*_us_chess_player_lines(row), divider]
     return "\n".join(lines) + "\n"
 
 
 def swiss_chess_rounds(event, players):
-    who = {player.id: (at, player.name) for at, player in enumerate(players, 1)} | {
-        None: ("", "spielfrei")
-    }
+    """Lays out Swiss-Chess's German pairings, round by round, as rows."""
+    numbers = numbers_by_id(players)
+    cells_by_id = {player.id: [numbers[player.id], player.name, "(0)"] for player in players}
+    cells_by_id[None] = ["", "spielfrei", "(0)"]
+    player_headers = ["TNr", "Teilnehmer", "Punkte"]
     rows = layouts.event_header_rows(event)
-    for number in sorted({game.round for game in event.games}):
-        rows += [[f"Paarungsliste der {number}. Runde"]]
-        rows += [
-            ["Tisch", "TNr", "Teilnehmer", "Punkte", "-", "TNr", "Teilnehmer", "Punkte", "Ergebnis"]
-        ]
-        for board, game in enumerate([own for own in event.games if own.round == number], 1):
+    for round_number, games in games_by_round(event).items():
+        rows.append([f"Paarungsliste der {round_number}. Runde"])
+        rows.append(["Tisch", *player_headers, "-", *player_headers, "Ergebnis"])
+        for board, game in enumerate(games, 1):
             result = " - ".join(SIGNS_BY_RESULT[game.result]) if game.black else "+ - -"
-            rows.append([board, *who[game.white], "(0)", "-", *who[game.black], "(0)", result])
+            rows.append([board, *cells_by_id[game.white], "-", *cells_by_id[game.black], result])
     return rows
 
 
 def papi_page(event, players):
-    """A rapid event. Each name's cell also holds the player's card."""
-    header, *rows = [row for row in layouts.crosstable(event, players, "papi") if len(row) > 1]
+    """Returns Papi's page for a rapid event. Each name's cell also holds the player's card."""
+    header, *rows = extract_table(layouts.crosstable(event, players, "papi"))
+    # Only the header of the rating column says that the event is a rapid one.
+    header[header.index("Elo")] = "Rapide"
     card = "<table><tr><td>Name</td><td>Rtg</td></tr><tr><td>Someone</td><td>1999</td></tr></table>"
-    body = "".join(
-        _row(row).replace(f"{row[1]}</td>", f"<b>{row[1]}</b>{card}</td>") for row in rows
-    )
+    body = ""
+    for row, player in zip(rows, players, strict=True):
+        body += _html_row(row).replace(f"{player.name}</td>", f"<b>{player.name}</b>{card}</td>")
     title = f'<tr><td colspan="12">{event.name}<br>Grille américaine après la ronde 4</td></tr>'
-    return _document(
-        "FFE", f"<table>{title}{_row([*header[:2], 'Rapide', *header[3:]])}{body}</table>"
-    )
+    return _html_document("FFE", f"<table>{title}{_html_row(header)}{body}</table>")
 
 
 def as_bytes(content):
@@ -320,22 +377,24 @@ def as_bytes(content):
 
 
 def make_zip(files):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    """Returns the bytes of a zip. Here and below, `files` maps each name to a text or to bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
-    return packed.getvalue()
+    return buffer.getvalue()
 
 
 def make_email(files, page=""):
+    """Returns an email with a logo, the files as attachments, and `page` as its HTML body."""
     message = EmailMessage()
-    message["From"], message["To"], message["Subject"] = (
-        "arbiter@example.org",
-        "officer@example.org",
-        "Sonuçlar",
-    )
+    message["From"] = "arbiter@example.org"
+    message["To"] = "officer@example.org"
+    message["Subject"] = "Sonuçlar"
     message.set_content('Merhaba, "the results are attached.')
     message.add_alternative(page or "<p>Merhaba <img src='cid:logo'></p>", subtype="html")
-    message.get_payload()[1].add_related(PNG_BYTES, "image", "png", cid="<logo>")
+    _, html_part = message.get_payload()
+    html_part.add_related(PNG_BYTES, "image", "png", cid="<logo>")
     for name, content in files.items():
         if isinstance(content, EmailMessage):
             message.add_attachment(content, filename=name)
@@ -345,6 +404,7 @@ def make_email(files, page=""):
 
 
 def mhtml(page):
+    """Returns the page as a browser saves it in one file, with an advertisement and a picture."""
     message = EmailMessage()
     message["From"] = "<Saved by a browser>"
     message.add_related(
@@ -356,6 +416,7 @@ def mhtml(page):
 
 
 def write_files(files, folder="in"):
+    """Writes the files into a folder, and returns the folder's path."""
     for name, content in files.items():
         path = Path(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)

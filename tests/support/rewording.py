@@ -7,6 +7,7 @@ from processor.archive.decisions import _kinds
 from processor.resources import language_codes
 from processor.text.language import language_texts, translations
 
+# These sections of a language file give the words for stored codes.
 CODED_SECTIONS = (
     "type",
     "sex",
@@ -25,18 +26,18 @@ SECTIONS = ("sheet", "column", *CODED_SECTIONS)
 
 
 def section_texts(language, section):
-    """Returns a section's words by their whole keys."""
-    return {
-        key: words
-        for key, words in language_texts(language).items()
-        if key.startswith(f"{section}.")
-    }
+    """Returns a section's texts by their whole keys."""
+    texts = language_texts(language)
+    return {key: text for key, text in texts.items() if key.startswith(f"{section}.")}
 
 
 def altered_wording(language):
     """Returns new words for every text that a report is read by."""
-    keys = [key for section in SECTIONS for key in section_texts(language, section)]
-    changes = {key: f"{language_texts(language)[key]} (x)" for key in keys}
+    changes = {
+        key: f"{text} (x)"
+        for section in SECTIONS
+        for key, text in section_texts(language, section).items()
+    }
     return changes | {"common.yes": "aye", "common.empty": "All quiet."}
 
 
@@ -44,14 +45,17 @@ def swapped_wording(language):
     """Returns each text in the words of its neighbour. Texts with blanks get new words instead."""
     changes = altered_wording(language) | {"common.yes": "no"}
     for section in SECTIONS:
-        entries = section_texts(language, section)
-        plain = sorted({words for words in entries.values() if "{" not in words})
-        neighbour = dict(zip(plain, plain[1:] + plain[:1], strict=True))
-        changes |= {key: neighbour[words] for key, words in entries.items() if words in neighbour}
+        texts_by_key = section_texts(language, section)
+        plain_texts = sorted({text for text in texts_by_key.values() if "{" not in text})
+        rotated_texts = plain_texts[1:] + plain_texts[:1]
+        neighbours = dict(zip(plain_texts, rotated_texts, strict=True))
+        for key, text in texts_by_key.items():
+            if text in neighbours:
+                changes[key] = neighbours[text]
     return changes
 
 
-def _forget_words():
+def _clear_word_caches():
     translations.cache_clear()
     _kinds.cache_clear()
 
@@ -60,8 +64,8 @@ def _forget_words():
 def use_wording(changes_for):
     """Applies the changes that a function gives for each language, until the block ends."""
     with ExitStack() as stack:
-        stack.callback(_forget_words)
+        stack.callback(_clear_word_caches)
         for language in language_codes():
             stack.enter_context(patch.dict(language_texts(language), changes_for(language)))
-        _forget_words()
+        _clear_word_caches()
         yield
