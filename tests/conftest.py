@@ -1,3 +1,5 @@
+"""The fixtures and settings that all the tests share."""
+
 from pathlib import Path
 
 import pytest
@@ -16,7 +18,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory) -> Path:
-    """The samples, rated. Copy it before changing anything."""
+    """Returns a folder with the samples rated. A test must copy it before changing anything."""
     folder = tmp_path_factory.mktemp("demo") / "demo"
     assert run_cli("demo", folder).exit_code == 0
     return folder

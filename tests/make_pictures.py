@@ -1,4 +1,6 @@
-"""Takes the manual's pictures, of the invented players in sample_data/:  python -m tests.make_pictures
+"""Takes the manual's pictures, which show the invented players in `sample_data/`.
+
+    python -m tests.make_pictures
 
 It needs Chromium on the PATH.
 """
@@ -17,88 +19,97 @@ from tests.support.running import REPO_ROOT, run_cli, write_file
 from tests.web.conftest import chromium, running_app
 from tests.web.officer import Officer
 
-SAMPLES, PICTURES = REPO_ROOT / "sample_data", REPO_ROOT / "docs" / "pictures"
+SAMPLES_FOLDER = REPO_ROOT / "sample_data"
+PICTURES_FOLDER = REPO_ROOT / "docs" / "pictures"
 WIDTH = 1150
-MISSPELT = """event,type,start,white,white_rating,black,black_rating,result
+PALETTE_SIZE = 128
+MISSPELT_GAME_CSV = """event,type,start,white,white_rating,black,black_rating,result
 Club evening,standard,2026-01-20,"Korkmz, Selim",1409,"Tekin, İlker",,1-0"""
 
 
-def take(page, name, height):
+def take_picture(page, name, height):
+    """Saves the top of the page, with few colours so that the file is small."""
     page.wait_for_load_state()
     page.mouse.move(0, 0)
-    shot = page.screenshot(full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": height})
-    Image.open(io.BytesIO(shot)).convert("RGB").quantize(128).save(
-        PICTURES / f"{name}.png", optimize=True
-    )
+    area = {"x": 0, "y": 0, "width": WIDTH, "height": height}
+    screenshot = page.screenshot(full_page=True, clip=area)
+    image = Image.open(io.BytesIO(screenshot)).convert("RGB").quantize(PALETTE_SIZE)
+    image.save(PICTURES_FOLDER / f"{name}.png", optimize=True)
 
 
-def january(folder):
-    lists = [word for path in sorted(SAMPLES.glob("list-*")) for word in ("--list", path)]
-    run_cli("init", folder, "--name", "Moda Chess Club", *lists)
-    shutil.copytree(SAMPLES / "2026-01", folder / "2026-01")
+def publish_january(folder):
+    list_options = []
+    for path in sorted(SAMPLES_FOLDER.glob("list-*")):
+        list_options += ["--list", path]
+    run_cli("init", folder, "--name", "Moda Chess Club", *list_options)
+    shutil.copytree(SAMPLES_FOLDER / "2026-01", folder / "2026-01")
     assert run_cli("publish", folder).exit_code == 0
 
 
-def february(officer):
+def photograph_february(officer):
     page = officer.page
+    february = SAMPLES_FOLDER / "2026-02"
     officer.click("work_on")
-    officer.add(SAMPLES / "2026-02" / "uludag.xlsx", write_file("poster.pdf", "%PDF"))
-    take(page, "files", 900)
+    officer.add(february / "uludag.xlsx", write_file("poster.pdf", "%PDF"))
+    take_picture(page, "files", height=900)
+
     page.get_by_role("button", name=officer.words("remove"), exact=True).first.click()
     page.get_by_text("poster.pdf was removed").wait_for()
     page.reload()
-    officer.add(*(SAMPLES / "2026-02").iterdir(), write_file("evening.csv", MISSPELT))
+    officer.add(*february.iterdir(), write_file("evening.csv", MISSPELT_GAME_CSV))
     officer.click("questions")
-    take(page, "questions", 640)
+    take_picture(page, "questions", height=640)
+
     officer.click("button.is")
     officer.sees("no_questions")
     officer.click("review")
     officer.click("view_changes")
-    take(page, "review", 900)
+    take_picture(page, "review", height=900)
+
     officer.publish("2026-02")
-    take(page, "published", 728)
+    take_picture(page, "published", height=728)
 
 
-def a_player(officer):
+def photograph_player(officer):
     page = officer.page
     officer.click("players")
     page.get_by_label(officer.words("search")).fill("korkmaz selim")
     page.get_by_role("link", name="Korkmaz, Selim").click()
     page.wait_for_selector(".statement")
-    take(page, "player", 1200)
+    take_picture(page, "player", height=1200)
 
 
-def a_correction(officer):
+def photograph_correction(officer):
     page = officer.page
     officer.click("lists")
     page.get_by_role("link", name=officer.words("correct"), exact=True).first.click()
-    page.locator(".file", has_text="trakya.trf").get_by_role(
-        "button", name=officer.words("remove")
-    ).click()
+    file_card = page.locator(".file", has_text="trakya.trf")
+    file_card.get_by_role("button", name=officer.words("remove")).click()
     officer.click("see_who_moves")
     officer.sees("confirm")
-    take(page, "correction", 640)
+    take_picture(page, "correction", height=640)
 
 
 def main():
-    PICTURES.mkdir(exist_ok=True)
+    PICTURES_FOLDER.mkdir(exist_ok=True)
     with (
         tempfile.TemporaryDirectory() as scratch,
         contextlib.chdir(scratch),
         sync_playwright() as playwright,
     ):
         os.environ["RATING_PROCESSOR_HOME"] = str(Path(scratch, "home"))
-        page = playwright.chromium.launch(executable_path=chromium()).new_page(
-            viewport={"width": WIDTH, "height": 400}
-        )
+        browser = playwright.chromium.launch(executable_path=chromium())
+        page = browser.new_page(viewport={"width": WIDTH, "height": 400})
         with running_app() as address:
             page.goto(address)
-            take(page, "start", 410)
-        january(Path("club"))
+            take_picture(page, "start", height=410)
+        publish_january(Path("club"))
         with running_app("club") as address:
             page.goto(address)
-            for step in (february, a_player, a_correction):
-                step(Officer(page, "en"))
+            officer = Officer(page, "en")
+            photograph_february(officer)
+            photograph_player(officer)
+            photograph_correction(officer)
 
 
 if __name__ == "__main__":

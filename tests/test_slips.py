@@ -1,4 +1,8 @@
-"""Slips that release 2.0 got wrong, with right values worked out by another program. They are kept elsewhere."""
+"""Replays the slips that release 2.0 got wrong, against values worked out by another program.
+
+The slips are kept outside the project. Each has a folder of files, and a section in their README
+that gives its commands and, after "Right: ", the outcomes that are acceptable.
+"""
 
 import os
 import re
@@ -10,14 +14,26 @@ import pytest
 
 from tests.support.running import REPO_ROOT, read_csv, run_cli
 
-SLIPS = REPO_ROOT.parent / "shared" / "slips"
-TEXT = (SLIPS / "README.md").read_text(encoding="utf-8") if SLIPS.is_dir() else ""
-OF_THE_FOLDER = TEXT.partition("\n## The folder and its answers")[2].partition("\n## ")[0]
-SECTIONS = {part.split()[0]: part for part in OF_THE_FOLDER.split("\n### ")[1:]}
+SLIPS_FOLDER = REPO_ROOT.parent / "shared" / "slips"
+LONG_AGO_TIMESTAMP = 10**9
 
 
-def carry_out(line):
-    """Returns the outcome of one of our commands, or None after one of the shell's."""
+def read_sections():
+    """Returns the README's sections on the folder and its answers, by the name of their slip."""
+    if not SLIPS_FOLDER.is_dir():
+        return {}
+    readme = (SLIPS_FOLDER / "README.md").read_text(encoding="utf-8")
+    _, _, text_from_chapter = readme.partition("\n## The folder and its answers")
+    chapter, _, _ = text_from_chapter.partition("\n## ")
+    _, *sections = chapter.split("\n### ")
+    return {section.split()[0]: section for section in sections}
+
+
+SECTIONS_BY_NAME = read_sections()
+
+
+def run_command(line):
+    """Returns the result of one of our commands, or None after one of the shell's."""
     match shlex.split(line.removesuffix(" || true")):
         case ["rating-processor", *arguments]:
             return run_cli(*arguments)
@@ -28,27 +44,32 @@ def carry_out(line):
         case ["rm", "-r", target]:
             shutil.rmtree(target)
         case ["touch", "-t", _, target]:
-            os.utime(target, (10**9, 10**9))
-        case other:
-            pytest.fail(f"Not a known command: {other}")
+            os.utime(target, (LONG_AGO_TIMESTAMP, LONG_AGO_TIMESTAMP))
+        case words:
+            pytest.fail(f"Not a known command: {words}")
     return None
 
 
-@pytest.mark.skipif(not SECTIONS, reason="the slips are not beside the project")
-@pytest.mark.parametrize("name", SECTIONS)
+@pytest.mark.skipif(not SECTIONS_BY_NAME, reason="the slips are not beside the project")
+@pytest.mark.parametrize("name", SECTIONS_BY_NAME)
 def test_slip(name):
-    os.chdir(shutil.copytree(SLIPS / name, "slip"))
-    right = SECTIONS[name].rpartition("Right: ")[2]
-    *before, last = re.findall(r"^    (.*)", SECTIONS[name], re.MULTILINE)
-    for line in before:
-        done = carry_out(line)
-        assert done is None or done.exit_code == 0 or line.endswith("|| true"), done.stderr
-    done = carry_out(last)
-    assert "program-fault" not in done.stderr
-    for words in re.findall("output has “(.*)”", right):
-        assert words in done.stderr
-    if done.exit_code:
-        assert "question or error" in right, done.stderr
+    os.chdir(shutil.copytree(SLIPS_FOLDER / name, "slip"))
+    section = SECTIONS_BY_NAME[name]
+    _, _, right_outcome = section.rpartition("Right: ")
+    *setup_commands, last_command = re.findall(r"^    (.*)", section, re.MULTILINE)
+    for command in setup_commands:
+        result = run_command(command)
+        if result is not None and not command.endswith("|| true"):
+            assert result.exit_code == 0, result.stderr
+
+    result = run_command(last_command)
+    assert "program-fault" not in result.stderr
+    for expected_text in re.findall("output has “(.*)”", right_outcome):
+        assert expected_text in result.stderr
+    if result.exit_code:
+        assert "question or error" in right_outcome, result.stderr
         return
-    listed = read_csv(max(Path().glob("club/public/ratings-*.csv"), default="out/list.csv"))
-    assert {row["id"]: row["rating"] for row in listed} == dict(re.findall(r"(\d+): (\d+)", right))
+
+    latest_list = max(Path().glob("club/public/ratings-*.csv"), default="out/list.csv")
+    ratings_by_id = {row["id"]: row["rating"] for row in read_csv(latest_list)}
+    assert ratings_by_id == dict(re.findall(r"(\d+): (\d+)", right_outcome))
