@@ -1,5 +1,9 @@
-"""The app as its command starts it, and Chromium to click in it. SCREENSHOTS=FOLDER keeps a picture of each step."""
+"""Fixtures and helpers for the app, as its command starts it, and for Chromium to click in it.
 
+With SCREENSHOTS=FOLDER in the environment, a picture of each step is kept.
+"""
+
+import json
 import os
 import shutil
 import subprocess
@@ -9,32 +13,54 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.running import REPO_ROOT
+from processor.web import tasks
+from tests.support.running import REPO_ROOT, read_csv, run_cli
 
-_HERE = ("http://127.0.0.1:", "file:", "data:")
+_LOCAL_URL_PREFIXES = ("http://127.0.0.1:", "file:", "data:")
+_TIMEOUT_MILLISECONDS = 60_000
+_PHONE_WIDTH = 380
+_DESKTOP_WIDTH = 1150
+_WINDOW_HEIGHT = 760
 
 
 @pytest.fixture(autouse=True)
-def _own_home(tmp_path, monkeypatch):
+def _use_a_scratch_home(tmp_path, monkeypatch):
     monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def set_progress_delay(monkeypatch):
+    """Returns a function that sets how many seconds a page waits before it shows progress."""
+    return lambda seconds: monkeypatch.setattr(tasks, "_PATIENCE", seconds)
+
+
+@pytest.fixture(autouse=True)
+def _wait_for_finished_pages(set_progress_delay):
+    set_progress_delay(120)
+
+
+def club_status():
+    """Returns what the `status` command says of the folder `club`."""
+    return json.loads(run_cli("status", "club", "--json").stdout)
+
+
+def public_list(month):
+    """Returns the rows of a list that the folder `club` has published."""
+    return read_csv(f"club/public/ratings-{month}.csv")
+
+
+def ratings_in(rows):
+    """Returns the ratings in a list's CSV rows, by player ID."""
+    return {row["id"]: int(row["rating"]) for row in rows}
 
 
 @contextmanager
 def running_app(*arguments):
-    """Gives its address. It is killed, and not asked to stop."""
-    command = [
-        sys.executable,
-        "-m",
-        "processor",
-        "app",
-        *map(str, arguments),
-        "--port",
-        "0",
-        "--no-browser",
-    ]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, env=os.environ | {"PYTHONPATH": str(REPO_ROOT)}
-    ) as app:
+    """Starts the app and yields its address. Afterwards it is killed, and not asked to stop."""
+    command = [sys.executable, "-m", "processor", "app", *map(str, arguments)]
+    command += ["--port", "0", "--no-browser"]
+    environment = os.environ | {"PYTHONPATH": str(REPO_ROOT)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as app:
         try:
             yield app.stdout.readline().strip()
         finally:
@@ -42,43 +68,58 @@ def running_app(*arguments):
 
 
 def chromium():
-    return next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
+    """Returns the path of Chromium or Chrome, or None if neither is on the PATH."""
+    for name in ("chromium", "chromium-browser", "google-chrome"):
+        if path := shutil.which(name):
+            return path
+    return None
+
+
+def _watch_for_faults(page):
+    """Returns a list that collects script errors, policy violations and requests to other hosts."""
+    faults = []
+
+    def note_policy_violation(message):
+        if "Content Security" in message.text:
+            faults.append(message.text)
+
+    def note_outside_request(request):
+        if not request.url.startswith(_LOCAL_URL_PREFIXES):
+            faults.append(request.url)
+
+    page.on("pageerror", faults.append)
+    page.on("console", note_policy_violation)
+    page.on("request", note_outside_request)
+    return faults
 
 
 @pytest.fixture
 def page():
-    if not (program := chromium()):
+    """Yields a page in Chromium, and fails the test if the page met any fault."""
+    program = chromium()
+    if not program:
         pytest.skip("Chromium is not on the PATH")
-    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    with playwright.sync_playwright() as started:
-        browser = started.chromium.launch(executable_path=program)
+    sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    with sync_api.sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
         context = browser.new_context(
-            viewport={"width": 1150, "height": 760},
+            viewport={"width": _DESKTOP_WIDTH, "height": _WINDOW_HEIGHT},
             permissions=["clipboard-read", "clipboard-write"],
         )
-        own, faults = context.new_page(), []
-        own.set_default_timeout(60_000)
-        playwright.expect.set_options(timeout=60_000)
-        own.on("pageerror", faults.append)
-        own.on(
-            "console",
-            lambda said: faults.append(said.text) if "Content Security" in said.text else None,
-        )
-        own.on(
-            "request", lambda sent: None if sent.url.startswith(_HERE) else faults.append(sent.url)
-        )
-        yield own
+        browser_page = context.new_page()
+        browser_page.set_default_timeout(_TIMEOUT_MILLISECONDS)
+        sync_api.expect.set_options(timeout=_TIMEOUT_MILLISECONDS)
+        faults = _watch_for_faults(browser_page)
+        yield browser_page
         browser.close()
     assert faults == []
 
 
-def shot(page, name):
-    """Every page must also fit a narrow window."""
+def check_layout(page, name):
+    """Checks that the page fits a phone and a desktop, and takes any screenshots asked for."""
     page.wait_for_selector("header")
-    for width in (380, 1150):
-        page.set_viewport_size({"width": width, "height": 760})
+    for width in (_PHONE_WIDTH, _DESKTOP_WIDTH):
+        page.set_viewport_size({"width": width, "height": _WINDOW_HEIGHT})
         assert page.evaluate("document.documentElement.scrollWidth") <= width, name
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)

@@ -1,6 +1,5 @@
-"""Choosing a code page in the app, for one file or for the federation."""
+"""The officer chooses a code page in the app, for one file or for the federation."""
 
-import json
 import re
 import shutil
 from pathlib import Path
@@ -8,19 +7,14 @@ from pathlib import Path
 import pytest
 
 from processor.jobs.federation.federation import load_settings
-from processor.web import tasks
 from tests.support.running import REPO_ROOT, run_cli
-from tests.web.test_pages import Site
+from tests.web.conftest import club_status
+from tests.web.site_client import Site
 
 NAME = "Kowal, Radosław"
 GARBLED_NAME = "Kowal, Rados³aw"
 GAMES = f"type;start;white;black;result\nstandard;2025-12-06;{NAME};Nowak, Anna;1-0\n"
 LIST = f"id;name;rating\n1;{NAME};1800\n2;Nowak, Anna;1800\n"
-
-
-@pytest.fixture(autouse=True)
-def _never_show_progress(monkeypatch):
-    monkeypatch.setattr(tasks, "_PATIENCE", 120)
 
 
 def new_club(*options, list_encoding="utf-8"):
@@ -30,18 +24,19 @@ def new_club(*options, list_encoding="utf-8"):
     return Site("club")
 
 
-def choose(site, file_name, code_page):
+def choose_code_page(site, file_name, code_page):
     form = {"kind": "code-page", "event": file_name, "file": file_name, "value": code_page}
     return site.post("2026-01/answer", then="files", **form)
 
 
 def published_ratings():
+    """Returns the name and the rating of each player on January's public list."""
     text = Path("club/public/ratings-2026-01.csv").read_text(encoding="utf-8-sig")
     return re.findall(r'"([^"]+)".*?,(1[78]\d\d),', text)
 
 
 def stale_months():
-    return json.loads(run_cli("status", "club", "--json").stdout)["changed"]
+    return club_status()["changed"]
 
 
 def test_the_officer_sees_each_reading_and_chooses_one():
@@ -51,7 +46,7 @@ def test_the_officer_sees_each_reading_and_chooses_one():
     assert NAME in choices
     assert GARBLED_NAME in choices
 
-    files_page = choose(site, "games.csv", "cp1250")
+    files_page = choose_code_page(site, "games.csv", "cp1250")
     assert NAME in files_page
     assert GARBLED_NAME not in files_page
     assert "is published" in site.publish("2026-01")
@@ -62,7 +57,7 @@ def test_the_officer_sees_each_reading_and_chooses_one():
 def test_the_choice_can_be_undone():
     site = new_club()
     site.add("2026-01", GAMES.encode("cp1250"))
-    choose(site, "games.csv", "cp1250")
+    choose_code_page(site, "games.csv", "cp1250")
     site.post("2026-01/undo", file="answers.csv", key=site.field("2026-01/questions", "key"))
     assert GARBLED_NAME in site.get("2026-01/")
 
@@ -70,7 +65,7 @@ def test_the_choice_can_be_undone():
 def test_the_opening_list_can_be_given_a_code_page():
     site = new_club(list_encoding="cp1250")
     assert GARBLED_NAME in site.add("2026-01", GAMES)
-    choose(site, "2025-12 list.csv", "cp1250")
+    choose_code_page(site, "2025-12 list.csv", "cp1250")
     assert "is published" in site.publish("2026-01")
     assert published_ratings() == [(NAME, "1810"), ("Nowak, Anna", "1790")]
 

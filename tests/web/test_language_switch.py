@@ -7,7 +7,7 @@ import pytest
 
 from processor.jobs.federation.federation import load_settings
 from tests.support.running import run_cli
-from tests.web.test_pages import Site
+from tests.web.site_client import Site
 
 
 @pytest.fixture

@@ -1,11 +1,8 @@
-"""The pages without a browser."""
+"""The app's pages, tested without a browser."""
 
 import html
-import io
-import json
 import re
 import shutil
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,7 +11,6 @@ import pytest
 from processor.jobs.federation import replay
 from processor.resources import language_codes
 from processor.text.language import language_texts
-from processor.web import tasks
 from processor.web.application import make_app
 from processor.writers.atomic import folder_lock
 from tests.support.pages import make_zip
@@ -26,162 +22,107 @@ from tests.support.tournaments import (
     with_rounds,
     write_event_file,
 )
+from tests.web.conftest import club_status
+from tests.web.site_client import Site
 from tests.writers.test_faults import files
 
-GAMES = "event,type,start,round,white,white_rating,black_id,result\n"
+HEADER = "event,type,start,round,white,white_rating,black_id,result\n"
 
 
-class Site:
-    """One federation's pages."""
-
-    def __init__(self, folder):
-        self.client = make_app(Path(folder)).test_client()
-        self.root = self.client.get("/begin").location
-
-    def get(self, path="", **query):
-        return self._text(
-            self.client.get(self.root + path, query_string=query, follow_redirects=True)
-        )
-
-    def post(self, path, /, **form):
-        return self._text(self.client.post(self.root + path, data=form, follow_redirects=True))
-
-    def _text(self, response):
-        assert response.status_code < 500, response.text
-        return response.text
-
-    def add(self, month, content, name="games.csv"):
-        return self.post(
-            f"{month}/upload",
-            files=(io.BytesIO(content if isinstance(content, bytes) else content.encode()), name),
-        )
-
-    def field(self, path, name):
-        return html.unescape(re.search(f'name="{name}" value="([^"]*)"', self.get(path))[1])
-
-    def publish(self, month):
-        return self.post(f"{month}/publish", stamp=self.field(f"{month}/review", "stamp"))
-
-
-@pytest.fixture(autouse=True)
-def _patient(monkeypatch):
-    monkeypatch.setattr(tasks, "_PATIENCE", 120)
+def init_club():
+    OPENING_LISTS["2025-12"].to_csv("list.csv", index=False)
+    assert run_cli("init", "club", "--list", "2025-12=list.csv").exit_code == 0
 
 
 @pytest.fixture
 def site():
-    OPENING_LISTS["2025-12"].to_csv("list.csv", index=False)
-    assert run_cli("init", "club", "--list", "2025-12=list.csv").exit_code == 0
+    init_club()
     Path("club/2026-01").mkdir()
     return Site("club")
 
 
-def status():
-    return json.loads(run_cli("status", "club", "--json").stdout)
+def january_files():
+    return list(Path("club/2026-01").iterdir())
 
 
-def test_the_apps_report_is_the_commands(site):
-    site.add("2026-01", GAMES + 'Open,standard,2025-12-06,1,"Far, Away",1900,700,1-0')
+def test_the_app_writes_the_same_report_as_the_command(site):
+    site.add("2026-01", HEADER + 'Open,standard,2025-12-06,1,"Far, Away",1900,700,1-0')
     site.post("2026-01/answer", kind="guest", name="Far, Away")
     assert "is published" in site.publish("2026-01")
     shutil.copytree("club", "copy", ignore=shutil.ignore_patterns("reports"))
     assert run_cli("replay", "copy").exit_code == 0
-    assert (
-        len({Path(own, "reports/ratings-2026-01.xlsx").read_bytes() for own in ("club", "copy")})
-        == 1
-    )
+    report = "reports/ratings-2026-01.xlsx"
+    assert Path("club", report).read_bytes() == Path("copy", report).read_bytes()
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "../../x.csv",
-        "..\\..\\x.csv",
-        "/etc/x.csv",
-        "C:x.csv",
-        "..",
-        ".x.csv",
-        "CON.csv",
-        "a\0b",
-        "ratings-2026-01.xlsx",
-        "ANSWERS.CSV",
-        "ş" * 300,
-    ],
-)
-def test_an_uploads_name_stays_in_the_month(site, name):
-    before = files()
+PATH_LIKE_NAMES = ["../../x.csv", "..\\..\\x.csv", "/etc/x.csv", "C:x.csv", ".."]
+UNUSABLE_NAMES = [".x.csv", "CON.csv", "a\0b", "ratings-2026-01.xlsx", "ANSWERS.CSV", "ş" * 300]
+
+
+@pytest.mark.parametrize("name", PATH_LIKE_NAMES + UNUSABLE_NAMES)
+def test_an_upload_stays_in_its_month_whatever_its_name(site, name):
+    files_before = files()
     site.add("2026-01", "some text", name)
-    (added,) = files().keys() - before.keys()
-    assert (added.parent, added.name[0] != ".", status()["published"]) == (
-        Path("club/2026-01"),
-        True,
-        [],
-    )
+    (new_file,) = files().keys() - files_before.keys()
+    assert new_file.parent == Path("club/2026-01")
+    assert not new_file.name.startswith(".")
+    assert club_status()["published"] == []
 
 
-def test_an_upload_over_the_limit(site):
+def test_an_upload_over_the_limit_is_refused(site):
     site.client.application.config["MAX_CONTENT_LENGTH"] = 1000
     assert "past the limit of 500 MB" in site.add("2026-01", "x" * 2000)
-    assert list(Path("club/2026-01").iterdir()) == []
+    assert january_files() == []
 
 
-def test_users_text_stays_text(site):
-    evil = "<script>alert(1)</script>{{7*7}}"
-    site.add("2026-01", GAMES + f"{evil},standard,2025-12-06,1,{evil},1900,700,1-0", f"{evil}.csv")
+def test_markup_in_a_users_text_is_escaped(site):
+    markup = "<script>alert(1)</script>{{7*7}}"
+    games = HEADER + f"{markup},standard,2025-12-06,1,{markup},1900,700,1-0"
+    site.add("2026-01", games, f"{markup}.csv")
     pages = [site.get("2026-01/"), site.get("2026-01/questions")]
-    site.post("2026-01/answer", kind="rated-player", name=evil)
+    site.post("2026-01/answer", kind="rated-player", name=markup)
     site.publish("2026-01")
-    found = site.get("players", q="script")
-    pages += [
-        found,
-        site.get("player", id=re.search(r"id=(L\d+)", found)[1]),
-        site.get("2026-01/review"),
-    ]
-    assert [
-        ("<script>alert" in page, "&lt;script&gt;alert(1)&lt;/script&gt;{{7*7}}" in page)
-        for page in pages
-    ] == [(False, True)] * 5
+    search_page = site.get("players", q="script")
+    player_id = re.search(r"id=(L\d+)", search_page)[1]
+    pages += [search_page, site.get("player", id=player_id), site.get("2026-01/review")]
+    for page in pages:
+        assert "<script>alert" not in page
+        assert "&lt;script&gt;alert(1)&lt;/script&gt;{{7*7}}" in page
 
 
-def test_no_file_is_lost(site):
+def test_replaced_and_removed_files_can_be_restored(site):
     for content in ("first", "first", "second"):
         site.add("2026-01", content)
-    site.post("2026-01/replace", name="games.csv", file=(io.BytesIO(b"third"), "new.csv"))
+    site.replace("2026-01", "games.csv", "third")
     for _ in range(2):
         site.post("2026-01/remove", name="games (2).csv")
-    assert {path.name: path.read_text() for path in Path("club/2026-01").iterdir()} == {
-        "games.csv": "third"
-    }
+    assert {path.name: path.read_text() for path in january_files()} == {"games.csv": "third"}
     for key in ("1/games.csv", "2/games (2).csv", "../../federation.toml"):
         site.post("2026-01/restore", key=key)
-    assert sorted(path.read_text() for path in Path("club/2026-01").iterdir()) == [
-        "first",
-        "second",
-        "third",
-    ]
+    assert sorted(path.read_text() for path in january_files()) == ["first", "second", "third"]
 
 
 def test_only_the_list_that_was_shown_is_published(site):
-    stamp = site.field("2026-01/review", "stamp")
+    old_digest = site.field("2026-01/review", "stamp")
     site.add("2026-01", write_event_file(club_cup()).read_bytes())
-    assert "have changed since this page was shown" in site.post("2026-01/publish", stamp=stamp)
+    page = site.post("2026-01/publish", stamp=old_digest)
+    assert "have changed since this page was shown" in page
     assert "not the next one" in site.get("2026-02/")
-    assert status()["published"] == []
+    assert club_status()["published"] == []
 
 
 def test_like_questions_are_answered_together_and_undone_singly(site):
-    site.add(
-        "2026-01",
-        GAMES
-        + "\n".join(
-            f"Open,standard,,1,{name},1900,70{at},1-0"
-            for at, name in enumerate(["Aa Bb", "Cc Dd", "Ee Ff"])
-        ),
-    )
+    games = [
+        "Open,standard,,1,Aa Bb,1900,700,1-0",
+        "Open,standard,,1,Cc Dd,1900,701,1-0",
+        "Open,standard,,1,Ee Ff,1900,702,1-0",
+    ]
+    site.add("2026-01", HEADER + "\n".join(games))
     form = {"code": "unlisted", "stamp": site.field("2026-01/questions", "stamp")}
     site.post("2026-01/answer-all", **form, kind="guest")
-    site.post("2026-01/answer-all", **form, kind="new-player")  # from the page as it was
-    assert [own["decision"] for own in read_csv("club/2026-01/answers.csv")] == ["guest"] * 3
+    # This one comes from the page as it was before the first answer.
+    site.post("2026-01/answer-all", **form, kind="new-player")
+    assert [row["decision"] for row in read_csv("club/2026-01/answers.csv")] == ["guest"] * 3
     site.post("2026-01/undo", file="answers.csv", key=site.field("2026-01/questions", "key"))
     assert "Ee Ff has rating 1900" in site.get("2026-01/questions")
 
@@ -189,7 +130,7 @@ def test_like_questions_are_answered_together_and_undone_singly(site):
 def test_an_answer_in_the_officers_own_file_can_be_undone(site):
     write_file("club/2026-01/mine.csv", "decision,id,value\nK,700,10\nK,701,10")
     site.post("2026-01/undo", file="mine.csv", key=site.field("2026-01/questions", "key"))
-    assert [own["id"] for own in read_csv("club/2026-01/answers.csv")] == ["700"]
+    assert [row["id"] for row in read_csv("club/2026-01/answers.csv")] == ["700"]
     assert Path("club/kept/removed/2026-01/1/mine.csv").exists()
 
 
@@ -199,23 +140,15 @@ def test_an_events_details_and_games_are_corrected(site):
     site.post("2026-01/event", event="games.csv", type="rapid", start="2025-12-07")
     assert "How should it start?" in site.get("2026-01/questions")
     site.post("2026-01/answer", kind="start-list", type="rapid")
-    site.post(
-        "2026-01/answer",
-        kind="leave-out-game",
-        event="games.csv",
-        id="700",
-        opponent="707",
-        reason="Appeal",
-    )
+    game = {"event": "games.csv", "id": "700", "opponent": "707"}
+    site.post("2026-01/answer", kind="leave-out-game", **game, reason="Appeal")
     page = site.get("2026-01/event", address="games.csv", view="games")
-    assert ("Appeal" in page, "2025-12-07" in page, "27 / 28" in site.get("2026-01/review")) == (
-        True,
-        True,
-        True,
-    )
+    assert "Appeal" in page
+    assert "2025-12-07" in page
+    assert "27 / 28" in site.get("2026-01/review")
 
 
-def test_a_later_sending_corrects_a_published_month(site):
+def test_a_later_submission_corrects_a_published_month(site):
     site.add("2026-01", write_event_file(with_rounds(club_cup(), range(1, 6))).read_bytes())
     site.publish("2026-01")
     site.add("2026-02", write_event_file(with_changed_results(club_cup(), 5)).read_bytes())
@@ -225,23 +158,26 @@ def test_a_later_sending_corrects_a_published_month(site):
     assert "8 / 28" in site.get("2026-02/review")
 
 
-def test_a_correction_rates_only_the_months_from_its_own(site, monkeypatch):
-    for month in ("2026-02", "2026-04"):
-        write_file(
-            f"club/{month}/games.csv",
-            "white_id,black_id,result,type\n700,701,1-0,standard".replace("701", f"70{month[-1]}"),
-        )
+def test_a_correction_does_not_rate_earlier_months_again(site, monkeypatch):
+    header = "white_id,black_id,result,type\n"
+    write_file("club/2026-02/games.csv", header + "700,702,1-0,standard")
+    write_file("club/2026-04/games.csv", header + "700,704,1-0,standard")
     assert run_cli("publish", "club").exit_code == 0
-    rated, rate_month = [], replay.rate_month
-    monkeypatch.setattr(
-        replay,
-        "rate_month",
-        lambda *given: rated.append(str(given[0].period)) or rate_month(*given),
-    )
-    write_file("club/2026-03/late.csv", "white_id,black_id,result,type\n705,706,1-0,standard")
-    assert "2026-04" in site.get("correction") and rated == ["2026-03", "2026-04"]
-    rated.clear()
-    assert (run_cli("publish", "club", "--replace").exit_code, rated) == (0, ["2026-03", "2026-04"])
+
+    rated_months = []
+    rate_month = replay.rate_month
+
+    def note_and_rate_month(options, *arguments):
+        rated_months.append(str(options.period))
+        return rate_month(options, *arguments)
+
+    monkeypatch.setattr(replay, "rate_month", note_and_rate_month)
+    write_file("club/2026-03/late.csv", header + "705,706,1-0,standard")
+    assert "2026-04" in site.get("correction")
+    assert rated_months == ["2026-03", "2026-04"]
+    rated_months.clear()
+    assert run_cli("publish", "club", "--replace").exit_code == 0
+    assert rated_months == ["2026-03", "2026-04"]
 
 
 def test_a_change_made_outside_is_noticed_and_holds_up_the_next_list(site):
@@ -251,61 +187,76 @@ def test_a_change_made_outside_is_noticed_and_holds_up_the_next_list(site):
     assert "changed outside the app" in site.get("correction")
 
 
-def test_the_app_waits_for_a_command(site, monkeypatch):
+def test_the_app_changes_nothing_while_a_command_holds_the_folder(site, monkeypatch):
     monkeypatch.setattr("processor.jobs.federation.federation.SHORT_LOCK_TIMEOUT", 0.01)
-    with folder_lock(Path("club")), ThreadPoolExecutor(1) as other:
-        assert "being worked on just now" in other.submit(site.add, "2026-01", "text").result()
-    assert list(Path("club/2026-01").iterdir()) == []
+    with folder_lock(Path("club")), ThreadPoolExecutor(1) as other_thread:
+        page = other_thread.submit(site.add, "2026-01", "text").result()
+    assert "being worked on just now" in page
+    assert january_files() == []
 
 
-def test_long_work_shows_progress(site, monkeypatch):
-    monkeypatch.setattr(tasks, "_PATIENCE", 0.01)
-    stamp = None
-    while not stamp:
-        stamp = re.search('name="stamp" value="(.*?)"', site.get("2026-01/review"))
+def test_long_work_shows_progress(site, set_progress_delay):
+    set_progress_delay(0.01)
+    digest_field = None
+    while not digest_field:
+        digest_field = re.search('name="stamp" value="(.*?)"', site.get("2026-01/review"))
     with folder_lock(Path("club")):
-        assert (
-            "<progress>" in site.post("2026-01/publish", stamp=stamp[1]).partition('id="busy"')[0]
-        )
-    while not status()["published"]:
+        page = site.post("2026-01/publish", stamp=digest_field[1])
+        # Every page has a hidden progress bar after this ID, so only the part before it counts.
+        assert "<progress>" in page.partition('id="busy"')[0]
+    while not club_status()["published"]:
         site.get()
 
 
-def test_the_cache_may_be_lost_or_damaged(demo):
+def test_a_damaged_cache_is_made_again(demo):
     site = Site(shutil.copytree(demo, "club"))
     page = site.get("players", q="DEFNE yalin")
-    for cache in [path for path in Path("club/.cache").rglob("*") if path.is_file()]:
-        cache.write_bytes(b"not a database")
+    assert "Yalın, Defne" in page
+    cache_files = [path for path in Path("club/.cache").rglob("*") if path.is_file()]
+    for path in cache_files:
+        path.write_bytes(b"not a database")
     assert run_cli("publish", "club").exit_code == 0
-    assert ("Yalın, Defne" in page, site.get("players", q="DEFNE yalin")) == (True, page)
+    assert site.get("players", q="DEFNE yalin") == page
 
 
-def test_every_link_in_the_demo_leads_to_a_page(demo):
-    site, seen = Site(shutil.copytree(demo, "club")), Counter()
-    waiting = [site.root]
-    while waiting:
-        response = site.client.get(address := waiting.pop(), follow_redirects=True)
+def federation_links(response):
+    """Returns the links in a response that lead to a federation's pages."""
+    if response.mimetype != "text/html":
+        return []
+    return [html.unescape(link) for link in re.findall(r'<a [^>]*href="(/f/[^"#]*)', response.text)]
+
+
+def link_pattern(link):
+    """Strips a link of its months, and of its query's values apart from that of `view`."""
+    return re.sub(r"\d{4}-\d\d|(?<!view)=[^&]*", "", link)
+
+
+def test_every_kind_of_link_in_the_demo_leads_to_a_page(demo):
+    site = Site(shutil.copytree(demo, "club"))
+    seen_patterns = set()
+    addresses_to_visit = [site.root]
+    while addresses_to_visit:
+        address = addresses_to_visit.pop()
+        response = site.client.get(address, follow_redirects=True)
         assert response.status_code == 200, address
-        for link in (
-            re.findall(r'<a [^>]*href="(/f/[^"#]*)', response.text)
-            if response.mimetype == "text/html"
-            else []
-        ):
-            kind = re.sub(r"\d{4}-\d\d|(?<!view)=[^&]*", "", link := html.unescape(link))
-            seen[kind] += 1
-            if seen[kind] == 1:
-                waiting.append(link)
-    assert len(seen) > 25
+        for link in federation_links(response):
+            pattern = link_pattern(link)
+            if pattern not in seen_patterns:
+                seen_patterns.add(pattern)
+                addresses_to_visit.append(link)
+    assert len(seen_patterns) > 25
+
+
+FIVE_GAMES = (
+    "opponent=1902&opponent=1877&opponent=1884&opponent=2012&opponent=1832"
+    "&result=draw&result=draw&result=win&result=loss&result=win"
+)
 
 
 @pytest.mark.parametrize(
-    ("which", "query", "words"),
+    ("calculator", "query", "expected_text"),
     [
-        (
-            "first",
-            "opponent=1902&opponent=1877&opponent=1884&opponent=2012&opponent=1832&result=draw&result=draw&result=win&result=loss&result=win",
-            "First rating: 1922",
-        ),
+        ("first", FIVE_GAMES, "First rating: 1922"),
         ("change", "rating=1800&opponent=1800&result=win&k=15", "1808 (1800 +8)"),
         ("change", "rating=1800&opponent=1800&result=win&other_games=38", "K 17 is used"),
         ("change", "rating=1200&opponent=1800&result=win", "use “First rating”"),
@@ -313,66 +264,58 @@ def test_every_link_in_the_demo_leads_to_a_page(demo):
         ("change", "rating=1800&opponent=1800&result=", "both the opponent"),
     ],
 )
-def test_the_calculators_need_no_federation(which, query, words):
-    assert (
-        words in make_app(None).test_client().get(f"/calculator/{which}?type=standard&{query}").text
-    )
+def test_the_calculators_need_no_federation(calculator, query, expected_text):
+    client = make_app(None).test_client()
+    assert expected_text in client.get(f"/calculator/{calculator}?type=standard&{query}").text
 
 
 def test_every_key_in_a_template_exists():
-    sources = "".join(
-        path.read_text(encoding="utf-8")
-        for path in (REPO_ROOT / "processor" / "web").rglob("*.html")
-    )
-    sources = re.sub(r"url_for\([\"'][\w.]+", "", sources)
-    sections = {key.partition(".")[0] for key in language_texts("en")} - {
-        "month",
-        "problem",
-        "file",
-        "calculators",
-    }
-    keys = {
-        key
-        for key in re.findall(r"[\"'](\w+\.[\w-]*[a-z])[\"']", sources)
-        if key.partition(".")[0] in sections
-    }
-    assert (len(keys) > 150, keys - language_texts("en").keys()) == (True, {"app.css", "app.js"})
+    templates = (REPO_ROOT / "processor" / "web").rglob("*.html")
+    source = "".join(path.read_text(encoding="utf-8") for path in templates)
+    # An endpoint's name looks like a key.
+    source = re.sub(r"url_for\([\"'][\w.]+", "", source)
+    english_keys = language_texts("en").keys()
+    sections = {key.partition(".")[0] for key in english_keys}
+    sections -= {"month", "problem", "file", "calculators"}
+    dotted_strings = re.findall(r"[\"'](\w+\.[\w-]*[a-z])[\"']", source)
+    template_keys = {key for key in dotted_strings if key.partition(".")[0] in sections}
+    assert len(template_keys) > 150
+    assert template_keys - english_keys == {"app.css", "app.js"}
 
 
-# No page can meet these.
-OF_COMMANDS = "companion-not-used event-after-list folder-after-list answers-would-be-lost nothing-to-compare report-replaced"
-OF_COMMANDS += " replay-held-back port-in-use"
+# No page can meet these problems.
+COMMAND_ONLY_KEYS = {
+    "problem.companion-not-used",
+    "problem.event-after-list",
+    "problem.folder-after-list",
+    "problem.answers-would-be-lost",
+    "problem.nothing-to-compare",
+    "problem.report-replaced",
+    "problem.replay-held-back",
+    "problem.port-in-use",
+}
+COMMAND_LINE_WORDING = re.compile(r"--|rating-processor|replay|” (decision|kararı)")
 
 
-@pytest.mark.parametrize("code", language_codes())
-def test_messages_speak_of_no_option_or_command(code):
-    words = language_texts(code)
-    said = {
-        key: words.get(f"app_{key}", words[key])
-        for key in words
-        if key.startswith(("problem.", "seems.", "statement."))
-    }
-    typed = {
-        key
-        for key, own in said.items()
-        if re.search(r"--|rating-processor|replay|” (decision|kararı)", own)
-    }
-    assert typed - {f"problem.{own}" for own in OF_COMMANDS.split()} == set()
-    assert {
-        key[4:] for key in words if key.startswith("app_") and not key.startswith("app_hint")
-    } <= words.keys()
+@pytest.mark.parametrize("language_code", language_codes())
+def test_the_apps_messages_speak_of_no_option_or_command(language_code):
+    texts = language_texts(language_code)
+    message_keys = [key for key in texts if key.startswith(("problem.", "seems.", "statement."))]
+    # The app shows the text of `app_KEY` in place of that of `KEY`, where there is one.
+    app_messages = {key: texts.get(f"app_{key}", texts[key]) for key in message_keys}
+    command_keys = {key for key, text in app_messages.items() if COMMAND_LINE_WORDING.search(text)}
+    assert command_keys - COMMAND_ONLY_KEYS == set()
+
+    app_keys = [key for key in texts if key.startswith("app_") and not key.startswith("app_hint")]
+    assert {key.removeprefix("app_") for key in app_keys} <= texts.keys()
 
 
-def test_a_zip_shows_its_events_and_names_its_faulty_member(tmp_path):
-    OPENING_LISTS["2025-12"].to_csv("list.csv", index=False)
-    assert run_cli("init", "club", "--list", "2025-12=list.csv").exit_code == 0
+def test_a_zip_shows_its_events_and_names_its_faulty_member():
+    init_club()
     site = Site("club")
     site.post("first-month", period="2026-01")
-    page = site.add(
-        "2026-01",
-        make_zip(
-            {"cup.trf": write_event_file(club_cup(), "report.trf").read_bytes(), "b.pdf": b"%PDF"}
-        ),
-        "all.zip",
-    )
-    assert ("Club Cup" in page, page.count("all.zip/b.pdf"), "1 file" in page) == (True, 2, True)
+    cup = write_event_file(club_cup(), "report.trf").read_bytes()
+    page = site.add("2026-01", make_zip({"cup.trf": cup, "b.pdf": b"%PDF"}), "all.zip")
+    assert "Club Cup" in page
+    assert page.count("all.zip/b.pdf") == 2
+    assert "1 file" in page

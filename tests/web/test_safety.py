@@ -1,4 +1,4 @@
-"""The running server, spoken to directly."""
+"""The running server refuses what it should, as plain HTTP requests show."""
 
 import http.client
 from urllib.parse import urlsplit
@@ -10,45 +10,46 @@ from tests.web.conftest import running_app
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
+def home(tmp_path_factory):
+    """Returns the folder in which the server would make its federations."""
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def address(home):
+    """Starts the server, and yields the parts of the address that it prints."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RATING_PROCESSOR_HOME", str(home))
-        with running_app() as address:
-            yield urlsplit(address), home
+        with running_app() as printed_address:
+            yield urlsplit(printed_address)
 
 
-def ask(address, path, method="GET", **headers):
+@pytest.fixture
+def key(address):
+    return address.query.removeprefix("key=")
+
+
+def send_request(address, path, method="GET", headers=None):
     connection = http.client.HTTPConnection(address.hostname, address.port)
-    connection.request(
-        method, path, headers={name.replace("_", "-"): value for name, value in headers.items()}
-    )
+    connection.request(method, path, headers=headers or {})
     return connection.getresponse()
 
 
-def test_the_printed_address_leads_in(server):
-    address, _ = server
-    key = address.query.removeprefix("key=")
-    assert (address.hostname, ask(address, f"/?{address.query}").getheader("Location")) == (
-        "127.0.0.1",
-        f"/{key}/begin",
-    )
-    page = ask(address, f"/{key}/")
-    assert (page.status, "default-src 'self'" in page.getheader("Content-Security-Policy")) == (
-        200,
-        True,
-    )
+def test_the_printed_address_leads_into_the_app(address, key):
+    assert address.hostname == "127.0.0.1"
+    assert send_request(address, f"/?{address.query}").getheader("Location") == f"/{key}/begin"
+    response = send_request(address, f"/{key}/")
+    assert response.status == 200
+    assert "default-src 'self'" in response.getheader("Content-Security-Policy")
 
 
 @pytest.mark.parametrize(
     "path", ["/", "/?key=", "/?key=0", "/new", "/static/app.css", "/0/", "/demo", "/%C5%9F/"]
 )
-def test_nothing_without_the_key(server, path):
-    address, home = server
-    assert (
-        [ask(address, path, method).status for method in ("GET", "POST")],
-        list(home.iterdir()),
-    ) == ([403, 403], [])
+def test_a_request_without_the_key_is_refused(address, home, path):
+    assert send_request(address, path, "GET").status == 403
+    assert send_request(address, path, "POST").status == 403
+    assert list(home.iterdir()) == []
 
 
 @pytest.mark.parametrize(
@@ -58,20 +59,16 @@ def test_nothing_without_the_key(server, path):
         {"Origin": "http://example.org"},
         {"Origin": "null"},
         {"Origin": "http://127.0.0.1:1"},
-        {"Sec_Fetch_Site": "cross-site"},
-        {"Sec_Fetch_Site": "same-site"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
     ],
 )
-def test_nothing_for_other_hosts_and_sites(server, headers):
-    address, home = server
-    key = address.query.removeprefix("key=")
-    found = [
-        ask(address, f"/{key}/", **headers).status,
-        ask(address, f"/{key}/demo", "POST", **headers).status,
-    ]
-    assert (found, list(home.iterdir())) == ([403, 403], [])
+def test_a_request_for_another_host_or_from_another_site_is_refused(address, home, key, headers):
+    assert send_request(address, f"/{key}/", "GET", headers).status == 403
+    assert send_request(address, f"/{key}/demo", "POST", headers).status == 403
+    assert list(home.iterdir()) == []
 
 
-def test_a_port_in_use_or_a_folder_that_is_none(server):
-    assert "port-in-use" in run_cli("app", "--port", server[0].port, "--no-browser").stderr
+def test_the_app_refuses_a_port_in_use_and_a_folder_that_is_no_federation(address):
+    assert "port-in-use" in run_cli("app", "--port", address.port, "--no-browser").stderr
     assert "not-a-federation" in run_cli("app", ".", "--no-browser").stderr

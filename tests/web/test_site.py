@@ -1,7 +1,8 @@
-"""The published website, in Chromium."""
+"""The published website, tested in Chromium."""
 
 import shutil
 import threading
+from collections import defaultdict
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -12,156 +13,210 @@ import pytest
 
 from processor.text.language import Language
 from tests.support.running import run_cli, write_file
-from tests.web.conftest import shot
+from tests.web.conftest import check_layout
 
-TYPES = ("Standard", "Rapid", "Blitz")
-# Every player's page, with each month opened, as the text of its parts.
-READ_PAGES = """async (ids) => {
+RATING_TYPES = ("Standard", "Rapid", "Blitz")
+MONTH_NAMES = {"2026-01": "January 2026", "2026-02": "February 2026", "2026-03": "March 2026"}
+
+# This builds each player's page with the site's own `player` function, opens every month on it,
+# and returns the texts of the page's parts by player ID.
+READ_PLAYER_PAGES = """async (ids) => {
+  function texts(root, selector) {
+    return [...root.querySelectorAll(selector)].map((element) => element.textContent);
+  }
+
+  function readChanges(table) {
+    const column = texts(table, "th").indexOf("Change");
+    return [...table.tBodies[0].rows].map((row) => row.cells[column]?.textContent || "");
+  }
+
+  async function readStatements(main) {
+    const statements = {};
+    for (const month of main.querySelectorAll("details")) {
+      month.open = true;
+      while (!month.querySelector(".statement")) {
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+      for (const statement of month.querySelectorAll(".statement")) {
+        const title = `${texts(month, "summary")} ${texts(statement, "h3")}`;
+        const eventTables = [...statement.querySelectorAll("h4:has(a) + div table")];
+        statements[title] = {
+          changes: eventTables.flatMap(readChanges),
+          text: texts(statement, "li").join(" "),
+        };
+      }
+    }
+    return statements;
+  }
+
+  function readCards(main) {
+    const cards = {};
+    for (const card of main.querySelectorAll(".standing")) {
+      cards[texts(card, "h2")] = texts(card, "p > *");
+    }
+    return cards;
+  }
+
   const pages = {};
-  const texts = (root, selector) => [...root.querySelectorAll(selector)].map((own) => own.textContent);
   for (const id of ids) {
     const main = document.createElement("main");
     main.append(...(await player(new URLSearchParams({ id }))));
-    const months = {};
-    for (const box of main.querySelectorAll("details")) {
-      box.open = true;
-      while (!box.querySelector(".statement")) await new Promise((done) => setTimeout(done));
-      for (const part of box.querySelectorAll(".statement")) {
-        const changes = [...part.querySelectorAll("h4:has(a) + div table")].flatMap((table) => {
-          const at = texts(table, "th").indexOf("Change");
-          return [...table.tBodies[0].rows].map((row) => row.cells[at]?.textContent || "");
-        });
-        months[`${texts(box, "summary")} ${texts(part, "h3")}`] = { changes, says: texts(part, "li").join(" ") };
-      }
-    }
-    const cards = [...main.querySelectorAll(".standing")].map((own) => [texts(own, "h2"), texts(own, "p > *")]);
-    pages[id] = { months, standing: Object.fromEntries(cards), graph: texts(main, "circle title") };
+    pages[id] = {
+      statements: await readStatements(main),
+      cards: readCards(main),
+      graph: texts(main, "circle title"),
+    };
   }
   return pages;
 }"""
 
 
 @contextmanager
-def served(folder):
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
-    ) as server:
+def serve_folder(folder):
+    """Serves the folder's files on a free local port, and yields the address."""
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
 
 
-def sheet(book, name):
-    head, *rows = book[name].values
-    return [dict(zip(head, row, strict=True)) for row in rows]
+def open_report(folder, month):
+    return openpyxl.load_workbook(folder / f"reports/ratings-{month}.xlsx")
 
 
-def test_every_demo_player_s_figures_equal_the_reports(page, demo):
-    names = {"01": "January 2026", "02": "February 2026", "03": "March 2026"}
-    books = {
-        name: openpyxl.load_workbook(demo / f"reports/ratings-2026-{own}.xlsx")
-        for own, name in names.items()
+def sheet_rows(workbook, sheet_name):
+    header, *rows = workbook[sheet_name].values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def check_cards(pages_by_id, rating_type, list_rows):
+    """Checks each listed player's rating and rank."""
+    for row in list_rows:
+        expected_texts = [str(row["Rating"])]
+        if row["Rank"]:
+            expected_texts.append(f"rank {row['Rank']}")
+        assert pages_by_id[str(row["ID"])]["cards"][rating_type] == expected_texts
+
+
+def check_game_changes(pages_by_id, month_name, report):
+    changes_by_player_and_type = defaultdict(list)
+    for row in sheet_rows(report, "Games"):
+        player_id = str(row["ID"])
+        if player_id in pages_by_id:
+            changes_by_player_and_type[player_id, row["Type"]].append(row["Change"] or 0)
+    for (player_id, rating_type), changes in changes_by_player_and_type.items():
+        statement = pages_by_id[player_id]["statements"][f"Rating list, {month_name} {rating_type}"]
+        assert sorted(float(text or 0) for text in statement["changes"]) == sorted(changes)
+
+
+def check_new_ratings(pages_by_id, month_name, report):
+    for row in sheet_rows(report, "Changes"):
+        player_id = str(row["ID"])
+        new_rating = row["New rating"]
+        if player_id not in pages_by_id or not new_rating:
+            continue
+        player_page = pages_by_id[player_id]
+        statement = player_page["statements"][f"Rating list, {month_name} {row['Type']}"]
+        assert str(new_rating) in statement["text"]
+        assert f"{month_name}: {new_rating}" in player_page["graph"]
+
+
+def test_every_demo_players_figures_equal_those_in_the_reports(page, demo):
+    reports = {month: open_report(demo, month) for month in MONTH_NAMES}
+    latest_lists = {
+        rating_type: sheet_rows(reports["2026-03"], f"{rating_type} list")
+        for rating_type in RATING_TYPES
     }
-    latest = {kind: sheet(books["March 2026"], f"{kind} list") for kind in TYPES}
+    player_ids = sorted({str(row["ID"]) for rows in latest_lists.values() for row in rows})
     page.goto((demo / "public/site/index.html").as_uri())
     page.wait_for_selector("h1")
-    pages = page.evaluate(
-        READ_PAGES, sorted({str(row["ID"]) for rows in latest.values() for row in rows})
-    )
-    assert len(pages) > 200
-    for kind, rows in latest.items():
-        for row in rows:
-            shown = [str(row["Rating"]), *([f"rank {row['Rank']}"] if row["Rank"] else [])]
-            assert pages[str(row["ID"])]["standing"][kind] == shown
-    for month, book in books.items():
-        games = {}
-        for row in [row for row in sheet(book, "Games") if str(row["ID"]) in pages]:
-            games.setdefault((str(row["ID"]), row["Type"]), []).append(row["Change"] or 0)
-        for (player, kind), changes in games.items():
-            shown = pages[player]["months"][f"Rating list, {month} {kind}"]["changes"]
-            assert sorted(float(own or 0) for own in shown) == sorted(changes)
-        for row in [
-            row for row in sheet(book, "Changes") if str(row["ID"]) in pages and row["New rating"]
-        ]:
-            own = pages[str(row["ID"])]
-            assert (
-                str(row["New rating"])
-                in own["months"][f"Rating list, {month} {row['Type']}"]["says"]
-            )
-            assert f"{month}: {row['New rating']}" in own["graph"]
+    pages_by_id = page.evaluate(READ_PLAYER_PAGES, player_ids)
+    assert len(pages_by_id) > 200
+    for rating_type, rows in latest_lists.items():
+        check_cards(pages_by_id, rating_type, rows)
+    for month, report in reports.items():
+        check_game_changes(pages_by_id, MONTH_NAMES[month], report)
+        check_new_ratings(pages_by_id, MONTH_NAMES[month], report)
 
 
-@pytest.mark.parametrize(("code", "is_on_disk"), [("en", True), ("tr", False)])
-def test_a_player_finds_their_way(page, demo, code, is_on_disk):
-    say = Language(code)
+def girls_under_18(demo):
+    """Returns the names of the girls under 18 on the demo's latest standard list."""
+    rows = sheet_rows(open_report(demo, "2026-03"), "Standard list")
+    return [row["Name"] for row in rows if row["Sex"] == "F" and (row["Birth year"] or 0) >= 2008]
+
+
+@pytest.mark.parametrize(("language_code", "is_opened_from_disk"), [("en", True), ("tr", False)])
+def test_a_player_finds_their_page_an_event_a_list_and_the_rules(
+    page, demo, language_code, is_opened_from_disk
+):
+    say = Language(language_code)
     shutil.copytree(demo, "club")
-    assert run_cli("init", "club", "--name", "Moda Satranç", "--lang", code).exit_code == 0
+    assert run_cli("init", "club", "--name", "Moda Satranç", "--lang", language_code).exit_code == 0
     assert run_cli("publish", "club").exit_code == 0
-    site = shutil.copytree("club/public/site", Path("host/chess/elo listesi").absolute())
-    with served("host") as host:
-        page.goto((site / "index.html").as_uri() if is_on_disk else f"{host}/chess/elo listesi/")
+    site_folder = shutil.copytree("club/public/site", Path("host/chess/elo listesi").absolute())
+    with serve_folder("host") as host:
+        if is_opened_from_disk:
+            page.goto((site_folder / "index.html").as_uri())
+        else:
+            page.goto(f"{host}/chess/elo listesi/")
         page.get_by_text(say("site.gains")).wait_for()
-        shot(page, f"{code}-site-news")
+        check_layout(page, f"{language_code}-site-news")
+
         page.get_by_label(say("site.search")).press_sequentially("DEFNE yalin")
         page.locator("#found").get_by_role("link", name="Yalın, Defne").click()
         page.wait_for_selector(".statement")
         page.reload()
         page.wait_for_selector(".statement")
         assert page.locator("h1").inner_text() == "Yalın, Defne"
-        shot(page, f"{code}-site-player")
+        check_layout(page, f"{language_code}-site-player")
+
         page.locator("h4 a").first.click()
         page.get_by_text(say("site.event_key")).wait_for()
         assert page.get_by_role("link", name="Yalın, Defne").count() == 1
-        shot(page, f"{code}-site-event")
+        check_layout(page, f"{language_code}-site-event")
+
         page.get_by_role("link", name=say("site.lists"), exact=True).click()
         page.wait_for_selector("select[name=sex]")
         assert page.locator("tbody tr").count() == 100
         page.select_option("select[name=sex]", "F")
         page.wait_for_selector("option[value=F][selected]", state="attached")
         page.select_option("select[name=age]", "U18")
-        listed = sheet(
-            openpyxl.load_workbook(demo / "reports/ratings-2026-03.xlsx"), "Standard list"
-        )
-        women = [
-            row["Name"] for row in listed if row["Sex"] == "F" and (row["Birth year"] or 0) >= 2008
-        ]
-        page.wait_for_function(
-            "(count) => document.querySelectorAll('tbody tr').length === count", arg=len(women)
-        )
-        assert sorted(page.locator("tbody a").all_inner_texts()) == sorted(women)
-        shot(page, f"{code}-site-list")
+        girls = girls_under_18(demo)
+        has_row_count = "(count) => document.querySelectorAll('tbody tr').length === count"
+        page.wait_for_function(has_row_count, arg=len(girls))
+        assert sorted(page.locator("tbody a").all_inner_texts()) == sorted(girls)
+        check_layout(page, f"{language_code}-site-list")
+
         page.get_by_role("link", name=say("site.rules"), exact=True).click()
         page.get_by_text(say("rule.floor_drop", rating=1400)).wait_for()
-        shot(page, f"{code}-site-rules")
+        check_layout(page, f"{language_code}-site-rules")
 
 
-def test_text_stays_text_and_an_event_and_the_floor_are_explained(page):
+def test_markup_is_shown_as_text_and_an_event_and_the_floor_are_explained(page):
     name = "<img src=x onerror=alert(1)> </script>"
-    listed = write_file(
-        "list.csv",
-        f"id,name,rating,k,club\n1,{name},1450,20,<i>Kule\n2,Demir Ali,1410,20,\n3,Can Ece,0,,",
-    )
-    assert (
-        run_cli("init", "club", "--type", "standard", "--list", f"2025-12={listed}").exit_code == 0
-    )
+    opening_list = f"""id,name,rating,k,club
+        1,{name},1450,20,<i>Kule
+        2,Demir Ali,1410,20,
+        3,Can Ece,0,,"""
+    write_file("list.csv", opening_list)
+    options = ["--type", "standard", "--list", "2025-12=list.csv"]
+    assert run_cli("init", "club", *options).exit_code == 0
     games = ["1,2,1-0", "3,1,0-1", "3,2,0-1", "1,3,1-0", "2,3,1-0", "3,2,1/2-1/2"]
-    write_file(
-        "club/2026-01/a.csv",
-        "\n".join(["event,white_id,black_id,result", *(f"<b>Kupa,{own}" for own in games)]),
-    )
+    rows = [f"<b>Kupa,{game}" for game in games]
+    write_file("club/2026-01/a.csv", "\n".join(["event,white_id,black_id,result", *rows]))
     assert run_cli("publish", "club").exit_code == 0
+
     address = Path("club/public/site/index.html").absolute().as_uri()
     page.goto(f"{address}#/player?id=3")
     page.wait_for_selector(".statement")
     # Five games against 7130 and two draws against 3600 average 1533, and 1.5 of 7 is -230.
-    assert ("1303" in page.inner_text(".standing"), "1400" in page.inner_text(".standing")) == (
-        True,
-        True,
-    )
+    assert "1303" in page.inner_text(".standing")
+    assert "1400" in page.inner_text(".standing")
+
     page.locator("h4 a").click()
     page.get_by_role("heading", name="<b>Kupa").wait_for()
-    # The performance is that of one win against 1410; the change is 20 × (1 - 0.56).
-    assert page.locator("tbody tr").first.locator("td").all_inner_texts()[1:7] == [
-        *(name, "1450", "3", "3", "2210", "+8.80")
-    ]
+    # The performance is that of one win against 1410, and the change is 20 × (1 - 0.56).
+    winners_cells = page.locator("tbody tr").first.locator("td").all_inner_texts()
+    assert winners_cells[1:7] == [name, "1450", "3", "3", "2210", "+8.80"]
     assert page.locator("main img, main i, main b").count() == 0
