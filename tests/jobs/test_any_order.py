@@ -1,4 +1,4 @@
-"""The jobs behind the app, in random order, held against an imagined club and the slow reference.
+"""Runs the jobs behind the app in random order, against an imagined club and the slow reference.
 
 docs/development.md says how to run it for longer.
 """
@@ -12,6 +12,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
@@ -58,33 +59,81 @@ from tests.support.running import write_file
 RUNS = int(os.environ.get("ANY_ORDER_RUNS", "2"))
 STEPS = int(os.environ.get("ANY_ORDER_STEPS", "30"))
 SEED = int(os.environ.get("ANY_ORDER_SEED", "1"))
-SCORES = dict(zip(RESULTS, ("1", "0.5", "0"), strict=True))
-DONE = Counter()
+SCORES_BY_RESULT = dict(zip(RESULTS, ("1", "0.5", "0"), strict=True))
+JUNIOR_BIRTH_YEAR = 2012
+
+# Each action is a method of `Officer`, and has this many cards in the pack.
+ACTIONS_BY_WEIGHT = {
+    3: "add change_result confirm publish",
+    2: "add_copy set_birth_year answer undo merge publish_by_command",
+    1: "replace_file remove leave_out_game hide change_rules unmerge abandon"
+    " withdraw click_on_an_old_page do_and_undo merge_and_unmerge disturb",
+}
+ACTION_COUNTS = Counter()
 
 
-def contents(federation, month):
-    """Returns what a published list says, and what it hands on."""
-    stored = federation.published_report(Month(month))
-    tables = (stored.read_table(kind) for kind in (CarriedPlayers, CarriedRatings, CarriedPending))
-    return [table.frame.to_csv() for table in tables]
+class FolderSnapshot(NamedTuple):
+    """The state of a folder, which an action and its undoing must leave as it was."""
+
+    stale_months: dict
+    month_digests: list
+    register_rows: set
 
 
-def ratings_and_k(table):
+def full_pack():
+    """Returns the names of the actions, each as many times as its weight."""
+    pack = []
+    for weight, actions in ACTIONS_BY_WEIGHT.items():
+        for action in actions.split():
+            pack += [action] * weight
+    return pack
+
+
+def carried_tables(federation, month):
+    """Returns, as CSV texts, what a published list says and what it hands on."""
+    report = federation.published_report(Month(month))
+    table_classes = (CarriedPlayers, CarriedRatings, CarriedPending)
+    return [report.read_table(table_class).frame.to_csv() for table_class in table_classes]
+
+
+def ratings_and_k(federation, month):
+    """Returns the published rating and K of each of the club's members, by ID."""
+    table = federation.published_report(month).read_table(CarriedRatings)
     rows = zip(table.id, table.rating, table.k, strict=True)
     return {player: (int(rating), int(k)) for player, rating, k in rows if player in NAMES}
 
 
+def differences_by_month(replay_result):
+    return [month.differences.frame.to_csv() for month in replay_result.months]
+
+
+def event_in_file(checked_month, file_name):
+    (event,) = [event for event in checked_month.events if event.address == file_name]
+    return event
+
+
+def games_in_file_order(checked_month, event):
+    return sorted(checked_month.crosstable(event).games, key=lambda game: game.row)
+
+
+def has_corrections(event_file):
+    return bool(event_file.by_hand or event_file.left_out)
+
+
 class Officer(RuleBasedStateMachine):
-    """Each step is one of the actions below, chosen among those that are possible just then."""
+    """Takes one action a step, both in a real folder and in `club`, which is a model of it.
+
+    An action returns False, and changes nothing, if it is not possible just then.
+    """
 
     def __init__(self):
         super().__init__()
         self.scratch = Path(tempfile.mkdtemp(dir=Path.cwd()))
         self.path = self.scratch / "club"
         self.club = ClubModel()
-        self.numbers = count(1)
-        self.from_nothing = {}
-        self.checked = set()
+        self.serial_numbers = count(1)
+        self.fresh_tables_by_inputs = {}
+        self.checked_month_states = set()
         self.pack = []
         write_file(self.path / "federation.toml", 'format = 1\nname = "Harbour Chess Club"')
         write_file(self.path / "2025-12 list.csv", opening_list_csv())
@@ -102,7 +151,8 @@ class Officer(RuleBasedStateMachine):
         return folder_status(self.federation)
 
     @property
-    def following(self):
+    def next_month(self):
+        """Returns the index of the first month that is not published."""
         return max(self.club.published, default=FIRST_MONTH - 1) + 1
 
     @initialize(choice=st.integers(0, 2**32))
@@ -113,176 +163,208 @@ class Officer(RuleBasedStateMachine):
 
     @rule(choice=st.integers(0, 2**32))
     def act(self, choice):
-        self.random = random.Random(f"{SEED} {choice} {next(self.numbers)}")
-        while getattr(self, name := self._next_action())() is False:
-            continue
-        DONE[name] += 1
-        print(name)  # shown if the run fails
+        self.random = random.Random(f"{SEED} {choice} {next(self.serial_numbers)}")
+        action = self._deal_action()
+        while not getattr(self, action)():
+            action = self._deal_action()
+        ACTION_COUNTS[action] += 1
+        print(action)  # This is shown if the run fails.
 
-    def _next_action(self):
+    def _deal_action(self):
         """Deals from a shuffled pack, so that even a short run tries nearly everything."""
         if not self.pack:
-            self.pack = [name for name, weight in ACTIONS.items() for _ in range(weight)]
+            self.pack = full_pack()
             self.random.shuffle(self.pack)
         return self.pack.pop()
 
     # Files
 
-    def _month(self):
-        return Month(self.random.choice([month for month in MONTHS if month <= self.following]))
+    def _pick_month(self):
+        return Month(self.random.choice([month for month in MONTHS if month <= self.next_month]))
 
-    def _sheet(self, is_wanted=lambda month, sheet: True):
-        found = [
-            (Month(month), name, sheet)
-            for month, sheets in self.club.sheets.items()
-            for name, sheet in sheets.items()
-            if month <= self.following and is_wanted(month, sheet)
+    def _files(self):
+        """Returns the month, the name and the model of each file, up to the next month's."""
+        return [
+            (Month(month), name, event_file)
+            for month, files_by_name in self.club.sheets.items()
+            for name, event_file in files_by_name.items()
+            if month <= self.next_month
         ]
-        return self.random.choice(found) if found else None
 
-    def _is_alone(self, month, sheet):
-        return [other.event for other in self.club.sheets[month].values()].count(sheet.event) == 1
+    def _files_without_copies(self):
+        return [
+            (month, name, event_file)
+            for month, name, event_file in self._files()
+            if len(self._copies_of(month, event_file.event)) == 1
+        ]
 
-    def _new_sheet(self, month):
-        number = next(self.numbers)
-        first, *others = self.random.sample(
-            ["2", "3", "4", self.random.choice(["5", MISSPELT_NAME]), "6"], 4
-        )
-        pairs = [("1", first), *((first, other) for other in others), (others[0], others[1])]
-        pairs += [pair[::-1] for pair in pairs[1:3]]  # a return leg
-        pairs += [(NEWCOMER_NAME, others[2])] * self.random.randint(0, 1)
-        games = [(*pair, self.random.choice(RESULTS)) for pair in pairs]
+    def _copies_of(self, month, event_name):
+        event_files = self.club.sheets[month].values()
+        return [event_file for event_file in event_files if event_file.event == event_name]
+
+    def _pick_game(self, event_file):
+        return self.random.randrange(len(event_file.games))
+
+    def _invent_event_file(self, month):
+        number = next(self.serial_numbers)
+        fifth_player = self.random.choice(["5", MISSPELT_NAME])
+        host, *guests = self.random.sample(["2", "3", "4", fifth_player, "6"], 4)
+        pairs = [("1", host)]
+        pairs += [(host, guest) for guest in guests]
+        pairs.append((guests[0], guests[1]))
+        # Two of the guests play a return leg.
+        pairs += [(guest, host) for guest in guests[:2]]
+        if self.random.randint(0, 1):
+            pairs.append((NEWCOMER_NAME, guests[2]))
+        games = [(white, black, self.random.choice(RESULTS)) for white, black in pairs]
         start = month.previous.first_day.replace(day=number % 24 + 1)
         return EventFile(f"Cup {number}", start, games, has_rounds=self.random.random() < 0.5)
 
-    def _upload(self, month, sheet):
-        (name,) = editing.add_files(
-            self.federation, month, [Upload("crosstable.csv", sheet.content())]
-        ).added_files
-        self.club.sheets[month][name] = sheet
+    def _upload(self, month, event_file):
+        """Adds the file to the month, and returns the name that it was given there."""
+        upload = Upload("crosstable.csv", event_file.content())
+        (name,) = editing.add_files(self.federation, month, [upload]).added_files
+        self.club.sheets[month][name] = event_file
         return name
 
     def add(self):
-        month = self._month()
-        self._upload(month, self._new_sheet(month))
+        month = self._pick_month()
+        self._upload(month, self._invent_event_file(month))
+        return True
 
     def add_copy(self):
-        if not (
-            found := self._sheet(
-                lambda month, sheet: self._is_alone(month, sheet) and not sheet.is_left_out
-            )
-        ):
+        """Adds an event a second time, with one result changed."""
+        candidates = [
+            (month, event_file)
+            for month, _, event_file in self._files_without_copies()
+            if not event_file.is_left_out
+        ]
+        if not candidates:
             return False
-        month, _, sheet = found
-        copy = sheet.with_other_result(self.random.randrange(len(sheet.games)))
+        month, event_file = self.random.choice(candidates)
+        copy = event_file.with_other_result(self._pick_game(event_file))
         self._upload(month, replace(copy, by_hand={}, left_out=set()))
         return True
 
     def replace_file(self):
-        if not (found := self._sheet(self._is_alone)):
+        candidates = self._files_without_copies()
+        if not candidates:
             return False
-        month, name, sheet = found
-        sheet = self.club.sheets[month][name] = sheet.with_other_result(
-            self.random.randrange(len(sheet.games))
-        )
-        editing.replace_file(self.federation, month, name, Upload("new.csv", sheet.content()))
+        month, name, old_file = self.random.choice(candidates)
+        new_file = old_file.with_other_result(self._pick_game(old_file))
+        self.club.sheets[month][name] = new_file
+        editing.replace_file(self.federation, month, name, Upload("new.csv", new_file.content()))
         return True
 
     def remove(self):
-        if not (found := self._sheet()):
+        if not self._files():
             return False
-        month, name, _ = found
+        month, name, _ = self.random.choice(self._files())
         editing.remove_file(self.federation, month, name)
         self.club.remove(month, name)
         return True
 
     # Answers
 
-    def _answer_about(self, month, name, game, **cells):
-        worked = check_federation_month(self.federation, month)
-        (event,) = [event for event in worked.events if event.address == name]
-        chosen = sorted(worked.crosstable(event).games, key=lambda game: game.row)[game]
-        return replace(worked.blank_decision_for(event, chosen), **cells)
+    def _add_decision(self, month, decision):
+        answering.pin_and_add_decisions(self.federation, month, [decision])
+
+    def _decide_about_game(self, month, file_name, game_number, **decision_fields):
+        checked_month = check_federation_month(self.federation, month)
+        event = event_in_file(checked_month, file_name)
+        game = games_in_file_order(checked_month, event)[game_number]
+        blank_decision = checked_month.blank_decision_for(event, game)
+        self._add_decision(month, replace(blank_decision, **decision_fields))
 
     def change_result(self):
-        if not (found := self._sheet()):
+        if not self._files():
             return False
-        month, name, sheet = found
-        game = self.random.randrange(len(sheet.games))
+        month, name, event_file = self.random.choice(self._files())
+        game_number = self._pick_game(event_file)
         result = self.random.choice(RESULTS)
-        answering.pin_and_add_decisions(
-            self.federation, month, [self._answer_about(month, name, game, value=SCORES[result])]
-        )
-        sheet.by_hand[game] = next(self.numbers), result
+        self._decide_about_game(month, name, game_number, value=SCORES_BY_RESULT[result])
+        event_file.by_hand[game_number] = (next(self.serial_numbers), result)
         return True
 
     def leave_out_game(self):
-        if not (found := self._sheet()):
+        if not self._files():
             return False
-        month, name, sheet = found
-        game = self.random.randrange(len(sheet.games))
-        answer = self._answer_about(
-            month, name, game, kind=DecisionKind.LEAVE_OUT_GAME, reason="Appeal"
+        month, name, event_file = self.random.choice(self._files())
+        game_number = self._pick_game(event_file)
+        self._decide_about_game(
+            month, name, game_number, kind=DecisionKind.LEAVE_OUT_GAME, reason="Appeal"
         )
-        answering.pin_and_add_decisions(self.federation, month, [answer])
-        sheet.left_out.add(game)
+        event_file.left_out.add(game_number)
         return True
 
     def undo(self):
-        if not (found := self._sheet(lambda month, sheet: sheet.by_hand or sheet.left_out)):
+        """Undoes all the decisions about one game."""
+        candidates = [
+            (month, name, event_file)
+            for month, name, event_file in self._files()
+            if has_corrections(event_file)
+        ]
+        if not candidates:
             return False
-        month, name, sheet = found
-        game = self.random.choice(sorted({*sheet.by_hand, *sheet.left_out}))
-        worked = check_federation_month(self.federation, month)
-        (event,) = [event for event in worked.events if event.address == name]
-        for answer in worked.decisions_about_game(
-            sorted(worked.crosstable(event).games, key=lambda game: game.row)[game]
-        ):
-            assert answering.undo_decision(
-                self.federation, month, answer.location.file, decision_key(answer)
-            )
-        sheet.by_hand.pop(game, None)
-        sheet.left_out.discard(game)
+        month, name, event_file = self.random.choice(candidates)
+        game_number = self.random.choice(sorted({*event_file.by_hand, *event_file.left_out}))
+        checked_month = check_federation_month(self.federation, month)
+        game = games_in_file_order(checked_month, event_in_file(checked_month, name))[game_number]
+        for decision in checked_month.decisions_about_game(game):
+            key = decision_key(decision)
+            assert answering.undo_decision(self.federation, month, decision.location.file, key)
+        event_file.by_hand.pop(game_number, None)
+        event_file.left_out.discard(game_number)
         return True
 
     def _settle(self, problem, month):
-        """Answers a question as the officer would, who knows the misspelling and trusts the later upload."""
-        ask = problem.question
+        """Answers as an officer who knows the misspelling, and trusts the later upload."""
         if problem.remedies:
-            # Only the answer about the misspelling can come to fit nothing, when its last file goes.
+            # Only the answer about the misspelling can come to fit nothing, which happens when
+            # the last file with that spelling goes.
             assert problem.details["about"][0] == MISSPELT_NAME
             answering.undo_decision(self.federation, month, "answers.csv", problem.remedies[0].key)
             return
-        sheets = self.club.sheets[month]
-        if ask.name:
-            assert ask.name == MISSPELT_NAME
-            chosen = Suggestion(DecisionKind.IS, "5")
-        elif ask.other_copy and sheets[ask.other_copy].event == sheets[ask.event].event:
-            chosen = ask.suggestion
+        question = problem.question
+        if question.name:
+            assert question.name == MISSPELT_NAME
+            answer = Suggestion(DecisionKind.IS, "5")
+        elif self._is_about_true_copies(question, month):
+            answer = question.suggestion
         else:
-            chosen = Suggestion(DecisionKind.SEPARATE_EVENT)
-        answering.pin_and_add_decisions(self.federation, month, [ask.to_decision(chosen)])
+            answer = Suggestion(DecisionKind.SEPARATE_EVENT)
+        self._add_decision(month, question.to_decision(answer))
 
-    def answer(self, month=None):
-        month = month or self._month()
+    def _is_about_true_copies(self, question, month):
+        if not question.other_copy:
+            return False
+        files_by_name = self.club.sheets[month]
+        return files_by_name[question.other_copy].event == files_by_name[question.event].event
+
+    def _answer_all_questions(self, month):
         for _ in range(10):
-            worked = check_federation_month(self.federation, month)
-            assert worked.unanswerable_errors == []
-            if not worked.questions:
+            checked_month = check_federation_month(self.federation, month)
+            assert checked_month.unanswerable_errors == []
+            if not checked_month.questions:
                 return
-            self._settle(worked.questions[0], month)
-        pytest.fail(f"The questions do not end: {worked.questions}")
+            self._settle(checked_month.questions[0], month)
+        pytest.fail(f"The questions do not end: {checked_month.questions}")
 
-    def _previewed(self, dry_run):
-        """Returns a preview and its stamp, after answering whatever it asks."""
+    def answer(self):
+        self._answer_all_questions(self._pick_month())
+        return True
+
+    def _preview(self, dry_run):
+        """Answers whatever a dry run asks, and returns its result and the folder's digest."""
         for _ in range(20):
-            stamp = folder_digest(self.federation)
+            digest = folder_digest(self.federation)
             try:
-                return dry_run(stamp), stamp
-            except Refusal as refused:
-                (first, *_) = [problem for problem in refused.problems if problem.is_error]
-                assert first.can_be_answered, first
-                self._settle(first, first.period)
+                return dry_run(digest), digest
+            except Refusal as refusal:
+                errors = [problem for problem in refusal.problems if problem.is_error]
+                first_error = errors[0]
+                assert first_error.can_be_answered, first_error
+                self._settle(first_error, first_error.period)
         return pytest.fail("The preview's questions do not end.")
 
     # The register and the rules
@@ -291,65 +373,74 @@ class Officer(RuleBasedStateMachine):
         players.refresh_history(self.federation, no_progress)
         return players.player_details(self.federation, player_id)
 
-    def _since(self):
-        return self.random.choice([None, Month(self.following)])
+    def _edit_player(self, player_id, cells, since):
+        assert register.edit_player(self.federation, self._player(player_id), cells, since)
 
-    def set_birth_year(self, from_the_start=False):
+    def _pick_since(self):
+        """Returns the month from which a change holds, or None if it holds from the start."""
+        return self.random.choice([None, Month(self.next_month)])
+
+    def set_birth_year(self, is_from_the_start=False):
+        """Turns an adult into a junior, or back."""
         if not self.club.published:
             return False
-        player = self.random.choice(["2", "3"])
-        year = 2012 if self.club.born(player, MONTHS[-1] + 1) == BIRTH_YEAR else BIRTH_YEAR
-        since = None if from_the_start else self._since()
-        assert register.edit_player(
-            self.federation, self._player(player), {"birth_year": str(year)}, since
-        )
-        self.club.set_birth_year(player, year, since or 0)
+        player_id = self.random.choice(["2", "3"])
+        is_adult = self.club.born(player_id, MONTHS[-1] + 1) == BIRTH_YEAR
+        year = JUNIOR_BIRTH_YEAR if is_adult else BIRTH_YEAR
+        since = None if is_from_the_start else self._pick_since()
+        self._edit_player(player_id, {"birth_year": str(year)}, since)
+        self.club.set_birth_year(player_id, year, since or 0)
         return True
 
     def hide(self):
+        """Hides a player, or shows them again."""
         if not self.club.published:
             return False
-        player = self.random.choice(["1", "4"])
-        cells = {"hidden": "" if player in self.club.hidden else "yes"}
-        assert register.edit_player(self.federation, self._player(player), cells, self._since())
-        self.club.hidden ^= {player}
+        player_id = self.random.choice(["1", "4"])
+        cells = {"hidden": "" if player_id in self.club.hidden else "yes"}
+        self._edit_player(player_id, cells, self._pick_since())
+        self.club.hidden ^= {player_id}
         return True
 
     def change_rules(self):
+        """Changes the K of the ladder's last step."""
         rules = own_rules.current_rules(self.federation)
-        *steps, last = section_values(rules.edition_on("standard", date.max), "k")["steps"]
-        k = self.random.choice([k for k in (20, 25, 30) if k != last["k"]])
-        change = RulesChange(
-            "Ours", rules.printed_rating, values_by_section={"k": {"steps": [*steps, {"k": k}]}}
-        )
-        since = self._since()
+        latest_edition = rules.edition_on("standard", date.max)
+        *earlier_steps, last_step = section_values(latest_edition, "k")["steps"]
+        new_k = self.random.choice([k for k in (20, 25, 30) if k != last_step["k"]])
+        k_section = {"steps": [*earlier_steps, {"k": new_k}]}
+        change = RulesChange("Ours", rules.printed_rating, values_by_section={"k": k_section})
+        since = self._pick_since()
         own_rules.save_rules(self.federation, change, since, rules.checksum)
-        self.club.set_k(k, since or 0)
+        self.club.set_k(new_k, since or 0)
+        return True
 
-    def _confirm(self, change):
-        preview, stamp = self._previewed(lambda stamp: change(stamp, ReplayMode.DRY_RUN))
-        done = change(stamp, ReplayMode.REPLACE)
-        shown, made = (
-            [month.differences.frame.to_csv() for month in each.months] for each in (preview, done)
-        )
-        assert shown == made
+    def _preview_and_confirm(self, run_correction):
+        """Checks that a correction does what its preview showed, and leaves no month stale."""
+        preview, digest = self._preview(lambda digest: run_correction(digest, ReplayMode.DRY_RUN))
+        result = run_correction(digest, ReplayMode.REPLACE)
+        assert differences_by_month(preview) == differences_by_month(result)
         self.club.mark_published(list(self.club.published))
         assert self.status.stale_months == {}
 
     def merge(self):
+        """Merges the newcomer into player 1."""
         if self.club.is_merged or not self.club.published or not self._player("1"):
             return False
-        if not (found := players.search_players(self.federation, NEWCOMER_NAME, 1)):
+        matches = players.search_players(self.federation, NEWCOMER_NAME, limit=1)
+        if not matches:
             return False
-        self._confirm(merges.plan_merge(self.federation, self._player("1"), found[0][0]).run)
+        newcomer, _ = matches[0]
+        plan = merges.plan_merge(self.federation, self._player("1"), newcomer)
+        self._preview_and_confirm(plan.run)
         self.club.is_merged = True
         return True
 
     def unmerge(self):
-        if not (self.club.is_merged and self.club.published):
+        if not self.club.is_merged or not self.club.published:
             return False
-        (duplicate,) = merges.merged_duplicates(self.federation, "1")
-        self._confirm(merges.plan_unmerge(self.federation, "1", duplicate).run)
+        (duplicate_id,) = merges.merged_duplicates(self.federation, "1")
+        self._preview_and_confirm(merges.plan_unmerge(self.federation, "1", duplicate_id).run)
         self.club.is_merged = False
         return True
 
@@ -358,7 +449,9 @@ class Officer(RuleBasedStateMachine):
     def confirm(self):
         if not self.status.stale_months:
             return False
-        self._confirm(lambda stamp, mode: replay_corrections(self.federation, stamp, mode))
+        self._preview_and_confirm(
+            lambda digest, mode: replay_corrections(self.federation, digest, mode)
+        )
         return True
 
     def abandon(self):
@@ -370,37 +463,37 @@ class Officer(RuleBasedStateMachine):
         return True
 
     def publish(self):
-        if self.following not in MONTHS or self.status.blocking_months:
+        if self.next_month not in MONTHS or self.status.blocking_months:
             return False
-        month = Month(self.following)
-        self.answer(month)
-        publish_month(
-            self.federation, month, check_federation_month(self.federation, month).folder_digest
-        )
+        month = Month(self.next_month)
+        self._answer_all_questions(month)
+        digest = check_federation_month(self.federation, month).folder_digest
+        publish_month(self.federation, month, digest)
         self.club.mark_published([month])
         return True
 
     def publish_by_command(self):
         months = self.federation.folder.months()
-        self._previewed(
-            lambda _: replay(self.federation, months[0], months[-1], ReplayMode.DRY_RUN)
-        )
-        for month in self.status.open_months[:1]:
-            if len(self.status.open_months) > 1 or self.status.stale_months:
+        self._preview(lambda _: replay(self.federation, months[0], months[-1], ReplayMode.DRY_RUN))
+        status = self.status
+        if status.open_months:
+            if len(status.open_months) > 1 or status.stale_months:
                 self.confirm()
-            self.answer(month)
-        if self.set_birth_year(from_the_start=True):  # which shows in no month's files
+            self._answer_all_questions(status.open_months[0])
+        # This change shows in no month's files.
+        if self.set_birth_year(is_from_the_start=True):
             self.a_list_is_right_or_reported_stale()
-        done = publish_folder(self.federation, may_replace=True)
+        result = publish_folder(self.federation, may_replace=True)
         self.club.mark_published(months)
-        assert done.status_after.stale_months == {}
+        assert result.status_after.stale_months == {}
+        return True
 
     def withdraw(self):
         if not self.club.published:
             return False
-        month, kept = withdraw_list(self.federation)
+        month, withdrawn_report = withdraw_list(self.federation)
         assert month == max(self.club.published)
-        assert kept.is_file()
+        assert withdrawn_report.is_file()
         assert list(self.path.glob(f"public/**/*{month}*")) == []
         del self.club.published[month]
         return True
@@ -408,174 +501,148 @@ class Officer(RuleBasedStateMachine):
     def click_on_an_old_page(self):
         if not self.club.published:
             return False
-        for change in (self.set_birth_year, self.random.choice([self.add, self.change_rules])):
-            stamp = folder_digest(self.federation)
-            change()
+        second_change = self.random.choice([self.add, self.change_rules])
+        for make_change in (self.set_birth_year, second_change):
+            old_digest = folder_digest(self.federation)
+            make_change()
             with pytest.raises(Refusal, match="out-of-date"):
-                replay_corrections(self.federation, stamp, ReplayMode.REPLACE)
+                replay_corrections(self.federation, old_digest, ReplayMode.REPLACE)
             with pytest.raises(Refusal, match="out-of-date"):
-                publish_month(self.federation, Month(self.following), stamp)
+                publish_month(self.federation, Month(self.next_month), old_digest)
         return True
 
-    # What must change nothing
+    # Actions that must change nothing
 
-    def _everything(self):
+    def _snapshot(self):
         federation = self.federation
-        files = [federation.month_digests(Month(month)) for month in MONTHS]
-        return self.status.stale_months, files, set(federation.register_rows)
+        month_digests = [federation.month_digests(Month(month)) for month in MONTHS]
+        return FolderSnapshot(
+            self.status.stale_months, month_digests, set(federation.register_rows)
+        )
+
+    def _published_tables(self):
+        return [carried_tables(self.federation, month) for month in self.club.published]
 
     def do_and_undo(self):
-        before = self._everything()
-        month = self._month()
-        name = self._upload(month, self._new_sheet(month))
-        answer = Decision(DecisionKind.LEAVE_OUT_EVENT, event=name, reason="Appeal")
-        answering.pin_and_add_decisions(self.federation, month, [answer])
-        editing.remove_file(self.federation, month, name)
-        del self.club.sheets[month][name]
+        """Adds and removes a file that has a decision, and renames a player and back."""
+        snapshot_before = self._snapshot()
+        month = self._pick_month()
+        file_name = self._upload(month, self._invent_event_file(month))
+        decision = Decision(DecisionKind.LEAVE_OUT_EVENT, event=file_name, reason="Appeal")
+        self._add_decision(month, decision)
+        editing.remove_file(self.federation, month, file_name)
+        del self.club.sheets[month][file_name]
         if self.club.published:
-            since = self._since()
+            since = self._pick_since()
             for name in ("Fidan, Rauf Can", NAMES["6"]):
-                assert register.edit_player(
-                    self.federation, self._player("6"), {"name": name}, since
-                )
-        assert self._everything() == before
+                self._edit_player("6", {"name": name}, since)
+        assert self._snapshot() == snapshot_before
+        return True
 
     def merge_and_unmerge(self):
         if self.status.stale_months:
             return False
-        before = (
-            set(self.federation.register_rows),
-            [contents(self.federation, month) for month in self.club.published],
-        )
+        register_before = set(self.federation.register_rows)
+        tables_before = self._published_tables()
         if not self.merge():
             return False
         self.unmerge()
-        assert (
-            set(self.federation.register_rows),
-            [contents(self.federation, month) for month in self.club.published],
-        ) == before
+        assert set(self.federation.register_rows) == register_before
+        assert self._published_tables() == tables_before
         return True
 
     def disturb(self):
         """Copies the folder, gives its files any dates, or deletes its caches."""
-        before = self.status
+        status_before = self.status
         match self.random.randrange(3):
             case 0:
-                self.path = shutil.copytree(
-                    self.path,
-                    self.scratch / f"copy {next(self.numbers)}",
-                    copy_function=shutil.copyfile,
-                )
+                new_path = self.scratch / f"copy {next(self.serial_numbers)}"
+                self.path = shutil.copytree(self.path, new_path, copy_function=shutil.copyfile)
             case 1:
                 for path in sorted(self.path.rglob("*")):
-                    os.utime(path, (moment := self.random.randrange(10**9, 2 * 10**9), moment))
+                    timestamp = self.random.randrange(10**9, 2 * 10**9)
+                    os.utime(path, (timestamp, timestamp))
             case 2:
                 shutil.rmtree(self.path / ".cache", ignore_errors=True)
-        assert self.status == before
+        assert self.status == status_before
+        return True
 
     # What must hold after every step
 
-    def _start_from_nothing(self, last):
-        key = repr(
-            (
-                self._everything()[1][: last - FIRST_MONTH + 1],
-                self.federation.register_rows,
-                self.club.k,
-            )
-        )
-        if key not in self.from_nothing:
-            ours = shutil.ignore_patterns("reports", "public", "kept", ".cache")
-            fresh = Federation.at(
-                shutil.copytree(
-                    self.path, self.scratch / f"fresh {next(self.numbers)}", ignore=ours
-                )
-            )
-            for month in range(FIRST_MONTH, last + 1):
-                fresh.folder.month_dir(Month(month)).mkdir(exist_ok=True)
-                # A published month is only warned of an answer that fits nothing, which a new one must be rid of.
-                for problem in check_federation_month(fresh, Month(month)).errors:
-                    answering.undo_decision(
-                        fresh, Month(month), "answers.csv", problem.remedies[0].key
-                    )
-                replay(fresh, Month(month), Month(month), ReplayMode.ADD)
-            self.from_nothing[key] = [
-                contents(fresh, month) for month in range(FIRST_MONTH, last + 1)
-            ]
-        return self.from_nothing[key]
+    def _fresh_tables(self, last_month):
+        """Returns the tables that a folder with the same inputs and no past would publish."""
+        months = [Month(month) for month in range(FIRST_MONTH, last_month + 1)]
+        month_digests = self._snapshot().month_digests[: len(months)]
+        inputs = repr((month_digests, self.federation.register_rows, self.club.k))
+        if inputs not in self.fresh_tables_by_inputs:
+            self.fresh_tables_by_inputs[inputs] = self._rate_a_fresh_copy(months)
+        return self.fresh_tables_by_inputs[inputs]
+
+    def _rate_a_fresh_copy(self, months):
+        path = self.scratch / f"fresh {next(self.serial_numbers)}"
+        outputs = shutil.ignore_patterns("reports", "public", "kept", ".cache")
+        federation = Federation.at(shutil.copytree(self.path, path, ignore=outputs))
+        for month in months:
+            federation.folder.month_dir(month).mkdir(exist_ok=True)
+            # An answer that fits nothing is only a warning in a published month, but it stops a
+            # new one.
+            for problem in check_federation_month(federation, month).errors:
+                answering.undo_decision(federation, month, "answers.csv", problem.remedies[0].key)
+            replay(federation, month, month, ReplayMode.ADD)
+        return [carried_tables(federation, month) for month in months]
 
     @invariant()
     def a_list_is_right_or_reported_stale(self):
         status = self.status
         assert status.published_months == list(self.club.published)
-        if sound := [
-            month for month in status.published_months if month not in status.stale_months
-        ]:
-            expected = self.club.lists(sound[-1])
-            for month in sound:
-                assert (
-                    ratings_and_k(
-                        self.federation.published_report(month).read_table(CarriedRatings)
-                    )
-                    == expected[month]
-                )
-            assert [
-                contents(self.federation, month) for month in sound
-            ] == self._start_from_nothing(sound[-1])
+        months = [month for month in status.published_months if month not in status.stale_months]
+        if not months:
+            return
+        expected_lists = self.club.lists(months[-1])
+        for month in months:
+            assert ratings_and_k(self.federation, month) == expected_lists[month]
+        tables = [carried_tables(self.federation, month) for month in months]
+        assert tables == self._fresh_tables(months[-1])
 
     @invariant()
     def every_correction_holds(self):
-        for month, sheets in self.club.sheets.items():
-            key = repr((month, self.federation.month_digests(Month(month)), self.club.is_merged))
-            if (
-                month > self.following
-                or key in self.checked
-                or not any(s.by_hand or s.left_out for s in sheets.values())
-            ):
+        for month, files_by_name in self.club.sheets.items():
+            digests = self.federation.month_digests(Month(month))
+            month_state = repr((month, digests, self.club.is_merged))
+            if month > self.next_month or month_state in self.checked_month_states:
                 continue
-            self.checked.add(key)
-            worked = check_federation_month(self.federation, Month(month))
-            for event in worked.events:
-                games = sorted(worked.crosstable(event).games, key=lambda game: game.row)
-                copies = [sheet for sheet in sheets.values() if sheet.event == event.name]
-                for number, (_, _, result) in enumerate(self.club.results(month, event.name)):
-                    if result == LEFT_OUT:
-                        assert games[number].status in ("excluded", "already-rated")
-                    elif any(number in sheet.by_hand for sheet in copies):
-                        assert games[number].result == result.replace("1/2", "½")
+            if any(has_corrections(event_file) for event_file in files_by_name.values()):
+                self.checked_month_states.add(month_state)
+                self._check_corrected_games(month)
+
+    def _check_corrected_games(self, month):
+        checked_month = check_federation_month(self.federation, Month(month))
+        for event in checked_month.events:
+            games = games_in_file_order(checked_month, event)
+            copies = self._copies_of(month, event.name)
+            for game_number, (_, _, result) in enumerate(self.club.results(month, event.name)):
+                if result == LEFT_OUT:
+                    assert games[game_number].status in ("excluded", "already-rated")
+                elif any(game_number in copy.by_hand for copy in copies):
+                    assert games[game_number].result == result.replace("1/2", "½")
 
     @invariant()
     def nobody_hidden_is_public(self):
         if self.club.published and self.club.hidden:
             build_public_files(self.federation)
-            public = "".join(path.read_text("utf-8") for path in self.path.glob("public/*.csv"))
-            assert [player for player in self.club.hidden if NAMES[player] in public] == []
-
-
-# How often each is tried.
-ACTIONS = {
-    **dict.fromkeys(("add", "change_result", "confirm", "publish"), 3),
-    **dict.fromkeys(
-        ("add_copy", "set_birth_year", "answer", "undo", "merge", "publish_by_command"), 2
-    ),
-    **dict.fromkeys(
-        ("replace_file", "remove", "leave_out_game", "hide", "change_rules", "unmerge", "abandon"),
-        1,
-    ),
-    **dict.fromkeys(
-        ("withdraw", "click_on_an_old_page", "do_and_undo", "merge_and_unmerge", "disturb"), 1
-    ),
-}
+            lists_text = "".join(path.read_text("utf-8") for path in self.path.glob("public/*.csv"))
+            assert [player for player in self.club.hidden if NAMES[player] in lists_text] == []
 
 
 def test_the_folder_tells_the_truth_in_any_order():
     # A step takes a second, so a failure is reported as found, and not shrunk.
-    chosen = settings(
+    run_settings = settings(
         max_examples=RUNS,
         stateful_step_count=STEPS,
         phases=[Phase.generate],
         derandomize=False,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(seed(SEED)(Officer), settings=chosen)
-    print(f"{DONE.total()} steps: {dict(DONE)}")
-    assert DONE.total() > RUNS
+    run_state_machine_as_test(seed(SEED)(Officer), settings=run_settings)
+    print(f"{ACTION_COUNTS.total()} steps: {dict(ACTION_COUNTS)}")
+    assert ACTION_COUNTS.total() > RUNS
