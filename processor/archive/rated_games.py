@@ -34,7 +34,8 @@ from processor.model.months import date_from_number, day_number, parse_month_num
 from processor.model.report.month import PlayerOrder
 from processor.model.resolved import Games, LeftOutReason, ResolvedMonth, map_events
 from processor.resources import setting
-from processor.text.names.collation import Alphabet, alphabetical_ranks
+from processor.text.language import Alphabet
+from processor.text.names.collation import alphabetical_ranks
 
 # Reports are compared by their remembered games, so this order must not follow their language.
 _STORED_ALPHABET = Alphabet("abcçdefgğhıijklmnoöpqrsştuüvwxyz", "ABCÇDEFGĞHIİJKLMNOÖPQRSŞTUÜVWXYZ")

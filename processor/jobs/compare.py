@@ -25,8 +25,8 @@ from processor.resolve.decisions import Decisions
 from processor.resolve.lists import merge_lists
 from processor.resolve.period import stated_period
 from processor.rules.files import load_rules
-from processor.text.language import Language
-from processor.text.names.collation import Alphabet, alphabetical_ranks
+from processor.text.language import Alphabet, Language
+from processor.text.names.collation import alphabetical_ranks
 from processor.writers.atomic import StagedOutput, refuse_overwriting_inputs
 
 

@@ -34,10 +34,11 @@ from processor.text.vocabulary import load_vocabulary
 
 
 def reader_context_for(options: Options) -> ReaderContext:
+    language = options.encoding_language or options.lang
     return ReaderContext(
         load_vocabulary(options.vocabulary),
         encoding=options.encoding,
-        likely_code_pages=likely_code_pages(options.federation or "", options.lang),
+        likely_code_pages=likely_code_pages(options.federation or "", language),
     )
 
 

@@ -40,10 +40,6 @@ class ReaderContext:
     # Where a table says which ratings it has, national ones count, and not FIDE's.
     uses_national_ratings: bool = False
 
-    def chosen_code_page(self, source: Source) -> str | None:
-        """Returns the code page that the officer has named for this file, or for all."""
-        return self.code_page_by_file.get(source.name, self.encoding)
-
     def report_bad_cell(self, location: Location, cell: Any, expected: str) -> None:
         """Reports an error. `expected` is a key under [expected] in the language files."""
         text = cell_text(cell)[:MAX_QUOTED_LENGTH]

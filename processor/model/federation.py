@@ -32,6 +32,7 @@ class Settings:
     logo: str = ""  # This names a file in the folder.
     public_birth: str = BirthDisplay.AGE_GROUP.value
     encoding: str = ""  # Text that is not Unicode is in this code page.
+    encoding_language: str = ""  # Code pages are guessed by this language, or else by `language`.
 
 
 # In the register these say that the player has no such detail, whatever the lists and files say.

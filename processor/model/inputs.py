@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
-from enum import Enum, StrEnum
+from enum import Enum, StrEnum, auto
 from pathlib import Path
 
 from processor.model.arrays import Array
@@ -309,13 +309,27 @@ class InputFile:
     checksum: str
 
 
+class CodePageBasis(Enum):
+    """Why a file was read in its code page."""
+
+    DECISION = auto()  # The officer chose it for this file.
+    SETTING = auto()  # The officer chose it for all files.
+    DECLARATION = auto()  # The file is a web page that names it.
+    GUESS = auto()  # It is the likeliest for the federation's country or language.
+
+
 @dataclass(frozen=True)
 class CodePageFile:
     """A text file that is not Unicode, with some of its names to check the code page by."""
 
     name: str
     code_page: str
+    basis: CodePageBasis
     samples: tuple[bytes, ...]
+
+    @property
+    def is_guessed(self) -> bool:
+        return self.basis is CodePageBasis.GUESS
 
     def samples_in(self, code_page: str) -> tuple[str, ...]:
         """Returns the sample names as they would read in a code page."""

@@ -78,6 +78,7 @@ class Options:
     rules: Path | None = None
     vocabulary: Path | None = None
     encoding: str | None = None
+    encoding_language: str = ""  # Code pages are guessed by this language, or else by `lang`.
     lang: str = "en"
     state: MonthState = MonthState.SEPARATE
     # The key is a file's name. A later upload has a higher number.

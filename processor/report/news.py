@@ -13,7 +13,8 @@ from processor.model.report.public import PublicList, PublicTop, TitlesTable
 from processor.report.ratings import ranks_of_sorted
 from processor.report.top_lists import select_top_rows
 from processor.resources import load_config, setting
-from processor.text.names.collation import Alphabet, alphabetical_ranks
+from processor.text.language import Alphabet
+from processor.text.names.collation import alphabetical_ranks
 
 
 def public_top_table(

@@ -12,7 +12,8 @@ from processor.model.ratings import RatedSides, RatedType
 from processor.model.report.month import PlayerOrder
 from processor.model.resolved import RatedMonth, map_events
 from processor.model.table import PooledTexts
-from processor.text.names.collation import Alphabet, alphabetical_ranks
+from processor.text.language import Alphabet
+from processor.text.names.collation import alphabetical_ranks
 
 _PlayerRows = TypeVar("_PlayerRows", bound=PlayerRows)
 _MAX_ROUND_DIGITS = 3

@@ -4,7 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from processor.model.codes import GameStatus
 from processor.model.decisions import DecisionKind
-from processor.model.inputs import CarryOver, EventMemory, Inputs, Pairings, SuppliedList
+from processor.model.inputs import (
+    CarryOver,
+    CodePageBasis,
+    EventMemory,
+    Inputs,
+    Pairings,
+    SuppliedList,
+)
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import Options
@@ -96,8 +103,7 @@ def resolve_month(
     if are_lists_sound:
         month = _resolve_players_and_games(schedule, merged_lists, carry_over, context)
         check_decisions_used(inputs.event_files, context)
-        if inputs.code_page_files:
-            month = replace(month, settings_used=month.settings_used | {"encoding"})
+        month = replace(month, settings_used=month.settings_used | _encoding_settings_used(inputs))
         if _needs_default_type(decided_events, events, inputs.lists):
             month = replace(month, settings_used=month.settings_used | {"type"})
 
@@ -202,6 +208,14 @@ def _has_unlisted_ratings(identification: Identification, merged_lists: MergedLi
         ratings = latest_list.pad_to(len(identified.players)).rating
         is_unlisted &= (entry_types != rating_type) | (ratings[entry_players] == 0)
     return bool(is_unlisted.any())
+
+
+def _encoding_settings_used(inputs: Inputs) -> set[str]:
+    """Returns the settings under which a file might have been read in another code page."""
+    bases = {file.basis for file in inputs.code_page_files.values()}
+    if CodePageBasis.GUESS in bases:
+        return {"encoding", "encoding_language"}
+    return {"encoding"} if bases - {CodePageBasis.DECISION} else set()
 
 
 def _mark_code_pages_used(inputs: Inputs, decisions: Decisions) -> None:

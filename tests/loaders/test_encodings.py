@@ -130,6 +130,7 @@ def test_a_stray_byte_in_a_name_is_told():
     [
         (POLISH, "iso-8859-2", "iso8859-2"),
         (POLISH, "windows-1250", "utf-8"),
+        (["Šolc, Žan", "Weiß, Jörg"], "iso-8859-1", "cp1252"),
         (GERMAN, "utf-8", "cp1252"),
         (RUSSIAN, "", "cp1251"),
     ],
@@ -145,3 +146,15 @@ def test_a_page_is_read_whether_or_not_it_declares_the_truth(names, declared, sa
 def test_the_officer_can_overrule_a_declared_code_page(options):
     events = save(page(TURKISH, "iso-8859-1").encode("cp1254"), "cup.html")
     assert names_in(rate(events, **options)) == set(TURKISH)
+
+
+@pytest.mark.parametrize(("encoding", "is_warned"), [("cp1250", True), ("cp1251", False)])
+def test_an_option_that_contradicts_a_page_gets_a_warning(encoding, is_warned):
+    events = save(page(RUSSIAN, "windows-1251").encode("cp1251"), "cup.html")
+    report = rate(events, encoding=encoding)
+    assert ("code-page" in problem_codes(report)) == is_warned
+
+
+def test_text_that_is_not_the_unicode_it_was_said_to_be_is_told_by_line():
+    events = save(game_list(POLISH).encode("cp1250"))
+    assert error_codes(events, encoding="utf-8") == ["wrong-encoding"]

@@ -7,8 +7,8 @@ import pytest
 
 from processor.model.months import Month
 from processor.text import language
-from processor.text.language import Language
-from processor.text.names.collation import Alphabet, alphabetical_ranks
+from processor.text.language import Alphabet, Language
+from processor.text.names.collation import alphabetical_ranks
 
 RUSSIAN_TEXTS = {
     "games": "{count:# партия|# партии|# партий}",

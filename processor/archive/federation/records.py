@@ -106,7 +106,6 @@ def _read_cached_record(path: Path, _digest: str) -> MonthRecord | None:
         version = content.pop("format")
         if version > RECORD_FORMAT:
             raise refusal("newer-format", Location(path.name), found=version, known=RECORD_FORMAT)
-        content["settings"].setdefault("encoding", "")  # The earliest records had no such setting.
         content["register"] = tuple(map(_register_entry_from_json, content["register"]))
         return MonthRecord(**content)
     return None
@@ -138,7 +137,7 @@ def record_from_report(
         rules_checksum=report.rules_checksum,
         rules_from_folder=False,
         settings={"code": report.federation},
-        settings_used=["code", "type", "unlisted"],
+        settings_used=["code", "type", "unlisted", "encoding", "encoding_language"],
         register=_drop_contradictions(rows_in_force(register_rows, report.period), players),
         players=join_ids([*players.id.tolist(), *read_merged_ids(report)]),
         report=file_digest(Path(report.source.path or "")),

@@ -26,6 +26,7 @@ from processor.loaders.containers.document import Document
 from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.context import ReaderContext, report_file_errors
 from processor.model.federation import CLEARED, CLEARED_VALUES, RegisterEntry, RegisterRows
+from processor.model.inputs import CodePageFile
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
@@ -305,7 +306,20 @@ def render_register_file(
     editor.replace_entries(_read_entries_by_row(register, context), entries)
     if sheet.name:
         return register.path, _render_workbook(register.path, sheet.name, editor.edits)
-    return register.path, _render_csv(register.path, rows, editor.edits)
+    content = _render_csv(register.path, rows, editor.edits)
+    file = context.code_page_files.get(sheet.source.name)
+    if file and file.is_guessed and len(context.likely_code_pages) > 1:
+        content = _in_guessed_code_page(content, file)
+    return register.path, content
+
+
+def _in_guessed_code_page(content: bytes, file: CodePageFile) -> bytes:
+    """Gives the names their old bytes back, since Unicode would make a wrong guess permanent."""
+    try:
+        return content.decode("utf-8-sig").encode(file.code_page)
+    except UnicodeError as error:
+        names = file.samples_in(file.code_page)
+        raise refusal("register-code-page", Location(file.name), names=names) from error
 
 
 class _RegisterEditor:

@@ -15,7 +15,7 @@ from processor.resources import language_codes
 from processor.text.code_pages import offered_code_pages
 from processor.text.toml_files import read_toml
 
-SETTINGS_FORMAT = 2  # Format 1 had no `encoding`.
+SETTINGS_FORMAT = 2  # Format 1 had no `encoding` or `encoding_language`.
 
 
 def read_settings(folder: FederationFolder) -> Settings | None:
@@ -37,6 +37,7 @@ def parse_settings(values_by_key: dict[str, object]) -> Settings:
         "type": ["", *RATING_TYPES],
         "public_birth": [*BirthDisplay],
         "encoding": ["", *offered_code_pages()],
+        "encoding_language": ["", *language_codes()],
     }
     valid_keys = [field.name for field in fields(Settings)]
     problems = Problems()

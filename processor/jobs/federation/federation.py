@@ -89,14 +89,17 @@ class Federation:
             "type": settings.type,
             "unlisted": settings.unlisted,
             "encoding": settings.encoding,
+            "encoding_language": settings.encoding_language or settings.language,
         }
 
     @property
     def reading_options(self) -> Options:
         """Returns the command's options, with the settings that say how text files are read."""
+        has_settings = self.folder.settings_path.exists()
         return replace(
             self.options,
             encoding=self.options.encoding or self.settings.encoding or None,
+            encoding_language=self.rating_settings["encoding_language"] if has_settings else "",
             federation=self.options.federation or self.settings.code or None,
         )
 

@@ -54,14 +54,15 @@ def content_digest(path: Path) -> str:
 class _TextOptions(NamedTuple):
     """The options that bear on reading a file, as the key of a cache."""
 
-    lang: str
+    encoding_language: str
     encoding: str | None
     federation: str | None
     vocabulary: Path | None
 
 
 def _text_options(options: Options) -> _TextOptions:
-    return _TextOptions(options.lang, options.encoding, options.federation, options.vocabulary)
+    language = options.encoding_language or options.lang
+    return _TextOptions(language, options.encoding, options.federation, options.vocabulary)
 
 
 def classify_loose_file(path: Path, options: Options) -> LooseFile:

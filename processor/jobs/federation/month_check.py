@@ -361,7 +361,7 @@ def _files_digest(
     list_paths = [argument.file for argument in lists if isinstance(argument.file, Path)]
     list_digests = [(path.name, content_digest(path)) for path in list_paths if path.exists()]
     options = federation.reading_options
-    text_options = (options.lang, options.encoding, options.federation)
+    text_options = (options.encoding_language, options.encoding, options.federation)
     return short_digest((period, text_options, rules.printed_rating, event_digests, list_digests))
 
 

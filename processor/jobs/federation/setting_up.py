@@ -187,7 +187,12 @@ def change_settings(
     with folder_lock(path, SHORT_LOCK_TIMEOUT), StagedOutput() as output:
         old_settings = load_settings(path)
         settings = parse_settings(asdict(old_settings) | changes)
-        write_missing_records(Federation.at(path))
+        federation = Federation.at(path)
+        write_missing_records(federation)
+        if settings.language != old_settings.language and _rests_on_guessed_code_page(federation):
+            # Another language must not change how the published months' files are read.
+            encoding_language = settings.encoding_language or old_settings.language
+            settings = replace(settings, encoding_language=encoding_language)
         if rules:
             settings = _install_rules(folder, settings, rules, output)
         if logo:
@@ -195,6 +200,17 @@ def change_settings(
         _rename_lists_named_as_register(folder)
         output.stage_file(folder.settings_path).write_bytes(format_settings_toml(settings))
     return settings != old_settings
+
+
+def _rests_on_guessed_code_page(federation: Federation) -> bool:
+    """Says whether a published month, or the register, was read in a guessed code page."""
+    records = map(federation.month_record, federation.folder.published_months())
+    if any(record and "encoding_language" in record.settings_used for record in records):
+        return True
+    context = reader_context_for(federation.reading_options)
+    with suppress(Refusal):
+        find_register_path(federation.folder, context)
+    return any(file.is_guessed for file in context.code_page_files.values())
 
 
 def _rename_lists_named_as_register(folder: FederationFolder) -> None:

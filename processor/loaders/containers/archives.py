@@ -12,9 +12,7 @@ from email.message import Message
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-import webencodings
-
-from processor.loaders.containers.decoding import detect_encoding
+from processor.loaders.containers.decoding import code_page_for_label, detect_encoding
 from processor.loaders.containers.discovery import (
     has_hidden_name,
     printable_name,
@@ -220,11 +218,8 @@ def _part_content(part: Message) -> bytes:
         return b""
     if part.get_filename():
         return content
-    encoding = webencodings.lookup(part.get_content_charset(""))
-    if not encoding or encoding.name.startswith("utf"):
-        return content
-    text, _ = encoding.codec_info.decode(content, "replace")
-    return text.encode()
+    code_page = code_page_for_label(part.get_content_charset(""))
+    return content.decode(code_page, "replace").encode() if code_page else content
 
 
 def _page_members(mail: Message) -> list[_Member]:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+import webencodings
+
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import ReaderContext
-from processor.model.inputs import CodePageFile
+from processor.model.inputs import CodePageBasis, CodePageFile
 from processor.model.locations import line_location
 from processor.model.problems import refusal
 from processor.resources import setting
@@ -43,24 +45,45 @@ def decode_preview(first_bytes: bytes) -> str:
     return first_bytes.decode(encoding, "replace").replace("\xa0", " ")
 
 
-def choose_encoding(data: bytes, source: Source, context: ReaderContext) -> str:
+def code_page_for_label(label: str) -> str:
+    """Returns the code page that a page or mail means by a label, as browsers understand it.
+
+    It returns "" for Unicode, and for a label that names no code page.
+    """
+    encoding = webencodings.lookup(label)
+    if not encoding or encoding.name.startswith(("utf", "x-user", "replacement")):
+        return ""
+    return encoding.codec_info.name
+
+
+def choose_encoding(
+    data: bytes, source: Source, context: ReaderContext, declared_code_page: str = ""
+) -> str:
     """Returns the encoding to read a file in, and notes a code page for the officer to check."""
     detected_encoding = detect_encoding(data, context.likely_code_pages)
     if not detected_encoding:
         raise source.unusable_error("binary")
     if detected_encoding in UNICODE_ENCODINGS:
         return detected_encoding
-    code_page = context.chosen_code_page(source)
-    if not code_page:
-        code_page = detected_encoding
+
+    code_page_by_basis = {
+        CodePageBasis.DECISION: context.code_page_by_file.get(source.name),
+        CodePageBasis.SETTING: context.encoding,
+        CodePageBasis.DECLARATION: declared_code_page,
+        CodePageBasis.GUESS: detected_encoding,
+    }
+    basis, code_page = next((basis, name) for basis, name in code_page_by_basis.items() if name)
+    file = CodePageFile(source.name, code_page, basis, _find_samples(data))
+    context.code_page_files[source.name] = file
+
+    is_disputed = (
+        basis is CodePageBasis.SETTING
+        and declared_code_page
+        and file.samples_in(declared_code_page) != file.samples_in(code_page)
+    )
+    if basis is CodePageBasis.GUESS or is_disputed:
         context.problems.warn("code-page", source.location, encoding=code_page)
-    note_code_page(data, code_page, source, context)
     return code_page
-
-
-def note_code_page(data: bytes, code_page: str, source: Source, context: ReaderContext) -> None:
-    """Keeps what the app needs to show the officer how a file's names were read."""
-    context.code_page_files[source.name] = CodePageFile(source.name, code_page, _find_samples(data))
 
 
 def _find_samples(data: bytes) -> tuple[bytes, ...]:
@@ -70,12 +93,14 @@ def _find_samples(data: bytes) -> tuple[bytes, ...]:
     return tuple(islice(distinct_samples, _MAX_SAMPLES))
 
 
-def decode_text(data: bytes, source: Source, context: ReaderContext) -> str:
-    encoding = choose_encoding(data, source, context)
+def decode_text(
+    data: bytes, source: Source, context: ReaderContext, declared_code_page: str = ""
+) -> str:
+    encoding = choose_encoding(data, source, context, declared_code_page)
     try:
         return data.decode(encoding)
     except UnicodeError as error:
-        if encoding in UNICODE_ENCODINGS:
+        if source.name not in context.code_page_files:
             raise refusal("damaged-file", source.location) from error
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         location = line_location(source.name, line)

@@ -18,8 +18,9 @@ LAYOUT = Layout(ContentKind.GAMES)
 
 _HEADER_LINE = re.compile(r"(?i)\s*Pair\s*\|\s*Player Name\s*\|")
 _PLAYER_LINE = re.compile(r"\s*\d+\s*\|")
-# The cell under a player's name, such as "12345678 / R: 1794 ->1817".
-_ID_AND_RATING = re.compile(r"(\d*)\s*/\s*\w+:\s*(\d*)")
+# The cell under a player's name, such as "12345678 / R: 1794 ->1817". A provisional rating is
+# followed by its games, as in "1794P12". A damaged one is taken whole, and so is refused.
+_ID_AND_RATING = re.compile(r"(\d*)\s*/\s*\w+:\s*((?:\d[^\sP>-]*)?)")
 _NAME_COLUMN = 1
 _FIRST_ROUND_COLUMN = 3
 

@@ -93,7 +93,7 @@ def find_descendants(node: LexborNode, selector: str) -> list[LexborNode]:
     return [match for match in node.css(selector) if match.mem_id != node.mem_id]
 
 
-def check_nesting(html: str, location: Location) -> None:
+def _check_nesting(html: str, location: Location) -> None:
     """Refuses a page that is nested so deeply that parsing it would take minutes."""
     steps = (-1 if is_closing else 1 for is_closing in _NESTING_TAG.findall(html))
     depths = accumulate(steps, lambda depth, step: max(depth + step, 0))
@@ -104,7 +104,7 @@ class PageMarkup:
     """A parsed page. Its `blocks` are its lines of text and its tables of data, in order."""
 
     def __init__(self, html: str, location: Location, vocabulary: Vocabulary) -> None:
-        check_nesting(html, location)
+        _check_nesting(html, location)
         self.html = html
         self._location = location
         self._vocabulary = vocabulary

@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 
 from processor.model.arrays import Array, argsort_texts, ranks_from_order
-from processor.text.language import Alphabet as Alphabet
+from processor.text.language import Alphabet
 from processor.text.names.folding import fold_text
 
 _DIGITS = "0123456789"

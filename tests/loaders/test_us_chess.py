@@ -1,0 +1,17 @@
+"""The ratings in US Chess's text crosstable. The players are invented."""
+
+import pytest
+
+from processor.loaders.events.us_chess import extract_rows
+
+TABLE = """ Pair | Player Name             |Total|Round|
+    1 | ANN ALDER               |1.0  |W   2|
+   ON | 12345678 / R: {rating} ->1817 |     |W    |"""
+
+
+@pytest.mark.parametrize(
+    ("written", "taken"), [("1794", "1794"), ("1794P12", "1794"), ("Unrated", ""), ("17x4", "17x4")]
+)
+def test_a_rating_is_never_cut_short(written, taken):
+    _, player_row, _ = extract_rows(TABLE.format(rating=written))
+    assert player_row[-2:] == ["12345678", taken]
