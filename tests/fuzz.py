@@ -23,8 +23,8 @@ from processor.model.report.trf import TrfSupplement
 from processor.text.time_controls import parse_time_control
 from tests.loaders.test_cells import VOCABULARY
 from tests.loaders.test_layouts import LAYOUTS
-from tests.loaders.test_lists import COMBINED, XML
-from tests.loaders.test_pages import TEXTS
+from tests.loaders.test_lists import COMBINED_LIST_LINES, COMBINED_LIST_XML
+from tests.loaders.test_pages import TEXT_LAYOUTS
 from tests.support import club, layouts, pages
 
 # A mutation splices these into a text or a cell.
@@ -128,8 +128,8 @@ def _valid_text(rng, file_kind, event):
     if file_kind == "trf":
         return layouts.trf(event, club.PLAYERS, version=rng.choice((6, 16, 26)))
     if file_kind == "fide":
-        return rng.choice(("\n".join(COMBINED), XML))
-    write_text = rng.choice(list(TEXTS.values()))
+        return rng.choice(("\n".join(COMBINED_LIST_LINES), COMBINED_LIST_XML))
+    write_text = rng.choice(list(TEXT_LAYOUTS.values()))
     return write_text(club.swiss_event())
 
 

@@ -52,7 +52,7 @@ players_by_id = {}
 # A player's true strength decides their results, whatever their rating is.
 strengths_by_id = {}
 # The reference rates each month, so that the next month's files show the right ratings.
-federation = ReferenceFederation(born={})
+federation = ReferenceFederation(birth_years={})
 
 
 class Tournament(NamedTuple):
@@ -105,9 +105,9 @@ def add_player(name, birth_year, ratings, sex="M", strength=None, total_games=No
     player_id = str(99_100_001 + 37 * len(players_by_id))
     standard_rating = ratings[0]
     title = title_for(standard_rating)
-    players_by_id[player_id] = Player(player_id, name, born=birth_year, sex=sex, title=title)
+    players_by_id[player_id] = Player(player_id, name, birth_year=birth_year, sex=sex, title=title)
     strengths_by_id[player_id] = strength or standard_rating or rng.randint(1300, 1700)
-    federation.born[player_id] = birth_year
+    federation.birth_years[player_id] = birth_year
     for rating_type, rating in zip(TYPES, ratings, strict=True):
         if rating:
             add_rating(player_id, rating_type, rating, total_games, peak)
@@ -122,7 +122,7 @@ def add_rating(player_id, rating_type, rating, total_games, peak):
     track_record = ReferenceTrackRecord(total_games, peak, last_game_month=OPENING_MONTH)
     federation.track_records[rating_type][player_id] = track_record
 
-    k = k_for(track_record, federation.born[player_id], OPENING_YEAR)
+    k = k_for(track_record, federation.birth_years[player_id], OPENING_YEAR)
     earlier_rating = max(RATING_FLOOR, rating + rng.choice((0, 0, rng.randint(-12, 12))))
     federation.lists[rating_type][OPENING_MONTH][player_id] = ListEntry(rating, k)
     federation.lists[rating_type][OPENING_MONTH - 1][player_id] = ListEntry(earlier_rating, k)
@@ -322,7 +322,7 @@ def write_opening_list(inactive_ids):
             # The Turkish letters stand for kadın (woman) and erkek (man).
             sex = "K" if player.sex == "F" else "E"
             row = [player_id, player.name, type_name, rating, k]
-            row += [player.born, sex, player.title, player.federation]
+            row += [player.birth_year, sex, player.title, player.federation]
             if rating:
                 track_record = federation.track_records[rating_type][player_id]
                 inactive_cell = "evet" if player_id in inactive_ids else ""

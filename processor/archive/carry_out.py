@@ -61,7 +61,7 @@ def build_carry_over(report: MonthReport, say: Language) -> list[ReportTable]:
         CarriedHistory.concat(list(map(builder.build_history, rated_types))),
         CarriedPending.concat(list(map(builder.build_pending, rated_types))),
         pack_event_memory(month, report.player_order),
-        CarriedDecisions.from_decisions(month.decisions_carried, report.period),
+        CarriedDecisions.from_decisions(month.decisions_to_carry_over, report.period),
         _build_rules(report.rules_text),
     ]
     return [_build_about(report, tables, say), *tables]

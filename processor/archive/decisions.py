@@ -108,7 +108,7 @@ _KINDS_ALLOWING_A_VALUE = {
 
 
 @cache
-def _kinds() -> dict[str, DecisionKind]:
+def _kinds_by_word() -> dict[str, DecisionKind]:
     """Returns the kind of decision that each folded word means.
 
     Later entries replace earlier ones, so no rewording can take over a released word or a code.
@@ -307,7 +307,7 @@ def _parse_code_page(name: str) -> str:
 
 def _parse_kind(cell: Any) -> DecisionKind:
     word = parse_text(cell) or DecisionKind.IS
-    if kind := _kinds().get(fold_alphanumeric(word)):
+    if kind := _kinds_by_word().get(fold_alphanumeric(word)):
         return kind
     raise UnreadableCell("decision")
 

@@ -53,7 +53,9 @@ _Table = TypeVar("_Table", bound=ReportTable)
 
 # Our own tables have more columns than any input, so their limits are this many times higher.
 _LIMIT_FACTOR = 5
-_QUICK_FROM = 0.1  # A CSV file of at least this many megabytes is worth reading with pandas.
+_QUICK_READ_MIN_MEGABYTES = (
+    0.1  # A CSV file of at least this many megabytes is worth reading with pandas.
+)
 # The texts in these columns seldom repeat.
 _UNIQUE_COLUMNS = (CarriedPlayers.id.name, CarriedPlayers.name.name, CarriedPlayers.check.name)
 # Among cells that have a line break on each side, this finds one that parsing might change: one
@@ -240,7 +242,7 @@ class StoredReport:
         """Reads a large CSV file quickly. Returns None if it needs any care or any message."""
         file = self._find_csv_file(table_class.file_stem)
         max_megabytes = _LIMIT_FACTOR * setting("limits", "table_megabytes")
-        if not file or not _QUICK_FROM <= file.megabytes <= max_megabytes:
+        if not file or not _QUICK_READ_MIN_MEGABYTES <= file.megabytes <= max_megabytes:
             return None
         header = [column.name for column in table_class.report_columns()]
         column_names = [column.name for column in columns]

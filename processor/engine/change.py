@@ -114,7 +114,7 @@ def sum_changes(sides: RatedSides, previous_rating: Array) -> ChangeTotals:
         k=sides.k[shown_rows],
         listed_k=shown_k[active_players],
         k_list=sides.used_list[shown_rows],
-        several_k=sum_by_group(player, ~has_shown_k, player_count)[active_players] > 0,
+        has_several_k=sum_by_group(player, ~has_shown_k, player_count)[active_players] > 0,
         source=sides.source[shown_rows],
         change_exact=change_exact,
         change=round_change(change_exact),

@@ -111,7 +111,7 @@ def explain_k(
     # Where several of these hold, the last is the reason.
     for reason, applies in (
         (KReason.STANDARD, totals.source == RatingSource.STANDARD),
-        (KReason.SEVERAL, totals.several_k),
+        (KReason.SEVERAL, totals.has_several_k),
         (KReason.DECISION, previous_list.decided_k[players] > 0),
     ):
         k_reason[applies] = reason.code

@@ -119,10 +119,10 @@ def mask_of_rows(rows: Array, size: int) -> Array:
     return mask
 
 
-def take_or_default(values: Array, rows: Array, if_nobody: Any) -> Array:
+def take_or_default(values: Array, rows: Array, default: Any) -> Array:
     """Returns `values[rows]`, with the default wherever a row is NO_ROW."""
-    results: Array = values[rows] if len(values) else np.full(len(rows), if_nobody, values.dtype)
-    results[rows == NO_ROW] = if_nobody
+    results: Array = values[rows] if len(values) else np.full(len(rows), default, values.dtype)
+    results[rows == NO_ROW] = default
     return results
 
 

@@ -99,7 +99,7 @@ class ChangeTotals(PlayerRows):
     k: Column = Column(COUNT)
     listed_k: Column = Column(COUNT, "K before the limit on K × n")
     k_list: Column = Column(MONTH, "the list that gives that K")
-    several_k: Column = Column(FLAG, "the player's games differ in K")
+    has_several_k: Column = Column(FLAG, "the player's games differ in K")
     source: Column = Column(CODE, "the RatingSource of the rating that goes with that K")
     change_exact: Column = Column(HUNDREDTHS)
     change: Column = Column(POINTS, "the total, rounded once")
@@ -194,7 +194,7 @@ class RatingLists:
         return figures
 
     def effective_ratings(
-        self, rating_type: str, months: Array, players: Array, borrow: bool
+        self, rating_type: str, months: Array, players: Array, may_borrow_standard: bool
     ) -> tuple[Array, Array]:
         """Returns the players' ratings, and a mask of those that are borrowed.
 
@@ -202,7 +202,7 @@ class RatingLists:
         (RB 7.2.1).
         """
         ratings = self.look_up(rating_type, months, players, RatingList.rating)
-        if not borrow:
+        if not may_borrow_standard:
             return ratings, np.zeros(len(players), bool)
         standard_ratings = self.look_up(STANDARD, months, players, RatingList.rating)
         is_borrowed = (ratings <= 0) & (standard_ratings > 0)

@@ -61,10 +61,10 @@ class Event:
     has_name: bool  # This is false if `name` is only the file's name.
     origin: EventOrigin
     type: str  # This is blank if it is not known, which is an error unless the event is left out.
-    type_is_assumed: bool
+    is_type_assumed: bool
     start: date | None
     end: date | None
-    end_is_given: bool  # Otherwise `end` is the last game's day, or the start.
+    is_end_stated: bool  # Otherwise `end` is the last game's day, or the start.
     time_control: str
     clocks: Clocks | None  # This is None if the time control is not known, or not understood.
     references: frozenset[str]  # These are Chess-Results' and FIDE's numbers for it.
@@ -167,7 +167,7 @@ class ResolvedMonth:
     # This is the digest of the figures in the report that the month starts from, if there is one.
     previous_figures_digest: str
     decisions_used: list[Decision]
-    decisions_carried: list[Decision]  # These are handed on to the next month.
+    decisions_to_carry_over: list[Decision]  # These are handed on to the next month.
     games_by_decision: dict[str, list[int]]  # Each decision's key gives the games that it is about.
     # Another value of these settings could change the month: `type`, `unlisted` or `encoding`.
     settings_used: frozenset[str]

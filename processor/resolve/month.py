@@ -176,7 +176,7 @@ def _resolve_players_and_games(
         event_memory=memory,
         previous_figures_digest=carry_over.figures_digest if carry_over else "",
         decisions_used=list(context.decisions.used),
-        decisions_carried=context.decisions.to_carry_over(context.period),
+        decisions_to_carry_over=context.decisions.to_carry_over(context.period),
         games_by_decision=games_by_decision,
         settings_used=frozenset(["unlisted"] if has_unlisted_ratings else []),
     )

@@ -45,7 +45,9 @@ _SLASH_AND_DIGIT = re.compile(r" ?/ ?\d")
 _QUANTITY = re.compile(r"(?P<number>\d+(?:[.,]5)?)[ .]?(?P<unit>''|\"|'|[a-z]+)?")
 
 
-def parse_time_control(control: str, vocabulary: Vocabulary, coded: bool = False) -> Clocks | None:
+def parse_time_control(
+    control: str, vocabulary: Vocabulary, is_in_seconds: bool = False
+) -> Clocks | None:
     """Returns the clocks, or None if the text cannot be understood.
 
     The last argument says that the text is known to be a code in seconds, such as `5400+30`.
@@ -56,7 +58,7 @@ def parse_time_control(control: str, vocabulary: Vocabulary, coded: bool = False
     if codes := _CODE_FOR_EACH_COLOUR.fullmatch(text.strip()):
         white = _parse_code(codes["white"])
         black = _parse_code(codes["black"])
-    elif coded or _SEVERAL_CODED_PERIODS.search(text):
+    elif is_in_seconds or _SEVERAL_CODED_PERIODS.search(text):
         white = black = _parse_code(text)
     else:
         white = black = _parse_free_text(text, vocabulary)

@@ -10,7 +10,7 @@ from processor.model.problems import Refusal, as_refusal
 
 _Result = TypeVar("_Result")
 # A request waits this many seconds for a task, and then shows its progress instead.
-_PATIENCE = 2.0
+_WAIT_SECONDS = 2.0
 
 
 class StillWorking(Exception):
@@ -42,7 +42,7 @@ class Task:
 
     def wait(self) -> Any:
         """Returns the work's result, or raises StillWorking or the work's Refusal."""
-        self._thread.join(_PATIENCE)
+        self._thread.join(_WAIT_SECONDS)
         if self._thread.is_alive():
             raise StillWorking(self.step)
         if self.failure:

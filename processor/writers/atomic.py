@@ -29,7 +29,7 @@ class _Move(NamedTuple):
     target: Path
 
 
-def _beside(target: Path, purpose: str) -> Path:
+def _hidden_path_beside(target: Path, purpose: str) -> Path:
     """Returns a hidden path beside the target, such as `.report.xlsx.partial`.
 
     A drive's root has no name and nothing beside it, so for a root the path is inside.
@@ -39,7 +39,7 @@ def _beside(target: Path, purpose: str) -> Path:
 
 def _backup_path(target: Path) -> Path:
     """Returns where the target's earlier version is kept while it is being replaced."""
-    return _beside(target, "earlier")
+    return _hidden_path_beside(target, "earlier")
 
 
 def _remove_quietly(path: Path) -> None:
@@ -191,7 +191,7 @@ class StagedOutput:
 
     def _clear_staging_path(self, target: Path) -> Path:
         """Returns the target's hidden path, cleared of whatever a killed run left there."""
-        path = _beside(target, "partial")
+        path = _hidden_path_beside(target, "partial")
         _remove_quietly(path)
         self._temporary_paths.append(path)
         return path

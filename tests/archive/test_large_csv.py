@@ -60,7 +60,7 @@ def test_both_readers_agree(january, edit, monkeypatch):
         quick_reads.append(table)
         return table
 
-    monkeypatch.setattr(stored_report, "_QUICK_FROM", 0)
+    monkeypatch.setattr(stored_report, "_QUICK_READ_MIN_MEGABYTES", 0)
     monkeypatch.setattr(stored_report, "read_plain_csv", read_and_record)
 
     assert rate_next_month() == expected

@@ -39,7 +39,7 @@ def make_players(count):
             id=str(FIRST_ID + number),
             name=f"{_random_word(rng)}, {_random_word(rng)}",
             rating=rating if rng.random() > UNRATED_SHARE else 0,
-            born=rng.randint(1950, 2017),
+            birth_year=rng.randint(1950, 2017),
             sex=rng.choice("MMMF"),
         )
         players.append(player)
@@ -49,7 +49,7 @@ def make_players(count):
 def opening_k(player):
     if player.rating >= 2400:
         return 10
-    return 40 if player.born > 2006 and player.rating < 2300 else 20
+    return 40 if player.birth_year > 2006 and player.rating < 2300 else 20
 
 
 def _random_result(rng, white, black):
@@ -99,7 +99,9 @@ def write_federation(folder, player_count, event_count):
     rows = [["id", "name", "federation", "sex", "birth_year", "rating", "k"]]
     for player in players:
         rating_and_k = [player.rating, opening_k(player)] if player.rating else ["", ""]
-        rows.append([int(player.id), player.name, "TUR", player.sex, player.born, *rating_and_k])
+        rows.append(
+            [int(player.id), player.name, "TUR", player.sex, player.birth_year, *rating_and_k]
+        )
     save_file(folder / "list.xlsx", rows)
     _write_crosstables(folder / "events", make_tournaments(players, event_count))
     _write_crosstables(folder / "next", make_tournaments(players, event_count, year=2026, month=1))
@@ -110,7 +112,7 @@ def _fide_list_line(player):
     standard = f"{player.rating:<6}0   {k:<3}"
     rapid_and_blitz = "0     0   0  " * 2
     identity = f"{player.id:15}{player.name:61}TUR {player.sex:33}"
-    return f"{identity}{standard}{rapid_and_blitz}{player.born:<10}"
+    return f"{identity}{standard}{rapid_and_blitz}{player.birth_year:<10}"
 
 
 def write_world(folder, player_count, event_count):
@@ -165,7 +167,7 @@ def write_namesakes(folder, newcomer_count):
         return f"{rng.choice(surnames)}, {rng.choice(given_names)}"
 
     list_rows = [
-        [player.id, random_name(), player.born, player.rating or "", opening_k(player)]
+        [player.id, random_name(), player.birth_year, player.rating or "", opening_k(player)]
         for player in make_players(50_000)
     ]
     save_file(folder / "list.csv", [["id", "name", "birth_year", "rating", "k"], *list_rows])

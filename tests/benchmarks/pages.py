@@ -12,7 +12,7 @@ class TimedClient:
 
     def __init__(self, federation):
         # With so long a wait, each response is the finished page, and not its progress.
-        tasks._PATIENCE = 3600
+        tasks._WAIT_SECONDS = 3600
         self.client = make_app(federation).test_client()
         self.root = self.client.get("/begin").location
 

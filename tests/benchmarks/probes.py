@@ -84,13 +84,13 @@ def _engine_opening_state(players):
         rating=[player.rating for player in players],
         k=[inputs.opening_k(player) for player in players],
     )
-    birth_years = np.array([player.born for player in players])
+    birth_years = np.array([player.birth_year for player in players])
     return OpeningState(birth_years, {"standard": {Month(PERIOD - 1): opening_list}})
 
 
 def _reference_federation(players):
     federation = ReferenceFederation(
-        born={player.id: player.born for player in players},
+        birth_years={player.id: player.birth_year for player in players},
         lists={rating_type: {PERIOD - 1: {}} for rating_type in TYPES},
     )
     opening_list = federation.lists["standard"][PERIOD - 1]

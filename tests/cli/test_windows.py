@@ -14,7 +14,7 @@ from processor.cli import terminal
 from processor.jobs.federation.running import RunningAppLock
 from processor.model.problems import Refusal, refusal
 from processor.text.language import Language
-from processor.writers.atomic import _beside
+from processor.writers.atomic import _hidden_path_beside
 from tests.support.running import REPO_ROOT
 
 WITHOUT_A_BROWSER = """
@@ -66,7 +66,7 @@ def test_a_second_double_click_shows_the_running_app_and_a_closed_one_is_not_tru
 
 
 def test_a_copy_of_the_app_that_never_gets_ready_is_reported(monkeypatch):
-    monkeypatch.setattr("processor.jobs.federation.running._PATIENCE", 0.01)
+    monkeypatch.setattr("processor.jobs.federation.running._START_TIMEOUT_SECONDS", 0.01)
     first_lock = RunningAppLock()
     assert first_lock.acquire_or_get_address() is None
     with pytest.raises(Refusal) as error:
@@ -96,4 +96,4 @@ def test_escape_codes_go_only_to_a_terminal_that_knows_them(monkeypatch, termina
 
 def test_a_drives_root_has_its_hidden_files_inside():
     root = Path(Path.cwd().anchor)
-    assert _beside(root, "earlier").parent == root
+    assert _hidden_path_beside(root, "earlier").parent == root

@@ -6,8 +6,8 @@ from tests.support import invent
 
 
 def assert_month_equals_reference(tables, reference, period):
-    assert invent.list_rows_by_player(tables["list"]) == reference.published(period)
-    assert invent.pending_by_player(tables["pending"]) == reference.waiting()
+    assert invent.list_rows_by_player(tables["list"]) == reference.list_rows(period)
+    assert invent.pending_by_player(tables["pending"]) == reference.pending_totals()
 
     changes = {
         (row["type"], row["id"]): (row["games"], row["change_exact"])

@@ -30,13 +30,13 @@ def random_month(seed, period, event_count):
         invent.format_month(month): invent.list_table(reference, month)
         for month in reference.lists["standard"]
     }
-    events = invent.random_events(rng, list(reference.born), period, event_count, lateness=4)
+    events = invent.random_events(rng, list(reference.birth_years), period, event_count, lateness=4)
     return reference, lists, events
 
 
 def reference_list(reference, period):
     """Returns the rows of the reference's list, by rating type and ID."""
-    return {key: ListRow(*row) for key, row in reference.published(period).items()}
+    return {key: ListRow(*row) for key, row in reference.list_rows(period).items()}
 
 
 @settings(max_examples=60)
@@ -75,7 +75,7 @@ def test_thirty_months_chained_by_their_reports_equal_the_reference(output, exte
     opening = month_index(2024, 6)
     reference = invent.random_federation(rng, 60, opening)
     lists = {invent.format_month(opening): invent.list_table(reference, opening)}
-    players = list(reference.born)
+    players = list(reference.birth_years)
     dropped_players = set()
     cases = set()
     for period in range(opening + 1, opening + 31):
@@ -83,7 +83,7 @@ def test_thirty_months_chained_by_their_reports_equal_the_reference(output, exte
         active_players = players if period < opening + 4 else players[20:]
         events = invent.random_events(rng, active_players, period, 7, lateness=5)
         old_list = reference_list(reference, period - 1)
-        old_pending = reference.waiting()
+        old_pending = reference.pending_totals()
 
         games = invent.games_table(events)
         decisions = invent.decisions_table(events)
@@ -92,7 +92,7 @@ def test_thirty_months_chained_by_their_reports_equal_the_reference(output, exte
         reference.rate(period, events)
 
         new_list = reference_list(reference, period)
-        new_pending = reference.waiting()
+        new_pending = reference.pending_totals()
         assert invent.list_rows_by_player(report.tables["list"]) == new_list, report.period
         assert invent.pending_by_player(report.tables["pending"]) == new_pending, report.period
         lists = tmp_path / f"{report.period}.{extension}"

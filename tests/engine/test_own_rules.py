@@ -99,7 +99,7 @@ def test_three_months_equal_the_reference(seed):
     lists = {invent.format_month(OPENING): invent.list_table(reference, OPENING)}
     options = {"rules": "rules.toml"}
     for period in range(OPENING + 1, OPENING + 4):
-        events = invent.random_events(rng, list(reference.born), period, 6)
+        events = invent.random_events(rng, list(reference.birth_years), period, 6)
         decisions = invent.decisions_table(events)
         report = processor.rate(invent.games_table(events), lists, decisions=decisions, **options)
         reference.rate(period, events)

@@ -117,7 +117,7 @@ def games_in_file_order(checked_month, event):
 
 
 def has_corrections(event_file):
-    return bool(event_file.by_hand or event_file.left_out)
+    return bool(event_file.corrected_results or event_file.left_out)
 
 
 class Officer(RuleBasedStateMachine):
@@ -186,7 +186,7 @@ class Officer(RuleBasedStateMachine):
         """Returns the month, the name and the model of each file, up to the next month's."""
         return [
             (Month(month), name, event_file)
-            for month, files_by_name in self.club.sheets.items()
+            for month, files_by_name in self.club.files.items()
             for name, event_file in files_by_name.items()
             if month <= self.next_month
         ]
@@ -199,7 +199,7 @@ class Officer(RuleBasedStateMachine):
         ]
 
     def _copies_of(self, month, event_name):
-        event_files = self.club.sheets[month].values()
+        event_files = self.club.files[month].values()
         return [event_file for event_file in event_files if event_file.event == event_name]
 
     def _pick_game(self, event_file):
@@ -224,7 +224,7 @@ class Officer(RuleBasedStateMachine):
         """Adds the file to the month, and returns the name that it was given there."""
         upload = Upload("crosstable.csv", event_file.content())
         (name,) = editing.add_files(self.federation, month, [upload]).added_files
-        self.club.sheets[month][name] = event_file
+        self.club.files[month][name] = event_file
         return name
 
     def add(self):
@@ -243,7 +243,7 @@ class Officer(RuleBasedStateMachine):
             return False
         month, event_file = self.random.choice(candidates)
         copy = event_file.with_other_result(self._pick_game(event_file))
-        self._upload(month, replace(copy, by_hand={}, left_out=set()))
+        self._upload(month, replace(copy, corrected_results={}, left_out=set()))
         return True
 
     def replace_file(self):
@@ -252,7 +252,7 @@ class Officer(RuleBasedStateMachine):
             return False
         month, name, old_file = self.random.choice(candidates)
         new_file = old_file.with_other_result(self._pick_game(old_file))
-        self.club.sheets[month][name] = new_file
+        self.club.files[month][name] = new_file
         editing.replace_file(self.federation, month, name, Upload("new.csv", new_file.content()))
         return True
 
@@ -283,7 +283,7 @@ class Officer(RuleBasedStateMachine):
         game_number = self._pick_game(event_file)
         result = self.random.choice(RESULTS)
         self._decide_about_game(month, name, game_number, value=SCORES_BY_RESULT[result])
-        event_file.by_hand[game_number] = (next(self.serial_numbers), result)
+        event_file.corrected_results[game_number] = (next(self.serial_numbers), result)
         return True
 
     def leave_out_game(self):
@@ -307,13 +307,15 @@ class Officer(RuleBasedStateMachine):
         if not candidates:
             return False
         month, name, event_file = self.random.choice(candidates)
-        game_number = self.random.choice(sorted({*event_file.by_hand, *event_file.left_out}))
+        game_number = self.random.choice(
+            sorted({*event_file.corrected_results, *event_file.left_out})
+        )
         checked_month = check_federation_month(self.federation, month)
         game = games_in_file_order(checked_month, event_in_file(checked_month, name))[game_number]
         for decision in checked_month.decisions_about_game(game):
             key = decision_key(decision)
             assert answering.undo_decision(self.federation, month, decision.location.file, key)
-        event_file.by_hand.pop(game_number, None)
+        event_file.corrected_results.pop(game_number, None)
         event_file.left_out.discard(game_number)
         return True
 
@@ -338,7 +340,7 @@ class Officer(RuleBasedStateMachine):
     def _is_about_true_copies(self, question, month):
         if not question.other_copy:
             return False
-        files_by_name = self.club.sheets[month]
+        files_by_name = self.club.files[month]
         return files_by_name[question.other_copy].event == files_by_name[question.event].event
 
     def _answer_all_questions(self, month):
@@ -385,7 +387,7 @@ class Officer(RuleBasedStateMachine):
         if not self.club.published:
             return False
         player_id = self.random.choice(["2", "3"])
-        is_adult = self.club.born(player_id, MONTHS[-1] + 1) == BIRTH_YEAR
+        is_adult = self.club.birth_year(player_id, MONTHS[-1] + 1) == BIRTH_YEAR
         year = JUNIOR_BIRTH_YEAR if is_adult else BIRTH_YEAR
         since = None if is_from_the_start else self._pick_since()
         self._edit_player(player_id, {"birth_year": str(year)}, since)
@@ -531,7 +533,7 @@ class Officer(RuleBasedStateMachine):
         decision = Decision(DecisionKind.LEAVE_OUT_EVENT, event=file_name, reason="Appeal")
         self._add_decision(month, decision)
         editing.remove_file(self.federation, month, file_name)
-        del self.club.sheets[month][file_name]
+        del self.club.files[month][file_name]
         if self.club.published:
             since = self._pick_since()
             for name in ("Fidan, Rauf Can", NAMES["6"]):
@@ -606,7 +608,7 @@ class Officer(RuleBasedStateMachine):
 
     @invariant()
     def every_correction_holds(self):
-        for month, files_by_name in self.club.sheets.items():
+        for month, files_by_name in self.club.files.items():
             digests = self.federation.month_digests(Month(month))
             month_state = repr((month, digests, self.club.is_merged))
             if month > self.next_month or month_state in self.checked_month_states:
@@ -623,7 +625,7 @@ class Officer(RuleBasedStateMachine):
             for game_number, (_, _, result) in enumerate(self.club.results(month, event.name)):
                 if result == LEFT_OUT:
                     assert games[game_number].status in ("excluded", "already-rated")
-                elif any(game_number in copy.by_hand for copy in copies):
+                elif any(game_number in copy.corrected_results for copy in copies):
                     assert games[game_number].result == result.replace("1/2", "½")
 
     @invariant()

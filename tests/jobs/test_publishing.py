@@ -182,7 +182,7 @@ def read_news(month):
 def test_titles_are_pointed_out_under_fides_rules_only(has_custom_rules):
     if has_custom_rules:
         fide_rules = (REPO_ROOT / "config" / "rules.toml").read_text(encoding="utf-8")
-        custom_rules = fide_rules.replace("ordinary = 20", "ordinary = 21")
+        custom_rules = fide_rules.replace("{ k = 20 }", "{ k = 21 }")
         Path("club/rules.toml").write_text(custom_rules, encoding="utf-8")
     publish()
     title_news = '"titles":[["Kaya, Eren","FM","2305","1"]]'

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.loaders.test_lists import COMBINED
-from tests.loaders.test_pages import EVENT, TEXTS, read_rightly
+from tests.loaders.test_lists import COMBINED_LIST_LINES
+from tests.loaders.test_pages import EVENT, TEXT_LAYOUTS, read_rightly
 from tests.support import club, layouts, pages
 from tests.support.club import PLAYERS
 from tests.support.layouts import save_file
@@ -34,7 +34,7 @@ def test_a_zip_in_a_forwarded_mail_in_a_zip_is_read():
 
 @pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
 def test_a_table_pasted_into_a_mail_is_read(newline):
-    mail = make_email({}, TEXTS["swiss-chess"](EVENT))
+    mail = make_email({}, TEXT_LAYOUTS["swiss-chess"](EVENT))
     read_rightly(write_files({"a.eml": mail.as_bytes().replace(b"\n", newline)}))
 
 
@@ -86,14 +86,16 @@ def test_two_attachments_of_one_name_are_both_read():
 
 def test_a_folder_in_a_zip_made_on_turkish_windows_gives_the_type():
     # zipfile would store the name as UTF-8, so a placeholder is replaced afterwards.
-    content = make_zip({"H#zl#/e.html": TEXTS["vega"](EVENT)})
+    content = make_zip({"H#zl#/e.html": TEXT_LAYOUTS["vega"](EVENT)})
     content = content.replace(b"H#zl#", "Hızlı".encode("cp857"))
     report = rate(write_files({"a.zip": content}), type=None)
     assert report.tables["events"]["type"].tolist() == ["rapid"]
 
 
 def test_a_list_in_a_zip_does_not_hide_its_events_and_is_not_used():
-    folder = write_files({"a.zip": make_zip({"a list.txt": "\n".join(COMBINED), "e.trf": TRF})})
+    folder = write_files(
+        {"a.zip": make_zip({"a list.txt": "\n".join(COMBINED_LIST_LINES), "e.trf": TRF})}
+    )
     report = read_rightly(folder, allowed=["packed-not-used"])
     assert problem_codes(report) == ["packed-not-used"]
 

@@ -20,7 +20,7 @@ GAME = parse_table("white_id,black_id,result\n11,22,1-0")
 BOTH_PLAYERS = parse_table("id,rating\n11,1900\n22,1800")
 
 # All of FIDE's text lists begin their header with these columns.
-START = f"{'ID Number':15}{'Name':61}Fed Sex Tit  WTit OTit           "
+FIDE_HEADER_START = f"{'ID Number':15}{'Name':61}Fed Sex Tit  WTit OTit           "
 
 
 def fide_line(player_id, name, last_columns, other_titles="", foa="    "):
@@ -29,8 +29,8 @@ def fide_line(player_id, name, last_columns, other_titles="", foa="    "):
 
 
 # FIDE's combined list, as lines of text and as XML.
-COMBINED = [
-    START + "FOA SRtng SGm SK RRtng RGm Rk BRtng BGm BK B-day Flag",
+COMBINED_LIST_LINES = [
+    FIDE_HEADER_START + "FOA SRtng SGm SK RRtng RGm Rk BRtng BGm BK B-day Flag",
     fide_line(11, "Işık, Şule", "1900  0   20 1850  4   40              1990  wi"),
     fide_line(
         22,
@@ -40,7 +40,7 @@ COMBINED = [
     ),
     fide_line(33, "", "                                       2015"),
 ]
-XML = (
+COMBINED_LIST_XML = (
     '<?xml version="1.0" encoding="utf-8"?><playerslist>\n'
     "<player><fideid>11</fideid><name>Işık, Şule</name><country>TUR</country><sex>F</sex>\n"
     "<title></title><w_title>WFM</w_title>\n"
@@ -61,7 +61,9 @@ def zip_file(path):
 
 
 @pytest.mark.parametrize("is_zipped", [False, True], ids=["plain", "zipped"])
-@pytest.mark.parametrize("content", ["\r\n".join(COMBINED) + "\r\n", XML], ids=["text", "xml"])
+@pytest.mark.parametrize(
+    "content", ["\r\n".join(COMBINED_LIST_LINES) + "\r\n", COMBINED_LIST_XML], ids=["text", "xml"]
+)
 def test_fides_combined_list_gives_all_three_types(content, is_zipped):
     path = save_file(Path("players_list.txt"), content)
     if is_zipped:
@@ -79,7 +81,7 @@ def test_fides_combined_list_gives_all_three_types(content, is_zipped):
 
 @pytest.mark.parametrize("foa_header", ["FOA ", ""])
 def test_a_single_list_has_its_month_in_the_header_and_its_type_in_the_name(foa_header):
-    header = f"{START}{foa_header}MAR26 Gms K  B-day Flag"
+    header = f"{FIDE_HEADER_START}{foa_header}MAR26 Gms K  B-day Flag"
     line = fide_line(11, "A, B", "1900  0   20 1990  w", foa=" " * len(foa_header))
     path = save_file(Path("rapid_rating_list.txt"), f"{header}\n{line}\n")
     report = processor.rate([], zip_file(path))
@@ -88,7 +90,7 @@ def test_a_single_list_has_its_month_in_the_header_and_its_type_in_the_name(foa_
 
 
 def test_fides_list_is_refused_if_a_line_is_damaged_or_cut_off():
-    text = "\n".join(COMBINED)
+    text = "\n".join(COMBINED_LIST_LINES)
     mistyped_list = save_file(Path("list.txt"), text.replace("1900", "19O0"))
     assert error_codes([], mistyped_list) == ["bad-list-line"]
     cut_list = save_file(Path("list.txt"), text[:-50])
@@ -170,7 +172,7 @@ def test_the_choice_to_publish_one_federation_carries_to_the_next_month():
 
 
 def test_old_abbreviations_of_titles_in_fides_text_are_read():
-    header, first_player, second_player = COMBINED[:3]
+    header, first_player, second_player = COMBINED_LIST_LINES[:3]
     lines = [
         header,
         first_player.replace("WFM  WFM", "g       "),

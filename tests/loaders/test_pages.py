@@ -46,7 +46,7 @@ def us_chess_page(event):
 
 
 # Each layout is a function from an event to the text of a file.
-TEXTS = {
+TEXT_LAYOUTS = {
     "crosstable": crosstable_page,
     "pairings": pairings_page,
     "team boards": lambda event: pages.team_boards_page(event, PLAYERS),
@@ -59,8 +59,8 @@ TEXTS = {
     "us chess": lambda event: pages.us_chess_text(event, PLAYERS),
     "us chess page": us_chess_page,
 }
-VEGA_PAGE = TEXTS["vega"](EVENT)
-PGN = TEXTS["pgn"](EVENT)
+VEGA_PAGE = TEXT_LAYOUTS["vega"](EVENT)
+PGN = TEXT_LAYOUTS["pgn"](EVENT)
 
 
 def read_rightly(path, *events, allowed=()):
@@ -86,11 +86,11 @@ def round_pages_by_file_name():
     return {f"{number}.html": page for number, page in enumerate(round_pages, 1)}
 
 
-@pytest.mark.parametrize("layout", TEXTS)
+@pytest.mark.parametrize("layout", TEXT_LAYOUTS)
 def test_each_layout_is_read_in_any_encoding_with_any_line_ends(layout):
     newline_by_encoding = {"utf-8": "\n", "utf-16": "\r\n", "utf-8-sig": "\r", "cp1254": "\r\n"}
     for index, (encoding, newline) in enumerate(newline_by_encoding.items()):
-        text = TEXTS[layout](EVENT).replace("\n", newline)
+        text = TEXT_LAYOUTS[layout](EVENT).replace("\n", newline)
         path = save_file(Path(f"event{index}.txt"), text, encoding=encoding)
         report = read_rightly(path, allowed=["code-page"])
         assert report.tables["events"].loc[0, "event"] == EVENT.name
@@ -200,7 +200,9 @@ def test_a_later_rounds_page_adds_to_a_crosstable():
 def test_views_that_disagree_are_asked_about(layout):
     changed_event = club.swiss_event()
     changed_event.games[0].result = "0-1"
-    folder = write_files({"a.html": crosstable_page(EVENT), "b.txt": TEXTS[layout](changed_event)})
+    folder = write_files(
+        {"a.html": crosstable_page(EVENT), "b.txt": TEXT_LAYOUTS[layout](changed_event)}
+    )
     assert error_codes(folder, club.rating_list()) == ["copies-differ"]
 
 

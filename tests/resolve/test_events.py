@@ -18,7 +18,7 @@ GAME = parse_table("white_id,black_id,result\n1,2,1-0")
 CROSSTABLE = "No,Name,ID,1.Rd\n1,A,1,2w1\n2,B,2,1b0"
 
 
-def listed(rating=1700):
+def two_player_list(rating=1700):
     """Returns a list of players 1 and 2. `rating` is player 1's standard rating."""
     return parse_table(f"""id,standard,rapid,blitz,standard_k,rapid_k,blitz_k
         1,{rating},1700,1700,20,20,20
@@ -42,14 +42,16 @@ def test_the_type_comes_from_the_file_then_the_folder_then_the_option(
     path, heading, option, rating_type
 ):
     write_file(path, f"{heading}\n{CROSSTABLE}")
-    assert rate("in", listed(), type=option).tables["events"]["type"].tolist() == [rating_type]
+    assert rate("in", two_player_list(), type=option).tables["events"]["type"].tolist() == [
+        rating_type
+    ]
 
 
 def test_a_type_that_nothing_states_is_asked_for_or_reported_as_assumed():
     path = write_file("a.csv", CROSSTABLE)
-    assert error_codes(path, listed(), type=None) == ["type-unknown"]
+    assert error_codes(path, two_player_list(), type=None) == ["type-unknown"]
     assert "type-assumed" in problem_codes(rate(path, type=None))
-    assert "type-assumed" in problem_codes(rate(GAME, listed(), type=None))
+    assert "type-assumed" in problem_codes(rate(GAME, two_player_list(), type=None))
 
 
 def test_a_rapid_event_needs_a_rapid_list_unless_one_is_being_started():
@@ -65,21 +67,21 @@ def test_a_rapid_event_needs_a_rapid_list_unless_one_is_being_started():
 
 
 def test_a_date_is_settled_by_the_files_other_dates_or_the_period():
-    settled_by_file = rate(GAME.assign(start="11/12/2025", end="11/13/2025"), listed())
+    settled_by_file = rate(GAME.assign(start="11/12/2025", end="11/13/2025"), two_player_list())
     assert start_date(settled_by_file) == "2025-11-12"
     assert "date-doubtful" not in problem_codes(settled_by_file)
 
-    settled_by_period = rate(GAME.assign(start="12/05/2025"), listed())
+    settled_by_period = rate(GAME.assign(start="12/05/2025"), two_player_list())
     assert start_date(settled_by_period) == "2025-12-05"
     assert "date-doubtful" in problem_codes(settled_by_period)
 
 
 def test_a_date_that_reads_two_ways_is_an_error_only_if_it_matters():
     games = GAME.assign(start="11/12/2025", event="Open")
-    equal_lists = {"2025-11": listed(), "2025-12": listed()}
+    equal_lists = {"2025-11": two_player_list(), "2025-12": two_player_list()}
     assert "date-doubtful" in problem_codes(rate(games, equal_lists))
 
-    differing_lists = {"2025-11": listed(1900), "2025-12": listed()}
+    differing_lists = {"2025-11": two_player_list(1900), "2025-12": two_player_list()}
     assert error_codes(games, differing_lists) == ["date-two-ways"]
     decisions = parse_table("decision,event,value\nstart,Open,2025-11-12")
     assert start_date(rate(games, differing_lists, decisions=decisions)) == "2025-11-12"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tests.resolve.test_events import GAME, listed
+from tests.resolve.test_events import GAME, two_player_list
 from tests.support import club, layouts
 from tests.support.reference import Event, Game
 from tests.support.running import problem_codes, rate
@@ -44,7 +44,9 @@ def problem_codes_for(event, time_control=""):
 def test_an_unfit_time_for_60_moves_draws_a_warning_and_is_still_rated(
     rating_type, minutes, rating, fits
 ):
-    report = rate(GAME.assign(type=rating_type, time_control=f"{minutes} min"), listed(rating))
+    report = rate(
+        GAME.assign(type=rating_type, time_control=f"{minutes} min"), two_player_list(rating)
+    )
     is_warned = any(code.startswith("time") for code in problem_codes(report))
     assert is_warned == (not fits)
     assert len(report.tables["changes"]) == 2
@@ -60,7 +62,7 @@ def test_an_unfit_time_for_60_moves_draws_a_warning_and_is_still_rated(
     ],
 )
 def test_an_event_that_ends_or_is_reported_late_draws_a_warning(day, expected):
-    report = rate(GAME.assign(start=day), listed())
+    report = rate(GAME.assign(start=day), two_player_list())
     assert [code for code in problem_codes(report) if "late" in code] == expected
 
 

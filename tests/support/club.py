@@ -62,7 +62,7 @@ def round_robin_event(legs=1):
 
 
 def _opening_k(player):
-    return 40 if player.born >= OLDEST_JUNIOR_BIRTH_YEAR else 20
+    return 40 if player.birth_year >= OLDEST_JUNIOR_BIRTH_YEAR else 20
 
 
 def rating_list(players=PLAYERS):
@@ -72,7 +72,7 @@ def rating_list(players=PLAYERS):
             "name": player.name,
             "rating": player.rating,
             "k": _opening_k(player),
-            "birth_year": player.born,
+            "birth_year": player.birth_year,
             "total_games": GAMES_SO_FAR,
             "peak": player.rating,
             "federation": player.federation,
@@ -85,7 +85,7 @@ def rating_list(players=PLAYERS):
 
 def reference_ratings(*events):
     """Returns the standard ratings by ID that the reference gives after these events."""
-    federation = ReferenceFederation({player.id: player.born for player in PLAYERS})
+    federation = ReferenceFederation({player.id: player.birth_year for player in PLAYERS})
     for rating_type in TYPES:
         federation.lists[rating_type][OPENING_MONTH] = {}
     standard_lists = federation.lists["standard"]

@@ -51,7 +51,7 @@ class EventFile:
     games: list
     has_rounds: bool
     # For a result that the officer set, `by_hand[game_index]` is (when it was set, result).
-    by_hand: dict = field(default_factory=dict)
+    corrected_results: dict = field(default_factory=dict)
     # This holds the indexes of the games that the officer left out.
     left_out: set = field(default_factory=set)
     is_left_out: bool = False
@@ -69,7 +69,12 @@ class EventFile:
         white, black, result = games[game_index]
         next_result = RESULTS[(RESULTS.index(result) + 1) % len(RESULTS)]
         games[game_index] = (white, black, next_result)
-        return replace(self, games=games, by_hand=dict(self.by_hand), left_out=set(self.left_out))
+        return replace(
+            self,
+            games=games,
+            corrected_results=dict(self.corrected_results),
+            left_out=set(self.left_out),
+        )
 
 
 class PublishedInputs(NamedTuple):
@@ -86,7 +91,7 @@ def _ordinary_k_by_month():
 
 def _opening_federation():
     opening_month = FIRST_MONTH - 1
-    federation = reference.ReferenceFederation(born={})
+    federation = reference.ReferenceFederation(birth_years={})
     for rating_type in reference.TYPES:
         federation.lists[rating_type][opening_month] = {}
     opening_list = federation.lists["standard"][opening_month]
@@ -101,7 +106,7 @@ def _opening_federation():
 @dataclass
 class ClubModel:
     # `sheets[month][file_name]` is an EventFile. A month's files are in order of upload.
-    sheets: dict = field(default_factory=lambda: {month: {} for month in MONTHS})
+    files: dict = field(default_factory=lambda: {month: {} for month in MONTHS})
     # `birth_year_edits[player, first_month]` is a year. Month 0 means "from the start".
     birth_year_edits: dict = field(default_factory=dict)
     # `k[month]` is the ordinary K, and `k_history` has that dict for each rules file ever saved.
@@ -112,7 +117,7 @@ class ClubModel:
     # `published[month]` is a PublishedInputs.
     published: dict = field(default_factory=dict)
 
-    def born(self, player, month):
+    def birth_year(self, player, month):
         """Returns the birth year that the register gives a player in a month."""
         years_by_first_month = {
             first_month: year
@@ -137,23 +142,25 @@ class ClubModel:
 
     def remove(self, month, name):
         """Removes a file. What was changed by hand stays with the other copy, if there is one."""
-        removed_file = self.sheets[month].pop(name)
+        removed_file = self.files[month].pop(name)
         for copy in self._copies(month, removed_file.event):
             copy.left_out |= removed_file.left_out
-            for game_index, correction in removed_file.by_hand.items():
+            for game_index, correction in removed_file.corrected_results.items():
                 # The later of two corrections wins.
-                copy.by_hand[game_index] = max(correction, copy.by_hand.get(game_index, correction))
+                copy.corrected_results[game_index] = max(
+                    correction, copy.corrected_results.get(game_index, correction)
+                )
 
     def mark_published(self, months):
         for month in months:
-            files_by_name = deepcopy(self.sheets[month])
+            files_by_name = deepcopy(self.files[month])
             birth_years = self._birth_years(month)
             self.published[month] = PublishedInputs(files_by_name, birth_years, self.k[month])
 
     def abandon(self):
         """Puts back what the published lists were made from. What was said of later lists stays."""
         for month, inputs in self.published.items():
-            self.sheets[month] = deepcopy(inputs.files_by_name)
+            self.files[month] = deepcopy(inputs.files_by_name)
         for player in NAMES:
             self._restore_birth_years(player)
         if not self._agrees_with_published(self.k):
@@ -168,7 +175,9 @@ class ClubModel:
         copies = self._copies(month, event)
         games = []
         for index, (white, black, result) in enumerate(copies[-1].games):
-            corrections = [copy.by_hand[index] for copy in copies if index in copy.by_hand]
+            corrections = [
+                copy.corrected_results[index] for copy in copies if index in copy.corrected_results
+            ]
             if any(copy.is_left_out or index in copy.left_out for copy in copies):
                 result = LEFT_OUT
             elif corrections:
@@ -181,7 +190,7 @@ class ClubModel:
         federation = _opening_federation()
         lists_by_month = {}
         for month in range(FIRST_MONTH, last_month + 1):
-            federation.born = self._birth_years(month)
+            federation.birth_years = self._birth_years(month)
             federation.rate(month, self._reference_events(month))
             # The reference knows only FIDE's ordinary K, so the club's is put in its place.
             new_list = federation.lists["standard"][month]
@@ -192,16 +201,16 @@ class ClubModel:
         return lists_by_month
 
     def _copies(self, month, event):
-        return [file for file in self.sheets[month].values() if file.event == event]
+        return [file for file in self.files[month].values() if file.event == event]
 
     def _birth_years(self, month):
-        return {player: self.born(player, month) for player in NAMES}
+        return {player: self.birth_year(player, month) for player in NAMES}
 
     def _restore_birth_years(self, player):
         published_years = {
             month: inputs.birth_years[player] for month, inputs in self.published.items()
         }
-        if all(year == self.born(player, month) for month, year in published_years.items()):
+        if all(year == self.birth_year(player, month) for month, year in published_years.items()):
             return
         latest_month = max(self.published)
         self.birth_year_edits = {
@@ -223,7 +232,7 @@ class ClubModel:
         return player
 
     def _reference_events(self, month):
-        starts_by_event = {file.event: file.start for file in self.sheets[month].values()}
+        starts_by_event = {file.event: file.start for file in self.files[month].values()}
         events = []
         for event, start in starts_by_event.items():
             games = [

@@ -120,7 +120,7 @@ class CustomRulesFederation(ReferenceFederation):
         else:
             return None
         steps = self.rule("k", rating_type, day)["steps"]
-        age = month // 12 - self.born[player]
+        age = month // 12 - self.birth_years[player]
         return ListEntry(rating, k_from_steps(steps, rating, peak=rating, games=0, age=age))
 
     def _capped_gap(self, rating_type, start, rating, opponent_rating):
@@ -164,7 +164,7 @@ class CustomRulesFederation(ReferenceFederation):
                 track_records[player] = ReferenceTrackRecord(peak=track_records[player].peak)
                 continue
             record = self._update_track_record(rating_type, period, player, rating)
-            age = period // 12 - self.born[player]
+            age = period // 12 - self.birth_years[player]
             k = k_from_steps(k_steps, rating, record.peak, record.total_games, age)
             new_list[player] = ListEntry(rating, k)
         return new_list

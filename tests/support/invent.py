@@ -85,7 +85,7 @@ def list_table(federation, month):
     is_latest = month == max(federation.lists["standard"])
     rows = []
     for rating_type in TYPES:
-        for player, birth_year in federation.born.items():
+        for player, birth_year in federation.birth_years.items():
             rating, k = federation.lists[rating_type][month].get(player, ("", ""))
             row = {
                 "id": player,

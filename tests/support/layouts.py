@@ -44,7 +44,7 @@ class Player:
     id: str
     name: str
     rating: int = 0
-    born: int = 0
+    birth_year: int = 0
     sex: str = "M"
     title: str = ""
     federation: str = "TUR"
@@ -452,7 +452,7 @@ def _trf_player_lines(row, version):
         f"{row.number:4} {sex}{player.title:>3} {player.name:33} {player.rating or '':>4}"
         f" {player.federation} {player.id:>11}"
     )
-    birth_date = f"{player.born}/00/00" if player.born else ""
+    birth_date = f"{player.birth_year}/00/00" if player.birth_year else ""
     results = "  ".join(_trf_cell(cell, version) for cell in row.cells)
     lines = [f"001 {identity} {birth_date:10} {row.points:4.1f} {row.number:4}  {results}"]
     if version == 26:

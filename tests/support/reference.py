@@ -219,7 +219,7 @@ class ReferenceFederation:
     """A federation's players and lists, to which `rate` adds one period at a time."""
 
     # This holds each player's birth year, by ID.
-    born: dict[str, int]
+    birth_years: dict[str, int]
     # `lists[rating_type][month][player]` is a ListEntry.
     lists: dict = field(default_factory=_empty_lists)
     # These two are keyed by rating type, and then by ID.
@@ -240,7 +240,7 @@ class ReferenceFederation:
         for rating_type in TYPES:
             self.lists[rating_type][period] = new_lists[rating_type]
 
-    def published(self, period):
+    def list_rows(self, period):
         """Returns (rating, K, games, total games, peak, is inactive) by rating type and ID."""
         rows = {}
         for rating_type in TYPES:
@@ -251,7 +251,7 @@ class ReferenceFederation:
                 rows[rating_type, player] = (rating, k, *history)
         return rows
 
-    def waiting(self):
+    def pending_totals(self):
         """Returns the number of pending games and their score, by rating type and ID."""
         totals = {}
         for rating_type in TYPES:
@@ -404,6 +404,6 @@ class ReferenceFederation:
                 self.track_records[rating_type][player].total_games = 0
                 continue
             record = self._update_track_record(rating_type, period, player, rating)
-            k = k_for(record, self.born.get(player), year=period // 12)
+            k = k_for(record, self.birth_years.get(player), year=period // 12)
             new_list[player] = ListEntry(rating, k)
         return new_list

@@ -3,7 +3,7 @@
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from processor.archive.decisions import _kinds
+from processor.archive.decisions import _kinds_by_word
 from processor.resources import language_codes
 from processor.text.language import language_texts, translations
 
@@ -57,7 +57,7 @@ def swapped_wording(language):
 
 def _clear_word_caches():
     translations.cache_clear()
-    _kinds.cache_clear()
+    _kinds_by_word.cache_clear()
 
 
 @contextmanager

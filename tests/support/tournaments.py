@@ -25,7 +25,7 @@ def _make_members():
     for index, (surname, given_name) in enumerate(names):
         name = f"{surname}, {given_name}"
         rating = 1600 + 31 * index
-        members.append(Player(str(700 + index), name, rating, born=1970 + index))
+        members.append(Player(str(700 + index), name, rating, birth_year=1970 + index))
     return members
 
 

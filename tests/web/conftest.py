@@ -31,7 +31,7 @@ def _use_a_scratch_home(tmp_path, monkeypatch):
 @pytest.fixture
 def set_progress_delay(monkeypatch):
     """Returns a function that sets how many seconds a page waits before it shows progress."""
-    return lambda seconds: monkeypatch.setattr(tasks, "_PATIENCE", seconds)
+    return lambda seconds: monkeypatch.setattr(tasks, "_WAIT_SECONDS", seconds)
 
 
 @pytest.fixture(autouse=True)

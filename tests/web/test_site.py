@@ -60,7 +60,7 @@ READ_PLAYER_PAGES = """async (ids) => {
   const pages = {};
   for (const id of ids) {
     const main = document.createElement("main");
-    main.append(...(await player(new URLSearchParams({ id }))));
+    main.append(...(await renderPlayer(new URLSearchParams({ id }))));
     pages[id] = {
       statements: await readStatements(main),
       cards: readCards(main),

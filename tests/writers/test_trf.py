@@ -10,8 +10,8 @@ import trf as independent
 
 from processor.text.names.folding import to_ascii
 from tests.loaders.test_layouts import LAYOUTS
-from tests.loaders.test_lists import START
-from tests.loaders.test_pages import TEXTS
+from tests.loaders.test_lists import FIDE_HEADER_START
+from tests.loaders.test_pages import TEXT_LAYOUTS
 from tests.support import club, layouts, pages
 from tests.support.club import PLAYERS
 from tests.support.layouts import SIGNS_BY_RESULT, save_file
@@ -23,10 +23,10 @@ DATES = ["--round-dates", "2025-12-13,2025-12-13,2025-12-14,2025-12-15"]
 
 
 def write_fide_list(players=PLAYERS, month="DEC25"):
-    lines = [f"{START}FOA {month} Gms K  B-day Flag"]
+    lines = [f"{FIDE_HEADER_START}FOA {month} Gms K  B-day Flag"]
     for player in players:
         identity = f"{player.id:15}{to_ascii(player.name):61}TUR {player.sex:4}{player.title:29}"
-        lines.append(f"{identity}{player.rating or '':<6}0   20 {player.born}")
+        lines.append(f"{identity}{player.rating or '':<6}0   20 {player.birth_year}")
     return save_file(Path(f"standard_{month}.txt"), "\n".join(lines))
 
 
@@ -66,7 +66,7 @@ def trf_files():
     "layout", ["by final rank", "turkish", "pairings", "game list", "team boards", "vega", "pgn"]
 )
 def test_the_file_reads_back_to_the_same_games(layout):
-    source = save_file(Path("event.txt"), (TEXTS | LAYOUTS)[layout](EVENT))
+    source = save_file(Path("event.txt"), (TEXT_LAYOUTS | LAYOUTS)[layout](EVENT))
     result = run_trf(source, "--list", write_fide_list(), *DETAILS, *DATES)
     assert result.exit_code == 0, result.output
     (path,) = trf_files()
@@ -135,7 +135,10 @@ def test_what_is_missing_is_asked_for_and_never_made_up():
 
 def test_details_that_a_page_gives_need_not_be_typed():
     event = replace(EVENT, end=EVENT.start)
-    pages_by_name = {"a.html": TEXTS["crosstable"](event), "b.html": TEXTS["pairings"](event)}
+    pages_by_name = {
+        "a.html": TEXT_LAYOUTS["crosstable"](event),
+        "b.html": TEXT_LAYOUTS["pairings"](event),
+    }
     result = run_trf(pages.write_files(pages_by_name), "--list", write_fide_list())
     assert result.exit_code == 0
     (path,) = trf_files()

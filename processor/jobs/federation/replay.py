@@ -398,7 +398,7 @@ def _known_ids(month: ResolvedMonth) -> list[str]:
     """Returns the IDs of the month's players, with those that its files and merges gave them."""
     merged_ids = [
         decision.id
-        for decision in month.decisions_carried
+        for decision in month.decisions_to_carry_over
         if decision.kind is DecisionKind.SAME_PERSON
     ]
     identified = month.identified

@@ -9,7 +9,7 @@ from processor.jobs.federation.preferences import user_config_folder
 from processor.model.problems import refusal
 
 # This is how many seconds to wait for another copy. The first start after a download is slow.
-_PATIENCE = 60
+_START_TIMEOUT_SECONDS = 60
 _POLL_SECONDS = 0.2
 
 
@@ -30,7 +30,7 @@ class RunningAppLock:
 
     def acquire_or_get_address(self) -> str | None:
         """Returns the running copy's address, or None if this process is now the running copy."""
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + _START_TIMEOUT_SECONDS
         while time.monotonic() < deadline:
             if _try_to_acquire(self._running_lock):
                 return None

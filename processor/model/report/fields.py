@@ -122,9 +122,9 @@ def blank_zeros(values: Array) -> Any:
     return nullable_ints(values, blank=values == 0)
 
 
-def to_decimals(values: Array, of: int, blank: Array | None = None) -> Array:
+def to_decimals(values: Array, units_per_point: int, blank: Array | None = None) -> Array:
     """Divides half points or hundredths into points, with NaN where the mask `blank` is true."""
-    decimals: Array = values / of
+    decimals: Array = values / units_per_point
     return decimals if blank is None else np.where(blank, np.nan, decimals)
 
 

@@ -100,7 +100,7 @@ class TrfBuilder:
             venue=venue,
             start=start,
             end=end,
-            type="" if event.type_is_assumed else event.type,
+            type="" if event.is_type_assumed else event.type,
             time_control=event.time_control,
             clocks=event.clocks,
             round_dates=round_dates,

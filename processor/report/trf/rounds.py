@@ -51,7 +51,7 @@ def date_rounds(
     It is the date that the officer gave, or else the first day on which a game of the round was
     played, or else the event's only day.
     """
-    only_day = event.start if event.end_is_given and event.start == event.end else None
+    only_day = event.start if event.is_end_stated and event.start == event.end else None
     date_by_number: dict[int, date | None] = dict.fromkeys(number_by_round.values(), only_day)
     for round_name, number in number_by_round.items():
         days = games.date[(games.round == round_name) & (games.date > 0)]
@@ -60,7 +60,7 @@ def date_rounds(
 
     # Some programs date every game with the event's first day.
     all_on_first_day = len(date_by_number) > 1 and set(date_by_number.values()) == {event.start}
-    if all_on_first_day and event.end_is_given and not only_day:
+    if all_on_first_day and event.is_end_stated and not only_day:
         date_by_number = {}
 
     for number, day in enumerate(supplement.round_dates, 1):

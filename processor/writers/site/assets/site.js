@@ -349,7 +349,7 @@ async function loadStatements(month, id) {
   return statementsById[id];
 }
 
-async function player(query) {
+async function renderPlayer(query) {
   let record = await loadPlayerRecord(query.get("id") || "");
   // The record of a former ID only points to the player's present one.
   if (record?.now) record = await loadPlayerRecord(record.now);
@@ -434,7 +434,7 @@ const RENDERERS_BY_ROUTE = {
   list: renderList,
   events: renderEvents,
   event: renderEvent,
-  player,
+  player: renderPlayer,
   rules: renderRules,
 };
 
