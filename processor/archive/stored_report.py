@@ -7,6 +7,7 @@ The report is a workbook in any of our languages, or a folder of CSV files. A sh
 import math
 import re
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
@@ -197,6 +198,11 @@ class StoredReport:
         if self.workbook:
             return bool(self._find_titles(sheet_code))
         return self._find_csv_file(sheet_code) is not None
+
+    def prefetch_sheets(self, sheet_codes: list[str]) -> AbstractContextManager[None]:
+        """Loads a workbook's sheets in the background, for as long as the context lasts."""
+        titles = [title for sheet_code in sheet_codes for title in self._find_titles(sheet_code)]
+        return self.workbook.prefetch_sheets(titles) if self.workbook else nullcontext()
 
     def _find_csv_file(self, sheet_code: str) -> Source | None:
         if not self.source.path:

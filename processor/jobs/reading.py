@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
@@ -185,9 +185,10 @@ class _InputsReader:
         self._open_lists()
         rules = self.rules or self._rules_of_latest_report()
         self.context.uses_national_ratings = rules.printed_rating is PrintedRating.NATIONAL
-        games = self._read_events()
-        error_count_before_lists = len(self.problems.errors)
-        self._read_lists()
+        with self._prefetch_lists():
+            games = self._read_events()
+            error_count_before_lists = len(self.problems.errors)
+            self._read_lists()
         are_lists_valid = len(self.problems.errors) == error_count_before_lists
         self._read_decisions()
         self._record_file(self.options.rules_file, FileRole.RULES)
@@ -228,6 +229,16 @@ class _InputsReader:
     def _quiet_context(self) -> ReaderContext:
         """Returns a context whose problems are thrown away."""
         return replace(self.context, problems=Problems())
+
+    @contextmanager
+    def _prefetch_lists(self) -> Iterator[None]:
+        """Loads the lists' workbooks while the events are read. A report picks its own sheets."""
+        with ExitStack() as stack:
+            for document in self.list_documents_by_index.values():
+                workbook = document.workbook
+                if workbook and not is_report(document):
+                    stack.enter_context(workbook.prefetch_sheets(workbook.sheet_names))
+            yield
 
     def _open_lists(self) -> None:
         """Opens the lists that can be opened. A fault is reported later, when the list is read."""

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from enum import Enum, auto
 from typing import Any
@@ -28,6 +29,8 @@ from processor.loaders.containers.workbook_scan import (
 from processor.model.locations import Location
 from processor.model.problems import Refusal, refusal
 
+_PREFETCH_THREADS = 3
+
 
 class WorkbookFormat(Enum):
     XLSX = auto()
@@ -49,8 +52,10 @@ class Workbook:
         self._xls_rows_by_sheet: dict[str, list[list[Any]]] = {}
         self._xlsx_path_by_sheet: dict[str, str] = {}
         self._overrides_by_sheet: dict[str, CellOverrides] = {}
+        self._prefetched_sheets: dict[str, Future[CalamineSheet]] = {}
         check_limit("workbook_megabytes", source.megabytes, source.location)
         data = source.read()
+        self._data = data
         with self._refuse_on_library_error():
             if workbook_format is WorkbookFormat.XLS:
                 self._read_xls(data)
@@ -61,7 +66,10 @@ class Workbook:
         if name in self._xls_rows_by_sheet:
             return Sheet(self.source, name, self._xls_rows_by_sheet[name])
         with self._refuse_on_library_error():
-            calamine_sheet = self._load_sheet(name)
+            if name in self._prefetched_sheets:
+                calamine_sheet = self._prefetched_sheets.pop(name).result()
+            else:
+                calamine_sheet = self._load_sheet(name, self._calamine_workbook)
             rows: list[list[Any]] = calamine_sheet.to_python(skip_empty_area=False)
         for (row, column), override in self._overrides_by_sheet.get(name, {}).items():
             # Calamine may have left the cell out, since it took it for a blank.
@@ -69,6 +77,27 @@ class Workbook:
             rows[row] += [""] * (column + 1 - len(rows[row]))
             rows[row][column] = override
         return Sheet(self.source, name, rows)
+
+    @contextmanager
+    def prefetch_sheets(self, names: list[str]) -> Iterator[None]:
+        """Loads these sheets on other threads, while the caller gets on with something else.
+
+        Calamine releases the interpreter as it works. docs/speed.md says what this saves.
+        """
+
+        def load_apart(name: str) -> CalamineSheet:
+            # Threads cannot share one of calamine's workbooks.
+            return self._load_sheet(name, CalamineWorkbook.from_filelike(io.BytesIO(self._data)))
+
+        threads = ThreadPoolExecutor(_PREFETCH_THREADS)
+        for name in names:
+            if name not in self._xls_rows_by_sheet:
+                self._prefetched_sheets[name] = threads.submit(load_apart, name)
+        try:
+            yield
+        finally:
+            threads.shutdown(cancel_futures=True)
+            self._prefetched_sheets.clear()
 
     @contextmanager
     def _refuse_on_library_error(self) -> Iterator[None]:
@@ -100,12 +129,12 @@ class Workbook:
                 if sheet.visible != SheetVisibleEnum.Visible:
                     self.hidden_sheets.add(sheet.name)
 
-    def _load_sheet(self, name: str) -> CalamineSheet:
+    def _load_sheet(self, name: str, calamine_workbook: CalamineWorkbook) -> CalamineSheet:
         if self._xlsx_path_by_sheet:
             part = self._xlsx_path_by_sheet[name]
             overrides = scan_xlsx_sheet(self._archive, part, self.source.name, name)
             self._overrides_by_sheet[name] = overrides
-        return self._calamine_workbook.get_sheet_by_name(name)
+        return calamine_workbook.get_sheet_by_name(name)
 
     def _read_xls(self, data: bytes) -> None:
         """Reads every sheet with xlrd.
