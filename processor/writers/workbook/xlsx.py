@@ -24,7 +24,7 @@ from openpyxl.writer.excel import ExcelWriter
 from processor.model.arrays import NO_ROW, mask_of_rows
 from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.model.table import PooledTexts
-from processor.text.figures import format_cell
+from processor.text.figures import format_cell, format_plain_number
 from processor.text.language import Language
 from processor.writers.cells import Renderer, distinct_values
 from processor.writers.workbook.sheet_xml import (
@@ -278,9 +278,17 @@ class WorkbookWriter:
 
 
 def _displayed_texts(table: ReportTable, column: ReportColumn, say: Language) -> list[str]:
-    """Returns every text that the column shows. Where it is cheap to, it leaves out repeats."""
+    """Returns the texts that a column must have room for. It may leave out repeats."""
+    if column.is_numeric:
+        # Wording thousands of numbers is slow, so one stands for all of its sign and length.
+        numbers = (number for number in distinct_values(table, column) if number is not None)
+        number_by_shape = {
+            (number > 0, len(format_plain_number(number, column.kind))): number
+            for number in numbers
+        }
+        return [format_cell(number, column, say) for number in number_by_shape.values()]
     is_flag_or_date = column.kind in (ColumnKind.FLAG, ColumnKind.DATE)
-    if column.language_section or column.is_numeric or is_flag_or_date:
+    if column.language_section or is_flag_or_date:
         return [format_cell(value, column, say) for value in distinct_values(table, column)]
     values = table.raw_values(column)
     if isinstance(values, PooledTexts):
