@@ -10,8 +10,8 @@ TABLE = """ Pair | Player Name             |Total|Round|
 
 
 @pytest.mark.parametrize(
-    ("written", "taken"), [("1794", "1794"), ("1794P12", "1794"), ("Unrated", ""), ("17x4", "17x4")]
+    ("printed_rating", "expected_cell"), [("1794", "1794"), ("1794P12", "1794"), ("Unrated", ""), ("17x4", "17x4")]
 )
-def test_a_rating_is_never_cut_short(written, taken):
-    _, player_row, _ = extract_rows(TABLE.format(rating=written))
-    assert player_row[-2:] == ["12345678", taken]
+def test_a_rating_is_never_cut_short(printed_rating, expected_cell):
+    _, player_row, _ = extract_rows(TABLE.format(rating=printed_rating))
+    assert player_row[-2:] == ["12345678", expected_cell]

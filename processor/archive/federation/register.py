@@ -110,7 +110,7 @@ def _find_header(path: Path, sheets: list[Sheet], context: ReaderContext) -> _Re
 
 
 def _last_of_each(column_fields: list[str]) -> list[str]:
-    """Of two columns for one field, the last is read and edited. The other is left alone."""
+    """Blanks all but the last column of each field, so that one column is read and edited."""
     return [
         "" if field in column_fields[column + 1 :] else field
         for column, field in enumerate(column_fields)
