@@ -11,12 +11,14 @@ from processor.loaders.context import ReaderContext
 from processor.loaders.events import crosstable
 from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.finder import find_tables
-from processor.model.locations import RowAddresses
+from processor.model.locations import Location, RowAddresses
 from processor.model.phrase import phrase
+from processor.model.problems import refusal
 
 LAYOUT = Layout(ContentKind.GAMES)
 
 _HEADER_LINE = re.compile(r"(?i)\s*Pair\s*\|\s*Player Name\s*\|")
+_SECOND_HEADER_LINE = re.compile(r"(?i)\| *USCF ID")
 _PLAYER_LINE = re.compile(r"\s*\d+\s*\|")
 # The cell under a player's name, such as "12345678 / R: 1794 ->1817". A provisional rating is
 # followed by its games, as in "1794P12". A damaged one is taken whole, and so is refused.
@@ -31,7 +33,8 @@ def claims(document: Document, context: ReaderContext) -> bool:
 
 def read(document: Document, into: Collector, context: ReaderContext) -> bool:
     """Lays the text out as an ordinary crosstable, and reads each of its sections as one."""
-    sheet = Sheet(document.source, "", extract_rows(document.text), address_override=RowAddresses())
+    rows = extract_rows(document.text, document.location)
+    sheet = Sheet(document.source, "", rows, address_override=RowAddresses())
     sections = find_tables(sheet, (crosstable, lookalikes.OTHER_TABLE), context)
     has_games = False
     for section in sections:
@@ -47,9 +50,10 @@ def is_crosstable(text: str) -> bool:
     return bool(_HEADER_LINE.search(text))
 
 
-def extract_rows(text: str) -> list[list[str]]:
+def extract_rows(text: str, location: Location) -> list[list[str]]:
     """Returns a row for each line, so that rows and lines have the same numbers."""
     lines = re.split(r"\r\n?|\n", text)
+    has_second_lines = bool(_SECOND_HEADER_LINE.search(text))
     rows: list[list[str]] = []
     for index, line in enumerate(lines):
         cells = _split_cells(line)
@@ -61,6 +65,9 @@ def extract_rows(text: str) -> list[list[str]]:
             next_two_lines = lines[index + 1 : index + 3]
             line_below = next(filter(str.strip, next_two_lines), "")
             cells_below = [] if _PLAYER_LINE.match(line_below) else _split_cells(line_below)
+            if has_second_lines and len(cells_below) <= _NAME_COLUMN:
+                # Without it, a rated player would be taken as unrated.
+                raise refusal("second-line-missing", location, number=cells[0])
             rows.append(_build_player_row(cells, cells_below))
         elif "|" in line or not line.strip(" \t-="):
             rows.append([])

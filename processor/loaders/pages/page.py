@@ -18,7 +18,7 @@ from processor.loaders.pages.decoding import UNREADABLE_LETTER, read_html
 from processor.loaders.pages.markup import PageLine, PageMarkup, PageTable
 from processor.loaders.tables.details import field_for_label, is_boilerplate, is_date_line
 from processor.model.inputs import SourceFormat
-from processor.model.locations import RowAddresses
+from processor.model.locations import Location, RowAddresses
 from processor.text.vocabulary import Vocabulary
 
 
@@ -52,7 +52,7 @@ def page_to_sheet(document: Document, context: ReaderContext) -> PageSheet:
         page = SavedPage(name, site.event_references(markup), site.PROGRAM, image_names)
         rows = site.extract_rows(markup, context.vocabulary)
     else:
-        rows = _extract_rows_of_any_page(markup, context.vocabulary)
+        rows = _extract_rows_of_any_page(markup, document.location, context.vocabulary)
         name = next((row[0] for row in rows if len(row) == 1), "")
         page = SavedPage(name, references=frozenset(), program="", image_names=image_names)
     sheet = Sheet(document.source, "", list(rows), SourceFormat.PAGE, RowAddresses())
@@ -69,7 +69,9 @@ def _warn_of_unreadable_letters(sheet: Sheet, context: ReaderContext) -> None:
                 context.problems.warn("unreadable-letter", location, value=cell)
 
 
-def _extract_rows_of_any_page(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
+def _extract_rows_of_any_page(
+    markup: PageMarkup, location: Location, vocabulary: Vocabulary
+) -> list[list[str]]:
     """Returns the tables with headers that we know, and the headings and details around them.
 
     Menus and the like are left out.
@@ -89,7 +91,7 @@ def _extract_rows_of_any_page(markup: PageMarkup, vocabulary: Vocabulary) -> lis
                 rows += [row for row in table_rows if _is_label_and_value(row, vocabulary)]
         elif block.tag == "pre":
             if us_chess.is_crosstable(block.text):
-                rows += us_chess.extract_rows(block.text)
+                rows += us_chess.extract_rows(block.text, location)
         elif _may_describe_event(block, vocabulary):
             rows.append([block.text])
     if markup.title and not _has_event_name(rows, vocabulary):
