@@ -3,6 +3,7 @@
 import zipfile
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import processor
@@ -77,6 +78,17 @@ def test_fides_combined_list_gives_all_three_types(content, is_zipped):
     ]
     details = new_list.loc[0, ["name", "sex", "title", "birth_year"]]
     assert details.tolist() == ["Işık, Şule", "F", "WFM", 1990]
+
+
+def test_every_list_of_a_zip_is_read():
+    with zipfile.ZipFile("two years.zip", "w") as archive:
+        for index, month in enumerate(pd.period_range("2024-01", "2025-12", freq="M")):
+            header = f"{FIDE_HEADER_START}FOA {month.strftime('%b%y').upper()} Gms K  B-day Flag"
+            line = fide_line(11, "A, B", f"{1900 + index}  0   20 1990  w")
+            archive.writestr(f"standard {month}.txt", f"{header}\n{line}\n")
+    report = processor.rate([], "two years.zip")
+    assert report.period == "2026-01"
+    assert player_row(report, "list", "11")["rating"] == 1923
 
 
 @pytest.mark.parametrize("foa_header", ["FOA ", ""])

@@ -35,7 +35,6 @@ from processor.model.table import Columns
 LAYOUT = Layout(ContentKind.RATINGS, "list")
 
 _WHOLE_FILE = ""  # This takes the place of a member's name when the list is not zipped.
-_MAX_MEMBERS_TRIED = 20
 _SAMPLE_BLOCK_BYTES = 1 << 12
 _MAX_SAMPLE_BLOCKS = 1000
 _TEXT_HEADER = re.compile(r"\s*(ID Number +Name +Fed +Sex[^\r\n]*)", re.IGNORECASE)
@@ -53,8 +52,8 @@ def read(document: Document, collector: Collector, context: ReaderContext) -> bo
 
 def is_zip_of_lists(document: Document) -> bool:
     """Says whether the zip holds FIDE's lists and nothing else."""
-    members = _visible_members(document)
     try:
+        members = _visible_members(document)
         return bool(members) and all(_is_list_member(document.source, member) for member in members)
     except (Refusal, *ZIP_ERRORS):
         return False  # The fault is reported when the zip is unpacked.
@@ -64,12 +63,13 @@ def _visible_members(document: Document) -> list[str]:
     """Returns the names in a zip, without folders and hidden files."""
     with document.source.open() as file, zipfile.ZipFile(file) as archive:
         names = [name for name in archive.namelist() if not name.endswith("/")]
+    check_limit("archive_files", len(names), document.location)
     return [name for name in names if not any(map(has_hidden_name, name.split("/")))]
 
 
 def _find_list_members(document: Document) -> list[str]:
     if document.file_format is FileFormat.ZIP:
-        members = _visible_members(document)[:_MAX_MEMBERS_TRIED]
+        members = _visible_members(document)
         return [member for member in members if _is_list_member(document.source, member)]
     if document.file_format is FileFormat.TEXT and _starts_like_list(document.first_bytes):
         return [_WHOLE_FILE]
