@@ -14,8 +14,8 @@ _MAX_DIFFERENCES_ON_SCREEN = 200
 @click.command()
 @click.argument("player")
 @click.argument("reports", nargs=-1, required=True, type=common.PATH_TYPE, metavar="REPORT...")
-@common.lang_option
-def explain(player: str, reports: tuple[Path, ...], lang: str) -> None:
+@common.folder_lang_option
+def explain(player: str, reports: tuple[Path, ...], lang: str | None) -> None:
     """Answer "why is my rating this?" from stored reports.
 
     PLAYER is an ID or a name. Several reports, or a folder of them, add the history.
@@ -27,8 +27,9 @@ def explain(player: str, reports: tuple[Path, ...], lang: str) -> None:
     from processor.cli import statement, terminal
     from processor.jobs.explain import explain_player
 
-    with common.command_context(lang) as say:
-        history = explain_player(player, reports, Options(lang=lang))
+    folder = next(filter(Path.is_dir, reports), None)
+    with common.command_context(common.resolve_language(folder, lang)) as say:
+        history = explain_player(player, reports, Options(lang=say.code))
         terminal.print_lines(*statement.history_lines(history, say))
 
 

@@ -121,6 +121,15 @@ def test_explain_reads_any_language_and_csv(demo):
     assert "Akıncı, Tuna" in result.stderr
 
 
+def test_explain_speaks_the_language_of_a_federations_folder():
+    write_file("list.csv", "id,name,rating\n1,Ann Alder,1800\n2,Ben Birch,1700")
+    run_cli("init", "club", "--name", "Club", "--list", "2025-12=list.csv", "--lang", "tr")
+    write_file("club/2026-01/standard/games.csv", "white_id,black_id,result\n1,2,1-0")
+    assert run_cli("publish", "club").exit_code == 0
+    assert "Yeni Elo" in run_cli("explain", "Ann Alder", "club").stdout
+    assert "New rating" in run_cli("explain", "Ann Alder", "club", "--lang", "en").stdout
+
+
 def test_compare_finds_each_kind_of_difference():
     list_a = """id,name,rating,k,games
         1,Same,1800,20,3
