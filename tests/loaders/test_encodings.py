@@ -7,7 +7,7 @@ import pytest
 
 from processor.text.code_pages import offered_code_pages
 from tests.support.pages import make_zip
-from tests.support.running import error_codes, problem_codes, rate
+from tests.support.running import error_codes, problem_codes, rate, rating_errors
 
 POLISH = ["Wiśniewski, Radosław", "Łęcka, Małgorzata"]
 TURKISH = ["Işıkgöz, Ayşe", "Karadağ, Çağrı"]
@@ -116,6 +116,20 @@ def test_a_stray_byte_leaves_the_rest_of_a_page_as_it_is(encoding):
     report = rate(save(content, "cup.html"), encoding=encoding)
     assert names_in(report) == set(TURKISH)
     assert not {"code-page", "unreadable-letter"} & set(problem_codes(report))
+
+
+def test_a_page_that_is_marked_as_utf_8_may_have_any_number_of_stray_bytes():
+    names = ["Kaya, Eren", "Öz, Ali"]
+    content = page(names, "").encode("utf-8-sig") + b"<p>\xa9 \xa9 \xa9</p>"
+    assert names_in(rate(save(content, "cup.html"))) == set(names)
+
+
+@pytest.mark.parametrize("encoding", [None, "cp1252"])
+def test_a_table_that_is_marked_as_utf_8_is_never_read_in_a_code_page(encoding):
+    added_row = "2025-12-07;Ünal, Ali;TUR;Kaya, Can;TUR;0-1\n".encode("cp1254")
+    events = save(game_list(GERMAN).encode("utf-8-sig") + added_row)
+    errors = rating_errors(events, encoding=encoding)
+    assert errors[["code", "place"]].to_numpy().tolist() == [["damaged-file", "line 3"]]
 
 
 def test_a_stray_byte_in_a_name_is_told():

@@ -1,5 +1,6 @@
 """Turns a file's bytes into text. chardet says which encoding they are in."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from itertools import islice
@@ -27,6 +28,9 @@ _MAX_SAMPLES = 8
 
 def detect_encoding(data: bytes, code_pages: Sequence[str] = ("cp1252",)) -> str | None:
     """Returns a Unicode encoding or one of the code pages, or None if the bytes are not text."""
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"  # The file says so itself, and a stray byte does not change that.
+
     import chardet  # It is slow to load, and a month of workbooks has no need of it.
 
     detection = chardet.detect(
@@ -100,10 +104,10 @@ def decode_text(
     try:
         return data.decode(encoding)
     except UnicodeError as error:
-        if source.name not in context.code_page_files:
-            raise refusal("damaged-file", source.location) from error
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         location = line_location(source.name, line)
+        if source.name not in context.code_page_files:
+            raise refusal("damaged-file", location) from error
         raise refusal("wrong-encoding", location, encoding=encoding) from error
 
 

@@ -24,13 +24,19 @@ def read_html(source: Source, context: ReaderContext) -> str:
     """
     check_limit("page_megabytes", source.megabytes, source.location)
     data = source.read()
-    if detect_encoding(data) not in UNICODE_ENCODINGS:
-        html = data.decode("utf-8-sig", "replace")
-        non_ascii_count = len(html) - len(html.encode("ascii", "ignore"))
-        is_mostly_utf_8 = 2 * html.count(UNREADABLE_LETTER) <= non_ascii_count
-        if is_mostly_utf_8:
-            return html
+    if _is_utf_8_despite_stray_bytes(data):
+        return data.decode("utf-8-sig", "replace")
     return decode_text(data, source, context, _declared_code_page(data))
+
+
+def _is_utf_8_despite_stray_bytes(data: bytes) -> bool:
+    """Says whether the page is marked as UTF-8, or is so in most of its letters outside ASCII."""
+    encoding = detect_encoding(data)
+    if encoding in UNICODE_ENCODINGS:
+        return encoding == "utf-8-sig"
+    html = data.decode("utf-8", "replace")
+    non_ascii_count = len(html) - len(html.encode("ascii", "ignore"))
+    return 2 * html.count(UNREADABLE_LETTER) <= non_ascii_count
 
 
 def _declared_code_page(data: bytes) -> str:
