@@ -2,7 +2,7 @@
 
     python -m tests.make_samples
 
-Everything comes from one seeded generator, so adding or moving a draw changes all that follows.
+Everything comes from one seeded generator, so adding or moving a call of `rng` changes the rest.
 """
 
 import random
@@ -102,6 +102,7 @@ def title_for(rating):
 
 def add_player(name, birth_year, ratings, sex="M", strength=None, total_games=None, peak=0):
     """Adds a player and returns their ID. `ratings` are standard, rapid and blitz; 0 is unrated."""
+    # The IDs are 37 apart so that they do not look like start numbers.
     player_id = str(99_100_001 + 37 * len(players_by_id))
     standard_rating = ratings[0]
     title = title_for(standard_rating)
@@ -131,7 +132,8 @@ def add_rating(player_id, rating_type, rating, total_games, peak):
 def random_ratings(age):
     """Returns standard, rapid and blitz ratings. The young and the old are weaker on the whole."""
     age_factor = min(1, age / 20, 45 / age)
-    standard_rating = min(2560, RATING_FLOOR + int(abs(rng.gauss(120, 440)) * age_factor))
+    points_above_floor = abs(rng.gauss(mu=120, sigma=440)) * age_factor
+    standard_rating = min(2560, RATING_FLOOR + int(points_above_floor))
     ratings = [standard_rating]
     for _ in ("rapid", "blitz"):
         rating = max(RATING_FLOOR, standard_rating + rng.randint(-70, 70))
@@ -194,7 +196,7 @@ def seed_players(player_ids, rating_type, start):
     month = month_index(start.year, start.month)
     players = []
     for player_id in player_ids:
-        entry = federation.effective_entry(rating_type, month, player_id)
+        entry = federation.entry_or_standard_entry(rating_type, month, player_id)
         players.append(replace(players_by_id[player_id], rating=entry.rating if entry else 0))
     return sorted(players, key=lambda player: (-player.rating, player.name))
 
@@ -390,16 +392,22 @@ def write_january(cast, league, club_games):
     club_nights = club_event("Kadıköy Kulüp Akşamları", date(2025, 12, 9), club_games)
 
     folder = SAMPLES_FOLDER / "2026-01"
-    reference = 9000001
-    crosstable = layouts.chess_results(*winter_open, final=True, turkish=True, reference=reference)
+    event_number = 9000001
+    crosstable = layouts.chess_results(
+        *winter_open, by_final_rank=True, turkish=True, event_number=event_number
+    )
     save_file(folder / "kapadokya.xlsx", crosstable)
-    save_file(folder / "kapadokya-baslangic.xlsx", layouts.starting_rank(*winter_open, reference))
+    save_file(
+        folder / "kapadokya-baslangic.xlsx", layouts.starting_rank(*winter_open, event_number)
+    )
     save_file(folder / "bogazici.xlsx", layouts.round_robin(*masters))
     save_file(folder / "ege.trf", layouts.trf(*autumn_cup))
     save_excel_csv(folder / "ankara-hizli.csv", layouts.chess_results(*rapid, turkish=True))
     save_file(folder / "canakkale.csv", layouts.round_robin(*quad))
     save_file(folder / "moda-yildirim.xlsx", layouts.round_robin(*blitz_night))
-    save_file(folder / "yilbasi-yildirim.xlsx", layouts.chess_results(*blitz_open, final=True))
+    save_file(
+        folder / "yilbasi-yildirim.xlsx", layouts.chess_results(*blitz_open, by_final_rank=True)
+    )
     save_excel_csv(folder / "kadikoy.csv", layouts.game_list(*club_nights, turkish=True))
     save_file(folder / "marmara-ligi.xlsx", layouts.game_list(*league))
 
@@ -435,7 +443,7 @@ def write_february(cast, league, club_games):
     match = club_event("Gençlik Maçı", date(2026, 1, 20), match_games, match=True)
 
     folder = SAMPLES_FOLDER / "2026-02"
-    crosstable = layouts.chess_results(*mountain_open, final=True, reference=9000002)
+    crosstable = layouts.chess_results(*mountain_open, by_final_rank=True, event_number=9000002)
     save_file(folder / "uludag.xlsx", crosstable)
     save_file(folder / "trakya.trf", layouts.trf(*year_end_cup))
     save_file(folder / "izmir-hizli.xlsx", layouts.pairings(*rapid))
@@ -472,7 +480,7 @@ def write_march(cast):
     folder = SAMPLES_FOLDER / "2026-03"
     save_file(folder / "antalya.trf", layouts.trf(*february_open))
     save_file(folder / "karadeniz-hizli.xlsx", layouts.round_robin(*rapid))
-    save_file(folder / "bursa-yildirim.csv", layouts.chess_results(*blitz, final=True))
+    save_file(folder / "bursa-yildirim.csv", layouts.chess_results(*blitz, by_final_rank=True))
 
 
 def delete_old_samples():

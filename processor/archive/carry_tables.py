@@ -40,6 +40,7 @@ class CarriedPlayers(ReportTable):
     title: ReportColumn = ReportColumn(ColumnKind.TEXT)
     birth_year: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     national_id: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    # This is a checksum of the player's details, which `row_checksums` makes.
     check: ReportColumn = ReportColumn(ColumnKind.TEXT)
     club: ReportColumn = ReportColumn(ColumnKind.TEXT)
     region: ReportColumn = ReportColumn(ColumnKind.TEXT)
@@ -53,11 +54,12 @@ class CarriedRatings(ReportTable):
     id: ReportColumn = ReportColumn(ColumnKind.ID)
     rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     k: ReportColumn = ReportColumn(ColumnKind.WHOLE)
-    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)  # These were counted in this period.
     total_games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     peak: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     last_game: ReportColumn = ReportColumn(ColumnKind.MONTH)
     inactive: ReportColumn = ReportColumn(ColumnKind.FLAG)
+    # This names the parts of the track record that nobody told us, such as `peak-unknown`.
     guessed: ReportColumn = ReportColumn(ColumnKind.WORD)
 
 
@@ -95,11 +97,13 @@ class CarriedEvents(ReportTable):
     """
 
     file_stem = "carry_events"
+    # Every submission of one event has the same key.
     key: ReportColumn = ReportColumn(ColumnKind.WORD)
     event: ReportColumn = ReportColumn(ColumnKind.TEXT)
     type: ReportColumn = ReportColumn(ColumnKind.WORD)
     start: ReportColumn = ReportColumn(ColumnKind.DATE)
     end: ReportColumn = ReportColumn(ColumnKind.DATE)
+    # These are Chess-Results' and FIDE's numbers for the event.
     references: ReportColumn = ReportColumn(ColumnKind.WORD)
     period: ReportColumn = ReportColumn(ColumnKind.MONTH)
     round: ReportColumn = ReportColumn(ColumnKind.TEXT)
@@ -136,6 +140,7 @@ class CarriedRules(ReportTable):
 
     file_stem = "carry_rules"
     line: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    # Unlike free text, a packed column counts towards the table's digest.
     text: ReportColumn = ReportColumn(ColumnKind.PACKED)
 
 
@@ -149,7 +154,7 @@ DIGESTED_TABLES: tuple[type[ReportTable], ...] = (
     CarriedDecisions,
     CarriedRules,
 )
-# These are all text, so that the digests of format 1 hold without them.
+# Digests skip free text, so adding these columns left the digests of format 1 valid.
 COLUMNS_SINCE_FORMAT_2 = (
     CarriedPlayers.club,
     CarriedPlayers.region,
@@ -181,22 +186,17 @@ def row_checksums(players: Players) -> Array:
     group_of_player, first_rows = group_rows(*details)
     group_texts = ("|".join(str(values[row]) for values in details) for row in first_rows)
     group_crcs = np.array([zlib.crc32(text.encode()) for text in group_texts], np.uint32)
-    encoded_names = map(str.encode, players.name)
-    # The numbers are big-endian, so that their bytes in hexadecimal read as the numbers do.
-    crcs = np.fromiter(
-        map(zlib.crc32, encoded_names, group_crcs[group_of_player].tolist()), ">u4", len(players)
-    )
-    hex_text = " " + crcs.tobytes().hex(" ", crcs.itemsize)
+    details_crcs = group_crcs[group_of_player].tolist()
+    # The second argument of crc32 is the checksum to go on from.
+    crcs = map(zlib.crc32, map(str.encode, players.name), details_crcs)
     # The letter keeps a spreadsheet from taking 12e45678 for a number.
-    checksums = hex_text.replace(" ", " c").split()
-    # With no players there would still be one letter.
-    return object_array(checksums[: len(players)])
+    return object_array([f"c{crc:08x}" for crc in crcs])
 
 
 def table_digest(table: ReportTable) -> str:
     """Returns a digest that changes with any row's figures or IDs.
 
-    It leaves out free text, such as names, and years of birth. It is a sum over the rows, so
+    It leaves out years of birth and all free text, such as names. It is a sum over the rows, so
     their order makes no difference.
     """
     row_hashes = np.zeros(len(table), np.uint64)

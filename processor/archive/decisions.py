@@ -78,8 +78,8 @@ _REQUIREMENTS_BY_KIND: dict[DecisionKind, list[_Requirement]] = {
     DecisionKind.GUEST: [_PLAYER],
     DecisionKind.SAME_PERSON: [_ID, _VALUE],
     DecisionKind.TYPE: [_EVENT, _VALUE],
-    DecisionKind.START: [_EVENT, _VALUE],
-    DecisionKind.END: [_EVENT, _VALUE],
+    DecisionKind.START_DATE: [_EVENT, _VALUE],
+    DecisionKind.END_DATE: [_EVENT, _VALUE],
     DecisionKind.TIME_CONTROL: [_EVENT, _VALUE],
     DecisionKind.MATCH: [_EVENT],
     DecisionKind.APPROVE_TIME_CONTROL: [_EVENT],
@@ -263,7 +263,7 @@ class _DecisionsReader:
         if not text:
             return ""
         match kind:
-            case DecisionKind.START | DecisionKind.END:
+            case DecisionKind.START_DATE | DecisionKind.END_DATE:
                 return self._parse_date(cell, text)
             case DecisionKind.RESULT:
                 half_points = parse_half_points(cell)

@@ -16,10 +16,10 @@ from processor.model.codes import (
     RatingSource,
 )
 from processor.model.months import nearest_known_month, year_of
-from processor.model.ratings import AssessedSides, PlacedRatings, RatingList, RatingLists, Sides
+from processor.model.ratings import AddedRatings, AssessedSides, RatingList, RatingLists, Sides
 
 
-def fill_starting_rating(ratings: Array, rules: TypeRules) -> Array:
+def give_unrated_the_starting_rating(ratings: Array, rules: TypeRules) -> Array:
     """Gives every unrated player the starting rating, if the rules have one."""
     starting_rating = rules.current.first_rating.starting_rating
     if not starting_rating:
@@ -40,12 +40,12 @@ def assess_sides(
     rating_in_force = np.where(is_printed, sides.printed_rating, rating_in_force)
     is_from_standard = is_from_standard & ~is_printed
     is_starting = (rating_in_force == 0) & (rules.current.first_rating.starting_rating > 0)
-    rating_in_force = fill_starting_rating(rating_in_force, rules)
+    rating_in_force = give_unrated_the_starting_rating(rating_in_force, rules)
 
     previous_rating, was_from_standard = look_up_ratings(
         lists, previous_months, sides.player, rules
     )
-    previous_rating = fill_starting_rating(previous_rating, rules)
+    previous_rating = give_unrated_the_starting_rating(previous_rating, rules)
     opponent_rating = _opponent_ratings(sides, lists, list_months, rules)
 
     # 8.2.4: a player rated since the event began is rated in their own games, and unrated in their
@@ -123,7 +123,7 @@ def _opponent_ratings(
     rating, _ = look_up_ratings(lists, list_months, sides.opponent, rules)
     is_printed = sides.opponent_printed_rating != NOT_GIVEN
     rating = np.where(is_printed, sides.opponent_printed_rating, rating)
-    return np.where(sides.opponent != NO_ROW, fill_starting_rating(rating, rules), 0)
+    return np.where(sides.opponent != NO_ROW, give_unrated_the_starting_rating(rating, rules), 0)
 
 
 def _is_gap_too_wide(rating: Array, opponent_rating: Array, game_rules: GameRules) -> Array:
@@ -139,24 +139,24 @@ def _is_gap_too_wide(rating: Array, opponent_rating: Array, game_rules: GameRule
     return is_too_wide
 
 
-def mark_placed_ratings(
-    sides: AssessedSides, placed_ratings: PlacedRatings, player_count: int
+def name_sources_of_added_ratings(
+    sides: AssessedSides, added_ratings: AddedRatings, player_count: int
 ) -> AssessedSides:
     """Credits a rating that was put on a list in this period to its source, and not to the list."""
-    if not len(placed_ratings):
+    if not len(added_ratings):
         return sides
     by_type_and_player = (len(RATING_TYPES), player_count)
     first_list = np.zeros(by_type_and_player, np.int32)
-    first_list[placed_ratings.type, placed_ratings.player] = placed_ratings.since
+    first_list[added_ratings.type, added_ratings.player] = added_ratings.since
     sources = np.zeros(by_type_and_player, np.int8)
-    sources[placed_ratings.type, placed_ratings.player] = placed_ratings.source
+    sources[added_ratings.type, added_ratings.player] = added_ratings.source
 
-    placed_source = sources[sides.type, sides.player]
+    added_source = sources[sides.type, sides.player]
     list_has_rating = sides.used_list >= first_list[sides.type, sides.player]
     is_from_that_list = (sides.source == RatingSource.LIST) & list_has_rating
     is_from_previous = sides.source == RatingSource.PREVIOUS
-    is_placed = (placed_source != RatingSource.NONE) & (is_from_that_list | is_from_previous)
-    return replace(sides, source=np.where(is_placed, placed_source, sides.source))
+    is_added = (added_source != RatingSource.NONE) & (is_from_that_list | is_from_previous)
+    return replace(sides, source=np.where(is_added, added_source, sides.source))
 
 
 def _select_first(*cases: tuple[Array, int], otherwise: int) -> Array:

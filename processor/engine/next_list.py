@@ -47,9 +47,9 @@ def build_next_list(
     """Applies the period's changes, and the first ratings that are published, to the list."""
     edition = rules.current
     period = rules.period
-    old_record = previous_list.track_record
+    old_track_record = previous_list.track_record
     rating = previous_list.rating.astype(np.int32)
-    games = np.zeros(len(old_record), np.int32)
+    games = np.zeros(len(old_track_record), np.int32)
 
     # 7.1: the new list incorporates the period's rated play.
     rating[totals.player] = totals.old_rating + totals.change
@@ -61,39 +61,41 @@ def build_next_list(
     games[first_ratings.player] = first_ratings.games
     has_played = games > 0
 
-    guesses = old_record.guesses.copy()
+    guesses = old_track_record.guesses.copy()
     guesses[has_played & (previous_list.rating == 0)] |= Guess.AGE.value
     guesses[previous_list.birth_year > 0] &= ~Guess.AGE.value
     guesses[has_played] &= ~Guess.LAST_GAME.value
 
     # 7.2.2: a player is inactive after too long without a game, until they play again.
-    last_game = np.where(has_played, np.int32(period), old_record.last_game)
+    last_game = np.where(has_played, np.int32(period), old_track_record.last_game)
     is_idle = int(period) - last_game >= edition.activity.periods
-    is_inactive = ~has_played & (old_record.inactive | is_idle)
+    is_inactive = ~has_played & (old_track_record.inactive | is_idle)
 
     # 7.2.1: under the floor a player is unrated, and starts afresh.
     is_rated = rating >= edition.floor.rating
     rating[~is_rated] = 0
     guesses[~is_rated] &= PEAK_GUESSED.value
 
-    peak = np.maximum(old_record.peak, rating)
+    peak = np.maximum(old_track_record.peak, rating)
     # The old rating may be a standard rating, which the peak does not include yet.
     peak[totals.player] = np.maximum(peak[totals.player], totals.old_rating)
 
-    new_record = TrackRecord(
+    new_track_record = TrackRecord(
         games=np.where(is_rated, games, 0),
-        total_games=np.where(is_rated, old_record.total_games + games, 0),
+        total_games=np.where(is_rated, old_track_record.total_games + games, 0),
         peak=peak,
         last_game=np.where(is_rated, last_game, 0),
         inactive=is_rated & is_inactive,
         guesses=guesses,
     )
-    career = build_career(rating, new_record, previous_list.birth_year, period.year, edition.k)
+    career = build_career(
+        rating, new_track_record, previous_list.birth_year, period.year, edition.k
+    )
     k = np.where(is_rated, edition.k.k_for(career), 0)
-    return NextList(RatingList(rating=rating, k=k), new_record)
+    return NextList(RatingList(rating=rating, k=k), new_track_record)
 
 
-def explain_k(
+def add_new_ratings_and_k_reasons(
     totals: ChangeTotals,
     previous_list: PreviousList,
     next_list: NextList,
@@ -104,9 +106,9 @@ def explain_k(
     players = totals.player
     birth_year = previous_list.birth_year[players]
 
-    old_record = previous_list.track_record.rows(players)
+    old_track_record = previous_list.track_record.rows(players)
     k_reason, is_k_from_table = _explain_listed_k(
-        totals, old_record, birth_year, lists_by_month, rules
+        totals, old_track_record, birth_year, lists_by_month, rules
     )
     # Where several of these hold, the last is the reason.
     for reason, applies in (
@@ -119,14 +121,18 @@ def explain_k(
 
     old_month = rules.period.previous
     old_table = rules.edition_for_list(old_month).k
-    old_career = build_career(totals.old_rating, old_record, birth_year, old_month.year, old_table)
-    affects_old_k = guesses_affecting_k(old_career, old_record, old_table)
+    old_career = build_career(
+        totals.old_rating, old_track_record, birth_year, old_month.year, old_table
+    )
+    affects_old_k = guesses_affecting_k(old_career, old_track_record, old_table)
 
     new_rating = next_list.rating_list.rating[players]
-    new_record = next_list.track_record.rows(players)
+    new_track_record = next_list.track_record.rows(players)
     new_table = rules.current.k
-    new_career = build_career(new_rating, new_record, birth_year, rules.period.year, new_table)
-    affects_new_k = guesses_affecting_k(new_career, new_record, new_table)
+    new_career = build_career(
+        new_rating, new_track_record, birth_year, rules.period.year, new_table
+    )
+    affects_new_k = guesses_affecting_k(new_career, new_track_record, new_table)
 
     is_still_rated = new_rating > 0
     guess_columns = {

@@ -7,9 +7,9 @@ import numpy as np
 from processor.engine.change import rate_games, sum_changes
 from processor.engine.eligibility import (
     assess_sides,
-    fill_starting_rating,
+    give_unrated_the_starting_rating,
     look_up_ratings,
-    mark_placed_ratings,
+    name_sources_of_added_ratings,
 )
 from processor.engine.first_rating import (
     compute_first_ratings,
@@ -18,8 +18,8 @@ from processor.engine.first_rating import (
 )
 from processor.engine.k import effective_peak
 from processor.engine.lists import TypeRules
-from processor.engine.next_list import PreviousList, build_next_list, explain_k
-from processor.engine.track_record import complete_supplied_lists
+from processor.engine.next_list import PreviousList, add_new_ratings_and_k_reasons, build_next_list
+from processor.engine.track_record import derive_k_and_track_record
 from processor.model.arrays import Array, mask_of_rows
 from processor.model.codes import RATING_TYPES, GameStatus
 from processor.model.inputs import PendingGames
@@ -51,7 +51,7 @@ def rate_period(
     lists_by_type = {}
     track_record_by_type = {}
     for rating_type, type_rules in rules_by_type.items():
-        lists_by_month, track_record = complete_supplied_lists(
+        lists_by_month, track_record = derive_k_and_track_record(
             opening.lists[rating_type], opening.birth_year, type_rules
         )
         lists_by_type[rating_type] = lists_by_month
@@ -80,9 +80,9 @@ def _rate_type(
     rules: TypeRules,
 ) -> RatedType:
     player_count = len(track_record)
-    previous_rating, is_from_standard = look_up_ratings(
-        lists, np.full(player_count, int(rules.period.previous)), np.arange(player_count), rules
-    )
+    all_players = np.arange(player_count)
+    previous_months = np.full(player_count, int(rules.period.previous))
+    previous_rating, is_from_standard = look_up_ratings(lists, previous_months, all_players, rules)
     previous_list = PreviousList(
         rating=np.where(is_from_standard, 0, previous_rating),
         track_record=track_record,
@@ -90,21 +90,25 @@ def _rate_type(
         decided_k=_decided_k_by_player(opening, rules.type, player_count),
     )
 
-    # 8.3: the changes of rated players.
+    # Article 8.3 gives the changes of rated players.
     game_rules = rules.game_rules_for(sides)
     assessed_sides = assess_sides(sides, lists, opening.birth_year, rules, game_rules)
-    assessed_sides = mark_placed_ratings(assessed_sides, opening.placed_ratings, player_count)
+    assessed_sides = name_sources_of_added_ratings(
+        assessed_sides, opening.added_ratings, player_count
+    )
     rated_sides = rate_games(assessed_sides, game_rules, rules.current.k, previous_list.decided_k)
-    totals = sum_changes(rated_sides, fill_starting_rating(previous_rating, rules))
+    old_rating = give_unrated_the_starting_rating(previous_rating, rules)
+    totals = sum_changes(rated_sides, old_rating)
 
     # Pending games give way to a rating that their player has got in some other way.
     carried_games = drop_expired_games(_select_type(opening.pending, rules.type), rules)
-    has_rating = fill_starting_rating(previous_list.rating[carried_games.player], rules) > 0
+    listed_rating = previous_list.rating[carried_games.player]
+    has_rating = give_unrated_the_starting_rating(listed_rating, rules) > 0
     has_counted_game = mask_of_rows(totals.player, player_count)[carried_games.player]
     is_superseded = has_rating | has_counted_game
     earlier_games = carried_games.rows(~is_superseded)
 
-    # 8.2: the first ratings of unrated players.
+    # Article 8.2 gives the first ratings of unrated players.
     final_sides = disregard_first_zero(rated_sides, earlier_games, player_count)
     pending_statuses = [GameStatus.PENDING, GameStatus.DISREGARDED]
     pending_rows = np.flatnonzero(np.isin(final_sides.status, pending_statuses))
@@ -114,17 +118,21 @@ def _rate_type(
 
     published_first_ratings = first_ratings.rows(first_ratings.is_published)
     next_list = build_next_list(previous_list, totals, published_first_ratings, rules)
-    new_record = next_list.track_record
+    new_track_record = next_list.track_record
     lists_by_month = lists.by_type[rules.type]
     return RatedType(
         lists=lists_by_month | {rules.period: next_list.rating_list},
-        track_record=new_record,
-        effective_peak=effective_peak(new_record.peak, new_record.guesses, rules.current.k),
+        track_record=new_track_record,
+        effective_peak=effective_peak(
+            new_track_record.peak, new_track_record.guesses, rules.current.k
+        ),
         sides=final_sides,
-        changes=explain_k(totals, previous_list, next_list, lists_by_month, rules),
+        changes=add_new_ratings_and_k_reasons(
+            totals, previous_list, next_list, lists_by_month, rules
+        ),
         first_ratings=first_ratings,
         pending=pending,
-        pending_sides=pending_rows,
+        pending_side_rows=pending_rows,
         superseded_players=np.unique(carried_games.player[is_superseded]),
     )
 

@@ -29,7 +29,7 @@ _NO_GUESS = Guess(0)
 _NOTHING_KNOWN = Guess.GAMES_ASSUMED | Guess.PEAK_UNKNOWN | Guess.AGE | Guess.LAST_GAME
 
 
-def complete_supplied_lists(
+def derive_k_and_track_record(
     facts_by_month: dict[Month, ListFacts], birth_year: Array, rules: TypeRules
 ) -> tuple[dict[Month, RatingList], TrackRecord]:
     """Returns one type's lists, with a K for every rated player, and the latest track record."""

@@ -91,8 +91,8 @@ def _report_date_doubt(doubt: DateDoubt, rival_order: DateOrder | None, problems
     if not rival_order:
         problems.note("date-doubtful", location, value=example.text, taken=likeliest_date)
         return
-    suggestion = Suggestion(DecisionKind.START, value=str(doubt.likeliest_start))
-    question = Question((DecisionKind.START,), event=doubt.event_label, suggestion=suggestion)
+    suggestion = Suggestion(DecisionKind.START_DATE, value=str(doubt.likeliest_start))
+    question = Question((DecisionKind.START_DATE,), event=doubt.event_label, suggestion=suggestion)
     problems.error(
         "date-two-ways",
         location,

@@ -26,7 +26,7 @@ from processor.model.options import Options
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, Problems, Refusal, Severity, refusal
 from processor.resolve.answers.targets import applies_to_file, pin_to_file
-from processor.rules.editions import PrintedRating, Rules
+from processor.rules.editions import PreferredRatingColumn, Rules
 from processor.rules.files import fide_rules, load_rules, parse_rules
 from processor.text.code_pages import likely_code_pages
 from processor.text.names.folding import folded_words
@@ -184,7 +184,7 @@ class _InputsReader:
         # The lists are opened first, since a report among them may hold the rules.
         self._open_lists()
         rules = self.rules or self._rules_of_latest_report()
-        self.context.uses_national_ratings = rules.printed_rating is PrintedRating.NATIONAL
+        self.context.uses_national_ratings = rules.printed_rating is PreferredRatingColumn.NATIONAL
         with self._prefetch_lists():
             games = self._read_events()
             error_count_before_lists = len(self.problems.errors)

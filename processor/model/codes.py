@@ -44,6 +44,17 @@ class GameStatus(CodedEnum):
 
 # Until the engine has seen it, a game played over the board has this status.
 PLAYED = GameStatus.COUNTED
+# The game was played over the board, in an event that is rated.
+RATED_EVENT_STATUSES = (
+    GameStatus.COUNTED,
+    GameStatus.PENDING,
+    GameStatus.DISREGARDED,
+    GameStatus.UNRATED_OPPONENT,
+    GameStatus.BOTH_UNRATED,
+    GameStatus.RATING_GAP,
+)
+OVER_THE_BOARD_STATUSES = (*RATED_EVENT_STATUSES, GameStatus.NOT_RATED)
+SET_ASIDE_STATUSES = (GameStatus.EXCLUDED, GameStatus.ALREADY_RATED)
 
 
 class GameNote(CodedEnum):

@@ -16,7 +16,7 @@ from processor.model.decisions import Amendment, Question
 from processor.model.locations import NOWHERE, Location
 from processor.model.months import Month
 
-# More problems than this of one kind in one file have one cause, and are reported as one.
+# If a file has more problems of one kind, they probably share a cause and are reported as one.
 _MAX_REPORTED_SINGLY = 8
 # Not every system has EDQUOT.
 _DISK_FULL_ERRORS = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))
@@ -35,9 +35,9 @@ class RemedyKind(StrEnum):
     """What one click can do to a federation's folder."""
 
     MOVE = "move"  # A file or folder goes to another month.
-    SET_ASIDE = "set-aside"
+    SET_ASIDE = "set-aside"  # A file or folder is kept, but no longer read.
     EMPTY_MONTH = "empty-month"  # The month is taken to have had no events.
-    START_AFTER = "start-after"  # The month's report becomes the opening list.
+    MAKE_OPENING_LIST = "start-after"  # The month's report becomes the opening list.
     UNDO = "undo"  # A decision is withdrawn.
     KEEP_HIDDEN = "keep-hidden"  # Players whom the register no longer hides stay hidden.
     SHOW = "show"  # Those players are shown.
@@ -64,7 +64,8 @@ class Problem:
     question: Question | None = None
     similar_problems: tuple["Problem", ...] = ()  # These are reported together with this one.
     is_skipped: bool = False  # It was an error, which --skip-invalid turned into a warning.
-    amendments: tuple[Amendment, ...] = ()  # These would settle it.
+    # Making an earlier month again with these decisions would settle it.
+    amendments: tuple[Amendment, ...] = ()
     remedies: tuple[Remedy, ...] = ()
     # A persistent warning is reported even for a month that stands as it was published.
     is_persistent: bool = False
@@ -93,7 +94,7 @@ def refusal(code: str, location: Location = NOWHERE, /, **details: Any) -> Refus
     return Refusal(Problem(Severity.ERROR, code, location, details))
 
 
-def write_refusal(error: OSError, target: Path) -> Refusal:
+def refusal_for_write_error(error: OSError, target: Path) -> Refusal:
     """Returns a refusal that says why a file could not be written."""
     code = "cannot-write"
     if error.errno in _DISK_FULL_ERRORS:
@@ -110,7 +111,7 @@ def as_refusal(error: Exception) -> Refusal:
     if isinstance(error, MemoryError):
         return refusal("out-of-memory")
     if isinstance(error, OSError):
-        return write_refusal(error, Path(error.filename or ""))
+        return refusal_for_write_error(error, Path(error.filename or ""))
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return refusal("program-fault", cause=f"{error!r}, {Path(frame.filename).name}:{frame.lineno}")
 

@@ -154,7 +154,7 @@ class FirstRatings(PlayerRows):
 ListFactsByType = dict[str, dict[Month, ListFacts]]
 
 
-class PlacedRatings(PlayerRows):
+class AddedRatings(PlayerRows):
     """Ratings that were added to the supplied lists in this period."""
 
     type: Column = Column(CODE, "a position in RATING_TYPES")
@@ -171,7 +171,7 @@ class OpeningState:
     pending: PendingGames = field(default_factory=PendingGames)
     # The officer set these values of K. The keys are the rating type and then the player.
     decided_k: dict[str, dict[int, int]] = field(default_factory=dict)
-    placed_ratings: PlacedRatings = field(default_factory=PlacedRatings)
+    added_ratings: AddedRatings = field(default_factory=AddedRatings)
 
 
 @dataclass(frozen=True)
@@ -220,9 +220,9 @@ class RatedType:
     changes: RatingChanges
     first_ratings: FirstRatings
     # These games lie behind `first_ratings`. This period's come last, in the order of
-    # `pending_sides`, which holds their rows in `sides`.
+    # `pending_side_rows`, which holds their rows in `sides`.
     pending: PendingGames
-    pending_sides: Array
+    pending_side_rows: Array
     superseded_players: Array  # Their pending games gave way to a rating from elsewhere.
 
     @property

@@ -71,8 +71,8 @@ class AnswerWording:
             return None
         value_by_kind = {
             DecisionKind.TYPE: event.type and type_phrase(event.type),
-            DecisionKind.START: event.start and event.start.text,
-            DecisionKind.END: event.end and event.end.text,
+            DecisionKind.START_DATE: event.start and event.start.text,
+            DecisionKind.END_DATE: event.end and event.end.text,
             DecisionKind.TIME_CONTROL: event.time_control,
         }
         return value_by_kind.get(decision.kind)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from processor.model.arrays import NO_ROW, Array, group_rows, sum_by_group
-from processor.model.codes import GameStatus
+from processor.model.codes import OVER_THE_BOARD_STATUSES, GameStatus
 from processor.model.months import day_number
 from processor.model.problems import Problem
 from processor.model.report.fields import ReportColumn
@@ -20,7 +20,7 @@ class _GameCounts(NamedTuple):
     new: Array  # These were played over the board, and are not in an earlier report or file.
     repeated: Array
     excluded: Array
-    counted: Array
+    counted: Array  # These are the new games that count towards a rating.
 
     def total(self, event: Event) -> int:
         number = event.number
@@ -72,20 +72,21 @@ def events_table(source: ReportSource, problems: list[Problem]) -> EventsTable:
 def _count_games(source: ReportSource) -> _GameCounts:
     games = source.games
     statuses = source.status_by_game
+    has_opponent = games.black != NO_ROW
 
     def count_by_event(is_included: Array) -> Array:
         return sum_by_group(games.event, is_included, len(source.events))
 
     return _GameCounts(
-        new=count_by_event(statuses <= GameStatus.NOT_RATED),
+        new=count_by_event(np.isin(statuses, OVER_THE_BOARD_STATUSES)),
         repeated=count_by_event(statuses == GameStatus.ALREADY_RATED),
-        excluded=count_by_event((statuses == GameStatus.EXCLUDED) & (games.black != NO_ROW)),
+        excluded=count_by_event((statuses == GameStatus.EXCLUDED) & has_opponent),
         counted=count_by_event(statuses == GameStatus.COUNTED),
     )
 
 
 def _find_skipping_errors(problems: list[Problem]) -> tuple[dict[int, str], dict[str, str]]:
-    """Returns the codes of the errors for which events were skipped, and whole files."""
+    """Returns the error code of each skipped event, and of each skipped file."""
     error_by_event = {}
     error_by_file = {}
     for problem in problems:

@@ -67,7 +67,7 @@ class ReportSource:
     def _name_pending_games(self, rated_type: RatedType) -> PendingGames:
         """Returns the pending games in order, with this period's events and opponents named."""
         pending = rated_type.pending
-        sides = rated_type.sides.rows(rated_type.pending_sides)
+        sides = rated_type.sides.rows(rated_type.pending_side_rows)
         earlier_count = len(pending) - len(sides)
         earlier_games = pending.rows(np.argsort(pending.period[:earlier_count], kind="stable"))
         new_games = replace(

@@ -32,7 +32,7 @@ class MonthContext:
         """Returns the rating types whose first list takes the ratings that the events print."""
         return [decision.type for decision in self.decisions.of_kind(DecisionKind.START_FROM_FILES)]
 
-    def error_if_open(
+    def error_if_unpublished(
         self,
         code: str,
         location: Location,

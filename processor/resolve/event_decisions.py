@@ -17,8 +17,8 @@ from processor.text.names.folding import fold_alphanumeric
 # These change what the file says of an event.
 _CORRECTION_KINDS = (
     DecisionKind.TYPE,
-    DecisionKind.START,
-    DecisionKind.END,
+    DecisionKind.START_DATE,
+    DecisionKind.END_DATE,
     DecisionKind.TIME_CONTROL,
 )
 # These say how an event is to be treated, and are recorded in its `EventDecisions`.
@@ -120,7 +120,7 @@ def _apply_correction(event: WrittenEvent, decision: Decision) -> WrittenEvent:
         time_control = "" if decision.value == NO_TIME_CONTROL else decision.value
         return replace(event, time_control=time_control, is_time_in_seconds=False)
     day = WrittenDate(decision.value, {"": date.fromisoformat(decision.value)}, decision.location)
-    if decision.kind is DecisionKind.END:
+    if decision.kind is DecisionKind.END_DATE:
         return replace(event, end=day)
     # A single date in the file stood for both the start and the end.
     had_single_date = event.end is event.start

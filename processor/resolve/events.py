@@ -122,7 +122,7 @@ def _report_unreadable_dates(
         location = written_date.location.with_events(event.number)
         if is_needed:
             is_end = written_date is written_event.end and written_date is not written_event.start
-            choice = DecisionKind.END if is_end else DecisionKind.START
+            choice = DecisionKind.END_DATE if is_end else DecisionKind.START_DATE
             question = Question((choice,), event=event.unique_name)
             problems.error("bad-date", location, question, value=written_date.text)
         else:
@@ -140,7 +140,7 @@ def _check_span(
     if not (start and end):
         return
     if start > end:
-        question = Question((DecisionKind.END,), event=event.unique_name)
+        question = Question((DecisionKind.END_DATE,), event=event.unique_name)
         problems.error(
             "ends-before-start", event.location, question, name=name, start=start, end=end
         )

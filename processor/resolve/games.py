@@ -12,7 +12,7 @@ from processor.model.arrays import (
     split_by_key,
     take_or_default,
 )
-from processor.model.codes import PLAYED, WIN, GameStatus
+from processor.model.codes import PLAYED, SET_ASIDE_STATUSES, WIN, GameStatus
 from processor.model.decisions import Decision, DecisionKind
 from processor.model.inputs import Pairings
 from processor.model.locations import Location
@@ -183,8 +183,7 @@ def check_games(
     """Reports the games that look wrong, now that their players are known."""
     white = games.white_player
     black = games.black_player
-    # The statuses from EXCLUDED on are those of games that are left out or already rated.
-    is_to_be_rated = (games.status < GameStatus.EXCLUDED) & (black != NO_ROW)
+    is_to_be_rated = ~np.isin(games.status, SET_ASIDE_STATUSES) & (black != NO_ROW)
     has_error = _games_with_errors_mask(games, problems)
 
     for game in np.flatnonzero(is_to_be_rated & (white == black)).tolist():

@@ -204,7 +204,7 @@ def _check_agreement(earlier: SuppliedList, later: SuppliedList, context: MonthC
         # Confirming the correction would let the file names decide.
         context.problems.error("opening-lists-differ", location, question, **details)
     else:
-        context.error_if_open("opening-lists-differ", location, question, **details)
+        context.error_if_unpublished("opening-lists-differ", location, question, **details)
 
 
 def _find_disagreeing_rows(

@@ -15,7 +15,7 @@ from processor.model.inputs import ListFacts, Players
 from processor.model.months import Month, nearest_known_month
 from processor.model.options import UnlistedPolicy
 from processor.model.phrase import type_phrase
-from processor.model.ratings import ListFactsByType, OpeningState, PlacedRatings
+from processor.model.ratings import AddedRatings, ListFactsByType, OpeningState
 from processor.model.resolved import Event, IdentifiedPlayers, map_events
 from processor.resolve.context import MonthContext
 from processor.resolve.lists import MergedLists, withdraw_peak
@@ -86,7 +86,7 @@ def build_opening_lists(
         lists=lists,
         pending=merged_lists.pending_games,
         decided_k=decided_k,
-        placed_ratings=PlacedRatings.concat(placer.placed_ratings),
+        added_ratings=AddedRatings.concat(placer.added_ratings),
     )
     return OpeningLists(state, printed_ratings)
 
@@ -131,7 +131,7 @@ class _RatingPlacer:
         self.identified = identified
         self.lists = lists
         self.context = context
-        self.placed_ratings: list[PlacedRatings] = []
+        self.added_ratings: list[AddedRatings] = []
 
         def start_month(event: Event) -> Month:
             return Month.from_date(event.effective_start(context.period))
@@ -240,7 +240,7 @@ class _RatingPlacer:
         latest_month = max(lists_by_month)
         type_code = RATING_TYPES.index(rating_type)
         has_just_joined = any(
-            player in placed.player[placed.type == type_code] for placed in self.placed_ratings
+            player in added.player[added.type == type_code] for added in self.added_ratings
         )
         if lists_by_month[latest_month].rating[player] and not has_just_joined:
             return latest_month
@@ -278,8 +278,8 @@ class _RatingPlacer:
             columns[ListFacts.rating][players[has_started]] = ratings[has_started]
             lists_by_month[month] = ListFacts.from_columns(columns, len(facts))
         type_code = RATING_TYPES.index(rating_type)
-        self.placed_ratings.append(
-            PlacedRatings(player=players, type=type_code, since=first_months, source=source)
+        self.added_ratings.append(
+            AddedRatings(player=players, type=type_code, since=first_months, source=source)
         )
 
 

@@ -73,7 +73,7 @@ def _check_no_later_games(
 ) -> None:
     """Reports folders and events that are later than the period.
 
-    Given with an old report, a later month's games would make a list that is already published.
+    If an old report is given with newer games, we would remake a list that is already published.
     """
     for folder, month in inputs.folder_months.items():
         if month > period:
@@ -89,6 +89,7 @@ def _check_no_later_games(
         if event.start and event.start >= period.first_day and not event.is_left_out:
             problems.error(
                 "event-after-list",
+                # The error is the run's, so --skip-invalid must not leave the event out.
                 replace(event.location, events=()),
                 name=event.name,
                 start=event.start,
@@ -98,13 +99,13 @@ def _check_no_later_games(
 
 
 def is_a_year_old(last_day: date, period: Month) -> bool:
-    return period - Month.from_date(last_day) >= setting("plausible", "stale_months")
+    return period - Month.from_date(last_day) >= setting("plausible", "old_event_months")
 
 
 def check_events_in_period(events: list[Event], context: MonthContext) -> None:
     """Checks the events' dates against the month of a federation's folder that they lie in.
 
-    There the month's name says which list is made, so a slip in it shows only in the dates.
+    The subfolder's name sets the period, so only the events' dates can show that it is misnamed.
     """
     period = context.period
     dated_events = [event for event in events if event.start and not event.is_left_out]
@@ -126,9 +127,10 @@ def _last_day(event: Event, period: Month) -> date:
 def _can_move_file(event: Event, events: list[Event], late_events: list[Event]) -> bool:
     """Says whether a late event's file can go to another month, taking nothing else with it."""
     file = event.location.file
-    is_in_archive = any(parent.suffix for parent in PurePosixPath(file).parents)
+    # A member of a zip or mail has a name like `events.zip/open.trf`.
+    is_in_zip_or_mail = any(parent.suffix for parent in PurePosixPath(file).parents)
     is_all_late = all(other in late_events for other in events if other.location.file == file)
-    return is_all_late and not is_in_archive and not event.origin.joined_files
+    return is_all_late and not is_in_zip_or_mail and not event.origin.joined_files
 
 
 def _report_late_event(event: Event, can_move_file: bool, context: MonthContext) -> None:
@@ -137,8 +139,8 @@ def _report_late_event(event: Event, can_move_file: bool, context: MonthContext)
     remedies = []
     if can_move_file:
         remedies.append(Remedy(RemedyKind.MOVE, f"{period}/{event.location.file}", right_period))
-    choices = (DecisionKind.START, DecisionKind.RATE_HERE, DecisionKind.LEAVE_OUT_EVENT)
-    context.error_if_open(
+    choices = (DecisionKind.START_DATE, DecisionKind.RATE_HERE, DecisionKind.LEAVE_OUT_EVENT)
+    context.error_if_unpublished(
         "played-after-list",
         event.location,
         Question(choices, event=event.unique_name),
@@ -161,7 +163,7 @@ def _check_not_all_old(dated_events: list[Event], context: MonthContext) -> None
     remedies = []
     if context.options.state is MonthState.OPEN:
         remedies.append(Remedy(RemedyKind.MOVE, str(period), right_period))
-    context.error_if_open(
+    context.error_if_unpublished(
         "events-a-year-old",
         latest_event.location,
         Question((DecisionKind.RATE_HERE,), event=latest_event.unique_name),

@@ -7,7 +7,7 @@ import numpy as np
 
 from processor.model.arrays import max_by_group, split_by_key
 from processor.model.clocks import Clocks
-from processor.model.codes import STANDARD, GameNote, GameStatus
+from processor.model.codes import RATED_EVENT_STATUSES, STANDARD, GameNote
 from processor.model.decisions import DecisionKind, Question, Suggestion
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase, type_phrase
@@ -24,8 +24,7 @@ def check_dates_and_time_controls(month: RatedMonth, rules: Rules, problems: Pro
     has_games = np.zeros(len(events), bool)
     for rated_type in month.by_type.values():
         sides = rated_type.sides
-        # The statuses up to RATING_GAP are those of games that were played to be rated.
-        is_played = sides.status <= GameStatus.RATING_GAP
+        is_played = np.isin(sides.status, RATED_EVENT_STATUSES)
         event_numbers = sides.event[is_played]
         highest_of_type = max_by_group(event_numbers, sides.rating[is_played], len(events))
         highest_ratings = np.maximum(highest_ratings, highest_of_type)

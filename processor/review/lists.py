@@ -4,7 +4,12 @@ from collections import defaultdict
 
 import numpy as np
 
-from processor.model.codes import NOT_GIVEN, STANDARD, GameStatus, RatingSource
+from processor.model.codes import (
+    NOT_GIVEN,
+    RATED_EVENT_STATUSES,
+    STANDARD,
+    RatingSource,
+)
 from processor.model.months import Month, nearest_known_month
 from processor.model.phrase import type_phrase
 from processor.model.problems import Problems
@@ -43,7 +48,8 @@ def _warn_of_missing_lists(
     events = month.resolved.events
     rated_type = month.by_type[rating_type]
     sides = rated_type.sides
-    needs_a_list = (sides.status <= GameStatus.RATING_GAP) & (sides.source != RatingSource.PRINTED)
+    is_played = np.isin(sides.status, RATED_EVENT_STATUSES)
+    needs_a_list = is_played & (sides.source != RatingSource.PRINTED)
     masks_by_list_type = {rating_type: needs_a_list}
     if rating_type != STANDARD:
         masks_by_list_type[STANDARD] = needs_a_list & (sides.source == RatingSource.STANDARD)

@@ -106,7 +106,7 @@ def _first_event_ties(rated_type: RatedType, event_starts: Array) -> Array:
 
     A zero in the first event is disregarded, so for them it matters which event is the first.
     """
-    sides = rated_type.sides.rows(rated_type.pending_sides)
+    sides = rated_type.sides.rows(rated_type.pending_side_rows)
     player_count = len(rated_type.track_record)
 
     # A group is one player's games in one event.

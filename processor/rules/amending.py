@@ -11,12 +11,12 @@ from itertools import pairwise
 import tomli_w
 
 from processor.model.codes import RATING_TYPES, STANDARD
-from processor.rules.blocks import SECTIONS, RuleBlock, fide_section_values, section_values
+from processor.rules.blocks import SECTIONS, TomlTable, fide_section_values, section_values
 from processor.rules.editions import METHOD_SPECIFIC_KEYS, Rules
 from processor.rules.files import RULES_FORMAT
 
 # Given a section, a rating type and a day, this returns the values that differ from FIDE's.
-_CustomValuesOn = Callable[[str, str, date], RuleBlock]
+_CustomValuesOn = Callable[[str, str, date], TomlTable]
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class RulesChange:
     name: str
     printed_rating: str
     types: tuple[str, ...] = RATING_TYPES
-    values_by_section: dict[str, RuleBlock] = field(default_factory=dict)
+    values_by_section: dict[str, TomlTable] = field(default_factory=dict)
     # If this is true, the values are set on FIDE's rules, and not on the federation's latest.
     starts_from_fide: bool = False
 
@@ -34,7 +34,7 @@ class RulesChange:
 def amended_rules_text(rules: Rules, change: RulesChange, since: date) -> str:
     """Returns the text of these rules with the change in force from `since` on."""
 
-    def custom_values_on(section: str, rating_type: str, day: date) -> RuleBlock:
+    def custom_values_on(section: str, rating_type: str, day: date) -> TomlTable:
         if day >= since and rating_type in change.types:
             return _changed_custom_values(rules, change, section, rating_type)
         return _custom_values(rules, section, rating_type, day)
@@ -46,7 +46,7 @@ def amended_rules_text(rules: Rules, change: RulesChange, since: date) -> str:
 def spliced_rules_text(earlier: Rules, later: Rules, since: date) -> str:
     """Returns the text of rules that are `earlier` before `since`, and `later` from then on."""
 
-    def custom_values_on(section: str, rating_type: str, day: date) -> RuleBlock:
+    def custom_values_on(section: str, rating_type: str, day: date) -> TomlTable:
         rules = later if day >= since else earlier
         return _custom_values(rules, section, rating_type, day)
 
@@ -57,7 +57,7 @@ def spliced_rules_text(earlier: Rules, later: Rules, since: date) -> str:
 def custom_change_dates(rules: Rules) -> list[date]:
     """Returns the days on which the federation's own values change, after its first rules."""
 
-    def all_custom_values(day: date) -> list[RuleBlock]:
+    def all_custom_values(day: date) -> list[TomlTable]:
         return [
             _custom_values(rules, section, rating_type, day)
             for section in SECTIONS
@@ -72,7 +72,7 @@ def custom_change_dates(rules: Rules) -> list[date]:
     ]
 
 
-def _custom_values(rules: Rules, section: str, rating_type: str, day: date) -> RuleBlock:
+def _custom_values(rules: Rules, section: str, rating_type: str, day: date) -> TomlTable:
     """Returns the values of a section that differ from FIDE's on that day."""
     values = section_values(rules.edition_on(rating_type, day), section)
     fide_values = fide_section_values(section, rating_type, day)
@@ -81,7 +81,7 @@ def _custom_values(rules: Rules, section: str, rating_type: str, day: date) -> R
 
 def _changed_custom_values(
     rules: Rules, change: RulesChange, section: str, rating_type: str
-) -> RuleBlock:
+) -> TomlTable:
     """Returns the values of a section that differ from FIDE's once the change is in force.
 
     From the day of the change the latest rules hold whole, as the officer saw them and tried them.
@@ -94,7 +94,7 @@ def _changed_custom_values(
     return _differences_from_fide(section, values, fide_values)
 
 
-def _differences_from_fide(section: str, values: RuleBlock, fide_values: RuleBlock) -> RuleBlock:
+def _differences_from_fide(section: str, values: TomlTable, fide_values: TomlTable) -> TomlTable:
     """Leaves out the values that are FIDE's, and those that only an unused method would read."""
     unused_keys = []
     if section == "first_rating":
@@ -122,13 +122,13 @@ def _write_rules(
 
 def _build_blocks(
     section: str, days: list[date], custom_values_on: _CustomValuesOn
-) -> list[RuleBlock]:
+) -> list[TomlTable]:
     """Returns a block for each day and type on which the section changes.
 
     If all the types then agree, they share one block.
     """
-    blocks: list[RuleBlock] = []
-    previous_by_type: dict[str, RuleBlock] = {rating_type: {} for rating_type in RATING_TYPES}
+    blocks: list[TomlTable] = []
+    previous_by_type: dict[str, TomlTable] = {rating_type: {} for rating_type in RATING_TYPES}
     for day in days:
         values_by_type = {
             rating_type: custom_values_on(section, rating_type, day) for rating_type in RATING_TYPES
@@ -149,7 +149,7 @@ def _build_blocks(
     return blocks
 
 
-def _write_block(section: str, block: RuleBlock) -> str:
+def _write_block(section: str, block: TomlTable) -> str:
     """Writes a block as TOML, with each step of a K table on a line of its own."""
     plain_values = {key: value for key, value in block.items() if key != "steps"}
     text = f"[[{section}]]\n{tomli_w.dumps(plain_values)}"

@@ -16,8 +16,8 @@ from processor.model.rules.summary import BelowFloor, FirstRatingMethod
 from processor.resources import load_config
 from processor.rules.editions import Edition
 
-RuleBlock = dict[str, Any]  # This is a table as TOML gives it.
-BlocksBySection = dict[str, list[RuleBlock]]
+TomlTable = dict[str, Any]  # This may be a whole file, a block or a step of K.
+BlocksBySection = dict[str, list[TomlTable]]
 
 # This maps the name of each section to its dataclass.
 SECTIONS: dict[str, Any] = {section.name: section.type for section in fields(Edition)}
@@ -30,15 +30,15 @@ def fide_blocks() -> BlocksBySection:
     return {section: load_config("rules.toml")[section] for section in SECTIONS}
 
 
-def block_types(block: RuleBlock) -> Sequence[str]:
+def block_types(block: TomlTable) -> Sequence[str]:
     """Returns the rating types that a block applies to."""
     rating_types: Sequence[str] = block.get("types", RATING_TYPES)
     return rating_types
 
 
 def find_block_in_force(
-    blocks: list[RuleBlock], rating_type: str, day: date, *, fall_back_to_earliest: bool
-) -> RuleBlock:
+    blocks: list[TomlTable], rating_type: str, day: date, *, fall_back_to_earliest: bool
+) -> TomlTable:
     """Returns the latest block for that type and day, or an empty one if there is none.
 
     Of two with one date, a block that names the type outranks one that does not. With
@@ -54,11 +54,11 @@ def find_block_in_force(
     return {}
 
 
-def _without_metadata(block: RuleBlock) -> RuleBlock:
+def _without_metadata(block: TomlTable) -> TomlTable:
     return {key: value for key, value in block.items() if key not in _METADATA_KEYS}
 
 
-def fide_section_values(section: str, rating_type: str, day: date) -> RuleBlock:
+def fide_section_values(section: str, rating_type: str, day: date) -> TomlTable:
     blocks = fide_blocks()[section]
     block = find_block_in_force(blocks, rating_type, day, fall_back_to_earliest=True)
     return _without_metadata(block)
@@ -94,11 +94,11 @@ def _from_toml_value(key: str, value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else value
 
 
-def parse_k_steps(steps: list[RuleBlock]) -> tuple[KStep, ...]:
+def parse_k_steps(steps: list[TomlTable]) -> tuple[KStep, ...]:
     return tuple(KStep(**step) for step in steps)
 
 
-def _build_k_table(values: RuleBlock, fide_values: RuleBlock) -> KTable:
+def _build_k_table(values: TomlTable, fide_values: TomlTable) -> KTable:
     # A table that never asks for the games still counts them as FIDE's would, in case a later table
     # does ask.
     assumed_games = _novice_games(values) or _novice_games(fide_values)
@@ -110,13 +110,13 @@ def _build_k_table(values: RuleBlock, fide_values: RuleBlock) -> KTable:
     )
 
 
-def _novice_games(k_values: RuleBlock) -> int:
+def _novice_games(k_values: TomlTable) -> int:
     """Returns the most games that any step of a K table asks about, or 0 if none does."""
     games: int = max(step.get("games_under", 0) for step in k_values["steps"])
     return games
 
 
-def k_steps_as_dicts(steps: tuple[KStep, ...]) -> list[RuleBlock]:
+def k_steps_as_dicts(steps: tuple[KStep, ...]) -> list[TomlTable]:
     """Returns the steps as a file would have them."""
     return [
         {"k": step.k} | {condition.key: limit for condition, limit in step.conditions.items()}
@@ -124,7 +124,7 @@ def k_steps_as_dicts(steps: tuple[KStep, ...]) -> list[RuleBlock]:
     ]
 
 
-def section_values(edition: Edition, section: str) -> RuleBlock:
+def section_values(edition: Edition, section: str) -> TomlTable:
     """Returns one section as a file would have it, with every key."""
     section_rules = getattr(edition, section)
     if isinstance(section_rules, KTable):

@@ -10,7 +10,7 @@ from processor.model.rules.k_table import find_unreachable_steps
 from processor.model.rules.summary import FirstRatingMethod
 from processor.rules.blocks import (
     BlocksBySection,
-    RuleBlock,
+    TomlTable,
     block_types,
     build_edition,
     fide_section_values,
@@ -51,7 +51,7 @@ def find_consistency_faults(custom_blocks: BlocksBySection) -> Iterator[RuleFaul
     yield from faults_by_path.values()
 
 
-def _find_clashing_blocks(section: str, blocks: list[RuleBlock]) -> Iterator[RuleFault]:
+def _find_clashing_blocks(section: str, blocks: list[TomlTable]) -> Iterator[RuleFault]:
     """Finds blocks of one day and type, of which neither outranks the other by naming the type."""
     earlier_scopes: set[tuple[date, str, bool]] = set()
     for index, block in enumerate(blocks):
@@ -62,7 +62,7 @@ def _find_clashing_blocks(section: str, blocks: list[RuleBlock]) -> Iterator[Rul
         earlier_scopes |= scopes
 
 
-def _find_step_faults(block: RuleBlock, path: KeyPath) -> Iterator[RuleFault]:
+def _find_step_faults(block: TomlTable, path: KeyPath) -> Iterator[RuleFault]:
     """Checks that the last step of a K table fits everyone, and that each step can be reached."""
     steps = parse_k_steps(block.get("steps", []))
     if not steps:
@@ -74,7 +74,7 @@ def _find_step_faults(block: RuleBlock, path: KeyPath) -> Iterator[RuleFault]:
         yield RuleFault((*path, index), phrase("rule_fault.unreachable"))
 
 
-def _find_unused_keys(block: RuleBlock, path: KeyPath) -> Iterator[RuleFault]:
+def _find_unused_keys(block: TomlTable, path: KeyPath) -> Iterator[RuleFault]:
     """Finds the keys that a `first_rating` block changes, but that its method never reads."""
     fide_values = fide_section_values("first_rating", STANDARD, block["from"])
     for key, method in METHOD_SPECIFIC_KEYS.items():

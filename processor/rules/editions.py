@@ -23,7 +23,7 @@ METHOD_SPECIFIC_KEYS = {
 }
 
 
-class PrintedRating(StrEnum):
+class PreferredRatingColumn(StrEnum):
     """The column that counts where a table prints both FIDE's ratings and national ones."""
 
     FIDE = "fide"
@@ -158,7 +158,7 @@ class Rules:
     # its text without the comments, for a report to carry.
     checksum: str
     text: str
-    printed_rating: PrintedRating
+    printed_rating: PreferredRatingColumn
     edition_dates: tuple[date, ...]
     editions: dict[str, tuple[Edition, ...]]  # Each rating type has one for each edition date.
 

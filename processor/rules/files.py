@@ -17,12 +17,12 @@ from processor.rules import format1
 from processor.rules.blocks import (
     SECTIONS,
     BlocksBySection,
-    RuleBlock,
+    TomlTable,
     build_edition,
     find_edition_dates,
     section_values,
 )
-from processor.rules.editions import PrintedRating, Rules
+from processor.rules.editions import PreferredRatingColumn, Rules
 from processor.rules.lines import find_line_number
 from processor.text.toml_files import parse_toml, read_toml_text
 
@@ -61,7 +61,7 @@ def parse_rules(text: str, file: str = "rules.toml") -> Rules:
     return replace(rules, name=name, text=text_without_comments, checksum=checksum)
 
 
-def _with_sections_as_lists(document: RuleBlock) -> RuleBlock:
+def _with_sections_as_lists(document: TomlTable) -> TomlTable:
     """Returns a copy in which a section written as `[floor]` reads as one `[[floor]]` block."""
     content = dict(document)
     for section in SECTIONS:
@@ -70,7 +70,7 @@ def _with_sections_as_lists(document: RuleBlock) -> RuleBlock:
     return content
 
 
-def _checksum(custom_blocks: BlocksBySection, printed_rating: PrintedRating) -> str:
+def _checksum(custom_blocks: BlocksBySection, printed_rating: PreferredRatingColumn) -> str:
     """Hashes what a file says, leaving out its name, its comments and the order of its sections."""
     sections = {section: custom_blocks[section] for section in sorted(custom_blocks)}
     canonical_text = tomli_w.dumps(sections | {"printed_rating": str(printed_rating)})
@@ -80,7 +80,7 @@ def _checksum(custom_blocks: BlocksBySection, printed_rating: PrintedRating) -> 
 def _is_altered_copy_of_fide(rules: Rules) -> bool:
     """Says whether these rules bear the name of FIDE's, but differ from them."""
 
-    def all_values(source: Rules) -> list[RuleBlock]:
+    def all_values(source: Rules) -> list[TomlTable]:
         return [
             section_values(source.edition_on(rating_type, day), section)
             for rating_type in RATING_TYPES
@@ -92,7 +92,7 @@ def _is_altered_copy_of_fide(rules: Rules) -> bool:
 
 
 def _build_rules(
-    content: RuleBlock, custom_blocks: BlocksBySection, edition_dates: tuple[date, ...]
+    content: TomlTable, custom_blocks: BlocksBySection, edition_dates: tuple[date, ...]
 ) -> Rules:
     printed_rating = content.get("printed_rating", load_config("rules.toml")["printed_rating"])
     editions = {
@@ -103,13 +103,13 @@ def _build_rules(
         name=content["name"],
         checksum="",
         text="",
-        printed_rating=PrintedRating(printed_rating),
+        printed_rating=PreferredRatingColumn(printed_rating),
         edition_dates=edition_dates,
         editions=editions,
     )
 
 
-def _check_rules(content: RuleBlock, custom_blocks: BlocksBySection, text: str, file: str) -> None:
+def _check_rules(content: TomlTable, custom_blocks: BlocksBySection, text: str, file: str) -> None:
     """Raises a Refusal that gives each of the file's faults with its line, if it has any."""
     from processor.rules import consistency, schema
 

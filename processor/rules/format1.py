@@ -11,7 +11,7 @@ from processor.model.codes import RATING_TYPES
 from processor.model.rules.k_table import KLadder, KTable
 from processor.rules.blocks import (
     BlocksBySection,
-    RuleBlock,
+    TomlTable,
     block_types,
     fide_blocks,
     k_steps_as_dicts,
@@ -65,7 +65,7 @@ def as_format_2(custom_blocks: BlocksBySection) -> BlocksBySection:
     return converted_blocks
 
 
-def _convert_k_block(block: RuleBlock) -> RuleBlock:
+def _convert_k_block(block: TomlTable) -> TomlTable:
     ladder = KLadder(**{key: block[key] for key in _LADDER_KEYS})
     return {
         "steps": k_steps_as_dicts(ladder.steps),

@@ -17,15 +17,15 @@ from processor.model.phrase import Phrase, phrase
 from processor.model.rules.k_table import STEP_CONDITIONS
 from processor.model.rules.summary import BelowFloor, FirstRatingMethod
 from processor.rules import format1
-from processor.rules.blocks import SECTIONS, RuleBlock
-from processor.rules.editions import PrintedRating
+from processor.rules.blocks import SECTIONS, TomlTable
+from processor.rules.editions import PreferredRatingColumn
 
 _LARGEST_NUMBER = 10_000
 _MOST_STEPS = 20
 _HIGHEST_K = 200
 _HIGHEST_AGE = 120
 _EXPECTED_SCORE_ENTRIES = 50  # There is one for each hundredth from .50 to .99.
-_DP_ENTRIES = 51  # There is one for each hundredth from .50 to 1.00.
+_DP_ENTRIES = 51  # FIDE's dp is the rating difference for a score from .50 to 1.00.
 _STRICT = ConfigDict(strict=True, extra="forbid")
 
 # A path leads to a value in the file, as ("k", 0, "steps", 2, "rating_under") does.
@@ -61,7 +61,7 @@ def _require_rising(numbers: list[int]) -> list[int]:
     return numbers
 
 
-def _table_spec(length: int | None = None) -> _ValueSpec:
+def _rising_list_spec(length: int | None = None) -> _ValueSpec:
     """Returns the spec of a list of rising numbers, which has any length unless one is given."""
     entry = Annotated[int, Field(ge=0, le=_LARGEST_NUMBER)]
     numbers = Annotated[list[entry], Field(min_length=length, max_length=length)]
@@ -96,7 +96,7 @@ _METADATA_SPECS = {
 # A key that is not listed here holds a whole number from 1.
 _SPECS_BY_SECTION = {
     "floor": {"below": _choice_spec(*BelowFloor)},
-    "expected_score": {"largest_gaps": _table_spec(_EXPECTED_SCORE_ENTRIES)},
+    "expected_score": {"largest_gaps": _rising_list_spec(_EXPECTED_SCORE_ENTRIES)},
     "gap_cap": {"exempt_from": _number_spec(least=0)},
     "gap_exclusion": {"gap": _number_spec(least=0), "above": _number_spec(least=0)},
     "k": {
@@ -110,14 +110,14 @@ _SPECS_BY_SECTION = {
         "method": _choice_spec(*FirstRatingMethod),
         "draws": _number_spec(least=0),
         "rating": _number_spec(least=0),
-        "dp": _table_spec(_DP_ENTRIES),
+        "dp": _rising_list_spec(_DP_ENTRIES),
     },
     "standard_start": {"applies": _FLAG},
     "calendar": {"closing_days": _number_spec(least=0)},
     "time_control": {
         "blitz_over": _number_spec(least=0),
-        "ratings": _table_spec(),
-        "minutes": _table_spec(),
+        "ratings": _rising_list_spec(),
+        "minutes": _rising_list_spec(),
     },
     "timetable": {
         "first_control_moves": _number_spec(least=0),
@@ -140,7 +140,7 @@ class _TableChecker:
             model_fields[key] = (spec.annotation, default)
         self.model: type[BaseModel] = create_model("Keys", __config__=_STRICT, **model_fields)
 
-    def find_faults(self, table: RuleBlock, path: KeyPath) -> list[RuleFault]:
+    def find_faults(self, table: TomlTable, path: KeyPath) -> list[RuleFault]:
         """Returns one fault for each bad key of the table, which stands at `path`."""
         try:
             self.model.model_validate(table)
@@ -154,6 +154,7 @@ class _TableChecker:
 
     def _describe_error(self, key: str, error_type: str) -> Phrase:
         if key not in self.specs_by_key:
+            # An article only cites FIDE's handbook, so it is not offered to a federation.
             valid_keys = [valid_key for valid_key in self.specs_by_key if valid_key != "article"]
             return phrase("rule_fault.unknown", keys=valid_keys)
         if error_type == "missing":
@@ -169,7 +170,7 @@ def _section_keys(version: int, section: str) -> tuple[str, ...]:
     if version == 1:
         return format1.KEYS_BY_SECTION[section]
     if section == "k":
-        return tuple(_SPECS_BY_SECTION["k"])  # KTable has fields that a file may not set.
+        return tuple(_SPECS_BY_SECTION["k"])  # A file may not set all of the K table's fields.
     return tuple(field.name for field in fields(SECTIONS[section]))
 
 
@@ -179,7 +180,7 @@ def _top_level_checker(version: int) -> _TableChecker:
         specs_by_key["name"] = _ANYTHING
     else:
         specs_by_key["name"] = _TEXT
-        specs_by_key["printed_rating"] = _choice_spec(*PrintedRating)
+        specs_by_key["printed_rating"] = _choice_spec(*PreferredRatingColumn)
     for section in _section_names(version):
         message = phrase("rule_fault.block", name=section)
         specs_by_key[section] = _ValueSpec(list[dict[str, Any]], message)
@@ -195,7 +196,7 @@ def _block_checker(version: int, section: str) -> _TableChecker:
     return _TableChecker(specs_by_key | _METADATA_SPECS, required_keys)
 
 
-def find_schema_faults(content: RuleBlock, version: int) -> Iterator[RuleFault]:
+def find_schema_faults(content: TomlTable, version: int) -> Iterator[RuleFault]:
     """Yields a fault for each key that is unknown, is missing or holds the wrong kind of value.
 
     A section that the file has as a single block must already be wrapped in a list.
@@ -211,7 +212,7 @@ def find_schema_faults(content: RuleBlock, version: int) -> Iterator[RuleFault]:
 
 
 def _find_block_faults(
-    checker: _TableChecker, block: RuleBlock, path: KeyPath
+    checker: _TableChecker, block: TomlTable, path: KeyPath
 ) -> Iterator[RuleFault]:
     """Checks a block's own keys, and then those of its steps if it has a sound list of them."""
     faults = checker.find_faults(block, path)

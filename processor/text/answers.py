@@ -59,7 +59,7 @@ def _key_suffix(decision: Decision) -> str:
 def _display_value(decision: Decision) -> object:
     if decision.kind is DecisionKind.TYPE:
         return type_phrase(decision.value)
-    if decision.kind in (DecisionKind.START, DecisionKind.END):
+    if decision.kind in (DecisionKind.START_DATE, DecisionKind.END_DATE):
         return date.fromisoformat(decision.value)
     if decision.kind is DecisionKind.RESULT and decision.value == "0.5":
         return "½"

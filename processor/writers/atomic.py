@@ -17,7 +17,7 @@ from typing import NamedTuple
 import filelock
 
 from processor.model.locations import Location
-from processor.model.problems import refusal, write_refusal
+from processor.model.problems import refusal, refusal_for_write_error
 
 # Both are in seconds.
 _LONGEST_WAIT = 600
@@ -249,7 +249,7 @@ class StagedOutput:
                 _remove_quietly(path)
             self._locks.close()
         if isinstance(error, OSError):
-            raise write_refusal(error, self._current_target) from error
+            raise refusal_for_write_error(error, self._current_target) from error
 
 
 def write_atomically(target: Path, content: bytes) -> None:

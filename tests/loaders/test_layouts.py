@@ -22,8 +22,10 @@ def crosstable_in_notation(notation, event):
 # Each layout is a function from an event to the rows of a sheet.
 LAYOUTS = {
     "by starting rank": lambda event: layouts.chess_results(event, PLAYERS),
-    "by final rank": lambda event: layouts.chess_results(event, PLAYERS, final=True),
-    "turkish": lambda event: layouts.chess_results(event, PLAYERS, final=True, turkish=True),
+    "by final rank": lambda event: layouts.chess_results(event, PLAYERS, by_final_rank=True),
+    "turkish": lambda event: layouts.chess_results(
+        event, PLAYERS, by_final_rank=True, turkish=True
+    ),
     "pairings": lambda event: layouts.pairings(event, PLAYERS),
     "team pairings": lambda event: layouts.pairings(event, PLAYERS, teams="rows"),
     "team pairings with a header each": (
@@ -160,7 +162,7 @@ def test_margins_blank_rows_capitals_and_padding_do_no_harm(layout):
 @pytest.mark.parametrize("on_one_sheet", [False, True])
 def test_two_sections_in_a_workbook_are_two_events(on_one_sheet):
     round_robin = club.round_robin_event()
-    swiss_rows = layouts.chess_results(EVENT, PLAYERS, reference=1)
+    swiss_rows = layouts.chess_results(EVENT, PLAYERS, event_number=1)
     round_robin_rows = layouts.round_robin(round_robin, PLAYERS[:4])
     if on_one_sheet:
         path = save_file(Path("event.xlsx"), [*swiss_rows, [], *round_robin_rows])
@@ -181,8 +183,8 @@ def test_a_sheet_for_each_round_is_one_event():
 
 
 def test_a_starting_rank_gives_its_crosstable_the_ids():
-    crosstable = layouts.chess_results(EVENT, PLAYERS, final=True, reference=77)
-    starting_rank = layouts.starting_rank(EVENT, PLAYERS, reference=77)
+    crosstable = layouts.chess_results(EVENT, PLAYERS, by_final_rank=True, event_number=77)
+    starting_rank = layouts.starting_rank(EVENT, PLAYERS, event_number=77)
     save_file(Path("in/a/chessResultsList.xlsx"), crosstable)
     save_file(Path("in/b/chessResultsList.xlsx"), starting_rank)
     list_without_names = club.rating_list().assign(name="")

@@ -21,7 +21,7 @@ LAST_ROUND_GAMES = EVENT.games[12:]
 
 
 def crosstable_page(event):
-    rows = layouts.chess_results(event, PLAYERS, final=True)
+    rows = layouts.chess_results(event, PLAYERS, by_final_rank=True)
     return pages.chess_results_page(event, extract_table(rows))
 
 
@@ -173,7 +173,7 @@ def test_views_give_each_other_ids_dates_rounds_and_colours():
     tables = [
         layouts.round_robin(event, players),
         layouts.pairings(event, players),
-        layouts.starting_rank(event, players, reference=77),
+        layouts.starting_rank(event, players, event_number=77),
         [["Rk.", "Name", "Pts."], [1, players[0].name, 2.5]],
     ]
     files = {
@@ -190,7 +190,9 @@ def test_views_give_each_other_ids_dates_rounds_and_colours():
 
 
 def test_a_later_rounds_page_adds_to_a_crosstable():
-    crosstable = extract_table(layouts.chess_results(FIRST_THREE_ROUNDS, PLAYERS, final=True))
+    crosstable = extract_table(
+        layouts.chess_results(FIRST_THREE_ROUNDS, PLAYERS, by_final_rank=True)
+    )
     last_round_page = pages.round_pages(EVENT, PLAYERS)[3]
     files = {"a.html": pages.chess_results_page(EVENT, crosstable), "b.html": last_round_page}
     read_rightly(write_files(files))

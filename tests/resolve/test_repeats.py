@@ -20,7 +20,7 @@ from tests.support.running import (
 
 EVENT = club.swiss_event()
 COPIES_BY_FILE_NAME = {
-    "a.xlsx": layouts.chess_results(EVENT, PLAYERS, final=True, turkish=True),
+    "a.xlsx": layouts.chess_results(EVENT, PLAYERS, by_final_rank=True, turkish=True),
     "b.trf": layouts.trf(replace(EVENT, name="Tulip Cup 2025"), PLAYERS),
     "c.csv": layouts.game_list(EVENT, PLAYERS),
     # This copy has no name, date or colours.

@@ -1,4 +1,7 @@
-"""Each way in which games come twice, and each answer to the question."""
+"""Each way in which games come twice, and each answer to "Is this the same event?"
+
+The end of a file's name chooses its layout: `no-rounds.csv` is a game list without rounds.
+"""
 
 import random
 from dataclasses import replace
@@ -32,10 +35,11 @@ from tests.support.tournaments import (
     write_event_file,
 )
 
-# The cup is a round robin of eight players: 7 rounds of 4 games, or 28 in all.
+# The cup is a round robin of the members 700 to 707: 7 rounds of 4 games, or 28 in all.
+# Where a test passes `period=None`, the period follows from the earlier report.
 CUP = club_cup()
-CHANGED_GAME = 5
-CORRECTED_CUP = with_changed_results(CUP, CHANGED_GAME)
+CHANGED_GAME_INDEX = 5
+CORRECTED_CUP = with_changed_results(CUP, CHANGED_GAME_INDEX)
 # This is the corrected cup under another name and date.
 WINTER_PRIZE = replace(CORRECTED_CUP, name="Winter Prize", start=date(2025, 12, 13))
 
@@ -57,7 +61,7 @@ def write_cup_with_games(games, name="games.csv"):
     return write_event_file(replace(CUP, games=games), name)
 
 
-def random_cycles(rng, count):
+def random_round_robin_games(rng, count):
     """Returns the games of `count` round robins among the cup's players."""
     return [game for _ in range(count) for game in random_tournament(rng).games]
 
@@ -114,7 +118,7 @@ def test_a_correction_of_an_earlier_month_says_what_to_decide_there(january):
     (message,) = rating_errors(correction, january, period=None, decisions=corrects)["message"]
 
     # The advice gives the game from the side of the player with the lower ID.
-    game = WINTER_PRIZE.games[CHANGED_GAME]
+    game = WINTER_PRIZE.games[CHANGED_GAME_INDEX]
     if game.white > game.black:
         game = swap_colours(game)
     score = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}[game.result]
@@ -144,7 +148,7 @@ def test_replay_takes_a_correction_back_to_its_month_and_leaves_later_rounds_in_
     assert run_cli("replay", "club", "--replace").exit_code == 0
     assert [row["decision"] for row in read_csv("club/2026-01/corrections-1.csv")] == ["result"]
     january_ratings = ratings_by_id(rate([], "club/reports/ratings-2026-01.xlsx", period=None))
-    assert january_ratings == ratings_after(with_changed_results(early_rounds, CHANGED_GAME))
+    assert january_ratings == ratings_after(with_changed_results(early_rounds, CHANGED_GAME_INDEX))
     assert run_cli("replay", "club").stdout.count("the same as the published") == 2
 
 
@@ -176,7 +180,7 @@ def test_the_same_games_under_another_type_are_a_question(january):
     assert error_codes(rapid_copy, january, period=None, start_lists=["rapid"]) == ["same-games"]
 
 
-def test_a_hundred_evenings_with_one_draw_raise_no_question():
+def test_a_hundred_evenings_with_the_same_pairings_raise_no_question():
     rng = random.Random(3)
     header = layouts.game_list(CUP, MEMBERS)[0]
     rows = [header]
@@ -205,7 +209,7 @@ def test_rows_pasted_twice_are_a_question_unless_they_are_the_whole_event(
 
 
 def test_a_block_pasted_among_evenings_that_share_a_sheet_is_a_question():
-    games = random_cycles(random.Random(4), count=3)
+    games = random_round_robin_games(random.Random(4), count=3)
     path = write_cup_with_games(games, "no-rounds.csv")
     assert counted_games(rate(path, OPENING_LISTS)) == 84
     path = write_cup_with_games(games + games[30:50], "no-rounds.csv")
@@ -277,9 +281,11 @@ def test_the_answer_chooses_between_rows_and_their_pasted_corrections(decision, 
     assert ratings_by_id(report) == ratings_after(rated_event)
 
 
-def test_events_of_several_cycles_are_not_taken_for_pasted_rows():
+def test_several_round_robins_in_one_event_are_not_taken_for_pasted_rows():
     for seed in range(25):
-        path = write_cup_with_games(random_cycles(random.Random(seed), count=4), "no-rounds.csv")
+        path = write_cup_with_games(
+            random_round_robin_games(random.Random(seed), count=4), "no-rounds.csv"
+        )
         assert counted_games(rate(path, OPENING_LISTS)) == 112
 
 
@@ -330,7 +336,7 @@ def test_copies_of_an_event_that_was_rated_are_not_compared_with_each_other(janu
     assert "games.csv" not in second_message
 
 
-def test_a_second_file_of_one_name_is_the_later():
+def test_a_file_numbered_2_counts_as_the_later_copy():
     first_file = write_event_file(CUP, "games.csv")
     second_file = write_event_file(CORRECTED_CUP, folder="later").rename("games (2).csv")
     copies = [first_file, second_file]
@@ -338,7 +344,8 @@ def test_a_second_file_of_one_name_is_the_later():
     report = rate(copies, OPENING_LISTS, decisions=answer("same event", "games (2).csv"))
     assert ratings_by_id(report) == ratings_after(CUP)
 
-    # An answer stored by release 2.0 names `games.csv`, and its "same event" keeps the other file.
+    # "Same event" drops the file that it names. Release 2.0 asked about `games.csv`, so its stored
+    # answers name that one.
     report = rate(copies, OPENING_LISTS, decisions=answer("same event", "games.csv"))
     assert ratings_by_id(report) == ratings_after(CORRECTED_CUP)
 

@@ -30,7 +30,10 @@ OLDEST_JUNIOR_BIRTH_YEAR = 2007
 
 
 def _parse_games(rounds):
-    """Reads one text for each round. "14:1-0" says that 9901 beat 9904, and "7_:1" is a bye."""
+    """Reads one text for each round. The digits stand for IDs, with White first.
+
+    "14:1-0" says that 9901 beat 9904, and "7_:1" is a bye.
+    """
     games = []
     for round_number, round_text in enumerate(rounds, 1):
         for game_text in round_text.split():

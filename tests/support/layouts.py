@@ -137,8 +137,8 @@ def event_header_rows(event, turkish=False):
     return [[event.name], [time_control_line], [date_line], []]
 
 
-def _chess_results_export(event, title, table, turkish=False, reference=0):
-    """Adds the lines that Chess-Results puts around a table. `reference` is its event number."""
+def _chess_results_export(event, title, table, turkish=False, event_number=0):
+    """Adds the lines that Chess-Results puts around a table."""
     last_update = "Son güncelleme" if turkish else "Last update"
     rows = [
         ["From the Tournament-Database of Chess-Results"],
@@ -147,8 +147,8 @@ def _chess_results_export(event, title, table, turkish=False, reference=0):
         [title],
         *table,
     ]
-    if reference:
-        rows += [[], [f"You find all details to this tournament under tnr{reference}.aspx"]]
+    if event_number:
+        rows += [[], [f"You find all details to this tournament under tnr{event_number}.aspx"]]
     return rows
 
 
@@ -166,39 +166,39 @@ def _chess_results_cell(cell, turkish):
     return f"{cell.opponent:3}{colour}{cell.sign}"
 
 
-def chess_results(event, players, final=False, turkish=False, reference=0):
+def chess_results(event, players, by_final_rank=False, turkish=False, event_number=0):
     """Lays out a Chess-Results crosstable, by starting rank or by final rank."""
     if turkish:
         title = "Final sıralaması çapraz tablo"
         rounds = [f"{number}.Tur" for number in round_numbers(event)]
-        header = ["Sıra" if final else "No.", "", "İsim", "Rtg", "FED", *rounds, "Puan"]
+        header = ["Sıra" if by_final_rank else "No.", "", "İsim", "Rtg", "FED", *rounds, "Puan"]
     else:
-        title = "Final Ranking crosstable" if final else "Starting rank crosstable"
+        title = "Final Ranking crosstable" if by_final_rank else "Starting rank crosstable"
         rounds = [f"{number}.Rd" for number in round_numbers(event)]
-        header = ["Rk." if final else "No.", "", "Name", "Rtg", "FED", *rounds, "Pts. "]
+        header = ["Rk." if by_final_rank else "No.", "", "Name", "Rtg", "FED", *rounds, "Pts. "]
 
-    if final:
+    if by_final_rank:
         players = sort_by_rank(event, players)
     table = [header]
     previous_points = None
     for row in crosstable_rows(event, players):
         player = row.player
-        is_tied = final and row.points == previous_points
+        is_tied = by_final_rank and row.points == previous_points
         rank = "" if is_tied else row.number
         name = _turkish_upper(player.name) if turkish else player.name
         details = [player.title, name.replace(",", "") + " ", player.rating, player.federation]
         results = [_chess_results_cell(cell, turkish) for cell in row.cells]
         table.append([rank, *details, *results, row.points])
         previous_points = row.points
-    return _chess_results_export(event, title, table, turkish, reference)
+    return _chess_results_export(event, title, table, turkish, event_number)
 
 
-def starting_rank(event, players, reference):
+def starting_rank(event, players, event_number):
     """Lays out a Chess-Results list of entrants, which has the IDs that a crosstable lacks."""
     table = [["No.", "", "Name", "FideID", "FED", "Rtg"]]
     for rank, player in enumerate(players, 1):
         table.append([rank, player.title, player.name, player.id, player.federation, player.rating])
-    return _chess_results_export(event, "Starting rank", table, reference=reference)
+    return _chess_results_export(event, "Starting rank", table, event_number=event_number)
 
 
 def _round_robin_cell(row, opponent_number, separator):

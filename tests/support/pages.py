@@ -64,7 +64,7 @@ def _chess_results_table(rows):
     return "\n".join(html_rows)
 
 
-def chess_results_page(event, table, heading="", details=True, reference=77):
+def chess_results_page(event, table, heading="", details=True, event_number=77):
     """Returns a Chess-Results page around a table, which is given as rows or as markup."""
     detail_rows = [
         [f"Time control ({event.type.title()})", TIME_CONTROLS[event.type]],
@@ -80,7 +80,7 @@ def chess_results_page(event, table, heading="", details=True, reference=77):
     if not isinstance(table, str):
         table = _chess_results_table(table)
     body = (
-        f'<form action="./tnr{reference}.aspx?lan=1"><table><tr><td>'
+        f'<form action="./tnr{event_number}.aspx?lan=1"><table><tr><td>'
         "<h3>Note: links are shown on a click</h3>\n"
         f'        <h2>{escape(event.name)}</h2><a href="tnr5.aspx">Women</a>\n'
         f"        <table><tr><td><table>{top_table}</table></td></tr></table>\n"

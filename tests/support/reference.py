@@ -271,7 +271,7 @@ class ReferenceFederation:
         list_month = max(months_so_far, default=min(lists_by_month))
         return lists_by_month[list_month].get(player)
 
-    def effective_entry(self, rating_type, month, player):
+    def entry_or_standard_entry(self, rating_type, month, player):
         """Returns the rating and K at which a player counts, or None.
 
         A rapid or blitz player without a rating counts at their standard one.
@@ -285,8 +285,8 @@ class ReferenceFederation:
         return ListEntry(standard.rating, 10 if standard.rating >= 2400 else 40)
 
     def _entry_for_period(self, rating_type, month, player, period):
-        """Returns `effective_entry` under the rules of a period. FIDE's are the same in all."""
-        return self.effective_entry(rating_type, month, player)
+        """Returns the entry that counts under a period's rules. FIDE's are the same in all."""
+        return self.entry_or_standard_entry(rating_type, month, player)
 
     def _capped_gap(self, rating_type, start, rating, opponent_rating):
         gap = rating - opponent_rating

@@ -39,7 +39,10 @@ def preview_rules(page):
 
 
 def save_rules(page, since):
-    """Saves the rules in the form from this month on, and returns them as the folder has them."""
+    """Saves the form's rules, and returns them as the folder has them.
+
+    They hold from the month `since`, or from the beginning if it is "".
+    """
     preview_rules(page)
     page.get_by_label("They hold").select_option(since)
     page.get_by_role("button", name="Save these rules").click()
@@ -48,7 +51,7 @@ def save_rules(page, since):
 
 
 def ordinary_k_by_month(rules):
-    """Returns the K of the ladder's last step, for each month from January to May 2026."""
+    """Returns the K for everyone else, for each month from January to May 2026."""
     return [rules.edition_on("rapid", date(2026, month, 1)).k.steps[-1].k for month in range(1, 6)]
 
 
@@ -68,9 +71,11 @@ def test_the_rules_are_tried_on_the_published_months_and_saved_from_a_later_one(
         preview_rules(page)
         # Ada expects 0.62, and gains 30 × 0.38 in place of 20 × 0.38.
         adas_cells = page.get_by_role("row", name="Ada Su").inner_text().split()
+        # The cells are her rating before and after, the difference, and her K before and after.
         assert adas_cells[-5:] == ["1498", "1501", "+3", "20", "30"]
         # Can is held at the floor, where the published list dropped him.
         assert "1400" in page.get_by_role("row", name="Can Er").inner_text()
+        # Nobody was rated 1500 or more, and now Ada is.
         assert page.get_by_role("row", name="1500+").inner_text().split() == ["1500+", "0", "1"]
         check_layout(page, "rules")
         assert not list(Path("club").glob("*rules*"))
@@ -109,6 +114,7 @@ def test_a_change_is_brought_forward_and_taken_back(page):
         page.goto(home_url)
         assert "The rules have changed" not in page.inner_text("main")
 
+        # A starting rating can only hold from the beginning, which makes the published list stale.
         page.goto(home_url + "rules")
         page.get_by_label("Where a file has both").select_option("national")
         page.get_by_label("Method").select_option("start")

@@ -42,8 +42,10 @@ def apply_remedy(federation: Federation, remedy: Remedy) -> None:
                     raise refusal("out-of-date")
             case RemedyKind.EMPTY_MONTH if target_month and target_month in folder.months():
                 folder.month_dir(target_month).mkdir(exist_ok=True)
-            case RemedyKind.START_AFTER if target_month and _precedes_folders(folder, target_month):
-                _start_after(federation, target_month)
+            case RemedyKind.MAKE_OPENING_LIST if target_month and _precedes_folders(
+                folder, target_month
+            ):
+                _make_opening_list(federation, target_month)
             case RemedyKind.KEEP_HIDDEN:
                 restore_hidden_rows(federation)
             case RemedyKind.SHOW:
@@ -61,7 +63,7 @@ def _precedes_folders(folder: FederationFolder, month: Month) -> bool:
     return month.next == min(folder.months_with_folders(), default=None)
 
 
-def _start_after(federation: Federation, period: Month) -> None:
+def _make_opening_list(federation: Federation, period: Month) -> None:
     """Makes a month's report the opening list, for a folder that has lost the events up to it."""
     folder = federation.folder
     report_path = folder.report_path(period)

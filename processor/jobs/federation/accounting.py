@@ -99,7 +99,7 @@ def find_missing_months(federation: Federation) -> Iterator[Problem]:
             continue
         remedies = [Remedy(RemedyKind.EMPTY_MONTH, month=month)]
         if first_with_folder and month < first_with_folder:
-            remedies.append(Remedy(RemedyKind.START_AFTER, month=first_with_folder.previous))
+            remedies.append(Remedy(RemedyKind.MAKE_OPENING_LIST, month=first_with_folder.previous))
         yield Problem(
             Severity.ERROR,
             "month-gone",
@@ -117,7 +117,7 @@ def _find_far_months(federation: Federation) -> Iterator[Problem]:
     months = sorted({*folder.months_with_folders(), *published_months})
     for month_before, month in pairwise(months):
         gap = month - month_before
-        if month in published_months or gap <= setting("plausible", "stale_months"):
+        if month in published_months or gap <= setting("plausible", "old_event_months"):
             continue
         # An empty folder just before another is how the officer says that the gap is real.
         if not files_in(folder.month_dir(month)) and folder.month_dir(month.next).is_dir():

@@ -32,4 +32,4 @@ def _report_with_undo(
     path = f"{context.period}/{decision.location.file}"
     undo = Remedy(RemedyKind.UNDO, path, context.period, decision_key(decision))
     details = {"answer": decision, **describe_decision(decision), **details}
-    context.error_if_open(code, decision.location, None, undo, **details)
+    context.error_if_unpublished(code, decision.location, None, undo, **details)

@@ -239,7 +239,9 @@ class RepeatReporter:
             "other": self._describe_old_submission(repeat),
             "differences": self._describe_differences(repeat),
         }
-        self.context.error_if_open("rated-twice-perhaps", event.location, question, **details)
+        self.context.error_if_unpublished(
+            "rated-twice-perhaps", event.location, question, **details
+        )
 
     def report_hand_results_kept(self, event: Event, overruled_games: list[GameCopies]) -> None:
         differences = [

@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 
 from processor.model.arrays import NO_ROW
-from processor.model.codes import PLAYED, GameStatus
+from processor.model.codes import PLAYED, SET_ASIDE_STATUSES, GameStatus
 from processor.model.resolved import Games
 
 
@@ -67,4 +67,4 @@ class HandChanges:
 
 def is_set_aside(games: Games, row: int) -> bool:
     """Says whether a game has been excluded, or marked as already rated."""
-    return bool(games.status[row] >= GameStatus.EXCLUDED)
+    return games.status[row] in SET_ASIDE_STATUSES

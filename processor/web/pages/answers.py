@@ -27,7 +27,7 @@ from processor.web.request_context import (
 pages = federation_blueprint("answers")
 
 # The form on an event's page has a field for each of these, named by the kind's value.
-_EVENT_DATES = (DecisionKind.START, DecisionKind.END)
+_EVENT_DATES = (DecisionKind.START_DATE, DecisionKind.END_DATE)
 _REQUIRED_EVENT_DETAILS = (DecisionKind.TYPE, *_EVENT_DATES)
 _EVENT_DETAILS = (*_REQUIRED_EVENT_DETAILS, DecisionKind.TIME_CONTROL)
 

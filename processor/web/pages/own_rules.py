@@ -27,8 +27,8 @@ from processor.model.report.tables import DifferencesTable
 from processor.model.rules.k_table import STEP_CONDITIONS
 from processor.model.rules.summary import BelowFloor, FirstRatingMethod
 from processor.rules.amending import RulesChange, custom_change_dates
-from processor.rules.blocks import RuleBlock, section_values
-from processor.rules.editions import PrintedRating, Rules
+from processor.rules.blocks import TomlTable, section_values
+from processor.rules.editions import PreferredRatingColumn, Rules
 from processor.rules.files import fide_rules
 from processor.text.language import language_texts
 from processor.web.pages.corrections import refusal_errors
@@ -100,7 +100,7 @@ def form() -> ResponseReturnValue:
         rules=rules,
         rules_name=request_value("name") or default_name,
         printed_rating=printed_rating,
-        printed_rating_choices=list(PrintedRating),
+        printed_rating_choices=list(PreferredRatingColumn),
         is_submitted=is_submitted,
         change_dates=custom_change_dates(rules),
         types_differ=_rating_types_differ(base_rules),
@@ -152,13 +152,13 @@ def _base_rules(rules: Rules) -> Rules:
     return fide_rules() if request_value("from_fides") else rules
 
 
-def _latest_values(rules: Rules, rating_type: str) -> dict[str, RuleBlock]:
+def _latest_values(rules: Rules, rating_type: str) -> dict[str, TomlTable]:
     """Returns the form's sections of the rules' latest edition."""
     edition = rules.edition_on(rating_type, date.max)
     return {section: section_values(edition, section) for section in _KEYS_BY_SECTION}
 
 
-def _initial_values(rules: Rules) -> dict[str, RuleBlock]:
+def _initial_values(rules: Rules) -> dict[str, TomlTable]:
     """Returns what the form opens with. The form for all three types shows the first type's."""
     return _latest_values(rules, _selected_rating_types()[0])
 
@@ -196,9 +196,9 @@ def _read_change(rules: Rules) -> RulesChange:
     )
 
 
-def _read_values() -> dict[str, RuleBlock]:
+def _read_values() -> dict[str, TomlTable]:
     """Returns what the form holds, by section."""
-    values_by_section: dict[str, RuleBlock] = {}
+    values_by_section: dict[str, TomlTable] = {}
     for section, keys in _KEYS_BY_SECTION.items():
         values_by_section[section] = {
             key: _parse_value(request_value(f"{section}.{key}")) for key in keys
@@ -207,11 +207,11 @@ def _read_values() -> dict[str, RuleBlock]:
     return values_by_section
 
 
-def _read_steps() -> list[RuleBlock]:
+def _read_steps() -> list[TomlTable]:
     """Returns the steps of K in the order of their numbers, and then the step for everyone else."""
     columns = [request.values.getlist(f"step.{column}") for column in _STEP_COLUMNS]
     rows = [dict(zip(_STEP_COLUMNS, cells, strict=True)) for cells in zip(*columns, strict=False)]
-    steps: list[RuleBlock] = []
+    steps: list[TomlTable] = []
     for row in sorted(rows, key=_step_order):
         step = {key: _parse_value(row[key]) for key in _STEP_KEYS if row[key].strip()}
         if step:
