@@ -70,3 +70,17 @@ def test_a_letter_that_a_guessed_register_cannot_hold_is_refused():
     Path("club/players.csv").write_bytes(register)
     assert "Nothing was saved" in edit_player(site, "2", club="Płock")
     assert Path("club/players.csv").read_bytes() == register
+
+
+def test_a_register_from_excel_survives_a_setting_that_is_meant_for_the_arbiters_files():
+    site = published_club("utf-8")
+    site.post("settings", encoding="cp857")
+    Path("club/players.csv").write_bytes("id;club\n1;Karşıyaka\n".encode("cp1254"))
+    Path("club/2026-02").mkdir(exist_ok=True)
+    site.add("2026-02", RUSSIAN_GAMES.replace("2025-12-06", "2026-01-10").replace("1-0", "0-1"))
+    assert "not saved as Unicode, and reads as: Kar■²yaka" in site.get("2026-02/review")
+
+    edit_player(site, "2", club="Moda")
+    site.post("settings", encoding="cp1254")
+    assert federation().register["1"].club == "Karşıyaka"
+    assert federation().register["2"].club == "Moda"

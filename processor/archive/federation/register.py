@@ -80,7 +80,24 @@ def find_register_path(folder: FederationFolder, context: ReaderContext) -> Path
 
 def read_register(folder: FederationFolder, context: ReaderContext) -> RegisterRows:
     register = _find_register(folder, context)
-    return tuple(_read_entries_by_row(register, context).values()) if register else ()
+    if not register:
+        return ()
+    file = _doubtful_code_page_file(register, context)
+    if file and not file.is_guessed:  # A guess has had its warning.
+        names = file.samples_in(file.code_page)
+        context.problems.warn("register-not-unicode", Location(file.name), names=names)
+    return tuple(_read_entries_by_row(register, context).values())
+
+
+def _doubtful_code_page_file(
+    register: _RegisterSheet, context: ReaderContext
+) -> CodePageFile | None:
+    """Returns the register's file if it may have been read in the wrong code page.
+
+    The officer's Excel saves it in the country's code page, whatever arbiters' files are in.
+    """
+    file = context.code_page_files.get(register.sheet.source.name)
+    return file if file and context.likely_code_pages != (file.code_page,) else None
 
 
 def _find_register(folder: FederationFolder, context: ReaderContext) -> _RegisterSheet | None:
@@ -307,14 +324,13 @@ def render_register_file(
     if sheet.name:
         return register.path, _render_workbook(register.path, sheet.name, editor.edits)
     content = _render_csv(register.path, rows, editor.edits)
-    file = context.code_page_files.get(sheet.source.name)
-    if file and file.is_guessed and len(context.likely_code_pages) > 1:
-        content = _in_guessed_code_page(content, file)
+    if file := _doubtful_code_page_file(register, context):
+        content = _in_original_code_page(content, file)
     return register.path, content
 
 
-def _in_guessed_code_page(content: bytes, file: CodePageFile) -> bytes:
-    """Gives the names their old bytes back, since Unicode would make a wrong guess permanent."""
+def _in_original_code_page(content: bytes, file: CodePageFile) -> bytes:
+    """Gives the names their old bytes back, since Unicode would make a misreading permanent."""
     try:
         return content.decode("utf-8-sig").encode(file.code_page)
     except UnicodeError as error:
