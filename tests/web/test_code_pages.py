@@ -1,5 +1,6 @@
 """The officer chooses a code page in the app, for one file or for the federation."""
 
+import io
 import re
 import shutil
 from pathlib import Path
@@ -101,3 +102,27 @@ def test_settings_of_format_2_open():
     Path("club").mkdir()
     shutil.copy(REPO_ROOT / "tests/stored/federation-2.toml", "club/federation.toml")
     assert load_settings(Path("club")).encoding == "cp857"
+
+
+def test_a_replacement_does_not_inherit_the_old_files_code_page():
+    site = new_club("--federation", "POL")
+    site.add("2026-01", GAMES.encode("cp852"))
+    choose_code_page(site, "games.csv", "cp852")
+    upload = (io.BytesIO(GAMES.encode("cp1250")), "games.csv")
+    site.post("2026-01/replace", name="games.csv", file=upload)
+    assert "is published" in site.publish("2026-01")
+    assert published_ratings() == [(NAME, "1810"), ("Nowak, Anna", "1790")]
+
+
+def replace_opening_list(site, code_page):
+    return site.post("opening-list", list=(io.BytesIO(LIST.encode(code_page)), "list.csv"))
+
+
+def test_another_opening_list_does_not_inherit_the_old_ones_code_page():
+    site = new_club("--federation", "POL")
+    replace_opening_list(site, "iso8859-2")
+    site.add("2026-01", GAMES)
+    choose_code_page(site, "list.csv", "cp852")
+    replace_opening_list(site, "cp1250")
+    assert "is published" in site.publish("2026-01")
+    assert published_ratings() == [(NAME, "1810"), ("Nowak, Anna", "1790")]

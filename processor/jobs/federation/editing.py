@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from pathlib import Path
 
 from processor.archive.decisions import format_decisions_csv
@@ -29,7 +30,7 @@ from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.month_check import check_federation_month
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE
-from processor.model.decisions import GAME_DECISIONS, Decision
+from processor.model.decisions import GAME_DECISIONS, Decision, DecisionKind
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import Upload
@@ -116,13 +117,17 @@ def replace_file(
         new_name = new_path.relative_to(month_folder.path).as_posix()
         month_folder.record_upload([new_name])
 
-        # A choice between two copies of an event was made about the old content.
-        outdated_decisions = [decision for decision in decisions if decision.other_copy]
+        outdated_decisions = list(filter(_rests_on_content, decisions))
         remove_decisions(federation, month_folder, outdated_decisions)
-        remaining_decisions = [decision for decision in decisions if not decision.other_copy]
+        remaining_decisions = list(filterfalse(_rests_on_content, decisions))
         if remaining_decisions and new_name != name:
             rename_file_in_saved_decisions(federation, month_folder, name, new_name)
         return remaining_decisions
+
+
+def _rests_on_content(decision: Decision) -> bool:
+    """Says whether it is a choice of copy or of code page, which another content makes void."""
+    return bool(decision.other_copy) or decision.kind is DecisionKind.CODE_PAGE
 
 
 def remove_file(

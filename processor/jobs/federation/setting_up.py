@@ -21,7 +21,12 @@ from processor.archive.federation.month_folder import (
 )
 from processor.archive.federation.register import find_register_path
 from processor.archive.federation.settings import format_settings_toml, parse_settings
-from processor.jobs.federation.answering import add_decisions, saved_decisions
+from processor.jobs.federation.answering import (
+    add_decisions,
+    decisions_about_file,
+    remove_decisions,
+    saved_decisions,
+)
 from processor.jobs.federation.federation import Federation, load_settings
 from processor.jobs.federation.replay import write_missing_records
 from processor.jobs.reading import read_list_file, reader_context_for
@@ -29,6 +34,7 @@ from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import report_file_errors
+from processor.model.decisions import DecisionKind
 from processor.model.federation import Settings
 from processor.model.inputs import SuppliedList
 from processor.model.locations import Location
@@ -247,8 +253,17 @@ def replace_opening_list(federation: Federation, new_list: ListArgument) -> None
         _check_opening_lists([new_list], federation.settings)
         for path in _paths_on_disk(opening_lists_or_empty(federation)):
             set_aside(folder, path)
+            _forget_code_page(federation, path.name)
         with StagedOutput() as output:
             _copy_list(new_list, folder, output)
+
+
+def _forget_code_page(federation: Federation, list_name: str) -> None:
+    """Removes the choice of code page for a list, which says nothing of its replacement."""
+    for period in federation.folder.months_with_folders()[:1]:
+        decisions = decisions_about_file(federation, period, list_name)
+        choices = [decision for decision in decisions if decision.kind is DecisionKind.CODE_PAGE]
+        remove_decisions(federation, MonthFolder(federation.folder, period), choices)
 
 
 def opening_lists_or_empty(federation: Federation) -> list[ListArgument]:
