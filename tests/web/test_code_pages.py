@@ -126,3 +126,16 @@ def test_another_opening_list_does_not_inherit_the_old_ones_code_page():
     replace_opening_list(site, "cp1250")
     assert "is published" in site.publish("2026-01")
     assert published_ratings() == [(NAME, "1810"), ("Nowak, Anna", "1790")]
+
+
+def test_an_opening_list_that_only_another_code_page_can_read_is_taken_and_asked_about():
+    site = new_club("--federation", "POL")
+    home_page = replace_opening_list(site, "cp852")
+    assert "was not used" not in home_page
+    assert "Check the letters" in site.add("2026-01", GAMES)
+    choose_code_page(site, "list.csv", "cp852")
+    assert "is published" in site.publish("2026-01")
+    assert published_ratings() == [(NAME, "1810"), ("Nowak, Anna", "1790")]
+
+    Path("club/list.csv").write_bytes(LIST.replace("1800", "1700").encode("cp852"))
+    assert stale_months()

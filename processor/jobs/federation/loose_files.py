@@ -1,6 +1,7 @@
 """Recognising the files and folders that lie beside the month folders."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum, auto
 from functools import lru_cache
@@ -16,9 +17,10 @@ from processor.loaders.containers.document import Document
 from processor.loaders.reader import ContentKind
 from processor.loaders.registry import recognise_file
 from processor.model.months import Month
-from processor.model.options import MonthState, Options
-from processor.model.problems import Refusal
+from processor.model.options import InputSource, MonthState, Options
+from processor.model.problems import Problem, Refusal
 from processor.rules.files import fide_rules
+from processor.text.code_pages import offered_code_pages
 from processor.text.digest import short_digest
 
 
@@ -72,16 +74,34 @@ def classify_loose_file(path: Path, options: Options) -> LooseFile:
 
 @lru_cache(maxsize=256)
 def _classify_cached(path: Path, _digest: str, text_options: _TextOptions) -> LooseFile:
-    context = reader_context_for(Options(**text_options._asdict()))
+    options = Options(**text_options._asdict())
+    context = reader_context_for(options)
     try:
         document = Document(make_source(path, context), context)
         if is_report(document):
             return LooseFile(path, LooseKind.REPORT, StoredReport(document, context).period)
         rating_parts = recognise_file(document, context).parts_of_kind(ContentKind.RATINGS)
     except Refusal as error:
+        if is_list_in_another_code_page(path, error.problems, options):
+            return LooseFile(path, LooseKind.LIST)
         is_damaged = error.problems[0].code != "no-games"
         return LooseFile(path, LooseKind.DAMAGED if is_damaged else LooseKind.OTHER)
     return LooseFile(path, LooseKind.LIST if rating_parts else LooseKind.OTHER)
+
+
+def is_list_in_another_code_page(
+    file: InputSource, problems: list[Problem], options: Options
+) -> bool:
+    """Says whether a file that gave these problems is a rating list in an offered code page."""
+    if [problem.code for problem in problems if problem.is_error] != ["wrong-encoding"]:
+        return False
+    for code_page in offered_code_pages():
+        context = reader_context_for(replace(options, encoding=code_page))
+        with suppress(Refusal):
+            document = Document(make_source(file, context), context)
+            if recognise_file(document, context).parts_of_kind(ContentKind.RATINGS):
+                return True
+    return False
 
 
 def inspect_contents(path: Path, options: Options) -> FolderContents:

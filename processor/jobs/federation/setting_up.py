@@ -28,6 +28,7 @@ from processor.jobs.federation.answering import (
     saved_decisions,
 )
 from processor.jobs.federation.federation import Federation, load_settings
+from processor.jobs.federation.loose_files import is_list_in_another_code_page
 from processor.jobs.federation.replay import write_missing_records
 from processor.jobs.reading import read_list_file, reader_context_for
 from processor.loaders.containers.discovery import make_source
@@ -40,7 +41,7 @@ from processor.model.inputs import SuppliedList
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, ListArgument, Options, Upload
-from processor.model.problems import Problem, Refusal, refusal
+from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.resolve.period import stated_period
 from processor.rules.files import load_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, StagedOutput, folder_lock
@@ -54,16 +55,18 @@ def init_folder(
     settings: Settings,
     lists: Sequence[ListArgument] = (),
     rules: Path | Upload | None = None,
+    can_choose_letters: bool = False,
 ) -> tuple[Month | None, list[Problem]]:
     """Gives a folder its settings, opening lists and rules. A faulty list stops it all.
 
     Returns the first list to make, if the opening lists say, and the warnings about them. A folder
-    that has months but no settings just gains the settings.
+    that has months but no settings just gains the settings. If the officer can choose a file's
+    letters afterwards, as in the app, a list in another code page is no fault.
     """
     folder = FederationFolder(path)
     settings = parse_settings(asdict(settings))
     _check_folder_is_free(folder, lists)
-    first_period, problems = _check_opening_lists(lists, settings)
+    first_period, problems = _check_opening_lists(lists, settings, can_choose_letters)
     with StagedOutput() as output:
         for number, opening_list in enumerate(lists, start=1):
             number_prefix = f"{number} " if len(lists) > 1 else ""
@@ -92,22 +95,29 @@ def _paths_on_disk(lists: Sequence[ListArgument]) -> list[Path]:
 
 
 def _check_opening_lists(
-    lists: Sequence[ListArgument], settings: Settings
+    lists: Sequence[ListArgument], settings: Settings, can_choose_letters: bool
 ) -> tuple[Month | None, list[Problem]]:
     """Refuses faulty lists. Returns the first list to make, if they say, and the warnings."""
     options = Options(
         lang=settings.language, encoding=settings.encoding or None, federation=settings.code
     )
-    context = reader_context_for(options)
+    problems = Problems()
     supplied_lists: list[SuppliedList] = []
     for opening_list in lists:
+        context = reader_context_for(options)
         source = make_source(opening_list.file, context)
         with report_file_errors(source, context):
             document = Document(source, context)
             lists_in_file, _ = read_list_file(document, opening_list.month, context)
             supplied_lists += lists_in_file
-    context.problems.stop_on_errors()
-    return stated_period(supplied_lists, Options()), context.problems.items
+        list_problems = context.problems.items
+        if can_choose_letters and is_list_in_another_code_page(
+            opening_list.file, list_problems, options
+        ):
+            continue
+        problems.items += list_problems
+    problems.stop_on_errors()
+    return stated_period(supplied_lists, Options()), problems.items
 
 
 def _opening_list_name(source: Source, month: Month | None, number_prefix: str) -> str:
@@ -250,7 +260,7 @@ def replace_opening_list(federation: Federation, new_list: ListArgument) -> None
     with folder_lock(folder.path, SHORT_LOCK_TIMEOUT):
         if folder.published_months():
             raise refusal("out-of-date")
-        _check_opening_lists([new_list], federation.settings)
+        _check_opening_lists([new_list], federation.settings, can_choose_letters=True)
         for path in _paths_on_disk(opening_lists_or_empty(federation)):
             set_aside(folder, path)
             _forget_code_page(federation, path.name)

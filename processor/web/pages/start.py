@@ -130,7 +130,7 @@ def create() -> ResponseReturnValue:
     try:
         if not name:
             raise refusal("name-needed")
-        first_period, _ = init_folder(folder, settings, opening_lists)
+        first_period, _ = init_folder(folder, settings, opening_lists, can_choose_letters=True)
     except Refusal as failure:
         errors = condense_problems(problem for problem in failure.problems if problem.is_error)
         return render_template("new.html", parent_folder=parent_folder, problems=errors), 409
