@@ -224,6 +224,8 @@ def _show_replay_result(result: "ReplayResult", say: Language) -> None:
         if len(differences):
             lines += [*terminal.difference_lines(differences, say, _MAX_CHANGES_ON_SCREEN), ""]
         terminal.print_lines(*lines)
+    if names := result.changed_names:
+        terminal.print_lines(say("replay.changed_names", count=len(names), names=names))
     if result.backup_folder:
         terminal.print_lines(say("replay.kept", path=result.backup_folder))
     if result.is_published:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from processor.archive.carry_in import read_rules_text
 from processor.archive.federation.digests import file_digest
@@ -15,6 +16,7 @@ from processor.archive.federation.report_content import (
     is_in_language,
     read_recorded_inputs,
 )
+from processor.archive.statements import read_names_by_id
 from processor.archive.stored_report import StoredReport
 from processor.jobs.compare import compare_lists
 from processor.jobs.month import rules_of_report
@@ -37,11 +39,17 @@ class ReportState(StrEnum):
     UNREADABLE = "unreadable"  # The published report cannot be read.
 
 
+class ChangedName(NamedTuple):
+    old: str
+    new: str
+
+
 @dataclass(frozen=True)
 class ReportChange:
     state: ReportState
     differences: DifferencesTable = field(default_factory=DifferencesTable)
     is_equivalent: bool = False  # The published report says the same things, in whatever form.
+    changed_names: list[ChangedName] = field(default_factory=list)
 
 
 def compare_reports(
@@ -58,15 +66,16 @@ def compare_reports(
         old_report = open_report(published_path, options)
         differences = compare_lists(published_path, new_path, options).differences
         edited_ids = ids_with_changed_details(old_report, new_report)
+        changed_names = _find_changed_names(old_report, new_report) if edited_ids else []
         has_same_content = comparable_content(old_report) == comparable_content(new_report)
         is_same = has_same_content and _have_same_rules(old_report, new_report)
         is_equivalent = not edited_ids and carry_same_decisions_and_games(old_report, new_report)
     except Refusal:
         return ReportChange(ReportState.UNREADABLE)
     if len(differences):
-        return ReportChange(ReportState.DIFFERS, differences)
+        return ReportChange(ReportState.DIFFERS, differences, changed_names=changed_names)
     if not is_same or not edited_ids.issubset(registered_ids):
-        return ReportChange(ReportState.DETAILS)
+        return ReportChange(ReportState.DETAILS, changed_names=changed_names)
 
     has_same_form = (
         _comparable_inputs(old_report) == _comparable_inputs(new_report)
@@ -75,6 +84,15 @@ def compare_reports(
     )
     state = ReportState.SAME if is_equivalent and has_same_form else ReportState.RESTATED
     return ReportChange(state, is_equivalent=is_equivalent)
+
+
+def _find_changed_names(old_report: StoredReport, new_report: StoredReport) -> list[ChangedName]:
+    old_names = read_names_by_id(old_report)
+    return [
+        ChangedName(old_names[player_id], name)
+        for player_id, name in read_names_by_id(new_report).items()
+        if old_names.get(player_id, name) != name
+    ]
 
 
 def _have_same_rules(old_report: StoredReport, new_report: StoredReport) -> bool:

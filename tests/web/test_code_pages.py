@@ -139,3 +139,12 @@ def test_an_opening_list_that_only_another_code_page_can_read_is_taken_and_asked
 
     Path("club/list.csv").write_bytes(LIST.replace("1800", "1700").encode("cp852"))
     assert stale_months()
+
+
+def test_a_correction_shows_the_names_that_it_would_change():
+    site = new_club("--encoding", "cp1250", list_encoding="cp1250")
+    site.add("2026-01", GAMES.encode("cp1250"))
+    site.publish("2026-01")
+    expected = f"1 name changes: {NAME} becomes {GARBLED_NAME}."
+    assert expected in site.post("settings", encoding="cp1252")
+    assert expected in run_cli("publish", "club").stdout

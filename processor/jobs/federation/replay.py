@@ -24,13 +24,13 @@ from processor.jobs.federation.month_check import pin_to_games
 from processor.jobs.federation.status import build_signature, folder_status
 from processor.jobs.month import check_month, rate_month
 from processor.jobs.reading import open_report
-from processor.jobs.same_report import ReportState, compare_reports
+from processor.jobs.same_report import ChangedName, ReportState, compare_reports
 from processor.model.decisions import Amendment, Decision, DecisionKind
 from processor.model.federation import FolderStatus, rows_in_force
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import ListArgument, Options, Upload, no_progress
-from processor.model.phrase import phrase
+from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem, Problems, Refusal, Remedy, RemedyKind, refusal
 from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
@@ -59,6 +59,7 @@ class ReplayedMonth:
     report_path: Path
     state: ReportState
     differences: DifferencesTable
+    changed_names: list[ChangedName]
     problems: list[Problem]
     summary: Summary
     record: MonthRecord  # This describes the report that was just made.
@@ -85,6 +86,12 @@ class ReplayResult:
         if self.is_published:
             return []
         return [month.period for month in self.months if month.state is ReportState.NEW]
+
+    @property
+    def changed_names(self) -> list[Phrase]:
+        """Returns each name that the replay spells otherwise than a published report, once."""
+        names = dict.fromkeys(name for month in self.months for name in month.changed_names)
+        return [phrase("replay.name_change", old=name.old, new=name.new) for name in names]
 
     @property
     def problems(self) -> list[Problem]:
@@ -356,6 +363,7 @@ class _Replayer:
             report_path=report_path,
             state=change.state,
             differences=change.differences,
+            changed_names=change.changed_names,
             problems=problems,
             summary=report.summary,
             record=record,
