@@ -104,6 +104,7 @@ def _configure_templates(environment: jinja2.Environment) -> None:
     environment.globals.update(
         say=_say,
         format_value=lambda value: current_language().format_value(value),
+        format_number=lambda number: current_language().format_number(number),
         officer_message=_officer_message,
         arbiter_message=lambda problem: problem_message(problem, current_language()),
         mark_differing_words=mark_differing_words,

@@ -108,8 +108,7 @@ def test_a_replacement_does_not_inherit_the_old_files_code_page():
     site = new_club("--federation", "POL")
     site.add("2026-01", GAMES.encode("cp852"))
     choose_code_page(site, "games.csv", "cp852")
-    upload = (io.BytesIO(GAMES.encode("cp1250")), "games.csv")
-    site.post("2026-01/replace", name="games.csv", file=upload)
+    site.replace("2026-01", "games.csv", GAMES.encode("cp1250"))
     assert "is published" in site.publish("2026-01")
     assert published_ratings() == [(NAME, "1810"), ("Nowak, Anna", "1790")]
 
@@ -120,7 +119,7 @@ def replace_opening_list(site, code_page):
 
 def test_another_opening_list_does_not_inherit_the_old_ones_code_page():
     site = new_club("--federation", "POL")
-    replace_opening_list(site, "iso8859-2")
+    replace_opening_list(site, "cp852")
     site.add("2026-01", GAMES)
     choose_code_page(site, "list.csv", "cp852")
     replace_opening_list(site, "cp1250")

@@ -45,3 +45,11 @@ def test_the_switch_on_the_first_page_offers_to_change_the_reports(site):
 def test_before_any_choice_the_pages_follow_the_federation():
     assert run_cli("init", "club", "--lang", "tr").exit_code == 0
     assert page_languages(Site("club")) == {"tr"}
+
+
+def test_a_crosstable_writes_half_points_in_the_chosen_language(site):
+    Path("club/2026-01").mkdir()
+    site.add("2026-01", "type,white,black,result\nstandard,Ann Alder,Ben Birch,1/2-1/2", "draw.csv")
+    assert '"figure">0.5<' in site.get("2026-01/event", address="draw.csv")
+    site.post("settings", language="tr")
+    assert '"figure">0,5<' in site.get("2026-01/event", address="draw.csv")
