@@ -53,31 +53,35 @@ def read(document: Document, collector: Collector, context: ReaderContext) -> bo
 def is_zip_of_lists(document: Document) -> bool:
     """Says whether the zip holds FIDE's lists and nothing else."""
     try:
-        members = _visible_members(document)
-        return bool(members) and all(_is_list_member(document.source, member) for member in members)
+        with _open_zip(document.source) as archive:
+            members = _visible_members(archive, document.source)
+            are_lists = (_is_list_member(archive, member, document.source) for member in members)
+            return bool(members) and all(are_lists)
     except (Refusal, *ZIP_ERRORS):
         return False  # The fault is reported when the zip is unpacked.
 
 
-def _visible_members(document: Document) -> list[str]:
+def _visible_members(archive: zipfile.ZipFile, source: Source) -> list[str]:
     """Returns the names in a zip, without folders and hidden files."""
-    with document.source.open() as file, zipfile.ZipFile(file) as archive:
-        names = [name for name in archive.namelist() if not name.endswith("/")]
-    check_limit("archive_files", len(names), document.location)
+    names = [name for name in archive.namelist() if not name.endswith("/")]
+    check_limit("archive_files", len(names), source.location)
     return [name for name in names if not any(map(has_hidden_name, name.split("/")))]
 
 
 def _find_list_members(document: Document) -> list[str]:
+    source = document.source
     if document.file_format is FileFormat.ZIP:
-        members = _visible_members(document)
-        return [member for member in members if _is_list_member(document.source, member)]
+        with _open_zip(source) as archive:
+            members = _visible_members(archive, source)
+            return [member for member in members if _is_list_member(archive, member, source)]
     if document.file_format is FileFormat.TEXT and _starts_like_list(document.first_bytes):
         return [_WHOLE_FILE]
     return []
 
 
-def _is_list_member(source: Source, member: str) -> bool:
-    return _starts_like_list(_read_first_bytes(source, member))
+def _is_list_member(archive: zipfile.ZipFile, member: str, source: Source) -> bool:
+    with _open_zip_member(archive, member, source) as file:
+        return _starts_like_list(file.read(SNIFF_BYTES))
 
 
 def _starts_like_list(first_bytes: bytes) -> bool:
@@ -93,18 +97,22 @@ def _open_member(source: Source, member: str) -> Iterator[IO[bytes]]:
         with source.open() as file:
             yield file
         return
+    with _open_zip(source) as archive, _open_zip_member(archive, member, source) as member_file:
+        yield member_file
+
+
+@contextmanager
+def _open_zip(source: Source) -> Iterator[zipfile.ZipFile]:
     with source.open() as file, zipfile.ZipFile(file) as archive:
-        entry = archive.getinfo(member)
-        check_limit("fide_list_megabytes", entry.file_size / MEGABYTE, source.location)
-        check_compression_ratio([entry], source.location)
-        check_compression_method([entry], source)
-        with archive.open(member) as member_file:
-            yield member_file
+        yield archive
 
 
-def _read_first_bytes(source: Source, member: str) -> bytes:
-    with _open_member(source, member) as file:
-        return file.read(SNIFF_BYTES)
+def _open_zip_member(archive: zipfile.ZipFile, member: str, source: Source) -> IO[bytes]:
+    entry = archive.getinfo(member)
+    check_limit("fide_list_megabytes", entry.file_size / MEGABYTE, source.location)
+    check_compression_ratio([entry], source.location)
+    check_compression_method([entry], source)
+    return archive.open(member)
 
 
 def _read_non_ascii_blocks(source: Source, member: str) -> bytes:
@@ -127,7 +135,8 @@ def _read_text_chunks(text_list: FideTextList, member: str) -> list[ListChunk]:
 
 
 def _read_list(source: Source, member: str, context: ReaderContext) -> SuppliedList:
-    first_bytes = _read_first_bytes(source, member)
+    with _open_member(source, member) as file:
+        first_bytes = file.read(SNIFF_BYTES)
     text_header = _TEXT_HEADER.match(decode_preview(first_bytes))
     if text_header:
         text_list = FideTextList(text_header[1], source, context)
