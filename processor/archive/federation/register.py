@@ -1,11 +1,6 @@
-"""Reads and writes the register, which is `players.csv` or `players.xlsx`.
+"""Finds and reads the register, which is `players.csv` or `players.xlsx`."""
 
-Any columns and rows that the officer has added stay as they are.
-"""
-
-import io
 import re
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, fields
@@ -13,7 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from processor.archive.federation.folder import REGISTER_FILES, FederationFolder
+from processor.archive.federation.folder import FederationFolder
 from processor.loaders.cells.values import (
     IMPOSSIBLE_YEAR,
     CellParsers,
@@ -31,17 +26,16 @@ from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
-from processor.text.csv_text import csv_bytes, unescape_formula
+from processor.text.csv_text import unescape_formula
 from processor.text.vocabulary import Vocabulary
 
 REGISTER_FORMAT = 2
-_FORMAT_MARK = re.compile(r"\(format (\d+)\)")
+FORMAT_MARK = re.compile(r"\(format (\d+)\)")
 
-_FIELDS = [field.name for field in fields(RegisterEntry)]
+REGISTER_FIELDS = [field.name for field in fields(RegisterEntry)]
 # Any other field has its own name as its header.
-_HEADERS_BY_FIELD = {"since": "from", "duplicates": "duplicate"}
-_UNKNOWN_WORD = "unknown"
-_FIELDS_ALLOWING_UNKNOWN = ("birth_year", "sex", "federation")
+HEADERS_BY_FIELD = {"since": "from", "duplicates": "duplicate"}
+FIELDS_ALLOWING_UNKNOWN = ("birth_year", "sex", "federation")
 # These tell a register from a rating list that happens to have its name.
 _REGISTER_ONLY_FIELDS = {"aliases", "hidden"}
 _LIST_ONLY_FIELDS = {
@@ -55,11 +49,9 @@ _LIST_ONLY_FIELDS = {
     "peak",
 }
 
-_CellEdits = dict[tuple[int, int], str]  # The new texts, by row and column, counted from 0.
-
 
 @dataclass(frozen=True)
-class _RegisterSheet:
+class RegisterSheet:
     """The sheet that holds the register, with its header found."""
 
     path: Path
@@ -74,24 +66,22 @@ class _RegisterSheet:
 
 
 def find_register_path(folder: FederationFolder, context: ReaderContext) -> Path | None:
-    register = _find_register(folder, context)
+    register = find_register(folder, context)
     return register.path if register else None
 
 
 def read_register(folder: FederationFolder, context: ReaderContext) -> RegisterRows:
-    register = _find_register(folder, context)
+    register = find_register(folder, context)
     if not register:
         return ()
-    file = _doubtful_code_page_file(register, context)
+    file = doubtful_code_page_file(register, context)
     if file and not file.is_guessed:  # A guess has had its warning.
         names = file.samples_in(file.code_page)
         context.problems.warn("register-not-unicode", Location(file.name), names=names)
-    return tuple(_read_entries_by_row(register, context).values())
+    return tuple(read_entries_by_row(register, context).values())
 
 
-def _doubtful_code_page_file(
-    register: _RegisterSheet, context: ReaderContext
-) -> CodePageFile | None:
+def doubtful_code_page_file(register: RegisterSheet, context: ReaderContext) -> CodePageFile | None:
     """Returns the register's file if it may have been read in the wrong code page.
 
     The officer's Excel saves it in the country's code page, whatever arbiters' files are in.
@@ -100,7 +90,7 @@ def _doubtful_code_page_file(
     return file if file and context.likely_code_pages != (file.code_page,) else None
 
 
-def _find_register(folder: FederationFolder, context: ReaderContext) -> _RegisterSheet | None:
+def find_register(folder: FederationFolder, context: ReaderContext) -> RegisterSheet | None:
     """Returns the register's sheet, or None if the folder has no register."""
     candidates = []
     for path in folder.register_paths():
@@ -117,12 +107,12 @@ def _find_register(folder: FederationFolder, context: ReaderContext) -> _Registe
     return candidates[0] if candidates else None
 
 
-def _find_header(path: Path, sheets: list[Sheet], context: ReaderContext) -> _RegisterSheet:
+def _find_header(path: Path, sheets: list[Sheet], context: ReaderContext) -> RegisterSheet:
     for sheet in sheets:
         for row, cells in enumerate(sheet.rows):
             column_fields = [_field_for_header(cell, context.vocabulary) for cell in cells]
             if "id" in column_fields or _LIST_ONLY_FIELDS.intersection(column_fields):
-                return _RegisterSheet(path, sheet, row, _last_of_each(column_fields))
+                return RegisterSheet(path, sheet, row, _last_of_each(column_fields))
     raise refusal("missing-column", Location(path.name), column=phrase("column.id"))
 
 
@@ -135,14 +125,14 @@ def _last_of_each(column_fields: list[str]) -> list[str]:
 
 
 def _field_for_header(cell: Any, vocabulary: Vocabulary) -> str:
-    for field, header in _HEADERS_BY_FIELD.items():
+    for field, header in HEADERS_BY_FIELD.items():
         if vocabulary.has_meaning(cell_text(cell), f"register_{header}"):
             return field
     return vocabulary.field_for_header(cell)
 
 
-def _read_entries_by_row(
-    register: _RegisterSheet, context: ReaderContext
+def read_entries_by_row(
+    register: RegisterSheet, context: ReaderContext
 ) -> dict[int, RegisterEntry]:
     _check_header(register, context)
     sheet = register.sheet
@@ -154,7 +144,7 @@ def _read_entries_by_row(
         cells = {
             field: sheet.cell(row, column)
             for column, field in enumerate(column_fields)
-            if field in _FIELDS
+            if field in REGISTER_FIELDS
         }
         locations = {field: sheet.location_at(row, column_fields.index(field)) for field in cells}
         with suppress(UnreadableCell):  # The cell has been reported.
@@ -164,12 +154,12 @@ def _read_entries_by_row(
     return entries_by_row
 
 
-def _check_header(register: _RegisterSheet, context: ReaderContext) -> None:
+def _check_header(register: RegisterSheet, context: ReaderContext) -> None:
     """Refuses a newer format or a register without IDs, and warns of a rating list's columns."""
     sheet = register.sheet
     location = sheet.location_at(register.header_row)
     header_text = " ".join(text for _, text in sheet.filled_cells(register.header_row))
-    format_mark = _FORMAT_MARK.search(header_text)
+    format_mark = FORMAT_MARK.search(header_text)
     if format_mark and int(format_mark[1]) > REGISTER_FORMAT:
         raise refusal("newer-format", location, found=format_mark[1], known=REGISTER_FORMAT)
     if "id" not in register.column_fields:
@@ -230,7 +220,7 @@ def parse_register_entry(
     parsers_by_field = _make_field_parsers(vocabulary)
     values: dict[str, Any] = {}
     for field, cell in cells.items():
-        if field in _FIELDS_ALLOWING_UNKNOWN and vocabulary.has_meaning(cell_text(cell), "unknown"):
+        if field in FIELDS_ALLOWING_UNKNOWN and vocabulary.has_meaning(cell_text(cell), "unknown"):
             values[field] = CLEARED_VALUES[field]
             continue
         unescaped_cell = unescape_formula(cell) if isinstance(cell, str) else cell
@@ -299,130 +289,3 @@ def _parse_items(cell: Any, parse_item: Callable[[str], str]) -> tuple[str, ...]
     """Returns the items that a cell separates by semicolons, without any blank ones."""
     items = map(parse_item, parse_text(cell).split(";"))
     return tuple(item for item in items if item)
-
-
-def render_register_file(
-    folder: FederationFolder, entries: RegisterRows, context: ReaderContext
-) -> tuple[Path, bytes]:
-    """Returns the register's path, and the content that gives it exactly these entries.
-
-    The cells of unchanged entries, and of the officer's own columns, are not touched.
-    """
-    register = _find_register(folder, context)
-    if not register:
-        path = folder.path / REGISTER_FILES[0]
-        if path.exists():
-            raise refusal("would-overwrite", Location(str(path)))
-        editor = _RegisterEditor(rows=[[]], header_row=0, column_fields=[])
-        editor.replace_entries({}, entries)
-        return path, _render_csv(path, editor.rows, editor.edits)
-
-    sheet = register.sheet
-    rows = [[unescape_formula(cell_text(cell)) for cell in cells] for cells in sheet.rows]
-    editor = _RegisterEditor(rows, register.header_row, register.column_fields)
-    editor.replace_entries(_read_entries_by_row(register, context), entries)
-    if sheet.name:
-        return register.path, _render_workbook(register.path, sheet.name, editor.edits)
-    content = _render_csv(register.path, rows, editor.edits)
-    if file := _doubtful_code_page_file(register, context):
-        content = _in_original_code_page(content, file)
-    return register.path, content
-
-
-def _in_original_code_page(content: bytes, file: CodePageFile) -> bytes:
-    """Gives the names their old bytes back, since Unicode would make a misreading permanent."""
-    try:
-        return content.decode("utf-8-sig").encode(file.code_page)
-    except UnicodeError as error:
-        names = file.samples_in(file.code_page)
-        raise refusal("register-code-page", Location(file.name), names=names) from error
-
-
-class _RegisterEditor:
-    """Works out which cells of the register must change, and collects them in `edits`."""
-
-    def __init__(self, rows: list[list[str]], header_row: int, column_fields: list[str]) -> None:
-        self.rows = rows
-        self.edits: _CellEdits = {}
-        columns_without_header = max(map(len, rows)) - len(column_fields)
-        self._column_fields = column_fields + [""] * columns_without_header
-        self._complete_header(header_row)
-
-    def _complete_header(self, header_row: int) -> None:
-        """Adds a column for each field that has none, and writes the format's mark."""
-        for field in _FIELDS:
-            if field not in self._column_fields:
-                new_column = len(self._column_fields)
-                self.edits[header_row, new_column] = _HEADERS_BY_FIELD.get(field, field)
-                self._column_fields.append(field)
-        headers = enumerate(self.rows[header_row])
-        mark_columns = (column for column, header in headers if _FORMAT_MARK.fullmatch(header))
-        mark_column = next(mark_columns, len(self._column_fields))
-        self.edits[header_row, mark_column] = f"(format {REGISTER_FORMAT})"
-
-    def replace_entries(
-        self, old_entries_by_row: dict[int, RegisterEntry], new_entries: RegisterRows
-    ) -> None:
-        """Rewrites or blanks the rows that differ, and adds the other entries at the end."""
-        unplaced_by_key = {entry.row_key: entry for entry in new_entries}
-        for row, old_entry in old_entries_by_row.items():
-            new_entry = unplaced_by_key.pop(old_entry.row_key, None)
-            if not new_entry and self._has_notes(row) and not old_entry.duplicates:
-                # The officer's notes still need the ID of the player whom they are about.
-                new_entry = RegisterEntry(old_entry.id, since=old_entry.since)
-            if new_entry != old_entry:
-                self._write_row(row, new_entry)
-        for row, new_entry in enumerate(unplaced_by_key.values(), start=len(self.rows)):
-            self._write_row(row, new_entry)
-
-    def _has_notes(self, row: int) -> bool:
-        """Says whether the row has anything in the officer's own columns."""
-        cells = enumerate(self.rows[row])
-        return any(text for column, text in cells if self._column_fields[column] not in _FIELDS)
-
-    def _write_row(self, row: int, entry: RegisterEntry | None) -> None:
-        texts_by_field = _format_entry(entry) if entry else dict.fromkeys(_FIELDS, "")
-        for field, text in texts_by_field.items():
-            self.edits[row, self._column_fields.index(field)] = text
-
-
-def _format_entry(entry: RegisterEntry) -> dict[str, str]:
-    texts_by_field = {field: str(getattr(entry, field) or "") for field in _FIELDS}
-    texts_by_field["aliases"] = "; ".join(entry.aliases)
-    texts_by_field["duplicates"] = "; ".join(entry.duplicates)
-    texts_by_field["hidden"] = "yes" if entry.hidden else ""
-    for field in _FIELDS_ALLOWING_UNKNOWN:
-        if getattr(entry, field) == CLEARED_VALUES[field]:
-            texts_by_field[field] = _UNKNOWN_WORD
-    return texts_by_field
-
-
-def _render_csv(path: Path, rows: list[list[str]], edits: _CellEdits) -> bytes:
-    """Returns the edited file, with the separator that it had and without blank rows."""
-    texts = {
-        (row, column): text for row, cells in enumerate(rows) for column, text in enumerate(cells)
-    }
-    texts |= edits
-    height = max(row for row, _ in texts) + 1
-    width = max(column for _, column in texts) + 1
-    new_rows = [[texts.get((row, column), "") for column in range(width)] for row in range(height)]
-    first_line = path.read_bytes().partition(b"\n")[0] if path.exists() else b""
-    separator = ";" if b";" in first_line else ","
-    return csv_bytes((cells for cells in new_rows if any(cells)), separator)
-
-
-def _render_workbook(path: Path, sheet_name: str, edits: _CellEdits) -> bytes:
-    import openpyxl  # It is slow to import.
-
-    try:
-        workbook = openpyxl.load_workbook(path)
-    except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
-        raise refusal("cannot-open", Location(path.name), cause=error) from error
-    for (row, column), text in edits.items():
-        cell = workbook[sheet_name].cell(row + 1, column + 1)
-        cell.value = text or None
-        # Marked as a string, a text that begins with `=` does not become a formula.
-        cell.data_type = "s" if text else "n"
-    buffer = io.BytesIO()
-    workbook.save(buffer)
-    return buffer.getvalue()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from processor.archive.federation.register import render_register_file
+from processor.archive.federation.register_writing import render_register_file
 from processor.jobs.corrections.register import (
     add_or_merge_row,
     drop_aliases,

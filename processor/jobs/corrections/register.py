@@ -6,7 +6,8 @@ from typing import Any
 
 from processor.archive.carry_tables import CarriedPlayers
 from processor.archive.federation.hidden import read_saved_hidden_ids, save_hidden_ids
-from processor.archive.federation.register import parse_register_entry, render_register_file
+from processor.archive.federation.register import parse_register_entry
+from processor.archive.federation.register_writing import render_register_file
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import write_missing_records
 from processor.jobs.reading import reader_context_for
