@@ -102,7 +102,7 @@ def title_for(rating):
 
 def add_player(name, birth_year, ratings, sex="M", strength=None, total_games=None, peak=0):
     """Adds a player and returns their ID. `ratings` are standard, rapid and blitz; 0 is unrated."""
-    # The IDs are 37 apart so that they do not look like start numbers.
+    # The step between IDs is arbitrary.
     player_id = str(99_100_001 + 37 * len(players_by_id))
     standard_rating = ratings[0]
     title = title_for(standard_rating)

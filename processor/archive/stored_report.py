@@ -54,9 +54,8 @@ _Table = TypeVar("_Table", bound=ReportTable)
 
 # Our own tables have more columns than any input, so their limits are this many times higher.
 _LIMIT_FACTOR = 5
-_QUICK_READ_MIN_MEGABYTES = (
-    0.1  # A CSV file of at least this many megabytes is worth reading with pandas.
-)
+# A CSV file of at least this size is worth reading with pandas.
+_QUICK_READ_MIN_MEGABYTES = 0.1
 # The texts in these columns seldom repeat.
 _UNIQUE_COLUMNS = (CarriedPlayers.id.name, CarriedPlayers.name.name, CarriedPlayers.check.name)
 # Among cells that have a line break on each side, this finds one that parsing might change: one

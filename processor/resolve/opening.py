@@ -51,7 +51,7 @@ def build_opening_lists(
         lists = _lists_from_events(settled, identified, printed_ratings, context)
     _start_new_lists(lists, merged_lists, player_count, context)
 
-    placer = _RatingPlacer(settled, identified, lists, context)
+    adder = _RatingAdder(settled, identified, lists, context)
     if has_lists:
         new_types = [
             rating_type for rating_type in lists if rating_type not in merged_lists.by_type
@@ -61,9 +61,9 @@ def build_opening_lists(
             for rating_type in new_types
             if rating_type in context.types_started_from_files
         ]
-        starts_a_list = np.isin(placer.entry_types, types_from_files)
+        starts_a_list = np.isin(adder.entry_types, types_from_files)
         may_join = joins_by_decision | starts_a_list | does_everyone_join
-        placer.admit_players(may_join, joins_by_decision, new_types)
+        adder.admit_players(may_join, joins_by_decision, new_types)
 
     decided_k: dict[str, dict[int, int]] = {}
     default_type = next(iter(lists)) if len(lists) == 1 else STANDARD
@@ -76,8 +76,8 @@ def build_opening_lists(
         if decision.kind is DecisionKind.K:
             decided_k.setdefault(rating_type, {})[player] = int(decision.value)
         else:
-            placer.correct_rating(rating_type, player, decision)
-            is_of_type = placer.entry_types == rating_type
+            adder.correct_rating(rating_type, player, decision)
+            is_of_type = adder.entry_types == rating_type
             is_corrected = is_of_type & (identified.player_by_entry == player)
             printed_ratings = np.where(is_corrected, NOT_GIVEN, printed_ratings)
 
@@ -86,7 +86,7 @@ def build_opening_lists(
         lists=lists,
         pending=merged_lists.pending_games,
         decided_k=decided_k,
-        added_ratings=AddedRatings.concat(placer.added_ratings),
+        added_ratings=AddedRatings.concat(adder.added_ratings),
     )
     return OpeningLists(state, printed_ratings)
 
@@ -118,7 +118,7 @@ def _type_unless_left_out(event: Event) -> str:
     return "" if event.is_left_out else event.type
 
 
-class _RatingPlacer:
+class _RatingAdder:
     """Puts ratings on the opening lists, in place, and keeps a record of them."""
 
     def __init__(
@@ -202,7 +202,9 @@ class _RatingPlacer:
         rows = rows[np.lexsort((-ratings[rows], self.entry_event_ranks[rows], months[rows]))]
         _, first_of_each_player = group_rows(players[rows])
         rows = rows[first_of_each_player]
-        self._place(rating_type, players[rows], ratings[rows], months[rows], RatingSource.JOINED)
+        self._add_to_lists(
+            rating_type, players[rows], ratings[rows], months[rows], RatingSource.JOINED
+        )
         names = sorted(f"{self.identified.label(players[row])} ({ratings[row]})" for row in rows)
         self.context.problems.note(
             "joined", type=type_phrase(rating_type), count=len(rows), names=names
@@ -222,7 +224,7 @@ class _RatingPlacer:
                 type=type_phrase(rating_type),
                 names=[decision.name or decision.id],
             )
-        self._place(
+        self._add_to_lists(
             rating_type,
             players=np.array([player]),
             ratings=np.array([rating]),
@@ -255,7 +257,7 @@ class _RatingPlacer:
                     start = max(start, month.next)
         return start
 
-    def _place(
+    def _add_to_lists(
         self,
         rating_type: str,
         players: Array,

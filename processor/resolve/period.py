@@ -99,7 +99,7 @@ def _check_no_later_games(
 
 
 def is_a_year_old(last_day: date, period: Month) -> bool:
-    return period - Month.from_date(last_day) >= setting("plausible", "old_event_months")
+    return period - Month.from_date(last_day) >= setting("plausible", "mistyped_year_months")
 
 
 def check_events_in_period(events: list[Event], context: MonthContext) -> None:

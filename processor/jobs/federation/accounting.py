@@ -117,7 +117,7 @@ def _find_far_months(federation: Federation) -> Iterator[Problem]:
     months = sorted({*folder.months_with_folders(), *published_months})
     for month_before, month in pairwise(months):
         gap = month - month_before
-        if month in published_months or gap <= setting("plausible", "old_event_months"):
+        if month in published_months or gap <= setting("plausible", "mistyped_year_months"):
             continue
         # An empty folder just before another is how the officer says that the gap is real.
         if not files_in(folder.month_dir(month)) and folder.month_dir(month.next).is_dir():

@@ -163,7 +163,7 @@ def move_file(federation: Federation, period: Month, name: str, new_period: Mont
         restore_file_decisions(federation, destination, decisions, name, new_path)
         remove_decisions(federation, origin, decisions)
         # Left behind, a folder with a mistyped year would begin a long run of empty lists.
-        is_mistyped = new_period - period >= setting("plausible", "old_event_months")
+        is_mistyped = new_period - period >= setting("plausible", "mistyped_year_months")
         is_published = federation.folder.report_path(period).exists()
         if is_mistyped and not origin.files() and not is_published:
             set_aside(federation.folder, origin.path)

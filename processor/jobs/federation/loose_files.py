@@ -75,18 +75,24 @@ def classify_loose_file(path: Path, options: Options) -> LooseFile:
 @lru_cache(maxsize=256)
 def _classify_cached(path: Path, _digest: str, text_options: _TextOptions) -> LooseFile:
     options = Options(**text_options._asdict())
-    context = reader_context_for(options)
     try:
-        document = Document(make_source(path, context), context)
-        if is_report(document):
-            return LooseFile(path, LooseKind.REPORT, StoredReport(document, context).period)
-        rating_parts = recognise_file(document, context).parts_of_kind(ContentKind.RATINGS)
+        kind, period = _recognise(path, options)
     except Refusal as error:
         if is_list_in_another_code_page(path, error.problems, options):
             return LooseFile(path, LooseKind.LIST)
         is_damaged = error.problems[0].code != "no-games"
         return LooseFile(path, LooseKind.DAMAGED if is_damaged else LooseKind.OTHER)
-    return LooseFile(path, LooseKind.LIST if rating_parts else LooseKind.OTHER)
+    return LooseFile(path, kind, period)
+
+
+def _recognise(file: InputSource, options: Options) -> tuple[LooseKind, Month | None]:
+    """Returns a file's kind, and its period if it is a report. Raises Refusal if it is faulty."""
+    context = reader_context_for(options)
+    document = Document(make_source(file, context), context)
+    if is_report(document):
+        return LooseKind.REPORT, StoredReport(document, context).period
+    rating_parts = recognise_file(document, context).parts_of_kind(ContentKind.RATINGS)
+    return (LooseKind.LIST if rating_parts else LooseKind.OTHER), None
 
 
 def is_list_in_another_code_page(
@@ -96,10 +102,9 @@ def is_list_in_another_code_page(
     if [problem.code for problem in problems if problem.is_error] != ["wrong-encoding"]:
         return False
     for code_page in offered_code_pages():
-        context = reader_context_for(replace(options, encoding=code_page))
         with suppress(Refusal):
-            document = Document(make_source(file, context), context)
-            if recognise_file(document, context).parts_of_kind(ContentKind.RATINGS):
+            kind, _ = _recognise(file, replace(options, encoding=code_page))
+            if kind is LooseKind.LIST:
                 return True
     return False
 
