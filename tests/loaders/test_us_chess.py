@@ -2,6 +2,8 @@
 
 import pytest
 
+from processor.loaders.events.us_chess import extract_rows
+from processor.model.locations import NOWHERE
 from tests.support.running import rate, rating_errors, write_file
 
 TABLE = """Date : 2025/12/06
@@ -28,6 +30,16 @@ def test_the_rating_before_the_event_is_read(printed_rating, expected_rating):
     games = rate(path, rules=national_rules()).tables["games"]
     ratings = games.set_index("name")["rating"].fillna(0).to_dict()
     assert ratings == {"ANN ALDER": expected_rating, "BEN BIRCH": 1650}
+
+
+@pytest.mark.parametrize(
+    ("printed_rating", "expected_cell"),
+    [("1794", "1794"), ("1794P12", "1794"), ("Unrated", ""), ("17x4", "17x4")],
+)
+def test_a_players_row_ends_with_the_id_and_the_rating(printed_rating, expected_cell):
+    rows = extract_rows(TABLE.replace("1794", printed_rating), NOWHERE)
+    (player_row,) = (row for row in rows if "ANN ALDER" in row)
+    assert player_row[-2:] == ["12345678", expected_cell]
 
 
 def test_a_damaged_rating_is_never_cut_short():
