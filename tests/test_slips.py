@@ -24,7 +24,7 @@ def read_sections():
         return {}
     readme = (SLIPS_FOLDER / "README.md").read_text(encoding="utf-8")
     _, _, text_from_chapter = readme.partition("\n## The folder and its answers")
-    chapter, _, _ = text_from_chapter.partition("\n## ")
+    chapter, _, _ = text_from_chapter.partition("\n## Who is who")
     _, *sections = chapter.split("\n### ")
     return {section.split()[0]: section for section in sections}
 

@@ -85,7 +85,10 @@ def read_published_month(report: StoredReport) -> UncensoredMonth:
     """Returns all that the month's public files are made from, before anyone is hidden."""
     players = report.read_table(CarriedPlayers)
     tables = _read_personal_tables(report)
-    events = report.words_to_codes(report.read_table(EventsTable))
+    event_columns = EventsTable.report_columns()
+    # Earlier releases did not write this column, and nothing public needs it.
+    event_columns.remove(EventsTable.checked_against)
+    events = report.words_to_codes(report.read_table(EventsTable, event_columns))
     unnamed_events = _find_unnamed_events(report, events, tables.first_rating_games)
     return UncensoredMonth(
         period=report.period,

@@ -7,6 +7,7 @@ import numpy as np
 
 from processor.model.arrays import NO_ROW, Array
 from processor.model.inputs import (
+    Check,
     Entries,
     Pairings,
     SuppliedList,
@@ -91,6 +92,9 @@ class Collector:
         """Returns the event's index in `events`."""
         self.events.append(event)
         return len(self.events) - 1
+
+    def add_checks(self, event: int, *checks: Check) -> None:
+        self.events[event] = self.events[event].with_checks(*checks)
 
     def add_date(self, written_date: WrittenDate | None) -> int:
         """Returns the date's index in `dates`, or NO_ROW if there is no date."""

@@ -8,7 +8,8 @@ from processor.loaders.collector import Collector, FileWithoutGames
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import ReaderContext
 from processor.loaders.joining.companions import skip_companion_files
-from processor.loaders.joining.coverage import report_events_without_games, report_partial_events
+from processor.loaders.joining.coverage import check_rounds, report_events_without_games
+from processor.loaders.joining.printed_points import check_points_beside_pairings
 from processor.loaders.joining.rounds import join_rounds
 from processor.loaders.joining.starting_ranks import join_starting_ranks
 from processor.loaders.joining.views import join_event_views
@@ -90,7 +91,8 @@ def finish_events(
     games = join_event_views(games, problems)
     games = join_starting_ranks(games, collector.entrant_lists, problems)
     report_events_without_games(games, problems)
-    report_partial_events(games, problems)
+    games = check_rounds(games, problems)
+    games = check_points_beside_pairings(games, problems)
     skip_companion_files(sources, games.events, collector, problems)
     return games
 

@@ -49,6 +49,11 @@ def _is_team_table(section: Section, context: ReaderContext) -> bool:
     )
 
 
+def _is_player_card(section: Section, context: ReaderContext) -> bool:
+    """A crosstable may have a column `Res.` too, for a tie-break."""
+    return "result" in section.fields and not section.round_columns(context.vocabulary)
+
+
 EMPTY_FILE = _text_lookalike("empty", r"\s*$")
 XML_FILE = _text_lookalike("xml", r"(?i)\s*<(\?xml|!doctype)")
 # An archive among the events is unpacked before any reader sees it. A list or a decisions file
@@ -64,10 +69,7 @@ DECISIONS_SHEET = Lookalike(
     lambda section, _context: "decision" in section.fields,
 )
 TEAM_TABLE = Lookalike(Layout(ContentKind.NOTHING, "teams"), _is_team_table)
-PLAYER_CARD = Lookalike(
-    Layout(ContentKind.NOTHING, "player_card"),
-    lambda section, _context: "result" in section.fields,
-)
+PLAYER_CARD = Lookalike(Layout(ContentKind.NOTHING, "player_card"), _is_player_card)
 RANKING = Lookalike(
     Layout(ContentKind.NOTHING, "ranking", can_be_rating_list=True),
     lambda section, _context: "points" in section.fields,

@@ -11,6 +11,10 @@ WIN = 2
 DRAW = 1
 LOSS = 0
 HUNDREDTHS_PER_POINT = 100
+# These are the half points that an event may award for a loss, a draw and a win.
+Scoring = tuple[int, int, int]
+USUAL_SCORING = (LOSS, DRAW, WIN)
+SCORINGS = (USUAL_SCORING, (0, 2, 6), (0, 2, 4), (2, 4, 6))
 
 
 class CodedEnum(IntEnum):

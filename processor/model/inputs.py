@@ -1,7 +1,7 @@
 """The loaders' result: what the files say, before anything is settled."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, StrEnum, auto
 from pathlib import Path
@@ -70,6 +70,8 @@ class Pairings(Table):
     white_column: Column = Column(COUNT, "the column of that cell")
     black_row: Column = Column(COUNT, "the row of the cell with Black's result")
     black_column: Column = Column(COUNT, "the column of that cell")
+    white_points: Column = Column(optional_unit(COUNT), "the half points printed beside White")
+    black_points: Column = Column(optional_unit(COUNT), "the half points printed beside Black")
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,15 @@ class SourceFormat(Enum):
     PGN = 2
 
 
+class Check(StrEnum):
+    """Something in an event's files that its games were compared with. Reports store the values."""
+
+    BOTH_ROWS = "both-rows"  # A crosstable has each game in both players' rows.
+    POINTS = "points"
+    ROUNDS = "rounds"  # The file says how many rounds there were.
+    SECOND_VIEW = "second-view"
+
+
 @dataclass(frozen=True)
 class EventOrigin:
     """Where an event was read from, and what kind of record that is."""
@@ -107,10 +118,16 @@ class EventOrigin:
     source_format: SourceFormat = SourceFormat.EXPORT
     # The event was also read from these files. The key is the file's name.
     joined_files: dict[str, Addresses] = field(default_factory=dict, hash=False)
+    checks: frozenset[Check] = frozenset()
 
     @property
     def files(self) -> list[str]:
         return [self.location.file, *self.joined_files]
+
+    @property
+    def check_codes(self) -> list[str]:
+        """Returns the keys under [check] in the language files that say how it was checked."""
+        return [check.value for check in Check if check in self.checks] or ["nothing"]
 
     def cell_location(self, row: int, column: int, file: str = "") -> Location:
         """Returns the location of a cell in one of the event's files, by default the main one."""
@@ -156,6 +173,9 @@ class WrittenEvent:
     @property
     def location(self) -> Location:
         return self.origin.location
+
+    def with_checks(self, *checks: Check) -> "WrittenEvent":
+        return replace(self, origin=replace(self.origin, checks=self.origin.checks | set(checks)))
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,7 @@ def events_table(source: ReportSource, problems: list[Problem]) -> EventsTable:
                 EventsTable.status: _event_status(event, game_counts).value,
                 EventsTable.time_control: event.time_control,
                 EventsTable.reason: event.decisions.reason or error_code,
+                EventsTable.checked_against: " ".join(event.origin.check_codes),
             }
         )
     unread_files = error_by_file.keys() - {event.location.file for event in source.events}

@@ -46,6 +46,7 @@ def preview_events(month: ResolvedMonth) -> list[EventPreview]:
             repeated_games=int(repeat_counts[event.number]),
             is_left_out=event.is_left_out,
             reason=event.decisions.reason,
+            check_codes=event.origin.check_codes,
         )
         for event in month.events
     ]

@@ -32,7 +32,8 @@ def format_cell(value: Any, column: ReportColumn, say: Language) -> str:
     if kind is ColumnKind.FLAG:
         return say("common.yes") if value else ""
     if column.language_section and value:
-        return say(f"{column.language_section}.{value}")
+        # A cell may hold several codes, with spaces between them.
+        return "; ".join(say(f"{column.language_section}.{code}") for code in value.split())
     return str(value)
 
 

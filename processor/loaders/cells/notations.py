@@ -132,7 +132,9 @@ def _parse_american_cell(text: str) -> GameCell | None:
     opponent = int(match["opponent"] or 0)
     colour = match["colour"] or ""
     if letter in _SCORE_BY_LETTER:
-        return GameCell(opponent, colour, _SCORE_BY_LETTER[letter], PLAYED) if opponent else None
+        # SwissSys writes `L 0` for a round that was sat out.
+        score = _SCORE_BY_LETTER[letter]
+        return _game_or_bye(opponent, colour, score, PLAYED) if match["opponent"] else None
     is_forfeit = letter in ("x", "f")
     if opponent and not is_forfeit:
         return None
@@ -236,6 +238,9 @@ def parse_result(cell: Any, three_for_a_win: bool = False) -> tuple[int, int, Ga
     if text in ("1", "½", "=", "0"):
         white_score = _SCORE_BY_FIGURE[text]
         return white_score, WIN - white_score, PLAYED
+    if lone_score := re.fullmatch(r"([10½])--", text):
+        # Swiss-Manager writes a bye as `1 - -`.
+        return _SCORE_BY_FIGURE[lone_score[1]], LOSS, GameStatus.FORFEIT
     if forfeit := re.fullmatch(r"([+-])[-/:]?([+-])", text):
         white_sign, black_sign = forfeit.groups()
         if white_sign == black_sign == "+":

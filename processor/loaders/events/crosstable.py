@@ -23,6 +23,7 @@ from processor.loaders.tables.ratings import use_type_column_as_rating
 from processor.loaders.tables.section import NAME_FIELDS, Section
 from processor.model.codes import WIN
 from processor.model.locations import Location
+from processor.resources import setting
 from processor.text.vocabulary import Vocabulary
 
 LAYOUT = Layout(ContentKind.GAMES, repeats_header=True)
@@ -70,6 +71,7 @@ def read(section: Section, into: Collector, context: ReaderContext) -> bool:
         is_grid = False
     if not is_grid:
         check_limit("rounds", len(columns), section.location)
+        _count_empty_last_round(section, rows, columns[-1], column_numbers[-1])
     event = into.add_event(section.build_event(vocabulary, is_mirrored=True))
     players = read_player_rows(section, rows, (event,), context)
     if is_grid:
@@ -101,6 +103,12 @@ def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     )
     collect_crosstable(table, _possible_numberings(section, rows), event, into, context)
     return True
+
+
+def _count_empty_last_round(section: Section, rows: list[int], column: int, number: int) -> None:
+    """A round's column says that there is such a round, even if nothing stands in it."""
+    if not any(section.sheet.text(row, column) for row in rows):
+        section.details.round_count = max(section.details.round_count, number)
 
 
 def _read_numbering(section: Section, rows: list[int], field: str) -> list[int] | None:
@@ -232,12 +240,15 @@ def _read_grid(
     first_columns = [span[0] if span else columns[0] for span in spans]
     slot_columns = [column for column in first_columns for _ in range(legs)]
     diagonals = _find_diagonals(section, rows, grid)
+    # A Swiss may be printed as a grid too. Its gaps are not games that are still to be played.
+    is_large = len(rows) > setting("plausible", "round_robin_players")
+    is_swiss = is_large and 2 * len(filled_cells) < len(rows) ** 2
     return _Slots(
         columns=slot_columns,
         round_names=[""] * len(slot_columns),
         raw_cells=[[cell for cell in row for _ in range(legs)] for row in grid],
         parsed_cells=[
-            _parse_grid_row(row, diagonal, legs, three_for_a_win)
+            _parse_grid_row(row, diagonal, legs, three_for_a_win, skips_gaps=is_swiss)
             for row, diagonal in zip(grid, diagonals, strict=True)
         ],
         legs=legs,
@@ -270,11 +281,11 @@ def _join_cells(sheet: Sheet, row: int, columns: list[int]) -> Any:
 
 
 def _parse_grid_row(
-    raw_cells: list[Any], diagonal: int, legs: int, three_for_a_win: bool
+    raw_cells: list[Any], diagonal: int, legs: int, three_for_a_win: bool, *, skips_gaps: bool
 ) -> list[GameCell | None]:
     cells: list[GameCell | None] = []
     for opponent, raw_cell in enumerate(raw_cells, 1):
-        if opponent == diagonal:
+        if opponent == diagonal or (skips_gaps and not cell_text(raw_cell)):
             cells += [NOT_PAIRED] * legs
         elif results := parse_round_robin_cell(raw_cell, legs, three_for_a_win):
             cells += [GameCell(opponent, "", score, status) for score, status in results]

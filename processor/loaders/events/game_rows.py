@@ -12,6 +12,7 @@ from processor.loaders.cells.dates import parse_date
 from processor.loaders.cells.values import (
     UnreadableCell,
     normalise_symbols,
+    parse_half_points,
     parse_round_name,
     parse_start_number,
 )
@@ -41,7 +42,7 @@ from processor.model.arrays import (
     map_distinct,
     object_array,
 )
-from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
+from processor.model.codes import DRAW, LOSS, NOT_GIVEN, PLAYED, WIN, GameStatus
 from processor.model.inputs import Entries, Pairings
 from processor.model.locations import Location
 from processor.model.phrase import phrase
@@ -174,7 +175,18 @@ def _collect_games(
         Pairings.white_column: result_column,
         Pairings.black_column: result_column,
     }
+    if {"white_points", "black_points"} <= set(table.section.fields):
+        white_points = table.parse_field("white_points", _parse_points, Pairings.white_points.unit)
+        black_points = table.parse_field("black_points", _parse_points, Pairings.black_points.unit)
+        pairings[Pairings.white_points] = np.where(swaps_players, black_points, white_points)
+        pairings[Pairings.black_points] = np.where(swaps_players, white_points, black_points)
     table.collector.pairings.add(len(table.rows), pairings)
+
+
+def _parse_points(cell: Any) -> int:
+    """Returns a player's half points so far, which Swiss-Chess puts in brackets."""
+    half_points = parse_half_points(cell_text(cell).strip("()"))
+    return NOT_GIVEN if half_points is None else half_points
 
 
 def _read_left_colours(table: GameTable) -> Array:
@@ -213,6 +225,8 @@ def _read_results(table: GameTable, column: int) -> tuple[Array, Array, Array]:
             return DRAW, DRAW, PLAYED
         if isinstance(cell, date) and cell_text(cell) == _ONE_NIL_AS_DATE:
             cell = "1-0"
+        if table.context.vocabulary.has_meaning(cell_text(cell), "unfinished"):
+            cell = "*"
         result = notations.parse_result(cell, three_for_a_win)
         if result is None:
             raise UnreadableCell("result")

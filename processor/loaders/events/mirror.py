@@ -10,16 +10,12 @@ from processor.loaders.cells.notations import NOT_PAIRED, GameCell, letter_for_w
 from processor.loaders.collector import Collector
 from processor.loaders.context import ReaderContext
 from processor.model.arrays import NO_ROW
-from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
-from processor.model.inputs import Entries, Pairings
+from processor.model.codes import LOSS, PLAYED, SCORINGS, USUAL_SCORING, WIN, GameStatus, Scoring
+from processor.model.inputs import Check, Entries, Pairings
 from processor.model.locations import Location
 from processor.model.phrase import phrase
 from processor.model.table import Columns
 
-# The half points that an event awards for a loss, a draw and a win.
-_Scoring = tuple[int, int, int]
-_USUAL_SCORING = (LOSS, DRAW, WIN)
-_SCORINGS = (_USUAL_SCORING, (0, 2, 6), (0, 2, 4), (2, 4, 6))
 # This many different opponents beyond the last row mean that the table was cut short.
 _OPPONENTS_BEYOND_CUT = 3
 
@@ -77,7 +73,7 @@ class MirroredCells(NamedTuple):
     - "plays-self": the opponent's number is the player's.
     - "unreadable": the opponent's cell could not be read.
     - "unanswered": the opponent's cell does not name the player.
-    - "no-mirror": the two cells name each other, but differ on the result or the colours.
+    - "no-mirror": the two cells name each other, but differ on the result.
     """
 
     player: int
@@ -120,10 +116,15 @@ def collect_crosstable(
     games = _build_games(table, pairings, entry_by_player)
     file = into.events[event].location.file
     into.pairings.add(len(pairings), games | {Pairings.event: event, Pairings.file: file})
+    into.add_checks(event, Check.BOTH_ROWS)
     if any(pairing.fault for pairing in pairings):
         _report_faults(table, numbers, pairings, first_game, context)
-    elif all(None not in cells for cells in table.cells):
+        return
+    _warn_of_same_colours(table, pairings, context)
+    has_points = any(points is not None for points in table.points)
+    if has_points and all(None not in cells for cells in table.cells):
         _check_totals(table, context)
+        into.add_checks(event, Check.POINTS)
 
 
 def _choose_numbering(
@@ -184,10 +185,7 @@ def _cells_agree(cell: GameCell, opponent_cell: GameCell) -> bool:
     if cell.status != opponent_cell.status:
         return False
     total = cell.score + opponent_cell.score
-    if cell.status != PLAYED:
-        return total <= WIN
-    have_same_colour = cell.colour and cell.colour == opponent_cell.colour
-    return total == WIN and not have_same_colour
+    return total == WIN if cell.status == PLAYED else total <= WIN
 
 
 def _is_decided_by_arbiter(
@@ -201,12 +199,12 @@ def _is_decided_by_arbiter(
         cell.status == opponent_cell.status == PLAYED
         and cell.score + opponent_cell.score < WIN
         and bool(cell.colour and opponent_cell.colour and cell.colour != opponent_cell.colour)
-        and table.points[player] == _total_points(table.cells[player], _USUAL_SCORING)
-        and table.points[opponent] == _total_points(table.cells[opponent], _USUAL_SCORING)
+        and table.points[player] == _total_points(table.cells[player], USUAL_SCORING)
+        and table.points[opponent] == _total_points(table.cells[opponent], USUAL_SCORING)
     )
 
 
-def _total_points(cells: list[GameCell | None], scoring: _Scoring) -> int:
+def _total_points(cells: list[GameCell | None], scoring: Scoring) -> int:
     return sum(scoring[cell.score] for cell in cells if cell and cell.status is not None)
 
 
@@ -342,18 +340,36 @@ def _report_disagreement(
     )
 
 
+def _warn_of_same_colours(
+    table: Crosstable, pairings: list[MirroredCells], context: ReaderContext
+) -> None:
+    """Warns of games in which both players have one colour, which changes no rating."""
+
+    def has_one_colour(pairing: MirroredCells) -> bool:
+        if pairing.opponent == NO_ROW:
+            return False
+        cell = table.cell(pairing.player, pairing.slot) or NOT_PAIRED
+        opponent_cell = table.cell(pairing.opponent, pairing.opponent_slot) or NOT_PAIRED
+        return cell.status == PLAYED and bool(cell.colour) and cell.colour == opponent_cell.colour
+
+    if games := list(filter(has_one_colour, pairings)):
+        names = [f"{table.name(game.player)} - {table.name(game.opponent)}" for game in games]
+        location = table.locate_cell(games[0].player, games[0].slot)
+        context.problems.warn("same-colour", location, names=names)
+
+
 def _check_totals(table: Crosstable, context: ReaderContext) -> None:
     """Warns of printed totals that differ from the games, under the scoring that fits best."""
 
-    def find_wrong_totals(scoring: _Scoring) -> list[int]:
+    def find_wrong_totals(scoring: Scoring) -> list[int]:
         return [
             player
             for player, points in enumerate(table.points)
             if points is not None and points != _total_points(table.cells[player], scoring)
         ]
 
-    if not find_wrong_totals(_USUAL_SCORING):
+    if not find_wrong_totals(USUAL_SCORING):
         return
-    if players := min(map(find_wrong_totals, _SCORINGS), key=len):
+    if players := min(map(find_wrong_totals, SCORINGS), key=len):
         names = list(map(table.name, players))
         context.problems.warn("totals-disagree", table.locate_cell(players[0], 0), names=names)

@@ -19,7 +19,7 @@ from processor.loaders.containers.sources import SNIFF_BYTES, Source
 from processor.loaders.context import ReaderContext
 from processor.loaders.events.mirror import Crosstable, collect_crosstable
 from processor.loaders.reader import ContentKind, Layout
-from processor.loaders.tables.details import default_event_name
+from processor.loaders.tables.details import default_event_name, parse_round_count
 from processor.loaders.tables.players import mark_blanks_unrated, parse_player_columns
 from processor.model.codes import NOT_GIVEN
 from processor.model.inputs import Entries, EventOrigin, Venue, WrittenDate, WrittenEvent
@@ -41,6 +41,8 @@ _EVENT_TYPE = "092"
 _CHIEF_ARBITER = "102"
 _TIME_CONTROL = "122"
 _ROUND_DATES = "132"
+_ROUND_COUNT = "142"
+_OLD_ROUND_COUNT = "XXR"
 _SCORING = "162"
 _CODED_TIME_CONTROL = "222"
 
@@ -189,6 +191,7 @@ def _build_event(records: _LinesByCode, source: Source, context: ReaderContext) 
 
     location = location_of(_EVENT_NAME if _EVENT_NAME in records else _PLAYER)
     type_from_time_control = vocabulary.find_rating_type(text_of(_TIME_CONTROL))
+    round_count = text_of(_ROUND_COUNT) or text_of(_OLD_ROUND_COUNT)
     return WrittenEvent(
         name=text_of(_EVENT_NAME) or default_event_name(source),
         has_name=bool(text_of(_EVENT_NAME)),
@@ -199,6 +202,7 @@ def _build_event(records: _LinesByCode, source: Source, context: ReaderContext) 
         is_time_in_seconds=bool(text_of(_CODED_TIME_CONTROL)),
         start=date_of(_START_DATE),
         end=date_of(_END_DATE),
+        round_count=parse_round_count(round_count),
         venue=Venue(text_of(_CITY), text_of(_FEDERATION).upper(), text_of(_CHIEF_ARBITER)),
     )
 

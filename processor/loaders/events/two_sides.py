@@ -18,6 +18,7 @@ _PLAYER_FIELDS = {
     "national_id",
     "federation",
     "title",
+    "points",
     "number",
     "start_number",
 }

@@ -1,12 +1,19 @@
-"""Reports events that have no games, and pages and PGN files that hold only part of one."""
+"""Reports events that have no games, and files that hold only part of one."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from processor.loaders.joining.rounds import is_from_pairing_sheets
 from processor.model.arrays import NO_ROW
-from processor.model.inputs import Entries, Pairings, SourceFormat, WrittenEvent, WrittenGames
+from processor.model.inputs import (
+    Check,
+    Entries,
+    Pairings,
+    SourceFormat,
+    WrittenGames,
+)
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problems
 from processor.resources import setting
@@ -32,28 +39,37 @@ def report_events_without_games(games: WrittenGames, problems: Problems) -> None
             problems.error("no-games", location, seems=seems)
 
 
-def report_partial_events(games: WrittenGames, problems: Problems) -> None:
-    """Warns of each event from pages or PGN that seems to lack some rounds or games."""
+def check_rounds(games: WrittenGames, problems: Problems) -> WrittenGames:
+    """Warns of each event that seems to lack some rounds or games.
+
+    Returns the games, with a mark on each event whose stated number of rounds could be checked.
+    """
+    events = list(games.events)
     for number, event in enumerate(games.events):
         source_format = event.origin.source_format
-        if not is_from_pairing_sheets(event) or source_format is SourceFormat.EXPORT:
+        comes_in_rounds = is_from_pairing_sheets(event) and source_format is not SourceFormat.EXPORT
+        if not (comes_in_rounds or event.round_count):
             continue
         pairings = games.pairings.rows(games.pairings.event == number)
-        sign = _sign_of_missing_rounds(event, pairings)
+        round_names = set(pairings.round[pairings.black != NO_ROW])
+        rounds = {int(name) for name in round_names if name.isascii() and name.isdigit()}
+        if rounds and event.round_count:
+            events[number] = event.with_checks(Check.ROUNDS)
+        sign = _sign_of_missing_rounds(rounds, event.round_count)
         if not sign and source_format is SourceFormat.PGN:
             sign = _sign_of_missing_games(pairings, games.entries)
         if sign:
             location = event.location.with_events(number)
             problems.warn("part-of-event", location, name=event.name, sign=sign)
+    return replace(games, events=events)
 
 
-def _sign_of_missing_rounds(event: WrittenEvent, pairings: Pairings) -> Phrase | None:
-    rounds = {int(name) for name in set(pairings.round) if name.isascii() and name.isdigit()}
-    if not rounds or event.round_count == 1:
+def _sign_of_missing_rounds(rounds: set[int], stated_count: int) -> Phrase | None:
+    if not rounds or stated_count == 1:
         return None
     if len(rounds) == 1:
         return phrase("sign.one_round", round=min(rounds))
-    last_round = min(max(*rounds, event.round_count), setting("limits", "rounds"))
+    last_round = min(max(*rounds, stated_count), setting("limits", "rounds"))
     if len(rounds) >= last_round:
         return None
     missing_rounds = set(range(1, last_round + 1)) - rounds

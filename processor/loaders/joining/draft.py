@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from processor.model.arrays import NO_ROW, Array, take_or_default
-from processor.model.inputs import Entries, Pairings, WrittenEvent, WrittenGames
+from processor.model.inputs import Check, Entries, Pairings, WrittenEvent, WrittenGames
 from processor.model.problems import Problem, Problems
 from processor.model.table import Columns
 
@@ -53,7 +53,7 @@ def merge_event_details(event: WrittenEvent, addition: WrittenEvent) -> WrittenE
         start=event.start or addition.start,
         end=event.end or addition.end,
         references=event.references | addition.references,
-        round_count=event.round_count or addition.round_count,
+        round_count=max(event.round_count, addition.round_count),
         venue=event.venue.filled_from(addition.venue),
     )
 
@@ -89,6 +89,9 @@ class EventsDraft:
     def _is_remaining(self) -> Array:
         is_remaining: Array = self._part_of == np.arange(len(self.events))
         return is_remaining
+
+    def add_checks(self, event: int, *checks: Check) -> None:
+        self.events[event] = self.events[event].with_checks(*checks)
 
     def join(self, number: int, into: int) -> None:
         """Makes an event part of another, with all the entries and games that it still has."""

@@ -15,7 +15,7 @@ from processor.loaders.joining.people import (
 )
 from processor.model.arrays import NO_ROW
 from processor.model.codes import PLAYED, GameStatus
-from processor.model.inputs import Entries, Pairings, SourceFormat
+from processor.model.inputs import Check, Entries, Pairings, SourceFormat
 from processor.model.problems import Problems
 
 # Each of White's columns is paired with Black's.
@@ -24,6 +24,7 @@ _SIDE_COLUMNS = (
     (Pairings.white_score, Pairings.black_score),
     (Pairings.white_row, Pairings.black_row),
     (Pairings.white_column, Pairings.black_column),
+    (Pairings.white_points, Pairings.black_points),
 )
 
 
@@ -255,6 +256,8 @@ class ViewComparison:
         self._keep_only_new_games()
         self._keep_only_new_entrants()
         self.draft.join(self.second_event_number, into=self.first_event_number)
+        if not all(twins.is_either_unfinished for twins in all_twins):
+            self.draft.add_checks(self.first_event_number, Check.SECOND_VIEW)
 
     def _complete_first_game(self, twins: _Twins) -> None:
         """Adds to the first view's game what only the second's says.

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -12,7 +13,7 @@ from processor.loaders.context import ReaderContext
 from processor.model.codes import RATING_TYPES
 from processor.model.inputs import Venue, WrittenDate
 from processor.model.locations import Location
-from processor.text.names.folding import fold_alphanumeric, fold_text
+from processor.text.names.folding import fold_alphanumeric, fold_text, folded_words
 from processor.text.vocabulary import Vocabulary
 
 _MAX_LINE_LENGTH = 300
@@ -104,6 +105,11 @@ def is_date_line(line: str, vocabulary: Vocabulary) -> bool:
     return has_only_date_words and bool(re.search(r"\d", line))
 
 
+def parse_round_count(text: str) -> int:
+    """Returns 0 for anything but a plain number."""
+    return int(text) if re.fullmatch(r"[0-9]{1,3}", text) else 0
+
+
 def read_round_heading(
     line: str, location: Location, vocabulary: Vocabulary
 ) -> tuple[str, WrittenDate | None] | None:
@@ -168,6 +174,7 @@ def _read_unlabelled_line(
     if is_boilerplate(line, vocabulary):
         if "chess-results" in line.lower() and not is_footer(line):
             details.has_chess_results_banner = True
+        details.round_count = max(details.round_count, _round_count_in_title(line, vocabulary))
         return
     if rating_type := vocabulary.rating_type(line):
         details.type = rating_type
@@ -182,6 +189,15 @@ def _read_unlabelled_line(
     is_unknown_label = colon and label.endswith(" ") and details.titles
     if not is_unknown_label:
         details.titles.append(line)
+
+
+def _round_count_in_title(line: str, vocabulary: Vocabulary) -> int:
+    """Returns the 7 of `Final Ranking crosstable after 7 Rounds`, or 0."""
+    for number, word in pairwise(folded_words(line)):
+        # The word may be a plural.
+        if "round" in map(vocabulary.field_for_header, (word, word[:-1])):
+            return parse_round_count(number)
+    return 0
 
 
 def _read_labelled_value(
@@ -214,8 +230,8 @@ def _read_labelled_value(
         details.references.add(f"fide{fold_alphanumeric(text)}")
     elif field_name == "period":
         details.period = value
-    elif field_name == "rounds" and re.fullmatch(r"[0-9]{1,3}", text):
-        details.round_count = int(text)
+    elif field_name == "rounds":
+        details.round_count = parse_round_count(text)
     elif field_name == "city":
         details.venue = replace(details.venue, city=text)
     elif field_name == "chief_arbiter":

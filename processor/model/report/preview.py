@@ -25,6 +25,7 @@ class EventPreview:
     repeated_games: int  # This many of them were rated before, or are in another file.
     is_left_out: bool
     reason: str
+    check_codes: list[str]  # These are keys under [check] in the language files.
 
 
 @dataclass(frozen=True)

@@ -238,6 +238,7 @@ class EventsTable(ReportTable):
     status: ReportColumn = ReportColumn(language_section="event_status")
     time_control: ReportColumn = ReportColumn(ColumnKind.TEXT)
     reason: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    checked_against: ReportColumn = ReportColumn(language_section="check")
 
 
 class ProblemsTable(ReportTable):
