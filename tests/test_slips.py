@@ -19,7 +19,7 @@ LONG_AGO_TIMESTAMP = 10**9
 
 
 def read_sections():
-    """Returns the README's sections on the folder and its answers, by the name of their slip."""
+    """Returns the README's sections on the folder and on reading, by the name of their slip."""
     if not SLIPS_FOLDER.is_dir():
         return {}
     readme = (SLIPS_FOLDER / "README.md").read_text(encoding="utf-8")
@@ -72,4 +72,9 @@ def test_slip(name):
 
     latest_list = max(Path().glob("club/public/ratings-*.csv"), default="out/list.csv")
     ratings_by_id = {row["id"]: row["rating"] for row in read_csv(latest_list)}
-    assert ratings_by_id == dict(re.findall(r"(\d+): (\d+)", right_outcome))
+    if expected_ratings := dict(re.findall(r"(\d+): (\d+)", right_outcome)):
+        assert ratings_by_id == expected_ratings
+    else:
+        assert right_outcome.startswith("a warning"), "The month should have been stopped."
+    if "nobody else has a game" in right_outcome:
+        assert {row["id"] for row in read_csv("out/games.csv")} <= expected_ratings.keys()

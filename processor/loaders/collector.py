@@ -38,6 +38,15 @@ class SavedPage:
     references: frozenset[str]
     program: str  # The pairing program that wrote it, or "" if we do not know it.
     image_names: frozenset[str]  # The file names of its pictures.
+    has_tables: bool
+    event: WrittenEvent
+
+
+class Ranking(NamedTuple):
+    """An event's standings, which serve only to check its games."""
+
+    file: str
+    half_points_by_name: dict[str, int]
 
 
 class FileWithoutGames(NamedTuple):
@@ -84,6 +93,7 @@ class Collector:
         self.entries = TableChunks(Entries)
         self.pairings = TableChunks(Pairings)
         self.entrant_lists: list[EntrantList] = []
+        self.rankings: list[Ranking] = []
         self.lists: list[SuppliedList] = []
         self.pages_by_file: dict[str, SavedPage] = {}
         self.files_without_games: dict[str, FileWithoutGames] = {}

@@ -14,8 +14,10 @@ from processor.loaders.joining.rounds import join_rounds
 from processor.loaders.joining.starting_ranks import join_starting_ranks
 from processor.loaders.joining.views import join_event_views
 from processor.loaders.lists import rating_list
+from processor.loaders.lookalikes import is_prose
 from processor.loaders.reader import ContentKind
 from processor.loaders.registry import FileContents
+from processor.loaders.sites.joining import join_sites
 from processor.loaders.tables.section import Section
 from processor.model.inputs import SuppliedList, WrittenGames
 from processor.model.locations import Location
@@ -63,8 +65,9 @@ def read_events(
         collector.files_without_games[source.name] = file
         raise source.unusable_error(file.description_key)
     for location, description_key in unused_parts:
-        # On a page of team pairings, a team with a bye has a header and no boards.
-        if contents.page and description_key == "no_players":
+        # On a page of pairings, a team with a bye has a header and no boards. The standings may
+        # follow the games.
+        if contents.page and description_key in ("no_players", "ranking"):
             continue
         description = phrase(f"seems.{description_key}")
         context.problems.warn("sheet-without-games", location, seems=description)
@@ -76,6 +79,8 @@ def _describe_file_without_games(
     description_key = unused_parts[-1].description_key if unused_parts else "empty"
     if contents.page and description_key in ("empty", "unknown"):
         description_key = "chess_results_page" if contents.page.references else "web_page"
+    elif contents.unrecognised_sheets == [""] and is_prose(contents.source):
+        description_key = "note"
     sections = [part.content for part in contents.parts if isinstance(part.content, Section)]
     references = frozenset(
         reference for section in sections for reference in section.details.references
@@ -87,13 +92,14 @@ def finish_events(
     collector: Collector, sources: Sequence[Source], problems: Problems
 ) -> WrittenGames:
     """Once all files are read, joins those that show one event, and reports what is missing."""
-    games = join_rounds(collector.build_games(), problems)
+    joined_sites = join_sites(collector, problems)
+    games = join_rounds(joined_sites.games, problems)
     games = join_event_views(games, problems)
-    games = join_starting_ranks(games, collector.entrant_lists, problems)
+    games = join_starting_ranks(games, joined_sites.other_entrant_lists, problems)
     report_events_without_games(games, problems)
     games = check_rounds(games, problems)
     games = check_points_beside_pairings(games, problems)
-    skip_companion_files(sources, games.events, collector, problems)
+    skip_companion_files(sources, games.events, collector, joined_sites.files, problems)
     return games
 
 

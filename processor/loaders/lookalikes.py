@@ -6,10 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from processor.loaders.collector import Collector
+from processor.loaders.containers.decoding import decode_preview
 from processor.loaders.containers.document import Document, FileFormat
+from processor.loaders.containers.sources import SNIFF_BYTES, Source
 from processor.loaders.context import ReaderContext
+from processor.loaders.events import ranking
 from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.section import ID_FIELDS, NAME_FIELDS, RATING_FIELDS, Section
+from processor.resources import setting
+
+# This matches a result, a line with two tabs, bars or semicolons, or cells with bare commas.
+_SIGN_OF_TABLE = re.compile(r"\b[01] ?[-–:] ?[01]\b|½|1/2|[\t|;][^\t|;\n]*[\t|;]|,[^\s,][^,\n]*,")
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,14 @@ def _text_lookalike(description_key: str, start_pattern: str) -> Lookalike:
         return is_text and bool(re.match(start_pattern, document.text))
 
     return Lookalike(Layout(ContentKind.NOTHING, description_key), starts_with_pattern)
+
+
+def is_prose(source: Source) -> bool:
+    """Says whether a text is a letter or the like: it has few figures, no result and no columns."""
+    text = decode_preview(source.read(SNIFF_BYTES))
+    figure_count = sum(map(str.isdigit, text))
+    has_few_figures = 100 * figure_count <= setting("companions", "note_percent") * len(text)
+    return has_few_figures and not _SIGN_OF_TABLE.search(text)
 
 
 def _is_team_table(section: Section, context: ReaderContext) -> bool:
@@ -70,8 +85,5 @@ DECISIONS_SHEET = Lookalike(
 )
 TEAM_TABLE = Lookalike(Layout(ContentKind.NOTHING, "teams"), _is_team_table)
 PLAYER_CARD = Lookalike(Layout(ContentKind.NOTHING, "player_card"), _is_player_card)
-RANKING = Lookalike(
-    Layout(ContentKind.NOTHING, "ranking", can_be_rating_list=True),
-    lambda section, _context: "points" in section.fields,
-)
+RANKING = ranking
 OTHER_TABLE = Lookalike(Layout(ContentKind.NOTHING, "unknown"), lambda _section, _context: True)

@@ -38,7 +38,6 @@ def save_crosstable(path="event.xlsx", **values_by_cell):
         ({"F9": "4w0"}, "no-mirror", "Sheet1!F9"),
         ({"F9": "4w½"}, "no-mirror", "Sheet1!F9"),
         ({"F9": "4w+"}, "no-mirror", "Sheet1!F9"),
-        ({"F9": "4b1"}, "no-mirror", "Sheet1!F9"),
         ({"F9": "5w1"}, "no-mirror", "Sheet1!F9"),
         ({"F12": ""}, "no-mirror", "Sheet1!F9"),
         ({"F9": "44w1"}, "missing-opponent", "Sheet1!F9"),
@@ -112,7 +111,8 @@ def test_results_that_excel_turned_into_dates_are_recovered():
         ("white,black,result", "no rows"),
         ("No.,Name,1.Rd,2.Rd\n1,Kaya Eren,,\n2,Kaya Ceren,,", "not been paired"),
         ("<html><table>", "web page"),
-        ("Dear rating officer,", "headers we know"),
+        ("Dear rating officer,", "a note in plain text"),
+        ("Ada;Bora;won", "headers we know"),
         ("", "empty"),
     ],
 )

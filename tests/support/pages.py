@@ -143,7 +143,7 @@ def _vega_row(row):
     return f"<tr>{cells}</tr>"
 
 
-def _vega_page(event, heading, header, rows):
+def vega_page(event, heading, header, rows):
     """Returns one of Vega's pages. The cells of `rows` are markup, and are not escaped."""
     dates = f"{event.start:%d/%m/%Y} - {event.end or event.start:%d/%m/%Y}"
     top = f"<h1>{event.name}</h1><h5>Eskişehir (TUR)</h5><h5>{dates}</h5><h3>{heading}</h3>"
@@ -184,7 +184,7 @@ def vega_swiss(event, players):
         table.append([player_cell, player.rating, flag, row.points, *map(_vega_cell, row.cells)])
     rounds = round_numbers(event)
     header = ["Player", "Rtg", "Fed", "Pts", *rounds]
-    return _vega_page(event, f"Cross Table at round {rounds[-1]}", header, table)
+    return vega_page(event, f"Cross Table at round {rounds[-1]}", header, table)
 
 
 def vega_by_rank(event, players):
@@ -200,7 +200,7 @@ def vega_by_rank(event, players):
         )
         table.append([row.number, player_cell, row.points, *map(_vega_cell, row.cells), tie_break])
     header = ["#", "Player", "Pts", *round_numbers(event), "BH"]
-    return _vega_page(event, "Cross Table", header, table)
+    return vega_page(event, "Cross Table", header, table)
 
 
 def _vega_grid_cell(cells):
@@ -218,17 +218,20 @@ def vega_round_robin(event, players):
         details = [players.index(player) + 1, _vega_name(player), player.rating]
         results = [_vega_grid_cell(row.cells_against(opponent)) for opponent in opponents]
         table.append([row.number, *details, row.points, *results])
-    return _vega_page(event, "Cross Table", ["Pos", "N", "NAME", "Rtg", "Pts", *opponents], table)
+    return vega_page(event, "Cross Table", ["Pos", "N", "NAME", "Rtg", "Pts", *opponents], table)
 
 
 def _vega_pairings(event, players, round_number, games):
-    names_by_id = {player.id: _vega_name(player) for player in players} | {None: "( bye )"}
+    names_by_id = {None: "( bye )"}
+    for number, player in enumerate(players, 1):
+        link = f"<a>{player.title} {_vega_name(player)}</a>"
+        names_by_id[player.id] = f'<span class="badge"> {number} </span> {link}'
     table = []
     for board, game in enumerate(games, 1):
         result = game.result.replace("+/-", "1F-0F")
         table.append([board, names_by_id[game.white], result, names_by_id[game.black]])
     header = ["Bo.", "White Player", "Result", "Black Player"]
-    return _vega_page(event, f"Pairing of round {round_number}", header, table)
+    return vega_page(event, f"Pairing of round {round_number}", header, table)
 
 
 def _vega_overview_pages(event, players):
@@ -241,20 +244,34 @@ def _vega_overview_pages(event, players):
         [number, _vega_name(player), player.id, player.rating, national_rating]
         for number, player in enumerate(players, 1)
     ]
-    standings = [[1, _vega_name(players[0]), 3]]
-    statistics = [[5, 3, 4]]
+    standings = [
+        [row.number, _vega_name(row.player), row.points]
+        for row in crosstable_rows(event, sort_by_rank(event, players))
+    ]
+    statistics = [
+        ["Date Begin", f"{event.start:%d/%m/%Y}"],
+        ["Date End", f"{event.end or event.start:%d/%m/%Y}"],
+        ["Rounds", len(round_numbers(event))],
+    ]
+    last_round, last_games = list(games_by_round(event).items())[-1]
+    last_pairings = _vega_pairings(event, players, last_round, last_games)
+    summary = last_pairings.replace(f"Pairing of round {last_round}", "Summary by Federations")
+    summary = summary.replace(
+        "<table><thead>",
+        "<table><tr><th>Pos<th>Name<th>Points<tr><td>1<td>ANK<td>3</table>"
+        "<table><caption>Pairing</caption><thead>",
+    )
     fide_ratings = [[player.id, _vega_name(player), 1500, 20] for player in players]
     old_card = [[1, "Old, Player", 1500, 1]]
     return {
-        "index": _vega_page(event, "Players", ["N", "NAME", "FIDE ID", "RtgF", "Rtg"], entrants),
+        "index": vega_page(event, "Players", ["N", "NAME", "FIDE ID", "RtgF", "Rtg"], entrants),
         "crosstable": vega_swiss(event, national_players),
         "crosstablescore": vega_by_rank(event, national_players),
-        "standings": _vega_page(event, "Standings", ["Pos", "NAME", "Pts"], standings),
-        "tourstat": _vega_page(
-            event, "Statistics", ["White wins", "Draws", "Black wins"], statistics
-        ),
-        "felovar": _vega_page(event, "FIDE", ["ID", "NAME", "Rtg", "K"], fide_ratings),
-        "fideplayercard": _vega_page(event, "Card", ["Round", "Name", "Rtg", "Result"], old_card),
+        "standings": vega_page(event, "Standings", ["Pos", "NAME", "Pts"], standings),
+        "tourstat": vega_page(event, "Tournament summary", ["Name", event.name], statistics),
+        "summaryFederations": summary,
+        "felovar": vega_page(event, "FIDE", ["ID", "NAME", "Rtg", "K"], fide_ratings),
+        "fideplayercard": vega_page(event, "Card", ["Round", "Name", "Rtg", "Result"], old_card),
     }
 
 
@@ -264,7 +281,13 @@ def vega_site(event, players):
     Its crosstables have national ratings, and its player cards are out of date.
     """
     pages_by_stem = _vega_overview_pages(event, players)
-    files = {"style.css": "td { color: red }", "flag/06.png": PNG_BYTES, "flag/34.png": PNG_BYTES}
+    files = {
+        "style.css": "td { color: red }",
+        "flag/06.png": PNG_BYTES,
+        "flag/34.png": PNG_BYTES,
+        "banner.webp": b"RIFF" + bytes(range(256)),
+        "data.json": '{"page": {"index.html": [1, 2, 3]}}',
+    }
     for round_number, games in games_by_round(event).items():
         pages_by_stem[f"pairs{round_number}"] = _vega_pairings(event, players, round_number, games)
         files[f"round{round_number}.pgn"] = pgn(event, players, games, forfeits="*")

@@ -4,19 +4,20 @@ These companions are such things as a page's pictures, its other views, and the 
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from processor.loaders.collector import Collector
 from processor.loaders.containers.sources import Source
+from processor.loaders.sites.joining import SiteFiles
 from processor.model.inputs import WrittenEvent
 from processor.model.locations import Location
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, Problems, Severity
-from processor.resources import setting
 from processor.text.names.folding import fold_alphanumeric
+from processor.text.vocabulary import load_vocabulary
 
 # The folder that a browser saves beside `page.html`: `page_files`, `page_dosyalar`, `page-Dateien`.
 _BROWSER_FOLDER = re.compile(
@@ -35,42 +36,51 @@ _SITE_ASSET_SUFFIXES = {
     ".otf",
     ".webmanifest",
 }
+# A whole site may have these too: its pictures, and the data of its program or its web server.
+_SITE_DATA_SUFFIXES = {".json", ".ini", ".png", ".gif", ".webp", ".bmp", ".xml"}
 # These are keys under [seems] in the language files.
 _VIEWS_WITHOUT_GAMES = {"ranking", "player_card", "teams"}
+# No reader could get games out of these, and they often come with an event.
+_ENCLOSURES = [phrase(f"seems.{key}") for key in ("pdf", "document", "picture", "note")]
 # A file with one of these problems was recognised as a table of games.
 _GAME_TABLE_PROBLEMS = {"missing-column", "column-twice"}
 
 
 def skip_companion_files(
-    sources: Sequence[Source], events: list[WrittenEvent], collected: Collector, problems: Problems
+    sources: Sequence[Source],
+    events: list[WrittenEvent],
+    collected: Collector,
+    site_files: SiteFiles,
+    problems: Problems,
 ) -> None:
     """Replaces the problems of companion files with one note.
 
-    A file that may be an event of its own keeps its error.
+    A file that may be an event of its own keeps its error. If it was sent along with an event and
+    cannot hold games that we could read, that becomes a warning.
     """
-    finder = _CompanionFinder(sources, events, collected)
+    finder = _CompanionFinder(sources, events, collected, site_files)
     problems_by_file = defaultdict(list)
     for problem in problems:
         problems_by_file[problem.location.file].append(problem)
-    companions = set()
-    files_in_sites = set()
+    companions = site_files.passed_over - finder.used_files
+    enclosed_files = set()
     for source in sources:
         file_problems = problems_by_file[source.name]
         has_error = any(problem.is_error for problem in file_problems)
-        if source.name in finder.used_files or not has_error:
+        if source.name in finder.used_files or not has_error or source.name in site_files.refused:
             continue
         if finder.is_companion(source, file_problems):
             companions.add(source.name)
-        elif finder.is_in_site(source.name):
-            files_in_sites.add(source.name)
+        elif finder.is_enclosure(source, file_problems):
+            enclosed_files.add(source.name)
 
-    def soften_if_in_site(problem: Problem) -> Problem:
-        if problem.location.file in files_in_sites and problem.code == "no-games":
+    def soften_if_enclosed(problem: Problem) -> Problem:
+        if problem.location.file in enclosed_files and problem.code == "no-games":
             return replace(problem, severity=Severity.WARNING, code="beside-site")
         return problem
 
     problems.items = [
-        soften_if_in_site(problem)
+        soften_if_enclosed(problem)
         for problem in problems
         if problem.location.file not in companions
     ]
@@ -94,8 +104,13 @@ def _report_unused_archives(
 
 class _CompanionFinder:
     def __init__(
-        self, sources: Sequence[Source], events: list[WrittenEvent], collected: Collector
+        self,
+        sources: Sequence[Source],
+        events: list[WrittenEvent],
+        collected: Collector,
+        site_files: SiteFiles,
     ) -> None:
+        self._site_files = site_files
         self._events = events
         self._pages_by_file = collected.pages_by_file
         self._files_without_games = collected.files_without_games
@@ -111,31 +126,26 @@ class _CompanionFinder:
         for file, page in self._pages_by_file.items():
             if file in self.used_files:
                 self._images_of_used_pages |= page.image_names
-        self._event_name_by_site = self._find_sites()
+        self._used_folders = {PurePosixPath(file).parent for file in self.used_files}
 
-    def _find_sites(self) -> dict[PurePosixPath, str]:
-        """Returns the folded event name of each folder that Vega wrote, if it holds no other."""
-        page_counts = Counter(
-            (PurePosixPath(file).parent, fold_alphanumeric(page.name))
-            for file, page in self._pages_by_file.items()
-            if page.program == "Vega"
-        )
-        least_pages = setting("companions", "site_pages")
-        return {
-            folder: name
-            for (folder, name), page_count in page_counts.items()
-            if page_count >= least_pages and self._event_names_under(folder) == {name}
-        }
+    def _is_in_site(self, path: PurePosixPath) -> bool:
+        return not self._site_files.folders.isdisjoint(path.parents)
 
-    def _event_names_under(self, folder: PurePosixPath) -> set[str]:
-        return {
-            fold_alphanumeric(event.name)
-            for event in self._events
-            if folder in PurePosixPath(event.location.file).parents
-        }
+    def is_enclosure(self, source: Source, problems: list[Problem]) -> bool:
+        """Says whether the file came in one zip, mail or folder with an event, and is no table.
 
-    def is_in_site(self, file: str) -> bool:
-        return any(folder in self._event_name_by_site for folder in PurePosixPath(file).parents)
+        The month's own folder and those named for a type hold many events, so they do not count.
+        """
+        path = PurePosixPath(source.name)
+        if path.parent in self._site_files.whole_folders:
+            return True
+        if not any(problem.details.get("seems") in _ENCLOSURES for problem in problems):
+            return False
+        if source.archive_name:
+            return source.archive_name in self._used_archives
+        folder = path.parent
+        is_events_folder = bool(folder.name) and not load_vocabulary().rating_type(folder.name)
+        return is_events_folder and folder in self._used_folders
 
     def is_companion(self, source: Source, problems: list[Problem]) -> bool:
         """Says whether a file that gave no games, but these problems, can be passed over."""
@@ -148,13 +158,20 @@ class _CompanionFinder:
             return source.name != source.archive_name or source.archive_name in self._used_archives
         if self._pages_by_file and self._is_page_asset(path):
             return True
+        if self._is_in_site(path) and self._is_site_data(path):
+            return True
         picture = phrase("seems.picture")
         if not any(problem.details.get("seems") == picture for problem in problems):
             return False
         # A site keeps its flags in a subfolder. A picture right beside the pages may be a
         # photograph of another event.
-        is_in_subfolder_of_site = self.is_in_site(str(path.parent))
+        is_in_subfolder_of_site = self._is_in_site(path.parent)
         return path.name in self._images_of_used_pages or is_in_subfolder_of_site
+
+    def _is_site_data(self, path: PurePosixPath) -> bool:
+        page = self._pages_by_file.get(str(path))
+        is_menu = page is not None and not page.has_tables
+        return is_menu or path.suffix.lower() in _SITE_DATA_SUFFIXES
 
     def _is_page_asset(self, path: PurePosixPath) -> bool:
         if path.suffix.lower() in _SITE_ASSET_SUFFIXES:
@@ -168,8 +185,7 @@ class _CompanionFinder:
     def _is_another_view(self, file: str) -> bool:
         """Says whether the file only shows more of an event that has been read.
 
-        What we cannot make out may be one more round, unless a crosstable or a whole site has all
-        the rounds.
+        What we cannot make out may be one more round, unless a crosstable has all the rounds.
         """
         page = self._pages_by_file.get(file)
         description_key, references = self._files_without_games.get(file, ("", frozenset()))
@@ -177,9 +193,6 @@ class _CompanionFinder:
         if page:
             references |= page.references
             name = fold_alphanumeric(page.name)
-            site_name = self._event_name_by_site.get(PurePosixPath(file).parent)
-            if description_key and name == site_name:
-                return True
 
         def is_its_event(event: WrittenEvent) -> bool:
             if references and event.references:

@@ -1,12 +1,13 @@
 """Reports events that have no games, and files that hold only part of one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
 
 from processor.loaders.joining.rounds import is_from_pairing_sheets
-from processor.model.arrays import NO_ROW
+from processor.model.arrays import NO_ROW, group_rows
 from processor.model.inputs import (
     Check,
     Entries,
@@ -45,23 +46,43 @@ def check_rounds(games: WrittenGames, problems: Problems) -> WrittenGames:
     Returns the games, with a mark on each event whose stated number of rounds could be checked.
     """
     events = list(games.events)
+    rounds_by_event = _find_numbered_rounds(games)
     for number, event in enumerate(games.events):
         source_format = event.origin.source_format
         comes_in_rounds = is_from_pairing_sheets(event) and source_format is not SourceFormat.EXPORT
         if not (comes_in_rounds or event.round_count):
             continue
-        pairings = games.pairings.rows(games.pairings.event == number)
-        round_names = set(pairings.round[pairings.black != NO_ROW])
-        rounds = {int(name) for name in round_names if name.isascii() and name.isdigit()}
+        rounds = rounds_by_event[number]
         if rounds and event.round_count:
             events[number] = event.with_checks(Check.ROUNDS)
         sign = _sign_of_missing_rounds(rounds, event.round_count)
         if not sign and source_format is SourceFormat.PGN:
+            pairings = games.pairings.rows(games.pairings.event == number)
             sign = _sign_of_missing_games(pairings, games.entries)
         if sign:
             location = event.location.with_events(number)
             problems.warn("part-of-event", location, name=event.name, sign=sign)
     return replace(games, events=events)
+
+
+def _find_numbered_rounds(games: WrittenGames) -> list[set[int]]:
+    """Returns each event's rounds. Copies with one name and start have theirs in common."""
+    rounds_by_key: dict[Hashable, set[int]] = defaultdict(set)
+    rounds_by_event = [
+        rounds_by_key[(event.name, event.start.text) if event.start else number]
+        for number, event in enumerate(games.events)
+    ]
+    if not any(event.round_count or is_from_pairing_sheets(event) for event in games.events):
+        return rounds_by_event
+    pairings = games.pairings
+    has_opponent = pairings.black != NO_ROW
+    event_numbers = pairings.event[has_opponent]
+    round_names = pairings.round[has_opponent]
+    _, first_rows = group_rows(event_numbers, round_names)
+    for number, name in zip(event_numbers[first_rows], round_names[first_rows], strict=True):
+        if name.isascii() and name.isdigit():
+            rounds_by_event[number].add(int(name))
+    return rounds_by_event
 
 
 def _sign_of_missing_rounds(rounds: set[int], stated_count: int) -> Phrase | None:

@@ -11,6 +11,14 @@ from processor.model.table import Columns
 
 # A reference begins with its kind: "tnr" for Chess-Results' number, or "fide" for FIDE's.
 _REFERENCE_KIND = slice(3)
+# Each of White's columns is paired with Black's.
+_SIDE_COLUMNS = (
+    (Pairings.white, Pairings.black),
+    (Pairings.white_score, Pairings.black_score),
+    (Pairings.white_row, Pairings.black_row),
+    (Pairings.white_column, Pairings.black_column),
+    (Pairings.white_points, Pairings.black_points),
+)
 
 
 def references_match(first: WrittenEvent, second: WrittenEvent) -> bool | None:
@@ -71,7 +79,7 @@ class EventsDraft:
         self.pairings: Columns = {
             column: games.pairings[column].copy() for column in Pairings.columns
         }
-        # For each event, this has the event that it has become part of, or else itself.
+        # For each event, this has the event that it has become part of, itself, or NO_ROW.
         self._part_of = np.arange(len(self.events))
 
     def entry_rows_of(self, event: int) -> list[int]:
@@ -89,6 +97,18 @@ class EventsDraft:
     def _is_remaining(self) -> Array:
         is_remaining: Array = self._part_of == np.arange(len(self.events))
         return is_remaining
+
+    def swap_sides(self, row: int) -> None:
+        for white_column, black_column in _SIDE_COLUMNS:
+            white_value = self.pairings[white_column][row]
+            self.pairings[white_column][row] = self.pairings[black_column][row]
+            self.pairings[black_column][row] = white_value
+
+    def drop(self, number: int) -> None:
+        """Drops an event with its entries and games. No problem may still be about it."""
+        self.entries[Entries.event][self.entry_rows_of(number)] = NO_ROW
+        self.pairings[Pairings.event][self.game_rows_of(number)] = NO_ROW
+        self._part_of[number] = NO_ROW
 
     def add_checks(self, event: int, *checks: Check) -> None:
         self.events[event] = self.events[event].with_checks(*checks)

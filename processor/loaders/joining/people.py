@@ -54,6 +54,7 @@ _MATCH_KEYS: tuple[_EntrantKey, ...] = (
     lambda entrant: name_key(entrant.name),
     lambda entrant: (name_key(entrant.name), entrant.rating),
     lambda entrant: (name_key(entrant.name), entrant.rating, entrant.start_number),
+    lambda entrant: entrant.start_number and (name_key(entrant.name), entrant.start_number),
     lambda entrant: name_key(strip_title_and_club(entrant.name)),
 )
 

@@ -33,7 +33,7 @@ def join_starting_ranks(
             problems.warn("starting-rank-alone", rank.event.location, name=rank.event.name)
         for number in event_numbers:
             draft.events[number] = merge_event_details(draft.events[number], rank.event)
-            unmatched_rows = _fill_in_players(draft, number, rank)
+            unmatched_rows = fill_in_players(draft, number, rank)
             if number in unmatched_rows_by_event:
                 unmatched_rows_by_event[number] &= unmatched_rows
             else:
@@ -73,7 +73,7 @@ def _find_events_of_rank(rank: WrittenEvent, events: list[WrittenEvent]) -> list
     return []
 
 
-def _fill_in_players(draft: EventsDraft, event: int, rank: EntrantList) -> set[int]:
+def fill_in_players(draft: EventsDraft, event: int, rank: EntrantList) -> set[int]:
     """Fills in the event's entries, and returns the rows of those that the rank lacks."""
     rank_entries = {column: rank.players[column] for column in Entries.columns}
     rank_entrants = []

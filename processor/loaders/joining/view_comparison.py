@@ -1,8 +1,7 @@
 """Compares two views of what may be one event, game by game."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import replace
 from typing import NamedTuple
 
 from processor.loaders.joining.draft import EventsDraft, references_match
@@ -13,48 +12,18 @@ from processor.loaders.joining.people import (
     match_entrants,
     names_are_compatible,
 )
+from processor.loaders.joining.view_games import ViewGame, read_view_games
 from processor.model.arrays import NO_ROW
 from processor.model.codes import PLAYED, GameStatus
 from processor.model.inputs import Check, Entries, Pairings, SourceFormat
 from processor.model.problems import Problems
 
-# Each of White's columns is paired with Black's.
-_SIDE_COLUMNS = (
-    (Pairings.white, Pairings.black),
-    (Pairings.white_score, Pairings.black_score),
-    (Pairings.white_row, Pairings.black_row),
-    (Pairings.white_column, Pairings.black_column),
-    (Pairings.white_points, Pairings.black_points),
-)
-
-
-@dataclass(frozen=True)
-class _Game:
-    """A game or bye as one view has it. Its players are the first view's, where they are known."""
-
-    row: int
-    white: Entrant
-    black: Entrant | None
-    round: str
-    # These are all the ways to read its date.
-    possible_dates: set[date]
-    status: int
-    score_by_player: dict[Entrant | None, int]
-
-    @property
-    def players(self) -> frozenset[Entrant | None]:
-        return frozenset((self.white, self.black))
-
-    @property
-    def is_bye(self) -> bool:
-        return self.black is None
-
 
 class _Twins(NamedTuple):
     """One game, as the first view has it and as the second has it."""
 
-    first: _Game
-    second: _Game
+    first: ViewGame
+    second: ViewGame
 
     @property
     def is_either_unfinished(self) -> bool:
@@ -132,36 +101,10 @@ class ViewComparison:
             and (not game.is_bye or self._fits_into_first(game))
         ]
 
-    def _read_games(self, event: int) -> list[_Game]:
-        pairings = self.draft.pairings
-        games = []
-        for row in self.draft.game_rows_of(event):
-            white_entry = pairings[Pairings.white][row]
-            if white_entry == NO_ROW:
-                continue
-            white = self._player_by_entry[white_entry]
-            black = self._player_by_entry.get(pairings[Pairings.black][row])
-            game = _Game(
-                row=row,
-                white=white,
-                black=black,
-                round=pairings[Pairings.round][row],
-                possible_dates=self._possible_dates(pairings[Pairings.written_date][row]),
-                status=pairings[Pairings.status][row],
-                score_by_player={
-                    white: pairings[Pairings.white_score][row],
-                    black: pairings[Pairings.black_score][row],
-                },
-            )
-            games.append(game)
-        return games
+    def _read_games(self, event: int) -> list[ViewGame]:
+        return read_view_games(self.draft, self.draft.game_rows_of(event), self._player_by_entry)
 
-    def _possible_dates(self, date_index: int) -> set[date]:
-        if date_index == NO_ROW:
-            return set()
-        return set(self.draft.original.dates[date_index].dates_by_order.values())
-
-    def _fits_into_first(self, game: _Game) -> bool:
+    def _fits_into_first(self, game: ViewGame) -> bool:
         """Says whether the first view shows both players to be free in the game's round."""
         if not self._first_has_rounds or not game.round:
             return False
@@ -246,7 +189,7 @@ class ViewComparison:
             self._complete_first_game(twins)
         if unplayed_games := [twins.first for twins in all_twins if twins.statuses_conflict]:
             location = second_event.location.with_events(self.first_event_number)
-            names = [_format_players(game) for game in unplayed_games]
+            names = [game.label for game in unplayed_games]
             problems.warn("played-in-one-view", location, names=names)
         is_pgn = second_event.origin.source_format is SourceFormat.PGN
         if is_pgn and 2 * len(all_twins) < len(self._first_games):
@@ -270,7 +213,7 @@ class ViewComparison:
         if has_colours[second.row] and not has_colours[first.row]:
             has_colours[first.row] = True
             if second.white is not first.white:
-                self._swap_sides(first.row)
+                self.draft.swap_sides(first.row)
         for column in (Pairings.round, Pairings.written_date):
             if pairings[column][first.row] == column.unit.blank:
                 pairings[column][first.row] = pairings[column][second.row]
@@ -281,13 +224,6 @@ class ViewComparison:
             pairings[Pairings.status][first.row] = second.status
             pairings[Pairings.white_score][first.row] = second.score_by_player[white]
             pairings[Pairings.black_score][first.row] = second.score_by_player[black]
-
-    def _swap_sides(self, row: int) -> None:
-        pairings = self.draft.pairings
-        for white_column, black_column in _SIDE_COLUMNS:
-            white_value = pairings[white_column][row]
-            pairings[white_column][row] = pairings[black_column][row]
-            pairings[black_column][row] = white_value
 
     def _keep_only_new_games(self) -> None:
         """Drops the second view's other games, and points the new ones at the first's players."""
@@ -311,15 +247,11 @@ class ViewComparison:
                 entries[Entries.start_number][entrant.entry_rows] = 0
 
 
-def _without_byes(games: list[_Game]) -> list[_Game]:
+def _without_byes(games: list[ViewGame]) -> list[ViewGame]:
     return [game for game in games if not game.is_bye]
 
 
-def _format_players(game: _Game) -> str:
-    return " - ".join(player.name for player in (game.white, game.black) if player)
-
-
-def _find_twins(first_games: list[_Game], second_games: list[_Game]) -> dict[int, _Twins]:
+def _find_twins(first_games: list[ViewGame], second_games: list[ViewGame]) -> dict[int, _Twins]:
     """Pairs games of the same players and round, and returns them by the second game's row.
 
     Without rounds, a game may fit several. So games with equal results are paired first.

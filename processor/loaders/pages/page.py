@@ -4,6 +4,7 @@ Each program whose pages we know has a module, with the names that `_Site` lists
 """
 
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Protocol
 from urllib.parse import unquote
@@ -13,11 +14,17 @@ from processor.loaders.containers.document import Document
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.context import ReaderContext
 from processor.loaders.events import us_chess
-from processor.loaders.pages import chess_results, vega
+from processor.loaders.pages import chess_results, orion, sevilla, vega
 from processor.loaders.pages.decoding import UNREADABLE_LETTER, read_html
 from processor.loaders.pages.markup import PageLine, PageMarkup, PageTable
-from processor.loaders.tables.details import field_for_label, is_boilerplate, is_date_line
-from processor.model.inputs import SourceFormat
+from processor.loaders.tables.details import (
+    field_for_label,
+    is_boilerplate,
+    is_date_line,
+    read_event_details,
+)
+from processor.loaders.tables.section import Section
+from processor.model.inputs import SourceFormat, WrittenEvent
 from processor.model.locations import Location, RowAddresses
 from processor.text.vocabulary import Vocabulary
 
@@ -31,7 +38,7 @@ class _Site(Protocol):
     def extract_rows(self, markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]: ...
 
 
-_SITES: tuple[_Site, ...] = (chess_results, vega)
+_SITES: tuple[_Site, ...] = (chess_results, sevilla, orion, vega)
 # A row with fewer cells may be just a label and its value.
 _LEAST_TABLE_WIDTH = 3
 
@@ -49,15 +56,28 @@ def page_to_sheet(document: Document, context: ReaderContext) -> PageSheet:
     site = next((site for site in _SITES if site.recognises(markup)), None)
     if site:
         name = site.event_name(markup)
-        page = SavedPage(name, site.event_references(markup), site.PROGRAM, image_names)
         rows = site.extract_rows(markup, context.vocabulary)
     else:
         rows = _extract_rows_of_any_page(markup, document.location, context.vocabulary)
         name = next((row[0] for row in rows if len(row) == 1), "")
-        page = SavedPage(name, references=frozenset(), program="", image_names=image_names)
     sheet = Sheet(document.source, "", list(rows), SourceFormat.PAGE, RowAddresses())
     _warn_of_unreadable_letters(sheet, context)
+    page = SavedPage(
+        name=name,
+        references=site.event_references(markup) if site else frozenset(),
+        program=site.PROGRAM if site else "",
+        image_names=image_names,
+        has_tables=bool(markup.tables),
+        event=_read_stated_event(sheet, context),
+    )
     return PageSheet(sheet, page)
+
+
+def _read_stated_event(sheet: Sheet, context: ReaderContext) -> WrittenEvent:
+    """Returns the event that the lines above the first table describe."""
+    lines = takewhile(lambda cells: len(cells) < _LEAST_TABLE_WIDTH, sheet.rows)
+    details = read_event_details(sheet, range(len(list(lines))), range(0), context)
+    return Section(sheet, 0, [], range(0), details).build_event(context.vocabulary)
 
 
 def _warn_of_unreadable_letters(sheet: Sheet, context: ReaderContext) -> None:

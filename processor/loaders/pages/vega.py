@@ -14,6 +14,7 @@ from processor.loaders.pages.markup import (
     find_descendants,
     node_text,
 )
+from processor.text.names.folding import fold_alphanumeric, strip_title
 from processor.text.vocabulary import Vocabulary
 
 PROGRAM = "Vega"
@@ -23,12 +24,25 @@ _DATE = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})")
 # A city and its federation, such as "Ankara (TUR)".
 _VENUE = re.compile(r"(.*?) ?\(([A-Z]{3})\)")
 # These select what stands beside the name in a name's cell.
-_NUMBER_SELECTOR = ".idn, .sort-num"
+_NUMBER_SELECTOR = ".idn, .sort-num, .idwhite, .idblack"
 _RATING_SELECTOR = ".rating"
 _TITLE_SELECTOR = ".title, .title2, .notitle, .notitle2"
 _EXTRAS_SELECTOR = ".player-data-box, .fed, .title-box"
+_NUMBERED_NAME = re.compile(r"([0-9]{1,4}) (.+)")
 _WITHDRAWN_MARK = "(W)"
 _NAME_FIELDS = ("name", "white", "black")
+# In the table of players, a name links to the player's page at FIDE.
+_FIDE_LINK = re.compile(r"ratings\.fide\.com/(?:card\.phtml\?event=|profile/)(\d+)")
+# The pages of statistics and of the play system have these labels, here without their spaces.
+_LABEL_BY_VEGAS_LABEL = {
+    "datebegin": "Start",
+    "dateend": "End",
+    "rounds": "Number of rounds",
+    "numberofrounds": "Number of rounds",
+    "moverate": "Time control",
+    "place": "Location",
+    "federation": "Federation",
+}
 
 
 def recognises(markup: PageMarkup) -> bool:
@@ -44,25 +58,44 @@ def event_references(markup: PageMarkup) -> frozenset[str]:
 
 
 def extract_rows(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
-    rows = [["Event", event_name(markup)]]
+    rows = extract_details(markup)
     is_only_table = len(markup.tables) == 1
     for block in markup.blocks:
         if isinstance(block, PageLine):
-            rows += _rows_of_heading(block, vocabulary)
+            rows += rows_of_round_heading(block, vocabulary)
         elif _is_worth_reading(block, is_only_table, vocabulary):
-            rows += _rows_of_table(block, vocabulary)
+            rows += rows_of_table(block, vocabulary)
     return rows
 
 
-def _rows_of_heading(line: PageLine, vocabulary: Vocabulary) -> list[list[str]]:
-    """Returns rows for the round, the dates or the venue, if the line is a heading with one."""
-    if not line.is_heading:
-        return []
-    if vocabulary.parse_round_line(line.text):
-        return [[line.text]]
+def extract_details(markup: PageMarkup) -> list[list[str]]:
+    """Returns a label and a value for each thing that the page says of the whole event."""
+    rows = [["Event", event_name(markup)]]
+    for block in markup.blocks:
+        if isinstance(block, PageTable):
+            rows += _details_in_table(block)
+        elif block.is_heading:
+            rows += _details_in_heading(block)
+    return [[label, value] for label, value in rows if value]
+
+
+def _with_iso_dates(text: str) -> str:
+    """Vega always writes the day first, so its dates need not be in doubt."""
+    return _DATE.sub(r"\3/\2/\1", text)
+
+
+def _details_in_table(table: PageTable) -> list[list[str]]:
+    pairs = (map(node_text, cells) for cells in table.cells if len(cells) == 2)
+    return [
+        [label, _with_iso_dates(value)]
+        for vegas_label, value in pairs
+        if (label := _LABEL_BY_VEGAS_LABEL.get(fold_alphanumeric(vegas_label)))
+    ]
+
+
+def _details_in_heading(line: PageLine) -> list[list[str]]:
     if _DATE.match(line.text):
-        dates = [f"{year}-{month}-{day}" for day, month, year in _DATE.findall(line.text)]
-        return [["Date", " to ".join(dates)]]
+        return [["Date", _with_iso_dates(line.text)]]
     venue = _VENUE.fullmatch(line.text)
     if venue and line.tag == "h5":
         city, federation = venue.groups()
@@ -70,22 +103,29 @@ def _rows_of_heading(line: PageLine, vocabulary: Vocabulary) -> list[list[str]]:
     return []
 
 
+def rows_of_round_heading(line: PageLine, vocabulary: Vocabulary) -> list[list[str]]:
+    is_round_heading = line.is_heading and vocabulary.parse_round_line(line.text)
+    return [[_with_iso_dates(line.text)]] if is_round_heading else []
+
+
 def _is_worth_reading(table: PageTable, is_only_table: bool, vocabulary: Vocabulary) -> bool:
     """Says whether this is a crosstable, a table of pairings, or the table of players.
 
-    Players' cards and rating reports may be out of date.
+    Players' cards and rating reports may be out of date. The summaries by federation repeat some
+    pairings, each under a caption.
     """
     top_rows = table.text_rows()[:2]
     fields = [vocabulary.field_for_header(cell) for row in top_rows for cell in row]
     name_column_count = sum(1 for field in fields if field in _NAME_FIELDS)
     if name_column_count == 2:
-        return "result" in fields
+        return "result" in fields and (is_only_table or not table.node.css_first("caption"))
     is_crosstable = bool(table.node.css_first("div.res, .hole")) or {"1", "2"} <= set(top_rows[0])
-    is_player_table = is_only_table and {"k", "games", "result"}.isdisjoint(fields)
+    is_report = bool({"k", "games", "result"} & set(fields)) or "ARO" in top_rows[0]
+    is_player_table = is_only_table and name_column_count == 1 and not is_report
     return is_crosstable or is_player_table
 
 
-def _rows_of_table(table: PageTable, vocabulary: Vocabulary) -> list[list[str]]:
+def rows_of_table(table: PageTable, vocabulary: Vocabulary) -> list[list[str]]:
     header_row = _find_header_row(table)
     title_rows = [[node_text(cells[0])] for cells in table.cells[:header_row] if cells]
     headers = list(map(node_text, table.cells[header_row]))
@@ -116,12 +156,13 @@ class _NameCell:
     title: str = ""
     name: str = ""
     rating: str = ""
+    fide_id: str = ""
 
 
 def _split_name_column(
     header: str, cells: list[PageCell], all_headers: list[str], vocabulary: Vocabulary
 ) -> list[list[str]]:
-    """Returns a column for the names, and columns for the titles, numbers and ratings beside them.
+    """Returns a column for the names, and columns for whatever else stands in their cells.
 
     Each begins with its header. A column that the table has already is not made again.
     """
@@ -129,6 +170,7 @@ def _split_name_column(
     table_fields = set(map(vocabulary.field_for_header, all_headers))
     numbers = [player.number for player in players]
     ratings = [player.rating for player in players]
+    fide_ids = [player.fide_id for player in players]
     columns = []
     if "title" not in table_fields:
         columns.append(["Title", *(player.title for player in players)])
@@ -137,6 +179,8 @@ def _split_name_column(
         columns.append(["SNo.", *numbers])
     if any(ratings) and "rating" not in table_fields:
         columns.append(["Rtg", *ratings])
+    if any(fide_ids) and "fide_id" not in table_fields:
+        columns.append(["FIDE ID", *fide_ids])
     return columns
 
 
@@ -151,20 +195,29 @@ def _parse_name_cell(cell: PageCell) -> _NameCell:
         for node in reversed(find_descendants(cell, selector)):
             node.remove()
     name = node_text(cell).replace(_WITHDRAWN_MARK, "").strip()
+    # Each version of Vega has another class for the start number before a name.
+    if numbered_name := _NUMBERED_NAME.fullmatch(name):
+        number, name = numbered_name.groups()
     # Words in brackets, such as "( half point bye )", name nobody.
     if re.fullmatch(r"\(.*\)", name):
         name = "bye"
-    return _NameCell(number, title, name, rating)
+    # On some pages, nothing but a space parts the title from the name.
+    plain_name = strip_title(name)
+    if name.endswith(plain_name):
+        title = title or name.removesuffix(plain_name).strip()
+        name = plain_name
+    link = _FIDE_LINK.search(cell.html or "")
+    return _NameCell(number, title, name, rating, link[1] if link else "")
 
 
 def _translate_header(header: str, cells: list[str], has_start_numbers: bool) -> str:
     """Returns the header as an export would have it.
 
-    `N` is the starting number, and so is an `ID` that only counts the players. `#` counts the rows,
-    so it is a rank if the names have their starting numbers beside them.
+    `N`, `NW` and `NB` are starting numbers, and so is an `ID` that only counts the players. `#`
+    counts the rows, so it is a rank if the names have their starting numbers beside them.
     """
     counts_players = set(cells) == {str(number) for number in range(1, len(cells) + 1)}
-    if header == "N" or (header == "ID" and counts_players):
+    if header in ("N", "NW", "NB") or (header == "ID" and counts_players):
         return "No."
     return "Rk." if header == "#" and has_start_numbers else header
 

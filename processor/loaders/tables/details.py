@@ -21,7 +21,8 @@ _MAX_LINE_LENGTH = 300
 _DEFAULT_SHEET_NAME = re.compile(r"(sheet|sayfa|tabelle|hoja|planilha|list)\d*|")
 # This matches "2026/08/08", "8. august 2026" and "august 8, 2026".
 _DATE_IN_HEADING = re.compile(
-    r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}|(?:\d{1,2}\.? [a-z]+|[a-z]+ \d{1,2},?) \d{4}"
+    r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}"
+    r"|(?:\d{1,2}\.? [a-z]+|[a-z]+ \d{1,2},?) \d{4}(?![./-]\d)"
 )
 
 
