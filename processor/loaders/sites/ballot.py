@@ -220,7 +220,11 @@ class Ballot:
             if meeting.round and not meeting.round.isdigit()
         }
         closed_rounds: set[str] = set()
+        main_view = self._testimonies[0].view
         for testimony in self._testimonies:
+            view = testimony.view
+            if view.is_faulty and view.is_crosstable and view is not main_view:
+                continue  # It shows its faults as byes and games without a result.
             for statement in testimony.statements:
                 _, meeting, game = statement
                 is_needless = game.has_result or (game.is_bye and not _is_scoring_bye(game))

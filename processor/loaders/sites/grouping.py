@@ -6,6 +6,7 @@ do not decide.
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
+from itertools import filterfalse
 
 from processor.loaders.joining.draft import EventsDraft, start_dates_conflict
 from processor.loaders.joining.people import Entrant, match_entrants, names_are_compatible
@@ -150,11 +151,15 @@ def _may_be_one_person(first: Entrant, second: Entrant) -> bool:
 
 
 def group_views(draft: EventsDraft, site: Site, views: list[View]) -> list[ViewGroup]:
-    """Puts each view, the most trusted first, into the first group that is of its event."""
+    """Gathers each event's views around the most trusted of them, which is the first given."""
     view_files = {view.file for view in views}
     free_pages = [page.event for file, page in site.pages_by_file.items() if file not in view_files]
-    groups: list[ViewGroup] = []
-    for view in views:
-        if not any(group.add_if_same_event(view) for group in groups):
-            groups.append(ViewGroup(draft, view, free_pages))
+    groups = []
+    while views:
+        group = ViewGroup(draft, views[0], free_pages)
+        groups.append(group)
+        views = views[1:]
+        # A view that joins may bring the name or the results by which an earlier one is known.
+        while (others := list(filterfalse(group.add_if_same_event, views))) != views:
+            views = others
     return groups

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from processor.loaders.collector import Collector, EntrantList
 from processor.loaders.joining.draft import EventsDraft
-from processor.loaders.sites.finder import Site, find_sites, read_views
+from processor.loaders.sites.finder import Site, View, find_sites, read_views
 from processor.loaders.sites.grouping import ViewGroup, group_views
 from processor.loaders.sites.merging import GroupMerger
 from processor.model.inputs import WrittenGames
@@ -88,7 +88,10 @@ class _SiteJoiner:
 
         page_counts = {group: _count_current_pages(group) for group in groups}
         current_group = max(groups, key=page_counts.__getitem__)
-        is_whole_site = page_counts[current_group] >= setting("companions", "site_pages")
+        # Nobody who saves pages from a browser gets Vega's .php copies.
+        has_copies = any(file.endswith(".php") for file in site.pages_by_file)
+        has_many_pages = page_counts[current_group] >= setting("companions", "site_pages")
+        is_whole_site = has_copies or has_many_pages
         for group in groups:
             is_outnumbered = is_whole_site and page_counts[group] < page_counts[current_group]
             if is_outnumbered and all(view.has_vegas_file_name for view in group.views):
@@ -96,6 +99,7 @@ class _SiteJoiner:
             elif group is current_group or not group.main_view.is_pgn:
                 self._merge(site, group)
 
+        self._drop_empty_tables(site, views)
         files_without_games = site.pages_by_file.keys() - {view.file for view in views}
         if is_whole_site:
             self.files.whole_folders.add(site.folder)
@@ -104,6 +108,16 @@ class _SiteJoiner:
         if not any(view.is_crosstable for view in views):
             files_without_games -= self._find_unreadable_rounds(files_without_games)
         self._pass_over(site, files_without_games)
+
+    def _drop_empty_tables(self, site: Site, views: list[View]) -> None:
+        """Drops the tables without games that stand in the file of a view."""
+        view_files = {view.file for view in views} & self.settled_files
+        kept_events = {view.number for view in views}
+        for problem in self._site_problems:
+            kept_events.update(problem.location.events)
+        for number in set(site.event_numbers) - kept_events:
+            if self.draft.events[number].location.file in view_files:
+                self.draft.drop(number)
 
     def _has_event_elsewhere(self, site: Site) -> bool:
         """Says whether an export or a PGN file has the games that these pages lack."""
