@@ -1,10 +1,8 @@
 """One month of a federation, checked as `check` would. Only changed inputs are read again."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from processor.archive.federation.folder import ANSWERS_FILE
 from processor.archive.federation.month_folder import MonthFolder
@@ -12,75 +10,23 @@ from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.loose_files import content_digest
 from processor.jobs.federation.status import folder_digest
 from processor.jobs.month import CheckResult, check_inputs
+from processor.jobs.month_view.checked_month import CheckedMonth
 from processor.jobs.reading import (
     add_decisions_file,
     read_inputs,
     read_saved_decisions,
 )
-from processor.jobs.trf import FideReports
-from processor.model.arrays import NO_ROW, map_distinct
-from processor.model.codes import WIN
 from processor.model.decisions import GAME_DECISIONS, Decision, DecisionKind
-from processor.model.inputs import CodePageFile, Inputs
+from processor.model.inputs import Inputs
 from processor.model.locations import NOWHERE
 from processor.model.months import Month
 from processor.model.options import ListArgument, Options
-from processor.model.problems import Problem, condense_problems
-from processor.model.report.month import MonthReport
-from processor.model.report.preview import (
-    CrosstablePreview,
-    DecisionPreview,
-    EventPreview,
-    FilePreview,
-    GamePreview,
-)
-from processor.model.resolved import ResolvedMonth
-from processor.report.answers import AnswerWording
-from processor.report.month import make_report
-from processor.report.preview import preview_crosstable, preview_events
 from processor.resolve.answers.game_finder import GameFinder
 from processor.resolve.answers.targets import (
-    applies_to_file,
-    decision_key,
     pin_to_event,
-    pin_to_file,
 )
 from processor.rules.editions import Rules
 from processor.text.digest import short_digest
-from processor.text.language import Language
-from processor.text.names.folding import folded_words
-
-
-def _matches_word(label: str, word: str) -> bool:
-    return word in " ".join(folded_words(label))
-
-
-def filter_games(games: list[GamePreview], search: str) -> list[GamePreview]:
-    """Returns the games whose players' names or IDs have all the words searched for.
-
-    The words may be written with or without Turkish letters.
-    """
-    words = folded_words(search)
-    if not words:
-        return games
-
-    def has_all_words(game: GamePreview) -> bool:
-        players = [player for player in (game.white, game.black) if player]
-        label = " ".join(f"{player.name} {player.id}" for player in players)
-        return all(_matches_word(label, word) for word in words)
-
-    return [game for game in games if has_all_words(game)]
-
-
-def _needs_mending(problems: Iterable[Problem]) -> bool:
-    """Says whether there is an error that no answer settles."""
-    return any(problem.is_error and not problem.can_be_answered for problem in problems)
-
-
-def _urgency_key(file: FilePreview) -> tuple[bool, bool]:
-    """Sorts the files to be mended first, and then those with questions."""
-    has_errors = any(problem.is_error for problem in file.problems)
-    return not _needs_mending(file.problems), not has_errors
 
 
 @dataclass(frozen=True)
@@ -89,225 +35,6 @@ class CachedInputs:
 
     digest: str
     inputs: Inputs
-
-
-@dataclass(frozen=True)
-class CheckedMonth:
-    """The result of checking a month, with the views of it that the app's pages show."""
-
-    period: Month
-    folder_digest: str
-    file_names: list[str]  # These are the files in the month's folder.
-    check_result: CheckResult
-    cached_inputs: CachedInputs
-
-    @property
-    def _resolved(self) -> ResolvedMonth | None:
-        """Returns the resolved month, or None if the check stopped before there was one."""
-        month = self.check_result.month
-        return month.resolved if month else None
-
-    @property
-    def _inputs(self) -> Inputs:
-        """Returns the inputs with the saved answers, which `cached_inputs` lacks."""
-        return self.check_result.job.inputs
-
-    @property
-    def errors(self) -> list[Problem]:
-        return self.check_result.problems.errors
-
-    @property
-    def code_page_files(self) -> dict[str, CodePageFile]:
-        return self.cached_inputs.inputs.code_page_files
-
-    def code_page_files_in(self, file_name: str) -> list[CodePageFile]:
-        """Returns the files in a code page that one of the month's files is or contains.
-
-        With a blank name, it returns those that are outside the month's files.
-        """
-        files = []
-        for file in self.code_page_files.values():
-            container = self.containing_file(file.name)
-            if container not in self.file_names:
-                container = ""
-            if container == file_name:
-                files.append(file)
-        return files
-
-    @cached_property
-    def questions(self) -> list[Problem]:
-        """Returns the errors that an answer settles."""
-        errors = condense_problems(self.errors, keep_questions=True)
-        return [problem for problem in errors if problem.can_be_answered]
-
-    @cached_property
-    def unanswerable_errors(self) -> list[Problem]:
-        """Returns the errors that no answer settles."""
-        return condense_problems(problem for problem in self.errors if not problem.can_be_answered)
-
-    def _game_rows(self, key: str) -> list[int]:
-        """Returns the rows of the games that the decision with this key was applied to."""
-        return self._resolved.games_by_decision.get(key, []) if self._resolved else []
-
-    def preview_decisions(self, decisions: Iterable[Decision]) -> list[DecisionPreview]:
-        wording = AnswerWording(self._inputs, self._resolved)
-        previews = []
-        for decision in decisions:
-            key = decision_key(decision)
-            description = wording.describe(decision, self._game_rows(key))
-            previews.append(DecisionPreview(decision, key, description))
-        return previews
-
-    @property
-    def decisions(self) -> list[Decision]:
-        return self._inputs.decisions
-
-    @property
-    def carried_decisions(self) -> list[Decision]:
-        """Returns the decisions from earlier months that this month used."""
-        if not self._resolved:
-            return []
-        return [decision for decision in self._resolved.decisions_used if decision.is_carried_over]
-
-    def decisions_about_game(self, game: GamePreview) -> list[Decision]:
-        return [
-            decision
-            for decision in self.decisions
-            if game.row in self._game_rows(decision_key(decision))
-        ]
-
-    @cached_property
-    def events(self) -> list[EventPreview]:
-        return preview_events(self._resolved) if self._resolved else []
-
-    def crosstable(self, event: EventPreview) -> CrosstablePreview:
-        assert self._resolved
-        return preview_crosstable(self._resolved, event.number)
-
-    def search_games(self, search: str) -> list[tuple[EventPreview, GamePreview]]:
-        """Returns the games, in any event, whose players' names or IDs have all the words."""
-        words = folded_words(search)
-        if not self._resolved or not words:
-            return []
-        # A crosstable is built only for the events in which some player has the first word.
-        identified = self._resolved.identified
-        players = identified.players.rows(identified.player_by_entry)
-        has_first_word = map_distinct(
-            players.name + " " + players.id, lambda label: _matches_word(label, words[0]), bool
-        )
-        event_numbers = sorted(set(identified.entries.event[has_first_word].tolist()))
-        events = [self.events[number] for number in event_numbers]
-        return [
-            (event, game)
-            for event in events
-            for game in filter_games(self.crosstable(event).games, search)
-        ]
-
-    @cached_property
-    def _game_finder(self) -> GameFinder:
-        month = self._resolved
-        assert month
-        return GameFinder(month.events, month.games, month.identified)
-
-    def _pin_to_row(self, decision: Decision, game_row: int) -> Decision:
-        """Points a decision that names an event at one of that event's games."""
-        event_decision = pin_to_event(decision, self._inputs.games.events)
-        return self._game_finder.pin_to_game(event_decision, game_row)
-
-    def blank_decision_for(self, event: EventPreview, game: GamePreview) -> Decision:
-        """Returns a decision with only the cells that name this game, and White as its player."""
-        return self._pin_to_row(Decision(DecisionKind.RESULT, event=event.address), game.row)
-
-    def decisions_for_other_copies(
-        self, decisions: Iterable[Decision], file_name: str
-    ) -> list[Decision]:
-        """Returns a file's decisions about games that another file has too, pinned to that file."""
-        month = self._resolved
-        if not month:
-            return []
-        games = month.games
-        new_decisions = []
-        for decision in decisions:
-            if decision.kind not in GAME_DECISIONS:
-                continue
-            game_rows = self._game_rows(decision_key(decision))
-            for copy_row in games.duplicate_row[game_rows].tolist():
-                if copy_row == NO_ROW:
-                    continue
-                event = month.events[games.event[copy_row]]
-                if self.containing_file(event.location.file) == file_name:
-                    continue
-                is_result = decision.kind is DecisionKind.RESULT
-                value = f"{games.white_score[copy_row] / WIN:g}" if is_result else ""
-                new_decision = Decision(
-                    decision.kind, event=event.address, value=value, reason=decision.reason
-                )
-                new_decisions.append(self._pin_to_row(new_decision, copy_row))
-        return new_decisions
-
-    def containing_file(self, file_name: str) -> str:
-        """Returns the zip or mail in the folder that a file came in, or else the file itself."""
-        for parent in PurePosixPath(file_name).parents:
-            if str(parent) in self.file_names:
-                return str(parent)
-        return file_name
-
-    @cached_property
-    def files(self) -> list[FilePreview]:
-        """Returns the month's files, the most urgent first.
-
-        `answers.csv` is among them only if it must be mended.
-        """
-        events_by_file = defaultdict(list)
-        for event in self.events:
-            location = self._inputs.games.events[event.number].location
-            events_by_file[self.containing_file(location.file)].append(event)
-        problems_by_file = defaultdict(list)
-        for problem in condense_problems(self.check_result.problems, keep_questions=True):
-            problems_by_file[self.containing_file(problem.location.file)].append(problem)
-        roles_by_file = {file.name: file.role for file in self._inputs.files}
-
-        previews = []
-        for name in self.file_names:
-            events = events_by_file[name]
-            problems = problems_by_file[name]
-            if name == ANSWERS_FILE and not _needs_mending(problems):
-                continue
-            is_left_out = self._is_left_out(name, events)
-            previews.append(
-                FilePreview(name, roles_by_file.get(name), events, problems, is_left_out)
-            )
-        return sorted(previews, key=_urgency_key)
-
-    @cached_property
-    def _leave_out_decisions(self) -> list[Decision]:
-        return [
-            decision for decision in self.decisions if decision.kind is DecisionKind.LEAVE_OUT_EVENT
-        ]
-
-    def _is_left_out(self, file_name: str, events: list[EventPreview]) -> bool:
-        """Says whether all of a file's events are left out, or the file itself is."""
-        if events and all(event.is_left_out for event in events):
-            return True
-        return any(
-            applies_to_file(pin_to_file(decision, self.file_names), file_name)
-            for decision in self._leave_out_decisions
-        )
-
-    @cached_property
-    def fide_reports(self) -> FideReports:
-        job = self.check_result.job
-        return FideReports(job.options, job.inputs, rates_as_fide=not job.rules.checksum)
-
-    @cached_property
-    def report(self) -> MonthReport | None:
-        """Returns the month's report, or None while there are errors."""
-        result = self.check_result
-        if result.month is None or self.errors:
-            return None
-        job = result.job
-        say = Language(job.options.lang)
-        return make_report(result.month, job.rules, result.problems.items, job.inputs.files, say)
 
 
 def pin_decisions(
@@ -394,4 +121,4 @@ def check_federation_month(
     if result.month and period >= max(federation.folder.months(), default=period):
         player_ids = result.month.resolved.identified.players.id
         result.problems.items += federation.register_problems(period, player_ids)
-    return CheckedMonth(period, digest, file_names, result, cached_inputs)
+    return CheckedMonth(period, digest, file_names, result)

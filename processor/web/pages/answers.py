@@ -7,8 +7,8 @@ from flask import abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation import answering
-from processor.jobs.federation.month_check import CheckedMonth
 from processor.jobs.federation.status import folder_digest
+from processor.jobs.month_view.checked_month import CheckedMonth
 from processor.model.decisions import NO_TIME_CONTROL, Decision, DecisionKind, Suggestion
 from processor.model.months import Month
 from processor.model.phrase import phrase

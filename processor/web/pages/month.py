@@ -9,9 +9,10 @@ from flask import abort, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation import editing
-from processor.jobs.federation.month_check import CheckedMonth, check_federation_month, filter_games
+from processor.jobs.federation.month_check import check_federation_month, read_month
 from processor.jobs.federation.publishing import export_private_list, publish_month
 from processor.jobs.federation.status import folder_digest, folder_status
+from processor.jobs.month_view.checked_month import CheckedMonth, filter_games
 from processor.jobs.public.folder import withdraw_list
 from processor.model.federation import FolderStatus
 from processor.model.months import Month
@@ -75,10 +76,10 @@ def load_checked_month(period: Month) -> CheckedMonth:
     state = app_state()
 
     def check_month(progress: Progress) -> CheckedMonth:
-        cached_inputs = state.inputs_by_folder.get(folder)
-        month = check_federation_month(federation.with_progress(progress), period, cached_inputs)
-        state.inputs_by_folder[folder] = month.cached_inputs
-        return month
+        watched_federation = federation.with_progress(progress)
+        cached_inputs = read_month(watched_federation, period, state.inputs_by_folder.get(folder))
+        state.inputs_by_folder[folder] = cached_inputs
+        return check_federation_month(watched_federation, period, cached_inputs)
 
     slot = (folder, "month")
     cache_key = (period, folder_digest(federation))

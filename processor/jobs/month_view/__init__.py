@@ -1,0 +1,1 @@
+"""What the app shows of a month in the making. Nothing here reads or changes a file."""
