@@ -1,5 +1,7 @@
 """Events that arrive inside zip files and emails."""
 
+import base64
+import quopri
 import zipfile
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from tests.support import club, layouts, pages
 from tests.support.club import PLAYERS
 from tests.support.layouts import save_file
 from tests.support.pages import make_email, make_zip, write_files
-from tests.support.running import error_codes, problem_codes, rate, rating_errors
+from tests.support.running import error_codes, problem_codes, rate, rating_errors, run_cli
 
 TRF = layouts.trf(EVENT, PLAYERS)
 MEGABYTE = 1 << 20
@@ -135,3 +137,70 @@ def test_a_member_that_claims_to_be_huge_is_not_unpacked():
         archive.writestr("e.trf", TRF)
         archive.infolist()[0].file_size = 600 * MEGABYTE
     assert "500 MB" in rating_errors(Path("a.zip"))["message"].iloc[0]
+
+
+def forwarding_mail(inner_mail, content_type, encoding):
+    """Returns a mail with the round robin, and with another mail attached in this encoding."""
+    encode = {"base64": base64.encodebytes, "quoted-printable": quopri.encodestring, "8bit": bytes}
+    mail = make_email({"a.trf": layouts.trf(club.round_robin_event(), PLAYERS[:4])})
+    mail.set_boundary("outer")
+    part = f"--outer\nContent-Type: {content_type}\nContent-Transfer-Encoding: {encoding}\n\n"
+    body = encode[encoding.strip().lower()](inner_mail)
+    return mail.as_bytes().replace(b"--outer--", part.encode() + body + b"\n--outer--")
+
+
+@pytest.mark.parametrize("content_type", ["message/rfc822", "message/global"])
+@pytest.mark.parametrize("encoding", ["base64", "BASE64 ", "quoted-printable", "8bit"])
+def test_a_forwarded_mail_is_read_in_any_encoding(content_type, encoding):
+    mail = forwarding_mail(make_email({"e.trf": TRF}).as_bytes(), content_type, encoding)
+    read_rightly(write_files({"a.eml": mail}), EVENT, club.round_robin_event())
+
+
+def test_every_mail_of_a_mailbox_is_read():
+    round_robin = club.round_robin_event()
+    mailbox = b"".join(
+        b"From a@example.org Sat Dec 13 18:00:00 2025\n" + make_email({"e.trf": trf}).as_bytes()
+        for trf in (TRF, layouts.trf(round_robin, PLAYERS[:4]))
+    )
+    read_rightly(write_files({"inbox": mailbox}), EVENT, round_robin)
+
+
+def leave_out(file, period=""):
+    return save_file(
+        Path("d.csv"), [["decision", "event", "period"], ["leave out file", file, period]]
+    )
+
+
+def test_a_damaged_member_is_refused_alone_and_can_be_left_out():
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr("broken.csv", "sound")
+        archive.writestr("cut.eml", make_email({"e.trf": TRF}).as_bytes()[:-300])
+        archive.writestr("e.trf", TRF)
+    folder = write_files({"a.zip": Path("a.zip").read_bytes().replace(b"sound", b"wrong")})
+    errors = rating_errors(folder)
+    assert errors[["code", "file"]].to_numpy().tolist() == [
+        ["damaged-file", "a.zip/broken.csv"],
+        ["damaged-file", "a.zip/cut.eml"],
+    ]
+    rows = [["decision", "event"], *(["leave out file", file] for file in errors["file"])]
+    report = rate(folder, club.rating_list(), decisions=[save_file(Path("d.csv"), rows)])
+    assert club.ratings_by_id(report) == club.reference_ratings(EVENT)
+
+
+def test_a_file_is_not_left_out_by_a_decision_for_another_list():
+    folder = write_files({"a.zip": make_zip({"e.trf": TRF})})
+    decisions = [leave_out("a.zip/e.trf", period="2026-02")]
+    report = rate(folder, club.rating_list(), decisions=decisions, period="2026-01")
+    assert club.ratings_by_id(report) == club.reference_ratings(EVENT)
+
+
+def test_last_months_decision_does_not_drop_this_months_file_in_silence():
+    round_robin = layouts.trf(club.round_robin_event(), PLAYERS[:4])
+    folder = write_files({"a.zip": make_zip({"e.trf": TRF, "f.trf": round_robin})})
+    decisions = leave_out("a.zip/e.trf")
+    club.rating_list().to_csv("list.csv", index=False)
+    options = [folder, "--decisions", decisions, "--type", "standard", "--list"]
+    assert run_cli("rate", *options, "2025-12=list.csv", "--csv", "january").exit_code == 0
+    result = run_cli("check", *options, "january")
+    assert result.exit_code == 1
+    assert "decision-given-again" in result.stderr

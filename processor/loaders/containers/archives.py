@@ -8,9 +8,9 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from email.message import Message
+from email.message import EmailMessage, Message
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from processor.loaders.containers.decoding import code_page_for_label, detect_encoding
 from processor.loaders.containers.discovery import (
@@ -26,7 +26,6 @@ from processor.loaders.containers.workbook_scan import (
     check_compression_ratio,
 )
 from processor.loaders.context import ReaderContext
-from processor.model.locations import Location
 from processor.model.problems import Refusal, refusal
 from processor.resources import setting
 
@@ -41,14 +40,37 @@ _IGNORED_CONTENT_TYPES = re.compile(
 )
 _IGNORED_NAME_ENDINGS = (".p7s", ".vcf", ".ics", "signature.asc")
 _MAX_NAME_LENGTH = 200
+_MAIL_TYPES = ("message/rfc822", "message/global", "message/news")
+_FORWARDED_MAIL_TYPE = "application/x-forwarded-mail"
+_HEADER_START = re.compile(rb"From |[!-9;-~]+:")
+# In a mailbox, each mail begins with a line such as `From a@example.org Sat Dec 13 18:00:00 2025`.
+_MAILBOX_SEPARATOR = re.compile(rb"^From \S+ [^\n]{,40}\d:\d\d[^\n]{,40}\n(?=\S+:)", re.MULTILINE)
 
 
 class _Member(NamedTuple):
     """One file in a zip or mail."""
 
     name: str  # It is "" if the member stands for the whole file.
-    content: bytes
+    content: bytes | None  # It is None if the member is damaged.
     is_incidental: bool = False
+
+
+class _DamagedSource(Source):
+    """A member that cannot be unpacked. It is refused alone, so that it can be left out alone."""
+
+    def open(self) -> IO[bytes]:
+        raise refusal("damaged-file", self.location)
+
+
+class _MailPart(EmailMessage):
+    """A part of a mail, to which a forwarded mail is an attachment like any other.
+
+    The library would parse that mail in place, without undoing its base64 or quoted-printable.
+    """
+
+    def get_content_type(self) -> str:
+        content_type = super().get_content_type()
+        return _FORWARDED_MAIL_TYPE if content_type in _MAIL_TYPES else content_type
 
 
 def unpack_archive(
@@ -85,9 +107,18 @@ class _Unpacker:
         for member in read_members(archive.source):
             member_source = self._make_source(archive.source, member)
             if inner_archive := self._open_if_archive(member_source):
-                yield from self.unpack(inner_archive, depth + 1)
+                yield from self._unpack_inner(inner_archive, depth + 1)
             else:
                 yield member_source
+
+    def _unpack_inner(self, archive: Document, depth: int) -> list[Source]:
+        """Returns the members of an archive within another, or itself if it is damaged."""
+        try:
+            return list(self.unpack(archive, depth))
+        except Refusal as error:
+            if any(problem.code != "damaged-file" for problem in error.problems):
+                raise
+            return [_DamagedSource(archive.source.name, b"", "", self.outermost_archive.name)]
 
     def _count_towards_limits(self, file_count: int, byte_count: int, source: Source) -> None:
         self.file_count += file_count
@@ -111,9 +142,10 @@ class _Unpacker:
         # The nearest folder that is named for a type decides. The archive counts as a folder.
         folders = [*reversed(path_parts[:-1]), PurePosixPath(archive.name).stem]
         rating_type = rating_type_of_folders(folders, self.context)
-        return Source(
+        source_class = _DamagedSource if member.content is None else Source
+        return source_class(
             name,
-            member.content,
+            member.content or b"",
             folder_rating_type=rating_type or archive.folder_rating_type,
             archive_name=self.outermost_archive.name,
             is_incidental=member.is_incidental,
@@ -141,9 +173,7 @@ class _Unpacker:
                 is_folder = name.endswith(("/", "\\"))
                 if is_folder or any(map(has_hidden_name, path_parts)):
                     continue
-                location = Location(source.name, "/".join(path_parts))
-                content = _read_zip_entry(archive, entry, location)
-                yield _Member(name if path_parts else "_", content)
+                yield _Member(name if path_parts else "_", _read_zip_entry(archive, entry))
 
     def _read_mail(self, source: Source) -> list[_Member]:
         check_limit("archive_megabytes", source.megabytes, source.location)
@@ -153,8 +183,12 @@ class _Unpacker:
         if encoding.startswith(("utf-16", "utf-32")):
             data = data.decode(encoding, "replace").encode()
         data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+        mails = _MAILBOX_SEPARATOR.split(data)[1:] if data.startswith(b"From ") else []
+        if len(mails) > 1:
+            self._count_towards_limits(len(mails), 0, source)
+            return [_forwarded_mail("mail.eml", content) for content in mails]
         try:
-            mail = email.message_from_bytes(data, policy=email.policy.default)
+            mail = email.message_from_bytes(data, _MailPart, policy=email.policy.default)
             members = _page_members(mail) if _is_saved_page(mail) else list(_mail_members(mail))
             is_cut_short = _has_missing_boundary(mail)
         except Exception as error:
@@ -162,17 +196,17 @@ class _Unpacker:
             raise refusal("damaged-file", source.location) from error
         if is_cut_short:
             raise refusal("damaged-file", source.location)
-        unpacked_bytes = sum(len(member.content) for member in members)
+        unpacked_bytes = sum(len(member.content or b"") for member in members)
         self._count_towards_limits(len(members), unpacked_bytes, source)
         return members
 
 
-def _read_zip_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, location: Location) -> bytes:
+def _read_zip_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes | None:
     try:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)
-    except ZIP_ERRORS as error:
-        raise refusal("damaged-file", location) from error
+    except ZIP_ERRORS:
+        return None
 
 
 def _split_member_name(name: str) -> list[str]:
@@ -213,10 +247,13 @@ def _has_missing_boundary(mail: Message) -> bool:
 
 def _part_content(part: Message) -> bytes:
     """Returns a part's bytes. Text in a code page that the mail names is handed on as UTF-8."""
+    if words := re.findall(r"[\w-]+", part.get("Content-Transfer-Encoding", "")):
+        # With so much as a space after `base64`, the library would not decode it.
+        part.replace_header("Content-Transfer-Encoding", words[0])
     content = part.get_payload(decode=True)
     if not isinstance(content, bytes):
         return b""
-    if part.get_filename():
+    if part.get_filename() or part.get_content_type() == _FORWARDED_MAIL_TYPE:
         return content
     code_page = code_page_for_label(part.get_content_charset(""))
     return content.decode(code_page, "replace").encode() if code_page else content
@@ -237,20 +274,24 @@ def _mail_members(part: Message) -> Iterator[_Member]:
     name = part.get_filename() or ""
     if part.is_multipart():
         subparts = [subpart for subpart in part.get_payload() if isinstance(subpart, Message)]
-        if content_type == "message/rfc822" and subparts:
-            forwarded_mail = b"MIME-Version: 1.0\n" + subparts[0].as_bytes()
-            yield _Member(name or "forwarded.eml", forwarded_mail)
-            return
         members = [member for subpart in subparts for member in _mail_members(subpart)]
         yield from _keep_one_body(members) if content_type == "multipart/alternative" else members
         return
 
     is_text = content_type in ("text/plain", "text/html")
-    if is_text and not name and part.get_content_disposition() != "attachment":
+    if content_type == _FORWARDED_MAIL_TYPE:
+        yield _forwarded_mail(name or "forwarded.eml", _part_content(part))
+    elif is_text and not name and part.get_content_disposition() != "attachment":
         yield _Member(_BODY_NAME, _part_content(part), is_incidental=True)
     elif not _is_ignored_attachment(content_type, name):
         content = _part_content(part)
         yield _Member(name or "attachment", content, is_incidental=_is_logo(part, content))
+
+
+def _forwarded_mail(name: str, content: bytes) -> _Member:
+    """Returns a mail with a header by which it is known for one. Anything else stays as it is."""
+    mail = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    return _Member(name, b"MIME-Version: 1.0\n" + mail if _HEADER_START.match(mail) else content)
 
 
 def _is_ignored_attachment(content_type: str, name: str) -> bool:
@@ -272,5 +313,5 @@ def _keep_one_body(members: list[_Member]) -> list[_Member]:
     """
     bodies = [member for member in members if member.name == _BODY_NAME]
     attachments = [member for member in members if member.name != _BODY_NAME]
-    bodies_with_table = [body for body in bodies if b"<table" in body.content.lower()]
+    bodies_with_table = [body for body in bodies if b"<table" in (body.content or b"").lower()]
     return (bodies_with_table or bodies)[:1] + attachments
