@@ -25,18 +25,18 @@ from processor.model.problems import (
     Problems,
     Severity,
     condense_by_severity,
-    condense_problems,
+    group_by_cause,
 )
 from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
+from processor.resources import setting
 from processor.text.figures import format_cell
 from processor.text.language import Language
-from processor.text.wording import cause_phrase, describe_months, problem_line
+from processor.text.wording import cause_phrase, describe_months, is_abridged, problem_line
 
 # These are the control codes, and the marks that change the direction of writing.
 _CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_MAX_NAMES_ON_SCREEN = 25
 _MAX_WARNINGS_ON_SCREEN = 40
 
 
@@ -87,10 +87,10 @@ def difference_lines(differences: DifferencesTable, say: Language, max_rows: int
 
 def show_problems(problems: Iterable[Problem], say: Language, all_warnings: bool = False) -> None:
     """Prints warnings and errors on standard error. The errors come last, where the eye falls."""
-    say = replace(say, max_names=_MAX_NAMES_ON_SCREEN)
+    say = replace(say, max_names=setting("messages", "names_in_terminal"))
     errors = []
     warnings = []
-    for problem in condense_problems(problems):
+    for problem in group_by_cause(problems):
         if problem.is_error or problem.is_skipped:
             errors.append(problem)
         elif problem.severity is Severity.WARNING:
@@ -103,6 +103,8 @@ def show_problems(problems: Iterable[Problem], say: Language, all_warnings: bool
         _show_labelled(say("terminal.more_warnings", count=len(warnings) - max_warnings), "yellow")
     for problem in errors:
         _show_labelled(problem_line(problem, say), "red")
+    if any(is_abridged(problem, say) for problem in (*warnings[:max_warnings], *errors)):
+        click.echo(say("terminal.abridged"), err=True)
 
 
 def _show_labelled(line: str, colour: str) -> None:

@@ -6,7 +6,7 @@ The wording is in the language files, under `[problem]`.
 import errno
 import traceback
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -15,9 +15,9 @@ from typing import Any
 from processor.model.decisions import Amendment, Question
 from processor.model.locations import NOWHERE, Location
 from processor.model.months import Month
+from processor.model.phrase import Phrase
+from processor.resources import load_config, setting
 
-# If a file has more problems of one kind, they probably share a cause and are reported as one.
-_MAX_REPORTED_SINGLY = 8
 # Not every system has EDQUOT.
 _DISK_FULL_ERRORS = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))
 _WRITE_DENIED_ERRORS = (errno.EROFS, errno.EBUSY)
@@ -79,6 +79,20 @@ class Problem:
     def can_be_answered(self) -> bool:
         """Says whether a click in the app can settle it."""
         return bool(self.question or self.amendments or self.remedies)
+
+    @property
+    def cause(self) -> Hashable:
+        """Returns what problems of one cause share: the code, and the phrases in their blanks.
+
+        So a PDF and an empty file have different causes, though neither has games.
+        """
+        phrases = (detail for detail in self.details.values() if isinstance(detail, Phrase))
+        return self.severity, self.is_skipped, self.code, *(phrase.key for phrase in phrases)
+
+    @property
+    def unfolded(self) -> tuple["Problem", ...]:
+        """Returns this problem and those that are reported with it, each by itself."""
+        return replace(self, similar_problems=()), *self.similar_problems
 
 
 class Refusal(Exception):
@@ -172,13 +186,57 @@ def condense_problems(problems: Iterable[Problem], keep_questions: bool = False)
         group = groups[key]
         first = group[0]
         needs_own_answer = keep_questions and (first.question or first.remedies)
-        if len(group) <= _MAX_REPORTED_SINGLY or needs_own_answer:
+        if len(group) <= setting("messages", "singly_in_a_file") or needs_own_answer:
             condensed_problems += group
         else:
-            condensed_problems.append(replace(first, similar_problems=tuple(group[1:])))
+            condensed_problems.append(_fold(group))
     return condensed_problems
 
 
-def condense_by_severity(problems: Iterable[Problem], severity: Severity) -> list[Problem]:
-    """Returns only the problems of this severity, condensed."""
-    return condense_problems(problem for problem in problems if problem.severity is severity)
+def _fold(problems: list[Problem]) -> Problem:
+    first, *others = (single for problem in problems for single in problem.unfolded)
+    return replace(first, similar_problems=tuple(others))
+
+
+def _split_by(key: Callable[[Problem], Hashable], problems: list[Problem]) -> list[list[Problem]]:
+    groups = defaultdict(list)
+    for problem in problems:
+        groups[key(problem)].append(problem)
+    return list(groups.values())
+
+
+def group_by_cause(problems: Iterable[Problem], keep_questions: bool = False) -> list[Problem]:
+    """Condenses problems for reading, and also makes one of a cause that several files have.
+
+    Those with the very same words are always one. A question is never joined to another file's.
+    With `keep_questions`, nothing that can be answered is folded at all.
+    """
+    messages = []
+    groupable_problems = []
+    for problem in sorted(problems, key=lambda problem: problem.location.file):
+        if problem.can_be_answered and (problem.is_error or problem.is_skipped or keep_questions):
+            messages.append(problem)
+        else:
+            groupable_problems.append(problem)
+    for group in _split_by(lambda problem: problem.cause, groupable_problems):
+        # Each error must be mended by itself, so its own words are worth more room.
+        limit = "errors_singly_in_files" if group[0].is_error else "singly_in_files"
+        if len({problem.location.file for problem in group}) > setting("messages", limit):
+            messages.append(_fold(group))
+        else:
+            messages += map(_fold, _split_by(lambda problem: repr(problem.details), group))
+    return condense_problems(messages, keep_questions)
+
+
+def condense_by_severity(
+    problems: Iterable[Problem], severity: Severity, keep_questions: bool = False
+) -> list[Problem]:
+    """Returns only the problems of this severity, grouped by cause."""
+    problems = (problem for problem in problems if problem.severity is severity)
+    return group_by_cause(problems, keep_questions)
+
+
+def is_for_arbiter(problem: Problem) -> bool:
+    """Says whether this is an error or warning of a kind that the file's sender can mend."""
+    codes = load_config("arbiter.toml")["codes"]
+    return problem.code in codes and problem.severity is not Severity.NOTE

@@ -8,24 +8,64 @@ from processor.model.federation import StaleCause, StaleCauseKind
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem
-from processor.text.language import Language
+from processor.text.language import Language, language_texts
 
 
-def problem_message(problem: Problem, say: Language) -> str:
+def problem_message(problem: Problem, say: Language, section: str = "problem") -> str:
     """Returns a problem's message, with its likeliest answer and the other places that have it."""
-    message = say(f"problem.{problem.code}", **problem.details)
+    message = say(f"{section}.{problem.code}", **problem.details)
     question = problem.question
     if problem.is_error and not say.in_app and question and question.suggestion:
         decision = question.to_decision(question.suggestion)
         short_decision = replace(decision, name="", event="", opponent="")
         message += " " + say("common.likeliest", answer=short_decision)
-    if problem.similar_problems:
-        places = [
-            similar.details.get("name") or similar.location.place
-            for similar in problem.similar_problems
-        ]
+    if places := _other_places(problem):
         message += " " + say("common.likewise", count=len(places), places=places)
+    if files := _other_files(problem):
+        message += " " + say("common.likewise_files", count=len(files), files=files)
     return say("common.skipped", message=message) if problem.is_skipped else message
+
+
+def _other_places(problem: Problem) -> list[object]:
+    """Names the similar problems in the same file, each by its player or event, or by its place."""
+    places = []
+    for similar in problem.similar_problems:
+        if similar.location.file == problem.location.file:
+            name = similar.details.get("name")
+            tells_apart = name and name != problem.details.get("name")
+            places.append(name if tells_apart else similar.location.place or name)
+    return [place for place in places if place]
+
+
+def _other_files(problem: Problem) -> list[str]:
+    files = dict.fromkeys(similar.location.file for similar in problem.similar_problems)
+    return [file for file in files if file and file != problem.location.file]
+
+
+def is_abridged(problem: Problem, say: Language) -> bool:
+    """Says whether the message leaves anything out: names, or what differs in similar problems."""
+    lists = [detail for detail in problem.details.values() if isinstance(detail, list | tuple)]
+    lists += [_other_places(problem), _other_files(problem)]
+    if any(len(items) > say.max_names for items in lists):
+        return True
+    return any(
+        repr(similar.details) != repr(problem.details)
+        or (similar.location.place and similar.location.file != problem.location.file)
+        for similar in problem.similar_problems
+    )
+
+
+def officer_message(problem: Problem, say: Language) -> str:
+    """Returns a problem's message for the app, with a hint on what to click."""
+    message = problem_message(problem, say)
+    hint_key = f"app_hint.{problem.code}"
+    return f"{message} {say(hint_key)}" if hint_key in language_texts(say.code) else message
+
+
+def arbiter_message(problem: Problem, say: Language) -> str:
+    """Returns a problem's message for the one who sent the file."""
+    is_reworded = f"arbiter_problem.{problem.code}" in language_texts(say.code)
+    return problem_message(problem, say, "arbiter_problem" if is_reworded else "problem")
 
 
 def problem_line(problem: Problem, say: Language) -> str:
