@@ -24,10 +24,24 @@ _SECURITY_HEADERS = {
     "Cache-Control": "no-store",
 }
 _BYTES_PER_MEGABYTE = 1024 * 1024
+_FIELDS_OF_UPLOAD_FORM = 2
 
 
 def max_upload_bytes() -> int:
     return setting("limits", "workbook_megabytes") * _BYTES_PER_MEGABYTE
+
+
+def max_form_parts() -> int:
+    """Returns how many parts a form may have: one for each file, and one for each of its fields."""
+    return setting("limits", "upload_files") + _FIELDS_OF_UPLOAD_FORM
+
+
+def upload_limits() -> dict[str, int]:
+    """Returns the limits on one upload, as the blanks of the message that states them."""
+    return {
+        "megabytes": setting("limits", "workbook_megabytes"),
+        "count": setting("limits", "upload_files"),
+    }
 
 
 class AccessGuard:

@@ -134,8 +134,9 @@ def redirect_to(url: str, *notices: Notice | None) -> Response:
     if notices_to_show:
         token = secrets.token_hex(4)
         app_state().notices_by_token[token] = notices_to_show
-        separator = "&" if "?" in url else "?"
-        url += f"{separator}{NOTICES_PARAMETER}={token}"
+        page_url, hash_sign, anchor = url.partition("#")
+        separator = "&" if "?" in page_url else "?"
+        url = f"{page_url}{separator}{NOTICES_PARAMETER}={token}{hash_sign}{anchor}"
     return redirect(url, 303)
 
 

@@ -32,6 +32,13 @@ class Site:
         """Uploads a file to a month."""
         return self.post(f"{month}/upload", files=_as_upload(content, name))
 
+    def add_folder(self, month, name, contents):
+        """Uploads a folder, given its files' contents by their paths inside it."""
+        return self.post(f"{month}/upload", folder=_as_folder(name, contents))
+
+    def replace_folder(self, month, name, contents):
+        return self.post(f"{month}/replace", name=name, file=_as_folder("new", contents))
+
     def replace(self, month, name, content, upload_name="new.csv"):
         """Uploads a file in place of the month's file that has this name."""
         return self.post(f"{month}/replace", name=name, file=_as_upload(content, upload_name))
@@ -58,6 +65,10 @@ def _page_text(response):
 def _as_upload(content, name):
     data = content if isinstance(content, bytes) else content.encode()
     return io.BytesIO(data), name
+
+
+def _as_folder(name, contents):
+    return [_as_upload(content, f"{name}/{path}") for path, content in contents.items()]
 
 
 def _find_form(page, label):

@@ -8,7 +8,7 @@ import json
 import re
 import shutil
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -23,7 +23,11 @@ _MAX_SUFFIX_LENGTH = 10
 _FORBIDDEN_CHARACTERS = '<>:"|?*'
 # This hidden file lies beside a removed file, and holds the answers about it.
 _REMOVED_ANSWERS_FILE = f".{ANSWERS_FILE}"
-_WINDOWS_DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+# This one lies beside a folder that was removed whole.
+_REMOVED_FOLDER_MARK = ".folder"
+_WINDOWS_DEVICE_NAME = re.compile(
+    r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE
+)
 # A file with such a name would be taken for a report, for the answers, or for a system file.
 _RESERVED_NAME = re.compile(
     rf"ratings-\d{{4}}-\d\d\.xlsx|{re.escape(ANSWERS_FILE)}|thumbs\.db|desktop\.ini|__macosx",
@@ -40,13 +44,26 @@ def safe_file_name(original_name: str) -> str:
     )
     visible_name = printable_name.lstrip(".~$ ").rstrip(". ")
     path = PurePosixPath(visible_name or "file")
-    name = path.stem[:_MAX_STEM_LENGTH] + path.suffix[:_MAX_SUFFIX_LENGTH]
+    name = (path.stem[:_MAX_STEM_LENGTH] + path.suffix[:_MAX_SUFFIX_LENGTH]).rstrip(". ")
     if _WINDOWS_DEVICE_NAME.match(name) or _RESERVED_NAME.fullmatch(name):
         return f"_{name}"
     return name
 
 
-def unused_path(folder: Path, name: str, planned_paths: Iterable[Path] = ()) -> Path:
+def unused_name(name: str, folded_names: Collection[str], is_folder: bool = False) -> str:
+    """Returns `a.xlsx`, or if that is among the case-folded names, `a (2).xlsx` and so on."""
+    suffix = "" if is_folder else PurePosixPath(name).suffix
+    new_name = name
+    number = 1
+    while new_name.casefold() in folded_names:
+        number += 1
+        new_name = f"{name.removesuffix(suffix)} ({number}){suffix}"
+    return new_name
+
+
+def unused_path(
+    folder: Path, name: str, planned_paths: Iterable[Path] = (), is_folder: bool = False
+) -> Path:
     """Returns the path of `a.xlsx`, or if that is taken, of `a (2).xlsx` and so on.
 
     Capitals make no difference, as on Windows.
@@ -56,12 +73,7 @@ def unused_path(folder: Path, name: str, planned_paths: Iterable[Path] = ()) -> 
     if path.parent.is_dir():
         used_paths += path.parent.iterdir()
     used_names = {used_path.name.casefold() for used_path in used_paths}
-    new_name = path.name
-    number = 1
-    while new_name.casefold() in used_names:
-        number += 1
-        new_name = f"{path.stem} ({number}){path.suffix}"
-    return path.with_name(new_name)
+    return path.with_name(unused_name(path.name, used_names, is_folder))
 
 
 def set_aside(folder: FederationFolder, path: Path) -> Path:
@@ -102,8 +114,22 @@ def _order_of_removal(key: str) -> tuple[int, str]:
     return len(number), number
 
 
-def _has_content(path: Path, content: bytes) -> bool:
-    return path.stat().st_size == len(content) and path.read_bytes() == content
+def has_content(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def _by_top_name(paths_by_name: dict[str, Path]) -> dict[str, dict[str, Path]]:
+    """Groups files by the first part of their names, so that a folder's files are together."""
+    groups: dict[str, dict[str, Path]] = {}
+    for name, path in paths_by_name.items():
+        groups.setdefault(name.partition("/")[0], {})[name] = path
+    return groups
+
+
+def _are_same_files(first: dict[str, Path], second: dict[str, Path]) -> bool:
+    return first.keys() == second.keys() and all(
+        filecmp.cmp(path, second[name], shallow=False) for name, path in first.items()
+    )
 
 
 @dataclass(frozen=True)
@@ -135,6 +161,21 @@ class MonthFolder:
         report = self.folder.report_path(self.period)
         return {name: path for name, path in files_in(self.path).items() if path != report}
 
+    def files_and_folders(self) -> dict[str, Path]:
+        """Returns the month's files, and the folders at any depth that hold them, by name."""
+        files = self.files()
+        folders = {str(parent) for name in files for parent in PurePosixPath(name).parents[:-1]}
+        return files | {name: self.path / name for name in sorted(folders)}
+
+    def move_out(self, name: str, target: Path) -> Path:
+        """Moves a file or folder away. A folder that it leaves empty would only block its name."""
+        target.parent.mkdir(parents=True, exist_ok=True)
+        (self.path / name).rename(target)
+        for parent in PurePosixPath(name).parents[:-1]:
+            with suppress(OSError):
+                (self.path / parent).rmdir()
+        return target
+
     def upload_order(self) -> dict[str, int]:
         """Returns each uploaded file's place in the order of uploads.
 
@@ -153,7 +194,7 @@ class MonthFolder:
         if not names:
             return
         places_by_name = self.upload_order()
-        is_first_upload = not places_by_name and self.files().keys() <= set(names)
+        is_first_upload = not places_by_name and _by_top_name(self.files()).keys() <= set(names)
         if is_first_upload:
             return
         next_place = max(places_by_name.values(), default=0) + 1
@@ -161,17 +202,26 @@ class MonthFolder:
         write_atomically(self._upload_order_path, json.dumps(places_by_name).encode())
 
     def removed_files(self) -> dict[str, Path]:
-        """Returns the removed files by their keys, `N/name`, where N counts the removals."""
-        return files_in(self._removed_dir)
+        """Returns the removed files and folders by their keys, `N/name`. N counts the removals."""
+        paths_by_key: dict[str, Path] = {}
+        for number, paths in _by_top_name(files_in(self._removed_dir)).items():
+            if (self._removed_dir / number / _REMOVED_FOLDER_MARK).exists():
+                keys = {"/".join(key.split("/")[:2]) for key in paths}
+                paths_by_key |= {key: self._removed_dir / key for key in sorted(keys)}
+            else:
+                paths_by_key |= paths
+        return paths_by_key
 
     def remove(self, name: str, answers: bytes = b"") -> None:
-        """Moves a file to `kept/`. `answers` are those about it, which come back with it."""
+        """Moves a file or folder to `kept/`. `answers` are about it, and come back with it."""
         removal_dir = next_numbered_dir(self._removed_dir)
         target = removal_dir / name
         target.parent.mkdir(parents=True)
         if answers:
             (removal_dir / _REMOVED_ANSWERS_FILE).write_bytes(answers)
-        self.files()[name].rename(target)
+        if (self.path / name).is_dir():
+            (removal_dir / _REMOVED_FOLDER_MARK).touch()
+        self.move_out(name, target)
 
     def removed_answers_path(self, key: str) -> Path:
         return self._removed_dir / _removal_number(key) / _REMOVED_ANSWERS_FILE
@@ -183,8 +233,8 @@ class MonthFolder:
         if self._removed_dir.is_dir() and not target._removed_dir.exists():
             self._removed_dir.rename(target._removed_dir)
 
-    def find_removed(self, content: bytes) -> "tuple[MonthFolder, str] | None":
-        """Returns the month and key of the last removed file with this content.
+    def find_removed(self, is_wanted: Callable[[Path], bool]) -> "tuple[MonthFolder, str] | None":
+        """Returns the month and key of the last removed file or folder that passes the test.
 
         This month is searched first, and then the others from the latest back.
         """
@@ -195,13 +245,13 @@ class MonthFolder:
         ]
         for month in (self, *reversed(other_months)):
             paths_by_key = month.removed_files()
-            keys = [key for key, path in paths_by_key.items() if _has_content(path, content)]
+            keys = [key for key, path in paths_by_key.items() if is_wanted(path)]
             if keys:
                 return month, max(keys, key=_order_of_removal)
         return None
 
     def restore(self, key: str, target: Path) -> None:
-        """Moves the removed file with this key to `target`."""
+        """Moves the removed file or folder with this key to `target`."""
         target.parent.mkdir(parents=True, exist_ok=True)
         self.removed_files()[key].rename(target)
 
@@ -215,10 +265,11 @@ class MonthFolder:
         staging_dir.rename(self.snapshot_dir)
 
     def restore_snapshot(self) -> None:
-        """Puts the month back as it was. Files that are new or changed since then are removed."""
+        """Puts the month back as it was. A new or changed file is removed, with all its folder."""
         snapshot = files_in(self.snapshot_dir)
-        for name, path in self.files().items():
-            if name not in snapshot or not filecmp.cmp(path, snapshot[name], shallow=False):
+        earlier_files_by_top_name = _by_top_name(snapshot)
+        for name, files in _by_top_name(self.files()).items():
+            if not _are_same_files(files, earlier_files_by_top_name.get(name, {})):
                 self.remove(name)
         unchanged_files = self.files()
         missing_files = {

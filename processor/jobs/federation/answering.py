@@ -13,12 +13,12 @@ from processor.jobs.federation.month_check import CachedInputs, pin_decisions
 from processor.jobs.reading import read_decisions_file, reader_context_for
 from processor.loaders.containers.discovery import make_source
 from processor.loaders.context import report_file_errors
-from processor.model.decisions import Decision
+from processor.model.decisions import Decision, DecisionKind
 from processor.model.locations import NOWHERE
 from processor.model.months import Month
 from processor.model.options import InputSource, Upload
 from processor.model.problems import Refusal
-from processor.resolve.answers.targets import decision_key
+from processor.resolve.answers.targets import decision_key, file_of_address
 from processor.resolve.decisions import decision_subject
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock, write_atomically
 
@@ -28,8 +28,8 @@ _APP_HEADER = re.compile(rb"(\xef\xbb\xbf)?decision,[a-z_,]*\(format \d+\)\r?")
 
 
 def _is_within(address: str, file_name: str) -> bool:
-    """Says whether an address is the file itself, an event in it, or a file packed in it."""
-    return address == file_name or address.startswith((f"{file_name} #", f"{file_name}/"))
+    """Says whether an address is the file itself, an event in it, or a file inside it."""
+    return file_name in (address, file_of_address(address)) or address.startswith(f"{file_name}/")
 
 
 def _is_about(decision: Decision, file_name: str) -> bool:
@@ -43,9 +43,11 @@ def rename_file_in_decision(decision: Decision, old_name: str, new_name: str) ->
             return new_name + address.removeprefix(old_name)
         return address
 
+    # A folder is often called just what its event is called, and the event keeps its name.
+    is_event_an_address = not decision.file or _is_within(decision.event, decision.file)
     return replace(
         decision,
-        event=rename(decision.event),
+        event=rename(decision.event) if is_event_an_address else decision.event,
         file=rename(decision.file),
         # A decision about a repeated event keeps the other copy's address in this cell.
         opponent=rename(decision.other_copy) or decision.opponent,
@@ -173,6 +175,13 @@ def pin_and_add_decisions(
     with folder_lock(federation.folder.path, SHORT_LOCK_TIMEOUT):
         pinned_decisions = pin_decisions(federation, period, decisions, cached_inputs)
         add_decisions(federation, period, pinned_decisions)
+
+
+def leave_out_file(federation: Federation, period: Month, name: str) -> None:
+    """Saves the decision not to read one member of a zip, mail or folder."""
+    add_decisions(
+        federation, period, [Decision(DecisionKind.LEAVE_OUT_FILE, event=name, file=name)]
+    )
 
 
 def undo_decision(federation: Federation, period: Month, file_name: str, key: str) -> bool:

@@ -8,6 +8,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from processor.archive.decisions import format_decisions_csv
+from processor.archive.federation.arrivals import Arrival, sort_uploads
 from processor.archive.federation.folder import ANSWERS_FILE
 from processor.archive.federation.month_folder import (
     MonthFolder,
@@ -36,7 +37,6 @@ from processor.model.months import Month
 from processor.model.options import Upload
 from processor.model.problems import Refusal, refusal
 from processor.resources import setting
-from processor.writers.atomic import write_atomically
 
 
 @dataclass
@@ -46,83 +46,116 @@ class UploadResult:
     added_files: list[str] = field(default_factory=list)
     # These are the files that the month had already, by their names in its folder.
     duplicate_files: list[str] = field(default_factory=list)
+    # Each of these folders is kept under a new name, beside another that has its own.
+    renamed_folders: dict[str, str] = field(default_factory=dict)
     restored_decisions: list[Decision] = field(default_factory=list)
 
 
 def add_files(federation: Federation, period: Month, uploads: Sequence[Upload]) -> UploadResult:
-    """Adds uploaded files to a month, except for those whose content it has already.
+    """Adds uploaded files and folders to a month, except for those whose content it has already.
 
-    Another file of the same name is kept beside the first, since two arbiters may both send
-    `crosstable.xlsx`. A file that was removed, from this month or another, comes back with its
+    Another of the same name is kept beside the first, since two arbiters may both send
+    `crosstable.xlsx`. One that was removed, from this month or another, comes back with its
     decisions.
     """
     result = UploadResult()
-    for upload in uploads:
-        _check_size(upload)
+    arrivals = _check_and_sort(uploads)
     with federation.edit_month(period) as month_folder:
-        files_by_size: dict[int, dict[str, Path]] = defaultdict(dict)
-        for name, path in month_folder.files().items():
-            files_by_size[path.stat().st_size][name] = path
-        for upload in uploads:
-            same_size_files = files_by_size[len(upload.content)]
-            if duplicate_name := _find_by_content(same_size_files, upload.content):
+        names_by_size = defaultdict(list)
+        for name, path in month_folder.files_and_folders().items():
+            names_by_size[None if path.is_dir() else path.stat().st_size].append(name)
+        for arrival in arrivals:
+            similar_names = names_by_size[None if arrival.is_folder else len(arrival.content)]
+            if duplicate_name := _find_same(arrival, month_folder, similar_names):
                 result.duplicate_files.append(duplicate_name)
                 continue
-            target = unused_path(month_folder.path, safe_file_name(upload.name))
-            if removal := month_folder.find_removed(upload.content):
+            target = unused_path(month_folder.path, arrival.name, is_folder=arrival.is_folder)
+            if removal := month_folder.find_removed(arrival.is_same_as):
                 origin, key = removal
                 decisions = _restore_removed_file(federation, origin, key, month_folder, target)
                 result.restored_decisions += decisions
             else:
-                write_atomically(target, upload.content)
+                arrival.write(target)
             result.added_files.append(target.name)
-            same_size_files[target.name] = target
+            similar_names.append(target.name)
+            if arrival.is_folder and target.name != arrival.name:
+                result.renamed_folders[target.name] = arrival.name
         month_folder.record_upload(result.added_files)
     return result
 
 
-def _check_size(upload: Upload) -> None:
-    megabytes = len(upload.content) / MEGABYTE
-    check_limit("workbook_megabytes", megabytes, Location(safe_file_name(upload.name)))
+def _check_and_sort(uploads: Sequence[Upload]) -> list[Arrival]:
+    for upload in uploads:
+        megabytes = len(upload.content) / MEGABYTE
+        check_limit("workbook_megabytes", megabytes, Location(safe_file_name(upload.name)))
+    arrivals = sort_uploads(uploads)
+    if not arrivals:
+        raise refusal("nothing-added")
+    return arrivals
 
 
-def _find_by_content(paths_by_name: dict[str, Path], content: bytes) -> str | None:
-    """Returns the name of the first file that has this content."""
-    for name, path in paths_by_name.items():
-        if path.read_bytes() == content:
-            return name
-    return None
+def _find_same(arrival: Arrival, month_folder: MonthFolder, names: list[str]) -> str | None:
+    """Returns the first of the names under which the month has the same content."""
+    return next((name for name in names if arrival.is_same_as(month_folder.path / name)), None)
 
 
 def replace_file(
-    federation: Federation, period: Month, name: str, upload: Upload
+    federation: Federation, period: Month, name: str, *uploads: Upload
 ) -> list[Decision]:
-    """Replaces a file, and returns the decisions about it that still hold.
+    """Replaces a file or folder, and returns the decisions about it that still hold.
 
-    They hold because the new file takes the old one's name.
+    They hold because the new one takes the old one's name.
     """
-    _check_size(upload)
+    arrival, *others = _check_and_sort(uploads)
     with federation.edit_month(period) as month_folder:
-        old_path = month_folder.files().get(name)
-        if not old_path:
+        old_path = month_folder.files_and_folders().get(name)
+        if not old_path or others or old_path.is_dir() != arrival.is_folder:
             raise refusal("out-of-date")
         decisions = decisions_about_file(federation, period, name)
-        if old_path.read_bytes() == upload.content:
+        if arrival.is_same_as(old_path):
             return decisions
 
         month_folder.remove(name, format_decisions_csv(decisions) if decisions else b"")
-        new_suffix = Path(safe_file_name(upload.name)).suffix
-        new_path = unused_path(old_path.parent, old_path.stem + new_suffix)
-        write_atomically(new_path, upload.content)
+        new_name = old_path.name if arrival.is_folder else old_path.stem + Path(arrival.name).suffix
+        new_path = unused_path(old_path.parent, new_name, is_folder=arrival.is_folder)
+        arrival.write(new_path)
         new_name = new_path.relative_to(month_folder.path).as_posix()
         month_folder.record_upload([new_name])
 
-        outdated_decisions = list(filter(_rests_on_content, decisions))
-        remove_decisions(federation, month_folder, outdated_decisions)
-        remaining_decisions = list(filterfalse(_rests_on_content, decisions))
+        remaining_decisions = _drop_outdated_decisions(federation, month_folder, decisions)
         if remaining_decisions and new_name != name:
             rename_file_in_saved_decisions(federation, month_folder, name, new_name)
         return remaining_decisions
+
+
+def replace_with_namesake(
+    federation: Federation, period: Month, name: str, newer_name: str
+) -> list[Decision]:
+    """Lets the folder `a (2)` take the place of `a`. Returns the decisions about `a` that hold."""
+    with federation.edit_month(period) as month_folder:
+        paths = month_folder.files_and_folders()
+        if name == newer_name or not {name, newer_name} <= paths.keys():
+            raise refusal("out-of-date")
+        decisions = decisions_about_file(federation, period, name)
+        month_folder.remove(name, format_decisions_csv(decisions) if decisions else b"")
+        month_folder.move_out(newer_name, paths[name])
+        month_folder.record_upload([name])
+
+        remaining_decisions = _drop_outdated_decisions(federation, month_folder, decisions)
+        # Saved again, an answer about the newer folder outranks the like one about the older.
+        newer_decisions = decisions_about_file(federation, period, newer_name)
+        remove_decisions(federation, month_folder, newer_decisions)
+        restore_file_decisions(federation, month_folder, newer_decisions, newer_name, paths[name])
+        return remaining_decisions
+
+
+def _drop_outdated_decisions(
+    federation: Federation, month_folder: MonthFolder, decisions: list[Decision]
+) -> list[Decision]:
+    """Removes those of a replaced file's decisions that cannot hold, and returns the others."""
+    outdated_decisions = list(filter(_rests_on_content, decisions))
+    remove_decisions(federation, month_folder, outdated_decisions)
+    return list(filterfalse(_rests_on_content, decisions))
 
 
 def _rests_on_content(decision: Decision) -> bool:
@@ -133,13 +166,13 @@ def _rests_on_content(decision: Decision) -> bool:
 def remove_file(
     federation: Federation, period: Month, name: str
 ) -> tuple[list[Decision], list[Decision]]:
-    """Removes a file from a month.
+    """Removes a file or folder from a month.
 
     Returns the decisions that went with it, and those that now stand for them in another copy of
     its event.
     """
     with federation.edit_month(period) as month_folder:
-        if name not in month_folder.files():
+        if name not in month_folder.files_and_folders():
             return [], []
         decisions = decisions_about_file(federation, period, name)
         transferred_decisions = []
@@ -156,10 +189,11 @@ def remove_file(
 
 
 def move_file(federation: Federation, period: Month, name: str, new_period: Month) -> None:
-    """Moves a file to another month, with the decisions about it."""
+    """Moves a file or folder to another month, with the decisions about it."""
     with federation.edit_month(period) as origin, federation.edit_month(new_period) as destination:
         decisions = decisions_about_file(federation, period, name)
-        new_path = _move_under_free_name(origin.files()[name], destination, name)
+        is_folder = origin.files_and_folders()[name].is_dir()
+        new_path = origin.move_out(name, unused_path(destination.path, name, is_folder=is_folder))
         restore_file_decisions(federation, destination, decisions, name, new_path)
         remove_decisions(federation, origin, decisions)
         # Left behind, a folder with a mistyped year would begin a long run of empty lists.
@@ -200,10 +234,10 @@ def _move_under_free_name(path: Path, destination: MonthFolder, name: str) -> Pa
 
 
 def restore_file(federation: Federation, period: Month, key: str) -> None:
-    """Puts a removed file back in its month, with the decisions about it."""
+    """Puts a removed file or folder back in its month, with the decisions about it."""
     with federation.edit_month(period) as month_folder:
-        if key in month_folder.removed_files():
-            target = unused_path(month_folder.path, removed_file_name(key))
+        if path := month_folder.removed_files().get(key):
+            target = unused_path(month_folder.path, removed_file_name(key), is_folder=path.is_dir())
             _restore_removed_file(federation, month_folder, key, month_folder, target)
 
 

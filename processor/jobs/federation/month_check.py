@@ -93,14 +93,14 @@ def _files_digest(
 
 
 def _code_page_decisions(answers_path: Path, options: Options) -> list[Decision]:
-    """Returns the choices of code page. No other answers change how the files are read."""
+    """Returns the choices of code page and the files left out, which change what is read."""
     if not answers_path.is_file():
         return []
     decisions, _ = read_saved_decisions(answers_path, options)
     return [
         replace(decision, location=NOWHERE)
         for decision in decisions
-        if decision.kind is DecisionKind.CODE_PAGE
+        if decision.kind in (DecisionKind.CODE_PAGE, DecisionKind.LEAVE_OUT_FILE)
     ]
 
 

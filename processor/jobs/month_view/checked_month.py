@@ -1,26 +1,24 @@
 """A checked month, with the views of it that the app's pages show."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from processor.archive.federation.folder import ANSWERS_FILE
 from processor.jobs.month import CheckResult
+from processor.jobs.month_view.cards import CardMaker, FileCard, card_name
 from processor.jobs.trf import FideReports
 from processor.model.arrays import NO_ROW, map_distinct
 from processor.model.codes import WIN
 from processor.model.decisions import GAME_DECISIONS, Decision, DecisionKind
 from processor.model.inputs import CodePageFile, Inputs
 from processor.model.months import Month
-from processor.model.problems import Problem, condense_problems
+from processor.model.problems import Problem, Remedy, RemedyKind, condense_problems, group_by_cause
 from processor.model.report.month import MonthReport
 from processor.model.report.preview import (
     CrosstablePreview,
     DecisionPreview,
     EventPreview,
-    FilePreview,
     GamePreview,
 )
 from processor.model.resolved import ResolvedMonth
@@ -29,10 +27,8 @@ from processor.report.month import make_report
 from processor.report.preview import preview_crosstable, preview_events
 from processor.resolve.answers.game_finder import GameFinder
 from processor.resolve.answers.targets import (
-    applies_to_file,
     decision_key,
     pin_to_event,
-    pin_to_file,
 )
 from processor.text.language import Language
 from processor.text.names.folding import folded_words
@@ -57,17 +53,6 @@ def filter_games(games: list[GamePreview], search: str) -> list[GamePreview]:
         return all(_matches_word(label, word) for word in words)
 
     return [game for game in games if has_all_words(game)]
-
-
-def _needs_mending(problems: Iterable[Problem]) -> bool:
-    """Says whether there is an error that no answer settles."""
-    return any(problem.is_error and not problem.can_be_answered for problem in problems)
-
-
-def _urgency_key(file: FilePreview) -> tuple[bool, bool]:
-    """Sorts the files to be mended first, and then those with questions."""
-    has_errors = any(problem.is_error for problem in file.problems)
-    return not _needs_mending(file.problems), not has_errors
 
 
 @dataclass(frozen=True)
@@ -102,25 +87,34 @@ class CheckedMonth:
 
         With a blank name, it returns those that are outside the month's files.
         """
-        files = []
-        for file in self.code_page_files.values():
-            container = self.containing_file(file.name)
-            if container not in self.file_names:
-                container = ""
-            if container == file_name:
-                files.append(file)
-        return files
+        files = self.code_page_files.values()
+        return [file for file in files if self.containing_file(file.name) == file_name]
 
     @cached_property
     def questions(self) -> list[Problem]:
         """Returns the errors that an answer settles."""
         errors = condense_problems(self.errors, keep_questions=True)
-        return [problem for problem in errors if problem.can_be_answered]
+        return [self._with_whole_move(problem) for problem in errors if problem.can_be_answered]
+
+    def _with_whole_move(self, problem: Problem) -> Problem:
+        """Offers to move a misplaced event with its folder, zip or mail, if it is alone there."""
+        if problem.code != "played-after-list":
+            return problem
+        (number,) = problem.location.events
+        part = f"{self.movable_part(number)}/"
+        events = self._inputs.games.events
+        is_alone = sum(event.location.file.startswith(part) for event in events) == 1
+        if not is_alone or not all(file.startswith(part) for file in events[number].origin.files):
+            return problem
+        path = f"{self.period}/{part.rstrip('/')}"
+        return replace(
+            problem, remedies=(Remedy(RemedyKind.MOVE, path, problem.details["wanted"]),)
+        )
 
     @cached_property
     def unanswerable_errors(self) -> list[Problem]:
         """Returns the errors that no answer settles."""
-        return condense_problems(problem for problem in self.errors if not problem.can_be_answered)
+        return group_by_cause(problem for problem in self.errors if not problem.can_be_answered)
 
     def _game_rows(self, key: str) -> list[int]:
         """Returns the rows of the games that the decision with this key was applied to."""
@@ -212,7 +206,7 @@ class CheckedMonth:
                 if copy_row == NO_ROW:
                     continue
                 event = month.events[games.event[copy_row]]
-                if self.containing_file(event.location.file) == file_name:
+                if f"{event.location.file}/".startswith(f"{file_name}/"):
                     continue
                 is_result = decision.kind is DecisionKind.RESULT
                 value = f"{games.white_score[copy_row] / WIN:g}" if is_result else ""
@@ -223,53 +217,53 @@ class CheckedMonth:
         return new_decisions
 
     def containing_file(self, file_name: str) -> str:
-        """Returns the zip or mail in the folder that a file came in, or else the file itself."""
-        for parent in PurePosixPath(file_name).parents:
-            if str(parent) in self.file_names:
-                return str(parent)
-        return file_name
+        """Returns the month's file, zip, mail or folder that holds a file, or else a blank."""
+        name = card_name(file_name)
+        return name if name in self._card_names else ""
 
     @cached_property
-    def files(self) -> list[FilePreview]:
-        """Returns the month's files, the most urgent first.
+    def _card_names(self) -> set[str]:
+        return set(map(card_name, self.file_names))
 
-        `answers.csv` is among them only if it must be mended.
-        """
-        events_by_file = defaultdict(list)
-        for event in self.events:
-            location = self._inputs.games.events[event.number].location
-            events_by_file[self.containing_file(location.file)].append(event)
-        problems_by_file = defaultdict(list)
-        for problem in condense_problems(self.check_result.problems, keep_questions=True):
-            problems_by_file[self.containing_file(problem.location.file)].append(problem)
-        roles_by_file = {file.name: file.role for file in self._inputs.files}
-
-        previews = []
-        for name in self.file_names:
-            events = events_by_file[name]
-            problems = problems_by_file[name]
-            if name == ANSWERS_FILE and not _needs_mending(problems):
-                continue
-            is_left_out = self._is_left_out(name, events)
-            previews.append(
-                FilePreview(name, roles_by_file.get(name), events, problems, is_left_out)
-            )
-        return sorted(previews, key=_urgency_key)
+    def movable_part(self, event_number: int) -> str:
+        """Returns what to move with an event: the widest folder with no other, or else its file."""
+        events = self._inputs.games.events
+        path = PurePosixPath(events[event_number].location.file)
+        other_folders = {
+            folder
+            for number, event in enumerate(events)
+            if number != event_number
+            for folder in PurePosixPath(event.location.file).parents
+        }
+        for part in reversed(path.parents[:-1]):
+            file_count = sum(name.startswith(f"{part}/") for name in self.file_names)
+            if str(part) in self.file_names or (file_count > 1 and part not in other_folders):
+                return str(part)
+        return str(path)
 
     @cached_property
-    def _leave_out_decisions(self) -> list[Decision]:
-        return [
-            decision for decision in self.decisions if decision.kind is DecisionKind.LEAVE_OUT_EVENT
+    def _card_maker(self) -> CardMaker:
+        problems = self.check_result.problems.items
+        return CardMaker(self.file_names, self._inputs, self.events, problems)
+
+    @cached_property
+    def files(self) -> list[FileCard]:
+        """Returns the month's cards, the most urgent first."""
+        return self._card_maker.cards()
+
+    @property
+    def messages_above_cards(self) -> list[Problem]:
+        """Returns the errors that belong to no card, and the messages that many cards share."""
+        errors = [
+            problem
+            for problem in self.errors
+            if not problem.can_be_answered and not self.containing_file(problem.location.file)
         ]
+        return [*group_by_cause(errors), *self._card_maker.shared_messages]
 
-    def _is_left_out(self, file_name: str, events: list[EventPreview]) -> bool:
-        """Says whether all of a file's events are left out, or the file itself is."""
-        if events and all(event.is_left_out for event in events):
-            return True
-        return any(
-            applies_to_file(pin_to_file(decision, self.file_names), file_name)
-            for decision in self._leave_out_decisions
-        )
+    @property
+    def left_out_files(self) -> list[str]:
+        return sorted(self._inputs.left_out_files)
 
     @cached_property
     def fide_reports(self) -> FideReports:

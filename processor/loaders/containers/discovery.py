@@ -1,6 +1,7 @@
 """Finds the files to read, and gives each a short name."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -48,10 +49,15 @@ def is_hidden(path: Path) -> bool:
     return bool(attributes & _WINDOWS_HIDDEN_ATTRIBUTE)
 
 
+def without_copy_number(folder_name: str) -> str:
+    """Returns `rapid` for `rapid (2)`, as a second folder of that name is called."""
+    return re.sub(r" \(\d+\)$", "", folder_name)
+
+
 def rating_type_of_folders(folder_names: Iterable[str], context: ReaderContext) -> str:
     """Returns the type of the first folder that is named for one, or "" if none is."""
     for name in folder_names:
-        if rating_type := context.vocabulary.rating_type(name):
+        if rating_type := context.vocabulary.rating_type(without_copy_number(name)):
             return rating_type
     return ""
 

@@ -1,11 +1,12 @@
 """Works out which file and which event a decision is about."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from processor.model.decisions import Decision
+from processor.model.decisions import Decision, DecisionKind
 from processor.model.inputs import EventOrigin, WrittenEvent
 from processor.model.locations import NOWHERE
 from processor.model.resolved import Event
@@ -25,6 +26,11 @@ def event_addresses(events: Sequence[WrittenEvent]) -> list[str]:
     return addresses
 
 
+def file_of_address(address: str) -> str:
+    """Returns `league.xlsx` for `league.xlsx #2`."""
+    return re.sub(r" #\d+$", "", address)
+
+
 def _fold_path(path: str) -> str:
     """Returns a path in a form that ignores capitals and the direction of slashes."""
     return path.replace("\\", "/").casefold()
@@ -36,6 +42,9 @@ def is_about_whole_file(decision: Decision) -> bool:
 
 def distinguishing_file(decision: Decision) -> str:
     """Returns the decision's file, if that tells it from another about the same event name."""
+    if decision.kind is DecisionKind.LEAVE_OUT_FILE:
+        # Folded as an event's name is, `1.1.pgn` and `11.pgn` would be one.
+        return decision.event
     return "" if is_about_whole_file(decision) else decision.file
 
 

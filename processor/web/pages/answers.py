@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from urllib.parse import quote
 
 from flask import abort, request, url_for
 from flask.typing import ResponseReturnValue
@@ -151,13 +152,31 @@ def correct_event(period: Month) -> ResponseReturnValue:
     return redirect_to(referrer_url(), phrase("app.saved"))
 
 
+@pages.post("/<month:period>/leave-out")
+def leave_out_member(period: Month) -> ResponseReturnValue:
+    require_workable_month(period)
+    name = request.form.get("name", "")
+    cards = load_checked_month(period).files
+    if not any(member.name == name for card in cards for member in card.members):
+        raise refusal("out-of-date")
+    answering.leave_out_file(current_federation(), period, name)
+    return redirect_to(_url_of_referring_card(), phrase("app.member_is_out", name=name))
+
+
+def _url_of_referring_card() -> str:
+    """Returns the page that made the request, at the card whose button was pressed, if one was."""
+    anchor = request_value("card")
+    return f"{referrer_url()}#{quote(anchor)}" if anchor else referrer_url()
+
+
 @pages.post("/<month:period>/undo")
 def undo(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
     is_undone = answering.undo_decision(
         current_federation(), period, request_value("file"), request_value("key")
     )
-    return redirect_to(referrer_url(), phrase("app.undone" if is_undone else "app.undone_already"))
+    notice = phrase("app.undone" if is_undone else "app.undone_already")
+    return redirect_to(_url_of_referring_card(), notice)
 
 
 @pages.post("/<month:period>/amend")

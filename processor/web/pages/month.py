@@ -1,11 +1,13 @@
 """A month's pages: its files and events, the review before publishing, and the downloads."""
 
 import io
+import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from flask import abort, render_template, request, send_file, url_for
+from flask import abort, g, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation import editing
@@ -18,20 +20,30 @@ from processor.model.federation import FolderStatus
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
-from processor.model.problems import Severity, condense_by_severity, condense_problems, refusal
+from processor.model.problems import (
+    Problem,
+    Severity,
+    condense_by_severity,
+    group_by_cause,
+    refusal,
+)
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ChangesTable, FirstRatingsTable, ListTable, PendingTable
+from processor.resources import setting
+from processor.text.digest import short_digest
+from processor.text.wording import is_abridged, officer_message
+from processor.web.guard import upload_limits
 from processor.web.pages.public import ensure_public_files, finish_publishing
 from processor.web.paging import TableView, paged_table_view
 from processor.web.request_context import (
     app_state,
     current_federation,
+    current_language,
     federation_blueprint,
     redirect_to,
     referrer_url,
     request_value,
     start_action,
-    uploaded_file,
     uploaded_files,
 )
 
@@ -106,16 +118,24 @@ def send_attachment(content: bytes, name: str) -> ResponseReturnValue:
 @pages.get("/<month:period>/")
 def files(period: Month) -> ResponseReturnValue:
     _, removed_paths_by_key = editing.present_and_removed_files(current_federation(), period)
-    return render_month_page("files.html", period, removed_paths_by_key=removed_paths_by_key)
+    return render_month_page(
+        "files.html",
+        period,
+        removed_paths_by_key=removed_paths_by_key,
+        upload_limits=upload_limits(),
+    )
 
 
 @pages.post("/<month:period>/upload")
 def upload(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
-    result = editing.add_files(current_federation(), period, uploaded_files("files"))
+    uploads = [*uploaded_files("files"), *uploaded_files("folder")]
+    result = editing.add_files(current_federation(), period, uploads)
     notices = []
     if result.added_files:
         notices.append(phrase("app.added", names=result.added_files))
+    for name, namesake in result.renamed_folders.items():
+        notices.append(phrase("app.kept_beside", name=name, other=namesake))
     if result.duplicate_files:
         notices.append(phrase("app.there_already", names=result.duplicate_files))
     if result.restored_decisions:
@@ -128,10 +148,13 @@ def replace_file(period: Month) -> ResponseReturnValue:
     require_workable_month(period)
     name = request_value("name")
     notices = [phrase("app.replaced", name=name)]
-    if replacement := uploaded_file("file"):
-        decisions = editing.replace_file(current_federation(), period, name, replacement)
-        if decisions:
-            notices.append(phrase("app.answers_still_apply", answers=decisions))
+    if newer_name := request_value("newer"):
+        decisions = editing.replace_with_namesake(current_federation(), period, name, newer_name)
+    else:
+        uploads = uploaded_files("file")
+        decisions = editing.replace_file(current_federation(), period, name, *uploads)
+    if decisions:
+        notices.append(phrase("app.answers_still_apply", answers=decisions))
     return redirect_to(referrer_url(), *notices)
 
 
@@ -164,7 +187,7 @@ def original(period: Month) -> ResponseReturnValue:
     )
     path = paths_by_name.get(request_value("name"))
     path = path or removed_paths_by_key.get(request_value("key"))
-    if not path:
+    if not path or path.is_dir():
         abort(404)
     return send_attachment(path.read_bytes(), path.name)
 
@@ -192,8 +215,35 @@ def event(period: Month) -> ResponseReturnValue:
         crosstable=crosstable,
         games=filter_games(games, request_value("q")),
         is_one_game=game_row is not None,
-        problems=condense_problems(problems, keep_questions=True),
+        problems=group_by_cause(problems, keep_questions=True),
     )
+
+
+@pages.app_template_global()
+def card_anchor(name: str) -> str:
+    return f"card-{short_digest(name)}"
+
+
+@pages.app_template_global()
+def brief_message(problem: Problem) -> tuple[str, bool]:
+    """Returns a message with its lists cut short, and whether that leaves anything out."""
+    say = replace(current_language(), max_names=setting("messages", "names_in_app"))
+    return officer_message(problem, say), is_abridged(problem, say)
+
+
+@pages.get("/<month:period>/messages")
+def messages(period: Month) -> ResponseReturnValue:
+    """Shows the messages of one code, of one card or of both, each by itself and in full."""
+    require_workable_month(period)
+    month = load_checked_month(period)
+    problems = [
+        problem
+        for problem in month.check_result.problems
+        if request_value("code") in ("", problem.code)
+        and request_value("name") in ("", month.containing_file(problem.location.file))
+    ]
+    g.language = replace(current_language(), max_names=sys.maxsize)
+    return render_month_page("messages.html", period, problems=problems)
 
 
 @pages.get("/<month:period>/games")
@@ -225,7 +275,7 @@ def review(period: Month) -> ResponseReturnValue:
         current_tab=tab,
         current_rating_type=rating_type,
         table=_review_table(report, tab, rating_type),
-        warnings=condense_by_severity(report.problems, Severity.WARNING),
+        warnings=condense_by_severity(report.problems, Severity.WARNING, keep_questions=True),
         notes=condense_by_severity(report.problems, Severity.NOTE),
     )
 

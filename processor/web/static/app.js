@@ -3,6 +3,8 @@
 
 const NOTICES_PARAMETER = "said";
 const BUSY_MESSAGE_DELAY_MS = 400;
+const BYTES_PER_MEGABYTE = 1024 * 1024;
+const uploadForm = document.querySelector(".drop");
 
 // Takes the notices' token out of the URL, so that a reload does not show them again.
 // The progress page keeps it, since that page reloads itself into the page they are meant for.
@@ -58,13 +60,62 @@ function enableFileInputs() {
       input.form.method = "post";
       input.form.enctype = "multipart/form-data";
     }
-    if ("send" in input.dataset && fileNames) input.form.requestSubmit();
+    if ("send" in input.dataset && fileNames) {
+      if (refuseIfTooMuch([...input.files])) input.value = "";
+      else input.form.requestSubmit();
+    }
   });
 }
 
-// Files may be dropped anywhere on the page. A page with no upload form ignores them.
+// Returns a dropped file, or all the files in a dropped folder, each with its path.
+async function filesOfEntry(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    return [{ file, path: entry.fullPath.slice(1) }];
+  }
+  const reader = entry.createReader();
+  const files = [];
+  // The browser hands a folder's entries over a hundred at a time.
+  for (;;) {
+    const children = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!children.length) return files;
+    files.push(...(await Promise.all(children.map(filesOfEntry))).flat());
+    // A whole disk, dropped by mistake, is not searched to its end.
+    if (files.length > Number(uploadForm.dataset.mostFiles)) return files;
+  }
+}
+
+async function filesOfDrop(dataTransfer) {
+  const items = [...dataTransfer.items].filter((item) => item.kind === "file");
+  const lists = items.map((item) => {
+    // An attachment that is dragged out of a mail program may be on no disk.
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
+    return entry?.isDirectory ? filesOfEntry(entry) : [{ file, path: file.name }];
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+// The upload form holds the words of each error in its `dataset`.
+function showUploadError(name) {
+  const message = uploadForm.querySelector("[role=alert]");
+  message.className = "problem error";
+  message.textContent = uploadForm.dataset[name];
+  message.scrollIntoView({ block: "center" });
+}
+
+// Says so at once if the server would refuse the files, and not after sending them.
+function refuseIfTooMuch(files) {
+  if (!uploadForm) return false;
+  const megabytes = files.reduce((sum, file) => sum + file.size, 0) / BYTES_PER_MEGABYTE;
+  const { mostFiles, mostMegabytes } = uploadForm.dataset;
+  const isTooMuch = files.length > Number(mostFiles) || megabytes > Number(mostMegabytes);
+  if (isTooMuch) showUploadError("tooMuch");
+  return isTooMuch;
+}
+
+// Files and folders may be dropped anywhere on the page. A page with no upload form ignores them.
 function enableFileDrop() {
-  const uploadForm = document.querySelector(".drop");
   for (const eventType of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(eventType, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
@@ -72,12 +123,21 @@ function enableFileDrop() {
       if (!uploadForm) return;
       uploadForm.classList.toggle("over", eventType === "dragover");
       if (eventType === "drop") {
-        const fileInput = uploadForm.elements.files;
-        fileInput.files = event.dataTransfer.files;
-        uploadForm.requestSubmit();
+        filesOfDrop(event.dataTransfer).then(sendDropped, () => showUploadError("unreadable"));
       }
     });
   }
+}
+
+function sendDropped(droppedFiles) {
+  if (refuseIfTooMuch(droppedFiles.map(({ file }) => file))) return;
+  const addFiles = ({ formData }) => {
+    for (const { file, path } of droppedFiles) formData.append("files", file, path);
+  };
+  uploadForm.reset();
+  uploadForm.addEventListener("formdata", addFiles);
+  uploadForm.requestSubmit();
+  uploadForm.removeEventListener("formdata", addFiles);
 }
 
 // A button with `data-copy` copies the textarea beside it, and then takes that value as its label.
