@@ -33,7 +33,13 @@ from processor.model.report.tables import DifferencesTable
 from processor.resources import setting
 from processor.text.figures import format_cell
 from processor.text.language import Language
-from processor.text.wording import cause_phrase, describe_months, is_abridged, problem_line
+from processor.text.wording import (
+    cause_phrase,
+    describe_months,
+    grouped_stale_causes,
+    is_abridged,
+    problem_line,
+)
 
 # These are the control codes, and the marks that change the direction of writing.
 _CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -176,7 +182,7 @@ def stale_cause_lines(status: FolderStatus, say: Language, with_advice: bool = T
     """
     lines = [
         say("folder.cause", months=describe_months(months), cause=cause_phrase(cause))
-        for cause, months in status.months_by_cause.items()
+        for cause, months in grouped_stale_causes(status)
     ]
     datable_causes = (StaleCauseKind.REGISTER, StaleCauseKind.DETAILS, StaleCauseKind.RULES)
     if with_advice and status.has_cause(*datable_causes):

@@ -1,13 +1,15 @@
 """Puts problems and the causes of stale lists into words, the same for every kind of output."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from processor.model.decisions import Person
-from processor.model.federation import StaleCause, StaleCauseKind
+from processor.model.federation import FolderStatus, StaleCause, StaleCauseKind
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem
+from processor.resources import setting
 from processor.text.language import Language, language_texts
 
 
@@ -77,8 +79,33 @@ def problem_line(problem: Problem, say: Language) -> str:
     return f"{label}: {problem_message(problem, say)}"
 
 
+@dataclass(frozen=True)
+class _FolderCause(StaleCause):
+    """Many files of one folder were added, changed or removed."""
+
+    file_count: int = 0
+
+
+def grouped_stale_causes(status: FolderStatus) -> list[tuple[StaleCause, list[Month]]]:
+    """Returns why lists are stale, and which. One folder's many files are one cause."""
+    groups = defaultdict(list)
+    for cause, months in status.months_by_cause.items():
+        folder, _, _ = cause.name.partition("/")
+        is_file = cause.kind is StaleCauseKind.FILE
+        groups[replace(cause, name=folder) if is_file else cause, tuple(months)].append(cause)
+    causes_and_months = []
+    for (whole, shared_months), causes in groups.items():
+        if len(causes) > setting("messages", "singly_in_files"):
+            causes = [_FolderCause(whole.kind, whole.name, (), (), whole.file_change, len(causes))]
+        causes_and_months += [(cause, list(shared_months)) for cause in causes]
+    return causes_and_months
+
+
 def cause_phrase(cause: StaleCause, names: Mapping[str, str] | None = None) -> Phrase:
     """Says why a list is stale. `names` has the players' names by ID, if the caller knows them."""
+    if isinstance(cause, _FolderCause):
+        how = phrase(f"cause.{cause.file_change}")
+        return phrase("cause.files", count=cause.file_count, name=cause.name, how=how)
     if cause.kind is StaleCauseKind.SETTING:
         return phrase(f"cause.setting-{cause.name}")
     if cause.kind is StaleCauseKind.EARLIER_LIST:

@@ -50,8 +50,9 @@ def files_in_answers(month=MONTH):
 
 
 def test_a_folder_keeps_its_names_and_is_one_card(site):
-    page = site.add_folder(MONTH, "www", VEGA_SITE | {".DS_Store": "x", ".git/HEAD": "x"})
-    assert files_of() == {f"www/{name}" for name in VEGA_SITE}
+    folder = "wwwA.B.LaleKupası2025"
+    page = site.add_folder(MONTH, folder, VEGA_SITE | {".DS_Store": "x", ".git/HEAD": "x"})
+    assert files_of() == {f"{folder}/{name}" for name in VEGA_SITE}
     assert card_count(page) == 1
     assert published_ratings(site) == club.reference_ratings(SWISS)
 
@@ -129,7 +130,9 @@ def test_a_folder_dropped_into_a_published_month_is_abandoned_whole(site):
     site.add(MONTH, CUP)
     site.publish(MONTH)
     site.add_folder(MONTH, "www", VEGA_SITE)
-    site.press(site.get("correction"), "Abandon")
+    page = site.get("correction")
+    assert f"{len(VEGA_SITE)} files in www were added." in page
+    site.press(page, "Abandon")
     assert club_status()["changed"] == []
     assert not Path("club", MONTH, "www").exists()
     assert "Removed and replaced files (1)" in site.get(f"{MONTH}/")
@@ -191,8 +194,10 @@ def test_a_member_that_is_left_out_gives_nothing_to_the_event_of_another(site, k
 
 def test_members_with_nearly_one_name_are_left_out_each_by_itself(site):
     other_game = HEADER + "Open,2025-12-07,1,9903,9904,1-0"
-    name = add_container(site, "zip", {"1.1.csv": CUP, "11.csv": other_game, "b": ROUND_ROBIN_TRF})
-    for member in ("1.1.csv", "11.csv"):
+    name = add_container(
+        site, "zip", {"1.1  .csv": CUP, "11.csv": other_game, "b": ROUND_ROBIN_TRF}
+    )
+    for member in ("1.1  .csv", "11.csv"):
         site.post(f"{MONTH}/leave-out", name=f"{name}/{member}")
     assert published_ratings(site) == club.reference_ratings(ROUND_ROBIN)
 

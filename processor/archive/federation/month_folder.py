@@ -44,7 +44,10 @@ def safe_file_name(original_name: str) -> str:
     )
     visible_name = printable_name.lstrip(".~$ ").rstrip(". ")
     path = PurePosixPath(visible_name or "file")
-    name = (path.stem[:_MAX_STEM_LENGTH] + path.suffix[:_MAX_SUFFIX_LENGTH]).rstrip(". ")
+    name = path.name
+    # What follows the last dot of a folder's name is no suffix, and may well be long.
+    if len(name) > _MAX_STEM_LENGTH + _MAX_SUFFIX_LENGTH:
+        name = (path.stem[:_MAX_STEM_LENGTH] + path.suffix[:_MAX_SUFFIX_LENGTH]).rstrip(". ")
     if _WINDOWS_DEVICE_NAME.match(name) or _RESERVED_NAME.fullmatch(name):
         return f"_{name}"
     return name

@@ -29,6 +29,7 @@ from processor.jobs.federation.answering import (
 )
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.month_check import check_federation_month
+from processor.loaders.containers.discovery import without_copy_number
 from processor.loaders.containers.grid import check_limit
 from processor.loaders.containers.sources import MEGABYTE
 from processor.model.decisions import GAME_DECISIONS, Decision, DecisionKind
@@ -134,7 +135,8 @@ def replace_with_namesake(
     """Lets the folder `a (2)` take the place of `a`. Returns the decisions about `a` that hold."""
     with federation.edit_month(period) as month_folder:
         paths = month_folder.files_and_folders()
-        if name == newer_name or not {name, newer_name} <= paths.keys():
+        is_namesake = name != newer_name and name == without_copy_number(newer_name)
+        if not is_namesake or not {name, newer_name} <= paths.keys():
             raise refusal("out-of-date")
         decisions = decisions_about_file(federation, period, name)
         month_folder.remove(name, format_decisions_csv(decisions) if decisions else b"")

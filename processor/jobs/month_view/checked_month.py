@@ -251,7 +251,7 @@ class CheckedMonth:
         """Returns the month's cards, the most urgent first."""
         return self._card_maker.cards()
 
-    @property
+    @cached_property
     def messages_above_cards(self) -> list[Problem]:
         """Returns the errors that belong to no card, and the messages that many cards share."""
         errors = [

@@ -31,7 +31,7 @@ from processor.model.report.month import MonthReport
 from processor.model.report.tables import ChangesTable, FirstRatingsTable, ListTable, PendingTable
 from processor.resources import setting
 from processor.text.digest import short_digest
-from processor.text.wording import is_abridged, officer_message
+from processor.text.wording import grouped_stale_causes, is_abridged, officer_message
 from processor.web.guard import upload_limits
 from processor.web.pages.public import ensure_public_files, finish_publishing
 from processor.web.paging import TableView, paged_table_view
@@ -48,6 +48,7 @@ from processor.web.request_context import (
 )
 
 pages = federation_blueprint("month")
+pages.add_app_template_global(grouped_stale_causes)
 
 # These errors may go away although no file changes, so a check that met one is not cached.
 _TRANSIENT_ERROR_CODES = ("cannot-open", "out-of-memory")
