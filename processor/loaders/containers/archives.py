@@ -183,7 +183,8 @@ class _Unpacker:
         if encoding.startswith(("utf-16", "utf-32")):
             data = data.decode(encoding, "replace").encode()
         data = data.removeprefix(codecs.BOM_UTF8).lstrip()
-        mails = _MAILBOX_SEPARATOR.split(data)[1:] if data.startswith(b"From ") else []
+        is_mailbox = data.startswith(b"From ")
+        mails = list(filter(None, _MAILBOX_SEPARATOR.split(data))) if is_mailbox else []
         if len(mails) > 1:
             self._count_towards_limits(len(mails), 0, source)
             return [_forwarded_mail("mail.eml", content) for content in mails]
