@@ -95,6 +95,7 @@ _REQUIREMENTS_BY_KIND: dict[DecisionKind, list[_Requirement]] = {
     DecisionKind.START_FROM_FILES: [_RATING_TYPE],
     DecisionKind.RESULT: [_EVENT, _PLAYER, _VALUE, _GAME],
     DecisionKind.LEAVE_OUT_EVENT: [_EVENT, _REASON],
+    DecisionKind.LEAVE_OUT_FILE: [_EVENT],
     DecisionKind.LEAVE_OUT_GAME: [_EVENT, _PLAYER, _REASON, _GAME],
     DecisionKind.LEAVE_OUT_PLAYER: [_PLAYER, _REASON],
     DecisionKind.RATING: [_PLAYER, _VALUE],

@@ -15,7 +15,7 @@ from processor.model.problems import (
     Refusal,
     Severity,
     condense_by_severity,
-    condense_problems,
+    group_by_cause,
     refusal,
 )
 from processor.text.language import Language
@@ -150,7 +150,7 @@ def check(output: Path | None, folder: Path | None, **option_values: Any) -> Non
             result = check_month(Options(**option_values, progress=progress))
         terminal.show_problems(result.problems, say, all_warnings=True)
         event_count = len(result.job.inputs.games.events)
-        error_count = len(condense_problems(result.problems.errors))
+        error_count = len(group_by_cause(result.problems.errors))
         warning_count = len(condense_by_severity(result.problems, Severity.WARNING))
         lines = [
             say("terminal.checked", events=event_count, errors=error_count, warnings=warning_count)

@@ -25,7 +25,12 @@ from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, Problems, Refusal, Severity, refusal
+from processor.resolve.answers.left_out_files import (
+    files_gone_with_their_events,
+    find_left_out_files,
+)
 from processor.resolve.answers.targets import applies_to_file, pin_to_file
+from processor.resolve.period import stated_period
 from processor.rules.editions import PreferredRatingColumn, Rules
 from processor.rules.files import fide_rules, load_rules, parse_rules
 from processor.text.code_pages import likely_code_pages
@@ -89,19 +94,27 @@ def read_inputs(
 
     The rules say which of a file's ratings are read. They are those given here, or in the options,
     or else those of last month's report. `ignored_paths` are not read if they lie in a folder of
-    events. `other_decisions` only choose code pages.
+    events. `other_decisions` only choose code pages and leave out files.
     """
     if rules is None and options.rules:
         rules = load_rules(options.rules_file)
 
-    def read_with(code_page_by_file: dict[str, str]) -> Inputs:
+    def read_with(code_page_by_file: dict[str, str], left_out: Collection[str] = ()) -> Inputs:
         context = replace(reader_context_for(options), code_page_by_file=code_page_by_file)
-        return _InputsReader(options, context, rules, ignored_paths).read()
+        return _InputsReader(options, context, rules, ignored_paths, left_out).read()
 
     # A decisions file may lie among the events, so its code pages are known only after one reading.
     inputs = read_with({})
     decisions = [*inputs.decisions, *other_decisions]
     code_page_by_file = _decided_code_pages(decisions, inputs.code_page_files)
+    period = stated_period(inputs.lists, options)
+    if left_out := find_left_out_files(inputs, other_decisions, period):
+        remaining_inputs = read_with(code_page_by_file, left_out)
+        return replace(
+            remaining_inputs,
+            left_out_files=left_out & remaining_inputs.event_files,
+            files_of_absent_events=files_gone_with_their_events(inputs, left_out),
+        )
     return read_with(code_page_by_file) if code_page_by_file else inputs
 
 
@@ -156,7 +169,9 @@ class _InputsReader:
         context: ReaderContext,
         rules: Rules | None,
         ignored_paths: Sequence[Path],
+        left_out_files: Collection[str],
     ) -> None:
+        self.left_out_files = left_out_files
         self.options = options
         self.context = context
         self.problems = context.problems
@@ -311,9 +326,10 @@ class _InputsReader:
 
     def _read_event_file(self, source: Source) -> None:
         role: FileRole | None = FileRole.EVENTS
-        self.event_sources.append(source)
-        with report_file_errors(source, self.context):
-            role = self._read_document(Document(source, self.context))
+        if source.name not in self.left_out_files:
+            self.event_sources.append(source)
+            with report_file_errors(source, self.context):
+                role = self._read_document(Document(source, self.context))
         # Even a refused file is on record, or a month published without it would seem changed.
         if role and not source.archive_name:
             with suppress(OSError):

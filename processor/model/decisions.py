@@ -26,6 +26,7 @@ class DecisionKind(StrEnum):
     CORRECTS_EVENT = "corrects-event"
     SEPARATE_EVENT = "separate-event"
     LEAVE_OUT_EVENT = "leave-out-event"
+    LEAVE_OUT_FILE = "leave-out-file"
     LEAVE_OUT_GAME = "leave-out-game"
     LEAVE_OUT_PLAYER = "leave-out-player"
     RESULT = "result"

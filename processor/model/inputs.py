@@ -365,6 +365,9 @@ class Inputs:
     decisions: list[Decision]
     files: list[InputFile] = field(default_factory=list)
     event_files: frozenset[str] = frozenset()  # These are their names, readable or not.
+    # These event files were not read, by the officer's decision.
+    left_out_files: frozenset[str] = frozenset()
+    files_of_absent_events: frozenset[str] = frozenset()  # Of those, the ones with no view left.
     are_lists_valid: bool = True
     problems: tuple[Problem, ...] = ()
     code_page_files: dict[str, CodePageFile] = field(default_factory=dict)

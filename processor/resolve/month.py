@@ -17,6 +17,7 @@ from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Problem, Problems
 from processor.model.resolved import Event, ResolvedMonth, map_events
+from processor.resolve.answers.left_out_files import account_for_left_out_files, is_dormant
 from processor.resolve.answers.targets import applies_to_event, applies_to_file, pin_to_file
 from processor.resolve.answers.unused import check_decisions_used
 from processor.resolve.context import MonthContext
@@ -95,6 +96,7 @@ def resolve_month(
     _mark_code_pages_used(inputs, decisions)
     left_out_files = _find_left_out_files(inputs, events, decisions)
     are_lists_sound = inputs.are_lists_valid and len(problems.errors) == errors_before_lists
+    account_for_left_out_files(inputs, context)
     if options.is_in_folder:
         check_events_in_period(events, context)
 
@@ -124,6 +126,7 @@ def _gather_decisions(
     carried_decisions = carry_over.decisions if carry_over else []
     files = {*inputs.event_files, *(supplied_list.file for supplied_list in inputs.lists)}
     new_decisions = [pin_to_file(decision, files) for decision in inputs.decisions]
+    new_decisions = [decision for decision in new_decisions if not is_dormant(decision, inputs)]
     decisions = Decisions(carried_decisions, new_decisions, period, problems)
     decisions.add_register_aliases(options.register)
     return decisions

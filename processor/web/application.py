@@ -16,15 +16,14 @@ from processor.model.codes import RATING_TYPES
 from processor.model.decisions import DecisionKind
 from processor.model.federation import StaleCause
 from processor.model.months import Month
-from processor.model.phrase import phrase
 from processor.model.problems import Problem, as_refusal, condense_problems, refusal
-from processor.resources import language_codes, setting
+from processor.resources import language_codes
 from processor.text.code_pages import offered_code_pages
-from processor.text.language import Language, language_texts
+from processor.text.language import Language
 from processor.text.names.similarity import mark_differing_words
-from processor.text.wording import cause_phrase, describe_months, problem_message
+from processor.text.wording import arbiter_message, cause_phrase, describe_months, officer_message
 from processor.web import paging
-from processor.web.guard import max_upload_bytes
+from processor.web.guard import max_form_parts, max_upload_bytes, upload_limits
 from processor.web.pages import (
     answers,
     calculators,
@@ -48,8 +47,6 @@ from processor.web.request_context import (
 )
 from processor.web.tasks import StillWorking
 
-# Each uploaded file is one part of a form.
-_MAX_FORM_PARTS = 5000
 _BLUEPRINTS = (
     start.pages,
     home.pages,
@@ -82,7 +79,7 @@ def make_app(folder: Path | None) -> Flask:
     """Returns the app, which begins at the federation in `folder` if one is given."""
     app = Flask(__package__)
     app.extensions["state"] = AppState(folder)
-    app.config.update(MAX_CONTENT_LENGTH=max_upload_bytes(), MAX_FORM_PARTS=_MAX_FORM_PARTS)
+    app.config.update(MAX_CONTENT_LENGTH=max_upload_bytes(), MAX_FORM_PARTS=max_form_parts())
     app.url_map.converters["month"] = _MonthConverter
     for blueprint in _BLUEPRINTS:
         app.register_blueprint(blueprint)
@@ -105,8 +102,8 @@ def _configure_templates(environment: jinja2.Environment) -> None:
         say=_say,
         format_value=lambda value: current_language().format_value(value),
         format_number=lambda number: current_language().format_number(number),
-        officer_message=_officer_message,
-        arbiter_message=lambda problem: problem_message(problem, current_language()),
+        officer_message=lambda problem: officer_message(problem, current_language()),
+        arbiter_message=lambda problem: arbiter_message(problem, current_language()),
         mark_differing_words=mark_differing_words,
         select_options=_select_options,
         code_page_name=_code_page_name,
@@ -124,16 +121,6 @@ def _configure_templates(environment: jinja2.Environment) -> None:
 def _say(key: str, /, **details: Any) -> str:
     say = current_language()
     return say(key, **details)
-
-
-def _officer_message(problem: Problem) -> str:
-    """Returns a problem's message with a hint on what to click, which an arbiter is not sent."""
-    say = current_language()
-    message = problem_message(problem, say)
-    hint_key = f"app_hint.{problem.code}"
-    if hint_key in language_texts(say.code):
-        return f"{message} {say(hint_key)}"
-    return message
 
 
 def _select_options(values: Iterable[str], key_prefix: str) -> list[tuple[str, str]]:
@@ -169,8 +156,7 @@ def _handle_error(error: Exception) -> Response | tuple[str, int]:
     if isinstance(error, StillWorking):
         return render_template("working.html", step=error.step), 202
     if isinstance(error, RequestEntityTooLarge):
-        megabytes = setting("limits", "workbook_megabytes")
-        error = refusal("over-limit", limit=phrase("limit.upload", limit=megabytes))
+        error = refusal("too-much-at-once", **upload_limits())
     if isinstance(error, HTTPException):
         return render_template("failed.html", problems=[]), error.code or 400
     errors = condense_problems(

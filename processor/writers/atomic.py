@@ -52,7 +52,7 @@ def _remove_quietly(path: Path) -> None:
 
 def sync_to_disk(path: Path) -> None:
     """Waits until a file, or every file in a folder, is on the disk."""
-    file_paths = path.iterdir() if path.is_dir() else [path]
+    file_paths = filter(Path.is_file, path.rglob("*")) if path.is_dir() else [path]
     for file_path in file_paths:
         with file_path.open("rb+") as file:
             os.fsync(file.fileno())

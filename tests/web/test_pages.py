@@ -317,5 +317,5 @@ def test_a_zip_shows_its_events_and_names_its_faulty_member():
     cup = write_event_file(club_cup(), "report.trf").read_bytes()
     page = site.add("2026-01", make_zip({"cup.trf": cup, "b.pdf": b"%PDF"}), "all.zip")
     assert "Club Cup" in page
-    assert page.count("all.zip/b.pdf") == 2
+    assert re.sub("<input [^>]*>", "", page).count("all.zip/b.pdf") == 2
     assert "1 file" in page

@@ -23,7 +23,7 @@ def apply_remedy(federation: Federation, remedy: Remedy) -> None:
         folder_name, _, file_name = remedy.path.partition("/")
         periods_by_name = {str(month): month for month in folder.months_with_folders()}
         period = periods_by_name.get(folder_name)
-        has_file = period is not None and file_name in MonthFolder(folder, period).files()
+        has_file = period and file_name in MonthFolder(folder, period).files_and_folders()
         if period and not file_name and not folder.report_path(period).exists():
             movable_path: Path | None = folder.month_dir(period)
         else:
