@@ -1,5 +1,6 @@
 """The rating officer's decisions, and the questions that ask for them."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -15,6 +16,10 @@ class DecisionKind(StrEnum):
     RATED_PLAYER = "rated-player"
     GUEST = "guest"
     SAME_PERSON = "same-person"
+    NOT_A_PLAYER = "not-a-player"
+    RE_ENTRY = "re-entry"
+    DROP_NUMBERS = "drop-numbers"
+    PEOPLE = "people"
     TYPE = "type"
     START_DATE = "start"
     END_DATE = "end"
@@ -55,7 +60,7 @@ REPEAT_DECISIONS = (
 )
 GAME_DECISIONS = (DecisionKind.RESULT, DecisionKind.LEAVE_OUT_GAME)
 # These hold until they are replaced. Any other decision belongs to one month.
-LASTING_DECISIONS = (*IDENTITY_DECISIONS, DecisionKind.SAME_PERSON)
+LASTING_DECISIONS = (*IDENTITY_DECISIONS, DecisionKind.SAME_PERSON, DecisionKind.NOT_A_PLAYER)
 
 # As the value of a decision, this says that the event has no time control.
 NO_TIME_CONTROL = "-"
@@ -63,6 +68,8 @@ NO_TIME_CONTROL = "-"
 # of it. They are stored.
 EARLIER_LISTS = "(earlier lists)"
 OWN_ROWS = "(own rows)"
+# This matches the address of one of a file's several events, such as `league.xlsx #2`.
+_NUMBERED_EVENT = re.compile(r"\.\w+ #\d+$")
 
 
 @dataclass(frozen=True)
@@ -118,7 +125,8 @@ class Decision:
 
         A blank means that the decision holds for whatever the event resembles.
         """
-        has_one_target = self.file or self.opponent in (EARLIER_LISTS, OWN_ROWS)
+        is_about_one_copy = self.file or _NUMBERED_EVENT.search(self.event)
+        has_one_target = is_about_one_copy or self.opponent in (EARLIER_LISTS, OWN_ROWS)
         return self.opponent if self.kind in REPEAT_DECISIONS and has_one_target else ""
 
     @property

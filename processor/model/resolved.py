@@ -1,5 +1,6 @@
 """A month with its dates, types, players and repeats settled."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -8,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from processor.model.arrays import Array
+from processor.model.arrays import NO_ROW, Array, group_rows, mask_of_rows, max_by_group
 from processor.model.clocks import Clocks
-from processor.model.codes import STANDARD
+from processor.model.codes import PLAYED, STANDARD
 from processor.model.decisions import Decision, DecisionKind
 from processor.model.inputs import Entries, EventMemory, EventOrigin, Pairings, Players
 from processor.model.locations import Location
@@ -43,6 +44,8 @@ class EventDecisions:
     repeat_kind: DecisionKind | None = None  # This is one of REPEAT_DECISIONS.
     # These are such decisions too, each about one thing that the event may repeat.
     repeat_kinds_by_target: tuple[tuple[str, DecisionKind], ...] = ()
+    drops_numbers: bool = False  # A number before a player's name is no part of it.
+    has_people: bool = False  # Its names are people's as they stand, however they look.
     belongs_here: bool = False  # The event is rated in this month, whatever its dates.
     left_out_reason: LeftOutReason | None = None
     reason: str = ""
@@ -90,6 +93,10 @@ class Event:
         """Returns the rating type under which the event is shown."""
         return self.type or STANDARD
 
+    @property
+    def length_in_days(self) -> int:
+        return max((self.end - self.start).days + 1, 1) if self.start and self.end else 1
+
     def effective_start(self, period: Month) -> date:
         """Returns the start. An undated event starts on the date of the previous list."""
         return self.start or period.previous.first_day
@@ -104,6 +111,49 @@ class DatedGames(Pairings):
     """Pairings whose written dates have been read."""
 
     date: Column = Column(DAY)
+
+
+def round_sort_key(round_name: str) -> list[int]:
+    """Returns a key that puts round 2 before 10, and 3.1 before 3.2."""
+    return [int(part) for part in re.findall(r"[0-9]{1,6}", round_name)]
+
+
+def has_known_days(events: Sequence[Event], games: DatedGames) -> Array:
+    """Marks the events that state their last day, or the day of every game that was played."""
+    is_undated = (games.status == PLAYED) & (games.date == 0)
+    has_undated_games = mask_of_rows(games.event[is_undated], len(events))
+    has_span = map_events(events, lambda event: bool(event.start) and event.is_end_stated, bool)
+    is_known: Array = has_span | ~has_undated_games
+    return is_known
+
+
+def most_games_in_a_day(
+    events: Sequence[Event], games: DatedGames, player_by_entry: Array, is_event_checked: Array
+) -> Array:
+    """Returns, for each event that is checked, the most games that one player had on one day.
+
+    Undated games are spread evenly over the event's days, which gives the fewest that its busiest
+    day can have had.
+    """
+    has_two_players = (games.white != NO_ROW) & (games.black != NO_ROW)
+    rows = np.flatnonzero(
+        is_event_checked[games.event] & (games.status == PLAYED) & has_two_players
+    )
+    # Each game appears twice: first for White, then for Black.
+    event_numbers = np.tile(games.event[rows], 2)
+    days = np.tile(games.date[rows], 2)
+    players = player_by_entry[np.concatenate([games.white[rows], games.black[rows]])]
+
+    # A group is one player's games on one day of an event, or all their undated games in it.
+    player_count = int(players.max(initial=0)) + 1
+    groups, first_rows = group_rows(event_numbers.astype(np.int64) * player_count + players, days)
+    event_by_group = event_numbers[first_rows]
+    game_counts = np.bincount(groups, minlength=len(first_rows))
+
+    event_lengths = map_events(events, lambda event: event.length_in_days, int)
+    day_counts = np.where(days[first_rows] > 0, 1, event_lengths[event_by_group])
+    games_per_day = -(-game_counts // day_counts)  # This division rounds up.
+    return max_by_group(event_by_group, games_per_day, len(events))
 
 
 class Games(DatedGames):

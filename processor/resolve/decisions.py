@@ -35,7 +35,7 @@ def decision_player_key(decision: Decision) -> str:
 def decision_subject(decision: Decision) -> tuple[object, ...]:
     """Returns a key for what a decision is about. Two with the same subject cannot both hold."""
     event = (fold_alphanumeric(decision.event), distinguishing_file(decision))
-    if decision.kind in IDENTITY_DECISIONS:
+    if decision.kind in (*IDENTITY_DECISIONS, DecisionKind.NOT_A_PLAYER):
         return "who", name_key(decision.name) or decision.id, event, decision.number
     if decision.kind in REPEAT_DECISIONS:
         return "repeat", event, decision.repeat_target
@@ -43,6 +43,8 @@ def decision_subject(decision: Decision) -> tuple[object, ...]:
         return "list", decision.type
     if decision.kind in (DecisionKind.MATCH, DecisionKind.NOT_A_MATCH):
         return "match", event
+    if decision.kind is DecisionKind.RE_ENTRY:
+        return decision.kind, decision_player_key(decision), event, decision.number
     game = (decision.round, decision.opponent, decision.game)
     return decision.kind, decision_player_key(decision), event, game, decision.type
 

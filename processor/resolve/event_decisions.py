@@ -1,7 +1,7 @@
 """Applies the officer's decisions about whole events."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import PurePosixPath
@@ -27,6 +27,8 @@ _TREATMENT_KINDS = (
     DecisionKind.NOT_A_MATCH,
     DecisionKind.APPROVE_TIME_CONTROL,
     DecisionKind.RATE_HERE,
+    DecisionKind.DROP_NUMBERS,
+    DecisionKind.PEOPLE,
     DecisionKind.LEAVE_OUT_EVENT,
     *REPEAT_DECISIONS,
 )
@@ -51,9 +53,13 @@ def apply_event_decisions(
     events: list[WrittenEvent],
     decisions: Decisions,
     skipped_events: Collection[int],
+    original_by_copy: Mapping[int, str],
     is_in_folder: bool,
 ) -> list[DecidedEvent]:
-    """Returns the events with their decisions applied, and marks those decisions as used."""
+    """Returns the events with their decisions applied, and marks those decisions as used.
+
+    `original_by_copy` has the events that are copies, each with the address of the one to rate.
+    """
     event_decisions = list(decisions.of_kind(*_CORRECTION_KINDS, *_TREATMENT_KINDS))
     addresses = event_addresses(events)
     # In a folder more files may yet come, so a question names its event by address.
@@ -70,6 +76,10 @@ def apply_event_decisions(
                 event = _apply_correction(event, decision)
             else:
                 treatment = _update_treatment(treatment, decision)
+        if original := original_by_copy.get(number):
+            treatment = replace(
+                treatment, left_out_reason=LeftOutReason.BY_DECISION, reason=f"→ {original}"
+            )
         if number in skipped_events:
             treatment = replace(treatment, left_out_reason=LeftOutReason.FOR_ERRORS)
         decided_events.append(DecidedEvent(number, event, treatment, address, unique_names[number]))
@@ -98,6 +108,10 @@ def _update_treatment(treatment: EventDecisions, decision: Decision) -> EventDec
             return replace(treatment, is_time_control_approved=True)
         case DecisionKind.RATE_HERE:
             return replace(treatment, belongs_here=True)
+        case DecisionKind.DROP_NUMBERS:
+            return replace(treatment, drops_numbers=True)
+        case DecisionKind.PEOPLE:
+            return replace(treatment, has_people=True)
         case DecisionKind.LEAVE_OUT_EVENT:
             return replace(
                 treatment, left_out_reason=LeftOutReason.BY_DECISION, reason=decision.reason

@@ -1,4 +1,4 @@
-"""Settles each event's dates and rating type."""
+"""Settles each event's dates."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -7,11 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from processor.model.arrays import take_or_default
-from processor.model.clocks import Clocks
 from processor.model.codes import STANDARD
-from processor.model.decisions import DecisionKind, Question, Suggestion
+from processor.model.decisions import DecisionKind, Question
 from processor.model.inputs import Entries, WrittenDate, WrittenGames
-from processor.model.locations import Location
 from processor.model.months import Month, day_number
 from processor.model.problems import Problems
 from processor.model.resolved import DatedGames, Event
@@ -19,8 +17,6 @@ from processor.resolve.dates import DateOrder, game_dates_by_event
 from processor.resolve.event_decisions import DecidedEvent
 from processor.resources import setting
 from processor.rules.editions import Rules
-from processor.text.time_controls import parse_time_control
-from processor.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -146,88 +142,3 @@ def _check_span(
         )
     elif game_days and (game_days[0] < start or game_days[-1] > end):
         problems.warn("game-outside-event", event.location, name=name, start=start, end=end)
-
-
-@dataclass(frozen=True)
-class TypeResolver:
-    """Settles each event's rating type.
-
-    It goes by the file's own word, then the time control, then the folder, and then `--type`.
-    """
-
-    default_type: str | None
-    has_lists: bool
-    rules: Rules
-    vocabulary: Vocabulary
-
-    def resolve_types(
-        self, events: list[DecidedEvent], spans: list[DateSpan], problems: Problems
-    ) -> list[Event]:
-        resolved_events = []
-        first_assumption_by_file: dict[str, Location] = {}
-        for event, span in zip(events, spans, strict=True):
-            written_event = event.written_event
-            clocks = self._read_clocks(event, problems)
-            indicated_type = self._indicated_type(event, span, clocks)
-            rating_type = indicated_type
-            if not indicated_type and not event.decisions.left_out_reason:
-                if self.has_lists and not written_event.origin.is_hand_compiled:
-                    self._ask_for_type(event, problems)
-                else:
-                    rating_type = STANDARD
-                    first_assumption_by_file.setdefault(written_event.location.file, event.location)
-            resolved_events.append(
-                Event(
-                    number=event.number,
-                    name=written_event.name,
-                    has_name=written_event.has_name,
-                    origin=written_event.origin,
-                    type=rating_type,
-                    is_type_assumed=not indicated_type,
-                    start=span.start,
-                    end=span.end,
-                    is_end_stated=written_event.end is not None,
-                    time_control=written_event.time_control,
-                    clocks=clocks,
-                    references=written_event.references,
-                    decisions=event.decisions,
-                    address=event.address,
-                    unique_name=event.unique_name,
-                )
-            )
-        for location in first_assumption_by_file.values():
-            problems.warn("type-assumed", location)
-        return resolved_events
-
-    def _read_clocks(self, event: DecidedEvent, problems: Problems) -> Clocks | None:
-        """Parses the event's time control, and warns if it cannot be understood."""
-        written_event = event.written_event
-        text = written_event.time_control
-        clocks = parse_time_control(text, self.vocabulary, written_event.is_time_in_seconds)
-        if clocks or not text or event.decisions.is_time_control_approved:
-            return clocks
-        # A bare word such as "Blitz" gives no clocks, but is no mistake.
-        if not self.vocabulary.rating_type(text):
-            problems.warn(
-                "time-control-unread", event.location, name=written_event.name, value=text
-            )
-        return clocks
-
-    def _indicated_type(self, event: DecidedEvent, span: DateSpan, clocks: Clocks | None) -> str:
-        """Returns the event's rating type, or "" if nothing indicates one."""
-        written_event = event.written_event
-        if written_event.type:
-            return written_event.type
-        limits = self.rules.edition_on(STANDARD, span.start or date.max).time_control
-        type_by_clocks = limits.type_for(clocks.seconds_for(limits.moves)) if clocks else ""
-        return type_by_clocks or written_event.folder_rating_type or self.default_type or ""
-
-    def _ask_for_type(self, event: DecidedEvent, problems: Problems) -> None:
-        name = event.written_event.name
-        likeliest_type = self.vocabulary.find_rating_type(name) or STANDARD
-        question = Question(
-            (DecisionKind.TYPE,),
-            event=event.unique_name,
-            suggestion=Suggestion(DecisionKind.TYPE, value=likeliest_type),
-        )
-        problems.error("type-unknown", event.location, question, name=name)

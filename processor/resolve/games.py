@@ -7,8 +7,11 @@ import numpy as np
 from processor.model.arrays import (
     NO_ROW,
     Array,
+    factorize,
     group_rows,
     mask_of_rows,
+    min_by_group,
+    ranks_from_order,
     split_by_key,
     take_or_default,
 )
@@ -17,7 +20,14 @@ from processor.model.decisions import Decision, DecisionKind
 from processor.model.inputs import Pairings
 from processor.model.locations import Location
 from processor.model.problems import Problems
-from processor.model.resolved import DatedGames, Event, Games, IdentifiedPlayers, map_events
+from processor.model.resolved import (
+    DatedGames,
+    Event,
+    Games,
+    IdentifiedPlayers,
+    map_events,
+    round_sort_key,
+)
 from processor.resolve.answers.game_finder import FoundGames, GameFinder
 from processor.resolve.answers.targets import applies_to_file, decision_key
 from processor.resolve.context import MonthContext
@@ -32,6 +42,19 @@ def played_entry_mask(games: Pairings, entry_count: int) -> Array:
     is_played = games.status == PLAYED
     entries = np.concatenate([games.white[is_played], games.black[is_played]])
     return mask_of_rows(entries, entry_count)
+
+
+def round_positions(event_numbers: Array, rounds: Array) -> Array:
+    """Returns the place of each game's round among its event's rounds, counting from 0."""
+    codes, names = factorize(rounds)
+    order = sorted(range(len(names)), key=lambda code: round_sort_key(names[code]))
+    ranks = ranks_from_order(np.array(order, int))[codes]
+    _, positions = np.unique(
+        event_numbers.astype(np.int64) * len(names) + ranks, return_inverse=True
+    )
+    first_positions = min_by_group(event_numbers, positions, int(event_numbers.max(initial=0)) + 1)
+    positions_in_event: Array = positions - first_positions[event_numbers]
+    return positions_in_event
 
 
 def locate_game(events: list[Event], games: Pairings, game: int) -> Location:
@@ -178,9 +201,16 @@ def _find_match_games(games: Games, player_count: int) -> Array:
 
 
 def check_games(
-    events: list[Event], games: Games, identified: IdentifiedPlayers, problems: Problems
+    events: list[Event],
+    games: Games,
+    identified: IdentifiedPlayers,
+    may_be_no_person: Array,
+    problems: Problems,
 ) -> None:
-    """Reports the games that look wrong, now that their players are known."""
+    """Reports the games that look wrong, now that their players are known.
+
+    `may_be_no_person` marks the entries that are asked about as such.
+    """
     white = games.white_player
     black = games.black_player
     is_to_be_rated = ~np.isin(games.status, SET_ASIDE_STATUSES) & (black != NO_ROW)
@@ -203,7 +233,7 @@ def check_games(
     warn_once_per_event("unfinished", is_to_be_rated & is_unfinished & ~has_error)
     has_odd_result = (games.status == PLAYED) & (games.white_score + games.black_score != WIN)
     warn_once_per_event("odd-result", is_to_be_rated & has_odd_result)
-    _check_one_game_per_round(events, games, identified, problems)
+    _check_one_game_per_round(events, games, identified, may_be_no_person, problems)
 
 
 def _games_with_errors_mask(games: Games, problems: Problems) -> Array:
@@ -219,7 +249,11 @@ def _games_with_errors_mask(games: Games, problems: Problems) -> Array:
 
 
 def _check_one_game_per_round(
-    events: list[Event], games: Games, identified: IdentifiedPlayers, problems: Problems
+    events: list[Event],
+    games: Games,
+    identified: IdentifiedPlayers,
+    may_be_no_person: Array,
+    problems: Problems,
 ) -> None:
     is_mirrored = map_events(events, lambda event: event.origin.is_mirrored, bool)[games.event]
     is_played = (games.status == PLAYED) & (games.white_player != games.black_player)
@@ -228,11 +262,15 @@ def _check_one_game_per_round(
     # Each game has two sides in turn: White's, and then Black's.
     game_by_side = np.repeat(rows, 2)
     player_by_side = np.column_stack([games.white_player[rows], games.black_player[rows]]).ravel()
-    # A group holds one player's sides in one round, so any side but its first is a clash.
+    entry_by_side = np.column_stack([games.white[rows], games.black[rows]]).ravel()
+    # A group holds one player's sides in one round, so any side but its first is a clash. Whoever
+    # entered again plays the early rounds twice, but under another number.
     groups, first_sides = group_rows(
-        np.repeat(rounds, 2) * len(identified.players) + player_by_side
+        np.repeat(rounds, 2) * len(identified.players) + player_by_side,
+        identified.entries.start_number[entry_by_side],
     )
-    clashing_sides = np.flatnonzero(first_sides[groups] != np.arange(len(groups)))
+    is_clash = first_sides[groups] != np.arange(len(groups))
+    clashing_sides = np.flatnonzero(is_clash & ~may_be_no_person[entry_by_side])
 
     reported_pairs = set()
     for side in clashing_sides[:_MAX_ROUND_CLASHES_REPORTED].tolist():

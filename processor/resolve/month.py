@@ -24,11 +24,12 @@ from processor.resolve.context import MonthContext
 from processor.resolve.dates import DateDoubt, DateOrder, choose_date_orders
 from processor.resolve.decisions import Decisions
 from processor.resolve.event_decisions import DecidedEvent, apply_event_decisions
-from processor.resolve.events import Schedule, TypeResolver, resolve_dates
+from processor.resolve.events import Schedule, resolve_dates
 from processor.resolve.games import apply_game_decisions, check_games
 from processor.resolve.identity.details import fill_player_details
 from processor.resolve.identity.identify import Identification, identify_players
 from processor.resolve.identity.questions import ask_identity_questions
+from processor.resolve.identity.written_names import apply_name_decisions
 from processor.resolve.list_selection import select_lists
 from processor.resolve.lists import MergedLists, merge_lists
 from processor.resolve.opening import build_opening_lists
@@ -39,9 +40,11 @@ from processor.resolve.period import (
     stated_period,
 )
 from processor.resolve.publication import resolve_list_membership
+from processor.resolve.rating_types import TypeResolver
 from processor.resolve.repeats.settling import settle_repeats
 from processor.resolve.repeats.submissions import collect_submissions
 from processor.resolve.sides import make_sides
+from processor.resolve.twins.settling import Copies, settle_twins
 from processor.rules.editions import Rules
 from processor.text.vocabulary import Vocabulary
 
@@ -68,14 +71,49 @@ def resolve_month(
     vocabulary: Vocabulary,
     overrides: PassOverrides,
 ) -> Resolution:
-    """Makes one pass over a month's inputs, and returns the month with its problems."""
+    """Resolves a month's inputs, and returns the month with its problems.
+
+    Whenever an event turns out to be a copy of another, that is done again without it.
+    """
+    copies = Copies()
+    while True:
+        known_count = len(copies.original_by_event)
+        resolution = _resolve_without_copies(inputs, options, rules, vocabulary, overrides, copies)
+        if len(copies.original_by_event) == known_count:
+            break
+    month = resolution.month and _show_as_waiting(resolution.month, copies.in_question)
+    return Resolution(month, resolution.date_doubts, [*resolution.problems, *copies.problems])
+
+
+def _show_as_waiting(month: ResolvedMonth, event_numbers: set[int]) -> ResolvedMonth:
+    """Keeps the copies that only wait for an answer from being shown as left out."""
+    events = list(month.events)
+    for number in event_numbers:
+        decisions = replace(events[number].decisions, left_out_reason=None, reason="")
+        events[number] = replace(events[number], decisions=decisions)
+    return replace(month, events=events)
+
+
+def _resolve_without_copies(
+    inputs: Inputs,
+    options: Options,
+    rules: Rules,
+    vocabulary: Vocabulary,
+    overrides: PassOverrides,
+    copies: Copies,
+) -> Resolution:
+    """Makes one pass over a month's inputs, and adds to `copies` any more that it finds."""
     problems = Problems(list(inputs.problems))
     carry_over = inputs.latest_carry_over
     known_period = stated_period(inputs.lists, options)
     decisions = _gather_decisions(inputs, options, known_period, problems)
 
     decided_events = apply_event_decisions(
-        inputs.games.events, decisions, overrides.skipped_events, options.is_in_folder
+        inputs.games.events,
+        decisions,
+        overrides.skipped_events,
+        copies.original_by_event,
+        options.is_in_folder,
     )
     date_orders, date_doubts = choose_date_orders(decided_events, inputs.games, known_period, rules)
     date_orders |= overrides.date_orders_by_file
@@ -83,6 +121,9 @@ def resolve_month(
     type_resolver = TypeResolver(
         default_type=options.type,
         has_lists=bool(inputs.lists) or not inputs.are_lists_valid,
+        state=options.state,
+        entries=inputs.games.entries,
+        games=games,
         rules=rules,
         vocabulary=vocabulary,
     )
@@ -103,7 +144,7 @@ def resolve_month(
     month = None
     # Against a faulty list, every player would raise a question.
     if are_lists_sound:
-        month = _resolve_players_and_games(schedule, merged_lists, carry_over, context)
+        month = _resolve_players_and_games(schedule, merged_lists, carry_over, copies, context)
         check_decisions_used(inputs.event_files, context)
         month = replace(month, settings_used=month.settings_used | _encoding_settings_used(inputs))
         if _needs_default_type(decided_events, events, inputs.lists):
@@ -136,6 +177,7 @@ def _resolve_players_and_games(
     schedule: Schedule,
     merged_lists: MergedLists,
     carry_over: CarryOver | None,
+    copies: Copies,
     context: MonthContext,
 ) -> ResolvedMonth:
     """Runs the steps that need sound lists: who is who, repeats, and the opening ratings."""
@@ -148,13 +190,15 @@ def _resolve_players_and_games(
     if carry_over and carry_over.rules_checksum != context.rules.checksum:
         context.problems.warn("other-rules", name=context.rules.name)
 
+    schedule = apply_name_decisions(schedule, merged_lists.players, context.decisions)
     identification = identify_players(schedule, merged_lists, context)
     games, games_by_decision = apply_game_decisions(schedule, identification.identified, context)
-    ask_identity_questions(identification, games)
+    may_be_no_person = ask_identity_questions(identification, games)
     identified = fill_player_details(identification.identified, events, merged_lists, context)
     submissions = collect_submissions(events, games, identified, merged_lists, memory, context)
     settled = settle_repeats(events, games, identified, submissions, memory, context)
-    check_games(settled.events, settled.games, identified, context.problems)
+    settle_twins(settled, identified, identification.roster.listed_count, copies, context)
+    check_games(settled.events, settled.games, identified, may_be_no_person, context.problems)
     opening_lists = build_opening_lists(
         settled, identified, merged_lists, identification.roster.joins_at_rating, context
     )

@@ -1,24 +1,37 @@
 """Finds games that the regulations say should not have been played."""
 
-import re
+import math
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 
-from processor.model.arrays import NO_ROW, Array, group_rows, max_by_group, split_by_key
+from processor.model.arrays import NO_ROW, Array, group_rows, split_by_key
 from processor.model.codes import PLAYED, WIN, GameStatus
 from processor.model.months import Month
 from processor.model.problems import Problems
-from processor.model.resolved import Event, Games, ResolvedMonth, map_events
+from processor.model.resolved import (
+    Event,
+    Games,
+    ResolvedMonth,
+    has_known_days,
+    map_events,
+    most_games_in_a_day,
+    round_sort_key,
+)
+from processor.resources import setting
 from processor.review.events import cite_fide_article
-from processor.rules.editions import Rules
+from processor.rules.editions import MINUTE, Rules
 from processor.rules.files import fide_rules
+
+_HOUR = 60 * MINUTE
 
 
 def check_rounds_per_day(month: ResolvedMonth, rules: Rules, problems: Problems) -> None:
     """Warns of events in which someone played too many rounds in a day (RB 3.1)."""
     limits = map_events(month.events, lambda event: _daily_limit(event, month.period, rules), int)
-    most_games = _most_games_in_a_day(month, is_event_checked=limits > 0)
+    players = month.identified.player_by_entry
+    most_games = most_games_in_a_day(month.events, month.games, players, limits > 0)
     for number in np.flatnonzero(most_games > limits).tolist():
         event = month.events[number]
         limit = int(limits[event.number])
@@ -42,34 +55,36 @@ def _daily_limit(event: Event, period: Month, rules: Rules) -> int:
     return rules.edition_on(event.type, event.effective_start(period)).timetable.rounds_a_day
 
 
-def _length_in_days(event: Event) -> int:
-    return (event.end - event.start).days + 1 if event.start and event.end else 1
+def check_hours_per_day(month: ResolvedMonth, rules: Rules, problems: Problems) -> None:
+    """Warns of events whose rounds of one day would take longer than anyone plays."""
+    events = month.events
+    is_checked = map_events(events, _has_unapproved_clocks, bool)
+    if not is_checked.any():
+        return
+    is_checked &= has_known_days(events, month.games)
+    players = month.identified.player_by_entry
+    most_games = most_games_in_a_day(events, month.games, players, is_checked)
+    most_hours = setting("plausible", "hours_a_day")
+    for event in compress(events, most_games > 1):
+        assert event.clocks
+        moves = rules.edition_on(event.type, event.effective_start(month.period)).time_control.moves
+        game_count = int(most_games[event.number])
+        hours = game_count * 2 * event.clocks.seconds_for(moves) / _HOUR
+        if hours > most_hours:
+            problems.warn(
+                "hours-a-day",
+                event.location,
+                name=event.name,
+                count=game_count,
+                value=event.time_control,
+                hours=math.ceil(hours),
+                most=most_hours,
+            )
 
 
-def _most_games_in_a_day(month: ResolvedMonth, is_event_checked: Array) -> Array:
-    """Returns, for each event, the most games that one player had on one day.
-
-    Undated games are spread evenly over the event's days, which gives the fewest that its busiest
-    day can have had.
-    """
-    games = month.games
-    rows = np.flatnonzero(is_event_checked[games.event] & (games.status == PLAYED))
-    # Each game appears twice: first for White, then for Black.
-    event_numbers = np.tile(games.event[rows], 2)
-    days = np.tile(games.date[rows], 2)
-    players = np.concatenate([games.white_player[rows], games.black_player[rows]])
-
-    # A group is one player's games on one day of an event, or all their undated games in it.
-    player_count = len(month.identified.players)
-    groups, first_rows = group_rows(event_numbers.astype(np.int64) * player_count + players, days)
-    event_by_group = event_numbers[first_rows]
-    game_counts = np.bincount(groups, minlength=len(first_rows))
-
-    event_lengths = map_events(month.events, _length_in_days, int)
-    is_dated = days[first_rows] > 0
-    day_counts = np.where(is_dated, 1, np.maximum(event_lengths[event_by_group], 1))
-    games_per_day = -(-game_counts // day_counts)  # This division rounds up.
-    return max_by_group(event_by_group, games_per_day, len(month.events))
+def _has_unapproved_clocks(event: Event) -> bool:
+    is_rated = bool(event.type) and not event.is_left_out
+    return is_rated and bool(event.clocks) and not event.decisions.is_time_control_approved
 
 
 def check_decided_matches(month: ResolvedMonth, problems: Problems) -> None:
@@ -107,8 +122,7 @@ def _rounds_after_the_win(games: Games, match_rows: Array) -> list[str]:
     """
 
     def playing_order(row: int) -> tuple[object, ...]:
-        round_numbers = [int(part) for part in re.findall(r"[0-9]{1,6}", games.round[row])]
-        return games.date[row], round_numbers, row
+        return games.date[row], round_sort_key(games.round[row]), row
 
     total_score = WIN * len(match_rows)
     score_by_player: Counter[int] = Counter()

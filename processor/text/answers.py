@@ -13,6 +13,8 @@ from processor.model.decisions import (
 )
 from processor.model.phrase import Phrase, phrase, type_phrase
 
+_NARROWED_BY_EVENT = (*IDENTITY_DECISIONS, DecisionKind.LEAVE_OUT_PLAYER, DecisionKind.NOT_A_PLAYER)
+
 
 def id_phrase(player_id: str) -> Phrase:
     """Names a player of whom only the ID is known."""
@@ -39,7 +41,7 @@ def decision_phrase(decision: Decision, name_player: Callable[[str], Phrase] = i
         type=type_phrase(decision.type or STANDARD),
         value=_display_value(decision),
     )
-    if decision.event and decision.kind in (*IDENTITY_DECISIONS, DecisionKind.LEAVE_OUT_PLAYER):
+    if decision.event and (decision.name or decision.id) and decision.kind in _NARROWED_BY_EVENT:
         return phrase("answer.only_in", answer=sentence, event=event_phrase(decision))
     return sentence
 
@@ -53,6 +55,8 @@ def _key_suffix(decision: Decision) -> str:
         return "-at"
     if kind is DecisionKind.TIME_CONTROL and decision.value == NO_TIME_CONTROL:
         return "-none"
+    if kind is DecisionKind.NOT_A_PLAYER and not decision.name:
+        return "-teams"
     return ""
 
 

@@ -55,6 +55,11 @@ class Vocabulary:
         self._field_by_folded_header = _fields_by_folded_header(folded_columns, folded_types)
         self._cached_field_by_cell: dict[str, str] = {}
 
+        # A bye may be described before its word or after it: "half point bye", "bye (requested)".
+        bye_word = "|".join(self._words_by_meaning["bye"])
+        bye_kinds = f"(?:{'|'.join(self._words_by_meaning['bye_kinds'])}){{0,3}}"
+        self._bye_wording = re.compile(f"{bye_kinds}(?:{bye_word}){bye_kinds}")
+
         # The word for "round" may stand before the number or after it.
         round_word = "|".join(folded_columns["round"])
         self._round_header = re.compile(rf"(?:{round_word})?(?P<number>\d{{1,3}})(?:{round_word})?")
@@ -106,7 +111,12 @@ class Vocabulary:
         return rating_types.pop() if len(rating_types) == 1 else ""
 
     def has_meaning(self, word: str, meaning: str) -> bool:
-        """Says whether a word is listed under the key `meaning` in the section [words]."""
+        """Says whether a word is listed under the key `meaning` in the section [words].
+
+        A word for a bye may come with its kind, unless a comma makes the two a person's name.
+        """
+        if meaning == "bye" and "," not in word:
+            return bool(self._bye_wording.fullmatch(fold_alphanumeric(word)))
         return fold_alphanumeric(word) in self._words_by_meaning[meaning]
 
     def starts_with_meaning(self, line: str, meaning: str) -> bool:

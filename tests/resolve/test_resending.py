@@ -377,9 +377,11 @@ def test_a_small_event_with_one_player_corrected_is_a_question(player_count):
     assert ratings_by_id(report) == ratings_after(corrected_event)
 
 
-def test_sections_of_one_name_and_date_are_no_question():
+def test_sections_of_one_name_and_date_are_one_question():
     sections = [
         write_event_file(small_event("700", "701", "702"), "700-games.csv"),
         write_event_file(small_event("703", "704", "702"), "703-games.csv"),
     ]
-    assert counted_games(rate(sections, OPENING_LISTS)) == 6
+    assert error_codes(sections, OPENING_LISTS) == ["same-name-and-date"]
+    answer = parse_table("decision,event,opponent\nseparate event,703-games.csv,700-games.csv")
+    assert counted_games(rate(sections, OPENING_LISTS, decisions=answer)) == 6

@@ -109,3 +109,20 @@ def test_a_match_that_goes_on_after_it_is_won_draws_a_warning(scores, is_warned)
     games = [Game(number, "9901", "9902", result) for number, result in enumerate(results, 1)]
     event = Event("Match", "standard", date(2025, 12, 1), games)
     assert problem_codes_for(event) == (["match-decided"] if is_warned else [])
+
+
+@pytest.mark.parametrize(
+    ("time_control", "rounds", "end", "is_warned"),
+    [
+        ("90+30", 3, "2025-12-01", False),  # This is 12 hours, at 60 moves a game.
+        ("91+30", 3, "2025-12-01", True),
+        ("120+30", 5, "2025-12-01", True),
+        ("120+30", 5, "2025-12-03", False),
+        ("120+30", 5, "", False),  # Nothing says on which day it ended.
+    ],
+)
+def test_too_many_hours_of_play_in_a_day_draw_a_warning(time_control, rounds, end, is_warned):
+    games = pd.DataFrame({"round": range(1, rounds + 1), "white_id": "9901", "result": "1-0"})
+    games["black_id"] = [str(9902 + number) for number in range(rounds)]
+    games = games.assign(start="2025-12-01", end=end, time_control=time_control)
+    assert ("hours-a-day" in problem_codes(rate(games, club.rating_list()))) == is_warned

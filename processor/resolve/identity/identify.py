@@ -9,6 +9,7 @@ from processor.resolve.identity.by_decision import DecisionMatcher
 from processor.resolve.identity.by_id import check_duplicate_ids, match_by_id
 from processor.resolve.identity.by_name import NameMatcher
 from processor.resolve.identity.evidence import Evidence
+from processor.resolve.identity.re_entries import ReEntryMatcher
 from processor.resolve.identity.roster import Roster
 from processor.resolve.lists import MergedLists
 
@@ -29,8 +30,11 @@ def identify_players(
     evidence = Evidence(roster)
     decision_matcher = DecisionMatcher(roster, evidence)
     decision_matcher.match_entries()
+    re_entry_matcher = ReEntryMatcher(roster, schedule.games)
+    re_entry_matcher.set_other_rows_aside()
     check_duplicate_ids(roster)
     match_by_id(roster, evidence)
     NameMatcher(roster, evidence).match_entries()
     decision_matcher.match_deferred_entries()
+    re_entry_matcher.match_other_rows()
     return Identification(roster.to_identified_players(), roster, evidence)

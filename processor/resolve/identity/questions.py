@@ -10,14 +10,13 @@ import numpy as np
 from processor.model.arrays import Array, group_rows
 from processor.model.codes import RATING_TYPES
 from processor.model.decisions import IDENTITY_DECISIONS, DecisionKind, Person, Question, Suggestion
-from processor.model.locations import Location
 from processor.model.options import UnlistedPolicy
 from processor.model.resolved import Games
 from processor.resolve.games import played_entry_mask
 from processor.resolve.identity.evidence import CandidateFit, evidence_weight
 from processor.resolve.identity.identify import Identification
+from processor.resolve.identity.non_persons import ask_about_non_persons
 from processor.resolve.identity.roster import IdentityDoubt
-from processor.resolve.identity.teams import reject_team_tables
 from processor.resources import setting
 from processor.text.language import format_person
 from processor.text.names.folding import name_key
@@ -54,16 +53,20 @@ class _QuestionKey(NamedTuple):
     start_number: int  # This is 0 if one question serves for every row.
 
 
-def ask_identity_questions(identification: Identification, games: Games) -> None:
-    """Reports the doubts as problems with questions, and reports the month's newcomers."""
+def ask_identity_questions(identification: Identification, games: Games) -> Array:
+    """Reports the doubts as problems with questions, and reports the month's newcomers.
+
+    Returns a mask of the entries that may be no people, of which nothing else is to be asked yet.
+    """
     entries = identification.identified.entries
     has_played = played_entry_mask(games, len(entries))
-    team_events = reject_team_tables(identification.roster)
+    may_be_no_person = ask_about_non_persons(identification.roster, games, has_played)
     doubts = identification.roster.doubts + _find_players_in_two_rows(identification, has_played)
-    doubts = [doubt for doubt in doubts if entries.event[doubt.entry] not in team_events]
+    doubts = [doubt for doubt in doubts if not may_be_no_person[doubt.entry]]
     reporter = _IdentityReporter(identification)
     reporter.report_doubts(doubts, has_played)
-    reporter.report_newcomers()
+    reporter.report_newcomers(may_be_no_person)
+    return may_be_no_person
 
 
 def _find_players_in_two_rows(
@@ -73,7 +76,7 @@ def _find_players_in_two_rows(
     entries = identification.identified.entries
     players = identification.identified.player_by_entry
     start_numbers = entries.start_number
-    rows = np.flatnonzero(has_played & (start_numbers > 0))
+    rows = np.flatnonzero(has_played & (start_numbers > 0) & ~identification.roster.is_re_entry)
     groups, first_in_group = group_rows(entries.event[rows], players[rows])
     is_another_row = start_numbers[rows] != start_numbers[rows[first_in_group]][groups]
     shares_player = np.isin(groups, groups[is_another_row])
@@ -95,16 +98,6 @@ class _IdentityReporter:
             rating_type: lists_by_month[max(lists_by_month)].rating
             for rating_type, lists_by_month in self.roster.merged_lists.by_type.items()
         }
-
-    def _locate(self, entries: list[int]) -> Location:
-        """Returns the cell of the first entry, as a location that belongs to all their events."""
-        first_entry = entries[0]
-        cell = self.roster.event_of(first_entry).origin.cell_location(
-            int(self.entries.row[first_entry]),
-            int(self.entries.column[first_entry]),
-            self.entries.file[first_entry],
-        )
-        return cell.with_events(*set(self.entries.event[entries].tolist()))
 
     def _label(self, entry: int) -> str:
         return str(self.entries.name[entry] or self.entries.id[entry])
@@ -181,7 +174,7 @@ class _IdentityReporter:
 
     def _note_doubt_without_games(self, doubt: IdentityDoubt) -> None:
         code = "id-twice-unplayed" if doubt.code == "id-twice" else "not-identified"
-        location = self._locate([doubt.entry])
+        location = self.roster.locate([doubt.entry])
         self.problems.note(code, location, name=self._label(doubt.entry), **doubt.details)
 
     def _ask(
@@ -204,7 +197,7 @@ class _IdentityReporter:
             question = replace(question, number=int(self.entries.start_number[entry]))
         self.problems.error(
             doubt.code,
-            self._locate([same_doubt.entry for same_doubt in same_doubts]),
+            self.roster.locate([same_doubt.entry for same_doubt in same_doubts]),
             question,
             name=self._label(entry),
             candidates=list(question.candidates),
@@ -254,12 +247,12 @@ class _IdentityReporter:
         counts = Counter(self.roster.merged_lists.players.federation.tolist())
         return str(max(counts, key=counts.__getitem__, default=""))
 
-    def report_newcomers(self) -> None:
+    def report_newcomers(self, may_be_no_person: Array) -> None:
         """Notes who is new and who gained a real ID, and warns of newcomers who may be one."""
         roster = self.roster
         players = self.identified.player_by_entry
         is_newcomer = (players >= roster.listed_count) & ~self.identified.is_guest[players]
-        newcomer_entries = np.flatnonzero(is_newcomer)
+        newcomer_entries = np.flatnonzero(is_newcomer & ~may_be_no_person)
         _, first_of_each_player = group_rows(players[newcomer_entries])
         first_entries = newcomer_entries[first_of_each_player]
         if len(first_entries) and roster.merged_lists.by_type:
@@ -310,7 +303,7 @@ class _IdentityReporter:
         question = self._build_question(entry, ranked_fits, "newcomers-alike")
         self.problems.warn(
             "newcomers-alike",
-            self._locate([entry]),
+            self.roster.locate([entry]),
             question,
             name=self.entries.name[entry],
             candidates=list(question.candidates),

@@ -4,7 +4,7 @@ Entries and players are both passed around as row numbers. The listed players co
 month's newcomers and guests are numbered after them.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 from processor.model.arrays import NO_ROW, Array, mask_of_rows, object_array
 from processor.model.decisions import Decision, Person
 from processor.model.inputs import Entries, Players
+from processor.model.locations import Location
 from processor.model.resolved import Event, IdentifiedPlayers, map_events
 from processor.model.table import Column, Columns
 from processor.resolve.context import MonthContext
@@ -63,6 +64,8 @@ class Roster:
         self.is_left_out = is_event_left_out[self.entries.event]
         self.player_of_entry = np.full(entry_count, NO_ROW, np.int32)
         self.is_decided = np.zeros(entry_count, bool)
+        # This marks the second row of a player who entered an event again.
+        self.is_re_entry = np.zeros(entry_count, bool)
         # A rating is as printed, unless a decision gives another.
         self.entry_ratings = self.entries.rating.copy()
         # This marks the entries that a decision puts on the list at that rating.
@@ -76,7 +79,7 @@ class Roster:
         self.doubts: list[IdentityDoubt] = []
         self._new_players: list[Columns] = []
         self._player_by_new_id: dict[str, int] = {}
-        self._doubt_count_by_person_and_event: Counter[tuple[Person, int]] = Counter()
+        self._rows_in_doubt: dict[tuple[Person, int], list[tuple[int, int]]] = defaultdict(list)
         self._first_entry_by_person_and_occurrence: dict[tuple[Person, int], int] = {}
 
     def unidentified_entries(self) -> list[int]:
@@ -103,6 +106,16 @@ class Roster:
 
     def event_of(self, entry: int) -> Event:
         return self.events[int(self.entries.event[entry])]
+
+    def locate(self, entries: list[int]) -> Location:
+        """Returns the cell of the first entry, as a location that belongs to all their events."""
+        first_entry = entries[0]
+        cell = self.event_of(first_entry).origin.cell_location(
+            int(self.entries.row[first_entry]),
+            int(self.entries.column[first_entry]),
+            self.entries.file[first_entry],
+        )
+        return cell.with_events(*set(self.entries.event[entries].tolist()))
 
     def entry_as_person(self, entry: int) -> Person:
         entries = self.entries
@@ -226,8 +239,12 @@ class Roster:
         """
         person = replace(self.entry_as_person(entry), rating=0)
         event_number = int(self.entries.event[entry])
-        self._doubt_count_by_person_and_event[person, event_number] += 1
-        occurrence = self._doubt_count_by_person_and_event[person, event_number]
+        # A list of games gives a player an entry for each colour, and those are no namesakes.
+        row = (int(self.entries.start_number[entry]), int(self.entries.rating[entry]))
+        rows = self._rows_in_doubt[person, event_number]
+        if row not in rows:
+            rows.append(row)
+        occurrence = rows.index(row)
         return self._first_entry_by_person_and_occurrence.setdefault((person, occurrence), entry)
 
     def to_identified_players(self) -> IdentifiedPlayers:

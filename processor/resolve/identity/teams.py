@@ -8,6 +8,7 @@ from processor.model.arrays import Array, split_by_key
 from processor.model.decisions import DecisionKind, Question, Suggestion
 from processor.model.resolved import Event
 from processor.resolve.identity.roster import Roster
+from processor.resolve.identity.written_names import has_team_word
 from processor.resources import setting
 from processor.text.names.folding import folded_words, vocabulary_words
 
@@ -19,11 +20,13 @@ _MAX_TEAMS_PER_TOWN = 3
 _EXAMPLE_NAMES = 3
 
 
-def reject_team_tables(roster: Roster) -> set[int]:
-    """Reports an error for each event that seems to be a table of teams, and returns those."""
+def reject_team_tables(roster: Roster, is_unknown: Array) -> set[int]:
+    """Reports an error for each event that seems to be a table of teams, and returns those.
+
+    `is_unknown` marks the entries that no list and no decision shows to be people.
+    """
     entries = roster.entries
-    is_unlisted = roster.player_of_entry >= roster.listed_count
-    unknown_rows = np.flatnonzero(is_unlisted & ~roster.is_decided & (entries.name != ""))
+    unknown_rows = np.flatnonzero(is_unknown)
     entry_counts = np.bincount(entries.event, minlength=len(roster.events))
     rejected_events = set()
     for rows in split_by_key(entries.event[unknown_rows], unknown_rows):
@@ -34,7 +37,7 @@ def reject_team_tables(roster: Roster) -> set[int]:
         if not _looks_like_teams(event, entry_counts[event.number], names, words_by_name):
             continue
         question = Question(
-            (DecisionKind.LEAVE_OUT_EVENT,),
+            (DecisionKind.LEAVE_OUT_EVENT, DecisionKind.PEOPLE),
             event=event.unique_name,
             suggestion=Suggestion(DecisionKind.LEAVE_OUT_EVENT),
         )
@@ -51,7 +54,7 @@ def _looks_like_teams(
 ) -> bool:
     """Says whether an event's entries are teams, going by their names or by the event's own."""
     is_crosstable = event.origin.is_mirrored
-    club_names = [name for name, words in words_by_name.items() if _has_team_word(words)]
+    club_names = [name for name, words in words_by_name.items() if has_team_word(words)]
     numbered_names = [name for name, words in words_by_name.items() if _ends_in_number(words)]
     team_like_count = np.count_nonzero(np.isin(unknown_names, club_names + numbered_names))
     if 100 * team_like_count >= setting("matching", "team_percent") * entry_count:
@@ -65,10 +68,6 @@ def _looks_like_teams(
     if not (is_crosstable and could_all_be_teams and _has_team_event_name(event)):
         return False
     return bool(club_names) or _are_mostly_single_words(words_by_name)
-
-
-def _has_team_word(words: list[str]) -> bool:
-    return any(word in vocabulary_words("teams") or word.endswith("spor") for word in words)
 
 
 def _ends_in_number(words: list[str]) -> bool:

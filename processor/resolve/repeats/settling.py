@@ -96,7 +96,7 @@ def _find_repeats_by_event(submissions: Submissions, ranks: Array) -> dict[int, 
     return repeats_by_event
 
 
-def _find_decision_between(
+def find_decision_between(
     event: Event, first: Event, first_is_a_repeat: bool
 ) -> DecisionKind | None:
     """Returns what the officer said of either of two copies, as if it were said of the later."""
@@ -246,7 +246,7 @@ class _Settler:
         if self._is_of_earlier_month(repeat):
             return event.decisions.repeat_kind_for(EARLIER_LISTS)
         first = self.events[repeat.old_index]
-        return _find_decision_between(event, first, repeat.old_index in repeating_events)
+        return find_decision_between(event, first, repeat.old_index in repeating_events)
 
     def _is_copy_of_a_copy(self, repeat: RepeatOdds) -> bool:
         """Says whether half the shared games, or more, have been matched with a third submission's.
