@@ -119,9 +119,8 @@ def _resolve_without_copies(
     date_orders |= overrides.date_orders_by_file
     games, spans = resolve_dates(decided_events, inputs.games, date_orders, rules, problems)
     type_resolver = TypeResolver(
-        default_type=options.type,
+        options=options,
         has_lists=bool(inputs.lists) or not inputs.are_lists_valid,
-        state=options.state,
         entries=inputs.games.entries,
         games=games,
         rules=rules,

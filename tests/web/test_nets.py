@@ -1,17 +1,20 @@
 """The questions about copies, names, re-entries and types, as the app and a folder put them."""
 
 import random
+import re
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+import openpyxl
 import pytest
 
+from processor.text.language import Language
 from tests.resolve.test_non_persons import cup_with
-from tests.resolve.test_twins import CUP, NUMBERED, OPEN, game_rows, save
+from tests.resolve.test_twins import NUMBERED, OPEN, game_rows, save
 from tests.support.running import read_csv, run_cli, write_file
 from tests.support.tournaments import MEMBERS, OPENING_LISTS, random_tournament
-from tests.web.conftest import running_app
+from tests.web.conftest import club_status, public_list, running_app
 from tests.web.officer import Officer
 from tests.web.site_client import Site
 
@@ -54,10 +57,12 @@ def answers():
 def test_a_folder_asks_for_a_type_and_proposes_one(name, rounds, end, proposal):
     event = random_tournament(random.Random(1), MEMBERS, rounds, name)
     save(make_club() / "a.csv", game_rows(event).drop(columns="type").assign(end=end))
+    page = Site("club").get("2026-01/questions")
+    assert re.findall(r'<button class="primary">(\w+) <span', page) == [proposal.title()]
+    # A command goes on taking an event as standard, unless something speaks against that.
     result = run_cli("publish", "club")
-    assert result.exit_code == 1
-    assert "[type-unknown]" in result.stderr
-    assert f"“type”, Value {proposal.title()}" in " ".join(result.stderr.split())
+    assert result.exit_code == (proposal != "standard")
+    assert ("[type-assumed]" if proposal == "standard" else "[type-unknown]") in result.stderr
 
 
 def test_one_click_answers_for_all_the_events_of_a_file():
@@ -78,14 +83,14 @@ def test_one_click_answers_for_events_with_different_proposals():
 
 
 def test_a_published_month_without_a_type_stands():
-    save(make_club('type = "standard"') / "a.csv", evenings("Club night"))
+    save(make_club('type = "standard"') / "a.csv", evenings("April Blitz"))
     assert run_cli("publish", "club").exit_code == 0
     write_file("club/federation.toml", 'format = 2\nname = "Moda"')
     assert run_cli("publish", "club", "--replace").exit_code == 0
+    assert 'class="card question"' not in Site("club").get("2026-01/questions")
 
 
-@pytest.mark.parametrize("language_code", ["en", "tr"])
-def test_each_question_is_answered_and_undone_by_clicking(page, language_code):
+def write_month_with_five_questions():
     month = make_club()
     cup_with("Kein Gegner").rename(month / "cup.csv")
     save(month / "open.csv", game_rows(OPEN))
@@ -94,6 +99,27 @@ def test_each_question_is_answered_and_undone_by_clicking(page, language_code):
     save(month / "league.csv", game_rows(league, NUMBERED).assign(result="1/2-1/2"))
     save(month / "evenings.csv", evenings("Friday", "Sunday").assign(result="0-1"))
     write_file(month / "standard/weekend.csv", RE_ENTRY)
+    return month
+
+
+@pytest.mark.parametrize("language_code", ["en", "tr"])
+def test_yes_in_the_decisions_sheet_accepts_each_suggestion(language_code):
+    month = write_month_with_five_questions()
+    arguments = [month, "--list", "club/2025-12 list.csv", "--lang", language_code]
+    assert run_cli("check", *arguments, "-o", "findings.xlsx").exit_code == 1
+    say = Language(language_code)
+    workbook = openpyxl.load_workbook("findings.xlsx")
+    rows = list(workbook[say("sheet.decisions")].iter_rows(min_row=2))
+    assert len(rows) == 4  # Outside the app, the evenings are taken as standard.
+    for row in rows:
+        row[0].value = say("common.yes")
+    workbook.save("findings.xlsx")
+    assert run_cli("check", *arguments, "--decisions", "findings.xlsx").exit_code == 0
+
+
+@pytest.mark.parametrize("language_code", ["en", "tr"])
+def test_each_question_is_answered_and_undone_by_clicking(page, language_code):
+    write_month_with_five_questions()
     officer = Officer(page, language_code)
     questions = page.locator(".question:has(button.primary)")
     with running_app("club") as address:
@@ -113,5 +139,18 @@ def test_each_question_is_answered_and_undone_by_clicking(page, language_code):
             with page.expect_navigation():
                 page.locator(".lines button").first.click()
         assert questions.count() == 5
-        page.goto(page.url.replace("questions", "files"))
+        page.get_by_role("link", name=officer.words("files")).first.click()
+        officer.sees("has_questions", count=1)
         officer.check_layout("nets-files")
+
+
+def test_the_answered_month_is_published_and_every_event_has_its_page():
+    write_month_with_five_questions()
+    site = Site("club")
+    for _ in range(5):
+        site.press(site.get("2026-01/questions"), "likeliest")
+    for address in ("cup.csv", "pairs.csv", "league.csv", "standard/weekend.csv"):
+        assert "Akbulut" in site.get("2026-01/event", address=address)
+    site.publish("2026-01")
+    assert {row["id"] for row in public_list("2026-01")} == {member.id for member in MEMBERS}
+    assert club_status()["changed"] == []

@@ -156,29 +156,32 @@ class _Field:
         self.entry = np.concatenate([games.white[rows], games.black[rows]])
         self.player = roster.player_of_entry[self.entry]
         self.opponent = np.roll(self.player, len(rows))
-        self.score = np.concatenate([games.white_score[rows], games.black_score[rows]])
         self.round = np.tile(games.round[rows], 2)
+        self.scores_by_player = defaultdict(list)
+        scores = np.concatenate([games.white_score[rows], games.black_score[rows]])
+        for player, score in zip(self.player.tolist(), scores.tolist(), strict=True):
+            self.scores_by_player[player].append(score)
 
     def sign_of_bye(self, entry: int) -> str:
         """Returns the key of what makes an entry look like a bye, or a blank if nothing does."""
         name = self.roster.entries.name[entry]
-        words = folded_words(name)
-        bye_words = vocabulary_words("bye") | vocabulary_words("no_player")
-        if bye_words.issuperset(words):
+        is_bye_word = list(map(_is_bye_word, folded_words(name)))
+        if all(is_bye_word):
             return "bye_wording"
-        player = self.roster.player_of_entry[entry]
-        is_own = self.player == player
-        scores = self.score[is_own]
+        player = int(self.roster.player_of_entry[entry])
+        scores = self.scores_by_player[player]
         # A file may give a round that was sat out as a lone 0, and the "opponent" then wins it.
-        is_in_small_letters = name.islower() and not self._is_written_like_others(name, is_own)
-        if WIN in scores and not is_in_small_letters:
+        if WIN in scores and not (name.islower() and self._is_written_oddly(name, player)):
             return ""
-        if not bye_words.isdisjoint(words):
+        if any(is_bye_word):
             return "bye_wording"
         if self._players_twice_in_a_round == {player}:
             return "twice_in_a_round"
-        loses_all = len(scores) >= setting("matching", "bye_losses") and (scores == LOSS).all()
-        return "always_loses" if loses_all and self._stands_out(entry, is_own) else ""
+        if len(scores) < setting("matching", "bye_losses") or set(scores) != {LOSS}:
+            return ""
+        # A beginner may lose every game and have no rating or ID, so the name must be odd too.
+        is_odd_one_out = self._unknown_players == {player} and self._is_written_oddly(name, player)
+        return "always_loses" if is_odd_one_out or self._unnumbered_players == {player} else ""
 
     @cached_property
     def _players_twice_in_a_round(self) -> set[int]:
@@ -189,22 +192,32 @@ class _Field:
         groups, _ = group_rows(self.player[sides], self.round[sides])
         return set(self.player[sides[np.bincount(groups)[groups] > 1]].tolist())
 
-    def _stands_out(self, entry: int, is_own: Array) -> bool:
-        """Says whether an entry lacks what all the others have.
+    @cached_property
+    def _unnumbered_players(self) -> set[int]:
+        return set(self.player[self.roster.entries.start_number[self.entry] == 0].tolist())
 
-        A beginner may well lose every game and have no rating or ID, so the name must be odd too.
-        """
+    @cached_property
+    def _unknown_players(self) -> set[int]:
+        """Returns those who are on no list, and have neither a rating nor an ID."""
         entries = self.roster.entries
-        others = self.entry[~is_own]
-        if not entries.start_number[entry] and entries.start_number[others].all():
-            return True
-        is_known = (entries.rating[others] > 0) | (entries.id[others] != "")
-        is_known |= self.player[~is_own] < self.roster.listed_count
-        return is_known.all() and not self._is_written_like_others(entries.name[entry], is_own)
+        is_bare = (entries.rating[self.entry] <= 0) & (entries.id[self.entry] == "")
+        return set(self.player[is_bare & (self.player >= self.roster.listed_count)].tolist())
 
-    def _is_written_like_others(self, name: str, is_own: Array) -> bool:
-        other_names = set(self.roster.entries.name[self.entry[~is_own]].tolist())
-        return _shape_of(name) in map(_shape_of, other_names)
+    @cached_property
+    def _players_by_shape(self) -> dict[tuple[bool, ...], set[int]]:
+        players_by_shape = defaultdict(set)
+        for entry in np.unique(self.entry).tolist():
+            shape = _shape_of(self.roster.entries.name[entry])
+            players_by_shape[shape].add(int(self.roster.player_of_entry[entry]))
+        return players_by_shape
+
+    def _is_written_oddly(self, name: str, player: int) -> bool:
+        """Says whether nobody else's name is written in the same way."""
+        return self._players_by_shape[_shape_of(name)] == {player}
+
+
+def _is_bye_word(word: str) -> bool:
+    return word in vocabulary_words("bye") or word in vocabulary_words("no_player")
 
 
 def _shape_of(name: str) -> tuple[bool, ...]:

@@ -25,6 +25,7 @@ from processor.text.names.index import NameIndex
 # This matches the start of `12 Alder,Ann`, `12. Alder`, `(12) Alder` and `12Alder`, but not of
 # `1/2 bye` or `2nd team`.
 _START_NUMBER = re.compile(r"[#(\[]?\d{1,4}(?:[\s.:)\]-]+(?=[^\W\d])|(?=[^\W\da-z][^\W\dA-Z]))")
+_MAX_INITIALS = 3
 
 
 def strip_start_number(name: str) -> str:
@@ -38,8 +39,13 @@ def has_team_word(words: list[str]) -> bool:
 
 
 def is_team_name(name: str) -> bool:
-    """Says whether a name has a word such as "Club", apart from a player's club in brackets."""
-    return has_team_word(folded_words(strip_title_and_club(name)))
+    """Says whether a name has a word such as "Club", apart from a player's club in brackets.
+
+    Initials count only as `SK` and not as `Sk`, which is short for Sheikh.
+    """
+    words = strip_title_and_club(name).split()
+    words = [word for word in words if len(word) > _MAX_INITIALS or not word.istitle()]
+    return has_team_word(folded_words(" ".join(words)))
 
 
 def without_personal_details(entries: Entries, rows: Array) -> Array:
