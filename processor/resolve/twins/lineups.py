@@ -56,6 +56,13 @@ class Lineup:
         return frozenset(self.month_games.round[self.rows].tolist())
 
     @cached_property
+    def rounds_in_file(self) -> list[str]:
+        """Returns the round of every played game, even of those that another copy stands for."""
+        games = self.month_games
+        is_played = (games.event == self.event.number) & (games.status_in_file == PLAYED)
+        return list(games.round[is_played])
+
+    @cached_property
     def days(self) -> frozenset[int]:
         return frozenset(self.month_games.date[self.rows].tolist())
 

@@ -89,7 +89,7 @@ def _reject_copy(twins: Twins, decision: DecisionKind, copies: Copies) -> None:
 
 
 def _has_more_rounds(lineup: Lineup, other: Lineup) -> bool:
-    return len(lineup.rounds - {""}) > len(other.rounds - {""}) > 0
+    return len(set(lineup.rounds_in_file) - {""}) > len(set(other.rounds_in_file) - {""}) > 0
 
 
 def _ask(twins: Twins, problems: Problems) -> None:
@@ -121,9 +121,9 @@ def _suggest_decision(twins: Twins) -> DecisionKind | None:
 def _describe(lineup: Lineup, other: Lineup) -> dict[str, object]:
     return {
         "name": lineup.event.name,
-        "count": len(lineup.rows),
+        "count": len(lineup.rounds_in_file),
         "other": phrase("common.in_file", name=other.event.name, file=other.event.address),
-        "other_count": len(other.rows),
+        "other_count": len(other.rounds_in_file),
     }
 
 
