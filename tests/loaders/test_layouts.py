@@ -49,7 +49,7 @@ def assert_read_rightly(path, *events, allowed=(), **options):
     events = events or [EVENT]
     report = rate(path, club.rating_list(), type=None, **options)
     assert club.ratings_by_id(report) == club.reference_ratings(*events)
-    assert set(problem_codes(report)) <= set(allowed)
+    assert set(problem_codes(report)) <= {*allowed, "hours-a-day"}  # Every round has one date.
     assert len(report.tables["events"]) == len(events)
     return report
 

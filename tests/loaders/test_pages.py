@@ -70,6 +70,7 @@ def read_rightly(path, *events, allowed=()):
     """
     events = events or [EVENT]
     allowed_codes = {"companions-passed-over", "rating-column-national", *allowed}
+    allowed_codes.add("hours-a-day")  # Every round has one date.
     report = rate(path, club.rating_list())
     assert club.ratings_by_id(report) == club.reference_ratings(*events)
     assert set(problem_codes(report)) <= allowed_codes
@@ -287,7 +288,7 @@ def test_pgn_needs_no_rounds_or_dates():
 def test_a_broadcast_of_the_top_board_is_reported_as_part_of_an_event():
     top_board_games = EVENT.games[::4]
     folder = write_files({"event.pgn": pages.pgn(EVENT, PLAYERS, top_board_games)})
-    assert problem_codes(rate(folder, club.rating_list())) == ["part-of-event"]
+    assert problem_codes(rate(folder, club.rating_list())) == ["hours-a-day", "part-of-event"]
 
 
 @pytest.mark.parametrize(
@@ -309,7 +310,7 @@ def test_faults_in_pgn_name_their_line(old, new, code):
 def test_a_win_without_moves_among_games_with_moves_is_reported():
     text = pgn_with_moves(EVENT).replace('[Termination "unplayed"]\n', "")
     report = rate(write_files({"event.pgn": text}), club.rating_list())
-    assert problem_codes(report) == ["pgn-without-moves"]
+    assert problem_codes(report) == ["hours-a-day", "pgn-without-moves"]
 
 
 @pytest.mark.parametrize(

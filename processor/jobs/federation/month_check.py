@@ -112,7 +112,7 @@ def check_federation_month(
     digest = folder_digest(federation)
     file_names = list(MonthFolder(federation.folder, period).files())
     cached_inputs = read_month(federation, period, cached_inputs)
-    options = federation.month_options(period, lists=[])
+    options = replace(federation.month_options(period, lists=[]), is_in_app=True)
     inputs = cached_inputs.inputs
     answers_path = federation.folder.month_dir(period) / ANSWERS_FILE
     if answers_path.is_file():

@@ -117,7 +117,9 @@ def _bulk_decision_for(problem: Problem) -> Decision | None:
     question = problem.question
     if not question:
         return None
-    choice = Suggestion(_read_decision_kind()) if request_value("kind") else question.suggestion
+    choice = question.suggestion
+    if request_value("kind"):
+        choice = Suggestion(_read_decision_kind(), value=request_value("value"))
     if not choice:
         return None
     say = current_language()
