@@ -25,7 +25,7 @@ from tests.loaders.test_cells import VOCABULARY
 from tests.loaders.test_layouts import LAYOUTS
 from tests.loaders.test_lists import COMBINED_LIST_LINES, COMBINED_LIST_XML
 from tests.loaders.test_pages import TEXT_LAYOUTS
-from tests.support import club, layouts, pages
+from tests.support import club, layouts, pages, swiss_manager
 
 # A mutation splices these into a text or a cell.
 FRAGMENTS = [
@@ -36,7 +36,7 @@ FRAGMENTS = [
     *("Date : 01/02/03", "31.02.2025", "0001-01-01", "9999-12-31", "2099-12-31"),
     *("90+30", "40/", "Rapid", "001", "Total"),
     *("<table>", "</table>", "<tr>", "<td colspan=9 rowspan=3>", "</div>", "<!--"),
-    *('[Round "?"]', "|", "{"),
+    *('[Round "?"]', "|", "{", "}", "%", "\\", "?.8", "2025.12.??"),
 ]
 VALID_CELLS = [
     *("12w1", "+ 21N", "27:W", "1/2-1/2", "13-15 Aralık 2025", "24/12/25", "1850"),
@@ -55,6 +55,7 @@ WEIGHTS_BY_FILE_KIND = {
     "views": 1,
     "mail": 1,
     "zip": 1,
+    "swiss-manager": 3,
 }
 FILE_KINDS = list(Counter(WEIGHTS_BY_FILE_KIND).elements())
 # These problems are about the run as a whole, and so have no file.
@@ -158,11 +159,25 @@ def _mutated_archive(rng, file_kind, event):
     return archive if file_kind == "views" else mutate_bytes(rng, archive)
 
 
+def _mutated_swiss_manager_file(rng, event):
+    """Cuts the file, or changes some of its bytes. Most are zeros that no reader looks at."""
+    content = bytearray(swiss_manager.own_file(event, club.PLAYERS, teams=rng.random() < 0.3))
+    if rng.random() < 0.1:
+        return content[: rng.randrange(len(content))]
+    used_positions = [position for position, byte in enumerate(content) if byte]
+    for _ in range(rng.randint(1, 4)):
+        position = min(rng.choice(used_positions) + rng.choice((0, 0, 1, 2)), len(content) - 1)
+        content[position] = rng.choice((0, 1, 7, 17, 0xD8, 0xFF, rng.randrange(256)))
+    return content
+
+
 def _write_mutated_file(rng, file_kind, event, path):
     if file_kind in ("trf", "fide", "text"):
         layouts.save_file(path, mutate_text(rng, _valid_text(rng, file_kind, event)))
     elif file_kind in ("views", "mail", "zip"):
         path.write_bytes(_mutated_archive(rng, file_kind, event))
+    elif file_kind == "swiss-manager":
+        path.write_bytes(_mutated_swiss_manager_file(rng, event))
     elif file_kind == "bytes":
         extension = rng.choice(("xlsx", "xls", "ods", "csv"))
         valid_file = layouts.save_file(

@@ -32,6 +32,7 @@ _DESCRIPTION_BY_SIGNATURE = {
 }
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_SWISS_MANAGER_SIGNATURE = b"\x93\xff\x89\x44"
 _ZIP_ENCRYPTED_FLAG = 1
 # This matches lines of the form "Name: value" and their continuations, perhaps after the "From "
 # line of a mailbox.
@@ -49,6 +50,7 @@ class FileFormat(Enum):
     ZIP = auto()
     MAIL = auto()  # A web page that is saved as one file has the same form.
     PAGE = auto()
+    SWISS_MANAGER = auto()
     TEXT = auto()
 
 
@@ -77,6 +79,8 @@ class Document:
         for signature, description_key in _DESCRIPTION_BY_SIGNATURE.items():
             if self.first_bytes.startswith(signature):
                 raise source.unusable_error(description_key)
+        if self.first_bytes.startswith(_SWISS_MANAGER_SIGNATURE):
+            return FileFormat.SWISS_MANAGER
         if self.first_bytes.startswith(_ZIP_SIGNATURES):
             workbook_format = _detect_zipped_workbook(source)
             if workbook_format is None:

@@ -16,10 +16,11 @@ from processor.model.problems import Refusal, refusal
 
 MEGABYTE = 1 << 20
 SNIFF_BYTES = 1 << 16  # A file's format is told from this many of its first bytes.
+_SWISS_MANAGER = "Swiss-Manager"
 # These are the extensions of pairing programs' own files.
 _PROGRAM_BY_EXTENSION = {
     **dict.fromkeys(
-        (".tun", ".tunx", ".tur", ".turx", ".tum", ".tumx", ".tut", ".tutx"), "Swiss-Manager"
+        (".tun", ".tunx", ".tur", ".turx", ".tum", ".tumx", ".tut", ".tutx"), _SWISS_MANAGER
     ),
     **dict.fromkeys((".veg", ".vegx", ".vegz"), "Vega"),
     ".swt": "Swiss-Chess",
@@ -71,7 +72,9 @@ class Source:
 
     def unusable_error(self, description_key: str) -> Refusal:
         """Returns a refusal that says what the file seems to be, by a key under [seems]."""
-        if self.pairing_program:
+        if self.pairing_program == _SWISS_MANAGER:
+            description = phrase("seems.other_swiss_manager")
+        elif self.pairing_program:
             description = phrase("seems.own_file", program=self.pairing_program)
         else:
             description = phrase(f"seems.{description_key}")

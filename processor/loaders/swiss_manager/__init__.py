@@ -1,0 +1,1 @@
+"""Reads Swiss-Manager's own files: .TUNX, .TURX and .TUMX."""
