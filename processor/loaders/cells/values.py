@@ -114,7 +114,7 @@ def parse_player_id(cell: Any) -> str:
 def parse_round_name(cell: Any, vocabulary: Vocabulary) -> str:
     """Returns "3" for `Round 3`. A name such as `3.1` or `Final` is kept as it is."""
     text = parse_text(cell).removesuffix(".0")
-    if re.fullmatch(r"\d+[.,-]\d+", text):
+    if re.fullmatch(r"\d+(?:[.,-]\d+)+", text):
         return text
     return str(vocabulary.round_number(text) or text)
 
@@ -205,6 +205,8 @@ class CellParsers:
         text = _expand_exponent(text)
         # A year may have been given a thousands separator: 1,985.
         text = re.sub(r"^([12])[.,\s']([0-9]{3})$", r"\1\2", text)
+        # Swiss-Manager runs a date's parts together, with zeros for those it does not know.
+        text = re.sub(r"^((?:19|20)[0-9]{2})0000$", r"\1", text)
         four_digit_numbers = re.findall(r"(?<![0-9])[0-9]{4}(?![0-9])", text)
         if isinstance(cell, date) and cell.year == _YEAR_OF_BARE_YEARS:
             years = {cell.toordinal() - EXCEL_EPOCH.toordinal()}

@@ -14,6 +14,8 @@ from processor.loaders.collector import Collector
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import MAX_REPORTED_ROWS, ReaderContext
+from processor.loaders.lists import swiss_manager
+from processor.loaders.lists.missing_columns import check_names_column, check_ratings_column
 from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.players import (
     CellLocator,
@@ -87,6 +89,9 @@ def rating_type_from_name(source: Source, context: ReaderContext, *names: str) -
 
 def read(section: Section, collector: Collector, context: ReaderContext) -> bool:
     sheet = section.sheet
+    is_swiss_managers = swiss_manager.is_national_list(section, context.vocabulary)
+    if is_swiss_managers:
+        swiss_manager.rename_fields(section, context.vocabulary)
     _adopt_only_rating(section, context)
     warn_of_possible_national_ratings(section, context)
     columns = _find_columns(section)
@@ -95,7 +100,16 @@ def read(section: Section, collector: Collector, context: ReaderContext) -> bool
     rows, note_rows = split_data_and_notes(section, [id_position, name_position], context)
     warn_of_skipped_rows(section, note_rows, context)
 
+    is_reported = check_ratings_column(section, rows, context)
+    # Without ratings it can only add facts to another list, which the merge checks.
+    has_facts = columns.facts_by_type or columns.untyped_facts
+    if not (is_reported or has_facts or Players.birth_year in columns.players):
+        raise refusal("missing-column", section.location, column=phrase("column.rating"))
+    check_names_column(section, rows, context)
+
     players = _read_players(section, rows, columns.players, id_position, context)
+    if is_swiss_managers:
+        players = swiss_manager.fill_in_ids(players)
     parts = _read_parts(section, rows, columns, context)
     if ListFacts.guesses in columns.untyped_facts:
         context.problems.warn("list-without-carry-over", sheet.source.location)
@@ -142,9 +156,6 @@ def _find_columns(section: Section) -> _ListColumns:
 
     if Players.id not in players and Players.name not in players:
         raise refusal("missing-column", section.location, column=phrase("column.id"))
-    # Without ratings it can only add facts to another list, which the merge checks.
-    if not (facts_by_type or untyped_facts or Players.birth_year in players):
-        raise refusal("missing-column", section.location, column=phrase("column.rating"))
     return _ListColumns(players, untyped_facts, facts_by_type)
 
 

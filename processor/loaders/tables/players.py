@@ -10,11 +10,12 @@ from processor.loaders.cells.values import IMPOSSIBLE_YEAR, CellParsers, parse_t
 from processor.loaders.context import ReaderContext
 from processor.loaders.tables.ratings import report_unused_ratings
 from processor.loaders.tables.section import MAX_NOTE_CELLS, PREFERRED_RATING, Section, is_note_row
-from processor.model.arrays import object_array
+from processor.model.arrays import Array, object_array
 from processor.model.codes import NOT_GIVEN
 from processor.model.inputs import Entries
 from processor.model.locations import Location
 from processor.model.table import TEXT, Column, Columns
+from processor.text.names.folding import folded_words
 from processor.text.vocabulary import Vocabulary
 
 CellsByColumn = dict[Column, list[Any]]
@@ -23,6 +24,7 @@ CellLocator = Callable[[int, Column], Location]
 
 # The surname is kept apart from the given name until both are read.
 SURNAME = Column(TEXT)
+_SAMPLED_NAMES = 30
 _COLUMN_BY_FIELD = {
     "id": Entries.id,
     "national_id": Entries.national_id,
@@ -47,6 +49,9 @@ def find_player_columns(fields: list[str]) -> dict[Column, int]:
     if PREFERRED_RATING in position_by_field:
         position_by_field["rating"] = position_by_field[PREFERRED_RATING]
     if "first_name" in position_by_field:
+        # Beside a given name, a plain "Name" is the surname.
+        if "name" in position_by_field and "last_name" not in position_by_field:
+            position_by_field["last_name"] = position_by_field.pop("name")
         position_by_field.setdefault("name", position_by_field["first_name"])
     return {
         column: position_by_field[field]
@@ -77,15 +82,25 @@ def parse_player_columns(
     """Returns columns of `Entries`, with the surname and the given name joined."""
     players = parse_columns(cells_by_column, locate, context)
     if SURNAME in players:
-        name_columns = [
-            players.pop(column) for column in (SURNAME, Entries.name) if column in players
-        ]
-        players[Entries.name] = object_array(
-            ", ".join(filter(None, name_parts)) for name_parts in zip(*name_columns, strict=True)
-        )
+        players[Entries.name] = _join_names(players.pop(SURNAME), players.get(Entries.name))
     if Entries.birth_year in players:
         _clear_impossible_birth_years(players, locate, context)
     return players
+
+
+def _join_names(surnames: Array, given_names: Array | None) -> Array:
+    """Returns names such as "Kaya, Eren", unless most of the surnames are whole names already."""
+    if given_names is None:
+        return surnames
+    pairs = list(zip(surnames, given_names, strict=True))
+    repeats_given_name = [
+        set(folded_words(given_name)) < set(folded_words(surname))
+        for surname, given_name in pairs[:_SAMPLED_NAMES]
+        if surname and given_name
+    ]
+    if 2 * sum(repeats_given_name) > len(repeats_given_name):
+        return object_array(surname or given_name for surname, given_name in pairs)
+    return object_array(", ".join(filter(None, pair)) for pair in pairs)
 
 
 def _clear_impossible_birth_years(

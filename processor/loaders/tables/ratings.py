@@ -53,7 +53,7 @@ def report_unused_ratings(
             code = "rating-column-unknown"
         else:
             continue
-        if not _may_hold_ratings(section, column, context, is_headed_as_rating=is_other_rating):
+        if not may_hold_ratings(section, column, context, is_headed_as_rating=is_other_rating):
             continue
         header = section.header_text(column)
         if not _is_already_reported(section, header, context):
@@ -83,7 +83,7 @@ def warn_of_possible_national_ratings(section: Section, context: ReaderContext) 
     unknown_columns = [
         column
         for column, field in enumerate(fields)
-        if not field and _may_hold_ratings(section, column, context)
+        if not field and may_hold_ratings(section, column, context)
     ]
     for column in unknown_columns:
         header = section.header_text(column)
@@ -104,7 +104,7 @@ def _is_already_reported(section: Section, header: str, context: ReaderContext) 
     )
 
 
-def _may_hold_ratings(
+def may_hold_ratings(
     section: Section, column: int, context: ReaderContext, is_headed_as_rating: bool = False
 ) -> bool:
     vocabulary = context.vocabulary
