@@ -4,8 +4,9 @@ A header repeated on a sheet does not make a new event, and nor does a sheet, pa
 round.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable
+from itertools import product, starmap
 from typing import NamedTuple
 
 from processor.loaders.joining.draft import (
@@ -15,7 +16,7 @@ from processor.loaders.joining.draft import (
     start_dates_conflict,
 )
 from processor.model.arrays import NO_ROW, group_rows
-from processor.model.inputs import SourceFormat, WrittenEvent, WrittenGames
+from processor.model.inputs import Pairings, SourceFormat, WrittenEvent, WrittenGames
 from processor.model.problems import Problems
 
 
@@ -28,6 +29,29 @@ class _Join(NamedTuple):
 
     part: int
     whole: int
+    continues_matches: bool = False  # The part has further games of the same matches.
+
+
+class _Seat(NamedTuple):
+    """One player's side of a game in a PGN file."""
+
+    label: str
+    opponent: str
+    is_white: bool
+    # Several games have this label, so that its last part is no board.
+    is_label_shared: bool
+
+    def is_other_game_of_match(self, other: "_Seat") -> bool:
+        """Says whether these are games such as 1.1 and 1.2, and not one game on two boards."""
+        are_numbered = "." in self.label and "." in other.label
+        if not are_numbered or self.label == other.label or self.opponent != other.opponent:
+            return False
+        return self.is_white != other.is_white or (self.is_label_shared and other.is_label_shared)
+
+
+# A slot is something that two parts of an event cannot both have, except for a match's games.
+# Only a player's place in a round of a PGN file has seats.
+_Slots = dict[Hashable, list[_Seat]]
 
 
 def join_rounds(games: WrittenGames, problems: Problems) -> WrittenGames:
@@ -38,6 +62,10 @@ def join_rounds(games: WrittenGames, problems: Problems) -> WrittenGames:
     draft = EventsDraft(games)
     for join in joins:
         draft.join(join.part, into=join.whole)
+    for event in {join.whole for join in joins if join.continues_matches}:
+        # Each file alone took the number of a match's game for a board, and dropped it.
+        rows = draft.game_rows_of(event)
+        draft.pairings[Pairings.round][rows] = draft.pairings[Pairings.round_label][rows]
     return draft.finish(problems)
 
 
@@ -75,23 +103,38 @@ def _find_separate_rounds(games: WrittenGames, earlier_joins: list[_Join]) -> li
         return []
     slots_by_event = _find_occupied_slots(games)
     for join in earlier_joins:
-        slots_by_event[join.whole] |= slots_by_event[join.part]
+        _add_slots(slots_by_event[join.whole], slots_by_event[join.part])
     wholes: list[int] = []
     joins = []
     for number in candidates:
         slots = slots_by_event[number]
         for whole in wholes:
-            is_same_event = _is_same_event(events[whole], events[number])
-            if is_same_event and slots.isdisjoint(slots_by_event[whole]):
-                joins.append(_Join(number, whole))
-                slots_by_event[whole] |= slots
+            whole_slots = slots_by_event[whole]
+            if _is_same_event(events[whole], events[number]) and not _clash(slots, whole_slots):
+                continues_matches = not slots.keys().isdisjoint(whole_slots)
+                joins.append(_Join(number, whole, continues_matches))
+                _add_slots(whole_slots, slots)
                 break
         else:
             wholes.append(number)
     return joins
 
 
-def _find_occupied_slots(games: WrittenGames) -> dict[int, set[Hashable]]:
+def _add_slots(slots: _Slots, further_slots: _Slots) -> None:
+    for slot, seats in further_slots.items():
+        slots.setdefault(slot, []).extend(seats)
+
+
+def _clash(first: _Slots, second: _Slots) -> bool:
+    """Says whether two parts cannot be of one event."""
+    for slot in first.keys() & second.keys():
+        pairs = product(first[slot], second[slot])
+        if not first[slot] or not all(starmap(_Seat.is_other_game_of_match, pairs)):
+            return True
+    return False
+
+
+def _find_occupied_slots(games: WrittenGames) -> dict[int, _Slots]:
     """Returns, by event, what no other part of the same event can have too.
 
     Usually that is its rounds. But PGN may come a game at a time, so there it is each player's
@@ -99,7 +142,7 @@ def _find_occupied_slots(games: WrittenGames) -> dict[int, set[Hashable]]:
     """
     pairings = games.pairings
     names = games.entries.name
-    slots_by_event: dict[int, set[Hashable]] = defaultdict(set)
+    slots_by_event: dict[int, _Slots] = defaultdict(dict)
     pgn_events = {
         number
         for number, event in enumerate(games.events)
@@ -109,18 +152,25 @@ def _find_occupied_slots(games: WrittenGames) -> dict[int, set[Hashable]]:
     for row in first_rows_of_rounds.tolist():
         event = int(pairings.event[row])
         if event not in pgn_events:
-            slots_by_event[event].add(pairings.round[row])
+            slots_by_event[event][pairings.round[row]] = []
     if not pgn_events:
         return slots_by_event
+    game_counts = Counter(zip(pairings.event.tolist(), pairings.round_label, strict=True))
     for row, event in enumerate(pairings.event.tolist()):
         if event not in pgn_events:
             continue
+        slots = slots_by_event[event]
         sides = (pairings.white[row], pairings.black[row])
-        players = tuple(names[entry] for entry in sides if entry != NO_ROW)
-        if round_name := pairings.round[row]:
-            slots_by_event[event].update((round_name, player) for player in players)
-        else:
-            slots_by_event[event].add(players)
+        white, black = ("" if entry == NO_ROW else names[entry] for entry in sides)
+        if not pairings.round[row]:
+            slots["", white, black] = []
+            continue
+        label = pairings.round_label[row]
+        round_name = pairings.round[row].partition(".")[0]
+        for player, opponent, entry in zip((white, black), (black, white), sides, strict=True):
+            if entry != NO_ROW:
+                seat = _Seat(label, opponent, entry == sides[0], game_counts[event, label] > 1)
+                slots.setdefault((round_name, player), []).append(seat)
     return slots_by_event
 
 
