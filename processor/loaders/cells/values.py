@@ -183,7 +183,7 @@ class CellParsers:
         return max(k, 0)
 
     def parse_rating(self, cell: Any) -> int:
-        """Returns 0 for unrated, and NOT_GIVEN for a blank.
+        """Returns 0 for unrated, which Swiss Master writes `0 *`, and NOT_GIVEN for a blank.
 
         A rating that Papi marks as estimated is NOT_GIVEN too. So is one marked as national,
         unless national ratings count.
@@ -191,7 +191,7 @@ class CellParsers:
         text = cell_text(cell)
         if self.vocabulary.has_meaning(text, "unrated"):
             return 0
-        if marked_rating := re.fullmatch(r"([0-9]{3,4}) ?([FRBNE*])", text.upper()):
+        if marked_rating := re.fullmatch(r"(0|[0-9]{3,4}) ?([FRBNE*])", text.upper()):
             cell, mark = marked_rating.groups()
             if mark in self._ignored_rating_marks:
                 return NOT_GIVEN
