@@ -116,7 +116,24 @@ def test_the_file_and_its_export_are_rated_once(lists):
     folder = pages.write_files({"event.TUNX": FILE})
     export = layouts.chess_results(replace(EVENT, name="Other"), PLAYERS, event_number=4242)
     layouts.save_file(folder / "chessResultsList.xlsx", export)
-    assert club.ratings_by_id(rate(folder, lists)) == club.ratings_by_id(rate(save(FILE), lists))
+    report = rate(folder, lists)
+    assert report.tables["events"]["file"].tolist() == ["event.TUNX"]
+    assert club.ratings_by_id(report) == club.ratings_by_id(rate(save(FILE), lists))
+
+
+def test_a_second_copy_adds_nothing_and_one_with_another_result_is_asked_about():
+    folder = pages.write_files({"a.TUNX": FILE, "b.TUNX": FILE})
+    assert club.ratings_by_id(rate(folder, club.rating_list())) == club.reference_ratings(EVENT)
+    save(with_pairing(0, 0, (1, 4, 3)), "b.TUNX")
+    assert error_codes(folder, club.rating_list()) == ["copies-differ"]
+
+
+def test_sections_that_share_a_number_but_no_players_are_both_rated():
+    others = [replace(player, id=f"1{player.id}", name=f"Z{player.name}") for player in PLAYERS]
+    rounds = swiss_manager.pairings_by_round(club.round_robin_event(), PLAYERS)
+    section = own_file(replace(EVENT, name="Lale Kupası B"), others, rounds)
+    report = rate(pages.write_files({"a.TUNX": FILE, "b.TUNX": section}))
+    assert len(report.tables["events"]) == 2
 
 
 def test_an_event_that_is_not_yet_paired_is_told_so():
@@ -149,6 +166,24 @@ def test_an_unknown_result_is_settled_on_the_sheet_of_findings(answer, result):
     report = rate(arguments[0], club.rating_list(), decisions=[Path("findings.xlsx")])
     assert club.ratings_by_id(report) == club.reference_ratings(event)
     assert problem_codes(report) == []
+
+
+def test_an_answered_file_and_its_export_are_rated_once():
+    folder = pages.write_files({"event.TUNX": UNKNOWN_CODE_FILE})
+    export = layouts.chess_results(EVENT, PLAYERS, event_number=4242)
+    layouts.save_file(folder / "chessResultsList.xlsx", export)
+    assert error_codes(folder, club.rating_list()) == ["unknown-result-code"]
+    decisions = parse_table("decision,id,event,round,value\nresult,9906,event.TUNX,3,0")
+    report = rate(folder, club.rating_list(), decisions=decisions)
+    assert club.ratings_by_id(report) == club.reference_ratings(EVENT)
+
+
+def test_a_given_result_also_settles_two_cells_that_disagree():
+    text = layouts.trf(EVENT, PLAYERS).replace("   4 w 1", "   4 w 0", 1)
+    assert "no-mirror" in error_codes(save(text, "event.trf"), club.rating_list())
+    decisions = parse_table("decision,id,event,round,value\nresult,9901,event.trf,1,1")
+    report = rate(save(text, "event.trf"), club.rating_list(), decisions=decisions)
+    assert club.ratings_by_id(report) == club.reference_ratings(EVENT)
 
 
 def test_the_answer_for_one_game_does_not_settle_another():

@@ -32,6 +32,7 @@ from processor.model.inputs import (
     Entries,
     EventOrigin,
     Pairings,
+    SourceFormat,
     Venue,
     WrittenDate,
     WrittenEvent,
@@ -166,11 +167,14 @@ def _build_event(
 ) -> WrittenEvent:
     time_control = tournament.time_control[:_LONGEST_DETAIL]
     number = tournament.chess_results_number
+    # Like a crosstable, the file is the whole event, and gives nobody two games in a round.
+    origin = EventOrigin(
+        source.location, BoardAddresses(), is_mirrored=True, source_format=SourceFormat.OWN_FILE
+    )
     return WrittenEvent(
         name=tournament.name[:_LONGEST_DETAIL] or default_event_name(source),
         has_name=bool(tournament.name),
-        # Like a crosstable, the file is the whole event, and gives nobody two games in a round.
-        origin=EventOrigin(source.location, BoardAddresses(), is_mirrored=True),
+        origin=origin,
         type=context.vocabulary.find_rating_type(time_control),
         folder_rating_type=source.folder_rating_type,
         time_control=time_control,
