@@ -73,6 +73,7 @@ def _build_question_row(
         QuestionsTable.id: question.id,
         QuestionsTable.event: question.event,
         QuestionsTable.number: question.number or None,
+        QuestionsTable.round: question.round,
         QuestionsTable.opponent: question.opponent,
         QuestionsTable.type: question.type,
         QuestionsTable.question: problem_message(problem, say),

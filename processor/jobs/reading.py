@@ -17,6 +17,7 @@ from processor.loaders.containers.document import Document
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import ReaderContext, report_file_errors
 from processor.loaders.files import finish_events, read_events, read_lists
+from processor.loaders.nameless_lists import check_names_are_given
 from processor.loaders.reader import ContentKind
 from processor.loaders.registry import FileContents, is_archive, recognise_file
 from processor.model.decisions import Decision, DecisionKind
@@ -204,6 +205,8 @@ class _InputsReader:
             games = self._read_events()
             error_count_before_lists = len(self.problems.errors)
             self._read_lists()
+        if len(self.problems.errors) == error_count_before_lists:
+            check_names_are_given(self.lists, games.entries, self.problems)
         are_lists_valid = len(self.problems.errors) == error_count_before_lists
         self._read_decisions()
         self._record_file(self.options.rules_file, FileRole.RULES)

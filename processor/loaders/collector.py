@@ -69,6 +69,10 @@ class TableChunks(Generic[_Table]):
         self._chunks.append((row_count, columns))
         self.row_count += row_count
 
+    def add_to_last_rows(self, columns: Columns) -> None:
+        """Gives further columns to the rows that were added last."""
+        self._chunks[-1][1].update(columns)
+
     def build_table(self) -> _Table:
         columns = {column: self._join_column(column) for column in self._table_class.columns}
         return self._table_class.from_columns(columns, self.row_count)

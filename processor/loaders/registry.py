@@ -19,11 +19,13 @@ from processor.loaders.events import (
 )
 from processor.loaders.lists import fide_list, rating_list
 from processor.loaders.reader import ClaimedPart, ContentKind, Reader
+from processor.loaders.swiss_manager import tournament as swiss_manager
 from processor.loaders.tables.finder import find_tables
 from processor.loaders.tables.section import Section
 
 # A file is first offered whole. If no reader claims it, each table on its sheets is offered.
 FILE_READERS: tuple[Reader[Document], ...] = (
+    swiss_manager,
     fide_list,
     lookalikes.ARCHIVE,
     trf,

@@ -166,6 +166,8 @@ class Question:
     person: Person | None = None
     event_name: str = ""
     candidates: tuple[Person, ...] = ()
+    # A question about a game has its round, with White as `name` and Black as `opponent`.
+    round: str = ""
 
     @property
     def other_copy(self) -> str:
@@ -179,6 +181,7 @@ class Question:
             id=answer.id or self.id,
             event=self.event,
             number=self.number,
+            round=self.round,
             opponent=self.opponent,
             type=self.type,
             value=answer.value,

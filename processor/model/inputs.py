@@ -38,8 +38,8 @@ class Players(Table):
     title: Column = Column(TEXT)
     national_id: Column = Column(TEXT, "private, since it may be an identity number")
     birth_year: Column = Column(COUNT, "0 if unknown")
-    club: Column = Column(TEXT, "from a list or the register; an event's may be only a team")
-    region: Column = Column(TEXT, "from a list or the register, like the club")
+    club: Column = Column(TEXT, "from a list, the register or Swiss-Manager's own file")
+    region: Column = Column(TEXT, "from a list or the register")
 
 
 class Entries(Players):
@@ -64,6 +64,7 @@ class Pairings(Table):
     status: Column = Column(CODE, "a GameStatus")
     has_colours: Column = Column(FLAG, "the file says who had White")
     round: Column = Column(TEXT, "blank if the file does not say")
+    round_label: Column = Column(TEXT, "a PGN's whole Round, with the board or the game of a match")
     written_date: Column = Column(ROW, "a position in WrittenGames.dates")
     file: Column = Column(TEXT)
     white_row: Column = Column(COUNT, "the row of the cell with White's result")
@@ -91,6 +92,7 @@ class SourceFormat(Enum):
     Of two views of one event, the one whose format comes first here is trusted more.
     """
 
+    OWN_FILE = -1  # The pairing program keeps the event in this, and makes the others from it.
     EXPORT = 0  # This is a workbook, a text table or a TRF file.
     PAGE = 1  # This is a saved web page.
     PGN = 2
@@ -166,6 +168,7 @@ class WrittenEvent:
     is_time_in_seconds: bool = False  # The time control is coded, as in `5400+30`.
     start: WrittenDate | None = None
     end: WrittenDate | None = None
+    start_month: Month | None = None  # This is from dates without a day, such as `2026.01.??`.
     references: frozenset[str] = frozenset()  # These are Chess-Results' and FIDE's numbers for it.
     round_count: int = 0  # The file says that the event has this many rounds.
     venue: Venue = Venue()

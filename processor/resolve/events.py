@@ -70,6 +70,13 @@ def resolve_dates(
         game_dates = dates_by_event[event.number]
         game_days = sorted(day for day in map(read, game_dates) if day)
         span = _complete_span(read(written_event.start), read(written_event.end), game_days)
+        month = None if written_event.start else written_event.start_month
+        if month and not (span.start and Month.from_date(span.start) <= month):
+            # The month is enough to choose the list in force.
+            span = _complete_span(month.first_day, span.end, game_days)
+            problems.note(
+                "date-without-day", event.location, name=written_event.name, start=span.start
+            )
         spans.append(span)
         if event.decisions.left_out_reason:
             continue

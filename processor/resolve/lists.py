@@ -19,7 +19,7 @@ from processor.model.inputs import (
 )
 from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.phrase import type_phrase
+from processor.model.phrase import phrase, type_phrase
 from processor.model.ratings import ListFactsByType
 from processor.model.rules.summary import BelowFloor
 from processor.model.table import Column, Columns
@@ -346,7 +346,7 @@ class _ListMerger:
                 self.problems.error(
                     "list-without-ratings",
                     Location(self.first_file_by_list[key]),
-                    type=type_phrase(key.rating_type),
+                    advice=phrase("list_advice.no_ratings", type=type_phrase(key.rating_type)),
                 )
         return lists
 

@@ -17,6 +17,7 @@ from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Problem, Problems
 from processor.model.resolved import Event, ResolvedMonth, map_events
+from processor.resolve.answers.game_finder import is_result_given
 from processor.resolve.answers.left_out_files import account_for_left_out_files, is_dormant
 from processor.resolve.answers.targets import applies_to_event, applies_to_file, pin_to_file
 from processor.resolve.answers.unused import check_decisions_used
@@ -154,6 +155,7 @@ def _resolve_without_copies(
         problem
         for problem in problems
         if not _is_left_out(problem.location, events, final_games, left_out_files)
+        and not (month and is_result_given(problem, month.games))
     ]
     return Resolution(month, date_doubts, remaining_problems)
 

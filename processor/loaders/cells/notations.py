@@ -32,7 +32,10 @@ _SCORE_BY_TRF_BYE = {"h": DRAW, "f": WIN, "u": WIN, "z": LOSS}
 _DRAW_WORDS = ("draw", "remis", "berabere", "beraberlik", "tablas", "empate")
 
 # This matches `12w1`, `27:w`, `+ 21n`, `=7` and `w 39`: a game in any of the Swiss notations.
-_ANY_GAME = re.compile(r"\d+ ?[wbsn] ?[10½=+-]|\d+ ?: ?[wdl]|[+=-] ?\d+ ?[wbsn]|[+=]\d+|[wdl] +\d+")
+# A longer number after a plus sign is a telephone's.
+_ANY_GAME = re.compile(
+    r"\d+ ?[wbsn] ?[10½=+-]|\d+ ?: ?[wdl]|[+=-] ?\d+ ?[wbsn]|[+=]\d{1,5}|[wdl] +\d+"
+)
 # A bye's result may follow zeros or dashes, which stand for the opponent and the colour.
 _CHESS_RESULTS_BYE = re.compile(r"(?:(?:0+|-) ?){0,2}([10½=x+-])?")
 # The opponent is followed by a colour and perhaps a result, or by a result without a colour.

@@ -17,7 +17,7 @@ from processor.model.problems import refusal
 
 LAYOUT = Layout(ContentKind.GAMES)
 
-_HEADER_LINE = re.compile(r"(?i)\s*Pair\s*\|\s*Player Name\s*\|")
+_HEADER_LINE = re.compile(r"(?i)(?<!\s)\s*Pair\s*\|\s*Player Name\s*\|")
 _SECOND_HEADER_LINE = re.compile(r"(?i)\| *USCF ID")
 _PLAYER_LINE = re.compile(r"\s*\d+\s*\|")
 # The cell under a player's name, such as "12345678 / R: 1794 ->1817". A provisional rating is

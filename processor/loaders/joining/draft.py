@@ -55,6 +55,7 @@ def merge_event_details(event: WrittenEvent, addition: WrittenEvent) -> WrittenE
         event,
         origin=replace(event.origin, joined_files=joined_files),
         type=event.type or addition.type,
+        start_month=min(filter(None, (event.start_month, addition.start_month)), default=None),
         folder_rating_type=event.folder_rating_type or addition.folder_rating_type,
         time_control=timed_event.time_control,
         is_time_in_seconds=timed_event.is_time_in_seconds,

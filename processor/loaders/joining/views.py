@@ -86,7 +86,8 @@ def _waive_errors(comparison: ViewComparison, problems: Problems) -> bool:
 def _may_be_same_event(first: WrittenEvent, second: WrittenEvent) -> bool:
     if first.origin.is_hand_compiled or second.origin.is_hand_compiled:
         return False
-    if first.origin.source_format is second.origin.source_format is SourceFormat.EXPORT:
+    formats = {first.origin.source_format, second.origin.source_format}
+    if formats in ({SourceFormat.EXPORT}, {SourceFormat.OWN_FILE}):
         # Two exports are left to `resolve/repeats`, where a decision can name either.
         return False
     has_same_reference = references_match(first, second)

@@ -9,10 +9,22 @@ import numpy as np
 from processor.model.arrays import NO_ROW, Array, map_distinct, mask_of_rows, take_or_default
 from processor.model.decisions import GAME_DECISIONS, Decision
 from processor.model.inputs import Players
-from processor.model.resolved import DatedGames, Event, IdentifiedPlayers, map_events
+from processor.model.problems import Problem
+from processor.model.resolved import DatedGames, Event, Games, IdentifiedPlayers, map_events
 from processor.resolve.answers.targets import applies_to_event
 from processor.text.names.folding import name_key
 from processor.text.names.similarity import could_be_same_name
+
+# These errors say only that a game's result is in doubt.
+_DOUBTFUL_RESULT_CODES = ("unknown-result-code", "no-mirror", "pgn-two-results")
+
+
+def is_result_given(problem: Problem, games: Games) -> bool:
+    """Says whether the problem is a doubt about a result that the officer has since given."""
+    game = problem.location.game
+    if problem.code not in _DOUBTFUL_RESULT_CODES or game is None:
+        return False
+    return bool(games.result_override[game])
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ _COLUMNS_FROM_EVENTS = (
     Players.sex,
     Players.title,
     Players.birth_year,
+    Players.club,
 )
 _QUOTE_CHARACTERS = "'\"‘’´`= "
 
