@@ -119,6 +119,7 @@ def rate(
     allow_gap: bool = False,
     rules: PathLike | None = None,
     vocabulary: PathLike | None = None,
+    lessons: PathLike | None = None,
     encoding: str | None = None,
     lang: str = "en",
 ) -> Report:
@@ -146,6 +147,7 @@ def rate(
         allow_gap=allow_gap,
         rules=_to_path(rules),
         vocabulary=_to_path(vocabulary),
+        lessons=_to_path(lessons),
         encoding=encoding,
         lang=lang,
     )

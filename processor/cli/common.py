@@ -4,7 +4,7 @@ import atexit
 import codecs
 import gc
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,10 @@ from typing import Any
 import click
 
 from processor.model.codes import RATING_TYPES
+from processor.model.lessons.lesson import can_be_taught
 from processor.model.months import Month
 from processor.model.options import ListArgument, UnlistedPolicy
-from processor.model.problems import as_refusal
+from processor.model.problems import Problem, as_refusal
 from processor.resources import language_codes
 from processor.text.language import Language
 
@@ -161,9 +162,21 @@ decisions_option = click.option(
     metavar="FILE",
     help="The officer's recorded answers. May be repeated.",
 )
-one_month_options = combine_options(
-    events_argument, period_option, decisions_option, rating_options, lang_option
+lessons_option = click.option(
+    "--lessons",
+    type=PATH_TYPE,
+    metavar="FILE",
+    help="The tables taught in the app: a federation's lessons.toml.",
 )
+one_month_options = combine_options(
+    events_argument, period_option, decisions_option, lessons_option, rating_options, lang_option
+)
+
+
+def mention_teaching(problems: Iterable[Problem], say: Language) -> None:
+    """Says that the app can be taught a table, if that might settle one of the errors."""
+    if any(problem.is_error and can_be_taught(problem) for problem in problems):
+        click.echo(say("terminal.teach"), err=True)
 
 
 def resolve_language(folder: Path | None, lang: str | None) -> str:
@@ -210,6 +223,7 @@ def command_context(lang: str, closing_key: str = "") -> Iterator[Language]:
     except Exception as error:
         problems = as_refusal(error).problems
         show_problems(problems, say, all_warnings=True)
+        mention_teaching(problems, say)
         if closing_key:
             click.echo(say(closing_key), err=True)
             if any(problem.question and problem.is_error for problem in problems):

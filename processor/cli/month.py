@@ -149,6 +149,7 @@ def check(output: Path | None, folder: Path | None, **option_values: Any) -> Non
         with terminal.progress_display(say) as progress:
             result = check_month(Options(**option_values, progress=progress))
         terminal.show_problems(result.problems, say, all_warnings=True)
+        common.mention_teaching(result.problems, say)
         event_count = len(result.job.inputs.games.events)
         error_count = len(group_by_cause(result.problems.errors))
         warning_count = len(condense_by_severity(result.problems, Severity.WARNING))

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from processor.archive.carry_in import read_report_as_list, read_rules_text
 from processor.archive.decisions import read_decisions
+from processor.archive.federation.lessons import read_lessons
 from processor.archive.stored_report import StoredReport, is_report, is_report_folder
 from processor.loaders.collector import Collector
 from processor.loaders.containers.archives import unpack_archive
@@ -22,6 +23,7 @@ from processor.loaders.reader import ContentKind
 from processor.loaders.registry import FileContents, is_archive, recognise_file
 from processor.model.decisions import Decision, DecisionKind
 from processor.model.inputs import FileRole, InputFile, Inputs, SuppliedList, WrittenGames
+from processor.model.lessons.lesson import lessons_in_force
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.phrase import phrase
@@ -41,10 +43,12 @@ from processor.text.vocabulary import load_vocabulary
 
 def reader_context_for(options: Options) -> ReaderContext:
     language = options.encoding_language or options.lang
+    lessons = options.lessons or ()
     return ReaderContext(
         load_vocabulary(options.vocabulary),
         encoding=options.encoding,
         likely_code_pages=likely_code_pages(options.federation or "", language),
+        lessons=lessons_in_force(read_lessons(lessons) if isinstance(lessons, Path) else lessons),
     )
 
 
@@ -190,6 +194,7 @@ class _InputsReader:
             *options.decisions,
             options.rules_file,
             options.vocabulary,
+            options.lessons,
             *ignored_paths,
         )
         self.paths_with_other_roles = {

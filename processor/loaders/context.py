@@ -14,6 +14,7 @@ from processor.loaders.containers.grid import MAX_QUOTED_LENGTH, cell_text
 from processor.loaders.containers.sources import Source
 from processor.model.arrays import Array, factorize, object_array
 from processor.model.inputs import CodePageFile
+from processor.model.lessons.lesson import Lessons
 from processor.model.locations import Location
 from processor.model.phrase import phrase
 from processor.model.problems import Problems, Refusal
@@ -39,6 +40,9 @@ class ReaderContext:
     code_page_files: dict[str, CodePageFile] = field(default_factory=dict)
     # Where a table says which ratings it has, national ones count, and not FIDE's.
     uses_national_ratings: bool = False
+    lessons: Lessons = ()
+    # A page's tables are kept even if nothing says what they are, for the officer to look at.
+    keeps_every_table: bool = False
 
     def report_bad_cell(self, location: Location, cell: Any, expected: str) -> None:
         """Reports an error. `expected` is a key under [expected] in the language files."""

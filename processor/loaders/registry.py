@@ -17,6 +17,7 @@ from processor.loaders.events import (
     trf,
     us_chess,
 )
+from processor.loaders.lessons.applying import apply_lessons
 from processor.loaders.lists import fide_list, rating_list
 from processor.loaders.reader import ClaimedPart, ContentKind, Reader
 from processor.loaders.swiss_manager import tournament as swiss_manager
@@ -93,14 +94,15 @@ def recognise_file(document: Document, context: ReaderContext) -> FileContents:
 
 
 def _recognise_tables(document: Document, context: ReaderContext) -> FileContents:
-    sheets, page = _read_sheets(document, context)
+    sheets, page = read_sheets(document, context)
     readers = list(TABLE_READERS)
     if page and page.program:
         # What a pairing program shows of an event's players is never the federation's list.
         readers.remove(rating_list)
     contents = FileContents(document.source, [], page=page)
     for sheet in sheets:
-        if parts := find_tables(sheet, readers, context):
+        taught = apply_lessons(sheet, context)
+        if parts := find_tables(taught.sheet, readers, context, taught.tables):
             contents.parts.extend(parts)
             if document.workbook and sheet.name in document.workbook.hidden_sheets:
                 context.problems.warn("hidden-sheet", document.location, sheet=sheet.name)
@@ -109,9 +111,7 @@ def _recognise_tables(document: Document, context: ReaderContext) -> FileContent
     return contents
 
 
-def _read_sheets(
-    document: Document, context: ReaderContext
-) -> tuple[list[Sheet], SavedPage | None]:
+def read_sheets(document: Document, context: ReaderContext) -> tuple[list[Sheet], SavedPage | None]:
     """Returns the file's sheets and, if it is a web page, what it says of itself."""
     if document.file_format is FileFormat.PAGE:
         # Most months have no page, and need no HTML parser.

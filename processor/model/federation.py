@@ -180,6 +180,7 @@ class StaleCauseKind(StrEnum):
     DETAILS = "details"  # Details changed in the register, but none that a rating rests on.
     RULES = "rules"
     SETTING = "setting"
+    LESSON = "lesson"  # The name is that of the file on which it was taught.
     REPORT = "report"  # The report cannot be read, or does not follow from the one before.
     REPORT_EDITED = "report-edited"  # A player's details were corrected in the workbook.
     EARLIER_LIST = "earlier-list"
@@ -201,7 +202,7 @@ class StaleCause:
     name: str  # This names the file, the setting or the earlier list.
     players: tuple[str, ...] = ()  # These are the IDs of the players whose rows differ.
     columns: tuple[str, ...] = ()  # Their rows differ in these columns.
-    file_change: str = ""  # A file was "added", "changed" or "removed".
+    file_change: str = ""  # A file or lesson was "added", "changed" or "removed".
 
     def __str__(self) -> str:
         players = f" ({', '.join(self.players)})" if self.players else ""

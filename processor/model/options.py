@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
 from processor.model.federation import Register
+from processor.model.lessons.lesson import Lessons
 from processor.model.months import Month
 from processor.model.phrase import Phrase
 
@@ -77,6 +78,7 @@ class Options:
     allow_gap: bool = False
     rules: Path | None = None
     vocabulary: Path | None = None
+    lessons: Path | Lessons | None = None  # A federation's folder gives them already read.
     encoding: str | None = None
     encoding_language: str = ""  # Code pages are guessed by this language, or else by `lang`.
     lang: str = "en"

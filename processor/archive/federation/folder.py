@@ -14,6 +14,7 @@ from processor.writers.atomic import StagedOutput
 SETTINGS_FILE = "federation.toml"
 RULES_FILE = "rules.toml"
 ANSWERS_FILE = "answers.csv"
+LESSONS_FILE = "lessons.toml"
 REGISTER_FILES = ("players.csv", "players.xlsx")
 
 _REPORTS_DIR = "reports"
@@ -145,6 +146,15 @@ class FederationFolder:
     @property
     def settings_path(self) -> Path:
         return self.path / SETTINGS_FILE
+
+    @property
+    def lessons_path(self) -> Path:
+        return self.path / LESSONS_FILE
+
+    @property
+    def waiting_dir(self) -> Path:
+        """Returns the folder for an opening list that cannot be read until it has been taught."""
+        return self.kept_dir / "waiting"
 
     @property
     def kept_dir(self) -> Path:

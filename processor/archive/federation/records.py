@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.problems import refusal
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2  # Format 1 had no `lessons`.
 _CACHED_RECORDS = 256
 _DETAILS_IN_A_REPORT = (
     "name",
@@ -55,6 +55,9 @@ class MonthRecord:
     follows: str  # The report's `previous_figures_digest`.
     # The program's version, language and options. It is blank if the report may differ in form.
     made_by: str
+    # The facts of the lessons by which its tables were read. A lesson that was in force, and fitted
+    # none of them, has a blank.
+    lessons: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def known_ids(self) -> frozenset[str]:
@@ -70,7 +73,7 @@ def join_ids(ids: Iterable[str]) -> str:
 
 
 def format_record_json(record: MonthRecord) -> bytes:
-    content = {field.name: getattr(record, field.name) for field in fields(record)}
+    content = {key.name: getattr(record, key.name) for key in fields(record)}
     content["register"] = [_register_entry_to_json(entry) for entry in record.register]
     content["format"] = RECORD_FORMAT
     return json.dumps(content, indent=1, sort_keys=True).encode()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from processor.archive.federation.digests import file_digest, file_digests
 from processor.archive.federation.folder import RULES_FILE, FederationFolder, month_in_name
 from processor.archive.federation.hidden import read_saved_hidden_ids
+from processor.archive.federation.lessons import read_lessons
 from processor.archive.federation.month_folder import MonthFolder
 from processor.archive.federation.records import MonthRecord, read_record, record_from_report
 from processor.archive.federation.register import find_register_path, read_register
@@ -26,6 +27,7 @@ from processor.model.federation import (
     build_register,
     rows_in_force,
 )
+from processor.model.lessons.lesson import Lessons, lessons_in_force
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import (
@@ -92,15 +94,22 @@ class Federation:
             "encoding_language": settings.encoding_language or settings.language,
         }
 
+    @cached_property
+    def lessons(self) -> Lessons:
+        """Returns all the folder's lessons, the forgotten ones too."""
+        path = self.folder.lessons_path
+        return read_lessons(path) if path.exists() else ()
+
     @property
     def reading_options(self) -> Options:
-        """Returns the command's options, with the settings that say how text files are read."""
+        """Returns the command's options, with the settings and lessons by which files are read."""
         has_settings = self.folder.settings_path.exists()
         return replace(
             self.options,
             encoding=self.options.encoding or self.settings.encoding or None,
             encoding_language=self.rating_settings["encoding_language"] if has_settings else "",
             federation=self.options.federation or self.settings.code or None,
+            lessons=lessons_in_force(self.lessons),
         )
 
     @property
@@ -296,6 +305,7 @@ class Federation:
             type=options.type or self.settings.type or None,
             unlisted=options.unlisted or self.settings.unlisted or None,
             register=self.register_for(period),
+            lessons=lessons_in_force(self.lessons, period),
             state=self.month_state(period),
             upload_order=MonthFolder(self.folder, period).upload_order(),
         )
@@ -314,6 +324,9 @@ class Federation:
         """Returns what lies beside the month folders, except for the register."""
         register_paths = self._register_paths()
         list_digests = self._recorded_list_digests()
+        # A lesson for later lists must not make an opening list of a file that was passed over.
+        first_month = min(self.folder.months(), default=None)
+        options = replace(self.reading_options, lessons=lessons_in_force(self.lessons, first_month))
         loose_files = []
         for path in self.folder.loose_files():
             if path in register_paths:
@@ -322,7 +335,7 @@ class Federation:
                 # A long list is slow to recognise, and the record says that this is one.
                 loose_files.append(LooseFile(path, LooseKind.LIST))
             else:
-                loose_files.append(classify_loose_file(path, self.reading_options))
+                loose_files.append(classify_loose_file(path, options))
         return loose_files
 
     def _register_paths(self) -> list[Path]:

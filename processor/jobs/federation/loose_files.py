@@ -16,6 +16,7 @@ from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
 from processor.loaders.reader import ContentKind
 from processor.loaders.registry import recognise_file
+from processor.model.lessons.lesson import Lessons
 from processor.model.months import Month
 from processor.model.options import InputSource, MonthState, Options
 from processor.model.problems import Problem, Refusal
@@ -60,11 +61,14 @@ class _TextOptions(NamedTuple):
     encoding: str | None
     federation: str | None
     vocabulary: Path | None
+    lessons: Path | Lessons | None
 
 
 def _text_options(options: Options) -> _TextOptions:
     language = options.encoding_language or options.lang
-    return _TextOptions(language, options.encoding, options.federation, options.vocabulary)
+    return _TextOptions(
+        language, options.encoding, options.federation, options.vocabulary, options.lessons
+    )
 
 
 def classify_loose_file(path: Path, options: Options) -> LooseFile:

@@ -38,6 +38,7 @@ from processor.loaders.context import report_file_errors
 from processor.model.decisions import DecisionKind
 from processor.model.federation import Settings
 from processor.model.inputs import SuppliedList
+from processor.model.lessons.lesson import Lessons
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, ListArgument, Options, Upload
@@ -66,7 +67,8 @@ def init_folder(
     folder = FederationFolder(path)
     settings = parse_settings(asdict(settings))
     _check_folder_is_free(folder, lists)
-    first_period, problems = _check_opening_lists(lists, settings, can_choose_letters)
+    lessons = Federation(folder, Options()).lessons
+    first_period, problems = _check_opening_lists(lists, settings, lessons, can_choose_letters)
     with StagedOutput() as output:
         for number, opening_list in enumerate(lists, start=1):
             number_prefix = f"{number} " if len(lists) > 1 else ""
@@ -95,11 +97,14 @@ def _paths_on_disk(lists: Sequence[ListArgument]) -> list[Path]:
 
 
 def _check_opening_lists(
-    lists: Sequence[ListArgument], settings: Settings, can_choose_letters: bool
+    lists: Sequence[ListArgument], settings: Settings, lessons: Lessons, can_choose_letters: bool
 ) -> tuple[Month | None, list[Problem]]:
     """Refuses faulty lists. Returns the first list to make, if they say, and the warnings."""
     options = Options(
-        lang=settings.language, encoding=settings.encoding or None, federation=settings.code
+        lang=settings.language,
+        encoding=settings.encoding or None,
+        federation=settings.code,
+        lessons=lessons,
     )
     problems = Problems()
     supplied_lists: list[SuppliedList] = []
@@ -254,18 +259,24 @@ def set_first_month(federation: Federation, period: Month) -> None:
             add_decisions(federation, period, decisions)
 
 
-def replace_opening_list(federation: Federation, new_list: ListArgument) -> None:
-    """Replaces the opening lists, which go to `kept/`. It refuses once a list is published."""
+def replace_opening_list(federation: Federation, new_list: ListArgument) -> Month | None:
+    """Replaces the opening lists, which go to `kept/`. It refuses once a list is published.
+
+    Returns the first list to make, if the new list says.
+    """
     folder = federation.folder
     with folder_lock(folder.path, SHORT_LOCK_TIMEOUT):
         if folder.published_months():
             raise refusal("out-of-date")
-        _check_opening_lists([new_list], federation.settings, can_choose_letters=True)
+        first_period, _ = _check_opening_lists(
+            [new_list], federation.settings, federation.lessons, can_choose_letters=True
+        )
         for path in _paths_on_disk(opening_lists_or_empty(federation)):
             set_aside(folder, path)
             _forget_code_page(federation, path.name)
         with StagedOutput() as output:
             _copy_list(new_list, folder, output)
+        return first_period
 
 
 def _forget_code_page(federation: Federation, list_name: str) -> None:

@@ -22,6 +22,7 @@ from processor.archive.federation.records import MonthRecord
 from processor.jobs.federation.accounting import find_folder_problems
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.loose_files import content_digest
+from processor.jobs.lessons.staleness import lesson_causes
 from processor.jobs.month import parse_recorded_rules
 from processor.jobs.reading import open_report
 from processor.model.codes import STANDARD
@@ -52,6 +53,7 @@ _FOLDER_WIDE_CAUSES = (
     StaleCauseKind.DETAILS,
     StaleCauseKind.RULES,
     StaleCauseKind.SETTING,
+    StaleCauseKind.LESSON,
 )
 _MAX_CACHED_STATUSES = 8
 # The key is a folder's path and its digest.
@@ -67,6 +69,7 @@ def folder_digest(federation: Federation) -> str:
     months = folder.months()
     paths = [
         folder.settings_path,
+        folder.lessons_path,
         hidden_ids_path(folder),
         federation.options.rules,
         federation.rules_file,
@@ -101,6 +104,7 @@ def folder_status(federation: Federation) -> FolderStatus:
 
 
 def _compute_status(federation: Federation) -> FolderStatus:
+    _ = federation.lessons  # A faulty file is refused here, and not taken for some other fault.
     months = federation.folder.months()
     published_months = federation.folder.published_months()
     causes_by_month: dict[Month, list[StaleCause]] = {}
@@ -167,6 +171,7 @@ def _find_stale_causes(
         name = rules_path.name if rules_path and rules_path.suffix else SETTINGS_FILE
         yield StaleCause(StaleCauseKind.RULES, name)
     yield from _setting_causes(federation, record)
+    yield from lesson_causes(federation, period, record)
     yield from _register_causes(federation, period, record)
 
 

@@ -1,8 +1,10 @@
 """Finds the tables on a sheet, and has a reader claim each."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from processor.loaders.tables.details import EventDetails, is_footer, read_event
 from processor.loaders.tables.section import (
     ID_FIELDS,
     NAME_FIELDS,
+    NO_HEADER_ROW,
     OTHER_RATING,
     PREFERRED_RATING,
     RATING_FIELDS,
@@ -27,7 +30,7 @@ from processor.text.vocabulary import Vocabulary
 
 # Every row this near the top is tried as a header. Further down, a row is tried only if it has a
 # header's word in the same column as the last header had.
-_FULLY_SEARCHED_ROWS = 3000
+FULLY_SEARCHED_ROWS = 3000
 # Every header has at least one of these.
 _KEY_FIELDS = {
     *NAME_FIELDS,
@@ -46,16 +49,38 @@ _DATA_CELL = re.compile(r"(?!19|20)\d{4}|\d{5,}|(1|0|1/2|½) ?- ?(1|0|1/2|½)")
 _MAX_HALF_POINTS = 200  # A "Puan" column with larger numbers holds ratings.
 
 
+class TaughtTable(NamedTuple):
+    """What a lesson supplies in place of what the finder would have found."""
+
+    first_row: int
+    headers: list[str]
+    fields: list[str]  # A blank one is left to the header.
+    readers: Sequence[Reader[Section]]  # The last has the table if no other claims it.
+
+    def choose_reader(self, section: Section, context: ReaderContext) -> Reader[Section]:
+        claimants = (reader for reader in self.readers if reader.claims(section, context))
+        return next(claimants, self.readers[-1])
+
+
 def find_tables(
-    sheet: Sheet, readers: Sequence[Reader[Section]], context: ReaderContext
+    sheet: Sheet,
+    readers: Sequence[Reader[Section]],
+    context: ReaderContext,
+    taught_by_header_row: Mapping[int, TaughtTable] | None = None,
 ) -> list[ClaimedPart]:
     """Splits a sheet at its headers, and gives each table to the first reader that claims it."""
     vocabulary = context.vocabulary
-    fields_by_header_row = _find_headers(sheet, vocabulary)
+    taught_by_header_row = taught_by_header_row or {}
+    if bare_table := taught_by_header_row.get(NO_HEADER_ROW):
+        return [_claim_table_without_header(sheet, bare_table, context)]
+    fields_by_header_row = find_headers(sheet, vocabulary)
+    for row in taught_by_header_row:
+        fields_by_header_row[row] = list(map(vocabulary.field_for_header, sheet.rows[row]))
+    header_rows = sorted(fields_by_header_row)
     sections: list[Section] = []
     parts: list[ClaimedPart] = []
     notes_start = 0
-    for header_row, next_header_row in pairwise([*fields_by_header_row, len(sheet.rows)]):
+    for header_row, next_header_row in pairwise([*header_rows, len(sheet.rows)]):
         table_end = _find_table_end(sheet, header_row, next_header_row, vocabulary)
         notes_end = _find_notes_end(sheet, table_end, next_header_row)
         rows_above = range(notes_start, header_row)
@@ -67,7 +92,12 @@ def find_tables(
         section = Section(sheet, header_row, fields, range(header_row + 1, table_end), details)
         _rename_rating_fields(section, context)
         _settle_ambiguous_fields(section, vocabulary)
-        reader = next(reader for reader in readers if reader.claims(section, context))
+        if taught := taught_by_header_row.get(header_row):
+            field_pairs = zip(taught.fields, section.fields, strict=True)
+            section.fields = [taught_field or field for taught_field, field in field_pairs]
+            reader = taught.choose_reader(section, context)
+        else:
+            reader = next(reader for reader in readers if reader.claims(section, context))
         if reader.LAYOUT.reads_trailing_lines:
             section.rows = range(header_row + 1, notes_end)
 
@@ -85,11 +115,27 @@ def find_tables(
     return parts
 
 
-def _find_headers(sheet: Sheet, vocabulary: Vocabulary) -> dict[int, list[str]]:
+def _claim_table_without_header(
+    sheet: Sheet, taught: TaughtTable, context: ReaderContext
+) -> ClaimedPart:
+    sheet_end = len(sheet.rows)
+    table_end = _find_table_end(sheet, taught.first_row - 1, sheet_end, context.vocabulary)
+    rows_below = range(table_end, sheet_end)
+    details = read_event_details(sheet, range(taught.first_row), rows_below, context)
+    headed_sheet = replace(sheet, rows=[*sheet.rows, taught.headers])
+    rows = range(taught.first_row, table_end)
+    section = Section(headed_sheet, NO_HEADER_ROW, list(taught.fields), rows, details)
+    reader = taught.choose_reader(section, context)
+    if reader.LAYOUT.reads_trailing_lines:
+        section.rows = range(taught.first_row, sheet_end)
+    return ClaimedPart(reader, section)
+
+
+def find_headers(sheet: Sheet, vocabulary: Vocabulary) -> dict[int, list[str]]:
     """Returns the fields of each header by its row, from the top down."""
-    top_rows = range(min(len(sheet.rows), _FULLY_SEARCHED_ROWS))
+    top_rows = range(min(len(sheet.rows), FULLY_SEARCHED_ROWS))
     fields_by_row = _headers_among(sheet, top_rows, vocabulary)
-    if fields_by_row and len(sheet.rows) > _FULLY_SEARCHED_ROWS:
+    if fields_by_row and len(sheet.rows) > FULLY_SEARCHED_ROWS:
         last_fields = fields_by_row[max(fields_by_row)]
         candidate_rows = _find_lower_candidates(sheet, last_fields, vocabulary)
         fields_by_row |= _headers_among(sheet, candidate_rows, vocabulary)
@@ -103,7 +149,7 @@ def _find_lower_candidates(sheet: Sheet, fields: list[str], vocabulary: Vocabula
     """
     preferred_fields = ("result", "rating", *RATING_TYPES, "name", *fields)
     column = next(fields.index(field) for field in preferred_fields if field in fields)
-    lower_rows = list(range(_FULLY_SEARCHED_ROWS, len(sheet.rows)))
+    lower_rows = list(range(FULLY_SEARCHED_ROWS, len(sheet.rows)))
     codes, distinct_cells = factorize(sheet.column_cells(lower_rows, column))
     candidate_rows: list[int] = []
     for code, cell in enumerate(distinct_cells):

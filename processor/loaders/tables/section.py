@@ -22,6 +22,8 @@ PREFERRED_RATING = "counting_rating"
 OTHER_RATING = "other_rating"
 RATING_FIELDS = {"rating", PREFERRED_RATING, *RATING_TYPES}
 SIDES = ("white", "black")
+# A table without a header is given one after the sheet's last row, so that no cell's address moves.
+NO_HEADER_ROW = -1
 MAX_NOTE_CELLS = 2  # A note among a table's rows fills at most a label's cell and a value's.
 _SAMPLED_ROWS = 30
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
@@ -43,7 +45,7 @@ class Section:
         if self.sheet.medium is SourceFormat.PAGE:
             # Nobody could find a page's header by its row.
             return self.sheet.source.location
-        return self.sheet.location_at(self.header_row)
+        return self.header_location(0)
 
     @property
     def has_side_columns(self) -> bool:
@@ -54,7 +56,8 @@ class Section:
         return self.sheet.text(self.header_row, column)
 
     def header_location(self, column: int) -> Location:
-        return self.sheet.location_at(self.header_row, column)
+        row = self.rows.start if self.header_row == NO_HEADER_ROW else self.header_row
+        return self.sheet.location_at(row, column)
 
     def find_column(self, *fields: str) -> int | None:
         """Returns the first column of the first of these fields that the table has."""

@@ -13,9 +13,11 @@ from processor.jobs.federation.setting_up import (
     set_first_month,
 )
 from processor.jobs.federation.status import folder_status
+from processor.jobs.lessons import files
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, ListArgument
 from processor.model.phrase import phrase
+from processor.model.problems import Refusal
 from processor.text.code_pages import offered_code_pages
 from processor.web.pages.corrections import redirect_after_edit
 from processor.web.request_context import (
@@ -40,7 +42,8 @@ _SETTING_FIELDS = ("name", "code", "language", "unlisted", "type", "public_birth
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
-    status = folder_status(current_federation())
+    federation = current_federation()
+    status = folder_status(federation)
     next_month = Month.after_today()
     nearby_months = [next_month.plus(offset) for offset in range(-_MONTHS_BACK, _MONTHS_AHEAD + 1)]
     return render_template(
@@ -49,12 +52,14 @@ def home() -> ResponseReturnValue:
         first_month_choices=sorted({*status.open_months, *nearby_months}, reverse=True),
         next_month=next_month,
         opening_list_names=[] if status.published_months else _opening_list_names(),
+        waiting_list_names=[] if status.published_months else files.waiting_list_names(federation),
+        table_names=[] if status.published_months else files.loose_table_names(federation),
     )
 
 
 def _opening_list_names() -> list[str]:
-    files = [argument.file for argument in opening_lists_or_empty(current_federation())]
-    return [file.name for file in files if isinstance(file, Path)]
+    sources = [argument.file for argument in opening_lists_or_empty(current_federation())]
+    return [source.name for source in sources if isinstance(source, Path)]
 
 
 @pages.post("/first-month")
@@ -69,8 +74,15 @@ def first_month() -> ResponseReturnValue:
 
 @pages.post("/opening-list")
 def opening_list() -> ResponseReturnValue:
+    federation = current_federation()
     if upload := uploaded_file("list"):
-        replace_opening_list(current_federation(), ListArgument(upload))
+        try:
+            replace_opening_list(federation, ListArgument(upload))
+        except Refusal as failure:
+            if files.can_teach_list(upload, failure.problems, federation.reading_options):
+                files.hold_list(federation, upload)
+            raise
+        files.drop_waiting_list(federation)
     return redirect_to(url_for(".home"), phrase("app.saved"))
 
 

@@ -1,17 +1,20 @@
 """The pages before a federation is open, for creating one, opening one, or trying the demo."""
 
+import secrets
 from pathlib import Path
+from typing import NamedTuple
 
-from flask import Blueprint, render_template, url_for
+from flask import Blueprint, current_app, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.demo import create_demo_federation
 from processor.jobs.federation import preferences
 from processor.jobs.federation.federation import Federation, load_settings
 from processor.jobs.federation.setting_up import init_folder, set_first_month
+from processor.jobs.lessons.files import can_teach_list, hold_list
 from processor.model.federation import Settings
 from processor.model.locations import Location
-from processor.model.options import ListArgument, Progress, UnlistedPolicy
+from processor.model.options import ListArgument, Options, Progress, UnlistedPolicy, Upload
 from processor.model.problems import Refusal, condense_problems, refusal
 from processor.resources import language_codes
 from processor.web.request_context import (
@@ -26,6 +29,17 @@ from processor.web.request_context import (
 )
 
 pages = Blueprint("start", __name__)
+
+_REFUSED_FORM_KEY = "refused_form"
+
+
+class _RefusedForm(NamedTuple):
+    """The last form for a new federation whose list could not be read, but could be taught."""
+
+    token: str
+    folder: Path
+    settings: Settings
+    opening_list: Upload
 
 
 def _federation_url(folder: Path) -> str:
@@ -103,7 +117,7 @@ def open_folder() -> ResponseReturnValue:
 @pages.get("/new")
 def new() -> ResponseReturnValue:
     parent_folder = request_value("place") or preferences.default_parent_folder()
-    return render_template("new.html", parent_folder=parent_folder, problems=[])
+    return render_template("new.html", parent_folder=parent_folder, problems=[], teaching_token="")
 
 
 @pages.post("/new")
@@ -111,7 +125,8 @@ def create() -> ResponseReturnValue:
     name = request_value("name")
     parent_folder = Path(request_value("place") or preferences.default_parent_folder())
     folder = preferences.new_federation_path(name, parent_folder)
-    opening_lists = [ListArgument(upload) for upload in uploaded_files("list")]
+    uploads = uploaded_files("list")
+    opening_lists = [ListArgument(upload) for upload in uploads]
     default_unlisted = "" if opening_lists else UnlistedPolicy.RATED.value
     settings = Settings(
         name=name,
@@ -133,11 +148,36 @@ def create() -> ResponseReturnValue:
         first_period, _ = init_folder(folder, settings, opening_lists, can_choose_letters=True)
     except Refusal as failure:
         errors = condense_problems(problem for problem in failure.problems if problem.is_error)
-        return render_template("new.html", parent_folder=parent_folder, problems=errors), 409
+        token = ""
+        options = Options(lang=settings.language, federation=settings.code)
+        if len(uploads) == 1 and can_teach_list(uploads[0], errors, options):
+            token = secrets.token_hex(8)
+            form = _RefusedForm(token, folder, settings, uploads[0])
+            current_app.extensions[_REFUSED_FORM_KEY] = form
+        page = render_template(
+            "new.html", parent_folder=parent_folder, problems=errors, teaching_token=token
+        )
+        return page, 409
     app_state().last_created_folder = folder
     if first_period:
         set_first_month(Federation.at(folder), first_period)
     return redirect_to(_open_federation(folder))
+
+
+@pages.post("/new/teach")
+def create_and_teach() -> ResponseReturnValue:
+    """Creates the federation, which must be there to keep a lesson, and shows its list."""
+    form: _RefusedForm | None = current_app.extensions.get(_REFUSED_FORM_KEY)
+    if not form or form.token != request_value("token"):
+        raise refusal("out-of-date")
+    is_form_sent_twice = app_state().last_created_folder == form.folder
+    if not (is_form_sent_twice and preferences.is_federation(form.folder)):
+        init_folder(form.folder, form.settings)
+        app_state().last_created_folder = form.folder
+    name = hold_list(Federation.at(form.folder), form.opening_list)
+    _open_federation(form.folder)
+    slug = app_state().register_folder(form.folder)
+    return redirect_to(url_for("lessons.teach", slug=slug, name=name, waiting="yes"))
 
 
 @pages.post("/demo")

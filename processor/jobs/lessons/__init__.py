@@ -1,0 +1,1 @@
+"""Teaching a table: trying a lesson, saving it, and forgetting it."""

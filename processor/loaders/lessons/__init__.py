@@ -1,0 +1,1 @@
+"""Applies the officer's lessons to tables, and guesses what a new lesson should say."""

@@ -1,0 +1,1 @@
+"""What the officer has taught about tables, and what the app shows while they teach."""
