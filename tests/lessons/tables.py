@@ -1,4 +1,4 @@
-"""Invented tables that the program cannot read by itself, and a way to fill in the teaching page."""
+"""Invented tables that the program cannot read by itself, and a way to teach them."""
 
 import html
 import re

@@ -109,11 +109,7 @@ def test_any_table_is_taught_in_any_file(table, name, member, save):
     rows, meanings = TABLES[table]
     site = open_club()
     assert SHOW_US in site.add("2026-01", save(rows), name)
-    choices = {}
-    if table.startswith("grid"):
-        margin = ["unused"] if name == "a.xlsx" else []
-        choices = {"kind": "grid", "field": [*margin, "name", *["round_cell"] * 4]}
-    page = teach(site, name + member, meanings=meanings, **choices)
+    page = teach(site, name + member, meanings=meanings)
     assert "Read as you showed us." in page
     assert played_games(rate_by_lessons(Path("club/2026-01", name))) == PLAYED
 
@@ -167,6 +163,23 @@ def test_other_headers_are_another_shape(header):
     taught_club()
     path = write_file("next.csv", header + "\n" + GAMES.partition("\n")[2])
     assert refusal_codes(path) == {"no-games"}
+
+
+def test_a_table_that_gains_a_column_is_asked_about_with_the_old_answers():
+    site = taught_club()
+    wider_table = as_text(["Zaal", *row] for row in cells_of(GAMES)).replace("Zaal", "Z", 1)
+    assert SHOW_US in site.add("2026-01", wider_table, "wider.csv")
+    form = form_of(site.get("teach", name="wider.csv", period="2026-01"))
+    assert form["field"] == ["unused", "round", "white", "black", "result", "unused"]
+    assert form["meaning"] == ["draw", "not-played"]
+
+
+def test_a_ruled_line_is_no_player():
+    site = open_club(has_list=False)
+    site.add("2026-01", MEMBERS + "-----\n")
+    form = form_of(site.get("teach", name="games.csv", period="2026-01"))
+    form["field"][2] = "rating"
+    assert "5 players, 4 with a rating" in send_form(site, form)
 
 
 def test_the_next_crosstable_may_have_fewer_rounds():
@@ -255,8 +268,21 @@ def test_a_list_is_taught_and_private_cells_stay_private():
     assert "Alder" in public_text
     assert "Alder" not in lessons_text
     assert "9998887770" not in public_text + lessons_text
-    for unused_text in ("0555 111", "owes"):
+    for unused_text in ("0555 111", "5 euros"):
         assert unused_text not in public_text + report_text + lessons_text
+
+
+def test_a_list_among_a_months_files_is_taught_and_its_only_ids_stay_private():
+    site = open_club(has_list=False)
+    assert SHOW_US in site.add("2026-01", MEMBERS, "members.csv")
+    teach(site, "members.csv", field=["unused", "name", "rating", "birth_year", "national_id"])
+    site.add("2026-01", GAMES)
+    teach(site, "games.csv", meanings=MEANINGS)
+    assert run_cli("publish", "club").exit_code == 0
+    ratings = {row["name"]: row["rating"] for row in read_csv("club/public/ratings-2026-01.csv")}
+    # With K = 20, Ann gains 0.36 on Bob and loses 0.20 to Cem.
+    assert ratings["Ann Alder"] == "1803"
+    assert "9998887770" not in all_text_under("club/public")
 
 
 def test_a_pdf_is_not_offered_for_teaching():

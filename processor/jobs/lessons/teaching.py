@@ -14,7 +14,7 @@ from processor.loaders.lessons.applying import (
     result_columns,
 )
 from processor.loaders.lessons.guessing import SheetGuess
-from processor.loaders.lessons.shapes import BareTable, Match, columns_by_header
+from processor.loaders.lessons.shapes import BareTable, Match, columns_by_header, match_nearest
 from processor.loaders.lessons.slips import find_doubts, find_faults, holds_names
 from processor.loaders.lessons.words import result_word
 from processor.loaders.tables.section import NO_HEADER_ROW
@@ -70,14 +70,22 @@ class Teacher:
         return None if row == NO_HEADER_ROW else row
 
     def propose(self, header_row: int | None, kind: TableKind | None = None) -> Marking:
-        """Returns what the table's lesson says, or else our best guess."""
+        """Returns what the table's lesson says, or one much like it, or else our best guess."""
+        width = self.guess.width
         match = self._match_at(header_row)
+        if not match and header_row is not None:
+            match = match_nearest(self.sheet.rows[header_row], width, self.context.lessons)
+        guess = self.guess.table(header_row)
         if match and kind in (None, match.lesson.kind):
-            width = self.guess.width
-            fields = [*match.fields, *[UNUSED] * width][:width]
+            taught_fields = [*match.fields, *[UNUSED] * width]
+            fields = [
+                taught or (UNUSED if guessed in taught_fields else guessed)
+                for taught, guessed in zip(
+                    taught_fields, guess.fields(match.lesson.kind), strict=False
+                )
+            ]
             meanings = dict(match.lesson.results)
             return Marking(self.sheet_index, header_row, match.lesson.kind, tuple(fields), meanings)
-        guess = self.guess.table(header_row)
         kind = kind or guess.kind()
         return Marking(self.sheet_index, header_row, kind, tuple(guess.fields(kind)))
 

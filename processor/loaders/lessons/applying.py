@@ -147,7 +147,9 @@ def prepare_row(sheet: Sheet, row: int, match: Match, vocabulary: Vocabulary) ->
         return cells
     first_column, first_text = filled_cells[0]
     if is_note_row(sheet, row, vocabulary):
-        is_remark = first_column > 0 and fields[first_column : first_column + 1] == [UNUSED]
+        # A title begins at the table's left. Further right, a lone cell belongs to its column.
+        is_inside = any(field != UNUSED for field in fields[:first_column])
+        is_remark = is_inside and fields[first_column : first_column + 1] == [UNUSED]
         return [] if is_remark and not vocabulary.parse_round_line(first_text) else cells
     cells += [""] * (len(fields) - len(cells))
     _join_results(cells, match)

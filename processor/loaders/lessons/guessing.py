@@ -198,22 +198,20 @@ class TableGuess:
 
     @cached_property
     def _grid_columns(self) -> list[int]:
-        """Returns a square block of columns whose cells name no opponent, if there is one."""
+        """Returns a square block of columns with scores, and with one mark down its diagonal."""
         size = len(self._columns[0]) if self._columns else 0
         if size < _LEAST_GRID_SIZE:
             return []
-        numbered = self._numbered_columns
-        if len(numbered) == size:
-            cells = [text for column in numbered for text in self._filled(column)]
-            if not any(
-                re.search(r"[4-9]", text.replace(".5", "").replace(",5", "")) for text in cells
-            ):
-                return numbered
-        kinds = self.cell_kinds
-        scores = [column for column, kind in enumerate(kinds) if kind is CellKind.SCORE]
-        if len(scores) < max(_LEAST_GRID_SIZE, size - 1):
-            return []
-        return [column for column in range(scores[0], scores[0] + size) if column < len(kinds)]
+        for start in range(len(self._columns) - size + 1):
+            block = self._columns[start : start + size]
+            diagonal = {cells[row] for row, cells in enumerate(block)}
+            if len(diagonal) > 1 or diagonal.pop().isdigit():
+                continue
+            texts = {text for cells in block for text in cells}
+            kinds = {cell_kind(text, self._vocabulary) for text in texts}
+            if CellKind.SCORE in kinds and CellKind.ROUND not in kinds:
+                return list(range(start, start + size))
+        return []
 
     def _assign(self, fields: list[str], columns: list[int], *new_fields: str) -> None:
         """Gives the columns these fields in order, but none that the table has already."""

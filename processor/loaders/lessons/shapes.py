@@ -45,11 +45,10 @@ class _Heading(NamedTuple):
 
     def mark(self, field: str = "") -> str:
         """A round's mark leaves out its number, since the next event may have more rounds."""
-        parts = tuple(self)
         if field in _ROUND_FIELDS:
-            parts = (re.sub(r"\d+", "#", self.text), re.sub(r"\d+", "#", self.anchor), parts[-1])
-            return short_digest(("round", *parts))[:_MARK_LENGTH]
-        return short_digest(parts)[:_MARK_LENGTH]
+            patterns = (re.sub(r"\d+", "#", text) for text in (self.text, self.anchor))
+            return short_digest(("round", *patterns, self.distance))[:_MARK_LENGTH]
+        return short_digest(tuple(self))[:_MARK_LENGTH]
 
 
 @lru_cache(maxsize=4096)
@@ -103,6 +102,24 @@ def _match_header(cells: Sequence[Any], width: int, lesson: Lesson) -> Match | N
     while len(fields) > len(cells) and fields[-1] == UNUSED:
         fields.pop()
     return Match(lesson, fields)
+
+
+def match_nearest(cells: Sequence[Any], width: int, lessons: Sequence[Lesson]) -> Match | None:
+    """Returns the lesson that knows most of a header, with a blank for each column that is new.
+
+    It is never applied. It is only where the officer starts when a table has gained a column.
+    """
+    headings = _headings(cells, width)
+    matches = []
+    for lesson in lessons:
+        field_by_mark = {column.mark: column.field for column in lesson.columns}
+        fields = [
+            field_by_mark.get(heading.mark()) or field_by_mark.get(heading.mark(ROUND_CELL), "")
+            for heading in headings
+        ]
+        if 2 * fields.count("") < width:
+            matches.append(Match(lesson, fields))
+    return min(matches, key=lambda match: match.fields.count(""), default=None)
 
 
 def match_headers(sheet: Sheet, lessons: Sequence[Lesson]) -> dict[int, Match]:

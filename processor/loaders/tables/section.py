@@ -122,7 +122,8 @@ def is_note_row(sheet: Sheet, row: int, vocabulary: Vocabulary) -> bool:
         return True
     _, first_text = filled_cells[0]
     if len(filled_cells) == 1:
-        return bool(_TWO_LETTERS.search(first_text))
+        is_ruled_line = not any(map(str.isalnum, first_text))
+        return is_ruled_line or bool(_TWO_LETTERS.search(first_text))
     is_pair = len(filled_cells) == 2
     if (
         is_pair

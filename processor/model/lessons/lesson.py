@@ -143,7 +143,7 @@ def facts_used(problems: Iterable[Problem]) -> dict[str, str]:
 
 _COLUMN_PROBLEMS = {
     *("not-a-list", "sheet-without-list", "missing-column", "column-twice"),
-    *("list-without-names", "list-without-ratings", "list-column-unknown"),
+    *("list-without-names", "list-without-ratings"),
     *("rating-column-unknown", "rating-column-maybe-national"),
 }
 # A file that seems to be one of these may be a table whose headers we do not know.
