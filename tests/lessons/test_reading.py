@@ -8,6 +8,8 @@ import openpyxl
 import pytest
 
 from processor import RatingError
+from processor.jobs.reading import read_inputs
+from processor.model.options import Options
 from tests.lessons.tables import (
     BARE_GAMES,
     CROSSTABLE,
@@ -283,6 +285,16 @@ def test_a_list_among_a_months_files_is_taught_and_its_only_ids_stay_private():
     # With K = 20, Ann gains 0.36 on Bob and loses 0.20 to Cem.
     assert ratings["Ann Alder"] == "1803"
     assert "9998887770" not in all_text_under("club/public")
+
+
+def test_a_starting_rank_does_not_become_a_list():
+    site = open_club()
+    site.add("2026-01", "No,Name,Sterkte\n1,Ann Alder,2300\n2,Bob Birch,2200\n", "players.csv")
+    assert "Saved." in teach(site, "players.csv")
+    inputs = read_inputs(Options(events=[Path("club/2026-01")], lessons=LESSONS_PATH))
+    codes = {problem.code for problem in inputs.problems}
+    assert "read-by-lesson" in codes
+    assert "companion-not-used" not in codes
 
 
 def test_a_pdf_is_not_offered_for_teaching():

@@ -7,8 +7,9 @@ import numpy as np
 from processor.loaders.collector import Collector
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.context import ReaderContext, report_file_errors
+from processor.loaders.files import read_lists
 from processor.loaders.lessons.applying import apply_lessons
-from processor.loaders.registry import TABLE_READERS
+from processor.loaders.registry import TABLE_READERS, FileContents
 from processor.loaders.tables.finder import find_tables
 from processor.loaders.tables.section import Section
 from processor.model.arrays import NO_ROW
@@ -33,16 +34,20 @@ def read_taught_tables(
 ) -> tuple[ReadRows, list[Problem]]:
     """Returns what the readers make of the lesson's tables, and their errors and warnings."""
     context = replace(context, lessons=(lesson,), problems=Problems())
-    collector = Collector()
     read_rows = ReadRows()
     with report_file_errors(sheet.source, context):
         taught = apply_lessons(sheet, context)
-        for part in find_tables(taught.sheet, TABLE_READERS, context, taught.tables):
-            if isinstance(part.content, Section) and part.content.header_row in taught.tables:
-                part.read(collector, context)
+        parts = [
+            part
+            for part in find_tables(taught.sheet, TABLE_READERS, context, taught.tables)
+            if isinstance(part.content, Section) and part.content.header_row in taught.tables
+        ]
         if lesson.kind is TableKind.LIST:
-            read_rows = _player_rows(collector.lists)
+            read_rows = _player_rows(read_lists(FileContents(sheet.source, parts), None, context))
         else:
+            collector = Collector()
+            for part in parts:
+                part.read(collector, context)
             read_rows = _game_rows(collector.build_games())
     problems = [problem for problem in context.problems if problem.severity is not Severity.NOTE]
     return read_rows, problems

@@ -12,7 +12,7 @@ from typing import Any
 from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import ReaderContext
-from processor.loaders.events import crosstable, game_list, pairing_sheet
+from processor.loaders.events import crosstable, game_list, pairing_sheet, starting_rank
 from processor.loaders.lessons.shapes import BareTable, Match, match_headers
 from processor.loaders.lessons.words import (
     likeliest_notation,
@@ -43,7 +43,8 @@ _READERS_BY_KIND: dict[TableKind, tuple[Reader[Section], ...]] = {
     TableKind.GAMES: (pairing_sheet, game_list),
     TableKind.CROSSTABLE: (crosstable,),
     TableKind.GRID: (crosstable,),
-    TableKind.LIST: (rating_list,),
+    # An event's numbered players do not become the federation's list by being taught.
+    TableKind.LIST: (starting_rank, rating_list),
 }
 _READER_FIELDS = {ROUND_CELL: "round", ROUND_PART: UNUSED, BLACK_SCORE: UNUSED, BY_HEADER: ""}
 # This stands for whatever was in a column that is not used. A blank would make the row of a player
