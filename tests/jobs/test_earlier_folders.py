@@ -118,7 +118,7 @@ def test_a_folder_in_the_newest_formats_keeps_its_meaning():
 
 
 @pytest.mark.parametrize(
-    ("content", "exit_code", "error"), [("{", 0, ""), ('{"format": 2}', 1, "[newer-format]")]
+    ("content", "exit_code", "error"), [("{", 0, ""), ('{"format": 3}', 1, "[newer-format]")]
 )
 def test_a_damaged_record_is_passed_over_and_a_newer_one_is_refused(content, exit_code, error):
     open_stored_folder("folder-3")

@@ -15,6 +15,7 @@ from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.own_rules import current_rules, saved_rules_paths
 from processor.jobs.federation.setting_up import change_settings
 from processor.jobs.federation.status import folder_status, possible_ids
+from processor.jobs.lessons.keeping import restore_published_lessons
 from processor.jobs.month import parse_recorded_rules
 from processor.model.federation import (
     PLAYER_DETAILS,
@@ -74,7 +75,7 @@ def can_abandon(federation: Federation, status: FolderStatus) -> bool:
     """Says whether abandoning would undo anything."""
     return (
         any(_has_snapshot(federation, month) for month in _months_with_changed_files(status))
-        or status.has_cause(StaleCauseKind.RULES, StaleCauseKind.SETTING)
+        or status.has_cause(StaleCauseKind.RULES, StaleCauseKind.SETTING, StaleCauseKind.LESSON)
         or bool(_changed_player_ids(status))
     )
 
@@ -107,6 +108,7 @@ def abandon_corrections(federation: Federation) -> bool:
             rows = _rows_as_published(federation, player_ids)
             save_register(federation, hide_players(rows, federation.no_longer_hidden_ids()))
         _restore_settings_and_rules(federation, status)
+        restore_published_lessons(federation)
         return True
 
 

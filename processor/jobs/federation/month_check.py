@@ -89,7 +89,8 @@ def _files_digest(
     list_digests = [(path.name, content_digest(path)) for path in list_paths if path.exists()]
     options = federation.reading_options
     text_options = (options.encoding_language, options.encoding, options.federation)
-    return short_digest((period, text_options, rules.printed_rating, event_digests, list_digests))
+    reading = (text_options, rules.printed_rating, options.lessons)
+    return short_digest((period, reading, event_digests, list_digests))
 
 
 def _code_page_decisions(answers_path: Path, options: Options) -> list[Decision]:

@@ -22,6 +22,7 @@ from processor.jobs.federation.accounting import find_missing_months, problems_f
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.month_check import pin_to_games
 from processor.jobs.federation.status import build_signature, folder_status
+from processor.jobs.lessons.staleness import lessons_for_record
 from processor.jobs.month import check_month, rate_month
 from processor.jobs.reading import open_report
 from processor.jobs.same_report import ChangedName, ReportState, compare_reports
@@ -351,6 +352,7 @@ class _Replayer:
             figures=stored_report.figures_digest,
             follows=stored_report.previous_figures_digest,
             made_by=build_signature(federation),
+            lessons=lessons_for_record(federation, period, report.problems),
         )
 
         report_path = self.folder.report_path(period)

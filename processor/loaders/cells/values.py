@@ -101,6 +101,8 @@ def parse_player_id(cell: Any) -> str:
             raise UnreadableCell("id")
         text = unicodedata.normalize("NFKC", text)
         text = re.sub(r"^=?([0-9]+)(?:[.,]0)?$", r"\1", text)
+        if re.fullmatch(r"[0-9]{1,3}(?:[ ,][0-9]{3}){2,}", text):
+            text = re.sub(r"[ ,]", "", text)  # Excel has grouped the thousands.
         if number := re.fullmatch(r"[0-9]+[.,]([0-9]+)(?:[eE]\+?([0-9]+))?", text):
             decimals, exponent = number.groups()
             # Excel shortens a long number to 1.23E+07, and its last digits are gone.

@@ -14,6 +14,7 @@ from processor.loaders.containers.document import Document
 from processor.loaders.containers.grid import Sheet
 from processor.loaders.context import ReaderContext
 from processor.loaders.events import us_chess
+from processor.loaders.lessons.applying import is_wanted_from_page
 from processor.loaders.pages import chess_results, orion, sevilla, vega
 from processor.loaders.pages.decoding import UNREADABLE_LETTER, read_html
 from processor.loaders.pages.markup import PageLine, PageMarkup, PageTable
@@ -58,7 +59,7 @@ def page_to_sheet(document: Document, context: ReaderContext) -> PageSheet:
         name = site.event_name(markup)
         rows = site.extract_rows(markup, context.vocabulary)
     else:
-        rows = _extract_rows_of_any_page(markup, document.location, context.vocabulary)
+        rows = _extract_rows_of_any_page(markup, document.location, context)
         name = next((row[0] for row in rows if len(row) == 1), "")
     sheet = Sheet(document.source, "", list(rows), SourceFormat.PAGE, RowAddresses())
     _warn_of_unreadable_letters(sheet, context)
@@ -90,12 +91,13 @@ def _warn_of_unreadable_letters(sheet: Sheet, context: ReaderContext) -> None:
 
 
 def _extract_rows_of_any_page(
-    markup: PageMarkup, location: Location, vocabulary: Vocabulary
+    markup: PageMarkup, location: Location, context: ReaderContext
 ) -> list[list[str]]:
     """Returns the tables with headers that we know, and the headings and details around them.
 
     Menus and the like are left out.
     """
+    vocabulary = context.vocabulary
     rows: list[list[str]] = []
     previous_width = 0
     for block in markup.blocks:
@@ -103,7 +105,8 @@ def _extract_rows_of_any_page(
             table_rows = block.text_rows()
             # A header and its rows may stand in two tables.
             continues_previous = {len(row) for row in table_rows} == {previous_width}
-            if continues_previous or any(_is_header(row, vocabulary) for row in table_rows):
+            has_header = any(_is_header(row, vocabulary) for row in table_rows)
+            if continues_previous or has_header or is_wanted_from_page(table_rows, context):
                 rows += table_rows
                 width = len(table_rows[-1])
                 previous_width = width if width >= _LEAST_TABLE_WIDTH else 0
