@@ -17,7 +17,7 @@ from processor.model.locations import Location
 from processor.model.problems import Problem, refusal
 from processor.model.report.fields import ReportTable
 from processor.model.report.month import VISIBLE_TABLES, MonthReport
-from processor.model.report.tables import ProblemsTable
+from processor.model.report.tables import EventsTable, ProblemsTable
 from processor.text.language import Language
 from processor.writers import csv_tables
 from processor.writers.atomic import (
@@ -33,6 +33,7 @@ _MAX_HEADER_BYTES = 1000
 _IDENTIFYING_COLUMN_COUNT = 14
 # These tables have gained columns since their first release.
 _ORIGINAL_COLUMN_COUNTS: dict[type[ReportTable], int] = {
+    EventsTable: 11,
     ProblemsTable: 5,
     CarriedPlayers: 8,
     CarriedEvents: 10,

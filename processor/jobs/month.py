@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from processor.archive.carry_in import read_rules_text
 from processor.archive.stored_report import StoredReport
+from processor.jobs.new_checks import soften_new_checks
 from processor.jobs.passes import MonthJob, run_with_date_check, skip_invalid_events
 from processor.jobs.reading import read_inputs
 from processor.model.inputs import Inputs
@@ -45,6 +46,7 @@ def check_inputs(options: Options, inputs: Inputs, rules: Rules | None = None) -
     job = MonthJob(options, rules, load_vocabulary(options.vocabulary), inputs)
     options.progress(phrase("progress.rating"))
     result = run_with_date_check(job)
+    soften_new_checks(result.problems, options.state)
     if options.skip_invalid:
         result = skip_invalid_events(job, result)
     return CheckResult(job, result.month, result.problems)

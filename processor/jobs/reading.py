@@ -11,6 +11,7 @@ from processor.archive.carry_in import read_report_as_list, read_rules_text
 from processor.archive.decisions import read_decisions
 from processor.archive.federation.lessons import read_lessons
 from processor.archive.stored_report import StoredReport, is_report, is_report_folder
+from processor.jobs.new_checks import soften_new_checks
 from processor.loaders.collector import Collector
 from processor.loaders.containers.archives import unpack_archive
 from processor.loaders.containers.discovery import find_sources, make_source
@@ -212,7 +213,9 @@ class _InputsReader:
             self._read_lists()
         if len(self.problems.errors) == error_count_before_lists:
             check_names_are_given(self.lists, games.entries, self.problems)
-        are_lists_valid = len(self.problems.errors) == error_count_before_lists
+        list_problems = Problems(self.problems.errors[error_count_before_lists:])
+        soften_new_checks(list_problems, self.options.state)
+        are_lists_valid = not list_problems.errors
         self._read_decisions()
         self._record_file(self.options.rules_file, FileRole.RULES)
         self._record_file(self.options.vocabulary, FileRole.VOCABULARY)

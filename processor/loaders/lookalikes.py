@@ -10,7 +10,6 @@ from processor.loaders.containers.decoding import decode_preview
 from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.sources import SNIFF_BYTES, Source
 from processor.loaders.context import ReaderContext
-from processor.loaders.events import ranking
 from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.section import ID_FIELDS, NAME_FIELDS, RATING_FIELDS, Section
 from processor.resources import setting
@@ -65,8 +64,9 @@ def _is_team_table(section: Section, context: ReaderContext) -> bool:
 
 
 def _is_player_card(section: Section, context: ReaderContext) -> bool:
-    """A crosstable may have a column `Res.` too, for a tie-break."""
-    return "result" in section.fields and not section.round_columns(context.vocabulary)
+    """A crosstable or a ranking may have a column `Res.` too, for a tie-break."""
+    has_results = "result" in section.fields and "rank" not in section.fields
+    return has_results and not section.round_columns(context.vocabulary)
 
 
 EMPTY_FILE = _text_lookalike("empty", r"\s*$")
@@ -85,5 +85,4 @@ DECISIONS_SHEET = Lookalike(
 )
 TEAM_TABLE = Lookalike(Layout(ContentKind.NOTHING, "teams"), _is_team_table)
 PLAYER_CARD = Lookalike(Layout(ContentKind.NOTHING, "player_card"), _is_player_card)
-RANKING = ranking
 OTHER_TABLE = Lookalike(Layout(ContentKind.NOTHING, "unknown"), lambda _section, _context: True)

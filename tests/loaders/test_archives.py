@@ -41,11 +41,11 @@ def test_a_table_pasted_into_a_mail_is_read(newline):
 
 
 def test_problems_name_the_member_and_a_decision_may_name_the_whole_archive():
-    mail = make_email({"b.zip": make_zip({"c/d.pdf": b"%PDF", "e.trf": TRF})})
+    mail = make_email({"b.zip": make_zip({"c/d.csv": "Ada;Bora;won", "e.trf": TRF})})
     folder = write_files({"a.eml": mail.as_bytes()})
-    assert rating_errors(folder)["file"].tolist() == ["a.eml/b.zip/c/d.pdf"]
+    assert rating_errors(folder)["file"].tolist() == ["a.eml/b.zip/c/d.csv"]
 
-    for left_out_file, played_row_count in (("d.pdf", 22), ("a.eml", 0)):
+    for left_out_file, played_row_count in (("d.csv", 22), ("a.eml", 0)):
         rows = [["decision", "event", "reason"], ["leave out event", left_out_file, "no"]]
         decisions = save_file(Path("d.csv"), rows)
         games = rate(folder, club.rating_list(), decisions=[decisions]).tables["games"]
@@ -74,8 +74,9 @@ def test_a_members_name_cannot_lead_outside_the_archive(tmp_path):
         "/tmp/absolute.pdf": b"%PDF",
         "C:\\Windows\\..\\x.pdf": b"%PDF",
     }
-    errors = rating_errors(write_files({"a.zip": make_zip(members)}))
-    assert errors["file"].tolist() == ["a.zip/C:/Windows/x.pdf", "a.zip/tmp/absolute.pdf"]
+    problems = rate(write_files({"a.zip": make_zip(members)})).tables["problems"]
+    files = problems.query("code == 'beside-site'")["file"].tolist()
+    assert files == ["a.zip/C:/Windows/x.pdf", "a.zip/tmp/absolute.pdf"]
     assert [path.name for path in tmp_path.rglob("*")] == ["in", "a.zip"]
 
 

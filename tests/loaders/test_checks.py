@@ -1,5 +1,7 @@
 """An event is checked against whatever its files say twice, and shows what that was."""
 
+from datetime import date
+
 import pytest
 
 from tests.support import club, layouts, pages
@@ -115,3 +117,44 @@ def test_a_table_that_we_cannot_read_still_stops_the_month_in_a_zip(table):
     files = {"a.zip": pages.make_zip({"games.csv": GAME_LIST, "more.txt": table})}
     errors = rating_errors(write_files(files), club.rating_list())
     assert errors["file"].tolist() == ["a.zip/more.txt"]
+
+
+TURKISH_RANKING = """
+    Küçükler Turnuvası
+    Tarih : 13.12.2025 'e 14.12.2025
+    Sıra;ID;İsim;Tip;Elo;{last_headers}
+    1;9904;KAYA EREN;U10;1800;{first_row}
+    2;9905;KAYA CEREN;G08;1777;{second_row}
+"""
+
+
+@pytest.mark.parametrize("headers", ["Puan;EB1", "Pn.;EB1", "Puan;Res."])
+def test_a_turkish_ranking_is_told_that_it_has_no_games(headers):
+    text = TURKISH_RANKING.format(last_headers=headers, first_row="1;0", second_row="0;1")
+    (message,) = rating_errors(write_file("event.csv", text))["message"]
+    assert "a ranking, without the games" in message
+
+
+def test_a_turkish_ranking_with_its_rounds_is_read_with_its_dates():
+    text = TURKISH_RANKING.format(last_headers="1.Tur;Puan", first_row="2b1;1", second_row="1s0;0")
+    report = rate_text(text)
+    (event,) = report.tables["events"].itertuples()
+    assert (event.start, event.end, event.games) == (date(2025, 12, 13), date(2025, 12, 14), 1)
+    assert problem_codes(report) == []
+
+
+def test_a_turkish_rankings_age_groups_do_not_keep_it_from_being_a_list():
+    text = TURKISH_RANKING.format(last_headers="Puan;EB1", first_row="1;0", second_row="0;1")
+    report = rate(write_file("games.csv", GAME_LIST), write_file("list.csv", text))
+    assert sorted(report.tables["changes"]["old_rating"]) == [1777, 1800]
+
+
+def test_a_bye_in_words_is_worth_what_it_says():
+    text = """
+        No.,Name,Pts.,1.Rd,2.Rd,3.Rd
+        1,"Kaya, Eren",2.5,2w1,half point bye,bye
+        2,"Kaya, Ceren",0.5,1b0,zero point bye,yarım puan bay
+    """
+    report = rate_text(text)
+    assert "totals-disagree" not in problem_codes(report)
+    assert checks_of(report) == "both-rows points"

@@ -150,6 +150,10 @@ def test_a_game_that_only_the_rounds_page_has_is_asked_about():
     errors = rating_errors(write_files(files), club.rating_list())
     assert errors["code"].tolist() == ["game-in-one-view"]
 
+    for answer, right_event in (("result,1", EVENT), ("leave out game,", without_game)):
+        rows = f"decision,value,event,id,round,reason\n{answer},crosstable.html,9901,1,asked"
+        rate_as(files, right_event, decisions=write_file("decisions.csv", rows))
+
 
 def test_only_the_statistics_may_have_the_dates():
     dates = "<h5>13/12/2025 - 15/12/2025</h5>"

@@ -315,7 +315,7 @@ def test_a_zip_shows_its_events_and_names_its_faulty_member():
     site = Site("club")
     site.post("first-month", period="2026-01")
     cup = write_event_file(club_cup(), "report.trf").read_bytes()
-    page = site.add("2026-01", make_zip({"cup.trf": cup, "b.pdf": b"%PDF"}), "all.zip")
+    page = site.add("2026-01", make_zip({"cup.trf": cup, "b.csv": ""}), "all.zip")
     assert "Club Cup" in page
-    assert re.sub("<input [^>]*>", "", page).count("all.zip/b.pdf") == 2
+    assert re.sub("<input [^>]*>", "", page).count("all.zip/b.csv") == 2
     assert "1 file" in page

@@ -22,7 +22,10 @@ _TIME_OF_DAY = re.compile(
     r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)?"
     r" ?(?:z|[+-]\d\d:?\d\d)?$"
 )
-_RANGE_SEPARATOR = re.compile(r" ?- ?| (?:to|until|thru|bis|ile|al?|ate|au|po|/) ")
+# Turkish joins two dates by an ending, as in "04.03.2017 'e 05.03.2017".
+_RANGE_SEPARATOR = re.compile(
+    r" ?- ?| (?:to|until|thru|bis|ile|al?|ate|au|po|/) | ?'(?:y?[ae]|[dt][ae]n) "
+)
 
 
 def possible_dates(

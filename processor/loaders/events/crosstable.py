@@ -21,9 +21,10 @@ from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.players import find_player_rows, read_player_rows
 from processor.loaders.tables.ratings import use_type_column_as_rating
 from processor.loaders.tables.section import NAME_FIELDS, Section
-from processor.model.codes import WIN
+from processor.model.codes import DRAW, LOSS, WIN
 from processor.model.locations import Location
 from processor.resources import setting
+from processor.text.names.folding import folded_words
 from processor.text.vocabulary import Vocabulary
 
 LAYOUT = Layout(ContentKind.GAMES, repeats_header=True)
@@ -71,7 +72,7 @@ def read(section: Section, into: Collector, context: ReaderContext) -> bool:
         is_grid = False
     if not is_grid:
         check_limit("rounds", len(columns), section.location)
-        _count_empty_last_round(section, rows, columns[-1], column_numbers[-1])
+        _count_empty_last_round(section, rows, columns, column_numbers[-1])
     event = into.add_event(section.build_event(vocabulary, is_mirrored=True))
     players = read_player_rows(section, rows, (event,), context)
     if is_grid:
@@ -105,10 +106,13 @@ def read(section: Section, into: Collector, context: ReaderContext) -> bool:
     return True
 
 
-def _count_empty_last_round(section: Section, rows: list[int], column: int, number: int) -> None:
-    """A round's column says that there is such a round, even if nothing stands in it."""
-    if not any(section.sheet.text(row, column) for row in rows):
-        section.details.round_count = max(section.details.round_count, number)
+def _count_empty_last_round(
+    section: Section, rows: list[int], columns: list[int], last_round: int
+) -> None:
+    """One empty column at the end stands for a round. Several are a form with room to spare."""
+    is_filled = [any(section.sheet.text(row, column) for row in rows) for column in columns[-2:]]
+    if is_filled == [True, False]:
+        section.details.round_count = max(section.details.round_count, last_round)
 
 
 def _read_numbering(section: Section, rows: list[int], field: str) -> list[int] | None:
@@ -203,7 +207,11 @@ def _parse_in_best_notation(
     """
     distinct_texts = {text for row in texts for text in row}
     words = [text for text in distinct_texts if text[:1].isalpha()]
-    cell_by_word = {word: bye_cell(WIN) for word in words if vocabulary.has_meaning(word, "bye")}
+    cell_by_word = {
+        word: bye_cell(_score_of_bye(word, vocabulary))
+        for word in words
+        if vocabulary.has_meaning(word, "bye")
+    }
     cell_by_word |= {
         word: NOT_PAIRED for word in words if vocabulary.has_meaning(word, "not_paired")
     }
@@ -221,6 +229,14 @@ def _parse_in_best_notation(
             return reading
         readings.append(reading)
     return max(readings, key=rank_reading)
+
+
+def _score_of_bye(wording: str, vocabulary: Vocabulary) -> int:
+    """A bye is worth a point, unless it is called `half point bye` or the like."""
+    for meaning, score in (("half", DRAW), ("zero", LOSS)):
+        if any(vocabulary.has_meaning(word, meaning) for word in folded_words(wording)):
+            return score
+    return WIN
 
 
 def _read_grid(

@@ -12,7 +12,13 @@ LAYOUT = Layout(ContentKind.NOTHING, "ranking", can_be_rating_list=True)
 
 
 def claims(section: Section, context: ReaderContext) -> bool:
-    return "points" in section.fields
+    """The points may have a header that we do not know, so ranks with tie-breaks count too."""
+    headers = map(section.header_text, range(len(section.fields)))
+    has_tie_breaks = any(
+        header[-1:].isdigit() and context.vocabulary.has_meaning(header[:-1], "other_figures")
+        for header in headers
+    )
+    return "points" in section.fields or ("rank" in section.fields and has_tie_breaks)
 
 
 def read(section: Section, into: Collector, context: ReaderContext) -> bool:

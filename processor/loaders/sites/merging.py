@@ -15,9 +15,12 @@ from processor.loaders.sites.ballot import Ballot, Statement, sum_half_points
 from processor.loaders.sites.finder import Site, View
 from processor.loaders.sites.grouping import ViewGroup
 from processor.model.arrays import NO_ROW
+from processor.model.decisions import GAME_DECISIONS, Question
 from processor.model.inputs import Check, Entries, Pairings
 from processor.model.locations import Location
 from processor.model.problems import Problem, Problems
+
+_SCORE_SIGNS = ("0", "½", "1")  # The index is the half points.
 
 
 class GroupMerger:
@@ -168,11 +171,31 @@ class GroupMerger:
             files = sorted({statement.view.file for statement in stale_statements})
             names = list(dict.fromkeys(statement.game.label for statement in stale_statements))
             problems.note("view-outvoted", location, files=files, names=names)
-        for view, _, game in self._outcome.doubtful:
-            game_location = Location(view.file).with_events(self._number, game=game.row)
-            problems.error("game-in-one-view", game_location, game=game.label, round=game.round)
+        for statement in self._outcome.doubtful:
+            self._ask_if_played(statement, problems)
         if self._standings and Check.POINTS not in self._group.main_view.event.origin.checks:
             self._check_standings(location, problems)
+
+    def _ask_if_played(self, statement: Statement, problems: Problems) -> None:
+        pairings = self._draft.pairings
+        names = self._draft.entries[Entries.name]
+        row = statement.game.row
+        white = names[pairings[Pairings.white][row]]
+        black = names[pairings[Pairings.black][row]]
+        round_name = pairings[Pairings.round][row]
+        file = self._group.main_view.file
+        question = Question(GAME_DECISIONS, white, opponent=black, event=file, round=round_name)
+        result = "-".join(
+            _SCORE_SIGNS[pairings[column][row]]
+            for column in (Pairings.white_score, Pairings.black_score)
+        )
+        problems.error(
+            "game-in-one-view",
+            Location(statement.view.file).with_events(self._number, game=row),
+            question,
+            game=f"{white} {result} {black}",
+            round=round_name,
+        )
 
     def _check_standings(self, location: Location, problems: Problems) -> None:
         """Warns of totals that the games do not give. Whoever missed a round may have had a bye."""

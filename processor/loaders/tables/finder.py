@@ -46,6 +46,7 @@ _KEY_FIELDS = {
 }
 # This matches a rating that could not be a year, an ID, or a result.
 _DATA_CELL = re.compile(r"(?!19|20)\d{4}|\d{5,}|(1|0|1/2|½) ?- ?(1|0|1/2|½)")
+_AGE_GROUP = re.compile(r"[^\W\d]{1,2}-?\d\d?")  # This matches U10, G08 and S65.
 _MAX_HALF_POINTS = 200  # A "Puan" column with larger numbers holds ratings.
 
 
@@ -260,12 +261,14 @@ def _settle_ambiguous_fields(section: Section, vocabulary: Vocabulary) -> None:
     """Tells what a header with two meanings, or none, means here, mostly by the cells under it."""
     fields = section.fields
     for column, field in enumerate(fields):
-        cells = section.sample_cells(column) if field in ("", "points", "round") else []
+        cells = section.sample_cells(column) if field in ("", "points", "round", "type") else []
         header = section.header_text(column)
         if field == "points" and any(map(_is_too_large_for_points, cells)):
             fields[column] = "rating"
         elif field == "round" and cells and all(map(vocabulary.rating_type, cells)):
             fields[column] = "type"
+        elif field == "type" and cells and all(map(_AGE_GROUP.fullmatch, cells)):
+            fields[column] = ""  # Swiss-Manager heads the age groups "Typ", in Turkish "Tip".
         elif field == "rank" and column > 0 and fields[column - 1] == "rapid_games":
             fields[column] = "rapid_k"  # FIDE heads it "Rk".
         elif not header and cells and all(vocabulary.has_meaning(cell, "titles") for cell in cells):
