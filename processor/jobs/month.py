@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from processor.archive.carry_in import read_rules_text
 from processor.archive.stored_report import StoredReport
+from processor.jobs.month_inputs import read_inputs
 from processor.jobs.new_checks import soften_new_checks
 from processor.jobs.passes import MonthJob, run_with_date_check, skip_invalid_events
-from processor.jobs.reading import read_inputs
 from processor.model.inputs import Inputs
 from processor.model.locations import Location
 from processor.model.options import Options

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from processor.archive.federation.month_folder import safe_file_name
 from processor.jobs.month import check_inputs
-from processor.jobs.reading import read_inputs
+from processor.jobs.month_inputs import read_inputs
 from processor.model.codes import RATING_TYPES, STANDARD
 from processor.model.inputs import Inputs
 from processor.model.options import ALL_FEDERATIONS, Options, UnlistedPolicy

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from processor.model.arrays import NO_ROW, group_rows, sum_by_group
-from processor.model.codes import PLAYED, WIN, GameStatus
+from processor.model.codes import PLAYED, SCORE_SYMBOLS, WIN, GameStatus
 from processor.model.decisions import Person
 from processor.model.inputs import Players
 from processor.model.report.preview import (
@@ -18,8 +18,7 @@ from processor.model.report.preview import (
 from processor.model.resolved import Games, IdentifiedPlayers, ResolvedMonth
 from processor.report.events import count_players_by_event
 
-# Both are indexed by the player's half points.
-_SCORE_SYMBOLS = ("0", "½", "1")
+# The index is the player's half points.
 _FORFEIT_SYMBOLS = ("-", "=", "+")
 
 _UNPLAYED_STATUSES = [GameStatus.FORFEIT, GameStatus.BYE, GameStatus.UNFINISHED]
@@ -55,7 +54,7 @@ def preview_events(month: ResolvedMonth) -> list[EventPreview]:
 def _format_score(score: int, status: int) -> str:
     if status == GameStatus.UNFINISHED:
         return "*"
-    return _FORFEIT_SYMBOLS[score] if status == GameStatus.FORFEIT else _SCORE_SYMBOLS[score]
+    return _FORFEIT_SYMBOLS[score] if status == GameStatus.FORFEIT else SCORE_SYMBOLS[score]
 
 
 def format_result(white_score: int, black_score: int, status: int) -> str:

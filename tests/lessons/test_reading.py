@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from processor import RatingError
-from processor.jobs.reading import read_inputs
+from processor.jobs.month_inputs import read_inputs
 from processor.model.options import Options
 from tests.lessons.tables import (
     BARE_GAMES,

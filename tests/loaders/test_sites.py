@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from processor.jobs.reading import read_inputs
+from processor.jobs.month_inputs import read_inputs
 from processor.model.options import Options
 from tests.support import club, pages, sites
 from tests.support.club import PLAYERS
@@ -178,6 +178,12 @@ def test_a_site_without_games_is_refused_in_one_message():
 
 def test_a_pdf_in_a_site_is_named():
     assert rate_as(vega_site() | {"prizes.pdf": b"%PDF"}, EVENT) == ["beside-site"]
+
+
+def test_a_sites_pages_among_the_months_files_do_not_hide_what_others_sent():
+    files = vega_site() | {"sent.zip": pages.make_zip({"crosstable.png": pages.PNG_BYTES})}
+    errors = rating_errors(write_files(files), club.rating_list())
+    assert errors["file"].tolist() == ["sent.zip/crosstable.png"]
 
 
 def test_a_team_event_is_read_from_its_boards():

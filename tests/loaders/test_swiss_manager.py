@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 import processor
-from processor.jobs.reading import read_inputs
+from processor.jobs.month_inputs import read_inputs
 from processor.model.inputs import Venue
 from processor.model.options import Options
 from tests.jobs.test_publishing import find_leaks

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from processor.archive.federation.digests import file_digest, file_digests
 from processor.archive.federation.month_folder import files_in
 from processor.archive.stored_report import StoredReport, is_report
-from processor.jobs.reading import read_inputs, reader_context_for
+from processor.jobs.month_inputs import read_inputs
+from processor.jobs.reading import reader_context_for
 from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
 from processor.loaders.reader import ContentKind

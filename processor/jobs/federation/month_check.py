@@ -10,12 +10,9 @@ from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.loose_files import content_digest
 from processor.jobs.federation.status import folder_digest
 from processor.jobs.month import CheckResult, check_inputs
+from processor.jobs.month_inputs import read_inputs
 from processor.jobs.month_view.checked_month import CheckedMonth
-from processor.jobs.reading import (
-    add_decisions_file,
-    read_inputs,
-    read_saved_decisions,
-)
+from processor.jobs.reading import add_decisions_file, read_saved_decisions
 from processor.model.decisions import GAME_DECISIONS, Decision, DecisionKind
 from processor.model.inputs import Inputs
 from processor.model.locations import NOWHERE

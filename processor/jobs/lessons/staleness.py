@@ -8,7 +8,7 @@ from pathlib import Path
 from processor.archive.federation.folder import LESSONS_FILE
 from processor.archive.federation.records import MonthRecord
 from processor.jobs.federation.federation import Federation
-from processor.jobs.reading import read_inputs
+from processor.jobs.month_inputs import read_inputs
 from processor.model.federation import StaleCause, StaleCauseKind
 from processor.model.lessons.lesson import (
     Lessons,

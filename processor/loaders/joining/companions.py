@@ -36,8 +36,8 @@ _SITE_ASSET_SUFFIXES = {
     ".otf",
     ".webmanifest",
 }
-# A whole site may have these too: its pictures, and the data of its program or its web server.
-_SITE_DATA_SUFFIXES = {".json", ".ini", ".png", ".gif", ".webp", ".bmp", ".xml"}
+# A site may have these beside its pages: its drawings, and its web server's data.
+_SITE_DATA_SUFFIXES = {".json", ".ini", ".png", ".gif", ".webp"}
 # These are keys under [seems] in the language files.
 _VIEWS_WITHOUT_GAMES = {"ranking", "player_card", "teams"}
 # No reader could get games out of these, and they often come with an event.
@@ -128,9 +128,6 @@ class _CompanionFinder:
                 self._images_of_used_pages |= page.image_names
         self._used_folders = {PurePosixPath(file).parent for file in self.used_files}
 
-    def _is_in_site(self, path: PurePosixPath) -> bool:
-        return not self._site_files.folders.isdisjoint(path.parents)
-
     def is_enclosure(self, source: Source, problems: list[Problem]) -> bool:
         """Says whether the file came in one zip, mail or folder with an event, and is no table.
 
@@ -158,14 +155,14 @@ class _CompanionFinder:
             return source.name != source.archive_name or source.archive_name in self._used_archives
         if self._pages_by_file and self._is_page_asset(path):
             return True
-        if self._is_in_site(path) and self._is_site_data(path):
+        if path.parent in self._site_files.folders and self._is_site_data(path):
             return True
         picture = phrase("seems.picture")
         if not any(problem.details.get("seems") == picture for problem in problems):
             return False
-        # A site keeps its flags in a subfolder. A picture right beside the pages may be a
-        # photograph of another event.
-        is_in_subfolder_of_site = self._is_in_site(path.parent)
+        # A site keeps its flags in a subfolder. A photograph may be of another event.
+        is_in_subfolder_of_site = path.parent.parent in self._site_files.folders
+        is_in_subfolder_of_site &= not path.parent.suffix and path.parent not in self._used_folders
         return path.name in self._images_of_used_pages or is_in_subfolder_of_site
 
     def _is_site_data(self, path: PurePosixPath) -> bool:

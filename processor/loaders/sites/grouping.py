@@ -30,7 +30,7 @@ class ViewGroup:
         self.pages_without_games: list[WrittenEvent] = []
         self._names: set[str] = set()
         self._rounds: set[str] = set()
-        self._results: set[Hashable] = set()
+        self._rounds_by_result: dict[Hashable, set[str]] = defaultdict(set)
         self._opponent_by_seat: dict[tuple[str, Entrant], Entrant] = {}
         self._add(main_view, {})
 
@@ -71,8 +71,8 @@ class ViewGroup:
             return has_same_players
         if not (view.has_vegas_file_name and has_same_players):
             return False
-        results = map(_result_key, self._read_games(view, matches))
-        if 2 * len(self._results.intersection(results)) > max(view.result_count, 1):
+        known_count = sum(map(self._has_result_of, self._read_games(view, matches)))
+        if 2 * known_count > max(view.result_count, 1):
             return True
         # Without results in common, only a round from before a renaming is taken in.
         main_event = self.main_view.event
@@ -81,6 +81,11 @@ class ViewGroup:
         is_undisputed = has_new_rounds or not view.result_count
         is_earlier = not self.main_view.is_crosstable or not has_new_rounds
         return starts_agree and is_undisputed and is_earlier
+
+    def _has_result_of(self, game: ViewGame) -> bool:
+        """Says whether the group has this result, and in no other round."""
+        rounds = self._rounds_by_result.get(_result_key(game), set())
+        return bool(rounds) and (not game.round or not rounds.isdisjoint((game.round, "")))
 
     def _read_games(self, view: View, matches: dict[Entrant, Entrant]) -> list[ViewGame]:
         player_by_entry = {
@@ -125,7 +130,7 @@ class ViewGroup:
             self.pages_without_games.append(page)
         for game in games:
             if game.has_result:
-                self._results.add(_result_key(game))
+                self._rounds_by_result[_result_key(game)].add(game.round)
             for player, opponent in _both_sides(game):
                 self._opponent_by_seat.setdefault((game.round, player), opponent)
 

@@ -78,14 +78,15 @@ class _SiteJoiner:
     def join(self, site: Site) -> None:
         self.files.folders.add(site.folder)
         views = read_views(site, self.draft, self._faulty_events)
-        groups = group_views(self.draft, site, views)
         if all(view.is_pgn for view in views) and self._has_event_elsewhere(site):
             self._pass_over_pages_beside_event(site)
-            return
-        if not views:
+        elif views:
+            self._join_views(site, views)
+        else:
             self._refuse(site)
-            return
 
+    def _join_views(self, site: Site, views: list[View]) -> None:
+        groups = group_views(self.draft, site, views)
         page_counts = {group: _count_current_pages(group) for group in groups}
         current_group = max(groups, key=page_counts.__getitem__)
         # Nobody who saves pages from a browser gets Vega's .php copies.

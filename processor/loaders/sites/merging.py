@@ -15,12 +15,11 @@ from processor.loaders.sites.ballot import Ballot, Statement, sum_half_points
 from processor.loaders.sites.finder import Site, View
 from processor.loaders.sites.grouping import ViewGroup
 from processor.model.arrays import NO_ROW
+from processor.model.codes import SCORE_SYMBOLS
 from processor.model.decisions import GAME_DECISIONS, Question
 from processor.model.inputs import Check, Entries, Pairings
 from processor.model.locations import Location
 from processor.model.problems import Problem, Problems
-
-_SCORE_SIGNS = ("0", "½", "1")  # The index is the half points.
 
 
 class GroupMerger:
@@ -186,7 +185,7 @@ class GroupMerger:
         file = self._group.main_view.file
         question = Question(GAME_DECISIONS, white, opponent=black, event=file, round=round_name)
         result = "-".join(
-            _SCORE_SIGNS[pairings[column][row]]
+            SCORE_SYMBOLS[pairings[column][row]]
             for column in (Pairings.white_score, Pairings.black_score)
         )
         problems.error(

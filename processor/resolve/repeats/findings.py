@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from processor.model.arrays import NO_ROW, Array
-from processor.model.codes import PLAYED, GameStatus
+from processor.model.codes import PLAYED, SCORE_SYMBOLS, GameStatus
 from processor.model.decisions import (
     EARLIER_LISTS,
     OWN_ROWS,
@@ -31,7 +31,6 @@ from processor.resolve.repeats.submissions import Submission, SubmittedGame, log
 from processor.resolve.repeats.verdicts import RepeatOdds, RepeatVerdict
 from processor.text.names.folding import folded_words, vocabulary_words
 
-_SCORE_BY_HALF_POINTS = ("0", "½", "1")
 # An arbiter seldom corrects more than one result in this many.
 _GAMES_PER_CORRECTION = 5
 
@@ -302,7 +301,7 @@ class RepeatReporter:
     def _describe_game(self, game: SubmittedGame) -> str | Phrase:
         low_player = self._describe_player(game.low_player)
         high_player = self._describe_player(game.high_player)
-        result = f"{_SCORE_BY_HALF_POINTS[game.low_score]}-{_SCORE_BY_HALF_POINTS[game.high_score]}"
+        result = f"{SCORE_SYMBOLS[game.low_score]}-{SCORE_SYMBOLS[game.high_score]}"
         text = f"{low_player} {result} {high_player}"
         return text if game.status == PLAYED else phrase("common.not_played", game=text)
 
