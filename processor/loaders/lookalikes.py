@@ -11,6 +11,7 @@ from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.sources import SNIFF_BYTES, Source
 from processor.loaders.context import ReaderContext
 from processor.loaders.reader import ContentKind, Layout
+from processor.loaders.tables.hidden_games import has_hidden_games
 from processor.loaders.tables.section import ID_FIELDS, NAME_FIELDS, RATING_FIELDS, Section
 from processor.resources import setting
 
@@ -85,4 +86,8 @@ DECISIONS_SHEET = Lookalike(
 )
 TEAM_TABLE = Lookalike(Layout(ContentKind.NOTHING, "teams"), _is_team_table)
 PLAYER_CARD = Lookalike(Layout(ContentKind.NOTHING, "player_card"), _is_player_card)
+UNREAD_CROSSTABLE = Lookalike(
+    Layout(ContentKind.NOTHING, "unread_crosstable", can_be_rating_list=True),
+    lambda section, _context: has_hidden_games(section),
+)
 OTHER_TABLE = Lookalike(Layout(ContentKind.NOTHING, "unknown"), lambda _section, _context: True)

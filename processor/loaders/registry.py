@@ -43,6 +43,7 @@ TABLE_READERS: tuple[Reader[Section], ...] = (
     lookalikes.TEAM_TABLE,
     lookalikes.PLAYER_CARD,
     crosstable,
+    lookalikes.UNREAD_CROSSTABLE,
     ranking,
     starting_rank,
     rating_list,

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from processor.model.arrays import NO_ROW, group_rows, sum_by_group
-from processor.model.codes import PLAYED, SCORE_SYMBOLS, WIN, GameStatus
+from processor.model.codes import PLAYED, SCORE_SYMBOLS, SET_ASIDE_STATUSES, WIN, GameStatus
 from processor.model.decisions import Person
 from processor.model.inputs import Players
 from processor.model.report.preview import (
@@ -28,9 +28,12 @@ def preview_events(month: ResolvedMonth) -> list[EventPreview]:
     games = month.games
     event_count = len(month.events)
     player_counts = count_players_by_event(month)
-    is_unplayed = np.isin(games.status, _UNPLAYED_STATUSES) | (games.black == NO_ROW)
+    is_set_aside = np.isin(games.status, SET_ASIDE_STATUSES)
+    statuses = np.where(is_set_aside, games.status_in_file, games.status)
+    is_unplayed = np.isin(statuses, _UNPLAYED_STATUSES) | (games.black == NO_ROW)
     played_counts = sum_by_group(games.event, ~is_unplayed, event_count)
-    repeat_counts = sum_by_group(games.event, games.status == GameStatus.ALREADY_RATED, event_count)
+    is_repeat = (games.status == GameStatus.ALREADY_RATED) & ~is_unplayed
+    repeat_counts = sum_by_group(games.event, is_repeat, event_count)
     return [
         EventPreview(
             number=event.number,

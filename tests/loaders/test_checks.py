@@ -158,3 +158,16 @@ def test_a_bye_in_words_is_worth_what_it_says():
     report = rate_text(text)
     assert "totals-disagree" not in problem_codes(report)
     assert checks_of(report) == "both-rows points"
+
+
+def test_a_knockout_is_not_taken_for_part_of_an_event():
+    rounds = [["AB", "CD", "EF", "GH"], ["AC", "EG"], ["AE"]]
+    games = [
+        f'[Event "Kupa"][Round "{number}"][White "Player {white}"][Black "Player {black}"]'
+        '[Result "1-0"]\n1. e4 e5 1-0'
+        for number, pairs in enumerate(rounds, 1)
+        for white, black in pairs
+    ]
+    report = rate(write_file("cup.pgn", "\n".join(games)))
+    assert report.tables["events"]["games"].tolist() == [7]
+    assert "part-of-event" not in problem_codes(report)

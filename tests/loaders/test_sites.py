@@ -34,6 +34,7 @@ def up_to_round(event, last_round):
 
 # The first game of round 1 was 1-0.
 OTHER_RESULT = with_game(EVENT, 0, result="0-1")
+OTHER_RESULTS = with_game(OTHER_RESULT, 2, result="1/2-1/2")
 
 
 def vega_site(stale_event=None, stale_files=(), without=(), stale_players=PLAYERS):
@@ -129,12 +130,23 @@ def test_another_events_page_that_was_saved_into_the_folder_is_rated_too():
     assert set(rate_as(files, EVENT, ROUND_ROBIN)) <= {"rating-column-national"}
 
 
-@pytest.mark.parametrize(
-    ("answer", "right_event"), [("same event", EVENT), ("corrects event", OTHER_RESULT)]
-)
 @pytest.mark.parametrize("without", [["standings"], ["standings", "crosstablescore"]])
-def test_a_real_disagreement_is_one_question(without, answer, right_event):
-    folder = write_files(vega_site(OTHER_RESULT, ROUND_ONE_FILES, without))
+def test_a_disputed_result_is_one_question(without):
+    files = vega_site(OTHER_RESULT, ROUND_ONE_FILES, without)
+    (error,) = rating_errors(write_files(files), club.rating_list()).itertuples()
+    assert error.code == "results-differ"
+    assert "1-0 in crosstable.html; 0-1 in pairs1.html" in error.message
+
+    for score, right_event in ((1, EVENT), (0, OTHER_RESULT)):
+        rows = f"decision,event,id,round,value\nresult,crosstable.html,9901,1,{score}"
+        assert rate_as(files, right_event, decisions=write_file("decisions.csv", rows)) == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "right_event"), [("same event", EVENT), ("corrects event", OTHER_RESULTS)]
+)
+def test_several_disputed_results_are_one_question_too(answer, right_event):
+    folder = write_files(vega_site(OTHER_RESULTS, ROUND_ONE_FILES, without=["standings"]))
     errors = rating_errors(folder, club.rating_list())
     assert errors["code"].tolist() == ["copies-differ"]
 
@@ -163,6 +175,38 @@ def test_only_the_statistics_may_have_the_dates():
     }
     row = event_row(files)
     assert (row["start"], row["end"]) == (EVENT.start, EVENT.end)
+
+
+STANDINGS_FILES = ["standings.html", "standings.php"]
+
+
+def test_standings_that_the_games_do_not_bear_out_are_reported():
+    assert rate_as(vega_site(OTHER_RESULT, STANDINGS_FILES), EVENT) == ["totals-disagree"]
+
+
+def test_standings_from_an_earlier_round_raise_nothing():
+    assert rate_as(vega_site(up_to_round(EVENT, 3), STANDINGS_FILES), EVENT) == []
+
+
+def test_a_club_without_fides_ratings_is_not_rated_by_its_national_ones():
+    rows = [
+        [f'<span class="idn">{number}</span>', pages.vega_link(player), player.rating, 0, 1111]
+        for number, player in enumerate(PLAYERS, 1)
+    ]
+    index = pages.vega_page(EVENT, "Players", ["#", "Player", "Rtg", "RtgF", "RtgN"], rows)
+    files = vega_site(without=["round", "index"]) | {"index.html": index, "index.php": index}
+    report = rate(write_files(files))
+    assert set(report.tables["games"]["id"]) == {player.id for player in PLAYERS}
+    assert report.tables["list"].empty
+    assert problem_codes(report).count("rating-column-national") == 1
+
+
+def test_an_older_copy_of_a_folder_adds_nothing():
+    unplayed = [*up_to_round(EVENT, 1).games, Game(2, "9901", "9906", "*")]
+    older_site = pages.vega_site(replace(EVENT, games=unplayed), PLAYERS)
+    files = {f"new/{name}": content for name, content in vega_site().items()}
+    files |= {f"old/{name}": content for name, content in older_site.items()}
+    assert rate_as(files, EVENT) == []
 
 
 def test_a_missing_last_round_is_noticed():

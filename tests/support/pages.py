@@ -157,6 +157,12 @@ def _vega_name(player):
     return player.name.replace(", ", ",")
 
 
+def vega_link(player):
+    """Returns a name as the list of players has it, where only its link gives the FIDE ID."""
+    address = f"http://ratings.fide.com/card.phtml?event={player.id}"
+    return f'<a href="{address}">{_vega_name(player)}</a>'
+
+
 def _vega_score(cell):
     return {"+": "1", "-": "0"}.get(cell.sign, cell.sign)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import reduce
 
 from processor.archive.federation.lessons import format_lessons_toml
 from processor.jobs.federation.federation import Federation
@@ -40,10 +41,13 @@ def with_lesson(lessons: Lessons, new_lesson: Lesson) -> Lessons:
     return (*kept_lessons, replace(new_lesson, is_forgotten=False))
 
 
-def save_lesson(federation: Federation, lesson: Lesson, period: Month | None) -> None:
+def save_lesson(
+    federation: Federation, lesson: Lesson, period: Month | None, mistaken_ids: Iterable[str] = ()
+) -> None:
     """Saves a lesson that was taught on a file of this month, or else on an opening list.
 
-    It holds from that month on, so that the lists before it stay as they were published.
+    It holds from that month on, so that the lists before it stay as they were published. The
+    mistaken lessons would read the same table instead, and are forgotten.
     """
     with folder_lock(federation.folder.path, SHORT_LOCK_TIMEOUT):
         federation = federation.fresh_copy()
@@ -55,7 +59,8 @@ def save_lesson(federation: Federation, lesson: Lesson, period: Month | None) ->
             elif earlier.id == lesson.id and since:
                 # A lesson that is taught again also serves the lists that were made by it.
                 since = min([since, *months_read_by(federation, lesson)])
-        _write_lessons(federation, with_lesson(federation.lessons, replace(lesson, since=since)))
+        lessons = reduce(_without, mistaken_ids, federation.lessons)
+        _write_lessons(federation, with_lesson(lessons, replace(lesson, since=since)))
 
 
 def months_read_by(federation: Federation, lesson: Lesson) -> list[Month]:

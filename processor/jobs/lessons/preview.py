@@ -75,7 +75,9 @@ def _game_rows(games: WrittenGames) -> ReadRows:
                 "result", _result(status, pairings.white_score[game], pairings.black_score[game])
             )
         records.append(record)
-    return _lay_out(records, len(pairings), int((pairings.status == PLAYED).sum()))
+    read_rows = _lay_out(records, len(pairings), int((pairings.status == PLAYED).sum()))
+    names = dict.fromkeys(event.name for event in games.events if event.has_name)
+    return replace(read_rows, event_names=list(names))
 
 
 def _result(status: GameStatus, white_score: int, black_score: int) -> str | Phrase:

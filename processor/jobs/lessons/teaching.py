@@ -150,7 +150,9 @@ class Teacher:
         if trial.open_words:
             return trial
         faults = [] if read_rows.rated_count else [phrase("lesson.nothing_read")]
-        return replace(trial, faults=faults, problems=problems)
+        matches = self._matches.values() if marking.header_row is None else ()
+        mistaken_ids = frozenset(match.lesson.id for match in matches if match.lesson.has_header)
+        return replace(trial, faults=faults, problems=problems, mistaken_ids=mistaken_ids)
 
     def _make_lesson(self, marking: Marking) -> Lesson:
         """Returns a lesson without result words. If it corrects another, it has that one's ID."""

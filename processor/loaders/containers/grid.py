@@ -36,7 +36,9 @@ def check_limit(name: str, amount: float, location: Location, limit_factor: int 
     """Raises Refusal if the amount is over the setting of that name under [limits]."""
     limit = setting("limits", name) * limit_factor
     if amount > limit:
-        raise refusal("over-limit", location, limit=phrase(f"limit.{name}", limit=limit))
+        advice = phrase("limit.archive_advice" if name.startswith("archive") else "limit.advice")
+        limit_phrase = phrase(f"limit.{name}", limit=limit)
+        raise refusal("over-limit", location, limit=limit_phrase, advice=advice)
 
 
 @dataclass

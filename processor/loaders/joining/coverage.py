@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -97,6 +98,20 @@ def _sign_of_missing_rounds(rounds: set[int], stated_count: int) -> Phrase | Non
     return phrase("sign.rounds", rounds=sorted(missing_rounds))
 
 
+def _is_knockout(pairings: Pairings, entries: Entries) -> bool:
+    """Says whether the field only narrows from round to round."""
+    players_by_round: dict[int, set[str]] = defaultdict(set)
+    for round_name, *sides in zip(pairings.round, pairings.white, pairings.black, strict=True):
+        number, _, _ = round_name.partition(".")
+        if not (number.isascii() and number.isdigit()):
+            return False
+        players_by_round[int(number)].update(entries.name[side] for side in sides if side != NO_ROW)
+    fields = [players_by_round[number] for number in sorted(players_by_round)]
+    # The seeded players may join in the second round.
+    narrows = all(later < earlier for earlier, later in pairwise(fields[1:]))
+    return len(fields) > 1 and narrows and len(fields[-1]) < len(fields[0])
+
+
 def _sign_of_missing_games(pairings: Pairings, entries: Entries) -> Phrase | None:
     """A broadcast has only the top boards, where most players appear just now and then."""
     sides = (*pairings.white, *pairings.black)
@@ -105,6 +120,8 @@ def _sign_of_missing_games(pairings: Pairings, entries: Entries) -> Phrase | Non
     most_games = max(len(set(pairings.round)), *game_counts, 1)
     if most_games == 1:
         return phrase("sign.one_game")
+    if _is_knockout(pairings, entries):
+        return None
     possible_games = most_games * len(game_counts)
     if 100 * sum(game_counts) >= setting("companions", "seats_percent") * possible_games:
         return None

@@ -125,8 +125,8 @@ def names_are_compatible(first: Entrant, second: Entrant) -> bool:
     return all(any(full_word.startswith(word) for full_word in longer) for word in shorter)
 
 
-def _name_completeness(name: str) -> tuple[int, bool]:
-    return len(fold_alphanumeric(name)), "," in name
+def _name_completeness(name: str) -> tuple[int, bool, bool]:
+    return len(fold_alphanumeric(name)), "," in name, name.count("(") == name.count(")")
 
 
 def fill_missing_details(

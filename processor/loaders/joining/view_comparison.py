@@ -98,7 +98,8 @@ class ViewComparison:
             game
             for game in self._second_games
             if game.row not in self._twins_by_second_row
-            and (not game.is_bye or self._fits_into_first(game))
+            # A bye or a pairing that was changed before it was played contradicts nothing.
+            and (game.has_result or self._fits_into_first(game))
         ]
 
     def _read_games(self, event: int) -> list[ViewGame]:

@@ -37,6 +37,7 @@ from processor.model.lessons.lesson import (
 )
 from processor.model.locations import column_letters
 from processor.model.phrase import phrase
+from processor.text.names.folding import name_key
 from processor.text.vocabulary import Vocabulary
 
 _READERS_BY_KIND: dict[TableKind, tuple[Reader[Section], ...]] = {
@@ -154,6 +155,7 @@ def prepare_row(sheet: Sheet, row: int, match: Match, vocabulary: Vocabulary) ->
         return [] if is_remark and not vocabulary.parse_round_line(first_text) else cells
     cells += [""] * (len(fields) - len(cells))
     _join_results(cells, match)
+    _respell_winner(cells, fields)
     is_totals = vocabulary.has_meaning(first_text, "totals")
     has_used_cell = False
     for column, _ in filled_cells:
@@ -183,6 +185,18 @@ def _join_results(cells: list[Any], match: Match) -> None:
         parts = [cell_text(cell).removesuffix(".0") for cell in cells[column:end]]
         if len(parts) > 1 and any(parts):
             cells[column] = " ".join(filter(None, (part or blank for part in parts)))
+
+
+def _respell_winner(cells: list[Any], fields: list[str]) -> None:
+    """Turns a result that is one player's name into a win for that player."""
+    if not {"result", "white", "black"} <= set(fields):
+        return
+    white, black, result = (
+        name_key(cell_text(cells[fields.index(field)])) for field in ("white", "black", "result")
+    )
+    if white and black and white != black and result in (white, black):
+        meaning = "white-won" if result == white else "black-won"
+        cells[fields.index("result")] = spell_result(TableKind.GAMES, meaning)
 
 
 def result_columns(fields: Sequence[str]) -> list[int]:

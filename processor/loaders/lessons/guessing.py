@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 
-from processor.loaders.containers.grid import Sheet
+from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.context import ReaderContext
 from processor.loaders.events.two_sides import assign_columns_to_sides
 from processor.loaders.lessons.contents import (
@@ -19,6 +19,7 @@ from processor.loaders.lessons.shapes import BareTable
 from processor.loaders.registry import TABLE_READERS
 from processor.loaders.tables.details import EventDetails
 from processor.loaders.tables.finder import find_tables
+from processor.loaders.tables.hidden_games import find_grid_columns, find_round_columns
 from processor.loaders.tables.section import NAME_FIELDS, SIDES, Section
 from processor.model.codes import RATING_TYPES
 from processor.model.lessons.lesson import (
@@ -32,18 +33,22 @@ from processor.model.lessons.lesson import (
     TableKind,
 )
 from processor.resources import setting
+from processor.text.names.folding import folded_words
 from processor.text.vocabulary import Vocabulary
 
 _TEXT_KINDS = (CellKind.WORDS, CellKind.CODE, CellKind.BLANK, CellKind.OTHER)
 _SMALL_KINDS = (CellKind.NUMBER, CellKind.SCORE)
-_LEAST_GRID_SIZE = 3
 
 
 def looks_like_data(sheet: Sheet, row: int, vocabulary: Vocabulary) -> bool:
     """Says whether a row is like those under it, and so is a game or a player and no header."""
     header = sheet.rows[row]
     rows_below = range(row + 1, len(sheet.rows))[: setting("lessons", "sampled_rows")]
-    other_rows = [below for below in rows_below if sheet.rows[below] != header]
+    # The header may stand again further down, perhaps in another order.
+    header_texts = set(map(cell_text, header))
+    other_rows = [
+        below for below in rows_below if set(map(cell_text, sheet.rows[below])) != header_texts
+    ]
     columns = sample_columns(sheet, other_rows, len(header))
     texts = dict(sheet.filled_cells(row))
     # Rounds and opponents may be headed 1, 2, 3.
@@ -62,6 +67,14 @@ def looks_like_data(sheet: Sheet, row: int, vocabulary: Vocabulary) -> bool:
         elif kind not in _TEXT_KINDS and kind is kind_below:
             return True
     return False
+
+
+def looks_like_two_players(sheet: Sheet, row: int, vocabulary: Vocabulary) -> bool:
+    """Says whether a row has two different names, such as `Ann Alder`, and no word of a header."""
+    names = [text for _, text in sheet.filled_cells(row) if " " in text and text.istitle()]
+    words = [word for name in names for word in folded_words(name)]
+    has_header_word = any(word.isdigit() or vocabulary.field_for_header(word) for word in words)
+    return len(names) >= len(SIDES) and len(set(words)) == len(words) and not has_header_word
 
 
 class SheetGuess:
@@ -88,9 +101,10 @@ class SheetGuess:
         counts = Counter(fill for fill in fills if fill > 1)
         usual_fill = max(counts, key=counts.__getitem__, default=0)
         row = next((row for row in rows if fills[row] > max(usual_fill / 2, 1)), None)
-        if row is None or looks_like_data(self.sheet, row, self.context.vocabulary):
+        vocabulary = self.context.vocabulary
+        if row is None or looks_like_data(self.sheet, row, vocabulary):
             return None
-        return row
+        return None if looks_like_two_players(self.sheet, row, vocabulary) else row
 
     def table(self, header_row: int | None) -> "TableGuess":
         return TableGuess(self, header_row)
@@ -141,7 +155,7 @@ class TableGuess:
             return TableKind.CROSSTABLE
         if self._grid_columns:
             return TableKind.GRID
-        if len(self._numbered_columns) > 1:
+        if self._round_columns:
             return TableKind.CROSSTABLE
         if CellKind.RESULT in self.cell_kinds or self._columns_of_both_sides:
             return TableKind.GAMES
@@ -179,11 +193,10 @@ class TableGuess:
     def _columns_of_both_sides(self) -> list[int]:
         """Returns two columns of words that share some, as White's and Black's names do."""
         columns = self._name_columns([UNUSED] * len(self._columns))[:4]
-        for first in columns:
-            for second in columns:
-                names = set(self._filled(first))
-                if first < second and 3 * len(names & set(self._filled(second))) > len(names):
-                    return [first, second]
+        for first, second in combinations(sorted(columns), 2):
+            names = set(self._filled(first))
+            if 3 * len(names & set(self._filled(second))) > len(names):
+                return [first, second]
         return []
 
     @cached_property
@@ -198,20 +211,28 @@ class TableGuess:
 
     @cached_property
     def _grid_columns(self) -> list[int]:
-        """Returns a square block of columns with scores, and with one mark down its diagonal."""
-        size = len(self._columns[0]) if self._columns else 0
-        if size < _LEAST_GRID_SIZE:
-            return []
-        for start in range(len(self._columns) - size + 1):
-            block = self._columns[start : start + size]
-            diagonal = {cells[row] for row, cells in enumerate(block)}
-            if len(diagonal) > 1 or diagonal.pop().isdigit():
-                continue
-            texts = {text for cells in block for text in cells}
-            kinds = {cell_kind(text, self._vocabulary) for text in texts}
-            if CellKind.SCORE in kinds and CellKind.ROUND not in kinds:
-                return list(range(start, start + size))
-        return []
+        columns = find_grid_columns(self._columns)
+        has_rounds = any(self.cell_kinds[column] is CellKind.ROUND for column in columns)
+        return [] if has_rounds else columns
+
+    @cached_property
+    def _round_columns(self) -> list[int]:
+        """Returns the columns that are headed like rounds, or else that pair the rows."""
+        if len(self._numbered_columns) > 1:
+            return self._numbered_columns
+        return find_round_columns(self._columns)
+
+    def _header_has(self, column: int, meaning: str) -> bool:
+        """Says whether a word of the column's header is listed under [words] in the vocabulary."""
+        words = folded_words(self._headers[column])
+        return any(self._vocabulary.has_meaning(word, meaning) for word in words)
+
+    def side_by_header(self, column: int) -> str:
+        """Returns "white" or "black" if a word in the header says so, or else a blank."""
+        words = map(self._vocabulary.field_for_header, folded_words(self._headers[column]))
+        known_side = next((field for field in words if field in SIDES), "")
+        other_sides = (side for side in SIDES if self._header_has(column, f"{side}_side"))
+        return known_side or next(other_sides, "")
 
     def _assign(self, fields: list[str], columns: list[int], *new_fields: str) -> None:
         """Gives the columns these fields in order, but none that the table has already."""
@@ -222,6 +243,9 @@ class TableGuess:
     def _guess_games(self, fields: list[str]) -> None:
         if self._is_known and {*SIDES, "result"} <= set(fields):
             return
+        for column in sorted(self._name_columns(fields)):
+            if side := self.side_by_header(column):
+                self._assign(fields, [column], side)
         sides = [column for column in self._columns_of_both_sides if fields[column] == UNUSED]
         self._assign(fields, sides or sorted(self._name_columns(fields)[:2]), *SIDES)
         self._assign(fields, self._free_columns(fields, CellKind.RESULT), "result")
@@ -252,7 +276,7 @@ class TableGuess:
 
     def _guess_rounds(self, fields: list[str], kind: TableKind) -> None:
         known_columns = self._section.round_columns(self._vocabulary) if self._section else {}
-        columns = [*known_columns, *self._numbered_columns]
+        columns = [*known_columns, *self._round_columns]
         if kind is TableKind.GRID:
             columns = columns or self._grid_columns
         else:
@@ -278,6 +302,7 @@ class TableGuess:
         """It adds to a known header only what a table cannot do without."""
         if NAME_FIELDS.isdisjoint(fields):
             self._assign(fields, self._name_columns(fields), "name")
+        self._guess_other_half_of_name(fields)
         header_fields = self.header_fields(TableKind.LIST)
         has_rating = any(field.endswith(("rating", *RATING_TYPES)) for field in header_fields)
         rating_columns = self._free_columns(fields, CellKind.RATING)
@@ -288,11 +313,26 @@ class TableGuess:
             return
         self._assign(fields, self._free_columns(fields, CellKind.YEAR, CellKind.DATE), "birth_year")
         for column in self._free_columns(fields, CellKind.ID):
-            self._assign(fields, [column], self._id_field(column))
+            if not self._header_has(column, "telephone"):
+                self._assign(fields, [column], self._id_field(column))
         for column in self._free_columns(fields, CellKind.CODE):
             field = self._code_field(self._filled(column))
             if field not in REPEATABLE_FIELDS:
                 self._assign(fields, [column], field)
+
+    def _guess_other_half_of_name(self, fields: list[str]) -> None:
+        """Names of one word each, beside other words that differ as much, are half of the name."""
+        if "name" not in fields or "last_name" in fields or "first_name" in fields:
+            return
+        column = fields.index("name")
+        names = self._filled(column)
+        if 2 * sum(" " in name for name in names) >= len(names):
+            return
+        for other in self._name_columns(fields):
+            if abs(other - column) == 1 and 2 * len(set(self._filled(other))) > len(names):
+                fields[min(column, other)] = "last_name"
+                fields[max(column, other)] = "first_name"
+                return
 
     def _id_field(self, column: int) -> str:
         """A very long number may be a citizen's, and so is kept private unless the officer says."""

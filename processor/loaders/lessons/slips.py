@@ -4,7 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from processor.loaders.lessons.contents import CellKind
-from processor.loaders.lessons.guessing import SheetGuess, TableGuess, looks_like_data
+from processor.loaders.lessons.guessing import (
+    SheetGuess,
+    TableGuess,
+    looks_like_data,
+    looks_like_two_players,
+)
 from processor.loaders.tables.section import SIDES
 from processor.model.codes import RATING_TYPES
 from processor.model.lessons.lesson import (
@@ -79,6 +84,13 @@ def _column_faults(marking: Marking, guess: TableGuess) -> Iterator[Phrase]:
         if field == ROUND_PART and not follows_round:
             yield phrase("lesson.part_alone", **details)
 
+    unused_kinds = [
+        each for each, field in zip(guess.cell_kinds, fields, strict=True) if field == UNUSED
+    ]
+    has_second_table = CellKind.RESULT in unused_kinds and unused_kinds.count(CellKind.WORDS) > 1
+    if kind is TableKind.GAMES and "result" in fields and has_second_table:
+        yield phrase("lesson.side_by_side")
+
     pairs = zip(fields, guess.header_fields(kind), strict=True)
     given = {header_field if field == BY_HEADER else field for field, header_field in pairs}
     for field in _missing_fields(kind, given):
@@ -116,6 +128,10 @@ def find_doubts(marking: Marking, sheet_guess: SheetGuess, guess: TableGuess) ->
         *sheet_guess.known_sections,
     ):
         yield phrase("lesson.likely_header", row=likely_row + 1)
+    row = marking.header_row
+    vocabulary = sheet_guess.context.vocabulary
+    if row is not None and looks_like_two_players(sheet_guess.sheet, row, vocabulary):
+        yield phrase("lesson.header_is_data", row=row + 1)
     likely_fields = guess.fields(kind)
     header_fields = guess.header_fields(kind)
     for column, field in enumerate(marking.fields):
@@ -124,13 +140,16 @@ def find_doubts(marking: Marking, sheet_guess: SheetGuess, guess: TableGuess) ->
             (kinds for ending, kinds in _KINDS_BY_FIELD_ENDING.items() if field.endswith(ending)),
             tuple(CellKind),
         )
-        is_swapped = field in SIDES and header_fields[column] in set(SIDES) - {field}
+        side = guess.side_by_header(column) if field in SIDES else ""
+        is_swapped = field in SIDES and (side or header_fields[column]) in set(SIDES) - {field}
         if guess.cell_kinds[column] not in usual_kinds or is_swapped:
             yield phrase("lesson.odd_cells", **details)
         elif field == UNUSED and likely_fields[column] == ROUND_CELL:
             yield phrase("lesson.round_unused", letter=column_letters(column))
-        elif likely_fields[column].endswith("national_id") and _is_public_id(field):
+        elif _is_public_id(field) and not _is_public_id(header_fields[column]):
             yield phrase("lesson.public_id", **details)
+        elif field == "white" and not side:
+            yield phrase("lesson.side_unsure", **details)
 
 
 def _is_public_id(field: str) -> bool:

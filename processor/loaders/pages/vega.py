@@ -130,6 +130,13 @@ def rows_of_table(table: PageTable, vocabulary: Vocabulary) -> list[list[str]]:
     title_rows = [[node_text(cells[0])] for cells in table.cells[:header_row] if cells]
     headers = list(map(node_text, table.cells[header_row]))
     body = table.cells[header_row + 1 :]
+    # Reading a name takes its number out of the cell, so this is looked at first.
+    has_start_numbers = any(
+        cell and cell.css_first(_NUMBER_SELECTOR)
+        for row in body
+        for header, cell in zip(headers, row, strict=False)
+        if vocabulary.field_for_header(header) in _NAME_FIELDS
+    )
     columns: list[list[str]] = []
     for column, header in enumerate(headers):
         cells = [row[column] if column < len(row) else None for row in body]
@@ -137,7 +144,6 @@ def rows_of_table(table: PageTable, vocabulary: Vocabulary) -> list[list[str]]:
             columns += _split_name_column(header, cells, headers, vocabulary)
         else:
             texts = list(map(_read_cell, cells))
-            has_start_numbers = bool(table.node.css_first(_NUMBER_SELECTOR))
             columns.append([_translate_header(header, texts, has_start_numbers), *texts])
     return title_rows + [list(row) for row in zip(*columns, strict=True)]
 

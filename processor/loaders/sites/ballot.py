@@ -17,6 +17,8 @@ from processor.model.codes import PLAYED
 
 _STANDINGS = "standings"
 
+Standings = dict[Entrant | None, int]  # These are the printed half points.
+
 
 class Meeting(NamedTuple):
     """Two players at one board, or one with a bye, whatever the result."""
@@ -58,6 +60,12 @@ class Outcome:
     doubtful: list[Statement] = field(default_factory=list)
     has_second_view: bool = False
 
+    def find_only_disputed_result(self) -> list[Statement]:
+        """Returns a game and its rivals, if the views disagree on nothing but its result."""
+        meetings = {rival.meeting for rival in self.rivals}
+        games = [first for first, *_ in self.games if first.meeting in meetings]
+        return [*games, *self.rivals] if len(meetings) == len(games) == 1 else []
+
 
 class _Witnesses(NamedTuple):
     votes: int
@@ -74,7 +82,7 @@ class _Testimony:
         self.view = view
         self.statements = statements
         self.by_meeting = {statement.meeting: statement for statement in statements}
-        self.half_points = sum_half_points(statement.game for statement in statements)
+        self.half_points = _sum_half_points(statement.game for statement in statements)
         self._by_seat = {
             seat: statement
             for statement in statements
@@ -100,7 +108,7 @@ class _Testimony:
         return frozenset(frozenset(other.game.score_by_player.items()) for other in others)
 
 
-def sum_half_points(games: Iterable[ViewGame]) -> Counter[Entrant | None]:
+def _sum_half_points(games: Iterable[ViewGame]) -> Counter[Entrant | None]:
     half_points: Counter[Entrant | None] = Counter()
     for game in games:
         half_points.update({player: int(score) for player, score in game.score_by_player.items()})
@@ -112,9 +120,7 @@ def _is_scoring_bye(game: ViewGame) -> bool:
 
 
 class Ballot:
-    def __init__(
-        self, games_by_view: dict[View, list[ViewGame]], standings: dict[Entrant | None, int]
-    ) -> None:
+    def __init__(self, games_by_view: dict[View, list[ViewGame]], standings: Standings) -> None:
         self._standings = standings
         self._testimonies = _take_testimonies(games_by_view)
         views_by_file = Counter(view.file for view in games_by_view if not view.is_pgn)

@@ -177,6 +177,12 @@ class _SiteJoiner:
         for file in sorted({view.file for view in group.views} - self.settled_files):
             self.settled_files.add(file)
             self._site_problems.items += filter(merger.needs_problem, self._problems_by_file[file])
+        if merger.entrant_lists:
+            # The other lists of players only repeat what is said of the first one's ratings.
+            list_problems = self._problems_by_file[merger.entrant_lists[0].event.location.file]
+            self._site_problems.items += [
+                problem for problem in list_problems if problem.code.startswith("rating-column")
+            ]
         merger.report(self._site_problems)
 
 

@@ -1,43 +1,51 @@
 """Makes one event of a group of views, from the games that won the vote."""
 
-from collections import Counter
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from processor.loaders.joining.draft import EventsDraft, merge_event_details
 from processor.loaders.joining.people import (
     Entrant,
     fill_missing_details,
-    match_entrants,
     names_are_compatible,
 )
 from processor.loaders.joining.starting_ranks import fill_in_players
-from processor.loaders.sites.ballot import Ballot, Statement, sum_half_points
+from processor.loaders.joining.view_games import ViewGame
+from processor.loaders.sites.ballot import Ballot, Statement
 from processor.loaders.sites.finder import Site, View
 from processor.loaders.sites.grouping import ViewGroup
+from processor.loaders.sites.standings import find_wrong_totals, read_standings
 from processor.model.arrays import NO_ROW
-from processor.model.codes import SCORE_SYMBOLS
+from processor.model.codes import PLAYED, SCORE_SYMBOLS
 from processor.model.decisions import GAME_DECISIONS, Question
 from processor.model.inputs import Check, Entries, Pairings
 from processor.model.locations import Location
+from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem, Problems
 
 
 class GroupMerger:
     """Moves a group's games and players into its main view, and reports what was outvoted.
 
-    A view with as good a claim as the one that it contradicts stays a copy of its own, and
-    `resolve/repeats` asks which is right.
+    If one result is in dispute, the officer is asked for it. A view that disputes more stays a copy
+    of its own, and `resolve/repeats` asks which is right.
     """
 
     def __init__(self, draft: EventsDraft, site: Site, group: ViewGroup) -> None:
         self._draft = draft
-        self._site = site
         self._group = group
         self._number = group.main_view.number
-        self._files = group.files
-        self._standings = self._read_standings()
+        self.entrant_lists = [
+            entrant_list
+            for entrant_list in site.entrant_lists
+            if entrant_list.event.location.file in group.files
+        ]
+        self._standings = read_standings(site, group)
         self._outcome = Ballot(group.games_by_view, self._standings).count()
+        self._disputed_result = self._outcome.find_only_disputed_result()
         self._rival_views = {rival.view for rival in self._outcome.rivals} - {group.main_view}
+        if self._disputed_result:
+            self._rival_views = set()
         self._merged_views = [view for view in group.views if view not in self._rival_views]
         # These are the statements whose rows become the event's games.
         self._sources: list[Statement] = []
@@ -49,18 +57,6 @@ class GroupMerger:
         self._fill_in_players()
         for view in self._rival_views:
             self._make_copy_recognisable(view)
-
-    def _read_standings(self) -> dict[Entrant | None, int]:
-        """Returns the half points in the latest ranking, which is the one with the most points."""
-        rankings = [
-            ranking.half_points_by_name
-            for ranking in self._site.rankings
-            if ranking.file in self._files
-        ]
-        latest = max(rankings, key=lambda ranking: sum(ranking.values()), default={})
-        entrants = [Entrant([], name, id="", start_number=0, rating=0) for name in latest]
-        matches = match_entrants(self._group.players, entrants)
-        return {player: latest[entrant.name] for entrant, player in matches.items()}
 
     def _keep_accepted_games(self) -> None:
         pairings = self._draft.pairings
@@ -135,9 +131,8 @@ class GroupMerger:
     def _fill_in_players(self) -> None:
         """The list of players is written anew each time, so it comes before the rounds' files."""
         entries = self._draft.entries
-        for entrant_list in self._site.entrant_lists:
-            if entrant_list.event.location.file in self._files:
-                fill_in_players(self._draft, self._number, entrant_list)
+        for entrant_list in self.entrant_lists:
+            fill_in_players(self._draft, self._number, entrant_list)
         for entrant, player in self._group.player_by_entrant.items():
             if names_are_compatible(entrant, player):
                 fill_missing_details(entries, player, entries, entrant)
@@ -171,42 +166,38 @@ class GroupMerger:
             names = list(dict.fromkeys(statement.game.label for statement in stale_statements))
             problems.note("view-outvoted", location, files=files, names=names)
         for statement in self._outcome.doubtful:
-            self._ask_if_played(statement, problems)
-        if self._standings and Check.POINTS not in self._group.main_view.event.origin.checks:
-            self._check_standings(location, problems)
+            self._ask_about_game("game-in-one-view", [statement], problems)
+        if self._disputed_result:
+            self._ask_about_game("results-differ", self._disputed_result, problems)
+        elif self._standings:
+            self._draft.add_checks(self._number, Check.POINTS)
+            if names := find_wrong_totals(self._standings, self._sources):
+                problems.warn("totals-disagree", location, names=names)
 
-    def _ask_if_played(self, statement: Statement, problems: Problems) -> None:
+    def _ask_about_game(self, code: str, versions: list[Statement], problems: Problems) -> None:
+        """Asks for the result of a game of the event, which is the first of these versions."""
         pairings = self._draft.pairings
-        names = self._draft.entries[Entries.name]
-        row = statement.game.row
-        white = names[pairings[Pairings.white][row]]
-        black = names[pairings[Pairings.black][row]]
-        round_name = pairings[Pairings.round][row]
+        view, _, game = versions[0]
+        round_name = pairings[Pairings.round][game.row]
+        sides = [game.white, game.black or game.white]
+        if pairings[Pairings.white][game.row] not in game.white.entry_rows:
+            sides.reverse()
+        white, black = (self._draft.entries[Entries.name][side.entry_rows[0]] for side in sides)
+        results = [
+            phrase(
+                "common.result_in",
+                result=_format_result(version.game, sides),
+                file=PurePosixPath(version.view.file).name,
+            )
+            for version in versions
+        ]
         file = self._group.main_view.file
         question = Question(GAME_DECISIONS, white, opponent=black, event=file, round=round_name)
-        result = "-".join(
-            SCORE_SYMBOLS[pairings[column][row]]
-            for column in (Pairings.white_score, Pairings.black_score)
-        )
-        problems.error(
-            "game-in-one-view",
-            Location(statement.view.file).with_events(self._number, game=row),
-            question,
-            game=f"{white} {result} {black}",
-            round=round_name,
-        )
+        location = Location(view.file).with_events(self._number, game=game.row)
+        details = {"round": round_name, "game": f"{white} - {black}", "results": results}
+        problems.error(code, location, question, **details)
 
-    def _check_standings(self, location: Location, problems: Problems) -> None:
-        """Warns of totals that the games do not give. Whoever missed a round may have had a bye."""
-        games = [source.game for source in self._sources if source.game.has_result]
-        game_counts = Counter(player for game in games for player in game.players)
-        round_count = len({source.meeting.round for source in self._sources})
-        half_points = sum_half_points(games)
-        wrong_names = []
-        for player, printed_points in self._standings.items():
-            surplus = printed_points - half_points[player]
-            if player and (surplus < 0 or (surplus > 0 and game_counts[player] >= round_count)):
-                wrong_names.append(player.name)
-        self._draft.add_checks(self._number, Check.POINTS)
-        if wrong_names:
-            problems.warn("totals-disagree", location, names=wrong_names)
+
+def _format_result(game: ViewGame, sides: list[Entrant]) -> str | Phrase:
+    result = "-".join(SCORE_SYMBOLS[game.score_by_player[side]] for side in sides)
+    return result if game.status == PLAYED else phrase("common.not_played", game=result)

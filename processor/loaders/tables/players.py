@@ -7,6 +7,7 @@ import numpy as np
 
 from processor.loaders.cells.notations import looks_like_game
 from processor.loaders.cells.values import IMPOSSIBLE_YEAR, CellParsers, parse_text
+from processor.loaders.containers.grid import cell_text
 from processor.loaders.context import ReaderContext
 from processor.loaders.tables.ratings import report_unused_ratings
 from processor.loaders.tables.section import MAX_NOTE_CELLS, PREFERRED_RATING, Section, is_note_row
@@ -158,7 +159,12 @@ def read_player_rows(
     """Returns columns of `Entries`, always with a name and an ID. Problems belong to `events`."""
     sheet = section.sheet
     position_by_column = find_player_columns(section.fields)
-    report_unused_ratings(section, context, has_rating_column=Entries.rating in position_by_column)
+    has_ratings = Entries.rating in position_by_column
+    if PREFERRED_RATING in section.fields:
+        # A club without FIDE's ratings still has the column, full of zeros.
+        cells = sheet.column_cells(rows, position_by_column[Entries.rating])
+        has_ratings = any(cell_text(cell).strip("0-") for cell in cells)
+    report_unused_ratings(section, context, has_rating_column=has_ratings)
 
     def locate(index: int, column: Column) -> Location:
         return sheet.location_at(rows[index], position_by_column[column]).with_events(*events)

@@ -149,7 +149,10 @@ _COLUMN_PROBLEMS = {
 # A file that seems to be one of these may be a table whose headers we do not know.
 _POSSIBLE_TABLES = {
     f"seems.{key}"
-    for key in ("unknown", "web_page", "chess_results_page", "ranking", "player_card", "teams")
+    for key in (
+        *("unknown", "unread_crosstable", "web_page", "chess_results_page"),
+        *("ranking", "player_card", "teams"),
+    )
 }
 _RESULT_EXPECTATIONS = {f"expected.{key}" for key in ("result", "round_cell", "grid_cell")}
 

@@ -36,6 +36,7 @@ class ReadRows:
     rows: list[list[object]] = field(default_factory=list)
     count: int = 0
     rated_count: int = 0  # These are the games that were played, or the players with a rating.
+    event_names: list[str] = field(default_factory=list)  # These are the ones that the file gives.
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Trial:
     words: list[ResultWord] = field(default_factory=list)
     read_rows: ReadRows = field(default_factory=ReadRows)
     problems: list[Problem] = field(default_factory=list)  # These are the file's own.
+    # These lessons took a row of this table for a header, and the officer says that it has none.
+    mistaken_ids: frozenset[str] = frozenset()
 
     @property
     def open_words(self) -> list[str]:

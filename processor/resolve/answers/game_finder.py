@@ -16,7 +16,13 @@ from processor.text.names.folding import name_key
 from processor.text.names.similarity import could_be_same_name
 
 # These errors say only that a game's result is in doubt.
-_DOUBTFUL_RESULT_CODES = ("unknown-result-code", "no-mirror", "pgn-two-results", "game-in-one-view")
+_DOUBTFUL_RESULT_CODES = (
+    "unknown-result-code",
+    "no-mirror",
+    "pgn-two-results",
+    "game-in-one-view",
+    "results-differ",
+)
 
 
 def is_result_given(problem: Problem, games: Games) -> bool:

@@ -52,7 +52,7 @@ def find_pasted_rows(
     for event_rows in split_by_key(table.submission[rows], rows):
         games = _with_scores_in_file(table.rows(event_rows), month_games)
         pair, _ = group_rows(games.low_player, games.high_player)
-        exact_copies = _find_exact_copies(games, pair)
+        exact_copies = _find_exact_copies(games, pair) or _find_mirrored_rows(games, pair)
         block = _find_repeated_block(games, pair)
         if pasted_rows := _choose_finding(exact_copies, block):
             yield pasted_rows
@@ -88,6 +88,28 @@ def _with_scores_in_file(games: SubmittedGames, month_games: Games) -> Submitted
         games,
         low_score=np.where(white_is_low, white_score, black_score),
         high_score=np.where(white_is_low, black_score, white_score),
+    )
+
+
+def _find_mirrored_rows(games: SubmittedGames, pair: Array) -> PastedRows | None:
+    """Finds a log in which every game stands twice on its day, once under each player.
+
+    An evening of two games for each pair may come out so too, and so it is always a question.
+    """
+    game, first_row_by_game = group_rows(
+        pair, games.round, games.date, games.low_score, games.high_score
+    )
+    side, _ = group_rows(game, games.white)
+    is_each_twice = (np.bincount(game) == 2).all() and (np.bincount(side) == 1).all()
+    if not is_each_twice or pair.max() + 1 < _FEWEST_PAIRS:
+        return None
+    first_row = first_row_by_game[game]
+    is_copy = first_row != np.arange(len(games))
+    return PastedRows(
+        event=int(games.submission[0]),
+        copy_rows=games.row[is_copy],
+        original_rows=games.row[first_row[is_copy]],
+        verdict=RepeatVerdict.ASK,
     )
 
 

@@ -148,6 +148,8 @@ class _Settler:
         if decision is DecisionKind.SEPARATE_EVENT:
             return
         verdict = RepeatVerdict.SAME if decision else pasted_rows.verdict
+        if verdict is RepeatVerdict.ASK and self.context.options.state is MonthState.PUBLISHED:
+            verdict = RepeatVerdict.NAMESAKE  # An earlier release rated them without asking.
         self.reporter.report_pasted_rows(event, pasted_rows, verdict)
         if verdict is RepeatVerdict.NAMESAKE:
             return

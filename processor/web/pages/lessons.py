@@ -173,7 +173,7 @@ def save() -> ResponseReturnValue:
         return _render_teaching_page(teacher, marking), 409
     stale_before = folder_status(federation).stale_months
     name = teacher.file.source.name
-    keeping.save_lesson(federation, trial.lesson, teacher.file.period)
+    keeping.save_lesson(federation, trial.lesson, teacher.file.period, trial.mistaken_ids)
     if request_value("waiting"):
         files.adopt_waiting_list(federation, name)
     notice = phrase("lesson.saved", name=name)
