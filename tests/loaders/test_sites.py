@@ -209,6 +209,22 @@ def test_an_older_copy_of_a_folder_adds_nothing():
     assert rate_as(files, EVENT) == []
 
 
+def test_a_crosstable_that_was_cut_off_is_not_needed():
+    files = vega_site(without=["crosstable.", "crosstablescore.php"])
+    rows = files["crosstablescore.html"].split("<tr>")
+    files["crosstablescore.html"] = "<tr>".join(rows[:-3])
+    assert rate_as(files, EVENT) == []
+
+
+def test_a_name_that_is_cut_off_inside_its_brackets_is_made_whole():
+    players = [replace(PLAYERS[0], name="Karadaş, Bilge (Bige)"), *PLAYERS[1:]]
+    files = pages.vega_site(EVENT, players)
+    for name in CROSSTABLE_FILES:
+        files[name] = files[name].replace("(Bige)", "(Bige")
+    games = rate(write_files(files)).tables["games"]
+    assert set(games.query("id == '9901'")["name"]) == {"Karadaş,Bilge (Bige)"}
+
+
 def test_a_missing_last_round_is_noticed():
     files = vega_site(without=["crosstable", "pairs4", "round4", "standings"])
     assert rate_as(files, up_to_round(EVENT, 3)) == ["part-of-event"]

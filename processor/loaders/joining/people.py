@@ -1,5 +1,6 @@
 """Finds which player in one view of an event is which in another."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from processor.model.inputs import Entries, Players
 from processor.model.table import Columns
 from processor.resources import setting
 from processor.text.names.folding import fold_alphanumeric, name_key, strip_title_and_club
+
+_UNCLOSED_BRACKET = re.compile(r"(?<=.)\([^()]*$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,11 @@ def group_into_entrants(entries: Columns, rows: Sequence[int]) -> list[Entrant]:
     ]
 
 
+def _bare_name_key(name: str) -> str:
+    """Leaves out a title and anything in brackets, even if the name is cut off inside them."""
+    return name_key(_UNCLOSED_BRACKET.sub("", strip_title_and_club(name)))
+
+
 _EntrantKey = Callable[[Entrant], Hashable]
 # These are tried in order, each on the entrants whom those before it left unmatched.
 _MATCH_KEYS: tuple[_EntrantKey, ...] = (
@@ -55,7 +63,7 @@ _MATCH_KEYS: tuple[_EntrantKey, ...] = (
     lambda entrant: (name_key(entrant.name), entrant.rating),
     lambda entrant: (name_key(entrant.name), entrant.rating, entrant.start_number),
     lambda entrant: entrant.start_number and (name_key(entrant.name), entrant.start_number),
-    lambda entrant: name_key(strip_title_and_club(entrant.name)),
+    lambda entrant: _bare_name_key(entrant.name),
 )
 
 
@@ -120,7 +128,7 @@ def names_are_compatible(first: Entrant, second: Entrant) -> bool:
 
     A mistyped ID or opponent must not join a brother to his sister.
     """
-    names = [name_key(strip_title_and_club(entrant.name)).split() for entrant in (first, second)]
+    names = [_bare_name_key(entrant.name).split() for entrant in (first, second)]
     shorter, longer = sorted(names, key=lambda words: len("".join(words)))
     return all(any(full_word.startswith(word) for full_word in longer) for word in shorter)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from processor.loaders.joining.people import Entrant
 from processor.loaders.joining.view_games import ViewGame
 from processor.loaders.sites.finder import View
-from processor.model.codes import PLAYED
+from processor.model.codes import PLAYED, GameStatus
 
 _STANDINGS = "standings"
 
@@ -116,7 +116,7 @@ def _sum_half_points(games: Iterable[ViewGame]) -> Counter[Entrant | None]:
 
 
 def _is_scoring_bye(game: ViewGame) -> bool:
-    return game.is_bye and game.score_by_player[game.white] > 0
+    return game.status == GameStatus.BYE and game.score_by_player[game.white] > 0
 
 
 class Ballot:
