@@ -86,11 +86,11 @@ def _decided_code_pages(decisions: Sequence[Decision], files: Collection[str]) -
 
 
 def _soften_rating_column_warning(problem: Problem) -> Problem:
-    """Turns the warning that an event's file prints the other kind of rating into a note.
+    """Turns the warning that an event's file may print the other kind of rating into a note.
 
     When a list is supplied, nobody needs to act on it.
     """
-    if problem.code in ("rating-column-national", "rating-column-fide"):
+    if problem.code in ("rating-column-national", "rating-column-fide", "rating-column-unsure"):
         return replace(problem, severity=Severity.NOTE)
     return problem
 

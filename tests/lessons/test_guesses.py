@@ -105,12 +105,12 @@ def test_two_tables_side_by_side_cannot_be_saved_as_one():
 
 def test_the_result_may_be_the_winners_name():
     site, path = add_table(
-        """Birinci;İkinci;Kazanan
+        """Oyuncu 1;Oyuncu 2;Kazanan
         Ann Alder;Bob Birch;Ann Alder
         Dua Dogwood;Cem Cedar;CEM CEDAR
         Ann Alder;Cem Cedar;Cem Cedar"""
     )
-    teach(site, "a.csv", field=["white", "black", "result"])
+    teach(site, "a.csv")
     assert played_games(rate_by_lessons(path)) == THREE_GAMES
 
 
@@ -144,3 +144,18 @@ def test_a_log_with_each_game_under_both_players_is_asked_about():
     decisions = write_file("decisions.csv", "decision,event\nsame event,log.csv")
     (event,) = rate(games, rating_list, decisions=decisions).tables["events"].itertuples()
     assert event.counted == 3
+
+
+@pytest.mark.parametrize("header", ["Birinci;İkinci;Netice", "White;Black;Result"])
+def test_the_page_opens_on_the_games_and_not_on_the_standings_under_them(header):
+    page = teaching_page(
+        f"""{header}
+        Ann Alder;Bob Birch;1-0
+        Bob Birch;Cem Cedar;1-def
+
+        Rank;Name;Points
+        1;Ann Alder;1
+        2;Bob Birch;1
+        3;Cem Cedar;0"""
+    )
+    assert chosen_values(page, "field") == ["white", "black", "result"]

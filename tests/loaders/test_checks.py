@@ -171,3 +171,8 @@ def test_a_knockout_is_not_taken_for_part_of_an_event():
     report = rate(write_file("cup.pgn", "\n".join(games)))
     assert report.tables["events"]["games"].tolist() == [7]
     assert "part-of-event" not in problem_codes(report)
+
+
+def test_a_square_of_ticks_is_no_round_robin_of_draws():
+    text = "No.,Name,1,2,3\n1,Eren Kaya,x,x,x\n2,Umut Şen,x,x,x\n3,Ece Tan,x,x,x"
+    assert set(rating_errors(write_file("present.csv", text))["code"]) == {"bad-cell"}

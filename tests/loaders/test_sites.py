@@ -127,7 +127,7 @@ def test_a_round_beyond_the_stated_number_is_left_over_even_under_the_same_name(
 
 def test_another_events_page_that_was_saved_into_the_folder_is_rated_too():
     files = vega_site() | {"dortlu.html": pages.vega_round_robin(ROUND_ROBIN, FOUR_PLAYERS)}
-    assert set(rate_as(files, EVENT, ROUND_ROBIN)) <= {"rating-column-national"}
+    assert set(rate_as(files, EVENT, ROUND_ROBIN)) == {"rating-column-unsure"}
 
 
 @pytest.mark.parametrize("without", [["standings"], ["standings", "crosstablescore"]])
@@ -287,6 +287,24 @@ def test_a_postponed_game_is_rated_once_when_it_is_caught_up():
     names = ["Ronde 1", "Ronde 2", "Inhaalavond", "Ronde 3"]
     files = sites.sevilla_site(replace(event, games=games), FOUR_PLAYERS, round_names=names)
     assert rate_as(files, event) == []
+
+
+def test_an_evening_that_sevillas_menu_does_not_name_is_read_too():
+    files = sites.sevilla_site(ROUND_ROBIN, FOUR_PLAYERS)
+    files = {name: page for name, page in files.items() if "-Rd" in name}
+    files["Grp1-Rd2.html"] = files["Grp1-Rd2.html"].replace("Reeks A - Ronde 2", "Reeks A - Finale")
+    assert rate_as(files, ROUND_ROBIN) == ["part-of-event"]
+
+
+def test_sevillas_nought_all_is_a_double_forfeit():
+    files = sites.sevilla_site(with_game(ROUND_ROBIN, 0, result="0-0"), FOUR_PLAYERS)
+    files = {name: page for name, page in files.items() if "-Rd" in name}
+    assert rate_as(files, with_game(ROUND_ROBIN, 0, result="-/-")) == []
+
+
+def test_ratings_of_unknown_kind_are_pointed_out_if_there_is_no_list():
+    report = rate(write_files(vega_site(without=["index"])))
+    assert problem_codes(report).count("rating-column-unsure") == 1
 
 
 def test_a_result_that_sevillas_ranking_does_not_bear_out_is_reported():

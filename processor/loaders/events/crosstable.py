@@ -299,10 +299,14 @@ def _join_cells(sheet: Sheet, row: int, columns: list[int]) -> Any:
 def _parse_grid_row(
     raw_cells: list[Any], diagonal: int, legs: int, three_for_a_win: bool, *, skips_gaps: bool
 ) -> list[GameCell | None]:
+    # Where `x` marks the diagonal, it is a tick or the like elsewhere, and not a draw.
+    is_x_a_mark = 0 < diagonal <= len(raw_cells) and _normalise(raw_cells[diagonal - 1]) == "x"
     cells: list[GameCell | None] = []
     for opponent, raw_cell in enumerate(raw_cells, 1):
         if opponent == diagonal or (skips_gaps and not cell_text(raw_cell)):
             cells += [NOT_PAIRED] * legs
+        elif is_x_a_mark and _normalise(raw_cell) == "x":
+            cells += [None] * legs
         elif results := parse_round_robin_cell(raw_cell, legs, three_for_a_win):
             cells += [GameCell(opponent, "", score, status) for score, status in results]
         else:

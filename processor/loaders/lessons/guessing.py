@@ -20,7 +20,7 @@ from processor.loaders.registry import TABLE_READERS
 from processor.loaders.tables.details import EventDetails
 from processor.loaders.tables.finder import find_tables
 from processor.loaders.tables.hidden_games import find_grid_columns, find_round_columns
-from processor.loaders.tables.section import NAME_FIELDS, SIDES, Section
+from processor.loaders.tables.section import MAX_NOTE_CELLS, NAME_FIELDS, SIDES, Section
 from processor.model.codes import RATING_TYPES
 from processor.model.lessons.lesson import (
     BLACK_SCORE,
@@ -93,18 +93,36 @@ class SheetGuess:
         return {section.header_row: section for section in sections}
 
     def header_row(self) -> int | None:
-        """Returns a header that we know, or else the first full row unless it looks like data."""
-        if sections := self.known_sections:
-            return max(sections, key=lambda row: len(sections[row].rows))
+        """Returns a known header, of games if possible, or else the first full row of words."""
+        sections = self.known_sections
+        vocabulary = self.context.vocabulary
+        rows_of_games = [
+            row
+            for row, section in sections.items()
+            if section.has_side_columns or section.round_columns(vocabulary)
+        ]
+        candidates = rows_of_games or list(sections)
+        known_row = max(candidates, key=lambda row: len(sections[row].rows), default=None)
+        if rows_of_games:
+            return known_row
+        # Games that we cannot read may stand above their standings.
+        if sections and not self._has_table_above(min(sections)):
+            return known_row
+        first_row = self._first_full_row()
+        if first_row is None or looks_like_data(self.sheet, first_row, vocabulary):
+            return known_row
+        return known_row if looks_like_two_players(self.sheet, first_row, vocabulary) else first_row
+
+    def _has_table_above(self, end_row: int) -> bool:
+        fills = [len(self.sheet.filled_cells(row)) for row in range(end_row)]
+        return sum(fill > MAX_NOTE_CELLS for fill in fills) > 1
+
+    def _first_full_row(self) -> int | None:
         rows = range(min(len(self.sheet.rows), setting("lessons", "sampled_rows")))
         fills = [len(self.sheet.filled_cells(row)) for row in rows]
         counts = Counter(fill for fill in fills if fill > 1)
         usual_fill = max(counts, key=counts.__getitem__, default=0)
-        row = next((row for row in rows if fills[row] > max(usual_fill / 2, 1)), None)
-        vocabulary = self.context.vocabulary
-        if row is None or looks_like_data(self.sheet, row, vocabulary):
-            return None
-        return None if looks_like_two_players(self.sheet, row, vocabulary) else row
+        return next((row for row in rows if fills[row] > max(usual_fill / 2, 1)), None)
 
     def table(self, header_row: int | None) -> "TableGuess":
         return TableGuess(self, header_row)
@@ -123,7 +141,8 @@ class TableGuess:
             columns = BareTable(sheet, vocabulary).columns
             self._columns = columns + [[]] * (width - len(columns))
         else:
-            rows = range(header_row + 1, len(sheet.rows))
+            later_headers = (row for row in sheet_guess.known_sections if row > header_row)
+            rows = range(header_row + 1, min(later_headers, default=len(sheet.rows)))
             self._headers = [sheet.text(header_row, column) for column in range(width)]
             fields = list(map(vocabulary.field_for_header, self._headers))
             self._section = sheet_guess.known_sections.get(header_row)
@@ -192,6 +211,8 @@ class TableGuess:
     @cached_property
     def _columns_of_both_sides(self) -> list[int]:
         """Returns two columns of words that share some, as White's and Black's names do."""
+        if self._are_players_numbered:
+            return self._numbered_columns
         columns = self._name_columns([UNUSED] * len(self._columns))[:4]
         for first, second in combinations(sorted(columns), 2):
             names = set(self._filled(first))
@@ -216,9 +237,21 @@ class TableGuess:
         return [] if has_rounds else columns
 
     @cached_property
+    def _are_players_numbered(self) -> bool:
+        """Says whether two columns of names are headed like `Player 1` and `Player 2`."""
+        columns = self._numbered_columns
+        texts = (text for column in columns for text in self._filled(column))
+        are_words = all(self.cell_kinds[column] is CellKind.WORDS for column in columns)
+        return (
+            len(columns) == len(SIDES)
+            and are_words
+            and not any(re.search(r"\d", text) for text in texts)
+        )
+
+    @cached_property
     def _round_columns(self) -> list[int]:
         """Returns the columns that are headed like rounds, or else that pair the rows."""
-        if len(self._numbered_columns) > 1:
+        if len(self._numbered_columns) > 1 and not self._are_players_numbered:
             return self._numbered_columns
         return find_round_columns(self._columns)
 

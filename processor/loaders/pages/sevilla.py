@@ -6,6 +6,7 @@ Its words are in the organiser's language, so the tables and columns are known b
 import re
 from typing import NamedTuple
 
+from processor.loaders.cells.values import normalise_symbols
 from processor.loaders.pages.markup import PageMarkup, PageTable, css_classes, node_text
 from processor.text.vocabulary import Vocabulary
 
@@ -42,11 +43,9 @@ def extract_rows(markup: PageMarkup, vocabulary: Vocabulary) -> list[list[str]]:
     rows = [["Event", event_name(markup)], *_rows_of_dates(markup)]
     if last_round := max(map(vocabulary.round_number, round_names), default=0):
         rows.append(["Number of rounds", str(last_round)])
-    # A player's page has a table of games too.
-    is_round_page = heading.subject in round_names or vocabulary.round_number(heading.subject)
     for table in markup.tables:
         match table.node.id:
-            case "GamesTable" if is_round_page:
+            case "GamesTable" if not _is_one_players_games(table, heading):
                 rows += _rows_of_round(table, heading, vocabulary)
             case "GameFileTable":
                 rows += _rows_of_crosstable(table, is_grid=False)
@@ -90,6 +89,13 @@ def _find_columns(table: PageTable, header_row: int, classes: set[str]) -> list[
     return [column for column, cell in enumerate(headers) if cell and css_classes(cell) & classes]
 
 
+def _is_one_players_games(table: PageTable, heading: _Heading) -> bool:
+    """A player's page has a table of games too. It is headed with their name, and has no date."""
+    is_in_every_game = all(heading.subject in row for row in table.text_rows()[1:])
+    has_both_sides = len(_find_columns(table, 0, _NAME_CLASSES)) == 2
+    return not heading.date and (is_in_every_game or not has_both_sides)
+
+
 def _rows_of_round(table: PageTable, heading: _Heading, vocabulary: Vocabulary) -> list[list[str]]:
     columns = _find_columns(table, 0, _NAME_CLASSES) + _find_columns(table, 0, {"gm_result"})
     if len(columns) != 3:
@@ -100,6 +106,8 @@ def _rows_of_round(table: PageTable, heading: _Heading, vocabulary: Vocabulary) 
     rows = [["Board", "Round", "Date", "White", "Black", "Result"]]
     for board, cells in enumerate(table.cells[1:], 1):
         texts = [node_text(cells[column]) for column in columns if column < len(cells)]
+        # Sevilla writes a double forfeit as 0-0.
+        texts = ["-/-" if normalise_symbols(text) == "0-0" else text for text in texts]
         if any(texts):
             rows.append([str(board), round_name, heading.date, *texts])
     return rows

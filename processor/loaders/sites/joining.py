@@ -183,6 +183,10 @@ class _SiteJoiner:
             self._site_problems.items += [
                 problem for problem in list_problems if problem.code.startswith("rating-column")
             ]
+        elif merger.has_ratings:
+            main_view = group.main_view
+            location = main_view.event.location.with_events(main_view.number)
+            self._site_problems.warn("rating-column-unsure", location)
         merger.report(self._site_problems)
 
 

@@ -58,6 +58,10 @@ class GroupMerger:
         for view in self._rival_views:
             self._make_copy_recognisable(view)
 
+    @property
+    def has_ratings(self) -> bool:
+        return any(player.rating > 0 for player in self._group.players)
+
     def _keep_accepted_games(self) -> None:
         pairings = self._draft.pairings
         date_by_round = self._find_round_dates()
