@@ -289,6 +289,15 @@ def test_a_postponed_game_is_rated_once_when_it_is_caught_up():
     assert rate_as(files, event) == []
 
 
+def test_a_player_can_catch_up_two_games_in_one_evening():
+    event = club.round_robin_event()
+    games = [replace(game, round=min(game.round, 2)) for game in event.games]
+    names = ["Ronde 1", "Inhaalavond"]
+    files = sites.sevilla_site(replace(event, games=games), FOUR_PLAYERS, round_names=names)
+    files = {name: page for name, page in files.items() if "-Rd" in name}
+    assert rate_as(files, event) == []
+
+
 def test_an_evening_that_sevillas_menu_does_not_name_is_read_too():
     files = sites.sevilla_site(ROUND_ROBIN, FOUR_PLAYERS)
     files = {name: page for name, page in files.items() if "-Rd" in name}

@@ -24,6 +24,22 @@ class _Heading(NamedTuple):
     date: str
 
 
+class _Evening:
+    """An evening for postponed games, which has no number and may share its name with others."""
+
+    def __init__(self, heading: _Heading) -> None:
+        self._name = f"{heading.subject} {heading.date}".strip()
+        self._last_turn_by_player: dict[str, int] = {}
+
+    def add_game(self, sides: list[str]) -> str:
+        """Returns the game's round. A player's second game of the evening is in another."""
+        players = list(filter(None, sides))
+        turns = [self._last_turn_by_player.get(player, 0) for player in players]
+        turn = max(turns, default=0) + 1
+        self._last_turn_by_player.update(dict.fromkeys(players, turn))
+        return self._name if turn == 1 else f"{self._name} ({turn})"
+
+
 def recognises(markup: PageMarkup) -> bool:
     return "Sevilla" in markup.html and bool(markup.tree.css_first("#MainTitleTable"))
 
@@ -100,15 +116,15 @@ def _rows_of_round(table: PageTable, heading: _Heading, vocabulary: Vocabulary) 
     columns = _find_columns(table, 0, _NAME_CLASSES) + _find_columns(table, 0, {"gm_result"})
     if len(columns) != 3:
         return table.text_rows()
-    # Evenings for postponed games have no number, and several may have the same name.
     is_numbered = vocabulary.round_number(heading.subject)
-    round_name = heading.subject if is_numbered else f"{heading.subject} {heading.date}".strip()
+    evening = _Evening(heading)
     rows = [["Board", "Round", "Date", "White", "Black", "Result"]]
     for board, cells in enumerate(table.cells[1:], 1):
         texts = [node_text(cells[column]) for column in columns if column < len(cells)]
         # Sevilla writes a double forfeit as 0-0.
         texts = ["-/-" if normalise_symbols(text) == "0-0" else text for text in texts]
         if any(texts):
+            round_name = heading.subject if is_numbered else evening.add_game(texts[:2])
             rows.append([str(board), round_name, heading.date, *texts])
     return rows
 
