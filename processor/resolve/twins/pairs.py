@@ -33,6 +33,11 @@ class Twins:
         return _is_most(self._respelt_count, self._smaller_field)
 
     @property
+    def is_likely_copy(self) -> bool:
+        """Says whether more than a name and a date shows them to be one event."""
+        return self.has_same_pattern or self.has_respelt_players
+
+    @property
     def has_other_players(self) -> bool:
         """Says whether few players are in both, under any spelling."""
         shared_count = len(self.first.players & self.copy.players) + self._respelt_count

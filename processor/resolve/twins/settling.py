@@ -52,9 +52,8 @@ def settle_twins(
         if number in asked_events or not _are_both_rated(twins, copies):
             continue
         asked_events.add(number)
-        is_likely_copy = twins.has_same_pattern or twins.has_respelt_players
         # A month that stands as it was published is rated as it was.
-        if is_likely_copy and context.options.state is not MonthState.PUBLISHED:
+        if twins.is_likely_copy and context.options.state is not MonthState.PUBLISHED:
             copies.original_by_event[number] = twins.first.event.address
             copies.in_question.add(number)
             _ask(twins, copies.problems)
@@ -75,7 +74,7 @@ def _find_decision(twins: Twins) -> DecisionKind | None:
     names_the_other = first.address in dict(copy.decisions.repeat_kinds_by_target)
     names_the_other |= copy.address in dict(first.decisions.repeat_kinds_by_target)
     # A "same event" that was meant for an earlier list must not drop a section of the same name.
-    is_plainly_meant = names_the_other or twins.has_same_pattern or twins.has_respelt_players
+    is_plainly_meant = names_the_other or twins.is_likely_copy
     return decision if is_plainly_meant or decision is DecisionKind.SEPARATE_EVENT else None
 
 
@@ -113,7 +112,7 @@ def _ask(twins: Twins, problems: Problems) -> None:
 
 def _suggest_decision(twins: Twins) -> DecisionKind | None:
     """Returns None if the same people played, or if the likelier copy would lose a round."""
-    if twins.has_same_pattern or twins.has_respelt_players:
+    if twins.is_likely_copy:
         return None if _has_more_rounds(twins.copy, twins.first) else DecisionKind.SAME_EVENT
     return DecisionKind.SEPARATE_EVENT if twins.has_other_players else None
 
