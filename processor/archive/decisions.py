@@ -92,6 +92,8 @@ _REQUIREMENTS_BY_KIND: dict[DecisionKind, list[_Requirement]] = {
     DecisionKind.CORRECTS_EVENT: [_EVENT],
     DecisionKind.SEPARATE_EVENT: [_EVENT],
     DecisionKind.RATE_HERE: [_EVENT],
+    DecisionKind.OTHER_LIST: [_EVENT],
+    DecisionKind.BY_MONTH: [_EVENT],
     DecisionKind.USE_LIST: [_EVENT],
     DecisionKind.NUMBER_PLAYERS: [_EVENT],
     DecisionKind.CODE_PAGE: [_EVENT, _VALUE],

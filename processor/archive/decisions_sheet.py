@@ -78,7 +78,7 @@ def _build_question_row(
         QuestionsTable.type: question.type,
         QuestionsTable.question: problem_message(problem, say),
         QuestionsTable.candidates: "\n".join(map(format_person, question.candidates)),
-        QuestionsTable.period: str(period or ""),
+        QuestionsTable.period: str(problem.period or period or ""),
     }
     if suggestion := question.suggestion:
         row[QuestionsTable.suggestion] = suggestion.kind.value

@@ -13,7 +13,7 @@ from typing import Any
 
 import click
 
-from processor.cli import common, folder, month, player, reports, starters, trf
+from processor.cli import common, folder, importing, month, player, reports, starters, trf
 from processor.cli.help import help_option, requested_language
 from processor.version import __version__
 
@@ -91,6 +91,7 @@ for command in (
     month.rate,
     month.check,
     folder.init,
+    importing.import_,
     folder.status,
     month.publish,
     folder.withdraw,

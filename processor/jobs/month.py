@@ -9,6 +9,7 @@ from processor.archive.carry_in import read_rules_text
 from processor.archive.stored_report import StoredReport
 from processor.jobs.month_inputs import read_inputs
 from processor.jobs.new_checks import soften_new_checks
+from processor.jobs.other_lists import drop_games_of_other_lists
 from processor.jobs.passes import MonthJob, run_with_date_check, skip_invalid_events
 from processor.model.inputs import Inputs
 from processor.model.locations import Location
@@ -43,6 +44,7 @@ def check_inputs(options: Options, inputs: Inputs, rules: Rules | None = None) -
     """Does the same as `check_month` for files that have been read already."""
     if rules is None:
         rules = load_rules(options.rules_file) if options.rules else _carried_rules(inputs)
+    inputs = drop_games_of_other_lists(inputs, options, rules)
     job = MonthJob(options, rules, load_vocabulary(options.vocabulary), inputs)
     options.progress(phrase("progress.rating"))
     result = run_with_date_check(job)

@@ -22,6 +22,7 @@ from processor.loaders.files import finish_events, read_events, read_lists
 from processor.loaders.nameless_lists import check_names_are_given
 from processor.loaders.reader import ContentKind
 from processor.loaders.registry import FileContents, is_archive, recognise_file
+from processor.loaders.sites.finder import find_sites
 from processor.model.decisions import Decision, DecisionKind
 from processor.model.inputs import FileRole, InputFile, Inputs, SuppliedList, WrittenGames
 from processor.model.months import Month
@@ -160,6 +161,9 @@ class _InputsReader:
             decisions=self.decisions,
             files=sorted(self.files, key=lambda file: role_order.index(file.role)),
             event_files=frozenset(event_files),
+            site_files=frozenset(
+                file for site in find_sites(self.collector) for file in site.pages_by_file
+            ),
             are_lists_valid=are_lists_valid,
             problems=tuple(self.problems),
             code_page_files=self.context.code_page_files,

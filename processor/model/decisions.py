@@ -42,6 +42,8 @@ class DecisionKind(StrEnum):
     START_LIST = "start-list"
     START_FROM_FILES = "start-from-files"
     RATE_HERE = "rate-here"
+    OTHER_LIST = "other-list"
+    BY_MONTH = "by-month"
     CODE_PAGE = "code-page"
 
 

@@ -371,6 +371,7 @@ class Inputs:
     # These event files were not read, by the officer's decision.
     left_out_files: frozenset[str] = frozenset()
     files_of_absent_events: frozenset[str] = frozenset()  # Of those, the ones with no view left.
+    site_files: frozenset[str] = frozenset()  # These are the pages that Vega or Sevilla wrote.
     are_lists_valid: bool = True
     problems: tuple[Problem, ...] = ()
     code_page_files: dict[str, CodePageFile] = field(default_factory=dict)

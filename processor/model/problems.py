@@ -50,7 +50,7 @@ class Remedy:
     kind: RemedyKind
     path: str = ""  # The path is relative to the federation's folder.
     month: Month | None = None
-    key: str = ""  # This is the key of the decision to undo.
+    key: str = ""  # This is the key of the decision to undo, or the address of an event to move.
 
 
 @dataclass(frozen=True)

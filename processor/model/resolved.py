@@ -33,6 +33,7 @@ class LeftOutReason(StrEnum):
 
     BY_DECISION = "excluded"
     FOR_ERRORS = "skipped"
+    OTHER_LIST = "other-list"  # It only shares a file with this month's events, and has no row.
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,11 @@ def _find_skipping_errors(problems: list[Problem]) -> tuple[dict[int, str], dict
 
 def _sort_events(month: ResolvedMonth) -> list[Event]:
     return sorted(
-        month.events,
+        (
+            event
+            for event in month.events
+            if event.decisions.left_out_reason is not LeftOutReason.OTHER_LIST
+        ),
         key=lambda event: (day_number(event.start), event.name, month.event_keys[event.number]),
     )
 

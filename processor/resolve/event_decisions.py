@@ -27,6 +27,8 @@ _TREATMENT_KINDS = (
     DecisionKind.NOT_A_MATCH,
     DecisionKind.APPROVE_TIME_CONTROL,
     DecisionKind.RATE_HERE,
+    DecisionKind.OTHER_LIST,
+    DecisionKind.BY_MONTH,
     DecisionKind.DROP_NUMBERS,
     DecisionKind.PEOPLE,
     DecisionKind.LEAVE_OUT_EVENT,
@@ -86,6 +88,14 @@ def apply_event_decisions(
     return decided_events
 
 
+def undecided_events(events: list[WrittenEvent]) -> list[DecidedEvent]:
+    """Returns the events as their files have them, for a look at them outside any month."""
+    return [
+        DecidedEvent(number, event, EventDecisions(), address, unique_name=address)
+        for number, (event, address) in enumerate(zip(events, event_addresses(events), strict=True))
+    ]
+
+
 def _unique_names(events: list[WrittenEvent], addresses: list[str]) -> Iterator[str]:
     """Yields each event's name if no other event or file has it, and otherwise its address."""
     name_counts = Counter(fold_alphanumeric(event.name) for event in events)
@@ -106,8 +116,12 @@ def _update_treatment(treatment: EventDecisions, decision: Decision) -> EventDec
             return replace(treatment, is_match=False)
         case DecisionKind.APPROVE_TIME_CONTROL:
             return replace(treatment, is_time_control_approved=True)
-        case DecisionKind.RATE_HERE:
+        case DecisionKind.RATE_HERE | DecisionKind.BY_MONTH:
             return replace(treatment, belongs_here=True)
+        case DecisionKind.OTHER_LIST:
+            return replace(
+                treatment, left_out_reason=LeftOutReason.OTHER_LIST, reason=decision.reason
+            )
         case DecisionKind.DROP_NUMBERS:
             return replace(treatment, drops_numbers=True)
         case DecisionKind.PEOPLE:

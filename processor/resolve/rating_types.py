@@ -46,12 +46,12 @@ class TypeResolver:
         self, events: list[DecidedEvent], spans: list[DateSpan], problems: Problems
     ) -> list[Event]:
         resolved_events = [
-            self._make_event(event, span, problems)
+            self.make_event(event, span, problems)
             for event, span in zip(events, spans, strict=True)
         ]
         proposals = {}
         first_assumption_by_file: dict[str, Location] = {}
-        for number, likeliest_type in self._propose_types(resolved_events).items():
+        for number, likeliest_type in self.propose_types(resolved_events).items():
             event = resolved_events[number]
             if self._must_ask(event, likeliest_type):
                 proposals[number] = likeliest_type
@@ -63,7 +63,7 @@ class TypeResolver:
         _ask_for_types(resolved_events, proposals, problems)
         return resolved_events
 
-    def _make_event(self, event: DecidedEvent, span: DateSpan, problems: Problems) -> Event:
+    def make_event(self, event: DecidedEvent, span: DateSpan, problems: Problems) -> Event:
         """Returns the event, with a blank type if nothing indicates one."""
         written_event = event.written_event
         clocks = self._read_clocks(event, problems)
@@ -120,7 +120,7 @@ class TypeResolver:
         type_by_clocks = limits.type_for(clocks.seconds_for(limits.moves)) if clocks else ""
         return type_by_clocks or written_event.folder_rating_type or self.options.type or ""
 
-    def _propose_types(self, events: list[Event]) -> dict[int, str]:
+    def propose_types(self, events: list[Event]) -> dict[int, str]:
         """Returns the likeliest type of each event that needs one, by the event's number."""
         is_untyped = map_events(events, lambda event: not (event.type or event.is_left_out), bool)
         if not is_untyped.any():

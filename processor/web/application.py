@@ -30,6 +30,7 @@ from processor.web.pages import (
     code_pages,
     corrections,
     home,
+    importing,
     lessons,
     month,
     own_rules,
@@ -46,13 +47,14 @@ from processor.web.request_context import (
     redirect_to,
     referrer_url,
 )
-from processor.web.tasks import StillWorking
+from processor.web.tasks import StillWorking, can_stop_at
 
 _BLUEPRINTS = (
     start.pages,
     home.pages,
     month.pages,
     answers.pages,
+    importing.pages,
     code_pages.pages,
     lessons.pages,
     corrections.pages,
@@ -156,9 +158,11 @@ def _common_page_context() -> dict[str, Any]:
 def _handle_error(error: Exception) -> Response | tuple[str, int]:
     """Shows the progress of unfinished work, or else says what went wrong."""
     if isinstance(error, StillWorking):
-        return render_template("working.html", step=error.step), 202
+        return render_template(
+            "working.html", step=error.step, can_stop=can_stop_at(error.step)
+        ), 202
     if isinstance(error, RequestEntityTooLarge):
-        error = refusal("too-much-at-once", **upload_limits())
+        error = refusal("too-much-at-once", **g.get("upload_limits", upload_limits()))
     if isinstance(error, HTTPException):
         return render_template("failed.html", problems=[]), error.code or 400
     errors = condense_problems(

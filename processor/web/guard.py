@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+import flask
 from werkzeug.utils import redirect
 from werkzeug.wrappers import Request, Response
 
@@ -42,6 +43,21 @@ def upload_limits() -> dict[str, int]:
         "megabytes": setting("limits", "workbook_megabytes"),
         "count": setting("limits", "upload_files"),
     }
+
+
+def import_limits() -> dict[str, int]:
+    """Returns the same as `upload_limits`, for one drop on the page of past events."""
+    return {
+        "megabytes": setting("limits", "import_drop_megabytes"),
+        "count": setting("limits", "import_files"),
+    }
+
+
+def allow_upload(megabytes: int, count: int) -> None:
+    """Gives this request other limits than the usual ones. It must come before the form is read."""
+    flask.g.upload_limits = {"megabytes": megabytes, "count": count}
+    flask.request.max_content_length = megabytes * _BYTES_PER_MEGABYTE
+    flask.request.max_form_parts = count + _FIELDS_OF_UPLOAD_FORM
 
 
 class AccessGuard:

@@ -6,11 +6,16 @@ from typing import Any, TypeVar
 
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
-from processor.model.problems import Refusal, as_refusal
+from processor.model.problems import Refusal, as_refusal, refusal
 
 _Result = TypeVar("_Result")
 # A request waits this many seconds for a task, and then shows its progress instead.
 _WAIT_SECONDS = 2.0
+
+
+def can_stop_at(step: Phrase) -> bool:
+    """Says whether the work is an import's, which can be taken up again wherever it stops."""
+    return step.key.startswith("import.")
 
 
 class StillWorking(Exception):
@@ -26,6 +31,7 @@ class Task:
     def __init__(self, cache_key: Hashable, work: Callable[[Progress], Any]) -> None:
         self.cache_key = cache_key
         self.step = phrase("app.working")
+        self.must_stop = False
         self.result: Any = None
         self.failure: Refusal | None = None
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
@@ -38,12 +44,18 @@ class Task:
             self.failure = as_refusal(error)
 
     def _record_step(self, step: Phrase) -> None:
+        if self.must_stop:
+            raise refusal("stopped")
         self.step = step
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
 
     def wait(self) -> Any:
         """Returns the work's result, or raises StillWorking or the work's Refusal."""
         self._thread.join(_WAIT_SECONDS)
-        if self._thread.is_alive():
+        if self.is_running:
             raise StillWorking(self.step)
         if self.failure:
             raise self.failure
@@ -86,6 +98,13 @@ class Tasks:
             # The work may be tried again, since a file may only have been open elsewhere.
             self.forget(slot)
             raise
+
+    def stop_stoppable(self) -> None:
+        """Tells each task that may be stopped to do so at its next step, and forgets it."""
+        for slot, task in list(self._tasks_by_slot.items()):
+            if task.is_running and can_stop_at(task.step):
+                task.must_stop = True
+                self.forget(slot)
 
     def forget(self, slot: Hashable) -> None:
         self._tasks_by_slot.pop(slot, None)

@@ -17,6 +17,12 @@ def problems_table(problems: Iterable[Problem], say: Language) -> ProblemsTable:
     return ProblemsTable.from_rows([_problem_row(problem, say) for problem in condensed_problems])
 
 
+def problem_cells(problem: Problem, say: Language) -> dict[str, str]:
+    """Returns a problem's row of the table, by the names of all its columns."""
+    row = _problem_row(problem, say)
+    return {column.name: row.get(column, "") for column in ProblemsTable.report_columns()}
+
+
 def _problem_row(problem: Problem, say: Language) -> dict[ReportColumn, str]:
     row = {
         ProblemsTable.severity: problem.severity.value,

@@ -9,7 +9,7 @@ from processor.loaders.containers.sources import Source, sources_digest
 # A file's clock may tick as seldom as every two seconds, and a second write within a tick leaves
 # no trace. So the digest of a file that was written this recently is not cached.
 _RECENT_NANOSECONDS = 3 * 10**9
-_CACHED_DIGESTS = 32_768
+_CACHED_DIGESTS = 131_072  # This is well over the files of the largest import.
 
 
 def file_digest(path: Path) -> str:

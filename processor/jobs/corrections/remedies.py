@@ -10,6 +10,7 @@ from processor.jobs.corrections.register import restore_hidden_rows
 from processor.jobs.federation.answering import undo_decision
 from processor.jobs.federation.editing import move_file, move_into_month
 from processor.jobs.federation.federation import Federation
+from processor.jobs.importing.moving import move_event
 from processor.model.months import Month
 from processor.model.problems import Remedy, RemedyKind, refusal
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, StagedOutput, folder_lock
@@ -33,6 +34,8 @@ def apply_remedy(federation: Federation, remedy: Remedy) -> None:
         match remedy.kind:
             case RemedyKind.SET_ASIDE if movable_path:
                 set_aside(folder, movable_path)
+            case RemedyKind.MOVE if target_month and period and remedy.key:
+                move_event(federation, period, remedy.key, target_month)
             case RemedyKind.MOVE if target_month and target_month != period and movable_path:
                 move_into_month(federation, movable_path, target_month)
             case RemedyKind.MOVE if target_month and target_month != period and period and has_file:

@@ -2,28 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from processor.archive.federation.folder import ANSWERS_FILE
 from processor.archive.federation.month_folder import MonthFolder
+from processor.jobs.drafts.months import follows_open_month, read_after_draft, read_month_events
+from processor.jobs.drafts.reading import (
+    events_digest,
+    lists_digest,
+    read_without_answers,
+    with_answers,
+)
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.loose_files import content_digest
 from processor.jobs.federation.status import folder_digest
 from processor.jobs.month import CheckResult, check_inputs
-from processor.jobs.month_inputs import read_inputs
 from processor.jobs.month_view.checked_month import CheckedMonth
-from processor.jobs.reading import add_decisions_file, read_saved_decisions
-from processor.model.decisions import GAME_DECISIONS, Decision, DecisionKind
+from processor.model.decisions import GAME_DECISIONS, Decision
 from processor.model.inputs import Inputs
-from processor.model.locations import NOWHERE
 from processor.model.months import Month
-from processor.model.options import ListArgument, Options
 from processor.resolve.answers.game_finder import GameFinder
 from processor.resolve.answers.targets import (
     pin_to_event,
 )
-from processor.rules.editions import Rules
-from processor.text.digest import short_digest
 
 
 @dataclass(frozen=True)
@@ -43,8 +41,11 @@ def pin_decisions(
     """Returns the decisions pointing at their files, events and games as the month has them now."""
     if not any(decision.event for decision in decisions):
         return list(decisions)
-    cached_inputs = read_month(federation, period, cached_inputs)
-    events = cached_inputs.inputs.games.events
+    if follows_open_month(federation, period):
+        events = read_month_events(federation, period).games.events
+    else:
+        cached_inputs = read_month(federation, period, cached_inputs)
+        events = cached_inputs.inputs.games.events
     pinned_decisions = [pin_to_event(decision, events) for decision in decisions]
     if any(decision.kind in GAME_DECISIONS and not decision.game for decision in pinned_decisions):
         checked_month = check_federation_month(federation, period, cached_inputs)
@@ -65,41 +66,13 @@ def read_month(
     federation: Federation, period: Month, cached_inputs: CachedInputs | None = None
 ) -> CachedInputs:
     """Reads all but the answers. It returns `cached_inputs` if the files are still the same."""
+    if follows_open_month(federation, period):
+        return CachedInputs("", read_after_draft(federation, period))
     lists = federation.lists_before(period)
-    rules = federation.rules_for(period)
-    options = federation.month_options(period, lists)
-    answers_path = federation.folder.month_dir(period) / ANSWERS_FILE
-    code_page_decisions = _code_page_decisions(answers_path, options)
-    digest = short_digest((_files_digest(federation, period, lists, rules), code_page_decisions))
+    digest = events_digest(federation, period) + lists_digest(lists)
     if cached_inputs and cached_inputs.digest == digest:
         return cached_inputs
-    return CachedInputs(digest, read_inputs(options, rules, [answers_path], code_page_decisions))
-
-
-def _files_digest(
-    federation: Federation, period: Month, lists: list[ListArgument], rules: Rules
-) -> str:
-    """Returns a digest of the month's event files and lists, which are slow to read."""
-    event_digests = federation.month_digests(period)
-    event_digests.pop(ANSWERS_FILE, None)
-    list_paths = [argument.file for argument in lists if isinstance(argument.file, Path)]
-    list_digests = [(path.name, content_digest(path)) for path in list_paths if path.exists()]
-    options = federation.reading_options
-    text_options = (options.encoding_language, options.encoding, options.federation)
-    reading = (text_options, rules.printed_rating, options.lessons)
-    return short_digest((period, reading, event_digests, list_digests))
-
-
-def _code_page_decisions(answers_path: Path, options: Options) -> list[Decision]:
-    """Returns the choices of code page and the files left out, which change what is read."""
-    if not answers_path.is_file():
-        return []
-    decisions, _ = read_saved_decisions(answers_path, options)
-    return [
-        replace(decision, location=NOWHERE)
-        for decision in decisions
-        if decision.kind in (DecisionKind.CODE_PAGE, DecisionKind.LEAVE_OUT_FILE)
-    ]
+    return CachedInputs(digest, read_without_answers(federation, period, lists))
 
 
 def check_federation_month(
@@ -111,10 +84,7 @@ def check_federation_month(
     file_names = list(MonthFolder(federation.folder, period).files())
     cached_inputs = read_month(federation, period, cached_inputs)
     options = replace(federation.month_options(period, lists=[]), is_in_app=True)
-    inputs = cached_inputs.inputs
-    answers_path = federation.folder.month_dir(period) / ANSWERS_FILE
-    if answers_path.is_file():
-        inputs = add_decisions_file(inputs, answers_path, options)
+    inputs = with_answers(federation, period, cached_inputs.inputs)
     result = check_inputs(options, inputs, federation.rules_for(period))
     if result.month and period >= max(federation.folder.months(), default=period):
         player_ids = result.month.resolved.identified.players.id

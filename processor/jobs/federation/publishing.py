@@ -29,6 +29,8 @@ def publish_month(federation: Federation, period: Month, digest: str) -> None:
         check_folder_unchanged(federation, digest)
         status = folder_status(federation)
         Problems(status.errors).stop_on_errors()
+        if period != status.next_period:
+            raise refusal("month-not-next", month=period)
         if any(month < period for month in status.blocking_months):
             raise refusal("correction-first")
         folder.month_dir(period).mkdir(exist_ok=True)

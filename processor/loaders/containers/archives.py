@@ -167,13 +167,8 @@ class _Unpacker:
             self._count_towards_limits(len(entries), unpacked_bytes, source)
             check_compression_ratio(entries, source.location)
             check_compression_method(entries, source)
-            for entry in sorted(entries, key=lambda entry: entry.filename):
-                name = _decode_zip_name(entry)
-                path_parts = _split_member_name(name)
-                is_folder = name.endswith(("/", "\\"))
-                if is_folder or any(map(has_hidden_name, path_parts)):
-                    continue
-                yield _Member(name if path_parts else "_", _read_zip_entry(archive, entry))
+            for path_parts, entry in visible_zip_entries(archive):
+                yield _Member("/".join(path_parts), read_zip_entry(archive, entry))
 
     def _read_mail(self, source: Source) -> list[_Member]:
         check_limit("archive_megabytes", source.megabytes, source.location)
@@ -202,7 +197,18 @@ class _Unpacker:
         return members
 
 
-def _read_zip_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes | None:
+def visible_zip_entries(archive: zipfile.ZipFile) -> Iterator[tuple[list[str], zipfile.ZipInfo]]:
+    """Yields the files that are not hidden in order of name, each with the parts of its path."""
+    for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
+        name = _decode_zip_name(entry)
+        path_parts = _split_member_name(name)
+        is_folder = name.endswith(("/", "\\"))
+        if not is_folder and not any(map(has_hidden_name, path_parts)):
+            yield path_parts or ["_"], entry
+
+
+def read_zip_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes | None:
+    """Returns a file's content, or None if it is damaged."""
     try:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)

@@ -78,7 +78,7 @@ def find_sources(
             root.stat()  # This raises if there is nothing of that name.
             if root.is_file() and root.name.startswith(_EXCEL_LOCK_PREFIX):
                 continue
-            for path in _walk(root, is_single_source, visited_folders=set()):
+            for path in walk(root, is_single_source, visited_folders=set()):
                 depth = max(len(path.relative_to(root).parts), 1)
                 folder_names = (folder.name for folder in path.parents[:depth])
                 rating_type = rating_type_of_folders(folder_names, context)
@@ -107,7 +107,7 @@ def _short_names(depth_by_path: dict[Path, int]) -> dict[Path, str]:
         }
 
 
-def _walk(
+def walk(
     path: Path, is_single_source: Callable[[Path], bool], visited_folders: set[Path]
 ) -> Iterator[Path]:
     """Yields the files that are not hidden. Links may form a loop, so no folder is read twice."""
@@ -117,4 +117,4 @@ def _walk(
         visited_folders.add(path.resolve())
         for child in sorted(path.iterdir()):
             if not is_hidden(child):
-                yield from _walk(child, is_single_source, visited_folders)
+                yield from walk(child, is_single_source, visited_folders)

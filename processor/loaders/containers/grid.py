@@ -36,7 +36,8 @@ def check_limit(name: str, amount: float, location: Location, limit_factor: int 
     """Raises Refusal if the amount is over the setting of that name under [limits]."""
     limit = setting("limits", name) * limit_factor
     if amount > limit:
-        advice = phrase("limit.archive_advice" if name.startswith("archive") else "limit.advice")
+        kind, _, _ = name.partition("_")
+        advice = phrase(f"limit.{kind}_advice" if kind in ("archive", "import") else "limit.advice")
         limit_phrase = phrase(f"limit.{name}", limit=limit)
         raise refusal("over-limit", location, limit=limit_phrase, advice=advice)
 

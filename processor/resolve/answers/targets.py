@@ -120,10 +120,14 @@ def pin_to_event(decision: Decision, events: Sequence[WrittenEvent]) -> Decision
         return decision
 
     number = matches[0]
-    event = events[number]
-    file = event.location.file
-    names_in_file = [
-        name for name, other in zip(names, events, strict=True) if other.location.file == file
+    return replace(decision, file=events[number].location.file, event=event_labels(events)[number])
+
+
+def event_labels(events: Sequence[WrittenEvent]) -> list[str]:
+    """Returns each event's name if no other in its file has it, and otherwise its address."""
+    keys = [(event.location.file, fold_alphanumeric(event.name)) for event in events]
+    counts = Counter(keys)
+    return [
+        event.name if event.has_name and name and counts[file, name] == 1 else address
+        for event, (file, name), address in zip(events, keys, event_addresses(events), strict=True)
     ]
-    has_unique_name = event.has_name and names[number] and names_in_file.count(names[number]) == 1
-    return replace(decision, file=file, event=event.name if has_unique_name else addresses[number])

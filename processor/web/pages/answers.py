@@ -184,7 +184,7 @@ def undo(period: Month) -> ResponseReturnValue:
 @pages.post("/<month:period>/amend")
 def amend(period: Month) -> ResponseReturnValue:
     """Saves this month's corrections of earlier months as decisions in those months."""
-    require_workable_month(period)
+    status = require_workable_month(period)
     decisions_by_period = defaultdict(list)
     for problem in load_checked_month(period).errors:
         for amendment in problem.amendments:
@@ -192,4 +192,6 @@ def amend(period: Month) -> ResponseReturnValue:
     for earlier_period, decisions in decisions_by_period.items():
         require_workable_month(earlier_period)
         _save_decisions(earlier_period, decisions)
+    if decisions_by_period.keys().isdisjoint(status.published_months):
+        return redirect_to(referrer_url(), phrase("app.answered"))
     return redirect_to(url_for("corrections.preview"))

@@ -14,6 +14,7 @@ from processor.jobs.federation import editing
 from processor.jobs.federation.month_check import check_federation_month, read_month
 from processor.jobs.federation.publishing import export_private_list, publish_month
 from processor.jobs.federation.status import folder_digest, folder_status
+from processor.jobs.importing.moving import find_better_months
 from processor.jobs.month_view.checked_month import CheckedMonth, filter_games
 from processor.jobs.public.folder import withdraw_list
 from processor.model.federation import FolderStatus
@@ -75,9 +76,9 @@ _REVIEW_TABS = ("list", "changes", "first_ratings", "dropped", "pending")
 
 
 def require_workable_month(period: Month) -> FolderStatus:
-    """Refuses a month that is neither published nor the next, and returns the folder's status."""
+    """Refuses a month that is neither published nor open, and returns the folder's status."""
     status = folder_status(current_federation())
-    if period not in (*status.published_months, status.next_period):
+    if period not in (*status.published_months, *status.open_months, status.next_period):
         raise refusal("month-not-next", month=period)
     return status
 
@@ -118,10 +119,12 @@ def send_attachment(content: bytes, name: str) -> ResponseReturnValue:
 
 @pages.get("/<month:period>/")
 def files(period: Month) -> ResponseReturnValue:
+    require_workable_month(period)
     _, removed_paths_by_key = editing.present_and_removed_files(current_federation(), period)
     return render_month_page(
         "files.html",
         period,
+        better_months=find_better_months(current_federation(), load_checked_month(period)),
         removed_paths_by_key=removed_paths_by_key,
         upload_limits=upload_limits(),
     )

@@ -1,0 +1,1 @@
+"""Checking a month before the lists that lead up to it are published."""
