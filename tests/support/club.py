@@ -88,6 +88,11 @@ def rating_list(players=PLAYERS):
 
 def reference_ratings(*events):
     """Returns the standard ratings by ID that the reference gives after these events."""
+    return reference_ratings_after([events])
+
+
+def reference_ratings_after(months):
+    """Returns the same after several lists. `months` has the events of each, from January on."""
     federation = ReferenceFederation({player.id: player.birth_year for player in PLAYERS})
     for rating_type in TYPES:
         federation.lists[rating_type][OPENING_MONTH] = {}
@@ -98,8 +103,9 @@ def reference_ratings(*events):
             federation.track_records["standard"][player.id] = ReferenceTrackRecord(
                 total_games=GAMES_SO_FAR, peak=player.rating, last_game_month=OPENING_MONTH
             )
-    federation.rate(OPENING_MONTH + 1, list(events))
-    new_list = standard_lists[OPENING_MONTH + 1]
+    for number, events in enumerate(months, 1):
+        federation.rate(OPENING_MONTH + number, list(events))
+    new_list = standard_lists[OPENING_MONTH + len(months)]
     return {player_id: entry.rating for player_id, entry in new_list.items()}
 
 
