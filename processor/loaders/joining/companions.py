@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 
 from processor.loaders.collector import Collector
 from processor.loaders.containers.sources import Source
+from processor.loaders.joining.event_index import EventIndex
 from processor.loaders.sites.joining import SiteFiles
 from processor.model.inputs import WrittenEvent
 from processor.model.locations import Location
@@ -112,6 +113,7 @@ class _CompanionFinder:
     ) -> None:
         self._site_files = site_files
         self._events = events
+        self._event_index = EventIndex(events)
         self._pages_by_file = collected.pages_by_file
         self._files_without_games = collected.files_without_games
         entrant_events = [entrant_list.event for entrant_list in collected.entrant_lists]
@@ -196,7 +198,8 @@ class _CompanionFinder:
                 return bool(references & event.references)
             return bool(name) and fold_alphanumeric(event.name) == name
 
-        its_events = [event for event in self._events if is_its_event(event)]
+        like_events = (self._events[number] for number in self._event_index.find(name, references))
+        its_events = list(filter(is_its_event, like_events))
         if description_key in _VIEWS_WITHOUT_GAMES:
             return bool(its_events)
         has_crosstable = any(event.origin.is_mirrored for event in its_events)

@@ -58,7 +58,7 @@ def check_rounds(games: WrittenGames, problems: Problems) -> WrittenGames:
             events[number] = event.with_checks(Check.ROUNDS)
         sign = _sign_of_missing_rounds(rounds, event.round_count)
         if not sign and source_format is SourceFormat.PGN:
-            pairings = games.pairings.rows(games.pairings.event == number)
+            pairings = games.pairings.rows(np.flatnonzero(games.pairings.event == number))
             sign = _sign_of_missing_games(pairings, games.entries)
         if sign:
             location = event.location.with_events(number)

@@ -15,6 +15,7 @@ from processor.loaders.joining.draft import (
     references_match,
     start_dates_conflict,
 )
+from processor.loaders.joining.event_index import EventIndex
 from processor.model.arrays import NO_ROW, group_rows
 from processor.model.inputs import Pairings, SourceFormat, WrittenEvent, WrittenGames
 from processor.model.problems import Problems
@@ -104,11 +105,11 @@ def _find_separate_rounds(games: WrittenGames, earlier_joins: list[_Join]) -> li
     slots_by_event = _find_occupied_slots(games)
     for join in earlier_joins:
         _add_slots(slots_by_event[join.whole], slots_by_event[join.part])
-    wholes: list[int] = []
+    wholes = EventIndex()
     joins = []
     for number in candidates:
         slots = slots_by_event[number]
-        for whole in wholes:
+        for whole in wholes.find_like(events[number]):
             whole_slots = slots_by_event[whole]
             if _is_same_event(events[whole], events[number]) and not _clash(slots, whole_slots):
                 continues_matches = not slots.keys().isdisjoint(whole_slots)
@@ -116,7 +117,7 @@ def _find_separate_rounds(games: WrittenGames, earlier_joins: list[_Join]) -> li
                 _add_slots(whole_slots, slots)
                 break
         else:
-            wholes.append(number)
+            wholes.add(number, events[number])
     return joins
 
 

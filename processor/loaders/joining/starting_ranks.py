@@ -7,6 +7,7 @@ from processor.loaders.joining.draft import (
     references_match,
     start_dates_conflict,
 )
+from processor.loaders.joining.event_index import EventIndex
 from processor.loaders.joining.people import (
     fill_missing_details,
     group_into_entrants,
@@ -27,8 +28,9 @@ def join_starting_ranks(
     draft = EventsDraft(games)
     first_location_by_event: dict[int, Location] = {}
     unmatched_rows_by_event: dict[int, set[int]] = {}
+    index = EventIndex(games.events)
     for rank in ranks:
-        event_numbers = _find_events_of_rank(rank.event, games.events)
+        event_numbers = _find_events_of_rank(rank.event, games.events, index)
         if not event_numbers:
             problems.warn("starting-rank-alone", rank.event.location, name=rank.event.name)
         for number in event_numbers:
@@ -46,7 +48,9 @@ def join_starting_ranks(
     return draft.finish(problems)
 
 
-def _find_events_of_rank(rank: WrittenEvent, events: list[WrittenEvent]) -> list[int]:
+def _find_events_of_rank(
+    rank: WrittenEvent, events: list[WrittenEvent], index: EventIndex
+) -> list[int]:
     """Returns the events that a starting rank belongs to, by the best evidence that finds any."""
 
     def has_same_reference(event: WrittenEvent) -> bool:
@@ -64,8 +68,9 @@ def _find_events_of_rank(rank: WrittenEvent, events: list[WrittenEvent]) -> list
 
     candidates = [
         number
-        for number, event in enumerate(events)
-        if not event.origin.is_hand_compiled and references_match(rank, event) is not False
+        for number in index.find_like(rank)
+        if not events[number].origin.is_hand_compiled
+        and references_match(rank, events[number]) is not False
     ]
     for fits in (has_same_reference, has_same_name_and_start, has_same_name, is_in_same_file):
         if event_numbers := [number for number in candidates if fits(events[number])]:

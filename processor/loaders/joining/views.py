@@ -11,6 +11,7 @@ from processor.loaders.joining.draft import (
     references_match,
     start_dates_conflict,
 )
+from processor.loaders.joining.event_index import EventIndex
 from processor.loaders.joining.rounds import is_from_pairing_sheets
 from processor.loaders.joining.view_comparison import ViewComparison
 from processor.model.codes import PLAYED
@@ -38,10 +39,10 @@ def join_event_views(games: WrittenGames, problems: Problems) -> WrittenGames:
             origin.location.file,
         )
 
-    main_views: list[int] = []
+    main_views = EventIndex()
     for number in sorted(draft.remaining_event_numbers, key=most_trusted_first):
         is_faulty = number in faulty_events
-        for main_view in main_views:
+        for main_view in main_views.find_like(draft.events[number]):
             if not _may_be_same_event(draft.events[main_view], draft.events[number]):
                 continue
             comparison = ViewComparison(draft, main_view, number)
@@ -50,10 +51,11 @@ def join_event_views(games: WrittenGames, problems: Problems) -> WrittenGames:
             comparison.share_player_details()
             if comparison.games_agree and (not is_faulty or _waive_errors(comparison, problems)):
                 comparison.merge(problems)
+                main_views.add(main_view, draft.events[main_view])
                 break
         else:
             if not is_faulty:
-                main_views.append(number)
+                main_views.add(number, draft.events[number])
     return draft.finish(problems)
 
 
