@@ -16,6 +16,7 @@ from processor.archive.carry_tables import (
     CarriedPlayers,
     CarriedRatings,
     CarriedRules,
+    CarriedSpellings,
     table_digest,
 )
 from processor.archive.corrections import list_sheet_code, read_corrected_players
@@ -78,6 +79,7 @@ def _read_supplied_list(report: StoredReport) -> SuppliedList:
         federation=report.federation,
         rules_checksum=report.rules_checksum,
         figures_digest=report.figures_digest,
+        spellings_by_row=_unpack_spellings(read_spellings(report), player_ids),
     )
     latest_lists = {part.type: part.facts for part in parts if part.month == report.period}
     players = read_corrected_players(report, carried_players, player_ids, latest_lists)
@@ -98,6 +100,22 @@ def read_rules_text(report: StoredReport) -> str:
     rules = report.read_table(CarriedRules)
     _check_digest(report, rules)
     return "\n".join(rules.text[np.argsort(rules.line)])
+
+
+def read_spellings(report: StoredReport) -> CarriedSpellings:
+    """Returns the names that came from event files. An older report does not say which did."""
+    if CarriedSpellings.file_stem not in report.metadata:
+        return CarriedSpellings()
+    spellings = report.read_table(CarriedSpellings)
+    _check_digest(report, spellings)
+    return spellings
+
+
+def _unpack_spellings(table: CarriedSpellings, player_ids: "pd.Index[Any]") -> dict[int, list[str]]:
+    spellings_by_row: dict[int, list[str]] = {}
+    for row, name in zip(find_positions(player_ids, table.id).tolist(), table.name, strict=True):
+        spellings_by_row.setdefault(row, []).append(name)
+    return spellings_by_row
 
 
 def _check_digest(report: StoredReport, table: ReportTable) -> None:

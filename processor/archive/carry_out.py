@@ -17,6 +17,7 @@ from processor.archive.carry_tables import (
     CarriedPlayers,
     CarriedRatings,
     CarriedRules,
+    CarriedSpellings,
     row_checksums,
     table_digest,
 )
@@ -63,6 +64,7 @@ def build_carry_over(report: MonthReport, say: Language) -> list[ReportTable]:
         pack_event_memory(month, report.player_order),
         CarriedDecisions.from_decisions(month.decisions_to_carry_over, report.period),
         _build_rules(report.rules_text),
+        builder.build_spellings(),
     ]
     return [_build_about(report, tables, say), *tables]
 
@@ -122,6 +124,7 @@ class _PlayerTablesBuilder:
         rows_in_id_order = report.player_order.by_id
         self._rated_types = report.rated_month.by_type
         self._players = month.identified.players
+        self._spellings_by_player = month.identified.spellings_by_player
         self._pending_games_by_type = report.pending_games
         self._is_carried = month.membership.is_carried_over
         self._id_ranks = ranks_from_order(rows_in_id_order)
@@ -141,6 +144,13 @@ class _PlayerTablesBuilder:
         # The checksums are made in the players' own order, which is that of their names in memory.
         columns[CarriedPlayers.check] = PooledTexts(row_checksums(players), rows)
         return CarriedPlayers.from_columns(columns, len(rows))
+
+    def build_spellings(self) -> CarriedSpellings:
+        spellings_by_player = self._spellings_by_player
+        players = [player for player, names in spellings_by_player.items() for _ in names]
+        names = [name for names in spellings_by_player.values() for name in names]
+        table = CarriedSpellings(id=self._players.id[players], name=names)
+        return table.rows(self._select_carried_rows(np.array(players, int)))
 
     def build_ratings(self, rating_type: str) -> CarriedRatings:
         """Returns a row for everyone who has ever had a rating of this type."""

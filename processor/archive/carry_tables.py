@@ -144,6 +144,17 @@ class CarriedRules(ReportTable):
     text: ReportColumn = ReportColumn(ColumnKind.PACKED)
 
 
+class CarriedSpellings(ReportTable):
+    """The names that players took from event files, and that a fuller spelling may replace.
+
+    Releases up to 2.0 did not write this table, and pass it over.
+    """
+
+    file_stem = "carry_spellings"
+    id: ReportColumn = ReportColumn(ColumnKind.ID)
+    name: ReportColumn = ReportColumn(ColumnKind.TEXT)
+
+
 # CarriedAbout has a digest of each of these.
 DIGESTED_TABLES: tuple[type[ReportTable], ...] = (
     CarriedPlayers,
@@ -153,6 +164,7 @@ DIGESTED_TABLES: tuple[type[ReportTable], ...] = (
     CarriedEvents,
     CarriedDecisions,
     CarriedRules,
+    CarriedSpellings,
 )
 # Digests skip free text, so adding these columns left the digests of format 1 valid.
 COLUMNS_SINCE_FORMAT_2 = (

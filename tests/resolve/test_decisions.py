@@ -29,7 +29,7 @@ def list_with_rapid_ratings(rapid_rating):
     return LIST.assign(rapid=rapid_rating).rename(columns={"rating": "standard"})
 
 
-def test_check_asks_a_question_and_the_answer_lasts():
+def test_check_asks_a_question_and_the_answer_holds_for_its_event():
     game(name="Demir Ali").to_csv("games.csv", index=False)
     LIST.to_csv("list.csv", index=False)
     inputs = ["games.csv", "--list", "2025-12=list.csv", "--type", "standard"]
@@ -52,9 +52,8 @@ def test_check_asks_a_question_and_the_answer_lasts():
     assert decision["decision"] == "is"
     assert decision["id"] == "4"
 
-    february = rate(game(name="ALİ DEMİR").assign(event="Next"), "january", period=None)
-    assert winner(february) == "4"
-    assert "stale-decision" not in problem_codes(february)
+    next_game = game(name="ALİ DEMİR").assign(event="Next")
+    assert error_codes(next_game, "january", period=None) == ["namesakes"]
 
 
 @pytest.mark.parametrize(
@@ -62,9 +61,9 @@ def test_check_asks_a_question_and_the_answer_lasts():
 )
 def test_the_likeliest_answers_are_accepted_with_one_word(language, sheet_name, yes):
     doubtful_games = [
-        game(name="Kaya, Erem"),
+        game(name="Kaya, Erem", rating=1800),
         game(name="Far, Away", rating=1800),
-        game(id="4", name="Karadas Bilge"),
+        game(name="Karadas, B.", birth_year=1990),
     ]
     write_file("in/games.csv", pd.concat(doubtful_games).to_csv(index=False))
     write_file("in/Rapid.csv", "No,Name,1.Rd\n1,Kaya Eren,2w1\n2,Rakip Bir,1b0")
@@ -72,7 +71,7 @@ def test_the_likeliest_answers_are_accepted_with_one_word(language, sheet_name, 
     inputs = ["in", "--list", "2025-12=list.csv", "--lang", language]
     assert run_cli("check", *inputs, "-o", "findings.xlsx").exit_code == 1
     unanswered = run_cli("check", *inputs, "--decisions", "findings.xlsx")
-    assert unanswered.stderr.count("[close-name]") == 1
+    assert unanswered.stderr.count("[close-name]") == 2
 
     workbook = openpyxl.load_workbook("findings.xlsx")
     for (cell,) in workbook[sheet_name]["A2:A5"]:
@@ -98,7 +97,8 @@ def test_a_new_player_with_a_listed_name_stays_apart():
 
     january.write("january.xlsx")
     adults_game = game(id="1", name="Karadas Bilge").assign(event="Other")
-    february = rate([childs_game.assign(event="Next"), adults_game], "january.xlsx", period=None)
+    next_game = childs_game.assign(event="Next", white_id=child_id)
+    february = rate([next_game, adults_game], "january.xlsx", period=None)
     assert player_row(february, "pending", child_id)["games"] == 2
     assert player_row(february, "changes", "1")["games"] == 1
 
@@ -113,7 +113,7 @@ def test_a_decision_about_a_name_does_not_take_the_namesakes_games():
 
     report.write("january.xlsx")
     next_game = adults_game.assign(event="Next")
-    assert error_codes(next_game, "january.xlsx", period=None) == ["namesakes"]
+    assert winner(rate(next_game, "january.xlsx", period=None)) == "1"
 
 
 def test_a_guest_plays_at_the_rating_in_the_decision():

@@ -38,6 +38,11 @@ def game(**white):
     return table
 
 
+def game_with_our_ratings(**white):
+    """Returns a `game` in which Black's rating shows that the file prints our list's."""
+    return game(**white).assign(black_rating=1800)
+
+
 def winner(report):
     """Returns the ID of the player who was taken to be White in a `game`."""
     return player_row(report, "games", "9")["opponent_id"]
@@ -135,7 +140,7 @@ def test_a_clear_match_needs_no_question(white, player_id):
     ],
 )
 def test_questions_offer_candidates(white, code, candidate):
-    errors = rating_errors(game(**white), LIST)
+    errors = rating_errors(game_with_our_ratings(**white), LIST)
     assert errors["code"].tolist() == [code]
     assert candidate in errors["message"].iloc[0]
 
@@ -179,7 +184,7 @@ def test_each_of_many_questions_has_its_row():
 )
 def test_a_name_matches_as_pairing_programs_print_it(listed_name, white):
     lists = [LIST, parse_table(f'id,name,rating\n5,"{listed_name}",1700')]
-    assert winner(rate(game(**white), lists)) == "5"
+    assert winner(rate(game_with_our_ratings(**white), lists)) == "5"
 
 
 def test_padded_ids_stay_two_players_if_the_list_has_both():
@@ -226,7 +231,7 @@ def test_two_newcomers_with_similar_names_are_reported_and_can_be_merged():
 def test_a_printed_rating_of_0_is_accepted_only_while_the_rating_is_new(latest_month, is_question):
     list_before_first_rating = LIST.replace("1800", "0").head(2)
     lists = {"2025-12": list_before_first_rating, "2026-01": LIST, latest_month: LIST}
-    event = game(name="Kaya Eren", rating=0)
+    event = game_with_our_ratings(name="Kaya Eren", rating=0)
     if is_question:
         assert error_codes(event, lists, period=None) == ["name-contradicted"]
     else:

@@ -5,7 +5,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.resolve.test_identity import LIST, game
+from tests.resolve.test_identity import LIST, game, winner
 from tests.support.running import (
     REPO_ROOT,
     error_codes,
@@ -166,7 +166,7 @@ def test_last_months_answers_say_nothing_about_this_months_rows(write_january):
     decisions = parse_table("decision,name\nnew player,Karadas Bilge")
     january = write_january(game(name="Karadas Bilge", rating=0), decisions=decisions)
     adults_game = game(name="Karadas Bilge", rating=2100, birth_year=1990).assign(event="Next")
-    assert error_codes(adults_game, january, period=None, decisions=decisions) == ["namesakes"]
+    assert winner(rate(adults_game, january, period=None, decisions=decisions)) == "1"
 
 
 def test_a_report_is_not_lost_to_another_kind_of_output_or_other_events():

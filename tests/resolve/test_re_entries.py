@@ -40,7 +40,7 @@ def test_a_re_entry_is_one_question_and_both_rows_are_then_rated(ids, table, gam
     path = write_file("open.csv", table.format(*ids))
     (error,) = rating_errors(path, LIST).to_dict("records")
     assert error["code"] == "re-entry"
-    assert "Likeliest answer: “re-entry”" in error["message"]
+    assert ("Likeliest answer: “re-entry”" in error["message"]) == all(ids)
 
     change = player_row(rate(path, LIST, decisions=RE_ENTRY), "changes", "1")
     assert change["games"] == games

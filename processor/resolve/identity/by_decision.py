@@ -7,7 +7,10 @@ from processor.model.decisions import IDENTITY_DECISIONS, Decision, DecisionKind
 from processor.model.phrase import Phrase, phrase
 from processor.resolve.answers.targets import applies_to_event
 from processor.resolve.decisions import is_local_id, make_local_id
+from processor.resolve.identity.doubts.namesakes import NamesakeChoices, is_of_later_event
+from processor.resolve.identity.doubts.precedents import find_precedents
 from processor.resolve.identity.evidence import Evidence
+from processor.resolve.identity.printed_ratings import RatingOrigin
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names.folding import fold_alphanumeric, name_key, strip_title
@@ -29,22 +32,34 @@ class DecisionMatcher:
         namesakes_by_name = roster.name_index.find_namesakes(
             decision.name for decision in entries_by_decision if not decision.event
         )
+        carried = [decision for decision in entries_by_decision if decision.is_carried_over]
         for decision, entries in entries_by_decision.items():
+            if decision.is_carried_over:
+                continue
             namesakes = [] if decision.event else namesakes_by_name[decision.name]
             intended_entries = [
                 entry
                 for entry in entries
                 if not self._is_another_player(entry, decision, namesakes)
             ]
-            # If it can be about nobody else, a new decision holds whatever the file shows.
-            if not intended_entries and not decision.is_carried_over:
-                intended_entries = entries
-            for entry in intended_entries:
-                self._apply(entry, decision)
-            if decision.is_carried_over and decision.kind is DecisionKind.IS:
-                for entry in entries:
-                    if entry not in intended_entries and not roster.entry_ids[entry]:
-                        roster.add_doubt(entry, "namesakes", tuple(namesakes))
+            # If it can be about nobody else, a new decision holds whatever the file shows. It is
+            # carried with the details of its last row, so the fullest comes last.
+            for entry in sorted(intended_entries or entries, key=self._details_shown):
+                self._apply_new(entry, decision)
+
+        roster.precedents = find_precedents(roster)
+        choices = NamesakeChoices(self.evidence, carried)
+        for decision in carried:
+            namesakes = [] if decision.event else namesakes_by_name[decision.name]
+            for entry in entries_by_decision[decision]:
+                if choices.is_open_again(entry, decision):
+                    choices.reopen(entry, decision)
+                elif not self._is_another_player(entry, decision, namesakes):
+                    self._apply_carried(entry, decision)
+
+    def _details_shown(self, entry: int) -> tuple[bool, bool]:
+        entries = self.roster.entries
+        return bool(entries.id[entry]), bool(entries.birth_year[entry])
 
     def match_deferred_entries(self) -> None:
         """Applies the decisions whose targets were not listed, now that the newcomers are known."""
@@ -85,6 +100,8 @@ class DecisionMatcher:
             return False
         if decision.number and decision.number != roster.entries.start_number[entry]:
             return False
+        if decision.number and is_of_later_event(roster, entry, decision):
+            return False
         id_owner = roster.player_with_id(roster.entry_ids[entry])
         if id_owner is None or (decision.event and not decision.is_carried_over):
             return True
@@ -110,12 +127,6 @@ class DecisionMatcher:
             fit.player for fit in fits if not fit.conflicts and fit.score_without_name > 0
         }
         return bool(supported_players) and self._target_of(decision) not in supported_players
-
-    def _apply(self, entry: int, decision: Decision) -> None:
-        if decision.is_carried_over:
-            self._apply_carried(entry, decision)
-        else:
-            self._apply_new(entry, decision)
 
     def _apply_new(self, entry: int, decision: Decision) -> None:
         roster = self.roster
@@ -166,7 +177,10 @@ class DecisionMatcher:
                 return phrase(
                     "conflict.birth_year", shown=person.birth_year, listed=original.birth_year
                 )
-            if person.rating and original.rating and has_rating_moved:
+            # A guest's own Value goes out of date, whoever's ratings the file prints.
+            is_ours = self.evidence.printed_ratings.origin_for(entry) is RatingOrigin.OURS
+            is_telling = is_ours or decision.value
+            if person.rating and original.rating and has_rating_moved and is_telling:
                 return phrase("conflict.rating", shown=person.rating, listed=original.rating)
             return None
 

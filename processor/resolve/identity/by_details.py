@@ -7,10 +7,12 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from processor.model.arrays import Array
+from processor.model.inputs import Players
 from processor.resolve.identity.evidence import Evidence
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names.similarity import loose_name_key
+from processor.text.names.spellings import surname_of
 
 # A word that two names have in common says nothing if it has fewer letters than this.
 _MIN_SHARED_WORD_LENGTH = 4
@@ -48,7 +50,8 @@ class DetailsMatcher:
         roster = self.roster
         person = roster.entry_as_person(entry)
         key = loose_name_key(person.name)
-        with_same_rating = self.names_with_rating(roster.event_of(entry).type, person.rating)
+        rating = self.evidence.telling_rating(entry)
+        with_same_rating = self.names_with_rating(roster.event_of(entry).type, rating)
         with_same_year = self.names_born_in(person.birth_year)
 
         candidates: set[int] = set()
@@ -57,11 +60,18 @@ class DetailsMatcher:
             matches = process.extract(key, keys_by_player, scorer=fuzz.ratio, score_cutoff=cutoff)
             candidates.update(player for _, _, player in matches)
 
-        # One word in common is enough if the rating is rare, or if the year is the same too.
+        # With the same rating, one word in common is enough if the year is the same too, or if it
+        # is the surname and the rating is rare.
         words = {word for word in key.split() if len(word) >= _MIN_SHARED_WORD_LENGTH}
         is_rating_rare = len(with_same_rating) <= setting("matching", "rare_rating")
         for player, listed_key in with_same_rating.items():
-            if (is_rating_rare or player in with_same_year) and words & set(listed_key.split()):
+            shared_words = words.intersection(listed_key.split())
+            if not shared_words:
+                continue
+            surname = surname_of(roster.player_detail(player, Players.name))
+            surname_words = loose_name_key(surname or surname_of(person.name)).split()
+            shares_surname = not shared_words.isdisjoint(surname_words)
+            if player in with_same_year or (is_rating_rare and shares_surname):
                 candidates.add(player)
 
         return [

@@ -13,6 +13,7 @@ from processor.model.arrays import (
     split_by_key,
 )
 from processor.model.inputs import Players
+from processor.resolve.identity.attendance import Attendance
 from processor.resolve.identity.evidence import CandidateFit, Evidence
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
@@ -177,14 +178,11 @@ def _check_owners(roster: Roster, evidence: Evidence, entries: list[int]) -> Non
         for entry, fit in unsure_fits_by_entry.items()
         if fit.name_likeness is not NameLikeness.SAME
     )
-    event_player_pairs = roster.event_player_pairs()
+    attendance = Attendance(roster)
     for entry, fit in unsure_fits_by_entry.items():
         groups = [namesakes_by_name[names[entry]], *similar_groups_by_name[names[entry]]]
         rivals = set(evidence.closest_in_groups(entry, groups)) - {fit.player}
-        # Whoever has another row of the same crosstable is somebody else.
-        if roster.is_in_crosstable(entry):
-            event_number = roster.entries.event[entry]
-            rivals = {rival for rival in rivals if (event_number, rival) not in event_player_pairs}
+        rivals = {rival for rival in rivals if not attendance.is_someone_else(rival, [entry])}
         rival_fits = evidence.rank(evidence.weigh(entry, rival) for rival in rivals)
         better_players = [rival.player for rival in rival_fits if rival.score > max(fit.score, 0)]
         _ask_if_id_is_doubtful(roster, entry, fit, better_players)

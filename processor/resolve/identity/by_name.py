@@ -4,6 +4,8 @@ They turn out to be listed players, who are found by name, or else newcomers or 
 """
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 
@@ -12,11 +14,12 @@ from processor.model.inputs import Players
 from processor.model.options import UnlistedPolicy
 from processor.model.resolved import map_events
 from processor.model.table import Column
+from processor.resolve.identity.attendance import Attendance
 from processor.resolve.identity.by_details import DetailsMatcher
 from processor.resolve.identity.evidence import CandidateFit, Evidence, evidence_weight
 from processor.resolve.identity.roster import Roster
 from processor.text.names.folding import expand_umlauts, name_key, strip_title
-from processor.text.names.similarity import NameLikeness, loose_name_key
+from processor.text.names.similarity import NameLikeness, loose_name_key, share_only_one_name
 
 # Newcomers of one name are two people if they differ in one of these.
 _DISTINGUISHING_COLUMNS = (Players.birth_year, Players.federation, Players.national_id)
@@ -50,11 +53,29 @@ class NameMatcher:
         """Tries the listed players of the same name, and returns the entries that are left."""
         names = self.entries.name
         namesakes_by_name = self.roster.name_index.find_namesakes(names[entry] for entry in entries)
+        attendance = Attendance(self.roster)
         remaining_entries = []
         for entry in entries:
-            if not self._try_namesakes(entry, namesakes_by_name[names[entry]]):
+            namesakes = namesakes_by_name[names[entry]]
+            namesakes = self._without_those_present(entry, namesakes, attendance)
+            if not self._try_namesakes(entry, namesakes):
                 remaining_entries.append(entry)
         return remaining_entries
+
+    def _without_those_present(
+        self, entry: int, namesakes: list[int], attendance: Attendance
+    ) -> list[int]:
+        """Leaves out the namesakes who play in the entry's event under their own ID.
+
+        If that leaves nobody for an entry without an ID, they stay: it may be a row entered twice.
+        """
+        has_id = self.roster.entry_ids[entry]
+        if not namesakes or (len(namesakes) == 1 and not has_id):
+            return namesakes
+        present = attendance.players_beside(entry).intersection(namesakes)
+        present = {player for player in present if attendance.is_someone_else(player, [entry])}
+        others = [player for player in namesakes if player not in present] if present else namesakes
+        return others if others or has_id else namesakes
 
     def _match_similar_names(self, entries: list[int]) -> list[int]:
         """Tries the listed players of a similar name, and returns the entries that are left."""
@@ -62,12 +83,19 @@ class NameMatcher:
             return []
         names = self.entries.name
         groups_by_name = self.roster.name_index.find_similar(names[entry] for entry in entries)
-        event_player_pairs = self.roster.event_player_pairs()
-        remaining_entries = []
+        attendance = Attendance(self.roster)
+        # Whoever is somebody else in one of a person's events is so in all of them.
+        entries_by_person = defaultdict(list)
         for entry in entries:
-            if not self._try_similar_names(entry, groups_by_name[names[entry]], event_player_pairs):
-                remaining_entries.append(entry)
-        return remaining_entries
+            person = (name_key(names[entry]), self.entries.birth_year[entry])
+            entries_by_person[person].append(entry)
+        matched_entries = set()
+        for same_entries in entries_by_person.values():
+            is_other = cache(partial(attendance.is_someone_else, entries=same_entries))
+            for entry in same_entries:
+                if self._try_similar_names(entry, groups_by_name[names[entry]], is_other):
+                    matched_entries.add(entry)
+        return [entry for entry in entries if entry not in matched_entries]
 
     def _match_newcomers(self, entries: list[int]) -> list[int]:
         """Tries the newcomers who came with an ID, and returns the entries that are left."""
@@ -139,26 +167,25 @@ class NameMatcher:
         return True
 
     def _try_similar_names(
-        self, entry: int, similar_groups: list[list[int]], event_player_pairs: set[tuple[int, int]]
+        self, entry: int, similar_groups: list[list[int]], is_someone_else: Callable[[int], bool]
     ) -> bool:
         """Matches an entry to a player of a similar name, or asks. Returns False if nobody fits."""
         evidence = self.evidence
-        event_number = self.entries.event[entry]
-
-        def not_in_event(players: list[int]) -> list[int]:
-            return [
-                player for player in players if (event_number, player) not in event_player_pairs
-            ]
-
+        name = self.entries.name[entry]
         players = evidence.closest_in_groups(entry, similar_groups)
-        # Whoever has another row of the same crosstable is somebody else.
-        if self.roster.is_in_crosstable(entry):
-            players = not_in_event(players)
         fits = [evidence.weigh_name_match(entry, player) for player in players]
-        likely_fits = evidence.rank(fit for fit in fits if fit.score >= evidence_weight("ask"))
-        if not likely_fits and self.entries.name[entry]:
-            players = not_in_event(self.details_matcher.find_candidates(entry))
-            likely_fits = [evidence.weigh(entry, player) for player in players]
+        likely_fits = evidence.rank(
+            fit
+            for fit in fits
+            if fit.score >= evidence_weight("ask")
+            and not is_someone_else(fit.player)
+            and not share_only_one_name(name, self.roster.player_detail(fit.player, Players.name))
+        )
+        if not likely_fits and name:
+            players = self.details_matcher.find_candidates(entry)
+            likely_fits = [
+                evidence.weigh(entry, player) for player in players if not is_someone_else(player)
+            ]
         if not likely_fits:
             return False
         if not self._accept_best_fit(entry, likely_fits):

@@ -10,6 +10,7 @@ from processor.model.resolved import Event, IdentifiedPlayers, map_events
 from processor.model.table import Column
 from processor.resolve.context import MonthContext
 from processor.resolve.events import Schedule
+from processor.resolve.identity.doubts.spellings import complete_names
 from processor.resolve.identity.register import apply_register
 from processor.resolve.lists import MergedLists, check_birth_years
 
@@ -68,13 +69,18 @@ def fill_player_details(
             names = columns.get(Players.name, players.name)[listed_players]
             context.problems.note("birth-from-event", names=sorted(names))
 
+    names = columns.get(Players.name, players.name)
+    columns[Players.name], spellings_by_player = complete_names(
+        identified, names, is_entry_used, merged_lists, context
+    )
+
     # A national ID in an event's file may be an identity number. Only the officer's own list may
     # put one on record.
     is_listed = np.arange(len(players)) < listed_count
     columns[Players.national_id] = np.where(is_listed, players.national_id, "")
     completed_players = Players.from_columns(columns, len(players))
     registered = apply_register(completed_players, context.options.register)
-    return replace(identified, players=registered.players)
+    return replace(identified, players=registered.players, spellings_by_player=spellings_by_player)
 
 
 def _find_agreed_values(

@@ -4,7 +4,7 @@ Each clue, such as the same year of birth, has a weight under `[evidence]` in th
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -17,6 +17,7 @@ from processor.model.months import Month, nearest_known_month
 from processor.model.phrase import Phrase, phrase
 from processor.model.resolved import Event, map_events
 from processor.resolve.decisions import decision_player_key
+from processor.resolve.identity.printed_ratings import PrintedRatings, RatingOrigin
 from processor.resolve.identity.roster import Roster
 from processor.resources import setting
 from processor.text.names.folding import name_key
@@ -42,6 +43,7 @@ class CandidateFit:
     name_likeness: NameLikeness
     score: int  # This does not include the weight of a matching ID.
     conflicts: tuple[Phrase, ...]
+    clues: frozenset[str]  # These are keys under [evidence].
 
     @property
     def score_without_name(self) -> int:
@@ -64,11 +66,7 @@ class Evidence:
         self.corrected_player_keys = set(map(decision_player_key, corrections))
         period = roster.context.period
         self._first_recent_month = period.plus(-setting("matching", "stale_periods"))
-        self._ratings_of_every_list = [
-            facts.rating
-            for lists_by_month in self.lists.values()
-            for facts in lists_by_month.values()
-        ]
+        self.printed_ratings = PrintedRatings(roster)
         # An event's printed ratings should come from the lists of these types and this month.
         self._types_by_event = [self._rating_types_for(event) for event in roster.events]
         self._month_by_event = map_events(
@@ -95,7 +93,7 @@ class Evidence:
             score += evidence_weight(clue)
             if conflict:
                 conflicts.append(conflict)
-        return CandidateFit(player, likeness, score, tuple(conflicts))
+        return CandidateFit(player, likeness, score, tuple(conflicts), frozenset(dict(clues)))
 
     def _compare_names(self, entry: int, player: int) -> NameLikeness:
         """Returns the best likeness to any of the player's names. A blank name fits anyone."""
@@ -104,7 +102,7 @@ class Evidence:
         if not written_name or not listed_name or written_name == listed_name:
             return NameLikeness.SAME
         likeness = compare_names(written_name, listed_name)
-        for other_name in self.roster.registered_players.other_names_by_player.get(player, []):
+        for other_name in self.roster.other_names_by_player.get(player, []):
             other_likeness = compare_names(written_name, other_name)
             likeness = min(likeness, other_likeness, key=_LIKENESS_BEST_FIRST.index)
         return likeness
@@ -116,7 +114,7 @@ class Evidence:
             return fit
         conflict = phrase("conflict.id", shown=self.entries.id[entry])
         score = fit.score + evidence_weight("other_id")
-        return CandidateFit(player, fit.name_likeness, score, (*fit.conflicts, conflict))
+        return replace(fit, score=score, conflicts=(*fit.conflicts, conflict))
 
     def rank(self, fits: Iterable[CandidateFit]) -> list[CandidateFit]:
         """Sorts fits with the best first, and equal ones by ID."""
@@ -133,7 +131,7 @@ class Evidence:
             *self._types_by_event[event_number],
             self._month_by_event[event_number],
             self.entries.birth_year[entry],
-            self.entries.rating[entry],
+            self.telling_rating(entry),
             *namesakes,
         )
         if cache_key not in self._closest_namesakes_cache:
@@ -151,10 +149,17 @@ class Evidence:
         year_differs = listed_years != written_year
         year_conflicts = year_differs & (written_year > 0) & (listed_years > 0)
         ratings = self.ratings_in_force(self.entries.event[entry], players)
-        rating_gaps = abs(ratings - max(self.entries.rating[entry], 0))
+        rating_gaps = abs(ratings - self.telling_rating(entry))
         order = np.lexsort((rating_gaps, year_differs, year_conflicts))
         closest: list[int] = players[order[:_MAX_NAMESAKES_WEIGHED]].tolist()
         return closest
+
+    def telling_rating(self, entry: int) -> int:
+        """Returns the rating that an entry prints, or 0 if it is none, or another system's."""
+        rating = int(self.entries.rating[entry])
+        if rating <= 0 or self.printed_ratings.origin_for(entry) is RatingOrigin.FOREIGN:
+            return 0
+        return rating
 
     def _lists_in_force(self, event_number: int) -> Iterator[tuple[str, Array]]:
         """Yields the type and ratings of each list that an event may print, its own type first."""
@@ -197,10 +202,23 @@ class Evidence:
                 yield f"other_{column.name}", conflict
 
     def _rating_clues(self, entry: int, player: int) -> Iterator[_Clue]:
+        """Yields what the printed rating says, if the file's ratings are ours.
+
+        Where nobody else in the file shows whose they are, only the player's very rating counts.
+        """
         printed_rating = int(self.entries.rating[entry])
         is_listed = player < self.roster.listed_count
         if printed_rating < 0 or not is_listed or self._is_rating_corrected(player):
             return
+        origin = self.printed_ratings.origin_for(entry)
+        # The rating may be just why the officer made this row a guest, and not the listed namesake.
+        if origin is RatingOrigin.OURS or entry in self.roster.carried_guests:
+            yield from self._compare_ratings(entry, player, printed_rating)
+        elif origin is RatingOrigin.UNKNOWN:
+            clues = self._compare_ratings(entry, player, printed_rating)
+            yield from (clue for clue in clues if clue == ("same_rating", None))
+
+    def _compare_ratings(self, entry: int, player: int, printed_rating: int) -> Iterator[_Clue]:
         rating_type, listed_rating = self._rating_in_force(self.entries.event[entry], player)
         conflict = phrase("conflict.rating", shown=printed_rating, listed=listed_rating)
         if not printed_rating:
@@ -212,7 +230,7 @@ class Evidence:
             return
 
         # The file may print an earlier list's rating, or another type's.
-        known_ratings = {int(ratings[player]) for ratings in self._ratings_of_every_list} - {0}
+        known_ratings = {int(ratings[player]) for ratings in self.printed_ratings.every_list} - {0}
         if not known_ratings:
             return
         gap = min(abs(printed_rating - rating) for rating in known_ratings)

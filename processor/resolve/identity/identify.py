@@ -8,8 +8,8 @@ from processor.resolve.events import Schedule
 from processor.resolve.identity.by_decision import DecisionMatcher
 from processor.resolve.identity.by_id import check_duplicate_ids, match_by_id
 from processor.resolve.identity.by_name import NameMatcher
+from processor.resolve.identity.doubts.re_entries import ReEntryMatcher
 from processor.resolve.identity.evidence import Evidence
-from processor.resolve.identity.re_entries import ReEntryMatcher
 from processor.resolve.identity.roster import Roster
 from processor.resolve.lists import MergedLists
 

@@ -9,24 +9,39 @@ import numpy as np
 
 from processor.model.arrays import Array, group_rows
 from processor.model.codes import RATING_TYPES
-from processor.model.decisions import IDENTITY_DECISIONS, DecisionKind, Person, Question, Suggestion
-from processor.model.options import UnlistedPolicy
+from processor.model.decisions import IDENTITY_DECISIONS, DecisionKind, Person, Question
+from processor.model.inputs import Players
+from processor.model.options import MonthState
 from processor.model.resolved import Games
 from processor.resolve.games import played_entry_mask
+from processor.resolve.identity.doubts.namesakes import names_a_club
+from processor.resolve.identity.doubts.newcomers import find_similar_newcomers
+from processor.resolve.identity.doubts.non_persons import ask_about_non_persons
+from processor.resolve.identity.doubts.suggestions import Suggester
 from processor.resolve.identity.evidence import CandidateFit, evidence_weight
 from processor.resolve.identity.identify import Identification
-from processor.resolve.identity.non_persons import ask_about_non_persons
 from processor.resolve.identity.roster import IdentityDoubt
 from processor.resources import setting
 from processor.text.language import format_person
 from processor.text.names.folding import name_key
-from processor.text.names.index import NameIndex
-from processor.text.names.similarity import NameLikeness
+from processor.text.names.similarity import NameLikeness, loose_name_key, share_only_one_name
 
 _CODES_ABOUT_ONE_ROW = ("id-twice", "name-twice")
 _CODES_ABOUT_AN_ID = ("id-other-name", "id-of-namesake", "id-contradicted")
-_CODES_ANSWERED_PER_EVENT = (*_CODES_ABOUT_ONE_ROW, *_CODES_ABOUT_AN_ID)
-_CODES_ASKED_PER_EVENT = (*_CODES_ANSWERED_PER_EVENT, "namesakes", "newcomer-namesakes")
+_CODES_ABOUT_NAMESAKES = ("namesakes", "newcomer-namesakes")
+# A published month that now has one of these is matched again as it was when it was published.
+DOUBT_CODES = frozenset(
+    {
+        *_CODES_ABOUT_ONE_ROW,
+        *_CODES_ABOUT_AN_ID,
+        *_CODES_ABOUT_NAMESAKES,
+        "close-name",
+        "name-contradicted",
+        "decision-contradicted",
+        "decision-unknown-id",
+        "unlisted",
+    }
+)
 # These doubts come without candidates of their own, so similar names are looked up for them.
 _CODES_WITHOUT_CANDIDATES = (
     "id-twice",
@@ -35,22 +50,16 @@ _CODES_WITHOUT_CANDIDATES = (
     "newcomer-namesakes",
 )
 _CHOICES_WITHOUT_RATING = (DecisionKind.IS, DecisionKind.NEW_PLAYER)
-_DECISION_BY_POLICY = {
-    UnlistedPolicy.RATED: DecisionKind.RATED_PLAYER,
-    UnlistedPolicy.GUEST: DecisionKind.GUEST,
-    UnlistedPolicy.UNRATED: DecisionKind.NEW_PLAYER,
-}
-_MAX_NEWCOMERS_COMPARED_PER_NAME = 3
 
 
 class _QuestionKey(NamedTuple):
     """Doubts with the same key are put as one question."""
 
-    code: str
+    code: str  # This is blank if one answer settles any doubt about the name.
     name_key: str
     id: str
-    event_number: int  # This is 0 if one question serves for every event.
-    start_number: int  # This is 0 if one question serves for every row.
+    event_number: int | None = None  # This is None if one question serves for every event.
+    start_number: int = 0  # This is 0 if one question serves for every row.
 
 
 def ask_identity_questions(identification: Identification, games: Games) -> Array:
@@ -92,6 +101,7 @@ class _IdentityReporter:
         self.identified = identification.identified
         self.roster = identification.roster
         self.evidence = identification.evidence
+        self.suggester = Suggester(self.evidence)
         self.entries = self.roster.entries
         self.problems = self.roster.context.problems
         self.latest_ratings_by_type = {
@@ -129,12 +139,16 @@ class _IdentityReporter:
         names = self.entries.name
         similar_groups_by_name = self.roster.name_index.find_similar(
             names[same_doubts[0].entry]
-            for key, same_doubts in doubts_by_question.items()
-            if key.code in _CODES_WITHOUT_CANDIDATES
+            for same_doubts in doubts_by_question.values()
+            if same_doubts[0].code in _CODES_WITHOUT_CANDIDATES
         )
         question_count_by_name = Counter(key.name_key for key in doubts_by_question)
-        identity_decisions = self.roster.decisions.of_kind(*IDENTITY_DECISIONS)
-        decided_names = {name_key(decision.name) for decision in identity_decisions}
+        decided_names = {
+            name_key(decision.name)
+            for decision in self.roster.decisions.of_kind(*IDENTITY_DECISIONS)
+            if not decision.event
+            and not (decision.is_carried_over and decision.kind is DecisionKind.GUEST)
+        }
 
         for key, same_doubts in doubts_by_question.items():
             doubts_with_games = [doubt for doubt in same_doubts if has_played[doubt.entry]]
@@ -147,7 +161,8 @@ class _IdentityReporter:
             # An answer that names no event lasts, so the event is filled in only where one name
             # needs several answers.
             is_for_one_event = (
-                key.code in _CODES_ANSWERED_PER_EVENT
+                key.event_number is not None
+                or key.code in _CODES_ABOUT_AN_ID
                 or question_count_by_name[key.name_key] > 1
                 or key.name_key in decided_names
             )
@@ -156,21 +171,45 @@ class _IdentityReporter:
     def _group_by_question(
         self, doubts: list[IdentityDoubt]
     ) -> dict[_QuestionKey, list[IdentityDoubt]]:
+        """Groups the doubts that one answer settles. Each group has a row with an ID first."""
         entries = self.entries
-        doubts_by_question = defaultdict(list)
+        doubts_by_name = defaultdict(list)
         for doubt in doubts:
-            entry = doubt.entry
-            label = self._label(entry)
+            label = self._label(doubt.entry)
             # An entry with no name or ID is an error already.
-            if not label or self.roster.is_left_out[entry]:
-                continue
-            event_number = entries.event[entry] if doubt.code in _CODES_ASKED_PER_EVENT else 0
-            start_number = entries.start_number[entry] if doubt.code in _CODES_ABOUT_ONE_ROW else 0
-            key = _QuestionKey(
-                doubt.code, name_key(label), entries.id[entry], event_number, start_number
-            )
-            doubts_by_question[key].append(doubt)
+            if label and not self.roster.is_left_out[doubt.entry]:
+                doubts_by_name[name_key(label)].append(doubt)
+
+        doubts_by_question = defaultdict(list)
+        for name, name_doubts in doubts_by_name.items():
+            ids = {entries.id[doubt.entry] for doubt in name_doubts} - {""}
+            sole_id = next(iter(ids)) if len(ids) == 1 else ""
+            for doubt in sorted(name_doubts, key=lambda doubt: not entries.id[doubt.entry]):
+                entry = doubt.entry
+                key = _QuestionKey(doubt.code, name, entries.id[entry])
+                event_number = int(entries.event[entry])
+                if doubt.code in _CODES_ABOUT_ONE_ROW:
+                    number = entries.start_number[entry]
+                    key = key._replace(event_number=event_number, start_number=number)
+                elif self._is_between_namesakes(doubt):
+                    key = key._replace(event_number=event_number)
+                elif doubt.code not in _CODES_ABOUT_AN_ID:
+                    key = key._replace(code="", id=key.id or sole_id)
+                doubts_by_question[key].append(doubt)
         return doubts_by_question
+
+    def _is_between_namesakes(self, doubt: IdentityDoubt) -> bool:
+        """Says whether the answer is a choice that holds only for the entry's event."""
+        person = self.roster.entry_as_person(doubt.entry)
+        if person.id or names_a_club(person.name):
+            return False
+        names = [self.roster.player_detail(player, Players.name) for player in doubt.candidates]
+        has_namesakes = len(set(map(loose_name_key, names))) < len(names)
+        return doubt.code in _CODES_ABOUT_NAMESAKES or (has_namesakes and not person.birth_year)
+
+    @cached_property
+    def _names_without_id(self) -> set[str]:
+        return set(map(name_key, set(self.entries.name[self.entries.id == ""])))
 
     def _note_doubt_without_games(self, doubt: IdentityDoubt) -> None:
         code = "id-twice-unplayed" if doubt.code == "id-twice" else "not-identified"
@@ -188,11 +227,14 @@ class _IdentityReporter:
         plausible_fits = [
             fit
             for fit in fits
-            if fit.player in doubt.candidates or fit.score >= evidence_weight("ask")
+            if fit.player in doubt.candidates or self._is_worth_offering(entry, fit)
         ]
         question = self._build_question(entry, self.evidence.rank(plausible_fits), doubt.code)
         if is_for_one_event:
             question = replace(question, event=self.roster.event_of(entry).unique_name)
+        elif self._has_new_id(entry) and name_key(question.name) in self._names_without_id:
+            # With the ID in it, "new player" makes one newcomer of the rows with and without.
+            question = replace(question, id=self.roster.entry_ids[entry])
         if doubt.code in _CODES_ABOUT_ONE_ROW:
             question = replace(question, number=int(self.entries.start_number[entry]))
         self.problems.error(
@@ -204,6 +246,15 @@ class _IdentityReporter:
             **doubt.details,
         )
 
+    def _is_worth_offering(self, entry: int, fit: CandidateFit) -> bool:
+        listed_name = self.roster.player_detail(fit.player, Players.name)
+        is_close = not share_only_one_name(self.entries.name[entry], listed_name)
+        return is_close and fit.score >= evidence_weight("ask")
+
+    def _has_new_id(self, entry: int) -> bool:
+        entry_id = self.roster.entry_ids[entry]
+        return bool(entry_id) and entry_id not in self.roster.merged_lists.id_index
+
     def _build_question(self, entry: int, ranked_fits: list[CandidateFit], code: str) -> Question:
         event = self.roster.event_of(entry)
         person = self.roster.entry_as_person(entry)
@@ -214,41 +265,19 @@ class _IdentityReporter:
             choices=IDENTITY_DECISIONS if person.rating else _CHOICES_WITHOUT_RATING,
             name=person.name,
             id="" if person.name else person.id,
-            suggestion=self._suggest_answer(entry, offered_fits, code),
+            suggestion=self.suggester.suggest(entry, offered_fits, code),
             person=person,
             event_name=event.name,
-            candidates=tuple(self._describe(fit.player, event.type) for fit in offered_fits),
+            candidates=tuple(self._describe_candidate(fit, event.type) for fit in offered_fits),
         )
 
-    def _suggest_answer(self, entry: int, fits: list[CandidateFit], code: str) -> Suggestion | None:
-        """Returns the likeliest answer, or None if it would be the toss of a coin."""
-        if code == "name-twice":
-            return None
-        if fits and (fits[0].score >= evidence_weight("ask") or code == "close-name"):
-            is_tied = len(fits) > 1 and fits[1].score == fits[0].score
-            if is_tied:
-                return None
-            return Suggestion(DecisionKind.IS, self.identified.players.id[fits[0].player])
-        return Suggestion(self._likeliest_kind_if_unlisted(entry))
-
-    def _likeliest_kind_if_unlisted(self, entry: int) -> DecisionKind:
-        context = self.roster.context
-        person = self.roster.entry_as_person(entry)
-        if person.rating < context.rating_floor(self.roster.event_of(entry).list_type):
-            return DecisionKind.NEW_PLAYER
-        if context.options.unlisted:
-            return _DECISION_BY_POLICY[UnlistedPolicy(context.options.unlisted)]
-        is_foreign = person.federation and self._home_federation not in ("", person.federation)
-        return DecisionKind.GUEST if is_foreign else DecisionKind.RATED_PLAYER
-
-    @cached_property
-    def _home_federation(self) -> str:
-        """Returns the federation that most listed players have."""
-        counts = Counter(self.roster.merged_lists.players.federation.tolist())
-        return str(max(counts, key=counts.__getitem__, default=""))
+    def _describe_candidate(self, fit: CandidateFit, rating_type: str) -> Person:
+        """Gives the listed ID, since a real one that came this month may depend on the answer."""
+        listed_id = self.roster.player_detail(fit.player, Players.id)
+        return replace(self._describe(fit.player, rating_type), id=listed_id)
 
     def report_newcomers(self, may_be_no_person: Array) -> None:
-        """Notes who is new and who gained a real ID, and warns of newcomers who may be one."""
+        """Notes who is new and who gained a real ID, and reports newcomers who may be one."""
         roster = self.roster
         players = self.identified.player_by_entry
         is_newcomer = (players >= roster.listed_count) & ~self.identified.is_guest[players]
@@ -261,47 +290,15 @@ class _IdentityReporter:
         if roster.real_id_by_player:
             names = [self._describe(player) for player in sorted(roster.real_id_by_player)]
             self.problems.note("real-ids", names=names)
-        self._warn_of_similar_newcomers(newcomer_entries, first_entries)
+        for entry, ranked_fits in find_similar_newcomers(self.evidence, first_entries):
+            self._report_similar_newcomer(entry, ranked_fits)
 
-    def _warn_of_similar_newcomers(self, newcomer_entries: Array, first_entries: Array) -> None:
-        """Warns of two newcomers who may be one. `first_entries` has an entry for each newcomer."""
-        roster = self.roster
-        players = self.identified.player_by_entry
-        crosstables_by_player = defaultdict(set)
-        for entry in newcomer_entries[self.entries.start_number[newcomer_entries] > 0].tolist():
-            crosstables_by_player[players[entry]].add(self.entries.event[entry])
-        entries_without_id = [
-            entry
-            for entry in first_entries.tolist()
-            if not roster.entry_ids[entry] and not roster.is_decided[entry]
-        ]
-        names = self.entries.name
-        # This index gives positions in `first_entries`, and so in `newcomers`.
-        groups_by_name = NameIndex(names[first_entries]).find_similar(names[entries_without_id])
-        newcomers = players[first_entries].tolist()
-
-        reported_players: set[int] = set()
-        for entry in entries_without_id:
-            player = int(players[entry])
-            similar_players = {
-                newcomers[position]
-                for group in groups_by_name[names[entry]]
-                for position in group[:_MAX_NEWCOMERS_COMPARED_PER_NAME]
-            }
-            # Two rows of one crosstable are two people.
-            fits = [
-                self.evidence.weigh(entry, other)
-                for other in similar_players - {player} - reported_players
-                if crosstables_by_player[player].isdisjoint(crosstables_by_player[other])
-            ]
-            likely_fits = [fit for fit in fits if fit.score > 0 and not fit.conflicts]
-            if likely_fits:
-                reported_players.add(player)
-                self._warn_of_similar_newcomer(entry, self.evidence.rank(likely_fits))
-
-    def _warn_of_similar_newcomer(self, entry: int, ranked_fits: list[CandidateFit]) -> None:
+    def _report_similar_newcomer(self, entry: int, ranked_fits: list[CandidateFit]) -> None:
+        """Asks in a month that is about to be published, which would list somebody twice."""
         question = self._build_question(entry, ranked_fits, "newcomers-alike")
-        self.problems.warn(
+        is_open = self.roster.context.options.state is MonthState.OPEN
+        report = self.problems.error if is_open else self.problems.warn
+        report(
             "newcomers-alike",
             self.roster.locate([entry]),
             question,

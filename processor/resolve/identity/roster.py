@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from processor.model.arrays import NO_ROW, Array, mask_of_rows, object_array
-from processor.model.decisions import Decision, Person
+from processor.model.decisions import Decision, DecisionKind, Person
 from processor.model.inputs import Entries, Players
 from processor.model.locations import Location
 from processor.model.resolved import Event, IdentifiedPlayers, map_events
@@ -26,6 +26,8 @@ from processor.resolve.identity.register import apply_register
 from processor.resolve.lists import MergedLists
 from processor.text.names.folding import name_key, strip_title
 from processor.text.names.index import NameIndex
+
+_CODES_WITHOUT_PRECEDENT = ("id-twice", "namesakes", "newcomer-namesakes", "decision-unknown-id")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Roster:
         self, schedule: Schedule, merged_lists: MergedLists, context: MonthContext
     ) -> None:
         self.events = schedule.events
+        self.games = schedule.games
         self.context = context
         self.decisions = context.decisions
 
@@ -52,8 +55,8 @@ class Roster:
         listed_players = self.registered_players.players
         self.merged_lists = replace(merged_lists, players=listed_players)
         self.listed_count = len(listed_players)
-        other_names = self.registered_players.other_names_by_player
-        self.name_index = NameIndex(listed_players.name, other_names)
+        self.other_names_by_player = self._gather_other_names()
+        self.name_index = NameIndex(listed_players.name, self.other_names_by_player)
 
         # Each of these arrays has a value for every entry.
         self.entries: Entries = clean_entries(schedule, self.merged_lists, context)
@@ -73,6 +76,8 @@ class Roster:
 
         # An earlier month's decision makes these entries guests, unless they are listed by now.
         self.carried_guests: dict[int, Decision] = {}
+        # These answers were given about a row written just so, in another event.
+        self.precedents: dict[int, Decision] = {}
         self.guests: set[int] = set()
         # These listed players had a local ID until this month.
         self.real_id_by_player: dict[int, str] = {}
@@ -81,6 +86,15 @@ class Roster:
         self._player_by_new_id: dict[str, int] = {}
         self._rows_in_doubt: dict[tuple[Person, int], list[tuple[int, int]]] = defaultdict(list)
         self._first_entry_by_person_and_occurrence: dict[tuple[Person, int], int] = {}
+
+    def _gather_other_names(self) -> dict[int, list[str]]:
+        """Returns the register's other names, and those that a fuller spelling has replaced."""
+        names_by_player = dict(self.registered_players.other_names_by_player)
+        names = self.merged_lists.players.name
+        for player, spellings in self.merged_lists.spellings_by_player.items():
+            if old_names := [name for name in spellings if name != names[player]]:
+                names_by_player[player] = [*names_by_player.get(player, []), *old_names]
+        return names_by_player
 
     def unidentified_entries(self) -> list[int]:
         """Returns the entries that have no player yet.
@@ -131,10 +145,6 @@ class Roster:
     def is_in_crosstable(self, entry: int) -> bool:
         """Says whether an entry is a numbered row, so that its player has no other in the event."""
         return bool(self.entries.start_number[entry] > 0)
-
-    def event_player_pairs(self) -> set[tuple[int, int]]:
-        """Returns the event and the player of every entry, as far as they are identified now."""
-        return set(zip(self.entries.event.tolist(), self.player_of_entry.tolist(), strict=True))
 
     def player_detail(self, player: int, column: Column) -> Any:
         if player < self.listed_count:
@@ -222,15 +232,28 @@ class Roster:
     ) -> None:
         """Records a question about an entry, which stands as a guest until it is answered.
 
-        There is no question if an earlier month's decision already made the entry a guest.
+        There is no question if an earlier month's decision already made the entry a guest, or if
+        the same question has been answered for another event.
         """
-        if decision := self.carried_guests.get(entry):
+        decision = self.carried_guests.get(entry) or self._precedent_for(entry, code)
+        if decision and decision.is_carried_over:
             self.decisions.mark_used(decision)
+        if decision and decision.kind is DecisionKind.GUEST:
             self.entry_ratings[entry] = int(decision.value or self.entry_ratings[entry])
             self.assign_guest(entry)
+        elif decision:
+            self.assign_player(entry, decision.id)
         else:
             self.doubts.append(IdentityDoubt(entry, code, candidates, details))
             self.assign_guest(entry, distinguisher=self._first_entry_written_alike(entry))
+
+    def _precedent_for(self, entry: int, code: str) -> Decision | None:
+        """Returns another event's answer, if more than the name shows that it is about this row."""
+        has_more_than_name = self.entries.id[entry] or self.entries.birth_year[entry]
+        is_same_doubt = has_more_than_name or code == "decision-contradicted"
+        if not is_same_doubt or code in _CODES_WITHOUT_PRECEDENT:
+            return None
+        return self.precedents.get(entry)
 
     def _first_entry_written_alike(self, entry: int) -> int:
         """Returns the entry in doubt whose stand-in guest this one shares.

@@ -40,6 +40,7 @@ class NameIndex:
         self, names: Sequence[str] | Array, aliases: Mapping[int, Sequence[str]] | None = None
     ) -> None:
         self._names = names
+        self._key_of = cache(loose_name_key)
         self._player_by_row: Sequence[int] = range(len(names))
         alias_names: list[str] = []
         alias_players: list[int] = []
@@ -53,11 +54,11 @@ class NameIndex:
     @cached_property
     def keys(self) -> list[str]:
         """Returns the loose key of each player's name, and after those the keys of the aliases."""
-        return list(map(cache(loose_name_key), self._names))
+        return list(map(self._key_of, self._names))
 
     def find_namesakes(self, names: Iterable[str]) -> dict[str, list[int]]:
         """Returns, for each name, the players who have it too, however ü and the like are spelt."""
-        key_by_name = _keys_by_name(names)
+        key_by_name = self._keys_by_name(names)
         if not key_by_name:
             return defaultdict(list)
         rows_by_key: dict[str, list[int]] = {key: [] for key in key_by_name.values()}
@@ -72,7 +73,7 @@ class NameIndex:
 
         They come in groups of namesakes.
         """
-        key_by_name = _keys_by_name(names)
+        key_by_name = self._keys_by_name(names)
         if not key_by_name:
             return defaultdict(list)
         sound_by_word = _sounds_by_word([*self.keys, *key_by_name.values()])
@@ -103,6 +104,9 @@ class NameIndex:
                     groups_by_name[name].append(players_with_key(candidate_key))
         return groups_by_name
 
+    def _keys_by_name(self, names: Iterable[str]) -> dict[str, str]:
+        return {name: self._key_of(name) for name in names if name}
+
     def _rows_with_sounds(
         self, sounds: set[str], sound_by_word: dict[str, str]
     ) -> dict[str, list[int]]:
@@ -121,10 +125,6 @@ class NameIndex:
     def _players_in(self, rows: list[int]) -> list[int]:
         """Returns the players whose names or aliases are in these rows, each of them once."""
         return list(dict.fromkeys(map(self._player_by_row.__getitem__, rows)))
-
-
-def _keys_by_name(names: Iterable[str]) -> dict[str, str]:
-    return {name: loose_name_key(name) for name in names if name}
 
 
 def _sounds_by_word(keys: list[str]) -> dict[str, str]:

@@ -16,6 +16,7 @@ from processor.text.names.folding import (
     strip_title_and_club,
     vocabulary_words,
 )
+from processor.text.names.spellings import surname_of
 
 # These even out the spellings that differ between transliterations, as in Jussupow and Yusupov.
 _SOUND_RULES = [
@@ -108,6 +109,41 @@ def could_be_same_name(name: str, other_name: str) -> bool:
     if not name or not other_name:
         return True
     return compare_names(name, other_name) is not NameLikeness.OTHER
+
+
+def share_only_one_name(name: str, other_name: str) -> bool:
+    """Says whether two similar names have no more in common than a given name, or a surname.
+
+    `Eren` and `Kaya` could stand for `Kaya, Eren`, and `Kaya, E.` for `Erdem, Kaya`. That is enough
+    to confirm an ID, but points to nobody.
+    """
+    if compare_names(name, other_name) in (NameLikeness.SAME, NameLikeness.PRINTED):
+        return False
+    differ_in_spaces = sorted(_letters_of(name)) == sorted(_letters_of(other_name))
+    if differ_in_spaces:
+        return False
+    if min(len(folded_words(name)), len(folded_words(other_name))) == 1:
+        return True
+    return not (_has_surname_of(name, other_name) and _has_surname_of(other_name, name))
+
+
+def _has_surname_of(name: str, other_name: str) -> bool:
+    """Says whether a name has the other's surname, if known, however it is spelt or cut."""
+    surname = surname_of(other_name)
+    surname_words = loose_name_key(surname).split()
+    # An initial after the comma is a given name's.
+    initials = [word for word in folded_words(surname_of(name) or name) if len(word) == 1]
+    shortest_cut = setting("matching", "cut_surname_length")
+    for surname_word in surname_words:
+        if surname_word[0] in initials:
+            return True
+        for word in loose_name_key(name).split():
+            shorter, longer = sorted((word, surname_word), key=len)
+            is_long_enough = len(shorter) >= shortest_cut or len(surname_word) == 1
+            is_cut = is_long_enough and longer.startswith(shorter)
+            if is_cut or _sounds_the_same(word, surname_word) or _is_typo(word, surname_word):
+                return True
+    return not surname_words
 
 
 def _letters_of(name: str) -> str:

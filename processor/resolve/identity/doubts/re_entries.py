@@ -142,13 +142,14 @@ class ReEntryMatcher:
         entry = int(re_entry.other_entries[0])
         event = self.roster.event_of(entry)
         name = entries.name[entry]
+        has_one_id = entries.id[entry] and entries.id[re_entry.main_entries[0]]
         question = Question(
             (DecisionKind.RE_ENTRY, DecisionKind.NEW_PLAYER),
             name=name,
             id="" if name else entries.id[entry],
             event=event.unique_name,
             number=int(entries.start_number[entry]),
-            suggestion=Suggestion(DecisionKind.RE_ENTRY),
+            suggestion=Suggestion(DecisionKind.RE_ENTRY) if has_one_id else None,
             event_name=event.name,
         )
         self.roster.context.problems.error(

@@ -18,8 +18,8 @@ from processor.model.codes import LOSS, PLAYED, WIN
 from processor.model.decisions import DecisionKind, Question, Suggestion
 from processor.model.phrase import phrase
 from processor.model.resolved import Games, map_events
+from processor.resolve.identity.doubts.teams import reject_team_tables
 from processor.resolve.identity.roster import Roster
-from processor.resolve.identity.teams import reject_team_tables
 from processor.resolve.identity.written_names import (
     is_team_name,
     strip_start_number,
