@@ -79,8 +79,8 @@ class NameMatcher:
 
     def _match_similar_names(self, entries: list[int]) -> list[int]:
         """Tries the listed players of a similar name, and returns the entries that are left."""
-        if not entries:
-            return []
+        if not entries or not self.roster.listed_count:
+            return entries
         names = self.entries.name
         groups_by_name = self.roster.name_index.find_similar(names[entry] for entry in entries)
         attendance = Attendance(self.roster)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from processor.model.arrays import Array, group_rows
+from processor.model.arrays import Array, group_rows, mask_of_rows
 from processor.model.codes import RATING_TYPES
 from processor.model.decisions import IDENTITY_DECISIONS, DecisionKind, Person, Question
 from processor.model.inputs import Players
@@ -74,7 +74,7 @@ def ask_identity_questions(identification: Identification, games: Games) -> Arra
     doubts = [doubt for doubt in doubts if not may_be_no_person[doubt.entry]]
     reporter = _IdentityReporter(identification)
     reporter.report_doubts(doubts, has_played)
-    reporter.report_newcomers(may_be_no_person)
+    reporter.report_newcomers(has_played, may_be_no_person)
     return may_be_no_person
 
 
@@ -276,7 +276,7 @@ class _IdentityReporter:
         listed_id = self.roster.player_detail(fit.player, Players.id)
         return replace(self._describe(fit.player, rating_type), id=listed_id)
 
-    def report_newcomers(self, may_be_no_person: Array) -> None:
+    def report_newcomers(self, has_played: Array, may_be_no_person: Array) -> None:
         """Notes who is new and who gained a real ID, and reports newcomers who may be one."""
         roster = self.roster
         players = self.identified.player_by_entry
@@ -290,18 +290,17 @@ class _IdentityReporter:
         if roster.real_id_by_player:
             names = [self._describe(player) for player in sorted(roster.real_id_by_player)]
             self.problems.note("real-ids", names=names)
+        has_game = mask_of_rows(players[has_played], len(self.identified.players))
+        is_open = roster.context.options.state is MonthState.OPEN
         for entry, ranked_fits in find_similar_newcomers(self.evidence, first_entries):
-            self._report_similar_newcomer(entry, ranked_fits)
-
-    def _report_similar_newcomer(self, entry: int, ranked_fits: list[CandidateFit]) -> None:
-        """Asks in a month that is about to be published, which would list somebody twice."""
-        question = self._build_question(entry, ranked_fits, "newcomers-alike")
-        is_open = self.roster.context.options.state is MonthState.OPEN
-        report = self.problems.error if is_open else self.problems.warn
-        report(
-            "newcomers-alike",
-            self.roster.locate([entry]),
-            question,
-            name=self.entries.name[entry],
-            candidates=list(question.candidates),
-        )
+            # It stops a month that is about to be published, and could list somebody twice.
+            is_error = is_open and has_game[players[entry]]
+            report = self.problems.error if is_error else self.problems.warn
+            question = self._build_question(entry, ranked_fits, "newcomers-alike")
+            report(
+                "newcomers-alike",
+                roster.locate([entry]),
+                question,
+                name=self.entries.name[entry],
+                candidates=list(question.candidates),
+            )

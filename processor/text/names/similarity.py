@@ -71,6 +71,9 @@ def loose_name_key(name: str) -> str:
     return key if short_key == key else " ".join(sorted(short_key.split()))
 
 
+_recent_loose_key = lru_cache(_CACHE_SIZE)(loose_name_key)
+
+
 @lru_cache(_CACHE_SIZE)
 def _spelling_keys(name: str) -> tuple[str, ...]:
     """Returns the name's key with u for ü, and then its key with ue, unless it is plain ASCII."""
@@ -88,7 +91,7 @@ def compare_names(printed_name: str, listed_name: str) -> NameLikeness:
     if share_a_spelling or name_key(printed_name) == name_key(listed_name):
         return NameLikeness.SAME
     if (
-        loose_name_key(printed_name) == loose_name_key(listed_name)
+        _recent_loose_key(printed_name) == _recent_loose_key(listed_name)
         or _is_cut_from(printed_name, listed_name)
         or _is_cut_from(listed_name, printed_name)
     ):
@@ -146,6 +149,7 @@ def _has_surname_of(name: str, other_name: str) -> bool:
     return not surname_words
 
 
+@lru_cache(_CACHE_SIZE)
 def _letters_of(name: str) -> str:
     return fold_alphanumeric(strip_title_and_club(name))
 
