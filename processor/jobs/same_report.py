@@ -6,7 +6,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from processor.archive.carry_in import read_rules_text
+from processor.archive.carry_in import read_rules_text, read_spellings
+from processor.archive.carry_tables import CarriedSpellings
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import report_name
 from processor.archive.federation.report_content import (
@@ -67,6 +68,7 @@ def compare_reports(
         differences = compare_lists(published_path, new_path, options).differences
         edited_ids = ids_with_changed_details(old_report, new_report)
         changed_names = _find_changed_names(old_report, new_report) if edited_ids else []
+        respelt_ids = _ids_named_by_files(old_report, new_report)
         has_same_content = comparable_content(old_report) == comparable_content(new_report)
         is_same = has_same_content and _have_same_rules(old_report, new_report)
         is_equivalent = not edited_ids and carry_same_decisions_and_games(old_report, new_report)
@@ -74,7 +76,7 @@ def compare_reports(
         return ReportChange(ReportState.UNREADABLE)
     if len(differences):
         return ReportChange(ReportState.DIFFERS, differences, changed_names=changed_names)
-    if not is_same or not edited_ids.issubset(registered_ids):
+    if not is_same or not (edited_ids - respelt_ids).issubset(registered_ids):
         return ReportChange(ReportState.DETAILS, changed_names=changed_names)
 
     has_same_form = (
@@ -84,6 +86,13 @@ def compare_reports(
     )
     state = ReportState.SAME if is_equivalent and has_same_form else ReportState.RESTATED
     return ReportChange(state, is_equivalent=is_equivalent)
+
+
+def _ids_named_by_files(old_report: StoredReport, new_report: StoredReport) -> set[str]:
+    """Returns whose names may differ only because the old report's release completed none."""
+    if CarriedSpellings.file_stem in old_report.metadata:
+        return set()
+    return set(read_spellings(new_report).id)
 
 
 def _find_changed_names(old_report: StoredReport, new_report: StoredReport) -> list[ChangedName]:

@@ -291,6 +291,8 @@ class CarryOver:
     rules_checksum: str  # This is blank for FIDE's rules.
     rules_text: str  # This is blank for FIDE's rules, and in format 1.
     figures_digest: str  # This covers the report's ratings and the games towards first ratings.
+    # Event files gave these of the report's players their names, in these spellings.
+    spellings_by_row: dict[int, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

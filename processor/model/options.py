@@ -83,6 +83,8 @@ class Options:
     encoding_language: str = ""  # Code pages are guessed by this language, or else by `lang`.
     lang: str = "en"
     state: MonthState = MonthState.SEPARATE
+    # Who is who does without the doubts that release 2.0 did not have.
+    matches_as_first_published: bool = False
     is_in_app: bool = False  # The officer can answer with a click, so no type is assumed.
     # The key is a file's name. A later upload has a higher number.
     upload_order: dict[str, int] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from typing import Any
@@ -184,6 +184,8 @@ class IdentifiedPlayers:
     is_guest: Array  # This is a mask of `players`.
     entries: Entries
     player_by_entry: Array
+    # Event files gave these players their names, in these spellings.
+    spellings_by_player: dict[int, list[str]] = field(default_factory=dict)
 
     def label(self, player: int) -> str:
         """Returns what to call a player in a message."""

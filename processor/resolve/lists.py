@@ -1,6 +1,7 @@
 """Merges the supplied lists into one table of players, and one list for each type and month."""
 
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +49,8 @@ class MergedLists:
     by_type: ListFactsByType
     pending_games: PendingGames
     untyped_files: list[str]  # These were taken as standard lists, since they state no type.
+    # Event files gave these players their names, in these spellings.
+    spellings_by_player: dict[int, list[str]] = field(default_factory=dict)
 
 
 class _IndexedList(NamedTuple):
@@ -76,17 +79,21 @@ def merge_lists(
     for indexed_list in sorted(indexed_lists, key=month_of):
         merger.add_details(indexed_list)
     pending_games = PendingGames()
+    spellings_by_player: dict[int, list[str]] = defaultdict(list)
     for indexed_list in indexed_lists:
         merger.add_ratings(indexed_list)
         if carry_over and indexed_list.source.carry_over is carry_over:
             pending_players = indexed_list.player_by_row[carry_over.pending.player]
             pending_games = replace(carry_over.pending, player=pending_players)
+            for row, spellings in carry_over.spellings_by_row.items():
+                spellings_by_player[int(indexed_list.player_by_row[row])] += spellings
     return MergedLists(
         players=Players.from_columns(merger.details, len(ids)),
         id_index=id_index,
         by_type=merger.build_lists(),
         pending_games=pending_games,
         untyped_files=merger.untyped_files,
+        spellings_by_player=dict(spellings_by_player),
     )
 
 

@@ -14,8 +14,8 @@ from processor.model.inputs import (
 )
 from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.options import Options
-from processor.model.problems import Problem, Problems
+from processor.model.options import MonthState, Options
+from processor.model.problems import Problem, Problems, Severity
 from processor.model.resolved import Event, ResolvedMonth, map_events
 from processor.resolve.answers.game_finder import is_result_given
 from processor.resolve.answers.left_out_files import account_for_left_out_files, is_dormant
@@ -29,7 +29,7 @@ from processor.resolve.events import Schedule, resolve_dates
 from processor.resolve.games import apply_game_decisions, check_games
 from processor.resolve.identity.details import fill_player_details
 from processor.resolve.identity.identify import Identification, identify_players
-from processor.resolve.identity.questions import ask_identity_questions
+from processor.resolve.identity.questions import DOUBT_CODES, ask_identity_questions
 from processor.resolve.identity.written_names import apply_name_decisions
 from processor.resolve.list_selection import select_lists
 from processor.resolve.lists import MergedLists, merge_lists
@@ -74,8 +74,34 @@ def resolve_month(
 ) -> Resolution:
     """Resolves a month's inputs, and returns the month with its problems.
 
-    Whenever an event turns out to be a copy of another, that is done again without it.
+    A published month is not stopped by a doubt about who is who that its own release did not have.
+    It is matched as it was then, and the doubt is a warning.
     """
+    resolution = _resolve_with_copies_found(inputs, options, rules, vocabulary, overrides)
+    doubts = _open_doubts(resolution)
+    if not doubts or options.state is not MonthState.PUBLISHED:
+        return resolution
+    options = replace(options, matches_as_first_published=True)
+    as_published = _resolve_with_copies_found(inputs, options, rules, vocabulary, overrides)
+    if _open_doubts(as_published):
+        return resolution
+    warnings = [replace(doubt, severity=Severity.WARNING, is_persistent=True) for doubt in doubts]
+    return replace(as_published, problems=[*as_published.problems, *warnings])
+
+
+def _open_doubts(resolution: Resolution) -> list[Problem]:
+    errors = Problems(resolution.problems).errors
+    return [error for error in errors if error.code in DOUBT_CODES]
+
+
+def _resolve_with_copies_found(
+    inputs: Inputs,
+    options: Options,
+    rules: Rules,
+    vocabulary: Vocabulary,
+    overrides: PassOverrides,
+) -> Resolution:
+    """Resolves the month again whenever an event turns out to be a copy, and leaves that out."""
     copies = Copies()
     while True:
         known_count = len(copies.original_by_event)

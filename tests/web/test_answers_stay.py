@@ -308,5 +308,5 @@ def test_a_question_in_the_rules_preview_can_be_answered(demo):
     query += [("first_rating.method", "dp"), ("floor.below", "drop"), ("printed_rating", "fide")]
     page = site.client.get(site.root + "rules", query_string=query).text
     assert "card question" in page
-    site.press(page, "(likeliest)")
+    site.press(page, "This player")
     assert "Who moves" in site.client.get(site.root + "rules", query_string=query).text
