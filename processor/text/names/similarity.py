@@ -16,6 +16,7 @@ from processor.text.names.folding import (
     strip_title_and_club,
     vocabulary_words,
 )
+from processor.text.names.spellings import surname_of
 
 # These even out the spellings that differ between transliterations, as in Jussupow and Yusupov.
 _SOUND_RULES = [
@@ -70,6 +71,9 @@ def loose_name_key(name: str) -> str:
     return key if short_key == key else " ".join(sorted(short_key.split()))
 
 
+_recent_loose_key = lru_cache(_CACHE_SIZE)(loose_name_key)
+
+
 @lru_cache(_CACHE_SIZE)
 def _spelling_keys(name: str) -> tuple[str, ...]:
     """Returns the name's key with u for ü, and then its key with ue, unless it is plain ASCII."""
@@ -87,7 +91,7 @@ def compare_names(printed_name: str, listed_name: str) -> NameLikeness:
     if share_a_spelling or name_key(printed_name) == name_key(listed_name):
         return NameLikeness.SAME
     if (
-        loose_name_key(printed_name) == loose_name_key(listed_name)
+        _recent_loose_key(printed_name) == _recent_loose_key(listed_name)
         or _is_cut_from(printed_name, listed_name)
         or _is_cut_from(listed_name, printed_name)
     ):
@@ -110,6 +114,42 @@ def could_be_same_name(name: str, other_name: str) -> bool:
     return compare_names(name, other_name) is not NameLikeness.OTHER
 
 
+def share_only_one_name(name: str, other_name: str) -> bool:
+    """Says whether two similar names have no more in common than a given name, or a surname.
+
+    `Eren` and `Kaya` could stand for `Kaya, Eren`, and `Kaya, E.` for `Erdem, Kaya`. That is enough
+    to confirm an ID, but points to nobody.
+    """
+    if compare_names(name, other_name) in (NameLikeness.SAME, NameLikeness.PRINTED):
+        return False
+    differ_in_spaces = sorted(_letters_of(name)) == sorted(_letters_of(other_name))
+    if differ_in_spaces:
+        return False
+    if min(len(folded_words(name)), len(folded_words(other_name))) == 1:
+        return True
+    return not (_has_surname_of(name, other_name) and _has_surname_of(other_name, name))
+
+
+def _has_surname_of(name: str, other_name: str) -> bool:
+    """Says whether a name has the other's surname, if known, however it is spelt or cut."""
+    surname = surname_of(other_name)
+    surname_words = loose_name_key(surname).split()
+    # An initial after the comma is a given name's.
+    initials = [word for word in folded_words(surname_of(name) or name) if len(word) == 1]
+    shortest_cut = setting("matching", "cut_surname_length")
+    for surname_word in surname_words:
+        if surname_word[0] in initials:
+            return True
+        for word in loose_name_key(name).split():
+            shorter, longer = sorted((word, surname_word), key=len)
+            is_long_enough = len(shorter) >= shortest_cut or len(surname_word) == 1
+            is_cut = is_long_enough and longer.startswith(shorter)
+            if is_cut or _sounds_the_same(word, surname_word) or _is_typo(word, surname_word):
+                return True
+    return not surname_words
+
+
+@lru_cache(_CACHE_SIZE)
 def _letters_of(name: str) -> str:
     return fold_alphanumeric(strip_title_and_club(name))
 
