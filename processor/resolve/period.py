@@ -174,6 +174,20 @@ def _check_not_all_old(dated_events: list[Event], context: MonthContext) -> None
     )
 
 
+def start_lists_unasked(
+    events: list[Event], listed_types: Collection[str], context: MonthContext
+) -> MonthContext:
+    """Lets a federation that began from zero start the list of a type at its first event.
+
+    It can have no such list anywhere else, so there is nothing to ask.
+    """
+    if not context.options.is_from_zero:
+        return context
+    played_types = {event.type for event in events if not event.is_left_out}
+    new_types = played_types.intersection(RATING_TYPES) - {*listed_types, *context.new_list_types}
+    return replace(context, unasked_list_types=tuple(sorted(new_types, key=RATING_TYPES.index)))
+
+
 def check_lists_exist(
     events: list[Event],
     listed_types: Collection[str],

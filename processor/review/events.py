@@ -30,17 +30,22 @@ def check_dates_and_time_controls(month: RatedMonth, rules: Rules, problems: Pro
         highest_ratings = np.maximum(highest_ratings, highest_of_type)
         has_games[event_numbers] = True
 
-    for event in compress(events, has_games):
-        _check_calendar(event, period, rules, problems)
+    played_events = list(compress(events, has_games))
+    _check_rules_had_begun(played_events, month, rules, problems)
+    for event in played_events:
+        if rules.has_deadlines:
+            _check_calendar(event, period, rules, problems)
         if event.clocks and not event.decisions.is_time_control_approved:
             start = event.effective_start(period)
             edition = rules.edition_on(event.type, start)
             fide_edition = fide_rules().edition_on(event.type, start)
             highest_rating = int(highest_ratings[event.number])
-            _check_thinking_time(
-                event, event.clocks, highest_rating, edition.time_control, fide_edition, problems
-            )
-            _check_clocks(event, event.clocks, edition.timetable, fide_edition, problems)
+            clocks = event.clocks
+            if "time_control" in rules.checks:
+                limits = edition.time_control
+                _check_thinking_time(event, clocks, highest_rating, limits, fide_edition, problems)
+            if "timetable" in rules.checks:
+                _check_clocks(event, clocks, edition.timetable, fide_edition, problems)
         # A date would choose among the earlier lists. The count includes the new list.
         if not event.start and len(month.by_type[event.type].lists) > 2:
             problems.warn("no-date", event.location, name=event.name, month=period.previous)
@@ -68,10 +73,26 @@ def cite_fide_article(number: str, rule: object, fide_rule: object) -> Phrase | 
     return phrase("common.article", number=number) if rule == fide_rule else ""
 
 
+def _check_rules_had_begun(
+    events: list[Event], month: RatedMonth, rules: Rules, problems: Problems
+) -> None:
+    """Tells once of all the events that are older than the rules.
+
+    It is only a note if our own lists go back that far, since the first of them gave the warning.
+    """
+    since = rules.edition_dates[0]
+    old_events = [event for event in events if event.start and event.start < since]
+    if not old_events:
+        return
+    earliest_list = min(min(rated_type.lists) for rated_type in month.by_type.values())
+    was_told = month.resolved.previous_figures_digest and earliest_list.first_day < since
+    report = problems.note if was_told else problems.warn
+    names = [event.name for event in old_events]
+    report("before-rules", old_events[0].location, names=names, since=since)
+
+
 def _check_calendar(event: Event, period: Month, rules: Rules, problems: Problems) -> None:
-    """Warns of an event that predates the rules, ends late (7.1.3) or is reported late (9.1)."""
-    if event.start and event.start < rules.edition_dates[0]:
-        problems.warn("before-rules", event.location, name=event.name, since=rules.edition_dates[0])
+    """Warns of an event that ends late (7.1.3) or is reported late (9.1)."""
     if not event.end:
         return
     calendar = rules.edition_for_list(event.type, period).calendar

@@ -8,6 +8,7 @@ from processor.model.codes import (
     NOT_GIVEN,
     RATED_EVENT_STATUSES,
     STANDARD,
+    GameStatus,
     RatingSource,
 )
 from processor.model.months import Month, nearest_known_month
@@ -38,6 +39,17 @@ def check_lists_in_force(month: RatedMonth, problems: Problems) -> None:
             )
 
 
+def check_lists_can_grow(month: RatedMonth, problems: Problems) -> None:
+    """Warns, as a list starts from zero, if nobody has a rating by which others could earn one."""
+    for rating_type, rated_type in month.by_type.items():
+        # The count includes the new list.
+        starts_now = month.resolved.is_from_zero and len(rated_type.lists) == 2
+        statuses = rated_type.sides.status
+        played_statuses = statuses[np.isin(statuses, RATED_EVENT_STATUSES)]
+        if starts_now and set(np.unique(played_statuses)) == {GameStatus.BOTH_UNRATED}:
+            problems.warn("nobody-rated", type=type_phrase(rating_type))
+
+
 def _warn_of_missing_lists(
     month: RatedMonth,
     rating_type: str,
@@ -64,8 +76,11 @@ def _warn_of_missing_lists(
                 continue
             needs_this_list = needs_this_type & (sides.list_in_force == needed_month)
             event_numbers = np.unique(sides.event[needs_this_list])
-            problems.warn(
-                "list-not-supplied" if needed_month < month.resolved.period else "list-not-yet",
+            is_past = needed_month < month.resolved.period
+            # A federation that began from zero has no other list to give.
+            report = problems.note if is_past and month.resolved.is_from_zero else problems.warn
+            report(
+                "list-not-supplied" if is_past else "list-not-yet",
                 type=type_phrase(list_type),
                 wanted=needed_month,
                 used=nearest_known_month(supplied_months, needed_month),

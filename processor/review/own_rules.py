@@ -7,7 +7,7 @@ from processor.model.phrase import phrase, type_phrase
 from processor.model.problems import Problems
 from processor.model.resolved import Event, RatedMonth
 from processor.model.rules.summary import BelowFloor
-from processor.rules.editions import Rules
+from processor.rules.editions import EARLIEST_DAY, Rules
 from processor.rules.files import fide_rules
 
 
@@ -27,9 +27,10 @@ def check_custom_rules_in_force(month: RatedMonth, rules: Rules, problems: Probl
     """Warns of custom rules that begin too late for this month, so that FIDE's were used.
 
     Only a federation's first month is checked. Later on, a change from FIDE's rules is likely to be
-    deliberate.
+    deliberate, as it is in rules that say what has always held. The app saves only such rules.
     """
-    if month.resolved.previous_figures_digest or not rules.checksum:
+    has_always_held = rules.edition_dates[0] <= EARLIEST_DAY
+    if month.resolved.previous_figures_digest or not rules.checksum or has_always_held:
         return
     late_sections: set[str] = set()
     for event in month.resolved.events:
@@ -52,11 +53,12 @@ def _sections_beginning_later(event: Event, month: RatedMonth, rules: Rules) -> 
         "k": k_month.first_day,
     }
 
-    def matches_fide(section: str, day: date) -> bool:
-        rule = getattr(rules.edition_on(event.type, day), section)
-        fide_rule = getattr(fide_rules().edition_on(event.type, day), section)
-        return bool(rule == fide_rule)
+    def rule_on(source: Rules, section: str, day: date) -> object:
+        return getattr(source.edition_on(event.type, day), section)
 
     for section, day in deciding_day_by_section.items():
-        if matches_fide(section, day) and not matches_fide(section, rules.edition_dates[-1]):
+        used_rule = rule_on(rules, section, day)
+        latest_rule = rule_on(rules, section, date.max)
+        was_fides = used_rule == rule_on(fide_rules(), section, day)
+        if was_fides and latest_rule not in (used_rule, rule_on(fide_rules(), section, date.max)):
             yield section

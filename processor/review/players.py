@@ -34,7 +34,7 @@ def check_players(month: RatedMonth, problems: Problems) -> None:
 
         tied_players = _first_event_ties(rated_type, event_starts)
         if len(tied_players):
-            problems.warn("first-event-tie", names=_sorted_names(month, tied_players))
+            problems.note("first-event-tie", names=_sorted_names(month, tied_players))
 
         _warn_of_unrated_guests(month, rated_type, problems)
     _report_guesses(month, players_by_guessed_fact, problems)

@@ -3,7 +3,7 @@
 The file says only what differs from FIDE's rules.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import pairwise
@@ -11,8 +11,14 @@ from itertools import pairwise
 import tomli_w
 
 from processor.model.codes import RATING_TYPES, STANDARD
-from processor.rules.blocks import SECTIONS, TomlTable, fide_section_values, section_values
-from processor.rules.editions import METHOD_SPECIFIC_KEYS, Rules
+from processor.rules.blocks import (
+    SECTIONS,
+    TomlTable,
+    fide_section_values,
+    find_edition_dates,
+    section_values,
+)
+from processor.rules.editions import CHECK_SECTIONS, EARLIEST_DAY, METHOD_SPECIFIC_KEYS, Rules
 from processor.rules.files import RULES_FORMAT
 
 # Given a section, a rating type and a day, this returns the values that differ from FIDE's.
@@ -29,6 +35,8 @@ class RulesChange:
     values_by_section: dict[str, TomlTable] = field(default_factory=dict)
     # If this is true, the values are set on FIDE's rules, and not on the federation's latest.
     starts_from_fide: bool = False
+    # This turns FIDE's checks of events on or off. Without it, own rules keep those that they have.
+    has_fide_checks: bool | None = None
 
 
 def amended_rules_text(rules: Rules, change: RulesChange, since: date) -> str:
@@ -39,8 +47,11 @@ def amended_rules_text(rules: Rules, change: RulesChange, since: date) -> str:
             return _changed_custom_values(rules, change, section, rating_type)
         return _custom_values(rules, section, rating_type, day)
 
-    days = sorted({*rules.edition_dates, since})
-    return _write_rules(change.name, change.printed_rating, days, custom_values_on)
+    checks = rules.checks if rules.checksum else ()
+    if change.has_fide_checks is not None:
+        checks = CHECK_SECTIONS if change.has_fide_checks else ()
+    days = sorted({EARLIEST_DAY, *rules.edition_dates, since})
+    return _write_rules(change.name, change.printed_rating, checks, days, custom_values_on)
 
 
 def spliced_rules_text(earlier: Rules, later: Rules, since: date) -> str:
@@ -50,8 +61,8 @@ def spliced_rules_text(earlier: Rules, later: Rules, since: date) -> str:
         rules = later if day >= since else earlier
         return _custom_values(rules, section, rating_type, day)
 
-    days = sorted({*earlier.edition_dates, *later.edition_dates, since})
-    return _write_rules(later.name, later.printed_rating, days, custom_values_on)
+    days = sorted({EARLIEST_DAY, *earlier.edition_dates, *later.edition_dates, since})
+    return _write_rules(later.name, later.printed_rating, later.checks, days, custom_values_on)
 
 
 def custom_change_dates(rules: Rules) -> list[date]:
@@ -109,14 +120,27 @@ def _differences_from_fide(section: str, values: TomlTable, fide_values: TomlTab
 
 
 def _write_rules(
-    name: str, printed_rating: str, days: list[date], custom_values_on: _CustomValuesOn
+    name: str,
+    printed_rating: str,
+    checks: Collection[str],
+    days: list[date],
+    custom_values_on: _CustomValuesOn,
 ) -> str:
     """Lays the file out as the manual's examples are, since the officer may go on by hand."""
     heading = {"format": RULES_FORMAT, "name": name, "printed_rating": printed_rating}
+    blocks_by_section = {
+        section: _build_blocks(section, days, custom_values_on) for section in SECTIONS
+    }
+    # A block with only a date says that FIDE's values are meant, and were not forgotten.
+    fide_block = {"from": EARLIEST_DAY}
+    for section in checks:
+        blocks_by_section[section] = blocks_by_section[section] or [fide_block]
+    if EARLIEST_DAY not in find_edition_dates(blocks_by_section):
+        blocks_by_section["k"].insert(0, fide_block)
+
     paragraphs = [tomli_w.dumps(heading)]
-    for section in SECTIONS:
-        for block in _build_blocks(section, days, custom_values_on):
-            paragraphs.append(_write_block(section, block))
+    for section, blocks in blocks_by_section.items():
+        paragraphs += [_write_block(section, block) for block in blocks]
     return "\n".join(paragraphs)
 
 

@@ -12,8 +12,14 @@ from processor.model.codes import STANDARD
 from processor.model.months import Month
 from processor.model.rules.k_table import KTable
 from processor.model.rules.summary import BelowFloor, FirstRatingMethod
+from processor.resources import setting
 
 MINUTE = 60  # Times are in seconds.
+# A rule that is dated from this day has always held.
+EARLIEST_DAY = date(setting("plausible", "earliest_event_year"), 1, 1)
+# These say how an event should be run and reported. A federation's own rules go without FIDE's
+# warnings about them, unless they have a block of that section.
+CHECK_SECTIONS = ("calendar", "time_control", "timetable")
 
 # Each of these keys of `first_rating` is read by one method only.
 METHOD_SPECIFIC_KEYS = {
@@ -161,6 +167,12 @@ class Rules:
     printed_rating: PreferredRatingColumn
     edition_dates: tuple[date, ...]
     editions: dict[str, tuple[Edition, ...]]  # Each rating type has one for each edition date.
+    checks: tuple[str, ...] = CHECK_SECTIONS  # Events are checked against these sections.
+
+    @property
+    def has_deadlines(self) -> bool:
+        """Says whether events have deadlines, as those that are reported to FIDE do."""
+        return "calendar" in self.checks
 
     def edition_on(self, rating_type: str, day: date) -> Edition:
         """Returns the edition in force on that day. The earliest holds before its date too."""

@@ -22,7 +22,7 @@ from processor.rules.blocks import (
     find_edition_dates,
     section_values,
 )
-from processor.rules.editions import PreferredRatingColumn, Rules
+from processor.rules.editions import CHECK_SECTIONS, PreferredRatingColumn, Rules
 from processor.rules.lines import find_line_number
 from processor.text.toml_files import parse_toml, read_toml_text
 
@@ -58,7 +58,8 @@ def parse_rules(text: str, file: str = "rules.toml") -> Rules:
 
     name = file if _is_altered_copy_of_fide(rules) else rules.name
     text_without_comments = tomli_w.dumps(document | {"name": name}, indent=0)
-    return replace(rules, name=name, text=text_without_comments, checksum=checksum)
+    checks = tuple(section for section in CHECK_SECTIONS if section in custom_blocks)
+    return replace(rules, name=name, text=text_without_comments, checksum=checksum, checks=checks)
 
 
 def _with_sections_as_lists(document: TomlTable) -> TomlTable:

@@ -2,7 +2,6 @@
 
 import tempfile
 from dataclasses import dataclass, replace
-from datetime import date
 from pathlib import Path
 
 from processor.archive.federation.folder import RULES_FILE
@@ -15,14 +14,11 @@ from processor.model.months import Month
 from processor.model.options import FIDE_RULES, UnlistedPolicy, Upload
 from processor.model.problems import refusal
 from processor.report.summary import count_by_rating_band
-from processor.resources import setting
+from processor.resources import data_path
 from processor.rules.amending import RulesChange, amended_rules_text
-from processor.rules.editions import Rules
-from processor.rules.files import parse_rules
+from processor.rules.editions import EARLIEST_DAY, Rules
+from processor.rules.files import load_rules, parse_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
-
-# A change that is dated from this day has always held.
-_EARLIEST_DAY = date(setting("plausible", "earliest_event_year"), 1, 1)
 
 
 @dataclass(frozen=True)
@@ -70,10 +66,22 @@ def checked_rules_text(
 
     Without `since`, the change has always held.
     """
-    first_day = since.first_day if since else _EARLIEST_DAY
+    first_day = since.first_day if since else EARLIEST_DAY
     text = amended_rules_text(current_rules(federation), change, first_day)
     parse_rules(text, RULES_FILE)
     return text
+
+
+def club_rules() -> Rules:
+    """Returns the rules that a new club starts with, if it wants rules of its own."""
+    return load_rules(data_path("config", "club_rules.toml"))
+
+
+def club_rules_file(name: str) -> Upload:
+    """Returns those rules as the file of the club with this name."""
+    rules = club_rules()
+    text = amended_rules_text(rules, RulesChange(name, str(rules.printed_rating)), EARLIEST_DAY)
+    return Upload(RULES_FILE, text.encode())
 
 
 def preview_rules(federation: Federation, change: RulesChange) -> RulesPreview:
@@ -122,5 +130,7 @@ def save_rules(
         changes_rating_column = change.printed_rating != rules.printed_rating
         if checksum != rules.checksum or (since and changes_rating_column):
             raise refusal("out-of-date")
+        # The lists that were to keep the old rules may have been withdrawn meanwhile.
+        since = since if federation.folder.published_months() else None
         text = checked_rules_text(federation, change, since)
         change_settings(federation.folder.path, {}, rules=Upload(RULES_FILE, text.encode()))

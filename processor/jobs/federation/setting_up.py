@@ -36,7 +36,7 @@ from processor.loaders.containers.document import Document
 from processor.loaders.containers.sources import Source
 from processor.loaders.context import report_file_errors
 from processor.model.decisions import DecisionKind
-from processor.model.federation import Settings
+from processor.model.federation import FromZero, Settings
 from processor.model.inputs import SuppliedList
 from processor.model.lessons.lesson import Lessons
 from processor.model.locations import Location
@@ -67,6 +67,9 @@ def init_folder(
     folder = FederationFolder(path)
     settings = parse_settings(asdict(settings))
     _check_folder_is_free(folder, lists)
+    # Lists that are published already must stay as they were made.
+    if not (path.is_dir() and folder.published_months()):
+        settings = replace(settings, from_zero=FromZero.AUTO.value)
     lessons = Federation(folder, Options()).lessons
     first_period, problems = _check_opening_lists(lists, settings, lessons, can_choose_letters)
     with StagedOutput() as output:
@@ -271,7 +274,7 @@ def replace_opening_list(federation: Federation, new_list: ListArgument) -> Mont
         first_period, _ = _check_opening_lists(
             [new_list], federation.settings, federation.lessons, can_choose_letters=True
         )
-        for path in _paths_on_disk(opening_lists_or_empty(federation)):
+        for path in opening_list_paths(federation):
             set_aside(folder, path)
             _forget_code_page(federation, path.name)
         with StagedOutput() as output:
@@ -287,7 +290,7 @@ def _forget_code_page(federation: Federation, list_name: str) -> None:
         remove_decisions(federation, MonthFolder(federation.folder, period), choices)
 
 
-def opening_lists_or_empty(federation: Federation) -> list[ListArgument]:
+def opening_list_paths(federation: Federation) -> list[Path]:
     with suppress(Refusal):
-        return federation.opening_lists()
+        return _paths_on_disk(federation.opening_lists())
     return []

@@ -101,6 +101,7 @@ def form() -> ResponseReturnValue:
         rules_name=request_value("name") or default_name,
         printed_rating=printed_rating,
         printed_rating_choices=list(PreferredRatingColumn),
+        has_fide_checks=_is_ticked("checks") if is_submitted else _had_fide_checks(rules),
         is_submitted=is_submitted,
         change_dates=custom_change_dates(rules),
         types_differ=_rating_types_differ(base_rules),
@@ -131,6 +132,15 @@ def save() -> ResponseReturnValue:
     if folder_status(federation).stale_months:
         return redirect_to(url_for("corrections.preview"), phrase("app.saved_touches_lists"))
     return redirect_to(url_for(".form"), phrase("app.saved"))
+
+
+def _is_ticked(field: str) -> bool:
+    return bool(request_value(field))
+
+
+def _had_fide_checks(rules: Rules) -> bool:
+    """Says whether the box for FIDE's checks opens ticked. New rules go without them."""
+    return bool(rules.checksum) and rules.has_deadlines
 
 
 def _start_months(published_months: list[Month]) -> list[Month]:
@@ -187,12 +197,14 @@ def _read_change(rules: Rules) -> RulesChange:
         changes_by_section[section] = {
             key: value for key, value in values.items() if value != initial_values[section][key]
         }
+    has_fide_checks = _is_ticked("checks")
     return RulesChange(
         name=request_value("name") or current_federation().settings.name,
         printed_rating=request_value("printed_rating"),
         types=_selected_rating_types(),
         values_by_section=changes_by_section,
         starts_from_fide=bool(request_value("from_fides")),
+        has_fide_checks=None if has_fide_checks == _had_fide_checks(rules) else has_fide_checks,
     )
 
 
