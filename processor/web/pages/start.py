@@ -1,22 +1,32 @@
 """The pages before a federation is open, for creating one, opening one, or trying the demo."""
 
 import secrets
+from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from flask import Blueprint, current_app, render_template, url_for
+from flask import Blueprint, current_app, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from processor.jobs.backup.unpacking import restore_backup
 from processor.jobs.demo import create_demo_federation
 from processor.jobs.federation import preferences
 from processor.jobs.federation.federation import Federation, load_settings
+from processor.jobs.federation.own_rules import club_rules, club_rules_file
 from processor.jobs.federation.setting_up import init_folder, set_first_month
 from processor.jobs.lessons.files import can_teach_list, hold_list
+from processor.model.codes import STANDARD
 from processor.model.federation import Settings
 from processor.model.locations import Location
 from processor.model.options import ListArgument, Options, Progress, UnlistedPolicy, Upload
-from processor.model.problems import Refusal, condense_problems, refusal
+from processor.model.phrase import phrase
+from processor.model.problems import Problem, Refusal, condense_problems, refusal
 from processor.resources import language_codes
+from processor.rules.editions import Rules
+from processor.rules.files import fide_rules
+from processor.text.digest import short_digest
+from processor.web.guard import max_backup_bytes
 from processor.web.request_context import (
     app_state,
     current_language,
@@ -31,6 +41,9 @@ from processor.web.request_context import (
 pages = Blueprint("start", __name__)
 
 _REFUSED_FORM_KEY = "refused_form"
+_CREATED_FORM_KEY = "created_form"
+# The form for a new federation hands these to the folder browser, and gets them back.
+_TYPED_FIELDS = ("name", "rules", "list", "type", "code")
 
 
 class _RefusedForm(NamedTuple):
@@ -39,6 +52,7 @@ class _RefusedForm(NamedTuple):
     token: str
     folder: Path
     settings: Settings
+    rules: Upload | None
     opening_list: Upload
 
 
@@ -103,6 +117,7 @@ def folders() -> ResponseReturnValue:
         path=path,
         is_federation=preferences.is_federation(path),
         is_federation_by_subfolder=is_federation_by_subfolder,
+        typed_values={field: request_value(field) or None for field in _TYPED_FIELDS},
     )
 
 
@@ -114,10 +129,44 @@ def open_folder() -> ResponseReturnValue:
     return redirect_to(_open_federation(folder))
 
 
+@pages.post("/restore")
+def restore() -> ResponseReturnValue:
+    """Opens a backup as a new federation. The upload is on the disk, and is never read whole."""
+    # The limit on a backup is tested in unpacking it, which can say what is wrong.
+    request.max_content_length = 2 * max_backup_bytes()
+    file = request.files.get("backup")
+    if not file or not file.filename:
+        return redirect_to(url_for(".home"))
+    folder = restore_backup(file.stream, file.filename, preferences.default_parent_folder())
+    return redirect_to(_open_federation(folder), phrase("app.backup_opened", path=str(folder)))
+
+
 @pages.get("/new")
 def new() -> ResponseReturnValue:
-    parent_folder = request_value("place") or preferences.default_parent_folder()
-    return render_template("new.html", parent_folder=parent_folder, problems=[], teaching_token="")
+    return _render_new_form()
+
+
+def _render_new_form(problems: Sequence[Problem] = (), teaching_token: str = "") -> str:
+    """Shows the form with whatever was typed. A browser cannot be handed its file back."""
+    uploaded_names = [file.filename for file in request.files.getlist("list")]
+    file_names = [*request.args.getlist("list"), *uploaded_names]
+    return render_template(
+        "new.html",
+        parent_folder=request_value("place") or preferences.default_parent_folder(),
+        problems=problems,
+        teaching_token=teaching_token,
+        unsent_names=list(filter(None, file_names)),
+        rule_figures={"fide": _rule_figures(fide_rules()), "club": _rule_figures(club_rules())},
+    )
+
+
+def _rule_figures(rules: Rules) -> dict[str, int]:
+    edition = rules.edition_on(STANDARD, date.max)
+    return {
+        "floor": edition.floor.rating,
+        "games": edition.first_rating.games,
+        "start": edition.first_rating.starting_rating,
+    }
 
 
 @pages.post("/new")
@@ -135,30 +184,27 @@ def create() -> ResponseReturnValue:
         unlisted=request_value("unlisted") or default_unlisted,
         type=request_value("type"),
     )
-    is_form_sent_twice = (
-        preferences.is_federation(folder)
-        and load_settings(folder) == settings
-        and app_state().last_created_folder == folder
-    )
-    if is_form_sent_twice:
+    rules = club_rules_file(name) if request_value("rules") == "club" else None
+    form_digest = short_digest((folder, settings, rules, [upload.name for upload in uploads]))
+    is_form_sent_twice = current_app.extensions.get(_CREATED_FORM_KEY) == form_digest
+    if is_form_sent_twice and preferences.is_federation(folder):
         return redirect_to(_federation_url(folder))
     try:
         if not name:
             raise refusal("name-needed")
-        first_period, _ = init_folder(folder, settings, opening_lists, can_choose_letters=True)
+        first_period, _ = init_folder(
+            folder, settings, opening_lists, rules, can_choose_letters=True
+        )
     except Refusal as failure:
         errors = condense_problems(problem for problem in failure.problems if problem.is_error)
         token = ""
         options = Options(lang=settings.language, federation=settings.code)
         if len(uploads) == 1 and can_teach_list(uploads[0], errors, options):
             token = secrets.token_hex(8)
-            form = _RefusedForm(token, folder, settings, uploads[0])
+            form = _RefusedForm(token, folder, settings, rules, uploads[0])
             current_app.extensions[_REFUSED_FORM_KEY] = form
-        page = render_template(
-            "new.html", parent_folder=parent_folder, problems=errors, teaching_token=token
-        )
-        return page, 409
-    app_state().last_created_folder = folder
+        return _render_new_form(errors, token), 409
+    current_app.extensions[_CREATED_FORM_KEY] = form_digest
     if first_period:
         set_first_month(Federation.at(folder), first_period)
     return redirect_to(_open_federation(folder))
@@ -172,7 +218,7 @@ def create_and_teach() -> ResponseReturnValue:
         raise refusal("out-of-date")
     is_form_sent_twice = app_state().last_created_folder == form.folder
     if not (is_form_sent_twice and preferences.is_federation(form.folder)):
-        init_folder(form.folder, form.settings)
+        init_folder(form.folder, form.settings, rules=form.rules)
         app_state().last_created_folder = form.folder
     name = hold_list(Federation.at(form.folder), form.opening_list)
     _open_federation(form.folder)
