@@ -13,7 +13,7 @@ from typing import Any
 
 import click
 
-from processor.cli import common, folder, month, player, reports, starters, trf
+from processor.cli import backup, common, folder, month, player, reports, starters, trf
 from processor.cli.help import help_option, requested_language
 from processor.version import __version__
 
@@ -95,6 +95,8 @@ for command in (
     month.publish,
     folder.withdraw,
     month.replay,
+    backup.backup,
+    backup.restore,
     trf.trf,
     reports.explain,
     reports.compare,

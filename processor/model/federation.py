@@ -19,6 +19,14 @@ class BirthDisplay(StrEnum):
     NONE = "none"
 
 
+class FromZero(StrEnum):
+    """Whether a federation has no past but its own months, and so counts games from zero."""
+
+    NO = ""  # Releases up to 2.0 knew nothing else.
+    AUTO = "auto"  # It does so if it has no opening list.
+    YES = "yes"
+
+
 @dataclass(frozen=True)
 class Settings:
     """The keys of `federation.toml`. A blank one is not set."""
@@ -33,6 +41,7 @@ class Settings:
     public_birth: str = BirthDisplay.AGE_GROUP.value
     encoding: str = ""  # Text that is not Unicode is in this code page.
     encoding_language: str = ""  # Code pages are guessed by this language, or else by `language`.
+    from_zero: str = FromZero.NO.value
 
 
 # In the register these say that the player has no such detail, whatever the lists and files say.

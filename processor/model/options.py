@@ -72,6 +72,7 @@ class Options:
     period: Month | None = None
     type: str | None = None
     start_lists: Sequence[str] = ()
+    is_from_zero: bool = False  # The federation has no past but its own months.
     unlisted: str | None = None
     federation: str | None = None
     skip_invalid: bool = False

@@ -210,6 +210,7 @@ class ResolvedMonth:
     games: Games
     identified: IdentifiedPlayers
     has_lists: bool  # Without lists, the ratings printed in the event files stand in.
+    is_from_zero: bool  # The federation has no past but its own months.
     opening: OpeningState
     sides: Sides
     membership: ListMembership

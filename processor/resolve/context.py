@@ -7,7 +7,7 @@ from typing import Any
 from processor.model.decisions import DecisionKind, Question
 from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.options import MonthState, Options
+from processor.model.options import MonthState, Options, UnlistedPolicy
 from processor.model.problems import Problem, Problems, Remedy, Severity
 from processor.resolve.decisions import Decisions
 from processor.rules.editions import Rules
@@ -20,17 +20,22 @@ class MonthContext:
     rules: Rules
     decisions: Decisions
     problems: Problems
+    unasked_list_types: tuple[str, ...] = ()  # These lists start now, and nobody had to say so.
 
     @cached_property
     def new_list_types(self) -> list[str]:
         """Returns the rating types for which the federation is allowed to have no list yet."""
         decisions = self.decisions.of_kind(DecisionKind.START_LIST, DecisionKind.START_FROM_FILES)
-        return [*self.options.start_lists, *(decision.type for decision in decisions)]
+        decided_types = [decision.type for decision in decisions]
+        return [*self.options.start_lists, *decided_types, *self.unasked_list_types]
 
     @cached_property
     def types_started_from_files(self) -> list[str]:
         """Returns the rating types whose first list takes the ratings that the events print."""
-        return [decision.type for decision in self.decisions.of_kind(DecisionKind.START_FROM_FILES)]
+        decisions = self.decisions.of_kind(DecisionKind.START_FROM_FILES)
+        may_join = self.options.unlisted in (None, UnlistedPolicy.RATED)
+        unasked_types = self.unasked_list_types if may_join else ()
+        return [*(decision.type for decision in decisions), *unasked_types]
 
     def error_if_unpublished(
         self,

@@ -38,6 +38,7 @@ from processor.resolve.period import (
     check_events_in_period,
     check_lists_exist,
     resolve_period,
+    start_lists_unasked,
     stated_period,
 )
 from processor.resolve.publication import resolve_list_membership
@@ -184,6 +185,8 @@ def _resolve_players_and_games(
     """Runs the steps that need sound lists: who is who, repeats, and the opening ratings."""
     events = schedule.events
     memory = carry_over.memory if carry_over else EventMemory()
+    if carry_over and not merged_lists.untyped_files:
+        context = start_lists_unasked(events, merged_lists.by_type, context)
     if merged_lists.by_type:
         check_lists_exist(
             events, merged_lists.by_type, merged_lists.untyped_files, carry_over, context
@@ -218,6 +221,7 @@ def _resolve_players_and_games(
         games=settled.games,
         identified=identified,
         has_lists=bool(merged_lists.by_type),
+        is_from_zero=context.options.is_from_zero,
         opening=opening_lists.state,
         sides=sides,
         membership=resolve_list_membership(identified, sides, carry_over, context),

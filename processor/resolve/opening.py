@@ -4,7 +4,7 @@ They are the supplied lists with three additions: newcomers, players who join at
 officer's corrections.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -81,6 +81,8 @@ def build_opening_lists(
             is_corrected = is_of_type & (identified.player_by_entry == player)
             printed_ratings = np.where(is_corrected, NOT_GIVEN, printed_ratings)
 
+    if context.options.is_from_zero:
+        _count_from_zero(lists, merged_lists.by_type)
     state = OpeningState(
         birth_year=identified.players.birth_year,
         lists=lists,
@@ -89,6 +91,20 @@ def build_opening_lists(
         added_ratings=AddedRatings.concat(adder.added_ratings),
     )
     return OpeningLists(state, printed_ratings)
+
+
+def _count_from_zero(lists: ListFactsByType, supplied_lists: ListFactsByType) -> None:
+    """States, in place, that whoever has joined a list has no games yet, and no unknown peak."""
+    for rating_type, lists_by_month in lists.items():
+        for month, facts in lists_by_month.items():
+            has_joined = facts.rating > 0
+            if (supplied := supplied_lists.get(rating_type, {}).get(month)) is not None:
+                has_joined &= supplied.pad_to(len(facts)).rating == 0
+            lists_by_month[month] = replace(
+                facts,
+                total_games=np.where(has_joined, 0, facts.total_games),
+                peak=np.where(has_joined, np.maximum(facts.peak, facts.rating), facts.peak),
+            )
 
 
 def _pad_lists(lists: ListFactsByType, player_count: int) -> ListFactsByType:
@@ -342,7 +358,8 @@ def _lists_from_events(
     )
     needs_no_list = has_starting_ratings and (printed_ratings <= 0).all()
     if lists and not needs_no_list:
-        context.problems.warn("no-list")
+        report = context.problems.note if context.options.is_from_zero else context.problems.warn
+        report("no-list")
     return lists
 
 

@@ -31,6 +31,10 @@ def max_upload_bytes() -> int:
     return setting("limits", "workbook_megabytes") * _BYTES_PER_MEGABYTE
 
 
+def max_backup_bytes() -> int:
+    return setting("limits", "backup_megabytes") * _BYTES_PER_MEGABYTE
+
+
 def max_form_parts() -> int:
     """Returns how many parts a form may have: one for each file, and one for each of its fields."""
     return setting("limits", "upload_files") + _FIELDS_OF_UPLOAD_FORM

@@ -12,7 +12,7 @@ from processor.jobs.federation.preferences import is_federation
 from processor.model.locations import Location
 from processor.model.problems import refusal
 from processor.web.application import make_app
-from processor.web.guard import AccessGuard, max_upload_bytes
+from processor.web.guard import AccessGuard, max_backup_bytes
 
 _LOOPBACK = "127.0.0.1"
 _DEFAULT_PORT = 8642
@@ -51,7 +51,7 @@ def start_server(folder: Path | None, port: int | None) -> Server:
         guard,
         sockets=[server_socket],
         threads=_THREAD_COUNT,
-        # This is twice the app's limit, so that the app, and not waitress, says what is wrong.
-        max_request_body_size=2 * max_upload_bytes(),
+        # This is twice the largest upload, so that the app, and not waitress, says what is wrong.
+        max_request_body_size=2 * max_backup_bytes(),
     )
     return Server(guard.address, waitress_server)

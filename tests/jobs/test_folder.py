@@ -62,7 +62,7 @@ def test_a_federation_can_begin_with_no_list():
     games = "white,white_rating,black,black_rating,result\nA B,1800,C D,1800,1-0"
     write_file("new/2026-01/games.csv", games)
     assert run_cli("replay", "new").exit_code == 0
-    assert "1810 (1800 +10)" in run_cli("explain", "A B", "new").stdout
+    assert "1820 (1800 +20)" in run_cli("explain", "A B", "new").stdout
 
 
 K_DECISION = "decision,id,value\nK,1,10"

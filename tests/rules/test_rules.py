@@ -173,8 +173,9 @@ def test_a_listed_k_of_a_later_step_proves_the_earlier_games():
 
 def test_fides_article_is_cited_only_for_fides_number():
     games = parse_table("start,white_id,black_id,result\n2025-12-31,1,2,1-0")
-    for text, is_cited in ((NATIONAL, True), (custom_rules("calendar", "closing_days = 5"), False)):
-        problems = rate(games, LIST, rules=write_rules(text)).tables["problems"]
+    for line, is_cited in (("last_list = 5", True), ("closing_days = 5", False)):
+        rules = write_rules(custom_rules("calendar", line))
+        problems = rate(games, LIST, rules=rules).tables["problems"]
         message = problems.query("code == 'ends-late'")["message"].iloc[0]
         assert ("article 7.1.3" in message) == is_cited
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from processor.jobs.federation.setting_up import change_settings
 from processor.model.months import Month
 from tests.support import layouts
 from tests.support.club import ratings_by_id
@@ -255,6 +256,8 @@ def test_three_real_months_get_the_same_ratings_as_from_the_api(page):
     periods_by_month_played = {"march": "2025-04", "april": "2025-05", "may": "2025-06"}
     with running_app() as address:
         officer.create_federation(address, "2025-04")
+        # Without a list the API guesses the players' earlier games, so the app must do so too.
+        change_settings(Path("home/Moda Satranç"), {"from_zero": ""})
         for month_played, period in periods_by_month_played.items():
             files = sorted(REAL_FILES.glob(f"chess-results-rapid-{month_played}*"))
             officer.add(*files)

@@ -10,6 +10,10 @@ from processor.archive.federation.digests import file_digests
 from processor.archive.federation.folder import RULES_FILE
 from processor.archive.federation.month_folder import MonthFolder, files_in, unused_path
 from processor.archive.federation.records import MonthRecord
+from processor.jobs.corrections.opening_lists import (
+    removed_lists_once_published,
+    restore_opening_list,
+)
 from processor.jobs.corrections.register import add_or_merge_row, hide_players, save_register
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.own_rules import current_rules, saved_rules_paths
@@ -76,7 +80,7 @@ def can_abandon(federation: Federation, status: FolderStatus) -> bool:
     return (
         any(_has_snapshot(federation, month) for month in _months_with_changed_files(status))
         or status.has_cause(StaleCauseKind.RULES, StaleCauseKind.SETTING, StaleCauseKind.LESSON)
-        or bool(_changed_player_ids(status))
+        or bool(_changed_player_ids(status) or removed_lists_once_published(federation))
     )
 
 
@@ -84,9 +88,12 @@ def can_abandon_all(federation: Federation, status: FolderStatus) -> bool:
     """Says whether abandoning would undo everything that makes a list stale."""
     if not all(_has_snapshot(federation, month) for month in _months_with_changed_files(status)):
         return False
-    return not status.has_cause(
-        StaleCauseKind.OPENING_LIST, StaleCauseKind.REPORT, StaleCauseKind.REPORT_EDITED
-    )
+    changed_lists = [
+        cause for cause in status.months_by_cause if cause.kind is StaleCauseKind.OPENING_LIST
+    ]
+    if len(changed_lists) > len(removed_lists_once_published(federation)):
+        return False
+    return not status.has_cause(StaleCauseKind.REPORT, StaleCauseKind.REPORT_EDITED)
 
 
 def abandon_corrections(federation: Federation) -> bool:
@@ -100,6 +107,10 @@ def abandon_corrections(federation: Federation) -> bool:
         status = folder_status(federation)
         if not can_abandon(federation, status):
             return False
+        for key in removed_lists_once_published(federation):
+            restore_opening_list(federation, key)
+        federation = federation.fresh_copy()
+        status = folder_status(federation)
         for month in _months_with_changed_files(status):
             if _has_snapshot(federation, month):
                 MonthFolder(federation.folder, month).restore_snapshot()
@@ -117,7 +128,7 @@ def _restore_settings_and_rules(federation: Federation, status: FolderStatus) ->
     changes = {}
     for cause, months in status.months_by_cause.items():
         if cause.kind is StaleCauseKind.SETTING:
-            changes[cause.name] = records[months[-1]].settings[cause.name]
+            changes[cause.name] = records[months[-1]].settings.get(cause.name, "")
     rules_upload = None
     if status.has_cause(StaleCauseKind.RULES):
         published_rules = _rules_as_published(federation)

@@ -10,6 +10,8 @@ from processor.jobs.corrections.register import restore_hidden_rows
 from processor.jobs.federation.answering import undo_decision
 from processor.jobs.federation.editing import move_file, move_into_month
 from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.setting_up import change_settings
+from processor.model.federation import FromZero
 from processor.model.months import Month
 from processor.model.problems import Remedy, RemedyKind, refusal
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, StagedOutput, folder_lock
@@ -68,6 +70,9 @@ def _make_opening_list(federation: Federation, period: Month) -> None:
     folder = federation.folder
     report_path = folder.report_path(period)
     old_lists = [file.path for file in federation.loose_files() if federation.is_opening_list(file)]
+    if federation.is_from_zero:
+        # Its own report brings no other past.
+        change_settings(folder.path, {"from_zero": FromZero.YES.value})
     with StagedOutput() as output:
         shutil.copyfile(report_path, output.stage_file(folder.path / report_path.name))
     for path in old_lists:

@@ -20,6 +20,7 @@ from processor.jobs.federation.loose_files import LooseFile, LooseKind, classify
 from processor.jobs.month import parse_recorded_rules, rules_of_report
 from processor.jobs.reading import open_report, reader_context_for
 from processor.model.federation import (
+    FromZero,
     Register,
     RegisterEntry,
     RegisterRows,
@@ -91,8 +92,20 @@ class Federation:
             "type": settings.type,
             "unlisted": settings.unlisted,
             "encoding": settings.encoding,
-            "encoding_language": settings.encoding_language or settings.language,
+            "encoding_language": self._encoding_language,
+            "from_zero": FromZero.YES.value if self.is_from_zero else "",
         }
+
+    @property
+    def _encoding_language(self) -> str:
+        return self.settings.encoding_language or self.settings.language
+
+    @cached_property
+    def is_from_zero(self) -> bool:
+        """Says whether the federation has no past but its own months."""
+        if self.settings.from_zero == FromZero.AUTO:
+            return not (self.options.lists or any(map(self.is_opening_list, self.loose_files())))
+        return self.settings.from_zero == FromZero.YES
 
     @cached_property
     def lessons(self) -> Lessons:
@@ -107,7 +120,7 @@ class Federation:
         return replace(
             self.options,
             encoding=self.options.encoding or self.settings.encoding or None,
-            encoding_language=self.rating_settings["encoding_language"] if has_settings else "",
+            encoding_language=self._encoding_language if has_settings else "",
             federation=self.options.federation or self.settings.code or None,
             lessons=lessons_in_force(self.lessons),
         )
@@ -304,6 +317,7 @@ class Federation:
             rules=options.rules or self.rules_file,
             type=options.type or self.settings.type or None,
             unlisted=options.unlisted or self.settings.unlisted or None,
+            is_from_zero=self.is_from_zero,
             register=self.register_for(period),
             lessons=lessons_in_force(self.lessons, period),
             state=self.month_state(period),

@@ -268,12 +268,23 @@ def has_same_rules(federation: Federation, period: Month, record: MonthRecord) -
 
 
 def _setting_causes(federation: Federation, record: MonthRecord) -> Iterator[StaleCause]:
-    for key in record.settings_used:
+    # Every month depends on `from_zero`, which an older record does not name.
+    for key in (*record.settings_used, "from_zero"):
         default = STANDARD if key == "type" else ""
-        old_value = record.settings[key] or default
+        old_value = record.settings.get(key) or default
         new_value = federation.rating_settings[key] or default
-        if old_value != new_value:
+        if old_value == new_value:
+            continue
+        # An opening list that has come or gone is named itself, and explains this.
+        if key != "from_zero" or not _has_opening_list_come_or_gone(federation):
             yield StaleCause(StaleCauseKind.SETTING, key)
+
+
+def _has_opening_list_come_or_gone(federation: Federation) -> bool:
+    record = federation.month_record(federation.folder.months()[0])
+    if not record or record.opening is None:
+        return False
+    return bool(record.opening) != bool(federation.opening_digests())
 
 
 def _register_causes(

@@ -168,7 +168,7 @@ class _Unpacker:
             check_compression_ratio(entries, source.location)
             check_compression_method(entries, source)
             for entry in sorted(entries, key=lambda entry: entry.filename):
-                name = _decode_zip_name(entry)
+                name = decode_zip_name(entry)
                 path_parts = _split_member_name(name)
                 is_folder = name.endswith(("/", "\\"))
                 if is_folder or any(map(has_hidden_name, path_parts)):
@@ -220,7 +220,7 @@ def _split_member_name(name: str) -> list[str]:
     return [part for part in parts if part.strip(". ")]
 
 
-def _decode_zip_name(entry: zipfile.ZipInfo) -> str:
+def decode_zip_name(entry: zipfile.ZipInfo) -> str:
     """Returns the entry's true name, which zipfile reads as cp437 unless it is marked as UTF-8."""
     if entry.flag_bits & _UTF8_NAME_FLAG:
         return entry.filename
