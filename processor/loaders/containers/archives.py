@@ -200,7 +200,7 @@ class _Unpacker:
 def visible_zip_entries(archive: zipfile.ZipFile) -> Iterator[tuple[list[str], zipfile.ZipInfo]]:
     """Yields the files that are not hidden in order of name, each with the parts of its path."""
     for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
-        name = _decode_zip_name(entry)
+        name = decode_zip_name(entry)
         path_parts = _split_member_name(name)
         is_folder = name.endswith(("/", "\\"))
         if not is_folder and not any(map(has_hidden_name, path_parts)):
@@ -226,7 +226,7 @@ def _split_member_name(name: str) -> list[str]:
     return [part for part in parts if part.strip(". ")]
 
 
-def _decode_zip_name(entry: zipfile.ZipInfo) -> str:
+def decode_zip_name(entry: zipfile.ZipInfo) -> str:
     """Returns the entry's true name, which zipfile reads as cp437 unless it is marked as UTF-8."""
     if entry.flag_bits & _UTF8_NAME_FLAG:
         return entry.filename
