@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -25,7 +25,7 @@ from processor.loaders.reader import ContentKind
 from processor.loaders.registry import FileContents
 from processor.loaders.tables.section import Section
 from processor.model.codes import WIN
-from processor.model.decisions import IDENTITY_DECISIONS, Decision, DecisionKind
+from processor.model.decisions import IDENTITY_DECISIONS, Decision, DecisionKind, Person
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
@@ -59,6 +59,33 @@ class QuestionsTable(DecisionRows):
     @classmethod
     def row_for(cls, decision: Decision) -> dict[ReportColumn, Any]:
         return super().row_for(decision) | {cls.period: str(decision.period or "")}
+
+
+class AddedGamesTable(QuestionsTable):
+    """The same with more about each added game. A file has these columns only if it adds one."""
+
+    date: ReportColumn = ReportColumn(ColumnKind.TEXT)
+    white_birth_year: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    white_rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    black_id: ReportColumn = ReportColumn(ColumnKind.ID)
+    black_birth_year: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    black_rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+
+    @classmethod
+    def row_for(cls, decision: Decision) -> dict[ReportColumn, Any]:
+        white, black = decision.side_details
+        return super().row_for(decision) | {
+            cls.date: decision.day,
+            cls.white_birth_year: white.birth_year or None,
+            cls.white_rating: white.rating or None,
+            cls.black_id: black.id,
+            cls.black_birth_year: black.birth_year or None,
+            cls.black_rating: black.rating or None,
+        }
+
+
+def table_for(decisions: Sequence[Decision]) -> type[QuestionsTable]:
+    return AddedGamesTable if any(decision.adds_game for decision in decisions) else QuestionsTable
 
 
 # A requirement is met if any one of its columns is filled.
@@ -98,6 +125,7 @@ _REQUIREMENTS_BY_KIND: dict[DecisionKind, list[_Requirement]] = {
     DecisionKind.START_LIST: [_RATING_TYPE],
     DecisionKind.START_FROM_FILES: [_RATING_TYPE],
     DecisionKind.RESULT: [_EVENT, _PLAYER, _VALUE, _GAME],
+    DecisionKind.ADD_GAME: [_EVENT, _PLAYER, (DecisionRows.opponent,), _VALUE],
     DecisionKind.LEAVE_OUT_EVENT: [_EVENT, _REASON],
     DecisionKind.LEAVE_OUT_FILE: [_EVENT],
     DecisionKind.LEAVE_OUT_GAME: [_EVENT, _PLAYER, _REASON, _GAME],
@@ -146,7 +174,7 @@ class _DecisionsReader:
         self._parsers = CellParsers(context.vocabulary)
         # A column that the sheet does not have has the position None.
         self._positions = {
-            column: section.find_column(column.name) for column in QuestionsTable.report_columns()
+            column: section.find_column(column.name) for column in AddedGamesTable.report_columns()
         }
         self._positions[DecisionRows.id] = section.find_column("id", "fide_id")
         for column, header in _HEADERS_BY_APP_COLUMN.items():
@@ -203,7 +231,26 @@ class _DecisionsReader:
             return self._accept_suggestion(row, subject)
         kind = self._read_cell(row, DecisionRows.decision, _parse_kind)
         value = self._read_cell(row, DecisionRows.value, partial(self._parse_value, kind))
-        return replace(subject, kind=kind, value=value)
+        decision = replace(subject, kind=kind, value=value)
+        return self._with_game_details(row, decision) if decision.adds_game else decision
+
+    def _with_game_details(self, row: int, decision: Decision) -> Decision:
+        read_cell = partial(self._read_cell, row)
+        table = AddedGamesTable
+
+        def read_side(player_id: str, birth_year: ReportColumn, rating: ReportColumn) -> Person:
+            return Person(
+                name="",
+                id=player_id,
+                birth_year=max(read_cell(birth_year, self._parsers.parse_birth_year), 0),
+                rating=max(read_cell(rating, self._parsers.parse_rating), 0),
+            )
+
+        white = read_side("", table.white_birth_year, table.white_rating)
+        black_id = read_cell(table.black_id, parse_player_id)
+        black = read_side(black_id, table.black_birth_year, table.black_rating)
+        day = read_cell(table.date, partial(self._parse_value, DecisionKind.START_DATE))
+        return replace(decision, day=day, side_details=(white, black))
 
     def _read_subject(self, row: int) -> Decision:
         """Returns what the row is about, as a decision whose kind and value are yet to be set."""
@@ -270,7 +317,7 @@ class _DecisionsReader:
         match kind:
             case DecisionKind.START_DATE | DecisionKind.END_DATE:
                 return self._parse_date(cell, text)
-            case DecisionKind.RESULT:
+            case DecisionKind.RESULT | DecisionKind.ADD_GAME:
                 half_points = parse_half_points(cell)
                 if half_points is None or half_points > WIN:
                     raise UnreadableCell("score")
@@ -317,15 +364,17 @@ def _parse_kind(cell: Any) -> DecisionKind:
     raise UnreadableCell("decision")
 
 
-def format_decisions_csv(decisions: Iterable[Decision]) -> bytes:
+def format_decisions_csv(decisions: Sequence[Decision]) -> bytes:
     """Returns a CSV file of the decisions, in codes rather than the words of any language."""
+    table = table_for(decisions)
     columns = [*DecisionRows.report_columns(), QuestionsTable.period]
+    columns += table.report_columns()[len(QuestionsTable.columns) :]
     headers = [column.name for column in columns]
     headers += _HEADERS_BY_APP_COLUMN.values()
     headers.append(f"(format {DECISIONS_FORMAT})")
     rows = [headers]
     for decision in decisions:
-        cells = QuestionsTable.row_for(decision)
+        cells = table.row_for(decision)
         values = [cells[column] for column in columns]
         values += [decision.file, decision.game, ""]  # The format's column stays blank.
         rows.append([str(value or "") for value in values])

@@ -1,13 +1,13 @@
 """Writes the sheet on which the officer answers. `decisions.py` reads it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
-from processor.archive.decisions import DECISIONS_FORMAT, QuestionsTable
+from processor.archive.decisions import DECISIONS_FORMAT, QuestionsTable, table_for
 from processor.model.decisions import Decision, DecisionKind, Question
 from processor.model.months import Month
 from processor.model.problems import Problem, Severity
@@ -36,7 +36,7 @@ _MINIMUM_WIDTHS = {
 
 def add_decisions_sheet(
     workbook: WorkbookWriter,
-    decisions: Iterable[Decision],
+    decisions: Sequence[Decision],
     problems: Iterable[Problem] = (),
     period: Month | None = None,
 ) -> None:
@@ -45,14 +45,15 @@ def add_decisions_sheet(
     A second sheet explains the words that the officer may answer with.
     """
     say = workbook.say
-    rows = [QuestionsTable.row_for(decision) for decision in decisions]
+    table_class = table_for(decisions)
+    rows = [table_class.row_for(decision) for decision in decisions]
     severities = list(Severity)
     for problem in sorted(problems, key=lambda problem: severities.index(problem.severity)):
         if problem.question:
             rows.append(_build_question_row(problem, problem.question, period, say))
-    table = QuestionsTable.from_rows(rows)
+    table = table_class.from_rows(rows)
     sheet = workbook.add_table(say("sheet.decisions"), table)
-    _lay_out_columns(sheet)
+    _lay_out_columns(sheet, table.report_columns())
 
     meanings_by_word = {say("common.yes"): say("form.yes_means")}
     for kind in DecisionKind:
@@ -91,10 +92,9 @@ def _build_question_row(
     return row
 
 
-def _lay_out_columns(sheet: Worksheet) -> None:
+def _lay_out_columns(sheet: Worksheet, columns: Sequence[ReportColumn]) -> None:
     """Makes room in the columns that the officer fills in, and ends the header with the format."""
     sheet.freeze_panes = "C2"
-    columns = QuestionsTable.report_columns()
     for column, width in _MINIMUM_WIDTHS.items():
         letter = get_column_letter(columns.index(column) + 1)
         dimension = sheet.column_dimensions[letter]

@@ -57,9 +57,11 @@ def round_positions(event_numbers: Array, rounds: Array) -> Array:
     return positions_in_event
 
 
-def locate_game(events: list[Event], games: Pairings, game: int) -> Location:
-    """Returns the location of the cell that holds White's result."""
+def locate_game(events: list[Event], games: DatedGames, game: int) -> Location:
+    """Returns the location of the cell that holds White's result. An added game has no cell."""
     event = events[int(games.event[game])]
+    if games.is_added[game]:
+        return Location(event.location.file).with_events(event.number, game=game)
     cell = event.origin.cell_location(
         int(games.white_row[game]), int(games.white_column[game]), games.file[game]
     )
@@ -112,16 +114,22 @@ class _GameEditor:
 
 
 def apply_game_decisions(
-    schedule: Schedule, identified: IdentifiedPlayers, context: MonthContext
+    schedule: Schedule,
+    identified: IdentifiedPlayers,
+    added_rows: dict[Decision, int],
+    context: MonthContext,
 ) -> tuple[Games, dict[str, list[int]]]:
-    """Returns the games as the decisions leave them, and each decision's games by its key."""
+    """Returns the games as the decisions leave them, and each decision's games by its key.
+
+    `added_rows` has the game of each decision that adds one.
+    """
     games = schedule.games
     decisions = context.decisions
     editor = _GameEditor(games)
     _leave_out_events_and_files(editor, schedule.events, context)
 
     finder = GameFinder(schedule.events, games, identified, decisions.canonical_id)
-    games_by_decision = {}
+    games_by_decision = {decision_key(decision): [row] for decision, row in added_rows.items()}
     game_decisions = [
         *decisions.of_kind(DecisionKind.RESULT),
         *decisions.of_kind(DecisionKind.LEAVE_OUT_GAME, DecisionKind.LEAVE_OUT_PLAYER),
@@ -257,7 +265,8 @@ def _check_one_game_per_round(
 ) -> None:
     is_mirrored = map_events(events, lambda event: event.origin.is_mirrored, bool)[games.event]
     is_played = (games.status == PLAYED) & (games.white_player != games.black_player)
-    rows = np.flatnonzero(is_played & ~is_mirrored & (games.round != ""))
+    # An added game's round has been checked already.
+    rows = np.flatnonzero(is_played & ~is_mirrored & ~games.is_added & (games.round != ""))
     rounds, _ = group_rows(games.event[rows], games.round[rows])
     # Each game has two sides in turn: White's, and then Black's.
     game_by_side = np.repeat(rows, 2)

@@ -17,8 +17,10 @@ from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Problem, Problems
 from processor.model.resolved import Event, ResolvedMonth, map_events
+from processor.resolve.answers.added_games import add_games, settle_added_games
 from processor.resolve.answers.game_finder import is_result_given
 from processor.resolve.answers.left_out_files import account_for_left_out_files, is_dormant
+from processor.resolve.answers.newcomers import declare_newcomers
 from processor.resolve.answers.targets import applies_to_event, applies_to_file, pin_to_file
 from processor.resolve.answers.unused import check_decisions_used
 from processor.resolve.context import MonthContext
@@ -192,10 +194,14 @@ def _resolve_players_and_games(
         context.problems.warn("other-rules", name=context.rules.name)
 
     schedule = apply_name_decisions(schedule, merged_lists.players, context.decisions)
+    schedule, additions = add_games(schedule, merged_lists, context)
+    declare_newcomers(schedule, merged_lists, context.decisions)
     identification = identify_players(schedule, merged_lists, context)
-    games, games_by_decision = apply_game_decisions(schedule, identification.identified, context)
+    identified = identification.identified
+    schedule, added_rows = settle_added_games(schedule, additions, identified, context)
+    games, games_by_decision = apply_game_decisions(schedule, identified, added_rows, context)
     may_be_no_person = ask_identity_questions(identification, games)
-    identified = fill_player_details(identification.identified, events, merged_lists, context)
+    identified = fill_player_details(identified, events, merged_lists, context)
     submissions = collect_submissions(events, games, identified, merged_lists, memory, context)
     settled = settle_repeats(events, games, identified, submissions, memory, context)
     settle_twins(settled, identified, identification.roster.listed_count, copies, context)

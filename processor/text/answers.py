@@ -65,7 +65,7 @@ def _display_value(decision: Decision) -> object:
         return type_phrase(decision.value)
     if decision.kind in (DecisionKind.START_DATE, DecisionKind.END_DATE):
         return date.fromisoformat(decision.value)
-    if decision.kind is DecisionKind.RESULT and decision.value == "0.5":
+    if decision.kind in GAME_DECISIONS and decision.value == "0.5":
         return "½"
     return decision.value
 

@@ -62,6 +62,7 @@ class FileCard(FilePreview):
     messages: list[Problem] = field(default_factory=list)
     has_shared_messages: bool = False
     arbiter_messages: list[Problem] = field(default_factory=list)
+    is_typed: bool = False  # It was typed in the app, and can be opened there again.
     namesake: str = ""  # This is the folder `a`, if the card is the folder `a (2)`.
 
     @property
@@ -121,6 +122,9 @@ class CardMaker:
         self._problems_by_card = _by_card(problems)
         self._role_by_file = {file.name: file.role for file in inputs.files}
         self._used_files = {file for event in inputs.games.events for file in event.origin.files}
+        self._typed_files = {
+            event.location.file for event in inputs.games.events if event.origin.is_typed
+        }
         self._events_by_card = defaultdict(list)
         for event in events:
             file = inputs.games.events[event.number].location.file
@@ -189,6 +193,7 @@ class CardMaker:
             messages=group_by_cause(own_messages),
             has_shared_messages=len(own_messages) < len(messages),
             arbiter_messages=group_by_cause(filter(self._is_for_arbiter, problems)),
+            is_typed=name in self._typed_files,
             namesake=namesake if has_namesake else "",
         )
 

@@ -202,6 +202,9 @@ class CheckedMonth:
             if decision.kind not in GAME_DECISIONS:
                 continue
             game_rows = self._game_rows(decision_key(decision))
+            if decision.adds_game:
+                new_decisions += self._add_to_other_copy(decision, game_rows, file_name)
+                continue
             for copy_row in games.duplicate_row[game_rows].tolist():
                 if copy_row == NO_ROW:
                     continue
@@ -215,6 +218,29 @@ class CheckedMonth:
                 )
                 new_decisions.append(self._pin_to_row(new_decision, copy_row))
         return new_decisions
+
+    def _add_to_other_copy(
+        self, decision: Decision, game_rows: list[int], file_name: str
+    ) -> list[Decision]:
+        """Returns the decision for another copy of its event, if that lacks the game too."""
+        month = self._resolved
+        assert month
+        if not game_rows or month.games.duplicate_row[game_rows[0]] != NO_ROW:
+            return []
+        key = month.event_keys[month.games.event[game_rows[0]]]
+        copies = [
+            pin_to_event(replace(decision, event=event.address, file=""), self._inputs.games.events)
+            for event in month.events
+            if month.event_keys[event.number] == key
+            if not f"{event.location.file}/".startswith(f"{file_name}/")
+        ]
+        return copies[:1]
+
+    def typed_file_of(self, event: EventPreview) -> str:
+        """Returns the name of the event's file if it was typed in the app, and else a blank."""
+        origin = self._inputs.games.events[event.number].origin
+        file = origin.location.file
+        return file if origin.is_typed and file in self.file_names else ""
 
     def containing_file(self, file_name: str) -> str:
         """Returns the month's file, zip, mail or folder that holds a file, or else a blank."""

@@ -10,6 +10,7 @@ import numpy as np
 from processor.loaders.cells import notations
 from processor.loaders.cells.dates import parse_date
 from processor.loaders.cells.values import (
+    CellParsers,
     UnreadableCell,
     normalise_symbols,
     parse_half_points,
@@ -40,6 +41,7 @@ from processor.model.arrays import (
     factorize,
     group_rows,
     map_distinct,
+    mask_of_rows,
     object_array,
 )
 from processor.model.codes import DRAW, LOSS, NOT_GIVEN, PLAYED, WIN, GameStatus
@@ -47,7 +49,7 @@ from processor.model.inputs import Entries, Pairings
 from processor.model.locations import Location
 from processor.model.phrase import phrase
 from processor.model.problems import refusal
-from processor.model.table import COUNT, Column, Columns, Unit
+from processor.model.table import COUNT, FLAG, Column, Columns, Unit
 from processor.text.vocabulary import Vocabulary
 
 # These stand in place of an entry, for an empty cell and for a word such as "bye".
@@ -279,6 +281,10 @@ def _collect_side(table: GameTable, side: str, columns: _PlayerColumns) -> Array
         Entries.row: table.rows[games_of_players],
         Entries.column: _name_or_id_column(columns),
     }
+    if f"{side}_newcomer" in table.section.fields:
+        parse_flag = CellParsers(table.context.vocabulary).parse_flag
+        is_marked = table.parse_field(f"{side}_newcomer", parse_flag, FLAG)
+        details[Entries.is_newcomer] = mask_of_rows(groups[is_marked], len(first_games))[is_player]
     entries.add(len(games_of_players), details)
     entry_by_game: Array = entry_by_group[groups]
     return entry_by_game

@@ -102,7 +102,7 @@ def collect_events(table: GameTable) -> None:
         name = names[game]
         time_control = cell_text(cells_by_field["time_control"][game])[:_LONGEST_TIME_CONTROL]
         rating_type = vocabulary.find_rating_type(cell_text(cells_by_field["type"][game]))
-        origin = defaults.origin
+        origin = replace(defaults.origin, is_typed=table.section.is_typed)
         if table.sheet.medium is not SourceFormat.PAGE:
             origin = replace(origin, location=table.sheet.location_at(int(table.rows[game])))
         game_with_end = max(int(last_games_with_end[group]), game)

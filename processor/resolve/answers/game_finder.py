@@ -152,7 +152,7 @@ class GameFinder:
         Who those players are taken to be may change; what the file shows does not.
         `row` is the game, if the caller knows which. The decision's player is then White.
         """
-        if decision.kind not in GAME_DECISIONS or decision.game:
+        if decision.kind not in GAME_DECISIONS or decision.game or decision.adds_game:
             return decision
         is_white = True
         if row is None:

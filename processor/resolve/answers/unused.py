@@ -26,10 +26,14 @@ def check_decisions_used(files: Collection[str], context: MonthContext) -> None:
             _report_with_undo("decision-which-file", decision, context, files=matching_files)
 
 
+def undo_remedy(decision: Decision, context: MonthContext) -> Remedy:
+    path = f"{context.period}/{decision.location.file}"
+    return Remedy(RemedyKind.UNDO, path, context.period, decision_key(decision))
+
+
 def _report_with_undo(
     code: str, decision: Decision, context: MonthContext, **details: object
 ) -> None:
-    path = f"{context.period}/{decision.location.file}"
-    undo = Remedy(RemedyKind.UNDO, path, context.period, decision_key(decision))
+    undo = undo_remedy(decision, context)
     details = {"answer": decision, **describe_decision(decision), **details}
     context.error_if_unpublished(code, decision.location, None, undo, **details)
