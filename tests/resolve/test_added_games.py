@@ -73,6 +73,15 @@ def test_the_game_is_rated_once_whether_or_not_the_file_has_it(write, event):
     assert bool(side["cell"]) == (event is EVENT)
 
 
+def test_the_report_for_fide_has_the_game():
+    club.rating_list().to_csv("list.csv", index=False)
+    options = ["--list", "2025-12=list.csv", "--decisions", decisions(ADD_IT)]
+    run_cli("trf", write_excel(LACKING), *options, "-o", "out")
+    (path,) = Path("out").iterdir()
+    (line,) = (line for line in path.read_text("utf-8").splitlines() if "Karadas" in line)
+    assert line[91:99] == "   4 w 1"
+
+
 def test_players_may_be_named_and_new_to_the_event():
     event = club.round_robin_event()
     path = layouts.save_file(Path("rr.xlsx"), layouts.round_robin(event, club.PLAYERS[:4]))

@@ -132,9 +132,9 @@ def checked_day(text: str, column: str) -> date:
 
 def _checked_details(details: EventDetails) -> EventDetails:
     name = checked_text(details.event, "event")
-    for column, value in (("event", name), ("start", details.start)):
+    for label, value in (("event_name", name), ("first_day", details.start)):
         if not value:
-            raise refusal("typed-needs", column=phrase(f"column.{column}"))
+            raise refusal("typed-needs", column=phrase(f"typing.{label}"))
     if details.type not in RATING_TYPES:
         raise refusal("typed-needs", column=phrase("column.type"))
     start = checked_day(details.start, "start")

@@ -19,6 +19,7 @@ from processor.model.phrase import phrase
 from processor.model.problems import Refusal, refusal
 from processor.model.resolved import ResolvedMonth
 from processor.resolve.answers.newcomers import plain_local_id
+from processor.resolve.decisions import is_local_id
 from processor.resources import setting
 from processor.text.names.folding import name_key
 
@@ -73,7 +74,7 @@ def known_people(
     known_ids.update(other_id for entry in register.values() for other_id in entry.other_ids)
     registered_people = [
         KnownPerson(
-            TypedPlayer(entry.name, entry.id),
+            TypedPlayer(entry.name, entry.id, is_new=is_local_id(entry.id)),
             birth_year=max(entry.birth_year, 0),
             club=entry.club.strip(CLEARED),
             other_names=tuple(entry.other_names),

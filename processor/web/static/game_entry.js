@@ -4,7 +4,8 @@
 
 const typingData = JSON.parse(document.getElementById("typing-data").textContent);
 const RESULT_BY_KEY = {
-  "1": "1-0", "0": "0-1", "=": "½-½", "5": "½-½", "½": "½-½", "+": "+/-", "-": "-/+", "x": "-/-",
+  "1": "1-0", "0": "0-1", "=": "½-½", "5": "½-½", "½": "½-½",
+  "+": "+/-", "-": "-/+", "x": "-/-",
 };
 // Unicode does not take these letters apart.
 const PLAIN_LETTERS = { "ı": "i", "ß": "ss", "ø": "o", "ł": "l", "đ": "d", "æ": "ae" };
@@ -48,7 +49,8 @@ class People {
 
   add(player, year = player.birth_year, rating = 0, club = "", spellings = "", isInEvent = false) {
     const shownId = LOCAL_ID.test(player.id) ? "" : player.id;
-    const text = ` ${foldedWords(`${player.name} ${spellings} ${shownId}`).join(" ")}`;
+    const words = foldedWords(`${player.name} ${spellings} ${shownId} ${year || ""}`);
+    const text = ` ${words.join(" ")} `;
     const person = { player, year, rating, club, isInEvent, text };
     this.all.push(person);
     this.byIdentity.set(identity(player), person);
@@ -64,18 +66,24 @@ class People {
   find(words) {
     const matches = this.all.filter(({ text }) => words.every((word) => text.includes(word)));
     const starts = words.map((word) => ` ${word}`);
-    const groups = [[], [], [], []];
+    const beginning = [];
+    const others = [];
     for (const person of matches) {
-      const begins = starts.every((start) => person.text.includes(start));
-      const isWhole = begins && starts.every((start) => `${person.text} `.includes(`${start} `));
-      groups[!begins ? 3 : person.isInEvent ? 0 : isWhole ? 1 : 2].push(person);
+      if (starts.every((start) => person.text.includes(start))) {
+        const wholeWords = starts.filter((start) => person.text.includes(`${start} `));
+        beginning.push({ person, rank: person.isInEvent ? words.length + 1 : wholeWords.length });
+      } else {
+        others.push(person);
+      }
     }
-    return { matches: groups.flat(), beginningCount: matches.length - groups[3].length };
+    const best = beginning.sort((a, b) => b.rank - a.rank).map(({ person }) => person);
+    return { matches: best.concat(others), beginningCount: best.length };
   }
 
   namesakes(name) {
     const key = nameKey(name);
-    return this.find(foldedWords(name)).matches.filter(({ player }) => nameKey(player.name) === key);
+    const { matches } = this.find(foldedWords(name));
+    return matches.filter(({ player }) => nameKey(player.name) === key);
   }
 
   facts({ player, year, rating, club }) {
@@ -100,7 +108,10 @@ class NameField {
     this.position = -1;
     this.input.addEventListener("input", () => this.suggest());
     this.input.addEventListener("keydown", (event) => this.handleKey(event));
-    this.input.addEventListener("focus", () => (this.player ? this.input.select() : this.suggest()));
+    this.input.addEventListener("focus", () => {
+      if (this.player) this.input.select();
+      else this.suggest();
+    });
     this.input.addEventListener("blur", () => this.showChoices([]));
   }
 
@@ -144,7 +155,8 @@ class NameField {
     });
     this.options = options;
     this.list.replaceChildren(...options);
-    if (hiddenCount) options.at(-1).before(element("li", say("more", { count: hiddenCount }), "empty"));
+    const more = element("li", say("more", { count: hiddenCount }), "empty");
+    if (hiddenCount) options.at(-1).before(more);
     this.list.hidden = !choices.length;
     this.input.setAttribute("aria-expanded", choices.length > 0);
     this.highlight(-1);
@@ -161,7 +173,7 @@ class NameField {
     const count = this.choices.length;
     const above = (this.position > 0 ? this.position : count) - 1;
     // Only going up reaches the newcomer, so a ↓ that is pressed from habit makes no ghost.
-    const below = count > 1 && this.position === count - 1 ? 0 : Math.min(this.position + 1, count - 2);
+    const below = Math.min(this.position === count - 1 ? 0 : this.position + 1, count - 2);
     const goesOn = event.key === "Enter" || (event.key === "Tab" && !event.shiftKey);
     if (count && event.key === "ArrowDown") this.highlight(below);
     else if (count && event.key === "ArrowUp") this.highlight(above);
@@ -299,7 +311,7 @@ class GameEntry {
   }
 
   warn(text) {
-    Object.assign(document.getElementById("slip"), { textContent: text, className: "problem warning" });
+    document.getElementById("slip").textContent = text;
   }
 
   stepRound(event) {
@@ -316,7 +328,8 @@ class GameEntry {
   advance() {
     const { white, black } = this.game;
     const playsSelf = white && black && identity(white) === identity(black);
-    if (playsSelf) (document.activeElement === this.white.input ? this.white : this.black).set(null);
+    const lastField = document.activeElement === this.white.input ? this.white : this.black;
+    if (playsSelf) lastField.set(null);
     this.warn(playsSelf ? say("plays_self", { name: label(white) }) : this.findSlip(this.game));
     const emptyField = [this.white, this.black].find((field) => !field.player);
     (emptyField?.input ?? this.result).focus();
@@ -327,12 +340,13 @@ class GameEntry {
   handleResultKey(event) {
     const isAltGr = event.ctrlKey && event.altKey;
     if ((event.ctrlKey || event.metaKey) && !isAltGr) return;
-    const result = event.key === "Enter" ? this.result.value : RESULT_BY_KEY[event.key.toLowerCase()];
-    if (event.key !== "Enter" && event.key.length > 1) return;
+    const isEnter = event.key === "Enter";
+    const result = isEnter ? this.result.value : RESULT_BY_KEY[event.key.toLowerCase()];
+    if (!isEnter && event.key.length > 1) return;
     event.preventDefault();
     if (event.repeat) return;
     // Someone who types on without looking must not confirm a doubt.
-    if (event.key !== "Enter") this.doubtedGame = "";
+    if (!isEnter) this.doubtedGame = "";
     if (this.results.includes(result)) this.finish(result);
     else this.warn(say("result_keys"));
   }

@@ -42,7 +42,8 @@ function findSlip(game, otherGames) {
     if (haveMet && (game.round || ids[0] === white)) {
       return say("same_game", { white: label(other.white), black: label(other.black) });
     }
-    const busyPlayer = [other.white, other.black].find((_, side) => [white, black].includes(ids[side]));
+    const isBusy = (player) => [white, black].includes(identity(player));
+    const busyPlayer = [other.white, other.black].find(isBusy);
     if (game.round && busyPlayer) {
       return say("round_taken", { name: label(busyPlayer), round: game.round });
     }
@@ -230,7 +231,8 @@ function render() {
     const row = element("tr", "", file.games.includes(game) ? "" : "waiting");
     row.classList.toggle("correcting", position === correctedPosition);
     const buttons = element("td");
-    if (slip) buttons.append(Object.assign(element("span", say("check"), "tag warning"), { title: slip }));
+    const tag = Object.assign(element("span", say("check"), "tag warning"), { title: slip });
+    if (slip) buttons.append(tag);
     buttons.append(rowButton("correct", () => startCorrection(game)));
     buttons.append(rowButton("delete", () => deleteGame(game)));
     row.append(element("td", position + 1, "empty"), element("td", game.round));
@@ -275,7 +277,9 @@ function handleRowKey(event) {
 }
 
 function watchDetails() {
-  for (const [name, value] of Object.entries(changedDetails)) detailsForm.elements[name].value = value;
+  for (const [name, value] of Object.entries(changedDetails)) {
+    detailsForm.elements[name].value = value;
+  }
   detailsForm.addEventListener("input", ({ target }) => {
     changedDetails[target.name] = target.value;
     keepDraft();
