@@ -192,6 +192,16 @@ def test_a_missing_game_goes_to_the_copy_that_stays_and_moves_with_it(site):
     assert ratings_in(public_list("2026-02")) == club.reference_ratings(EVENT)
 
 
+def test_a_missing_game_of_a_dated_league_has_a_day_within_it(site):
+    rows = ["Type,Date,White ID,Result,Black ID", "standard,2025-12-01,9901,1-0,9902"]
+    site.add("2026-01", "\n".join([*rows, "standard,2025-12-20,9903,1-0,9904"]))
+    assert 'name="day"' in site.get("2026-01/add-game", address="games.csv")
+    missing = game("9905", "1-0", "9906")
+    assert add(site, "games.csv", missing, day="2025-11-09")["code"] == "typed-unusable"
+    add(site, "games.csv", missing, day="2025-12-09")
+    assert "2025-12-09" in Path("club/2026-01/answers.csv").read_text(encoding="utf-8")
+
+
 class Typist:
     """Works a page by its keys alone, never waits for it, and counts the keystrokes."""
 
@@ -241,7 +251,7 @@ def test_twenty_games_from_the_keyboard_alone(site, page):
         typist.tab_to("Type in games")
         page.wait_for_selector("input[name=event]:focus")
         typist.keystrokes = 0
-        typist.keys("Salı Akşamı", "Enter", "12162025", *["Enter"] * 5)
+        typist.keys("Salı Akşamı", "Enter", "12122025", *["Enter"] * 5)
         for position, typed_game in enumerate(games):
             if not position or typed_game.round != games[position - 1].round:
                 typist.keys("PageDown")
@@ -286,5 +296,5 @@ def test_twenty_games_from_the_keyboard_alone(site, page):
     cup = Event(
         "Cup", "standard", None, [Game(1, "9901", "9902", "1-0"), Game(2, "9906", "9901", "1-0")]
     )
-    typed_event = Event("Salı Akşamı", "standard", date(2025, 12, 16), games)
+    typed_event = Event("Salı Akşamı", "standard", date(2025, 12, 12), games)
     assert published_ratings(site) == club.reference_ratings(cup, typed_event)

@@ -82,13 +82,22 @@ def add_missing_game(
             opponent=black.name or black.id,
             value=SCORE_BY_RESULT[game.result],
             game=1 + _count_like_games(resolved, event, players, round_name),
-            day=day and checked_day(day, "date").isoformat(),
+            day=day and _checked_game_day(day, event),
             side_details=(replace(_details(white), id=""), _details(black)),
         )
         decision = pin_to_event(decision, job.inputs.games.events)
         if decision_subject(decision) in map(decision_subject, month.decisions):
             raise refusal("typed-added-already")
         answering.add_decisions(federation, period, [decision])
+
+
+def _checked_game_day(text: str, event: Event) -> str:
+    day = checked_day(text, "date")
+    # The missing game may be the last, if only the other games say when the event ended.
+    last_day = event.end if event.is_end_stated else None
+    if not (event.start or day) <= day <= (last_day or day):
+        raise refusal("typed-unusable", column=phrase("column.date"))
+    return day.isoformat()
 
 
 def _details(player: TypedPlayer) -> Person:
