@@ -1,7 +1,7 @@
 """The rating officer's decisions, and the questions that ask for them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from processor.model.locations import NOWHERE, Location
@@ -35,6 +35,7 @@ class DecisionKind(StrEnum):
     LEAVE_OUT_GAME = "leave-out-game"
     LEAVE_OUT_PLAYER = "leave-out-player"
     RESULT = "result"
+    ADD_GAME = "add-game"
     RATING = "rating"
     K = "k"
     USE_LIST = "use-list"
@@ -58,7 +59,7 @@ REPEAT_DECISIONS = (
     DecisionKind.CORRECTS_EVENT,
     DecisionKind.SEPARATE_EVENT,
 )
-GAME_DECISIONS = (DecisionKind.RESULT, DecisionKind.LEAVE_OUT_GAME)
+GAME_DECISIONS = (DecisionKind.RESULT, DecisionKind.LEAVE_OUT_GAME, DecisionKind.ADD_GAME)
 # These hold until they are replaced. Any other decision belongs to one month.
 LASTING_DECISIONS = (*IDENTITY_DECISIONS, DecisionKind.SAME_PERSON, DecisionKind.NOT_A_PLAYER)
 
@@ -110,6 +111,9 @@ class Decision:
     # If this is set, the players are named as the file writes them, and it says which of their
     # games is meant, counting from 1.
     game: int = 0
+    # An added game may have its day as an ISO date, and details of White and of Black.
+    day: str = ""
+    side_details: tuple[Person, Person] = (_NO_PERSON, _NO_PERSON)
     # A decision that is carried over records the list on which it was first used, and the row that
     # it was made about.
     since: Month | None = None
@@ -118,6 +122,19 @@ class Decision:
     @property
     def is_carried_over(self) -> bool:
         return self.since is not None
+
+    @property
+    def adds_game(self) -> bool:
+        return self.kind is DecisionKind.ADD_GAME
+
+    @property
+    def white_and_black(self) -> tuple[Person, Person]:
+        """Returns the players of an added game. Opponent may hold a name or an ID."""
+        white, black = self.side_details
+        if not black.id and re.fullmatch(r"[^\s,]*\d", self.opponent):
+            black = replace(black, id=self.opponent)
+        black_name = "" if self.opponent == black.id else self.opponent
+        return replace(white, name=self.name, id=self.id), replace(black, name=black_name)
 
     @property
     def repeat_target(self) -> str:

@@ -51,6 +51,7 @@ class Entries(Players):
     row: Column = Column(COUNT, "the row of the cell with the name")
     column: Column = Column(COUNT, "the column of that cell")
     file: Column = Column(TEXT, "blank for the event's main file")
+    is_newcomer: Column = Column(FLAG, "the officer says that this ID is nobody on the lists")
 
 
 class Pairings(Table):
@@ -121,6 +122,7 @@ class EventOrigin:
     # The event was also read from these files. The key is the file's name.
     joined_files: dict[str, Addresses] = field(default_factory=dict, hash=False)
     checks: frozenset[Check] = frozenset()
+    is_typed: bool = False  # The table was typed in the app, which may therefore change it.
 
     @property
     def files(self) -> list[str]:

@@ -111,6 +111,7 @@ class DatedGames(Pairings):
     """Pairings whose written dates have been read."""
 
     date: Column = Column(DAY)
+    is_added: Column = Column(FLAG, "no file has it, and the officer added it")
 
 
 def round_sort_key(round_name: str) -> list[int]:

@@ -96,7 +96,7 @@ def _cell_addresses(source: ReportSource, game_rows: Array, player_rows: Array) 
     # Both sides of a game may share one cell.
     cell_by_side, first_sides = group_rows(column_by_side, file_rows)
     addresses = [
-        f"{prefixes[column]}{row + 1}{suffixes[column]}"
+        f"{prefixes[column]}{row + 1}{suffixes[column]}" if row >= 0 else ""  # It was added.
         for column, row in zip(
             column_by_side[first_sides].tolist(), file_rows[first_sides].tolist(), strict=True
         )

@@ -77,10 +77,11 @@ def preview_crosstable(month: ResolvedMonth, event_number: int) -> CrosstablePre
     identified = month.identified
     games = month.games
     entry_by_player = _entry_by_player(identified, event_number)
-    number_by_player = {
-        player: int(identified.entries.start_number[entry]) or position
-        for position, (player, entry) in enumerate(entry_by_player.items(), 1)
-    }
+    number_by_player = {}
+    number = 0
+    for player, entry in entry_by_player.items():
+        number = int(identified.entries.start_number[entry]) or number + 1
+        number_by_player[player] = number
     game_rows = np.flatnonzero((games.event == event_number) & (games.white != NO_ROW)).tolist()
     grid = _ResultGrid(games, number_by_player)
     for game in game_rows:
@@ -108,7 +109,8 @@ def preview_crosstable(month: ResolvedMonth, event_number: int) -> CrosstablePre
 def _entry_by_player(identified: IdentifiedPlayers, event_number: int) -> dict[int, int]:
     """Returns each player's first entry in the event, in order of start number."""
     entries = np.flatnonzero(identified.entries.event == event_number)
-    entries = entries[np.argsort(identified.entries.start_number[entries], kind="stable")]
+    numbers = identified.entries.start_number[entries]
+    entries = entries[np.lexsort((numbers, numbers == 0))]
     _, first_rows = group_rows(identified.player_by_entry[entries])
     entries = entries[first_rows]
     return dict(zip(identified.player_by_entry[entries].tolist(), entries.tolist(), strict=True))
@@ -142,7 +144,11 @@ class _ResultGrid:
         cell = CellPreview(
             text=pairing + _format_score(score, int(games.status[game])),
             game=game,
-            is_changed=bool(games.result_override[game] or games.is_left_out_by_hand[game]),
+            is_changed=bool(
+                games.result_override[game]
+                or games.is_left_out_by_hand[game]
+                or games.is_added[game]
+            ),
         )
         cells_by_round = self.cells_by_player[player]
         # Without rounds, a player's games simply follow one another.
@@ -178,6 +184,7 @@ def _preview_game(month: ResolvedMonth, game: int) -> GamePreview:
         status="" if status == PLAYED else GameStatus(status).code,
         reason=games.reason[game],
         result_in_file=format_result_in_file(games, game) if games.result_override[game] else "",
+        is_added=bool(games.is_added[game]),
     )
 
 

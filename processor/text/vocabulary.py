@@ -16,6 +16,7 @@ from processor.text.toml_files import read_toml
 # A header may join one of these fields to a colour, as in "White ID".
 _FIELDS_OF_A_COLOUR = (
     "name",
+    "newcomer",
     "id",
     "fide_id",
     "national_id",

@@ -37,6 +37,7 @@ from processor.web.pages import (
     public,
     start,
     trf,
+    typed_games,
 )
 from processor.web.request_context import (
     NOTICES_PARAMETER,
@@ -53,6 +54,7 @@ _BLUEPRINTS = (
     home.pages,
     month.pages,
     answers.pages,
+    typed_games.pages,
     code_pages.pages,
     lessons.pages,
     corrections.pages,

@@ -52,6 +52,11 @@ class Section:
         """Says whether any column is about White or about Black."""
         return any(field.startswith(SIDES) for field in self.fields)
 
+    @property
+    def is_typed(self) -> bool:
+        """Says whether the table was typed in the app, by a column that only such a one has."""
+        return "white_newcomer" in self.fields
+
     def header_text(self, column: int) -> str:
         return self.sheet.text(self.header_row, column)
 

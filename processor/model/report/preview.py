@@ -51,6 +51,7 @@ class GamePreview:
     status: str  # This is the code of a GameStatus.
     reason: str
     result_in_file: str  # This is set only if the officer has changed the result.
+    is_added: bool
 
 
 @dataclass(frozen=True)

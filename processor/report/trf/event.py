@@ -115,7 +115,7 @@ class TrfBuilder:
         out is not.
         """
         games = self.month.games
-        written_statuses = self.written_games.pairings.status
+        written_statuses = games.status_in_file
         is_excluded = games.status == GameStatus.EXCLUDED
         is_repeat = games.status == GameStatus.ALREADY_RATED
         statuses = np.where(is_excluded | is_repeat, written_statuses, games.status)

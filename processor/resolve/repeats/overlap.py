@@ -126,6 +126,7 @@ def _unmatched_in_shared_rounds(
 ) -> list[SubmittedGame]:
     """Returns the games that have no match, from the rounds in which some game has one."""
     shared_rounds = {game.round for game in matched_games}
+    games = [game for game in games if not game.is_added]
     return [game for game in games if game.round in shared_rounds and game not in matched_games]
 
 

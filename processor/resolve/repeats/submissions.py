@@ -108,6 +108,7 @@ class SubmittedGames(Table):
         EVIDENCE, "for one event, if two submissions both have this result"
     )
     is_set_by_hand: Column = Column(FLAG, "the officer set this result")
+    is_added: Column = Column(FLAG, "the officer added the game, so other copies may lack it")
 
 
 class SubmittedGame(NamedTuple):
@@ -126,6 +127,7 @@ class SubmittedGame(NamedTuple):
     period: int
     agreement_evidence: float
     is_set_by_hand: bool
+    is_added: bool
 
     @property
     def players(self) -> tuple[int, int]:
@@ -210,6 +212,7 @@ def _collect_new_games(events: list[Event], games: Games) -> SubmittedGames:
         row=rows,
         submission=usable_games.event,
         is_set_by_hand=usable_games.result_override > 0,
+        is_added=usable_games.is_added,
     )
 
 
@@ -231,13 +234,17 @@ def _collect_remembered_games(
     index_by_key = {key: index for index, key in enumerate(keys, start=first_index)}
     submission_by_event = np.array([index_by_key[event.key] for event in memory.events], int)
 
-    earlier_decisions = context.decisions.used_in_earlier_months
+    def find_games_of(kind: DecisionKind) -> Array:
+        decisions = [item for item in context.decisions.used_in_earlier_months if item.kind is kind]
+        return _find_results_set_by_hand(memory, white, black, finder, decisions)
+
     return replace(
         _as_submitted_games(games, white, black),
         row=np.arange(len(games)),
         submission=submission_by_event[games.event],
         period=games.period,
-        is_set_by_hand=_find_results_set_by_hand(memory, white, black, finder, earlier_decisions),
+        is_set_by_hand=find_games_of(DecisionKind.RESULT),
+        is_added=find_games_of(DecisionKind.ADD_GAME),
     )
 
 
@@ -255,7 +262,7 @@ def _find_results_set_by_hand(
     games = memory.games
     is_set_by_hand = np.zeros(len(games), bool)
     for decision in earlier_decisions:
-        if decision.kind is not DecisionKind.RESULT or is_from_later_file(decision):
+        if is_from_later_file(decision):
             continue
         is_event_named = np.array([_names_event(decision, event) for event in memory.events], bool)
         rows = np.flatnonzero(games.period == decision.since)

@@ -79,7 +79,7 @@ def write_headers(sheet: Worksheet, row: int, width_by_label: dict[str, int]) ->
     sheet.freeze_panes = f"A{row + 1}"
 
 
-def _add_form(
+def add_form(
     book: WorkbookWriter,
     sheet_code: str,
     rows: list[dict[str, Any]],
@@ -134,7 +134,7 @@ def add_list_form(book: WorkbookWriter) -> None:
         }
         for player in _PLAYERS
     ]
-    _add_form(book, "template_list", rows, text_columns=[say("column.id")])
+    add_form(book, "template_list", rows, text_columns=[say("column.id")])
 
 
 def _event_details(
@@ -170,7 +170,7 @@ def add_games_form(book: WorkbookWriter) -> None:
         say("column.result"),
         say("column.black_id"),
     ]
-    _add_form(book, "games", rows, text_columns)
+    add_form(book, "games", rows, text_columns)
 
 
 def add_crosstable_form(book: WorkbookWriter) -> None:
@@ -192,7 +192,7 @@ def add_crosstable_form(book: WorkbookWriter) -> None:
     # The event's details stand above the table, with a blank row in between.
     details = _event_details(say("form.event_two"), _CROSSTABLE_START, _CROSSTABLE_END, say)
     text_columns = [say("column.id"), *round_labels]
-    sheet = _add_form(book, "template_crosstable", rows, text_columns, header_row=len(details) + 2)
+    sheet = add_form(book, "template_crosstable", rows, text_columns, header_row=len(details) + 2)
     sheet.column_dimensions["A"].width = 16
     for row, (label, value) in enumerate(details.items(), 1):
         write_cell(sheet, row, 1, label, font=make_font(bold=True))
