@@ -38,6 +38,7 @@ from processor.web.pages import (
     public,
     start,
     trf,
+    typed_games,
 )
 from processor.web.request_context import (
     NOTICES_PARAMETER,
@@ -55,6 +56,7 @@ _BLUEPRINTS = (
     month.pages,
     answers.pages,
     importing.pages,
+    typed_games.pages,
     code_pages.pages,
     lessons.pages,
     corrections.pages,
