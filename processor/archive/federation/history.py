@@ -8,8 +8,9 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from datetime import date
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from processor.archive.carry_tables import CarriedPlayers
 from processor.archive.published import read_published_list
@@ -21,16 +22,23 @@ from processor.model.federation import Register, RegisterEntry
 from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.report.fields import ReportTable, fill_blanks
+from processor.model.report.tables import EventsTable
 from processor.model.rules.summary import RuleSummary
 from processor.text.names.folding import folded_words
 
 _Table = TypeVar("_Table", bound=ReportTable)
 
-_DATABASE_FILE = "history-1.sqlite"  # Another schema must take another name.
+_DATABASE_FILE = "history-2.sqlite"  # Another schema must take another name.
 _LOCK_TIMEOUT_SECONDS = 60
 _MAX_SEARCH_WORDS = 8
 _DETAILS = ("id", "name", "birth_year", "sex", "title", "federation", "club", "region")
 _DETAILS_SQL = ", ".join(_DETAILS)
+
+
+class PlayedEvent(NamedTuple):
+    period: Month
+    name: str
+    start: date | None
 
 
 def _columns_sql(table_class: type[ReportTable]) -> str:
@@ -56,6 +64,10 @@ def _schema_statements() -> Iterator[str]:
     yield (
         "create table if not exists names"
         " (id text, name text, primary key (id, name)) without rowid"
+    )
+    yield (
+        "create table if not exists events"
+        " (month integer, file text, event text, start text, primary key (month, file, event))"
     )
     for table_class in STATEMENT_TABLES:
         name = table_class.file_stem
@@ -92,6 +104,7 @@ class HistoryIndex:
     def drop_month(self, period: Month) -> None:
         deletion = self._execute("delete from sources where name = ?", [str(period)])
         if deletion.rowcount:
+            self._execute("delete from events where month = ?", [int(period)])
             for table_class in STATEMENT_TABLES:
                 self._execute(f"delete from {table_class.file_stem} where month = ?", [int(period)])
 
@@ -104,6 +117,7 @@ class HistoryIndex:
             columns += [table[column].tolist() for column in table_class.report_columns()]
             query = f"insert into {table_class.file_stem} values ({_placeholders(len(columns))})"
             self._execute_many(query, zip(*columns, strict=True))
+        self._add_events(report)
         names_by_id = read_names_by_id(report)
         self._execute_many("insert or ignore into names values (?, ?)", names_by_id.items())
         rule_numbers_by_type = {
@@ -114,6 +128,15 @@ class HistoryIndex:
             "insert into sources values (?, ?, ?)",
             [str(report.period), digest, json.dumps(rule_numbers_by_type)],
         )
+
+    def _add_events(self, report: StoredReport) -> None:
+        columns = [EventsTable.file, EventsTable.event, EventsTable.start]
+        events = report.read_table(EventsTable, columns)
+        rows = (
+            (int(report.period), file, name, start.isoformat() if start else None)
+            for file, name, start in zip(events.file, events.event, events.start, strict=True)
+        )
+        self._execute_many("insert or ignore into events values (?, ?, ?, ?)", rows)
 
     def set_players(self, latest_report: StoredReport, register: Register, digest: str) -> None:
         """Indexes the latest report's players, to be found by any name or ID that they have had."""
@@ -216,6 +239,21 @@ class HistoryIndex:
         query = "select old from former_ids where id = ? and old not in (select id from players)"
         former_ids = [old_id for (old_id,) in self._execute(query, [player_id])]
         return [player_id, *former_ids]
+
+    def current_ids_by_former(self) -> dict[str, str]:
+        return dict(self._execute("select old, id from former_ids"))
+
+    def played_events(self, ids: Sequence[str]) -> list[PlayedEvent]:
+        """Returns the events in which these IDs have a row, oldest first."""
+        query = (
+            "select distinct month, event, start from games left join events"
+            f" using (month, file, event) where id in ({_placeholders(len(ids))})"
+            " order by month, start, event"
+        )
+        return [
+            PlayedEvent(Month(month), name, date.fromisoformat(start) if start else None)
+            for month, name, start in self._execute(query, ids)
+        ]
 
     def months_with_rows(self, table_class: type[ReportTable], ids: Sequence[str]) -> list[Month]:
         query = (

@@ -104,7 +104,7 @@ def abandon_corrections(federation: Federation) -> bool:
             if _has_snapshot(federation, month):
                 MonthFolder(federation.folder, month).restore_snapshot()
         if player_ids := _changed_player_ids(status):
-            _back_up_register(federation)
+            back_up_register(federation)
             rows = _rows_as_published(federation, player_ids)
             save_register(federation, hide_players(rows, federation.no_longer_hidden_ids()))
         _restore_settings_and_rules(federation, status)
@@ -158,7 +158,7 @@ def defer_to_next_list(federation: Federation) -> Month | None:
             return None
         since = status.published_months[-1].next
         if player_ids := _changed_player_ids(status):
-            _back_up_register(federation)
+            back_up_register(federation)
             save_register(federation, _rows_with_changes_deferred(federation, status, player_ids))
         if status.has_cause(StaleCauseKind.RULES):
             old_rules = _rules_as_published(federation).rules
@@ -167,7 +167,7 @@ def defer_to_next_list(federation: Federation) -> Month | None:
         return since
 
 
-def _back_up_register(federation: Federation) -> None:
+def back_up_register(federation: Federation) -> None:
     folder = federation.folder
     for path in folder.register_paths():
         folder.kept_dir.mkdir(exist_ok=True)

@@ -1,0 +1,199 @@
+"""Pages for splitting a player who is really two, and for undoing that."""
+
+from collections.abc import Callable
+
+from flask import abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
+
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.replay import ReplayMode, ReplayResult
+from processor.jobs.federation.status import folder_digest
+from processor.jobs.register import splitting
+from processor.jobs.register.appearances import EventRow, KnownPeople
+from processor.jobs.register.splits import SavedSplit, find_splits
+from processor.model.federation import RegisterEntry
+from processor.model.options import Progress
+from processor.model.phrase import Phrase, phrase
+from processor.model.problems import Problem, Refusal, refusal
+from processor.web.pages.corrections import preview_context, refusal_errors
+from processor.web.pages.people.duplicates import load_known_people
+from processor.web.pages.public import finish_correction
+from processor.web.request_context import (
+    app_state,
+    current_federation,
+    federation_blueprint,
+    redirect_to,
+    request_value,
+    start_action,
+)
+
+pages = federation_blueprint("split")
+
+_MAX_SEARCH_RESULTS = 20
+
+_Form = MultiDict[str, str]
+_RowsByEvent = dict[str, list[EventRow]]
+
+
+def _find_player_or_404(people: KnownPeople) -> RegisterEntry:
+    return people.find(request_value("id")) or abort(404)
+
+
+def _load_rows(people: KnownPeople, player: RegisterEntry) -> _RowsByEvent:
+    federation = current_federation()
+    return app_state().tasks.run_cached(
+        slot=(federation.folder.path, "split"),
+        cache_key=(player.id, folder_digest(federation)),
+        work=lambda progress: people.rows_by_event(player.id, progress),
+    )
+
+
+def _render_form(people: KnownPeople, player: RegisterEntry, errors: list[Problem]) -> str:
+    """Shows the player's events, with whatever the address says was ticked and typed."""
+    found = [person for person in people.search(request_value("q")) if person.id != player.id]
+    splits = [
+        split
+        for split in find_splits(current_federation())
+        if player.id in map(people.current_id, (split.player_id, split.other_id))
+    ]
+    return render_template(
+        "split.html",
+        people=people,
+        player=player,
+        rows_by_event=_load_rows(people, player),
+        found=found[:_MAX_SEARCH_RESULTS],
+        splits=splits,
+        errors=errors,
+    )
+
+
+def _read_other_person(people: KnownPeople, player: RegisterEntry, form: _Form) -> RegisterEntry:
+    query = form.get("q", "").strip()
+    if not query:
+        fields = {"name": "name", "birth_year": "birth_year", "id": "new_id"}
+        cells = {cell: form.get(field, "").strip() for cell, field in fields.items()}
+        return splitting.describe_new_person(people, cells)
+    found = [person for person in people.search(query) if person.id != player.id]
+    chosen = [person for person in found if person.id == form.get("other")] or found
+    if not chosen:
+        raise refusal("split-nobody-found", text=query)
+    if len(chosen) > 1:
+        raise refusal("split-which-person", text=query)
+    return chosen[0]
+
+
+def _read_split(
+    people: KnownPeople, player: RegisterEntry, rows_by_event: _RowsByEvent, form: _Form
+) -> splitting.Split:
+    ticked_events = form.getlist("event")
+    if not rows_by_event.keys() >= set(ticked_events):
+        raise refusal("out-of-date")
+    rows = tuple(row for key, rows in rows_by_event.items() if key in ticked_events for row in rows)
+    if not rows:
+        raise refusal("split-no-events")
+    return splitting.Split(
+        people,
+        player,
+        _read_other_person(people, player, form),
+        rows,
+        rated_ids=frozenset(form.getlist("rated")),
+        unrated_ids=frozenset(form.getlist("unrated")),
+    )
+
+
+def _confirm(
+    run: Callable[[Federation, str, Progress], ReplayResult], success_key: str, player_id: str
+) -> ResponseReturnValue:
+    federation = current_federation()
+    previewed_digest = request_value("stamp")
+
+    def work(progress: Progress) -> Phrase:
+        replay_result = run(federation.with_progress(progress), previewed_digest, progress)
+        if not federation.folder.published_months():
+            return phrase(success_key)
+        # The request's federation holds the register from before the change.
+        return finish_correction(federation.fresh_copy(), replay_result, success_key, progress)
+
+    return start_action(work, url_for(".choose", id=player_id))
+
+
+@pages.get("/split")
+def choose() -> ResponseReturnValue:
+    people = load_known_people()
+    return _render_form(people, _find_player_or_404(people), errors=[])
+
+
+@pages.get("/split/preview")
+def preview() -> ResponseReturnValue:
+    people = load_known_people()
+    player = _find_player_or_404(people)
+    rows_by_event = _load_rows(people, player)
+    try:
+        split = _read_split(people, player, rows_by_event, request.args)
+    except Refusal as failure:
+        return _render_form(people, player, refusal_errors(failure))
+
+    def dry_run(digest: str, progress: Progress) -> ReplayResult:
+        return split.run(digest, ReplayMode.DRY_RUN, progress)
+
+    change_key = (player.id, split.other, split.rated_ids, *request.args.getlist("event"))
+    return render_template(
+        "split_preview.html",
+        status=None,
+        split=split,
+        ticked_rows=[rows_by_event[key][0] for key in request.args.getlist("event")],
+        **preview_context((change_key, split.unrated_ids), dry_run),
+    )
+
+
+@pages.post("/split")
+def confirm() -> ResponseReturnValue:
+    form = MultiDict(request.form)
+    player_id = request_value("id")
+
+    def run(federation: Federation, digest: str, progress: Progress) -> ReplayResult:
+        people = KnownPeople(federation)
+        player = people.by_id.get(player_id)
+        if not player or digest != folder_digest(federation):
+            raise refusal("out-of-date")
+        split = _read_split(people, player, people.rows_by_event(player_id, progress), form)
+        return split.run(digest, ReplayMode.REPLACE, progress)
+
+    return _confirm(run, "split.done", player_id)
+
+
+def _find_saved_split() -> SavedSplit | None:
+    ids = (request_value("id"), request_value("other"))
+    splits = find_splits(current_federation())
+    return next((split for split in splits if (split.player_id, split.other_id) == ids), None)
+
+
+@pages.get("/unsplit")
+def undo_preview() -> ResponseReturnValue:
+    split = _find_saved_split()
+    if not split:
+        return redirect_to(url_for(".choose", id=request_value("id")))
+
+    def dry_run(digest: str, progress: Progress) -> ReplayResult:
+        return split.undo(digest, ReplayMode.DRY_RUN, progress)
+
+    return render_template(
+        "unsplit.html",
+        status=None,
+        people=load_known_people(),
+        split=split,
+        **preview_context(("unsplit", split.player_id, split.other_id), dry_run),
+    )
+
+
+@pages.post("/unsplit")
+def undo() -> ResponseReturnValue:
+    split = _find_saved_split()
+    if not split:
+        return redirect_to(url_for(".choose", id=request_value("id")))
+
+    def run(_federation: Federation, digest: str, progress: Progress) -> ReplayResult:
+        return split.undo(digest, ReplayMode.REPLACE, progress)
+
+    return _confirm(run, "split.undone", split.player_id)
