@@ -69,7 +69,8 @@ def test_the_likely_pairs_come_best_first_and_lead_to_the_merge(site):
     assert proposed(page) == LIKELY_PAIRS
     assert "Cup <small>2025-12-06" in page
 
-    site.press(site.get("merge", keep="5", drop="L000000006"), "Merge them")
+    merged = site.press(site.get("duplicates/merge", keep="5", drop="L000000006"), "Merge them")
+    assert ("5", "L000000006") not in proposed(merged)
     assert "L000000006" not in [row["id"] for row in public_list("2026-01")]
     write_games("2026-02", "2026-01-10", ("7", "1"), ("L000000008", "5"))
     assert proposed(site.get("duplicates")) == LIKELY_PAIRS[:3]
@@ -88,3 +89,15 @@ def test_two_people_are_remembered_and_no_list_is_stale(site):
 
     write_file("club/kept/two-people.json", "[")
     assert "is damaged" in site.get("duplicates")
+
+
+def test_newcomers_are_merged_before_any_list_is_published():
+    run_cli("init", "club", "--type", "standard")
+    for event, name in (("Cup", "Tekin Mehmet"), ("Open", "Tekin Mehmt")):
+        game = f"{event},2025-12-0{len(event)},{name},{event} Rival,1-0"
+        write_file(f"club/2026-01/{event}.csv", f"event,start,white,black,result\n{game}")
+    site = Site("club")
+    ((kept, duplicate),) = proposed(site.get("duplicates"))
+    merged = site.press(site.get("duplicates/merge", keep=kept, drop=duplicate), "Merge them")
+    assert "Nobody seems" in merged
+    assert site.get("split", id=kept).count('name="event"') == 2

@@ -28,7 +28,7 @@ from processor.model.problems import refusal
 from processor.resolve.decisions import decision_player_key
 from processor.resolve.identity.register import apply_register
 from processor.text.names.folding import name_key
-from processor.writers.atomic import folder_lock
+from processor.writers.atomic import folder_lock, write_atomically
 
 # A player takes these details from a duplicate, where they have none of their own.
 _INHERITED_DETAILS = ("birth_year", "sex", "club", "region")
@@ -80,6 +80,10 @@ class RegisterChange:
             check_folder_unchanged(federation, digest)
             context = reader_context_for(federation.reading_options)
             path, content = render_register_file(federation.folder, self.rows, context)
+            if not federation.folder.published_months():
+                if mode is not ReplayMode.DRY_RUN:
+                    write_atomically(path, content)
+                return ReplayResult([], is_published=False)
             changed_federation = self._changed_federation.with_progress(progress)
             return replay_stale_months(changed_federation, mode, extra_files={path: content})
 
@@ -93,33 +97,43 @@ def plan_merge(
     exactly.
     """
     _check_no_rating_decision(federation, duplicate)
-    # The merge holds for the published lists, so it takes no detail that is dated for a later one.
-    register = federation.register_for(max(federation.folder.report_paths()))
-    all_players = apply_register(latest_list_players(federation), register).players
-    player_on_list = all_players.rows(all_players.id == player.id)
-    duplicate_on_list = all_players.rows(all_players.id == duplicate.id)
-    if len(player_on_list) == 0 or len(duplicate_on_list) == 0:
-        raise refusal("out-of-date")
-
+    player_details, duplicate_details = _details_as_published(federation, player, duplicate)
     has_registered_name = any(
         row.name for row in federation.register_rows if row.id == player.id and not row.duplicates
     )
     inherited_details = {
-        name: getattr(duplicate_on_list, name).tolist()[0]
+        name: getattr(duplicate_details, name)
         for name in _INHERITED_DETAILS
-        if not getattr(player_on_list, name)[0]
+        if not getattr(player_details, name)
     }
-    duplicate_name = duplicate_on_list.name[0]
+    duplicate_name = duplicate_details.name
     merge_row = RegisterEntry(
         player.id,
         # The name is needed for the lists on which the duplicate came first.
-        name="" if has_registered_name else player_on_list.name[0],
+        name="" if has_registered_name else player_details.name,
         # A semicolon would split the name into two aliases.
         aliases=(duplicate_name.replace(";", ","),) if duplicate_name else (),
         duplicates=(duplicate.id,),
         **inherited_details,
     )
     return RegisterChange(federation, tuple(add_or_merge_row(federation.register_rows, merge_row)))
+
+
+def _details_as_published(federation: Federation, *people: RegisterEntry) -> list[RegisterEntry]:
+    """Returns the people with the latest list's details, if it has them.
+
+    A merge holds for the published lists, so it takes no detail that is dated for a later one.
+    """
+    months = federation.folder.report_paths()
+    register = federation.register_for(max(months)) if months else {}
+    players = apply_register(latest_list_players(federation), register).players
+    published_people = []
+    for person in people:
+        rows = players.rows(players.id == person.id)
+        details = ("name", *_INHERITED_DETAILS) if len(rows) else ()
+        values = {detail: getattr(rows, detail).tolist()[0] for detail in details}
+        published_people.append(replace(person, **values))
+    return published_people
 
 
 def _check_no_rating_decision(federation: Federation, duplicate: RegisterEntry) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 from math import prod
 
@@ -15,6 +15,7 @@ from processor.jobs.register.splits import find_splits
 from processor.model.federation import RegisterEntry
 from processor.resolve.decisions import is_local_id
 from processor.resources import setting
+from processor.text.names.folding import fold_alphanumeric
 from processor.text.names.index import NameIndex
 from processor.text.names.similarity import NameLikeness, compare_names
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
@@ -182,12 +183,17 @@ def propose_duplicates(people: KnownPeople) -> list[Proposal]:
         for split in find_splits(people.federation)
     }
 
-    def claim_to_stay(person: RegisterEntry) -> tuple[object, ...]:
-        return not is_local_id(person.id), len(events_by_id[person.id]), len(person.name), person.id
+    def claim_to_stay(person: RegisterEntry, clues: tuple[str, ...]) -> tuple[object, ...]:
+        # Of two spellings the more used is likelier right, but otherwise the fuller name is.
+        fullness = (
+            0 if NameLikeness.MISSPELT.value in clues else len(fold_alphanumeric(person.name))
+        )
+        return not is_local_id(person.id), fullness, len(events_by_id[person.id]), person.id
 
     proposals = []
     for pair, clues in clues_by_pair.items():
-        duplicate, kept = sorted((everyone[position] for position in pair), key=claim_to_stay)
+        both = (everyone[position] for position in pair)
+        duplicate, kept = sorted(both, key=partial(claim_to_stay, clues=clues))
         events = (events_by_id[kept.id], events_by_id[duplicate.id])
         if set(events[0]).isdisjoint(events[1]) and {kept.id, duplicate.id} not in split_pairs:
             proposals.append(Proposal((kept, duplicate), events, clues))

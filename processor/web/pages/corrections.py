@@ -96,6 +96,22 @@ def preview_context(
     }
 
 
+def confirm_change(
+    run: Callable[[str, Progress], ReplayResult], success_key: str, next_url: str
+) -> ResponseReturnValue:
+    """Makes a change that was previewed. `run` is given the digest that the page sent back."""
+    federation = current_federation()
+    previewed_digest = request_value("stamp")
+
+    def work(progress: Progress) -> Phrase:
+        replay_result = run(previewed_digest, progress)
+        if not federation.folder.published_months():
+            return phrase(success_key)
+        return finish_correction(federation.fresh_copy(), replay_result, success_key, progress)
+
+    return start_action(work, next_url)
+
+
 def redirect_after_edit(
     stale_before: dict[Month, list[StaleCause]], next_url: str, notice: Phrase | None
 ) -> ResponseReturnValue:
@@ -133,15 +149,11 @@ def preview() -> ResponseReturnValue:
 @pages.post("/correction/confirm")
 def confirm() -> ResponseReturnValue:
     federation = current_federation()
-    previewed_digest = request_value("stamp")
 
-    def work(progress: Progress) -> Phrase:
-        replay_result = replay_corrections(
-            federation.with_progress(progress), previewed_digest, ReplayMode.REPLACE
-        )
-        return finish_correction(federation, replay_result, "app.corrected", progress)
+    def run(digest: str, progress: Progress) -> ReplayResult:
+        return replay_corrections(federation.with_progress(progress), digest, ReplayMode.REPLACE)
 
-    return start_action(work, url_for("federation.home"))
+    return confirm_change(run, "app.corrected", url_for("federation.home"))
 
 
 @pages.post("/correction/abandon")

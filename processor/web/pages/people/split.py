@@ -1,12 +1,9 @@
 """Pages for splitting a player who is really two, and for undoing that."""
 
-from collections.abc import Callable
-
 from flask import abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_digest
 from processor.jobs.register import splitting
@@ -14,18 +11,15 @@ from processor.jobs.register.appearances import EventRow, KnownPeople
 from processor.jobs.register.splits import SavedSplit, find_splits
 from processor.model.federation import RegisterEntry
 from processor.model.options import Progress
-from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem, Refusal, refusal
-from processor.web.pages.corrections import preview_context, refusal_errors
+from processor.web.pages.corrections import confirm_change, preview_context, refusal_errors
 from processor.web.pages.people.duplicates import load_known_people
-from processor.web.pages.public import finish_correction
 from processor.web.request_context import (
     app_state,
     current_federation,
     federation_blueprint,
     redirect_to,
     request_value,
-    start_action,
 )
 
 pages = federation_blueprint("split")
@@ -37,7 +31,7 @@ _RowsByEvent = dict[str, list[EventRow]]
 
 
 def _find_player_or_404(people: KnownPeople) -> RegisterEntry:
-    return people.find(request_value("id")) or abort(404)
+    return people.find(request_value("id") or request_value("player_id")) or abort(404)
 
 
 def _load_rows(people: KnownPeople, player: RegisterEntry) -> _RowsByEvent:
@@ -102,22 +96,6 @@ def _read_split(
     )
 
 
-def _confirm(
-    run: Callable[[Federation, str, Progress], ReplayResult], success_key: str, player_id: str
-) -> ResponseReturnValue:
-    federation = current_federation()
-    previewed_digest = request_value("stamp")
-
-    def work(progress: Progress) -> Phrase:
-        replay_result = run(federation.with_progress(progress), previewed_digest, progress)
-        if not federation.folder.published_months():
-            return phrase(success_key)
-        # The request's federation holds the register from before the change.
-        return finish_correction(federation.fresh_copy(), replay_result, success_key, progress)
-
-    return start_action(work, url_for(".choose", id=player_id))
-
-
 @pages.get("/split")
 def choose() -> ResponseReturnValue:
     people = load_known_people()
@@ -137,30 +115,32 @@ def preview() -> ResponseReturnValue:
     def dry_run(digest: str, progress: Progress) -> ReplayResult:
         return split.run(digest, ReplayMode.DRY_RUN, progress)
 
-    change_key = (player.id, split.other, split.rated_ids, *request.args.getlist("event"))
+    ticked_events = request.args.getlist("event")
+    change_key = (player.id, split.other, split.rated_ids, split.unrated_ids, *ticked_events)
     return render_template(
         "split_preview.html",
         status=None,
         split=split,
-        ticked_rows=[rows_by_event[key][0] for key in request.args.getlist("event")],
-        **preview_context((change_key, split.unrated_ids), dry_run),
+        ticked_rows=[rows_by_event[key][0] for key in ticked_events],
+        **preview_context(change_key, dry_run),
     )
 
 
 @pages.post("/split")
 def confirm() -> ResponseReturnValue:
+    federation = current_federation()
     form = MultiDict(request.form)
     player_id = request_value("id")
 
-    def run(federation: Federation, digest: str, progress: Progress) -> ReplayResult:
-        people = KnownPeople(federation)
+    def run(digest: str, progress: Progress) -> ReplayResult:
+        people = KnownPeople(federation.with_progress(progress))
         player = people.by_id.get(player_id)
         if not player or digest != folder_digest(federation):
             raise refusal("out-of-date")
         split = _read_split(people, player, people.rows_by_event(player_id, progress), form)
         return split.run(digest, ReplayMode.REPLACE, progress)
 
-    return _confirm(run, "split.done", player_id)
+    return confirm_change(run, "split.done", url_for(".choose", id=player_id))
 
 
 def _find_saved_split() -> SavedSplit | None:
@@ -193,7 +173,7 @@ def undo() -> ResponseReturnValue:
     if not split:
         return redirect_to(url_for(".choose", id=request_value("id")))
 
-    def run(_federation: Federation, digest: str, progress: Progress) -> ReplayResult:
+    def run(digest: str, progress: Progress) -> ReplayResult:
         return split.undo(digest, ReplayMode.REPLACE, progress)
 
-    return _confirm(run, "split.undone", split.player_id)
+    return confirm_change(run, "split.undone", url_for(".choose", id=split.player_id))
