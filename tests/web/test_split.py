@@ -228,6 +228,18 @@ def test_a_printed_rating_is_asked_about_and_an_overruled_answer_comes_back():
     assert public_list(JAN) == list_before
 
 
+def test_a_lasting_answer_does_not_guess_between_the_two():
+    write_file("club/2026-01/answers.csv", "decision,name,id\nis,Demir Aly,7")
+    cup = Gauntlet(JAN, "Cup", "10", "Demir Aly")
+    league = Gauntlet(JAN, "League", "0=", "Demir Aly")
+    site = new_club(cup, league)
+    confirm(site, preview(site, "7", cup, name="Demir Can", new_id="M1"))
+    Gauntlet(FEB, "Open", "11", "Demir Aly").write()
+    refused = run_cli("publish", "club")
+    assert refused.exit_code == 1
+    assert "M1" in refused.output
+
+
 def test_a_bad_field_keeps_what_was_typed():
     cup = Gauntlet(JAN, "Cup", "10=01", "Demir Ali")
     site = new_club(cup)

@@ -245,10 +245,12 @@ class HistoryIndex:
 
     def played_events(self, ids: Sequence[str]) -> list[PlayedEvent]:
         """Returns the events in which these IDs have a row, oldest first."""
+        # A game may come from another of its event's files than the main one.
         query = (
-            "select distinct month, event, start from games left join events"
-            f" using (month, file, event) where id in ({_placeholders(len(ids))})"
-            " order by month, start, event"
+            "select distinct month, event, coalesce(start, (select min(start) from events as named"
+            " where named.month = games.month and named.event = games.event)) as day"
+            " from games left join events using (month, file, event)"
+            f" where id in ({_placeholders(len(ids))}) order by month, day, event"
         )
         return [
             PlayedEvent(Month(month), name, date.fromisoformat(start) if start else None)

@@ -1,6 +1,6 @@
 """Splitting a player who is really two, event by event."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -32,7 +32,7 @@ from processor.model.phrase import phrase
 from processor.model.problems import Refusal, refusal
 from processor.model.resolved import ResolvedMonth
 from processor.resolve.answers.targets import decision_key, pin_to_event
-from processor.resolve.decisions import make_local_id
+from processor.resolve.decisions import is_local_id, make_local_id
 from processor.text.names.folding import name_key, strip_title
 
 
@@ -51,6 +51,28 @@ def describe_new_person(people: KnownPeople, cells: Mapping[str, str]) -> Regist
     if holder := people.find(person.id):
         raise refusal("split-id-taken", id=person.id, name=holder.name)
     return person
+
+
+def select_rows(
+    people: KnownPeople,
+    player: RegisterEntry,
+    rows_by_event: Mapping[str, list[EventRow]],
+    ticked_events: Collection[str],
+) -> tuple[EventRow, ...]:
+    """Returns the rows of the ticked events. It refuses at once what plainly cannot be split."""
+    if not rows_by_event.keys() >= set(ticked_events):
+        raise refusal("out-of-date")
+    if not ticked_events:
+        raise refusal("split-no-events")
+    all_rows = [row for rows in rows_by_event.values() for row in rows]
+    ticked_rows = [row for key in dict.fromkeys(ticked_events) for row in rows_by_event[key]]
+    # The player began under an ID of ours, and only a file has given them their present one.
+    has_gained_id = all_rows[0].player_id != player.id and is_local_id(all_rows[0].player_id)
+    rows_with_id = [row for row in all_rows if row.written.id == player.id]
+    is_id_ticked = rows_with_id and all(row in ticked_rows for row in rows_with_id)
+    if has_gained_id and is_id_ticked and player.id not in people.federation.register:
+        raise refusal("split-leaves-nothing", id=player.id)
+    return tuple(ticked_rows)
 
 
 @dataclass(frozen=True)

@@ -80,12 +80,7 @@ def _read_other_person(people: KnownPeople, player: RegisterEntry, form: _Form) 
 def _read_split(
     people: KnownPeople, player: RegisterEntry, rows_by_event: _RowsByEvent, form: _Form
 ) -> splitting.Split:
-    ticked_events = form.getlist("event")
-    if not rows_by_event.keys() >= set(ticked_events):
-        raise refusal("out-of-date")
-    rows = tuple(row for key, rows in rows_by_event.items() if key in ticked_events for row in rows)
-    if not rows:
-        raise refusal("split-no-events")
+    rows = splitting.select_rows(people, player, rows_by_event, form.getlist("event"))
     return splitting.Split(
         people,
         player,
