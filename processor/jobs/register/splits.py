@@ -121,24 +121,23 @@ class SavedSplit:
             path.unlink()
 
     def _rows_without_split(self, copy: Federation) -> list[RegisterEntry]:
-        if self.added_person:
-            rows = [row for row in copy.register_rows if row.id != self.other_id]
-            # The replaced lists name the person, and notices of corrections are made from those.
-            return hide_players(rows, copy.hidden_ids & {self.other_id})
-        return [
-            self._without_additions(row)
-            if row.id == self.other_id and row.since in self.answers_by_month and not row.duplicates
-            else row
-            for row in copy.register_rows
-        ]
+        rows = list(map(self._without_additions, copy.register_rows))
+        if not self.added_person:
+            return rows
+        rows = [row for row in rows if row.id != self.other_id]
+        # The replaced lists name the person, and notices of corrections are made from those.
+        return hide_players(rows, copy.hidden_ids & {self.other_id})
 
     def _without_additions(self, row: RegisterEntry) -> RegisterEntry:
+        is_of_split = row.since in self.answers_by_month and not row.duplicates
+        if not is_of_split or row.id not in (self.player_id, self.other_id):
+            return row
         keys = {name_key(strip_title(answer.name)) for answer in self._answers}
-        return replace(
-            drop_aliases(row, [alias for alias in row.aliases if name_key(alias) in keys]),
-            name="" if self._did(ADDED_NAME) else row.name,
-            hidden=row.hidden and not self.hid_person,
-        )
+        row = drop_aliases(row, [alias for alias in row.aliases if name_key(alias) in keys])
+        if row.id == self.player_id:
+            return row
+        name = "" if self._did(ADDED_NAME) else row.name
+        return replace(row, name=name, hidden=row.hidden and not self.hid_person)
 
 
 def find_splits(federation: Federation) -> list[SavedSplit]:

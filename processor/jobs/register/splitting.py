@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from itertools import count
+from datetime import date
+from itertools import count, filterfalse
+from typing import Any
 
-from processor.archive.federation.register import parse_register_entry
 from processor.jobs.corrections.register import (
     add_or_merge_row,
-    drop_aliases,
     save_register,
 )
 from processor.jobs.corrections.rehearsal import rehearse
@@ -22,7 +22,13 @@ from processor.jobs.federation.status import folder_status
 from processor.jobs.reading import reader_context_for
 from processor.jobs.register.appearances import EventRow, KnownPeople, event_rows
 from processor.jobs.register.splits import ADDED_NAME, ADDED_PERSON, HID_PERSON, set_aside_answers
-from processor.loaders.cells.values import UnreadableCell
+from processor.loaders.cells.values import (
+    IMPOSSIBLE_YEAR,
+    CellParsers,
+    UnreadableCell,
+    parse_player_id,
+    parse_text,
+)
 from processor.model.decisions import IDENTITY_DECISIONS, Decision, DecisionKind, SplitMark
 from processor.model.federation import RegisterEntry, is_id
 from processor.model.locations import NOWHERE
@@ -36,21 +42,30 @@ from processor.resolve.decisions import is_local_id, make_local_id
 from processor.text.names.folding import name_key, strip_title
 
 
-def describe_new_person(people: KnownPeople, cells: Mapping[str, str]) -> RegisterEntry:
-    """Reads a form's name, year of birth and ID. Without an ID the person gets one of ours."""
-    if not cells["name"]:
+def describe_new_person(people: KnownPeople, name: str, year: str, typed_id: str) -> RegisterEntry:
+    """Reads what a form says of a new person. Without an ID they get one of ours."""
+    if not name:
         raise refusal("cannot-be-blank", column=phrase("column.name"))
-    ids = (make_local_id("L", name_key(cells["name"]), *["split"] * turn) for turn in count())
-    person_id = cells["id"] or next(local_id for local_id in ids if not people.find(local_id))
     context = reader_context_for(people.federation.reading_options)
-    try:
-        row_cells = {**cells, "id": person_id}
-        person = parse_register_entry(row_cells, dict.fromkeys(row_cells, NOWHERE), context)
-    except UnreadableCell:
-        raise Refusal(*context.problems) from None
+
+    def parse_year(cell: str) -> int:
+        birth_year = CellParsers(context.vocabulary).parse_birth_year(cell)
+        if birth_year == IMPOSSIBLE_YEAR or birth_year > date.today().year:
+            raise UnreadableCell("birth_year")
+        return birth_year
+
+    values: list[Any] = []
+    for cell, parse in ((typed_id, parse_player_id), (name, parse_text), (year, parse_year)):
+        try:
+            values.append(parse(cell))
+        except UnreadableCell as fault:
+            context.report_bad_cell(NOWHERE, cell, fault.expected)
+    context.problems.stop_on_errors()
+    person = RegisterEntry(*values)
     if holder := people.find(person.id):
         raise refusal("split-id-taken", id=person.id, name=holder.name)
-    return person
+    ids = (make_local_id("L", name_key(person.name), *["split"] * turn) for turn in count())
+    return replace(person, id=person.id or next(filterfalse(people.find, ids)))
 
 
 def select_rows(
@@ -58,8 +73,8 @@ def select_rows(
     player: RegisterEntry,
     rows_by_event: Mapping[str, list[EventRow]],
     ticked_events: Collection[str],
-) -> tuple[EventRow, ...]:
-    """Returns the rows of the ticked events. It refuses at once what plainly cannot be split."""
+) -> tuple[list[EventRow], list[EventRow]]:
+    """Returns the rows that move and those that stay. It refuses what plainly cannot be split."""
     if not rows_by_event.keys() >= set(ticked_events):
         raise refusal("out-of-date")
     if not ticked_events:
@@ -72,7 +87,7 @@ def select_rows(
     is_id_ticked = rows_with_id and all(row in ticked_rows for row in rows_with_id)
     if has_gained_id and is_id_ticked and player.id not in people.federation.register:
         raise refusal("split-leaves-nothing", id=player.id)
-    return tuple(ticked_rows)
+    return ticked_rows, [row for row in all_rows if row not in ticked_rows]
 
 
 @dataclass(frozen=True)
@@ -82,7 +97,8 @@ class Split:
     people: KnownPeople
     player: RegisterEntry
     other: RegisterEntry
-    rows: tuple[EventRow, ...]  # These become the other person's.
+    rows: list[EventRow]  # These become the other person's.
+    kept_rows: list[EventRow]
     # The officer has said whether these people join the list at the rating that a file prints.
     rated_ids: frozenset[str] = frozenset()
     unrated_ids: frozenset[str] = frozenset()
@@ -107,6 +123,12 @@ class Split:
 
 def _written_name(row: EventRow) -> str:
     return row.written.name or row.written.id
+
+
+def _names_by_key(rows: list[EventRow]) -> dict[str, str]:
+    """Returns the rows' names as the register can hold them: a semicolon would split one in two."""
+    names = (strip_title(row.written.name).replace(";", ",") for row in rows)
+    return {name_key(name): name for name in names if name and not is_id(name)}
 
 
 class _Splitter:
@@ -142,7 +164,7 @@ class _Splitter:
         return tuple(addition for addition, is_made in additions.items() if is_made)
 
     def split(self) -> ReplayResult:
-        self._add_register_row()
+        self._add_register_rows()
         status = folder_status(self.copy)
         start = min([self.first_month, *status.stale_months])
         results = []
@@ -157,26 +179,29 @@ class _Splitter:
         amendments = [amendment for result in results for amendment in result.amendments]
         return ReplayResult(list(months.values()), is_published=True, amendments=amendments)
 
-    def _add_register_row(self) -> None:
-        """Gives the other person the rows' names too, so that such a name alone is asked about."""
-        other = self.plan.other
+    def _add_register_rows(self) -> None:
+        """Gives each person the spellings that they share, so that such a name is asked about."""
+        plan = self.plan
         additions = self.mark.additions
-        known_names = [other.name, *self.copy.register.get(other.id, other).aliases]
-        written_names = (strip_title(row.written.name) for row in self.plan.rows)
-        # A semicolon would split the name into two aliases.
-        names_by_key = {name_key(name): name.replace(";", ",") for name in written_names if name}
-        new_keys = names_by_key.keys() - set(map(name_key, known_names))
-        row = RegisterEntry(
-            other.id,
-            name=other.name if ADDED_NAME in additions else "",
-            birth_year=other.birth_year if ADDED_PERSON in additions else 0,
-            aliases=tuple(sorted(names_by_key[key] for key in new_keys)),
+        moved_names = _names_by_key(plan.rows)
+        kept_keys = _names_by_key(plan.kept_rows).keys()
+        shared_names = {key: name for key, name in moved_names.items() if key in kept_keys}
+        player_row = self._row_with_spellings(plan.player, shared_names)
+        other_row = replace(
+            self._row_with_spellings(plan.other, moved_names),
+            name=plan.other.name if ADDED_NAME in additions else "",
+            birth_year=plan.other.birth_year if ADDED_PERSON in additions else 0,
             hidden=HID_PERSON in additions,
-            since=self.first_month,
         )
-        row = drop_aliases(row, list(filter(is_id, row.aliases)))
-        save_register(self.copy, add_or_merge_row(self.copy.register_rows, row))
+        rows = add_or_merge_row(self.copy.register_rows, player_row)
+        save_register(self.copy, add_or_merge_row(rows, other_row))
         self.copy = self.copy.fresh_copy()
+
+    def _row_with_spellings(self, person: RegisterEntry, names: dict[str, str]) -> RegisterEntry:
+        known_names = [person.name, *self.copy.register.get(person.id, person).aliases]
+        new_keys = sorted(names.keys() - set(map(name_key, known_names)))
+        aliases = tuple(names[key] for key in new_keys)
+        return RegisterEntry(person.id, aliases=aliases, since=self.first_month)
 
     def _answer_month(self, period: Month) -> None:
         before = self.people.resolve(period, self.progress)

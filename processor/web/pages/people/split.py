@@ -65,9 +65,8 @@ def _render_form(people: KnownPeople, player: RegisterEntry, errors: list[Proble
 def _read_other_person(people: KnownPeople, player: RegisterEntry, form: _Form) -> RegisterEntry:
     query = form.get("q", "").strip()
     if not query:
-        fields = {"name": "name", "birth_year": "birth_year", "id": "new_id"}
-        cells = {cell: form.get(field, "").strip() for cell, field in fields.items()}
-        return splitting.describe_new_person(people, cells)
+        cells = (form.get(field, "").strip() for field in ("name", "birth_year", "new_id"))
+        return splitting.describe_new_person(people, *cells)
     found = [person for person in people.search(query) if person.id != player.id]
     chosen = [person for person in found if person.id == form.get("other")] or found
     if not chosen:
@@ -80,12 +79,13 @@ def _read_other_person(people: KnownPeople, player: RegisterEntry, form: _Form) 
 def _read_split(
     people: KnownPeople, player: RegisterEntry, rows_by_event: _RowsByEvent, form: _Form
 ) -> splitting.Split:
-    rows = splitting.select_rows(people, player, rows_by_event, form.getlist("event"))
+    rows, kept_rows = splitting.select_rows(people, player, rows_by_event, form.getlist("event"))
     return splitting.Split(
         people,
         player,
         _read_other_person(people, player, form),
         rows,
+        kept_rows,
         rated_ids=frozenset(form.getlist("rated")),
         unrated_ids=frozenset(form.getlist("unrated")),
     )
