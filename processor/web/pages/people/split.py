@@ -4,6 +4,7 @@ from flask import abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
+from processor.jobs.federation.publishing import check_folder_unchanged
 from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_digest
 from processor.jobs.register import splitting
@@ -123,19 +124,15 @@ def preview() -> ResponseReturnValue:
 
 @pages.post("/split")
 def confirm() -> ResponseReturnValue:
-    federation = current_federation()
-    form = MultiDict(request.form)
-    player_id = request_value("id")
+    check_folder_unchanged(current_federation(), request_value("stamp"))
+    people = load_known_people()
+    player = _find_player_or_404(people)
+    split = _read_split(people, player, _load_rows(people, player), request.form)
 
     def run(digest: str, progress: Progress) -> ReplayResult:
-        people = KnownPeople(federation.with_progress(progress))
-        player = people.by_id.get(player_id)
-        if not player or digest != folder_digest(federation):
-            raise refusal("out-of-date")
-        split = _read_split(people, player, people.rows_by_event(player_id, progress), form)
         return split.run(digest, ReplayMode.REPLACE, progress)
 
-    return confirm_change(run, "split.done", url_for(".choose", id=player_id))
+    return confirm_change(run, "split.done", url_for(".choose", id=player.id))
 
 
 def _find_saved_split() -> SavedSplit | None:
