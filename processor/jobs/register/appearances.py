@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -37,7 +37,7 @@ class EventRow:
     """A player's row in one event's file. A list of games may have one for each colour."""
 
     period: Month
-    event: Event
+    event: Event = field(compare=False)  # Not every event can be hashed.
     event_key: str  # Every submission of one event has the same key.
     entry: int  # This is its position among the month's entries.
     number: int
