@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import ClassVar
 
 from processor.model.locations import NOWHERE, Location
 from processor.model.months import Month
@@ -88,6 +89,30 @@ _NO_PERSON = Person("", "")
 
 
 @dataclass(frozen=True)
+class SplitMark:
+    """The reason of an answer that splits a player, such as `split 4 > L123456789 moved new`."""
+
+    WORD: ClassVar[str] = "split"
+    player_id: str
+    other_id: str
+    additions: tuple[str, ...] = ()  # These say what the split did to the register.
+    is_moved: bool = False  # Otherwise the answer only keeps a row with the person who had it.
+
+    @property
+    def ids(self) -> tuple[str, str]:
+        return self.player_id, self.other_id
+
+    def __str__(self) -> str:
+        words = " ".join(["moved" if self.is_moved else "stays", *self.additions])
+        return f"{self.WORD} {self.player_id} > {self.other_id} {words}"
+
+    @classmethod
+    def parse(cls, reason: str) -> "SplitMark | None":
+        match = re.fullmatch(rf"{cls.WORD} (.+) > (.+) (moved|stays)([a-z ]*)", reason)
+        return match and cls(match[1], match[2], tuple(match[4].split()), match[3] == "moved")
+
+
+@dataclass(frozen=True)
 class Decision:
     """One ruling by the rating officer, as a row of a decisions file has it.
 
@@ -118,6 +143,11 @@ class Decision:
     @property
     def is_carried_over(self) -> bool:
         return self.since is not None
+
+    @property
+    def split(self) -> SplitMark | None:
+        """Returns the split of a player that this decision is a part of, if any."""
+        return SplitMark.parse(self.reason)
 
     @property
     def repeat_target(self) -> str:

@@ -222,7 +222,11 @@ class Decisions:
     def to_carry_over(self, period: Month) -> list[Decision]:
         """Returns the lasting decisions, and those of recent months that must be recognised."""
         decisions = []
+        # A split shows that a name may be either of two people, whatever was said of it before.
+        split_names = {name_key(decision.name) for decision in self.used if decision.split}
         for decision in self.of_kind(*LASTING_DECISIONS):
+            if decision.kind in IDENTITY_DECISIONS and name_key(decision.name) in split_names:
+                continue
             if decision.is_carried_over:
                 decisions.append(decision)
             elif decision in self.used:

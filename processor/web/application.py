@@ -38,6 +38,7 @@ from processor.web.pages import (
     start,
     trf,
 )
+from processor.web.pages.people import duplicates, split
 from processor.web.request_context import (
     NOTICES_PARAMETER,
     AppState,
@@ -57,6 +58,8 @@ _BLUEPRINTS = (
     lessons.pages,
     corrections.pages,
     players.pages,
+    duplicates.pages,
+    split.pages,
     public.pages,
     own_rules.pages,
     trf.pages,

@@ -71,7 +71,9 @@ class DecisionMatcher:
 
         entries_by_decision = defaultdict(list)
         for entry in roster.unidentified_entries():
-            by_name = decisions_by_key.get(name_key(strip_title(roster.entries.name[entry])), [])
+            # A row without a name is called by its ID.
+            name = roster.entries.name[entry] or roster.entries.id[entry]
+            by_name = decisions_by_key.get(name_key(strip_title(name)), [])
             by_id = decisions_by_key.get(f"#{roster.entry_ids[entry]}", [])
             decisions = [decision for decision in by_name + by_id if self._fits(entry, decision)]
             if decisions:
@@ -206,7 +208,8 @@ class DecisionMatcher:
         roster = self.roster
         roster.assign_player(entry, player_id)
         player = int(roster.player_of_entry[entry])
-        entry_id = roster.entry_ids[entry]
+        # The ID in a row that was split off is the first player's.
+        entry_id = "" if decision.split and decision.split.is_moved else roster.entry_ids[entry]
         is_listed = player < roster.listed_count
         lacks_real_id = is_local_id(player_id) and player not in roster.real_id_by_player
         if is_listed and lacks_real_id and entry_id and roster.player_with_id(entry_id) is None:
@@ -233,6 +236,7 @@ class DecisionMatcher:
         self.decisions.mark_used(decision, carried_as)
 
 
-def _specificity(decision: Decision) -> tuple[bool, bool, bool]:
+def _specificity(decision: Decision) -> tuple[bool, ...]:
     """Ranks a decision about one row highest, then one about one event, and then a new one."""
-    return bool(decision.number), bool(decision.event), not decision.is_carried_over
+    is_new = not decision.is_carried_over
+    return bool(decision.number), bool(decision.event), is_new, bool(decision.split)
