@@ -40,6 +40,7 @@ from processor.web.pages import (
     trf,
     typed_games,
 )
+from processor.web.pages.people import duplicates, split
 from processor.web.request_context import (
     NOTICES_PARAMETER,
     AppState,
@@ -61,6 +62,8 @@ _BLUEPRINTS = (
     lessons.pages,
     corrections.pages,
     players.pages,
+    duplicates.pages,
+    split.pages,
     public.pages,
     own_rules.pages,
     trf.pages,
