@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
-from pathlib import PurePosixPath
 
 from processor.model.codes import RATING_TYPES, STANDARD
 from processor.model.decisions import DecisionKind, Question
@@ -114,8 +113,7 @@ def check_events_in_period(events: list[Event], context: MonthContext) -> None:
     ]
     for event in late_events:
         if not event.decisions.belongs_here:
-            can_move_file = _can_move_file(event, events, late_events)
-            _report_late_event(event, can_move_file, context)
+            _report_late_event(event, context)
     if dated_events and not any(event.decisions.belongs_here for event in dated_events):
         _check_not_all_old(dated_events, context)
 
@@ -124,27 +122,16 @@ def _last_day(event: Event, period: Month) -> date:
     return event.end or event.effective_start(period)
 
 
-def _can_move_file(event: Event, events: list[Event], late_events: list[Event]) -> bool:
-    """Says whether a late event's file can go to another month, taking nothing else with it."""
-    file = event.location.file
-    # A member of a zip or mail has a name like `events.zip/open.trf`.
-    is_in_zip_or_mail = any(parent.suffix for parent in PurePosixPath(file).parents)
-    is_all_late = all(other in late_events for other in events if other.location.file == file)
-    return is_all_late and not is_in_zip_or_mail and not event.origin.joined_files
-
-
-def _report_late_event(event: Event, can_move_file: bool, context: MonthContext) -> None:
+def _report_late_event(event: Event, context: MonthContext) -> None:
     period = context.period
     right_period = Month.from_date(_last_day(event, period)).next
-    remedies = []
-    if can_move_file:
-        remedies.append(Remedy(RemedyKind.MOVE, f"{period}/{event.location.file}", right_period))
+    move = Remedy(RemedyKind.MOVE, f"{period}/{event.address}", right_period, key=event.address)
     choices = (DecisionKind.START_DATE, DecisionKind.RATE_HERE, DecisionKind.LEAVE_OUT_EVENT)
     context.error_if_unpublished(
         "played-after-list",
         event.location,
         Question(choices, event=event.unique_name),
-        *remedies,
+        move,
         name=event.name,
         start=event.start,
         period=period,

@@ -10,8 +10,8 @@ from processor.jobs.corrections.register import restore_hidden_rows
 from processor.jobs.federation.answering import undo_decision
 from processor.jobs.federation.editing import move_file, move_into_month
 from processor.jobs.federation.federation import Federation
-from processor.jobs.importing.moving import move_event
 from processor.jobs.federation.setting_up import change_settings
+from processor.jobs.importing.moving import move_event
 from processor.model.federation import FromZero
 from processor.model.months import Month
 from processor.model.problems import Remedy, RemedyKind, refusal

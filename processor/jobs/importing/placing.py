@@ -65,6 +65,17 @@ def place_events(federation: Federation, paths: Sequence[Path], plan: ImportPlan
                     add_decisions(federation, period, decisions)
                 for arrival in arrivals:
                     arrival.write(month_folder.path / arrival.name)
+        if bundles_by_period and not plan.first_period:
+            _drop_empty_outer_months(federation)
+
+
+def _drop_empty_outer_months(federation: Federation) -> None:
+    """A first month that was chosen before the import, and never used, is not the first now."""
+    folder = federation.folder
+    periods = folder.months_with_folders()
+    for period in {periods[0], periods[-1]} - set(folder.published_months()):
+        if not any(folder.month_dir(period).iterdir()):
+            folder.month_dir(period).rmdir()
 
 
 def _make_arrival(bundle: Bundle, files_by_name: dict[str, TreeFile]) -> Arrival:

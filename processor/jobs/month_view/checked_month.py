@@ -13,7 +13,7 @@ from processor.model.codes import WIN
 from processor.model.decisions import GAME_DECISIONS, Decision, DecisionKind
 from processor.model.inputs import CodePageFile, Inputs
 from processor.model.months import Month
-from processor.model.problems import Problem, Remedy, RemedyKind, condense_problems, group_by_cause
+from processor.model.problems import Problem, condense_problems, group_by_cause
 from processor.model.report.month import MonthReport
 from processor.model.report.preview import (
     CrosstablePreview,
@@ -94,22 +94,7 @@ class CheckedMonth:
     def questions(self) -> list[Problem]:
         """Returns the errors that an answer settles."""
         errors = condense_problems(self.errors, keep_questions=True)
-        return [self._with_whole_move(problem) for problem in errors if problem.can_be_answered]
-
-    def _with_whole_move(self, problem: Problem) -> Problem:
-        """Offers to move a misplaced event with its folder, zip or mail, if it is alone there."""
-        if problem.code != "played-after-list":
-            return problem
-        (number,) = problem.location.events
-        part = f"{self.movable_part(number)}/"
-        events = self._inputs.games.events
-        is_alone = sum(event.location.file.startswith(part) for event in events) == 1
-        if not is_alone or not all(file.startswith(part) for file in events[number].origin.files):
-            return problem
-        path = f"{self.period}/{part.rstrip('/')}"
-        return replace(
-            problem, remedies=(Remedy(RemedyKind.MOVE, path, problem.details["wanted"]),)
-        )
+        return [problem for problem in errors if problem.can_be_answered]
 
     @cached_property
     def unanswerable_errors(self) -> list[Problem]:

@@ -191,7 +191,8 @@ def remedy() -> ResponseReturnValue:
     apply_remedy(federation, remedy)
     if remedy.kind is RemedyKind.SHOW:
         return refresh_public_and_redirect(referrer_url(), phrase("remedy.done-show"))
-    notice = phrase(f"remedy.done-{remedy.kind}", name=remedy.path, month=remedy.month)
+    name = remedy.key if remedy.kind is RemedyKind.MOVE and remedy.key else remedy.path
+    notice = phrase(f"remedy.done-{remedy.kind}", name=name, month=remedy.month)
     top_folder, _, _ = remedy.path.partition("/")
     source_month = Month.parse(top_folder)
     if source_month is not None and source_month not in federation.folder.months_with_folders():

@@ -19,6 +19,7 @@ from processor.jobs.federation.setting_up import (
     set_first_month,
 )
 from processor.jobs.federation.status import folder_status
+from processor.jobs.importing.staging import staged_sources
 from processor.jobs.lessons import files
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, ListArgument
@@ -66,6 +67,7 @@ def home() -> ResponseReturnValue:
         status=status,
         first_month_choices=sorted({*status.open_months, *nearby_months}, reverse=True),
         next_month=next_month,
+        is_import_begun=bool(staged_sources(federation)) and not status.published_months,
         opening_list_names=[path.name for path in opening_list_paths(federation)],
         has_hidden_players=_has_hidden_players(),
         removed_lists=opening_lists.removed_opening_lists(federation.folder),
