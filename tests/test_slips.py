@@ -19,12 +19,12 @@ LONG_AGO_TIMESTAMP = 10**9
 
 
 def read_sections():
-    """Returns the README's sections on the folder and on reading, by the name of their slip."""
+    """Returns the README's sections up to those on privacy, by the name of their slip."""
     if not SLIPS_FOLDER.is_dir():
         return {}
     readme = (SLIPS_FOLDER / "README.md").read_text(encoding="utf-8")
     _, _, text_from_chapter = readme.partition("\n## The folder and its answers")
-    chapter, _, _ = text_from_chapter.partition("\n## Who is who")
+    chapter, _, _ = text_from_chapter.partition("\n## Privacy")
     _, *sections = chapter.split("\n### ")
     return {section.split()[0]: section for section in sections}
 
@@ -72,7 +72,7 @@ def test_slip(name):
 
     latest_list = max(Path().glob("club/public/ratings-*.csv"), default="out/list.csv")
     ratings_by_id = {row["id"]: row["rating"] for row in read_csv(latest_list)}
-    if expected_ratings := dict(re.findall(r"(\d+): (\d+)", right_outcome)):
+    if expected_ratings := dict(re.findall(r"(M?\d+): (\d+)", right_outcome)):
         assert ratings_by_id == expected_ratings
     else:
         assert right_outcome.startswith("a warning"), "The month should have been stopped."

@@ -1,5 +1,9 @@
 """Reads one player's calculation from a stored report."""
 
+from collections import defaultdict
+from dataclasses import replace
+from functools import partial
+from os.path import commonprefix
 from typing import TypeVar
 
 from processor.archive.carry_tables import (
@@ -9,12 +13,14 @@ from processor.archive.carry_tables import (
     CarriedRatings,
 )
 from processor.archive.stored_report import StoredReport
+from processor.model.arrays import group_rows, object_array
 from processor.model.codes import RATING_TYPES
 from processor.model.decisions import DecisionKind
 from processor.model.report.fields import ReportTable, fill_blanks
 from processor.model.report.statement import ListEntry, Statement
 from processor.model.report.tables import (
     ChangesTable,
+    EventsTable,
     FirstGamesTable,
     FirstRatingsTable,
     GamesTable,
@@ -59,11 +65,37 @@ def read_former_ids(report: StoredReport, player_id: str) -> list[str]:
     return [old_id for old_id, new_id in read_merged_ids(report).items() if new_id == player_id]
 
 
+def read_statement_table(report: StoredReport, table_class: type[_Table]) -> _Table:
+    """Reads a table, in which a game's `file` is its event's, so that the two can be joined.
+
+    The report itself names the page that the game was read from, and an event may have many.
+    """
+    table = report.read_table(table_class)
+    if not isinstance(table, GamesTable):
+        return table
+    events = report.read_table(EventsTable, [EventsTable.event, EventsTable.type, EventsTable.file])
+    files_by_event = defaultdict(list)
+    for name, rating_type, file in zip(events.event, events.type, events.file, strict=True):
+        files_by_event[name, rating_type].append(file)
+
+    def nearest_event_file(row: int) -> str:
+        file: str = table.file[row]
+        files = files_by_event.get((table.event[row], table.type[row]), [file])
+        return file if file in files else max(files, key=partial(_shared_length, file))
+
+    groups, first_rows = group_rows(table.file, table.event, table.type)
+    return replace(table, file=object_array(map(nearest_event_file, first_rows))[groups])
+
+
+def _shared_length(first: str, second: str) -> int:
+    return len(commonprefix([first, second]))
+
+
 def read_statements(report: StoredReport, player_id: str) -> list[Statement]:
     """Returns the player's statement for each rating type."""
 
     def read_rows_by_type(table_class: type[_Table]) -> dict[str, _Table]:
-        whole_table = report.read_table(table_class)
+        whole_table = read_statement_table(report, table_class)
         table = report.words_to_codes(whole_table.rows(whole_table[PlayerTable.id] == player_id))
         return {
             rating_type: table.rows(table[PlayerTable.type] == rating_type)

@@ -8,7 +8,12 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from processor.archive.published import read_published_month
+from processor.jobs.federation.federation import Federation
 from processor.loaders.containers import grid
+from processor.model.federation import BirthDisplay
+from processor.model.months import Month
+from processor.report.privacy import Censor, PrivacySettings
 from tests.importing.history import (
     DECEMBER_CUP,
     JANUARY_EVENING,
@@ -25,7 +30,7 @@ from tests.importing.history import (
     save_games,
     states,
 )
-from tests.support import layouts, pages
+from tests.support import layouts, pages, sites
 from tests.support.club import PLAYERS, reference_ratings_after
 from tests.support.running import read_csv, run_cli, write_file
 from tests.support.tournaments import with_changed_results
@@ -287,3 +292,21 @@ def test_the_federations_own_folder_is_not_imported_into_itself():
     init_club()
     save_games("club/2026-01/cup.csv", DECEMBER_CUP)
     assert run_import(".")["events"] == []
+
+
+def test_an_event_read_from_a_page_a_round_keeps_all_its_games_in_public():
+    init_club()
+    pages.write_files(in_folder("site", sites.sevilla_site(DECEMBER_CUP, PLAYERS)))
+    for page in Path("in/site").glob("*.html"):
+        if "-Rd" not in page.name:
+            page.unlink()
+    run_import("in")
+    publish("2026-01")
+    federation = Federation.at(Path("club"))
+    month = read_published_month(federation.published_report(Month.parse("2026-01")))
+    privacy = PrivacySettings(BirthDisplay.NONE, {}, "hidden", "unnamed")
+    games = Censor(month, privacy).censor_month().tables.games
+    assert (games.opponent_id != "").sum() == 2 * sum(
+        bool(game.black) for game in DECEMBER_CUP.games
+    )
+    assert set(games.file) == {"1"}

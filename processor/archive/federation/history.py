@@ -15,7 +15,12 @@ from typing import Any, NamedTuple, TypeVar
 from processor.archive.carry_tables import CarriedPlayers
 from processor.archive.published import read_published_list
 from processor.archive.rule_numbers import pack_rule_summary, unpack_rule_summary
-from processor.archive.statements import STATEMENT_TABLES, read_merged_ids, read_names_by_id
+from processor.archive.statements import (
+    STATEMENT_TABLES,
+    read_merged_ids,
+    read_names_by_id,
+    read_statement_table,
+)
 from processor.archive.stored_report import StoredReport
 from processor.model.codes import RATING_TYPES
 from processor.model.federation import Register, RegisterEntry
@@ -112,7 +117,7 @@ class HistoryIndex:
         """Indexes a report, in place of any other of its month."""
         self.drop_month(report.period)
         for table_class in STATEMENT_TABLES:
-            table = report.words_to_codes(report.read_table(table_class))
+            table = report.words_to_codes(read_statement_table(report, table_class))
             columns = [[int(report.period)] * len(table)]
             columns += [table[column].tolist() for column in table_class.report_columns()]
             query = f"insert into {table_class.file_stem} values ({_placeholders(len(columns))})"
