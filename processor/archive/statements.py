@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
-from os.path import commonprefix
+from pathlib import PurePosixPath
 from typing import TypeVar
 
 from processor.archive.carry_tables import (
@@ -81,14 +81,14 @@ def read_statement_table(report: StoredReport, table_class: type[_Table]) -> _Ta
     def nearest_event_file(row: int) -> str:
         file: str = table.file[row]
         files = files_by_event.get((table.event[row], table.type[row]), [file])
-        return file if file in files else max(files, key=partial(_shared_length, file))
+        return file if file in files else max(files, key=partial(_count_shared_folders, file))
 
     groups, first_rows = group_rows(table.file, table.event, table.type)
     return replace(table, file=object_array(map(nearest_event_file, first_rows))[groups])
 
 
-def _shared_length(first: str, second: str) -> int:
-    return len(commonprefix([first, second]))
+def _count_shared_folders(first: str, second: str) -> int:
+    return len(set(PurePosixPath(first).parents) & set(PurePosixPath(second).parents))
 
 
 def read_statements(report: StoredReport, player_id: str) -> list[Statement]:

@@ -295,7 +295,7 @@ def test_the_federations_own_folder_is_not_imported_into_itself():
 
 
 def test_an_event_read_from_a_page_a_round_keeps_all_its_games_in_public():
-    init_club()
+    init_club("--type", "standard")
     pages.write_files(in_folder("site", sites.sevilla_site(DECEMBER_CUP, PLAYERS)))
     for page in Path("in/site").glob("*.html"):
         if "-Rd" not in page.name:
