@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any
 
 from processor.model.months import Month
@@ -19,6 +20,13 @@ class BirthDisplay(StrEnum):
     NONE = "none"
 
 
+class ListedPlayers(StrEnum):
+    """Whom the public lists show."""
+
+    ALL = "all"
+    MEMBERS = "members"
+
+
 @dataclass(frozen=True)
 class Settings:
     """The keys of `federation.toml`. A blank one is not set."""
@@ -31,6 +39,7 @@ class Settings:
     type: str = ""  # Events and lists that state no rating type have this one.
     logo: str = ""  # This names a file in the folder.
     public_birth: str = BirthDisplay.AGE_GROUP.value
+    public_players: str = ListedPlayers.ALL.value
     encoding: str = ""  # Text that is not Unicode is in this code page.
     encoding_language: str = ""  # Code pages are guessed by this language, or else by `language`.
 
@@ -49,6 +58,10 @@ PLAYER_DETAILS = (
     "fide_id",
     "national_id",
 )
+# No rating depends on these details.
+DISPLAY_DETAILS = frozenset({"name", "sex", "title", "club", "region", "national_id"})
+MEMBER = "yes"
+NOT_MEMBER = "no"
 # These are the details that can be cleared, each with the value that clears it.
 CLEARED_VALUES: dict[str, str | int] = {
     **dict.fromkeys(("sex", "title", "federation", "club", "region"), CLEARED),
@@ -77,6 +90,7 @@ class RegisterEntry:
     hidden: bool = False
     duplicates: tuple[str, ...] = ()  # These IDs were merged into this one.
     since: Month | None = None  # A row holds from this list on.
+    member: str = ""  # This is MEMBER, NOT_MEMBER or blank.
 
     def corrections(self, details: Iterable[str]) -> dict[str, object]:
         """Returns those of these details that it corrects, with a blank for one that it clears."""
@@ -99,8 +113,17 @@ class RegisterEntry:
         return [alias for alias in self.aliases if not is_id(alias)]
 
     @property
+    def names(self) -> list[str]:
+        return [name for name in (self.name, *self.other_names) if name]
+
+    @property
     def is_empty(self) -> bool:
-        return self == RegisterEntry(self.id, since=self.since)
+        return not (self.hidden or self.member or self.bears_on_reports)
+
+    @property
+    def bears_on_reports(self) -> bool:
+        """Says whether it tells more than who is hidden and who is a member."""
+        return any(_cells_in_reports(self))
 
     @property
     def row_key(self) -> tuple[object, ...]:
@@ -111,10 +134,13 @@ class RegisterEntry:
         """Returns these details with the later row's filled cells in their place."""
         return replace(
             self,
-            **later._filled_details(PLAYER_DETAILS),
+            **later._filled_details((*PLAYER_DETAILS, "member")),
             aliases=tuple(dict.fromkeys(self.aliases + later.aliases)),
             duplicates=tuple(dict.fromkeys(self.duplicates + later.duplicates)),
         )
+
+
+_cells_in_reports = attrgetter(*PLAYER_DETAILS, "aliases", "duplicates")
 
 
 def is_id(alias: str) -> bool:
@@ -129,12 +155,24 @@ RegisterRows = tuple[RegisterEntry, ...]
 def rows_in_force(rows: Iterable[RegisterEntry], period: Month) -> RegisterRows:
     """Returns the rows that a list is made with.
 
-    Hiding a player changes no report, so that is left out of them.
+    Who is hidden and who is a member changes no report, so that is left out of them.
     """
-    unhidden_rows = (replace(row, hidden=False) if row.hidden else row for row in rows)
     return tuple(
-        row for row in unhidden_rows if (row.since or period) <= period and not row.is_empty
+        replace(row, hidden=False, member="") if row.hidden or row.member else row
+        for row in rows
+        if (row.since or period) <= period and row.bears_on_reports
     )
+
+
+def membership(rows: Iterable[RegisterEntry], period: Month) -> dict[str, str]:
+    """Returns MEMBER or NOT_MEMBER by ID, for all who are marked at the time of a list."""
+    register = build_register(row for row in rows if (row.since or period) <= period)
+    return {
+        player_id: entry.member
+        for entry in register.values()
+        if entry.member
+        for player_id in (entry.id, *entry.duplicates)
+    }
 
 
 def build_register(rows: Iterable[RegisterEntry]) -> Register:
@@ -142,8 +180,11 @@ def build_register(rows: Iterable[RegisterEntry]) -> Register:
     register: Register = {}
     # A merge only fills gaps, so every other row outranks it.
     for row in sorted(rows, key=lambda row: (not row.duplicates, row.since or 0)):
-        entry = register.get(row.id, RegisterEntry(row.id))
-        register[row.id] = replace(entry.updated_with(row), hidden=entry.hidden or row.hidden)
+        if row.id in register or row.aliases or row.since:
+            entry = register.get(row.id, RegisterEntry(row.id))
+            register[row.id] = replace(entry.updated_with(row), hidden=entry.hidden or row.hidden)
+        else:
+            register[row.id] = row
     for player_id in list(register):
         # A duplicate may bring duplicates of its own, so they are merged one at a time.
         while entry_to_keep := register.get(player_id):
@@ -167,7 +208,24 @@ def _merge_duplicate(entry: RegisterEntry, duplicate: RegisterEntry) -> Register
         entry.updated_with(additions),
         national_id=entry.national_id or duplicate.national_id,
         hidden=entry.hidden or duplicate.hidden,
+        member=entry.member or duplicate.member,
     )
+
+
+@dataclass(frozen=True)
+class SoughtNames:
+    """The names by which a month had to find players. Each text has a name on each line."""
+
+    with_namesake: str = ""  # Some listed player has the name.
+    without_namesake: str = ""
+
+    @property
+    def unlisted(self) -> list[str]:
+        return self.without_namesake.split("\n")
+
+    @property
+    def all(self) -> list[str]:
+        return [*self.with_namesake.split("\n"), *self.unlisted]
 
 
 class StaleCauseKind(StrEnum):
@@ -203,6 +261,8 @@ class StaleCause:
     players: tuple[str, ...] = ()  # These are the IDs of the players whose rows differ.
     columns: tuple[str, ...] = ()  # Their rows differ in these columns.
     file_change: str = ""  # A file or lesson was "added", "changed" or "removed".
+    # The public files show these new details already.
+    is_shown: bool = field(default=False, kw_only=True)
 
     def __str__(self) -> str:
         players = f" ({', '.join(self.players)})" if self.players else ""
@@ -235,6 +295,22 @@ class FolderStatus:
             for month, causes in self.stale_months.items()
             if any(cause.kind not in _HARMLESS_CAUSES for cause in causes)
         ]
+
+    @property
+    def waiting_months(self) -> dict[Month, list[StaleCause]]:
+        """Returns the stale lists that the public would see otherwise, once they are made again."""
+        return {
+            month: causes
+            for month, causes in self.stale_months.items()
+            if any(not cause.is_shown and not self._follows_shown(cause) for cause in causes)
+        }
+
+    def _follows_shown(self, cause: StaleCause) -> bool:
+        """Says whether the cause is only that an earlier list has details which are shown."""
+        if cause.kind is not StaleCauseKind.EARLIER_LIST:
+            return False
+        earlier_causes = self.stale_months.get(Month.parse(cause.name) or Month(0))
+        return bool(earlier_causes and all(earlier.is_shown for earlier in earlier_causes))
 
     @property
     def errors(self) -> list[Problem]:

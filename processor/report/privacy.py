@@ -65,6 +65,18 @@ class PrivacySettings:
             for player_id in (player.id, *player.other_ids)
         }
 
+    def with_names_of(self, players: Players) -> "PrivacySettings":
+        """Returns the settings with the names that a report has for the hidden players.
+
+        An event may be named for one of those, even if the register has since corrected it.
+        """
+        names_by_id = dict(zip(players.id, players.name, strict=True))
+        register = {
+            player.id: replace(player, aliases=(*player.aliases, names_by_id.get(player.id, "")))
+            for player in self.hidden_players
+        }
+        return replace(self, register=register)
+
 
 def _make_public_ids(players: Players) -> dict[str, str]:
     """Returns an ID made from the player's name, for each ID that is also a national one."""
@@ -99,6 +111,8 @@ class Censor:
         self._month = month
         self._privacy = privacy
         hidden_ids = privacy.hidden_ids
+        # A hidden player's local ID may since have given way to a real one.
+        hidden_ids |= {new for old, new in month.former_ids.items() if old in hidden_ids}
         former_ids = {old for old, new in month.former_ids.items() if new in hidden_ids}
         self._hidden_ids = hidden_ids | former_ids
         self._hidden_names = self._find_hidden_names()
@@ -125,7 +139,7 @@ class Censor:
         )
         return UncensoredMonth(
             period=month.period,
-            players=self._censor_players(),
+            players=self.censor_players(month.players),
             rating_list=self._censor_rating_list(),
             tables=self._censor_personal_tables(event_numbers),
             events=public_events,
@@ -143,8 +157,7 @@ class Censor:
         }
         return table.from_columns(columns, len(table))
 
-    def _censor_players(self) -> Players:
-        players = self._month.players
+    def censor_players(self, players: Players) -> Players:
         players = players.rows(~self._is_hidden(players.id))
         shows_birth_year = self._privacy.birth_display is BirthDisplay.YEAR
         return replace(

@@ -15,13 +15,19 @@ from processor.archive.federation.folder import report_name
 from processor.archive.federation.report_content import read_recorded_inputs
 from processor.archive.statements import read_merged_ids
 from processor.archive.stored_report import StoredReport
-from processor.model.federation import RegisterEntry, RegisterRows, build_register, rows_in_force
+from processor.model.federation import (
+    RegisterEntry,
+    RegisterRows,
+    SoughtNames,
+    build_register,
+    rows_in_force,
+)
 from processor.model.inputs import FileRole, Players
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.problems import refusal
 
-RECORD_FORMAT = 2  # Format 1 had no `lessons`.
+RECORD_FORMAT = 2  # Format 1 had no `lessons` or `names`.
 _CACHED_RECORDS = 256
 _DETAILS_IN_A_REPORT = (
     "name",
@@ -58,6 +64,8 @@ class MonthRecord:
     # The facts of the lessons by which its tables were read. A lesson that was in force, and fitted
     # none of them, has a blank.
     lessons: dict[str, str] = field(default_factory=dict)
+    # This is None for a month from before the register could make a player known.
+    names: SoughtNames | None = None
 
     @cached_property
     def known_ids(self) -> frozenset[str]:
@@ -75,12 +83,13 @@ def join_ids(ids: Iterable[str]) -> str:
 def format_record_json(record: MonthRecord) -> bytes:
     content = {key.name: getattr(record, key.name) for key in fields(record)}
     content["register"] = [_register_entry_to_json(entry) for entry in record.register]
+    content["names"] = record.names and asdict(record.names)
     content["format"] = RECORD_FORMAT
     return json.dumps(content, indent=1, sort_keys=True).encode()
 
 
 def _register_entry_to_json(entry: RegisterEntry) -> dict[str, Any]:
-    values = asdict(entry)
+    values = dict(vars(entry))
     values["since"] = str(entry.since or "")
     return {name: value for name, value in values.items() if value}
 
@@ -110,6 +119,8 @@ def _read_cached_record(path: Path, _digest: str) -> MonthRecord | None:
         if version > RECORD_FORMAT:
             raise refusal("newer-format", Location(path.name), found=version, known=RECORD_FORMAT)
         content["register"] = tuple(map(_register_entry_from_json, content["register"]))
+        if names := content.get("names"):
+            content["names"] = SoughtNames(**names)
         return MonthRecord(**content)
     return None
 

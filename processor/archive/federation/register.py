@@ -1,10 +1,10 @@
 """Finds and reads the register, which is `players.csv` or `players.xlsx`."""
 
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,14 @@ from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.context import ReaderContext, report_file_errors
-from processor.model.federation import CLEARED, CLEARED_VALUES, RegisterEntry, RegisterRows
+from processor.model.federation import (
+    CLEARED,
+    CLEARED_VALUES,
+    MEMBER,
+    NOT_MEMBER,
+    RegisterEntry,
+    RegisterRows,
+)
 from processor.model.inputs import CodePageFile
 from processor.model.locations import Location
 from processor.model.months import Month
@@ -34,7 +41,7 @@ FORMAT_MARK = re.compile(r"\(format (\d+)\)")
 
 REGISTER_FIELDS = [field.name for field in fields(RegisterEntry)]
 # Any other field has its own name as its header.
-HEADERS_BY_FIELD = {"since": "from", "duplicates": "duplicate"}
+HEADERS_BY_FIELD = {"since": "from", "duplicates": "duplicate", "member": "member"}
 FIELDS_ALLOWING_UNKNOWN = ("birth_year", "sex", "federation")
 # These tell a register from a rating list that happens to have its name.
 _REGISTER_ONLY_FIELDS = {"aliases", "hidden"}
@@ -110,7 +117,7 @@ def find_register(folder: FederationFolder, context: ReaderContext) -> RegisterS
 def _find_header(path: Path, sheets: list[Sheet], context: ReaderContext) -> RegisterSheet:
     for sheet in sheets:
         for row, cells in enumerate(sheet.rows):
-            column_fields = [_field_for_header(cell, context.vocabulary) for cell in cells]
+            column_fields = [field_for_header(cell, context.vocabulary) for cell in cells]
             if "id" in column_fields or _LIST_ONLY_FIELDS.intersection(column_fields):
                 return RegisterSheet(path, sheet, row, _last_of_each(column_fields))
     raise refusal("missing-column", Location(path.name), column=phrase("column.id"))
@@ -124,7 +131,8 @@ def _last_of_each(column_fields: list[str]) -> list[str]:
     ]
 
 
-def _field_for_header(cell: Any, vocabulary: Vocabulary) -> str:
+def field_for_header(cell: Any, vocabulary: Vocabulary) -> str:
+    """Returns the field that a header names, which may be one that only a register has."""
     for field, header in HEADERS_BY_FIELD.items():
         if vocabulary.has_meaning(cell_text(cell), f"register_{header}"):
             return field
@@ -146,9 +154,12 @@ def read_entries_by_row(
             for column, field in enumerate(column_fields)
             if field in REGISTER_FIELDS
         }
-        locations = {field: sheet.location_at(row, column_fields.index(field)) for field in cells}
-        with suppress(UnreadableCell):  # The cell has been reported.
-            entries_by_row[row] = parse_register_entry(cells, locations, context)
+        values, expected_by_field = parse_register_cells(cells, context.vocabulary)
+        for field, expected in expected_by_field.items():
+            location = sheet.location_at(row, column_fields.index(field))
+            context.report_bad_cell(location, cells[field], expected)
+        if not expected_by_field:
+            entries_by_row[row] = RegisterEntry(**values)
     _check_ids(entries_by_row, sheet, context)
     context.problems.stop_on_errors()
     return entries_by_row
@@ -209,29 +220,31 @@ def _check_ids(
             )
 
 
-def parse_register_entry(
-    cells: dict[str, Any], locations: dict[str, Location], context: ReaderContext
-) -> RegisterEntry:
-    """Returns the entry in one row's cells. The cells and their locations are keyed by field.
+def parse_register_cells(
+    cells: Mapping[str, Any], vocabulary: Vocabulary
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """Returns the values of a row's readable cells, and what was expected of the others, by field.
 
-    Raises UnreadableCell, after reporting the cell.
+    What was expected is a key under [expected] in the language files.
     """
-    vocabulary = context.vocabulary
     parsers_by_field = _make_field_parsers(vocabulary)
     values: dict[str, Any] = {}
+    expected_by_field = {}
     for field, cell in cells.items():
-        if field in FIELDS_ALLOWING_UNKNOWN and vocabulary.has_meaning(cell_text(cell), "unknown"):
+        if cell == "" and field != "id":
+            values[field] = getattr(RegisterEntry, field)  # The default is the blank.
+        elif field in FIELDS_ALLOWING_UNKNOWN and vocabulary.has_meaning(str(cell), "unknown"):
             values[field] = CLEARED_VALUES[field]
-            continue
-        unescaped_cell = unescape_formula(cell) if isinstance(cell, str) else cell
-        try:
-            values[field] = parsers_by_field[field](unescaped_cell)
-        except UnreadableCell as fault:
-            context.report_bad_cell(locations[field], cell, fault.expected)
-            raise
-    return RegisterEntry(**values)
+        else:
+            unescaped_cell = unescape_formula(cell) if isinstance(cell, str) else cell
+            try:
+                values[field] = parsers_by_field[field](unescaped_cell)
+            except UnreadableCell as fault:
+                expected_by_field[field] = fault.expected
+    return values, expected_by_field
 
 
+@cache
 def _make_field_parsers(vocabulary: Vocabulary) -> dict[str, Callable[[Any], Any]]:
     """Returns each field's parser. They refuse some cells that a list's parsers let pass."""
     parsers = CellParsers(vocabulary)
@@ -260,6 +273,15 @@ def _make_field_parsers(vocabulary: Vocabulary) -> dict[str, Callable[[Any], Any
             raise UnreadableCell("federation")
         return federation
 
+    def parse_member(cell: Any) -> str:
+        if not cell_text(cell):
+            return ""
+        if vocabulary.has_meaning(cell_text(cell), "member"):
+            return MEMBER
+        if vocabulary.has_meaning(cell_text(cell), "not_member"):
+            return NOT_MEMBER
+        return MEMBER if parsers.parse_flag(cell) else NOT_MEMBER
+
     return {
         "id": _parse_required_id,
         "name": parse_text,
@@ -274,6 +296,7 @@ def _make_field_parsers(vocabulary: Vocabulary) -> dict[str, Callable[[Any], Any
         "aliases": lambda cell: _parse_items(cell, str.strip),
         "hidden": lambda cell: bool(parsers.parse_flag(cell)),
         "duplicates": lambda cell: _parse_items(cell, parse_player_id),
+        "member": parse_member,
         "since": lambda cell: Month(parsers.parse_month(cell)) or None,
     }
 

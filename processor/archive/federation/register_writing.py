@@ -110,12 +110,13 @@ class _RegisterEditor:
         )
 
     def _write_row(self, row: int, entry: RegisterEntry | None) -> None:
-        texts_by_field = _format_entry(entry) if entry else dict.fromkeys(REGISTER_FIELDS, "")
+        texts_by_field = format_entry(entry) if entry else dict.fromkeys(REGISTER_FIELDS, "")
         for field, text in texts_by_field.items():
             self.edits[row, self._column_fields.index(field)] = text
 
 
-def _format_entry(entry: RegisterEntry) -> dict[str, str]:
+def format_entry(entry: RegisterEntry) -> dict[str, str]:
+    """Returns the texts of an entry's cells, by field."""
     texts_by_field = {field: str(getattr(entry, field) or "") for field in REGISTER_FIELDS}
     texts_by_field["aliases"] = "; ".join(entry.aliases)
     texts_by_field["duplicates"] = "; ".join(entry.duplicates)

@@ -6,7 +6,7 @@ import tomli_w
 
 from processor.archive.federation.folder import SETTINGS_FILE, FederationFolder
 from processor.model.codes import RATING_TYPES
-from processor.model.federation import BirthDisplay, Settings
+from processor.model.federation import BirthDisplay, ListedPlayers, Settings
 from processor.model.locations import Location
 from processor.model.options import UnlistedPolicy
 from processor.model.phrase import phrase
@@ -15,7 +15,7 @@ from processor.resources import language_codes
 from processor.text.code_pages import offered_code_pages
 from processor.text.toml_files import read_toml
 
-SETTINGS_FORMAT = 2  # Format 1 had no `encoding` or `encoding_language`.
+SETTINGS_FORMAT = 2  # Format 1 had no `encoding`, `encoding_language` or `public_players`.
 
 
 def read_settings(folder: FederationFolder) -> Settings | None:
@@ -36,6 +36,7 @@ def parse_settings(values_by_key: dict[str, object]) -> Settings:
         "unlisted": ["", *UnlistedPolicy],
         "type": ["", *RATING_TYPES],
         "public_birth": [*BirthDisplay],
+        "public_players": [*ListedPlayers],
         "encoding": ["", *offered_code_pages()],
         "encoding_language": ["", *language_codes()],
     }

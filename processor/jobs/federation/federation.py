@@ -54,6 +54,9 @@ class _RegisterFile(NamedTuple):
     problems: list[Problem]
 
 
+_last_register_file: dict[str, _RegisterFile] = {}  # The key tells what was read, and how.
+
+
 @dataclass(frozen=True)
 class Federation:
     """A federation's folder, with the options of the command that is working on it.
@@ -120,9 +123,22 @@ class Federation:
 
     @cached_property
     def _register_file(self) -> _RegisterFile:
-        context = reader_context_for(self.reading_options)
-        rows = read_register(self.folder, context)
-        return _RegisterFile(rows, context.problems.items)
+        options = self.reading_options
+        key = (
+            [(path.name, file_digest(path)) for path in self.folder.register_paths()],
+            self.folder.settings_path.exists(),
+            options.vocabulary,
+            (options.lang, options.encoding, options.encoding_language, options.federation),
+        )
+        # A long register takes seconds to read, and every page needs it.
+        register_file = _last_register_file.get(repr(key))
+        if not register_file:
+            context = reader_context_for(options)
+            rows = read_register(self.folder, context)
+            register_file = _RegisterFile(rows, context.problems.items)
+            _last_register_file.clear()
+            _last_register_file[repr(key)] = register_file
+        return register_file
 
     @property
     def register_rows(self) -> RegisterRows:
@@ -132,6 +148,13 @@ class Federation:
     def register(self) -> Register:
         """Returns what all the rows say, whichever lists they hold for."""
         return build_register(self.register_rows)
+
+    @cached_property
+    def rows_by_id(self) -> dict[str, list[RegisterEntry]]:
+        rows_by_id: dict[str, list[RegisterEntry]] = {}
+        for row in self.register_rows:
+            rows_by_id.setdefault(row.id, []).append(row)
+        return rows_by_id
 
     @property
     def hidden_ids(self) -> set[str]:
@@ -155,13 +178,14 @@ class Federation:
     def register_problems(self, period: Month, known_ids: Collection[str]) -> list[Problem]:
         """Returns the register's own problems, and a warning about its IDs that are not known.
 
-        `known_ids` are the IDs of the latest month's players.
+        `known_ids` are the IDs of the latest month's players. A row with a name makes its ID known.
         """
         problems = Problems(list(self._register_file.problems))
         register = build_register(
             row for row in self.register_rows if not row.since or row.since <= period
         )
-        unknown_ids = sorted(register.keys() - set(known_ids)) if register else []
+        nameless_ids = {entry.id for entry in register.values() if not entry.name}
+        unknown_ids = sorted(nameless_ids - set(known_ids)) if nameless_ids else []
         if unknown_ids:
             problems.warn("register-id-unknown", ids=unknown_ids)
         return problems.items

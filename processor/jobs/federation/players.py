@@ -17,6 +17,7 @@ from processor.model.federation import RegisterEntry
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import phrase
+from processor.model.problems import Refusal
 from processor.model.report.public import PersonalTables, PublicList
 from processor.model.report.tables import (
     ChangesTable,
@@ -107,7 +108,21 @@ def search_players(
 def player_details(federation: Federation, player_id: str) -> RegisterEntry | None:
     """Finds a player by their ID, or by an ID that they once had."""
     with open_history_index(federation.folder.cache_dir) as history:
-        return history.find_player(player_id)
+        player = history.find_player(player_id)
+        if not player:
+            return None
+        _, *former_ids = history.current_and_former_ids(player.id)
+        return replace(player, duplicates=tuple(former_ids))
+
+
+def published_guests(federation: Federation, progress: Progress) -> dict[str, str]:
+    """Returns the names, by ID, of the guests of all the published months."""
+    if not federation.folder.report_paths():
+        return {}
+    if not history_is_fresh(federation):
+        refresh_history(federation, progress)
+    with open_history_index(federation.folder.cache_dir) as history:
+        return history.guests()
 
 
 def player_names(federation: Federation, ids: Sequence[str]) -> dict[str, str]:
@@ -117,7 +132,13 @@ def player_names(federation: Federation, ids: Sequence[str]) -> dict[str, str]:
         open_history_index(federation.folder.cache_dir) as history,
     ):
         players = [history.find_player(player_id) for player_id in ids]
-        return {player.id: player.name for player in players if player}
+        names = {player.id: player.name for player in players if player}
+        # The index does not have those whom only the register knows.
+        with suppress(Refusal):
+            register = federation.register if len(names) < len(ids) else {}
+            new_ids = [player_id for player_id in ids if player_id in register]
+            names = {player_id: register[player_id].name for player_id in new_ids} | names
+        return names
     return {}
 
 

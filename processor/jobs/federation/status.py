@@ -1,6 +1,5 @@
 """A folder's status: which lists are published, which are open, and which are stale and why."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +11,6 @@ from processor.archive.carry_tables import CarriedPlayers, row_checksums
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.folder import (
     ANSWERS_FILE,
-    REGISTER_FILES,
     SETTINGS_FILE,
     month_in_name,
     report_name,
@@ -25,28 +23,21 @@ from processor.jobs.federation.loose_files import content_digest
 from processor.jobs.lessons.staleness import lesson_causes
 from processor.jobs.month import parse_recorded_rules
 from processor.jobs.reading import open_report
+from processor.jobs.register.staleness import register_causes
 from processor.model.codes import STANDARD
 from processor.model.federation import (
-    PLAYER_DETAILS,
     FolderStatus,
-    RegisterEntry,
-    RegisterRows,
     StaleCause,
     StaleCauseKind,
-    build_register,
     rows_in_force,
 )
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Refusal
-from processor.resolve.decisions import is_local_id, make_local_id
 from processor.text.digest import short_digest
-from processor.text.names.folding import name_key
 from processor.text.vocabulary import load_vocabulary
 from processor.version import __version__
 
-# No rating depends on these columns of the register.
-_DISPLAY_ONLY_COLUMNS = {"name", "sex", "title", "club", "region", "national_id"}
 # One cause of these kinds can make every month stale.
 _FOLDER_WIDE_CAUSES = (
     StaleCauseKind.REGISTER,
@@ -172,7 +163,7 @@ def _find_stale_causes(
         yield StaleCause(StaleCauseKind.RULES, name)
     yield from _setting_causes(federation, record)
     yield from lesson_causes(federation, period, record)
-    yield from _register_causes(federation, period, record)
+    yield from register_causes(federation, period, record)
 
 
 def _is_in_chain(
@@ -274,65 +265,3 @@ def _setting_causes(federation: Federation, record: MonthRecord) -> Iterator[Sta
         new_value = federation.rating_settings[key] or default
         if old_value != new_value:
             yield StaleCause(StaleCauseKind.SETTING, key)
-
-
-def _register_causes(
-    federation: Federation, period: Month, record: MonthRecord
-) -> Iterator[StaleCause]:
-    """Yields one cause for the changes that may affect ratings, and one for the other details."""
-    register_paths = federation.folder.register_paths()
-    file_name = register_paths[0].name if register_paths else REGISTER_FILES[0]
-    try:
-        rows = rows_in_force(federation.register_rows, period)
-    except Refusal:
-        yield StaleCause(StaleCauseKind.REGISTER, file_name)
-        return
-    if rows == record.register:
-        return
-    changes_by_kind: dict[StaleCauseKind, dict[str, set[str]]] = defaultdict(dict)
-    for player_id, columns in _changed_columns_by_player(record, rows).items():
-        is_display_only = columns <= _DISPLAY_ONLY_COLUMNS
-        kind = StaleCauseKind.DETAILS if is_display_only else StaleCauseKind.REGISTER
-        changes_by_kind[kind][player_id] = columns
-    for kind, columns_by_player in changes_by_kind.items():
-        all_columns = sorted(set().union(*columns_by_player.values()))
-        yield StaleCause(
-            kind, file_name, players=tuple(columns_by_player), columns=tuple(all_columns)
-        )
-
-
-def _changed_columns_by_player(record: MonthRecord, rows: RegisterRows) -> dict[str, set[str]]:
-    """Compares the register's rows with the recorded ones, for the players whom the month knew."""
-    old_register = build_register(record.register)
-    new_register = build_register(rows)
-    columns_by_player = {}
-    for player_id in sorted(old_register.keys() | new_register.keys()):
-        old = old_register.get(player_id) or RegisterEntry(player_id)
-        new = new_register.get(player_id) or RegisterEntry(player_id)
-        if old == new:
-            continue
-        columns = _changed_columns(old, new)
-        if columns and not record.known_ids.isdisjoint([*possible_ids(old), *possible_ids(new)]):
-            columns_by_player[player_id] = columns
-    return columns_by_player
-
-
-def _changed_columns(old: RegisterEntry, new: RegisterEntry) -> set[str]:
-    if set(old.duplicates) != set(new.duplicates):
-        return {"duplicates"}  # This also stands for whatever the merge filled in.
-    columns = {name for name in PLAYER_DETAILS if getattr(old, name) != getattr(new, name)}
-    if set(old.aliases) != set(new.aliases):
-        columns.add("aliases")
-    return columns
-
-
-def possible_ids(player: RegisterEntry) -> list[str]:
-    """Returns every ID under which a month may know this player.
-
-    A player with a local ID may also be known as a newcomer, under any of their names.
-    """
-    ids = [player.id, *player.other_ids]
-    if is_local_id(player.id):
-        names = (player.name, *player.other_names)
-        ids += [make_local_id("L", name_key(name)) for name in names if name]
-    return ids

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from processor.archive.published import read_published_month
+from processor.jobs.public.register import RegisterView
 from processor.jobs.reading import open_report
 from processor.model.months import Month
 from processor.model.options import Options
@@ -17,7 +18,10 @@ _PlayerKey = tuple[str, str]  # This is a rating type and an ID.
 
 
 def build_corrections_table(
-    versions: dict[Month, tuple[Path, Path]], privacy: PrivacySettings, default_cause: str
+    versions: dict[Month, tuple[Path, Path]],
+    privacy: PrivacySettings,
+    registers: dict[Month, RegisterView],
+    default_cause: str,
 ) -> CorrectionsTable:
     """Returns a row for each rating that changed on each list.
 
@@ -29,8 +33,8 @@ def build_corrections_table(
     # The inner dicts serve as sets that keep their order.
     changed_events_by_player: dict[_PlayerKey, dict[str, None]] = defaultdict(dict)
     for period, (old_path, new_path) in sorted(versions.items()):
-        old_month = _read_censored_month(old_path, privacy)
-        new_month = _read_censored_month(new_path, privacy)
+        old_month = _read_censored_month(old_path, privacy, registers[period])
+        new_month = _read_censored_month(new_path, privacy, registers[period])
         old_games = _count_games(old_month)
         new_games = _count_games(new_month)
         changed_games = (old_games - new_games) + (new_games - old_games)
@@ -63,9 +67,11 @@ def build_corrections_table(
     return CorrectionsTable.from_rows(rows)
 
 
-def _read_censored_month(path: Path, privacy: PrivacySettings) -> UncensoredMonth:
+def _read_censored_month(
+    path: Path, privacy: PrivacySettings, register: RegisterView
+) -> UncensoredMonth:
     month = read_published_month(open_report(path, Options()))
-    return Censor(month, privacy).censor_month()
+    return Censor(register.applied_to(month), privacy.with_names_of(month.players)).censor_month()
 
 
 def _count_games(month: UncensoredMonth) -> Counter[tuple[object, ...]]:

@@ -26,8 +26,9 @@ from processor.jobs.public.month import (
     report_rules_or_fide,
     write_public_lists,
 )
+from processor.jobs.public.register import RegisterView, view_register
 from processor.jobs.reading import open_report
-from processor.model.federation import FolderStatus, Register
+from processor.model.federation import FolderStatus
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
@@ -162,6 +163,7 @@ class _PublicFolderBuilder:
         self.report_paths_by_month = {
             month: self.folder.report_path(month) for month in self.folder.published_months()
         }
+        self.registers_by_month = view_register(federation)
         hidden_entries = [entry for entry in federation.register.values() if entry.hidden]
         logo_digest = file_digest(logo) if logo else None
         # A change in any of these makes every part stale.
@@ -180,7 +182,7 @@ class _PublicFolderBuilder:
         for period, report_path in self.report_paths_by_month.items():
             is_revised = str(period) in revised_months
             report_sources = (file_digest(report_path), is_revised, self._max_files_per_month)
-            month_sources = (self.shared_sources, report_sources, self._details_to_show(period))
+            month_sources = (self.shared_sources, report_sources, self.registers_by_month[period])
             site_sources.append(month_sources)
             write_month = partial(self._write_month, period, is_revised)
             summaries_by_month[period] = self.build_notes.build_if_stale(
@@ -199,7 +201,8 @@ class _PublicFolderBuilder:
         for number, versions in sorted(self.folder.replaced_reports().items()):
             path = self.folder.public_dir / f"corrections-{number}.xlsx"
             digests = [file_digest(report) for reports in versions.values() for report in reports]
-            sources = (self.shared_sources, digests)
+            registers = [self.registers_by_month[period] for period in versions]
+            sources = (self.shared_sources, digests, registers)
             write_notice = partial(self._write_notice, path, versions)
             if months := self.build_notes.build_if_stale(path.stem, sources, write_notice):
                 revised_months.update(months)
@@ -218,16 +221,12 @@ class _PublicFolderBuilder:
     def _latest_month(self) -> CensoredMonth:
         return self._read_censored_month(self._latest_period)
 
-    def _details_to_show(self, period: Month) -> Register:
-        """Returns the register for the latest list. An earlier list stays as it was published."""
-        return self.federation.register_for(period) if period == self._latest_period else {}
-
     def _open_report(self, period: Month) -> StoredReport:
         return open_report(self.report_paths_by_month[period], self.federation.options)
 
     def _read_censored_month(self, period: Month) -> CensoredMonth:
         report = self._open_report(period)
-        return censor_report(report, self.privacy, self._details_to_show(period), self.say)
+        return censor_report(report, self.privacy, self.registers_by_month[period], self.say)
 
     def _write_notice(
         self, path: Path, versions: dict[Month, tuple[Path, Path]]
@@ -235,7 +234,10 @@ class _PublicFolderBuilder:
         # This is imported here because openpyxl is slow to import.
         from processor.writers.workbook.public import write_correction_notice
 
-        table = build_corrections_table(versions, self.privacy, self.say("public.through_other"))
+        default_cause = self.say("public.through_other")
+        table = build_corrections_table(
+            versions, self.privacy, self.registers_by_month, default_cause
+        )
         if not len(table):
             return [], []
         with StagedOutput() as output:
@@ -254,9 +256,16 @@ class _PublicFolderBuilder:
         return site_paths + list_paths, summary
 
     def _write_site_shell(self, summaries_by_month: dict[Month, Any]) -> tuple[list[Path], None]:
-        rules = report_rules_or_fide(self._open_report(self._latest_period))
+        report = self._open_report(self._latest_period)
+        rules = report_rules_or_fide(report)
+        latest = self._latest_month
+        register = self.registers_by_month[self._latest_period]
+        if register.membership:
+            # The earlier lists need the names of those who have left.
+            everyone = censor_report(report, self.privacy, RegisterView(register.details), self.say)
+            latest = replace(latest, month=replace(latest.month, players=everyone.month.players))
         paths = write_site_shell(
-            self._latest_month, summaries_by_month, rules, self.letterhead, self.site_dir, self.say
+            latest, summaries_by_month, rules, self.letterhead, self.site_dir, self.say
         )
         return paths, None
 

@@ -15,11 +15,11 @@ from processor.archive.stored_report import StoredReport
 from processor.engine.k import build_career
 from processor.engine.performance import performance_rating
 from processor.jobs.outputs import refuse_overwriting_report
+from processor.jobs.public.register import RegisterView
 from processor.jobs.reading import open_report
 from processor.loaders.cells.values import CellParsers
 from processor.model.arrays import (
     Array,
-    find_positions,
     group_rows,
     map_distinct,
     object_array,
@@ -30,7 +30,7 @@ from processor.model.federation import BirthDisplay, Register
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.ratings import TrackRecord
-from processor.model.report.fields import blank_zeros, fill_blanks, nullable_ints, to_decimals
+from processor.model.report.fields import fill_blanks, nullable_ints, to_decimals
 from processor.model.report.month import MonthReport
 from processor.model.report.public import (
     CensoredMonth,
@@ -38,14 +38,12 @@ from processor.model.report.public import (
     PublicList,
     ResultsTable,
     TitlesTable,
-    UncensoredMonth,
 )
 from processor.model.report.tables import GamesTable, ListTable
 from processor.model.rules.k_table import KTable
 from processor.model.rules.summary import RuleSummary
 from processor.report.news import public_top_table, titles_table
 from processor.report.privacy import Censor, PrivacySettings
-from processor.resolve.identity.register import apply_register
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, parse_rules
 from processor.text.language import Language
@@ -125,33 +123,21 @@ def infer_k_reasons(
     return reasons
 
 
-def _with_register_details(month: UncensoredMonth, register: Register) -> UncensoredMonth:
-    if not register:
-        return month
-    players = apply_register(month.players, register).players
-    listed_players = players.rows(find_positions(players.id, month.rating_list.id))
-    rating_list = replace(
-        month.rating_list,
-        name=listed_players.name,
-        federation=listed_players.federation,
-        sex=listed_players.sex,
-        title=listed_players.title,
-        club=listed_players.club,
-        region=listed_players.region,
-        birth_year=blank_zeros(listed_players.birth_year),
-    )
-    return replace(month, players=players, rating_list=rating_list)
-
-
 def censor_report(
-    report: StoredReport, privacy: PrivacySettings, register: Register, say: Language
+    report: StoredReport, privacy: PrivacySettings, register: RegisterView, say: Language
 ) -> CensoredMonth:
     """Returns what the public may see of a report. The register's details replace the report's."""
-    month = _with_register_details(read_published_month(report), register)
+    published_month = read_published_month(report)
+    privacy = privacy.with_names_of(published_month.players)
+    month = register.applied_to(published_month)
     k_reasons = infer_k_reasons(month.rating_list, month.period, month.tables.rule_summaries)
     list_with_reasons = replace(month.rating_list, k_reason=k_reasons)
     censor = Censor(replace(month, rating_list=list_with_reasons), privacy)
     public_month = censor.censor_month()
+    if register.membership:
+        # Whoever is among the players gets a page.
+        members = censor.censor_players(register.select_members(month))
+        public_month = replace(public_month, players=members)
     public_list = public_month.rating_list
 
     birth_years = fill_blanks(censor.censor_player_rows(month.rating_list).birth_year, 0)
@@ -244,5 +230,5 @@ def write_public_lists_from_report(
         save_report(report, OutputPaths(workbook=report_path), say)
         stored_report = open_report(report_path, Options())
         privacy = build_privacy_settings(birth_display, register={}, say=say)
-        censored_month = censor_report(stored_report, privacy, register={}, say=say)
+        censored_month = censor_report(stored_report, privacy, RegisterView(), say)
     return write_public_lists(censored_month, Letterhead(report.summary.federation), folder, say)

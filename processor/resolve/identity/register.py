@@ -1,12 +1,33 @@
-"""Applies the officer's register, which outranks every list and file."""
+"""Applies the officer's register, which outranks every list and file.
 
-from dataclasses import dataclass, field
+People whom only the register knows come into a month as unrated players, but only if its files
+could mean them. So a new row changes no other month, and a record can tell which rows bear on it.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from processor.model.arrays import NO_ROW, find_positions, object_array
-from processor.model.federation import Register, RegisterEntry
-from processor.model.inputs import Players
+from processor.model.decisions import DecisionKind
+from processor.model.federation import Register, RegisterEntry, SoughtNames
+from processor.model.inputs import Entries, Players
 from processor.model.table import Column, Columns
+from processor.resolve.context import MonthContext
+from processor.resolve.decisions import make_local_id
+from processor.resolve.lists import MergedLists
+from processor.text.names.folding import name_key, strip_title
+from processor.text.names.index import NameIndex
 
+_DECISIONS_WITH_A_TARGET = (DecisionKind.IS, DecisionKind.RATING, DecisionKind.K)
+_DECISIONS_ABOUT_STRANGERS = (
+    DecisionKind.NEW_PLAYER,
+    DecisionKind.RATED_PLAYER,
+    DecisionKind.GUEST,
+)
 _CORRECTABLE_COLUMNS = {
     column.name: column for column in Players.columns if column is not Players.id
 }
@@ -53,3 +74,112 @@ def apply_register(players: Players, register: Register) -> RegisteredPlayers:
             confirmed_details.add((player, column))
     corrected_players = Players.from_columns(columns, len(players))
     return RegisteredPlayers(corrected_players, other_names_by_player, confirmed_details)
+
+
+def newcomer_ids(person: RegisterEntry) -> set[str]:
+    """Returns the IDs that a newcomer would get from this person's names."""
+    return {make_local_id("L", name_key(name)) for name in person.names}
+
+
+def introduces_person(entry: RegisterEntry) -> bool:
+    """Says whether the entry makes a player known, if no list has them.
+
+    One whose ID was made from the name in a file only corrects the newcomer of that name.
+    """
+    return bool(entry.name) and newcomer_ids(entry).isdisjoint([entry.id, *entry.other_ids])
+
+
+def index_people(people: Sequence[RegisterEntry]) -> NameIndex:
+    """Returns an index that finds the people's positions by any of their names."""
+    other_names = {row: person.other_names for row, person in enumerate(people) if person.aliases}
+    return NameIndex([person.name for person in people], other_names)
+
+
+def ids_that_names_could_mean(people: Sequence[RegisterEntry], names: SoughtNames) -> set[str]:
+    """Returns the people who have one of the names, or a name like one that no list has."""
+    if not people:
+        return set()
+    index = index_people(people)
+    groups = list(index.find_namesakes(names.all).values())
+    for similar_groups in index.find_similar(names.unlisted).values():
+        groups += similar_groups
+    return {people[row].id for group in groups for row in group}
+
+
+def find_sought_names(
+    entries: Entries, listed_ids: "pd.Index[Any]", index: NameIndex
+) -> SoughtNames:
+    """Returns the names of the entries that have no listed player's ID."""
+    names = set(entries.name[find_positions(listed_ids, entries.id) == NO_ROW]) - {""}
+    namesakes_by_name = index.find_namesakes(names)
+    listed_names = {name for name in names if namesakes_by_name[name]}
+    return SoughtNames("\n".join(sorted(listed_names)), "\n".join(sorted(names - listed_names)))
+
+
+def add_known_people(lists: MergedLists, entries: Entries, context: MonthContext) -> MergedLists:
+    """Returns the lists with a row, and no rating, for each person whom the month could mean."""
+    register = context.options.register
+    people = [
+        entry
+        for entry in register.values()
+        # One who has since got a real ID is known by that.
+        if entry.id not in lists.id_index
+        and context.decisions.canonical_id(entry.id) == entry.id
+        and introduces_person(entry)
+    ]
+    if not people:
+        return lists
+    new_ids = _ids_given(people, entries, context) | _ids_named(people, entries, lists, context)
+    new_ids -= _ids_of_strangers(entries, context)
+    if not new_ids:
+        return lists
+
+    new_players = apply_register(Players(id=sorted(new_ids)), register).players
+    players = Players.concat([lists.players, new_players])
+    by_type = {
+        rating_type: {month: facts.pad_to(len(players)) for month, facts in by_month.items()}
+        for rating_type, by_month in lists.by_type.items()
+    }
+    id_index = pd.Index(players.id, dtype=object)
+    return replace(lists, players=players, id_index=id_index, by_type=by_type)
+
+
+def _ids_given(
+    people: Iterable[RegisterEntry], entries: Entries, context: MonthContext
+) -> set[str]:
+    """Returns the people whose ID is in a file or an answer, with or without its leading zeros."""
+    decided_ids = [decision.id for decision in context.decisions.of_kind(*_DECISIONS_WITH_A_TARGET)]
+    given_ids = {
+        context.decisions.canonical_id(player_id).lstrip("0")
+        for player_id in {*entries.id, *decided_ids}
+    }
+    return {person.id for person in people if person.id.lstrip("0") in given_ids}
+
+
+def _ids_named(
+    people: Sequence[RegisterEntry], entries: Entries, lists: MergedLists, context: MonthContext
+) -> set[str]:
+    registered = apply_register(lists.players, context.options.register)
+    index = NameIndex(registered.players.name, registered.other_names_by_player)
+    return ids_that_names_could_mean(people, find_sought_names(entries, lists.id_index, index))
+
+
+def _ids_of_strangers(entries: Entries, context: MonthContext) -> set[str]:
+    """Returns the IDs in the files that this month's answers take for no listed player's.
+
+    Such an answer must go on holding when the player's name is corrected in the register.
+    """
+    decisions = context.decisions.of_kind(*_DECISIONS_ABOUT_STRANGERS)
+    keys = {
+        name_key(strip_title(decision.name)) or decision.id
+        for decision in decisions
+        if not decision.is_carried_over
+    }
+    if not keys:
+        return set()
+    rows = np.flatnonzero(entries.id != "")
+    return {
+        context.decisions.canonical_id(player_id)
+        for player_id, name in set(zip(entries.id[rows], entries.name[rows], strict=True))
+        if player_id in keys or name_key(strip_title(name)) in keys
+    }

@@ -1,5 +1,6 @@
 """Pages for finding a player, correcting their details, and merging a duplicate into them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from flask import abort, jsonify, render_template, request, send_file, url_for
@@ -10,12 +11,30 @@ from processor.jobs.corrections.merges import RegisterChange
 from processor.jobs.federation import players as player_jobs
 from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_status
+from processor.jobs.register.editing import (
+    FORM_FIELDS,
+    BadFields,
+    Timing,
+    edit_player,
+    form_values,
+)
+from processor.jobs.register.people import published_people
 from processor.model.federation import RegisterEntry
 from processor.model.months import Month
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
-from processor.model.problems import Refusal, refusal
+from processor.model.problems import Problem, Refusal, refusal
 from processor.web.pages.corrections import preview_context, redirect_after_edit, refusal_errors
+from processor.web.pages.people.forms import (
+    FORM_NOT_SAVED,
+    load_people,
+    next_period,
+    read_cells,
+    read_opened_cells,
+    read_timing,
+    redirect_after_save,
+)
+from processor.web.pages.people.register import people as register_page
 from processor.web.pages.public import finish_correction
 from processor.web.request_context import (
     app_state,
@@ -61,45 +80,55 @@ def _player_url(player_id: str) -> str:
     return url_for(".player", id=player_id)
 
 
+def _find_anyone_or_404(player_id: str) -> tuple[RegisterEntry, bool]:
+    """Returns a player's details, and whether they are in a published month."""
+    if _ensure_history_index() and (
+        player := player_jobs.player_details(current_federation(), player_id)
+    ):
+        return player, True
+    people = (person.details for person in load_people() if not person.is_guest)
+    return next((player for player in people if player.id == player_id), None) or abort(404), False
+
+
 @pages.get("/players")
 def search() -> ResponseReturnValue:
-    """Searches for a player or, given an ID in `merge`, for that player's duplicate."""
-    has_lists = _ensure_history_index()
-    merge_target_id = request_value("merge")
-    merge_target = _find_player_or_404(merge_target_id) if merge_target_id else None
-    search_results = []
-    if has_lists:
-        query = request_value("q")
-        search_results = player_jobs.search_players(
-            current_federation(), query, _MAX_SEARCH_RESULTS
-        )
+    """Searches for the duplicate of the player whose ID is in `merge`, or shows the register."""
+    query = request_value("q")
+    if not request_value("merge"):
+        return register_page()
     return render_template(
         "players.html",
-        has_lists=has_lists,
-        search_results=search_results,
+        merge_target=_find_player_or_404(request_value("merge")),
+        search_results=player_jobs.search_players(current_federation(), query, _MAX_SEARCH_RESULTS),
         max_results=_MAX_SEARCH_RESULTS,
-        merge_target=merge_target,
+    )
+
+
+def _render_player(
+    opened: Mapping[str, str], cells: Mapping[str, str], faults: dict[str, Problem]
+) -> str:
+    """Renders a player's page. If their form was not saved, it has these cells and faults."""
+    federation = current_federation()
+    player, is_published = _find_anyone_or_404(request_value("id"))
+    rows = federation.rows_by_id.get(player.id, [])
+    opened = {**form_values(federation, player), **opened}
+    return render_template(
+        "player.html",
+        player=player,
+        opened=opened,
+        cells={**opened, **cells},
+        faults=faults,
+        corrections=[(row, register.row_digest(row)) for row in rows if _is_correction(row)],
+        duplicate_names_by_id=merges.merged_duplicates(federation, player.id),
+        next_period=next_period(),
+        page_data=is_published
+        and player_jobs.player_page_data(federation, player, current_language()),
     )
 
 
 @pages.get("/player")
 def player() -> ResponseReturnValue:
-    federation = current_federation()
-    player = _find_player_or_404(request_value("id"))
-    corrections = [
-        (row, register.row_digest(row))
-        for row in federation.register_rows
-        if row.id == player.id and _is_correction(row)
-    ]
-    return render_template(
-        "player.html",
-        player=player,
-        form_values=register.player_form_values(federation, player),
-        corrections=corrections,
-        duplicate_names_by_id=merges.merged_duplicates(federation, player.id),
-        next_period=max(federation.folder.report_paths()).next,
-        page_data=player_jobs.player_page_data(federation, player, current_language()),
-    )
+    return _render_player(opened={}, cells={}, faults={})
 
 
 def _is_correction(row: RegisterEntry) -> bool:
@@ -127,33 +156,24 @@ def shared_file(suffix: str) -> ResponseReturnValue:
 @pages.post("/player")
 def edit() -> ResponseReturnValue:
     federation = current_federation()
-    player = _find_player_or_404(request_value("id"))
+    player, _ = _find_anyone_or_404(request_value("id"))
     if player.id != request_value("id"):
         # The player was merged into another after the page was shown.
         raise refusal("out-of-date")
-    fields = list(register.player_form_values(federation, player))
-    # "hidden" is a checkbox, which the browser leaves out of the form when it is not ticked.
-    values = {
-        field: request_value(field)
-        for field in fields
-        if field in request.form or field == "hidden"
-    }
-    original_values = None
-    if "was-name" in request.form:
-        original_values = {field: request_value(f"was-{field}") for field in fields}
-    since = Month.parse(request_value("since"))
+    opened = form_values(federation, player) | read_opened_cells(FORM_FIELDS)
+    cells = read_cells(FORM_FIELDS, opened)
+    timing = read_timing()
     stale_before = folder_status(federation).stale_months
-    is_changed = register.edit_player(federation, player, values, since, original_values)
-    if not is_changed:
-        return redirect_to(_player_url(player.id), phrase("app.nothing_changed"))
-    is_only_hiding = original_values and all(
-        value == original_values[field] for field, value in values.items() if field != "hidden"
-    )
-    if since and not is_only_hiding:
-        notice = phrase("app.holds_from", month=since)
-    else:
-        notice = phrase("app.saved")
-    return redirect_after_edit(stale_before, _player_url(player.id), notice)
+    try:
+        is_saved = edit_player(
+            federation, player, cells, timing.since, opened, timing.shows_at_once
+        )
+    except BadFields as failure:
+        faults = {field: fault for (_, field), fault in failure.problems_by_field.items()}
+        return _render_player(opened, cells, faults), FORM_NOT_SAVED
+    if all(cell == opened[field] for field, cell in cells.items() if field != "hidden"):
+        timing = Timing()  # Hiding holds for every list.
+    return redirect_after_save(is_saved, timing, stale_before, _player_url(player.id))
 
 
 @pages.post("/player-row")
@@ -163,7 +183,12 @@ def change_row() -> ResponseReturnValue:
     stale_before = folder_status(federation).stale_months
     from_the_start = bool(request_value("from_the_start"))
     register.remove_or_backdate_row(federation, request_value("key"), from_the_start=from_the_start)
-    return redirect_after_edit(stale_before, _player_url(request_value("id")), phrase("app.saved"))
+    player_id = request_value("id")
+    # Without their row, a person who has never played has no page.
+    entry = federation.fresh_copy().register.get(player_id)
+    has_page = (entry and entry.name) or player_id in published_people(federation).details_by_id
+    next_url = _player_url(player_id) if has_page else url_for("register.people")
+    return redirect_after_edit(stale_before, next_url, phrase("app.saved"))
 
 
 @pages.get("/merge")
