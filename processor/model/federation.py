@@ -180,11 +180,11 @@ def build_register(rows: Iterable[RegisterEntry]) -> Register:
     register: Register = {}
     # A merge only fills gaps, so every other row outranks it.
     for row in sorted(rows, key=lambda row: (not row.duplicates, row.since or 0)):
-        if row.id in register or row.aliases or row.since:
+        if row.id in register or row.aliases:
             entry = register.get(row.id, RegisterEntry(row.id))
             register[row.id] = replace(entry.updated_with(row), hidden=entry.hidden or row.hidden)
         else:
-            register[row.id] = row
+            register[row.id] = replace(row, since=None) if row.since else row
     for player_id in list(register):
         # A duplicate may bring duplicates of its own, so they are merged one at a time.
         while entry_to_keep := register.get(player_id):

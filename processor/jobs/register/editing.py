@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from processor.archive.federation.register import parse_register_cells
-from processor.jobs.corrections.register import add_or_merge_row, save_register
+from processor.jobs.corrections.register import add_or_merge_row, drop_aliases, save_register
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.status import folder_status
 from processor.jobs.reading import reader_context_for
@@ -17,6 +17,7 @@ from processor.jobs.register.player_rows import LIST_DETAILS, PlayerRows
 from processor.jobs.register.undoing import undoable
 from processor.model.federation import (
     DISPLAY_DETAILS,
+    PLAYER_DETAILS,
     Register,
     RegisterEntry,
     build_register,
@@ -207,14 +208,17 @@ class RegisterEditor:
         if owner.id != player.id:
             self._report(player.id, "id", refusal("id-taken", id=new_id, name=owner.name))
             return
-        # It is a merge into the new ID, so it is undone as one. The details must go with it.
-        own_rows = self._rows_by_id.pop(player.id, [])
-        self._rows_by_id[player.id] = [row for row in own_rows if row.duplicates]
-        for row in own_rows:
-            if not row.duplicates:
-                self._add_row(replace(row, id=new_id))
-        name = self._published.get(player.id, player).name
-        self._add_row(RegisterEntry(new_id, name, duplicates=(player.id,)))
+        # It is a merge into the new ID, whose row has all the details, and so is undone as one.
+        own_rows = self._rows_by_id.get(player.id, [])
+        entry = build_register(own_rows).get(player.id, RegisterEntry(player.id))
+        # No ID may be in the rows of two players.
+        self._rows_by_id[player.id] = [
+            drop_aliases(replace(row, fide_id=""), [new_id]) for row in own_rows
+        ]
+        details = {name: getattr(entry, name) for name in PLAYER_DETAILS}
+        details["name"] = entry.name or player.name
+        aliases = (player.name.replace(";", ","),)
+        self._add_row(RegisterEntry(new_id, **details, aliases=aliases, duplicates=(player.id,)))
 
     def rows_to_save(self) -> list[RegisterEntry]:
         """Returns the rows. A new person is nobody in a published month, and so may need a date."""

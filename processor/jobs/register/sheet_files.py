@@ -145,7 +145,7 @@ def _read_table(
         if not sheet.filled_cells(row) or sheet.rows[row] == header_cells:
             continue
         cells = {
-            field: sheet.cell(row, column)
+            field: _on_one_line(sheet.cell(row, column))
             for field, column in columns.items()
             if sheet.text(row, column)
         }
@@ -158,6 +158,10 @@ def _read_table(
     return PeopleSheet(
         rows, "member" in columns, unused_headers, other_sheets, context.problems.items
     )
+
+
+def _on_one_line(cell: Any) -> Any:
+    return " ".join(cell.split()) if isinstance(cell, str) else cell
 
 
 def _join_name(cells: dict[str, Any], columns: dict[str, int]) -> str:

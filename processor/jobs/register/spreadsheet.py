@@ -66,6 +66,10 @@ def _as_text(value: Any) -> str:
     return "yes" if value is True else str(value or "")
 
 
+def _is_same_text(cell: Any, old_text: str | None) -> bool:
+    return bool(old_text and cell_text(cell).split() == old_text.split())
+
+
 def _bare(player_id: str) -> str:
     """A spreadsheet may have dropped an ID's leading zeros."""
     return player_id.lstrip("0")
@@ -185,7 +189,7 @@ class SheetMatcher:
         for name, expected in expected_by_field.items():
             text = cell_text(row.cells[name])
             # A list may have given the player a detail that the register would not take.
-            if text != old_texts.get(name):
+            if not _is_same_text(text, old_texts.get(name)):
                 reason = phrase(
                     "people.unused_cell",
                     column=phrase(f"column.{name}"),
@@ -204,7 +208,7 @@ class SheetMatcher:
         changes = {
             name: (old_texts.get(name, ""), _as_text(value))
             for name, value in values.items()
-            if cell_text(row.cells.get(name, "?")) != old_texts.get(name)
+            if not _is_same_text(row.cells.get(name), old_texts.get(name))
             and self._is_news(person, name, value, old_texts.get(name, ""))
         }
         if not person:
@@ -236,7 +240,8 @@ class SheetMatcher:
         if name == "name" and name_key(text) == name_key(old_text):
             # Capitals, or another order of the same words, are only the sheet's style.
             return not text.isupper() and ("," in text or "," not in old_text)
-        return True
+        # A surname alone does not replace a whole name.
+        return name != "name" or len(text.split()) > 1 or len(old_text.split()) < 2
 
     def _without_repeats(
         self, plans: list[RowPlan], values_by_row: list[dict[str, Any]]
