@@ -13,6 +13,7 @@ from processor.model.arrays import NO_ROW, Array, group_rows, mask_of_rows, max_
 from processor.model.clocks import Clocks
 from processor.model.codes import PLAYED, STANDARD
 from processor.model.decisions import Decision, DecisionKind
+from processor.model.federation import SoughtNames
 from processor.model.inputs import Entries, EventMemory, EventOrigin, Pairings, Players
 from processor.model.locations import Location
 from processor.model.months import Month
@@ -221,6 +222,7 @@ class ResolvedMonth:
     games_by_decision: dict[str, list[int]]  # Each decision's key gives the games that it is about.
     # Another value of these settings could change the month: `type`, `unlisted` or `encoding`.
     settings_used: frozenset[str]
+    sought_names: SoughtNames  # A new row of the register may bear on the month through these.
 
 
 @dataclass(frozen=True)

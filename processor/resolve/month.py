@@ -30,6 +30,7 @@ from processor.resolve.games import apply_game_decisions, check_games
 from processor.resolve.identity.details import fill_player_details
 from processor.resolve.identity.identify import Identification, identify_players
 from processor.resolve.identity.questions import ask_identity_questions
+from processor.resolve.identity.register import add_known_people, find_sought_names
 from processor.resolve.identity.written_names import apply_name_decisions
 from processor.resolve.list_selection import select_lists
 from processor.resolve.lists import MergedLists, merge_lists
@@ -192,6 +193,8 @@ def _resolve_players_and_games(
         context.problems.warn("other-rules", name=context.rules.name)
 
     schedule = apply_name_decisions(schedule, merged_lists.players, context.decisions)
+    listed_ids = merged_lists.id_index
+    merged_lists = add_known_people(merged_lists, schedule.entries, context)
     identification = identify_players(schedule, merged_lists, context)
     games, games_by_decision = apply_game_decisions(schedule, identification.identified, context)
     may_be_no_person = ask_identity_questions(identification, games)
@@ -227,6 +230,9 @@ def _resolve_players_and_games(
         decisions_to_carry_over=context.decisions.to_carry_over(context.period),
         games_by_decision=games_by_decision,
         settings_used=frozenset(["unlisted"] if has_unlisted_ratings else []),
+        sought_names=find_sought_names(
+            schedule.entries, listed_ids, identification.roster.name_index
+        ),
     )
 
 

@@ -38,6 +38,7 @@ from processor.web.pages import (
     start,
     trf,
 )
+from processor.web.pages.people import register, spreadsheet
 from processor.web.request_context import (
     NOTICES_PARAMETER,
     AppState,
@@ -57,6 +58,8 @@ _BLUEPRINTS = (
     lessons.pages,
     corrections.pages,
     players.pages,
+    register.pages,
+    spreadsheet.pages,
     public.pages,
     own_rules.pages,
     trf.pages,

@@ -26,7 +26,7 @@ from hypothesis.stateful import (
 )
 
 from processor.archive.carry_tables import CarriedPending, CarriedPlayers, CarriedRatings
-from processor.jobs.corrections import abandoning, merges, register
+from processor.jobs.corrections import abandoning, merges
 from processor.jobs.federation import answering, editing, own_rules, players
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.month_check import check_federation_month
@@ -34,6 +34,7 @@ from processor.jobs.federation.publishing import publish_month, replay_correctio
 from processor.jobs.federation.replay import ReplayMode, replay
 from processor.jobs.federation.status import folder_digest, folder_status
 from processor.jobs.public.folder import build_public_files, publish_folder, withdraw_list
+from processor.jobs.register.editing import edit_player
 from processor.model.decisions import Decision, DecisionKind, Suggestion
 from processor.model.months import Month
 from processor.model.options import Upload, no_progress
@@ -376,7 +377,7 @@ class Officer(RuleBasedStateMachine):
         return players.player_details(self.federation, player_id)
 
     def _edit_player(self, player_id, cells, since):
-        assert register.edit_player(self.federation, self._player(player_id), cells, since)
+        assert edit_player(self.federation, self._player(player_id), cells, since)
 
     def _pick_since(self):
         """Returns the month from which a change holds, or None if it holds from the start."""

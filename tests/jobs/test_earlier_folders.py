@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from processor.jobs.corrections import abandoning, merges, register
+from processor.jobs.corrections import abandoning, merges
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import ReplayMode
 from processor.jobs.federation.status import folder_digest
+from processor.jobs.register.editing import edit_player
 from processor.model.federation import RegisterEntry
 from processor.model.months import Month
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
@@ -83,7 +84,7 @@ def test_a_year_of_birth_from_before_the_upgrade_is_noticed_and_can_be_dated(fol
 
 def test_a_merge_by_release_2_can_be_undone_and_hides_both():
     federation = open_stored_folder("folder-2")
-    register.edit_player(federation, RegisterEntry("1", "Kaya, Eren"), {"hidden": "yes"})
+    edit_player(federation, RegisterEntry("1", "Kaya, Eren"), {"hidden": "yes"})
     federation = federation.fresh_copy()
     assert merges.merged_duplicates(federation, "1") == {"5": "Ak, Eren"}
     merges.plan_unmerge(federation, "1", "5").run(folder_digest(federation), ReplayMode.REPLACE)

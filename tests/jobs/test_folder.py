@@ -7,8 +7,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from processor.jobs.corrections.register import edit_player
 from processor.jobs.federation.federation import Federation
+from processor.jobs.register.editing import edit_player
 from processor.model.federation import RegisterEntry
 from tests.support.layouts import save_file
 from tests.support.running import REPO_ROOT, player_row, rate, read_csv, run_cli, write_file
@@ -146,7 +146,7 @@ TWO_CLUBS_AT_ONCE = "id,club,from\n1,A,2026-01\n1,B,2026-01"
         ("players.csv", "id,aliases\n1,77\n2,77", "[register-id-twice] players.csv, A3"),
         ("players.csv", TWO_CLUBS_AT_ONCE, "[register-id-twice] players.csv, A3"),
         ("players.csv", "id,club,from\n1,A,soon", "[bad-cell] players.csv, C2"),
-        ("players.csv", "id,name\n404,Nobody", "[register-id-unknown]"),
+        ("players.csv", "id,club\n404,Nowhere", "[register-id-unknown]"),
         ("players.csv", "name\nNobody", "[missing-column] players.csv"),
         ("players.csv", "id,(format 3)\n1,", "[newer-format]"),
         ("federation.toml", 'language = "xx"', "[bad-setting] federation.toml, language"),

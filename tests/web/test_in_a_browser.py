@@ -158,7 +158,7 @@ def _merge_the_duplicate(officer):
     officer.click("edit_player")
     page.get_by_label(officer.words("column.club")).fill("Martı SK")
     officer.click("save")
-    officer.sees("holds_from", month=Month.parse("2026-03"))
+    officer.sees("people.saved_at_once", month=Month.parse("2026-03"))
 
     officer.click("edit_player")
     page.get_by_role("link", name=officer.words("merge")).click()

@@ -208,6 +208,14 @@ class HistoryIndex:
         rows = self._execute(query, [player_id, player_id, player_id]).fetchall()
         return _entry_from_details(rows[0]) if rows else None
 
+    def guests(self) -> dict[str, str]:
+        """Returns the names, by ID, of those who have played and are not among the players."""
+        query = (
+            "select id, max(name) from games where id not in (select id from players)"
+            " and id not in (select old from former_ids) group by id"
+        )
+        return dict(self._execute(query))
+
     def ranks(self, player_id: str) -> dict[str, int]:
         """Returns the player's ranks on the latest lists, by rating type."""
         return dict(self._execute("select type, rank from ranks where id = ?", [player_id]))

@@ -14,9 +14,10 @@ from processor.jobs.corrections.register import add_or_merge_row, hide_players, 
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.own_rules import current_rules, saved_rules_paths
 from processor.jobs.federation.setting_up import change_settings
-from processor.jobs.federation.status import folder_status, possible_ids
+from processor.jobs.federation.status import folder_status
 from processor.jobs.lessons.keeping import restore_published_lessons
 from processor.jobs.month import parse_recorded_rules
+from processor.jobs.register.staleness import possible_ids
 from processor.model.federation import (
     PLAYER_DETAILS,
     FolderStatus,
@@ -56,7 +57,8 @@ def _months_with_changed_files(status: FolderStatus) -> list[Month]:
 def _changed_player_ids(status: FolderStatus) -> set[str]:
     """Returns the IDs of the players whose rows in the register make some list stale."""
     causes = [cause for cause in status.months_by_cause if cause.kind in _REGISTER_CAUSES]
-    return {player_id for cause in causes for player_id in cause.players}
+    # Details that the public sees already are no part of a correction.
+    return {player_id for cause in causes if not cause.is_shown for player_id in cause.players}
 
 
 def _has_snapshot(federation: Federation, period: Month) -> bool:
@@ -213,6 +215,10 @@ def _rows_as_published(federation: Federation, player_ids: set[str]) -> list[Reg
     ]
     hidden_ids = [row.id for row in federation.register_rows if row.id in player_ids and row.hidden]
     rows = hide_players(rows, hidden_ids)
+    # No record says who is a member, since that changes no report.
+    for row in federation.register_rows:
+        if row.id in player_ids and row.member:
+            rows = add_or_merge_row(rows, RegisterEntry(row.id, since=row.since, member=row.member))
     for player_id in sorted(player_ids):
         for row in _recorded_rows(records, player_id):
             rows = add_or_merge_row(rows, row)

@@ -353,6 +353,7 @@ class _Replayer:
             follows=stored_report.previous_figures_digest,
             made_by=build_signature(federation),
             lessons=lessons_for_record(federation, period, report.problems),
+            names=resolved.sought_names,
         )
 
         report_path = self.folder.report_path(period)

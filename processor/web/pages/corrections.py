@@ -103,8 +103,13 @@ def redirect_after_edit(
 
     `stale_before` holds the months that were stale before the edit.
     """
-    stale_now = folder_status(current_federation()).stale_months
-    if stale_now and stale_now != stale_before:
+    status = folder_status(current_federation())
+    waiting_months = status.waiting_months.items()
+    if any(
+        not cause.is_shown and cause not in stale_before.get(month, [])
+        for month, causes in waiting_months
+        for cause in causes
+    ):
         next_url = url_for("corrections.preview")
         notice = phrase("app.saved_touches_lists")
     return refresh_public_and_redirect(next_url, notice)
@@ -148,7 +153,7 @@ def confirm() -> ResponseReturnValue:
 def abandon() -> ResponseReturnValue:
     federation = current_federation()
     was_anything_undone = abandoning.abandon_corrections(federation)
-    is_still_stale = bool(folder_status(federation).stale_months)
+    is_still_stale = bool(folder_status(federation).waiting_months)
     if was_anything_undone:
         notice_key = "app.abandoned_in_part" if is_still_stale else "app.abandoned"
     else:
@@ -161,7 +166,7 @@ def hold_from_next() -> ResponseReturnValue:
     """Makes the changes to the register and the rules hold only from the next list."""
     federation = current_federation()
     since = abandoning.defer_to_next_list(federation)
-    is_still_stale = bool(folder_status(federation).stale_months)
+    is_still_stale = bool(folder_status(federation).waiting_months)
     if not since:
         notice = phrase("app.nothing_changed")
     elif is_still_stale:

@@ -37,7 +37,16 @@ pages = federation_blueprint("federation")
 _MONTHS_BACK = 72
 _MONTHS_AHEAD = 1
 # These settings are saved from the form fields of the same names.
-_SETTING_FIELDS = ("name", "code", "language", "unlisted", "type", "public_birth", "encoding")
+_SETTING_FIELDS = (
+    "name",
+    "code",
+    "language",
+    "unlisted",
+    "type",
+    "public_birth",
+    "public_players",
+    "encoding",
+)
 
 
 @pages.get("/")
