@@ -32,6 +32,7 @@ from processor.resolve.games import apply_game_decisions, check_games
 from processor.resolve.identity.details import fill_player_details
 from processor.resolve.identity.identify import Identification, identify_players
 from processor.resolve.identity.questions import DOUBT_CODES, ask_identity_questions
+from processor.resolve.identity.register import add_known_people, find_sought_names
 from processor.resolve.identity.written_names import apply_name_decisions
 from processor.resolve.list_selection import select_lists
 from processor.resolve.lists import MergedLists, merge_lists
@@ -224,6 +225,8 @@ def _resolve_players_and_games(
 
     schedule = apply_name_decisions(schedule, merged_lists.players, context.decisions)
     schedule, additions = add_games(schedule, merged_lists, context)
+    listed_ids = merged_lists.id_index
+    merged_lists = add_known_people(merged_lists, schedule.entries, context)
     declare_newcomers(schedule, merged_lists, context.decisions)
     identification = identify_players(schedule, merged_lists, context)
     identified = identification.identified
@@ -263,6 +266,9 @@ def _resolve_players_and_games(
         decisions_to_carry_over=context.decisions.to_carry_over(context.period),
         games_by_decision=games_by_decision,
         settings_used=frozenset(["unlisted"] if has_unlisted_ratings else []),
+        sought_names=find_sought_names(
+            schedule.entries, listed_ids, identification.roster.name_index
+        ),
     )
 
 

@@ -40,7 +40,7 @@ from processor.web.pages import (
     trf,
     typed_games,
 )
-from processor.web.pages.people import duplicates, split
+from processor.web.pages.people import duplicates, register, split, spreadsheet
 from processor.web.request_context import (
     NOTICES_PARAMETER,
     AppState,
@@ -64,6 +64,8 @@ _BLUEPRINTS = (
     players.pages,
     duplicates.pages,
     split.pages,
+    register.pages,
+    spreadsheet.pages,
     public.pages,
     own_rules.pages,
     trf.pages,

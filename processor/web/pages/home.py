@@ -51,6 +51,7 @@ _SETTING_FIELDS = (
     "unlisted",
     "type",
     "public_birth",
+    "public_players",
     "encoding",
     "from_zero",
 )

@@ -1,1 +1,1 @@
-"""The pages about the register of people."""
+"""The pages of the register of people."""
