@@ -26,6 +26,9 @@ PALETTE_SIZE = 128
 MISSPELT_GAME_CSV = """event,type,start,white,white_rating,black,black_rating,result
 Club evening,standard,2026-01-20,"Korkmz, Selim",1409,"Tekin, İlker",,1-0"""
 
+UNTYPED_GAMES_CSV = """event,date,white,black,result
+Spring blitz,2026-03-20,"Korkmz, Selim","Tekin, İlker",1-0"""
+
 
 def take_picture(page, name, height):
     """Saves the top of the page, with few colours so that the file is small."""
@@ -90,6 +93,38 @@ def photograph_correction(officer):
     take_picture(page, "correction", height=640)
 
 
+def write_old_files():
+    """Writes a zip of the samples' events, with an older copy of one and a misspelt name."""
+    for name in ("2026-01/ege.trf", "2026-01/moda-yildirim.xlsx", "2026-02/uludag.xlsx"):
+        write_file(Path("old", name), "").write_bytes((SAMPLES_FOLDER / name).read_bytes())
+    shutil.copytree("old/2026-02", "old/kopya")
+    write_file("old/evening.csv", UNTYPED_GAMES_CSV)
+    return shutil.make_archive("old-events", "zip", "old")
+
+
+def photograph_first_day(officer, address):
+    page = officer.page
+    officer.open_app(address)
+    officer.click("create")
+    page.get_by_label(officer.words("federation_name"), exact=True).fill("Moda Chess Club")
+    page.get_by_label(officer.words("rules_club")).check()
+    officer.click("create")
+    officer.click("import.title")
+    page.set_input_files("input[name=files]", write_old_files())
+    officer.sees("import.place")
+    take_picture(page, "import", height=1010)
+
+    officer.click("import.place")
+    page.wait_for_selector(".question")
+    take_picture(page, "import-questions", height=700)
+
+
+def photograph_register(officer):
+    officer.click("players")
+    officer.sees("people.add")
+    take_picture(officer.page, "register", height=620)
+
+
 def main():
     PICTURES_FOLDER.mkdir(exist_ok=True)
     with (
@@ -103,11 +138,13 @@ def main():
         with running_app() as address:
             page.goto(address)
             take_picture(page, "start", height=410)
+            photograph_first_day(Officer(page, "en"), address)
         publish_january(Path("club"))
         with running_app("club") as address:
             page.goto(address)
             officer = Officer(page, "en")
             photograph_february(officer)
+            photograph_register(officer)
             photograph_player(officer)
             photograph_correction(officer)
 
