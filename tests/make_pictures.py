@@ -112,7 +112,7 @@ def photograph_first_day(officer, address):
     officer.click("import.title")
     page.set_input_files("input[name=files]", write_old_files())
     officer.sees("import.place")
-    take_picture(page, "import", height=1010)
+    take_picture(page, "import", height=1050)
 
     officer.click("import.place")
     page.wait_for_selector(".question")

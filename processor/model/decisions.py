@@ -62,7 +62,9 @@ REPEAT_DECISIONS = (
     DecisionKind.CORRECTS_EVENT,
     DecisionKind.SEPARATE_EVENT,
 )
-GAME_DECISIONS = (DecisionKind.RESULT, DecisionKind.LEAVE_OUT_GAME, DecisionKind.ADD_GAME)
+# These settle a question about a game that a file has.
+GAME_CORRECTIONS = (DecisionKind.RESULT, DecisionKind.LEAVE_OUT_GAME)
+GAME_DECISIONS = (*GAME_CORRECTIONS, DecisionKind.ADD_GAME)
 # These hold until they are replaced. Any other decision belongs to one month.
 LASTING_DECISIONS = (*IDENTITY_DECISIONS, DecisionKind.SAME_PERSON, DecisionKind.NOT_A_PLAYER)
 

@@ -324,7 +324,7 @@ def test_details_that_are_not_confirmed_leave_the_public_files_as_they_were(site
 
 def test_a_file_is_held_back_a_month_with_its_changed_result(site):
     site.press(site.get("2026-01/event", address="games.csv", view="games", game=0), "0-1")
-    site.press(site.get("2026-01/event", address="games.csv"), "Move games.csv to February 2026")
+    site.press(site.get("2026-01/event", address="games.csv"), "Move it to February 2026")
     assert run_cli("publish", "club", "--replace").exit_code == 0
     assert count_rated_games("2026-01") == 0
     assert public_ratings("2026-02") == ratings_from(league("011111"))

@@ -157,7 +157,7 @@ def _merge_the_duplicate(officer):
     officer.check_layout("players")
     page.get_by_role("link", name="Irmak, İdil").click()
     officer.click("edit_player")
-    page.get_by_label(officer.words("column.club")).fill("Martı SK")
+    page.get_by_role("textbox", name=officer.words("column.club")).fill("Martı SK")
     officer.click("save")
     officer.sees("people.saved_at_once", month=Month.parse("2026-03"))
 

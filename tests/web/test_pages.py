@@ -272,7 +272,8 @@ def test_the_calculators_need_no_federation(calculator, query, expected_text):
 def test_every_key_in_a_template_exists():
     templates = (REPO_ROOT / "processor" / "web").rglob("*.html")
     source = "".join(path.read_text(encoding="utf-8") for path in templates)
-    # An endpoint's name looks like a key.
+    # The name of an endpoint or a file looks like a key.
+    source = re.sub(r"\.(css|js|html)\b", "", source)
     source = re.sub(r"url_for\([\"'][\w.]+", "", source)
     english_keys = language_texts("en").keys()
     sections = {key.partition(".")[0] for key in english_keys}
@@ -280,7 +281,7 @@ def test_every_key_in_a_template_exists():
     dotted_strings = re.findall(r"[\"'](\w+\.[\w-]*[a-z])[\"']", source)
     template_keys = {key for key in dotted_strings if key.partition(".")[0] in sections}
     assert len(template_keys) > 150
-    assert template_keys - english_keys == {"app.css", "app.js"}
+    assert template_keys - english_keys == set()
 
 
 # No page can meet these problems.

@@ -17,7 +17,7 @@ from processor.loaders.sites.grouping import ViewGroup
 from processor.loaders.sites.standings import find_wrong_totals, read_standings
 from processor.model.arrays import NO_ROW
 from processor.model.codes import PLAYED, SCORE_SYMBOLS
-from processor.model.decisions import GAME_DECISIONS, Question
+from processor.model.decisions import GAME_CORRECTIONS, Question
 from processor.model.inputs import Check, Entries, Pairings
 from processor.model.locations import Location
 from processor.model.phrase import Phrase, phrase
@@ -196,7 +196,7 @@ class GroupMerger:
             for version in versions
         ]
         file = self._group.main_view.file
-        question = Question(GAME_DECISIONS, white, opponent=black, event=file, round=round_name)
+        question = Question(GAME_CORRECTIONS, white, opponent=black, event=file, round=round_name)
         location = Location(view.file).with_events(self._number, game=game.row)
         details = {"round": round_name, "game": f"{white} - {black}", "results": results}
         problems.error(code, location, question, **details)

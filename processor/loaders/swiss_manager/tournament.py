@@ -27,7 +27,7 @@ from processor.loaders.tables.players import (
 )
 from processor.model.arrays import NO_ROW, Array
 from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
-from processor.model.decisions import GAME_DECISIONS, Question
+from processor.model.decisions import GAME_CORRECTIONS, Question
 from processor.model.inputs import (
     Entries,
     EventOrigin,
@@ -283,7 +283,7 @@ def _ask_for_result(
     white = names[board.pairing.white - 1]
     black = names[board.pairing.black - 1]
     question = Question(
-        GAME_DECISIONS, name=white, opponent=black, event=location.file, round=str(board.round)
+        GAME_CORRECTIONS, name=white, opponent=black, event=location.file, round=str(board.round)
     )
     context.problems.error(
         "unknown-result-code",
