@@ -146,6 +146,7 @@ def read_entries_by_row(
     sheet = register.sheet
     column_fields = register.column_fields
     entries_by_row = {}
+    unread_members = []
     for row in range(register.header_row + 1, len(sheet.rows)):
         if not sheet.filled_cells(row):
             continue
@@ -155,11 +156,19 @@ def read_entries_by_row(
             if field in REGISTER_FIELDS
         }
         values, expected_by_field = parse_register_cells(cells, context.vocabulary)
+        # Before format 2, a column of this name was the officer's own, and could hold anything.
+        if expected_by_field.pop("member", None):
+            unread_members.append(cell_text(cells["member"]))
         for field, expected in expected_by_field.items():
             location = sheet.location_at(row, column_fields.index(field))
             context.report_bad_cell(location, cells[field], expected)
         if not expected_by_field:
             entries_by_row[row] = RegisterEntry(**values)
+    if unread_members:
+        location = sheet.location_at(register.header_row, column_fields.index("member"))
+        context.problems.warn(
+            "register-member-unread", location, values=sorted(set(unread_members))
+        )
     _check_ids(entries_by_row, sheet, context)
     context.problems.stop_on_errors()
     return entries_by_row

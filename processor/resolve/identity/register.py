@@ -127,7 +127,7 @@ def add_known_people(lists: MergedLists, entries: Entries, context: MonthContext
         and context.decisions.canonical_id(entry.id) == entry.id
         and introduces_person(entry)
     ]
-    if not people:
+    if not people or context.options.matches_as_first_published:
         return lists
     new_ids = _ids_given(people, entries, context) | _ids_named(people, entries, lists, context)
     new_ids -= _ids_of_strangers(entries, context)
