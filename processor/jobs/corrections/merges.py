@@ -2,22 +2,20 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 from processor.archive.federation.register_writing import render_register_file
-from processor.jobs.corrections.register import (
-    add_or_merge_row,
-    drop_aliases,
-    hide_players,
-    latest_list_players,
-)
+from processor.jobs.corrections.register import add_or_merge_row, drop_aliases, hide_players
 from processor.jobs.federation.answering import saved_decisions
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.publishing import check_folder_unchanged, replay_stale_months
 from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_status
 from processor.jobs.reading import reader_context_for
+from processor.jobs.register.people import published_people
 from processor.model.decisions import DecisionKind
 from processor.model.federation import (
+    PLAYER_DETAILS,
     FolderStatus,
     RegisterEntry,
     RegisterRows,
@@ -26,7 +24,6 @@ from processor.model.federation import (
 from processor.model.options import Progress, no_progress
 from processor.model.problems import refusal
 from processor.resolve.decisions import decision_player_key
-from processor.resolve.identity.register import apply_register
 from processor.text.names.folding import name_key
 from processor.writers.atomic import folder_lock, write_atomically
 
@@ -97,7 +94,8 @@ def plan_merge(
     exactly.
     """
     _check_no_rating_decision(federation, duplicate)
-    player_details, duplicate_details = _details_as_published(federation, player, duplicate)
+    player_details = _details_as_published(federation, player)
+    duplicate_details = _details_as_published(federation, duplicate)
     has_registered_name = any(
         row.name for row in federation.register_rows if row.id == player.id and not row.duplicates
     )
@@ -119,21 +117,18 @@ def plan_merge(
     return RegisterChange(federation, tuple(add_or_merge_row(federation.register_rows, merge_row)))
 
 
-def _details_as_published(federation: Federation, *people: RegisterEntry) -> list[RegisterEntry]:
-    """Returns the people with the latest list's details, if it has them.
+def _details_as_published(federation: Federation, person: RegisterEntry) -> RegisterEntry:
+    """Returns the person with the latest list's details, if it has them.
 
     A merge holds for the published lists, so it takes no detail that is dated for a later one.
     """
-    months = federation.folder.report_paths()
-    register = federation.register_for(max(months)) if months else {}
-    players = apply_register(latest_list_players(federation), register).players
-    published_people = []
-    for person in people:
-        rows = players.rows(players.id == person.id)
-        details = ("name", *_INHERITED_DETAILS) if len(rows) else ()
-        values = {detail: getattr(rows, detail).tolist()[0] for detail in details}
-        published_people.append(replace(person, **values))
-    return published_people
+    listed = published_people(federation).details_by_id.get(person.id)
+    if not listed:
+        return person
+    register = federation.register_for(federation.folder.published_months()[-1])
+    entry = register.get(person.id, RegisterEntry(person.id))
+    corrections: dict[str, Any] = entry.corrections(PLAYER_DETAILS)
+    return replace(listed, **corrections)
 
 
 def _check_no_rating_decision(federation: Federation, duplicate: RegisterEntry) -> None:

@@ -3,14 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from processor.archive.carry_tables import CarriedPlayers
 from processor.archive.federation.hidden import read_saved_hidden_ids, save_hidden_ids
 from processor.archive.federation.register_writing import render_register_file
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import write_missing_records
 from processor.jobs.reading import reader_context_for
 from processor.model.federation import RegisterEntry
-from processor.model.inputs import Players
 from processor.model.problems import refusal
 from processor.text.digest import short_digest
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock, write_atomically
@@ -48,13 +46,6 @@ def add_or_merge_row(rows: Iterable[RegisterEntry], new_row: RegisterEntry) -> l
         if row.row_key == new_row.row_key:
             rows[index] = replace(row.updated_with(new_row), hidden=row.hidden or new_row.hidden)
     return rows
-
-
-def latest_list_players(federation: Federation) -> Players:
-    """Returns the players of the latest report, or none if there is no report that can be read."""
-    months = federation.folder.published_months()
-    report = federation.published_report(months[-1]) if months else None
-    return Players.from_table(report.read_table(CarriedPlayers)) if report else Players()
 
 
 def drop_aliases(row: RegisterEntry, aliases: Iterable[str]) -> RegisterEntry:

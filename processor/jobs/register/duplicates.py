@@ -10,7 +10,8 @@ from math import prod
 from processor.archive.federation.history import PlayedEvent
 from processor.archive.federation.two_people import IdPair, read_two_people, save_two_people
 from processor.jobs.federation.federation import Federation
-from processor.jobs.register.appearances import KnownPeople
+from processor.jobs.register.appearances import played_events
+from processor.jobs.register.people import PeopleLookup
 from processor.jobs.register.splits import find_splits
 from processor.model.federation import RegisterEntry
 from processor.resolve.decisions import is_local_id
@@ -53,14 +54,13 @@ def _score(clues: tuple[str, ...]) -> int:
 class _PairFinder:
     """Weighs each person against a bounded number of others, so the work grows with their count."""
 
-    def __init__(self, people: list[RegisterEntry], federation: Federation) -> None:
+    def __init__(self, people: list[RegisterEntry]) -> None:
         self.people = people
         self.index = NameIndex([person.name for person in people])
         self.words = [key.split() for key in self.index.keys]
         self.word_counts = Counter(word for words in self.words for word in set(words))
         self.has_real_id = [not is_local_id(person.id) for person in people]
         self.is_common = list(map(self._is_common, self.words))
-        self.fide_ids = {entry.id: entry.fide_id for entry in federation.register.values()}
         self._namesakes_by_detail: dict[int, dict[object, list[int]]] = {}
 
     def _is_common(self, words: list[str]) -> bool:
@@ -85,7 +85,7 @@ class _PairFinder:
         for position, person in enumerate(self.people):
             # A spreadsheet may have dropped the zeros in front of an ID.
             holders_by_id["national", person.national_id.lstrip("0")].append(position)
-            for player_id in {person.id, self.fide_ids.get(person.id, "")}:
+            for player_id in {person.id, person.fide_id}:
                 holders_by_id["main", player_id.lstrip("0")].append(position)
         for (kind, number), holders in holders_by_id.items():
             # A number that many have only stands in for a missing one.
@@ -171,12 +171,12 @@ class _PairFinder:
         )
 
 
-def propose_duplicates(people: KnownPeople) -> list[Proposal]:
+def propose_duplicates(people: PeopleLookup) -> list[Proposal]:
     """Returns the likely duplicates, best first, with those that were said to be two people."""
     everyone = list(people.by_id.values())
-    clues_by_pair = _PairFinder(everyone, people.federation).find()
-    events_by_id = people.played_events(
-        {everyone[position].id for pair in clues_by_pair for position in pair}
+    clues_by_pair = _PairFinder(everyone).find()
+    events_by_id = played_events(
+        people, {everyone[position].id for pair in clues_by_pair for position in pair}
     )
     split_pairs = {
         frozenset(map(people.current_id, (split.player_id, split.other_id)))
@@ -200,7 +200,7 @@ def propose_duplicates(people: KnownPeople) -> list[Proposal]:
     return sorted(proposals, key=lambda proposal: (-_score(proposal.clues), proposal.ids))
 
 
-def open_proposals(people: KnownPeople, proposals: list[Proposal]) -> list[Proposal]:
+def open_proposals(people: PeopleLookup, proposals: list[Proposal]) -> list[Proposal]:
     """Leaves out the pairs who are two people, and all but the best few of any one person."""
     saved_pairs = read_two_people(people.federation.folder)
     settled_pairs = {frozenset(map(people.current_id, pair)) for pair in saved_pairs}

@@ -43,6 +43,8 @@ class BadFields(Refusal):
         super().__init__(*problems_by_field.values())
         # A key is a player's ID, or a blank for a new person, and a field.
         self.problems_by_field = problems_by_field
+        # A form about one person needs only the fields.
+        self.faults = {field: fault for (_, field), fault in problems_by_field.items()}
 
 
 @dataclass(frozen=True)

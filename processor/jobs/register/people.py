@@ -17,7 +17,8 @@ from processor.archive.federation.month_folder import MonthFolder
 from processor.archive.statements import read_merged_ids
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.month_check import CachedInputs, check_federation_month
-from processor.jobs.federation.players import published_guests
+from processor.jobs.federation.players import published_guests, refresh_history
+from processor.jobs.federation.status import folder_status
 from processor.jobs.reading import open_report
 from processor.model.arrays import object_array
 from processor.model.decisions import DecisionKind
@@ -26,6 +27,7 @@ from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Refusal
+from processor.model.resolved import ResolvedMonth
 from processor.text.language import Language
 from processor.text.names.collation import alphabetical_ranks
 from processor.text.names.folding import folded_words
@@ -69,6 +71,7 @@ class ListedPeople:
     current_ids_by_old: dict[str, str] = field(default_factory=dict)
     newcomer_ids: frozenset[str] = frozenset()
     guest_ids: frozenset[str] = frozenset()
+    month: ResolvedMonth | None = None  # Only the open month has this.
 
 
 def _details_by_id(players: Players) -> dict[str, RegisterEntry]:
@@ -114,7 +117,9 @@ def open_period(federation: Federation) -> Month | None:
     return max(list_months).next if list_months else Month.after_today()
 
 
-def _people_of_open_month(federation: Federation, inputs: CachedInputs | None) -> ListedPeople:
+def _people_of_open_month(
+    federation: Federation, inputs: CachedInputs | None = None
+) -> ListedPeople:
     """Returns nobody if the month cannot be checked. Its own page says why."""
     with suppress(Refusal):
         period = open_period(federation)
@@ -153,6 +158,7 @@ def _people_of_open_month(federation: Federation, inputs: CachedInputs | None) -
             current_ids_by_old,
             newcomer_ids=frozenset(ids[has_played]) - listed_ids,
             guest_ids=frozenset(ids[identified.is_guest]),
+            month=month,
         )
     return ListedPeople()
 
@@ -160,9 +166,16 @@ def _people_of_open_month(federation: Federation, inputs: CachedInputs | None) -
 def known_people(federation: Federation, inputs: CachedInputs | None = None) -> list[KnownPerson]:
     """Returns everyone, in alphabetical order. `inputs` may save reading the open month again."""
     federation = federation.fresh_copy()
+    people = _gather(federation, _people_of_open_month(federation, inputs))
+    names = object_array(person.details.name for person in people)
+    alphabet = Language(federation.options.lang).alphabet
+    ranks = alphabetical_ranks(names, np.arange(len(people)), alphabet)
+    return [people[row] for row in np.argsort(ranks).tolist()]
+
+
+def _gather(federation: Federation, open_month: ListedPeople) -> list[KnownPerson]:
     register = federation.register
     published = published_people(federation)
-    open_month = _people_of_open_month(federation, inputs)
     # Until the next list is made, a player stays under the ID that the public knows.
     pending_ids = {
         new for old, new in open_month.current_ids_by_old.items() if old in published.details_by_id
@@ -208,7 +221,7 @@ def known_people(federation: Federation, inputs: CachedInputs | None = None) -> 
         )
         ratings = next(filter(None, map(ratings_by_id.get, ids)), {})
         people.append(KnownPerson(details, kinds, ratings))
-    return _in_alphabetical_order(people, Language(federation.options.lang))
+    return people
 
 
 def with_corrections(
@@ -240,15 +253,76 @@ def _kinds(details: RegisterEntry, is_new: bool, has_members: bool) -> tuple[Per
     return (PersonKind.VISITOR if details.member or has_members else PersonKind.PLAYER,)
 
 
-def _in_alphabetical_order(people: list[KnownPerson], say: Language) -> list[KnownPerson]:
-    names = object_array(person.details.name for person in people)
-    ranks = alphabetical_ranks(names, np.arange(len(people)), say.alphabet)
-    return [people[row] for row in np.argsort(ranks).tolist()]
-
-
 def search_people(people: Iterable[KnownPerson], text: str) -> list[KnownPerson]:
     """Returns those who have every word in a name, an ID or their club. An exact ID comes first."""
     found = list(people)
     for word in folded_words(text)[:_MAX_SEARCH_WORDS]:
         found = [person for person in found if word in person.search_text]
     return sorted(found, key=lambda person: person.details.id != text)
+
+
+class PeopleLookup:
+    """Finds the known people who can be merged or split, by any ID that they have had."""
+
+    def __init__(self, federation: Federation) -> None:
+        self.federation = federation
+        refresh_history(federation, federation.options.progress)  # Their events are read from it.
+        has_open_month = folder_status(federation).open_months
+        open_month = _people_of_open_month(federation) if has_open_month else ListedPeople()
+        self.open_month = open_month.month
+        register = federation.register
+        named_ids = {entry.id for entry in register.values() if entry.name}
+        self.by_id = {
+            person.details.id: person.details
+            for person in _gather(federation, open_month)
+            if not person.is_guest or person.details.id in named_ids
+        }
+        published = published_people(federation)
+        self.ratings_by_id = published.ratings_by_id
+        self._current_ids = published.current_ids_by_old | {
+            other_id: entry.id for entry in register.values() for other_id in entry.other_ids
+        }
+        for old_id, new_id in open_month.current_ids_by_old.items():
+            if old_id not in self.by_id:
+                self._current_ids.setdefault(old_id, new_id)
+            elif new_id not in self.by_id:
+                # Until the month is published, a player who gains an ID in it goes by the old one.
+                self._current_ids.pop(old_id, None)
+                self._current_ids[new_id] = old_id
+        # A merge under `aliases` may be waiting to be confirmed.
+        for former_id, current_id in self._current_ids.items():
+            if current_id in self.by_id:
+                self.by_id.pop(former_id, None)
+
+    def current_id(self, player_id: str) -> str:
+        for _ in self._current_ids:
+            if player_id in self.by_id or player_id not in self._current_ids:
+                break
+            player_id = self._current_ids[player_id]
+        return player_id
+
+    def find(self, player_id: str) -> RegisterEntry | None:
+        """Returns the person who has this ID, or else the one who once had it."""
+        return self.by_id.get(self.current_id(player_id))
+
+    @cached_property
+    def _former_ids(self) -> dict[str, list[str]]:
+        ids_by_player = defaultdict(list)
+        for former_id in sorted(self._current_ids.keys() - self.by_id.keys()):
+            ids_by_player[self.current_id(former_id)].append(former_id)
+        return ids_by_player
+
+    def ids_of(self, player_id: str) -> list[str]:
+        """Returns a person's ID, followed by all the others that they have had."""
+        return [player_id, *self._former_ids.get(player_id, [])]
+
+    def search(self, text: str) -> list[RegisterEntry]:
+        """Returns the person with this ID, or else all who have every word of it in their name."""
+        if person := self.find(text):
+            return [person]
+        words = folded_words(text)
+        return [
+            person
+            for person in self.by_id.values()
+            if words and all(map(" ".join(folded_words(person.name)).__contains__, words))
+        ]

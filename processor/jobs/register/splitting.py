@@ -6,21 +6,16 @@ from datetime import date
 from itertools import count, filterfalse
 from typing import Any
 
-from processor.jobs.corrections.register import (
-    add_or_merge_row,
-    save_register,
-)
+from processor.jobs.corrections.register import add_or_merge_row, save_register
 from processor.jobs.corrections.rehearsal import rehearse
-from processor.jobs.federation.answering import (
-    add_decisions,
-    saved_decisions,
-)
+from processor.jobs.federation.answering import add_decisions, saved_decisions
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.month_check import CachedInputs, check_federation_month, read_month
 from processor.jobs.federation.replay import ReplayMode, ReplayResult, replay
 from processor.jobs.federation.status import folder_status
 from processor.jobs.reading import reader_context_for
-from processor.jobs.register.appearances import EventRow, KnownPeople, event_rows
+from processor.jobs.register.appearances import EventRow, event_rows, months_played, resolve_month
+from processor.jobs.register.people import PeopleLookup
 from processor.jobs.register.splits import ADDED_NAME, ADDED_PERSON, HID_PERSON, set_aside_answers
 from processor.loaders.cells.values import (
     IMPOSSIBLE_YEAR,
@@ -42,7 +37,7 @@ from processor.resolve.decisions import is_local_id, make_local_id
 from processor.text.names.folding import name_key, strip_title
 
 
-def describe_new_person(people: KnownPeople, name: str, year: str, typed_id: str) -> RegisterEntry:
+def describe_new_person(people: PeopleLookup, name: str, year: str, typed_id: str) -> RegisterEntry:
     """Reads what a form says of a new person. Without an ID they get one of ours."""
     if not name:
         raise refusal("cannot-be-blank", column=phrase("column.name"))
@@ -69,7 +64,7 @@ def describe_new_person(people: KnownPeople, name: str, year: str, typed_id: str
 
 
 def select_rows(
-    people: KnownPeople,
+    people: PeopleLookup,
     player: RegisterEntry,
     rows_by_event: Mapping[str, list[EventRow]],
     ticked_events: Collection[str],
@@ -94,7 +89,7 @@ def select_rows(
 class Split:
     """Gives some of a player's events to another person."""
 
-    people: KnownPeople
+    people: PeopleLookup
     player: RegisterEntry
     other: RegisterEntry
     rows: list[EventRow]  # These become the other person's.
@@ -145,7 +140,7 @@ class _Splitter:
         }
         self.names_by_person = {person.id: person.name for person in (split.player, split.other)}
         self.months_played = {
-            month for person in self.ids_by_person for month in self.people.months_played(person)
+            month for person in self.ids_by_person for month in months_played(self.people, person)
         }
         self.seen_ids: set[str] = set()
         self.mark = SplitMark(split.player.id, split.other.id, self._register_additions())
@@ -204,7 +199,7 @@ class _Splitter:
         return RegisterEntry(person.id, aliases=aliases, since=self.first_month)
 
     def _answer_month(self, period: Month) -> None:
-        before = self.people.resolve(period, self.progress)
+        before = resolve_month(self.people.federation, period, self.progress)
         if not before:
             raise refusal("correction-first")
         person_by_row = self._rightful_owners(before)

@@ -14,8 +14,8 @@ from processor.jobs.typed_games.people import (
     TypedPlayer,
     checked_pair,
     checked_text,
-    known_people,
     resolved_month,
+    suggest_people,
 )
 from processor.loaders.cells.values import parse_round_name
 from processor.model.arrays import NO_ROW
@@ -68,7 +68,8 @@ def add_missing_game(
         white, black = checked_pair(game.white, game.black)
         round_name = parse_round_name(checked_text(game.round, "round"), job.vocabulary)
         player_by_typed = {
-            person.typed: person.player for person in known_people(federation, month, event.number)
+            person.typed: person.player
+            for person in suggest_people(federation, month, event.number)
         }
         players = [player_by_typed.get(side, NO_ROW) for side in (white, black)]
         _refuse_slips(resolved, event, players, round_name, is_confirmed)

@@ -1,4 +1,7 @@
-"""Everyone whose name can be completed while games are typed."""
+"""The players of a typed game, and the suggestions that complete their names.
+
+Unlike the register's known people, suggestions are as one month has them, which may be a past one.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -35,7 +38,7 @@ class TypedPlayer:
     is_new: bool = False  # The officer says that this is nobody on the lists.
 
 
-class KnownPerson(NamedTuple):
+class Suggestion(NamedTuple):
     """Someone to choose, with the details that tell them from a namesake."""
 
     typed: TypedPlayer
@@ -54,9 +57,9 @@ def resolved_month(month: CheckedMonth) -> ResolvedMonth:
     return month.check_result.month.resolved
 
 
-def known_people(
+def suggest_people(
     federation: Federation, month: CheckedMonth, event_number: int = NO_ROW
-) -> list[KnownPerson]:
+) -> list[Suggestion]:
     """Returns the lists' players, this month's newcomers and guests, and the register's people.
 
     Those who play this month come first. The unlisted players of the event with this number are
@@ -73,7 +76,7 @@ def known_people(
     known_ids = set(resolved.identified.players.id.tolist())
     known_ids.update(other_id for entry in register.values() for other_id in entry.other_ids)
     registered_people = [
-        KnownPerson(
+        Suggestion(
             TypedPlayer(entry.name, entry.id, is_new=is_local_id(entry.id)),
             birth_year=max(entry.birth_year, 0),
             club=entry.club.strip(CLEARED),
@@ -87,7 +90,7 @@ def known_people(
 
 def _people_of_month(
     month: CheckedMonth, resolved: ResolvedMonth, event_number: int
-) -> Iterator[KnownPerson]:
+) -> Iterator[Suggestion]:
     identified = resolved.identified
     players = identified.players
     entries = identified.entries
@@ -118,7 +121,7 @@ def _people_of_month(
                 )
             else:
                 typed = replace(typed, birth_year=birth_year, is_new=player in declared_players)
-        yield KnownPerson(typed, player, birth_year, rating, club, (), is_in_event)
+        yield Suggestion(typed, player, birth_year, rating, club, (), is_in_event)
 
 
 def _unlisted_mask(month: CheckedMonth, resolved: ResolvedMonth) -> Array:
@@ -159,7 +162,7 @@ def _latest_ratings(resolved: ResolvedMonth) -> Array:
     return ratings
 
 
-def _earlier_guests(month: CheckedMonth, people: list[KnownPerson]) -> Iterator[KnownPerson]:
+def _earlier_guests(month: CheckedMonth, people: list[Suggestion]) -> Iterator[Suggestion]:
     """Yields the guests of earlier months, whom only a lasting decision remembers."""
     carry_over = month.check_result.job.inputs.latest_carry_over
     names = {person.typed.name for person in people}
@@ -169,7 +172,7 @@ def _earlier_guests(month: CheckedMonth, people: list[KnownPerson]) -> Iterator[
             shown = decision.original_person
             rating = int(decision.value or shown.rating)
             typed = TypedPlayer(decision.name, shown.id, shown.birth_year, rating)
-            yield KnownPerson(typed, NO_ROW, shown.birth_year, rating)
+            yield Suggestion(typed, NO_ROW, shown.birth_year, rating)
 
 
 def possible_birth_years(period: Month) -> range:

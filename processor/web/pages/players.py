@@ -22,9 +22,14 @@ from processor.jobs.register.people import published_people
 from processor.model.federation import RegisterEntry
 from processor.model.months import Month
 from processor.model.options import Progress
-from processor.model.phrase import Phrase, phrase
+from processor.model.phrase import phrase
 from processor.model.problems import Problem, Refusal, refusal
-from processor.web.pages.corrections import preview_context, redirect_after_edit, refusal_errors
+from processor.web.pages.corrections import (
+    confirm_change,
+    preview_context,
+    redirect_after_edit,
+    refusal_errors,
+)
 from processor.web.pages.people.forms import (
     FORM_NOT_SAVED,
     load_people,
@@ -35,7 +40,6 @@ from processor.web.pages.people.forms import (
     redirect_after_save,
 )
 from processor.web.pages.people.register import people as register_page
-from processor.web.pages.public import finish_correction
 from processor.web.request_context import (
     app_state,
     current_federation,
@@ -43,7 +47,6 @@ from processor.web.request_context import (
     federation_blueprint,
     redirect_to,
     request_value,
-    start_action,
 )
 
 pages = federation_blueprint("players")
@@ -169,8 +172,7 @@ def edit() -> ResponseReturnValue:
             federation, player, cells, timing.since, opened, timing.shows_at_once
         )
     except BadFields as failure:
-        faults = {field: fault for (_, field), fault in failure.problems_by_field.items()}
-        return _render_player(opened, cells, faults), FORM_NOT_SAVED
+        return _render_player(opened, cells, failure.faults), FORM_NOT_SAVED
     if all(cell == opened[field] for field, cell in cells.items() if field != "hidden"):
         timing = Timing()  # Hiding holds for every list.
     return redirect_after_save(is_saved, timing, stale_before, _player_url(player.id))
@@ -197,14 +199,17 @@ def merge_preview() -> ResponseReturnValue:
     duplicate = _find_player_or_404(request_value("drop"))
     if player.id == duplicate.id:
         return redirect_to(_player_url(player.id))
+    return render_merge_preview(player, duplicate, back_url=_player_url(player.id))
+
+
+def render_merge_preview(player: RegisterEntry, duplicate: RegisterEntry, back_url: str) -> str:
+    context = {"player": player, "duplicate": duplicate, "back_url": back_url}
     try:
         change = merges.plan_merge(current_federation(), player, duplicate)
     except Refusal as failure:
         errors = refusal_errors(failure)
-        return render_template(
-            "merge.html", player=player, duplicate=duplicate, status=None, problems=errors
-        )
-    return _render_change_preview("merge.html", change, player, duplicate)
+        return render_template("merge.html", status=None, problems=errors, **context)
+    return _render_change_preview("merge.html", change, **context)
 
 
 @pages.post("/merge")
@@ -227,7 +232,7 @@ def unmerge_preview() -> ResponseReturnValue:
         return redirect_to(_player_url(player.id))
     duplicate = RegisterEntry(duplicate_id, duplicate_names_by_id[duplicate_id])
     change = merges.plan_unmerge(federation, player.id, duplicate.id)
-    return _render_change_preview("unmerge.html", change, player, duplicate)
+    return _render_change_preview("unmerge.html", change, player=player, duplicate=duplicate)
 
 
 @pages.post("/unmerge")
@@ -241,30 +246,20 @@ def unmerge() -> ResponseReturnValue:
     return _confirm_change(change, success_key="app.unmerged")
 
 
-def _render_change_preview(
-    template: str, change: RegisterChange, player: RegisterEntry, duplicate: RegisterEntry
-) -> str:
+def _render_change_preview(template: str, change: RegisterChange, **context: object) -> str:
     """Shows what a merge, or the undoing of one, would do to the published lists."""
 
     def dry_run(digest: str, progress: Progress) -> ReplayResult:
         return change.run(digest, ReplayMode.DRY_RUN, progress)
 
-    return render_template(
-        template,
-        status=change.preview_status(),
-        change=change,
-        player=player,
-        duplicate=duplicate,
-        **preview_context(change.rows, dry_run),
-    )
+    context |= preview_context(change.rows, dry_run)
+    return render_template(template, status=change.preview_status(), change=change, **context)
 
 
 def _confirm_change(change: RegisterChange, success_key: str) -> ResponseReturnValue:
     """Saves a merge, or the undoing of one, and replaces the lists that it changes."""
-    previewed_digest = request_value("stamp")
 
-    def work(progress: Progress) -> Phrase:
-        replay_result = change.run(previewed_digest, ReplayMode.REPLACE, progress)
-        return finish_correction(change.federation, replay_result, success_key, progress)
+    def run(digest: str, progress: Progress) -> ReplayResult:
+        return change.run(digest, ReplayMode.REPLACE, progress)
 
-    return start_action(work, _player_url(request_value("keep")))
+    return confirm_change(run, success_key, _player_url(request_value("keep")))

@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from processor.jobs.month_view.checked_month import CheckedMonth
 from processor.jobs.typed_games import editing, missing_game
 from processor.jobs.typed_games.game_file import RESULTS, EventDetails, TypedEvent, TypedGame
-from processor.jobs.typed_games.people import TypedPlayer, known_people, possible_birth_years
+from processor.jobs.typed_games.people import TypedPlayer, possible_birth_years, suggest_people
 from processor.model.arrays import NO_ROW
 from processor.model.codes import STANDARD
 from processor.model.months import Month
@@ -38,7 +38,7 @@ _SCRIPT_SECTION = "typing_script."
 
 def _script_data(month: CheckedMonth, event_number: int = NO_ROW) -> dict[str, Any]:
     """Returns what completion needs. It is all in the page, so no keystroke waits for an answer."""
-    people = known_people(current_federation(), month, event_number)
+    people = suggest_people(current_federation(), month, event_number)
     years = possible_birth_years(month.period)
     return {
         "people": [

@@ -5,15 +5,15 @@ from flask.typing import ResponseReturnValue
 
 from processor.jobs.corrections.merges import plan_merge
 from processor.jobs.federation.replay import ReplayMode, ReplayResult
-from processor.jobs.federation.status import folder_digest
 from processor.jobs.register import duplicates
-from processor.jobs.register.appearances import KnownPeople
+from processor.jobs.register.people import PeopleLookup
 from processor.model.options import Progress
 from processor.model.phrase import phrase
-from processor.model.problems import Refusal, refusal
-from processor.web.pages.corrections import confirm_change, preview_context, refusal_errors
+from processor.model.problems import refusal
+from processor.web.pages.corrections import confirm_change
+from processor.web.pages.people.forms import load_lookup, wait_for
+from processor.web.pages.players import render_merge_preview
 from processor.web.request_context import (
-    app_state,
     current_federation,
     federation_blueprint,
     redirect_to,
@@ -24,25 +24,11 @@ from processor.web.request_context import (
 pages = federation_blueprint("duplicates")
 
 
-def load_known_people() -> KnownPeople:
-    """Gathers everyone in the background, unless the folder is unchanged since the last time."""
-    federation = current_federation()
-    return app_state().tasks.run_cached(
-        slot=(federation.folder.path, "known-people"),
-        cache_key=folder_digest(federation),
-        work=lambda progress: KnownPeople(federation.with_progress(progress)),
-    )
-
-
 @pages.get("/duplicates")
 def proposals() -> ResponseReturnValue:
     federation = current_federation()
-    people = load_known_people()
-    all_proposals = app_state().tasks.run_cached(
-        slot=(federation.folder.path, "duplicates"),
-        cache_key=folder_digest(federation),
-        work=lambda _progress: duplicates.propose_duplicates(people),
-    )
+    people = load_lookup()
+    all_proposals = wait_for("duplicates", None, lambda _: duplicates.propose_duplicates(people))
     return render_template(
         "duplicates.html",
         people=people,
@@ -54,24 +40,12 @@ def proposals() -> ResponseReturnValue:
 @pages.get("/duplicates/merge")
 def merge_preview() -> ResponseReturnValue:
     """Unlike a merge from a player's page, this is also for people whom no list has yet."""
-    people = load_known_people()
+    people = load_lookup()
     player = people.by_id.get(request_value("keep"))
     duplicate = people.by_id.get(request_value("drop"))
     if not player or not duplicate or player == duplicate:
         return redirect_to(url_for(".proposals"))
-    context = {"player": player, "duplicate": duplicate, "back_url": url_for(".proposals")}
-    try:
-        change = plan_merge(current_federation(), player, duplicate)
-    except Refusal as failure:
-        errors = refusal_errors(failure)
-        return render_template("merge.html", status=None, problems=errors, **context)
-
-    def dry_run(digest: str, progress: Progress) -> ReplayResult:
-        return change.run(digest, ReplayMode.DRY_RUN, progress)
-
-    preview = preview_context(change.rows, dry_run)
-    status = change.preview_status()
-    return render_template("merge.html", status=status, change=change, **preview, **context)
+    return render_merge_preview(player, duplicate, back_url=url_for(".proposals"))
 
 
 @pages.post("/duplicates/merge")
@@ -81,7 +55,7 @@ def merge() -> ResponseReturnValue:
     duplicate_id = request_value("drop")
 
     def run(digest: str, progress: Progress) -> ReplayResult:
-        people = KnownPeople(federation.with_progress(progress)).by_id
+        people = PeopleLookup(federation.with_progress(progress)).by_id
         if len(people.keys() & {player_id, duplicate_id}) < 2:
             raise refusal("out-of-date")
         change = plan_merge(federation, people[player_id], people[duplicate_id])

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from processor.jobs.federation.month_check import read_month
 from processor.jobs.federation.status import folder_digest
 from processor.jobs.register.editing import Timing
-from processor.jobs.register.people import KnownPerson, known_people, open_period
+from processor.jobs.register.people import KnownPerson, PeopleLookup, known_people, open_period
 from processor.model.federation import MEMBER, NOT_MEMBER, StaleCause
 from processor.model.months import Month
 from processor.model.options import Progress
@@ -56,6 +56,13 @@ def load_people() -> list[KnownPerson]:
         return known_people(watched_federation, inputs)
 
     return wait_for("people", None, work)
+
+
+def load_lookup() -> PeopleLookup:
+    federation = current_federation()
+    return wait_for(
+        "lookup", None, lambda progress: PeopleLookup(federation.with_progress(progress))
+    )
 
 
 def next_period() -> Month | None:

@@ -189,8 +189,8 @@ def add() -> ResponseReturnValue:
             else:
                 player_id = editor.add(cells)
     except BadFields as failure:
-        faults = {field: fault for (_, field), fault in failure.problems_by_field.items()}
-        return _render_new_person(cells, faults=faults, namesakes=namesakes), FORM_NOT_SAVED
+        page = _render_new_person(cells, faults=failure.faults, namesakes=namesakes)
+        return page, FORM_NOT_SAVED
     notice = (
         phrase("app.saved") if same else phrase("people.added", name=cells["name"], id=player_id)
     )

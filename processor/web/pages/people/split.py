@@ -1,22 +1,22 @@
 """Pages for splitting a player who is really two, and for undoing that."""
 
+from functools import partial
+
 from flask import abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from processor.jobs.federation.publishing import check_folder_unchanged
 from processor.jobs.federation.replay import ReplayMode, ReplayResult
-from processor.jobs.federation.status import folder_digest
-from processor.jobs.register import splitting
-from processor.jobs.register.appearances import EventRow, KnownPeople
+from processor.jobs.register import appearances, splitting
+from processor.jobs.register.people import PeopleLookup
 from processor.jobs.register.splits import SavedSplit, find_splits
 from processor.model.federation import RegisterEntry
 from processor.model.options import Progress
 from processor.model.problems import Problem, Refusal, refusal
 from processor.web.pages.corrections import confirm_change, preview_context, refusal_errors
-from processor.web.pages.people.duplicates import load_known_people
+from processor.web.pages.people.forms import load_lookup, wait_for
 from processor.web.request_context import (
-    app_state,
     current_federation,
     federation_blueprint,
     redirect_to,
@@ -28,23 +28,18 @@ pages = federation_blueprint("split")
 _MAX_SEARCH_RESULTS = 20
 
 _Form = MultiDict[str, str]
-_RowsByEvent = dict[str, list[EventRow]]
+_RowsByEvent = dict[str, list[appearances.EventRow]]
 
 
-def _find_player_or_404(people: KnownPeople) -> RegisterEntry:
+def _find_player_or_404(people: PeopleLookup) -> RegisterEntry:
     return people.find(request_value("id") or request_value("player_id")) or abort(404)
 
 
-def _load_rows(people: KnownPeople, player: RegisterEntry) -> _RowsByEvent:
-    federation = current_federation()
-    return app_state().tasks.run_cached(
-        slot=(federation.folder.path, "split"),
-        cache_key=(player.id, folder_digest(federation)),
-        work=lambda progress: people.rows_by_event(player.id, progress),
-    )
+def _load_rows(people: PeopleLookup, player: RegisterEntry) -> _RowsByEvent:
+    return wait_for("split", player.id, partial(appearances.rows_by_event, people, player.id))
 
 
-def _render_form(people: KnownPeople, player: RegisterEntry, errors: list[Problem]) -> str:
+def _render_form(people: PeopleLookup, player: RegisterEntry, errors: list[Problem]) -> str:
     """Shows the player's events, with whatever the address says was ticked and typed."""
     found = [person for person in people.search(request_value("q")) if person.id != player.id]
     splits = [
@@ -63,7 +58,7 @@ def _render_form(people: KnownPeople, player: RegisterEntry, errors: list[Proble
     )
 
 
-def _read_other_person(people: KnownPeople, player: RegisterEntry, form: _Form) -> RegisterEntry:
+def _read_other_person(people: PeopleLookup, player: RegisterEntry, form: _Form) -> RegisterEntry:
     query = form.get("q", "").strip()
     if not query:
         cells = (form.get(field, "").strip() for field in ("name", "birth_year", "new_id"))
@@ -78,7 +73,7 @@ def _read_other_person(people: KnownPeople, player: RegisterEntry, form: _Form) 
 
 
 def _read_split(
-    people: KnownPeople, player: RegisterEntry, rows_by_event: _RowsByEvent, form: _Form
+    people: PeopleLookup, player: RegisterEntry, rows_by_event: _RowsByEvent, form: _Form
 ) -> splitting.Split:
     rows, kept_rows = splitting.select_rows(people, player, rows_by_event, form.getlist("event"))
     return splitting.Split(
@@ -94,13 +89,13 @@ def _read_split(
 
 @pages.get("/split")
 def choose() -> ResponseReturnValue:
-    people = load_known_people()
+    people = load_lookup()
     return _render_form(people, _find_player_or_404(people), errors=[])
 
 
 @pages.get("/split/preview")
 def preview() -> ResponseReturnValue:
-    people = load_known_people()
+    people = load_lookup()
     player = _find_player_or_404(people)
     rows_by_event = _load_rows(people, player)
     try:
@@ -125,7 +120,7 @@ def preview() -> ResponseReturnValue:
 @pages.post("/split")
 def confirm() -> ResponseReturnValue:
     check_folder_unchanged(current_federation(), request_value("stamp"))
-    people = load_known_people()
+    people = load_lookup()
     player = _find_player_or_404(people)
     split = _read_split(people, player, _load_rows(people, player), request.form)
 
@@ -153,7 +148,7 @@ def undo_preview() -> ResponseReturnValue:
     return render_template(
         "unsplit.html",
         status=None,
-        people=load_known_people(),
+        people=load_lookup(),
         split=split,
         **preview_context(("unsplit", split.player_id, split.other_id), dry_run),
     )
