@@ -9,10 +9,10 @@ import openpyxl
 import pytest
 
 from processor.archive.published import read_published_month
-from processor.jobs.federation.federation import Federation
+from processor.jobs.reading import open_report
 from processor.loaders.containers import grid
 from processor.model.federation import BirthDisplay
-from processor.model.months import Month
+from processor.model.options import Options
 from processor.report.privacy import Censor, PrivacySettings
 from tests.importing.history import (
     DECEMBER_CUP,
@@ -302,8 +302,7 @@ def test_an_event_read_from_a_page_a_round_keeps_all_its_games_in_public():
             page.unlink()
     run_import("in")
     publish("2026-01")
-    federation = Federation.at(Path("club"))
-    month = read_published_month(federation.published_report(Month.parse("2026-01")))
+    month = read_published_month(open_report(Path("club/reports/ratings-2026-01.xlsx"), Options()))
     privacy = PrivacySettings(BirthDisplay.NONE, {}, "hidden", "unnamed")
     games = Censor(month, privacy).censor_month().tables.games
     assert (games.opponent_id != "").sum() == 2 * sum(

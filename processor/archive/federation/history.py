@@ -253,9 +253,6 @@ class HistoryIndex:
         former_ids = [old_id for (old_id,) in self._execute(query, [player_id])]
         return [player_id, *former_ids]
 
-    def current_ids_by_former(self) -> dict[str, str]:
-        return dict(self._execute("select old, id from former_ids"))
-
     def played_events(self, ids: Sequence[str]) -> list[PlayedEvent]:
         """Returns the events in which these IDs have a row, oldest first."""
         # A game may come from another of its event's files than the main one.

@@ -15,7 +15,6 @@ from processor.archive.federation.month_folder import MonthFolder
 from processor.archive.federation.records import MonthRecord, read_record, record_from_report
 from processor.archive.federation.register import find_register_path, read_register
 from processor.archive.federation.settings import read_settings
-from processor.archive.stored_report import StoredReport
 from processor.jobs.federation.loose_files import LooseFile, LooseKind, classify_loose_file
 from processor.jobs.month import parse_recorded_rules, rules_of_report
 from processor.jobs.reading import open_report, reader_context_for
@@ -202,13 +201,6 @@ class Federation:
         if unknown_ids:
             problems.warn("register-id-unknown", ids=unknown_ids)
         return problems.items
-
-    def published_report(self, period: Month) -> StoredReport | None:
-        """Returns None if the month has no report, or one that cannot be read."""
-        try:
-            return open_report(self.folder.report_path(period), self.options)
-        except Refusal:
-            return None
 
     def month_digests(self, period: Month) -> dict[str, str]:
         """Returns the SHA-256 of each of the month's files of events and answers, by name."""

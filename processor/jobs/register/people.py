@@ -18,7 +18,6 @@ from processor.archive.statements import read_merged_ids
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.month_check import CachedInputs, check_federation_month
 from processor.jobs.federation.players import published_guests, refresh_history
-from processor.jobs.federation.status import folder_status
 from processor.jobs.reading import open_report
 from processor.model.arrays import object_array
 from processor.model.decisions import DecisionKind
@@ -267,8 +266,7 @@ class PeopleLookup:
     def __init__(self, federation: Federation) -> None:
         self.federation = federation
         refresh_history(federation, federation.options.progress)  # Their events are read from it.
-        has_open_month = folder_status(federation).open_months
-        open_month = _people_of_open_month(federation) if has_open_month else ListedPeople()
+        open_month = _people_of_open_month(federation)
         self.open_month = open_month.month
         register = federation.register
         named_ids = {entry.id for entry in register.values() if entry.name}
