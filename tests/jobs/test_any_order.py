@@ -34,6 +34,7 @@ from processor.jobs.federation.publishing import publish_month, replay_correctio
 from processor.jobs.federation.replay import ReplayMode, replay
 from processor.jobs.federation.status import folder_digest, folder_status
 from processor.jobs.public.folder import build_public_files, publish_folder, withdraw_list
+from processor.jobs.reading import open_report
 from processor.jobs.register.editing import edit_player
 from processor.model.decisions import Decision, DecisionKind, Suggestion
 from processor.model.months import Month
@@ -92,14 +93,15 @@ def full_pack():
 
 def carried_tables(federation, month):
     """Returns, as CSV texts, what a published list says and what it hands on."""
-    report = federation.published_report(Month(month))
+    report = open_report(federation.folder.report_path(Month(month)), federation.options)
     table_classes = (CarriedPlayers, CarriedRatings, CarriedPending)
     return [report.read_table(table_class).frame.to_csv() for table_class in table_classes]
 
 
 def ratings_and_k(federation, month):
     """Returns the published rating and K of each of the club's members, by ID."""
-    table = federation.published_report(month).read_table(CarriedRatings)
+    report = open_report(federation.folder.report_path(month), federation.options)
+    table = report.read_table(CarriedRatings)
     rows = zip(table.id, table.rating, table.k, strict=True)
     return {player: (int(rating), int(k)) for player, rating, k in rows if player in NAMES}
 
