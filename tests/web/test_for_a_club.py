@@ -149,6 +149,11 @@ def test_after_publishing_its_removal_is_a_correction(site_with_list):
     site.press(site.press(site.get(), "Remove"), "Confirm")
     assert ratings("2026-01") == [1820, 1780]
 
+    preview = site.press(site.get(), "Get it back")
+    assert "outside the app" not in preview
+    site.press(preview, "Abandon")
+    assert club_status()["changed"] == []
+
 
 def test_the_start_page_opens_what_back_up_gave():
     run_cli("init", "club", "--name", "Moda")

@@ -266,7 +266,7 @@ def test_twenty_games_from_the_keyboard_alone(site, page):
         typist.sees("Nobody is chosen yet")
         typist.keys(" erem", "ArrowDown", "Enter")
         typist.sees("Nobody has this name")
-        typist.keys("ArrowUp", "Enter", "Tab", "15", "Enter")
+        typist.keys("ArrowUp", "Enter", "15", "Enter")
         typist.sees("Type a year from")
         typist.keys("2015", "Enter", "erem", "Enter")
         typist.sees("cannot have both White and Black")

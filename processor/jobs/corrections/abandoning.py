@@ -11,6 +11,8 @@ from processor.archive.federation.folder import RULES_FILE
 from processor.archive.federation.month_folder import MonthFolder, files_in, unused_path
 from processor.archive.federation.records import MonthRecord
 from processor.jobs.corrections.opening_lists import (
+    lists_added_since_published,
+    remove_opening_list,
     removed_lists_once_published,
     restore_opening_list,
 )
@@ -82,8 +84,12 @@ def can_abandon(federation: Federation, status: FolderStatus) -> bool:
     return (
         any(_has_snapshot(federation, month) for month in _months_with_changed_files(status))
         or status.has_cause(StaleCauseKind.RULES, StaleCauseKind.SETTING, StaleCauseKind.LESSON)
-        or bool(_changed_player_ids(status) or removed_lists_once_published(federation))
+        or bool(_changed_player_ids(status) or _lists_to_put_back(federation))
     )
+
+
+def _lists_to_put_back(federation: Federation) -> list[str]:
+    return [*removed_lists_once_published(federation), *lists_added_since_published(federation)]
 
 
 def can_abandon_all(federation: Federation, status: FolderStatus) -> bool:
@@ -93,7 +99,7 @@ def can_abandon_all(federation: Federation, status: FolderStatus) -> bool:
     changed_lists = [
         cause for cause in status.months_by_cause if cause.kind is StaleCauseKind.OPENING_LIST
     ]
-    if len(changed_lists) > len(removed_lists_once_published(federation)):
+    if len(changed_lists) > len(_lists_to_put_back(federation)):
         return False
     return not status.has_cause(StaleCauseKind.REPORT, StaleCauseKind.REPORT_EDITED)
 
@@ -111,6 +117,8 @@ def abandon_corrections(federation: Federation) -> bool:
             return False
         for key in removed_lists_once_published(federation):
             restore_opening_list(federation, key)
+        for name in lists_added_since_published(federation.fresh_copy()):
+            remove_opening_list(federation, name)
         federation = federation.fresh_copy()
         status = folder_status(federation)
         for month in _months_with_changed_files(status):

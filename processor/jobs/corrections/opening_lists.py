@@ -109,3 +109,16 @@ def removed_lists_once_published(federation: Federation) -> list[str]:
         if digests_by_name.get(path.name) == file_digest(path)
     }
     return [key for name, key in keys_by_name.items() if not (folder.path / name).exists()]
+
+
+def lists_added_since_published(federation: Federation) -> list[str]:
+    """Returns the names of the opening lists that the first published month was made without."""
+    months = federation.folder.published_months()
+    record = federation.month_record(months[0]) if months else None
+    if not record or record.opening is None:
+        return []
+    return [
+        name
+        for name, digest in federation.opening_digests().items()
+        if name not in record.opening and digest not in record.opening.values()
+    ]

@@ -206,6 +206,8 @@ class NewcomerForm {
     this.form.addEventListener("keydown", (event) => {
       if (event.key === "Escape") this.close();
       if (event.key === "Enter" && event.repeat) event.preventDefault();
+      // No name has a digit, so one that is typed begins the year of birth.
+      if (/^\d$/.test(event.key)) this.form.elements.year.focus();
     });
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
