@@ -132,7 +132,9 @@ def _closing_lines(
     ]
     if result.stale_months:
         lines.append(say("folder.changed", months=result.stale_months))
-    if output:
+    if result.plan.questions:
+        lines.append(say("import.not_copied", count=len(result.plan.questions)))
+    if output and any(problem.question for problem in result.questions):
         lines.append(say("import.answer_in", path=output))
     elif result.questions and not is_dry_run:
         lines.append(say("import.to_answer", path=folder))

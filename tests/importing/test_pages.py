@@ -231,3 +231,34 @@ def test_no_move_is_offered_to_before_the_opening_list(site):
         "old.csv", "type,date,white_id,black_id,result\nstandard,2025-10-13,9901,9902,1-0"
     )
     assert "Move it to" not in site.add("2026-01", text.read_bytes(), "old.csv")
+
+
+def test_an_older_year_in_one_file_comes_in_after_lists_are_published(site):
+    shutil.rmtree("club")
+    init_club("--unlisted", "unrated", with_list=False)
+    run_import(save_games("march.csv", MARCH_EVENING))
+    publish("2026-04")
+    printed = run_import(save_games("older.xlsx", DECEMBER_CUP, JANUARY_EVENING))
+    assert printed["questions"] == []
+    site = Site("club")
+    assert "See who moves" in site.get("import/questions")
+    site.press(site.get("correction"), "Confirm")
+    assert Path("club/public/ratings-2026-01.csv").exists()
+
+
+def test_a_date_in_a_name_is_proposed_and_needs_one_click(site):
+    text = "type,white_id,black_id,result\nstandard,9901,9902,1-0"
+    page = drop(site, write_file("Akşam 21.01.2026.csv", text))
+    assert 'value="2026-01-21"' in page
+    assert "This date is taken from its name" in page
+    site.post("import/rows", action="include", row=key_of(page, "Akşam 21.01.2026"))
+    site.post("import/rows", action="place")
+    assert "2026-01-21" in Path("club/2026-02/answers.csv").read_text(encoding="utf-8")
+
+
+def test_a_warning_about_an_event_is_seen_before_its_list_is_made(site):
+    games = [replace(DECEMBER_CUP.games[0], result="*"), *DECEMBER_CUP.games[1:]]
+    drop(site, save_games("cup.csv", replace(DECEMBER_CUP, games=games)))
+    page = site.post("import/rows", action="place")
+    assert "Needs attention" in page
+    assert "Make the lists" in page

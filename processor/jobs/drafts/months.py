@@ -28,7 +28,7 @@ from processor.model.inputs import Inputs
 from processor.model.months import Month
 from processor.model.options import ListArgument, Upload, no_progress
 from processor.model.phrase import phrase
-from processor.model.problems import Problem, refusal
+from processor.model.problems import Problem, Severity, condense_by_severity, refusal
 from processor.report.month import make_report
 from processor.text.digest import short_digest
 from processor.text.language import Language
@@ -39,6 +39,7 @@ class DraftMonth:
     period: Month
     digest: str  # This covers all that it rests on.
     errors: list[Problem]
+    warnings: list[Problem]
     report: Upload | None  # This is None if the month's lists are too faulty to go on.
     names_by_id: dict[str, str]  # These are the players whom the month's answers name by ID.
 
@@ -140,7 +141,10 @@ def _draft_month(federation: Federation, period: Month, previous: DraftMonth | N
         options, with_answers(federation, period, inputs), rules
     )
     errors = [replace(error, period=period) for error in errors]
-    draft = DraftMonth(period, digest, errors, _write_report(result), _names_in_answers(result))
+    warnings = condense_by_severity(result.problems, Severity.WARNING)
+    draft = DraftMonth(
+        period, digest, errors, warnings, _write_report(result), _names_in_answers(result)
+    )
     # A file that Excel has open may be readable a moment later.
     if any(error.code == "cannot-open" for error in errors):
         cache.inputs.pop(period, None)

@@ -122,8 +122,9 @@ def _find_far_months(federation: Federation) -> Iterator[Problem]:
         # An empty folder just before another is how the officer says that the gap is real.
         if not files_in(folder.month_dir(month)) and folder.month_dir(month.next).is_dir():
             continue
-        last_day = inspect_contents(folder.month_dir(month), federation.reading_options).last_day
-        if last_day and not is_a_year_old(last_day, month):
+        contents = inspect_contents(folder.month_dir(month), federation.reading_options)
+        last_day = contents.last_day
+        if contents.is_placed_by_answers or (last_day and not is_a_year_old(last_day, month)):
             continue
         likely_month = Month.from_date(last_day).next if last_day else month_before.next
         remedies = (
@@ -148,8 +149,9 @@ def _find_early_months(federation: Federation) -> Iterator[Problem]:
         return
     early_months = [month for month in folder.months_with_folders() if month < published_months[0]]
     for month in early_months:
-        last_day = inspect_contents(folder.month_dir(month), federation.reading_options).last_day
-        if last_day and Month.from_date(last_day) > month:
+        contents = inspect_contents(folder.month_dir(month), federation.reading_options)
+        last_day = contents.last_day
+        if last_day and Month.from_date(last_day) > month and not contents.is_placed_by_answers:
             yield _misnamed_month_problem(str(month), Month.from_date(last_day).next)
 
 

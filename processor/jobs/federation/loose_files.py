@@ -17,6 +17,7 @@ from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
 from processor.loaders.reader import ContentKind
 from processor.loaders.registry import recognise_file
+from processor.model.decisions import DecisionKind
 from processor.model.lessons.lesson import Lessons
 from processor.model.months import Month
 from processor.model.options import InputSource, MonthState, Options
@@ -24,6 +25,14 @@ from processor.model.problems import Problem, Refusal
 from processor.rules.files import fide_rules
 from processor.text.code_pages import offered_code_pages
 from processor.text.digest import short_digest
+
+_PLACING_KINDS = (
+    DecisionKind.START_DATE,
+    DecisionKind.END_DATE,
+    DecisionKind.RATE_HERE,
+    DecisionKind.OTHER_LIST,
+    DecisionKind.BY_MONTH,
+)
 
 
 class LooseKind(Enum):
@@ -48,6 +57,7 @@ class FolderContents:
 
     has_games_or_answers: bool
     last_day: date | None
+    is_placed_by_answers: bool  # An answer outranks what the files' dates say of their month.
 
 
 def content_digest(path: Path) -> str:
@@ -130,5 +140,7 @@ def _inspect_cached(path: Path, _digest: str, text_options: _TextOptions) -> Fol
     # A date such as 03/04/2026 can be read in several ways, and the latest of them counts.
     days = (day for written_date in written_dates for day in written_date.dates_by_order.values())
     return FolderContents(
-        has_games_or_answers=bool(events or inputs.decisions), last_day=max(days, default=None)
+        has_games_or_answers=bool(events or inputs.decisions),
+        last_day=max(days, default=None),
+        is_placed_by_answers=any(decision.kind in _PLACING_KINDS for decision in inputs.decisions),
     )

@@ -69,11 +69,13 @@ class FoundEvent:
     span: DateSpan = DateSpan(None, None)  # noqa: RUF009 - It is frozen.
     # If its dates can be read in two ways, these are the readings, by `dmy` and `mdy`.
     spans_by_order: dict[str, DateSpan] = field(default_factory=dict, hash=False)
+    is_dated_by_name: bool = False  # Only the name of its sheet or file has a date.
     games_month: Month | None = None  # It is the part of a long game list that has this month.
     played_count: int = 0
     results: Counter[GameResult] = field(default_factory=Counter, hash=False)
     source_format: SourceFormat = SourceFormat.EXPORT
     id_count: int = 0
+    warnings: tuple[Problem, ...] = field(default=(), hash=False)  # They are about its files.
     fault: Problem | None = field(default=None, hash=False)  # This kept it from being read.
 
     @property

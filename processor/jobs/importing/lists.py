@@ -19,6 +19,12 @@ def possible_last_lists(status: FolderStatus) -> list[Month]:
     return list(map(Month, range(status.open_months[0], Month.after_today())))
 
 
+def needs_correction(status: FolderStatus) -> bool:
+    """Says whether a published list must be made again, say since an older month was added."""
+    months = [*status.published_months, *status.open_months]
+    return bool(status.blocking_months) or months != sorted(months)
+
+
 def make_lists(federation: Federation, last: Month, digest: str) -> list[Month]:
     """Publishes the open months up to `last`, and returns them.
 
@@ -29,7 +35,7 @@ def make_lists(federation: Federation, last: Month, digest: str) -> list[Month]:
         check_folder_unchanged(federation, digest)
         status = folder_status(federation)
         Problems(status.errors).stop_on_errors()
-        if status.blocking_months:
+        if needs_correction(status):
             raise refusal("correction-first")
         periods = [period for period in possible_last_lists(status) if period <= last]
         if not periods:

@@ -119,7 +119,7 @@ def _values_to_record(row: ImportRow) -> dict[DecisionKind, str]:
         values[DecisionKind.TYPE] = row.type
     if row.event.games_month:
         return values | {DecisionKind.BY_MONTH: ""}
-    if row.span != row.event.span or row.event.spans_by_order:
+    if row.span != row.event.span or row.event.spans_by_order or row.event.is_dated_by_name:
         values[DecisionKind.START_DATE] = str(row.span.start)
         values[DecisionKind.END_DATE] = str(row.span.end)
     if row.period_by_date not in (None, row.period):

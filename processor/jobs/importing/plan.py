@@ -118,7 +118,8 @@ def _with_proven_order(event: FoundEvent, proven_orders: frozenset[str]) -> Foun
     if not event.spans_by_order or len(proven_orders) != 1:
         return event
     (order,) = proven_orders
-    return replace(event, span=event.spans_by_order[order], spans_by_order={})
+    span = event.spans_by_order[order]
+    return replace(event, span=span, spans_by_order={order: span})
 
 
 def _make_row(
@@ -237,6 +238,8 @@ def _find_doubt(row: ImportRow, first_period: Month | None, periods: list[Month]
     if choice.is_wanted:
         return ""
     is_dated_by_hand = choice.start or choice.end or choice.period
+    if row.event.is_dated_by_name and not is_dated_by_hand:
+        return "import-date-in-name"
     if len(set(row.event.spans_by_order.values())) > 1 and not is_dated_by_hand:
         return "import-date-two-ways"
     if row.period > Month.after_today():

@@ -1,6 +1,6 @@
 """The questions of all the open months, for one sitting."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -45,6 +45,7 @@ class Sitting:
     errors: list[Problem]  # Each has its period, unless it is about all the months.
     answers: AnswersByKey = field(default_factory=dict)
     names_by_id: dict[str, str] = field(default_factory=dict)
+    warnings: list[Problem] = field(default_factory=list)
 
     def open_errors(self, answers: AnswersByKey) -> list[Problem]:
         """Returns the errors that none of the answers since the check seems to settle."""
@@ -141,7 +142,11 @@ def check_open_months(federation: Federation) -> Sitting:
     for error in errors:
         candidates = error.question.candidates if error.question else ()
         names_by_id |= {candidate.id: candidate.name for candidate in candidates}
-    return Sitting(basis_digest, periods, _ask_once_about_unlisted(errors), answers, names_by_id)
+    warnings = [
+        replace(warning, period=draft.period) for draft in drafts for warning in draft.warnings
+    ]
+    errors = _ask_once_about_unlisted(errors)
+    return Sitting(basis_digest, periods, errors, answers, names_by_id, warnings)
 
 
 def _ask_once_about_unlisted(errors: list[Problem]) -> list[Problem]:

@@ -1,5 +1,6 @@
 """Works out the dates, type and results of events that have been read, outside any month."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -8,6 +9,7 @@ from datetime import date
 import numpy as np
 
 from processor.jobs.importing.found import Bundle, FoundEvent, GameResult, TypeBasis
+from processor.loaders.cells.dates import possible_dates
 from processor.model.arrays import NO_ROW, Array, map_distinct, split_by_key
 from processor.model.codes import OVER_THE_BOARD_STATUSES, GameStatus
 from processor.model.inputs import WrittenEvent, WrittenGames
@@ -25,6 +27,7 @@ from processor.text.names.folding import name_key
 from processor.text.vocabulary import Vocabulary
 
 _RIVAL_ORDERS = ("dmy", "mdy")
+_DATE_IN_NAME = re.compile(r"\d{4}[-._]\d\d?[-._]\d\d?|\d\d?[-._]\d\d?[-._]\d{4}")
 
 
 def proven_date_orders(games: WrittenGames) -> frozenset[str]:
@@ -39,6 +42,7 @@ class EventDescriber:
 
     def __init__(self, games: WrittenGames, rules: Rules, vocabulary: Vocabulary) -> None:
         self._written = games
+        self._vocabulary = vocabulary
         events = undecided_events(games.events)
         order_by_file, doubts = choose_date_orders(events, games, None, rules)
         self._games, spans = resolve_dates(events, games, order_by_file, rules, Problems())
@@ -93,10 +97,20 @@ class EventDescriber:
                 source_format=event.origin.source_format,
                 id_count=int(self._id_counts[number]),
             )
+            if not event.start:
+                found_event = self._with_date_in_name(found_event)
             if not is_doubtful and self._is_divisible(written_event, rows):
                 yield from self._monthly_parts(found_event, rows)
             else:
                 yield self._with_games(found_event, rows)
+
+    def _with_date_in_name(self, event: FoundEvent) -> FoundEvent:
+        match = _DATE_IN_NAME.search(event.name)
+        days_by_order = possible_dates(match[0], self._vocabulary) if match else {}
+        if not days_by_order:
+            return event
+        day = next(iter(days_by_order.values()))
+        return replace(event, span=DateSpan(day, day), is_dated_by_name=True)
 
     def _type_of(self, number: int, folder_type: str, usual_type: str) -> tuple[str, TypeBasis]:
         types_by_basis = {

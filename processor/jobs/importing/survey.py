@@ -22,7 +22,7 @@ from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import Options, Upload
 from processor.model.phrase import phrase
-from processor.model.problems import Problem, Severity
+from processor.model.problems import Problem, Severity, group_by_cause
 from processor.text.digest import short_digest
 
 # These are keys under [seems] in the language files. The first are of events without games.
@@ -134,7 +134,9 @@ class _FolderReader:
             rating_type_of_folders(folders, self.context),
             self.usual_type,
         )
-        findings = Findings(list(events), date_orders=proven_date_orders(inputs.games))
+        findings = Findings(
+            _with_warnings(events, inputs), date_orders=proven_date_orders(inputs.games)
+        )
         files_with_events = {card_name(event.file) for event in findings.events}
         used_bundles = [bundle_by_name[name] for name in files_with_events]
         used_files = {name for bundle in used_bundles for name in bundle.digests_by_name}
@@ -183,6 +185,20 @@ class _FolderReader:
         else:
             code = "not-imported" if seems_key else problem.code
             findings.unused_files.append(replace(problem, severity=Severity.WARNING, code=code))
+
+
+def _with_warnings(events: Iterable[FoundEvent], inputs: Inputs) -> list[FoundEvent]:
+    """Gives each event the warnings about its files, such as that a table is cut short."""
+    warnings_by_name = defaultdict(list)
+    for problem in inputs.problems:
+        if problem.severity is Severity.WARNING:
+            warnings_by_name[card_name(problem.location.file)].append(problem)
+    events_with_warnings = []
+    for event in events:
+        names = event.bundle.digests_by_name
+        warnings = group_by_cause(problem for name in names for problem in warnings_by_name[name])
+        events_with_warnings.append(replace(event, warnings=tuple(warnings)))
+    return events_with_warnings
 
 
 def _without_zip_suffix(name: str) -> str:

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from processor.jobs.federation.setting_up import change_settings
 from processor.jobs.federation.status import folder_digest, folder_status
 from processor.jobs.importing import staging
-from processor.jobs.importing.lists import make_lists, possible_last_lists
+from processor.jobs.importing.lists import make_lists, needs_correction, possible_last_lists
 from processor.jobs.importing.placing import place_events, take_events_back
 from processor.jobs.importing.plan import ImportPlan, RowState
 from processor.jobs.importing.questions import Sitting, check_open_months, saved_answers
@@ -173,9 +173,11 @@ def questions() -> ResponseReturnValue:
     return render_template(
         "import_questions.html",
         errors=errors,
+        warnings=sitting.warnings,
         answers=sitting.describe_answers(answers),
         waiting_count=len(plan.questions) + len(plan.rows_to_place),
         status=status,
+        needs_correction=needs_correction(status),
         last_lists=last_lists,
         last_list=min([*status.open_months[-1:], *last_lists[-1:]], default=None),
         stamp=folder_digest(federation),
