@@ -134,10 +134,9 @@ def censor_report(
     list_with_reasons = replace(month.rating_list, k_reason=k_reasons)
     censor = Censor(replace(month, rating_list=list_with_reasons), privacy)
     public_month = censor.censor_month()
-    if register.membership:
+    if (members := register.select_members(month)) is not None:
         # Whoever is among the players gets a page.
-        members = censor.censor_players(register.select_members(month))
-        public_month = replace(public_month, players=members)
+        public_month = replace(public_month, players=censor.censor_players(members))
     public_list = public_month.rating_list
 
     birth_years = fill_blanks(censor.censor_player_rows(month.rating_list).birth_year, 0)

@@ -39,9 +39,13 @@ class RegisterView:
         """Returns the month with today's details, and only the members on its lists."""
         if self.details:
             month = _with_details(month, self.details)
-        return _with_lists_of(month, self.select_members(month)) if self.membership else month
+        members = self.select_members(month)
+        return month if members is None else _with_lists_of(month, members)
 
-    def select_members(self, month: UncensoredMonth) -> Players:
+    def select_members(self, month: UncensoredMonth) -> Players | None:
+        """Returns the month's members, or None if it has none, and so shows everyone."""
+        if not self.membership:
+            return None
         # A member may have got a real ID since they were marked.
         former_ids = month.former_ids
         marks = {
@@ -49,7 +53,7 @@ class RegisterView:
         }
         marks |= self.membership
         is_member = [marks.get(player_id) == MEMBER for player_id in month.players.id]
-        return month.players.rows(np.array(is_member, bool))
+        return month.players.rows(np.array(is_member, bool)) if any(is_member) else None
 
 
 def view_register(federation: Federation) -> dict[Month, RegisterView]:
