@@ -259,7 +259,7 @@ def _make_field_parsers(vocabulary: Vocabulary) -> dict[str, Callable[[Any], Any
     parsers = CellParsers(vocabulary)
 
     def parse_birth_year(cell: Any) -> int:
-        year = parsers.parse_birth_year(cell)
+        year = parsers.parse_typed_birth_year(cell)
         if year == IMPOSSIBLE_YEAR or year > date.today().year:
             raise UnreadableCell("birth_year")
         return year

@@ -219,6 +219,16 @@ class CellParsers:
         year = years.pop() if len(years) == 1 else 0
         return year if year >= setting("plausible", "earliest_birth_year") else IMPOSSIBLE_YEAR
 
+    def parse_typed_birth_year(self, cell: Any) -> int:
+        """Returns a year that a person typed, for whom 20012 is a slip and not Excel's day 20012.
+
+        A bare number must be a year, or a date of eight digits.
+        """
+        year = self.parse_birth_year(cell)
+        number = re.fullmatch(r"([0-9]+)(?:[.,][0-9]+)?", _expand_exponent(cell_text(cell)))
+        is_slip = number and not re.search(r"\b(?:[0-9]{4}){1,2}\b|^[12][.,][0-9]{3}$", number[0])
+        return IMPOSSIBLE_YEAR if year and is_slip else year
+
     def parse_sex(self, cell: Any) -> str:
         text = cell_text(cell)
         if self.vocabulary.has_meaning(text, "female"):
