@@ -28,7 +28,7 @@ from processor.text.vocabulary import Vocabulary
 _NAME_PARTS = ("last_name", "first_name")
 _READ_FIELDS = ("id", *FORM_FIELDS, *_NAME_PARTS)
 # A club's own list has more headers for these than a rating list has.
-_ROLL_FIELDS = ("id", "name", "aliases", *_NAME_PARTS)
+_ROLL_FIELDS = ("id", "name", "national_id", "aliases", *_NAME_PARTS)
 
 
 class _PeopleTable(ReportTable):

@@ -1,10 +1,12 @@
 """Matches the rows of a spreadsheet to the known people, and saves what the officer has seen."""
 
+import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from processor.archive.federation.register import parse_register_cells
 from processor.jobs.federation.federation import Federation
@@ -30,6 +32,7 @@ from processor.text.names.similarity import could_be_same_name
 
 NEW_PERSON = " new"  # This is the choice of adding a row. No ID begins with a space.
 _ID_FIELDS = ("id", "fide_id", "national_id")
+_NOT_IN_NAMES = re.compile(r"[\d:]")  # A footer has these: "Total: 10 members".
 
 
 class Outcome(StrEnum):
@@ -164,6 +167,11 @@ class SheetMatcher:
 
         row_id = values.get("id") or values.get("fide_id")
         if len(namesakes) > 1:
+            # The year settles it only if it is one's own, and rules out all the others.
+            possible = [player for player in namesakes if not _differ_in_birth(values, player)]
+            if len(possible) == 1 and possible[0].birth_year == values.get("birth_year", -1):
+                namesakes = possible
+        if len(namesakes) > 1:
             return unclear("namesakes", namesakes, may_be_new=True)
         if namesakes:
             (namesake,) = namesakes
@@ -180,6 +188,8 @@ class SheetMatcher:
             for player in similar
             if not _differ_in_birth(values, player) and (not row_id or is_local_id(player.id))
         ]
+        if _NOT_IN_NAMES.search(name):
+            return RowPlan(row, Outcome.UNUSED, reason=phrase("people.unused_nobody"))
         return unclear("similar", similar, may_be_new=True) if similar else self.plan_for(row, None)
 
     def plan_for(self, row: SheetRow, person: RegisterEntry | None) -> RowPlan:
@@ -271,6 +281,17 @@ class SheetMatcher:
                     may_be_new=not self._owners_of_ids(values_by_row[position]),
                 )
         return plans
+
+    def leaving_out(self, numbers: Collection[str]) -> Self:
+        """Returns a copy in which the new people of these rows are for the officer to choose."""
+        matcher = copy(self)
+        matcher.plans = [
+            RowPlan(plan.row, Outcome.UNCLEAR, may_be_new=True)
+            if plan.outcome is Outcome.ADDED and str(plan.row.number) in numbers
+            else plan
+            for plan in self.plans
+        ]
+        return matcher
 
     def plans_of(self, outcome: Outcome) -> list[RowPlan]:
         return [plan for plan in self.plans if plan.outcome is outcome]

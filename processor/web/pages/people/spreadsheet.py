@@ -54,7 +54,8 @@ def _load_matcher() -> tuple[Upload, SheetMatcher]:
         sheet = read_people_sheet(federation, upload)
         return SheetMatcher(federation, people, sheet, marks_members)
 
-    return upload, wait_for("sheet", (_key_of(upload), marks_members), work)
+    matcher = wait_for("sheet", (_key_of(upload), marks_members), work)
+    return upload, matcher.leaving_out(request_value("leave").split())
 
 
 @pages.get("/register.xlsx")
