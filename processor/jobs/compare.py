@@ -1,5 +1,7 @@
 """The job behind `compare`, which sets any two lists side by side."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,7 @@ from processor.jobs.reading import read_list_file, reader_context_for
 from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
 from processor.loaders.context import report_file_errors
-from processor.model.arrays import Array, argsort_texts, factorize
+from processor.model.arrays import Array, argsort_texts, factorize, object_array
 from processor.model.codes import NOT_GIVEN, RATING_TYPES
 from processor.model.inputs import ListFacts, Players, SuppliedList
 from processor.model.months import Month
@@ -45,10 +47,20 @@ class _ComparedList:
     federation: str  # This is blank unless the file is a report of ours that names one.
 
 
-def compare_lists(path_a: Path, path_b: Path, options: Options) -> Comparison:
+def changes_of_id(old_ids: Array, former_ids: Mapping[str, str]) -> dict[str, str]:
+    """Returns the new ID of each player who only changed theirs. A merge of two is left out."""
+    new_ids = {old_id: former_ids.get(old_id, old_id) for old_id in old_ids}
+    counts = Counter(new_ids.values())
+    return {old: new for old, new in new_ids.items() if old != new and counts[new] == 1}
+
+
+def compare_lists(
+    path_a: Path, path_b: Path, options: Options, former_ids: Mapping[str, str] | None = None
+) -> Comparison:
     """Compares two lists in the rating types that both have.
 
-    K and games are compared only where both lists give them.
+    K and games are compared only where both lists give them. `former_ids` has list B's ID for
+    any that it has replaced.
     """
     problems = Problems()
     list_a = _read_list(path_a, options, problems)
@@ -61,7 +73,10 @@ def compare_lists(path_a: Path, path_b: Path, options: Options) -> Comparison:
         raise refusal("nothing-to-compare")
 
     # The players of both lists are numbered together. `rows_a` and `rows_b` hold those numbers.
-    joint_rows, ids = factorize(np.concatenate([list_a.players.id, list_b.players.id]))
+    ids_a = list_a.players.id
+    if former_ids:
+        ids_a = object_array(map(changes_of_id(ids_a, former_ids).get, ids_a, ids_a))
+    joint_rows, ids = factorize(np.concatenate([ids_a, list_b.players.id]))
     rows_a, rows_b = np.split(joint_rows, [len(list_a.players)])
     federation = options.federation or list_a.federation or list_b.federation or ALL_FEDERATIONS
     federation = federation.upper()

@@ -17,7 +17,7 @@ from processor.archive.federation.report_content import (
     is_in_language,
     read_recorded_inputs,
 )
-from processor.archive.statements import read_names_by_id
+from processor.archive.statements import read_merged_ids, read_names_by_id
 from processor.archive.stored_report import StoredReport
 from processor.jobs.compare import compare_lists
 from processor.jobs.month import rules_of_report
@@ -65,7 +65,8 @@ def compare_reports(
     new_report = open_report(new_path, options)
     try:
         old_report = open_report(published_path, options)
-        differences = compare_lists(published_path, new_path, options).differences
+        former_ids = read_merged_ids(new_report)
+        differences = compare_lists(published_path, new_path, options, former_ids).differences
         edited_ids = ids_with_changed_details(old_report, new_report)
         changed_names = _find_changed_names(old_report, new_report) if edited_ids else []
         respelt_ids = _ids_named_by_files(old_report, new_report)

@@ -1,13 +1,16 @@
 """Works out what a correction changed, from the reports that it replaced."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from processor.archive.published import read_published_month
+from processor.jobs.compare import changes_of_id
 from processor.jobs.public.register import RegisterView
 from processor.jobs.reading import open_report
+from processor.model.arrays import Array, object_array
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.report.fields import fill_blanks
@@ -33,8 +36,10 @@ def build_corrections_table(
     # The inner dicts serve as sets that keep their order.
     changed_events_by_player: dict[_PlayerKey, dict[str, None]] = defaultdict(dict)
     for period, (old_path, new_path) in sorted(versions.items()):
-        old_month = _read_censored_month(old_path, privacy, registers[period])
-        new_month = _read_censored_month(new_path, privacy, registers[period])
+        old_month = read_published_month(open_report(old_path, Options()))
+        new_month = read_published_month(open_report(new_path, Options()))
+        old_month = _censored(_with_ids_of(new_month, old_month), privacy, registers[period])
+        new_month = _censored(new_month, privacy, registers[period])
         old_games = _count_games(old_month)
         new_games = _count_games(new_month)
         changed_games = (old_games - new_games) + (new_games - old_games)
@@ -67,10 +72,32 @@ def build_corrections_table(
     return CorrectionsTable.from_rows(rows)
 
 
-def _read_censored_month(
-    path: Path, privacy: PrivacySettings, register: RegisterView
+def _with_ids_of(new_month: UncensoredMonth, month: UncensoredMonth) -> UncensoredMonth:
+    """Gives the players, list and games the new IDs, since a change of ID changes no rating."""
+    new_ids = changes_of_id(month.players.id, new_month.former_ids)
+
+    def renamed(ids: Array) -> Array:
+        return object_array(map(new_ids.get, ids, ids))
+
+    ids = renamed(month.players.id)
+    # A new ID may be a national one, which must not be shown.
+    national_ids = dict(zip(new_month.players.id, new_month.players.national_id, strict=True))
+    national_ids = {new_id: national_ids.get(new_id, "") for new_id in new_ids.values()}
+    national_id = object_array(map(national_ids.get, ids, month.players.national_id))
+    games = month.tables.games
+    games = replace(games, id=renamed(games.id), opponent_id=renamed(games.opponent_id))
+    return replace(
+        month,
+        players=replace(month.players, id=ids, national_id=national_id),
+        rating_list=replace(month.rating_list, id=renamed(month.rating_list.id)),
+        tables=replace(month.tables, games=games),
+        former_ids={old: new_ids.get(new, new) for old, new in month.former_ids.items()} | new_ids,
+    )
+
+
+def _censored(
+    month: UncensoredMonth, privacy: PrivacySettings, register: RegisterView
 ) -> UncensoredMonth:
-    month = read_published_month(open_report(path, Options()))
     return Censor(register.applied_to(month), privacy.with_names_of(month.players)).censor_month()
 
 
