@@ -12,7 +12,12 @@ from processor.jobs.corrections.register import add_or_merge_row, drop_aliases, 
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.status import folder_status
 from processor.jobs.reading import reader_context_for
-from processor.jobs.register.people import KnownPerson, published_people, with_corrections
+from processor.jobs.register.people import (
+    KnownPerson,
+    PersonKind,
+    published_people,
+    with_corrections,
+)
 from processor.jobs.register.player_rows import LIST_DETAILS, PlayerRows
 from processor.jobs.register.undoing import undoable
 from processor.model.federation import (
@@ -116,6 +121,15 @@ class RegisterEditor:
                 owners |= dict.fromkeys([details.id, *details.duplicates], details)
         return owners
 
+    @cached_property
+    def _newcomer_names(self) -> dict[str, str]:
+        """Returns, by key, the names of those whose games a new namesake would take."""
+        return {
+            name_key(person.details.name): person.details.name
+            for person in self._people
+            if PersonKind.NEWCOMER in person.kinds and is_local_id(person.details.id)
+        }
+
     def _report(self, form_id: str, field: str, failure: Refusal) -> None:
         self.problems_by_field[form_id, field] = failure.problems[0]
 
@@ -177,6 +191,8 @@ class RegisterEditor:
         owner = self._owners_by_id.setdefault(player_id, row)
         if owner is not row and (owner.name or player_id in self._published):
             self._report("", "id", refusal("id-taken", id=player_id, name=owner.name or owner.id))
+        if newcomer_name := self._newcomer_names.get(name_key(row.name)):
+            self._report("", "name", refusal("newcomer-name-taken", name=newcomer_name))
         self._claim_ids("", RegisterEntry(player_id), row)
         self._add_row(row)
         self._added_ids.add(player_id)
@@ -219,7 +235,9 @@ class RegisterEditor:
         ]
         details = {name: getattr(entry, name) for name in PLAYER_DETAILS}
         details["name"] = entry.name or player.name
-        aliases = (player.name.replace(";", ","),)
+        # The row holds for every list, so it needs the spellings that the earlier files have too.
+        names = [*player.names, *entry.names, self._published.get(player.id, player).name]
+        aliases = tuple(dict.fromkeys(name.replace(";", ",") for name in names if name))
         self._add_row(RegisterEntry(new_id, **details, aliases=aliases, duplicates=(player.id,)))
 
     def rows_to_save(self) -> list[RegisterEntry]:
