@@ -44,7 +44,7 @@ def describe_new_person(people: PeopleLookup, name: str, year: str, typed_id: st
     context = reader_context_for(people.federation.reading_options)
 
     def parse_year(cell: str) -> int:
-        birth_year = CellParsers(context.vocabulary).parse_birth_year(cell)
+        birth_year = CellParsers(context.vocabulary).parse_typed_birth_year(cell)
         if birth_year == IMPOSSIBLE_YEAR or birth_year > date.today().year:
             raise UnreadableCell("birth_year")
         return birth_year
