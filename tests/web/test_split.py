@@ -251,3 +251,21 @@ def test_a_bad_field_keeps_what_was_typed():
     assert "Tick the events that were somebody else's." in preview(site, "7", name="Demir Can")
     assert "Nobody else is known" in preview(site, "7", cup, q="Demir Ali")
     assert 'name="other" value="8"' in preview(site, "7", cup, q="el")
+
+
+def test_a_namesake_in_the_same_list_of_games_keeps_his_own():
+    first = Gauntlet(JAN, "Open", "11=01", "Demir Ali", "7")
+    second = Gauntlet(FEB, "Evening", "1=011", "Demir Ali", "7")
+    namesake = second._replace(results="0=100", id="9")
+    site = new_club(first, register="id,name\n9,Demir Ali")
+    namesake.write()
+    path = Path(f"club/{FEB}/Evening.csv")
+    _, *namesakes_lines = path.read_text(encoding="utf-8").splitlines()
+    second.write()
+    # The namesake's games are in later rounds, since the opponents are the same.
+    later_lines = [re.sub(r",(\d),Demir", r",1\1,Demir", line) for line in namesakes_lines]
+    write_file(path, path.read_text(encoding="utf-8") + "\n".join(later_lines))
+    assert run_cli("publish", "club").exit_code == 0
+
+    confirm(site, preview(site, "7", second, q="veli"))
+    assert ratings(FEB) == true_ratings({first: "7", second: "8", namesake: "9"}, FEB)

@@ -188,7 +188,11 @@ def propose_duplicates(people: PeopleLookup) -> list[Proposal]:
         fullness = (
             0 if NameLikeness.MISSPELT.value in clues else len(fold_alphanumeric(person.name))
         )
-        return not is_local_id(person.id), fullness, len(events_by_id[person.id]), person.id
+        is_registered = person.id in people.federation.register
+        events = events_by_id[person.id]
+        first_period = min((event.period for event in events), default=0)
+        has_real_id = not is_local_id(person.id)
+        return has_real_id, is_registered, fullness, len(events), -first_period, person.id
 
     proposals = []
     for pair, clues in clues_by_pair.items():

@@ -215,6 +215,11 @@ class _Splitter:
             after = self._resolve(period, inputs)
         if stray_rows := self._find_strays(person_by_row, after):
             raise refusal("split-rows-alike", event=next(iter(stray_rows)).event.name)
+        all_ids = [player_id for ids in self.ids_by_person.values() for player_id in ids]
+        their_entries = {row.entry for row in person_by_row}
+        for row in event_rows(after, all_ids):
+            if row.entry not in their_entries:  # It was a third person's.
+                raise refusal("split-rows-alike", event=row.event.name)
         self.seen_ids.update(after.identified.players.id[~after.identified.is_guest].tolist())
         self._set_aside_overruled(saved_before, before, after)
 

@@ -104,6 +104,8 @@ class DecisionMatcher:
             return False
         if decision.number and is_of_later_event(roster, entry, decision):
             return False
+        if self._is_namesake_outside_split(entry, decision):
+            return False
         id_owner = roster.player_with_id(roster.entry_ids[entry])
         if id_owner is None or (decision.event and not decision.is_carried_over):
             return True
@@ -120,6 +122,17 @@ class DecisionMatcher:
             return self.evidence.weigh(entry, target).score > owner_fit.score
         is_same_mistake = decision.original_person.id == roster.entries.id[entry]
         return is_same_mistake and self.evidence.weigh(entry, target).score >= owner_fit.score
+
+    def _is_namesake_outside_split(self, entry: int, decision: Decision) -> bool:
+        """A list of games has no row numbers, so there only their IDs tell namesakes apart."""
+        mark = decision.split
+        entries = self.roster.entries
+        if not mark or decision.number or not entries.id[entry]:
+            return False
+        rows = (entries.event == entries.event[entry]) & (entries.name == entries.name[entry])
+        has_namesakes = len(set(entries.id[rows]) - {""}) > 1
+        canonical_id = self.decisions.canonical_id
+        return has_namesakes and canonical_id(entries.id[entry]) not in map(canonical_id, mark.ids)
 
     def _is_another_player(self, entry: int, decision: Decision, namesakes: list[int]) -> bool:
         """Says whether an entry's details point to a listed namesake who is not the target."""
