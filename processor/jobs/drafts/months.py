@@ -23,6 +23,7 @@ from processor.jobs.month import CheckResult
 from processor.jobs.reading import read_list_file, reader_context_for
 from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
+from processor.model.decisions import DecisionKind
 from processor.model.federation import rows_in_force
 from processor.model.inputs import Inputs
 from processor.model.months import Month
@@ -168,6 +169,11 @@ def _names_in_answers(result: CheckResult) -> dict[str, str]:
     if not result.month:
         return {}
     ids = {decision.id for decision in result.job.inputs.decisions}
-    players = result.month.resolved.identified.players
-    pairs = zip(players.id.tolist(), players.name.tolist(), strict=True)
-    return {player_id: name for player_id, name in pairs if player_id in ids}
+    month = result.month.resolved
+    players = month.identified.players
+    names_by_id = dict(zip(players.id.tolist(), players.name.tolist(), strict=True))
+    # The answered row may itself have brought the player a real ID.
+    for decision in month.decisions_to_carry_over:
+        if decision.kind is DecisionKind.SAME_PERSON:
+            names_by_id[decision.id] = names_by_id.get(decision.value, "")
+    return {player_id: names_by_id[player_id] for player_id in ids & names_by_id.keys()}
