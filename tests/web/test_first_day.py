@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.importing.history import MONTHS, game_rows
+from tests.importing.history import DECEMBER_CUP, MONTHS, game_rows, init_club, save_games
 from tests.support import layouts, pages
 from tests.support.running import read_csv
 from tests.web.conftest import running_app
@@ -48,3 +48,16 @@ def test_from_a_zip_to_a_website(page):
     assert {row["type"] for row in rows} == {"standard"}
     assert len(rows) == 7
     assert (list_path.parent / "site" / "index.html").exists()
+
+
+def test_a_folder_of_a_thousand_files_arrives_whole(page):
+    init_club()
+    pages.write_files({f"Şubat/{number}.pdf": b"%PDF" for number in range(1000)})
+    save_games("in/Şubat/cup.csv", DECEMBER_CUP)
+    officer = Officer(page, "en")
+    with running_app("club") as address:
+        page.goto(address)
+        officer.click("import.title")
+        page.set_input_files("input[name=folder]", "in")
+        officer.sees("import.unused", count=1000)
+        assert page.locator(".events tbody .path").all_inner_texts() == ["Şubat/cup.csv"]

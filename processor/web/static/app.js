@@ -4,6 +4,7 @@
 const NOTICES_PARAMETER = "said";
 const BUSY_MESSAGE_DELAY_MS = 400;
 const BYTES_PER_MEGABYTE = 1024 * 1024;
+const MANY_FILES = 1000;
 const uploadForm = document.querySelector(".drop");
 
 // Takes the notices' token out of the URL, so that a reload does not show them again.
@@ -61,11 +62,15 @@ function enableFileInputs() {
       input.form.enctype = "multipart/form-data";
     }
     if ("send" in input.dataset && fileNames) {
-      if (refuseIfTooMuch([...input.files])) input.value = "";
-      else input.form.requestSubmit();
+      const files = [...input.files];
+      if (refuseIfTooMuch(files)) input.value = "";
+      else if (input.form !== uploadForm || files.length < MANY_FILES) input.form.requestSubmit();
+      else sendInOnePiece(files.map(withPath));
     }
   });
 }
+
+const withPath = (file) => ({ file, path: file.webkitRelativePath || file.name });
 
 // Returns a dropped file, or all the files in a dropped folder, each with its path.
 async function filesOfEntry(entry) {
@@ -129,8 +134,30 @@ function enableFileDrop() {
   }
 }
 
+// To post a form, the browser opens all its files at once, and the system allows only so many.
+async function sendInOnePiece(files) {
+  const busyMessage = document.getElementById("busy");
+  busyMessage.hidden = false;
+  try {
+    const formData = new FormData();
+    for (const { file, path } of files) formData.append("files", file, path);
+    const form = new Response(formData);
+    const headers = { "Content-Type": form.headers.get("Content-Type") };
+    const body = await form.blob();
+    const response = await fetch(uploadForm.action, { method: "POST", headers, body });
+    location.assign(response.url);
+  } catch {
+    busyMessage.hidden = true;
+    showUploadError("unreadable");
+  }
+}
+
 function sendDropped(droppedFiles) {
   if (refuseIfTooMuch(droppedFiles.map(({ file }) => file))) return;
+  if (droppedFiles.length >= MANY_FILES) {
+    sendInOnePiece(droppedFiles);
+    return;
+  }
   const addFiles = ({ formData }) => {
     for (const { file, path } of droppedFiles) formData.append("files", file, path);
   };
