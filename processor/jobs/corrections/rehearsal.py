@@ -15,7 +15,13 @@ from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.writers.atomic import folder_lock
 
 # No list is made from what lies in these folders.
-_NOT_COPIED = ("public/", "reports/replaced/", "reports/withdrawn/", "kept/as-published/")
+_NOT_COPIED = (
+    "public/",
+    "reports/replaced/",
+    "reports/withdrawn/",
+    "kept/as-published/",
+    "kept/import/",
+)
 
 
 def rehearse(
@@ -31,12 +37,11 @@ def rehearse(
     folder = federation.folder
     with folder_lock(folder.path), tempfile.TemporaryDirectory() as scratch:
         check_folder_unchanged(federation, digest)
-        copy = FederationFolder(Path(scratch))
-        _copy_folder(folder, copy)
-        result = change(replace(federation, folder=copy))
+        copy = copy_federation(federation, Path(scratch))
+        result = change(copy)
         if mode is ReplayMode.DRY_RUN:
             return replace(result, is_published=False, backup_folder=None)
-        backup_folder = _take_changes(folder, copy)
+        backup_folder = _take_changes(folder, copy.folder)
         for month in result.months:
             MonthFolder(folder, month.period).delete_snapshot()
         return replace(result, is_published=True, backup_folder=backup_folder)
@@ -51,12 +56,16 @@ def _source_files(folder: FederationFolder) -> dict[str, Path]:
     return {name: path for name, path in files.items() if not name.startswith(_NOT_COPIED)}
 
 
-def _copy_folder(folder: FederationFolder, copy: FederationFolder) -> None:
+def copy_federation(federation: Federation, target: Path) -> Federation:
+    """Copies all that the lists are made from into an empty folder, and opens that."""
+    folder = federation.folder
+    copy = FederationFolder(target)
     for month in folder.months_with_folders():
         copy.month_dir(month).mkdir()
     for name, path in _source_files(folder).items():
         (copy.path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy.path / name)
+    return replace(federation, folder=copy)
 
 
 def _take_changes(folder: FederationFolder, copy: FederationFolder) -> Path | None:

@@ -18,7 +18,7 @@ from processor.model.locations import NOWHERE
 from processor.model.months import Month
 from processor.model.options import InputSource, Upload
 from processor.model.problems import Refusal
-from processor.resolve.answers.targets import decision_key, file_of_address
+from processor.resolve.answers.targets import decision_key, file_of_address, lies_in
 from processor.resolve.decisions import decision_subject
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock, write_atomically
 
@@ -29,7 +29,7 @@ _APP_HEADER = re.compile(rb"(\xef\xbb\xbf)?decision,[a-z_,]*\(format \d+\)\r?")
 
 def _is_within(address: str, file_name: str) -> bool:
     """Says whether an address is the file itself, an event in it, or a file inside it."""
-    return file_name in (address, file_of_address(address)) or address.startswith(f"{file_name}/")
+    return lies_in(address, file_name) or file_of_address(address) == file_name
 
 
 def _is_about(decision: Decision, file_name: str) -> bool:

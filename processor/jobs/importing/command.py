@@ -1,6 +1,5 @@
 """The job behind `import`."""
 
-import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from processor.archive.decisions_sheet import add_decisions_sheet
-from processor.archive.federation.folder import FederationFolder
+from processor.jobs.corrections.rehearsal import copy_federation
 from processor.jobs.federation.answering import load_decisions, pin_and_add_decisions
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.preferences import is_federation
@@ -50,7 +49,7 @@ def import_events(federation: Federation, request: ImportRequest, is_dry_run: bo
     with folder_lock(path), tempfile.TemporaryDirectory() as scratch:
         findings = Surveyor().survey(federation, request.paths)
         if is_dry_run:
-            federation = _copy_federation(federation, Path(scratch, "f"))
+            federation = copy_federation(federation, Path(scratch))
         if request.unlisted:
             change_settings(federation.folder.path, {"unlisted": request.unlisted})
         federation = federation.fresh_copy()
@@ -60,17 +59,6 @@ def import_events(federation: Federation, request: ImportRequest, is_dry_run: bo
         errors = map(_locate_in_folder, check_open_months(federation).errors)
         stale_months = list(folder_status(federation).stale_months)
         return ImportResult(plan, [*plan.questions, *errors], stale_months)
-
-
-def _copy_federation(federation: Federation, target: Path) -> Federation:
-    folder = federation.folder
-    unneeded_paths = (folder.public_dir, folder.cache_dir, folder.kept_dir / "import")
-
-    def unneeded_names(parent: str, names: list[str]) -> list[str]:
-        return [name for name in names if Path(parent, name) in unneeded_paths]
-
-    shutil.copytree(folder.path, target, ignore=unneeded_names)
-    return replace(federation, folder=FederationFolder(target))
 
 
 def _save_answers(federation: Federation, paths: Sequence[Path]) -> None:

@@ -23,6 +23,7 @@ from processor.resolve.answers.targets import (
     applies_to_event_named,
     event_addresses,
     event_labels,
+    lies_in,
 )
 from processor.resolve.decisions import decision_subject
 from processor.text.language import Language
@@ -59,21 +60,14 @@ def move_event(federation: Federation, period: Month, address: str, new_period: 
             raise refusal("out-of-date")
         number = addresses.index(address)
         main_part = month.movable_part(number)
-        other_files = [
-            file for file in events[number].origin.files if not _lies_in(file, main_part)
-        ]
-        for part in {
-            name for name in month.file_names for file in other_files if _lies_in(file, name)
-        }:
-            move_file(federation, period, part, new_period)
-        if sum(_lies_in(event.location.file, main_part) for event in events) == 1:
+        other_files = [file for file in events[number].origin.files if not lies_in(file, main_part)]
+        for name in month.file_names:
+            if any(lies_in(file, name) for file in other_files):
+                move_file(federation, period, name, new_period)
+        if sum(lies_in(event.location.file, main_part) for event in events) == 1:
             move_file(federation, period, main_part, new_period)
         else:
             _SharedFile(federation, period, main_part, events).move(number, new_period)
-
-
-def _lies_in(file: str, part: str) -> bool:
-    return f"{file}/".startswith(f"{part}/")
 
 
 class _SharedFile:
@@ -94,7 +88,7 @@ class _SharedFile:
                 DecisionKind.OTHER_LIST, event=label, file=event.location.file, reason=reason
             )
             for number, (event, label) in enumerate(zip(events, event_labels(events), strict=True))
-            if _lies_in(event.location.file, name)
+            if lies_in(event.location.file, name)
         }
 
     def _decisions_about(self, number: int) -> list[Decision]:

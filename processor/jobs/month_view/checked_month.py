@@ -28,6 +28,7 @@ from processor.report.preview import preview_crosstable, preview_events
 from processor.resolve.answers.game_finder import GameFinder
 from processor.resolve.answers.targets import (
     decision_key,
+    lies_in,
     pin_to_event,
 )
 from processor.text.language import Language
@@ -194,7 +195,7 @@ class CheckedMonth:
                 if copy_row == NO_ROW:
                     continue
                 event = month.events[games.event[copy_row]]
-                if f"{event.location.file}/".startswith(f"{file_name}/"):
+                if lies_in(event.location.file, file_name):
                     continue
                 is_result = decision.kind is DecisionKind.RESULT
                 value = f"{games.white_score[copy_row] / WIN:g}" if is_result else ""
@@ -217,7 +218,7 @@ class CheckedMonth:
             pin_to_event(replace(decision, event=event.address, file=""), self._inputs.games.events)
             for event in month.events
             if month.event_keys[event.number] == key
-            if not f"{event.location.file}/".startswith(f"{file_name}/")
+            if not lies_in(event.location.file, file_name)
         ]
         return copies[:1]
 

@@ -31,6 +31,11 @@ def file_of_address(address: str) -> str:
     return re.sub(r" #\d+$", "", address)
 
 
+def lies_in(file: str, part: str) -> bool:
+    """Says whether a file is this part of a month, or is inside that folder, zip or mail."""
+    return f"{file}/".startswith(f"{part}/")
+
+
 def _fold_path(path: str) -> str:
     """Returns a path in a form that ignores capitals and the direction of slashes."""
     return path.replace("\\", "/").casefold()
