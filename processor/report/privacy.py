@@ -14,7 +14,12 @@ from processor.model.federation import BirthDisplay, Register, RegisterEntry
 from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.report.fields import ReportTable, blank_zeros, fill_blanks
-from processor.model.report.public import PersonalTables, PublicList, UncensoredMonth
+from processor.model.report.public import (
+    STAND_IN_DIGITS,
+    PersonalTables,
+    PublicList,
+    UncensoredMonth,
+)
 from processor.model.report.tables import EventsTable, GamesTable, PlayerTable
 from processor.model.resolved import EventStatus
 from processor.resources import load_config
@@ -22,7 +27,6 @@ from processor.text.names.folding import folded_words, name_key
 
 _Table = TypeVar("_Table", bound=ReportTable)
 _EventNumbers = dict[tuple[str, str], str]  # The key is an event's file and its name.
-_PUBLIC_ID_DIGITS = 10
 
 
 def age_groups(birth_years: Array, period: Month) -> Array:
@@ -87,8 +91,8 @@ def _make_public_ids(players: Players) -> dict[str, str]:
         namesake_counts[key] += 1
         numbered_name = f"{key}|{namesake_counts[key]}"
         digest = hashlib.sha256(numbered_name.encode("utf-8", "replace")).hexdigest()
-        number = int(digest, 16) % 10**_PUBLIC_ID_DIGITS
-        public_ids[players.id[row]] = f"P{number:0{_PUBLIC_ID_DIGITS}}"
+        number = int(digest, 16) % 10**STAND_IN_DIGITS
+        public_ids[players.id[row]] = f"P{number:0{STAND_IN_DIGITS}}"
     return public_ids
 
 

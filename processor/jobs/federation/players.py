@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from processor.archive.carry_tables import CarriedPending, CarriedRatings
@@ -29,7 +28,7 @@ from processor.model.report.tables import (
 from processor.text.digest import short_digest
 from processor.text.language import Language
 from processor.writers.atomic import folder_lock
-from processor.writers.site.data import ASSETS_FOLDER
+from processor.writers.site.bundles import bundle_text
 from processor.writers.site.players import (
     player_record,
     rating_summaries,
@@ -203,6 +202,6 @@ def player_statements(
     return [statement for statements in statements_by_id.values() for statement in statements]
 
 
-def site_asset_path(name: str) -> Path:
-    """Returns the path of one of the website's own files, such as a script."""
-    return ASSETS_FOLDER / name
+def site_bundle(name: str) -> str:
+    """Returns one of the website's scripts or style sheets."""
+    return bundle_text(name)

@@ -36,7 +36,7 @@ from processor.model.problems import Problem, refusal
 from processor.model.report.public import CensoredMonth, Letterhead
 from processor.text.language import Language
 from processor.writers.atomic import StagedOutput, folder_lock
-from processor.writers.site.data import ASSETS_FOLDER
+from processor.writers.site.bundles import BUNDLE_NAMES
 from processor.writers.site.months import max_files_per_month, write_site_month
 from processor.writers.site.shell import write_site_shell
 
@@ -124,7 +124,7 @@ def withdraw_list(federation: Federation, period: Month | None = None) -> tuple[
         if folder.published_months():
             build_public_files(federation)
         else:
-            site_files = ["index.html", *(path.name for path in ASSETS_FOLDER.iterdir())]
+            site_files = ["index.html", *BUNDLE_NAMES]
             BuildNotes(folder, set()).delete_public_files(site_files)
         return latest_month, backup_path
 

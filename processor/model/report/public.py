@@ -1,5 +1,6 @@
 """A published month, as its report holds it and as the public may see it."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,13 @@ from processor.model.report.tables import (
     TopTable,
 )
 from processor.model.rules.summary import RuleSummary
+
+STAND_IN_DIGITS = 10
+
+
+def is_stand_in(public_id: str) -> bool:
+    """Says whether this stands in for an ID that is private. It serves links, and is not shown."""
+    return bool(re.fullmatch(rf"P\d{{{STAND_IN_DIGITS}}}", public_id))
 
 
 class PublicList(ListTable):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from flask import abort, jsonify, render_template, request, send_file, url_for
+from flask import Response, abort, jsonify, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.corrections import merges, register
@@ -152,8 +152,8 @@ def player_month() -> ResponseReturnValue:
 @pages.get("/player.<any(js, css):suffix>")
 def shared_file(suffix: str) -> ResponseReturnValue:
     """Sends the script or the styles of a player's page, which the app shares with the website."""
-    path = player_jobs.site_asset_path(f"player.{suffix}")
-    return send_file(path, _MIME_TYPES_BY_SUFFIX[suffix])
+    text = player_jobs.site_bundle(f"player.{suffix}")
+    return Response(text, mimetype=_MIME_TYPES_BY_SUFFIX[suffix])
 
 
 @pages.post("/player")

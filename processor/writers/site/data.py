@@ -1,4 +1,4 @@
-"""Cuts the site's figures into files, in the way that `assets/site.js` finds them again.
+"""Cuts the site's figures into files, in the way that `assets/site/data.js` finds them again.
 
 Players and events are spread over several files, called shards, so that a page loads only one.
 """
@@ -12,8 +12,6 @@ from typing import Any
 from processor.model.report.fields import ReportColumn, ReportTable
 from processor.text.figures import format_column
 from processor.text.language import Language
-
-ASSETS_FOLDER = Path(__file__).parent / "assets"
 
 
 def shard_number(key: str, shard_count: int) -> int:

@@ -1,4 +1,4 @@
-"""Words every figure that `assets/player.js` shows of a player, on the site and in the app."""
+"""Words every figure that `assets/player/` shows of a player, on the site and in the app."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

@@ -1,0 +1,71 @@
+// Makes elements, tables and texts, for every page of the site and the app's page of a player.
+// A month is the number year * 12 + month - 1 throughout.
+
+const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
+const SVG_TAGS = ["svg", "g", "line", "text", "polyline", "circle", "title"];
+
+function hasContent(value) {
+  return Boolean(value) || value === 0;
+}
+
+// Creates an element, leaving out any attribute or child that is empty, false or null.
+// A string is always added as text, so that a name can never become markup.
+function makeElement(tag, attributes, ...children) {
+  const element = SVG_TAGS.includes(tag)
+    ? document.createElementNS(SVG_NAMESPACE, tag)
+    : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (hasContent(value)) element.setAttribute(name, value);
+  }
+  element.append(...children.flat(2).filter(hasContent));
+  return element;
+}
+
+// Replaces each blank in a text, such as {count}, with the value of that name.
+function fillTemplate(template, values) {
+  return template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+function formatMonth(words, month) {
+  return `${words.months[month % 12]} ${Math.floor(month / 12)}`;
+}
+
+function formatShortMonth(words, month) {
+  return `${words.months[month % 12].slice(0, 3)} ${Math.floor(month / 12)}`;
+}
+
+// Makes a table without its empty columns. Each header is a pair: [label, isNumeric].
+// A row may have an ID after its cells. Its cell in `linkColumn` then links to `linkTo(id)`.
+function makeTable(headers, rows, linkColumn, linkTo) {
+  const columns = [...headers.keys()].filter((column) => rows.some((row) => row[column] !== ""));
+
+  function makeHeaderCell(column) {
+    const [label, isNumeric] = headers[column];
+    return makeElement("th", { scope: "col", class: isNumeric && "figure" }, label);
+  }
+
+  function makeCell(row, column) {
+    const [label, isNumeric] = headers[column];
+    const value = row[column];
+    if (column !== linkColumn) {
+      return makeElement("td", { class: isNumeric && "figure", "data-head": label }, value);
+    }
+    const id = row[headers.length];
+    const content = id ? makeElement("a", { href: linkTo(id) }, value || id) : value;
+    return makeElement("td", { class: "named", "data-head": label }, content);
+  }
+
+  function makeRow(row) {
+    return makeElement("tr", {}, columns.map((column) => makeCell(row, column)));
+  }
+
+  const head = makeElement("thead", {}, makeElement("tr", {}, columns.map(makeHeaderCell)));
+  const body = makeElement("tbody", {}, rows.map(makeRow));
+  const table = makeElement("table", {}, head, body);
+  return makeElement("div", { class: "scroll", tabindex: "0" }, table);
+}
+
+function makeSentenceList(sentences) {
+  const items = sentences.map((sentence) => makeElement("li", {}, sentence));
+  return makeElement("ul", { class: "working" }, items);
+}
