@@ -14,6 +14,7 @@ _NEW_ERROR_CODES = frozenset(
         "not-a-person",
         "numbered-names",
         "pgn-open-comment",
+        "register-two-players",
         "results-differ",
         "same-name-and-date",
         "same-pattern",

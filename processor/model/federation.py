@@ -48,6 +48,7 @@ class Settings:
     logo: str = ""  # This names a file in the folder.
     public_birth: str = BirthDisplay.AGE_GROUP.value
     public_players: str = ListedPlayers.ALL.value
+    national_ids: str = ""  # This is the value of a NationalIds.
     encoding: str = ""  # Text that is not Unicode is in this code page.
     encoding_language: str = ""  # Code pages are guessed by this language, or else by `language`.
     from_zero: str = FromZero.NO.value

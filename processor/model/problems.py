@@ -39,8 +39,9 @@ class RemedyKind(StrEnum):
     EMPTY_MONTH = "empty-month"  # The month is taken to have had no events.
     MAKE_OPENING_LIST = "start-after"  # The month's report becomes the opening list.
     UNDO = "undo"  # A decision is withdrawn.
-    KEEP_HIDDEN = "keep-hidden"  # Players whom the register no longer hides stay hidden.
-    SHOW = "show"  # Those players are shown.
+    # These are about one player, or else about all whom the register no longer hides.
+    KEEP_HIDDEN = "keep-hidden"
+    SHOW = "show"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Remedy:
     kind: RemedyKind
     path: str = ""  # The path is relative to the federation's folder.
     month: Month | None = None
-    key: str = ""  # This is the key of the decision to undo, or the address of an event to move.
+    key: str = ""  # This is a decision's key, an event's address or a player's ID.
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,11 @@ from processor.resolve.games import apply_game_decisions, check_games
 from processor.resolve.identity.details import fill_player_details
 from processor.resolve.identity.identify import Identification, identify_players
 from processor.resolve.identity.questions import DOUBT_CODES, ask_identity_questions
-from processor.resolve.identity.register import add_known_people, find_sought_names
+from processor.resolve.identity.register import (
+    add_known_people,
+    find_crossed_rows,
+    find_sought_names,
+)
 from processor.resolve.identity.written_names import apply_name_decisions
 from processor.resolve.list_selection import select_lists
 from processor.resolve.lists import MergedLists, merge_lists
@@ -226,6 +230,7 @@ def _resolve_players_and_games(
     schedule = apply_name_decisions(schedule, merged_lists.players, context.decisions)
     schedule, additions = add_games(schedule, merged_lists, context)
     listed_ids = merged_lists.id_index
+    context.problems.items += find_crossed_rows(merged_lists.players, context.options.register)
     merged_lists = add_known_people(merged_lists, schedule.entries, context)
     declare_newcomers(schedule, merged_lists, context.decisions)
     identification = identify_players(schedule, merged_lists, context)

@@ -13,7 +13,8 @@ from processor.jobs.reading import open_report
 from processor.loaders.containers import grid
 from processor.model.federation import BirthDisplay
 from processor.model.options import Options
-from processor.report.privacy import Censor, PrivacySettings
+from processor.report.privacy.censor import Censor
+from processor.report.privacy.settings import PrivacySettings
 from tests.importing.history import (
     DECEMBER_CUP,
     JANUARY_EVENING,
@@ -303,7 +304,7 @@ def test_an_event_read_from_a_page_a_round_keeps_all_its_games_in_public():
     run_import("in")
     publish("2026-01")
     month = read_published_month(open_report(Path("club/reports/ratings-2026-01.xlsx"), Options()))
-    privacy = PrivacySettings(BirthDisplay.NONE, {}, "hidden", "unnamed")
+    privacy = PrivacySettings(BirthDisplay.NONE, "hidden", "unnamed", "withheld")
     games = Censor(month, privacy).censor_month().tables.games
     assert (games.opponent_id != "").sum() == 2 * sum(
         bool(game.black) for game in DECEMBER_CUP.games

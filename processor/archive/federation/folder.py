@@ -152,6 +152,10 @@ class FederationFolder:
         return self.path / LESSONS_FILE
 
     @property
+    def public_names_path(self) -> Path:
+        return self.path / "public-names.toml"
+
+    @property
     def waiting_dir(self) -> Path:
         """Returns the folder for an opening list that cannot be read until it has been taught."""
         return self.kept_dir / "waiting"

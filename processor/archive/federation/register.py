@@ -88,6 +88,19 @@ def read_register(folder: FederationFolder, context: ReaderContext) -> RegisterR
     return tuple(read_entries_by_row(register, context).values())
 
 
+def read_shown_ids(folder: FederationFolder, context: ReaderContext) -> set[str]:
+    """Returns the IDs that have "no" under `hidden`. A blank says nothing, and may be a slip."""
+    register = find_register(folder, context)
+    if not register or "hidden" not in register.column_fields:
+        return set()
+    column = register.column_fields.index("hidden")
+    return {
+        entry.id
+        for row, entry in read_entries_by_row(register, context).items()
+        if not entry.hidden and register.sheet.text(row, column).strip("-")
+    }
+
+
 def doubtful_code_page_file(register: RegisterSheet, context: ReaderContext) -> CodePageFile | None:
     """Returns the register's file if it may have been read in the wrong code page.
 

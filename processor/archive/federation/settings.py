@@ -11,11 +11,12 @@ from processor.model.locations import Location
 from processor.model.options import UnlistedPolicy
 from processor.model.phrase import phrase
 from processor.model.problems import Problems, refusal
+from processor.model.report.privacy import NationalIds
 from processor.resources import language_codes
 from processor.text.code_pages import offered_code_pages
 from processor.text.toml_files import read_toml
 
-SETTINGS_FORMAT = 2  # Format 1 had no `from_zero`, `public_players` or `encoding` keys.
+SETTINGS_FORMAT = 2  # Format 1 had only the keys up to `public_birth`.
 
 
 def read_settings(folder: FederationFolder) -> Settings | None:
@@ -37,6 +38,7 @@ def parse_settings(values_by_key: dict[str, object]) -> Settings:
         "type": ["", *RATING_TYPES],
         "public_birth": [*BirthDisplay],
         "public_players": [*ListedPlayers],
+        "national_ids": [*NationalIds],
         "encoding": ["", *offered_code_pages()],
         "encoding_language": ["", *language_codes()],
         "from_zero": [*FromZero],

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from processor.archive.federation.hidden import read_saved_hidden_ids, save_hidden_ids
+from processor.archive.federation.hidden import forget_hidden
 from processor.archive.federation.register_writing import render_register_file
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import write_missing_records
@@ -25,16 +25,12 @@ def save_register(federation: Federation, rows: Iterable[RegisterEntry]) -> bool
     context = reader_context_for(federation.reading_options)
     path, content = render_register_file(folder, new_rows, context)
     write_atomically(path, content)
-    # These players are shown on purpose, so they must not be reported as having lost their rows.
-    unhidden_ids = federation.hidden_ids - {row.id for row in new_rows if row.hidden}
-    save_hidden_ids(folder, read_saved_hidden_ids(folder) - unhidden_ids)
+    forget_hidden(folder, federation.hidden_ids - {row.id for row in new_rows if row.hidden})
     return True
 
 
-def restore_hidden_rows(federation: Federation) -> None:
-    """Gives the register back the rows that hid players in the last public files."""
-    rows = hide_players(list(federation.register_rows), federation.no_longer_hidden_ids())
-    save_register(federation, rows)
+def hide_in_register(federation: Federation, ids: Iterable[str]) -> None:
+    save_register(federation, hide_players(list(federation.register_rows), ids))
 
 
 def add_or_merge_row(rows: Iterable[RegisterEntry], new_row: RegisterEntry) -> list[RegisterEntry]:

@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 from processor.archive.federation.folder import FederationFolder
-from processor.archive.federation.hidden import save_hidden_ids
+from processor.archive.federation.hidden import forget_hidden, save_shown
 from processor.archive.federation.month_folder import MonthFolder, set_aside
-from processor.jobs.corrections.register import restore_hidden_rows
+from processor.jobs.corrections.register import hide_in_register
 from processor.jobs.federation.answering import undo_decision
 from processor.jobs.federation.editing import move_file, move_into_month
 from processor.jobs.federation.federation import Federation
@@ -51,10 +51,14 @@ def apply_remedy(federation: Federation, remedy: Remedy) -> None:
                 folder, target_month
             ):
                 _make_opening_list(federation, target_month)
+            case RemedyKind.KEEP_HIDDEN if remedy.key:
+                hide_in_register(federation, [remedy.key])
             case RemedyKind.KEEP_HIDDEN:
-                restore_hidden_rows(federation)
+                hide_in_register(federation, federation.no_longer_hidden_ids())
+            case RemedyKind.SHOW if remedy.key:
+                save_shown(folder, remedy.key)
             case RemedyKind.SHOW:
-                save_hidden_ids(folder, federation.hidden_ids)
+                forget_hidden(folder, federation.no_longer_hidden_ids())
             case _:
                 raise refusal("out-of-date")
 

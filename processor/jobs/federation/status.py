@@ -15,7 +15,7 @@ from processor.archive.federation.folder import (
     month_in_name,
     report_name,
 )
-from processor.archive.federation.hidden import hidden_ids_path
+from processor.archive.federation.hidden import SavedHidden, read_saved_hidden
 from processor.archive.federation.records import MonthRecord
 from processor.jobs.federation.accounting import find_folder_problems
 from processor.jobs.federation.federation import Federation
@@ -61,7 +61,7 @@ def folder_digest(federation: Federation) -> str:
     paths = [
         folder.settings_path,
         folder.lessons_path,
-        hidden_ids_path(folder),
+        folder.public_names_path,
         federation.options.rules,
         federation.rules_file,
         *folder.loose_files(),
@@ -70,7 +70,10 @@ def folder_digest(federation: Federation) -> str:
         paths += [folder.report_path(month), folder.record_path(month)]
     path_digests = [(path.name, content_digest(path)) for path in paths if path and path.exists()]
     month_digests = [federation.month_digests(month) for month in months]
+    hidden = read_saved_hidden(folder) or SavedHidden()
     folder_state = (
+        sorted(hidden.names_by_id),
+        sorted(hidden.shown_ids),
         federation.options_text,
         federation.override_rows,
         months,

@@ -8,6 +8,7 @@ import numpy as np
 
 from processor.archive.published import read_published_month
 from processor.jobs.compare import changes_of_id
+from processor.jobs.privacy.audit import Audit
 from processor.jobs.public.register import RegisterView
 from processor.jobs.reading import open_report
 from processor.model.arrays import Array, object_array
@@ -15,7 +16,8 @@ from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.report.fields import fill_blanks
 from processor.model.report.public import CorrectionsTable, UncensoredMonth
-from processor.report.privacy import Censor, PrivacySettings
+from processor.report.privacy.censor import Censor, with_names_of
+from processor.report.privacy.settings import PrivacySettings
 
 _PlayerKey = tuple[str, str]  # This is a rating type and an ID.
 
@@ -24,22 +26,31 @@ def build_corrections_table(
     versions: dict[Month, tuple[Path, Path]],
     privacy: PrivacySettings,
     registers: dict[Month, RegisterView],
+    audit: Audit,
     default_cause: str,
-) -> CorrectionsTable:
-    """Returns a row for each rating that changed on each list.
+) -> tuple[CorrectionsTable, list[str]]:
+    """Returns a row for each rating that changed on each list, and the hidden IDs it met.
 
     `versions` holds each list's report before and after the correction. A change lasts into the
     later lists, so their rows name the event that caused it too. A player none of whose games
     changed gets `default_cause`.
     """
+    hidden_ids: set[str] = set()
+
+    def censored(month: UncensoredMonth) -> UncensoredMonth:
+        month_privacy = with_names_of(privacy, month.players)
+        censor = Censor(registers[month.period].applied_to(month), month_privacy)
+        hidden_ids.update(audit.watch(censor).hidden_ids)
+        return censor.censor_month()
+
     rows = []
     # The inner dicts serve as sets that keep their order.
     changed_events_by_player: dict[_PlayerKey, dict[str, None]] = defaultdict(dict)
     for period, (old_path, new_path) in sorted(versions.items()):
         old_month = read_published_month(open_report(old_path, Options()))
         new_month = read_published_month(open_report(new_path, Options()))
-        old_month = _censored(_with_ids_of(new_month, old_month), privacy, registers[period])
-        new_month = _censored(new_month, privacy, registers[period])
+        old_month = censored(_with_ids_of(new_month, old_month))
+        new_month = censored(new_month)
         old_games = _count_games(old_month)
         new_games = _count_games(new_month)
         changed_games = (old_games - new_games) + (new_games - old_games)
@@ -69,7 +80,7 @@ def build_corrections_table(
                     CorrectionsTable.through: cause,
                 }
             )
-    return CorrectionsTable.from_rows(rows)
+    return CorrectionsTable.from_rows(rows), sorted(hidden_ids)
 
 
 def _with_ids_of(new_month: UncensoredMonth, month: UncensoredMonth) -> UncensoredMonth:
@@ -93,12 +104,6 @@ def _with_ids_of(new_month: UncensoredMonth, month: UncensoredMonth) -> Uncensor
         tables=replace(month.tables, games=games),
         former_ids={old: new_ids.get(new, new) for old, new in month.former_ids.items()} | new_ids,
     )
-
-
-def _censored(
-    month: UncensoredMonth, privacy: PrivacySettings, register: RegisterView
-) -> UncensoredMonth:
-    return Censor(register.applied_to(month), privacy.with_names_of(month.players)).censor_month()
 
 
 def _count_games(month: UncensoredMonth) -> Counter[tuple[object, ...]]:

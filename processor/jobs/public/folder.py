@@ -5,6 +5,7 @@ That folder holds every month's lists, the notices of corrections, and the websi
 
 import io
 import zipfile
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,15 +13,17 @@ from typing import Any
 
 from processor.archive.federation.build_notes import BuildNotes
 from processor.archive.federation.digests import file_digest
-from processor.archive.federation.hidden import save_hidden_ids
+from processor.archive.federation.hidden import read_stand_ins, save_stand_ins
 from processor.archive.federation.month_folder import MonthFolder, files_in
 from processor.archive.stored_report import StoredReport
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import ReplayMode, ReplayResult, check_folder, replay
 from processor.jobs.federation.status import folder_status, is_reproducible
+from processor.jobs.privacy.audit import FIND_CODES, Audit, CensorNotes
+from processor.jobs.privacy.findings import Findings
+from processor.jobs.privacy.secrets import Secrets, check_register, recover_hidden
 from processor.jobs.public.corrections import build_corrections_table
 from processor.jobs.public.month import (
-    build_privacy_settings,
     censor_report,
     public_list_paths,
     report_rules_or_fide,
@@ -32,8 +35,10 @@ from processor.model.federation import FolderStatus
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.problems import Problem, refusal
+from processor.model.problems import Problem, Refusal, refusal
+from processor.model.report.privacy import PublicEvent
 from processor.model.report.public import CensoredMonth, Letterhead
+from processor.report.privacy.ids import IdPolicy
 from processor.text.language import Language
 from processor.writers.atomic import StagedOutput, folder_lock
 from processor.writers.site.bundles import BUNDLE_NAMES
@@ -46,6 +51,17 @@ class PublicFiles:
     site_index: Path
     list_files: list[Path]  # These are the latest month's.
     notices: list[Path]  # These tell of corrections, and the latest comes last.
+    events: list[PublicEvent]
+    hidden_names_by_id: dict[str, str]
+    id_policy: IdPolicy
+    # The files were made by the safer reading of each of these.
+    problems: list[Problem]
+    # Earlier copies of these files name players who have been hidden since.
+    files_to_replace: list[str]
+
+    @property
+    def questions(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.is_error]
 
     def notice_for(self, replay_result: ReplayResult) -> Path | None:
         """Returns the correction's notice, or None if it moved no rating that the public sees."""
@@ -73,6 +89,9 @@ def publish_folder(federation: Federation, may_replace: bool) -> PublishResult:
     with folder_lock(federation.folder.path):
         warnings = check_folder(federation)
         status_before = folder_status(federation)
+        if federation.folder.published_months():
+            recover_hidden(federation)
+            check_register(federation)
         replay_result = None
         if months := _months_to_make(federation, status_before, may_replace):
             mode = ReplayMode.REPLACE if may_replace else ReplayMode.ADD
@@ -80,8 +99,6 @@ def publish_folder(federation: Federation, may_replace: bool) -> PublishResult:
             replay_result = replay(federation, min(months), last_month, mode)
         public_files = None
         if not replay_result or replay_result.is_published:
-            # The command obeys the register about who is hidden, and has warned of any change.
-            save_hidden_ids(federation.folder, federation.hidden_ids)
             public_files = build_public_files(federation)
         status_after = folder_status(federation)
         return PublishResult(status_before, status_after, warnings, replay_result, public_files)
@@ -125,7 +142,7 @@ def withdraw_list(federation: Federation, period: Month | None = None) -> tuple[
             build_public_files(federation)
         else:
             site_files = ["index.html", *BUNDLE_NAMES]
-            BuildNotes(folder, set()).delete_public_files(site_files)
+            BuildNotes(folder).delete_public_files(site_files)
         return latest_month, backup_path
 
 
@@ -136,10 +153,8 @@ def build_public_files(federation: Federation) -> PublicFiles:
     the register is lost.
     """
     with folder_lock(federation.folder.path):
-        register_rows = federation.fresh_copy().rows_with_hidden_restored()
-        federation = replace(federation, override_rows=register_rows)
-        save_hidden_ids(federation.folder, federation.hidden_ids)
-        return _PublicFolderBuilder(federation).build()
+        recover_hidden(federation.fresh_copy())
+        return _PublicFolderBuilder(federation.fresh_copy()).build()
 
 
 class _PublicFolderBuilder:
@@ -153,46 +168,97 @@ class _PublicFolderBuilder:
         self.federation = federation
         self.folder = federation.folder
         self.say = Language(federation.options.lang, in_app=True)
-        self.privacy = build_privacy_settings(settings.public_birth, federation.register, self.say)
         logo = self.folder.path / settings.logo if settings.logo else None
         if logo and not logo.is_file():
             raise refusal("not-found", Location(settings.logo))
         self.letterhead = Letterhead(settings.name, logo)
-        self.site_dir = self.folder.public_dir / "site"
-        self.build_notes = BuildNotes(self.folder, set())
+        self.build_notes = BuildNotes(self.folder)
+        self.staging_dir = self.build_notes.staging_dir
+        self.site_dir = self.staging_dir / "site"
         self.report_paths_by_month = {
             month: self.folder.report_path(month) for month in self.folder.published_months()
         }
         self.registers_by_month = view_register(federation)
-        hidden_entries = [entry for entry in federation.register.values() if entry.hidden]
+        self.secrets = Secrets(federation, self._latest_report)
+        self.secrets.check_register()
+        self.privacy = self.secrets.privacy_settings(self.say)
+        self.audit = Audit(self.privacy)
+        self.findings = Findings()
         logo_digest = file_digest(logo) if logo else None
         # A change in any of these makes every part stale.
         self.shared_sources = (
             self.say.code,
             settings.name,
-            settings.public_birth,
-            hidden_entries,
+            self.privacy,
             logo_digest,
         )
 
     def build(self) -> PublicFiles:
+        public_dir = self.folder.public_dir
+        stand_ins = self.privacy.stand_ins.by_id
+        if stand_ins and not read_stand_ins(self.folder):
+            # Whatever was made before may have other stand-ins.
+            self.build_notes.forget_all()
+        old_files = self.build_notes.generated_files()
+        try:
+            with self.build_notes.staging():
+                notices = self._build_parts()
+                save_stand_ins(self.folder, stand_ins)
+        except Refusal as failure:
+            if any(problem.code in FIND_CODES for problem in failure.problems):
+                self._delete_files_with_finds(old_files)
+            raise
+        newly_hidden_ids = self.secrets.newly_hidden_ids
+        self.secrets.save()
+        return PublicFiles(
+            site_index=public_dir / "site" / "index.html",
+            list_files=public_list_paths(public_dir, self._latest_period),
+            notices=notices,
+            events=self.findings.events,
+            hidden_names_by_id=self.secrets.hidden_names_by_id,
+            id_policy=self.privacy.id_policy,
+            problems=self.findings.problems(self.federation, self.secrets),
+            files_to_replace=self.findings.files_naming(newly_hidden_ids, old_files),
+        )
+
+    def _delete_files_with_finds(self, paths: Iterable[Path]) -> None:
+        """Hiding takes effect even though no new files could be made."""
+        for path in filter(self.audit.has_find, paths):
+            path.unlink()
+
+    def _build_part(
+        self, name: str, sources: object, write: Callable[[], tuple[list[Path], Any]]
+    ) -> Any:
+        def write_and_search() -> tuple[list[Path], Any]:
+            paths, result = write()
+            self.audit.check(paths)
+            return paths, result
+
+        return self.build_notes.build_if_stale(name, sources, write_and_search)
+
+    def _build_parts(self) -> list[Path]:
+        """Builds whatever is stale, and returns the notices of corrections."""
         notices, revised_months = self._build_notices()
         summaries_by_month = {}
         site_sources = []
         for period, report_path in self.report_paths_by_month.items():
             is_revised = str(period) in revised_months
+            self.privacy = replace(self.privacy, withheld_events=self.findings.withheld_names)
             report_sources = (file_digest(report_path), is_revised, self._max_files_per_month)
-            month_sources = (self.shared_sources, report_sources, self.registers_by_month[period])
+            register = self.registers_by_month[period]
+            month_sources = (self.shared_sources, report_sources, register, self.privacy)
             site_sources.append(month_sources)
             write_month = partial(self._write_month, period, is_revised)
-            summaries_by_month[period] = self.build_notes.build_if_stale(
-                str(period), month_sources, write_month
+            summary, saved_notes = self._build_part(str(period), month_sources, write_month)
+            summaries_by_month[period] = summary
+            notes = CensorNotes.from_json(saved_notes)
+            self.audit.values.allow(notes.lookalikes)
+            self.findings.add(
+                public_list_paths(self.folder.public_dir, period), notes.events, notes.hidden_ids
             )
         write_shell = partial(self._write_site_shell, summaries_by_month)
-        self.build_notes.build_if_stale("site", site_sources, write_shell)
-        self.build_notes.delete_unused_files()
-        list_files = public_list_paths(self.folder.public_dir, self._latest_period)
-        return PublicFiles(self.site_dir / "index.html", list_files, notices)
+        self._build_part("site", site_sources, write_shell)
+        return notices
 
     def _build_notices(self) -> tuple[list[Path], set[str]]:
         """Returns the notices of corrections, and the months whose ratings those changed."""
@@ -203,8 +269,10 @@ class _PublicFolderBuilder:
             digests = [file_digest(report) for reports in versions.values() for report in reports]
             registers = [self.registers_by_month[period] for period in versions]
             sources = (self.shared_sources, digests, registers)
-            write_notice = partial(self._write_notice, path, versions)
-            if months := self.build_notes.build_if_stale(path.stem, sources, write_notice):
+            write_notice = partial(self._write_notice, self.staging_dir / path.name, versions)
+            months, hidden_ids = self._build_part(path.stem, sources, write_notice)
+            self.findings.add([path], [], hidden_ids)
+            if months:
                 revised_months.update(months)
                 notices.append(path)
         return notices, revised_months
@@ -218,51 +286,58 @@ class _PublicFolderBuilder:
         return max_files_per_month(len(self.report_paths_by_month))
 
     @cached_property
-    def _latest_month(self) -> CensoredMonth:
-        return self._read_censored_month(self._latest_period)
+    def _latest_report(self) -> StoredReport:
+        return open_report(self.report_paths_by_month[self._latest_period], self.federation.options)
 
-    def _open_report(self, period: Month) -> StoredReport:
-        return open_report(self.report_paths_by_month[period], self.federation.options)
+    @cached_property
+    def _latest_month(self) -> tuple[CensoredMonth, CensorNotes]:
+        return self._censor(self._latest_report, self.registers_by_month[self._latest_period])
 
-    def _read_censored_month(self, period: Month) -> CensoredMonth:
-        report = self._open_report(period)
-        return censor_report(report, self.privacy, self.registers_by_month[period], self.say)
+    def _censor(
+        self, report: StoredReport, register: RegisterView
+    ) -> tuple[CensoredMonth, CensorNotes]:
+        return censor_report(report, self.privacy, register, self.audit, self.say)
+
+    def _read_censored_month(self, period: Month) -> tuple[CensoredMonth, CensorNotes]:
+        if period == self._latest_period:
+            return self._latest_month
+        report = open_report(self.report_paths_by_month[period], self.federation.options)
+        return self._censor(report, self.registers_by_month[period])
 
     def _write_notice(
         self, path: Path, versions: dict[Month, tuple[Path, Path]]
-    ) -> tuple[list[Path], list[str]]:
+    ) -> tuple[list[Path], Any]:
         # This is imported here because openpyxl is slow to import.
         from processor.writers.workbook.public import write_correction_notice
 
         default_cause = self.say("public.through_other")
-        table = build_corrections_table(
-            versions, self.privacy, self.registers_by_month, default_cause
+        table, hidden_ids = build_corrections_table(
+            versions, self.privacy, self.registers_by_month, self.audit, default_cause
         )
         if not len(table):
-            return [], []
+            return [], ([], hidden_ids)
         with StagedOutput() as output:
             write_correction_notice(table, self.letterhead, self.say, output.stage_file(path))
-        return [path], sorted(set(table.period))
+        return [path], (sorted(set(table.period)), hidden_ids)
 
     def _write_month(self, period: Month, is_revised: bool) -> tuple[list[Path], Any]:
         self.federation.options.progress(phrase("progress.public", period=period))
-        is_latest = period == self._latest_period
-        month = self._latest_month if is_latest else self._read_censored_month(period)
+        month, notes = self._read_censored_month(period)
         month = replace(month, is_revised=is_revised)
         site_paths, summary = write_site_month(
             month, self.site_dir, self._max_files_per_month, self.say
         )
-        list_paths = write_public_lists(month, self.letterhead, self.folder.public_dir, self.say)
-        return site_paths + list_paths, summary
+        list_paths = write_public_lists(month, self.letterhead, self.staging_dir, self.say)
+        return site_paths + list_paths, (summary, notes)
 
     def _write_site_shell(self, summaries_by_month: dict[Month, Any]) -> tuple[list[Path], None]:
-        report = self._open_report(self._latest_period)
+        report = self._latest_report
         rules = report_rules_or_fide(report)
-        latest = self._latest_month
+        latest, _ = self._latest_month
         register = self.registers_by_month[self._latest_period]
         if register.membership:
             # The earlier lists need the names of those who have left.
-            everyone = censor_report(report, self.privacy, RegisterView(register.details), self.say)
+            everyone, _ = self._censor(report, RegisterView(register.details))
             latest = replace(latest, month=replace(latest.month, players=everyone.month.players))
         paths = write_site_shell(
             latest, summaries_by_month, rules, self.letterhead, self.site_dir, self.say

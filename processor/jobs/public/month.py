@@ -1,5 +1,6 @@
 """One report as the public may see it, and its workbook and lists."""
 
+import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ from processor.archive.stored_report import StoredReport
 from processor.engine.k import build_career
 from processor.engine.performance import performance_rating
 from processor.jobs.outputs import refuse_overwriting_report
+from processor.jobs.privacy.audit import Audit, CensorNotes
 from processor.jobs.public.register import RegisterView
 from processor.jobs.reading import open_report
 from processor.loaders.cells.values import CellParsers
@@ -26,12 +28,13 @@ from processor.model.arrays import (
     sum_by_group,
 )
 from processor.model.codes import HUNDREDTHS_PER_POINT, RATING_TYPES, WIN, GameStatus, KReason
-from processor.model.federation import BirthDisplay, Register
+from processor.model.federation import BirthDisplay
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.ratings import TrackRecord
 from processor.model.report.fields import fill_blanks, nullable_ints, to_decimals
 from processor.model.report.month import MonthReport
+from processor.model.report.privacy import NationalIds
 from processor.model.report.public import (
     CensoredMonth,
     Letterhead,
@@ -43,7 +46,9 @@ from processor.model.report.tables import GamesTable, ListTable
 from processor.model.rules.k_table import KTable
 from processor.model.rules.summary import RuleSummary
 from processor.report.news import public_top_table, titles_table
-from processor.report.privacy import Censor, PrivacySettings
+from processor.report.privacy.censor import Censor, with_names_of
+from processor.report.privacy.ids import IdPolicy
+from processor.report.privacy.settings import PrivacySettings
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, parse_rules
 from processor.text.language import Language
@@ -84,12 +89,14 @@ _CSV_COLUMNS = (
 )
 
 
-def build_privacy_settings(
-    birth_display: str, register: Register, say: Language
-) -> PrivacySettings:
-    hidden_player = say("public.hidden_player")
-    unnamed_event = say("public.unnamed_event")
-    return PrivacySettings(BirthDisplay(birth_display), register, hidden_player, unnamed_event)
+def default_privacy(birth_display: str, say: Language) -> PrivacySettings:
+    """Returns the settings of a federation that hides nobody."""
+    return PrivacySettings(
+        BirthDisplay(birth_display),
+        hidden_name=say("public.hidden_player"),
+        unnamed_event=say("public.unnamed_event"),
+        withheld_event=say("public.withheld_event"),
+    )
 
 
 def report_rules_or_fide(report: StoredReport) -> Rules:
@@ -124,15 +131,20 @@ def infer_k_reasons(
 
 
 def censor_report(
-    report: StoredReport, privacy: PrivacySettings, register: RegisterView, say: Language
-) -> CensoredMonth:
+    report: StoredReport,
+    privacy: PrivacySettings,
+    register: RegisterView,
+    audit: Audit,
+    say: Language,
+) -> tuple[CensoredMonth, CensorNotes]:
     """Returns what the public may see of a report. The register's details replace the report's."""
     published_month = read_published_month(report)
-    privacy = privacy.with_names_of(published_month.players)
+    privacy = with_names_of(privacy, published_month.players)
     month = register.applied_to(published_month)
     k_reasons = infer_k_reasons(month.rating_list, month.period, month.tables.rule_summaries)
     list_with_reasons = replace(month.rating_list, k_reason=k_reasons)
     censor = Censor(replace(month, rating_list=list_with_reasons), privacy)
+    notes = audit.watch(censor)
     public_month = censor.censor_month()
     if (members := register.select_members(month)) is not None:
         # Whoever is among the players gets a page.
@@ -146,7 +158,7 @@ def censor_report(
     rules = report_rules_or_fide(report)
     results = _build_results_table(public_month.tables.games, rules, month.period)
     titles = TitlesTable() if month.has_custom_rules else titles_table(public_list)
-    return CensoredMonth(month=public_month, top=top, results=results, titles=titles)
+    return CensoredMonth(month=public_month, top=top, results=results, titles=titles), notes
 
 
 def _build_results_table(games: GamesTable, rules: Rules, period: Month) -> ResultsTable:
@@ -228,6 +240,16 @@ def write_public_lists_from_report(
         report_path = Path(temporary_dir, "report.xlsx")
         save_report(report, OutputPaths(workbook=report_path), say)
         stored_report = open_report(report_path, Options())
-        privacy = build_privacy_settings(birth_display, register={}, say=say)
-        censored_month = censor_report(stored_report, privacy, RegisterView(), say)
-    return write_public_lists(censored_month, Letterhead(report.summary.federation), folder, say)
+        id_policy = IdPolicy.of(
+            report.rated_month.resolved.identified.players, NationalIds.NOT_SAID
+        )
+        privacy = replace(default_privacy(birth_display, say), id_policy=id_policy)
+        audit = Audit(privacy)
+        censored_month, _ = censor_report(stored_report, privacy, RegisterView(), audit, say)
+        letterhead = Letterhead(report.summary.federation)
+        written_paths = write_public_lists(censored_month, letterhead, Path(temporary_dir), say)
+        audit.check(written_paths)
+        with StagedOutput() as output:
+            for path in written_paths:
+                shutil.copyfile(path, output.stage_file(folder / path.name))
+    return paths

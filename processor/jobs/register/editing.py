@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from processor.archive.federation.hidden import forget_hidden
 from processor.archive.federation.register import parse_register_cells
 from processor.jobs.corrections.register import add_or_merge_row, drop_aliases, save_register
 from processor.jobs.federation.federation import Federation
@@ -31,6 +32,7 @@ from processor.model.locations import NOWHERE
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, Refusal, refusal
+from processor.model.report.privacy import bare_id
 from processor.resolve.decisions import is_local_id, make_local_id
 from processor.resolve.identity.register import index_people
 from processor.resources import setting
@@ -97,6 +99,7 @@ class RegisterEditor:
         self._published = published_people(federation).details_by_id
         self._context = reader_context_for(federation.reading_options)
         self._added_ids: set[str] = set()
+        self.shown_ids: set[str] = set()  # These were hidden, and are now shown on purpose.
 
     @property
     def rows(self) -> list[RegisterEntry]:
@@ -177,6 +180,17 @@ class RegisterEditor:
             self._claim_ids(player.id, editor.old_entry, editor.entry)
         for row in editor.rows:
             self._add_row(row)
+        if values.get("hidden") is False:
+            self._show([*ids, *entry.other_ids])
+
+    def _show(self, ids: list[str]) -> None:
+        """Ends any hiding by a row that is lost, or whose ID has lost its leading zeros."""
+        self.shown_ids.update(ids)
+        bare_ids = set(map(bare_id, ids))
+        for row_id in self.federation.hidden_ids:
+            if bare_id(row_id) in bare_ids:
+                rows = self._rows_by_id.get(row_id, [])
+                self._rows_by_id[row_id] = [replace(row, hidden=False) for row in rows]
 
     def _add_row(self, row: RegisterEntry) -> None:
         self._rows_by_id[row.id] = add_or_merge_row(self._rows_by_id.get(row.id, ()), row)
@@ -279,6 +293,8 @@ def editing_register(
             raise BadFields(editor.problems_by_field)
         with undoable(federation):
             editor.is_saved = save_register(federation, editor.rows_to_save())
+        forget_hidden(federation.folder, editor.shown_ids)
+        editor.is_saved |= bool(editor.shown_ids)
 
 
 def edit_player(

@@ -230,7 +230,8 @@ def with_corrections(
     entries = [
         federation.register[player_id] for player_id in ids if player_id in federation.register
     ]
-    if not entries and len(ids) == 1:
+    is_hidden = federation.is_hidden(*ids)
+    if not entries and len(ids) == 1 and not is_hidden:
         return details
     entry = federation.register.get(details.id, RegisterEntry(details.id))
     corrections: dict[str, Any] = entry.corrections(PLAYER_DETAILS)
@@ -239,7 +240,7 @@ def with_corrections(
         **corrections,
         aliases=entry.aliases,
         duplicates=tuple(ids[1:]),
-        hidden=any(entry.hidden for entry in entries),
+        hidden=is_hidden,
         member=next((entry.member for entry in entries if entry.member), ""),
     )
 

@@ -104,11 +104,8 @@ class Split:
 
     @property
     def hides_other(self) -> bool:
-        register = self.people.federation.register
-        hidden_ids = {entry.id for entry in register.values() if entry.hidden}
-        hidden_ids.update(self.people.federation.no_longer_hidden_ids())
-        is_player_hidden = not hidden_ids.isdisjoint(self.people.ids_of(self.player.id))
-        return is_player_hidden and self.other.id not in hidden_ids
+        is_hidden = self.people.federation.is_hidden
+        return is_hidden(*self.people.ids_of(self.player.id)) and not is_hidden(self.other.id)
 
     def run(self, digest: str, mode: ReplayMode, progress: Progress) -> ReplayResult:
         """Makes the lists again with the split, if the folder still has this digest."""

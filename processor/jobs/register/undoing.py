@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from processor.archive.federation.digests import file_digest
-from processor.archive.federation.hidden import read_saved_hidden_ids, save_hidden_ids
+from processor.archive.federation.hidden import forget_hidden
 from processor.jobs.federation.federation import Federation
 from processor.model.problems import refusal
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock, write_atomically
@@ -58,6 +58,4 @@ def undo_save(federation: Federation, key: str) -> None:
         else:
             register_path.unlink()
         copy_path.unlink()
-        # These players are shown on purpose, so they have not lost their rows.
-        unhidden_ids = hidden_before - federation.fresh_copy().hidden_ids
-        save_hidden_ids(folder, read_saved_hidden_ids(folder) - unhidden_ids)
+        forget_hidden(folder, hidden_before - federation.fresh_copy().hidden_ids)

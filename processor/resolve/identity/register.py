@@ -4,7 +4,7 @@ People whom only the register knows come into a month as unrated players, but on
 could mean them. So a new row changes no other month, and a record can tell which rows bear on it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,12 +15,15 @@ from processor.model.arrays import NO_ROW, find_positions, object_array
 from processor.model.decisions import DecisionKind
 from processor.model.federation import Register, RegisterEntry, SoughtNames
 from processor.model.inputs import Entries, Players
+from processor.model.locations import NOWHERE
+from processor.model.problems import Problem, Severity
 from processor.model.table import Column, Columns
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import make_local_id
 from processor.resolve.lists import MergedLists
 from processor.text.names.folding import name_key, strip_title
 from processor.text.names.index import NameIndex
+from processor.text.names.similarity import could_be_same_name
 
 _DECISIONS_WITH_A_TARGET = (DecisionKind.IS, DecisionKind.RATING, DecisionKind.K)
 _DECISIONS_ABOUT_STRANGERS = (
@@ -74,6 +77,27 @@ def apply_register(players: Players, register: Register) -> RegisteredPlayers:
             confirmed_details.add((player, column))
     corrected_players = Players.from_columns(columns, len(players))
     return RegisteredPlayers(corrected_players, other_names_by_player, confirmed_details)
+
+
+def find_crossed_rows(players: Players, register: Register) -> Iterator[Problem]:
+    """Yields an error for each entry that has one player's ID and another player's name."""
+    named_entries = [entry for entry in register.values() if entry.name]
+    rows = find_positions(players.id, object_array(entry.id for entry in named_entries)).tolist()
+    renamings = [
+        (entry, players.name[row])
+        for entry, row in zip(named_entries, rows, strict=True)
+        if row != NO_ROW
+        and players.name[row] not in entry.names
+        and not any(could_be_same_name(name, players.name[row]) for name in entry.names)
+    ]
+    if not renamings:
+        return
+    namesakes_by_name = NameIndex(players.name).find_namesakes(entry.name for entry, _ in renamings)
+    for entry, listed_name in renamings:
+        namesake_ids = set(players.id[namesakes_by_name[entry.name]])
+        if other_ids := sorted(namesake_ids - set(entry.other_ids)):
+            details = {"id": entry.id, "name": entry.name, "listed": listed_name, "ids": other_ids}
+            yield Problem(Severity.ERROR, "register-two-players", NOWHERE, details)
 
 
 def newcomer_ids(person: RegisterEntry) -> set[str]:

@@ -1,0 +1,1 @@
+"""Works out what a federation keeps private, and checks the public files against it."""

@@ -1,0 +1,238 @@
+"""Works out, from a federation's folder, who is hidden and which IDs are private."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from processor.archive.carry_tables import CarriedPlayers
+from processor.archive.federation.hidden import (
+    SavedHidden,
+    read_saved_hidden,
+    read_stand_ins,
+    save_hidden,
+)
+from processor.archive.public_names import read_public_names
+from processor.archive.published import read_published_list
+from processor.archive.statements import read_merged_ids
+from processor.archive.stored_report import StoredReport
+from processor.jobs.federation.federation import Federation
+from processor.jobs.federation.players import published_guests
+from processor.jobs.public.month import default_privacy, public_list_paths
+from processor.jobs.reading import open_report
+from processor.jobs.register.people import published_people
+from processor.model.federation import ListedPlayers
+from processor.model.inputs import Players
+from processor.model.locations import NOWHERE
+from processor.model.problems import Problem, Problems, Refusal, Remedy, RemedyKind, Severity
+from processor.model.report.fields import fill_blanks
+from processor.model.report.privacy import NationalIds, bare_id
+from processor.report.privacy.censor import expand_ids
+from processor.report.privacy.ids import IdPolicy, StandIns
+from processor.report.privacy.settings import PrivacySettings
+from processor.resolve.identity.register import apply_register, find_crossed_rows
+from processor.text.csv_text import unescape_formula
+from processor.text.language import Language
+from processor.text.names.index import NameIndex
+
+
+def recover_hidden(federation: Federation) -> None:
+    """Works out who was hidden from the last public list, if the note of it is missing.
+
+    Release 2.0 kept no such note. Whoever is on a report's list but not on its public copy was
+    hidden.
+    """
+    folder = federation.folder
+    shows_everyone = federation.settings.public_players == ListedPlayers.ALL
+    if read_saved_hidden(folder) or not shows_everyone:
+        return
+    for period in reversed(folder.published_months()):
+        csv_path = public_list_paths(folder.public_dir, period)[1]
+        with suppress(OSError, KeyError, csv.Error, Refusal):
+            lines = csv_path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+            public_rows = {
+                (row["type"], unescape_formula(row["name"] or ""), row["rating"])
+                for row in csv.DictReader(lines)
+            }
+            listed = read_published_list(
+                open_report(folder.report_path(period), federation.options)
+            )
+            ratings = map(str, fill_blanks(listed.rating).tolist())
+            rows = list(zip(listed.type, listed.name, ratings, strict=True))
+            # Otherwise the report has been corrected since, and the two cannot be compared.
+            if public_rows <= set(rows):
+                missing = listed.rows(np.array([row not in public_rows for row in rows], bool))
+                lost = missing.rows(~np.array(list(map(federation.is_hidden, missing.id)), bool))
+                save_hidden(folder, SavedHidden(dict(zip(lost.id, lost.name, strict=True))))
+            return
+
+
+def check_register(federation: Federation) -> None:
+    """Checks the register against the latest list, before a correction could write a slip in."""
+    if not any(entry.name for entry in federation.register.values()):
+        return
+    listed_players = list(published_people(federation).details_by_id.values())
+    players = Players(
+        id=[player.id for player in listed_players], name=[player.name for player in listed_players]
+    )
+    Problems(list(find_crossed_rows(players, federation.register))).stop_on_errors()
+
+
+class Secrets:
+    """What the folder says is private. Where it leaves a doubt, the safer reading is taken."""
+
+    def __init__(self, federation: Federation, latest_report: StoredReport) -> None:
+        self._federation = federation
+        self._saved = read_saved_hidden(federation.folder) or SavedHidden()
+        self._listed_players = Players.from_table(latest_report.read_table(CarriedPlayers))
+        self._players = apply_register(self._listed_players, federation.register).players
+        self._former_ids = read_merged_ids(latest_report)
+        answer = NationalIds(federation.settings.national_ids)
+        self.id_policy = IdPolicy.of(self._listed_players, answer)
+
+    def check_register(self) -> None:
+        """Refuses a row whose name and ID are two players, since it may hide the wrong one."""
+        errors = find_crossed_rows(self._listed_players, self._federation.register)
+        Problems(list(errors)).stop_on_errors()
+
+    @cached_property
+    def _names_by_id(self) -> dict[str, str]:
+        """Returns the players, and the guests too if one of those may be hidden."""
+        names_by_id = dict(zip(self._listed_players.id, self._listed_players.name, strict=True))
+        federation = self._federation
+        unknown_ids = set(map(bare_id, federation.hidden_ids))
+        if unknown_ids:
+            unknown_ids -= set(map(bare_id, [*names_by_id, *self._former_ids]))
+            unknown_ids -= {bare_id(key) for key, name in self._saved.names_by_id.items() if name}
+        if unknown_ids:
+            return published_guests(federation, federation.options.progress) | names_by_id
+        return names_by_id
+
+    def _ids_of(self, *player_ids: str) -> set[str]:
+        """Returns these IDs, and all the others that the same players have had."""
+        return {
+            *player_ids,
+            *expand_ids(set(map(bare_id, player_ids)), (), self._former_ids),
+            *(same for given in player_ids for same in self._ids_by_bare_id[bare_id(given)]),
+        }
+
+    @cached_property
+    def _ids_by_bare_id(self) -> dict[str, list[str]]:
+        ids_by_bare_id = defaultdict(list)
+        for player_id in self._names_by_id:
+            ids_by_bare_id[bare_id(player_id)].append(player_id)
+        return ids_by_bare_id
+
+    def _names_of(self, player_id: str) -> list[str]:
+        """Returns a player's names, with the present one first."""
+        register = self._federation.register
+        names = []
+        for known_id in dict.fromkeys([player_id, *sorted(self._ids_of(player_id))]):
+            names += register[known_id].names if known_id in register else []
+            names.append(self._names_by_id.get(known_id, ""))
+            names.append(self._saved.names_by_id.get(known_id, ""))
+        return [name for name in dict.fromkeys(names) if name]
+
+    @cached_property
+    def _hidden_ids(self) -> set[str]:
+        return self._ids_of(*self._federation.all_hidden_ids)
+
+    @cached_property
+    def hidden_names_by_id(self) -> dict[str, str]:
+        """Returns those whom a row hides or once hid, under that row's ID. A name may be blank."""
+        federation = self._federation
+        ids = sorted({*federation.hidden_ids, *federation.no_longer_hidden_ids()})
+        return {player_id: next(iter(self._names_of(player_id)), "") for player_id in ids}
+
+    @property
+    def newly_hidden_ids(self) -> set[str]:
+        """Returns every ID of those whom the last public files did not hide."""
+        return self._hidden_ids - self._ids_of(*self._saved.names_by_id)
+
+    @cached_property
+    def _doubtful_namesakes(self) -> dict[str, str]:
+        """Returns the players who may be the ones whom a row was meant to hide, with the row's ID.
+
+        A row's ID may be mistyped, or the player may have been given another since.
+        """
+        register = self._federation.register
+        listed_ids = set(self._players.id)
+        sought_names = {
+            name: player_id
+            for player_id, name in self.hidden_names_by_id.items()
+            if name
+            and (
+                listed_ids.isdisjoint(self._ids_of(player_id))
+                or (player_id in register and register[player_id].name)
+            )
+        }
+        namesakes = {}
+        for name, rows in NameIndex(self._players.name).find_namesakes(sought_names).items():
+            for player_id in self._players.id[rows]:
+                # A row with a name of their own shows that the officer knows of both.
+                is_known = player_id in register and register[player_id].name
+                is_settled = is_known or player_id in self._hidden_ids or self._is_shown(player_id)
+                if not is_settled:
+                    namesakes[player_id] = sought_names[name]
+        return namesakes
+
+    def _is_shown(self, player_id: str) -> bool:
+        said_ids = self._federation.shown_ids
+        return player_id in self._saved.shown_ids or bare_id(player_id) in said_ids
+
+    def privacy_settings(self, say: Language) -> PrivacySettings:
+        federation = self._federation
+        hidden_ids = sorted(self._hidden_ids | self._ids_of(*self._doubtful_namesakes))
+        national_ids = frozenset(
+            [*self._listed_players.national_id, *(r.national_id for r in federation.register_rows)]
+        )
+        return replace(
+            default_privacy(federation.settings.public_birth, say),
+            hidden_players={
+                player_id: tuple(self._names_of(player_id)) for player_id in hidden_ids
+            },
+            shown_ids=tuple(sorted(self._saved.shown_ids)),
+            id_policy=self.id_policy,
+            public_names=read_public_names(federation.folder.public_names_path),
+            national_ids=national_ids,
+            stand_ins=self._stand_ins(national_ids),
+        )
+
+    def _stand_ins(self, national_ids: frozenset[str]) -> StandIns:
+        """Returns the saved stand-ins, and one for each of the latest list's new players."""
+        stand_ins = StandIns(read_stand_ins(self._federation.folder))
+        # Release 2.0 numbered namesakes among these players alone.
+        is_own_national_id = self._listed_players.id == self._listed_players.national_id
+        players = self._players.rows(np.argsort(~is_own_national_id, kind="stable"))
+        stand_ins.add(
+            (player_id, name)
+            for player_id, name in zip(players.id, players.name, strict=True)
+            if self.id_policy.is_private(player_id, national_ids)
+        )
+        return stand_ins
+
+    def questions(self) -> Iterator[Problem]:
+        """Yields the doubts about IDs and hidden players."""
+        if self.id_policy.is_in_question:
+            yield Problem(Severity.ERROR, "ids-look-national", NOWHERE, {})
+        elif self.id_policy.answer is NationalIds.NOT_SAID and not self.id_policy.are_all_private:
+            players = zip(self._players.id, self._players.name, strict=True)
+            names = [name for key, name in players if self.id_policy.is_private(key, ())]
+            if names:
+                yield Problem(Severity.WARNING, "id-withheld", NOWHERE, {"names": names})
+        for player_id, row_id in self._doubtful_namesakes.items():
+            details = {"name": self.hidden_names_by_id[row_id], "id": player_id, "other": row_id}
+            remedies = (
+                Remedy(RemedyKind.KEEP_HIDDEN, key=player_id),
+                Remedy(RemedyKind.SHOW, key=player_id),
+            )
+            yield Problem(Severity.ERROR, "hidden-namesake", NOWHERE, details, remedies=remedies)
+
+    def save(self) -> None:
+        """Remembers who is hidden, so that they stay hidden if the register is lost."""
+        shown_ids = self._saved.shown_ids - self._hidden_ids
+        save_hidden(self._federation.folder, SavedHidden(self.hidden_names_by_id, shown_ids))
