@@ -1,26 +1,24 @@
 """Writes one month's part of the site: its lists, news, events and players' statements."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from processor.model.codes import RATING_TYPES, GameStatus, KReason
+from processor.model.codes import RATING_TYPES, KReason
 from processor.model.report.fields import fill_blanks
 from processor.model.report.public import (
     CensoredMonth,
-    PublicList,
-    ResultsTable,
-    TitlesTable,
     UncensoredMonth,
 )
-from processor.model.report.tables import ChangesTable, EventsTable, FirstRatingsTable, GamesTable
-from processor.resources import setting
+from processor.model.report.tables import ChangesTable
 from processor.text.language import Language
-from processor.writers.site.data import column_headers, format_rows, shard_number, write_data_script
+from processor.writers.site.data import shard_number, write_data_script
+from processor.writers.site.events import event_pages, event_table_headers
+from processor.writers.site.lists import list_rows
+from processor.writers.site.news import news_page, news_table_headers
 from processor.writers.site.players import statements_by_player
 
 # Up to this many months, each may have this many files. So a site stays under 2,000 files.
@@ -29,29 +27,6 @@ _FILES_AT_FULL_SIZE = 44
 _LIST_AND_NEWS_FILES = len(RATING_TYPES) + 1
 _GAMES_PER_SHARD = 1500
 _GAME_SHARDS_PER_EVENT_SHARD = 4
-_MAX_FIRST_RATINGS_IN_NEWS = 100
-
-# In each row, the ID of the player or the key of the event follows these cells.
-_RESULT_COLUMNS = (
-    ResultsTable.name,
-    ResultsTable.rating,
-    ResultsTable.games,
-    ResultsTable.score,
-    ResultsTable.performance,
-    ResultsTable.change,
-)
-_EVENT_COLUMNS = (
-    EventsTable.event,
-    EventsTable.type,
-    EventsTable.start,
-    EventsTable.players,
-    EventsTable.games,
-)
-_GAIN_COLUMNS = (ChangesTable.name, ChangesTable.type, ChangesTable.change, ChangesTable.new_rating)
-_FIRST_RATING_COLUMNS = (FirstRatingsTable.name, FirstRatingsTable.type, FirstRatingsTable.rating)
-_TITLE_COLUMNS = (TitlesTable.name, TitlesTable.title, TitlesTable.rating)
-
-_SCORE_SYMBOLS = {1.0: "1", 0.5: "½", 0.0: "0"}
 
 
 def max_files_per_month(month_count: int) -> int:
@@ -64,13 +39,7 @@ def max_files_per_month(month_count: int) -> int:
 
 
 def month_table_headers(say: Language) -> dict[str, Any]:
-    return {
-        "results": column_headers(_RESULT_COLUMNS, say),
-        "events": column_headers(_EVENT_COLUMNS, say),
-        "gains": column_headers(_GAIN_COLUMNS, say),
-        "firsts": column_headers(_FIRST_RATING_COLUMNS, say),
-        "titles": column_headers(_TITLE_COLUMNS, say),
-    }
+    return event_table_headers(say) | news_table_headers(say)
 
 
 def write_site_month(
@@ -93,10 +62,10 @@ def write_site_month(
     }
 
     data_by_file = _split_into_shards("games", statements_by_id, game_shards)
-    data_by_file |= _split_into_shards("events", _event_pages(public, home_ids, say), event_shards)
+    data_by_file |= _split_into_shards("events", event_pages(public, home_ids, say), event_shards)
     for rating_type, rating_list in lists_by_type.items():
-        data_by_file[rating_type] = _list_rows(rating_list)
-    data_by_file["news"] = _news_page(public, say)
+        data_by_file[rating_type] = list_rows(rating_list)
+    data_by_file["news"] = news_page(public, say)
     paths = [
         write_data_script(site_folder, f"{month.period}/{name}", data)
         for name, data in data_by_file.items()
@@ -153,90 +122,3 @@ def _old_ratings(changes: ChangesTable) -> list[tuple[str, str, int]]:
     changes = changes.rows(changes.k_reason != KReason.STANDARD.code)
     old_ratings = fill_blanks(changes.old_rating).tolist()
     return list(zip(changes.type, changes.id, old_ratings, strict=True))
-
-
-def _list_rows(rating_list: PublicList) -> list[tuple[Any, ...]]:
-    columns = (
-        rating_list.id,
-        fill_blanks(rating_list.rank, 0).tolist(),
-        fill_blanks(rating_list.rating, 0).tolist(),
-        fill_blanks(rating_list.change, 0).tolist(),
-        fill_blanks(rating_list.games, 0).tolist(),
-        rating_list.inactive.astype(int).tolist(),
-        rating_list.age_group,
-    )
-    return list(zip(*columns, strict=True))
-
-
-def _event_keys(table: EventsTable | ResultsTable | GamesTable) -> Iterator[str]:
-    """Yields the key of each row's event. In a censored month, `file` is the event's number."""
-    for number, rating_type in zip(table.file, table.type, strict=True):
-        yield f"{number}-{rating_type}"
-
-
-def _news_page(public: CensoredMonth, say: Language) -> dict[str, Any]:
-    changes = public.month.tables.changes
-    gain_order = np.argsort(-changes.change, kind="stable")
-    best_changes = changes.rows(gain_order[: setting("ready_lists", "gains")])
-    gains = best_changes.rows(best_changes.change > 0)
-
-    first_ratings = public.month.tables.first_ratings
-    rating_order = np.argsort(-first_ratings.rating, kind="stable")
-    best_firsts = first_ratings.rows(rating_order[:_MAX_FIRST_RATINGS_IN_NEWS])
-
-    events = public.month.events
-    start_days = [day and say.format_value(day) for day in events.start]
-    event_rows = format_rows(replace(events, start=start_days), _EVENT_COLUMNS, say)
-    return {
-        "gains": format_rows(gains, (*_GAIN_COLUMNS, ChangesTable.id), say),
-        "firsts": format_rows(best_firsts, (*_FIRST_RATING_COLUMNS, FirstRatingsTable.id), say),
-        "moreFirsts": len(first_ratings) - len(best_firsts),
-        "titles": format_rows(public.titles, (*_TITLE_COLUMNS, TitlesTable.id), say),
-        "events": [(*row, key) for row, key in zip(event_rows, _event_keys(events), strict=True)],
-    }
-
-
-def _event_pages(
-    public: CensoredMonth, home_ids: set[str], say: Language
-) -> dict[str, dict[str, Any]]:
-    """Returns each event's page by its key.
-
-    A page's `rows` are its players' figures, best first. Its `met` has a list for each of those
-    rows, with the round, the opponent's place and the result of each game.
-    """
-    pages = _start_event_pages(public.month.events, say)
-
-    results = public.results
-    results = results.rows(np.lexsort((-np.nan_to_num(results.rating), -results.score)))
-    result_rows = format_rows(results, _RESULT_COLUMNS, say)
-    place_by_event_and_id: dict[tuple[str, str], int] = {}
-    for key, player_id, row in zip(_event_keys(results), results.id, result_rows, strict=True):
-        page = pages[key]
-        page["rows"].append((*row, player_id if player_id in home_ids else ""))
-        page["met"].append([])
-        place_by_event_and_id[key, player_id] = len(page["rows"])
-
-    games = public.month.tables.games
-    scores = games.score.tolist()
-    columns = (_event_keys(games), games.id, games.opponent_id, games.round, scores, games.status)
-    for key, player_id, opponent_id, round_name, score, status in zip(*columns, strict=True):
-        if status == GameStatus.FORFEIT.code:
-            symbol = "+" if score else "-"
-        else:
-            symbol = _SCORE_SYMBOLS.get(score, "*")
-        place = place_by_event_and_id[key, player_id]
-        opponent_place = place_by_event_and_id.get((key, opponent_id), 0)
-        pages[key]["met"][place - 1].append([round_name, opponent_place, symbol])
-    return pages
-
-
-def _start_event_pages(events: EventsTable, say: Language) -> dict[str, dict[str, Any]]:
-    """Returns each event's page by its key, with its heading but no players yet."""
-    pages: dict[str, dict[str, Any]] = {}
-    columns = (_event_keys(events), events.event, events.type, events.start, events.end)
-    for key, name, rating_type, start, end in zip(*columns, strict=True):
-        days = [start] if start == end else [start, end]
-        dates = " – ".join(say.format_value(day) for day in days if day)
-        facts = [say(f"type.{rating_type}"), dates]
-        pages.setdefault(key, {"name": name, "facts": facts, "rows": [], "met": []})
-    return pages
