@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.leaks import find_leaks
 from tests.support.running import REPO_ROOT, read_csv, run_cli
 
 SLIPS_FOLDER = REPO_ROOT.parent / "shared" / "slips"
@@ -19,13 +20,11 @@ LONG_AGO_TIMESTAMP = 10**9
 
 
 def read_sections():
-    """Returns the README's sections up to those on privacy, by the name of their slip."""
+    """Returns the README's sections by the name of their slip."""
     if not SLIPS_FOLDER.is_dir():
         return {}
     readme = (SLIPS_FOLDER / "README.md").read_text(encoding="utf-8")
-    _, _, text_from_chapter = readme.partition("\n## The folder and its answers")
-    chapter, _, _ = text_from_chapter.partition("\n## Privacy")
-    _, *sections = chapter.split("\n### ")
+    _, *sections = readme.split("\n### ")
     return {section.split()[0]: section for section in sections}
 
 
@@ -41,6 +40,8 @@ def run_command(line):
             shutil.copytree(source, target, dirs_exist_ok=True)
         case ["cp", source, target]:
             shutil.copyfile(source, target)
+        case ["mv", source, target]:
+            Path(source).rename(target)
         case ["rm", "-r", target]:
             shutil.rmtree(target)
         case ["touch", "-t", _, target]:
@@ -66,8 +67,12 @@ def test_slip(name):
     assert "program-fault" not in result.stderr
     for expected_text in re.findall("output has “(.*)”", right_outcome):
         assert expected_text in result.stderr
+    private_values = re.findall("no public file has “(.*)”", right_outcome)
+    assert find_leaks(private_values, least_files=0) == []
     if result.exit_code:
         assert "question or error" in right_outcome, result.stderr
+        return
+    if private_values:
         return
 
     latest_list = max(Path().glob("club/public/ratings-*.csv"), default="out/list.csv")

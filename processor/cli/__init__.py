@@ -13,7 +13,18 @@ from typing import Any
 
 import click
 
-from processor.cli import backup, common, folder, importing, month, player, reports, starters, trf
+from processor.cli import (
+    backup,
+    common,
+    folder,
+    importing,
+    month,
+    player,
+    privacy,
+    reports,
+    starters,
+    trf,
+)
 from processor.cli.help import help_option, requested_language
 from processor.version import __version__
 
@@ -95,6 +106,7 @@ for command in (
     folder.status,
     month.publish,
     folder.withdraw,
+    privacy.public_name,
     month.replay,
     backup.backup,
     backup.restore,

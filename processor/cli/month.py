@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from processor.cli import common
+from processor.cli.privacy import show_privacy_findings
 from processor.model.federation import BirthDisplay
 from processor.model.months import Month
 from processor.model.options import Options
@@ -280,3 +281,4 @@ def publish(folder: Path, replace: bool, lang: str | None) -> None:
             say("terminal.public", path=public_files.list_files[0]),
             say("terminal.site", path=public_files.site_index),
         )
+        show_privacy_findings(public_files, say)

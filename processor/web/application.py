@@ -40,7 +40,7 @@ from processor.web.pages import (
     trf,
     typed_games,
 )
-from processor.web.pages.people import duplicates, register, split, spreadsheet
+from processor.web.pages.people import duplicates, privacy, register, split, spreadsheet
 from processor.web.request_context import (
     NOTICES_PARAMETER,
     AppState,
@@ -67,6 +67,7 @@ _BLUEPRINTS = (
     register.pages,
     spreadsheet.pages,
     public.pages,
+    privacy.pages,
     own_rules.pages,
     trf.pages,
     calculators.pages,
@@ -115,6 +116,7 @@ def _configure_templates(environment: jinja2.Environment) -> None:
         format_number=lambda number: current_language().format_number(number),
         officer_message=lambda problem: officer_message(problem, current_language()),
         arbiter_message=lambda problem: arbiter_message(problem, current_language()),
+        is_hidden=privacy.is_hidden,
         mark_differing_words=mark_differing_words,
         select_options=_select_options,
         code_page_name=_code_page_name,

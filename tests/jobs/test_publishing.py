@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from PIL import Image
 
+from tests.support.leaks import find_leaks
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
 
 OPENING_LIST = """id,name,rating,k,birth_year,sex,club,region,total_games,peak,national_id,Telefon
@@ -47,35 +48,6 @@ def _init_club():
 def publish(*options):
     result = run_cli("publish", "club", *options)
     assert result.exit_code == 0, result.output
-
-
-def read_all_files(folder):
-    """Returns the bytes of every file by its path, with each workbook unpacked into its parts."""
-    contents_by_path = {}
-    for path in Path(folder).rglob("*"):
-        if not path.is_file():
-            continue
-        if path.suffix != ".xlsx":
-            contents_by_path[str(path)] = path.read_bytes()
-            continue
-        contents_by_path[str(path)] = b""
-        with zipfile.ZipFile(path) as workbook:
-            for part in workbook.namelist():
-                # Namespaces and the theme have years and long numbers of their own.
-                if "theme" not in part:
-                    contents_by_path[f"{path}/{part}"] = workbook.read(part)
-    return contents_by_path
-
-
-def find_leaks(secrets, folder="club/public"):
-    """Returns, sorted, the secrets that are in any file's name or bytes, whatever their case."""
-    contents_by_path = read_all_files(folder)
-    assert len(contents_by_path) > 10
-    leaks = set()
-    for path, content in contents_by_path.items():
-        for text in (path.lower(), content.decode("utf-8", "replace").lower()):
-            leaks.update(secret for secret in secrets if secret.lower() in text)
-    return sorted(leaks)
 
 
 def change_setting(key, value):
@@ -118,7 +90,7 @@ def test_a_hidden_player_goes_from_every_month_and_their_games_still_count():
     write_file("club/2026-01/hakemden-1.csv", corrected_games)
     publish("--replace")
     write_file("club/Players.CSV", "id,hidden\n7654321,yes")
-    publish()
+    assert "[event-names-hidden]" in run_cli("publish", "club").stderr
     assert find_leaks(HIDDEN_PLAYER_TEXTS + PRIVATE_TEXTS) == []
     ratings = {row["id"]: row["rating"] for row in read_csv("club/public/ratings-2026-01.csv")}
     assert ratings == {"1": "2305", "2": "2285", "4": "1820"}

@@ -13,6 +13,9 @@ from processor.model.months import Month
 from processor.model.problems import Problem, Severity
 from processor.model.report.privacy import PublicEvent, bare_id
 
+EVENT_CODES = ("event-names-hidden", "event-name-has-id")
+QUESTION_CODES = (*EVENT_CODES, "hidden-namesake", "ids-look-national")
+
 
 class Findings:
     """Gathers the months' events, and the files that each hidden player would be in."""
@@ -70,6 +73,7 @@ def _event_question(event: PublicEvent, folder: Path) -> Problem:
         "public": event.public_name,
         "names": event.hidden_names,
         "folder": folder,
+        "event": event,
     }
     code = "event-name-has-id" if event.private_numbers else "event-names-hidden"
     return Problem(Severity.ERROR, code, NOWHERE, details, period=Month.parse(event.period))

@@ -65,11 +65,8 @@ def period_of_entry(event: PublicEvent) -> Month | None:
 
 def name_event(
     federation: Federation, typed_name: str, period: Month | None, public: str | None
-) -> str:
-    """Does the work of the command. Without `public`, the name is allowed to stand.
-
-    Returns what the public is to see.
-    """
+) -> None:
+    """Renames the event that the officer means. Without `public`, its name is allowed to stand."""
     if not federation.folder.published_months():
         raise refusal("no-such-public-name", name=typed_name, names=[])
     try:
@@ -79,14 +76,13 @@ def name_event(
         if public is not None or typed_name not in texts:
             raise
         allow_in_public(federation, typed_name, None, typed_name)
-        return typed_name
+        return
     event = _find_event(events, typed_name, period)
     if public is None:
         public = event.public_name or event.name
         allow_in_public(federation, event.name, period_of_entry(event), public)
     else:
         rename_for_public(federation, event.name, period_of_entry(event), public)
-    return public
 
 
 def _find_event(

@@ -22,7 +22,7 @@ from processor.archive.statements import read_merged_ids
 from processor.archive.stored_report import StoredReport
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.players import published_guests
-from processor.jobs.public.month import default_privacy, public_list_paths
+from processor.jobs.public.month import default_privacy, public_list_paths, read_public_rows
 from processor.jobs.reading import open_report
 from processor.jobs.register.people import published_people
 from processor.model.federation import ListedPlayers
@@ -53,10 +53,9 @@ def recover_hidden(federation: Federation) -> None:
     for period in reversed(folder.published_months()):
         csv_path = public_list_paths(folder.public_dir, period)[1]
         with suppress(OSError, KeyError, csv.Error, Refusal):
-            lines = csv_path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
             public_rows = {
-                (row["type"], unescape_formula(row["name"] or ""), row["rating"])
-                for row in csv.DictReader(lines)
+                (row["type"], unescape_formula(row["name"]), row["rating"])
+                for row in read_public_rows(csv_path)
             }
             listed = read_published_list(
                 open_report(folder.report_path(period), federation.options)

@@ -20,12 +20,13 @@ from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import ReplayMode, ReplayResult, check_folder, replay
 from processor.jobs.federation.status import folder_status, is_reproducible
 from processor.jobs.privacy.audit import FIND_CODES, Audit, CensorNotes
-from processor.jobs.privacy.findings import Findings
+from processor.jobs.privacy.findings import QUESTION_CODES, Findings
 from processor.jobs.privacy.secrets import Secrets, check_register, recover_hidden
 from processor.jobs.public.corrections import build_corrections_table
 from processor.jobs.public.month import (
     censor_report,
     public_list_paths,
+    read_public_rows,
     report_rules_or_fide,
     write_public_lists,
 )
@@ -34,7 +35,7 @@ from processor.jobs.reading import open_report
 from processor.model.federation import FolderStatus
 from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.phrase import phrase
+from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem, Refusal, refusal
 from processor.model.report.privacy import PublicEvent
 from processor.model.report.public import CensoredMonth, Letterhead
@@ -52,16 +53,20 @@ class PublicFiles:
     list_files: list[Path]  # These are the latest month's.
     notices: list[Path]  # These tell of corrections, and the latest comes last.
     events: list[PublicEvent]
-    hidden_names_by_id: dict[str, str]
     id_policy: IdPolicy
     # The files were made by the safer reading of each of these.
     problems: list[Problem]
-    # Earlier copies of these files name players who have been hidden since.
-    files_to_replace: list[str]
+    # This says what to upload again, if the earlier files had something that is now private.
+    upload_advice: Phrase | None
 
     @property
     def questions(self) -> list[Problem]:
         return [problem for problem in self.problems if problem.is_error]
+
+    @property
+    def doubts(self) -> list[Problem]:
+        """Returns the questions, with those about an earlier release's lists, which only warn."""
+        return [problem for problem in self.problems if problem.code in QUESTION_CODES]
 
     def notice_for(self, replay_result: ReplayResult) -> Path | None:
         """Returns the correction's notice, or None if it moved no rating that the public sees."""
@@ -200,6 +205,7 @@ class _PublicFolderBuilder:
             # Whatever was made before may have other stand-ins.
             self.build_notes.forget_all()
         old_files = self.build_notes.generated_files()
+        had_private_ids = self._has_published_private_ids(old_files)
         try:
             with self.build_notes.staging():
                 notices = self._build_parts()
@@ -208,18 +214,29 @@ class _PublicFolderBuilder:
             if any(problem.code in FIND_CODES for problem in failure.problems):
                 self._delete_files_with_finds(old_files)
             raise
-        newly_hidden_ids = self.secrets.newly_hidden_ids
+        upload_advice = None
+        if had_private_ids:
+            upload_advice = phrase("privacy.replace_all")
+        elif names := self.findings.files_naming(self.secrets.newly_hidden_ids, old_files):
+            upload_advice = phrase("privacy.replace_files", names=names)
         self.secrets.save()
         return PublicFiles(
             site_index=public_dir / "site" / "index.html",
             list_files=public_list_paths(public_dir, self._latest_period),
             notices=notices,
             events=self.findings.events,
-            hidden_names_by_id=self.secrets.hidden_names_by_id,
             id_policy=self.privacy.id_policy,
             problems=self.findings.problems(self.federation, self.secrets),
-            files_to_replace=self.findings.files_naming(newly_hidden_ids, old_files),
+            upload_advice=upload_advice,
         )
+
+    def _has_published_private_ids(self, old_files: Iterable[Path]) -> bool:
+        """Says whether the last public list has IDs that have since been declared private."""
+        stand_ins = self.privacy.stand_ins.by_id
+        lists = [path for path in old_files if path.match("ratings-*.csv")]
+        if not stand_ins or not lists:
+            return False
+        return any(row.get("id") in stand_ins for row in read_public_rows(max(lists)))
 
     def _delete_files_with_finds(self, paths: Iterable[Path]) -> None:
         """Hiding takes effect even though no new files could be made."""

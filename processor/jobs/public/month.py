@@ -1,5 +1,6 @@
 """One report as the public may see it, and its workbook and lists."""
 
+import csv
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -203,6 +204,12 @@ def public_list_paths(folder: Path, period: Month) -> list[Path]:
     """Returns the paths of the workbook, the list as CSV, and the list for pairing programs."""
     path = folder / report_name(period)
     return [path.with_suffix(suffix) for suffix in (".xlsx", ".csv", ".txt")]
+
+
+def read_public_rows(csv_path: Path) -> list[dict[str, str]]:
+    """Returns the rows of a public list as it was last written."""
+    lines = csv_path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    return list(csv.DictReader(lines, restval=""))
 
 
 def write_public_lists(

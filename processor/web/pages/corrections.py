@@ -194,8 +194,8 @@ def remedy() -> ResponseReturnValue:
     federation = current_federation()
     remedy = _read_remedy()
     apply_remedy(federation, remedy)
-    if remedy.kind is RemedyKind.SHOW:
-        return refresh_public_and_redirect(referrer_url(), phrase("remedy.done-show"))
+    if remedy.kind in (RemedyKind.KEEP_HIDDEN, RemedyKind.SHOW):
+        return refresh_public_and_redirect(referrer_url(), phrase(f"remedy.done-{remedy.kind}"))
     name = remedy.key if remedy.kind is RemedyKind.MOVE and remedy.key else remedy.path
     notice = phrase(f"remedy.done-{remedy.kind}", name=name, month=remedy.month)
     top_folder, _, _ = remedy.path.partition("/")

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -52,6 +51,7 @@ _SETTING_FIELDS = (
     "type",
     "public_birth",
     "public_players",
+    "national_ids",
     "encoding",
     "from_zero",
 )
@@ -70,17 +70,10 @@ def home() -> ResponseReturnValue:
         next_month=next_month,
         is_import_begun=bool(staged_sources(federation)) and not status.published_months,
         opening_list_names=[path.name for path in opening_list_paths(federation)],
-        has_hidden_players=_has_hidden_players(),
         removed_lists=opening_lists.removed_opening_lists(federation.folder),
         waiting_list_names=[] if status.published_months else files.waiting_list_names(federation),
         table_names=[] if status.published_months else files.loose_table_names(federation),
     )
-
-
-def _has_hidden_players() -> bool:
-    with suppress(Refusal):  # A faulty register is reported when a list is made.
-        return bool(current_federation().hidden_ids)
-    return False
 
 
 @pages.post("/first-month")

@@ -337,9 +337,13 @@ def published(period: Month) -> ResponseReturnValue:
     status = require_workable_month(period)
     if period not in status.published_months:
         return redirect_to(url_for(".files", period=period))
-    ensure_public_files()
-    report_path = current_federation().folder.report_path(period)
-    return render_template("published.html", period=period, status=status, report_path=report_path)
+    return render_template(
+        "published.html",
+        period=period,
+        status=status,
+        public_files=ensure_public_files(),
+        report_path=current_federation().folder.report_path(period),
+    )
 
 
 @pages.get("/<month:period>/ratings.<any(xlsx, txt):suffix>")

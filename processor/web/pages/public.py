@@ -55,8 +55,10 @@ def refresh_public_and_redirect(next_url: str, notice: Phrase | None) -> Respons
         return redirect_to(next_url, notice)
 
     def work(progress: Progress) -> Phrase | None:
-        build_public_files(federation.with_progress(progress))
-        return notice
+        advice = build_public_files(federation.with_progress(progress)).upload_advice
+        if notice and advice:
+            return phrase("privacy.both", first=notice, second=advice)
+        return notice or advice
 
     return start_action(work, next_url)
 
