@@ -18,9 +18,7 @@ def show_privacy_findings(public_files: "PublicFiles", say: Language) -> None:
     """Says what must be uploaded again, and exits with status 1 if there is a question."""
     from processor.cli import terminal
 
-    if public_files.upload_advice:
-        terminal.print_lines(say.format_value(public_files.upload_advice))
-    terminal.show_problems(public_files.problems, say)
+    terminal.show_problems([*public_files.upload_warnings, *public_files.problems], say)
     if public_files.questions:
         raise click.exceptions.Exit(1)
 
@@ -65,5 +63,5 @@ def public_name(
             federation = Federation.at(folder, Options(lang=say.code, progress=progress))
             name_event(federation, name, period, new_name)
             public_files = build_public_files(federation)
-        terminal.print_lines(say("app.saved"), say("privacy.upload_again"))
+        terminal.print_lines(say("privacy.named"))
         show_privacy_findings(public_files, say)

@@ -55,7 +55,8 @@ class TableView:
 
     columns: list[ReportColumn]
     rows: list[list[str]]
-    player_ids: list[str]  # Each row links to this player, unless the ID is blank.
+    player_ids: list[str]  # These are the IDs of the players whom the rows name, or blanks.
+    links_to_players: bool
     page: Page | None = None  # A short table has none, and is shown whole and unsorted.
     sorted_by: str = ""
     is_descending: bool = False
@@ -75,8 +76,11 @@ def full_table_view(
         if any(cells):
             cells_by_column[column] = cells
     rows = [list(row) for row in zip(*cells_by_column.values(), strict=True)]
-    player_ids = table[id_column].tolist() if id_column else [""] * len(table)
-    return TableView(list(cells_by_column), rows, player_ids)
+    columns_by_name = {column.name: column for column in table.present_columns()}
+    names_own_player = any(column.name == "name" for column in columns)
+    named_id_column = id_column or (columns_by_name.get("id") if names_own_player else None)
+    player_ids = table[named_id_column].tolist() if named_id_column else [""] * len(table)
+    return TableView(list(cells_by_column), rows, player_ids, links_to_players=bool(id_column))
 
 
 def paged_table_view(

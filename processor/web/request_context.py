@@ -148,7 +148,9 @@ def referrer_url() -> str:
     return url_for("federation.home" if "slug" in g else "start.home")
 
 
-def start_action(work: Callable[[Progress], Notice | None], next_url: str) -> Response:
+def start_action(
+    work: Callable[[Progress], Notice | list[Notice | None] | None], next_url: str
+) -> Response:
     """Starts a slow change in the background, and redirects to the page that waits for it.
 
     The action's token is a digest of the form, so the same form sent twice makes one change.
@@ -167,14 +169,15 @@ def finish_action(token: str) -> Response:
     state = app_state()
     urls = state.action_urls_by_token.get(token) or abort(404)
     try:
-        notice = state.tasks.wait(token)
+        outcome = state.tasks.wait(token)
     except Refusal as failure:
         # The failed task is forgotten now, and a reload must not take that for success.
         state.action_urls_by_token[token] = urls._replace(on_success=urls.on_failure)
         errors = [problem for problem in failure.problems if problem.is_error]
         return redirect_to(urls.on_failure, *errors)
     state.tasks.forget(token)
-    return redirect_to(urls.on_success, notice)
+    notices = outcome if isinstance(outcome, list) else [outcome]
+    return redirect_to(urls.on_success, *notices)
 
 
 def uploaded_files(name: str) -> list[Upload]:

@@ -35,8 +35,8 @@ from processor.jobs.reading import open_report
 from processor.model.federation import FolderStatus
 from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.phrase import Phrase, phrase
-from processor.model.problems import Problem, Refusal, refusal
+from processor.model.phrase import phrase
+from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.model.report.privacy import PublicEvent
 from processor.model.report.public import CensoredMonth, Letterhead
 from processor.report.privacy.ids import IdPolicy
@@ -56,8 +56,8 @@ class PublicFiles:
     id_policy: IdPolicy
     # The files were made by the safer reading of each of these.
     problems: list[Problem]
-    # This says what to upload again, if the earlier files had something that is now private.
-    upload_advice: Phrase | None
+    # These say what to upload again, if the earlier files had something that is now private.
+    upload_warnings: list[Problem]
 
     @property
     def questions(self) -> list[Problem]:
@@ -92,10 +92,10 @@ def publish_folder(federation: Federation, may_replace: bool) -> PublishResult:
     With `may_replace`, the result is the same as if every month had been made from nothing.
     """
     with folder_lock(federation.folder.path):
+        recover_hidden(federation)
         warnings = check_folder(federation)
         status_before = folder_status(federation)
         if federation.folder.published_months():
-            recover_hidden(federation)
             check_register(federation)
         replay_result = None
         if months := _months_to_make(federation, status_before, may_replace):
@@ -214,11 +214,11 @@ class _PublicFolderBuilder:
             if any(problem.code in FIND_CODES for problem in failure.problems):
                 self._delete_files_with_finds(old_files)
             raise
-        upload_advice = None
+        upload_warnings = Problems()
         if had_private_ids:
-            upload_advice = phrase("privacy.replace_all")
-        elif names := self.findings.files_naming(self.secrets.newly_hidden_ids, old_files):
-            upload_advice = phrase("privacy.replace_files", names=names)
+            upload_warnings.warn("sent-copies-have-ids")
+        if names := self.findings.files_naming(self.secrets.newly_hidden_ids, old_files):
+            upload_warnings.warn("sent-copies-name-hidden", names=names)
         self.secrets.save()
         return PublicFiles(
             site_index=public_dir / "site" / "index.html",
@@ -227,7 +227,7 @@ class _PublicFolderBuilder:
             events=self.findings.events,
             id_policy=self.privacy.id_policy,
             problems=self.findings.problems(self.federation, self.secrets),
-            upload_advice=upload_advice,
+            upload_warnings=list(upload_warnings),
         )
 
     def _has_published_private_ids(self, old_files: Iterable[Path]) -> bool:

@@ -2,7 +2,7 @@
 
 import io
 
-from flask import abort, render_template, send_file, send_from_directory
+from flask import abort, render_template, send_file, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation.federation import Federation
@@ -12,7 +12,9 @@ from processor.jobs.federation.status import folder_digest
 from processor.jobs.public.folder import PublicFiles, build_public_files, zip_site
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
+from processor.model.problems import Problems
 from processor.web.request_context import (
+    Notice,
     app_state,
     current_federation,
     federation_blueprint,
@@ -42,7 +44,7 @@ def finish_correction(
     return phrase("app.with_notice" if public_notice else "app.without_notice", done=success)
 
 
-def refresh_public_and_redirect(next_url: str, notice: Phrase | None) -> ResponseReturnValue:
+def refresh_public_and_redirect(next_url: str, *notices: Notice | None) -> ResponseReturnValue:
     """Rebuilds `public/` after a change to what may be made public, and then redirects.
 
     This is done at once, since the officer may copy that folder by hand.
@@ -52,13 +54,16 @@ def refresh_public_and_redirect(next_url: str, notice: Phrase | None) -> Respons
     folder = federation.folder
     has_public_files = folder.published_months() and folder.public_dir.is_dir()
     if not has_public_files:
-        return redirect_to(next_url, notice)
+        return redirect_to(next_url, *notices)
 
-    def work(progress: Progress) -> Phrase | None:
-        advice = build_public_files(federation.with_progress(progress)).upload_advice
-        if notice and advice:
-            return phrase("privacy.both", first=notice, second=advice)
-        return notice or advice
+    shows_questions = next_url.partition("?")[0].endswith(url_for("privacy.overview"))
+
+    def work(progress: Progress) -> list[Notice | None]:
+        public_files = build_public_files(federation.with_progress(progress))
+        warnings = Problems(list(public_files.upload_warnings))
+        if public_files.doubts and not shows_questions:
+            warnings.warn("privacy-questions")
+        return [*notices, *warnings]
 
     return start_action(work, next_url)
 

@@ -10,7 +10,7 @@ from processor.jobs.privacy import naming
 from processor.jobs.privacy.hiding import change_hiding, hidden_people
 from processor.jobs.register.people import search_people
 from processor.model.months import Month
-from processor.model.phrase import Phrase, phrase
+from processor.model.phrase import phrase
 from processor.model.problems import Refusal
 from processor.web.pages.corrections import refusal_errors
 from processor.web.pages.people.forms import load_people
@@ -76,8 +76,4 @@ def name_event() -> ResponseReturnValue:
     save = naming.allow_in_public if request_value("keep") else naming.rename_for_public
     period = Month.parse(request_value("period"))
     save(current_federation(), request.form.get("name", ""), period, request_value("public"))
-    return refresh_public_and_redirect(url_for(".overview"), _saved_notice())
-
-
-def _saved_notice() -> Phrase:
-    return phrase("privacy.both", first=phrase("app.saved"), second=phrase("privacy.upload_again"))
+    return refresh_public_and_redirect(url_for(".overview"), phrase("privacy.named"))
