@@ -131,7 +131,7 @@ def withdraw(folder: Path, lang: str | None) -> None:
     """
     from processor.cli import terminal
     from processor.jobs.federation.federation import Federation
-    from processor.jobs.public.folder import withdraw_list
+    from processor.jobs.public.publishing import withdraw_list
     from processor.model.options import Options
 
     with common.command_context(common.resolve_language(folder, lang)) as say:

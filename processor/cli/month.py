@@ -258,7 +258,7 @@ def publish(folder: Path, replace: bool, lang: str | None) -> None:
     """
     from processor.cli import terminal
     from processor.jobs.federation.federation import Federation
-    from processor.jobs.public.folder import publish_folder
+    from processor.jobs.public.publishing import publish_folder
 
     with common.command_context(common.resolve_language(folder, lang)) as say:
         with terminal.progress_display(say) as progress:

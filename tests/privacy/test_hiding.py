@@ -88,6 +88,17 @@ def test_hiding_takes_a_guest_from_the_old_files_and_says_what_to_replace():
     assert "Warning" not in publish().stderr
 
 
+@pytest.mark.parametrize("path", ["club/2026-01/games.csv", "club/2026-02/games.csv"])
+def test_hiding_does_not_wait_for_a_month_that_is_held_up(path):
+    make_club()
+    publish()
+    faulty_result = "0-1" if "2026-01" in path else "4-4"
+    write_file(path, games_csv("Cup", "2025-12-20").replace("1-0", faulty_result))
+    write_file("club/players.csv", "id,hidden\n003,yes")
+    assert "[sent-copies-name-hidden]" in publish(exit_code=1).stderr
+    assert find_leaks(GIRL) == []
+
+
 def test_a_hidden_name_in_any_other_text_stops_the_files_and_takes_the_old_ones_away():
     make_club()
     write_file("club/players.csv", "id,club\n001,Nergül GÖKBUDAK'ın Kulübü")

@@ -70,6 +70,12 @@ def recover_hidden(federation: Federation) -> None:
             return
 
 
+def hides_more(federation: Federation) -> bool:
+    """Says whether the register hides someone whom the last public files did not."""
+    saved = read_saved_hidden(federation.folder) or SavedHidden()
+    return not set(map(bare_id, federation.hidden_ids)) <= set(map(bare_id, saved.names_by_id))
+
+
 def check_register(federation: Federation) -> None:
     """Checks the register against the latest list, before a correction could write a slip in."""
     if not any(entry.name for entry in federation.register.values()):

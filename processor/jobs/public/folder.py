@@ -1,4 +1,4 @@
-"""The jobs behind `publish` and `withdraw`, which keep a federation's `public/` up to date.
+"""Keeps a federation's `public/` up to date with its published reports.
 
 That folder holds every month's lists, the notices of corrections, and the website.
 """
@@ -14,14 +14,13 @@ from typing import Any
 from processor.archive.federation.build_notes import BuildNotes
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.hidden import read_stand_ins, save_stand_ins
-from processor.archive.federation.month_folder import MonthFolder, files_in
+from processor.archive.federation.month_folder import files_in
 from processor.archive.stored_report import StoredReport
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import ReplayMode, ReplayResult, check_folder, replay
-from processor.jobs.federation.status import folder_status, is_reproducible
+from processor.jobs.federation.replay import ReplayResult
 from processor.jobs.privacy.audit import FIND_CODES, Audit, CensorNotes
 from processor.jobs.privacy.findings import QUESTION_CODES, Findings
-from processor.jobs.privacy.secrets import Secrets, check_register, recover_hidden
+from processor.jobs.privacy.secrets import Secrets, recover_hidden
 from processor.jobs.public.corrections import build_corrections_table
 from processor.jobs.public.month import (
     censor_report,
@@ -32,7 +31,6 @@ from processor.jobs.public.month import (
 )
 from processor.jobs.public.register import RegisterView, view_register
 from processor.jobs.reading import open_report
-from processor.model.federation import FolderStatus
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
@@ -42,7 +40,6 @@ from processor.model.report.public import CensoredMonth, Letterhead
 from processor.report.privacy.ids import IdPolicy
 from processor.text.language import Language
 from processor.writers.atomic import StagedOutput, folder_lock
-from processor.writers.site.bundles import BUNDLE_NAMES
 from processor.writers.site.months import max_files_per_month, write_site_month
 from processor.writers.site.shell import write_site_shell
 
@@ -74,81 +71,6 @@ class PublicFiles:
             return None
         stem = f"corrections-{replay_result.backup_folder.name}"
         return next((path for path in self.notices if path.stem == stem), None)
-
-
-@dataclass(frozen=True)
-class PublishResult:
-    status_before: FolderStatus
-    status_after: FolderStatus
-    warnings: list[Problem]  # These are about the folder itself.
-    replay_result: ReplayResult | None  # This is None if no month had to be made.
-    # This is None if a published list would have changed without permission.
-    public_files: PublicFiles | None
-
-
-def publish_folder(federation: Federation, may_replace: bool) -> PublishResult:
-    """Makes the open and the stale months, and then the public files.
-
-    With `may_replace`, the result is the same as if every month had been made from nothing.
-    """
-    with folder_lock(federation.folder.path):
-        recover_hidden(federation)
-        warnings = check_folder(federation)
-        status_before = folder_status(federation)
-        if federation.folder.published_months():
-            check_register(federation)
-        replay_result = None
-        if months := _months_to_make(federation, status_before, may_replace):
-            mode = ReplayMode.REPLACE if may_replace else ReplayMode.ADD
-            last_month = federation.folder.months()[-1]
-            replay_result = replay(federation, min(months), last_month, mode)
-        public_files = None
-        if not replay_result or replay_result.is_published:
-            public_files = build_public_files(federation)
-        status_after = folder_status(federation)
-        return PublishResult(status_before, status_after, warnings, replay_result, public_files)
-
-
-def _months_to_make(federation: Federation, status: FolderStatus, may_replace: bool) -> list[Month]:
-    months = [*status.open_months, *status.blocking_months]
-    if may_replace:
-        months.extend(status.stale_months)
-        months.extend(
-            month for month in status.published_months if not is_reproducible(federation, month)
-        )
-    return months
-
-
-def withdraw_list(federation: Federation, period: Month | None = None) -> tuple[Month, Path]:
-    """Takes back the latest list, and returns its month and the path where its report is kept.
-
-    `period` is the list that the officer was looking at, so that a second click does not take back
-    another.
-    """
-    folder = federation.folder
-    with folder_lock(folder.path):
-        published_months = folder.published_months()
-        if not published_months:
-            raise refusal("nothing-to-withdraw", Location(str(folder.path)))
-        latest_month = published_months[-1]
-        if period is not None and period != latest_month:
-            raise refusal("out-of-date")
-
-        record = federation.month_record(latest_month)
-        backup_path = folder.withdraw(latest_month)
-        MonthFolder(folder, latest_month).delete_snapshot()
-        if not record or not record.files:
-            # A month without events is open only if it has a folder.
-            folder.month_dir(latest_month).mkdir(exist_ok=True)
-
-        for path in public_list_paths(folder.public_dir, latest_month):
-            path.unlink(missing_ok=True)
-        if folder.published_months():
-            build_public_files(federation)
-        else:
-            site_files = ["index.html", *BUNDLE_NAMES]
-            BuildNotes(folder).delete_public_files(site_files)
-        return latest_month, backup_path
 
 
 def build_public_files(federation: Federation) -> PublicFiles:

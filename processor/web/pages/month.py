@@ -16,7 +16,7 @@ from processor.jobs.federation.publishing import export_private_list, publish_mo
 from processor.jobs.federation.status import folder_digest, folder_status
 from processor.jobs.importing.moving import find_better_months
 from processor.jobs.month_view.checked_month import CheckedMonth, filter_games
-from processor.jobs.public.folder import withdraw_list
+from processor.jobs.public.publishing import withdraw_list
 from processor.model.federation import FolderStatus
 from processor.model.months import Month
 from processor.model.options import Progress
