@@ -134,4 +134,4 @@ def test_the_note_of_who_was_hidden_opens():
     federation = open_stored_folder("folder-3")
     Path("club/kept").mkdir()
     shutil.copy(STORED_SAMPLES / "hidden-1.json", "club/kept/hidden.json")
-    assert federation.no_longer_hidden_ids() == ["4"]
+    assert federation.hiding.lost_ids() == ["4"]

@@ -127,7 +127,7 @@ def abandon_corrections(federation: Federation) -> bool:
         if player_ids := _changed_player_ids(status):
             back_up_register(federation)
             rows = _rows_as_published(federation, player_ids)
-            save_register(federation, hide_players(rows, federation.no_longer_hidden_ids()))
+            save_register(federation, hide_players(rows, federation.hiding.lost_ids()))
         _restore_settings_and_rules(federation, status)
         restore_published_lessons(federation)
         return True

@@ -54,11 +54,11 @@ def apply_remedy(federation: Federation, remedy: Remedy) -> None:
             case RemedyKind.KEEP_HIDDEN if remedy.key:
                 hide_in_register(federation, [remedy.key])
             case RemedyKind.KEEP_HIDDEN:
-                hide_in_register(federation, federation.no_longer_hidden_ids())
+                hide_in_register(federation, federation.hiding.lost_ids())
             case RemedyKind.SHOW if remedy.key:
                 save_shown(folder, remedy.key)
             case RemedyKind.SHOW:
-                forget_hidden(folder, federation.no_longer_hidden_ids())
+                forget_hidden(folder, federation.hiding.lost_ids())
             case _:
                 raise refusal("out-of-date")
 

@@ -35,7 +35,7 @@ def find_folder_problems(federation: Federation) -> list[Problem]:
         for stray in strays:
             if problem := _stray_file_problem(federation, stray):
                 problems.append(problem)
-        if player_ids := federation.no_longer_hidden_ids():
+        if player_ids := federation.hiding.lost_ids():
             problems.append(_no_longer_hidden_problem(player_ids))
     return _combine_renamed_months(problems)
 

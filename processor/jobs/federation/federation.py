@@ -3,13 +3,12 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from processor.archive.federation.digests import file_digest, file_digests
 from processor.archive.federation.folder import RULES_FILE, FederationFolder, month_in_name
-from processor.archive.federation.hidden import SavedHidden, read_saved_hidden
 from processor.archive.federation.lessons import read_lessons
 from processor.archive.federation.month_folder import MonthFolder
 from processor.archive.federation.records import MonthRecord, read_record, record_from_report
@@ -17,6 +16,7 @@ from processor.archive.federation.register import find_register_path, read_regis
 from processor.archive.federation.settings import read_settings
 from processor.jobs.federation.loose_files import LooseFile, LooseKind, classify_loose_file
 from processor.jobs.month import parse_recorded_rules, rules_of_report
+from processor.jobs.privacy.hidden_ids import HiddenIds
 from processor.jobs.reading import open_report, reader_context_for
 from processor.model.federation import (
     FromZero,
@@ -39,7 +39,6 @@ from processor.model.options import (
     Progress,
 )
 from processor.model.problems import Problem, Problems, Refusal, refusal
-from processor.model.report.privacy import bare_id
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
@@ -175,39 +174,10 @@ class Federation:
         return {row.id for row in self.register_rows if row.hidden}
 
     @cached_property
-    def shown_ids(self) -> set[str]:
-        """Returns the bare IDs of which the register says in so many words that they are shown."""
-        ids = read_shown_ids(self.folder, reader_context_for(self.reading_options))
-        return set(map(bare_id, ids))
-
-    def no_longer_hidden_ids(self) -> list[str]:
-        """Returns the IDs that were hidden in the last public files, and whose rows are lost."""
-        saved = read_saved_hidden(self.folder) or SavedHidden()
-        bare_ids = set(map(bare_id, self.hidden_ids))
-        return sorted(
-            player_id
-            for player_id in saved.names_by_id
-            if bare_id(player_id) not in bare_ids and bare_id(player_id) not in self.shown_ids
-        )
-
-    @cached_property
-    def all_hidden_ids(self) -> set[str]:
-        """Returns every ID that the register gives a hidden player, and those of any lost rows."""
-        ids = set(self.no_longer_hidden_ids())
-        bare_ids = set(map(bare_id, ids))
-        for entry in self.register.values():
-            entry_ids = [entry.id, *entry.other_ids]
-            if entry.hidden or not bare_ids.isdisjoint(map(bare_id, entry_ids)):
-                ids.update(entry_ids)
-        return ids
-
-    @cached_property
-    def _bare_hidden_ids(self) -> set[str]:
-        return set(map(bare_id, self.all_hidden_ids))
-
-    def is_hidden(self, *player_ids: str) -> bool:
-        """Says whether any of a player's IDs is hidden, with or without its leading zeros."""
-        return not self._bare_hidden_ids.isdisjoint(map(bare_id, player_ids))
+    def hiding(self) -> HiddenIds:
+        context = reader_context_for(self.reading_options)
+        read_shown = partial(read_shown_ids, self.folder, context)
+        return HiddenIds(self.folder, self.register, self.hidden_ids, read_shown)
 
     def register_for(self, period: Month) -> Register:
         """Returns the register that this period's list is made with."""

@@ -12,7 +12,7 @@ def hidden_people(federation: Federation, people: Iterable[KnownPerson]) -> list
     return [
         person
         for person in people
-        if person.details.hidden or federation.is_hidden(person.details.id)
+        if person.details.hidden or federation.hiding.has_any(person.details.id)
     ]
 
 

@@ -65,15 +65,11 @@ def recover_hidden(federation: Federation) -> None:
             # Otherwise the report has been corrected since, and the two cannot be compared.
             if public_rows <= set(rows):
                 missing = listed.rows(np.array([row not in public_rows for row in rows], bool))
-                lost = missing.rows(~np.array(list(map(federation.is_hidden, missing.id)), bool))
+                lost = missing.rows(
+                    ~np.array(list(map(federation.hiding.has_any, missing.id)), bool)
+                )
                 save_hidden(folder, SavedHidden(dict(zip(lost.id, lost.name, strict=True))))
             return
-
-
-def hides_more(federation: Federation) -> bool:
-    """Says whether the register hides someone whom the last public files did not."""
-    saved = read_saved_hidden(federation.folder) or SavedHidden()
-    return not set(map(bare_id, federation.hidden_ids)) <= set(map(bare_id, saved.names_by_id))
 
 
 def check_register(federation: Federation) -> None:
@@ -144,13 +140,13 @@ class Secrets:
 
     @cached_property
     def _hidden_ids(self) -> set[str]:
-        return self._ids_of(*self._federation.all_hidden_ids)
+        return self._ids_of(*self._federation.hiding.all_ids)
 
     @cached_property
     def hidden_names_by_id(self) -> dict[str, str]:
         """Returns those whom a row hides or once hid, under that row's ID. A name may be blank."""
         federation = self._federation
-        ids = sorted({*federation.hidden_ids, *federation.no_longer_hidden_ids()})
+        ids = sorted({*federation.hidden_ids, *federation.hiding.lost_ids()})
         return {player_id: next(iter(self._names_of(player_id)), "") for player_id in ids}
 
     @property
@@ -186,8 +182,8 @@ class Secrets:
         return namesakes
 
     def _is_shown(self, player_id: str) -> bool:
-        said_ids = self._federation.shown_ids
-        return player_id in self._saved.shown_ids or bare_id(player_id) in said_ids
+        hiding = self._federation.hiding
+        return player_id in self._saved.shown_ids or hiding.is_said_to_be_shown(player_id)
 
     def privacy_settings(self, say: Language) -> PrivacySettings:
         federation = self._federation

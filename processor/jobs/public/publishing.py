@@ -9,7 +9,7 @@ from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import ReplayMode, ReplayResult, check_folder, replay
 from processor.jobs.federation.status import folder_status, is_reproducible
 from processor.jobs.privacy.audit import FIND_CODES
-from processor.jobs.privacy.secrets import check_register, hides_more, recover_hidden
+from processor.jobs.privacy.secrets import check_register, recover_hidden
 from processor.jobs.public.folder import PublicFiles, build_public_files
 from processor.jobs.public.month import (
     public_list_paths,
@@ -73,7 +73,8 @@ def _hide_at_once(federation: Federation) -> list[Problem]:
     """
     folder = federation.folder
     try:
-        if folder.published_months() and folder.public_dir.is_dir() and hides_more(federation):
+        has_public_files = folder.published_months() and folder.public_dir.is_dir()
+        if has_public_files and federation.hiding.has_new_ids():
             return build_public_files(federation).upload_warnings
     except Refusal as failure:
         # Any other fault has stopped the months too, and is reported for them.

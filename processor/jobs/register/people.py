@@ -230,7 +230,7 @@ def with_corrections(
     entries = [
         federation.register[player_id] for player_id in ids if player_id in federation.register
     ]
-    is_hidden = federation.is_hidden(*ids)
+    is_hidden = federation.hiding.has_any(*ids)
     if not entries and len(ids) == 1 and not is_hidden:
         return details
     entry = federation.register.get(details.id, RegisterEntry(details.id))

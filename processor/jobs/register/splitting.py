@@ -104,7 +104,7 @@ class Split:
 
     @property
     def hides_other(self) -> bool:
-        is_hidden = self.people.federation.is_hidden
+        is_hidden = self.people.federation.hiding.has_any
         return is_hidden(*self.people.ids_of(self.player.id)) and not is_hidden(self.other.id)
 
     def run(self, digest: str, mode: ReplayMode, progress: Progress) -> ReplayResult:

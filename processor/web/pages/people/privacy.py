@@ -33,7 +33,7 @@ def is_hidden(player_id: str) -> bool:
     """Says whether the open federation hides this player, so that any page can mark them."""
     if player_id and "federation" in g:
         with suppress(Refusal):  # A faulty register is reported when a list is made.
-            return current_federation().is_hidden(player_id)
+            return current_federation().hiding.has_any(player_id)
     return False
 
 
