@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from processor.archive.federation.hidden import forget_hidden
 from processor.archive.federation.register_writing import render_register_file
+from processor.archive.privacy.hidden import forget_hidden
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import write_missing_records
 from processor.jobs.reading import reader_context_for

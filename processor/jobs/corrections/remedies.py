@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 from processor.archive.federation.folder import FederationFolder
-from processor.archive.federation.hidden import forget_hidden, save_shown
 from processor.archive.federation.month_folder import MonthFolder, set_aside
+from processor.archive.privacy.hidden import forget_hidden, save_shown
 from processor.jobs.corrections.register import hide_in_register
 from processor.jobs.federation.answering import undo_decision
 from processor.jobs.federation.editing import move_file, move_into_month

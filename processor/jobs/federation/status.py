@@ -15,8 +15,8 @@ from processor.archive.federation.folder import (
     month_in_name,
     report_name,
 )
-from processor.archive.federation.hidden import SavedHidden, read_saved_hidden
 from processor.archive.federation.records import MonthRecord
+from processor.archive.privacy.hidden import SavedHidden, read_saved_hidden
 from processor.jobs.federation.accounting import find_folder_problems
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.loose_files import content_digest

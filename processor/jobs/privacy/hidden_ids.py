@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from processor.archive.federation.folder import FederationFolder
-from processor.archive.federation.hidden import SavedHidden, read_saved_hidden
+from processor.archive.privacy.hidden import SavedHidden, read_saved_hidden
 from processor.model.federation import Register
 from processor.model.report.privacy import bare_id
 

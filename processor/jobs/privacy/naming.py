@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from processor.archive.public_names import read_public_names, save_public_names
+from processor.archive.privacy.public_names import read_public_names, save_public_names
 from processor.jobs.federation.federation import Federation
 from processor.jobs.privacy.audit import NAME_FOUND
 from processor.jobs.privacy.secrets import Secrets

@@ -10,13 +10,13 @@ from functools import cached_property
 import numpy as np
 
 from processor.archive.carry_tables import CarriedPlayers
-from processor.archive.federation.hidden import (
+from processor.archive.privacy.hidden import (
     SavedHidden,
     read_saved_hidden,
     read_stand_ins,
     save_hidden,
 )
-from processor.archive.public_names import read_public_names
+from processor.archive.privacy.public_names import read_public_names
 from processor.archive.published import read_published_list
 from processor.archive.statements import read_merged_ids
 from processor.archive.stored_report import StoredReport

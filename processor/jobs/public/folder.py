@@ -13,8 +13,8 @@ from typing import Any
 
 from processor.archive.federation.build_notes import BuildNotes
 from processor.archive.federation.digests import file_digest
-from processor.archive.federation.hidden import read_stand_ins, save_stand_ins
 from processor.archive.federation.month_folder import files_in
+from processor.archive.privacy.hidden import read_stand_ins, save_stand_ins
 from processor.archive.stored_report import StoredReport
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import ReplayResult

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from processor.archive.federation.hidden import forget_hidden
 from processor.archive.federation.register import parse_register_cells
+from processor.archive.privacy.hidden import forget_hidden
 from processor.jobs.corrections.register import add_or_merge_row, drop_aliases, save_register
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.status import folder_status

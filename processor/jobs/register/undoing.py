@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from processor.archive.federation.digests import file_digest
-from processor.archive.federation.hidden import forget_hidden
+from processor.archive.privacy.hidden import forget_hidden
 from processor.jobs.federation.federation import Federation
 from processor.model.problems import refusal
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock, write_atomically
