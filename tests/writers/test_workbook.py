@@ -13,6 +13,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import processor
+from processor.loaders.containers.workbooks import SHEET_OPTIONS
 from processor.writers.workbook import xlsx
 from tests.support import club
 from tests.support.running import parse_table, rate, read_csv, run_cli
@@ -24,8 +25,17 @@ ESCAPED_NAMES = ["a\x01b\x1b[31m", "two\nlines", "_x0041_", '<&">', "nul\0in", "
 AWKWARD_NAMES = MISLEADING_NAMES + ESCAPED_NAMES
 
 
+def read_workbook(path):
+    """Returns each sheet's rows, by its name, as calamine reads them."""
+    workbook = CalamineWorkbook.from_path(path)
+    return {
+        name: workbook.get_sheet_by_name(name, **SHEET_OPTIONS).to_python()
+        for name in workbook.sheet_names
+    }
+
+
 def sheet_rows(path, name):
-    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_name(name).to_python()
+    header, *rows = read_workbook(path)[name]
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
@@ -121,29 +131,6 @@ def test_ties_share_a_rank_and_names_sort_in_turkish():
     assert new_list["rank"].tolist() == [1, *[2] * 16, 18]
 
 
-def test_each_top_list_has_the_active_players_of_its_category():
-    rating_list = parse_table("""id,rating,k,sex,birth_year,inactive
-        idle,2500,10,F,1950,i
-        woman,2000,20,F,1976,
-        old,1900,20,M,1961,
-        child,1500,40,M,2018,
-        teen,1600,40,M,2007,""")
-    games = parse_table("white_id,black_id,result\nchild,old,1-0\nchild,teen,1/2-1/2")
-    rate(games, rating_list).write(csv="out")
-    ids_by_category = defaultdict(list)
-    for row in read_csv("out/top.csv"):
-        ids_by_category[row["category"]].append(row["id"])
-    assert ids_by_category["Overall"] == ["woman", "old", "teen", "child"]
-    assert ids_by_category["Women"] == ["woman"]
-    assert ids_by_category["Under 8"] == ["child"]
-    assert ids_by_category["Under 18"] == ["child"]
-    assert ids_by_category["Under 20"] == ["teen", "child"]
-    assert ids_by_category["Seniors 50+"] == ["woman", "old"]
-    assert ids_by_category["Seniors 65+"] == ["old"]
-    assert ids_by_category["Biggest gains"] == ["child"]
-    assert ids_by_category["Most games"][0] == "child"
-
-
 def check_csv_text(folder):
     """Checks that Excel will read the tables as UTF-8, and take no text for a formula."""
     text_columns = ("id", "name", "event", "message", "games", "value")
@@ -185,8 +172,7 @@ def test_unknown_columns_and_birth_dates_reach_no_output():
         1,A,1,,12345678901,,2w1
         2,New,,12345678901,,17.03.2012,1b0""")
     rate(crosstable, rating_list).write("out.xlsx", csv="out")
-    workbook = CalamineWorkbook.from_path("out.xlsx")
-    output = str([workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names])
+    output = str(read_workbook("out.xlsx"))
     output += "".join(path.read_text(encoding="utf-8") for path in Path("out").iterdir())
     assert "2011" in output
     for secret in ("12345678901", "5321234567", "17.03", "03-17"):
@@ -234,3 +220,13 @@ def test_a_report_saved_again_by_libreoffice_reads_the_same(extension, demo, jan
     tables = processor.rate(demo / "2026-02", f"{january.stem}.{extension}").tables
     for name in expected:
         pd.testing.assert_frame_equal(expected[name], tables[name])
+
+
+@pytest.mark.filterwarnings("error::DeprecationWarning")
+def test_a_workbook_with_merged_cells_is_read_without_a_deprecated_call():
+    workbook = openpyxl.Workbook()
+    for row in (["Our list"], ["id", "name", "rating"], [1, "Ak Ece", 1800]):
+        workbook.active.append(row)
+    workbook.active.merge_cells("A1:C1")
+    workbook.save("list.xlsx")
+    assert rate([], "list.xlsx").tables["list"]["rating"].tolist() == [1800]

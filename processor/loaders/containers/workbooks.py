@@ -1,5 +1,6 @@
 """Reads spreadsheet files as sheets of cells."""
 
+import inspect
 import io
 import zipfile
 from collections.abc import Iterator
@@ -30,6 +31,12 @@ from processor.model.locations import Location
 from processor.model.problems import Refusal, refusal
 
 _PREFETCH_THREADS = 3
+# We do not use merged ranges. From 0.12 calamine wants to be told so, and before that it cannot be.
+SHEET_OPTIONS = (
+    {"load_merged_cells": False}
+    if "load_merged_cells" in inspect.signature(CalamineWorkbook.get_sheet_by_name).parameters
+    else {}
+)
 
 
 class WorkbookFormat(Enum):
@@ -134,7 +141,7 @@ class Workbook:
             part = self._xlsx_path_by_sheet[name]
             overrides = scan_xlsx_sheet(self._archive, part, self.source.name, name)
             self._overrides_by_sheet[name] = overrides
-        return calamine_workbook.get_sheet_by_name(name)
+        return calamine_workbook.get_sheet_by_name(name, **SHEET_OPTIONS)
 
     def _read_xls(self, data: bytes) -> None:
         """Reads every sheet with xlrd.
