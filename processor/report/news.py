@@ -1,5 +1,6 @@
 """Makes the top lists for the public, and finds who has reached the rating for a title."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,9 +11,8 @@ from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.report.fields import ReportColumn
 from processor.model.report.public import PublicList, PublicTop, TitlesTable
-from processor.report.ratings import ranks_of_sorted
-from processor.report.top_lists import select_top_rows
-from processor.resources import load_config, setting
+from processor.report.top_lists import Category, select_top_rows
+from processor.resources import load_config
 from processor.text.language import Alphabet
 from processor.text.names.collation import alphabetical_ranks
 
@@ -24,38 +24,26 @@ def public_top_table(
 
     `birth_years` has one for each row of the list. A 0 keeps the player out of the age groups.
     """
-    top = select_top_rows(replace(rating_list, birth_year=birth_years), period)
+    local_categories = [
+        *_local_categories(rating_list, PublicList.club, alphabet),
+        *_local_categories(rating_list, PublicList.region, alphabet),
+    ]
+    top = select_top_rows(replace(rating_list, birth_year=birth_years), period, local_categories)
     top_players = PublicTop.from_table(rating_list.rows(top.rows))
-    return PublicTop.concat(
-        [
-            replace(top_players, category=top.categories, rank=top.ranks),
-            _local_top_table(rating_list, PublicList.club, alphabet),
-            _local_top_table(rating_list, PublicList.region, alphabet),
-        ]
-    )
+    return replace(top_players, category=top.categories, rank=top.ranks)
 
 
-def _local_top_table(
+def _local_categories(
     rating_list: PublicList, column: ReportColumn, alphabet: Alphabet
-) -> PublicTop:
-    """Returns the best active players of each club or region, whichever the `column` holds."""
+) -> Iterator[Category]:
+    """Yields the clubs or the regions, whichever the `column` holds, in alphabetical order."""
     names = rating_list[column]
-    rows = np.flatnonzero(~rating_list.inactive & (names != ""))
-    # A club has one top list for each rating type, and the clubs come in alphabetical order.
-    group_by_row, first_rows = group_rows(names[rows], rating_list.type[rows])
+    rows = np.flatnonzero(names != "")
+    group_by_row, first_rows = group_rows(names[rows])
     group_order = alphabetical_ranks(names[rows[first_rows]], np.arange(len(first_rows)), alphabet)
-    # These begin with an empty array, since numpy cannot concatenate an empty list.
-    top_rows = [np.arange(0)]
-    top_ranks = [np.arange(0)]
     for member_rows in split_by_key(group_order[group_by_row], rows):
-        ranks = ranks_of_sorted(rating_list.rating[member_rows])
-        is_top = ranks <= setting("ready_lists", "of_a_club")
-        top_rows.append(member_rows[is_top])
-        top_ranks.append(ranks[is_top])
-    players = rating_list.rows(np.concatenate(top_rows))
-    categories = [phrase(f"category.{column.name}", name=name) for name in players[column]]
-    ranks = np.concatenate(top_ranks)
-    return replace(PublicTop.from_table(players), category=categories, rank=ranks)
+        name = phrase(f"category.{column.name}", name=names[member_rows[0]])
+        yield Category(name, column.name, member_rows, is_local=True)
 
 
 def titles_table(rating_list: PublicList) -> TitlesTable:

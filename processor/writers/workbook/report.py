@@ -14,7 +14,7 @@ from processor.text.language import Language
 from processor.writers.report_tables import detail_tables, translate_top_table
 from processor.writers.workbook.key_sheet import add_key_sheet
 from processor.writers.workbook.summary_sheet import write_summary_sheet
-from processor.writers.workbook.xlsx import DARK_BLUE, WorkbookWriter
+from processor.writers.workbook.xlsx import DARK_BLUE, WorkbookWriter, rule_off_groups
 
 _CARRY_OVER_TAB_COLOUR = "A6A6A6"  # This is grey.
 _K_REASON_COLUMNS = (ChangesTable.k_reason, ChangesTable.new_k_reason)
@@ -58,7 +58,9 @@ def _add_list_sheets(book: WorkbookWriter, report: MonthReport) -> dict[str, Rep
         for rating_type in report.summary.types:
             sheet_code = f"{whole_list.file_stem}_{rating_type}"
             table = whole_list.rows(whole_list.type == rating_type)
-            book.add_table(book.say(f"sheet.{sheet_code}"), table, tab_colour=DARK_BLUE)
+            sheet = book.add_table(book.say(f"sheet.{sheet_code}"), table, tab_colour=DARK_BLUE)
+            if isinstance(table, TopTable):
+                rule_off_groups(sheet, len(table))
             tables_by_sheet_code[sheet_code] = table
     return tables_by_sheet_code
 

@@ -14,7 +14,9 @@ from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import Cell
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.formatting.rule import Rule
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.properties import PageSetupProperties
@@ -121,10 +123,22 @@ def set_up_page(sheet: Worksheet, landscape: bool, title: str) -> None:
     sheet.oddFooter.center.text = "&P / &N"
 
 
-class WorkbookWriter:
-    """A workbook in one language. The rows of its tables are written only when it is saved."""
+def rule_off_groups(sheet: Worksheet, row_count: int) -> None:
+    """Draws a line above each row of a table whose first cell differs from the one above it."""
+    style = DifferentialStyle(border=Border(top=Side("thin", color=DARK_BLUE)))
+    cells = f"A2:{get_column_letter(sheet.max_column)}{max(row_count, 1) + 1}"
+    sheet.conditional_formatting.add(cells, Rule("expression", dxf=style, formula=["$A2<>$A1"]))
 
-    def __init__(self, say: Language, title: str) -> None:
+
+class WorkbookWriter:
+    """A workbook in one language. The rows of its tables are written only when it is saved.
+
+    In a workbook for another program, the columns' headings are written as they are, and an empty
+    table gets no note.
+    """
+
+    def __init__(self, say: Language, title: str, is_for_a_program: bool = False) -> None:
+        self._is_for_a_program = is_for_a_program
         self.say = say
         self.title = title
         self.workbook = Workbook()
@@ -178,7 +192,8 @@ class WorkbookWriter:
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(table) + 1}"
         set_up_page(sheet, landscape=sum(widths) > _MAX_PORTRAIT_WIDTH, title=self.title)
         if not len(table):
-            write_cell(sheet, 2, 1, self.say("common.empty"), font=make_font(italic=True))
+            if not self._is_for_a_program:
+                write_cell(sheet, 2, 1, self.say("common.empty"), font=make_font(italic=True))
             return sheet
         row_heights = _fit_row_heights(table, columns, widths)
         renderers = [
@@ -195,7 +210,8 @@ class WorkbookWriter:
         widths = []
         header_lines = 1
         for number, column in enumerate(columns, 1):
-            label = self.say(f"column.{column.heading}")
+            heading = column.heading
+            label = heading if self._is_for_a_program else self.say(f"column.{heading}")
             width = max(_width_of_cells(table, column, self.say), _width_of_header(label))
             widths.append(width)
             if len(label) * _BOLD_LETTER_WIDTH + _FILTER_BUTTON_WIDTH > width:
