@@ -1,5 +1,7 @@
 """Writes the workbook that goes out to the public, and the notice of a correction."""
 
+import io
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,9 +13,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from processor.model.arrays import map_distinct
 from processor.model.codes import RATING_TYPES
-from processor.model.locations import Location
 from processor.model.months import Month
-from processor.model.problems import refusal
 from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.report.public import (
     CensoredMonth,
@@ -31,13 +31,16 @@ from processor.writers.workbook.xlsx import (
     WorkbookWriter,
     link_to_sheet,
     make_font,
+    rule_off_groups,
     set_up_page,
     write_cell,
     write_header_cell,
 )
 
-_LOGO_PIXELS = 90  # This is its height.
-_LOGO_ROW_POINTS = _LOGO_PIXELS * 0.8
+# A logo is fitted into a box of so many pixels.
+_LOGO_WIDTH = 480
+_LOGO_HEIGHT = 90
+_LOGO_ROW_POINTS = _LOGO_HEIGHT * 0.8
 # The logo is in the cover's first row.
 _NAME_ROW = 2
 _TITLE_ROW = 3
@@ -126,7 +129,9 @@ def write_public_workbook(
     for code, table, columns in _public_sheets(public, say):
         if len(table):
             sheet_name = say(f"sheet.{code}")
-            book.add_table(sheet_name, table, only_columns=_filled_columns(table, columns))
+            sheet = book.add_table(sheet_name, table, only_columns=_filled_columns(table, columns))
+            if isinstance(table, PublicTop):
+                rule_off_groups(sheet, len(table))
             row_counts[sheet_name] = len(table)
     _add_cover(
         book,
@@ -226,13 +231,11 @@ def _add_cover(
     _write_contents(sheet, last_row + 2, row_counts, book.say)
 
 
-def _add_logo(sheet: Worksheet, path: Path) -> None:
-    try:
-        logo = Image(path)
-    except (OSError, ValueError):
-        raise refusal("not-a-picture", Location(path.name)) from None
-    logo.width = round(logo.width * _LOGO_PIXELS / logo.height)
-    logo.height = _LOGO_PIXELS
+def _add_logo(sheet: Worksheet, png: bytes) -> None:
+    logo = Image(io.BytesIO(png))
+    scale = min(_LOGO_WIDTH / logo.width, _LOGO_HEIGHT / logo.height)
+    logo.width = math.ceil(logo.width * scale)
+    logo.height = math.ceil(logo.height * scale)
     sheet.add_image(logo, "A1")
     sheet.row_dimensions[1].height = _LOGO_ROW_POINTS
 
