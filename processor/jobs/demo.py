@@ -13,11 +13,18 @@ from processor.model.locations import Location
 from processor.model.options import Options, Progress
 from processor.model.problems import refusal
 from processor.resources import data_path
+from processor.text.language import Language
+
+
+def demo_settings(say: Language) -> Settings:
+    return Settings(name=say("demo.name"), language=say.code)
 
 
 def run_demo(folder: Path, options: Options) -> tuple[ReplayResult, PublicFiles]:
     _copy_samples(folder)
     replay_result = replay_folder(folder, options, may_replace=True)
+    if not FederationFolder(folder).settings_path.exists():
+        init_folder(folder, demo_settings(Language(options.lang)))
     public_files = build_public_files(Federation.at(folder, options))
     return replay_result, public_files
 

@@ -1,0 +1,26 @@
+"""The demo is a federation with a name."""
+
+from pathlib import Path
+
+from tests.jobs.test_publishing import change_setting, filled_cells
+from tests.support.running import run_cli
+from tests.web.site_client import Site
+
+
+def check_name(folder, name):
+    assert name in (folder / "public/site/index.html").read_text(encoding="utf-8")
+    assert [name] in filled_cells(folder / "public/ratings-2026-03.xlsx")
+
+
+def test_the_demo_has_a_name(demo):
+    check_name(demo, "Atlantis Chess Federation")
+
+
+def test_the_name_is_in_the_demos_language_and_a_new_one_is_kept(monkeypatch, tmp_path):
+    monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
+    assert run_cli("demo", "club", "--lang", "tr").exit_code == 0
+    check_name(Path("club"), "Atlantis Satranç Federasyonu")
+    assert "Atlantis Satranç Federasyonu" in Site("club").get()
+    change_setting("name", "Moda")
+    assert run_cli("demo", "club", "--lang", "tr").exit_code == 0
+    check_name(Path("club"), "Moda")
