@@ -152,7 +152,7 @@ def test_the_workbook_has_a_cover_and_no_empty_columns():
         # Each cell is a string, a number or a date, and so none is a formula.
         assert {cell.data_type for row in sheet for cell in row} <= {"s", "n", "d"}
     top_list_groups = {str(row[0]).split(": ")[-1] for row in filled_cells(path, "Top standard")}
-    assert {"Martı SK", "İzmir"} <= top_list_groups
+    assert {"Martı SK", "Kule SK"} <= top_list_groups
     assert "not for publication" in str(filled_cells("club/reports/ratings-2026-01.xlsx")).lower()
 
 
@@ -194,7 +194,9 @@ def test_rate_writes_the_public_files_too():
     options = ["--list", "2025-12=uyeler.csv", "--type", "standard", "-o", "report.xlsx"]
     result = run_cli("rate", "club/2026-01/hakemden-1.csv", *options, "--public", "out")
     assert result.exit_code == 0
-    assert sorted(path.suffix for path in Path("out").iterdir()) == [".csv", ".txt", ".xlsx"]
+    names = [f"ratings-2026-01.{suffix}" for suffix in ("csv", "txt", "xlsx")]
+    names.append("swiss-manager-2026-01.xlsx")
+    assert sorted(path.name for path in Path("out").iterdir()) == names
     assert find_leaks([*PRIVATE_TEXTS, *BIRTH_YEARS, "2305"], "out") == ["2305"]
 
 

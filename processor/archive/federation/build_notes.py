@@ -15,6 +15,7 @@ from processor.writers.atomic import write_atomically
 
 _GENERATED_FILE_PATTERNS = (
     "ratings-????-??.*",
+    "swiss-manager-????-??.xlsx",
     "corrections-*.xlsx",
     "site/data/**/*.js",
     "site/logo.*",

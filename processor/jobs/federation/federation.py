@@ -390,7 +390,7 @@ class Federation:
         options = replace(self.reading_options, lessons=lessons_in_force(self.lessons, first_month))
         loose_files = []
         for path in self.folder.loose_files():
-            if path in register_paths:
+            if path in register_paths or path == self.folder.path / self.settings.logo:
                 continue
             if list_digests.get(path.name) == file_digest(path):
                 # A long list is slow to recognise, and the record says that this is one.

@@ -1,5 +1,6 @@
 """Setting up a federation's folder for `init`, and changing its settings."""
 
+import io
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -46,9 +47,7 @@ from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.resolve.period import stated_period
 from processor.rules.files import load_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, StagedOutput, folder_lock
-
-# A picture's format is known by its first bytes.
-_PICTURE_SUFFIXES_BY_SIGNATURE = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg"}
+from processor.writers.logo import convert_logo
 
 
 def init_folder(
@@ -187,17 +186,11 @@ def _install_rules(
 def _install_logo(
     folder: FederationFolder, settings: Settings, logo: Upload, output: StagedOutput
 ) -> Settings:
-    """Copies a logo into the folder, and returns the settings that name it."""
-    target = unused_path(folder.path, f"logo{_picture_suffix(logo)}")
-    output.stage_file(target).write_bytes(logo.content)
+    """Saves a picture in the folder as a logo, and returns the settings that name it."""
+    png = convert_logo(io.BytesIO(logo.content), Location(safe_file_name(logo.name)))
+    target = unused_path(folder.path, "logo.png")
+    output.stage_file(target).write_bytes(png)
     return replace(settings, logo=target.name)
-
-
-def _picture_suffix(picture: Upload) -> str:
-    for signature, suffix in _PICTURE_SUFFIXES_BY_SIGNATURE.items():
-        if picture.content.startswith(signature):
-            return suffix
-    raise refusal("not-a-picture", Location(safe_file_name(picture.name)))
 
 
 def change_settings(

@@ -41,6 +41,7 @@ from processor.model.report.public import CensoredMonth, Letterhead
 from processor.report.privacy.ids import IdPolicy
 from processor.text.language import Language
 from processor.writers.atomic import StagedOutput, folder_lock
+from processor.writers.logo import read_logo
 from processor.writers.site.bundles import BUNDLE_NAMES
 from processor.writers.site.months import max_files_per_month, write_site_month
 from processor.writers.site.shell import write_site_shell
@@ -169,9 +170,7 @@ class _PublicFolderBuilder:
         self.folder = federation.folder
         self.say = Language(federation.options.lang, in_app=True)
         logo = self.folder.path / settings.logo if settings.logo else None
-        if logo and not logo.is_file():
-            raise refusal("not-found", Location(settings.logo))
-        self.letterhead = Letterhead(settings.name, logo)
+        self.letterhead = Letterhead(settings.name, read_logo(logo) if logo else b"")
         self.build_notes = BuildNotes(self.folder)
         self.staging_dir = self.build_notes.staging_dir
         self.site_dir = self.staging_dir / "site"

@@ -49,7 +49,7 @@ from processor.report.news import public_top_table, titles_table
 from processor.report.privacy.censor import Censor, with_names_of
 from processor.report.privacy.ids import IdPolicy
 from processor.report.privacy.settings import PrivacySettings
-from processor.rules.editions import Rules
+from processor.rules.editions import PreferredRatingColumn, Rules
 from processor.rules.files import fide_rules, parse_rules
 from processor.text.language import Language
 from processor.text.vocabulary import load_vocabulary
@@ -158,7 +158,8 @@ def censor_report(
     rules = report_rules_or_fide(report)
     results = _build_results_table(public_month.tables.games, rules, month.period)
     titles = TitlesTable() if month.has_custom_rules else titles_table(public_list)
-    return CensoredMonth(month=public_month, top=top, results=results, titles=titles), notes
+    uses_national_ratings = rules.printed_rating is PreferredRatingColumn.NATIONAL
+    return CensoredMonth(public_month, top, results, titles, uses_national_ratings), notes
 
 
 def _build_results_table(games: GamesTable, rules: Rules, period: Month) -> ResultsTable:
@@ -200,25 +201,33 @@ def _build_results_table(games: GamesTable, rules: Rules, period: Month) -> Resu
 
 
 def public_list_paths(folder: Path, period: Month) -> list[Path]:
-    """Returns the paths of the workbook, the list as CSV, and the list for pairing programs."""
+    """Returns the paths of the workbook, the list as CSV, and the lists for pairing programs."""
     path = folder / report_name(period)
-    return [path.with_suffix(suffix) for suffix in (".xlsx", ".csv", ".txt")]
+    paths = [path.with_suffix(suffix) for suffix in (".xlsx", ".csv", ".txt")]
+    return [*paths, folder / f"swiss-manager-{period}.xlsx"]
 
 
 def write_public_lists(
     censored_month: CensoredMonth, letterhead: Letterhead, folder: Path, say: Language
 ) -> list[Path]:
-    """Writes the workbook, the list as CSV, and the list for pairing programs."""
+    """Writes the workbook, the list as CSV, and the lists for pairing programs."""
     # This is imported here because openpyxl is slow to import.
     from processor.writers.workbook.public import write_public_workbook
+    from processor.writers.workbook.swiss_manager import write_swiss_manager_list
 
     paths = public_list_paths(folder, censored_month.month.period)
-    workbook_path, csv_path, text_path = paths
+    workbook_path, csv_path, text_path, swiss_manager_path = paths
     rating_list = censored_month.month.rating_list
     with StagedOutput() as output:
         write_public_workbook(censored_month, letterhead, say, output.stage_file(workbook_path))
         write_table(rating_list, output.stage_file(csv_path), _CSV_COLUMNS)
         write_fide_list(rating_list, output.stage_file(text_path))
+        write_swiss_manager_list(
+            rating_list,
+            censored_month.uses_national_ratings,
+            say,
+            output.stage_file(swiss_manager_path),
+        )
     return paths
 
 

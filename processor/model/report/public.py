@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 from processor.model.inputs import Players
 from processor.model.months import Month
@@ -108,6 +107,7 @@ class CensoredMonth:
     top: PublicTop
     results: ResultsTable
     titles: TitlesTable
+    uses_national_ratings: bool = False  # The rules read that column of arbiters' files.
     is_revised: bool = False  # The list has been corrected since it was first published.
 
 
@@ -116,4 +116,4 @@ class Letterhead:
     """The federation's name and logo, which head the public files."""
 
     name: str = ""
-    logo: Path | None = None
+    logo: bytes = b""  # This is a small PNG file, from `writers/logo.py`.

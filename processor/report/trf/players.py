@@ -191,7 +191,9 @@ def _find_fide_id(month: ResolvedMonth, entry: int, records: PlayerRecords) -> s
     player = month.identified.player_by_entry[entry]
     register_entry = records.register.get(players.id[player])
     registered_id = register_entry.fide_id if register_entry else ""
-    national_ids = {players.national_id[player], entries.national_id[entry]}
+    # An event that was paired from our list for Swiss-Manager has the FIDE ID in both its fields.
+    national_ids = {entries.national_id[entry]} - {entries.id[entry]}
+    national_ids.add(players.national_id[player])
     candidates: list[str] = [registered_id, players.id[player], entries.id[entry]]
     for candidate in candidates:
         if _FIDE_ID.fullmatch(candidate) and candidate not in national_ids:

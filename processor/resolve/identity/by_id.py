@@ -105,16 +105,17 @@ def _add_owners_of_national_ids(roster: Roster, evidence: Evidence, owner_by_ent
         if national_id in sought_ids:
             holders_by_id[national_id].append(player)
 
-    # The list's main IDs may be the national ones.
+    # The list's main IDs may be the national ones, as they are in our list for Swiss-Manager.
     main_id_owners = find_positions(roster.merged_lists.id_index, national_ids[rows])
     for entry, main_id_owner in zip(rows.tolist(), main_id_owners.tolist(), strict=True):
         holders = holders_by_id[national_ids[entry]]
-        if len(holders) == 1:
+        if (
+            main_id_owner != NO_ROW
+            and evidence.weigh(entry, main_id_owner).name_likeness is NameLikeness.SAME
+        ):
+            owner_by_entry[entry] = main_id_owner
+        elif len(holders) == 1:
             owner_by_entry[entry] = holders[0]
-        elif main_id_owner != NO_ROW:
-            likeness = evidence.weigh(entry, main_id_owner).name_likeness
-            if likeness is NameLikeness.SAME:
-                owner_by_entry[entry] = main_id_owner
 
 
 def _differs_from_list(roster: Roster, evidence: Evidence, rows: Array) -> Array:

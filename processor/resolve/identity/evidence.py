@@ -187,6 +187,10 @@ class Evidence:
         for column in (Players.birth_year, Players.national_id, Players.federation, Players.sex):
             written_value = self.entries[column][entry]
             listed_value = self.roster.player_detail(player, column)
+            # Our list for Swiss-Manager gives out the main ID as the national one.
+            main_id = self.roster.player_detail(player, Players.id)
+            if column is Players.national_id and written_value == main_id != listed_value:
+                continue
             if not (written_value and listed_value):
                 continue
             if written_value == listed_value:

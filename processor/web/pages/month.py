@@ -17,6 +17,7 @@ from processor.jobs.federation.status import folder_digest, folder_status
 from processor.jobs.importing.moving import find_better_months
 from processor.jobs.month_view.checked_month import CheckedMonth, filter_games
 from processor.jobs.public.folder import withdraw_list
+from processor.jobs.register.arbiters_list import export_swiss_manager_list
 from processor.model.federation import FolderStatus
 from processor.model.months import Month
 from processor.model.options import Progress
@@ -350,3 +351,11 @@ def download(period: Month, suffix: str) -> ResponseReturnValue:
         abort(404)
     content = export_private_list(current_federation(), period, f".{suffix}")
     return send_attachment(content, f"ratings-{period}-private.{suffix}")
+
+
+@pages.get("/<month:period>/swiss-manager.xlsx")
+def download_for_swiss_manager(period: Month) -> ResponseReturnValue:
+    if period not in require_workable_month(period).published_months:
+        abort(404)
+    content = export_swiss_manager_list(current_federation(), period)
+    return send_attachment(content, f"swiss-manager-{period}-private.xlsx")

@@ -10,7 +10,7 @@ from flask import Blueprint, current_app, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.backup.unpacking import restore_backup
-from processor.jobs.demo import create_demo_federation
+from processor.jobs.demo import create_demo_federation, demo_settings
 from processor.jobs.federation import preferences
 from processor.jobs.federation.federation import Federation, load_settings
 from processor.jobs.federation.own_rules import club_rules, club_rules_file
@@ -228,10 +228,8 @@ def create_and_teach() -> ResponseReturnValue:
 
 @pages.post("/demo")
 def demo() -> ResponseReturnValue:
-    say = current_language()
-    name = say("app.demo_name")
-    folder = preferences.new_federation_path(name)
-    settings = Settings(name, language=say.code)
+    settings = demo_settings(current_language())
+    folder = preferences.new_federation_path(settings.name)
 
     def work(progress: Progress) -> None:
         create_demo_federation(folder, settings, progress)

@@ -3,7 +3,6 @@
 They are its one page, the index of names and the players' records.
 """
 
-import shutil
 import zlib
 from pathlib import Path
 from typing import Any
@@ -80,8 +79,8 @@ def _write_fixed_files(letterhead: Letterhead, site_folder: Path, say: Language)
     paths = [*(site_folder / name for name in BUNDLE_NAMES), page_path]
     logo_name = ""
     if letterhead.logo:
-        logo_name = f"logo{letterhead.logo.suffix.lower()}"
-        shutil.copyfile(letterhead.logo, site_folder / logo_name)
+        logo_name = "logo.png"
+        (site_folder / logo_name).write_bytes(letterhead.logo)
         paths.append(site_folder / logo_name)
     template_text = (ASSETS_FOLDER / "index.html").read_text(encoding="utf-8")
     template = jinja2.Template(template_text, autoescape=True)
