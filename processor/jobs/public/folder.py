@@ -31,15 +31,15 @@ from processor.jobs.public.month import (
 )
 from processor.jobs.public.register import RegisterView, view_register
 from processor.jobs.reading import open_report
-from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.phrase import phrase
-from processor.model.problems import Problem, Problems, Refusal, refusal
+from processor.model.problems import Problem, Problems, Refusal
 from processor.model.report.privacy import PublicEvent
 from processor.model.report.public import CensoredMonth, Letterhead
 from processor.report.privacy.ids import IdPolicy
 from processor.text.language import Language
 from processor.writers.atomic import StagedOutput, folder_lock
+from processor.writers.logo import read_logo
 from processor.writers.site.months import max_files_per_month, write_site_month
 from processor.writers.site.shell import write_site_shell
 
@@ -96,9 +96,7 @@ class _PublicFolderBuilder:
         self.folder = federation.folder
         self.say = Language(federation.options.lang, in_app=True)
         logo = self.folder.path / settings.logo if settings.logo else None
-        if logo and not logo.is_file():
-            raise refusal("not-found", Location(settings.logo))
-        self.letterhead = Letterhead(settings.name, logo)
+        self.letterhead = Letterhead(settings.name, read_logo(logo) if logo else b"")
         self.build_notes = BuildNotes(self.folder)
         self.staging_dir = self.build_notes.staging_dir
         self.site_dir = self.staging_dir / "site"
