@@ -40,6 +40,11 @@ def _parse_round_dates(
     help="Each round's date, if the file has none.",
 )
 @click.option(
+    "--all-rounds",
+    is_flag=True,
+    help="Write a continued event whole, with the games that an earlier list had.",
+)
+@click.option(
     "-o",
     "--output",
     required=True,
@@ -57,6 +62,7 @@ def trf(
     arbiter: str,
     name: str,
     round_dates: tuple[date, ...],
+    all_rounds: bool,
     output: Path,
     **option_values: Any,
 ) -> None:
@@ -75,7 +81,7 @@ def trf(
     from processor.model.report.trf import TrfSupplement
 
     venue = Venue(city.strip(), host.strip().upper(), arbiter.strip())
-    supplement = TrfSupplement(name.strip(), venue, round_dates)
+    supplement = TrfSupplement(name.strip(), venue, round_dates, has_all_rounds=all_rounds)
     with common.command_context(option_values["lang"]) as say:
         with terminal.progress_display(say) as progress:
             options = Options(**option_values, progress=progress)

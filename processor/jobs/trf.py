@@ -15,7 +15,7 @@ from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.model.report.trf import TrfReport, TrfSupplement
 from processor.model.resolved import Event
 from processor.report.trf.event import TrfBuilder
-from processor.report.trf.players import PlayerRecords
+from processor.report.trf.players import PlayerRecords, fide_federations
 from processor.resolve.period import stated_period
 from processor.rules.files import fide_rules
 from processor.text.names.folding import to_ascii
@@ -90,7 +90,8 @@ class FideReports:
         ]
         month = check_result.month.resolved
         floor = rules.edition_for_list(STANDARD, month.period).floor.rating
-        records = PlayerRecords(inputs.lists, options.register, rates_as_fide, floor)
+        federations = fide_federations(inputs.lists)
+        records = PlayerRecords(inputs.lists, options.register, rates_as_fide, floor, federations)
         self._builder = TrfBuilder(month, inputs.games, records, rules, date.today())
         self.events = self._builder.reportable_events()
 

@@ -1,27 +1,26 @@
 """Writes FIDE's tournament report file (TRF), in its 2026 form.
 
-Each line begins with a code of three digits that says what it holds.
+Each line begins with a code of three characters that says what it holds.
 """
 
 from datetime import date
+from decimal import Decimal
 
-from processor.model.codes import LOSS, PLAYED, WIN, GameStatus
-from processor.model.report.trf import TrfGame, TrfPlayer, TrfReport
+from processor.model.report.trf import TrfGame, TrfPlayer, TrfReport, TrfRound, TrfTeam
+from processor.model.report.trf_extras import TrfRecord, is_national_code
 from processor.text.names.folding import to_ascii
 
 DRAFT_WARNING = "### DRAFT: something that FIDE needs is missing. Do not send this file."
 _ROUNDS_OFFSET = 89  # This many characters come before the gap that begins round 1.
 _ROUND_WIDTH = 10
-# Each text is indexed by the player's half points: a loss, a draw and a win.
-_RESULT_LETTERS = {
-    PLAYED: "0=1",
-    GameStatus.FORFEIT: "--+",
-    GameStatus.NOT_RATED: "LDW",
-    GameStatus.BYE: "ZHU",
-    GameStatus.UNFINISHED: "   ",
-}
+_POINTS_WIDTH = 4
 _COLOUR_LETTERS = {True: "w", False: "b", None: "-"}  # The key is `TrfGame.is_white`.
 _SEX_LETTERS = {"M": "m", "F": "w"}
+# From this code on, and under letters, the records are tables. They follow the players.
+_FIRST_TABLE_CODE = "240"
+_NEW_TEAM = "310"
+_TEAM_NAME_SPAN = slice(8, 40)
+_PLAYER_NAME_SPAN = slice(14, 47)
 
 
 def trf_bytes(report: TrfReport) -> bytes:
@@ -29,19 +28,22 @@ def trf_bytes(report: TrfReport) -> bytes:
 
     A line ends in CR, as the specification asks, and then LF.
     """
-    lines = _format_event_lines(report)
-    lines.append(_format_round_dates(report.round_dates))
-    scores = [player.score for player in report.players]
-    for player in report.players:
-        higher_scores = [score for score in scores if score > player.score]
-        rank = len(higher_scores) + 1
-        lines.append(_format_player(player, rank, len(report.round_dates)))
+    kept_details = [record for record in report.kept_records if record.code < _FIRST_TABLE_CODE]
+    kept_tables = [record for record in report.kept_records if record.code >= _FIRST_TABLE_CODE]
+    kept_codes = {record.code for record in kept_details}
+    details = [record for record in _build_details(report) if record.code not in kept_codes]
+    details = sorted(details + kept_details, key=lambda record: record.code)
+    lines = [to_ascii(record.text) for record in details]
+    lines.append(_format_round_dates(report.rounds))
+    lines += map(_format_player, report.players)
+    lines += map(_format_team, report.teams)
+    lines += map(_format_table_record, kept_tables)
     if not report.is_complete:
         lines.append(DRAFT_WARNING)
     return "".join(f"{line}\r\n" for line in lines).encode("ascii")
 
 
-def _format_event_lines(report: TrfReport) -> list[str]:
+def _build_details(report: TrfReport) -> list[TrfRecord]:
     rated_players = [player for player in report.players if player.person.rating > 0]
     clock_code = report.clocks.trf_code if report.clocks else ""
     value_by_code = {
@@ -52,15 +54,16 @@ def _format_event_lines(report: TrfReport) -> list[str]:
         "052": _format_day(report.end),
         "062": len(report.players),
         "072": len(rated_players),
-        "092": report.type.title(),
+        "082": len(report.teams) or "",
+        "092": f"Team {report.type.title()}".strip() if report.teams else report.type.title(),
         "102": report.venue.chief_arbiter,
         # The time control in words is left out if it would only repeat the code in line 222.
         "122": "" if report.time_control == clock_code else report.time_control,
-        "142": len(report.round_dates),
+        "142": len(report.rounds),
         "222": clock_code,
     }
     return [
-        f"{code} {to_ascii(str(value))}" for code, value in value_by_code.items() if value != ""
+        TrfRecord(code, f"{code} {value}") for code, value in value_by_code.items() if value != ""
     ]
 
 
@@ -68,31 +71,47 @@ def _format_day(day: date | None) -> str:
     return f"{day:%Y/%m/%d}" if day else ""
 
 
-def _format_round_dates(round_dates: list[date | None]) -> str:
+def _format_round_dates(rounds: list[TrfRound]) -> str:
     """Returns line 132, in which each date stands above the games of its round."""
-    cells = [f"  {day:%y/%m/%d}" if day else " " * _ROUND_WIDTH for day in round_dates]
+    cells = [f"  {day:%y/%m/%d}" if day else " " * _ROUND_WIDTH for _, day in rounds]
     line = "132".ljust(_ROUNDS_OFFSET) + "".join(cells)
     return line.rstrip()
 
 
-def _format_player(player: TrfPlayer, rank: int, round_count: int) -> str:
+def _format_player(player: TrfPlayer) -> str:
     person = player.person
     sex = _SEX_LETTERS.get(person.sex, " ")
     name = to_ascii(person.name)
     rating = person.rating or ""
     birth_date = f"{person.birth_year}/00/00" if person.birth_year else ""
-    points = player.score / WIN
-    games = "".join(_format_game(player.games.get(number)) for number in range(1, round_count + 1))
+    points = _format_points(player.points)
+    games = "".join(map(_format_game, player.games))
     return (
         f"001 {player.number:4} {sex}{player.title:>3} {name:33.33} {rating:>4}"
-        f" {person.federation:3} {person.id:>11} {birth_date:10} {points:4.1f} {rank:4}{games}"
+        f" {person.federation:3} {person.id:>11} {birth_date:10} {points} {player.rank:4}{games}"
     )
 
 
-def _format_game(game: TrfGame | None) -> str:
-    """Returns a player's cell for one round. A round without an opponent is written as a bye."""
-    if game is None or not game.opponent:
-        score = game.score if game else LOSS
-        return f"  0000 - {_RESULT_LETTERS[GameStatus.BYE][score]}"
-    result = _RESULT_LETTERS[GameStatus(game.status)][game.score]
-    return f"  {game.opponent:4} {_COLOUR_LETTERS[game.is_white]} {result}"
+def _format_points(points: Decimal) -> str:
+    """A total of 100 or more has no room for its decimal."""
+    return f"{points:.1f}"[:_POINTS_WIDTH].rstrip(".").rjust(_POINTS_WIDTH)
+
+
+def _format_game(game: TrfGame) -> str:
+    return f"  {game.opponent or '0000':>4} {_COLOUR_LETTERS[game.is_white]} {game.sign}"
+
+
+def _format_team(team: TrfTeam) -> str:
+    numbers = " ".join(f"{number:4}" for number in team.numbers)
+    return f"013 {to_ascii(team.name):31.31} {numbers}"
+
+
+def _format_table_record(record: TrfRecord) -> str:
+    """Returns a kept line in ASCII. One letter may become two, and no column may move for that."""
+    text = record.text
+    if record.code == _NEW_TEAM or is_national_code(record.code):
+        span = _TEAM_NAME_SPAN if record.code == _NEW_TEAM else _PLAYER_NAME_SPAN
+        width = len(text[span])
+        name = to_ascii(text[span])[:width].ljust(width)
+        text = text[: span.start] + name + text[span.stop :]
+    return "".join(to_ascii(letter)[:1] or " " for letter in text)

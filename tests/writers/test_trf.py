@@ -192,7 +192,7 @@ def test_decisions_are_applied_and_an_event_that_we_have_rated_is_still_written(
     decision = ["leave out game", "e.trf", "9901", 1, "fair play"]
     decisions = save_file(Path("d.csv"), [header, decision])
     result = run_trf(source, "--list", "report", "--decisions", decisions, *DETAILS, *DATES)
-    assert result.exit_code == 0
+    assert result.exit_code == 0, result.output
     (path,) = trf_files()
     assert len(games_in(path)) == 10
     assert read_independently(path).players[0].games[0].result == "W"

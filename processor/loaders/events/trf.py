@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -21,10 +22,26 @@ from processor.loaders.events.mirror import Crosstable, collect_crosstable
 from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.details import default_event_name, parse_round_count
 from processor.loaders.tables.players import mark_blanks_unrated, parse_player_columns
+from processor.loaders.trf_extras.records import (
+    find_records,
+    read_teams,
+    records_to_keep,
+    tells_of_teams,
+)
+from processor.loaders.trf_extras.teams import collect_teams
+from processor.model.arrays import object_array
 from processor.model.codes import NOT_GIVEN
 from processor.model.inputs import Entries, EventOrigin, Venue, WrittenDate, WrittenEvent
 from processor.model.locations import LineAddresses, Location, line_location
 from processor.model.problems import refusal
+from processor.model.report.trf_extras import (
+    SCORING_LETTER_BY_SIGN,
+    TrfExtras,
+    TrfScoring,
+    TrfSource,
+    complete_scoring,
+    is_national_code,
+)
 from processor.model.table import Column, Columns
 
 LAYOUT = Layout(ContentKind.GAMES)
@@ -60,6 +77,7 @@ _NAME_SPAN = _SPAN_BY_COLUMN[Entries.name]
 _RATING_SPAN = _SPAN_BY_COLUMN[Entries.rating]
 _NUMBER_SPAN = slice(4, 8)
 _POINTS_SPAN = slice(80, 84)
+_RANK_SPAN = slice(85, 89)
 _GAP_POSITIONS = (8, 47, 52, 56, 68, 79)
 _FIRST_ROUND_START = 90
 _ROUND_WIDTH = 10
@@ -68,10 +86,6 @@ _OPPONENT_OFFSET = 1
 _GAP_OFFSET = 5
 _RESULT_OFFSET = 8
 
-# Record 162 gives points to six letters, and each letter covers some of the signs for a result.
-_SIGNS_BY_LETTER = {"W": "1+wf", "D": "=½dh", "L": "0l", "A": "-z", "P": "u", "X": "x?"}
-_LETTER_BY_SIGN = {sign: letter for letter, signs in _SIGNS_BY_LETTER.items() for sign in signs}
-_USUAL_SCORING = {"W": Decimal(1), "D": Decimal("0.5"), "L": Decimal(0), "A": Decimal(0)}
 _LETTER_AND_POINTS = re.compile(r"([WDLAPX]) *(\d{1,3}(?:\.\d{1,3})?|\.\d)")
 
 _PLAYER_LINE = re.compile(r"(?:^|[\r\n])001 [ \d]{3}\d[ \r\n]")
@@ -137,6 +151,7 @@ def _read_report(
         return
     start_numbers = _read_start_numbers(lines, locate)
     players = _read_players(lines, records, locate, context)
+    players |= _collect_extras(records, start_numbers, event, into, context)
 
     longest_line = max(len(line.text) for line in lines)
     round_starts = range(_FIRST_ROUND_START, longest_line, _ROUND_WIDTH)
@@ -160,6 +175,8 @@ def _read_report(
             context.report_bad_cell(locate_cell(player, slot), cell_text(player, slot), "trf_cell")
         cells.append(results)
         points.append(_read_points(line.text, results, scoring))
+    players[Entries.trf_signs] = object_array(_read_signs(line.text) for line in lines)
+    players[Entries.trf_rank] = np.array([_read_rank(line.text) for line in lines])
     round_dates = _read_round_dates(records, round_starts, locate, context)
     table = Crosstable(
         players=players,
@@ -205,6 +222,40 @@ def _build_event(records: _LinesByCode, source: Source, context: ReaderContext) 
         round_count=parse_round_count(round_count),
         venue=Venue(text_of(_CITY), text_of(_FEDERATION).upper(), text_of(_CHIEF_ARBITER)),
     )
+
+
+def _collect_extras(
+    records: _LinesByCode,
+    start_numbers: list[int],
+    event: int,
+    into: Collector,
+    context: ReaderContext,
+) -> Columns:
+    """Gives the event what its report for FIDE repeats, and returns the players' teams."""
+    lines = sorted(line for code in records if code != _PLAYER for line in records[code])
+    other_records = find_records(line.text for line in lines)
+    event_type = records[_EVENT_TYPE][0].text if _EVENT_TYPE in records else ""
+    source = TrfSource(
+        file=into.events[event].location.file,
+        records=records_to_keep(other_records),
+        scoring=_read_scoring(records),
+        named_rating_type=context.vocabulary.find_rating_type(event_type),
+    )
+    into.events[event] = replace(into.events[event], extras=TrfExtras(source=source))
+    if not tells_of_teams(other_records):
+        return {}
+    return collect_teams(read_teams(other_records), start_numbers, event, into)
+
+
+def _read_signs(line: str) -> str:
+    """Returns a player's sign for the result of each round, in capitals."""
+    signs = line[_FIRST_ROUND_START + _RESULT_OFFSET :: _ROUND_WIDTH]
+    return "".join(sign.upper()[0] for sign in signs)
+
+
+def _read_rank(line: str) -> int:
+    rank = line[_RANK_SPAN].strip()
+    return int(rank) if rank.isdecimal() else 0
 
 
 def _align_fields(line: str) -> str | None:
@@ -277,11 +328,7 @@ def _read_national_ratings(records: _LinesByCode, player_lines: list[_Line]) -> 
 
     TRF26 has them in lines like a player's, under the federation's code.
     """
-    federations = [
-        code
-        for code in records
-        if re.fullmatch(r"[A-Z]{3}", code) and not code.startswith(("XX", "BB"))
-    ]
+    federations = list(filter(is_national_code, records))
     if len(federations) != 1:
         return []
     rating_by_number = {
@@ -305,7 +352,7 @@ def _read_round_dates(
     return dates
 
 
-def _read_scoring(records: _LinesByCode) -> dict[str, Decimal] | None:
+def _read_scoring(records: _LinesByCode) -> TrfScoring | None:
     """Returns the event's points by letter, if it has a record 162.
 
     They never change a rating (8.3.2), but the totals rest on them.
@@ -314,29 +361,23 @@ def _read_scoring(records: _LinesByCode) -> dict[str, Decimal] | None:
         return None
     text = records[_SCORING][0].text[_CODE_LENGTH:].upper()
     scoring = {letter: Decimal(points) for letter, points in _LETTER_AND_POINTS.findall(text)}
-    return _with_default_points(scoring)
-
-
-def _with_default_points(scoring: dict[str, Decimal]) -> dict[str, Decimal]:
-    """Completes a scoring. An allocated bye (P) is a win, and an unknown result (X) a draw."""
-    scoring = _USUAL_SCORING | scoring
-    return {"P": scoring["W"], "X": scoring["D"]} | scoring
+    return complete_scoring(scoring)
 
 
 def _read_points(
-    line: str, results: list[GameCell | None], scoring: dict[str, Decimal] | None
+    line: str, results: list[GameCell | None], scoring: TrfScoring | None
 ) -> int | None:
     """Returns a player's total in half points.
 
     A total that is right by the event's own scoring is converted to the usual one.
     """
     printed_total = line[_POINTS_SPAN]
-    signs = line[_FIRST_ROUND_START + _RESULT_OFFSET :: _ROUND_WIDTH].lower()
-    needs_converting = scoring or "x" in signs or "?" in signs
+    signs = _read_signs(line)
+    needs_converting = scoring or "X" in signs or "?" in signs
     if not needs_converting or not re.fullmatch(r" *\d+(\.\d+)? *", printed_total):
         return parse_half_points(printed_total)
-    points_by_letter = scoring or _with_default_points({})
-    letters = [_LETTER_BY_SIGN[sign] for sign in signs if sign in _LETTER_BY_SIGN]
+    points_by_letter = scoring or complete_scoring({})
+    letters = [SCORING_LETTER_BY_SIGN[sign] for sign in signs if sign in SCORING_LETTER_BY_SIGN]
     if sum(points_by_letter[letter] for letter in letters) != Decimal(printed_total):
         return NOT_GIVEN if scoring else parse_half_points(printed_total)
     return sum(cell.score for cell in results if cell)

@@ -5,32 +5,21 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
-import numpy as np
-
-from processor.model.arrays import NO_ROW, group_rows
-from processor.model.codes import PLAYED, GameStatus
+from processor.model.arrays import NO_ROW
 from processor.model.inputs import WrittenGames
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Problems
-from processor.model.report.trf import TrfGame, TrfPlayer, TrfReport, TrfSupplement
-from processor.model.resolved import Event, Games, ResolvedMonth
-from processor.report.trf.players import (
-    FEDERATION_CODE,
-    PlayerRecords,
-    ReportedPlayer,
-    build_reported_players,
-)
-from processor.report.trf.rounds import (
-    check_date_count,
-    check_round_dates,
-    date_rounds,
-    number_rounds,
-)
+from processor.model.report.trf import TrfReport, TrfRound, TrfSupplement
+from processor.model.resolved import Event, ResolvedMonth
+from processor.report.trf.games import check_games, select_games
+from processor.report.trf.kept_records import keep_records
+from processor.report.trf.players import PlayerRecords, build_reported_players
+from processor.report.trf.rounds import Calendar, check_date_count, date_rounds, number_rounds
+from processor.report.trf.standings import EventField
+from processor.report.trf.teams import check_teams
 from processor.resources import setting
 from processor.rules.editions import Rules
-
-_NO_OPPONENT = 0  # This takes the place of the opponent's starting rank in a bye.
 
 
 class _Completeness(NamedTuple):
@@ -70,31 +59,51 @@ class TrfBuilder:
         self, event: Event, supplement: TrfSupplement, problems: Problems
     ) -> TrfReport:
         """Returns the event's report. `problems` has what is already known to be wrong with it."""
-        games = self._select_games(event)
+        written_event = self.written_games.events[event.number]
         name = supplement.name or event.stated_name
-        venue = supplement.venue.filled_from(self.written_games.events[event.number].venue)
-        number_by_round = number_rounds(games)
-        round_numbers = set(number_by_round.values())
-        round_dates = date_rounds(event, games, number_by_round, supplement)
-        start = event.start or min((day for day in round_dates if day), default=None)
-        end = max((day for day in (event.end, *round_dates) if day), default=None)
+        venue = supplement.venue.filled_from(written_event.venue)
+        all_games = select_games(self.month, event)
+        is_part = all_games.is_continued and not supplement.has_all_rounds
+        reported_games = all_games.latest_part() if is_part else all_games
+        games = reported_games.games
+
+        number_by_round = number_rounds(all_games.games)
+        played_rounds = sorted({number_by_round.get(label, 0) for label in games.round} - {0})
+        date_by_round = date_rounds(event, games, number_by_round, played_rounds, supplement)
+        calendar = Calendar(event, date_by_round, self.today)
+        is_long = self._is_long(event, calendar.start, calendar.end)
+        # A long event is reported in parts, and a part has only the rounds that have its games.
+        round_numbers = played_rounds
+        if played_rounds and not (is_long or is_part):
+            round_numbers = list(range(1, played_rounds[-1] + 1))
+            self._check_no_round_is_missing(event, set(played_rounds), problems)
+        start, end = calendar.span_of_rounds if is_part else (calendar.start, calendar.end)
 
         if number_by_round:
-            self._check_games(event, games, problems)
+            check_games(self.month, event, games, problems)
         else:
             problems.error("trf-no-rounds", event.location, name=event.name)
-        _check_details(event, {"name": name, "start": start, **asdict(venue)}, problems)
-        check_round_dates(event, round_numbers, round_dates, start, problems)
-        check_date_count(event, supplement, len(round_dates), problems)
-        # Only a long event is reported in parts.
-        if round_numbers and not self._is_long(event, start, end):
-            self._check_no_round_is_missing(event, round_numbers, problems)
+        self._check_details(event, {"name": name, "start": start, **asdict(venue)}, problems)
+        calendar.check(played_rounds, problems)
+        check_date_count(event, supplement, played_rounds, len(round_numbers), problems)
+        if is_part and played_rounds:
+            all_games.warn_of_earlier_part(event, played_rounds, problems)
+        reported_games.warn_of_repeats(event, problems)
         if not event.time_control:
             problems.warn("trf-no-time-control", event.location)
         if end:
             self._check_deadline(event, end, problems)
 
-        players = self._build_players(event, games, number_by_round, problems)
+        field = EventField(self.month, event, written_event.extras, games, is_part)
+        # In a long event the ratings that count are those of the day of play.
+        rated_event = replace(event, start=start) if is_part and is_long else event
+        records = replace(self.records, fide_ids=supplement.fide_ids)
+        players = build_reported_players(
+            self.month, rated_event, field.first_entries, records, problems
+        )
+        standings = field.standings(players, number_by_round, round_numbers)
+        check_teams(event, written_event.extras, standings.teams, standings.players, problems)
+        kept_records = keep_records(written_event, event, standings.is_as_written, problems)
         return TrfReport(
             name=name,
             venue=venue,
@@ -103,41 +112,22 @@ class TrfBuilder:
             type="" if event.is_type_assumed else event.type,
             time_control=event.time_control,
             clocks=event.clocks,
-            round_dates=round_dates,
-            players=players,
+            rounds=[TrfRound(number, date_by_round.get(number)) for number in round_numbers],
+            players=standings.players,
+            teams=standings.teams,
+            kept_records=kept_records,
+            is_continued=all_games.is_continued,
             objections=problems.items,
         )
 
-    def _select_games(self, event: Event) -> Games:
-        """Returns the event's games, each with the status that it has for FIDE.
-
-        A game that our own lists have rated is still FIDE's to rate. One that the officer left
-        out is not.
-        """
-        games = self.month.games
-        written_statuses = games.status_in_file
-        is_excluded = games.status == GameStatus.EXCLUDED
-        is_repeat = games.status == GameStatus.ALREADY_RATED
-        statuses = np.where(is_excluded | is_repeat, written_statuses, games.status)
-        statuses[is_excluded & (written_statuses == PLAYED)] = GameStatus.NOT_RATED
-        # A repeat's reason says where it was rated before. If that is here, it was pasted twice.
-        is_pasted_twice = is_repeat & (games.reason == event.location.file)
-        is_reported = (games.event == event.number) & ~is_pasted_twice & (games.white != NO_ROW)
-        return replace(games, status=statuses).rows(is_reported)
-
-    def _check_games(self, event: Event, games: Games, problems: Problems) -> None:
-        """Checks that every game has its colours and a result."""
-        colourless_count = np.count_nonzero((games.status == PLAYED) & ~games.has_colours)
-        if colourless_count:
-            problems.error("trf-no-colours", event.location, count=colourless_count)
-        is_unfinished = (games.status == GameStatus.UNFINISHED) & (games.black != NO_ROW)
-        label = self.month.identified.label
-        pairings = [
-            f"{label(games.white_player[game])} - {label(games.black_player[game])}"
-            for game in np.flatnonzero(is_unfinished).tolist()
-        ]
-        if pairings:
-            problems.error("trf-unfinished", event.location, names=pairings)
+    def _check_details(self, event: Event, details: dict[str, object], problems: Problems) -> None:
+        """Checks that none of the details that FIDE needs is blank, and that it knows the host."""
+        for name, value in details.items():
+            if not value:
+                problems.error("trf-missing", event.location, what=phrase(f"trf_record.{name}"))
+        host = details["federation"]
+        if host and host not in self.records.federations:
+            problems.error("trf-host", event.location, value=host)
 
     def _is_long(self, event: Event, start: date | None, end: date | None) -> bool:
         if not start or not end:
@@ -162,74 +152,3 @@ class TrfBuilder:
         closing_day = last_list.first_day - timedelta(calendar.closing_days)
         if self.today > closing_day:
             problems.warn("trf-late", event.location, end=end, last=last_list, closing=closing_day)
-
-    def _build_players(
-        self, event: Event, games: Games, number_by_round: dict[str, int], problems: Problems
-    ) -> list[TrfPlayer]:
-        """Returns the players with their games, in order of starting rank."""
-        identified = self.month.identified
-        entries = np.flatnonzero(identified.entries.event == event.number)
-        _, first_rows = group_rows(identified.player_by_entry[entries])
-        entries = entries[first_rows]
-        players = build_reported_players(
-            self.month, event, entries.tolist(), self.records, problems
-        )
-        order = _starting_order(players, identified.entries.start_number[entries].tolist())
-        player_rows = identified.player_by_entry[entries].tolist()
-        rank_by_player = {player_rows[index]: rank for rank, index in enumerate(order, 1)}
-        rank_by_player[NO_ROW] = _NO_OPPONENT
-        games_by_rank = _arrange_games(games, number_by_round, rank_by_player)
-        return [
-            TrfPlayer(rank, players[index].person, players[index].title, games_by_rank[rank])
-            for rank, index in enumerate(order, 1)
-        ]
-
-
-def _starting_order(players: list[ReportedPlayer], start_numbers: list[int]) -> list[int]:
-    """Returns the file's own order if it has one, or else the order of a pairing program."""
-    indexes = range(len(players))
-    is_numbered = len(set(start_numbers) - {0}) == len(start_numbers)
-    if is_numbered:
-        return sorted(indexes, key=lambda index: start_numbers[index])
-    persons = [player.person for player in players]
-    return sorted(indexes, key=lambda index: (-persons[index].rating, persons[index].name))
-
-
-def _arrange_games(
-    games: Games, number_by_round: dict[str, int], rank_by_player: dict[int, int]
-) -> dict[int, dict[int, TrfGame]]:
-    """Returns each player's games, by the player's starting rank and then by round."""
-    games_by_rank: dict[int, dict[int, TrfGame]] = defaultdict(dict)
-    if not number_by_round:
-        return games_by_rank
-    for game in np.flatnonzero(games.round != "").tolist():
-        round_number = number_by_round[games.round[game]]
-        white = int(games.white_player[game])
-        black = int(games.black_player[game])
-        has_colours = games.has_colours[game] and black != NO_ROW
-        sides = (
-            (white, black, games.white_score[game], True),
-            (black, white, games.black_score[game], False),
-        )
-        for player, opponent, score, is_white in sides:
-            trf_game = TrfGame(
-                opponent=rank_by_player[opponent],
-                is_white=is_white if has_colours else None,
-                score=int(score),
-                status=int(games.status[game]),
-            )
-            games_by_round = games_by_rank[rank_by_player[player]]
-            # A bye never replaces what the player already has in that round.
-            if trf_game.opponent != _NO_OPPONENT or round_number not in games_by_round:
-                games_by_round[round_number] = trf_game
-    return games_by_rank
-
-
-def _check_details(event: Event, details: dict[str, object], problems: Problems) -> None:
-    """Checks that none of the details that FIDE needs is blank, and that the host is a code."""
-    for name, value in details.items():
-        if not value:
-            problems.error("trf-missing", event.location, what=phrase(f"trf_record.{name}"))
-    host = str(details["federation"])
-    if host and not FEDERATION_CODE.fullmatch(host):
-        problems.error("trf-host", event.location, value=host)

@@ -1,7 +1,8 @@
 """Finds each player's FIDE ID, rating and details for an event's report, and checks them."""
 
 import re
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 
@@ -12,11 +13,13 @@ from processor.model.federation import Register
 from processor.model.inputs import Entries, ListFacts, Players, SuppliedList
 from processor.model.months import Month, nearest_known_month
 from processor.model.problems import Problems
+from processor.model.report.trf import EntryPlace
 from processor.model.resolved import Event, ResolvedMonth
+from processor.resources import load_config
 from processor.text.names.folding import strip_title, vocabulary_words
 from processor.text.names.similarity import could_be_same_name
 
-FEDERATION_CODE = re.compile(r"[A-Z]{3}")
+_FEDERATION_CODE = re.compile(r"[A-Z]{3}")
 _FIDE_ID = re.compile(r"[1-9][0-9]{0,10}")
 
 
@@ -29,6 +32,18 @@ class PlayerRecords:
     # If this is false, the ratings on our lists and in the files are national ones.
     uses_fide_ratings: bool
     rating_floor: int
+    federations: frozenset[str]  # These are the codes that FIDE knows.
+    # The register has these today, and may not have had them when the month was published.
+    fide_ids: Mapping[EntryPlace, str] = field(default_factory=dict)
+
+
+def fide_federations(lists: list[SuppliedList]) -> frozenset[str]:
+    """Returns the codes that we know, and any that FIDE's own lists have besides."""
+    codes = set(load_config("fide.toml")["federations"].split())
+    for supplied_list in lists:
+        if supplied_list.is_from_fide:
+            codes.update(filter(_FEDERATION_CODE.fullmatch, set(supplied_list.players.federation)))
+    return frozenset(codes)
 
 
 @dataclass(frozen=True)
@@ -40,6 +55,9 @@ class ReportedPlayer:
 
     def with_rating(self, rating: int) -> "ReportedPlayer":
         return replace(self, person=replace(self.person, rating=rating))
+
+    def without_federation(self) -> "ReportedPlayer":
+        return replace(self, person=replace(self.person, federation=""))
 
 
 def build_reported_players(
@@ -65,10 +83,14 @@ def build_reported_players(
     persons = [player.person for player in players]
     checker = _PlayerChecker(event, persons, problems)
     checker.check_ids()
-    checker.check_ids_are_listed(fide_lists)
+    checker.check_ids_are_listed(fide_lists, registered_ids=set(records.fide_ids.values()))
     checker.compare_with_file(month.identified.entries.rows(np.array(entries, int)))
     checker.check_details()
-    return players
+    checker.check_federations(records.federations)
+    return [
+        player if player.person.federation in records.federations else player.without_federation()
+        for player in players
+    ]
 
 
 @dataclass(frozen=True)
@@ -89,7 +111,10 @@ class _PlayerChecker:
         ]
         self._add_error("trf-id-twice", players_sharing_ids)
 
-    def check_ids_are_listed(self, fide_lists: list[SuppliedList]) -> None:
+    def check_ids_are_listed(
+        self, fide_lists: list[SuppliedList], registered_ids: set[str]
+    ) -> None:
+        """An ID that the officer gave may be newer than FIDE's list, and only draws a warning."""
         ids = object_array(person.id for person in self.persons)
         if not fide_lists:
             if any(ids):
@@ -98,12 +123,14 @@ class _PlayerChecker:
         is_listed = np.zeros(len(ids), bool)
         for fide_list in fide_lists:
             is_listed |= find_positions(fide_list.players.id, ids) != NO_ROW
-        unknown_players = [
-            f"{person.name} ({person.id})"
-            for row, person in enumerate(self.persons)
-            if person.id and not is_listed[row]
-        ]
+        unknown_players: list[str] = []
+        new_players: list[str] = []
+        for person, is_on_list in zip(self.persons, is_listed.tolist(), strict=True):
+            if person.id and not is_on_list:
+                players = new_players if person.id in registered_ids else unknown_players
+                players.append(f"{person.name} ({person.id})")
         self._add_error("trf-id-unknown", unknown_players)
+        self._add_warning("trf-id-new", new_players)
 
     def compare_with_file(self, entries: Entries) -> None:
         """Warns of the names and ratings that the event's file prints differently."""
@@ -126,6 +153,14 @@ class _PlayerChecker:
         ]
         self._add_warning("trf-details", incomplete_players)
 
+    def check_federations(self, known_codes: frozenset[str]) -> None:
+        strangers = [
+            f"{person.name} ({person.federation})"
+            for person in self.persons
+            if person.federation and person.federation not in known_codes
+        ]
+        self._add_warning("trf-federation", strangers)
+
     def _add_error(self, code: str, names: list[str]) -> None:
         if names:
             self.problems.error(code, self.event.location, count=len(names), names=names)
@@ -140,13 +175,12 @@ def _start_month(event: Event, month: ResolvedMonth) -> Month:
 
 
 def _read_player(players: Players, row: int, fide_id: str, rating: int) -> ReportedPlayer:
-    """Returns a row of `players`, without a federation or a title that FIDE would not know."""
-    federation = players.federation[row]
+    """Returns a row of `players`, without a title that FIDE would not know."""
     title = players.title[row]
     person = Person(
         name=strip_title(players.name[row]),
         id=fide_id,
-        federation=federation if FEDERATION_CODE.fullmatch(federation) else "",
+        federation=players.federation[row],
         birth_year=int(players.birth_year[row]),
         rating=max(rating, 0),
         sex=players.sex[row],
@@ -192,7 +226,8 @@ def _find_fide_id(month: ResolvedMonth, entry: int, records: PlayerRecords) -> s
     register_entry = records.register.get(players.id[player])
     registered_id = register_entry.fide_id if register_entry else ""
     national_ids = {players.national_id[player], entries.national_id[entry]}
-    candidates: list[str] = [registered_id, players.id[player], entries.id[entry]]
+    current_id = records.fide_ids.get(EntryPlace.of(entries, entry), "")
+    candidates: list[str] = [current_id, registered_id, players.id[player], entries.id[entry]]
     for candidate in candidates:
         if _FIDE_ID.fullmatch(candidate) and candidate not in national_ids:
             return candidate
