@@ -234,7 +234,8 @@ def test_points_follow_the_events_own_scoring():
 )
 def test_a_tie_break_is_kept_if_the_ranks_fit_the_points(written_ranks, ranks):
     # After two rounds the points are 1½, 1½, 1½, 1, 1 and ½.
-    _, text = write_report(league_trf(rounds=2, ranks=written_ranks))
+    header = [line for line in HEADER if not line.startswith("092")]
+    _, text = write_report(league_trf([], rounds=2, header=header, ranks=written_ranks))
     assert "".join(rank for _, rank in points_and_ranks(text)) == ranks
 
 
@@ -343,4 +344,8 @@ def test_a_real_file_keeps_its_signs_and_teams(name):
         assert "".join(cell[7] for cell in new_cells) == old_signs.ljust(len(new_cells), "Z")
     old_teams = [line[32:].split() for line in records(original, "013")]
     assert [line[32:].split() for line in records(text, "013")] == old_teams
+    if "team" in name:
+        assert [rank for _, rank in points_and_ranks(text)] == [
+            rank for _, rank in points_and_ranks(original)
+        ]
     assert records(text, "092") == [line.rstrip() for line in records(original, "092")]

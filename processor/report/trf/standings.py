@@ -86,7 +86,7 @@ class EventField:
         is_whole = not self.is_part and round_numbers == list(range(1, len(round_numbers) + 1))
         has_written_results = is_whole and results.are_as_written
         # The file's own ranks have its tie-breaks in them.
-        if not (has_written_results and _do_ranks_fit_points(lines)):
+        if not (has_written_results and self._are_ranks_sound(lines)):
             lines = _rank_by_points(lines)
 
         all_entries = self._entries
@@ -98,6 +98,12 @@ class EventField:
         )
         return Standings(lines, teams, has_written_results and has_written_numbers)
 
+    def _are_ranks_sound(self, lines: list[TrfPlayer]) -> bool:
+        """Programs rank the players of a team event in other ways than by their points."""
+        points = [line.points for line in sorted(lines, key=lambda line: (line.rank, line.points))]
+        follow_points = points == sorted(points, reverse=True)
+        return all(line.rank for line in lines) and (follow_points or self.extras.is_team_event)
+
 
 def _starting_order(players: list[ReportedPlayer], start_numbers: list[int]) -> list[int]:
     """Returns the file's own order if it has one, or else the order of a pairing program."""
@@ -107,11 +113,6 @@ def _starting_order(players: list[ReportedPlayer], start_numbers: list[int]) -> 
         return sorted(indexes, key=lambda index: start_numbers[index])
     persons = [player.person for player in players]
     return sorted(indexes, key=lambda index: (-persons[index].rating, persons[index].name))
-
-
-def _do_ranks_fit_points(lines: list[TrfPlayer]) -> bool:
-    points = [line.points for line in sorted(lines, key=lambda line: (line.rank, line.points))]
-    return all(line.rank for line in lines) and points == sorted(points, reverse=True)
 
 
 def _rank_by_points(lines: list[TrfPlayer]) -> list[TrfPlayer]:
