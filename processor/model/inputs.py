@@ -12,6 +12,7 @@ from processor.model.decisions import Decision
 from processor.model.locations import Addresses, Location
 from processor.model.months import Month
 from processor.model.problems import Problem
+from processor.model.report.trf_extras import TrfExtras
 from processor.model.table import (
     CODE,
     COUNT,
@@ -52,6 +53,10 @@ class Entries(Players):
     column: Column = Column(COUNT, "the column of that cell")
     file: Column = Column(TEXT, "blank for the event's main file")
     is_newcomer: Column = Column(FLAG, "the officer says that this ID is nobody on the lists")
+    teams: Column = Column(TEXT, "a team's name on each line; only the report to FIDE needs it")
+    board: Column = Column(COUNT, "the player's place in the team, or 0")
+    trf_signs: Column = Column(TEXT, "a TRF file's sign for the result of each round")
+    trf_rank: Column = Column(COUNT, "a TRF file's final rank, or 0")
 
 
 class Pairings(Table):
@@ -174,6 +179,7 @@ class WrittenEvent:
     references: frozenset[str] = frozenset()  # These are Chess-Results' and FIDE's numbers for it.
     round_count: int = 0  # The file says that the event has this many rounds.
     venue: Venue = Venue()
+    extras: TrfExtras = field(default_factory=TrfExtras)
 
     @property
     def location(self) -> Location:

@@ -35,6 +35,8 @@ from processor.loaders.tables.rows import (
     warn_of_skipped_rows,
 )
 from processor.loaders.tables.section import SIDES, Section
+from processor.loaders.trf_extras.match_rows import read_team_boards
+from processor.loaders.trf_extras.teams import TeamBoards, mark_team_event
 from processor.model.arrays import (
     NO_ROW,
     Array,
@@ -84,11 +86,13 @@ def read_game_rows(
     result_column = section.find_column("result")
     if result_column is None:
         raise refusal("missing-column", section.location, column=phrase("column.result"))
-    rows, note_rows = split_data_and_notes(section, [result_column], context)
-    rows = drop_team_score_rows(section, rows, result_column)
+    data_rows, note_rows = split_data_and_notes(section, [result_column], context)
+    rows = drop_team_score_rows(section, data_rows, result_column)
     if not rows:
         return False
     table = GameTable(section, rows, into, context, is_compiled=is_compiled)
+    if not is_compiled:
+        table.team_boards = read_team_boards(section, rows, sorted(set(data_rows) - set(rows)))
     _collect_games(table, columns_by_side, result_column, note_rows)
     has_rating_column = any(Entries.rating in columns for columns in columns_by_side.values())
     report_unused_ratings(section, context, has_rating_column=has_rating_column)
@@ -96,10 +100,15 @@ def read_game_rows(
 
 
 def read_prepared_game_rows(
-    section: Section, rows: list[int], into: Collector, context: ReaderContext
+    section: Section,
+    rows: list[int],
+    into: Collector,
+    context: ReaderContext,
+    team_boards: TeamBoards | None = None,
 ) -> None:
     """Reads a table of our own making, whose columns and rows need no finding."""
     table = GameTable(section, rows, into, context, is_compiled=False)
+    table.team_boards = team_boards
     result_column = section.fields.index("result")
     _collect_games(table, _find_columns_of_sides(section), result_column, note_rows=[])
 
@@ -131,6 +140,9 @@ def _collect_games(
     """Adds the table's events, entries and pairings to the collector."""
     context = table.context
     collect_events(table)
+    if table.team_boards:
+        for event in set(table.event_numbers.tolist()):
+            mark_team_event(table.collector, event, table.team_boards.team_names)
     white_score, black_score, status = _read_results(table, result_column)
     earlier_error_count = len(context.problems.errors)
     white = _collect_side(table, "white", columns_by_side["white"])
@@ -267,6 +279,8 @@ def _collect_side(table: GameTable, side: str, columns: _PlayerColumns) -> Array
     players = parse_player_columns(distinct_cells, locate_cell, table.context)
     if not table.is_compiled:
         mark_blanks_unrated(players, distinct_cells)
+    if table.team_boards:
+        players |= table.team_boards.entry_columns(side, groups, len(first_games))
     is_bye, is_blank = _find_byes_and_blanks(players, len(first_games), table.context.vocabulary)
     is_player = ~is_bye & ~is_blank
 

@@ -13,6 +13,7 @@ from processor.loaders.containers.grid import cell_text
 from processor.loaders.context import ReaderContext
 from processor.loaders.events.two_sides import TEAM_BOARD
 from processor.loaders.tables.section import Section
+from processor.loaders.trf_extras.teams import TeamBoards
 from processor.model.arrays import NO_ROW, Array, group_rows, map_distinct, max_by_group
 from processor.model.inputs import SourceFormat, WrittenDate
 from processor.model.locations import NOWHERE, Location
@@ -43,6 +44,7 @@ class GameTable:
         self.is_compiled = is_compiled
         # Each game's event. `collect_events` fills it in.
         self.event_numbers = np.full(len(rows), NO_ROW)
+        self.team_boards: TeamBoards | None = None  # Only a team event has these.
         self._first_pairing = into.pairings.row_count
         self._cells_by_column: dict[int, Array] = {}
 

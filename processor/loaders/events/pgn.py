@@ -17,6 +17,7 @@ from processor.loaders.events.pgn_text import Game, GameSplitter
 from processor.loaders.reader import ContentKind, Layout
 from processor.loaders.tables.details import EventDetails
 from processor.loaders.tables.section import Section
+from processor.loaders.trf_extras.teams import find_matches
 from processor.model.codes import PLAYED
 from processor.model.inputs import Pairings, SourceFormat, Venue
 from processor.model.locations import GameAddresses, Location
@@ -99,7 +100,12 @@ def _read_event(games: list[Game], sheet: Sheet, into: Collector, context: Reade
     )
     event = len(into.events)
     first_game = into.pairings.row_count
-    read_prepared_game_rows(section, [game.row for game in games], into, context)
+    team_boards = find_matches(
+        rounds=[game["round"] for game in games],
+        white_teams=[game["whiteteam"] for game in games],
+        black_teams=[game["blackteam"] for game in games],
+    )
+    read_prepared_game_rows(section, [game.row for game in games], into, context, team_boards)
     into.pairings.add_to_last_rows({Pairings.round_label: labels})
     into.events[event] = replace(into.events[event], start_month=start_month)
 

@@ -64,6 +64,7 @@ def merge_event_details(event: WrittenEvent, addition: WrittenEvent) -> WrittenE
         references=event.references | addition.references,
         round_count=max(event.round_count, addition.round_count),
         venue=event.venue.filled_from(addition.venue),
+        extras=event.extras.filled_from(addition.extras),
     )
 
 

@@ -11,6 +11,7 @@ from processor.resources import setting
 from processor.text.names.folding import fold_alphanumeric, name_key, strip_title_and_club
 
 _UNCLOSED_BRACKET = re.compile(r"(?<=.)\([^()]*$")
+_COLUMNS_FOR_FIDE = (Entries.teams, Entries.board, Entries.trf_signs, Entries.trf_rank)
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +148,7 @@ def fill_missing_details(
     names = entries[Entries.name]
     if _name_completeness(source.name) > _name_completeness(names[entrant.entry_rows[0]]):
         names[entrant.entry_rows] = source.name
-    for column in (*Players.columns, Entries.rating):
+    for column in (*Players.columns, Entries.rating, *_COLUMNS_FOR_FIDE):
         blank = column.unit.blank
         source_values = (source_entries[column][row] for row in source.entry_rows)
         first_value = next((value for value in source_values if value != blank), blank)

@@ -3,7 +3,7 @@
 Each program whose pages we know has a module, with the names that `_Site` lists.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Protocol
@@ -27,6 +27,7 @@ from processor.loaders.tables.details import (
 from processor.loaders.tables.section import Section
 from processor.model.inputs import SourceFormat, WrittenEvent
 from processor.model.locations import Location, RowAddresses
+from processor.model.report.trf_extras import TrfExtras
 from processor.text.vocabulary import Vocabulary
 
 
@@ -63,13 +64,14 @@ def page_to_sheet(document: Document, context: ReaderContext) -> PageSheet:
         name = next((row[0] for row in rows if len(row) == 1), "")
     sheet = Sheet(document.source, "", list(rows), SourceFormat.PAGE, RowAddresses())
     _warn_of_unreadable_letters(sheet, context)
+    extras = TrfExtras(is_team_event=site is orion)
     page = SavedPage(
         name=name,
         references=site.event_references(markup) if site else frozenset(),
         program=site.PROGRAM if site else "",
         image_names=image_names,
         has_tables=bool(markup.tables),
-        event=_read_stated_event(sheet, context),
+        event=replace(_read_stated_event(sheet, context), extras=extras),
     )
     return PageSheet(sheet, page)
 

@@ -5,6 +5,7 @@ Numbers are little-endian, and a date is the number YYYYMMDD, or 0. Each section
 where the one before it ends, so a wrong count or length cannot go unnoticed.
 """
 
+from copy import copy
 from dataclasses import dataclass
 from struct import Struct
 from typing import NamedTuple
@@ -20,19 +21,22 @@ _SETTINGS_MARK = b"\x95" + _MARK
 _ROUNDS_MARK = b"\xa3" + _MARK
 _PLAYERS_MARK = b"\xa5" + _MARK
 _PAIRINGS_MARK = b"\xb3" + _MARK
+_TEAMS_MARK = b"\xb5" + _MARK
 _END_MARK = b"\xe3" + _MARK
 
 # An x is a byte that we do not need, or do not understand.
 _HEADER = Struct("<32x I 72x")  # The event's number on Chess-Results.
 _SETTINGS = Struct("<H 17x H 50x I I")  # Rounds, players, start and end.
 _ROUND = Struct("<30x I 2x H 68x")  # The date, and the number of pairings.
-_PLAYER = Struct("<6x B x H H 2x I 6x I 82x")  # The numbers of a PlayerRecord.
+_PLAYER = Struct("<6x B x H H 2x I 6x I H H 78x")  # The numbers of a PlayerRecord.
 _PAIRING = Struct("<H H H 15x")
+_TEAM = Struct("<96x")
 _TEXT_LENGTH = Struct("<H")  # It counts UTF-16 units.
 _BYTES_PER_UNIT = 2
 
 _EVENT_TEXT_COUNT = 22  # There are more, which we do not need.
 _PLAYER_TEXT_COUNT = 30
+_TEAM_TEXT_COUNT = 5  # The first is the name.
 # These stand for an empty board in a team match, for "not paired" and for the bye.
 _NOBODY = (0, 0xFFFE, 0xFFFF)
 
@@ -49,6 +53,8 @@ class PlayerRecord(NamedTuple):
     national_rating: int
     birth_date: int
     fide_id: int
+    team: int  # The teams are counted from 1.
+    board: int
 
 
 class PairingRecord(NamedTuple):
@@ -76,6 +82,7 @@ class TournamentRecord:
     end: int
     players: list[PlayerRecord]
     rounds: list[RoundRecord]
+    team_names: list[str] | None  # This is None in an individual event.
 
 
 class _Cursor:
@@ -125,9 +132,12 @@ class _Cursor:
         self._position = position
         self.enter(mark, part)
 
+    def is_at_section(self) -> bool:
+        return self._content.startswith(_MARK, self._position + 1)
+
     def finish(self) -> None:
         """Checks that some further section begins here, and that the file has its end."""
-        if not self._content.startswith(_MARK, self._position + 1):
+        if not self.is_at_section():
             raise self.damage()
         self._part = "end"
         self.skip_to(_END_MARK, "end")
@@ -153,6 +163,7 @@ def parse_tournament(content: bytes, location: Location) -> TournamentRecord:
         RoundRecord(date, _parse_pairings(cursor, pairing_count, player_count))
         for date, pairing_count in schedule
     ]
+    team_names = _parse_team_names(copy(cursor))
     cursor.finish()
     return TournamentRecord(
         name=texts[0],
@@ -165,7 +176,24 @@ def parse_tournament(content: bytes, location: Location) -> TournamentRecord:
         end=end,
         players=players,
         rounds=rounds,
+        team_names=team_names,
     )
+
+
+def _parse_team_names(cursor: _Cursor) -> list[str] | None:
+    """No rating rests on the teams, so a section that we cannot read only leaves them unnamed."""
+    try:
+        cursor.enter(_TEAMS_MARK, "end")
+    except Refusal:
+        return None
+    names = []
+    try:
+        while not cursor.is_at_section():
+            names.append(cursor.texts(_TEAM_TEXT_COUNT)[0])
+            cursor.numbers(_TEAM)
+    except Refusal:
+        return []
+    return names
 
 
 def _parse_round(cursor: _Cursor) -> tuple[int, ...]:
@@ -175,7 +203,7 @@ def _parse_round(cursor: _Cursor) -> tuple[int, ...]:
 
 def _parse_player(cursor: _Cursor) -> PlayerRecord:
     texts = cursor.texts(_PLAYER_TEXT_COUNT)
-    sex, fide_rating, national_rating, birth_date, fide_id = cursor.numbers(_PLAYER)
+    sex, fide_rating, national_rating, birth_date, fide_id, team, board = cursor.numbers(_PLAYER)
     return PlayerRecord(
         surname=texts[0],
         given_name=texts[1],
@@ -188,6 +216,8 @@ def _parse_player(cursor: _Cursor) -> PlayerRecord:
         national_rating=national_rating,
         birth_date=birth_date,
         fide_id=fide_id,
+        team=team,
+        board=board,
     )
 
 

@@ -25,6 +25,7 @@ from processor.loaders.tables.players import (
     mark_blanks_unrated,
     parse_player_columns,
 )
+from processor.loaders.trf_extras.teams import WrittenTeam, collect_teams
 from processor.model.arrays import NO_ROW, Array
 from processor.model.codes import DRAW, LOSS, PLAYED, WIN, GameStatus
 from processor.model.decisions import GAME_CORRECTIONS, Question
@@ -134,6 +135,9 @@ def read(document: Document, into: Collector, context: ReaderContext) -> bool:
     event = into.add_event(_build_event(tournament, source, context))
     origin = into.events[event].origin
     players = _read_players(tournament.players, origin, event, context)
+    if tournament.team_names is not None:
+        teams = _list_teams(tournament.team_names, tournament.players)
+        players |= collect_teams(teams, players[Entries.start_number].tolist(), event, into)
     date_indexes = [
         into.add_date(_read_date(round_record.date, source.location, context))
         for round_record in tournament.rounds
@@ -156,6 +160,14 @@ def read(document: Document, into: Collector, context: ReaderContext) -> bool:
         location = origin.cell_location(board.row, board.round).with_events(event, game=game)
         _ask_for_result(board, players[Entries.name], location, context)
     return True
+
+
+def _list_teams(names: list[str], players: list[PlayerRecord]) -> list[WrittenTeam]:
+    teams = [WrittenTeam(name, []) for name in names]
+    for number, player in sorted(enumerate(players, 1), key=lambda pair: pair[1].board):
+        if 0 < player.team <= len(teams):
+            teams[player.team - 1].start_numbers.append(number)
+    return teams
 
 
 def _read_date(number: int, location: Location, context: ReaderContext) -> WrittenDate | None:
