@@ -23,7 +23,7 @@ from processor.writers.site.players import statements_by_player
 
 # Up to this many months, each may have this many files. So a site stays under 2,000 files.
 _MONTHS_AT_FULL_SIZE = 40
-_FILES_AT_FULL_SIZE = 44
+_FILES_AT_FULL_SIZE = 40
 _LIST_AND_NEWS_FILES = len(RATING_TYPES) + 1
 _GAMES_PER_SHARD = 1500
 _GAME_SHARDS_PER_EVENT_SHARD = 4
@@ -36,6 +36,11 @@ def max_files_per_month(month_count: int) -> int:
     """
     doublings = max(math.ceil(math.log2(month_count / _MONTHS_AT_FULL_SIZE)), 0)
     return max((_FILES_AT_FULL_SIZE >> doublings) - _LIST_AND_NEWS_FILES, 2)
+
+
+def max_files_of_months(month_count: int) -> int:
+    """Returns how many files all the months together may take."""
+    return month_count * (max_files_per_month(month_count) + _LIST_AND_NEWS_FILES)
 
 
 def month_table_headers(say: Language) -> dict[str, Any]:

@@ -15,16 +15,16 @@ from processor.model.months import Month
 from processor.model.report.public import CensoredMonth, Letterhead
 from processor.rules.editions import Rules
 from processor.text.language import Language
-from processor.text.names.folding import fold_text
 from processor.writers.site.bundles import ASSETS_FOLDER, BUNDLE_NAMES, bundle_text
 from processor.writers.site.careers import Careers
 from processor.writers.site.data import write_data_script
-from processor.writers.site.months import month_table_headers
+from processor.writers.site.months import max_files_of_months, month_table_headers
 from processor.writers.site.players import script_texts
 from processor.writers.site.rules_page import rules_page
+from processor.writers.site.search import search_files
 
-# A visitor may type these in a search even if no name has them.
-_TURKISH_LETTERS = "çğıöşüâîûÇĞİÖŞÜÂÎÛ"
+# Some hosts allow 2,000 files. This leaves room for the fixed ones.
+_MAX_DATA_FILES = 1975
 
 
 def write_site_shell(
@@ -45,6 +45,9 @@ def write_site_shell(
         for number, records in enumerate(shards)
     ]
     paths.append(write_data_script(site_folder, "names", _name_index(players, month.former_ids)))
+    spare_files = _MAX_DATA_FILES - max_files_of_months(len(summaries)) - len(paths)
+    for name, data in search_files(players, month.former_ids, spare_files).items():
+        paths.append(write_data_script(site_folder, name, data))
 
     texts = script_texts(say)
     texts["heads"] |= month_table_headers(say)
@@ -62,14 +65,9 @@ def write_site_shell(
 
 
 def _name_index(players: Players, former_ids: dict[str, str]) -> dict[str, Any]:
-    """Returns what the search needs, including the plain form of every letter outside ASCII."""
+    """Returns the details that the lists of every month share."""
     columns = (players.id, players.name, players.sex, players.club, players.region)
-    letters = set("".join([*players.name, *players.id, _TURKISH_LETTERS]))
-    return {
-        "players": list(zip(*columns, strict=True)),
-        "former": former_ids,
-        "plain": {letter: fold_text(letter) for letter in sorted(letters) if not letter.isascii()},
-    }
+    return {"players": list(zip(*columns, strict=True)), "former": former_ids}
 
 
 def _write_fixed_files(letterhead: Letterhead, site_folder: Path, say: Language) -> list[Path]:

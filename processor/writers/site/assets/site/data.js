@@ -23,6 +23,10 @@ function loadData(name) {
   return dataPromisesByName.get(name);
 }
 
+function isDataRequested(name) {
+  return dataPromisesByName.has(name);
+}
+
 function addDataScript(name) {
   return new Promise((resolve, reject) => {
     resolversByName.set(name, resolve);
@@ -50,8 +54,13 @@ function shardNumber(id, shardCount) {
   return (~checksum >>> 0) % shardCount;
 }
 
-// Returns an object's value for a key, or null. A key may come from the address or the search box,
-// so inherited properties such as "constructor" must not count.
+// A key may come from the address or the search box, so inherited properties such as "constructor"
+// must not count.
+function hasKey(object, key) {
+  return Object.prototype.hasOwnProperty.call(object, key);
+}
+
+// Returns an object's value for a key, or null.
 function lookUp(object, key) {
-  return Object.hasOwn(object, key) ? object[key] : null;
+  return hasKey(object, key) ? object[key] : null;
 }

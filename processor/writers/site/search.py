@@ -1,0 +1,159 @@
+"""Makes the index that `assets/site/search.js` looks players up in.
+
+A player is filed under each word of their name and ID. The words are cut alphabetically into
+shards, so that all those with one beginning lie in one shard, and a search loads only that. A
+beginning that too many words have is called broad.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from processor.model.inputs import Players
+from processor.model.report.public import is_stand_in
+from processor.text.names.folding import fold_text, folded_words
+
+_SHARD_BYTES = 130_000
+_SHARD_GROWTH = 1.2  # Shards grow by this factor until there are few enough.
+_PUNCTUATION_BYTES_PER_PLAYER = 16
+# A visitor may type these even if no name has them.
+_TYPED_LETTERS = "çğıöşüâîûÇĞİÖŞÜÂÎÛ’"
+
+
+class _Group(NamedTuple):
+    """Words that stay together in one shard."""
+
+    beginning: str
+    words: Sequence[str]
+    size: int
+
+
+def search_files(players: Players, former_ids: dict[str, str], max_shards: int) -> dict[str, Any]:
+    """Returns the contents of the shards and of their directory, by the names of their files."""
+    index = _WordIndex(players, former_ids)
+    shard_bytes = _SHARD_BYTES
+    while len(shards := index.cut(shard_bytes)) > max(max_shards, 1):
+        shard_bytes = int(shard_bytes * _SHARD_GROWTH)
+
+    words_by_shard = [[word for group in shard for word in group.words] for shard in shards]
+    files = {
+        f"search/{number}": index.shard_content(words)
+        for number, words in enumerate(words_by_shard)
+    }
+    beginnings = [group.beginning for shard in shards for group in shard]
+    files["search/directory"] = {
+        "starts": ["", *(shard[0].beginning for shard in shards[1:])],
+        "broad": index.likeliest_shards(words_by_shard, beginnings),
+        "plain": _plain_letters("".join([*players.name, *players.id, *former_ids])),
+    }
+    return files
+
+
+def _plain_letters(text: str) -> dict[str, str]:
+    """Returns the ASCII spelling of the text's other letters, in both cases."""
+    letters = "".join({*text, *_TYPED_LETTERS})
+    in_both_cases = sorted({*letters, *letters.upper(), *letters.lower()})
+    return {letter: fold_text(letter) for letter in in_both_cases if not letter.isascii()}
+
+
+class _WordIndex:
+    """Which rows of the players' table are filed under each word."""
+
+    def __init__(self, players: Players, former_ids: dict[str, str]) -> None:
+        self._players = players
+        self._former_ids_by_id: dict[str, list[str]] = defaultdict(list)
+        for old_id, new_id in former_ids.items():
+            self._former_ids_by_id[new_id].append(old_id)
+
+        self._rows_by_word: dict[str, list[int]] = defaultdict(list)
+        self._size_by_word: Counter[str] = Counter()
+        self._size_in_one_shard = 0
+        columns = zip(players.id, players.name, players.club, strict=True)
+        for row, (player_id, name, club) in enumerate(columns):
+            ids = [player_id, *self._former_ids_by_id.get(player_id, ())]
+            shown_ids = [text for text in ids if not is_stand_in(text)]
+            size = len(f"{player_id}{name}{club}".encode("utf-8", "replace"))
+            size += _PUNCTUATION_BYTES_PER_PLAYER
+            self._size_in_one_shard += size
+            for word in set(folded_words(" ".join([name, *shown_ids]))):
+                self._rows_by_word[word].append(row)
+                self._size_by_word[word] += size
+
+    def cut(self, shard_bytes: int) -> list[list[_Group]]:
+        """Returns the shards. Only one that has a single word may be larger than asked."""
+        words = sorted(self._rows_by_word)
+        if self._size_in_one_shard <= shard_bytes:
+            return [[_Group("", words, self._size_in_one_shard)]]
+        shards: list[list[_Group]] = []
+        room = 0
+        for group in self._group_words(words, "", shard_bytes):
+            if group.size > room:
+                shards.append([])
+                room = shard_bytes
+            shards[-1].append(group)
+            room -= group.size
+        return shards
+
+    def _group_words(self, words: list[str], beginning: str, max_size: int) -> Iterator[_Group]:
+        """Yields the words as one group, or else divides them by their next letter."""
+        size = sum(map(self._size_by_word.__getitem__, words))
+        if size <= max_size or len(words) == 1:
+            yield _Group(beginning, words, size)
+            return
+        length = len(beginning) + 1
+        for longer_beginning, its_words in groupby(words, key=lambda word: word[:length]):
+            yield from self._group_words(list(its_words), longer_beginning, max_size)
+
+    def likeliest_shards(
+        self, words_by_shard: list[list[str]], group_beginnings: list[str]
+    ) -> dict[str, int | None]:
+        """Returns the shard to show for each broad beginning, or None if no shard stands out.
+
+        That is the shard of the very word, or else the one with most of the beginning's players.
+        """
+        sizes_by_beginning: dict[str, Counter[int]] = {
+            beginning[:length]: Counter()
+            for beginning in group_beginnings
+            for length in range(1, len(beginning))
+        }
+        shard_by_word = {}
+        for number, words in enumerate(words_by_shard):
+            for word in words:
+                shard_by_word[word] = number
+                for length in range(1, len(word) + 1):
+                    sizes = sizes_by_beginning.get(word[:length])
+                    if sizes is None:
+                        break
+                    sizes[number] += self._size_by_word[word]
+
+        def likeliest_shard(beginning: str, sizes: Counter[int]) -> int | None:
+            # A lone letter is on the way to a longer word more often than it is an initial.
+            if len(beginning) > 1 and beginning in shard_by_word:
+                return shard_by_word[beginning]
+            [(number, size)] = sizes.most_common(1)
+            return number if 2 * size > sizes.total() else None
+
+        return {
+            beginning: likeliest_shard(beginning, sizes)
+            for beginning, sizes in sizes_by_beginning.items()
+        }
+
+    def shard_content(self, words: list[str]) -> dict[str, Any]:
+        """Returns the players of these words, in the table's order. A club is spelt out once."""
+        rows = sorted({row for word in words for row in self._rows_by_word[word]})
+        ids = self._players.id[rows].tolist()
+        clubs = self._players.club[rows].tolist()
+        number_by_club = {club: number for number, club in enumerate(dict.fromkeys(clubs))}
+        return {
+            "ids": ids,
+            "names": self._players.name[rows].tolist(),
+            "clubs": list(number_by_club),
+            "clubNumbers": [number_by_club[club] for club in clubs],
+            "former": {
+                old_id: player_id
+                for player_id in ids
+                for old_id in self._former_ids_by_id.get(player_id, ())
+                if not is_stand_in(old_id)
+            },
+        }
