@@ -1,11 +1,7 @@
 """The published website, tested in Chromium."""
 
 import shutil
-import threading
 from collections import defaultdict
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import openpyxl
@@ -14,6 +10,7 @@ import pytest
 from processor.text.language import Language
 from tests.support.running import run_cli, write_file
 from tests.web.conftest import check_layout
+from tests.web.visitor import serve_folder
 
 RATING_TYPES = ("Standard", "Rapid", "Blitz")
 MONTH_NAMES = {"2026-01": "January 2026", "2026-02": "February 2026", "2026-03": "March 2026"}
@@ -69,16 +66,6 @@ READ_PLAYER_PAGES = """async (ids) => {
   }
   return pages;
 }"""
-
-
-@contextmanager
-def serve_folder(folder):
-    """Serves the folder's files on a free local port, and yields the address."""
-    handler = partial(SimpleHTTPRequestHandler, directory=folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
 
 
 def open_report(folder, month):
@@ -141,8 +128,9 @@ def test_every_demo_players_figures_equal_those_in_the_reports(page, demo):
 
 
 def girls_under_18(demo):
-    """Returns the names of the girls under 18 on the demo's latest standard list."""
+    """Returns the names of the active girls under 18 on the demo's latest standard list."""
     rows = sheet_rows(open_report(demo, "2026-03"), "Standard list")
+    rows = [row for row in rows if not row["Inactive"]]
     return [row["Name"] for row in rows if row["Sex"] == "F" and (row["Birth year"] or 0) >= 2008]
 
 

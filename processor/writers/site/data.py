@@ -5,7 +5,7 @@ Players and events are spread over several files, called shards, so that a page 
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,13 @@ def write_data_script(site_folder: Path, name: str, data: Any) -> Path:
     # A host may declare any encoding, but a script that begins with UTF-8's mark is read as UTF-8.
     path.write_text(f'received("{name}",{text});\n', encoding="utf-8-sig", errors="replace")
     return path
+
+
+def files_checksum(paths: Iterable[Path]) -> int:
+    checksum = 0
+    for path in paths:
+        checksum = zlib.crc32(path.read_bytes(), checksum)
+    return checksum
 
 
 def format_rows(

@@ -2,13 +2,35 @@
 
 from typing import Any
 
+import numpy as np
+
+from processor.model.arrays import Array
+from processor.model.codes import RATING_TYPES
 from processor.model.report.fields import fill_blanks
-from processor.model.report.public import (
-    PublicList,
-)
+from processor.model.report.public import PublicList
+from processor.resources import load_config, setting
+
+
+def split_by_type(rating_list: PublicList) -> dict[str, PublicList]:
+    """Returns the list of each rating type in which anyone is rated."""
+    return {
+        rating_type: rating_list.rows(rating_list.type == rating_type)
+        for rating_type in RATING_TYPES
+        if rating_type in rating_list.type
+    }
+
+
+def age_filters() -> dict[str, list[str]]:
+    """Returns the age groups that each age filter takes in: U12 has U10, and 50+ has 65+."""
+    settings = load_config("settings.toml")["ready_lists"]
+    juniors = [f"U{age}" for age in sorted(settings["junior_ages"])]
+    seniors = [f"{age}+" for age in sorted(settings["senior_ages"])]
+    groups_by_filter = {group: juniors[: place + 1] for place, group in enumerate(juniors)}
+    return groups_by_filter | {group: seniors[place:] for place, group in enumerate(seniors)}
 
 
 def list_rows(rating_list: PublicList) -> list[tuple[Any, ...]]:
+    """Returns the rows without names and clubs, which all the months' lists share."""
     columns = (
         rating_list.id,
         fill_blanks(rating_list.rank, 0).tolist(),
@@ -17,5 +39,32 @@ def list_rows(rating_list: PublicList) -> list[tuple[Any, ...]]:
         fill_blanks(rating_list.games, 0).tolist(),
         rating_list.inactive.astype(int).tolist(),
         rating_list.age_group,
+        rating_list.title,
     )
     return list(zip(*columns, strict=True))
+
+
+def leader_boards(rating_list: PublicList) -> list[dict[str, Any]]:
+    """Returns the front page's top lists of one type. Each is the head of a filtered list."""
+    is_woman = rating_list.sex == "F"
+    oldest_juniors = f"U{max(load_config('settings.toml')['ready_lists']['junior_ages'])}"
+    is_junior = np.isin(rating_list.age_group, age_filters()[oldest_juniors])
+    boards = [
+        _board("leaders", rating_list, np.ones(len(rating_list), bool), {}),
+        _board("top_women", rating_list, is_woman, {"sex": "F"}),
+        _board("top_juniors", rating_list, is_junior, {"age": oldest_juniors}),
+    ]
+    return [board for board in boards if board["rows"]]
+
+
+def _board(
+    name: str, rating_list: PublicList, is_member: Array, filters: dict[str, str]
+) -> dict[str, Any]:
+    rows = np.flatnonzero(is_member & ~rating_list.inactive)
+    top = rating_list.rows(rows[: setting("ready_lists", "on_front_page")])
+    return {
+        "name": name,
+        "filters": filters,
+        "rows": list_rows(top),
+        "details": list(zip(top.name, top.sex, top.club, top.region, strict=True)),
+    }

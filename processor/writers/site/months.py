@@ -15,9 +15,9 @@ from processor.model.report.public import (
 )
 from processor.model.report.tables import ChangesTable
 from processor.text.language import Language
-from processor.writers.site.data import shard_number, write_data_script
+from processor.writers.site.data import files_checksum, shard_number, write_data_script
 from processor.writers.site.events import event_pages, event_table_headers
-from processor.writers.site.lists import list_rows
+from processor.writers.site.lists import list_rows, split_by_type
 from processor.writers.site.news import news_page, news_table_headers
 from processor.writers.site.players import statements_by_player
 
@@ -60,11 +60,7 @@ def write_site_month(
         for player_id, statements in statements_by_player(month.tables, say).items()
         if player_id in home_ids
     }
-    lists_by_type = {
-        rating_type: month.rating_list.rows(month.rating_list.type == rating_type)
-        for rating_type in RATING_TYPES
-        if rating_type in month.rating_list.type
-    }
+    lists_by_type = split_by_type(month.rating_list)
 
     data_by_file = _split_into_shards("games", statements_by_id, game_shards)
     data_by_file |= _split_into_shards("events", event_pages(public, home_ids, say), event_shards)
@@ -83,6 +79,7 @@ def write_site_month(
             "types": list(lists_by_type),
             "revised": public.is_revised,
         },
+        "checksum": files_checksum(paths),
         "ratings": {
             rating_type: [rating_list.id.tolist(), fill_blanks(rating_list.rating).tolist()]
             for rating_type, rating_list in lists_by_type.items()

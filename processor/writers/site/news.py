@@ -13,6 +13,7 @@ from processor.resources import setting
 from processor.text.language import Language
 from processor.writers.site.data import column_headers, format_rows
 from processor.writers.site.events import event_rows
+from processor.writers.site.lists import leader_boards, split_by_type
 
 _MAX_FIRST_RATINGS_IN_NEWS = 100
 
@@ -40,7 +41,13 @@ def news_page(public: CensoredMonth, say: Language) -> dict[str, Any]:
     rating_order = np.argsort(-first_ratings.rating, kind="stable")
     best_firsts = first_ratings.rows(rating_order[:_MAX_FIRST_RATINGS_IN_NEWS])
 
+    rating_list = public.month.rating_list
     return {
+        "boards": {
+            rating_type: leader_boards(list_of_type)
+            for rating_type, list_of_type in split_by_type(rating_list).items()
+        },
+        "playerCount": len(set(rating_list.id)),
         "gains": format_rows(gains, (*_GAIN_COLUMNS, ChangesTable.id), say),
         "firsts": format_rows(best_firsts, (*_FIRST_RATING_COLUMNS, FirstRatingsTable.id), say),
         "moreFirsts": len(first_ratings) - len(best_firsts),

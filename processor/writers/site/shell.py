@@ -1,23 +1,21 @@
 """Writes the parts of the site that follow the latest list.
 
-They are its one page, the index of names and the players' records.
+They are its frame, the names, the search's index and the players' records.
 """
 
-import shutil
 import zlib
 from pathlib import Path
 from typing import Any
-
-import jinja2
 
 from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.report.public import CensoredMonth, Letterhead
 from processor.rules.editions import Rules
 from processor.text.language import Language
-from processor.writers.site.bundles import ASSETS_FOLDER, BUNDLE_NAMES, bundle_text
 from processor.writers.site.careers import Careers
-from processor.writers.site.data import write_data_script
+from processor.writers.site.data import files_checksum, write_data_script
+from processor.writers.site.frame import Frame
+from processor.writers.site.lists import age_filters
 from processor.writers.site.months import max_files_of_months, month_table_headers
 from processor.writers.site.players import script_texts
 from processor.writers.site.rules_page import rules_page
@@ -52,37 +50,26 @@ def write_site_shell(
     texts = script_texts(say)
     texts["heads"] |= month_table_headers(say)
     months = {str(period): summary["about"] for period, summary in summaries.items()}
-    checksum = zlib.crc32(b"".join(path.read_bytes() for path in paths) + repr(months).encode())
     about = {
         "words": texts,
         "months": months,
         "shards": len(shards),
         "rules": rules_page(rules, month.period, say),
-        "edition": checksum,
+        "ageFilters": age_filters(),
+        "text": letterhead.about,
     }
     paths.append(write_data_script(site_folder, "about", about))
-    return paths + _write_fixed_files(letterhead, site_folder, say)
+
+    frame = Frame(latest, letterhead, site_folder, say)
+    paths += frame.write_assets()
+    paths += frame.write_plain_lists()
+    # The edition changes with any file of the site. See `assets/site/data.js` for its use.
+    checksums = [files_checksum(paths), *(summary["checksum"] for summary in summaries.values())]
+    edition = zlib.crc32(repr(checksums).encode())
+    return [*paths, *frame.write_page(edition), write_data_script(site_folder, "edition", edition)]
 
 
 def _name_index(players: Players, former_ids: dict[str, str]) -> dict[str, Any]:
     """Returns the details that the lists of every month share."""
     columns = (players.id, players.name, players.sex, players.club, players.region)
     return {"players": list(zip(*columns, strict=True)), "former": former_ids}
-
-
-def _write_fixed_files(letterhead: Letterhead, site_folder: Path, say: Language) -> list[Path]:
-    """Writes the page with its styles, scripts and logo, and returns their paths."""
-    for name in BUNDLE_NAMES:
-        (site_folder / name).write_text(bundle_text(name), encoding="utf-8-sig")
-    page_path = site_folder / "index.html"
-    paths = [*(site_folder / name for name in BUNDLE_NAMES), page_path]
-    logo_name = ""
-    if letterhead.logo:
-        logo_name = f"logo{letterhead.logo.suffix.lower()}"
-        shutil.copyfile(letterhead.logo, site_folder / logo_name)
-        paths.append(site_folder / logo_name)
-    template_text = (ASSETS_FOLDER / "index.html").read_text(encoding="utf-8")
-    template = jinja2.Template(template_text, autoescape=True)
-    page = template.render(name=letterhead.name, logo=logo_name, say=say)
-    page_path.write_text(page, encoding="utf-8", errors="replace")
-    return paths

@@ -1,81 +1,87 @@
-// The rating list.
+// The rating list and its filters.
 
-const LIST_FILTERS = ["age", "sex", "club", "region", "activity"];
+// These are the filters, each with its value when the address does not have it. Blank is "All".
+const LIST_FILTER_DEFAULTS = { age: "", sex: "", club: "", region: "", activity: "active" };
 
-// Returns the players on one list, with their details from the index of names.
+// Returns the players on one list, with their details from the file of names.
 async function loadListedPlayers(period, type) {
   const [rows, names] = await Promise.all([
     type ? loadData(`${period}/${type}`) : [],
     loadData("names"),
   ]);
-  names.byId ??= new Map(names.players.map(([id, ...details]) => [id, details]));
-  return rows.map(([id, rank, rating, change, games, isInactive, age]) => {
-    const currentId = lookUp(names.former, id) || id;
-    const [name, sex, club, region] = names.byId.get(currentId) || [id, "", "", ""];
-    const activity = isInactive ? "inactive" : "active";
-    return { id, rank, rating, change, games, age, name, sex, club, region, activity };
+  names.byId = names.byId || new Map(names.players.map(([id, ...details]) => [id, details]));
+  return rows.map((row) => {
+    const [id] = row;
+    return listEntry(row, names.byId.get(lookUp(names.former, id) || id));
   });
 }
 
-// Tells whether one age group lies within another: U12 takes in U10, and 50+ takes in 65+.
-function isWithinAgeGroup(playerGroup, selectedGroup) {
-  const isJuniorGroup = selectedGroup.startsWith("U");
-  if (!playerGroup || playerGroup.startsWith("U") !== isJuniorGroup) return false;
-  const ageLimit = (group) => Number(group.replace(/\D/g, ""));
-  if (isJuniorGroup) return ageLimit(playerGroup) <= ageLimit(selectedGroup);
-  return ageLimit(playerGroup) >= ageLimit(selectedGroup);
+// Returns [filter, value] for every filter. Both the rows and the drop-downs are made from these.
+function listFiltersInForce(query) {
+  const defaults = Object.entries(LIST_FILTER_DEFAULTS);
+  return defaults.map(([filter, value]) => [filter, query.get(filter) ?? value]);
 }
 
-function matchesFilters(entry, query) {
-  return LIST_FILTERS.every((filter) => {
-    const selection = query.get(filter);
-    if (!selection) return true;
-    if (filter === "age") return isWithinAgeGroup(entry.age, selection);
-    return entry[filter] === selection;
-  });
+function passesListFilter(entry, filter, value) {
+  if (!value) return true;
+  if (filter === "age") return Boolean(lookUp(about.ageFilters, value)?.includes(entry.age));
+  return entry[filter] === value;
+}
+
+// Returns the values of a filter that let anyone on the list through.
+function listFilterChoices(filter, entries) {
+  if (filter === "age") {
+    const isUseful = (value) => entries.some((entry) => passesListFilter(entry, filter, value));
+    return Object.keys(about.ageFilters).filter(isUseful);
+  }
+  const values = new Set(entries.map((entry) => entry[filter]).filter(Boolean));
+  return [...values].sort(new Intl.Collator(document.documentElement.lang).compare);
 }
 
 function filterOptionLabel(filter, value) {
-  if (filter === "club" || filter === "region") return value;
-  const labels = { F: words.women, M: words.men, active: words.active, inactive: words.inactive };
-  return labels[value] || value;
+  const labelsByFilter = {
+    sex: { F: words.women, M: words.men },
+    activity: { active: words.active, inactive: words.inactive },
+  };
+  return lookUp(labelsByFilter[filter] || {}, value) || value;
 }
 
-// Makes a filter's drop-down from the values on the list, or returns null if there are none.
+// Makes a filter's drop-down, or returns null if there is nothing to choose. The value in force is
+// always offered, even if this list has nobody with it.
 function makeFilterSelect(filter, entries, query) {
-  const values = [...new Set(entries.map((entry) => entry[filter]).filter(Boolean))];
-  if (!values.length) return null;
-  values.sort(new Intl.Collator(document.documentElement.lang, { numeric: true }).compare);
-  const options = values.map((value) => [value, filterOptionLabel(filter, value)]);
+  const values = new Set([...listFilterChoices(filter, entries), query.get(filter)]);
+  values.delete("");
+  if (!values.size) return null;
+  const options = [...values].map((value) => [value, filterOptionLabel(filter, value)]);
   return makeSelect("list", query, filter, [["", words.all], ...options]);
 }
 
-function listRow({ id, rank, name, rating, change, games, club }) {
-  const signedChange = games && change > 0 ? `+${change}` : change;
-  return [rank, name, rating, signedChange || "", games || "", club, id];
-}
+async function renderList(addressQuery) {
+  const period = selectedPeriod(addressQuery);
+  const type = selectedListType(addressQuery);
+  const entries = await loadListedPlayers(period, type);
+  const filters = listFiltersInForce(addressQuery);
+  const query = new URLSearchParams(addressQuery);
+  for (const [filter, value] of filters) query.set(filter, value);
 
-async function renderList(query) {
-  const period = selectedPeriod(query);
-  const { types } = about.months[period];
-  const selectedType = types.includes(query.get("type")) ? query.get("type") : types[0];
-  const entries = await loadListedPlayers(period, selectedType);
-
-  const filterBar = makeFilterBar(
-    makeSelect("list", query, "type", types.map((type) => [type, words.types[type]])),
-    makeMonthSelect("list", query),
-    LIST_FILTERS.map((filter) => makeFilterSelect(filter, entries, query)),
+  const passesAll = (entry) => filters.every((filter) => passesListFilter(entry, ...filter));
+  const shownEntries = rankEntries(entries.filter(passesAll));
+  const counts = { count: formatCount(shownEntries.length), total: formatCount(entries.length) };
+  const noFilters = Object.fromEntries(filters.map(([filter]) => [filter, ""]));
+  const showAllLink = linkWith("list", query, noFilters);
+  const summary = makeElement(
+    "p",
+    { class: "list-summary" },
+    makeElement("span", {}, fillTemplate(words.players_shown, counts)),
+    shownEntries.length < entries.length && makeElement("a", { href: showAllLink }, words.show_all),
   );
-  const headers = [
-    [words.rank, true],
-    [words.name, false],
-    [words.rating, true],
-    [words.change, true],
-    [words.games, true],
-    [words.club, false],
+  const table = shownEntries.length
+    ? makeGrowingTable(shownEntries, makeRankingTable)
+    : makeEmptyNotice(words.nobody);
+  return [
+    ...makeHeading(listTitle(period), period),
+    makeListChooser("list", query),
+    makeFilterBar(filters.map(([filter]) => makeFilterSelect(filter, entries, query))),
+    makeCard("", summary, table),
   ];
-  const nameColumn = 1;
-  const rows = entries.filter((entry) => matchesFilters(entry, query)).map(listRow);
-  const table = makeLongTable(headers, rows, nameColumn, playerLink);
-  return [...makeHeading(listTitle(period), period), filterBar, makeCard("", table)];
 }

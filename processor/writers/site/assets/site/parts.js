@@ -3,6 +3,10 @@
 const FIRST_ROW_COUNT = 100;
 const MORE_ROW_COUNT = 500;
 
+function formatCount(count) {
+  return count.toLocaleString(document.documentElement.lang);
+}
+
 function makeCard(title, ...children) {
   const heading = title && makeElement("h2", {}, title);
   return makeElement("section", { class: "card" }, heading, ...children);
@@ -10,6 +14,22 @@ function makeCard(title, ...children) {
 
 function makeEmptyNotice(text) {
   return makeElement("p", { class: "empty" }, text);
+}
+
+// Makes the notice that takes the place of whatever failed. Its button calls `tryAgain`.
+function makeFailureNotice(error, tryAgain) {
+  console.error(error);
+  const texts = document.getElementById("failure-texts").dataset;
+  const button = makeElement("button", { type: "button" }, texts.tryAgain);
+  button.addEventListener("click", tryAgain);
+  const isLoadError = error instanceof LoadError;
+  return makeElement(
+    "div",
+    { class: "card failure", role: "alert" },
+    makeElement("p", {}, isLoadError ? texts.notLoaded : texts.notShown),
+    !isLoadError && document.querySelector("#fallback ul").cloneNode(true),
+    button,
+  );
 }
 
 // Returns the page's heading, followed by a notice if the period's list has been revised.
@@ -25,6 +45,13 @@ function makeFilterBar(...selects) {
   return makeElement("div", { class: "filters" }, ...selects);
 }
 
+// Returns the address of a page, with some of its parameters changed.
+function linkWith(route, query, changes) {
+  const newQuery = new URLSearchParams(query);
+  for (const [name, value] of Object.entries(changes)) newQuery.set(name, value);
+  return `#/${route}?${newQuery}`;
+}
+
 // Makes a drop-down that sets the parameter `name` in the address. Each option is [value, text].
 function makeSelect(route, query, name, options) {
   const select = makeElement("select", { name });
@@ -35,8 +62,7 @@ function makeSelect(route, query, name, options) {
     select.append(option);
   }
   select.addEventListener("change", () => {
-    query.set(name, select.value);
-    location.hash = `#/${route}?${query}`;
+    location.hash = linkWith(route, query, { [name]: select.value });
   });
   return makeElement("label", {}, words[name], select);
 }
@@ -46,21 +72,55 @@ function makeMonthSelect(route, query) {
   return makeSelect(route, query, "month", options);
 }
 
-// Makes a table of the first rows, with a button that shows more. It takes what makeTable takes.
+// Returns the rating type that the address asks for if the period has it, and otherwise its first.
+function selectedListType(query) {
+  const { types } = about.months[selectedPeriod(query)];
+  return types.includes(query.get("type")) ? query.get("type") : types[0];
+}
+
+// Makes the row of a list's rating types, with its month beside them.
+function makeListChooser(route, query) {
+  const tabs = about.months[selectedPeriod(query)].types.map((type) => {
+    const attributes = {
+      href: linkWith(route, query, { type }),
+      id: `tab-${type}`,
+      "aria-current": type === selectedListType(query),
+    };
+    return makeElement("a", attributes, words.types[type]);
+  });
+  return makeElement(
+    "div",
+    { class: "list-chooser" },
+    makeElement("div", { class: "type-tabs", role: "group", "aria-label": words.type }, tabs),
+    makeMonthSelect(route, query),
+  );
+}
+
+// Makes a table of the first rows, with a button that shows more. `drawRows` makes the table.
+function makeGrowingTable(rows, drawRows, firstCount = FIRST_ROW_COUNT) {
+  const container = makeElement("div", { class: "growing" });
+
+  // This is a method of the element so that Back can show as many rows as there were.
+  container.showRows = (count) => {
+    container.dataset.count = count;
+    container.replaceChildren(drawRows(rows.slice(0, count)));
+    if (count >= rows.length) return;
+    const label = fillTemplate(words.more, { count: rows.length - count });
+    const button = makeElement("button", { type: "button", class: "more" }, label);
+    button.addEventListener("click", () => {
+      container.showRows(count + MORE_ROW_COUNT);
+      const firstNewRow = container.querySelectorAll("tbody tr")[count];
+      firstNewRow?.querySelector("a")?.focus({ preventScroll: true });
+    });
+    container.append(button);
+  };
+
+  container.showRows(firstCount);
+  return container;
+}
+
+// Makes a growing table of plain rows. It takes what makeTable takes.
 function makeLongTable(headers, rows, linkColumn, linkTo) {
   if (!rows.length) return makeEmptyNotice(words.nobody);
-  const container = makeElement("div", {});
-
-  function showRows(count) {
-    container.replaceChildren(makeTable(headers, rows.slice(0, count), linkColumn, linkTo));
-    if (count < rows.length) {
-      const label = fillTemplate(words.more, { count: rows.length - count });
-      const button = makeElement("button", {}, label);
-      button.addEventListener("click", () => showRows(count + MORE_ROW_COUNT));
-      container.append(button);
-    }
-  }
-
-  showRows(FIRST_ROW_COUNT);
-  return container;
+  return makeGrowingTable(rows, (shownRows) => makeTable(headers, shownRows, linkColumn, linkTo));
 }
