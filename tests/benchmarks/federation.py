@@ -25,16 +25,9 @@ def init_federation(federation, input_folder):
 
 
 def print_site_sizes(federation, latest_period):
-    site = federation / "public" / "site"
-    data = site / "data"
-    paths_by_name = {
-        "site": [path for path in site.rglob("*") if path.is_file()],
-        "first view": [*site.glob("*.*"), data / "about.js", data / latest_period / "news.js"],
-        "first search": [data / "names.js"],
-    }
-    for name, paths in paths_by_name.items():
-        size = sum(path.stat().st_size for path in paths)
-        print(f"{name} at {latest_period}: {len(paths)} files, {size:,} bytes")
+    paths = [path for path in (federation / "public" / "site").rglob("*") if path.is_file()]
+    size = sum(path.stat().st_size for path in paths)
+    print(f"site at {latest_period}: {len(paths)} files, {size:,} bytes")
 
 
 def print_against_rate(rounds):

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from processor.jobs.public import folder
+from processor.writers.site.months import max_files_per_month
 from tests.support.running import run_cli
 from tests.web.conftest import club_status
 from tests.web.site_client import Site
@@ -98,6 +100,14 @@ def test_the_front_page_has_the_leaders_the_news_and_the_federations_text(page):
     page.go_back()
     page.get_by_role("link", name="Winter Cup").click()
     page.get_by_role("heading", name="Winter Cup").wait_for()
+
+
+def test_the_lists_of_a_site_with_25_years_of_months_share_a_file(page, monkeypatch):
+    monkeypatch.setattr(folder, "max_files_per_month", lambda _: max_files_per_month(25 * 12))
+    visit(page, f"{publish_club(OPENING_LIST, GAMES)}#/list?sex=F")
+    assert ranked_names(page) == ["1 Ela", "2 Naz", "2 Oya"]
+    month_files = {path.stem for path in Path("club/public/site/data/2026-01").iterdir()}
+    assert month_files == {"lists", "news", "games-0", "events-0"}
 
 
 def test_the_text_is_edited_in_the_app_and_changes_only_the_site():

@@ -4,11 +4,8 @@ import shutil
 import unicodedata
 from pathlib import Path
 
-import pytest
-
 from processor.model.inputs import Players
 from processor.writers.site.data import write_data_script
-from processor.writers.site.months import max_files_of_months
 from processor.writers.site.search import search_files
 from tests.support.common_names import invent_members
 from tests.web.visitor import count_bytes_of_search, shown_rows, site_address, visit
@@ -102,8 +99,3 @@ def test_the_index_keeps_to_the_files_that_it_is_allowed():
     files = search_files(as_players(members), {}, max_shards=3)
     assert len(files.pop("search/directory")["starts"]) == len(files) <= 3
     assert len({player_id for shard in files.values() for player_id in shard["ids"]}) == 5000
-
-
-@pytest.mark.parametrize("month_count", [1, 40, 41, 80, 160, 161, 300])
-def test_the_months_leave_room_for_the_players_files(month_count):
-    assert max_files_of_months(month_count) <= 1800

@@ -21,10 +21,12 @@ from processor.writers.site.lists import list_rows, split_by_type
 from processor.writers.site.news import news_page, news_table_headers
 from processor.writers.site.players import statements_by_player
 
-# Up to this many months, each may have this many files. So a site stays under 2,000 files.
+# Up to this many months, each may have this many files. Of a site's 2,000, that leaves enough for
+# the players and the search.
 _MONTHS_AT_FULL_SIZE = 40
-_FILES_AT_FULL_SIZE = 40
+_FILES_AT_FULL_SIZE = 38
 _LIST_AND_NEWS_FILES = len(RATING_TYPES) + 1
+_MIN_FILES = 2  # One has the statements, and one the events.
 _GAMES_PER_SHARD = 1500
 _GAME_SHARDS_PER_EVENT_SHARD = 4
 
@@ -35,12 +37,7 @@ def max_files_per_month(month_count: int) -> int:
     A month's share of the site halves each time that the number of months doubles.
     """
     doublings = max(math.ceil(math.log2(month_count / _MONTHS_AT_FULL_SIZE)), 0)
-    return max((_FILES_AT_FULL_SIZE >> doublings) - _LIST_AND_NEWS_FILES, 2)
-
-
-def max_files_of_months(month_count: int) -> int:
-    """Returns how many files all the months together may take."""
-    return month_count * (max_files_per_month(month_count) + _LIST_AND_NEWS_FILES)
+    return max((_FILES_AT_FULL_SIZE >> doublings) - _LIST_AND_NEWS_FILES, _MIN_FILES)
 
 
 def month_table_headers(say: Language) -> dict[str, Any]:
@@ -64,8 +61,10 @@ def write_site_month(
 
     data_by_file = _split_into_shards("games", statements_by_id, game_shards)
     data_by_file |= _split_into_shards("events", event_pages(public, home_ids, say), event_shards)
-    for rating_type, rating_list in lists_by_type.items():
-        data_by_file[rating_type] = list_rows(rating_list)
+    rows_by_type = {name: list_rows(rating_list) for name, rating_list in lists_by_type.items()}
+    # Once the statements and events can be packed no tighter, the lists share a file too.
+    has_one_list_file = max_files == _MIN_FILES
+    data_by_file |= {"lists": rows_by_type} if has_one_list_file else rows_by_type
     data_by_file["news"] = news_page(public, say)
     paths = [
         write_data_script(site_folder, f"{month.period}/{name}", data)
@@ -73,13 +72,15 @@ def write_site_month(
     ]
 
     summary = {
+        "checksum": files_checksum(paths),
+        "file_count": len(paths),
         "about": {
+            "hasOneListFile": has_one_list_file,
             "shards": game_shards,
             "eventShards": event_shards,
             "types": list(lists_by_type),
             "revised": public.is_revised,
         },
-        "checksum": files_checksum(paths),
         "ratings": {
             rating_type: [rating_list.id.tolist(), fill_blanks(rating_list.rating).tolist()]
             for rating_type, rating_list in lists_by_type.items()

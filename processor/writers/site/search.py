@@ -7,7 +7,7 @@ beginning that too many words have is called broad.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from processor.model.inputs import Players
@@ -16,6 +16,7 @@ from processor.text.names.folding import fold_text, folded_words
 
 _SHARD_BYTES = 130_000
 _SHARD_GROWTH = 1.2  # Shards grow by this factor until there are few enough.
+_LETTERS_FOR_A_GUESS = 3  # With fewer, a shard would too often be loaded in vain.
 _PUNCTUATION_BYTES_PER_PLAYER = 16
 # A visitor may type these even if no name has them.
 _TYPED_LETTERS = "çğıöşüâîûÇĞİÖŞÜÂÎÛ’"
@@ -87,10 +88,13 @@ class _WordIndex:
             return [[_Group("", words, self._size_in_one_shard)]]
         shards: list[list[_Group]] = []
         room = 0
-        for group in self._group_words(words, "", shard_bytes):
-            if group.size > room:
+        groups = list(self._group_words(words, "", shard_bytes))
+        for group, next_group in zip_longest(groups, groups[1:]):
+            # A word that is broad too is typed on the way to others, so its shard is kept small.
+            is_alone = bool(next_group) and next_group.beginning.startswith(group.beginning)
+            if is_alone or group.size > room:
                 shards.append([])
-                room = shard_bytes
+                room = 0 if is_alone else shard_bytes
             shards[-1].append(group)
             room -= group.size
         return shards
@@ -128,9 +132,10 @@ class _WordIndex:
                     sizes[number] += self._size_by_word[word]
 
         def likeliest_shard(beginning: str, sizes: Counter[int]) -> int | None:
-            # A lone letter is on the way to a longer word more often than it is an initial.
-            if len(beginning) > 1 and beginning in shard_by_word:
+            if beginning in shard_by_word:
                 return shard_by_word[beginning]
+            if len(beginning) < _LETTERS_FOR_A_GUESS:
+                return None
             [(number, size)] = sizes.most_common(1)
             return number if 2 * size > sizes.total() else None
 

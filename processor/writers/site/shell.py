@@ -16,7 +16,7 @@ from processor.writers.site.careers import Careers
 from processor.writers.site.data import files_checksum, write_data_script
 from processor.writers.site.frame import Frame
 from processor.writers.site.lists import age_filters
-from processor.writers.site.months import max_files_of_months, month_table_headers
+from processor.writers.site.months import month_table_headers
 from processor.writers.site.players import script_texts
 from processor.writers.site.rules_page import rules_page
 from processor.writers.site.search import search_files
@@ -43,7 +43,8 @@ def write_site_shell(
         for number, records in enumerate(shards)
     ]
     paths.append(write_data_script(site_folder, "names", _name_index(players, month.former_ids)))
-    spare_files = _MAX_DATA_FILES - max_files_of_months(len(summaries)) - len(paths)
+    month_file_count = sum(summary["file_count"] for summary in summaries.values())
+    spare_files = _MAX_DATA_FILES - month_file_count - len(paths)
     for name, data in search_files(players, month.former_ids, spare_files).items():
         paths.append(write_data_script(site_folder, name, data))
 

@@ -3,12 +3,15 @@
 // These are the filters, each with its value when the address does not have it. Blank is "All".
 const LIST_FILTER_DEFAULTS = { age: "", sex: "", club: "", region: "", activity: "active" };
 
+async function loadListRows(period, type) {
+  if (!type) return [];
+  if (about.months[period].hasOneListFile) return (await loadData(`${period}/lists`))[type];
+  return loadData(`${period}/${type}`);
+}
+
 // Returns the players on one list, with their details from the file of names.
 async function loadListedPlayers(period, type) {
-  const [rows, names] = await Promise.all([
-    type ? loadData(`${period}/${type}`) : [],
-    loadData("names"),
-  ]);
+  const [rows, names] = await Promise.all([loadListRows(period, type), loadData("names")]);
   names.byId = names.byId || new Map(names.players.map(([id, ...details]) => [id, details]));
   return rows.map((row) => {
     const [id] = row;

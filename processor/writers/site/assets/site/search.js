@@ -28,11 +28,13 @@ function searchSourceOf(term, { starts, broad }) {
   return shard === null ? null : { name: `search/${shard}`, isComplete: !isBroad };
 }
 
-// Any one term leads to the players who match them all, so a file that is here already will do.
+// Any one term leads to the players who match them all, so a file that is here already will do. A
+// longer term is less likely to be half typed.
 function chooseSearchSource(terms, directory) {
   const cost = ({ name, isComplete }) => (isComplete ? 0 : 2) + (isDataRequested(name) ? 0 : 1);
-  const sources = terms.map((term) => searchSourceOf(term, directory)).filter(Boolean);
-  return sources.sort((first, second) => cost(first) - cost(second))[0];
+  const longestFirst = [...terms].sort((first, second) => second.length - first.length);
+  const sources = longestFirst.map((term) => searchSourceOf(term, directory));
+  return sources.filter(Boolean).sort((first, second) => cost(first) - cost(second))[0];
 }
 
 function searchEntries(shard, plainLetters) {
