@@ -7,6 +7,7 @@ from pathlib import Path
 
 from processor.writers.site.bundles import bundle_text
 from tests.support.running import run_cli, write_file
+from tests.web.conftest import running_app
 from tests.web.visitor import (
     publish_club,
     serve_folder,
@@ -126,6 +127,17 @@ def test_neither_a_cache_nor_an_open_page_mixes_two_editions(page):
         write_file("club/public/site/data/edition.js", 'received("edition",1);')
         page.get_by_role("link", name="Lists", exact=True).click()
         assert "middle of an update" in page.get_by_role("alert").inner_text()
+
+
+def test_the_site_works_as_the_apps_preview(page):
+    publish_club(OPENING_LIST, ["1,2,1-0"])
+    with running_app("club") as address:
+        page.goto(address)
+        page.get_by_role("link", name="Website").first.click()
+        visit(page, page.get_by_role("link", name="Preview").evaluate("(link) => link.href"))
+        page.fill("#search", "ece")
+        page.keyboard.press("Enter")
+        page.get_by_role("heading", name="Can Ece").wait_for()
 
 
 def test_no_two_scripts_declare_one_name():

@@ -74,6 +74,7 @@ def write_site_month(
     summary = {
         "checksum": files_checksum(paths),
         "file_count": len(paths),
+        "has_ages": any(month.rating_list.age_group),
         "about": {
             "hasOneListFile": has_one_list_file,
             "shards": game_shards,

@@ -7,7 +7,7 @@ beginning that too many words have is called broad.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import filterfalse, groupby, zip_longest
 from typing import Any, NamedTuple
 
 from processor.model.inputs import Players
@@ -37,18 +37,39 @@ def search_files(players: Players, former_ids: dict[str, str], max_shards: int) 
     while len(shards := index.cut(shard_bytes)) > max(max_shards, 1):
         shard_bytes = int(shard_bytes * _SHARD_GROWTH)
 
-    words_by_shard = [[word for group in shard for word in group.words] for shard in shards]
-    files = {
-        f"search/{number}": index.shard_content(words)
-        for number, words in enumerate(words_by_shard)
-    }
-    beginnings = [group.beginning for shard in shards for group in shard]
+    files = {f"search/{number}": index.shard_content(shard) for number, shard in enumerate(shards)}
     files["search/directory"] = {
         "starts": ["", *(shard[0].beginning for shard in shards[1:])],
-        "broad": index.likeliest_shards(words_by_shard, beginnings),
+        "broad": _likeliest_shards(shards),
         "plain": _plain_letters("".join([*players.name, *players.id, *former_ids])),
     }
     return files
+
+
+def _likeliest_shards(shards: list[list[_Group]]) -> dict[str, int | None]:
+    """Returns the shard to show for each broad beginning, or None if no shard stands out.
+
+    That is the shard of the very word, or else the one with most of the beginning's players.
+    """
+    sizes_by_beginning: dict[str, Counter[int]] = defaultdict(Counter)
+    shard_by_group = {}
+    for number, shard in enumerate(shards):
+        for group in shard:
+            shard_by_group[group.beginning] = number
+            for length in range(1, len(group.beginning)):
+                sizes_by_beginning[group.beginning[:length]][number] += group.size
+
+    def likeliest_shard(beginning: str, sizes: Counter[int]) -> int | None:
+        if beginning in shard_by_group:
+            return shard_by_group[beginning]
+        [(number, size)] = sizes.most_common(1)
+        stands_out = len(beginning) >= _LETTERS_FOR_A_GUESS and 2 * size > sizes.total()
+        return number if stands_out else None
+
+    return {
+        beginning: likeliest_shard(beginning, sizes)
+        for beginning, sizes in sizes_by_beginning.items()
+    }
 
 
 def _plain_letters(text: str) -> dict[str, str]:
@@ -68,12 +89,12 @@ class _WordIndex:
             self._former_ids_by_id[new_id].append(old_id)
 
         self._rows_by_word: dict[str, list[int]] = defaultdict(list)
-        self._size_by_word: Counter[str] = Counter()
+        self._size_by_word: dict[str, int] = defaultdict(int)
         self._size_in_one_shard = 0
         columns = zip(players.id, players.name, players.club, strict=True)
         for row, (player_id, name, club) in enumerate(columns):
             ids = [player_id, *self._former_ids_by_id.get(player_id, ())]
-            shown_ids = [text for text in ids if not is_stand_in(text)]
+            shown_ids = filterfalse(is_stand_in, ids)
             size = len(f"{player_id}{name}{club}".encode("utf-8", "replace"))
             size += _PUNCTUATION_BYTES_PER_PLAYER
             self._size_in_one_shard += size
@@ -109,43 +130,9 @@ class _WordIndex:
         for longer_beginning, its_words in groupby(words, key=lambda word: word[:length]):
             yield from self._group_words(list(its_words), longer_beginning, max_size)
 
-    def likeliest_shards(
-        self, words_by_shard: list[list[str]], group_beginnings: list[str]
-    ) -> dict[str, int | None]:
-        """Returns the shard to show for each broad beginning, or None if no shard stands out.
-
-        That is the shard of the very word, or else the one with most of the beginning's players.
-        """
-        sizes_by_beginning: dict[str, Counter[int]] = {
-            beginning[:length]: Counter()
-            for beginning in group_beginnings
-            for length in range(1, len(beginning))
-        }
-        shard_by_word = {}
-        for number, words in enumerate(words_by_shard):
-            for word in words:
-                shard_by_word[word] = number
-                for length in range(1, len(word) + 1):
-                    sizes = sizes_by_beginning.get(word[:length])
-                    if sizes is None:
-                        break
-                    sizes[number] += self._size_by_word[word]
-
-        def likeliest_shard(beginning: str, sizes: Counter[int]) -> int | None:
-            if beginning in shard_by_word:
-                return shard_by_word[beginning]
-            if len(beginning) < _LETTERS_FOR_A_GUESS:
-                return None
-            [(number, size)] = sizes.most_common(1)
-            return number if 2 * size > sizes.total() else None
-
-        return {
-            beginning: likeliest_shard(beginning, sizes)
-            for beginning, sizes in sizes_by_beginning.items()
-        }
-
-    def shard_content(self, words: list[str]) -> dict[str, Any]:
-        """Returns the players of these words, in the table's order. A club is spelt out once."""
+    def shard_content(self, shard: list[_Group]) -> dict[str, Any]:
+        """Returns the shard's players, in the table's order. Each club is spelt out once."""
+        words = (word for group in shard for word in group.words)
         rows = sorted({row for word in words for row in self._rows_by_word[word]})
         ids = self._players.id[rows].tolist()
         clubs = self._players.club[rows].tolist()

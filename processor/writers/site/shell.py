@@ -51,12 +51,13 @@ def write_site_shell(
     texts = script_texts(say)
     texts["heads"] |= month_table_headers(say)
     months = {str(period): summary["about"] for period, summary in summaries.items()}
+    has_ages = any(summary["has_ages"] for summary in summaries.values())
     about = {
         "words": texts,
         "months": months,
         "shards": len(shards),
         "rules": rules_page(rules, month.period, say),
-        "ageFilters": age_filters(),
+        "ageFilters": age_filters() if has_ages else {},
         "text": letterhead.about,
     }
     paths.append(write_data_script(site_folder, "about", about))
