@@ -52,6 +52,7 @@ class Settings:
     encoding: str = ""  # Text that is not Unicode is in this code page.
     encoding_language: str = ""  # Code pages are guessed by this language, or else by `language`.
     from_zero: str = FromZero.NO.value
+    about: str = ""  # This is plain text for the website's front page.
 
 
 # In the register these say that the player has no such detail, whatever the lists and files say.

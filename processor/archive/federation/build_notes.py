@@ -17,6 +17,7 @@ _GENERATED_FILE_PATTERNS = (
     "ratings-????-??.*",
     "corrections-*.xlsx",
     "site/data/**/*.js",
+    "site/list-*.html",
     "site/logo.*",
 )
 

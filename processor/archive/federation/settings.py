@@ -62,4 +62,4 @@ def parse_settings(values_by_key: dict[str, object]) -> Settings:
 
 def format_settings_toml(settings: Settings) -> bytes:
     content = {"format": SETTINGS_FORMAT} | asdict(settings)
-    return tomli_w.dumps(content).encode("utf-8", "replace")
+    return tomli_w.dumps(content, multiline_strings=True).encode("utf-8", "replace")

@@ -171,7 +171,7 @@ class _PublicFolderBuilder:
         logo = self.folder.path / settings.logo if settings.logo else None
         if logo and not logo.is_file():
             raise refusal("not-found", Location(settings.logo))
-        self.letterhead = Letterhead(settings.name, logo)
+        self.letterhead = Letterhead(settings.name, logo, settings.about)
         self.build_notes = BuildNotes(self.folder)
         self.staging_dir = self.build_notes.staging_dir
         self.site_dir = self.staging_dir / "site"
@@ -257,7 +257,7 @@ class _PublicFolderBuilder:
                 public_list_paths(self.folder.public_dir, period), notes.events, notes.hidden_ids
             )
         write_shell = partial(self._write_site_shell, summaries_by_month)
-        self._build_part("site", site_sources, write_shell)
+        self._build_part("site", (site_sources, self.letterhead.about), write_shell)
         return notices
 
     def _build_notices(self) -> tuple[list[Path], set[str]]:

@@ -117,3 +117,4 @@ class Letterhead:
 
     name: str = ""
     logo: Path | None = None
+    about: str = ""  # This is plain text for the website's front page.

@@ -54,6 +54,7 @@ _SETTING_FIELDS = (
     "public_players",
     "encoding",
     "from_zero",
+    "about",
 )
 
 
