@@ -17,7 +17,7 @@ from processor.text.language import Language
 
 
 def demo_settings(say: Language) -> Settings:
-    return Settings(name=say("demo.name"), language=say.code)
+    return Settings(name=say("demo.name"), about=say("demo.about"), language=say.code)
 
 
 def run_demo(folder: Path, options: Options) -> tuple[ReplayResult, PublicFiles]:

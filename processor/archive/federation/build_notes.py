@@ -18,6 +18,7 @@ _GENERATED_FILE_PATTERNS = (
     "swiss-manager-????-??.xlsx",
     "corrections-*.xlsx",
     "site/data/**/*.js",
+    "site/list-*.html",
     "site/logo.*",
 )
 

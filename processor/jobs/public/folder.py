@@ -96,7 +96,8 @@ class _PublicFolderBuilder:
         self.folder = federation.folder
         self.say = Language(federation.options.lang, in_app=True)
         logo = self.folder.path / settings.logo if settings.logo else None
-        self.letterhead = Letterhead(settings.name, read_logo(logo) if logo else b"")
+        logo_picture = read_logo(logo) if logo else b""
+        self.letterhead = Letterhead(settings.name, logo_picture, settings.about)
         self.build_notes = BuildNotes(self.folder)
         self.staging_dir = self.build_notes.staging_dir
         self.site_dir = self.staging_dir / "site"
@@ -194,7 +195,7 @@ class _PublicFolderBuilder:
                 public_list_paths(self.folder.public_dir, period), notes.events, notes.hidden_ids
             )
         write_shell = partial(self._write_site_shell, summaries_by_month)
-        self._build_part("site", site_sources, write_shell)
+        self._build_part("site", (site_sources, self.letterhead.about), write_shell)
         return notices
 
     def _build_notices(self) -> tuple[list[Path], set[str]]:

@@ -117,3 +117,4 @@ class Letterhead:
 
     name: str = ""
     logo: bytes = b""  # This is a small PNG file, from `writers/logo.py`.
+    about: str = ""  # This is plain text for the website's front page.

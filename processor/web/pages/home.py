@@ -54,6 +54,7 @@ _SETTING_FIELDS = (
     "national_ids",
     "encoding",
     "from_zero",
+    "about",
 )
 
 
