@@ -1,61 +1,86 @@
-// The list of events, and an event's page.
+// The search of events, over all the lists. writers/site/events.py makes its index.
+
+// Returns every event, the latest list's first.
+async function loadEvents() {
+  const index = await loadData("events");
+  const fold = (text) => searchWords(text, index.plain);
+  index.entries ??= periodsNewestFirst().flatMap((period) =>
+    index.events[period].map(([type, startYear, endYear, ...row]) => {
+      const cells = row.slice(0, -1);
+      const link = eventLink(periodToMonth(period), row[row.length - 1]);
+      return {
+        text: fold(cells[0]).join(" "),
+        filterValues: { type: [type], year: [String(startYear), String(endYear)], month: [period] },
+        row: [...cells, formatPeriod(period), link],
+      };
+    }),
+  );
+  return { events: index.entries, fold };
+}
+
+// Returns each filter's options by its name. An option is [value, text].
+function eventFilterOptions(events) {
+  const years = new Set(events.flatMap((event) => event.filterValues.year));
+  return {
+    type: Object.entries(words.types),
+    year: [...years].sort().reverse().map((year) => [year, year]),
+    month: periodsNewestFirst().map((period) => [period, listTitle(period)]),
+  };
+}
+
+function makeEventResults(events, terms) {
+  const matches = events.filter((event) => terms.every((term) => event.text.includes(term)));
+  if (!matches.length) {
+    const showAll = makeElement("a", { href: "#/events" }, words.event_show_all);
+    return [makeEmptyNotice(words.event_none_match), makeElement("p", {}, showAll)];
+  }
+  const headers = [...words.heads.events, [words.event_list, false]];
+  const count = fillTemplate(words.event_count, { count: matches.length });
+  return [
+    makeElement("p", { class: "facts", role: "status" }, count),
+    makeLongTable(headers, matches.map((event) => event.row), 0, (link) => link),
+  ];
+}
+
+// Makes the box for an event's name. What is typed goes into the address, so that Back finds it.
+function makeEventNameBox(query, showResults) {
+  const box = makeElement("input", { type: "search", name: "name", autocomplete: "off" });
+  box.value = query.get("name") || "";
+  box.addEventListener("input", () => {
+    query.set("name", box.value);
+    showResults();
+    history.replaceState(history.state, "", `#/events?${query}`);
+  });
+  return makeElement("label", {}, words.event_search, box);
+}
 
 async function renderEvents(query) {
-  const period = selectedPeriod(query);
-  const { events } = await loadData(`${period}/news`);
-  const linkToEvent = (id) => eventLink(periodToMonth(period), id);
-  const content = events.length
-    ? makeLongTable(words.heads.events, events, 0, linkToEvent)
-    : makeEmptyNotice(words.no_events);
-  return [
-    ...makeHeading(words.events, period),
-    makeFilterBar(makeMonthSelect("events", query)),
-    makeCard("", content),
-  ];
-}
+  const { events, fold } = await loadEvents();
+  const title = makeElement("h1", {}, words.events);
+  if (!events.length) return [title, makeEmptyNotice(words.no_events)];
 
-// Returns a player's games, each with its round and a text such as "12:½" for opponent and result.
-// A game without a round is numbered by its place among that player's games.
-function crosstableGames(games) {
-  return games.map(([round, opponentNumber, result], index) => ({
-    round: round || String(index + 1),
-    text: `${opponentNumber || "–"}:${result}`,
-  }));
-}
+  let filteredEvents = events;
+  const selects = [];
+  for (const [name, options] of Object.entries(eventFilterOptions(events))) {
+    // A value that is not on offer shows as "All", and so it must not filter.
+    const chosenValue = query.get(name);
+    if (options.some(([value]) => value === chosenValue)) {
+      const isChosen = (event) => event.filterValues[name].includes(chosenValue);
+      filteredEvents = filteredEvents.filter(isChosen);
+    }
+    selects.push(makeSelect("events", query, name, [["", words.all], ...options]));
+  }
 
-function roundCell(games, round) {
-  const gamesInRound = games.filter((game) => game.round === round);
-  return gamesInRound.map((game) => game.text).join(" ");
-}
+  const results = makeCard("");
+  results.classList.add("event-list");
+  function showResults() {
+    results.replaceChildren(...makeEventResults(filteredEvents, fold(query.get("name") || "")));
+  }
+  showResults();
 
-function makeCrosstable(event) {
-  const gamesByRow = event.met.map(crosstableGames);
-  const rounds = [...new Set(gamesByRow.flat().map((game) => game.round))];
-  rounds.sort(new Intl.Collator("en", { numeric: true }).compare);
-
-  const headers = [["", true], ...words.heads.results, ...rounds.map((round) => [round, true])];
-  const nameColumn = 1;
-  const rows = event.rows.map((row, index) => {
-    const resultCells = row.slice(0, -1);
-    const playerId = row[row.length - 1];
-    const roundCells = rounds.map((round) => roundCell(gamesByRow[index], round));
-    return [index + 1, ...resultCells, ...roundCells, playerId];
-  });
-  return makeLongTable(headers, rows, nameColumn, playerLink);
-}
-
-async function renderEvent(query) {
-  const period = selectedPeriod(query);
-  const id = query.get("id") || "";
-  const shard = shardNumber(id, about.months[period].eventShards);
-  const eventsById = await loadData(`${period}/events-${shard}`);
-  const event = lookUp(eventsById, id);
-  if (!event) return [makeEmptyNotice(words.not_found)];
-
-  const facts = [...event.facts, listTitle(period)].filter(Boolean);
-  return [
-    ...makeHeading(event.name, period),
-    makeElement("p", { class: "facts" }, facts.join(" · ")),
-    makeCard("", makeCrosstable(event), makeElement("small", {}, words.event_key)),
-  ];
+  const filters = makeFilterBar(makeEventNameBox(query, showResults), ...selects);
+  filters.classList.add("event-filters");
+  const period = query.get("month");
+  const heading = lookUp(about.months, period) ? makeHeading(words.events, period) : [title];
+  return [...heading, filters, results];
 }
