@@ -113,8 +113,7 @@ def _recognise(
 def _likeness(new: _Appearance, old: _Appearance) -> float:
     """Returns 0 unless they are one event whose file or name has changed, and more the surer it is.
 
-    It takes two of these three: the name, the start, and most of the results. An event without a
-    date or a name of its own may have only its results.
+    Two of these three must agree: the name, the start, and most of the results.
     """
     has_same_name = new.name == old.name
     has_same_start = new.start == old.start

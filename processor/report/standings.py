@@ -3,6 +3,7 @@
 A report has a row for every game, forfeit and scoring bye. It has no tie-breaks.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -23,7 +24,7 @@ from processor.model.inputs import EventMemory
 from processor.model.months import Month
 from processor.model.report.fields import fill_blanks, nullable_ints, to_decimals
 from processor.model.report.public import UncensoredMonth
-from processor.model.report.standings import RoundResults, Standings, StandingsTable
+from processor.model.report.standings import SIDES_PER_GAME, RoundResults, Standings, StandingsTable
 from processor.model.report.tables import EventsTable, GamesTable
 from processor.model.resolved import EventStatus
 from processor.report.ratings import ranks_of_sorted
@@ -68,6 +69,24 @@ def make_standings(
     results = replace(results, status=_find_statuses(games, results, month, memory))
     table = _add_up(games, results, first_games, performance_rule)
     return _rank(Standings(table, results), event_by_game[first_games])
+
+
+def with_games_of(events: EventsTable, standings: Standings) -> EventsTable:
+    """Returns the events with as many games as their standings have.
+
+    A report's own count takes in rows that were pasted twice, and forfeits that were sent again.
+    """
+    table = standings.table
+    side_counts: Counter[tuple[str, str, str]] = Counter()
+    player_keys = zip(table.file, table.event, table.type, strict=True)
+    for key, games in zip(player_keys, fill_blanks(table.games).tolist(), strict=True):
+        side_counts[key] += games
+    keys = list(zip(events.file, events.event, events.type, strict=True))
+    # Namesakes share their standings, so each keeps the report's count.
+    namesake_counts = Counter(keys)
+    has_own_standings = [key in side_counts and namesake_counts[key] == 1 for key in keys]
+    game_counts = [side_counts[key] // SIDES_PER_GAME for key in keys]
+    return replace(events, games=np.where(has_own_standings, game_counts, events.games))
 
 
 def _select_own_games(games: GamesTable, events: EventsTable) -> GamesTable:

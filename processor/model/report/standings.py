@@ -9,6 +9,7 @@ from processor.model.report.fields import ColumnKind, ReportColumn
 from processor.model.report.tables import PlayerTable
 from processor.model.table import CODE, MONTH, RESULT, ROW, TEXT, Column, Table
 
+SIDES_PER_GAME = 2
 # An event is known by its file and its name, which are both private.
 EventName = tuple[str, str]
 # The public knows it by a number, which lasts through corrections.

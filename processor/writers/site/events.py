@@ -12,8 +12,9 @@ import numpy as np
 from processor.model.arrays import NO_ROW, factorize, split_by_key
 from processor.model.codes import PLAYED, SCORE_SYMBOLS, GameStatus
 from processor.model.months import Month
+from processor.model.report.fields import fill_blanks
 from processor.model.report.public import CensoredMonth, is_stand_in
-from processor.model.report.standings import RoundResults, StandingsTable
+from processor.model.report.standings import SIDES_PER_GAME, RoundResults, StandingsTable
 from processor.model.report.tables import EventsTable
 from processor.model.resolved import round_sort_key
 from processor.text.language import Language
@@ -37,7 +38,6 @@ _EVENT_COLUMNS = (
     EventsTable.players,
     EventsTable.games,
 )
-_SIDES_PER_GAME = 2
 _FORFEIT_SYMBOLS = ("-", "½", "+")  # The index is the half points.
 _UNFINISHED_SYMBOL = "*"
 _LEFT_OUT_MARK = "†"
@@ -102,7 +102,10 @@ def event_pages(
     A page's `rows` are its standings. Its `met` has a list for each of those rows, with the round,
     the opponent's number in the table and the result of each game. A bye's opponent is 0.
     """
-    pages = _start_event_pages(public.month.events, say)
+    events = public.month.events
+    pages = _start_event_pages(events, say)
+    entrant_counts = fill_blanks(events.players, 0).tolist()
+    entrants_by_key = dict(zip(_event_keys(events), entrant_counts, strict=True))
     table = public.standings.table
     results = public.standings.results
     names = list(map(_shown_name, table.name, table.id))
@@ -115,11 +118,14 @@ def event_pages(
     for key, rows, result_rows in zip(keys, rows_by_event, results_by_event, strict=True):
         event_results = results.rows(result_rows)
         rounds = _sort_rounds(event_results.round)
+        notes = list(_notes(event_results, rounds, public.month.period, say))
+        if (absent_count := entrants_by_key[key] - len(rows)) > 0:
+            notes.append(say("event_page.absent", count=absent_count))
         pages[key] |= {
             "rows": [(*cells[row], linked_ids[row]) for row in rows.tolist()],
             "met": _results_by_player(event_results, int(rows[0]), len(rows)),
             "rounds": rounds,
-            "notes": list(_notes(event_results, rounds, public.month.period, say)),
+            "notes": notes,
         }
     return pages
 
@@ -183,7 +189,7 @@ def _notes(results: RoundResults, rounds: list[str], period: Month, say: Languag
         return
     for list_number in np.unique(games.period).tolist():
         list_games = games.rows(games.period == list_number)
-        details = {"month": Month(list_number), "count": len(list_games) // _SIDES_PER_GAME}
+        details = {"month": Month(list_number), "count": len(list_games) // SIDES_PER_GAME}
         list_name = "this_list" if list_number == period else "earlier_list"
         if "" in list_games.round:
             yield say(f"event_page.games_on_{list_name}", **details)
