@@ -110,23 +110,26 @@ def vega_points(folder):
     """Returns the name and points in each row of the table that Vega made last."""
     pages = ("standings.html", "crosstable.html", "rankplayer.html")
     path = next(folder / name for name in pages if (folder / name).exists())
-    table = LexborHTMLParser(path.read_text("utf-8", "replace")).css_first("table")
+    tables = LexborHTMLParser(path.read_text("utf-8", "replace")).css("table")
+    # A team event has a table for each board.
+    return [row for table in tables for row in names_and_points(table)]
+
+
+def names_and_points(table):
     header = [cell.text().strip().lower() for cell in table.css("th")]
     name = next(header.index(word) for word in ("player", "name") if word in header)
     # A team event's page has a cell more than its header, and ends with points and a tie-break.
     total = header.index("pts") if "pts" in header else -2
     points = []
-    for row in table.css("tbody tr"):
+    for row in table.css("tbody tr:has(td)"):
         cells = [cell.text() for cell in row.css("td")]
         points.append((VEGA_LABELS.sub("", cells[name]), float(cells[total])))
     return points
 
 
-def scorers(names_and_points):
+def scorers(rows):
     return sorted(
-        (plain_name(name)[:COMPARED_NAME_LENGTH], points)
-        for name, points in names_and_points
-        if points
+        (plain_name(name)[:COMPARED_NAME_LENGTH], points) for name, points in rows if points
     )
 
 
