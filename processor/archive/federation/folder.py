@@ -1,5 +1,6 @@
 """Says where things are in a federation's folder. docs/folder.md shows the layout."""
 
+import re
 import shutil
 from dataclasses import dataclass
 from itertools import count
@@ -138,6 +139,18 @@ class FederationFolder:
             }
             newer_paths |= older_paths
         return versions_by_correction
+
+    def earlier_reports(self, period: Month) -> list[Path]:
+        """Returns the month's reports that were withdrawn or replaced, oldest first."""
+
+        def age_order(path: Path) -> tuple[object, ...]:
+            # Beside a withdrawn report lie its replaced versions, with numbers in their names.
+            numbers = re.findall(r"[0-9]+", f"{path.parent.name} {path.name}")
+            return int(numbers[0]), path.name == report_name(period), int(numbers[-1])
+
+        pattern = f"[0-9]*/{report_name(period).replace('.', '*.')}"
+        dirs = (self.path / _REPORTS_DIR / _WITHDRAWN_DIR, self._replaced_dir)
+        return [path for parent in dirs for path in sorted(parent.glob(pattern), key=age_order)]
 
     @property
     def _replaced_dir(self) -> Path:

@@ -244,7 +244,8 @@ class _PublicFolderBuilder:
         for period, report_path in self.report_paths_by_month.items():
             is_revised = str(period) in revised_months
             self.privacy = replace(self.privacy, withheld_events=self.findings.withheld_names)
-            report_sources = (file_digest(report_path), is_revised, self._max_files_per_month)
+            digests = list(map(file_digest, [*self.folder.earlier_reports(period), report_path]))
+            report_sources = (digests, is_revised, self._max_files_per_month)
             register = self.registers_by_month[period]
             month_sources = (self.shared_sources, report_sources, register, self.privacy)
             site_sources.append(month_sources)
@@ -296,7 +297,8 @@ class _PublicFolderBuilder:
     def _censor(
         self, report: StoredReport, register: RegisterView
     ) -> tuple[CensoredMonth, CensorNotes]:
-        return censor_report(report, self.privacy, register, self.audit, self.say)
+        earlier_reports = self.folder.earlier_reports(report.period)
+        return censor_report(report, self.privacy, register, self.audit, self.say, earlier_reports)
 
     def _read_censored_month(self, period: Month) -> tuple[CensoredMonth, CensorNotes]:
         if period == self._latest_period:

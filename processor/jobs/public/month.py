@@ -14,41 +14,39 @@ from processor.archive.published import read_published_month
 from processor.archive.saving import OutputPaths, save_report
 from processor.archive.stored_report import StoredReport
 from processor.engine.k import build_career
-from processor.engine.performance import performance_rating
 from processor.jobs.outputs import refuse_overwriting_report
 from processor.jobs.privacy.audit import Audit, CensorNotes
+from processor.jobs.public.events import read_event_numbers, read_standings
 from processor.jobs.public.register import RegisterView
 from processor.jobs.reading import open_report
 from processor.loaders.cells.values import CellParsers
 from processor.model.arrays import (
     Array,
-    group_rows,
     map_distinct,
     object_array,
-    sum_by_group,
 )
-from processor.model.codes import HUNDREDTHS_PER_POINT, RATING_TYPES, WIN, GameStatus, KReason
+from processor.model.codes import RATING_TYPES, KReason
 from processor.model.federation import BirthDisplay
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.ratings import TrackRecord
-from processor.model.report.fields import fill_blanks, nullable_ints, to_decimals
+from processor.model.report.fields import fill_blanks
 from processor.model.report.month import MonthReport
 from processor.model.report.privacy import NationalIds
 from processor.model.report.public import (
     CensoredMonth,
     Letterhead,
     PublicList,
-    ResultsTable,
     TitlesTable,
 )
-from processor.model.report.tables import GamesTable, ListTable
+from processor.model.report.tables import ListTable
 from processor.model.rules.k_table import KTable
 from processor.model.rules.summary import RuleSummary
 from processor.report.news import public_top_table, titles_table
 from processor.report.privacy.censor import Censor, with_names_of
 from processor.report.privacy.ids import IdPolicy
 from processor.report.privacy.settings import PrivacySettings
+from processor.report.standings import with_games_of
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, parse_rules
 from processor.text.language import Language
@@ -61,13 +59,6 @@ from processor.writers.atomic import (
 from processor.writers.csv_tables import write_table
 from processor.writers.fide_text import write_fide_list
 
-_UNPLAYED_STATUSES = [
-    GameStatus.FORFEIT.code,
-    GameStatus.BYE.code,
-    GameStatus.UNFINISHED.code,
-    GameStatus.EXCLUDED.code,
-    GameStatus.ALREADY_RATED.code,
-]
 _CSV_COLUMNS = (
     PublicList.type,
     PublicList.id,
@@ -136,6 +127,7 @@ def censor_report(
     register: RegisterView,
     audit: Audit,
     say: Language,
+    earlier_reports: Sequence[Path] = (),
 ) -> tuple[CensoredMonth, CensorNotes]:
     """Returns what the public may see of a report. The register's details replace the report's."""
     published_month = read_published_month(report)
@@ -143,7 +135,10 @@ def censor_report(
     month = register.applied_to(published_month)
     k_reasons = infer_k_reasons(month.rating_list, month.period, month.tables.rule_summaries)
     list_with_reasons = replace(month.rating_list, k_reason=k_reasons)
-    censor = Censor(replace(month, rating_list=list_with_reasons), privacy)
+    standings = read_standings(report, month, report_rules_or_fide(report))
+    month = replace(month, events=with_games_of(month.events, standings))
+    event_numbers = read_event_numbers(report, earlier_reports)
+    censor = Censor(replace(month, rating_list=list_with_reasons), privacy, event_numbers)
     notes = audit.watch(censor)
     public_month = censor.censor_month()
     if (members := register.select_members(month)) is not None:
@@ -155,48 +150,9 @@ def censor_report(
     if privacy.birth_display is BirthDisplay.NONE:
         birth_years = np.zeros_like(birth_years)
     top = public_top_table(public_list, birth_years, month.period, say.alphabet)
-    rules = report_rules_or_fide(report)
-    results = _build_results_table(public_month.tables.games, rules, month.period)
+    standings = censor.censor_standings(standings)
     titles = TitlesTable() if month.has_custom_rules else titles_table(public_list)
-    return CensoredMonth(month=public_month, top=top, results=results, titles=titles), notes
-
-
-def _build_results_table(games: GamesTable, rules: Rules, period: Month) -> ResultsTable:
-    """Returns each player's result in each event.
-
-    The score is that of the games played, and the performance is that against rated opponents.
-    """
-    groups, first_rows = group_rows(games.file, games.type, games.id)
-
-    def sum_by_result(values: Array) -> Array:
-        return sum_by_group(groups, values, len(first_rows))
-
-    is_played = ~np.isin(games.status, _UNPLAYED_STATUSES)
-    half_points = fill_blanks(games.score * WIN, 0)
-    opponent_ratings = fill_blanks(games.opponent_rating, 0)
-    is_against_rated = is_played & (opponent_ratings > 0)
-    rated_games = sum_by_result(is_against_rated)
-    rated_scores = sum_by_result(np.where(is_against_rated, half_points, 0))
-    opponents_sums = sum_by_result(np.where(is_against_rated, opponent_ratings, 0))
-
-    performances = np.zeros(len(first_rows), int)
-    for rating_type in RATING_TYPES:
-        applies = (games.type[first_rows] == rating_type) & (rated_games > 0)
-        dp_table = rules.edition_for_list(rating_type, period).first_rating.dp
-        performances[applies] = performance_rating(
-            rated_games[applies], rated_scores[applies], opponents_sums[applies], dp_table
-        )
-
-    scores = sum_by_result(np.where(is_played, half_points, 0))
-    counted_games = sum_by_result(games.status == GameStatus.COUNTED.code)
-    changes = sum_by_result(np.rint(np.nan_to_num(games.change) * HUNDREDTHS_PER_POINT))
-    return replace(
-        ResultsTable.from_table(games.rows(first_rows)),
-        games=sum_by_result(is_played),
-        score=to_decimals(scores, WIN),
-        performance=nullable_ints(performances, blank=rated_games == 0),
-        change=to_decimals(changes, HUNDREDTHS_PER_POINT, blank=counted_games == 0),
-    )
+    return CensoredMonth(month=public_month, top=top, standings=standings, titles=titles), notes
 
 
 def public_list_paths(folder: Path, period: Month) -> list[Path]:

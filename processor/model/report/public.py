@@ -7,6 +7,7 @@ from pathlib import Path
 from processor.model.inputs import Players
 from processor.model.months import Month
 from processor.model.report.fields import ColumnKind, ReportColumn
+from processor.model.report.standings import Standings
 from processor.model.report.tables import (
     ChangesTable,
     EventsTable,
@@ -40,19 +41,6 @@ class PublicTop(TopTable):
 
     age_group: ReportColumn = ReportColumn(ColumnKind.WORD)
     club: ReportColumn = ReportColumn(ColumnKind.TEXT)
-
-
-class ResultsTable(PlayerTable):
-    """Each row is one player's result in one event."""
-
-    event: ReportColumn = ReportColumn(ColumnKind.TEXT)
-    # With the rating type and the event's name, the file tells the events apart.
-    file: ReportColumn = ReportColumn(ColumnKind.TEXT)
-    rating: ReportColumn = ReportColumn(ColumnKind.WHOLE)
-    games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
-    score: ReportColumn = ReportColumn(ColumnKind.SCORE)
-    performance: ReportColumn = ReportColumn(ColumnKind.WHOLE, heading="event_performance")
-    change: ReportColumn = ReportColumn(ColumnKind.EXACT)
 
 
 class TitlesTable(PlayerTable):
@@ -106,7 +94,7 @@ class CensoredMonth:
 
     month: UncensoredMonth
     top: PublicTop
-    results: ResultsTable
+    standings: Standings
     titles: TitlesTable
     is_revised: bool = False  # The list has been corrected since it was first published.
 

@@ -18,16 +18,18 @@ from processor.model.report.public import (
     PublicList,
     UncensoredMonth,
 )
+from processor.model.report.standings import EventNumbers, Standings, StandingsTable
 from processor.model.report.tables import EventsTable, FirstGamesTable, GamesTable, PlayerTable
-from processor.model.resolved import EventStatus
+from processor.report.event_numbers import number_by_position
 from processor.report.privacy.event_names import EventNames
 from processor.report.privacy.search import sought_numbers
 from processor.report.privacy.settings import PrivacySettings
+from processor.report.privacy.standings import withhold_players
+from processor.report.standings import select_rated_events
 from processor.resources import load_config
 from processor.text.names.folding import name_key
 
 _Table = TypeVar("_Table", bound=ReportTable)
-_EventNumbers = dict[tuple[str, str], str]  # The key is an event's file and its name.
 
 
 def age_groups(birth_years: Array, period: Month) -> Array:
@@ -49,16 +51,12 @@ def age_groups(birth_years: Array, period: Month) -> Array:
     return map_distinct(birth_years, age_group)
 
 
-def _number_events(events: EventsTable) -> _EventNumbers:
-    """Numbers the events, so that they can be told apart without the names of their files."""
-    keys = dict.fromkeys(zip(events.file, events.event, strict=True))
-    return {key: str(number) for number, key in enumerate(keys, 1)}
-
-
-def _look_up_event_numbers(table: EventsTable | GamesTable, event_numbers: _EventNumbers) -> Array:
+def _look_up_event_numbers(
+    table: EventsTable | GamesTable | StandingsTable, event_numbers: EventNumbers
+) -> Array:
     """Returns the number of each row's event, or a blank if the event is not public."""
     keys = zip(table.file, table.event, strict=True)
-    return object_array(event_numbers.get(key, "") for key in keys)
+    return object_array(str(event_numbers.get(key, "")) for key in keys)
 
 
 def _names_by_id(month: UncensoredMonth) -> dict[str, str]:
@@ -102,8 +100,14 @@ def expand_ids(
 class Censor:
     """Removes what is private from one month."""
 
-    def __init__(self, month: UncensoredMonth, privacy: PrivacySettings) -> None:
+    def __init__(
+        self,
+        month: UncensoredMonth,
+        privacy: PrivacySettings,
+        event_numbers: EventNumbers | None = None,
+    ) -> None:
         self._month = month
+        self._event_numbers = event_numbers or number_by_position(month.events)
         self._privacy = privacy
         self._names_by_id = _names_by_id(month)
         self.hidden_names_by_id = self._find_hidden_players()
@@ -175,13 +179,12 @@ class Censor:
         return list(map(self._event_names.review, dict.fromkeys(self._rated_events().event)))
 
     def _rated_events(self) -> EventsTable:
-        events = self._month.events
-        return events.rows(np.isin(events.status, [EventStatus.RATED, EventStatus.CONTINUED]))
+        return select_rated_events(self._month.events)
 
     def censor_month(self) -> UncensoredMonth:
         month = self._month
         events = self._rated_events()
-        event_numbers = _number_events(events)
+        event_numbers = self._event_numbers
         public_events = replace(
             events,
             event=map_distinct(events.event, self._event_names.shown_name),
@@ -198,6 +201,18 @@ class Censor:
             former_ids=self._censor_former_ids(),
             has_custom_rules=month.has_custom_rules,
         )
+
+    def censor_standings(self, standings: Standings) -> Standings:
+        """Keeps the hidden players' rows, so that places and points still add up."""
+        is_hidden = self._is_hidden(standings.table.id)
+        standings = withhold_players(standings, is_hidden, self._privacy.hidden_name)
+        table = replace(
+            standings.table,
+            id=self._public_ids(standings.table.id),
+            event=self._censor_event_names(standings.table),
+            file=_look_up_event_numbers(standings.table, self._event_numbers),
+        )
+        return replace(standings, table=table)
 
     def censor_player_rows(self, table: _Table) -> _Table:
         """Drops the hidden players' rows from any table of players, and gives out public IDs."""
@@ -231,7 +246,7 @@ class Censor:
         )
         return self.censor_player_rows(rating_list)
 
-    def _censor_personal_tables(self, event_numbers: _EventNumbers) -> PersonalTables:
+    def _censor_personal_tables(self, event_numbers: EventNumbers) -> PersonalTables:
         tables = self._month.tables
         event_by_game = _look_up_event_numbers(tables.games, event_numbers)
         games = replace(tables.games, file=event_by_game, cell="", reason="")

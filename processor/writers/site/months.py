@@ -16,7 +16,7 @@ from processor.model.report.public import (
 from processor.model.report.tables import ChangesTable
 from processor.text.language import Language
 from processor.writers.site.data import shard_number, write_data_script
-from processor.writers.site.events import event_pages, event_table_headers
+from processor.writers.site.events import event_index_rows, event_pages, event_table_headers
 from processor.writers.site.lists import list_rows
 from processor.writers.site.news import news_page, news_table_headers
 from processor.writers.site.players import statements_by_player
@@ -84,6 +84,7 @@ def write_site_month(
         },
         "before": _old_ratings(month.tables.changes),
         "played": list(statements_by_id),
+        "events": event_index_rows(public, say),
     }
     return paths, summary
 

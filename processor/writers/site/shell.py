@@ -19,6 +19,7 @@ from processor.text.names.folding import fold_text
 from processor.writers.site.bundles import ASSETS_FOLDER, BUNDLE_NAMES, bundle_text
 from processor.writers.site.careers import Careers
 from processor.writers.site.data import write_data_script
+from processor.writers.site.events import event_index
 from processor.writers.site.months import month_table_headers
 from processor.writers.site.players import script_texts
 from processor.writers.site.rules_page import rules_page
@@ -45,6 +46,9 @@ def write_site_shell(
         for number, records in enumerate(shards)
     ]
     paths.append(write_data_script(site_folder, "names", _name_index(players, month.former_ids)))
+
+    events_by_month = {period: summary["events"] for period, summary in summaries.items()}
+    paths.append(write_data_script(site_folder, "events", event_index(events_by_month)))
 
     texts = script_texts(say)
     texts["heads"] |= month_table_headers(say)
