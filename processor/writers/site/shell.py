@@ -14,6 +14,7 @@ from processor.rules.editions import Rules
 from processor.text.language import Language
 from processor.writers.site.careers import Careers
 from processor.writers.site.data import files_checksum, write_data_script
+from processor.writers.site.events import event_index
 from processor.writers.site.frame import Frame
 from processor.writers.site.lists import age_filters
 from processor.writers.site.months import month_table_headers
@@ -43,6 +44,9 @@ def write_site_shell(
         for number, records in enumerate(shards)
     ]
     paths.append(write_data_script(site_folder, "names", _name_index(players, month.former_ids)))
+    events_by_month = {period: summary["events"] for period, summary in summaries.items()}
+    paths.append(write_data_script(site_folder, "events", event_index(events_by_month)))
+
     month_file_count = sum(summary["file_count"] for summary in summaries.values())
     spare_files = _MAX_DATA_FILES - month_file_count - len(paths)
     for name, data in search_files(players, month.former_ids, spare_files).items():
