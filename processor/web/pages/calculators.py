@@ -20,6 +20,7 @@ from processor.model.options import FIDE_RULES, CalculatorGame, CalculatorPlayer
 from processor.model.phrase import phrase
 from processor.model.problems import Refusal, Severity, refusal
 from processor.resources import setting
+from processor.rules.files import load_rules
 from processor.text.statement import calculator_remarks
 from processor.web.request_context import (
     Notice,
@@ -53,6 +54,13 @@ class _Range(NamedTuple):
     maximum: int
 
 
+class _RulesFile(NamedTuple):
+    """A file that was chosen. The form carries it on, since a browser sends it only once."""
+
+    name: str
+    text: str
+
+
 @dataclass(frozen=True)
 class _Outcome:
     """What the page shows above the form."""
@@ -80,6 +88,7 @@ _RANGES_BY_FIELD = {
     "other_games": _Range(0, 1000),
     "k": _Range(1, setting("plausible", "highest_k")),
 }
+_FILE_RULES = "file"  # This is the choice of rules that stands for the chosen file.
 _MIN_GAME_ROWS = 5
 _MIN_BLANK_ROWS = 3
 # The form offers these months on either side of the next list.
@@ -96,10 +105,17 @@ def calculator(which: str) -> ResponseReturnValue:
     """
     game_rows = _read_game_rows()
     outcome = _Outcome()
+    rules_choice = request_value("rules")
+    rules_file = _RulesFile(request_value("rules_name"), request_value("rules_text"))
     is_submitted = "type" in request.values
     if is_submitted:
         try:
-            outcome = _calculate(_read_player(which, game_rows))
+            if upload := uploaded_file("rules_file"):
+                with _temporary_rules_file(upload.content) as path:
+                    rules_file = _RulesFile(upload.name, load_rules(path).text)
+                rules_choice = _FILE_RULES
+            rules_text = _chosen_rules_text(rules_choice, rules_file)
+            outcome = _calculate(_read_player(which, game_rows), rules_text)
         except Refusal as failure:
             outcome = _Outcome(notices=failure.problems)
     blank_row_count = max(_MIN_GAME_ROWS - len(game_rows), _MIN_BLANK_ROWS)
@@ -114,8 +130,31 @@ def calculator(which: str) -> ResponseReturnValue:
         ranges_by_field=_RANGES_BY_FIELD,
         month_choices=[next_month.plus(offset) for offset in reversed(offsets)],
         next_month=next_month,
-        has_custom_rules="federation" in g and bool(current_rules(current_federation()).text),
+        rules_file=rules_file,
+        rules_options=_rules_options(rules_file),
+        rules_choice=rules_choice,
     )
+
+
+def _federation_rules_text() -> str:
+    """Returns the open federation's own rules, or a blank for FIDE's."""
+    return current_rules(current_federation()).text if "federation" in g else ""
+
+
+def _rules_options(rules_file: _RulesFile) -> list[tuple[str, str]]:
+    say = current_language()
+    options = [(FIDE_RULES, say("app.fide_rules"))]
+    if _federation_rules_text():
+        options.insert(0, ("", say("app.our_rules")))
+    if rules_file.text:
+        options.append((_FILE_RULES, rules_file.name))
+    return options
+
+
+def _chosen_rules_text(choice: str, rules_file: _RulesFile) -> str:
+    if choice == _FILE_RULES:
+        return rules_file.text
+    return "" if choice == FIDE_RULES else _federation_rules_text()
 
 
 def _read_game_rows() -> list[_GameRow]:
@@ -175,8 +214,8 @@ def _parse_number(field: str, text: str) -> int | None:
     raise refusal("bad-number", field=label, value=text[:20], least=minimum, most=maximum)
 
 
-def _calculate(player: CalculatorPlayer) -> _Outcome:
-    with _temporary_rules_file() as rules_file:
+def _calculate(player: CalculatorPlayer, rules_text: str) -> _Outcome:
+    with _temporary_rules_file(rules_text.encode() or None) as rules_file:
         if advice := wrong_calculator_advice(player, rules_file):
             return _Outcome(notices=[advice])
         calculation = calculate_player(player, rules_file)
@@ -189,13 +228,8 @@ def _calculate(player: CalculatorPlayer) -> _Outcome:
 
 
 @contextmanager
-def _temporary_rules_file() -> Iterator[Path | None]:
-    """Yields a file of the uploaded rules, or else the open federation's, or None for FIDE's."""
-    content = None
-    if upload := uploaded_file("rules_file"):
-        content = upload.content
-    elif "federation" in g and request_value("rules") != FIDE_RULES:
-        content = current_rules(current_federation()).text.encode() or None
+def _temporary_rules_file(content: bytes | None) -> Iterator[Path | None]:
+    """Yields a file with this content. None stands for FIDE's rules, which need no file."""
     with tempfile.TemporaryDirectory() as scratch_dir:
         path = Path(scratch_dir, "rules.toml")
         path.write_bytes(content or b"")
