@@ -61,7 +61,7 @@ def _invent_blocks(random, method):
         "periods": random.choice([1, 2, 6, 26]),
         "draws": random.randint(0, 3),
         "draw_rating": random.randint(1200, 1900),
-        "maximum": random.randint(1600, 2300),
+        "maximum": random.choice([1400, 1700, 2300]),  # The lowest is at or just over a floor.
         "dp": [0, *sorted(random.sample(range(1, 800), 50))],
     }
     first_rating |= {

@@ -59,6 +59,7 @@ FORECAST_CASES = """(text) => {
       "half-down": known.exact % 100 === -50,
       [rules.floor.below]: known.reached < rules.floor.rating,
       "at-floor": known.reached === rules.floor.rating,
+      "first-at-floor": known.estimate === rules.floor.rating && known.rating,
       expired: known.expired,
       maximum: known.rating && known.estimate < known.performance,
       "too-low": known.needed === 0 && known.estimate < rules.floor.rating,
@@ -77,6 +78,7 @@ EVERY_TURN = {
     *("from-list", "from-standard", "from-start", "from-none"),
     *("counted", "pending", "disregarded", "unrated-opponent", "both-unrated", "rating-gap"),
     *("not-rated", "k-limited", "half-up", "half-down", "drop", "hold", "at-floor"),
+    "first-at-floor",
     *("expired", "maximum", "too-low", "no-new-game", "dp", "linear", "half-points"),
 }
 

@@ -277,3 +277,16 @@ def test_a_k_that_turns_on_a_private_age_is_said_to_be_assumed(page):
     assert visitor.headline[1] == "1512 (+12)"
     assert visitor.say("k_assumed", k=24, others=50) in visitor.text
     assert visitor.say("new_k_unknown", k=24, others=50) in visitor.text
+
+
+def test_an_event_is_asked_its_first_day_if_the_rules_change_within_the_month(page):
+    write_file("club/rules.toml", "format = 2\n[[gap_cap]]\nfrom = 2026-01-15\ngap = 100")
+    change_setting("rules", "rules.toml")
+    publish()
+    visitor = Visitor(page)
+    open_afresh(page, calculator_address("?rating=1600&k=20"))
+    visitor.type_game(1900, "win")
+    assert visitor.headline[1] == "1617 (+17)"
+    page.get_by_label(visitor.say("began")).select_option(label="From 15 January 2026")
+    open_afresh(page, page.url)
+    assert visitor.headline[1] == "1613 (+13)"

@@ -10,7 +10,7 @@ from processor.model.codes import RATING_TYPES, WIN, Guess
 from processor.model.inputs import Players
 from processor.model.months import Month, parse_month_number
 from processor.model.report.fields import fill_blanks
-from processor.model.report.public import UncensoredMonth
+from processor.model.report.public import UncensoredMonth, is_stand_in
 from processor.model.rules.k_table import UNKNOWN_AGE, KStep, KTable
 from processor.resources import load_config, setting
 from processor.rules.editions import Rules
@@ -113,13 +113,15 @@ def _make_record_shards(
     shards: list[dict[str, Any]] = [{} for _ in range(shard_count)]
     for player_id, name in zip(players.id, players.name, strict=True):
         shards[shard_number(player_id, shard_count)][player_id] = (
-            name or player_id,
+            name or ("–" if is_stand_in(player_id) else player_id),
             ages_by_id[player_id],
             ratings_by_id[player_id],
             pending_by_id[player_id],
         )
+    present_ids = set(players.id)
     for old_id, new_id in month.former_ids.items():
-        shards[shard_number(old_id, shard_count)].setdefault(old_id, new_id)
+        if new_id in present_ids:
+            shards[shard_number(old_id, shard_count)].setdefault(old_id, new_id)
     return shards
 
 
