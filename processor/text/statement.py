@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from processor.model.arrays import group_rows, split_by_key
+from processor.model.codes import KReason
 from processor.model.months import Month
 from processor.model.options import CalculatorPlayer
 from processor.model.report.fields import fill_blanks
@@ -66,7 +67,9 @@ def _explain_change(working: ChangeWorking, say: Language) -> Iterator[str]:
         yield say(
             "statement.k_limited", games=working.games, period_limit=rules.period_limit, k=working.k
         )
-    if working.guessed:
+    # A K that was set by hand is no guess, though the next one may be.
+    is_k_decided = working.k_reason == KReason.DECISION.code
+    if working.guessed and not is_k_decided:
         yield say("statement.k_guessed", guess=say(f"guessed.{working.guessed}"))
     change = say.format_number(working.change, signed=True)
     yield say(
@@ -86,6 +89,8 @@ def _explain_change(working: ChangeWorking, say: Language) -> Iterator[str]:
     yield say(key, old_rating=working.old_rating, change=change, new_rating=working.new_rating)
     new_k_reason = format_k_reason(working.new_k_reason, rules.k_ladder, say)
     yield say("statement.new_k", k=working.new_k, reason=new_k_reason)
+    if working.guessed and is_k_decided:
+        yield say("statement.new_k_guessed", guess=say(f"guessed.{working.guessed}"))
 
 
 def _explain_first_rating(working: FirstRatingWorking, say: Language) -> Iterator[str]:

@@ -39,6 +39,7 @@ from processor.model.problems import Problem, Refusal, refusal
 from processor.model.report.privacy import PublicEvent
 from processor.model.report.public import CensoredMonth, Letterhead
 from processor.report.privacy.ids import IdPolicy
+from processor.rules.editions import Rules
 from processor.text.language import Language
 from processor.writers.atomic import StagedOutput, folder_lock
 from processor.writers.site.bundles import BUNDLE_NAMES
@@ -257,7 +258,7 @@ class _PublicFolderBuilder:
                 public_list_paths(self.folder.public_dir, period), notes.events, notes.hidden_ids
             )
         write_shell = partial(self._write_site_shell, summaries_by_month)
-        self._build_part("site", site_sources, write_shell)
+        self._build_part("site", (site_sources, self._next_rules.checksum), write_shell)
         return notices
 
     def _build_notices(self) -> tuple[list[Path], set[str]]:
@@ -288,6 +289,15 @@ class _PublicFolderBuilder:
     @cached_property
     def _latest_report(self) -> StoredReport:
         return open_report(self.report_paths_by_month[self._latest_period], self.federation.options)
+
+    @cached_property
+    def _next_rules(self) -> Rules:
+        """Returns the rules of the next list, which may have been saved since the latest."""
+        try:
+            return self.federation.rules_for(self._latest_period.next)
+        except Refusal:
+            # A faulty rules file stops the next month, but must not keep anyone from being hidden.
+            return report_rules_or_fide(self._latest_report)
 
     @cached_property
     def _latest_month(self) -> tuple[CensoredMonth, CensorNotes]:
@@ -340,7 +350,13 @@ class _PublicFolderBuilder:
             everyone, _ = self._censor(report, RegisterView(register.details))
             latest = replace(latest, month=replace(latest.month, players=everyone.month.players))
         paths = write_site_shell(
-            latest, summaries_by_month, rules, self.letterhead, self.site_dir, self.say
+            latest,
+            summaries_by_month,
+            rules,
+            self._next_rules,
+            self.letterhead,
+            self.site_dir,
+            self.say,
         )
         return paths, None
 

@@ -17,6 +17,7 @@ from processor.rules.editions import Rules
 from processor.text.language import Language
 from processor.text.names.folding import fold_text
 from processor.writers.site.bundles import ASSETS_FOLDER, BUNDLE_NAMES, bundle_text
+from processor.writers.site.calculator import write_calculator_data
 from processor.writers.site.careers import Careers
 from processor.writers.site.data import write_data_script
 from processor.writers.site.months import month_table_headers
@@ -31,6 +32,7 @@ def write_site_shell(
     latest: CensoredMonth,
     summaries: dict[Month, Any],
     rules: Rules,
+    next_rules: Rules,
     letterhead: Letterhead,
     site_folder: Path,
     say: Language,
@@ -44,6 +46,7 @@ def write_site_shell(
         write_data_script(site_folder, f"players/{number}", records)
         for number, records in enumerate(shards)
     ]
+    paths += write_calculator_data(month, players, next_rules, site_folder, say)
     paths.append(write_data_script(site_folder, "names", _name_index(players, month.former_ids)))
 
     texts = script_texts(say)

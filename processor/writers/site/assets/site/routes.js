@@ -7,6 +7,7 @@ const RENDERERS_BY_ROUTE = {
   event: renderEvent,
   player: renderPlayer,
   rules: renderRules,
+  calculator: renderCalculator,
 };
 
 // Returns the elements of the page at an address such as "#/list?type=rapid".
