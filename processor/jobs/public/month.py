@@ -136,7 +136,8 @@ def censor_report(
     month = register.applied_to(published_month)
     k_reasons = infer_k_reasons(month.rating_list, month.period, month.tables.rule_summaries)
     list_with_reasons = replace(month.rating_list, k_reason=k_reasons)
-    standings = read_standings(report, month, report_rules_or_fide(report))
+    rules = report_rules_or_fide(report)
+    standings = read_standings(report, month, rules)
     month = replace(month, events=with_games_of(month.events, standings))
     event_numbers = read_event_numbers(report, earlier_reports)
     censor = Censor(replace(month, rating_list=list_with_reasons), privacy, event_numbers)
@@ -153,7 +154,6 @@ def censor_report(
     top = public_top_table(public_list, birth_years, month.period, say.alphabet)
     standings = censor.censor_standings(standings)
     titles = TitlesTable() if month.has_custom_rules else titles_table(public_list)
-    rules = report_rules_or_fide(report)
     uses_national_ratings = rules.printed_rating is PreferredRatingColumn.NATIONAL
     return CensoredMonth(public_month, top, standings, titles, uses_national_ratings), notes
 

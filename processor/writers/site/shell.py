@@ -12,6 +12,7 @@ from processor.model.months import Month
 from processor.model.report.public import CensoredMonth, Letterhead
 from processor.rules.editions import Rules
 from processor.text.language import Language
+from processor.writers.site.calculator import write_calculator_data
 from processor.writers.site.careers import Careers
 from processor.writers.site.data import files_checksum, write_data_script
 from processor.writers.site.events import event_index
@@ -30,6 +31,7 @@ def write_site_shell(
     latest: CensoredMonth,
     summaries: dict[Month, Any],
     rules: Rules,
+    next_rules: Rules,
     letterhead: Letterhead,
     site_folder: Path,
     say: Language,
@@ -43,6 +45,7 @@ def write_site_shell(
         write_data_script(site_folder, f"players/{number}", records)
         for number, records in enumerate(shards)
     ]
+    paths += write_calculator_data(month, players, next_rules, site_folder, say)
     paths.append(write_data_script(site_folder, "names", _name_index(players, month.former_ids)))
     events_by_month = {period: summary["events"] for period, summary in summaries.items()}
     paths.append(write_data_script(site_folder, "events", event_index(events_by_month)))

@@ -7,6 +7,7 @@ const RENDERERS_BY_ROUTE = {
   event: renderEvent,
   player: renderPlayer,
   rules: renderRules,
+  calculator: renderCalculator,
 };
 
 // This counts the pages asked for, so that one that loads slowly does not replace a later one.
