@@ -2,23 +2,178 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from processor.model.codes import RATING_TYPES
+from processor.model.arrays import NO_ROW, Array, find_positions, map_distinct, object_array
+from processor.model.codes import RATING_TYPES, RatingSource
 from processor.model.inputs import Players
 from processor.model.months import Month
-from processor.model.report.public import UncensoredMonth
+from processor.model.report.fields import fill_blanks
+from processor.model.report.public import UncensoredMonth, is_stand_in
+from processor.model.report.tables import GamesTable, ListTable
 from processor.text.language import Language
 from processor.text.names.collation import alphabetical_ranks
-from processor.writers.site.data import shard_number
+from processor.writers.site.career_games import CareerGames, summarise_games
+from processor.writers.site.data import shard_number, write_data_script
 from processor.writers.site.players import player_record, rating_summaries
 
 _PLAYERS_PER_SHARD = 300
-_MAX_SHARDS = 160
+_GAMES_PER_SHARD = 3000
+_MAX_SHARDS = 128  # Each shard is two files.
+# A player who is new to a list may start from one of these, which that list never gave them.
+_BORROWED_SOURCES = (RatingSource.STANDARD.code, RatingSource.START.code)
 
-_RatingHistory = dict[str, dict[Month, int]]  # The key is the rating type.
+
+def summarise_careers(
+    period: Month, rating_list: ListTable, games: GamesTable, page_ids: Collection[str]
+) -> dict[str, Any]:
+    """Returns what one month adds to the careers of `page_ids`, in a form that JSON can keep."""
+    has_page = map_distinct(games.id, page_ids.__contains__, bool)
+    return {
+        "lists": {
+            rating_type: _summarise_list(
+                period,
+                rating_list.rows(rating_list.type == rating_type),
+                games.rows(games.type == rating_type),
+            )
+            for rating_type in RATING_TYPES
+        },
+        "played": list(dict.fromkeys(games.id[has_page])),
+        "games": summarise_games(games.rows(has_page)),
+    }
+
+
+def _summarise_list(period: Month, rating_list: ListTable, games: GamesTable) -> dict[str, Any]:
+    """Returns one type's list, with what the month's games say of the ratings before it."""
+    # These ratings stood on the list before. Any other is older, printed, decided or borrowed.
+    is_from_list_before = (games.source == RatingSource.PREVIOUS.code) | (
+        (games.source == RatingSource.LIST.code) & (games.list == str(period.previous))
+    )
+    listed = games.rows(is_from_list_before)
+    is_borrowed = map_distinct(games.source, _BORROWED_SOURCES.__contains__, bool)
+    return {
+        "ids": rating_list.id.tolist(),
+        "ratings": fill_blanks(rating_list.rating, 0).tolist(),
+        "peaks": fill_blanks(rating_list.peak, 0).tolist(),
+        "before": dict(zip(listed.id, fill_blanks(listed.rating, 0).tolist(), strict=True)),
+        "borrowers": list(dict.fromkeys(games.id[is_borrowed])),
+    }
+
+
+class CareerFigures:
+    """The players' ratings, peaks and games over all the months, on the site and in the app.
+
+    Each month's summary is from `summarise_careers`. `names_by_id` has the players under the IDs
+    that they have today, and `former_ids` leads to those.
+    """
+
+    def __init__(
+        self,
+        summaries: Mapping[Month, Any],
+        names_by_id: Mapping[str, str],
+        former_ids: Mapping[str, str],
+    ) -> None:
+        self._summaries = dict(sorted(summaries.items()))
+        self._former_ids = {old: new for old, new in former_ids.items() if old not in names_by_id}
+        self._player_count = len(names_by_id)
+        # Every ID that a player has had has a position here, and the present ones come first.
+        self._ids = pd.Index([*names_by_id, *self._former_ids], dtype=object)
+        present_ids = object_array([*names_by_id, *self._former_ids.values()])
+        self._player_by_position = find_positions(object_array(names_by_id), present_ids)
+
+        game_summaries = {month: summary["games"] for month, summary in self._summaries.items()}
+        self.games = CareerGames(game_summaries, names_by_id, self._former_ids)
+
+    def by_player(self) -> list[dict[str, Any]]:
+        """Returns each player's figures, in the order of `names_by_id`."""
+        records = self.games.records()
+        figures: list[dict[str, Any]] = [
+            {"ratings": {}, "peaks": {}, "played": [], "records": records.get(player, {})}
+            for player in range(self._player_count)
+        ]
+        for rating_type in RATING_TYPES:
+            self._add_ratings(figures, rating_type)
+        self._add_months_played(figures)
+        return figures
+
+    def _find_rows(self, ids: Iterable[str]) -> Array:
+        """Returns each player's row in a list, or NO_ROW.
+
+        A list from before a merge may have one player twice. The row of the ID that stayed is then
+        theirs, or else the first.
+        """
+        positions = find_positions(self._ids, object_array(ids))
+        rows = np.flatnonzero(positions != NO_ROW)
+        rows = rows[self._player_by_position[positions[rows]] != NO_ROW]
+        rows = rows[np.argsort(positions[rows] >= self._player_count, kind="stable")]
+        row_by_player = np.full(self._player_count, NO_ROW)
+        # The last assignment wins.
+        row_by_player[self._player_by_position[positions[rows[::-1]]]] = rows[::-1]
+        return row_by_player
+
+    def _read_lists(self, rating_type: str, months: Array) -> tuple[Array, Array]:
+        """Returns each player's rating in each month, or 0, and the peak on their last list.
+
+        That peak is kept for K, and includes a borrowed rating. So a borrower's is given as 0.
+        """
+        ratings = np.zeros((self._player_count, len(months)), np.int32)
+        peaks = np.zeros(self._player_count, np.int32)
+        borrower_ids: set[str] = set()
+        before = self._summaries[min(self._summaries)]["lists"][rating_type]["before"]
+        ratings[:, 0] = _values_at(before.values(), self._find_rows(before))
+        for month, summary in self._summaries.items():
+            rating_list = summary["lists"][rating_type]
+            rows = self._find_rows(rating_list["ids"])
+            ratings[:, int(month) - months[0]] = _values_at(rating_list["ratings"], rows)
+            np.copyto(peaks, _values_at(rating_list["peaks"], rows), where=rows != NO_ROW)
+            borrower_ids.update(rating_list["borrowers"])
+        return ratings, np.where(self._find_rows(borrower_ids) == NO_ROW, peaks, 0)
+
+    def _add_ratings(self, figures: list[dict[str, Any]], rating_type: str) -> None:
+        """Adds the months in which a rating changes, with 0 for a list that lacks the player.
+
+        A peak is the highest rating on these lists and the first list that had it, followed by the
+        highest rating known if that is higher still.
+        """
+        months = np.arange(int(min(self._summaries).previous), int(max(self._summaries)) + 1)
+        ratings, known_peaks = self._read_lists(rating_type, months)
+        players, columns = np.nonzero(np.diff(ratings, prepend=0))
+        changes = zip(months[columns].tolist(), ratings[players, columns].tolist(), strict=True)
+        for player, change in zip(players.tolist(), changes, strict=True):
+            figures[player]["ratings"].setdefault(rating_type, []).append(change)
+
+        # The list before the first is not one of the site's.
+        peaks = ratings[:, 1:].max(axis=1)
+        peak_months = months[1:][ratings[:, 1:].argmax(axis=1)]
+        earlier_peaks = np.where(known_peaks > peaks, known_peaks, 0)
+        peak_rows = np.column_stack([peaks, peak_months, earlier_peaks]).tolist()
+        for player in np.flatnonzero(peaks).tolist():
+            figures[player]["peaks"][rating_type] = peak_rows[player]
+
+    def _add_months_played(self, figures: list[dict[str, Any]]) -> None:
+        """Adds the months with games, latest first. A month under other IDs is followed by them."""
+        for month, summary in reversed(self._summaries.items()):
+            positions = find_positions(self._ids, object_array(summary["played"]))
+            players = np.append(self._player_by_position, NO_ROW)[positions].tolist()
+            ids_by_player = defaultdict(list)
+            for player, player_id in zip(players, summary["played"], strict=True):
+                ids_by_player[player].append(player_id)
+            ids_by_player.pop(NO_ROW, None)
+            for player, ids in ids_by_player.items():
+                has_former_id = not self._former_ids.keys().isdisjoint(ids)
+                figures[player]["played"].append([int(month), *(ids if has_former_id else ())])
+
+
+def _values_at(values: Iterable[int], rows: Array) -> Array:
+    """Returns the values in these rows. NO_ROW points at the end, and so gives 0."""
+    found_values: Array = np.array([*values, 0], np.int32)[rows]
+    return found_values
 
 
 class Careers:
@@ -28,66 +183,63 @@ class Careers:
         self, latest_month: UncensoredMonth, summaries: dict[Month, Any], say: Language
     ) -> None:
         self._month = latest_month
-        self._alphabet = say.alphabet
-        self._histories_by_id = self._collect_rating_histories(summaries)
-        self._months_played_by_id = self._collect_months_played(summaries)
+        self._say = say
+        self._summaries = {month: summary["careers"] for month, summary in summaries.items()}
         tables = latest_month.tables
         self._rating_summaries_by_id = rating_summaries(
             latest_month.rating_list, tables.pending, tables.rule_summaries, say
         )
 
-    def _current_id(self, player_id: str) -> str:
-        return self._month.former_ids.get(player_id, player_id)
-
-    def _collect_rating_histories(self, summaries: dict[Month, Any]) -> dict[str, _RatingHistory]:
-        """Returns each player's ratings in the months in which they change. A lost one is 0."""
-        histories: dict[str, _RatingHistory] = defaultdict(lambda: defaultdict(dict))
-        first_month = min(summaries)
-        for rating_type, player_id, rating in summaries[first_month]["before"]:
-            histories[self._current_id(player_id)][rating_type][first_month.previous] = rating
-
-        previous_ratings_by_type: dict[str, dict[str, int]] = defaultdict(dict)
-        for month, summary in summaries.items():
-            for rating_type in RATING_TYPES:
-                ids, ratings = summary["ratings"].get(rating_type, ([], []))
-                rating_by_id = dict(zip(ids, ratings, strict=True))
-                previous_ratings = previous_ratings_by_type[rating_type]
-                for player_id in previous_ratings:
-                    if player_id not in rating_by_id:
-                        histories[self._current_id(player_id)][rating_type][month] = 0
-                for player_id, rating in rating_by_id.items():
-                    if rating != previous_ratings.get(player_id):
-                        histories[self._current_id(player_id)][rating_type][month] = rating
-                previous_ratings_by_type[rating_type] = rating_by_id
-        return histories
-
-    def _collect_months_played(self, summaries: dict[Month, Any]) -> dict[str, dict[Month, str]]:
-        """Returns the months in which each player played, with the ID that they had then."""
-        months_played: dict[str, dict[Month, str]] = defaultdict(dict)
-        for month, summary in summaries.items():
-            for player_id in summary["played"]:
-                months_played[self._current_id(player_id)][month] = player_id
-        return months_played
-
     def select_players(self) -> Players:
         """Returns the players of whom there is anything to show, in alphabetical order."""
+        return self._players
+
+    @cached_property
+    def _players(self) -> Players:
+        ids = set(self._rating_summaries_by_id)
+        for summary in self._summaries.values():
+            ids.update(summary["played"], *(rows["ids"] for rows in summary["lists"].values()))
+        ids.update([new_id for old_id, new_id in self._month.former_ids.items() if old_id in ids])
         players = self._month.players
-        has_career = [
-            player_id in self._histories_by_id
-            or player_id in self._months_played_by_id
-            or player_id in self._rating_summaries_by_id
-            for player_id in players.id
-        ]
-        players = players.rows(np.array(has_career, bool))
-        name_ranks = alphabetical_ranks(players.name, np.arange(len(players)), self._alphabet)
+        players = players.rows(np.array([player_id in ids for player_id in players.id], bool))
+        name_ranks = alphabetical_ranks(players.name, np.arange(len(players)), self._say.alphabet)
         return players.rows(np.argsort(name_ranks))
 
-    def make_record_shards(self, players: Players) -> list[dict[str, Any]]:
-        """Returns the records by ID, in shards. A former ID's record points to the current ID."""
+    def write_shards(self, site_folder: Path) -> tuple[list[Path], int]:
+        """Writes the players' records, and returns the files and the number of shards.
+
+        `players/N` has what a page shows at once, and `opponents/N` the same players' games, which
+        are loaded when a reader looks for an opponent.
+        """
+        players = self._players
+        names_by_id = dict(zip(players.id, players.name, strict=True))
+        figures = CareerFigures(self._summaries, names_by_id, self._month.former_ids)
+        wanted_count = max(len(players) / _PLAYERS_PER_SHARD, len(figures.games) / _GAMES_PER_SHARD)
+        shard_count = min(math.ceil(wanted_count) or 1, _MAX_SHARDS)
+        shard_numbers = [shard_number(player_id, shard_count) for player_id in players.id]
+
+        record_shards: list[dict[str, Any]] = [{} for _ in range(shard_count)]
+        for number, record in zip(shard_numbers, self._make_records(figures), strict=True):
+            record_shards[number][record["id"]] = record
+        # A former ID's record only points to the present ID.
+        for old_id, new_id in self._month.former_ids.items():
+            record_shards[shard_number(old_id, shard_count)].setdefault(old_id, {"now": new_id})
+
+        shards_by_folder = {
+            "players": record_shards,
+            "opponents": figures.games.opponent_shards(np.array(shard_numbers, int), shard_count),
+        }
+        paths = [
+            write_data_script(site_folder, f"{folder}/{number}", shard)
+            for folder, shards in shards_by_folder.items()
+            for number, shard in enumerate(shards)
+        ]
+        return paths, shard_count
+
+    def _make_records(self, figures: CareerFigures) -> Iterable[dict[str, Any]]:
+        players = self._players
         rating_list = self._month.rating_list
         age_group_by_id = dict(zip(rating_list.id, rating_list.age_group, strict=True))
-        shard_count = min(math.ceil(len(players) / _PLAYERS_PER_SHARD) or 1, _MAX_SHARDS)
-        shards: list[dict[str, Any]] = [{} for _ in range(shard_count)]
         rows = zip(
             players.id,
             players.name,
@@ -96,17 +248,17 @@ class Careers:
             players.birth_year.tolist(),
             players.club,
             players.region,
+            figures.by_player(),
             strict=True,
         )
-        for player_id, name, title, federation, birth_year, club, region in rows:
+        for player_id, name, title, federation, birth_year, club, region, career in rows:
+            shown_id = "" if is_stand_in(player_id) else player_id
             year_or_age_group = birth_year or age_group_by_id.get(player_id)
-            shards[shard_number(player_id, shard_count)][player_id] = player_record(
-                name=name or player_id,
-                facts=(title, f"ID {player_id}", federation, year_or_age_group, club, region),
+            id_fact = shown_id and f"ID {shown_id}"
+            yield player_record(
+                player_id,
+                name=name or shown_id or self._say("site.no_name"),
+                facts=(title, id_fact, federation, year_or_age_group, club, region),
                 summaries_by_type=self._rating_summaries_by_id[player_id],
-                ratings_by_type=self._histories_by_id[player_id],
-                id_by_month_played=self._months_played_by_id[player_id],
+                career=career,
             )
-        for old_id, new_id in self._month.former_ids.items():
-            shards[shard_number(old_id, shard_count)].setdefault(old_id, {"now": new_id})
-        return shards

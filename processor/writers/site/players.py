@@ -9,7 +9,6 @@ import numpy as np
 
 from processor.model.arrays import group_rows
 from processor.model.codes import RATING_TYPES
-from processor.model.months import Month
 from processor.model.report.fields import fill_blanks
 from processor.model.report.public import PersonalTables, PublicList
 from processor.model.report.statement import CALCULATION_COLUMNS, EARLIER_GAME_COLUMNS
@@ -152,25 +151,17 @@ def rating_summaries(
 
 
 def player_record(
+    player_id: str,
     name: str,
     facts: Iterable[object],
     summaries_by_type: Mapping[str, Any],
-    ratings_by_type: Mapping[str, Mapping[Month, int]],
-    id_by_month_played: Mapping[Month, str],
+    career: Mapping[str, Any],
 ) -> dict[str, Any]:
-    """Returns what the top of a player's page is drawn from.
-
-    `ratings_by_type` needs only the months in which a rating changes. `id_by_month_played` has the
-    ID that the player had in each month in which they played.
-    """
-    months_played = sorted(id_by_month_played.items(), reverse=True)
+    """Returns what a player's page is first drawn from. `career` is from `CareerFigures`."""
     return {
+        "id": player_id,
         "name": name,
         "facts": [str(fact) for fact in facts if fact],
         "standing": summaries_by_type,
-        "ratings": {
-            rating_type: [[int(month), rating] for month, rating in rating_by_month.items()]
-            for rating_type, rating_by_month in ratings_by_type.items()
-        },
-        "played": [[int(month), player_id] for month, player_id in months_played],
+        **career,
     }

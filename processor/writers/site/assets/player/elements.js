@@ -34,10 +34,17 @@ function formatShortMonth(words, month) {
   return `${words.months[month % 12].slice(0, 3)} ${Math.floor(month / 12)}`;
 }
 
+// Returns the ID, or a blank if it only stands in for a private one, as in model/report/public.py.
+function visibleId(id) {
+  return /^P\d{10}$/.test(id) ? "" : id;
+}
+
 // Makes a table without its empty columns. Each header is a pair: [label, isNumeric].
 // A row may have an ID after its cells. Its cell in `linkColumn` then links to `linkTo(id)`.
 function makeTable(headers, rows, linkColumn, linkTo) {
-  const columns = [...headers.keys()].filter((column) => rows.some((row) => row[column] !== ""));
+  const isFilled = (row, column) =>
+    row[column] !== "" || (column === linkColumn && row[headers.length]);
+  const columns = [...headers.keys()].filter((column) => rows.some((row) => isFilled(row, column)));
 
   function makeHeaderCell(column) {
     const [label, isNumeric] = headers[column];
@@ -51,7 +58,8 @@ function makeTable(headers, rows, linkColumn, linkTo) {
       return makeElement("td", { class: isNumeric && "figure", "data-head": label }, value);
     }
     const id = row[headers.length];
-    const content = id ? makeElement("a", { href: linkTo(id) }, value || id) : value;
+    const name = value || visibleId(id) || "?";
+    const content = id ? makeElement("a", { href: linkTo(id) }, name) : value;
     return makeElement("td", { class: "named", "data-head": label }, content);
   }
 
@@ -68,4 +76,24 @@ function makeTable(headers, rows, linkColumn, linkTo) {
 function makeSentenceList(sentences) {
   const items = sentences.map((sentence) => makeElement("li", {}, sentence));
   return makeElement("ul", { class: "working" }, items);
+}
+
+function makeSmallButton(label, onClick) {
+  const button = makeElement("button", { type: "button", class: "small-button" }, label);
+  button.addEventListener("click", onClick);
+  return button;
+}
+
+// Fills a container with the elements that `makeContent` promises. If that fails, the container
+// says so, and has a button to try again.
+async function loadGamesInto(container, makeContent, words) {
+  container.replaceChildren(makeElement("p", { class: "empty" }, words.games_loading));
+  try {
+    container.replaceChildren(...(await makeContent()));
+  } catch {
+    container.replaceChildren(
+      makeElement("p", { role: "alert" }, words.games_not_loaded),
+      makeSmallButton(words.load_games_again, () => loadGamesInto(container, makeContent, words)),
+    );
+  }
 }

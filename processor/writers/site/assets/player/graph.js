@@ -15,7 +15,7 @@ const GRID_INTERVALS = 4;
 const LARGEST_GRID_STEP = 1000;
 
 // Turns the [month, rating] pairs at which a rating changed into unbroken runs of points, with one
-// point for each month. A rating of 0 means that the rating was lost, and so ends a run.
+// point for each month. A rating of 0 means that the list lacks the player, and ends a run.
 function ratingRuns(changes, lastMonth) {
   let run = [];
   const runs = [run];
@@ -86,17 +86,56 @@ function makeRunShapes(run, scale, words) {
   return [makeElement("polyline", { points: coordinates.join(" ") }), ...dots];
 }
 
+// Returns what the caption says of one list: each rating, and a link if the player had games.
+function describeList(month, series, record, context) {
+  const { words } = context;
+  const ratings = series.map(({ type, runs }) => {
+    const point = runs.flat().find((candidate) => candidate.month === month);
+    const text = `${words.types[type]} ${point?.rating ?? "–"}`;
+    return makeElement("span", { class: type }, text);
+  });
+  const hasGames = record.played.some(([playedMonth]) => playedMonth === month);
+  const link = hasGames ? [makeMonthLink(month, words.games_of_month, context)] : [];
+  return [makeElement("b", {}, formatMonth(words, month)), ...ratings, ...link];
+}
+
+// Makes the graph's legend, which tells the ratings on the list that the reader clicks or taps.
+// A phone shows no tooltips.
+function makeGraphCaption(svg, scale, describe) {
+  const caption = makeElement("p", { class: "legend" });
+  const bottom = GRAPH_HEIGHT - GRAPH_MARGIN.bottom;
+  const marker = makeElement("line", { class: "marker", y1: GRAPH_MARGIN.top, y2: bottom });
+  svg.append(marker);
+
+  function showList(month) {
+    marker.setAttribute("x1", scale.x(month));
+    marker.setAttribute("x2", scale.x(month));
+    caption.replaceChildren(...describe(month));
+  }
+
+  svg.addEventListener("click", (event) => {
+    const { left, width } = svg.getBoundingClientRect();
+    const x = ((event.clientX - left) / width) * scale.width;
+    const monthWidth = scale.x(scale.firstMonth + 1) - scale.x(scale.firstMonth);
+    const month = scale.firstMonth + Math.round((x - scale.x(scale.firstMonth)) / monthWidth);
+    showList(Math.min(Math.max(month, scale.firstMonth), scale.lastMonth));
+  });
+  showList(scale.lastMonth);
+  return caption;
+}
+
 // Returns the card with the graph of the player's ratings, or null if there is too little to draw.
-function makeGraph(changesByType, lastMonth, words) {
-  const series = Object.entries(changesByType)
-    .map(([type, changes]) => ({ type, runs: ratingRuns(changes, lastMonth) }))
+function makeGraph(record, context) {
+  const { words, latest } = context;
+  const series = Object.entries(record.ratings)
+    .map(([type, changes]) => ({ type, runs: ratingRuns(changes, latest) }))
     .filter(({ runs }) => runs.length);
   const points = series.flatMap(({ runs }) => runs.flat());
-  if (points.length < 2) return null;
+  if (points.every((point) => point.month === points[0].month)) return null;
 
   const availableWidth = innerWidth - WINDOW_WIDTH_BESIDE_GRAPH;
   const width = Math.min(Math.max(availableWidth, GRAPH_MIN_WIDTH), GRAPH_MAX_WIDTH);
-  const scale = graphScale(points, lastMonth, width);
+  const scale = graphScale(points, latest, width);
   const svg = makeElement("svg", {
     class: "graph",
     viewBox: `0 0 ${width} ${GRAPH_HEIGHT}`,
@@ -105,11 +144,12 @@ function makeGraph(changesByType, lastMonth, words) {
   });
   drawRatingAxis(svg, scale);
   drawMonthAxis(svg, scale, words);
-  const legend = makeElement("p", { class: "legend" });
+  const describe = (month) => describeList(month, series, record, context);
+  const caption = makeGraphCaption(svg, scale, describe);
   for (const { type, runs } of series) {
     const shapes = runs.map((run) => makeRunShapes(run, scale, words));
     svg.append(makeElement("g", { class: type }, shapes));
-    legend.append(makeElement("span", { class: type }, words.types[type]));
   }
-  return makeElement("section", { class: "card" }, makeElement("h2", {}, words.graph), svg, legend);
+  const heading = makeElement("h2", {}, words.graph);
+  return makeElement("section", { class: "card" }, heading, svg, caption);
 }

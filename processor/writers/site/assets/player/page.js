@@ -1,91 +1,86 @@
 // Draws a player's page, on the website and in the app. It computes no rating: the figures arrive
-// ready from writers/site/players.py.
+// ready from writers/site/careers.py and players.py.
 
-// These say which column holds the opponent's name, in each of the two tables of games.
-const GAMES_OPPONENT_COLUMN = 1;
-const EARLIER_GAMES_OPPONENT_COLUMN = 3;
-
-// Lays out a player's games and working for one month and one rating type.
-function makeStatement(statement, month, { words, playerLink, eventLink }) {
-  const section = makeElement("div", { class: "statement" });
-  section.append(makeElement("h3", {}, words.types[statement.type]));
-  for (const { event: eventId, title, rows } of statement.events) {
-    const heading = eventLink
-      ? makeElement("a", { href: eventLink(month, `${eventId}-${statement.type}`) }, title)
-      : title;
-    section.append(
-      makeElement("h4", {}, heading),
-      makeTable(words.heads.games, rows, GAMES_OPPONENT_COLUMN, playerLink),
-    );
-  }
-  if (statement.earlier.length) {
-    section.append(
-      makeElement("h4", {}, words.games_so_far),
-      makeTable(words.heads.earlier, statement.earlier, EARLIER_GAMES_OPPONENT_COLUMN, playerLink),
-    );
-  }
-  section.append(makeSentenceList(statement.sentences));
-  return section;
+// Returns the last list that had the player, from the [month, rating] pairs of their changes.
+function lastListing(changes, latestMonth) {
+  return ratingRuns(changes, latestMonth).flat().pop();
 }
 
-// Makes the card that shows the player's present rating and rank of one type.
-function makeRatingCard(type, summary, words) {
-  const rating = makeElement("b", {}, summary.rating || words.unrated);
-  const rank = summary.rank ? makeElement("span", {}, fillTemplate(words.ranked, summary)) : null;
+// Returns the sentences about the player's past in one rating type.
+function describePast(type, record, { words, latest }) {
+  const describe = (template, rating, month) =>
+    fillTemplate(template, { rating, month: formatMonth(words, month) });
+  const sentences = [];
+  const listing = lastListing(record.ratings[type] ?? [], latest);
+  if (listing && listing.month !== latest) {
+    sentences.push(describe(words.last_listed, listing.rating, listing.month));
+  }
+  if (record.peaks[type]) {
+    const [peak, month, earlierPeak] = record.peaks[type];
+    sentences.push(describe(words.peak, peak, month));
+    if (earlierPeak) sentences.push(fillTemplate(words.earlier_peak, { rating: earlierPeak }));
+  }
+  return sentences;
+}
+
+// Makes the card that shows the player's present rating, rank and peak of one type.
+function makeRatingCard(type, record, context) {
+  const { words, calculatorLink } = context;
+  // Without a standing they may have lost the rating, or have left the club and kept it.
+  const standing = record.standing[type];
+  const headline = standing ? standing.rating || words.unrated : words.not_listed;
+  const rank = standing?.rank && makeElement("span", {}, fillTemplate(words.ranked, standing));
+  const past = describePast(type, record, context);
+  const link = standing && calculatorLink?.(type);
   return makeElement(
     "section",
     { class: "card standing" },
     makeElement("h2", {}, words.types[type]),
-    makeElement("p", {}, rating, rank),
-    summary.says.map((sentence) => makeElement("small", {}, sentence)),
+    makeElement("p", {}, makeElement("b", {}, headline), rank || null),
+    past.map((sentence) => makeElement("small", { class: "past" }, sentence)),
+    standing?.says.map((sentence) => makeElement("small", {}, sentence)),
+    link && makeElement("a", { href: link }, words.calculate),
   );
 }
 
-// Makes a closed box for one month, which loads its statements when it is first opened.
-function makeMonthBox(month, playerId, context) {
-  const { words } = context;
-  const title = fillTemplate(words.list_of, { month: formatMonth(words, month) });
-  const box = makeElement("details", { class: "card" }, makeElement("summary", {}, title));
+function makeRatingCards(record, context) {
+  const { words, calculatorLink } = context;
+  const types = Object.keys(words.types);
+  const cards = types
+    .filter((type) => record.standing[type] || record.ratings[type])
+    .map((type) => makeRatingCard(type, record, context));
+  if (cards.length) return cards;
 
-  async function showStatements() {
-    const statements = await context.statements(month, playerId);
-    box.append(...statements.map((statement) => makeStatement(statement, month, context)));
-  }
-
-  box.addEventListener("toggle", showStatements, { once: true });
-  return box;
+  const playedType = types.find((type) => record.records[type]) ?? types[0];
+  const link = calculatorLink?.(playedType);
+  return makeElement(
+    "section",
+    { class: "card no-rating" },
+    makeElement("p", {}, words.no_rating),
+    link && makeElement("a", { href: link }, words.calculate),
+  );
 }
 
 // Returns the elements of a player's page. The site and the app each supply a `context`:
-//   words                  holds the texts in the reader's language;
-//   latest                 is the month of the latest list;
-//   playerLink(id)         returns the address of a player's page;
-//   eventLink(month, id)   returns the address of an event's page, and may be left out;
-//   statements(month, id)  loads a player's statements for one month.
+//   words                   holds the texts in the reader's language;
+//   latest                  is the month of the latest list;
+//   playerLink(id)          returns the address of a player's page;
+//   statements(month, ids)  loads the statements of the IDs that the player had in one month;
+//   opponents()             loads the shard with the player's games, from career_games.py.
+// These may be left out:
+//   wantedMonth             is the month whose games the page opens at;
+//   monthLink(month)        returns the address of this page at that month;
+//   eventLink(month, id)    returns the address of an event's page;
+//   calculatorLink(type)    returns the address of the calculator for this player.
 function playerPage(record, context) {
-  const { words } = context;
-  const ratingCards = Object.keys(words.types)
-    .filter((type) => record.standing[type])
-    .map((type) => makeRatingCard(type, record.standing[type], words));
-  if (!ratingCards.length) {
-    ratingCards.push(makeElement("p", { class: "card" }, words.no_rating));
-  }
-
   const elements = [
     makeElement("h1", {}, record.name),
     makeElement("p", { class: "facts" }, record.facts.join(" · ")),
-    makeElement("div", { class: "standings" }, ratingCards),
+    makeElement("div", { class: "standings" }, makeRatingCards(record, context)),
+    makeGraph(record, context),
+    makeRecordCard(record, context),
+    makeOpponentsCard(record, context),
+    ...makeMonthBoxes(record, context),
   ];
-  const graph = makeGraph(record.ratings, context.latest, words);
-  if (graph) elements.push(graph);
-
-  elements.push(makeElement("h2", {}, words.games));
-  const monthBoxes = record.played.map(([month, id]) => makeMonthBox(month, id, context));
-  if (monthBoxes.length) {
-    monthBoxes[0].open = true;
-    elements.push(...monthBoxes);
-  } else {
-    elements.push(makeElement("p", { class: "empty" }, words.no_games));
-  }
-  return elements;
+  return elements.filter(Boolean);
 }

@@ -5,11 +5,17 @@ async function loadPlayerRecord(id) {
   return lookUp(recordsById, id);
 }
 
-async function loadStatements(month, id) {
+// A player has several IDs in a month if two of its players have been merged since.
+async function loadStatements(month, ids) {
   const period = monthToPeriod(month);
-  const shard = shardNumber(id, about.months[period].shards);
-  const statementsById = await loadData(`${period}/games-${shard}`);
-  return statementsById[id];
+
+  async function loadOne(id) {
+    const shard = shardNumber(id, about.months[period].shards);
+    const statementsById = await loadData(`${period}/games-${shard}`);
+    return statementsById[id];
+  }
+
+  return (await Promise.all(ids.map(loadOne))).flat();
 }
 
 async function renderPlayer(query) {
@@ -17,11 +23,18 @@ async function renderPlayer(query) {
   // The record of a former ID only points to the player's present one.
   if (record?.now) record = await loadPlayerRecord(record.now);
   if (!record?.name) return [makeEmptyNotice(words.no_player)];
+
+  const { id } = record;
+  const wantedPeriod = query.get("month");
   return playerPage(record, {
     words,
     latest: periodToMonth(latestPeriod()),
     playerLink,
-    eventLink,
     statements: loadStatements,
+    opponents: () => loadData(`opponents/${shardNumber(id, about.shards)}`),
+    wantedMonth: lookUp(about.months, wantedPeriod) && periodToMonth(wantedPeriod),
+    monthLink: (month) => `${playerLink(id)}&month=${monthToPeriod(month)}`,
+    eventLink,
+    calculatorLink: (type) => `#/calculator?${new URLSearchParams({ id, type })}`,
   });
 }
