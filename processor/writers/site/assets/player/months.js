@@ -35,8 +35,9 @@ function monthBoxId(month) {
 function makeMonthLink(month, text, context) {
   const href = context.monthLink ? context.monthLink(month) : `#${monthBoxId(month)}`;
   const link = makeElement("a", { href }, text);
-  // The address may be this one already, and then following the link would do nothing.
   link.addEventListener("click", () => {
+    // The site makes the page again for a new address, but not for the one that it is at.
+    if (context.monthLink && link.href !== location.href) return;
     const box = document.getElementById(monthBoxId(month));
     box.open = true;
     box.scrollIntoView();
@@ -76,9 +77,12 @@ function makeMonthBox(month, ids, context) {
   return box;
 }
 
-// The page is put in place, and scrolled to its top, only after it has been made.
+// The page is put in place only after it has been made. A reader who has scrolled by then, or has
+// come back to their place, is left there.
 function scrollToWhenShown(element) {
-  requestAnimationFrame(() => element.scrollIntoView());
+  requestAnimationFrame(() => {
+    if (!scrollY) element.scrollIntoView();
+  });
 }
 
 // Returns the heading and the boxes of all the months. The wanted one is open, or else the latest.

@@ -81,6 +81,13 @@ function makeHeadToHead({ id, name, games }, context) {
   ];
 }
 
+// Keeps the reader's choice in the browser's history, so that Back from an event returns to it.
+function rememberOpponentChoice(opponentChoice) {
+  // Browsers limit how often the history may be written, and each typed letter comes here.
+  if (JSON.stringify(history.state?.opponentChoice) === JSON.stringify(opponentChoice)) return;
+  history.replaceState({ ...history.state, opponentChoice }, "");
+}
+
 // Fills `container` with the opponents that fit what is typed in `input`, and keeps it so.
 function offerOpponents(opponents, input, container, context) {
   const { words } = context;
@@ -92,6 +99,11 @@ function offerOpponents(opponents, input, container, context) {
       input.focus();
     });
     container.replaceChildren(...makeHeadToHead(opponent, context), backButton);
+  }
+
+  function pick(opponent) {
+    rememberOpponentChoice({ id: opponent.id, name: opponent.name });
+    showOpponent(opponent);
     // The button that had the focus is gone.
     container.firstChild.focus();
   }
@@ -100,7 +112,7 @@ function offerOpponents(opponents, input, container, context) {
     const [won, drawn, lost] = tallyGames(opponent.games);
     const tally = makeElement("small", {}, fillTemplate(words.short_tally, { won, drawn, lost }));
     const label = [makeElement("span", {}, opponent.name), tally];
-    return makeElement("li", {}, makeSmallButton(label, () => showOpponent(opponent)));
+    return makeElement("li", {}, makeSmallButton(label, () => pick(opponent)));
   }
 
   function findMatches() {
@@ -110,6 +122,7 @@ function offerOpponents(opponents, input, container, context) {
   }
 
   function showChoices(count = FIRST_OPPONENT_COUNT) {
+    rememberOpponentChoice({});
     const matches = findMatches();
     const choices = matches.slice(0, count).map(makeChoice);
     container.replaceChildren(makeElement("ul", { class: "opponent-choices" }, choices));
@@ -123,9 +136,12 @@ function offerOpponents(opponents, input, container, context) {
   input.addEventListener("input", () => showChoices());
   input.addEventListener("keydown", (event) => {
     const [firstMatch] = event.key === "Enter" ? findMatches() : [];
-    if (firstMatch) showOpponent(firstMatch);
+    if (firstMatch) pick(firstMatch);
   });
-  showChoices();
+  const choice = history.state?.opponentChoice;
+  const chosen = opponents.find(({ id, name }) => id === choice?.id && name === choice.name);
+  if (chosen) showOpponent(chosen);
+  else showChoices();
 }
 
 // Returns the card, or null if there is no opponent to name. It loads nothing until it is used.
@@ -156,6 +172,7 @@ function makeOpponentsCard(record, context) {
   }
 
   input.addEventListener("focus", load);
+  if (history.state?.opponentChoice) load();
   const heading = makeElement("h2", {}, words.against);
   return makeElement("section", { class: "card opponents" }, heading, input, content);
 }
