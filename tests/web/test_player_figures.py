@@ -112,7 +112,9 @@ def test_every_page_of_a_real_club(page):
             members=[name for name in archive.namelist() if name.startswith(prefixes)]
         )
 
-    assert run_cli("init", "club", "--type", "standard").exit_code == 0
+    # Under FIDE's rules hardly anyone in this club would have a rating.
+    rules = REPO_ROOT / "config/club_rules.toml"
+    assert run_cli("init", "club", "--type", "standard", "--rules", rules).exit_code == 0
     arguments = ["club-archive", "--unlisted", "rated"]
     for number in range(3):
         questions = f"questions-{number}.xlsx"
