@@ -134,16 +134,18 @@ def test_a_merged_player_has_one_graph_and_the_games_of_both(page, club):
     assert sorted(opponents) == ["Ayrılan Nur", "Işık Çağan", "Taban Oya"]
 
 
-def test_someone_who_left_the_club_is_not_called_unrated(page, club):
+def test_a_member_has_a_graph_for_their_lists_and_is_not_called_unrated_on_leaving(page, club):
     folder = copy_of(club)
-    rows = "1,,yes,\n8,,yes,\n8,,no,2026-03\n4,yes,,\n5,yes,,"
+    rows = "1,,yes,\n8,,yes,\n8,,no,2026-03\n2,,yes,2026-03\n4,yes,,\n5,yes,,"
     write_file(folder / "players.csv", f"id,hidden,member,from\n{rows}")
     change_setting(folder, 'public_players = "all"', 'public_players = "members"')
     publish(folder, "--replace")
 
     ratings = listed_ratings(folder)["8"]["standard"]
     assert list(ratings) == ["2026-01", "2026-02"]
-    shown = read_pages(page, folder, ["8"])["8"]
+    pages_by_id = read_pages(page, folder, ["2", "8"])
+    assert months_of(pages_by_id["2"]["graph"]["standard"]) == ["March", "April"]
+    shown = pages_by_id["8"]
     assert months_of(shown["graph"]["standard"]) == ["December", "January", "February"]
     assert shown["past"]["Standard"][0] == f"Last listed at {ratings['2026-02']}, in February 2026."
     open_player(page, folder, "id=8")

@@ -41,6 +41,7 @@ def summarise_careers(
                 period,
                 rating_list.rows(rating_list.type == rating_type),
                 games.rows(games.type == rating_type),
+                page_ids,
             )
             for rating_type in RATING_TYPES
         },
@@ -49,13 +50,15 @@ def summarise_careers(
     }
 
 
-def _summarise_list(period: Month, rating_list: ListTable, games: GamesTable) -> dict[str, Any]:
+def _summarise_list(
+    period: Month, rating_list: ListTable, games: GamesTable, page_ids: Collection[str]
+) -> dict[str, Any]:
     """Returns one type's list, with what the month's games say of the ratings before it."""
     # These ratings stood on the list before. Any other is older, printed, decided or borrowed.
     is_from_list_before = (games.source == RatingSource.PREVIOUS.code) | (
         (games.source == RatingSource.LIST.code) & (games.list == str(period.previous))
     )
-    listed = games.rows(is_from_list_before)
+    listed = games.rows(is_from_list_before & map_distinct(games.id, page_ids.__contains__, bool))
     is_borrowed = map_distinct(games.source, _BORROWED_SOURCES.__contains__, bool)
     return {
         "ids": rating_list.id.tolist(),
