@@ -12,7 +12,7 @@ from processor.archive.carry_tables import (
     CarriedRatings,
 )
 from processor.archive.corrections import list_sheet_code
-from processor.archive.statements import read_merged_ids, read_statement_table, select_counted_games
+from processor.archive.statements import read_coded_table, read_merged_ids, select_counted_games
 from processor.archive.stored_report import StoredReport
 from processor.model.arrays import NO_ROW, find_positions, take_or_default
 from processor.model.codes import RATING_TYPES
@@ -106,7 +106,7 @@ def _read_personal_tables(report: StoredReport) -> PersonalTables:
     pending_games = select_counted_games(report.read_table(CarriedPending))
     first_rating_games = report.words_to_codes(report.read_table(FirstGamesTable))
     return PersonalTables(
-        games=report.words_to_codes(read_statement_table(report, GamesTable)),
+        games=read_coded_table(report, GamesTable),
         changes=report.words_to_codes(report.read_table(ChangesTable)),
         first_ratings=report.words_to_codes(report.read_table(FirstRatingsTable)),
         pending=report.words_to_codes(report.read_table(PendingTable)),

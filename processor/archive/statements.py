@@ -8,13 +8,15 @@ from typing import TypeVar
 
 from processor.archive.carry_tables import (
     CarriedDecisions,
+    CarriedEvents,
     CarriedPending,
     CarriedPlayers,
     CarriedRatings,
 )
+from processor.archive.rated_games import unpack_event_memory
 from processor.archive.stored_report import StoredReport
-from processor.model.arrays import group_rows, object_array
-from processor.model.codes import RATING_TYPES
+from processor.model.arrays import Array, group_rows, object_array
+from processor.model.codes import BLACK, RATING_TYPES, WHITE, WIN
 from processor.model.decisions import DecisionKind
 from processor.model.report.fields import ReportTable, fill_blanks
 from processor.model.report.statement import ListEntry, Statement
@@ -85,6 +87,37 @@ def read_statement_table(report: StoredReport, table_class: type[_Table]) -> _Ta
 
     groups, first_rows = group_rows(table.file, table.event, table.type)
     return replace(table, file=object_array(map(nearest_event_file, first_rows))[groups])
+
+
+def read_coded_table(report: StoredReport, table_class: type[_Table]) -> _Table:
+    """Reads a statement's table in codes. An earlier release's games get their colours too."""
+    table = report.words_to_codes(read_statement_table(report, table_class))
+    if isinstance(table, GamesTable) and not any(table.colour):
+        return replace(table, colour=_remembered_colours(report, table))
+    return table
+
+
+def _remembered_colours(report: StoredReport, games: GamesTable) -> Array:
+    """Returns each side's colour from the carry-over, or a blank where that leaves any doubt."""
+    rows = report.read_table(CarriedEvents)
+    try:
+        memory = unpack_event_memory(rows.rows(rows.period == str(report.period)))
+    except ValueError as error:
+        raise report.damage_error(CarriedEvents.file_stem) from error
+    colours_by_side = defaultdict(set)
+    stored = memory.games
+    types = [memory.events[event].type for event in stored.event]
+    for player_ids, opponent_ids, scores, colour in (
+        (stored.white, stored.black, stored.white_score, WHITE),
+        (stored.black, stored.white, stored.black_score, BLACK),
+    ):
+        sides = zip(types, stored.round, player_ids, opponent_ids, scores / WIN, strict=True)
+        for side, has_colours in zip(sides, stored.has_colours, strict=True):
+            colours_by_side[side].add(colour if has_colours else "")
+
+    sides = zip(games.type, games.round, games.id, games.opponent_id, games.score, strict=True)
+    candidates = (colours_by_side[side] for side in sides)
+    return object_array(min(colours) if len(colours) == 1 else "" for colours in candidates)
 
 
 def _count_shared_folders(first: str, second: str) -> int:

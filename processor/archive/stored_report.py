@@ -294,7 +294,7 @@ class StoredReport:
                 column.unit,
             )
 
-        values_by_column: Columns = {column: parse_column(column) for column in columns}
+        values_by_column: Columns = {column: parse_column(column) for column in positions}
         return table_class.from_columns(values_by_column, len(rows))
 
     def _find_header(
@@ -307,15 +307,16 @@ class StoredReport:
         columns_by_header = {
             header: column for column in columns for header in self._headers_for(column)
         }
+        required_columns = {column for column in columns if not column.is_optional}
         for row, cells in enumerate(sheet.rows):
-            if len(columns_by_header.keys() & cells) < len(columns):
+            if len(columns_by_header.keys() & cells) < len(required_columns):
                 continue
             positions = {
                 columns_by_header[cell]: position
                 for position, cell in enumerate(cells)
                 if cell in columns_by_header
             }
-            if len(positions) < len(columns):
+            if not required_columns <= positions.keys():
                 break
             return row, positions
         raise self.damage_error(table_class.file_stem)

@@ -11,6 +11,8 @@ WIN = 2
 DRAW = 1
 LOSS = 0
 SCORE_SYMBOLS = ("0", "½", "1")  # The index is the half points.
+WHITE = "white"
+BLACK = "black"
 HUNDREDTHS_PER_POINT = 100
 # These are the half points that an event may award for a loss, a draw and a win.
 Scoring = tuple[int, int, int]

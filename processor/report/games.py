@@ -5,10 +5,19 @@ It is in order of player, so that one player's rows add up to their change.
 
 import numpy as np
 
-from processor.model.arrays import Array, argsort_by_keys, factorize, group_rows, object_array
+from processor.model.arrays import (
+    NO_ROW,
+    Array,
+    argsort_by_keys,
+    factorize,
+    group_rows,
+    object_array,
+)
 from processor.model.codes import (
+    BLACK,
     HUNDREDTHS_PER_POINT,
     RATING_TYPES,
+    WHITE,
     WIN,
     GameNote,
     GameStatus,
@@ -34,6 +43,8 @@ def games_table(source: ReportSource) -> GamesTable:
     rating_sources = sides.source[order]
     is_uncounted = statuses != GameStatus.COUNTED
     is_printed = rating_sources == RatingSource.PRINTED
+    is_white = games.white_player[game_rows] == player_rows
+    has_colour = games.has_colours[game_rows] & (opponent_rows != NO_ROW)
     return GamesTable(
         type=PooledTexts(object_array(RATING_TYPES), sides.type[order]),
         event=PooledTexts(source.event_names, sides.event[order]),
@@ -55,7 +66,8 @@ def games_table(source: ReportSource) -> GamesTable:
         list=month_texts(np.where(is_printed, 0, sides.used_list[order])),
         reason=PooledTexts(games.reason, game_rows),
         file=PooledTexts(games.file, game_rows),
-        cell=_cell_addresses(source, game_rows, player_rows),
+        cell=_cell_addresses(source, game_rows, is_white),
+        colour=PooledTexts(object_array([BLACK, WHITE]), np.where(has_colour, is_white, NO_ROW)),
     )
 
 
@@ -77,10 +89,9 @@ def _sort_sides(source: ReportSource) -> Array:
     return argsort_by_keys(event_key, sides.date, game_key)
 
 
-def _cell_addresses(source: ReportSource, game_rows: Array, player_rows: Array) -> PooledTexts:
+def _cell_addresses(source: ReportSource, game_rows: Array, is_white: Array) -> PooledTexts:
     """Returns where each side's result stands in its file, such as `Sheet1!F12`."""
     games = source.games
-    is_white = games.white_player[game_rows] == player_rows
     file_rows = np.where(is_white, games.white_row[game_rows], games.black_row[game_rows])
     file_columns = np.where(is_white, games.white_column[game_rows], games.black_column[game_rows])
     sheet_by_event, sheets = factorize([event.origin.addresses for event in source.events])

@@ -17,9 +17,9 @@ from processor.archive.published import read_published_list
 from processor.archive.rule_numbers import pack_rule_summary, unpack_rule_summary
 from processor.archive.statements import (
     STATEMENT_TABLES,
+    read_coded_table,
     read_merged_ids,
     read_names_by_id,
-    read_statement_table,
 )
 from processor.archive.stored_report import StoredReport
 from processor.model.codes import RATING_TYPES
@@ -33,7 +33,7 @@ from processor.text.names.folding import folded_words
 
 _Table = TypeVar("_Table", bound=ReportTable)
 
-_DATABASE_FILE = "history-2.sqlite"  # Another schema must take another name.
+_DATABASE_FILE = "history-3.sqlite"  # Another schema must take another name.
 _LOCK_TIMEOUT_SECONDS = 60
 _MAX_SEARCH_WORDS = 8
 _DETAILS = ("id", "name", "birth_year", "sex", "title", "federation", "club", "region")
@@ -117,7 +117,7 @@ class HistoryIndex:
         """Indexes a report, in place of any other of its month."""
         self.drop_month(report.period)
         for table_class in STATEMENT_TABLES:
-            table = report.words_to_codes(read_statement_table(report, table_class))
+            table = read_coded_table(report, table_class)
             columns = [[int(report.period)] * len(table)]
             columns += [table[column].tolist() for column in table_class.report_columns()]
             query = f"insert into {table_class.file_stem} values ({_placeholders(len(columns))})"
@@ -273,32 +273,6 @@ class HistoryIndex:
             f" where id in ({_placeholders(len(ids))}) order by month"
         )
         return [Month(month) for (month,) in self._execute(query, ids)]
-
-    def ratings(self, ids: Sequence[str]) -> dict[str, dict[Month, int]]:
-        """Returns one player's ratings by rating type and month, with 0 while they were unrated.
-
-        `ids` begins with the current ID, whose rating is taken if a month has several.
-        """
-        id_condition = f"id in ({_placeholders(len(ids))})"
-        query = (
-            f"select type, month, rating from carry_ratings where {id_condition}"
-            " order by month, id = ?"
-        )
-        ratings_by_type: dict[str, dict[Month, int]] = defaultdict(dict)
-        for rating_type, month, rating in self._execute(query, [*ids, ids[0]]):
-            ratings_by_type[rating_type][Month(month)] = int(rating or 0)
-
-        # A change in the first published month shows the rating on the list that it started from.
-        query = (
-            f"select type, old_rating, month from changes where {id_condition}"
-            " and k_reason != 'standard'"
-        )
-        for rating_type, old_rating, month in self._execute(query, ids):
-            ratings_by_month = ratings_by_type[rating_type]
-            if month == min(ratings_by_month):
-                opening_rating = {Month(month).previous: int(old_rating)}
-                ratings_by_type[rating_type] = opening_rating | ratings_by_month
-        return ratings_by_type
 
     def read_rows(self, table_class: type[_Table], period: Month, ids: Sequence[str]) -> _Table:
         """Returns the rows that one of a month's tables has for these IDs."""

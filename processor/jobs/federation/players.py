@@ -1,14 +1,20 @@
 """Looking players up in the published lists."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from processor.archive.carry_tables import CarriedPending, CarriedRatings
 from processor.archive.federation.digests import file_digest
-from processor.archive.federation.history import delete_history_index, open_history_index
+from processor.archive.federation.history import (
+    HistoryIndex,
+    delete_history_index,
+    open_history_index,
+)
 from processor.jobs.federation.federation import Federation
 from processor.jobs.public.month import infer_k_reasons
 from processor.jobs.reading import open_report
@@ -29,6 +35,7 @@ from processor.text.digest import short_digest
 from processor.text.language import Language
 from processor.writers.atomic import folder_lock
 from processor.writers.site.bundles import bundle_text
+from processor.writers.site.careers import CareerFigures, summarise_careers
 from processor.writers.site.players import (
     player_record,
     rating_summaries,
@@ -150,8 +157,7 @@ def player_page_data(
         ids = history.current_and_former_ids(player.id)
         rules_by_type = history.rule_summaries(period)
         ranks_by_type = history.ranks(player.id)
-        rating_history = history.ratings(ids)
-        months_played = history.months_with_rows(GamesTable, ids)
+        figures = _read_career(history, player, federation.folder.report_paths())
         carried_ratings = history.read_rows(CarriedRatings, period, ids)
         pending = history.read_rows(PendingTable, period, ids)
 
@@ -171,10 +177,38 @@ def player_page_data(
         player.club,
         player.region,
     )
-    ids_by_month = dict.fromkeys(months_played, player.id)
     name = player.name or player.id
-    record = player_record(name, facts, summaries_by_type, rating_history, ids_by_month)
-    return {"record": record, "words": script_texts(say), "latest": int(period)}
+    by_player = figures.by_player()
+    (opponents,) = figures.games.opponent_shards(np.zeros(len(by_player), int), 1)
+    return {
+        "record": player_record(player.id, name, facts, summaries_by_type, by_player[0]),
+        "opponents": opponents,
+        "words": script_texts(say),
+        "latest": int(period),
+    }
+
+
+def _read_career(
+    history: HistoryIndex, player: RegisterEntry, months: Iterable[Month]
+) -> CareerFigures:
+    """Returns the figures of one player, who comes first. Their opponents are only named."""
+    ids = history.current_and_former_ids(player.id)
+    summaries = {}
+    met_ids = set(ids)
+    for month in months:
+        ratings = history.read_rows(CarriedRatings, month, ids)
+        rating_list = PublicList.from_table(ratings.rows(ratings.rating > 0))
+        games = history.read_rows(GamesTable, month, ids)
+        summaries[month] = summarise_careers(month, rating_list, games, ids)
+        met_ids.update(games.opponent_id)
+
+    names_by_id = {player.id: player.name}
+    present_ids = {}
+    for met_id in sorted(met_ids):
+        if person := history.find_player(met_id):
+            names_by_id[person.id] = person.name
+            present_ids[met_id] = person.id
+    return CareerFigures(summaries, names_by_id, present_ids)
 
 
 def player_statements(

@@ -50,15 +50,22 @@ class ReportColumn(Column):
     """A column that users see. When it is read by attribute, a blank number is NaN.
 
     `heading` is its key under [column] in the language files, if that is not its name. With a
-    `language_section`, it holds codes that a workbook shows in the words of that section.
+    `language_section`, it holds codes that a workbook shows in the words of that section. An
+    optional column is one that earlier releases did not write, and is blank in their reports.
     """
 
     def __init__(
-        self, kind: ColumnKind = ColumnKind.WORD, *, heading: str = "", language_section: str = ""
+        self,
+        kind: ColumnKind = ColumnKind.WORD,
+        *,
+        heading: str = "",
+        language_section: str = "",
+        is_optional: bool = False,
     ) -> None:
         super().__init__(_unit_for(kind))
         self.kind = kind
         self.language_section = language_section
+        self.is_optional = is_optional
         self._heading = heading
         self.is_numeric = kind in _NUMERIC_KINDS
         self.is_long = kind in (ColumnKind.PROSE, ColumnKind.PACKED)

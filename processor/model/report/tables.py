@@ -189,6 +189,7 @@ class GamesTable(ReportTable):
     reason: ReportColumn = ReportColumn(ColumnKind.TEXT)
     file: ReportColumn = ReportColumn(ColumnKind.TEXT)
     cell: ReportColumn = ReportColumn(ColumnKind.WORD)
+    colour: ReportColumn = ReportColumn(language_section="colour", is_optional=True)
 
     @classmethod
     def sheet_columns(cls) -> Sequence[ReportColumn]:
@@ -220,6 +221,7 @@ class GamesTable(ReportTable):
             cls.reason,
             cls.file,
             cls.cell,
+            cls.colour,
         ]
 
 

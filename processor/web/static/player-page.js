@@ -13,7 +13,8 @@ function showPlayerWithEditForm() {
     words: pageData.words,
     latest: pageData.latest,
     playerLink: (id) => `player?${new URLSearchParams({ id })}`,
-    statements: fetchStatements,
+    statements: (month) => fetchStatements(month, pageData.record.id),
+    opponents: async () => pageData.opponents,
   });
   const firstHeadingIndex = elements.findIndex((element) => element.tagName === "H2");
   elements.splice(firstHeadingIndex, 0, document.getElementById("edit"));

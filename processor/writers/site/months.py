@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from processor.model.codes import RATING_TYPES, KReason
-from processor.model.report.fields import fill_blanks
+from processor.model.codes import RATING_TYPES
 from processor.model.report.public import (
     CensoredMonth,
     UncensoredMonth,
 )
-from processor.model.report.tables import ChangesTable
 from processor.text.language import Language
+from processor.writers.site.careers import summarise_careers
 from processor.writers.site.data import shard_number, write_data_script
 from processor.writers.site.events import event_pages, event_table_headers
 from processor.writers.site.lists import list_rows
@@ -78,12 +77,7 @@ def write_site_month(
             "types": list(lists_by_type),
             "revised": public.is_revised,
         },
-        "ratings": {
-            rating_type: [rating_list.id.tolist(), fill_blanks(rating_list.rating).tolist()]
-            for rating_type, rating_list in lists_by_type.items()
-        },
-        "before": _old_ratings(month.tables.changes),
-        "played": list(statements_by_id),
+        "careers": summarise_careers(month.period, month.rating_list, month.tables.games, home_ids),
     }
     return paths, summary
 
@@ -115,10 +109,3 @@ def _find_home_players(month: UncensoredMonth) -> set[str]:
         *month.tables.pending.id,
         *month.players.id[is_from_home],
     }
-
-
-def _old_ratings(changes: ChangesTable) -> list[tuple[str, str, int]]:
-    """Returns the type, ID and old rating of each change that began from a rating of its type."""
-    changes = changes.rows(changes.k_reason != KReason.STANDARD.code)
-    old_ratings = fill_blanks(changes.old_rating).tolist()
-    return list(zip(changes.type, changes.id, old_ratings, strict=True))

@@ -39,11 +39,7 @@ def write_site_shell(
     month = latest.month
     careers = Careers(month, summaries, say)
     players = careers.select_players()
-    shards = careers.make_record_shards(players)
-    paths = [
-        write_data_script(site_folder, f"players/{number}", records)
-        for number, records in enumerate(shards)
-    ]
+    paths, shard_count = careers.write_shards(site_folder)
     paths.append(write_data_script(site_folder, "names", _name_index(players, month.former_ids)))
 
     texts = script_texts(say)
@@ -53,7 +49,7 @@ def write_site_shell(
     about = {
         "words": texts,
         "months": months,
-        "shards": len(shards),
+        "shards": shard_count,
         "rules": rules_page(rules, month.period, say),
         "edition": checksum,
     }
