@@ -40,11 +40,7 @@ def write_site_shell(
     month = latest.month
     careers = Careers(month, summaries, say)
     players = careers.select_players()
-    shards = careers.make_record_shards(players)
-    paths = [
-        write_data_script(site_folder, f"players/{number}", records)
-        for number, records in enumerate(shards)
-    ]
+    paths, shard_count = careers.write_shards(site_folder)
     paths += write_calculator_data(month, players, next_rules, site_folder, say)
     paths.append(write_data_script(site_folder, "names", _name_index(players, month.former_ids)))
     events_by_month = {period: summary["events"] for period, summary in summaries.items()}
@@ -62,7 +58,7 @@ def write_site_shell(
     about = {
         "words": texts,
         "months": months,
-        "shards": len(shards),
+        "shards": shard_count,
         "rules": rules_page(rules, month.period, say),
         "ageFilters": age_filters() if has_ages else {},
         "text": letterhead.about,
