@@ -10,6 +10,7 @@ from tests.privacy.club import (
     GIRL,
     GUEST,
     OPENING_LIST,
+    add_setting,
     games_csv,
     make_club,
     public_ids_by_name,
@@ -17,6 +18,7 @@ from tests.privacy.club import (
 )
 from tests.support.leaks import find_leaks
 from tests.support.running import REPO_ROOT, run_cli, write_file
+from tests.support.site_events import read_site_data
 
 STORED_SAMPLES = REPO_ROOT / "tests" / "stored"
 
@@ -130,3 +132,22 @@ def test_the_stored_note_with_names_opens():
     shutil.copy(STORED_SAMPLES / "hidden-1-names.json", "club/kept/hidden.json")
     assert "[hidden-namesake]" in publish(exit_code=1).stderr
     assert find_leaks(GIRL) == []
+
+
+def test_a_withheld_name_does_not_stand_at_its_place_in_the_alphabet():
+    make_club()
+    games = [f"Winter Cup,001,{opponent},1-0" for opponent in ("003", "004", "006")]
+    write_file("club/2026-01/games.csv", "\n".join(["event,white_id,black_id,result", *games]))
+    write_file("club/players.csv", "id,hidden\n003,yes")
+    publish()
+    statement = repr(read_site_data("club/public/site/data/2026-01/games-0.js")["001"])
+    assert statement.index("Ak, Selin") < statement.index("Şen, Umut")
+    assert statement.index("Şen, Umut") < statement.index("(name withheld)")
+
+
+def test_a_hidden_name_in_the_text_of_the_front_page_stops_the_site():
+    make_club()
+    add_setting('about = "Our best junior is Nergül Gökbudak."')
+    write_file("club/players.csv", "id,hidden\n003,yes")
+    assert "[hidden-name-in-public]" in publish(exit_code=1).stderr
+    assert find_leaks(GIRL, least_files=0) == []

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from processor.model.arrays import Array, map_distinct, object_array
+from processor.model.arrays import Array, group_rows, map_distinct, object_array
 from processor.model.codes import KCondition, KReason
 from processor.model.federation import BirthDisplay
 from processor.model.inputs import Players
@@ -57,6 +57,21 @@ def _look_up_event_numbers(
     """Returns the number of each row's event, or a blank if the event is not public."""
     keys = zip(table.file, table.event, strict=True)
     return object_array(str(event_numbers.get(key, "")) for key in keys)
+
+
+def _discreet_order(games: ReportTable, is_hidden: Array) -> Array:
+    """Returns the rows with the hidden opponents last among a player's games of one round.
+
+    An event without rounds is in the opponents' alphabetical order, which would hint at a name.
+    """
+    if not is_hidden.any():
+        return np.arange(len(games))
+    round_columns = (GamesTable.id, GamesTable.type, GamesTable.event, GamesTable.round)
+    rounds, _ = group_rows(*(games[column] for column in round_columns))
+    runs = np.cumsum(np.diff(rounds, prepend=0) != 0)
+    shown_columns = (GamesTable.score, GamesTable.opponent_rating)
+    shown_figures = (np.where(is_hidden, games[column], 0) for column in shown_columns)
+    return np.lexsort((*shown_figures, is_hidden, runs))
 
 
 def _names_by_id(month: UncensoredMonth) -> dict[str, str]:
@@ -276,7 +291,8 @@ class Censor:
             GamesTable.opponent_name.name: np.where(is_hidden, hidden_name, opponent_names),
             GamesTable.event.name: self._censor_event_names(games),
         }
-        return self.censor_player_rows(replace(games, **new_columns))
+        order = _discreet_order(games, is_hidden)
+        return self.censor_player_rows(replace(games, **new_columns).rows(order))
 
     def _censor_former_ids(self) -> dict[str, str]:
         """Returns the changes of ID as the public saw them. A hidden player has none."""
