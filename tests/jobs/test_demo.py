@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from tests.jobs.test_publishing import change_setting, filled_cells
+from tests.jobs.test_publishing import filled_cells
+from tests.support.publishing import change_setting
 from tests.support.running import run_cli
 from tests.web.site_client import Site
 

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from tests.support.leaks import find_leaks
+from tests.support.publishing import change_setting, publish
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
 
 OPENING_LIST = """id,name,rating,k,birth_year,sex,club,region,total_games,peak,national_id,Telefon
@@ -43,18 +44,6 @@ def _init_club():
     write_file("club/2026-01/decisions.csv", JANUARY_DECISIONS)
     write_file("club/2026-02/hakemden-2.csv", UNNAMED_EVENT)
     write_file("club/2026-02/hakemden-3.csv", EVENT_NAMED_AFTER_A_PLAYER)
-
-
-def publish(*options):
-    result = run_cli("publish", "club", *options)
-    assert result.exit_code == 0, result.output
-
-
-def change_setting(key, value):
-    path = Path("club/federation.toml")
-    lines = path.read_text(encoding="utf-8").splitlines()
-    other_lines = [line for line in lines if not line.startswith(f"{key} ")]
-    write_file(path, "\n".join([*other_lines, f'{key} = "{value}"']))
 
 
 def filled_cells(path, sheet_name=None):

@@ -7,6 +7,7 @@ import pytest
 
 from processor.archive.federation.records import read_record
 from tests.lessons.tables import GAMES, LESSONS_PATH, MEANINGS, open_club, teach
+from tests.support.publishing import publish
 from tests.support.running import REPO_ROOT, run_cli
 
 PLAIN_GAMES = "White,Black,Result,Sterkte\nAnn Alder,Dua Dogwood,1-0,1800\n"
@@ -24,11 +25,6 @@ def site(tmp_path, monkeypatch):
     teach(site, "games.csv", "2026-02", MEANINGS)
     publish()
     return site
-
-
-def publish():
-    result = run_cli("publish", "club")
-    assert result.exit_code == 0, result.stderr
 
 
 def causes():

@@ -1,7 +1,5 @@
 """An invented club with two children to hide and a guest, whose names occur nowhere else."""
 
-from pathlib import Path
-
 from tests.support.running import read_csv, run_cli, write_file
 
 OPENING_LIST = """id,name,rating,k,birth_year,federation,national_id
@@ -35,18 +33,5 @@ def make_club(event_name="Winter Cup", opening_list=OPENING_LIST):
     write_file("club/2026-01/games.csv", games_csv(event_name))
 
 
-def publish(*options, exit_code=0):
-    result = run_cli("publish", "club", *options)
-    assert result.exit_code == exit_code, result.output
-    return result
-
-
 def public_ids_by_name(month="2026-01"):
     return {row["name"]: row["id"] for row in read_csv(f"club/public/ratings-{month}.csv")}
-
-
-def add_setting(line):
-    path = Path("club/federation.toml")
-    key = line.split()[0]
-    lines = path.read_text(encoding="utf-8").splitlines()
-    write_file(path, "\n".join([*(old for old in lines if not old.startswith(key)), line]))

@@ -12,8 +12,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.privacy.club import BOY, GIRL, GUEST, NATIONAL_IDS, add_setting, games_csv, make_club
+from tests.privacy.club import BOY, GIRL, GUEST, NATIONAL_IDS, games_csv, make_club
 from tests.support.leaks import find_leaks
+from tests.support.publishing import change_setting
 from tests.support.running import run_cli, write_file
 
 RUN_COUNT = int(os.environ.get("PRIVACY_RUNS", "6"))
@@ -120,8 +121,8 @@ class TiredOfficer:
         write_file(f"club/2026-{self.month_count:02}/{name}.csv", games)
 
     def change_a_setting(self):
-        lines = ['national_ids = "yes"', 'national_ids = "no"', 'public_birth = "year"']
-        add_setting(self.random.choice(lines))
+        settings = [("national_ids", "yes"), ("national_ids", "no"), ("public_birth", "year")]
+        change_setting(*self.random.choice(settings))
 
     def delete_what_can_be_made_again(self):
         shutil.rmtree(self.random.choice(["club/.cache", "club/public"]), ignore_errors=True)

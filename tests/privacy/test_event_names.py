@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from processor.text.names.mentions import mentioned_words
-from tests.privacy.club import GIRL, games_csv, make_club, publish
+from tests.privacy.club import GIRL, games_csv, make_club
 from tests.support.leaks import find_leaks
+from tests.support.publishing import publish
 from tests.support.running import REPO_ROOT, run_cli, write_file
 
 HER_CUP = "Nergül Gökbudak'ın Kupası"
@@ -109,3 +110,12 @@ def test_the_stored_names_open():
     publish()
     names = ["Lale Kupası", "Özkarabaş Memorial"]
     assert find_leaks([*GIRL, "Doruntay", *names]) == names
+
+
+def test_a_new_name_that_no_event_takes_any_more_is_told_and_can_be_forgotten():
+    make_club("Cup, ring 555 0100")
+    publish()
+    assert "public-name-unused" not in public_name("Cup, ring 555 0100", "Cup").stderr
+    write_file("club/2026-01/games.csv", games_csv("Cup, ring 555 0101"))
+    assert "[public-name-unused]" in publish("--replace").stderr
+    assert "public-name-unused" not in public_name("Cup, ring 555 0100", "").stderr

@@ -10,13 +10,12 @@ from tests.privacy.club import (
     GIRL,
     GUEST,
     OPENING_LIST,
-    add_setting,
     games_csv,
     make_club,
     public_ids_by_name,
-    publish,
 )
 from tests.support.leaks import find_leaks
+from tests.support.publishing import change_setting, publish
 from tests.support.running import REPO_ROOT, run_cli, write_file
 from tests.support.site_events import read_site_data
 
@@ -147,7 +146,7 @@ def test_a_withheld_name_does_not_stand_at_its_place_in_the_alphabet():
 
 def test_a_hidden_name_in_the_text_of_the_front_page_stops_the_site():
     make_club()
-    add_setting('about = "Our best junior is Nergül Gökbudak."')
+    change_setting("about", "Our best junior is Nergül Gökbudak.")
     write_file("club/players.csv", "id,hidden\n003,yes")
     assert "[hidden-name-in-public]" in publish(exit_code=1).stderr
     assert find_leaks(GIRL, least_files=0) == []

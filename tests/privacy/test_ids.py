@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.privacy.club import NATIONAL_IDS, add_setting, make_club, public_ids_by_name, publish
+from tests.privacy.club import NATIONAL_IDS, make_club, public_ids_by_name
 from tests.support.leaks import find_leaks
+from tests.support.publishing import change_setting, publish
 from tests.support.running import REPO_ROOT, write_file
 
 LIST_ROWS = """
@@ -36,7 +37,7 @@ def test_plain_ids_that_look_national_are_asked_about_once(answer, public_ids):
     make_club_with_header("id")
     assert publish(exit_code=1).stderr.count("[ids-look-national]") == 1
     assert find_leaks(ALL_IDS) == []
-    add_setting(f'national_ids = "{answer}"')
+    change_setting("national_ids", answer)
     assert "national" not in publish().stderr
     assert find_leaks(ALL_IDS) == public_ids
 
@@ -44,7 +45,7 @@ def test_plain_ids_that_look_national_are_asked_about_once(answer, public_ids):
 def test_ids_of_any_shape_can_be_declared_national_after_they_went_out():
     make_club()
     publish()
-    add_setting('national_ids = "yes"')
+    change_setting("national_ids", "yes")
     assert "[sent-copies-have-ids]" in publish().stderr
     assert all(re.fullmatch(r"P\d+", public_id) for public_id in public_ids_by_name().values())
 

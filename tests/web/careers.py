@@ -11,6 +11,7 @@ from typing import NamedTuple
 import openpyxl
 
 from tests.support.running import read_csv
+from tests.web.visitor import site_address
 
 NO_GAME_STATUSES = {"forfeit", "bye", "no result", "left out by decision", "already rated"}
 RESULT_WORDS = {1: "Won", 0.5: "Drew", 0: "Lost"}
@@ -77,10 +78,6 @@ class Game(NamedTuple):
     opponent_rating: int
     colour: str
     score: float
-
-
-def site_address(folder):
-    return (folder / "public/site/index.html").absolute().as_uri()
 
 
 def read_pages(page, folder, player_ids):

@@ -13,9 +13,9 @@ from tests.web.careers import (
     earlier_peaks,
     listed_ratings,
     read_pages,
-    site_address,
 )
 from tests.web.conftest import running_app
+from tests.web.visitor import site_address
 
 OPENING_LIST = """id,name,type,rating,k,total_games,peak
     1,Işık Çağan,standard,1800,20,50,1950

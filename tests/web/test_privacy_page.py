@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.privacy.club import GIRL, GUEST, OPENING_LIST, make_club, public_ids_by_name, publish
+from tests.privacy.club import GIRL, GUEST, OPENING_LIST, make_club, public_ids_by_name
 from tests.privacy.test_ids import ALL_IDS, make_club_with_header
 from tests.support.leaks import find_leaks
+from tests.support.publishing import publish
 from tests.support.running import write_file
 from tests.web.conftest import check_layout, club_status, running_app
 from tests.web.site_client import Site
@@ -26,7 +27,7 @@ def site():
 @pytest.mark.parametrize(("query", "words"), [("nergul", GIRL), ("Wubbo", GUEST)])
 def test_a_player_or_a_guest_is_hidden_and_shown_again_by_a_click(site, query, words):
     page = site.press(site.get("privacy", q=query), "Hide")
-    assert "replace these files wherever they went: ratings-2026-01." in page
+    assert "wherever they went: ratings-2026-01, swiss-manager-2026-01." in page
     assert find_leaks(words) == []
     assert club_status()["changed"] == []
     assert "is no longer hidden" in site.press(site.get("privacy"), "Show again")
@@ -106,3 +107,13 @@ def test_the_page_in_a_browser(site, page):
         page.get_by_role("button", name="Save").first.click()
         page.get_by_text("The public sees: Lale Kupası").wait_for()
     assert find_leaks([*GIRL, "Lale"]) == ["Lale"]
+
+
+def test_a_name_for_an_event_that_is_gone_is_forgotten_with_a_click():
+    make_club()
+    publish()
+    write_file("club/public-names.toml", '[[event]]\nname = "Gone"\npublic = "Cup"')
+    site = Site("club")
+    page = site.get("privacy")
+    assert "no published event is called that now" in page
+    assert "no published event" not in site.press(page, "Forget this name")

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from processor.text.language import Language
+from tests.support.publishing import change_setting, publish
 from tests.support.running import run_cli, write_file
 from tests.web.conftest import check_layout, public_list
 
@@ -45,18 +46,6 @@ RULES_FROM_FEBRUARY = """format = 2
     from = 2026-02-01
     method = "linear"
     """
-
-
-def publish():
-    result = run_cli("publish", "club")
-    assert result.exit_code == 0, result.output
-
-
-def change_setting(key, value):
-    path = Path("club/federation.toml")
-    lines = path.read_text(encoding="utf-8").splitlines()
-    other_lines = [line for line in lines if not line.startswith(f"{key} ")]
-    write_file(path, "\n".join([*other_lines, f'{key} = "{value}"']))
 
 
 @pytest.fixture(autouse=True)

@@ -13,7 +13,7 @@ from PIL import ExifTags, Image, ImageCms
 from processor.model.locations import Location
 from processor.model.problems import Refusal
 from processor.writers.logo import convert_logo
-from tests.jobs.test_publishing import change_setting
+from tests.support.publishing import change_setting
 from tests.support.running import run_cli, write_file
 from tests.web.site_client import Site
 

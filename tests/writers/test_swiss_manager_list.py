@@ -8,9 +8,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.jobs.test_publishing import change_setting, find_leaks
+from tests.jobs.test_publishing import find_leaks
 from tests.support import layouts, swiss_manager
 from tests.support.layouts import Player
+from tests.support.publishing import change_setting, publish
 from tests.support.reference import Event, Game
 from tests.support.running import REPO_ROOT, rate, read_csv, run_cli, write_file
 from tests.web.site_client import Site
@@ -40,12 +41,6 @@ IDS_BY_KIND = {
 }
 # This says, by their ratings, who wins when `send_event` pairs them all.
 WINNERS_AND_LOSERS = {2210: True, 1933: False, 1600: True, 1550: False, 1500: True, 1490: False}
-
-
-def publish():
-    result = run_cli("publish", "club")
-    assert result.exit_code == 0, result.output
-    return result
 
 
 def make_club(kind="fide", *options):

@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from processor.archive.privacy.public_names import read_public_names
 from processor.jobs.federation.federation import Federation
 from processor.jobs.privacy.secrets import Secrets
 from processor.jobs.register.people import open_period
 from processor.model.locations import NOWHERE
 from processor.model.months import Month
 from processor.model.problems import Problem, Severity
-from processor.model.report.privacy import PublicEvent, bare_id
+from processor.model.report.privacy import PublicEvent, bare_id, find_public_name
 
 EVENT_CODES = ("event-names-hidden", "event-name-has-id")
 QUESTION_CODES = (*EVENT_CODES, "hidden-namesake", "ids-look-national")
@@ -51,7 +52,19 @@ class Findings:
             problems.append(
                 _soften(problem, federation, Month.parse(event.period) or latest_period)
             )
-        return [*problems, *self._find_idle_rows(federation)]
+        return [*problems, *self._find_idle_rows(federation), *self._find_idle_names(federation)]
+
+    def _find_idle_names(self, federation: Federation) -> Iterator[Problem]:
+        """Warns of each new name that no event takes, since that event may now show its own."""
+        entries = read_public_names(federation.folder.public_names_path)
+        used_entries = {
+            find_public_name(entries, event.name, Month.parse(event.period))
+            for event in self.events
+        }
+        for entry in entries:
+            if entry.public != entry.name and entry not in used_entries:
+                details = {**vars(entry), "folder": federation.folder.path}
+                yield Problem(Severity.WARNING, "public-name-unused", NOWHERE, details)
 
     def _find_idle_rows(self, federation: Federation) -> Iterator[Problem]:
         """Warns of the rows that hide nobody, unless an open month may yet bring those players."""

@@ -69,6 +69,8 @@ def name_event(
     """Renames the event that the officer means. Without `public`, its name is allowed to stand."""
     if not federation.folder.published_months():
         raise refusal("no-such-public-name", name=typed_name, names=[])
+    if public == "" and _forget_name(federation, typed_name, period):
+        return
     try:
         events = build_public_files(federation).events
     except Refusal as failure:
@@ -83,6 +85,19 @@ def name_event(
         allow_in_public(federation, event.name, period_of_entry(event), public)
     else:
         rename_for_public(federation, event.name, period_of_entry(event), public)
+
+
+def _forget_name(federation: Federation, name: str, period: Month | None) -> bool:
+    """Drops the one entry for this name, whose event may be gone. Says whether there was one."""
+    entries = [
+        entry
+        for entry in read_public_names(federation.folder.public_names_path)
+        if entry.name == name and period in (None, entry.period)
+    ]
+    if len(entries) != 1:
+        return False
+    rename_for_public(federation, name, entries[0].period, "")
+    return True
 
 
 def _find_event(

@@ -32,7 +32,9 @@ class PublicName:
     allowed: tuple[str, ...] = ()
 
 
-def find_public_name(names: Iterable[PublicName], name: str, period: Month) -> PublicName | None:
+def find_public_name(
+    names: Iterable[PublicName], name: str, period: Month | None
+) -> PublicName | None:
     """Returns the entry for this list's event, or else the one for all the events of that name."""
     entries_by_period = {entry.period: entry for entry in names if entry.name == name}
     return entries_by_period.get(period) or entries_by_period.get(None)
