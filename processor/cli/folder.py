@@ -51,12 +51,15 @@ def init(
       rating-processor init federation --name "Moda Chess Club" --list 2025-12=list.xlsx
     """
     from processor.cli import terminal
+    from processor.jobs.demo import untouched_demo_settings
     from processor.jobs.federation.setting_up import init_folder
 
     with common.command_context(lang) as say:
         setting_values = {name: value or "" for name, value in option_values.items()}
         settings = Settings(language=lang, **setting_values)
-        first_month, problems = init_folder(folder, settings, lists, rules)
+        first_month, problems = init_folder(
+            folder, settings, lists, rules, disposable_settings=untouched_demo_settings()
+        )
         terminal.show_problems(problems, say)
         first_month_dir = folder / str(first_month or "YYYY-MM")
         terminal.print_lines(say("folder.made", path=folder))

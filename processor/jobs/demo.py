@@ -12,12 +12,17 @@ from processor.model.federation import Settings
 from processor.model.locations import Location
 from processor.model.options import Options, Progress
 from processor.model.problems import refusal
-from processor.resources import data_path
+from processor.resources import data_path, language_codes
 from processor.text.language import Language
 
 
 def demo_settings(say: Language) -> Settings:
     return Settings(name=say("demo.name"), about=say("demo.about"), language=say.code)
+
+
+def untouched_demo_settings() -> list[Settings]:
+    """Returns the settings that `demo` may have written. `init` may replace those."""
+    return [demo_settings(Language(code)) for code in language_codes()]
 
 
 def run_demo(folder: Path, options: Options) -> tuple[ReplayResult, PublicFiles]:

@@ -66,7 +66,7 @@ def test_first_gives_the_rating_or_the_reason_for_none(arguments, rating, reason
 
 def test_calc_and_first_say_why():
     junior = run_cli("calc", 1850, "1920:1", "--birth-year", 2015, "--period", "2026-01")
-    assert "K is 40: junior, never 2300." in junior.stdout
+    assert "K is 40: junior, has never reached 2300." in junior.stdout
     assert "Still needed: 3 games." in run_cli("first", "1800:1", "1800:0").stdout
     first_blitz = run_cli("first", "1800:1", "--type", "blitz", "--standard-rating", 1700)
     assert "already counts as rated" in first_blitz.stdout

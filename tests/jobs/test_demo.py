@@ -1,5 +1,6 @@
 """The demo is a federation with a name."""
 
+import shutil
 from pathlib import Path
 
 from tests.jobs.test_publishing import filled_cells
@@ -25,3 +26,11 @@ def test_the_name_is_in_the_demos_language_and_a_new_one_is_kept(monkeypatch, tm
     change_setting("name", "Moda")
     assert run_cli("demo", "club", "--lang", "tr").exit_code == 0
     check_name(Path("club"), "Moda")
+
+
+def test_init_may_follow_the_demo_once(demo):
+    shutil.copytree(demo, "club")
+    assert run_cli("init", "club", "--name", "Moda").exit_code == 0
+    assert run_cli("publish", "club").exit_code == 0
+    check_name(Path("club"), "Moda")
+    assert "[federation-exists]" in run_cli("init", "club", "--name", "Other").stderr

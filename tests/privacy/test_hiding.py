@@ -83,7 +83,7 @@ def test_hiding_takes_a_guest_from_the_old_files_and_says_what_to_replace():
     assert find_leaks(GUEST) == GUEST
     write_file("club/players.csv", "id,hidden\n700,yes")
     result = publish()
-    assert "replace these files wherever they went: ratings-2026-01." in result.stderr
+    assert "wherever they went: ratings-2026-01; swiss-manager-2026-01." in result.stderr
     assert result.stderr.count("Warning") == 1
     assert find_leaks(GUEST) == []
     assert "Warning" not in publish().stderr

@@ -171,7 +171,7 @@ def _merge_the_duplicate(officer):
     page.get_by_role("button", name=officer.words("confirm_merge")).click()
     officer.sees("merged")
     page.wait_for_selector(".statement")
-    assert page.locator("tbody tr").count() == 7
+    assert page.locator(".statement tbody tr").count() == 7
     officer.check_layout("player")
 
     officer.click("players")

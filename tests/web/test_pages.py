@@ -294,6 +294,7 @@ COMMAND_ONLY_KEYS = {
     "problem.report-replaced",
     "problem.replay-held-back",
     "problem.port-in-use",
+    "problem.public-name-on-several-lists",
 }
 COMMAND_LINE_WORDING = re.compile(r"--|rating-processor|replay|” (decision|kararı)")
 

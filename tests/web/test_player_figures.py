@@ -16,6 +16,7 @@ import pytest
 from tests.loaders.test_real_files import FOLDER as REAL_FILES
 from tests.support.running import REPO_ROOT, read_csv, run_cli
 from tests.web.careers import check_every_page, earlier_peaks, played_games, read_pages
+from tests.web.visitor import site_address, visit
 
 TYPES_BY_TURKISH_WORD = {"Standart": "standard", "Hızlı": "rapid", "Yıldırım": "blitz"}
 KEMAL_BULUT = "99111175"
@@ -128,3 +129,36 @@ def test_every_page_of_a_real_club(page):
     pages_by_id = check_every_page(page, Path("club"), opening_points_by_id={})
     assert sum(bool(shown["graph"]) for shown in pages_by_id.values()) > 10
     assert sum(bool(shown["opponents"]) for shown in pages_by_id.values()) > 40
+
+
+def test_a_childs_page_gives_her_change_and_places_and_leads_to_her_row(page, demo):
+    header, *rows = openpyxl.load_workbook(demo / "reports/ratings-2026-03.xlsx")[
+        "Standard list"
+    ].values
+    players = [dict(zip(header, row, strict=True)) for row in rows]
+    (defne,) = (player for player in players if player["Name"] == "Yalın, Defne")
+
+    def place(label, is_member):
+        group = [player for player in players if not player["Inactive"] and is_member(player)]
+        rank = 1 + sum(player["Rating"] > defne["Rating"] for player in group)
+        return f"{label} {rank} of {len(group)}"
+
+    def is_under_12(player):
+        return (player["Birth year"] or 0) >= 2014
+
+    visit(page, f"{site_address(demo)}#/player?id={defne['ID']}")
+    assert page.locator(".places li").all_inner_texts() == [
+        place("Active players", lambda player: True),
+        place("Women", lambda player: player["Sex"] == "F"),
+        place("U12", is_under_12),
+        place("U12 · Girls", lambda player: is_under_12(player) and player["Sex"] == "F"),
+    ]
+    assert page.inner_text(".latest-change") == f"{defne['Change']} on the list of March 2026"
+
+    page.get_by_role("link", name="Antalya Şubat Açık").click()
+    page.wait_for_function("scrollY > 0")
+    assert "Yalın, Defne" in page.inner_text(".sought")
+    page.go_back()
+    page.get_by_role("link", name="U12 · Girls").click()
+    page.wait_for_selector(".ranking")
+    assert page.locator("select[name=age]").input_value() == "U12"

@@ -198,7 +198,9 @@ def test_links_lead_to_a_months_games_and_to_the_calculator(page, club):
     is_at_top = "() => Math.abs(document.querySelector('[open]').getBoundingClientRect().top) < 30"
     open_player(page, club, "id=1&month=2026-02")
     page.wait_for_function(is_at_top)
-    assert page.locator("[open] > summary").all_inner_texts() == ["Rating list, February 2026"]
+    assert page.locator("[open] > summary > span").all_inner_texts() == [
+        "Rating list, February 2026"
+    ]
 
     page.locator(".best-wins").get_by_role("link", name="Jan 2026").click()
     page.locator("[open]").get_by_text("Kupa").wait_for()
@@ -219,7 +221,7 @@ def test_a_tap_on_the_graph_tells_that_lists_ratings(page, club):
     page.locator(".graph .standard circle").nth(1).click()
     rating = listed_ratings(club)["1"]["standard"]["2026-01"]
     texts = page.locator(".legend > *").all_inner_texts()
-    assert texts == ["January 2026", f"Standard {rating}", "Rapid –", "This list's games"]
+    assert texts == ["January 2026", f"Standard {rating}", "This list's games"]
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def site():
 @pytest.mark.parametrize(("query", "words"), [("nergul", GIRL), ("Wubbo", GUEST)])
 def test_a_player_or_a_guest_is_hidden_and_shown_again_by_a_click(site, query, words):
     page = site.press(site.get("privacy", q=query), "Hide")
-    assert "wherever they went: ratings-2026-01, swiss-manager-2026-01." in page
+    assert "wherever they went: ratings-2026-01; swiss-manager-2026-01." in page
     assert find_leaks(words) == []
     assert club_status()["changed"] == []
     assert "is no longer hidden" in site.press(site.get("privacy"), "Show again")

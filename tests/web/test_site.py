@@ -35,7 +35,7 @@ READ_PLAYER_PAGES = """async (ids) => {
         await new Promise((resolve) => setTimeout(resolve));
       }
       for (const statement of month.querySelectorAll(".statement")) {
-        const title = `${texts(month, "summary")} ${texts(statement, "h3")}`;
+        const title = `${texts(month, "summary > span")} ${texts(statement, "h3")}`;
         const eventTables = [...statement.querySelectorAll("h4:has(a) + div table")];
         statements[title] = {
           changes: eventTables.flatMap(readChanges),
@@ -82,7 +82,7 @@ def check_cards(pages_by_id, rating_type, list_rows):
     for row in list_rows:
         expected_texts = [str(row["Rating"])]
         if row["Rank"]:
-            expected_texts.append(f"rank {row['Rank']}")
+            expected_texts.append(f"overall rank {row['Rank']}")
         assert pages_by_id[str(row["ID"])]["cards"][rating_type] == expected_texts
 
 

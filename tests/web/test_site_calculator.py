@@ -279,3 +279,28 @@ def test_an_event_is_asked_its_first_day_if_the_rules_change_within_the_month(pa
     page.get_by_label(visitor.say("began")).select_option(label="From 15 January 2026")
     open_afresh(page, page.url)
     assert visitor.headline[1] == "1613 (+13)"
+
+
+def test_a_game_without_an_opponent_is_not_left_out_in_silence(page):
+    publish()
+    open_afresh(page, calculator_address("?id=1"))
+    visitor = Visitor(page)
+    box = page.get_by_label(visitor.say("opponent"))
+    box.fill("ada su")
+    page.get_by_text(visitor.say("no_match")).wait_for()
+    visitor.click("loss")
+    assert visitor.say("left_out", count=1) in visitor.headline[0]
+
+    # The only player found is taken. 1800 beats 1900 for 20 x (1 - 0.36).
+    box.fill("can er")
+    page.wait_for_selector(".match")
+    visitor.click("win")
+    page.get_by_role("link", name="Can Er").wait_for()
+    assert visitor.headline == [visitor.say("new_rating"), "1813 (+13)"]
+
+
+def test_a_rating_under_the_floor_is_called_a_likely_slip(page):
+    publish()
+    open_afresh(page, calculator_address("?id=1&rating=180"))
+    assert "Ratings start at 1400, so check the number." in Visitor(page).text
+    assert "No rating on the list" not in Visitor(page).text

@@ -78,7 +78,7 @@ def test_the_front_page_has_the_leaders_the_news_and_the_federations_text(page):
     assert ranked_names(page, ".leaders") == ["1 Ela", "2 Muhammed", "3 Naz", "3 Oya", "5 Efe"]
     assert ranked_names(page, ".top_women") == ["1 Ela", "2 Naz", "2 Oya"]
     assert ranked_names(page, ".top_juniors") == ["1 Naz", "1 Oya", "3 Efe"]
-    assert page.locator(".month-figures dd").all_inner_texts() == ["6", "1", "0"]
+    assert page.locator(".month-figures dd").all_inner_texts() == ["6", "1"]
     gain = ["Abdurrahmanoğulları Muhammed", "Standard", "+16", "1916"]
     assert shown_rows(page, ".news-cards") == [gain]
 

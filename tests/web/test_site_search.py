@@ -5,24 +5,28 @@ import unicodedata
 from pathlib import Path
 
 from processor.model.inputs import Players
+from processor.model.report.public import PublicList
 from processor.writers.site.data import write_data_script
 from processor.writers.site.search import search_files
 from tests.support.common_names import invent_members
 from tests.web.visitor import count_bytes_of_search, shown_rows, site_address, visit
 
 MAX_BYTES = 300_000
-FIND_IDS = "async (text) => (await searchPlayers(text)).map((player) => player.id)"
+FIND_IDS = "async (text) => (await findPlayers(text)).players.map((player) => player.id)"
 
 
-def as_players(members):
+def index_files(members, former_ids, max_shards):
+    """Returns the index of these members, who are all rated 1500."""
     ids, names, clubs = zip(*members, strict=True)
-    return Players(id=list(ids), name=list(names), club=list(clubs))
+    players = Players(id=list(ids), name=list(names), club=list(clubs))
+    rating_list = PublicList(id=list(ids), type="standard", rating=1500)
+    return search_files(players, rating_list, former_ids, max_shards)
 
 
 def site_with_index(demo, members, former_ids):
     """Returns the address of a copy of the demo's site, which searches these members instead."""
     site = shutil.copytree(demo / "public/site", Path("club/public/site"))
-    for name, data in search_files(as_players(members), former_ids, max_shards=200).items():
+    for name, data in index_files(members, former_ids, max_shards=200).items():
         write_data_script(site, name, data)
     return site_address("club")
 
@@ -53,14 +57,30 @@ def test_a_small_club_is_searched_by_any_part_of_a_name_or_id(page, demo):
         "?": [],
     }
     assert {text: page.evaluate(FIND_IDS, text) for text in ids_by_text} == ids_by_text
-    players = page.evaluate("searchPlayers('veli')")
-    assert players == [{"id": "TR-77", "name": "Veli, Ali", "club": "Fil"}]
 
     page.fill("#search", "hara")
     page.wait_for_selector("#found tbody")
-    assert shown_rows(page, "#found") == [["O'Hara, Łucja"]]
+    assert shown_rows(page, "#found") == [["O'Hara, Łucja", "1500"]]
     page.keyboard.press("Enter")
     page.wait_for_url("**#/player?id=P0123456789")
+
+
+def test_a_slip_in_a_name_finds_the_nearest_and_says_so(page, demo):
+    members = [("1", "Yalın, Defne", ""), ("2", "Yalın, Ahmet", ""), ("1234", "Şahin, Ahmet", "")]
+    visit(page, site_with_index(demo, members, {}))
+    ids_by_text = {
+        "defne yallin": ["1"],
+        "dafne": ["1"],
+        "defen": ["1"],
+        "yaln ahmet": ["2"],
+        "sahin ahmed": ["1234"],
+        "Defne Nur Yalin": ["1"],
+        "1235": [],
+        "kaya": [],
+    }
+    assert {text: page.evaluate(FIND_IDS, text) for text in ids_by_text} == ids_by_text
+    page.fill("#search", "dafne")
+    page.locator("#found").get_by_text("Nobody has exactly that name").wait_for()
 
 
 def test_a_first_search_among_50000_is_small_and_finds_everyone(page, demo):
@@ -96,6 +116,6 @@ def test_a_first_search_among_50000_is_small_and_finds_everyone(page, demo):
 
 def test_the_index_keeps_to_the_files_that_it_is_allowed():
     members = invent_members(5000)
-    files = search_files(as_players(members), {}, max_shards=3)
+    files = index_files(members, {}, max_shards=3)
     assert len(files.pop("search/directory")["starts"]) == len(files) <= 3
     assert len({player_id for shard in files.values() for player_id in shard["ids"]}) == 5000

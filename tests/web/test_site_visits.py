@@ -144,5 +144,5 @@ def test_no_two_scripts_declare_one_name():
     """The files share one scope, in which a second function would silently replace the first."""
     script = bundle_text("player.js") + bundle_text("site.js")
     names = re.findall(r"(?m)^(?:async )?(?:function|const|let|class) (\w+)", script)
-    assert "searchPlayers" in names
+    assert "findPlayers" in names
     assert [name for name, count in Counter(names).items() if count > 1] == []

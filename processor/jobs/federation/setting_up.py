@@ -21,7 +21,11 @@ from processor.archive.federation.month_folder import (
     unused_path,
 )
 from processor.archive.federation.register import find_register_path
-from processor.archive.federation.settings import format_settings_toml, parse_settings
+from processor.archive.federation.settings import (
+    format_settings_toml,
+    parse_settings,
+    read_settings,
+)
 from processor.jobs.federation.answering import (
     add_decisions,
     decisions_about_file,
@@ -56,16 +60,18 @@ def init_folder(
     lists: Sequence[ListArgument] = (),
     rules: Path | Upload | None = None,
     can_choose_letters: bool = False,
+    disposable_settings: Sequence[Settings] = (),
 ) -> tuple[Month | None, list[Problem]]:
     """Gives a folder its settings, opening lists and rules. A faulty list stops it all.
 
     Returns the first list to make, if the opening lists say, and the warnings about them. A folder
-    that has months but no settings just gains the settings. If the officer can choose a file's
-    letters afterwards, as in the app, a list in another code page is no fault.
+    that has months, and no settings or disposable ones, just gains the settings. If the officer can
+    choose a file's letters afterwards, as in the app, a list in another code page is no fault.
     """
     folder = FederationFolder(path)
     settings = parse_settings(asdict(settings))
-    _check_folder_is_free(folder, lists)
+    if not disposable_settings or read_settings(folder) not in disposable_settings:
+        _check_folder_is_free(folder, lists)
     # Lists that are published already must stay as they were made.
     if not (path.is_dir() and folder.published_months()):
         settings = replace(settings, from_zero=FromZero.AUTO.value)

@@ -21,6 +21,7 @@ from processor.text.language import Language
 from processor.text.names.collation import alphabetical_ranks
 from processor.writers.site.career_games import CareerGames, summarise_games
 from processor.writers.site.data import shard_number, write_data_script
+from processor.writers.site.lists import places_by_id, split_by_type
 from processor.writers.site.players import player_record, rating_summaries
 
 _PLAYERS_PER_SHARD = 300
@@ -192,6 +193,9 @@ class Careers:
         self._rating_summaries_by_id = rating_summaries(
             latest_month.rating_list, tables.pending, tables.rule_summaries, say
         )
+        for rating_type, rating_list in split_by_type(latest_month.rating_list).items():
+            for player_id, places in places_by_id(rating_list).items():
+                self._rating_summaries_by_id[player_id][rating_type]["places"] = places
 
     def select_players(self) -> Players:
         """Returns the players of whom there is anything to show, in alphabetical order."""

@@ -43,6 +43,6 @@ def format_rows(
     return list(zip(*cells_by_column, strict=True))
 
 
-def column_headers(columns: Sequence[ReportColumn], say: Language) -> list[tuple[str, bool]]:
-    """Returns each column's header, and whether the column holds figures."""
-    return [(say(f"column.{column.heading}"), column.is_numeric) for column in columns]
+def column_headers(columns: Sequence[ReportColumn], say: Language) -> list[tuple[str, bool, str]]:
+    """Returns each column's header, whether it holds figures, and its name."""
+    return [(say(f"column.{column.heading}"), column.is_numeric, column.name) for column in columns]

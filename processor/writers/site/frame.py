@@ -15,8 +15,6 @@ from processor.writers.site.bundles import ASSETS_FOLDER, BUNDLE_NAMES, bundle_t
 from processor.writers.site.data import format_rows
 from processor.writers.site.lists import split_by_type
 
-_PLAIN_COLUMNS = (PublicList.rank, PublicList.name, PublicList.rating, PublicList.club)
-
 
 class Frame:
     """Each `write` method returns the paths that it wrote."""
@@ -26,6 +24,9 @@ class Frame:
     ) -> None:
         self._latest = latest
         self._lists_by_type = split_by_type(latest.month.rating_list)
+        self._plain_columns = [PublicList.rank, PublicList.name, PublicList.rating]
+        if any(latest.month.rating_list.club):
+            self._plain_columns.append(PublicList.club)
         self._name = letterhead.name or say("site.default_name")
         self._logo = letterhead.logo
         self._folder = site_folder
@@ -50,7 +51,7 @@ class Frame:
                 _plain_list_name(rating_type),
                 title=f"{month_title} · {say(f'type.{rating_type}')}",
                 is_revised=self._latest.is_revised,
-                headers=[*(say(f"column.{column.heading}") for column in _PLAIN_COLUMNS), ""],
+                headers=[*(say(f"column.{column.heading}") for column in self._plain_columns), ""],
                 rows=self._plain_rows(rating_list),
             )
             for rating_type, rating_list in self._lists_by_type.items()
@@ -70,7 +71,7 @@ class Frame:
 
     def _plain_rows(self, rating_list: PublicList) -> str:
         """Returns the rows as markup, without the end tags that HTML lets a long table save."""
-        rows = format_rows(rating_list, _PLAIN_COLUMNS, self._say)
+        rows = format_rows(rating_list, self._plain_columns, self._say)
         marks = np.where(rating_list.inactive, self._say("site.inactive"), "").tolist()
         return "\n".join(
             "<tr><td>" + "<td>".join(map(html.escape, (*row, mark)))

@@ -1,10 +1,11 @@
 """Makes a month's rating lists as the site loads them."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
-from processor.model.arrays import Array
+from processor.model.arrays import Array, factorize, map_distinct, split_by_key
 from processor.model.codes import RATING_TYPES
 from processor.model.report.fields import fill_blanks
 from processor.model.report.public import PublicList
@@ -42,6 +43,36 @@ def list_rows(rating_list: PublicList) -> list[tuple[Any, ...]]:
         rating_list.title,
     )
     return list(zip(*columns, strict=True))
+
+
+def places_by_id(rating_list: PublicList) -> dict[str, list[tuple[dict[str, str], int, int]]]:
+    """Returns each active player's places on one type's list, as filters, rank and count.
+
+    The groups are all the active players, the women, the player's age group and their club.
+    """
+    active = rating_list.rows(~rating_list.inactive)
+    is_woman = active.sex == "F"
+    everyone = np.arange(len(active))
+    # Each group has its filters, its rows, and the rows of those whose own group it is.
+    groups = [({}, everyone, everyone), ({"sex": "F"}, everyone[is_woman], everyone[is_woman])]
+    for age, age_groups in age_filters().items():
+        is_member = map_distinct(active.age_group, age_groups.__contains__, bool)
+        is_own = active.age_group == age
+        groups.append(({"age": age}, everyone[is_member], everyone[is_own]))
+        women = (everyone[is_member & is_woman], everyone[is_own & is_woman])
+        groups.append(({"age": age, "sex": "F"}, *women))
+    club_numbers, _ = factorize(active.club)
+    for rows in split_by_key(club_numbers, everyone):
+        if club := active.club[rows[0]]:
+            groups.append(({"club": club}, rows, rows))
+
+    places = defaultdict(list)
+    weakness = -fill_blanks(active.rating, 0)
+    for filters, rows, own_rows in groups:
+        ranks = np.searchsorted(np.sort(weakness[rows]), weakness[own_rows]) + 1
+        for player_id, rank in zip(active.id[own_rows], ranks.tolist(), strict=True):
+            places[player_id].append((filters, rank, len(rows)))
+    return places
 
 
 def leader_boards(rating_list: PublicList) -> list[dict[str, Any]]:

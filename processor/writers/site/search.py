@@ -10,14 +10,17 @@ from collections.abc import Iterator, Sequence
 from itertools import filterfalse, groupby, zip_longest
 from typing import Any, NamedTuple
 
+from processor.model.arrays import Array, find_positions, take_or_default
 from processor.model.inputs import Players
-from processor.model.report.public import is_stand_in
+from processor.model.report.fields import fill_blanks
+from processor.model.report.public import PublicList, is_stand_in
 from processor.text.names.folding import fold_text, folded_words
+from processor.writers.site.lists import split_by_type
 
 _SHARD_BYTES = 130_000
 _SHARD_GROWTH = 1.2  # Shards grow by this factor until there are few enough.
 _LETTERS_FOR_A_GUESS = 3  # With fewer, a shard would too often be loaded in vain.
-_PUNCTUATION_BYTES_PER_PLAYER = 16
+_OTHER_BYTES_PER_PLAYER = 21  # These are the rating and the punctuation.
 # A visitor may type these even if no name has them.
 _TYPED_LETTERS = "çğıöşüâîûÇĞİÖŞÜÂÎÛ’"
 
@@ -30,15 +33,24 @@ class _Group(NamedTuple):
     size: int
 
 
-def search_files(players: Players, former_ids: dict[str, str], max_shards: int) -> dict[str, Any]:
-    """Returns the contents of the shards and of their directory, by the names of their files."""
-    index = _WordIndex(players, former_ids)
+def search_files(
+    players: Players, rating_list: PublicList, former_ids: dict[str, str], max_shards: int
+) -> dict[str, Any]:
+    """Returns the contents of the shards and of their directory, by the names of their files.
+
+    One rating helps to tell namesakes apart. It is of the first type that has a list.
+    """
+    rating_type, main_list = next(iter(split_by_type(rating_list).items()), ("", rating_list))
+    list_rows = find_positions(main_list.id, players.id)
+    ratings = take_or_default(fill_blanks(main_list.rating, 0), list_rows, 0)
+    index = _WordIndex(players, ratings, former_ids)
     shard_bytes = _SHARD_BYTES
     while len(shards := index.cut(shard_bytes)) > max(max_shards, 1):
         shard_bytes = int(shard_bytes * _SHARD_GROWTH)
 
     files = {f"search/{number}": index.shard_content(shard) for number, shard in enumerate(shards)}
     files["search/directory"] = {
+        "type": rating_type,
         "starts": ["", *(shard[0].beginning for shard in shards[1:])],
         "broad": _likeliest_shards(shards),
         "plain": _plain_letters("".join([*players.name, *players.id, *former_ids])),
@@ -82,8 +94,9 @@ def _plain_letters(text: str) -> dict[str, str]:
 class _WordIndex:
     """Which rows of the players' table are filed under each word."""
 
-    def __init__(self, players: Players, former_ids: dict[str, str]) -> None:
+    def __init__(self, players: Players, ratings: Array, former_ids: dict[str, str]) -> None:
         self._players = players
+        self._ratings = ratings
         self._former_ids_by_id: dict[str, list[str]] = defaultdict(list)
         for old_id, new_id in former_ids.items():
             self._former_ids_by_id[new_id].append(old_id)
@@ -96,7 +109,7 @@ class _WordIndex:
             ids = [player_id, *self._former_ids_by_id.get(player_id, ())]
             shown_ids = filterfalse(is_stand_in, ids)
             size = len(f"{player_id}{name}{club}".encode("utf-8", "replace"))
-            size += _PUNCTUATION_BYTES_PER_PLAYER
+            size += _OTHER_BYTES_PER_PLAYER
             self._size_in_one_shard += size
             for word in set(folded_words(" ".join([name, *shown_ids]))):
                 self._rows_by_word[word].append(row)
@@ -140,6 +153,7 @@ class _WordIndex:
         return {
             "ids": ids,
             "names": self._players.name[rows].tolist(),
+            "ratings": self._ratings[rows].tolist(),
             "clubs": list(number_by_club),
             "clubNumbers": [number_by_club[club] for club in clubs],
             "former": {

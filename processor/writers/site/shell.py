@@ -48,7 +48,8 @@ def write_site_shell(
 
     month_file_count = sum(summary["file_count"] for summary in summaries.values())
     spare_files = _MAX_DATA_FILES - month_file_count - len(paths)
-    for name, data in search_files(players, month.former_ids, spare_files).items():
+    search_index = search_files(players, month.rating_list, month.former_ids, spare_files)
+    for name, data in search_index.items():
         paths.append(write_data_script(site_folder, name, data))
 
     texts = script_texts(say)

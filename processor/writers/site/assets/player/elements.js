@@ -39,7 +39,13 @@ function visibleId(id) {
   return /^P\d{10}$/.test(id) ? "" : id;
 }
 
-// Makes a table without its empty columns. Each header is a pair: [label, isNumeric].
+function makeChangeFigure({ change }) {
+  if (!change) return "";
+  if (change < 0) return makeElement("span", { class: "fell" }, change);
+  return makeElement("span", { class: "rose" }, `+${change}`);
+}
+
+// Makes a table without its empty columns. Each header is [label, isNumeric, name for styles].
 // A row may have an ID after its cells. Its cell in `linkColumn` then links to `linkTo(id)`.
 function makeTable(headers, rows, linkColumn, linkTo) {
   const isFilled = (row, column) =>
@@ -52,10 +58,11 @@ function makeTable(headers, rows, linkColumn, linkTo) {
   }
 
   function makeCell(row, column) {
-    const [label, isNumeric] = headers[column];
+    const [label, isNumeric, columnName] = headers[column];
     const value = row[column];
     if (column !== linkColumn) {
-      return makeElement("td", { class: isNumeric && "figure", "data-head": label }, value);
+      const marks = { "data-head": label, "data-column": columnName };
+      return makeElement("td", { class: isNumeric && "figure", ...marks }, value);
     }
     const id = row[headers.length];
     const name = value || visibleId(id) || "?";

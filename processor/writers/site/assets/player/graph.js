@@ -4,7 +4,7 @@
 const GRAPH_HEIGHT = 220;
 const GRAPH_MIN_WIDTH = 280;
 const GRAPH_MAX_WIDTH = 1000;
-const GRAPH_MARGIN = { left: 44, right: 28, top: 12, bottom: 28 };
+const GRAPH_MARGIN = { left: 44, right: 36, top: 12, bottom: 28 };
 const FIRST_POINT_INDENT = 16;
 const MONTH_LABEL_WIDTH = 90;
 const WINDOW_WIDTH_BESIDE_GRAPH = 70;
@@ -31,6 +31,14 @@ function ratingRuns(changes, lastMonth) {
     }
   });
   return runs.filter((points) => points.length);
+}
+
+// Returns a list's rating and its difference from the list before. Either is 0 if there is none.
+function ratingOnList(changes, month) {
+  const ratingIn = (wanted) => changes.filter(([first]) => first <= wanted).pop()?.[1] ?? 0;
+  const rating = ratingIn(month);
+  const ratingBefore = ratingIn(month - 1);
+  return { rating, change: rating && ratingBefore && rating - ratingBefore };
 }
 
 // Works out the graph's axes, with the functions x(month) and y(rating) that place a point.
@@ -86,13 +94,14 @@ function makeRunShapes(run, scale, words) {
   return [makeElement("polyline", { points: coordinates.join(" ") }), ...dots];
 }
 
-// Returns what the caption says of one list: each rating, and a link if the player had games.
+// Returns what the caption says of one list: each rating, and a link if the player had games. The
+// ratings of the opening list are known only where they were played with, so no lack is told.
 function describeList(month, series, record, context) {
   const { words } = context;
-  const ratings = series.map(({ type, runs }) => {
+  const ratings = series.flatMap(({ type, runs }) => {
     const point = runs.flat().find((candidate) => candidate.month === month);
-    const text = `${words.types[type]} ${point?.rating ?? "–"}`;
-    return makeElement("span", { class: type }, text);
+    if (!point) return [];
+    return makeElement("span", { class: type }, `${words.types[type]} ${point.rating}`);
   });
   const hasGames = record.played.some(([playedMonth]) => playedMonth === month);
   const link = hasGames ? [makeMonthLink(month, words.games_of_month, context)] : [];

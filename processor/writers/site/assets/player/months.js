@@ -45,15 +45,29 @@ function makeMonthLink(month, text, context) {
   return link;
 }
 
+// Returns the ratings that a list gave or changed, to be seen while its box is closed.
+function makeMonthOutcomes(month, record, words) {
+  const types = Object.keys(words.types);
+  const changedTypes = types.filter((type) =>
+    record.ratings[type]?.some(([changeMonth, rating]) => changeMonth === month && rating),
+  );
+  return changedTypes.map((type) => {
+    const listing = ratingOnList(record.ratings[type], month);
+    const text = `${words.types[type]} ${listing.rating} `;
+    return makeElement("small", {}, text, makeChangeFigure(listing));
+  });
+}
+
 // Makes the box for one month. `ids` are those that the player had then.
-function makeMonthBox(month, ids, context) {
+function makeMonthBox(month, ids, record, context) {
   const { words } = context;
   const title = fillTemplate(words.list_of, { month: formatMonth(words, month) });
+  const outcomes = makeMonthOutcomes(month, record, words);
   const content = makeElement("div", {});
   const box = makeElement(
     "details",
     { class: "card month", id: monthBoxId(month) },
-    makeElement("summary", {}, title),
+    makeElement("summary", {}, makeElement("span", {}, title), outcomes),
     content,
   );
 
@@ -79,9 +93,9 @@ function makeMonthBox(month, ids, context) {
 
 // The page is put in place only after it has been made. A reader who has scrolled by then, or has
 // come back to their place, is left there.
-function scrollToWhenShown(element) {
+function scrollToWhenShown(element, options) {
   requestAnimationFrame(() => {
-    if (!scrollY) element.scrollIntoView();
+    if (!scrollY) element.scrollIntoView(options);
   });
 }
 
@@ -92,7 +106,7 @@ function makeMonthBoxes(record, context) {
   if (!record.played.length) return [heading, makeElement("p", { class: "empty" }, words.no_games)];
 
   const boxes = record.played.map(([month, ...ids]) =>
-    makeMonthBox(month, ids.length ? ids : [record.id], context),
+    makeMonthBox(month, ids.length ? ids : [record.id], record, context),
   );
   const wantedIndex = record.played.findIndex(([month]) => month === wantedMonth);
   boxes[Math.max(wantedIndex, 0)].open = true;

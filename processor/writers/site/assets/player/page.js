@@ -23,6 +23,29 @@ function describePast(type, record, { words, latest }) {
   return sentences;
 }
 
+// Returns the line that says how the latest list moved the rating, or null if it did not.
+function makeLatestChange(type, record, context) {
+  const { words, latest } = context;
+  const listing = ratingOnList(record.ratings[type] ?? [], latest);
+  if (!listing.change) return null;
+  const hasGames = record.played.some(([month]) => month === latest);
+  const text = fillTemplate(words.change_on_list, { month: formatMonth(words, latest) });
+  const when = hasGames ? makeMonthLink(latest, text, context) : text;
+  return makeElement("div", { class: "latest-change" }, makeChangeFigure(listing), " ", when);
+}
+
+// Lists the player's places among the active players. Each leads to the list that it is on.
+function makePlaces(type, places, { words, listLink }) {
+  const items = places.map(([filters, rank, count]) => {
+    const women = filters.sex && (filters.age?.startsWith("U") ? words.girls : words.women);
+    const group = [filters.age, women, filters.club].filter(Boolean).join(" · ");
+    const href = listLink({ type, ...filters });
+    const link = makeElement("a", { href }, group || words.all_active);
+    return makeElement("li", {}, link, " ", fillTemplate(words.place, { rank, count }));
+  });
+  return makeElement("ul", { class: "places" }, items);
+}
+
 // Makes the card that shows the player's present rating, rank and peak of one type.
 function makeRatingCard(type, record, context) {
   const { words, calculatorLink } = context;
@@ -37,6 +60,8 @@ function makeRatingCard(type, record, context) {
     { class: "card standing" },
     makeElement("h2", {}, words.types[type]),
     makeElement("p", {}, makeElement("b", {}, headline), rank || null),
+    makeLatestChange(type, record, context),
+    standing?.places && makePlaces(type, standing.places, context),
     past.map((sentence) => makeElement("small", { class: "past" }, sentence)),
     standing?.says.map((sentence) => makeElement("small", {}, sentence)),
     link && makeElement("a", { href: link }, words.calculate),
@@ -70,7 +95,8 @@ function makeRatingCards(record, context) {
 // These may be left out:
 //   wantedMonth             is the month whose games the page opens at;
 //   monthLink(month)        returns the address of this page at that month;
-//   eventLink(month, id)    returns the address of an event's page;
+//   eventLink(month, id)    returns the address of an event's page, at this player's row;
+//   listLink(filters)       returns the address of a filtered list, if the record has places;
 //   calculatorLink(type)    returns the address of the calculator for this player.
 function playerPage(record, context) {
   const elements = [

@@ -138,28 +138,36 @@ class CalculatorPage {
     const input = makeElement("input", { ...attributes, value: isGame && person.rating });
     const matches = makeElement("div", { class: "matches", "aria-live": "polite" });
     const { rating: highest } = this.setup.highest;
-    const sayFailed = () => matches.replaceChildren(words.not_loaded);
+    const sayFailed = (error) => matches.replaceChildren(makeFailureNotice(error, searchOrFail));
 
     const pick = async (id) => {
       const player = await loadCalculatorPlayer(this.setup, id);
       Object.assign(person, { id: player.id, player, rating: null, k: null });
       this.draw(isGame && person);
     };
-    const makeMatch = ({ id, name, club }) =>
-      this.makeButton([name, makeElement("small", {}, club)], () => pick(id).catch(sayFailed));
+    const makeMatch = ({ id, name, rating, club }, ratingType) => {
+      const facts = [ratingType === this.state.type && rating, club].filter(Boolean).join(" · ");
+      const content = [name, makeElement("small", {}, facts)];
+      return this.makeButton(content, () => pick(id).catch(sayFailed), { class: "match" });
+    };
     const search = async () => {
       const text = input.value.trim();
       const isRating = isGame && /^\d+$/.test(text) && text.length <= `${highest}`.length;
       if (isGame) person.rating = isRating ? parseCalculatorNumber(text, 0, highest) : null;
       this.refresh();
       if (!text || isRating) return matches.replaceChildren();
-      const players = await searchPlayers(text);
+      const found = await findPlayers(text);
       if (text !== input.value.trim()) return;
-      matches.replaceChildren(...players.slice(0, CALCULATOR_MATCHES_SHOWN).map(makeMatch));
+      const players = found.players.filter(({ id }) => id !== this.state.id);
+      const shownPlayers = players.slice(0, CALCULATOR_MATCHES_SHOWN);
+      matches.replaceChildren(...shownPlayers.map((player) => makeMatch(player, found.ratingType)));
+      matches.classList.toggle("certain", players.length === 1 && !found.isNear);
+      if (players.length && found.isNear) matches.prepend(words.near_players);
       if (!players.length) matches.append(this.say("no_match"));
       if (players.length > CALCULATOR_MATCHES_SHOWN) matches.append(this.say("more_matches"));
     };
-    input.addEventListener("input", () => search().catch(sayFailed));
+    const searchOrFail = () => search().catch(sayFailed);
+    input.addEventListener("input", searchOrFail);
     input.addEventListener("keydown", ({ key }) => {
       if (key === "Enter") matches.querySelector("button")?.click();
     });
@@ -188,8 +196,10 @@ class CalculatorPage {
     const { say, setup } = this;
     if (Number.isNaN(typedRating)) return say("bad_rating", { most: setup.highest.rating });
     const month = formatPeriod(this.state.list);
-    const isTooLow = typedRating && source !== "typed";
-    return `${isTooLow ? say("under_floor") : ""} ${say(`source_${source}`, { rating, month })}`;
+    const origin = say(`source_${source}`, { rating, month });
+    if (!typedRating || source === "typed") return origin;
+    const tooLow = say("under_floor", { floor: this.rules.latest_floor });
+    return `${tooLow} ${source === "none" ? say("counts_as_unrated") : origin}`;
   }
 
   describeStart({ start }) {
@@ -245,6 +255,8 @@ class CalculatorPage {
     const button = this.makeButton([symbol, worth], () => {
       game.score = game.score === score ? null : score;
       this.refresh();
+      // Whoever types a whole name and goes on to the result means the only player found.
+      this.partsByOwner.get(game).querySelector(".certain .match")?.click();
     });
     this.refreshers.push(() => button.setAttribute("aria-pressed", game.score === score));
     return button;
@@ -330,7 +342,10 @@ class CalculatorPage {
     const { say, rules } = this;
     const headline = this.makeLive("p", { class: "headline", role: "status" }, (forecast) => {
       const [label, figure] = this.link ? forecastHeadline(forecast, say) : [say("fault"), ""];
-      return [makeElement("span", {}, label), makeElement("b", {}, figure)];
+      const games = this.state.events.flatMap((event) => event.games);
+      const count = games.filter((game) => game.score !== null && !this.opponentOf(game)).length;
+      const warning = count > 0 && this.link && makeElement("em", {}, say("left_out", { count }));
+      return [makeElement("span", {}, label, warning), makeElement("b", {}, figure)];
     });
     this.refreshers.push(({ start, games }) => {
       headline.hidden = !this.state.player && !start.rating && !games.length;

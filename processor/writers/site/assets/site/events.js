@@ -68,7 +68,8 @@ async function renderEvents(query) {
       const isChosen = (event) => event.filterValues[name].includes(chosenValue);
       filteredEvents = filteredEvents.filter(isChosen);
     }
-    selects.push(makeSelect("events", query, name, [["", words.all], ...options]));
+    const label = name === "month" ? words.event_list : words[name];
+    selects.push(makeSelect("events", query, name, [["", words.all], ...options], label));
   }
 
   const results = makeCard("");

@@ -123,7 +123,8 @@ function makeDetailsSwitch() {
   return [box, makeElement("label", { for: box.id }, words.event_details)];
 }
 
-function makeCrosstable(players, resultColumns) {
+// `soughtPlayer` is the one from whose page the reader has come, if any.
+function makeCrosstable(players, resultColumns, soughtPlayer) {
   const columns = standingsColumns(players);
 
   function makeHeader(name, header) {
@@ -133,7 +134,7 @@ function makeCrosstable(players, resultColumns) {
   function makeRow(player) {
     return makeElement(
       "tr",
-      {},
+      { class: player === soughtPlayer && "sought" },
       columns.map((column) => makeStandingsCell(player, column)),
       resultColumns.map((column) => makeResultsCell(player, column, players)),
     );
@@ -149,16 +150,21 @@ function makeCrosstable(players, resultColumns) {
     return makeFittingCard(makeElement("table", {}, head, body));
   }
 
-  return makeGrowingTable(players, drawRows, FIRST_STANDINGS_COUNT);
+  const firstCount = Math.max(FIRST_STANDINGS_COUNT, soughtPlayer?.number ?? 0);
+  const table = makeGrowingTable(players, drawRows, firstCount);
+  if (soughtPlayer) scrollToWhenShown(table.querySelector(".sought"), { block: "center" });
+  return table;
+}
+
+function hasResultMark(players, mark) {
+  return players.some((player) => player.results.some((result) => result.symbol.includes(mark)));
 }
 
 function makeEventKey(players, isGrid) {
-  const hasMark = (mark) =>
-    players.some((player) => player.results.some((result) => result.symbol.includes(mark)));
   const sentences = [
     isGrid ? words.event_grid_key : words.event_key,
-    hasMark("†") && words.event_left_out,
-    hasMark("*") && words.event_unfinished,
+    hasResultMark(players, "†") && words.event_left_out,
+    hasResultMark(players, "*") && words.event_unfinished,
     words.event_ranking,
   ];
   const paragraphs = sentences.filter(Boolean).map((text) => makeElement("p", {}, text));
@@ -178,13 +184,16 @@ async function renderEvent(query) {
   const players = eventPlayers(event);
   const isGrid = suitsGrid(event, players);
   const facts = [...event.facts, listTitle(period)].filter(Boolean);
+  const notes = [...event.notes, hasResultMark(players, "*") && words.event_not_final];
+  const resultColumns = isGrid ? opponentColumns(players) : roundColumns(event);
+  const soughtPlayer = players.find(({ id }) => id && id === query.get("player"));
   return [
     ...makeHeading(event.name, period),
     makeElement("p", { class: "facts" }, facts.join(" · ")),
-    makeElement("p", { class: "event-notes" }, event.notes.join(" ")),
+    makeElement("p", { class: "event-notes" }, notes.filter(Boolean).join(" ")),
     makeElement("p", { class: "event-key" }, words.event_ties),
     ...makeDetailsSwitch(),
-    makeCrosstable(players, isGrid ? opponentColumns(players) : roundColumns(event)),
+    makeCrosstable(players, resultColumns, soughtPlayer),
     makeEventKey(players, isGrid),
   ];
 }

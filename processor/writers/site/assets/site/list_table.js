@@ -21,19 +21,13 @@ function makeShortHeader(sign, label) {
   return makeElement("abbr", { title: label, "aria-label": label }, sign);
 }
 
-function makeChangeFigure({ change }) {
-  if (!change) return "";
-  if (change < 0) return makeElement("span", { class: "fell" }, change);
-  return makeElement("span", { class: "rose" }, `+${change}`);
-}
-
 // Where there is no room for the columns marked "roomy", their details go under the name.
 function makeListedName(entry) {
   const inactiveMark = entry.activity === "inactive" && words.inactive;
   const details = [entry.age, entry.club, inactiveMark].filter(Boolean);
   return [
     entry.title && [makeElement("span", { class: "chess-title" }, entry.title), " "],
-    makeElement("a", { href: playerLink(entry.id) }, entry.name || shownId(entry.id) || "?"),
+    makeElement("a", { href: playerLink(entry.id) }, entry.name || visibleId(entry.id) || "?"),
     inactiveMark && [" ", makeElement("small", { class: "roomy" }, inactiveMark)],
     makeElement("small", { class: "cramped" }, details.join(" · ")),
   ];

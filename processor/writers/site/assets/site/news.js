@@ -12,7 +12,8 @@ function makeMonthFigures(news) {
     [words.events, news.events.length],
     [words.firsts, news.firsts.length + news.moreFirsts],
   ];
-  const items = figures.map(([label, count]) =>
+  // Under some rules nobody ever has a first rating to wait for.
+  const items = figures.filter(([, count]) => count).map(([label, count]) =>
     makeElement("div", {}, makeElement("dt", {}, label), makeElement("dd", {}, formatCount(count))),
   );
   return makeElement("dl", { class: "month-figures" }, items);

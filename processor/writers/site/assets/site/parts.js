@@ -53,7 +53,7 @@ function linkWith(route, query, changes) {
 }
 
 // Makes a drop-down that sets the parameter `name` in the address. Each option is [value, text].
-function makeSelect(route, query, name, options) {
+function makeSelect(route, query, name, options, label = words[name]) {
   const select = makeElement("select", { name });
   for (const [value, text] of options) {
     const option = makeElement("option", { selected: value === query.get(name) }, text);
@@ -64,7 +64,7 @@ function makeSelect(route, query, name, options) {
   select.addEventListener("change", () => {
     location.hash = linkWith(route, query, { [name]: select.value });
   });
-  return makeElement("label", {}, words[name], select);
+  return makeElement("label", {}, label, select);
 }
 
 function makeMonthSelect(route, query) {

@@ -34,7 +34,8 @@ async function renderPlayer(query) {
     opponents: () => loadData(`opponents/${shardNumber(id, about.shards)}`),
     wantedMonth: lookUp(about.months, wantedPeriod) && periodToMonth(wantedPeriod),
     monthLink: (month) => `${playerLink(id)}&month=${monthToPeriod(month)}`,
-    eventLink,
+    eventLink: (month, key) => `${eventLink(month, key)}&${new URLSearchParams({ player: id })}`,
+    listLink: (filters) => linkWith("list", {}, filters),
     calculatorLink: (type) => `#/calculator?${new URLSearchParams({ id, type })}`,
   });
 }

@@ -1,11 +1,7 @@
 // Finds players by name or ID, in the index that writers/site/search.py makes.
 
-// An ID of this form stands in for a private one. It serves links, and is never shown.
-const STAND_IN_PATTERN = /^P\d{10}$/;
-
-function shownId(id) {
-  return STAND_IN_PATTERN.test(id) ? "" : id;
-}
+// A shorter word is one letter from too many others.
+const SHORTEST_MISSPELT_WORD = 4;
 
 // Returns a text's words in lower-case ASCII: "Açık Kupa" gives "acik" and "kupa".
 // `plainLetters` has the ASCII spelling of the other letters in the names.
@@ -40,14 +36,41 @@ function chooseSearchSource(terms, directory) {
 function searchEntries(shard, plainLetters) {
   return shard.ids.map((id, index) => {
     const name = shard.names[index];
-    const player = { id, name: name || shownId(id), club: shard.clubs[shard.clubNumbers[index]] };
-    return { player, text: ` ${searchWords(`${name} ${shownId(id)}`, plainLetters).join(" ")} ` };
+    const club = shard.clubs[shard.clubNumbers[index]];
+    const player = { id, name: name || visibleId(id), club, rating: shard.ratings[index] || "" };
+    return { player, text: ` ${searchWords(`${name} ${visibleId(id)}`, plainLetters).join(" ")} ` };
   });
+}
+
+// Says whether one letter more, fewer or other, or two changing places, makes the words the same.
+function differByOneSlip(first, second) {
+  let same = 0;
+  while (same < first.length && first[same] === second[same]) same++;
+  const [rest, otherRest] = [first.slice(same), second.slice(same)];
+  const swapped = `${rest[1]}${rest[0]}${rest.slice(2)}`;
+  return (
+    rest.slice(1) === otherRest.slice(1) ||
+    [rest.slice(1), swapped].includes(otherRest) ||
+    rest === otherRest.slice(1)
+  );
+}
+
+// Returns the players who have the most of the terms, or of words that are one slip from them.
+function findNearPlayers(entries, terms) {
+  const isNear = (term, word) =>
+    term === word ||
+    (term.length >= SHORTEST_MISSPELT_WORD && !/\d/.test(term) && differByOneSlip(term, word));
+  const counts = entries.map(({ text }) => {
+    const entryWords = text.trim().split(" ");
+    return terms.filter((term) => entryWords.some((word) => isNear(term, word))).length;
+  });
+  const most = counts.reduce((first, second) => Math.max(first, second), 1);
+  return entries.filter((_, index) => counts[index] === most).map((entry) => entry.player);
 }
 
 // Returns the matching players, and whether there may be more who need a longer text to be found.
 // The player with that very ID comes first, then those who have each term as a word, and then those
-// in whom each begins a word.
+// in whom each begins a word. If there are none, the nearest are given, with `isNear`.
 async function findPlayers(text) {
   const directory = await loadData("search/directory");
   const terms = searchWords(text, directory.plain);
@@ -69,10 +92,9 @@ async function findPlayers(text) {
     // The middle of a word can be searched only if everyone is in the one file.
     ...(directory.starts.length === 1 ? entriesWith("", "") : []),
   ]);
-  return { players: [...entries].map((entry) => entry.player), isComplete: source.isComplete };
-}
-
-// Returns the players whom a name or an ID may mean, the likeliest first, as {id, name, club}.
-async function searchPlayers(text) {
-  return (await findPlayers(text)).players;
+  const isNear = !entries.size && source.isComplete;
+  const players = isNear
+    ? findNearPlayers(shard.entries, terms)
+    : [...entries].map((entry) => entry.player);
+  return { players, isNear, isComplete: source.isComplete, ratingType: directory.type };
 }

@@ -3,18 +3,20 @@
 // A quick typist's first letters then load nothing.
 const SEARCH_PAUSE_MILLISECONDS = 150;
 
-function makeSearchResults({ players, isComplete }) {
+function makeSearchResults({ players, isNear, isComplete, ratingType }) {
   let summary = fillTemplate(words.players_found, { count: formatCount(players.length) });
+  if (isNear) summary = words.near_players;
   if (!players.length) summary = words.nobody_found;
   if (!isComplete) summary = players.length ? words.type_for_more : words.type_more;
   document.getElementById("status").textContent = summary;
 
   const headers = [
     [words.name, false],
+    [words.types[ratingType], true],
     ["ID", false],
     [words.club, false],
   ];
-  const rows = players.map(({ id, name, club }) => [name, shownId(id), club, id]);
+  const rows = players.map(({ id, name, rating, club }) => [name, rating, visibleId(id), club, id]);
   const table = rows.length ? makeLongTable(headers, rows, 0, playerLink) : null;
   return makeCard("", makeElement("p", { class: "list-summary" }, summary), table);
 }
