@@ -55,3 +55,4 @@ def restore(file: Path, place: Path, lang: str) -> None:
         with file.open("rb") as content:
             folder = restore_backup(content, file.name, place)
         terminal.print_lines(say("folder.made", path=folder))
+        terminal.print_lines(say("folder.restored"))

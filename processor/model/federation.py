@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from operator import attrgetter
@@ -137,6 +137,11 @@ class RegisterEntry:
         return any(_cells_in_reports(self))
 
     @property
+    def gives_only_a_name(self) -> bool:
+        plain_entry = RegisterEntry(self.id, self.name, hidden=self.hidden, since=self.since)
+        return bool(self.name) and self == plain_entry
+
+    @property
     def row_key(self) -> tuple[object, ...]:
         """Returns a key that no two rows of a register share."""
         return self.id, self.since, self.duplicates
@@ -161,6 +166,26 @@ def is_id(alias: str) -> bool:
 
 Register = dict[str, RegisterEntry]  # The key is the player's ID.
 RegisterRows = tuple[RegisterEntry, ...]
+
+
+def restore_zeros(rows: RegisterRows, ids_by_bare_form: Mapping[str, str]) -> RegisterRows:
+    """Gives IDs back the leading zeros that Excel dropped, unless the whole ID has a row too."""
+    if not ids_by_bare_form:
+        return rows
+    row_ids = {row.id for row in rows}
+
+    def restored(player_id: str) -> str:
+        return ids_by_bare_form.get(player_id, player_id)
+
+    return tuple(
+        replace(
+            row,
+            id=row.id if restored(row.id) in row_ids else restored(row.id),
+            aliases=tuple(map(restored, row.aliases)),
+            duplicates=tuple(map(restored, row.duplicates)),
+        )
+        for row in rows
+    )
 
 
 def rows_in_force(rows: Iterable[RegisterEntry], period: Month) -> RegisterRows:

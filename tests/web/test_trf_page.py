@@ -158,7 +158,7 @@ def test_an_officer_reports_the_second_part_of_a_league(page):
         page.get_by_role("link", name="Kent Kupası").first.click()
         officer.click("trf_title")
         officer.check_layout("trf-league-draft")
-        page.get_by_label(officer.words("trf_city")).fill("İznik")
+        page.get_by_label(officer.words("trf_city")).fill("Bursa")
         page.get_by_label("Fidan, Filiz").fill(IDS[0])
         page.keyboard.press("Enter")
         page.wait_for_selector(".fault")
@@ -167,6 +167,10 @@ def test_an_officer_reports_the_second_part_of_a_league(page):
         page.keyboard.press("Enter")
         officer.sees("trf_download")
         officer.check_layout("trf-league")
+        with page.expect_download() as download:
+            officer.click("trf_download")
+        # The form still works after a download.
+        page.get_by_label(officer.words("trf_city")).fill("İznik")
         with page.expect_download() as download:
             officer.click("trf_download")
         text = Path(download.value.path()).read_text(encoding="ascii")

@@ -1,7 +1,7 @@
 """Finds and reads the register, which is `players.csv` or `players.xlsx`."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, fields
 from datetime import date
 from functools import cache
@@ -70,6 +70,12 @@ class RegisterSheet:
     def looks_like_rating_list(self) -> bool:
         has_list_fields = not _LIST_ONLY_FIELDS.isdisjoint(self.column_fields)
         return has_list_fields and _REGISTER_ONLY_FIELDS.isdisjoint(self.column_fields)
+
+
+def are_register_fields(column_fields: Collection[str]) -> bool:
+    """Says whether a table has a column that only a register has, and none of a rating list's."""
+    has_register_fields = not _REGISTER_ONLY_FIELDS.isdisjoint(column_fields)
+    return has_register_fields and _LIST_ONLY_FIELDS.isdisjoint(column_fields)
 
 
 def find_register_path(folder: FederationFolder, context: ReaderContext) -> Path | None:
@@ -156,6 +162,7 @@ def read_entries_by_row(
     register: RegisterSheet, context: ReaderContext
 ) -> dict[int, RegisterEntry]:
     _check_header(register, context)
+    _check_columns_like_hidden(register, context)
     sheet = register.sheet
     column_fields = register.column_fields
     entries_by_row = {}
@@ -204,6 +211,20 @@ def _check_header(register: RegisterSheet, context: ReaderContext) -> None:
     ]
     if list_headers:
         context.problems.warn("register-has-ratings", location, headers=list_headers)
+
+
+def _check_columns_like_hidden(register: RegisterSheet, context: ReaderContext) -> None:
+    """Reports a column that seems meant to hide players, and would not."""
+    if "hidden" in register.column_fields:
+        return
+    sheet = register.sheet
+    rows = range(register.header_row + 1, len(sheet.rows))
+    has_meaning = context.vocabulary.has_meaning
+    for column, header in sheet.filled_cells(register.header_row):
+        is_like_hidden = has_meaning(header, "like_hidden")
+        if is_like_hidden and any(has_meaning(sheet.text(row, column), "yes") for row in rows):
+            location = sheet.location_at(register.header_row, column)
+            context.problems.error("register-hidden-header", location, header=header)
 
 
 def _check_ids(

@@ -17,10 +17,11 @@ from processor.archive.federation.register import (
 )
 from processor.loaders.containers.grid import cell_text
 from processor.loaders.context import ReaderContext
-from processor.model.federation import CLEARED_VALUES, RegisterEntry, RegisterRows
+from processor.model.federation import CLEARED_VALUES, RegisterEntry, RegisterRows, restore_zeros
 from processor.model.inputs import CodePageFile
 from processor.model.locations import Location
 from processor.model.problems import refusal
+from processor.model.report.privacy import ids_by_bare_form
 from processor.text.csv_text import csv_bytes, unescape_formula
 
 _UNKNOWN_WORD = "unknown"
@@ -92,8 +93,11 @@ class _RegisterEditor:
     ) -> None:
         """Rewrites or blanks the rows that differ, and adds the other entries at the end."""
         unplaced_by_key = {entry.row_key: entry for entry in new_entries}
-        for row, old_entry in old_entries_by_row.items():
-            new_entry = unplaced_by_key.pop(old_entry.row_key, None)
+        # A row whose ID has got its zeros back stays where it is, beside the officer's notes.
+        new_ids = {some_id for entry in new_entries for some_id in (entry.id, *entry.duplicates)}
+        old_entries = restore_zeros(tuple(old_entries_by_row.values()), ids_by_bare_form(new_ids))
+        for (row, old_entry), whole in zip(old_entries_by_row.items(), old_entries, strict=True):
+            new_entry = unplaced_by_key.pop(whole.row_key, None)
             if not new_entry and self._has_notes(row) and not old_entry.duplicates:
                 # The officer's notes still need the ID of the player whom they are about.
                 new_entry = RegisterEntry(old_entry.id, since=old_entry.since)

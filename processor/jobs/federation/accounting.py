@@ -179,12 +179,17 @@ def _stray_file_problem(federation: Federation, stray: LooseFile) -> Problem | N
             problem = _misnamed_month_problem(path.name, month)
             is_published = month in federation.folder.published_months()
             return replace(problem, severity=Severity.WARNING) if is_published else problem
+    remedies = (Remedy(RemedyKind.SET_ASIDE, path.name),)
+    location = Location(path.name)
+    if stray.kind is LooseKind.REGISTER:
+        # Without a register, its corrections would be lost from the next list.
+        severity = Severity.WARNING if federation.folder.register_paths() else Severity.ERROR
+        details = {"name": f"players{path.suffix}"}
+        return Problem(severity, "register-misnamed", location, details, remedies=remedies)
     if stray.kind is not LooseKind.REPORT:
         contents = inspect_contents(path, federation.reading_options)
         if contents.has_games_or_answers:
             return _loose_event_problem(federation, path.name, contents.last_day)
-    remedies = (Remedy(RemedyKind.SET_ASIDE, path.name),)
-    location = Location(path.name)
     return Problem(Severity.WARNING, "replay-passed-over", location, {}, remedies=remedies)
 
 

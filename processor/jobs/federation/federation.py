@@ -25,6 +25,7 @@ from processor.model.federation import (
     RegisterRows,
     Settings,
     build_register,
+    restore_zeros,
     rows_in_force,
 )
 from processor.model.lessons.lesson import Lessons, lessons_in_force
@@ -39,6 +40,7 @@ from processor.model.options import (
     Progress,
 )
 from processor.model.problems import Problem, Problems, Refusal, refusal
+from processor.model.report.privacy import ids_by_bare_form
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
@@ -152,9 +154,14 @@ class Federation:
             _last_register_file[repr(key)] = register_file
         return register_file
 
-    @property
+    @cached_property
     def register_rows(self) -> RegisterRows:
-        return self._register_file.rows if self.override_rows is None else self.override_rows
+        if self.override_rows is not None:
+            return self.override_rows
+        rows = self._register_file.rows
+        months = self.folder.published_months() if rows else []
+        record = read_record(self.folder.record_path(months[-1])) if months else None
+        return restore_zeros(rows, ids_by_bare_form(record.known_ids)) if record else rows
 
     @cached_property
     def register(self) -> Register:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from processor.archive.federation.digests import file_digest, file_digests
 from processor.archive.federation.month_folder import files_in
+from processor.archive.federation.register import are_register_fields
 from processor.archive.stored_report import StoredReport, is_report
 from processor.jobs.month_inputs import read_inputs
 from processor.jobs.reading import reader_context_for
@@ -38,6 +39,7 @@ _PLACING_KINDS = (
 class LooseKind(Enum):
     LIST = auto()
     REPORT = auto()
+    REGISTER = auto()  # It lacks the register's name, and so is not read.
     DAMAGED = auto()  # It may have been a list.
     OTHER = auto()
 
@@ -106,8 +108,12 @@ def _recognise(file: InputSource, options: Options) -> tuple[LooseKind, Month | 
     document = Document(make_source(file, context), context)
     if is_report(document):
         return LooseKind.REPORT, StoredReport(document, context).period
-    rating_parts = recognise_file(document, context).parts_of_kind(ContentKind.RATINGS)
-    return (LooseKind.LIST if rating_parts else LooseKind.OTHER), None
+    contents = recognise_file(document, context)
+    if not contents.parts_of_kind(ContentKind.RATINGS):
+        return LooseKind.OTHER, None
+    tables = contents.sections_of_kind(ContentKind.RATINGS)
+    is_register = tables and all(are_register_fields(table.fields) for table in tables)
+    return (LooseKind.REGISTER if is_register else LooseKind.LIST), None
 
 
 def is_list_in_another_code_page(

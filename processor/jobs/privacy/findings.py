@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from processor.archive.privacy.public_names import read_public_names
@@ -16,6 +17,8 @@ from processor.model.report.privacy import PublicEvent, bare_id, find_public_nam
 
 EVENT_CODES = ("event-names-hidden", "event-name-has-id")
 QUESTION_CODES = (*EVENT_CODES, "hidden-namesake", "ids-look-national")
+
+_LONGEST_SERIES = 3
 
 
 class Findings:
@@ -35,9 +38,17 @@ class Findings:
         return tuple(event.name for event in self.events if event.is_withheld)
 
     def files_naming(self, ids: Iterable[str], old_files: Collection[Path]) -> list[str]:
-        """Returns the names of the earlier files that had these players, without their endings."""
+        """Returns the names of the earlier files that had these players, without their endings.
+
+        A long series of one kind is given by its first and last.
+        """
         paths = {path for player_id in ids for path in self._paths_by_hidden_id.get(player_id, ())}
-        return sorted({path.stem for path in paths if path in old_files})
+        stems = sorted({path.stem for path in paths if path in old_files})
+        names = []
+        for _, group in groupby(stems, key=lambda stem: stem.rstrip("0123456789-")):
+            series = list(group)
+            names += series if len(series) <= _LONGEST_SERIES else [f"{series[0]} … {series[-1]}"]
+        return names
 
     def problems(self, federation: Federation, secrets: Secrets) -> list[Problem]:
         """Returns the questions and warnings. One about an earlier release's lists is a warning."""

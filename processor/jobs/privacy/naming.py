@@ -103,11 +103,14 @@ def _forget_name(federation: Federation, name: str, period: Month | None) -> boo
 def _find_event(
     events: Iterable[PublicEvent], typed_name: str, period: Month | None
 ) -> PublicEvent:
-    """Finds an event by its name in the reports, however its letters were typed."""
+    """Finds an event by its own name or its public one, however its letters were typed."""
     events = [event for event in events if not period or event.period == str(period)]
-    matches = [event for event in events if event.name == typed_name] or [
-        event for event in events if folded_words(event.name) == folded_words(typed_name)
-    ]
+    words = folded_words(typed_name)
+    matches = (
+        [event for event in events if event.name == typed_name]
+        or [event for event in events if folded_words(event.name) == words]
+        or [event for event in events if words and folded_words(event.public_name) == words]
+    )
     if not matches:
         names = list(dict.fromkeys(event.name for event in reversed(events)))
         raise refusal("no-such-public-name", name=typed_name, names=names)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -34,6 +35,7 @@ from processor.model.report.privacy import NationalIds, bare_id
 from processor.report.privacy.censor import expand_ids
 from processor.report.privacy.ids import IdPolicy, StandIns
 from processor.report.privacy.settings import PrivacySettings
+from processor.resolve.decisions import is_local_id
 from processor.resolve.identity.register import apply_register, find_crossed_rows
 from processor.text.csv_text import unescape_formula
 from processor.text.language import Language
@@ -77,10 +79,26 @@ def check_register(federation: Federation) -> None:
     if not any(entry.name for entry in federation.register.values()):
         return
     listed_players = list(published_people(federation).details_by_id.values())
+    _check_hidden_guests(federation, {player.id for player in listed_players})
     players = Players(
         id=[player.id for player in listed_players], name=[player.name for player in listed_players]
     )
     Problems(list(find_crossed_rows(players, federation.register))).stop_on_errors()
+
+
+def _check_hidden_guests(federation: Federation, listed_ids: set[str]) -> None:
+    """Refuses a name in a row that hides a guest, since it would make them one of our players."""
+    entries = [
+        entry
+        for entry in federation.register.values()
+        if entry.hidden and entry.gives_only_a_name and entry.id not in listed_ids
+    ]
+    guest_ids = published_guests(federation, federation.options.progress) if entries else {}
+    problems = Problems()
+    for entry in entries:
+        if entry.id in guest_ids:
+            problems.error("hidden-guest-has-name", NOWHERE, name=entry.name, id=entry.id)
+    problems.stop_on_errors()
 
 
 class Secrets:
@@ -149,16 +167,30 @@ class Secrets:
         ids = sorted({*federation.hidden_ids, *federation.hiding.lost_ids()})
         return {player_id: next(iter(self._names_of(player_id)), "") for player_id in ids}
 
-    @property
+    @cached_property
     def newly_hidden_ids(self) -> set[str]:
         """Returns every ID of those whom the last public files did not hide."""
         return self._hidden_ids - self._ids_of(*self._saved.names_by_id)
+
+    @property
+    def newly_hidden_names(self) -> list[str]:
+        """Returns their names on the lists, which show if a row has the wrong ID."""
+        return [
+            self._listed_name(player_id) or name or player_id
+            for player_id, name in self.hidden_names_by_id.items()
+            if player_id in self.newly_hidden_ids
+        ]
+
+    def _listed_name(self, player_id: str) -> str:
+        ids = self._ids_by_bare_id[bare_id(player_id)]
+        return self._names_by_id[ids[0]] if ids else ""
 
     @cached_property
     def _doubtful_namesakes(self) -> dict[str, str]:
         """Returns the players who may be the ones whom a row was meant to hide, with the row's ID.
 
-        A row's ID may be mistyped, or the player may have been given another since.
+        A row's ID may be mistyped, or the player may have been given another since. An ID that was
+        made from a name goes when a correction spells that name otherwise.
         """
         register = self._federation.register
         listed_ids = set(self._players.id)
@@ -171,11 +203,22 @@ class Secrets:
                 or (player_id in register and register[player_id].name)
             )
         }
+        respelt_names = [
+            name
+            for name, player_id in sought_names.items()
+            if is_local_id(player_id) and listed_ids.isdisjoint(self._ids_of(player_id))
+        ]
+        index = NameIndex(self._players.name)
+        rows_by_name = index.find_namesakes(sought_names)
+        for name, groups in index.find_similar(respelt_names).items():
+            rows_by_name[name] = [*rows_by_name[name], *chain.from_iterable(groups)]
+
         namesakes = {}
-        for name, rows in NameIndex(self._players.name).find_namesakes(sought_names).items():
+        for name, rows in rows_by_name.items():
             for player_id in self._players.id[rows]:
                 # A row with a name of their own shows that the officer knows of both.
-                is_known = player_id in register and register[player_id].name
+                has_own_row = player_id in register and register[player_id].name
+                is_known = has_own_row and name not in respelt_names
                 is_settled = is_known or player_id in self._hidden_ids or self._is_shown(player_id)
                 if not is_settled:
                     namesakes[player_id] = sought_names[name]
@@ -226,7 +269,12 @@ class Secrets:
             if names:
                 yield Problem(Severity.WARNING, "id-withheld", NOWHERE, {"names": names})
         for player_id, row_id in self._doubtful_namesakes.items():
-            details = {"name": self.hidden_names_by_id[row_id], "id": player_id, "other": row_id}
+            details = {
+                "name": self.hidden_names_by_id[row_id],
+                "other": row_id,
+                "listed": self._names_of(player_id)[0],
+                "id": player_id,
+            }
             remedies = (
                 Remedy(RemedyKind.KEEP_HIDDEN, key=player_id),
                 Remedy(RemedyKind.SHOW, key=player_id),

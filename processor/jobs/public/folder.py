@@ -31,6 +31,7 @@ from processor.jobs.public.month import (
 )
 from processor.jobs.public.register import RegisterView, view_register
 from processor.jobs.reading import open_report
+from processor.model.federation import BirthDisplay
 from processor.model.months import Month
 from processor.model.phrase import phrase
 from processor.model.problems import Problem, Problems, Refusal
@@ -43,6 +44,12 @@ from processor.writers.atomic import StagedOutput, folder_lock
 from processor.writers.logo import read_logo
 from processor.writers.site.months import max_files_per_month, write_site_month
 from processor.writers.site.shell import write_site_shell
+
+_PRIVATE_AGE_COLUMNS = {
+    BirthDisplay.YEAR: (),
+    BirthDisplay.AGE_GROUP: ("birth_year",),
+    BirthDisplay.NONE: ("birth_year", "age_group"),
+}
 
 
 @dataclass(frozen=True)
@@ -127,7 +134,7 @@ class _PublicFolderBuilder:
             # Whatever was made before may have other stand-ins.
             self.build_notes.forget_all()
         old_files = self.build_notes.generated_files()
-        had_private_ids = self._has_published_private_ids(old_files)
+        upload_warnings = self._check_last_public_list(old_files)
         try:
             with self.build_notes.staging():
                 notices = self._build_parts()
@@ -136,11 +143,10 @@ class _PublicFolderBuilder:
             if any(problem.code in FIND_CODES for problem in failure.problems):
                 self._delete_files_with_finds(old_files)
             raise
-        upload_warnings = Problems()
-        if had_private_ids:
-            upload_warnings.warn("sent-copies-have-ids")
         if names := self.findings.files_naming(self.secrets.newly_hidden_ids, old_files):
-            upload_warnings.warn("sent-copies-name-hidden", names=names)
+            upload_warnings.warn(
+                "sent-copies-name-hidden", names=names, players=self.secrets.newly_hidden_names
+            )
         self.secrets.save()
         return PublicFiles(
             site_index=public_dir / "site" / "index.html",
@@ -152,13 +158,17 @@ class _PublicFolderBuilder:
             upload_warnings=list(upload_warnings),
         )
 
-    def _has_published_private_ids(self, old_files: Iterable[Path]) -> bool:
-        """Says whether the last public list has IDs that have since been declared private."""
-        stand_ins = self.privacy.stand_ins.by_id
+    def _check_last_public_list(self, old_files: Iterable[Path]) -> Problems:
+        """Warns if that list has IDs or ages that have since been declared private."""
+        warnings = Problems()
         lists = [path for path in old_files if path.match("ratings-*.csv")]
-        if not stand_ins or not lists:
-            return False
-        return any(row.get("id") in stand_ins for row in read_public_rows(max(lists)))
+        rows = read_public_rows(max(lists)) if lists else []
+        if any(row.get("id") in self.privacy.stand_ins.by_id for row in rows):
+            warnings.warn("sent-copies-have-ids")
+        private_columns = _PRIVATE_AGE_COLUMNS[self.privacy.birth_display]
+        if any(row.get(column) for column in private_columns for row in rows):
+            warnings.warn("sent-copies-have-ages")
+        return warnings
 
     def _delete_files_with_finds(self, paths: Iterable[Path]) -> None:
         """Hiding takes effect even though no new files could be made."""

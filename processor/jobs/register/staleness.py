@@ -138,6 +138,8 @@ class _Comparison:
             columns.add("aliases")
         if "name" in columns and (self._was_guest(old, new) or self._loses_sought_name(old, new)):
             columns.add(_PERSON)
+        elif "name" in columns and not old.name and new.name == self._published_names.get(new.id):
+            columns.remove("name")  # The new row only repeats it, as one that hides may.
         return columns
 
     def _is_only_renamed(self, old: RegisterEntry, new: RegisterEntry) -> bool:

@@ -1,5 +1,6 @@
 """Removes from a published month all that must stay private."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
@@ -28,8 +29,11 @@ from processor.report.privacy.standings import withhold_players
 from processor.report.standings import select_rated_events
 from processor.resources import load_config
 from processor.text.names.folding import name_key
+from processor.text.names.similarity import could_be_same_name
 
 _Table = TypeVar("_Table", bound=ReportTable)
+
+_MADE_UP_GUEST_ID = re.compile(r"G\d{9}")
 
 
 def age_groups(birth_years: Array, period: Month) -> Array:
@@ -149,8 +153,17 @@ class Censor:
         # A guest's ID may differ from file to file, so a guest is known by name too.
         keys = {name_key(name) for names in hidden_names_by_id.values() for name in names}
         guest_ids = self._names_by_id.keys() - {*month.players.id, *self._privacy.shown_ids}
+        # One that was made from the name is lost if that is spelt otherwise.
+        guests_names = [
+            name
+            for player_id, names in hidden_names_by_id.items()
+            if _MADE_UP_GUEST_ID.fullmatch(player_id) and player_id not in self._names_by_id
+            for name in names
+        ]
         for guest_id in sorted(guest_ids - month.former_ids.keys()):
-            if name_key(name := self._names_by_id[guest_id]) in keys:
+            name = self._names_by_id[guest_id]
+            is_similar = any(could_be_same_name(name, hidden) for hidden in guests_names)
+            if is_similar or name_key(name) in keys:
                 hidden_names_by_id.setdefault(guest_id, set()).add(name)
         return hidden_names_by_id
 

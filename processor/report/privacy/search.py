@@ -3,15 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import accumulate
 from typing import NamedTuple
 
 from processor.model.report.privacy import PublicName, bare_id
 from processor.resources import setting
 from processor.text.names.folding import fold_text
-from processor.text.names.mentions import name_words
+from processor.text.names.mentions import begins_with_word, name_words
 
 # This matches a word with a digit, and whatever dots, dashes and slashes join to it.
 _NUMBER = re.compile(r"\b[A-Za-z]*\d[0-9A-Za-z]*(?:[./-][0-9A-Za-z]+)*", re.ASCII)
+# Our own IDs begin with one letter, and the digits after that are no number of their own.
+_NUMBER_AFTER_WORD = re.compile(r"(?<=[^\W\d]{3})\d+")
+_SPACED_NUMBER = re.compile(r"\b\d{2,4}(?: \d{2,4}){2,}\b")
+_SHORTEST_SPACED_NUMBER = 10  # Fewer digits may be figures that stand side by side in a list.
 _SEPARATORS = re.compile(r"[./-]")
 _DATE = re.compile(r"\d{4}\D\d\d\D\d\d|\d\d\D\d\d\D\d{4}")
 _FOLDED_WORD = re.compile(r"[a-z0-9]{2,}")
@@ -25,11 +30,14 @@ def sought_numbers(ids: Iterable[str]) -> set[str]:
 
 
 def numbers_in(text: str) -> set[str]:
-    """Returns a text's long numbers, both whole and cut at their dots and dashes."""
+    """Returns a text's long numbers, however they are joined or divided."""
     shortest = setting("privacy", "shortest_sought_id")
     words = {word for word in _NUMBER.findall(text) if len(word) >= shortest}
     words = {word for word in words if not _DATE.fullmatch(word)}
     parts = {part for word in words if not word.isalnum() for part in _SEPARATORS.split(word)}
+    parts.update(_NUMBER_AFTER_WORD.findall(text))
+    spaced_numbers = (number.replace(" ", "") for number in _SPACED_NUMBER.findall(text))
+    parts.update(number for number in spaced_numbers if len(number) >= _SHORTEST_SPACED_NUMBER)
     return sought_numbers(words | parts)
 
 
@@ -58,6 +66,20 @@ def _has_run(words: list[str], sought_words: list[str]) -> bool:
     return any(sorted(run) == sought_words for run in runs)
 
 
+def _begins_with_name(text: str, words: list[str]) -> bool:
+    """Says whether a folded text begins with all of a name's words, in any order.
+
+    They may be run together, and the last may have an ending.
+    """
+    if len(words) == 1:
+        return begins_with_word(text, words[0])
+    return any(
+        _begins_with_name(text.removeprefix(word).lstrip(), [*words[:place], *words[place + 1 :]])
+        for place, word in enumerate(words)
+        if text.startswith(word)
+    )
+
+
 class PrivateValues:
     """The private IDs and the hidden players' names, which no public text may hold."""
 
@@ -65,7 +87,8 @@ class PrivateValues:
         self._public_names = list(public_names)
         self._numbers: set[str] = set()
         self._words_by_name: dict[str, list[str]] = {}
-        self._names_by_first_word: dict[str, set[str]] = defaultdict(set)
+        self._names_by_word: dict[str, set[str]] = defaultdict(set)
+        self._names_by_beginning: dict[str, set[str]] = {}
         self._allowed_numbers: set[str] = set()
         self._allowed_names: set[str] = set()
 
@@ -79,7 +102,9 @@ class PrivateValues:
             # One word alone is many people's name.
             if len(name_words(name)) > 1 and len(words := sorted(_words_of(name))) > 1:
                 self._words_by_name[name] = words
-                self._names_by_first_word[words[0]].add(name)
+                for word in words:
+                    self._names_by_word[word].add(name)
+                self._names_by_beginning.clear()
 
     def find_lookalikes(self, public_names_by_id: Mapping[str, str]) -> Lookalikes:
         numbers = sought_numbers(public_names_by_id) & self._numbers if self._numbers else set()
@@ -106,10 +131,18 @@ class PrivateValues:
         words = _words_of(text)
         return [
             name
-            for word in self._names_by_first_word.keys() & words
-            for name in self._names_by_first_word[word]
-            if _has_run(words, self._words_by_name[name])
+            for start, word in enumerate(words)
+            for name in self._names_that_may_begin(word)
+            if _begins_with_name(" ".join(words[start:]), self._words_by_name[name])
         ]
+
+    def _names_that_may_begin(self, word: str) -> set[str]:
+        """Returns the names that have a word with which this one begins."""
+        if word not in self._names_by_beginning:
+            beginnings = self._names_by_word.keys() & accumulate(word)
+            names = (name for beginning in beginnings for name in self._names_by_word[beginning])
+            self._names_by_beginning[word] = set(names)
+        return self._names_by_beginning[word]
 
     def _is_allowed(self, name: str, text: str) -> bool:
         """Says whether the name is here as part of a namesake's, or of what the officer allowed."""

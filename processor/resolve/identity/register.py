@@ -17,6 +17,7 @@ from processor.model.federation import Register, RegisterEntry, SoughtNames
 from processor.model.inputs import Entries, Players
 from processor.model.locations import NOWHERE
 from processor.model.problems import Problem, Severity
+from processor.model.report.privacy import ids_by_bare_form
 from processor.model.table import Column, Columns
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import make_local_id
@@ -92,9 +93,13 @@ def find_crossed_rows(players: Players, register: Register) -> Iterator[Problem]
     ]
     if not renamings:
         return
-    namesakes_by_name = NameIndex(players.name).find_namesakes(entry.name for entry, _ in renamings)
+    index = NameIndex(players.name)
+    namesakes_by_name = index.find_namesakes(entry.name for entry, _ in renamings)
+    # The row may be meant to hide that other player, so a name that is like theirs is enough.
+    similar_by_name = index.find_similar(entry.name for entry, _ in renamings)
     for entry, listed_name in renamings:
-        namesake_ids = set(players.id[namesakes_by_name[entry.name]])
+        similar_rows = [row for group in similar_by_name[entry.name] for row in group]
+        namesake_ids = set(players.id[namesakes_by_name[entry.name] or similar_rows])
         if other_ids := sorted(namesake_ids - set(entry.other_ids)):
             details = {"id": entry.id, "name": entry.name, "listed": listed_name, "ids": other_ids}
             yield Problem(Severity.ERROR, "register-two-players", NOWHERE, details)
@@ -155,8 +160,15 @@ def add_known_people(lists: MergedLists, entries: Entries, context: MonthContext
         return lists
     new_ids = _ids_given(people, entries, context) | _ids_named(people, entries, lists, context)
     new_ids -= _ids_of_strangers(entries, context)
+    new_ids -= _ids_without_their_zeros(new_ids, lists, context)
     if not new_ids:
         return lists
+
+    # Such a row may have been meant only to hide a guest.
+    rated_ids = set(entries.id[entries.rating > 0]) & new_ids
+    people_with_rating = (register[player_id] for player_id in sorted(rated_ids))
+    if names := [person.name for person in people_with_rating if person.gives_only_a_name]:
+        context.problems.warn("register-makes-unrated", names=names)
 
     new_players = apply_register(Players(id=sorted(new_ids)), register).players
     players = Players.concat([lists.players, new_players])
@@ -166,6 +178,17 @@ def add_known_people(lists: MergedLists, entries: Entries, context: MonthContext
     }
     id_index = pd.Index(players.id, dtype=object)
     return replace(lists, players=players, id_index=id_index, by_type=by_type)
+
+
+def _ids_without_their_zeros(ids: set[str], lists: MergedLists, context: MonthContext) -> set[str]:
+    """Returns those IDs that are listed players' but for the zeros, and so are nobody new.
+
+    The folder puts the zeros back once it has a published list to take them from.
+    """
+    short_ids = ids & ids_by_bare_form(lists.players.id).keys() if ids else set()
+    if short_ids:
+        context.problems.warn("register-lost-zeros", ids=sorted(short_ids))
+    return short_ids
 
 
 def _ids_given(

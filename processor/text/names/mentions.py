@@ -41,6 +41,11 @@ def _word_pattern(word: str) -> re.Pattern[str]:
     return re.compile("|".join(forms))
 
 
+def begins_with_word(folded_text: str, word: str) -> bool:
+    """Says whether the text begins with this word of a name, with or without an ending."""
+    return bool(_word_pattern(word).match(folded_text))
+
+
 @lru_cache(maxsize=4096)
 def _searchable_text(text: str) -> str:
     """Returns the text's folded words, both split at apostrophes and joined across them."""

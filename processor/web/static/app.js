@@ -39,6 +39,8 @@ function guardSubmissions() {
       event.preventDefault();
       return;
     }
+    // A download leaves this page in place, and nothing tells when it has come.
+    if (event.submitter?.name === "download") return;
     isSubmitting = true;
     setTimeout(() => { busyMessage.hidden = !isSubmitting; }, BUSY_MESSAGE_DELAY_MS);
   });
