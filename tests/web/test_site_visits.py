@@ -5,7 +5,7 @@ import shutil
 from collections import Counter
 from pathlib import Path
 
-from processor.writers.site.bundles import bundle_text
+from processor.writers.site.bundles import ASSETS_FOLDER
 from tests.support.running import run_cli, write_file
 from tests.web.conftest import running_app
 from tests.web.visitor import (
@@ -142,7 +142,7 @@ def test_the_site_works_as_the_apps_preview(page):
 
 def test_no_two_scripts_declare_one_name():
     """The files share one scope, in which a second function would silently replace the first."""
-    script = bundle_text("player.js") + bundle_text("site.js")
+    script = "".join(path.read_text(encoding="utf-8") for path in ASSETS_FOLDER.glob("*/*.js"))
     names = re.findall(r"(?m)^(?:async )?(?:function|const|let|class) (\w+)", script)
     assert "findPlayers" in names
     assert [name for name, count in Counter(names).items() if count > 1] == []

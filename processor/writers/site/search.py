@@ -17,7 +17,7 @@ from processor.model.report.public import PublicList, is_stand_in
 from processor.text.names.folding import fold_text, folded_words
 from processor.writers.site.lists import split_by_type
 
-_SHARD_BYTES = 130_000
+_SHARD_BYTES = 80_000
 _SHARD_GROWTH = 1.2  # Shards grow by this factor until there are few enough.
 _LETTERS_FOR_A_GUESS = 3  # With fewer, a shard would too often be loaded in vain.
 _OTHER_BYTES_PER_PLAYER = 21  # These are the rating and the punctuation.
