@@ -1,14 +1,13 @@
 """The site's calculator gives what the engine gives, on invented rules and games."""
 
 import json
-import re
 from collections import Counter
 from random import Random
 
 from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
 from processor.rules.files import fide_rules
-from processor.writers.site.bundles import ASSETS_FOLDER, bundle_text
+from processor.writers.site.bundles import ASSETS_FOLDER
 from processor.writers.site.calculator import calculator_rules
 from tests.web.calculator_cases import METHODS, CaseMaker, invent_rules, rate_by_engine
 
@@ -111,11 +110,3 @@ def test_the_calculator_equals_the_engine(page):
                     assert expected["k"] in forecast["possibleKs"], (case, given["rules"])
                 turns.update([*forecast["met"], *(status for status, _ in expected["games"])])
     assert [turn for turn in EVERY_TURN if turns[turn] < 3] == []
-
-
-def test_no_two_scripts_of_the_site_declare_one_name():
-    """They share one scope, in which a later function would replace an earlier one unnoticed."""
-    script = bundle_text("player.js") + bundle_text("site.js")
-    names = re.findall(r"^(?:async )?(?:function\*?|const|let|class) (\w+)", script, re.MULTILINE)
-    assert "forecastRating" in names
-    assert [name for name, count in Counter(names).items() if count > 1] == []

@@ -143,6 +143,6 @@ def test_the_site_works_as_the_apps_preview(page):
 def test_no_two_scripts_declare_one_name():
     """The files share one scope, in which a second function would silently replace the first."""
     script = "".join(path.read_text(encoding="utf-8") for path in ASSETS_FOLDER.glob("*/*.js"))
-    names = re.findall(r"(?m)^(?:async )?(?:function|const|let|class) (\w+)", script)
+    names = re.findall(r"(?m)^(?:async )?(?:function\*?|const|let|class) (\w+)", script)
     assert "findPlayers" in names
     assert [name for name, count in Counter(names).items() if count > 1] == []
