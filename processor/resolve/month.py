@@ -36,6 +36,7 @@ from processor.resolve.identity.register import (
     add_known_people,
     find_crossed_rows,
     find_sought_names,
+    with_zeros_of,
 )
 from processor.resolve.identity.written_names import apply_name_decisions
 from processor.resolve.list_selection import select_lists
@@ -85,6 +86,7 @@ def resolve_month(
     A published month is not stopped by a doubt about who is who that its own release did not have.
     It is matched as it was then, and the doubt is a warning.
     """
+    options = replace(options, register=with_zeros_of(inputs.lists, options.register))
     resolution = _resolve_with_copies_found(inputs, options, rules, vocabulary, overrides)
     doubts = _open_doubts(resolution)
     if not doubts or options.state is not MonthState.PUBLISHED:

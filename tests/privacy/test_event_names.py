@@ -37,6 +37,9 @@ def make_club_with_her_event(name=HER_CUP):
         ("Mueller-Pokal", "Müller, Jan", {"muller"}),
         ("Кубок Анны", "Петрова, Анна", {"anna"}),
         ("Akdeniz Open", "Ak, Selin", set()),
+        ("Canların Kupası, Alinin Evi", "Can, Ali", {"can", "ali"}),
+        ("Çanakkale ve Adana", "Can, Ada", set()),
+        ("Akselinay Kupası", "Ak, Selinay", {"ak", "selinay"}),
         ("Spring Open A", "Cengiz, Melis A.", set()),
     ],
 )

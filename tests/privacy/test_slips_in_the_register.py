@@ -127,13 +127,18 @@ def test_zeros_that_excel_drops_lose_no_correction_and_make_no_second_player():
     assert find_leaks(GUEST) == []
 
 
-def test_zeros_that_are_lost_before_the_first_list_are_told():
-    make_club()
-    write_file("club/players.csv", 'id,name,club\n2,"Demir, Ali",Kale')
-    assert "[register-lost-zeros]" in publish().stderr
-    publish("--replace")
-    assert public_ids_by_name()["Demir, Ali"] == "002"
-    assert find_leaks(["Kale"]) == ["Kale"]
+def test_zeros_that_are_lost_before_the_first_list_change_nothing():
+    public_lists = []
+    for zeros in ("00", ""):
+        shutil.rmtree("club", ignore_errors=True)
+        make_club()
+        rows = [f'{zeros}2,"Demir, Ali",Kale,', f"{zeros}1,,,{zeros}6"]
+        write_file("club/players.csv", "\n".join(["id,name,club,duplicate", *rows]))
+        assert "register" not in publish().stderr
+        assert club_status()["changed"] == []
+        assert "Ak, Selin" not in public_ids_by_name()
+        public_lists.append(read_csv("club/public/ratings-2026-01.csv"))
+    assert public_lists[0] == public_lists[1]
 
 
 def test_a_copy_of_the_register_is_no_opening_list():

@@ -40,7 +40,7 @@ from processor.model.options import (
     Progress,
 )
 from processor.model.problems import Problem, Problems, Refusal, refusal
-from processor.model.report.privacy import ids_by_bare_form
+from processor.model.report.privacy import bare_id, ids_by_bare_form
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
@@ -205,8 +205,8 @@ class Federation:
             for entry in register.values()
             if not entry.name and not replace(entry, hidden=False).is_empty
         }
-        unknown_ids = sorted(nameless_ids - set(known_ids)) if nameless_ids else []
-        if unknown_ids:
+        bare_ids = set(map(bare_id, known_ids)) if nameless_ids else set()
+        if unknown_ids := sorted(key for key in nameless_ids if bare_id(key) not in bare_ids):
             problems.warn("register-id-unknown", ids=unknown_ids)
         return problems.items
 

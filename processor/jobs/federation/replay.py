@@ -27,13 +27,14 @@ from processor.jobs.month import check_month, rate_month
 from processor.jobs.reading import open_report
 from processor.jobs.same_report import ChangedName, ReportState, compare_reports
 from processor.model.decisions import Amendment, Decision, DecisionKind
-from processor.model.federation import FolderStatus, rows_in_force
+from processor.model.federation import FolderStatus, restore_zeros, rows_in_force
 from processor.model.locations import Location
 from processor.model.months import Month
 from processor.model.options import ListArgument, Options, Upload, no_progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem, Problems, Refusal, Remedy, RemedyKind, refusal
 from processor.model.report.month import Summary
+from processor.model.report.privacy import ids_by_bare_form
 from processor.model.report.tables import DifferencesTable
 from processor.model.resolved import ResolvedMonth
 from processor.resolve.answers.targets import pin_to_event
@@ -338,6 +339,8 @@ class _Replayer:
         save_report(report, OutputPaths(workbook=scratch_path), Language(options.lang))
         stored_report = open_report(scratch_path, self.options)
         resolved = report.rated_month.resolved
+        known_ids = _known_ids(resolved)
+        register_rows = restore_zeros(federation.register_rows, ids_by_bare_form(set(known_ids)))
         record = MonthRecord(
             files=input_digests,
             opening=opening_digests,
@@ -346,8 +349,8 @@ class _Replayer:
             rules_from_folder=bool(federation.rules_file and not self.options.rules),
             settings=federation.rating_settings,
             settings_used=sorted({"code", *resolved.settings_used}),
-            register=rows_in_force(federation.register_rows, period),
-            players=join_ids(_known_ids(resolved)),
+            register=rows_in_force(register_rows, period),
+            players=join_ids(known_ids),
             report=file_digest(scratch_path),
             figures=stored_report.figures_digest,
             follows=stored_report.previous_figures_digest,

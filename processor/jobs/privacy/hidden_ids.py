@@ -26,11 +26,11 @@ class HiddenIds:
         self._read_shown_ids = read_shown_ids
 
     @cached_property
-    def _bare_shown_ids(self) -> set[str]:
+    def bare_shown_ids(self) -> set[str]:
         return set(map(bare_id, self._read_shown_ids()))
 
     def is_said_to_be_shown(self, player_id: str) -> bool:
-        return bare_id(player_id) in self._bare_shown_ids
+        return bare_id(player_id) in self.bare_shown_ids
 
     def _saved_ids(self) -> list[str]:
         return sorted((read_saved_hidden(self._folder) or SavedHidden()).names_by_id)

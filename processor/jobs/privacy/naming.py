@@ -75,9 +75,12 @@ def name_event(
         events = build_public_files(federation).events
     except Refusal as failure:
         texts = [p.details["text"] for p in failure.problems if p.code == NAME_FOUND]
-        if public is not None or typed_name not in texts:
+        if typed_name not in texts:
             raise
-        allow_in_public(federation, typed_name, None, typed_name)
+        if public is None:
+            allow_in_public(federation, typed_name, None, typed_name)
+        else:
+            rename_for_public(federation, typed_name, None, public)
         return
     event = _find_event(events, typed_name, period)
     if public is None:

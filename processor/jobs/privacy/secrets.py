@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
@@ -33,7 +32,7 @@ from processor.model.problems import Problem, Problems, Refusal, Remedy, RemedyK
 from processor.model.report.fields import fill_blanks
 from processor.model.report.privacy import NationalIds, bare_id
 from processor.report.privacy.censor import expand_ids
-from processor.report.privacy.ids import IdPolicy, StandIns
+from processor.report.privacy.ids import IdPolicy, StandIns, holds_private_number
 from processor.report.privacy.settings import PrivacySettings
 from processor.resolve.decisions import is_local_id
 from processor.resolve.identity.register import apply_register, find_crossed_rows
@@ -131,6 +130,11 @@ class Secrets:
             return published_guests(federation, federation.options.progress) | names_by_id
         return names_by_id
 
+    @property
+    def present_ids(self) -> set[str]:
+        """Returns the IDs of the latest list's players, with those that they have had."""
+        return {*self._listed_players.id, *self._former_ids}
+
     def _ids_of(self, *player_ids: str) -> set[str]:
         """Returns these IDs, and all the others that the same players have had."""
         return {
@@ -178,7 +182,7 @@ class Secrets:
         return [
             self._listed_name(player_id) or name or player_id
             for player_id, name in self.hidden_names_by_id.items()
-            if player_id in self.newly_hidden_ids
+            if not self.newly_hidden_ids.isdisjoint(self._ids_of(player_id))
         ]
 
     def _listed_name(self, player_id: str) -> str:
@@ -203,22 +207,21 @@ class Secrets:
                 or (player_id in register and register[player_id].name)
             )
         }
-        respelt_names = [
+        unlisted_names = [
             name
             for name, player_id in sought_names.items()
-            if is_local_id(player_id) and listed_ids.isdisjoint(self._ids_of(player_id))
+            if listed_ids.isdisjoint(self._ids_of(player_id))
         ]
         index = NameIndex(self._players.name)
-        rows_by_name = index.find_namesakes(sought_names)
-        for name, groups in index.find_similar(respelt_names).items():
-            rows_by_name[name] = [*rows_by_name[name], *chain.from_iterable(groups)]
+        rows_by_name = index.find_namesakes(sought_names) | index.find_alike(unlisted_names)
 
         namesakes = {}
         for name, rows in rows_by_name.items():
+            may_be_respelt = name in unlisted_names and is_local_id(sought_names[name])
             for player_id in self._players.id[rows]:
                 # A row with a name of their own shows that the officer knows of both.
                 has_own_row = player_id in register and register[player_id].name
-                is_known = has_own_row and name not in respelt_names
+                is_known = has_own_row and not may_be_respelt
                 is_settled = is_known or player_id in self._hidden_ids or self._is_shown(player_id)
                 if not is_settled:
                     namesakes[player_id] = sought_names[name]
@@ -231,6 +234,7 @@ class Secrets:
     def privacy_settings(self, say: Language) -> PrivacySettings:
         federation = self._federation
         hidden_ids = sorted(self._hidden_ids | self._ids_of(*self._doubtful_namesakes))
+        shown_by_rows = federation.hiding.bare_shown_ids if hidden_ids else set()
         national_ids = frozenset(
             [*self._listed_players.national_id, *(r.national_id for r in federation.register_rows)]
         )
@@ -239,7 +243,7 @@ class Secrets:
             hidden_players={
                 player_id: tuple(self._names_of(player_id)) for player_id in hidden_ids
             },
-            shown_ids=tuple(sorted(self._saved.shown_ids)),
+            shown_ids=tuple(sorted(self._saved.shown_ids | shown_by_rows)),
             id_policy=self.id_policy,
             public_names=read_public_names(federation.folder.public_names_path),
             national_ids=national_ids,
@@ -259,6 +263,11 @@ class Secrets:
         )
         return stand_ins
 
+    @property
+    def _public_names(self) -> list[str]:
+        players = zip(self._players.id, self._players.name, strict=True)
+        return [name for player_id, name in players if player_id not in self._hidden_ids]
+
     def questions(self) -> Iterator[Problem]:
         """Yields the doubts about IDs and hidden players."""
         if self.id_policy.is_in_question:
@@ -268,6 +277,8 @@ class Secrets:
             names = [name for key, name in players if self.id_policy.is_private(key, ())]
             if names:
                 yield Problem(Severity.WARNING, "id-withheld", NOWHERE, {"names": names})
+        if names := [name for name in self._public_names if holds_private_number(name)]:
+            yield Problem(Severity.WARNING, "name-holds-number", NOWHERE, {"names": names})
         for player_id, row_id in self._doubtful_namesakes.items():
             details = {
                 "name": self.hidden_names_by_id[row_id],

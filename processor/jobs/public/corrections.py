@@ -1,6 +1,7 @@
 """Works out what a correction changed, from the reports that it replaced."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,18 +29,20 @@ def build_corrections_table(
     registers: dict[Month, RegisterView],
     audit: Audit,
     default_cause: str,
+    present_ids: Collection[str],
 ) -> tuple[CorrectionsTable, list[str]]:
     """Returns a row for each rating that changed on each list, and the hidden IDs it met.
 
     `versions` holds each list's report before and after the correction. A change lasts into the
     later lists, so their rows name the event that caused it too. A player none of whose games
-    changed gets `default_cause`.
+    changed gets `default_cause`. `present_ids` are those that the latest list knows.
     """
     hidden_ids: set[str] = set()
 
     def censored(month: UncensoredMonth) -> UncensoredMonth:
         month_privacy = with_names_of(privacy, month.players)
-        censor = Censor(registers[month.period].applied_to(month), month_privacy)
+        month = registers[month.period].applied_to(month)
+        censor = Censor(month, month_privacy, present_ids=present_ids)
         hidden_ids.update(audit.watch(censor).hidden_ids)
         return censor.censor_month()
 

@@ -273,7 +273,12 @@ class _PublicFolderBuilder:
 
         default_cause = self.say("public.through_other")
         table, hidden_ids = build_corrections_table(
-            versions, self.privacy, self.registers_by_month, self.audit, default_cause
+            versions,
+            self.privacy,
+            self.registers_by_month,
+            self.audit,
+            default_cause,
+            self.secrets.present_ids,
         )
         if not len(table):
             return [], ([], hidden_ids)

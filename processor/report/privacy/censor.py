@@ -1,8 +1,8 @@
 """Removes from a published month all that must stay private."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -28,12 +28,9 @@ from processor.report.privacy.settings import PrivacySettings
 from processor.report.privacy.standings import withhold_players
 from processor.report.standings import select_rated_events
 from processor.resources import load_config
-from processor.text.names.folding import name_key
-from processor.text.names.similarity import could_be_same_name
+from processor.text.names.index import NameIndex
 
 _Table = TypeVar("_Table", bound=ReportTable)
-
-_MADE_UP_GUEST_ID = re.compile(r"G\d{9}")
 
 
 def age_groups(birth_years: Array, period: Month) -> Array:
@@ -111,21 +108,27 @@ def expand_ids(
     bare_ids: Collection[str], known_ids: Iterable[str], former_ids: Mapping[str, str]
 ) -> set[str]:
     """Returns the known IDs that have these bare forms, with all their players' other IDs."""
-    ids = {player_id for player_id in (*known_ids, *former_ids) if bare_id(player_id) in bare_ids}
+    all_ids = (*known_ids, *former_ids, *former_ids.values())
+    ids = {player_id for player_id in all_ids if bare_id(player_id) in bare_ids}
     ids |= {new_id for old_id, new_id in former_ids.items() if old_id in ids}
     return ids | {old_id for old_id, new_id in former_ids.items() if new_id in ids}
 
 
 class Censor:
-    """Removes what is private from one month."""
+    """Removes what is private from one month.
+
+    If the month is from a replaced report, `present_ids` are those that the latest list knows.
+    """
 
     def __init__(
         self,
         month: UncensoredMonth,
         privacy: PrivacySettings,
         event_numbers: EventNumbers | None = None,
+        present_ids: Collection[str] | None = None,
     ) -> None:
         self._month = month
+        self._present_ids = present_ids
         self._event_numbers = event_numbers or number_by_position(month.events)
         self._privacy = privacy
         self._names_by_id = _names_by_id(month)
@@ -150,22 +153,27 @@ class Censor:
             names = hidden_names_by_id.setdefault(player_id, set())
             names.update(filter(None, [self._names_by_id.get(player_id)]))
 
-        # A guest's ID may differ from file to file, so a guest is known by name too.
-        keys = {name_key(name) for names in hidden_names_by_id.values() for name in names}
-        guest_ids = self._names_by_id.keys() - {*month.players.id, *self._privacy.shown_ids}
-        # One that was made from the name is lost if that is spelt otherwise.
-        guests_names = [
-            name
-            for player_id, names in hidden_names_by_id.items()
-            if _MADE_UP_GUEST_ID.fullmatch(player_id) and player_id not in self._names_by_id
-            for name in names
-        ]
-        for guest_id in sorted(guest_ids - month.former_ids.keys()):
-            name = self._names_by_id[guest_id]
-            is_similar = any(could_be_same_name(name, hidden) for hidden in guests_names)
-            if is_similar or name_key(name) in keys:
-                hidden_names_by_id.setdefault(guest_id, set()).add(name)
+        for stranger_id in self._find_like_named_strangers(hidden_names_by_id):
+            hidden_names_by_id.setdefault(stranger_id, set()).add(self._names_by_id[stranger_id])
         return hidden_names_by_id
+
+    def _find_like_named_strangers(self, hidden_names_by_id: dict[str, set[str]]) -> list[str]:
+        """Returns those who are none of today's players, and whose names could be a hidden one.
+
+        They are the guests, whose IDs differ from file to file, and anyone whom only a replaced
+        list has. Only a player's ID tells them from a namesake.
+        """
+        month = self._month
+        player_ids = {*month.players.id, *month.former_ids}
+        if self._present_ids is not None:
+            player_ids.intersection_update(self._present_ids)
+        shown_ids = set(map(bare_id, self._privacy.shown_ids))
+        other_ids = sorted(self._names_by_id.keys() - player_ids)
+        stranger_ids = [other_id for other_id in other_ids if bare_id(other_id) not in shown_ids]
+        index = NameIndex([self._names_by_id[stranger_id] for stranger_id in stranger_ids])
+        hidden_names = {name for names in hidden_names_by_id.values() for name in names}
+        rows = chain.from_iterable(index.find_alike(hidden_names).values())
+        return [stranger_ids[row] for row in sorted(set(rows))]
 
     def _give_stand_ins(self) -> dict[str, str]:
         """Returns the stand-in for each of the month's private IDs, a former one included."""

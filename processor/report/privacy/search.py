@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from processor.model.report.privacy import PublicName, bare_id
 from processor.resources import setting
-from processor.text.names.folding import fold_text
-from processor.text.names.mentions import begins_with_word, name_words
+from processor.text.names.mentions import begins_with_name, name_words, words_of
 
 # This matches a word with a digit, and whatever dots, dashes and slashes join to it.
 _NUMBER = re.compile(r"\b[A-Za-z]*\d[0-9A-Za-z]*(?:[./-][0-9A-Za-z]+)*", re.ASCII)
@@ -19,7 +18,6 @@ _SPACED_NUMBER = re.compile(r"\b\d{2,4}(?: \d{2,4}){2,}\b")
 _SHORTEST_SPACED_NUMBER = 10  # Fewer digits may be figures that stand side by side in a list.
 _SEPARATORS = re.compile(r"[./-]")
 _DATE = re.compile(r"\d{4}\D\d\d\D\d\d|\d\d\D\d\d\D\d{4}")
-_FOLDED_WORD = re.compile(r"[a-z0-9]{2,}")
 
 
 def sought_numbers(ids: Iterable[str]) -> set[str]:
@@ -54,30 +52,11 @@ class Lookalikes(NamedTuple):
     names: list[str]
 
 
-def _words_of(text: str) -> list[str]:
-    """Returns the folded words. An apostrophe ends one, since a Turkish ending follows it."""
-    return _FOLDED_WORD.findall(fold_text(text))
-
-
 def _has_run(words: list[str], sought_words: list[str]) -> bool:
     """Says whether the sought words, which are sorted, stand side by side in any order."""
     length = len(sought_words)
     runs = (words[start : start + length] for start in range(len(words) - length + 1))
     return any(sorted(run) == sought_words for run in runs)
-
-
-def _begins_with_name(text: str, words: list[str]) -> bool:
-    """Says whether a folded text begins with all of a name's words, in any order.
-
-    They may be run together, and the last may have an ending.
-    """
-    if len(words) == 1:
-        return begins_with_word(text, words[0])
-    return any(
-        _begins_with_name(text.removeprefix(word).lstrip(), [*words[:place], *words[place + 1 :]])
-        for place, word in enumerate(words)
-        if text.startswith(word)
-    )
 
 
 class PrivateValues:
@@ -100,7 +79,7 @@ class PrivateValues:
         self._numbers |= sought_numbers(ids)
         for name in names:
             # One word alone is many people's name.
-            if len(name_words(name)) > 1 and len(words := sorted(_words_of(name))) > 1:
+            if len(name_words(name)) > 1 and len(words := sorted(words_of(name))) > 1:
                 self._words_by_name[name] = words
                 for word in words:
                     self._names_by_word[word].add(name)
@@ -128,12 +107,12 @@ class PrivateValues:
                         yield Find(text, name, is_name=True)
 
     def _names_in(self, text: str) -> list[str]:
-        words = _words_of(text)
+        words = words_of(text)
         return [
             name
             for start, word in enumerate(words)
             for name in self._names_that_may_begin(word)
-            if _begins_with_name(" ".join(words[start:]), self._words_by_name[name])
+            if begins_with_name(" ".join(words[start:]), self._words_by_name[name])
         ]
 
     def _names_that_may_begin(self, word: str) -> set[str]:
@@ -151,8 +130,8 @@ class PrivateValues:
             for entry in self._public_names
             if set(name_words(name)) <= set(entry.allowed)
         ]
-        words = _words_of(text)
+        words = words_of(text)
         return any(
-            name in self._names_in(allowed) and _has_run(words, sorted(_words_of(allowed)))
+            name in self._names_in(allowed) and _has_run(words, sorted(words_of(allowed)))
             for allowed in (*officers_texts, *self._allowed_names)
         )

@@ -13,8 +13,8 @@ import pandas as pd
 
 from processor.model.arrays import NO_ROW, find_positions, object_array
 from processor.model.decisions import DecisionKind
-from processor.model.federation import Register, RegisterEntry, SoughtNames
-from processor.model.inputs import Entries, Players
+from processor.model.federation import Register, RegisterEntry, SoughtNames, restore_zeros
+from processor.model.inputs import Entries, Players, SuppliedList
 from processor.model.locations import NOWHERE
 from processor.model.problems import Problem, Severity
 from processor.model.report.privacy import ids_by_bare_form
@@ -50,6 +50,15 @@ class RegisteredPlayers:
 def _corrections_by_column(entry: RegisterEntry) -> Columns:
     corrections = entry.corrections(_CORRECTABLE_COLUMNS)
     return {_CORRECTABLE_COLUMNS[name]: value for name, value in corrections.items()}
+
+
+def with_zeros_of(lists: Iterable[SuppliedList], register: Register) -> Register:
+    """Returns the register with the leading zeros that its IDs have on the lists."""
+    if not register:
+        return register
+    listed_ids = {player_id for supplied in lists for player_id in supplied.players.id.tolist()}
+    entries = restore_zeros(tuple(register.values()), ids_by_bare_form(listed_ids))
+    return {entry.id: entry for entry in entries}
 
 
 def apply_register(players: Players, register: Register) -> RegisteredPlayers:
@@ -160,7 +169,6 @@ def add_known_people(lists: MergedLists, entries: Entries, context: MonthContext
         return lists
     new_ids = _ids_given(people, entries, context) | _ids_named(people, entries, lists, context)
     new_ids -= _ids_of_strangers(entries, context)
-    new_ids -= _ids_without_their_zeros(new_ids, lists, context)
     if not new_ids:
         return lists
 
@@ -178,17 +186,6 @@ def add_known_people(lists: MergedLists, entries: Entries, context: MonthContext
     }
     id_index = pd.Index(players.id, dtype=object)
     return replace(lists, players=players, id_index=id_index, by_type=by_type)
-
-
-def _ids_without_their_zeros(ids: set[str], lists: MergedLists, context: MonthContext) -> set[str]:
-    """Returns those IDs that are listed players' but for the zeros, and so are nobody new.
-
-    The folder puts the zeros back once it has a published list to take them from.
-    """
-    short_ids = ids & ids_by_bare_form(lists.players.id).keys() if ids else set()
-    if short_ids:
-        context.problems.warn("register-lost-zeros", ids=sorted(short_ids))
-    return short_ids
 
 
 def _ids_given(

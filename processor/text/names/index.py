@@ -5,9 +5,9 @@ are compared.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import permutations
+from itertools import chain, permutations
 
 from rapidfuzz import fuzz, process
 
@@ -103,6 +103,15 @@ class NameIndex:
                 if compare_names(name, candidate_name) is not NameLikeness.OTHER:
                     groups_by_name[name].append(players_with_key(candidate_key))
         return groups_by_name
+
+    def find_alike(self, names: Collection[str]) -> dict[str, list[int]]:
+        """Returns, for each name, the players who have it or another spelling of it."""
+        namesakes = self.find_namesakes(names)
+        similar_groups = self.find_similar(names)
+        return {
+            name: list(dict.fromkeys(chain(namesakes[name], *similar_groups[name])))
+            for name in names
+        }
 
     def _keys_by_name(self, names: Iterable[str]) -> dict[str, str]:
         return {name: self._key_of(name) for name in names if name}

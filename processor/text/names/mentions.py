@@ -14,6 +14,14 @@ from processor.text.names.folding import (
 _MIN_LENGTH_WITH_ENDING = 3
 # A word of this length is sought inside others too, as in "KupaMelis".
 _MIN_LENGTH_INSIDE = 5
+# A shorter name that is run together is often another word, as Ak Deniz is.
+_MIN_LENGTH_RUN_TOGETHER = 9
+# A word of three letters takes only these, so that Can is in Canların and not in Çanakkale.
+_COMMON_ENDINGS = (
+    "(?:c[iu][kg](?:[iu]m)?)?(?:l[ae]r|gil)?"
+    "(?:[iu]?m|n?[iu]n|y?[aeiu]|[dt][ae]n?|y?l[ae]|l[iu]|s|spor)?"
+)
+_FOLDED_WORD = re.compile(r"[a-z0-9]{2,}")
 _VOWELS = "aeiouy"
 # Turkish softens these before an ending, so that Çelik becomes Çeliğin.
 _SOFTENED_LETTERS = {"k": "g", "p": "b", "t": "d"}
@@ -30,7 +38,10 @@ def _word_pattern(word: str) -> re.Pattern[str]:
     """Returns a pattern for the word with any ending, in a text of folded words."""
     if len(word) < _MIN_LENGTH_WITH_ENDING:
         return re.compile(rf"\b{word}\b")
-    forms = [word if len(word) >= _MIN_LENGTH_INSIDE else rf"\b{word}"]
+    if len(word) == _MIN_LENGTH_WITH_ENDING:
+        forms = [rf"\b{word}{_COMMON_ENDINGS}\b"]
+    else:
+        forms = [word if len(word) >= _MIN_LENGTH_INSIDE else rf"\b{word}"]
     stem = word[:-1]
     last_letter = word[-1]
     if last_letter in _SOFTENED_LETTERS:
@@ -41,9 +52,34 @@ def _word_pattern(word: str) -> re.Pattern[str]:
     return re.compile("|".join(forms))
 
 
-def begins_with_word(folded_text: str, word: str) -> bool:
-    """Says whether the text begins with this word of a name, with or without an ending."""
-    return bool(_word_pattern(word).match(folded_text))
+def words_of(text: str) -> list[str]:
+    """Returns the folded words. An apostrophe ends one, since a Turkish ending follows it."""
+    return _FOLDED_WORD.findall(fold_text(text))
+
+
+def begins_with_name(folded_text: str, words: list[str]) -> bool:
+    """Says whether a text begins with all of a name's words, in any order.
+
+    The last may have an ending, and those of a long name may be run together.
+    """
+    gap = "" if len("".join(words)) >= _MIN_LENGTH_RUN_TOGETHER else " "
+
+    def begins_with(text: str, words: list[str]) -> bool:
+        if len(words) == 1:
+            return bool(_word_pattern(words[0]).match(text))
+        return any(
+            begins_with(text.removeprefix(word).lstrip(), [*words[:place], *words[place + 1 :]])
+            for place, word in enumerate(words)
+            if text.startswith(word + gap)
+        )
+
+    return begins_with(folded_text, words)
+
+
+def _holds_whole_name(text: str, name: str) -> bool:
+    text_words = words_of(text)
+    rests = (" ".join(text_words[start:]) for start in range(len(text_words)))
+    return any(begins_with_name(rest, words_of(name)) for rest in rests)
 
 
 @lru_cache(maxsize=4096)
@@ -65,6 +101,8 @@ def _spellings_by_word(name: str) -> dict[str, set[str]]:
 
 def mentioned_words(text: str, name: str) -> set[str]:
     """Returns those words of the name that the text holds, in any case and with any ending."""
+    if _holds_whole_name(text, name):
+        return set(name_words(name))
     searchable_text = _searchable_text(text)
     return {
         word
