@@ -1,7 +1,5 @@
 """A child is hidden in every month and notice, whatever IDs and spellings they have had."""
 
-from itertools import product
-
 import pytest
 
 from tests.privacy.club import make_club
@@ -52,14 +50,13 @@ def test_a_child_who_got_an_id_in_a_correction(first_name):
     hide_and_search()
 
 
-@pytest.mark.parametrize(
-    ("other_name", "is_first"), product(["Tunçbilek, Zerrin Naz", "Tunçbilek, Zerrinn"], [0, 1])
-)
-def test_a_guest_under_another_spelling(other_name, is_first):
+@pytest.mark.parametrize("other_name", ["Tunçbilek, Zerrin Naz", "Tunçbilek, Zerrinn"])
+@pytest.mark.parametrize("month_with_id", [0, 1])
+def test_a_guest_under_another_spelling(other_name, month_with_id):
     make_club()
     change_setting("unlisted", "guest")
     months = ["2026-01", "2026-02"]
-    write_month(months.pop(is_first), REAL_ID, NAME, 1550)
+    write_month(months.pop(month_with_id), REAL_ID, NAME, 1550)
     write_month(months.pop(), "", other_name, 1550)
     publish()
     hide_and_search()

@@ -58,6 +58,12 @@ def test_the_public_list_says_who_was_hidden_if_both_register_and_note_are_lost(
 
 
 @pytest.mark.usefixtures("_with_a_hidden_girl")
+def test_a_folder_without_the_note_is_not_told_that_its_copies_name_her():
+    Path("club/kept/hidden.json").unlink()
+    assert "sent-copies" not in publish().stderr
+
+
+@pytest.mark.usefixtures("_with_a_hidden_girl")
 def test_a_hidden_player_who_gets_another_id_stays_hidden():
     (opening_list,) = Path("club").glob("2025-12*.csv")
     write_file(opening_list, OPENING_LIST.replace("003,", "903,"))

@@ -66,10 +66,14 @@ def recover_hidden(federation: Federation) -> None:
             # Otherwise the report has been corrected since, and the two cannot be compared.
             if public_rows <= set(rows):
                 missing = listed.rows(np.array([row not in public_rows for row in rows], bool))
-                lost = missing.rows(
-                    ~np.array(list(map(federation.hiding.has_any, missing.id)), bool)
-                )
-                save_hidden(folder, SavedHidden(dict(zip(lost.id, lost.name, strict=True))))
+                hidden_ids = federation.hidden_ids
+                names_by_id = {
+                    player_id: name
+                    for player_id, name in zip(missing.id, missing.name, strict=True)
+                    # Under another ID than their row's, they would seem to have lost that row.
+                    if player_id in hidden_ids or not federation.hiding.has_any(player_id)
+                }
+                save_hidden(folder, SavedHidden(names_by_id))
             return
 
 
