@@ -1,8 +1,8 @@
 """What a federation's folder holds: its settings, its register, and the state of its months."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from operator import attrgetter
@@ -10,6 +10,7 @@ from typing import Any
 
 from processor.model.months import Month
 from processor.model.problems import Problem
+from processor.model.report.privacy import bare_id
 
 
 class BirthDisplay(StrEnum):
@@ -168,8 +169,19 @@ Register = dict[str, RegisterEntry]  # The key is the player's ID.
 RegisterRows = tuple[RegisterEntry, ...]
 
 
-def restore_zeros(rows: RegisterRows, ids_by_bare_form: Mapping[str, str]) -> RegisterRows:
+def _ids_by_bare_form(ids: Set[str]) -> dict[str, str]:
+    """Returns the IDs with leading zeros by their bare forms, where that can mean nobody else."""
+    padded_ids = [player_id for player_id in ids if player_id.startswith("0")]
+    if not padded_ids:
+        return {}
+    counts = Counter(map(bare_id, ids))
+    pairs = ((bare_id(player_id), player_id) for player_id in padded_ids)
+    return {bare: player_id for bare, player_id in pairs if counts[bare] == 1}
+
+
+def restore_zeros(rows: RegisterRows, known_ids: Set[str]) -> RegisterRows:
     """Gives IDs back the leading zeros that Excel dropped, unless the whole ID has a row too."""
+    ids_by_bare_form = _ids_by_bare_form(known_ids)
     if not ids_by_bare_form:
         return rows
     row_ids = {row.id for row in rows}

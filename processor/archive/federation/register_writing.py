@@ -21,7 +21,6 @@ from processor.model.federation import CLEARED_VALUES, RegisterEntry, RegisterRo
 from processor.model.inputs import CodePageFile
 from processor.model.locations import Location
 from processor.model.problems import refusal
-from processor.model.report.privacy import ids_by_bare_form
 from processor.text.csv_text import csv_bytes, unescape_formula
 
 _UNKNOWN_WORD = "unknown"
@@ -95,7 +94,7 @@ class _RegisterEditor:
         unplaced_by_key = {entry.row_key: entry for entry in new_entries}
         # A row whose ID has got its zeros back stays where it is, beside the officer's notes.
         new_ids = {some_id for entry in new_entries for some_id in (entry.id, *entry.duplicates)}
-        old_entries = restore_zeros(tuple(old_entries_by_row.values()), ids_by_bare_form(new_ids))
+        old_entries = restore_zeros(tuple(old_entries_by_row.values()), new_ids)
         for (row, old_entry), whole in zip(old_entries_by_row.items(), old_entries, strict=True):
             new_entry = unplaced_by_key.pop(whole.row_key, None)
             if not new_entry and self._has_notes(row) and not old_entry.duplicates:

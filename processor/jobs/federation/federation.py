@@ -40,7 +40,7 @@ from processor.model.options import (
     Progress,
 )
 from processor.model.problems import Problem, Problems, Refusal, refusal
-from processor.model.report.privacy import bare_id, ids_by_bare_form
+from processor.model.report.privacy import bare_id
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
@@ -161,7 +161,7 @@ class Federation:
         rows = self._register_file.rows
         months = self.folder.published_months() if rows else []
         record = read_record(self.folder.record_path(months[-1])) if months else None
-        return restore_zeros(rows, ids_by_bare_form(record.known_ids)) if record else rows
+        return restore_zeros(rows, record.known_ids) if record else rows
 
     @cached_property
     def register(self) -> Register:

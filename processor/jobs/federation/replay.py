@@ -34,7 +34,6 @@ from processor.model.options import ListArgument, Options, Upload, no_progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem, Problems, Refusal, Remedy, RemedyKind, refusal
 from processor.model.report.month import Summary
-from processor.model.report.privacy import ids_by_bare_form
 from processor.model.report.tables import DifferencesTable
 from processor.model.resolved import ResolvedMonth
 from processor.resolve.answers.targets import pin_to_event
@@ -340,7 +339,7 @@ class _Replayer:
         stored_report = open_report(scratch_path, self.options)
         resolved = report.rated_month.resolved
         known_ids = _known_ids(resolved)
-        register_rows = restore_zeros(federation.register_rows, ids_by_bare_form(set(known_ids)))
+        register_rows = restore_zeros(federation.register_rows, set(known_ids))
         record = MonthRecord(
             files=input_digests,
             opening=opening_digests,

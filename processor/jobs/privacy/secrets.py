@@ -268,7 +268,7 @@ class Secrets:
         return stand_ins
 
     @property
-    def _public_names(self) -> list[str]:
+    def _shown_player_names(self) -> list[str]:
         players = zip(self._players.id, self._players.name, strict=True)
         return [name for player_id, name in players if player_id not in self._hidden_ids]
 
@@ -281,7 +281,7 @@ class Secrets:
             names = [name for key, name in players if self.id_policy.is_private(key, ())]
             if names:
                 yield Problem(Severity.WARNING, "id-withheld", NOWHERE, {"names": names})
-        if names := [name for name in self._public_names if holds_private_number(name)]:
+        if names := [name for name in self._shown_player_names if holds_private_number(name)]:
             yield Problem(Severity.WARNING, "name-holds-number", NOWHERE, {"names": names})
         for player_id, row_id in self._doubtful_namesakes.items():
             details = {

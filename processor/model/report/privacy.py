@@ -1,7 +1,6 @@
 """What a federation keeps private, and what its officer has chosen to show."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -20,16 +19,6 @@ class NationalIds(StrEnum):
 def bare_id(player_id: str) -> str:
     """Returns an ID as Excel saves it, which is without its leading zeros."""
     return player_id.lstrip("0") or player_id
-
-
-def ids_by_bare_form(ids: Collection[str]) -> dict[str, str]:
-    """Returns the IDs with leading zeros by their bare forms, where that can mean nobody else."""
-    padded_ids = [player_id for player_id in ids if player_id.startswith("0")]
-    if not padded_ids:
-        return {}
-    counts = Counter(map(bare_id, ids))
-    pairs = ((bare_id(player_id), player_id) for player_id in padded_ids)
-    return {bare: player_id for bare, player_id in pairs if counts[bare] == 1}
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from processor.text.names.folding import name_key
 
 # The program made these up from a name, for a newcomer or a guest.
 _MADE_UP_ID = re.compile(r"[LG]\d{9}")
-_FOUR_DIGITS = re.compile(r"\d{4}|\d\d?[./]\d\d?[./]\d\d")
+_LONG_NUMBER_OR_DATE = re.compile(r"\d{4}|\d\d?[./]\d\d?[./]\d\d")
 
 
 @cache
@@ -30,7 +30,7 @@ def looks_like_identity_number(player_id: str) -> bool:
 
 def holds_private_number(name: str) -> bool:
     """Says whether a name has what may be an identity number, or a date or year of birth."""
-    return bool(_FOUR_DIGITS.search(name))
+    return bool(_LONG_NUMBER_OR_DATE.search(name))
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,6 @@ from processor.model.federation import Register, RegisterEntry, SoughtNames, res
 from processor.model.inputs import Entries, Players, SuppliedList
 from processor.model.locations import NOWHERE
 from processor.model.problems import Problem, Severity
-from processor.model.report.privacy import ids_by_bare_form
 from processor.model.table import Column, Columns
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import make_local_id
@@ -57,7 +56,7 @@ def with_zeros_of(lists: Iterable[SuppliedList], register: Register) -> Register
     if not register:
         return register
     listed_ids = {player_id for supplied in lists for player_id in supplied.players.id.tolist()}
-    entries = restore_zeros(tuple(register.values()), ids_by_bare_form(listed_ids))
+    entries = restore_zeros(tuple(register.values()), listed_ids)
     return {entry.id: entry for entry in entries}
 
 
