@@ -20,7 +20,7 @@ from processor.archive.carry_tables import (
     table_digest,
 )
 from processor.archive.corrections import list_sheet_code, read_corrected_players
-from processor.archive.rated_games import unpack_event_memory
+from processor.archive.rated_games import read_event_memory
 from processor.archive.stored_report import StoredReport
 from processor.loaders.cells.values import CellParsers
 from processor.model.arrays import find_positions, map_distinct
@@ -62,10 +62,7 @@ def _read_supplied_list(report: StoredReport) -> SuppliedList:
 
     player_ids = pd.Index(carried_players.id, dtype=object)
     parts = _build_list_parts(report, ratings, history, player_ids)
-    try:
-        event_memory = unpack_event_memory(events)
-    except ValueError as error:
-        raise report.damage_error(CarriedEvents.file_stem) from error
+    event_memory = read_event_memory(report, events)
 
     unpack_decisions = (
         _unpack_decisions if report.format_version > 1 else _unpack_format_1_decisions

@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from processor.archive.carry_tables import CarriedEvents
+from processor.archive.stored_report import StoredReport
 from processor.model.arrays import (
     NO_ROW,
     Array,
@@ -73,6 +74,14 @@ _ALL_OUTCOMES = [
     for values in product(_PREFIXES_BY_STATUS, _SYMBOLS_BY_SCORE, _SYMBOLS_BY_SCORE, (True, False))
 ]
 _OUTCOMES_BY_RESULT = {_format_result(outcome): outcome for outcome in _ALL_OUTCOMES}
+
+
+def read_event_memory(report: StoredReport, rows: CarriedEvents) -> EventMemory:
+    """Unpacks these rows of a report. If they are faulty, it refuses the report as damaged."""
+    try:
+        return unpack_event_memory(rows)
+    except ValueError as error:
+        raise report.damage_error(CarriedEvents.file_stem) from error
 
 
 def unpack_event_memory(table: CarriedEvents) -> EventMemory:

@@ -13,7 +13,7 @@ from processor.archive.carry_tables import (
     CarriedPlayers,
     CarriedRatings,
 )
-from processor.archive.rated_games import unpack_event_memory
+from processor.archive.rated_games import read_event_memory
 from processor.archive.stored_report import StoredReport
 from processor.model.arrays import Array, group_rows, object_array
 from processor.model.codes import BLACK, RATING_TYPES, WHITE, WIN
@@ -100,10 +100,7 @@ def read_coded_table(report: StoredReport, table_class: type[_Table]) -> _Table:
 def _remembered_colours(report: StoredReport, games: GamesTable) -> Array:
     """Returns each side's colour from the carry-over, or a blank where that leaves any doubt."""
     rows = report.read_table(CarriedEvents)
-    try:
-        memory = unpack_event_memory(rows.rows(rows.period == str(report.period)))
-    except ValueError as error:
-        raise report.damage_error(CarriedEvents.file_stem) from error
+    memory = read_event_memory(report, rows.rows(rows.period == str(report.period)))
     colours_by_side = defaultdict(set)
     stored = memory.games
     types = [memory.events[event].type for event in stored.event]

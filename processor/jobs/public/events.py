@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from processor.archive.carry_tables import CarriedEvents, CarriedSpellings
-from processor.archive.rated_games import unpack_event_memory
+from processor.archive.rated_games import read_event_memory
 from processor.archive.statements import read_statement_table
 from processor.archive.stored_report import StoredReport
 from processor.engine.performance import performance_rating
@@ -33,16 +33,10 @@ def read_standings(report: StoredReport, month: UncensoredMonth, rules: Rules) -
         dp_table = rules.edition_for_list(rating_type, month.period).first_rating.dp
         return performance_rating(games, score, opponents, dp_table)
 
-    has_continued_event = EventStatus.CONTINUED in set(month.events.status)
-    memory = _read_event_memory(report) if has_continued_event else EventMemory()
+    memory = EventMemory()
+    if EventStatus.CONTINUED in set(month.events.status):
+        memory = read_event_memory(report, report.read_table(CarriedEvents))
     return make_standings(month, memory, performance_rule)
-
-
-def _read_event_memory(report: StoredReport) -> EventMemory:
-    try:
-        return unpack_event_memory(report.read_table(CarriedEvents))
-    except ValueError as error:
-        raise report.damage_error(CarriedEvents.file_stem) from error
 
 
 def read_event_numbers(report: StoredReport, earlier_paths: Iterable[Path]) -> EventNumbers:

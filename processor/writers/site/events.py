@@ -18,8 +18,8 @@ from processor.model.report.standings import SIDES_PER_GAME, RoundResults, Stand
 from processor.model.report.tables import EventsTable
 from processor.model.resolved import round_sort_key
 from processor.text.language import Language
-from processor.text.names.folding import fold_text
 from processor.writers.site.data import column_headers, format_rows
+from processor.writers.site.search import plain_letters
 
 # In each row, the ID of the player or the key of the event follows these cells.
 _STANDINGS_COLUMNS = (
@@ -86,11 +86,9 @@ def event_index(rows_by_month: Mapping[Month, list[list[Any]]]) -> dict[str, Any
     """Returns what the search of events needs, with the plain form of each letter outside ASCII."""
     rows_by_period = {str(month): rows for month, rows in rows_by_month.items()}
     texts = (str(cell) for rows in rows_by_month.values() for row in rows for cell in row)
-    letters = set("".join([*texts, _UNDECOMPOSED_LETTERS]))
-    letters.update("".join(letters).upper(), "".join(letters).lower())
     return {
         "events": rows_by_period,
-        "plain": {letter: fold_text(letter) for letter in sorted(letters) if not letter.isascii()},
+        "plain": plain_letters("".join([*texts, _UNDECOMPOSED_LETTERS])),
     }
 
 

@@ -53,7 +53,7 @@ def search_files(
         "type": rating_type,
         "starts": ["", *(shard[0].beginning for shard in shards[1:])],
         "broad": _likeliest_shards(shards),
-        "plain": _plain_letters("".join([*players.name, *players.id, *former_ids])),
+        "plain": plain_letters("".join([*players.name, *players.id, *former_ids, _TYPED_LETTERS])),
     }
     return files
 
@@ -84,9 +84,9 @@ def _likeliest_shards(shards: list[list[_Group]]) -> dict[str, int | None]:
     }
 
 
-def _plain_letters(text: str) -> dict[str, str]:
+def plain_letters(text: str) -> dict[str, str]:
     """Returns the ASCII spelling of the text's other letters, in both cases."""
-    letters = "".join({*text, *_TYPED_LETTERS})
+    letters = "".join(set(text))
     in_both_cases = sorted({*letters, *letters.upper(), *letters.lower()})
     return {letter: fold_text(letter) for letter in in_both_cases if not letter.isascii()}
 
