@@ -8,13 +8,17 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from waitress import wasyncore
 
-from processor.web import tasks
+from processor.web import server, tasks
 from tests.support.running import REPO_ROOT, read_csv, run_cli
+from tests.web.site_client import new_app
 
 _LOCAL_URL_PREFIXES = ("http://127.0.0.1:", "file:", "data:")
 _TIMEOUT_MILLISECONDS = 60_000
@@ -55,8 +59,25 @@ def ratings_in(rows):
 
 
 @contextmanager
-def running_app(*arguments):
-    """Starts the app and yields its address. Afterwards it is killed, and not asked to stop."""
+def running_app(folder=None):
+    """Serves the app from a thread of this process, and yields its address."""
+    with patch.object(server, "make_app", new_app):
+        app_server = server.start_server(Path(folder) if folder else None, port=0)
+    thread = threading.Thread(target=app_server.run, daemon=True)
+    thread.start()
+    try:
+        yield app_server.address
+    finally:
+        waitress = app_server.waitress_server
+        waitress.task_dispatcher.shutdown()
+        # Its loop ends once it has no sockets, and only the loop's own thread may close them.
+        waitress.trigger.pull_trigger(lambda: wasyncore.close_all(waitress._map))
+        thread.join()
+
+
+@contextmanager
+def running_app_command(*arguments):
+    """Runs the `app` command and yields its address. Afterwards it is killed, not asked to stop."""
     command = [sys.executable, "-m", "processor", "app", *map(str, arguments)]
     command += ["--port", "0", "--no-browser"]
     environment = os.environ | {"PYTHONPATH": str(REPO_ROOT)}
@@ -93,25 +114,33 @@ def _watch_for_faults(page):
     return faults
 
 
-@pytest.fixture
-def page():
-    """Yields a page in Chromium, and fails the test if the page met any fault."""
+@pytest.fixture(scope="session")
+def browser():
+    """Yields one Chromium for all the tests."""
     program = chromium()
     if not program:
         pytest.skip("Chromium is not on the PATH")
     sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    sync_api.expect.set_options(timeout=_TIMEOUT_MILLISECONDS)
     with sync_api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
-        context = browser.new_context(
-            viewport={"width": _DESKTOP_WIDTH, "height": _WINDOW_HEIGHT},
-            permissions=["clipboard-read", "clipboard-write"],
-        )
-        browser_page = context.new_page()
-        browser_page.set_default_timeout(_TIMEOUT_MILLISECONDS)
-        sync_api.expect.set_options(timeout=_TIMEOUT_MILLISECONDS)
-        faults = _watch_for_faults(browser_page)
-        yield browser_page
-        browser.close()
+        running_browser = playwright.chromium.launch(executable_path=program)
+        yield running_browser
+        running_browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    """Yields a page with its own cache and storage, and fails the test if it met any fault."""
+    context = browser.new_context(
+        viewport={"width": _DESKTOP_WIDTH, "height": _WINDOW_HEIGHT},
+        permissions=["clipboard-read", "clipboard-write"],
+    )
+    browser_page = context.new_page()
+    browser_page.set_default_timeout(_TIMEOUT_MILLISECONDS)
+    faults = _watch_for_faults(browser_page)
+    yield browser_page
+    for open_context in browser.contexts:
+        open_context.close()
     assert faults == []
 
 

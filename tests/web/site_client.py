@@ -1,11 +1,14 @@
 """A client for the app's pages that needs no browser."""
 
+import copy
 import html
 import io
 import re
+from functools import cache
 from pathlib import Path
 
 from processor.web.application import make_app
+from processor.web.request_context import AppState
 
 _UNTICKED_CHECKBOX = re.compile(r'<input type="checkbox"[^>]*"yes">')
 _POST_FORM = re.compile(r'<form [^>]*method="post" action="([^"]*)"[^>]*>(.*?)</form>', re.DOTALL)
@@ -13,11 +16,27 @@ _BUTTON = re.compile(r"<button([^>]*)>(.*?)</button>", re.DOTALL)
 _NAME_AND_VALUE = re.compile(r'name="([\w-]+)" value="([^"]*)"')
 
 
+@cache
+def _assembled_app():
+    return make_app(None)
+
+
+def new_app(folder=None):
+    """Returns an app with its own state and settings, whose routes and templates are shared.
+
+    Compiling those for each test would take longer than most tests do.
+    """
+    app = copy.copy(_assembled_app())
+    app.extensions = {"state": AppState(folder)}
+    app.config = copy.copy(app.config)
+    return app
+
+
 class Site:
     """One federation's pages. Paths are relative to its home page, and pages are HTML text."""
 
     def __init__(self, folder):
-        self.client = make_app(Path(folder)).test_client()
+        self.client = new_app(Path(folder)).test_client()
         self.root = self.client.get("/begin").location
 
     def get(self, path="", **query):

@@ -3,9 +3,9 @@
 import html
 import io
 
-from processor.web.application import make_app
 from tests.support.running import write_file
 from tests.web.conftest import check_layout, running_app
+from tests.web.site_client import new_app
 
 K_OF_32 = """format = 2
     name = "Okul ligi"
@@ -47,7 +47,7 @@ def test_a_rules_file_is_kept_until_other_rules_are_chosen(page):
 
 
 def post_form(**fields):
-    response = make_app(None).test_client().post("/calculator/change", data=ONE_WIN | fields)
+    response = new_app().test_client().post("/calculator/change", data=ONE_WIN | fields)
     return html.unescape(response.text)
 
 

@@ -11,10 +11,9 @@ from processor.jobs.federation.federation import Federation, load_settings
 from processor.jobs.federation.own_rules import current_rules, save_rules
 from processor.model.months import Month
 from processor.rules.amending import RulesChange
-from processor.web.application import make_app
 from tests.support.running import read_csv, run_cli, write_file
 from tests.web.conftest import club_status
-from tests.web.site_client import Site
+from tests.web.site_client import Site, new_app
 
 HEADER = "event,type,start,time_control,round,white,white_rating,black,black_rating,result"
 LIST = "name,rating,total_games\nAda Su,2000,50\nCan Er,2000,50"
@@ -37,7 +36,7 @@ def save(values_by_section, since=None, **choices):
 
 
 def create(**form):
-    return make_app(None).test_client().post("/new", data=form, follow_redirects=True).text
+    return new_app().test_client().post("/new", data=form, follow_redirects=True).text
 
 
 def test_a_club_rates_everyone_from_the_first_game_of_any_year():
@@ -58,7 +57,7 @@ def test_a_refused_form_keeps_what_was_typed():
 
 
 def test_choosing_another_place_keeps_what_was_typed():
-    client = make_app(None).test_client()
+    client = new_app().test_client()
     page = client.get("/folders?for=new&name=Moda&rules=club&path=.").text
     page = client.get(html.unescape(re.search(r'href="(/new[^"]*)"', page)[1])).text
     assert 'name="name" value="Moda"' in page

@@ -22,7 +22,7 @@ from tests.support.tournaments import (
     with_changed_results,
     write_event_file,
 )
-from tests.web.conftest import running_app
+from tests.web.conftest import running_app, running_app_command
 from tests.web.officer import Officer
 
 REAL_FILES = REPO_ROOT.parent / "shared" / "real-files"
@@ -36,7 +36,7 @@ def test_a_federation_is_created_published_and_corrected(page, language_code):
     officer = Officer(page, language_code)
     folder = Path("home/Moda Satranç")
     OPENING_LISTS["2025-12"].to_csv("list.csv", index=False)
-    with running_app() as address:
+    with running_app_command() as address:
         officer.create_federation(address, "2026-01", "list.csv")
         _add_januarys_files(officer)
         _answer_the_first_question(officer)

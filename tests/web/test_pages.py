@@ -11,7 +11,6 @@ import pytest
 from processor.jobs.federation import replay
 from processor.resources import language_codes
 from processor.text.language import language_texts
-from processor.web.application import make_app
 from processor.writers.atomic import folder_lock
 from tests.support.pages import make_zip
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
@@ -23,7 +22,7 @@ from tests.support.tournaments import (
     write_event_file,
 )
 from tests.web.conftest import club_status
-from tests.web.site_client import Site
+from tests.web.site_client import Site, new_app
 from tests.writers.test_faults import files
 
 HEADER = "event,type,start,round,white,white_rating,black_id,result\n"
@@ -265,7 +264,7 @@ FIVE_GAMES = (
     ],
 )
 def test_the_calculators_need_no_federation(calculator, query, expected_text):
-    client = make_app(None).test_client()
+    client = new_app().test_client()
     assert expected_text in client.get(f"/calculator/{calculator}?type=standard&{query}").text
 
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.support.running import run_cli
-from tests.web.conftest import running_app
+from tests.web.conftest import running_app_command
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +20,7 @@ def address(home):
     """Starts the server, and yields the parts of the address that it prints."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RATING_PROCESSOR_HOME", str(home))
-        with running_app() as printed_address:
+        with running_app_command() as printed_address:
             yield urlsplit(printed_address)
 
 
