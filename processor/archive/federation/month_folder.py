@@ -18,6 +18,7 @@ from processor.loaders.containers.discovery import is_hidden
 from processor.model.months import Month
 from processor.writers.atomic import StagedOutput, write_atomically
 
+UPLOAD_ORDER_FORMAT = 1
 _MAX_STEM_LENGTH = 80
 _MAX_SUFFIX_LENGTH = 10
 _FORBIDDEN_CHARACTERS = '<>:"|?*'
@@ -184,8 +185,8 @@ class MonthFolder:
 
         The order only guides a suggestion.
         """
-        with suppress(OSError, ValueError, TypeError, AttributeError):
-            places_by_name = json.loads(self._upload_order_path.read_bytes())
+        with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
+            places_by_name = json.loads(self._upload_order_path.read_bytes())["places"]
             return {name: int(place) for name, place in places_by_name.items()}
         return {}
 
@@ -202,7 +203,8 @@ class MonthFolder:
             return
         next_place = max(places_by_name.values(), default=0) + 1
         places_by_name |= dict.fromkeys(names, next_place)
-        write_atomically(self._upload_order_path, json.dumps(places_by_name).encode())
+        content = {"format": UPLOAD_ORDER_FORMAT, "places": places_by_name}
+        write_atomically(self._upload_order_path, json.dumps(content).encode())
 
     def removed_files(self) -> dict[str, Path]:
         """Returns the removed files and folders by their keys, `N/name`. N counts the removals."""
