@@ -14,6 +14,7 @@ from processor.jobs.register.appearances import played_events
 from processor.jobs.register.people import PeopleLookup
 from processor.jobs.register.splits import find_splits
 from processor.model.federation import RegisterEntry
+from processor.model.report.privacy import bare_id
 from processor.resolve.decisions import is_local_id
 from processor.resources import setting
 from processor.text.names.folding import fold_alphanumeric
@@ -84,9 +85,9 @@ class _PairFinder:
         holders_by_id = defaultdict(list)
         for position, person in enumerate(self.people):
             # A spreadsheet may have dropped the zeros in front of an ID.
-            holders_by_id["national", person.national_id.lstrip("0")].append(position)
+            holders_by_id["national", bare_id(person.national_id)].append(position)
             for player_id in {person.id, person.fide_id}:
-                holders_by_id["main", player_id.lstrip("0")].append(position)
+                holders_by_id["main", bare_id(player_id)].append(position)
         for (kind, number), holders in holders_by_id.items():
             # A number that many have only stands in for a missing one.
             if not number or len(holders) > _setting("most_for_one"):
@@ -156,7 +157,7 @@ class _PairFinder:
             if getattr(person, detail) and getattr(person, detail) == getattr(other, detail):
                 clues.append(f"same_{detail}")
         for detail in ("sex", "federation", "national_id"):
-            values = {getattr(person, detail).lstrip("0"), getattr(other, detail).lstrip("0")}
+            values = {bare_id(getattr(person, detail)), bare_id(getattr(other, detail))}
             if len(values - {""}) > 1:
                 clues.append(f"other_{detail}")
         return tuple(clues)

@@ -24,6 +24,7 @@ from processor.loaders.containers.grid import MAX_QUOTED_LENGTH, cell_text
 from processor.model.federation import CLEARED_VALUES, MEMBER, RegisterEntry
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import refusal
+from processor.model.report.privacy import bare_id
 from processor.resolve.decisions import is_local_id
 from processor.resolve.identity.register import index_people
 from processor.resources import setting
@@ -73,11 +74,6 @@ def _is_same_text(cell: Any, old_text: str | None) -> bool:
     return bool(old_text and cell_text(cell).split() == old_text.split())
 
 
-def _bare(player_id: str) -> str:
-    """A spreadsheet may have dropped an ID's leading zeros."""
-    return player_id.lstrip("0")
-
-
 class SheetMatcher:
     """Says what each row of a sheet would do. With `marks_members`, each is about a member."""
 
@@ -100,9 +96,9 @@ class SheetMatcher:
         self._players_by_bare_id = defaultdict(list)
         self._players_by_national_id = defaultdict(list)
         for player in self._players:
-            for bare_id in set(map(_bare, (player.id, *player.other_ids))):
-                self._players_by_bare_id[bare_id].append(player)
-            self._players_by_national_id[_bare(player.national_id)].append(player)
+            for player_id in set(map(bare_id, (player.id, *player.other_ids))):
+                self._players_by_bare_id[player_id].append(player)
+            self._players_by_national_id[bare_id(player.national_id)].append(player)
 
         values_by_row = [self._parse(row)[0] for row in sheet.rows]
         owners_by_row = list(map(self._owners_of_ids, values_by_row))
@@ -129,13 +125,13 @@ class SheetMatcher:
     def _owners_of_ids(self, values: dict[str, Any]) -> list[RegisterEntry]:
         """Returns those who have any of the row's IDs. A listed ID settles the others."""
         own_id = values.get("id", "")
-        if owners := own_id and self._players_by_bare_id.get(_bare(own_id)):
+        if owners := own_id and self._players_by_bare_id.get(bare_id(own_id)):
             return [owner for owner in owners if owner.id == own_id] or owners
         if own_id in self._guests_by_id:
             return []
-        owners = list(self._players_by_bare_id.get(_bare(values.get("fide_id", "")), ()))
+        owners = list(self._players_by_bare_id.get(bare_id(values.get("fide_id", "")), ()))
         if national_id := values.get("national_id"):
-            owners += self._players_by_national_id.get(_bare(national_id), [])
+            owners += self._players_by_national_id.get(bare_id(national_id), [])
         return list(dict.fromkeys(owners))
 
     def _plan_row(
@@ -244,9 +240,9 @@ class SheetMatcher:
         if is_cleared or not person:
             return bool(old_text) or not is_cleared
         if name == "national_id":
-            return _bare(text) != _bare(person.national_id)
+            return bare_id(text) != bare_id(person.national_id)
         if name in _ID_FIELDS:
-            return _bare(text) not in map(_bare, (person.id, *person.other_ids))
+            return bare_id(text) not in map(bare_id, (person.id, *person.other_ids))
         if name == "name" and name_key(text) == name_key(old_text):
             # Capitals, or another order of the same words, are only the sheet's style.
             return not text.isupper() and ("," in text or "," not in old_text)
@@ -359,12 +355,12 @@ def _differ_in_birth(values: dict[str, Any], player: RegisterEntry) -> bool:
 def _claims(plan: RowPlan, values: dict[str, Any]) -> set[object]:
     """Returns what no other row may be about: the row's person, and the IDs that it gives."""
     claims: set[object] = {
-        _bare(values[name])
+        bare_id(values[name])
         for name in ("id", "fide_id")
         if values.get(name) and name in plan.changes
     }
     if plan.person:
         return claims | {("person", plan.person.id)}
     if "id" in plan.changes:
-        return claims | {_bare(plan.changes["id"][1])}
+        return claims | {bare_id(plan.changes["id"][1])}
     return {(name_key(values["name"]), values.get("birth_year"))}

@@ -25,6 +25,7 @@ from processor.model.federation import (
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Refusal
+from processor.model.report.privacy import bare_id
 from processor.resolve.decisions import is_local_id
 from processor.resolve.identity.register import (
     ids_that_names_could_mean,
@@ -121,11 +122,11 @@ class _Comparison:
         known_ids = self.record.known_ids
         if not people:
             return set()
-        bare_ids = {player_id.lstrip("0") for player_id in known_ids}
+        bare_ids = set(map(bare_id, known_ids))
         ids = {
             person.id
             for person in people
-            if person.id.lstrip("0") in bare_ids or not known_ids.isdisjoint(newcomer_ids(person))
+            if bare_id(person.id) in bare_ids or not known_ids.isdisjoint(newcomer_ids(person))
         }
         names = self.record.names
         return ids | ids_that_names_could_mean(people, names) if names else ids
