@@ -5,19 +5,25 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from processor.archive.federation.digests import file_digest, file_digests
 from processor.archive.federation.folder import RULES_FILE, FederationFolder, month_in_name
 from processor.archive.federation.lessons import read_lessons
 from processor.archive.federation.month_folder import MonthFolder
 from processor.archive.federation.records import MonthRecord, read_record, record_from_report
-from processor.archive.federation.register import find_register_path, read_register, read_shown_ids
+from processor.archive.federation.register import read_shown_ids
 from processor.archive.federation.settings import read_settings
 from processor.jobs.federation.loose_files import LooseFile, LooseKind, classify_loose_file
 from processor.jobs.month import parse_recorded_rules, rules_of_report
 from processor.jobs.privacy.hidden_ids import HiddenIds
 from processor.jobs.reading import open_report, reader_context_for
+from processor.jobs.register.register_file import (
+    RegisterFile,
+    find_register_paths,
+    find_unknown_ids,
+    load_register_file,
+    with_published_zeros,
+)
 from processor.model.federation import (
     FromZero,
     Register,
@@ -25,7 +31,6 @@ from processor.model.federation import (
     RegisterRows,
     Settings,
     build_register,
-    restore_zeros,
     rows_in_force,
 )
 from processor.model.lessons.lesson import Lessons, lessons_in_force
@@ -40,7 +45,6 @@ from processor.model.options import (
     Progress,
 )
 from processor.model.problems import Problem, Problems, Refusal, refusal
-from processor.model.report.privacy import bare_id
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules
 from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
@@ -49,14 +53,6 @@ from processor.writers.atomic import SHORT_LOCK_TIMEOUT, folder_lock
 def load_settings(path: Path) -> Settings:
     """Reads a folder's settings. If it has none, the federation takes the folder's name."""
     return read_settings(FederationFolder(path)) or Settings(name=path.resolve().name)
-
-
-class _RegisterFile(NamedTuple):
-    rows: RegisterRows
-    problems: list[Problem]
-
-
-_last_register_file: dict[str, _RegisterFile] = {}  # The key tells what was read, and how.
 
 
 @dataclass(frozen=True)
@@ -136,32 +132,14 @@ class Federation:
         return repr({name: value for name, value in values.items() if value and name != "progress"})
 
     @cached_property
-    def _register_file(self) -> _RegisterFile:
-        options = self.reading_options
-        key = (
-            [(path.name, file_digest(path)) for path in self.folder.register_paths()],
-            self.folder.settings_path.exists(),
-            options.vocabulary,
-            (options.lang, options.encoding, options.encoding_language, options.federation),
-        )
-        # A long register takes seconds to read, and every page needs it.
-        register_file = _last_register_file.get(repr(key))
-        if not register_file:
-            context = reader_context_for(options)
-            rows = read_register(self.folder, context)
-            register_file = _RegisterFile(rows, context.problems.items)
-            _last_register_file.clear()
-            _last_register_file[repr(key)] = register_file
-        return register_file
+    def _register_file(self) -> RegisterFile:
+        return load_register_file(self.folder, self.reading_options)
 
     @cached_property
     def register_rows(self) -> RegisterRows:
         if self.override_rows is not None:
             return self.override_rows
-        rows = self._register_file.rows
-        months = self.folder.published_months() if rows else []
-        record = read_record(self.folder.record_path(months[-1])) if months else None
-        return restore_zeros(rows, record.known_ids) if record else rows
+        return with_published_zeros(self._register_file.rows, self.folder)
 
     @cached_property
     def register(self) -> Register:
@@ -193,20 +171,10 @@ class Federation:
     def register_problems(self, period: Month, known_ids: Collection[str]) -> list[Problem]:
         """Returns the register's own problems, and a warning about its IDs that are not known.
 
-        `known_ids` are the IDs of the latest month's players. A row with a name makes its ID known.
+        `known_ids` are the IDs of the latest month's players.
         """
         problems = Problems(list(self._register_file.problems))
-        register = build_register(
-            row for row in self.register_rows if not row.since or row.since <= period
-        )
-        # A row that only hides holds for every list, and is checked with the public files.
-        nameless_ids = {
-            entry.id
-            for entry in register.values()
-            if not entry.name and not replace(entry, hidden=False).is_empty
-        }
-        bare_ids = set(map(bare_id, known_ids)) if nameless_ids else set()
-        if unknown_ids := sorted(key for key in nameless_ids if bare_id(key) not in bare_ids):
+        if unknown_ids := find_unknown_ids(self.register_rows, period, known_ids):
             problems.warn("register-id-unknown", ids=unknown_ids)
         return problems.items
 
@@ -360,7 +328,7 @@ class Federation:
 
     def loose_files(self) -> list[LooseFile]:
         """Returns what lies beside the month folders, except for the register."""
-        register_paths = self._register_paths()
+        register_paths = find_register_paths(self.folder, self.reading_options)
         list_digests = self._recorded_list_digests()
         # A lesson for later lists must not make an opening list of a file that was passed over.
         first_month = min(self.folder.months(), default=None)
@@ -375,13 +343,6 @@ class Federation:
             else:
                 loose_files.append(classify_loose_file(path, options))
         return loose_files
-
-    def _register_paths(self) -> list[Path]:
-        if self.folder.settings_path.exists():
-            return self.folder.register_paths()
-        # In a folder without settings, a file with the register's name may be a rating list.
-        path = find_register_path(self.folder, reader_context_for(self.reading_options))
-        return [path] if path else []
 
     def _recorded_list_digests(self) -> dict[str, str]:
         """Returns the first month's recorded opening lists, unless it followed on from a report."""
