@@ -1,4 +1,4 @@
-"""Counts wrong merges, wrong splits and questions, for docs/decisions.md.
+"""Counts wrong merges, wrong splits and questions, for docs/matching.md.
 
     python -m tests.benchmarks.who_is_who ARCHIVE [-v]
 

@@ -1,4 +1,4 @@
-"""Reads and writes `lessons.toml`. docs/teaching.md describes the format."""
+"""Reads and writes `lessons.toml`. docs/folder.md describes the format."""
 
 from collections.abc import Iterable
 from pathlib import Path

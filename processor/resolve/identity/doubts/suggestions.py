@@ -1,6 +1,6 @@
 """Suggests an answer, but only of a kind that is right at least 19 times in 20.
 
-tests/benchmarks/who_is_who.py measures the kinds, and docs/decisions.md has the figures.
+tests/benchmarks/who_is_who.py measures the kinds, and docs/matching.md has the figures.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-// The calculator's state, and the link that holds it. docs/calculator.md describes the link.
+// The calculator's state, and the link that holds it. docs/website.md describes the link.
 
 const LINK_RESULTS = ["l", "d", "w"]; // The index is the score in half points.
 const LINK_CHECK_VALUES = 36 ** 4;
