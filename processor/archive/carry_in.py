@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from processor.archive.carry_tables import (
-    DIGESTED_TABLES,
     CarriedAbout,
     CarriedDecisions,
     CarriedEvents,
@@ -19,7 +18,7 @@ from processor.archive.carry_tables import (
     CarriedSpellings,
     table_digest,
 )
-from processor.archive.corrections import list_sheet_code, read_corrected_players
+from processor.archive.corrections import read_corrected_players
 from processor.archive.rated_games import read_event_memory
 from processor.archive.stored_report import StoredReport
 from processor.loaders.cells.values import CellParsers
@@ -41,13 +40,6 @@ from processor.model.report.tables import DecisionsTable
 
 def read_report_as_list(report: StoredReport) -> SuppliedList:
     """Returns the report's lists and the rest of its carry-over, or refuses a damaged report."""
-    carry_over_sheets = [table.file_stem for table in DIGESTED_TABLES]
-    list_sheets = [list_sheet_code(rating_type) for rating_type in RATING_TYPES]
-    with report.prefetch_sheets(carry_over_sheets + list_sheets):
-        return _read_supplied_list(report)
-
-
-def _read_supplied_list(report: StoredReport) -> SuppliedList:
     carried_players = report.read_table(CarriedPlayers)
     ratings = report.read_table(CarriedRatings)
     history = report.read_table(CarriedHistory)

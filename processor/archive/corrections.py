@@ -99,8 +99,8 @@ def _read_visible_lists(report: StoredReport, rating_types: list[str]) -> Iterat
     if report.workbook:
         for rating_type in rating_types:
             sheet_code = list_sheet_code(rating_type)
-            if sheets := report.read_sheets(sheet_code):
-                table = report.read_table(ListTable, _LIST_COLUMNS, sheets)
+            if report.has_sheet(sheet_code):
+                table = report.read_table(ListTable, _LIST_COLUMNS, sheet_code)
                 yield _VisibleList(rating_type, sheet_code, table)
     elif report.has_sheet(ListTable.file_stem):
         all_lists = report.read_table(ListTable, [ListTable.type, *_LIST_COLUMNS])

@@ -51,11 +51,8 @@ def _read_list_of_type(
 ) -> ListTable:
     """Returns a list's sheet, completed with the columns that only the carry-over has."""
     sheet_code = list_sheet_code(rating_type)
-    sheets = report.read_sheets(sheet_code)
-    if not sheets:
-        title = report.sheet_title(sheet_code)
-        raise refusal("report-incomplete", report.source.location, sheet=title)
-    table = report.words_to_codes(report.read_table(ListTable, ListTable.sheet_columns(), sheets))
+    table = report.read_table(ListTable, ListTable.sheet_columns(), sheet_code)
+    table = report.words_to_codes(table)
 
     ratings = all_ratings.rows(all_ratings.type == rating_type)
     player_rows = find_positions(players.id, table.id)

@@ -7,7 +7,7 @@ The report is a workbook in any of our languages, or a folder of CSV files. A sh
 import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
@@ -34,6 +34,7 @@ from processor.loaders.containers.delimited_text import parse_delimited_text
 from processor.loaders.containers.document import Document, FileFormat
 from processor.loaders.containers.grid import Sheet, cell_text
 from processor.loaders.containers.plain_csv import read_plain_csv
+from processor.loaders.containers.plain_sheet import UnusualSheet
 from processor.loaders.containers.sources import Source, sources_digest
 from processor.loaders.context import ReaderContext
 from processor.model.arrays import Array, map_distinct
@@ -198,11 +199,6 @@ class StoredReport:
             return bool(self._find_titles(sheet_code))
         return self._find_csv_file(sheet_code) is not None
 
-    def prefetch_sheets(self, sheet_codes: list[str]) -> AbstractContextManager[None]:
-        """Loads a workbook's sheets in the background, for as long as the context lasts."""
-        titles = [title for sheet_code in sheet_codes for title in self._find_titles(sheet_code)]
-        return self.workbook.prefetch_sheets(titles) if self.workbook else nullcontext()
-
     def _find_csv_file(self, sheet_code: str) -> Source | None:
         if not self.source.path:
             return None
@@ -218,7 +214,7 @@ class StoredReport:
         self,
         table_class: type[_Table],
         columns: Sequence[ReportColumn] = (),
-        sheets: list[Sheet] | None = None,
+        sheet_code: str = "",
     ) -> _Table:
         """Reads a table. The defaults are all of its columns, and the sheets of its own name.
 
@@ -227,13 +223,14 @@ class StoredReport:
         columns = columns or table_class.report_columns()
         if self.format_version == 1:
             columns = [column for column in columns if column not in COLUMNS_SINCE_FORMAT_2]
-        if not sheets and not self.workbook:
-            table = self._read_untouched_csv(table_class, columns)
-            if table is not None:
-                return table
-        sheets = sheets or self.read_sheets(table_class.file_stem)
+        sheet_code = sheet_code or table_class.file_stem
+        read_untouched = self._read_untouched_sheet if self.workbook else self._read_untouched_csv
+        table = read_untouched(table_class, columns, sheet_code)
+        if table is not None:
+            return table
+        sheets = self.read_sheets(sheet_code)
         if not sheets:
-            title = self.sheet_title(table_class.file_stem)
+            title = self.sheet_title(sheet_code)
             raise refusal("report-incomplete", self.source.location, sheet=title)
         earlier_error_count = len(self.context.problems.errors)
         parts = [self._parse_sheet(sheet, table_class, columns) for sheet in sheets]
@@ -241,11 +238,36 @@ class StoredReport:
             raise self.damage_error(table_class.file_stem)
         return table_class.concat(parts)
 
+    def _read_untouched_sheet(
+        self, table_class: type[_Table], columns: Sequence[ReportColumn], sheet_code: str
+    ) -> _Table | None:
+        """Reads a sheet quickly. Returns None if it needs any care or any message."""
+        titles = self._find_titles(sheet_code)
+        # Only its style tells a date from a number.
+        has_dates = any(column.kind is ColumnKind.DATE for column in columns)
+        if not self.workbook or len(titles) != 1 or has_dates:
+            return None
+        sheet = self.workbook.open_plain_sheet(titles[0])
+        if not sheet:
+            return None
+        with suppress(Refusal, UnusualSheet, UnreadableCell):
+            header = Sheet(self.source, titles[0], [sheet.header])
+            _, positions = self._find_header(header, table_class, columns)
+            cells_by_position = sheet.read_columns(positions.values())
+            filled_counts = _count_filled_cells(list(cells_by_position.values()))
+            if (filled_counts > 1).all():
+                values_by_column: Columns = {
+                    column: self._parse_pool(cells_by_position[position], column)
+                    for column, position in positions.items()
+                }
+                return table_class.from_columns(values_by_column, len(filled_counts))
+        return None
+
     def _read_untouched_csv(
-        self, table_class: type[_Table], columns: Sequence[ReportColumn]
+        self, table_class: type[_Table], columns: Sequence[ReportColumn], sheet_code: str
     ) -> _Table | None:
         """Reads a large CSV file quickly. Returns None if it needs any care or any message."""
-        file = self._find_csv_file(table_class.file_stem)
+        file = self._find_csv_file(sheet_code)
         max_megabytes = _LIMIT_FACTOR * setting("limits", "table_megabytes")
         if not file or not _QUICK_READ_MIN_MEGABYTES <= file.megabytes <= max_megabytes:
             return None
@@ -270,9 +292,13 @@ class StoredReport:
         is_unique = column.name in _UNIQUE_COLUMNS
         if is_unique and not _UNTIDY_CELL_EDGE.search("\n".join(["", *cells.pool, ""])):
             return cells.pool
+        return self._parse_pool(cells, column)
+
+    def _parse_pool(self, cells: PooledTexts, column: ReportColumn) -> Array:
         parse = self._parser_for(column)
-        values: Array = np.fromiter(map(parse, cells.pool), column.unit.dtype, len(cells.pool))
-        return values if is_unique else values[cells.rows]
+        values = np.fromiter(map(parse, cells.pool), column.unit.dtype, len(cells.pool))
+        values_by_row: Array = values[cells.rows]
+        return values_by_row
 
     def _parse_sheet(
         self, sheet: Sheet, table_class: type[_Table], columns: Sequence[ReportColumn]
@@ -374,6 +400,12 @@ class StoredReport:
         if column.language_section == ListTable.sex.language_section:
             return self.sex_code(words)
         return self.words.code_for(column.language_section, words) if words else ""
+
+
+def _count_filled_cells(columns: list[PooledTexts]) -> Array:
+    """Returns how many of these columns each row has a value in."""
+    counts: Array = np.sum([(column.pool != "")[column.rows] for column in columns], axis=0)
+    return counts
 
 
 def _has_stray_rows(columns: list[PooledTexts]) -> bool:

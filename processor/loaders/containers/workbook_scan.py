@@ -85,7 +85,7 @@ def refuse_xml_entities(first_bytes: bytes, location: Location) -> None:
         raise refusal("xml-entities", location)
 
 
-def _read_chunks(archive: zipfile.ZipFile, part: str, location: Location) -> Iterator[bytes]:
+def read_chunks(archive: zipfile.ZipFile, part: str, location: Location) -> Iterator[bytes]:
     """Yields a part's XML, a few megabytes at a time.
 
     A part that is larger than its size record claims fails its checksum when read to its end.
@@ -98,7 +98,7 @@ def _read_chunks(archive: zipfile.ZipFile, part: str, location: Location) -> Ite
 
 
 def _read_part(archive: zipfile.ZipFile, part: str, location: Location) -> bytes:
-    return b"".join(_read_chunks(archive, part, location))
+    return b"".join(read_chunks(archive, part, location))
 
 
 def xlsx_sheet_paths(archive: zipfile.ZipFile, location: Location) -> dict[str, str]:
@@ -107,7 +107,7 @@ def xlsx_sheet_paths(archive: zipfile.ZipFile, location: Location) -> dict[str, 
     links = ElementTree.fromstring(_read_part(archive, "xl/_rels/workbook.xml.rels", location))
     for part in archive.namelist():
         if part.lower() in ("xl/sharedstrings.xml", "xl/styles.xml"):
-            chunks = _read_chunks(archive, part, location)
+            chunks = read_chunks(archive, part, location)
             string_count = sum(chunk.count(b"<si") for chunk in chunks)
             check_limit("cells", string_count, location)
     path_by_link_id = {}
@@ -176,7 +176,7 @@ def _read_whole_rows(archive: zipfile.ZipFile, part: str, location: Location) ->
     """Yields a sheet's XML in chunks that never end within a row."""
     end_tag = b"row>"
     pending_xml = b""
-    for chunk in _read_chunks(archive, part, location):
+    for chunk in read_chunks(archive, part, location):
         pending_xml += chunk
         last_tag_start = pending_xml.rfind(end_tag)
         if last_tag_start >= 0:
@@ -272,7 +272,7 @@ def scan_ods(archive: zipfile.ZipFile, file_name: str) -> dict[str, CellOverride
     scanner = _OdsScanner(file_name)
     parser = expat.ParserCreate()
     parser.StartElementHandler = scanner.start_element
-    for chunk in _read_chunks(archive, "content.xml", location):
+    for chunk in read_chunks(archive, "content.xml", location):
         parser.Parse(chunk)
     for extent in scanner.extents:
         extent.check()

@@ -5,7 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from typing import Any
 
@@ -18,11 +18,13 @@ from python_calamine import (
 )
 
 from processor.loaders.containers.grid import Sheet, check_limit
+from processor.loaders.containers.plain_sheet import PlainSheet, UnusualSheet
 from processor.loaders.containers.sources import Source
 from processor.loaders.containers.workbook_scan import (
     CellOverrides,
     check_compression_method,
     check_compression_ratio,
+    read_chunks,
     scan_ods,
     scan_xlsx_sheet,
     xlsx_sheet_paths,
@@ -84,6 +86,22 @@ class Workbook:
             rows[row] += [""] * (column + 1 - len(rows[row]))
             rows[row][column] = override
         return Sheet(self.source, name, rows)
+
+    def open_plain_sheet(self, name: str) -> PlainSheet | None:
+        """Returns a sheet for quick reading, or None if it does not begin as ours do."""
+        if name in self._xlsx_path_by_sheet:
+            with suppress(UnusualSheet):
+                return PlainSheet(self._read_xml(name))
+        return None
+
+    def _read_xml(self, name: str) -> Iterator[bytes]:
+        location = Location(self.source.name, name)
+        part = self._xlsx_path_by_sheet[name]
+        try:
+            yield from read_chunks(self._archive, part, location)
+        except Exception as error:
+            # The careful reading will meet the fault again, and word it.
+            raise UnusualSheet from error
 
     @contextmanager
     def prefetch_sheets(self, names: list[str]) -> Iterator[None]:
