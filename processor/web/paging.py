@@ -83,9 +83,7 @@ def full_table_view(
     return TableView(list(cells_by_column), rows, player_ids, links_to_players=bool(id_column))
 
 
-def paged_table_view(
-    table: ReportTable, columns: Sequence[ReportColumn], id_column: ReportColumn | None = None
-) -> TableView:
+def paged_table_view(table: ReportTable, columns: Sequence[ReportColumn]) -> TableView:
     """Sorts the table as the URL asks, and formats only the rows of the requested page."""
     sort_name = request.args.get("sort")
     sort_column = next((column for column in columns if column.name == sort_name), None)
@@ -95,7 +93,7 @@ def paged_table_view(
     else:
         row_order = np.arange(len(table))
     page = paginate(row_order)
-    view = full_table_view(table.rows(np.asarray(page.items)), columns, id_column)
+    view = full_table_view(table.rows(np.asarray(page.items)), columns)
     sorted_by = sort_column.name if sort_column else ""
     return replace(view, page=page, sorted_by=sorted_by, is_descending=is_descending)
 
