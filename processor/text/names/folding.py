@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 
 from anyascii import anyascii
@@ -9,7 +10,7 @@ from anyascii import anyascii
 from processor.resources import load_config
 
 _NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
-_UMLAUT_EXPANSIONS = str.maketrans({"ü": "ue", "ö": "oe", "ä": "ae", "å": "aa", "ø": "oe"})
+_UMLAUT_EXPANSIONS = {"ü": "ue", "ö": "oe", "ä": "ae", "å": "aa", "ø": "oe"}
 _CONTROL_CHARACTERS_TO_SPACES = dict.fromkeys([*range(32), 127], " ")
 _BRACKETED_TEXT = re.compile(r"[(\[](?P<inside>[^()\[\]]*)[)\]]")
 
@@ -27,15 +28,33 @@ def to_ascii(text: str) -> str:
     return (text if text.isascii() else anyascii(text)).translate(_CONTROL_CHARACTERS_TO_SPACES)
 
 
+class _Translation(dict[int, str]):
+    """A table for `str.translate`, which converts each character the first time that it is met."""
+
+    def __init__(self, convert: Callable[[str], str]) -> None:
+        self._convert = convert
+
+    def __missing__(self, code_point: int) -> str:
+        self[code_point] = self._convert(chr(code_point))
+        return self[code_point]
+
+
+def _fold_with_spaces(character: str) -> str:
+    folded_text = fold_text(character).replace("'", "").replace("`", "")
+    return _NOT_ALPHANUMERIC.sub(" ", folded_text)
+
+
+_TO_WORDS = _Translation(_fold_with_spaces)
+
+
 def folded_words(text: str) -> list[str]:
     """Returns the folded words of a text. An apostrophe does not end a word."""
-    folded_text = fold_text(text).replace("'", "").replace("`", "")
-    return _NOT_ALPHANUMERIC.sub(" ", folded_text).split()
+    return text.translate(_TO_WORDS).split()
 
 
 def fold_alphanumeric(text: str) -> str:
     """Returns only the folded letters and digits of a text."""
-    return _NOT_ALPHANUMERIC.sub("", fold_text(text))
+    return "".join(folded_words(text))
 
 
 @cache
@@ -51,13 +70,17 @@ def name_key(name: str) -> str:
     """
     words = folded_words(name)
     if len(words) > 2:
-        words = [word for word in words if word not in vocabulary_words("honorifics")]
+        honorifics = vocabulary_words("honorifics")
+        words = [word for word in words if word not in honorifics]
     return " ".join(sorted(words)) or name.strip()
 
 
 def expand_umlauts(name: str) -> str:
     """Turns `Müller` into `mueller`, which is how FIDE spells it."""
-    return unicodedata.normalize("NFC", name).lower().translate(_UMLAUT_EXPANSIONS)
+    name = unicodedata.normalize("NFC", name).lower()
+    for umlaut, expansion in _UMLAUT_EXPANSIONS.items():
+        name = name.replace(umlaut, expansion)
+    return name
 
 
 @cache

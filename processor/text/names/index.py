@@ -8,7 +8,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain, permutations
+from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz import fuzz, process
 
 from processor.model.arrays import Array
@@ -24,9 +26,20 @@ _LONG_SURNAME_LENGTH = 9
 # For each name that is looked up, only this many of the closest names are considered.
 _MAX_CANDIDATES_PER_BLOCK = 12
 _MAX_CANDIDATES = 2 * _MAX_CANDIDATES_PER_BLOCK
+_KEYS_PER_BATCH = 128  # This bounds the table of scores for a crowded block.
 
 # A block is the sound of one word, and a hint at the rest of the name.
 _Block = tuple[str, str]
+
+
+class Namesakes(NamedTuple):
+    """The players who share a name, and that name as the first of them has it."""
+
+    name: str
+    players: list[int]
+
+    def is_similar_to(self, printed_name: str) -> bool:
+        return compare_names(printed_name, self.name) is not NameLikeness.OTHER
 
 
 class NameIndex:
@@ -73,36 +86,49 @@ class NameIndex:
 
         They come in groups of namesakes.
         """
+        groups_by_name = defaultdict(list)
+        # Neighbours in the alphabet share candidates, whose forms are then still in the cache.
+        for name, candidates in sorted(self.find_candidates(names).items()):
+            for candidate in candidates:
+                if candidate.is_similar_to(name):
+                    groups_by_name[name].append(candidate.players)
+        return groups_by_name
+
+    def find_candidates(self, names: Iterable[str]) -> dict[str, list[Namesakes]]:
+        """Returns, for each name, the few names that are worth comparing with it."""
         key_by_name = self._keys_by_name(names)
         if not key_by_name:
             return defaultdict(list)
-        sound_by_word = _sounds_by_word([*self.keys, *key_by_name.values()])
+        sought_keys = set(key_by_name.values())
+        sound_by_word = _sounds_by_word([*self.keys, *sought_keys])
 
         # Only the blocks of the names that are looked up need to be filled.
-        keys_by_block: dict[_Block, list[str]] = {
-            block: [] for key in key_by_name.values() for block in _blocks_of(key, sound_by_word)
-        }
-        block_sounds = {sound for sound, _ in keys_by_block}
+        sought_keys_by_block: dict[_Block, list[str]] = defaultdict(list)
+        for key in sought_keys:
+            for block in set(_blocks_of(key, sound_by_word)):
+                sought_keys_by_block[block].append(key)
+        block_sounds = {sound for sound, _ in sought_keys_by_block}
         rows_by_key = self._rows_with_sounds(block_sounds, sound_by_word)
+        keys_by_block: dict[_Block, list[str]] = defaultdict(list)
         for key in rows_by_key:
-            for block in keys_by_block.keys() & _blocks_of(key, sound_by_word):
+            for block in sought_keys_by_block.keys() & _blocks_of(key, sound_by_word):
                 keys_by_block[block].append(key)
 
-        @cache
-        def players_with_key(key: str) -> list[int]:
-            return self._players_in(rows_by_key[key])
+        candidates_by_key: dict[str, set[str]] = defaultdict(set)
+        for block, block_keys in keys_by_block.items():
+            for key, closest_keys in _closest_in_block(sought_keys_by_block[block], block_keys):
+                candidates_by_key[key].update(closest_keys)
 
-        groups_by_name = defaultdict(list)
+        @cache
+        def namesakes_with_key(key: str) -> Namesakes:
+            rows = rows_by_key[key]
+            return Namesakes(self._names[rows[0]], self._players_in(rows))
+
+        candidates_by_name = defaultdict(list)
         for name, key in key_by_name.items():
-            candidate_keys: set[str] = set()
-            for block in set(_blocks_of(key, sound_by_word)):
-                block_keys = keys_by_block[block]
-                candidate_keys.update(_closest(key, block_keys, _MAX_CANDIDATES_PER_BLOCK))
-            for candidate_key in _closest(key, sorted(candidate_keys), _MAX_CANDIDATES):
-                candidate_name = self._names[rows_by_key[candidate_key][0]]
-                if compare_names(name, candidate_name) is not NameLikeness.OTHER:
-                    groups_by_name[name].append(players_with_key(candidate_key))
-        return groups_by_name
+            closest_keys = _closest(key, sorted(candidates_by_key[key]), _MAX_CANDIDATES)
+            candidates_by_name[name] = list(map(namesakes_with_key, closest_keys))
+        return candidates_by_name
 
     def find_alike(self, names: Collection[str]) -> dict[str, list[int]]:
         """Returns, for each name, the players who have it or another spelling of it."""
@@ -158,6 +184,25 @@ def _blocks_of(key: str, sound_by_word: dict[str, str]) -> Iterator[_Block]:
     for sound, other_sound in permutations(sounds[:_MAX_WORDS], 2):
         yield sound, other_sound[0]
         yield sound, other_sound[-1].upper()  # A capital tells a last letter from a first one.
+
+
+def _closest_in_block(keys: list[str], candidates: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Yields each key with the few candidates that are most like it. The earlier wins a tie.
+
+    Scoring many keys at once is several times faster than one by one.
+    """
+    limit = _MAX_CANDIDATES_PER_BLOCK
+    if len(candidates) <= limit:
+        yield from ((key, candidates) for key in keys)
+        return
+    # This breaks ties, and is far less than the gap between any two scores.
+    handicaps = np.linspace(0, 1e-7, len(candidates))
+    for start in range(0, len(keys), _KEYS_PER_BATCH):
+        batch = keys[start : start + _KEYS_PER_BATCH]
+        scores = process.cdist(batch, candidates, scorer=fuzz.ratio, dtype=np.float64)
+        best_positions = np.argpartition(handicaps - scores, limit)[:, :limit]
+        for key, positions in zip(batch, best_positions.tolist(), strict=True):
+            yield key, [candidates[position] for position in positions]
 
 
 def _closest(key: str, candidates: list[str], limit: int) -> list[str]:

@@ -36,6 +36,7 @@ _SOUND_RULES = [
 # In a shorter word than this, another letter makes another word.
 _MIN_LENGTH_FOR_A_TYPO = 3
 _MIN_LENGTH_FOR_TWO_TYPOS = 9
+_MAX_TYPOS = 2
 _CACHE_SIZE = 16384
 
 
@@ -64,47 +65,68 @@ _sound_of = lru_cache(_CACHE_SIZE)(fold_phonetically)
 
 def loose_name_key(name: str) -> str:
     """Returns a key that is equal for names that are SAME, and also for `Mueller` and `Muller`."""
-    key = name_key(strip_title_and_club(name))
+    return _loosen_key(name_key(strip_title_and_club(name)))
+
+
+def _loosen_key(key: str) -> str:
     if "e" not in key and "aa" not in key:
         return key
     short_key = key.replace("ue", "u").replace("oe", "o").replace("ae", "a").replace("aa", "a")
     return key if short_key == key else " ".join(sorted(short_key.split()))
 
 
-_recent_loose_key = lru_cache(_CACHE_SIZE)(loose_name_key)
+class _NameForms:
+    """The forms in which a name is compared. They are made once, for all its comparisons."""
+
+    __slots__ = ("key", "letters", "loose_key", "may_be_cut", "spelling_keys", "whole_spellings")
+
+    def __init__(self, name: str) -> None:
+        plain_name = strip_title_and_club(name)
+        plain_keys = [name_key(spelling) for spelling in _spellings_of(plain_name)]
+        self.spelling_keys = frozenset(plain_keys)
+        self.loose_key = _loosen_key(plain_keys[0])
+        self.whole_spellings = [fold_alphanumeric(spelling) for spelling in _spellings_of(name)]
+        is_plain = name == plain_name
+        self.key = plain_keys[0] if is_plain else name_key(name)
+        self.letters = self.whole_spellings[0] if is_plain else fold_alphanumeric(plain_name)
+        self.may_be_cut = len(name) >= setting("matching", "cut_length")
+
+    def is_cut_from(self, other: "_NameForms") -> bool:
+        """Says whether the name is the start of another, and long enough to have been cut."""
+        if self.may_be_cut:
+            for spelling in other.whole_spellings:
+                if spelling.startswith(self.letters):
+                    return True
+        return False
 
 
-@lru_cache(_CACHE_SIZE)
-def _spelling_keys(name: str) -> tuple[str, ...]:
-    """Returns the name's key with u for ü, and then its key with ue, unless it is plain ASCII."""
-    plain_name = strip_title_and_club(name)
-    if plain_name.isascii():
-        return (name_key(plain_name),)
-    return name_key(plain_name), name_key(expand_umlauts(plain_name))
+_forms_of = lru_cache(_CACHE_SIZE)(_NameForms)
+
+
+def _spellings_of(name: str) -> list[str]:
+    """Returns the name, and then its spelling with ue for ü, unless it is plain ASCII."""
+    return [name] if name.isascii() else [name, expand_umlauts(name)]
 
 
 def compare_names(printed_name: str, listed_name: str) -> NameLikeness:
     """Compares a player's name in a file, which may be cut short, with a name on a list."""
-    printed_keys = _spelling_keys(printed_name)
-    listed_keys = _spelling_keys(listed_name)
-    share_a_spelling = not set(printed_keys).isdisjoint(listed_keys)
-    if share_a_spelling or name_key(printed_name) == name_key(listed_name):
+    printed = _forms_of(printed_name)
+    listed = _forms_of(listed_name)
+    if printed.key == listed.key or not printed.spelling_keys.isdisjoint(listed.spelling_keys):
         return NameLikeness.SAME
-    if (
-        _recent_loose_key(printed_name) == _recent_loose_key(listed_name)
-        or _is_cut_from(printed_name, listed_name)
-        or _is_cut_from(listed_name, printed_name)
-    ):
+    is_cut = printed.is_cut_from(listed) or listed.is_cut_from(printed)
+    if is_cut or printed.loose_key == listed.loose_key:
         return NameLikeness.PRINTED
-    likenesses = {
+    likenesses = [
         _compare_words(printed_key.split(), listed_key.split())
-        for printed_key in printed_keys
-        for listed_key in listed_keys
-    }
+        for printed_key in printed.spelling_keys
+        for listed_key in listed.spelling_keys
+    ]
+    if NameLikeness.SHORTENED in likenesses:
+        return NameLikeness.SHORTENED
     # Ali Can and Alican differ only in a space.
-    if _letters_of(printed_name) == _letters_of(listed_name):
-        likenesses.add(NameLikeness.MISSPELT)
-    return min(likenesses, key=list(NameLikeness).index)
+    is_misspelt = NameLikeness.MISSPELT in likenesses or printed.letters == listed.letters
+    return NameLikeness.MISSPELT if is_misspelt else NameLikeness.OTHER
 
 
 def could_be_same_name(name: str, other_name: str) -> bool:
@@ -122,7 +144,7 @@ def share_only_one_name(name: str, other_name: str) -> bool:
     """
     if compare_names(name, other_name) in (NameLikeness.SAME, NameLikeness.PRINTED):
         return False
-    differ_in_spaces = sorted(_letters_of(name)) == sorted(_letters_of(other_name))
+    differ_in_spaces = sorted(_forms_of(name).letters) == sorted(_forms_of(other_name).letters)
     if differ_in_spaces:
         return False
     if min(len(folded_words(name)), len(folded_words(other_name))) == 1:
@@ -149,28 +171,18 @@ def _has_surname_of(name: str, other_name: str) -> bool:
     return not surname_words
 
 
-@lru_cache(_CACHE_SIZE)
-def _letters_of(name: str) -> str:
-    return fold_alphanumeric(strip_title_and_club(name))
-
-
-def _is_cut_from(short_name: str, full_name: str) -> bool:
-    """Says whether a name is the start of another, and long enough to have been cut to fit."""
-    if len(short_name) < setting("matching", "cut_length"):
-        return False
-    start = _letters_of(short_name)
-    spellings = (full_name, expand_umlauts(full_name))
-    return any(fold_alphanumeric(spelling).startswith(start) for spelling in spellings)
-
-
 def _compare_words(words: list[str], other_words: list[str]) -> NameLikeness:
     """Compares two names word by word.
 
     Each word of the shorter name must have its like in the longer, and at most one may be a typo.
     """
-    shorter_name, longer_name = sorted((words, other_words), key=len)
+    is_shorter = len(words) <= len(other_words)
+    shorter_name = words if is_shorter else other_words
+    longer_name = other_words if is_shorter else words
     words_to_match = [word for word in shorter_name if word not in longer_name]
     spare_words = [word for word in longer_name if word not in shorter_name]
+    if words_to_match and _is_far_from_all(max(words_to_match, key=len), spare_words):
+        return NameLikeness.OTHER
     unused_words = spare_words.copy()
     typo_count = 0
     is_respelt = False
@@ -188,6 +200,19 @@ def _compare_words(words: list[str], other_words: list[str]) -> NameLikeness:
     if typo_count > 1:
         return NameLikeness.OTHER
     return NameLikeness.MISSPELT if typo_count or is_respelt else NameLikeness.SHORTENED
+
+
+def _is_far_from_all(word: str, candidates: list[str]) -> bool:
+    """Says quickly that no candidate can match the word in any way, as is true of most names."""
+    for candidate in candidates:
+        if (
+            word.startswith(candidate)
+            or candidate.startswith(word)
+            or OSA.distance(word, candidate) <= _MAX_TYPOS
+            or OSA.distance(_sound_of(word), _sound_of(candidate)) <= _MAX_TYPOS
+        ):
+            return False
+    return True
 
 
 def _take_match(word: str, candidates: list[str], is_match: Callable[[str, str], bool]) -> bool:
@@ -215,7 +240,7 @@ def _is_typo(word: str, other_word: str) -> bool:
     length = min(len(word), len(other_word))
     if length < _MIN_LENGTH_FOR_A_TYPO or not (word.isalpha() and other_word.isalpha()):
         return False
-    max_typos = 2 if length >= _MIN_LENGTH_FOR_TWO_TYPOS else 1
+    max_typos = _MAX_TYPOS if length >= _MIN_LENGTH_FOR_TWO_TYPOS else 1
     spelling_distance = OSA.distance(word, other_word)
     sound_distance = OSA.distance(_sound_of(word), _sound_of(other_word))
     return min(spelling_distance, sound_distance) <= max_typos

@@ -24,28 +24,28 @@ def find_similar_newcomers(
     roster = evidence.roster
     names = roster.entries.name
     players = roster.player_of_entry
+    entries: list[int] = first_entries.tolist()
     open_entries = [
-        entry
-        for entry in first_entries.tolist()
-        if not roster.entry_ids[entry] and not roster.is_decided[entry]
+        entry for entry in entries if not roster.entry_ids[entry] and not roster.is_decided[entry]
     ]
     open_entries.sort(key=lambda entry: (-len(names[entry]), names[entry]))
     # This index gives positions in `first_entries`.
-    groups_by_name = NameIndex(names[first_entries]).find_similar(names[open_entries])
+    candidates_by_name = NameIndex(names[first_entries]).find_candidates(names[open_entries])
     new_player_decisions = roster.decisions.of_kind(DecisionKind.NEW_PLAYER)
     declared_names = {name_key(decision.name) for decision in new_player_decisions}
     attendance = Attendance(roster)
 
     not_offered = set(open_entries)
     for entry in open_entries:
-        similar_entries = {
-            int(first_entries[position])
-            for group in groups_by_name[names[entry]]
-            for position in group[:_MAX_NEWCOMERS_COMPARED_PER_NAME]
-        }
+        similar_entries: set[int] = set()
+        for namesakes in candidates_by_name[names[entry]]:
+            positions = namesakes.players[:_MAX_NEWCOMERS_COMPARED_PER_NAME]
+            offered_entries = {entries[position] for position in positions} - not_offered
+            if offered_entries and namesakes.is_similar_to(names[entry]):
+                similar_entries |= offered_entries
         fits = [
             evidence.weigh(entry, int(players[other]))
-            for other in similar_entries - not_offered
+            for other in similar_entries
             if name_key(names[other]) not in declared_names
             and not share_only_one_name(names[entry], names[other])
             and not attendance.is_someone_else(
