@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import processor
-from processor.archive import stored_report
+from processor.archive.stored_tables import untouched
 from tests.support.running import parse_table, rate
 from tests.writers.test_workbook import AWKWARD_NAMES
 
@@ -52,7 +52,7 @@ def test_both_readers_agree(january, edit, monkeypatch):
         path.write_bytes(path.read_bytes().replace(*EDITS[edit]))
     expected = rate_next_month()
 
-    read_plain_csv = stored_report.read_plain_csv
+    read_plain_csv = untouched.read_plain_csv
     quick_reads = []
 
     def read_and_record(*arguments):
@@ -60,8 +60,8 @@ def test_both_readers_agree(january, edit, monkeypatch):
         quick_reads.append(table)
         return table
 
-    monkeypatch.setattr(stored_report, "_QUICK_READ_MIN_MEGABYTES", 0)
-    monkeypatch.setattr(stored_report, "read_plain_csv", read_and_record)
+    monkeypatch.setattr(untouched, "_QUICK_READ_MIN_MEGABYTES", 0)
+    monkeypatch.setattr(untouched, "read_plain_csv", read_and_record)
 
     assert rate_next_month() == expected
     assert any(quick_reads)

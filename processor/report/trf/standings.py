@@ -15,7 +15,7 @@ from processor.report.trf.teams import list_teams
 
 
 @dataclass(frozen=True)
-class Standings:
+class TrfStandings:
     players: list[TrfPlayer]  # They are in order of starting rank.
     teams: list[TrfTeam]
     is_as_written: bool  # The starting ranks, rounds and results are those of its own TRF file.
@@ -52,7 +52,7 @@ class EventField:
         players: list[ReportedPlayer],
         number_by_round: dict[str, int],
         round_numbers: list[int],
-    ) -> Standings:
+    ) -> TrfStandings:
         """`players` has a player for each of `first_entries`."""
         entries = self.month.identified.entries
         player_by_entry = self.month.identified.player_by_entry
@@ -96,7 +96,7 @@ class EventField:
             self.extras.source.file == self.event.location.file
             and entries.start_number[all_entries].tolist() == numbers
         )
-        return Standings(lines, teams, has_written_results and has_written_numbers)
+        return TrfStandings(lines, teams, has_written_results and has_written_numbers)
 
     def _are_ranks_sound(self, lines: list[TrfPlayer]) -> bool:
         """Programs rank the players of a team event in other ways than by their points."""

@@ -13,6 +13,7 @@ from processor.model.arrays import (
     split_by_key,
 )
 from processor.model.inputs import Players
+from processor.model.report.privacy import bare_id
 from processor.resolve.identity.attendance import Attendance
 from processor.resolve.identity.evidence import CandidateFit, Evidence
 from processor.resolve.identity.roster import Roster
@@ -83,7 +84,7 @@ def _add_owners_of_padded_ids(roster: Roster, evidence: Evidence, owner_by_entry
 
 def _players_with_padded_id(roster: Roster, player_id: str) -> list[int]:
     """Returns the listed players who have this ID with other leading zeros, or in apostrophes."""
-    digits = player_id.lstrip("0")
+    digits = bare_id(player_id)
     spellings = []
     if digits.isdecimal():
         spellings = [digits.zfill(length) for length in range(len(digits), _ID_LENGTH_LIMIT)]

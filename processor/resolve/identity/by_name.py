@@ -12,6 +12,7 @@ import numpy as np
 from processor.model.arrays import NO_ROW
 from processor.model.inputs import Players
 from processor.model.options import UnlistedPolicy
+from processor.model.report.privacy import bare_id
 from processor.model.resolved import map_events
 from processor.model.table import Column
 from processor.resolve.identity.attendance import Attendance
@@ -197,7 +198,7 @@ class NameMatcher:
         roster = self.roster
         entries_by_id = defaultdict(list)
         for entry in entries:
-            entries_by_id[roster.entry_ids[entry].lstrip("0")].append(entry)
+            entries_by_id[bare_id(roster.entry_ids[entry])].append(entry)
         for entries_with_id in entries_by_id.values():
             rating = self._unlisted_rating(entries_with_id)
             first_entry = entries_with_id[0]

@@ -17,6 +17,7 @@ from processor.model.federation import Register, RegisterEntry, SoughtNames, res
 from processor.model.inputs import Entries, Players, SuppliedList
 from processor.model.locations import NOWHERE
 from processor.model.problems import Problem, Severity
+from processor.model.report.privacy import bare_id
 from processor.model.table import Column, Columns
 from processor.resolve.context import MonthContext
 from processor.resolve.decisions import make_local_id
@@ -193,10 +194,10 @@ def _ids_given(
     """Returns the people whose ID is in a file or an answer, with or without its leading zeros."""
     decided_ids = [decision.id for decision in context.decisions.of_kind(*_DECISIONS_WITH_A_TARGET)]
     given_ids = {
-        context.decisions.canonical_id(player_id).lstrip("0")
+        bare_id(context.decisions.canonical_id(player_id))
         for player_id in {*entries.id, *decided_ids}
     }
-    return {person.id for person in people if person.id.lstrip("0") in given_ids}
+    return {person.id for person in people if bare_id(person.id) in given_ids}
 
 
 def _ids_named(

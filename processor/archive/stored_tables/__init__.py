@@ -1,0 +1,1 @@
+"""Turns the sheets and CSV files of a stored report back into tables, for `StoredReport`."""
