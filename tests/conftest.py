@@ -7,6 +7,7 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
+from processor.web import tasks
 from tests.support.running import run_cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -29,6 +30,22 @@ def _without_waiting_for_the_disk():
 @pytest.fixture(autouse=True)
 def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _use_a_scratch_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def set_progress_delay(monkeypatch):
+    """Returns a function that sets how many seconds a page waits before it shows progress."""
+    return lambda seconds: monkeypatch.setattr(tasks, "_WAIT_SECONDS", seconds)
+
+
+@pytest.fixture(autouse=True)
+def _wait_for_finished_pages(set_progress_delay):
+    set_progress_delay(120)
 
 
 @pytest.fixture(scope="session")

@@ -20,6 +20,7 @@ jobs:
         run: |
           python -m pip install -e ".[test]"
           python -m pytest
+          python -m pytest -m slow
       - name: Build the zip
         run: python .ci/windows/build.py
       - name: Run the demo from the zip

@@ -18,6 +18,7 @@ from tests.support.running import (
     rate,
     write_file,
 )
+from tests.support.sharing import made_once
 
 GAMES = parse_table("""event,start,white_id,black_id,result
     Open,2025-12-06,9907,9904,1-0
@@ -34,11 +35,16 @@ CARRY_OVER_SHEETS = [
 ]
 
 
+@made_once
+def write_january():
+    decisions = parse_table("decision,id,value\nsame person,9900,9901\nnew player,9908,")
+    rate(GAMES, club.rating_list(), decisions=decisions).write("january.xlsx", csv="january")
+
+
 @pytest.fixture
 def workbook():
     """Writes January's report, as a workbook and as CSV tables, and opens the workbook."""
-    decisions = parse_table("decision,id,value\nsame person,9900,9901\nnew player,9908,")
-    rate(GAMES, club.rating_list(), decisions=decisions).write("january.xlsx", csv="january")
+    write_january()
     return openpyxl.load_workbook("january.xlsx")
 
 

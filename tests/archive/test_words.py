@@ -33,7 +33,7 @@ from processor.resources import language_codes
 from processor.text.language import language_texts
 from processor.text.names.folding import fold_alphanumeric
 from processor.text.vocabulary import load_vocabulary
-from tests.support import club
+from tests.support import club, slow
 from tests.support.rewording import (
     CODED_SECTIONS,
     altered_wording,
@@ -134,7 +134,9 @@ def test_a_sample_with_a_key_says_what_the_same_month_without_one_says(name):
         assert with_key[part] == without_key[part]
 
 
-@pytest.mark.parametrize("language", language_codes())
+@pytest.mark.parametrize(
+    "language", slow.after_the_first(language_codes(), mark=slow.second_language)
+)
 @pytest.mark.parametrize("write_report", [write_january, write_league])
 def test_a_report_written_under_one_wording_is_read_under_another(write_report, language):
     expected = read_whole(write_report("today.xlsx", language))
@@ -203,6 +205,7 @@ def test_a_key_that_was_sorted_and_saved_again_still_works():
     assert read_whole("edited.xlsx") == read_whole(original)
 
 
+@slow.other_programs
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 @pytest.mark.parametrize("extension", ["xlsx", "ods"])
 def test_a_key_saved_again_by_libreoffice_still_works(extension, tmp_path):

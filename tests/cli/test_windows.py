@@ -15,6 +15,7 @@ from processor.jobs.federation.running import RunningAppLock
 from processor.model.problems import Refusal, refusal
 from processor.text.language import Language
 from processor.writers.atomic import _hidden_path_beside
+from tests.support import slow
 from tests.support.running import REPO_ROOT
 
 WITHOUT_A_BROWSER = """
@@ -23,11 +24,6 @@ from processor.cli.double_click import main
 webbrowser.open = lambda address: open("opened.txt", "a").write(address + "\\n")
 main()
 """
-
-
-@pytest.fixture(autouse=True)
-def _scratch_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
 
 
 @contextmanager
@@ -46,6 +42,7 @@ def double_click():
             process.kill()
 
 
+@slow.other_programs
 def test_a_second_double_click_shows_the_running_app_and_a_closed_one_is_not_trusted():
     with double_click() as (first_process, address, message):
         assert address.startswith("http://127.0.0.1:")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import processor
 from tests.engine.comparison import assert_month_equals_reference
-from tests.support import invent
+from tests.support import invent, slow
 from tests.support.reference import month_index
 
 SEEDS = st.integers(0, 10**6)
@@ -39,9 +39,7 @@ def reference_list(reference, period):
     return {key: ListRow(*row) for key, row in reference.list_rows(period).items()}
 
 
-@settings(max_examples=60)
-@given(SEEDS, PERIODS, st.integers(1, 8))
-def test_a_period_equals_the_reference(seed, period, event_count):
+def check_a_period(seed, period, event_count):
     reference, lists, events = random_month(seed, period, event_count)
     decisions = invent.decisions_table(events)
     report = processor.rate(invent.games_table(events), lists, decisions=decisions)
@@ -49,9 +47,12 @@ def test_a_period_equals_the_reference(seed, period, event_count):
     assert_month_equals_reference(report.tables, reference, period)
 
 
-@settings(max_examples=12)
-@given(SEEDS, PERIODS)
-def test_the_order_of_files_and_rows_changes_nothing(seed, period):
+@pytest.mark.parametrize("count", [20, pytest.param(60, marks=slow.long_random_run)])
+def test_a_period_equals_the_reference(count):
+    settings(max_examples=count)(given(SEEDS, PERIODS, st.integers(1, 8))(check_a_period))()
+
+
+def check_another_order(seed, period):
     def shuffle_rows(table):
         return table.sample(frac=1, random_state=seed)
 
@@ -69,6 +70,12 @@ def test_the_order_of_files_and_rows_changes_nothing(seed, period):
         pd.testing.assert_frame_equal(drop_locations(expected[name]), drop_locations(tables[name]))
 
 
+@pytest.mark.parametrize("count", [3, pytest.param(12, marks=slow.long_random_run)])
+def test_the_order_of_files_and_rows_changes_nothing(count):
+    settings(max_examples=count)(given(SEEDS, PERIODS)(check_another_order))()
+
+
+@slow.many_months
 @pytest.mark.parametrize(("output", "extension"), [("workbook", "xlsx"), ("csv", "d")])
 def test_thirty_months_chained_by_their_reports_equal_the_reference(output, extension, tmp_path):
     rng = random.Random(4)

@@ -10,7 +10,7 @@ import tomli_w
 
 import processor
 from tests.engine.comparison import assert_month_equals_reference
-from tests.support import invent
+from tests.support import invent, slow
 from tests.support.custom_reference import CustomRulesFederation, first_day, k_from_steps
 from tests.support.reference import TYPES, month_index
 
@@ -90,7 +90,7 @@ def random_blocks(rng):
     return blocks_by_section
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", slow.seeds(24, quick=4))
 def test_three_months_equal_the_reference(seed):
     rng = random.Random(seed)
     federation = invent.random_federation(rng, rng.randint(8, 20), OPENING)

@@ -38,9 +38,7 @@ from tests.web.site_client import Site
 
 
 @pytest.fixture
-def site(tmp_path, monkeypatch):
-    monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr(tasks, "_WAIT_SECONDS", 120)
+def site():
     init_club()
     Path("club/2026-01").mkdir()
     return Site("club")

@@ -44,6 +44,7 @@ from processor.model.problems import Refusal
 from processor.resolve.answers.targets import decision_key
 from processor.rules.amending import RulesChange
 from processor.rules.blocks import section_values
+from tests.support import slow
 from tests.support.club_model import (
     BIRTH_YEAR,
     FIRST_MONTH,
@@ -640,15 +641,19 @@ class Officer(RuleBasedStateMachine):
             assert [player for player in self.club.hidden if NAMES[player] in lists_text] == []
 
 
-def test_the_folder_tells_the_truth_in_any_order():
+@pytest.mark.parametrize(
+    ("runs", "steps"), [(2, 6), pytest.param(RUNS, STEPS, marks=slow.long_random_run)]
+)
+def test_the_folder_tells_the_truth_in_any_order(runs, steps):
+    ACTION_COUNTS.clear()
     # A step takes a second, so a failure is reported as found, and not shrunk.
     run_settings = settings(
-        max_examples=RUNS,
-        stateful_step_count=STEPS,
+        max_examples=runs,
+        stateful_step_count=steps,
         phases=[Phase.generate],
         derandomize=False,
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(seed(SEED)(Officer), settings=run_settings)
     print(f"{ACTION_COUNTS.total()} steps: {dict(ACTION_COUNTS)}")
-    assert ACTION_COUNTS.total() > RUNS
+    assert ACTION_COUNTS.total() > runs

@@ -18,8 +18,7 @@ def test_the_demo_has_a_name(demo):
     check_name(demo, "Atlantis Chess Federation")
 
 
-def test_the_name_is_in_the_demos_language_and_a_new_one_is_kept(monkeypatch, tmp_path):
-    monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
+def test_the_name_is_in_the_demos_language_and_a_new_one_is_kept():
     assert run_cli("demo", "club", "--lang", "tr").exit_code == 0
     check_name(Path("club"), "Atlantis Satranç Federasyonu")
     assert "Atlantis Satranç Federasyonu" in Site("club").get()

@@ -1,6 +1,5 @@
 """A folder that an earlier release left opens whole, and work goes on in it."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from processor.jobs.register.editing import edit_player
 from processor.model.federation import RegisterEntry
 from processor.model.months import Month
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
+from tests.web.conftest import club_status
 
 STORED_SAMPLES = REPO_ROOT / "tests" / "stored"
 PUBLISHED_MONTHS = ["2026-01", "2026-02"]
@@ -25,10 +25,6 @@ def open_stored_folder(name):
     """Copies a stored folder to `club`, and returns its federation."""
     shutil.copytree(STORED_SAMPLES / name, "club")
     return Federation.at(Path("club"))
-
-
-def club_status():
-    return json.loads(run_cli("status", "club", "--json").stdout)
 
 
 def reports_by_name():

@@ -1,6 +1,5 @@
 """A federation without an opening list counts games from zero. All players are invented."""
 
-import json
 import random
 import shutil
 from pathlib import Path
@@ -17,6 +16,7 @@ from processor.model.options import Options
 from processor.model.problems import Remedy, RemedyKind
 from tests.support import reference
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
+from tests.web.conftest import club_status
 
 HEADER = "event,type,start,round,white,white_rating,black,black_rating,result"
 NAMES = ["Ada Su", "Can Er", "Efe Tan", "Gül Ok", "Naz Bal", "Umut Şen"]
@@ -32,10 +32,6 @@ def write_game(period, white, black, rating_type="standard"):
 def public_figures(period, *columns):
     rows = read_csv(f"club/public/ratings-{period}.csv")
     return {(row["type"], row["name"]): tuple(int(row[key]) for key in columns) for row in rows}
-
-
-def stale_causes():
-    return json.loads(run_cli("status", "club", "--json").stdout)["why"]
 
 
 def test_every_type_equals_the_reference_with_no_question_and_no_warning():
@@ -132,7 +128,7 @@ def test_clearing_out_the_oldest_months_changes_no_later_list():
 
 def test_what_release_2_published_stands_until_the_officer_changes_the_setting():
     shutil.copytree(REPO_ROOT / "tests/stored/folder-no-list", "club")
-    assert stale_causes() == {}
+    assert club_status()["why"] == {}
     write_game("2026-03", "Efe Tan", "Gül Ok")
     assert run_cli("publish", "club").exit_code == 0
     assert run_cli("publish", "club", "--replace").exit_code == 0
@@ -140,7 +136,7 @@ def test_what_release_2_published_stands_until_the_officer_changes_the_setting()
     assert figures["standard", "Kaya, Eren"] == figures["standard", "Efe Tan"] == (1810,)
 
     change_settings(Path("club"), {"from_zero": "auto"})
-    assert stale_causes()["2026-01"] == ["setting: from_zero"]
+    assert club_status()["why"]["2026-01"] == ["setting: from_zero"]
     assert run_cli("publish", "club").exit_code == 1
     assert run_cli("publish", "club", "--replace").exit_code == 0
     assert public_figures("2026-03", "rating")["standard", "Kaya, Eren"] == (1820,)

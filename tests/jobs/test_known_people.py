@@ -4,13 +4,13 @@ The club is invented. Five draws against players of 1800 give a first rating of 
 imagined draws that the rules add are against 1800 too.
 """
 
-import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.support.running import read_csv, run_cli, write_file
+from tests.web.conftest import club_status
 
 OPPONENTS = ["Arslan, Deniz", "Bulut, Kemal", "Cengiz, Melis", "Duman, Orhan", "Erdem, Pelin"]
 
@@ -33,10 +33,6 @@ def publish(*options, month="2026-01"):
     result = run_cli("publish", "club", *options)
     assert result.exit_code == 0, result.stderr
     return {row["id"]: row for row in read_csv(f"club/public/ratings-{month}.csv")}
-
-
-def stale_causes():
-    return json.loads(run_cli("status", "club", "--json").stdout)["why"]
 
 
 @pytest.mark.parametrize(
@@ -68,12 +64,12 @@ def test_only_a_person_whom_a_month_could_mean_makes_it_stale():
     make_club()
     publish()
     write_file("club/players.csv", 'id,name\nM2,"Uzak, Can"\nM3,"Bulut, Cemal"')
-    assert stale_causes() == {}
+    assert club_status()["why"] == {}
     write_file("club/players.csv", 'id,name,from\nM1,"Yeni, Nehir",2026-02')
-    assert stale_causes() == {}
+    assert club_status()["why"] == {}
 
     write_file("club/players.csv", 'id,name\nM1,"Yeni, Nehir"\nM2,"Uzak, Can"')
-    assert stale_causes() == {"2026-01": ["register: players.csv (M1)"]}
+    assert club_status()["why"] == {"2026-01": ["register: players.csv (M1)"]}
     assert publish("--replace")["M1"]["rating"] == "1800"
     replaced_report = Path("club/reports/ratings-2026-01.xlsx").read_bytes()
     shutil.rmtree("club/reports")
@@ -81,7 +77,7 @@ def test_only_a_person_whom_a_month_could_mean_makes_it_stale():
     assert Path("club/reports/ratings-2026-01.xlsx").read_bytes() == replaced_report
 
     write_file("club/players.csv", "id,name")
-    assert stale_causes() == {"2026-01": ["register: players.csv (M1)"]}
+    assert club_status()["why"] == {"2026-01": ["register: players.csv (M1)"]}
 
 
 def test_a_month_from_before_rows_made_players_known_does_not_hold_up_the_next():
@@ -89,7 +85,7 @@ def test_a_month_from_before_rows_made_players_known_does_not_hold_up_the_next()
     publish()
     shutil.rmtree("club/reports/records")
     write_file("club/players.csv", 'id,name\nM1,"Yeni, Nehir"')
-    assert stale_causes() == {"2026-01": ["details: players.csv (M1)"]}
+    assert club_status()["why"] == {"2026-01": ["details: players.csv (M1)"]}
     Path("club/2026-02").mkdir()
     assert "M1" not in publish(month="2026-02")
 
@@ -114,5 +110,5 @@ def test_lists_for_members_leave_the_others_as_opponents():
     assert "Yeni" in Path("club/public/site/data/2026-01/games-0.js").read_text(encoding="utf-8")
 
     write_file("club/players.csv", "id,member\n1,yes\n6,yes")
-    assert stale_causes() == {}
+    assert club_status()["why"] == {}
     assert {row["id"]: row["rank"] for row in publish().values()} == {"6": "1", "1": "2"}

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support import slow
 from tests.support.running import REPO_ROOT
 
 
@@ -19,6 +20,7 @@ def public_files_with_hash_seed(demo, seed):
     return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
+@slow.other_programs
 def test_two_runs_write_the_same_public_files(demo):
     first_run = public_files_with_hash_seed(demo, "1")
     second_run = public_files_with_hash_seed(demo, "2")

@@ -1,6 +1,5 @@
 """A change to the lessons makes stale exactly the lists that it bears on."""
 
-import json
 import shutil
 
 import pytest
@@ -9,26 +8,29 @@ from processor.archive.federation.records import read_record
 from tests.lessons.tables import GAMES, LESSONS_PATH, MEANINGS, open_club, teach
 from tests.support.publishing import publish
 from tests.support.running import REPO_ROOT, run_cli
+from tests.support.sharing import made_once
+from tests.web.conftest import club_status
+from tests.web.site_client import Site
 
 PLAIN_GAMES = "White,Black,Result,Sterkte\nAnn Alder,Dua Dogwood,1-0,1800\n"
 LATER_GAMES = "Partij;Wit;Zwart;Uitslag;Telefoon\n1;Dua Dogwood;Bob Birch;wit wint;\n"
 
 
-@pytest.fixture
-def site(tmp_path, monkeypatch):
-    """Returns a club with a first list that needed no lesson, and a second that did."""
-    monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
+@made_once
+def publish_two_months():
     site = open_club()
     site.add("2026-01", PLAIN_GAMES)
     publish()
     site.add("2026-02", GAMES)
     teach(site, "games.csv", "2026-02", MEANINGS)
     publish()
-    return site
 
 
-def causes():
-    return json.loads(run_cli("status", "club", "--json").stdout)["why"]
+@pytest.fixture
+def site():
+    """Returns a club with a first list that needed no lesson, and a second that did."""
+    publish_two_months()
+    return Site("club")
 
 
 def test_a_new_word_or_lesson_leaves_published_lists_sound(site):
@@ -38,39 +40,42 @@ def test_a_new_word_or_lesson_leaves_published_lists_sound(site):
     site.add("2026-03", PLAIN_GAMES.replace("Dua Dogwood", "Cem Cedar"), "plain.csv")
     fields = ["white", "black", "result", "white_rating"]
     assert "Saved." in teach(site, "plain.csv", "2026-03", field=fields)
-    assert causes() == {}
+    assert club_status()["why"] == {}
     publish()
-    assert causes() == {}
+    assert club_status()["why"] == {}
 
 
 def test_a_changed_meaning_makes_its_month_stale_until_it_is_abandoned(site):
     page = teach(site, "games.csv", "2026-02", {"uitgesteld": "black-won"})
     assert "What you taught on games.csv was changed." in page
-    assert causes() == {"2026-02": ["lesson: games.csv"]}
+    assert club_status()["why"] == {"2026-02": ["lesson: games.csv"]}
     site.post("correction/abandon", stamp=site.field("correction", "stamp"))
-    assert causes() == {}
+    assert club_status()["why"] == {}
 
 
 def test_a_forgotten_lesson_can_be_brought_back(site):
     site.press(site.get("lessons"), "Forget")
-    assert causes() == {"2026-02": ["lesson: games.csv"]}
+    assert club_status()["why"] == {"2026-02": ["lesson: games.csv"]}
     assert "Show us how to read it" in site.get("2026-02/")
     site.press(site.get("lessons"), "Bring back")
-    assert causes() == {}
+    assert club_status()["why"] == {}
 
 
 def test_a_lesson_taught_again_leaves_its_month_sound(site):
     LESSONS_PATH.unlink()
-    assert list(causes()) == ["2026-02"]
+    assert list(club_status()["why"]) == ["2026-02"]
     teach(site, "games.csv", "2026-02", MEANINGS)
-    assert causes() == {}
+    assert club_status()["why"] == {}
 
 
 def test_a_lesson_taught_on_a_published_month_makes_it_stale(site):
     teach(site, "games.csv", "2026-01", field=["black", "white", "result", "unused"])
-    assert causes() == {"2026-01": ["lesson: games.csv"], "2026-02": ["earlier-list: 2026-01"]}
+    assert club_status()["why"] == {
+        "2026-01": ["lesson: games.csv"],
+        "2026-02": ["earlier-list: 2026-01"],
+    }
     assert run_cli("publish", "club", "--replace").exit_code == 0
-    assert causes() == {}
+    assert club_status()["why"] == {}
 
 
 def test_lessons_from_elsewhere_that_fit_nothing_change_nothing(site):
@@ -78,7 +83,7 @@ def test_lessons_from_elsewhere_that_fit_nothing_change_nothing(site):
     last_lesson = "[[lesson]]" + sample.split("[[lesson]]")[-1]
     text = LESSONS_PATH.read_text(encoding="utf-8")
     LESSONS_PATH.write_text(f"{text}\n{last_lesson}", encoding="utf-8")
-    assert causes() == {}
+    assert club_status()["why"] == {}
 
 
 @pytest.mark.parametrize(

@@ -31,11 +31,6 @@ from tests.support.running import REPO_ROOT, problem_codes, rate, read_csv, run_
 SHOW_US = "Show us how to read it"
 
 
-@pytest.fixture(autouse=True)
-def _use_a_scratch_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
-
-
 def cells_of(text, separator=";"):
     return [line.split(separator) for line in text.splitlines()]
 

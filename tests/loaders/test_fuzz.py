@@ -1,10 +1,16 @@
 """A short run of the fuzzer, with fixed seeds."""
 
+import pytest
+
 from tests import fuzz
+from tests.support import slow
 
 
-def test_mutated_files_give_a_result_or_a_located_problem(tmp_path):
-    outcomes = {fuzz.fuzz_file(seed, tmp_path) for seed in range(200)}
+@pytest.mark.parametrize(
+    "seeds", [range(50), pytest.param(range(50, 200), marks=slow.long_random_run)]
+)
+def test_mutated_files_give_a_result_or_a_located_problem(seeds, tmp_path):
+    outcomes = {fuzz.fuzz_file(seed, tmp_path) for seed in seeds}
     assert outcomes == {"rated", "refused"}
 
 

@@ -10,6 +10,7 @@ import pytest
 
 import processor
 from processor.text.names.folding import name_key, to_ascii
+from tests.support import slow
 from tests.support.running import REPO_ROOT, error_codes, problem_codes, read_csv, run_cli
 from tests.writers.test_trf import games_in
 
@@ -134,6 +135,7 @@ def read_white_sides_independently(trf_path):
     ]
 
 
+@slow.real_archive
 def test_each_event_with_rounds_reads_back_from_our_trf():
     checked_count = 0
     for folder in (FOLDER, WEB_FOLDER):

@@ -10,6 +10,7 @@ import pytest
 
 import processor
 from tests.loaders.test_real_files import FOLDER, played_sides
+from tests.support import slow
 from tests.support.running import read_csv
 
 pytestmark = pytest.mark.skipif(
@@ -24,7 +25,9 @@ def read_figures(name):
 
 
 @pytest.mark.parametrize(
-    "expected", read_figures("club-archive.csv"), ids=lambda row: row["folder"]
+    "expected",
+    slow.after_the_first(read_figures("club-archive.csv"), mark=slow.real_archive),
+    ids=lambda row: row["folder"],
 )
 def test_each_of_a_clubs_folders_gives_its_one_event(expected):
     with zipfile.ZipFile(FOLDER / "club-archive.zip") as archive:

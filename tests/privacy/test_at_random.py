@@ -13,6 +13,7 @@ import openpyxl
 import pytest
 
 from tests.privacy.club import BOY, GIRL, GUEST, NATIONAL_IDS, games_csv, make_club
+from tests.support import slow
 from tests.support.leaks import find_leaks
 from tests.support.publishing import change_setting
 from tests.support.running import run_cli, write_file
@@ -131,7 +132,7 @@ class TiredOfficer:
 EDITS = [edit for name, edit in vars(TiredOfficer).items() if not name.startswith("_")]
 
 
-@pytest.mark.parametrize("seed", range(RUN_COUNT))
+@pytest.mark.parametrize("seed", slow.seeds(RUN_COUNT, quick=1))
 def test_no_planted_value_reaches_the_public(seed):
     make_club()
     officer = TiredOfficer(seed)

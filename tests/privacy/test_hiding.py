@@ -17,12 +17,14 @@ from tests.privacy.club import (
 from tests.support.leaks import find_leaks
 from tests.support.publishing import change_setting, publish
 from tests.support.running import REPO_ROOT, run_cli, write_file
+from tests.support.sharing import made_once
 from tests.support.site_events import read_site_data
 
 STORED_SAMPLES = REPO_ROOT / "tests" / "stored"
 
 
 @pytest.fixture
+@made_once
 def _with_a_hidden_girl():
     make_club()
     write_file("club/players.csv", "id,hidden\n003,yes")

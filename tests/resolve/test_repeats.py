@@ -17,6 +17,7 @@ from tests.support.running import (
     rate,
     rating_errors,
 )
+from tests.support.sharing import made_once
 
 EVENT = club.swiss_event()
 COPIES_BY_FILE_NAME = {
@@ -48,11 +49,16 @@ def event_with_first_game_changed(**changes):
     return replace(EVENT, games=[replace(first_game, **changes), *other_games])
 
 
+@made_once
+def write_first_report():
+    path = save_file(Path("first.xlsx"), layouts.pairings(EVENT, PLAYERS))
+    rate(path, club.rating_list()).write("january.xlsx")
+
+
 @pytest.fixture
 def january():
     """Gives the path of a report in which `EVENT` was rated."""
-    path = save_file(Path("first.xlsx"), layouts.pairings(EVENT, PLAYERS))
-    rate(path, club.rating_list()).write("january.xlsx")
+    write_first_report()
     return "january.xlsx"
 
 

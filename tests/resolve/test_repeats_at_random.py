@@ -7,6 +7,7 @@ from datetime import date, timedelta
 import pytest
 
 import processor
+from tests.support import slow
 from tests.support.running import rate
 from tests.support.tournaments import (
     LAYOUTS_BY_FILE_NAME,
@@ -32,7 +33,7 @@ def counted_games(report):
     return int(report.tables["events"]["counted"].sum())
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", slow.seeds(60, quick=10))
 def test_an_event_sent_again_is_rated_once_or_asked_about(seed):
     rng = random.Random(seed)
     event = tournament_of_random_size(rng)
@@ -52,7 +53,7 @@ def test_an_event_sent_again_is_rated_once_or_asked_about(seed):
         assert code in REPEAT_QUESTION_CODES
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", slow.seeds(20, quick=3))
 def test_unrelated_events_of_one_club_are_all_rated_without_a_warning(seed):
     rng = random.Random(seed)
     regulars = rng.sample(MEMBERS, 8)

@@ -24,6 +24,7 @@ from tests.support.running import (
     run_cli,
     write_file,
 )
+from tests.support.sharing import made_once
 from tests.support.tournaments import (
     MEMBERS,
     OPENING_LISTS,
@@ -70,10 +71,15 @@ def move_to_second_leg(game):
     return replace(game, round=game.round + 7)
 
 
+@made_once
+def write_first_report():
+    rate(write_event_file(CUP, "report.trf"), OPENING_LISTS).write(csv="january")
+
+
 @pytest.fixture
 def january():
     """Gives the path of a report in which `CUP` was rated."""
-    rate(write_event_file(CUP, "report.trf"), OPENING_LISTS).write(csv="january")
+    write_first_report()
     return "january"
 
 

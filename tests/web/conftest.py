@@ -16,7 +16,7 @@ from unittest.mock import patch
 import pytest
 from waitress import wasyncore
 
-from processor.web import server, tasks
+from processor.web import server
 from tests.support.running import REPO_ROOT, read_csv, run_cli
 from tests.web.site_client import new_app
 
@@ -25,22 +25,6 @@ _TIMEOUT_MILLISECONDS = 60_000
 _PHONE_WIDTH = 380
 _DESKTOP_WIDTH = 1150
 _WINDOW_HEIGHT = 760
-
-
-@pytest.fixture(autouse=True)
-def _use_a_scratch_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
-
-
-@pytest.fixture
-def set_progress_delay(monkeypatch):
-    """Returns a function that sets how many seconds a page waits before it shows progress."""
-    return lambda seconds: monkeypatch.setattr(tasks, "_WAIT_SECONDS", seconds)
-
-
-@pytest.fixture(autouse=True)
-def _wait_for_finished_pages(set_progress_delay):
-    set_progress_delay(120)
 
 
 def club_status():

@@ -11,7 +11,9 @@ import pytest
 
 from tests.support.club_model import opening_list_csv
 from tests.support.running import run_cli, write_file
+from tests.support.sharing import made_once
 from tests.web.conftest import club_status, public_list
+from tests.web.site_client import Site
 from tests.web.test_answers_stay import league, new_club, public_ratings, ratings_from
 
 # It was played in January, so it belongs on February's list.
@@ -25,12 +27,18 @@ def new_site():
     return new_club()
 
 
-@pytest.fixture
-def site(new_site):
-    """Returns the pages of a club that has published January's list, with a league on it."""
+@made_once
+def publish_january():
+    new_club()
     write_file("club/2026-01/games.csv", league())
     assert run_cli("publish", "club").exit_code == 0
-    return new_site
+
+
+@pytest.fixture
+def site():
+    """Returns the pages of a club that has published January's list, with a league on it."""
+    publish_january()
+    return Site("club")
 
 
 def count_rated_games(month):

@@ -3,6 +3,7 @@
 import html
 import io
 
+from tests.support import slow
 from tests.support.running import write_file
 from tests.web.conftest import check_layout, running_app
 from tests.web.site_client import new_app
@@ -15,6 +16,7 @@ K_OF_32 = """format = 2
 ONE_WIN = {"type": "standard", "rating": "1800", "opponent": "1800", "result": "win"}
 
 
+@slow.browser_details
 def test_a_rules_file_is_kept_until_other_rules_are_chosen(page):
     def calculate(expected_text):
         with page.expect_navigation():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import club, layouts, pages
+from tests.support import club, layouts, pages, slow
 from tests.support.running import run_cli
 from tests.web.conftest import running_app
 from tests.web.officer import Officer
@@ -29,6 +29,7 @@ def drop(page, *paths):
         session.send("Input.dispatchDragEvent", {"type": step, "x": 200, "y": 200, "data": data})
 
 
+@slow.browser_details
 @pytest.mark.parametrize("language", ["en", "tr"])
 def test_folders_are_dropped_chosen_and_put_right(page, language):
     officer = Officer(page, language)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.running import REPO_ROOT, run_cli, write_file
+from tests.support.sharing import made_once
 from tests.web.conftest import club_status, public_list
 from tests.web.site_client import Site
 
@@ -51,12 +52,17 @@ def write_games(month, start, *pairs):
     write_file(f"club/{month}/cup.csv", "\n".join([header, *lines]))
 
 
-@pytest.fixture
-def site():
+@made_once
+def publish_january():
     write_file("list.csv", OPENING_LIST)
     run_cli("init", "club", "--list", "2025-12=list.csv", "--type", "standard")
     write_games("2026-01", "2025-12-06", ("21", "1"), ("L000000022", "5"))
     assert run_cli("publish", "club").exit_code == 0
+
+
+@pytest.fixture
+def site():
+    publish_january()
     return Site("club")
 
 

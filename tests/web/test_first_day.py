@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tests.importing.history import DECEMBER_CUP, MONTHS, game_rows, init_club, save_games
-from tests.support import layouts, pages
+from tests.support import layouts, pages, slow
 from tests.support.running import read_csv
 from tests.web.conftest import running_app
 from tests.web.officer import Officer
@@ -20,6 +20,7 @@ def write_old_files():
     Path("old.zip").write_bytes(pages.make_zip(files))
 
 
+@slow.browser_details
 def test_from_a_zip_to_a_website(page):
     write_old_files()
     officer = Officer(page, "tr")
@@ -50,6 +51,7 @@ def test_from_a_zip_to_a_website(page):
     assert (list_path.parent / "site" / "index.html").exists()
 
 
+@slow.large_input
 def test_a_folder_of_a_thousand_files_arrives_whole(page):
     init_club()
     pages.write_files({f"Şubat/{number}.pdf": b"%PDF" for number in range(1000)})

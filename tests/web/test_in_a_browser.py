@@ -11,7 +11,7 @@ import pytest
 
 from processor.jobs.federation.setting_up import change_settings
 from processor.model.months import Month
-from tests.support import layouts
+from tests.support import layouts, slow
 from tests.support.club import ratings_by_id
 from tests.support.layouts import save_file
 from tests.support.running import REPO_ROOT, rate, run_cli, write_file
@@ -31,7 +31,7 @@ CUP_PLAYERS = MEMBERS[:8]
 OPEN_PLAYERS = MEMBERS[8:]
 
 
-@pytest.mark.parametrize("language_code", ["en", "tr"])
+@pytest.mark.parametrize("language_code", slow.LANGUAGES)
 def test_a_federation_is_created_published_and_corrected(page, language_code):
     officer = Officer(page, language_code)
     folder = Path("home/Moda Satranç")
@@ -179,6 +179,7 @@ def _merge_the_duplicate(officer):
     search_results.get_by_text("Martı SK").wait_for()
 
 
+@slow.browser_details
 @pytest.mark.parametrize("language_code", ["en", "tr"])
 def test_the_calculator_the_demo_and_the_settings_work_by_clicking(page, language_code):
     officer = Officer(page, language_code)
@@ -249,6 +250,7 @@ def _rename_the_federation(officer):
     officer.check_layout("settings")
 
 
+@slow.real_archive
 @pytest.mark.skipif(not REAL_FILES.is_dir(), reason="the real files are not part of the project")
 def test_three_real_months_get_the_same_ratings_as_from_the_api(page):
     officer = Officer(page, "en")

@@ -12,6 +12,7 @@ import pytest
 from processor.text.language import Language
 from tests.resolve.test_non_persons import cup_with
 from tests.resolve.test_twins import NUMBERED, OPEN, game_rows, save
+from tests.support import slow
 from tests.support.running import read_csv, run_cli, write_file
 from tests.support.tournaments import MEMBERS, OPENING_LISTS, random_tournament
 from tests.web.conftest import club_status, public_list, running_app
@@ -117,6 +118,7 @@ def test_yes_in_the_decisions_sheet_accepts_each_suggestion(language_code):
     assert run_cli("check", *arguments, "--decisions", "findings.xlsx").exit_code == 0
 
 
+@slow.browser_details
 @pytest.mark.parametrize("language_code", ["en", "tr"])
 def test_each_question_is_answered_and_undone_by_clicking(page, language_code):
     write_month_with_five_questions()

@@ -8,7 +8,9 @@ import pytest
 from processor.archive.federation.folder import FederationFolder
 from processor.archive.federation.settings import read_settings
 from processor.rules.files import fide_rules, load_rules
+from tests.support import slow
 from tests.support.running import run_cli, write_file
+from tests.support.sharing import made_once
 from tests.web.conftest import check_layout, public_list, running_app
 
 OPENING_LIST = """id,name,rating,birth_year,total_games
@@ -23,6 +25,7 @@ def write_one_game(month, start):
 
 
 @pytest.fixture(autouse=True)
+@made_once
 def _publish_january():
     write_file("list.csv", OPENING_LIST)
     assert run_cli("init", "club", "--list", "2025-12=list.csv").exit_code == 0
@@ -55,6 +58,7 @@ def ordinary_k_by_month(rules):
     return [rules.edition_on("rapid", date(2026, month, 1)).k.steps[-1].k for month in range(1, 6)]
 
 
+@slow.browser_details
 def test_the_rules_are_tried_on_the_published_months_and_saved_from_a_later_one(page):
     january_report = Path("club/reports/ratings-2026-01.xlsx").read_bytes()
     with running_app("club") as address:
@@ -92,6 +96,7 @@ def test_the_rules_are_tried_on_the_published_months_and_saved_from_a_later_one(
     assert "K is 30: rated under 1600." in site_text
 
 
+@slow.browser_details
 def test_a_change_is_brought_forward_and_taken_back(page):
     with running_app("club") as address:
         page.goto(address)

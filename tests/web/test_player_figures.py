@@ -14,6 +14,7 @@ import openpyxl
 import pytest
 
 from tests.loaders.test_real_files import FOLDER as REAL_FILES
+from tests.support import slow
 from tests.support.running import REPO_ROOT, read_csv, run_cli
 from tests.web.careers import check_every_page, earlier_peaks, played_games, read_pages
 from tests.web.visitor import site_address, visit
@@ -23,6 +24,7 @@ KEMAL_BULUT = "99111175"
 QUICK_FOLDERS = ("HonourableBob2024", "Blitz12024", "PurdyCup2024")
 
 
+@slow.browser_details
 def test_every_page_of_the_demo(page, demo):
     opening_points_by_id = defaultdict(set)
     opening_peaks = {}
@@ -72,6 +74,7 @@ def test_the_reports_colours_and_scores_are_those_of_a_trf_file(demo):
     assert compared_count > len(player_lines) * 0.8
 
 
+@slow.browser_details
 def test_a_folder_of_an_earlier_release_has_its_colours_and_is_not_stale(page):
     folder = Path(shutil.copytree(REPO_ROOT / "tests/stored/folder-1", "club"))
     reports = {path: path.read_bytes() for path in folder.glob("reports/*.xlsx")}
@@ -103,6 +106,7 @@ def accept_suggestions(path):
     workbook.save(path)
 
 
+@slow.real_archive
 @pytest.mark.skipif(not REAL_FILES.is_dir(), reason="the real files are not part of the project")
 def test_every_page_of_a_real_club(page):
     prefixes = ("club-archive/",)
@@ -131,6 +135,7 @@ def test_every_page_of_a_real_club(page):
     assert sum(bool(shown["opponents"]) for shown in pages_by_id.values()) > 40
 
 
+@slow.browser_details
 def test_a_childs_page_gives_her_change_and_places_and_leads_to_her_row(page, demo):
     header, *rows = openpyxl.load_workbook(demo / "reports/ratings-2026-03.xlsx")[
         "Standard list"

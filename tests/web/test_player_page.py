@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from processor.text.language import Language
+from tests.support import slow
 from tests.support.running import read_csv, run_cli, write_file
 from tests.web.careers import (
     check_graph,
@@ -101,6 +102,7 @@ def months_of(points):
     return [text.split()[0] for text in points]
 
 
+@slow.browser_details
 def test_the_graphs_follow_a_lost_a_regained_and_a_borrowed_rating(page, club):
     ratings_by_id = listed_ratings(club)
     pages_by_id = read_pages(page, club, ratings_by_id)
@@ -117,6 +119,7 @@ def test_the_graphs_follow_a_lost_a_regained_and_a_borrowed_rating(page, club):
     assert earlier_peaks(pages_by_id["1"]) == {"standard": 1950}
 
 
+@slow.browser_details
 def test_a_merged_player_has_one_graph_and_the_games_of_both(page, club):
     folder = copy_of(club)
     write_file(folder / "players.csv", "id,hidden,duplicate,from\n4,yes,,\n5,yes,,\n3,,7,2026-04")
@@ -134,6 +137,7 @@ def test_a_merged_player_has_one_graph_and_the_games_of_both(page, club):
     assert sorted(opponents) == ["Ayrılan Nur", "Işık Çağan", "Taban Oya"]
 
 
+@slow.browser_details
 def test_a_member_has_a_graph_for_their_lists_and_is_not_called_unrated_on_leaving(page, club):
     folder = copy_of(club)
     rows = "1,,yes,\n8,,yes,\n8,,no,2026-03\n2,,yes,2026-03\n4,yes,,\n5,yes,,"
@@ -173,6 +177,7 @@ def test_the_record_counts_each_game_once_and_names_no_hidden_opponent(page, clu
     assert sorted(name.split()[-1] for name in names) == ["Abdurrahman", "Ali", "Ece"]
 
 
+@slow.browser_details
 def test_an_opponent_is_typed_and_back_returns_to_them(page, club):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -193,6 +198,7 @@ def test_an_opponent_is_typed_and_back_returns_to_them(page, club):
     assert page.inner_text(".opponents h3") == "Işık Çağan"
 
 
+@slow.browser_details
 def test_links_lead_to_a_months_games_and_to_the_calculator(page, club):
     page.set_viewport_size({"width": 360, "height": 500})
     is_at_top = "() => Math.abs(document.querySelector('[open]').getBoundingClientRect().top) < 30"
@@ -216,6 +222,7 @@ def test_links_lead_to_a_months_games_and_to_the_calculator(page, club):
     page.get_by_text("No games on the list of March 2026.").wait_for()
 
 
+@slow.browser_details
 def test_a_tap_on_the_graph_tells_that_lists_ratings(page, club):
     open_player(page, club, "id=1")
     page.locator(".graph .standard circle").nth(1).click()
@@ -224,6 +231,7 @@ def test_a_tap_on_the_graph_tells_that_lists_ratings(page, club):
     assert texts == ["January 2026", f"Standard {rating}", "This list's games"]
 
 
+@slow.browser_details
 @pytest.mark.parametrize(
     ("file", "opener", "content"),
     [
@@ -244,6 +252,7 @@ def test_games_that_fail_to_load_say_so_and_can_be_tried_again(page, club, file,
     assert page.get_by_text("could not be loaded").count() == 0
 
 
+@slow.browser_details
 def test_a_stand_in_is_not_shown_even_for_a_player_without_a_name(page):
     write_file("list.csv", "national_id,name,rating\n10000000146,Can Ece,1600\n10000000278,,1700")
     options = ["--type", "standard", "--list", "2025-12=list.csv"]
@@ -262,6 +271,7 @@ def test_a_stand_in_is_not_shown_even_for_a_player_without_a_name(page):
         assert not any(text in page.inner_text("main") for text in stand_ins)
 
 
+@slow.browser_details
 @pytest.mark.parametrize("language_code", ["en", "tr"])
 def test_nothing_is_cut_off_on_a_phone(page, club, language_code):
     folder = copy_of(club)
@@ -282,6 +292,7 @@ def test_nothing_is_cut_off_on_a_phone(page, club, language_code):
         assert page.evaluate(find_cut_off) == []
 
 
+@slow.browser_details
 def test_the_app_shows_the_same_page_with_nobody_hidden(page, club):
     with running_app(copy_of(club)) as address:
         page.goto(address)

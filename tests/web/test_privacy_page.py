@@ -6,9 +6,11 @@ import pytest
 
 from tests.privacy.club import GIRL, GUEST, OPENING_LIST, make_club, public_ids_by_name
 from tests.privacy.test_ids import ALL_IDS, make_club_with_header
+from tests.support import slow
 from tests.support.leaks import find_leaks
 from tests.support.publishing import publish
 from tests.support.running import write_file
+from tests.support.sharing import made_once
 from tests.web.conftest import check_layout, club_status, running_app
 from tests.web.site_client import Site
 
@@ -17,10 +19,15 @@ HIDDEN_TAG = '<span class="tag warning">Hidden</span>'
 OPEN_QUESTION = "1 question is open"
 
 
-@pytest.fixture
-def site():
+@made_once
+def publish_january():
     make_club(HER_CUP)
     publish()
+
+
+@pytest.fixture
+def site():
+    publish_january()
     return Site("club")
 
 
@@ -95,6 +102,7 @@ def test_a_find_leaves_a_way_out(site):
     assert "Özkarabaş, Doruntay" not in public_ids_by_name()
 
 
+@slow.browser_details
 def test_the_page_in_a_browser(site, page):
     with running_app("club") as address:
         page.goto(address)

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 from processor.text.language import Language
+from tests.support import slow
 from tests.support.running import run_cli, write_file
 from tests.web.conftest import check_layout
 from tests.web.visitor import serve_folder
@@ -134,7 +135,10 @@ def girls_under_18(demo):
     return [row["Name"] for row in rows if row["Sex"] == "F" and (row["Birth year"] or 0) >= 2008]
 
 
-@pytest.mark.parametrize(("language_code", "is_opened_from_disk"), [("en", True), ("tr", False)])
+@pytest.mark.parametrize(
+    ("language_code", "is_opened_from_disk"),
+    slow.after_the_first([("en", True), ("tr", False)], mark=slow.second_language),
+)
 def test_a_player_finds_their_page_an_event_a_list_and_the_rules(
     page, demo, language_code, is_opened_from_disk
 ):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from processor.text.language import Language
+from tests.support import slow
 from tests.support.publishing import change_setting, publish
 from tests.support.running import run_cli, write_file
 from tests.web.conftest import check_layout, public_list
@@ -108,7 +109,10 @@ class Visitor:
         return self.page.inner_text("main")
 
 
-@pytest.mark.parametrize(("language_code", "decimal_sign"), [("en", "."), ("tr", ",")])
+@pytest.mark.parametrize(
+    ("language_code", "decimal_sign"),
+    slow.after_the_first([("en", "."), ("tr", ",")], mark=slow.second_language),
+)
 def test_a_player_enters_games_and_shares_the_link(page, language_code, decimal_sign):
     change_setting("language", language_code)
     publish()
@@ -152,6 +156,7 @@ def test_a_player_enters_games_and_shares_the_link(page, language_code, decimal_
     assert visitor.headline[1] == "1826 (+26)"
 
 
+@slow.browser_details
 def test_an_unrated_player_sees_the_way_to_a_first_rating(page):
     publish()
     visitor = Visitor(page)
@@ -181,6 +186,7 @@ def test_an_unrated_player_sees_the_way_to_a_first_rating(page):
     assert visitor.headline == ["Games still needed: 5", "Unrated"]
 
 
+@slow.browser_details
 def test_a_link_that_is_damaged_or_out_of_date_says_so(page):
     publish()
     visitor = Visitor(page)
@@ -206,6 +212,7 @@ def test_a_link_that_is_damaged_or_out_of_date_says_so(page):
     assert "3" not in calculator_records()
 
 
+@slow.browser_details
 @pytest.mark.parametrize("has_new_rules", [False, True])
 def test_the_forecast_is_what_the_next_list_publishes(page, has_new_rules):
     publish()
@@ -251,6 +258,7 @@ def test_the_data_tells_no_more_of_an_age_than_the_setting_allows(public_birth, 
     assert calculator_records()["3"] == ["Efe <b>Tan", ages, {"standard": figures}, {}]
 
 
+@slow.browser_details
 def test_a_k_that_turns_on_a_private_age_is_said_to_be_assumed(page):
     rules = """format = 2
         [[k]]
@@ -268,6 +276,7 @@ def test_a_k_that_turns_on_a_private_age_is_said_to_be_assumed(page):
     assert visitor.say("new_k_unknown", k=24, others=50) in visitor.text
 
 
+@slow.browser_details
 def test_an_event_is_asked_its_first_day_if_the_rules_change_within_the_month(page):
     write_file("club/rules.toml", "format = 2\n[[gap_cap]]\nfrom = 2026-01-15\ngap = 100")
     change_setting("rules", "rules.toml")
@@ -281,6 +290,7 @@ def test_an_event_is_asked_its_first_day_if_the_rules_change_within_the_month(pa
     assert visitor.headline[1] == "1613 (+13)"
 
 
+@slow.browser_details
 def test_a_game_without_an_opponent_is_not_left_out_in_silence(page):
     publish()
     open_afresh(page, calculator_address("?id=1"))
@@ -299,6 +309,7 @@ def test_a_game_without_an_opponent_is_not_left_out_in_silence(page):
     assert visitor.headline == [visitor.say("new_rating"), "1813 (+13)"]
 
 
+@slow.browser_details
 def test_a_rating_under_the_floor_is_called_a_likely_slip(page):
     publish()
     open_afresh(page, calculator_address("?id=1&rating=180"))

@@ -3,6 +3,7 @@
 from itertools import combinations
 from pathlib import Path
 
+from tests.support import slow
 from tests.support.running import write_file
 from tests.support.site_events import publish, start_club, write_event
 from tests.web.conftest import check_layout
@@ -31,6 +32,7 @@ def expect_events(page, names):
     expect(page.locator(".event-list td a")).to_have_text(names)
 
 
+@slow.browser_details
 def test_a_swiss_shows_its_joint_winners_and_every_round_at_any_width(page, demo):
     visit(page, demo, "event?month=2026-03&id=1-standard")
     page.get_by_text("Tie-breaks are not known").wait_for()
@@ -55,6 +57,7 @@ def test_a_swiss_shows_its_joint_winners_and_every_round_at_any_width(page, demo
     page.get_by_role("heading", name="Candan, Selim").wait_for()
 
 
+@slow.browser_details
 def test_an_event_without_rounds_has_a_column_for_each_opponent(page, demo):
     visit(page, demo, "event?month=2026-01&id=4-rapid")
     page.get_by_role("heading", name="Çanakkale Hızlı Dörtlü").wait_for()
@@ -70,6 +73,7 @@ def test_an_event_without_rounds_has_a_column_for_each_opponent(page, demo):
     assert set(texts(page, "td.is-games")) == {"8"}
 
 
+@slow.browser_details
 def test_a_long_round_robin_shows_every_round_on_a_desktop_and_a_tablet(page):
     player_count = 20
     names = [f"Oyuncu {first}{last}" for first, last in combinations("abcdefghijk", 2)]
@@ -94,6 +98,7 @@ def test_a_long_round_robin_shows_every_round_on_a_desktop_and_a_tablet(page):
     check_layout(page, "event-round-robin")
 
 
+@slow.browser_details
 def test_events_are_searched_across_months_and_back_returns_to_the_search(page, demo):
     visit(page, demo, "events")
     page.get_by_text("Events found: 19").wait_for()
@@ -124,6 +129,7 @@ def test_events_are_searched_across_months_and_back_returns_to_the_search(page, 
     expect_events(page, ["Bursa Yıldırım Açık", "Karadeniz Hızlı Kupası", "Antalya Şubat Açık"])
 
 
+@slow.browser_details
 def test_a_link_outlasts_a_change_of_type_and_never_leads_to_another_event(page):
     start_club()
     write_file("club/2025-12 rapid.csv", "id,name,type,rating\n1,Acar Ali,rapid,1900")

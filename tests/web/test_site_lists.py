@@ -4,6 +4,7 @@ from pathlib import Path
 
 from processor.jobs.public import folder
 from processor.writers.site.months import max_files_per_month
+from tests.support import slow
 from tests.support.running import run_cli
 from tests.web.conftest import club_status
 from tests.web.site_client import Site
@@ -73,6 +74,7 @@ def test_the_filters_say_what_applies_and_rank_within_it(page):
     assert cut_off_texts(page) == []
 
 
+@slow.browser_details
 def test_the_front_page_has_the_leaders_the_news_and_the_federations_text(page):
     visit(page, publish_club(OPENING_LIST, GAMES, ABOUT))
     assert ranked_names(page, ".leaders") == ["1 Ela", "2 Muhammed", "3 Naz", "3 Oya", "5 Efe"]
@@ -102,6 +104,7 @@ def test_the_front_page_has_the_leaders_the_news_and_the_federations_text(page):
     page.get_by_role("heading", name="Winter Cup").wait_for()
 
 
+@slow.browser_details
 def test_the_lists_of_a_site_with_25_years_of_months_share_a_file(page, monkeypatch):
     monkeypatch.setattr(folder, "max_files_per_month", lambda _: max_files_per_month(25 * 12))
     visit(page, f"{publish_club(OPENING_LIST, GAMES)}#/list?sex=F")

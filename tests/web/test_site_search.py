@@ -8,6 +8,7 @@ from processor.model.inputs import Players
 from processor.model.report.public import PublicList
 from processor.writers.site.data import write_data_script
 from processor.writers.site.search import search_files
+from tests.support import slow
 from tests.support.common_names import invent_members
 from tests.web.visitor import count_bytes_of_search, shown_rows, site_address, visit
 
@@ -65,6 +66,7 @@ def test_a_small_club_is_searched_by_any_part_of_a_name_or_id(page, demo):
     page.wait_for_url("**#/player?id=P0123456789")
 
 
+@slow.browser_details
 def test_a_slip_in_a_name_finds_the_nearest_and_says_so(page, demo):
     members = [("1", "Yalın, Defne", ""), ("2", "Yalın, Ahmet", ""), ("1234", "Şahin, Ahmet", "")]
     visit(page, site_with_index(demo, members, {}))
@@ -83,6 +85,7 @@ def test_a_slip_in_a_name_finds_the_nearest_and_says_so(page, demo):
     page.locator("#found").get_by_text("Nobody has exactly that name").wait_for()
 
 
+@slow.large_input
 def test_a_first_search_among_50000_is_small_and_finds_everyone(page, demo):
     members = invent_members(50_000)
     [some_id, some_name, _] = members[31_234]

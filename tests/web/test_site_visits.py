@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from processor.writers.site.bundles import ASSETS_FOLDER
+from tests.support import slow
 from tests.support.running import run_cli, write_file
 from tests.web.conftest import running_app
 from tests.web.visitor import (
@@ -34,6 +35,7 @@ def follow_and_come_back(page, link):
     return top, page.evaluate("scrollY")
 
 
+@slow.browser_details
 def test_back_returns_to_the_same_filter_search_and_place(page, demo):
     visit(page, f"{site_address(demo)}#/list?sex=M")
     page.get_by_role("button", name="Show more").click()
@@ -55,6 +57,7 @@ def test_back_returns_to_the_same_filter_search_and_place(page, demo):
     assert page.input_value("#search") == "a"
 
 
+@slow.browser_details
 def test_whatever_fails_to_load_says_so_and_can_be_tried_again(page, demo):
     site = shutil.copytree(demo / "public/site", Path("club/public/site"))
     address = site_address("club")
@@ -85,6 +88,7 @@ def test_whatever_fails_to_load_says_so_and_can_be_tried_again(page, demo):
     page.locator("#found").get_by_role("link", name="Yalın, Defne").wait_for()
 
 
+@slow.browser_details
 def test_a_browser_that_cannot_run_the_site_is_led_to_the_lists(page):
     address = publish_club(OPENING_LIST, ["1,2,1-0"])
     browser = page.context.browser
@@ -106,6 +110,7 @@ def test_a_browser_that_cannot_run_the_site_is_led_to_the_lists(page):
     assert "needs JavaScript" not in page.inner_text("body")
 
 
+@slow.browser_details
 def test_neither_a_cache_nor_an_open_page_mixes_two_editions(page):
     publish_club(OPENING_LIST, ["1,2,1-0"])
     with serve_folder("club/public/site") as host:
@@ -129,6 +134,7 @@ def test_neither_a_cache_nor_an_open_page_mixes_two_editions(page):
         assert "middle of an update" in page.get_by_role("alert").inner_text()
 
 
+@slow.browser_details
 def test_the_site_works_as_the_apps_preview(page):
     publish_club(OPENING_LIST, ["1,2,1-0"])
     with running_app("club") as address:

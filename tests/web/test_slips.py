@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 
 from tests.support.running import read_csv, run_cli, write_file
+from tests.support.sharing import made_once
 from tests.web.conftest import club_status, public_list
 from tests.web.site_client import Site
 
@@ -26,15 +27,20 @@ def march_games(event_name):
     return HEADER + f"{event_name},2026-02-14,1,Kaya Eren,,Şen Umut,1/2-1/2"
 
 
-@pytest.fixture
-def site():
-    """Returns the pages of a club that has published January and February."""
+@made_once
+def publish_two_months():
     write_file("list.csv", OPENING_LIST)
     options = ["--type", "standard", "--unlisted", "rated", "--list", "2025-12=list.csv"]
     assert run_cli("init", "club", *options).exit_code == 0
     write_file("club/2026-01/lale.csv", JANUARY_GAMES)
     write_file("club/2026-02/gul.csv", FEBRUARY_GAMES)
     assert run_cli("publish", "club").exit_code == 0
+
+
+@pytest.fixture
+def site():
+    """Returns the pages of a club that has published January and February."""
+    publish_two_months()
     return Site("club")
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.lessons.tables import GAMES, MEANINGS, MEMBERS
+from tests.support import slow
 from tests.support.running import REPO_ROOT, write_file
 from tests.web.conftest import running_app
 from tests.web.officer import Officer
@@ -46,6 +47,7 @@ def open_month(officer, month, path):
     officer.add(path)
 
 
+@slow.browser_details
 @pytest.mark.parametrize("language_code", ["en", "tr"])
 def test_a_list_and_games_are_taught_and_published(page, language_code):
     officer = Officer(page, language_code)
@@ -84,6 +86,7 @@ def test_a_list_and_games_are_taught_and_published(page, language_code):
         officer.check_layout("lessons")
 
 
+@slow.real_archive
 @pytest.mark.skipif(not REAL_FILES.is_dir(), reason="the real files are not at hand")
 @pytest.mark.parametrize("language_code", ["en", "tr"])
 def test_real_tables_are_taught(page, language_code):

@@ -8,6 +8,7 @@ import pytest
 
 from processor.jobs.trf import _WARNINGS_FOR_FIDE
 from processor.text.language import language_texts
+from tests.support import slow
 from tests.support.running import read_csv, run_cli
 from tests.support.team_league import CELLS, HEADER, IDS, cells_in, league_list, league_trf, records
 from tests.web.conftest import club_status, public_list, running_app
@@ -146,6 +147,7 @@ def test_no_message_on_the_page_speaks_of_an_option_or_a_record(language):
         assert not re.search(r"--[a-z]|\b0\d[23]\b|\{codes\}", text), key
 
 
+@slow.browser_details
 def test_an_officer_reports_the_second_part_of_a_league(page):
     site = make_club()
     site.publish("2026-01")

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from tests.resolve.test_added_games import EVENT, LACKING, game_list
-from tests.support import club
+from tests.support import club, slow
 from tests.support.reference import Event, Game
 from tests.support.running import rate, run_cli, write_file
 from tests.web.conftest import check_layout, club_status, public_list, ratings_in, running_app
@@ -235,6 +235,7 @@ class Typist:
         self.page.get_by_text(text).first.wait_for()
 
 
+@slow.browser_details
 def test_twenty_games_from_the_keyboard_alone(site, page):
     texts = {"1": "bil", "2": "isik", "3": "ÖZT", "4": "eren", "5": "cer", "6": "gun", "7": "umu"}
     keys = {"1-0": "1", "0-1": "0", "1/2-1/2": "="}

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import club, swiss_manager
+from tests.support import club, slow, swiss_manager
 from tests.web.conftest import running_app
 from tests.web.officer import Officer
 
 
+@slow.browser_details
 @pytest.mark.parametrize("language_code", ["en", "tr"])
 def test_one_game_gets_its_result_and_another_is_left_out(page, language_code):
     event = club.swiss_event()

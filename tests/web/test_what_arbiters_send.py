@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.support import club, pages
+from tests.support import club, pages, slow
 from tests.support.running import rate, run_cli
 from tests.web.conftest import running_app
 from tests.web.officer import Officer
@@ -20,6 +20,7 @@ def fill_in_the_details_for_fide(officer):
         page.get_by_label(officer.words("trf_round", number=round_number)).fill(f"2025-12-{day}")
 
 
+@slow.browser_details
 def test_a_mailed_event_is_rated_and_reported_to_fide(page):
     officer = Officer(page, "en")
     club.rating_list().to_csv("list.csv", index=False)
@@ -54,6 +55,7 @@ def test_a_mailed_event_is_rated_and_reported_to_fide(page):
     assert club.ratings_by_id(rate(report, "list.csv")) == club.reference_ratings(EVENT)
 
 
+@slow.browser_details
 def test_a_list_without_ids_is_numbered_with_one_click(page):
     officer = Officer(page, "en")
     club.rating_list().assign(id="").to_csv("list.csv", index=False)

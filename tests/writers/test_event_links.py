@@ -9,6 +9,7 @@ import pytest
 from processor.model.report.tables import EventsTable, GamesTable
 from processor.report.event_numbers import ListVersion, number_events
 from tests.support.running import REPO_ROOT, run_cli, write_file
+from tests.support.sharing import made_once
 from tests.support.site_events import event_pages, publish, read_site_data, start_club, write_event
 
 TULIP_GAMES = ["1,1,2,1-0", "1,3,4,0-1", "2,1,4,1/2-1/2", "2,2,3,1-0"]
@@ -17,6 +18,7 @@ PUBLISHED_LINKS = {"1-standard": "Tulip", "2-standard": "Rose"}
 
 
 @pytest.fixture
+@made_once
 def club():
     start_club()
     write_event("club/2026-01/tulip.csv", "Tulip", "2025-12-13", TULIP_GAMES)

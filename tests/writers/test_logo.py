@@ -166,8 +166,7 @@ def test_a_phones_picture_may_be_named_in_the_settings(name):
 
 
 @pytest.mark.usefixtures("_club")
-def test_a_phones_picture_may_be_chosen_in_the_app(monkeypatch, tmp_path):
-    monkeypatch.setenv("RATING_PROCESSOR_HOME", str(tmp_path / "home"))
+def test_a_phones_picture_may_be_chosen_in_the_app():
     Site("club").post("settings", name="Moda", logo=(io.BytesIO(phone_picture()), "photo.webp"))
     check_is_bare_and_upright(Path("club/logo.png").read_bytes())
     assert run_cli("publish", "club").exit_code == 0
