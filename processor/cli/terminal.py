@@ -31,7 +31,7 @@ from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.report.month import Summary
 from processor.model.report.tables import DifferencesTable
 from processor.resources import setting
-from processor.text.figures import format_cell
+from processor.text.figures import filled_columns
 from processor.text.language import Language
 from processor.text.wording import (
     cause_phrase,
@@ -73,11 +73,7 @@ def _pad_cell(cell: str, width: int, is_right_aligned: bool) -> str:
 
 def table_lines(table: ReportTable, columns: Sequence[ReportColumn], say: Language) -> list[str]:
     """Returns the table as a grid, without the columns that are blank throughout."""
-    cells_by_column = {}
-    for column in columns:
-        cells = [format_cell(value, column, say) for value in table[column].tolist()]
-        if any(cells):
-            cells_by_column[column] = cells
+    cells_by_column = filled_columns(table, columns, say)
     headers = [say(f"column.{column.heading}") for column in cells_by_column]
     rows = list(zip(*cells_by_column.values(), strict=True))
     right_aligned = [column.is_numeric for column in cells_by_column]

@@ -81,6 +81,16 @@ def group_rows(*keys: Array) -> tuple[Array, Array]:
     return groups, first_rows(groups)
 
 
+def ranks_within_groups(*keys: Array) -> Array:
+    """Returns for each row how many earlier rows agree with it in every key."""
+    groups, _ = group_rows(*keys)
+    order = np.argsort(groups, kind="stable")
+    sorted_groups = groups[order]
+    ranks = np.empty(len(groups), np.intp)
+    ranks[order] = np.arange(len(groups)) - np.searchsorted(sorted_groups, sorted_groups)
+    return ranks
+
+
 def split_by_key(keys: Array, rows: Array) -> list[Array]:
     """Returns the `rows` that share each key, in order of key. `keys` has a key for each row."""
     if not len(rows):

@@ -1,12 +1,16 @@
 """The cells of a report's tables as text."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
+from processor.model.arrays import object_array
 from processor.model.months import Month
 from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.text.language import Language
+
+_Table = TypeVar("_Table", bound=ReportTable)
 
 _IN_HUNDREDTHS = (ColumnKind.DECIMAL, ColumnKind.EXACT)
 _SIGNED = (ColumnKind.SIGNED, ColumnKind.EXACT)
@@ -41,3 +45,20 @@ def format_column(table: ReportTable, column: ReportColumn, say: Language) -> li
     format_once = cache(lambda value: format_cell(value, column, say))
     # NaN is not equal to itself, so a blank is looked up as None.
     return [format_once(None if value != value else value) for value in table[column].tolist()]
+
+
+def filled_columns(
+    table: ReportTable, columns: Sequence[ReportColumn], say: Language
+) -> dict[ReportColumn, list[str]]:
+    """Returns the cells of each of these columns, but for one that is blank throughout."""
+    cells_by_column = {column: format_column(table, column, say) for column in columns}
+    return {column: cells for column, cells in cells_by_column.items() if any(cells)}
+
+
+def translate_phrases(table: _Table, say: Language) -> _Table:
+    """Returns the table with words in place of each Phrase in its columns of text."""
+    columns = table.present_columns()
+    for column in table.report_columns():
+        if column.kind is ColumnKind.TEXT and table.has(column):
+            columns[column] = object_array(map(say.format_value, table[column]))
+    return table.from_columns(columns, len(table))

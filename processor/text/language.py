@@ -144,6 +144,8 @@ class Language:
                 return self.format_value(decision_phrase(value))
             case Decision():
                 return self._format_decision_cells(value)
+            case Decimal():
+                return format_decimal(value, "0.#", self.code, decimal_quantization=False)
             case date():
                 return _format_date(value, self("format.date"), self.code)
             case Sequence():

@@ -11,7 +11,7 @@ from flask import request
 
 from processor.model.arrays import Array, map_distinct
 from processor.model.report.fields import ReportColumn, ReportTable
-from processor.text.figures import format_cell
+from processor.text.figures import filled_columns
 from processor.text.names.collation import alphabetical_ranks
 from processor.web.request_context import NOTICES_PARAMETER, current_language
 
@@ -69,12 +69,7 @@ def full_table_view(
 
     If `id_column` is given, each row links to the player whose ID it holds.
     """
-    say = current_language()
-    cells_by_column = {}
-    for column in columns:
-        cells = [format_cell(value, column, say) for value in table[column].tolist()]
-        if any(cells):
-            cells_by_column[column] = cells
+    cells_by_column = filled_columns(table, columns, current_language())
     rows = [list(row) for row in zip(*cells_by_column.values(), strict=True)]
     columns_by_name = {column.name: column for column in table.present_columns()}
     names_own_player = any(column.name == "name" for column in columns)

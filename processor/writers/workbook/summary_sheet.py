@@ -6,11 +6,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from openpyxl.chart import BarChart, Reference
-from openpyxl.chart.data_source import AxDataSource, NumData, NumVal, StrData, StrRef, StrVal
-from openpyxl.chart.shapes import GraphicalProperties
-from openpyxl.drawing.line import LineProperties
-from openpyxl.drawing.text import CharacterProperties
 from openpyxl.styles import Alignment, Border, PatternFill, Side
 from openpyxl.worksheet.pagebreak import Break
 
@@ -18,6 +13,7 @@ from processor.model.problems import Problem, Severity, condense_by_severity
 from processor.model.report.month import Counts, MonthReport
 from processor.text.wording import problem_message
 from processor.version import __version__
+from processor.writers.workbook.charts import make_bar_chart
 from processor.writers.workbook.xlsx import (
     COUNT_FORMAT,
     DARK_BLUE,
@@ -25,6 +21,7 @@ from processor.writers.workbook.xlsx import (
     LINE_HEIGHT,
     MAX_ROW_HEIGHT,
     PALE_BLUE,
+    RED,
     WorkbookWriter,
     link_to_sheet,
     make_font,
@@ -32,10 +29,6 @@ from processor.writers.workbook.xlsx import (
     write_cell,
     write_header_cell,
 )
-
-_RED = "B42318"
-# These are dark, middle and light, so that they can be told apart in grey too.
-_SERIES_COLOURS = (DARK_BLUE, "E08E0B", "8FB8DE")
 
 # The tables take columns A to E, and the charts stand in column G.
 _COLUMN_WIDTHS = {"A": 52, "B": 12, "C": 12, "D": 12, "E": 12, "F": 3, "G": 88}
@@ -111,7 +104,7 @@ class _SummarySheet:
         if self.summary.nothing_counted:
             self.row = _ALERT_ROW
             self._write_paragraph(say("summary.nothing_counted", count=self.summary.games_read))
-            self.sheet.cell(_ALERT_ROW, 1).font = make_font(bold=True, color=_RED)
+            self.sheet.cell(_ALERT_ROW, 1).font = make_font(bold=True, color=RED)
 
     def _write_figures(self) -> None:
         figures = self.summary.figures
@@ -175,32 +168,14 @@ class _SummarySheet:
         header_row = self.row
         self._write_counts(title, counts_by_band)
         if counts_by_band:
-            chart = self._make_chart(title, counts_by_band, header_row)
+            last_row = header_row + len(counts_by_band)
+            series_count = len(self.summary.types)
+            chart: Any = make_bar_chart(self.sheet, header_row, last_row, series_count, title)
+            chart.y_axis.title = self.say("summary.players")
+            chart.y_axis.title.overlay = False
+            chart.width = _CHART_WIDTH_CM
+            chart.height = _CHART_HEIGHT_CM
             self.sheet.add_chart(chart, f"G{chart_row}")
-
-    def _make_chart(self, title: str, counts_by_band: Counts, header_row: int) -> BarChart:
-        """Returns a chart of the table that begins at `header_row`, with a series for each type."""
-        rating_types = self.summary.types
-        last_row = header_row + len(counts_by_band)
-        last_column = 1 + len(rating_types)
-        counts_range = Reference(
-            self.sheet, min_col=2, min_row=header_row, max_col=last_column, max_row=last_row
-        )
-        labels_range = Reference(
-            self.sheet, min_col=1, min_row=header_row + 1, max_col=1, max_row=last_row
-        )
-        chart = BarChart()
-        chart.add_data(counts_range, titles_from_data=True)
-        chart.set_categories(labels_range)
-        chart.title = title
-        chart.y_axis.title = self.say("summary.players")
-        _style_chart(chart)
-        for position, rating_type in enumerate(rating_types):
-            series: Any = chart.series[position]
-            series.graphicalProperties.solidFill = _SERIES_COLOURS[position]
-            count_by_band = {band: counts[position] for band, counts in counts_by_band.items()}
-            _store_series_values(series, self.say(f"type.{rating_type}"), count_by_band)
-        return chart
 
     def _write_rules_and_version(self) -> None:
         self._write_headers(self.say("summary.record"))
@@ -276,36 +251,3 @@ class _SummarySheet:
         sheet.cell(row, 1).alignment = Alignment(wrap_text=True, vertical="top")
         line_count = len(text) // _LINE_LENGTH + 1
         sheet.row_dimensions[row].height = min(LINE_HEIGHT * line_count, MAX_ROW_HEIGHT)
-
-
-def _style_chart(chart: Any) -> None:
-    chart.width = _CHART_WIDTH_CM
-    chart.height = _CHART_HEIGHT_CM
-    chart.gapWidth = 60
-    chart.roundedCorners = False
-    chart.x_axis.delete = False
-    chart.y_axis.delete = False
-    chart.title.overlay = False
-    chart.y_axis.title.overlay = False
-    chart.legend.position = "b"  # This puts it at the bottom.
-    chart.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=PALE_BLUE))
-    # The title's first run of text is set in bold, at 12 points.
-    title_run = chart.title.tx.rich.p[0].r[0]
-    title_run.rPr = CharacterProperties(sz=1200, b=True)
-
-
-def _store_series_values(series: Any, title: str, count_by_band: dict[str, int]) -> None:
-    """Stores a series' title, labels and values in the chart itself.
-
-    In Protected View, Excel works nothing out, and draws a chart from the values stored in it.
-    """
-    points = [NumVal(idx=index, v=str(count)) for index, count in enumerate(count_by_band.values())]
-    series.val.numRef.numCache = NumData(formatCode="General", ptCount=len(points), pt=points)
-    labels = StrRef(f=series.cat.numRef.f, strCache=_make_text_cache(list(count_by_band)))
-    series.cat = AxDataSource(strRef=labels)
-    series.tx.strRef.strCache = _make_text_cache([title])
-
-
-def _make_text_cache(texts: list[str]) -> StrData:
-    points = [StrVal(idx=index, v=text) for index, text in enumerate(texts)]
-    return StrData(ptCount=len(points), pt=points)

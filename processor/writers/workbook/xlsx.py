@@ -41,6 +41,7 @@ SHEET_ROWS = 1_048_575  # This many rows fit under the header.
 DARK_BLUE = "1F3864"
 PALE_BLUE = "DDE5F3"
 DARK_GREY = "595959"
+RED = "B42318"
 _LINK_BLUE = "0563C1"
 _WHITE = "FFFFFF"
 
@@ -65,7 +66,7 @@ COUNT_FORMAT = "#,##0"
 TEXT_FORMAT = "@"
 # `_W` leaves a letter's width after a number. LibreOffice draws indented numbers unevenly, so no
 # indent is used.
-_NUMBER_FORMATS = {
+NUMBER_FORMATS = {
     ColumnKind.WHOLE: "0_W",
     ColumnKind.SIGNED: "+0_W;-0_W;0_W",
     ColumnKind.SCORE: "0.0_W",
@@ -134,10 +135,17 @@ class WorkbookWriter:
     """A workbook in one language. The rows of its tables are written only when it is saved.
 
     In a workbook for another program, the columns' headings are written as they are, and an empty
-    table gets no note.
+    table gets no note. In any other, `empty_key` gives that note.
     """
 
-    def __init__(self, say: Language, title: str, is_for_a_program: bool = False) -> None:
+    def __init__(
+        self,
+        say: Language,
+        title: str,
+        is_for_a_program: bool = False,
+        empty_key: str = "common.empty",
+    ) -> None:
+        self._empty_key = empty_key
         self._is_for_a_program = is_for_a_program
         self.say = say
         self.title = title
@@ -193,7 +201,7 @@ class WorkbookWriter:
         set_up_page(sheet, landscape=sum(widths) > _MAX_PORTRAIT_WIDTH, title=self.title)
         if not len(table):
             if not self._is_for_a_program:
-                write_cell(sheet, 2, 1, self.say("common.empty"), font=make_font(italic=True))
+                write_cell(sheet, 2, 1, self.say(self._empty_key), font=make_font(italic=True))
             return sheet
         row_heights = _fit_row_heights(table, columns, widths)
         renderers = [
@@ -254,7 +262,7 @@ class WorkbookWriter:
         if is_date:
             sample.number_format = self.say("format.excel_date")
         else:
-            sample.number_format = _NUMBER_FORMATS.get(column.kind, "General")
+            sample.number_format = NUMBER_FORMATS.get(column.kind, "General")
         sample.alignment = Alignment(
             horizontal="left" if is_date else None,
             vertical="top" if has_tall_rows else None,
@@ -342,7 +350,7 @@ def _fit_row_heights(
     if not any(column.is_long for column in columns):
         return None
     line_counts_by_column = [
-        [_count_wrapped_lines(text, width) for text in table[column]]
+        [count_wrapped_lines(text, width) for text in table[column]]
         for column, width in zip(columns, widths, strict=True)
         if column.is_long or column.kind is ColumnKind.TEXT
     ]
@@ -352,5 +360,5 @@ def _fit_row_heights(
     ]
 
 
-def _count_wrapped_lines(text: str, width: float) -> int:
+def count_wrapped_lines(text: str, width: float) -> int:
     return sum(int(len(line) * _WRAPPED_LETTER_WIDTH / width) + 1 for line in text.split("\n"))
