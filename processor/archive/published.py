@@ -86,7 +86,7 @@ def read_published_month(report: StoredReport) -> UncensoredMonth:
     # Earlier releases did not write this column, and nothing public needs it.
     event_columns.remove(EventsTable.checked_against)
     events = report.words_to_codes(report.read_table(EventsTable, event_columns))
-    unnamed_events = _find_unnamed_events(report, events, tables.first_rating_games)
+    unnamed_events = find_unnamed_events(report, events, tables.first_rating_games)
     return UncensoredMonth(
         period=report.period,
         players=Players.from_table(players),
@@ -114,7 +114,7 @@ def _read_personal_tables(report: StoredReport) -> PersonalTables:
     )
 
 
-def _find_unnamed_events(
+def find_unnamed_events(
     report: StoredReport, events: EventsTable, first_rating_games: FirstGamesTable
 ) -> frozenset[str]:
     """Returns what the report calls the events that have no name but that of their file."""

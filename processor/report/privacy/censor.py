@@ -214,6 +214,9 @@ class Censor:
         """Returns what becomes of the name of each of the month's events."""
         return list(map(self._event_names.review, dict.fromkeys(self._rated_events().event)))
 
+    def public_event_name(self, name: str, period: str) -> str:
+        return self._event_names.shown_name(name, period)
+
     def _rated_events(self) -> EventsTable:
         return select_rated_events(self._month.events)
 
