@@ -12,7 +12,12 @@ from processor.jobs.federation.setting_up import change_settings
 from processor.jobs.reading import open_report
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, UnlistedPolicy, Upload
+from processor.model.phrase import Phrase
 from processor.model.problems import refusal
+from processor.model.report.month import MonthReport
+from processor.model.report.tables import GamesTable
+from processor.report.committee.prediction import PairedErrors, compare_predictions, pair_errors
+from processor.report.committee.prediction_words import tell_prediction
 from processor.report.summary import count_by_rating_band
 from processor.resources import data_path
 from processor.rules.amending import RulesChange, amended_rules_text
@@ -36,6 +41,8 @@ class RulesPreview:
 
     replay_result: ReplayResult
     bands: dict[str, list[RatingBand]]  # These are the latest list's, by rating type.
+    # These say which rules predicted each type's results better. The first sentence is the verdict.
+    predictions: dict[str, list[Phrase]]
 
 
 def current_rules(federation: Federation) -> Rules:
@@ -87,6 +94,13 @@ def club_rules_file(name: str) -> Upload:
 def preview_rules(federation: Federation, change: RulesChange) -> RulesPreview:
     """Makes every published list again under the changed rules, and writes nothing."""
     months = federation.folder.published_months()
+    errors_by_month: dict[Month, PairedErrors] = {}
+
+    def pair_with_published(report: MonthReport) -> None:
+        published = open_report(federation.folder.report_path(report.period), federation.options)
+        published_games = published.words_to_codes(published.read_table(GamesTable))
+        errors_by_month[report.period] = pair_errors(published_games, report.tables.games)
+
     with tempfile.TemporaryDirectory() as scratch:
         rules_path = Path(scratch, RULES_FILE)
         rules_path.write_text(checked_rules_text(federation, change), encoding="utf-8")
@@ -94,8 +108,19 @@ def preview_rules(federation: Federation, change: RulesChange) -> RulesPreview:
         unlisted_policy = federation.settings.unlisted or UnlistedPolicy.UNRATED
         options = replace(federation.options, rules=rules_path, unlisted=unlisted_policy)
         changed_federation = replace(federation, options=options)
-        result = replay(changed_federation, months[0], months[-1], ReplayMode.DRY_RUN)
-    return RulesPreview(result, _compare_bands(federation, result.months[-1]))
+        result = replay(
+            changed_federation,
+            months[0],
+            months[-1],
+            ReplayMode.DRY_RUN,
+            inspect=pair_with_published,
+        )
+    predictions = compare_predictions(list(errors_by_month.values()))
+    return RulesPreview(
+        result,
+        _compare_bands(federation, result.months[-1]),
+        {rating_type: tell_prediction(each) for rating_type, each in predictions.items()},
+    )
 
 
 def _compare_bands(federation: Federation, month: ReplayedMonth) -> dict[str, list[RatingBand]]:

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from hashlib import sha256
@@ -33,7 +34,7 @@ from processor.model.months import Month
 from processor.model.options import ListArgument, Options, Upload, no_progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problem, Problems, Refusal, Remedy, RemedyKind, refusal
-from processor.model.report.month import Summary
+from processor.model.report.month import MonthReport, Summary
 from processor.model.report.tables import DifferencesTable
 from processor.model.resolved import ResolvedMonth
 from processor.resolve.answers.targets import pin_to_event
@@ -161,16 +162,18 @@ def replay(
     end: Month,
     mode: ReplayMode,
     extra_files: dict[Path, bytes] | None = None,
+    inspect: Callable[[MonthReport], None] | None = None,
 ) -> ReplayResult:
     """Makes the months from `start` to `end`, and publishes them if the mode allows it.
 
     Every report is first made in a temporary folder, so that a failure in any month leaves all the
-    published ones as they are. `extra_files` are written together with the reports.
+    published ones as they are. `extra_files` are written together with the reports. `inspect` is
+    shown each month as it is made, and again if a later month corrects it.
     """
     federation = federation.fresh_copy()
     with folder_lock(federation.folder.path), tempfile.TemporaryDirectory() as scratch:
         Problems(list(find_missing_months(federation))).stop_on_errors()
-        replayer = _Replayer(federation, Path(scratch))
+        replayer = _Replayer(federation, Path(scratch), inspect)
         months = replayer.make_months(start, end)
         are_rules_named = federation.options.rules or federation.settings.rules
         result = ReplayResult(
@@ -191,7 +194,10 @@ def replay(
 class _Replayer:
     """Makes months in a scratch folder, from which they can then be published."""
 
-    def __init__(self, federation: Federation, scratch: Path) -> None:
+    def __init__(
+        self, federation: Federation, scratch: Path, inspect: Callable[[MonthReport], None] | None
+    ) -> None:
+        self.inspect = inspect
         self.federation = federation
         self.folder = federation.folder
         self.options = federation.options
@@ -334,6 +340,8 @@ class _Replayer:
         opening_digests = self._opening_digests(period)
 
         report = rate_month(options, federation.rules_for(period))
+        if self.inspect:
+            self.inspect(report)
         scratch_path = self._scratch_report(period)
         save_report(report, OutputPaths(workbook=scratch_path), Language(options.lang))
         stored_report = open_report(scratch_path, self.options)
