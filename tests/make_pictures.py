@@ -125,6 +125,12 @@ def photograph_register(officer):
     take_picture(officer.page, "register", height=620)
 
 
+def photograph_season(officer):
+    officer.click("committee.menu")
+    officer.page.wait_for_selector(".chart")
+    take_picture(officer.page, "season", height=760)
+
+
 def main():
     PICTURES_FOLDER.mkdir(exist_ok=True)
     with (
@@ -146,6 +152,7 @@ def main():
             photograph_february(officer)
             photograph_register(officer)
             photograph_player(officer)
+            photograph_season(officer)
             photograph_correction(officer)
 
 

@@ -25,6 +25,7 @@ from processor.cli import (
     starters,
     trf,
 )
+from processor.cli.committee import commands as committee
 from processor.cli.help import help_option, requested_language
 from processor.version import __version__
 
@@ -108,6 +109,9 @@ for command in (
     folder.withdraw,
     privacy.public_name,
     month.replay,
+    committee.season,
+    committee.select,
+    committee.health,
     backup.backup,
     backup.restore,
     trf.trf,

@@ -40,6 +40,7 @@ from processor.web.pages import (
     trf,
     typed_games,
 )
+from processor.web.pages.committee import reports
 from processor.web.pages.people import duplicates, privacy, register, split, spreadsheet
 from processor.web.request_context import (
     NOTICES_PARAMETER,
@@ -66,6 +67,7 @@ _BLUEPRINTS = (
     split.pages,
     register.pages,
     spreadsheet.pages,
+    reports.pages,
     public.pages,
     privacy.pages,
     own_rules.pages,
