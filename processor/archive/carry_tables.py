@@ -201,8 +201,10 @@ def row_checksums(players: Players) -> Array:
     details_crcs = group_crcs[group_of_player].tolist()
     # The second argument of crc32 is the checksum to go on from.
     crcs = map(zlib.crc32, map(str.encode, players.name), details_crcs)
+    hex_words = np.fromiter(crcs, ">u4", len(players)).tobytes().hex(" ", bytes_per_sep=4)
     # The letter keeps a spreadsheet from taking 12e45678 for a number.
-    return object_array([f"c{crc:08x}" for crc in crcs])
+    checksums = "c" + hex_words.replace(" ", " c") if hex_words else ""
+    return object_array(checksums.split())
 
 
 def table_digest(table: ReportTable) -> str:

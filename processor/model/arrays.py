@@ -12,6 +12,7 @@ import pandas as pd
 Array = npt.NDArray[Any]
 # In a column that points to rows of another table, this points to none.
 NO_ROW = -1
+_INT32_LIMIT = 2**31
 _INT64_LIMIT = 2**63
 
 
@@ -69,15 +70,20 @@ def group_rows(*keys: Array) -> tuple[Array, Array]:
 
     Returns each row's group, numbered in order of first appearance, and each group's first row.
     """
-    groups = np.zeros(len(keys[0]), np.int64)
+    # The keys' codes are packed into one number, like its digits, so that it is hashed only once.
+    packed = np.zeros(len(keys[0]), np.int64)
+    packed_limit = 1
     for key in keys:
-        codes, distinct_values = factorize(key) if key.dtype == object else pd.factorize(key)
-        if len(distinct_values) <= 1:
+        codes, code_limit = _small_codes(key)
+        if code_limit <= 1:
             continue
-        if groups.any():
-            groups, _ = pd.factorize(groups * len(distinct_values) + codes)
-        else:
-            groups = codes
+        if packed_limit * code_limit >= _INT64_LIMIT:
+            packed, distinct_numbers = pd.factorize(packed)
+            packed_limit = len(distinct_numbers)
+        packed *= code_limit
+        packed += codes
+        packed_limit *= code_limit
+    groups, _ = pd.factorize(packed)
     return groups, first_rows(groups)
 
 
@@ -89,6 +95,17 @@ def ranks_within_groups(*keys: Array) -> Array:
     ranks = np.empty(len(groups), np.intp)
     ranks[order] = np.arange(len(groups)) - np.searchsorted(sorted_groups, sorted_groups)
     return ranks
+
+
+def _small_codes(key: Array) -> tuple[Array, int]:
+    """Returns a code from 0 for each value, and a number that is above every code."""
+    if len(key) and key.dtype.kind in "bi":
+        lowest = int(key.min())
+        span = int(key.max()) - lowest + 1
+        if span < _INT32_LIMIT:
+            return key.astype(np.int64) - lowest, span
+    codes, distinct_values = factorize(key)
+    return codes, len(distinct_values)
 
 
 def split_by_key(keys: Array, rows: Array) -> list[Array]:

@@ -31,6 +31,7 @@ The end mark is the byte 0xFF. UTF-8 never uses it, so no text loses anything in
 """
 
 import math
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
@@ -176,6 +177,7 @@ class Renderer:
     def __init__(self, render: RenderFunction) -> None:
         self._render = render
         self._pools_by_id: dict[int, _RenderedPool] = {}
+        self._pools_lock = threading.Lock()  # Two threads may want the same pool at once.
 
     def render_column(self, table: ReportTable, column: ReportColumn) -> RenderedColumn:
         values = table.raw_values(column)
@@ -201,10 +203,11 @@ class Renderer:
 
     def _render_pooled_texts(self, values: PooledTexts) -> tuple[_PackedTexts, Array]:
         pool_id = id(values.pool)
-        if pool_id not in self._pools_by_id:
-            if len(values.pool) > _MAX_POOL_TEXTS_PER_ROW * len(values):
-                return self._render_objects(values.texts)
-            self._pools_by_id[pool_id] = self._render_pool(values.pool)
+        with self._pools_lock:
+            if pool_id not in self._pools_by_id:
+                if len(values.pool) > _MAX_POOL_TEXTS_PER_ROW * len(values):
+                    return self._render_objects(values.texts)
+                self._pools_by_id[pool_id] = self._render_pool(values.pool)
         rendered_pool = self._pools_by_id[pool_id]
         if rendered_pool.text_numbers is None:
             return rendered_pool.texts, values.rows

@@ -55,8 +55,10 @@ def _split_rows(
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=True)
     rows: list[list[str]] = []
+    # Equal cells become one object, which saves most of a large table's memory, and so time too.
+    intern_cell = dict[str, str]().setdefault
     try:
-        rows.extend(reader)
+        rows.extend([*map(intern_cell, cells, cells)] for cells in reader)
     except csv.Error as error:
         if strict and "expected after" in str(error):
             return _split_rows(text, separator, source, strict=False)

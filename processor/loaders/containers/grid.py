@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain
 from operator import itemgetter
 from typing import Any
 
 from processor.loaders.containers.sources import Source
-from processor.model.arrays import Array, object_array
 from processor.model.inputs import SourceFormat
 from processor.model.locations import Addresses, Location, SheetAddresses
 from processor.model.phrase import phrase
@@ -17,7 +15,6 @@ from processor.resources import setting
 
 MAX_QUOTED_LENGTH = 80  # A message quotes at most this much of a cell.
 _MAX_ROW_LABEL_LENGTH = 40
-_BATCH_ROWS = 500  # So few rows stay in the CPU's cache.
 _WHITESPACE = " \t\r\n\xa0\u2007\u202f\u200b\ufeff\u3000"
 
 
@@ -93,16 +90,6 @@ class Sheet:
             return list(map(itemgetter(column), map(self.rows.__getitem__, rows)))
         except IndexError:
             return [self.cell(row, column) for row in rows]
-
-    def interned_column(self, rows: Array, column: int) -> Array:
-        """Returns a column in which equal cells are one object, so that later passes are quick."""
-        interned_cells: dict[Any, Any] = {}
-        batches = (
-            self.column_cells(rows[start : start + _BATCH_ROWS].tolist(), column)
-            for start in range(0, len(rows), _BATCH_ROWS)
-        )
-        interned_batches = (map(interned_cells.setdefault, cells, cells) for cells in batches)
-        return object_array(chain.from_iterable(interned_batches))
 
     def rows_wider_than(self, width: int, rows: list[int]) -> list[int]:
         return [row for row in rows if len(self.rows[row]) > width]

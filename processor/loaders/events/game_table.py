@@ -14,7 +14,14 @@ from processor.loaders.context import ReaderContext
 from processor.loaders.events.two_sides import TEAM_BOARD
 from processor.loaders.tables.section import Section
 from processor.loaders.trf_extras.teams import TeamBoards
-from processor.model.arrays import NO_ROW, Array, group_rows, map_distinct, max_by_group
+from processor.model.arrays import (
+    NO_ROW,
+    Array,
+    group_rows,
+    map_distinct,
+    max_by_group,
+    object_array,
+)
 from processor.model.inputs import SourceFormat, WrittenDate
 from processor.model.locations import NOWHERE, Location
 from processor.model.table import TEXT, Unit
@@ -38,6 +45,7 @@ class GameTable:
         self.section = section
         self.sheet = section.sheet
         self.rows = np.array(rows, int)
+        self._row_list = rows
         self.collector = into
         self.context = context
         # A compiled table is one that a person keeps, and not a pairing program's output.
@@ -50,7 +58,8 @@ class GameTable:
 
     def cells(self, column: int) -> Array:
         if column not in self._cells_by_column:
-            self._cells_by_column[column] = self.sheet.interned_column(self.rows, column)
+            cells = self.sheet.column_cells(self._row_list, column)
+            self._cells_by_column[column] = object_array(cells)
         return self._cells_by_column[column]
 
     def locate(self, game: int, column: int) -> Location:

@@ -119,7 +119,13 @@ def _read_non_ascii_blocks(source: Source, member: str) -> bytes:
     """Returns the part of a list that shows its encoding, since the whole is too large to hold."""
     with _open_member(source, member) as file:
         first_block = file.read(SNIFF_BYTES)
-        later_blocks = iter(partial(file.read, _SAMPLE_BLOCK_BYTES), b"")
+        chunks = iter(partial(file.read, MEGABYTE), b"")
+        later_blocks = (
+            chunk[start : start + _SAMPLE_BLOCK_BYTES]
+            for chunk in chunks
+            if not chunk.isascii()
+            for start in range(0, len(chunk), _SAMPLE_BLOCK_BYTES)
+        )
         non_ascii_blocks = (block for block in later_blocks if not block.isascii())
         return first_block + b"".join(islice(non_ascii_blocks, _MAX_SAMPLE_BLOCKS))
 

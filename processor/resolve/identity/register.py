@@ -148,7 +148,9 @@ def find_sought_names(
     entries: Entries, listed_ids: "pd.Index[Any]", index: NameIndex
 ) -> SoughtNames:
     """Returns the names of the entries that have no listed player's ID."""
-    names = set(entries.name[find_positions(listed_ids, entries.id) == NO_ROW]) - {""}
+    has_name = entries.name != ""
+    is_unlisted = find_positions(listed_ids, entries.id[has_name]) == NO_ROW
+    names = set(entries.name[has_name][is_unlisted])
     namesakes_by_name = index.find_namesakes(names)
     listed_names = {name for name in names if namesakes_by_name[name]}
     return SoughtNames("\n".join(sorted(listed_names)), "\n".join(sorted(names - listed_names)))

@@ -101,13 +101,14 @@ class PatternIndex:
         own = np.concatenate([self.white[rows], self.black[rows]])
         opponents = np.concatenate([self.black[rows], self.white[rows]])
         scores = np.concatenate([self.white_score[rows], self.black_score[rows]])
+        worth_positions = opponents * (WIN + 1) + scores
         participant_count = len(self.event_of_participant)
         marks = np.ones(participant_count, np.uint64)
         for _ in range(_DEPTH):
             # What each participant is worth to an opponent who scores 0, ½ or 1 against them.
             worths = pd.util.hash_array(np.add.outer(marks, np.arange(WIN + 1, dtype=np.uint64)))
             marks = np.zeros(participant_count, np.uint64)
-            np.add.at(marks, own, worths[opponents, scores])
+            np.add.at(marks, own, worths.take(worth_positions))
 
         participants = np.flatnonzero(marks)
         marks = marks[participants]

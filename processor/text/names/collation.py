@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from processor.model.arrays import Array, argsort_texts, ranks_from_order
+from processor.model.arrays import Array, argsort_by_keys, argsort_texts, ranks_from_order
 from processor.text.language import Alphabet
 from processor.text.names.folding import fold_text
 
@@ -44,5 +44,8 @@ def alphabetical_ranks(names: Array, tie_order: Array, alphabet: Alphabet) -> Ar
     if max(map(len, keys), default=0) > _SHORT_NAME or not all_keys.isascii():
         return ranks_from_order(argsort_texts(keys, tie_order))
     # Side by side in one block of bytes, the keys sort twice as fast.
-    order = np.argsort(np.array(keys, bytes)[tie_order], kind="stable")
-    return ranks_from_order(tie_order[order])
+    packed_keys = np.array(keys, bytes)
+    # Their beginnings sort faster still as two numbers, which leaves little for the full sort.
+    beginnings = packed_keys.astype("S8").view(">u4").reshape(-1, 2)[tie_order]
+    rough_order = tie_order[argsort_by_keys(*beginnings.T)]
+    return ranks_from_order(rough_order[np.argsort(packed_keys[rough_order], kind="stable")])
