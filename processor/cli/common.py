@@ -212,8 +212,6 @@ def command_context(lang: str, closing_key: str = "") -> Iterator[Language]:
 
     A failure prints its problems and the text of `closing_key`, and exits with status 1.
     """
-    from processor.cli.terminal import show_problems
-
     say = Language(lang)
     try:
         with _garbage_collection_paused():
@@ -221,6 +219,8 @@ def command_context(lang: str, closing_key: str = "") -> Iterator[Language]:
     except (BrokenPipeError, click.ClickException, click.exceptions.Exit):
         raise
     except Exception as error:
+        from processor.cli.terminal import show_problems
+
         problems = as_refusal(error).problems
         show_problems(problems, say, all_warnings=True)
         mention_teaching(problems, say)

@@ -79,10 +79,11 @@ def rate(
       rating-processor rate december --list list.xlsx -o january.xlsx
       rating-processor rate january --list january.xlsx --lang tr
     """
-    from processor.cli import terminal
-    from processor.jobs import outputs
-
     with common.command_context(option_values["lang"], closing_key="terminal.not_written") as say:
+        # In here, the imports too are spared garbage collection.
+        from processor.cli import terminal
+        from processor.jobs import outputs
+
         with terminal.progress_display(say) as progress:
             options = Options(**option_values, progress=progress)
             report = _rate_or_write_problems(options, folder, say)

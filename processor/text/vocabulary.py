@@ -29,6 +29,7 @@ _FIELDS_OF_A_COLOUR = (
 )
 # A header may join one of these fields to a rating type, as in "Rapid K".
 _FIELDS_OF_A_RATING_TYPE = ("rating", "k", "games", "total_games", "peak", "inactive")
+_HEADER_SEPARATORS = re.compile(r"[\s._-]+")
 _MAX_HEADER_LENGTH = 60
 _MONTH_ABBREVIATION_LENGTH = 3
 
@@ -136,7 +137,7 @@ def _built_in_vocabulary() -> Vocabulary:
 
 def _fold_with_accents(word: str) -> str:
     """Returns a form that still tells Tur (round) from Tür (type), and keeps # and №."""
-    return re.sub(r"[\s._-]+", "", unicodedata.normalize("NFC", word).lower())
+    return _HEADER_SEPARATORS.sub("", unicodedata.normalize("NFC", word).lower())
 
 
 def _fold_section(section: _Section) -> _Section:

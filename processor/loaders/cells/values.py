@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from processor.loaders.cells.dates import EXCEL_EPOCH, possible_dates
@@ -79,8 +80,15 @@ def _expand_exponent(text: str) -> str:
     return first_digit + decimals.ljust(exponent, "0")
 
 
+def _is_whole_float(cell: Any, maximum: int) -> bool:
+    """Says whether a cell is a plain number of a workbook, which needs no look at its text."""
+    return isinstance(cell, float) and cell.is_integer() and 0 <= cell <= maximum
+
+
 def _parse_whole_number(cell: Any, expected: str, maximum: int = 1_000_000) -> int:
     """Returns NOT_GIVEN for a blank or a dash. `expected` is for the message if it is no number."""
+    if _is_whole_float(cell, maximum):
+        return int(cell)
     text = unicodedata.normalize("NFKC", cell_text(cell)).removeprefix("=")
     text = _expand_exponent(text)
     if not text.translate(_ASCII_PUNCTUATION).strip("-"):
@@ -123,7 +131,12 @@ def parse_round_name(cell: Any, vocabulary: Vocabulary) -> str:
 
 def parse_half_points(cell: Any) -> int | None:
     """Parses a total such as 4.5, 4,5, 4½ or Swiss-Manager's 4x. Anything else gives None."""
-    text = normalise_symbols(cell)
+    return _parse_half_points_text(cell_text(cell))
+
+
+@lru_cache(maxsize=1024)
+def _parse_half_points_text(written_text: str) -> int | None:
+    text = normalise_symbols(written_text)
     match = re.fullmatch(r"([0-9]{0,3}) ?(?:(½|x|[.,]50?)|[.,]00?)?", text)
     if not text or not match:
         return None
