@@ -32,7 +32,7 @@ The end mark is the byte 0xFF. UTF-8 never uses it, so no text loses anything in
 
 import math
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
 
@@ -58,6 +58,8 @@ _MAX_POOL_TEXTS_PER_ROW = 400
 
 # It takes a column's distinct values, and returns their texts packed as by `pack_texts`.
 RenderFunction = Callable[[list[Any]], bytes]
+# This is a piece of a file.
+Chunk = bytes | memoryview
 
 
 def pack_texts(texts: Iterable[str]) -> bytes:
@@ -252,13 +254,18 @@ class RowDelimiters:
 def write_rows(
     file: IO[bytes], columns: Sequence[RenderedColumn], delimiters: RowDelimiters
 ) -> None:
-    """Writes the rows a grid at a time, so that the padding never takes much memory."""
+    for chunk in row_chunks(columns, delimiters):
+        file.write(chunk)
+
+
+def row_chunks(columns: Sequence[RenderedColumn], delimiters: RowDelimiters) -> Iterator[Chunk]:
+    """Yields the rows a grid at a time, so that the padding never takes much memory."""
     has_long_text = any(column.is_long for column in columns)
     rows_per_grid = _ROWS_PER_GRID_OF_LONG_TEXT if has_long_text else _ROWS_PER_GRID
     row_count = len(columns[0].text_numbers)
     for start in range(0, row_count, rows_per_grid):
         rows = slice(start, start + rows_per_grid)
-        file.write(_assemble_rows(columns, rows, delimiters).data)
+        yield _assemble_rows(columns, rows, delimiters).data
 
 
 def _assemble_rows(

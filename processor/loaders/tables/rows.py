@@ -6,7 +6,6 @@ from processor.loaders.containers.grid import MAX_QUOTED_LENGTH, cell_text
 from processor.loaders.context import ReaderContext
 from processor.loaders.tables.details import is_boilerplate
 from processor.loaders.tables.section import MAX_NOTE_CELLS, Section, is_note_row
-from processor.model.arrays import map_distinct
 from processor.model.problems import refusal
 
 _TOTALS_ROWS = 3  # A row of totals is looked for among this many at the end.
@@ -24,7 +23,9 @@ def split_data_and_notes(
     rows = list(section.rows)
     is_doubtful = np.zeros(len(rows), bool)
     for column in key_columns:
-        is_doubtful |= map_distinct(sheet.column_cells(rows, column), _is_blank, bool)
+        cells = sheet.column_cells(rows, column)
+        if blanks := set(filter(_is_blank, set(cells))):
+            is_doubtful |= np.fromiter(map(blanks.__contains__, cells), bool, len(cells))
     is_doubtful[-_TOTALS_ROWS:] = True
 
     skipped_rows = set()
@@ -52,7 +53,7 @@ def split_data_and_notes(
 
 
 def _is_blank(cell: object) -> bool:
-    return not cell_text(cell)
+    return not isinstance(cell, float) and not cell_text(cell)
 
 
 def _report_extra_cells(section: Section, rows: list[int], context: ReaderContext) -> None:

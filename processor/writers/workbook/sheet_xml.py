@@ -1,10 +1,16 @@
 """Writes a table's rows as XML, straight into a sheet that openpyxl has laid out."""
 
 import re
-from collections.abc import Sequence
+import zipfile
+from collections import deque
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
-from typing import IO, Any
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, TypeVar
 
 from openpyxl.utils import get_column_letter
 
@@ -12,6 +18,7 @@ from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.text.figures import format_cell, format_plain_number
 from processor.text.language import Language
 from processor.writers.cells import (
+    Chunk,
     Renderer,
     RenderFunction,
     RowDelimiters,
@@ -19,9 +26,12 @@ from processor.writers.cells import (
     pack_plain_texts,
     pack_texts,
     render_each,
-    write_rows,
+    row_chunks,
 )
 
+_Item = TypeVar("_Item")
+
+_CHUNKS_AHEAD = 6
 _EXCEL_EPOCH = date(1899, 12, 30)
 _MAX_CELL_LENGTH = 32_000
 _EMPTY_CELL = "<c/>"
@@ -98,12 +108,45 @@ class SheetBody:
     row_heights: list[int] | None
 
 
-def write_sheet_xml(file: IO[bytes], layout_xml: bytes, body: SheetBody) -> None:
-    """Writes a sheet that openpyxl made with only its header, and adds the body's rows to it."""
+def write_parts(
+    archive: zipfile.ZipFile, layout: zipfile.ZipFile, body_by_part: Mapping[str, SheetBody | None]
+) -> None:
+    """Copies every part of the workbook that openpyxl laid out, and adds the sheets' bodies.
+
+    Another thread makes the XML while this one compresses it. docs/speed.md says what this saves.
+    """
+
+    def named_chunks() -> Iterator[tuple[str, Chunk]]:
+        for name in layout.namelist():
+            xml = layout.read(name)
+            body = body_by_part.get(name)
+            for chunk in _sheet_chunks(xml, body) if body else [xml]:
+                yield name, chunk
+
+    with closing(_make_ahead(named_chunks())) as chunks:
+        for name, chunks_of_part in groupby(chunks, key=itemgetter(0)):
+            # A part that is opened by name is dated 1980, and not today.
+            with archive.open(name, "w") as part:
+                for _, chunk in chunks_of_part:
+                    part.write(chunk)
+            archive.getinfo(name).create_system = 0
+
+
+def _make_ahead(items: Iterator[_Item]) -> Generator[_Item, None, None]:
+    """Yields the items, while another thread makes the next few."""
+    with ThreadPoolExecutor(1) as thread:
+        pending = deque(thread.submit(next, items, None) for _ in range(_CHUNKS_AHEAD))
+        while (item := pending.popleft().result()) is not None:
+            pending.append(thread.submit(next, items, None))
+            yield item
+
+
+def _sheet_chunks(layout_xml: bytes, body: SheetBody) -> Iterator[Chunk]:
+    """Yields a sheet that openpyxl made with only its header, with the body's rows added."""
     head, tail = layout_xml.decode().split("</sheetData>")
     last_cell = f"{get_column_letter(len(body.columns))}{len(body.table) + 1}"
     head = re.sub(r'<dimension ref="[^"]*"', f'<dimension ref="A1:{last_cell}"', head)
-    file.write(head.encode())
+    yield head.encode()
 
     columns = [
         renderer.render_column(body.table, column)
@@ -112,9 +155,11 @@ def write_sheet_xml(file: IO[bytes], layout_xml: bytes, body: SheetBody) -> None
     if body.row_heights:
         # Each row's opening tag has its height, so the tags are written as one more column.
         row_tags = [f'<row ht="{height}" customHeight="1">' for height in body.row_heights]
-        write_rows(file, [literal_column(row_tags), *columns], RowDelimiters(after_row="</row>"))
+        yield from row_chunks(
+            [literal_column(row_tags), *columns], RowDelimiters(after_row="</row>")
+        )
     else:
-        write_rows(file, columns, RowDelimiters(before_row="<row>", after_row="</row>"))
+        yield from row_chunks(columns, RowDelimiters(before_row="<row>", after_row="</row>"))
 
     tail = tail.replace("</worksheet>", _NO_WARNING_TRIANGLES + "</worksheet>")
-    file.write(f"</sheetData>{tail}".encode())
+    yield f"</sheetData>{tail}".encode()

@@ -33,7 +33,7 @@ from processor.writers.workbook.sheet_xml import (
     SheetBody,
     escape_for_excel,
     make_render_function,
-    write_sheet_xml,
+    write_parts,
 )
 
 SHEET_ROWS = 1_048_575  # This many rows fit under the header.
@@ -290,15 +290,7 @@ class WorkbookWriter:
             zipfile.ZipFile(layout_file) as layout,
             zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         ):
-            for part_name in layout.namelist():
-                body = bodies_by_part.get(part_name)
-                # A part that is opened by name is dated 1980, and not today.
-                with archive.open(part_name, "w") as part:
-                    if body is None:
-                        part.write(layout.read(part_name))
-                    else:
-                        write_sheet_xml(part, layout.read(part_name), body)
-                archive.getinfo(part_name).create_system = 0
+            write_parts(archive, layout, bodies_by_part)
 
 
 def _displayed_texts(table: ReportTable, column: ReportColumn, say: Language) -> list[str]:
