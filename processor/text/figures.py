@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, TypeVar
 
-from processor.model.arrays import object_array
+from processor.model.arrays import map_distinct, object_array
 from processor.model.months import Month
 from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.text.language import Language
@@ -42,9 +41,11 @@ def format_cell(value: Any, column: ReportColumn, say: Language) -> str:
 
 
 def format_column(table: ReportTable, column: ReportColumn, say: Language) -> list[str]:
-    format_once = cache(lambda value: format_cell(value, column, say))
-    # NaN is not equal to itself, so a blank is looked up as None.
-    return [format_once(None if value != value else value) for value in table[column].tolist()]
+    is_plain_text = column.kind in (ColumnKind.TEXT, ColumnKind.ID) and not column.language_section
+    if is_plain_text:
+        return list(map(str, table[column].tolist()))
+    texts = map_distinct(table[column], lambda value: format_cell(value, column, say))
+    return list(texts.tolist())
 
 
 def filled_columns(

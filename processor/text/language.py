@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cache, lru_cache
+from string import Formatter
 from typing import Any
 
 from babel import Locale
@@ -47,6 +48,11 @@ def format_person(person: Person) -> str:
     facts = (f"ID {person.id}", person.federation, person.birth_year, person.rating)
     known_facts = ", ".join(str(fact) for fact in facts if fact)
     return f"{person.name} ({known_facts})" if person.name else known_facts
+
+
+@cache
+def _has_plural_forms(text: str) -> bool:
+    return any(forms for _, _, forms, _ in Formatter().parse(text))
 
 
 @lru_cache(maxsize=4096)
@@ -104,10 +110,11 @@ class Language:
         texts = language_texts(self.code)
         if self.in_app and f"app_{key}" in texts:
             key = f"app_{key}"
-        blanks = {
-            name: _Detail(self.format_value(value), self.code) for name, value in details.items()
-        }
-        return texts[key].format(**blanks)
+        text = texts[key]
+        blanks = {name: self.format_value(value) for name, value in details.items()}
+        if not _has_plural_forms(text):
+            return text.format_map(blanks)
+        return text.format_map({name: _Detail(blank, self.code) for name, blank in blanks.items()})
 
     @property
     def alphabet(self) -> Alphabet:
@@ -131,9 +138,9 @@ class Language:
 
     def format_value(self, value: object) -> str:
         """Returns any detail of a message as the user reads it."""
+        if isinstance(value, str) or type(value) is int:
+            return str(value)
         match value:
-            case str():
-                return str(value)
             case Phrase():
                 return self(value.key, **value.details)
             case Person():

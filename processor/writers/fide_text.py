@@ -1,12 +1,13 @@
 """Writes a list in FIDE's combined fixed-width layout, which pairing programs import."""
 
+from collections.abc import Callable
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from processor.model.arrays import Array, group_rows, mask_of_rows
+from processor.model.arrays import Array, group_rows, map_distinct, mask_of_rows
 from processor.model.codes import NOT_GIVEN, STANDARD
 from processor.model.report.fields import fill_blanks
 from processor.model.report.tables import ListTable
@@ -43,17 +44,28 @@ class _FixedColumn(NamedTuple):
 def write_fide_list(rating_list: ListTable, path: Path) -> None:
     """Writes a line for each player. It is in ASCII like FIDE's, since programs count its bytes."""
     columns = _make_columns(rating_list)
-    headers = [column.header for column in columns]
-    widths = [column.width() for column in columns]
+    headers = tuple(column.header for column in columns)
+    line_format = "".join(f"%-{column.width()}s" for column in columns) + "\r\n"
     rows = list(zip(*(column.cells for column in columns), strict=True))
     rows.sort(key=itemgetter(_NAME_COLUMN, _ID_COLUMN))
-    with path.open("w", encoding="ascii", newline="\r\n") as file:
-        for row in (headers, *rows):
-            file.write("".join(map(str.ljust, row, widths)) + "\n")
+    with path.open("w", encoding="ascii", newline="") as file:
+        file.writelines(line_format % row for row in (headers, *rows))
 
 
 def _ascii_cells(texts: Array) -> list[str]:
-    return [to_ascii(text) for text in texts.tolist()]
+    cells: list[str] = texts.tolist()
+    all_text = "".join(cells)
+    is_plain = all_text.isascii() and all_text.isprintable()
+    return cells if is_plain else _format_cells(texts, to_ascii)
+
+
+def _format_cells(values: Array, format_value: Callable[[Any], str]) -> list[str]:
+    cells: list[str] = map_distinct(values, format_value).tolist()
+    return cells
+
+
+def _format_figure(figure: int) -> str:
+    return "" if figure == NOT_GIVEN else str(figure)
 
 
 def _make_columns(rating_list: ListTable) -> list[_FixedColumn]:
@@ -64,7 +76,7 @@ def _make_columns(rating_list: ListTable) -> list[_FixedColumn]:
     def figure_cells(figures: Array, is_of_type: Array) -> list[str]:
         figure_by_player = np.full(len(players), NOT_GIVEN)
         figure_by_player[player_by_row[is_of_type]] = fill_blanks(figures)[is_of_type]
-        return ["" if figure == NOT_GIVEN else str(figure) for figure in figure_by_player.tolist()]
+        return _format_cells(figure_by_player, _format_figure)
 
     titles = _ascii_cells(players.title)
     blanks = [""] * len(players)
@@ -86,7 +98,9 @@ def _make_columns(rating_list: ListTable) -> list[_FixedColumn]:
             _FixedColumn(headers.k, 3, figure_cells(rating_list.k, is_of_type)),
         ]
 
-    birth_years = [str(year or "0000") for year in fill_blanks(players.birth_year, 0).tolist()]
+    birth_years = _format_cells(
+        fill_blanks(players.birth_year, 0), lambda year: str(year or "0000")
+    )
     inactive_players = player_by_row[rating_list.inactive & (rating_list.type == STANDARD)]
     is_inactive = mask_of_rows(inactive_players, len(players))
     flags = np.char.add(np.where(players.sex == "F", "w", ""), np.where(is_inactive, "i", ""))

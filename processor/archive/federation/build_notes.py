@@ -13,6 +13,7 @@ from processor.text.digest import short_digest
 from processor.version import __version__
 from processor.writers.atomic import write_atomically
 
+_NOTES_FORMAT = 2  # Raise this when a part's result takes another shape.
 _GENERATED_FILE_PATTERNS = (
     "ratings-????-??.*",
     "swiss-manager-????-??.xlsx",
@@ -59,7 +60,7 @@ class BuildNotes:
         with whatever later parts need to know. This method returns that result, whether it is new
         or from the note.
         """
-        digest = short_digest((__version__, sources))
+        digest = short_digest((__version__, _NOTES_FORMAT, sources))
         with suppress(OSError, ValueError, KeyError, TypeError):
             note = json.loads((self._notes_dir / f"{name}.json").read_bytes())
             if note["stamp"] == digest and note["files"] == self._sizes_and_dates(note["files"]):

@@ -21,11 +21,12 @@ from processor.model.report.tables import (
 from processor.model.rules.summary import RuleSummary
 
 STAND_IN_DIGITS = 10
+_STAND_IN = re.compile(rf"P\d{{{STAND_IN_DIGITS}}}")
 
 
 def is_stand_in(public_id: str) -> bool:
     """Says whether this stands in for an ID that is private. It serves links, and is not shown."""
-    return bool(re.fullmatch(rf"P\d{{{STAND_IN_DIGITS}}}", public_id))
+    return bool(_STAND_IN.fullmatch(public_id))
 
 
 class PublicList(ListTable):

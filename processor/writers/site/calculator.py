@@ -3,14 +3,18 @@
 import math
 from collections import defaultdict
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from processor.model.arrays import Array, map_distinct
 from processor.model.codes import RATING_TYPES, WIN, Guess
 from processor.model.inputs import Players
 from processor.model.months import Month, parse_month_number
 from processor.model.report.fields import fill_blanks
-from processor.model.report.public import UncensoredMonth, is_stand_in
+from processor.model.report.public import PublicList, UncensoredMonth, is_stand_in
 from processor.model.rules.k_table import UNKNOWN_AGE, KStep, KTable
 from processor.resources import load_config, setting
 from processor.rules.editions import Rules
@@ -131,8 +135,9 @@ def _find_public_ages(month: UncensoredMonth, players: Players) -> dict[str, _Ag
     rating_list = month.rating_list
     if any(rating_list.age_group):
         ages_by_group = _ages_by_group()
+        any_age = _Ages()
         for player_id, group in zip(rating_list.id, rating_list.age_group, strict=True):
-            ages_by_id[player_id] = ages_by_group.get(group, _Ages())
+            ages_by_id[player_id] = ages_by_group.get(group, any_age)
     for player_id, birth_year in zip(players.id, players.birth_year.tolist(), strict=True):
         if birth_year:
             age = month.period.year - birth_year
@@ -164,19 +169,33 @@ def _collect_ratings(
         next_table = rules.edition_for_list(rating_type, month.period.next).k
         steps = (*listed_steps, *next_table.steps)
         most_games = max(step.games_under for step in steps)
-        peak_limits = {0, *(step.peak_from for step in steps), *(step.peak_under for step in steps)}
         rating_list = month.rating_list.rows(month.rating_list.type == rating_type)
-        columns = (rating_list.rating, rating_list.k, rating_list.total_games, rating_list.peak)
-        figures = (fill_blanks(column, 0).tolist() for column in columns)
-        rows = zip(rating_list.id, rating_list.guessed, *figures, strict=True)
-        for player_id, guessed, rating, k, games, known_peak in rows:
-            entry = [rating, k]
-            if ages_by_id[player_id].settle(listed_steps):
-                peak = max(known_peak, _implied_peak(guessed, next_table))
-                entry.append(min(games, most_games))
-                entry.append(max(limit for limit in peak_limits if limit <= peak))
-            ratings_by_id[player_id][rating_type] = entry
+        entries = zip(
+            fill_blanks(rating_list.rating, 0).tolist(),
+            fill_blanks(rating_list.k, 0).tolist(),
+            np.minimum(fill_blanks(rating_list.total_games, 0), most_games).tolist(),
+            _peak_limits_reached(rating_list, steps, next_table).tolist(),
+            strict=True,
+        )
+        ids = rating_list.id.tolist()
+        ages = [ages_by_id[player_id] for player_id in ids]
+        are_settled = map_distinct(ages, partial(_Ages.settle, steps=listed_steps), bool)
+        for player_id, entry, is_settled in zip(ids, entries, are_settled.tolist(), strict=True):
+            ratings_by_id[player_id][rating_type] = entry if is_settled else entry[:2]
     return ratings_by_id
+
+
+def _peak_limits_reached(
+    rating_list: PublicList, steps: tuple[KStep, ...], k_table: KTable
+) -> Array:
+    """Returns the highest of the steps' limits that each player's peak has reached, or 0."""
+    limits = np.unique(
+        [0, *(step.peak_from for step in steps), *(step.peak_under for step in steps)]
+    )
+    implied_peaks = map_distinct(rating_list.guessed, partial(_implied_peak, k_table=k_table), int)
+    peaks = np.maximum(fill_blanks(rating_list.peak, 0), implied_peaks)
+    reached_limits: Array = limits[np.searchsorted(limits, peaks, side="right") - 1]
+    return reached_limits
 
 
 def _implied_peak(guessed: str, k_table: KTable) -> int:

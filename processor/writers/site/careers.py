@@ -1,5 +1,7 @@
 """Puts together what all the site's months say of each player."""
 
+import base64
+import json
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -27,6 +29,7 @@ from processor.writers.site.players import player_record, rating_summaries
 _PLAYERS_PER_SHARD = 300
 _GAMES_PER_SHARD = 3000
 _MAX_SHARDS = 128  # Each shard is two files.
+_PACKED_POINTS = np.dtype("<i4")
 # A player who is new to a list may start from one of these, which that list never gave them.
 _BORROWED_SOURCES = (RatingSource.STANDARD.code, RatingSource.START.code)
 
@@ -62,12 +65,21 @@ def _summarise_list(
     listed = games.rows(is_from_list_before & map_distinct(games.id, page_ids.__contains__, bool))
     is_borrowed = map_distinct(games.source, _BORROWED_SOURCES.__contains__, bool)
     return {
-        "ids": rating_list.id.tolist(),
-        "ratings": fill_blanks(rating_list.rating, 0).tolist(),
-        "peaks": fill_blanks(rating_list.peak, 0).tolist(),
+        # All the months' lists are held at once, and as text they take a sixth of the memory.
+        "ids": json.dumps(rating_list.id.tolist()),
+        "ratings": _pack_points(rating_list.rating),
+        "peaks": _pack_points(rating_list.peak),
         "before": dict(zip(listed.id, fill_blanks(listed.rating, 0).tolist(), strict=True)),
         "borrowers": list(dict.fromkeys(games.id[is_borrowed])),
     }
+
+
+def _pack_points(points: Array) -> str:
+    return base64.b64encode(fill_blanks(points, 0).astype(_PACKED_POINTS).tobytes()).decode()
+
+
+def _unpack_points(text: str) -> Array:
+    return np.frombuffer(base64.b64decode(text), _PACKED_POINTS)
 
 
 class CareerFigures:
@@ -130,12 +142,14 @@ class CareerFigures:
         peaks = np.zeros(self._player_count, np.int32)
         borrower_ids: set[str] = set()
         before = self._summaries[min(self._summaries)]["lists"][rating_type]["before"]
-        ratings[:, 0] = _values_at(before.values(), self._find_rows(before))
+        ratings[:, 0] = _values_at(np.array(list(before.values())), self._find_rows(before))
         for month, summary in self._summaries.items():
             rating_list = summary["lists"][rating_type]
-            rows = self._find_rows(rating_list["ids"])
-            ratings[:, int(month) - months[0]] = _values_at(rating_list["ratings"], rows)
-            np.copyto(peaks, _values_at(rating_list["peaks"], rows), where=rows != NO_ROW)
+            rows = self._find_rows(json.loads(rating_list["ids"]))
+            listed_ratings = _unpack_points(rating_list["ratings"])
+            listed_peaks = _unpack_points(rating_list["peaks"])
+            ratings[:, int(month) - months[0]] = _values_at(listed_ratings, rows)
+            np.copyto(peaks, _values_at(listed_peaks, rows), where=rows != NO_ROW)
             borrower_ids.update(rating_list["borrowers"])
         return ratings, np.where(self._find_rows(borrower_ids) == NO_ROW, peaks, 0)
 
@@ -174,9 +188,9 @@ class CareerFigures:
                 figures[player]["played"].append([int(month), *(ids if has_former_id else ())])
 
 
-def _values_at(values: Iterable[int], rows: Array) -> Array:
+def _values_at(values: Array, rows: Array) -> Array:
     """Returns the values in these rows. NO_ROW points at the end, and so gives 0."""
-    found_values: Array = np.array([*values, 0], np.int32)[rows]
+    found_values: Array = np.append(values, 0).astype(np.int32)[rows]
     return found_values
 
 
@@ -205,7 +219,9 @@ class Careers:
     def _players(self) -> Players:
         ids = set(self._rating_summaries_by_id)
         for summary in self._summaries.values():
-            ids.update(summary["played"], *(rows["ids"] for rows in summary["lists"].values()))
+            ids.update(summary["played"])
+            for rating_list in summary["lists"].values():
+                ids.update(json.loads(rating_list["ids"]))
         ids.update([new_id for old_id, new_id in self._month.former_ids.items() if old_id in ids])
         players = self._month.players
         players = players.rows(np.array([player_id in ids for player_id in players.id], bool))

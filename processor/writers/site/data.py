@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from processor.model.report.fields import ReportColumn, ReportTable
 from processor.text.figures import format_column
 from processor.text.language import Language
@@ -23,10 +25,19 @@ def write_data_script(site_folder: Path, name: str, data: Any) -> Path:
     """Writes the data as a script that hands it to the page, and returns the script's path."""
     path = site_folder / "data" / f"{name}.js"
     path.parent.mkdir(parents=True, exist_ok=True)
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     # A host may declare any encoding, but a script that begins with UTF-8's mark is read as UTF-8.
-    path.write_text(f'received("{name}",{text});\n', encoding="utf-8-sig", errors="replace")
+    path.write_bytes(f'received("{name}",'.encode("utf-8-sig") + _to_json(data) + b");\n")
     return path
+
+
+def _to_json(data: Any) -> bytes:
+    """Returns compact JSON in UTF-8. Pydantic writes it in a quarter of the time that json does."""
+    try:
+        return to_json(data)
+    except ValueError:
+        # A text may hold half of a surrogate pair, which UTF-8 has no bytes for.
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        return text.encode("utf-8", "replace")
 
 
 def files_checksum(paths: Iterable[Path]) -> int:

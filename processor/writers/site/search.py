@@ -5,12 +5,25 @@ shards, so that all those with one beginning lie in one shard, and a search load
 beginning that too many words have is called broad.
 """
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import filterfalse, groupby, zip_longest
+from collections.abc import Iterator
+from itertools import chain, filterfalse, zip_longest
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from processor.model.arrays import Array, find_positions, take_or_default
+import numpy as np
+
+from processor.model.arrays import (
+    Array,
+    argsort_by_keys,
+    argsort_texts,
+    factorize,
+    find_positions,
+    object_array,
+    ranks_from_order,
+    take_or_default,
+)
 from processor.model.inputs import Players
 from processor.model.report.fields import fill_blanks
 from processor.model.report.public import PublicList, is_stand_in
@@ -29,7 +42,7 @@ class _Group(NamedTuple):
     """Words that stay together in one shard."""
 
     beginning: str
-    words: Sequence[str]
+    words: range  # These are positions among all the words, in alphabetical order.
     size: int
 
 
@@ -91,6 +104,11 @@ def plain_letters(text: str) -> dict[str, str]:
     return {letter: fold_text(letter) for letter in in_both_cases if not letter.isascii()}
 
 
+def _player_size(player_id: str, name: str, club: str) -> int:
+    """Returns about how many bytes a player takes in a shard."""
+    return len(f"{player_id}{name}{club}".encode("utf-8", "replace")) + _OTHER_BYTES_PER_PLAYER
+
+
 class _WordIndex:
     """Which rows of the players' table are filed under each word."""
 
@@ -101,23 +119,31 @@ class _WordIndex:
         for old_id, new_id in former_ids.items():
             self._former_ids_by_id[new_id].append(old_id)
 
-        self._rows_by_word: dict[str, list[int]] = defaultdict(list)
-        self._size_by_word: dict[str, int] = defaultdict(int)
-        self._size_in_one_shard = 0
-        columns = zip(players.id, players.name, players.club, strict=True)
-        for row, (player_id, name, club) in enumerate(columns):
-            ids = [player_id, *self._former_ids_by_id.get(player_id, ())]
-            shown_ids = filterfalse(is_stand_in, ids)
-            size = len(f"{player_id}{name}{club}".encode("utf-8", "replace"))
-            size += _OTHER_BYTES_PER_PLAYER
-            self._size_in_one_shard += size
-            for word in set(folded_words(" ".join([name, *shown_ids]))):
-                self._rows_by_word[word].append(row)
-                self._size_by_word[word] += size
+        ids = players.id.tolist()
+        names = players.name.tolist()
+        words_by_row = list(map(self._words_of, ids, names))
+        sizes = np.array(list(map(_player_size, ids, names, players.club)), int)
+        self._size_in_one_shard = int(sizes.sum())
+
+        # An entry is one word of one player. The entries are kept in the order of their words.
+        entry_rows = np.repeat(np.arange(len(ids)), np.fromiter(map(len, words_by_row), int))
+        word_by_entry, words = factorize(list(chain.from_iterable(words_by_row)))
+        word_order = argsort_texts(words)
+        word_by_entry = ranks_from_order(word_order)[word_by_entry]
+        entry_order = argsort_by_keys(word_by_entry)
+        self._words: list[str] = object_array(words)[word_order].tolist()
+        self._entry_rows = entry_rows[entry_order]
+        # These two have an item for each word, and one for the end.
+        self._first_entries = np.searchsorted(word_by_entry[entry_order], np.arange(len(words) + 1))
+        self._sizes_before = np.append(0, sizes[self._entry_rows].cumsum())[self._first_entries]
+
+    def _words_of(self, player_id: str, name: str) -> set[str]:
+        ids = [player_id, *self._former_ids_by_id.get(player_id, ())]
+        return set(folded_words(" ".join([name, *filterfalse(is_stand_in, ids)])))
 
     def cut(self, shard_bytes: int) -> list[list[_Group]]:
         """Returns the shards. Only one that has a single word may be larger than asked."""
-        words = sorted(self._rows_by_word)
+        words = range(len(self._words))
         if self._size_in_one_shard <= shard_bytes:
             return [[_Group("", words, self._size_in_one_shard)]]
         shards: list[list[_Group]] = []
@@ -133,29 +159,33 @@ class _WordIndex:
             room -= group.size
         return shards
 
-    def _group_words(self, words: list[str], beginning: str, max_size: int) -> Iterator[_Group]:
+    def _group_words(self, words: range, beginning: str, max_size: int) -> Iterator[_Group]:
         """Yields the words as one group, or else divides them by their next letter."""
-        size = sum(map(self._size_by_word.__getitem__, words))
+        size = int(self._sizes_before[words.stop] - self._sizes_before[words.start])
         if size <= max_size or len(words) == 1:
             yield _Group(beginning, words, size)
             return
-        length = len(beginning) + 1
-        for longer_beginning, its_words in groupby(words, key=lambda word: word[:length]):
-            yield from self._group_words(list(its_words), longer_beginning, max_size)
+        beginning_of = itemgetter(slice(len(beginning) + 1))
+        start = words.start
+        while start < words.stop:
+            longer_beginning = beginning_of(self._words[start])
+            stop = bisect_right(self._words, longer_beginning, start, words.stop, key=beginning_of)
+            yield from self._group_words(range(start, stop), longer_beginning, max_size)
+            start = stop
 
     def shard_content(self, shard: list[_Group]) -> dict[str, Any]:
         """Returns the shard's players, in the table's order. Each club is spelt out once."""
-        words = (word for group in shard for word in group.words)
-        rows = sorted({row for word in words for row in self._rows_by_word[word]})
+        start = self._first_entries[shard[0].words.start]
+        stop = self._first_entries[shard[-1].words.stop]
+        rows = np.unique(self._entry_rows[start:stop])
         ids = self._players.id[rows].tolist()
-        clubs = self._players.club[rows].tolist()
-        number_by_club = {club: number for number, club in enumerate(dict.fromkeys(clubs))}
+        club_numbers, clubs = factorize(self._players.club[rows])
         return {
             "ids": ids,
             "names": self._players.name[rows].tolist(),
             "ratings": self._ratings[rows].tolist(),
-            "clubs": list(number_by_club),
-            "clubNumbers": [number_by_club[club] for club in clubs],
+            "clubs": clubs,
+            "clubNumbers": club_numbers.tolist(),
             "former": {
                 old_id: player_id
                 for player_id in ids
