@@ -8,7 +8,6 @@ import numpy as np
 from processor.archive.carry_tables import (
     CarriedEvents,
     CarriedPending,
-    CarriedPlayers,
     CarriedRatings,
 )
 from processor.archive.corrections import list_sheet_code
@@ -30,16 +29,14 @@ from processor.model.report.tables import (
 )
 
 
-def read_published_list(report: StoredReport, players: CarriedPlayers | None = None) -> ListTable:
+def read_published_list(report: StoredReport) -> ListTable:
     """Returns the lists of all rating types, each in order of rank.
 
-    `peak` is the highest rating known, and `guessed` says if a higher one is implied. A caller
-    who has read the report's players already may pass them.
+    `peak` is the highest rating known, and `guessed` says if a higher one is implied.
     """
-    players = players or report.read_table(CarriedPlayers)
     ratings = report.read_table(CarriedRatings)
     lists = [
-        _read_list_of_type(report, rating_type, players, ratings)
+        _read_list_of_type(report, rating_type, ratings)
         for rating_type in RATING_TYPES
         if report.metadata_months(f"lists.{rating_type}")
     ]
@@ -47,7 +44,7 @@ def read_published_list(report: StoredReport, players: CarriedPlayers | None = N
 
 
 def _read_list_of_type(
-    report: StoredReport, rating_type: str, players: CarriedPlayers, all_ratings: CarriedRatings
+    report: StoredReport, rating_type: str, all_ratings: CarriedRatings
 ) -> ListTable:
     """Returns a list's sheet, completed with the columns that only the carry-over has."""
     sheet_code = list_sheet_code(rating_type)
@@ -55,6 +52,7 @@ def _read_list_of_type(
     table = report.words_to_codes(table)
 
     ratings = all_ratings.rows(all_ratings.type == rating_type)
+    players = report.players
     player_rows = find_positions(players.id, table.id)
     rating_rows = find_positions(ratings.id, table.id)
     has_other_rating = take_or_default(ratings.rating, rating_rows, 0) != table.rating
@@ -80,7 +78,6 @@ def _read_list_of_type(
 
 def read_published_month(report: StoredReport) -> UncensoredMonth:
     """Returns all that the month's public files are made from, before anyone is hidden."""
-    players = report.read_table(CarriedPlayers)
     tables = _read_personal_tables(report)
     event_columns = EventsTable.report_columns()
     # Earlier releases did not write this column, and nothing public needs it.
@@ -89,8 +86,8 @@ def read_published_month(report: StoredReport) -> UncensoredMonth:
     unnamed_events = find_unnamed_events(report, events, tables.first_rating_games)
     return UncensoredMonth(
         period=report.period,
-        players=Players.from_table(players),
-        rating_list=PublicList.from_table(read_published_list(report, players)),
+        players=Players.from_table(report.players),
+        rating_list=PublicList.from_table(read_published_list(report)),
         tables=tables,
         events=events,
         unnamed_events=unnamed_events,

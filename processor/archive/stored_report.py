@@ -6,6 +6,7 @@ The report is a workbook in any of our languages, or a folder of CSV files. A sh
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,6 +18,7 @@ from processor.archive.carry_tables import (
     CarriedAbout,
     CarriedHistory,
     CarriedPending,
+    CarriedPlayers,
     CarriedRatings,
 )
 from processor.archive.rule_numbers import unpack_rule_summary
@@ -100,6 +102,11 @@ class StoredReport:
             raise self.damage_error(CarriedAbout.file_stem)
         self.format_version = version
         self.period = periods[-1]
+
+    @cached_property
+    def players(self) -> CarriedPlayers:
+        """Returns the carried players, which are read only once."""
+        return self.read_table(CarriedPlayers)
 
     @property
     def rules_checksum(self) -> str:

@@ -6,13 +6,13 @@ It is a cache of the reports: delete it, and it is made again.
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from processor.archive.carry_tables import CarriedPlayers
+from processor.archive.carry_tables import CarriedRatings
 from processor.archive.published import read_published_list
 from processor.archive.rule_numbers import pack_rule_summary, unpack_rule_summary
 from processor.archive.statements import (
@@ -26,18 +26,26 @@ from processor.model.codes import RATING_TYPES
 from processor.model.federation import Register, RegisterEntry
 from processor.model.inputs import Players
 from processor.model.months import Month
-from processor.model.report.fields import ReportTable, fill_blanks
+from processor.model.report.fields import ReportColumn, ReportTable, fill_blanks
 from processor.model.report.tables import EventsTable
 from processor.model.rules.summary import RuleSummary
 from processor.text.names.folding import folded_words
 
 _Table = TypeVar("_Table", bound=ReportTable)
 
-_DATABASE_FILE = "history-3.sqlite"  # Another schema must take another name.
+_DATABASE_FILE = "history-4.sqlite"  # Another schema must take another name.
 _LOCK_TIMEOUT_SECONDS = 60
 _MAX_SEARCH_WORDS = 8
 _DETAILS = ("id", "name", "birth_year", "sex", "title", "federation", "club", "region")
 _DETAILS_SQL = ", ".join(_DETAILS)
+# The ratings have a row for everyone, so they are kept whole only for the latest month.
+_MONTHLY_TABLES = [table for table in STATEMENT_TABLES if table is not CarriedRatings]
+_CAREER_COLUMNS = (
+    CarriedRatings.id,
+    CarriedRatings.type,
+    CarriedRatings.rating,
+    CarriedRatings.peak,
+)
 
 
 class PlayedEvent(NamedTuple):
@@ -74,6 +82,10 @@ def _schema_statements() -> Iterator[str]:
         "create table if not exists events"
         " (month integer, file text, event text, start text, primary key (month, file, event))"
     )
+    yield (
+        "create table if not exists listed (month integer, id text, type text, rating integer,"
+        " peak integer, primary key (month, id, type)) without rowid"
+    )
     for table_class in STATEMENT_TABLES:
         name = table_class.file_stem
         yield f"create table if not exists {name} (month integer, {_columns_sql(table_class)})"
@@ -95,6 +107,14 @@ def delete_history_index(cache_dir: Path) -> None:
     (cache_dir / _DATABASE_FILE).unlink(missing_ok=True)
 
 
+def delete_earlier_indexes(cache_dir: Path) -> None:
+    """Deletes the indexes of earlier schemas, which may take hundreds of megabytes."""
+    for path in cache_dir.glob("history*.sqlite"):
+        if path.name != _DATABASE_FILE:
+            with suppress(OSError):
+                path.unlink()
+
+
 class HistoryIndex:
     """Finds players, and a player's rows in any published month, without opening the reports."""
 
@@ -110,18 +130,16 @@ class HistoryIndex:
         deletion = self._execute("delete from sources where name = ?", [str(period)])
         if deletion.rowcount:
             self._execute("delete from events where month = ?", [int(period)])
-            for table_class in STATEMENT_TABLES:
+            self._execute("delete from listed where month = ?", [int(period)])
+            for table_class in _MONTHLY_TABLES:
                 self._execute(f"delete from {table_class.file_stem} where month = ?", [int(period)])
 
     def add_month(self, report: StoredReport, digest: str) -> None:
         """Indexes a report, in place of any other of its month."""
         self.drop_month(report.period)
-        for table_class in STATEMENT_TABLES:
-            table = read_coded_table(report, table_class)
-            columns = [[int(report.period)] * len(table)]
-            columns += [table[column].tolist() for column in table_class.report_columns()]
-            query = f"insert into {table_class.file_stem} values ({_placeholders(len(columns))})"
-            self._execute_many(query, zip(*columns, strict=True))
+        for table_class in _MONTHLY_TABLES:
+            self._add_table(report, table_class)
+        self._add_listed(report)
         self._add_events(report)
         names_by_id = read_names_by_id(report)
         self._execute_many("insert or ignore into names values (?, ?)", names_by_id.items())
@@ -133,6 +151,20 @@ class HistoryIndex:
             "insert into sources values (?, ?, ?)",
             [str(report.period), digest, json.dumps(rule_numbers_by_type)],
         )
+
+    def _add_table(self, report: StoredReport, table_class: type[ReportTable]) -> None:
+        table = read_coded_table(report, table_class)
+        columns = [[int(report.period)] * len(table)]
+        columns += [table[column].tolist() for column in table_class.report_columns()]
+        query = f"insert into {table_class.file_stem} values ({_placeholders(len(columns))})"
+        self._execute_many(query, zip(*columns, strict=True))
+
+    def _add_listed(self, report: StoredReport) -> None:
+        ratings = report.read_table(CarriedRatings, _CAREER_COLUMNS)
+        listed = ratings.rows(ratings.rating > 0)
+        rows = zip(*(listed[column].tolist() for column in _CAREER_COLUMNS), strict=True)
+        query = f"insert or ignore into listed values ({int(report.period)}, ?, ?, ?, ?)"
+        self._execute_many(query, rows)
 
     def _add_events(self, report: StoredReport) -> None:
         columns = [EventsTable.file, EventsTable.event, EventsTable.start]
@@ -148,15 +180,17 @@ class HistoryIndex:
         current_ids_by_old = read_merged_ids(latest_report)
         for entry in register.values():
             current_ids_by_old |= dict.fromkeys(entry.other_ids, entry.id)
-        carried_players = latest_report.read_table(CarriedPlayers)
+        self._execute("delete from carry_ratings")
+        self._add_table(latest_report, CarriedRatings)
+        players = Players.from_table(latest_report.players)
         player_rows = self._build_player_rows(
-            Players.from_table(carried_players), latest_report.period, register, current_ids_by_old
+            players, latest_report.period, register, current_ids_by_old
         )
         self._execute("delete from players")
         self._execute("delete from former_ids")
         self._execute("delete from ranks")
 
-        rating_list = read_published_list(latest_report, carried_players)
+        rating_list = read_published_list(latest_report)
         ranks = fill_blanks(rating_list.rank).tolist()
         rank_rows = zip(rating_list.id, rating_list.type, ranks, strict=True)
         self._execute_many("insert into ranks values (?, ?, ?)", rank_rows)
@@ -236,14 +270,6 @@ class HistoryIndex:
         rows = self._execute(query, [player_id, player_id, player_id]).fetchall()
         return _entry_from_details(rows[0]) if rows else None
 
-    def guests(self) -> dict[str, str]:
-        """Returns the names, by ID, of those who have played and are not among the players."""
-        query = (
-            "select id, max(name) from games where id not in (select id from players)"
-            " and id not in (select old from former_ids) group by id"
-        )
-        return dict(self._execute(query))
-
     def ranks(self, player_id: str) -> dict[str, int]:
         """Returns the player's ranks on the latest lists, by rating type."""
         return dict(self._execute("select type, rank from ranks where id = ?", [player_id]))
@@ -274,18 +300,26 @@ class HistoryIndex:
         )
         return [Month(month) for (month,) in self._execute(query, ids)]
 
+    def listed_ratings(self, period: Month, ids: Sequence[str]) -> CarriedRatings:
+        """Returns the ratings and peaks that a month's lists have for these IDs."""
+        query = (
+            "select id, type, rating, peak from listed"
+            f" where month = ? and id in ({_placeholders(len(ids))})"
+        )
+        rows = self._execute(query, [int(period), *ids])
+        return _table_from_rows(CarriedRatings, _CAREER_COLUMNS, rows)
+
     def read_rows(self, table_class: type[_Table], period: Month, ids: Sequence[str]) -> _Table:
-        """Returns the rows that one of a month's tables has for these IDs."""
+        """Returns the rows that one of a month's tables has for these IDs.
+
+        Only the latest month has its `CarriedRatings`.
+        """
         query = (
             f"select {_columns_sql(table_class)} from {table_class.file_stem}"
             f" where month = ? and id in ({_placeholders(len(ids))}) order by rowid"
         )
-        columns = table_class.report_columns()
-        rows = []
-        for values in self._execute(query, [int(period), *ids]):
-            cells = zip(columns, values, strict=True)
-            rows.append({column: value for column, value in cells if value is not None})
-        return table_class.from_rows(rows)
+        rows = self._execute(query, [int(period), *ids])
+        return _table_from_rows(table_class, table_class.report_columns(), rows)
 
     def rule_summaries(self, period: Month) -> dict[str, RuleSummary]:
         """Returns the rules that a month was rated under, by rating type."""
@@ -295,6 +329,16 @@ class HistoryIndex:
             rating_type: unpack_rule_summary(numbers)
             for rating_type, numbers in json.loads(numbers_json).items()
         }
+
+
+def _table_from_rows(
+    table_class: type[_Table], columns: Sequence[ReportColumn], rows: Iterable[Sequence[Any]]
+) -> _Table:
+    filled_rows = []
+    for values in rows:
+        cells = zip(columns, values, strict=True)
+        filled_rows.append({column: value for column, value in cells if value is not None})
+    return table_class.from_rows(filled_rows)
 
 
 def _entry_from_details(details: Sequence[Any]) -> RegisterEntry:

@@ -8,13 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from processor.archive.carry_tables import CarriedPending, CarriedRatings
+from processor.archive.carry_tables import CarriedPending, CarriedPlayers, CarriedRatings
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.history import (
     HistoryIndex,
+    delete_earlier_indexes,
     delete_history_index,
     open_history_index,
 )
+from processor.archive.federation.participants import (
+    Participants,
+    ParticipantsCache,
+    read_participants,
+)
+from processor.archive.statements import read_merged_ids
 from processor.jobs.federation.federation import Federation
 from processor.jobs.public.month import infer_k_reasons
 from processor.jobs.reading import open_report
@@ -71,6 +78,7 @@ def history_is_fresh(federation: Federation) -> bool:
 def refresh_history(federation: Federation, progress: Progress) -> None:
     """Indexes the reports that are new or have been replaced. A damaged index is made anew."""
     with folder_lock(federation.folder.cache_dir):
+        delete_earlier_indexes(federation.folder.cache_dir)
         try:
             _update_index(federation, progress)
         except sqlite3.DatabaseError:
@@ -122,13 +130,36 @@ def player_details(federation: Federation, player_id: str) -> RegisterEntry | No
 
 
 def published_guests(federation: Federation, progress: Progress) -> dict[str, str]:
-    """Returns the names, by ID, of the guests of all the published months."""
-    if not federation.folder.report_paths():
+    """Returns the names, by ID, of those who have played and are not among the latest players."""
+    report_paths = federation.folder.report_paths()
+    if not report_paths:
         return {}
-    if not history_is_fresh(federation):
-        refresh_history(federation, progress)
-    with open_history_index(federation.folder.cache_dir) as history:
-        return history.guests()
+    latest_report = open_report(report_paths[max(report_paths)], federation.options)
+    players = latest_report.read_table(CarriedPlayers, [CarriedPlayers.id, CarriedPlayers.check])
+    player_ids = {*players.id, *read_merged_ids(latest_report)}
+    for entry in federation.fresh_copy().register.values():
+        player_ids.update(entry.other_ids)
+    guests = {
+        (person_id, name)
+        for month in report_paths
+        for person_id, name in _load_participants(federation, month, progress)
+        if person_id not in player_ids
+    }
+    # Of a guest's spellings, the one that sorts last is kept.
+    return dict(sorted(guests))
+
+
+def _load_participants(federation: Federation, period: Month, progress: Progress) -> Participants:
+    cache = ParticipantsCache(federation.folder.cache_dir)
+    report_path = federation.folder.report_path(period)
+    digest = file_digest(report_path)
+    participants = cache.get(period, digest)
+    if participants is None:
+        progress(phrase("progress.history", period=period))
+        participants = read_participants(open_report(report_path, federation.options))
+        with folder_lock(cache.path):
+            cache.save(period, digest, participants)
+    return participants
 
 
 def player_names(federation: Federation, ids: Sequence[str]) -> dict[str, str]:
@@ -196,8 +227,7 @@ def _read_career(
     summaries = {}
     met_ids = set(ids)
     for month in months:
-        ratings = history.read_rows(CarriedRatings, month, ids)
-        rating_list = PublicList.from_table(ratings.rows(ratings.rating > 0))
+        rating_list = PublicList.from_table(history.listed_ratings(month, ids))
         games = history.read_rows(GamesTable, month, ids)
         summaries[month] = summarise_careers(month, rating_list, games, ids)
         met_ids.update(games.opponent_id)

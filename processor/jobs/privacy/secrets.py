@@ -9,7 +9,6 @@ from functools import cached_property
 
 import numpy as np
 
-from processor.archive.carry_tables import CarriedPlayers
 from processor.archive.privacy.hidden import (
     SavedHidden,
     read_saved_hidden,
@@ -110,7 +109,7 @@ class Secrets:
     def __init__(self, federation: Federation, latest_report: StoredReport) -> None:
         self._federation = federation
         self._saved = read_saved_hidden(federation.folder) or SavedHidden()
-        self._listed_players = Players.from_table(latest_report.read_table(CarriedPlayers))
+        self._listed_players = Players.from_table(latest_report.players)
         self._players = apply_register(self._listed_players, federation.register).players
         self._former_ids = read_merged_ids(latest_report)
         answer = NationalIds(federation.settings.national_ids)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from processor.archive.carry_tables import CarriedPlayers
 from processor.archive.published import read_published_list
 from processor.archive.statements import read_merged_ids
 from processor.jobs.federation.federation import Federation
@@ -31,8 +30,8 @@ def export_swiss_manager_list(federation: Federation, period: Month) -> bytes:
     from processor.writers.workbook.swiss_manager import write_swiss_manager_list
 
     report = open_report(federation.folder.report_path(period), federation.options)
-    carried_players = report.read_table(CarriedPlayers)
-    rating_list = read_published_list(report, carried_players)
+    carried_players = report.players
+    rating_list = read_published_list(report)
     reported_players = Players.from_table(carried_players)
     register = federation.register
     new_people = _people_only_in_register(
