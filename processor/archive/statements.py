@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from processor.archive.carry_tables import (
     CarriedDecisions,
@@ -76,6 +76,11 @@ def read_statement_table(report: StoredReport, table_class: type[_Table]) -> _Ta
     if not isinstance(table, GamesTable):
         return table
     events = report.read_table(EventsTable, [EventsTable.event, EventsTable.type, EventsTable.file])
+    return cast(_Table, with_files_of_events(table, events))
+
+
+def with_files_of_events(table: GamesTable, events: EventsTable) -> GamesTable:
+    """Gives each game its event's file. Both tables are in words, or both are in codes."""
     files_by_event = defaultdict(list)
     for name, rating_type, file in zip(events.event, events.type, events.file, strict=True):
         files_by_event[name, rating_type].append(file)

@@ -5,7 +5,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.committee.club import HEADER, cells, report
+from tests.committee.club import HEADER, WINTER_CUP, cells, report
 from tests.support.leaks import read_all_files
 from tests.support.publishing import publish
 from tests.support.running import run_cli, write_file
@@ -154,3 +154,14 @@ def test_a_slip_is_refused(options, code):
 def test_a_folder_with_no_list_is_refused():
     assert run_cli("init", "new").exit_code == 0
     assert "[no-lists-to-report]" in run_cli("season", "new").stderr
+
+
+def test_the_cache_makes_no_difference_whether_it_is_missing_damaged_or_old():
+    tables = season()
+    assert season() == tables
+    for number, path in enumerate(sorted(Path("club/.cache/tables").glob("*.npz"))):
+        path.write_bytes(path.read_bytes()[: number * 200])
+    assert season() == tables
+    write_file("club/2026-01/cup.csv", HEADER + WINTER_CUP.replace("3,1,1-0", "3,1,0-1"))
+    publish("--replace")
+    assert ("3", "1") in cells(season()["season"], "id", "score")

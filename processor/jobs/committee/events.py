@@ -26,10 +26,6 @@ def _sides_of(games: GamesTable) -> list[tuple[object, ...]]:
     return list(zip(games.type, games.round, games.id, games.opponent_id, games.score, strict=True))
 
 
-def has_continued_event(month: StoredMonth) -> bool:
-    return EventStatus.CONTINUED in set(month.events.status)
-
-
 class EventNumbering:
     """The months come oldest first. An event that was not rated has no number."""
 
@@ -39,7 +35,7 @@ class EventNumbering:
         self.last_periods: dict[int, Month] = {}  # The key is an event's number.
         unused_numbers = count(NO_EVENT + 1)
         for month in months:
-            earlier_numbers = self._find_earlier_parts(month) if has_continued_event(month) else {}
+            earlier_numbers = self._find_earlier_parts(month) if month.has_continued_event else {}
             numbers = {
                 key: earlier_numbers.get(key) or next(unused_numbers)
                 for key in _keys_of(select_rated_events(month.events))

@@ -7,11 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from processor.archive.carry_tables import CarriedRatings
-from processor.jobs.committee.events import NO_EVENT, EventNumbering, has_continued_event
+from processor.jobs.committee.events import NO_EVENT, EventNumbering
 from processor.jobs.committee.months import StoredMonth
 from processor.jobs.committee.people import Roll
 from processor.jobs.federation.federation import Federation
-from processor.jobs.public.events import read_standings
 from processor.jobs.public.month import report_rules_or_fide
 from processor.model.arrays import NO_ROW, Array, group_rows, map_distinct, sum_by_group
 from processor.model.codes import (
@@ -53,7 +52,7 @@ class HistoryReader:
         later_months = [
             month
             for period, month in self._stored.items()
-            if period > self.months[-1].period and has_continued_event(month)
+            if period > self.months[-1].period and month.has_continued_event
         ]
         return EventNumbering([*self.months, *later_months])
 
@@ -111,7 +110,7 @@ class HistoryReader:
 
     def _read_ratings(self, period: Month) -> Array:
         if period in self._stored:
-            return self._spread_ratings(self._stored[period].read_ratings())
+            return self._spread_ratings(self._stored[period].ratings)
         return self._spread_ratings(self._stored[period.next].read_opening_ratings())
 
     def _spread_ratings(self, table: CarriedRatings) -> Array:
@@ -128,7 +127,7 @@ class HistoryReader:
         return ratings
 
     def _read_results(self, month: StoredMonth, rules: Rules) -> EventResults:
-        standings = read_standings(month.report, month.as_month_of_games(), rules)
+        standings = month.read_standings(rules)
         table = standings.table
         results = standings.results
         is_against_rated = (results.status == PLAYED) & (table.rating[results.opponent] > 0)

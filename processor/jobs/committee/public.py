@@ -69,6 +69,7 @@ def _as_one_month(reader: HistoryReader) -> UncensoredMonth:
     return replace(
         last_month,
         players=Players.from_table(people.rows(slice(len(months[-1].players)))),
+        former_ids=months[-1].former_ids,
         tables=replace(last_month.tables, games=games),
         events=EventsTable.concat([month.events for month in months]),
         unnamed_events=frozenset().union(*(month.read_unnamed_events() for month in months)),

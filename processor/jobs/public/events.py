@@ -28,14 +28,23 @@ _EVENT_COLUMNS = (EventsTable.event, EventsTable.start, EventsTable.file, Events
 
 def read_standings(report: StoredReport, month: UncensoredMonth, rules: Rules) -> Standings:
     """Returns the standings of the report's events, which have yet to be censored."""
+    memory = EventMemory()
+    if has_continued_event(month.events):
+        memory = read_event_memory(report, report.read_table(CarriedEvents))
+    return standings_under(rules, month, memory)
+
+
+def has_continued_event(events: EventsTable) -> bool:
+    return EventStatus.CONTINUED in set(events.status)
+
+
+def standings_under(rules: Rules, month: UncensoredMonth, memory: EventMemory) -> Standings:
+    """Returns the standings. Only a continued event needs the memory of earlier lists' games."""
 
     def performance_rule(rating_type: str, games: Array, score: Array, opponents: Array) -> Array:
         dp_table = rules.edition_for_list(rating_type, month.period).first_rating.dp
         return performance_rating(games, score, opponents, dp_table)
 
-    memory = EventMemory()
-    if EventStatus.CONTINUED in set(month.events.status):
-        memory = read_event_memory(report, report.read_table(CarriedEvents))
     return make_standings(month, memory, performance_rule)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from openpyxl.styles import Alignment, Border, Font, Side
+from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.pagebreak import Break
 
 from processor.model.committee.document import Chart, Document, Listing, Section
@@ -36,6 +37,9 @@ _COLUMN_WIDTHS = (6, 24, 29, 11, 11, 13, 11, 11)
 _FIRST_TEXT_COLUMN = 2
 _LAST_COLUMN = len(_COLUMN_WIDTHS)
 _LETTERS_IN_WIDTH = 1.25  # A sentence's letters are narrower than the digits that widths count.
+
+_WRAPPED = Alignment(wrap_text=True, vertical="top")
+_ROW_RULE = Border(bottom=Side("thin", color=PALE_BLUE))
 
 _LABELS_THAT_FILL_A_CHART = 4
 _WIDEST_GAP_PERCENT = 500
@@ -124,14 +128,14 @@ class _PrintedSheet:
         self._end_row(count_wrapped_lines(words, width) * LINE_HEIGHT * scale + 2)
 
     def _write_across(self, first: int, last: int, value: Any, **style: Any) -> None:
-        alignment = Alignment(wrap_text=True, vertical="top")
-        write_cell(self.sheet, self.row, first, value, alignment=alignment, **style)
+        write_cell(self.sheet, self.row, first, value, alignment=_WRAPPED, **style)
         self._merge(first, last)
 
     def _merge(self, first: int, last: int) -> None:
+        """Joins cells of the row. openpyxl's `merge_cells` is slow to mend their borders."""
         if last > first:
-            row = self.row
-            self.sheet.merge_cells(start_row=row, end_row=row, start_column=first, end_column=last)
+            cells = CellRange(min_col=first, max_col=last, min_row=self.row, max_row=self.row)
+            self.sheet.merged_cells.add(cells)
 
     def _write_listing(self, listing: Listing, start: int) -> None:
         table = translate_phrases(listing.table, self.say)
@@ -151,20 +155,19 @@ class _PrintedSheet:
                 self._write_value(values_by_column[column][row], column, *place)
                 for column, place in places.items()
             ]
+            for number in range(1, _LAST_COLUMN + 1):
+                self.sheet.cell(self.row, number).border = _ROW_RULE
             self._end_row(max(line_counts) * LINE_HEIGHT)
             self._keep_together(start if start > self._page_start else self.row - 1)
 
     def _write_value(self, value: Any, column: ReportColumn, first: int, last: int) -> int:
         """Writes one cell of a table, and returns how many lines it needs."""
-        style: dict[str, Any] = {"border": Border(bottom=Side("thin", color=PALE_BLUE))}
         if column.is_numeric:
             number = None if math.isnan(value) else value
-            self._write_across(
-                first, last, number, number_format=NUMBER_FORMATS[column.kind], **style
-            )
+            self._write_across(first, last, number, number_format=NUMBER_FORMATS[column.kind])
             return 1
         text = format_cell(value, column, self.say)
-        self._write_across(first, last, text, **style)
+        self._write_across(first, last, text)
         return count_wrapped_lines(text, sum(_COLUMN_WIDTHS[first - 1 : last]) * _LETTERS_IN_WIDTH)
 
     def _draw_chart(self, chart: Chart) -> None:
