@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from processor.model.arrays import Array, group_rows, map_distinct, object_array
+from processor.model.arrays import Array, group_rows, map_distinct, object_array, take_or_default
 from processor.model.codes import NOT_GIVEN
 from processor.model.decisions import Decision
 from processor.model.inputs import Players
 from processor.model.report.fields import ColumnKind, ReportColumn, ReportTable
 from processor.model.report.tables import DecisionsTable
+from processor.model.table import PooledTexts
 
 REPORT_FORMAT = 2
 NO_VALUE = "-"  # This is used in CarriedAbout, where a blank would look like a lost cell.
@@ -218,9 +219,17 @@ def table_digest(table: ReportTable) -> str:
         is_free_text = column.kind in (ColumnKind.TEXT, ColumnKind.PROSE)
         if is_free_text or column is CarriedPlayers.birth_year:
             continue
-        row_hashes = (row_hashes + _hash_cells(table[column], column)) * _HASH_MULTIPLIER
+        row_hashes = (row_hashes + _hash_column(table, column)) * _HASH_MULTIPLIER
         row_hashes ^= row_hashes >> _HASH_SHIFT
     return f"{len(table)} rows, x{int(row_hashes.sum()):016x}"
+
+
+def _hash_column(table: ReportTable, column: ReportColumn) -> Array:
+    """Hashes a column through its pool, unless it uses only a small part of that."""
+    values = table.raw_values(column)
+    if isinstance(values, PooledTexts) and len(values.pool) < 2 * len(values):
+        return take_or_default(_hash_cells(values.pool, column), values.rows, zlib.crc32(b""))
+    return _hash_cells(table[column], column)
 
 
 def _hash_cells(values: Array, column: ReportColumn) -> Array:

@@ -12,7 +12,6 @@ import pandas as pd
 Array = npt.NDArray[Any]
 # In a column that points to rows of another table, this points to none.
 NO_ROW = -1
-_INT32_LIMIT = 2**31
 _INT64_LIMIT = 2**63
 
 
@@ -102,7 +101,7 @@ def _small_codes(key: Array) -> tuple[Array, int]:
     if len(key) and key.dtype.kind in "bi":
         lowest = int(key.min())
         span = int(key.max()) - lowest + 1
-        if span < _INT32_LIMIT:
+        if span * len(key) < _INT64_LIMIT:
             return key.astype(np.int64) - lowest, span
     codes, distinct_values = factorize(key)
     return codes, len(distinct_values)

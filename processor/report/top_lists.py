@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from processor.model.arrays import Array
+from processor.model.arrays import Array, argsort_by_keys
 from processor.model.codes import RATING_TYPES
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase
@@ -97,7 +97,7 @@ def _top_lists_of_type(
     for category in categories:
         figures = figures_by_column[category.ranked_by]
         rows = category.rows[is_active[category.rows]]
-        rows = rows[np.argsort(-figures[rows], kind="stable")]
+        rows = rows[argsort_by_keys(-figures[rows])]
         ranks = ranks_of_sorted(figures[rows])
         count = _count_leaders(ranks, lengths[category.length_key])
         is_apart = category.is_local and len(rows) < active_count

@@ -19,7 +19,6 @@ from processor.writers.cells import (
     write_rows,
 )
 
-_WRITING_THREADS = 2
 _DELIMITERS = RowDelimiters(between_cells=",", after_row="\r\n")
 # Most values in these columns have a comma or a space.
 _ALWAYS_QUOTED_COLUMNS = ("name", "opponent_name", "event", "message")
@@ -71,15 +70,19 @@ def write_table(table: ReportTable, path: Path, only_columns: Sequence[ReportCol
 
 def write_tables(tables: Sequence[ReportTable], folder: Path) -> None:
     renderers = _Renderers()
+    remaining_tables = iter(tables)
 
-    def write_partial(table: ReportTable) -> None:
-        partial_path = folder / f"{table.file_stem}.partial"
-        _write_csv(table, partial_path, table.report_columns(), renderers)
-        sync_to_disk(partial_path)
+    def write_remaining_tables() -> None:
+        for table in remaining_tables:
+            partial_path = folder / f"{table.file_stem}.partial"
+            _write_csv(table, partial_path, table.report_columns(), renderers)
+            sync_to_disk(partial_path)
 
     # Most of the time goes to numpy and to the disk, which both let another thread run.
-    with ThreadPoolExecutor(_WRITING_THREADS) as threads:
-        list(threads.map(write_partial, tables))
+    with ThreadPoolExecutor(1) as thread:
+        other_share = thread.submit(write_remaining_tables)
+        write_remaining_tables()
+        other_share.result()
     # Only now may they look like tables, even in a hidden folder that a killed run leaves behind.
     for table in tables:
         (folder / f"{table.file_stem}.partial").rename(folder / f"{table.file_stem}.csv")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from processor.model.arrays import Array, group_rows, map_distinct, split_by_key
+from processor.model.arrays import Array, group_rows, object_array, split_by_key
 from processor.model.inputs import Entries, Players
 from processor.model.resolved import Event, IdentifiedPlayers, map_events
 from processor.model.table import Column
@@ -42,7 +42,7 @@ def clean_entries(schedule: Schedule, merged_lists: MergedLists, context: MonthC
         # Nothing but zeros and dashes means that the player has no ID.
         return bare_id if bare_id.strip("0-") else ""
 
-    return replace(entries, birth_year=birth_years, id=map_distinct(entries.id, unquote))
+    return replace(entries, birth_year=birth_years, id=object_array(map(unquote, entries.id)))
 
 
 def fill_player_details(
