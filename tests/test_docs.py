@@ -6,6 +6,7 @@ import shlex
 from processor.model.report.month import VISIBLE_TABLES
 from processor.text.language import language_texts
 from tests.make_reference import command_reference
+from tests.support import slow
 from tests.support.running import REPO_ROOT, run_cli
 
 PAGE_PATHS = [REPO_ROOT / "README.md", *sorted((REPO_ROOT / "docs").glob("*.md"))]
@@ -30,6 +31,7 @@ def heading_anchors(path):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+@slow.many_months
 def test_the_commands_run():
     commands = [
         line

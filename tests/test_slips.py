@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import slow
 from tests.support.leaks import find_leaks
 from tests.support.running import REPO_ROOT, read_csv, run_cli
 
@@ -52,7 +53,7 @@ def run_command(line):
 
 
 @pytest.mark.skipif(not SECTIONS_BY_NAME, reason="the slips are not beside the project")
-@pytest.mark.parametrize("name", SECTIONS_BY_NAME)
+@pytest.mark.parametrize("name", slow.after_the_first(SECTIONS_BY_NAME, quick=3))
 def test_slip(name):
     os.chdir(shutil.copytree(SLIPS_FOLDER / name, "slip"))
     section = SECTIONS_BY_NAME[name]

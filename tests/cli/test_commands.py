@@ -11,6 +11,7 @@ import pytest
 
 import processor
 from processor.cli import main
+from tests.support import slow
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
 
 
@@ -103,6 +104,7 @@ def test_explain_gives_the_stored_calculation_and_the_history(demo):
     assert "New rating: 1234" in run_cli("explain", "Gezgin, Levent", "edited.xlsx").stdout
 
 
+@slow.further_scenario
 def test_explain_reads_any_language_and_csv(demo):
     lists = ["--list", demo / "list-2025-11.csv", "--list", demo / "list-2025-12.xlsx"]
     outputs = ["-o", "tr.xlsx", "--csv", "out"]

@@ -31,7 +31,7 @@ from tests.importing.history import (
     save_games,
     states,
 )
-from tests.support import layouts, pages, sites
+from tests.support import layouts, pages, sites, slow
 from tests.support.club import PLAYERS, reference_ratings_after
 from tests.support.running import read_csv, run_cli, write_file
 from tests.support.tournaments import with_changed_results
@@ -60,6 +60,7 @@ def write_archive():
     Path("archive.zip").write_bytes(pages.make_zip(files))
 
 
+@slow.many_months
 def test_an_archive_gives_the_lists_of_its_months():
     init_club()
     write_archive()
@@ -87,6 +88,7 @@ def test_what_holds_no_games_is_named_and_not_copied():
     assert [path.name for path in Path("club/2026-02").iterdir()] == ["january.csv"]
 
 
+@slow.many_months
 def test_a_dry_run_says_the_same_and_a_second_run_adds_nothing():
     init_club()
     write_archive()
@@ -143,6 +145,7 @@ def test_a_pgn_file_never_outranks_a_crosstable():
     assert [event["state"] for event in events if event["files"] == ["in/b/cup.trf"]] == ["placed"]
 
 
+@slow.many_months
 def test_each_event_of_a_seasons_workbook_is_rated_once_in_its_month():
     init_club()
     save_games("season.xlsx", DECEMBER_CUP, JANUARY_EVENING, MARCH_EVENING)
@@ -157,6 +160,7 @@ def test_each_event_of_a_seasons_workbook_is_rated_once_in_its_month():
     assert [row[0] for row in sheet.iter_rows(min_row=2, values_only=True)] == ["Ocak Akşamı"]
 
 
+@slow.many_months
 def test_a_running_game_list_is_rated_month_by_month():
     init_club("--type", "standard")
     days = [date(2025, 12, 17), date(2026, 1, 14), date(2026, 4, 22)]
@@ -239,6 +243,7 @@ def save_misspelt_events():
         layouts.save_file(Path(f"in/{event.name}.csv"), rows)
 
 
+@slow.many_months
 def test_a_doubt_of_several_months_is_asked_once_and_answered_in_a_sheet():
     init_club()
     save_misspelt_events()
@@ -257,6 +262,7 @@ def test_a_doubt_of_several_months_is_asked_once_and_answered_in_a_sheet():
     assert publish("2026-04") == reference_ratings_after([[], *MONTHS[1:]])
 
 
+@slow.many_months
 def test_many_rated_strangers_are_one_question():
     init_club()
     names = ["Nyberg, Kaisa", "Oduya, Femi", "Petrov, Ilya", "Quist, Lars", "Rossi, Anna"]

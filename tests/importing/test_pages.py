@@ -31,7 +31,7 @@ from tests.importing.history import (
     save_games,
 )
 from tests.importing.test_command import save_misspelt_events, write_archive
-from tests.support import pages
+from tests.support import pages, slow
 from tests.support.club import reference_ratings_after
 from tests.support.running import REPO_ROOT, write_file
 from tests.web.site_client import Site
@@ -68,6 +68,7 @@ def test_from_a_zip_to_the_lists(site):
     assert published_ratings("2026-04") == reference_ratings_after(MONTHS)
 
 
+@slow.many_months
 def test_changed_rows_outlast_the_app_and_reach_their_months(site):
     save_games("cup.csv", replace(DECEMBER_CUP, type="blitz"))
     save_games("undated.csv", replace(JANUARY_EVENING, start=""))
@@ -110,6 +111,7 @@ def test_the_changes_of_format_1_still_open(site):
     assert 'value="2026-02"' in page
 
 
+@slow.many_months
 def test_an_answer_for_a_later_month_is_saved_there_and_can_be_undone(site):
     save_misspelt_events()
     drop(site, *Path("in").iterdir())
@@ -134,6 +136,7 @@ def test_a_later_month_shows_a_draft_and_cannot_be_published_first(site):
     assert not Path("club/reports").exists()
 
 
+@slow.many_months
 def test_an_import_can_be_taken_back_and_made_again(site):
     write_archive()
     drop(site, "archive.zip")
@@ -151,6 +154,7 @@ def test_a_file_that_was_removed_does_not_come_back_unasked(site):
     assert [event["state"] for event in run_import("in")["events"]] == ["left-out"]
 
 
+@slow.many_months
 def test_stopped_lists_are_taken_up_where_they_were(site, monkeypatch):
     write_archive()
     run_import("archive.zip")
@@ -190,6 +194,7 @@ def test_stop_ends_an_imports_task_at_its_next_step():
         task.wait()
 
 
+@slow.many_months
 @pytest.mark.parametrize("name", ["season.xlsx", "season.zip"])
 def test_events_of_one_file_move_to_their_months_one_by_one(site, name):
     events = (DECEMBER_CUP, JANUARY_EVENING, MARCH_EVENING)
@@ -206,6 +211,7 @@ def test_events_of_one_file_move_to_their_months_one_by_one(site, name):
     assert publish("2026-04") == reference_ratings_after(MONTHS)
 
 
+@slow.further_scenario
 def test_an_event_moves_back_into_the_file_that_it_left(site):
     late_cup = replace(DECEMBER_CUP, name="Second", start=date(2025, 12, 20), end=None)
     late_cup = replace(late_cup, games=JANUARY_EVENING.games)
@@ -231,6 +237,7 @@ def test_no_move_is_offered_to_before_the_opening_list(site):
     assert "Move it to" not in site.add("2026-01", text.read_bytes(), "old.csv")
 
 
+@slow.many_months
 def test_an_older_year_in_one_file_comes_in_after_lists_are_published(site):
     shutil.rmtree("club")
     init_club("--unlisted", "unrated", with_list=False)

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from tests.jobs.test_publishing import filled_cells
+from tests.support import slow
 from tests.support.publishing import change_setting
 from tests.support.running import run_cli
 from tests.web.site_client import Site
@@ -18,6 +19,7 @@ def test_the_demo_has_a_name(demo):
     check_name(demo, "Atlantis Chess Federation")
 
 
+@slow.second_language
 def test_the_name_is_in_the_demos_language_and_a_new_one_is_kept():
     assert run_cli("demo", "club", "--lang", "tr").exit_code == 0
     check_name(Path("club"), "Atlantis Satranç Federasyonu")

@@ -12,6 +12,7 @@ from processor.jobs.federation.status import folder_digest
 from processor.jobs.register.editing import edit_player
 from processor.model.federation import RegisterEntry
 from processor.model.months import Month
+from tests.support import slow
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
 from tests.web.conftest import club_status
 
@@ -60,6 +61,7 @@ def test_a_new_check_only_warns_of_what_was_published():
         assert f"Uyarı [{code}]" in result.stderr
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("folder_name", ["folder-1", "folder-2"])
 def test_a_year_of_birth_from_before_the_upgrade_is_noticed_and_can_be_dated(folder_name):
     federation = open_stored_folder(folder_name)
@@ -78,6 +80,7 @@ def test_a_year_of_birth_from_before_the_upgrade_is_noticed_and_can_be_dated(fol
     assert public_rows_by_id("2026-03")["2"]["k"] == "40"
 
 
+@slow.further_scenario
 def test_a_merge_by_release_2_can_be_undone_and_hides_both():
     federation = open_stored_folder("folder-2")
     edit_player(federation, RegisterEntry("1", "Kaya, Eren"), {"hidden": "yes"})

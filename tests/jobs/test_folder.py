@@ -10,6 +10,7 @@ import pytest
 from processor.jobs.federation.federation import Federation
 from processor.jobs.register.editing import edit_player
 from processor.model.federation import RegisterEntry
+from tests.support import slow
 from tests.support.layouts import save_file
 from tests.support.running import REPO_ROOT, player_row, rate, read_csv, run_cli, write_file
 
@@ -74,16 +75,18 @@ FEBRUARY_REPORT = Path("club/reports/ratings-2026-02.xlsx")
 
 @pytest.mark.parametrize(
     ("make_change", "cause"),
-    [
-        (lambda: write_game("2026-02", "Kaya Eren,,Demir Ali,0-1"), "file: games.csv"),
-        (lambda: write_file("club/2026-02/mine.csv", K_DECISION), "file: mine.csv"),
-        (lambda: write_file("club/2026-02/answers.csv", K_DECISION), "answers: answers.csv"),
-        (lambda: Path("club/2026-02/games.csv").unlink(), "file: games.csv"),
-        (lambda: write_file("club/players.csv", DATED_BIRTH_YEAR), "register: players.csv (1)"),
-        (lambda: write_file("club/players.csv", DATED_CLUB), "details: players.csv (2)"),
-        (lambda: write_file("club/rules.toml", DATED_FLOOR), "rules: rules.toml"),
-        (lambda: FEBRUARY_REPORT.write_bytes(b"PK"), "report: ratings-2026-02.xlsx"),
-    ],
+    slow.after_the_first(
+        [
+            (lambda: write_game("2026-02", "Kaya Eren,,Demir Ali,0-1"), "file: games.csv"),
+            (lambda: write_file("club/2026-02/mine.csv", K_DECISION), "file: mine.csv"),
+            (lambda: write_file("club/2026-02/answers.csv", K_DECISION), "answers: answers.csv"),
+            (lambda: Path("club/2026-02/games.csv").unlink(), "file: games.csv"),
+            (lambda: write_file("club/players.csv", DATED_BIRTH_YEAR), "register: players.csv (1)"),
+            (lambda: write_file("club/players.csv", DATED_CLUB), "details: players.csv (2)"),
+            (lambda: write_file("club/rules.toml", DATED_FLOOR), "rules: rules.toml"),
+            (lambda: FEBRUARY_REPORT.write_bytes(b"PK"), "report: ratings-2026-02.xlsx"),
+        ]
+    ),
 )
 def test_a_change_makes_its_month_stale_and_copying_the_folder_does_not(make_change, cause):
     for month in ("2026-01", "2026-02"):
@@ -106,7 +109,7 @@ def test_a_folder_of_release_1_opens_as_it_is():
     assert "the same as the published" in run_cli("replay", "old").stdout
 
 
-@pytest.mark.parametrize("register_name", ["players.csv", "players.xlsx"])
+@pytest.mark.parametrize("register_name", slow.after_the_first(["players.csv", "players.xlsx"]))
 def test_the_register_outranks_the_list_and_holds_up_nothing(register_name):
     write_game("2026-01", "Kaya Eren,,Demir Ali,1-0")
     assert run_cli("replay", "club").exit_code == 0
@@ -124,6 +127,7 @@ def test_the_register_outranks_the_list_and_holds_up_nothing(register_name):
     assert row["total_games"] == 53
 
 
+@slow.many_months
 def test_a_duplicate_is_merged_from_where_it_began():
     write_game("2026-01", "Rook Man,,Demir Ali,1-0")
     write_game("2026-02", "Rook Man,,Demir Ali,1/2-1/2")

@@ -14,7 +14,7 @@ from processor.jobs.reading import open_report
 from processor.model.months import Month
 from processor.model.options import Options
 from processor.model.problems import Remedy, RemedyKind
-from tests.support import reference
+from tests.support import reference, slow
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
 from tests.web.conftest import club_status
 
@@ -93,6 +93,7 @@ def test_an_opening_list_that_is_put_in_by_hand_ends_that():
     assert "[no-list-of-type]" in run_cli("publish", "club").stderr
 
 
+@slow.further_scenario
 def test_a_new_list_obeys_the_standing_answer_about_printed_ratings():
     run_cli("init", "club", "--unlisted", "unrated")
     write_game("2026-01", "Ada Su", "Can Er")
@@ -114,6 +115,7 @@ def test_a_list_on_which_nobody_can_get_a_rating_is_warned_of_as_it_starts():
         assert ("[nobody-rated]" in result.stderr) == is_warned
 
 
+@slow.many_months
 def test_clearing_out_the_oldest_months_changes_no_later_list():
     run_cli("init", "club", "--unlisted", "rated")
     write_game("2026-01", "Ada Su", "Can Er")
@@ -126,6 +128,7 @@ def test_clearing_out_the_oldest_months_changes_no_later_list():
     assert public_figures("2026-02", "rating")["standard", "Efe Tan"] == (1820,)
 
 
+@slow.many_months
 def test_what_release_2_published_stands_until_the_officer_changes_the_setting():
     shutil.copytree(REPO_ROOT / "tests/stored/folder-no-list", "club")
     assert club_status()["why"] == {}
@@ -142,6 +145,7 @@ def test_what_release_2_published_stands_until_the_officer_changes_the_setting()
     assert public_figures("2026-03", "rating")["standard", "Kaya, Eren"] == (1820,)
 
 
+@slow.many_months
 @pytest.mark.parametrize("year", [2015, 2023])
 def test_old_lists_can_be_made_and_the_age_of_the_rules_is_told_once(year):
     run_cli("init", "club", "--unlisted", "rated")

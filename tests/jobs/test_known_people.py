@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import slow
 from tests.support.running import read_csv, run_cli, write_file
 from tests.web.conftest import club_status
 
@@ -36,7 +37,8 @@ def publish(*options, month="2026-01"):
 
 
 @pytest.mark.parametrize(
-    ("name", "written_id"), [("NEHİR YENİ", ""), ("Yeni, Nehir", "007"), ("Yeni, Nehir", "7")]
+    ("name", "written_id"),
+    slow.after_the_first([("NEHİR YENİ", ""), ("Yeni, Nehir", "007"), ("Yeni, Nehir", "7")]),
 )
 def test_a_new_row_is_a_known_player(name, written_id):
     make_club('id,name\n007,"Yeni, Nehir"\n008,"Uzak, Can"', name, written_id)
@@ -60,6 +62,7 @@ def test_a_known_player_is_never_guessed(register, written_id, code):
     assert f"[{code}]" in run_cli("publish", "club").stderr
 
 
+@slow.many_months
 def test_only_a_person_whom_a_month_could_mean_makes_it_stale():
     make_club()
     publish()
@@ -80,6 +83,7 @@ def test_only_a_person_whom_a_month_could_mean_makes_it_stale():
     assert club_status()["why"] == {"2026-01": ["register: players.csv (M1)"]}
 
 
+@slow.many_months
 def test_a_month_from_before_rows_made_players_known_does_not_hold_up_the_next():
     make_club()
     publish()

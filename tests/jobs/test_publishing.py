@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from PIL import Image
 
+from tests.support import slow
 from tests.support.leaks import find_leaks
 from tests.support.publishing import change_setting, publish
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
@@ -62,7 +63,8 @@ def test_nothing_private_goes_out():
 
 
 @pytest.mark.parametrize(
-    ("public_birth", "expected_texts"), [("year", ["1987", "2013", "U14"]), ("none", [])]
+    ("public_birth", "expected_texts"),
+    slow.after_the_first([("year", ["1987", "2013", "U14"]), ("none", [])]),
 )
 def test_a_setting_says_how_much_of_a_birth_is_public(public_birth, expected_texts):
     publish()
@@ -73,6 +75,7 @@ def test_a_setting_says_how_much_of_a_birth_is_public(public_birth, expected_tex
     assert ("2013" in text_list) == (public_birth == "year")
 
 
+@slow.many_months
 def test_a_hidden_player_goes_from_every_month_and_their_games_still_count():
     publish()
     corrected_games = JANUARY_GAMES.replace("7654321,4,1-0", "7654321,4,0-1")
@@ -139,7 +142,7 @@ def read_news(month):
     return Path(f"club/public/site/data/{month}/news.js").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("has_custom_rules", [False, True])
+@pytest.mark.parametrize("has_custom_rules", slow.after_the_first([False, True]))
 def test_titles_are_pointed_out_under_fides_rules_only(has_custom_rules):
     if has_custom_rules:
         fide_rules = (REPO_ROOT / "config" / "rules.toml").read_text(encoding="utf-8")
@@ -165,6 +168,7 @@ def read_site_scripts():
     return {path: path.read_bytes() for path in Path("club/public/site").rglob("*.js")}
 
 
+@slow.many_months
 def test_public_files_that_were_lost_are_made_again():
     publish()
     scripts_before = read_site_scripts()

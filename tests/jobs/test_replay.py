@@ -6,6 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from tests.support import slow
 from tests.support.running import run_cli, write_file
 from tests.writers.test_faults import files
 
@@ -27,6 +28,7 @@ def test_replay_first_shows_what_would_change(corrected_files):
     assert "Yalın, Defne" in result.stdout.split("2026-02: ")[1]
 
 
+@slow.many_months
 def test_replaying_equals_a_fresh_run_and_keeps_the_old_reports(corrected_files):
     assert run_cli("replay", "federation", "--replace").exit_code == 0
     lists = ["--list", "federation/list-2025-11.csv", "--list", "federation/list-2025-12.xlsx"]
@@ -43,12 +45,14 @@ def test_replaying_equals_a_fresh_run_and_keeps_the_old_reports(corrected_files)
         lists = ["--list", report_name]
 
 
+@slow.many_months
 def test_replaying_from_a_later_month_leaves_an_earlier_change_aside(corrected_files):
     result = run_cli("replay", "federation", "--from", "2026-02", "--replace")
     assert result.stdout.count("the same as") == 2
     assert files() == corrected_files
 
 
+@slow.many_months
 def test_a_failure_in_any_month_leaves_them_all_as_they_were(corrected_files):
     Path("federation/2026-03/broken.xlsx").write_bytes(b"PK\x03\x04 cut short")
     files_before = files()
@@ -58,6 +62,7 @@ def test_a_failure_in_any_month_leaves_them_all_as_they_were(corrected_files):
     assert files() == files_before
 
 
+@slow.many_months
 def test_a_lost_month_stops_replay_until_an_empty_folder_stands_in(corrected_files):
     command = ["replay", "federation", "--replace", "--unlisted", "guest"]
     shutil.rmtree("federation/2026-02")
@@ -69,6 +74,7 @@ def test_a_lost_month_stops_replay_until_an_empty_folder_stands_in(corrected_fil
     assert len(changes["B"]) == 2
 
 
+@slow.many_months
 def test_replay_judges_a_report_by_its_content_and_not_by_its_bytes(demo):
     shutil.copytree(demo, "federation")
     Path("federation/reports/ratings-2026-03.xlsx").unlink()
@@ -91,6 +97,7 @@ def club_folder():
     write_file("club/2026-02/games.csv", "white_id,black_id,result,type\n7,8,1-0,standard")
 
 
+@slow.many_months
 def test_the_folders_rules_are_used_and_then_each_reports_own(club_folder):
     rules = write_file("club/rules.toml", "format = 1\n[[floor]]\nfrom = 2020-01-01\nrating = 1000")
     assert "The folder's own rules were used" in run_cli("replay", "club").stdout
@@ -108,7 +115,9 @@ def test_compare_sees_ratings_under_fides_floor():
     assert "1 of 1 ratings differ" in result.stdout
 
 
-@pytest.mark.parametrize(("answer", "rating"), [("leave out event", "1500"), ("use list", "1555")])
+@pytest.mark.parametrize(
+    ("answer", "rating"), slow.after_the_first([("leave out event", "1500"), ("use list", "1555")])
+)
 def test_a_partial_table_is_a_question(club_folder, answer, rating):
     write_file("club/2026-02/entries.csv", "id,name,rating,type\n4,Name 4,1555,standard")
     assert "[partial-list] 2026-02/entries.csv" in run_cli("replay", "club").stderr
@@ -117,6 +126,7 @@ def test_a_partial_table_is_a_question(club_folder, answer, rating):
     assert f"stays {rating}" in run_cli("explain", "4", "club/reports/ratings-2026-02.xlsx").stdout
 
 
+@slow.many_months
 def test_a_warning_that_holds_for_every_month_is_given_once(club_folder):
     assert run_cli("replay", "club").stderr.count("[k-guessed-total-games]") == 1
     assert run_cli("replay", "club").stderr == ""

@@ -6,6 +6,7 @@ import pytest
 
 from processor.archive.federation.records import read_record
 from tests.lessons.tables import GAMES, LESSONS_PATH, MEANINGS, open_club, teach
+from tests.support import slow
 from tests.support.publishing import publish
 from tests.support.running import REPO_ROOT, run_cli
 from tests.support.sharing import made_once
@@ -33,6 +34,7 @@ def site():
     return Site("club")
 
 
+@slow.many_months
 def test_a_new_word_or_lesson_leaves_published_lists_sound(site):
     site.add("2026-03", LATER_GAMES)
     assert "Saved." in teach(site, "games.csv", "2026-03", {"wit wint": "white-won"})
@@ -68,6 +70,7 @@ def test_a_lesson_taught_again_leaves_its_month_sound(site):
     assert club_status()["why"] == {}
 
 
+@slow.many_months
 def test_a_lesson_taught_on_a_published_month_makes_it_stale(site):
     teach(site, "games.csv", "2026-01", field=["black", "white", "result", "unused"])
     assert club_status()["why"] == {

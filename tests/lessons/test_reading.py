@@ -26,6 +26,7 @@ from tests.lessons.tables import (
     send_form,
     teach,
 )
+from tests.support import slow
 from tests.support.running import REPO_ROOT, problem_codes, rate, read_csv, run_cli, write_file
 
 SHOW_US = "Show us how to read it"
@@ -92,7 +93,7 @@ TABLES = {
 }
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", slow.after_the_first(TABLES))
 @pytest.mark.parametrize(
     ("name", "member", "save"),
     [
@@ -134,12 +135,14 @@ def test_two_columns_of_scores_are_one_result():
 
 @pytest.mark.parametrize(
     "change",
-    [
-        lambda rows: [row[::-1] for row in rows],
-        lambda rows: [["Club evening"], [], *rows],
-        lambda rows: [[cell.upper() for cell in rows[0]], *rows[1:]],
-        lambda rows: [*rows[:3], rows[0], *rows[3:]],
-    ],
+    slow.after_the_first(
+        [
+            lambda rows: [row[::-1] for row in rows],
+            lambda rows: [["Club evening"], [], *rows],
+            lambda rows: [[cell.upper() for cell in rows[0]], *rows[1:]],
+            lambda rows: [*rows[:3], rows[0], *rows[3:]],
+        ]
+    ),
 )
 def test_a_lesson_follows_its_headers(change):
     taught_club()

@@ -7,7 +7,7 @@ from tests.support import slow
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(50), pytest.param(range(50, 200), marks=slow.long_random_run)]
+    "seeds", [range(30), pytest.param(range(30, 200), marks=slow.long_random_run)]
 )
 def test_mutated_files_give_a_result_or_a_located_problem(seeds, tmp_path):
     outcomes = {fuzz.fuzz_file(seed, tmp_path) for seed in seeds}

@@ -7,7 +7,7 @@ import pytest
 
 from processor.jobs.month_inputs import read_inputs
 from processor.model.options import Options
-from tests.support import club, pages, sites
+from tests.support import club, pages, sites, slow
 from tests.support.club import PLAYERS
 from tests.support.pages import write_files
 from tests.support.reference import Game
@@ -79,7 +79,14 @@ def test_a_site_in_a_zip_is_read_like_its_folder():
 
 @pytest.mark.parametrize(
     "stale_files",
-    [ROUND_ONE_FILES, ["round1.pgn"], ["crosstable.html"], ["crosstable.html", "crosstable.php"]],
+    slow.after_the_first(
+        [
+            ROUND_ONE_FILES,
+            ["round1.pgn"],
+            ["crosstable.html"],
+            ["crosstable.html", "crosstable.php"],
+        ]
+    ),
 )
 def test_a_stale_result_is_outvoted_with_a_note(stale_files):
     assert rate_as(vega_site(OTHER_RESULT, stale_files), EVENT) == ["view-outvoted"]
@@ -130,7 +137,9 @@ def test_another_events_page_that_was_saved_into_the_folder_is_rated_too():
     assert set(rate_as(files, EVENT, ROUND_ROBIN)) == {"rating-column-unsure"}
 
 
-@pytest.mark.parametrize("without", [["standings"], ["standings", "crosstablescore"]])
+@pytest.mark.parametrize(
+    "without", slow.after_the_first([["standings"], ["standings", "crosstablescore"]])
+)
 def test_a_disputed_result_is_one_question(without):
     files = vega_site(OTHER_RESULT, ROUND_ONE_FILES, without)
     (error,) = rating_errors(write_files(files), club.rating_list()).itertuples()
@@ -143,7 +152,8 @@ def test_a_disputed_result_is_one_question(without):
 
 
 @pytest.mark.parametrize(
-    ("answer", "right_event"), [("same event", EVENT), ("corrects event", OTHER_RESULTS)]
+    ("answer", "right_event"),
+    slow.after_the_first([("same event", EVENT), ("corrects event", OTHER_RESULTS)]),
 )
 def test_several_disputed_results_are_one_question_too(answer, right_event):
     folder = write_files(vega_site(OTHER_RESULTS, ROUND_ONE_FILES, without=["standings"]))

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.privacy.club import make_club
+from tests.support import slow
 from tests.support.leaks import find_leaks
 from tests.support.publishing import change_setting, publish
 from tests.support.running import run_cli, write_file
@@ -32,6 +33,7 @@ def hide_and_search():
     assert find_leaks(TELLING_WORDS) == []
 
 
+@slow.further_scenario
 def test_a_child_who_got_an_id_in_a_later_month():
     make_club()
     write_month("2026-01", "", NAME)
@@ -40,7 +42,7 @@ def test_a_child_who_got_an_id_in_a_later_month():
     hide_and_search()
 
 
-@pytest.mark.parametrize("first_name", [NAME, "Tunçbilk, Zerrin"])
+@pytest.mark.parametrize("first_name", slow.after_the_first([NAME, "Tunçbilk, Zerrin"]))
 def test_a_child_who_got_an_id_in_a_correction(first_name):
     make_club()
     write_month("2026-01", "", first_name)
@@ -50,6 +52,7 @@ def test_a_child_who_got_an_id_in_a_correction(first_name):
     hide_and_search()
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("other_name", ["Tunçbilek, Zerrin Naz", "Tunçbilek, Zerrinn"])
 @pytest.mark.parametrize("month_with_id", [0, 1])
 def test_a_guest_under_another_spelling(other_name, month_with_id):

@@ -7,6 +7,7 @@ import pytest
 
 from processor.text.names.mentions import mentioned_words
 from tests.privacy.club import GIRL, games_csv, make_club
+from tests.support import slow
 from tests.support.leaks import find_leaks
 from tests.support.publishing import publish
 from tests.support.running import REPO_ROOT, run_cli, write_file
@@ -47,7 +48,9 @@ def test_the_words_of_a_name_are_found_in_any_case_and_with_an_ending(text, name
     assert mentioned_words(text, name) == words
 
 
-@pytest.mark.parametrize("name", [HER_CUP, "GÖKBUDAKLAR 2025", "nergulun dogum gunu"])
+@pytest.mark.parametrize(
+    "name", slow.after_the_first([HER_CUP, "GÖKBUDAKLAR 2025", "nergulun dogum gunu"])
+)
 def test_the_event_goes_out_without_its_name_until_it_gets_another(name):
     make_club_with_her_event(name)
     assert find_leaks([*GIRL, "(event name withheld)"]) == ["(event name withheld)"]
@@ -65,6 +68,7 @@ def test_a_new_name_is_checked_too_and_a_blank_takes_it_back():
     assert find_leaks([*GIRL, "Lale"]) == []
 
 
+@slow.further_scenario
 def test_a_name_that_was_kept_is_asked_about_again_for_another_hidden_player():
     name = "Gökbudak Özkarabaş Match"
     make_club_with_her_event(name)
@@ -115,6 +119,7 @@ def test_the_stored_names_open():
     assert find_leaks([*GIRL, "Doruntay", *names]) == names
 
 
+@slow.further_scenario
 def test_a_new_name_that_no_event_takes_any_more_is_told_and_can_be_forgotten():
     make_club("Cup, ring 555 0100")
     publish()

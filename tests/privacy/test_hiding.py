@@ -14,6 +14,7 @@ from tests.privacy.club import (
     make_club,
     public_ids_by_name,
 )
+from tests.support import slow
 from tests.support.leaks import find_leaks
 from tests.support.publishing import change_setting, publish
 from tests.support.running import REPO_ROOT, run_cli, write_file
@@ -97,7 +98,9 @@ def test_hiding_takes_a_guest_from_the_old_files_and_says_what_to_replace():
     assert "Warning" not in publish().stderr
 
 
-@pytest.mark.parametrize("path", ["club/2026-01/games.csv", "club/2026-02/games.csv"])
+@pytest.mark.parametrize(
+    "path", slow.after_the_first(["club/2026-01/games.csv", "club/2026-02/games.csv"])
+)
 def test_hiding_does_not_wait_for_a_month_that_is_held_up(path):
     make_club()
     publish()

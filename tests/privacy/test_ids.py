@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.privacy.club import NATIONAL_IDS, make_club, public_ids_by_name
+from tests.support import slow
 from tests.support.leaks import find_leaks
 from tests.support.publishing import change_setting, publish
 from tests.support.running import REPO_ROOT, write_file
@@ -32,7 +33,9 @@ def test_a_column_of_national_ids_makes_every_id_private_without_a_question():
     assert find_leaks([*ALL_IDS, "Yeni"]) == ["Yeni"]
 
 
-@pytest.mark.parametrize(("answer", "public_ids"), [("yes", []), ("no", ALL_IDS)])
+@pytest.mark.parametrize(
+    ("answer", "public_ids"), slow.after_the_first([("yes", []), ("no", ALL_IDS)])
+)
 def test_plain_ids_that_look_national_are_asked_about_once(answer, public_ids):
     make_club_with_header("id")
     assert publish(exit_code=1).stderr.count("[ids-look-national]") == 1

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.privacy.club import GIRL, GUEST, NATIONAL_IDS, make_club, public_ids_by_name
+from tests.support import slow
 from tests.support.leaks import find_leaks
 from tests.support.publishing import change_setting, publish
 from tests.support.running import read_csv, run_cli, write_file
@@ -25,6 +26,7 @@ def hide_by_click(query):
     site.press(site.get("privacy", q=query), "Hide")
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("spelling", ["Tunçbilek, Zerrina", "Tunçbilek, Zerrin Su"])
 def test_a_newcomer_whose_spelling_is_corrected_stays_hidden(spelling):
     make_club()
@@ -36,6 +38,7 @@ def test_a_newcomer_whose_spelling_is_corrected_stays_hidden(spelling):
     assert find_leaks(["bilek", "zerrin"]) == []
 
 
+@slow.further_scenario
 def test_a_guest_whose_spelling_is_corrected_stays_hidden():
     make_club()
     change_setting("unlisted", "guest")
@@ -47,7 +50,7 @@ def test_a_guest_whose_spelling_is_corrected_stays_hidden():
     assert find_leaks(["bilek", "zerrin"]) == []
 
 
-@pytest.mark.parametrize("is_published", [True, False])
+@pytest.mark.parametrize("is_published", slow.after_the_first([True, False]))
 def test_a_name_in_the_row_that_hides_a_guest_is_told(is_published):
     make_club()
     change_setting("unlisted", "guest")
@@ -70,14 +73,17 @@ def test_a_name_in_the_row_that_hides_a_guest_is_told(is_published):
 
 @pytest.mark.parametrize(
     "club",
-    [
-        "Nergül Gökbudağın Arkadaşları",
-        "Nergul Gokbudakspor",
-        "GÖKBUDAKNERGÜL SK",
-        "nergulgokbudak@example.org",
-        "TC 310 000 003 82",
-        f"Kupa{NATIONAL_IDS[0]}",
-    ],
+    slow.after_the_first(
+        [
+            "Nergül Gökbudağın Arkadaşları",
+            "Nergul Gokbudakspor",
+            "GÖKBUDAKNERGÜL SK",
+            "nergulgokbudak@example.org",
+            "TC 310 000 003 82",
+            f"Kupa{NATIONAL_IDS[0]}",
+        ],
+        quick=2,
+    ),
 )
 def test_a_private_value_is_found_however_it_is_joined(club):
     make_club()
@@ -109,6 +115,7 @@ def test_a_header_like_hidden_hides_or_is_refused(header, exit_code):
     assert find_leaks(GIRL, least_files=0) == []
 
 
+@slow.further_scenario
 def test_zeros_that_excel_drops_lose_no_correction_and_make_no_second_player():
     make_club()
     rows = '{}2,"Demir, Ali",Kale,\n{}4,,Fil,paid'
@@ -151,7 +158,9 @@ def test_a_copy_of_the_register_is_no_opening_list():
     assert "Error [register-misnamed]" in publish(exit_code=1).stderr
 
 
-@pytest.mark.parametrize(("before", "after"), [("year", "age-group"), ("age-group", "none")])
+@pytest.mark.parametrize(
+    ("before", "after"), slow.after_the_first([("year", "age-group"), ("age-group", "none")])
+)
 def test_making_ages_more_private_says_to_replace_the_copies(before, after):
     make_club()
     change_setting("public_birth", before)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import club, layouts, pages
+from tests.support import club, layouts, pages, slow
 from tests.support.reference import Event, Game
 from tests.support.running import (
     error_codes,
@@ -120,7 +120,7 @@ def test_a_return_game_is_not_taken_for_the_first():
     assert club.ratings_by_id(report) == club.reference_ratings(event)
 
 
-@pytest.mark.parametrize("with_rounds", [True, False])
+@pytest.mark.parametrize("with_rounds", slow.after_the_first([True, False]))
 @pytest.mark.parametrize("first_rounds", [LACKING, EVENT], ids=["lacking", "corrected"])
 def test_next_month_s_league_table_adds_only_its_new_games(first_rounds, with_rounds):
     club.rating_list().to_csv("list.csv", index=False)

@@ -30,7 +30,8 @@ def write_january(request):
     """
 
     def write(events=(), lists=LIST, **options):
-        rate(events, lists, **options).write("january.xlsx", csv="january")
+        output = "workbook" if request.param.endswith(".xlsx") else "csv"
+        rate(events, lists, **options).write(**{output: request.param})
         return request.param
 
     return write

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import club, layouts
+from tests.support import club, layouts, slow
 from tests.support.club import PLAYERS
 from tests.support.layouts import save_file
 from tests.support.running import (
@@ -69,7 +69,7 @@ def test_copies_in_one_month_are_rated_once():
     assert sorted(report.tables["events"]["status"]) == ["already-rated"] * 3 + ["rated"]
 
 
-@pytest.mark.parametrize("name", COPIES_BY_FILE_NAME)
+@pytest.mark.parametrize("name", slow.after_the_first(COPIES_BY_FILE_NAME))
 def test_a_copy_in_a_later_month_is_not_rated_again(name, january):
     rate([], january, period=None).write("february.xlsx")
     copy = save_file(Path(name), COPIES_BY_FILE_NAME[name])

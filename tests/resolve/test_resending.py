@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import layouts
+from tests.support import layouts, slow
 from tests.support.club import ratings_by_id
 from tests.support.layouts import save_file
 from tests.support.running import (
@@ -138,6 +138,7 @@ def test_a_correction_of_an_earlier_month_says_what_to_decide_there(january):
     assert ratings_by_id(february) == ratings_after(WINTER_PRIZE)
 
 
+@slow.many_months
 def test_replay_takes_a_correction_back_to_its_month_and_leaves_later_rounds_in_theirs():
     write_file("club/list.csv", OPENING_LISTS["2025-12"].to_csv(index=False))
     early_rounds = with_rounds(CUP, range(1, 6))

@@ -8,6 +8,7 @@ import pytest
 long_random_run = pytest.mark.slow(reason="more of a random test that also has a short run")
 second_language = pytest.mark.slow(reason="a scenario that has already run in English")
 another_case = pytest.mark.slow(reason="a long scenario again, with one thing changed")
+further_scenario = pytest.mark.slow(reason="a long story about a feature that has a shorter test")
 browser_details = pytest.mark.slow(reason="one part of the app or the site, in a browser")
 many_months = pytest.mark.slow(reason="month after month is published, or published again")
 large_input = pytest.mark.slow(reason="the input has to be large")

@@ -9,6 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from tests.support import slow
 from tests.support.club_model import opening_list_csv
 from tests.support.running import run_cli, write_file
 from tests.support.sharing import made_once
@@ -47,18 +48,21 @@ def count_rated_games(month):
 
 @pytest.mark.parametrize(
     ("path", "problem_code"),
-    [
-        ("2026-2/games.csv", "month-misnamed"),
-        ("02.2026/games.csv", "month-misnamed"),
-        ("202602/games.csv", "month-misnamed"),
-        ("Şubat 2026/games.csv", "month-misnamed"),
-        ("2026_02/games.csv", "month-misnamed"),
-        ("2026-02 (2)/games.csv", "month-misnamed"),
-        ("open.csv", "loose-event"),
-        ("from the arbiter/open.csv", "loose-event"),
-        ("2062-02/games.csv", "month-far-ahead"),
-        ("2025-02/games.csv", "month-misnamed"),
-    ],
+    slow.after_the_first(
+        [
+            ("2026-2/games.csv", "month-misnamed"),
+            ("02.2026/games.csv", "month-misnamed"),
+            ("202602/games.csv", "month-misnamed"),
+            ("Şubat 2026/games.csv", "month-misnamed"),
+            ("2026_02/games.csv", "month-misnamed"),
+            ("2026-02 (2)/games.csv", "month-misnamed"),
+            ("open.csv", "loose-event"),
+            ("from the arbiter/open.csv", "loose-event"),
+            ("2062-02/games.csv", "month-far-ahead"),
+            ("2025-02/games.csv", "month-misnamed"),
+        ],
+        quick=2,
+    ),
 )
 def test_an_event_in_the_wrong_place_is_moved_by_one_click(site, path, problem_code):
     write_file(f"club/{path}", NEW_YEAR_OPEN)
@@ -106,6 +110,7 @@ def test_a_stray_file_for_a_published_month_is_only_a_warning(site):
     assert "Warning [replay-passed-over] notes.txt" in result.stderr
 
 
+@slow.further_scenario
 def test_an_event_after_its_list_moves_with_its_answers(new_site):
     new_site.add("2026-01", NEW_YEAR_OPEN)
     game = {"event": "games.csv", "id": "1", "round": "1"}
@@ -118,7 +123,9 @@ def test_an_event_after_its_list_moves_with_its_answers(new_site):
 
 @pytest.mark.parametrize(
     ("start", "problem_code"),
-    [("2026-01-01", "played-after-list"), ("2025-01-31", "events-a-year-old")],
+    slow.after_the_first(
+        [("2026-01-01", "played-after-list"), ("2025-01-31", "events-a-year-old")]
+    ),
 )
 def test_doubtful_dates_can_be_confirmed(new_site, start, problem_code):
     new_site.add("2026-01", league(start=start))
@@ -127,14 +134,15 @@ def test_doubtful_dates_can_be_confirmed(new_site, start, problem_code):
     assert run_cli("publish", "club").exit_code == 0
 
 
-@pytest.mark.parametrize("start", ["2025-12-31", "2025-02-01"])
+@pytest.mark.parametrize("start", slow.after_the_first(["2025-12-31", "2025-02-01"]))
 def test_dates_just_inside_the_limits_pass(new_site, start):
     new_site.add("2026-01", league(start=start))
     assert run_cli("publish", "club").exit_code == 0
 
 
 @pytest.mark.parametrize(
-    ("right_list", "rating"), [("2025-12 list.csv", 1760), ("2025-12 list corrected.csv", 1600)]
+    ("right_list", "rating"),
+    slow.after_the_first([("2025-12 list.csv", 1760), ("2025-12 list corrected.csv", 1600)]),
 )
 def test_of_two_opening_lists_the_officer_names_the_right_one(new_site, right_list, rating):
     write_file("club/2025-12 list corrected.csv", opening_list_csv().replace("1760", "1600"))
@@ -146,7 +154,7 @@ def test_of_two_opening_lists_the_officer_names_the_right_one(new_site, right_li
 
 @pytest.mark.parametrize(
     ("choice", "league_counts"),
-    [("had no events", False), ("Start from the list of January", True)],
+    slow.after_the_first([("had no events", False), ("Start from the list of January", True)]),
 )
 def test_a_lost_month_stops_everything_until_the_officer_says_what_it_means(
     site, choice, league_counts
@@ -161,6 +169,7 @@ def test_a_lost_month_stops_everything_until_the_officer_says_what_it_means(
     assert public_ratings("2026-02") == ratings_from(games)
 
 
+@slow.many_months
 @pytest.mark.parametrize(
     ("file_name", "content", "cause"),
     [
@@ -189,6 +198,7 @@ def test_a_change_is_undone_or_dated_and_the_published_list_stands(
         assert february_k != january_k
 
 
+@slow.many_months
 def test_rules_from_the_start_reach_back_past_a_changed_file(site):
     site.add("2026-02", NEW_YEAR_OPEN)
     site.publish("2026-02")
@@ -201,6 +211,7 @@ def test_rules_from_the_start_reach_back_past_a_changed_file(site):
     assert "3" not in public_ratings("2026-01")
 
 
+@slow.many_months
 def test_taking_the_rules_file_away_is_a_change(site):
     write_file("club/rules.toml", HIGH_FLOOR_RULES)
     assert run_cli("publish", "club", "--replace").exit_code == 0
@@ -243,6 +254,7 @@ def test_two_clicks_withdraw_only_the_latest_list(site):
     assert [path for path in public.rglob("*.js") if b"New Year" in path.read_bytes()] == []
 
 
+@slow.further_scenario
 def test_withdrawing_the_only_list_leaves_nothing_public(site):
     shutil.rmtree("club/.cache")
     assert run_cli("withdraw", "club").exit_code == 0
@@ -252,6 +264,7 @@ def test_withdrawing_the_only_list_leaves_nothing_public(site):
     assert public_ratings("2026-01") == ratings_from(league())
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("name", ["2025-12 list (2).csv", "2025-12 new.csv"])
 def test_a_second_opening_list_after_publishing_is_asked_about(site, name):
     write_file(f"club/{name}", opening_list_csv().replace("1760", "1600"))
@@ -261,6 +274,7 @@ def test_a_second_opening_list_after_publishing_is_asked_about(site, name):
     assert public_ratings("2026-01")["5"] == 1600
 
 
+@slow.further_scenario
 def test_a_published_month_that_was_renamed_is_moved_back(site):
     write_file("club/2026-01/answers.csv", "Decision,ID,Value\nK,1,10")
     assert run_cli("publish", "club", "--replace").exit_code == 0
@@ -285,6 +299,7 @@ def test_hiding_reaches_the_public_files_at_once(site):
     assert club_status()["changed"] == []
 
 
+@slow.further_scenario
 def test_a_merge_takes_no_detail_that_is_dated_for_a_later_list(site):
     site.press(site.get("player", id="5"), "Save", club="Kale SK", since="2026-02")
     site.press(site.get("merge", keep="6", drop="5"), "Merge them")
@@ -292,7 +307,8 @@ def test_a_merge_takes_no_detail_that_is_dated_for_a_later_list(site):
 
 
 @pytest.mark.parametrize(
-    ("choice", "is_shown"), [("Keep them hidden", False), ("Show them", True), ("", False)]
+    ("choice", "is_shown"),
+    slow.after_the_first([("Keep them hidden", False), ("Show them", True), ("", False)]),
 )
 def test_a_lost_register_shows_no_hidden_player_unasked(site, choice, is_shown):
     site.press(site.get("player", id="1"), "Save", hidden="yes")
@@ -306,6 +322,7 @@ def test_a_lost_register_shows_no_hidden_player_unasked(site, choice, is_shown):
         assert ("1" in public_ratings(month)) == is_shown
 
 
+@slow.further_scenario
 def test_abandoning_after_a_lost_register_hides_again(site):
     write_file("club/players.csv", "id,birth_year,hidden\n1,,yes\n2,2012,")
     assert run_cli("publish", "club", "--replace").exit_code == 0
@@ -322,6 +339,7 @@ def test_a_player_who_is_shown_again_on_purpose_raises_no_question(site):
     assert "card question" not in site.get()
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("choice", ["Abandon it", "Only from"])
 def test_details_that_are_not_confirmed_leave_the_public_files_as_they_were(site, choice):
     list_before = Path("club/public/ratings-2026-01.csv").read_bytes()
@@ -330,6 +348,7 @@ def test_details_that_are_not_confirmed_leave_the_public_files_as_they_were(site
     assert Path("club/public/ratings-2026-01.csv").read_bytes() == list_before
 
 
+@slow.many_months
 def test_a_file_is_held_back_a_month_with_its_changed_result(site):
     site.press(site.get("2026-01/event", address="games.csv", view="games", game=0), "0-1")
     site.press(site.get("2026-01/event", address="games.csv"), "Move it to February 2026")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import slow
 from tests.support.club_model import opening_list_csv
 from tests.support.pages import make_zip
 from tests.support.running import read_csv, run_cli, write_file
@@ -94,7 +95,7 @@ def test_a_result_outlives_the_question_about_its_player(site):
     assert publish_ratings(site) == ratings_from(league("011111"))
 
 
-@pytest.mark.parametrize("changed_file", ["games.csv", "games (2).csv"])
+@pytest.mark.parametrize("changed_file", slow.after_the_first(["games.csv", "games (2).csv"]))
 def test_a_result_outranks_both_copies(site, changed_file):
     site.add("2026-01", league())
     site.add("2026-01", league("11111="))
@@ -106,6 +107,7 @@ def test_a_result_outranks_both_copies(site, changed_file):
     assert publish_ratings(site) == ratings_from(league("01111="))
 
 
+@slow.further_scenario
 def test_a_result_stays_when_the_copy_that_it_was_given_in_is_removed(site):
     site.add("2026-01", league())
     site.press(games_page(site, game=0), "0-1")
@@ -114,6 +116,7 @@ def test_a_result_stays_when_the_copy_that_it_was_given_in_is_removed(site):
     assert publish_ratings(site) == ratings_from(league("01111="))
 
 
+@slow.further_scenario
 @pytest.mark.parametrize(
     ("removed_file", "expected_results"), [("games.csv", "01111="), ("games (2).csv", "011111")]
 )
@@ -128,6 +131,7 @@ def test_a_result_stays_when_a_copy_is_removed_before_its_player_is_known(
     assert publish_ratings(site) == ratings_from(league(expected_results))
 
 
+@slow.further_scenario
 def test_a_result_follows_a_name_that_the_arbiter_has_respelt(site):
     site.add("2026-01", league().replace("Bulut Kemal", "Bulut Kemel"))
     site.press(games_page(site, game=0), "0-1")
@@ -135,6 +139,7 @@ def test_a_result_follows_a_name_that_the_arbiter_has_respelt(site):
     assert publish_ratings(site) == ratings_from(league("011111"))
 
 
+@slow.further_scenario
 def test_an_answer_about_an_earlier_list_does_not_say_that_two_copies_are_two_events(site):
     site.add("2026-01", league())
     publish_ratings(site)
@@ -147,6 +152,7 @@ def test_an_answer_about_an_earlier_list_does_not_say_that_two_copies_are_two_ev
     assert publish_game_counts(site, "2026-02") == {3}
 
 
+@slow.further_scenario
 def test_an_answer_about_pasted_rows_does_not_say_that_two_copies_are_two_events(site):
     for results in ("11111=", "111110"):
         site.add("2026-01", league(results) + "\n" + league(results).removeprefix(HEADER))
@@ -156,6 +162,7 @@ def test_an_answer_about_pasted_rows_does_not_say_that_two_copies_are_two_events
     assert publish_game_counts(site, "2026-01") == {6}
 
 
+@slow.further_scenario
 def test_a_result_does_not_reach_an_event_that_is_only_alike(site):
     site.add("2026-01", league("1=====", "Cup"), "cup.csv")
     site.add("2026-01", league("1=====", "Evening", start="2025-12-13"), "evening.csv")
@@ -164,6 +171,7 @@ def test_a_result_does_not_reach_an_event_that_is_only_alike(site):
     assert publish_ratings(site) == ratings_from(league("1====="))
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("changed_file", ["a.csv", "b.csv", "c.csv"])
 def test_a_result_reaches_the_last_of_three_copies(site, changed_file):
     for name, results in (("a.csv", "111111"), ("b.csv", "11111="), ("c.csv", "111110")):
@@ -173,6 +181,7 @@ def test_a_result_reaches_the_last_of_three_copies(site, changed_file):
     assert publish_ratings(site) == ratings_from(league("011110"))
 
 
+@slow.further_scenario
 def test_the_later_upload_is_the_likelier_and_a_third_is_asked_about_too(site):
     for name, results in (("c.csv", "111111"), ("b.csv", "11111="), ("a.csv", "111110")):
         site.add("2026-01", league(results), name)
@@ -191,6 +200,7 @@ def test_a_result_outranks_next_months_league(site):
     assert january_ratings == ratings_from(league("0111"))
 
 
+@slow.many_months
 def test_a_result_changed_in_the_later_submission_corrects_the_earlier_list(site):
     site.add("2026-01", league("1111"))
     site.publish("2026-01")
@@ -202,6 +212,7 @@ def test_a_result_changed_in_the_later_submission_corrects_the_earlier_list(site
     assert "There are no open questions" in site.get("2026-02/questions")
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("second_pair", ["Bulut Kemal,Arslan Deniz", "Arslan Deniz,Bulut Kemal"])
 def test_each_game_of_a_double_round_robin_is_answered_apart(site, second_pair):
     def duel(*results):
@@ -245,6 +256,7 @@ def test_a_game_is_found_by_its_players(site):
     assert "No games match" in site.get("2026-01/games", q="Fidan")
 
 
+@slow.further_scenario
 def test_the_app_says_saved_only_when_something_was_saved(site):
     def save_event(start, time_control):
         old_values = {"was-start": "2025-12-06", "was-time-control": "90+30"}
@@ -265,6 +277,7 @@ def test_the_app_says_saved_only_when_something_was_saved(site):
     assert 'name="birth_year" value=""' in site.get("player", id="1")
 
 
+@slow.many_months
 def test_a_merge_survives_an_old_form_and_is_undone_exactly(site):
     site.add("2026-01", league() + "\nLeague,standard,2025-12-06,4,Zorlu Bora,Bulut Kemal,1-0")
     site.press(games_page(site, game=6), "0-1")
@@ -288,6 +301,7 @@ def test_a_merge_survives_an_old_form_and_is_undone_exactly(site):
     assert [path for path in scripts if b"Zorlu" in path.read_bytes()] == []
 
 
+@slow.many_months
 @pytest.mark.parametrize("is_confirmed", [False, True])
 def test_a_rename_that_is_put_back_leaves_no_alias(site, is_confirmed):
     site.publish("2026-01")
@@ -299,6 +313,7 @@ def test_a_rename_that_is_put_back_leaves_no_alias(site, is_confirmed):
     assert club_status()["changed"] == []
 
 
+@slow.many_months
 def test_a_question_in_the_rules_preview_can_be_answered(demo):
     site = Site(shutil.copytree(demo, "demo"))
     inputs = re.findall(r'<input [^>]*name="([\w.]+)" value="([^"]*)"', site.get("rules"))

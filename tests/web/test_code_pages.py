@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from processor.jobs.federation.federation import load_settings
+from tests.support import slow
 from tests.support.running import REPO_ROOT, run_cli
 from tests.web.conftest import club_status
 from tests.web.site_client import Site
@@ -79,6 +80,7 @@ def test_the_federation_has_a_code_page_by_its_country_or_its_choice(options):
     assert GARBLED_NAME not in files_page
 
 
+@slow.further_scenario
 @pytest.mark.parametrize(("saved_as", "is_touched"), [("cp1250", True), ("utf-8", False)])
 def test_another_code_page_touches_only_the_lists_that_rest_on_one(saved_as, is_touched):
     site = new_club("--encoding", "cp1250")
@@ -88,6 +90,7 @@ def test_another_code_page_touches_only_the_lists_that_rest_on_one(saved_as, is_
     assert bool(stale_months()) == is_touched
 
 
+@slow.further_scenario
 def test_abandoning_the_change_puts_the_code_page_back():
     site = new_club("--encoding", "cp1250")
     site.add("2026-01", GAMES.encode("cp1250"))
@@ -104,6 +107,7 @@ def test_settings_of_format_2_open():
     assert load_settings(Path("club")).encoding == "cp857"
 
 
+@slow.further_scenario
 def test_a_replacement_does_not_inherit_the_old_files_code_page():
     site = new_club("--federation", "POL")
     site.add("2026-01", GAMES.encode("cp852"))
@@ -117,6 +121,7 @@ def replace_opening_list(site, code_page):
     return site.post("opening-list", list=(io.BytesIO(LIST.encode(code_page)), "list.csv"))
 
 
+@slow.further_scenario
 def test_another_opening_list_does_not_inherit_the_old_ones_code_page():
     site = new_club("--federation", "POL")
     replace_opening_list(site, "cp852")
@@ -140,6 +145,7 @@ def test_an_opening_list_that_only_another_code_page_can_read_is_taken_and_asked
     assert stale_months()
 
 
+@slow.further_scenario
 def test_a_correction_shows_the_names_that_it_would_change():
     site = new_club("--encoding", "cp1250", list_encoding="cp1250")
     site.add("2026-01", GAMES.encode("cp1250"))

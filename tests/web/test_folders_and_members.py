@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import club, layouts, pages
+from tests.support import club, layouts, pages, slow
 from tests.support.club import PLAYERS
 from tests.support.running import read_csv, run_cli
 from tests.web.conftest import club_status, public_list, ratings_in
@@ -126,6 +126,7 @@ def test_a_folder_in_the_wrong_month_is_moved_whole_from_its_question(site):
     assert files_of("2026-02") == {"cup/a.csv", "cup/b.css"}
 
 
+@slow.further_scenario
 def test_a_folder_dropped_into_a_published_month_is_abandoned_whole(site):
     site.add(MONTH, CUP)
     site.publish(MONTH)
@@ -169,7 +170,7 @@ def add_container(site, kind, contents):
     return f"sent.{kind}"
 
 
-@pytest.mark.parametrize("kind", ["folder", "zip", "eml"])
+@pytest.mark.parametrize("kind", slow.after_the_first(["folder", "zip", "eml"]))
 def test_a_faulty_member_is_left_out_and_taken_back_from_its_card(site, kind):
     add_container(site, kind, {"a.csv": CUP.replace("1-0", "won?"), "b.trf": ROUND_ROBIN_TRF})
     page = site.press(site.get(f"{MONTH}/"), "Leave out")
@@ -183,6 +184,7 @@ def test_a_faulty_member_is_left_out_and_taken_back_from_its_card(site, kind):
     assert club_status()["changed"] == []
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("kind", ["folder", "zip"])
 @pytest.mark.parametrize("wrong_file", ["a.trf", "z.trf"])
 def test_a_member_that_is_left_out_gives_nothing_to_the_event_of_another(site, kind, wrong_file):

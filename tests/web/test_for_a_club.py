@@ -11,6 +11,7 @@ from processor.jobs.federation.federation import Federation, load_settings
 from processor.jobs.federation.own_rules import current_rules, save_rules
 from processor.model.months import Month
 from processor.rules.amending import RulesChange
+from tests.support import slow
 from tests.support.running import read_csv, run_cli, write_file
 from tests.web.conftest import club_status
 from tests.web.site_client import Site, new_app
@@ -87,6 +88,7 @@ def test_rules_from_the_form_never_begin_too_late():
     assert ratings("2023-03") == [1815, 1785]
 
 
+@slow.further_scenario
 def test_rules_that_were_saved_for_a_later_list_do_not_either():
     run_cli("init", "club")
     write_game("2026-01", "2025-12-06")
@@ -136,6 +138,7 @@ def test_an_opening_list_is_removed_and_got_back_with_its_answer(site_with_list)
     assert ratings("2026-01") == [2010, 1990]
 
 
+@slow.further_scenario
 def test_after_publishing_its_removal_is_a_correction(site_with_list):
     site = site_with_list
     site.publish("2026-01")

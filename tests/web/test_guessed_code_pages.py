@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from processor.jobs.federation.federation import Federation
+from tests.support import slow
 from tests.support.running import run_cli
 from tests.web.site_client import Site
 from tests.web.test_slips import edit_player
@@ -32,6 +33,7 @@ def federation():
     return Federation.at(Path("club"))
 
 
+@slow.further_scenario
 def test_the_language_switch_leaves_a_published_month_as_it_was_read():
     site = published_club("cp1251")
     site.post("settings", language="tr")
@@ -49,6 +51,7 @@ def test_a_language_changed_by_hand_makes_such_a_month_stale():
     assert stale_months()
 
 
+@slow.further_scenario
 def test_with_nothing_guessed_the_code_page_follows_the_new_language():
     site = published_club("utf-8")
     site.post("settings", language="tr")
@@ -72,6 +75,7 @@ def test_a_letter_that_a_guessed_register_cannot_hold_is_refused():
     assert Path("club/players.csv").read_bytes() == register
 
 
+@slow.further_scenario
 def test_a_register_from_excel_survives_a_setting_that_is_meant_for_the_arbiters_files():
     site = published_club("utf-8")
     site.post("settings", encoding="cp857")

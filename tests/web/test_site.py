@@ -185,6 +185,7 @@ def test_a_player_finds_their_page_an_event_a_list_and_the_rules(
         check_layout(page, f"{language_code}-site-rules")
 
 
+@slow.browser_details
 def test_markup_is_shown_as_text_and_an_event_and_the_floor_are_explained(page):
     name = "<img src=x onerror=alert(1)> </script>"
     opening_list = f"""id,name,rating,k,club

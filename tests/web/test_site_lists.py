@@ -42,6 +42,7 @@ def chosen_filters(page):
     return page.locator(".filters option:checked").all_text_contents()
 
 
+@slow.browser_details
 def test_the_filters_say_what_applies_and_rank_within_it(page):
     address = publish_club(OPENING_LIST, GAMES)
     visit(page, f"{address}#/list")

@@ -19,6 +19,7 @@ from processor.model.options import Options
 from processor.text.language import Language
 from processor.writers.site.events import event_pages as make_event_pages
 from tests.loaders.test_real_files import FOLDER
+from tests.support import slow
 from tests.support.running import REPO_ROOT, run_cli
 from tests.support.site_events import check_page_adds_up, event_pages, standings
 
@@ -146,7 +147,7 @@ def only_event_page(folder):
 
 
 @pytest.mark.skipif(not ARCHIVE.exists(), reason="the real files are not part of the project")
-@pytest.mark.parametrize("name", archive_folders())
+@pytest.mark.parametrize("name", slow.after_the_first(archive_folders(), mark=slow.real_archive))
 def test_a_real_clubs_pages_have_the_points_that_vega_printed(name):
     prefix = f"club-archive/{name}/"
     with zipfile.ZipFile(ARCHIVE) as archive:

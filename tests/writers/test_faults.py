@@ -11,8 +11,9 @@ import pytest
 
 from processor.cli import expand_argument
 from processor.writers import atomic, csv_tables
-from tests.support import club
+from tests.support import club, slow
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
+from tests.support.sharing import made_once
 
 RATE = ("rate", "games.csv", "--list", "2025-12=list.csv", "--type", "standard")
 RATE_TO_BOTH_OUTPUTS = (*RATE, "-o", "out.xlsx", "--csv", "out")
@@ -26,15 +27,20 @@ def files(hidden=True):
     return {path: path.read_bytes() for path in paths}
 
 
-@pytest.fixture(params=["output alone", "with other files"])
-def earlier_files(request):
-    """Rates a month, corrects its game's result, and returns the files as they then are."""
+@made_once
+def rate_and_correct(has_other_files):
     club.rating_list().to_csv("list.csv", index=False)
     write_file("games.csv", "white_id,black_id,result\n9901,9902,1-0")
-    if request.param == "with other files":
+    if has_other_files:
         write_file("out/notes.txt", "mine")
     assert run_cli(*RATE_TO_BOTH_OUTPUTS).exit_code == 0
     write_file("games.csv", "white_id,black_id,result\n9901,9902,0-1")
+
+
+@pytest.fixture(params=["output alone", "with other files"])
+def earlier_files(request):
+    """Rates a month, corrects its game's result, and returns the files as they then are."""
+    rate_and_correct(request.param == "with other files")
     return files()
 
 
@@ -76,6 +82,7 @@ def test_a_file_that_is_open_in_excel_changes_no_file(earlier_files, failing_cal
     assert files() == earlier_files
 
 
+@slow.other_programs
 def test_a_killed_run_leaves_only_hidden_files_which_the_next_run_removes(earlier_files):
     script = f"""
 import os, sys
@@ -143,6 +150,7 @@ def test_two_outputs_with_one_name_are_refused(earlier_files, second_output):
     assert files() == earlier_files
 
 
+@slow.other_programs
 def test_simultaneous_runs_leave_the_same_files_as_one_run(earlier_files):
     command = [sys.executable, "-m", "processor", *RATE_TO_BOTH_OUTPUTS]
     environment = os.environ | {"PYTHONPATH": str(REPO_ROOT)}

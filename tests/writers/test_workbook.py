@@ -15,7 +15,7 @@ from python_calamine import CalamineWorkbook
 import processor
 from processor.loaders.containers.workbooks import SHEET_OPTIONS
 from processor.writers.workbook import xlsx
-from tests.support import club
+from tests.support import club, slow
 from tests.support.running import parse_table, rate, read_csv, run_cli
 
 # A reader could take these for a formula, a number or a missing value.
@@ -210,6 +210,7 @@ def test_the_list_in_fides_layout_reads_back_equal(demo, january):
     assert len(line_lengths) == 1
 
 
+@slow.other_programs
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 @pytest.mark.parametrize("extension", ["xlsx", "ods"])
 def test_a_report_saved_again_by_libreoffice_reads_the_same(extension, demo, january, tmp_path):
