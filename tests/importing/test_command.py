@@ -218,6 +218,7 @@ def test_an_event_whose_list_is_not_known_is_asked_about(text, code):
     assert not list(Path("club").rglob("games.csv"))
 
 
+@slow.further_scenario
 def test_a_mistyped_year_makes_no_decades_of_lists():
     init_club(with_list=False)
     save_games("in/a.csv", JANUARY_EVENING)
@@ -226,6 +227,7 @@ def test_a_mistyped_year_makes_no_decades_of_lists():
     assert question_codes(run_import("in")) == ["import-far-from-others"]
 
 
+@slow.further_scenario
 def test_other_files_show_whether_the_day_or_the_month_comes_first():
     init_club()
     write_file("in/a/games.csv", "date,white_id,black_id,result\n03/04/2026,9901,9902,1-0")

@@ -29,6 +29,7 @@ def test_the_name_is_in_the_demos_language_and_a_new_one_is_kept():
     check_name(Path("club"), "Moda")
 
 
+@slow.further_scenario
 def test_init_may_follow_the_demo_once(demo):
     shutil.copytree(demo, "club")
     assert run_cli("init", "club", "--name", "Moda").exit_code == 0

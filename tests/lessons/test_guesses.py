@@ -10,6 +10,7 @@ from tests.lessons.tables import (
     rate_by_lessons,
     teach,
 )
+from tests.support import slow
 from tests.support.running import error_codes, rate, rating_errors, write_file
 
 THREE_GAMES = {("1", "2", 1), ("3", "4", 1), ("3", "1", 1)}
@@ -26,7 +27,7 @@ def teaching_page(text):
     return site.get("teach", name="a.csv", period="2026-01")
 
 
-@pytest.mark.parametrize("first_header", ["ID", "No"])
+@pytest.mark.parametrize("first_header", slow.after_the_first(["ID", "No"]))
 @pytest.mark.parametrize(
     ("table", "meanings"),
     [

@@ -272,6 +272,7 @@ def test_a_list_is_taught_and_private_cells_stay_private():
         assert unused_text not in public_text + report_text + lessons_text
 
 
+@slow.further_scenario
 def test_a_list_among_a_months_files_is_taught_and_its_only_ids_stay_private():
     site = open_club(has_list=False)
     assert SHOW_US in site.add("2026-01", MEMBERS, "members.csv")

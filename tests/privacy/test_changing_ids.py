@@ -77,6 +77,7 @@ def test_a_guest_with_a_like_name_can_be_shown():
     assert find_leaks(["Nergis"]) == ["Nergis"]
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("club", ["Akselin SK", "Selin Aktan SK"])
 def test_a_short_name_inside_other_words_stops_nothing(club):
     make_club()

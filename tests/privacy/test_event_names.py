@@ -59,6 +59,7 @@ def test_the_event_goes_out_without_its_name_until_it_gets_another(name):
     assert publish().stderr == ""
 
 
+@slow.further_scenario
 def test_a_new_name_is_checked_too_and_a_blank_takes_it_back():
     make_club_with_her_event()
     assert "[event-names-hidden]" in public_name(HER_CUP, "Nergül Cup", exit_code=1).stderr

@@ -149,6 +149,7 @@ def test_the_same_games_under_another_date_are_a_question(january):
     assert "already-rated" not in problem_codes(report)
 
 
+@slow.many_months
 @pytest.mark.parametrize(
     ("latest_period", "status"), [("2028-12", "already-rated"), ("2029-01", "rated")]
 )

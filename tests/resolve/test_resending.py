@@ -288,6 +288,7 @@ def test_the_answer_chooses_between_rows_and_their_pasted_corrections(decision, 
     assert ratings_by_id(report) == ratings_after(rated_event)
 
 
+@slow.further_scenario
 def test_several_round_robins_in_one_event_are_not_taken_for_pasted_rows():
     for seed in range(25):
         path = write_cup_with_games(

@@ -15,8 +15,6 @@ large_input = pytest.mark.slow(reason="the input has to be large")
 real_archive = pytest.mark.slow(reason="many real files, from end to end")
 other_programs = pytest.mark.slow(reason="LibreOffice or several processes have to start")
 
-LANGUAGES = ["en", pytest.param("tr", marks=second_language)]
-
 
 def seeds(count, quick):
     """Returns `count` seeds to parametrize a test by, of which all but `quick` are slow."""

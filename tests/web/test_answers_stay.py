@@ -230,6 +230,7 @@ def test_each_game_of_a_double_round_robin_is_answered_apart(site, second_pair):
     assert publish_ratings(site) == ratings_from(duel("", "1/2-1/2", "1-0"))
 
 
+@slow.further_scenario
 def test_an_answer_keeps_to_its_file_and_its_event(site):
     site.add("2026-01", league(name="Winter Cup", rating_type=""), "crosstable.csv")
     site.post("2026-01/answer", kind="type", event="Winter Cup", value="rapid")

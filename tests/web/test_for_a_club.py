@@ -124,6 +124,7 @@ def site_with_list():
     return site
 
 
+@slow.further_scenario
 def test_an_opening_list_is_removed_and_got_back_with_its_answer(site_with_list):
     site = site_with_list
     answers = Path("club/2026-01/answers.csv").read_bytes()

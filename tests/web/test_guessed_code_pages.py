@@ -58,6 +58,7 @@ def test_with_nothing_guessed_the_code_page_follows_the_new_language():
     assert federation().reading_options.encoding_language == "tr"
 
 
+@slow.further_scenario
 def test_editing_a_player_keeps_the_bytes_of_a_misread_register():
     site = published_club("utf-8")
     Path("club/players.csv").write_bytes("id;club\n1;Łódź\n".encode("cp1250"))

@@ -31,7 +31,8 @@ CUP_PLAYERS = MEMBERS[:8]
 OPEN_PLAYERS = MEMBERS[8:]
 
 
-@pytest.mark.parametrize("language_code", slow.LANGUAGES)
+@slow.many_months
+@pytest.mark.parametrize("language_code", ["en", "tr"])
 def test_a_federation_is_created_published_and_corrected(page, language_code):
     officer = Officer(page, language_code)
     folder = Path("home/Moda Satranç")

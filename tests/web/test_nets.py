@@ -46,14 +46,17 @@ def answers():
 
 @pytest.mark.parametrize(
     ("name", "rounds", "end", "proposal"),
-    [
-        ("April Blitz", 1, "2025-12-06", "blitz"),
-        ("Club night", 9, "2025-12-06", "blitz"),
-        ("Club night", 5, "2025-12-06", "rapid"),
-        ("Club night", 3, "2025-12-06", "standard"),
-        ("Open", 9, "2025-12-14", "standard"),
-        ("Open", 9, "", "standard"),
-    ],
+    slow.after_the_first(
+        [
+            ("April Blitz", 1, "2025-12-06", "blitz"),
+            ("Club night", 9, "2025-12-06", "blitz"),
+            ("Club night", 5, "2025-12-06", "rapid"),
+            ("Club night", 3, "2025-12-06", "standard"),
+            ("Open", 9, "2025-12-14", "standard"),
+            ("Open", 9, "", "standard"),
+        ],
+        quick=2,
+    ),
 )
 def test_a_folder_asks_for_a_type_and_proposes_one(name, rounds, end, proposal):
     event = random_tournament(random.Random(1), MEMBERS, rounds, name)
@@ -146,6 +149,7 @@ def test_each_question_is_answered_and_undone_by_clicking(page, language_code):
         officer.check_layout("nets-files")
 
 
+@slow.further_scenario
 def test_the_answered_month_is_published_and_every_event_has_its_page():
     write_month_with_five_questions()
     site = Site("club")

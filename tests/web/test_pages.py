@@ -12,6 +12,7 @@ from processor.jobs.federation import replay
 from processor.resources import language_codes
 from processor.text.language import language_texts
 from processor.writers.atomic import folder_lock
+from tests.support import slow
 from tests.support.pages import make_zip
 from tests.support.running import REPO_ROOT, read_csv, run_cli, write_file
 from tests.support.tournaments import (
@@ -157,6 +158,7 @@ def test_a_later_submission_corrects_a_published_month(site):
     assert "8 / 28" in site.get("2026-02/review")
 
 
+@slow.many_months
 def test_a_correction_does_not_rate_earlier_months_again(site, monkeypatch):
     header = "white_id,black_id,result,type\n"
     write_file("club/2026-02/games.csv", header + "700,702,1-0,standard")
@@ -207,6 +209,7 @@ def test_long_work_shows_progress(site, set_progress_delay):
         site.get()
 
 
+@slow.large_input
 def test_a_damaged_cache_is_made_again(demo):
     site = Site(shutil.copytree(demo, "club"))
     page = site.get("players", q="DEFNE yalin")
@@ -230,6 +233,7 @@ def link_pattern(link):
     return re.sub(r"\d{4}-\d\d|(?<!view)=[^&]*", "", link)
 
 
+@slow.large_input
 def test_every_kind_of_link_in_the_demo_leads_to_a_page(demo):
     site = Site(shutil.copytree(demo, "club"))
     seen_patterns = set()

@@ -31,7 +31,9 @@ def site():
     return Site("club")
 
 
-@pytest.mark.parametrize(("query", "words"), [("nergul", GIRL), ("Wubbo", GUEST)])
+@pytest.mark.parametrize(
+    ("query", "words"), slow.after_the_first([("nergul", GIRL), ("Wubbo", GUEST)])
+)
 def test_a_player_or_a_guest_is_hidden_and_shown_again_by_a_click(site, query, words):
     page = site.press(site.get("privacy", q=query), "Hide")
     assert "wherever they went: ratings-2026-01; swiss-manager-2026-01." in page
@@ -43,13 +45,16 @@ def test_a_player_or_a_guest_is_hidden_and_shown_again_by_a_click(site, query, w
 
 @pytest.mark.parametrize(
     ("path", "query"),
-    [
-        ("register", {}),
-        ("players", {"merge": "001", "q": "Nergül"}),
-        ("2026-01/review", {}),
-        ("2026-01/event", {"address": "games.csv"}),
-        ("2026-01/games", {"q": "Nergül"}),
-    ],
+    slow.after_the_first(
+        [
+            ("register", {}),
+            ("players", {"merge": "001", "q": "Nergül"}),
+            ("2026-01/review", {}),
+            ("2026-01/event", {"address": "games.csv"}),
+            ("2026-01/games", {"q": "Nergül"}),
+        ],
+        quick=2,
+    ),
 )
 def test_a_hidden_player_is_marked_wherever_they_are_shown(site, path, query):
     assert HIDDEN_TAG not in site.get(path, **query)
@@ -60,7 +65,9 @@ def test_a_hidden_player_is_marked_wherever_they_are_shown(site, path, query):
 
 @pytest.mark.parametrize(
     ("label", "typed", "public_name"),
-    [("Save", {"public": "Lale <Kupası>"}, "Lale"), ("keep the name", {}, "Nergül")],
+    slow.after_the_first(
+        [("Save", {"public": "Lale <Kupası>"}, "Lale"), ("keep the name", {}, "Nergül")]
+    ),
 )
 def test_the_question_about_an_events_name_is_answered(site, label, typed, public_name):
     assert "Answer it under Privacy." in site.post("privacy/hide", id="003")
@@ -73,7 +80,9 @@ def test_the_question_about_an_events_name_is_answered(site, label, typed, publi
     assert find_leaks(["Lale", "Nergül", "Gökbudak"]) == [public_name]
 
 
-@pytest.mark.parametrize(("label", "public_ids"), [("Yes", []), ("No", ALL_IDS)])
+@pytest.mark.parametrize(
+    ("label", "public_ids"), slow.after_the_first([("Yes", []), ("No", ALL_IDS)])
+)
 def test_the_question_about_ids_is_answered(label, public_ids):
     make_club_with_header("id")
     site = Site("club")
@@ -83,7 +92,9 @@ def test_the_question_about_ids_is_answered(label, public_ids):
     assert OPEN_QUESTION not in site.get("website")
 
 
-@pytest.mark.parametrize(("label", "public_id"), [("Keep", None), ("Show them", "008")])
+@pytest.mark.parametrize(
+    ("label", "public_id"), slow.after_the_first([("Keep", None), ("Show them", "008")])
+)
 def test_the_question_about_a_namesake_is_answered(label, public_id):
     make_club(opening_list=OPENING_LIST + '\n008,"Gökbudak, Nergül",2100,20,1970,TUR,')
     write_file("club/players.csv", 'id,name,hidden\n003,"Gökbudak, Nergül",yes')
@@ -117,6 +128,7 @@ def test_the_page_in_a_browser(site, page):
     assert find_leaks([*GIRL, "Lale"]) == ["Lale"]
 
 
+@slow.further_scenario
 def test_a_name_for_an_event_that_is_gone_is_forgotten_with_a_click():
     make_club()
     publish()

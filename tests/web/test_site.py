@@ -110,6 +110,7 @@ def check_new_ratings(pages_by_id, month_name, report):
         assert f"{month_name}: {new_rating}" in player_page["graph"]
 
 
+@slow.large_input
 def test_every_demo_players_figures_equal_those_in_the_reports(page, demo):
     reports = {month: open_report(demo, month) for month in MONTH_NAMES}
     latest_lists = {

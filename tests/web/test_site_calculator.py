@@ -109,9 +109,10 @@ class Visitor:
         return self.page.inner_text("main")
 
 
+@slow.browser_details
 @pytest.mark.parametrize(
     ("language_code", "decimal_sign"),
-    slow.after_the_first([("en", "."), ("tr", ",")], mark=slow.second_language),
+    [("en", "."), ("tr", ",")],
 )
 def test_a_player_enters_games_and_shares_the_link(page, language_code, decimal_sign):
     change_setting("language", language_code)
@@ -309,7 +310,6 @@ def test_a_game_without_an_opponent_is_not_left_out_in_silence(page):
     assert visitor.headline == [visitor.say("new_rating"), "1813 (+13)"]
 
 
-@slow.browser_details
 def test_a_rating_under_the_floor_is_called_a_likely_slip(page):
     publish()
     open_afresh(page, calculator_address("?id=1&rating=180"))

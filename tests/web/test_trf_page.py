@@ -49,7 +49,8 @@ def ids_in_report(site, month="2026-01"):
 
 
 @pytest.mark.parametrize(
-    ("is_published", "unlisted"), [(False, "rated"), (True, "rated"), (True, "guest")]
+    ("is_published", "unlisted"),
+    slow.after_the_first([(False, "rated"), (True, "rated"), (True, "guest")]),
 )
 def test_a_typed_id_is_written_and_remembered_and_changes_no_list(is_published, unlisted):
     site = make_club(unlisted=unlisted)
@@ -72,6 +73,7 @@ def test_a_typed_id_is_written_and_remembered_and_changes_no_list(is_published, 
     assert ids_in_report(site, "2026-02") == [*IDS[:5], NEW_ID]
 
 
+@slow.further_scenario
 def test_a_later_file_with_the_typed_id_means_the_same_player():
     site = make_club()
     site.publish("2026-01")
@@ -108,6 +110,7 @@ def test_somebody_in_question_gets_no_field_until_that_is_answered():
     assert "<label>Fidan" not in page
 
 
+@slow.further_scenario
 def test_an_id_that_a_list_was_made_with_can_be_corrected_but_not_taken_away():
     site = make_club()
     type_id(site, NEW_ID)

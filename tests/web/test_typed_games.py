@@ -132,6 +132,7 @@ def test_two_tabs_and_a_change_sent_twice_lose_and_double_nothing(site):
     assert published_ratings(site) == club.reference_ratings(event)
 
 
+@slow.further_scenario
 def test_a_published_event_is_reopened_after_excel_and_corrected(site):
     send(site, new=game("9901", "1-0", "9902"))
     workbook = openpyxl.load_workbook(PATH)
@@ -181,6 +182,7 @@ def test_a_missing_game_is_marked_undone_and_outlives_its_file(site):
     assert published_ratings(site) == club.reference_ratings(event)
 
 
+@slow.further_scenario
 def test_a_missing_game_goes_to_the_copy_that_stays_and_moves_with_it(site):
     site.add("2026-01", game_list(LACKING).read_bytes(), "a.csv")
     site.add("2026-01", game_list(LACKING).read_bytes() + b"\n", "b.csv")

@@ -20,7 +20,6 @@ def fill_in_the_details_for_fide(officer):
         page.get_by_label(officer.words("trf_round", number=round_number)).fill(f"2025-12-{day}")
 
 
-@slow.browser_details
 def test_a_mailed_event_is_rated_and_reported_to_fide(page):
     officer = Officer(page, "en")
     club.rating_list().to_csv("list.csv", index=False)

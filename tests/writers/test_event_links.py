@@ -8,6 +8,7 @@ import pytest
 
 from processor.model.report.tables import EventsTable, GamesTable
 from processor.report.event_numbers import ListVersion, number_events
+from tests.support import slow
 from tests.support.running import REPO_ROOT, run_cli, write_file
 from tests.support.sharing import made_once
 from tests.support.site_events import event_pages, publish, read_site_data, start_club, write_event
@@ -52,6 +53,7 @@ def test_an_event_that_is_added_moves_no_link_anywhere_on_the_site(club):
     assert names_by_link() == expected
 
 
+@slow.further_scenario
 def test_a_removed_events_link_goes_to_no_other_and_comes_back_with_it(club):
     Path("club/2026-01/tulip.csv").rename("tulip.csv")
     add_early_event()
@@ -63,7 +65,9 @@ def test_a_removed_events_link_goes_to_no_other_and_comes_back_with_it(club):
     assert names_by_link() == PUBLISHED_LINKS | {"3-standard": "Aster"}
 
 
-@pytest.mark.parametrize(("name", "start"), [("Lale", "2025-12-13"), ("Tulip", "2025-12-27")])
+@pytest.mark.parametrize(
+    ("name", "start"), slow.after_the_first([("Lale", "2025-12-13"), ("Tulip", "2025-12-27")])
+)
 def test_a_link_follows_an_event_into_a_corrected_file(club, name, start):
     Path("club/2026-01/tulip.csv").unlink()
     write_event("club/2026-01/mended.csv", name, start, [*TULIP_GAMES[:-1], "2,2,3,0-1"])
@@ -72,6 +76,7 @@ def test_a_link_follows_an_event_into_a_corrected_file(club, name, start):
     assert names_by_link() == {"1-standard": name, "2-standard": "Rose", "3-standard": "Aster"}
 
 
+@slow.further_scenario
 def test_another_event_of_the_same_day_does_not_inherit_a_link(club):
     Path("club/2026-01/tulip.csv").unlink()
     write_event(

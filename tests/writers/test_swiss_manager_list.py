@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from tests.jobs.test_publishing import find_leaks
-from tests.support import layouts, swiss_manager
+from tests.support import layouts, slow, swiss_manager
 from tests.support.layouts import Player
 from tests.support.publishing import change_setting, publish
 from tests.support.reference import Event, Game
@@ -93,6 +93,7 @@ def test_a_clubs_own_ids_and_ratings_are_not_passed_off_as_fides():
     assert set(column(rows, "Fide_No")) == {None}
 
 
+@slow.further_scenario
 def test_national_rules_leave_fides_columns_empty(monkeypatch):
     make_club("fide", "--rules", REPO_ROOT / "config" / "club_rules.toml")
     rows = read_sheets()["Standard"]
@@ -144,7 +145,7 @@ def test_a_list_that_is_withdrawn_or_gone_leaves_no_file():
     assert not PUBLIC_LIST.exists()
 
 
-@pytest.mark.parametrize("kind", ["fide", "club"])
+@pytest.mark.parametrize("kind", slow.after_the_first(["fide", "club"]))
 def test_our_own_reader_takes_it_as_a_list(kind):
     make_club(kind)
     new_list = rate([], PUBLIC_LIST, period="2026-02", type=None).tables["list"]
@@ -208,8 +209,10 @@ def changed_ratings():
     }
 
 
-@pytest.mark.parametrize("layout", ["own file", "with starting rank"])
-@pytest.mark.parametrize("kind", ["fide", "club", "fide and national", "made up"])
+@pytest.mark.parametrize("layout", slow.after_the_first(["own file", "with starting rank"]))
+@pytest.mark.parametrize(
+    "kind", slow.after_the_first(["fide", "club", "fide and national", "made up"])
+)
 def test_an_event_paired_from_the_public_list_raises_no_question(kind, layout, monkeypatch):
     make_club(kind)
     send_event(read_sheets()["Standard"], layout, monkeypatch)
@@ -217,8 +220,8 @@ def test_an_event_paired_from_the_public_list_raises_no_question(kind, layout, m
     assert changed_ratings() == WINNERS_AND_LOSERS
 
 
-@pytest.mark.parametrize("layout", ["own file", "with starting rank"])
-@pytest.mark.parametrize("kind", ["national", "club and licence"])
+@pytest.mark.parametrize("layout", slow.after_the_first(["own file", "with starting rank"]))
+@pytest.mark.parametrize("kind", slow.after_the_first(["national", "club and licence"]))
 def test_private_ids_come_back_from_the_full_list(kind, layout, monkeypatch):
     make_club(kind)
     send_event(download_full_list()["Standard"], layout, monkeypatch)
@@ -226,7 +229,7 @@ def test_private_ids_come_back_from_the_full_list(kind, layout, monkeypatch):
     assert changed_ratings() == WINNERS_AND_LOSERS
 
 
-@pytest.mark.parametrize("layout", ["own file", "crosstable alone"])
+@pytest.mark.parametrize("layout", slow.after_the_first(["own file", "crosstable alone"]))
 def test_without_ids_only_close_namesakes_are_asked_about(layout, monkeypatch):
     make_club("national")
     rows = read_sheets()["Standard"]
@@ -251,6 +254,7 @@ def test_an_event_paired_from_the_list_keeps_its_fide_ids_for_fide(monkeypatch):
     assert [line[57:68].strip() for line in lines if line.startswith("001")] == FIDE_IDS
 
 
+@slow.further_scenario
 def test_our_id_is_not_taken_for_a_wrong_national_one(monkeypatch):
     """It would speak for the namesake who stayed at home, and who has no national ID."""
     make_club("fide and national")
