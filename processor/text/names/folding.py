@@ -68,7 +68,11 @@ def name_key(name: str) -> str:
 
     Stored decisions and the IDs that we make up rest on it.
     """
-    words = folded_words(name)
+    return key_from_words(folded_words(name), name)
+
+
+def key_from_words(words: list[str], name: str) -> str:
+    """Returns the `name_key` of a name whose words have been folded already."""
     if len(words) > 2:
         honorifics = vocabulary_words("honorifics")
         words = [word for word in words if word not in honorifics]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from processor.model.arrays import Array
+from processor.model.arrays import Array, object_array
 from processor.text.names.similarity import (
     NameLikeness,
     compare_names,
@@ -159,6 +159,8 @@ class NameIndex:
 
     def _players_in(self, rows: list[int]) -> list[int]:
         """Returns the players whose names or aliases are in these rows, each of them once."""
+        if len(rows) == 1:
+            return [self._player_by_row[rows[0]]]
         return list(dict.fromkeys(map(self._player_by_row.__getitem__, rows)))
 
 
@@ -195,14 +197,16 @@ def _closest_in_block(keys: list[str], candidates: list[str]) -> Iterator[tuple[
     if len(candidates) <= limit:
         yield from ((key, candidates) for key in keys)
         return
-    # This breaks ties, and is far less than the gap between any two scores.
-    handicaps = np.linspace(0, 1e-7, len(candidates))
+    pool = object_array(candidates)
+    # This makes every score different, and is far less than the gap between two unequal ones.
+    handicaps = np.linspace(0, 1e-6, len(candidates))
     for start in range(0, len(keys), _KEYS_PER_BATCH):
         batch = keys[start : start + _KEYS_PER_BATCH]
         scores = process.cdist(batch, candidates, scorer=fuzz.ratio, dtype=np.float64)
-        best_positions = np.argpartition(handicaps - scores, limit)[:, :limit]
-        for key, positions in zip(batch, best_positions.tolist(), strict=True):
-            yield key, [candidates[position] for position in positions]
+        scores -= handicaps
+        lowest_kept = np.partition(scores, -limit)[:, [-limit]]
+        best_positions = np.flatnonzero(scores >= lowest_kept) % len(candidates)
+        yield from zip(batch, pool[best_positions].reshape(-1, limit).tolist(), strict=True)
 
 
 def _closest(key: str, candidates: list[str], limit: int) -> list[str]:

@@ -4,22 +4,25 @@ import re
 from collections.abc import Callable
 from enum import Enum
 from functools import lru_cache
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from processor.resources import setting
 from processor.text.names.folding import (
     expand_umlauts,
-    fold_alphanumeric,
     folded_words,
+    key_from_words,
     name_key,
     strip_title_and_club,
     vocabulary_words,
 )
 from processor.text.names.spellings import surname_of
 
+_FIRST_GROUP = itemgetter(1)  # As a replacement, this is much quicker than r"\1".
 # These even out the spellings that differ between transliterations, as in Jussupow and Yusupov.
-_SOUND_RULES = [
+_SOUND_RULES: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern), sound)
     for pattern, sound in (
         ("t?sch|t?ch|sh", "s"),
@@ -27,10 +30,10 @@ _SOUND_RULES = [
         ("x", "ks"),
         ("ph|ff|w", "v"),
         ("[jy]", "i"),
-        ("([aou])e", r"\1"),
+        ("([aou])e", _FIRST_GROUP),
         ("ou", "u"),
         ("[cq]", "k"),
-        (r"([a-z])\1", r"\1"),
+        (r"([a-z])\1", _FIRST_GROUP),
     )
 ]
 # In a shorter word than this, another letter makes another word.
@@ -75,26 +78,42 @@ def _loosen_key(key: str) -> str:
     return key if short_key == key else " ".join(sorted(short_key.split()))
 
 
+class _Spellings(NamedTuple):
+    """A name folded with u for ü, and then with ue unless it is plain ASCII."""
+
+    keys: list[str]
+    letters: list[str]
+
+
+def _fold_spellings(name: str) -> _Spellings:
+    spellings = _Spellings([], [])
+    for spelling in [name] if name.isascii() else [name, expand_umlauts(name)]:
+        words = folded_words(spelling)
+        spellings.keys.append(key_from_words(words, spelling))
+        spellings.letters.append("".join(words))
+    return spellings
+
+
 class _NameForms:
     """The forms in which a name is compared. They are made once, for all its comparisons."""
 
-    __slots__ = ("key", "letters", "loose_key", "may_be_cut", "spelling_keys", "whole_spellings")
+    __slots__ = ("key", "letters", "loose_key", "may_be_cut", "spellings", "words_by_key")
 
     def __init__(self, name: str) -> None:
+        whole = _fold_spellings(name)
         plain_name = strip_title_and_club(name)
-        plain_keys = [name_key(spelling) for spelling in _spellings_of(plain_name)]
-        self.spelling_keys = frozenset(plain_keys)
-        self.loose_key = _loosen_key(plain_keys[0])
-        self.whole_spellings = [fold_alphanumeric(spelling) for spelling in _spellings_of(name)]
-        is_plain = name == plain_name
-        self.key = plain_keys[0] if is_plain else name_key(name)
-        self.letters = self.whole_spellings[0] if is_plain else fold_alphanumeric(plain_name)
+        plain = whole if plain_name == name else _fold_spellings(plain_name)
+        self.key = whole.keys[0]
+        self.spellings = whole.letters
+        self.letters = plain.letters[0]
+        self.loose_key = _loosen_key(plain.keys[0])
+        self.words_by_key = {key: key.split() for key in plain.keys}
         self.may_be_cut = len(name) >= setting("matching", "cut_length")
 
     def is_cut_from(self, other: "_NameForms") -> bool:
         """Says whether the name is the start of another, and long enough to have been cut."""
         if self.may_be_cut:
-            for spelling in other.whole_spellings:
+            for spelling in other.spellings:
                 if spelling.startswith(self.letters):
                     return True
         return False
@@ -103,24 +122,20 @@ class _NameForms:
 _forms_of = lru_cache(_CACHE_SIZE)(_NameForms)
 
 
-def _spellings_of(name: str) -> list[str]:
-    """Returns the name, and then its spelling with ue for ü, unless it is plain ASCII."""
-    return [name] if name.isascii() else [name, expand_umlauts(name)]
-
-
 def compare_names(printed_name: str, listed_name: str) -> NameLikeness:
     """Compares a player's name in a file, which may be cut short, with a name on a list."""
     printed = _forms_of(printed_name)
     listed = _forms_of(listed_name)
-    if printed.key == listed.key or not printed.spelling_keys.isdisjoint(listed.spelling_keys):
+    share_a_spelling = not printed.words_by_key.keys().isdisjoint(listed.words_by_key)
+    if share_a_spelling or printed.key == listed.key:
         return NameLikeness.SAME
     is_cut = printed.is_cut_from(listed) or listed.is_cut_from(printed)
     if is_cut or printed.loose_key == listed.loose_key:
         return NameLikeness.PRINTED
     likenesses = [
-        _compare_words(printed_key.split(), listed_key.split())
-        for printed_key in printed.spelling_keys
-        for listed_key in listed.spelling_keys
+        _compare_words(printed_words, listed_words)
+        for printed_words in printed.words_by_key.values()
+        for listed_words in listed.words_by_key.values()
     ]
     if NameLikeness.SHORTENED in likenesses:
         return NameLikeness.SHORTENED
