@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from processor.archive.carry_tables import CarriedPending, CarriedPlayers, CarriedRatings
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.history import (
@@ -209,11 +207,10 @@ def player_page_data(
         player.region,
     )
     name = player.name or player.id
-    by_player = figures.by_player()
-    (opponents,) = figures.games.opponent_shards(np.zeros(len(by_player), int), 1)
+    (career,) = figures.of_players(range(1))
     return {
-        "record": player_record(player.id, name, facts, summaries_by_type, by_player[0]),
-        "opponents": opponents,
+        "record": player_record(player.id, name, facts, summaries_by_type, career),
+        "opponents": figures.games.against_named_opponents(range(1)),
         "words": script_texts(say),
         "latest": int(period),
     }

@@ -162,11 +162,16 @@ class _PublicFolderBuilder:
         """Warns if that list has IDs or ages that have since been declared private."""
         warnings = Problems()
         lists = [path for path in old_files if path.match("ratings-*.csv")]
-        rows = read_public_rows(max(lists)) if lists else []
-        if any(row.get("id") in self.privacy.stand_ins.by_id for row in rows):
-            warnings.warn("sent-copies-have-ids")
+        private_ids = self.privacy.stand_ins.by_id
         private_columns = _PRIVATE_AGE_COLUMNS[self.privacy.birth_display]
-        if any(row.get(column) for column in private_columns for row in rows):
+        has_ids = False
+        has_ages = False
+        for row in read_public_rows(max(lists)) if lists else ():
+            has_ids |= row.get("id") in private_ids
+            has_ages |= any(map(row.get, private_columns))
+        if has_ids:
+            warnings.warn("sent-copies-have-ids")
+        if has_ages:
             warnings.warn("sent-copies-have-ages")
         return warnings
 

@@ -3,7 +3,7 @@
 import csv
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -165,10 +165,10 @@ def public_list_paths(folder: Path, period: Month) -> list[Path]:
     return [*paths, folder / f"swiss-manager-{period}.xlsx"]
 
 
-def read_public_rows(csv_path: Path) -> list[dict[str, str]]:
+def read_public_rows(csv_path: Path) -> Iterator[dict[str, str]]:
     """Returns the rows of a public list as it was last written."""
     lines = csv_path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    return list(csv.DictReader(lines, restval=""))
+    return csv.DictReader(lines, restval="")
 
 
 def write_public_lists(

@@ -5,7 +5,7 @@ games are in a player's totals and nowhere else.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -78,6 +78,12 @@ def summarise_games(games: GamesTable) -> dict[str, Any]:
     }
 
 
+def count_sides(summary: Any, page_ids: Collection[str], former_ids: Mapping[str, str]) -> int:
+    """Counts the sides in a month's summary that belong to those who have a page."""
+    has_page = [former_ids.get(person_id, person_id) in page_ids for person_id in summary["ids"]]
+    return sum(map(has_page.__getitem__, summary["player"]))
+
+
 class CareerGames:
     """The games of all the months. A player is given by their position in `names_by_id`.
 
@@ -109,9 +115,6 @@ class CareerGames:
         sides = sides.rows(sides.player < self._page_count)
         self._sides = sides.rows(argsort_by_keys(sides.player))
 
-    def __len__(self) -> int:
-        return len(self._sides)
-
     def _present_ids(self, summary: Any) -> list[str]:
         return [self._former_ids.get(person_id, person_id) for person_id in summary["ids"]]
 
@@ -133,18 +136,22 @@ class CareerGames:
             score=summary["score"],
         )
 
-    def records(self) -> dict[int, dict[str, Any]]:
+    def _sides_of(self, players: range) -> _Sides:
+        start, stop = np.searchsorted(self._sides.player, [players.start, players.stop])
+        return self._sides.rows(slice(start, stop))
+
+    def records(self, players: range) -> dict[int, dict[str, Any]]:
         """Returns each player's record in each rating type in which they have played.
 
         `tally` has the wins, draws and losses for each colour. `wins` are the best ones. `unnamed`
         counts the games against hidden opponents.
         """
-        sides = self._sides
+        sides = self._sides_of(players)
         groups, first_rows = group_rows(sides.player, sides.type)
         tallies = np.zeros((len(first_rows), len(_COLOURS), len(_SCORES)), int)
         np.add.at(tallies, (groups, sides.colour, sides.score), 1)
         unnamed_counts = np.bincount(groups[sides.opponent == NO_ROW], minlength=len(first_rows))
-        wins_by_group = self._find_best_wins(groups)
+        wins_by_group = self._find_best_wins(sides, groups)
         columns = (
             sides.player[first_rows].tolist(),
             sides.type[first_rows].tolist(),
@@ -159,9 +166,8 @@ class CareerGames:
             records[player][RATING_TYPES[type_code]] = record
         return records
 
-    def _find_best_wins(self, groups: Array) -> dict[int, list[Any]]:
+    def _find_best_wins(self, sides: _Sides, groups: Array) -> dict[int, list[Any]]:
         """Returns each group's wins over its highest-rated opponents, with each opponent once."""
-        sides = self._sides
         is_named = sides.opponent != NO_ROW
         rows = np.flatnonzero((sides.score == WIN) & (sides.opponent_rating > 0) & is_named)
         rows = rows[argsort_by_keys(groups[rows], -sides.opponent_rating[rows], -sides.month[rows])]
@@ -182,20 +188,16 @@ class CareerGames:
             wins_by_group[group].append(win)
         return wins_by_group
 
-    def opponent_shards(self, shard_by_player: Array, shard_count: int) -> list[dict[str, Any]]:
-        """Returns the games against named opponents, each in the shard of its player."""
-        sides = self._sides.rows(self._sides.opponent != NO_ROW)
-        shards = shard_by_player[sides.player]
-        return [self._pack(sides.rows(shards == number)) for number in range(shard_count)]
-
-    def _pack(self, sides: _Sides) -> dict[str, Any]:
+    def against_named_opponents(self, players: range) -> dict[str, Any]:
         """Returns the games as columns, in which `rows` has the start and end of each player's."""
+        sides = self._sides_of(players)
+        sides = sides.rows(sides.opponent != NO_ROW)
         opponent_numbers, opponents = factorize(sides.opponent)
         event_numbers, events = factorize(sides.event)
-        players, starts, counts = np.unique(sides.player, return_index=True, return_counts=True)
+        owners, starts, counts = np.unique(sides.player, return_index=True, return_counts=True)
         ranges = zip(starts.tolist(), (starts + counts).tolist(), strict=True)
         return {
-            "rows": dict(zip(self._page_ids[players], ranges, strict=True)),
+            "rows": dict(zip(self._page_ids[owners], ranges, strict=True)),
             "names": self._names[opponents].tolist(),
             "ids": self._page_ids[opponents].tolist(),
             "events": [self._events[event] for event in events],

@@ -6,13 +6,13 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
+from itertools import pairwise, repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from processor.model.arrays import NO_ROW, Array, find_positions, map_distinct, object_array
+from processor.model.arrays import NO_ROW, Array, argsort_by_keys, map_distinct
 from processor.model.codes import RATING_TYPES, RatingSource
 from processor.model.inputs import Players
 from processor.model.months import Month
@@ -21,7 +21,7 @@ from processor.model.report.public import UncensoredMonth, is_stand_in
 from processor.model.report.tables import GamesTable, ListTable
 from processor.text.language import Language
 from processor.text.names.collation import alphabetical_ranks
-from processor.writers.site.career_games import CareerGames, summarise_games
+from processor.writers.site.career_games import CareerGames, count_sides, summarise_games
 from processor.writers.site.data import shard_number, write_data_script
 from processor.writers.site.lists import places_by_id, split_by_type
 from processor.writers.site.players import player_record, rating_summaries
@@ -98,47 +98,58 @@ class CareerFigures:
         self._summaries = dict(sorted(summaries.items()))
         self._former_ids = {old: new for old, new in former_ids.items() if old not in names_by_id}
         self._player_count = len(names_by_id)
-        # Every ID that a player has had has a position here, and the present ones come first.
-        self._ids = pd.Index([*names_by_id, *self._former_ids], dtype=object)
-        present_ids = object_array([*names_by_id, *self._former_ids.values()])
-        self._player_by_position = find_positions(object_array(names_by_id), present_ids)
+        # Every ID that a player has had leads to their position.
+        self._player_by_id = {player_id: player for player, player_id in enumerate(names_by_id)}
+        self._player_by_id |= {
+            old: self._player_by_id[new]
+            for old, new in self._former_ids.items()
+            if new in names_by_id
+        }
+        self._months = np.arange(int(min(summaries).previous), int(max(summaries)) + 1)
+        self._lists_by_type = {name: self._read_lists(name) for name in RATING_TYPES}
+        self._months_played = self._find_months_played()
 
         game_summaries = {month: summary["games"] for month, summary in self._summaries.items()}
         self.games = CareerGames(game_summaries, names_by_id, self._former_ids)
 
-    def by_player(self) -> list[dict[str, Any]]:
-        """Returns each player's figures, in the order of `names_by_id`."""
-        records = self.games.records()
+    def of_players(self, players: range) -> list[dict[str, Any]]:
+        """Returns the figures of the players at these positions in `names_by_id`."""
+        records = self.games.records(players)
         figures: list[dict[str, Any]] = [
-            {"ratings": {}, "peaks": {}, "played": [], "records": records.get(player, {})}
-            for player in range(self._player_count)
+            {
+                "ratings": {},
+                "peaks": {},
+                "played": self._months_played.get(player, []),
+                "records": records.get(player, {}),
+            }
+            for player in players
         ]
         for rating_type in RATING_TYPES:
-            self._add_ratings(figures, rating_type)
-        self._add_months_played(figures)
+            self._add_ratings(figures, rating_type, slice(players.start, players.stop))
         return figures
 
-    def _find_rows(self, ids: Iterable[str]) -> Array:
+    def _find_rows(self, ids: Collection[str]) -> Array:
         """Returns each player's row in a list, or NO_ROW.
 
         A list from before a merge may have one player twice. The row of the ID that stayed is then
         theirs, or else the first.
         """
-        positions = find_positions(self._ids, object_array(ids))
-        rows = np.flatnonzero(positions != NO_ROW)
-        rows = rows[self._player_by_position[positions[rows]] != NO_ROW]
-        rows = rows[np.argsort(positions[rows] >= self._player_count, kind="stable")]
+        players = np.fromiter(map(self._player_by_id.get, ids, repeat(NO_ROW)), int, len(ids))
+        rows = np.flatnonzero(players != NO_ROW)
+        if self._former_ids:
+            is_former = np.fromiter(map(self._former_ids.__contains__, ids), bool, len(ids))
+            rows = rows[np.argsort(is_former[rows], kind="stable")]
         row_by_player = np.full(self._player_count, NO_ROW)
         # The last assignment wins.
-        row_by_player[self._player_by_position[positions[rows[::-1]]]] = rows[::-1]
+        row_by_player[players[rows[::-1]]] = rows[::-1]
         return row_by_player
 
-    def _read_lists(self, rating_type: str, months: Array) -> tuple[Array, Array]:
+    def _read_lists(self, rating_type: str) -> tuple[Array, Array]:
         """Returns each player's rating in each month, or 0, and the peak on their last list.
 
         That peak is kept for K, and includes a borrowed rating. So a borrower's is given as 0.
         """
-        ratings = np.zeros((self._player_count, len(months)), np.int32)
+        ratings = np.zeros((self._player_count, len(self._months)), np.int32)
         peaks = np.zeros(self._player_count, np.int32)
         borrower_ids: set[str] = set()
         before = self._summaries[min(self._summaries)]["lists"][rating_type]["before"]
@@ -148,19 +159,19 @@ class CareerFigures:
             rows = self._find_rows(json.loads(rating_list["ids"]))
             listed_ratings = _unpack_points(rating_list["ratings"])
             listed_peaks = _unpack_points(rating_list["peaks"])
-            ratings[:, int(month) - months[0]] = _values_at(listed_ratings, rows)
+            ratings[:, int(month) - self._months[0]] = _values_at(listed_ratings, rows)
             np.copyto(peaks, _values_at(listed_peaks, rows), where=rows != NO_ROW)
             borrower_ids.update(rating_list["borrowers"])
         return ratings, np.where(self._find_rows(borrower_ids) == NO_ROW, peaks, 0)
 
-    def _add_ratings(self, figures: list[dict[str, Any]], rating_type: str) -> None:
+    def _add_ratings(self, figures: list[dict[str, Any]], rating_type: str, rows: slice) -> None:
         """Adds the months in which a rating changes, with 0 for a list that lacks the player.
 
         A peak is the highest rating on these lists and the first list that had it, followed by the
         highest rating known if that is higher still.
         """
-        months = np.arange(int(min(self._summaries).previous), int(max(self._summaries)) + 1)
-        ratings, known_peaks = self._read_lists(rating_type, months)
+        months = self._months
+        ratings, known_peaks = (values[rows] for values in self._lists_by_type[rating_type])
         players, columns = np.nonzero(np.diff(ratings, prepend=0))
         changes = zip(months[columns].tolist(), ratings[players, columns].tolist(), strict=True)
         for player, change in zip(players.tolist(), changes, strict=True):
@@ -174,18 +185,17 @@ class CareerFigures:
         for player in np.flatnonzero(peaks).tolist():
             figures[player]["peaks"][rating_type] = peak_rows[player]
 
-    def _add_months_played(self, figures: list[dict[str, Any]]) -> None:
-        """Adds the months with games, latest first. A month under other IDs is followed by them."""
+    def _find_months_played(self) -> dict[int, list[Any]]:
+        """Returns the months with games, latest first. One under other IDs is followed by them."""
+        months_by_player = defaultdict(list)
         for month, summary in reversed(self._summaries.items()):
-            positions = find_positions(self._ids, object_array(summary["played"]))
-            players = np.append(self._player_by_position, NO_ROW)[positions].tolist()
             ids_by_player = defaultdict(list)
-            for player, player_id in zip(players, summary["played"], strict=True):
-                ids_by_player[player].append(player_id)
-            ids_by_player.pop(NO_ROW, None)
+            for player_id in filter(self._player_by_id.__contains__, summary["played"]):
+                ids_by_player[self._player_by_id[player_id]].append(player_id)
             for player, ids in ids_by_player.items():
                 has_former_id = not self._former_ids.keys().isdisjoint(ids)
-                figures[player]["played"].append([int(month), *(ids if has_former_id else ())])
+                months_by_player[player].append([int(month), *(ids if has_former_id else ())])
+        return months_by_player
 
 
 def _values_at(values: Array, rows: Array) -> Array:
@@ -203,11 +213,13 @@ class Careers:
         self._month = latest_month
         self._say = say
         self._summaries = {month: summary["careers"] for month, summary in summaries.items()}
+        latest_list = latest_month.rating_list
+        self._age_group_by_id = dict(zip(latest_list.id, latest_list.age_group, strict=True))
         tables = latest_month.tables
         self._rating_summaries_by_id = rating_summaries(
-            latest_month.rating_list, tables.pending, tables.rule_summaries, say
+            latest_list, tables.pending, tables.rule_summaries, say
         )
-        for rating_type, rating_list in split_by_type(latest_month.rating_list).items():
+        for rating_type, rating_list in split_by_type(latest_list).items():
             for player_id, places in places_by_id(rating_list).items():
                 self._rating_summaries_by_id[player_id][rating_type]["places"] = places
 
@@ -234,35 +246,43 @@ class Careers:
         `players/N` has what a page shows at once, and `opponents/N` the same players' games, which
         are loaded when a reader looks for an opponent.
         """
-        players = self._players
+        game_count = self._count_games()
+        wanted_count = max(len(self._players) / _PLAYERS_PER_SHARD, game_count / _GAMES_PER_SHARD)
+        shard_count = min(math.ceil(wanted_count) or 1, _MAX_SHARDS)
+        shards = np.array([shard_number(key, shard_count) for key in self._players.id], int)
+        # The players are put in the order of their shards, which are then made one at a time.
+        players = self._players.rows(argsort_by_keys(shards))
+        starts = np.searchsorted(np.sort(shards), np.arange(shard_count + 1)).tolist()
         names_by_id = dict(zip(players.id, players.name, strict=True))
         figures = CareerFigures(self._summaries, names_by_id, self._month.former_ids)
-        wanted_count = max(len(players) / _PLAYERS_PER_SHARD, len(figures.games) / _GAMES_PER_SHARD)
-        shard_count = min(math.ceil(wanted_count) or 1, _MAX_SHARDS)
-        shard_numbers = [shard_number(player_id, shard_count) for player_id in players.id]
-
-        record_shards: list[dict[str, Any]] = [{} for _ in range(shard_count)]
-        for number, record in zip(shard_numbers, self._make_records(figures), strict=True):
-            record_shards[number][record["id"]] = record
         # A former ID's record only points to the present ID.
+        pointers: list[dict[str, Any]] = [{} for _ in range(shard_count)]
         for old_id, new_id in self._month.former_ids.items():
-            record_shards[shard_number(old_id, shard_count)].setdefault(old_id, {"now": new_id})
+            if old_id not in names_by_id:
+                pointers[shard_number(old_id, shard_count)][old_id] = {"now": new_id}
 
-        shards_by_folder = {
-            "players": record_shards,
-            "opponents": figures.games.opponent_shards(np.array(shard_numbers, int), shard_count),
-        }
-        paths = [
-            write_data_script(site_folder, f"{folder}/{number}", shard)
-            for folder, shards in shards_by_folder.items()
-            for number, shard in enumerate(shards)
-        ]
-        return paths, shard_count
+        record_paths = []
+        opponent_paths = []
+        for number, (start, stop) in enumerate(pairwise(starts)):
+            careers = figures.of_players(range(start, stop))
+            records = self._make_records(players.rows(slice(start, stop)), careers)
+            shard = {record["id"]: record for record in records} | pointers[number]
+            record_paths.append(write_data_script(site_folder, f"players/{number}", shard))
+            games = figures.games.against_named_opponents(range(start, stop))
+            opponent_paths.append(write_data_script(site_folder, f"opponents/{number}", games))
+        return record_paths + opponent_paths, shard_count
 
-    def _make_records(self, figures: CareerFigures) -> Iterable[dict[str, Any]]:
-        players = self._players
-        rating_list = self._month.rating_list
-        age_group_by_id = dict(zip(rating_list.id, rating_list.age_group, strict=True))
+    def _count_games(self) -> int:
+        """Counts the games of all who have a record, once for each of them."""
+        ids = set(self._players.id)
+        former_ids = {old: new for old, new in self._month.former_ids.items() if old not in ids}
+        return sum(
+            count_sides(summary["games"], ids, former_ids) for summary in self._summaries.values()
+        )
+
+    def _make_records(
+        self, players: Players, careers: list[dict[str, Any]]
+    ) -> Iterable[dict[str, Any]]:
         rows = zip(
             players.id,
             players.name,
@@ -271,12 +291,12 @@ class Careers:
             players.birth_year.tolist(),
             players.club,
             players.region,
-            figures.by_player(),
+            careers,
             strict=True,
         )
         for player_id, name, title, federation, birth_year, club, region, career in rows:
             shown_id = "" if is_stand_in(player_id) else player_id
-            year_or_age_group = birth_year or age_group_by_id.get(player_id)
+            year_or_age_group = birth_year or self._age_group_by_id.get(player_id)
             id_fact = shown_id and f"ID {shown_id}"
             yield player_record(
                 player_id,
