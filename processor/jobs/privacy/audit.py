@@ -44,13 +44,20 @@ def read_texts(path: Path) -> set[str]:
         case ".txt":
             return set(_COLUMN_GAP.split(_read(path)))
         case ".js" if "data" in path.parts:
-            strings = set(_JSON_STRING.findall(_read(path)))
-            return {text for string in strings for text in _JSON_ESCAPE.split(string)}
+            return _texts_in_script(_read(path))
     return set()
 
 
 def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def _texts_in_script(script: str) -> set[str]:
+    if "\\" not in script:
+        # With nothing escaped, every quotation mark opens or closes a string.
+        return set(script.split('"')[1::2])
+    strings = set(_JSON_STRING.findall(script))
+    return {text for string in strings for text in _JSON_ESCAPE.split(string)}
 
 
 def _texts_in_markup(markup: str) -> set[str]:
@@ -93,8 +100,9 @@ class Audit:
         """Refuses if any of the files holds a private value."""
         if self.values.is_empty:
             return
-        paths = list(paths)
-        texts = {text for path in paths for text in read_texts(path)}
+        texts: set[str] = set()
+        for path in paths:
+            texts |= read_texts(path)
         if finds := list(self.values.search(texts)):
             raise Refusal(*_problems_for(finds))
 
