@@ -1,7 +1,7 @@
 """Finds listed players by an entry's rating or year of birth, where the name alone would not."""
 
 import re
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -22,24 +22,9 @@ class DetailsMatcher:
     def __init__(self, roster: Roster, evidence: Evidence) -> None:
         self.roster = roster
         self.evidence = evidence
-        self.names_with_rating = cache(self._find_names_with_rating)
-        self.names_born_in = cache(self._find_names_born_in)
-
-    def _name_keys_by_player(self, players: Array) -> dict[int, str]:
-        return {player: self.roster.name_index.keys[player] for player in players.tolist()}
-
-    def _find_names_with_rating(self, rating_type: str, rating: int) -> dict[int, str]:
-        lists_by_month = self.roster.merged_lists.by_type.get(rating_type)
-        if not lists_by_month or rating <= 0:
-            return {}
-        latest_list = lists_by_month[max(lists_by_month)]
-        return self._name_keys_by_player(np.flatnonzero(latest_list.rating == rating))
-
-    def _find_names_born_in(self, year: int) -> dict[int, str]:
-        if not year:
-            return {}
-        birth_years = self.roster.merged_lists.players.birth_year
-        return self._name_keys_by_player(np.flatnonzero(birth_years == year))
+        # A cache of a method would be a cycle, and keep the roster in memory after its month.
+        self.names_with_rating = cache(partial(_find_names_with_rating, roster))
+        self.names_born_in = cache(partial(_find_names_born_in, roster))
 
     def find_candidates(self, entry: int) -> list[int]:
         """Returns the listed players with the entry's rating or year of birth, and a related name.
@@ -80,6 +65,25 @@ class DetailsMatcher:
             if _numbers_in(key) == _numbers_in(roster.name_index.keys[player])
             and not self.evidence.weigh_name_match(entry, player).conflicts
         ]
+
+
+def _name_keys_by_player(roster: Roster, players: Array) -> dict[int, str]:
+    return {player: roster.name_index.keys[player] for player in players.tolist()}
+
+
+def _find_names_with_rating(roster: Roster, rating_type: str, rating: int) -> dict[int, str]:
+    lists_by_month = roster.merged_lists.by_type.get(rating_type)
+    if not lists_by_month or rating <= 0:
+        return {}
+    latest_list = lists_by_month[max(lists_by_month)]
+    return _name_keys_by_player(roster, np.flatnonzero(latest_list.rating == rating))
+
+
+def _find_names_born_in(roster: Roster, year: int) -> dict[int, str]:
+    if not year:
+        return {}
+    birth_years = roster.merged_lists.players.birth_year
+    return _name_keys_by_player(roster, np.flatnonzero(birth_years == year))
 
 
 def _numbers_in(key: str) -> list[str]:
