@@ -8,7 +8,8 @@ from processor.jobs.committee.history import HistoryReader
 from processor.jobs.committee.months import StoredMonth
 from processor.jobs.federation.federation import Federation
 from processor.jobs.privacy.audit import Audit
-from processor.jobs.privacy.secrets import Secrets, recover_hidden
+from processor.jobs.privacy.precautions import recover_hidden
+from processor.jobs.privacy.secrets import Secrets
 from processor.jobs.public.register import view_register
 from processor.model.arrays import NO_ROW, Array, map_distinct, mask_of_rows, object_array
 from processor.model.committee.history import Disclosure, History, People

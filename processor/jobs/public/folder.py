@@ -20,7 +20,8 @@ from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import ReplayResult
 from processor.jobs.privacy.audit import FIND_CODES, Audit, CensorNotes
 from processor.jobs.privacy.findings import QUESTION_CODES, Findings
-from processor.jobs.privacy.secrets import Secrets, recover_hidden
+from processor.jobs.privacy.precautions import recover_hidden
+from processor.jobs.privacy.secrets import Secrets
 from processor.jobs.public.corrections import build_corrections_table
 from processor.jobs.public.month import (
     censor_report,

@@ -9,7 +9,7 @@ from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.replay import ReplayMode, ReplayResult, check_folder, replay
 from processor.jobs.federation.status import folder_status, is_reproducible
 from processor.jobs.privacy.audit import FIND_CODES
-from processor.jobs.privacy.secrets import check_register, recover_hidden
+from processor.jobs.privacy.precautions import check_register, recover_hidden
 from processor.jobs.public.folder import PublicFiles, build_public_files
 from processor.jobs.public.month import (
     public_list_paths,
