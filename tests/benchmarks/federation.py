@@ -80,12 +80,26 @@ def time_month_36(published_federation, scratch):
         "rate": time_rate(federation / "2028-12", last_report, "-o", scratch / "report.xlsx"),
         "publish": time_command("publish", federation),
     }
-    return timings | call_in_subprocess(pages.time_lookups, federation)
+    timings |= call_in_subprocess(pages.time_lookups, federation)
+    return timings | time_copies(federation, scratch / "copy")
+
+
+def time_copies(federation, copy):
+    """Times the first lookups in a copy whose files have new dates, and in one without a cache."""
+    timings = {}
+    for name, left_out in (("copied", []), ("restored", [".cache"])):
+        ignore = shutil.ignore_patterns("public", *left_out)
+        shutil.copytree(federation, copy, ignore=ignore, copy_function=shutil.copyfile)
+        lookup_timings = call_in_subprocess(pages.time_lookups, copy)
+        timings[f"{name}: search"] = lookup_timings["first search"]
+        timings[f"{name}: page"] = lookup_timings["first player's page"]
+        shutil.rmtree(copy)
+    return timings
 
 
 def measure_month_36(published_federation, repeats):
-    lookup_timings = call_in_subprocess(pages.time_lookups, published_federation)
-    print_timings([{"first search, 35 months": lookup_timings["first search"]}])
+    # This fills the cache, as the app would have done month by month.
+    call_in_subprocess(pages.time_lookups, published_federation)
     with tempfile.TemporaryDirectory() as scratch:
         rounds = [time_month_36(published_federation, Path(scratch)) for _ in range(repeats)]
         print_against_rate(rounds)

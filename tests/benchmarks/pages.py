@@ -58,7 +58,7 @@ def time_answering(federation):
 def time_lookups(federation):
     """Times searches and a player's page.
 
-    The first search also takes in the reports that the app has not yet seen.
+    The first search and the first page also take in the reports that the app has not yet seen.
     """
     players = inputs.make_players(50_000)
     first, second = [player for player in players if player.rating][:2]
@@ -67,5 +67,8 @@ def time_lookups(federation):
         "first search": client.time_search(first.name, expected_text=first.id),
         "search": client.time_search(second.name, expected_text=second.id),
         "search, two letters": client.time_search("ak", expected_text="player?id="),
+        "first player's page": client.time_page(
+            "player", first.name, query_string={"id": first.id}
+        ),
         "player's page": client.time_page("player", second.name, query_string={"id": second.id}),
     }
