@@ -47,7 +47,7 @@ def check_a_period(seed, period, event_count):
     assert_month_equals_reference(report.tables, reference, period)
 
 
-@pytest.mark.parametrize("count", [20, pytest.param(60, marks=slow.long_random_run)])
+@pytest.mark.parametrize("count", [12, pytest.param(60, marks=slow.long_random_run)])
 def test_a_period_equals_the_reference(count):
     settings(max_examples=count)(given(SEEDS, PERIODS, st.integers(1, 8))(check_a_period))()
 

@@ -90,7 +90,7 @@ def random_blocks(rng):
     return blocks_by_section
 
 
-@pytest.mark.parametrize("seed", slow.seeds(24, quick=4))
+@pytest.mark.parametrize("seed", slow.seeds(24, quick=3))
 def test_three_months_equal_the_reference(seed):
     rng = random.Random(seed)
     federation = invent.random_federation(rng, rng.randint(8, 20), OPENING)

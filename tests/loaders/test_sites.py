@@ -119,6 +119,7 @@ def test_a_player_who_was_renamed_while_it_ran_is_no_ghost():
     assert set(rate_as(files, EVENT)) <= {"view-outvoted"}
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("start", [date(2025, 11, 1), EVENT.start])
 def test_the_later_rounds_of_an_event_that_had_the_folder_before_are_named_and_not_rated(start):
     fifth_round = [Game(5, "9901", "9907", "0-1"), Game(5, "9902", "9906", "0-1")]
@@ -151,6 +152,7 @@ def test_a_disputed_result_is_one_question(without):
         assert rate_as(files, right_event, decisions=write_file("decisions.csv", rows)) == []
 
 
+@slow.further_scenario
 @pytest.mark.parametrize(
     ("answer", "right_event"),
     slow.after_the_first([("same event", EVENT), ("corrects event", OTHER_RESULTS)]),
@@ -166,6 +168,7 @@ def test_several_disputed_results_are_one_question_too(answer, right_event):
     assert "part-of-event" not in problem_codes(report)
 
 
+@slow.further_scenario
 def test_a_game_that_only_the_rounds_page_has_is_asked_about():
     without_game = replace(EVENT, games=EVENT.games[1:])
     files = vega_site(without_game, CROSSTABLE_FILES, without=["standings"])

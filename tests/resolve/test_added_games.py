@@ -121,7 +121,9 @@ def test_a_return_game_is_not_taken_for_the_first():
 
 
 @pytest.mark.parametrize("with_rounds", slow.after_the_first([True, False]))
-@pytest.mark.parametrize("first_rounds", [LACKING, EVENT], ids=["lacking", "corrected"])
+@pytest.mark.parametrize(
+    "first_rounds", slow.after_the_first([LACKING, EVENT]), ids=["lacking", "corrected"]
+)
 def test_next_month_s_league_table_adds_only_its_new_games(first_rounds, with_rounds):
     club.rating_list().to_csv("list.csv", index=False)
     run_cli("init", "club", "--list", "2025-12=list.csv", "--name", "Club")

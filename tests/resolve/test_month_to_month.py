@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from tests.resolve.test_identity import LIST, game, winner
+from tests.support import slow
 from tests.support.running import (
     REPO_ROOT,
     error_codes,
@@ -58,7 +59,7 @@ def test_a_whole_rules_file_is_carried(write_january):
     assert "other-rules" not in problem_codes(rate(NEXT_GAME, january, period=None))
 
 
-@pytest.mark.parametrize("decision", ["rating,2,2000", "K,2,10"])
+@pytest.mark.parametrize("decision", slow.after_the_first(["rating,2,2000", "K,2,10"]))
 def test_a_months_decision_is_not_applied_again(write_january, decision):
     decisions = parse_table(f"decision,id,value\n{decision}")
     january = write_january(game(id="2"), decisions=decisions)

@@ -11,6 +11,7 @@ import pytest
 from processor.jobs.federation.federation import Federation
 from processor.jobs.register.people import known_people
 from tests.jobs.test_known_people import make_club, publish, stale_causes
+from tests.support import slow
 from tests.support.running import read_csv, write_file
 from tests.web.conftest import public_list
 from tests.web.site_client import Site
@@ -95,6 +96,7 @@ def test_a_published_newcomer_can_be_given_her_id(published):
     assert len(people()) == 7
 
 
+@slow.further_scenario
 def test_abandoning_a_new_id_keeps_the_player_hidden_and_a_member(published):
     old_id = people()["Yeni, Nehir"].details.id
     published.post("player", id=old_id, hidden="yes", member="yes")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.jobs.test_known_people import make_club, publish
+from tests.support import slow
 from tests.support.running import read_csv, write_file
 from tests.web.site_client import Site
 from tests.web.test_register import NOW, bring_in, grid_form, outcome_counts, people
@@ -46,6 +47,7 @@ def test_the_year_of_birth_tells_namesakes_apart():
     assert outcome_counts(page) == [0, 0, 2, 1, 0]
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("name", ["Yeni, Nehir", "Eski, Irmak"])
 def test_a_new_id_is_no_change_of_rating_even_after_a_change_of_name(name):
     make_club()
@@ -58,6 +60,7 @@ def test_a_new_id_is_no_change_of_rating_even_after_a_change_of_name(name):
     assert not list(Path("club/public").glob("corrections*"))
 
 
+@slow.further_scenario
 def test_a_namesake_cannot_take_a_newcomers_games():
     make_club()
     form = {"name": "Nehir Yeni", "asked": "Nehir Yeni", "same": ""}

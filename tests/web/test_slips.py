@@ -8,6 +8,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from tests.support import slow
 from tests.support.running import read_csv, run_cli, write_file
 from tests.support.sharing import made_once
 from tests.web.conftest import club_status, public_list
@@ -106,6 +107,7 @@ def test_answers_go_and_come_back_with_their_file(site):
     assert files_in_marchs_answers() == ["games (2).txt"]
 
 
+@slow.further_scenario
 @pytest.mark.parametrize("first_month", ["2026-02", "2026-03"])
 def test_answers_come_back_when_their_removed_file_is_dropped_in_again(site, first_month):
     games = march_games("Sümbül")
@@ -130,6 +132,7 @@ def test_an_answer_that_was_undone_does_not_come_back_with_its_file(site):
     assert [path.name for path in Path("club/2026-03").iterdir()] == ["games.csv"]
 
 
+@slow.further_scenario
 def test_a_newcomer_keeps_their_id_when_their_first_file_is_respelt(site):
     player_id = public_rows_by_name("2026-01")["Zorlu Bora"]["id"]
     edit_player(site, player_id, name="Zorlu, Bora Can", club="Moda")
@@ -140,6 +143,7 @@ def test_a_newcomer_keeps_their_id_when_their_first_file_is_respelt(site):
     assert row["club"] == "Moda"
 
 
+@slow.further_scenario
 def test_a_correction_shows_its_warnings_and_cannot_be_abandoned_once_confirmed(site):
     site.add("2026-01", HEADER + "Late,2026-03-10,1,Kaya Eren,,Şen Umut,1/2-1/2")
     assert 'class="problem warning"' in site.get("correction")
@@ -159,6 +163,7 @@ def test_details_are_checked_and_a_club_can_be_cleared(site):
     assert row["club"] == ""
 
 
+@slow.further_scenario
 def test_a_merge_keeps_details_passes_on_no_rating_and_can_be_undone(site):
     duplicate_id = public_rows_by_name("2026-01")["Zorlu Bora"]["id"]
     pair = {"keep": "1", "drop": duplicate_id}

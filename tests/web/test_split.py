@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.support import slow
 from tests.support.reference import (
     TYPES,
     Event,
@@ -165,6 +166,7 @@ def test_a_namesake_is_split_off_and_given_back():
     assert read_csv("club/players.csv") == []
 
 
+@slow.many_months
 def test_a_newcomer_keeps_their_number_when_their_first_event_goes():
     first = Gauntlet(JAN, "Cup", "10=01", "Yeni Can")
     second = Gauntlet(FEB, "League", "0=110", "Yeni Can")
@@ -176,6 +178,7 @@ def test_a_newcomer_keeps_their_number_when_their_first_event_goes():
     assert ratings(FEB) == true_ratings({first: "M1", second: newcomer}, FEB)
 
 
+@slow.many_months
 def test_the_id_in_a_row_that_is_split_off_stays_with_the_first_player():
     first = Gauntlet(JAN, "Cup", "10=01", "Yeni Can", id="500")
     second = Gauntlet(FEB, "League", "0=110", "Yeni Can", id="500")
@@ -187,6 +190,7 @@ def test_the_id_in_a_row_that_is_split_off_stays_with_the_first_player():
     assert ratings(MAR) == true_ratings({first: other, second: other, third: "500"}, MAR)
 
 
+@slow.many_months
 def test_a_hidden_merged_player_gives_events_to_a_known_person_in_the_open_month_too():
     cup = Gauntlet(JAN, "Cup", "10=01", "Demir Aly", id="70")
     league = Gauntlet(JAN, "League", "0=110", "", id="7")
@@ -208,6 +212,7 @@ def test_a_hidden_merged_player_gives_events_to_a_known_person_in_the_open_month
     assert ratings(FEB)["8"] == 1600
 
 
+@slow.many_months
 def test_a_printed_rating_is_asked_about_and_an_overruled_answer_comes_back():
     cup = Gauntlet(JAN, "Cup", "1", "Demir Aly", rating="1800")
     write_file("answers.csv", "decision,name,id\nis,Demir Aly,7")
@@ -228,6 +233,7 @@ def test_a_printed_rating_is_asked_about_and_an_overruled_answer_comes_back():
     assert public_list(JAN) == list_before
 
 
+@slow.many_months
 def test_a_lasting_answer_does_not_guess_between_the_two():
     write_file("club/2026-01/answers.csv", "decision,name,id\nis,Demir Aly,7")
     cup = Gauntlet(JAN, "Cup", "10", "Demir Aly")

@@ -14,6 +14,7 @@ from tests.support.layouts import Player
 from tests.support.publishing import change_setting, publish
 from tests.support.reference import Event, Game
 from tests.support.running import REPO_ROOT, rate, read_csv, run_cli, write_file
+from tests.support.sharing import made_once
 from tests.web.site_client import Site
 
 HEADERS = "ID_No Name Sex Fed ClubName Birthday Rtg_Nat Fide_No Rtg_Int Title"
@@ -43,6 +44,7 @@ IDS_BY_KIND = {
 WINNERS_AND_LOSERS = {2210: True, 1933: False, 1600: True, 1550: False, 1500: True, 1490: False}
 
 
+@made_once
 def make_club(kind="fide", *options):
     """Publishes a month without games, so that the ratings are those of `PEOPLE`."""
     ids_by_header = IDS_BY_KIND[kind]
