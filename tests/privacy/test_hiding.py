@@ -135,6 +135,15 @@ def test_a_namesake_who_has_a_row_of_their_own_is_published():
     assert public_ids_by_name()["Gökbudak, Nergül"] == "008"
 
 
+@pytest.mark.parametrize(("birth_year", "is_asked"), [("", True), ("2014", True), ("1970", False)])
+def test_a_hidden_child_may_be_listed_again_under_another_id(birth_year, is_asked):
+    make_club(opening_list=OPENING_LIST + f'\n008,"Gökbudak, Nergül",1600,40,{birth_year},TUR,')
+    write_file("club/players.csv", "id,hidden\n003,yes")
+    result = publish(exit_code=int(is_asked))
+    assert ("[hidden-namesake]" in result.stderr) == is_asked
+    assert find_leaks(GIRL) == ([] if is_asked else GIRL)
+
+
 def test_the_stored_note_with_names_opens():
     make_club(opening_list=OPENING_LIST.replace("003,", "903,"))
     write_file("club/2026-01/games.csv", games_csv("Winter Cup").replace(",003,", ",903,"))

@@ -130,15 +130,7 @@ class Secrets:
         """
         register = self._federation.register
         listed_ids = set(self._players.id)
-        sought_names = {
-            name: player_id
-            for player_id, name in self.hidden_names_by_id.items()
-            if name
-            and (
-                listed_ids.isdisjoint(self._ids_of(player_id))
-                or (player_id in register and register[player_id].name)
-            )
-        }
+        sought_names = {name: key for key, name in self.hidden_names_by_id.items() if name}
         unlisted_names = [
             name
             for name, player_id in sought_names.items()
@@ -155,9 +147,25 @@ class Secrets:
                 has_own_row = player_id in register and register[player_id].name
                 is_known = has_own_row and not may_be_respelt
                 is_settled = is_known or player_id in self._hidden_ids or self._is_shown(player_id)
-                if not is_settled:
+                if not is_settled and not self._differ_in_age(sought_names[name], player_id):
                     namesakes[player_id] = sought_names[name]
         return namesakes
+
+    def _differ_in_age(self, hidden_id: str, other_id: str) -> bool:
+        """Says whether the lists give them two years of birth, and so show them to be two people.
+
+        A row with a name may have been meant for either, whatever its ID.
+        """
+        register = self._federation.register
+        if hidden_id in register and register[hidden_id].name:
+            return False
+        years_by_id = self._birth_years_by_id
+        hidden_years = {years_by_id.get(key, 0) for key in self._ids_of(hidden_id)} - {0}
+        return bool(hidden_years) and years_by_id[other_id] not in {0, *hidden_years}
+
+    @cached_property
+    def _birth_years_by_id(self) -> dict[str, int]:
+        return dict(zip(self._players.id, self._players.birth_year.tolist(), strict=True))
 
     def _is_shown(self, player_id: str) -> bool:
         hiding = self._federation.hiding
