@@ -72,7 +72,7 @@ def test_one_players_many_games_prove_nothing_of_a_pool():
 
 
 def test_a_small_club_is_told_that_it_has_too_few_games(club):
-    assert run_cli("health", "club").stdout.count("There are too few games to tell.") == 4
+    assert run_cli("health", "club").stdout.count("There are too few games to tell") == 4
     health = json.loads(run_cli("health", "club", "--json").stdout)["standard"]
     assert health["newcomers"] == {
         "games": 0,

@@ -43,7 +43,7 @@ def test_a_download_obeys_the_form_and_the_register_as_they_are_now(site):
         ({"born_from": "12"}, "must be a whole number from 1900"),
         ({"places": "four"}, "must be a whole number from 0"),
         ({"born_from": "2014", "born_to": "2010"}, "Swap the two years"),
-        ({"period": "2031-01"}, "has not been published"),
+        ({"period": "2031-01"}, "has no report for the list of January 2031"),
     ],
 )
 def test_a_slip_keeps_the_form_as_it_was_typed(site, query, message):

@@ -33,10 +33,16 @@ def test_a_hidden_player_is_not_named_even_before_the_next_publishing(club):
     assert cells([winner], "name", "id", "age_group", "sex", "club", "points") == [
         ("(name withheld)", "", "", "", "", "2")
     ]
-    # Nobody moves up into her place in the team.
-    assert cells(tables["selection"][:1], "rank", "id") == [("2", "5")]
-    assert "leaves out 1 of them" in run_cli("select", "club", "--public").stdout
+    assert cells(tables["selection"][:1], "rank", "id") == [("1", "5")]
     assert ("Işık Koleji", "1") in cells(tables["groups"], "group", "players")
+
+
+def test_nobody_takes_a_hidden_players_place_in_a_team_and_only_the_officer_is_told(club):
+    hide(3)
+    assert cells(report("select", "--public", "--places", "2")["selection"], "id") == [("5",)]
+    result = run_cli("select", "club", "--public", "--places", "2", "-o", "out/team.xlsx")
+    assert "leaves out 1 player of the team" in result.stderr
+    assert find_leaks(["leaves out"], "out") == []
 
 
 def test_the_committees_own_copy_names_everyone_and_says_so(club):

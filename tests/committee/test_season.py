@@ -8,7 +8,7 @@ import pytest
 from tests.committee.club import HEADER, WINTER_CUP, cells, report
 from tests.support.leaks import read_all_files
 from tests.support.publishing import publish
-from tests.support.running import run_cli, write_file
+from tests.support.running import REPO_ROOT, run_cli, write_file
 
 pytestmark = pytest.mark.usefixtures("club")
 FIGURES = ("old_rating", "new_rating", "change", "games", "score", "events")
@@ -165,3 +165,39 @@ def test_the_cache_makes_no_difference_whether_it_is_missing_damaged_or_old():
     write_file("club/2026-01/cup.csv", HEADER + WINTER_CUP.replace("3,1,1-0", "3,1,0-1"))
     publish("--replace")
     assert ("3", "1") in cells(season()["season"], "id", "score")
+
+
+def test_an_event_that_lacks_a_result_is_marked():
+    games = "\nSpring,2026-03-07,1,3,4,1-0\nSpring,2026-03-07,1,1,2,*"
+    write_file("club/2026-04/games.csv", HEADER + games)
+    publish()
+    rows = season("2026-03", "2026-04")["event_winners"]
+    assert cells(rows, "event", "unfinished") == [("League", "false"), ("Spring", "true")]
+
+
+def test_a_club_is_one_however_its_name_is_typed():
+    write_file("club/players.csv", "id,club\n6,MODA S.K.")
+    assert ("Moda SK", "4") in cells(season()["groups"], "group", "players")
+
+
+def test_another_kind_of_file_is_not_overwritten():
+    write_file("mine.csv", "precious")
+    assert "[would-overwrite]" in run_cli("season", "club", "-o", "mine.csv").stderr
+    assert Path("mine.csv").read_text(encoding="utf-8") == "precious\n"
+
+
+def test_a_starting_rating_is_a_first_rating_only_once():
+    """The second event began before the first list, and so starts them at 1200 again."""
+    options = ["--type", "standard", "--rules", REPO_ROOT / "config/club_rules.toml"]
+    assert run_cli("init", "new", *options).exit_code == 0
+    header = "event,start,white,black,result\n"
+    write_file("new/2026-01/a.csv", header + "Evening,2025-12-06,Ada Su,Can Er,1-0")
+    write_file("new/2026-02/b.csv", header + "Long Cup,2025-12-20,Can Er,Ada Su,1/2-1/2")
+    assert run_cli("publish", "new").exit_code == 0
+    rows = report("season", folder="new")["newly_rated"]
+    assert cells(rows, "name", "period", "rating") == [
+        ("Ada Su", "2026-01", "1200"),
+        ("Can Er", "2026-01", "1200"),
+    ]
+    output = run_cli("season", "new", "--min-games", "2").stdout
+    assert "2 other players had the games but no rating then" in output

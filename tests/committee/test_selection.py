@@ -85,10 +85,14 @@ def test_it_states_its_criteria():
     output = run_cli(
         "select", "club", "--club", "moda", "--months", "6", "--born-to", "2013"
     ).stdout
-    assert "Their club must be: Moda SK." in output
+    assert "Their club must be one of these: Moda SK." in output
     assert "born in 2013 or earlier" in output
     assert "3 lists: January 2026 to March 2026" in output
     assert "6 lists were asked for" in output
+
+
+def test_players_without_a_game_are_pointed_out():
+    assert "2 of them have no rated game" in run_cli("select", "club", "--months", "2").stdout
 
 
 def test_a_mistyped_club_is_pointed_out():

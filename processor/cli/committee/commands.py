@@ -154,7 +154,8 @@ def _run(
             check_outputs(federation, output, csv)
             report = make_report(federation, request, report_say, is_public=public)
             save_document(report.document, report_say, output, csv)
-        terminal.show_problems(report.document.warnings, say)
+        document = report.document
+        terminal.show_problems([*document.warnings, *document.officers_warnings], say)
         terminal.warn_of_workbook_name(output, say)
         if as_json:
             click.echo(json.dumps(report.figures))
@@ -163,4 +164,4 @@ def _run(
             if report.is_private:
                 terminal.print_lines(say("committee.private"))
         else:
-            terminal.print_lines(*document_lines(report.document, report_say))
+            terminal.print_lines(*document_lines(document, report_say))

@@ -98,6 +98,11 @@ class HistoryReader:
         is_counted = games.status == GameStatus.COUNTED.code
         starts = games.rows(is_counted & (games.source == RatingSource.START.code))
         starts = starts.rows(group_rows(starts.type, starts.id)[1])
+        if len(starts):
+            # An event that began before a player's first list has them at the starting rating too.
+            old_ratings = self._read_ratings(month.period.previous)
+            was_rated = old_ratings[_type_indexes(starts.type), self.roll.find(starts.id)] > 0
+            starts = starts.rows(~was_rated)
         first_ratings = month.first_ratings
         new_ratings = NewRatings(
             period=int(month.period),
@@ -134,12 +139,14 @@ class HistoryReader:
         events = self._events.number_rows(month.period, table)
         has_ended = map_distinct(events, self._events.last_periods.__getitem__, int) == month.period
         sections, _ = group_rows(table.file, table.event, table.type)
+        unfinished_sections = sections[results.player[results.status == GameStatus.UNFINISHED]]
         event_results = EventResults(
             period=int(month.period),
             type=_type_indexes(table.type),
             player=self.roll.find(table.id),
             event=table.event,
             entrants=np.bincount(sections)[sections],
+            is_unfinished=np.isin(sections, unfinished_sections),
             place=table.place,
             games=table.games,
             score=table.points * WIN,

@@ -1,5 +1,6 @@
 """Follows each person through the months, whatever IDs they have had."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,11 +8,19 @@ import numpy as np
 import pandas as pd
 
 from processor.jobs.committee.months import StoredMonth
-from processor.model.arrays import NO_ROW, Array, find_positions, object_array, take_or_default
+from processor.model.arrays import (
+    NO_ROW,
+    Array,
+    find_positions,
+    map_distinct,
+    object_array,
+    take_or_default,
+)
 from processor.model.committee.history import People
 from processor.model.inputs import Players
 from processor.report.committee.groups import name_age_groups
 from processor.resolve.identity.register import apply_register
+from processor.text.names.folding import fold_alphanumeric
 
 
 class Roll:
@@ -37,6 +46,8 @@ class Roll:
         self.people = replace(
             People.from_table(everyone),
             age_group=name_age_groups(everyone.birth_year, last_month.period),
+            club=_spell_alike(everyone.club),
+            region=_spell_alike(everyone.region),
             is_listed=is_listed,
         )
         self._ids = pd.Index([*everyone.id, *self.current_ids_by_old], dtype=object)
@@ -46,6 +57,14 @@ class Roll:
     def find(self, ids: Array) -> Array:
         """Returns each ID's row among the people, or NO_ROW."""
         return take_or_default(self._person_by_id, find_positions(self._ids, ids), NO_ROW)
+
+
+def _spell_alike(names: Array) -> Array:
+    """Gives the commonest spelling to names that differ only in capitals, accents or spaces."""
+    counts = Counter(names.tolist())
+    rarest_first = sorted(counts, key=lambda name: (counts[name], name))
+    spellings = {fold_alphanumeric(name) or name: name for name in rarest_first}
+    return map_distinct(names, lambda name: spellings[fold_alphanumeric(name) or name])
 
 
 def _find_guests(months: Sequence[StoredMonth], known_ids: set[str]) -> Players:

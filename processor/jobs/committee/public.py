@@ -109,5 +109,6 @@ def refuse_telling_ages(federation: Federation, request: SelectionRequest, perio
     if any(len(set(name_age_groups(np.array(years), period))) == 1 for years in ends):
         years = np.arange(period.year, BIRTH_YEARS[0], -1)
         groups = name_age_groups(years, period)
-        first_years = years[:-1][groups[:-1] != groups[1:]].tolist()
-        raise refusal("selection-splits-age-group", years=first_years)
+        oldest_rows = np.flatnonzero(groups[:-1] != groups[1:])
+        limits = [f"{groups[row]} {years[row]}" for row in oldest_rows]
+        raise refusal("selection-splits-age-group", groups=limits)

@@ -80,11 +80,13 @@ class _ReportMaker:
         waiting_months = folder_status(self.federation).waiting_months
         if stale_months := [month for month in span.months if month in waiting_months]:
             warnings.warn("report-of-stale-lists", months=describe_months(stale_months))
-        sentences = report.document.sentences
+        sentences = list(report.document.sentences)
+        if names_players:
+            sentences.append(phrase("committee.private" if is_private else "committee.public"))
         document = replace(
             report.document,
             federation_name=self.federation.settings.name,
-            sentences=[*sentences, phrase("committee.private")] if is_private else sentences,
+            sentences=sentences,
             warnings=warnings.items,
         )
         if self.audit:

@@ -23,6 +23,8 @@ def check_outputs(federation: Federation, workbook: Path | None, csv_folder: Pat
             raise refusal("output-in-federation", Location(str(target)))
     refuse_duplicate_outputs(workbook, csv_folder)
     refuse_overwriting_report(workbook)
+    if workbook and workbook.is_file() and workbook.suffix.lower() != ".xlsx":
+        raise refusal("would-overwrite", Location(str(workbook)))
 
 
 def save_document(

@@ -87,3 +87,5 @@ class Document:
     tables: list[ReportTable]
     federation_name: str = ""
     warnings: list[Problem] = field(default_factory=list)
+    # These are never printed or saved with the report.
+    officers_warnings: list[Problem] = field(default_factory=list)

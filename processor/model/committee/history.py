@@ -60,6 +60,7 @@ class EventResults(PlayerRows):
 
     event: Column = Column(TEXT, "its name")
     entrants: Column = Column(COUNT)
+    is_unfinished: Column = Column(FLAG, "some of the event's games have no result")
     place: Column = Column(COUNT)
     games: Column = Column(COUNT)
     score: Column = Column(HALF_POINTS, "with forfeits and byes")

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from processor.model.months import Month
+from processor.model.phrase import Phrase, phrase
 
 BIRTH_YEARS = range(1900, 2200)
 
@@ -18,6 +19,12 @@ class Span(NamedTuple):
     @property
     def months(self) -> list[Month]:
         return [Month(number) for number in range(self.first, self.last + 1)]
+
+    @property
+    def words(self) -> Phrase | Month:
+        if self.first == self.last:
+            return self.first
+        return phrase("committee.from_to", first=self.first, last=self.last)
 
     def earlier_by(self, month_count: int) -> "Span":
         return Span(self.first.plus(-month_count), self.last.plus(-month_count))

@@ -68,6 +68,7 @@ class WinnersTable(DescribedPlayers):
     players: ReportColumn = ReportColumn(ColumnKind.WHOLE)
     points: ReportColumn = ReportColumn(ColumnKind.SCORE, heading="event_points")
     games: ReportColumn = ReportColumn(ColumnKind.WHOLE)
+    unfinished: ReportColumn = ReportColumn(ColumnKind.FLAG)
 
 
 class NewcomersTable(DescribedPlayers):

@@ -145,7 +145,9 @@ def _measure_drift(
         tolerance=setting("health", "steady_points"),
         least_count=setting("health", "least_players"),
     )
-    span = Span(years[0].first, years[-1].last)
+    measured_years = [year for year, rows in zip(years, players_by_year, strict=True) if len(rows)]
+    measured_years = measured_years or years
+    span = Span(measured_years[0].first, measured_years[-1].last)
     return Drift(span, estimate, players=len(np.unique(players)), games=game_count)
 
 

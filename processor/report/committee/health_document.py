@@ -45,7 +45,7 @@ def health_document(health_by_type: dict[str, PoolHealth], span: Span) -> Docume
     sentences.append(phrase("health.intervals" if played else "committee.no_games"))
     tables = [_measures_table(rating_type, _measures(each)) for rating_type, each in played.items()]
     return Document(
-        title=phrase("health.title", first=span.first, last=span.last),
+        title=phrase("health.title", lists=span.words),
         file_stem=f"health-{span.first}-to-{span.last}",
         sentences=sentences,
         parts=[
@@ -126,11 +126,16 @@ def _tenths(number: float) -> Decimal:
     return Decimal(f"{number:.1f}") + 0  # Adding turns -0.0 into 0.0.
 
 
+def _tell_verdict(measure: str, estimate: Estimate, has_interval: bool) -> Phrase:
+    if estimate.verdict is not Verdict.TOO_FEW:
+        return phrase(f"health.{measure}_{estimate.verdict}")
+    return phrase("health.unclear" if has_interval else "health.too_few")
+
+
 def _tell_surplus(measure: str, surplus: Surplus) -> list[Phrase]:
     """Returns the verdict, and then the figures behind it."""
     estimate = surplus.estimate
-    is_told = estimate.verdict is not Verdict.TOO_FEW
-    verdict = phrase(f"health.{measure}_{estimate.verdict}" if is_told else "health.too_few")
+    verdict = _tell_verdict(measure, estimate, _has_interval(estimate))
     limits = {
         "age": setting("health", "junior_age"),
         "first_games": setting("health", "newcomer_games"),
@@ -193,12 +198,13 @@ def _is_drift_measured(estimate: Estimate) -> bool:
 def _drift_section(health: PoolHealth) -> Section:
     drift = health.drift
     estimate = drift.estimate
-    is_told = estimate.verdict is not Verdict.TOO_FEW
-    sentences = [phrase(f"health.drift_{estimate.verdict}" if is_told else "health.too_few")]
+    sentences = [_tell_verdict("drift", estimate, _is_drift_measured(estimate))]
     if _is_drift_measured(estimate):
         figures = {name: _tenths(getattr(estimate, name)) for name in ("mean", "low", "high")}
-        details = drift.span._asdict() | figures
-        sentences.append(phrase("health.drift_figures", players=drift.players, **details))
+        lists = drift.span.words
+        sentences.append(
+            phrase("health.drift_figures", players=drift.players, lists=lists, **figures)
+        )
     else:
         sentences.append(phrase("health.drift_few", players=drift.players))
     years = [
@@ -211,17 +217,17 @@ def _drift_section(health: PoolHealth) -> Section:
 
 
 def _distribution_section(health: PoolHealth, span: Span) -> Section:
-    by_list: dict[str, Distribution] = {}
+    by_list: dict[Phrase, Distribution] = {}
     sentences = []
-    for month, distribution in (
-        (span.last, health.new_distribution),
-        (span.first.previous, health.old_distribution),
+    for key, month, distribution in (
+        ("health.distribution_figures", span.last, health.new_distribution),
+        ("health.distribution_before", span.first, health.old_distribution),
     ):
         if distribution.players:
             low, median, high = distribution.quartiles
             details = {"players": distribution.players, "low": low, "median": median, "high": high}
-            sentences.append(phrase("health.distribution_figures", month=month, **details))
-            by_list[str(month)] = distribution
+            sentences.append(phrase(key, month=month, **details))
+            by_list[phrase(f"{key}_label", month=month)] = distribution
     filled_bands = [band for each in by_list.values() for band in each.count_by_band]
     if not filled_bands:
         return Section(phrase("health.distribution"), [phrase("committee.nobody")])

@@ -155,6 +155,12 @@ class Season:
         people = self._active_people[(players.change > 0) & (players.games >= self.min_games)]
         return people[np.argsort(-self._totals.change[people], kind="stable")]
 
+    @property
+    def newly_rated_count(self) -> int:
+        """Counts those who played enough to be among the most improved, but had no old rating."""
+        players = self.players
+        return int((np.isnan(players.old_rating) & (players.games >= self.min_games)).sum())
+
     @cached_property
     def most_improved(self) -> ImprovedTable:
         totals = self._totals.rows(self._improved_people)
@@ -232,6 +238,7 @@ class Season:
             players=wins.entrants,
             points=to_decimals(wins.score, WIN),
             games=wins.games,
+            unfinished=wins.is_unfinished,
         )
 
     @cached_property
@@ -273,7 +280,7 @@ class Season:
             change=nullable_ints(
                 np.rint(change_sums / np.maximum(changed_counts, 1)), blank=changed_counts == 0
             ),
-            events_won=total(self._wins.player),
+            events_won=total(self._wins.player[self._may_be_ranked[self._wins.player]]),
             first_ratings=total(first_ratings[self._may_be_ranked[first_ratings]]),
             most_improved=self._name_most_improved(division),
         )

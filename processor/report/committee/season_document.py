@@ -102,7 +102,7 @@ def season_document(
     alphabet: Alphabet,
 ) -> Document:
     people = disclosure.people
-    sentences = [phrase("season.lead", first=span.first, last=span.last)]
+    sentences = [phrase("season.lead", lists=span.words)]
     if not request.group:
         divisions = [everyone(people), *divisions]
     else:
@@ -119,7 +119,7 @@ def season_document(
     if not played_seasons:
         sentences.append(phrase("committee.no_games"))
     return Document(
-        title=phrase("season.title", first=span.first, last=span.last),
+        title=phrase("season.title", lists=span.words),
         file_stem=f"season-{span.first}-to-{span.last}",
         sentences=sentences,
         parts=[
@@ -147,12 +147,15 @@ def _sections(season: Season, is_of_one_group: bool) -> Iterator[Section]:
     if not is_of_one_group:
         yield _activity_section(season)
     old_list = season.span.first.previous
-    yield _ranking_section(
+    improved = _ranking_section(
         season,
         season.most_improved,
         _IMPROVED_COLUMNS,
         phrase("season.improved_lead", month=old_list, games=season.min_games),
     )
+    if season.newly_rated_count:
+        improved.sentences.append(phrase("season.not_rated_before", count=season.newly_rated_count))
+    yield improved
     yield _ranking_section(
         season, season.most_active, _ACTIVE_COLUMNS, phrase("season.active_lead")
     )
@@ -163,6 +166,11 @@ def _sections(season: Season, is_of_one_group: bool) -> Iterator[Section]:
         phrase("season.performances_lead", games=setting("season", "performance_games")),
     )
     winners = _with_lists_in_names(season.winners)
+    names = zip(winners.event, winners.unfinished, strict=True)
+    marked_names = [
+        phrase("season.unfinished", event=name) if is_open else name for name, is_open in names
+    ]
+    winners = replace(winners, event=marked_names)
     largest_first = winners.rows(np.argsort(-winners.players, kind="stable"))
     yield short_section(largest_first, _WINNER_COLUMNS, phrase("season.winners_lead"))
     newcomers = season.newcomers
@@ -186,10 +194,10 @@ def _activity_section(season: Season) -> Section:
     old_span = season_before(season.span)
     sentences = [phrase("season.activity", **activity._asdict())]
     if old_activity := season.activity(old_span):
-        details = old_activity._asdict() | old_span._asdict()
-        sentences.append(phrase("season.activity_before", **details))
+        details = old_activity._asdict()
+        sentences.append(phrase("season.activity_before", lists=old_span.words, **details))
     else:
-        sentences.append(phrase("season.no_season_before", **old_span._asdict()))
+        sentences.append(phrase("season.no_season_before", lists=old_span.words))
     months = season.months
     charts = []
     for column, old_column in _CHARTED_COLUMNS:

@@ -9,7 +9,7 @@ import numpy as np
 
 from processor.model.arrays import Array, map_distinct, object_array, sum_by_group
 from processor.model.codes import RATING_TYPES
-from processor.model.committee.history import Disclosure, History
+from processor.model.committee.history import Disclosure, History, People
 from processor.model.committee.requests import SelectionRequest, Span
 from processor.model.committee.tables import MissedTable, SelectionTable
 from processor.model.phrase import Phrase, phrase
@@ -26,10 +26,15 @@ class _Criterion(NamedTuple):
     is_unknown: Array
 
 
-def find_places(names: Array, text: str) -> list[str]:
+def list_places(people: People, column: str) -> list[str]:
+    """Returns the clubs or the regions of the listed players."""
+    return sorted(set(getattr(people, column)[people.is_listed]) - {""})
+
+
+def find_places(people: People, column: str, text: str) -> list[str]:
     """Returns the clubs or regions that are called this, or else those whose names have it."""
     sought = fold_alphanumeric(text)
-    folded_names = {name: fold_alphanumeric(name) for name in sorted(set(names) - {""})}
+    folded_names = {name: fold_alphanumeric(name) for name in list_places(people, column)}
     same_names = [name for name, folded in folded_names.items() if folded == sought]
     return same_names or [name for name, folded in folded_names.items() if sought in folded]
 
@@ -78,15 +83,27 @@ class Selection:
         for column in ("club", "region"):
             if text := getattr(request, column):
                 names = getattr(people, column)
-                is_met = map_distinct(names, set(find_places(names, text)).__contains__, bool)
+                places = set(find_places(people, column, text))
+                is_met = map_distinct(names, places.__contains__, bool)
                 yield _Criterion(column, is_met, names == "")
         has_games = self._figures.games >= request.min_games
-        yield _Criterion("games", has_games, np.zeros(len(people), bool))
-        yield _Criterion("rating", self._figures.rating > 0, np.zeros(len(people), bool))
+        yield _Criterion(
+            "games", has_games | self._is_unrated_and_playing, np.zeros(len(people), bool)
+        )
+        yield _Criterion("rating", self._figures.rating > 0, self._is_unrated_and_playing)
 
     @cached_property
     def _criteria(self) -> list[_Criterion]:
         return list(self._list_criteria())
+
+    @cached_property
+    def _is_unrated_and_playing(self) -> Array:
+        """Marks those who have no rating, though they played enough games, rated or not."""
+        sides = self.history.sides
+        is_of_type = sides.type == RATING_TYPES.index(self.request.type)
+        games = sum_by_group(sides.player, is_of_type, len(self.history.people))
+        marks: Array = np.isnan(self._figures.rating) & (games >= max(self.request.min_games, 1))
+        return marks
 
     @cached_property
     def _years_outside(self) -> Array:
@@ -103,13 +120,20 @@ class Selection:
                 meets_all &= criterion.is_met & ~criterion.is_unknown
         return meets_all
 
-    @cached_property
-    def _ranks(self) -> Array:
+    def _rank_among(self, is_rival: Array) -> Array:
         """Returns the rank that each person has, or would have if they alone were let in."""
         figures = np.nan_to_num(getattr(self._figures, self.request.by))
-        rivals = np.sort(-figures[self._meets_all_but()])
-        ranks: Array = np.searchsorted(rivals, -figures) + 1
+        ranks: Array = np.searchsorted(np.sort(-figures[is_rival]), -figures) + 1
         return ranks
+
+    @cached_property
+    def _ranks(self) -> Array:
+        return self._rank_among(self._meets_all_but())
+
+    @cached_property
+    def _shown_ranks(self) -> Array:
+        """A gap in a public copy would tell that a hidden player meets the criteria."""
+        return self._rank_among(self._meets_all_but() & self.disclosure.people.is_listed)
 
     @cached_property
     def _is_in_places(self) -> Array:
@@ -121,9 +145,9 @@ class Selection:
         return is_selected
 
     @property
-    def selected_count(self) -> int:
-        """This counts those whom a public copy leaves out too."""
-        return int(self._is_selected.sum())
+    def unnamed_count(self) -> int:
+        """Counts those who are selected, and whom a public copy leaves out."""
+        return int(self._is_selected.sum()) - len(self.selected)
 
     def _best_first(self, is_wanted: Array) -> Array:
         people = np.flatnonzero(is_wanted & self.disclosure.people.is_listed)
@@ -134,11 +158,11 @@ class Selection:
     @cached_property
     def selected(self) -> SelectionTable:
         people = self._best_first(self._is_selected)
-        return replace(self._figures.rows(people), rank=self._ranks[people])
+        return replace(self._figures.rows(people), rank=self._shown_ranks[people])
 
     def _missed(self, people: Array, reasons: list[Phrase]) -> MissedTable:
         table = MissedTable.from_table(self._figures.rows(people))
-        ranks = blank_zeros(np.where(table.rating > 0, self._ranks[people], 0))
+        ranks = blank_zeros(np.where(table.rating > 0, self._shown_ranks[people], 0))
         return replace(table, rank=ranks, reason=object_array(reasons))
 
     def near_misses(self) -> Iterator[MissedTable]:
@@ -149,7 +173,7 @@ class Selection:
         if is_next.any():
             last_rank = self._ranks[is_next].min() + setting("selection", "next_places") - 1
             people = self._best_first(is_next & (self._ranks <= last_rank))
-            reason = phrase("selection.outside_places", places=request.places)
+            reason = phrase("selection.outside_places")
             yield self._missed(people, [reason] * len(people))
 
         lacks_games = self._meets_all_but("games") & (figures.games < request.min_games)
@@ -157,20 +181,9 @@ class Selection:
         shortfalls = (request.min_games - figures.games[people]).astype(int).tolist()
         yield self._missed(people, [phrase("selection.games_short", count=n) for n in shortfalls])
 
-        has_played_enough = self._count_games_played() >= max(request.min_games, 1)
-        is_unrated = np.isnan(figures.rating) & has_played_enough
-        people = self._best_first(self._meets_all_but("rating", "games") & is_unrated)
-        yield self._missed(people, [phrase("selection.unrated")] * len(people))
-
         # That reason would tell the public a year of birth.
         if not self.disclosure.is_public:
             yield self._missed_by_age()
-
-    def _count_games_played(self) -> Array:
-        """Counts each person's games of the type, whether they were rated or not."""
-        sides = self.history.sides
-        is_of_type = sides.type == RATING_TYPES.index(self.request.type)
-        return sum_by_group(sides.player, is_of_type, len(self.history.people))
 
     def _missed_by_age(self) -> MissedTable:
         birth_years = self.history.people.birth_year
@@ -186,7 +199,9 @@ class Selection:
         criteria = self._criteria
         is_possible = np.all([each.is_met | each.is_unknown for each in criteria], axis=0)
         lacks_detail = np.any([each.is_unknown for each in criteria], axis=0)
-        is_undecided = is_possible & lacks_detail & self._is_in_places
+        is_undecided = (
+            is_possible & lacks_detail & (self._is_in_places | self._is_unrated_and_playing)
+        )
         people = self._best_first(is_undecided & (not self.disclosure.is_public))
         reasons = [
             phrase(

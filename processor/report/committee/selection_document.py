@@ -1,6 +1,7 @@
 """Lays out a selection: its criteria, who meets them, and who does not."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from processor.model.committee.tables import MissedTable, SelectionTable
 from processor.model.phrase import Phrase, phrase, type_phrase
 from processor.model.problems import Problems
 from processor.report.committee.sections import short_section
-from processor.report.committee.selection import Selection, find_places
+from processor.report.committee.selection import Selection, find_places, list_places
 from processor.resources import setting
 from processor.text.language import Alphabet
 from processor.text.names.collation import alphabetical_ranks
@@ -49,10 +50,11 @@ def selection_document(
         heading = phrase("selection.undecided")
         sections.append(short_section(undecided, _MISSED_COLUMNS, lead, heading))
     for column, code in (("club", "club-unknown"), ("region", "region-unknown")):
-        places = getattr(history.people, column)
-        if (text := getattr(request, column)) and not find_places(places, text):
-            known_places = sorted(set(places) - {""})
-            warnings.warn(code, text=text, names=known_places)
+        if (text := getattr(request, column)) and not find_places(history.people, column, text):
+            warnings.warn(code, text=text, names=list_places(disclosure.people, column))
+    officers_warnings = Problems()
+    if request.places and selection.unnamed_count:
+        officers_warnings.warn("team-has-unnamed-player", count=selection.unnamed_count)
     return Document(
         title=phrase("selection.title", month=span.last),
         file_stem=f"selection-{span.last}",
@@ -60,12 +62,15 @@ def selection_document(
         parts=[Part(type_phrase(request.type), sections)],
         tables=[selection.selected, MissedTable.concat([*near_misses, undecided])],
         warnings=warnings.items,
+        officers_warnings=officers_warnings.items,
     )
 
 
 def _state_criteria(history: History, span: Span, request: SelectionRequest) -> Iterator[Phrase]:
     yield phrase("selection.on_list", month=span.last)
-    if request.born_from and request.born_to:
+    if request.born_from and request.born_from == request.born_to:
+        yield phrase("selection.born_in", year=request.born_from)
+    elif request.born_from and request.born_to:
         yield phrase("selection.born_between", first=request.born_from, last=request.born_to)
     elif request.born_from:
         yield phrase("selection.born_from", year=request.born_from)
@@ -75,7 +80,7 @@ def _state_criteria(history: History, span: Span, request: SelectionRequest) -> 
         yield phrase(f"selection.sex_{request.sex}")
     for column in ("club", "region"):
         if text := getattr(request, column):
-            names = find_places(getattr(history.people, column), text) or [text]
+            names = find_places(history.people, column, text) or [text]
             yield phrase(f"selection.{column}", names=names)
     if request.min_games:
         yield phrase("selection.min_games", count=request.min_games)
@@ -83,19 +88,22 @@ def _state_criteria(history: History, span: Span, request: SelectionRequest) -> 
     if request.places:
         yield phrase("selection.places", count=request.places)
     list_count = len(span.months)
-    yield phrase("selection.span", count=list_count, first=span.first, last=span.last)
+    yield phrase("selection.span", count=list_count, lists=span.words)
     if list_count < request.months:
         yield phrase("selection.fewer_lists", count=request.months)
 
 
 def _selected_section(selection: Selection) -> Section:
-    lead = phrase("selection.selected_lead", count=selection.selected_count)
+    selected = selection.selected
+    lead = phrase("selection.selected_lead", count=len(selected))
     row_count = setting("selection", "rows_shown")
-    section = short_section(selection.selected, _SELECTED_COLUMNS, lead, row_count=row_count)
-    if 0 < selection.request.places < selection.selected_count:
+    section = short_section(selected, _SELECTED_COLUMNS, lead, row_count=row_count)
+    if not len(selected):
+        return replace(section, sentences=[phrase("committee.nobody")])
+    if 0 < selection.request.places < len(selected):
         section.sentences.append(phrase("selection.tie_for_last"))
-    if unnamed_count := selection.selected_count - len(selection.selected):
-        section.sentences.append(phrase("selection.not_named", count=unnamed_count))
+    if idle_count := int((selected.games == 0).sum()):
+        section.sentences.append(phrase("selection.idle", count=idle_count))
     return section
 
 
