@@ -10,10 +10,10 @@ import pytest
 
 from processor.jobs.federation.federation import Federation
 from processor.jobs.register.people import known_people
-from tests.jobs.test_known_people import make_club, publish, stale_causes
+from tests.jobs.test_known_people import make_club, publish
 from tests.support import slow
 from tests.support.running import read_csv, write_file
-from tests.web.conftest import public_list
+from tests.web.conftest import club_status, public_list
 from tests.web.site_client import Site
 
 NOW = "2026-02 now"
@@ -83,7 +83,7 @@ def test_adding_keeps_what_was_typed_and_warns_of_a_namesake(published):
     published.post("register/new", name="Nehir Yeni", asked="Nehir Yeni", same="")
     published.post("register/new", name="Uzak, Can", id="M2")
     assert [row["from"] for row in read_csv("club/players.csv")] == ["2026-02", ""]
-    assert stale_causes() == {}
+    assert club_status()["why"] == {}
     assert "On no published list yet" in published.get("player", id="M2")
 
 
@@ -104,7 +104,7 @@ def test_abandoning_a_new_id_keeps_the_player_hidden_and_a_member(published):
     published.press(page, "Abandon it")
     details = people()["Yeni, Nehir"].details
     assert (details.id, details.hidden, details.member) == (old_id, True, "yes")
-    assert stale_causes() == {}
+    assert club_status()["why"] == {}
 
 
 @pytest.mark.parametrize("since", [NOW, ""])
