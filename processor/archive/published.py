@@ -8,7 +8,6 @@ import numpy as np
 from processor.archive.carry_tables import (
     CarriedEvents,
     CarriedPending,
-    CarriedRatings,
 )
 from processor.archive.corrections import list_sheet_code
 from processor.archive.statements import read_coded_table, read_merged_ids, select_counted_games
@@ -34,24 +33,21 @@ def read_published_list(report: StoredReport) -> ListTable:
 
     `peak` is the highest rating known, and `guessed` says if a higher one is implied.
     """
-    ratings = report.read_table(CarriedRatings)
     lists = [
-        _read_list_of_type(report, rating_type, ratings)
+        _read_list_of_type(report, rating_type)
         for rating_type in RATING_TYPES
         if report.metadata_months(f"lists.{rating_type}")
     ]
     return ListTable.concat(lists)
 
 
-def _read_list_of_type(
-    report: StoredReport, rating_type: str, all_ratings: CarriedRatings
-) -> ListTable:
+def _read_list_of_type(report: StoredReport, rating_type: str) -> ListTable:
     """Returns a list's sheet, completed with the columns that only the carry-over has."""
     sheet_code = list_sheet_code(rating_type)
     table = report.read_table(ListTable, ListTable.sheet_columns(), sheet_code)
     table = report.words_to_codes(table)
 
-    ratings = all_ratings.rows(all_ratings.type == rating_type)
+    ratings = report.ratings.rows(report.ratings.type == rating_type)
     players = report.players
     player_rows = find_positions(players.id, table.id)
     rating_rows = find_positions(ratings.id, table.id)

@@ -108,6 +108,10 @@ class StoredReport:
         """Returns the carried players, which are read only once."""
         return self.read_table(CarriedPlayers)
 
+    @cached_property
+    def ratings(self) -> CarriedRatings:
+        return self.read_table(CarriedRatings)
+
     @property
     def rules_checksum(self) -> str:
         return self._metadata_text("rules_checksum")

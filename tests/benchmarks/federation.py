@@ -80,8 +80,22 @@ def time_month_36(published_federation, scratch):
         "rate": time_rate(federation / "2028-12", last_report, "-o", scratch / "report.xlsx"),
         "publish": time_command("publish", federation),
     }
+    timings |= time_reports(federation, scratch / "committee.xlsx")
     timings |= call_in_subprocess(pages.time_lookups, federation)
     return timings | time_copies(federation, scratch / "copy")
+
+
+def time_reports(federation, workbook):
+    """Times each of the committee's reports over all the months."""
+    options_by_command = {
+        "season": ["--from", "2026-01"],
+        "select": ["--months", EARLIER_MONTH_COUNT + 1],
+        "health": [],
+    }
+    return {
+        command: time_command(command, federation, *options, "-o", workbook)
+        for command, options in options_by_command.items()
+    }
 
 
 def time_copies(federation, copy):
@@ -93,6 +107,10 @@ def time_copies(federation, copy):
         lookup_timings = call_in_subprocess(pages.time_lookups, copy)
         timings[f"{name}: search"] = lookup_timings["first search"]
         timings[f"{name}: page"] = lookup_timings["first player's page"]
+        if left_out:
+            shutil.rmtree(copy / ".cache")
+            reports = time_reports(copy, copy.with_suffix(".xlsx"))
+            timings |= {f"{name}: {command}": timing for command, timing in reports.items()}
         shutil.rmtree(copy)
     return timings
 

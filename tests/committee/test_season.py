@@ -1,5 +1,6 @@
 """The season's report."""
 
+import shutil
 from pathlib import Path
 
 import openpyxl
@@ -158,6 +159,8 @@ def test_a_folder_with_no_list_is_refused():
 
 def test_the_cache_makes_no_difference_whether_it_is_missing_damaged_or_old():
     tables = season()
+    shutil.rmtree("club/.cache")
+    assert season() == tables
     assert season() == tables
     for number, path in enumerate(sorted(Path("club/.cache/tables").glob("*.npz"))):
         path.write_bytes(path.read_bytes()[: number * 200])

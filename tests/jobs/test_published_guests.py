@@ -52,10 +52,10 @@ def test_a_replaced_report_is_read_again():
     assert guests() == {"72": "Long, Gone", "73": "Near, By"}
 
 
-@pytest.mark.parametrize("content", ["", "[]", '{"report": 1}'])
+@pytest.mark.parametrize("content", ["", "PK", "not an archive"])
 def test_a_damaged_cache_is_made_again(content):
     guests()
-    write_file("club/.cache/participants/2026-01.json", content)
+    write_file("club/.cache/tables/2026-01-games.npz", content)
     assert guests() == {"71": "Far, Away", "72": "Long, Gone"}
 
 

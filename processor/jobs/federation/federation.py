@@ -13,6 +13,7 @@ from processor.archive.federation.month_folder import MonthFolder
 from processor.archive.federation.records import MonthRecord, read_record, record_from_report
 from processor.archive.federation.register import read_shown_ids
 from processor.archive.federation.settings import read_settings
+from processor.archive.stored_report import StoredReport
 from processor.jobs.federation.loose_files import LooseFile, LooseKind, classify_loose_file
 from processor.jobs.month import parse_recorded_rules, rules_of_report
 from processor.jobs.privacy.hidden_ids import HiddenIds
@@ -44,6 +45,7 @@ from processor.model.options import (
     Options,
     Progress,
 )
+from processor.model.phrase import phrase
 from processor.model.problems import Problem, Problems, Refusal, refusal
 from processor.rules.editions import Rules
 from processor.rules.files import fide_rules, load_rules
@@ -177,6 +179,10 @@ class Federation:
         if unknown_ids := find_unknown_ids(self.register_rows, period, known_ids):
             problems.warn("register-id-unknown", ids=unknown_ids)
         return problems.items
+
+    def open_report(self, period: Month) -> StoredReport:
+        self.options.progress(phrase("progress.reading_list", period=period))
+        return open_report(self.folder.report_path(period), self.options)
 
     def month_digests(self, period: Month) -> dict[str, str]:
         """Returns the SHA-256 of each of the month's files of events and answers, by name."""

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from processor.archive.carry_tables import CarriedPending, CarriedPlayers, CarriedRatings
@@ -14,11 +15,7 @@ from processor.archive.federation.history import (
     delete_history_index,
     open_history_index,
 )
-from processor.archive.federation.participants import (
-    Participants,
-    ParticipantsCache,
-    read_participants,
-)
+from processor.archive.federation.month_tables import MonthTables
 from processor.archive.statements import read_merged_ids
 from processor.jobs.federation.federation import Federation
 from processor.jobs.public.month import infer_k_reasons
@@ -137,27 +134,13 @@ def published_guests(federation: Federation, progress: Progress) -> dict[str, st
     player_ids = {*players.id, *read_merged_ids(latest_report)}
     for entry in federation.fresh_copy().register.values():
         player_ids.update(entry.other_ids)
-    guests = {
-        (person_id, name)
-        for month in report_paths
-        for person_id, name in _load_participants(federation, month, progress)
-        if person_id not in player_ids
-    }
+    open_month = federation.with_progress(progress).open_report
+    guests: set[tuple[str, str]] = set()
+    for month in report_paths:
+        tables = MonthTables(federation.folder, month, partial(open_month, month))
+        guests.update(person for person in tables.participants if person[0] not in player_ids)
     # Of a guest's spellings, the one that sorts last is kept.
     return dict(sorted(guests))
-
-
-def _load_participants(federation: Federation, period: Month, progress: Progress) -> Participants:
-    cache = ParticipantsCache(federation.folder.cache_dir)
-    report_path = federation.folder.report_path(period)
-    digest = file_digest(report_path)
-    participants = cache.get(period, digest)
-    if participants is None:
-        progress(phrase("progress.history", period=period))
-        participants = read_participants(open_report(report_path, federation.options))
-        with folder_lock(cache.path):
-            cache.save(period, digest, participants)
-    return participants
 
 
 def player_names(federation: Federation, ids: Sequence[str]) -> dict[str, str]:

@@ -14,6 +14,7 @@ from typing import Any
 from processor.archive.federation.build_notes import BuildNotes
 from processor.archive.federation.digests import file_digest
 from processor.archive.federation.month_folder import files_in
+from processor.archive.federation.month_tables import MonthTables
 from processor.archive.privacy.hidden import read_stand_ins, save_stand_ins
 from processor.archive.stored_report import StoredReport
 from processor.jobs.federation.federation import Federation
@@ -263,7 +264,10 @@ class _PublicFolderBuilder:
         self, report: StoredReport, register: RegisterView
     ) -> tuple[CensoredMonth, CensorNotes]:
         earlier_reports = self.folder.earlier_reports(report.period)
-        return censor_report(report, self.privacy, register, self.audit, self.say, earlier_reports)
+        cache = MonthTables(self.folder, report.period, lambda: report)
+        return censor_report(
+            report, self.privacy, register, self.audit, self.say, earlier_reports, cache
+        )
 
     def _read_censored_month(self, period: Month) -> tuple[CensoredMonth, CensorNotes]:
         if period == self._latest_period:

@@ -11,6 +11,7 @@ import numpy as np
 
 from processor.archive.carry_in import read_rules_text
 from processor.archive.federation.folder import report_name
+from processor.archive.federation.month_tables import MonthTables
 from processor.archive.published import read_published_month
 from processor.archive.saving import OutputPaths, save_report
 from processor.archive.stored_report import StoredReport
@@ -129,9 +130,12 @@ def censor_report(
     audit: Audit,
     say: Language,
     earlier_reports: Sequence[Path] = (),
+    cache: MonthTables | None = None,
 ) -> tuple[CensoredMonth, CensorNotes]:
     """Returns what the public may see of a report. The register's details replace the report's."""
     published_month = read_published_month(report)
+    if cache:
+        cache.keep(published_month)
     privacy = with_names_of(privacy, published_month.players)
     month = register.applied_to(published_month)
     k_reasons = infer_k_reasons(month.rating_list, month.period, month.tables.rule_summaries)
