@@ -121,6 +121,11 @@ def round_sort_key(round_name: str) -> list[int]:
     return [int(part) for part in re.findall(r"[0-9]{1,6}", round_name)]
 
 
+def round_name_order(round_name: str) -> tuple[list[int], str]:
+    """Returns that key, and then the name, so that no two rounds tie."""
+    return round_sort_key(round_name), round_name
+
+
 def has_known_days(events: Sequence[Event], games: DatedGames) -> Array:
     """Marks the events that state their last day, or the day of every game that was played."""
     is_undated = (games.status == PLAYED) & (games.date == 0)

@@ -15,7 +15,7 @@ from processor.model.report.preview import (
     GamePreview,
     RowPreview,
 )
-from processor.model.resolved import Games, IdentifiedPlayers, ResolvedMonth
+from processor.model.resolved import Games, IdentifiedPlayers, ResolvedMonth, round_name_order
 from processor.report.events import count_players_by_event
 
 # The index is the player's half points.
@@ -102,7 +102,7 @@ def preview_crosstable(month: ResolvedMonth, event_number: int) -> CrosstablePre
             )
         )
     game_previews = [_preview_game(month, game) for game in game_rows]
-    game_previews.sort(key=lambda game: _round_sort_key(game.round))
+    game_previews.sort(key=lambda game: round_name_order(game.round))
     return CrosstablePreview(rounds, rows, game_previews)
 
 
@@ -158,12 +158,7 @@ class _ResultGrid:
 
     def round_names(self) -> list[str]:
         names = {name for cells in self.cells_by_player.values() for name in cells}
-        return sorted(names, key=_round_sort_key)
-
-
-def _round_sort_key(round_name: str) -> tuple[int, str]:
-    """Puts round 10 after round 9."""
-    return len(round_name), round_name
+        return sorted(names, key=round_name_order)
 
 
 def _preview_game(month: ResolvedMonth, game: int) -> GamePreview:

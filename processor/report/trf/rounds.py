@@ -12,11 +12,10 @@ from processor.model.arrays import NO_ROW, group_rows
 from processor.model.months import date_from_number
 from processor.model.problems import Problems
 from processor.model.report.trf import TrfSupplement
-from processor.model.resolved import Event, Games
+from processor.model.resolved import Event, Games, round_name_order
 from processor.resources import setting
 
 _PLAIN_ROUND_NUMBER = re.compile(r"[1-9][0-9]{0,2}")
-_NUMBER_IN_ROUND_NAME = re.compile(r"[0-9]{1,6}")
 
 
 def number_rounds(games: Games) -> dict[str, int]:
@@ -31,7 +30,7 @@ def number_rounds(games: Games) -> dict[str, int]:
     max_rounds = setting("limits", "rounds")
     if all(_PLAIN_ROUND_NUMBER.fullmatch(name) and int(name) <= max_rounds for name in names):
         return {name: int(name) for name in names}
-    return {name: number for number, name in enumerate(sorted(names, key=_round_sort_key), 1)}
+    return {name: number for number, name in enumerate(sorted(names, key=round_name_order), 1)}
 
 
 def _has_two_games_in_a_round(games: Games) -> bool:
@@ -40,10 +39,6 @@ def _has_two_games_in_a_round(games: Games) -> bool:
     player_by_side = np.concatenate([games.white_player, games.black_player])
     _, distinct_sides = group_rows(round_by_side, player_by_side)
     return len(distinct_sides) < len(player_by_side)
-
-
-def _round_sort_key(round_name: str) -> tuple[list[int], str]:
-    return [int(number) for number in _NUMBER_IN_ROUND_NAME.findall(round_name)], round_name
 
 
 def date_rounds(
