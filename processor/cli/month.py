@@ -22,7 +22,7 @@ from processor.model.problems import (
 from processor.text.language import Language
 
 if TYPE_CHECKING:
-    from processor.jobs.federation.replay import ReplayResult
+    from processor.jobs.replaying.results import ReplayResult
     from processor.model.report.month import MonthReport
 
 _MAX_CHANGES_ON_SCREEN = 500

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from processor.archive.federation.folder import FederationFolder
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import ReplayMode, ReplayResult, replay, replay_folder
+from processor.jobs.federation.replay import replay, replay_folder
 from processor.jobs.federation.setting_up import init_folder
 from processor.jobs.public.folder import PublicFiles, build_public_files
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.model.federation import Settings
 from processor.model.locations import Location
 from processor.model.options import Options, Progress

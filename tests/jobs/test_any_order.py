@@ -31,12 +31,13 @@ from processor.jobs.federation import answering, editing, own_rules, players
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.month_check import check_federation_month
 from processor.jobs.federation.publishing import publish_month, replay_corrections
-from processor.jobs.federation.replay import ReplayMode, replay
+from processor.jobs.federation.replay import replay
 from processor.jobs.federation.status import folder_digest, folder_status
 from processor.jobs.public.folder import build_public_files
 from processor.jobs.public.publishing import publish_folder, withdraw_list
 from processor.jobs.reading import open_report
 from processor.jobs.register.editing import edit_player
+from processor.jobs.replaying.results import ReplayMode
 from processor.model.decisions import Decision, DecisionKind, Suggestion
 from processor.model.months import Month
 from processor.model.options import Upload, no_progress

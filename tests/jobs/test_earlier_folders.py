@@ -7,9 +7,9 @@ import pytest
 
 from processor.jobs.corrections import abandoning, merges
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import ReplayMode
 from processor.jobs.federation.status import folder_digest
 from processor.jobs.register.editing import edit_player
+from processor.jobs.replaying.results import ReplayMode
 from processor.model.federation import RegisterEntry
 from processor.model.months import Month
 from tests.support import slow

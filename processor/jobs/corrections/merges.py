@@ -9,10 +9,10 @@ from processor.jobs.corrections.register import add_or_merge_row, drop_aliases, 
 from processor.jobs.federation.answering import saved_decisions
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.publishing import check_folder_unchanged, replay_stale_months
-from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_status
 from processor.jobs.reading import reader_context_for
 from processor.jobs.register.people import published_people
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.model.decisions import DecisionKind
 from processor.model.federation import (
     PLAYER_DETAILS,

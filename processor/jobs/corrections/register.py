@@ -6,8 +6,8 @@ from dataclasses import replace
 from processor.archive.federation.register_writing import render_register_file
 from processor.archive.privacy.hidden import forget_hidden
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import write_missing_records
 from processor.jobs.reading import reader_context_for
+from processor.jobs.replaying.records import write_missing_records
 from processor.model.federation import RegisterEntry
 from processor.model.problems import refusal
 from processor.text.digest import short_digest

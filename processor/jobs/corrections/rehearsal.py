@@ -11,7 +11,7 @@ from processor.archive.federation.folder import FederationFolder
 from processor.archive.federation.month_folder import MonthFolder, files_in
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.publishing import check_folder_unchanged
-from processor.jobs.federation.replay import ReplayMode, ReplayResult
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.writers.atomic import folder_lock
 
 # No list is made from what lies in these folders.

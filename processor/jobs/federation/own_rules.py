@@ -7,9 +7,10 @@ from pathlib import Path
 from processor.archive.federation.folder import RULES_FILE
 from processor.archive.published import read_published_list
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import ReplayedMonth, ReplayMode, ReplayResult, replay
+from processor.jobs.federation.replay import replay
 from processor.jobs.federation.setting_up import change_settings
 from processor.jobs.reading import open_report
+from processor.jobs.replaying.results import ReplayedMonth, ReplayMode, ReplayResult
 from processor.model.months import Month
 from processor.model.options import FIDE_RULES, UnlistedPolicy, Upload
 from processor.model.phrase import Phrase

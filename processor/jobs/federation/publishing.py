@@ -5,9 +5,10 @@ from pathlib import Path
 
 from processor.archive.published import read_published_list
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import ReplayMode, ReplayResult, replay
+from processor.jobs.federation.replay import replay
 from processor.jobs.federation.status import folder_digest, folder_status
 from processor.jobs.reading import open_report
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.model.months import Month
 from processor.model.problems import Problems, refusal
 from processor.writers.atomic import folder_lock

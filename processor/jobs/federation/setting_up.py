@@ -34,8 +34,8 @@ from processor.jobs.federation.answering import (
 )
 from processor.jobs.federation.federation import Federation, load_settings
 from processor.jobs.federation.loose_files import is_list_in_another_code_page
-from processor.jobs.federation.replay import write_missing_records
 from processor.jobs.reading import read_list_file, reader_context_for
+from processor.jobs.replaying.records import write_missing_records
 from processor.loaders.containers.discovery import make_source
 from processor.loaders.containers.document import Document
 from processor.loaders.containers.sources import Source

@@ -2,8 +2,9 @@
 
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.publishing import check_folder_unchanged
-from processor.jobs.federation.replay import ReplayMode, replay
+from processor.jobs.federation.replay import replay
 from processor.jobs.federation.status import folder_status
+from processor.jobs.replaying.results import ReplayMode
 from processor.model.federation import FolderStatus
 from processor.model.months import Month
 from processor.model.phrase import Phrase, phrase

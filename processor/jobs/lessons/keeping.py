@@ -6,8 +6,8 @@ from functools import reduce
 
 from processor.archive.federation.lessons import format_lessons_toml
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import write_missing_records
 from processor.jobs.lessons.staleness import changed_lessons
+from processor.jobs.replaying.records import write_missing_records
 from processor.model.lessons.lesson import Lesson, Lessons, lesson_id_of_fact
 from processor.model.months import Month
 from processor.model.problems import refusal

@@ -18,7 +18,6 @@ from processor.archive.federation.month_tables import MonthTables
 from processor.archive.privacy.hidden import read_stand_ins, save_stand_ins
 from processor.archive.stored_report import StoredReport
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import ReplayResult
 from processor.jobs.privacy.audit import FIND_CODES, Audit, CensorNotes
 from processor.jobs.privacy.findings import QUESTION_CODES, Findings
 from processor.jobs.privacy.precautions import recover_hidden
@@ -33,6 +32,7 @@ from processor.jobs.public.month import (
 )
 from processor.jobs.public.register import RegisterView, view_register
 from processor.jobs.reading import open_report
+from processor.jobs.replaying.results import ReplayResult
 from processor.model.federation import BirthDisplay
 from processor.model.months import Month
 from processor.model.phrase import phrase

@@ -6,7 +6,7 @@ from pathlib import Path
 from processor.archive.federation.build_notes import BuildNotes
 from processor.archive.federation.month_folder import MonthFolder
 from processor.jobs.federation.federation import Federation
-from processor.jobs.federation.replay import ReplayMode, ReplayResult, check_folder, replay
+from processor.jobs.federation.replay import check_folder, replay
 from processor.jobs.federation.status import folder_status, is_reproducible
 from processor.jobs.privacy.audit import FIND_CODES
 from processor.jobs.privacy.precautions import check_register, recover_hidden
@@ -14,6 +14,7 @@ from processor.jobs.public.folder import PublicFiles, build_public_files
 from processor.jobs.public.month import (
     public_list_paths,
 )
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.model.federation import FolderStatus
 from processor.model.locations import Location
 from processor.model.months import Month

@@ -22,8 +22,8 @@ from processor.jobs.federation.answering import (
 )
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.publishing import replay_stale_months
-from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_status
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.model.decisions import Decision, SplitMark
 from processor.model.federation import RegisterEntry
 from processor.model.months import Month

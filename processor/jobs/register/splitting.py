@@ -11,12 +11,13 @@ from processor.jobs.corrections.rehearsal import rehearse
 from processor.jobs.federation.answering import add_decisions, saved_decisions
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.month_check import CachedInputs, check_federation_month, read_month
-from processor.jobs.federation.replay import ReplayMode, ReplayResult, replay
+from processor.jobs.federation.replay import replay
 from processor.jobs.federation.status import folder_status
 from processor.jobs.reading import reader_context_for
 from processor.jobs.register.appearances import EventRow, event_rows, months_played, resolve_month
 from processor.jobs.register.people import PeopleLookup
 from processor.jobs.register.splits import ADDED_NAME, ADDED_PERSON, HID_PERSON, set_aside_answers
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.loaders.cells.values import (
     IMPOSSIBLE_YEAR,
     CellParsers,

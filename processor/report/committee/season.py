@@ -98,23 +98,26 @@ class Season:
             events=len(np.unique(sides.event)),
         )
 
+    def _count_by_month(self, span: Span) -> Array:
+        """Returns a row for each figure of Activity, with NaN for a list that was not published."""
+        unknown = [np.nan] * len(Activity._fields)
+        counts = [self.activity(Span(month, month)) or unknown for month in span.months]
+        return np.array(counts, float).T
+
     @cached_property
     def months(self) -> MonthsTable:
-        rows = []
-        for month, old_month in zip(self.span.months, season_before(self.span).months, strict=True):
-            row = {MonthsTable.type: self.rating_type, MonthsTable.period: str(month)}
-            columns = (MonthsTable.players, MonthsTable.games, MonthsTable.events)
-            old_columns = (
-                MonthsTable.players_before,
-                MonthsTable.games_before,
-                MonthsTable.events_before,
-            )
-            counts = zip(columns, self.activity(Span(month, month)) or (), strict=False)
-            old_activity = self.activity(Span(old_month, old_month)) or ()
-            rows.append(
-                {**row, **dict(counts), **dict(zip(old_columns, old_activity, strict=False))}
-            )
-        return MonthsTable.from_rows(rows)
+        players, games, events = self._count_by_month(self.span)
+        old_players, old_games, old_events = self._count_by_month(season_before(self.span))
+        return MonthsTable(
+            type=self.rating_type,
+            period=[str(month) for month in self.span.months],
+            players=players,
+            players_before=old_players,
+            games=games,
+            games_before=old_games,
+            events=events,
+            events_before=old_events,
+        )
 
     @cached_property
     def _totals(self) -> SeasonTable:

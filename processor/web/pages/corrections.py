@@ -10,8 +10,8 @@ from flask.typing import ResponseReturnValue
 from processor.jobs.corrections import abandoning
 from processor.jobs.corrections.remedies import apply_remedy
 from processor.jobs.federation.publishing import replay_corrections
-from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_digest, folder_status
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.model.federation import StaleCause
 from processor.model.months import Month
 from processor.model.options import Progress

@@ -9,7 +9,6 @@ from flask.typing import ResponseReturnValue
 from processor.jobs.corrections import merges, register
 from processor.jobs.corrections.merges import RegisterChange
 from processor.jobs.federation import players as player_jobs
-from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.federation.status import folder_status
 from processor.jobs.register.editing import (
     FORM_FIELDS,
@@ -19,6 +18,7 @@ from processor.jobs.register.editing import (
     form_values,
 )
 from processor.jobs.register.people import published_people
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.model.federation import RegisterEntry
 from processor.model.months import Month
 from processor.model.options import Progress

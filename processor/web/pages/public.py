@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from processor.jobs.federation.federation import Federation
 from processor.jobs.federation.players import refresh_history
-from processor.jobs.federation.replay import ReplayResult
 from processor.jobs.federation.status import folder_digest
 from processor.jobs.public.folder import PublicFiles, build_public_files, zip_site
+from processor.jobs.replaying.results import ReplayResult
 from processor.model.options import Progress
 from processor.model.phrase import Phrase, phrase
 from processor.model.problems import Problems

@@ -4,9 +4,9 @@ from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from processor.jobs.corrections.merges import plan_merge
-from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.register import duplicates
 from processor.jobs.register.people import PeopleLookup
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.model.options import Progress
 from processor.model.phrase import phrase
 from processor.model.problems import refusal

@@ -7,10 +7,10 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from processor.jobs.federation.publishing import check_folder_unchanged
-from processor.jobs.federation.replay import ReplayMode, ReplayResult
 from processor.jobs.register import appearances, splitting
 from processor.jobs.register.people import PeopleLookup
 from processor.jobs.register.splits import SavedSplit, find_splits
+from processor.jobs.replaying.results import ReplayMode, ReplayResult
 from processor.model.federation import RegisterEntry
 from processor.model.options import Progress
 from processor.model.problems import Problem, Refusal, refusal

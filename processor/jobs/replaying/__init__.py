@@ -1,0 +1,1 @@
+"""The parts of `jobs/federation/replay.py`."""
