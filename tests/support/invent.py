@@ -16,6 +16,7 @@ from tests.support.reference import (
     k_for,
 )
 
+UNUSUAL_KS = (15, 30)
 # Ratings at and around each threshold come up far more often than by chance.
 THRESHOLD_RATINGS = (
     *(1400, 1401, 1410, 1799, 1800, 2000, 2001, 2049, 2200),
@@ -70,12 +71,22 @@ def _random_history(rng, birth_year, months):
         if rng.random() <= chance_of_absence:
             continue
         has_unusual_k = rng.random() < 0.05
-        k = rng.choice((15, 30)) if has_unusual_k else k_for(track_record, birth_year, month // 12)
+        k = (
+            rng.choice(UNUSUAL_KS)
+            if has_unusual_k
+            else k_for(track_record, birth_year, month // 12)
+        )
         entries_by_month[month] = ListEntry(rating, k)
 
     if opening_month not in entries_by_month:
         # All that is known of a player who has left the list is their best rating on it.
         peak = max((entry.rating for entry in entries_by_month.values()), default=0)
+        # So their K must not tell of a higher peak.
+        track_record.peak = peak
+        for month, (rating, k) in entries_by_month.items():
+            if k not in UNUSUAL_KS:
+                usual_k = k_for(track_record, birth_year, month // 12)
+                entries_by_month[month] = ListEntry(rating, usual_k)
         track_record = ReferenceTrackRecord(peak=peak)
     return entries_by_month, track_record
 
