@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from processor.jobs.federation import replay
+from processor.jobs.replaying import replayer
 from processor.resources import language_codes
 from processor.text.language import language_texts
 from processor.writers.atomic import folder_lock
@@ -166,13 +166,13 @@ def test_a_correction_does_not_rate_earlier_months_again(site, monkeypatch):
     assert run_cli("publish", "club").exit_code == 0
 
     rated_months = []
-    rate_month = replay.rate_month
+    rate_month = replayer.rate_month
 
     def note_and_rate_month(options, *arguments):
         rated_months.append(str(options.period))
         return rate_month(options, *arguments)
 
-    monkeypatch.setattr(replay, "rate_month", note_and_rate_month)
+    monkeypatch.setattr(replayer, "rate_month", note_and_rate_month)
     write_file("club/2026-03/late.csv", header + "705,706,1-0,standard")
     assert "2026-04" in site.get("correction")
     assert rated_months == ["2026-03", "2026-04"]
