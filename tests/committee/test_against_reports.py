@@ -1,12 +1,14 @@
 """The three reports of the samples equal figures worked out from their monthly workbooks."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from tests.committee.club import report
-from tests.support.running import run_cli
+from tests.support.running import REPO_ROOT, read_csv, run_cli
 
 MONTHS = ["2026-01", "2026-02", "2026-03"]
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
@@ -115,3 +117,17 @@ def test_the_health(demo, sheets):
         mean = (sample["Score"] - sample["Expected score"]).mean()
         assert measure["mean"] == pytest.approx(mean, abs=1e-6)
         assert measure["low"] < measure["mean"] < measure["high"]
+
+
+@pytest.mark.parametrize("name", ["folder-1", "folder-2", "folder-no-list"])
+def test_an_earlier_releases_folder_is_reported_on(name):
+    shutil.copytree(REPO_ROOT / "tests" / "stored" / name, "club")
+    assert run_cli("health", "club").exit_code == 0
+    tables = report("season", "--public") | report("select", "--public")
+    assert run_cli("publish", "club").exit_code == 0
+    latest_list = read_csv(max(Path("club/public").glob("ratings-*.csv")))
+    ratings_by_name = {row["name"]: row["rating"] for row in latest_list}
+    assert {row["name"]: row["rating"] for row in tables["selection"]} == ratings_by_name
+    assert tables["season"]
+    for row in tables["season"]:
+        assert row["new_rating"] == ratings_by_name.get(row["name"], "")

@@ -51,6 +51,7 @@ def test_an_earlier_list_and_fewer_months_leave_the_others_out():
         (["--born-to", "2011"], ["1", "2", "4"]),
         (["--born-from", "2011", "--born-to", "2012"], ["3", "4"]),
         (["--club", "ISIK"], ["3", "4"]),
+        (["--club", "?"], []),
         (["--region", "istanbul", "--min-games", "4"], ["1", "2"]),
         (["--by", "peak", "--sex", "M"], ["1", "2", "4"]),
         (["--by", "average"], ["3", "5", "1", "6", "2", "4"]),

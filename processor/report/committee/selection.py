@@ -36,7 +36,8 @@ def find_places(people: People, column: str, text: str) -> list[str]:
     sought = fold_alphanumeric(text)
     folded_names = {name: fold_alphanumeric(name) for name in list_places(people, column)}
     same_names = [name for name, folded in folded_names.items() if folded == sought]
-    return same_names or [name for name, folded in folded_names.items() if sought in folded]
+    longer_names = [name for name, folded in folded_names.items() if sought and sought in folded]
+    return same_names or longer_names
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,8 @@ class Selection:
                 places = set(find_places(people, column, text))
                 is_met = map_distinct(names, places.__contains__, bool)
                 yield _Criterion(column, is_met, names == "")
-        has_games = self._figures.games >= request.min_games
-        yield _Criterion(
-            "games", has_games | self._is_unrated_and_playing, np.zeros(len(people), bool)
-        )
+        has_games = (self._figures.games >= request.min_games) | self._is_unrated_and_playing
+        yield _Criterion("games", has_games, np.zeros(len(people), bool))
         yield _Criterion("rating", self._figures.rating > 0, self._is_unrated_and_playing)
 
     @cached_property
@@ -199,17 +198,11 @@ class Selection:
         criteria = self._criteria
         is_possible = np.all([each.is_met | each.is_unknown for each in criteria], axis=0)
         lacks_detail = np.any([each.is_unknown for each in criteria], axis=0)
-        is_undecided = (
-            is_possible & lacks_detail & (self._is_in_places | self._is_unrated_and_playing)
-        )
+        could_get_place = self._is_in_places | self._is_unrated_and_playing
+        is_undecided = is_possible & lacks_detail & could_get_place
         people = self._best_first(is_undecided & (not self.disclosure.is_public))
-        reasons = [
-            phrase(
-                "selection.unknown",
-                details=[
-                    phrase(f"column.{each.column}") for each in criteria if each.is_unknown[row]
-                ],
-            )
-            for row in people.tolist()
-        ]
-        return self._missed(people, reasons)
+        return self._missed(people, list(map(self._say_what_is_unknown, people.tolist())))
+
+    def _say_what_is_unknown(self, person: int) -> Phrase:
+        columns = [each.column for each in self._criteria if each.is_unknown[person]]
+        return phrase("selection.unknown", details=[phrase(f"column.{name}") for name in columns])
