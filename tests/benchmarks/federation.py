@@ -85,17 +85,20 @@ def time_month_36(published_federation, scratch):
     return timings | time_copies(federation, scratch / "copy")
 
 
-def time_reports(federation, workbook):
-    """Times each of the committee's reports over all the months."""
+def time_reports(federation, workbook, is_restored=False):
+    """Times each of the committee's reports over all the months. A restored folder has no cache."""
     options_by_command = {
         "season": ["--from", "2026-01"],
         "select": ["--months", EARLIER_MONTH_COUNT + 1],
         "health": [],
     }
-    return {
-        command: time_command(command, federation, *options, "-o", workbook)
-        for command, options in options_by_command.items()
-    }
+    timings = {}
+    for command, options in options_by_command.items():
+        if is_restored:
+            shutil.rmtree(federation / ".cache")
+        name = f"restored: {command}" if is_restored else command
+        timings[name] = time_command(command, federation, *options, "-o", workbook)
+    return timings
 
 
 def time_copies(federation, copy):
@@ -108,9 +111,7 @@ def time_copies(federation, copy):
         timings[f"{name}: search"] = lookup_timings["first search"]
         timings[f"{name}: page"] = lookup_timings["first player's page"]
         if left_out:
-            shutil.rmtree(copy / ".cache")
-            reports = time_reports(copy, copy.with_suffix(".xlsx"))
-            timings |= {f"{name}: {command}": timing for command, timing in reports.items()}
+            timings |= time_reports(copy, copy.with_suffix(".xlsx"), is_restored=True)
         shutil.rmtree(copy)
     return timings
 
