@@ -53,7 +53,7 @@ def run_command(line):
 
 
 @pytest.mark.skipif(not SECTIONS_BY_NAME, reason="the slips are not beside the project")
-@pytest.mark.parametrize("name", slow.after_the_first(SECTIONS_BY_NAME, quick=3))
+@pytest.mark.parametrize("name", slow.after_the_first(SECTIONS_BY_NAME))
 def test_slip(name):
     os.chdir(shutil.copytree(SLIPS_FOLDER / name, "slip"))
     section = SECTIONS_BY_NAME[name]

@@ -138,6 +138,7 @@ def test_a_sample_with_a_key_says_what_the_same_month_without_one_says(name):
     "language", slow.after_the_first(language_codes(), mark=slow.second_language)
 )
 @pytest.mark.parametrize("write_report", [write_january, write_league])
+@slow.further_scenario
 def test_a_report_written_under_one_wording_is_read_under_another(write_report, language):
     expected = read_whole(write_report("today.xlsx", language))
     assert expected["language"] == [language]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tests.support.publishing import publish
 from tests.support.running import read_csv, run_cli, write_file
+from tests.support.sharing import made_once
 
 OPENING_LIST = """id,name,rating,k,birth_year,sex,club,region
     1,"Kaya, Eren",1800,20,1987,M,Moda SK,İstanbul
@@ -33,6 +34,7 @@ LEAGUE_END = """
     League,2026-01-05,3,1,2,1-0"""
 
 
+@made_once
 def make_club(cup_name="Winter Cup"):
     write_file("list.csv", OPENING_LIST)
     assert (

@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from processor.report.committee.health import measure_health
 from processor.report.committee.intervals import estimate_mean
 from tests.committee.pools import SPAN, Pool, play
+from tests.support import slow
 from tests.support.publishing import publish
 from tests.support.running import run_cli, write_file
 from tests.web.site_client import Site
@@ -28,7 +29,7 @@ def share_covering_zero(estimates):
     return np.mean([estimate.low <= 0 <= estimate.high for estimate in estimates])
 
 
-@pytest.mark.parametrize("pool", [Pool(), Pool(players=100, games=600)], ids=["large", "small"])
+@pytest.mark.parametrize("pool", slow.after_the_first([Pool(players=100, games=600), Pool()]))
 def test_the_intervals_cover_a_fair_pool_about_19_times_in_20(pool):
     for name, results in estimates(pool, 300).items():
         assert 0.92 <= share_covering_zero(results) <= 0.99, name

@@ -6,6 +6,7 @@ import pytest
 
 from tests.committee.club import cells, make_club, report
 from tests.privacy import club as private_club
+from tests.support import slow
 from tests.support.leaks import find_leaks
 from tests.support.publishing import change_setting, publish
 from tests.support.running import run_cli, write_file
@@ -53,6 +54,7 @@ def test_the_committees_own_copy_names_everyone_and_says_so(club):
     assert "for the committee only" not in run_cli("season", "club", "--public").stdout
 
 
+@slow.further_scenario
 def test_an_event_that_is_named_for_a_hidden_player_is_withheld():
     make_club(cup_name="Nergül's Birthday Cup")
     hide(3)

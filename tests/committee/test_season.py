@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from tests.committee.club import HEADER, WINTER_CUP, cells, report
+from tests.support import slow
 from tests.support.leaks import read_all_files
 from tests.support.publishing import publish
 from tests.support.running import REPO_ROOT, run_cli, write_file
@@ -87,6 +88,7 @@ def test_each_group_is_added_up():
     ]
 
 
+@slow.many_months
 def test_a_month_stands_beside_the_same_month_of_the_year_before():
     write_file("club/2027-01/games.csv", HEADER + "\nBlitz-off,2026-12-05,1,1,5,1-0")
     for month in range(4, 13):
@@ -157,6 +159,7 @@ def test_a_folder_with_no_list_is_refused():
     assert "[no-lists-to-report]" in run_cli("season", "new").stderr
 
 
+@slow.many_months
 def test_the_cache_makes_no_difference_whether_it_is_missing_damaged_or_old():
     tables = season()
     shutil.rmtree("club/.cache")

@@ -9,6 +9,7 @@ from processor.jobs.federation import players
 from processor.jobs.federation.federation import Federation
 from processor.jobs.register.people import known_people
 from processor.model.options import no_progress
+from tests.support import slow
 from tests.support.running import run_cli, write_file
 
 GAMES_HEADER = "event,start,white,white_id,white_rating,black_id,result"
@@ -45,6 +46,7 @@ def test_a_restored_folder_knows_every_months_guests_without_an_index():
     assert not list(Path("club/.cache").glob("*.sqlite"))
 
 
+@slow.further_scenario
 def test_a_replaced_report_is_read_again():
     assert guests() == {"71": "Far, Away", "72": "Long, Gone"}
     write_month("2026-01", "2025-12-06", "Near, By", "73")
@@ -53,6 +55,7 @@ def test_a_replaced_report_is_read_again():
 
 
 @pytest.mark.parametrize("content", ["", "PK", "not an archive"])
+@slow.further_scenario
 def test_a_damaged_cache_is_made_again(content):
     guests()
     write_file("club/.cache/tables/2026-01-games.npz", content)

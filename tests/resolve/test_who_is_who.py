@@ -8,6 +8,7 @@ import pytest
 
 from processor.text.names.similarity import share_only_one_name
 from tests.resolve.test_identity import LIST, game, game_with_our_ratings, winner
+from tests.support import slow
 from tests.support.running import (
     error_codes,
     parse_table,
@@ -187,6 +188,7 @@ def test_two_spellings_of_a_newcomer_are_one_question_before_publishing():
     assert run_cli("publish", "club").exit_code == 0
 
 
+@slow.further_scenario
 def test_a_month_that_an_earlier_release_published_stands_with_a_warning():
     shutil.copytree(Path(__file__).parents[1] / "stored" / "folder-namesakes", "club")
     result = run_cli("replay", "club")

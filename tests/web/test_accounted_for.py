@@ -156,6 +156,7 @@ def test_of_two_opening_lists_the_officer_names_the_right_one(new_site, right_li
     ("choice", "league_counts"),
     slow.after_the_first([("had no events", False), ("Start from the list of January", True)]),
 )
+@slow.further_scenario
 def test_a_lost_month_stops_everything_until_the_officer_says_what_it_means(
     site, choice, league_counts
 ):

@@ -148,6 +148,7 @@ def test_an_events_details_and_games_are_corrected(site):
     assert "27 / 28" in site.get("2026-01/review")
 
 
+@slow.further_scenario
 def test_a_later_submission_corrects_a_published_month(site):
     site.add("2026-01", write_event_file(with_rounds(club_cup(), range(1, 6))).read_bytes())
     site.publish("2026-01")

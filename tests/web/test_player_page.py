@@ -156,6 +156,7 @@ def test_a_member_has_a_graph_for_their_lists_and_is_not_called_unrated_on_leavi
     assert page.inner_text(".standing b") == "Not listed"
 
 
+@slow.browser_details
 def test_the_record_counts_each_game_once_and_names_no_hidden_opponent(page, club):
     open_player(page, club, "id=1")
     assert table_rows(page.locator(".record .tally")) == [

@@ -310,6 +310,7 @@ def test_a_game_without_an_opponent_is_not_left_out_in_silence(page):
     assert visitor.headline == [visitor.say("new_rating"), "1813 (+13)"]
 
 
+@slow.browser_details
 def test_a_rating_under_the_floor_is_called_a_likely_slip(page):
     publish()
     open_afresh(page, calculator_address("?id=1&rating=180"))

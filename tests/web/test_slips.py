@@ -66,6 +66,7 @@ def edit_player(site, player_id, **details):
     return site.post("player", **(form | details))
 
 
+@slow.further_scenario
 def test_a_correction_that_was_cut_off_is_noticed(site):
     shutil.copy("club/reports/ratings-2026-02.xlsx", "february.xlsx")
     write_file("club/2026-01/lale.csv", JANUARY_GAMES.replace("1-0", "0-1"))
@@ -151,6 +152,7 @@ def test_a_correction_shows_its_warnings_and_cannot_be_abandoned_once_confirmed(
     assert "No correction is open" in site.post("correction/abandon")
 
 
+@slow.further_scenario
 def test_details_are_checked_and_a_club_can_be_cleared(site):
     assert "three letters" in edit_player(site, "1", federation="Türkiye")
     assert "a title such as" in edit_player(site, "1", title="Grandmaster")

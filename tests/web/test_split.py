@@ -135,6 +135,7 @@ def new_id(page):
     return re.search(r"new person, [^(]*\(ID (\w+)\)", page)[1]
 
 
+@slow.further_scenario
 def test_a_namesake_is_split_off_and_given_back():
     cup = Gauntlet(JAN, "Cup", "10=01", "Demir Ali", id="7")
     blitz = Gauntlet(FEB, "Evening", "1101=", "Demir Ali")

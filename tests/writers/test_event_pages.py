@@ -12,6 +12,7 @@ import pytest
 from processor.jobs.federation.federation import Federation
 from processor.jobs.public.folder import build_public_files
 from processor.model.options import Options
+from tests.support import slow
 from tests.support.running import REPO_ROOT, write_file
 from tests.support.site_events import (
     NAMES,
@@ -133,6 +134,7 @@ def test_a_hidden_player_keeps_a_row_with_only_its_points_and_rounds():
 
 
 @pytest.mark.parametrize("has_rounds", [True, False])
+@slow.further_scenario
 def test_a_page_is_the_same_whoever_its_hidden_players_are(has_rounds):
     games = [(1, 0, 2), (1, 3, 1), (1, 4, 5), (2, 2, 1), (2, 5, 0), (2, 3, 4)]
 
