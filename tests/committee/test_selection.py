@@ -7,7 +7,8 @@ Selin 1800, 1800, 1810, Ece 1800, 1800, 1790, Eren 1800, 1790, 1800, and Ali 179
 import pytest
 
 from tests.committee.club import cells, report
-from tests.support.running import run_cli
+from tests.support.publishing import publish
+from tests.support.running import run_cli, write_file
 
 pytestmark = pytest.mark.usefixtures("club")
 
@@ -113,3 +114,11 @@ def test_a_slip_is_refused(options, code):
     result = run_cli("select", "club", *options)
     assert result.exit_code == 1
     assert f"[{code}]" in result.stderr
+
+
+def test_an_unrated_player_who_played_enough_cannot_be_judged():
+    games = "event,start,white,black,result\nSpring,2026-03-07,Zafer Yeni,Umut Şen,1-0"
+    write_file("club/2026-04/games.csv", games)
+    publish()
+    rows = report("select", "--places", "1")["not_selected"]
+    assert ("", "Zafer Yeni", "no rating on this list") in cells(rows, "rank", "name", "reason")

@@ -204,5 +204,7 @@ class Selection:
         return self._missed(people, list(map(self._say_what_is_unknown, people.tolist())))
 
     def _say_what_is_unknown(self, person: int) -> Phrase:
+        if self._is_unrated_and_playing[person]:
+            return phrase("selection.unrated")
         columns = [each.column for each in self._criteria if each.is_unknown[person]]
         return phrase("selection.unknown", details=[phrase(f"column.{name}") for name in columns])

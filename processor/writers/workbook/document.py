@@ -47,7 +47,7 @@ _CHART_ROWS = 13
 _CHART_WIDTH_CM = 20.5
 _CHART_HEIGHT_CM = 6.5
 # A page of A4 takes so many points of rows, once the sheet is shrunk to its width.
-_PAGE_HEIGHT = 790
+_PAGE_HEIGHT = 840
 
 
 def write_document(document: Document, say: Language, path: Path) -> None:
