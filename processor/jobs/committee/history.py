@@ -9,7 +9,7 @@ import numpy as np
 from processor.archive.carry_tables import CarriedRatings
 from processor.jobs.committee.events import NO_EVENT, EventNumbering
 from processor.jobs.committee.months import StoredMonth
-from processor.jobs.committee.people import Roll
+from processor.jobs.committee.people import PeopleIndex
 from processor.jobs.federation.federation import Federation
 from processor.jobs.public.month import report_rules_or_fide
 from processor.model.arrays import NO_ROW, Array, group_rows, map_distinct, sum_by_group
@@ -44,7 +44,7 @@ class HistoryReader:
             for period in federation.folder.published_months()
         }
         self.months = [self._stored[period] for period in periods]
-        self.roll = Roll(self.months)
+        self.people_index = PeopleIndex(self.months)
 
     @cached_property
     def _events(self) -> EventNumbering:
@@ -62,7 +62,7 @@ class HistoryReader:
         return History(
             months=[month.period for month in self.months],
             types=[name for name in RATING_TYPES if last_report.metadata_months(f"lists.{name}")],
-            people=self.roll.people,
+            people=self.people_index.people,
             sides=PlayedSides.concat(list(map(self._read_sides, self.months))),
             new_ratings=NewRatings.concat(list(map(self._read_new_ratings, self.months))),
             ratings_by_list={period: self._read_ratings(period) for period in lists},
@@ -81,8 +81,8 @@ class HistoryReader:
         sides = PlayedSides(
             period=int(month.period),
             type=_type_indexes(games.type),
-            player=self.roll.find(games.id),
-            opponent=self.roll.find(games.opponent_id),
+            player=self.people_index.find(games.id),
+            opponent=self.people_index.find(games.opponent_id),
             event=events,
             rating=fill_blanks(games.rating, 0),
             opponent_rating=fill_blanks(games.opponent_rating, 0),
@@ -101,13 +101,15 @@ class HistoryReader:
         if len(starts):
             # An event that began before a player's first list has them at the starting rating too.
             old_ratings = self._read_ratings(month.period.previous)
-            was_rated = old_ratings[_type_indexes(starts.type), self.roll.find(starts.id)] > 0
+            was_rated = (
+                old_ratings[_type_indexes(starts.type), self.people_index.find(starts.id)] > 0
+            )
             starts = starts.rows(~was_rated)
         first_ratings = month.first_ratings
         new_ratings = NewRatings(
             period=int(month.period),
             type=_type_indexes(np.concatenate([first_ratings.type, starts.type])),
-            player=self.roll.find(np.concatenate([first_ratings.id, starts.id])),
+            player=self.people_index.find(np.concatenate([first_ratings.id, starts.id])),
             rating=np.concatenate([first_ratings.rating, starts.rating]),
             games=np.concatenate([first_ratings.games, np.zeros(len(starts))]),
         )
@@ -120,14 +122,14 @@ class HistoryReader:
 
     def _spread_ratings(self, table: CarriedRatings) -> Array:
         """Of two rows for one person, the later holds, unless it has an ID that has since gone."""
-        people = self.roll.find(table.id)
-        is_current_id = table.id == self.roll.people.id[people]
+        people = self.people_index.find(table.id)
+        is_current_id = table.id == self.people_index.people.id[people]
         has_rating = table.rating > 0
         # Whoever had a rating under one ID only had that rating.
         lacks_any = np.isin(people, people[~is_current_id & has_rating]) & ~has_rating
         rows = np.flatnonzero((people != NO_ROW) & ~lacks_any)
         rows = rows[np.argsort(is_current_id[rows], kind="stable")]
-        ratings = np.zeros((len(RATING_TYPES), len(self.roll.people)), int)
+        ratings = np.zeros((len(RATING_TYPES), len(self.people_index.people)), int)
         ratings[_type_indexes(table.type[rows]), people[rows]] = fill_blanks(table.rating[rows], 0)
         return ratings
 
@@ -143,7 +145,7 @@ class HistoryReader:
         event_results = EventResults(
             period=int(month.period),
             type=_type_indexes(table.type),
-            player=self.roll.find(table.id),
+            player=self.people_index.find(table.id),
             event=table.event,
             entrants=np.bincount(sections)[sections],
             is_unfinished=np.isin(sections, unfinished_sections),

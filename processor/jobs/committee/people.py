@@ -23,7 +23,7 @@ from processor.resolve.identity.register import apply_register
 from processor.text.names.folding import fold_alphanumeric
 
 
-class Roll:
+class PeopleIndex:
     """The last month's players, as the register has them, and the guests of all the months."""
 
     def __init__(self, months: Sequence[StoredMonth]) -> None:

@@ -46,9 +46,9 @@ def censor_history(
     people = history.people
     members = view_register(federation)[whole_span.period].select_members(whole_span)
     if members is not None:
-        is_member = mask_of_rows(reader.roll.find(members.id), len(people))
+        is_member = mask_of_rows(reader.people_index.find(members.id), len(people))
         people = replace(people, is_listed=people.is_listed & is_member)
-    hidden_rows = reader.roll.find(object_array(censor.hidden_names_by_id))
+    hidden_rows = reader.people_index.find(object_array(censor.hidden_names_by_id))
     is_hidden = mask_of_rows(hidden_rows[hidden_rows != NO_ROW], len(people))
     is_id_private = map_distinct(people.id, censor.private_ids.__contains__, bool)
     results = history.results
@@ -65,7 +65,7 @@ def _as_one_month(reader: HistoryReader) -> UncensoredMonth:
     """Returns the last month with the games and events of them all, for the censor to look at."""
     months = reader.months
     last_month = months[-1].as_month_of_games()
-    people = reader.roll.people
+    people = reader.people_index.people
     games = GamesTable.concat([month.games for month in months])
     return replace(
         last_month,

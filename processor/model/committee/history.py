@@ -28,7 +28,7 @@ class People(Players):
     is_listed: Column = Column(FLAG, "not so for a guest, or for another federation's player")
 
 
-class PlayerRows(Table):
+class PersonRows(Table):
     """The base of the tables whose rows are about one person, on one list of one type."""
 
     period: Column = Column(MONTH)
@@ -36,7 +36,7 @@ class PlayerRows(Table):
     player: Column = Column(ROW, "a row of People")
 
 
-class PlayedSides(PlayerRows):
+class PlayedSides(PersonRows):
     """Each row is one side of a game played over the board. A player's games are in order."""
 
     opponent: Column = Column(ROW, "a row of People")
@@ -48,14 +48,14 @@ class PlayedSides(PlayerRows):
     is_counted: Column = Column(FLAG)
 
 
-class NewRatings(PlayerRows):
+class NewRatings(PersonRows):
     """Each row is a first rating, or the starting rating of rules that give one."""
 
     rating: Column = Column(POINTS)
     games: Column = Column(COUNT, "that it was worked out from; 0 for a starting rating")
 
 
-class EventResults(PlayerRows):
+class EventResults(PersonRows):
     """Each row is one player's result in a whole event, on the list that had its last games."""
 
     event: Column = Column(TEXT, "its name")

@@ -17,7 +17,7 @@ from processor.model.arrays import (
     sum_by_group,
 )
 from processor.model.codes import RATING_TYPES, WIN
-from processor.model.committee.history import Disclosure, EventResults, History, PlayerRows
+from processor.model.committee.history import Disclosure, EventResults, History, PersonRows
 from processor.model.committee.requests import Span
 from processor.model.committee.tables import (
     ActiveTable,
@@ -38,7 +38,7 @@ from processor.model.table import Table
 from processor.report.committee.groups import Division
 from processor.resources import setting
 
-_Rows = TypeVar("_Rows", bound=PlayerRows)
+_Rows = TypeVar("_Rows", bound=PersonRows)
 _Ranking = TypeVar("_Ranking", bound=GroupRanking)
 
 
@@ -219,7 +219,7 @@ class Season:
             parts.append(leaders.rows(ranks <= length))
         return table.concat(parts)
 
-    def _describe(self, rows: PlayerRows) -> Table:
+    def _describe(self, rows: PersonRows) -> Table:
         people = self.disclosure.people.rows(rows.player)
         return replace(
             DescribedPlayers.from_table(people),
