@@ -1,13 +1,12 @@
 """Lists a report's tables, and puts those that hold sentences into a language."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
-from processor.model.arrays import map_distinct
 from processor.model.problems import Problem, condense_problems
 from processor.model.report.fields import ReportColumn, ReportTable
 from processor.model.report.month import MonthReport
-from processor.model.report.tables import ProblemsTable, TopTable
+from processor.model.report.tables import ProblemsTable
+from processor.text.figures import translate_phrases
 from processor.text.language import Language
 from processor.text.wording import problem_message
 
@@ -40,10 +39,6 @@ def _problem_row(problem: Problem, say: Language) -> dict[ReportColumn, str]:
     return row
 
 
-def translate_top_table(top: TopTable, say: Language) -> TopTable:
-    return replace(top, category=map_distinct(top.category, say.format_value))
-
-
 def detail_tables(report: MonthReport, say: Language) -> list[ReportTable]:
     """Returns the tables that follow the lists, in their order."""
     tables = report.tables
@@ -63,6 +58,6 @@ def display_tables(report: MonthReport, say: Language) -> list[ReportTable]:
     """Returns every table that is meant for people to read, which leaves out the carry-over."""
     return [
         report.tables.new_list,
-        translate_top_table(report.tables.top, say),
+        translate_phrases(report.tables.top, say),
         *detail_tables(report, say),
     ]

@@ -44,6 +44,7 @@ class HistoryReader:
             for period in federation.folder.published_months()
         }
         self.months = [self._stored[period] for period in periods]
+        self.latest_month = self._stored[max(self._stored)]  # It may come after those.
         self.people_index = PeopleIndex(self.months)
 
     @cached_property

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from processor.jobs.committee.history import HistoryReader
-from processor.jobs.committee.months import StoredMonth
 from processor.jobs.federation.federation import Federation
 from processor.jobs.privacy.audit import Audit
 from processor.jobs.privacy.precautions import recover_hidden
@@ -31,8 +30,7 @@ def censor_history(
 ) -> tuple[Disclosure, Audit]:
     """Returns what a public copy may say, and the audit that it must then pass."""
     recover_hidden(federation.fresh_copy())
-    latest_month = StoredMonth(federation, federation.folder.published_months()[-1])
-    secrets = Secrets(federation.fresh_copy(), latest_month.report)
+    secrets = Secrets(federation.fresh_copy(), reader.latest_month.report)
     secrets.check_register()
     privacy = with_names_of(secrets.privacy_settings(say), reader.months[-1].players)
     for month in reader.months:

@@ -9,9 +9,10 @@ from processor.model.report.fields import ReportTable
 from processor.model.report.key import KeyEntry
 from processor.model.report.month import MonthReport
 from processor.model.report.tables import ChangesTable, GamesTable, ListTable, TopTable
+from processor.text.figures import translate_phrases
 from processor.text.k_reasons import format_k_reason
 from processor.text.language import Language
-from processor.writers.report_tables import detail_tables, translate_top_table
+from processor.writers.report_tables import detail_tables
 from processor.writers.workbook.key_sheet import add_key_sheet
 from processor.writers.workbook.summary_sheet import write_summary_sheet
 from processor.writers.workbook.xlsx import DARK_BLUE, WorkbookWriter, rule_off_groups
@@ -51,7 +52,7 @@ def _add_list_sheets(book: WorkbookWriter, report: MonthReport) -> dict[str, Rep
     """Adds each type's full list and top lists. Returns the tables by the codes of their sheets."""
     lists: tuple[ListTable | TopTable, ...] = (
         report.tables.new_list,
-        translate_top_table(report.tables.top, book.say),
+        translate_phrases(report.tables.top, book.say),
     )
     tables_by_sheet_code: dict[str, ReportTable] = {}
     for whole_list in lists:
